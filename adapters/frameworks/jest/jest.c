@@ -1,0 +1,42 @@
+#include "framework/api.h"
+
+static const ApiFunction functions[] = {
+    {"describe", ROLE_SUITE, MODE_NORMAL},
+    {"fdescribe", ROLE_SUITE, MODE_ONLY},
+    {"xdescribe", ROLE_SUITE, MODE_SKIP},
+    {"it", ROLE_TEST, MODE_NORMAL},
+    {"test", ROLE_TEST, MODE_NORMAL},
+    {"fit", ROLE_TEST, MODE_ONLY},
+    {"xit", ROLE_TEST, MODE_SKIP},
+    {"xtest", ROLE_TEST, MODE_SKIP},
+    {"beforeAll", ROLE_INERT, MODE_NORMAL},
+    {"beforeEach", ROLE_INERT, MODE_NORMAL},
+    {"afterAll", ROLE_INERT, MODE_NORMAL},
+    {"afterEach", ROLE_INERT, MODE_NORMAL},
+    {"expect", ROLE_INERT, MODE_NORMAL},
+    {"jest", ROLE_INERT, MODE_NORMAL},
+    {0},
+};
+
+static const ApiModifier modifiers[] = {
+    {"skip", MODIFIER_MODE, MODE_SKIP},
+    {"only", MODIFIER_MODE, MODE_ONLY},
+    {"todo", MODIFIER_MODE, MODE_TODO},
+    {"concurrent", MODIFIER_PLAIN, MODE_NORMAL},
+    {"failing", MODIFIER_PLAIN, MODE_NORMAL},
+    {"each", MODIFIER_EACH, MODE_NORMAL},
+    {0},
+};
+
+static const TestApi api = {
+    .functions = functions,
+    .modifiers = modifiers,
+    .has_globals = true,
+};
+
+const Framework framework_jest = {
+    .name = "jest",
+    .label = "Jest",
+    .imports = (const char *const[]){"@jest/globals", NULL},
+    .api = &api,
+};

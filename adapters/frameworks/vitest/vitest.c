@@ -1,0 +1,38 @@
+#include "framework/api.h"
+
+static const ApiFunction functions[] = {
+    {"describe", ROLE_SUITE, MODE_NORMAL},  {"suite", ROLE_SUITE, MODE_NORMAL},
+    {"it", ROLE_TEST, MODE_NORMAL},         {"test", ROLE_TEST, MODE_NORMAL},
+    {"beforeAll", ROLE_INERT, MODE_NORMAL}, {"beforeEach", ROLE_INERT, MODE_NORMAL},
+    {"afterAll", ROLE_INERT, MODE_NORMAL},  {"afterEach", ROLE_INERT, MODE_NORMAL},
+    {"aroundAll", ROLE_INERT, MODE_NORMAL}, {"aroundEach", ROLE_INERT, MODE_NORMAL},
+    {"expect", ROLE_INERT, MODE_NORMAL},    {"vi", ROLE_INERT, MODE_NORMAL},
+    {"vitest", ROLE_INERT, MODE_NORMAL},    {0},
+};
+
+static const ApiModifier modifiers[] = {
+    {"skip", MODIFIER_MODE, MODE_SKIP},          {"only", MODIFIER_MODE, MODE_ONLY},
+    {"todo", MODIFIER_MODE, MODE_TODO},          {"skipIf", MODIFIER_MODE_IF, MODE_SKIP},
+    {"runIf", MODIFIER_MODE_ELSE, MODE_SKIP},    {"concurrent", MODIFIER_PLAIN, MODE_NORMAL},
+    {"sequential", MODIFIER_PLAIN, MODE_NORMAL}, {"shuffle", MODIFIER_PLAIN, MODE_NORMAL},
+    {"fails", MODIFIER_PLAIN, MODE_NORMAL},      {"each", MODIFIER_EACH, MODE_NORMAL},
+    {"for", MODIFIER_FOR, MODE_NORMAL},          {"extend", MODIFIER_DERIVE, MODE_NORMAL},
+    {"override", MODIFIER_DERIVE, MODE_NORMAL},  {0},
+};
+
+static const TestApi api = {
+    .functions = functions,
+    .modifiers = modifiers,
+    .has_globals = true,
+    .has_members = true,
+    .suites_run_later = true,
+    .takes_options = true,
+    .mode_without_body = MODE_TODO,
+};
+
+const Framework framework_vitest = {
+    .name = "vitest",
+    .label = "Vitest",
+    .imports = (const char *const[]){"vitest", NULL},
+    .api = &api,
+};

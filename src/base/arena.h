@@ -1,0 +1,27 @@
+// Growable arenas. Everything in one is released together; running out of memory ends the process.
+#pragma once
+
+#include <stddef.h>
+
+typedef struct ArenaChunk ArenaChunk;
+
+// The zero value is an empty arena.
+typedef struct {
+    ArenaChunk *chunk;
+    char *next;
+    char *limit;
+    size_t used; // bytes handed out since the last reset
+} Arena;
+
+// Zeroed and aligned for any type.
+void *arena_alloc(Arena *arena, size_t size);
+// As arena_alloc, but not zeroed.
+void *arena_alloc_raw(Arena *arena, size_t size);
+// Grows a block, in place when it is the latest one. The new part is not zeroed.
+void *arena_grow(Arena *arena, void *block, size_t old_size, size_t new_size);
+// Releases everything, and keeps one chunk for reuse.
+void arena_reset(Arena *arena);
+void arena_free(Arena *arena);
+
+#define arena_new(arena, Type) ((Type *)arena_alloc((arena), sizeof(Type)))
+#define arena_new_array(arena, Type, count) ((Type *)arena_alloc((arena), sizeof(Type) * (count)))

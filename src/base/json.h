@@ -1,0 +1,60 @@
+// Validated JSON documents, and JSON output.
+#pragma once
+
+#include "base/error.h"
+
+typedef enum {
+    JSON_NULL,
+    JSON_BOOLEAN,
+    JSON_NUMBER,
+    JSON_STRING,
+    JSON_ARRAY,
+    JSON_OBJECT
+} JsonKind;
+
+typedef struct Json Json;
+struct Json {
+    JsonKind kind;
+    bool boolean;
+    double number;
+    Str string;  // unescaped
+    Str key;     // set on the members of an object
+    Json *items; // an array's items, or an object's members in order
+    size_t count;
+    size_t offset; // in the text: where the member's key, or else the value, starts
+};
+
+typedef enum { JSON_STRICT, JSON_WITH_COMMENTS /* and trailing commas */ } JsonDialect;
+
+typedef struct {
+    const Json *root; // NULL on error
+    Error error;      // has a line and column, but no path
+} JsonResult;
+
+// Skips a byte-order mark. Strings may borrow from `text`.
+JsonResult json_parse(Arena *out, Str text, JsonDialect dialect);
+
+// These take NULL and values of another kind, so that look-ups chain.
+const Json *json_get(const Json *object, const char *key);
+const Json *json_get_str(const Json *object, Str key);
+Str json_string(const Json *value);
+double json_number(const Json *value, double fallback);
+bool json_is_true(const Json *value);
+
+// Adds a quoted string. Bytes that are not UTF-8 become U+FFFD.
+void json_add_string(StrBuf *buffer, Str text);
+
+// Places the commas. Start one with {.out = &buffer}. `key` is NULL in an array and at the root.
+typedef struct {
+    StrBuf *out;
+    bool needs_comma;
+} JsonWriter;
+
+void json_open_object(JsonWriter *writer, const char *key);
+void json_close_object(JsonWriter *writer);
+void json_open_array(JsonWriter *writer, const char *key);
+void json_close_array(JsonWriter *writer);
+void json_write_string(JsonWriter *writer, const char *key, Str value);
+void json_write_strings(JsonWriter *writer, const char *key, StrList values);
+void json_write_number(JsonWriter *writer, const char *key, double value);
+void json_write_boolean(JsonWriter *writer, const char *key, bool value);

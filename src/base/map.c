@@ -1,0 +1,37 @@
+#include "base/map.h"
+
+static uint64_t hash_of(Str key) {
+    return str_hash(key) | (uint64_t)1 << 63;
+}
+
+static MapSlot *slot_for(const Map *map, Str key, uint64_t hash) {
+    for (size_t at = hash;; at++) {
+        MapSlot *slot = &map->slots[at & (map->capacity - 1)];
+        if (slot->hash == 0 || (slot->hash == hash && str_eq(slot->key, key))) return slot;
+    }
+}
+
+void *map_get(const Map *map, Str key) {
+    return map->count ? slot_for(map, key, hash_of(key))->value : NULL;
+}
+
+static void grow(Arena *arena, Map *map) {
+    Map larger = {.count = map->count, .capacity = map->capacity ? map->capacity * 2 : 8};
+    larger.slots = arena_new_array(arena, MapSlot, larger.capacity);
+    for (size_t i = 0; i < map->capacity; i++) {
+        MapSlot slot = map->slots[i];
+        if (slot.hash) *slot_for(&larger, slot.key, slot.hash) = slot;
+    }
+    *map = larger;
+}
+
+void map_put(Arena *arena, Map *map, Str key, void *value) {
+    if (map->count * 4 >= map->capacity * 3) grow(arena, map);
+    uint64_t hash = hash_of(key);
+    MapSlot *slot = slot_for(map, key, hash);
+    if (slot->hash == 0) {
+        *slot = (MapSlot){.key = key, .hash = hash};
+        map->count++;
+    }
+    slot->value = value;
+}

@@ -1,0 +1,21 @@
+// A hash table from borrowed strings to pointers, in an arena. The zero value is empty.
+#pragma once
+
+#include "base/str.h"
+
+typedef struct {
+    Str key;
+    void *value;
+    uint64_t hash; // 0 marks a free slot
+} MapSlot;
+
+typedef struct {
+    MapSlot *slots;
+    size_t count;
+    size_t capacity;
+} Map;
+
+// NULL when absent.
+void *map_get(const Map *map, Str key);
+// The key's bytes must live as long as the map.
+void map_put(Arena *arena, Map *map, Str key, void *value);

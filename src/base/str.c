@@ -1,0 +1,185 @@
+#include "base/str.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+bool str_is_any(Str text, const char *const *names) {
+    for (; names && *names; names++) {
+        if ((text.len == 0 || **names == text.ptr[0]) && str_is(text, *names)) return true;
+    }
+    return false;
+}
+
+int str_compare(Str a, Str b) {
+    size_t shared = a.len < b.len ? a.len : b.len;
+    int order = shared ? memcmp(a.ptr, b.ptr, shared) : 0;
+    return order ? order : (a.len > b.len) - (a.len < b.len);
+}
+
+bool str_starts_with(Str text, Str prefix) {
+    return str_eq(str_slice(text, 0, prefix.len), prefix);
+}
+
+bool str_ends_with(Str text, Str suffix) {
+    return text.len >= suffix.len && str_eq(str_skip(text, text.len - suffix.len), suffix);
+}
+
+size_t str_find(Str text, Str needle, size_t from) {
+    if (needle.len == 0) return from <= text.len ? from : STR_NOT_FOUND;
+    while (from < text.len && needle.len <= text.len - from) {
+        const char *hit = memchr(text.ptr + from, needle.ptr[0], text.len - from - needle.len + 1);
+        if (!hit) break;
+        from = (size_t)(hit - text.ptr);
+        if (memcmp(hit, needle.ptr, needle.len) == 0) return from;
+        from++;
+    }
+    return STR_NOT_FOUND;
+}
+
+size_t str_find_last(Str text, char byte) {
+    for (size_t i = text.len; i > 0; i--) {
+        if (text.ptr[i - 1] == byte) return i - 1;
+    }
+    return STR_NOT_FOUND;
+}
+
+bool str_contains(Str text, Str needle) {
+    return str_find(text, needle, 0) != STR_NOT_FOUND;
+}
+
+static bool is_space(char byte) {
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+Str str_trim(Str text) {
+    size_t start = 0;
+    size_t end = text.len;
+    while (start < end && is_space(text.ptr[start])) start++;
+    while (end > start && is_space(text.ptr[end - 1])) end--;
+    return str_slice(text, start, end);
+}
+
+Str str_without_bom(Str text) {
+    return str_starts_with(text, S("\xEF\xBB\xBF")) ? str_skip(text, 3) : text;
+}
+
+Str str_cut(Str *rest, char separator) {
+    size_t at = str_find(*rest, (Str){&separator, 1}, 0);
+    Str before = str_slice(*rest, 0, at);
+    *rest = at == STR_NOT_FOUND ? S("") : str_skip(*rest, at + 1);
+    return before;
+}
+
+uint64_t str_hash(Str text) {
+    const uint64_t multiplier = 0x9E3779B97F4A7C15U;
+    uint64_t hash = text.len;
+    size_t at = 0;
+    for (; at + 8 <= text.len; at += 8) {
+        uint64_t word;
+        memcpy(&word, text.ptr + at, 8);
+        hash = (hash ^ word) * multiplier;
+        hash ^= hash >> 29;
+    }
+    uint64_t tail = 0;
+    for (; at < text.len; at++) tail = tail << 8 | (unsigned char)text.ptr[at];
+    hash = (hash ^ tail) * multiplier;
+    hash = (hash ^ hash >> 32) * multiplier;
+    return hash ^ hash >> 32;
+}
+
+Str str_copy(Arena *out, Str text) {
+    return str_concat(out, text, S(""));
+}
+
+const char *str_to_c(Arena *out, Str text) {
+    return str_copy(out, text).ptr;
+}
+
+Str str_concat(Arena *out, Str a, Str b) {
+    char *joined = arena_alloc_raw(out, a.len + b.len + 1);
+    if (a.len) memcpy(joined, a.ptr, a.len);
+    if (b.len) memcpy(joined + a.len, b.ptr, b.len);
+    joined[a.len + b.len] = '\0';
+    return (Str){joined, a.len + b.len};
+}
+
+Str str_join(Arena *out, StrList parts, Str separator) {
+    StrBuf joined = {.arena = out};
+    for (size_t i = 0; i < parts.count; i++) {
+        if (i > 0) strbuf_add(&joined, separator);
+        strbuf_add(&joined, parts.items[i]);
+    }
+    return strbuf_str(&joined);
+}
+
+bool strlist_contains(StrList list, Str text) {
+    for (size_t i = 0; i < list.count; i++) {
+        if (str_eq(list.items[i], text)) return true;
+    }
+    return false;
+}
+
+static int compare_items(const void *a, const void *b) {
+    return str_compare(*(const Str *)a, *(const Str *)b);
+}
+
+void strlist_sort(StrList list) {
+    if (list.count > 1) qsort(list.items, list.count, sizeof(Str), compare_items);
+}
+
+static char *strbuf_extend(StrBuf *buffer, size_t extra) {
+    size_t needed = buffer->len + extra + 1;
+    if (!buffer->ptr || needed > buffer->capacity) {
+        size_t capacity = buffer->capacity ? buffer->capacity * 2 : 32;
+        if (capacity < needed) capacity = needed;
+        buffer->ptr = arena_grow(buffer->arena, buffer->ptr, buffer->capacity, capacity);
+        buffer->capacity = capacity;
+    }
+    char *added = buffer->ptr + buffer->len;
+    buffer->len += extra;
+    buffer->ptr[buffer->len] = '\0';
+    return added;
+}
+
+void strbuf_add(StrBuf *buffer, Str text) {
+    if (text.len) memcpy(strbuf_extend(buffer, text.len), text.ptr, text.len);
+}
+
+void strbuf_add_byte(StrBuf *buffer, char byte) {
+    *strbuf_extend(buffer, 1) = byte;
+}
+
+void strbuf_add_c(StrBuf *buffer, const char *text) {
+    strbuf_add(buffer, str_from(text));
+}
+
+__attribute__((format(printf, 2, 0))) static void add_formatted(StrBuf *buffer, const char *format,
+                                                                va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    if (length <= 0) return;
+    (void)vsnprintf(strbuf_extend(buffer, (size_t)length), (size_t)length + 1, format, arguments);
+}
+
+void strbuf_format(StrBuf *buffer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(buffer, format, arguments);
+    va_end(arguments);
+}
+
+Str str_format(Arena *out, const char *format, ...) {
+    StrBuf buffer = {.arena = out};
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(&buffer, format, arguments);
+    va_end(arguments);
+    return strbuf_str(&buffer);
+}
+
+Str strbuf_str(const StrBuf *buffer) {
+    return buffer->len ? (Str){buffer->ptr, buffer->len} : S("");
+}

@@ -1,0 +1,83 @@
+// Borrowed UTF-8 slices, and a builder for new ones. Slices are not NUL-terminated.
+#pragma once
+
+#include "base/array.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef struct {
+    const char *ptr;
+    size_t len;
+} Str;
+
+typedef Array(Str) StrList;
+
+#define S(literal) ((Str){"" literal, sizeof(literal) - 1})
+// For printf: printf("%.*s", STR_ARG(name)).
+#define STR_ARG(text) (int)(text).len, ((text).ptr ? (text).ptr : "")
+#define STR_NOT_FOUND SIZE_MAX
+
+static inline bool str_eq(Str a, Str b) {
+    return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
+}
+
+// NULL gives the empty slice.
+static inline Str str_from(const char *text) {
+    return (Str){text, text ? strlen(text) : 0};
+}
+
+static inline bool str_is(Str text, const char *other) {
+    return str_eq(text, str_from(other));
+}
+
+// Both ends are clamped to the text.
+static inline Str str_slice(Str text, size_t start, size_t end) {
+    if (end > text.len) end = text.len;
+    return start < end ? (Str){text.ptr + start, end - start} : S("");
+}
+
+static inline Str str_skip(Str text, size_t count) {
+    return str_slice(text, count, text.len);
+}
+
+// `names` ends with NULL, and may itself be NULL.
+bool str_is_any(Str text, const char *const *names);
+int str_compare(Str a, Str b);
+bool str_starts_with(Str text, Str prefix);
+bool str_ends_with(Str text, Str suffix);
+size_t str_find(Str text, Str needle, size_t from);
+size_t str_find_last(Str text, char byte);
+bool str_contains(Str text, Str needle);
+// Removes ASCII white space from both ends.
+Str str_trim(Str text);
+Str str_without_bom(Str text);
+// Returns what comes before the first separator and leaves what follows it in `rest`.
+Str str_cut(Str *rest, char separator);
+uint64_t str_hash(Str text);
+
+// The results of these five are followed by a NUL that `len` does not count.
+Str str_copy(Arena *out, Str text);
+const char *str_to_c(Arena *out, Str text);
+Str str_concat(Arena *out, Str a, Str b);
+Str str_join(Arena *out, StrList parts, Str separator);
+__attribute__((format(printf, 2, 3))) Str str_format(Arena *out, const char *format, ...);
+
+bool strlist_contains(StrList list, Str text);
+void strlist_sort(StrList list);
+
+// Start one with {.arena = arena}.
+typedef struct {
+    Arena *arena;
+    char *ptr;
+    size_t len;
+    size_t capacity;
+} StrBuf;
+
+void strbuf_add(StrBuf *buffer, Str text);
+void strbuf_add_byte(StrBuf *buffer, char byte);
+void strbuf_add_c(StrBuf *buffer, const char *text);
+__attribute__((format(printf, 2, 3))) void strbuf_format(StrBuf *buffer, const char *format, ...);
+// NUL-terminated, and valid until the next addition.
+Str strbuf_str(const StrBuf *buffer);

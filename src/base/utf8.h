@@ -1,0 +1,15 @@
+// UTF-8, and the UTF-16 units in which JavaScript and editors count.
+#pragma once
+
+#include "base/str.h"
+
+// Decodes the character at `*at` and moves past it. A bad byte gives U+FFFD and moves by one.
+uint32_t utf8_next(Str text, size_t *at);
+// Surrogates and values past U+10FFFF are written as U+FFFD.
+void utf8_add(StrBuf *buffer, uint32_t code_point);
+bool utf8_is_valid(Str text);
+// The text itself when it is valid; otherwise a copy with U+FFFD for each bad byte.
+Str utf8_repair(Arena *out, Str text);
+size_t utf16_length(Str text);
+// The byte offset of a UTF-16 index, clamped to the text; inside a pair, that of the pair.
+size_t utf16_offset(Str text, size_t units);

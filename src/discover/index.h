@@ -1,0 +1,20 @@
+// Finds and reads test files, on all cores.
+#pragma once
+
+#include "discover/tree.h"
+#include "eval/sources.h"
+
+// Owns the files that it returns.
+typedef struct Index Index;
+
+Index *index_new(const Host *host, Workspace *workspace, ParseMode mode);
+void index_delete(Index *index);
+
+typedef struct {
+    TestFileList files; // sorted by path, each once
+    ErrorList rejected; // the files given by name that are not tests, each with the reason
+    ErrorList problems; // folders that could not be read
+} ScanResult;
+
+// `paths` are real and absolute. Folders are walked; a file alone causes no walk.
+ScanResult index_scan(Index *index, StrList paths);

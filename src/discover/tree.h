@@ -1,0 +1,53 @@
+// The tests of one file.
+#pragma once
+
+#include "framework/api.h"
+#include "project/workspace.h"
+
+typedef enum { KIND_TEST, KIND_SUITE } TestKind;
+
+// Lines and columns count from 1, and the end is exclusive. The zero value is "none".
+typedef struct {
+    uint32_t line;
+    uint32_t column; // in bytes
+    uint32_t end_line;
+    uint32_t end_column;
+    uint32_t utf16_column; // the start's column as JavaScript and editors count it
+} Range;
+
+typedef struct TestNode TestNode;
+typedef Array(TestNode *) TestList;
+
+struct TestNode {
+    TestKind kind;
+    TestMode mode; // its own, or the skip or todo of a suite around it
+    Str id;
+    Str title;
+    // For a dynamic node, the known pieces of the title: any text may stand between two of them.
+    StrList title_pieces;
+    bool is_dynamic;     // the title or the rows are unknown until a run
+    bool is_conditional; // it, or a node around it, may not be declared at all
+    bool is_row;         // made by a table; the rows of one table share their `range`
+    // The declaring call; or, when that is in another module, the call in this file that led to it.
+    Range range;
+    Range row;               // its row, when the table is written inside the call
+    Range caller;            // the outermost call of a helper that led to it, inside its parent
+    Location declared;       // where the declaring call really starts, in whichever file
+    uint32_t arguments_line; // the line of that call's `(`, which some frameworks report instead
+    TestNode *parent;
+    TestList children; // in the order of declaration; those of a test are subtests
+};
+
+typedef struct {
+    Str path; // real and absolute
+    const Project *project;
+    TestList tests;
+    ErrorList problems; // what could not be read or evaluated
+} TestFile;
+
+typedef Array(const TestFile *) TestFileList;
+
+// The titles from the outermost suite down to the node.
+StrList test_titles(Arena *out, const TestNode *node);
+// Whether a title that a framework reported can be this node's.
+bool test_title_fits(const TestNode *node, Str title);

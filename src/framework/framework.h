@@ -1,0 +1,33 @@
+// What the core knows about a test framework. Code asks a descriptor and never compares names.
+#pragma once
+
+#include "base/str.h"
+
+typedef struct TestApi TestApi;     // framework/api.h: how tests are declared and titled
+typedef struct Detection Detection; // framework/detection.h: which files are its tests
+typedef struct Runner Runner;       // framework/runner.h: how it is started and reports
+
+// The zero value is "not known", which counts as the newest.
+typedef struct {
+    int major;
+    int minor;
+    int patch;
+} Version;
+
+static inline bool version_is_below(Version version, int major, int minor) {
+    if (version.major == 0 && version.minor == 0) return false;
+    return version.major < major || (version.major == major && version.minor < minor);
+}
+
+typedef struct {
+    const char *name;           // as in the JSON output
+    const char *label;          // as people write it
+    const char *const *imports; // modules that only its test files import; ends with NULL
+    const char *marker_global;  // a global whose `.test` marks a file as surely as an import
+    const TestApi *api;         // NULL, like `runner`, for one that only claims its files
+    const Detection *detection;
+    const Runner *runner;
+} Framework;
+
+// Defined in adapters/frameworks/registry.c; ends with NULL.
+extern const Framework *const frameworks[];

@@ -1,0 +1,29 @@
+// How a project starts its framework, before jtr adds a selection and a reporter.
+#pragma once
+
+#include "base/error.h"
+#include "framework/framework.h"
+
+typedef struct {
+    Str name;
+    Str value;
+    bool is_secret; // read from an env file: its value is never shown
+} Variable;
+
+typedef Array(Variable) VariableList;
+
+// The command is: runtime, runtime_args, entry, then the runner's arguments with `args` among them.
+typedef struct {
+    Version version; // of the framework; of the runtime, for one that is built into it
+    Str runtime;     // the executable
+    StrList runtime_args;
+    Str package_folder; // where the framework is installed; empty for one built into its runtime
+    Str entry;          // its real entry file, or that of a wrapper around it; empty likewise
+    StrList entry_args; // what a wrapper needs first, such as `test`
+    StrList args;       // the script's flags that still apply; no files, subcommand or config flag
+    Str config;         // empty when there is none, or it is a key in package.json
+    Str cwd;
+    VariableList env;     // added to jtr's own environment
+    StrList path_folders; // put before PATH, as a package manager does for scripts
+    Error problem;        // why nothing can be started, and the way out
+} Launch;

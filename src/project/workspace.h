@@ -1,0 +1,38 @@
+// Decides for each file whether it is a test, and of which project. Starts no process.
+#pragma once
+
+#include "framework/launch.h"
+#include "os/host.h"
+
+// One way to start a framework: a config or a script, and a folder. Files of one Project can
+// share a process. It lives as long as its Workspace and does not change once handed out.
+typedef struct {
+    const Framework *framework;
+    Launch launch;
+    ErrorList problems; // values in its config that could not be evaluated
+} Project;
+
+// Safe to use from several threads. It reads manifests and configs when a path first needs them.
+typedef struct Workspace Workspace;
+
+// `start` is a real, absolute folder. The root is the repository around it; without one, the
+// outermost folder with a package.json; without that, `start`.
+Workspace *workspace_new(const Host *host, Str start);
+void workspace_delete(Workspace *workspace);
+Str workspace_root(const Workspace *workspace);
+
+// Whether a walk should leave out this folder and all below it.
+bool workspace_skips_folder(Workspace *workspace, Str path);
+// Whether the file could be a test, judging by its path alone. Called for every file of a walk.
+bool workspace_is_candidate(Workspace *workspace, Str path);
+
+typedef struct {
+    const Project *project; // NULL when the file is not a test that jtr runs
+    Version version;        // of the framework that titles its tests
+    StrList test_names;     // further functions that the user's settings name as tests and suites
+    StrList suite_names;
+    Str reason; // for a file that is not a test: why not, in a sentence for the user
+} Assignment;
+
+// `imported` is the framework that the file imports, itself or through a helper, or NULL.
+Assignment workspace_assign(Workspace *workspace, Arena *out, Str path, const Framework *imported);

@@ -1,0 +1,66 @@
+// What a run tells a front end. An event and its strings are valid only during the callback.
+#pragma once
+
+#include "discover/tree.h"
+
+typedef enum {
+    STATUS_PASSED,
+    STATUS_FAILED,
+    STATUS_ERRORED,
+    STATUS_SKIPPED,
+    STATUS_TODO,
+    STATUS_CANCELLED,
+    STATUS_COUNT,
+} TestStatus;
+
+// Columns in a run's locations are the runtime's, so they count UTF-16 units.
+typedef struct {
+    Str function;
+    Location where;
+} StackFrame;
+
+typedef struct {
+    Str message; // without colours or a stack
+    bool has_values;
+    Str expected;
+    Str actual;
+    Location where; // the failing assertion; no path when it is not known
+    Array(StackFrame) stack;
+} Failure;
+
+typedef Array(Failure) FailureList;
+
+typedef enum {
+    EVENT_STARTED,
+    EVENT_OUTPUT, // `id` is empty when the text belongs to no one test
+    EVENT_RESULT,
+    EVENT_ERROR,  // outside any test: a file that cannot load, a crash; it fails the run
+    EVENT_NOTICE, // worth saying but no fault, such as running more than was picked
+    EVENT_END,
+} EventKind;
+
+typedef struct {
+    size_t by_status[STATUS_COUNT];
+    size_t errors;       // EVENT_ERRORs
+    size_t setup_errors; // those of them that mean a framework could not be started
+} RunTotals;
+
+typedef struct {
+    EventKind kind;
+    Str id;
+    Str path; // the test file, absolute; empty when the event concerns no one file
+    StrList titles;
+    uint32_t line; // of the test in `path`, or 0
+    Str project;   // the framework's name for the project that ran the test, if it has several
+    Str text;      // output, or the message of an error or a notice
+    TestStatus status;
+    bool is_flaky; // passed on a retry
+    double duration_ms;
+    FailureList failures; // of a result; for an error, where it happened if that is known
+    RunTotals totals;     // so far
+} Event;
+
+typedef struct {
+    void *context;
+    void (*on_event)(void *context, const Event *event);
+} EventSink;
