@@ -1,0 +1,35 @@
+// Turns a selection into invocations of frameworks. Touches no file and starts no process.
+#pragma once
+
+#include "framework/command.h"
+#include "plan/selection.h"
+
+typedef struct {
+    bool update_snapshots;
+    unsigned jobs;      // bounds processes and their workers together; 0 leaves it to the frameworks
+    StrList extra_args; // for the framework, after jtr's own
+} PlanOptions;
+
+// Files of one project that share a process.
+typedef struct {
+    const Project *project; // its `launch.problem` may say that nothing can be started
+    FileSelectionList files;
+} Invocation;
+
+typedef struct {
+    const Selection *selection;
+    PlanOptions options;
+    Array(Invocation) invocations;
+} Plan;
+
+// Borrows the selection.
+Plan plan_new(Arena *out, const Selection *selection, PlanOptions options);
+
+typedef struct {
+    CommandList commands; // to be run one after another
+    ErrorList problems;   // projects that cannot be started
+    StrList notices;      // where a command runs more than was picked
+} TerminalPlan;
+
+// Commands that work without jtr: the framework's own flags and output, and no temporary file.
+TerminalPlan plan_for_terminal(Arena *out, const Plan *plan);

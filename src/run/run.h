@@ -1,0 +1,18 @@
+// Carries out a plan on a libuv loop. Any number of runs can share the loop.
+#pragma once
+
+#include "plan/plan.h"
+#include "run/event.h"
+
+#include <uv.h>
+
+typedef struct Run Run;
+
+// Events come from the loop, never from inside run_start or run_cancel. The last is one EVENT_END;
+// the Run then frees itself and leaves no handle open. The plan, and all that it borrows, must
+// stay alive until that event.
+Run *run_start(uv_loop_t *loop, const Plan *plan, EventSink sink);
+
+// Asks every process to stop, and soon kills those that do not; a second call kills at once.
+// Verdicts so far stand, and the other picked tests end as cancelled. Not valid after EVENT_END.
+void run_cancel(Run *run);
