@@ -13,3 +13,16 @@ Str utf8_repair(Arena *out, Str text);
 size_t utf16_length(Str text);
 // The byte offset of a UTF-16 index, clamped to the text; inside a pair, that of the pair.
 size_t utf16_offset(Str text, size_t units);
+// Reads `\uXXXX` at `*at`, or two that make a pair, and moves past it. -1 when there is none.
+int32_t utf16_read_escape(Str text, size_t *at);
+
+// White space and line ends as JavaScript defines them, and String.prototype.trim.
+bool unicode_is_space(uint32_t code_point);
+Str utf8_trim(Str text);
+
+// 0 to 9 for digits, 10 to 35 for letters of either case, and 36 for anything else.
+static inline int ascii_digit_value(char byte) {
+    if (byte >= '0' && byte <= '9') return byte - '0';
+    int letter = byte | 0x20;
+    return letter >= 'a' && letter <= 'z' ? letter - 'a' + 10 : 36;
+}

@@ -38,3 +38,6 @@ struct Host {
 };
 
 extern const Host host_system;
+
+// For hosts: the error that says why `path` could not be read.
+Error host_read_error(Arena *out, ErrorCode code, Str path, const char *reason);

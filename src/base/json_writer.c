@@ -1,0 +1,96 @@
+#include "base/json.h"
+
+#include "base/number.h"
+#include "base/utf8.h"
+
+#include <math.h>
+
+static void add_escape(StrBuf *buffer, char byte) {
+    static const char escaped[] = "\"\\\b\f\n\r\t";
+    const char *known = byte ? strchr(escaped, byte) : NULL;
+    if (!known) {
+        strbuf_format(buffer, "\\u%04x", (unsigned)byte);
+        return;
+    }
+    strbuf_add_byte(buffer, '\\');
+    strbuf_add_byte(buffer, "\"\\bfnrt"[known - escaped]);
+}
+
+void json_add_string(StrBuf *buffer, Str text) {
+    strbuf_add_byte(buffer, '"');
+    size_t written = 0;
+    for (size_t at = 0; at < text.len;) {
+        size_t start = at;
+        uint8_t byte = (uint8_t)text.ptr[at];
+        if (byte >= 0x80) {
+            utf8_next(text, &at);
+            if (at > start + 1) continue;
+        } else {
+            at++;
+            if (byte >= ' ' && byte != '"' && byte != '\\') continue;
+        }
+        strbuf_add(buffer, str_slice(text, written, start));
+        written = at;
+        if (byte >= 0x80)
+            utf8_add(buffer, 0xFFFD);
+        else
+            add_escape(buffer, (char)byte);
+    }
+    strbuf_add(buffer, str_skip(text, written));
+    strbuf_add_byte(buffer, '"');
+}
+
+static void start_value(JsonWriter *writer, const char *key) {
+    if (writer->needs_comma) strbuf_add_byte(writer->out, ',');
+    writer->needs_comma = true;
+    if (!key) return;
+    json_add_string(writer->out, str_from(key));
+    strbuf_add_byte(writer->out, ':');
+}
+
+static void add_bracket(JsonWriter *writer, char bracket) {
+    strbuf_add_byte(writer->out, bracket);
+    writer->needs_comma = bracket == '}' || bracket == ']';
+}
+
+void json_open_object(JsonWriter *writer, const char *key) {
+    start_value(writer, key);
+    add_bracket(writer, '{');
+}
+
+void json_close_object(JsonWriter *writer) {
+    add_bracket(writer, '}');
+}
+
+void json_open_array(JsonWriter *writer, const char *key) {
+    start_value(writer, key);
+    add_bracket(writer, '[');
+}
+
+void json_close_array(JsonWriter *writer) {
+    add_bracket(writer, ']');
+}
+
+void json_write_string(JsonWriter *writer, const char *key, Str value) {
+    start_value(writer, key);
+    json_add_string(writer->out, value);
+}
+
+void json_write_strings(JsonWriter *writer, const char *key, StrList values) {
+    json_open_array(writer, key);
+    for (size_t i = 0; i < values.count; i++) json_write_string(writer, NULL, values.items[i]);
+    json_close_array(writer);
+}
+
+void json_write_number(JsonWriter *writer, const char *key, double value) {
+    start_value(writer, key);
+    if (isfinite(value))
+        number_add(writer->out, value);
+    else
+        strbuf_add(writer->out, S("null"));
+}
+
+void json_write_boolean(JsonWriter *writer, const char *key, bool value) {
+    start_value(writer, key);
+    strbuf_add(writer->out, value ? S("true") : S("false"));
+}

@@ -1,0 +1,102 @@
+#include "base/path.h"
+
+// 1 for "/", 3 for "C:/", and 0 for a relative path.
+static size_t root_length(Str path) {
+    if (path.len >= 1 && path.ptr[0] == '/') return 1;
+    if (path.len < 3 || path.ptr[1] != ':' || path.ptr[2] != '/') return 0;
+    int letter = path.ptr[0] | 0x20;
+    return letter >= 'a' && letter <= 'z' ? 3 : 0;
+}
+
+bool path_is_absolute(Str path) {
+    return root_length(path) > 0;
+}
+
+bool path_is_root(Str path) {
+    return path.len > 0 && root_length(path) == path.len;
+}
+
+typedef struct {
+    char *ptr;
+    size_t len;
+    size_t root;
+    size_t fixed; // the root and the leading `..` names, which a later `..` cannot remove
+} Normalizer;
+
+static void add_name(Normalizer *path, Str name) {
+    if (name.len == 0 || str_eq(name, S("."))) return;
+    bool is_up = str_eq(name, S(".."));
+    if (is_up && path->len > path->fixed) {
+        while (path->len > path->fixed && path->ptr[--path->len] != '/') continue;
+        return;
+    }
+    if (is_up && path->root) return;
+    if (path->len > path->root) path->ptr[path->len++] = '/';
+    memcpy(path->ptr + path->len, name.ptr, name.len);
+    path->len += name.len;
+    if (is_up) path->fixed = path->len;
+}
+
+static Str normalize_joined(Arena *out, Str first, Str second) {
+    size_t root = root_length(first);
+    Normalizer path = {arena_alloc_raw(out, first.len + second.len + 2), root, root, root};
+    if (root) memcpy(path.ptr, first.ptr, root);
+    for (Str rest = str_skip(first, root); rest.len;) add_name(&path, str_cut(&rest, '/'));
+    for (Str rest = second; rest.len;) add_name(&path, str_cut(&rest, '/'));
+    if (path.len == 0) return S(".");
+    path.ptr[path.len] = '\0';
+    return (Str){path.ptr, path.len};
+}
+
+Str path_normalize(Arena *out, Str path) {
+    return normalize_joined(out, path, S(""));
+}
+
+Str path_resolve(Arena *out, Str base, Str path) {
+    return path_is_absolute(path) ? path_normalize(out, path) : normalize_joined(out, base, path);
+}
+
+Str path_child(Arena *out, Str folder, Str name) {
+    if (folder.len == 0 || folder.ptr[folder.len - 1] == '/') return str_concat(out, folder, name);
+    Str parts[] = {folder, name};
+    return str_join(out, (StrList){.items = parts, .count = 2}, S("/"));
+}
+
+Str path_parent(Str path) {
+    size_t slash = str_find_last(path, '/');
+    if (slash == STR_NOT_FOUND) return S(".");
+    size_t root = root_length(path);
+    return str_slice(path, 0, slash < root ? root : slash);
+}
+
+Str path_name(Str path) {
+    size_t slash = str_find_last(path, '/');
+    return slash == STR_NOT_FOUND ? path : str_skip(path, slash + 1);
+}
+
+Str path_extension(Str path) {
+    Str name = path_name(path);
+    size_t dot = str_find_last(name, '.');
+    if (dot == STR_NOT_FOUND || dot == 0 || str_eq(name, S(".."))) return S("");
+    return str_skip(name, dot);
+}
+
+bool path_is_inside(Str path, Str folder) {
+    if (!str_starts_with(path, folder)) return false;
+    return path.len == folder.len || path_is_root(folder) || path.ptr[folder.len] == '/';
+}
+
+Str path_relative(Arena *out, Str from_folder, Str to) {
+    StrBuf relative = {.arena = out};
+    Str shared = from_folder;
+    while (!path_is_inside(to, shared)) {
+        Str parent = path_parent(shared);
+        if (parent.len >= shared.len) return str_copy(out, to); // on another drive
+        strbuf_add(&relative, relative.len ? S("/..") : S(".."));
+        shared = parent;
+    }
+    Str below = str_skip(to, shared.len + (path_is_root(shared) ? 0 : 1));
+    if (relative.len && below.len) strbuf_add_byte(&relative, '/');
+    strbuf_add(&relative, below);
+    return relative.len ? strbuf_str(&relative) : S(".");
+}

@@ -1,0 +1,173 @@
+// The real file system and environment, on libuv's synchronous calls, which need no loop.
+#include "os/host.h"
+
+#include "base/path.h"
+
+#include <stdlib.h>
+#include <uv.h>
+
+enum { PATH_SIZE = 4096, USUAL_VARIABLE_SIZE = 256 };
+
+typedef struct {
+    char text[PATH_SIZE];
+} SystemPath;
+
+// A path that the system could not take becomes the empty one, which names nothing.
+static const char *terminate(SystemPath *buffer, Str path) {
+    if (path.len == 0 || path.len >= PATH_SIZE || memchr(path.ptr, '\0', path.len)) return "";
+    memcpy(buffer->text, path.ptr, path.len);
+    buffer->text[path.len] = '\0';
+    return buffer->text;
+}
+
+Error host_read_error(Arena *out, ErrorCode code, Str path, const char *reason) {
+    return (Error){code, str_format(out, "cannot read %.*s: %s", STR_ARG(path), reason),
+                   (Location){.path = str_copy(out, path)}};
+}
+
+static Error system_error(Arena *out, Str path, int status) {
+    bool is_absent = status == UV_ENOENT || status == UV_ENOTDIR;
+    char reason[128];
+    uv_strerror_r(status, reason, sizeof(reason));
+    return host_read_error(out, is_absent ? ERROR_ABSENT : ERROR_IO, path, reason);
+}
+
+static FileKind kind_of_mode(uint64_t mode) {
+    if ((mode & S_IFMT) == S_IFREG) return FILE_REGULAR;
+    return (mode & S_IFMT) == S_IFDIR ? FILE_FOLDER : FILE_OTHER;
+}
+
+static FileResult too_large(Arena *out, Str path) {
+    return (FileResult){
+        .error = host_read_error(out, ERROR_TOO_LARGE, path, "it is larger than 16 MiB")};
+}
+
+// The size is only a first guess: a file can grow meanwhile, and some report none.
+static FileResult read_to_end(Arena *out, Str path, uv_file file, size_t size) {
+    size_t capacity = size + 1;
+    char *text = arena_alloc_raw(out, capacity);
+    size_t len = 0;
+    for (;;) {
+        uv_fs_t request;
+        uv_buf_t room = uv_buf_init(text + len, (unsigned)(capacity - len));
+        int count = uv_fs_read(NULL, &request, file, &room, 1, -1, NULL);
+        uv_fs_req_cleanup(&request);
+        if (count == UV_EINTR) continue;
+        if (count < 0) return (FileResult){.error = system_error(out, path, count)};
+        len += (size_t)count;
+        if (len > HOST_FILE_LIMIT) return too_large(out, path);
+        if (count == 0 || len == size) break;
+        if (len < capacity) continue;
+        text = arena_grow(out, text, capacity, capacity * 2);
+        capacity *= 2;
+    }
+    text[len] = '\0';
+    return (FileResult){.text = {text, len}};
+}
+
+static FileResult read_open_file(Arena *out, Str path, uv_file file) {
+    uv_fs_t request;
+    int status = uv_fs_fstat(NULL, &request, file, NULL);
+    uv_fs_req_cleanup(&request);
+    if (status < 0) return (FileResult){.error = system_error(out, path, status)};
+    if (kind_of_mode(request.statbuf.st_mode) != FILE_REGULAR)
+        return (FileResult){.error =
+                                host_read_error(out, ERROR_IO, path, "it is not a regular file")};
+    if (request.statbuf.st_size > HOST_FILE_LIMIT) return too_large(out, path);
+    return read_to_end(out, path, file, (size_t)request.statbuf.st_size);
+}
+
+static FileResult read_file(const Host *host, Arena *out, Str path) {
+    (void)host;
+    SystemPath buffer;
+    uv_fs_t request;
+    int flags = UV_FS_O_RDONLY | UV_FS_O_NONBLOCK | UV_FS_O_NOCTTY;
+    uv_file file = uv_fs_open(NULL, &request, terminate(&buffer, path), flags, 0, NULL);
+    uv_fs_req_cleanup(&request);
+    if (file < 0) return (FileResult){.error = system_error(out, path, file)};
+    FileResult result = read_open_file(out, path, file);
+    uv_fs_close(NULL, &request, file, NULL);
+    uv_fs_req_cleanup(&request);
+    return result;
+}
+
+static FileKind kind_of(const Host *host, Str path) {
+    (void)host;
+    SystemPath buffer;
+    uv_fs_t request;
+    int status = uv_fs_stat(NULL, &request, terminate(&buffer, path), NULL);
+    uv_fs_req_cleanup(&request);
+    return status < 0 ? FILE_ABSENT : kind_of_mode(request.statbuf.st_mode);
+}
+
+static bool is_link(Str path) {
+    SystemPath buffer;
+    uv_fs_t request;
+    int status = uv_fs_lstat(NULL, &request, terminate(&buffer, path), NULL);
+    uv_fs_req_cleanup(&request);
+    return status == 0 && (request.statbuf.st_mode & S_IFMT) == S_IFLNK;
+}
+
+// Only links, and entries of file systems that keep no kinds, cost a system call.
+static FolderEntry describe_entry(Arena *out, Str folder, uv_dirent_t found) {
+    FolderEntry entry = {.name = str_copy(out, str_from(found.name))};
+    if (found.type == UV_DIRENT_FILE || found.type == UV_DIRENT_DIR) {
+        entry.kind = found.type == UV_DIRENT_FILE ? FILE_REGULAR : FILE_FOLDER;
+        return entry;
+    }
+    Str path = path_child(out, folder, entry.name);
+    entry.kind = kind_of(&host_system, path);
+    entry.is_link = found.type == UV_DIRENT_LINK || is_link(path);
+    return entry;
+}
+
+static int compare_entries(const void *a, const void *b) {
+    return str_compare(((const FolderEntry *)a)->name, ((const FolderEntry *)b)->name);
+}
+
+static FolderResult read_folder(const Host *host, Arena *out, Str path) {
+    (void)host;
+    SystemPath buffer;
+    uv_fs_t request;
+    FolderResult folder = {0};
+    int count = uv_fs_scandir(NULL, &request, terminate(&buffer, path), 0, NULL);
+    if (count < 0) folder.error = system_error(out, path, count);
+    if (count > 0) {
+        folder.entries.capacity = (size_t)count;
+        folder.entries.items = arena_new_array(out, FolderEntry, folder.entries.capacity);
+        bool is_sorted = true; // libuv sorts on some systems only
+        for (uv_dirent_t found; uv_fs_scandir_next(&request, &found) == 0;) {
+            FolderEntry entry = describe_entry(out, path, found);
+            if (folder.entries.count && compare_entries(&array_last(&folder.entries), &entry) > 0)
+                is_sorted = false;
+            array_push(out, &folder.entries, entry);
+        }
+        if (!is_sorted)
+            qsort(folder.entries.items, folder.entries.count, sizeof(FolderEntry), compare_entries);
+    }
+    uv_fs_req_cleanup(&request);
+    return folder;
+}
+
+static Str real_path(const Host *host, Arena *out, Str path) {
+    (void)host;
+    SystemPath buffer;
+    uv_fs_t request;
+    int status = uv_fs_realpath(NULL, &request, terminate(&buffer, path), NULL);
+    Str real = status < 0 ? S("") : str_copy(out, str_from(request.ptr));
+    uv_fs_req_cleanup(&request);
+    return real;
+}
+
+static Str variable(const Host *host, Arena *out, Str name) {
+    (void)host;
+    SystemPath buffer;
+    const char *key = terminate(&buffer, name);
+    for (size_t size = USUAL_VARIABLE_SIZE;;) {
+        char *value = arena_alloc_raw(out, size);
+        int status = uv_os_getenv(key, value, &size);
+        if (status != UV_ENOBUFS) return status == 0 ? (Str){value, size} : (Str){0};
+    }
+}
+
+const Host host_system = {read_file, read_folder, kind_of, real_path, variable};
