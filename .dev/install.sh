@@ -1,0 +1,155 @@
+# shellcheck shell=bash
+# Installs pinned programs and sources into $JTR_TOOLS, each on its first use.
+
+fail() {
+    echo "dev: $*" >&2
+    exit 2
+}
+
+has() { command -v "$1" >/dev/null; }
+
+sha256() {
+    if has sha256sum; then sha256sum; else shasum -a 256; fi | cut -d ' ' -f 1
+}
+
+is_installed() { [[ -f $1/.pin && $(<"$1/.pin") == "$2" ]]; }
+
+# Holds the lock until the calling subshell exits. The link names its owner, so that a lock left
+# by a killed process can be taken over.
+lock() {
+    local owner
+    until ln -s $$ "$1" 2>/dev/null; do
+        owner=$(readlink "$1") || { [[ -w ${1%/*} ]] || fail "cannot write to ${1%/*}"; }
+        if [[ -z $owner ]] || kill -0 "$owner" 2>/dev/null; then sleep 0.5; else rm -f "$1"; fi
+    done
+    held_lock=$1
+    trap 'rm -f "$held_lock"' EXIT
+}
+
+# install_once FOLDER PIN INSTALLER [ARGS...] calls `INSTALLER FOLDER ARGS...` unless the folder
+# already holds that pin.
+install_once() {
+    local folder=$1 pin=$2 installer=$3
+    shift 3
+    if is_installed "$folder" "$pin"; then return; fi
+    mkdir -p "${folder%/*}"
+    (
+        lock "$folder.lock"
+        if is_installed "$folder" "$pin"; then exit; fi
+        echo "dev: installing ${folder#"$JTR_TOOLS"/}"
+        rm -rf "$folder"
+        "$installer" "$folder" "$@"
+        echo "$pin" >"$folder/.pin"
+    ) >&2 </dev/null
+}
+
+install_from_conda() {
+    local conda
+    for conda in micromamba mamba conda; do
+        has "$conda" || continue
+        "$conda" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$2"
+        return
+    done
+    fail "${2/=/ } is needed. Put it on PATH, or install micromamba so that ./dev can fetch it."
+}
+
+is_on_path() {
+    local flag=--version
+    [[ $1 != zig ]] || flag=version
+    has "$1" && [[ $("$1" "$flag" 2>&1) =~ (^|[^0-9.])"$2"([^0-9]|$) ]]
+}
+
+# program NAME VERSION [CONDA_PACKAGE] prints the program's path.
+program() {
+    local folder=$JTR_TOOLS/$1-$2 package=${3:-$1}=$2
+    if ! is_installed "$folder" "$package" && is_on_path "$1" "$2"; then
+        command -v "$1"
+    else
+        install_once "$folder" "$package" install_from_conda "$package"
+        echo "$folder/bin/$1"
+    fi
+}
+
+# runtime NAME prints the path of a JavaScript runtime.
+runtime() {
+    case $1 in
+    node) program node 24 nodejs ;;
+    node20) program node 20 nodejs ;;
+    bun) program bun 1.3 ;;
+    deno) program deno 2.8 ;;
+    *) fail "no runtime is called '$1'. Choose node, node20, bun or deno." ;;
+    esac
+}
+
+use_node() {
+    local node
+    node=$(runtime node)
+    PATH=${node%/*}:$PATH
+}
+
+debian_mirror() {
+    # shellcheck disable=SC2016 # apt expands the field
+    has apt-get && apt-get indextargets --no-release-info --format '$(REPO_URI)' |
+        grep -E '^https?:.*/debian/$' | sed -n 1p
+}
+
+# download PLACE FILE
+download() {
+    local mirror packed
+    case $1 in
+    npm:*)
+        has npm || use_node
+        packed=$(cd "${2%/*}" && npm pack --silent "${1#npm:}") && mv "${2%/*}/$packed" "$2"
+        ;;
+    debian:*) mirror=$(debian_mirror) && download "$mirror${1#debian:}" "$2" ;;
+    *) curl --fail --silent --show-error --location --retry 2 --output "$2" "$1" ;;
+    esac
+}
+
+# install_tarball FOLDER SHA256 PLACE...
+install_tarball() {
+    local folder=$1 sum=$2 place
+    local tarball=$folder/.tarball supplied=$JTR_TOOLS/downloads/$2
+    shift 2
+    mkdir -p "$folder"
+    for place in "$supplied" "$@"; do
+        if [[ $place == "$supplied" ]]; then
+            cp "$supplied" "$tarball" 2>/dev/null || continue
+        else
+            download "$place" "$tarball" || continue
+        fi
+        if [[ $(sha256 <"$tarball") == "$sum" ]]; then
+            tar -xf "$tarball" -C "$folder" --strip-components 1 --no-same-owner
+            rm "$tarball"
+            return
+        fi
+        echo "dev: $place does not have the pinned SHA-256"
+    done
+    fail "cannot fetch ${folder##*/} from: $*. Save its tarball as $supplied and try again."
+}
+
+# install_pinned LIST FOLDER unpacks each tarball of the list into a subfolder.
+install_pinned() {
+    local -a pin
+    while read -r -a pin; do
+        [[ ${pin[0]:-#} != \#* ]] || continue
+        install_once "$2/${pin[0]}" "${pin[1]}" install_tarball "${pin[@]:1}"
+    done <"$1"
+}
+
+install_npm_packages() {
+    use_node
+    mkdir -p "$1"
+    cp "$2/package.json" "$2/package-lock.json" "$1"
+    (cd "$1" && npm ci --ignore-scripts --legacy-peer-deps --no-audit --no-fund --loglevel error)
+}
+
+# npm_packages FOLDER installs what the folder's lock file pins, and prints where.
+npm_packages() {
+    [[ -f $1/package-lock.json ]] || fail "$1/package-lock.json does not exist."
+    local pin folder
+    pin=$(cat "$1/package.json" "$1/package-lock.json" | sha256)
+    folder=$JTR_TOOLS/npm/${1##*/}-${pin:0:8}
+    install_once "$folder" "$pin" install_npm_packages "$1"
+    echo "$folder"
+}
