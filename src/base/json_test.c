@@ -1,0 +1,101 @@
+#include "base/check_testing.h"
+#include "base/json.h"
+
+#include <math.h>
+
+static void write_value(JsonWriter *writer, const char *key, const Json *value) {
+    switch (value->kind) {
+    case JSON_NULL: json_write_number(writer, key, NAN); return;
+    case JSON_BOOLEAN: json_write_boolean(writer, key, value->boolean); return;
+    case JSON_NUMBER: json_write_number(writer, key, value->number); return;
+    case JSON_STRING: json_write_string(writer, key, value->string); return;
+    default: break;
+    }
+    bool is_object = value->kind == JSON_OBJECT;
+    (is_object ? json_open_object : json_open_array)(writer, key);
+    for (const Json *item = value->items; item < value->items + value->count; item++)
+        write_value(writer, is_object ? str_to_c(writer->out->arena, item->key) : NULL, item);
+    (is_object ? json_close_object : json_close_array)(writer);
+}
+
+// The document written again, or the place of its error.
+static Str rewrite(Arena *out, const char *text, JsonDialect dialect) {
+    JsonResult result = json_parse(out, str_from(text), dialect);
+    if (!result.root)
+        return str_format(out, "%u:%u", result.error.where.line, result.error.where.column);
+    StrBuf buffer = {.arena = out};
+    write_value(&(JsonWriter){.out = &buffer}, NULL, result.root);
+    return strbuf_str(&buffer);
+}
+
+static void reads_documents(void **state) {
+    static const char *const cases[][2] = {
+        {"-0.5e+1", "-5"},
+        {"\uFEFF true ", "true"},
+        {" [ [] , {} , null,\"\" ] ", "[[],{},null,\"\"]"},
+        {"\"\\u00e9\\ud83d\\ude00\\ud83d\\n\\/\\\\\\u0000\"", "\"é😀\uFFFD\\n/\\\\\\u0000\""},
+        {"{\"a\":1,\"b\":{\"c\":[2]},\"a\":3}", "{\"a\":3,\"b\":{\"c\":[2]}}"},
+        {"{\"a\":1,\"b\":1,\"a\":2,\"a\":3,\"a\":4,\"a\":5,\"a\":6,\"b\":7,\"a\":8}",
+         "{\"a\":8,\"b\":7}"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_str(state, rewrite(*state, cases[i][0], JSON_STRICT), cases[i][1]);
+}
+
+static void points_at_errors(void **state) {
+    static const char *const cases[][2] = {
+        {"", "1:1"},          {"tru", "1:1"},       {"[1,,2]", "1:4"},   {"[1,]", "1:4"},
+        {"[1 2]", "1:4"},     {"{\"a\"}", "1:5"},   {"{a:1}", "1:2"},    {"{} {}", "1:4"},
+        {"[\n  01]", "2:3"},  {"1.", "1:1"},        {"1e", "1:1"},       {"0x1", "1:1"},
+        {"[1}", "1:3"},       {"[\"a\":1]", "1:5"}, {"\"a\tb\"", "1:3"}, {"\"\\x\"", "1:1"},
+        {"\"\\u12\"", "1:1"}, {"\"\xFF\"", "1:1"},  {"\"a", "1:1"},      {"{\"a\":1", "1:7"},
+        {"// no\n1", "1:1"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_str(state, rewrite(*state, cases[i][0], JSON_STRICT), cases[i][1]);
+}
+
+static void allows_comments_when_asked(void **state) {
+    static const char *const cases[][2] = {
+        {"// \"\n{\"a/*\":[1/* ] */,],}// end", "{\"a/*\":[1]}"},
+        {"/*\n*/ [,]", "2:5"},
+        {"1 /* open", "1:3"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_str(state, rewrite(*state, cases[i][0], JSON_WITH_COMMENTS), cases[i][1]);
+}
+
+static ErrorCode parse_nested(Arena *out, size_t depth) {
+    StrBuf text = {.arena = out};
+    for (size_t i = 0; i < depth * 2; i++) strbuf_add_byte(&text, i < depth ? '[' : ']');
+    return json_parse(out, strbuf_str(&text), JSON_STRICT).error.code;
+}
+
+static void limits_nesting(void **state) {
+    assert_int_equal(parse_nested(*state, 1000), ERROR_NONE);
+    assert_int_equal(parse_nested(*state, 1001), ERROR_TOO_LARGE);
+    assert_int_equal(parse_nested(*state, 1000000), ERROR_TOO_LARGE);
+}
+
+static void chains_lookups(void **state) {
+    const Json *root = json_parse(*state, S("{\"a\": {\"b\": \"c\"}}"), JSON_STRICT).root;
+    assert_str(state, json_string(json_get(json_get(root, "a"), "b")), "c");
+    assert_int_equal(json_get(json_get(root, "a"), "b")->offset, 7);
+    assert_true(json_number(json_get(json_get(root, "x"), "y"), 4) == 4);
+}
+
+static void writes_bad_bytes_as_replacements(void **state) {
+    StrBuf buffer = {.arena = *state};
+    json_add_string(&buffer, S("é\xFF\x1B\""));
+    assert_str(state, strbuf_str(&buffer), "\"é\uFFFD\\u001b\\\"\"");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {arena_test(reads_documents),
+                                       arena_test(points_at_errors),
+                                       arena_test(allows_comments_when_asked),
+                                       arena_test(limits_nesting),
+                                       arena_test(chains_lookups),
+                                       arena_test(writes_bad_bytes_as_replacements)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

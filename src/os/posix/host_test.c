@@ -1,0 +1,111 @@
+// The same tree, on disk and in memory, must look the same through both hosts.
+#include "base/check_testing.h"
+#include "base/path.h"
+#include "os/host_testing.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Folders have no text, and come before what they hold.
+static const char *const tree[][2] = {
+    {"b", NULL},      {"b/file", "text"},     {"Empty", ""},
+    {"link", "-> b"}, {"gone", "-> nowhere"}, {"loop", "-> loop"},
+};
+
+static const char *inside(Arena *out, Str root, const char *name) {
+    return str_to_c(out, path_child(out, root, str_from(name)));
+}
+
+static Str make_temporary_folder(Arena *out) {
+    char name[] = "/tmp/jtr-host-XXXXXX";
+    assert_non_null(mkdtemp(name));
+    return host_system.real_path(&host_system, out, str_from(name));
+}
+
+static void write_file(const char *path, const char *text) {
+    int file = open(path, O_WRONLY | O_CREAT, 0600);
+    assert_int_equal(write(file, text, strlen(text)), strlen(text));
+    assert_int_equal(close(file), 0);
+}
+
+static FileResult read_inside(const Host *host, Arena *out, Str root, const char *name) {
+    return host->read_file(host, out, str_from(inside(out, root, name)));
+}
+
+static void check_tree(void **state, const Host *host, Str root) {
+    Arena *out = *state;
+    FolderResult folder = host->read_folder(host, out, root);
+    static const char *const kinds[] = {"absent", "file", "folder", "other"};
+    StrBuf listing = {.arena = out};
+    for (size_t i = 0; i < folder.entries.count; i++) {
+        FolderEntry entry = folder.entries.items[i];
+        strbuf_format(&listing, "%.*s%s=%s ", STR_ARG(entry.name), entry.is_link ? "@" : "",
+                      kinds[entry.kind]);
+    }
+    assert_str(state, strbuf_str(&listing),
+               "Empty=file b=folder gone@=absent link@=folder loop@=absent ");
+    assert_string_equal(read_inside(host, out, root, "link/file").text.ptr, "text");
+    assert_string_equal(read_inside(host, out, root, "Empty").text.ptr, "");
+    assert_int_equal(read_inside(host, out, root, "Empty/below").error.code, ERROR_ABSENT);
+    assert_int_equal(read_inside(host, out, root, "b").error.code, ERROR_IO);
+    Str gone = path_child(out, root, S("gone"));
+    assert_int_equal(host->read_folder(host, out, gone).error.code, ERROR_ABSENT);
+    assert_str(state, host->real_path(host, out, gone), "");
+    assert_str(state, host->real_path(host, out, path_child(out, root, S("link/file"))),
+               inside(out, root, "b/file"));
+    assert_non_null(host->variable(host, out, S("JTR_EMPTY")).ptr);
+    assert_null(host->variable(host, out, S("JTR_UNSET")).ptr);
+}
+
+static void reads_the_disk(void **state) {
+    Str root = make_temporary_folder(*state);
+    for (size_t i = 0; i < COUNT_OF(tree); i++) {
+        const char *path = inside(*state, root, tree[i][0]);
+        const char *text = tree[i][1];
+        if (!text)
+            assert_int_equal(mkdir(path, 0700), 0);
+        else if (text[0] == '-')
+            assert_int_equal(symlink(text + 3, path), 0);
+        else
+            write_file(path, text);
+    }
+    assert_int_equal(setenv("JTR_EMPTY", "", 1), 0);
+    check_tree(state, &host_system, root);
+    for (size_t i = COUNT_OF(tree); i-- > 0;)
+        assert_int_equal(remove(inside(*state, root, tree[i][0])), 0);
+    assert_int_equal(rmdir(root.ptr), 0);
+}
+
+static void reads_memory(void **state) {
+    const char *files[2 * COUNT_OF(tree) + 3] = {"$JTR_EMPTY", ""};
+    size_t count = 2;
+    for (size_t i = 0; i < COUNT_OF(tree); i++) {
+        if (!tree[i][1]) continue;
+        files[count++] = inside(*state, S("/root"), tree[i][0]);
+        files[count++] = tree[i][1];
+    }
+    check_tree(state, host_in_memory(*state, files), S("/root"));
+}
+
+static void refuses_pipes_and_huge_files(void **state) {
+    Str root = make_temporary_folder(*state);
+    const char *path = inside(*state, root, "file");
+    assert_int_equal(mkfifo(path, 0600), 0);
+    assert_int_equal(read_inside(&host_system, *state, root, "file").error.code, ERROR_IO);
+    assert_int_equal(remove(path), 0);
+    write_file(path, "");
+    assert_int_equal(truncate(path, HOST_FILE_LIMIT), 0);
+    assert_int_equal(read_inside(&host_system, *state, root, "file").text.len, HOST_FILE_LIMIT);
+    assert_int_equal(truncate(path, HOST_FILE_LIMIT + 1), 0);
+    assert_int_equal(read_inside(&host_system, *state, root, "file").error.code, ERROR_TOO_LARGE);
+    assert_int_equal(remove(path), 0);
+    assert_int_equal(rmdir(root.ptr), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {arena_test(reads_the_disk), arena_test(reads_memory),
+                                       arena_test(refuses_pipes_and_huge_files)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
