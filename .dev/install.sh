@@ -59,31 +59,26 @@ is_on_path() {
     has "$1" && [[ $("$1" "$flag" 2>&1) =~ (^|[^0-9.])"$2"([^0-9]|$) ]]
 }
 
-# program NAME VERSION [CONDA_PACKAGE] prints the program's path.
+# program NAME prints the path of a program of .dev/programs.txt.
 program() {
-    local folder=$JTR_TOOLS/$1-$2 package=${3:-$1}=$2
-    if ! is_installed "$folder" "$package" && is_on_path "$1" "$2"; then
-        command -v "$1"
-    else
-        install_once "$folder" "$package" install_from_conda "$package"
-        echo "$folder/bin/$1"
-    fi
-}
-
-# runtime NAME prints the path of a JavaScript runtime.
-runtime() {
-    case $1 in
-    node) program node 24 nodejs ;;
-    node20) program node 20 nodejs ;;
-    bun) program bun 1.3 ;;
-    deno) program deno 2.8 ;;
-    *) fail "no runtime is called '$1'. Choose node, node20, bun or deno." ;;
-    esac
+    local name command version package folder
+    while read -r name command version package; do
+        [[ $name == "$1" ]] || continue
+        folder=$JTR_TOOLS/$command-$version
+        if ! is_installed "$folder" "$package=$version" && is_on_path "$command" "$version"; then
+            command -v "$command"
+        else
+            install_once "$folder" "$package=$version" install_from_conda "$package=$version"
+            echo "$folder/bin/$command"
+        fi
+        return
+    done <.dev/programs.txt
+    fail "'$1' is not in .dev/programs.txt."
 }
 
 use_node() {
     local node
-    node=$(runtime node)
+    node=$(program node)
     PATH=${node%/*}:$PATH
 }
 
@@ -141,15 +136,30 @@ install_npm_packages() {
     use_node
     mkdir -p "$1"
     cp "$2/package.json" "$2/package-lock.json" "$1"
-    (cd "$1" && npm ci --ignore-scripts --legacy-peer-deps --no-audit --no-fund --loglevel error)
+    (cd "$1" && npm ci --ignore-scripts --no-audit --no-fund --loglevel error)
 }
 
-# npm_packages FOLDER installs what the folder's lock file pins, and prints where.
+# npm_packages NAME FOLDER installs what the folder's lock file pins, and prints where.
 npm_packages() {
-    [[ -f $1/package-lock.json ]] || fail "$1/package-lock.json does not exist."
+    [[ -f $2/package-lock.json ]] || fail "$2/package-lock.json does not exist."
     local pin folder
-    pin=$(cat "$1/package.json" "$1/package-lock.json" | sha256)
-    folder=$JTR_TOOLS/npm/${1##*/}-${pin:0:8}
-    install_once "$folder" "$pin" install_npm_packages "$1"
+    pin=$(cat "$2/package.json" "$2/package-lock.json" | sha256)
+    folder=$JTR_TOOLS/npm/$1-${pin:0:8}
+    install_once "$folder" "$pin" install_npm_packages "$2"
     echo "$folder"
+}
+
+# update_lock_file FOLDER. Without download addresses, the lock file works with any registry.
+update_lock_file() {
+    use_node
+    (cd "$1" && npm install --package-lock-only --omit-lockfile-registry-resolved \
+        --ignore-scripts --no-audit --no-fund)
+}
+
+# Links the packages of the top-level package.json to where Node, tsc and editors look for them.
+use_development_packages() {
+    local folder
+    use_node
+    folder=$(npm_packages development .)
+    if [[ -L node_modules || ! -e node_modules ]]; then ln -sfn "$folder/node_modules" node_modules; fi
 }

@@ -1,0 +1,103 @@
+// `./dev test`: runs the C and JavaScript tests, and ends with one count of them all.
+import { globSync, rmSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { resolve } from 'node:path';
+import { run } from 'node:test';
+import { inspect } from 'node:util';
+import { start } from '../e2e/lib/process.mjs';
+import { build, buildJtr } from '../e2e/lib/tools.mjs';
+
+const cores = availableParallelism();
+const count = { passed: 0, failed: 0 };
+
+function pass(name, tests = 1) {
+  count.passed += tests;
+  console.log(`ok    ${name}`);
+}
+
+function fail(name, details, tests = 1) {
+  count.failed += tests;
+  console.log(`FAIL  ${name}\n${details.trimEnd().replace(/^/gm, '      ')}`);
+}
+
+const programOf = (source) => `zig-out/sanitized/${source.replace(/\.c$/, '')}`;
+
+async function runCProgram(source) {
+  const env = { UBSAN_OPTIONS: 'print_stacktrace=1', ...process.env };
+  const { code, signal, stdout, stderr } = await start(programOf(source), [], { env }).done;
+  const started = stdout.match(/^\[ RUN +\]/gm)?.length ?? 0;
+  const passed = stdout.match(/\[ +OK \]/g)?.length ?? 0;
+  if (code === 0 && passed > 0 && passed === started) return pass(`${source} (${passed})`, passed);
+  // A crash or a leak fails the program even when none of its tests failed.
+  count.passed += passed;
+  const notPassed = stdout.replace(/^\[ RUN +\].*\n\[ +OK \].*\n/gm, '');
+  const name = `${source} (${signal ?? `exit code ${code}`})`;
+  fail(name, notPassed + stderr, Math.max(started - passed, 1));
+}
+
+async function runCTests(sources) {
+  if (sources.length === 0) return;
+  if (!(await build(...sources.map(programOf)))) {
+    // Programs left from an earlier build must not pass in place of those that failed to build.
+    for (const source of sources) rmSync(programOf(source), { force: true });
+    await build(...sources.map(programOf));
+  }
+  const queue = sources.values();
+  const work = async () => {
+    for (const source of queue) {
+      await runCProgram(source).catch((error) => fail(source, error.message));
+    }
+  };
+  await Promise.all(Array.from({ length: cores }, work));
+}
+
+function describeFailure({ cause, message }) {
+  if (!cause?.stack) return cause ? inspect(cause) : message;
+  return cause.stack.replace(/\n +at .*node:(internal|async_hooks).*/g, '');
+}
+
+async function runJavaScriptTests(files, name) {
+  if (files.length === 0) return;
+  const testNamePatterns = name && [new RegExp(RegExp.escape(name))];
+  const suites = [];
+  for await (const { type, data } of run({ files, concurrency: cores, testNamePatterns })) {
+    if (type === 'test:stdout' || type === 'test:stderr') process.stdout.write(data.message);
+    if (type === 'test:diagnostic' && data.file) console.log(data.message);
+    if (type === 'test:start') suites[data.nesting] = data.name;
+    if (type !== 'test:pass' && type !== 'test:fail') continue;
+    const title = [...suites.slice(0, data.nesting), data.name].join(' > ');
+    const { error, type: kind, duration_ms: duration } = data.details;
+    if (error) {
+      if (error.failureType !== 'subtestsFailed') fail(title, describeFailure(error));
+    } else if (data.skip || data.todo) {
+      fail(title, 'Tests may not be skipped.');
+    } else if (resolve(data.name) === data.file) {
+      if (!name) fail(title, 'The file has no test.');
+    } else if (kind !== 'suite') {
+      pass(`${title} (${(duration / 1000).toFixed(1)} s)`);
+    }
+  }
+}
+
+const args = process.argv.slice(2);
+const suite = ['unit', 'e2e'].includes(args[0]) ? args.shift() : undefined;
+const [filter = ''] = args;
+const find = (kind, pattern) => ((suite ?? kind) === kind ? globSync(pattern).sort() : []);
+const matching = (paths) => paths.filter((path) => path.includes(filter));
+
+const c = matching(find('unit', '{src,adapters/frameworks}/**/*_test.c')).filter(
+  (path) => !path.startsWith('src/os/windows/'),
+);
+const reporters = matching(find('unit', 'reporters/**/*.test.{js,cjs,mjs}'));
+const allE2e = find('e2e', 'e2e/*.test.mjs');
+const byName = c.length + reporters.length + matching(allE2e).length === 0;
+const e2e = byName ? allE2e : matching(allE2e);
+
+await runCTests(c);
+await runJavaScriptTests(reporters);
+if (e2e.length > 0 && !(await buildJtr())) fail('./dev build', 'The end-to-end tests did not run.');
+else await runJavaScriptTests(e2e, byName ? filter : undefined);
+
+if (count.passed + count.failed === 0) console.log('No test ran.');
+console.log(`${count.passed} passed, ${count.failed} failed`);
+process.exitCode = count.failed > 0 || count.passed === 0 ? 1 : 0;
