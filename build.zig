@@ -63,6 +63,17 @@ pub fn build(b: *Build) !void {
     } else b.installArtifact(b.addLibrary(.{ .name = "jtr", .root_module = module }));
 
     try addSupportStep(b, sources, embedded, &.{ dependencies, libraries.cmocka(options) });
+    addMeasureStep(b);
+}
+
+fn addMeasureStep(b: *Build) void {
+    const measure = b.addExecutable(.{ .name = "measure", .root_module = b.createModule(.{
+        .root_source_file = b.path("e2e/bench/measure.zig"),
+        .target = b.graph.host,
+    }) });
+    b.step("measure", "Build the benchmarks' timer").dependOn(&b.addInstallArtifact(measure, .{
+        .dest_dir = .{ .override = .{ .custom = "bench" } },
+    }).step);
 }
 
 /// Exports what another compiler needs to build or lint the same code.

@@ -1,0 +1,59 @@
+// A large monorepo of real tests: five copies each of zod (Vitest) and fastify (node:test).
+import { globSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { linkPackages, writeFiles } from '../lib/files.mjs';
+import { toolkitModules } from '../lib/tools.mjs';
+import { benchFolder } from './timing.mjs';
+
+const COPIES = 5;
+
+const PACKAGES = {
+  zod: {
+    sources: ['src/**'],
+    tests: ['src/**/*.test.ts'],
+    manifest: { scripts: { test: 'vitest run' }, devDependencies: { vitest: '5' } },
+    configs: {
+      'vitest.config.mjs': "export default { test: { include: ['src/**/*.test.ts'] } };\n",
+    },
+  },
+  fastify: {
+    sources: ['fastify.js', 'lib/**', 'test/**'],
+    tests: ['test/**/*.test.js', 'test/**/*.test.mjs'],
+    manifest: {
+      scripts: { test: "node --test 'test/**/*.test.js' 'test/**/*.test.mjs'" },
+      devDependencies: {},
+    },
+  },
+};
+
+function writeCopy(original, folder, { sources, manifest, configs }, copy) {
+  const files = { ...configs };
+  for (const path of globSync(sources, { cwd: original })) {
+    if (!statSync(join(original, path)).isFile()) continue;
+    // No two copies have the same bytes, so that nothing can be parsed once and reused.
+    const mark = /\.[cm]?[jt]s$/.test(path) ? `\n// copy ${copy}\n` : '';
+    files[path] = Buffer.concat([readFileSync(join(original, path)), Buffer.from(mark)]);
+  }
+  const published = JSON.parse(readFileSync(join(original, 'package.json'), 'utf8'));
+  writeFiles(folder, { ...files, 'package.json': { ...published, ...manifest } });
+}
+
+/** Returns the workspace's folder and its test files, which are found without jtr. */
+export async function createWorkspace() {
+  const root = join(benchFolder, 'workspace');
+  rmSync(root, { recursive: true, force: true });
+  mkdirSync(join(root, '.git'), { recursive: true });
+  writeFiles(root, { 'package.json': { private: true, workspaces: ['packages/*'] } });
+  linkPackages(await toolkitModules('current'), root);
+
+  const corpus = await toolkitModules('corpus');
+  const patterns = [];
+  for (const [name, recipe] of Object.entries(PACKAGES)) {
+    for (let copy = 1; copy <= COPIES; copy++) {
+      const folder = `packages/${name}-${copy}`;
+      writeCopy(join(corpus, name), join(root, folder), recipe, copy);
+      patterns.push(...recipe.tests.map((pattern) => `${folder}/${pattern}`));
+    }
+  }
+  return { root, testFiles: globSync(patterns, { cwd: root }).sort() };
+}
