@@ -34,8 +34,9 @@ typedef enum {
     EVENT_STARTED,
     EVENT_OUTPUT, // `id` is empty when the text belongs to no one test
     EVENT_RESULT,
-    EVENT_ERROR,  // outside any test: a file that cannot load, a crash; it fails the run
-    EVENT_NOTICE, // worth saying but no fault, such as running more than was picked
+    EVENT_ERROR,    // outside any test: a file that cannot load, a crash; it fails the run
+    EVENT_NOTICE,   // worth saying but no fault, such as running more than was picked
+    EVENT_FILE_END, // `path` has had all its results, from one project at least
     EVENT_END,
 } EventKind;
 
