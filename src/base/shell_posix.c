@@ -1,0 +1,101 @@
+#include "base/shell.h"
+
+#include "base/display.h"
+
+static bool is_name_byte(char byte) {
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
+           (byte >= '0' && byte <= '9') || byte == '_';
+}
+
+static bool has_only(Str word, const char *punctuation) {
+    for (size_t i = 0; i < word.len; i++) {
+        char byte = word.ptr[i];
+        if (!is_name_byte(byte) && (byte == '\0' || !strchr(punctuation, byte))) return false;
+    }
+    return word.len > 0;
+}
+
+static bool is_variable_name(Str name) {
+    return has_only(name, "") && (name.ptr[0] < '0' || name.ptr[0] > '9');
+}
+
+static void add_quoted(StrBuf *line, Str word) {
+    strbuf_add_byte(line, '\'');
+    for (size_t i = 0; i < word.len; i++)
+        strbuf_add(line, word.ptr[i] == '\'' ? S("'\\''") : str_slice(word, i, i + 1));
+    strbuf_add_byte(line, '\'');
+}
+
+// Not every sh has $'...', so printf makes the bytes that cannot be shown.
+static void add_through_printf(StrBuf *line, Str word) {
+    strbuf_add(line, S("\"$(printf '"));
+    for (size_t i = 0; i < word.len; i++) {
+        Str byte = str_slice(word, i, i + 1);
+        if (has_only(byte, i == 0 ? " ./:=,^" : " ./:=,^-"))
+            strbuf_add(line, byte);
+        else
+            strbuf_format(line, "\\%03o", (unsigned char)word.ptr[i]);
+    }
+    strbuf_add(line, S("')\""));
+}
+
+static void add_word(StrBuf *line, Str word) {
+    // zsh expands a word that starts with `=`.
+    if (has_only(word, "@%+=:,./-") && word.ptr[0] != '=') {
+        strbuf_add(line, word);
+    } else if (display_is_plain(word)) {
+        add_quoted(line, word);
+    } else {
+        // A substitution drops final newlines, so only quotes can carry those.
+        size_t end = word.len;
+        while (end > 0 && word.ptr[end - 1] == '\n') end--;
+        if (end > 0) add_through_printf(line, str_slice(word, 0, end));
+        if (end < word.len) add_quoted(line, str_skip(word, end));
+    }
+}
+
+static void add_variables(StrBuf *line, const ShellCommand *command) {
+    bool needs_env = false;
+    for (size_t i = 0; i < command->variables.count; i++)
+        needs_env |= !is_variable_name(command->variables.items[i].name);
+    if (needs_env) strbuf_add(line, S("env "));
+
+    const ShellVariable *path = NULL;
+    for (size_t i = 0; i < command->variables.count; i++) {
+        const ShellVariable *variable = &command->variables.items[i];
+        if (command->path_folders.count > 0 && str_is(variable->name, "PATH")) {
+            path = variable;
+            continue;
+        }
+        add_word(line, variable->name);
+        strbuf_add_byte(line, '=');
+        add_word(line, variable->value);
+        strbuf_add_byte(line, ' ');
+    }
+    if (command->path_folders.count == 0) return;
+    strbuf_add(line, S("PATH="));
+    for (size_t i = 0; i < command->path_folders.count; i++) {
+        add_word(line, command->path_folders.items[i]);
+        strbuf_add_byte(line, ':');
+    }
+    if (path) add_word(line, path->value);
+    strbuf_add(line, path ? S(" ") : S("\"$PATH\" "));
+}
+
+static void add_command(StrBuf *line, const ShellCommand *command) {
+    if (command->cwd.len > 0) {
+        strbuf_add(line, S("(cd "));
+        add_word(line, command->cwd);
+        strbuf_add(line, S(" && "));
+    }
+    add_variables(line, command);
+    for (size_t i = 0; i < command->argv.count; i++) {
+        Str word = command->argv.items[i];
+        if (i > 0) strbuf_add_byte(line, ' ');
+        bool looks_like_assignment = i == 0 && str_contains(word, S("=")) && display_is_plain(word);
+        (looks_like_assignment ? add_quoted : add_word)(line, word);
+    }
+    if (command->cwd.len > 0) strbuf_add_byte(line, ')');
+}
+
+const Shell shell_posix = {.add_word = add_word, .add_command = add_command};

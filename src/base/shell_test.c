@@ -1,0 +1,49 @@
+#include "base/check_testing.h"
+#include "base/shell.h"
+
+static void quotes_words(void **state) {
+    static const char *const cases[][2] = {
+        {"--max=2", "--max=2"},
+        {"", "''"},
+        {"=a", "'=a'"},
+        {"~/$x `y` *", "'~/$x `y` *'"},
+        {"it's", "'it'\\''s'"},
+        {"-a\n'%\\\x1b", "\"$(printf '\\055a\\012\\047\\045\\134\\033')\""},
+        {"a\n", "\"$(printf 'a')\"'\n'"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        StrBuf line = {.arena = *state};
+        shell_posix.add_word(&line, str_from(cases[i][0]));
+        assert_str(state, strbuf_str(&line), cases[i][1]);
+    }
+}
+
+static Str line_of(void **state, const ShellCommand *command) {
+    StrBuf line = {.arena = *state};
+    shell_posix.add_command(&line, command);
+    return strbuf_str(&line);
+}
+
+static void writes_commands(void **state) {
+    ShellCommand command = {0};
+    array_push(*state, &command.argv, S("a=b"));
+    array_push(*state, &command.argv, S("c=d"));
+    assert_str(state, line_of(state, &command), "'a=b' c=d");
+
+    command.argv.items[0] = S("node");
+    command.cwd = S("/my app");
+    array_push(*state, &command.variables, (ShellVariable){S("TZ"), S("a b")});
+    array_push(*state, &command.path_folders, S("/my app/bin"));
+    assert_str(state, line_of(state, &command),
+               "(cd '/my app' && TZ='a b' PATH='/my app/bin':\"$PATH\" node c=d)");
+
+    array_push(*state, &command.variables, (ShellVariable){S("PATH"), S("/bin")});
+    array_push(*state, &command.variables, (ShellVariable){S("a-b"), S("")});
+    assert_str(state, line_of(state, &command),
+               "(cd '/my app' && env TZ='a b' a-b='' PATH='/my app/bin':/bin node c=d)");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {arena_test(quotes_words), arena_test(writes_commands)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

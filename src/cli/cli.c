@@ -1,0 +1,55 @@
+#include "cli/cli.h"
+
+enum { WIDTH_WHEN_PIPED = 160, NARROWEST_PAGE = 40 };
+
+typedef enum { COLOR_IF_TERMINAL, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
+
+static ColorChoice color_choice(Arena *scratch, const Host *host) {
+    if (host->variable(host, scratch, S("NO_COLOR")).len > 0) return COLOR_NEVER;
+    Str forced = host->variable(host, scratch, S("FORCE_COLOR"));
+    if (str_is(forced, "0") || str_is(forced, "false")) return COLOR_NEVER;
+    return forced.len > 0 ? COLOR_ALWAYS : COLOR_IF_TERMINAL;
+}
+
+static Output output_new(const Cli *cli, Stream stream) {
+    bool is_terminal = terminal_is_attached(stream);
+    bool is_dumb = str_is(cli->host->variable(cli->host, cli->arena, S("TERM")), "dumb");
+    ColorChoice choice = color_choice(cli->arena, cli->host);
+    bool can_redraw = is_terminal && !is_dumb && choice != COLOR_NEVER;
+    size_t width = is_terminal ? terminal_size(stream).columns : WIDTH_WHEN_PIPED;
+    return (Output){
+        .stream = stream,
+        .can_redraw = can_redraw,
+        .page = {.text = {.arena = cli->arena},
+                 .has_color = can_redraw || choice == COLOR_ALWAYS,
+                 .width = width < NARROWEST_PAGE ? NARROWEST_PAGE : width,
+                 .cwd = cli->cwd},
+    };
+}
+
+Cli cli_new(Arena *arena, const Host *host, Str cwd) {
+    Cli cli = {.arena = arena, .host = host, .cwd = cwd};
+    cli.out = output_new(&cli, STREAM_OUT);
+    cli.err = output_new(&cli, STREAM_ERR);
+    return cli;
+}
+
+void output_flush(Output *output) {
+    if (output->state == STREAM_OPEN)
+        output->state = terminal_write(output->stream, strbuf_str(&output->page.text));
+    output->page.text.len = 0;
+}
+
+void cli_print_error(Cli *cli, Error error) {
+    page_add_error(&cli->err.page, cli->arena, error);
+    output_flush(&cli->err);
+}
+
+void cli_print_note(Cli *cli, Error note) {
+    page_add_note(&cli->err.page, cli->arena, note);
+    output_flush(&cli->err);
+}
+
+void cli_print_errors(Cli *cli, ErrorList errors) {
+    for (size_t i = 0; i < errors.count; i++) cli_print_error(cli, errors.items[i]);
+}

@@ -1,0 +1,37 @@
+// What every command works with: the current folder, the two output streams, and exit codes.
+#pragma once
+
+#include "cli/page.h"
+#include "os/host.h"
+#include "os/terminal.h"
+
+typedef enum {
+    EXIT_OK = 0,
+    EXIT_TESTS_FAILED = 1,
+    EXIT_CANNOT_RUN = 2, // bad usage, a set-up problem, or nothing matched
+    EXIT_INTERRUPTED = 130,
+} ExitCode;
+
+typedef struct {
+    Stream stream;
+    StreamState state;
+    bool can_redraw; // a terminal on which the cursor may be moved
+    Page page;       // what has not been written yet
+} Output;
+
+typedef struct {
+    Arena *arena; // lives as long as the command
+    const Host *host;
+    Str cwd;
+    Output out;
+    Output err;
+} Cli;
+
+Cli cli_new(Arena *arena, const Host *host, Str cwd);
+// Writes the page and empties it. After a failure, nothing more is written.
+void output_flush(Output *output);
+
+// These write to standard error at once.
+void cli_print_error(Cli *cli, Error error);
+void cli_print_note(Cli *cli, Error note);
+void cli_print_errors(Cli *cli, ErrorList errors);

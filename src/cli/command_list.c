@@ -1,0 +1,91 @@
+#include "base/path.h"
+#include "cli/commands.h"
+#include "cli/json_tree.h"
+#include "cli/search.h"
+#include "cli/tree_view.h"
+
+enum { FLUSH_SIZE = 64 << 10 };
+
+static bool is_picked(const FileSelection *selection, const TestNode *node) {
+    for (size_t i = 0; i < selection->branches.count; i++) {
+        if (selection->branches.items[i].node == node) return true;
+    }
+    return false;
+}
+
+// The picked nodes, inside copies of the suites around them.
+static TestList picked_part(Arena *out, const FileSelection *selection, TestList tests) {
+    TestList part = {0};
+    for (size_t i = 0; i < tests.count; i++) {
+        TestNode *node = tests.items[i];
+        if (is_picked(selection, node)) {
+            array_push(out, &part, node);
+            continue;
+        }
+        TestList children = picked_part(out, selection, node->children);
+        if (children.count == 0) continue;
+        TestNode *copy = arena_new(out, TestNode);
+        *copy = *node;
+        copy->children = children;
+        array_push(out, &part, copy);
+    }
+    return part;
+}
+
+// The picks of lines in the file; none if another pick takes all of it.
+static PickList line_picks(Arena *out, PickList picks, const TestFile *file) {
+    PickList lines = {0};
+    for (size_t i = 0; i < picks.count; i++) {
+        if (!path_is_inside(file->path, picks.items[i].path)) continue;
+        if (picks.items[i].line == 0) return (PickList){0};
+        array_push(out, &lines, picks.items[i]);
+    }
+    return lines;
+}
+
+// NULL when the lines that were picked hold no test.
+static const TestFile *narrow(Search *search, const TestFile *file) {
+    Arena *arena = search->cli->arena;
+    PickList picks = line_picks(arena, search->picks, file);
+    if (picks.count == 0) return file;
+    SelectionResult result = selection_new(
+        arena, (SelectionRequest){.root = search->root, .files = {&file, 1, 1}, .picks = picks});
+    for (size_t i = 0; i < result.errors.count; i++)
+        array_push(arena, &search->errors, result.errors.items[i]);
+    if (result.selection.files.count == 0) return NULL;
+    const FileSelection *selection = result.selection.files.items[0];
+    if (selection->branches.count == 0) return file;
+    TestFile *part = arena_new(arena, TestFile);
+    *part = *file;
+    part->tests = picked_part(arena, selection, file->tests);
+    return part;
+}
+
+static void print_files(Search *search, bool as_json) {
+    Output *out = &search->cli->out;
+    Arena scratch = {0};
+    TreeView view = {.page = &out->page, .arena = search->cli->arena};
+    for (size_t i = 0; i < search->files.count && out->state == STREAM_OPEN; i++) {
+        const TestFile *file = narrow(search, search->files.items[i]);
+        if (!file) continue;
+        if (as_json)
+            json_add_file(&out->page.text, &scratch, search->cli->cwd, file);
+        else
+            tree_view_add_file(&view, &scratch, file);
+        arena_reset(&scratch);
+        if (out->page.text.len >= FLUSH_SIZE) output_flush(out);
+    }
+    if (view.files > 0) tree_view_add_totals(&view);
+    output_flush(out);
+    arena_free(&scratch);
+}
+
+ExitCode command_list(Cli *cli, const Options *options) {
+    Search search = search_open(cli, options);
+    search_scan(&search);
+    print_files(&search, options_have(options, FLAG_JSON));
+    for (size_t i = 0; i < search.notes.count; i++) cli_print_note(cli, search.notes.items[i]);
+    cli_print_errors(cli, search.errors);
+    search_close(&search);
+    return search.errors.count > 0 ? EXIT_CANNOT_RUN : EXIT_OK;
+}

@@ -1,0 +1,166 @@
+#include "cli/commands.h"
+#include "cli/dry_run.h"
+#include "cli/failed.h"
+#include "cli/json_events.h"
+#include "cli/run_view.h"
+#include "cli/tally.h"
+#include "os/interrupt.h"
+#include "run/run.h"
+
+enum { TICK_MS = 80 };
+
+typedef struct {
+    Cli *cli;
+    const Options *options;
+    Arena scratch;
+    uint64_t started_at;
+    FailedStore store;
+    FailedLog log;
+    RunView *view; // NULL with --json
+    Run *run;      // NULL once it has ended
+    uv_timer_t ticker;
+    bool is_cancelled;
+    RunTotals totals;
+} Session;
+
+static double elapsed_ms(const Session *session) {
+    return (double)(uv_hrtime() - session->started_at) / 1e6;
+}
+
+static void print_json(Session *session, const Event *event) {
+    if (!options_have(session->options, FLAG_JSON)) return;
+    Cli *cli = session->cli;
+    json_add_event(&cli->out.page.text, &session->scratch, cli->cwd, event);
+    output_flush(&cli->out);
+    arena_reset(&session->scratch);
+}
+
+// What is said outside a run goes to standard error, and with --json into events as well.
+static void say(Session *session, EventKind kind, Error error) {
+    (kind == EVENT_ERROR ? cli_print_error : cli_print_note)(session->cli, error);
+    print_json(session, &(Event){.kind = kind, .path = error.where.path, .text = error.message});
+}
+
+static void say_all(Session *session, EventKind kind, ErrorList errors) {
+    for (size_t i = 0; i < errors.count; i++) say(session, kind, errors.items[i]);
+}
+
+static ExitCode end_without_running(Session *session, ErrorList errors) {
+    say_all(session, EVENT_ERROR, errors);
+    print_json(session, &(Event){.kind = EVENT_END, .duration_ms = elapsed_ms(session)});
+    return errors.count > 0 ? EXIT_CANNOT_RUN : EXIT_OK;
+}
+
+static ExitCode show_plan(Session *session, const Plan *plan) {
+    TerminalPlan shown = plan_for_terminal(session->cli->arena, plan);
+    for (size_t i = 0; i < shown.notices.count; i++)
+        say(session, EVENT_NOTICE, (Error){.message = shown.notices.items[i]});
+    for (size_t i = 0; i < shown.commands.count; i++)
+        dry_run_print(session->cli, &shown.commands.items[i],
+                      options_have(session->options, FLAG_JSON));
+    return end_without_running(session, shown.problems);
+}
+
+static void cancel(void *context) {
+    Session *session = context;
+    if (!session->run) return;
+    session->is_cancelled = true;
+    if (session->view) run_view_set_stopping(session->view);
+    run_cancel(session->run);
+}
+
+static void on_tick(uv_timer_t *ticker) {
+    Session *session = ticker->data;
+    if (session->view) run_view_tick(session->view, elapsed_ms(session));
+    bool is_unheard = session->cli->out.state != STREAM_OPEN || terminal_reader_is_gone(STREAM_OUT);
+    if (is_unheard && !session->is_cancelled) cancel(session);
+}
+
+static void on_event(void *context, const Event *event) {
+    Session *session = context;
+    Event shown = *event;
+    if (event->kind == EVENT_END) {
+        session->run = NULL;
+        session->totals = event->totals;
+        shown.duration_ms = elapsed_ms(session);
+        uv_close((uv_handle_t *)&session->ticker, NULL);
+    }
+    failed_log_event(&session->log, event);
+    if (session->view) run_view_event(session->view, &shown, elapsed_ms(session));
+    print_json(session, &shown);
+}
+
+static void run_to_end(Session *session, uv_loop_t *loop, const Plan *plan) {
+    InterruptWatch *interrupts = interrupt_watch_start(loop, cancel, session);
+    (void)uv_timer_init(loop, &session->ticker);
+    session->ticker.data = session;
+    (void)uv_timer_start(&session->ticker, on_tick, 0, TICK_MS);
+    session->run = run_start(loop, plan, (EventSink){session, on_event});
+    (void)uv_run(loop, UV_RUN_DEFAULT);
+    failed_log_save(&session->log, &session->store, plan->selection, !session->is_cancelled);
+    interrupt_watch_stop(interrupts);
+    (void)uv_run(loop, UV_RUN_DEFAULT);
+}
+
+static ExitCode exit_code_of(const Session *session) {
+    const RunTotals *totals = &session->totals;
+    if (session->is_cancelled) return EXIT_INTERRUPTED;
+    if (totals->setup_errors > 0) return EXIT_CANNOT_RUN;
+    if (tally_verdict(totals) == STATUS_FAILED) return EXIT_TESTS_FAILED;
+    if (totals->by_status[STATUS_CANCELLED] > 0) return EXIT_TESTS_FAILED;
+    return tally_total(totals) > 0 ? EXIT_OK : EXIT_CANNOT_RUN;
+}
+
+static ExitCode execute_plan(Session *session, const Search *search, const Plan *plan) {
+    Cli *cli = session->cli;
+    const Options *options = session->options;
+    uv_loop_t loop;
+    int status = uv_loop_init(&loop);
+    if (status != 0) {
+        Error error = {.message = str_format(cli->arena, "cannot start: %s", uv_strerror(status))};
+        return end_without_running(session, (ErrorList){&error, 1, 1});
+    }
+    Catalog catalog = catalog_new(cli->arena, search->files);
+    Rerun rerun = {&catalog, cli->host, search->root, cli->cwd, options->framework_args};
+    session->log = (FailedLog){.arena = cli->arena, .catalog = &catalog};
+    if (!options_have(options, FLAG_JSON))
+        session->view =
+            run_view_new(cli, plan->selection, &rerun, options_have(options, FLAG_VERBOSE));
+    run_to_end(session, &loop, plan);
+    (void)uv_loop_close(&loop);
+    if (session->view) run_view_delete(session->view);
+    return exit_code_of(session);
+}
+
+static ExitCode select_and_run(Session *session, Search *search) {
+    Arena *arena = session->cli->arena;
+    const Options *options = session->options;
+    if (options_have(options, FLAG_FAILED))
+        failed_scan(search, &session->store);
+    else
+        search_scan(search);
+    say_all(session, EVENT_NOTICE, search->notes);
+    if (search->errors.count > 0) return end_without_running(session, search->errors);
+
+    SelectionResult selected =
+        selection_new(arena, (SelectionRequest){search->root, search->files, search->picks,
+                                                options->name_pattern});
+    if (selected.errors.count > 0) return end_without_running(session, selected.errors);
+    Plan plan =
+        plan_new(arena, &selected.selection,
+                 (PlanOptions){.update_snapshots = options_have(options, FLAG_UPDATE_SNAPSHOTS),
+                               .jobs = options->jobs,
+                               .extra_args = options->framework_args});
+    return options_have(options, FLAG_DRY_RUN) ? show_plan(session, &plan)
+                                               : execute_plan(session, search, &plan);
+}
+
+ExitCode command_run(Cli *cli, const Options *options) {
+    Session session = {.cli = cli, .options = options, .started_at = uv_hrtime()};
+    Search search = search_open(cli, options);
+    session.store = failed_store_of(cli->arena, cli->host, cli->cwd, search.root);
+    ExitCode code = select_and_run(&session, &search);
+    search_close(&search);
+    arena_free(&session.scratch);
+    return code;
+}

@@ -1,0 +1,7 @@
+// The commands. main.c binds each to its name, flags and help.
+#pragma once
+
+#include "cli/options.h"
+
+ExitCode command_list(Cli *cli, const Options *options);
+ExitCode command_run(Cli *cli, const Options *options);

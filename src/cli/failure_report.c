@@ -1,0 +1,161 @@
+#include "cli/failure_report.h"
+
+#include "cli/failure_view.h"
+
+enum { MOST_NAMES = 8, MOST_FAILURES_OF_A_TEST = 10, WIDEST_RULE = 80 };
+
+typedef Array(Casualty) CasualtyList;
+
+struct FailureGroup {
+    Str text; // as it is shown
+    CasualtyList tests;
+    CasualtyList errors;
+};
+
+static Str render(const FailureReport *report, Arena *scratch, const Page *model,
+                  const Event *event) {
+    Page page = page_like(scratch, model);
+    FailureList failures = event->failures;
+    if (event->kind == EVENT_ERROR || failures.count == 0) {
+        Failure failure = failures.count > 0 ? failures.items[0] : (Failure){0};
+        if (event->text.len > 0) failure.message = event->text;
+        failure_view_add(&page, scratch, report->rerun->host, &failure);
+        return strbuf_str(&page.text);
+    }
+    for (size_t i = 0; i < failures.count && i < MOST_FAILURES_OF_A_TEST; i++)
+        failure_view_add(&page, scratch, report->rerun->host, &failures.items[i]);
+    if (failures.count > MOST_FAILURES_OF_A_TEST) {
+        page_spaces(&page, FAILURE_INDENT);
+        page_add(&page, STYLE_DIM, S("⋮ "));
+        page_add_count(&page, STYLE_DIM, failures.count - MOST_FAILURES_OF_A_TEST, "more failure");
+        page_end_line(&page);
+        page_end_line(&page);
+    }
+    return strbuf_str(&page.text);
+}
+
+// Two failures with the same words and no place, such as time-outs, need not have one cause.
+static bool can_be_shared(const Event *event) {
+    if (event->kind == EVENT_ERROR || event->status == STATUS_ERRORED) return true;
+    return event->failures.count > 0 && event->failures.items[0].where.line > 0 &&
+           !event->failures.items[0].has_values;
+}
+
+void failure_report_add(FailureReport *report, Arena *scratch, const Page *model,
+                        const Event *event, Casualty casualty) {
+    Str text = render(report, scratch, model, event);
+    FailureGroup *group = can_be_shared(event) ? map_get(&report->by_text, text) : NULL;
+    if (!group) {
+        group = arena_new(report->arena, FailureGroup);
+        group->text = str_copy(report->arena, text);
+        map_put(report->arena, &report->by_text, group->text, group);
+        array_push(report->arena, &report->groups, group);
+    }
+    CasualtyList *list = event->kind == EVENT_ERROR ? &group->errors : &group->tests;
+    array_push(report->arena, list, casualty);
+}
+
+static void show_name(Page *page, Arena *scratch, Casualty casualty) {
+    page_add(page, STYLE_BOLD_RED, S("✗ "));
+    page_add(page, STYLE_BOLD, casualty.label);
+    if (casualty.where.path.len > 0) {
+        page_spaces(page, casualty.label.len > 0 ? 2 : 0);
+        page_add_location(page, scratch, STYLE_CYAN, casualty.where);
+    } else if (casualty.label.len == 0) {
+        page_add(page, STYLE_BOLD, S("Error"));
+    }
+    page_end_line(page);
+}
+
+// Files that failed as a whole stand for their tests.
+static CasualtyList named_ones(const FailureGroup *group) {
+    bool has_files = group->errors.count > 0 && group->errors.items[0].where.path.len > 0;
+    return has_files || group->tests.count == 0 ? group->errors : group->tests;
+}
+
+static void show_names(Page *page, Arena *scratch, const FailureGroup *group) {
+    CasualtyList named = named_ones(group);
+    bool names_tests = named.items == group->tests.items;
+    for (size_t i = 0; i < named.count && i < MOST_NAMES; i++)
+        show_name(page, scratch, named.items[i]);
+    if (named.count > MOST_NAMES) {
+        page_add(page, STYLE_DIM, S("  and "));
+        page_add_count(page, STYLE_DIM, named.count - MOST_NAMES,
+                       names_tests ? "more test" : "more file");
+        page_end_line(page);
+    }
+    if (!names_tests && group->tests.count > 0) {
+        page_add(page, STYLE_DIM, S("  This error stopped "));
+        page_add_count(page, STYLE_DIM, group->tests.count, "test");
+        page_add_lines(page, STYLE_DIM, S("."), 0);
+    }
+    page_end_line(page);
+}
+
+typedef struct {
+    Page *page;
+    Arena *scratch;
+    Arena *arena;
+    Map shown; // the files whose own output has been shown
+} OutputShower;
+
+static void show_output(OutputShower *shower, const Capture *output, Str heading, Str name) {
+    if (!output || capture_is_empty(output)) return;
+    page_spaces(shower->page, FAILURE_INDENT);
+    page_add(shower->page, STYLE_DIM, heading);
+    page_add(shower->page, STYLE_DIM, name);
+    page_end_line(shower->page);
+    capture_show(output, shower->page, shower->scratch, FAILURE_INDENT);
+    page_end_line(shower->page);
+}
+
+static void show_outputs(OutputShower *shower, CasualtyList casualties) {
+    bool are_many = casualties.count > 1;
+    for (size_t i = 0; i < casualties.count && i < MOST_NAMES; i++) {
+        Casualty casualty = casualties.items[i];
+        show_output(shower, casualty.output, are_many ? S("Output of ") : S("Output"),
+                    are_many ? casualty.label : S(""));
+        if (map_get(&shower->shown, casualty.where.path)) continue;
+        map_put(shower->arena, &shower->shown, casualty.where.path, shower);
+        show_output(shower, casualty.file_output, S("Output outside of tests"), S(""));
+    }
+}
+
+static void show_rerun(const FailureReport *report, Page *page, Arena *scratch,
+                       const FailureGroup *group) {
+    CasualtyList named = named_ones(group);
+    Str path = named.items[0].where.path;
+    if (path.len == 0) return;
+    for (size_t i = 1; i < named.count; i++) {
+        if (!str_eq(path, named.items[i].where.path)) path = S("");
+    }
+    Str id = named.count == 1 ? named.items[0].id : S("");
+    page_spaces(page, FAILURE_INDENT);
+    page_add(page, STYLE_DIM, S("Run again: "));
+    page_add_lines(page, STYLE_PLAIN, rerun_command(scratch, report->rerun, path, id), 0);
+    page_end_line(page);
+}
+
+static void show_rule(Page *page, Arena *scratch, size_t number, size_t count) {
+    Str label = str_format(scratch, " %zu of %zu ", number, count);
+    StrBuf rule = {.arena = scratch};
+    strbuf_add(&rule, S("──"));
+    strbuf_add(&rule, label);
+    for (size_t used = 2 + label.len; used < page->width && used < WIDEST_RULE; used++)
+        strbuf_add(&rule, S("─"));
+    page_add_lines(page, STYLE_DIM, strbuf_str(&rule), 0);
+}
+
+void failure_report_show(const FailureReport *report, Page *page, Arena *scratch) {
+    OutputShower shower = {.page = page, .scratch = scratch, .arena = report->arena};
+    for (size_t i = 0; i < report->groups.count; i++) {
+        const FailureGroup *group = report->groups.items[i];
+        show_rule(page, scratch, i + 1, report->groups.count);
+        show_names(page, scratch, group);
+        strbuf_add(&page->text, group->text);
+        show_outputs(&shower, group->tests);
+        show_outputs(&shower, group->errors);
+        show_rerun(report, page, scratch, group);
+        arena_reset(scratch);
+    }
+}

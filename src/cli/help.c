@@ -1,0 +1,88 @@
+#include "cli/help.h"
+
+#define TARGETS_HELP                                                                               \
+    "Targets:\n"                                                                                   \
+    "  FOLDER       every test file in and below it; the default is the current folder\n"          \
+    "  FILE         the tests of one file\n"                                                       \
+    "  FILE:LINE    the innermost test, table row or suite around that line\n"                     \
+    "  Paths are never patterns.\n"
+
+const char help_version[] = "jtr " JTR_VERSION "\n";
+
+const char help_overview[] =
+    "jtr finds and runs JavaScript and TypeScript tests, with the framework that the\n"
+    "project already has: Jest, Vitest or node:test.\n"
+    "\n"
+    "Usage:\n"
+    "  jtr COMMAND [TARGET...] [OPTIONS]\n"
+    "\n"
+    "Commands:\n"
+    "  run          run tests\n"
+    "  list         show tests without running any code\n"
+    "\n" TARGETS_HELP "\n"
+    "Options:\n"
+    "  -h, --help       show this, or after a command, that command's options\n"
+    "  -V, --version    show the version\n"
+    "\n"
+    "Examples:\n"
+    "  jtr list                       what is here?\n"
+    "  jtr run src/cart.test.ts:12    run the test at line 12\n"
+    "  jtr run --failed               run again what failed\n";
+
+const char help_list[] =
+    "Show the tests in folders and files. No code of the project is run.\n"
+    "\n"
+    "Usage:\n"
+    "  jtr list [TARGET...] [OPTIONS]\n"
+    "\n" TARGETS_HELP "\n"
+    "Options:\n"
+    "      --json        print one line of JSON for each file, with the tests' ids\n"
+    "      --no-cache    neither read nor write the cache\n"
+    "  -h, --help        show this\n"
+    "\n"
+    "Marks:\n"
+    "  skip, only, todo    as the source declares\n"
+    "  dynamic             its title or its rows are not known until it runs\n"
+    "  conditional         whether it is declared is not known until its file runs\n"
+    "\n"
+    "Exit codes:\n"
+    "  0    test files were found\n"
+    "  2    bad usage, a target that names no test, or no test files\n";
+
+const char help_run[] =
+    "Run tests, each with the framework, config and folder of its own project.\n"
+    "\n"
+    "Usage:\n"
+    "  jtr run [TARGET...] [OPTIONS] [-- FRAMEWORK_ARGS]\n"
+    "\n" TARGETS_HELP "\n"
+    "Options:\n"
+    "      --id ID                   run the test or suite with this id; can be repeated\n"
+    "  -t, --test-name-pattern RE    only tests whose titles match a regular expression\n"
+    "      --failed                  only tests that failed when they last ran\n"
+    "  -u, --update-snapshots        rewrite the snapshots of the tests that run\n"
+    "  -j, --jobs N                  run at most N test files at a time\n"
+    "      --dry-run                 print the commands for a shell, and run nothing\n"
+    "      --verbose                 show every test and its output, also in a big run\n"
+    "      --json                    print events as lines of JSON\n"
+    "  -h, --help                    show this\n"
+    "  -- FRAMEWORK_ARGS             pass the rest to the framework\n"
+    "\n"
+    "Examples:\n"
+    "  jtr run packages/api\n"
+    "  jtr run src/cart.test.ts:12\n"
+    "  jtr run -t 'cart adds' -- --testTimeout=60000\n"
+    "\n"
+    "Exit codes:\n"
+    "  0      nothing failed\n"
+    "  1      a test failed or errored\n"
+    "  2      bad usage, a set-up problem, or nothing matched\n"
+    "  130    interrupted\n";
+
+void help_add(Page *page, const char *text) {
+    for (Str rest = str_from(text); rest.len > 0;) {
+        Str line = str_cut(&rest, '\n');
+        bool is_heading = str_ends_with(line, S(":")) && !str_starts_with(line, S(" "));
+        page_add(page, is_heading ? STYLE_BOLD : STYLE_PLAIN, line);
+        page_end_line(page);
+    }
+}

@@ -1,0 +1,11 @@
+// What --help and --version print.
+#pragma once
+
+#include "cli/page.h"
+
+extern const char help_overview[];
+extern const char help_list[];
+extern const char help_run[];
+extern const char help_version[];
+
+void help_add(Page *page, const char *text);

@@ -1,0 +1,186 @@
+#include "cli/options.h"
+
+#include "cli/suggest.h"
+
+enum { FLAGS_OF_EVERY_COMMAND = FLAG_HELP | FLAG_VERSION, MOST_JOBS = 9999 };
+
+static const char *store_id(Arena *out, Options *options, Str value) {
+    array_push(out, &options->ids, value);
+    return NULL;
+}
+
+static const char *store_name_pattern(Arena *out, Options *options, Str value) {
+    (void)out;
+    if (options_have(options, FLAG_NAME_PATTERN))
+        return "can be given only once; join patterns with |";
+    options->name_pattern = value;
+    return NULL;
+}
+
+static const char *store_jobs(Arena *out, Options *options, Str value) {
+    (void)out;
+    unsigned jobs = 0;
+    size_t at = 0;
+    for (; at < value.len && value.ptr[at] >= '0' && value.ptr[at] <= '9' && jobs <= MOST_JOBS;
+         at++)
+        jobs = jobs * 10 + (unsigned)(value.ptr[at] - '0');
+    if (at < value.len || jobs < 1 || jobs > MOST_JOBS) return "needs a number from 1 to 9999";
+    options->jobs = jobs;
+    return NULL;
+}
+
+const Flag cli_flags[] = {
+    {"help", 'h', FLAG_HELP, NULL},
+    {"version", 'V', FLAG_VERSION, NULL},
+    {"json", 0, FLAG_JSON, NULL},
+    {"no-cache", 0, FLAG_NO_CACHE, NULL},
+    {"id", 0, FLAG_ID, store_id},
+    {"test-name-pattern", 't', FLAG_NAME_PATTERN, store_name_pattern},
+    {"failed", 0, FLAG_FAILED, NULL},
+    {"update-snapshots", 'u', FLAG_UPDATE_SNAPSHOTS, NULL},
+    {"jobs", 'j', FLAG_JOBS, store_jobs},
+    {"dry-run", 0, FLAG_DRY_RUN, NULL},
+    {"verbose", 0, FLAG_VERBOSE, NULL},
+    {0},
+};
+
+typedef struct {
+    Arena *out;
+    const CliCommand *commands;
+    StrList arguments;
+    size_t next;
+    Options options;
+    Str problem;
+} Parser;
+
+static bool takes(const Parser *parser, FlagId id) {
+    const CliCommand *command = parser->options.command;
+    return ((FLAGS_OF_EVERY_COMMAND | (command ? command->flags : 0)) & id) != 0;
+}
+
+static const Flag *find_flag(Str name, char letter) {
+    for (const Flag *flag = cli_flags; flag->name; flag++) {
+        if (letter ? flag->letter == letter : str_is(name, flag->name)) return flag;
+    }
+    return NULL;
+}
+
+static void reject_flag(Parser *parser, Str written) {
+    const CliCommand *command = parser->options.command;
+    Str name = str_skip(written, str_starts_with(written, S("--")) ? 2 : 1);
+    Suggestion nearest = {.typed = name};
+    for (const Flag *flag = cli_flags; flag->name; flag++) {
+        if (takes(parser, flag->id)) suggestion_consider(&nearest, flag->name);
+    }
+    StrBuf problem = {.arena = parser->out};
+    strbuf_format(&problem, "jtr%s%s has no option %.*s", command ? " " : "",
+                  command ? command->name : "", STR_ARG(written));
+    if (nearest.best)
+        strbuf_format(&problem, "\nDid you mean --%s?", nearest.best);
+    else if (!command)
+        strbuf_add(&problem, S("\nOptions go after the command."));
+    else if (takes(parser, FLAG_FRAMEWORK_ARGS))
+        strbuf_format(&problem, "\nTo pass it to the framework: jtr %s -- %.*s", command->name,
+                      STR_ARG(written));
+    parser->problem = strbuf_str(&problem);
+}
+
+// `attached` is NULL when the flag's own argument holds no value.
+static void apply_flag(Parser *parser, const Flag *flag, Str written, const Str *attached) {
+    const char *problem = NULL;
+    if (!flag->store) {
+        if (attached) problem = "takes no value";
+    } else if (attached || parser->next < parser->arguments.count) {
+        Str value = attached ? *attached : parser->arguments.items[parser->next++];
+        problem = flag->store(parser->out, &parser->options, value);
+    } else {
+        problem = "needs a value";
+    }
+    parser->options.flags |= flag->id;
+    if (problem) parser->problem = str_format(parser->out, "%.*s %s", STR_ARG(written), problem);
+}
+
+static void parse_long_flag(Parser *parser, Str argument) {
+    Str value = argument;
+    Str written = str_cut(&value, '=');
+    const Flag *flag = find_flag(str_skip(written, 2), 0);
+    if (flag && takes(parser, flag->id))
+        apply_flag(parser, flag, written, written.len < argument.len ? &value : NULL);
+    else
+        reject_flag(parser, written);
+}
+
+static void parse_letters(Parser *parser, Str argument) {
+    // Otherwise -json would be read as -j with the value "son".
+    if (find_flag(str_skip(argument, 1), 0)) {
+        reject_flag(parser, argument);
+        return;
+    }
+    for (size_t at = 1; at < argument.len; at++) {
+        const Flag *flag = find_flag(S(""), argument.ptr[at]);
+        if (!flag || !takes(parser, flag->id)) {
+            reject_flag(parser, argument);
+            return;
+        }
+        Str rest = str_skip(argument, at + 1);
+        Str value = str_skip(rest, str_starts_with(rest, S("=")));
+        Str written = str_format(parser->out, "-%c", flag->letter);
+        apply_flag(parser, flag, written, flag->store && rest.len > 0 ? &value : NULL);
+        if (flag->store) return;
+    }
+}
+
+static void parse_command(Parser *parser, Str word) {
+    if (str_is(word, "help")) {
+        parser->options.flags |= FLAG_HELP;
+        return;
+    }
+    Suggestion nearest = {.typed = word};
+    for (const CliCommand *command = parser->commands; command->name; command++) {
+        if (str_is(word, command->name)) {
+            parser->options.command = command;
+            return;
+        }
+        suggestion_consider(&nearest, command->name);
+    }
+    StrBuf problem = {.arena = parser->out};
+    strbuf_format(&problem, "'%.*s' is not a command", STR_ARG(word));
+    if (nearest.best)
+        strbuf_format(&problem, "\nDid you mean jtr %s?", nearest.best);
+    else if (str_contains(word, S("/")) || str_contains(word, S(".")))
+        strbuf_format(&problem, "\nDid you mean jtr run %.*s?", STR_ARG(word));
+    parser->problem = strbuf_str(&problem);
+}
+
+static void parse_rest(Parser *parser) {
+    Options *options = &parser->options;
+    StrList *list =
+        takes(parser, FLAG_FRAMEWORK_ARGS) ? &options->framework_args : &options->targets;
+    while (parser->next < parser->arguments.count)
+        array_push(parser->out, list, parser->arguments.items[parser->next++]);
+}
+
+static void parse_argument(Parser *parser, Str argument) {
+    if (str_is(argument, "--"))
+        parse_rest(parser);
+    else if (str_starts_with(argument, S("--")))
+        parse_long_flag(parser, argument);
+    else if (argument.len > 1 && argument.ptr[0] == '-')
+        parse_letters(parser, argument);
+    else if (parser->options.command)
+        array_push(parser->out, &parser->options.targets, argument);
+    else
+        parse_command(parser, argument);
+}
+
+OptionsResult options_parse(Arena *out, const CliCommand *commands, StrList arguments) {
+    Parser parser = {.out = out, .commands = commands, .arguments = arguments};
+    while (parser.next < arguments.count && parser.problem.len == 0)
+        parse_argument(&parser, arguments.items[parser.next++]);
+    if (parser.problem.len == 0) return (OptionsResult){.options = parser.options};
+
+    const CliCommand *command = parser.options.command;
+    Str message = str_format(out, "%.*s\nSee jtr %s%s--help.", STR_ARG(parser.problem),
+                             command ? command->name : "", command ? " " : "");
+    return (OptionsResult){.error = {.code = ERROR_USAGE, .message = message}};
+}

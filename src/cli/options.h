@@ -1,0 +1,61 @@
+// The command line's grammar: a table of flags, and the commands that take them.
+#pragma once
+
+#include "cli/cli.h"
+
+typedef enum {
+    FLAG_HELP = 1 << 0,
+    FLAG_VERSION = 1 << 1,
+    FLAG_JSON = 1 << 2,
+    FLAG_NO_CACHE = 1 << 3,
+    FLAG_ID = 1 << 4,
+    FLAG_NAME_PATTERN = 1 << 5,
+    FLAG_FAILED = 1 << 6,
+    FLAG_UPDATE_SNAPSHOTS = 1 << 7,
+    FLAG_JOBS = 1 << 8,
+    FLAG_DRY_RUN = 1 << 9,
+    FLAG_VERBOSE = 1 << 10,
+    FLAG_FRAMEWORK_ARGS = 1 << 11, // what follows `--` is for the framework, not more targets
+} FlagId;
+
+typedef struct Options Options;
+
+typedef struct {
+    const char *name;
+    unsigned flags; // the FlagIds that it takes, beside --help and --version
+    ExitCode (*execute)(Cli *cli, const Options *options);
+    const char *help;
+} CliCommand;
+
+struct Options {
+    const CliCommand *command; // NULL when only help or the version was asked for
+    unsigned flags;            // the FlagIds that were given
+    StrList targets;
+    StrList ids;
+    Str name_pattern;
+    unsigned jobs;
+    StrList framework_args;
+};
+
+typedef struct {
+    const char *name;
+    char letter;
+    FlagId id;
+    // NULL for a flag without a value. Returns what is wrong with the value, or NULL.
+    const char *(*store)(Arena *out, Options *options, Str value);
+} Flag;
+
+// Ends with an entry without a name.
+extern const Flag cli_flags[];
+
+typedef struct {
+    Options options;
+    Error error;
+} OptionsResult;
+
+// `commands` ends with an entry without a name. `arguments` does not hold the program's name.
+OptionsResult options_parse(Arena *out, const CliCommand *commands, StrList arguments);
+
+static inline bool options_have(const Options *options, FlagId flag) {
+    return (options->flags & flag) != 0;
+}

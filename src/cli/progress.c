@@ -1,0 +1,92 @@
+#include "cli/progress.h"
+
+#include "base/display.h"
+#include "cli/tally.h"
+
+enum { BAR_WIDTH = 20, NARROWEST_WITH_BAR = 70, SPINNER_STEP_MS = 80, SLOW_TEST_MS = 1000 };
+
+static const char *const SPINNER[] = {"⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"};
+
+typedef struct {
+    Page *page;
+    Arena *scratch;
+    size_t room; // cells left on the line
+} Row;
+
+static void add(Row *row, Style style, Str text) {
+    row->room -= page_add_within(row->page, style, text, row->room);
+}
+
+static void add_repeated(Row *row, Style style, Str text, size_t count) {
+    StrBuf repeated = {.arena = row->scratch};
+    for (size_t i = 0; i < count; i++) strbuf_add(&repeated, text);
+    add(row, style, strbuf_str(&repeated));
+}
+
+static Str seconds(Arena *out, double milliseconds) {
+    unsigned whole = (unsigned)(milliseconds / 1000);
+    return whole < 60 ? str_format(out, "  %us", whole)
+                      : str_format(out, "  %um %02us", whole / 60, whole % 60);
+}
+
+static void add_status(Row row, const Progress *progress) {
+    size_t done = tally_total(&progress->totals);
+    size_t total = progress->expected > done ? progress->expected : done;
+    size_t step = (size_t)(progress->elapsed_ms / SPINNER_STEP_MS) % COUNT_OF(SPINNER);
+    bool has_bar = row.room >= NARROWEST_WITH_BAR;
+    add(&row, STYLE_CYAN, str_format(row.scratch, "%s ", SPINNER[step]));
+    if (progress->is_stopping) {
+        add(&row, STYLE_YELLOW, S("Stopping. Press Ctrl-C again to stop at once."));
+        return;
+    }
+    if (has_bar) {
+        size_t filled = total > 0 ? done * BAR_WIDTH / total : 0;
+        bool has_failed = tally_verdict(&progress->totals) == STATUS_FAILED;
+        add_repeated(&row, has_failed ? STYLE_RED : STYLE_GREEN, S("━"), filled);
+        add_repeated(&row, STYLE_DIM, S("─"), BAR_WIDTH - filled);
+        add(&row, STYLE_PLAIN, S(" "));
+    }
+    add(&row, STYLE_BOLD, str_format(row.scratch, "%zu/%zu", done, total));
+    add(&row, STYLE_DIM, seconds(row.scratch, progress->elapsed_ms));
+    if (row.room <= 2) return;
+    add(&row, STYLE_PLAIN, S("  "));
+    (void)tally_add(row.page, &progress->totals, row.room);
+}
+
+static void add_running(Row row, RunningTest test) {
+    Str time = test.elapsed_ms >= SLOW_TEST_MS ? seconds(row.scratch, test.elapsed_ms) : S("");
+    size_t reserved = time.len < row.room ? time.len : 0;
+    row.room -= reserved;
+    // The title says more than the path, and a path's end more than its start.
+    size_t label_width = display_width(display_head(test.label, row.room)) + strlen("  . > ");
+    size_t spare = label_width < row.room ? row.room - label_width : 0;
+    Str file = display_tail(test.file, spare > row.room / 3 ? spare : row.room / 3);
+    add(&row, STYLE_DIM, file.len < test.file.len ? S("  …") : S("  "));
+    add(&row, STYLE_DIM, file);
+    add(&row, STYLE_DIM, S(" › "));
+    add(&row, STYLE_PLAIN, test.label);
+    row.room += reserved;
+    add(&row, STYLE_YELLOW, time);
+}
+
+void progress_draw(Page *page, Arena *scratch, const Progress *progress, TerminalSize size) {
+    // Lines that scrolled off the top could not be erased.
+    if (size.rows < 3) return;
+    size_t most = size.rows / 2 - 1;
+    if (most > PROGRESS_MOST_TESTS) most = PROGRESS_MOST_TESTS;
+    size_t tests = progress->running_count < most ? progress->running_count : most;
+    Row row = {.page = page, .scratch = scratch, .room = size.columns - 1};
+
+    // Wrapping is off, in case the terminal draws some character wider than it is thought to be.
+    strbuf_add(&page->text, S("\x1b[?7l\n"));
+    add_status(row, progress);
+    for (size_t i = 0; i < tests; i++) {
+        page_end_line(page);
+        add_running(row, progress->running[i]);
+    }
+    strbuf_format(&page->text, "\x1b[?7h\r\x1b[%zuA", tests + 1);
+}
+
+void progress_erase(Page *page) {
+    strbuf_add(&page->text, S("\r\x1b[J"));
+}

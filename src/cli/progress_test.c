@@ -1,0 +1,30 @@
+#include "base/check_testing.h"
+#include "base/display.h"
+#include "cli/progress.h"
+
+static void fits_every_terminal(void **state) {
+    Progress progress = {.totals = {.by_status = {1000, 200, 30, 4, 5, 6}, .errors = 2},
+                         .expected = 30000,
+                         .elapsed_ms = 61000,
+                         .running_count = 40};
+    for (size_t i = 0; i < PROGRESS_MOST_TESTS; i++) {
+        progress.running[i] = (RunningTest){S("packages/日本語/src/a/long/way/down/cart.test.ts"),
+                                            S("買い物かご › adds\n🎉🎉🎉🎉🎉🎉🎉🎉 to the cart"), 2000};
+    }
+    for (size_t columns = 1; columns < 130; columns++) {
+        TerminalSize size = {columns, 3 + columns % 20};
+        Page page = {.text = {.arena = *state}, .has_color = true};
+        progress_draw(&page, *state, &progress, size);
+        size_t rows = 0;
+        for (Str rest = display_without_controls(*state, strbuf_str(&page.text)); rest.len; rows++)
+            assert_in_range(display_width(str_cut(&rest, '\n')), 0, columns - 1);
+        assert_in_range(rows, 2, size.rows);
+        assert_true(
+            str_ends_with(strbuf_str(&page.text), str_format(*state, "\x1b[%zuA", rows - 1)));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {arena_test(fits_every_terminal)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,56 @@
+#include "cli/rerun.h"
+
+#include "base/path.h"
+#include "base/shell.h"
+#include "plan/selection.h"
+
+static bool line_picks_only(const Rerun *rerun, Str path, const TestNode *node, uint32_t line) {
+    Arena scratch = {0};
+    const TestFile *file = catalog_file(rerun->catalog, path)->file;
+    Pick pick = {.path = path, .line = line};
+    SelectionRequest request = {
+        .root = rerun->root, .files = {&file, 1, 1}, .picks = {&pick, 1, 1}};
+    FileSelectionList picked = selection_new(&scratch, request).selection.files;
+    bool is_alone = picked.count == 1 && picked.items[0]->branches.count == 1 &&
+                    picked.items[0]->branches.items[0].node == node &&
+                    !picked.items[0]->branches.items[0].has_wildcard;
+    arena_free(&scratch);
+    return is_alone;
+}
+
+static Str file_target(Arena *out, const Rerun *rerun, Str path) {
+    Str relative = path_relative(out, rerun->cwd, path);
+    return str_starts_with(relative, S("-")) ? str_concat(out, S("./"), relative) : relative;
+}
+
+// Empty when no line picks the test alone.
+static Str line_target(Arena *out, const Rerun *rerun, Str path, Str id) {
+    const TestNode *node = catalog_node(rerun->catalog, path, id);
+    if (!node) return S("");
+    uint32_t line = node->row.line ? node->row.line : node->range.line;
+    Str suffix = str_format(out, ":%u", line);
+    bool names_a_file = rerun->host->kind_of(rerun->host, str_concat(out, path, suffix));
+    if (names_a_file || !line_picks_only(rerun, path, node, line)) return S("");
+    return str_concat(out, file_target(out, rerun, path), suffix);
+}
+
+Str rerun_command(Arena *out, const Rerun *rerun, Str path, Str id) {
+    ShellCommand command = {0};
+    array_push(out, &command.argv, S("jtr"));
+    array_push(out, &command.argv, S("run"));
+    if (path.len == 0) {
+        array_push(out, &command.argv, S("--failed"));
+    } else if (id.len == 0) {
+        array_push(out, &command.argv, file_target(out, rerun, path));
+    } else {
+        Str target = line_target(out, rerun, path, id);
+        if (target.len == 0) array_push(out, &command.argv, S("--id"));
+        array_push(out, &command.argv, target.len > 0 ? target : id);
+    }
+    if (rerun->framework_args.count > 0) array_push(out, &command.argv, S("--"));
+    for (size_t i = 0; i < rerun->framework_args.count; i++)
+        array_push(out, &command.argv, rerun->framework_args.items[i]);
+    StrBuf line = {.arena = out};
+    shell_posix.add_command(&line, &command);
+    return strbuf_str(&line);
+}

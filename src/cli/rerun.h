@@ -1,0 +1,15 @@
+// The shortest command that runs one test, or one file, again.
+#pragma once
+
+#include "cli/catalog.h"
+
+typedef struct {
+    Catalog *catalog;
+    const Host *host;
+    Str root;
+    Str cwd;
+    StrList framework_args;
+} Rerun;
+
+// A line for the shell. Without an id it runs the file, and without a path, all that failed.
+Str rerun_command(Arena *out, const Rerun *rerun, Str path, Str id);

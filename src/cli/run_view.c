@@ -1,0 +1,348 @@
+#include "cli/run_view.h"
+
+#include "base/path.h"
+#include "cli/failure_report.h"
+#include "cli/names.h"
+#include "cli/progress.h"
+#include "cli/tally.h"
+
+enum {
+    SMALL_RUN_TESTS = 50,
+    SMALL_RUN_FILES = 10,
+    SMALL_FILE_TESTS = 300,
+    MOST_FAILURES_UNDER_A_FILE = 5,
+    NOTABLE_DURATION_MS = 10,
+};
+
+typedef struct {
+    Str path;
+    Str name; // relative to the current folder
+    RunTotals totals;
+    double duration_ms;
+    Page lines; // those of its tests that have not been shown yet
+    Capture output;
+    bool is_pending; // it has something to show
+    bool has_ended;
+    bool has_failed;
+} FileState;
+
+typedef struct {
+    FileState *file;
+    Str id;
+    Str label;
+    double started_at;
+    Capture output;
+    bool has_ended;
+    bool has_failed;
+} TestState;
+
+struct RunView {
+    Cli *cli;
+    Arena *arena;
+    Arena scratch;
+    bool shows_tests; // a line for each test, not for each file
+    size_t file_count;
+    Page page; // finished lines that wait for the next tick
+    bool has_shown_lines;
+    bool is_progress_drawn;
+    Progress progress;
+    Map files;
+    Map tests;
+    Array(FileState *) pending;
+    FileState *current; // the one file whose tests are shown as they end, so that files do not mix
+    Array(TestState *) running;
+    Array(Capture *) captures;
+    FailureReport failures;
+};
+
+RunView *run_view_new(Cli *cli, const Selection *selection, const Rerun *rerun, bool is_verbose) {
+    size_t tests = selection_count(selection);
+    size_t files = selection->files.count;
+    bool is_small = files == 1 ? tests <= SMALL_FILE_TESTS
+                               : tests <= SMALL_RUN_TESTS && files <= SMALL_RUN_FILES;
+    RunView *view = arena_new(cli->arena, RunView);
+    *view = (RunView){.cli = cli,
+                      .arena = cli->arena,
+                      .shows_tests = is_verbose || is_small,
+                      .page = page_like(cli->arena, &cli->out.page),
+                      .progress = {.expected = tests},
+                      .failures = {.arena = cli->arena, .rerun = rerun}};
+    return view;
+}
+
+void run_view_delete(RunView *view) {
+    for (size_t i = 0; i < view->captures.count; i++) capture_free(view->captures.items[i]);
+    arena_free(&view->scratch);
+}
+
+// The empty path stands for the run itself.
+static FileState *file_of(RunView *view, Str path) {
+    FileState *file = map_get(&view->files, path);
+    if (file) return file;
+    file = arena_new(view->arena, FileState);
+    file->path = str_copy(view->arena, path);
+    file->name = path.len > 0 ? path_relative(view->arena, view->cli->cwd, file->path) : S("");
+    file->lines = page_like(view->arena, &view->page);
+    map_put(view->arena, &view->files, file->path, file);
+    array_push(view->arena, &view->captures, &file->output);
+    view->file_count += path.len > 0;
+    return file;
+}
+
+static Str label_of(Arena *out, const Event *event) {
+    Str titles = str_join(out, event->titles, S(" › "));
+    if (event->project.len == 0) return titles;
+    return str_concat(out, str_format(out, "[%.*s] ", STR_ARG(event->project)), titles);
+}
+
+static TestState *test_of(RunView *view, const Event *event) {
+    Str key = str_concat(&view->scratch, event->project, event->id);
+    TestState *test = map_get(&view->tests, key);
+    if (!test) {
+        test = arena_new(view->arena, TestState);
+        key = str_copy(view->arena, key);
+        test->id = str_skip(key, event->project.len);
+        test->file = file_of(view, event->path);
+        map_put(view->arena, &view->tests, key, test);
+        array_push(view->arena, &view->captures, &test->output);
+    }
+    if (test->label.len == 0) test->label = str_copy(view->arena, label_of(&view->scratch, event));
+    return test;
+}
+
+static void move_lines(RunView *view, FileState *file) {
+    strbuf_add(&view->page.text, strbuf_str(&file->lines.text));
+    file->lines.text.len = 0;
+}
+
+static void show_heading(RunView *view, FileState *file) {
+    if (view->has_shown_lines) page_end_line(&view->page);
+    view->has_shown_lines = true;
+    page_add(&view->page, STYLE_CYAN, file->name);
+    if (file->name.len > 0) page_end_line(&view->page);
+}
+
+static void show_file_line(RunView *view, FileState *file) {
+    Page *page = &view->page;
+    TestStatus verdict = tally_verdict(&file->totals);
+    page_add(page, status_style(verdict), status_mark(verdict));
+    page_spaces(page, 1);
+    page_add(page, verdict == STATUS_FAILED ? STYLE_BOLD : STYLE_PLAIN, file->name);
+    page_spaces(page, 2);
+    (void)tally_add(page, &file->totals, SIZE_MAX);
+    if (file->duration_ms >= NOTABLE_DURATION_MS) {
+        page_spaces(page, 2);
+        page_add_duration(page, file->duration_ms);
+    }
+    page_end_line(page);
+    view->has_shown_lines = true;
+}
+
+static void show_whole_file(RunView *view, FileState *file) {
+    bool has_results = tally_total(&file->totals) + file->totals.errors > 0;
+    if (view->shows_tests && file != view->current) show_heading(view, file);
+    if (!view->shows_tests && has_results && file->path.len > 0) show_file_line(view, file);
+    move_lines(view, file);
+    // The output of a file that failed is shown with the failure.
+    if (!file->has_failed) {
+        if (view->shows_tests || file->path.len == 0)
+            capture_show(&file->output, &view->page, &view->scratch, 2);
+        capture_free(&file->output);
+    }
+    file->totals = (RunTotals){0};
+    file->duration_ms = 0;
+    file->is_pending = file->has_ended = false;
+}
+
+static void show_what_is_ready(RunView *view, bool is_run_over) {
+    FileState *current = view->current;
+    if (current) {
+        move_lines(view, current);
+        if (!current->has_ended && !is_run_over) return;
+        show_whole_file(view, current);
+        view->current = NULL;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < view->pending.count; i++) {
+        FileState *file = view->pending.items[i];
+        if (file->is_pending && (file->has_ended || is_run_over)) show_whole_file(view, file);
+        if (file->is_pending) view->pending.items[kept++] = file;
+    }
+    view->pending.count = kept;
+    for (size_t i = 0; i < kept && view->shows_tests && !view->current; i++) {
+        if (view->pending.items[i]->lines.text.len == 0) continue;
+        view->current = view->pending.items[i];
+        show_heading(view, view->current);
+        move_lines(view, view->current);
+    }
+}
+
+static void mark_pending(RunView *view, FileState *file) {
+    if (!file->is_pending) array_push(view->arena, &view->pending, file);
+    file->is_pending = true;
+}
+
+static void add_test_line(Page *page, const TestState *test, const Event *event) {
+    TestStatus status = event->status;
+    size_t own_length = event->titles.count > 0 ? array_last(&event->titles).len : 0;
+    size_t own_start = test->label.len > own_length ? test->label.len - own_length : 0;
+    Style style = status_is_failure(status) ? STYLE_RED : STYLE_DIM;
+    page_spaces(page, 2);
+    page_add(page, status_style(status), status_mark(status));
+    page_spaces(page, 1);
+    page_add(page, STYLE_DIM, str_slice(test->label, 0, own_start));
+    page_add(page, status == STATUS_PASSED ? STYLE_PLAIN : style, str_skip(test->label, own_start));
+    if (status != STATUS_PASSED && status != STATUS_FAILED)
+        page_format(page, status_style(status), " [%s]", status_name(status));
+    if (event->is_flaky) page_add(page, STYLE_YELLOW, S(" [flaky]"));
+    if (event->duration_ms >= NOTABLE_DURATION_MS) {
+        page_spaces(page, 2);
+        page_add_duration(page, event->duration_ms);
+    }
+    page_end_line(page);
+}
+
+static void stop_running(RunView *view, const TestState *test) {
+    size_t kept = 0;
+    for (size_t i = 0; i < view->running.count; i++) {
+        if (view->running.items[i] != test) view->running.items[kept++] = view->running.items[i];
+    }
+    view->running.count = kept;
+}
+
+static void on_started(RunView *view, const Event *event, double now) {
+    TestState *test = test_of(view, event);
+    stop_running(view, test); // a retry starts it again
+    test->started_at = now;
+    test->has_ended = false;
+    array_push(view->arena, &view->running, test);
+}
+
+static void on_output(RunView *view, const Event *event) {
+    TestState *test = event->id.len > 0 ? test_of(view, event) : NULL;
+    if (test && (!test->has_ended || test->has_failed)) {
+        capture_add(&test->output, event->text);
+        return;
+    }
+    FileState *file = test ? test->file : file_of(view, event->path);
+    capture_add(&file->output, event->text);
+    mark_pending(view, file);
+}
+
+static void on_result(RunView *view, const Event *event) {
+    TestState *test = test_of(view, event);
+    FileState *file = test->file = file_of(view, event->path);
+    stop_running(view, test);
+    mark_pending(view, file);
+    test->has_ended = true;
+    file->duration_ms += event->duration_ms;
+    size_t place = ++file->totals.by_status[event->status];
+    bool is_named = event->status == STATUS_FAILED && place <= MOST_FAILURES_UNDER_A_FILE;
+    if (view->shows_tests || is_named || event->is_flaky) add_test_line(&file->lines, test, event);
+    if (status_is_failure(event->status)) {
+        test->has_failed = file->has_failed = true;
+        Casualty casualty = {
+            {file->path, event->line, 0}, test->id, test->label, &test->output, &file->output};
+        failure_report_add(&view->failures, &view->scratch, &view->page, event, casualty);
+    } else if (!test->has_failed) {
+        if (view->shows_tests) capture_show(&test->output, &file->lines, &view->scratch, 4);
+        capture_free(&test->output);
+    }
+}
+
+static void on_error(RunView *view, const Event *event) {
+    FileState *file = file_of(view, event->path);
+    file->has_failed = true;
+    if (file->path.len > 0) {
+        file->totals.errors++;
+        if (view->shows_tests)
+            page_add_lines(&file->lines, STYLE_RED, S("  ✗ an error outside of tests"), 0);
+        mark_pending(view, file);
+    }
+    Casualty casualty = {.where = {.path = file->path}, .file_output = &file->output};
+    failure_report_add(&view->failures, &view->scratch, &view->page, event, casualty);
+}
+
+static void on_notice(RunView *view, const Event *event) {
+    page_add_note(&view->page, &view->scratch,
+                  (Error){.message = event->text, .where = {.path = event->path}});
+    view->has_shown_lines = true;
+}
+
+static void show_summary(RunView *view, const Event *event) {
+    Page *page = &view->page;
+    TestStatus verdict =
+        view->progress.is_stopping ? STATUS_CANCELLED : tally_verdict(&event->totals);
+    bool has_passed = verdict == STATUS_PASSED;
+    if (view->progress.is_stopping)
+        page_add(page, STYLE_BOLD_YELLOW, S("Interrupted:"));
+    else
+        page_add(page, has_passed ? STYLE_BOLD_GREEN : status_style(verdict), status_mark(verdict));
+    page_spaces(page, 1);
+    if (tally_add(page, &event->totals, SIZE_MAX) == 0)
+        page_add(page, STYLE_PLAIN, S("no test ran"));
+    page_add(page, STYLE_DIM, S("  ("));
+    page_add_count(page, STYLE_DIM, view->file_count, "file");
+    page_add(page, STYLE_DIM, S(", "));
+    page_add_duration(page, event->duration_ms);
+    page_add_lines(page, STYLE_DIM, S(")"), 0);
+}
+
+static void on_end(RunView *view, const Event *event) {
+    show_what_is_ready(view, true);
+    if (view->has_shown_lines) page_end_line(&view->page);
+    failure_report_show(&view->failures, &view->page, &view->scratch);
+    show_summary(view, event);
+}
+
+static void draw_progress(RunView *view, double now) {
+    Progress *progress = &view->progress;
+    progress->elapsed_ms = now;
+    progress->running_count = view->running.count;
+    for (size_t i = 0; i < view->running.count && i < PROGRESS_MOST_TESTS; i++) {
+        const TestState *test = view->running.items[i];
+        progress->running[i] = (RunningTest){test->file->name, test->label, now - test->started_at};
+    }
+    TerminalSize size = terminal_size(STREAM_OUT);
+    view->page.width = size.columns;
+    progress_draw(&view->cli->out.page, &view->scratch, progress, size);
+}
+
+static void write_out(RunView *view, bool with_progress, double now) {
+    Output *out = &view->cli->out;
+    if (view->is_progress_drawn) progress_erase(&out->page);
+    strbuf_add(&out->page.text, strbuf_str(&view->page.text));
+    view->page.text.len = 0;
+    if (with_progress) draw_progress(view, now);
+    view->is_progress_drawn = with_progress;
+    output_flush(out);
+    arena_reset(&view->scratch);
+}
+
+void run_view_event(RunView *view, const Event *event, double now) {
+    view->progress.totals = event->totals;
+    switch (event->kind) {
+    case EVENT_STARTED: on_started(view, event, now); break;
+    case EVENT_OUTPUT: on_output(view, event); break;
+    case EVENT_RESULT: on_result(view, event); break;
+    case EVENT_ERROR: on_error(view, event); break;
+    case EVENT_NOTICE: on_notice(view, event); break;
+    case EVENT_FILE_END: {
+        FileState *file = file_of(view, event->path);
+        file->has_ended = file->is_pending;
+        break;
+    }
+    case EVENT_END: on_end(view, event); break;
+    }
+    show_what_is_ready(view, false);
+    if (event->kind == EVENT_END || !view->cli->out.can_redraw) write_out(view, false, now);
+    arena_reset(&view->scratch);
+}
+
+void run_view_tick(RunView *view, double now) {
+    if (view->cli->out.can_redraw) write_out(view, true, now);
+}
+
+void run_view_set_stopping(RunView *view) {
+    view->progress.is_stopping = true;
+}

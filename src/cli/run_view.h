@@ -1,0 +1,18 @@
+// A run as people see it: a line for each test or file, live progress, the failures, a summary.
+#pragma once
+
+#include "cli/cli.h"
+#include "cli/rerun.h"
+#include "plan/selection.h"
+#include "run/event.h"
+
+typedef struct RunView RunView;
+
+RunView *run_view_new(Cli *cli, const Selection *selection, const Rerun *rerun, bool is_verbose);
+void run_view_delete(RunView *view);
+
+// Times are in milliseconds since the run began.
+void run_view_event(RunView *view, const Event *event, double now);
+// On a terminal, nothing appears between two calls of this, except at the run's end.
+void run_view_tick(RunView *view, double now);
+void run_view_set_stopping(RunView *view);

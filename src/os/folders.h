@@ -1,0 +1,9 @@
+// The folders that the system gives to this process and its user.
+#pragma once
+
+#include "os/host.h"
+
+// Real and absolute; empty when it has been deleted.
+Str folder_current(Arena *out);
+// Where the user's programs keep their caches; empty when the user has no home. It may not exist.
+Str folder_user_caches(Arena *out, const Host *host);
