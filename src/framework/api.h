@@ -44,7 +44,8 @@ typedef struct {
     bool index_known; // false when rows before it may be missing
     bool is_tagged;
     bool is_for;
-    bool all_arrays; // every row is an array, or unknown
+    bool all_arrays;  // every row is an array, or unknown
+    bool all_objects; // every row is an object other than a function, or unknown
 } RowTitle;
 
 struct TestApi {
