@@ -12,6 +12,7 @@ typedef struct {
 } RegexResult;
 
 // `flags` are JavaScript's; g, y and d are accepted and left to the caller.
+// A lookbehind of unbounded length is an error, and a character is a code point with any flags.
 RegexResult regex_compile(Arena *out, Str source, Str flags);
 
 typedef enum { REGEX_NO_MATCH, REGEX_MATCH, REGEX_GAVE_UP } RegexOutcome;
