@@ -12,9 +12,12 @@ typedef struct {
     // A package that the caller stands in for.
     bool (*import)(Eval *eval, Str specifier, Value *exports);
     bool (*global)(Eval *eval, Str name, Value *value);
+    // What a name most likely is, when it is called but its value is unknown.
+    bool (*stand_in)(Eval *eval, Str name, Value *value);
     // process.env[name]; unknown by default.
     bool (*variable)(Eval *eval, Str name, Value *value);
-    // Whether a module's top level or functions may declare something, judging by its text.
+    // Whether a module may declare something, judging by its text. With this hook set, calls into
+    // other modules are put off until their result is needed.
     bool (*may_declare)(Eval *eval, Source *source);
     // Calling a method of this name on anything may declare something.
     const char *declaring_method;

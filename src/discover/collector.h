@@ -1,0 +1,60 @@
+// Turns a test file into its tree, by evaluating it with stand-ins for the framework's functions.
+#pragma once
+
+#include "discover/tree.h"
+#include "eval/native.h"
+
+typedef struct Pending Pending;
+typedef Array(Pending *) PendingList;
+
+typedef struct {
+    Arena *out;
+    Eval *eval;
+    Source *source;
+    Str path; // in `out`
+    Assignment assignment;
+    TestList tests;
+    size_t node_count;
+    size_t title_bytes;
+    TestNode *parent;
+    const Frame *parent_frame; // the calls outside this one lie outside the parent
+    PendingList *suites;       // whose callbacks run when the code around them has ended
+    PendingList bodies;        // of tests that may have subtests
+} Collector;
+
+// A test or suite function, with the modifiers chained onto it so far.
+typedef struct {
+    const Framework *framework;
+    ApiRole role;
+    TestMode mode;
+    bool may_be_skipped;
+    const ApiModifier *awaited; // the modifier that the next call gives an argument to
+    const ApiModifier *table_modifier;
+    ValueList table;
+    bool is_tagged;
+    bool is_shuffled;  // the places of its rows are not known
+    Array(Range) rows; // where each row is written, if that is known
+    TestNode *owner;   // for a subtest function: the test that it belongs to
+} Declarer;
+
+// api.c
+EvalHooks collector_hooks(Collector *collector);
+// The first parameter of a test's function.
+Value context_new(Eval *eval, const Framework *framework, TestNode *owner);
+// The first parameter of a suite's function: where suites run later, it is the test function.
+Value suite_argument(Eval *eval, const Framework *framework);
+
+// tables.c
+void read_table(Eval *eval, Declarer *declarer, const Call *call);
+// What a row gives a suite's callback.
+ValueList row_arguments(Eval *eval, const Declarer *declarer, const RowTitle *row);
+void classify_rows(RowTitle *row);
+
+// declare.c
+void declare(Eval *eval, const Declarer *declarer, const Call *call);
+void collect(Collector *collector);
+
+// places.c
+Range range_of(Source *source, const Node *node);
+// Fills in where the call being evaluated puts a node.
+void place_node(Collector *collector, TestNode *node);

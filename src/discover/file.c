@@ -1,0 +1,52 @@
+#include "discover/file.h"
+
+#include "base/path.h"
+#include "discover/collector.h"
+#include "discover/id.h"
+#include "discover/imports.h"
+
+static void add_problem(Arena *out, TestFile *file, Error problem) {
+    problem.message = str_copy(out, problem.message);
+    problem.where.path = str_copy(out, problem.where.path);
+    array_push(out, &file->problems, problem);
+}
+
+static void add_problems(Arena *out, TestFile *file, Eval *eval) {
+    ErrorList problems = eval_problems(eval);
+    for (size_t i = 0; i < problems.count; i++) add_problem(out, file, problems.items[i]);
+    Location call = eval_first_unknown_call(eval);
+    if (file->tests.count > 0 || !call.path.len) return;
+    Str message =
+        S("no test was found; if this call declares the file's tests, a run will show them");
+    add_problem(out, file, (Error){ERROR_UNKNOWN_VALUE, message, call});
+}
+
+const TestFile *discover_tests(Arena *out, Arena *scratch, Sources *sources, Source *source,
+                               Assignment assignment, Str id_path) {
+    TestFile *file = arena_new(out, TestFile);
+    *file = (TestFile){.path = str_copy(out, source->path), .project = assignment.project};
+    if (source->error.code) {
+        add_problem(out, file, source->error);
+        return file;
+    }
+    Collector collector = {
+        .out = out, .source = source, .path = file->path, .assignment = assignment};
+    collector.eval = eval_new(scratch, sources, collector_hooks(&collector));
+    collect(&collector);
+    file->tests = collector.tests;
+    test_id_assign(out, id_path, file->tests);
+    add_problems(out, file, collector.eval);
+    return file;
+}
+
+Discovery discover_file(Arena *out, Arena *scratch, Workspace *workspace, Sources *sources,
+                        Str path) {
+    Source *source = source_read(sources, scratch, path);
+    Assignment assignment =
+        workspace_assign(workspace, scratch, path, imported_framework(sources, source));
+    if (!assignment.project || !assignment.project->framework->api) {
+        return (Discovery){.reason = str_copy(out, assignment.reason)};
+    }
+    Str id_path = path_relative(scratch, workspace_root(workspace), path);
+    return (Discovery){.file = discover_tests(out, scratch, sources, source, assignment, id_path)};
+}

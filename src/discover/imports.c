@@ -1,0 +1,103 @@
+#include "discover/imports.h"
+
+#include "framework/api.h"
+
+const Framework *framework_of_module(Str specifier) {
+    for (const Framework *const *framework = frameworks; *framework; framework++) {
+        if (str_is_any(specifier, (*framework)->imports)) return *framework;
+    }
+    return NULL;
+}
+
+static Str name_of(const Source *source, Mention mention) {
+    return (Str){source->text.ptr + mention.start, mention.length};
+}
+
+static const Framework *marked_framework(const Source *source) {
+    const Outline *outline = &source->document->outline;
+    for (const Framework *const *framework = frameworks; *framework; framework++) {
+        Str marker = str_from((*framework)->marker_global);
+        for (size_t i = 0; marker.len && i < outline->mentions.count; i++) {
+            Mention mention = outline->mentions.items[i];
+            if (mention.length != marker.len || !str_eq(name_of(source, mention), marker)) continue;
+            if (str_starts_with(str_skip(source->text, mention.start + marker.len), S(".test")))
+                return *framework;
+        }
+    }
+    return NULL;
+}
+
+static const Framework *directly_imported(const Source *source) {
+    const StrList *imports = &source->document->outline.imports;
+    for (size_t i = 0; i < imports->count; i++) {
+        const Framework *framework = framework_of_module(imports->items[i]);
+        if (framework) return framework;
+    }
+    return marked_framework(source);
+}
+
+static bool is_test_function(Str name) {
+    // These are everyday words too, and a helper that uses them also has one of the others.
+    static const char *const too_common[] = {"context", "suite", NULL};
+    for (const Framework *const *framework = frameworks; *framework; framework++) {
+        if (!(*framework)->api) continue;
+        for (const ApiFunction *function = (*framework)->api->functions; function->name;
+             function++) {
+            if (function->role == ROLE_INERT || function->name[0] != name.ptr[0]) continue;
+            if (str_is(name, function->name)) return !str_is_any(name, too_common);
+        }
+    }
+    return false;
+}
+
+static bool calls_test_function(const Source *source) {
+    const Outline *outline = &source->document->outline;
+    for (size_t i = 0; i < outline->mentions.count; i++) {
+        Mention mention = outline->mentions.items[i];
+        if (mention.is_called && !mention.is_method && is_test_function(name_of(source, mention)))
+            return true;
+    }
+    return false;
+}
+
+bool source_mentions_tests(Source *source) {
+    if (source->mentions_tests == 0) {
+        source->mentions_tests =
+            source->document && (directly_imported(source) || calls_test_function(source)) ? 1 : -1;
+    }
+    return source->mentions_tests > 0;
+}
+
+// Whether the statement that imports `specifier` also names a test function.
+static bool imports_test_function(const Source *source, Str specifier) {
+    const Document *document = source->document;
+    uint32_t offset = (uint32_t)(specifier.ptr - source->text.ptr);
+    uint32_t start = 0;
+    const Block *root = &document->outline.root;
+    for (size_t i = 0; i < root->statements.count && root->statements.items[i] < offset; i++)
+        start = root->statements.items[i];
+    if (str_starts_with(str_skip(source->text, start), S("export *"))) return true;
+    size_t end = document_first_mention(document, offset);
+    for (size_t i = document_first_mention(document, start); i < end; i++) {
+        if (is_test_function(name_of(source, document->outline.mentions.items[i]))) return true;
+    }
+    return false;
+}
+
+static const Framework *find_imported(Sources *sources, Source *source, int *budget) {
+    if (!source || !source->document || (*budget)-- <= 0) return NULL;
+    const Framework *framework = directly_imported(source);
+    const StrList *imports = &source->document->outline.imports;
+    for (size_t i = 0; !framework && i < imports->count; i++) {
+        if (!imports_test_function(source, imports->items[i])) continue;
+        Source *helper =
+            sources_import(sources, sources_resolve(sources, source->path, imports->items[i]));
+        framework = find_imported(sources, helper, budget);
+    }
+    return framework;
+}
+
+const Framework *imported_framework(Sources *sources, Source *source) {
+    enum { MOST_HELPERS = 32 };
+    return find_imported(sources, source, &(int){MOST_HELPERS});
+}

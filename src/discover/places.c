@@ -1,0 +1,39 @@
+// Where in the test file a declaration is.
+#include "discover/collector.h"
+
+Range range_of(Source *source, const Node *node) {
+    Lines *lines = document_lines(source->document);
+    Position start = lines_position(lines, node->start);
+    Position end = lines_position(lines, node->end);
+    return (Range){start.line, start.column, end.line, end.column,
+                   lines_utf16_column(lines, node->start)};
+}
+
+static bool encloses(const Node *outer, const Node *inner) {
+    return outer->start <= inner->start && inner->end <= outer->end;
+}
+
+void place_node(Collector *collector, TestNode *node) {
+    const Frame *frame = eval_frame(collector->eval);
+    if (node->parent) node->range = node->parent->range;
+    if (!frame) return;
+    node->declared = source_location(frame->source, frame->node->start);
+    node->declared.path = frame->source == collector->source
+                              ? collector->path
+                              : str_copy(collector->out, frame->source->path);
+    const Node *arguments = node_child(frame->node, FIELD_ARGUMENTS);
+    node->arguments_line =
+        arguments ? source_location(frame->source, arguments->start).line : node->declared.line;
+
+    const Node *innermost = NULL;
+    const Node *caller = NULL;
+    for (; frame && frame != collector->parent_frame; frame = frame->outer) {
+        if (frame->source != collector->source) continue;
+        if (!innermost)
+            innermost = frame->node;
+        else if (!encloses(frame->node, innermost))
+            caller = frame->node;
+    }
+    if (innermost) node->range = range_of(collector->source, innermost);
+    if (caller) node->caller = range_of(collector->source, caller);
+}

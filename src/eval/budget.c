@@ -1,0 +1,48 @@
+// The limits on one evaluation. An endless loop spends the soft budget and turns unknown; the
+// statements after it each get a little more, until the hard budget ends everything.
+#include "eval/interpreter.h"
+
+enum {
+    FIRST_STEPS = 5 * 1000 * 1000,
+    FURTHER_STEPS = 50 * 1000,
+    HARD_STEPS = 20 * 1000 * 1000,
+    SOFT_BYTES = 96 << 20,
+    HARD_BYTES = 192 << 20,
+    DEPTH_LIMIT = 4000,
+};
+
+static void report_once(Eval *eval, Str message) {
+    if (eval->has_starved) return;
+    eval->has_starved = true;
+    Location where = eval_location(eval, eval_unknown(eval));
+    array_push(eval->arena, &eval->problems, (Error){ERROR_TOO_LARGE, message, where});
+}
+
+bool is_starved(Eval *eval) {
+    if (eval->steps < eval->step_limit && eval->arena->used < SOFT_BYTES) return false;
+    report_once(eval, S("this takes too much work to evaluate; its result is left to a run"));
+    return true;
+}
+
+void eval_starve(Eval *eval) {
+    eval->step_limit = 1;
+}
+
+void refuel(Eval *eval) {
+    if (eval->step_limit == 0) eval->step_limit = FIRST_STEPS;
+    if (eval->step_limit < eval->steps + FURTHER_STEPS)
+        eval->step_limit = eval->steps + FURTHER_STEPS;
+}
+
+bool enter(Eval *eval) {
+    if (++eval->steps > HARD_STEPS || eval->arena->used > HARD_BYTES) {
+        report_once(eval, S("this takes too much work to evaluate; the rest is left to a run"));
+        return false;
+    }
+    if (eval->depth >= DEPTH_LIMIT) {
+        report_once(eval, S("this is nested too deeply to evaluate; its result is left to a run"));
+        return false;
+    }
+    eval->depth++;
+    return true;
+}

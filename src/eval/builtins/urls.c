@@ -1,0 +1,77 @@
+// file: URLs, which is how ES modules name their neighbours. Other URLs are unknown.
+#include "eval/builtins/builtins.h"
+
+#include "base/number.h"
+#include "base/path.h"
+#include "base/utf8.h"
+
+#include <math.h>
+
+Str url_of_path(Eval *eval, Str path) {
+    Str scheme = str_starts_with(path, S("/")) ? S("file://") : S("file:///");
+    return str_concat(eval->arena, scheme, percent_encode(eval, path, "/-_.!*'();:@&=+$,"));
+}
+
+static Str percent_decode(Eval *eval, Str text) {
+    StrBuf decoded = {.arena = eval->arena};
+    for (size_t i = 0; i < text.len; i++) {
+        double code = text.ptr[i] == '%' && i + 2 < text.len
+                          ? number_parse_int(str_slice(text, i + 1, i + 3), 16)
+                          : NAN;
+        strbuf_add_byte(&decoded, code >= 0 ? (char)(int)code : text.ptr[i]);
+        if (code >= 0) i += 2;
+    }
+    return utf8_repair(eval->arena, strbuf_str(&decoded));
+}
+
+bool path_of_url(Eval *eval, Value url, Str *path) {
+    Str text = eval_text(eval, url);
+    if (text_has_holes(text) || !str_starts_with(text, S("file:///"))) return false;
+    *path = percent_decode(eval, str_skip(text, strlen("file://")));
+    if (path->len > 2 && path->ptr[2] == ':') *path = str_skip(*path, 1);
+    return true;
+}
+
+static Value url_text(Eval *eval, const Call *call) {
+    return eval_get(eval, call->self, S("href"));
+}
+
+static Value url_new(Eval *eval, Str path) {
+    static const Native to_string = {.name = "toString", .call = url_text};
+    Str href = url_of_path(eval, path);
+    Object *url = object_new(eval, OBJECT_PLAIN);
+    url->is_open = true;
+    object_define(eval, url, S("href"), value_string(href), PROPERTY_HIDDEN);
+    object_define(eval, url, S("pathname"), value_string(str_skip(href, strlen("file://"))),
+                  PROPERTY_HIDDEN);
+    object_define(eval, url, S("toString"), native_new(eval, &to_string, NULL), PROPERTY_HIDDEN);
+    return value_object(url);
+}
+
+Value construct_url(Eval *eval, const Call *call) {
+    Str relative;
+    Str base;
+    if (path_of_url(eval, call_argument(eval, call, 0), &base)) return url_new(eval, base);
+    if (!string_argument(eval, call, 0, &relative) || str_contains(relative, S(":")) ||
+        !path_of_url(eval, call_argument(eval, call, 1), &base)) {
+        return unknown_object(eval);
+    }
+    if (relative.len == 0) return url_new(eval, base);
+    Str folder = str_ends_with(base, S("/")) ? base : path_parent(base);
+    Str path = path_resolve(eval->arena, folder, percent_decode(eval, relative));
+    bool names_folder = str_ends_with(relative, S("/")) || str_ends_with(relative, S("."));
+    return url_new(eval, names_folder && !path_is_root(path) ? str_concat(eval->arena, path, S("/"))
+                                                             : path);
+}
+
+Value url_to_path(Eval *eval, const Call *call) {
+    Str path;
+    Value url = call_argument(eval, call, 0);
+    return path_of_url(eval, url, &path) ? value_string(path) : unknown_from(eval, url);
+}
+
+Value path_to_url(Eval *eval, const Call *call) {
+    Str path;
+    return string_argument(eval, call, 0, &path) && path_is_absolute(path) ? url_new(eval, path)
+                                                                           : unknown_object(eval);
+}

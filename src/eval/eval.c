@@ -1,0 +1,71 @@
+#include "eval/interpreter.h"
+
+Eval *eval_new(Arena *arena, Sources *sources, EvalHooks hooks) {
+    Eval *eval = arena_new(arena, Eval);
+    *eval = (Eval){.arena = arena, .sources = sources, .hooks = hooks};
+    eval->activation = arena_new(arena, Activation);
+    eval->globals = object_new(eval, OBJECT_PLAIN);
+    eval->globals->is_open = true;
+    refuel(eval);
+    return eval;
+}
+
+Arena *eval_arena(Eval *eval) {
+    return eval->arena;
+}
+
+void *eval_context(Eval *eval) {
+    return eval->hooks.context;
+}
+
+const Frame *eval_frame(Eval *eval) {
+    return eval->frame;
+}
+
+Location eval_first_unknown_call(Eval *eval) {
+    return eval->first_unknown_call;
+}
+
+Location eval_location(Eval *eval, Value unknown) {
+    unknown = eval_force(eval, unknown);
+    if (unknown.kind != VALUE_UNKNOWN || !unknown.unknown->source) return (Location){0};
+    const Node *node = unknown.unknown->node;
+    return source_location(unknown.unknown->source, node ? node->start : 0);
+}
+
+void depend_on(Eval *eval, Str path) {
+    StrList *paths = arena_new(eval->arena, StrList);
+    array_push(eval->arena, paths, str_copy(eval->arena, path));
+    array_push(eval->arena, &eval->dependencies, paths);
+}
+
+StrList eval_dependencies(Eval *eval) {
+    StrList paths = {0};
+    Map seen = {0};
+    for (size_t i = 0; i < eval->dependencies.count; i++) {
+        const StrList *group = eval->dependencies.items[i];
+        for (size_t j = 0; j < group->count; j++) {
+            if (map_get(&seen, group->items[j])) continue;
+            map_put(eval->arena, &seen, group->items[j], eval);
+            array_push(eval->arena, &paths, group->items[j]);
+        }
+    }
+    return paths;
+}
+
+ErrorList eval_problems(Eval *eval) {
+    ErrorList problems = {0};
+    for (size_t i = 0; i < eval->module_list.count; i++) {
+        Source *source = eval->module_list.items[i]->source;
+        for (size_t j = 0; source->document && j < source->document->outline.flaws.count; j++) {
+            Flaw flaw = source->document->outline.flaws.items[j];
+            array_push(eval->arena, &problems,
+                       (Error){ERROR_SYNTAX, str_from(flaw.message),
+                               source_location(source, flaw.offset)});
+        }
+    }
+    for (size_t i = 0; i < eval->problems.count; i++) {
+        array_push(eval->arena, &problems, eval->problems.items[i]);
+    }
+    return problems;
+}

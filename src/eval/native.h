@@ -1,0 +1,73 @@
+// Functions written in C, and what they may ask about the evaluation that calls them.
+#pragma once
+
+#include "eval/eval.h"
+#include "eval/source.h"
+
+typedef struct {
+    Object *callee;
+    Value self;
+    ValueList arguments; // may be lazy: read them with call_argument
+    bool is_new;
+    bool is_statement; // the result is not used
+} Call;
+
+struct Native {
+    const char *name;
+    Value (*call)(Eval *eval, const Call *call);
+    int variant;           // lets one C function serve several names
+    const Native *members; // ends with an entry without a name
+    // Any other property. Without this they are unknown.
+    Value (*get)(Eval *eval, Object *self, Str key);
+    // One function that stands for either of two of this kind, or NULL if there is none.
+    Object *(*join)(Eval *eval, Object *a, Object *b);
+    bool declares; // calling it, or a property of it, may declare something
+    bool enables;  // a function that is given it may declare something
+};
+
+Value native_new(Eval *eval, const Native *native, void *data);
+// Forced; undefined past the last one.
+Value call_argument(Eval *eval, const Call *call, size_t index);
+// Accepts every call and property, and runs no callback.
+Value native_inert(Eval *eval);
+
+// A call or import in progress.
+typedef struct Frame Frame;
+struct Frame {
+    const Frame *outer;
+    Source *source;
+    const Node *node;
+};
+
+const Frame *eval_frame(Eval *eval);
+
+// Whether the code being evaluated surely runs. The zero value means that it does.
+typedef struct {
+    uint32_t since;         // what is older than this may or may not get changed
+    uint32_t repeats_since; // what is older than this may get changed any number of times
+    bool is_rehearsal;      // only finding out what a loop changes: declare nothing
+} Doubt;
+
+Doubt eval_doubt(Eval *eval);
+// The present doubt, and one more reason why the code may not run.
+Doubt eval_doubt_more(Eval *eval);
+// Runs `action` as often as a list item of this presence is there.
+void eval_under(Eval *eval, Presence presence, void (*action)(Eval *, void *), void *context);
+
+typedef enum {
+    CALLBACK_NOW,
+    CALLBACK_AFTER_SETUP, // code that was not evaluated may have given variables their values
+} CallbackTime;
+
+// Calls a callback that was handed over under `doubt`.
+void eval_callback(Eval *eval, Value function, ValueList arguments, Doubt doubt, CallbackTime time);
+// Whether calling the value may declare something, judging by the names in its text.
+bool eval_may_declare(Eval *eval, Value function);
+// Makes the loops in progress give up, as when the budget is spent.
+void eval_starve(Eval *eval);
+
+ModuleResult eval_source(Eval *eval, Source *source);
+// The first call of an unknown function whose result was not used; no path if there was none.
+Location eval_first_unknown_call(Eval *eval);
+// As eval_text, but a value that is wholly unknown shows as the source of `node`.
+Str eval_text_of(Eval *eval, Value value, Source *source, const Node *node);

@@ -1,0 +1,46 @@
+// One cached file, and the look-ups that module resolution caches beside it.
+#pragma once
+
+#include "base/json.h"
+#include "base/map.h"
+#include "eval/sources.h"
+#include "syntax/document.h"
+
+typedef struct Source Source;
+
+struct Source {
+    Str path;
+    Str text;
+    Error error;
+    Document *document; // NULL for JSON, and on an error
+    const Json *json;
+    int8_t mentions_tests; // for discovery to remember: 1 yes, -1 no
+};
+
+// What a specifier names, and every path that was tried on the way.
+typedef struct {
+    Str path; // real; empty if there is none
+    StrList tried;
+} Resolution;
+
+struct Sources {
+    const Host *host;
+    ParseMode mode;
+    Parser *parser;
+    Arena arena;
+    Map by_path;
+    Map kinds;
+    Map resolutions;
+};
+
+// Reads a file into `out`, past the cache. JSON is told by its extension.
+Source *source_read(Sources *sources, Arena *out, Str path);
+Source *source_from_text(Sources *sources, Arena *out, Str path, Str text);
+Source *sources_get(Sources *sources, Str path);
+FileKind sources_kind_of(Sources *sources, Str path);
+Location source_location(Source *source, uint32_t offset);
+
+// As Node, TypeScript and bundlers would between them.
+const Resolution *sources_resolve(Sources *sources, Str from, Str specifier);
+// The same, but only to the project's own code and JSON: nothing in node_modules, no assets.
+Source *sources_import(Sources *sources, const Resolution *resolution);

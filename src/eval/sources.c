@@ -1,0 +1,84 @@
+#include "base/path.h"
+#include "eval/source.h"
+
+#include <stdlib.h>
+
+enum { CACHE_LIMIT = 12 << 20 };
+
+Sources *sources_new(const Host *host, ParseMode mode) {
+    Sources *sources = malloc(sizeof *sources);
+    if (!sources) abort();
+    *sources = (Sources){.host = host, .mode = mode, .parser = parser_new()};
+    return sources;
+}
+
+void sources_delete(Sources *sources) {
+    if (!sources) return;
+    parser_delete(sources->parser);
+    arena_free(&sources->arena);
+    free(sources);
+}
+
+void sources_trim(Sources *sources) {
+    if (sources->arena.used < CACHE_LIMIT) return;
+    arena_reset(&sources->arena);
+    sources->by_path = sources->kinds = sources->resolutions = (Map){0};
+}
+
+Source *source_from_text(Sources *sources, Arena *out, Str path, Str text) {
+    Source *source = arena_new(out, Source);
+    *source = (Source){.path = str_copy(out, path), .text = str_without_bom(text)};
+    if (str_starts_with(path_extension(path), S(".json"))) {
+        JsonResult parsed = json_parse(out, source->text, JSON_WITH_COMMENTS);
+        source->json = parsed.root;
+        source->error = parsed.error;
+        source->error.where.path = source->path;
+    } else {
+        source->document =
+            document_new(out, sources->parser, path, source->text, sources->mode == PARSE_FULLY);
+    }
+    return source;
+}
+
+Source *source_read(Sources *sources, Arena *out, Str path) {
+    FileResult file = sources->host->read_file(sources->host, out, path);
+    if (!file.error.code) return source_from_text(sources, out, path, file.text);
+    Source *source = arena_new(out, Source);
+    *source = (Source){.path = str_copy(out, path), .error = file.error};
+    source->error.where.path = source->path;
+    return source;
+}
+
+Source *sources_get(Sources *sources, Str path) {
+    Source *source = map_get(&sources->by_path, path);
+    if (!source) {
+        source = source_read(sources, &sources->arena, path);
+        map_put(&sources->arena, &sources->by_path, source->path, source);
+    }
+    return source;
+}
+
+FileKind sources_kind_of(Sources *sources, Str path) {
+    FileKind *kind = map_get(&sources->kinds, path);
+    if (!kind) {
+        kind = arena_new(&sources->arena, FileKind);
+        *kind = sources->host->kind_of(sources->host, path);
+        map_put(&sources->arena, &sources->kinds, str_copy(&sources->arena, path), kind);
+    }
+    return *kind;
+}
+
+Location source_location(Source *source, uint32_t offset) {
+    if (!source->document) return (Location){.path = source->path};
+    Position position = lines_position(document_lines(source->document), offset);
+    return (Location){source->path, position.line, position.column};
+}
+
+Source *sources_import(Sources *sources, const Resolution *resolution) {
+    static const char *const readable[] = {".ts",  ".js",  ".tsx", ".jsx",  ".mjs",
+                                           ".cjs", ".mts", ".cts", ".json", NULL};
+    if (!str_is_any(path_extension(resolution->path), readable)) return NULL;
+    if (str_contains(resolution->path, S("/node_modules/"))) return NULL;
+    Source *source = sources_get(sources, resolution->path);
+    return source->error.code ? NULL : source;
+}

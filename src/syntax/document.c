@@ -1,0 +1,196 @@
+#include "syntax/document.h"
+
+#include "base/path.h"
+#include "syntax/scanner.h"
+
+static Dialect dialect_of(Str path) {
+    Str extension = path_extension(path);
+    if (str_is(extension, ".tsx")) return DIALECT_TSX;
+    return str_ends_with(extension, S("ts")) ? DIALECT_TYPESCRIPT : DIALECT_JAVASCRIPT;
+}
+
+Document *document_new(Arena *arena, Parser *parser, Str path, Str text, bool parses_fully) {
+    Document *document = arena_new(arena, Document);
+    *document = (Document){arena, parser, text, dialect_of(path), .parses_fully = parses_fully};
+    document->outline = outline_scan(arena, text, document->dialect);
+    document->root =
+        (Node){.kind = NODE_BLOCK, .end = (uint32_t)text.len, .block = &document->outline.root};
+    return document;
+}
+
+// One attempt to parse part of a document.
+typedef struct {
+    Document *document;
+    Arena scratch;
+    Excerpt excerpt;
+} Attempt;
+
+static void start_excerpt(Attempt *attempt) {
+    arena_reset(&attempt->scratch);
+    attempt->excerpt = (Excerpt){
+        .file = attempt->document->text,
+        .text.arena = attempt->document->arena,
+        .scratch = &attempt->scratch,
+    };
+}
+
+static Parsed parse_excerpt(Attempt *attempt) {
+    Document *document = attempt->document;
+    Parsed parsed =
+        parser_parse(document->parser, document->arena, &attempt->excerpt, document->dialect);
+    if (!parsed.has_error || document->dialect != DIALECT_JAVASCRIPT) return parsed;
+    // Flow's annotations are close enough to TypeScript's.
+    Parsed typed = parser_parse(document->parser, document->arena, &attempt->excerpt, DIALECT_TSX);
+    return typed.has_error ? parsed : typed;
+}
+
+static Parsed parse_range(Attempt *attempt, const Block *block, uint32_t start, uint32_t end,
+                          size_t *next_edit) {
+    size_t first_edit = *next_edit;
+    Parsed parsed;
+    do {
+        *next_edit = first_edit;
+        start_excerpt(attempt);
+        excerpt_add_range(&attempt->excerpt, block, start, end, next_edit);
+        parsed = parse_excerpt(attempt);
+    } while (parsed.must_retry);
+    return parsed;
+}
+
+// The offset after `name.name('title'`, or 0 if the statement does not start like that.
+static size_t skip_call_head(Str text, size_t at) {
+    do at = skip_word(text, at + 1);
+    while (text_at(text, at) == '.');
+    if (text_at(text, at++) != '(') return 0;
+    while (at < text.len && (unsigned char)text.ptr[at] <= ' ') at++;
+    return text_at(text, at) == '"' || text_at(text, at) == '\'' ? skip_string(text, at) : 0;
+}
+
+// Reads a broken `name('title' … { … } …` as the call that it surely is meant to be.
+static Node *parse_as_call(Attempt *attempt, uint32_t start) {
+    uint32_t head_end = (uint32_t)skip_call_head(attempt->document->text, start);
+    Piece body = {0};
+    for (size_t i = 0; i < attempt->excerpt.pieces.count; i++) {
+        if (attempt->excerpt.pieces.items[i].block) body = attempt->excerpt.pieces.items[i];
+    }
+    if (head_end == 0 || !body.block) return NULL;
+    start_excerpt(attempt);
+    excerpt_copy(&attempt->excerpt, start, head_end);
+    excerpt_add_edit(&attempt->excerpt, (Edit){head_end, head_end, ",()=>", NULL});
+    excerpt_add_edit(&attempt->excerpt, (Edit){body.start, body.end, "{}", body.block});
+    excerpt_add_edit(&attempt->excerpt, (Edit){body.end, body.end, ")", NULL});
+    return parse_excerpt(attempt).statements;
+}
+
+static Node **end_of(Node **list) {
+    while (*list) list = &(*list)->next;
+    return list;
+}
+
+// Keeps the blocks that the parser lost while recovering, as they may hold intact tests.
+static void add_lost_blocks(Attempt *attempt, Node **tail) {
+    for (size_t i = 0; i < attempt->excerpt.pieces.count; i++) {
+        Piece piece = attempt->excerpt.pieces.items[i];
+        if (!piece.block || piece.is_claimed) continue;
+        Node *pair = arena_new_array(attempt->document->arena, Node, 2);
+        pair[0] =
+            (Node){.kind = NODE_BROKEN, .start = piece.start, .end = piece.end, .first = &pair[1]};
+        pair[1] = (Node){
+            .kind = NODE_BLOCK, .start = piece.start, .end = piece.end, .block = piece.block};
+        *tail = pair;
+        tail = &pair->next;
+    }
+}
+
+static bool declares_only_types(Str statement) {
+    static const char *const words[] = {"type", "interface", "declare", "opaque", NULL};
+    Str first = str_cut(&statement, ' ');
+    if (str_is(first, "export") || str_is(first, "import")) first = str_cut(&statement, ' ');
+    return str_is_any(first, words);
+}
+
+static void note_flaw(Document *document, Flaw flaw) {
+    enum { MOST_FLAWS = 20 };
+    // Once brackets were mended, further errors are mostly echoes of that one.
+    if (flaw.message && !document->outline.is_mended &&
+        document->outline.flaws.count < MOST_FLAWS) {
+        array_push(document->arena, &document->outline.flaws, flaw);
+    }
+}
+
+static Node *parse_statement(Attempt *attempt, const Block *block, uint32_t start, uint32_t end,
+                             size_t *next_edit) {
+    Parsed parsed = parse_range(attempt, block, start, end, next_edit);
+    if (parsed.has_error && declares_only_types(str_slice(attempt->document->text, start, end)))
+        return NULL;
+    note_flaw(attempt->document, parsed.flaw);
+    if (!parsed.has_error || !parsed.flaw.message) return parsed.statements;
+    add_lost_blocks(attempt, end_of(&parsed.statements));
+    Node *call = parse_as_call(attempt, start);
+    return call ? call : parsed.statements;
+}
+
+// tree-sitter's own recovery can swallow the statements around an error, so each is parsed alone.
+static Node *parse_each_statement(Attempt *attempt, const Block *block) {
+    Node *statements = NULL;
+    Node **tail = &statements;
+    uint32_t start = block->start;
+    size_t next_edit = 0;
+    for (size_t i = 0; i <= block->statements.count; i++) {
+        uint32_t end = i < block->statements.count ? block->statements.items[i] : block->end;
+        *tail = parse_statement(attempt, block, start, end, &next_edit);
+        tail = end_of(tail);
+        start = end;
+    }
+    return statements;
+}
+
+static Node *parse_block(Attempt *attempt, const Block *block) {
+    Document *document = attempt->document;
+    // Brackets that seem not to match may be the pre-scan's mistake, so the grammar has its say.
+    if (block == &document->outline.root &&
+        (document->parses_fully || document->outline.is_mended)) {
+        start_excerpt(attempt);
+        excerpt_copy(&attempt->excerpt, block->start, block->end);
+        Parsed whole = parse_excerpt(attempt);
+        if (!whole.has_error && !whole.flaw.message && !whole.is_misread) {
+            document->outline.flaws.count = 0;
+            return whole.statements;
+        }
+    }
+    size_t next_edit = 0;
+    Parsed parsed = parse_range(attempt, block, block->start, block->end, &next_edit);
+    if (parsed.has_error) return parse_each_statement(attempt, block);
+    note_flaw(document, parsed.flaw);
+    return parsed.statements;
+}
+
+const Node *document_statements(Document *document, const Node *block) {
+    if (!block->block) return block->first;
+    Attempt attempt = {.document = document};
+    // The node is the document's own; it is const only to its readers.
+    Node *parsed = (Node *)block;
+    parsed->first = parse_block(&attempt, block->block);
+    parsed->block = NULL;
+    arena_free(&attempt.scratch);
+    return parsed->first;
+}
+
+Lines *document_lines(Document *document) {
+    if (document->lines.starts.count == 0)
+        document->lines = lines_of(document->arena, document->text);
+    return &document->lines;
+}
+
+size_t document_first_mention(const Document *document, uint32_t offset) {
+    size_t low = 0;
+    size_t high = document->outline.mentions.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (document->outline.mentions.items[middle].start < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

@@ -1,0 +1,24 @@
+// One source file: pre-scanned at once, and parsed block by block as its blocks are asked for.
+#pragma once
+
+#include "syntax/lines.h"
+#include "syntax/parser.h"
+
+typedef struct {
+    Arena *arena;
+    Parser *parser;
+    Str text;
+    Dialect dialect;
+    bool parses_fully; // the whole file at once, if the grammar can read it
+    Outline outline;   // its flaws grow as blocks are parsed
+    Node root;         // a NODE_BLOCK
+    Lines lines;       // use document_lines
+} Document;
+
+// The dialect follows from the path's extension. `text` has no byte-order mark.
+Document *document_new(Arena *arena, Parser *parser, Str path, Str text, bool parses_fully);
+// The first statement of a NODE_BLOCK, or NULL.
+const Node *document_statements(Document *document, const Node *block);
+Lines *document_lines(Document *document);
+// The index of the first mention at or after an offset.
+size_t document_first_mention(const Document *document, uint32_t offset);

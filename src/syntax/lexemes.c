@@ -1,0 +1,149 @@
+// Finds the ends of the tokens whose insides must not be read as code.
+#include "syntax/scanner.h"
+
+const bool word_bytes[256] = {
+    ['0' ... '9'] = true, ['A' ... 'Z'] = true, ['a' ... 'z'] = true,   ['_'] = true,
+    ['$'] = true,         ['#'] = true,         [0x80 ... 0xFF] = true,
+};
+
+size_t skip_word(Str text, size_t at) {
+    while (at < text.len && is_word_byte(text.ptr[at])) at++;
+    return at;
+}
+
+size_t skip_line(Str text, size_t at) {
+    while (at < text.len && text.ptr[at] != '\n' && text.ptr[at] != '\r') at++;
+    return at;
+}
+
+size_t skip_block_comment(Str text, size_t at) {
+    size_t end = str_find(text, S("*/"), at + 2);
+    return end == STR_NOT_FOUND ? 0 : end + 2;
+}
+
+size_t skip_string(Str text, size_t at) {
+    char quote = text.ptr[at];
+    for (at++; at < text.len; at++) {
+        char byte = text.ptr[at];
+        if (byte == quote) return at + 1;
+        if (byte == '\n') break;
+        if (byte == '\\') at += text_at(text, at + 1) == '\r' ? 2 : 1;
+    }
+    return 0;
+}
+
+size_t skip_regex(Str text, size_t at) {
+    bool in_class = false;
+    for (at++; at < text.len && text.ptr[at] != '\n'; at++) {
+        char byte = text.ptr[at];
+        if (byte == '/' && !in_class) return skip_word(text, at + 1);
+        if (byte == '\\') at++;
+        if (byte == '[' || byte == ']') in_class = byte == '[';
+    }
+    return 0;
+}
+
+size_t skip_template_text(Str text, size_t at) {
+    for (; at < text.len; at++) {
+        char byte = text.ptr[at];
+        if (byte == '`') return at + 1;
+        if (byte == '$' && text_at(text, at + 1) == '{') return at + 2;
+        if (byte == '\\') at++;
+    }
+    return 0;
+}
+
+static bool may_read(const Scanner *scanner, size_t bytes) {
+    *scanner->lookahead -= bytes < *scanner->lookahead ? bytes : *scanner->lookahead;
+    return *scanner->lookahead > 0;
+}
+
+// The offset after a comment; `at` if none starts there.
+static size_t skip_comment(Str text, size_t at) {
+    if (text_at(text, at) != '/') return at;
+    if (text_at(text, at + 1) == '/') return skip_line(text, at);
+    return text_at(text, at + 1) == '*' ? skip_block_comment(text, at) : at;
+}
+
+// Any quoted text that knows no escapes. `at` is on its opening quote.
+static size_t skip_quoted(Str text, size_t at) {
+    size_t end = str_find(text, str_slice(text, at, at + 1), at + 1);
+    return end == STR_NOT_FOUND ? 0 : end + 1;
+}
+
+static bool cannot_be_in_type(char byte, char next, size_t brackets) {
+    if (byte == '&' || byte == '|' || byte == '=') return next == byte;
+    return brackets == 0 && strchr(";+*/%!^", byte);
+}
+
+size_t skip_type_arguments(const Scanner *scanner, size_t at) {
+    Str text = scanner->text;
+    size_t angles = 0;
+    size_t brackets = 0;
+    while (at > 0 && at < text.len) {
+        char byte = text.ptr[at];
+        char next = text_at(text, at + 1);
+        size_t end = skip_comment(text, at);
+        if (end == at) {
+            end = at + 1;
+            if (cannot_be_in_type(byte, next, brackets)) return 0;
+            if (byte == '"' || byte == '\'') end = skip_string(text, at);
+            if (byte == '`') end = skip_quoted(text, at);
+            if (byte == '=' && next == '>') end++;
+            if (byte == '<') angles++;
+            if (byte == '>' && --angles == 0) return brackets == 0 ? end : 0;
+            if (byte == '(' || byte == '[' || byte == '{') brackets++;
+            if ((byte == ')' || byte == ']' || byte == '}') && brackets-- == 0) return 0;
+        }
+        if (!may_read(scanner, (end ? end : skip_line(text, at)) - at)) return 0;
+        at = end;
+    }
+    return 0;
+}
+
+// From a tag's `<` to after its `>`.
+static size_t skip_jsx_tag(const Scanner *scanner, size_t at, size_t depth) {
+    Str text = scanner->text;
+    size_t name_end = skip_word(text, at + 1);
+    if (name_end == at + 1 && text_at(text, name_end) != '>') return 0;
+    at = text_at(text, name_end) == '<' ? skip_type_arguments(scanner, name_end) : name_end;
+    while (at > 0 && at < text.len) {
+        char byte = text.ptr[at];
+        size_t end = skip_comment(text, at);
+        if (end == at) {
+            if (byte == '>') return at + 1;
+            if (byte == '{')
+                end = skip_braces(scanner, at, depth + 1);
+            else if (byte == '"' || byte == '\'')
+                end = skip_quoted(text, at);
+            else if (byte == '<')
+                end = skip_jsx(scanner, at, depth + 1);
+            else
+                end = is_word_byte(byte) || strchr(" \t\r\n=-:./", byte) ? at + 1 : 0;
+        }
+        if (byte != '{' && !may_read(scanner, end ? end - at : 1)) return 0;
+        at = end;
+    }
+    return 0;
+}
+
+size_t skip_jsx(const Scanner *scanner, size_t at, size_t depth) {
+    Str text = scanner->text;
+    if (depth >= NESTING_LIMIT) return 0;
+    at = skip_jsx_tag(scanner, at, depth);
+    if (at > 0 && text.ptr[at - 2] == '/') return at;
+    while (at > 0 && at < text.len && may_read(scanner, 1)) {
+        char byte = text.ptr[at];
+        if (byte == '<' && text_at(text, at + 1) == '/') {
+            size_t end = str_find(text, S(">"), at);
+            return end == STR_NOT_FOUND ? 0 : end + 1;
+        }
+        if (byte == '<')
+            at = skip_jsx(scanner, at, depth + 1);
+        else if (byte == '{')
+            at = skip_braces(scanner, at, depth + 1);
+        else
+            at = byte == '}' || (byte == '>' && text.ptr[at - 1] == '=') ? 0 : at + 1;
+    }
+    return 0;
+}

@@ -1,0 +1,39 @@
+#include "syntax/lines.h"
+
+#include "base/utf8.h"
+
+Lines lines_of(Arena *out, Str text) {
+    Lines lines = {.text = text};
+    Str line_end = str_contains(text, S("\n")) ? S("\n") : S("\r");
+    size_t at = 0;
+    do {
+        array_push(out, &lines.starts, (uint32_t)at);
+        at = str_find(text, line_end, at);
+    } while (at++ != STR_NOT_FOUND);
+    return lines;
+}
+
+Position lines_position(const Lines *lines, uint32_t offset) {
+    size_t low = 0;
+    size_t high = lines->starts.count;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        if (lines->starts.items[middle] <= offset)
+            low = middle;
+        else
+            high = middle;
+    }
+    return (Position){(uint32_t)low + 1, offset - lines->starts.items[low] + 1};
+}
+
+uint32_t lines_utf16_column(Lines *lines, uint32_t offset) {
+    uint32_t line_start = offset - (lines_position(lines, offset).column - 1);
+    if (lines->known_offset < line_start || lines->known_offset > offset) {
+        lines->known_offset = line_start;
+        lines->known_units = 0;
+    }
+    lines->known_units +=
+        (uint32_t)utf16_length(str_slice(lines->text, lines->known_offset, offset));
+    lines->known_offset = offset;
+    return lines->known_units + 1;
+}

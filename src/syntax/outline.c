@@ -1,0 +1,433 @@
+#include "syntax/scanner.h"
+
+typedef enum {
+    WORD_NAME,
+    WORD_OPERATOR,  // an expression follows
+    WORD_INFIX,     // the same, and it continues the line before
+    WORD_STATEMENT, // it can only start a statement
+    WORD_CONTROL,
+    WORD_SWITCH,
+    WORD_HEADER,
+    WORD_CLAUSE, // a block follows, and it continues the statement before
+    WORD_IMPORT,
+    WORD_FROM,
+    WORD_REQUIRE,
+    WORD_ATTRIBUTES, // `with` or `assert`
+    WORD_DEFER,
+    WORD_ACCESSOR,
+} WordKind;
+
+typedef struct {
+    const char *text;
+    size_t length;
+    WordKind kind;
+} Keyword;
+
+#define KEYWORDS(...) ((const Keyword[]){__VA_ARGS__, {0}})
+#define WORD(text, kind)                                                                           \
+    { text, sizeof(text) - 1, WORD_##kind }
+
+static const Keyword *const keywords[26] = {
+    ['a' - 'a'] = KEYWORDS(WORD("await", OPERATOR), WORD("as", INFIX), WORD("assert", ATTRIBUTES),
+                           WORD("accessor", ACCESSOR)),
+    ['c' - 'a'] = KEYWORDS(WORD("const", STATEMENT), WORD("case", OPERATOR), WORD("catch", CLAUSE),
+                           WORD("class", OPERATOR)),
+    ['d' - 'a'] = KEYWORDS(WORD("do", HEADER), WORD("delete", OPERATOR), WORD("default", OPERATOR),
+                           WORD("defer", DEFER)),
+    ['e' - 'a'] = KEYWORDS(WORD("else", CLAUSE), WORD("export", STATEMENT), WORD("extends", INFIX)),
+    ['f' - 'a'] = KEYWORDS(WORD("for", CONTROL), WORD("from", FROM), WORD("finally", CLAUSE)),
+    ['i' - 'a'] = KEYWORDS(WORD("if", CONTROL), WORD("in", INFIX), WORD("import", IMPORT),
+                           WORD("instanceof", INFIX)),
+    ['l' - 'a'] = KEYWORDS(WORD("let", STATEMENT)),
+    ['n' - 'a'] = KEYWORDS(WORD("new", OPERATOR)),
+    ['o' - 'a'] = KEYWORDS(WORD("of", INFIX)),
+    ['r' - 'a'] = KEYWORDS(WORD("return", OPERATOR), WORD("require", REQUIRE)),
+    ['s' - 'a'] = KEYWORDS(WORD("switch", SWITCH), WORD("satisfies", INFIX)),
+    ['t' - 'a'] = KEYWORDS(WORD("try", HEADER), WORD("throw", OPERATOR), WORD("typeof", OPERATOR)),
+    ['v' - 'a'] = KEYWORDS(WORD("var", STATEMENT), WORD("void", OPERATOR)),
+    ['w' - 'a'] = KEYWORDS(WORD("while", CONTROL), WORD("with", ATTRIBUTES)),
+    ['y' - 'a'] = KEYWORDS(WORD("yield", OPERATOR)),
+};
+
+static WordKind classify(Str word) {
+    if (word.ptr[0] < 'a' || word.ptr[0] > 'z') return WORD_NAME;
+    for (const Keyword *keyword = keywords[word.ptr[0] - 'a']; keyword && keyword->text;
+         keyword++) {
+        if (keyword->length == word.len && keyword->text[1] == word.ptr[1] &&
+            memcmp(keyword->text, word.ptr, word.len) == 0) {
+            return keyword->kind;
+        }
+    }
+    return WORD_NAME;
+}
+
+void scanner_edit(Scanner *scanner, size_t start, size_t end, const char *text) {
+    if (!scanner->outline) return;
+    // Comments may have been recorded after the place where a missing bracket goes.
+    Block *block = scanner->block;
+    while (block->edits.count && array_last(&block->edits).start >= start &&
+           array_last(&block->edits).end > start) {
+        block->edits.count--;
+    }
+    array_push(scanner->arena, &block->edits, (Edit){(uint32_t)start, (uint32_t)end, text, NULL});
+}
+
+void scanner_flaw(Scanner *scanner, size_t offset, const char *message) {
+    enum { MOST_FLAWS = 20 };
+    if (scanner->outline && scanner->outline->flaws.count < MOST_FLAWS) {
+        array_push(scanner->arena, &scanner->outline->flaws, (Flaw){(uint32_t)offset, message});
+    }
+}
+
+static size_t skip_blanks(Str text, size_t at) {
+    while (at < text.len && (text.ptr[at] == ' ' || text.ptr[at] == '\t')) at++;
+    return at;
+}
+
+static Bracket *top(const Scanner *scanner) {
+    return &scanner->stack[scanner->depth];
+}
+
+static bool starts_statement(const Scanner *scanner, WordKind kind) {
+    if (kind == WORD_INFIX || kind == WORD_CLAUSE || kind == WORD_FROM) return false;
+    if (scanner->after == AFTER_STATEMENT) return true;
+    if (!scanner->at_line_start || scanner->after == AFTER_HEADER) return false;
+    return scanner->after >= AFTER_VALUE || kind == WORD_STATEMENT || kind == WORD_CONTROL;
+}
+
+static void note_statement(Scanner *scanner, size_t start) {
+    array_push(scanner->arena, &scanner->block->statements, (uint32_t)start);
+    scanner->floor = scanner->indent;
+    top(scanner)->in_return_type = false;
+}
+
+static void note_mention(Scanner *scanner, size_t start, bool is_member) {
+    char next = text_at(scanner->text, scanner->at);
+    if (next == ' ') next = text_at(scanner->text, scanner->at + 1);
+    bool is_called = next == '(' || next == '<' || next == '`' || (next == '.' && !is_member);
+    if (!scanner->outline || (is_member && !is_called)) return;
+    array_push(scanner->arena, &scanner->outline->mentions,
+               (Mention){(uint32_t)start, (uint16_t)(scanner->at - start), is_member, is_called});
+}
+
+// The grammars misread several kinds of type argument on a call, and no title depends on them.
+static void drop_type_arguments(Scanner *scanner) {
+    if (text_at(scanner->text, scanner->at) != '<' || scanner->dialect == DIALECT_JAVASCRIPT)
+        return;
+    size_t end = skip_type_arguments(scanner, scanner->at);
+    if (end == 0 || (text_at(scanner->text, end) != '(' && text_at(scanner->text, end) != '`')) {
+        return;
+    }
+    scanner_edit(scanner, scanner->at, end, "");
+    scanner->at = end;
+}
+
+// Drops the words of newer syntax that the grammars lack. Returns whether this was one.
+static bool drop_unknown_syntax(Scanner *scanner, size_t start, WordKind kind) {
+    size_t next = skip_blanks(scanner->text, scanner->at);
+    char byte = text_at(scanner->text, next);
+    size_t end = 0;
+    if (kind == WORD_ATTRIBUTES && scanner->after == AFTER_SPECIFIER && byte == '{') {
+        end = skip_braces(scanner, next, scanner->depth);
+    } else if (kind == WORD_DEFER && scanner->after == AFTER_IMPORT && byte == '*') {
+        end = next;
+    } else if (kind == WORD_ACCESSOR && top(scanner)->closer == '}' && !top(scanner)->block) {
+        end = is_word_byte(byte) && scanner->after != AFTER_OPERATOR ? next : 0;
+    }
+    if (end == 0) return false;
+    scanner_edit(scanner, start, end, "");
+    scanner->at = end;
+    return true;
+}
+
+static After after_word(const Scanner *scanner, WordKind kind) {
+    switch (kind) {
+    case WORD_OPERATOR: return scanner->after == AFTER_CONTROL ? AFTER_CONTROL : AFTER_OPERATOR;
+    case WORD_INFIX:
+    case WORD_STATEMENT: return AFTER_OPERATOR;
+    case WORD_CONTROL: return AFTER_CONTROL;
+    case WORD_SWITCH: return AFTER_SWITCH;
+    case WORD_HEADER:
+    case WORD_CLAUSE: return AFTER_HEADER;
+    case WORD_IMPORT: return AFTER_IMPORT;
+    case WORD_FROM: return AFTER_FROM;
+    case WORD_REQUIRE: return AFTER_REQUIRE;
+    default: return AFTER_VALUE;
+    }
+}
+
+static void scan_word(Scanner *scanner) {
+    size_t start = scanner->at;
+    scanner->at = skip_word(scanner->text, start);
+    Str word = {scanner->text.ptr + start, scanner->at - start};
+    bool among_statements = top(scanner)->block && scanner->outline;
+    if (scanner->after == AFTER_DOT && scanner->at_line_start && among_statements &&
+        scanner->indent == scanner->floor) {
+        // A half-typed `object.` must not swallow the test on the next line.
+        scanner_edit(scanner, scanner->token_end, scanner->token_end, "$;");
+        scanner->after = AFTER_STATEMENT;
+    }
+    bool is_member = scanner->after == AFTER_DOT;
+    WordKind kind = is_member ? WORD_NAME : classify(word);
+    if (kind >= WORD_ATTRIBUTES && drop_unknown_syntax(scanner, start, kind)) return;
+    if (among_statements && starts_statement(scanner, kind)) note_statement(scanner, start);
+    scanner->after = after_word(scanner, kind);
+    if (scanner->after >= AFTER_VALUE && (word.ptr[0] < '0' || word.ptr[0] > '9')) {
+        note_mention(scanner, start, is_member);
+        drop_type_arguments(scanner);
+    }
+}
+
+// Ends a string that is never closed at the end of its line; or, if the line opens a block, at
+// its first comma, as in `it('title, () => {`.
+static void mend_string(Scanner *scanner) {
+    char quote = scanner->text.ptr[scanner->at];
+    Str line =
+        str_trim(str_slice(scanner->text, scanner->at, skip_line(scanner->text, scanner->at)));
+    size_t comma = str_ends_with(line, S("{")) ? str_find(line, S(","), 0) : STR_NOT_FOUND;
+    size_t end = scanner->at + (comma == STR_NOT_FOUND ? line.len : comma);
+    scanner_flaw(scanner, scanner->at, "syntax error: a string here is never closed");
+    scanner_edit(scanner, scanner->at, end, quote == '`' ? "`${$}`" : "(''+$)");
+    scanner->has_failed = true;
+    scanner->at = end;
+    scanner->after = AFTER_VALUE;
+}
+
+static void scan_string(Scanner *scanner) {
+    size_t end = skip_string(scanner->text, scanner->at);
+    if (end == 0) {
+        mend_string(scanner);
+        return;
+    }
+    bool is_specifier = scanner->after == AFTER_FROM || scanner->after == AFTER_IMPORT ||
+                        scanner->after == AFTER_IMPORT_CALL;
+    if (is_specifier && scanner->outline) {
+        array_push(scanner->arena, &scanner->outline->imports,
+                   str_slice(scanner->text, scanner->at + 1, end - 1));
+    }
+    scanner->at = end;
+    scanner->after = is_specifier ? AFTER_SPECIFIER : AFTER_VALUE;
+}
+
+static void continue_template(Scanner *scanner) {
+    size_t end = skip_template_text(scanner->text, scanner->at);
+    scanner->has_failed |= end == 0;
+    scanner->at = end ? end : scanner->text.len;
+    scanner->after = AFTER_VALUE;
+    if (end && scanner->text.ptr[end - 1] == '{') {
+        scanner->after = AFTER_OPERATOR;
+        bracket_open(scanner, '`', AFTER_VALUE, false);
+    }
+}
+
+// A template that is never closed runs on to the next one's opening backtick, which has text
+// right after it.
+static bool template_runs_on(const Scanner *scanner) {
+    size_t end = skip_template_text(scanner->text, scanner->at + 1);
+    while (end && scanner->text.ptr[end - 1] == '{') {
+        end = skip_braces(scanner, end - 1, scanner->depth);
+        if (end) end = skip_template_text(scanner->text, end);
+    }
+    return end == 0 || is_word_byte(text_at(scanner->text, end));
+}
+
+static void scan_template(Scanner *scanner) {
+    if (scanner->is_mending && template_runs_on(scanner)) {
+        mend_string(scanner);
+        return;
+    }
+    scanner->at++;
+    continue_template(scanner);
+}
+
+static void scan_open_parenthesis(Scanner *scanner) {
+    After before = scanner->after;
+    After closed = before == AFTER_CONTROL ? AFTER_HEADER : AFTER_PARENTHESIS;
+    bool imports = before == AFTER_REQUIRE || before == AFTER_IMPORT;
+    scanner->after = imports ? AFTER_IMPORT_CALL : AFTER_OPERATOR;
+    bracket_open(scanner, ')', before == AFTER_SWITCH ? AFTER_SUBJECT : closed, false);
+}
+
+static void scan_open_brace(Scanner *scanner) {
+    After before = scanner->after;
+    bool ends_return_type =
+        top(scanner)->in_return_type &&
+        (before >= AFTER_VALUE || scanner->text.ptr[scanner->token_end - 1] == '>' ||
+         str_ends_with(str_slice(scanner->text, 0, scanner->token_end), S("void")));
+    bool holds_statements = before == AFTER_ARROW || before == AFTER_HEADER ||
+                            before == AFTER_PARENTHESIS || ends_return_type;
+    if (holds_statements) top(scanner)->in_return_type = false;
+    scanner->after = AFTER_STATEMENT;
+    bracket_open(scanner, '}', AFTER_BRACE, holds_statements);
+}
+
+static void scan_less_than(Scanner *scanner) {
+    size_t start = scanner->at - 1;
+    bool may_be_jsx = scanner->after < AFTER_VALUE && scanner->dialect != DIALECT_TYPESCRIPT;
+    size_t end = may_be_jsx ? skip_jsx(scanner, start, scanner->depth) : 0;
+    if (end) {
+        scanner_edit(scanner, start, end, " $jsx");
+        scanner->at = end;
+    } else if (text_at(scanner->text, scanner->at) == '<') {
+        scanner->at++;
+    }
+    scanner->after = end ? AFTER_VALUE : AFTER_OPERATOR;
+}
+
+static void scan_slash(Scanner *scanner) {
+    bool may_be_regex = scanner->after < AFTER_VALUE || scanner->after == AFTER_BRACE;
+    size_t end = may_be_regex ? skip_regex(scanner->text, scanner->at - 1) : 0;
+    if (end) scanner->at = end;
+    scanner->after = end ? AFTER_VALUE : AFTER_OPERATOR;
+}
+
+static void scan_operator(Scanner *scanner, char byte) {
+    char next = text_at(scanner->text, scanner->at);
+    After before = scanner->after;
+    scanner->after = AFTER_OPERATOR;
+    if (byte == '=') {
+        top(scanner)->in_return_type = false;
+        if (next == '>') scanner->after = AFTER_ARROW;
+    } else if (byte == ';') {
+        top(scanner)->in_return_type = false;
+        scanner->after = AFTER_STATEMENT;
+    } else if (byte == ':') {
+        top(scanner)->in_return_type |= before == AFTER_PARENTHESIS;
+    } else if (byte == '.' && next == '.') {
+        scanner->at += text_at(scanner->text, scanner->at + 1) == '.' ? 2 : 0;
+    } else if (byte == '.') {
+        scanner->after = AFTER_DOT;
+    } else if (before >= AFTER_VALUE && !scanner->at_line_start) {
+        // After `x++`, `x--` and TypeScript's `x!`, a slash still divides.
+        bool is_doubled = (byte == '+' || byte == '-') && next == byte;
+        scanner->at += is_doubled;
+        if (is_doubled || (byte == '!' && next != '=')) scanner->after = AFTER_VALUE;
+    }
+    if (scanner->after == AFTER_ARROW) scanner->at++;
+}
+
+static void scan_token(Scanner *scanner, char byte) {
+    if (is_word_byte(byte)) {
+        scan_word(scanner);
+        return;
+    }
+    switch (byte) {
+    case '"':
+    case '\'': scan_string(scanner); return;
+    case '`': scan_template(scanner); return;
+    default: scanner->at++;
+    }
+    switch (byte) {
+    case '(': scan_open_parenthesis(scanner); break;
+    case '{': scan_open_brace(scanner); break;
+    case '[':
+        scanner->after = AFTER_OPERATOR;
+        bracket_open(scanner, ']', AFTER_VALUE, false);
+        break;
+    case ')':
+    case ']':
+    case '}':
+        if (bracket_close(scanner, byte) == '`') continue_template(scanner);
+        break;
+    case '<': scan_less_than(scanner); break;
+    case '/': scan_slash(scanner); break;
+    default: scan_operator(scanner, byte);
+    }
+}
+
+static void scan_comment(Scanner *scanner) {
+    size_t start = scanner->at;
+    bool is_block = scanner->text.ptr[start + 1] == '*';
+    size_t end = is_block && *scanner->lookahead ? skip_block_comment(scanner->text, start) : 0;
+    if (is_block && end == 0) {
+        scanner_flaw(scanner, start, "syntax error: a comment here is never closed");
+        scanner->has_failed = true;
+        *scanner->lookahead -=
+            *scanner->lookahead < scanner->text.len ? *scanner->lookahead : scanner->text.len;
+    }
+    scanner->at = end ? end : skip_line(scanner->text, start);
+    bool breaks_line = end && memchr(scanner->text.ptr + start, '\n', end - start);
+    scanner_edit(scanner, start, scanner->at, breaks_line ? "\n" : " ");
+}
+
+// Moves to the next token. False at the end of the text.
+static bool skip_trivia(Scanner *scanner) {
+    Str text = scanner->text;
+    while (scanner->at < text.len) {
+        char byte = text.ptr[scanner->at];
+        if (byte == '\n' || byte == '\r') {
+            size_t line_start = scanner->at + 1;
+            scanner->at = skip_blanks(text, line_start);
+            scanner->indent = (uint32_t)(scanner->at - line_start);
+            scanner->at_line_start = true;
+        } else if ((unsigned char)byte <= ' ') {
+            scanner->at++;
+        } else if (byte == '/' && (text_at(text, scanner->at + 1) == '/' ||
+                                   text_at(text, scanner->at + 1) == '*')) {
+            scan_comment(scanner);
+        } else {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void scan_next(Scanner *scanner) {
+    char byte = scanner->text.ptr[scanner->at];
+    if (scanner->is_mending && scanner->at_line_start) {
+        brackets_dedent(scanner, byte == ')' || byte == ']' || byte == '}');
+    }
+    scan_token(scanner, byte);
+    scanner->token_end = scanner->at;
+    scanner->at_line_start = false;
+}
+
+size_t skip_braces(const Scanner *scanner, size_t at, size_t depth) {
+    if (depth + 1 >= NESTING_LIMIT || *scanner->lookahead == 0) return 0;
+    Scanner inner = {
+        .text = scanner->text,
+        .dialect = scanner->dialect,
+        .at = at + 1,
+        .token_end = at + 1,
+        .stack = scanner->stack,
+        .depth = depth,
+        .base = depth,
+        .lookahead = scanner->lookahead,
+    };
+    bracket_open(&inner, '}', AFTER_VALUE, false);
+    while (inner.depth > depth && !inner.has_failed && *inner.lookahead && skip_trivia(&inner)) {
+        scan_next(&inner);
+        if (*inner.lookahead) --*inner.lookahead;
+    }
+    return inner.depth > depth || inner.has_failed ? 0 : inner.at;
+}
+
+static void scan_file(Scanner *scanner) {
+    Block *root = &scanner->outline->root;
+    size_t lookahead = 8 * scanner->text.len + 4096;
+    *scanner->outline = (Outline){.root.end = (uint32_t)scanner->text.len};
+    scanner->stack[0] = (Bracket){.block = root};
+    scanner->block = root;
+    scanner->lookahead = &lookahead;
+    scanner->after = AFTER_STATEMENT;
+    scanner->at_line_start = true;
+    if (str_starts_with(scanner->text, S("#!"))) scan_comment(scanner);
+    while (skip_trivia(scanner)) scan_next(scanner);
+    brackets_close_all(scanner);
+    scanner->lookahead = NULL;
+}
+
+Outline outline_scan(Arena *out, Str text, Dialect dialect) {
+    Outline outline;
+    Bracket stack[NESTING_LIMIT + 1];
+    Scanner fresh = {
+        .arena = out, .outline = &outline, .text = text, .dialect = dialect, .stack = stack};
+    Scanner first = fresh;
+    scan_file(&first);
+    if (!first.has_failed) return outline;
+    fresh.is_mending = true;
+    fresh.suspects = first.suspects;
+    scan_file(&fresh);
+    outline.is_mended = true;
+    return outline;
+}

@@ -1,0 +1,21 @@
+// Parses an excerpt with tree-sitter and copies the result into our own syntax tree.
+#pragma once
+
+#include "syntax/excerpt.h"
+
+// For one thread.
+typedef struct Parser Parser;
+
+Parser *parser_new(void);
+void parser_delete(Parser *parser);
+
+typedef struct {
+    Node *statements;
+    bool has_error;  // anywhere, types included
+    Flaw flaw;       // the first one that matters; it has no message if there is none
+    bool is_misread; // it has tag<Type>`…`, which the grammar takes for two comparisons
+    bool must_retry; // a hidden block held no statements, and is now marked inline
+} Parsed;
+
+// The nodes borrow from the excerpt's text.
+Parsed parser_parse(Parser *parser, Arena *out, Excerpt *excerpt, Dialect dialect);
