@@ -1,4 +1,5 @@
 #include "framework/api.h"
+#include "frameworks/jest/titles.h"
 
 static const ApiFunction functions[] = {
     {"describe", ROLE_SUITE, MODE_NORMAL},
@@ -32,6 +33,8 @@ static const TestApi api = {
     .functions = functions,
     .modifiers = modifiers,
     .has_globals = true,
+    .title = jest_title,
+    .row_title = jest_row_title,
 };
 
 const Framework framework_jest = {

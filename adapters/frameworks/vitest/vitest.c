@@ -1,4 +1,5 @@
 #include "framework/api.h"
+#include "frameworks/vitest/titles.h"
 
 static const ApiFunction functions[] = {
     {"describe", ROLE_SUITE, MODE_NORMAL},  {"suite", ROLE_SUITE, MODE_NORMAL},
@@ -24,6 +25,8 @@ static const TestApi api = {
     .functions = functions,
     .modifiers = modifiers,
     .has_globals = true,
+    .title = vitest_title,
+    .row_title = vitest_row_title,
     .has_members = true,
     .suites_run_later = true,
     .takes_options = true,
