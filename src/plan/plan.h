@@ -1,12 +1,12 @@
 // Turns a selection into invocations of frameworks. Touches no file and starts no process.
 #pragma once
 
-#include "framework/command.h"
+#include "framework/runner.h"
 #include "plan/selection.h"
 
 typedef struct {
     bool update_snapshots;
-    unsigned jobs;      // bounds processes and their workers together; 0 leaves it to the frameworks
+    unsigned jobs; // bounds processes and their workers together; 0 leaves it to the frameworks
     StrList extra_args; // for the framework, after jtr's own
 } PlanOptions;
 
@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     const Project *project; // its `launch.problem` may say that nothing can be started
     FileSelectionList files;
+    NameFilter filter; // for the framework's own flags, where injected code does not select
 } Invocation;
 
 typedef struct {
@@ -24,6 +25,11 @@ typedef struct {
 
 // Borrows the selection.
 Plan plan_new(Arena *out, const Selection *selection, PlanOptions options);
+
+// Why a project cannot be started, if it cannot.
+Error plan_problem(Arena *out, const Project *project);
+// What the invocation's runner needs to make a command; a run adds `reporting` and `host`.
+RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation *invocation);
 
 typedef struct {
     CommandList commands; // to be run one after another

@@ -1,8 +1,10 @@
 // Which tests were asked for: folders, files, lines, ids and a name pattern, applied to test trees.
 #pragma once
 
+#include "base/map.h"
 #include "base/regex.h"
 #include "discover/id.h"
+#include "framework/name_filter.h"
 
 // A folder, a file, a line of a file, or one id. The picks of a selection add up.
 typedef struct {
@@ -17,24 +19,26 @@ typedef Array(Pick) PickList;
 // False if the text is not an id. `root` is the workspace's.
 bool pick_from_id(Arena *out, Str root, Str id, Pick *pick);
 
-// One title on the way to a picked test: known pieces, with any text between two of them.
-typedef struct {
-    StrList pieces;
-} TitlePattern;
-
 // A picked test or suite, with all that is inside it.
 typedef struct {
-    Array(TitlePattern) titles; // from the outermost suite down
-    const TestNode *node;       // NULL for an id that only a run has seen
+    TitlePath titles;
+    const TestNode *node; // NULL for an id that is not in the tree
+    Str id;
     TestKind kind;
-    uint32_t twin;
     bool has_wildcard;
+    bool has_twin; // titles alone would pick other nodes too
+    // Its place among the twins that a run declares; -1 when that is not sure, or not needed.
+    int64_t twin;
 } Branch;
 
 typedef struct {
     const TestFile *file;
     Str id_path;            // the file as ids name it
     Array(Branch) branches; // none when the whole file is picked
+    Map picked;             // the ids of the branches
+    // Lines that declare picked nodes and no others. What a run declares there is picked whatever
+    // its title, in case the tree has the title wrong.
+    Array(uint32_t) lines;
 } FileSelection;
 
 typedef Array(const FileSelection *) FileSelectionList;
@@ -42,6 +46,7 @@ typedef Array(const FileSelection *) FileSelectionList;
 typedef struct {
     FileSelectionList files; // in the order of the scan
     Str name_pattern;        // narrows every pick; empty for none
+    Str name_flags;
     const Regex *name_regex;
 } Selection;
 
@@ -67,6 +72,9 @@ SelectionResult selection_new(Arena *out, SelectionRequest request);
 // How many results to expect. A run can find more, and a dynamic test counts as one.
 size_t selection_count(const Selection *selection);
 
-// Whether a name pattern, if there is one, fits these titles or those of a suite around them.
+// Whether the name pattern, if there is one, fits these titles.
 bool selection_name_fits(const Selection *selection, Arena *scratch, StrList titles);
-bool title_pattern_fits(TitlePattern pattern, Str title);
+// The same for a node, which also fits when it is a subtest of a test that does.
+bool selection_name_fits_node(const Selection *selection, Arena *scratch, const TestNode *node);
+// Whether the node is picked, or inside one that is. The name pattern plays no part.
+bool selection_covers(const FileSelection *file, const TestNode *node);

@@ -37,9 +37,12 @@ static const TestApi api = {
     .row_title = jest_row_title,
 };
 
+extern const Runner jest_runner;
+
 const Framework framework_jest = {
     .name = "jest",
     .label = "Jest",
     .imports = (const char *const[]){"@jest/globals", NULL},
     .api = &api,
+    .runner = &jest_runner,
 };

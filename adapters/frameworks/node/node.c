@@ -29,9 +29,12 @@ static const TestApi api = {
     .untitled = "<anonymous>",
 };
 
+extern const Runner node_runner;
+
 const Framework framework_node = {
     .name = "node",
     .label = "node:test",
     .imports = (const char *const[]){"node:test", NULL},
     .api = &api,
+    .runner = &node_runner,
 };

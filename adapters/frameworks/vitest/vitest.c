@@ -33,9 +33,12 @@ static const TestApi api = {
     .mode_without_body = MODE_TODO,
 };
 
+extern const Runner vitest_runner;
+
 const Framework framework_vitest = {
     .name = "vitest",
     .label = "Vitest",
     .imports = (const char *const[]){"vitest", NULL},
     .api = &api,
+    .runner = &vitest_runner,
 };

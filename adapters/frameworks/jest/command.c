@@ -1,0 +1,58 @@
+#include "base/json.h"
+#include "framework/runner.h"
+
+static Str title_separator(Version version) {
+    (void)version;
+    return S(" ");
+}
+
+// The preload takes the files and the workers from the request. NODE_OPTIONS carries it through
+// wrappers that start Jest in a process of their own.
+static void add_preload(Arena *out, const RunnerRequest *request, Command *command) {
+    StrBuf option = {.arena = out};
+    strbuf_add(&option, S("--require "));
+    json_add_string(&option, runner_reporter(out, request, "jest/preload.cjs"));
+    command_extend_variable(out, command, request->host, S("NODE_OPTIONS"), strbuf_str(&option));
+}
+
+// The files come first: Jest's list options swallow the arguments after them.
+static void add_selection(Arena *out, const RunnerRequest *request, Command *command) {
+    command_add(out, command, S("--runTestsByPath"));
+    for (size_t i = 0; i < request->files.count; i++) {
+        command_add(out, command, command_file_argument(out, command, request->files.items[i]));
+    }
+    command_add_option(out, command, "--testNamePattern",
+                       name_filter_regex(out, request->filter, S(" ")));
+    StrList others = runner_arguments(out, request);
+    bool has_workers = strlist_contains(others, S("--runInBand")) ||
+                       strlist_contains(others, S("-i")) ||
+                       arguments_value(others, S("--maxWorkers")).ptr;
+    if (request->workers && !has_workers) {
+        command_add(out, command, str_format(out, "--maxWorkers=%u", request->workers));
+    }
+}
+
+static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
+    RunnerCommand made = {.command = command_from_launch(out, request->launch)};
+    Command *command = &made.command;
+    if (request->reporting) {
+        add_preload(out, request, command);
+    } else {
+        add_selection(out, request, command);
+        runner_note_twins(out, request, &made);
+    }
+    if (request->launch->config.len) {
+        command_add_option(out, command, "--config",
+                           command_file_argument(out, command, request->launch->config));
+    }
+    if (request->update_snapshots) command_add(out, command, S("--updateSnapshot"));
+    command_add_all(out, command, runner_arguments(out, request));
+    return made;
+}
+
+const Runner jest_runner = {
+    .command = make_command,
+    .title_separator = title_separator,
+    .selects_tests = true,
+    .reads_file_list = true,
+};

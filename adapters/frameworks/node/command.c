@@ -1,0 +1,139 @@
+#include "base/number.h"
+#include "framework/runner.h"
+
+#define REPORTER S("--test-reporter")
+#define DESTINATION S("--test-reporter-destination")
+
+// Before 22, a pattern is matched against each test's own name.
+static Str title_separator(Version version) {
+    return version_is_below(version, 22, 0) ? S("") : S(" ");
+}
+
+// From 21 on a file argument is a glob, in which a backslash escapes nothing.
+static Str glob_for(Arena *out, Str path) {
+    StrBuf glob = {.arena = out};
+    for (size_t at = 0; at < path.len; at++) {
+        char byte = path.ptr[at];
+        bool opens_group = byte == '(' && at > 0 && strchr("+@!", path.ptr[at - 1]);
+        if (byte == '[' || byte == '*' || byte == '?' || opens_group) {
+            strbuf_format(&glob, "[%c]", byte);
+        } else if (byte == '{' || byte == '\\') {
+            strbuf_add_byte(&glob, '?'); // braces are expanded even inside brackets
+        } else {
+            strbuf_add_byte(&glob, byte);
+        }
+    }
+    return strbuf_str(&glob);
+}
+
+static Str own_name_regex(Arena *out, NameFilter filter) {
+    NameFilter own = {.pattern = filter.pattern};
+    for (size_t i = 0; i < filter.tests.count; i++) {
+        NamedTest test = filter.tests.items[i];
+        size_t depth = test.test_depth ? test.test_depth : test.titles.count;
+        array_push(out, &own.tests,
+                   (NamedTest){.titles = {&test.titles.items[depth - 1], 1, 1}, .test_depth = 1});
+    }
+    return name_filter_regex(out, own, S(""));
+}
+
+static void add_name_pattern(Arena *out, const RunnerRequest *request, RunnerCommand *made) {
+    NameFilter filter = request->filter;
+    bool has_subtest = false;
+    for (size_t i = 0; i < filter.tests.count; i++) {
+        NamedTest test = filter.tests.items[i];
+        if (test.test_depth && test.test_depth < test.titles.count) has_subtest = true;
+    }
+    Str separator = title_separator(request->launch->version);
+    Str regex =
+        separator.len ? name_filter_regex(out, filter, separator) : own_name_regex(out, filter);
+    if (regex.len == 0) return;
+    // Node takes what is between two slashes for the pattern.
+    if (filter.ignores_case || str_starts_with(regex, S("/"))) {
+        regex = str_format(out, "/%.*s/%s", STR_ARG(regex), filter.ignores_case ? "i" : "");
+    }
+    command_add_option(out, &made->command, "--test-name-pattern", regex);
+    runner_note_twins(out, request, made);
+    if (has_subtest) {
+        array_push(out, &made->notices,
+                   S("The command runs all of the test around a picked subtest."));
+    } else if (separator.len == 0 && filter.tests.count > 0) {
+        array_push(out, &made->notices,
+                   S("This Node selects by a test's own title, in whichever suite it is."));
+    }
+}
+
+// Moves `*at` past `flag=value` or `flag value`, if that is what stands there.
+static bool take_option(Arena *out, StrList arguments, size_t *at, Str flag, StrList *values) {
+    bool is_split = str_eq(arguments.items[*at], flag) && *at + 1 < arguments.count;
+    StrList option = {&arguments.items[*at], is_split ? 2 : 1, 0};
+    Str value = arguments_value(option, flag);
+    if (!value.ptr) return false;
+    array_push(out, values, value);
+    *at += option.count - 1;
+    return true;
+}
+
+// The project's reporters stay if they write to files; the terminal is jtr's.
+static void add_with_reporters(Arena *out, const RunnerRequest *request, Command *command) {
+    StrList arguments = runner_arguments(out, request);
+    StrList reporters = {0};
+    StrList destinations = {0};
+    for (size_t at = 0; at < arguments.count; at++) {
+        if (take_option(out, arguments, &at, REPORTER, &reporters)) continue;
+        if (take_option(out, arguments, &at, DESTINATION, &destinations)) continue;
+        command_add(out, command, arguments.items[at]);
+    }
+    for (size_t i = 0; i < reporters.count && i < destinations.count; i++) {
+        if (str_is(destinations.items[i], "stdout") || str_is(destinations.items[i], "stderr"))
+            continue;
+        command_add_option(out, command, REPORTER.ptr, reporters.items[i]);
+        command_add_option(out, command, DESTINATION.ptr, destinations.items[i]);
+    }
+    command_add_option(out, command, REPORTER.ptr,
+                       runner_reporter_url(out, request, "node/reporter.cjs"));
+    command_add_option(out, command, DESTINATION.ptr, S("stdout"));
+    command_add_option(out, command, "--require",
+                       runner_reporter(out, request, "node/preload.cjs"));
+    // With this variable, set for every file that node:test runs, `node --test` does nothing.
+    array_push(out, &command->env, (Variable){.name = S("NODE_TEST_CONTEXT")});
+}
+
+static void add_concurrency(Arena *out, const RunnerRequest *request, Command *command) {
+    if (!request->workers || version_is_below(request->launch->version, 20, 10)) return;
+    double own = number_from_text(arguments_value(command->argv, S("--test-concurrency")));
+    if (own >= 1 && own <= request->workers) return;
+    command_add(out, command, str_format(out, "--test-concurrency=%u", request->workers));
+}
+
+static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
+    Version version = request->launch->version;
+    RunnerCommand made = {.command = command_from_launch(out, request->launch)};
+    Command *command = &made.command;
+    command_add(out, command, S("--test"));
+    if (request->reporting) {
+        add_with_reporters(out, request, command);
+    } else {
+        command_add_all(out, command, runner_arguments(out, request));
+        add_name_pattern(out, request, &made);
+    }
+    add_concurrency(out, request, command);
+    if (request->update_snapshots && version_is_below(version, 22, 3)) {
+        array_push(out, &made.notices,
+                   S("This Node has no snapshots to update: they came with 22.3."));
+    } else if (request->update_snapshots) {
+        command_add(out, command, S("--test-update-snapshots"));
+    }
+    // Last, because Node takes all that follows the first file for more files.
+    for (size_t i = 0; i < request->files.count; i++) {
+        Str file = command_file_argument(out, command, request->files.items[i]);
+        command_add(out, command, version_is_below(version, 21, 0) ? file : glob_for(out, file));
+    }
+    return made;
+}
+
+const Runner node_runner = {
+    .command = make_command,
+    .title_separator = title_separator,
+    .selects_tests = true,
+};

@@ -1,0 +1,64 @@
+#include "framework/runner.h"
+
+static Str title_separator(Version version) {
+    return version_is_below(version, 5, 0) ? S(" ") : S(" > ");
+}
+
+// Lines tell twins apart, but only if every picked test has one. Such a request has one file.
+static bool selects_by_line(NameFilter filter) {
+    for (size_t i = 0; i < filter.tests.count; i++) {
+        if (filter.tests.items[i].arguments_line == 0) return false;
+    }
+    return name_filter_has_twins(filter);
+}
+
+static void add_selection(Arena *out, const RunnerRequest *request, RunnerCommand *made) {
+    Command *command = &made->command;
+    NameFilter filter = request->filter;
+    bool by_line = selects_by_line(filter);
+    for (size_t i = 0; i < request->files.count; i++) {
+        Str file = command_file_argument(out, command, request->files.items[i]);
+        if (!by_line) command_add(out, command, file);
+        for (size_t j = 0; by_line && j < filter.tests.count; j++) {
+            command_add(
+                out, command,
+                str_format(out, "%.*s:%u", STR_ARG(file), filter.tests.items[j].arguments_line));
+        }
+    }
+    if (!by_line) runner_note_twins(out, request, made);
+    Str regex = name_filter_regex(out, filter, title_separator(request->launch->version));
+    if (filter.ignores_case) regex = str_format(out, "(?i:%.*s)", STR_ARG(regex));
+    command_add_option(out, command, "--testNamePattern", regex);
+    if (request->workers &&
+        !arguments_value(runner_arguments(out, request), S("--maxWorkers")).ptr) {
+        command_add(out, command, str_format(out, "--maxWorkers=%u", request->workers));
+    }
+}
+
+static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
+    RunnerCommand made = {.command = command_from_launch(out, request->launch)};
+    Command *command = &made.command;
+    command_add(out, command, S("run"));
+    if (request->reporting) {
+        // The reporter takes the files and the workers from the request.
+        command_add_option(out, command, "--reporter",
+                           runner_reporter(out, request, "vitest/reporter.mjs"));
+    } else {
+        add_selection(out, request, &made);
+    }
+    if (request->launch->config.len) {
+        command_add_option(out, command, "--config",
+                           command_file_argument(out, command, request->launch->config));
+    }
+    command_add_all(out, command, runner_arguments(out, request));
+    // Last, because it takes what follows it for its value.
+    if (request->update_snapshots) command_add(out, command, S("--update"));
+    return made;
+}
+
+const Runner vitest_runner = {
+    .command = make_command,
+    .title_separator = title_separator,
+    .selects_tests = true,
+    .reads_file_list = true,
+};

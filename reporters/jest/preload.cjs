@@ -1,0 +1,104 @@
+// Runs before Jest, and amends the configuration once Jest has resolved it. Flags cannot do that:
+// they replace the project's reporters and test runner, and cannot hold thousands of files.
+const Module = require('node:module');
+const { dirname, join } = require('node:path');
+const { send } = require('../shared/channel.cjs');
+const { limitWorkers, paths } = require('../shared/request.cjs');
+
+const TERMINAL_REPORTERS = new Set(['default', 'summary', 'agent', 'github-actions']);
+const EXIT_GRACE_MS = 1000;
+
+/** Workers, and the processes that tests start, must not load this file. */
+function leaveNodeOptions() {
+  const own = `--require ${JSON.stringify(__filename.replaceAll('\\', '/'))}`;
+  const rest = (process.env.NODE_OPTIONS ?? '').replace(own, '').trim();
+  if (rest) process.env.NODE_OPTIONS = rest;
+  else delete process.env.NODE_OPTIONS;
+}
+
+/** @param {any} config */
+function amendGlobalConfig(config) {
+  /** @type {[string, unknown][]} */
+  const reporters = config.reporters ?? [];
+  return Object.freeze({
+    ...config,
+    ...((config.watch || config.watchAll) && { watch: false, watchAll: false, onlyChanged: false }),
+    runTestsByPath: true,
+    nonFlagArgs: paths,
+    maxWorkers: limitWorkers(config.maxWorkers),
+    reporters: [
+      ...reporters.filter(([name]) => !TERMINAL_REPORTERS.has(name)),
+      [join(__dirname, 'reporter.cjs'), {}],
+    ],
+  });
+}
+
+/** Names that tell projects apart; none if there is only one. @param {any[]} configs */
+function nameProjects(configs) {
+  /** @type {string[]} */
+  const names = configs.map((config) => config.displayName?.name ?? '');
+  return names.map((name, n) => {
+    if (names.length === 1) return undefined;
+    const isUnique = name && names.indexOf(name) === names.lastIndexOf(name);
+    return isUnique ? name : `${name || 'project'} ${n + 1}`;
+  });
+}
+
+/** @param {any} config @param {string | undefined} name */
+function amendProjectConfig(config, name) {
+  const ownFiles = dirname(__dirname).replace(/[^\w/]/g, '\\$&');
+  return Object.freeze({
+    ...config,
+    jtr: { project: name, testRunner: config.testRunner },
+    ...(config.testRunner.includes('jest-circus') && {
+      testRunner: join(__dirname, 'test-runner.cjs'),
+      transformIgnorePatterns: [...config.transformIgnorePatterns, ownFiles],
+    }),
+  });
+}
+
+/** @type {Record<string, [string, (result: any) => unknown]>} */
+const AMENDMENTS = {
+  'jest-config': [
+    'readConfigs',
+    (result) => {
+      const names = nameProjects(result.configs);
+      return {
+        ...result,
+        globalConfig: amendGlobalConfig(result.globalConfig),
+        configs: names.map((name, n) => amendProjectConfig(result.configs[n], name)),
+      };
+    },
+  ],
+  '@jest/core': [
+    'runCLI',
+    (result) => {
+      setTimeout(() => {
+        const text =
+          'A test left something open that kept Jest alive. Find it with `-- --detectOpenHandles`.';
+        send({ type: 'notice', text });
+        process.exit();
+      }, EXIT_GRACE_MS).unref();
+      return result;
+    },
+  ],
+};
+
+let hasConfig = false;
+const { require: plainRequire } = Module.prototype;
+
+/** @this {Module} @param {string} id */
+Module.prototype.require = function (id) {
+  const exported = plainRequire.call(this, id);
+  if (hasConfig || !Object.hasOwn(AMENDMENTS, id)) return exported;
+  const [name, amend] = AMENDMENTS[id];
+  /** @param {unknown[]} args */
+  const amended = async (...args) => {
+    if (id === 'jest-config') {
+      hasConfig = true;
+      leaveNodeOptions();
+    }
+    return amend(await exported[name](...args));
+  };
+  return Object.create(exported, { [name]: { value: amended, enumerable: true } });
+};

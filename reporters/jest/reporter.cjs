@@ -1,0 +1,46 @@
+// Reports the beginning and the end of each file, from Jest's main process.
+const { send, sendOutput } = require('../shared/channel.cjs');
+const { describeError } = require('../shared/errors.cjs');
+
+/** @type {Record<string, string>} */
+const STATUSES = { passed: 'passed', failed: 'failed', todo: 'todo' };
+
+/** @param {any} test */
+const fileOf = (test) => ({ file: test.path, project: test.context.config.jtr?.project });
+
+/** For a project whose runner is not jest-circus. @param {object} file @param {any} result */
+function sendTests(file, result) {
+  for (const { message } of result.console ?? []) sendOutput(file, `${message}\n`);
+  for (const test of result.testResults) {
+    send({
+      type: 'result',
+      ...file,
+      titles: [...test.ancestorTitles, test.title],
+      status: STATUSES[test.status] ?? 'skipped',
+      durationMs: test.duration,
+      errors: test.failureMessages.map((/** @type {string} */ stack) => ({ stack })),
+    });
+  }
+}
+
+module.exports = class JtrReporter {
+  /** @param {any} test */
+  onTestFileStart(test) {
+    send({ type: 'file', ...fileOf(test) });
+  }
+
+  /** @param {any} test @param {any} result */
+  onTestFileResult(test, result) {
+    const file = fileOf(test);
+    if (!result.jtrHasReported) sendTests(file, result);
+    if (result.testExecError)
+      send({ type: 'error', ...file, error: describeError(result.testExecError) });
+    send({ type: 'fileEnd', ...file });
+  }
+
+  onRunComplete() {
+    send({ type: 'end' });
+  }
+
+  getLastError() {}
+};

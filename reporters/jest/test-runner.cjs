@@ -1,0 +1,190 @@
+// Wraps jest-circus, in the process that runs a file but outside the tests' sandbox. It leaves out
+// the tests that were not picked, and reports the others as they run.
+const { send, sendOutput } = require('../shared/channel.cjs');
+const { describeError, describeExit, lineInStack } = require('../shared/errors.cjs');
+const { FileSelection, placeOf } = require('../shared/request.cjs');
+
+/**
+ * @typedef {import('../shared/channel.cjs').FilePlace} FilePlace
+ * @typedef {object} Progress
+ * @property {import('../shared/channel.cjs').TestPlace} place
+ * @property {unknown[]} thrown its errors as they were before Jest reworded them
+ * @property {boolean} hasFailed in any attempt
+ * @property {string} [status] once it has been reported
+ */
+
+/** Jest pairs an error with one made at the test's declaration. @param {any} entry */
+function describeEntry(entry) {
+  const [error, declaration] = Array.isArray(entry) ? entry : [entry];
+  const report = describeError(error ?? declaration, error?.matcherResult ?? error);
+  return {
+    ...report,
+    stack: `${report.stack ?? ''}\n${lacksFrames(report) ? (declaration?.stack ?? '') : ''}`,
+  };
+}
+
+/** @param {{ stack?: string }} report */
+const lacksFrames = ({ stack = '' }) =>
+  !/^\s+at (?!.*(node_modules|node:|<anonymous>\)))/m.test(stack);
+
+class FileRun {
+  /** @type {Map<any, Progress>} the picked tests */
+  #tests = new Map();
+  /** @type {Set<any>} */
+  #running = new Set();
+  #file;
+  #sandbox;
+
+  /** @param {FilePlace} file @param {any} sandbox the tests' global object */
+  constructor(file, sandbox) {
+    this.#file = file;
+    this.#sandbox = sandbox;
+  }
+
+  /**
+   * @param {any} block @param {InstanceType<typeof FileSelection>} selection
+   * @param {import('../shared/request.cjs').Declared} [parent]
+   */
+  #select(block, selection, parent) {
+    for (const child of block.children) {
+      const isSuite = child.type === 'describeBlock';
+      const line = isSuite ? undefined : lineInStack(child.asyncError?.stack, this.#file.file);
+      const declared = selection.declare({ parent, title: child.name, isSuite, line });
+      if (isSuite) this.#select(child, selection, declared);
+      else if (!declared.isPicked) child.mode = 'skip';
+      else
+        this.#tests.set(child, {
+          place: placeOf(this.#file, declared),
+          thrown: [],
+          hasFailed: false,
+        });
+    }
+  }
+
+  /** @param {any} test @param {Progress} progress @param {string} status */
+  #report(test, progress, status) {
+    progress.status = status;
+    /** @type {unknown[]} */
+    const errors = test.errors;
+    send({
+      type: 'result',
+      ...progress.place,
+      status,
+      durationMs: test.duration ?? 0,
+      flaky: progress.hasFailed,
+      errors:
+        status === 'failed'
+          ? errors.map((error, n) => describeEntry(progress.thrown[n] ?? error))
+          : [],
+    });
+  }
+
+  /** @param {any} test @param {any} state */
+  #mayRunAgain(test, state) {
+    for (let block = test.parent; block; block = block.parent) {
+      if (state.describeRetryOptions?.has(block)) return true;
+    }
+    return (
+      test.errors.length > 0 && test.invocations <= Number(this.#sandbox[Symbol.for('RETRY_TIMES')])
+    );
+  }
+
+  /** Reports the tests that waited for a retry, and errors that came after a verdict. */
+  #finish() {
+    for (const [test, progress] of this.#tests) {
+      const hasErrors = test.errors.length > 0;
+      if (!progress.status && test.status === 'done') {
+        this.#report(test, progress, hasErrors ? 'failed' : 'passed');
+      } else if (progress.status === 'passed' && hasErrors) {
+        const { titles } = progress.place;
+        send({ type: 'error', ...this.#file, titles, error: describeEntry(test.errors[0]) });
+      }
+    }
+  }
+
+  /** @param {{ name: string, test?: any }} event @param {any} state */
+  handle({ name, test }, state) {
+    if (name === 'run_start')
+      this.#select(state.rootDescribeBlock, new FileSelection(this.#file.file));
+    if (name === 'run_finish') this.#finish();
+    const progress = this.#tests.get(test);
+    if (!progress) return;
+    if (name === 'test_done') {
+      this.#running.delete(test);
+      const hasFailed = test.errors.length > 0;
+      progress.hasFailed ||= hasFailed;
+      if (!this.#mayRunAgain(test, state))
+        this.#report(test, progress, hasFailed ? 'failed' : 'passed');
+      return;
+    }
+    progress.thrown = [...test.errors];
+    if (name === 'test_skip') this.#report(test, progress, 'skipped');
+    if (name === 'test_todo') this.#report(test, progress, 'todo');
+    const isStart = name === 'test_started' || name === 'test_fn_start'; // the first came in 29.6
+    if (isStart && !this.#running.has(test)) {
+      this.#running.add(test);
+      send({ type: 'start', ...progress.place });
+    }
+  }
+
+  /** Concurrent tests are told apart by the name that Jest keeps for their snapshots. */
+  #speaker() {
+    const matchers = this.#sandbox[Symbol.for('$$jest-matchers-object')];
+    const [only, another] = this.#running;
+    if (only && !another && !only.concurrent) return this.#tests.get(only)?.place;
+    const name = matchers?.state?.currentConcurrentTestName?.();
+    const tests = name === undefined ? [] : [...this.#tests.values()];
+    const place = tests.find(({ place }) => place.titles.join(' ') === name)?.place;
+    // Jest 29 calls concurrent tests before it announces them.
+    if (place) send({ type: 'start', ...place });
+    return place;
+  }
+
+  /** @param {any} console the one that Jest made for this file */
+  captureOutput(console) {
+    for (const method of ['_log', '_logError']) {
+      const original = console?.[method];
+      if (!original) continue;
+      const keepsBuffer = Array.isArray(console.getBuffer?.());
+      /** @param {string} type @param {string} message */
+      const value = (type, message) => {
+        sendOutput(this.#speaker() ?? this.#file, `${message}\n`);
+        if (keepsBuffer) original.call(console, type, message); // for the project's reporters
+      };
+      Object.defineProperty(console, method, { value, writable: true, configurable: true });
+    }
+  }
+}
+
+/** @param {any} globalConfig @param {any} config @param {any} environment @param {any} runtime @param {string} path @param {unknown[]} rest */
+module.exports = async function runFile(globalConfig, config, environment, runtime, path, ...rest) {
+  const file = { file: path, project: config.jtr.project };
+  const run = new FileRun(file, environment.global);
+  run.captureOutput(environment.global.console);
+
+  // The environment's own handler comes first, since it may skip a test or fail it.
+  const own = environment.handleTestEvent?.bind(environment);
+  /** @param {any} event @param {any} state */
+  environment.handleTestEvent = (event, state) => {
+    const pending = own?.(event, state);
+    return pending?.then ? pending.then(() => run.handle(event, state)) : run.handle(event, state);
+  };
+
+  /** @param {number} code */
+  const onExit = (code) => send({ type: 'error', ...file, error: describeExit(code) });
+  process.on('exit', onExit);
+  try {
+    const circus = require(config.jtr.testRunner);
+    const result = await (circus.default ?? circus)(
+      globalConfig,
+      config,
+      environment,
+      runtime,
+      path,
+      ...rest,
+    );
+    return Object.assign(result, { jtrHasReported: true });
+  } finally {
+    process.off('exit', onExit);
+  }
+};

@@ -1,0 +1,122 @@
+// Watches a process that runs node:test files: its tests, its output, and how it ends.
+const { createHook, executionAsyncResource } = require('node:async_hooks');
+const { Buffer } = require('node:buffer');
+const { StringDecoder } = require('node:string_decoder');
+const { send, sendOutput } = require('../shared/channel.cjs');
+const { describeError, describeExit } = require('../shared/errors.cjs');
+const { FileSelection } = require('../shared/request.cjs');
+const { sharesProcess } = require('./isolation.cjs');
+const { counts, entryFile, instrument, placeOfOutput } = require('./tests.cjs');
+
+// How long a process may stay alive with no test or hook running. While the file may still be
+// waiting to declare tests, that is much longer.
+const IDLE_SECONDS = 5;
+const IDLE_SECONDS_BEFORE_LAST_TEST = 300;
+
+const { nextTick } = process;
+const file = sharesProcess ? undefined : entryFile;
+/** @type {WeakMap<object, any>} for each promise, timer and socket, the Test that made it */
+const owners = new WeakMap();
+/** @type {Set<any>} */
+const hooks = new Set();
+/** @type {{ error: unknown, isReported: boolean } | undefined} */
+let uncaught;
+
+/** @param {string} message */
+function reportLateError(message) {
+  const { error, isReported } = uncaught ?? {};
+  if (!isReported)
+    send({ type: 'error', file, error: { message, stack: describeError(error).stack } });
+  uncaught = undefined;
+}
+
+/** A Test is an async resource, which is how its class can be reached. */
+function followTests() {
+  let isInstrumented = false;
+  createHook({
+    init(_id, type, _trigger, resource) {
+      if (type !== 'Test' || !('createSubtest' in resource)) {
+        const owner = owners.get(executionAsyncResource());
+        if (owner) owners.set(resource, owner);
+        return;
+      }
+      owners.set(resource, resource);
+      if (resource.constructor.name === 'TestHook') hooks.add(resource);
+      if (isInstrumented) return;
+      isInstrumented = true;
+      let prototype = resource;
+      while (!Object.hasOwn(prototype, 'createSubtest'))
+        prototype = Object.getPrototypeOf(prototype);
+      instrument(prototype, reportLateError);
+    },
+  }).enable();
+}
+
+/** node:test sends its own events through stdout, serialized by V8. @param {unknown} chunk */
+const isSerialized = (chunk) => Buffer.isBuffer(chunk) && chunk[0] === 0xff && chunk[1] < 0x20;
+
+/** @param {NodeJS.WriteStream} stream */
+function captureOutput(stream) {
+  const original = stream.write;
+  const decoder = new StringDecoder();
+  /** @param {any} chunk @param {any[]} rest */
+  function write(chunk, ...rest) {
+    const isText = typeof chunk === 'string';
+    if (isSerialized(chunk) || !(isText || chunk instanceof Uint8Array)) {
+      return Reflect.apply(original, stream, [chunk, ...rest]);
+    }
+    const owner = owners.get(executionAsyncResource());
+    sendOutput(placeOfOutput(owner?.parentTest ?? owner), isText ? chunk : decoder.write(chunk));
+    if (typeof rest.at(-1) === 'function') nextTick(rest.at(-1));
+    return true;
+  }
+  Object.defineProperty(stream, 'write', { value: write, writable: true, configurable: true });
+}
+
+function reportFatalEnds() {
+  process.on('uncaughtExceptionMonitor', (error) => {
+    // Once tests are running, node:test catches the error and blames one of them.
+    const isReported = counts.started === 0 || process.listenerCount('uncaughtException') === 0;
+    if (isReported) send({ type: 'error', file, error: describeError(error) });
+    uncaught = { error, isReported };
+  });
+  process.on('exit', (code) => {
+    const report = describeExit(code);
+    const wasCalled = /\bat process\.exit /.test(report.stack ?? '');
+    if (wasCalled && (counts.open > 0 || counts.declaredAtTop === 0))
+      send({ type: 'error', file, error: report });
+  });
+}
+
+/** `node --test` would wait for ever for a file that leaves a server or a timer running. */
+function exitWhenIdle() {
+  const expected = new FileSelection(entryFile).request?.declarations ?? 0;
+  let idleSeconds = 0;
+  let started = 0;
+  setInterval(() => {
+    const isHookRunning = [...hooks].some((hook) => hook.startTime && !hook.passed && !hook.error);
+    const isBusy = counts.open > 0 || counts.started !== started || started === 0 || isHookRunning;
+    started = counts.started;
+    idleSeconds = isBusy ? 0 : idleSeconds + 1;
+    if (
+      idleSeconds < (counts.declaredAtTop < expected ? IDLE_SECONDS_BEFORE_LAST_TEST : IDLE_SECONDS)
+    )
+      return;
+    send({
+      type: 'notice',
+      file,
+      text: 'A test left something open that kept its process alive, so jtr ended it.',
+    });
+    process.exit();
+  }, 1000).unref();
+}
+
+exports.observe = () => {
+  followTests();
+  captureOutput(process.stdout);
+  captureOutput(process.stderr);
+  reportFatalEnds();
+  if (sharesProcess) return;
+  send({ type: 'file', file });
+  exitWhenIdle();
+};

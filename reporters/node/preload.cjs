@@ -1,0 +1,13 @@
+// Loaded into every process of `node --test`; acts in those that run tests.
+const { isMainThread } = require('node:worker_threads');
+const { sharesProcess } = require('./isolation.cjs');
+
+if (isMainThread && process.env.JTR_CHANNEL && (process.env.NODE_TEST_CONTEXT || sharesProcess)) {
+  require('./observer.cjs').observe();
+  // Nothing that a test starts may report as if it were this file.
+  delete process.env.JTR_CHANNEL;
+  delete process.env.JTR_REQUEST;
+  process.execArgv = process.execArgv.filter(
+    (flag, n, flags) => !flag.endsWith(__filename) && flags[n + 1] !== __filename,
+  );
+}

@@ -1,0 +1,57 @@
+// Reports how each file's process ended, from the main process of `node --test`.
+// The tests themselves are reported by preload.cjs.
+const { resolve } = require('node:path');
+const { send, sendOutput } = require('../shared/channel.cjs');
+const { isRequested, paths } = require('../shared/request.cjs');
+const { sharesProcess } = require('./isolation.cjs');
+
+const TAIL_CHARACTERS = 4000;
+
+/** Node reports a file as a test at its first character, named after it. @param {any} data */
+const fileOf = ({ nesting, line, column, name }) =>
+  nesting === 0 && line === 1 && column === 1 && isRequested(name) ? resolve(name) : undefined;
+
+/** @param {any} error @param {string} stderr */
+function describeDeath(error, stderr = '') {
+  let how = `failed: ${error.cause?.message ?? error.message}`;
+  if (error.signal) how = `was killed by ${error.signal}`;
+  else if (error.exitCode) how = `exited with code ${error.exitCode}`;
+  return { message: `The process of this file ${how}${stderr ? `:\n\n${stderr}` : '.'}` };
+}
+
+/** @param {AsyncIterable<{ type: string, data: any }>} events */
+module.exports = async function* report(events) {
+  /** @type {Map<string, string>} */
+  const stderr = new Map();
+  /** @type {Map<string, unknown>} the files whose stderr Node is still holding back */
+  const dead = new Map();
+  /** @param {string} file @param {unknown} [error] */
+  const end = (file, error) => {
+    send({ type: 'fileEnd', file, error: error && describeDeath(error, stderr.get(file)) });
+    stderr.delete(file);
+    dead.delete(file);
+  };
+
+  for await (const { type, data } of events) {
+    if (type === 'test:stdout' || type === 'test:stderr') {
+      const file = resolve(data.file);
+      sendOutput({ file }, data.message);
+      if (type === 'test:stderr')
+        stderr.set(file, `${stderr.get(file) ?? ''}${data.message}`.slice(-TAIL_CHARACTERS));
+    }
+    if (type === 'test:diagnostic' && data.level === 'error' && !data.file) {
+      send({ type: 'error', error: { message: data.message } });
+    }
+    const file =
+      !sharesProcess && (type === 'test:complete' || type === 'test:fail') && fileOf(data);
+    if (!file) continue;
+    const { error } = data.details;
+    if (type === 'test:complete' && error && error.failureType !== 'subtestsFailed')
+      dead.set(file, error);
+    else end(file, error);
+  }
+  for (const [file, error] of dead) end(file, error);
+  if (sharesProcess) for (const file of paths) end(file);
+  send({ type: 'end' });
+  yield '';
+};

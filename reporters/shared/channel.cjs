@@ -1,0 +1,68 @@
+// Sends frames to jtr. Writes are synchronous, so a frame arrives even if the process then dies.
+// What it needs is taken now, before a test can mock it.
+const { closeSync, constants, openSync, writeSync } = require('node:fs');
+const { Buffer } = require('node:buffer');
+const { threadId } = require('node:worker_threads');
+
+const { stringify } = JSON;
+const path = process.env.JTR_CHANNEL;
+const writer = `${process.pid}.${threadId}`;
+
+// A pipe keeps a write in one piece only up to this size.
+const LINE_BYTES = process.platform === 'linux' ? 4096 : 512;
+const PIECE_BYTES = LINE_BYTES - writer.length - '+ \n'.length;
+const OUTPUT_CHARACTERS = 1 << 20;
+
+/**
+ * A test as frames name it; see docs/reporters.md.
+ * @typedef {{ file: string, project?: string }} FilePlace
+ * @typedef {FilePlace & { key: string, titles: string[], twin?: number, line?: number }} TestPlace
+ */
+
+/** @type {number | undefined} */
+let descriptor;
+let isBroken = !path;
+
+function open() {
+  // With no reader, the first open fails where the second would wait for ever.
+  closeSync(openSync(String(path), constants.O_WRONLY | (constants.O_NONBLOCK ?? 0)));
+  return openSync(String(path), constants.O_WRONLY);
+}
+
+/** @param {number} pipe @param {Buffer} bytes */
+function writeFrame(pipe, bytes) {
+  if (bytes.length <= LINE_BYTES) {
+    writeSync(pipe, bytes);
+    return;
+  }
+  const json = bytes.subarray(0, -1);
+  for (let at = 0; at < json.length; at += PIECE_BYTES) {
+    const head = Buffer.from(`${at + PIECE_BYTES < json.length ? '+' : '='}${writer} `);
+    writeSync(pipe, Buffer.concat([head, json.subarray(at, at + PIECE_BYTES), bytes.subarray(-1)]));
+  }
+}
+
+/** @param {{ type: string } & Record<string, unknown>} frame */
+function send(frame) {
+  if (isBroken) return;
+  const bytes = Buffer.from(`${stringify(frame)}\n`);
+  try {
+    descriptor ??= open();
+    writeFrame(descriptor, bytes);
+  } catch {
+    // jtr is gone, or will miss the end of the run and say so.
+    isBroken = true;
+  }
+}
+
+/** @param {Partial<TestPlace>} place @param {string} text */
+function sendOutput({ file, project, key }, text) {
+  for (let at = 0; at < text.length; ) {
+    let end = at + OUTPUT_CHARACTERS;
+    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++;
+    send({ type: 'output', file, project, key, text: text.slice(at, end) });
+    at = end;
+  }
+}
+
+module.exports = { send, sendOutput };

@@ -1,0 +1,127 @@
+// What jtr asked this process to run, and which declared tests that means.
+const { readFileSync } = require('node:fs');
+const { resolve } = require('node:path');
+
+/**
+ * @typedef {string[][]} TitlePath each title's known pieces, with any text between two of them
+ * @typedef {{ titles: TitlePath, suite: boolean, twin?: number, within?: number[][] }} Pick
+ * @typedef {{ path: string, declarations: number, picks?: Pick[], lines?: number[], parents?: TitlePath[] }} FileRequest
+ * @typedef {{ files: FileRequest[], pattern?: string, flags?: string, workers?: number }} Request
+ */
+
+/**
+ * A test or suite that a file has declared.
+ * @typedef {object} Declared
+ * @property {string} key unique in the file, and the same each time the file runs
+ * @property {string[]} titles
+ * @property {number} twin
+ * @property {number | undefined} line
+ * @property {boolean} isInPick it is picked, or inside what is; the name pattern aside
+ * @property {boolean} isNamed it fits the name pattern, or is a subtest of a test that does
+ * @property {boolean} isPicked both of these
+ */
+
+const requestPath = process.env.JTR_REQUEST;
+/** @type {Request} */
+const request = requestPath ? JSON.parse(readFileSync(requestPath, 'utf8')) : { files: [] };
+const files = new Map(request.files.map((file) => [resolve(file.path), file]));
+const pattern = request.pattern ? new RegExp(request.pattern, request.flags) : undefined;
+
+/** @param {string[]} pieces @param {string} title */
+function titleFits(pieces, title) {
+  if (pieces.length === 1) return pieces[0] === title;
+  if (!title.startsWith(pieces[0])) return false;
+  let at = pieces[0].length;
+  for (const piece of pieces.slice(1, -1)) {
+    at = title.indexOf(piece, at);
+    if (at < 0) return false;
+    at += piece.length;
+  }
+  return title.slice(at).endsWith(pieces[pieces.length - 1]);
+}
+
+/** @param {TitlePath} path @param {string[]} titles */
+const startsWith = (path, titles) =>
+  path.length >= titles.length && titles.every((title, n) => titleFits(path[n], title));
+
+/** Follows the declarations of one run of one file. */
+class FileSelection {
+  /** @type {Map<string, number>} */
+  #twins = new Map();
+  /** @type {Map<string, Pick[]>} by their titles; those with wildcards under '' */
+  #picks = new Map();
+  #count = 0;
+  #lines;
+
+  /** @param {string} path */
+  constructor(path) {
+    this.request = files.get(resolve(path));
+    this.#lines = new Set(this.request?.lines);
+    for (const pick of this.request?.picks ?? []) {
+      const isKnown = pick.titles.every((pieces) => pieces.length === 1);
+      const key = isKnown ? JSON.stringify(pick.titles.flat()) : '';
+      this.#picks.set(key, [...(this.#picks.get(key) ?? []), pick]);
+    }
+  }
+
+  /** @param {string[]} titles @param {boolean} isSuite @param {number} twin @param {number} [line] */
+  #isPick(titles, isSuite, twin, line) {
+    if (!this.request?.picks || (line && this.#lines.has(line))) return true;
+    return [JSON.stringify(titles), '']
+      .flatMap((key) => this.#picks.get(key) ?? [])
+      .some(
+        (pick) =>
+          pick.suite === isSuite &&
+          pick.titles.length === titles.length &&
+          startsWith(pick.titles, titles) &&
+          (pick.twin ?? twin) === twin &&
+          (!line || (pick.within?.some(([first, last]) => first <= line && line <= last) ?? true)),
+      );
+  }
+
+  /**
+   * Call it for every test and suite, in the order of their declaration.
+   * @param {{ parent?: Declared, title: string, isSuite: boolean, line?: number }} declaration
+   * @returns {Declared}
+   */
+  declare({ parent, title, isSuite, line }) {
+    const titles = [...(parent?.titles ?? []), title];
+    const identity = JSON.stringify([isSuite, titles]);
+    const twin = this.#twins.get(identity) ?? 0;
+    this.#twins.set(identity, twin + 1);
+    const isInPick = Boolean(parent?.isInPick) || this.#isPick(titles, isSuite, twin, line);
+    const isNamed =
+      !pattern ||
+      Boolean(parent?.isNamed) ||
+      (!isSuite && (pattern.test(titles.join(' ')) || pattern.test(titles.join(' > '))));
+    const key = String(this.#count++);
+    return { key, titles, twin, line, isInPick, isNamed, isPicked: isInPick && isNamed };
+  }
+
+  /** Whether a test has to run for the sake of a subtest. @param {Declared} test */
+  leadsToPick({ titles, isInPick }) {
+    if (isInPick) return (this.request?.parents ?? []).some((path) => startsWith(path, titles));
+    return (this.request?.picks ?? []).some(
+      (pick) => pick.titles.length > titles.length && startsWith(pick.titles, titles),
+    );
+  }
+}
+
+/**
+ * @param {import('./channel.cjs').FilePlace} file @param {Declared} test
+ * @returns {import('./channel.cjs').TestPlace}
+ */
+const placeOf = (file, { key, titles, twin, line }) => ({ ...file, key, titles, twin, line });
+
+module.exports = {
+  FileSelection,
+  placeOf,
+  paths: [...files.keys()],
+  /** @param {string} path */
+  isRequested: (path) => files.has(resolve(path)),
+  /** Whether some file is to run only in part. */
+  isNarrowed: Boolean(pattern) || request.files.some((file) => file.picks),
+  /** The lower of a framework's own number of workers and jtr's. @param {unknown} own */
+  limitWorkers: (own) =>
+    typeof own === 'number' && own > 0 ? Math.min(own, request.workers ?? own) : request.workers,
+};

@@ -1,0 +1,188 @@
+// Reports a Vitest run, from its main process.
+import { createRequire } from 'node:module';
+
+const require = createRequire(import.meta.url);
+/** @type {typeof import('../shared/channel.cjs')} */
+const { send, sendOutput } = require('../shared/channel.cjs');
+/** @type {typeof import('../shared/errors.cjs')} */
+const { describeError } = require('../shared/errors.cjs');
+/** @type {typeof import('../shared/request.cjs')} */
+const { placeOf } = require('../shared/request.cjs');
+/** @type {typeof import('./configure.cjs')} */
+const { configure } = require('./configure.cjs');
+/** @type {typeof import('./tasks.cjs')} */
+const { declareTasks } = require('./tasks.cjs');
+
+/** Vitest has already printed the values, and put the frames through source maps. @param {any} error */
+function describe(error) {
+  const report = describeError(error);
+  /** @type {{ method?: string, file: string, line: number, column: number }[]} */
+  const frames = error?.stacks ?? [];
+  const lines = frames.map(({ method, file, line, column }) =>
+    method ? `    at ${method} (${file}:${line}:${column})` : `    at ${file}:${line}:${column}`,
+  );
+  const { loc } = error ?? {}; // of a file that Vite could not transform
+  if (loc?.file && loc.line) lines.unshift(`    at ${loc.file}:${loc.line}:${loc.column + 1}`);
+  return lines.length > 0 ? { ...report, stack: lines.join('\n') } : report;
+}
+
+/** The errors of the nearest suite, or of the file, that has any. @param {any} task @returns {unknown[]} */
+function errorsAround(task) {
+  for (let suite = task.suite; suite; suite = suite.suite) {
+    if (suite.result?.errors?.length) return suite.result.errors;
+  }
+  return task.file.result?.errors ?? [];
+}
+
+/** One project's run of one file. */
+class FileRun {
+  /** @type {Map<string, import('../shared/request.cjs').Declared>} by task id */
+  #declared = new Map();
+  /** @type {Set<string>} */
+  #reported = new Set();
+  hasEnded = false;
+
+  /** @param {import('../shared/channel.cjs').FilePlace} file */
+  constructor(file) {
+    this.file = file;
+    send({ type: 'file', ...file });
+  }
+
+  /** @param {any} task */
+  #declaration(task) {
+    if (!this.#declared.has(task.id)) {
+      for (const [{ id }, declared] of declareTasks(task.file)) this.#declared.set(id, declared);
+    }
+    return this.#declared.get(task.id);
+  }
+
+  /** @param {any} task */
+  start(task) {
+    const declared = this.#declaration(task);
+    const runs = task.mode === 'run' && task.result?.state !== 'skip';
+    if (!declared || !runs) return this.file;
+    const place = placeOf(this.file, declared);
+    send({ type: 'start', ...place });
+    return place;
+  }
+
+  /** @param {any} test @param {boolean} isFinal whether the file has ended */
+  result(test, isFinal) {
+    const { task } = test;
+    const declared = this.#declaration(task);
+    let { state: status, errors = [] } = test.result();
+    if (!declared || this.#reported.has(task.id) || status === 'pending') return;
+    if (status === 'skipped') {
+      if (!declared.isPicked) return;
+      // The tests under a failed beforeAll count as skipped, and its error comes after them.
+      const wasMeantToRun = task.mode === 'run' && !task.result?.pending;
+      if (wasMeantToRun && !isFinal) return;
+      errors = wasMeantToRun ? errorsAround(task) : [];
+      if (errors.length > 0) status = 'errored';
+      else if (task.mode === 'todo') status = 'todo';
+    }
+    this.#reported.add(task.id);
+    const { duration, flaky } = test.diagnostic() ?? {};
+    const place = placeOf(this.file, declared);
+    send({
+      type: 'result',
+      ...place,
+      status,
+      durationMs: duration,
+      flaky,
+      errors: errors.map(describe),
+    });
+  }
+
+  /** @param {any} module @param {unknown} [crash] why it may have stopped short */
+  end(module, crash) {
+    if (this.hasEnded) return;
+    this.hasEnded = true;
+    for (const suite of [module, ...module.children.allSuites()]) {
+      const titles = suite === module ? [] : this.#declaration(suite.task)?.titles;
+      for (const error of suite.errors())
+        send({ type: 'error', ...this.file, titles, error: describe(error) });
+    }
+    for (const test of module.children.allTests()) this.result(test, true);
+    send({ type: 'fileEnd', ...this.file, error: crash && describe(crash) });
+    this.#declared.clear();
+  }
+}
+
+export default class JtrReporter {
+  /** @type {Map<string, FileRun>} by the id of the file's task */
+  #runs = new Map();
+  /** @type {any} */
+  #vitest;
+
+  /** @param {any} file a file's task */
+  #runOf(file) {
+    const names = [
+      this.#vitest.projects.length > 1 && file.projectName,
+      file.meta?.typecheck && 'types',
+    ];
+    const run =
+      this.#runs.get(file.id) ??
+      new FileRun({ file: file.filepath, project: names.filter(Boolean).join(' ') });
+    this.#runs.set(file.id, run);
+    return run;
+  }
+
+  /** @param {any} vitest */
+  onInit(vitest) {
+    this.#vitest = vitest;
+    return configure(vitest);
+  }
+
+  /** @param {any} module */
+  onTestModuleQueued(module) {
+    this.#runOf(module.task);
+  }
+
+  /** @param {any} test */
+  onTestCaseReady(test) {
+    this.#runOf(test.task.file).start(test.task);
+  }
+
+  /** @param {any} test */
+  onTestCaseResult(test) {
+    this.#runOf(test.task.file).result(test, false);
+  }
+
+  /** @param {any} module */
+  onTestModuleEnd(module) {
+    this.#runOf(module.task).end(module);
+  }
+
+  /** A log can arrive before its test's start. @param {{ taskId?: string, content: string, type: string }} log */
+  onUserConsoleLog({ taskId, content, type }) {
+    const { config, state } = this.#vitest;
+    const task = state.idMap.get(taskId);
+    const entity = task && state.getReportedEntity(task);
+    if (config.silent === true || config.onConsoleLog?.(content, type, entity) === false) return;
+    const run = task && this.#runOf(task.file ?? task);
+    sendOutput(task?.type === 'test' ? run.start(task) : (run?.file ?? {}), content);
+  }
+
+  /** @param {any[]} modules @param {any[]} errors */
+  onTestRunEnd(modules, errors) {
+    const crash = errors.find((error) => !error.VITEST_TEST_PATH);
+    let isCrashReported = false;
+    for (const module of modules) {
+      const isUnfinished = ['queued', 'pending'].includes(module.state());
+      if (isUnfinished && !this.#runs.has(module.task.id)) continue;
+      this.#runOf(module.task).end(module, isUnfinished ? crash : undefined);
+      isCrashReported ||= isUnfinished;
+    }
+    const { config } = this.#vitest;
+    for (const error of errors) {
+      if (error === crash && isCrashReported) continue;
+      const { message, ...rest } = describe(error);
+      const text = `${error.type ?? 'Unhandled error'}: ${message}`;
+      const file = error.VITEST_TEST_PATH;
+      if (config.dangerouslyIgnoreUnhandledErrors) send({ type: 'notice', text });
+      else send({ type: 'error', file, late: true, error: { ...rest, message: text } });
+    }
+    send({ type: 'end', aborted: Boolean(crash) });
+  }
+}

@@ -1,0 +1,29 @@
+// Applies the request to the tasks of a Vitest file. Workers and the reporter must agree on this.
+const { FileSelection } = require('../shared/request.cjs');
+
+/** @typedef {import('../shared/request.cjs').Declared} Declared */
+
+/** Every test and suite of a collected file, parents first. @param {any} file */
+function declareTasks(file) {
+  const selection = new FileSelection(file.filepath);
+  /** @type {Map<any, Declared>} */
+  const tasks = new Map();
+  /** @param {any} suite @param {Declared} [parent] */
+  const visit = (suite, parent) => {
+    for (const task of suite.tasks) {
+      const isSuite = task.type === 'suite';
+      const declared = selection.declare({
+        parent,
+        title: task.name,
+        isSuite,
+        line: task.location?.line,
+      });
+      tasks.set(task, declared);
+      if (isSuite) visit(task, declared);
+    }
+  };
+  visit(file);
+  return tasks;
+}
+
+module.exports = { declareTasks };

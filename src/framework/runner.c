@@ -1,0 +1,82 @@
+#include "framework/runner.h"
+
+#include "base/path.h"
+
+Command command_from_launch(Arena *out, const Launch *launch) {
+    Command command = {.cwd = launch->cwd, .path_folders = launch->path_folders};
+    for (size_t i = 0; i < launch->env.count; i++) {
+        array_push(out, &command.env, launch->env.items[i]);
+    }
+    command_add(out, &command, launch->runtime);
+    command_add_all(out, &command, launch->runtime_args);
+    if (launch->entry.len) command_add(out, &command, launch->entry);
+    command_add_all(out, &command, launch->entry_args);
+    return command;
+}
+
+void command_add(Arena *out, Command *command, Str argument) {
+    array_push(out, &command->argv, argument);
+}
+
+void command_add_all(Arena *out, Command *command, StrList arguments) {
+    for (size_t i = 0; i < arguments.count; i++) command_add(out, command, arguments.items[i]);
+}
+
+Str command_file_argument(Arena *out, const Command *command, Str path) {
+    if (!path_is_inside(path, command->cwd)) return path;
+    Str relative = path_relative(out, command->cwd, path);
+    return str_starts_with(relative, S("-")) ? path : relative;
+}
+
+void command_extend_variable(Arena *out, Command *command, const Host *host, Str name, Str option) {
+    Str value = host->variable(host, out, name);
+    for (size_t i = 0; i < command->env.count; i++) {
+        if (str_eq(command->env.items[i].name, name)) value = command->env.items[i].value;
+    }
+    value = value.len ? str_format(out, "%.*s %.*s", STR_ARG(value), STR_ARG(option)) : option;
+    array_push(out, &command->env, (Variable){.name = name, .value = value});
+}
+
+Str arguments_value(StrList arguments, Str name) {
+    Str value = {0};
+    for (size_t i = 0; i < arguments.count; i++) {
+        if (!str_starts_with(arguments.items[i], name)) continue;
+        Str rest = str_skip(arguments.items[i], name.len);
+        if (str_starts_with(rest, S("="))) value = str_skip(rest, 1);
+        if (rest.len == 0 && i + 1 < arguments.count) value = arguments.items[i + 1];
+    }
+    return value;
+}
+
+StrList runner_arguments(Arena *out, const RunnerRequest *request) {
+    Command both = {0};
+    command_add_all(out, &both, request->launch->args);
+    command_add_all(out, &both, request->extra_args);
+    return both.argv;
+}
+
+Str runner_reporter(Arena *out, const RunnerRequest *request, const char *name) {
+    return path_child(out, request->reporting->reporters, str_from(name));
+}
+
+void command_add_option(Arena *out, Command *command, const char *flag, Str value) {
+    if (value.len) command_add(out, command, str_format(out, "%s=%.*s", flag, STR_ARG(value)));
+}
+
+void runner_note_twins(Arena *out, const RunnerRequest *request, RunnerCommand *made) {
+    if (!name_filter_has_twins(request->filter)) return;
+    array_push(out, &made->notices,
+               S("The command also runs the tests that have the same titles as a picked one."));
+}
+
+Str runner_reporter_url(Arena *out, const RunnerRequest *request, const char *name) {
+    Str path = runner_reporter(out, request, name);
+    StrBuf url = {.arena = out};
+    strbuf_add_c(&url, str_starts_with(path, S("/")) ? "file://" : "file:///");
+    for (size_t at = 0; at < path.len; at++) {
+        unsigned char byte = (unsigned char)path.ptr[at];
+        bool is_special = byte <= ' ' || byte > '~' || strchr("%#?\\", byte);
+        strbuf_format(&url, is_special ? "%%%02X" : "%c", byte);
+    }
+    return strbuf_str(&url);
+}

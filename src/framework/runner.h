@@ -1,0 +1,92 @@
+// How a framework is started and how it reports. docs/reporters.md describes the frames.
+#pragma once
+
+#include "framework/command.h"
+#include "framework/name_filter.h"
+#include "os/host.h"
+
+// Where a process that jtr starts finds jtr's files. The last two are also in its environment, as
+// JTR_CHANNEL and JTR_REQUEST.
+typedef struct {
+    Str reporters; // a copy of reporters/
+    Str folder;    // private to this process, and removed after it
+    Str channel;
+    Str request;
+} Reporting;
+
+typedef struct {
+    const Launch *launch;
+    StrList files;     // absolute
+    NameFilter filter; // for all the files; empty in a run whose runner `selects_tests`
+    bool update_snapshots;
+    unsigned workers; // at most this many; 0 for the framework's own choice
+    StrList extra_args;
+    // NULL for a line that is pasted into a terminal, which gets the framework's normal output.
+    const Reporting *reporting;
+    const Host *host; // for jtr's own variables; NULL along with `reporting`
+} RunnerRequest;
+
+typedef struct {
+    Str path; // inside Reporting.folder
+    Str text;
+} GeneratedFile;
+
+typedef struct {
+    Command command;            // a variable whose value has a NULL ptr is removed
+    Array(GeneratedFile) files; // written before the process starts
+    StrList notices;            // what the user should know, such as an option that has no effect
+} RunnerCommand;
+
+typedef struct {
+    void *context;
+    void (*on_frame)(void *context, Str json);
+} FrameSink;
+
+// Makes frames in C, for what no injected code can report. All three functions are required.
+typedef struct {
+    // The arena and the request live as long as the process. Returns the state for the other two.
+    void *(*open)(Arena *arena, const RunnerRequest *request, FrameSink sink);
+    // One line of output, without its line break. A very long line comes in parts.
+    void (*on_line)(void *state, Str line, bool is_stderr);
+    // After the last line and frame, while Reporting.folder still exists.
+    void (*on_exit)(void *state, int64_t exit_code);
+} OutputReader;
+
+struct Runner {
+    RunnerCommand (*command)(Arena *out, const RunnerRequest *request);
+    // What joins the titles that its name flag is matched against. NULL, or an empty result, when
+    // a pattern is not matched against full names.
+    Str (*title_separator)(Version version);
+    // Its injected code applies each file's picks, so files with different picks share a process.
+    bool selects_tests;
+    // Its injected code takes the files from the request, so there is no limit to their number.
+    bool reads_file_list;
+    // One file that cannot load keeps the others from running. They are tried again without it,
+    // or in halves when no frame names the broken file.
+    bool stops_at_broken_file;
+    // Its stdout and stderr are its own report, and are shown only as the cause of an error.
+    bool hides_output;
+    const OutputReader *reader; // may be NULL
+};
+
+// The runtime, its arguments, the entry and the entry's arguments, with the folder and variables.
+Command command_from_launch(Arena *out, const Launch *launch);
+void command_add(Arena *out, Command *command, Str argument);
+void command_add_all(Arena *out, Command *command, StrList arguments);
+// A file as an argument: relative to the command's folder, and never mistaken for an option.
+Str command_file_argument(Arena *out, const Command *command, Str path);
+// Adds `option` to what the command, or else jtr itself, has in a variable such as NODE_OPTIONS.
+void command_extend_variable(Arena *out, Command *command, const Host *host, Str name, Str option);
+
+// The value of the last `--name=value` or `--name value`; a NULL ptr when there is none.
+Str arguments_value(StrList arguments, Str name);
+// The script's arguments, then the user's.
+StrList runner_arguments(Arena *out, const RunnerRequest *request);
+// The absolute path of a file of reporters/.
+Str runner_reporter(Arena *out, const RunnerRequest *request, const char *name);
+// The same as a file: URL, for an option that imports it.
+Str runner_reporter_url(Arena *out, const RunnerRequest *request, const char *name);
+// Adds `flag=value` as one argument, unless the value is empty.
+void command_add_option(Arena *out, Command *command, const char *flag, Str value);
+// For a name flag that cannot tell tests with the same titles apart: says so if that matters.
+void runner_note_twins(Arena *out, const RunnerRequest *request, RunnerCommand *made);

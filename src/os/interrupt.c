@@ -1,0 +1,57 @@
+#include "os/interrupt.h"
+
+#include "base/array.h"
+
+#include <signal.h>
+
+// libuv stands in for the ones that Windows lacks.
+static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
+
+struct InterruptWatch {
+    Arena arena;
+    uv_signal_t handles[COUNT_OF(SIGNALS)];
+    size_t open_handles;
+    void (*on_interrupt)(void *context);
+    void *context;
+};
+
+static void on_signal(uv_signal_t *handle, int number) {
+    (void)number;
+    InterruptWatch *watch = handle->data;
+    watch->on_interrupt(watch->context);
+}
+
+InterruptWatch *interrupt_watch_start(uv_loop_t *loop, void (*on_interrupt)(void *context),
+                                      void *context) {
+    Arena arena = {0};
+    InterruptWatch *watch = arena_new(&arena, InterruptWatch);
+    *watch = (InterruptWatch){.arena = arena,
+                              .open_handles = COUNT_OF(SIGNALS),
+                              .on_interrupt = on_interrupt,
+                              .context = context};
+    for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
+        uv_signal_init(loop, &watch->handles[i]);
+        watch->handles[i].data = watch;
+        uv_signal_start(&watch->handles[i], on_signal, SIGNALS[i]);
+        uv_unref((uv_handle_t *)&watch->handles[i]);
+    }
+    return watch;
+}
+
+static void on_close(uv_handle_t *handle) {
+    InterruptWatch *watch = handle->data;
+    if (--watch->open_handles > 0) return;
+    Arena arena = watch->arena;
+    arena_free(&arena);
+}
+
+void interrupt_watch_stop(InterruptWatch *watch) {
+    for (size_t i = 0; i < COUNT_OF(SIGNALS); i++)
+        uv_close((uv_handle_t *)&watch->handles[i], on_close);
+}
+
+void interrupt_ignore_broken_pipes(void) {
+#ifdef SIGPIPE
+    (void)signal(SIGPIPE, SIG_IGN);
+#endif
+}

@@ -1,0 +1,198 @@
+#include "os/process.h"
+
+#include "os/process_tree.h"
+
+enum {
+    STOP_GRACE_MS = 2000,
+    // After the exit, for pipes that something beyond jtr's reach still holds.
+    PIPE_GRACE_MS = 1000,
+};
+
+struct Process {
+    Arena arena;
+    ProcessOptions options; // only the callbacks stay valid
+    uv_process_t handle;
+    uv_pipe_t pipes[2];
+    uv_timer_t deadline;
+    int open_handles;
+    Str mark;
+    bool is_stopping;
+    bool has_exited;
+    ProcessExit exit;
+    char buffer[65536];
+};
+
+static void close_handle(void *handle);
+
+static void on_close(uv_handle_t *handle) {
+    Process *process = handle->data;
+    process->open_handles--;
+    if (process->open_handles == 1) close_handle(&process->deadline);
+    if (process->open_handles > 0) return;
+    process->options.on_exit(process->options.context, process->exit);
+    Arena arena = process->arena;
+    arena_free(&arena);
+}
+
+static void close_handle(void *handle) {
+    if (!uv_is_closing(handle)) uv_close(handle, on_close);
+}
+
+static void close_pipes(Process *process) {
+    for (size_t i = 0; i < COUNT_OF(process->pipes); i++) close_handle(&process->pipes[i]);
+}
+
+static void on_deadline(uv_timer_t *timer) {
+    Process *process = timer->data;
+    if (process->has_exited) {
+        close_pipes(process);
+    } else {
+        process_tree_end(process->handle.pid, process->mark, true);
+    }
+}
+
+static void on_exit_of_leader(uv_process_t *handle, int64_t code, int signal_number) {
+    Process *process = handle->data;
+    process->has_exited = true;
+    process->exit.code = code;
+    if (signal_number) process->exit.signal = process_signal_name(&process->arena, signal_number);
+    process_tree_end(handle->pid, process->mark, true);
+    uv_update_time(handle->loop);
+    uv_timer_start(&process->deadline, on_deadline, PIPE_GRACE_MS, 0);
+    close_handle(handle);
+}
+
+static void on_allocate(uv_handle_t *pipe, size_t suggested, uv_buf_t *buffer) {
+    (void)suggested;
+    Process *process = pipe->data;
+    *buffer = uv_buf_init(process->buffer, sizeof(process->buffer));
+}
+
+static void on_read(uv_stream_t *pipe, ssize_t count, const uv_buf_t *buffer) {
+    Process *process = pipe->data;
+    if (count < 0) close_handle(pipe);
+    if (count <= 0) return;
+    bool is_stderr = pipe == (uv_stream_t *)&process->pipes[1];
+    process->options.on_output(process->options.context, (Str){buffer->base, (size_t)count},
+                               is_stderr);
+}
+
+// Returns the value that the variable had.
+static Str change_variable(Arena *out, StrList *environment, Str change) {
+    Str value = change;
+    Str name = str_cut(&value, '=');
+    Str old = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < environment->count; i++) {
+        Str rest = environment->items[i];
+        if (str_eq(str_cut(&rest, '='), name)) {
+            old = rest;
+        } else {
+            environment->items[kept++] = environment->items[i];
+        }
+    }
+    environment->count = kept;
+    if (name.len < change.len) array_push(out, environment, change);
+    return old;
+}
+
+static void prepend_to_variable(Arena *out, StrList *environment, Str name, Str first) {
+    Str old = change_variable(out, environment, name);
+    StrBuf text = {.arena = out};
+    strbuf_format(&text, "%.*s=%.*s", STR_ARG(name), STR_ARG(first));
+    if (old.len) strbuf_format(&text, "%c%.*s", process_path_separator, STR_ARG(old));
+    array_push(out, environment, strbuf_str(&text));
+}
+
+static StrList make_environment(Arena *out, const ProcessOptions *options, Str mark) {
+    StrList environment = {0};
+    uv_env_item_t *items = NULL;
+    int count = 0;
+    if (uv_os_environ(&items, &count) == 0) {
+        for (int i = 0; i < count; i++) {
+            array_push(out, &environment, str_format(out, "%s=%s", items[i].name, items[i].value));
+        }
+        uv_os_free_environ(items, count);
+    }
+    for (size_t i = 0; i < options->variables.count; i++) {
+        change_variable(out, &environment, options->variables.items[i]);
+    }
+    if (options->path_folders.count > 0) {
+        Str folders = str_join(out, options->path_folders, (Str){&process_path_separator, 1});
+        prepend_to_variable(out, &environment, S("PATH"), folders);
+    }
+    // A jtr inside a test keeps the marks of those around it.
+    prepend_to_variable(out, &environment, S("JTR_OWNERS"), mark);
+    return environment;
+}
+
+static char **to_c_list(Arena *out, StrList list) {
+    char **items = arena_new_array(out, char *, list.count + 1);
+    for (size_t i = 0; i < list.count; i++) items[i] = (char *)str_to_c(out, list.items[i]);
+    return items;
+}
+
+static Str make_mark(Arena *out) {
+    uint64_t random = uv_hrtime();
+    (void)uv_random(NULL, NULL, &random, sizeof(random), 0, NULL); // the clock will do otherwise
+    return str_format(out, "%ld-%016llx", (long)uv_os_getpid(), (unsigned long long)random);
+}
+
+static int spawn(uv_loop_t *loop, Process *process) {
+    Arena scratch = {0};
+    const ProcessOptions *options = &process->options;
+    uv_stdio_container_t stdio[3] = {{.flags = UV_IGNORE}};
+    for (size_t i = 0; i < COUNT_OF(process->pipes); i++) {
+        stdio[i + 1].flags = UV_CREATE_PIPE | UV_WRITABLE_PIPE;
+        stdio[i + 1].data.stream = (uv_stream_t *)&process->pipes[i];
+    }
+    char **argv = to_c_list(&scratch, options->argv);
+    uv_process_options_t spawning = {
+        .exit_cb = on_exit_of_leader,
+        .file = argv[0],
+        .args = argv,
+        .env = to_c_list(&scratch, make_environment(&scratch, options, process->mark)),
+        .cwd = str_to_c(&scratch, options->cwd),
+        .flags = UV_PROCESS_DETACHED | UV_PROCESS_WINDOWS_HIDE,
+        .stdio_count = COUNT_OF(stdio),
+        .stdio = stdio,
+    };
+    int status = uv_spawn(loop, &process->handle, &spawning);
+    arena_free(&scratch);
+    return status;
+}
+
+Process *process_start(uv_loop_t *loop, const ProcessOptions *options) {
+    Arena arena = {0};
+    Process *process = arena_new(&arena, Process);
+    process->arena = arena;
+    process->options = *options;
+    process->mark = make_mark(&process->arena);
+    uv_timer_init(loop, &process->deadline);
+    for (size_t i = 0; i < COUNT_OF(process->pipes); i++) {
+        uv_pipe_init(loop, &process->pipes[i], 0);
+        process->pipes[i].data = process;
+    }
+    int status = spawn(loop, process);
+    process->handle.data = process->deadline.data = process;
+    process->open_handles = 4;
+    if (status < 0) {
+        process->has_exited = true;
+        process->exit.problem = str_format(&process->arena, "%.*s: %s",
+                                           STR_ARG(options->argv.items[0]), uv_strerror(status));
+        close_handle(&process->handle);
+        close_pipes(process);
+        return process;
+    }
+    for (size_t i = 0; i < COUNT_OF(process->pipes); i++) {
+        uv_read_start((uv_stream_t *)&process->pipes[i], on_allocate, on_read);
+    }
+    return process;
+}
+
+void process_stop(Process *process) {
+    if (process->has_exited) return;
+    process_tree_end(process->handle.pid, process->mark, process->is_stopping);
+    if (!process->is_stopping) uv_timer_start(&process->deadline, on_deadline, STOP_GRACE_MS, 0);
+    process->is_stopping = true;
+}

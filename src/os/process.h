@@ -1,0 +1,36 @@
+// A child process and all that it starts.
+#pragma once
+
+#include "base/error.h"
+
+#include <uv.h>
+
+// How many bytes of file names, or of one pattern, may go on a command line.
+extern const size_t process_argument_budget;
+
+typedef struct {
+    int64_t code;
+    Str signal;  // its name; empty when the process exited by itself
+    Str problem; // why it could not be started; valid during the callback
+} ProcessExit;
+
+typedef struct {
+    StrList argv;
+    Str cwd;
+    // Changes to jtr's own environment, in order: NAME=value, or NAME alone to remove one.
+    StrList variables;
+    StrList path_folders; // put before PATH
+    void *context;
+    void (*on_output)(void *context, Str bytes, bool is_stderr);
+    // Called once, from the loop, after the last output. Whatever the process left running has
+    // been killed, and the Process is gone.
+    void (*on_exit)(void *context, ProcessExit exit);
+} ProcessOptions;
+
+typedef struct Process Process;
+
+// The child has no terminal and an empty stdin.
+Process *process_start(uv_loop_t *loop, const ProcessOptions *options);
+// Asks the process and its descendants to end, and kills them if they take long. Asking again
+// kills at once.
+void process_stop(Process *process);

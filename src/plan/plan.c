@@ -1,0 +1,126 @@
+#include "plan/plan.h"
+
+#include "os/process.h"
+#include "plan/filter.h"
+
+typedef struct {
+    Invocation invocation;
+    size_t bytes; // of its files as arguments
+} Batch;
+
+typedef struct {
+    Arena *out;
+    const Selection *selection;
+    bool for_terminal;
+    Array(Batch *) batches;
+    Map open; // the batch that the next file of a project and filter joins
+    StrList notices;
+} Planner;
+
+// Files share a process only if this text is the same for them.
+static Str choose_filter(Planner *planner, const FileSelection *file, NameFilter *filter) {
+    const Project *project = file->file->project;
+    const Runner *runner = project->framework->runner;
+    if (!runner || (runner->selects_tests && !planner->for_terminal)) return S("");
+    Str separator =
+        runner->title_separator ? runner->title_separator(project->launch.version) : S("");
+    *filter = filter_for_file(planner->out, planner->selection, file, separator);
+    Str regex = name_filter_regex(planner->out, *filter, S(" > "));
+    if (regex.len > process_argument_budget) {
+        *filter = (NameFilter){0};
+        array_push(planner->out, &planner->notices,
+                   str_format(planner->out,
+                              "All of %.*s runs: the picked titles do not fit on a command line.",
+                              STR_ARG(file->id_path)));
+        return S("");
+    }
+    // A runner may select by line or by subtest, which the regex does not show.
+    return filter->tests.count > 0 && (name_filter_has_twins(*filter) || separator.len == 0)
+               ? file->file->path
+               : regex;
+}
+
+static void add_file(Planner *planner, const FileSelection *file) {
+    Arena *out = planner->out;
+    const Project *project = file->file->project;
+    const Runner *runner = project->framework->runner;
+    NameFilter filter = {0};
+    Str filter_key = choose_filter(planner, file, &filter);
+    Str key = str_concat(out, str_format(out, "%p ", (const void *)project), filter_key);
+    bool is_unlimited = !runner || project->launch.problem.code ||
+                        (runner->reads_file_list && !planner->for_terminal);
+    Batch *batch = map_get(&planner->open, key);
+    if (!batch ||
+        (!is_unlimited && batch->bytes + file->file->path.len > process_argument_budget)) {
+        batch = arena_new(out, Batch);
+        batch->invocation = (Invocation){.project = project, .filter = filter};
+        map_put(out, &planner->open, key, batch);
+        array_push(out, &planner->batches, batch);
+    }
+    batch->bytes += file->file->path.len + 1;
+    array_push(out, &batch->invocation.files, file);
+}
+
+static Planner make_batches(Arena *out, const Selection *selection, bool for_terminal) {
+    Planner planner = {.out = out, .selection = selection, .for_terminal = for_terminal};
+    for (size_t i = 0; i < selection->files.count; i++)
+        add_file(&planner, selection->files.items[i]);
+    return planner;
+}
+
+Plan plan_new(Arena *out, const Selection *selection, PlanOptions options) {
+    Planner planner = make_batches(out, selection, false);
+    Plan plan = {.selection = selection, .options = options};
+    for (size_t i = 0; i < planner.batches.count; i++) {
+        array_push(out, &plan.invocations, planner.batches.items[i]->invocation);
+    }
+    return plan;
+}
+
+Error plan_problem(Arena *out, const Project *project) {
+    if (project->launch.problem.code || project->framework->runner) return project->launch.problem;
+    return (Error){.code = ERROR_SETUP,
+                   .message = str_format(out, "jtr does not run %s tests. Use its own command.",
+                                         project->framework->label)};
+}
+
+RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation *invocation) {
+    RunnerRequest request = {.launch = &invocation->project->launch,
+                             .filter = invocation->filter,
+                             .update_snapshots = plan->options.update_snapshots,
+                             .workers = plan->options.jobs,
+                             .extra_args = plan->options.extra_args};
+    for (size_t i = 0; i < invocation->files.count; i++) {
+        array_push(out, &request.files, invocation->files.items[i]->file->path);
+    }
+    return request;
+}
+
+static void add_problem(Arena *out, ErrorList *problems, Error problem) {
+    for (size_t i = 0; i < problems->count; i++) {
+        if (str_eq(problems->items[i].message, problem.message)) return;
+    }
+    array_push(out, problems, problem);
+}
+
+TerminalPlan plan_for_terminal(Arena *out, const Plan *plan) {
+    Planner planner = make_batches(out, plan->selection, true);
+    TerminalPlan terminal = {.notices = planner.notices};
+    for (size_t i = 0; i < planner.batches.count; i++) {
+        const Invocation *invocation = &planner.batches.items[i]->invocation;
+        Error problem = plan_problem(out, invocation->project);
+        if (problem.code) {
+            add_problem(out, &terminal.problems, problem);
+            continue;
+        }
+        RunnerRequest request = plan_runner_request(out, plan, invocation);
+        RunnerCommand made = invocation->project->framework->runner->command(out, &request);
+        array_push(out, &terminal.commands, made.command);
+        for (size_t j = 0; j < made.notices.count; j++) {
+            Str notice = made.notices.items[j];
+            if (!strlist_contains(terminal.notices, notice))
+                array_push(out, &terminal.notices, notice);
+        }
+    }
+    return terminal;
+}

@@ -1,0 +1,85 @@
+#include "plan/request.h"
+
+#include "base/json.h"
+#include "plan/outline.h"
+
+static void write_title_path(JsonWriter *json, const char *key, TitlePath path) {
+    json_open_array(json, key);
+    for (size_t i = 0; i < path.count; i++) json_write_strings(json, NULL, path.items[i].pieces);
+    json_close_array(json);
+}
+
+static void write_branch(JsonWriter *json, const Branch *branch) {
+    json_open_object(json, NULL);
+    write_title_path(json, "titles", branch->titles);
+    json_write_boolean(json, "suite", branch->kind == KIND_SUITE);
+    if (branch->twin >= 0) {
+        json_write_number(json, "twin", (double)branch->twin);
+    } else if (branch->node && (branch->has_wildcard || branch->has_twin)) {
+        const Range ranges[] = {branch->node->range, branch->node->caller};
+        json_open_array(json, "within");
+        for (size_t i = 0; i < COUNT_OF(ranges) && ranges[i].line; i++) {
+            json_open_array(json, NULL);
+            json_write_number(json, NULL, ranges[i].line);
+            json_write_number(json, NULL, ranges[i].end_line);
+            json_close_array(json);
+        }
+        json_close_array(json);
+    }
+    json_close_object(json);
+}
+
+// The tests that must run, whatever their own names, for a subtest to meet the name pattern.
+static void write_parents(JsonWriter *json, const Selection *selection, const FileSelection *file) {
+    Arena scratch = {0};
+    TestList nodes = outline_nodes(&scratch, file->file);
+    json_open_array(json, "parents");
+    for (size_t i = 0; i < nodes.count; i++) {
+        const TestNode *node = nodes.items[i];
+        if (!node_is_subtest(node) || !selection_covers(file, node)) continue;
+        if (node_has_wildcard(node) || selection_name_fits_node(selection, &scratch, node)) {
+            write_title_path(json, NULL, node_title_path(&scratch, node->parent));
+        }
+    }
+    json_close_array(json);
+    arena_free(&scratch);
+}
+
+static void write_file(JsonWriter *json, const Selection *selection, const FileSelection *file) {
+    json_open_object(json, NULL);
+    json_write_string(json, "path", file->file->path);
+    size_t declarations = 0;
+    for (size_t i = 0; i < file->file->tests.count; i++) {
+        if (!file->file->tests.items[i]->is_conditional) declarations++;
+    }
+    json_write_number(json, "declarations", (double)declarations);
+    if (file->branches.count > 0) {
+        json_open_array(json, "picks");
+        for (size_t i = 0; i < file->branches.count; i++)
+            write_branch(json, &file->branches.items[i]);
+        json_close_array(json);
+        json_open_array(json, "lines");
+        for (size_t i = 0; i < file->lines.count; i++)
+            json_write_number(json, NULL, file->lines.items[i]);
+        json_close_array(json);
+    }
+    if (selection->name_regex) write_parents(json, selection, file);
+    json_close_object(json);
+}
+
+Str request_json(Arena *out, const Selection *selection, FileSelectionList files,
+                 unsigned workers) {
+    StrBuf text = {.arena = out};
+    JsonWriter json = {.out = &text};
+    json_open_object(&json, NULL);
+    if (workers) json_write_number(&json, "workers", workers);
+    if (selection->name_regex) {
+        json_write_string(&json, "pattern", selection->name_pattern);
+        json_write_string(&json, "flags", selection->name_flags);
+    }
+    json_open_array(&json, "files");
+    for (size_t i = 0; i < files.count; i++) write_file(&json, selection, files.items[i]);
+    json_close_array(&json);
+    json_close_object(&json);
+    return strbuf_str(&text);
+}

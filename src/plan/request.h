@@ -1,0 +1,6 @@
+// The request file, which tells injected code what to run. docs/reporters.md describes it.
+#pragma once
+
+#include "plan/plan.h"
+
+Str request_json(Arena *out, const Selection *selection, FileSelectionList files, unsigned workers);

@@ -1,0 +1,155 @@
+#include "run/failure.h"
+
+#include "base/path.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+// The index of the last byte of the escape sequence that starts at `at`.
+static size_t escape_end(Str text, size_t at) {
+    if (at + 1 >= text.len) return at;
+    char kind = text.ptr[at + 1];
+    if (kind != '[' && kind != ']') return at;
+    for (at += 2; at < text.len; at++) {
+        char byte = text.ptr[at];
+        if (kind == '[' && byte >= '@' && byte <= '~') break;
+        if (kind == ']' && (byte == '\a' || (byte == '\\' && text.ptr[at - 1] == '\x1b'))) break;
+    }
+    return at;
+}
+
+Str text_without_colours(Arena *out, Str text) {
+    if (!str_contains(text, S("\x1b"))) return text;
+    StrBuf plain = {.arena = out};
+    for (size_t at = 0; at < text.len; at++) {
+        if (text.ptr[at] == '\x1b') {
+            at = escape_end(text, at);
+        } else {
+            strbuf_add_byte(&plain, text.ptr[at]);
+        }
+    }
+    return strbuf_str(&plain);
+}
+
+// Removes a final `:123` and returns the number; 0 if there is none.
+static uint32_t cut_number(Str *text) {
+    size_t colon = str_find_last(*text, ':');
+    if (colon == STR_NOT_FOUND || text->len - colon > 10) return 0;
+    uint32_t number = 0;
+    for (size_t at = colon + 1; at < text->len; at++) {
+        if (!isdigit((unsigned char)text->ptr[at])) return 0;
+        number = (number * 10) + (uint32_t)(text->ptr[at] - '0');
+    }
+    if (number) text->len = colon;
+    return number;
+}
+
+static Str path_of_url(Arena *out, Str url) {
+    Str rest = str_skip(url, S("file://").len);
+    Str escaped = str_cut(&rest, '?');
+    StrBuf path = {.arena = out};
+    for (size_t at = 0; at < escaped.len; at++) {
+        char byte = escaped.ptr[at];
+        if (byte == '%' && at + 2 < escaped.len) {
+            const char digits[] = {escaped.ptr[at + 1], escaped.ptr[at + 2], '\0'};
+            byte = (char)strtol(digits, NULL, 16);
+            at += 2;
+        }
+        strbuf_add_byte(&path, byte);
+    }
+    Str text = strbuf_str(&path);
+    return path_is_absolute(str_skip(text, 1)) ? str_skip(text, 1) : text; // as in /C:/work
+}
+
+// `at name (place:1:2)` or `at place:1:2`. A place may itself hold spaces and brackets.
+static bool parse_frame(Arena *out, Str line, Str cwd, StackFrame *frame) {
+    Str place = str_skip(str_trim(line), S("at ").len);
+    if (str_ends_with(place, S(" {"))) place.len -= 2; // Node lists an error's properties next
+    *frame = (StackFrame){0};
+    size_t open = str_find(place, S(" ("), 0);
+    if (str_ends_with(place, S(")")) && open != STR_NOT_FOUND) {
+        frame->function = str_slice(place, 0, open);
+        place = str_slice(place, open + 2, place.len - 1);
+    } else if (str_starts_with(place, S("async "))) {
+        place = str_skip(place, S("async ").len);
+    }
+    uint32_t last = cut_number(&place);
+    uint32_t before = cut_number(&place);
+    if (str_starts_with(place, S("file://"))) place = path_of_url(out, place);
+    bool is_file =
+        path_is_absolute(place) || (!str_contains(place, S(":")) && str_contains(place, S(".")));
+    if (!last || !is_file) return false;
+    frame->where =
+        (Location){path_resolve(out, cwd, place), before ? before : last, before ? last : 0};
+    return true;
+}
+
+static bool is_stack_line(Str line) {
+    Str text = str_trim(line);
+    if (text.len == 0 || text.ptr == line.ptr || !str_starts_with(text, S("at "))) return false;
+    if (str_ends_with(text, S(" {"))) text.len -= 2;
+    return str_ends_with(text, S(")")) || str_ends_with(text, S("<anonymous>")) ||
+           cut_number(&text);
+}
+
+// Adds the text's frames to the failure, and returns its other lines.
+static Str take_frames(Arena *out, Str text, FailurePlaces places, Failure *failure) {
+    StrBuf prose = {.arena = out};
+    while (text.len > 0) {
+        Str line = str_cut(&text, '\n');
+        StackFrame frame;
+        if (!is_stack_line(line)) {
+            strbuf_add(&prose, line);
+            strbuf_add_byte(&prose, '\n');
+        } else if (parse_frame(out, line, places.cwd, &frame) &&
+                   !(places.reporters.len && path_is_inside(frame.where.path, places.reporters))) {
+            array_push(out, &failure->stack, frame);
+        }
+    }
+    return str_trim(strbuf_str(&prose));
+}
+
+static Location choose_location(const Failure *failure, Str test_file) {
+    Location in_project = {0};
+    for (size_t i = 0; i < failure->stack.count; i++) {
+        Location where = failure->stack.items[i].where;
+        if (str_eq(where.path, test_file)) return where;
+        if (!in_project.line && !str_contains(where.path, S("/node_modules/"))) in_project = where;
+    }
+    return in_project;
+}
+
+Failure failure_from_json(Arena *out, const Json *error, FailurePlaces places) {
+    Failure failure = {0};
+    Failure quoted = {0};
+    Str stack = text_without_colours(out, json_string(json_get(error, "stack")));
+    Str message = text_without_colours(out, json_string(json_get(error, "message")));
+    Str heading = take_frames(out, stack, places, &failure);
+    failure.message = take_frames(out, message, places, &quoted);
+    if (failure.stack.count == 0) failure.stack = quoted.stack;
+    if (failure.message.len == 0)
+        failure.message = heading.len ? heading : S("Failed with no message.");
+    failure.where = choose_location(&failure, places.test_file);
+    const Json *expected = json_get(error, "expected");
+    const Json *actual = json_get(error, "actual");
+    failure.has_values = expected && actual;
+    failure.expected = json_string(expected);
+    failure.actual = json_string(actual);
+    return failure;
+}
+
+Failure failure_copy(Arena *out, const Failure *failure) {
+    Failure copy = {.message = str_copy(out, failure->message),
+                    .has_values = failure->has_values,
+                    .expected = str_copy(out, failure->expected),
+                    .actual = str_copy(out, failure->actual),
+                    .where = failure->where};
+    copy.where.path = str_copy(out, copy.where.path);
+    for (size_t i = 0; i < failure->stack.count; i++) {
+        StackFrame frame = failure->stack.items[i];
+        frame.function = str_copy(out, frame.function);
+        frame.where.path = str_copy(out, frame.where.path);
+        array_push(out, &copy.stack, frame);
+    }
+    return copy;
+}

@@ -1,0 +1,15 @@
+// Turns an error as a reporter sent it into a message, values and locations.
+#pragma once
+
+#include "base/json.h"
+#include "run/event.h"
+
+typedef struct {
+    Str test_file; // may be empty
+    Str cwd;       // of the process, for relative paths
+    Str reporters; // frames in this folder are jtr's own, and are left out
+} FailurePlaces;
+
+Failure failure_from_json(Arena *out, const Json *error, FailurePlaces places);
+Failure failure_copy(Arena *out, const Failure *failure);
+Str text_without_colours(Arena *out, Str text);

@@ -1,0 +1,232 @@
+#include "run/job.h"
+
+#include "base/path.h"
+#include "os/cache.h"
+#include "os/channel.h"
+#include "os/process.h"
+#include "os/temporary.h"
+#include "plan/request.h"
+#include "run/frames.h"
+#include "run/reporters.h"
+#include "run/stream.h"
+
+// After its last test a framework may still write reports or tear down; but not in silence for
+// ever.
+enum { EXIT_GRACE_MS = 60000 };
+
+struct Job {
+    Arena arena;
+    JobOptions options;
+    const Runner *runner;
+    Reporting reporting;
+    RunnerRequest request;
+    Ledger *ledger;
+    FrameDecoder decoder;
+    Channel *channel;
+    Process *process; // NULL once it has exited
+    uv_timer_t exit_deadline;
+    OutputStream streams[2]; // stdout, stderr
+    void *reader_state;
+    Retries retries;
+    bool is_cancelled;
+    bool was_overdue;
+};
+
+static void on_overdue(uv_timer_t *timer) {
+    Job *job = timer->data;
+    job->was_overdue = true;
+    process_stop(job->process);
+}
+
+static void extend_deadline(Job *job) {
+    if (job->process && ledger_has_ended(job->ledger)) {
+        uv_timer_start(&job->exit_deadline, on_overdue, EXIT_GRACE_MS, 0);
+    }
+}
+
+// What a framework says while it is being stopped is no verdict.
+static void on_frame(void *context, Str json) {
+    Job *job = context;
+    if (job->is_cancelled) return;
+    ledger_add_frame(job->ledger, json);
+    extend_deadline(job);
+}
+
+static void on_fault(void *context, Str problem) {
+    Job *job = context;
+    if (!job->is_cancelled) ledger_add_fault(job->ledger, problem);
+}
+
+static void on_channel_bytes(void *context, Str bytes) {
+    frame_decoder_add(&((Job *)context)->decoder, bytes);
+}
+
+static void on_text(Job *job, Str text, bool is_stderr) {
+    if (text.len == 0 || job->is_cancelled) return;
+    if (!job->runner->hides_output)
+        tally_emit(job->options.tally, (Event){.kind = EVENT_OUTPUT, .text = text});
+    while (job->runner->reader && text.len > 0) {
+        job->runner->reader->on_line(job->reader_state, str_cut(&text, '\n'), is_stderr);
+    }
+}
+
+static void on_output(void *context, Str bytes, bool is_stderr) {
+    Job *job = context;
+    channel_drain(job->channel); // the frames sent before this text come first
+    while (bytes.len > 0) on_text(job, stream_take(&job->streams[is_stderr], &bytes), is_stderr);
+    extend_deadline(job);
+}
+
+static void release(Job *job) {
+    if (job->channel) channel_close(job->channel);
+    if (job->reporting.folder.len) temporary_folder_remove(job->reporting.folder);
+    frame_decoder_free(&job->decoder);
+}
+
+static void free_job(Job *job) {
+    Arena arena = job->arena;
+    arena_free(&arena);
+}
+
+static void on_closed(uv_handle_t *timer) {
+    Job *job = timer->data;
+    job->options.on_done(job->options.context, job->retries);
+    free_job(job);
+}
+
+static Str cannot_start(Job *job, Str problem) {
+    return str_format(&job->arena, "Could not start %s: %.*s",
+                      job->options.invocation.project->framework->label, STR_ARG(problem));
+}
+
+static Departure describe_exit(Job *job, ProcessExit exit) {
+    Departure departure = {.is_cancelled = job->is_cancelled,
+                           .never_started = exit.problem.len > 0,
+                           .has_failed = exit.code != 0 || exit.signal.len > 0 || job->was_overdue};
+    if (departure.never_started) {
+        departure.how = cannot_start(job, exit.problem);
+    } else if (job->was_overdue) {
+        departure.how = S("did not exit after its last test, and was stopped,");
+    } else if (exit.signal.len) {
+        departure.how = str_format(&job->arena, "was killed by %.*s", STR_ARG(exit.signal));
+    } else {
+        departure.how = str_format(&job->arena, "exited with code %lld", (long long)exit.code);
+    }
+    departure.last_output = str_trim(stream_tail(&job->arena, &job->streams[1]));
+    if (!departure.last_output.len)
+        departure.last_output = stream_tail(&job->arena, &job->streams[0]);
+    return departure;
+}
+
+static void on_process_exit(void *context, ProcessExit exit) {
+    Job *job = context;
+    job->process = NULL;
+    channel_drain(job->channel);
+    for (size_t i = 0; i < COUNT_OF(job->streams); i++)
+        on_text(job, stream_flush(&job->streams[i]), i == 1);
+    if (job->runner->reader) job->runner->reader->on_exit(job->reader_state, exit.code);
+    job->retries = ledger_close(job->ledger, &job->arena, describe_exit(job, exit));
+    release(job);
+    uv_close((uv_handle_t *)&job->exit_deadline, on_closed);
+}
+
+static Error cannot_write(Job *job) {
+    return (Error){.code = ERROR_IO,
+                   .message = str_format(&job->arena, "cannot write to %.*s. Is the disk full?",
+                                         STR_ARG(job->reporting.folder))};
+}
+
+static Error prepare_reporting(Job *job) {
+    Arena *arena = &job->arena;
+    Reporting *reporting = &job->reporting;
+    TemporaryFolder folder = temporary_folder_make(arena);
+    if (folder.error.code) return folder.error;
+    reporting->folder = folder.path;
+    reporting->reporters = reporters_install(arena, folder.path);
+    if (!reporting->reporters.len) return cannot_write(job);
+    ChannelResult opened =
+        channel_open(arena, job->options.loop, folder.path, (ChannelReader){job, on_channel_bytes});
+    if (opened.error.code) return opened.error;
+    job->channel = opened.channel;
+    reporting->channel = opened.path;
+    reporting->request = path_child(arena, folder.path, S("request.json"));
+    Str request = request_json(arena, job->options.plan->selection, job->options.invocation.files,
+                               job->options.workers);
+    return cache_write(reporting->request, request) ? (Error){0} : cannot_write(job);
+}
+
+static Error make_command(Job *job, Command *command) {
+    Arena *arena = &job->arena;
+    job->request = plan_runner_request(arena, job->options.plan, &job->options.invocation);
+    job->request.workers = job->options.workers;
+    job->request.reporting = &job->reporting;
+    job->request.host = &host_system;
+    RunnerCommand made = job->runner->command(arena, &job->request);
+    for (size_t i = 0; i < made.files.count; i++) {
+        if (!cache_write(made.files.items[i].path, made.files.items[i].text))
+            return cannot_write(job);
+    }
+    for (size_t i = 0; i < made.notices.count; i++) {
+        tally_emit(job->options.tally,
+                   (Event){.kind = EVENT_NOTICE, .text = made.notices.items[i]});
+    }
+    *command = made.command;
+    array_push(arena, &command->env,
+               (Variable){.name = S("JTR_CHANNEL"), .value = job->reporting.channel});
+    array_push(arena, &command->env,
+               (Variable){.name = S("JTR_REQUEST"), .value = job->reporting.request});
+    return (Error){0};
+}
+
+static void spawn(Job *job, Command command) {
+    ProcessOptions options = {.argv = command.argv,
+                              .cwd = command.cwd,
+                              .path_folders = command.path_folders,
+                              .context = job,
+                              .on_output = on_output,
+                              .on_exit = on_process_exit};
+    for (size_t i = 0; i < command.env.count; i++) {
+        Variable variable = command.env.items[i];
+        array_push(&job->arena, &options.variables,
+                   variable.value.ptr ? str_format(&job->arena, "%.*s=%.*s", STR_ARG(variable.name),
+                                                   STR_ARG(variable.value))
+                                      : variable.name);
+    }
+    uv_timer_init(job->options.loop, &job->exit_deadline);
+    job->exit_deadline.data = job;
+    if (job->runner->reader) {
+        job->reader_state =
+            job->runner->reader->open(&job->arena, &job->request, (FrameSink){job, on_frame});
+    }
+    job->process = process_start(job->options.loop, &options);
+}
+
+Job *job_start(const JobOptions *options) {
+    Arena arena = {0};
+    Job *job = arena_new(&arena, Job);
+    job->arena = arena;
+    job->options = *options;
+    job->runner = options->invocation.project->framework->runner;
+    job->decoder = (FrameDecoder){.context = job, .on_frame = on_frame, .on_fault = on_fault};
+    Command command = {0};
+    Error error = prepare_reporting(job);
+    if (!error.code) error = make_command(job, &command);
+    job->ledger = ledger_new(options->tally, options->plan->selection, &options->invocation,
+                             job->reporting.reporters);
+    if (!error.code) {
+        spawn(job, command);
+        return job;
+    }
+    ledger_close(job->ledger, &job->arena,
+                 (Departure){.never_started = true, .how = cannot_start(job, error.message)});
+    release(job);
+    free_job(job);
+    return NULL;
+}
+
+void job_cancel(Job *job) {
+    if (!job->process) return;
+    channel_drain(job->channel);
+    job->is_cancelled = true;
+    process_stop(job->process);
+}

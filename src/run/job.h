@@ -1,0 +1,23 @@
+// One process of a framework, from its private folder and channel to its last verdict.
+#pragma once
+
+#include "run/ledger.h"
+
+#include <uv.h>
+
+typedef struct Job Job;
+
+typedef struct {
+    uv_loop_t *loop;
+    Tally *tally;
+    const Plan *plan;
+    Invocation invocation;
+    unsigned workers; // 0 for the framework's own choice
+    void *context;
+    // Called once, from the loop. The Job is gone afterwards, and the retries with it.
+    void (*on_done)(void *context, Retries retries);
+} JobOptions;
+
+// NULL if it could not be started: its files are then settled, and `on_done` is not called.
+Job *job_start(const JobOptions *options);
+void job_cancel(Job *job);

@@ -1,0 +1,367 @@
+#include "run/ledger.h"
+
+#include "base/path.h"
+#include "run/failure.h"
+#include "run/verdicts.h"
+
+// One project's run of a file.
+typedef struct {
+    Str project;
+    Verdicts *verdicts; // NULL once it has ended
+} Pass;
+
+typedef struct {
+    const FileSelection *file;
+    Array(Pass *) passes;
+    bool *found_ids;
+} Entry;
+
+struct Ledger {
+    Arena arena;
+    Arena scratch; // for one frame
+    Tally *tally;
+    const Selection *selection;
+    const Project *project;
+    Str reporters;
+    Array(Entry *) entries;
+    Map by_path;
+    Str general_error; // the first that concerned no one file
+    bool has_begun;    // some file has
+    bool has_ended;
+    bool was_aborted;
+    bool has_failure; // something was reported that explains a failing exit code
+    bool has_fault;
+};
+
+Ledger *ledger_new(Tally *tally, const Selection *selection, const Invocation *invocation,
+                   Str reporters) {
+    Arena arena = {0};
+    Ledger *ledger = arena_new(&arena, Ledger);
+    *ledger = (Ledger){.arena = arena,
+                       .tally = tally,
+                       .selection = selection,
+                       .project = invocation->project,
+                       .reporters = reporters};
+    for (size_t i = 0; i < invocation->files.count; i++) {
+        Entry *entry = arena_new(&ledger->arena, Entry);
+        entry->file = invocation->files.items[i];
+        entry->found_ids = arena_new_array(&ledger->arena, bool, entry->file->branches.count + 1);
+        array_push(&ledger->arena, &ledger->entries, entry);
+        map_put(&ledger->arena, &ledger->by_path, entry->file->file->path, entry);
+    }
+    return ledger;
+}
+
+static const char *label(const Ledger *ledger) {
+    return ledger->project->framework->label;
+}
+
+static Pass *open_pass(Ledger *ledger, Entry *entry, Str project) {
+    for (size_t i = 0; i < entry->passes.count; i++) {
+        if (str_eq(entry->passes.items[i]->project, project)) return entry->passes.items[i];
+    }
+    Pass *pass = arena_new(&ledger->arena, Pass);
+    pass->project = str_copy(&ledger->arena, project);
+    pass->verdicts = verdicts_new(ledger->tally, ledger->selection, entry->file, project);
+    array_push(&ledger->arena, &entry->passes, pass);
+    return pass;
+}
+
+static void close_pass(Ledger *ledger, Entry *entry, Pass *pass, Ending ending, Str cause) {
+    if (verdicts_have_failure(pass->verdicts)) ledger->has_failure = true;
+    verdicts_close(pass->verdicts, ending, cause, entry->found_ids);
+    pass->verdicts = NULL;
+}
+
+// A decoded frame. `pass` is NULL unless it is about a requested file that has not ended.
+typedef struct {
+    const Json *json;
+    Str path;
+    Entry *entry;
+    Pass *pass;
+} Frame;
+
+static Str text_of(Frame frame, const char *key) {
+    return json_string(json_get(frame.json, key));
+}
+
+static StrList titles_of(Ledger *ledger, Frame frame) {
+    const Json *list = json_get(frame.json, "titles");
+    StrList titles = {0};
+    for (size_t i = 0; list && i < list->count; i++) {
+        array_push(&ledger->scratch, &titles, json_string(&list->items[i]));
+    }
+    return titles;
+}
+
+static int64_t count_of(Frame frame, const char *key, int64_t fallback) {
+    double number = json_number(json_get(frame.json, key), -1);
+    return number >= 0 && number <= INT32_MAX ? (int64_t)number : fallback;
+}
+
+static Sighting sighting_of(Ledger *ledger, Frame frame) {
+    return (Sighting){.key = text_of(frame, "key"),
+                      .titles = titles_of(ledger, frame),
+                      .line = (uint32_t)count_of(frame, "line", 0),
+                      .twin = count_of(frame, "twin", -1)};
+}
+
+static TestStatus status_of(Frame frame) {
+    static const char *const names[] = {[STATUS_PASSED] = "passed",
+                                        [STATUS_FAILED] = "failed",
+                                        [STATUS_ERRORED] = "errored",
+                                        [STATUS_SKIPPED] = "skipped",
+                                        [STATUS_TODO] = "todo"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (str_is(text_of(frame, "status"), names[i])) return (TestStatus)i;
+    }
+    return STATUS_ERRORED;
+}
+
+static Failure failure_of(Ledger *ledger, Frame frame, const Json *error) {
+    FailurePlaces places = {frame.path, ledger->project->launch.cwd, ledger->reporters};
+    return failure_from_json(&ledger->scratch, error, places);
+}
+
+static void on_start(Ledger *ledger, Frame frame) {
+    Sighting sighting = sighting_of(ledger, frame);
+    if (frame.pass && sighting.titles.count > 0) verdicts_start(frame.pass->verdicts, sighting);
+}
+
+static void on_result(Ledger *ledger, Frame frame) {
+    Outcome outcome = {.status = status_of(frame),
+                       .duration_ms = json_number(json_get(frame.json, "durationMs"), 0),
+                       .is_flaky = json_is_true(json_get(frame.json, "flaky")),
+                       .is_from_subtests = json_is_true(json_get(frame.json, "fromSubtests"))};
+    // The failure of a file that nobody asked for still explains the exit code.
+    if (!frame.entry && outcome.status == STATUS_FAILED) ledger->has_failure = true;
+    Sighting sighting = sighting_of(ledger, frame);
+    if (!frame.pass || sighting.titles.count == 0) return;
+    const Json *errors = json_get(frame.json, "errors");
+    for (size_t i = 0; errors && i < errors->count; i++) {
+        array_push(&ledger->scratch, &outcome.failures,
+                   failure_of(ledger, frame, &errors->items[i]));
+    }
+    verdicts_result(frame.pass->verdicts, sighting, outcome);
+}
+
+static void on_suite(Ledger *ledger, Frame frame) {
+    TestStatus status = status_of(frame);
+    if (frame.pass && (status == STATUS_SKIPPED || status == STATUS_TODO)) {
+        verdicts_skip_suite(frame.pass->verdicts, titles_of(ledger, frame), status);
+    }
+}
+
+static void on_output(Ledger *ledger, Frame frame) {
+    Str text = text_of(frame, "text");
+    if (frame.pass) {
+        verdicts_output(frame.pass->verdicts, text_of(frame, "key"), text);
+    } else {
+        tally_emit(ledger->tally, (Event){.kind = EVENT_OUTPUT, .path = frame.path, .text = text});
+    }
+}
+
+static void on_error(Ledger *ledger, Frame frame) {
+    Failure failure = failure_of(ledger, frame, json_get(frame.json, "error"));
+    ledger->has_failure = true;
+    if (frame.pass) {
+        verdicts_error(frame.pass->verdicts, titles_of(ledger, frame), failure);
+        return;
+    }
+    if (!frame.entry && !ledger->general_error.len) {
+        ledger->general_error = str_copy(&ledger->arena, failure.message);
+    }
+    tally_emit(ledger->tally, (Event){.kind = EVENT_ERROR,
+                                      .path = frame.path,
+                                      .text = failure.message,
+                                      .failures = {&failure, 1, 1}});
+}
+
+static void on_notice(Ledger *ledger, Frame frame) {
+    tally_emit(ledger->tally,
+               (Event){.kind = EVENT_NOTICE, .path = frame.path, .text = text_of(frame, "text")});
+}
+
+static void on_file_end(Ledger *ledger, Frame frame) {
+    if (!frame.pass) return;
+    const Json *error = json_get(frame.json, "error");
+    if (error && !verdicts_have_failure(frame.pass->verdicts)) {
+        verdicts_error(frame.pass->verdicts, (StrList){0}, failure_of(ledger, frame, error));
+    }
+    Str cause = error ? failure_of(ledger, frame, error).message
+                      : str_format(&ledger->scratch,
+                                   "%s ran the file but never reported this test.", label(ledger));
+    close_pass(ledger, frame.entry, frame.pass, ENDING_NORMAL, cause);
+}
+
+static void on_end(Ledger *ledger, Frame frame) {
+    ledger->has_ended = true;
+    ledger->was_aborted = json_is_true(json_get(frame.json, "aborted"));
+}
+
+static const struct {
+    const char *type;
+    void (*handle)(Ledger *ledger, Frame frame);
+} HANDLERS[] = {
+    {"start", on_start}, {"result", on_result}, {"suite", on_suite},      {"output", on_output},
+    {"error", on_error}, {"notice", on_notice}, {"fileEnd", on_file_end}, {"end", on_end},
+};
+
+// Any frame about a file, also one of type "file" that says nothing else, shows that it has begun.
+static Frame locate(Ledger *ledger, const Json *json) {
+    Frame frame = {.json = json};
+    if (text_of(frame, "file").len == 0) return frame;
+    frame.path =
+        path_resolve(&ledger->scratch, ledger->project->launch.cwd, text_of(frame, "file"));
+    frame.entry = map_get(&ledger->by_path, frame.path);
+    if (!frame.entry) {
+        Str real = host_system.real_path(&host_system, &ledger->scratch, frame.path);
+        frame.entry = map_get(&ledger->by_path, real);
+    }
+    if (!frame.entry) return frame;
+    frame.path = frame.entry->file->file->path;
+    if (json_is_true(json_get(json, "late"))) return frame;
+    ledger->has_begun = true;
+    Pass *pass = open_pass(ledger, frame.entry, text_of(frame, "project"));
+    if (pass->verdicts) frame.pass = pass;
+    return frame;
+}
+
+void ledger_add_frame(Ledger *ledger, Str json) {
+    JsonResult parsed = json_parse(&ledger->scratch, json, JSON_STRICT);
+    if (parsed.root) {
+        Frame frame = locate(ledger, parsed.root);
+        for (size_t i = 0; i < COUNT_OF(HANDLERS); i++) {
+            if (str_is(text_of(frame, "type"), HANDLERS[i].type)) HANDLERS[i].handle(ledger, frame);
+        }
+    } else {
+        ledger_add_fault(ledger, S("a report that is not JSON"));
+    }
+    arena_reset(&ledger->scratch);
+}
+
+void ledger_add_fault(Ledger *ledger, Str problem) {
+    if (ledger->has_fault) return;
+    ledger->has_fault = true;
+    Str text = str_format(&ledger->arena, "%s sent %.*s, so results may be missing.", label(ledger),
+                          STR_ARG(problem));
+    tally_emit(ledger->tally, (Event){.kind = EVENT_ERROR, .text = text});
+}
+
+bool ledger_has_ended(const Ledger *ledger) {
+    return ledger->has_ended;
+}
+
+static Str explain(Ledger *ledger, Departure departure, const char *when) {
+    if (departure.never_started) return departure.how;
+    Str output = str_trim(text_without_colours(&ledger->scratch, departure.last_output));
+    return str_format(&ledger->scratch, "%s %.*s %s%s%.*s", label(ledger), STR_ARG(departure.how),
+                      when, output.len ? ":\n\n" : ".", STR_ARG(output));
+}
+
+// The files that were still running. Returns whether there were any.
+static bool close_open_passes(Ledger *ledger, Departure departure) {
+    Failure failure = {.message = explain(ledger, departure, "before this file had finished")};
+    bool found = false;
+    for (size_t i = 0; i < ledger->entries.count; i++) {
+        Entry *entry = ledger->entries.items[i];
+        for (size_t j = 0; j < entry->passes.count; j++) {
+            Pass *pass = entry->passes.items[j];
+            if (!pass->verdicts) continue;
+            found = true;
+            if (!departure.is_cancelled && !verdicts_have_error(pass->verdicts)) {
+                verdicts_error(pass->verdicts, (StrList){0}, failure);
+            }
+            close_pass(ledger, entry, pass,
+                       departure.is_cancelled ? ENDING_CANCELLED : ENDING_BROKEN, failure.message);
+        }
+    }
+    return found;
+}
+
+static Retries choose_retries(const Ledger *ledger, Arena *out, Departure departure) {
+    Retries retries = {0};
+    if (departure.is_cancelled || departure.never_started) return retries;
+    bool was_stopped =
+        ledger->project->framework->runner->stops_at_broken_file && departure.has_failed;
+    bool was_cut_short = !ledger->has_ended || ledger->was_aborted || was_stopped;
+    // Each retry has fewer files than the process before it, so the retries come to an end.
+    bool splits = !ledger->has_begun && was_stopped && ledger->entries.count > 1;
+    if (!splits && !(ledger->has_begun && was_cut_short)) return retries;
+    for (size_t i = 0; i < ledger->entries.count; i++) {
+        const Entry *entry = ledger->entries.items[i];
+        size_t group = splits && i >= ledger->entries.count / 2 ? 1 : 0;
+        if (entry->passes.count == 0) array_push(out, &retries.groups[group], entry->file);
+    }
+    return retries;
+}
+
+// Says what was wrong with the process as a whole. Returns the cause for the files it never began,
+// or nothing if it simply left them out.
+static Str report_departure(Ledger *ledger, Departure departure) {
+    if (ledger->general_error.len && !ledger->has_begun) return ledger->general_error;
+    bool is_clean = ledger->has_ended && (!departure.has_failed || ledger->has_failure);
+    if (is_clean) return ledger->general_error;
+    Event event = {.kind = EVENT_ERROR};
+    if (ledger->has_begun) {
+        event.text =
+            explain(ledger, departure,
+                    ledger->has_ended ? "although no test failed" : "before its run was over");
+        tally_emit(ledger->tally, event);
+        return event.text;
+    }
+    event.text = explain(ledger, departure, "before it ran any test");
+    if (ledger->entries.count == 1 && !departure.never_started &&
+        ledger->project->framework->runner->stops_at_broken_file) {
+        event.path = ledger->entries.items[0]->file->file->path;
+        tally_emit(ledger->tally, event);
+    } else {
+        tally_setup_error(ledger->tally, event);
+    }
+    return event.text;
+}
+
+static void close_unbegun(Ledger *ledger, Ending ending, Str cause) {
+    Failure left_out = {.message = str_format(&ledger->scratch,
+                                              "%s did not run this file. Its configuration or "
+                                              "arguments leave the file out, or it stopped early.",
+                                              label(ledger))};
+    for (size_t i = 0; i < ledger->entries.count; i++) {
+        Entry *entry = ledger->entries.items[i];
+        if (entry->passes.count > 0) continue;
+        Pass *pass = open_pass(ledger, entry, S(""));
+        if (ending == ENDING_BROKEN && cause.len == 0)
+            verdicts_error(pass->verdicts, (StrList){0}, left_out);
+        close_pass(ledger, entry, pass, ending, cause);
+    }
+}
+
+static void report_lost_ids(Ledger *ledger, const Entry *entry) {
+    for (size_t i = 0; entry->passes.count > 0 && i < entry->file->branches.count; i++) {
+        const Branch *branch = &entry->file->branches.items[i];
+        if (branch->node || entry->found_ids[i] || ledger->selection->name_regex) continue;
+        Str text = str_format(&ledger->scratch,
+                              "No test has the id %.*s. `jtr list --json` shows today's ids.",
+                              STR_ARG(branch->id));
+        tally_setup_error(ledger->tally, (Event){.path = entry->file->file->path, .text = text});
+    }
+}
+
+Retries ledger_close(Ledger *ledger, Arena *out, Departure departure) {
+    Retries retries = choose_retries(ledger, out, departure);
+    bool is_explained = close_open_passes(ledger, departure);
+    bool will_retry = retries.groups[0].count > 0;
+    Str cause = {0};
+    if (!departure.is_cancelled && !is_explained &&
+        !(will_retry && (ledger->has_failure || !ledger->has_begun))) {
+        cause = report_departure(ledger, departure);
+    }
+    if (!will_retry)
+        close_unbegun(ledger, departure.is_cancelled ? ENDING_CANCELLED : ENDING_BROKEN, cause);
+    for (size_t i = 0; i < ledger->entries.count; i++)
+        report_lost_ids(ledger, ledger->entries.items[i]);
+    arena_free(&ledger->scratch);
+    Arena arena = ledger->arena;
+    arena_free(&arena);
+    return retries;
+}

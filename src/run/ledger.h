@@ -1,0 +1,33 @@
+// The account of one process: takes its frames, and in the end answers for every file it was given.
+#pragma once
+
+#include "plan/plan.h"
+#include "run/tally.h"
+
+typedef struct Ledger Ledger;
+
+// `reporters` is the folder of jtr's injected code. The files must outlive the ledger.
+Ledger *ledger_new(Tally *tally, const Selection *selection, const Invocation *invocation,
+                   Str reporters);
+
+void ledger_add_frame(Ledger *ledger, Str json);
+// Something came through the channel that is not a frame.
+void ledger_add_fault(Ledger *ledger, Str problem);
+// Whether the framework has said that its run is over.
+bool ledger_has_ended(const Ledger *ledger);
+
+typedef struct {
+    bool is_cancelled;
+    bool never_started; // `how` is then the whole message
+    bool has_failed;    // by its exit code or a signal
+    Str how;            // as in "exited with code 1"
+    Str last_output;
+} Departure;
+
+// Files that deserve another process, in one group or two.
+typedef struct {
+    FileSelectionList groups[2];
+} Retries;
+
+// Settles all the other files, and frees the ledger.
+Retries ledger_close(Ledger *ledger, Arena *out, Departure departure);

@@ -1,0 +1,250 @@
+#include "run/matcher.h"
+
+#include "plan/outline.h"
+
+struct Matcher {
+    Arena *arena;
+    const Selection *selection;
+    const FileSelection *file;
+    Outline outline;
+    TestList wildcards; // the tests whose titles are unknown until a run
+    Map by_key;
+    Map arrivals;  // from outline_key to how many such tests were seen
+    Map taken;     // the ids that were given out
+    Map mistitled; // ids of nodes at whose place a run declared tests with other titles
+    MatchedList seen;
+    bool *found_ids; // one for each branch
+};
+
+Matcher *matcher_new(Arena *arena, const Selection *selection, const FileSelection *file) {
+    Matcher *matcher = arena_new(arena, Matcher);
+    *matcher = (Matcher){.arena = arena,
+                         .selection = selection,
+                         .file = file,
+                         .outline = outline_new(arena, file->file),
+                         .found_ids = arena_new_array(arena, bool, file->branches.count + 1)};
+    for (size_t i = 0; i < matcher->outline.nodes.count; i++) {
+        TestNode *node = matcher->outline.nodes.items[i];
+        if (node->kind == KIND_TEST && node_has_wildcard(node)) {
+            array_push(arena, &matcher->wildcards, node);
+        }
+    }
+    return matcher;
+}
+
+static bool is_free(const Matcher *matcher, const TestNode *node) {
+    return !node_has_wildcard(node) && !map_get(&matcher->taken, node->id);
+}
+
+static bool fits_titles(const TestNode *node, StrList titles) {
+    size_t depth = titles.count;
+    for (; node && depth > 0; node = node->parent, depth--) {
+        if (!test_title_fits(node, titles.items[depth - 1])) return false;
+    }
+    return !node && depth == 0;
+}
+
+// The dynamic node that declared the test, judging by its titles and, if given, its line.
+static const TestNode *find_origin(const Matcher *matcher, StrList titles, uint32_t line) {
+    for (size_t i = 0; i < matcher->wildcards.count; i++) {
+        const TestNode *node = matcher->wildcards.items[i];
+        if ((!line || node_spans_line(node, line)) && fits_titles(node, titles)) return node;
+    }
+    return NULL;
+}
+
+// The first free twin around the line, or anywhere if the line is 0; but `preferred` if it is one.
+static const TestNode *choose_twin(const Matcher *matcher, TestList twins, uint32_t line,
+                                   int64_t preferred) {
+    if (preferred >= 0 && (size_t)preferred < twins.count) {
+        const TestNode *node = twins.items[preferred];
+        if (is_free(matcher, node) && (!line || node_spans_line(node, line))) return node;
+    }
+    for (size_t i = 0; i < twins.count; i++) {
+        const TestNode *node = twins.items[i];
+        if ((!line || node_spans_line(node, line)) && is_free(matcher, node)) return node;
+    }
+    return NULL;
+}
+
+static const TestNode *match_by_titles(const Matcher *matcher, TestList twins, Sighting sighting) {
+    if (sighting.line) {
+        const TestNode *here = choose_twin(matcher, twins, sighting.line, sighting.twin);
+        if (here || find_origin(matcher, sighting.titles, sighting.line)) return here;
+    }
+    if (sighting.twin >= (int64_t)twins.count) return NULL;
+    return choose_twin(matcher, twins, 0, sighting.twin);
+}
+
+// For titles that the tree does not have. Where several nodes share the line, nothing says which
+// of them was meant: the test gets a new id, and they are not missed later.
+static const TestNode *match_by_location(Matcher *matcher, Sighting sighting) {
+    if (!sighting.line || find_origin(matcher, sighting.titles, sighting.line)) return NULL;
+    const TestNode *found = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < matcher->outline.nodes.count; i++) {
+        TestNode *node = matcher->outline.nodes.items[i];
+        if (node->range.line != sighting.line && node->arguments_line != sighting.line) continue;
+        if (node->kind != KIND_TEST || !node_spans_line(node, sighting.line)) continue;
+        if (node_is_subtest(node) && node_depth(node) != sighting.titles.count) continue;
+        if (node->children.count > 0 && node_depth(node) < sighting.titles.count) continue;
+        map_put(matcher->arena, &matcher->mistitled, node->id, node);
+        found = node;
+        count++;
+    }
+    return count == 1 && is_free(matcher, found) && !node_is_subtest(found) ? found : NULL;
+}
+
+static bool branch_has_stranger(const Matcher *matcher, const Branch *branch, Sighting sighting) {
+    if (!title_path_leads_to(branch->titles, sighting.titles)) return false;
+    bool is_itself = branch->titles.count == sighting.titles.count;
+    if (!branch->node)
+        return !is_itself || (branch->kind == KIND_TEST && branch->twin == sighting.twin);
+    if (!branch->has_wildcard) return !is_itself;
+    if (is_itself && branch->kind == KIND_SUITE) return false;
+    const TestNode *origin =
+        sighting.line ? find_origin(matcher, sighting.titles, sighting.line) : NULL;
+    return !origin || selection_covers(matcher->file, origin);
+}
+
+// `node` is NULL for a test that is not in the tree.
+static bool is_in_a_pick(Matcher *matcher, const TestNode *node, Sighting sighting) {
+    const FileSelection *file = matcher->file;
+    if (file->branches.count == 0 || (node && selection_covers(file, node))) return true;
+    bool is_picked = false;
+    for (size_t i = 0; i < file->branches.count; i++) {
+        const Branch *branch = &file->branches.items[i];
+        if (node && (branch->node || branch->titles.count == sighting.titles.count)) continue;
+        if (branch_has_stranger(matcher, branch, sighting))
+            is_picked = matcher->found_ids[i] = true;
+    }
+    for (size_t i = 0; i < file->lines.count && !node && !is_picked; i++) {
+        is_picked = file->lines.items[i] == sighting.line;
+    }
+    return is_picked;
+}
+
+// A subtest also fits when a test around it does.
+static bool fits_name(Matcher *matcher, StrList titles) {
+    if (!matcher->selection->name_regex) return true;
+    Arena scratch = {0};
+    bool fits = false;
+    for (; titles.count > 0 && !fits; titles.count--) {
+        Str key = outline_key(&scratch, KIND_TEST, titles);
+        if (map_get(&matcher->arrivals, key) || outline_twins(&matcher->outline, key).count > 0) {
+            fits = selection_name_fits(matcher->selection, &scratch, titles);
+        }
+    }
+    arena_free(&scratch);
+    return fits;
+}
+
+static size_t count_arrival(Matcher *matcher, Str key) {
+    size_t *count = map_get(&matcher->arrivals, key);
+    if (!count) {
+        count = arena_new(matcher->arena, size_t);
+        map_put(matcher->arena, &matcher->arrivals, key, count);
+    }
+    return (*count)++;
+}
+
+// Numbered after the twins in the tree, so that it can never be mistaken for one of them.
+static Str make_id(Matcher *matcher, Sighting sighting, size_t listed) {
+    TestId id = {.file = matcher->file->id_path,
+                 .titles = sighting.titles,
+                 .kind = KIND_TEST,
+                 .twin = (uint32_t)(listed + (size_t)sighting.twin)};
+    for (;; id.twin++) {
+        Str text = test_id_format(matcher->arena, id);
+        if (!map_get(&matcher->taken, text)) return text;
+    }
+}
+
+static MatchedTest *add_test(Matcher *matcher, Sighting sighting) {
+    Arena *arena = matcher->arena;
+    MatchedTest *test = arena_new(arena, MatchedTest);
+    for (size_t i = 0; i < sighting.titles.count; i++) {
+        array_push(arena, &test->titles, str_copy(arena, sighting.titles.items[i]));
+    }
+    Str key = outline_key(arena, KIND_TEST, sighting.titles);
+    TestList twins = outline_twins(&matcher->outline, key);
+    size_t earlier = count_arrival(matcher, key);
+    const TestNode *node = twins.count > 0 ? match_by_titles(matcher, twins, sighting)
+                                           : match_by_location(matcher, sighting);
+    if (sighting.twin < 0) sighting.twin = (int64_t)earlier;
+    test->id = node ? node->id : make_id(matcher, sighting, twins.count);
+    test->line = node ? node->range.line : sighting.line;
+    if (!test->line) {
+        const TestNode *origin = find_origin(matcher, sighting.titles, 0);
+        if (origin) test->line = origin->range.line;
+    }
+    test->is_picked = is_in_a_pick(matcher, node, sighting) && fits_name(matcher, test->titles);
+    map_put(arena, &matcher->taken, test->id, test);
+    array_push(arena, &matcher->seen, test);
+    return test;
+}
+
+MatchedTest *matcher_identify(Matcher *matcher, Sighting sighting) {
+    Arena *arena = matcher->arena;
+    Str key = sighting.key;
+    if (key.len == 0) {
+        key = str_concat(arena, str_format(arena, "%lld", (long long)sighting.twin),
+                         outline_key(arena, KIND_TEST, sighting.titles));
+    }
+    MatchedTest *test = matcher_find(matcher, key);
+    // With nothing but titles to go by, a report after a result is about the next twin.
+    bool is_next_twin = test && test->has_result && sighting.key.len == 0 && sighting.twin < 0;
+    if (test && !is_next_twin) return test;
+    test = add_test(matcher, sighting);
+    map_put(arena, &matcher->by_key, str_copy(arena, key), test);
+    return test;
+}
+
+MatchedTest *matcher_find(const Matcher *matcher, Str key) {
+    return map_get(&matcher->by_key, key);
+}
+
+MatchedList matcher_seen(const Matcher *matcher) {
+    return matcher->seen;
+}
+
+TestList matcher_unseen(Matcher *matcher) {
+    TestList unseen = {0};
+    for (size_t i = 0; i < matcher->outline.nodes.count; i++) {
+        TestNode *node = matcher->outline.nodes.items[i];
+        if (node->kind != KIND_TEST || map_get(&matcher->taken, node->id)) continue;
+        if (map_get(&matcher->mistitled, node->id) || !selection_covers(matcher->file, node))
+            continue;
+        if (selection_name_fits_node(matcher->selection, matcher->arena, node)) {
+            array_push(matcher->arena, &unseen, node);
+        }
+    }
+    return unseen;
+}
+
+bool matcher_found_id(const Matcher *matcher, size_t index) {
+    return matcher->found_ids[index];
+}
+
+static bool starts_with_titles(TitlePath path, StrList titles) {
+    if (path.count <= titles.count) return false;
+    path.count = titles.count;
+    return title_path_leads_to(path, titles);
+}
+
+bool matcher_is_parent_of_pick(Matcher *matcher, StrList titles) {
+    for (size_t i = 0; i < matcher->file->branches.count; i++) {
+        if (starts_with_titles(matcher->file->branches.items[i].titles, titles)) return true;
+    }
+    if (!matcher->selection->name_regex) return false;
+    for (size_t i = 0; i < matcher->outline.nodes.count; i++) {
+        const TestNode *node = matcher->outline.nodes.items[i];
+        if (!node_is_subtest(node) || !selection_covers(matcher->file, node)) continue;
+        const TestNode *parent = node->parent;
+        while (parent && !fits_titles(parent, titles)) parent = parent->parent;
+        if (!parent) continue;
+        if (node_has_wildcard(node)) return true;
+        if (selection_name_fits_node(matcher->selection, matcher->arena, node)) return true;
+    }
+    return false;
+}

@@ -1,0 +1,44 @@
+#include "run/reporters.h"
+
+#include "base/embedded.h"
+#include "base/path.h"
+#include "os/cache.h"
+#include "os/folders.h"
+#include "os/temporary.h"
+
+#define SOURCE_FOLDER S("reporters/")
+
+static uint64_t version_of_reporters(void) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < embedded_file_count; i++) {
+        hash = (hash * 31) + str_hash((Str){embedded_files[i].text, embedded_files[i].len});
+    }
+    return hash;
+}
+
+// Writes the files that are missing or damaged.
+static bool fill(Str folder) {
+    Arena scratch = {0};
+    bool is_complete = true;
+    for (size_t i = 0; i < embedded_file_count && is_complete; i++) {
+        Str source = str_from(embedded_files[i].path);
+        if (!str_starts_with(source, SOURCE_FOLDER)) continue;
+        Str path = path_child(&scratch, folder, str_skip(source, SOURCE_FOLDER.len));
+        Str text = {embedded_files[i].text, embedded_files[i].len};
+        is_complete = str_eq(host_system.read_file(&host_system, &scratch, path).text, text) ||
+                      cache_write(path, text);
+    }
+    arena_free(&scratch);
+    return is_complete;
+}
+
+Str reporters_install(Arena *out, Str private_folder) {
+    Str cache = cache_folder(out, &host_system, folder_current(out));
+    Str folder = str_format(out, "%.*s/reporters-%016llx", STR_ARG(cache),
+                            (unsigned long long)version_of_reporters());
+    if (cache.len && fill(folder) && folder_is_private(out, folder)) {
+        return host_system.real_path(&host_system, out, folder);
+    }
+    folder = path_child(out, private_folder, S("reporters"));
+    return fill(folder) ? folder : S("");
+}

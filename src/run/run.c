@@ -1,0 +1,142 @@
+// The scheduler: starts invocations as slots become free.
+#include "run/run.h"
+
+#include "run/job.h"
+
+typedef struct {
+    Run *run;
+    Invocation invocation;
+    unsigned slots;
+    Job *job; // NULL before it starts and after it ends
+} Task;
+
+struct Run {
+    Arena arena;
+    uv_loop_t *loop;
+    const Plan *plan;
+    Tally tally;
+    uv_timer_t turn; // all scheduling happens in its callback
+    uint64_t start_ns;
+    Array(Task *) tasks;
+    size_t next_task;
+    unsigned slots;
+    unsigned used_slots;
+    unsigned cancels_asked;
+    unsigned cancels_done;
+};
+
+static void take_turn(uv_timer_t *timer);
+
+static void ask_for_turn(Run *run) {
+    if (!uv_is_closing((uv_handle_t *)&run->turn)) uv_timer_start(&run->turn, take_turn, 0, 0);
+}
+
+// A framework gives each file to one worker, so it cannot use more slots than it has files.
+static void add_task(Run *run, Invocation invocation) {
+    Task *task = arena_new(&run->arena, Task);
+    size_t files = invocation.files.count;
+    *task = (Task){.run = run,
+                   .invocation = invocation,
+                   .slots = files < run->slots ? (unsigned)files : run->slots};
+    array_push(&run->arena, &run->tasks, task);
+}
+
+static void on_job_done(void *context, Retries retries) {
+    Task *task = context;
+    Run *run = task->run;
+    task->job = NULL;
+    run->used_slots -= task->slots;
+    for (size_t i = 0; i < COUNT_OF(retries.groups); i++) {
+        Invocation again = task->invocation;
+        again.files = (FileSelectionList){0};
+        for (size_t j = 0; j < retries.groups[i].count; j++) {
+            array_push(&run->arena, &again.files, retries.groups[i].items[j]);
+        }
+        if (again.files.count > 0) add_task(run, again);
+    }
+    ask_for_turn(run);
+}
+
+static void settle_without_process(Run *run, const Task *task, Departure departure) {
+    Ledger *ledger = ledger_new(&run->tally, run->plan->selection, &task->invocation, S(""));
+    ledger_close(ledger, &run->arena, departure);
+}
+
+// False if the task has to wait.
+static bool begin(Run *run, Task *task) {
+    Error problem = plan_problem(&run->arena, task->invocation.project);
+    if (run->cancels_asked || problem.code) {
+        settle_without_process(run, task,
+                               (Departure){.is_cancelled = run->cancels_asked > 0,
+                                           .never_started = true,
+                                           .how = problem.message});
+        return true;
+    }
+    if (run->used_slots + task->slots > run->slots) return false;
+    task->job = job_start(&(JobOptions){.loop = run->loop,
+                                        .tally = &run->tally,
+                                        .plan = run->plan,
+                                        .invocation = task->invocation,
+                                        .workers = run->plan->options.jobs ? task->slots : 0,
+                                        .context = task,
+                                        .on_done = on_job_done});
+    if (task->job) run->used_slots += task->slots;
+    return true;
+}
+
+static void report_emptiness(Run *run) {
+    const RunTotals *totals = &run->tally.totals;
+    size_t reported = totals->errors;
+    for (size_t i = 0; i < STATUS_COUNT; i++) reported += totals->by_status[i];
+    if (reported > 0 || run->cancels_asked) return;
+    Str pattern = run->plan->selection->name_pattern;
+    Str text = pattern.len
+                   ? str_format(&run->arena,
+                                "No test's name matches \"%.*s\". `jtr list` shows the names.",
+                                STR_ARG(pattern))
+                   : S("No test ran: the run declared none of those that were picked.");
+    tally_setup_error(&run->tally, (Event){.text = text});
+}
+
+static void on_closed(uv_handle_t *timer) {
+    Run *run = timer->data;
+    report_emptiness(run);
+    double elapsed_ms = (double)(uv_hrtime() - run->start_ns) / 1e6;
+    tally_emit(&run->tally, (Event){.kind = EVENT_END, .duration_ms = elapsed_ms});
+    Arena arena = run->arena;
+    arena_free(&arena);
+}
+
+static void take_turn(uv_timer_t *timer) {
+    Run *run = timer->data;
+    for (; run->cancels_done < run->cancels_asked; run->cancels_done++) {
+        for (size_t i = 0; i < run->next_task; i++) {
+            if (run->tasks.items[i]->job) job_cancel(run->tasks.items[i]->job);
+        }
+    }
+    while (run->next_task < run->tasks.count && begin(run, run->tasks.items[run->next_task])) {
+        run->next_task++;
+    }
+    if (run->used_slots == 0) uv_close((uv_handle_t *)timer, on_closed);
+}
+
+Run *run_start(uv_loop_t *loop, const Plan *plan, EventSink sink) {
+    Arena arena = {0};
+    Run *run = arena_new(&arena, Run);
+    *run = (Run){.arena = arena,
+                 .loop = loop,
+                 .plan = plan,
+                 .tally = {.sink = sink},
+                 .start_ns = uv_hrtime(),
+                 .slots = plan->options.jobs ? plan->options.jobs : uv_available_parallelism()};
+    for (size_t i = 0; i < plan->invocations.count; i++) add_task(run, plan->invocations.items[i]);
+    uv_timer_init(loop, &run->turn);
+    run->turn.data = run;
+    ask_for_turn(run);
+    return run;
+}
+
+void run_cancel(Run *run) {
+    run->cancels_asked++;
+    ask_for_turn(run);
+}

@@ -1,0 +1,38 @@
+// The verdicts of one file in one project. Each picked test gets exactly one.
+#pragma once
+
+#include "run/matcher.h"
+#include "run/tally.h"
+
+typedef struct Verdicts Verdicts;
+
+Verdicts *verdicts_new(Tally *tally, const Selection *selection, const FileSelection *file,
+                       Str project);
+
+typedef struct {
+    TestStatus status;
+    double duration_ms;
+    bool is_flaky;
+    bool is_from_subtests; // it failed only because they did
+    FailureList failures;
+} Outcome;
+
+void verdicts_start(Verdicts *verdicts, Sighting sighting);
+void verdicts_result(Verdicts *verdicts, Sighting sighting, Outcome outcome);
+// `key` is empty for output that belongs to no one test.
+void verdicts_output(Verdicts *verdicts, Str key, Str text);
+// An error outside any test. It is the cause for the tests inside `scope` that are never reported.
+void verdicts_error(Verdicts *verdicts, StrList scope, Failure failure);
+// The tests inside a skipped or todo suite need not be reported one by one.
+void verdicts_skip_suite(Verdicts *verdicts, StrList titles, TestStatus status);
+
+// Whether any test failed, picked or not, or there was an error.
+bool verdicts_have_failure(const Verdicts *verdicts);
+bool verdicts_have_error(const Verdicts *verdicts);
+
+typedef enum { ENDING_NORMAL, ENDING_BROKEN, ENDING_CANCELLED } Ending;
+
+// Settles the tests that have no result, and frees the verdicts. `cause` is used where no error
+// gave one. Unless the ending is normal, `found_ids` is set for each branch; otherwise for each
+// that was seen.
+void verdicts_close(Verdicts *verdicts, Ending ending, Str cause, bool *found_ids);
