@@ -156,11 +156,6 @@ static bool stand_in_hook(Eval *eval, Str name, Value *value) {
     return true;
 }
 
-static bool may_declare_hook(Eval *eval, Source *source) {
-    (void)eval;
-    return source_mentions_tests(source);
-}
-
 EvalHooks collector_hooks(Collector *collector) {
     const Project *project = collector->assignment.project;
     return (EvalHooks){
@@ -169,7 +164,7 @@ EvalHooks collector_hooks(Collector *collector) {
         .import = import_hook,
         .global = global_hook,
         .stand_in = stand_in_hook,
-        .may_declare = may_declare_hook,
+        .may_declare = source_mentions_tests,
         .declaring_method = project->framework->api->subtest_method,
     };
 }

@@ -1,9 +1,7 @@
 #include "discover/file.h"
 
-#include "base/path.h"
 #include "discover/collector.h"
 #include "discover/id.h"
-#include "discover/imports.h"
 
 static void add_problem(Arena *out, TestFile *file, Error problem) {
     problem.message = str_copy(out, problem.message);
@@ -37,16 +35,4 @@ const TestFile *discover_tests(Arena *out, Arena *scratch, Sources *sources, Sou
     test_id_assign(out, id_path, file->tests);
     add_problems(out, file, collector.eval);
     return file;
-}
-
-Discovery discover_file(Arena *out, Arena *scratch, Workspace *workspace, Sources *sources,
-                        Str path) {
-    Source *source = source_read(sources, scratch, path);
-    Assignment assignment =
-        workspace_assign(workspace, scratch, path, imported_framework(sources, source));
-    if (!assignment.project || !assignment.project->framework->api) {
-        return (Discovery){.reason = str_copy(out, assignment.reason)};
-    }
-    Str id_path = path_relative(scratch, workspace_root(workspace), path);
-    return (Discovery){.file = discover_tests(out, scratch, sources, source, assignment, id_path)};
 }

@@ -50,11 +50,28 @@ static bool is_test_function(Str name) {
     return false;
 }
 
+// Regexes have a `test` method too, but are seldom given a literal or named like a context.
+static bool declares_subtest(const Source *source, size_t index) {
+    static const char *const contexts[] = {"t", "ctx", "context", NULL};
+    const Mention *mentions = source->document->outline.mentions.items;
+    Str name = name_of(source, mentions[index]);
+    for (const Framework *const *framework = frameworks; *framework; framework++) {
+        const char *method = (*framework)->api ? (*framework)->api->subtest_method : NULL;
+        if (!method || method[0] != name.ptr[0] || !str_is(name, method)) continue;
+        Str after = str_slice(source->text, mentions[index].start + name.len, source->text.len);
+        return (after.len > 1 && after.ptr[1] && strchr("'\"`", after.ptr[1])) ||
+               (index > 0 && str_is_any(name_of(source, mentions[index - 1]), contexts));
+    }
+    return false;
+}
+
 static bool calls_test_function(const Source *source) {
     const Outline *outline = &source->document->outline;
     for (size_t i = 0; i < outline->mentions.count; i++) {
         Mention mention = outline->mentions.items[i];
-        if (mention.is_called && !mention.is_method && is_test_function(name_of(source, mention)))
+        if (!mention.is_called) continue;
+        if (mention.is_method ? declares_subtest(source, i)
+                              : is_test_function(name_of(source, mention)))
             return true;
     }
     return false;

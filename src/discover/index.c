@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "discover/file.h"
+#include "discover/imports.h"
 #include "os/thread.h"
 
 #include <stdatomic.h>
@@ -33,6 +34,11 @@ void index_delete(Index *index) {
 }
 
 typedef struct {
+    const TestFile *file; // NULL when it is not a test
+    Str reason;           // why not
+} Discovery;
+
+typedef struct {
     Str path;
     bool is_named; // by the user, who is told if it is not a test
     Discovery discovery;
@@ -42,21 +48,13 @@ typedef struct {
     Index *index;
     Arena scratch;
     Array(Job) jobs;
-    Map job_numbers; // by path
     atomic_size_t next_job;
     ScanResult result;
 } Scan;
 
 static void add_job(Scan *scan, Str path, bool is_named) {
-    size_t *number = map_get(&scan->job_numbers, path);
-    if (!number) {
-        path = str_copy(&scan->scratch, path);
-        number = arena_new(&scan->scratch, size_t);
-        *number = scan->jobs.count;
-        map_put(&scan->scratch, &scan->job_numbers, path, number);
-        array_push(&scan->scratch, &scan->jobs, (Job){.path = path});
-    }
-    scan->jobs.items[*number].is_named |= is_named;
+    array_push(&scan->scratch, &scan->jobs,
+               (Job){str_copy(&scan->scratch, path), .is_named = is_named});
 }
 
 // Links are not followed: frameworks report real paths, and a link's target is found where it is.
@@ -83,6 +81,18 @@ static void walk(Scan *scan, Str folder) {
     arena_free(&arena);
 }
 
+static Discovery discover_file(Arena *out, Arena *scratch, Workspace *workspace, Sources *sources,
+                               Str path) {
+    Source *source = source_read(sources, scratch, path);
+    Assignment assignment =
+        workspace_assign(workspace, scratch, path, imported_framework(sources, source));
+    if (!assignment.project || !assignment.project->framework->api) {
+        return (Discovery){.reason = str_copy(out, assignment.reason)};
+    }
+    Str id_path = path_relative(scratch, workspace_root(workspace), path);
+    return (Discovery){.file = discover_tests(out, scratch, sources, source, assignment, id_path)};
+}
+
 static void work(void *context, size_t worker) {
     Scan *scan = context;
     Index *index = scan->index;
@@ -103,6 +113,20 @@ static int compare_jobs(const void *a, const void *b) {
     return str_compare(((const Job *)a)->path, ((const Job *)b)->path);
 }
 
+// Targets may overlap.
+static void sort_and_merge_jobs(Scan *scan) {
+    Job *jobs = scan->jobs.items;
+    qsort(jobs, scan->jobs.count, sizeof(Job), compare_jobs);
+    size_t last = 0;
+    for (size_t i = 1; i < scan->jobs.count; i++) {
+        if (str_eq(jobs[i].path, jobs[last].path))
+            jobs[last].is_named |= jobs[i].is_named;
+        else
+            jobs[++last] = jobs[i];
+    }
+    scan->jobs.count = last + 1;
+}
+
 ScanResult index_scan(Index *index, StrList paths) {
     Scan scan = {.index = index};
     for (size_t i = 0; i < paths.count; i++) {
@@ -112,7 +136,7 @@ ScanResult index_scan(Index *index, StrList paths) {
             add_job(&scan, paths.items[i], true);
     }
     if (scan.jobs.count > 0) {
-        qsort(scan.jobs.items, scan.jobs.count, sizeof(Job), compare_jobs);
+        sort_and_merge_jobs(&scan);
         os_run_workers(scan.jobs.count < index->worker_count ? scan.jobs.count
                                                              : index->worker_count,
                        work, &scan);

@@ -18,7 +18,7 @@ typedef struct {
     bool (*variable)(Eval *eval, Str name, Value *value);
     // Whether a module may declare something, judging by its text. With this hook set, calls into
     // other modules are put off until their result is needed.
-    bool (*may_declare)(Eval *eval, Source *source);
+    bool (*may_declare)(Source *source);
     // Calling a method of this name on anything may declare something.
     const char *declaring_method;
 } EvalHooks;
@@ -52,7 +52,7 @@ Value eval_get(Eval *eval, Value object, Str key);
 // What `for...of` would give. Check each item's presence. An unknown has one PRESENT_MANY item.
 ValueList eval_items(Eval *eval, Value iterable);
 // Object.keys, as strings with a presence; an open object ends with a PRESENT_MANY unknown.
-ValueList eval_keys(Eval *eval, Value object);
+ValueList eval_keys(Eval *eval, Value value);
 Value eval_call(Eval *eval, Value function, ValueList arguments);
 Value eval_await(Eval *eval, Value value);
 // String(value), with holes (see HOLE_OPEN) for what is unknown.
@@ -67,7 +67,7 @@ Location eval_location(Eval *eval, Value unknown);
 // Making values.
 Value eval_new_object(Eval *eval);
 Value eval_new_array(Eval *eval, ValueList items);
-void eval_set(Eval *eval, Value object, Str key, Value value);
+void eval_set(Eval *eval, Value base, Str key, Value value);
 // Unknown at the expression being evaluated.
 Value eval_unknown(Eval *eval);
 // A string; or, if the text has holes, an unknown that keeps the known parts.

@@ -24,6 +24,7 @@ typedef struct {
     ValueList stars;   // the modules of `export *`
     Array(Export) exports;
     bool is_loading;
+    bool is_searched; // through its stars, which may lead back to it
 } Module;
 
 typedef struct Scope Scope;
@@ -232,7 +233,7 @@ void note_maybe_left(Eval *eval, Flow flow);
 void end_doubt(Eval *eval, Doubt before, unsigned maybe_left_before);
 
 // loops.c
-Flow execute_loop(Eval *eval, Scope *scope, const Node *loop, Str label);
+Flow execute_loop(Eval *eval, Scope *scope, const Node *node, Str label);
 
 // calls.c
 Value evaluate_call(Eval *eval, Scope *scope, const Node *node, bool is_statement);
@@ -267,7 +268,7 @@ Value import_module(Eval *eval, Str specifier, bool for_effect);
 Source *import_source(Eval *eval, const Source *from, Str specifier);
 Value load_import(Eval *eval, const Lazy *import);
 Value default_export(Eval *eval, Value exports);
-Value star_export(Eval *eval, const Module *module, Str key);
+Value star_export(Eval *eval, Module *module, Str key);
 void execute_import(Eval *eval, Scope *scope, const Node *node);
 void execute_export(Eval *eval, Scope *scope, const Node *node);
 bool module_variable(Eval *eval, Module *module, Str name, Value *value);

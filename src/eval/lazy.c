@@ -54,7 +54,7 @@ Value eval_force(Eval *eval, Value value) {
 
 static bool source_may_declare(Eval *eval, Source *source, int hops) {
     if (!source || !source->document) return false;
-    if (eval->hooks.may_declare(eval, source)) return true;
+    if (eval->hooks.may_declare(source)) return true;
     const StrList *imports = &source->document->outline.imports;
     for (size_t i = 0; hops > 0 && i < imports->count; i++) {
         if (source_may_declare(eval, import_source(eval, source, imports->items[i]), hops - 1))

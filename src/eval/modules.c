@@ -141,7 +141,7 @@ Value import_module(Eval *eval, Str specifier, bool for_effect) {
     Source *source = must_look ? import_source(eval, eval->source, specifier) : NULL;
     if (!source) eval->unknown_calls++;
     if (!source || !source->document) return exports;
-    if (for_effect || (eval->hooks.may_declare && eval->hooks.may_declare(eval, source)))
+    if (for_effect || (eval->hooks.may_declare && eval->hooks.may_declare(source)))
         eval_force(eval, exports);
     return exports;
 }
@@ -154,15 +154,17 @@ static bool cannot_export(Eval *eval, Value star, Str key) {
            !str_contains(source->text, S("export *")) && !str_contains(source->text, S("exports"));
 }
 
-Value star_export(Eval *eval, const Module *module, Str key) {
+Value star_export(Eval *eval, Module *module, Str key) {
     Value found = module->is_loading ? eval_unknown(eval) : value_undefined();
-    if (str_is(key, "default") || is_starved(eval) || !enter(eval)) return found;
+    if (str_is(key, "default") || module->is_searched || !enter(eval)) return found;
+    module->is_searched = true;
     for (size_t i = 0; i < module->stars.count; i++) {
         if (cannot_export(eval, module->stars.items[i], key)) continue;
         Value value = get_property(eval, eval_force(eval, module->stars.items[i]), key);
         if (value.kind != VALUE_UNDEFINED) found = value;
         if (value.kind != VALUE_UNDEFINED && value.kind != VALUE_UNKNOWN) break;
     }
+    module->is_searched = false;
     leave(eval);
     return found;
 }

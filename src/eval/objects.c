@@ -240,8 +240,10 @@ static void add_own_keys(Eval *eval, ValueList *keys, const Object *object, bool
     }
 }
 
-static void add_star_keys(Eval *eval, ValueList *keys, const Module *module) {
-    for (size_t i = 0; i < module->stars.count && !is_starved(eval) && enter(eval); i++) {
+static void add_star_keys(Eval *eval, ValueList *keys, Module *module) {
+    if (module->is_searched) return;
+    module->is_searched = true;
+    for (size_t i = 0; i < module->stars.count && enter(eval); i++) {
         ValueList more = eval_keys(eval, module->stars.items[i]);
         for (size_t j = 0; j < more.count; j++) {
             Value key = more.items[j];
@@ -252,6 +254,7 @@ static void add_star_keys(Eval *eval, ValueList *keys, const Module *module) {
         }
         leave(eval);
     }
+    module->is_searched = false;
 }
 
 ValueList eval_keys(Eval *eval, Value value) {

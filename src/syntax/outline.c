@@ -140,6 +140,20 @@ static bool drop_unknown_syntax(Scanner *scanner, size_t start, WordKind kind) {
     return true;
 }
 
+// The grammars cannot read every type that starts like `import('x').Name`, so it becomes a name.
+static bool drop_import_type(Scanner *scanner, size_t start) {
+    Str text = scanner->text;
+    char quote = text_at(text, scanner->at + 1);
+    bool is_call = text_at(text, scanner->at) == '(' && (quote == '"' || quote == '\'');
+    size_t end = is_call ? skip_string(text, scanner->at + 1) : 0;
+    if (end == 0 || !str_starts_with(str_skip(text, end), S(")."))) return false;
+    if (text_at(text, end + 2) < 'A' || text_at(text, end + 2) > 'Z') return false;
+    scanner_edit(scanner, start, end + 1, "$");
+    scanner->at = end + 1;
+    scanner->after = AFTER_VALUE;
+    return true;
+}
+
 static After after_word(const Scanner *scanner, WordKind kind) {
     switch (kind) {
     case WORD_OPERATOR: return scanner->after == AFTER_CONTROL ? AFTER_CONTROL : AFTER_OPERATOR;
@@ -170,6 +184,7 @@ static void scan_word(Scanner *scanner) {
     bool is_member = scanner->after == AFTER_DOT;
     WordKind kind = is_member ? WORD_NAME : classify(word);
     if (kind >= WORD_ATTRIBUTES && drop_unknown_syntax(scanner, start, kind)) return;
+    if (kind == WORD_IMPORT && drop_import_type(scanner, start)) return;
     if (among_statements && starts_statement(scanner, kind)) note_statement(scanner, start);
     scanner->after = after_word(scanner, kind);
     if (scanner->after >= AFTER_VALUE && (word.ptr[0] < '0' || word.ptr[0] > '9')) {
