@@ -1,0 +1,196 @@
+// The matcher, the verdicts and the ledger together: frames in, events out.
+#include "base/check_testing.h"
+#include "plan/tree_testing.h"
+#include "run/ledger.h"
+
+// Frames are written with ' for ", one to a line.
+#define RESULT(rest) "{'type':'result','file':'a'," rest "}\n"
+#define PASS(rest) RESULT("'status':'passed'," rest)
+#define FINISH "{'type':'fileEnd','file':'a'}\n{'type':'end'}\n"
+
+typedef struct {
+    const char *tree; // of the file `a`
+    const char *target;
+    const char *pattern;
+    const char *frames;
+    bool has_more_files; // `b` and `c`
+    bool stops_at_broken_file;
+    Departure departure;
+    const char *events;
+} Story;
+
+static void on_event(void *context, const Event *event) {
+    static const char *const names[] = {"passed",  "failed", "errored",
+                                        "skipped", "todo",   "cancelled"};
+    if (event->kind == EVENT_RESULT)
+        strbuf_format(context, "%.*s %s; ", STR_ARG(event->id), names[event->status]);
+    if (event->kind == EVENT_ERROR) strbuf_format(context, "error %.*s; ", STR_ARG(event->text));
+    if (event->kind == EVENT_NOTICE) strbuf_add_c(context, "notice; ");
+}
+
+static void send_frames(Arena *arena, Ledger *ledger, const char *frames) {
+    StrBuf json = {.arena = arena};
+    for (; frames && *frames; frames++)
+        strbuf_add(&json, *frames == '\'' ? S("\"") : (Str){frames, 1});
+    for (Str rest = strbuf_str(&json); rest.len > 0;)
+        ledger_add_frame(ledger, str_cut(&rest, '\n'));
+}
+
+static void check(void **state, Story story) {
+    Arena *arena = *state;
+    Runner runner = {.stops_at_broken_file = story.stops_at_broken_file};
+    Framework framework = {.label = "Tool", .runner = &runner};
+    Project project = {.framework = &framework, .launch = {.cwd = S("/w")}};
+    TestFileList files = {0};
+    array_push(arena, &files, testing_file(arena, &project, "a", story.tree));
+    if (story.has_more_files) {
+        array_push(arena, &files, testing_file(arena, &project, "b", "test 1-1 x"));
+        array_push(arena, &files, testing_file(arena, &project, "c", "test 1-1 x"));
+    }
+    Selection selection =
+        testing_select(arena, files, (const char *const[]){story.target, NULL}, story.pattern)
+            .selection;
+    StrBuf seen = {.arena = arena};
+    Tally tally = {.sink = {&seen, on_event}};
+    Ledger *ledger = ledger_new(
+        &tally, &selection, &(Invocation){.project = &project, .files = selection.files}, S(""));
+    send_frames(arena, ledger, story.frames);
+    story.departure.how = S("left");
+    Retries retries = ledger_close(ledger, arena, story.departure);
+    for (size_t i = 0; i < COUNT_OF(retries.groups) && retries.groups[i].count; i++) {
+        strbuf_format(&seen, "retry %zu; ", retries.groups[i].count);
+    }
+    assert_str(state, strbuf_str(&seen), story.events);
+}
+
+static void twins_go_by_line_then_by_order(void **state) {
+    const char *tree = "test 1-1 t\ntest 2-2 t";
+    check(state,
+          (Story){.tree = tree,
+                  .frames = PASS("'titles':['t'],'line':2") PASS("'titles':['t'],'line':1") FINISH,
+                  .events = "a::t#2 passed; a::t passed; "});
+    check(state, (Story){.tree = tree,
+                         .frames = PASS("'titles':['t']") PASS("'titles':['t']")
+                             PASS("'titles':['t']") FINISH,
+                         .events = "a::t passed; a::t#2 passed; a::t#5 passed; "});
+    check(state, (Story){.tree = "test 1-1c t\ntest 2-2c t",
+                         .frames = PASS("'titles':['t'],'line':2,'twin':0") FINISH,
+                         .events = "a::t#2 passed; "});
+}
+
+static void only_picked_tests_are_reported(void **state) {
+    check(state, (Story){.tree = "test 1-1 t\ntest 2-2 t",
+                         .target = "a:2",
+                         .frames = PASS("'titles':['t']") RESULT("'titles':['t'],'status':'failed'")
+                             FINISH,
+                         .events = "a::t#2 failed; notice; "});
+    check(state, (Story){.tree = "test 1-1 r *\ntest 2-2 r x\ntest 3-3 * y",
+                         .target = "a:1",
+                         .frames = PASS("'titles':['r 1'],'line':1") PASS("'titles':['r x']")
+                             PASS("'titles':['r y'],'line':3") FINISH,
+                         .events = "a::r 1 passed; notice; "});
+    check(state, (Story){.tree = "test 1-1 *",
+                         .pattern = "new",
+                         .frames = PASS("'titles':['new']")
+                             RESULT("'titles':['old'],'status':'skipped'") FINISH,
+                         .events = "a::new passed; "});
+}
+
+static void an_id_from_a_run_works_later(void **state) {
+    const char *frames = PASS("'titles':['t'],'twin':0") PASS("'titles':['t'],'twin':1") FINISH;
+    check(
+        state,
+        (Story){.tree = "test 1-1 t", .frames = frames, .events = "a::t passed; a::t#3 passed; "});
+    check(state, (Story){.tree = "test 1-1 t",
+                         .target = "a::t#3",
+                         .frames = frames,
+                         .events = "a::t#3 passed; notice; "});
+    check(state,
+          (Story){.tree = "test 1-1 t",
+                  .target = "a::gone",
+                  .frames = FINISH,
+                  .events =
+                      "error No test has the id a::gone. `jtr list --json` shows today's ids.; "});
+}
+
+static void a_wrong_title_is_matched_by_its_line(void **state) {
+    check(state, (Story){.tree = "test 1-1 wrong\ntest 2-2 row 1\ntest 2-2 row 2",
+                         .frames = PASS("'titles':['right'],'line':1")
+                             PASS("'titles':['row A'],'line':2") FINISH,
+                         .events = "a::wrong passed; a::row A passed; "});
+}
+
+static void silence_is_never_a_pass(void **state) {
+    check(state,
+          (Story){.tree = "test 1-3 t\n  test 2-2 sub\ntest 4-4c maybe\ntest 5-5 *\ntest 6-6s off",
+                  .frames = FINISH,
+                  .events = "a::t errored; a::off skipped; "});
+    check(state, (Story){.tree = "test 1-1o t\ntest 2-2 other",
+                         .frames = RESULT("'titles':['t'],'status':'great'") FINISH,
+                         .events = "a::t errored; a::other skipped; "});
+}
+
+static void a_parent_that_fails_explains_its_missing_subtest(void **state) {
+    check(state, (Story){.tree = "test 1-3 t\n  test 2-2 sub",
+                         .target = "a:2",
+                         .frames = RESULT(
+                             "'titles':['t'],'status':'failed','errors':[{'message':'no'}]") FINISH,
+                         .events = "error The enclosing test \"t\" failed: no; "});
+}
+
+static void each_project_has_its_own_verdict(void **state) {
+    check(state,
+          (Story){.tree = "test 1-1 t",
+                  .frames = PASS("'titles':['t'],'project':'p'") "{'type':'fileEnd','file':'a','"
+                                                                 "project':'p'}\n" FINISH,
+                  .events = "a::t passed; a::t errored; "});
+}
+
+static void an_early_end_spares_the_other_files(void **state) {
+    Story story = {
+        .tree = "test 1-1 t\ntest 2-2 u", .has_more_files = true, .frames = PASS("'titles':['t']")};
+    story.events =
+        "a::t passed; error Tool left before this file had finished.; a::u errored; retry 2; ";
+    check(state, story);
+    story.departure.is_cancelled = true;
+    story.events = "a::t passed; a::u cancelled; b::x cancelled; c::x cancelled; ";
+    check(state, story);
+}
+
+static void a_broken_batch_is_narrowed(void **state) {
+    Story story = {.tree = "test 1-1 t",
+                   .has_more_files = true,
+                   .departure = {.has_failed = true, .last_output = S("bad flag\n")}};
+    story.events = "error Tool left before it ran any test:\n\nbad flag; a::t errored; b::x "
+                   "errored; c::x errored; ";
+    check(state, story);
+    story.stops_at_broken_file = true;
+    story.events = "retry 1; retry 2; ";
+    check(state, story);
+    story.frames = "{'type':'error','file':'a','error':{'message':'syntax'}}\n" FINISH;
+    story.events = "error syntax; a::t errored; retry 2; ";
+    check(state, story);
+}
+
+static void a_failing_exit_code_needs_a_cause(void **state) {
+    check(state, (Story){.tree = "test 1-1 t",
+                         .frames = PASS("'titles':['t']") FINISH,
+                         .departure = {.has_failed = true},
+                         .events = "a::t passed; error Tool left although no test failed.; "});
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        arena_test(twins_go_by_line_then_by_order),
+        arena_test(only_picked_tests_are_reported),
+        arena_test(an_id_from_a_run_works_later),
+        arena_test(a_wrong_title_is_matched_by_its_line),
+        arena_test(silence_is_never_a_pass),
+        arena_test(a_parent_that_fails_explains_its_missing_subtest),
+        arena_test(each_project_has_its_own_verdict),
+        arena_test(an_early_end_spares_the_other_files),
+        arena_test(a_broken_batch_is_narrowed),
+        arena_test(a_failing_exit_code_needs_a_cause),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
