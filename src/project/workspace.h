@@ -31,8 +31,12 @@ typedef struct {
     Version version;        // of the framework that titles its tests
     StrList test_names;     // further functions that the user's settings name as tests and suites
     StrList suite_names;
-    Str reason; // for a file that is not a test: why not, in a sentence for the user
+    ErrorList problems; // the project's, and those of the sub-project's config that has the file
+    Str reason;         // for a file that is not a test: why not, in a sentence for the user
 } Assignment;
 
 // `imported` is the framework that the file imports, itself or through a helper, or NULL.
 Assignment workspace_assign(Workspace *workspace, Arena *out, Str path, const Framework *imported);
+
+// Broken manifests and mistakes in settings, among the files read so far.
+ErrorList workspace_warnings(Workspace *workspace, Arena *out);

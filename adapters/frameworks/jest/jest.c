@@ -39,10 +39,13 @@ static const TestApi api = {
 
 extern const Runner jest_runner;
 
+extern const Detection jest_detection;
+
 const Framework framework_jest = {
     .name = "jest",
     .label = "Jest",
     .imports = (const char *const[]){"@jest/globals", NULL},
     .api = &api,
+    .detection = &jest_detection,
     .runner = &jest_runner,
 };

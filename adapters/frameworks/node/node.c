@@ -31,10 +31,13 @@ static const TestApi api = {
 
 extern const Runner node_runner;
 
+extern const Detection node_detection;
+
 const Framework framework_node = {
     .name = "node",
     .label = "node:test",
     .imports = (const char *const[]){"node:test", NULL},
     .api = &api,
+    .detection = &node_detection,
     .runner = &node_runner,
 };

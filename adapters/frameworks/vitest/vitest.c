@@ -35,10 +35,13 @@ static const TestApi api = {
 
 extern const Runner vitest_runner;
 
+extern const Detection vitest_detection;
+
 const Framework framework_vitest = {
     .name = "vitest",
     .label = "Vitest",
     .imports = (const char *const[]){"vitest", NULL},
     .api = &api,
+    .detection = &vitest_detection,
     .runner = &vitest_runner,
 };

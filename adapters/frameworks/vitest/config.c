@@ -1,0 +1,214 @@
+#include "config.h"
+
+#include "base/path.h"
+
+enum { GLOB_FLAGS = GLOB_DOT | GLOB_PICOMATCH };
+
+static const char *const default_include[] = {"**/*.{test,spec}.?(c|m)[jt]s?(x)", NULL};
+static const char *const default_exclude[] = {"**/node_modules/**", "**/.git/**", NULL};
+static const char *const default_exclude_3[] = {
+    "**/node_modules/**",
+    "**/dist/**",
+    "**/cypress/**",
+    "**/.{idea,git,cache,output,temp}/**",
+    "**/{karma,rollup,webpack,vite,vitest,jest,ava,babel,nyc,cypress,tsup,build,eslint,prettier}"
+    ".config.*",
+    NULL,
+};
+
+// A project's config, and the one that it extends. Vite merges them by joining their arrays.
+typedef struct {
+    ConfigReader *reader;
+    Value own;
+    Value base;
+} Layers;
+
+// What Vite passes to a config that is a function.
+static Value config_environment(ConfigReader *reader) {
+    Str mode = config_last_option(reader, "--mode");
+    Value environment = eval_new_object(reader->eval);
+    eval_set(reader->eval, environment, S("command"), value_string(S("serve")));
+    eval_set(reader->eval, environment, S("mode"), value_string(mode.len ? mode : S("test")));
+    return environment;
+}
+
+static Value test_section(ConfigReader *reader, Value config) {
+    return config_get(reader, config, "test");
+}
+
+static Value scalar(const Layers *layers, const char *key) {
+    ConfigReader *reader = layers->reader;
+    Value value = config_get(reader, test_section(reader, layers->own), key);
+    if (!value_is_nullish(value)) return value;
+    return config_get(reader, test_section(reader, layers->base), key);
+}
+
+static Setting merged_list(const Layers *layers, const char *key, const char *const *defaults) {
+    ConfigReader *reader = layers->reader;
+    Setting base = config_strings(reader, test_section(reader, layers->base), key, defaults);
+    Setting own = config_strings(reader, test_section(reader, layers->own), key, defaults);
+    if (own.is_default || base.is_default) return own.is_default ? base : own;
+    for (size_t i = 0; i < own.values.count; i++)
+        array_push(reader->scratch, &base.values, own.values.items[i]);
+    return base;
+}
+
+static Str root_of(ConfigReader *reader, Value config, Str folder) {
+    Str root = config_string(reader, test_section(reader, config), "root");
+    if (!root.len) root = config_string(reader, config, "root");
+    return path_resolve(reader->scratch, folder, root);
+}
+
+// A glob that matches a folder excludes all that is in it.
+static void add_exclude(ConfigReader *reader, FileSet *set, Str glob, Str origin, Str folder) {
+    if (glob_is_negated(glob)) return;
+    Str stem = str_slice(glob, 0, glob.len - str_ends_with(glob, S("/")));
+    Str deep = str_ends_with(stem, S("/**")) ? stem : str_concat(reader->scratch, stem, S("/**"));
+    size_t count = set->exclude.count;
+    config_add_globs(reader, &set->exclude, (Setting){{&deep, 1, 1}, origin, false}, folder,
+                     GLOB_FLAGS);
+    if (set->exclude.count > count) array_last(&set->exclude).text = str_copy(reader->arena, glob);
+}
+
+static void add_patterns(const Layers *layers, FileSet *set, Str folder) {
+    ConfigReader *reader = layers->reader;
+    Setting include = merged_list(layers, "include", default_include);
+    for (size_t i = 0; i < include.values.count; i++) {
+        Str glob = include.values.items[i];
+        if (glob_is_negated(glob)) {
+            add_exclude(reader, set, str_skip(glob, 1), include.origin, folder);
+        } else {
+            config_add_globs(reader, &set->include, (Setting){{&glob, 1, 1}, include.origin, false},
+                             folder, GLOB_FLAGS);
+        }
+    }
+    bool is_3 = version_is_below(reader->version, 4, 0);
+    Setting lists[] = {merged_list(layers, "exclude", is_3 ? default_exclude_3 : default_exclude),
+                       config_option(reader, "--exclude")};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (size_t j = 0; j < lists[i].values.count; j++)
+            add_exclude(reader, set, lists[i].values.items[j], lists[i].origin, folder);
+    }
+}
+
+static bool is_selected(ConfigReader *reader, Str name) {
+    StrList wanted = config_option(reader, "--project").values;
+    for (size_t i = 0; i < wanted.count; i++) {
+        const Glob *glob = glob_compile(reader->scratch, wanted.items[i], GLOB_IGNORE_CASE).glob;
+        if (glob && glob_matches(glob, name)) return true;
+    }
+    return !wanted.count || !name.len;
+}
+
+static Str name_of(ConfigReader *reader, Value config) {
+    Value name = config_get(reader, test_section(reader, config), "name");
+    Str text = name.kind == VALUE_STRING ? name.string : config_string(reader, name, "label");
+    if (text.len || !reader->is_member || !config_option(reader, "--project").values.count)
+        return text;
+    Str manifest = path_child(reader->scratch, reader->folder, S("package.json"));
+    text = config_string(reader, eval_module(reader->eval, manifest).main, "name");
+    return text.len ? text : path_name(reader->folder);
+}
+
+// An argument is part of a path, unless the shell expands it first.
+static void add_filters(ConfigReader *reader, FileSet *set) {
+    for (size_t i = 0; i < reader->arguments.count; i++) {
+        Setting one = {{&reader->arguments.items[i], 1, 1}, reader->script, false};
+        if (str_contains(reader->arguments.items[i], S("*"))) {
+            config_add_globs(reader, &set->filters, one, reader->cwd, GLOB_FLAGS);
+        } else {
+            config_add_substrings(reader, &set->filters, one, reader->cwd);
+        }
+    }
+}
+
+static void add_project(const Layers *layers, Str root) {
+    ConfigReader *reader = layers->reader;
+    Str name = name_of(reader, layers->own);
+    if (!is_selected(reader, name)) return;
+    FileSet *set = config_new_set(reader);
+    set->name = str_copy(reader->arena, name);
+    set->needs_import = value_truth(scalar(layers, "globals")) == TRUTH_NO && !reader->wrapper &&
+                        !config_last_option(reader, "--globals").len;
+    Value dir = scalar(layers, "dir");
+    Str flag = config_last_option(reader, "--dir");
+    Str folder = flag.len ? flag : dir.kind == VALUE_STRING ? dir.string : S("");
+    add_patterns(layers, set,
+                 folder.len ? path_resolve(reader->scratch, reader->cwd, folder) : root);
+    add_filters(reader, set);
+}
+
+static void add_inline_project(ConfigReader *reader, Value project, Value parent, Str root) {
+    Value extends = config_get(reader, project, "extends");
+    Layers layers = {reader, project, value_undefined()};
+    if (extends.kind == VALUE_STRING) {
+        layers.base = config_load(reader, path_resolve(reader->scratch, root, extends.string),
+                                  config_environment(reader));
+    } else if (extends.kind == VALUE_BOOLEAN ? extends.boolean
+                                             : !version_is_below(reader->version, 5, 0)) {
+        layers.base = parent;
+    }
+    add_project(&layers, root_of(reader, project, root));
+}
+
+// Before version 4 the list could also be `workspace`, or a file of its own.
+static Value find_projects(ConfigReader *reader, Value config, Str root) {
+    Value test = test_section(reader, config);
+    Value projects = config_get(reader, test, "projects");
+    if (!value_is_nullish(projects) || !version_is_below(reader->version, 4, 0)) return projects;
+    Str flag = config_last_option(reader, "--workspace");
+    Value workspace = flag.len ? value_string(flag) : config_get(reader, test, "workspace");
+    if (workspace.kind == VALUE_STRING)
+        return config_load(reader, path_resolve(reader->scratch, root, workspace.string),
+                           value_undefined());
+    if (!value_is_nullish(workspace)) return workspace;
+    FolderResult listing = reader->host->read_folder(
+        reader->host, reader->scratch, reader->config.len ? path_parent(reader->config) : root);
+    for (size_t i = 0; i < listing.entries.count; i++) {
+        Str name = listing.entries.items[i].name;
+        if (str_starts_with(name, S("vitest.workspace.")) ||
+            str_starts_with(name, S("vitest.projects.")))
+            return config_load(reader,
+                               path_child(reader->scratch,
+                                          reader->config.len ? path_parent(reader->config) : root,
+                                          name),
+                               value_undefined());
+    }
+    return value_undefined();
+}
+
+void vitest_read_config(ConfigReader *reader) {
+    Str flag = reader->is_member ? S("") : config_last_option(reader, "--root");
+    Str folder = path_resolve(reader->scratch, reader->folder, flag);
+    if (flag.len && !config_last_option(reader, "--config").len) {
+        Str nearer = config_find(reader, folder);
+        if (nearer.len) reader->config = nearer;
+    }
+    Value config = config_load(reader, reader->config, config_environment(reader));
+    reader->has_own_section = !value_is_nullish(test_section(reader, config));
+    Str root = flag.len ? folder : root_of(reader, config, folder);
+
+    bool can_nest = !version_is_below(reader->version, 5, 0);
+    ValueList projects = {0};
+    if (!reader->is_member || can_nest)
+        projects = config_items(reader, find_projects(reader, config, root), "projects");
+    if (!projects.count) add_project(&(Layers){reader, config, value_undefined()}, root);
+    Setting members = {.origin = S("projects")};
+    for (size_t i = 0; i < projects.count; i++) {
+        Value project = config_settle(reader, projects.items[i], config_environment(reader));
+        if (project.kind != VALUE_STRING) {
+            add_inline_project(reader, project, config, root);
+            continue;
+        }
+        Str path = project.string;
+        if (str_starts_with(path, S("<rootDir>")))
+            path = str_concat(reader->scratch, root, str_skip(path, strlen("<rootDir>")));
+        Str target = path_resolve(reader->scratch, root, path);
+        if (str_eq(target, reader->config) || str_eq(target, path_parent(reader->config))) {
+            add_project(&(Layers){reader, config, value_undefined()}, root);
+        } else {
+            array_push(reader->scratch, &members.values, path);
+        }
+    }
+    config_add_members(reader, members, root);
+}

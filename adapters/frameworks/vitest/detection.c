@@ -1,0 +1,56 @@
+#include "config.h"
+
+static const FlagGroup flags[] = {
+    {TAKES_VALUE, FLAG_CONFIG, "--config|-c"},
+    {TAKES_NOTHING, FLAG_DROP,
+     "--watch|-w --no-watch --run --ui --open --coverage --coverage.enabled --coverage.all "
+     "--no-coverage --update|-u --silent --standalone --passWithNoTests --color --no-color "
+     "--hideSkippedTests --clearScreen --inspect* --logHeapUsage --includeTaskLocation"},
+    {TAKES_OPTIONAL, FLAG_DROP, "--changed --api* --coverage.* --mergeReports"},
+    {TAKES_VALUE, FLAG_DROP,
+     "--reporter --reporters --outputFile* --testNamePattern|-t --bail --shard"},
+    {TAKES_VALUE, FLAG_KEEP,
+     "--root|-r --dir --project --mode --exclude --workspace --environment --pool --maxWorkers "
+     "--minWorkers --maxConcurrency --testTimeout --hookTimeout --teardownTimeout --retry "
+     "--slowTestThreshold --configLoader --execArgv --sequence.seed --sequence.hooks "
+     "--browser.name --typecheck.tsconfig --typecheck.checker --tagsFilter"},
+    {TAKES_OPTIONAL, FLAG_KEEP, "--browser --poolOptions.*"},
+    {0},
+};
+
+static const Wrapper wrappers[] = {
+    {"ng", "test", .proof_file = "angular.json", .proof_text = ":unit-test\"",
+     .refusal = "Angular's builder compiles these tests and gives jtr no way to follow them. Run "
+                "`ng test`, or add a Vitest config that uses @analogjs/vitest-angular."},
+    {0},
+};
+
+const Detection vitest_detection = {
+    .packages = (const char *const[]){"vitest", NULL},
+    .entry = "vitest.mjs",
+    .commands = (const char *const[]){"vitest", NULL},
+    .other_subcommands = (const char *const[]){"run", "watch", "dev", NULL},
+    .unrelated_commands =
+        (const char *const[]){"bench", "init", "list", "related", "typecheck", NULL},
+    .flags = flags,
+    .wrappers = wrappers,
+    .executors = (const Executor[]){{"@nx/vite:test", "configFile", true},
+                                    {"@nx/vitest:test", "configFile", true},
+                                    {"@nrwl/vite:test", "config", true},
+                                    {0}},
+    .config_names =
+        (const char *const[]){"vitest.config.ts", "vitest.config.mts", "vitest.config.cts",
+                              "vitest.config.js", "vitest.config.mjs", "vitest.config.cjs", NULL},
+    .shared_config_names =
+        (const char *const[]){"vite.config.ts", "vite.config.mts", "vite.config.cts",
+                              "vite.config.js", "vite.config.mjs", "vite.config.cjs", NULL},
+    .config_search = SEARCH_ANCESTORS,
+    .stops_searching_in = 5,
+    .shims = (const Shim[]){{"vitest/config vite vite-plus astro/config @nuxt/test-utils/config "
+                             "@cloudflare/vitest-pool-workers/config",
+                             "adapters/frameworks/vitest/config.shim.js"},
+                            {0}},
+    .config_variables =
+        (const char *const[]){"NODE_ENV", "test", "VITEST", "true", "TEST", "true", NULL},
+    .read_config = vitest_read_config,
+};

@@ -1,0 +1,181 @@
+// Reading values out of configs and scripts.
+#include "framework/config.h"
+
+#include "base/path.h"
+
+enum { SETTLE_LIMIT = 8 };
+
+void config_problem(ConfigReader *reader, ErrorCode code, Location where, Str message) {
+    if (!where.path.len) where.path = reader->config;
+    for (size_t i = 0; i < reader->problems.count; i++) {
+        Error known = reader->problems.items[i];
+        if (str_eq(known.where.path, where.path) && known.where.line == where.line &&
+            known.where.column == where.column && (where.line || str_eq(known.message, message)))
+            return;
+    }
+    where.path = str_copy(reader->arena, where.path);
+    array_push(reader->arena, &reader->problems,
+               (Error){code, str_copy(reader->arena, message), where});
+}
+
+static void note_unknown(ConfigReader *reader, Value unknown, const char *key) {
+    config_problem(reader, ERROR_UNKNOWN_VALUE, eval_location(reader->eval, unknown),
+                   str_format(reader->scratch,
+                              "%s cannot be worked out without running code, so %s's default is "
+                              "assumed",
+                              key, reader->framework->label));
+}
+
+Value config_settle(ConfigReader *reader, Value value, Value argument) {
+    for (int round = 0; round < SETTLE_LIMIT; round++) {
+        value = eval_await(reader->eval, value);
+        if (value_is_callable(value)) {
+            value = eval_call(reader->eval, value, (ValueList){.items = &argument, .count = 1});
+        } else {
+            break;
+        }
+    }
+    if (value.kind != VALUE_UNKNOWN) return value;
+    note_unknown(reader, value, "the config");
+    return value_undefined();
+}
+
+Value config_load(ConfigReader *reader, Str path, Value argument) {
+    if (!path.len) return value_undefined();
+    ModuleResult module = eval_module(reader->eval, path);
+    if (module.error.code) {
+        if (!module.error.where.path.len) module.error.where.path = path;
+        config_problem(reader, module.error.code, module.error.where, module.error.message);
+        return value_undefined();
+    }
+    const char *key = reader->framework->detection->manifest_key;
+    if (key && str_is(path_name(path), "package.json")) return config_get(reader, module.main, key);
+    return config_settle(reader, module.main, argument);
+}
+
+Value config_get(ConfigReader *reader, Value object, const char *key) {
+    if (object.kind != VALUE_OBJECT) return value_undefined();
+    Value value = eval_get(reader->eval, object, str_from(key));
+    if (value.kind != VALUE_UNKNOWN) return value;
+    note_unknown(reader, value, key);
+    return value_undefined();
+}
+
+static ValueList known_items(ConfigReader *reader, Value value, const char *key, bool *is_partial) {
+    ValueList items = {.items = &value, .count = 1};
+    if (value_is(value, OBJECT_ARRAY)) items = eval_items(reader->eval, value);
+    ValueList known = {0};
+    for (size_t i = 0; i < items.count; i++) {
+        Value item = eval_force(reader->eval, items.items[i]);
+        if (item.kind == VALUE_UNKNOWN) {
+            note_unknown(reader, item, key);
+            *is_partial = true;
+        } else if (!value_is_nullish(item)) {
+            array_push(reader->scratch, &known, item);
+        }
+    }
+    return known;
+}
+
+ValueList config_items(ConfigReader *reader, Value value, const char *key) {
+    bool is_partial = false;
+    return known_items(reader, value, key, &is_partial);
+}
+
+Str config_string(ConfigReader *reader, Value object, const char *key) {
+    Value value = config_get(reader, object, key);
+    return value.kind == VALUE_STRING ? value.string : S("");
+}
+
+Setting config_defaults(ConfigReader *reader, const char *const *defaults) {
+    Setting setting = {
+        .origin = str_format(reader->scratch, "%s's default", reader->framework->label),
+        .is_default = true,
+    };
+    for (; defaults && *defaults; defaults++)
+        array_push(reader->scratch, &setting.values, str_from(*defaults));
+    return setting;
+}
+
+Setting config_strings(ConfigReader *reader, Value object, const char *key,
+                       const char *const *defaults) {
+    Setting setting = config_defaults(reader, defaults);
+    Value value = config_get(reader, object, key);
+    if (value_is_nullish(value)) return setting;
+    bool is_partial = false;
+    ValueList items = known_items(reader, value, key, &is_partial);
+    if (!is_partial) setting.values.count = 0;
+    for (size_t i = 0; i < items.count; i++) {
+        if (items.items[i].kind == VALUE_STRING)
+            array_push(reader->scratch, &setting.values, items.items[i].string);
+    }
+    setting.origin =
+        str_format(reader->scratch, "%s in %.*s", key, STR_ARG(path_name(reader->config)));
+    setting.is_default = false;
+    return setting;
+}
+
+Setting config_option(ConfigReader *reader, const char *name) {
+    Setting setting = {0};
+    for (size_t i = 0; i < reader->options.count; i++) {
+        Option option = reader->options.items[i];
+        if (!str_is(option.name, name)) continue;
+        array_push(reader->scratch, &setting.values, option.value.ptr ? option.value : S("true"));
+        setting.origin = str_format(reader->scratch, "%s in %.*s", name, STR_ARG(reader->script));
+    }
+    return setting;
+}
+
+Str config_last_option(ConfigReader *reader, const char *name) {
+    StrList values = config_option(reader, name).values;
+    return values.count ? array_last(&values) : S("");
+}
+
+Setting config_arguments(ConfigReader *reader) {
+    Setting setting = {.origin = reader->script};
+    for (size_t i = 0; i < reader->arguments.count; i++)
+        array_push(reader->scratch, &setting.values, reader->arguments.items[i]);
+    return setting;
+}
+
+static Str first_file(ConfigReader *reader, Str folder, const char *const *names) {
+    for (; names && *names; names++) {
+        Str path = path_child(reader->scratch, folder, str_from(*names));
+        if (reader->host->kind_of(reader->host, path) == FILE_REGULAR) return path;
+    }
+    return S("");
+}
+
+Str config_find(ConfigReader *reader, Str folder) {
+    const Detection *detection = reader->framework->detection;
+    Str path = first_file(reader, folder, detection->config_names);
+    return path.len ? path : first_file(reader, folder, detection->shared_config_names);
+}
+
+// A final `*` in `known` matches any ending, and "--a-b" is the same as "--aB".
+static bool is_same_name(Str known, Str name) {
+    size_t at = 0;
+    for (size_t i = 0; i < known.len; i++, at++) {
+        char wanted = known.ptr[i];
+        if (wanted == '*') return true;
+        if (i > 2 && wanted >= 'A' && wanted <= 'Z' && at < name.len && name.ptr[at] == '-') {
+            wanted = (char)(wanted - 'A' + 'a');
+            at++;
+        }
+        if (at >= name.len || name.ptr[at] != wanted) return false;
+    }
+    return at == name.len;
+}
+
+bool name_list_find(const char *list, Str name, Str *found) {
+    for (Str rest = str_from(list); rest.len;) {
+        Str aliases = str_cut(&rest, ' ');
+        Str first = str_cut(&aliases, '|');
+        for (Str alias = first; alias.len; alias = str_cut(&aliases, '|')) {
+            if (!is_same_name(alias, name)) continue;
+            *found = str_ends_with(first, S("*")) ? name : first;
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,21 @@
+// Picks the setup that a file belongs to.
+#pragma once
+
+#include "project/settings.h"
+
+typedef struct {
+    Setup *setup; // that has the file; or else that came nearest to it, if any did
+    Fit fit;
+    bool is_test;
+    Overrides overrides;
+    Str reason; // why it is not a test
+} Choice;
+
+// These take the workspace's lock themselves.
+const Folder *workspace_prepare(Workspace *workspace, Str folder);
+void workspace_unlock(Workspace *workspace);
+Choice choice_make(Workspace *workspace, Arena *out, Str path, const Framework *imported);
+
+// Whether the path has one of the marks that the frameworks' default patterns look for.
+bool path_looks_like_test(const Workspace *workspace, Str path);
+bool path_is_source(Str path);

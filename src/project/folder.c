@@ -1,0 +1,104 @@
+#include "project/folder.h"
+
+#include "base/path.h"
+
+static const char *const common_landmarks[] = {
+    "package.json", "node_modules",  "jtr.json", ".git",      "project.json",   "nx.json",
+    ".nvmrc",       ".node-version", ".pnp.cjs", "yarn.lock", "pnpm-lock.yaml", "bun.lock",
+    NULL,
+};
+
+static void learn_name(Workspace *workspace, const char *name) {
+    if (name) map_put(&workspace->arena, &workspace->landmarks, str_from(name), (void *)name);
+}
+
+static void learn_names(Workspace *workspace, const char *const *names) {
+    for (; names && *names; names++) learn_name(workspace, *names);
+}
+
+void folders_learn_landmarks(Workspace *workspace) {
+    learn_names(workspace, common_landmarks);
+    for (const Framework *const *framework = frameworks; *framework; framework++) {
+        const Detection *detection = (*framework)->detection;
+        if (!detection) continue;
+        learn_names(workspace, detection->config_names);
+        learn_names(workspace, detection->shared_config_names);
+        learn_names(workspace, detection->marker_files);
+        learn_names(workspace, detection->task_files);
+        for (const Wrapper *wrapper = detection->wrappers; wrapper && wrapper->command; wrapper++)
+            learn_name(workspace, wrapper->proof_file);
+    }
+}
+
+static void list_landmarks(Workspace *workspace, Folder *folder) {
+    FolderResult listing =
+        workspace->host->read_folder(workspace->host, &workspace->scratch, folder->path);
+    folder->is_listed = !listing.error.code;
+    for (size_t i = 0; i < listing.entries.count; i++) {
+        const char *name = map_get(&workspace->landmarks, listing.entries.items[i].name);
+        if (name) array_push(&workspace->arena, &folder->landmarks, str_from(name));
+    }
+}
+
+Folder *folder_get(Workspace *workspace, Str path) {
+    Folder *folder = map_get(&workspace->folders, path);
+    if (folder) return folder;
+    folder = arena_new(&workspace->arena, Folder);
+    folder->path = str_copy(&workspace->arena, path);
+    map_put(&workspace->arena, &workspace->folders, folder->path, folder);
+    if (!path_is_root(path)) folder->parent = folder_get(workspace, path_parent(path));
+
+    bool is_root = str_eq(path, workspace->root);
+    if (is_root || !path_is_inside(workspace->root, path)) {
+        list_landmarks(workspace, folder);
+        if (folder_has(workspace, folder, "package.json"))
+            folder->manifest = workspace_json(
+                workspace, folder_file(workspace, folder, "package.json"), JSON_STRICT);
+    }
+    bool is_other_repository =
+        !path_is_inside(path, workspace->root) && strlist_contains(folder->landmarks, S(".git"));
+    if (!is_root && !is_other_repository) folder->outer = folder->parent;
+    return folder;
+}
+
+Str folder_file(Workspace *workspace, const Folder *folder, const char *name) {
+    return path_child(&workspace->scratch, folder->path, str_from(name));
+}
+
+bool folder_has(Workspace *workspace, const Folder *folder, const char *name) {
+    if (folder->is_listed) return strlist_contains(folder->landmarks, str_from(name));
+    return workspace->host->kind_of(workspace->host, folder_file(workspace, folder, name)) !=
+           FILE_ABSENT;
+}
+
+Folder *folder_nearest(Workspace *workspace, Folder *folder, const char *name) {
+    while (folder && !folder_has(workspace, folder, name)) folder = folder->outer;
+    return folder;
+}
+
+void workspace_warn(Workspace *workspace, Error warning) {
+    warning.message = str_copy(&workspace->arena, warning.message);
+    warning.where.path = str_copy(&workspace->arena, warning.where.path);
+    array_push(&workspace->arena, &workspace->warnings, warning);
+}
+
+const Json *workspace_json(Workspace *workspace, Str path, JsonDialect dialect) {
+    JsonResult *document = map_get(&workspace->documents, path);
+    if (document) return document->root;
+    Arena *arena = &workspace->arena;
+    document = arena_new(arena, JsonResult);
+    map_put(arena, &workspace->documents, str_copy(arena, path), document);
+    FileResult file = workspace->host->read_file(workspace->host, arena, path);
+    *document =
+        file.error.code ? (JsonResult){.error = file.error} : json_parse(arena, file.text, dialect);
+    document->error.where.path = path;
+    if (document->error.code && document->error.code != ERROR_ABSENT)
+        workspace_warn(workspace, document->error);
+    return document->root;
+}
+
+Str workspace_display(const Workspace *workspace, Str path) {
+    if (str_eq(path, workspace->root)) return S(".");
+    if (!path_is_inside(path, workspace->root)) return path;
+    return str_skip(path, workspace->root.len + !path_is_root(workspace->root));
+}

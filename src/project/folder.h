@@ -1,0 +1,58 @@
+// What the workspace knows about each folder. Everything here needs the workspace's lock.
+#pragma once
+
+#include "base/json.h"
+#include "eval/sources.h"
+#include "framework/config.h"
+#include "os/thread.h"
+#include "project/workspace.h"
+
+typedef struct Folder Folder;
+typedef struct Setup Setup;
+typedef struct Settings Settings;
+typedef Array(Setup *) SetupList;
+
+struct Folder {
+    Str path;
+    Folder *parent;       // NULL at the top of the file system
+    Folder *outer;        // the parent, while that is inside the same repository
+    bool is_listed;       // false above the workspace's root, where names are probed one by one
+    StrList landmarks;    // its entries that are in Workspace.landmarks
+    const Json *manifest; // package.json
+    bool is_prepared;     // see setups_prepare, after which the rest never changes
+    SetupList setups;
+    const Settings *settings; // jtr.json
+};
+
+struct Workspace {
+    const Host *host;
+    Str root;
+    Mutex *lock;
+    Arena arena;
+    Arena scratch; // emptied whenever the lock is released
+    Sources *sources;
+    PatternCache patterns;
+    Map landmarks; // the names that mean something in a folder
+    Map folders;
+    Map documents; // JSON files, by path
+    Map packages;  // installed packages, by the folder that they are linked from
+    Map runtimes;
+    Map derived; // setups that no folder lists: those assumed from an import, or changed by
+                 // settings
+    ErrorList warnings;
+};
+
+void folders_learn_landmarks(Workspace *workspace);
+Folder *folder_get(Workspace *workspace, Str path);
+// `name` must be a landmark.
+bool folder_has(Workspace *workspace, const Folder *folder, const char *name);
+// The folder itself or the nearest one above it that has the landmark; NULL if none has.
+Folder *folder_nearest(Workspace *workspace, Folder *folder, const char *name);
+// In the scratch arena.
+Str folder_file(Workspace *workspace, const Folder *folder, const char *name);
+
+// NULL if the file is missing or broken; the second is noted as a warning.
+const Json *workspace_json(Workspace *workspace, Str path, JsonDialect dialect);
+void workspace_warn(Workspace *workspace, Error warning);
+// A path for messages: relative to the root when it is inside.
+Str workspace_display(const Workspace *workspace, Str path);

@@ -1,0 +1,210 @@
+// Works out the command that starts a setup's framework, as its package manager would.
+#include "base/path.h"
+#include "project/package.h"
+#include "project/setup.h"
+
+static const Package *find_wrapper(Workspace *workspace, const Start *start) {
+    if (!start->wrapper || !start->wrapper->package) return NULL;
+    return package_find(workspace, folder_get(workspace, start->cwd),
+                        str_from(start->wrapper->package));
+}
+
+static const Package *find_framework(Workspace *workspace, const Start *start) {
+    const Detection *detection = start->framework->detection;
+    if (detection->is_built_in || !detection->packages) return NULL;
+    Str name = str_from(detection->packages[0]);
+    const Package *wrapper = find_wrapper(workspace, start);
+    const Package *package = NULL;
+    if (wrapper && wrapper->pnp.len) {
+        package = pnp_find(workspace, folder_get(workspace, wrapper->pnp), wrapper->folder, name);
+    } else if (wrapper) {
+        package = package_find(workspace, folder_get(workspace, wrapper->folder), name);
+    }
+    return package ? package : package_find(workspace, folder_get(workspace, start->cwd), name);
+}
+
+static Folder *find_declaring(Workspace *workspace, const Start *start, Str name) {
+    Folder *folder = folder_get(workspace, start->cwd);
+    while (folder && !package_declared(folder, name).ptr) folder = folder->outer;
+    return folder;
+}
+
+Version launch_version(Workspace *workspace, const Start *start, Str *origin) {
+    const Detection *detection = start->framework->detection;
+    if (detection->is_built_in)
+        return runtime_find(workspace, folder_get(workspace, start->cwd), detection->runtime)
+            ->version;
+    const Package *package = find_framework(workspace, start);
+    if (package) {
+        if (origin)
+            *origin = str_format(&workspace->scratch, "installed in %.*s",
+                                 STR_ARG(workspace_display(workspace, package->folder)));
+        return package->version;
+    }
+    Str name = str_from(detection->packages ? detection->packages[0] : NULL);
+    const Folder *folder = find_declaring(workspace, start, name);
+    if (!folder) return (Version){0};
+    Str range = package_declared(folder, name);
+    if (origin)
+        *origin = str_format(&workspace->scratch, "not installed; package.json asks for %.*s",
+                             STR_ARG(range));
+    bool is_open = str_starts_with(range, S(">")) || str_contains(range, S(":"));
+    return is_open ? (Version){0} : version_parse(range);
+}
+
+static const char *package_manager(Workspace *workspace, Folder *folder) {
+    static const char *const locks[][2] = {
+        {"pnpm-lock.yaml", "pnpm"}, {"yarn.lock", "yarn"}, {"bun.lock", "bun"}};
+    for (; folder; folder = folder->outer) {
+        Str declared = json_string(json_get(folder->manifest, "packageManager"));
+        for (size_t i = 0; i < COUNT_OF(locks); i++) {
+            if (folder_has(workspace, folder, locks[i][0]) ||
+                str_starts_with(declared, str_from(locks[i][1])))
+                return locks[i][1];
+        }
+    }
+    return "npm";
+}
+
+static Error not_installed(Workspace *workspace, const Start *start, const char *label,
+                           const char *package) {
+    Folder *declaring = find_declaring(workspace, start, str_from(package));
+    Folder *folder = declaring ? declaring : folder_get(workspace, start->cwd);
+    const char *manager = package_manager(workspace, folder);
+    Str action = declaring ? S("install")
+                           : str_format(&workspace->scratch, "%s %s",
+                                        strcmp(manager, "npm") ? "add -D" : "install -D", package);
+    return (Error){.code = ERROR_SETUP,
+                   .message =
+                       str_format(&workspace->arena, "%s is not installed. Run `%s %.*s` in %.*s",
+                                  label, manager, STR_ARG(action), STR_ARG(folder->path))};
+}
+
+static Str entry_of(Workspace *workspace, const Package *package, const char *command,
+                    const char *usual) {
+    const Json *bin = json_get(package->manifest, "bin");
+    Str entry = json_string(bin && bin->kind == JSON_OBJECT ? json_get(bin, command) : bin);
+    return path_resolve(&workspace->arena, package->folder, entry.len ? entry : str_from(usual));
+}
+
+static void prepend_variable(Workspace *workspace, Environment *environment, Str name, Str value,
+                             const char *separator) {
+    Variable variable = environment_get(&workspace->arena, environment, name);
+    variable.value = str_format(&workspace->arena, "%.*s%s%.*s", STR_ARG(value),
+                                variable.value.len ? separator : "", STR_ARG(variable.value));
+    environment_set(&workspace->arena, environment, variable);
+}
+
+// pnpm's commands are shell scripts that set NODE_PATH, which tools need to find their plugins.
+static void apply_shim(Workspace *workspace, Environment *environment, const Package *package,
+                       const char *command) {
+    if (!str_contains(package->folder, S("/.pnpm/"))) return;
+    Str path = str_format(&workspace->scratch, "%.*s/.bin/%s", STR_ARG(package->modules), command);
+    Str shim = workspace->host->read_file(workspace->host, &workspace->scratch, path).text;
+    Str marker = S("export NODE_PATH=\"");
+    size_t at = str_find(shim, marker, 0);
+    if (at == STR_NOT_FOUND) return;
+    Str rest = str_skip(shim, at + marker.len);
+    prepend_variable(workspace, environment, S("NODE_PATH"), str_cut(&rest, '"'), ":");
+}
+
+static void apply_pnp(Workspace *workspace, Environment *environment, const Folder *root) {
+    StrBuf options = {.arena = &workspace->scratch};
+    strbuf_add(&options, S("--require "));
+    json_add_string(&options, folder_file(workspace, root, ".pnp.cjs"));
+    Str loader = folder_file(workspace, root, ".pnp.loader.mjs");
+    if (workspace->host->kind_of(workspace->host, loader) == FILE_REGULAR) {
+        strbuf_add_c(&options, loader.ptr[0] == '/' ? " --experimental-loader file://"
+                                                    : " --experimental-loader file:///");
+        for (size_t i = 0; i < loader.len; i++) {
+            unsigned char byte = (unsigned char)loader.ptr[i];
+            bool is_plain = byte > ' ' && byte < 0x7F && !strchr("\"#%?\\", byte);
+            strbuf_format(&options, is_plain ? "%c" : "%%%02X", byte);
+        }
+    }
+    prepend_variable(workspace, environment, S("NODE_OPTIONS"), strbuf_str(&options), " ");
+}
+
+static void add_entry(Workspace *workspace, const Start *start, Launch *launch,
+                      Environment *environment) {
+    const Detection *detection = start->framework->detection;
+    const Wrapper *wrapper = start->wrapper && start->wrapper->package ? start->wrapper : NULL;
+    const Package *framework = find_framework(workspace, start);
+    if (framework) launch->package_folder = framework->folder;
+    if (start->custom_command.count ||
+        (!wrapper && (detection->is_built_in || !detection->packages)))
+        return;
+    const Package *package = wrapper ? find_wrapper(workspace, start) : framework;
+    const char *command = wrapper ? wrapper->command : detection->commands[0];
+    if (!package) {
+        launch->problem =
+            wrapper
+                ? not_installed(workspace, start, wrapper->package, wrapper->package)
+                : not_installed(workspace, start, start->framework->label, detection->packages[0]);
+        return;
+    }
+    launch->entry =
+        entry_of(workspace, package, command, wrapper ? wrapper->entry : detection->entry);
+    if (wrapper && wrapper->subcommand)
+        array_push(&workspace->arena, &launch->entry_args, str_from(wrapper->subcommand));
+    apply_shim(workspace, environment, package, command);
+}
+
+static void add_runtime(Workspace *workspace, const Start *start, Launch *launch) {
+    Folder *folder = folder_get(workspace, start->cwd);
+    const Executable *runtime =
+        runtime_find(workspace, folder, start->framework->detection->runtime);
+    if (runtime->needs_path)
+        array_push(&workspace->arena, &launch->path_folders, path_parent(runtime->path));
+    if (!start->custom_command.count) {
+        launch->runtime = runtime->path;
+        launch->runtime_args = start->runtime_args;
+        if (runtime->problem.code) launch->problem = runtime->problem;
+        return;
+    }
+    Str command = start->custom_command.items[0];
+    launch->runtime = str_contains(command, S("/"))
+                          ? path_resolve(&workspace->arena, start->cwd, command)
+                          : executable_find(workspace, folder, command);
+    if (!launch->runtime.len) launch->runtime = command;
+    for (size_t i = 1; i < start->custom_command.count; i++)
+        array_push(&workspace->arena, &launch->runtime_args, start->custom_command.items[i]);
+}
+
+static Launch launch_of(Workspace *workspace, const Setup *setup) {
+    Arena *arena = &workspace->arena;
+    const Start *start = &setup->start;
+    Launch launch = {.version = setup->version, .cwd = start->cwd};
+    if (start->config.len || !str_is(path_name(setup->config), "package.json"))
+        launch.config = setup->config.len ? setup->config : start->config;
+    for (size_t i = 0; i < start->args.count; i++)
+        array_push(arena, &launch.args, start->args.items[i]);
+    for (const char *const *arg = start->wrapper ? start->wrapper->args : NULL; arg && *arg; arg++)
+        array_push(arena, &launch.args, str_from(*arg));
+
+    Environment environment = start->environment;
+    Folder *folder = folder_get(workspace, start->cwd);
+    const Folder *pnp = folder_nearest(workspace, folder, ".pnp.cjs");
+    if (pnp && !start->framework->detection->runtime) apply_pnp(workspace, &environment, pnp);
+    for (const Folder *at = folder; at; at = at->outer) {
+        if (folder_has(workspace, at, "node_modules"))
+            array_push(arena, &launch.path_folders,
+                       path_child(arena, at->path, S("node_modules/.bin")));
+    }
+    add_entry(workspace, start, &launch, &environment);
+    add_runtime(workspace, start, &launch);
+    launch.env = environment.added;
+    if (start->wrapper && start->wrapper->refusal && !start->custom_command.count)
+        launch.problem = (Error){.code = ERROR_SETUP, .message = str_from(start->wrapper->refusal)};
+    return launch;
+}
+
+const Project *setup_project(Workspace *workspace, Setup *setup) {
+    setup = setup->owner;
+    if (!setup->project) {
+        setup->project = arena_new(&workspace->arena, Project);
+        *setup->project =
+            (Project){setup->start.framework, launch_of(workspace, setup), setup->problems};
+    }
+    return setup->project;
+}

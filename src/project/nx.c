@@ -1,0 +1,118 @@
+// The targets of an Nx project, which take the place of scripts.
+#include "base/path.h"
+#include "project/start.h"
+
+typedef struct {
+    Workspace *workspace;
+    const Folder *project;
+    const Folder *root;
+    const Json *target;
+    const Json *defaults; // from nx.json
+} Target;
+
+static Str fill_tokens(const Target *target, Str text) {
+    Arena *arena = &target->workspace->arena;
+    StrBuf filled = {.arena = arena};
+    while (text.len) {
+        size_t length = 1;
+        if (str_starts_with(text, S("{projectRoot}"))) {
+            strbuf_add(&filled, path_relative(arena, target->root->path, target->project->path));
+            length = strlen("{projectRoot}");
+        } else if (str_starts_with(text, S("{workspaceRoot}"))) {
+            strbuf_add(&filled, S("."));
+            length = strlen("{workspaceRoot}");
+        } else {
+            strbuf_add_byte(&filled, text.ptr[0]);
+        }
+        text = str_skip(text, length);
+    }
+    return strbuf_str(&filled);
+}
+
+static Str option_of(const Target *target, const char *name) {
+    const Json *value = json_get(json_get(target->target, "options"), name);
+    if (!value) value = json_get(json_get(target->defaults, "options"), name);
+    return fill_tokens(target, json_string(value));
+}
+
+// Nx gives each task the env files of its project and then of the workspace; the first one wins.
+static void load_env_files(const Target *target, Start *start) {
+    Arena *scratch = &target->workspace->scratch;
+    Str name = target->target->key;
+    Str files[] = {
+        str_format(scratch, ".env.%.*s.local", STR_ARG(name)),
+        str_format(scratch, ".env.%.*s", STR_ARG(name)),
+        str_format(scratch, ".%.*s.env", STR_ARG(name)),
+        S(".env.local"),
+        S(".local.env"),
+        S(".env"),
+    };
+    const Folder *folders[] = {target->project, target->root};
+    for (size_t i = 0; i < (target->project == target->root ? 1 : 2); i++) {
+        for (size_t j = 0; j < COUNT_OF(files); j++)
+            start_load_env(target->workspace, start,
+                           path_child(scratch, folders[i]->path, files[j]), ENV_FILE_EXPANDS);
+    }
+}
+
+static bool use_executor(const Target *target, Str name, Start *start) {
+    for (const Framework *const *framework = frameworks; *framework; framework++) {
+        const Executor *executor =
+            (*framework)->detection ? (*framework)->detection->executors : NULL;
+        while (executor && executor->name && !str_is(name, executor->name)) executor++;
+        if (!executor || !executor->name) continue;
+        Str config = option_of(target, executor->config_option);
+        start->framework = *framework;
+        if (config.len)
+            start->config = path_resolve(&target->workspace->arena, target->root->path, config);
+        if (executor->runs_in_project || !config.len) start->cwd = target->project->path;
+        return true;
+    }
+    return false;
+}
+
+static void read_target(Target *target, Str file, StartList *starts) {
+    Workspace *workspace = target->workspace;
+    Str name = target->target->key;
+    const Json *all_defaults =
+        json_get(workspace_json(workspace, folder_file(workspace, target->root, "nx.json"),
+                                JSON_WITH_COMMENTS),
+                 "targetDefaults");
+    Str executor = json_string(json_get(target->target, "executor"));
+    target->defaults = json_get_str(all_defaults, executor);
+    if (!target->defaults) target->defaults = json_get_str(all_defaults, name);
+    if (!executor.len) executor = json_string(json_get(target->defaults, "executor"));
+
+    Start start = start_new(workspace, NULL, target->root->path);
+    start.is_main = str_is(name, "test");
+    start.file = file;
+    start.origin = str_format(&workspace->arena, "the target \"%.*s\" in %.*s", STR_ARG(name),
+                              STR_ARG(workspace_display(workspace, file)));
+    if (use_executor(target, executor, &start)) {
+        load_env_files(target, &start);
+        array_push(&workspace->scratch, starts, start);
+        return;
+    }
+    Str command = fill_tokens(target, json_string(json_get(target->target, "command")));
+    if (!command.len) command = option_of(target, "command");
+    if (!command.len) return;
+    load_env_files(target, &start);
+    start.cwd = path_resolve(&workspace->arena, start.cwd, option_of(target, "cwd"));
+    script_interpret(workspace, start, command, starts);
+}
+
+void nx_read_targets(Workspace *workspace, Folder *folder, StartList *starts) {
+    if (!folder_has(workspace, folder, "project.json")) return;
+    const Folder *root = folder_nearest(workspace, folder, "nx.json");
+    if (!root) return;
+    Str file = path_child(&workspace->arena, folder->path, S("project.json"));
+    const Json *targets = json_get(workspace_json(workspace, file, JSON_WITH_COMMENTS), "targets");
+    if (!targets || targets->kind != JSON_OBJECT) return;
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < targets->count; i++) {
+            Target target = {workspace, folder, root, &targets->items[i], NULL};
+            if (str_is(targets->items[i].key, "test") == (pass == 0))
+                read_target(&target, file, starts);
+        }
+    }
+}

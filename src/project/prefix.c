@@ -1,0 +1,170 @@
+// What can stand before a framework's command: variables, and programs that start another one.
+#include "project/start.h"
+
+typedef struct {
+    const char *commands;
+    const char *subcommand;
+    const char *value_flags; // its flags that take the next word
+    // Applies its flags; NULL for a program that changes nothing that matters to a test.
+    void (*apply)(Workspace *workspace, Start *start, OptionList options);
+} Prefix;
+
+static bool is_named(Str name, const char *list) {
+    Str found;
+    return name_list_find(list, name, &found);
+}
+
+static StrList values_of(Workspace *workspace, OptionList options, const char *names) {
+    StrList values = {0};
+    for (size_t i = 0; i < options.count; i++) {
+        if (is_named(options.items[i].name, names))
+            array_push(&workspace->scratch, &values, options.items[i].value);
+    }
+    return values;
+}
+
+static bool assign(Workspace *workspace, Start *start, Word word) {
+    size_t length = variable_name_length(word.text);
+    if (!length || !str_starts_with(str_skip(word.text, length), S("="))) return false;
+    if (word.is_unknown) {
+        start_note_unknown(workspace, start, word);
+        return true;
+    }
+    Variable variable = {str_slice(word.text, 0, length), str_skip(word.text, length + 1),
+                         word.is_secret};
+    environment_set(&workspace->arena, &start->environment, variable);
+    return true;
+}
+
+static void assign_all(Workspace *workspace, Start *start, StrList assignments) {
+    for (size_t i = 0; i < assignments.count; i++)
+        assign(workspace, start, (Word){.text = assignments.items[i]});
+}
+
+static StrList env_files(Workspace *workspace, OptionList options, const char *flags) {
+    StrList files = values_of(workspace, options, flags);
+    if (!files.count) array_push(&workspace->scratch, &files, S(".env"));
+    return files;
+}
+
+static void apply_dotenv(Workspace *workspace, Start *start, OptionList options) {
+    unsigned flags = values_of(workspace, options, "--no-expand").count ? 0 : ENV_FILE_EXPANDS;
+    if (values_of(workspace, options, "-o --override").count) flags |= ENV_FILE_OVERRIDES;
+    StrList cascade = values_of(workspace, options, "-c");
+    StrList files = env_files(workspace, options, "-e");
+    for (size_t i = 0; i < files.count; i++) {
+        Arena *scratch = &workspace->scratch;
+        Str file = files.items[i];
+        Str stage = cascade.count ? cascade.items[0] : S("");
+        Str staged = str_format(scratch, "%.*s.%.*s", STR_ARG(file), STR_ARG(stage));
+        if (stage.len)
+            start_load_env(workspace, start, str_concat(scratch, staged, S(".local")), flags);
+        if (cascade.count)
+            start_load_env(workspace, start, str_concat(scratch, file, S(".local")), flags);
+        if (stage.len) start_load_env(workspace, start, staged, flags);
+        start_load_env(workspace, start, file, flags);
+    }
+    assign_all(workspace, start, values_of(workspace, options, "-v"));
+}
+
+static void load_all(Workspace *workspace, Start *start, StrList files, unsigned flags) {
+    for (size_t i = 0; i < files.count; i++)
+        start_load_env(workspace, start, files.items[i], flags);
+}
+
+static void apply_dotenvx(Workspace *workspace, Start *start, OptionList options) {
+    bool overrides = values_of(workspace, options, "-o --overload").count;
+    assign_all(workspace, start, values_of(workspace, options, "-e --env"));
+    load_all(workspace, start, env_files(workspace, options, "-f --env-file"),
+             ENV_FILE_EXPANDS | (overrides ? ENV_FILE_OVERRIDES : 0));
+}
+
+static void apply_env_cmd(Workspace *workspace, Start *start, OptionList options) {
+    bool keeps = values_of(workspace, options, "--no-override").count;
+    load_all(workspace, start, env_files(workspace, options, "-f --file"),
+             keeps ? 0 : ENV_FILE_OVERRIDES);
+}
+
+static const char coverage_flags[] =
+    "-r --reporter -x --exclude -n --include -o --reports-dir --report-dir --temp-directory "
+    "--temp-dir -c --config --lines --branches --functions --statements --src -e --extension";
+
+static const Prefix prefixes[] = {
+    {"dotenv", NULL, "-e -v -c -p", apply_dotenv},
+    {"dotenvx", "run", "-f --env-file -e --env --convention", apply_dotenvx},
+    {"env-cmd", NULL, "-f --file -e --environments -r --rc-file", apply_env_cmd},
+    {"env cross-env cross-env-shell", NULL, "-u", NULL},
+    {"npx pnpx bunx", NULL, "-p --package", NULL},
+    {"npm pnpm yarn", "exec", "--package", NULL},
+    {"pnpm yarn", "dlx", "--package", NULL},
+    {"bun", "x", "", NULL},
+    {"c8 nyc", NULL, coverage_flags, NULL},
+    {"time exec command nice corepack xvfb-run xvfb-maybe", NULL, "-n -s", NULL},
+};
+
+static OptionList take_options(Workspace *workspace, const Prefix *prefix, WordList *words) {
+    OptionList options = {0};
+    while (str_starts_with(words_at(*words, 0), S("-"))) {
+        Str value = words_at(*words, 0);
+        Str name = str_cut(&value, '=');
+        *words = words_skip(*words, 1);
+        if (str_is(name, "--")) break;
+        if (!value.len && is_named(name, prefix->value_flags) &&
+            !str_starts_with(words_at(*words, 0), S("-"))) {
+            value = words_at(*words, 0);
+            *words = words_skip(*words, 1);
+        }
+        array_push(&workspace->scratch, &options, (Option){name, value});
+    }
+    return options;
+}
+
+// `node FLAGS path/to/tool ARGS`, where the tool is a framework's entry file.
+static bool take_node(Workspace *workspace, Start *start, WordList *words) {
+    if (!str_is(command_name(words_at(*words, 0)), "node")) return false;
+    size_t tool = 1;
+    while (tool < words->count &&
+           !(str_contains(words->items[tool].text, S("node_modules/")) &&
+             !str_starts_with(words->items[tool].text, S("-")) &&
+             !is_named(words->items[tool - 1].text,
+                       "-r --require --import --loader --experimental-loader")) &&
+           !words->items[tool].is_unknown)
+        tool++;
+    if (tool == words->count) return false;
+    start->runtime_args.capacity = start->runtime_args.count;
+    for (size_t i = 1; i < tool; i++) {
+        Str flag = words->items[i].text;
+        if (str_is(flag, "--test")) return false;
+        if (!is_named(flag, "--inspect* --debug* --watch*"))
+            array_push(&workspace->arena, &start->runtime_args, flag);
+    }
+    Word *entry = &words->items[tool];
+    if (entry->is_unknown) { // $(yarn bin tool), or $(npm bin)/tool
+        entry->text = str_skip(entry->text, str_find_last(entry->text, ' ') + 1);
+        entry->text.len -= str_ends_with(entry->text, S(")"));
+    }
+    *words = words_skip(*words, tool);
+    return true;
+}
+
+bool start_take_prefix(Workspace *workspace, Start *start, WordList *words) {
+    if (!words->count) return false;
+    if (assign(workspace, start, words->items[0])) {
+        *words = words_skip(*words, 1);
+        return true;
+    }
+    Str name = command_name(words->items[0].text);
+    for (const Prefix *prefix = prefixes; prefix < prefixes + COUNT_OF(prefixes); prefix++) {
+        if (!is_named(name, prefix->commands) ||
+            (prefix->subcommand && !str_is(words_at(*words, 1), prefix->subcommand)))
+            continue;
+        *words = words_skip(*words, prefix->subcommand ? 2 : 1);
+        OptionList options = take_options(workspace, prefix, words);
+        if (prefix->apply) prefix->apply(workspace, start, options);
+        return true;
+    }
+    Start attempt = *start;
+    if (!take_node(workspace, &attempt, words)) return false;
+    *start = attempt;
+    return true;
+}

@@ -1,0 +1,103 @@
+// Sets up the evaluator for a config, and lets the framework's adapter read it.
+#include "base/embedded.h"
+#include "base/path.h"
+#include "project/setup.h"
+
+#include <math.h>
+
+typedef struct {
+    const Setup *setup;
+    const Detection *detection;
+} Context;
+
+static bool import_shim(Eval *eval, const Shim *shim, Value *exports) {
+    for (size_t i = 0; i < embedded_file_count; i++) {
+        const EmbeddedFile *file = &embedded_files[i];
+        if (strcmp(file->path, shim->path) != 0) continue;
+        *exports =
+            eval_module_text(eval, str_from(file->path), (Str){file->text, file->len}).exports;
+        return true;
+    }
+    return false;
+}
+
+static bool import_package(Eval *eval, Str specifier, Value *exports) {
+    const Context *context = eval_context(eval);
+    Str found;
+    for (const Shim *shim = context->detection->shims; shim && shim->path; shim++) {
+        if (name_list_find(shim->specifiers, specifier, &found))
+            return import_shim(eval, shim, exports);
+    }
+    // Of other installed packages, only shared configs are small and plain enough to evaluate.
+    if (str_starts_with(specifier, S(".")) || path_is_absolute(specifier) ||
+        !(str_contains(specifier, S("config")) || str_contains(specifier, S("preset"))))
+        return false;
+    Str path = eval_resolve(eval, context->setup->config, specifier);
+    if (!str_contains(path, S("/node_modules/"))) return false;
+    ModuleResult module = eval_module(eval, path);
+    *exports = module.exports;
+    return !module.error.code;
+}
+
+static bool read_global(Eval *eval, Str name, Value *value) {
+    if (!str_is(name, "frameworkMajor")) return false;
+    Version version = ((const Context *)eval_context(eval))->setup->version;
+    *value = value_number(version.major || version.minor ? (double)version.major : INFINITY);
+    return true;
+}
+
+// A run inherits jtr's own environment, so every variable is known.
+static bool read_variable(Eval *eval, Str name, Value *value) {
+    const Context *context = eval_context(eval);
+    Str text = environment_get(eval_arena(eval), &context->setup->start.environment, name).value;
+    for (const char *const *pair = context->detection->config_variables; pair && *pair; pair += 2) {
+        if (!text.ptr && str_is(name, pair[0])) text = str_from(pair[1]);
+    }
+    *value = text.ptr ? value_string(text) : value_undefined();
+    return true;
+}
+
+void setup_read(Workspace *workspace, Setup *setup, Str folder) {
+    const Start *start = &setup->start;
+    Context context = {setup, start->framework->detection};
+    EvalHooks hooks = {
+        .context = &context,
+        .cwd = start->cwd,
+        .import = import_package,
+        .global = read_global,
+        .variable = read_variable,
+    };
+    Arena scratch = {0};
+    ConfigReader reader = {
+        .arena = &workspace->arena,
+        .scratch = &scratch,
+        .patterns = &workspace->patterns,
+        .host = workspace->host,
+        .eval = eval_new(&scratch, workspace->sources, hooks),
+        .framework = start->framework,
+        .version = setup->version,
+        .cwd = start->cwd,
+        .folder = folder,
+        .config = setup->skips_config ? S("") : setup->config,
+        .is_member = setup->sign == SIGN_MEMBER,
+        .is_assumed = setup->sign >= SIGN_DEPENDENCY || start->problems.count,
+        .wrapper = start->wrapper,
+        .options = start->options,
+        .arguments = start->arguments,
+        .script = start->origin,
+    };
+    context.detection->read_config(&reader);
+    ErrorList lists[] = {start->problems, eval_problems(reader.eval)};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (size_t j = 0; j < lists[i].count; j++) {
+            Error problem = lists[i].items[j];
+            config_problem(&reader, problem.code, problem.where, problem.message);
+        }
+    }
+    setup->sets = reader.sets;
+    setup->members = reader.members;
+    setup->problems = reader.problems;
+    setup->has_own_section = reader.has_own_section;
+    arena_free(&scratch);
+    sources_trim(workspace->sources);
+}

@@ -1,0 +1,236 @@
+// Follows scripts and tasks, through the ones that they call, to the frameworks that they start.
+#include "base/path.h"
+#include "project/start.h"
+
+enum { DEPTH_LIMIT = 8, COMMAND_LIMIT = 512 };
+
+typedef struct {
+    Workspace *workspace;
+    StartList *starts;
+    int depth;
+    int commands; // scripts may call each other in circles
+} Reader;
+
+static void run_script(Reader *reader, Start context, Str *script, WordList extra);
+
+// The scripts of package.json, or with a command's name, the tasks that it runs.
+static const Json *tasks_of(Workspace *workspace, Folder *folder, const Detection *detection,
+                            Str *file) {
+    for (const char *const *name = detection->task_files; name && *name; name++) {
+        if (!folder_has(workspace, folder, *name)) continue;
+        *file = path_child(&workspace->arena, folder->path, str_from(*name));
+        return json_get(workspace_json(workspace, *file, JSON_WITH_COMMENTS), "tasks");
+    }
+    return NULL;
+}
+
+static Str command_of(const Json *task) {
+    return json_string(task && task->kind == JSON_OBJECT ? json_get(task, "command") : task);
+}
+
+static const Folder *package_of(Reader *reader, const Start *context) {
+    return folder_nearest(reader->workspace, folder_get(reader->workspace, context->cwd),
+                          "package.json");
+}
+
+static bool run_named(Reader *reader, Start context, Str name, WordList extra) {
+    const Folder *package = package_of(reader, &context);
+    if (!package) return false;
+    Str script = json_string(json_get_str(json_get(package->manifest, "scripts"), name));
+    if (str_is(script, "wireit"))
+        script = command_of(json_get_str(json_get(package->manifest, "wireit"), name));
+    if (!script.len) return false;
+    context.cwd = package->path;
+    run_script(reader, context, &script, extra);
+    return true;
+}
+
+// Names may end with `*`, as in `run-s test:*`.
+static void run_matching(Reader *reader, Start context, Str pattern) {
+    Str prefix = pattern;
+    prefix = str_cut(&prefix, '*');
+    const Folder *package = package_of(reader, &context);
+    const Json *scripts = package ? json_get(package->manifest, "scripts") : NULL;
+    for (size_t i = 0; scripts && i < scripts->count; i++) {
+        Str name = scripts->items[i].key;
+        if (prefix.len < pattern.len ? str_starts_with(name, prefix) : str_eq(name, pattern))
+            run_named(reader, context, name, (WordList){0});
+    }
+}
+
+static void run_each(Reader *reader, Start context, WordList words, bool are_commands) {
+    for (size_t i = 1; i < words.count; i++) {
+        Str text = words.items[i].text;
+        Str name = text;
+        Str manager = str_cut(&name, ':');
+        if (!are_commands) {
+            run_matching(reader, context, str_cut(&text, ' '));
+        } else if (str_is_any(manager, (const char *const[]){"npm", "yarn", "pnpm", "bun", NULL})) {
+            run_matching(reader, context, name);
+        } else if (str_contains(text, S(" "))) {
+            run_script(reader, context, &text, (WordList){0});
+        }
+    }
+}
+
+static bool run_task(Reader *reader, Start context, Str command, WordList words) {
+    if (!str_is(words_at(words, 1), "task")) return false;
+    for (const Framework *const *framework = frameworks; *framework; framework++) {
+        const Detection *detection = (*framework)->detection;
+        if (!detection || !str_is_any(command, detection->commands)) continue;
+        Str file;
+        const Json *tasks = tasks_of(reader->workspace, folder_get(reader->workspace, context.cwd),
+                                     detection, &file);
+        Str script = command_of(json_get_str(tasks, words_at(words, 2)));
+        if (!script.len)
+            return run_named(reader, context, words_at(words, 2), words_skip(words, 3));
+        run_script(reader, context, &script, words_skip(words, 3));
+        return true;
+    }
+    return false;
+}
+
+static void run_command(Reader *reader, Start context, WordList words);
+
+// Calls that fan out over a workspace are not followed: each package has its own scripts.
+static void run_package_manager(Reader *reader, Start context, Str manager, WordList words) {
+    Str found;
+    for (size_t i = 0; i < words.count && !str_is(words.items[i].text, "--"); i++) {
+        bool is_own =
+            str_is(manager, "npm") || i == 0 || (i == 1 && str_is(words_at(words, 0), "run"));
+        if (is_own && name_list_find("-r --recursive -w* --workspace* --filter* -F --prefix* -C "
+                                     "--cwd* --dir*",
+                                     words.items[i].text, &found))
+            return;
+    }
+    while (name_list_find("-* run run-script", words_at(words, 0), &found))
+        words = words_skip(words, 1);
+    Str name = str_is(words_at(words, 0), "t") ? S("test") : words_at(words, 0);
+    WordList extra = words_skip(words, 1);
+    while (str_is(manager, "npm") && str_starts_with(words_at(extra, 0), S("-")) &&
+           !str_is(words_at(extra, 0), "--"))
+        extra = words_skip(extra, 1);
+    if (str_is(words_at(extra, 0), "--")) extra = words_skip(extra, 1);
+    if (!run_named(reader, context, name, extra) && !str_is(manager, "npm"))
+        run_command(reader, context, words);
+}
+
+static void run_command(Reader *reader, Start context, WordList words) {
+    bool is_line = false;
+    do {
+        is_line |= str_is(words_at(words, 0), "cross-env-shell");
+    } while (start_take_prefix(reader->workspace, &context, &words));
+    if (!words.count || ++reader->commands > COMMAND_LIMIT) return;
+    Str name = command_name(words.items[0].text);
+    Str found;
+    bool is_shell = name_list_find("sh bash", name, &found) && str_is(words_at(words, 1), "-c");
+    if (is_shell || (is_line && words.count == 1)) {
+        Str line = words_at(words, is_shell ? 2 : 0);
+        run_script(reader, context, &line, (WordList){0});
+    } else if (start_recognize(reader->workspace, &context, words)) {
+        array_push(&reader->workspace->scratch, reader->starts, context);
+    } else if (run_task(reader, context, name, words)) {
+        return;
+    } else if (name_list_find("npm pnpm yarn bun", name, &found) ||
+               (str_is(name, "node") && str_is(words_at(words, 1), "--run"))) {
+        run_package_manager(reader, context, name, words_skip(words, 1));
+    } else if (name_list_find("run-s run-p npm-run-all* concurrently conc", name, &found)) {
+        run_each(reader, context, words, str_starts_with(name, S("conc")));
+    }
+}
+
+// `cd` and `export` outlast their own command.
+static bool change_context(Workspace *workspace, Start *context, WordList words) {
+    Str name = words_at(words, 0);
+    if (str_is(name, "cd") && words.count == 2) {
+        Str path = path_resolve(&workspace->scratch, context->cwd, words.items[1].text);
+        Str real = workspace->host->real_path(workspace->host, &workspace->scratch, path);
+        context->cwd = str_copy(&workspace->arena, real.len ? real : path);
+    } else if (str_is(name, "export")) {
+        words = words_skip(words, 1);
+        while (start_take_prefix(workspace, context, &words)) continue;
+    } else if ((str_is(name, ".") || str_is(name, "source")) &&
+               str_contains(path_name(words_at(words, 1)), S(".env"))) {
+        start_load_env(workspace, context, words.items[1].text,
+                       ENV_FILE_OVERRIDES | ENV_FILE_EXPANDS);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+// Stops after the `)` that closes a group. `extra` is appended to the last command.
+static void run_script(Reader *reader, Start context, Str *script, WordList extra) {
+    Workspace *workspace = reader->workspace;
+    if (reader->depth >= DEPTH_LIMIT) return;
+    reader->depth++;
+    while (script->len && reader->commands <= COMMAND_LIMIT) {
+        Environment visible = context.environment;
+        environment_set(&workspace->scratch, &visible, (Variable){S("PWD"), context.cwd, false});
+        WordList words;
+        CommandKind kind = words_next_command(&workspace->arena, &visible, script, &words);
+        if (kind == COMMAND_CLOSE_GROUP) break;
+        if (kind == COMMAND_OPEN_GROUP) run_script(reader, context, script, (WordList){0});
+        for (size_t i = 0; !script->len && i < extra.count; i++)
+            array_push(&workspace->arena, &words, extra.items[i]);
+        if (!change_context(workspace, &context, words)) run_command(reader, context, words);
+    }
+    reader->depth--;
+}
+
+void script_interpret(Workspace *workspace, Start context, Str script, StartList *starts) {
+    Reader reader = {.workspace = workspace, .starts = starts};
+    run_script(&reader, context, &script, (WordList){0});
+}
+
+enum { RANK_MAIN, RANK_UNIT, RANK_TEST, RANK_OTHER, RANK_SPECIAL, RANK_COUNT };
+
+static int rank_of(Str name) {
+    static const char *const special[] = {"watch",  "debug", "inspect", "cov",
+                                          "update", ":ci",   ":ui"};
+    if (str_is(name, "test")) return RANK_MAIN;
+    for (size_t i = 0; i < COUNT_OF(special); i++) {
+        if (str_contains(name, str_from(special[i]))) return RANK_SPECIAL;
+    }
+    if (str_ends_with(name, S("unit"))) return RANK_UNIT;
+    return str_starts_with(name, S("test")) ? RANK_TEST : RANK_OTHER;
+}
+
+static void read_ranked(Workspace *workspace, Folder *folder, const Json *scripts, Str file,
+                        StartList *starts) {
+    if (!scripts || scripts->kind != JSON_OBJECT) return;
+    bool is_manifest = scripts == json_get(folder->manifest, "scripts");
+    for (int rank = RANK_MAIN; rank < RANK_COUNT; rank++) {
+        for (const Json *script = scripts->items; script < scripts->items + scripts->count;
+             script++) {
+            if (rank_of(script->key) != rank) continue;
+            Start context = start_new(workspace, NULL, folder->path);
+            context.is_main = rank == RANK_MAIN;
+            context.file = file;
+            context.origin = str_format(&workspace->arena, "the %s \"%.*s\" in %.*s",
+                                        is_manifest ? "script" : "task", STR_ARG(script->key),
+                                        STR_ARG(workspace_display(workspace, file)));
+            Reader reader = {.workspace = workspace, .starts = starts};
+            if (is_manifest) {
+                run_named(&reader, context, script->key, (WordList){0});
+            } else {
+                script_interpret(workspace, context, command_of(script), starts);
+            }
+        }
+    }
+}
+
+StartList scripts_read(Workspace *workspace, Folder *folder) {
+    StartList starts = {0};
+    if (folder->manifest)
+        read_ranked(workspace, folder, json_get(folder->manifest, "scripts"),
+                    path_child(&workspace->arena, folder->path, S("package.json")), &starts);
+    for (const Framework *const *framework = frameworks; *framework; framework++) {
+        if (!(*framework)->detection) continue;
+        Str file = {0};
+        const Json *tasks = tasks_of(workspace, folder, (*framework)->detection, &file);
+        read_ranked(workspace, folder, tasks, file, &starts);
+    }
+    nx_read_targets(workspace, folder, &starts);
+    return starts;
+}

@@ -1,0 +1,224 @@
+// Reads and checks jtr.json. A value that fails its check is warned about and then ignored.
+#include "project/settings.h"
+
+#include "base/path.h"
+
+typedef enum { TYPE_STRING, TYPE_STRINGS, TYPE_BOOLEAN, TYPE_VARIABLES, TYPE_RULES } Type;
+typedef enum { PLACE_ANY, PLACE_TOP, PLACE_OVERRIDE } Place;
+
+typedef struct {
+    const char *name;
+    Type type;
+    Place place;
+    bool names_frameworks;
+} Key;
+
+static const Key keys[] = {
+    {"$schema", TYPE_STRING, PLACE_TOP, false},
+    {"overrides", TYPE_RULES, PLACE_TOP, false},
+    {"files", TYPE_STRINGS, PLACE_OVERRIDE, false},
+    {"framework", TYPE_STRING, PLACE_ANY, true},
+    {"disable", TYPE_STRINGS, PLACE_ANY, true},
+    {"config", TYPE_STRING, PLACE_ANY, false},
+    {"readConfig", TYPE_BOOLEAN, PLACE_ANY, false},
+    {"command", TYPE_STRING, PLACE_ANY, false},
+    {"args", TYPE_STRINGS, PLACE_ANY, false},
+    {"env", TYPE_VARIABLES, PLACE_ANY, false},
+    {"envFile", TYPE_STRINGS, PLACE_ANY, false},
+    {"cwd", TYPE_STRING, PLACE_ANY, false},
+    {"include", TYPE_STRINGS, PLACE_ANY, false},
+    {"exclude", TYPE_STRINGS, PLACE_ANY, false},
+    {"testFunctions", TYPE_STRINGS, PLACE_ANY, false},
+    {"suiteFunctions", TYPE_STRINGS, PLACE_ANY, false},
+};
+
+static const char *const type_names[] = {
+    [TYPE_STRING] = "a string",           [TYPE_STRINGS] = "a string or an array of strings",
+    [TYPE_BOOLEAN] = "true or false",     [TYPE_VARIABLES] = "an object whose values are strings",
+    [TYPE_RULES] = "an array of objects",
+};
+
+typedef struct {
+    Workspace *workspace;
+    const Folder *folder;
+    Str file;
+    Str text;
+} Reader;
+
+static void warn(const Reader *reader, const Json *at, Str message) {
+    Location where = {reader->file, 1, 1};
+    for (size_t i = reader->text.len - str_without_bom(reader->text).len; i < at->offset; i++) {
+        bool is_break = reader->text.ptr[i] == '\n';
+        where.line += is_break;
+        where.column = is_break ? 1 : where.column + 1;
+    }
+    workspace_warn(reader->workspace, (Error){ERROR_USAGE, message, where});
+}
+
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static size_t edit_distance(Arena *scratch, Str a, Str b) {
+    size_t *row = arena_new_array(scratch, size_t, b.len + 1);
+    for (size_t j = 0; j <= b.len; j++) row[j] = j;
+    for (size_t i = 0; i < a.len; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 0; j < b.len; j++) {
+            size_t replaced = diagonal + ((a.ptr[i] | 0x20) != (b.ptr[j] | 0x20));
+            diagonal = row[j + 1];
+            row[j + 1] = smaller(replaced, smaller(row[j], row[j + 1]) + 1);
+        }
+    }
+    return row[b.len];
+}
+
+static void warn_unknown(const Reader *reader, const Json *at, const char *what, Str name,
+                         StrList known) {
+    Arena *scratch = &reader->workspace->scratch;
+    Str nearest = {0};
+    size_t least = SIZE_MAX;
+    for (size_t i = 0; i < known.count; i++) {
+        Str candidate = known.items[i];
+        size_t distance = str_starts_with(name, candidate)
+                              ? name.len / 4
+                              : edit_distance(scratch, name, candidate);
+        if (distance < least) nearest = candidate;
+        least = smaller(least, distance);
+    }
+    warn(reader, at,
+         str_format(scratch, "unknown %s \"%.*s\"; did you mean \"%.*s\"?", what, STR_ARG(name),
+                    STR_ARG(nearest)));
+}
+
+static bool holds_only(const Json *value, JsonKind container, JsonKind kind) {
+    for (size_t i = 0; i < value->count; i++) {
+        if (value->items[i].kind != kind) return false;
+    }
+    return value->kind == container;
+}
+
+static bool has_type(const Json *value, Type type) {
+    switch (type) {
+    case TYPE_STRING: return value->kind == JSON_STRING;
+    case TYPE_STRINGS:
+        return value->kind == JSON_STRING || holds_only(value, JSON_ARRAY, JSON_STRING);
+    case TYPE_BOOLEAN: return value->kind == JSON_BOOLEAN;
+    case TYPE_VARIABLES: return holds_only(value, JSON_OBJECT, JSON_STRING);
+    case TYPE_RULES: break;
+    }
+    return holds_only(value, JSON_ARRAY, JSON_OBJECT);
+}
+
+static bool check_frameworks(const Reader *reader, const Json *value) {
+    StrList known = {0};
+    for (const Framework *const *framework = frameworks; *framework; framework++)
+        array_push(&reader->workspace->scratch, &known, str_from((*framework)->name));
+    StrList names = settings_strings(&reader->workspace->scratch, value);
+    for (size_t i = 0; i < names.count; i++) {
+        if (strlist_contains(known, names.items[i])) continue;
+        warn_unknown(reader, value, "framework", names.items[i], known);
+        return false;
+    }
+    return true;
+}
+
+static bool check_member(const Reader *reader, const Json *member, Place place) {
+    Arena *scratch = &reader->workspace->scratch;
+    StrList known = {0};
+    for (const Key *key = keys; key < keys + COUNT_OF(keys); key++) {
+        if (key->place != PLACE_ANY && key->place != place) continue;
+        array_push(scratch, &known, str_from(key->name));
+        if (!str_is(member->key, key->name)) continue;
+        if (has_type(member, key->type))
+            return !key->names_frameworks || check_frameworks(reader, member);
+        warn(reader, member,
+             str_format(scratch, "\"%s\" must be %s", key->name, type_names[key->type]));
+        return false;
+    }
+    warn_unknown(reader, member, "key", member->key, known);
+    return false;
+}
+
+// A glob that names a folder also takes all that is below it.
+static PatternList read_globs(const Reader *reader, const Json *value) {
+    Workspace *workspace = reader->workspace;
+    StrList globs = settings_strings(&workspace->scratch, value);
+    PatternList patterns = {0};
+    for (size_t i = 0; i < globs.count; i++) {
+        Str text = globs.items[i];
+        Str stem = str_slice(text, 0, text.len - str_ends_with(text, S("/")));
+        Pattern pattern;
+        Error error =
+            pattern_from_glob(&workspace->patterns, str_concat(&workspace->scratch, stem, S("/**")),
+                              reader->folder->path, GLOB_DOT | GLOB_PICOMATCH, &pattern);
+        pattern.text = text;
+        pattern.origin = str_format(&workspace->arena, "%.*s in %.*s", STR_ARG(value->key),
+                                    STR_ARG(workspace_display(workspace, reader->file)));
+        if (error.code) {
+            warn(reader, value,
+                 str_format(&workspace->scratch, "the glob %.*s is left out: %.*s", STR_ARG(text),
+                            STR_ARG(error.message)));
+        } else {
+            array_push(&workspace->arena, &patterns, pattern);
+        }
+    }
+    return patterns;
+}
+
+static Rule read_rule(const Reader *reader, const Json *object, Place place) {
+    Arena *arena = &reader->workspace->arena;
+    Json *values = arena_new(arena, Json);
+    *values = (Json){.kind = JSON_OBJECT, .items = arena_new_array(arena, Json, object->count)};
+    for (size_t i = 0; i < object->count; i++) {
+        if (check_member(reader, &object->items[i], place))
+            values->items[values->count++] = object->items[i];
+    }
+    return (Rule){
+        .values = values,
+        .folder = reader->folder,
+        .file = reader->file,
+        .files = read_globs(reader, json_get(values, "files")),
+        .include = read_globs(reader, json_get(values, "include")),
+        .exclude = read_globs(reader, json_get(values, "exclude")),
+    };
+}
+
+StrList settings_strings(Arena *out, const Json *value) {
+    StrList strings = {0};
+    if (value && value->kind == JSON_STRING) array_push(out, &strings, value->string);
+    for (size_t i = 0; value && i < value->count; i++)
+        array_push(out, &strings, value->items[i].string);
+    return strings;
+}
+
+const Settings *settings_read(Workspace *workspace, const Folder *folder) {
+    if (!folder_has(workspace, folder, "jtr.json")) return NULL;
+    Arena *arena = &workspace->arena;
+    Str path = path_child(arena, folder->path, S("jtr.json"));
+    FileResult file = workspace->host->read_file(workspace->host, arena, path);
+    JsonResult document = file.error.code ? (JsonResult){.error = file.error}
+                                          : json_parse(arena, file.text, JSON_WITH_COMMENTS);
+    if (document.root && document.root->kind != JSON_OBJECT)
+        document.error = (Error){ERROR_SYNTAX, S("the settings must be an object"), {path, 1, 1}};
+    Settings *settings = arena_new(arena, Settings);
+    if (document.error.code || !document.root) {
+        settings->error = document.error;
+        settings->error.where.path = path;
+        workspace_warn(workspace, settings->error);
+        return settings;
+    }
+    Reader reader = {workspace, folder, path, file.text};
+    Rule top = read_rule(&reader, document.root, PLACE_TOP);
+    array_push(arena, &settings->rules, top);
+    const Json *overrides = json_get(top.values, "overrides");
+    for (size_t i = 0; overrides && i < overrides->count; i++) {
+        Rule rule = read_rule(&reader, &overrides->items[i], PLACE_OVERRIDE);
+        if (rule.files.count) {
+            array_push(arena, &settings->rules, rule);
+        } else {
+            warn(&reader, &overrides->items[i], S("an override needs \"files\" to apply to"));
+        }
+    }
+    return settings;
+}

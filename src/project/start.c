@@ -1,0 +1,237 @@
+// Recognizes a framework's command, and sorts its arguments.
+#include "project/start.h"
+
+#include "base/path.h"
+
+Start start_new(Workspace *workspace, const Framework *framework, Str cwd) {
+    return (Start){.framework = framework, .cwd = cwd, .environment = {.host = workspace->host}};
+}
+
+Str command_name(Str word) {
+    Str name = path_name(word);
+    name = str_cut(&name, '@');
+    Str extension = path_extension(name);
+    if (str_is_any(extension, (const char *const[]){".js", ".mjs", ".cjs", ".cmd", ".exe", NULL}))
+        name.len -= extension.len;
+    return name;
+}
+
+bool start_load_env(Workspace *workspace, Start *start, Str path, unsigned flags) {
+    path = path_resolve(&workspace->arena, start->cwd, path);
+    if (!environment_load(&workspace->arena, &start->environment, path, flags)) return false;
+    start->env_files.capacity = start->env_files.count; // copies of a start share its lists
+    array_push(&workspace->arena, &start->env_files, path);
+    return true;
+}
+
+void start_note_unknown(Workspace *workspace, Start *start, Word word) {
+    Str message = str_format(&workspace->arena, "%.*s in %.*s needs a shell, so it is left out",
+                             STR_ARG(word.text), STR_ARG(start->origin));
+    start->problems.capacity = start->problems.count;
+    array_push(&workspace->arena, &start->problems,
+               (Error){ERROR_UNKNOWN_VALUE, message, {.path = start->file}});
+}
+
+static bool exists_below(Workspace *workspace, Str folder, Str pattern) {
+    if (!pattern.len) return true;
+    Arena *scratch = &workspace->scratch;
+    Str segment = str_cut(&pattern, '/');
+    if (!glob_has_wildcards(segment)) {
+        Str path = segment.len ? path_resolve(scratch, folder, segment) : S("/");
+        return workspace->host->kind_of(workspace->host, path) != FILE_ABSENT &&
+               exists_below(workspace, path, pattern);
+    }
+    const Glob *glob = glob_compile(scratch, segment, 0).glob;
+    FolderResult listing = workspace->host->read_folder(workspace->host, scratch, folder);
+    for (size_t i = 0; glob && i < listing.entries.count; i++) {
+        Str name = listing.entries.items[i].name;
+        if (glob_matches(glob, name) &&
+            exists_below(workspace, path_child(scratch, folder, name), pattern))
+            return true;
+    }
+    return false;
+}
+
+// To sh, `**` is only `*`. The framework sees the word itself only if that matches nothing.
+static Str expand_as_shell(Workspace *workspace, const Start *start, Word word) {
+    if (!word.is_pattern || !str_contains(word.text, S("**")) || str_contains(word.text, S("{")))
+        return word.text;
+    StrBuf pattern = {.arena = &workspace->arena};
+    for (size_t i = 0; i < word.text.len; i++) {
+        if (!str_starts_with(str_skip(word.text, i), S("**")))
+            strbuf_add_byte(&pattern, word.text.ptr[i]);
+    }
+    Str flat = strbuf_str(&pattern);
+    return exists_below(workspace, start->cwd, flat) ? flat : word.text;
+}
+
+static FlagGroup find_flag(const Start *start, Str *name) {
+    if (start->wrapper && start->wrapper->config_flag && str_is(*name, start->wrapper->config_flag))
+        return (FlagGroup){TAKES_VALUE, FLAG_KEEP, NULL};
+    const FlagGroup *groups = start->framework->detection->flags;
+    for (const FlagGroup *group = groups; group && group->names; group++) {
+        if (name_list_find(group->names, *name, name)) return *group;
+    }
+    return (FlagGroup){TAKES_NOTHING, FLAG_KEEP, NULL};
+}
+
+static void add_option(Workspace *workspace, Start *start, FlagEffect effect, Option option) {
+    Arena *arena = &workspace->arena;
+    array_push(arena, &start->options, option);
+    if (effect == FLAG_CONFIG) start->config = option.value;
+    if (effect != FLAG_KEEP) return;
+    if (option.value.ptr && str_starts_with(option.name, S("--"))) {
+        array_push(arena, &start->args,
+                   str_format(arena, "%.*s=%.*s", STR_ARG(option.name), STR_ARG(option.value)));
+        return;
+    }
+    array_push(arena, &start->args, option.name);
+    if (option.value.ptr) array_push(arena, &start->args, option.value);
+}
+
+static bool is_flag(Str word) {
+    return word.len > 1 && word.ptr[0] == '-';
+}
+
+static size_t count_values(FlagArity arity, WordList following) {
+    if (arity == TAKES_VALUE) return following.count > 0;
+    size_t count = 0;
+    if (arity == TAKES_NOTHING)
+        return str_is(words_at(following, 0), "true") || str_is(words_at(following, 0), "false");
+    while (count < following.count && !is_flag(following.items[count].text)) count++;
+    return arity == TAKES_OPTIONAL ? count > 0 : count;
+}
+
+// Returns how many words the flag took.
+static size_t add_flag(Workspace *workspace, Start *start, WordList words) {
+    Word word = words.items[0];
+    Str value = word.text;
+    Str name = str_cut(&value, '=');
+    bool has_value = name.len < word.text.len;
+    FlagGroup flag = find_flag(start, &name);
+    size_t count = has_value ? 0 : count_values(flag.arity, words_skip(words, 1));
+    for (size_t i = count > 0; i <= count; i++) {
+        Option option = {name, i ? words.items[i].text : has_value ? value : (Str){0}};
+        if (!words.items[i].is_unknown) {
+            add_option(workspace, start, flag.effect, option);
+        } else if (flag.effect != FLAG_DROP) {
+            start_note_unknown(workspace, start, words.items[i]);
+        }
+    }
+    return count + 1;
+}
+
+void start_add_arguments(Workspace *workspace, Start *start, WordList words) {
+    start->options.capacity = start->options.count;
+    start->args.capacity = start->args.count;
+    start->arguments.capacity = start->arguments.count;
+    while (words.count) {
+        Word word = words.items[0];
+        size_t taken = 1;
+        if (is_flag(word.text)) {
+            if (!str_is(word.text, "--")) taken = add_flag(workspace, start, words);
+        } else if (word.is_unknown) {
+            start_note_unknown(workspace, start, word);
+        } else {
+            array_push(&workspace->arena, &start->arguments,
+                       expand_as_shell(workspace, start, word));
+        }
+        words = words_skip(words, taken);
+    }
+}
+
+// Removes the word that makes the command one for tests. False if it is not there.
+static bool take_subcommand(Workspace *workspace, WordList *words, const char *subcommand) {
+    if (!subcommand) return true;
+    WordList others = {0};
+    bool is_found = false;
+    for (size_t i = 0; i < words->count; i++) {
+        Str text = words->items[i].text;
+        if (!is_found && str_is(text, subcommand)) {
+            is_found = true;
+            continue;
+        }
+        // A word before it that is no flag, nor a flag's value, is another subcommand or a script.
+        if (!is_found && !is_flag(text) && (i == 0 || !is_flag(words->items[i - 1].text)))
+            return false;
+        array_push(&workspace->arena, &others, words->items[i]);
+    }
+    if (is_found) *words = others;
+    return is_found;
+}
+
+static bool has_proof(Workspace *workspace, const Start *start, const Wrapper *wrapper) {
+    if (!wrapper->proof_file) return true;
+    Folder *folder =
+        folder_nearest(workspace, folder_get(workspace, start->cwd), wrapper->proof_file);
+    if (!folder) return false;
+    FileResult file = workspace->host->read_file(
+        workspace->host, &workspace->scratch, folder_file(workspace, folder, wrapper->proof_file));
+    return str_contains(file.text, str_from(wrapper->proof_text));
+}
+
+static bool is_wrapped(Workspace *workspace, Start *start, const Detection *detection, Str name,
+                       WordList *words) {
+    for (const Wrapper *wrapper = detection->wrappers; wrapper && wrapper->command; wrapper++) {
+        if (!str_is(name, wrapper->command) || !has_proof(workspace, start, wrapper) ||
+            !take_subcommand(workspace, words, wrapper->subcommand))
+            continue;
+        start->wrapper = wrapper;
+        start->runtime_args.capacity = start->runtime_args.count;
+        for (const char *const *arg = wrapper->runtime_args; arg && *arg; arg++)
+            array_push(&workspace->arena, &start->runtime_args, str_from(*arg));
+        return true;
+    }
+    return false;
+}
+
+static bool is_direct(Workspace *workspace, const Detection *detection, Str name, WordList *words) {
+    if (!str_is_any(name, detection->commands) ||
+        str_is_any(words_at(*words, 0), detection->unrelated_commands))
+        return false;
+    if (str_is_any(words_at(*words, 0), detection->other_subcommands))
+        *words = words_skip(*words, 1);
+    return take_subcommand(workspace, words, detection->subcommand);
+}
+
+bool start_recognize(Workspace *workspace, Start *start, WordList words) {
+    Str name = command_name(words_at(words, 0));
+    for (const Framework *const *framework = frameworks; *framework; framework++) {
+        const Detection *detection = (*framework)->detection;
+        WordList rest = words_skip(words, 1);
+        if (!detection || !(is_wrapped(workspace, start, detection, name, &rest) ||
+                            is_direct(workspace, detection, name, &rest)))
+            continue;
+        start->framework = *framework;
+        start_add_arguments(workspace, start, rest);
+        if (start->arguments.count &&
+            str_is_any(start->arguments.items[0], detection->other_subcommands) &&
+            rest.count + 1 == words.count) { // it came after a flag
+            start->arguments.items++;
+            start->arguments.count--;
+        }
+        return true;
+    }
+    return false;
+}
+
+static bool lists_equal(StrList a, StrList b) {
+    for (size_t i = 0; i < a.count && a.count == b.count; i++) {
+        if (!str_eq(a.items[i], b.items[i])) return false;
+    }
+    return a.count == b.count;
+}
+
+bool start_equals(const Start *a, const Start *b) {
+    VariableList ours = a->environment.added;
+    VariableList theirs = b->environment.added;
+    for (size_t i = 0; i < ours.count && ours.count == theirs.count; i++) {
+        if (!str_eq(ours.items[i].name, theirs.items[i].name) ||
+            !str_eq(ours.items[i].value, theirs.items[i].value))
+            return false;
+    }
+    return ours.count == theirs.count && a->framework == b->framework && a->wrapper == b->wrapper &&
+           str_eq(a->cwd, b->cwd) && str_eq(a->config, b->config) &&
+           lists_equal(a->args, b->args) && lists_equal(a->arguments, b->arguments) &&
+           lists_equal(a->runtime_args, b->runtime_args);
+}

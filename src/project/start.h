@@ -1,0 +1,53 @@
+// One way in which a project starts a framework, as a script or a task spells it.
+#pragma once
+
+#include "project/folder.h"
+#include "project/words.h"
+
+typedef struct {
+    const Framework *framework;
+    const Wrapper *wrapper;
+    Str origin;   // in words: `the script "test" in package.json`; empty when there is none
+    Str file;     // that holds the script
+    bool is_main; // the script is called "test", or that one runs it
+    Str cwd;
+    Environment environment;
+    StrList env_files;
+    StrList runtime_args;
+    StrList custom_command; // from the user's settings; replaces the runtime and the entry
+    OptionList options;
+    StrList args;      // the flags that are kept
+    StrList arguments; // the other words
+    Str config;        // named by a flag
+    ErrorList problems;
+} Start;
+
+typedef Array(Start) StartList;
+
+// The results of all these live in the workspace's arena.
+
+// A start with nothing added, in `cwd`.
+Start start_new(Workspace *workspace, const Framework *framework, Str cwd);
+// If the words are a framework's or a wrapper's command, completes `start` with them.
+bool start_recognize(Workspace *workspace, Start *start, WordList words);
+// Adds the words that follow the command.
+void start_add_arguments(Workspace *workspace, Start *start, WordList words);
+// Adds the variables of an env file, which is relative to the start's folder.
+bool start_load_env(Workspace *workspace, Start *start, Str path, unsigned flags);
+// Notes that a word depends on a command's output.
+void start_note_unknown(Workspace *workspace, Start *start, Word word);
+// Whether both would run the same files in the same way.
+bool start_equals(const Start *a, const Start *b);
+// The name of the command in a word such as `./node_modules/.bin/tool` or `tool@2`.
+Str command_name(Str word);
+
+// prefix.c: takes one variable assignment or one program such as `cross-env` from the front.
+bool start_take_prefix(Workspace *workspace, Start *start, WordList *words);
+
+// script.c: the starts of every script and task of a folder, the likeliest first.
+StartList scripts_read(Workspace *workspace, Folder *folder);
+// The starts in a shell command line that runs as `context` says.
+void script_interpret(Workspace *workspace, Start context, Str script, StartList *starts);
+
+// nx.c: adds the starts of the targets in the folder's project.json.
+void nx_read_targets(Workspace *workspace, Folder *folder, StartList *starts);

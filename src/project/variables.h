@@ -1,0 +1,28 @@
+// The environment that a script builds up, and the env files that feed it.
+#pragma once
+
+#include "framework/launch.h"
+#include "os/host.h"
+
+// A value: lists that were copied from it before a change do not see that change.
+typedef struct {
+    const Host *host; // for the variables that jtr itself has
+    VariableList added;
+} Environment;
+
+// The value's `ptr` is NULL when it is not set.
+Variable environment_get(Arena *out, const Environment *environment, Str name);
+void environment_set(Arena *out, Environment *environment, Variable variable);
+// Adds the value of the `$NAME`, `${NAME}` or `${NAME:-default}` that `text` starts with, and
+// returns its length; 0 if it is none of these. Sets `is_secret` if the value is a secret.
+size_t environment_expand(StrBuf *out, const Environment *environment, Str text, bool *is_secret);
+// The length of the variable name that `text` starts with.
+size_t variable_name_length(Str text);
+
+typedef enum {
+    ENV_FILE_OVERRIDES = 1, // it replaces variables that are already set
+    ENV_FILE_EXPANDS = 2,   // values may refer to other variables
+} EnvFileFlag;
+
+// Reads a file in dotenv's format. False if it cannot be read.
+bool environment_load(Arena *out, Environment *environment, Str path, unsigned flags);

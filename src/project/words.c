@@ -1,0 +1,123 @@
+#include "project/words.h"
+
+typedef struct {
+    const Environment *environment;
+    Str rest;
+} Lexer;
+
+static bool is_at(const Lexer *lexer, const char *bytes) {
+    return lexer->rest.len && lexer->rest.ptr[0] && strchr(bytes, lexer->rest.ptr[0]);
+}
+
+static Str take(Lexer *lexer, size_t count) {
+    Str taken = str_slice(lexer->rest, 0, count);
+    lexer->rest = str_skip(lexer->rest, count);
+    return taken;
+}
+
+static void skip_all(Lexer *lexer, const char *bytes) {
+    while (is_at(lexer, bytes)) take(lexer, 1);
+}
+
+static size_t substitution_length(Str text) {
+    if (text.ptr[0] == '`') {
+        size_t end = str_find(text, S("`"), 1);
+        return end == STR_NOT_FOUND ? text.len : end + 1;
+    }
+    if (!str_starts_with(text, S("$("))) return 0;
+    int depth = 0;
+    for (size_t at = 1; at < text.len; at++) {
+        depth += (text.ptr[at] == '(') - (text.ptr[at] == ')');
+        if (depth == 0) return at + 1;
+    }
+    return text.len;
+}
+
+static void read_expansion(Lexer *lexer, Word *word, StrBuf *text) {
+    if (str_starts_with(lexer->rest, S("$@")) || str_starts_with(lexer->rest, S("$*"))) {
+        take(lexer, 2);
+        return;
+    }
+    if (str_starts_with(lexer->rest, S("$(pwd)"))) {
+        environment_expand(text, lexer->environment, S("$PWD"), &word->is_secret);
+        take(lexer, strlen("$(pwd)"));
+        return;
+    }
+    size_t length = environment_expand(text, lexer->environment, lexer->rest, &word->is_secret);
+    if (length) {
+        take(lexer, length);
+        return;
+    }
+    length = substitution_length(lexer->rest);
+    word->is_unknown |= length > 0;
+    strbuf_add(text, take(lexer, length ? length : 1));
+}
+
+static void read_double_quoted(Lexer *lexer, Word *word, StrBuf *text) {
+    while (lexer->rest.len && !is_at(lexer, "\"")) {
+        if (is_at(lexer, "$`")) {
+            read_expansion(lexer, word, text);
+            continue;
+        }
+        Str byte = take(lexer, 1);
+        strbuf_add(text, str_is(byte, "\\") && is_at(lexer, "\"\\$`") ? take(lexer, 1) : byte);
+    }
+    take(lexer, 1);
+}
+
+static Word read_word(Arena *out, Lexer *lexer) {
+    Word word = {0};
+    StrBuf text = {.arena = out};
+    while (lexer->rest.len && !is_at(lexer, " \t\r\n;&|()<>")) {
+        if (is_at(lexer, "$`")) {
+            read_expansion(lexer, &word, &text);
+            continue;
+        }
+        word.is_pattern |= is_at(lexer, "*?");
+        Str byte = take(lexer, 1);
+        if (str_is(byte, "'")) {
+            strbuf_add(&text, str_cut(&lexer->rest, '\''));
+        } else if (str_is(byte, "\"")) {
+            read_double_quoted(lexer, &word, &text);
+        } else {
+            strbuf_add(&text, str_is(byte, "\\") ? take(lexer, 1) : byte);
+        }
+    }
+    word.text = strbuf_str(&text);
+    return word;
+}
+
+CommandKind words_next_command(Arena *out, const Environment *environment, Str *script,
+                               WordList *words) {
+    Lexer lexer = {environment, *script};
+    *words = (WordList){0};
+    skip_all(&lexer, " \t\r\n;&|");
+    if (is_at(&lexer, "()")) {
+        *script = str_skip(lexer.rest, 1);
+        return is_at(&lexer, "(") ? COMMAND_OPEN_GROUP : COMMAND_CLOSE_GROUP;
+    }
+    for (; lexer.rest.len && !is_at(&lexer, "\n;&|()"); skip_all(&lexer, " \t\r")) {
+        if (is_at(&lexer, "#")) {
+            str_cut(&lexer.rest, '\n');
+            break;
+        }
+        Word word = read_word(out, &lexer);
+        bool is_descriptor = is_at(&lexer, "<>") && word.text.len == 1;
+        if (word.text.len && !is_descriptor) array_push(out, words, word);
+        if (!is_at(&lexer, "<>")) continue;
+        skip_all(&lexer, "<>&");
+        skip_all(&lexer, " \t");
+        read_word(out, &lexer);
+    }
+    *script = lexer.rest;
+    return COMMAND_SIMPLE;
+}
+
+WordList words_skip(WordList words, size_t count) {
+    if (count >= words.count) return (WordList){0};
+    return (WordList){words.items + count, words.count - count, words.count - count};
+}
+
+Str words_at(WordList words, size_t index) {
+    return index < words.count ? words.items[index].text : S("");
+}

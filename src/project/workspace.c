@@ -1,0 +1,137 @@
+#include "base/path.h"
+#include "project/choice.h"
+
+static bool has_entry(const Host *host, Arena *scratch, Str folder, Str name) {
+    return host->kind_of(host, path_child(scratch, folder, name)) != FILE_ABSENT;
+}
+
+static Str find_root(const Host *host, Arena *scratch, Str start) {
+    Str outermost = start;
+    for (Str folder = start;; folder = path_parent(folder)) {
+        if (has_entry(host, scratch, folder, S(".git"))) return folder;
+        if (has_entry(host, scratch, folder, S("package.json")) ||
+            has_entry(host, scratch, folder, S("jtr.json")))
+            outermost = folder;
+        for (const Framework *const *framework = frameworks; *framework; framework++) {
+            const Detection *detection = (*framework)->detection;
+            for (const char *const *name = detection ? detection->task_files : NULL; name && *name;
+                 name++) {
+                if (has_entry(host, scratch, folder, str_from(*name))) outermost = folder;
+            }
+        }
+        if (path_is_root(folder)) return outermost;
+    }
+}
+
+Workspace *workspace_new(const Host *host, Str start) {
+    Arena arena = {0};
+    Workspace *workspace = arena_new(&arena, Workspace);
+    *workspace = (Workspace){
+        .host = host,
+        .lock = mutex_new(),
+        .arena = arena,
+        .sources = sources_new(host, PARSE_ON_DEMAND),
+        .patterns = {.arena = &workspace->arena},
+    };
+    workspace->root = str_copy(&workspace->arena, find_root(host, &workspace->scratch, start));
+    folders_learn_landmarks(workspace);
+    return workspace;
+}
+
+void workspace_delete(Workspace *workspace) {
+    if (!workspace) return;
+    sources_delete(workspace->sources);
+    mutex_delete(workspace->lock);
+    arena_free(&workspace->scratch);
+    Arena arena = workspace->arena; // it holds the workspace itself
+    arena_free(&arena);
+}
+
+Str workspace_root(const Workspace *workspace) {
+    return workspace->root;
+}
+
+void workspace_unlock(Workspace *workspace) {
+    arena_reset(&workspace->scratch);
+    mutex_unlock(workspace->lock);
+}
+
+const Folder *workspace_prepare(Workspace *workspace, Str path) {
+    mutex_lock(workspace->lock);
+    Folder *folder = folder_get(workspace, path);
+    setups_prepare(workspace, folder);
+    workspace_unlock(workspace);
+    return folder;
+}
+
+static bool can_take_back(Overrides overrides) {
+    for (size_t i = 0; i < overrides.rules.count; i++) {
+        PatternList exclude = overrides.rules.items[i]->exclude;
+        for (size_t j = 0; j < exclude.count; j++) {
+            if (exclude.items[j].is_negated) return true;
+        }
+    }
+    return false;
+}
+
+bool workspace_skips_folder(Workspace *workspace, Str path) {
+    static const char *const never[] = {"node_modules", ".git", ".hg",   ".sl",
+                                        ".svn",         ".jj",  ".yarn", NULL};
+    if (str_is_any(path_name(path), never)) return true;
+    Arena scratch = {0};
+    Overrides overrides =
+        overrides_for(&scratch, workspace_prepare(workspace, path_parent(path)), path);
+    bool is_excluded = overrides_exclusion(overrides, path) && !can_take_back(overrides);
+    arena_free(&scratch);
+    return is_excluded;
+}
+
+bool workspace_is_candidate(Workspace *workspace, Str path) {
+    if (!path_is_source(path)) return false;
+    if (path_looks_like_test(workspace, path)) return true;
+    const Folder *folder = workspace_prepare(workspace, path_parent(path));
+    bool has_settings = false;
+    for (const Folder *around = folder; around; around = around->outer) {
+        has_settings |= around->settings != NULL;
+        for (size_t i = 0; i < around->setups.count; i++) {
+            if (file_sets_fit(around->setups.items[i]->sets, path).kind == FIT_MATCH) return true;
+        }
+    }
+    if (!has_settings) return false;
+    Arena scratch = {0};
+    Choice choice = choice_make(workspace, &scratch, path, NULL);
+    const Rule *include = overrides_find(choice.overrides, "include");
+    bool is_candidate =
+        choice.fit.kind == FIT_MATCH || (include && patterns_match(include->include, path));
+    arena_free(&scratch);
+    return is_candidate;
+}
+
+static void add_all(Arena *out, ErrorList *list, ErrorList more) {
+    for (size_t i = 0; i < more.count; i++) array_push(out, list, more.items[i]);
+}
+
+Assignment workspace_assign(Workspace *workspace, Arena *out, Str path, const Framework *imported) {
+    Choice choice = choice_make(workspace, out, path, imported);
+    if (!choice.is_test) return (Assignment){.reason = choice.reason};
+    Assignment assignment = {
+        .version = choice.setup->version,
+        .test_names = overrides_strings(out, choice.overrides, "testFunctions"),
+        .suite_names = overrides_strings(out, choice.overrides, "suiteFunctions"),
+    };
+    mutex_lock(workspace->lock);
+    assignment.project = setup_project(workspace, choice.setup);
+    workspace_unlock(workspace);
+    add_all(out, &assignment.problems, assignment.project->problems);
+    if (choice.setup != choice.setup->owner)
+        add_all(out, &assignment.problems, choice.setup->problems);
+    return assignment;
+}
+
+ErrorList workspace_warnings(Workspace *workspace, Arena *out) {
+    ErrorList warnings = {0};
+    mutex_lock(workspace->lock);
+    add_all(out, &warnings, workspace->warnings);
+    workspace_unlock(workspace);
+    return warnings;
+}
