@@ -27,7 +27,8 @@ static bool has_bare_field(Value constructor) {
 
 bool eval_has_hidden_parts(Value object) {
     if (object.kind != VALUE_OBJECT) return false;
-    if (value_is(object, OBJECT_PLAIN) && object.object->data) return true;
+    if (value_is(object, OBJECT_PLAIN) && (object.object->data || object.object->is_bare))
+        return true;
     for (const Object *owner = object.object; owner; owner = owner->prototype) {
         for (size_t i = 0; i < owner->properties.list.count; i++) {
             const Property *property = owner->properties.list.items[i];

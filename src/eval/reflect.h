@@ -17,5 +17,5 @@ FunctionForm eval_function_form(Value function);
 // Whether the object's own property of that name is a getter.
 bool eval_is_accessor(Value object, Str key);
 // Whether eval_keys leaves out something that would show: a key that is a symbol, the tag of a
-// module, or a class field with no value, which only some compilers keep.
+// module, the lack of a prototype, or a class field with no value, which only some compilers keep.
 bool eval_has_hidden_parts(Value object);

@@ -87,6 +87,7 @@ typedef enum {
 struct Object {
     ObjectKind kind;
     bool is_open;    // it may have more properties than those known
+    bool is_bare;    // made by Object.create(null)
     bool is_inexact; // some item is not simply PRESENT
     uint32_t born;
     Properties properties;

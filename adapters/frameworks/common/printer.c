@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "eval/native.h"
 
 #include <math.h>
 
@@ -12,10 +13,24 @@ Str printer_give_up(Printer *printer) {
     return S("");
 }
 
+// Any other native stands in for something whose looks are not known.
+static bool is_standard_constructor(Value value) {
+    static const char *const names[] = {"Array",     "BigInt", "Boolean", "Error",   "Function",
+                                        "Map",       "Number", "Object",  "Promise", "RangeError",
+                                        "RegExp",    "Set",    "String",  "Symbol",  "SyntaxError",
+                                        "TypeError", NULL};
+    return value_is(value, OBJECT_NATIVE) &&
+           str_is_any(str_from(value.object->native->name), names);
+}
+
+static bool is_opaque(Value value) {
+    return value.kind == VALUE_UNKNOWN || value_is(value, OBJECT_CHOICE) ||
+           value_is(value, OBJECT_PROMISE) ||
+           (value_is(value, OBJECT_NATIVE) && !is_standard_constructor(value));
+}
+
 bool printer_accepts(Printer *printer, Value value) {
-    if (value.kind == VALUE_UNKNOWN || value_is(value, OBJECT_CHOICE) ||
-        value_is(value, OBJECT_PROMISE) || ++printer->steps > STEP_LIMIT ||
-        printer->parents.count > DEPTH_LIMIT)
+    if (is_opaque(value) || ++printer->steps > STEP_LIMIT || printer->parents.count > DEPTH_LIMIT)
         printer_give_up(printer);
     return !printer->is_unsure;
 }
@@ -64,6 +79,7 @@ Value printer_get(Printer *printer, Value value, Str key) {
 }
 
 Str printer_function_name(Printer *printer, Value function) {
+    if (is_opaque(function)) return printer_give_up(printer);
     Value name = printer_get(printer, function, S("name"));
     // Each compiler has its own name for an anonymous default export.
     if (name.kind != VALUE_STRING || str_is(name.string, "default"))
@@ -72,6 +88,7 @@ Str printer_function_name(Printer *printer, Value function) {
 }
 
 Str printer_function_tag(Printer *printer, Value function) {
+    if (is_standard_constructor(function)) return S("Function");
     switch (eval_function_form(function)) {
     case FORM_UNKNOWN: return printer_give_up(printer);
     case FORM_ASYNC: return S("AsyncFunction");
@@ -89,6 +106,10 @@ Str printer_class_name(Printer *printer, Value object) {
         case OBJECT_SET: return S("Set");
         default: return S("Object");
         }
+    }
+    // A class with an unknown parent could be an Error or a Map, and those print differently.
+    for (const Object *owner = object.object; owner; owner = owner->prototype) {
+        if (owner->is_open) return printer_give_up(printer);
     }
     Value constructor = printer_get(printer, object, S("constructor"));
     bool is_instance = value_is(object, OBJECT_PLAIN) && value_is(constructor, OBJECT_FUNCTION);
@@ -109,11 +130,16 @@ bool printer_has_method(Printer *printer, Value object, Str name) {
 }
 
 Str print_text(Printer *printer, Value value) {
+    if (is_standard_constructor(value))
+        return str_format(printer->arena, "function %s() { [native code] }",
+                          value.object->native->name);
     // The text of a function is its source as the project's compiler left it.
     if (!printer_accepts(printer, value) || value_is_callable(value))
         return printer_give_up(printer);
     if (value.kind == VALUE_STRING) return value.string;
     if (value.kind == VALUE_SYMBOL) return print_parts(printer, S("Symbol("), value.string, S(")"));
+    if (value_is(value, OBJECT_MAP) || value_is(value, OBJECT_SET))
+        return print_parts(printer, S("[object "), printer_class_name(printer, value), S("]"));
     Str text = eval_text(printer->eval, value);
     return str_find_last(text, HOLE_OPEN) == STR_NOT_FOUND ? text : printer_give_up(printer);
 }

@@ -49,7 +49,7 @@ void template_fill(Template *template, size_t length, const Printer *printer, St
         return;
     }
     strbuf_add_byte(&template->out, HOLE_OPEN);
-    template_copy(template, length);
+    template_replace(template, length, length ? str_slice(template->rest, 0, length) : S("…"));
     strbuf_add_byte(&template->out, HOLE_CLOSE);
 }
 

@@ -167,13 +167,24 @@ static size_t match_key(Printer *printer, Value object, Str text) {
     return longest;
 }
 
+// Earlier versions join the keys into a pattern, which matches after any `$` when there are none.
+static bool matches_any_name(const Titler *titler, Printer *printer, Value object) {
+    Version version = titler->row->version;
+    if (!version_is_below(version, 30, 5) || object.kind != VALUE_OBJECT ||
+        eval_keys(titler->eval, object).count > 0)
+        return false;
+    if (!version_is_below(version, 30, 3)) printer_give_up(printer);
+    return true;
+}
+
 static Str fill_variables(const Titler *titler, Value object) {
     Template template = start(titler, titler->row->title);
     while (template_seek(&template, "$")) {
         Printer printer = template_printer(&template);
         size_t key_length = match_key(&printer, object, str_skip(template.rest, 1));
         size_t length = key_length + template_path_length(str_skip(template.rest, key_length), ".");
-        if (length == 1 || (key_length == 0 && !printer.is_unsure)) {
+        bool is_variable = key_length > 0 || (printer.is_unsure && length > 1);
+        if (!is_variable && !matches_any_name(titler, &printer, object)) {
             template_copy(&template, 1);
             continue;
         }

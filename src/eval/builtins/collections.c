@@ -5,6 +5,7 @@ static void put(Eval *eval, Value collection, Value key, Value value, Presence p
     Object *object = collection.object;
     size_t index;
     key = eval_force(eval, key);
+    if (key.kind == VALUE_NUMBER && key.number == 0) key.number = 0; // -0 is stored as 0
     // An unknown key is taken to be a new one: tables rarely repeat theirs.
     if (key.kind == VALUE_UNKNOWN || list_find(eval, collection, key, &index) != TRUTH_YES) {
         list_add(

@@ -48,6 +48,7 @@ static Value create(Eval *eval, const Call *call) {
         object.object->prototype = prototype.object;
     else
         object.object->is_open = prototype.kind != VALUE_NULL;
+    object.object->is_bare = prototype.kind == VALUE_NULL;
     object.object->is_open |= call->arguments.count > 1;
     return object;
 }
