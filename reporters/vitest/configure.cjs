@@ -1,14 +1,12 @@
 // Amends a Vitest that is about to run: its files, its workers and its reporters.
+const { readFileSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const { dirname, join, resolve } = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { send } = require('../shared/channel.cjs');
 const { isNarrowed, isRequested, limitWorkers } = require('../shared/request.cjs');
 
-const POOL_LIMITS = [
-  ['maxThreads', 'minThreads'],
-  ['maxForks', 'minForks'],
-];
+const POOL_LIMITS = ['maxThreads', 'minThreads', 'maxForks', 'minForks'];
 
 /** File arguments match by substring, and thousands of them take Vitest half a minute. @param {any} vitest */
 function selectFiles({ specifications }) {
@@ -24,24 +22,39 @@ function applyWorkerLimit(config, inherited) {
   // Vitest 3 also has a minimum, and limits for each pool.
   config.minWorkers &&= limitWorkers(config.minWorkers);
   for (const pool of Object.values(config.poolOptions ?? {})) {
-    for (const name of POOL_LIMITS.flat()) pool[name] &&= limitWorkers(pool[name]);
+    for (const name of POOL_LIMITS) pool[name] &&= limitWorkers(pool[name]);
   }
 }
 
+const besideVitest = createRequire(process.argv[1]);
+/** @param {string} path */
+const importFile = (path) => import(pathToFileURL(path).href);
+
 /** @param {string} name */
 async function builtInReporter(name) {
-  const folder = dirname(createRequire(process.argv[1]).resolve('vitest/package.json'));
-  /** @param {string} module */
-  const reportersOf = async (module) =>
-    (await import(pathToFileURL(join(folder, 'dist', module)).href)).ReportersMap;
-  return ((await reportersOf('node.js')) ?? (await reportersOf('reporters.js')))[name];
+  const folder = join(dirname(besideVitest.resolve('vitest/package.json')), 'dist');
+  const reporters =
+    (await importFile(join(folder, 'node.js'))).ReportersMap ??
+    (await importFile(join(folder, 'reporters.js'))).ReportersMap;
+  return reporters[name];
+}
+
+/** Vitest 5 keeps no trace of them, so a config that names any is loaded again. @param {any} vite */
+async function configuredReporters({ test, configFile, configFileDependencies, mode, root }) {
+  const isOurs = (/** @type {any} */ entry) => String(entry?.[0]).endsWith('/vitest/reporter.mjs');
+  if (![test?.reporters].flat().some(isOurs)) return test?.reporters;
+  const files = configFile ? [configFile, ...configFileDependencies] : [];
+  if (!files.some((file) => readFileSync(file, 'utf8').includes('reporters'))) return undefined;
+  const { loadConfigFromFile } = await importFile(besideVitest.resolve('vite'));
+  const loaded = await loadConfigFromFile({ command: 'serve', mode }, configFile, root, 'silent');
+  return loaded?.config.test?.reporters;
 }
 
 /** A reporter of the config, unless it is a built-in one for the terminal. @param {any} vitest @param {any} entry */
 async function createReporter(vitest, entry) {
   const [name, options = {}] = Array.isArray(entry) ? entry : [entry];
   if (typeof name !== 'string') return name;
-  if (name === 'html') return undefined; // it would serve no part of the report that jtr ran
+  if (name === 'html') return new (await vitest.import('@vitest/ui/reporter')).default(options);
   const BuiltIn = await builtInReporter(name);
   if (!BuiltIn) {
     const module = await vitest.import(
@@ -60,15 +73,14 @@ async function createReporter(vitest, entry) {
 /** `--reporter` replaced the config's reporters; this brings them back. @param {any} vitest */
 async function restoreReporters(vitest) {
   if (vitest.reporters.length > 1) return; // the user's own flag replaced them too
-  const configured = vitest.vite.config.test?.reporters ?? [];
-  for (const entry of Array.isArray(configured) ? configured : [configured]) {
-    try {
+  try {
+    for (const entry of [(await configuredReporters(vitest.vite.config)) ?? []].flat()) {
       const reporter = await createReporter(vitest, entry);
       await reporter?.onInit?.(vitest);
       if (reporter) vitest.reporters.push(reporter);
-    } catch (error) {
-      send({ type: 'notice', text: `A reporter of the Vitest config was left out: ${error}` });
     }
+  } catch (error) {
+    send({ type: 'notice', text: `The reporters of the Vitest config were left out: ${error}` });
   }
 }
 

@@ -40,6 +40,8 @@ class FileRun {
   #declared = new Map();
   /** @type {Set<string>} */
   #reported = new Set();
+  /** @type {Set<string>} as collected: Vitest changes a task's mode when it gives up on it */
+  #meantToRun = new Set();
   hasEnded = false;
 
   /** @param {import('../shared/channel.cjs').FilePlace} file */
@@ -48,11 +50,17 @@ class FileRun {
     send({ type: 'file', ...file });
   }
 
+  /** @param {any} file its task */
+  collect(file) {
+    for (const [{ id, mode }, declared] of declareTasks(file)) {
+      this.#declared.set(id, declared);
+      if (mode === 'run') this.#meantToRun.add(id);
+    }
+  }
+
   /** @param {any} task */
   #declaration(task) {
-    if (!this.#declared.has(task.id)) {
-      for (const [{ id }, declared] of declareTasks(task.file)) this.#declared.set(id, declared);
-    }
+    if (!this.#declared.has(task.id)) this.collect(task.file);
     return this.#declared.get(task.id);
   }
 
@@ -75,7 +83,7 @@ class FileRun {
     if (status === 'skipped') {
       if (!declared.isPicked) return;
       // The tests under a failed beforeAll count as skipped, and its error comes after them.
-      const wasMeantToRun = task.mode === 'run' && !task.result?.pending;
+      const wasMeantToRun = this.#meantToRun.has(task.id) && !task.result?.pending;
       if (wasMeantToRun && !isFinal) return;
       errors = wasMeantToRun ? errorsAround(task) : [];
       if (errors.length > 0) status = 'errored';
@@ -137,6 +145,11 @@ export default class JtrReporter {
   /** @param {any} module */
   onTestModuleQueued(module) {
     this.#runOf(module.task);
+  }
+
+  /** @param {any} module */
+  onTestModuleCollected(module) {
+    this.#runOf(module.task).collect(module.task);
   }
 
   /** @param {any} test */
