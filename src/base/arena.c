@@ -39,15 +39,23 @@ static void use_chunk(Arena *arena, ArenaChunk *chunk) {
     ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->size);
 }
 
+static _Noreturn void run_out_of_memory(void) {
+    (void)fputs("jtr: out of memory\n", stderr);
+    _Exit(2);
+}
+
+void *heap_alloc(size_t size) {
+    void *block = calloc(1, size ? size : 1);
+    if (!block) run_out_of_memory();
+    return block;
+}
+
 static void add_chunk(Arena *arena, size_t needed) {
     size_t size = arena->chunk ? arena->chunk->size * 2 : SMALLEST_CHUNK;
     if (size > LARGEST_CHUNK) size = LARGEST_CHUNK;
     if (size < needed) size = needed;
     ArenaChunk *chunk = size < SIZE_MAX / 2 ? malloc(sizeof(ArenaChunk) + size) : NULL;
-    if (!chunk) {
-        (void)fputs("jtr: out of memory\n", stderr);
-        _Exit(2);
-    }
+    if (!chunk) run_out_of_memory();
     chunk->previous = arena->chunk;
     chunk->size = size;
     use_chunk(arena, chunk);

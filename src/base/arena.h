@@ -23,5 +23,8 @@ void *arena_grow(Arena *arena, void *block, size_t old_size, size_t new_size);
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);
 
+// A zeroed block for what is too small or too short-lived for an arena. Release it with free.
+void *heap_alloc(size_t size);
+
 #define arena_new(arena, Type) ((Type *)arena_alloc((arena), sizeof(Type)))
 #define arena_new_array(arena, Type, count) ((Type *)arena_alloc((arena), sizeof(Type) * (count)))

@@ -59,3 +59,7 @@ void json_write_string(JsonWriter *writer, const char *key, Str value);
 void json_write_strings(JsonWriter *writer, const char *key, StrList values);
 void json_write_number(JsonWriter *writer, const char *key, double value);
 void json_write_boolean(JsonWriter *writer, const char *key, bool value);
+// `text` is already JSON.
+void json_write_raw(JsonWriter *writer, const char *key, Str text);
+// A parsed value as text again; NULL gives `null`.
+Str json_to_text(Arena *out, const Json *value);

@@ -94,3 +94,36 @@ void json_write_boolean(JsonWriter *writer, const char *key, bool value) {
     start_value(writer, key);
     strbuf_add(writer->out, value ? S("true") : S("false"));
 }
+
+void json_write_raw(JsonWriter *writer, const char *key, Str text) {
+    start_value(writer, key);
+    strbuf_add(writer->out, text);
+}
+
+static void add_value(StrBuf *out, const Json *value) {
+    JsonWriter writer = {.out = out};
+    switch (value ? value->kind : JSON_NULL) {
+    case JSON_NULL: strbuf_add(out, S("null")); return;
+    case JSON_BOOLEAN: json_write_boolean(&writer, NULL, value->boolean); return;
+    case JSON_NUMBER: json_write_number(&writer, NULL, value->number); return;
+    case JSON_STRING: json_add_string(out, value->string); return;
+    default: break;
+    }
+    bool is_object = value->kind == JSON_OBJECT;
+    strbuf_add_byte(out, is_object ? '{' : '[');
+    for (size_t i = 0; i < value->count; i++) {
+        if (i > 0) strbuf_add_byte(out, ',');
+        if (is_object) {
+            json_add_string(out, value->items[i].key);
+            strbuf_add_byte(out, ':');
+        }
+        add_value(out, &value->items[i]);
+    }
+    strbuf_add_byte(out, is_object ? '}' : ']');
+}
+
+Str json_to_text(Arena *out, const Json *value) {
+    StrBuf text = {.arena = out};
+    add_value(&text, value);
+    return strbuf_str(&text);
+}

@@ -35,3 +35,18 @@ void map_put(Arena *arena, Map *map, Str key, void *value) {
     }
     slot->value = value;
 }
+
+// Later slots of the same cluster move back, so that no search stops short at the gap.
+void map_remove(Map *map, Str key) {
+    if (map->count == 0) return;
+    size_t mask = map->capacity - 1;
+    size_t gap = (size_t)(slot_for(map, key, hash_of(key)) - map->slots);
+    if (map->slots[gap].hash == 0) return;
+    for (size_t at = (gap + 1) & mask; map->slots[at].hash; at = (at + 1) & mask) {
+        if (((at - map->slots[at].hash) & mask) < ((at - gap) & mask)) continue;
+        map->slots[gap] = map->slots[at];
+        gap = at;
+    }
+    map->slots[gap] = (MapSlot){0};
+    map->count--;
+}

@@ -19,3 +19,4 @@ typedef struct {
 void *map_get(const Map *map, Str key);
 // The key's bytes must live as long as the map.
 void map_put(Arena *arena, Map *map, Str key, void *value);
+void map_remove(Map *map, Str key);

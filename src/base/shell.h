@@ -21,7 +21,22 @@ typedef struct {
     void (*add_word)(StrBuf *line, Str word);
     // The command leaves the shell's own folder and variables as they were.
     void (*add_command)(StrBuf *line, const ShellCommand *command);
+    // Whether some line can hold this word; NULL if every word can be written.
+    bool (*can_carry)(Str word);
 } Shell;
 
 // sh, bash, dash, ksh and zsh.
 extern const Shell shell_posix;
+extern const Shell shell_fish;
+// 7.3 or later: earlier versions drop the double quotes in a program's arguments.
+extern const Shell shell_powershell;
+// At its prompt, not in a batch file.
+extern const Shell shell_cmd;
+
+// Whether the word is not empty, and holds only ASCII letters, digits, `_` and `punctuation`.
+bool shell_word_has_only(Str word, const char *punctuation);
+// Whether the variable is a PATH that the command puts folders before.
+bool shell_is_extended_path(const ShellCommand *command, ShellVariable variable);
+// That variable; NULL if the folders go before the shell's own PATH.
+const ShellVariable *shell_extended_path(const ShellCommand *command);
+bool shell_can_carry(const Shell *shell, const ShellCommand *command);

@@ -2,21 +2,8 @@
 
 #include "base/display.h"
 
-static bool is_name_byte(char byte) {
-    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
-           (byte >= '0' && byte <= '9') || byte == '_';
-}
-
-static bool has_only(Str word, const char *punctuation) {
-    for (size_t i = 0; i < word.len; i++) {
-        char byte = word.ptr[i];
-        if (!is_name_byte(byte) && (byte == '\0' || !strchr(punctuation, byte))) return false;
-    }
-    return word.len > 0;
-}
-
 static bool is_variable_name(Str name) {
-    return has_only(name, "") && (name.ptr[0] < '0' || name.ptr[0] > '9');
+    return shell_word_has_only(name, "") && (name.ptr[0] < '0' || name.ptr[0] > '9');
 }
 
 static void add_quoted(StrBuf *line, Str word) {
@@ -31,7 +18,7 @@ static void add_through_printf(StrBuf *line, Str word) {
     strbuf_add(line, S("\"$(printf '"));
     for (size_t i = 0; i < word.len; i++) {
         Str byte = str_slice(word, i, i + 1);
-        if (has_only(byte, i == 0 ? " ./:=,^" : " ./:=,^-"))
+        if (shell_word_has_only(byte, i == 0 ? " ./:=,^" : " ./:=,^-"))
             strbuf_add(line, byte);
         else
             strbuf_format(line, "\\%03o", (unsigned char)word.ptr[i]);
@@ -41,7 +28,7 @@ static void add_through_printf(StrBuf *line, Str word) {
 
 static void add_word(StrBuf *line, Str word) {
     // zsh expands a word that starts with `=`.
-    if (has_only(word, "@%+=:,./-") && word.ptr[0] != '=') {
+    if (shell_word_has_only(word, "@%+=:,./-") && word.ptr[0] != '=') {
         strbuf_add(line, word);
     } else if (display_is_plain(word)) {
         add_quoted(line, word);
@@ -60,13 +47,9 @@ static void add_variables(StrBuf *line, const ShellCommand *command) {
         needs_env |= !is_variable_name(command->variables.items[i].name);
     if (needs_env) strbuf_add(line, S("env "));
 
-    const ShellVariable *path = NULL;
     for (size_t i = 0; i < command->variables.count; i++) {
         const ShellVariable *variable = &command->variables.items[i];
-        if (command->path_folders.count > 0 && str_is(variable->name, "PATH")) {
-            path = variable;
-            continue;
-        }
+        if (shell_is_extended_path(command, *variable)) continue;
         add_word(line, variable->name);
         strbuf_add_byte(line, '=');
         add_word(line, variable->value);
@@ -78,6 +61,7 @@ static void add_variables(StrBuf *line, const ShellCommand *command) {
         add_word(line, command->path_folders.items[i]);
         strbuf_add_byte(line, ':');
     }
+    const ShellVariable *path = shell_extended_path(command);
     if (path) add_word(line, path->value);
     strbuf_add(line, path ? S(" ") : S("\"$PATH\" "));
 }

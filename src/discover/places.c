@@ -5,8 +5,10 @@ Range range_of(Source *source, const Node *node) {
     Lines *lines = document_lines(source->document);
     Position start = lines_position(lines, node->start);
     Position end = lines_position(lines, node->end);
-    return (Range){start.line, start.column, end.line, end.column,
-                   lines_utf16_column(lines, node->start)};
+    Range range = {start.line, start.column, end.line, end.column, 0, 0};
+    range.utf16_column = lines_utf16_column(lines, node->start);
+    range.utf16_end_column = lines_utf16_column(lines, node->end);
+    return range;
 }
 
 static bool encloses(const Node *outer, const Node *inner) {

@@ -13,6 +13,7 @@ typedef struct {
     uint32_t end_line;
     uint32_t end_column;
     uint32_t utf16_column; // the start's column as JavaScript and editors count it
+    uint32_t utf16_end_column;
 } Range;
 
 typedef struct TestNode TestNode;

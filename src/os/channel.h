@@ -23,5 +23,7 @@ typedef struct {
 ChannelResult channel_open(Arena *out, uv_loop_t *loop, Str folder, ChannelReader reader);
 // Hands over, before it returns, all that has been written. Not to be called by the reader.
 void channel_drain(Channel *channel);
+// While paused, only channel_drain reads, so the writers soon wait.
+void channel_pause(Channel *channel, bool is_paused);
 // The reader is not called again. The loop must run once more to release the channel.
 void channel_close(Channel *channel);

@@ -53,6 +53,7 @@ static void on_deadline(uv_timer_t *timer) {
 
 static void on_exit_of_leader(uv_process_t *handle, int64_t code, int signal_number) {
     Process *process = handle->data;
+    process_pause(process, false);
     process->has_exited = true;
     process->exit.code = code;
     if (signal_number) process->exit.signal = process_signal_name(&process->arena, signal_number);
@@ -184,14 +185,22 @@ Process *process_start(uv_loop_t *loop, const ProcessOptions *options) {
         close_pipes(process);
         return process;
     }
-    for (size_t i = 0; i < COUNT_OF(process->pipes); i++) {
-        uv_read_start((uv_stream_t *)&process->pipes[i], on_allocate, on_read);
-    }
+    process_pause(process, false);
     return process;
+}
+
+void process_pause(Process *process, bool is_paused) {
+    if (process->has_exited || process->is_stopping) return;
+    for (size_t i = 0; i < COUNT_OF(process->pipes); i++) {
+        uv_stream_t *pipe = (uv_stream_t *)&process->pipes[i];
+        if (uv_is_closing((uv_handle_t *)pipe)) continue;
+        (void)(is_paused ? uv_read_stop(pipe) : uv_read_start(pipe, on_allocate, on_read));
+    }
 }
 
 void process_stop(Process *process) {
     if (process->has_exited) return;
+    process_pause(process, false);
     process_tree_end(process->handle.pid, process->mark, process->is_stopping);
     if (!process->is_stopping) uv_timer_start(&process->deadline, on_deadline, STOP_GRACE_MS, 0);
     process->is_stopping = true;

@@ -34,3 +34,5 @@ Process *process_start(uv_loop_t *loop, const ProcessOptions *options);
 // Asks the process and its descendants to end, and kills them if they take long. Asking again
 // kills at once.
 void process_stop(Process *process);
+// While paused, output is not read, so the process soon waits. An exit or a stop ends the pause.
+void process_pause(Process *process, bool is_paused);

@@ -29,6 +29,7 @@ struct Job {
     void *reader_state;
     Retries retries;
     bool is_cancelled;
+    bool is_paused;
     bool was_overdue;
 };
 
@@ -39,7 +40,7 @@ static void on_overdue(uv_timer_t *timer) {
 }
 
 static void extend_deadline(Job *job) {
-    if (job->process && ledger_has_ended(job->ledger)) {
+    if (job->process && !job->is_paused && ledger_has_ended(job->ledger)) {
         uv_timer_start(&job->exit_deadline, on_overdue, EXIT_GRACE_MS, 0);
     }
 }
@@ -227,6 +228,16 @@ Job *job_start(const JobOptions *options) {
 void job_cancel(Job *job) {
     if (!job->process) return;
     channel_drain(job->channel);
+    job_pause(job, false);
     job->is_cancelled = true;
     process_stop(job->process);
+}
+
+void job_pause(Job *job, bool is_paused) {
+    if (!job->process || job->is_cancelled) return;
+    job->is_paused = is_paused;
+    process_pause(job->process, is_paused);
+    channel_pause(job->channel, is_paused);
+    uv_timer_stop(&job->exit_deadline);
+    extend_deadline(job);
 }

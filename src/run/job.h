@@ -21,3 +21,4 @@ typedef struct {
 // NULL if it could not be started: its files are then settled, and `on_done` is not called.
 Job *job_start(const JobOptions *options);
 void job_cancel(Job *job);
+void job_pause(Job *job, bool is_paused);

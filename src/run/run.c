@@ -23,12 +23,28 @@ struct Run {
     unsigned used_slots;
     unsigned cancels_asked;
     unsigned cancels_done;
+    RunGroup *group; // may be NULL
+    Run *next_in_group;
 };
 
 static void take_turn(uv_timer_t *timer);
 
 static void ask_for_turn(Run *run) {
     if (!uv_is_closing((uv_handle_t *)&run->turn)) uv_timer_start(&run->turn, take_turn, 0, 0);
+}
+
+static void wake_group(const RunGroup *group) {
+    for (Run *run = group->runs; run; run = run->next_in_group) ask_for_turn(run);
+}
+
+static Run **place_in_group(RunGroup *group, const Run *run) {
+    Run **place = &group->runs;
+    while (*place != run) place = &(*place)->next_in_group;
+    return place;
+}
+
+static bool group_is_full(const RunGroup *group) {
+    return group && (group->is_paused || group->processes >= group->most_processes);
 }
 
 // A framework gives each file to one worker, so it cannot use more slots than it has files.
@@ -54,6 +70,11 @@ static void on_job_done(void *context, Retries retries) {
         }
         if (again.files.count > 0) add_task(run, again);
     }
+    if (run->group) {
+        run->group->processes--;
+        wake_group(run->group);
+    }
+    // Last, so that a run that waits comes before this one's next process.
     ask_for_turn(run);
 }
 
@@ -72,7 +93,7 @@ static bool begin(Run *run, Task *task) {
                                            .how = problem.message});
         return true;
     }
-    if (run->used_slots + task->slots > run->slots) return false;
+    if (run->used_slots + task->slots > run->slots || group_is_full(run->group)) return false;
     task->job = job_start(&(JobOptions){.loop = run->loop,
                                         .tally = &run->tally,
                                         .plan = run->plan,
@@ -81,6 +102,7 @@ static bool begin(Run *run, Task *task) {
                                         .context = task,
                                         .on_done = on_job_done});
     if (task->job) run->used_slots += task->slots;
+    if (task->job && run->group) run->group->processes++;
     return true;
 }
 
@@ -100,6 +122,7 @@ static void report_emptiness(Run *run) {
 
 static void on_closed(uv_handle_t *timer) {
     Run *run = timer->data;
+    if (run->group) *place_in_group(run->group, run) = run->next_in_group;
     report_emptiness(run);
     double elapsed_ms = (double)(uv_hrtime() - run->start_ns) / 1e6;
     tally_emit(&run->tally, (Event){.kind = EVENT_END, .duration_ms = elapsed_ms});
@@ -117,7 +140,8 @@ static void take_turn(uv_timer_t *timer) {
     while (run->next_task < run->tasks.count && begin(run, run->tasks.items[run->next_task])) {
         run->next_task++;
     }
-    if (run->used_slots == 0) uv_close((uv_handle_t *)timer, on_closed);
+    bool is_over = run->used_slots == 0 && run->next_task == run->tasks.count;
+    if (is_over) uv_close((uv_handle_t *)timer, on_closed);
 }
 
 Run *run_start(uv_loop_t *loop, const Plan *plan, EventSink sink) {
@@ -139,4 +163,27 @@ Run *run_start(uv_loop_t *loop, const Plan *plan, EventSink sink) {
 void run_cancel(Run *run) {
     run->cancels_asked++;
     ask_for_turn(run);
+}
+
+Run *run_group_start(RunGroup *group, uv_loop_t *loop, const Plan *plan, EventSink sink) {
+    Run *run = run_start(loop, plan, sink);
+    run->group = group;
+    *place_in_group(group, NULL) = run;
+    return run;
+}
+
+void run_group_set_limit(RunGroup *group, unsigned most_processes) {
+    group->most_processes = most_processes;
+    wake_group(group);
+}
+
+void run_group_pause(RunGroup *group, bool is_paused) {
+    if (group->is_paused == is_paused) return;
+    group->is_paused = is_paused;
+    for (Run *run = group->runs; run; run = run->next_in_group) {
+        for (size_t i = 0; i < run->next_task; i++) {
+            if (run->tasks.items[i]->job) job_pause(run->tasks.items[i]->job, is_paused);
+        }
+    }
+    if (!is_paused) wake_group(group);
 }

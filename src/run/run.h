@@ -16,3 +16,18 @@ Run *run_start(uv_loop_t *loop, const Plan *plan, EventSink sink);
 // Asks every process to stop, and soon kills those that do not; a second call kills at once.
 // Verdicts so far stand, and the other picked tests end as cancelled. Not valid after EVENT_END.
 void run_cancel(Run *run);
+
+// What several runs share: a limit on their processes, and a reader that may fall behind.
+// Start one with {.most_processes}; it must outlive its runs.
+typedef struct {
+    unsigned most_processes;
+    unsigned processes;
+    bool is_paused;
+    Run *runs;
+} RunGroup;
+
+// As run_start.
+Run *run_group_start(RunGroup *group, uv_loop_t *loop, const Plan *plan, EventSink sink);
+void run_group_set_limit(RunGroup *group, unsigned most_processes);
+// While paused, no process starts and none is listened to, so events soon cease. None is lost.
+void run_group_pause(RunGroup *group, bool is_paused);

@@ -28,12 +28,13 @@ Position lines_position(const Lines *lines, uint32_t offset) {
 
 uint32_t lines_utf16_column(Lines *lines, uint32_t offset) {
     uint32_t line_start = offset - (lines_position(lines, offset).column - 1);
-    if (lines->known_offset < line_start || lines->known_offset > offset) {
-        lines->known_offset = line_start;
+    uint32_t known = lines->known_offset;
+    if (known < line_start || lines_position(lines, known).column - 1 != known - line_start) {
+        known = line_start;
         lines->known_units = 0;
     }
-    lines->known_units +=
-        (uint32_t)utf16_length(str_slice(lines->text, lines->known_offset, offset));
+    lines->known_units += (uint32_t)utf16_length(str_slice(lines->text, known, offset));
+    lines->known_units -= (uint32_t)utf16_length(str_slice(lines->text, offset, known));
     lines->known_offset = offset;
     return lines->known_units + 1;
 }

@@ -32,6 +32,11 @@ static void on_readable(uv_poll_t *poll, int status, int events) {
     channel_drain(poll->data);
 }
 
+void channel_pause(Channel *channel, bool is_paused) {
+    uv_poll_t *poll = &channel->poll;
+    (void)(is_paused ? uv_poll_stop(poll) : uv_poll_start(poll, UV_READABLE, on_readable));
+}
+
 static ChannelResult refusal(Arena *out, Str path, int status) {
     Str message =
         str_format(out, "cannot make the pipe %.*s: %s", STR_ARG(path), uv_strerror(status));
