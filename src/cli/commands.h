@@ -3,5 +3,6 @@
 
 #include "cli/options.h"
 
+ExitCode command_explain(Cli *cli, const Options *options);
 ExitCode command_list(Cli *cli, const Options *options);
 ExitCode command_run(Cli *cli, const Options *options);

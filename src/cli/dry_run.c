@@ -28,25 +28,36 @@ static bool is_replaced_later(VariableList variables, size_t index) {
     return false;
 }
 
-void dry_run_print(Cli *cli, const Command *command, bool as_json) {
-    Arena *arena = cli->arena;
+static ShellCommand without_secrets(Arena *arena, const Command *command, StrList *secrets) {
     ShellCommand shown = {
         .argv = command->argv, .cwd = command->cwd, .path_folders = command->path_folders};
-    StrList secrets = {0};
     for (size_t i = 0; i < command->env.count; i++) {
         Variable variable = command->env.items[i];
         if (is_replaced_later(command->env, i)) continue;
         if (variable.is_secret)
-            array_push(arena, &secrets, variable.name);
+            array_push(arena, secrets, variable.name);
         else
             array_push(arena, &shown.variables, (ShellVariable){variable.name, variable.value});
     }
-    StrBuf line = {.arena = arena};
+    return shown;
+}
+
+Str dry_run_line(Arena *out, const Command *command) {
+    ShellCommand shown = without_secrets(out, command, &(StrList){0});
+    StrBuf line = {.arena = out};
     shell_posix.add_command(&line, &shown);
+    return strbuf_str(&line);
+}
+
+void dry_run_print(Cli *cli, const Command *command, bool as_json) {
+    Arena *arena = cli->arena;
+    StrList secrets = {0};
+    ShellCommand shown = without_secrets(arena, command, &secrets);
+    Str line = dry_run_line(arena, command);
     if (as_json)
-        add_json(&cli->out.page.text, &shown, secrets, strbuf_str(&line));
+        add_json(&cli->out.page.text, &shown, secrets, line);
     else
-        strbuf_add(&cli->out.page.text, strbuf_str(&line));
+        strbuf_add(&cli->out.page.text, line);
     page_end_line(&cli->out.page);
     output_flush(&cli->out);
     if (as_json || secrets.count == 0) return;

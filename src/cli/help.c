@@ -19,6 +19,7 @@ const char help_overview[] =
     "Commands:\n"
     "  run          run tests\n"
     "  list         show tests without running any code\n"
+    "  explain      say why a file is a test or is not, and how it runs\n"
     "\n" TARGETS_HELP "\n"
     "Options:\n"
     "  -h, --help       show this, or after a command, that command's options\n"
@@ -48,6 +49,21 @@ const char help_list[] =
     "Exit codes:\n"
     "  0    test files were found\n"
     "  2    bad usage, a target that names no test, or no test files\n";
+
+const char help_explain[] =
+    "Say why a file is a test or is not: its framework, config, pattern, folder and\n"
+    "environment, where each came from, and the command. No code of the project is run.\n"
+    "\n"
+    "Usage:\n"
+    "  jtr explain FILE [OPTIONS]\n"
+    "\n"
+    "Options:\n"
+    "      --json    print one line of JSON\n"
+    "  -h, --help    show this\n"
+    "\n"
+    "Exit codes:\n"
+    "  0    the file was explained, whether it is a test or not\n"
+    "  2    bad usage, or no such file\n";
 
 const char help_run[] =
     "Run tests, each with the framework, config and folder of its own project.\n"

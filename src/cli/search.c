@@ -68,6 +68,9 @@ void search_scan(Search *search) {
         array_push(cli->arena, &search->errors, scan.rejected.items[i]);
     for (size_t i = 0; i < scan.problems.count; i++)
         array_push(cli->arena, &search->notes, scan.problems.items[i]);
+    ErrorList warnings = workspace_warnings(search->workspace, cli->arena);
+    for (size_t i = 0; i < warnings.count; i++)
+        array_push(cli->arena, &search->notes, warnings.items[i]);
     drop_empty_folders(search);
 }
 

@@ -34,5 +34,7 @@ const TestFile *discover_tests(Arena *out, Arena *scratch, Sources *sources, Sou
     file->tests = collector.tests;
     test_id_assign(out, id_path, file->tests);
     add_problems(out, file, collector.eval);
+    for (size_t i = 0; i < assignment.problems.count; i++)
+        add_problem(out, file, assignment.problems.items[i]);
     return file;
 }

@@ -154,3 +154,12 @@ ScanResult index_scan(Index *index, StrList paths) {
     arena_free(&scan.scratch);
     return scan.result;
 }
+
+const Framework *framework_imported_by(const Host *host, Str path) {
+    Arena scratch = {0};
+    Sources *sources = sources_new(host, PARSE_ON_DEMAND);
+    const Framework *imported = imported_framework(sources, source_read(sources, &scratch, path));
+    sources_delete(sources);
+    arena_free(&scratch);
+    return imported;
+}

@@ -18,3 +18,6 @@ typedef struct {
 
 // `paths` are real and absolute. Folders are walked; a file alone causes no walk.
 ScanResult index_scan(Index *index, StrList paths);
+
+// What a scan tells workspace_assign about the file.
+const Framework *framework_imported_by(const Host *host, Str path);

@@ -64,6 +64,22 @@ static void hand_over(Eval *eval, Value argument, bool iterates) {
     }
 }
 
+// `withPlugin(config)` is unknown, but a reader of configs can still use the argument.
+static Value wrapping(Eval *eval, Value result, const Call *call) {
+    if (!eval->hooks.keeps_wrapped) return result;
+    for (size_t i = 0; i < call->arguments.count; i++) {
+        Value argument = call_argument(eval, call, i);
+        bool is_wrapped = argument.kind == VALUE_UNKNOWN && argument.unknown->wrapped;
+        if (argument.kind != VALUE_OBJECT && !is_wrapped) continue;
+        Value *wrapped = arena_new(eval->arena, Value);
+        *wrapped = argument;
+        Unknown *unknown = arena_new(eval->arena, Unknown);
+        *unknown = (Unknown){.source = eval->source, .node = eval->node, .wrapped = wrapped};
+        return (Value){.kind = VALUE_UNKNOWN, .unknown = unknown};
+    }
+    return result;
+}
+
 Value call_unknown(Eval *eval, const Call *call) {
     eval->unknown_calls++;
     if (call->is_statement && !eval->first_unknown_call.path.len) {
@@ -79,7 +95,8 @@ Value call_unknown(Eval *eval, const Call *call) {
         for (size_t j = 0; j < options->list.count; j++, eval->steps++)
             hand_over(eval, options->list.items[j]->value, false);
     }
-    return call->is_new ? unknown_object(eval) : unknown_from(eval, call->self);
+    return call->is_new ? unknown_object(eval)
+                        : wrapping(eval, unknown_from(eval, call->self), call);
 }
 
 static Value call_either(Eval *eval, const Object *choice, Call call) {

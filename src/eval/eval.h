@@ -21,6 +21,7 @@ typedef struct {
     bool (*may_declare)(Source *source);
     // Calling a method of this name on anything may declare something.
     const char *declaring_method;
+    bool keeps_wrapped; // see Unknown.wrapped
 } EvalHooks;
 
 // The evaluation and all its values live in `arena`, and borrow from `sources`.

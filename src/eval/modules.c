@@ -123,6 +123,12 @@ Value load_import(Eval *eval, const Lazy *import) {
         if (path.len && sources_get(eval->sources, path)->json)
             source = sources_get(eval->sources, path);
     }
+    // A package that the caller chose to evaluate, such as a shared config, needs its own files.
+    if (!source && import->source && str_starts_with(import->key, S(".")) &&
+        str_contains(import->source->path, S("/node_modules/"))) {
+        Str path = eval_resolve(eval, import->source->path, import->key);
+        if (path.len) source = sources_get(eval->sources, path);
+    }
     if (!source) return eval_unknown(eval);
     depend_on(eval, source->path);
     Frame frame = {eval->frame, import->source, import->node};

@@ -45,7 +45,8 @@ Value unknown_object(Eval *eval) {
 
 Value unknown_from(Eval *eval, Value cause) {
     if (cause.kind != VALUE_UNKNOWN) return eval_unknown(eval);
-    if (!cause.unknown->is_object && !cause.unknown->text.len) return present(cause);
+    if (!cause.unknown->is_object && !cause.unknown->text.len && !cause.unknown->wrapped)
+        return present(cause);
     return unknown_new(eval,
                        (Unknown){.source = cause.unknown->source, .node = cause.unknown->node});
 }

@@ -11,6 +11,7 @@ typedef struct Closure Closure;
 typedef struct Native Native;
 typedef struct Source Source;
 typedef struct Node Node;
+typedef struct Value Value;
 
 typedef enum {
     VALUE_UNDEFINED,
@@ -41,9 +42,11 @@ typedef struct {
     const Node *node; // the expression that could not be evaluated
     Str text;         // not empty for a string that is known but for its holes
     bool is_object;   // whatever it is, it is truthy
+    // For the result of an unknown call, the argument that it likely builds on.
+    const Value *wrapped;
 } Unknown;
 
-typedef struct {
+struct Value {
     ValueKind kind;
     Presence presence;
     union {
@@ -54,7 +57,7 @@ typedef struct {
         const Unknown *unknown;
         Lazy *lazy;
     };
-} Value;
+};
 
 typedef Array(Value) ValueList;
 

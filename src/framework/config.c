@@ -31,6 +31,11 @@ Value config_settle(ConfigReader *reader, Value value, Value argument) {
         value = eval_await(reader->eval, value);
         if (value_is_callable(value)) {
             value = eval_call(reader->eval, value, (ValueList){.items = &argument, .count = 1});
+        } else if (value.kind == VALUE_UNKNOWN && value.unknown->wrapped) {
+            config_problem(reader, ERROR_UNKNOWN_VALUE, eval_location(reader->eval, value),
+                           S("this call cannot be worked out without running code, so it is "
+                             "assumed to keep the config that it is given"));
+            value = *value.unknown->wrapped;
         } else {
             break;
         }

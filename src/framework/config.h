@@ -29,11 +29,11 @@ struct ConfigReader {
     const Framework *framework;
     Version version;
 
-    Str cwd;                // where the framework starts
-    Str folder;             // `cwd`; or, for a member, the folder of that sub-project
-    Str config;             // a config file; package.json, for a `manifest_key`; or empty
-    bool is_member;         // it is a sub-project that config_add_members named
-    bool is_assumed;        // no script or config starts it: a dependency or an import is the sign
+    Str cwd;         // where the framework starts
+    Str folder;      // `cwd`; or, for a member, the folder of that sub-project
+    Str config;      // a config file; package.json, for a `manifest_key`; or empty. May be changed.
+    bool is_member;  // it is a sub-project that config_add_members named
+    bool is_assumed; // no script or config starts it: a dependency or an import is the sign
     const Wrapper *wrapper; // NULL when the script starts the framework itself
     OptionList options;     // the script's flags, the dropped ones too
     StrList arguments;      // the script's other words: files, folders, globs or filters

@@ -8,6 +8,7 @@ typedef struct {
     Str name;
     Str value;
     bool is_secret; // read from an env file: its value is never shown
+    Str origin;     // where it came from, in words; may be empty
 } Variable;
 
 typedef Array(Variable) VariableList;

@@ -88,10 +88,13 @@ static Str entry_of(Workspace *workspace, const Package *package, const char *co
 }
 
 static void prepend_variable(Workspace *workspace, Environment *environment, Str name, Str value,
-                             const char *separator) {
+                             const char *separator, Str origin) {
     Variable variable = environment_get(&workspace->arena, environment, name);
     variable.value = str_format(&workspace->arena, "%.*s%s%.*s", STR_ARG(value),
                                 variable.value.len ? separator : "", STR_ARG(variable.value));
+    variable.origin = variable.origin.len ? str_format(&workspace->arena, "%.*s, and %.*s",
+                                                       STR_ARG(origin), STR_ARG(variable.origin))
+                                          : origin;
     environment_set(&workspace->arena, environment, variable);
 }
 
@@ -105,7 +108,8 @@ static void apply_shim(Workspace *workspace, Environment *environment, const Pac
     size_t at = str_find(shim, marker, 0);
     if (at == STR_NOT_FOUND) return;
     Str rest = str_skip(shim, at + marker.len);
-    prepend_variable(workspace, environment, S("NODE_PATH"), str_cut(&rest, '"'), ":");
+    prepend_variable(workspace, environment, S("NODE_PATH"), str_cut(&rest, '"'), ":",
+                     S("pnpm's shim"));
 }
 
 static void apply_pnp(Workspace *workspace, Environment *environment, const Folder *root) {
@@ -122,7 +126,8 @@ static void apply_pnp(Workspace *workspace, Environment *environment, const Fold
             strbuf_format(&options, is_plain ? "%c" : "%%%02X", byte);
         }
     }
-    prepend_variable(workspace, environment, S("NODE_OPTIONS"), strbuf_str(&options), " ");
+    prepend_variable(workspace, environment, S("NODE_OPTIONS"), strbuf_str(&options), " ",
+                     S("Yarn Plug'n'Play"));
 }
 
 static void add_entry(Workspace *workspace, const Start *start, Launch *launch,
@@ -175,7 +180,8 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
     Arena *arena = &workspace->arena;
     const Start *start = &setup->start;
     Launch launch = {.version = setup->version, .cwd = start->cwd};
-    if (start->config.len || !str_is(path_name(setup->config), "package.json"))
+    bool is_wrapped = start->custom_command.count || (start->wrapper && start->wrapper->package);
+    if (start->config.len || !(is_wrapped || str_is(path_name(setup->config), "package.json")))
         launch.config = setup->config.len ? setup->config : start->config;
     for (size_t i = 0; i < start->args.count; i++)
         array_push(arena, &launch.args, start->args.items[i]);

@@ -31,7 +31,7 @@ static bool assign(Workspace *workspace, Start *start, Word word) {
         return true;
     }
     Variable variable = {str_slice(word.text, 0, length), str_skip(word.text, length + 1),
-                         word.is_secret};
+                         word.is_secret, start->origin};
     environment_set(&workspace->arena, &start->environment, variable);
     return true;
 }

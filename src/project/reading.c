@@ -66,6 +66,7 @@ void setup_read(Workspace *workspace, Setup *setup, Str folder) {
         .import = import_package,
         .global = read_global,
         .variable = read_variable,
+        .keeps_wrapped = true,
     };
     Arena scratch = {0};
     ConfigReader reader = {
@@ -94,6 +95,8 @@ void setup_read(Workspace *workspace, Setup *setup, Str folder) {
             config_problem(&reader, problem.code, problem.where, problem.message);
         }
     }
+    if (!setup->skips_config && !str_eq(setup->config, reader.config))
+        setup->config = str_copy(&workspace->arena, reader.config);
     setup->sets = reader.sets;
     setup->members = reader.members;
     setup->problems = reader.problems;

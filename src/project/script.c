@@ -166,7 +166,8 @@ static void run_script(Reader *reader, Start context, Str *script, WordList extr
     reader->depth++;
     while (script->len && reader->commands <= COMMAND_LIMIT) {
         Environment visible = context.environment;
-        environment_set(&workspace->scratch, &visible, (Variable){S("PWD"), context.cwd, false});
+        environment_set(&workspace->scratch, &visible,
+                        (Variable){.name = S("PWD"), .value = context.cwd});
         WordList words;
         CommandKind kind = words_next_command(&workspace->arena, &visible, script, &words);
         if (kind == COMMAND_CLOSE_GROUP) break;

@@ -18,10 +18,8 @@ Str command_name(Str word) {
 
 bool start_load_env(Workspace *workspace, Start *start, Str path, unsigned flags) {
     path = path_resolve(&workspace->arena, start->cwd, path);
-    if (!environment_load(&workspace->arena, &start->environment, path, flags)) return false;
-    start->env_files.capacity = start->env_files.count; // copies of a start share its lists
-    array_push(&workspace->arena, &start->env_files, path);
-    return true;
+    return environment_load(&workspace->arena, &start->environment, path,
+                            workspace_display(workspace, path), flags);
 }
 
 void start_note_unknown(Workspace *workspace, Start *start, Word word) {

@@ -12,7 +12,6 @@ typedef struct {
     bool is_main; // the script is called "test", or that one runs it
     Str cwd;
     Environment environment;
-    StrList env_files;
     StrList runtime_args;
     StrList custom_command; // from the user's settings; replaces the runtime and the entry
     OptionList options;

@@ -107,7 +107,7 @@ static bool is_key(Str key) {
     return key.len > 0;
 }
 
-bool environment_load(Arena *out, Environment *environment, Str path, unsigned flags) {
+bool environment_load(Arena *out, Environment *environment, Str path, Str origin, unsigned flags) {
     FileResult file = environment->host->read_file(environment->host, out, path);
     if (file.error.code) return false;
     Environment before = *environment;
@@ -126,7 +126,8 @@ bool environment_load(Arena *out, Environment *environment, Str path, unsigned f
         Str value = take_value(out, &rest);
         if (!(flags & ENV_FILE_OVERRIDES) && environment_get(out, &before, key).value.ptr) continue;
         if (flags & ENV_FILE_EXPANDS) value = expand_value(out, environment, value);
-        environment_set(out, environment, (Variable){key, value, .is_secret = true});
+        environment_set(out, environment,
+                        (Variable){key, value, .is_secret = true, .origin = origin});
     }
     return true;
 }

@@ -25,4 +25,4 @@ typedef enum {
 } EnvFileFlag;
 
 // Reads a file in dotenv's format. False if it cannot be read.
-bool environment_load(Arena *out, Environment *environment, Str path, unsigned flags);
+bool environment_load(Arena *out, Environment *environment, Str path, Str origin, unsigned flags);

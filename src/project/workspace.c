@@ -107,13 +107,11 @@ bool workspace_is_candidate(Workspace *workspace, Str path) {
     return is_candidate;
 }
 
-static void add_all(Arena *out, ErrorList *list, ErrorList more) {
-    for (size_t i = 0; i < more.count; i++) array_push(out, list, more.items[i]);
-}
-
 Assignment workspace_assign(Workspace *workspace, Arena *out, Str path, const Framework *imported) {
     Choice choice = choice_make(workspace, out, path, imported);
-    if (!choice.is_test) return (Assignment){.reason = choice.reason};
+    if (!choice.is_test)
+        return (Assignment){.reason = choice.reason,
+                            .problems = choice.setup ? choice.setup->problems : (ErrorList){0}};
     Assignment assignment = {
         .version = choice.setup->version,
         .test_names = overrides_strings(out, choice.overrides, "testFunctions"),
@@ -122,16 +120,15 @@ Assignment workspace_assign(Workspace *workspace, Arena *out, Str path, const Fr
     mutex_lock(workspace->lock);
     assignment.project = setup_project(workspace, choice.setup);
     workspace_unlock(workspace);
-    add_all(out, &assignment.problems, assignment.project->problems);
-    if (choice.setup != choice.setup->owner)
-        add_all(out, &assignment.problems, choice.setup->problems);
+    if (choice.setup != choice.setup->owner) assignment.problems = choice.setup->problems;
     return assignment;
 }
 
 ErrorList workspace_warnings(Workspace *workspace, Arena *out) {
     ErrorList warnings = {0};
     mutex_lock(workspace->lock);
-    add_all(out, &warnings, workspace->warnings);
+    for (size_t i = 0; i < workspace->warnings.count; i++)
+        array_push(out, &warnings, workspace->warnings.items[i]);
     workspace_unlock(workspace);
     return warnings;
 }

@@ -31,7 +31,7 @@ typedef struct {
     Version version;        // of the framework that titles its tests
     StrList test_names;     // further functions that the user's settings name as tests and suites
     StrList suite_names;
-    ErrorList problems; // the project's, and those of the sub-project's config that has the file
+    ErrorList problems; // of the file's sub-project, or of the config that left the file out
     Str reason;         // for a file that is not a test: why not, in a sentence for the user
 } Assignment;
 

@@ -183,6 +183,8 @@ static Value load(ConfigReader *reader) {
         Str source = str_concat(reader->arena, S("module.exports = "), text);
         return eval_module_text(reader->eval, source, source).main;
     }
+    if (is_react_app(reader))
+        reader->config = path_child(reader->scratch, reader->cwd, S("package.json"));
     Value config = config_load(reader, reader->config, value_undefined());
     if (config.kind != VALUE_STRING) return config;
     // The key in package.json may name a file.

@@ -47,8 +47,11 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
         add_selection(out, request, &made);
     }
     if (request->launch->config.len) {
+        // Vitest resolves a relative config against its root, which need not be the current folder.
+        Str config = request->launch->config;
+        bool has_root = arguments_value(runner_arguments(out, request), S("--root")).ptr;
         command_add_option(out, command, "--config",
-                           command_file_argument(out, command, request->launch->config));
+                           has_root ? config : command_file_argument(out, command, config));
     }
     command_add_all(out, command, runner_arguments(out, request));
     // Last, because it takes what follows it for its value.

@@ -180,8 +180,10 @@ static Value find_projects(ConfigReader *reader, Value config, Str root) {
 void vitest_read_config(ConfigReader *reader) {
     Str flag = reader->is_member ? S("") : config_last_option(reader, "--root");
     Str folder = path_resolve(reader->scratch, reader->folder, flag);
-    if (flag.len && !config_last_option(reader, "--config").len) {
-        Str nearer = config_find(reader, folder);
+    if (flag.len) {
+        Str named = config_last_option(reader, "--config");
+        Str nearer =
+            named.len ? path_resolve(reader->scratch, folder, named) : config_find(reader, folder);
         if (nearer.len) reader->config = nearer;
     }
     Value config = config_load(reader, reader->config, config_environment(reader));

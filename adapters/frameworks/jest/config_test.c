@@ -1,0 +1,103 @@
+#include "project/workspace_testing.h"
+
+static const char *tests_by(void **state, const char *name, const char *config, const char *files) {
+    given(state, "package.json", "{\"devDependencies\":{\"jest\":\"30\"}}", name, config,
+          "base.json", "{\"testMatch\":[\"**/*.base.js\"]}", "tsconfig.json",
+          "{\"compilerOptions\":{\"paths\":{}}}", "node_modules/@co/jest-config/package.json",
+          "{\"main\":\"index.js\"}", "node_modules/@co/jest-config/index.js",
+          "module.exports = require('./jest-preset.js')",
+          "node_modules/@co/jest-config/jest-preset.js",
+          "module.exports = { testRegex: 'co.js$' }");
+    return tests_among(state, files);
+}
+
+static void check(void **state, const char *config, const char *tests, const char *others) {
+    assert_string_equal(
+        tests_by(state, "jest.config.js", config, str_format(*state, "%s %s", tests, others).ptr),
+        tests);
+    assert_string_equal(
+        problems_of(state, str_to_c(*state, str_cut(&(Str){tests, strlen(tests)}, ' '))), "");
+}
+
+static void defaults_follow_the_version(void **state) {
+    const char *files = "a.test.js __tests__/b.tsx spec.ts a.test.mjs a-test.js .x/a.spec.js";
+    given(state, "package.json", "{\"devDependencies\":{\"jest\":\"29\"}}");
+    assert_string_equal(tests_among(state, files),
+                        "a.test.js __tests__/b.tsx spec.ts .x/a.spec.js");
+    given(state, "package.json", "{\"devDependencies\":{\"jest\":\"30\"}}");
+    assert_string_equal(tests_among(state, files),
+                        "a.test.js __tests__/b.tsx spec.ts a.test.mjs .x/a.spec.js");
+}
+
+static void reads_the_options(void **state) {
+    check(state,
+          "module.exports = { rootDir: 'src', testMatch: ['<rootDir>/**/*.js', '!**/util/**'] }",
+          "src/a.js", "a.js src/util/a.js");
+    check(state, "module.exports = { testMatch: [`${__dirname}/t/*.(a|b).js`, 'u/*.js'] }",
+          "t/x.a.js", "t/x.c.js u/x.js");
+    check(state,
+          "module.exports = { roots: ['a', '<rootDir>/b'], modulePathIgnorePatterns: "
+          "['<rootDir>/a/o'] }",
+          "a/x.test.js b/x.test.js", "c/x.test.js a/o/x.test.js");
+    check(state, "module.exports = { moduleFileExtensions: ['js'] }", "a.test.js", "a.test.ts");
+    check(state,
+          "module.exports = { projects: [{ testRegex: 'a.js' }, { rootDir: 'b' }, { runner: "
+          "'jest-runner-eslint', testMatch: ['**'] }] }",
+          "a.js b/x.test.js", "x.test.js");
+    check(state, "module.exports = { testRegex: process.env.E2E ? 'e2e' : process.env.NODE_ENV }",
+          "test/a.js", "e2e/a.js");
+}
+
+static void follows_presets_and_helpers(void **state) {
+    check(state, "module.exports = { ...require('./base.json'), preset: 'ts-jest' }", "a.base.js",
+          "a.test.js");
+    check(state, "module.exports = { preset: '@co/jest-config' }", "co.js", "a.test.js");
+    check(state, "module.exports = { ...require('@co/jest-config') }", "co.js", "a.test.js");
+    check(state,
+          "const { defaults } = require('jest-config'); module.exports = { testMatch: "
+          "[...defaults.testMatch, '**/x.js'] }",
+          "a.test.js x.js", "y.js");
+    check(state,
+          "import nextJest from 'next/jest.js'; export default nextJest({ dir: './' })({ "
+          "testPathIgnorePatterns: ['e2e'] })",
+          "a.test.js", ".next/a.test.js e2e/a.test.js");
+    check(state,
+          "const { createDefaultPreset, pathsToModuleNameMapper: map } = require('ts-jest'); "
+          "module.exports = { ...createDefaultPreset(), moduleNameMapper: map({}), plugin: "
+          "require('x')() }",
+          "a.test.ts", "a.ts");
+}
+
+static void says_what_it_cannot_know(void **state) {
+    const char *files = "a.test.js a.own.js";
+    assert_string_equal(tests_by(state, "jest.config.js",
+                                 "module.exports = {\n  testMatch: require('x').list,\n}", files),
+                        "a.test.js");
+    assert_contains(problems_of(state, "a.test.js"),
+                    "testMatch cannot be worked out without running code");
+    assert_string_equal(
+        tests_by(state, "jest.config.ts",
+                 "import { a, b } from 'x';\nexport default a(b({ testRegex: 'own' }))", files),
+        "a.own.js");
+    assert_contains(problems_of(state, "a.own.js"),
+                    "/w/jest.config.ts:2 this call cannot be worked out");
+    assert_string_equal(tests_by(state, "jest.config.json", "{\n  \"testRegex\" 1", files),
+                        "a.test.js");
+    assert_contains(problems_of(state, "a.test.js"), "/w/jest.config.json:2 ");
+    assert_string_equal(tests_by(state, "jest.config.json",
+                                 "{\"testPathIgnorePatterns\":[\"(\"],\"preset\":\"gone\"}", files),
+                        "a.test.js");
+    assert_contains(problems_of(state, "a.test.js"),
+                    "the pattern ( (testPathIgnorePatterns in jest.config.json) is left out");
+    assert_contains(problems_of(state, "a.test.js"), "the preset gone was not found");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        workspace_test(defaults_follow_the_version),
+        workspace_test(reads_the_options),
+        workspace_test(follows_presets_and_helpers),
+        workspace_test(says_what_it_cannot_know),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

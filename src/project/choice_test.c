@@ -1,0 +1,143 @@
+#include "project/workspace_testing.h"
+
+static const char uses_jest[] = "{\"devDependencies\":{\"jest\":\"^30\"}}";
+static const char uses_vitest[] = "{\"devDependencies\":{\"vitest\":\"^5\"}}";
+
+static void imports_come_first(void **state) {
+    given(state, "package.json", "{\"scripts\":{\"test\":\"jest\"}}");
+    assert_string_equal(owner_of(state, "a.test.js"), "jest .");
+    assert_string_equal(owner_of(state, "a.test.js < vitest"), "vitest .");
+    assert_string_equal(owner_of(state, "a.spec.ts < node:test"), "node .");
+    assert_string_equal(tests_among(state, "setup.js<vitest test/helper.js<vitest a.test.md"), "");
+}
+
+static void nothing_claims_a_file_without_a_sign(void **state) {
+    given(state, "package.json", "{}", "vite.config.js", "export default { build: {} }");
+    assert_contains(owner_of(state, "a.test.js"), "imports no test framework");
+    assert_string_equal(owner_of(state, "a.test.js < vitest"), "vitest . vite.config.js");
+}
+
+static void the_nearest_package_wins(void **state) {
+    given(state, "package.json", uses_jest, "jest.config.js", "module.exports = {}",
+          "web/package.json", uses_vitest, "web/vite.config.ts",
+          "export default { test: { globals: true } }", "lib/package.json", "{}",
+          "api/package.json", uses_jest);
+    assert_string_equal(owner_of(state, "web/src/a.test.ts"), "vitest web web/vite.config.ts");
+    assert_string_equal(owner_of(state, "lib/a.test.ts"), "jest . jest.config.js");
+    assert_string_equal(owner_of(state, "api/a.test.ts"), "jest . jest.config.js");
+}
+
+static void a_file_without_imports_prefers_globals(void **state) {
+    given(state, "package.json", "{\"scripts\":{\"test\":\"vitest\",\"test:old\":\"jest\"}}");
+    assert_string_equal(owner_of(state, "a.test.js"), "jest .");
+    given(state, "package.json",
+          "{\"scripts\":{\"test\":\"vitest --globals\",\"test:old\":\"jest\"}}");
+    assert_string_equal(owner_of(state, "a.test.js"), "vitest .");
+}
+
+static void a_shared_base_does_not_take_what_was_left_out(void **state) {
+    given(state, "jest.config.js", "module.exports = {}", "a/package.json", "{}",
+          "a/jest.config.js", "module.exports = { testPathIgnorePatterns: ['/dist/'] }");
+    assert_string_equal(owner_of(state, "a/dist/x.test.js"),
+                        "Jest does not run it: it is excluded by /dist/ (testPathIgnorePatterns in "
+                        "jest.config.js)");
+}
+
+static void scripts_share_out_the_files(void **state) {
+    given(state, "package.json",
+          "{\"scripts\":{\"test:db\":\"DB=1 jest db/\",\"test\":\"jest src\"}}");
+    assert_string_equal(launch_of(state, "db/a.test.js"), "DB=1");
+    assert_string_equal(launch_of(state, "src/a.test.js"), "");
+    assert_contains(owner_of(state, "dist/a.test.js"), "only these are run");
+    given(state, "package.json",
+          "{\"scripts\":{\"smoke\":\"jest smoke\"},\"devDependencies\":{\"jest\":\"30\"}}");
+    assert_string_equal(owner_of(state, "src/a.test.js"), "jest .");
+}
+
+static void a_config_that_a_script_names_runs_from_the_script(void **state) {
+    given(state, "package.json", "{\"scripts\":{\"test\":\"jest -c test/jest.config.js\"}}",
+          "test/jest.config.js", "module.exports = { rootDir: '..' }");
+    assert_string_equal(owner_of(state, "test/a.test.js"), "jest . test/jest.config.js");
+    assert_string_equal(owner_of(state, "src/a.test.js"), "jest . test/jest.config.js");
+}
+
+static void sub_projects_share_one_launch(void **state) {
+    given(state, "package.json", uses_vitest, "vitest.config.ts",
+          "export default { test: { projects: ['libs/*', '!libs/off', 'configs/*.config.ts'] } }",
+          "libs/a/vitest.config.ts", "export default { test: { include: ['*.unit.ts'] } }",
+          "libs/b/package.json", uses_vitest, "libs/own/package.json",
+          "{\"scripts\":{\"test\":\"vitest run\"}}", "libs/off/x", "",
+          "configs/vitest.e2e.config.ts",
+          "export default { test: { root: `${import.meta.dirname}/../e2e` } }");
+    assert_string_equal(tests_among(state, "libs/a/x.unit.ts libs/a/x.test.ts libs/b/x.test.ts "
+                                           "libs/off/x.test.ts x.test.ts e2e/x.test.ts"),
+                        "libs/a/x.unit.ts libs/b/x.test.ts e2e/x.test.ts");
+    assert_string_equal(owner_of(state, "libs/a/x.unit.ts"), "vitest . vitest.config.ts");
+    assert_ptr_equal(fixture_assign(state, "libs/a/x.unit.ts").project,
+                     fixture_assign(state, "libs/b/x.test.ts").project);
+    assert_string_equal(owner_of(state, "libs/own/x.test.ts"), "vitest libs/own");
+}
+
+static void one_file_needs_no_other_package(void **state) {
+    given(state, "jest.config.js", "module.exports = { projects: ['<rootDir>/p/*'] }",
+          "p/a/package.json", "{}", "p/b/package.json", "{ broken");
+    Workspace *workspace = ((Fixture *)*state)->workspace;
+    assert_string_equal(owner_of(state, "p/a/x.test.js"), "jest . jest.config.js");
+    assert_int_equal(workspace_warnings(workspace, *state).count, 0);
+    assert_string_equal(owner_of(state, "p/b/x.test.js"), "jest . jest.config.js");
+    assert_contains(problems_text(state, workspace_warnings(workspace, *state)),
+                    "/w/p/b/package.json:1 ");
+}
+
+static void node_runs_the_globs_of_its_script(void **state) {
+    const char *files =
+        "t/a.js<node:test t/x/a.js<node:test t/x/y/a.js<node:test b.test.js<node:test";
+    given(state, "package.json", "{\"scripts\":{\"test\":\"node --test 't/**/*.js'\"}}", "t/x/a.js",
+          "");
+    assert_string_equal(tests_among(state, files), "t/a.js t/x/a.js t/x/y/a.js");
+    // Without quotes, sh expands the glob first.
+    given(state, "package.json", "{\"scripts\":{\"test\":\"node --test t/**/*.js\"}}", "t/x/a.js",
+          "");
+    assert_string_equal(tests_among(state, files), "t/x/a.js");
+    given(state, "package.json", "{\"scripts\":{\"test\":\"node --test\"}}");
+    assert_string_equal(tests_among(state, "a_test.ts<node:test test/a.js<node:test test/helper.js "
+                                           "a.spec.js<node:test .x/a.test.js<node:test"),
+                        "a_test.ts test/a.js");
+}
+
+static void nx_projects_run_as_their_targets(void **state) {
+    given(state, "nx.json", "{}", "package.json", uses_jest, ".env", "A=root\nB=root",
+          "apps/a/.env", "A=own", "jest.config.ts",
+          "import { getJestProjectsAsync } from '@nx/jest'; export default async () => ({ "
+          "projects: await getJestProjectsAsync() })",
+          "jest.preset.js",
+          "const preset = require('@nx/jest/preset').default; module.exports = { ...preset }",
+          "apps/a/project.json",
+          "{\"targets\":{\"test\":{\"executor\":\"@nx/"
+          "jest:jest\",\"options\":{\"jestConfig\":\"{projectRoot}/jest.config.ts\"}}}}",
+          "apps/a/jest.config.ts", "export default { preset: '../../jest.preset.js' }",
+          "apps/b/jest.config.ts", "export default { preset: '../../jest.preset.js' }");
+    assert_string_equal(owner_of(state, "apps/a/src/x.spec.ts"), "jest . apps/a/jest.config.ts");
+    assert_string_equal(launch_of(state, "apps/a/src/x.spec.ts"), "A=own! B=root!");
+    assert_string_equal(owner_of(state, "apps/b/src/x.spec.ts"),
+                        "jest apps/b apps/b/jest.config.ts");
+    assert_string_equal(problems_of(state, "apps/b/src/x.spec.ts"), "");
+    assert_string_equal(tests_among(state, "apps/b/__tests__/helper.ts tools/x.spec.ts"), "");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        workspace_test(imports_come_first),
+        workspace_test(nothing_claims_a_file_without_a_sign),
+        workspace_test(the_nearest_package_wins),
+        workspace_test(a_file_without_imports_prefers_globals),
+        workspace_test(a_shared_base_does_not_take_what_was_left_out),
+        workspace_test(scripts_share_out_the_files),
+        workspace_test(a_config_that_a_script_names_runs_from_the_script),
+        workspace_test(sub_projects_share_one_launch),
+        workspace_test(one_file_needs_no_other_package),
+        workspace_test(node_runs_the_globs_of_its_script),
+        workspace_test(nx_projects_run_as_their_targets),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

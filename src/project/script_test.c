@@ -1,0 +1,99 @@
+#include "project/workspace_testing.h"
+
+#include "base/json.h"
+
+// The launch of a.test.js under the script, with a few others and an env file at hand.
+static const char *launch_by(void **state, const char *script) {
+    StrBuf manifest = {.arena = *state};
+    strbuf_add_c(&manifest, "{\"scripts\":{\"unit\":\"U=1 jest -i\",\"loop\":\"npm run loop && npm "
+                            "run loop\",\"test\":");
+    json_add_string(&manifest, str_from(script));
+    strbuf_add_c(&manifest, "}}");
+    given(state, "package.json", strbuf_str(&manifest).ptr, ".env", "A=env\nSET=env", ".env.test",
+          "A=test\nB=${A}b", "$SET", "outer");
+    return launch_of(state, strstr(script, "--test ") ? "a.test.js < node:test" : "a.test.js");
+}
+
+static void keeps_the_flags_that_matter(void **state) {
+    assert_string_equal(
+        launch_by(state, "jest --watch --coverage --bail 2 -t x --reporters a b --ci -w 2"),
+        "--ci --maxWorkers=2");
+    assert_string_equal(
+        launch_by(state, "jest --setup-files a b --env=jsdom --watchAll false 2>&1 | tee log"),
+        "--setupFiles=a --setupFiles=b --env=jsdom");
+    assert_string_equal(
+        launch_by(state, "vitest --mode ci run --coverage.provider v8 --reporter dot --globals"),
+        "--mode=ci --globals");
+    assert_string_equal(
+        launch_by(state, "node --import tsx --test --test-reporter spec --env-file=.env"),
+        "--import=tsx --env-file=.env");
+    assert_string_equal(launch_by(state, "tsx --test *.test.js"), "--import=tsx");
+    assert_string_equal(
+        launch_by(state,
+                  "node --expose-gc --inspect-brk -r ./s.js node_modules/jest/bin/jest.js -i"),
+        "--expose-gc -r ./s.js -i");
+    assert_string_equal(launch_by(state, "yarn node --experimental-vm-modules $(yarn bin jest)"),
+                        "--experimental-vm-modules");
+}
+
+static void collects_variables(void **state) {
+    assert_string_equal(launch_by(state, "A='x y' B=\"$SET ${NO:-z}\" C=$PWD/c jest"),
+                        "A=x y B=outer z C=/w/c");
+    assert_string_equal(
+        launch_by(state, "A=1 tsc && export B=2; npx cross-env C=3 c8 -r lcov jest"), "B=2 C=3");
+    assert_string_equal(launch_by(state, "cross-env-shell A=1 \"jest --ci\""), "A=1 --ci");
+    assert_string_equal(launch_by(state, "(export A=1; tsc) && jest"), "");
+}
+
+static void loads_env_files(void **state) {
+    assert_string_equal(launch_by(state, "dotenv jest"), "A=env!");
+    assert_string_equal(launch_by(state, "dotenv -c test -v V=1 -- jest"), "A=test! B=testb! V=1");
+    assert_string_equal(launch_by(state, "env-cmd jest"), "A=env! SET=env!");
+    assert_string_equal(launch_by(state, "dotenvx run -f .env.test -- jest"), "A=test! B=testb!");
+    assert_string_equal(launch_by(state, "set -a; . ./.env; X=$A jest"), "A=env! SET=env! X=env!");
+}
+
+static void reads_env_files_as_people_save_them(void **state) {
+    given(state, "package.json", "{\"scripts\":{\"test\":\"dotenv -- jest\"}}", ".env",
+          "\xEF\xBB\xBF"
+          "A=1 # note\r\n# B=2\r\n\r\nexport C = 'x # y'\r\nD=\"a\\nb\r\nc\"\r\nno "
+          "value\r\nE=\r\nF=\"open");
+    assert_string_equal(launch_of(state, "a.test.js"), "A=1! C=x # y! D=a\nb\nc! E=! F=\"open!");
+}
+
+static void follows_chains(void **state) {
+    assert_string_equal(launch_by(state, "npm run lint && A=1 npm run -s unit -- --ci"),
+                        "A=1 U=1 -i --ci");
+    assert_string_equal(launch_by(state, "pnpm unit --ci"), "U=1 -i --ci");
+    assert_string_equal(launch_by(state, "A=1 node --run unit"), "A=1 U=1 -i");
+    assert_string_equal(launch_by(state, "A=1 run-s loop un*"), "A=1 U=1 -i");
+    assert_string_equal(launch_by(state, "A=1 concurrently npm:unit 'tsc -w'"), "A=1 U=1 -i");
+    assert_string_equal(launch_by(state, "yarn jest --ci"), "--ci");
+    assert_string_equal(launch_by(state, "A=1 pnpm -r unit; B=1 eslint jest; C=1 vitest bench"),
+                        "U=1 -i");
+}
+
+static void says_what_needs_a_shell(void **state) {
+    assert_string_equal(launch_by(state, "A=$(date) jest --maxWorkers=`nproc` --ci"), "--ci");
+    assert_contains(problems_of(state, "a.test.js"),
+                    "A=$(date) in the script \"test\" in package.json needs a shell");
+}
+
+static void changes_folder(void **state) {
+    given(state, "package.json", "{\"scripts\":{\"test\":\"cd app && jest\"}}", "app/package.json",
+          "{}");
+    assert_string_equal(owner_of(state, "app/a.test.js"), "jest app");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        workspace_test(keeps_the_flags_that_matter),
+        workspace_test(collects_variables),
+        workspace_test(loads_env_files),
+        workspace_test(reads_env_files_as_people_save_them),
+        workspace_test(follows_chains),
+        workspace_test(says_what_needs_a_shell),
+        workspace_test(changes_folder),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
