@@ -1,0 +1,52 @@
+#include "cli/commands.h"
+#include "cli/help.h"
+#include "os/folders.h"
+#include "os/interrupt.h"
+
+static const CliCommand COMMANDS[] = {
+    {"list", FLAG_JSON | FLAG_NO_CACHE, command_list, help_list},
+    {"run",
+     FLAG_JSON | FLAG_ID | FLAG_NAME_PATTERN | FLAG_FAILED | FLAG_UPDATE_SNAPSHOTS | FLAG_JOBS |
+         FLAG_DRY_RUN | FLAG_VERBOSE | FLAG_FRAMEWORK_ARGS,
+     command_run, help_run},
+    {0},
+};
+
+static ExitCode print_help(Output *output, const char *text, ExitCode code) {
+    help_add(&output->page, text);
+    output_flush(output);
+    return code;
+}
+
+static ExitCode refuse(Cli *cli, Error error) {
+    cli_print_error(cli, error);
+    return EXIT_CANNOT_RUN;
+}
+
+static ExitCode dispatch(Cli *cli, StrList arguments) {
+    OptionsResult parsed = options_parse(cli->arena, COMMANDS, arguments);
+    if (parsed.error.code) return refuse(cli, parsed.error);
+    const Options *options = &parsed.options;
+    const CliCommand *command = options->command;
+    if (options_have(options, FLAG_HELP))
+        return print_help(&cli->out, command ? command->help : help_overview, EXIT_OK);
+    if (options_have(options, FLAG_VERSION)) return print_help(&cli->out, help_version, EXIT_OK);
+    if (!command) return print_help(&cli->err, help_overview, EXIT_CANNOT_RUN);
+    if (cli->cwd.len == 0)
+        return refuse(cli, (Error){.message = S("the current folder no longer exists")});
+    return command->execute(cli, options);
+}
+
+int main(int argc, char **argv) {
+    interrupt_ignore_broken_pipes();
+    Arena arena = {0};
+    StrList arguments = {0};
+    for (int i = 1; i < argc; i++) array_push(&arena, &arguments, str_from(argv[i]));
+
+    Cli cli = cli_new(&arena, &host_system, folder_current(&arena));
+    ExitCode code = dispatch(&cli, arguments);
+    if (cli.out.state == STREAM_FAILED && code != EXIT_INTERRUPTED)
+        code = refuse(&cli, (Error){.message = S("cannot write to standard output")});
+    arena_free(&arena);
+    return (int)code;
+}
