@@ -14,6 +14,7 @@ typedef struct {
     Arena *arena;
     Catalog *catalog;
     FailedList failed;
+    size_t setup_errors; // which are no file's fault
     Map outcomes; // by id, or by path for an error outside any test
 } FailedLog;
 

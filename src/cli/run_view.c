@@ -1,5 +1,6 @@
 #include "cli/run_view.h"
 
+#include "base/display.h"
 #include "base/path.h"
 #include "cli/failure_report.h"
 #include "cli/names.h"
@@ -53,6 +54,7 @@ struct RunView {
     Array(TestState *) running;
     Array(Capture *) captures;
     FailureReport failures;
+    StrList setup_errors; // these go to standard error
 };
 
 RunView *run_view_new(Cli *cli, const Selection *selection, const Rerun *rerun, bool is_verbose) {
@@ -239,7 +241,9 @@ static void on_result(RunView *view, const Event *event) {
     size_t place = ++file->totals.by_status[event->status];
     bool is_named = event->status == STATUS_FAILED && place <= MOST_FAILURES_UNDER_A_FILE;
     if (view->shows_tests || is_named || event->is_flaky) add_test_line(&file->lines, test, event);
-    if (status_is_failure(event->status)) {
+    bool is_from_setup = event->failures.count > 0 &&
+                         strlist_contains(view->setup_errors, event->failures.items[0].message);
+    if (status_is_failure(event->status) && !is_from_setup) {
         test->has_failed = file->has_failed = true;
         Casualty casualty = {
             {file->path, event->line, 0}, test->id, test->label, &test->output, &file->output};
@@ -251,6 +255,11 @@ static void on_result(RunView *view, const Event *event) {
 }
 
 static void on_error(RunView *view, const Event *event) {
+    if (event->totals.setup_errors > view->progress.totals.setup_errors) {
+        if (!strlist_contains(view->setup_errors, event->text))
+            array_push(view->arena, &view->setup_errors, str_copy(view->arena, event->text));
+        return;
+    }
     FileState *file = file_of(view, event->path);
     file->has_failed = true;
     if (file->path.len > 0) {
@@ -259,7 +268,7 @@ static void on_error(RunView *view, const Event *event) {
             page_add_lines(&file->lines, STYLE_RED, S("  ✗ an error outside of tests"), 0);
         mark_pending(view, file);
     }
-    Casualty casualty = {.where = {.path = file->path}, .file_output = &file->output};
+    Casualty casualty = {.where = {.path = file->path}, .label = label_of(view->arena, event), .file_output = &file->output};
     failure_report_add(&view->failures, &view->scratch, &view->page, event, casualty);
 }
 
@@ -280,19 +289,12 @@ static void show_summary(RunView *view, const Event *event) {
         page_add(page, has_passed ? STYLE_BOLD_GREEN : status_style(verdict), status_mark(verdict));
     page_spaces(page, 1);
     if (tally_add(page, &event->totals, SIZE_MAX) == 0)
-        page_add(page, STYLE_PLAIN, S("no test ran"));
+        page_add(page, STYLE_PLAIN, S("no test ended"));
     page_add(page, STYLE_DIM, S("  ("));
     page_add_count(page, STYLE_DIM, view->file_count, "file");
     page_add(page, STYLE_DIM, S(", "));
     page_add_duration(page, event->duration_ms);
     page_add_lines(page, STYLE_DIM, S(")"), 0);
-}
-
-static void on_end(RunView *view, const Event *event) {
-    show_what_is_ready(view, true);
-    if (view->has_shown_lines) page_end_line(&view->page);
-    failure_report_show(&view->failures, &view->page, &view->scratch);
-    show_summary(view, event);
 }
 
 static void draw_progress(RunView *view, double now) {
@@ -319,8 +321,20 @@ static void write_out(RunView *view, bool with_progress, double now) {
     arena_reset(&view->scratch);
 }
 
+static void on_end(RunView *view, const Event *event) {
+    show_what_is_ready(view, true);
+    if (view->has_shown_lines) page_end_line(&view->page);
+    failure_report_show(&view->failures, &view->page, &view->scratch);
+    write_out(view, false, 0);
+    for (size_t i = 0; i < view->setup_errors.count; i++) {
+        Str message = display_without_controls(&view->scratch, view->setup_errors.items[i]);
+        cli_print_error(view->cli, (Error){.message = message});
+    }
+    bool has_only_setup_errors = event->totals.errors > 0 && tally_total(&event->totals) == 0 && view->failures.groups.count == 0;
+    if (!has_only_setup_errors) show_summary(view, event);
+}
+
 void run_view_event(RunView *view, const Event *event, double now) {
-    view->progress.totals = event->totals;
     switch (event->kind) {
     case EVENT_STARTED: on_started(view, event, now); break;
     case EVENT_OUTPUT: on_output(view, event); break;
@@ -334,6 +348,7 @@ void run_view_event(RunView *view, const Event *event, double now) {
     }
     case EVENT_END: on_end(view, event); break;
     }
+    view->progress.totals = event->totals;
     show_what_is_ready(view, false);
     if (event->kind == EVENT_END || !view->cli->out.can_redraw) write_out(view, false, now);
     arena_reset(&view->scratch);

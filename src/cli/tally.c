@@ -58,6 +58,7 @@ size_t tally_add(Page *page, const RunTotals *totals, size_t width) {
         used += add_part(page, status_style(status), totals->by_status[status], status_name(status),
                          used, width);
     }
-    const char *errors = totals->errors == 1 ? "error outside of tests" : "errors outside of tests";
-    return used + add_part(page, STYLE_BOLD_RED, totals->errors, errors, used, width);
+    size_t count = totals->errors - totals->setup_errors;
+    const char *errors = count == 1 ? "error outside of tests" : "errors outside of tests";
+    return used + add_part(page, STYLE_BOLD_RED, count, errors, used, width);
 }
