@@ -146,6 +146,7 @@ static ExitCode select_and_run(Session *session, Search *search) {
         selection_new(arena, (SelectionRequest){search->root, search->files, search->picks,
                                                 options->name_pattern});
     if (selected.errors.count > 0) return end_without_running(session, selected.errors);
+    selected.selection.ids_may_be_gone = options_have(options, FLAG_FAILED);
     Plan plan =
         plan_new(arena, &selected.selection,
                  (PlanOptions){.update_snapshots = options_have(options, FLAG_UPDATE_SNAPSHOTS),

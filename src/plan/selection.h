@@ -48,6 +48,7 @@ typedef struct {
     Str name_pattern;        // narrows every pick; empty for none
     Str name_flags;
     const Regex *name_regex;
+    bool ids_may_be_gone; // an id that the run does not find is then no error
 } Selection;
 
 typedef struct {

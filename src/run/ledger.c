@@ -337,6 +337,7 @@ static void close_unbegun(Ledger *ledger, Ending ending, Str cause) {
 }
 
 static void report_lost_ids(Ledger *ledger, const Entry *entry) {
+    if (ledger->selection->ids_may_be_gone) return;
     for (size_t i = 0; entry->passes.count > 0 && i < entry->file->branches.count; i++) {
         const Branch *branch = &entry->file->branches.items[i];
         if (branch->node || entry->found_ids[i] || ledger->selection->name_regex) continue;
