@@ -60,7 +60,9 @@ describe('jtr run --failed', sideBySide, () => {
   });
 
   test('keeps a failure whose next run was interrupted', async () => {
-    const text = testFile("test('a', () => fs.existsSync('hang') ? until('never') : assert.fail());");
+    const text = testFile(
+      "test('a', () => fs.existsSync('hang') ? until('never') : assert.fail());",
+    );
     await using project = await createNodeProject({ 'a.test.js': text });
     await project.jtr('run');
     project.write({ hang: '' });

@@ -86,7 +86,10 @@ describe('jtr list', sideBySide, () => {
       [undefined, 2],
       ['jest.config.js', 2],
     ]);
-    assert.match((await project.jtr('list')).stdout, /! a\.test\.js:2: .*\n +! jest\.config\.js:2: /);
+    assert.match(
+      (await project.jtr('list')).stdout,
+      /! a\.test\.js:2: .*\n +! jest\.config\.js:2: /,
+    );
   });
 
   test('takes paths as they are, also through a link', async () => {

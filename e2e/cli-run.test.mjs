@@ -10,6 +10,41 @@ import { jtrPath } from './lib/tools.mjs';
 const JEST = { 'package.json': { scripts: { test: 'jest' }, devDependencies: { jest: '30' } } };
 const withoutTimes = (text) => text.replace(/ {2}[\d.]+m?s$/gm, '').replace(/, [\d.]+m?s\)/, ')');
 
+const FAILURE_REPORT = `my cart.test.js
+  ✓ cart › adds
+    │ fine
+  ✗ cart › totals
+  ○ cart › ships [todo]
+
+── 1 of 1 ──────────────────────────────────────────────────────────────────────
+✗ cart › totals  my cart.test.js:3
+
+  expect(received).toEqual(expected) // deep equality
+
+  - expected  + actual
+
+    {
+      items: 2,
+  -   sum: 30
+  +   sum: 31
+    }
+
+  my cart.test.js:5:35
+    3 │   test('totals', () => {
+    4 │     console.log('\\x1b[2Jsumming\\x07');
+  > 5 │     expect({ items: 2, sum: 31 }).toEqual({ items: 2, sum: 30 });
+      │                                   ^
+    6 │   });
+    7 │   test.todo('ships');
+
+  Output
+  │ summing\\x07
+
+  Run again: jtr run 'my cart.test.js:3'
+
+✗ 1 failed · 1 passed · 1 todo  (1 file)
+`;
+
 describe('jtr run for people', sideBySide, () => {
   test('shows a failure with its diff, code, output and command', async () => {
     const source = [
@@ -17,7 +52,7 @@ describe('jtr run for people', sideBySide, () => {
       "  test('adds', () => console.log('fine'));",
       "  test('totals', () => {",
       "    console.log('\\x1b[2Jsumming\\x07');",
-      "    expect({ items: 2, sum: 31 }).toEqual({ items: 2, sum: 30 });",
+      '    expect({ items: 2, sum: 31 }).toEqual({ items: 2, sum: 30 });',
       '  });',
       "  test.todo('ships');",
       '});',
@@ -26,7 +61,7 @@ describe('jtr run for people', sideBySide, () => {
     await using project = await createProject(files, { toolkit: 'current' });
     const { code, stdout } = await project.jtr('run');
     assert.equal(code, 1);
-    assert.equal(withoutTimes(stdout), 'TODO');
+    assert.equal(withoutTimes(stdout), FAILURE_REPORT);
   });
 
   test('prints commands that run just the failed test again', async () => {
@@ -57,14 +92,16 @@ describe('jtr run for people', sideBySide, () => {
     assert.equal(code, 1);
     assert.match(stdout, /^✓ a\.test\.js {2}40 passed/m);
     assert.match(stdout, /^✗ b\.test\.js {2}40 errored/m);
-    assert.equal(stdout.match(/Cannot find module/g).length, 1);
+    assert.equal(stdout.match(/^ {2}Cannot find module/gm).length, 1);
     assert.match(stdout, /This error stopped 40 tests/);
     assert.doesNotMatch(stdout, /noise\n|case 7/);
     assert.match((await project.jtr('run', '--verbose')).stdout, /✓ case 7.*\n +│ noise\n/);
   });
 
   test('uses colours in a pipe only when they are forced', async () => {
-    await using project = await createNodeProject({ 'a.test.js': testFile("test('a', () => {});") });
+    await using project = await createNodeProject({
+      'a.test.js': testFile("test('a', () => {});"),
+    });
     const hasEscapes = async (env) => (await project.jtr('run', { env })).stdout.includes('\x1b');
     assert.equal(await hasEscapes({}), false);
     assert.equal(await hasEscapes({ FORCE_COLOR: '1' }), true);
@@ -143,7 +180,9 @@ describe('jtr run', sideBySide, () => {
 
   test('-j sets how many files run at a time', async () => {
     const meets = (own, other) =>
-      testFile(`test('${own}', () => { fs.writeFileSync('${own}', ''); return until('${other}'); });`);
+      testFile(
+        `test('${own}', () => { fs.writeFileSync('${own}', ''); return until('${other}'); });`,
+      );
     const isAlone = testFile(
       "fs.mkdirSync('lock'); process.on('exit', () => fs.rmdirSync('lock'));",
       "test('alone', () => require('node:child_process').execSync('node -e 0'));",

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { createNodeProject, testFile } from './lib/node-project.mjs';
-import { sideBySide } from './lib/project.mjs';
+import { createProject, sideBySide } from './lib/project.mjs';
 import { startInTerminal } from './lib/terminal.mjs';
 
 const LONG_TITLE = `waits ${'日本語 '.repeat(30)}end`;
-const waiting = (title, ...lines) => ({
-  'a.test.js': testFile(...lines, "test('first', () => {});", `test('${title}', () => until('go'));`),
+const waiting = (title) => ({
+  'a.test.js': testFile("test('first', () => {});", `test('${title}', () => until('go'));`),
 });
 const PROGRESS = /[⠀-⣿━]|1\/2|…/;
 
@@ -32,13 +32,21 @@ describe('jtr run in a terminal', sideBySide, () => {
     terminal.type('\x03');
     assert.equal((await terminal.done).code, 130);
     const screen = await terminal.screen();
-    assert.match(screen, /✓ first.*\n {2}- waits \[cancelled\]\n\nInterrupted: 1 cancelled · 1 passed/);
+    assert.match(
+      screen,
+      /✓ first.*\n {2}- waits \[cancelled\]\n\nInterrupted: 1 cancelled · 1 passed/,
+    );
     assert.doesNotMatch(screen, /\^C|Stopping/);
   });
 
   test('offers a second Ctrl-C for a test that will not stop', async () => {
-    const stubborn = "for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => {});";
-    await using project = await createNodeProject(waiting('waits', stubborn));
+    const files = {
+      'package.json': { devDependencies: { jest: '30' } },
+      'jest.config.js':
+        "for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => {});\nmodule.exports = {};",
+      'a.test.js': "test('first', () => {});\ntest('waits', () => new Promise(() => {}), 1e6);",
+    };
+    await using project = await createProject(files, { toolkit: 'current' });
     const terminal = await startInTerminal(project, ['run']);
     await terminal.waitForScreen(/1 passed\n.*waits/);
     terminal.type('\x03');

@@ -30,7 +30,7 @@ export async function startInTerminal(project, args, { columns = 80, rows = 24, 
   const screen = async () => {
     await new Promise((resolve) => terminal.write('', resolve));
     const { active } = terminal.buffer;
-    const row = (_, y) => active.getLine(y).translateToString(true);
+    const row = (_, y) => active.getLine(y).translateToString().trimEnd();
     return Array.from({ length: active.length }, row).join('\n').trimEnd();
   };
   const waitForScreen = (pattern) =>

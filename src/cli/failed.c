@@ -98,7 +98,8 @@ static Outcome outcome_of(FailedLog *log, const Event *event) {
 }
 
 void failed_log_event(FailedLog *log, const Event *event) {
-    bool is_file_error = event->kind == EVENT_ERROR && event->totals.setup_errors == log->setup_errors;
+    bool is_file_error =
+        event->kind == EVENT_ERROR && event->totals.setup_errors == log->setup_errors;
     log->setup_errors = event->totals.setup_errors;
     if ((event->kind != EVENT_RESULT && !is_file_error) || event->path.len == 0) return;
     FailedEntry entry = {.path = event->path,

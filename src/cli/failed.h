@@ -15,7 +15,7 @@ typedef struct {
     Catalog *catalog;
     FailedList failed;
     size_t setup_errors; // which are no file's fault
-    Map outcomes; // by id, or by path for an error outside any test
+    Map outcomes;        // by id, or by path for an error outside any test
 } FailedLog;
 
 void failed_log_event(FailedLog *log, const Event *event);

@@ -69,6 +69,13 @@ static void add_running(Row row, RunningTest test) {
     add(&row, STYLE_YELLOW, time);
 }
 
+// Rows are reached by wrapping, so that they form one line with the cursor at its start: whether
+// and however a terminal reflows on a resize, the cursor stays there. Wrapping is then turned off,
+// in case the terminal draws some character wider than it is thought to be.
+static void start_row(Page *page) {
+    strbuf_add(&page->text, S("\x1b[?7h\x1b[9999C  \r\x1b[?7l"));
+}
+
 void progress_draw(Page *page, Arena *scratch, const Progress *progress, TerminalSize size) {
     // Lines that scrolled off the top could not be erased.
     if (size.rows < 3) return;
@@ -77,16 +84,16 @@ void progress_draw(Page *page, Arena *scratch, const Progress *progress, Termina
     size_t tests = progress->running_count < most ? progress->running_count : most;
     Row row = {.page = page, .scratch = scratch, .room = size.columns - 1};
 
-    // Wrapping is off, in case the terminal draws some character wider than it is thought to be.
-    strbuf_add(&page->text, S("\x1b[?7l\n"));
+    start_row(page);
     add_status(row, progress);
     for (size_t i = 0; i < tests; i++) {
-        page_end_line(page);
+        start_row(page);
         add_running(row, progress->running[i]);
     }
     strbuf_format(&page->text, "\x1b[?7h\r\x1b[%zuA", tests + 1);
 }
 
 void progress_erase(Page *page) {
-    strbuf_add(&page->text, S("\r\x1b[J"));
+    // Erasing from the screen's first cell makes some terminals copy it to their history.
+    strbuf_add(&page->text, S("\r\x1b[2K\x1b[C\x1b[J\r"));
 }

@@ -16,8 +16,12 @@ static void fits_every_terminal(void **state) {
         Page page = {.text = {.arena = *state}, .has_color = true};
         progress_draw(&page, *state, &progress, size);
         size_t rows = 0;
-        for (Str rest = display_without_controls(*state, strbuf_str(&page.text)); rest.len; rows++)
-            assert_in_range(display_width(str_cut(&rest, '\n')), 0, columns - 1);
+        for (Str rest = display_without_controls(*state, strbuf_str(&page.text)); rest.len;
+             rows++) {
+            Str row = str_cut(&rest, '\n');
+            if (rest.len > 0) row.len -= 2; // the spaces that wrap to the next row
+            assert_in_range(display_width(row), 0, columns - 1);
+        }
         assert_in_range(rows, 2, size.rows);
         assert_true(
             str_ends_with(strbuf_str(&page.text), str_format(*state, "\x1b[%zuA", rows - 1)));

@@ -243,7 +243,9 @@ static void on_result(RunView *view, const Event *event) {
     if (view->shows_tests || is_named || event->is_flaky) add_test_line(&file->lines, test, event);
     bool is_from_setup = event->failures.count > 0 &&
                          strlist_contains(view->setup_errors, event->failures.items[0].message);
-    if (status_is_failure(event->status) && !is_from_setup) {
+    bool is_explained = is_from_setup || (event->is_from_subtests && file->has_failed &&
+                                          capture_is_empty(&test->output));
+    if (status_is_failure(event->status) && !is_explained) {
         test->has_failed = file->has_failed = true;
         Casualty casualty = {
             {file->path, event->line, 0}, test->id, test->label, &test->output, &file->output};
@@ -268,7 +270,9 @@ static void on_error(RunView *view, const Event *event) {
             page_add_lines(&file->lines, STYLE_RED, S("  ✗ an error outside of tests"), 0);
         mark_pending(view, file);
     }
-    Casualty casualty = {.where = {.path = file->path}, .label = label_of(view->arena, event), .file_output = &file->output};
+    Casualty casualty = {.where = {.path = file->path},
+                         .label = label_of(view->arena, event),
+                         .file_output = &file->output};
     failure_report_add(&view->failures, &view->scratch, &view->page, event, casualty);
 }
 
@@ -330,7 +334,8 @@ static void on_end(RunView *view, const Event *event) {
         Str message = display_without_controls(&view->scratch, view->setup_errors.items[i]);
         cli_print_error(view->cli, (Error){.message = message});
     }
-    bool has_only_setup_errors = event->totals.errors > 0 && tally_total(&event->totals) == 0 && view->failures.groups.count == 0;
+    bool has_only_setup_errors = event->totals.errors > 0 && tally_total(&event->totals) == 0 &&
+                                 view->failures.groups.count == 0;
     if (!has_only_setup_errors) show_summary(view, event);
 }
 

@@ -55,7 +55,8 @@ typedef struct {
     Str project;   // the framework's name for the project that ran the test, if it has several
     Str text;      // output, or the message of an error or a notice
     TestStatus status;
-    bool is_flaky; // passed on a retry
+    bool is_flaky;         // passed on a retry
+    bool is_from_subtests; // it failed only because they did
     double duration_ms;
     FailureList failures; // of a result; for an error, where it happened if that is known
     RunTotals totals;     // so far

@@ -48,6 +48,7 @@ static void emit_result(Verdicts *verdicts, const MatchedTest *test, Outcome out
     Event event = event_about(verdicts, EVENT_RESULT, test);
     event.status = outcome.status;
     event.duration_ms = outcome.duration_ms;
+    event.is_from_subtests = outcome.is_from_subtests;
     event.is_flaky = outcome.is_flaky && outcome.status == STATUS_PASSED;
     if (outcome.status != STATUS_PASSED) event.failures = outcome.failures;
     tally_emit(verdicts->tally, event);
