@@ -11,7 +11,6 @@ const CART = testFile(
   "describe('cart', () => {",
   "  test('adds', () => {});",
   "  test.skip('removes', () => {});",
-  // biome-ignore lint/suspicious/noTemplateCurlyInString: the source of a dynamic title
   '  test(`on ${process.env.HOST}`, () => {});',
   '});',
   "if (process.env.SLOW) test('slow', () => {});",
@@ -50,7 +49,6 @@ describe('jtr list', sideBySide, () => {
       '    2 ├─ cart',
       '    3 │  ├─ adds',
       '    4 │  ├─ removes [skip]',
-      // biome-ignore lint/suspicious/noTemplateCurlyInString: a dynamic title shows its source
       '    5 │  └─ on ${process.env.HOST} [dynamic]',
       '    7 ├─ slow [conditional]',
       '    8 └─ red\\x1b[31m\\nline',

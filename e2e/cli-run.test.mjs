@@ -175,7 +175,7 @@ describe('jtr run', sideBySide, () => {
     const globals = '--globals={"SUFFIX":" one"}';
     const run = await project.jtr('run', '--json', '-ut', 'upd.*d', '--', globals);
     assert.deepEqual(statusesOf(run), { updated: 'passed' });
-    assert.match(project.read('__snapshots__/a.test.js.snap'), /"old"[^]*"new one"/);
+    assert.match(project.read('__snapshots__/a.test.js.snap'), /"old".*"new one"/s);
   });
 
   test('-j sets how many files run at a time', async () => {
@@ -244,5 +244,19 @@ describe('jtr run --dry-run', sideBySide, () => {
       assert.deepEqual(stdout.split('\0').slice(0, -1), argv.slice(1));
     }
     assert.equal(existsSync(project.path('x')), false);
+  });
+
+  test('names the variables of an env file, but never their values', async () => {
+    const files = {
+      'package.json': { scripts: { test: 'dotenv -e .env.test -- node --test' } },
+      '.env.test': 'TOKEN=hunter2\n',
+      'a.test.js': testFile("test('a', () => {});"),
+    };
+    await using project = await createNodeProject(files, { toolkit: 'current' });
+    const plain = await project.jtr('run', '--dry-run');
+    const json = await project.jtr('run', '--dry-run', '--json');
+    assert.match(plain.stderr, /Export these first: TOKEN\n/);
+    assert.deepEqual(json.lines[0].secretEnv, ['TOKEN']);
+    assert.doesNotMatch(plain.stdout + plain.stderr + json.stdout + json.stderr, /hunter2/);
   });
 });

@@ -21,7 +21,7 @@ describe('jtr run in a terminal', sideBySide, () => {
     project.write({ go: '' });
     assert.equal((await terminal.done).code, 0);
     const screen = await terminal.screen();
-    assert.match(screen, /^a\.test\.js\n {2}✓ first.*\n+ {2}✓ waits [^]*\n\n✓ 2 passed .*$/);
+    assert.match(screen, /^a\.test\.js\n {2}✓ first.*\n+ {2}✓ waits (?:.+\n)+\n✓ 2 passed .*$/);
     assert.doesNotMatch(screen, PROGRESS);
   });
 

@@ -235,16 +235,18 @@ static void on_result(RunView *view, const Event *event) {
     TestState *test = test_of(view, event);
     FileState *file = test->file = file_of(view, event->path);
     stop_running(view, test);
+    // The summary counts the tests that a set-up error stopped; a line for each would bury it.
+    if (event->failures.count > 0 &&
+        strlist_contains(view->setup_errors, event->failures.items[0].message))
+        return;
     mark_pending(view, file);
     test->has_ended = true;
     file->duration_ms += event->duration_ms;
     size_t place = ++file->totals.by_status[event->status];
     bool is_named = event->status == STATUS_FAILED && place <= MOST_FAILURES_UNDER_A_FILE;
     if (view->shows_tests || is_named || event->is_flaky) add_test_line(&file->lines, test, event);
-    bool is_from_setup = event->failures.count > 0 &&
-                         strlist_contains(view->setup_errors, event->failures.items[0].message);
-    bool is_explained = is_from_setup || (event->is_from_subtests && file->has_failed &&
-                                          capture_is_empty(&test->output));
+    bool is_explained =
+        event->is_from_subtests && file->has_failed && capture_is_empty(&test->output);
     if (status_is_failure(event->status) && !is_explained) {
         test->has_failed = file->has_failed = true;
         Casualty casualty = {
