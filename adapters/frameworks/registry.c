@@ -1,10 +1,8 @@
 #include "framework/framework.h"
 
-extern const Framework framework_jest, framework_vitest, framework_node;
+extern const Framework framework_jest, framework_vitest, framework_node, framework_bun,
+    framework_deno;
 
 const Framework *const frameworks[] = {
-    &framework_jest,
-    &framework_vitest,
-    &framework_node,
-    NULL,
+    &framework_jest, &framework_vitest, &framework_node, &framework_bun, &framework_deno, NULL,
 };

@@ -21,3 +21,14 @@ export function nodesOf(listing) {
 /** The listed tests that have no subtests. */
 export const leafTestsOf = (listing) =>
   nodesOf(listing).filter(({ kind, children }) => kind === 'test' && !children?.length);
+
+/** The result of the test with these titles, joined by ` > `. */
+export const resultOf = (run, name) =>
+  eventsOf(run, 'result').find(({ titles }) => titles.join(' > ') === name);
+
+/** All that this test printed. */
+export const outputsOf = (run, name) =>
+  eventsOf(run, 'output')
+    .filter(({ id }) => id === resultOf(run, name).id)
+    .map(({ text }) => text)
+    .join('');

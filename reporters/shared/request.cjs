@@ -5,7 +5,7 @@ const { resolve } = require('node:path');
 /**
  * @typedef {string[][]} TitlePath each title's known pieces, with any text between two of them
  * @typedef {{ titles: TitlePath, suite: boolean, twin?: number, within?: number[][] }} Pick
- * @typedef {{ path: string, declarations: number, picks?: Pick[], lines?: number[], parents?: TitlePath[] }} FileRequest
+ * @typedef {{ path: string, declarations: number, picks?: Pick[], lines?: number[], parents?: TitlePath[], suites?: { titles: TitlePath, place?: number }[] }} FileRequest
  * @typedef {{ files: FileRequest[], pattern?: string, flags?: string, workers?: number }} Request
  */
 
@@ -96,6 +96,16 @@ class FileSelection {
       (!isSuite && (pattern.test(titles.join(' ')) || pattern.test(titles.join(' > '))));
     const key = String(this.#count++);
     return { key, titles, twin, line, isInPick, isNamed, isPicked: isInPick && isNamed };
+  }
+
+  /** @param {string[]} titles @param {number} place among its siblings with the same title */
+  isListedSuite(titles, place) {
+    return (this.request?.suites ?? []).some(
+      (suite) =>
+        suite.titles.length === titles.length &&
+        startsWith(suite.titles, titles) &&
+        (suite.place ?? place) === place,
+    );
   }
 
   /** Whether a test has to run for the sake of a subtest. @param {Declared} test */

@@ -113,14 +113,15 @@ static Value module_new(Eval *eval, const Framework *framework) {
     return native_new(eval, &native, (void *)framework);
 }
 
-static bool import_hook(Eval *eval, Str specifier, Value *exports) {
-    const Framework *framework = framework_of_module(specifier);
-    if (framework && framework->api) *exports = module_new(eval, framework);
-    return framework && framework->api;
-}
-
 static const Framework *own_framework(const Collector *collector) {
     return collector->assignment.project->framework;
+}
+
+static bool import_hook(Eval *eval, Str specifier, Value *exports) {
+    const Framework *framework = own_framework(eval_context(eval));
+    if (!str_is_any(specifier, framework->aliases)) framework = framework_of_module(specifier);
+    if (framework && framework->api) *exports = module_new(eval, framework);
+    return framework && framework->api;
 }
 
 static bool named_in_settings(Eval *eval, Str name, Value *value) {

@@ -2,9 +2,18 @@
 
 #include "framework/api.h"
 
+static bool module_fits(Str pattern, Str specifier) {
+    size_t star = str_find_last(pattern, '*');
+    if (star == STR_NOT_FOUND) return str_eq(pattern, specifier);
+    return str_starts_with(specifier, str_slice(pattern, 0, star)) &&
+           str_ends_with(str_skip(specifier, star), str_skip(pattern, star + 1));
+}
+
 const Framework *framework_of_module(Str specifier) {
     for (const Framework *const *framework = frameworks; *framework; framework++) {
-        if (str_is_any(specifier, (*framework)->imports)) return *framework;
+        for (const char *const *module = (*framework)->imports; module && *module; module++) {
+            if (module_fits(str_from(*module), specifier)) return *framework;
+        }
     }
     return NULL;
 }

@@ -42,6 +42,7 @@ struct ConfigReader {
     FileSetList sets;
     PatternList members;
     ErrorList problems;
+    StrList added_args;   // flags that the config calls for; in `arena`
     bool has_own_section; // see Detection.shared_config_names
 };
 

@@ -22,7 +22,8 @@ static inline bool version_is_below(Version version, int major, int minor) {
 typedef struct {
     const char *name;           // as in the JSON output
     const char *label;          // as people write it
-    const char *const *imports; // modules that only its test files import; ends with NULL
+    const char *const *imports; // modules that only its test files import; one `*` is any text
+    const char *const *aliases; // other frameworks' modules, which give its own API when it runs
     const char *marker_global;  // a global whose `.test` marks a file as surely as an import
     const TestApi *api;         // NULL, like `runner`, for one that only claims its files
     const Detection *detection;

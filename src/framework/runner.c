@@ -70,12 +70,15 @@ void runner_note_twins(Arena *out, const RunnerRequest *request, RunnerCommand *
 }
 
 Str runner_reporter_url(Arena *out, const RunnerRequest *request, const char *name) {
-    Str path = runner_reporter(out, request, name);
+    return runner_file_url(out, runner_reporter(out, request, name));
+}
+
+Str runner_file_url(Arena *out, Str path) {
     StrBuf url = {.arena = out};
     strbuf_add_c(&url, str_starts_with(path, S("/")) ? "file://" : "file:///");
     for (size_t at = 0; at < path.len; at++) {
         unsigned char byte = (unsigned char)path.ptr[at];
-        bool is_special = byte <= ' ' || byte > '~' || strchr("%#?\\", byte);
+        bool is_special = byte <= ' ' || byte > '~' || strchr("%#?*\\", byte);
         strbuf_format(&url, is_special ? "%%%02X" : "%c", byte);
     }
     return strbuf_str(&url);

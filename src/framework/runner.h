@@ -66,6 +66,8 @@ struct Runner {
     bool stops_at_broken_file;
     // Its stdout and stderr are its own report, and are shown only as the cause of an error.
     bool hides_output;
+    // To its injected code a suite is a test with subtests, so the request names the suites.
+    bool runs_suites_as_tests;
     const OutputReader *reader; // may be NULL
 };
 
@@ -86,6 +88,7 @@ StrList runner_arguments(Arena *out, const RunnerRequest *request);
 Str runner_reporter(Arena *out, const RunnerRequest *request, const char *name);
 // The same as a file: URL, for an option that imports it.
 Str runner_reporter_url(Arena *out, const RunnerRequest *request, const char *name);
+Str runner_file_url(Arena *out, Str path);
 // Adds `flag=value` as one argument, unless the value is empty.
 void command_add_option(Arena *out, Command *command, const char *flag, Str value);
 // For a name flag that cannot tell tests with the same titles apart: says so if that matters.

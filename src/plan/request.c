@@ -1,6 +1,7 @@
 #include "plan/request.h"
 
 #include "base/json.h"
+#include "framework/runner.h"
 #include "plan/outline.h"
 
 static void write_title_path(JsonWriter *json, const char *key, TitlePath path) {
@@ -45,6 +46,22 @@ static void write_parents(JsonWriter *json, const Selection *selection, const Fi
     arena_free(&scratch);
 }
 
+static void write_suites(JsonWriter *json, TestList siblings) {
+    Arena scratch = {0};
+    for (size_t i = 0; i < siblings.count; i++) {
+        const TestNode *node = siblings.items[i];
+        if (node->kind != KIND_SUITE) continue;
+        size_t place = 0;
+        for (size_t j = 0; j < i; j++) place += str_eq(siblings.items[j]->title, node->title);
+        json_open_object(json, NULL);
+        write_title_path(json, "titles", node_title_path(&scratch, node));
+        if (!node_has_wildcard(node)) json_write_number(json, "place", (double)place);
+        json_close_object(json);
+        write_suites(json, node->children);
+    }
+    arena_free(&scratch);
+}
+
 static void write_file(JsonWriter *json, const Selection *selection, const FileSelection *file) {
     json_open_object(json, NULL);
     json_write_string(json, "path", file->file->path);
@@ -64,6 +81,12 @@ static void write_file(JsonWriter *json, const Selection *selection, const FileS
         json_close_array(json);
     }
     if (selection->name_regex) write_parents(json, selection, file);
+    const Runner *runner = file->file->project->framework->runner;
+    if (runner && runner->runs_suites_as_tests) {
+        json_open_array(json, "suites");
+        write_suites(json, file->file->tests);
+        json_close_array(json);
+    }
     json_close_object(json);
 }
 

@@ -183,6 +183,8 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
     bool is_wrapped = start->custom_command.count || (start->wrapper && start->wrapper->package);
     if (start->config.len || !(is_wrapped || str_is(path_name(setup->config), "package.json")))
         launch.config = setup->config.len ? setup->config : start->config;
+    for (size_t i = 0; i < setup->added_args.count; i++)
+        array_push(arena, &launch.args, setup->added_args.items[i]);
     for (size_t i = 0; i < start->args.count; i++)
         array_push(arena, &launch.args, start->args.items[i]);
     for (const char *const *arg = start->wrapper ? start->wrapper->args : NULL; arg && *arg; arg++)

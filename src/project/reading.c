@@ -100,6 +100,7 @@ void setup_read(Workspace *workspace, Setup *setup, Str folder) {
     setup->sets = reader.sets;
     setup->members = reader.members;
     setup->problems = reader.problems;
+    setup->added_args = reader.added_args;
     setup->has_own_section = reader.has_own_section;
     arena_free(&scratch);
     sources_trim(workspace->sources);

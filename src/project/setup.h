@@ -18,6 +18,7 @@ struct Setup {
     PatternList members;
     StrList member_configs; // of the members that are part of `sets`
     ErrorList problems;
+    StrList added_args;
     bool has_own_section;
     bool skips_config; // the user's settings turn config reading off
     Project *project;  // see setup_project

@@ -126,7 +126,10 @@ void start_add_arguments(Workspace *workspace, Start *start, WordList words) {
     while (words.count) {
         Word word = words.items[0];
         size_t taken = 1;
-        if (is_flag(word.text)) {
+        if (str_is(word.text, "--") && start->framework->detection->forwards_arguments) {
+            for (taken = 0; taken < words.count; taken++)
+                array_push(&workspace->arena, &start->args, words.items[taken].text);
+        } else if (is_flag(word.text)) {
             if (!str_is(word.text, "--")) taken = add_flag(workspace, start, words);
         } else if (word.is_unknown) {
             start_note_unknown(workspace, start, word);

@@ -114,7 +114,8 @@ static Departure describe_exit(Job *job, ProcessExit exit) {
         departure.how = str_format(&job->arena, "exited with code %lld", (long long)exit.code);
     }
     departure.last_output = str_trim(stream_tail(&job->arena, &job->streams[1]));
-    if (!departure.last_output.len)
+    // To a reader, stdout is data.
+    if (!departure.last_output.len && !job->runner->reader)
         departure.last_output = stream_tail(&job->arena, &job->streams[0]);
     return departure;
 }

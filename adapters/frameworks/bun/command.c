@@ -1,0 +1,74 @@
+#include "base/json.h"
+#include "base/path.h"
+#include "framework/runner.h"
+
+static Str title_separator(Version version) {
+    (void)version;
+    return S(" ");
+}
+
+static void add_name_pattern(Arena *out, const RunnerRequest *request, Command *command) {
+    Str regex = name_filter_regex(out, request->filter, S(" "));
+    if (regex.len && request->filter.ignores_case)
+        regex = str_format(out, "(?i:%.*s)", STR_ARG(regex));
+    command_add_option(out, command, "--test-name-pattern", regex);
+}
+
+// Any other argument is a substring of paths.
+static Str path_argument(Arena *out, const Command *command, Str path) {
+    Str file = command_file_argument(out, command, path);
+    return path_is_absolute(file) ? file : str_concat(out, S("./"), file);
+}
+
+static void add_reporting(Arena *out, const RunnerRequest *request, Command *command) {
+    command_add_option(out, command, "--inspect-wait",
+                       str_format(out, "unix://%.*s/bun", STR_ARG(request->reporting->folder)));
+    command_add_option(out, command, "--preload", runner_reporter(out, request, "bun/preload.cjs"));
+    // Or a name that only a run could rule out would fail the run.
+    command_add(out, command, S("--pass-with-no-tests"));
+}
+
+// Hands the command to reporters/bun/host.cjs.
+static void start_through_host(Arena *out, const RunnerRequest *request, RunnerCommand *made) {
+    Command *command = &made->command;
+    StrBuf text = {.arena = out};
+    JsonWriter json = {.out = &text};
+    json_open_object(&json, NULL);
+    json_write_string(&json, "cwd", command->cwd);
+    json_write_strings(&json, "argv", command->argv);
+    json_close_object(&json);
+    Str path = path_child(out, request->reporting->folder, S("command.json"));
+    array_push(out, &made->files, (GeneratedFile){path, strbuf_str(&text)});
+    command->cwd = request->reporting->folder;
+    command->argv = (StrList){0};
+    command_add(out, command, request->launch->runtime);
+    command_add(out, command, runner_reporter(out, request, "bun/host.cjs"));
+    command_add(out, command, path);
+}
+
+static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
+    const Launch *launch = request->launch;
+    RunnerCommand made = {.command = command_from_launch(out, launch)};
+    Command *command = &made.command;
+    command_add(out, command, S("test"));
+    if (launch->config.len &&
+        !str_eq(launch->config, path_child(out, launch->cwd, S("bunfig.toml"))))
+        command_add_option(out, command, "--config", path_argument(out, command, launch->config));
+    if (request->reporting) add_reporting(out, request, command);
+    command_add_all(out, command, runner_arguments(out, request));
+    add_name_pattern(out, request, command);
+    if (request->update_snapshots) command_add(out, command, S("--update-snapshots"));
+    for (size_t i = 0; i < request->files.count; i++)
+        command_add(out, command, path_argument(out, command, request->files.items[i]));
+    if (request->reporting)
+        start_through_host(out, request, &made);
+    else
+        runner_note_twins(out, request, &made);
+    return made;
+}
+
+const Runner bun_runner = {
+    .command = make_command,
+    .title_separator = title_separator,
+    .hides_output = true,
+};

@@ -1,0 +1,101 @@
+// Starts `bun test` and listens to its inspector, as Bun has no reporter API. It runs in jtr's own
+// folder, out of reach of the project's bunfig.toml and .env. Its argument is a JSON file with the
+// command.
+const { spawn } = require('node:child_process');
+const { readFileSync, writeFileSync } = require('node:fs');
+const { createServer } = require('node:net');
+const { send } = require('../shared/channel.cjs');
+const { paths } = require('../shared/request.cjs');
+const { Inspector } = require('./inspector.cjs');
+const { Output } = require('./output.cjs');
+const { Report } = require('./report.cjs');
+const { EXIT_PERMIT, RESUME, SOCKET } = require('./signals.cjs');
+const { Tests } = require('./tests.cjs');
+
+const DOMAINS = ['Inspector', 'TestReporter', 'LifecycleReporter'];
+// Only a process that a test left behind keeps the streams open for so long after the exit.
+const STREAM_PATIENCE_MS = 1000;
+
+/** @type {{ cwd: string, argv: string[] }} */
+const { cwd, argv } = JSON.parse(readFileSync(process.argv[2], 'utf8'));
+const report = new Report(cwd);
+const tests = new Tests(report);
+/** @type {InstanceType<typeof Output>[]} */
+let outputs = [];
+/** @type {InstanceType<typeof Inspector> | undefined} */
+let inspector;
+/** @type {import('./signals.cjs').Signal | undefined} */
+let exit;
+let isAnswering = false;
+let hasRunAll = false;
+
+/** @param {import('./signals.cjs').Signal} question */
+async function answer({ kind, file }) {
+  if (kind === 'last' || !tests.hasArrival) await inspector?.evaluate('0');
+  tests.catchUp(file);
+  hasRunAll = kind === 'last';
+  const { mayRun, place } = tests.admit();
+  for (const output of outputs) output.place = place ?? { file };
+  inspector?.evaluate(`globalThis[Symbol.for('${RESUME}')](${mayRun})`);
+}
+
+/** A question counts once it has come through both streams, and so has all the text before it. */
+async function advance() {
+  while (!isAnswering && outputs.every(({ questions }) => questions.length > 0)) {
+    const [question] = outputs.flatMap(({ questions }) => questions.splice(0, 1));
+    if (question.kind === 'exit') {
+      exit = question;
+    } else {
+      isAnswering = true;
+      await answer(question);
+      isAnswering = false;
+    }
+  }
+  const openTests = Math.max(...outputs.map((output) => output.openTests));
+  if (openTests <= tests.runningCount) tests.sendReady();
+  if (exit && tests.runningCount <= openTests) writeFileSync(EXIT_PERMIT, '');
+}
+
+/** @param {import('node:net').Socket} socket */
+function attach(socket) {
+  if (inspector) return void socket.destroy();
+  inspector = new Inspector(socket, (method, event) => {
+    tests.add(method, event);
+    advance();
+  });
+  for (const domain of DOMAINS) inspector.call(`${domain}.enable`);
+  inspector.call('Inspector.initialized');
+}
+
+/** @param {number | null} code @param {NodeJS.Signals | null} signal */
+function finish(code, signal) {
+  for (const output of outputs) output.flush();
+  tests.catchUp(exit?.file);
+  if (report.hasSummary) {
+    tests.endFiles(paths);
+    send({ type: 'end' });
+  } else if (exit) {
+    send({ type: 'error', file: exit.file, error: exit.error });
+  }
+  writeFileSync(2, report.tail.join('\n'));
+  if (signal) process.kill(process.pid, signal);
+  const isOurDoing = hasRunAll && tests.hasLeftOut && !tests.hasFailure;
+  process.exit(isOurDoing ? 0 : (code ?? 1));
+}
+
+function start() {
+  const [runtime, ...args] = argv;
+  const env = { ...process.env, PWD: cwd };
+  const child = spawn(runtime, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
+  outputs = [
+    new Output(child.stdout, advance),
+    new Output(child.stderr, advance, (line) => report.add(line)),
+  ];
+  const closed = new Promise((resolve) => child.on('close', resolve));
+  child.on('exit', (code, signal) => {
+    setTimeout(finish, STREAM_PATIENCE_MS, code, signal);
+    Promise.all([closed, inspector?.closed]).then(() => finish(code, signal));
+  });
+}
+
+createServer(attach).listen(SOCKET, start);

@@ -1,0 +1,72 @@
+// Runs inside `bun test`, and keeps it in step with host.cjs: Bun's inspector does not flush its
+// socket at exit, and says nothing about which output is whose.
+const { afterAll, afterEach, beforeEach } = require(String('bun:test'));
+const { existsSync, writeSync } = require('node:fs');
+const { describeExit } = require('../shared/errors.cjs');
+const { EXIT_PERMIT, MARK, RESUME } = require('./signals.cjs');
+
+/** @type {{ main: string, sleepSync(ms: number): void }} */
+const bun = Reflect.get(globalThis, 'Bun');
+const { stringify } = JSON;
+const { sleepSync } = bun;
+const NO_TIMEOUT_MS = 2 ** 30;
+const EXIT_PATIENCE_MS = 5000;
+
+/** @type {((mayRun: boolean) => void)[]} */
+const waiting = [];
+Object.defineProperty(globalThis, Symbol.for(RESUME), {
+  value: (/** @type {boolean} */ mayRun) => waiting.shift()?.(mayRun),
+});
+
+/** @param {import('./signals.cjs').Signal} signal @param {number[]} streams */
+function tell(signal, streams = [1, 2]) {
+  const line = Buffer.from(`${MARK}${stringify(signal)}\n`);
+  for (const stream of streams) {
+    for (let at = 0; at < line.length; ) {
+      try {
+        at += writeSync(stream, line, at);
+      } catch (error) {
+        if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'EAGAIN') return;
+        sleepSync(1);
+      }
+    }
+  }
+}
+
+/** Resolves once the host has all that came before. @param {'test' | 'last'} kind */
+function ask(kind) {
+  return new Promise((resolve) => {
+    waiting.push(resolve);
+    tell({ kind, file: bun.main });
+  });
+}
+
+/** Bun's own report shares stderr with the tests. @param {any} owner @param {string} method */
+function markAsOutput(owner, method) {
+  const original = owner[method];
+  /** @this {unknown} @param {unknown[]} values */
+  owner[method] = function (...values) {
+    tell({ kind: 'open' }, [2]);
+    try {
+      return original.apply(this, values);
+    } finally {
+      tell({ kind: 'close' }, [2]);
+    }
+  };
+}
+
+for (const method of ['error', 'warn', 'assert']) markAsOutput(console, method);
+markAsOutput(process.stderr, 'write');
+
+beforeEach(async () => {
+  // No flag tells twins apart, and failing this hook is the one way to keep a body from running.
+  if (!(await ask('test'))) throw new Error('jtr left this test out: it was not picked.');
+}, NO_TIMEOUT_MS);
+afterEach(() => tell({ kind: 'done' }));
+afterAll(() => ask('last'), NO_TIMEOUT_MS);
+
+// The event loop has stopped by now, so the answer comes as a file.
+process.on('exit', (code) => {
+  tell({ kind: 'exit', file: bun.main, error: describeExit(code) });
+  for (let ms = 0; ms < EXIT_PATIENCE_MS && !existsSync(EXIT_PERMIT); ms++) sleepSync(1);
+});

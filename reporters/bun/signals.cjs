@@ -1,0 +1,20 @@
+// What preload.cjs and host.cjs agree on. The preload writes signals among the process's output.
+const { basename, dirname, join } = require('node:path');
+
+/**
+ * @typedef {object} Signal
+ * @property {'test' | 'done' | 'last' | 'exit' | 'open' | 'close'} kind
+ *   a test is about to run, or is over; so is the run; process.exit was called; a test's own text
+ *   on stderr begins, or ends
+ * @property {string} [file] the test file that is running
+ * @property {import('../shared/errors.cjs').ErrorReport} [error]
+ */
+
+const folder = dirname(String(process.env.JTR_REQUEST));
+
+module.exports = {
+  MARK: `\x1e${basename(folder)}`,
+  RESUME: 'jtr.resume',
+  EXIT_PERMIT: join(folder, 'may-exit'),
+  SOCKET: join(folder, 'bun'),
+};

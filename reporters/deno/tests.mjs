@@ -1,0 +1,211 @@
+// Wraps Deno.test and each test's `step`, in the worker that runs one file. It leaves out what was
+// not picked, and reports the rest. The verdict of a top-level test is Deno's to print: sanitizers
+// and hooks can still fail it after its function has returned.
+import { fileURLToPath } from 'node:url';
+import { stripVTControlCharacters } from 'node:util';
+import { sendConsoleToStdout, sendMessage } from './messages.mjs';
+import { loadShared } from './shared.mjs';
+
+/**
+ * @typedef {{ name: string, fn: Function, ignore?: boolean, only?: boolean, sanitizeExit?: boolean }} Definition
+ * @typedef {object} Scope the file, a test or a step
+ * @property {import('../shared/request.cjs').Declared} [declared]
+ * @property {Map<string, number>} titleCounts of its children
+ * @typedef {object} Progress
+ * @property {import('../shared/channel.cjs').TestPlace} place
+ * @property {boolean} isSuite
+ * @property {boolean} isWanted
+ * @property {boolean} [hasFailedStep]
+ * @property {boolean} allowsExit
+ * @property {Error} [exit]
+ * @property {import('../shared/errors.cjs').ErrorReport} [error]
+ * @typedef {Scope & Progress} Test
+ */
+
+const deno = Reflect.get(globalThis, 'Deno');
+const now = performance.now.bind(performance);
+const BROKEN_STEP =
+  'Deno failed this step. Await each step, and turn off the sanitizers of steps that overlap.';
+
+/**
+ * The arguments of Deno.test or `step` as one object. Nothing, if Deno will refuse them.
+ * @param {any[]} values @returns {Definition | undefined}
+ */
+function definitionOf(values) {
+  const [first] = values;
+  const options = values.find((value) => value && typeof value === 'object') ?? {};
+  const body = values.find((value) => typeof value === 'function');
+  const isNamed = typeof first === 'string';
+  if ((body && options.fn) || (isNamed && options.name)) return undefined;
+  const fn = body ?? options.fn;
+  const name = isNamed ? first : (options.name ?? fn?.name);
+  return typeof fn === 'function' && typeof name === 'string'
+    ? { ...options, name, fn }
+    : undefined;
+}
+
+/** The errors of @std/assert hold the two values only as a diff. @param {string} message */
+function valuesInDiff(message) {
+  const diff = stripVTControlCharacters(message).split(/\[Diff\] Actual \/ Expected\n+/)[1];
+  /** @param {string} sign */
+  const without = (sign) =>
+    diff
+      .split('\n')
+      .filter((line) => line && !line.startsWith(sign))
+      .map((line) => line.slice(4))
+      .join('\n');
+  return diff ? { expected: without('-'), actual: without('+') } : {};
+}
+
+class FileRun {
+  /** @type {Scope} */
+  #root = { titleCounts: new Map() };
+  /** @type {Test[]} from the outermost in */
+  #running = [];
+  #file = fileURLToPath(deno.mainModule);
+  #hasOnly = false;
+  #shared;
+  #selection;
+  #mark;
+
+  /** @param {import('./shared.mjs').Shared} shared @param {string} mark */
+  constructor(shared, mark) {
+    this.#shared = shared;
+    this.#mark = mark;
+    this.#selection = new shared.FileSelection(this.#file);
+    this.#send({ type: 'file' });
+  }
+
+  /** @param {{ type: string } & Record<string, unknown>} message */
+  #send(message) {
+    sendMessage(this.#mark, { file: this.#file, ...message });
+  }
+
+  /** @param {Scope} scope @param {Definition} definition @returns {Test} */
+  #declare(scope, { name: title, ignore, sanitizeExit }) {
+    const parent = scope.declared;
+    const count = scope.titleCounts.get(title) ?? 0;
+    scope.titleCounts.set(title, count + 1);
+    const isSuite = this.#selection.isListedSuite([...(parent?.titles ?? []), title], count);
+    const line = this.#shared.lineInStack(new Error().stack, this.#file);
+    const declared = this.#selection.declare({ parent, title, isSuite, line });
+    const place = this.#shared.placeOf({ file: this.#file }, declared);
+    const isWanted =
+      declared.isPicked || (isSuite && declared.isInPick) || this.#selection.leadsToPick(declared);
+    if (ignore && isWanted)
+      this.#send({ type: isSuite ? 'suite' : 'result', ...place, status: 'skipped' });
+    return {
+      declared,
+      place,
+      isSuite,
+      isWanted,
+      allowsExit: sanitizeExit === false,
+      titleCounts: new Map(),
+    };
+  }
+
+  /** @param {Test} test @param {boolean} isRunning */
+  #follow(test, isRunning) {
+    this.#running = isRunning
+      ? [...this.#running, test]
+      : this.#running.filter((other) => other !== test);
+    const speaker = this.#running.at(-1);
+    const isAlone = speaker?.place.titles.length === this.#running.length;
+    this.#send({ type: 'speaker', key: isAlone ? speaker.place.key : '' });
+  }
+
+  /** @param {Test} test @param {Function} fn */
+  #observe(test, fn) {
+    return async (/** @type {any} */ context) => {
+      const step = context.step.bind(context);
+      context.step = (/** @type {any[]} */ ...values) => this.#step(test, step, values);
+      if (!test.isSuite) this.#send({ type: 'start', ...test.place });
+      this.#follow(test, true);
+      try {
+        await fn(context);
+        if (test.exit) throw test.exit;
+      } catch (thrown) {
+        const error = this.#shared.describeError(thrown);
+        test.error = { ...valuesInDiff(error.message), ...error };
+        throw thrown;
+      } finally {
+        this.#follow(test, false);
+        if (test.place.titles.length === 1)
+          this.#send({ type: 'returned', key: test.place.key, error: test.error });
+      }
+    };
+  }
+
+  /** @param {Test} step @param {boolean} hasPassed @param {number} durationMs */
+  #sendStepResult({ place, error, isSuite, hasFailedStep }, hasPassed, durationMs) {
+    const fromSubtests = !error && hasFailedStep;
+    const failure = error ?? { message: fromSubtests ? 'A step failed.' : BROKEN_STEP };
+    if (!isSuite) {
+      const status = hasPassed ? 'passed' : 'failed';
+      this.#send({ type: 'result', ...place, status, durationMs, fromSubtests, errors: [failure] });
+    } else if (!hasPassed && !fromSubtests) {
+      this.#send({ type: 'error', titles: place.titles, error: failure });
+    }
+  }
+
+  /** @param {Test} parent @param {Function} original @param {any[]} values */
+  async #step(parent, original, values) {
+    const definition = definitionOf(values);
+    if (!definition) return original(...values);
+    const step = this.#declare(parent, definition);
+    if (definition.ignore || !step.isWanted) return original({ ...definition, ignore: true });
+    const began = now();
+    const hasPassed = await original({ ...definition, fn: this.#observe(step, definition.fn) });
+    parent.hasFailedStep ||= !hasPassed;
+    this.#sendStepResult(step, hasPassed, now() - began);
+    return hasPassed;
+  }
+
+  /**
+   * An exit would lose what Deno has not yet printed, so it fails the tests that are running.
+   * @param {(code?: number) => never} original @param {number} [code]
+   */
+  exit(original, code) {
+    if (this.#running[0]?.allowsExit === false) original(code); // Deno's sanitizer throws
+    const error = new Error(`The process was told to exit with code ${code ?? deno.exitCode}.`);
+    for (const test of this.#running) test.exit = error;
+    throw error;
+  }
+
+  /** @param {Function} original @param {any[]} values @param {Partial<Definition>} modifier */
+  register(original, values, modifier) {
+    const given = definitionOf(values);
+    if (!given?.name) return original(...values);
+    const definition = { ...given, ...modifier };
+    const test = this.#declare(this.#root, definition);
+    const ignore = Boolean(definition.ignore) || !test.isWanted;
+    // As Deno prints it.
+    const heading = definition.name.replace(/[\b\f\t\n\r\v]/g, (character) =>
+      character === '\v' ? '\\v' : JSON.stringify(character).slice(1, -1),
+    );
+    if (!ignore) this.#send({ type: 'declared', ...test.place, heading, isSuite: test.isSuite });
+    if (definition.only && !this.#hasOnly) {
+      this.#hasOnly = true;
+      this.#send({ type: 'notice', text: 'This file uses `only`, for which `deno test` fails.' });
+    }
+    const fn = this.#observe(test, definition.fn);
+    return original({ ...definition, ignore, fn, sanitizeOnly: false });
+  }
+}
+
+/** @param {import('./shared.mjs').Factory[]} factories @param {object} request @param {string} mark */
+export function install(factories, request, mark) {
+  const original = deno.test;
+  const run = new FileRun(loadShared(factories, request), mark);
+  /** @param {Partial<Definition>} modifier */
+  const wrap =
+    (modifier) =>
+    (/** @type {any[]} */ ...values) =>
+      run.register(original, values, modifier);
+  deno.test = Object.assign(wrap({}), original, {
+    ignore: wrap({ ignore: true }),
+    only: wrap({ only: true }),
+  });
+  deno.exit = run.exit.bind(run, deno.exit);
+  sendConsoleToStdout();
+}
