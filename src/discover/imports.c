@@ -1,6 +1,7 @@
 #include "discover/imports.h"
 
 #include "framework/api.h"
+#include "syntax/scanner.h"
 
 static bool module_fits(Str pattern, Str specifier) {
     size_t star = str_find_last(pattern, '*');
@@ -74,13 +75,30 @@ static bool declares_subtest(const Source *source, size_t index) {
     return false;
 }
 
+// Tells `it('title', …)` and `it.each` from a variable or a method that only has such a name.
+static bool is_used_as_test_function(const Source *source, Mention mention) {
+    if (!is_test_function(name_of(source, mention))) return false;
+    Str after = str_trim(str_slice(source->text, mention.start + mention.length,
+                                   mention.start + mention.length + 80));
+    Str word = str_slice(after, 1, skip_word(after, 1));
+    if (text_at(after, 0) != '.') return text_at(after, word.len + 1) != ')';
+    for (const Framework *const *framework = frameworks; *framework; framework++) {
+        const TestApi *api = (*framework)->api;
+        for (const ApiModifier *modifier = api ? api->modifiers : NULL; modifier && modifier->name;
+             modifier++) {
+            if (str_is(word, modifier->name)) return true;
+        }
+    }
+    return false;
+}
+
 static bool calls_test_function(const Source *source) {
     const Outline *outline = &source->document->outline;
     for (size_t i = 0; i < outline->mentions.count; i++) {
         Mention mention = outline->mentions.items[i];
         if (!mention.is_called) continue;
         if (mention.is_method ? declares_subtest(source, i)
-                              : is_test_function(name_of(source, mention)))
+                              : is_used_as_test_function(source, mention))
             return true;
     }
     return false;

@@ -50,7 +50,7 @@ void give_away(Eval *eval, Value argument) {
         list_forget(eval, object);
 }
 
-static bool is_iteration(const Node *call) {
+bool is_iteration(const Node *call) {
     static const char *const names[] = {"forEach", "map",   "flatMap", "reduce",
                                         "each",    "times", NULL};
     const Node *callee = call && call->kind == NODE_CALL ? node_child(call, FIELD_CALLEE) : NULL;
@@ -58,10 +58,13 @@ static bool is_iteration(const Node *call) {
     return key && str_is_any(key->text, names);
 }
 
-static void hand_over(Eval *eval, Value argument, bool iterates) {
-    if (value_is(argument, OBJECT_FUNCTION) && (iterates || eval_may_declare(eval, argument))) {
-        eval_under(eval, PRESENT_MANY, call_blindly, argument.object);
-    }
+void hand_over(Eval *eval, Value argument, bool iterates) {
+    if (!value_is(argument, OBJECT_FUNCTION)) return;
+    Closure *closure = argument.object->closure;
+    // One run stands for all, however often a callback is passed along.
+    if (!iterates && (closure->is_handed_over || !eval_may_declare(eval, argument))) return;
+    closure->is_handed_over |= !eval->doubt.is_rehearsal;
+    eval_under(eval, PRESENT_MANY, call_blindly, argument.object);
 }
 
 // `withPlugin(config)` is unknown, but a reader of configs can still use the argument.

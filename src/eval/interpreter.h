@@ -45,6 +45,7 @@ struct Closure {
     Value parent;  // what a class extends
     uint32_t active_calls;
     uint32_t doubt_at_entry;
+    bool is_handed_over;
     uint32_t visited; // by the search of eval_may_declare
 };
 
@@ -67,7 +68,11 @@ struct Lazy {
     Call *call;
     Source *source;
     const Node *node;
-    const Lazy *root; // the import that it all comes from
+    Lazy *root; // the import that it all comes from
+    // On a root: the file that it names, and whether that file's own imports were looked at.
+    Source *imported;
+    bool is_resolved;
+    bool is_searched;
 };
 
 typedef enum { FLOW_NORMAL, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN, FLOW_THROW } Flow;
@@ -240,6 +245,10 @@ Value evaluate_call(Eval *eval, Scope *scope, const Node *node, bool is_statemen
 Value call_value(Eval *eval, Value function, Call call);
 Value call_unknown(Eval *eval, const Call *call);
 void give_away(Eval *eval, Value argument);
+// Runs a callback that unknown code is given, if it may matter.
+void hand_over(Eval *eval, Value argument, bool iterates);
+// Whether a call is of a method like forEach.
+bool is_iteration(const Node *call);
 
 // functions.c
 Value closure_new(Eval *eval, Scope *scope, const Node *node, Str name);
@@ -261,6 +270,13 @@ Value lazy_new(Eval *eval, LazyKind kind, Value base, Str key);
 bool defer_call(Eval *eval, Value function, const Call *call, Value *result);
 // Only what takes no evaluation.
 Value peek(Value value);
+
+// may_declare.c
+// NULL unless the value comes from a file of the project.
+Source *source_of_lazy(Eval *eval, const Lazy *lazy);
+bool import_may_declare(Eval *eval, const Lazy *lazy, bool through_its_imports);
+// A function that may declare something, or an object that holds a declaring native.
+bool holds_declarer(Eval *eval, Value value);
 
 // modules.c
 Value import_module(Eval *eval, Str specifier, bool for_effect);

@@ -14,6 +14,9 @@ struct Source {
     Error error;
     Document *document; // NULL for JSON, and on an error
     const Json *json;
+    // The modules that it imports, directly or nearly so, and whether one of them mentions tests.
+    StrList reach;
+    bool reaches_tests;
     int8_t mentions_tests; // for discovery to remember: 1 yes, -1 no
 };
 

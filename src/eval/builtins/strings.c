@@ -34,8 +34,9 @@ static Value change_case(Eval *eval, const Call *call) {
         uint32_t capital = code & ~0x20U;
         bool is_letter = (capital >= 'A' && capital <= 'Z') ||
                          (capital >= 0xC0 && capital <= 0xDE && capital != 0xD7);
-        bool is_caseless = code < 0xB5 || (code >= 0x2E00 && code < 0xA640) ||
-                           (code >= 0x2000 && code < 0x2100) || code >= 0x1F000;
+        bool is_caseless = code < 0xB5 || (code == 0xDF && !to_upper) ||
+                           (code >= 0x2E00 && code < 0xA640) || (code >= 0x2000 && code < 0x2100) ||
+                           code >= 0x1F000;
         if (!is_letter && !is_caseless) return eval_unknown(eval);
         if (is_letter) code = to_upper ? capital : capital | 0x20U;
         utf8_add(&changed, code);

@@ -1,0 +1,111 @@
+// Guesses from names alone whether calling something may declare a test. A wrong yes costs time;
+// a wrong no leaves a test to be found by a run.
+#include "eval/interpreter.h"
+
+enum { HELPER_HOPS = 2 };
+
+static bool search_imports(Eval *eval, Source *source, int hops, StrList *seen) {
+    if (!source || !source->document) return false;
+    Sources *sources = eval->sources;
+    array_push(&sources->arena, seen, source->path);
+    if (eval->hooks.may_declare(source)) return true;
+    const StrList *imports = &source->document->outline.imports;
+    for (size_t i = 0; hops > 0 && i < imports->count; i++) {
+        Source *next =
+            sources_import(sources, sources_resolve(sources, source->path, imports->items[i]));
+        if (search_imports(eval, next, hops - 1, seen)) return true;
+    }
+    return false;
+}
+
+Source *source_of_lazy(Eval *eval, const Lazy *lazy) {
+    Lazy *root = lazy->root;
+    if (!root->is_resolved) root->imported = import_source(eval, root->source, root->key);
+    root->is_resolved = true;
+    return root->imported;
+}
+
+bool import_may_declare(Eval *eval, const Lazy *lazy, bool through_its_imports) {
+    Source *source = source_of_lazy(eval, lazy);
+    if (!source) return false;
+    if (!through_its_imports) return eval->hooks.may_declare(source);
+    if (source->reach.count == 0)
+        source->reaches_tests = search_imports(eval, source, HELPER_HOPS, &source->reach);
+    if (!lazy->root->is_searched) array_push(eval->arena, &eval->dependencies, &source->reach);
+    lazy->root->is_searched = true;
+    return source->reaches_tests;
+}
+
+static bool may_declare(Eval *eval, Value value, bool looks_inside);
+
+static bool mention_may_declare(Eval *eval, const Closure *closure, Mention mention) {
+    Str name = {closure->scope->module->source->text.ptr + mention.start, mention.length};
+    if (mention.is_method)
+        return eval->hooks.declaring_method && str_is(name, eval->hooks.declaring_method);
+    const Property *variable = scope_find(closure->scope, name);
+    if (!variable && !mention.is_called) return false;
+    if (!variable) variable = properties_find(&eval->globals->properties, name);
+    Value value;
+    if (variable && may_declare(eval, variable->value, mention.is_called)) return true;
+    if (!variable)
+        return eval->hooks.global && eval->hooks.global(eval, name, &value) &&
+               may_declare(eval, value, false);
+    bool is_undecided = variable->value.kind == VALUE_LAZY || variable->value.kind == VALUE_UNKNOWN;
+    return is_undecided && mention.is_called && eval->hooks.stand_in &&
+           eval->hooks.stand_in(eval, name, &value);
+}
+
+static bool closure_may_declare(Eval *eval, Closure *closure) {
+    if (closure->visited == eval->search) return false;
+    closure->visited = eval->search;
+    const Document *document = closure->scope->module->source->document;
+    for (size_t i = document_first_mention(document, closure->node->start);
+         i < document->outline.mentions.count; i++) {
+        Mention mention = document->outline.mentions.items[i];
+        if (mention.start >= closure->node->end) break;
+        if (mention_may_declare(eval, closure, mention)) return true;
+    }
+    return false;
+}
+
+static bool object_may_declare(Eval *eval, Object *object, bool looks_inside) {
+    if (object->kind == OBJECT_NATIVE) return object->native->declares;
+    if (object->kind == OBJECT_FUNCTION) return closure_may_declare(eval, object->closure);
+    if (object->kind == OBJECT_CHOICE) {
+        return may_declare(eval, object->items.items[0], false) ||
+               may_declare(eval, object->items.items[1], false);
+    }
+    enum { MOST_MEMBERS = 64 };
+    for (; looks_inside && object; object = object->prototype) {
+        for (size_t i = 0; i < object->properties.list.count && i < MOST_MEMBERS; i++) {
+            if (may_declare(eval, object->properties.list.items[i]->value, false)) return true;
+        }
+    }
+    return false;
+}
+
+static bool may_declare(Eval *eval, Value value, bool looks_inside) {
+    value = peek(value);
+    if (value.kind == VALUE_LAZY) return import_may_declare(eval, value.lazy, false);
+    if (value.kind != VALUE_OBJECT || !enter(eval)) return false;
+    bool may = object_may_declare(eval, value.object, looks_inside);
+    leave(eval);
+    return may;
+}
+
+bool eval_may_declare(Eval *eval, Value function) {
+    eval->search++;
+    return eval->hooks.may_declare && may_declare(eval, function, false);
+}
+
+bool holds_declarer(Eval *eval, Value value) {
+    if (!value_is(value, OBJECT_PLAIN)) return eval_may_declare(eval, value);
+    const Properties *members = &value.object->properties;
+    for (size_t i = 0; i < members->list.count; i++) {
+        Value member = members->list.items[i]->value;
+        if (value_is(member, OBJECT_NATIVE) &&
+            (member.object->native->declares || member.object->native->enables))
+            return true;
+    }
+    return false;
+}
