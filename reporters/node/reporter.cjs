@@ -3,9 +3,12 @@
 const { resolve } = require('node:path');
 const { send, sendOutput } = require('../shared/channel.cjs');
 const { isRequested, paths } = require('../shared/request.cjs');
+const { endOutputAfterExit } = require('../shared/workers.cjs');
 const { sharesProcess } = require('./isolation.cjs');
 
 const TAIL_CHARACTERS = 4000;
+
+if (!sharesProcess) endOutputAfterExit(() => true);
 
 /** Node reports a file as a test at its first character, named after it. @param {any} data */
 const fileOf = ({ nesting, line, column, name }) =>

@@ -5,6 +5,7 @@ const { dirname, join, resolve } = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { send } = require('../shared/channel.cjs');
 const { isNarrowed, isRequested, limitWorkers } = require('../shared/request.cjs');
+const { endOutputAfterExit } = require('../shared/workers.cjs');
 
 const POOL_LIMITS = ['maxThreads', 'minThreads', 'maxForks', 'minForks'];
 
@@ -87,6 +88,7 @@ async function restoreReporters(vitest) {
 /** @param {any} vitest */
 async function configure(vitest) {
   selectFiles(vitest);
+  endOutputAfterExit((child) => 'send' in child);
   for (const config of new Set([
     vitest.config,
     ...vitest.projects.map((/** @type {any} */ { config }) => config),
