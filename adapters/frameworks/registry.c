@@ -1,8 +1,9 @@
 #include "framework/framework.h"
 
 extern const Framework framework_jest, framework_vitest, framework_node, framework_bun,
-    framework_deno;
+    framework_deno, framework_playwright, framework_rstest, framework_mocha, framework_cypress;
 
 const Framework *const frameworks[] = {
-    &framework_jest, &framework_vitest, &framework_node, &framework_bun, &framework_deno, NULL,
+    &framework_jest,       &framework_vitest, &framework_node,  &framework_bun,     &framework_deno,
+    &framework_playwright, &framework_rstest, &framework_mocha, &framework_cypress, NULL,
 };

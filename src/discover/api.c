@@ -13,7 +13,10 @@ static const ApiFunction *function_named(const TestApi *api, Str name) {
 }
 
 static Value function_new(Eval *eval, const Framework *framework, const ApiFunction *function) {
+    static const ApiModifier maker = {"", MODIFIER_DERIVE, MODE_NORMAL};
     if (function->role == ROLE_INERT) return native_inert(eval);
+    if (function->role == ROLE_TEST_MAKER)
+        return declarer_new(eval, (Declarer){framework, ROLE_TEST, .awaited = &maker});
     return declarer_new(eval,
                         (Declarer){framework, .role = function->role, .mode = function->mode});
 }

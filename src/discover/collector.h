@@ -18,8 +18,9 @@ typedef struct {
     size_t title_bytes;
     TestNode *parent;
     const Frame *parent_frame; // the calls outside this one lie outside the parent
-    PendingList *suites;       // whose callbacks run when the code around them has ended
-    PendingList bodies;        // of tests that may have subtests
+    TestNode *flat_suite; // the last suite without a callback, where those hold what follows them
+    PendingList *suites;  // whose callbacks run when the code around them has ended
+    PendingList bodies;   // of tests that may have subtests
 } Collector;
 
 // A test or suite function, with the modifiers chained onto it so far.
@@ -54,7 +55,13 @@ void classify_rows(RowTitle *row);
 void declare(Eval *eval, const Declarer *declarer, const Call *call);
 void collect(Collector *collector);
 
+// exports.c
+// Declares each function of an exported object as a test, and each object in it as a suite.
+void declare_exports(Collector *collector, Value exports);
+
 // places.c
 Range range_of(Source *source, const Node *node);
+// Makes a range reach to the end of a later one.
+void range_extend(Range *range, Range later);
 // Fills in where the call being evaluated puts a node.
 void place_node(Collector *collector, TestNode *node);

@@ -62,6 +62,12 @@ static bool read_arguments(Declaration *declaration, const Call *call) {
     Eval *eval = declaration->eval;
     const TestApi *api = declaration->declarer->framework->api;
     Value first = call_argument(eval, call, 0);
+    if (api->suites_may_be_untitled && declaration->declarer->role == ROLE_SUITE &&
+        value_is_callable(first)) {
+        declaration->title = S("");
+        declaration->body = first;
+        return true;
+    }
     bool has_title =
         !api->title_is_optional || (first.kind != VALUE_OBJECT && value_truth(first) != TRUTH_NO);
     Value options = value_undefined();
@@ -79,9 +85,10 @@ static bool read_arguments(Declaration *declaration, const Call *call) {
         api->title_is_optional) {
         declaration->body = eval_get(eval, options, S("fn"));
     }
-    if (api->needs_body &&
-        (!value_is_callable(declaration->body) &&
-         (first.kind != VALUE_STRING || declaration->body.kind != VALUE_UNKNOWN)))
+    bool is_text =
+        first.kind == VALUE_STRING || (first.kind == VALUE_UNKNOWN && first.unknown->text.len);
+    if (api->needs_body && !value_is_callable(declaration->body) &&
+        (!is_text || declaration->body.kind != VALUE_UNKNOWN))
         return false;
     if (call->arguments.count == 0 && !api->title_is_optional) return false;
     if (declaration->body.kind == VALUE_UNDEFINED && declaration->mode == MODE_NORMAL)
@@ -200,13 +207,35 @@ static void schedule_callback(Collector *collector, const Declaration *declarati
         run_callback(collector, pending);
 }
 
+static bool is_flat_suite(const Declaration *declaration) {
+    const Declarer *declarer = declaration->declarer;
+    return declarer->framework->api->suites_may_be_flat && declarer->role == ROLE_SUITE &&
+           declaration->body.kind == VALUE_UNDEFINED && declarer->mode != MODE_SKIP;
+}
+
+static TestNode *parent_for(Collector *collector, const Declaration *declaration) {
+    if (declaration->declarer->owner) return declaration->declarer->owner;
+    return collector->parent || is_flat_suite(declaration) ? collector->parent
+                                                           : collector->flat_suite;
+}
+
+// A flat suite's range grows with each of its tests.
+static void follow_flat_suite(Collector *collector, const Declaration *declaration,
+                              TestNode *node) {
+    if (is_flat_suite(declaration)) {
+        collector->flat_suite = node;
+    } else if (node->parent && node->parent == collector->flat_suite) {
+        range_extend(&node->parent->range, node->range);
+    }
+}
+
 static void add_node(Eval *eval, void *context) {
     const Declaration *declaration = context;
     const Declarer *declarer = declaration->declarer;
     Collector *collector = eval_context(eval);
     Doubt doubt = eval_doubt(eval);
     if (doubt.is_rehearsal || collector->node_count >= (size_t)MOST_NODES * 2) return;
-    TestNode *parent = declarer->owner ? declarer->owner : collector->parent;
+    TestNode *parent = parent_for(collector, declaration);
     TestNode *node = arena_new(collector->out, TestNode);
     *node = (TestNode){
         .kind = declarer->role == ROLE_SUITE ? KIND_SUITE : KIND_TEST,
@@ -227,6 +256,7 @@ static void add_node(Eval *eval, void *context) {
     }
     set_title(collector->out, node, title);
     place_node(collector, node);
+    follow_flat_suite(collector, declaration, node);
     array_push(collector->out, parent ? &parent->children : &collector->tests, node);
     collector->title_bytes += title.len;
     if (++collector->node_count >= MOST_NODES || collector->title_bytes >= MOST_TITLE_BYTES)
@@ -272,7 +302,8 @@ void declare(Eval *eval, const Declarer *declarer, const Call *call) {
 void collect(Collector *collector) {
     PendingList suites = {0};
     collector->suites = &suites;
-    eval_source(collector->eval, collector->source);
+    ModuleResult module = eval_source(collector->eval, collector->source);
+    if (collector->assignment.project->exports_are_tests) declare_exports(collector, module.main);
     run_callbacks(collector, &suites);
     run_callbacks(collector, &collector->bodies);
     collector->suites = NULL;

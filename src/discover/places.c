@@ -11,6 +11,14 @@ Range range_of(Source *source, const Node *node) {
     return range;
 }
 
+void range_extend(Range *range, Range later) {
+    if (!range->line) *range = later;
+    if (later.end_line < range->end_line) return;
+    range->end_line = later.end_line;
+    range->end_column = later.end_column;
+    range->utf16_end_column = later.utf16_end_column;
+}
+
 static bool encloses(const Node *outer, const Node *inner) {
     return outer->start <= inner->start && inner->end <= outer->end;
 }

@@ -11,6 +11,12 @@ FunctionForm eval_function_form(Value function) {
     return node->flags & FLAG_ASYNC ? FORM_ASYNC : FORM_PLAIN;
 }
 
+Definition eval_definition(Value function) {
+    if (!value_is(function, OBJECT_FUNCTION)) return (Definition){0};
+    const Closure *closure = function.object->closure;
+    return (Definition){closure->scope->module->source, closure->node};
+}
+
 bool eval_is_accessor(Value object, Str key) {
     const Property *property = properties_find(&object.object->properties, key);
     return property && (property->flags & PROPERTY_GETTER);

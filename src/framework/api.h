@@ -9,6 +9,7 @@ typedef enum { MODE_NORMAL, MODE_SKIP, MODE_ONLY, MODE_TODO } TestMode;
 typedef enum {
     ROLE_TEST,
     ROLE_SUITE,
+    ROLE_TEST_MAKER, // returns a test function
     ROLE_INERT, // hooks, mocks and assertions: they declare nothing, and their callbacks run later
 } ApiRole;
 
@@ -59,11 +60,15 @@ struct TestApi {
     bool title_is_optional; // without one, `name` in the options or the function names it
     bool needs_body;        // a call with no function declares nothing: test.skip(reason)
     bool skipped_suites_are_empty; // the callback of a skipped suite is never called
-    TestMode mode_without_body;    // of a test that has only a title
-    const char *skip_option;       // another name for the `skip` option
-    const char *subtest_method;    // on the first parameter of a test's function
-    bool tests_nest;               // a test function called inside a test declares a subtest
-    const char *untitled;          // the title of a test that has none
+    bool suites_may_be_flat; // a suite without a callback holds what follows, up to the next one
+    bool suites_may_be_untitled;       // a suite with only a callback has an empty title
+    bool allows_empty_files;           // a file without tests is a helper, and not a mistake
+    TestMode mode_without_body;        // of a test that has only a title
+    const char *skip_option;           // another name for the `skip` option
+    const char *subtest_method;        // on the first parameter of a test's function
+    bool tests_nest;                   // a test function called inside a test declares a subtest
+    const char *untitled;              // the title of a test that has none
+    const char *const *exported_hooks; // where exports are tests, the names that are not
     // The title that the framework reports for a title argument, if not simply its text.
     Str (*title)(Eval *eval, Version version, Value argument);
     // The title of one row of a table, with holes for what is unknown.

@@ -42,8 +42,10 @@ struct ConfigReader {
     FileSetList sets;
     PatternList members;
     ErrorList problems;
-    StrList added_args;   // flags that the config calls for; in `arena`
-    bool has_own_section; // see Detection.shared_config_names
+    StrList added_args;     // flags that the config calls for; in `arena`
+    StrList targets;        // see Launch.targets
+    bool exports_are_tests; // see Project.exports_are_tests
+    bool has_own_section;   // see Detection.shared_config_names
 };
 
 // Strings from a config, a script or the defaults.

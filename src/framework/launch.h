@@ -22,6 +22,7 @@ typedef struct {
     Str entry;          // its real entry file, or that of a wrapper around it; empty likewise
     StrList entry_args; // what a wrapper needs first, such as `test`
     StrList args;       // the script's flags that still apply; no files, subcommand or config flag
+    StrList targets;    // what the script would run, for an adapter that sets ConfigReader.targets
     Str config;         // empty when there is none, or it is a key in package.json
     Str cwd;
     VariableList env;     // added to jtr's own environment

@@ -93,11 +93,24 @@ static bool is_convincing(Search *search, Choice choice) {
     return false;
 }
 
+// A framework that only claims its files comes first, or another's default patterns would win.
+static Choice find_claim(Search *search, const Folder *folder) {
+    for (size_t i = 0; i < folder->setups.count; i++) {
+        Setup *setup = folder->setups.items[i];
+        if (setup->start.framework->api || !is_eligible(search, setup, false)) continue;
+        Fit fit = file_sets_fit(setup->sets, search->path);
+        if (fit.kind == FIT_MATCH) return (Choice){.setup = setup, .fit = fit, .is_test = true};
+    }
+    return (Choice){0};
+}
+
 static Choice search_folder(Search *search, const Folder *folder) {
+    Choice claim = find_claim(search, folder);
+    if (claim.is_test) return claim;
     for (int as_host = 0; as_host < 2; as_host++) {
         for (size_t i = 0; i < folder->setups.count; i++) {
             Setup *setup = folder->setups.items[i];
-            if (!is_eligible(search, setup, as_host)) continue;
+            if (!setup->start.framework->api || !is_eligible(search, setup, as_host)) continue;
             Choice choice = try_setup(search, setup);
             if (choice.is_test && is_convincing(search, choice)) return choice;
         }

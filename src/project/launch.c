@@ -179,7 +179,7 @@ static void add_runtime(Workspace *workspace, const Start *start, Launch *launch
 static Launch launch_of(Workspace *workspace, const Setup *setup) {
     Arena *arena = &workspace->arena;
     const Start *start = &setup->start;
-    Launch launch = {.version = setup->version, .cwd = start->cwd};
+    Launch launch = {.version = setup->version, .targets = setup->targets, .cwd = start->cwd};
     bool is_wrapped = start->custom_command.count || (start->wrapper && start->wrapper->package);
     if (start->config.len || !(is_wrapped || str_is(path_name(setup->config), "package.json")))
         launch.config = setup->config.len ? setup->config : start->config;
@@ -211,8 +211,8 @@ const Project *setup_project(Workspace *workspace, Setup *setup) {
     setup = setup->owner;
     if (!setup->project) {
         setup->project = arena_new(&workspace->arena, Project);
-        *setup->project =
-            (Project){setup->start.framework, launch_of(workspace, setup), setup->problems};
+        *setup->project = (Project){setup->start.framework, launch_of(workspace, setup),
+                                    setup->problems, setup->exports_are_tests};
     }
     return setup->project;
 }

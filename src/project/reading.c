@@ -101,6 +101,8 @@ void setup_read(Workspace *workspace, Setup *setup, Str folder) {
     setup->members = reader.members;
     setup->problems = reader.problems;
     setup->added_args = reader.added_args;
+    setup->targets = reader.targets;
+    setup->exports_are_tests = reader.exports_are_tests;
     setup->has_own_section = reader.has_own_section;
     arena_free(&scratch);
     sources_trim(workspace->sources);

@@ -19,6 +19,8 @@ struct Setup {
     StrList member_configs; // of the members that are part of `sets`
     ErrorList problems;
     StrList added_args;
+    StrList targets;
+    bool exports_are_tests;
     bool has_own_section;
     bool skips_config; // the user's settings turn config reading off
     Project *project;  // see setup_project

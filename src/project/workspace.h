@@ -9,7 +9,8 @@
 typedef struct {
     const Framework *framework;
     Launch launch;
-    ErrorList problems; // values in its config that could not be evaluated
+    ErrorList problems;     // values in its config that could not be evaluated
+    bool exports_are_tests; // a file's exported functions are its tests, and its objects suites
 } Project;
 
 // Safe to use from several threads. It reads manifests and configs when a path first needs them.

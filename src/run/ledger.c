@@ -145,6 +145,11 @@ static void on_result(Ledger *ledger, Frame frame) {
     verdicts_result(frame.pass->verdicts, sighting, outcome);
 }
 
+static void on_omit(Ledger *ledger, Frame frame) {
+    Sighting sighting = sighting_of(ledger, frame);
+    if (frame.pass && sighting.titles.count > 0) verdicts_omit(frame.pass->verdicts, sighting);
+}
+
 static void on_suite(Ledger *ledger, Frame frame) {
     TestStatus status = status_of(frame);
     if (frame.pass && (status == STATUS_SKIPPED || status == STATUS_TODO)) {
@@ -203,8 +208,9 @@ static const struct {
     const char *type;
     void (*handle)(Ledger *ledger, Frame frame);
 } HANDLERS[] = {
-    {"start", on_start}, {"result", on_result}, {"suite", on_suite},      {"output", on_output},
-    {"error", on_error}, {"notice", on_notice}, {"fileEnd", on_file_end}, {"end", on_end},
+    {"start", on_start},      {"result", on_result}, {"suite", on_suite},
+    {"output", on_output},    {"error", on_error},   {"notice", on_notice},
+    {"fileEnd", on_file_end}, {"end", on_end},       {"omit", on_omit},
 };
 
 // Any frame about a file, also one of type "file" that says nothing else, shows that it has begun.

@@ -90,6 +90,10 @@ void verdicts_result(Verdicts *verdicts, Sighting sighting, Outcome outcome) {
     }
 }
 
+void verdicts_omit(Verdicts *verdicts, Sighting sighting) {
+    matcher_identify(verdicts->matcher, sighting)->has_result = true;
+}
+
 void verdicts_output(Verdicts *verdicts, Str key, Str text) {
     const MatchedTest *test = key.len ? matcher_find(verdicts->matcher, key) : NULL;
     Event event = event_about(verdicts, EVENT_OUTPUT, test && test->is_picked ? test : NULL);

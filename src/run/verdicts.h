@@ -19,6 +19,8 @@ typedef struct {
 
 void verdicts_start(Verdicts *verdicts, Sighting sighting);
 void verdicts_result(Verdicts *verdicts, Sighting sighting, Outcome outcome);
+// The test is no part of this project's run, and gets no result.
+void verdicts_omit(Verdicts *verdicts, Sighting sighting);
 // `key` is empty for output that belongs to no one test.
 void verdicts_output(Verdicts *verdicts, Str key, Str text);
 // An error outside any test. It is the cause for the tests inside `scope` that are never reported.

@@ -1,8 +1,7 @@
 #include "config.h"
 
 #include "base/path.h"
-
-enum { GLOB_FLAGS = GLOB_DOT | GLOB_PICOMATCH };
+#include "frameworks/common/patterns.h"
 
 static const char *const default_include[] = {"**/*.{test,spec}.?(c|m)[jt]s?(x)", NULL};
 static const char *const default_exclude[] = {"**/node_modules/**", "**/.git/**", NULL};
@@ -59,45 +58,17 @@ static Str root_of(ConfigReader *reader, Value config, Str folder) {
     return path_resolve(reader->scratch, folder, root);
 }
 
-// A glob that matches a folder excludes all that is in it.
-static void add_exclude(ConfigReader *reader, FileSet *set, Str glob, Str origin, Str folder) {
-    if (glob_is_negated(glob)) return;
-    Str stem = str_slice(glob, 0, glob.len - str_ends_with(glob, S("/")));
-    Str deep = str_ends_with(stem, S("/**")) ? stem : str_concat(reader->scratch, stem, S("/**"));
-    size_t count = set->exclude.count;
-    config_add_globs(reader, &set->exclude, (Setting){{&deep, 1, 1}, origin, false}, folder,
-                     GLOB_FLAGS);
-    if (set->exclude.count > count) array_last(&set->exclude).text = str_copy(reader->arena, glob);
-}
-
 static void add_patterns(const Layers *layers, FileSet *set, Str folder) {
     ConfigReader *reader = layers->reader;
     Setting include = merged_list(layers, "include", default_include);
-    for (size_t i = 0; i < include.values.count; i++) {
-        Str glob = include.values.items[i];
-        if (glob_is_negated(glob)) {
-            add_exclude(reader, set, str_skip(glob, 1), include.origin, folder);
-        } else {
-            config_add_globs(reader, &set->include, (Setting){{&glob, 1, 1}, include.origin, false},
-                             folder, GLOB_FLAGS);
-        }
-    }
+    patterns_include(reader, set, include, folder);
     bool is_3 = version_is_below(reader->version, 4, 0);
     Setting lists[] = {merged_list(layers, "exclude", is_3 ? default_exclude_3 : default_exclude),
                        config_option(reader, "--exclude")};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (size_t j = 0; j < lists[i].values.count; j++)
-            add_exclude(reader, set, lists[i].values.items[j], lists[i].origin, folder);
+            patterns_exclude(reader, set, lists[i].values.items[j], lists[i].origin, folder);
     }
-}
-
-static bool is_selected(ConfigReader *reader, Str name) {
-    StrList wanted = config_option(reader, "--project").values;
-    for (size_t i = 0; i < wanted.count; i++) {
-        const Glob *glob = glob_compile(reader->scratch, wanted.items[i], GLOB_IGNORE_CASE).glob;
-        if (glob && glob_matches(glob, name)) return true;
-    }
-    return !wanted.count || !name.len;
 }
 
 static Str name_of(ConfigReader *reader, Value config) {
@@ -110,22 +81,10 @@ static Str name_of(ConfigReader *reader, Value config) {
     return text.len ? text : path_name(reader->folder);
 }
 
-// An argument is part of a path, unless the shell expands it first.
-static void add_filters(ConfigReader *reader, FileSet *set) {
-    for (size_t i = 0; i < reader->arguments.count; i++) {
-        Setting one = {{&reader->arguments.items[i], 1, 1}, reader->script, false};
-        if (str_contains(reader->arguments.items[i], S("*"))) {
-            config_add_globs(reader, &set->filters, one, reader->cwd, GLOB_FLAGS);
-        } else {
-            config_add_substrings(reader, &set->filters, one, reader->cwd);
-        }
-    }
-}
-
 static void add_project(const Layers *layers, Str root) {
     ConfigReader *reader = layers->reader;
     Str name = name_of(reader, layers->own);
-    if (!is_selected(reader, name)) return;
+    if (!patterns_select_project(reader, name)) return;
     FileSet *set = config_new_set(reader);
     set->name = str_copy(reader->arena, name);
     set->needs_import = value_truth(scalar(layers, "globals")) == TRUTH_NO && !reader->wrapper &&
@@ -135,7 +94,7 @@ static void add_project(const Layers *layers, Str root) {
     Str folder = flag.len ? flag : dir.kind == VALUE_STRING ? dir.string : S("");
     add_patterns(layers, set,
                  folder.len ? path_resolve(reader->scratch, reader->cwd, folder) : root);
-    add_filters(reader, set);
+    patterns_filter(reader, set);
 }
 
 static void add_inline_project(ConfigReader *reader, Value project, Value parent, Str root) {

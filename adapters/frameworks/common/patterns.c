@@ -1,0 +1,45 @@
+#include "frameworks/common/patterns.h"
+
+enum { GLOB_FLAGS = GLOB_DOT | GLOB_PICOMATCH };
+
+void patterns_exclude(ConfigReader *reader, FileSet *set, Str glob, Str origin, Str folder) {
+    if (glob_is_negated(glob)) return;
+    Str stem = str_slice(glob, 0, glob.len - str_ends_with(glob, S("/")));
+    Str deep = str_ends_with(stem, S("/**")) ? stem : str_concat(reader->scratch, stem, S("/**"));
+    size_t count = set->exclude.count;
+    config_add_globs(reader, &set->exclude, (Setting){{&deep, 1, 1}, origin, false}, folder,
+                     GLOB_FLAGS);
+    if (set->exclude.count > count) array_last(&set->exclude).text = str_copy(reader->arena, glob);
+}
+
+void patterns_include(ConfigReader *reader, FileSet *set, Setting include, Str folder) {
+    for (size_t i = 0; i < include.values.count; i++) {
+        Str glob = include.values.items[i];
+        if (glob_is_negated(glob)) {
+            patterns_exclude(reader, set, str_skip(glob, 1), include.origin, folder);
+        } else {
+            config_add_globs(reader, &set->include, (Setting){{&glob, 1, 1}, include.origin, false},
+                             folder, GLOB_FLAGS);
+        }
+    }
+}
+
+void patterns_filter(ConfigReader *reader, FileSet *set) {
+    for (size_t i = 0; i < reader->arguments.count; i++) {
+        Setting one = {{&reader->arguments.items[i], 1, 1}, reader->script, false};
+        if (str_contains(reader->arguments.items[i], S("*"))) {
+            config_add_globs(reader, &set->filters, one, reader->cwd, GLOB_FLAGS);
+        } else {
+            config_add_substrings(reader, &set->filters, one, reader->cwd);
+        }
+    }
+}
+
+bool patterns_select_project(ConfigReader *reader, Str name) {
+    StrList wanted = config_option(reader, "--project").values;
+    for (size_t i = 0; i < wanted.count; i++) {
+        const Glob *glob = glob_compile(reader->scratch, wanted.items[i], GLOB_IGNORE_CASE).glob;
+        if (glob && glob_matches(glob, name)) return true;
+    }
+    return !wanted.count || !name.len;
+}

@@ -1,0 +1,178 @@
+#include "config.h"
+
+#include "base/path.h"
+#include "yaml_config.h"
+
+// Mocha reads its flags, an rc file and package.json. It joins their lists; of other values the
+// first counts.
+typedef struct {
+    ConfigReader *reader;
+    struct {
+        Value value;
+        Str path;
+    } files[2];
+} Layers;
+
+static bool has_flag(ConfigReader *reader, const char *name) {
+    return config_option(reader, name).values.count > 0;
+}
+
+static FileKind kind_of(const ConfigReader *reader, Str path) {
+    return reader->host->kind_of(reader->host, path);
+}
+
+static Str find_rc(ConfigReader *reader) {
+    if (has_flag(reader, "--no-config")) return S("");
+    if (!str_is(path_name(reader->config), "package.json")) return reader->config;
+    for (Str folder = path_parent(reader->config);; folder = path_parent(folder)) {
+        Str path = config_find(reader, folder);
+        if (path.len || path_is_root(folder)) return path;
+    }
+}
+
+static Str find_manifest(ConfigReader *reader) {
+    Str named = config_last_option(reader, "--package");
+    if (named.len) return path_resolve(reader->scratch, reader->cwd, named);
+    if (has_flag(reader, "--no-package") || !reader->config.len) return S("");
+    for (Str folder = reader->cwd;; folder = path_parent(folder)) {
+        Str path = path_child(reader->scratch, folder, S("package.json"));
+        if (kind_of(reader, path) == FILE_REGULAR) return path;
+        if (path_is_root(folder)) return S("");
+    }
+}
+
+static Layers load_layers(ConfigReader *reader) {
+    Layers layers = {reader, {{.path = find_rc(reader)}, {.path = find_manifest(reader)}}};
+    Str rc = layers.files[0].path;
+    layers.files[0].value =
+        str_is_any(path_extension(rc), (const char *const[]){".yml", ".yaml", NULL})
+            ? yaml_config_load(reader, rc)
+            : config_load(reader, rc, value_undefined());
+    Str manifest = layers.files[1].path;
+    if (manifest.len)
+        layers.files[1].value =
+            config_get(reader, eval_module(reader->eval, manifest).main, "mocha");
+    return layers;
+}
+
+static void append(ConfigReader *reader, Setting *setting, Setting more) {
+    if (!setting->values.count) setting->origin = more.origin;
+    for (size_t i = 0; i < more.values.count; i++)
+        array_push(reader->scratch, &setting->values, more.values.items[i]);
+}
+
+static Setting from_files(const Layers *layers, const char *key) {
+    ConfigReader *reader = layers->reader;
+    Setting all = {0};
+    for (size_t i = 0; i < COUNT_OF(layers->files); i++) {
+        Setting one = config_strings(reader, layers->files[i].value, key, NULL);
+        one.origin = str_format(reader->scratch, "%s in %.*s", key,
+                                STR_ARG(path_name(layers->files[i].path)));
+        append(reader, &all, one);
+    }
+    return all;
+}
+
+static Setting list_of(const Layers *layers, const char *flag) {
+    Setting all = config_option(layers->reader, flag);
+    append(layers->reader, &all, from_files(layers, flag + strlen("--")));
+    return all;
+}
+
+// For the lists whose items may also be separated by commas.
+static Setting split_list_of(const Layers *layers, const char *flag) {
+    Setting joined = list_of(layers, flag);
+    Setting split = {.origin = joined.origin};
+    for (size_t i = 0; i < joined.values.count; i++) {
+        for (Str rest = joined.values.items[i]; rest.len;)
+            array_push(layers->reader->scratch, &split.values, str_trim(str_cut(&rest, ',')));
+    }
+    return split;
+}
+
+static bool is_recursive(const Layers *layers) {
+    ConfigReader *reader = layers->reader;
+    if (has_flag(reader, "--no-recursive")) return false;
+    if (has_flag(reader, "--recursive"))
+        return !str_is(config_last_option(reader, "--recursive"), "false");
+    for (size_t i = 0; i < COUNT_OF(layers->files); i++) {
+        Value value = config_get(reader, layers->files[i].value, "recursive");
+        if (!value_is_nullish(value)) return value_truth(value) == TRUTH_YES;
+    }
+    return false;
+}
+
+// A glob for the endings of names, such as `.{js,spec.ts}`.
+static Str endings_of(const Layers *layers) {
+    Arena *scratch = layers->reader->scratch;
+    StrList extensions = split_list_of(layers, "--extension").values;
+    if (!extensions.count) return S(".{js,cjs,mjs}");
+    for (size_t i = 0; i < extensions.count; i++)
+        extensions.items[i] =
+            str_skip(extensions.items[i], str_starts_with(extensions.items[i], S(".")));
+    return str_format(scratch, extensions.count > 1 ? ".{%.*s}" : ".%.*s",
+                      STR_ARG(str_join(scratch, extensions, S(","))));
+}
+
+// A spec is a file, a folder, a glob, or a file's name without its extension.
+static void add_spec(const Layers *layers, FileSet *set, Str spec, Str origin) {
+    ConfigReader *reader = layers->reader;
+    Str base = reader->cwd;
+    Str path = path_resolve(reader->scratch, base, spec);
+    Str glob = spec;
+    Setting one = {{&glob, 1, 1}, origin, false};
+    FileKind kind = kind_of(reader, path);
+    if (kind == FILE_REGULAR) {
+        config_add_paths(reader, &set->include, one, base);
+        return;
+    }
+    if (kind == FILE_FOLDER) {
+        base = path;
+        glob = str_concat(reader->scratch, is_recursive(layers) ? S("**/*") : S("*"),
+                          endings_of(layers));
+    } else if (glob_is_negated(spec)) {
+        return; // Mocha takes it for a file's name
+    } else if (!glob_has_wildcards(spec)) {
+        glob = str_concat(reader->scratch, spec, endings_of(layers));
+    }
+    size_t count = set->include.count;
+    config_add_globs(reader, &set->include, one, base, 0);
+    if (kind == FILE_FOLDER && set->include.count > count)
+        array_last(&set->include).text = path_child(reader->arena, spec, glob);
+}
+
+static void add_specs(const Layers *layers, FileSet *set, Setting specs) {
+    for (size_t i = 0; i < specs.values.count; i++)
+        add_spec(layers, set, specs.values.items[i], specs.origin);
+}
+
+void mocha_read_config(ConfigReader *reader) {
+    Layers layers = load_layers(reader);
+    Setting named = config_arguments(reader);
+    append(reader, &named, config_option(reader, "--spec"));
+    Setting configured = from_files(&layers, "spec");
+    append(reader, &configured, from_files(&layers, "_"));
+    if (!named.values.count && !configured.values.count)
+        named = config_defaults(reader, (const char *const[]){"test", NULL});
+    for (size_t i = 0; i < named.values.count; i++)
+        array_push(reader->arena, &reader->targets, str_copy(reader->arena, named.values.items[i]));
+
+    FileSet *set = config_new_set(reader);
+    add_specs(&layers, set, named);
+    add_specs(&layers, set, configured);
+    if (reader->is_assumed && named.is_default) {
+        static const char *const usual[] = {"**/*.{test,spec}.?(c|m)[jt]s", NULL};
+        Setting globs = config_defaults(reader, usual);
+        globs.origin = S("the usual names, since no script starts Mocha");
+        config_add_globs(reader, &set->include, globs, reader->cwd, 0);
+    }
+    Setting ignored = list_of(&layers, "--ignore");
+    append(reader, &ignored, from_files(&layers, "exclude"));
+    config_add_globs(reader, &set->exclude, ignored, reader->cwd, 0);
+
+    Setting first = split_list_of(&layers, "--file");
+    if (first.values.count)
+        config_add_paths(reader, &config_new_set(reader)->include, first, reader->cwd);
+    StrList interfaces = list_of(&layers, "--ui").values;
+    reader->exports_are_tests = interfaces.count && str_is(interfaces.items[0], "exports");
+}

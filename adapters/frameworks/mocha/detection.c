@@ -1,0 +1,36 @@
+#include "config.h"
+
+static const FlagGroup flags[] = {
+    {TAKES_VALUE, FLAG_CONFIG, "--config"},
+    {TAKES_NOTHING, FLAG_DROP,
+     "--watch|-w --bail|-b --invert|-i --color|--colors|-c --no-color|--no-colors|-C --growl|-G "
+     "--inspect* --inline-diffs --dry-run --fail-zero --pass-on-failing-test-suite"},
+    {TAKES_VALUE, FLAG_DROP,
+     "--reporter|-R --reporter-option|--reporter-options|-O --grep|-g --fgrep|-f --watch-files "
+     "--watch-ignore --spec"},
+    {TAKES_VALUE, FLAG_KEEP,
+     "--require|-r --ui|-u --timeout|--timeouts|-t --slow|-s --retries --jobs|-j --file "
+     "--extension --ignore|--exclude --global|--globals --package --node-option|-n --import "
+     "--loader --experimental-loader --conditions --env-file --project"},
+    {0},
+};
+
+static const Wrapper wrappers[] = {
+    {"ts-mocha", NULL, "ts-mocha", "bin/ts-mocha", .config_flag = "-p"},
+    {0},
+};
+
+const Detection mocha_detection = {
+    .packages = (const char *const[]){"mocha", NULL},
+    .entry = "bin/mocha.js",
+    .commands = (const char *const[]){"mocha", "_mocha", NULL},
+    .unrelated_commands = (const char *const[]){"init", NULL},
+    .flags = flags,
+    .wrappers = wrappers,
+    .config_names =
+        (const char *const[]){".mocharc.cjs", ".mocharc.js", ".mocharc.mjs", ".mocharc.yaml",
+                              ".mocharc.yml", ".mocharc.jsonc", ".mocharc.json", NULL},
+    .manifest_key = "mocha",
+    .config_search = SEARCH_ANCESTORS,
+    .read_config = mocha_read_config,
+};

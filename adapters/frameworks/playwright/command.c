@@ -1,0 +1,87 @@
+#include "base/regex.h"
+#include "framework/runner.h"
+
+// --grep sees the project, the file and the titles, each followed by its tags.
+#define TAGS "( @\\S+)*"
+#define AFTER_FILE "\\.[cm]?[jt]sx?" TAGS " "
+
+// A file argument is a regex, which ignores case unless it is between slashes.
+static Str file_regex(Arena *out, Str path) {
+    StrBuf regex = {.arena = out};
+    strbuf_add(&regex, S("/^"));
+    regex_add_literal(&regex, path);
+    strbuf_add(&regex, S("$/"));
+    return strbuf_str(&regex);
+}
+
+static Str test_regex(Arena *out, const NamedTest *test) {
+    StrBuf regex = {.arena = out};
+    for (size_t i = 0; i < test->titles.count; i++) {
+        StrList pieces = test->titles.items[i].pieces;
+        if (pieces.count == 1 && pieces.items[0].len == 0) continue; // --grep does not see it
+        title_pattern_add_regex(&regex, test->titles.items[i]);
+        strbuf_add_c(&regex, i + 1 < test->titles.count || test->is_suite ? TAGS " " : TAGS "$");
+    }
+    return strbuf_str(&regex);
+}
+
+static Str grep_regex(Arena *out, NameFilter filter) {
+    StrList choices = {0};
+    for (size_t i = 0; i < filter.tests.count; i++)
+        array_push(out, &choices, test_regex(out, &filter.tests.items[i]));
+    if (choices.count)
+        return str_format(out, "/" AFTER_FILE "(%.*s)/", STR_ARG(str_join(out, choices, S("|"))));
+    if (!filter.pattern.len) return filter.pattern;
+    bool is_anchored = str_starts_with(filter.pattern, S("^"));
+    return str_format(out, "/" AFTER_FILE "%s(%.*s)/%s", is_anchored ? "" : ".*",
+                      STR_ARG(str_skip(filter.pattern, is_anchored)),
+                      filter.ignores_case ? "i" : "");
+}
+
+static void add_reporter(Arena *out, const RunnerRequest *request, Command *command) {
+    Variable variables[] = {
+        {.name = S("PW_TEST_REPORTER"),
+         .value = runner_reporter(out, request, "playwright/reporter.cjs")},
+        // The HTML reporter would wait for a browser; the second name is that of older versions.
+        {.name = S("PLAYWRIGHT_HTML_OPEN"), .value = S("never")},
+        {.name = S("PW_TEST_HTML_REPORT_OPEN"), .value = S("never")},
+    };
+    for (size_t i = 0; i < COUNT_OF(variables); i++) array_push(out, &command->env, variables[i]);
+    command_add(out, command, S("--pass-with-no-tests"));
+}
+
+static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
+    RunnerCommand made = {.command = command_from_launch(out, request->launch)};
+    Command *command = &made.command;
+    command_add(out, command, S("test"));
+    for (size_t i = 0; i < request->files.count; i++)
+        command_add(out, command, file_regex(out, request->files.items[i]));
+    if (request->launch->config.len) {
+        command_add_option(out, command, "--config",
+                           command_file_argument(out, command, request->launch->config));
+    }
+    StrList others = runner_arguments(out, request);
+    if (request->reporting) {
+        add_reporter(out, request, command);
+    } else {
+        command_add_option(out, command, "--grep", grep_regex(out, request->filter));
+        if (request->workers && !arguments_value(others, S("--workers")).ptr)
+            command_add(out, command, str_format(out, "--workers=%u", request->workers));
+    }
+    command_add_all(out, command, others);
+    // Last, because it takes what follows it for its value.
+    if (request->update_snapshots) command_add(out, command, S("--update-snapshots"));
+    return made;
+}
+
+static Str title_separator(Version version) {
+    (void)version;
+    return S(" ");
+}
+
+const Runner playwright_runner = {
+    .command = make_command,
+    .title_separator = title_separator,
+    .selects_tests = true,
+    .hides_output = true,
+};

@@ -1,0 +1,37 @@
+#include "config.h"
+
+static const FlagGroup flags[] = {
+    {TAKES_VALUE, FLAG_CONFIG, "--config|-c"},
+    {TAKES_NOTHING, FLAG_DROP,
+     "--ui --headed --list --quiet --last-failed -x --pass-with-no-tests"},
+    {TAKES_OPTIONAL, FLAG_DROP, "--debug --only-changed --update-snapshots|-u"},
+    {TAKES_VALUE, FLAG_DROP,
+     "--reporter --add-reporter --grep|-g --grep-invert|-G --shard --max-failures --ui-host "
+     "--ui-port --test-list --test-list-invert --last-failed-file --repeat-each"},
+    {TAKES_VALUE, FLAG_KEEP,
+     "--browser --global-timeout --workers|-j --output --retries --timeout --trace --tsconfig "
+     "--update-source-method"},
+    {TAKES_OPTIONAL, FLAG_KEEP, "--shuffle"},
+    {TAKES_LIST, FLAG_KEEP, "--project"},
+    {0},
+};
+
+static const Shim shims[] = {
+    {"@playwright/test playwright/test @playwright/experimental-ct-* @nx/playwright/preset",
+     "adapters/frameworks/playwright/config.shim.js"},
+    {0},
+};
+
+const Detection playwright_detection = {
+    .packages = (const char *const[]){"@playwright/test", NULL},
+    .entry = "cli.js",
+    .commands = (const char *const[]){"playwright", NULL},
+    .subcommand = "test",
+    .flags = flags,
+    .executors = (const Executor[]){{"@nx/playwright:playwright", "config", false}, {0}},
+    .config_names = (const char *const[]){"playwright.config.ts", "playwright.config.js",
+                                          "playwright.config.mts", "playwright.config.mjs",
+                                          "playwright.config.cts", "playwright.config.cjs", NULL},
+    .shims = shims,
+    .read_config = playwright_read_config,
+};

@@ -1,0 +1,80 @@
+#include "framework/runner.h"
+
+// Rstest joins titles with this one only if the pattern has a `>`, which it then does.
+static Str title_separator(Version version) {
+    (void)version;
+    return S(" > ");
+}
+
+static void set_variable(Arena *out, Command *command, Str name, Str value) {
+    array_push(out, &command->env, (Variable){.name = name, .value = value.len ? value : (Str){0}});
+}
+
+// A reporter flag would replace jtr's reporter.
+static void add_other_arguments(Arena *out, StrList arguments, RunnerCommand *made) {
+    for (size_t i = 0; i < arguments.count; i++) {
+        Str argument = arguments.items[i];
+        if (!str_starts_with(argument, S("--reporter"))) {
+            command_add(out, &made->command, argument);
+            continue;
+        }
+        if (!str_contains(argument, S("="))) i++;
+        array_push(
+            out, &made->notices,
+            S("--reporter is left out: Rstest takes further reporters only from its config."));
+    }
+}
+
+static void add_wrapper(Arena *out, const RunnerRequest *request, RunnerCommand *made) {
+    Command *command = &made->command;
+    StrList others = runner_arguments(out, request);
+    command_add_option(out, command, "--config",
+                       runner_reporter(out, request, "rstest/config.mjs"));
+    command_add(out, command, S("--includeTaskLocation"));
+    Str root = arguments_value(others, S("--root"));
+    set_variable(out, command, S("JTR_RSTEST_ROOT"), root);
+    set_variable(out, command, S("JTR_RSTEST_CONFIG"), request->launch->config);
+    set_variable(out, command, S("JTR_RSTEST_ENTRY"), request->launch->entry);
+    add_other_arguments(out, others, made);
+}
+
+static void add_selection(Arena *out, const RunnerRequest *request, RunnerCommand *made) {
+    Command *command = &made->command;
+    StrList others = runner_arguments(out, request);
+    runner_note_twins(out, request, made);
+    Str regex = name_filter_regex(out, request->filter, title_separator(request->launch->version));
+    if (request->filter.ignores_case) regex = str_format(out, "(?i:%.*s)", STR_ARG(regex));
+    command_add_option(out, command, "--testNamePattern", regex);
+    if (request->workers && !arguments_value(others, S("--pool.maxWorkers")).ptr)
+        command_add(out, command, str_format(out, "--pool.maxWorkers=%u", request->workers));
+    if (request->launch->config.len) {
+        Str config = request->launch->config;
+        bool has_root = arguments_value(others, S("--root")).len > 0;
+        command_add_option(out, command, "--config",
+                           has_root ? config : command_file_argument(out, command, config));
+    }
+    command_add_all(out, command, others);
+}
+
+static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
+    RunnerCommand made = {.command = command_from_launch(out, request->launch)};
+    command_add(out, &made.command, S("run"));
+    // Without the quotes a file is only a part of a path.
+    for (size_t i = 0; i < request->files.count; i++) {
+        command_add(out, &made.command,
+                    str_format(out, "\"%.*s\"", STR_ARG(request->files.items[i])));
+    }
+    if (request->reporting) {
+        add_wrapper(out, request, &made);
+    } else {
+        add_selection(out, request, &made);
+    }
+    if (request->update_snapshots) command_add(out, &made.command, S("--update"));
+    return made;
+}
+
+const Runner rstest_runner = {
+    .command = make_command,
+    .title_separator = title_separator,
+    .selects_tests = true,
+};

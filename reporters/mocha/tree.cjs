@@ -1,0 +1,89 @@
+// Follows what the files declare in Mocha's one tree, and leaves out what was not picked.
+const { lineInStack } = require('../shared/errors.cjs');
+const { FileSelection, isRequested, placeOf } = require('../shared/request.cjs');
+
+/**
+ * @typedef {object} Entry a test or suite
+ * @property {string} file
+ * @property {import('../shared/request.cjs').Declared} declared
+ * @property {import('../shared/channel.cjs').TestPlace} place
+ */
+
+/** @param {any} suite @returns {any[]} */
+const testsUnder = (suite) => [...suite.tests, ...suite.suites.flatMap(testsUnder)];
+
+class Tree {
+  /** @type {Map<string, FileSelection>} */
+  #selections = new Map();
+  /** @type {WeakMap<object, Entry>} */
+  #entries = new WeakMap();
+  #isPruned = false;
+  /** @type {Map<string, Set<any>>} by file: the picked tests that have no result yet */
+  waiting = new Map();
+  /** @type {string | undefined} */
+  loading;
+
+  /** @param {any} root */
+  constructor(root) {
+    this.root = root;
+    this.#watch(root);
+  }
+
+  /** @param {any} suite */
+  #watch(suite) {
+    suite.on('suite', (/** @type {any} */ child) => {
+      this.#declare(child, true);
+      this.#watch(child);
+    });
+    suite.on('test', (/** @type {any} */ test) => {
+      const entry = this.#declare(test, false);
+      if (entry?.declared.isPicked) this.waiting.get(entry.file)?.add(test);
+      else if (this.#isPruned) suite.tests.pop();
+    });
+  }
+
+  /** @param {any} node @param {boolean} isSuite */
+  #declare(node, isSuite) {
+    const outer = this.entryOf(node.parent);
+    const stack = new Error().stack;
+    // With `delay`, or from a hook, tests are declared after their file has loaded.
+    const file =
+      this.loading ?? outer?.file ?? [...this.waiting.keys()].find((f) => lineInStack(stack, f));
+    const selection = file && this.#selections.get(file);
+    if (!selection) return undefined;
+    const declared = selection.declare({
+      // In the qunit interface a file's last suite stays open into the next file.
+      parent: outer?.file === file ? outer.declared : undefined,
+      title: node.title,
+      isSuite,
+      line: lineInStack(stack, file),
+    });
+    const entry = { file, declared, place: placeOf({ file }, declared) };
+    this.#entries.set(node, entry);
+    return entry;
+  }
+
+  /** @param {string} file */
+  beginFile(file) {
+    this.loading = file;
+    if (!isRequested(file)) return;
+    this.#selections.set(file, new FileSelection(file));
+    this.waiting.set(file, new Set());
+  }
+
+  /** @param {any} node a suite, or a test's first attempt */
+  entryOf(node) {
+    return this.#entries.get(node);
+  }
+
+  /** Call it once `.only` has had its effect. @param {any} suite */
+  prune(suite = this.root) {
+    this.#isPruned = true;
+    suite.tests = suite.tests.filter(
+      (/** @type {any} */ test) => this.entryOf(test)?.declared.isPicked,
+    );
+    for (const child of suite.suites) this.prune(child);
+  }
+}
+
+module.exports = { Tree, testsUnder };

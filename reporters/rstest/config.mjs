@@ -1,0 +1,48 @@
+// Stands in for the project's Rstest config: only a config can add a reporter that is not built in.
+import { readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+
+const require = createRequire(import.meta.url);
+/** @type {typeof import('../shared/request.cjs')} */
+const { isNarrowed, limitWorkers } = require('../shared/request.cjs');
+/** @type {typeof import('./reporter.cjs')} */
+const { Reporter } = require('./reporter.cjs');
+
+const { JTR_RSTEST_CONFIG, JTR_RSTEST_ROOT, JTR_RSTEST_ENTRY } = process.env;
+const entry = realpathSync(JTR_RSTEST_ENTRY ?? process.argv[1]);
+const dist = join(dirname(createRequire(entry).resolve('@rstest/core/package.json')), 'dist');
+
+/** @param {any} reporter */
+const isForTerminal = (reporter) =>
+  typeof reporter === 'string'
+    ? reporter !== 'blob'
+    : Array.isArray(reporter) && reporter[0] !== 'blob' && !reporter[1]?.outputPath;
+
+/** The workers' flags for select.mjs; none if this version lacks what that needs. */
+function selectionFlags() {
+  const chunk = readdirSync(dist)
+    .filter((name) => name.endsWith('.js'))
+    .find((name) =>
+      /^export \{.*\bfileContext\b[^"]*$/m.test(readFileSync(join(dist, name), 'utf8')),
+    );
+  if (!chunk) return [];
+  const select = new URL('./select.mjs', import.meta.url);
+  select.searchParams.set('runtime', pathToFileURL(join(dist, chunk)).href);
+  return [`--import=${select}`];
+}
+
+export default async function configure() {
+  const { loadConfig } = await import(pathToFileURL(join(dist, 'index.js')).href);
+  const { content } = await loadConfig({
+    cwd: resolve(JTR_RSTEST_ROOT ?? '.'),
+    path: JTR_RSTEST_CONFIG,
+  });
+  const pool = typeof content.pool === 'string' ? { type: content.pool } : { ...content.pool };
+  if (limitWorkers(undefined)) pool.maxWorkers = limitWorkers(pool.maxWorkers);
+  if (isNarrowed) pool.execArgv = [...(pool.execArgv ?? []), ...selectionFlags()];
+  const own = [content.reporters ?? []].flat().filter((reporter) => !isForTerminal(reporter));
+  const reporter = new Reporter(Boolean(content.projects));
+  return { ...content, pool, onlyFailures: false, reporters: [...own, reporter] };
+}

@@ -1,0 +1,165 @@
+// Reports an Rstest run, from its main process.
+const { send, sendOutput } = require('../shared/channel.cjs');
+const { describeError } = require('../shared/errors.cjs');
+const { placeOf } = require('../shared/request.cjs');
+const { declareTests } = require('./tasks.cjs');
+
+/** @type {Record<string, string>} */
+const STATUSES = { pass: 'passed', fail: 'failed', skip: 'skipped', todo: 'todo' };
+
+/** @param {any} error */
+const describe = (error) => describeError(error, error?.diff ? error : null);
+
+/** One project's run of one file. */
+class FileRun {
+  /** @type {Map<string, import('../shared/request.cjs').Declared>} by test id */
+  #declared = new Map();
+  /** @type {Set<string>} the tests that are meant to run */
+  #expected = new Set();
+  /** @type {Set<string>} */
+  #started = new Set();
+  /** @type {Set<string>} */
+  #suiteMessages = new Set();
+
+  /** @param {import('../shared/channel.cjs').FilePlace} file */
+  constructor(file) {
+    this.file = file;
+    send({ type: 'file', ...file });
+  }
+
+  /** @param {any[]} tests */
+  ready(tests) {
+    this.#declared = declareTests(this.file.file, tests);
+    /** @param {any} node */
+    const visit = ({ testId, runMode, tests: children }) => {
+      if (runMode === 'run' || runMode === 'only') this.#expected.add(testId);
+      children?.forEach(visit);
+    };
+    tests.forEach(visit);
+  }
+
+  /** @param {string | undefined} id */
+  has(id) {
+    return this.#declared.has(id ?? '');
+  }
+
+  /** @param {string} id */
+  placeOf(id) {
+    const declared = this.#declared.get(id);
+    return declared ? placeOf(this.file, declared) : this.file;
+  }
+
+  /** @param {any} test */
+  start({ testId, runMode }) {
+    if (runMode === 'skip' || runMode === 'todo') return;
+    this.#started.add(testId);
+    send({ type: 'start', ...this.placeOf(testId) });
+  }
+
+  /** @param {any} result */
+  result({ testId, status, duration, errors = [], retryCount }) {
+    const ran = status === 'pass' || status === 'fail';
+    if (!ran && !this.#declared.get(testId)?.isPicked) return;
+    // The tests under a failed beforeAll count as skipped. jtr settles them with its error.
+    if (!ran && this.#expected.has(testId) && !this.#started.has(testId)) return;
+    send({
+      type: 'result',
+      ...this.placeOf(testId),
+      status: STATUSES[status],
+      durationMs: duration,
+      flaky: status === 'pass' && retryCount > 0,
+      errors: errors.map(describe),
+    });
+  }
+
+  /** @param {any} suite */
+  suiteResult({ testId, errors = [] }) {
+    if (errors.length === 0) return;
+    const titles = this.#declared.get(testId)?.titles;
+    for (const error of errors) {
+      this.#suiteMessages.add(error.message);
+      send({ type: 'error', ...this.file, titles, error: describe(error) });
+    }
+  }
+
+  /** @param {any} result */
+  end({ errors = [] }) {
+    for (const error of errors) {
+      if (this.#suiteMessages.has(error.message)) continue;
+      send({ type: 'error', ...this.file, error: describe(error) });
+    }
+    send({ type: 'fileEnd', ...this.file });
+  }
+}
+
+class Reporter {
+  /** @type {Map<string, FileRun[]>} by path; those that have not ended */
+  #runs = new Map();
+  #hasProjects;
+
+  /** @param {boolean} hasProjects */
+  constructor(hasProjects) {
+    this.#hasProjects = hasProjects;
+  }
+
+  /** @param {{ testPath: string, project: string }} subject */
+  #runOf({ testPath: file, project: name }) {
+    const project = this.#hasProjects ? name : undefined;
+    const runs = this.#runs.get(file) ?? [];
+    const known = runs.find((run) => run.file.project === project);
+    if (known) return known;
+    const run = new FileRun({ file, project });
+    this.#runs.set(file, [...runs, run]);
+    return run;
+  }
+
+  /** @param {any} file */
+  onTestFileStart(file) {
+    this.#runOf(file);
+  }
+
+  /** @param {any} file */
+  onTestFileReady(file) {
+    this.#runOf(file).ready(file.tests);
+  }
+
+  /** @param {any} test */
+  onTestCaseStart(test) {
+    this.#runOf(test).start(test);
+  }
+
+  /** @param {any} result */
+  onTestCaseResult(result) {
+    this.#runOf(result).result(result);
+  }
+
+  /** @param {any} result */
+  onTestSuiteResult(result) {
+    this.#runOf(result).suiteResult(result);
+  }
+
+  /** @param {any} result */
+  onTestFileResult(result) {
+    const run = this.#runOf(result);
+    run.end(result);
+    this.#runs.set(
+      result.testPath,
+      this.#runs.get(result.testPath)?.filter((other) => other !== run) ?? [],
+    );
+  }
+
+  /** @param {{ testPath: string, taskId: string, content: string }} log */
+  onUserConsoleLog({ testPath, taskId, content }) {
+    const runs = this.#runs.get(testPath) ?? [];
+    const run = runs.find((one) => one.has(taskId)) ?? runs[0];
+    sendOutput(run?.placeOf(taskId) ?? {}, `${content}\n`);
+  }
+
+  /** @param {{ unhandledErrors?: unknown[] }} run */
+  onTestRunEnd({ unhandledErrors = [] }) {
+    for (const error of unhandledErrors) send({ type: 'error', error: describe(error) });
+    send({ type: 'end' });
+  }
+}
+
+module.exports = { Reporter };
