@@ -73,6 +73,8 @@ struct Lazy {
     Source *imported;
     bool is_resolved;
     bool is_searched;
+    ValueList effects; // on a root: calls that were made for their effect, and put off
+    bool is_touched;   // a method of this result was called for its effect
 };
 
 typedef enum { FLOW_NORMAL, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN, FLOW_THROW } Flow;

@@ -22,6 +22,7 @@ static Value member_of(Eval *eval, const Lazy *lazy, Value base) {
 
 static Value work_out(Eval *eval, const Lazy *lazy) {
     if (lazy->kind == LAZY_IMPORT) return load_import(eval, lazy);
+    if (lazy->is_touched) return eval_unknown(eval);
     Value base = eval_force(eval, lazy->base);
     switch (lazy->kind) {
     case LAZY_DEFAULT: return default_export(eval, base);
@@ -32,7 +33,23 @@ static Value work_out(Eval *eval, const Lazy *lazy) {
     }
 }
 
+static void take_effect(Eval *eval, void *effect) {
+    eval_force(eval, *(const Value *)effect);
+}
+
+// What was done to a module has to happen before anything is read from it.
+static void catch_up(Eval *eval, Lazy *root) {
+    ValueList effects = root->effects;
+    if (effects.count == 0) return;
+    root->effects = (ValueList){0};
+    eval_force(eval, (Value){.kind = VALUE_LAZY, .lazy = root});
+    for (size_t i = 0; i < effects.count; i++) {
+        eval_under(eval, effects.items[i].presence, take_effect, &effects.items[i]);
+    }
+}
+
 Value eval_force(Eval *eval, Value value) {
+    if (peek(value).kind == VALUE_LAZY) catch_up(eval, value.lazy->root);
     value = present(peek(value));
     if (value.kind != VALUE_LAZY) return value;
     Lazy *lazy = value.lazy;
@@ -56,17 +73,15 @@ static bool walks_or_changes_a_list(const Lazy *callee) {
     return callee->kind == LAZY_MEMBER && str_is_any(callee->key, names);
 }
 
-// As opposed to a method of something that an imported function made, such as a server.
-static bool is_imported_function(const Lazy *callee) {
-    for (; callee->kind != LAZY_IMPORT; callee = callee->base.lazy) {
-        if (callee->kind == LAZY_CALL) return false;
-    }
-    return true;
+// For a method of something that imported code made, such as a server: the call that made it.
+static Lazy *maker_of(const Lazy *callee) {
+    while (callee->kind != LAZY_IMPORT && callee->kind != LAZY_CALL) callee = callee->base.lazy;
+    return callee->kind == LAZY_CALL ? (Lazy *)callee : NULL;
 }
 
 // Whether the callee is given what it needs to declare something, and is a helper that would.
 static bool is_equipped(Eval *eval, const Lazy *callee, const Call *call) {
-    if (!is_imported_function(callee) && !is_iteration(eval->node)) return false;
+    if (maker_of(callee) && !is_iteration(eval->node)) return false;
     for (size_t i = 0; i < call->arguments.count; i++) {
         Value argument = peek(call->arguments.items[i]);
         if (value_is(argument, OBJECT_NATIVE) && argument.object->native->enables) return true;
@@ -95,5 +110,14 @@ bool defer_call(Eval *eval, Value function, const Call *call, Value *result) {
     }
     *result = lazy_new(eval, LAZY_CALL, function, S(""));
     result->lazy->call = memcpy(arena_new(eval->arena, Call), call, sizeof *call);
+    if (!call->is_statement) return true;
+    Lazy *maker = maker_of(function.lazy);
+    Lazy *root = function.lazy->root;
+
+    if (!maker && !eval->doubt.is_rehearsal) {
+        array_push(eval->arena, &root->effects,
+                   with_presence(*result, eval->doubt.since ? PRESENT_MAYBE : PRESENT));
+    }
+    for (; maker; maker = maker_of(maker->base.lazy)) maker->is_touched = true;
     return true;
 }

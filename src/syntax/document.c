@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "syntax/scanner.h"
+#include "syntax/shortcut.h"
 
 static Dialect dialect_of(Str path) {
     Str extension = path_extension(path);
@@ -145,6 +146,48 @@ static Node *parse_each_statement(Attempt *attempt, const Block *block) {
     return statements;
 }
 
+// Returns the statements that have a shortcut, and adds the others to the excerpt.
+static Node *take_shortcuts(Attempt *attempt, const Block *block) {
+    const Document *document = attempt->document;
+    Node *taken = NULL;
+    Node **tail = &taken;
+    uint32_t copied = block->start;
+    size_t next_edit = 0;
+    size_t first = 0;
+    for (size_t i = 0; i < block->statements.count && block->edits.count; i++) {
+        uint32_t start = block->statements.items[i];
+        uint32_t end =
+            i + 1 < block->statements.count ? block->statements.items[i + 1] : block->end;
+        while (first < block->edits.count && block->edits.items[first].start < start) first++;
+        size_t last = first;
+        while (last < block->edits.count && block->edits.items[last].end <= end) last++;
+        *tail = shortcut_parse(document->arena, document->text, start, end,
+                               block->edits.items + first, last - first);
+        if (!*tail) continue;
+        tail = &(*tail)->next;
+        if (str_trim(str_slice(document->text, copied, start)).len) {
+            excerpt_add_range(&attempt->excerpt, block, copied, start, &next_edit);
+            excerpt_add_edit(&attempt->excerpt, (Edit){start, start, ";", NULL});
+        }
+        copied = end;
+    }
+    excerpt_add_range(&attempt->excerpt, block, copied, block->end, &next_edit);
+    return taken;
+}
+
+static Node *merge_in_order(Node *a, Node *b) {
+    Node *merged = NULL;
+    Node **tail = &merged;
+    while (a && b) {
+        Node **earlier = a->start <= b->start ? &a : &b;
+        *tail = *earlier;
+        tail = &(*tail)->next;
+        *earlier = *tail;
+    }
+    *tail = a ? a : b;
+    return merged;
+}
+
 static Node *parse_block(Attempt *attempt, const Block *block) {
     Document *document = attempt->document;
     // Brackets that seem not to match may be the pre-scan's mistake, so the grammar has its say.
@@ -158,11 +201,13 @@ static Node *parse_block(Attempt *attempt, const Block *block) {
             return whole.statements;
         }
     }
-    size_t next_edit = 0;
-    Parsed parsed = parse_range(attempt, block, block->start, block->end, &next_edit);
+    start_excerpt(attempt);
+    Node *taken = take_shortcuts(attempt, block);
+    Parsed parsed = parse_excerpt(attempt);
+    if (parsed.must_retry) return parse_block(attempt, block);
     if (parsed.has_error) return parse_each_statement(attempt, block);
     note_flaw(document, parsed.flaw);
-    return parsed.statements;
+    return merge_in_order(parsed.statements, taken);
 }
 
 const Node *document_statements(Document *document, const Node *block) {
