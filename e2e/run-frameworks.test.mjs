@@ -83,6 +83,18 @@ describe('frameworks', sideBySide, () => {
       assert.match(project.read('report'), /name="wobbles"/);
     });
 
+    test(`one test runs alone in a browser-like environment (${variant.name})`, async () => {
+      const kind =
+        variant.name === 'Vitest 3' ? "transformMode: 'web'" : "viteEnvironment: 'client'";
+      await using project = await createRunProject(variant, {
+        'vitest.config.js': "export default { test: { environment: './page.js' } };",
+        'page.js': `export default { name: 'page', ${kind}, setup: () => ({ teardown() {} }) };`,
+        'a.test.js': "\nit('twin', () => ran('first'));\nit('twin', () => ran('second'));",
+      });
+      const run = await project.jtr('run', '--json', 'a.test.js:3');
+      assert.deepEqual([statusesOf(run), project.takeRan()], [{ twin: 'passed' }, ['second']]);
+    });
+
     test(`an unhandled rejection fails the run (${variant.name})`, async () => {
       await using project = await createRunProject(variant, {
         'a.test.js': `\nit('leaks', async () => { Promise.reject(new Error('stray')); ${pause(20)} });`,
@@ -140,7 +152,9 @@ it('unfinished', { todo: true }, () => { throw new Error('not yet'); });
 it('leaks', () => { setTimeout(() => { throw new Error('too late'); }, 200); });`,
       });
       const junit = ['--test-reporter=junit', '--test-reporter-destination', 'report'];
-      const run = await project.jtr('run', '--json', '--', ...junit);
+      const run = await project.jtr('run', '--json', '--', ...junit, {
+        env: { NODE_OPTIONS: '--test-reporter=dot' },
+      });
       assert.deepEqual(statusesOf(run), {
         'both > slow': 'passed',
         'both > fast': 'passed',

@@ -22,6 +22,9 @@ const hooks = new Set();
 /** @type {{ error: unknown, isReported: boolean } | undefined} */
 let uncaught;
 
+const declarations = new FileSelection(entryFile).request?.declarations ?? 0;
+const hasDeclaredAll = () => counts.declaredAtTop >= declarations;
+
 /** @param {string} message */
 function reportLateError(message) {
   const { error, isReported } = uncaught ?? {};
@@ -83,14 +86,13 @@ function reportFatalEnds() {
   process.on('exit', (code) => {
     const report = describeExit(code);
     const wasCalled = /\bat process\.exit /.test(report.stack ?? '');
-    if (wasCalled && (counts.open > 0 || counts.declaredAtTop === 0))
+    if (wasCalled && (counts.open > 0 || !hasDeclaredAll()))
       send({ type: 'error', file, error: report });
   });
 }
 
 /** `node --test` would wait for ever for a file that leaves a server or a timer running. */
 function exitWhenIdle() {
-  const expected = new FileSelection(entryFile).request?.declarations ?? 0;
   let idleSeconds = 0;
   let started = 0;
   setInterval(() => {
@@ -98,10 +100,7 @@ function exitWhenIdle() {
     const isBusy = counts.open > 0 || counts.started !== started || started === 0 || isHookRunning;
     started = counts.started;
     idleSeconds = isBusy ? 0 : idleSeconds + 1;
-    if (
-      idleSeconds < (counts.declaredAtTop < expected ? IDLE_SECONDS_BEFORE_LAST_TEST : IDLE_SECONDS)
-    )
-      return;
+    if (idleSeconds < (hasDeclaredAll() ? IDLE_SECONDS : IDLE_SECONDS_BEFORE_LAST_TEST)) return;
     send({
       type: 'notice',
       file,

@@ -57,7 +57,8 @@ const isNeeded = (test) =>
   (isSuite(test) ? test.subtests.some(isNeeded) : progressOf(test).isWanted);
 
 /** Node wraps what was thrown. @param {any} test */
-function describeFailure({ error, loc }) {
+function describeFailure(test) {
+  const { error } = test;
   const isWrapped = error?.code === 'ERR_TEST_FAILURE';
   const thrown = isWrapped ? (error.cause ?? error.message) : error;
   const hasValues = !['fail', 'throws', 'rejects', 'match', 'doesNotMatch'].includes(
@@ -65,7 +66,8 @@ function describeFailure({ error, loc }) {
   );
   const report = describeError(thrown, hasValues ? thrown : null);
   if (error?.failureType === 'hookFailed') report.message = `${error.message}: ${report.message}`;
-  if (!report.stack && loc) report.stack = `    at ${loc.file}:${loc.line}:${loc.column}`;
+  const { file, line } = tests.get(test)?.place ?? {};
+  if (!report.stack && line) report.stack = `    at ${file}:${line}`;
   return report;
 }
 

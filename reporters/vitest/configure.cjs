@@ -99,6 +99,8 @@ async function configure(vitest) {
       config.setupFiles = [join(__dirname, 'select.mjs'), ...config.setupFiles];
     }
   }
+  // For an environment such as jsdom, Vite loads only files that it may serve.
+  for (const { vite } of vitest.projects) vite.config.server.fs.allow.push(__dirname);
   await restoreReporters(vitest);
 }
 

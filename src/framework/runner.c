@@ -28,11 +28,16 @@ Str command_file_argument(Arena *out, const Command *command, Str path) {
     return str_starts_with(relative, S("-")) ? path : relative;
 }
 
-void command_extend_variable(Arena *out, Command *command, const Host *host, Str name, Str option) {
+Str command_variable(Arena *out, const Command *command, const Host *host, Str name) {
     Str value = host->variable(host, out, name);
     for (size_t i = 0; i < command->env.count; i++) {
         if (str_eq(command->env.items[i].name, name)) value = command->env.items[i].value;
     }
+    return value;
+}
+
+void command_extend_variable(Arena *out, Command *command, const Host *host, Str name, Str option) {
+    Str value = command_variable(out, command, host, name);
     value = value.len ? str_format(out, "%.*s %.*s", STR_ARG(value), STR_ARG(option)) : option;
     array_push(out, &command->env, (Variable){.name = name, .value = value});
 }

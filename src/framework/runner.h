@@ -77,7 +77,9 @@ void command_add(Arena *out, Command *command, Str argument);
 void command_add_all(Arena *out, Command *command, StrList arguments);
 // A file as an argument: relative to the command's folder, and never mistaken for an option.
 Str command_file_argument(Arena *out, const Command *command, Str path);
-// Adds `option` to what the command, or else jtr itself, has in a variable such as NODE_OPTIONS.
+// The value that the process will see: the command's, or else jtr's own.
+Str command_variable(Arena *out, const Command *command, const Host *host, Str name);
+// Adds `option` to a variable such as NODE_OPTIONS.
 void command_extend_variable(Arena *out, Command *command, const Host *host, Str name, Str option);
 
 // The value of the last `--name=value` or `--name value`; a NULL ptr when there is none.

@@ -38,7 +38,8 @@ static bool flag_finds(Arena *out, const Selection *selection, const TestNode *n
 static NameFilter filter_by_pattern(Arena *out, const Selection *selection,
                                     const FileSelection *file, Str separator) {
     NameFilter by_title = {0};
-    bool pattern_is_enough = file->branches.count == 0;
+    // Not every flag can ignore case.
+    bool pattern_is_enough = file->branches.count == 0 && selection->name_flags.len == 0;
     TestList nodes = outline_nodes(out, file->file);
     for (size_t i = 0; i < nodes.count; i++) {
         const TestNode *node = nodes.items[i];

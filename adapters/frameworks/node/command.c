@@ -1,4 +1,5 @@
 #include "base/number.h"
+#include "base/path.h"
 #include "framework/runner.h"
 
 #define REPORTER S("--test-reporter")
@@ -74,11 +75,20 @@ static bool take_option(Arena *out, StrList arguments, size_t *at, Str flag, Str
     return true;
 }
 
+// A lone reporter needs no destination, but beside jtr's it does.
+static void silence_inherited_reporter(Arena *out, const RunnerRequest *request, Command *command) {
+    Str options = command_variable(out, command, request->host, S("NODE_OPTIONS"));
+    if (!str_contains(options, REPORTER) || str_contains(options, DESTINATION)) return;
+    command_add_option(out, command, DESTINATION.ptr,
+                       path_child(out, request->reporting->folder, S("unread")));
+}
+
 // The project's reporters stay if they write to files; the terminal is jtr's.
 static void add_with_reporters(Arena *out, const RunnerRequest *request, Command *command) {
     StrList arguments = runner_arguments(out, request);
     StrList reporters = {0};
     StrList destinations = {0};
+    silence_inherited_reporter(out, request, command);
     for (size_t at = 0; at < arguments.count; at++) {
         if (take_option(out, arguments, &at, REPORTER, &reporters)) continue;
         if (take_option(out, arguments, &at, DESTINATION, &destinations)) continue;
