@@ -281,6 +281,10 @@ GlobResult glob_compile(Arena *out, Str pattern, unsigned flags) {
     for (; glob_is_negated(pattern); pattern = str_skip(pattern, 1))
         glob->is_negated = !glob->is_negated;
     while (str_starts_with(pattern, S("./"))) pattern = str_skip(pattern, 2);
+    // picomatch reads `**.js`, with no slash anywhere, as `**/*.js`.
+    if ((flags & GLOB_PICOMATCH) && str_starts_with(pattern, S("**.")) &&
+        !str_contains(pattern, S("/")))
+        pattern = str_concat(out, S("**/"), str_skip(pattern, 1));
     glob->matches_name = (flags & GLOB_DOT) && str_starts_with(pattern, S("**/")) &&
                          str_find_last(pattern, '/') == 2 &&
                          str_find(pattern, S("**"), 3) == STR_NOT_FOUND;

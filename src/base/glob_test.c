@@ -64,6 +64,7 @@ static void the_dialects_differ(void **state) {
           (const Example[]){{"*.(test|spec).ts(x)?", "a.test.ts a.spec.tsx", "a.ts"},
                             {"(unit/**/*.js|**/t/*.js)", "unit/a/b.js x/t/a.js", "x/a.js"},
                             {"[id]/a", "i/a [id]/a", "x/a"},
+                            {"**.js", "a.js a/b.js", "a.ts"},
                             {"!(old).js", "new.js", "old.js older.js"},
                             {0}});
     check(state, 0,

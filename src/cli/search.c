@@ -49,6 +49,11 @@ static void drop_empty_folders(Search *search) {
     search->picks = kept;
 }
 
+static void add_notes(Search *search, ErrorList notes) {
+    for (size_t i = 0; i < notes.count; i++)
+        array_push(search->cli->arena, &search->notes, notes.items[i]);
+}
+
 void search_scan(Search *search) {
     Cli *cli = search->cli;
     if (search->picks.count == 0) {
@@ -66,11 +71,10 @@ void search_scan(Search *search) {
     search->files = scan.files;
     for (size_t i = 0; i < scan.rejected.count; i++)
         array_push(cli->arena, &search->errors, scan.rejected.items[i]);
-    for (size_t i = 0; i < scan.problems.count; i++)
-        array_push(cli->arena, &search->notes, scan.problems.items[i]);
-    ErrorList warnings = workspace_warnings(search->workspace, cli->arena);
-    for (size_t i = 0; i < warnings.count; i++)
-        array_push(cli->arena, &search->notes, warnings.items[i]);
+    add_notes(search, scan.problems);
+    add_notes(search, workspace_warnings(search->workspace, cli->arena));
+    for (size_t i = 0; i < paths.count; i++)
+        add_notes(search, workspace_unseen_problems(search->workspace, cli->arena, paths.items[i]));
     drop_empty_folders(search);
 }
 

@@ -92,7 +92,8 @@ static Discovery discover_file(Arena *out, Arena *scratch, Workspace *workspace,
     Str id_path = path_relative(scratch, workspace_root(workspace), path);
     const TestFile *file = discover_tests(out, scratch, sources, source, assignment, id_path);
     bool is_empty = file->tests.count == 0 && file->problems.count == 0;
-    if (is_empty && assignment.project->framework->api->allows_empty_files)
+    if (is_empty &&
+        (assignment.may_be_helper || assignment.project->framework->api->allows_empty_files))
         return (Discovery){.reason = S("it declares no tests")};
     return (Discovery){.file = file};
 }

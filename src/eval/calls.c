@@ -70,17 +70,19 @@ void hand_over(Eval *eval, Value argument, bool iterates) {
 // `withPlugin(config)` is unknown, but a reader of configs can still use the argument.
 static Value wrapping(Eval *eval, Value result, const Call *call) {
     if (!eval->hooks.keeps_wrapped) return result;
+    ValueList wrapped = {0};
     for (size_t i = 0; i < call->arguments.count; i++) {
         Value argument = call_argument(eval, call, i);
-        bool is_wrapped = argument.kind == VALUE_UNKNOWN && argument.unknown->wrapped;
-        if (argument.kind != VALUE_OBJECT && !is_wrapped) continue;
-        Value *wrapped = arena_new(eval->arena, Value);
-        *wrapped = argument;
-        Unknown *unknown = arena_new(eval->arena, Unknown);
-        *unknown = (Unknown){.source = eval->source, .node = eval->node, .wrapped = wrapped};
-        return (Value){.kind = VALUE_UNKNOWN, .unknown = unknown};
+        if (argument.kind == VALUE_OBJECT ||
+            (argument.kind == VALUE_UNKNOWN && argument.unknown->wrapped))
+            array_push(eval->arena, &wrapped, argument);
     }
-    return result;
+    if (!wrapped.count) return result;
+    Unknown *unknown = arena_new(eval->arena, Unknown);
+    *unknown = (Unknown){.source = eval->source,
+                         .node = eval->node,
+                         .wrapped = eval_new_array(eval, wrapped).object};
+    return (Value){.kind = VALUE_UNKNOWN, .unknown = unknown};
 }
 
 Value call_unknown(Eval *eval, const Call *call) {

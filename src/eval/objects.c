@@ -295,6 +295,8 @@ void copy_properties(Eval *eval, Value target, Value from, StrList except) {
         Value key = keys.items[i];
         if (key.kind != VALUE_STRING) {
             target.object->is_open = true;
+            if (from.kind == VALUE_UNKNOWN) target.object->opened_by = from.unknown;
+            if (from.kind == VALUE_OBJECT) target.object->opened_by = from.object->opened_by;
         } else if (!strlist_contains(except, key.string)) {
             Value value = key_value(eval, from, key);
             Doubt before = eval->doubt;

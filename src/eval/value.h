@@ -11,7 +11,6 @@ typedef struct Closure Closure;
 typedef struct Native Native;
 typedef struct Source Source;
 typedef struct Node Node;
-typedef struct Value Value;
 
 typedef enum {
     VALUE_UNDEFINED,
@@ -42,11 +41,11 @@ typedef struct {
     const Node *node; // the expression that could not be evaluated
     Str text;         // not empty for a string that is known but for its holes
     bool is_object;   // whatever it is, it is truthy
-    // For the result of an unknown call, the argument that it likely builds on.
-    const Value *wrapped;
+    // For the result of an unknown call, an array of the arguments that it may build on.
+    Object *wrapped;
 } Unknown;
 
-struct Value {
+typedef struct {
     ValueKind kind;
     Presence presence;
     union {
@@ -57,7 +56,7 @@ struct Value {
         const Unknown *unknown;
         Lazy *lazy;
     };
-};
+} Value;
 
 typedef Array(Value) ValueList;
 
@@ -93,6 +92,7 @@ struct Object {
     bool is_bare;    // made by Object.create(null)
     bool is_inexact; // some item is not simply PRESENT
     uint32_t born;
+    const Unknown *opened_by; // the unknown that was spread into it, if that is why it is open
     Properties properties;
     ValueList items;
     Object *prototype; // NULL except for instances, classes and Object.create

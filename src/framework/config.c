@@ -3,15 +3,18 @@
 
 #include "base/path.h"
 
-enum { SETTLE_LIMIT = 8 };
+enum { SETTLE_LIMIT = 16 };
 
 void config_problem(ConfigReader *reader, ErrorCode code, Location where, Str message) {
     if (!where.path.len) where.path = reader->config;
     for (size_t i = 0; i < reader->problems.count; i++) {
-        Error known = reader->problems.items[i];
-        if (str_eq(known.where.path, where.path) && known.where.line == where.line &&
-            known.where.column == where.column && (where.line || str_eq(known.message, message)))
+        Error *known = &reader->problems.items[i];
+        if (!str_eq(known->where.path, where.path)) continue;
+        if (where.line && known->where.line == where.line && known->where.column == where.column)
             return;
+        if (!str_eq(known->message, message) || (where.line && known->where.line)) continue;
+        if (where.line) known->where = (Location){known->where.path, where.line, where.column};
+        return;
     }
     where.path = str_copy(reader->arena, where.path);
     array_push(reader->arena, &reader->problems,
@@ -26,23 +29,44 @@ static void note_unknown(ConfigReader *reader, Value unknown, const char *key) {
                               key, reader->framework->label));
 }
 
-Value config_settle(ConfigReader *reader, Value value, Value argument) {
-    for (int round = 0; round < SETTLE_LIMIT; round++) {
-        value = eval_await(reader->eval, value);
-        if (value_is_callable(value)) {
-            value = eval_call(reader->eval, value, (ValueList){.items = &argument, .count = 1});
-        } else if (value.kind == VALUE_UNKNOWN && value.unknown->wrapped) {
-            config_problem(reader, ERROR_UNKNOWN_VALUE, eval_location(reader->eval, value),
-                           S("this call cannot be worked out without running code, so it is "
-                             "assumed to keep the config that it is given"));
-            value = *value.unknown->wrapped;
-        } else {
-            break;
+static Value settle(ConfigReader *reader, Value value, Value argument, int *budget);
+
+// Guesses that an unknown call, such as `withPlugin(config)` or `merge(a, b)`, gives its arguments
+// laid over each other.
+static Value unwrap(ConfigReader *reader, Value call, Value argument, int *budget) {
+    Eval *eval = reader->eval;
+    config_problem(reader, ERROR_UNKNOWN_VALUE, eval_location(eval, call),
+                   S("this call cannot be worked out without running code, so it is assumed to "
+                     "keep the config that it is given"));
+    Value merged = value_undefined();
+    ValueList parts = call.unknown->wrapped->items;
+    for (size_t i = 0; i < parts.count; i++) {
+        Value part = settle(reader, parts.items[i], argument, budget);
+        if (!value_is(part, OBJECT_PLAIN)) continue;
+        if (merged.kind != VALUE_OBJECT) merged = eval_new_object(eval);
+        ValueList keys = eval_keys(eval, part);
+        for (size_t j = 0; j < keys.count; j++) {
+            if (keys.items[j].kind == VALUE_STRING)
+                eval_set(eval, merged, keys.items[j].string,
+                         eval_get(eval, part, keys.items[j].string));
         }
     }
+    return merged;
+}
+
+static Value settle(ConfigReader *reader, Value value, Value argument, int *budget) {
+    value = eval_await(reader->eval, value);
+    while (value_is_callable(value) && (*budget)-- > 0)
+        value =
+            eval_await(reader->eval, eval_call(reader->eval, value, (ValueList){&argument, 1, 1}));
     if (value.kind != VALUE_UNKNOWN) return value;
+    if (value.unknown->wrapped && (*budget)-- > 0) return unwrap(reader, value, argument, budget);
     note_unknown(reader, value, "the config");
     return value_undefined();
+}
+
+Value config_settle(ConfigReader *reader, Value value, Value argument) {
+    return settle(reader, value, argument, &(int){SETTLE_LIMIT});
 }
 
 Value config_load(ConfigReader *reader, Str path, Value argument) {
@@ -62,6 +86,11 @@ Value config_get(ConfigReader *reader, Value object, const char *key) {
     if (object.kind != VALUE_OBJECT) return value_undefined();
     Value value = eval_get(reader->eval, object, str_from(key));
     if (value.kind != VALUE_UNKNOWN) return value;
+    if (object.object->is_open && !eval_location(reader->eval, value).line) {
+        // The key is not written anywhere, but something unknown may have added it.
+        if (object.object->opened_by) value.unknown = object.object->opened_by;
+        key = "part of the config";
+    }
     note_unknown(reader, value, key);
     return value_undefined();
 }
@@ -85,6 +114,12 @@ static ValueList known_items(ConfigReader *reader, Value value, const char *key,
 ValueList config_items(ConfigReader *reader, Value value, const char *key) {
     bool is_partial = false;
     return known_items(reader, value, key, &is_partial);
+}
+
+bool config_is_partial(ConfigReader *reader, Value value, const char *key) {
+    bool is_partial = false;
+    known_items(reader, value, key, &is_partial);
+    return is_partial;
 }
 
 Str config_string(ConfigReader *reader, Value object, const char *key) {

@@ -26,6 +26,7 @@ struct ConfigReader {
     PatternCache *patterns;
     const Host *host;
     Eval *eval;
+    Str (*resolve)(Eval *eval, Str from, Str specifier); // eval_resolve, and Plug'n'Play too
     const Framework *framework;
     Version version;
 
@@ -64,6 +65,8 @@ Value config_settle(ConfigReader *reader, Value value, Value argument);
 Value config_get(ConfigReader *reader, Value object, const char *key);
 // The known items of an array; any other value that is not nullish is its own one item.
 ValueList config_items(ConfigReader *reader, Value value, const char *key);
+// Whether config_items leaves out something unknown.
+bool config_is_partial(ConfigReader *reader, Value value, const char *key);
 // Empty unless the property is a known string.
 Str config_string(ConfigReader *reader, Value object, const char *key);
 // A string or an array of them. `defaults` stand in for what is absent or unknown.

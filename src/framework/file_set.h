@@ -14,7 +14,7 @@ typedef enum {
 typedef struct {
     PatternKind kind;
     Str text;   // as the user wrote it
-    Str origin; // where it came from, in words: "testMatch in jest.config.js"
+    Str origin; // where it came from, in words: "include in test.config.js"
     Str base;   // the folder that it is relative to; empty to match the absolute path
     bool is_negated;
     const Glob *glob;
@@ -31,9 +31,11 @@ typedef struct {
     PatternList roots;
     PatternList include;
     PatternList exclude;
-    PatternList filters; // a script's own narrowing, as in `jest src/unit`
-    StrList extensions;  // without dots
-    bool needs_import;   // it provides no globals, so another framework is a likelier owner
+    PatternList filters; // a script's own narrowing, by paths among its arguments
+    const char
+        *required_text; // that the file must contain; file_sets_fit leaves this to its caller
+    StrList extensions; // without dots
+    bool needs_import;  // it provides no globals, so another framework is a likelier owner
 } FileSet;
 
 typedef Array(FileSet *) FileSetList;

@@ -23,7 +23,7 @@ bool path_is_source(Str path) {
     return str_is_any(path_extension(path), extensions);
 }
 
-static bool name_looks_like_test(Str path) {
+bool name_looks_like_test(Str path) {
     Str name = path_name(path);
     return str_contains(name, S("test")) || str_contains(name, S("spec"));
 }
@@ -62,13 +62,28 @@ static bool is_eligible(const Search *search, const Setup *setup, bool as_host) 
     return !wanted || wanted == framework;
 }
 
+static Fit fit_of(const Search *search, const Setup *setup) {
+    Fit fit = file_sets_fit(setup->sets, search->path);
+    if (fit.kind != FIT_MATCH || !fit.set->required_text) return fit;
+    const Host *host = search->workspace->host;
+    if (str_contains(host->read_file(host, search->out, search->path).text,
+                     str_from(fit.set->required_text)))
+        return fit;
+    FileSetList others = {0};
+    for (size_t i = 0; i < setup->sets.count; i++) {
+        if (!setup->sets.items[i]->required_text)
+            array_push(search->out, &others, setup->sets.items[i]);
+    }
+    return file_sets_fit(others, search->path);
+}
+
 static Choice try_setup(Search *search, Setup *setup) {
     if (search->overrides.rules.count || search->overrides.error.code) {
         mutex_lock(search->workspace->lock);
         setup = overrides_apply(search->workspace, search->overrides, setup);
         workspace_unlock(search->workspace);
     }
-    Choice choice = {.setup = setup, .fit = file_sets_fit(setup->sets, search->path)};
+    Choice choice = {.setup = setup, .fit = fit_of(search, setup)};
     if (search->include)
         choice.fit = (Fit){FIT_MATCH, NULL, patterns_match(search->include->include, search->path)};
     choice.is_test = choice.fit.kind == FIT_MATCH;

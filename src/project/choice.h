@@ -12,10 +12,11 @@ typedef struct {
 } Choice;
 
 // These take the workspace's lock themselves.
-const Folder *workspace_prepare(Workspace *workspace, Str folder);
+const Folder *workspace_prepare(Workspace *workspace, Str path);
 void workspace_unlock(Workspace *workspace);
 Choice choice_make(Workspace *workspace, Arena *out, Str path, const Framework *imported);
 
 // Whether the path has one of the marks that the frameworks' default patterns look for.
 bool path_looks_like_test(const Workspace *workspace, Str path);
+bool name_looks_like_test(Str path);
 bool path_is_source(Str path);

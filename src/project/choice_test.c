@@ -108,8 +108,8 @@ static void node_runs_the_globs_of_its_script(void **state) {
 static void nx_projects_run_as_their_targets(void **state) {
     given(state, "nx.json", "{}", "package.json", uses_jest, ".env", "A=root\nB=root",
           "apps/a/.env", "A=own", "jest.config.ts",
-          "import { getJestProjectsAsync } from '@nx/jest'; export default async () => ({ "
-          "projects: await getJestProjectsAsync() })",
+          ("import { getJestProjectsAsync } from '@nx/jest'; export default async () => ({ "
+           "projects: await getJestProjectsAsync() })"),
           "jest.preset.js",
           "const preset = require('@nx/jest/preset').default; module.exports = { ...preset }",
           "apps/a/project.json",

@@ -40,6 +40,7 @@ struct Workspace {
     Map derived; // setups that no folder lists: those assumed from an import, or changed by
                  // settings
     ErrorList warnings;
+    SetupList doubtful; // scripts and configs with problems
 };
 
 void folders_learn_landmarks(Workspace *workspace);

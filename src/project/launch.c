@@ -52,32 +52,32 @@ Version launch_version(Workspace *workspace, const Start *start, Str *origin) {
     return is_open ? (Version){0} : version_parse(range);
 }
 
-static const char *package_manager(Workspace *workspace, Folder *folder) {
-    static const char *const locks[][2] = {
-        {"pnpm-lock.yaml", "pnpm"}, {"yarn.lock", "yarn"}, {"bun.lock", "bun"}};
+// A lock file's name starts with that of its package manager.
+static Str package_manager(Workspace *workspace, Folder *folder) {
+    static const char *const locks[] = {"pnpm-lock.yaml", "yarn.lock", "bun.lock"};
     for (; folder; folder = folder->outer) {
         Str declared = json_string(json_get(folder->manifest, "packageManager"));
         for (size_t i = 0; i < COUNT_OF(locks); i++) {
-            if (folder_has(workspace, folder, locks[i][0]) ||
-                str_starts_with(declared, str_from(locks[i][1])))
-                return locks[i][1];
+            Str name = {locks[i], strcspn(locks[i], "-.")};
+            if (folder_has(workspace, folder, locks[i]) || str_starts_with(declared, name))
+                return name;
         }
     }
-    return "npm";
+    return S("npm");
 }
 
 static Error not_installed(Workspace *workspace, const Start *start, const char *label,
                            const char *package) {
     Folder *declaring = find_declaring(workspace, start, str_from(package));
     Folder *folder = declaring ? declaring : folder_get(workspace, start->cwd);
-    const char *manager = package_manager(workspace, folder);
+    Str manager = package_manager(workspace, folder);
     Str action = declaring ? S("install")
                            : str_format(&workspace->scratch, "%s %s",
-                                        strcmp(manager, "npm") ? "add -D" : "install -D", package);
+                                        str_is(manager, "npm") ? "install -D" : "add -D", package);
     return (Error){.code = ERROR_SETUP,
                    .message =
-                       str_format(&workspace->arena, "%s is not installed. Run `%s %.*s` in %.*s",
-                                  label, manager, STR_ARG(action), STR_ARG(folder->path))};
+                       str_format(&workspace->arena, "%s is not installed. Run `%.*s %.*s` in %.*s",
+                                  label, STR_ARG(manager), STR_ARG(action), STR_ARG(folder->path))};
 }
 
 static Str entry_of(Workspace *workspace, const Package *package, const char *command,

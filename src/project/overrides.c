@@ -164,6 +164,7 @@ Setup *overrides_apply(Workspace *workspace, Overrides overrides, Setup *setup) 
     }
     strbuf_add(&key, overrides.error.where.path);
     if (!key.len) return setup;
+    setup->has_file = true; // the derived setup has problems of its own
     strbuf_format(&key, " %p", (void *)setup);
     Setup *derived = map_get(&workspace->derived, strbuf_str(&key));
     if (derived) return derived;

@@ -97,7 +97,7 @@ static const Prefix prefixes[] = {
     {"npx pnpx bunx", NULL, "-p --package", NULL},
     {"npm pnpm yarn", "exec", "--package", NULL},
     {"pnpm yarn", "dlx", "--package", NULL},
-    {"bun", "x", "", NULL},
+    {"npm bun", "x", "--package", NULL},
     {"c8 nyc", NULL, coverage_flags, NULL},
     {"time exec command nice corepack xvfb-run xvfb-maybe", NULL, "-n -s", NULL},
 };

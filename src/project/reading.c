@@ -1,11 +1,13 @@
 // Sets up the evaluator for a config, and lets the framework's adapter read it.
 #include "base/embedded.h"
 #include "base/path.h"
+#include "project/package.h"
 #include "project/setup.h"
 
 #include <math.h>
 
 typedef struct {
+    Workspace *workspace;
     const Setup *setup;
     const Detection *detection;
 } Context;
@@ -21,6 +23,28 @@ static bool import_shim(Eval *eval, const Shim *shim, Value *exports) {
     return false;
 }
 
+// Plug'n'Play has no node_modules to search. Its map leads to the packages outside archives.
+static Str resolve_by_map(Eval *eval, Str from, Str specifier) {
+    Workspace *workspace = ((const Context *)eval_context(eval))->workspace;
+    if (!path_is_absolute(from)) return S("");
+    const Folder *root =
+        folder_nearest(workspace, folder_get(workspace, path_parent(from)), ".pnp.cjs");
+    Str subpath = specifier;
+    if (str_starts_with(str_cut(&subpath, '/'), S("@"))) str_cut(&subpath, '/');
+    Str name = str_slice(specifier, 0, specifier.len - subpath.len - (subpath.len > 0));
+    const Package *package = root ? pnp_find(workspace, root, path_parent(from), name) : NULL;
+    if (!package) return S("");
+    Str manifest = path_child(eval_arena(eval), package->folder, S("package.json"));
+    Str exported = eval_resolve(eval, manifest, specifier);
+    if (exported.len) return exported;
+    return eval_resolve(eval, manifest, str_concat(eval_arena(eval), S("./"), subpath));
+}
+
+static Str resolve(Eval *eval, Str from, Str specifier) {
+    Str path = eval_resolve(eval, from, specifier);
+    return path.len ? path : resolve_by_map(eval, from, specifier);
+}
+
 static bool import_package(Eval *eval, Str specifier, Value *exports) {
     const Context *context = eval_context(eval);
     Str found;
@@ -28,12 +52,12 @@ static bool import_package(Eval *eval, Str specifier, Value *exports) {
         if (name_list_find(shim->specifiers, specifier, &found))
             return import_shim(eval, shim, exports);
     }
+    if (str_starts_with(specifier, S(".")) || path_is_absolute(specifier)) return false;
+    Str path = resolve_by_map(eval, context->setup->config, specifier);
     // Of other installed packages, only shared configs are small and plain enough to evaluate.
-    if (str_starts_with(specifier, S(".")) || path_is_absolute(specifier) ||
-        !(str_contains(specifier, S("config")) || str_contains(specifier, S("preset"))))
-        return false;
-    Str path = eval_resolve(eval, context->setup->config, specifier);
-    if (!str_contains(path, S("/node_modules/"))) return false;
+    if (!path.len && (str_contains(specifier, S("config")) || str_contains(specifier, S("preset"))))
+        path = eval_resolve(eval, context->setup->config, specifier);
+    if (!path.len) return false;
     ModuleResult module = eval_module(eval, path);
     *exports = module.exports;
     return !module.error.code;
@@ -59,7 +83,7 @@ static bool read_variable(Eval *eval, Str name, Value *value) {
 
 void setup_read(Workspace *workspace, Setup *setup, Str folder) {
     const Start *start = &setup->start;
-    Context context = {setup, start->framework->detection};
+    Context context = {workspace, setup, start->framework->detection};
     EvalHooks hooks = {
         .context = &context,
         .cwd = start->cwd,
@@ -75,6 +99,7 @@ void setup_read(Workspace *workspace, Setup *setup, Str folder) {
         .patterns = &workspace->patterns,
         .host = workspace->host,
         .eval = eval_new(&scratch, workspace->sources, hooks),
+        .resolve = resolve,
         .framework = start->framework,
         .version = setup->version,
         .cwd = start->cwd,

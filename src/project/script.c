@@ -24,6 +24,10 @@ static const Json *tasks_of(Workspace *workspace, Folder *folder, const Detectio
     return NULL;
 }
 
+static bool is_package_manager(Str name) {
+    return name_list_find("npm pnpm yarn bun", name, &(Str){0});
+}
+
 static Str command_of(const Json *task) {
     return json_string(task && task->kind == JSON_OBJECT ? json_get(task, "command") : task);
 }
@@ -65,7 +69,7 @@ static void run_each(Reader *reader, Start context, WordList words, bool are_com
         Str manager = str_cut(&name, ':');
         if (!are_commands) {
             run_matching(reader, context, str_cut(&text, ' '));
-        } else if (str_is_any(manager, (const char *const[]){"npm", "yarn", "pnpm", "bun", NULL})) {
+        } else if (is_package_manager(manager)) {
             run_matching(reader, context, name);
         } else if (str_contains(text, S(" "))) {
             run_script(reader, context, &text, (WordList){0});
@@ -131,7 +135,7 @@ static void run_command(Reader *reader, Start context, WordList words) {
         array_push(&reader->workspace->scratch, reader->starts, context);
     } else if (run_task(reader, context, name, words)) {
         return;
-    } else if (name_list_find("npm pnpm yarn bun", name, &found) ||
+    } else if (is_package_manager(name) ||
                (str_is(name, "node") && str_is(words_at(words, 1), "--run"))) {
         run_package_manager(reader, context, name, words_skip(words, 1));
     } else if (name_list_find("run-s run-p npm-run-all* concurrently conc", name, &found)) {

@@ -33,10 +33,11 @@ static void takes_comments_and_windows_text(void **state) {
 }
 
 static void rules_add_up(void **state) {
-    given(state, "package.json", runs_jest, "db.env", "URL=x", "jtr.json",
-          "{\"env\":{\"A\":\"2\"},\"overrides\":[{\"files\":\"db\",\"envFile\":\"db.env\",\"args\":"
-          "[\"--bail\"]}]}",
-          "db/slow/jtr.json", "{\"env\":{\"A\":\"3\"},\"testFunctions\":\"scenario\"}");
+    given(
+        state, "package.json", runs_jest, "db.env", "URL=x", "jtr.json",
+        ("{\"env\":{\"A\":\"2\"},\"overrides\":[{\"files\":\"db\",\"envFile\":\"db.env\",\"args\":"
+         "[\"--bail\"]}]}"),
+        "db/slow/jtr.json", "{\"env\":{\"A\":\"3\"},\"testFunctions\":\"scenario\"}");
     assert_string_equal(launch_of(state, "a.test.js"), "A=2 --ci");
     assert_string_equal(launch_of(state, "db/a.test.js"), "A=2 URL=x! --ci --bail");
     assert_string_equal(launch_of(state, "db/slow/a.test.js"), "URL=x! A=3 --ci --bail");
@@ -47,8 +48,8 @@ static void rules_add_up(void **state) {
 
 static void chooses_files_and_frameworks(void **state) {
     given(state, "package.json", runs_jest, "jtr.json",
-          "{\"exclude\":[\"**/old\"],\"disable\":\"node\",\"overrides\":[{\"files\":\"web/"
-          "**\",\"framework\":\"vitest\",\"include\":\"**/*.check.js\"}]}");
+          ("{\"exclude\":[\"**/old\"],\"disable\":\"node\",\"overrides\":[{\"files\":\"web/"
+           "**\",\"framework\":\"vitest\",\"include\":\"**/*.check.js\"}]}"));
     assert_string_equal(
         tests_among(state,
                     "a.test.js x/old/a.test.js b.test.js<node:test web/a.test.js web/a.check.js"),
@@ -60,9 +61,9 @@ static void chooses_files_and_frameworks(void **state) {
 static void replaces_the_config_folder_and_command(void **state) {
     given(state, "package.json", runs_jest, "e2e.json", "{\"testRegex\":\"e2e/\"}",
           "jest.config.js", "module.exports = { testRegex: 'none' }", "jtr.json",
-          "{\"overrides\":[{\"files\":\"e2e\",\"config\":\"e2e.json\",\"cwd\":\"e2e\"},\n"
-          "{\"files\":\"a\",\"readConfig\":false,\"command\":\"B=2 jest -i\"},\n"
-          "{\"files\":\"b\",\"readConfig\":false,\"command\":\"C=3 ./run.sh fast\"}]}");
+          ("{\"overrides\":[{\"files\":\"e2e\",\"config\":\"e2e.json\",\"cwd\":\"e2e\"},\n"
+           "{\"files\":\"a\",\"readConfig\":false,\"command\":\"B=2 jest -i\"},\n"
+           "{\"files\":\"b\",\"readConfig\":false,\"command\":\"C=3 ./run.sh fast\"}]}"));
     assert_string_equal(tests_among(state, "e2e/x.js x.test.js a/x.test.js"),
                         "e2e/x.js a/x.test.js");
     assert_string_equal(owner_of(state, "e2e/x.js"), "jest e2e e2e.json");

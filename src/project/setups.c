@@ -219,6 +219,15 @@ static void add_dependency(Workspace *workspace, Folder *folder, const Framework
     array_push(&workspace->arena, &folder->setups, setup);
 }
 
+static void add_configs_and_dependencies(Workspace *workspace, Folder *folder) {
+    for (const Framework *const *framework = frameworks; *framework; framework++) {
+        if ((*framework)->detection) add_config(workspace, folder, *framework);
+    }
+    for (const Framework *const *framework = frameworks; *framework; framework++) {
+        if ((*framework)->detection) add_dependency(workspace, folder, *framework);
+    }
+}
+
 void setups_prepare(Workspace *workspace, Folder *folder) {
     if (folder->is_prepared) return;
     if (folder->outer) setups_prepare(workspace, folder->outer);
@@ -227,12 +236,11 @@ void setups_prepare(Workspace *workspace, Folder *folder) {
     folder->settings = settings_read(workspace, folder);
     if (folder->landmarks.count) add_scripts(workspace, folder);
     add_members(workspace, folder);
-    if (!folder->landmarks.count) return;
-    for (const Framework *const *framework = frameworks; *framework; framework++) {
-        if ((*framework)->detection) add_config(workspace, folder, *framework);
-    }
-    for (const Framework *const *framework = frameworks; *framework; framework++) {
-        if ((*framework)->detection) add_dependency(workspace, folder, *framework);
+    if (folder->landmarks.count) add_configs_and_dependencies(workspace, folder);
+    for (size_t i = 0; i < folder->setups.count; i++) {
+        Setup *setup = folder->setups.items[i];
+        if (setup->folder == folder && setup->problems.count)
+            array_push(&workspace->arena, &workspace->doubtful, setup);
     }
 }
 

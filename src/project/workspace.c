@@ -114,10 +114,12 @@ Assignment workspace_assign(Workspace *workspace, Arena *out, Str path, const Fr
                             .problems = choice.setup ? choice.setup->problems : (ErrorList){0}};
     Assignment assignment = {
         .version = choice.setup->version,
+        .may_be_helper = choice.setup->sign == SIGN_IMPORT && !name_looks_like_test(path),
         .test_names = overrides_strings(out, choice.overrides, "testFunctions"),
         .suite_names = overrides_strings(out, choice.overrides, "suiteFunctions"),
     };
     mutex_lock(workspace->lock);
+    choice.setup->has_file = choice.setup->owner->has_file = true;
     assignment.project = setup_project(workspace, choice.setup);
     workspace_unlock(workspace);
     if (choice.setup != choice.setup->owner) assignment.problems = choice.setup->problems;
@@ -131,4 +133,19 @@ ErrorList workspace_warnings(Workspace *workspace, Arena *out) {
         array_push(out, &warnings, workspace->warnings.items[i]);
     workspace_unlock(workspace);
     return warnings;
+}
+
+ErrorList workspace_unseen_problems(Workspace *workspace, Arena *out, Str folder) {
+    ErrorList problems = {0};
+    mutex_lock(workspace->lock);
+    for (size_t i = 0; i < workspace->doubtful.count; i++) {
+        const Setup *setup = workspace->doubtful.items[i];
+        if (setup->has_file || !setup->start.framework->api ||
+            !path_is_inside(setup->folder->path, folder))
+            continue;
+        for (size_t j = 0; j < setup->problems.count; j++)
+            array_push(out, &problems, setup->problems.items[j]);
+    }
+    mutex_unlock(workspace->lock);
+    return problems;
 }

@@ -33,6 +33,7 @@ typedef struct {
     StrList test_names;     // further functions that the user's settings name as tests and suites
     StrList suite_names;
     ErrorList problems; // of the file's sub-project, or of the config that left the file out
+    bool may_be_helper; // only its import and its folder speak for it, so it must declare a test
     Str reason;         // for a file that is not a test: why not, in a sentence for the user
 } Assignment;
 
@@ -41,3 +42,6 @@ Assignment workspace_assign(Workspace *workspace, Arena *out, Str path, const Fr
 
 // Broken manifests and mistakes in settings, among the files read so far.
 ErrorList workspace_warnings(Workspace *workspace, Arena *out);
+// After a walk of `folder`: the problems of configs in it that got no file, perhaps because of
+// them.
+ErrorList workspace_unseen_problems(Workspace *workspace, Arena *out, Str folder);

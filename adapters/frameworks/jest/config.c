@@ -66,8 +66,8 @@ static Value load_preset(const Options *options) {
     static const char *const endings[] = {"/jest-preset.json", "/jest-preset.js",
                                           "/jest-preset.cjs", "/jest-preset.mjs", ""};
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        Str path = eval_resolve(reader->eval, from,
-                                str_concat(reader->scratch, name, str_from(endings[i])));
+        Str path = reader->resolve(reader->eval, from,
+                                   str_concat(reader->scratch, name, str_from(endings[i])));
         if (path.len) return config_load(reader, path, value_undefined());
     }
     config_problem(reader, ERROR_ABSENT, (Location){0},
@@ -203,7 +203,10 @@ void jest_read_config(ConfigReader *reader) {
     ValueList projects = {0};
     if (!members.values.count && !reader->is_member) {
         members.origin = S("projects");
-        projects = config_items(reader, config_get(reader, config, "projects"), "projects");
+        Value list = config_get(reader, config, "projects");
+        projects = config_items(reader, list, "projects");
+        if (projects.count && config_is_partial(reader, list, "projects"))
+            add_project(reader, config, root);
     }
     if (reader->is_member || (!projects.count && !members.values.count)) {
         add_project(reader, config, root);

@@ -49,6 +49,12 @@ static void reads_the_options(void **state) {
 }
 
 static void follows_presets_and_helpers(void **state) {
+    check(state,
+          "const fs = require('fs'); const folders = fs.readdirSync('node_modules').filter("
+          "(name) => fs.statSync(`node_modules/${name}`).isDirectory());"
+          "const files = fs.readdirSync('.', { withFileTypes: true }).filter((e) => e.isFile());"
+          "module.exports = { roots: [...folders, files[0].name] }",
+          "@co/a.test.js base.json/a.test.js", "a.test.js");
     check(state, "module.exports = { ...require('./base.json'), preset: 'ts-jest' }", "a.base.js",
           "a.test.js");
     check(state, "module.exports = { preset: '@co/jest-config' }", "co.js", "a.test.js");
@@ -66,6 +72,30 @@ static void follows_presets_and_helpers(void **state) {
           "module.exports = { ...createDefaultPreset(), moduleNameMapper: map({}), plugin: "
           "require('x')() }",
           "a.test.ts", "a.ts");
+}
+
+static void guesses_around_what_is_unknown(void **state) {
+    const char *files = "a.test.js a.own.js";
+    assert_string_equal(
+        tests_by(state, "jest.config.js",
+                 "module.exports = require('merge')({}, { testRegex: 'own' }, { bail: 1 })", files),
+        "a.own.js");
+    assert_string_equal(
+        tests_by(state, "jest.config.js",
+                 "module.exports = { projects: [...require('x')(), { testRegex: 'own' }] }", files),
+        files);
+    assert_string_equal(tests_by(state, "jest.config.js",
+                                 "module.exports = {\n...require('x')(),\ntestRegex: 'own' }",
+                                 files),
+                        "a.own.js");
+    assert_string_equal(problems_of(state, "a.own.js"),
+                        "/w/jest.config.js:2 part of the config cannot be worked out without "
+                        "running code, so Jest's default is assumed\n");
+    assert_string_equal(tests_by(state, "jest.config.js",
+                                 "module.exports = { testRegex: require('x')() }", "a.own.js"),
+                        "");
+    assert_int_equal(
+        workspace_unseen_problems(((Fixture *)*state)->workspace, *state, S("/w")).count, 1);
 }
 
 static void says_what_it_cannot_know(void **state) {
@@ -94,9 +124,8 @@ static void says_what_it_cannot_know(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        workspace_test(defaults_follow_the_version),
-        workspace_test(reads_the_options),
-        workspace_test(follows_presets_and_helpers),
+        workspace_test(defaults_follow_the_version), workspace_test(reads_the_options),
+        workspace_test(follows_presets_and_helpers), workspace_test(guesses_around_what_is_unknown),
         workspace_test(says_what_it_cannot_know),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -10,8 +10,8 @@ static const char *const default_exclude_3[] = {
     "**/dist/**",
     "**/cypress/**",
     "**/.{idea,git,cache,output,temp}/**",
-    "**/{karma,rollup,webpack,vite,vitest,jest,ava,babel,nyc,cypress,tsup,build,eslint,prettier}"
-    ".config.*",
+    ("**/{karma,rollup,webpack,vite,vitest,jest,ava,babel,nyc,cypress,tsup,build,eslint,prettier}"
+     ".config.*"),
     NULL,
 };
 
@@ -58,9 +58,8 @@ static Str root_of(ConfigReader *reader, Value config, Str folder) {
     return path_resolve(reader->scratch, folder, root);
 }
 
-static void add_patterns(const Layers *layers, FileSet *set, Str folder) {
+static void add_patterns(const Layers *layers, FileSet *set, Setting include, Str folder) {
     ConfigReader *reader = layers->reader;
-    Setting include = merged_list(layers, "include", default_include);
     patterns_include(reader, set, include, folder);
     bool is_3 = version_is_below(reader->version, 4, 0);
     Setting lists[] = {merged_list(layers, "exclude", is_3 ? default_exclude_3 : default_exclude),
@@ -92,9 +91,16 @@ static void add_project(const Layers *layers, Str root) {
     Value dir = scalar(layers, "dir");
     Str flag = config_last_option(reader, "--dir");
     Str folder = flag.len ? flag : dir.kind == VALUE_STRING ? dir.string : S("");
-    add_patterns(layers, set,
-                 folder.len ? path_resolve(reader->scratch, reader->cwd, folder) : root);
+    folder = folder.len ? path_resolve(reader->scratch, reader->cwd, folder) : root;
+    add_patterns(layers, set, merged_list(layers, "include", default_include), folder);
     patterns_filter(reader, set);
+
+    Setting sources = merged_list(layers, "includeSource", NULL);
+    if (!sources.values.count) return;
+    FileSet *in_source = config_new_set(reader);
+    *in_source = (FileSet){
+        .name = set->name, .filters = set->filters, .required_text = "import.meta.vitest"};
+    add_patterns(layers, in_source, sources, folder);
 }
 
 static void add_inline_project(ConfigReader *reader, Value project, Value parent, Str root) {
@@ -150,10 +156,11 @@ void vitest_read_config(ConfigReader *reader) {
     Str root = flag.len ? folder : root_of(reader, config, folder);
 
     bool can_nest = !version_is_below(reader->version, 5, 0);
-    ValueList projects = {0};
-    if (!reader->is_member || can_nest)
-        projects = config_items(reader, find_projects(reader, config, root), "projects");
-    if (!projects.count) add_project(&(Layers){reader, config, value_undefined()}, root);
+    Value list =
+        !reader->is_member || can_nest ? find_projects(reader, config, root) : value_undefined();
+    ValueList projects = config_items(reader, list, "projects");
+    if (!projects.count || config_is_partial(reader, list, "projects"))
+        add_project(&(Layers){reader, config, value_undefined()}, root);
     Setting members = {.origin = S("projects")};
     for (size_t i = 0; i < projects.count; i++) {
         Value project = config_settle(reader, projects.items[i], config_environment(reader));

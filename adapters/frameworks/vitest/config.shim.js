@@ -38,6 +38,7 @@ function mergeTest(base, overrides) {
     ...base,
     ...overrides,
     include: join('include'),
+    includeSource: join('includeSource'),
     exclude: join('exclude'),
     projects: join('projects'),
   };

@@ -11,8 +11,8 @@ static void check(void **state, int major, const char *config, const char *tests
                   const char *others) {
     given(state, "package.json", manifest(state, major, "vitest"), "vitest.config.ts", config,
           "vite.config.ts",
-          "import { defineConfig } from 'vite'; import react from 'react-plugin'; export default "
-          "defineConfig({ plugins: [react()], test: { include: ['*.vite.ts'] } })");
+          ("import { defineConfig } from 'vite'; import react from 'react-plugin'; export default "
+           "defineConfig({ plugins: [react()], test: { include: ['*.vite.ts'] } })"));
     assert_string_equal(tests_among(state, str_format(*state, "%s %s", tests, others).ptr), tests);
     assert_string_equal(
         problems_of(state, str_to_c(*state, str_cut(&(Str){tests, strlen(tests)}, ' '))), "");
