@@ -107,7 +107,9 @@ static bool declares_only_types(Str statement) {
     static const char *const words[] = {"type", "interface", "declare", "opaque", NULL};
     Str first = str_cut(&statement, ' ');
     if (str_is(first, "export") || str_is(first, "import")) first = str_cut(&statement, ' ');
-    return str_is_any(first, words);
+    Str name = str_cut(&statement, ' ');
+    bool is_named = name.len > 0 && (is_word_byte(name.ptr[0]) || name.ptr[0] == '{' || name.ptr[0] == '*');
+    return is_named && str_is_any(first, words) && !str_is_any(name, (const char *const[]){"from", "in", "instanceof", NULL});
 }
 
 static void note_flaw(Document *document, Flaw flaw) {
@@ -146,7 +148,8 @@ static Node *parse_each_statement(Attempt *attempt, const Block *block) {
     return statements;
 }
 
-// Returns the statements that have a shortcut, and adds the others to the excerpt.
+// Returns the statements that have a shortcut, and adds the others to the excerpt, except
+// those that only declare types.
 static Node *take_shortcuts(Attempt *attempt, const Block *block) {
     const Document *document = attempt->document;
     Node *taken = NULL;
@@ -154,17 +157,16 @@ static Node *take_shortcuts(Attempt *attempt, const Block *block) {
     uint32_t copied = block->start;
     size_t next_edit = 0;
     size_t first = 0;
-    for (size_t i = 0; i < block->statements.count && block->edits.count; i++) {
+    for (size_t i = 0; i < block->statements.count; i++) {
         uint32_t start = block->statements.items[i];
         uint32_t end =
             i + 1 < block->statements.count ? block->statements.items[i + 1] : block->end;
         while (first < block->edits.count && block->edits.items[first].start < start) first++;
         size_t last = first;
         while (last < block->edits.count && block->edits.items[last].end <= end) last++;
-        *tail = shortcut_parse(document->arena, document->text, start, end,
-                               block->edits.items + first, last - first);
-        if (!*tail) continue;
-        tail = &(*tail)->next;
+        *tail = last > first ? shortcut_parse(document->arena, document->text, start, end, block->edits.items + first, last - first) : NULL;
+        if (*tail) tail = &(*tail)->next;
+        else if (!declares_only_types(str_slice(document->text, start, end))) continue;
         if (str_trim(str_slice(document->text, copied, start)).len) {
             excerpt_add_range(&attempt->excerpt, block, copied, start, &next_edit);
             excerpt_add_edit(&attempt->excerpt, (Edit){start, start, ";", NULL});

@@ -4,6 +4,6 @@
 
 #include "syntax/outline.h"
 
-// NULL unless the range holds exactly one such statement. `edits` are those that lie in it.
+// NULL unless the range holds exactly one such statement. `edits`, at least one, lie in it.
 Node *shortcut_parse(Arena *out, Str text, uint32_t start, uint32_t end, const Edit *edits,
                      size_t edit_count);
