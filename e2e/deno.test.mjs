@@ -71,6 +71,7 @@ describe('Deno', sideBySide, () => {
         test('before', () => {});
         test('exits', () => { try { process.exit(0); } catch {} });`,
       'f_test.js': `Deno.test('quits', () => {}); Deno.exit(0);`,
+      'h_test.js': `Deno.test('stuck', () => new Promise(() => {}));`,
       'g_test.js': `Deno.test('fine', () => {});`,
     });
     const run = await project.jtr('run', '--json');
@@ -81,7 +82,8 @@ describe('Deno', sideBySide, () => {
     assert.equal(cause('typed').line, 2);
     assert.match(cause('import').message, /missing\.js/);
     assert.match(cause('top').message, /at the top/);
-    assert.match(cause('hook').message, /no database/);
+    assert.equal(cause('hook').message, 'Error: no database');
+    assert.match(cause('stuck').message, /can never settle/);
     assert.match(cause('exits').message, /exit with code 0/);
     assert.match(cause('quits').message, /exit with code 0/);
   });

@@ -4,6 +4,7 @@
 const { spawn } = require('node:child_process');
 const { readFileSync, writeFileSync } = require('node:fs');
 const { createServer } = require('node:net');
+const { constants } = require('node:os');
 const { send } = require('../shared/channel.cjs');
 const { paths } = require('../shared/request.cjs');
 const { Inspector } = require('./inspector.cjs');
@@ -77,10 +78,11 @@ function finish(code, signal) {
   } else if (exit) {
     send({ type: 'error', file: exit.file, error: exit.error });
   }
+  // Not passed on as a signal, which Bun would report as a crash of this process too.
+  if (signal) report.tail.push(`It was killed by ${signal}.`);
   writeFileSync(2, report.tail.join('\n'));
-  if (signal) process.kill(process.pid, signal);
   const isOurDoing = hasRunAll && tests.hasLeftOut && !tests.hasFailure;
-  process.exit(isOurDoing ? 0 : (code ?? 1));
+  process.exit(isOurDoing ? 0 : (code ?? 128 + constants.signals[signal ?? 'SIGKILL']));
 }
 
 function start() {

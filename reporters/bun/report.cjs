@@ -72,7 +72,7 @@ class Report {
   add(text) {
     const line = stripVTControlCharacters(text);
     if (this.#readHeading(line) || NOISE.test(line)) return;
-    if (this.tail.push(line) > KEPT_LINES) this.tail.shift();
+    if (!VERDICT.test(line) && this.tail.push(line) > KEPT_LINES) this.tail.shift();
     if (line === '# Unhandled error between tests') {
       this.#rulesToCome = 2;
     } else if (this.#rulesToCome > 0 && RULE.test(line)) {

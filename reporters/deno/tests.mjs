@@ -120,6 +120,7 @@ class FileRun {
       const step = context.step.bind(context);
       context.step = (/** @type {any[]} */ ...values) => this.#step(test, step, values);
       if (!test.isSuite) this.#send({ type: 'start', ...test.place });
+      if (test.place.titles.length === 1) this.#running = []; // one that timed out never ends
       this.#follow(test, true);
       try {
         await fn(context);

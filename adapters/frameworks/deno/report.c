@@ -22,6 +22,7 @@ typedef struct {
     Str path;
     Array(Test *) tests;
     size_t first_open; // the tests before it have their verdicts
+    bool is_waiting;   // for the verdict of a test that has begun
     bool has_uncaught; // an error outside its tests, until that is explained
     bool needs_errors; // it stays open until the errors have been listed
 } File;
@@ -36,7 +37,7 @@ typedef struct {
     StrBuf speaker; // the key of the test whose output this is
     Array(File *) files;
     enum { IN_REPORT, IN_OUTPUT, IN_ERRORS } section;
-    bool has_summary; // it was the last line of the report
+    bool has_summary;
     // The entry of the errors that is being read, or stderr while no file has begun.
     StrBuf explanation;
     File *explained_file;
@@ -109,7 +110,13 @@ static void send_verdict(Reader *reader, Test *test, Verdict verdict, Str messag
 }
 
 static void end_file(Reader *reader, const File *file) {
-    send_frame(reader, open_frame(reader, "fileEnd", file->path));
+    JsonWriter json = open_frame(reader, "fileEnd", file->path);
+    if (file->is_waiting) {
+        write_error(
+            &json, "error", NULL,
+            S("Deno gave up on this file: a test awaited a promise that can never settle."));
+    }
+    send_frame(reader, json);
 }
 
 static void begin_file(Reader *reader, Str path) {
@@ -146,6 +153,7 @@ static void read_message(Reader *reader) {
     if (str_is(type, "speaker")) {
         reader->speaker.len = 0;
         strbuf_add(&reader->speaker, text_of(message, "key"));
+        if (file && reader->speaker.len) file->is_waiting = true;
     } else if (file && str_is(type, "declared")) {
         Test *test = arena_new(reader->arena, Test);
         test->declared = keep_message(reader);
@@ -204,6 +212,7 @@ static void read_verdict(Reader *reader, File *file, Str line) {
     bool has_passed = str_starts_with(verdict, S("ok (")) && test->has_returned && !test->error;
     if (!has_passed && !str_starts_with(verdict, S("FAILED"))) return;
     test->has_verdict = true;
+    file->is_waiting = false;
     test->duration_ms = duration_of(verdict);
     while (file->first_open < file->tests.count && file->tests.items[file->first_open]->has_verdict)
         file->first_open++;
@@ -226,6 +235,11 @@ static void explain(Reader *reader, Str line) {
                                               "Check "};
     for (size_t i = 0; i < COUNT_OF(boilerplate); i++) {
         if (str_starts_with(line, str_from(boilerplate[i]))) return;
+    }
+    if (str_is(str_trim(line), "^")) { // under a line of source, which jtr shows by itself
+        Str text = strbuf_str(&reader->explanation);
+        reader->explanation.len = str_find_last(str_slice(text, 0, text.len - 1), '\n') + 1;
+        return;
     }
     if (reader->explanation.len == 0 && str_starts_with(line, S("error: ")))
         line = str_skip(line, S("error: ").len);
@@ -299,9 +313,8 @@ static void read_report(Reader *reader, Str line) {
     } else if (file) {
         read_verdict(reader, file, line);
     }
-    if (reader->section != IN_REPORT || line.len == 0) return;
-    reader->has_summary =
-        str_starts_with(line, S("ok | ")) || str_starts_with(line, S("FAILED | "));
+    bool is_summary = str_starts_with(line, S("ok | ")) || str_starts_with(line, S("FAILED | "));
+    if (is_summary && reader->section == IN_REPORT) reader->has_summary = true;
 }
 
 // Deno puts the output of tests between two rules. The second may follow text on its line.
@@ -337,6 +350,7 @@ static void read_line(Reader *reader, Str line) {
     if (file && str_starts_with(plain, S("Uncaught error from ")) &&
         str_ends_with(plain, S(" FAILED"))) {
         file->needs_errors = file->has_uncaught = true;
+        file->is_waiting = false;
         reader->section = IN_REPORT;
     } else if (reader->section == IN_OUTPUT) {
         send_output(reader, line, true);
