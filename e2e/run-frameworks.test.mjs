@@ -172,6 +172,17 @@ it('leaks', () => { setTimeout(() => { throw new Error('too late'); }, 200); });
     });
   }
 
+  test('-u keeps the node:test snapshots of tests that did not run', async () => {
+    const snapshot = (name) => `it('${name}', (t) => t.assert.snapshot(process.env.WORD));`;
+    await using project = await createRunProject(variantsOf('node').at(-1), {
+      'a.test.js': `\n${snapshot('a')}\n${snapshot('`b`')}`,
+    });
+    await project.jtr('run', '-u', { env: { WORD: 'old' } });
+    await project.jtr('run', '-u', 'a.test.js:2', { env: { WORD: 'new' } });
+    const run = await project.jtr('run', '--json', { env: { WORD: 'old' } });
+    assert.deepEqual(statusesOf(run), { a: 'failed', '`b`': 'passed' });
+  });
+
   test('files that share one process keep their own verdicts', async () => {
     await using project = await createRunProject(variantsOf('node').at(-1), {
       'a.test.js': "\nit('t', () => ran('a'));\nit('u', () => ran('left out'));",

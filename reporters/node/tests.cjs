@@ -4,6 +4,7 @@ const { resolve } = require('node:path');
 const { send } = require('../shared/channel.cjs');
 const { describeError, lineInStack } = require('../shared/errors.cjs');
 const { FileSelection, isRequested, placeOf } = require('../shared/request.cjs');
+const { keepOtherSnapshots } = require('./snapshots.cjs');
 
 /**
  * @typedef {object} Progress
@@ -20,7 +21,7 @@ const tests = new WeakMap();
 /** @type {Map<string, InstanceType<typeof FileSelection>>} */
 const selections = new Map();
 const entryFile = resolve(process.argv[1] ?? '');
-const counts = { declaredAtTop: 0, open: 0, started: 0 };
+const counts = { declaredAtTop: 0, open: 0, started: 0, leftOut: 0 };
 
 /** @param {any} test */
 const isSuite = (test) => test.reportedType === 'suite';
@@ -120,6 +121,7 @@ function reportStart(test) {
   const progress = progressOf(test);
   counts.started++;
   if (!progress.isWanted) {
+    counts.leftOut++;
     Object.assign(test, { fn() {}, skipped: true, expectedAssertions: undefined });
   } else if (!test.skipped && !isRequested(test.name)) {
     progress.hasStarted = true;
@@ -174,6 +176,7 @@ function instrument(prototype, onLateError) {
     return proceed();
   });
   wrap(prototype, 'postRun', (test, proceed) => {
+    if (test === test.root && counts.leftOut > 0) keepOtherSnapshots(test.harness?.snapshotManager);
     proceed();
     if (isDeclared(test)) reportEnd(test);
   });
