@@ -1,7 +1,7 @@
 // What every command works with: the current folder, the two output streams, and exit codes.
 #pragma once
 
-#include "cli/page.h"
+#include "front/page.h"
 #include "os/host.h"
 #include "os/terminal.h"
 

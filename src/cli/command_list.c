@@ -1,7 +1,7 @@
 #include "base/path.h"
 #include "cli/commands.h"
-#include "cli/json_tree.h"
-#include "cli/search.h"
+#include "cli/json_lines.h"
+#include "cli/targets.h"
 #include "cli/tree_view.h"
 
 enum { FLUSH_SIZE = 64 << 10 };
@@ -45,7 +45,7 @@ static PickList line_picks(Arena *out, PickList picks, const TestFile *file) {
 
 // NULL when the lines that were picked hold no test.
 static const TestFile *narrow(Search *search, const TestFile *file) {
-    Arena *arena = search->cli->arena;
+    Arena *arena = search->arena;
     PickList picks = line_picks(arena, search->picks, file);
     if (picks.count == 0) return file;
     SelectionResult result = selection_new(
@@ -61,15 +61,15 @@ static const TestFile *narrow(Search *search, const TestFile *file) {
     return part;
 }
 
-static void print_files(Search *search, bool as_json) {
-    Output *out = &search->cli->out;
+static void print_files(Cli *cli, Search *search, bool as_json) {
+    Output *out = &cli->out;
     Arena scratch = {0};
-    TreeView view = {.page = &out->page, .arena = search->cli->arena};
+    TreeView view = {.page = &out->page, .arena = search->arena};
     for (size_t i = 0; i < search->files.count && out->state == STREAM_OPEN; i++) {
         const TestFile *file = narrow(search, search->files.items[i]);
         if (!file) continue;
         if (as_json)
-            json_add_file(&out->page.text, &scratch, search->cli->cwd, file);
+            json_add_file(&out->page.text, &scratch, cli->cwd, file);
         else
             tree_view_add_file(&view, &scratch, file);
         arena_reset(&scratch);
@@ -83,7 +83,7 @@ static void print_files(Search *search, bool as_json) {
 ExitCode command_list(Cli *cli, const Options *options) {
     Search search = search_open(cli, options);
     search_scan(&search);
-    print_files(&search, options_have(options, FLAG_JSON));
+    print_files(cli, &search, options_have(options, FLAG_JSON));
     for (size_t i = 0; i < search.notes.count; i++) cli_print_note(cli, search.notes.items[i]);
     cli_print_errors(cli, search.errors);
     search_close(&search);

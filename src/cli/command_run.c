@@ -1,9 +1,10 @@
 #include "cli/commands.h"
 #include "cli/dry_run.h"
-#include "cli/failed.h"
-#include "cli/json_events.h"
+#include "cli/json_lines.h"
 #include "cli/run_view.h"
 #include "cli/tally.h"
+#include "cli/targets.h"
+#include "front/failed.h"
 #include "os/interrupt.h"
 #include "run/run.h"
 

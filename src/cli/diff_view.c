@@ -1,6 +1,6 @@
 #include "cli/diff_view.h"
 
-#include "cli/diff.h"
+#include "front/diff.h"
 
 enum {
     CONTEXT_LINES = 3,

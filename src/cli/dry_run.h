@@ -6,5 +6,3 @@
 
 // The values of secret variables are left out, and a note names them.
 void dry_run_print(Cli *cli, const Command *command, bool as_json);
-// The line that dry_run_print shows.
-Str dry_run_line(Arena *out, const Command *command);

@@ -2,88 +2,9 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "cli/commands.h"
-#include "cli/dry_run.h"
-#include "cli/search.h"
-#include "plan/plan.h"
-#include "project/explanation.h"
-
-enum { LABEL_WIDTH = 11 };
-
-typedef struct {
-    Str path;
-    Explanation explanation;
-    ErrorList problems;
-    CommandList commands;
-} Report;
-
-static void add_problems(Arena *out, Report *report, ErrorList problems) {
-    for (size_t i = 0; i < problems.count; i++)
-        array_push(out, &report->problems, problems.items[i]);
-}
-
-static void add_commands(Search *search, Report *report) {
-    Arena *arena = search->cli->arena;
-    TestFile *file = arena_new(arena, TestFile);
-    *file = (TestFile){.path = report->path, .project = report->explanation.assignment.project};
-    const TestFile *files[] = {file};
-    SelectionResult picked =
-        selection_new(arena, (SelectionRequest){.root = search->root, .files = {files, 1, 1}});
-    Plan plan = plan_new(arena, &picked.selection, (PlanOptions){0});
-    TerminalPlan terminal = plan_for_terminal(arena, &plan);
-    report->commands = terminal.commands;
-    add_problems(arena, report, terminal.problems);
-}
-
-static Report make_report(Search *search, Str path) {
-    Cli *cli = search->cli;
-    const Framework *imported = framework_imported_by(cli->host, path);
-    Report report = {
-        .path = path,
-        .explanation = workspace_explain(search->workspace, cli->arena, cli->cwd, path, imported)};
-    const Assignment *assignment = &report.explanation.assignment;
-    add_problems(cli->arena, &report, workspace_warnings(search->workspace, cli->arena));
-    add_problems(cli->arena, &report, assignment->problems);
-    if (assignment->project) {
-        add_problems(cli->arena, &report, assignment->project->problems);
-        add_commands(search, &report);
-    }
-    return report;
-}
-
-static void add_row(Page *page, Fact fact) {
-    page_format(page, STYLE_DIM, "  %-*s", LABEL_WIDTH, fact.name);
-    page_add(page, STYLE_PLAIN, fact.value);
-    if (fact.origin.len) {
-        page_add(page, STYLE_DIM, S("  ← "));
-        page_add(page, STYLE_DIM, fact.origin);
-    }
-    page_end_line(page);
-}
-
-static void add_text(Cli *cli, const Report *report) {
-    Page *page = &cli->out.page;
-    const Explanation *explanation = &report->explanation;
-    const Project *project = explanation->assignment.project;
-    page_add_location(page, cli->arena, STYLE_CYAN, (Location){.path = report->path});
-    if (project) {
-        page_format(page, STYLE_BOLD, " is a test of %s", project->framework->label);
-    } else {
-        page_add(page, STYLE_BOLD, S(" is not a test"));
-        page_end_line(page);
-        page_format(page, STYLE_DIM, "  %-*s", LABEL_WIDTH, "reason");
-        page_add(page, STYLE_PLAIN, explanation->assignment.reason);
-    }
-    page_end_line(page);
-    for (size_t i = 0; i < explanation->facts.count; i++)
-        add_row(page, explanation->facts.items[i]);
-    for (size_t i = 0; i < explanation->variables.count; i++)
-        add_row(page, explanation->variables.items[i]);
-    for (size_t i = 0; i < report->commands.count; i++)
-        add_row(page, (Fact){.name = "command",
-                             .value = dry_run_line(cli->arena, &report->commands.items[i])});
-    for (size_t i = 0; i < report->problems.count; i++)
-        page_add_note(page, cli->arena, report->problems.items[i]);
-}
+#include "cli/targets.h"
+#include "front/report.h"
+#include "front/shown_command.h"
 
 static void write_problem(JsonWriter *json, const Cli *cli, Error problem) {
     json_open_object(json, NULL);
@@ -128,7 +49,8 @@ static void add_json(Cli *cli, const Report *report) {
     write_variables(&json, explanation);
     if (report->commands.count) {
         json_write_strings(&json, "argv", report->commands.items[0].argv);
-        json_write_string(&json, "command", dry_run_line(cli->arena, &report->commands.items[0]));
+        json_write_string(&json, "command",
+                          command_show(cli->arena, &report->commands.items[0], &shell_posix).line);
     }
     json_open_array(&json, "problems");
     for (size_t i = 0; i < report->problems.count; i++)
@@ -148,8 +70,11 @@ ExitCode command_explain(Cli *cli, const Options *options) {
             (Error){.code = ERROR_USAGE,
                     .message = S("explain needs one file, as in `jtr explain src/cart.test.ts`")});
     if (!search.errors.count) {
-        Report report = make_report(&search, search.picks.items[0].path);
-        (options_have(options, FLAG_JSON) ? add_json : add_text)(cli, &report);
+        Report report = report_make(&search, search.picks.items[0].path);
+        if (options_have(options, FLAG_JSON))
+            add_json(cli, &report);
+        else
+            report_show(&cli->out.page, cli->arena, &report);
         output_flush(&cli->out);
     }
     cli_print_errors(cli, search.errors);

@@ -1,7 +1,7 @@
 // One failure in full: its message, a diff, the code where it happened, and the way there.
 #pragma once
 
-#include "cli/page.h"
+#include "front/page.h"
 #include "os/host.h"
 #include "run/event.h"
 

@@ -1,7 +1,7 @@
 // What --help and --version print.
 #pragma once
 
-#include "cli/page.h"
+#include "front/page.h"
 
 extern const char help_overview[];
 extern const char help_explain[];

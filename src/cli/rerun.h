@@ -1,7 +1,7 @@
 // The shortest command that runs one test, or one file, again.
 #pragma once
 
-#include "cli/catalog.h"
+#include "front/catalog.h"
 
 typedef struct {
     Catalog *catalog;

@@ -3,9 +3,9 @@
 #include "base/display.h"
 #include "base/path.h"
 #include "cli/failure_report.h"
-#include "cli/names.h"
 #include "cli/progress.h"
 #include "cli/tally.h"
+#include "front/names.h"
 
 enum {
     SMALL_RUN_TESTS = 50,

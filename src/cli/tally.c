@@ -1,6 +1,6 @@
 #include "cli/tally.h"
 
-#include "cli/names.h"
+#include "front/names.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 // Statuses and their counts, as people see them.
 #pragma once
 
-#include "cli/page.h"
+#include "front/page.h"
 #include "run/event.h"
 
 Str status_mark(TestStatus status);

@@ -67,3 +67,20 @@ PickResult target_resolve_id(Arena *out, const Host *host, Str root, Str id) {
         return refuse(out, ERROR_ABSENT, id, "the file of this test is not in this workspace");
     return (PickResult){.pick = pick};
 }
+
+static void add_pick(Search *search, PickResult resolved) {
+    if (resolved.error.code)
+        array_push(search->arena, &search->errors, resolved.error);
+    else
+        array_push(search->arena, &search->picks, resolved.pick);
+}
+
+Search search_open(Cli *cli, const Options *options) {
+    const Host *host = cli->host;
+    Search search = search_new(cli->arena, host, cli->cwd);
+    for (size_t i = 0; i < options->targets.count; i++)
+        add_pick(&search, target_resolve(cli->arena, host, cli->cwd, options->targets.items[i]));
+    for (size_t i = 0; i < options->ids.count; i++)
+        add_pick(&search, target_resolve_id(cli->arena, host, search.root, options->ids.items[i]));
+    return search;
+}

@@ -1,8 +1,8 @@
 // Turns what the user named into picks.
 #pragma once
 
-#include "os/host.h"
-#include "plan/selection.h"
+#include "cli/options.h"
+#include "front/search.h"
 
 typedef struct {
     Pick pick;
@@ -13,3 +13,6 @@ typedef struct {
 PickResult target_resolve(Arena *out, const Host *host, Str cwd, Str target);
 // `root` is the workspace's.
 PickResult target_resolve_id(Arena *out, const Host *host, Str root, Str id);
+
+// A search from the current folder, with the targets and ids as its picks.
+Search search_open(Cli *cli, const Options *options);

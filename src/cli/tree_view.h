@@ -1,8 +1,8 @@
 // Test files as trees, for people.
 #pragma once
 
-#include "cli/page.h"
 #include "discover/tree.h"
+#include "front/page.h"
 
 // Start one with {.page = page, .arena = arena}.
 typedef struct {

@@ -43,7 +43,7 @@ static void discover_both_ways(void *context, size_t worker) {
         Source *source = source_read(sources, &scratch, check->path);
         const TestFile *file =
             discover_tests(check->out, &scratch, sources, source,
-                           (Assignment){.project = &check->project}, check->path);
+                           (Assignment){.project = &check->project}, check->path, NULL);
         sources_delete(sources);
         arena_free(&scratch);
         Rendering *rendering = &check->renderings[mode];

@@ -1,5 +1,6 @@
 #include "discover/file.h"
 
+#include "base/path.h"
 #include "discover/collector.h"
 #include "discover/id.h"
 
@@ -20,7 +21,7 @@ static void add_problems(Arena *out, TestFile *file, Eval *eval) {
 }
 
 const TestFile *discover_tests(Arena *out, Arena *scratch, Sources *sources, Source *source,
-                               Assignment assignment, Str id_path) {
+                               Assignment assignment, Str id_path, StrList *dependencies) {
     TestFile *file = arena_new(out, TestFile);
     *file = (TestFile){.path = str_copy(out, source->path), .project = assignment.project};
     if (source->error.code) {
@@ -32,9 +33,23 @@ const TestFile *discover_tests(Arena *out, Arena *scratch, Sources *sources, Sou
     collector.eval = eval_new(scratch, sources, collector_hooks(&collector));
     collect(&collector);
     file->tests = collector.tests;
+    if (dependencies) *dependencies = eval_dependencies(collector.eval);
     test_id_assign(out, id_path, file->tests);
     add_problems(out, file, collector.eval);
     for (size_t i = 0; i < assignment.problems.count; i++)
         add_problem(out, file, assignment.problems.items[i]);
     return file;
+}
+
+Discovery discover_assigned(Arena *out, Arena *scratch, Sources *sources, Source *source,
+                            Assignment assignment, Str root, StrList *dependencies) {
+    if (!assignment.project || !assignment.project->framework->api)
+        return (Discovery){.reason = str_copy(out, assignment.reason)};
+    Str id_path = path_relative(scratch, root, source->path);
+    const TestFile *file = discover_tests(out, scratch, sources, source, assignment, id_path, dependencies);
+    bool is_empty = file->tests.count == 0 && file->problems.count == 0;
+    if (is_empty &&
+        (assignment.may_be_helper || assignment.project->framework->api->allows_empty_files))
+        return (Discovery){.reason = S("it declares no tests")};
+    return (Discovery){.file = file};
 }

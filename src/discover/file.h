@@ -5,5 +5,15 @@
 #include "eval/source.h"
 
 // The result is in `out`; `scratch` may be reset afterwards. Ids name the file as `id_path`.
+// `dependencies`, unless NULL, gets the files that were read or missed, in `scratch`.
 const TestFile *discover_tests(Arena *out, Arena *scratch, Sources *sources, Source *source,
-                               Assignment assignment, Str id_path);
+                               Assignment assignment, Str id_path, StrList *dependencies);
+
+typedef struct {
+    const TestFile *file; // NULL when it is not a test
+    Str reason;           // why not
+} Discovery;
+
+// The same, if the assignment and what the file declares make it a test. `root` is the workspace's.
+Discovery discover_assigned(Arena *out, Arena *scratch, Sources *sources, Source *source,
+                            Assignment assignment, Str root, StrList *dependencies);

@@ -34,11 +34,6 @@ void index_delete(Index *index) {
 }
 
 typedef struct {
-    const TestFile *file; // NULL when it is not a test
-    Str reason;           // why not
-} Discovery;
-
-typedef struct {
     Str path;
     bool is_named; // by the user, who is told if it is not a test
     Discovery discovery;
@@ -58,26 +53,35 @@ static void add_job(Scan *scan, Str path, bool is_named) {
 }
 
 // Links are not followed: frameworks report real paths, and a link's target is found where it is.
-static void walk(Scan *scan, Str folder) {
-    Index *index = scan->index;
-    Arena arena = {0};
-    FolderResult listing = index->host->read_folder(index->host, &arena, folder);
-    if (listing.error.code) {
-        Error error = {listing.error.code,
-                       str_copy(&index->arena, listing.error.message),
-                       {.path = str_copy(&index->arena, folder)}};
-        array_push(&index->arena, &scan->result.problems, error);
-    }
+FolderFinds index_list_folder(Arena *out, const Host *host, Workspace *workspace, Str folder) {
+    FolderResult listing = host->read_folder(host, out, folder);
+    FolderFinds finds = {.error = listing.error};
     for (size_t i = 0; i < listing.entries.count; i++) {
         FolderEntry entry = listing.entries.items[i];
         if (entry.is_link || str_is(entry.name, "node_modules")) continue;
-        Str path = path_child(&arena, folder, entry.name);
+        Str path = path_child(out, folder, entry.name);
         if (entry.kind != FILE_FOLDER) {
-            if (workspace_is_candidate(index->workspace, path)) add_job(scan, path, false);
-        } else if (!workspace_skips_folder(index->workspace, path)) {
-            walk(scan, path);
+            if (workspace_is_candidate(workspace, path)) array_push(out, &finds.candidates, path);
+        } else if (!workspace_skips_folder(workspace, path)) {
+            array_push(out, &finds.subfolders, path);
         }
     }
+    return finds;
+}
+
+static void walk(Scan *scan, Str folder) {
+    Index *index = scan->index;
+    Arena arena = {0};
+    FolderFinds finds = index_list_folder(&arena, index->host, index->workspace, folder);
+    if (finds.error.code) {
+        Error error = {finds.error.code,
+                       str_copy(&index->arena, finds.error.message),
+                       {.path = str_copy(&index->arena, folder)}};
+        array_push(&index->arena, &scan->result.problems, error);
+    }
+    for (size_t i = 0; i < finds.candidates.count; i++)
+        add_job(scan, finds.candidates.items[i], false);
+    for (size_t i = 0; i < finds.subfolders.count; i++) walk(scan, finds.subfolders.items[i]);
     arena_free(&arena);
 }
 
@@ -86,16 +90,7 @@ static Discovery discover_file(Arena *out, Arena *scratch, Workspace *workspace,
     Source *source = source_read(sources, scratch, path);
     Assignment assignment =
         workspace_assign(workspace, scratch, path, imported_framework(sources, source));
-    if (!assignment.project || !assignment.project->framework->api) {
-        return (Discovery){.reason = str_copy(out, assignment.reason)};
-    }
-    Str id_path = path_relative(scratch, workspace_root(workspace), path);
-    const TestFile *file = discover_tests(out, scratch, sources, source, assignment, id_path);
-    bool is_empty = file->tests.count == 0 && file->problems.count == 0;
-    if (is_empty &&
-        (assignment.may_be_helper || assignment.project->framework->api->allows_empty_files))
-        return (Discovery){.reason = S("it declares no tests")};
-    return (Discovery){.file = file};
+    return discover_assigned(out, scratch, sources, source, assignment, workspace_root(workspace), NULL);
 }
 
 static void work(void *context, size_t worker) {

@@ -21,3 +21,12 @@ ScanResult index_scan(Index *index, StrList paths);
 
 // What a scan tells workspace_assign about the file.
 const Framework *framework_imported_by(const Host *host, Str path);
+
+typedef struct {
+    StrList subfolders; // those that a walk enters
+    StrList candidates; // files that could be tests
+    Error error;
+} FolderFinds;
+
+// One step of a walk.
+FolderFinds index_list_folder(Arena *out, const Host *host, Workspace *workspace, Str folder);

@@ -21,7 +21,8 @@ struct Folder {
     const Json *manifest; // package.json
     bool is_prepared;     // see setups_prepare, after which the rest never changes
     SetupList setups;
-    const Settings *settings; // jtr.json
+    const Settings *settings;        // jtr.json
+    const Settings *editor_settings; // see workspace_override
 };
 
 struct Workspace {

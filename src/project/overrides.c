@@ -2,17 +2,27 @@
 #include "base/path.h"
 #include "project/settings.h"
 
-Overrides overrides_for(Arena *out, const Folder *folder, Str path) {
-    if (!folder) return (Overrides){0};
-    Overrides overrides = overrides_for(out, folder->outer, path);
-    const Settings *settings = folder->settings;
-    if (!settings) return overrides;
-    if (settings->error.code) overrides.error = settings->error;
+static void add_rules(Arena *out, Overrides *overrides, const Settings *settings, Str path) {
+    if (!settings) return;
+    if (settings->error.code) overrides->error = settings->error;
     for (size_t i = 0; i < settings->rules.count; i++) {
         const Rule *rule = &settings->rules.items[i];
         if (!rule->files.count || patterns_match(rule->files, path))
-            array_push(out, &overrides.rules, rule);
+            array_push(out, &overrides->rules, rule);
     }
+}
+
+static Overrides overrides_from_files(Arena *out, const Folder *folder, Str path) {
+    if (!folder) return (Overrides){0};
+    Overrides overrides = overrides_from_files(out, folder->outer, path);
+    add_rules(out, &overrides, folder->settings, path);
+    return overrides;
+}
+
+Overrides overrides_for(Arena *out, const Folder *folder, Str path) {
+    Overrides overrides = overrides_from_files(out, folder, path);
+    for (; folder; folder = folder->parent)
+        add_rules(out, &overrides, folder->editor_settings, path);
     return overrides;
 }
 

@@ -192,11 +192,9 @@ StrList settings_strings(Arena *out, const Json *value) {
     return strings;
 }
 
-const Settings *settings_read(Workspace *workspace, const Folder *folder) {
-    if (!folder_has(workspace, folder, "jtr.json")) return NULL;
+static const Settings *parse_settings(Workspace *workspace, const Folder *folder, Str path,
+                                      FileResult file) {
     Arena *arena = &workspace->arena;
-    Str path = path_child(arena, folder->path, S("jtr.json"));
-    FileResult file = workspace->host->read_file(workspace->host, arena, path);
     JsonResult document = file.error.code ? (JsonResult){.error = file.error}
                                           : json_parse(arena, file.text, JSON_WITH_COMMENTS);
     if (document.root && document.root->kind != JSON_OBJECT)
@@ -221,4 +219,18 @@ const Settings *settings_read(Workspace *workspace, const Folder *folder) {
         }
     }
     return settings;
+}
+
+const Settings *settings_read(Workspace *workspace, const Folder *folder) {
+    if (!folder_has(workspace, folder, "jtr.json")) return NULL;
+    Str path = path_child(&workspace->arena, folder->path, S("jtr.json"));
+    return parse_settings(workspace, folder, path,
+                          workspace->host->read_file(workspace->host, &workspace->arena, path));
+}
+
+void workspace_override(Workspace *workspace, Str folder_path, Str settings) {
+    if (settings.len == 0) return;
+    Folder *folder = folder_get(workspace, folder_path);
+    FileResult file = {.text = str_copy(&workspace->arena, settings)};
+    folder->editor_settings = parse_settings(workspace, folder, S("the editor's settings"), file);
 }

@@ -92,7 +92,7 @@ bool workspace_is_candidate(Workspace *workspace, Str path) {
     const Folder *folder = workspace_prepare(workspace, path_parent(path));
     bool has_settings = false;
     for (const Folder *around = folder; around; around = around->outer) {
-        has_settings |= around->settings != NULL;
+        has_settings |= around->settings || around->editor_settings;
         for (size_t i = 0; i < around->setups.count; i++) {
             if (file_sets_fit(around->setups.items[i]->sets, path).kind == FIT_MATCH) return true;
         }

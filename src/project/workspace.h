@@ -20,6 +20,9 @@ typedef struct Workspace Workspace;
 // outermost folder with a package.json; without that, `start`.
 Workspace *workspace_new(const Host *host, Str start);
 void workspace_delete(Workspace *workspace);
+// Adds an editor's settings for the files in `folder`: the text of a jtr.json there, which wins
+// over every real one. Empty for none. To be called before the workspace is asked anything.
+void workspace_override(Workspace *workspace, Str folder, Str settings);
 Str workspace_root(const Workspace *workspace);
 
 // Whether a walk should leave out this folder and all below it.
@@ -27,6 +30,7 @@ bool workspace_skips_folder(Workspace *workspace, Str path);
 // Whether the file could be a test, judging by its path alone. Called for every file of a walk.
 bool workspace_is_candidate(Workspace *workspace, Str path);
 
+// What can change a tree belongs in the digest of discover/reading.c too.
 typedef struct {
     const Project *project; // NULL when the file is not a test that jtr runs
     Version version;        // of the framework that titles its tests

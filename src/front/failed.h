@@ -1,9 +1,9 @@
 // `--failed`: learns from each run what failed, and picks it again.
 #pragma once
 
-#include "cli/catalog.h"
-#include "cli/failed_store.h"
-#include "cli/search.h"
+#include "front/catalog.h"
+#include "front/failed_store.h"
+#include "front/search.h"
 #include "run/event.h"
 
 // In place of search_scan: reads and picks what failed, within the search's picks if it has any.

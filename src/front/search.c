@@ -1,30 +1,17 @@
-#include "cli/search.h"
+#include "front/search.h"
 
 #include "base/path.h"
-#include "cli/targets.h"
 
-static void add_pick(Search *search, PickResult resolved) {
-    if (resolved.error.code)
-        array_push(search->cli->arena, &search->errors, resolved.error);
-    else
-        array_push(search->cli->arena, &search->picks, resolved.pick);
-}
-
-Search search_open(Cli *cli, const Options *options) {
-    const Host *host = cli->host;
-    Search search = {.cli = cli, .workspace = workspace_new(host, cli->cwd)};
-    bool parses_fully = str_is(host->variable(host, cli->arena, S("JTR_PARSE")), "full");
+Search search_new(Arena *arena, const Host *host, Str start) {
+    Search search = {arena, host, start, .workspace = workspace_new(host, start)};
+    bool parses_fully = str_is(host->variable(host, arena, S("JTR_PARSE")), "full");
     search.index = index_new(host, search.workspace, parses_fully ? PARSE_FULLY : PARSE_ON_DEMAND);
     search.root = workspace_root(search.workspace);
-    for (size_t i = 0; i < options->targets.count; i++)
-        add_pick(&search, target_resolve(cli->arena, host, cli->cwd, options->targets.items[i]));
-    for (size_t i = 0; i < options->ids.count; i++)
-        add_pick(&search, target_resolve_id(cli->arena, host, search.root, options->ids.items[i]));
     return search;
 }
 
 static bool is_empty_folder(const Search *search, Str path) {
-    const Host *host = search->cli->host;
+    const Host *host = search->host;
     if (host->kind_of(host, path) != FILE_FOLDER) return false;
     for (size_t i = 0; i < search->files.count; i++) {
         if (path_is_inside(search->files.items[i]->path, path)) return false;
@@ -34,7 +21,7 @@ static bool is_empty_folder(const Search *search, Str path) {
 
 // `jtr run packages/*` goes on although some package has no tests.
 static void drop_empty_folders(Search *search) {
-    Arena *arena = search->cli->arena;
+    Arena *arena = search->arena;
     PickList kept = {0};
     for (size_t i = 0; i < search->picks.count; i++) {
         Pick pick = search->picks.items[i];
@@ -51,30 +38,30 @@ static void drop_empty_folders(Search *search) {
 
 static void add_notes(Search *search, ErrorList notes) {
     for (size_t i = 0; i < notes.count; i++)
-        array_push(search->cli->arena, &search->notes, notes.items[i]);
+        array_push(search->arena, &search->notes, notes.items[i]);
 }
 
 void search_scan(Search *search) {
-    Cli *cli = search->cli;
+    Arena *arena = search->arena;
     if (search->picks.count == 0) {
         if (search->errors.count > 0) return;
-        array_push(cli->arena, &search->picks, (Pick){.path = cli->cwd, .label = cli->cwd});
+        array_push(arena, &search->picks, (Pick){.path = search->start, .label = search->start});
     }
     StrList paths = {0};
     Map seen = {0};
     for (size_t i = 0; i < search->picks.count; i++) {
         Pick *pick = &search->picks.items[i];
-        if (!map_get(&seen, pick->path)) array_push(cli->arena, &paths, pick->path);
-        map_put(cli->arena, &seen, pick->path, pick);
+        if (!map_get(&seen, pick->path)) array_push(arena, &paths, pick->path);
+        map_put(arena, &seen, pick->path, pick);
     }
     ScanResult scan = index_scan(search->index, paths);
     search->files = scan.files;
     for (size_t i = 0; i < scan.rejected.count; i++)
-        array_push(cli->arena, &search->errors, scan.rejected.items[i]);
+        array_push(arena, &search->errors, scan.rejected.items[i]);
     add_notes(search, scan.problems);
-    add_notes(search, workspace_warnings(search->workspace, cli->arena));
+    add_notes(search, workspace_warnings(search->workspace, arena));
     for (size_t i = 0; i < paths.count; i++)
-        add_notes(search, workspace_unseen_problems(search->workspace, cli->arena, paths.items[i]));
+        add_notes(search, workspace_unseen_problems(search->workspace, arena, paths.items[i]));
     drop_empty_folders(search);
 }
 

@@ -1,7 +1,7 @@
-#include "cli/failed.h"
+#include "front/failed.h"
 
 #include "base/path.h"
-#include "cli/names.h"
+#include "front/names.h"
 
 typedef enum {
     OUTCOME_NOT_RUN, // reported, but cancelled or shut out by an `.only`
@@ -49,7 +49,7 @@ static bool is_within(PickList scope, Str path) {
 }
 
 static PickList pick_again(Search *search, PickList scope, FailedList entries) {
-    Arena *arena = search->cli->arena;
+    Arena *arena = search->arena;
     Catalog catalog = catalog_new(arena, search->files);
     SelectionRequest request = {.root = search->root, .files = search->files, .picks = scope};
     Selection wanted = selection_new(arena, request).selection;
@@ -69,7 +69,7 @@ static PickList pick_again(Search *search, PickList scope, FailedList entries) {
 
 void failed_scan(Search *search, const FailedStore *store) {
     if (search->errors.count > 0) return;
-    Arena *arena = search->cli->arena;
+    Arena *arena = search->arena;
     PickList scope = search->picks;
     FailedList entries = failed_store_read(arena, store);
     search->picks = (PickList){0};

@@ -1,12 +1,13 @@
-// The step that commands share: from targets and ids to the test files that they name.
+// From picks to the test files that they name.
 #pragma once
 
-#include "cli/options.h"
 #include "discover/index.h"
 #include "plan/selection.h"
 
 typedef struct {
-    Cli *cli;
+    Arena *arena;
+    const Host *host;
+    Str start;
     Workspace *workspace;
     Index *index;
     Str root;
@@ -16,8 +17,8 @@ typedef struct {
     ErrorList notes;  // what was left out, although the rest can go on
 } Search;
 
-// Resolves the targets and ids into `picks`, and reads no test file yet.
-Search search_open(Cli *cli, const Options *options);
-// Reads the files of `picks`; with none, those of the current folder.
+// `start` is as for workspace_new. No test file is read yet.
+Search search_new(Arena *arena, const Host *host, Str start);
+// Reads the files of `picks`; with none, those of `start`.
 void search_scan(Search *search);
 void search_close(Search *search);

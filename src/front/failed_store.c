@@ -1,4 +1,4 @@
-#include "cli/failed_store.h"
+#include "front/failed_store.h"
 
 #include "base/json.h"
 #include "base/path.h"

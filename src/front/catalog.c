@@ -1,4 +1,4 @@
-#include "cli/catalog.h"
+#include "front/catalog.h"
 
 Catalog catalog_new(Arena *arena, TestFileList files) {
     Catalog catalog = {.arena = arena};

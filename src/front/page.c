@@ -1,4 +1,4 @@
-#include "cli/page.h"
+#include "front/page.h"
 
 #include "base/display.h"
 #include "base/path.h"

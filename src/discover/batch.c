@@ -1,0 +1,31 @@
+#include "discover/batch.h"
+
+#include "discover/index.h"
+
+static void list_folder(Batch *batch, Str folder) {
+    FolderFinds finds = index_list_folder(&batch->arena, batch->disk, batch->workspace, folder);
+    for (size_t i = 0; i < finds.subfolders.count; i++)
+        array_push(&batch->arena, &batch->subfolders, finds.subfolders.items[i]);
+    for (size_t i = 0; i < finds.candidates.count; i++)
+        array_push(&batch->arena, &batch->candidates, finds.candidates.items[i]);
+    if (finds.error.code == ERROR_IO) array_push(&batch->arena, &batch->problems, finds.error);
+}
+
+void batch_carry_out(Batch *batch) {
+    for (size_t i = 0; i < batch->folders.count; i++) list_folder(batch, batch->folders.items[i]);
+    if (batch->files.count == 0) return;
+    // Sources that end with the batch can hold no helper that has changed since an earlier one.
+    Arena scratch = {0};
+    FileReader reader = {batch->workspace, sources_new(batch->buffers, PARSE_ON_DEMAND), &scratch,
+                         .out = &batch->arena};
+    for (size_t i = 0; i < batch->files.count; i++) {
+        BatchFile *file = &batch->files.items[i];
+        file->is_check = file->is_check && reading_holds(&reader, file->path, &file->reading);
+        if (!file->is_check) file->reading = reading_make(&reader, file->path);
+        arena_reset(&scratch);
+        sources_trim(reader.sources);
+    }
+    batch->input_folders = reader.folders;
+    sources_delete(reader.sources);
+    arena_free(&scratch);
+}

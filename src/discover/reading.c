@@ -1,0 +1,137 @@
+#include "discover/reading.h"
+
+#include "base/path.h"
+#include "discover/file.h"
+#include "discover/imports.h"
+
+#include <stdlib.h>
+
+void path_set_add(Arena *arena, PathSet *set, Str path) {
+    array_push(arena, set, (uint32_t)str_hash(path));
+}
+
+static int compare_hashes(const void *a, const void *b) {
+    uint32_t left = *(const uint32_t *)a;
+    uint32_t right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
+void path_set_sort(PathSet *set) {
+    if (set->count == 0) return;
+    qsort(set->items, set->count, sizeof(uint32_t), compare_hashes);
+    size_t last = 0;
+    for (size_t i = 1; i < set->count; i++) {
+        if (set->items[i] != set->items[last]) set->items[++last] = set->items[i];
+    }
+    set->count = last + 1;
+}
+
+bool path_sets_meet(PathSet a, PathSet b) {
+    PathSet few = a.count < b.count ? a : b;
+    PathSet many = a.count < b.count ? b : a;
+    for (size_t i = 0; i < few.count; i++) {
+        if (bsearch(&few.items[i], many.items, many.count, sizeof(uint32_t), compare_hashes))
+            return true;
+    }
+    return false;
+}
+
+static void add_folders_above(Arena *arena, PathSet *set, Str path) {
+    for (path = path_parent(path); !path_is_root(path); path = path_parent(path))
+        path_set_add(arena, set, path);
+}
+
+static void ask_to_watch(FileReader *reader, Str folder) {
+    if (str_contains(folder, S("/node_modules")) || strlist_contains(reader->folders, folder))
+        return;
+    if (path_is_inside(folder, workspace_root(reader->workspace)) &&
+        sources_kind_of(reader->sources, folder) == FILE_FOLDER)
+        array_push(reader->out, &reader->folders, str_copy(reader->out, folder));
+}
+
+// On the heap, so that a file that is not a test needs no arena.
+static PathSet collect_inputs(FileReader *reader, Str path, StrList dependencies) {
+    PathSet set = {0};
+    add_folders_above(reader->scratch, &set, path);
+    Str folder = path_parent(path);
+    for (size_t i = 0; i < dependencies.count; i++) {
+        Str input = dependencies.items[i];
+        if (!str_eq(input, path)) path_set_add(reader->scratch, &set, input);
+        if (str_eq(path_parent(input), folder)) continue;
+        folder = path_parent(input);
+        add_folders_above(reader->scratch, &set, input);
+        ask_to_watch(reader, folder);
+    }
+    path_set_sort(&set);
+    uint32_t *kept = heap_alloc(set.count * sizeof(uint32_t));
+    if (set.count > 0) memcpy(kept, set.items, set.count * sizeof(uint32_t));
+    return (PathSet){kept, set.count, set.count};
+}
+
+static void add_problems(StrBuf *text, ErrorList problems) {
+    for (size_t i = 0; i < problems.count; i++) {
+        Error problem = problems.items[i];
+        strbuf_format(text, "\n%.*s:%u %.*s", STR_ARG(problem.where.path), problem.where.line,
+                      STR_ARG(problem.message));
+    }
+}
+
+// Of all in an assignment that can change a tree.
+static uint64_t digest_of(const FileReader *reader, Assignment assignment) {
+    const Project *project = assignment.project;
+    if (!project) return 0;
+    Arena *scratch = reader->scratch;
+    StrBuf text = {.arena = scratch};
+    Version version = assignment.version;
+    strbuf_format(&text, "%s %d.%d.%d %d %d\n%.*s\n%s\n%s", project->framework->name, version.major,
+                  version.minor, version.patch, assignment.may_be_helper, project->exports_are_tests,
+                  STR_ARG(workspace_root(reader->workspace)),
+                  str_to_c(scratch, str_join(scratch, assignment.test_names, S(" "))),
+                  str_to_c(scratch, str_join(scratch, assignment.suite_names, S(" "))));
+    add_problems(&text, assignment.problems);
+    add_problems(&text, project->problems);
+    return str_hash(strbuf_str(&text));
+}
+
+static const TestFile *without_workspace(Arena *out, const TestFile *file) {
+    TestFile *copy = arena_new(out, TestFile);
+    *copy = *file;
+    for (size_t i = 0; i < file->project->problems.count; i++) {
+        Error problem = file->project->problems.items[i];
+        problem.message = str_copy(out, problem.message);
+        problem.where.path = str_copy(out, problem.where.path);
+        array_push(out, &copy->problems, problem);
+    }
+    Project *project = arena_new(out, Project);
+    project->framework = file->project->framework;
+    copy->project = project;
+    return copy;
+}
+
+Reading reading_make(FileReader *reader, Str path) {
+    Arena *scratch = reader->scratch;
+    Source *source = source_read(reader->sources, scratch, path);
+    Reading reading = {.imported = imported_framework(reader->sources, source)};
+    Assignment assignment = workspace_assign(reader->workspace, scratch, path, reading.imported);
+    reading.assignment = digest_of(reader, assignment);
+    StrList dependencies = {0};
+    const TestFile *file = discover_assigned(&reading.arena, scratch, reader->sources, source,
+                                             assignment, workspace_root(reader->workspace), &dependencies).file;
+    if (file && source->error.code != ERROR_ABSENT)
+        reading.file = without_workspace(&reading.arena, file);
+    else
+        arena_free(&reading.arena);
+    reading.inputs = collect_inputs(reader, path, dependencies);
+    return reading;
+}
+
+bool reading_holds(const FileReader *reader, Str path, const Reading *reading) {
+    Assignment now = workspace_assign(reader->workspace, reader->scratch, path, reading->imported);
+    return digest_of(reader, now) == reading->assignment;
+}
+
+void reading_free(Reading *reading) {
+    arena_free(&reading->arena);
+    free(reading->inputs.items);
+    *reading = (Reading){0};
+}

@@ -1,0 +1,37 @@
+// One reading of one file for a long-lived index: its tree, and what would make that stale.
+// It borrows nothing, so it outlives the Workspace and the Sources that made it.
+#pragma once
+
+#include "discover/tree.h"
+#include "eval/sources.h"
+#include "framework/framework.h"
+
+// Paths as sorted hashes, which keep 20,000 files small. A false hit only costs a second reading.
+typedef Array(uint32_t) PathSet;
+
+void path_set_add(Arena *arena, PathSet *set, Str path);
+// To be called after additions, before the set is compared.
+void path_set_sort(PathSet *set);
+bool path_sets_meet(PathSet a, PathSet b);
+
+// The zero value is a file that has not been read.
+typedef struct {
+    Arena arena;
+    const TestFile *file; // NULL when it is not a test. Its project has only a framework.
+    const Framework *imported;
+    uint64_t assignment; // a digest of all that the workspace said about it
+    PathSet inputs;      // the other files read or missed, and the folders above them and itself
+} Reading;
+
+typedef struct {
+    Workspace *workspace;
+    Sources *sources;
+    Arena *scratch;
+    Arena *out;      // for `folders`
+    StrList folders; // those that hold inputs, to be watched
+} FileReader;
+
+Reading reading_make(FileReader *reader, Str path);
+// Whether the reader's workspace, which may be a newer one, would lead to the same tree.
+bool reading_holds(const FileReader *reader, Str path, const Reading *reading);
+void reading_free(Reading *reading);

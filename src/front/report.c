@@ -1,0 +1,76 @@
+#include "front/report.h"
+
+#include "front/shown_command.h"
+#include "plan/plan.h"
+
+enum { LABEL_WIDTH = 11 };
+
+static void add_problems(Arena *out, Report *report, ErrorList problems) {
+    for (size_t i = 0; i < problems.count; i++)
+        array_push(out, &report->problems, problems.items[i]);
+}
+
+static void add_commands(Search *search, Report *report) {
+    Arena *arena = search->arena;
+    TestFile *file = arena_new(arena, TestFile);
+    *file = (TestFile){.path = report->path, .project = report->explanation.assignment.project};
+    const TestFile *files[] = {file};
+    SelectionResult picked =
+        selection_new(arena, (SelectionRequest){.root = search->root, .files = {files, 1, 1}});
+    Plan plan = plan_new(arena, &picked.selection, (PlanOptions){0});
+    TerminalPlan terminal = plan_for_terminal(arena, &plan);
+    report->commands = terminal.commands;
+    add_problems(arena, report, terminal.problems);
+}
+
+Report report_make(Search *search, Str path) {
+    Arena *arena = search->arena;
+    const Framework *imported = framework_imported_by(search->host, path);
+    Report report = {
+        .path = path,
+        .explanation = workspace_explain(search->workspace, arena, search->start, path, imported)};
+    const Assignment *assignment = &report.explanation.assignment;
+    add_problems(arena, &report, workspace_warnings(search->workspace, arena));
+    add_problems(arena, &report, assignment->problems);
+    if (assignment->project) {
+        add_problems(arena, &report, assignment->project->problems);
+        add_commands(search, &report);
+    }
+    return report;
+}
+
+static void add_row(Page *page, Fact fact) {
+    page_format(page, STYLE_DIM, "  %-*s", LABEL_WIDTH, fact.name);
+    page_add(page, STYLE_PLAIN, fact.value);
+    if (fact.origin.len) {
+        page_add(page, STYLE_DIM, S("  ← "));
+        page_add(page, STYLE_DIM, fact.origin);
+    }
+    page_end_line(page);
+}
+
+void report_show(Page *page, Arena *arena, const Report *report) {
+    const Explanation *explanation = &report->explanation;
+    const Project *project = explanation->assignment.project;
+    page_add_location(page, arena, STYLE_CYAN, (Location){.path = report->path});
+    if (project) {
+        page_format(page, STYLE_BOLD, " is a test of %s", project->framework->label);
+    } else {
+        page_add(page, STYLE_BOLD, S(" is not a test"));
+        page_end_line(page);
+        page_format(page, STYLE_DIM, "  %-*s", LABEL_WIDTH, "reason");
+        page_add(page, STYLE_PLAIN, explanation->assignment.reason);
+    }
+    page_end_line(page);
+    for (size_t i = 0; i < explanation->facts.count; i++)
+        add_row(page, explanation->facts.items[i]);
+    for (size_t i = 0; i < explanation->variables.count; i++)
+        add_row(page, explanation->variables.items[i]);
+    for (size_t i = 0; i < report->commands.count; i++)
+        add_row(
+            page,
+            (Fact){.name = "command",
+                   .value = command_show(arena, &report->commands.items[i], &shell_posix).line});
+    for (size_t i = 0; i < report->problems.count; i++)
+        page_add_note(page, arena, report->problems.items[i]);
+}

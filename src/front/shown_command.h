@@ -1,0 +1,17 @@
+// A command as it may be shown: without the values that come from env files.
+#pragma once
+
+#include "base/json.h"
+#include "base/shell.h"
+#include "framework/command.h"
+
+typedef struct {
+    ShellCommand command;
+    VariableList secrets;
+    Str line; // empty if the shell cannot carry the command
+} ShownCommand;
+
+ShownCommand command_show(Arena *out, const Command *command, const Shell *shell);
+StrList secret_names(Arena *out, const ShownCommand *shown);
+// Writes its members into an open object.
+void shown_command_write(JsonWriter *json, Arena *scratch, const ShownCommand *shown);

@@ -1,0 +1,113 @@
+#include "front/wire.h"
+
+#include "front/names.h"
+
+#include <math.h>
+
+void wire_node_members(const Wire *wire, const TestNode *node) {
+    JsonWriter *json = wire->json;
+    json_write_string(json, "id", node->id);
+    json_write_string(json, "kind", node->kind == KIND_SUITE ? S("suite") : S("test"));
+    json_write_string(json, "title", node->title);
+    wire->write_extent(wire, node);
+    if (node->mode != MODE_NORMAL) json_write_string(json, "mode", str_from(mode_name(node->mode)));
+    if (node->is_dynamic) json_write_boolean(json, "dynamic", true);
+    if (node->is_conditional) json_write_boolean(json, "conditional", true);
+}
+
+void wire_nodes(const Wire *wire, const char *key, TestList nodes) {
+    json_open_array(wire->json, key);
+    for (size_t i = 0; i < nodes.count; i++) {
+        const TestNode *node = nodes.items[i];
+        json_open_object(wire->json, NULL);
+        wire_node_members(wire, node);
+        if (node->kind == KIND_SUITE || node->children.count > 0)
+            wire_nodes(wire, "children", node->children);
+        json_close_object(wire->json);
+    }
+    json_close_array(wire->json);
+}
+
+static const char *const EVENT_NAMES[EVENT_END + 1] = {
+    [EVENT_STARTED] = "started", [EVENT_OUTPUT] = "output", [EVENT_RESULT] = "result",
+    [EVENT_ERROR] = "error",     [EVENT_NOTICE] = "notice", [EVENT_END] = "end",
+};
+
+static void write_if_given(const Wire *wire, const char *key, Str text) {
+    if (text.len > 0) json_write_string(wire->json, key, text);
+}
+
+static void write_location(const Wire *wire, Location where) {
+    if (where.path.len == 0) return;
+    wire->write_file(wire, where.path);
+    if (where.line) wire->write_position(wire, where);
+}
+
+static void write_failure(const Wire *wire, const Failure *failure) {
+    JsonWriter *json = wire->json;
+    json_open_object(json, NULL);
+    json_write_string(json, "message", failure->message);
+    if (failure->has_values) {
+        json_write_string(json, "expected", failure->expected);
+        json_write_string(json, "actual", failure->actual);
+    }
+    write_location(wire, failure->where);
+    json_open_array(json, "stack");
+    for (size_t i = 0; i < failure->stack.count; i++) {
+        json_open_object(json, NULL);
+        write_if_given(wire, "function", failure->stack.items[i].function);
+        write_location(wire, failure->stack.items[i].where);
+        json_close_object(json);
+    }
+    json_close_array(json);
+    json_close_object(json);
+}
+
+static void write_failures(const Wire *wire, FailureList failures) {
+    if (failures.count == 0) return;
+    json_open_array(wire->json, "failures");
+    for (size_t i = 0; i < failures.count; i++) write_failure(wire, &failures.items[i]);
+    json_close_array(wire->json);
+}
+
+static void write_duration(JsonWriter *json, double milliseconds) {
+    json_write_number(json, "durationMs", round(milliseconds * 1000) / 1000);
+}
+
+static void write_test(const Wire *wire, const Event *event) {
+    json_write_strings(wire->json, "titles", event->titles);
+    if (event->line) wire->write_position(wire, (Location){event->path, event->line, 0});
+    write_if_given(wire, "project", event->project);
+}
+
+static void write_details(const Wire *wire, const Event *event) {
+    JsonWriter *json = wire->json;
+    switch (event->kind) {
+    case EVENT_STARTED: write_test(wire, event); break;
+    case EVENT_OUTPUT: json_write_string(json, "text", event->text); break;
+    case EVENT_RESULT:
+        write_test(wire, event);
+        json_write_string(json, "status", str_from(status_name(event->status)));
+        if (event->is_flaky) json_write_boolean(json, "flaky", true);
+        write_duration(json, event->duration_ms);
+        break;
+    case EVENT_END:
+        for (TestStatus status = 0; status < STATUS_COUNT; status++)
+            json_write_number(json, status_name(status), (double)event->totals.by_status[status]);
+        write_duration(json, event->duration_ms);
+        break;
+    default: json_write_string(json, "message", event->text); break;
+    }
+}
+
+bool wire_has_event(const Event *event) {
+    return EVENT_NAMES[event->kind] != NULL;
+}
+
+void wire_event_members(const Wire *wire, const Event *event) {
+    json_write_string(wire->json, "event", str_from(EVENT_NAMES[event->kind]));
+    write_if_given(wire, "id", event->id);
+    write_location(wire, (Location){.path = event->path});
+    write_details(wire, event);
+    write_failures(wire, event->failures);
+}
