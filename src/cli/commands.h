@@ -6,3 +6,4 @@
 ExitCode command_explain(Cli *cli, const Options *options);
 ExitCode command_list(Cli *cli, const Options *options);
 ExitCode command_run(Cli *cli, const Options *options);
+ExitCode command_serve(Cli *cli, const Options *options);

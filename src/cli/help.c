@@ -20,6 +20,7 @@ const char help_overview[] =
     "  run          run tests\n"
     "  list         show tests without running any code\n"
     "  explain      say why a file is a test or is not, and how it runs\n"
+    "  serve        serve an editor, over the Language Server Protocol\n"
     "\n" TARGETS_HELP "\n"
     "Options:\n"
     "  -h, --help       show this, or after a command, that command's options\n"
@@ -49,6 +50,16 @@ const char help_list[] =
     "Exit codes:\n"
     "  0    test files were found\n"
     "  2    bad usage, a target that names no test, or no test files\n";
+
+const char help_serve[] =
+    "Serve an editor over the Language Server Protocol, on standard input and output.\n"
+    "The editor starts this command; it gets lenses, symbols and failures in place.\n"
+    "\n"
+    "Usage:\n"
+    "  jtr serve [OPTIONS]\n"
+    "\n"
+    "Options:\n"
+    "  --stdio    accepted because editors pass it; there is no other transport\n";
 
 const char help_explain[] =
     "Say why a file is a test or is not: its framework, config, pattern, folder and\n"

@@ -7,6 +7,7 @@ extern const char help_overview[];
 extern const char help_explain[];
 extern const char help_list[];
 extern const char help_run[];
+extern const char help_serve[];
 extern const char help_version[];
 
 void help_add(Page *page, const char *text);

@@ -10,6 +10,7 @@ static const CliCommand COMMANDS[] = {
          FLAG_DRY_RUN | FLAG_VERBOSE | FLAG_FRAMEWORK_ARGS,
      command_run, help_run},
     {"explain", FLAG_JSON, command_explain, help_explain},
+    {"serve", FLAG_STDIO, command_serve, help_serve},
     {0},
 };
 

@@ -41,6 +41,7 @@ const Flag cli_flags[] = {
     {"jobs", 'j', FLAG_JOBS, store_jobs},
     {"dry-run", 0, FLAG_DRY_RUN, NULL},
     {"verbose", 0, FLAG_VERBOSE, NULL},
+    {"stdio", 0, FLAG_STDIO, NULL},
     {0},
 };
 

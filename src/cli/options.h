@@ -16,6 +16,7 @@ typedef enum {
     FLAG_DRY_RUN = 1 << 9,
     FLAG_VERBOSE = 1 << 10,
     FLAG_FRAMEWORK_ARGS = 1 << 11, // what follows `--` is for the framework, not more targets
+    FLAG_STDIO = 1 << 12,
 } FlagId;
 
 typedef struct Options Options;

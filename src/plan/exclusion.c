@@ -1,0 +1,119 @@
+#include "plan/exclusion.h"
+
+#include "base/path.h"
+
+typedef struct {
+    Map ids;
+    Array(StrList) titles;
+} ExcludedTests;
+
+Exclusions exclusions_new(Arena *out, PickList picks) {
+    Exclusions exclusions = {0};
+    for (size_t i = 0; i < picks.count; i++) {
+        Pick *pick = &picks.items[i];
+        TestId id;
+        if (!test_id_parse(out, pick->id, &id)) {
+            if (pick->id.len == 0) map_put(out, &exclusions.paths, pick->path, pick);
+            continue;
+        }
+        ExcludedTests *tests = map_get(&exclusions.tests, pick->path);
+        if (!tests) tests = arena_new(out, ExcludedTests);
+        map_put(out, &exclusions.tests, pick->path, tests);
+        map_put(out, &tests->ids, pick->id, pick);
+        array_push(out, &tests->titles, id.titles);
+    }
+    return exclusions;
+}
+
+static bool excludes_path(const Exclusions *exclusions, Str path) {
+    for (; !map_get(&exclusions->paths, path); path = path_parent(path)) {
+        if (path_is_root(path)) return false;
+    }
+    return true;
+}
+
+static bool excludes_node(const ExcludedTests *tests, const TestNode *node) {
+    while (node && !map_get(&tests->ids, node->id)) node = node->parent;
+    return node != NULL;
+}
+
+// A subtest cannot be left out of its parent, so only suites are looked into.
+static bool holds_excluded(const ExcludedTests *tests, TestList nodes) {
+    for (size_t i = 0; i < nodes.count; i++) {
+        const TestNode *node = nodes.items[i];
+        if (map_get(&tests->ids, node->id)) return true;
+        if (node->kind == KIND_SUITE && holds_excluded(tests, node->children)) return true;
+    }
+    return false;
+}
+
+typedef struct {
+    Arena *out;
+    PickList picks;
+    Str path;
+    const ExcludedTests *tests; // NULL if the file has none
+} Sieve;
+
+static void keep(Sieve *sieve, Str id) {
+    array_push(sieve->out, &sieve->picks, (Pick){.path = sieve->path, .id = id});
+}
+
+static void sift_node(Sieve *sieve, const TestNode *node) {
+    if (excludes_node(sieve->tests, node)) return;
+    if (node->kind != KIND_SUITE || !holds_excluded(sieve->tests, node->children)) {
+        keep(sieve, node->id);
+        return;
+    }
+    for (size_t i = 0; i < node->children.count; i++) sift_node(sieve, node->children.items[i]);
+}
+
+static void sift_file(Sieve *sieve, const FileSelection *selection) {
+    for (size_t i = 0; i < selection->branches.count; i++) {
+        const Branch *branch = &selection->branches.items[i];
+        if (sieve->tests && branch->node)
+            sift_node(sieve, branch->node);
+        else if (!sieve->tests || !map_get(&sieve->tests->ids, branch->id))
+            keep(sieve, branch->id);
+    }
+    if (selection->branches.count > 0) return;
+    TestList nodes = selection->file->tests;
+    bool is_split = sieve->tests && holds_excluded(sieve->tests, nodes);
+    if (!is_split) keep(sieve, S(""));
+    for (size_t i = 0; is_split && i < nodes.count; i++) sift_node(sieve, nodes.items[i]);
+}
+
+SelectionResult selection_without(Arena *out, SelectionRequest request,
+                                  const Exclusions *exclusions) {
+    SelectionResult whole = selection_new(out, request);
+    if (exclusions->paths.count + exclusions->tests.count == 0) return whole;
+    Sieve sieve = {.out = out};
+    for (size_t i = 0; i < whole.selection.files.count; i++) {
+        const FileSelection *file = whole.selection.files.items[i];
+        sieve.path = file->file->path;
+        sieve.tests = map_get(&exclusions->tests, sieve.path);
+        if (!excludes_path(exclusions, sieve.path)) sift_file(&sieve, file);
+    }
+    request.picks = sieve.picks;
+    Selection rest = sieve.picks.count > 0 ? selection_new(out, request).selection : (Selection){0};
+    return (SelectionResult){rest, whole.errors};
+}
+
+static bool is_below(StrList titles, StrList outer) {
+    for (size_t i = 0; i < outer.count; i++) {
+        if (i + 1 >= titles.count || !str_eq(titles.items[i], outer.items[i])) return false;
+    }
+    return true;
+}
+
+bool exclusions_hide(const Exclusions *exclusions, Arena *scratch, Str path, Str id,
+                     const TestNode *node) {
+    const ExcludedTests *tests = map_get(&exclusions->tests, path);
+    if (!tests) return false;
+    if (node) return excludes_node(tests, node);
+    TestId parsed;
+    if (!test_id_parse(scratch, id, &parsed)) return false;
+    for (size_t i = 0; i < tests->titles.count; i++) {
+        if (is_below(parsed.titles, tests->titles.items[i])) return true;
+    }
+    return map_get(&tests->ids, id) != NULL;
+}

@@ -1,0 +1,58 @@
+#include "server/commands.h"
+
+#include "server/debug.h"
+#include "server/runs.h"
+
+static void run_last(Request *request, const Json *selection) {
+    (void)selection;
+    Str last = str_copy(request->arena, request->server->last_run);
+    if (last.len > 0)
+        runs_start_for_user(request, json_parse(request->arena, last, JSON_STRICT).root);
+    else
+        rpc_show(request->server, MESSAGE_INFO, S("No test has been run yet."));
+}
+
+static void cancel_all(Request *request, const Json *selection) {
+    (void)selection;
+    runs_cancel_all(request->server);
+}
+
+typedef struct {
+    const char *name;
+    void (*execute)(Request *request, const Json *selection);
+    const char *flag; // that it sets in the selection
+} ServerCommand;
+
+static const ServerCommand COMMANDS[] = {
+    {"jtr.run", runs_start_for_user, NULL},
+    {"jtr.debug", debug_start, NULL},
+    {"jtr.updateSnapshots", runs_start_for_user, "updateSnapshots"},
+    {"jtr.runFailed", runs_start_for_user, "failed"},
+    {"jtr.runLast", run_last, NULL},
+    {"jtr.cancel", cancel_all, NULL},
+};
+
+void commands_write_names(JsonWriter *json, const char *key) {
+    json_open_array(json, key);
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        json_write_string(json, NULL, str_from(COMMANDS[i].name));
+    json_close_array(json);
+}
+
+static const Json *selection_of(Arena *out, const ServerCommand *command, const Json *targets) {
+    JsonWriter *json = object_begin(out);
+    if (targets && targets->count > 0) json_write_raw(json, "include", json_to_text(out, targets));
+    if (command->flag) json_write_boolean(json, command->flag, true);
+    return json_parse(out, object_end(json), JSON_STRICT).root;
+}
+
+void handle_execute_command(Request *request) {
+    Str name = param_string(request, request->params, "command");
+    const Json *targets = param_optional(request, request->params, "arguments", JSON_ARRAY);
+    for (size_t i = 0; !request->code && i < COUNT_OF(COMMANDS); i++) {
+        if (!str_is(name, COMMANDS[i].name)) continue;
+        COMMANDS[i].execute(request, selection_of(request->arena, &COMMANDS[i], targets));
+        return;
+    }
+    request_fail(request, RPC_INVALID_PARAMS, "\"command\" is unknown: %.*s", STR_ARG(name));
+}

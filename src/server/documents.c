@@ -1,0 +1,158 @@
+#include "server/documents.h"
+
+#include "server/diagnostics.h"
+#include "server/folders.h"
+#include "server/uri.h"
+
+#include <stdlib.h>
+
+static Str text_of(const OpenDocument *document) {
+    return (Str){document->text, document->length};
+}
+
+// One other than `except` that is open for the path, the one in the overlay if there is one.
+static OpenDocument *find_twin(const Server *server, Str path, const OpenDocument *except) {
+    Arena scratch = {0};
+    RecordList all = table_records(&scratch, &server->documents);
+    OpenDocument *found = NULL;
+    for (size_t i = 0; i < all.count; i++) {
+        OpenDocument *document = all.items[i];
+        if (document == except || !str_eq(document->path, path)) continue;
+        if (!found || document->is_in_overlay) found = document;
+    }
+    arena_free(&scratch);
+    return found;
+}
+
+const OpenDocument *documents_find(const Server *server, Str path) {
+    return find_twin(server, path, NULL);
+}
+
+static void set_overlay(Server *server, Arena *scratch, Str path, Str text) {
+    overlay_set(server->overlay, path, text);
+    folders_edited(server, scratch, path);
+    diagnostics_touch(server, path);
+}
+
+static void put_in_overlay(Server *server, Arena *scratch, OpenDocument *document) {
+    OpenDocument *twin = document->is_in_overlay ? NULL : find_twin(server, document->path, document);
+    if (twin) twin->is_in_overlay = false;
+    document->is_in_overlay = true;
+    set_overlay(server, scratch, document->path, text_of(document));
+}
+
+static OpenDocument *document_at(const Server *server, Arena *scratch, Str uri) {
+    return table_get(&server->documents, uri_to_path(scratch, uri));
+}
+
+const TestFile *documents_tests(Server *server, Arena *scratch, Str uri) {
+    OpenDocument *document = document_at(server, scratch, uri);
+    if (document && !document->is_in_overlay) put_in_overlay(server, scratch, document);
+    Str path = document ? document->path : real_path_of_uri(scratch, uri);
+    return path.len > 0 ? live_index_read(folders_home(server, scratch, path)->index, path) : NULL;
+}
+
+Str param_document(Request *request) {
+    return param_string(request,
+                        param_required(request, request->params, "textDocument", JSON_OBJECT), "uri");
+}
+
+static void replace(OpenDocument *document, size_t start, size_t end, Str inserted) {
+    size_t kept = document->length - end;
+    char *text = heap_alloc(start + inserted.len + kept);
+    if (start > 0) memcpy(text, document->text, start);
+    if (inserted.len > 0) memcpy(text + start, inserted.ptr, inserted.len);
+    if (kept > 0) memcpy(text + start + inserted.len, document->text + end, kept);
+    free(document->text);
+    document->text = text;
+    document->length = start + inserted.len + kept;
+}
+
+static void remove_document(Server *server, OpenDocument *document) {
+    free(document->text);
+    arena_free(&document->arena);
+    table_remove(&server->documents, document);
+}
+
+static void close_document(Server *server, Arena *scratch, OpenDocument *document) {
+    Str path = str_copy(scratch, document->path);
+    remove_document(server, document);
+    OpenDocument *twin = find_twin(server, path, NULL);
+    if (twin) {
+        put_in_overlay(server, scratch, twin);
+        return;
+    }
+    set_overlay(server, scratch, path, (Str){0});
+    live_index_set_open(folders_home(server, scratch, path)->index, path, false);
+}
+
+void handle_did_open(Request *request) {
+    Server *server = request->server;
+    Arena *scratch = request->arena;
+    Str uri = param_document(request);
+    Str text = param_string(request, json_get(request->params, "textDocument"), "text");
+    Str name = uri_to_path(scratch, uri);
+    if (request->code || name.len == 0) return;
+    OpenDocument *document = table_get(&server->documents, name);
+    if (document) close_document(server, scratch, document);
+    document = table_add(&server->documents, name, sizeof(OpenDocument));
+    document->uri = str_copy(&document->arena, uri);
+    document->path = str_copy(&document->arena, real_path_of_uri(scratch, uri));
+    replace(document, 0, 0, text);
+    live_index_set_open(folders_home(server, scratch, document->path)->index, document->path, true);
+    put_in_overlay(server, scratch, document);
+}
+
+typedef struct {
+    bool has_range;
+    TextPosition start;
+    TextPosition end;
+    Str text;
+} Edit;
+
+static Edit read_edit(Request *request, const Json *change) {
+    const Json *range = param_optional(request, change, "range", JSON_OBJECT);
+    Edit edit = {.has_range = range != NULL, .text = param_string(request, change, "text")};
+    if (!range) return edit;
+    edit.start = param_position(request, range, "start");
+    edit.end = param_position(request, range, "end");
+    return edit;
+}
+
+static void apply_edit(OpenDocument *document, Edit edit, Encoding encoding) {
+    Str text = text_of(document);
+    size_t start = edit.has_range ? text_offset(text, edit.start, encoding) : 0;
+    size_t end = edit.has_range ? text_offset(text, edit.end, encoding) : text.len;
+    replace(document, start < end ? start : end, start < end ? end : start, edit.text);
+}
+
+void handle_did_change(Request *request) {
+    Server *server = request->server;
+    Str uri = param_document(request);
+    const Json *changes = param_required(request, request->params, "contentChanges", JSON_ARRAY);
+    Array(Edit) edits = {0};
+    for (size_t i = 0; changes && i < changes->count; i++)
+        array_push(request->arena, &edits, read_edit(request, &changes->items[i]));
+    OpenDocument *document = document_at(server, request->arena, uri);
+    if (request->code || !document) return;
+    for (size_t i = 0; i < edits.count; i++)
+        apply_edit(document, edits.items[i], server->client.encoding);
+    put_in_overlay(server, request->arena, document);
+}
+
+void handle_did_save(Request *request) {
+    folders_changed(request->server, request->arena, param_document(request));
+}
+
+void handle_did_close(Request *request) {
+    OpenDocument *document = document_at(request->server, request->arena, param_document(request));
+    if (document) close_document(request->server, request->arena, document);
+}
+
+void documents_free(Server *server) {
+    Arena scratch = {0};
+    RecordList all = table_records(&scratch, &server->documents);
+    for (size_t i = 0; i < all.count; i++) remove_document(server, all.items[i]);
+    table_free(&server->documents);
+    arena_free(&scratch);
+}

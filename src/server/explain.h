@@ -1,0 +1,6 @@
+// `jtr explain` for a client.
+#pragma once
+
+#include "server/rpc.h"
+
+void handle_explain(Request *request);

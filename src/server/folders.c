@@ -1,0 +1,251 @@
+#include "server/folders.h"
+
+#include "base/path.h"
+#include "server/diagnostics.h"
+#include "server/documents.h"
+#include "server/tree.h"
+#include "server/uri.h"
+
+#include <stdlib.h>
+
+enum { MOST_REMEMBERED_WARNINGS = 1000 };
+
+Str real_path_of_uri(Arena *out, Str uri) {
+    Str path = uri_to_path(out, uri);
+    for (Str known = path; known.len > 0; known = path_parent(known)) {
+        Str real = host_system.real_path(&host_system, out, known);
+        if (real.len > 0) return path_resolve(out, real, path_relative(out, known, path));
+        if (path_is_root(known)) break;
+    }
+    return path;
+}
+
+static void on_file(void *context, Str path, bool is_edit) {
+    Server *server = context;
+    tree_touch(server, path);
+    diagnostics_touch(server, path);
+    if (!is_edit && !server->lenses_are_stale && documents_find(server, path))
+        server->lenses_are_stale = true;
+    server_flush_soon(server);
+}
+
+static void on_settled(void *context) {
+    server_flush_soon(context);
+}
+
+static void show_once(Server *server, MessageType type, Str text) {
+    if (table_get(&server->shown_warnings, text)) return;
+    if (table_count(&server->shown_warnings) == MOST_REMEMBERED_WARNINGS)
+        table_free(&server->shown_warnings);
+    table_add_key(&server->shown_warnings, text);
+    (type == MESSAGE_LOG ? rpc_log : rpc_show)(server, type, text);
+}
+
+// A monorepo's fixtures are full of broken manifests, so only the user's own settings pop up.
+static void on_warning(void *context, Error warning) {
+    Arena scratch = {0};
+    Str text = warning.message;
+    Str place = warning.where.path;
+    bool is_in_file = path_is_absolute(place);
+    bool is_setting = !is_in_file || str_is(path_name(place), "jtr.json");
+    if (is_in_file) place = str_format(&scratch, "%.*s:%u", STR_ARG(place), warning.where.line);
+    if (warning.where.line) text = str_format(&scratch, "%.*s: %.*s", STR_ARG(place), STR_ARG(text));
+    show_once(context, is_setting ? MESSAGE_WARNING : MESSAGE_LOG, text);
+    arena_free(&scratch);
+}
+
+void folders_ask_client_to_watch(Server *server) {
+    if (server->has_registered_watcher) return;
+    server->has_registered_watcher = true;
+    rpc_ask(server, "client/registerCapability",
+            S("{\"registrations\":[{\"id\":\"jtr-watcher\",\"method\":"
+              "\"workspace/didChangeWatchedFiles\",\"registerOptions\":{\"watchers\":"
+              "[{\"globPattern\":\"**/*\"}]}}]}"));
+}
+
+static void on_watches_exhausted(void *context) {
+    Server *server = context;
+    if (server->client.can_watch)
+        folders_ask_client_to_watch(server);
+    else
+        show_once(server, MESSAGE_WARNING,
+                  S("jtr cannot watch every folder, so it may miss changes made outside the editor. "
+                    "Raise the system's limit on watches, or exclude big folders in jtr.json."));
+}
+
+static ServerFolder *open_folder(Server *server, Str path, Str uri) {
+    ServerFolder *folder = table_add(&server->folders, path, sizeof(ServerFolder));
+    folder->path = table_key(folder);
+    folder->uri = str_copy(&folder->arena, uri);
+    folder->index = live_index_new(&(LiveOptions){
+        .loop = server->loop,
+        .pool = server->pool,
+        .disk = &host_system,
+        .buffers = overlay_host(server->overlay),
+        .folder = path,
+        .walks = uri.len > 0,
+        .watches = !server->client.is_watcher,
+        .observer = {server, on_file, on_settled, on_warning, on_watches_exhausted},
+    });
+    return folder;
+}
+
+static void close_folder(Server *server, Arena *scratch, ServerFolder *folder) {
+    TestFileList files = live_index_files(scratch, folder->index);
+    for (size_t i = 0; i < files.count; i++) tree_touch(server, files.items[i]->path);
+    live_index_close(folder->index);
+    arena_free(&folder->arena);
+    table_remove(&server->folders, folder);
+}
+
+static int compare_folders(const void *a, const void *b) {
+    return str_compare((*(ServerFolder *const *)a)->path, (*(ServerFolder *const *)b)->path);
+}
+
+ServerFolderList folders_list(const Server *server, Arena *out, bool with_loose) {
+    RecordList all = table_records(out, &server->folders);
+    ServerFolderList folders = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        ServerFolder *folder = all.items[i];
+        if (with_loose || folder->uri.len > 0) array_push(out, &folders, folder);
+    }
+    if (folders.count > 1)
+        qsort((void *)folders.items, folders.count, sizeof(ServerFolder *), compare_folders);
+    return folders;
+}
+
+void folders_add(Server *server, Arena *scratch, Str uri) {
+    Str path = real_path_of_uri(scratch, uri);
+    ServerFolder *known = table_get(&server->folders, path);
+    if (path.len == 0 || (known && known->uri.len > 0)) return;
+    if (known) close_folder(server, scratch, known);
+    (void)open_folder(server, path, uri);
+}
+
+void folders_configure(Server *server, Arena *scratch) {
+    ServerFolderList folders = folders_list(server, scratch, true);
+    for (size_t i = 0; i < folders.count; i++) {
+        const ServerFolder *folder = folders.items[i];
+        StrList inner = {0};
+        for (size_t j = i + 1; j < folders.count; j++) {
+            if (folders.items[j]->uri.len > 0 && path_is_inside(folders.items[j]->path, folder->path))
+                array_push(scratch, &inner, folders.items[j]->path);
+        }
+        live_index_configure(folder->index, settings_config(server, scratch, folder->path), inner);
+    }
+}
+
+void folders_close(Server *server) {
+    Arena scratch = {0};
+    server->has_tree_subscriber = false;
+    ServerFolderList folders = folders_list(server, &scratch, true);
+    for (size_t i = 0; i < folders.count; i++) close_folder(server, &scratch, folders.items[i]);
+    arena_free(&scratch);
+}
+
+ServerFolder *folders_around(const Server *server, Str path) {
+    for (;; path = path_parent(path)) {
+        ServerFolder *folder = table_get(&server->folders, path);
+        if (folder && folder->uri.len > 0) return folder;
+        if (path_is_root(path)) return NULL;
+    }
+}
+
+static ServerFolder *known_home(const Server *server, Str path) {
+    ServerFolder *folder = folders_around(server, path);
+    return folder ? folder : table_get(&server->folders, path_parent(path));
+}
+
+ServerFolder *folders_home(Server *server, Arena *scratch, Str path) {
+    ServerFolder *folder = known_home(server, path);
+    if (folder) return folder;
+    folder = open_folder(server, path_parent(path), S(""));
+    folders_configure(server, scratch);
+    return folder;
+}
+
+void folders_drop_unused(Server *server, Arena *scratch) {
+    ServerFolderList folders = folders_list(server, scratch, true);
+    RecordList documents = table_records(scratch, &server->documents);
+    for (size_t i = 0; i < folders.count; i++) {
+        ServerFolder *folder = folders.items[i];
+        bool is_used = folder->uri.len > 0;
+        for (size_t j = 0; !is_used && j < documents.count; j++)
+            is_used = known_home(server, ((OpenDocument *)documents.items[j])->path) == folder;
+        if (!is_used) close_folder(server, scratch, folder);
+    }
+}
+
+const TestFile *folders_tests(const Server *server, Str path) {
+    const ServerFolder *folder = known_home(server, path);
+    return folder ? live_index_get(folder->index, path) : NULL;
+}
+
+Str folders_uri(const Server *server, Arena *out, Str path) {
+    const ServerFolder *folder = folders_around(server, path);
+    if (folder) return uri_child(out, folder->uri, path_relative(out, folder->path, path));
+    const OpenDocument *document = documents_find(server, path);
+    return document ? str_copy(out, document->uri) : uri_from_path(out, path);
+}
+
+bool folders_are_settled(const Server *server, Arena *scratch) {
+    ServerFolderList folders = folders_list(server, scratch, true);
+    for (size_t i = 0; i < folders.count; i++) {
+        if (!live_index_is_settled(folders.items[i]->index)) return false;
+    }
+    return true;
+}
+
+// A helper or a config can serve the tests of any folder.
+static void tell_all(Server *server, Arena *scratch, void (*tell)(LiveIndex *, Str), Str path) {
+    ServerFolderList folders = folders_list(server, scratch, true);
+    for (size_t i = 0; i < folders.count; i++) tell(folders.items[i]->index, path);
+}
+
+void folders_edited(Server *server, Arena *scratch, Str path) {
+    tell_all(server, scratch, live_index_edited, path);
+}
+
+void folders_changed(Server *server, Arena *scratch, Str uri) {
+    Str path = real_path_of_uri(scratch, uri);
+    if (path.len > 0) tell_all(server, scratch, live_index_changed, path);
+}
+
+void handle_did_change_watched_files(Request *request) {
+    const Json *changes = param_required(request, request->params, "changes", JSON_ARRAY);
+    for (size_t i = 0; changes && i < changes->count; i++)
+        folders_changed(request->server, request->arena,
+                        param_string(request, &changes->items[i], "uri"));
+}
+
+static void set_documents_open(Server *server, Arena *scratch, bool is_open) {
+    RecordList documents = table_records(scratch, &server->documents);
+    for (size_t i = 0; i < documents.count; i++) {
+        Str path = ((OpenDocument *)documents.items[i])->path;
+        LiveIndex *index = folders_home(server, scratch, path)->index;
+        live_index_set_open(index, path, is_open);
+        live_index_edited(index, path);
+    }
+}
+
+void handle_did_change_workspace_folders(Request *request) {
+    Server *server = request->server;
+    Arena *scratch = request->arena;
+    const Json *event = param_required(request, request->params, "event", JSON_OBJECT);
+    const Json *added = param_optional(request, event, "added", JSON_ARRAY);
+    const Json *removed = param_optional(request, event, "removed", JSON_ARRAY);
+    if (request->code) return;
+    set_documents_open(server, scratch, false);
+    for (size_t i = 0; removed && i < removed->count; i++) {
+        Str path = real_path_of_uri(scratch, param_string(request, &removed->items[i], "uri"));
+        ServerFolder *folder = table_get(&server->folders, path);
+        if (folder) close_folder(server, scratch, folder);
+    }
+    for (size_t i = 0; added && i < added->count; i++)
+        folders_add(server, scratch, param_string(request, &added->items[i], "uri"));
+    folders_configure(server, scratch);
+    set_documents_open(server, scratch, true);
+    server->lenses_are_stale = true;
+    tree_show_scan(server);
+    server_flush_soon(server);
+}

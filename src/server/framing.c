@@ -1,0 +1,93 @@
+#include "server/framing.h"
+
+#include "base/utf8.h"
+
+enum { HEADER_LIMIT = 8192, KEPT_JUNK = 256 };
+
+static Str unread(const Framer *framer) {
+    return str_skip((Str){framer->bytes.ptr, framer->bytes.len}, framer->start);
+}
+
+void framer_add(Framer *framer, Str bytes) {
+    if (framer->start > 0) {
+        Arena old = framer->arena;
+        Str rest = unread(framer);
+        framer->arena = (Arena){0};
+        framer->bytes = (StrBuf){.arena = &framer->arena};
+        framer->start = 0;
+        strbuf_add(&framer->bytes, rest);
+        arena_free(&old);
+    }
+    framer->bytes.arena = &framer->arena;
+    strbuf_add(&framer->bytes, bytes);
+}
+
+static bool starts_in_any_case(Str text, Str lower_prefix) {
+    for (size_t i = 0; i < lower_prefix.len; i++) {
+        if (i == text.len || (text.ptr[i] | 0x20) != lower_prefix.ptr[i]) return false;
+    }
+    return true;
+}
+
+// The last one counts, and need not start a line: the body of a bad message can come before it.
+static bool read_length(Str header, size_t *length) {
+    const Str name = S("content-length:");
+    size_t at = header.len;
+    while (at > 0 && !starts_in_any_case(str_skip(header, at - 1), name)) at--;
+    if (at == 0) return false;
+    Str rest = str_skip(header, at - 1 + name.len);
+    Str digits = str_trim(str_cut(&rest, '\n'));
+    uint64_t value = 0;
+    for (size_t i = 0; i < digits.len; i++) {
+        if (ascii_digit_value(digits.ptr[i]) > 9) return false;
+        value = value * 10 + (uint64_t)ascii_digit_value(digits.ptr[i]);
+        if (value > UINT32_MAX) return false;
+    }
+    *length = (size_t)value;
+    return digits.len > 0;
+}
+
+static FrameKind report_junk(Framer *framer) {
+    bool is_reported = framer->is_in_junk;
+    framer->is_in_junk = true;
+    return is_reported ? FRAME_INCOMPLETE : FRAME_BAD_HEADER;
+}
+
+// FRAME_MESSAGE stands for a good header.
+static FrameKind read_header(Framer *framer) {
+    for (;;) {
+        Str text = unread(framer);
+        size_t end = str_find(text, S("\r\n\r\n"), 0);
+        if (end == STR_NOT_FOUND) {
+            if (text.len <= HEADER_LIMIT) return FRAME_INCOMPLETE;
+            framer->start += text.len - KEPT_JUNK;
+            return report_junk(framer);
+        }
+        framer->start += end + 4;
+        if (read_length(str_slice(text, 0, end), &framer->body_length)) break;
+        if (report_junk(framer) == FRAME_BAD_HEADER) return FRAME_BAD_HEADER;
+    }
+    framer->is_in_junk = false;
+    framer->has_header = framer->body_length <= MESSAGE_LIMIT;
+    if (framer->has_header) return FRAME_MESSAGE;
+    framer->to_skip = framer->body_length;
+    return FRAME_TOO_LARGE;
+}
+
+FrameKind framer_next(Framer *framer, Str *body) {
+    size_t skipped = str_slice(unread(framer), 0, framer->to_skip).len;
+    framer->start += skipped;
+    framer->to_skip -= skipped;
+    FrameKind kind = framer->has_header ? FRAME_MESSAGE : read_header(framer);
+    if (kind != FRAME_MESSAGE) return kind;
+    if (unread(framer).len < framer->body_length) return FRAME_INCOMPLETE;
+    *body = str_slice(unread(framer), 0, framer->body_length);
+    framer->start += body->len;
+    framer->has_header = false;
+    return FRAME_MESSAGE;
+}
+
+void framer_free(Framer *framer) {
+    arena_free(&framer->arena);
+    *framer = (Framer){0};
+}

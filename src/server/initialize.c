@@ -1,0 +1,101 @@
+#include "server/initialize.h"
+
+#include "server/commands.h"
+#include "server/folders.h"
+#include "server/tree.h"
+
+enum { PROTOCOL_VERSION = 1, SYNC_INCREMENTAL = 2 };
+
+static Encoding choose_encoding(const Json *offered) {
+    for (size_t i = 0; offered && i < offered->count; i++) {
+        if (str_is(json_string(&offered->items[i]), "utf-8")) return ENCODING_UTF8;
+        if (str_is(json_string(&offered->items[i]), "utf-16")) break;
+    }
+    return ENCODING_UTF16;
+}
+
+// A client in another container has an id that means nothing here.
+static uv_pid_t process_to_follow(const Json *id) {
+    double number = json_number(id, 0);
+    if (!(number >= 1 && number <= INT32_MAX)) return 0;
+    return uv_kill((uv_pid_t)number, 0) == UV_ESRCH ? 0 : (uv_pid_t)number;
+}
+
+static Client read_client(Request *request, const Json *options) {
+    const Json *can = param_required(request, request->params, "capabilities", JSON_OBJECT);
+    const Json *trusted = param_optional(request, options, "trusted", JSON_BOOLEAN);
+    return (Client){
+        .encoding = choose_encoding(json_at(can, "general.positionEncodings")),
+        .is_trusted = !trusted || trusted->boolean,
+        .has_own_commands = json_is_true(json_get(options, "clientCommands")),
+        .wants_run_events = json_is_true(json_get(options, "runEvents")),
+        .is_watcher = str_is(json_string(json_get(options, "watcher")), "client"),
+        .can_watch =
+            json_is_true(json_at(can, "workspace.didChangeWatchedFiles.dynamicRegistration")),
+        .shows_progress = json_is_true(json_at(can, "window.workDoneProgress")),
+        .refreshes_lenses = json_is_true(json_at(can, "workspace.codeLens.refreshSupport")),
+        .has_action_literals =
+            json_at(can, "textDocument.codeAction.codeActionLiteralSupport") != NULL,
+        .has_symbol_trees = json_is_true(
+            json_at(can, "textDocument.documentSymbol.hierarchicalDocumentSymbolSupport")),
+        .answers_configuration = json_is_true(json_at(can, "workspace.configuration")),
+        .process = process_to_follow(json_get(request->params, "processId")),
+    };
+}
+
+static void write_capabilities(JsonWriter *json, const Client *client) {
+    json_open_object(json, "capabilities");
+    json_write_string(json, "positionEncoding",
+                      client->encoding == ENCODING_UTF8 ? S("utf-8") : S("utf-16"));
+    json_open_object(json, "textDocumentSync");
+    json_write_boolean(json, "openClose", true);
+    json_write_number(json, "change", SYNC_INCREMENTAL);
+    json_write_boolean(json, "save", true);
+    json_close_object(json);
+    json_write_raw(json, "codeLensProvider", S("{\"resolveProvider\":false}"));
+    json_write_boolean(json, "codeActionProvider", true);
+    json_write_raw(json, "documentSymbolProvider", S("{\"label\":\"Tests\"}"));
+    json_write_boolean(json, "workspaceSymbolProvider", true);
+    if (!client->has_own_commands) {
+        json_open_object(json, "executeCommandProvider");
+        commands_write_names(json, "commands");
+        json_close_object(json);
+    }
+    json_write_raw(json, "workspace",
+                   S("{\"workspaceFolders\":{\"supported\":true,\"changeNotifications\":true}}"));
+    json_open_object(json, "experimental");
+    json_open_object(json, "jtr");
+    json_write_number(json, "version", PROTOCOL_VERSION);
+    json_close_object(json);
+    json_close_object(json);
+    json_close_object(json);
+}
+
+void handle_initialize(Request *request) {
+    Server *server = request->server;
+    const Json *options = json_get(request->params, "initializationOptions");
+    Client client = read_client(request, options);
+    const Json *folders = param_optional(request, request->params, "workspaceFolders", JSON_ARRAY);
+    const Json *root = param_optional(request, request->params, "rootUri", JSON_STRING);
+    if (request->code) return;
+    server->client = client;
+    server->phase = PHASE_SERVING;
+    for (size_t i = 0; folders && i < folders->count; i++)
+        folders_add(server, request->arena, json_string(json_get(&folders->items[i], "uri")));
+    if (root && (!folders || folders->count == 0)) folders_add(server, request->arena, root->string);
+    settings_apply(server, request->arena, options);
+
+    JsonWriter *json = request->result;
+    json_open_object(json, NULL);
+    write_capabilities(json, &client);
+    json_open_object(json, "serverInfo");
+    json_write_string(json, "name", S("jtr"));
+    json_write_string(json, "version", S(JTR_VERSION));
+    json_close_object(json);
+    json_close_object(json);
+}
+
+void handle_initialized(Request *request) {
+    if (request->server->client.is_watcher) folders_ask_client_to_watch(request->server);
+    tree_show_scan(request->server);
+}

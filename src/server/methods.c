@@ -1,0 +1,151 @@
+#include "server/methods.h"
+
+#include "base/utf8.h"
+#include "server/command_line.h"
+#include "server/commands.h"
+#include "server/debug.h"
+#include "server/documents.h"
+#include "server/explain.h"
+#include "server/folders.h"
+#include "server/initialize.h"
+#include "server/lenses.h"
+#include "server/runs.h"
+#include "server/symbols.h"
+#include "server/tree.h"
+
+void methods_end_work(Server *server) {
+    if (server->phase != PHASE_SERVING) return;
+    rpc_cancel_all(server);
+    runs_cancel_all(server);
+    progress_end(server, &server->scan_progress, S(""));
+    folders_close(server);
+}
+
+static void handle_shutdown(Request *request) {
+    methods_end_work(request->server);
+    request->server->phase = PHASE_SHUT_DOWN;
+    request->server->was_shut_down = true;
+}
+
+static void handle_cancel(Request *request) {
+    rpc_cancel(request->server, json_to_text(request->arena, json_get(request->params, "id")));
+}
+
+typedef struct {
+    const char *name;
+    void (*handle)(Request *request);
+} Method;
+
+static const Method REQUESTS[] = {
+    {"initialize", handle_initialize},
+    {"shutdown", handle_shutdown},
+    {"textDocument/codeLens", handle_code_lens},
+    {"textDocument/codeAction", handle_code_action},
+    {"textDocument/documentSymbol", handle_document_symbol},
+    {"workspace/symbol", handle_workspace_symbol},
+    {"workspace/executeCommand", handle_execute_command},
+    {"jtr/tree", handle_tree},
+    {"jtr/file", handle_file},
+    {"jtr/testsAt", handle_tests_at},
+    {"jtr/run", handle_run},
+    {"jtr/commandLine", handle_command_line},
+    {"jtr/debugConfigurations", handle_debug_configurations},
+    {"jtr/explain", handle_explain},
+    {0},
+};
+
+static const Method NOTIFICATIONS[] = {
+    {"initialized", handle_initialized},
+    {"$/cancelRequest", handle_cancel},
+    {"window/workDoneProgress/cancel", handle_progress_cancel},
+    {"textDocument/didOpen", handle_did_open},
+    {"textDocument/didChange", handle_did_change},
+    {"textDocument/didSave", handle_did_save},
+    {"textDocument/didClose", handle_did_close},
+    {"workspace/didChangeConfiguration", handle_did_change_configuration},
+    {"workspace/didChangeWatchedFiles", handle_did_change_watched_files},
+    {"workspace/didChangeWorkspaceFolders", handle_did_change_workspace_folders},
+    {0},
+};
+
+static const Method *find_method(const Method *methods, Str name) {
+    while (methods->name && !str_is(name, methods->name)) methods++;
+    return methods->name ? methods : NULL;
+}
+
+static void call(Request *request, const Method *method) {
+    const Json *params = request->params;
+    if (params && params->kind != JSON_OBJECT && params->kind != JSON_NULL &&
+        (params->kind != JSON_ARRAY || params->count > 0))
+        request_fail(request, RPC_INVALID_PARAMS, "\"params\" must be an object");
+    else
+        method->handle(request);
+}
+
+static void take_request(Request *request, Str name) {
+    Server *server = request->server;
+    const Method *method = find_method(REQUESTS, name);
+    bool is_first = str_is(name, "initialize");
+    if (server->phase == PHASE_NEW && !is_first)
+        request_fail(request, RPC_NOT_INITIALIZED, "\"initialize\" must come first");
+    else if (server->phase == PHASE_SHUT_DOWN)
+        request_fail(request, RPC_INVALID_REQUEST, "the server has been shut down");
+    else if (server->phase != PHASE_NEW && is_first)
+        request_fail(request, RPC_INVALID_REQUEST, "the server is already initialized");
+    else if (rpc_is_deferred(server, request->id))
+        request_fail(request, RPC_INVALID_REQUEST, "a request with this id is still open");
+    else if (!method)
+        request_fail(request, RPC_METHOD_NOT_FOUND, "unknown method: %.*s", STR_ARG(name));
+    else
+        call(request, method);
+
+    if (request->code)
+        rpc_refuse(server, request->id, request->code, request->message);
+    else if (!request->is_deferred)
+        rpc_answer(server, request->id, strbuf_str(request->result->out));
+}
+
+static void take_notification(Request *request, Str name) {
+    const Method *method = find_method(NOTIFICATIONS, name);
+    if (str_is(name, "exit")) server_stop(request->server);
+    if (!method || request->server->phase != PHASE_SERVING) return;
+    call(request, method);
+    if (!request->code) return;
+    rpc_log(request->server, MESSAGE_ERROR,
+            str_format(request->arena, "%s: %.*s", method->name, STR_ARG(request->message)));
+}
+
+static void take_response(Request *request, const Json *message) {
+    const Json *result = json_get(message, "result");
+    if (request->server->phase == PHASE_SERVING && result && result->kind == JSON_ARRAY &&
+        result->count == 1 && str_starts_with(request->id, S("\"workspace/configuration ")))
+        settings_apply(request->server, request->arena, &result->items[0]);
+}
+
+void methods_dispatch(Server *server, Arena *scratch, Str body) {
+    JsonResult parsed = json_parse(scratch, utf8_repair(scratch, body), JSON_STRICT);
+    if (!parsed.root) {
+        rpc_refuse(server, S(""), RPC_PARSE_ERROR, parsed.error.message);
+        return;
+    }
+    const Json *message = parsed.root;
+    const Json *id = json_get(message, "id");
+    const Json *method = json_get(message, "method");
+    bool has_id = id && (id->kind == JSON_NUMBER || id->kind == JSON_STRING);
+    StrBuf result = {.arena = scratch};
+    Request request = {.server = server,
+                       .arena = scratch,
+                       .id = has_id ? json_to_text(scratch, id) : S(""),
+                       .params = json_get(message, "params"),
+                       .result = &(JsonWriter){.out = &result}};
+    if (!method && id && (json_get(message, "result") || json_get(message, "error"))) {
+        take_response(&request, message);
+    } else if (!method || method->kind != JSON_STRING || (id && !has_id) ||
+               !str_is(json_string(json_get(message, "jsonrpc")), "2.0")) {
+        rpc_refuse(server, request.id, RPC_INVALID_REQUEST,
+                   S("a message needs \"jsonrpc\": \"2.0\", a string as its \"method\", and a "
+                     "number or a string if it has an \"id\""));
+    } else {
+        (has_id ? take_request : take_notification)(&request, method->string);
+    }
+}

@@ -1,0 +1,21 @@
+// Work-done progress.
+#pragma once
+
+#include "server/rpc.h"
+
+// The zero value shows nothing, and takes every call.
+typedef struct {
+    char token[128]; // as JSON
+} Progress;
+
+typedef struct {
+    const char *title;
+    const Json *token; // the client's; without one, the server makes its own if `is_unasked`
+    bool is_unasked;
+    bool is_cancellable; // such work also reports a percentage
+} ProgressOptions;
+
+void progress_begin(Server *server, Progress *progress, ProgressOptions options);
+// A negative percentage is left out.
+void progress_report(Server *server, const Progress *progress, Str message, double percentage);
+void progress_end(Server *server, Progress *progress, Str message);

@@ -1,0 +1,193 @@
+#include "server/rpc.h"
+
+#include "server/state.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { CONGESTION = 1 << 20 };
+
+void request_fail(Request *request, RpcCode code, const char *format, ...) {
+    if (request->code) return;
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof(text), format, arguments);
+    va_end(arguments);
+    request->code = code;
+    request->message = str_copy(request->arena, str_from(text));
+}
+
+static void expect(Request *request, const char *name, const char *what) {
+    request_fail(request, RPC_INVALID_PARAMS, "\"%s\" must be %s", name, what);
+}
+
+static const char *const KIND_NAMES[] = {
+    [JSON_NULL] = "null",       [JSON_BOOLEAN] = "true or false", [JSON_NUMBER] = "a number",
+    [JSON_STRING] = "a string", [JSON_ARRAY] = "an array",        [JSON_OBJECT] = "an object"};
+
+const Json *param_optional(Request *request, const Json *object, const char *name, JsonKind kind) {
+    const Json *value = json_get(object, name);
+    if (!value || value->kind == JSON_NULL) return NULL;
+    if (value->kind == kind) return value;
+    expect(request, name, KIND_NAMES[kind]);
+    return NULL;
+}
+
+const Json *param_required(Request *request, const Json *object, const char *name, JsonKind kind) {
+    const Json *value = param_optional(request, object, name, kind);
+    if (!value) expect(request, name, KIND_NAMES[kind]);
+    return value;
+}
+
+Str param_string(Request *request, const Json *object, const char *name) {
+    return json_string(param_required(request, object, name, JSON_STRING));
+}
+
+uint32_t param_count(Request *request, const Json *object, const char *name) {
+    double number = json_number(json_get(object, name), -1);
+    // Some clients say "the end of the line" with the largest number that they have.
+    if (number >= 0 && number == floor(number))
+        return number < INT32_MAX ? (uint32_t)number : INT32_MAX;
+    expect(request, name, "a whole number from 0 up");
+    return 0;
+}
+
+TextPosition param_position(Request *request, const Json *object, const char *name) {
+    const Json *position = param_required(request, object, name, JSON_OBJECT);
+    uint32_t line = param_count(request, position, "line");
+    return (TextPosition){line, param_count(request, position, "character")};
+}
+
+StrList param_strings(Request *request, const Json *object, const char *name) {
+    const Json *array = param_optional(request, object, name, JSON_ARRAY);
+    StrList strings = {0};
+    for (size_t i = 0; array && i < array->count; i++) {
+        if (array->items[i].kind != JSON_STRING) expect(request, name, "an array of strings");
+        array_push(request->arena, &strings, json_string(&array->items[i]));
+    }
+    return strings;
+}
+
+struct Deferred {
+    Server *server;
+    void (*cancel)(void *context);
+    void *context;
+};
+
+Deferred *request_defer(Request *request, void (*cancel)(void *context), void *context) {
+    request->is_deferred = true;
+    Deferred *deferred = table_add(&request->server->deferred, request->id, sizeof(Deferred));
+    *deferred = (Deferred){request->server, cancel, context};
+    return deferred;
+}
+
+void deferred_answer(Deferred *deferred, Str result) {
+    rpc_answer(deferred->server, table_key(deferred), result);
+    table_remove(&deferred->server->deferred, deferred);
+}
+
+void deferred_cancelled(Deferred *deferred) {
+    rpc_refuse(deferred->server, table_key(deferred), RPC_CANCELLED, S("the request was cancelled"));
+    table_remove(&deferred->server->deferred, deferred);
+}
+
+bool rpc_is_deferred(const Server *server, Str id) {
+    return table_get(&server->deferred, id) != NULL;
+}
+
+void rpc_cancel(Server *server, Str id) {
+    const Deferred *deferred = table_get(&server->deferred, id);
+    if (deferred) deferred->cancel(deferred->context);
+}
+
+void rpc_cancel_all(Server *server) {
+    Arena scratch = {0};
+    RecordList all = table_records(&scratch, &server->deferred);
+    for (size_t i = 0; i < all.count; i++) rpc_cancel(server, table_key(all.items[i]));
+    arena_free(&scratch);
+}
+
+JsonWriter *object_begin(Arena *arena) {
+    JsonWriter *json = arena_new(arena, JsonWriter);
+    json->out = arena_new(arena, StrBuf);
+    json->out->arena = arena;
+    json_open_object(json, NULL);
+    return json;
+}
+
+Str object_end(JsonWriter *json) {
+    json_close_object(json);
+    return strbuf_str(json->out);
+}
+
+const Json *json_at(const Json *object, const char *path) {
+    for (Str rest = str_from(path); rest.len > 0;) object = json_get_str(object, str_cut(&rest, '.'));
+    return object;
+}
+
+typedef struct {
+    Str id;
+    const char *method;
+    const char *key; // of the payload
+    Str payload;
+} Envelope;
+
+static void send_message(Server *server, Envelope envelope) {
+    Arena scratch = {0};
+    JsonWriter *json = object_begin(&scratch);
+    json_write_string(json, "jsonrpc", S("2.0"));
+    if (envelope.id.len > 0) json_write_raw(json, "id", envelope.id);
+    if (envelope.method) json_write_string(json, "method", str_from(envelope.method));
+    if (envelope.payload.len > 0) json_write_raw(json, envelope.key, envelope.payload);
+    Str body = object_end(json);
+    stdio_link_write(server->link, str_format(&scratch, "Content-Length: %zu\r\n\r\n", body.len),
+                     body);
+    arena_free(&scratch);
+    if (rpc_is_congested(server)) run_group_pause(&server->run_group, true);
+}
+
+void rpc_answer(Server *server, Str id, Str result) {
+    send_message(server, (Envelope){id, NULL, "result", result.len > 0 ? result : S("null")});
+}
+
+void rpc_refuse(Server *server, Str id, RpcCode code, Str message) {
+    Arena scratch = {0};
+    JsonWriter *json = object_begin(&scratch);
+    json_write_number(json, "code", code);
+    json_write_string(json, "message", message);
+    send_message(server, (Envelope){id.len > 0 ? id : S("null"), NULL, "error", object_end(json)});
+    arena_free(&scratch);
+}
+
+void rpc_notify(Server *server, const char *method, Str params) {
+    send_message(server, (Envelope){S(""), method, "params", params});
+}
+
+void rpc_ask(Server *server, const char *method, Str params) {
+    char id[128];
+    (void)snprintf(id, sizeof(id), "\"%s %zu\"", method, ++server->questions);
+    send_message(server, (Envelope){str_from(id), method, "params", params});
+}
+
+static void send_text(Server *server, const char *method, MessageType type, Str text) {
+    Arena scratch = {0};
+    JsonWriter *json = object_begin(&scratch);
+    json_write_number(json, "type", type);
+    json_write_string(json, "message", text);
+    rpc_notify(server, method, object_end(json));
+    arena_free(&scratch);
+}
+
+void rpc_show(Server *server, MessageType type, Str text) {
+    send_text(server, "window/showMessage", type, text);
+}
+
+void rpc_log(Server *server, MessageType type, Str text) {
+    send_text(server, "window/logMessage", type, text);
+}
+
+bool rpc_is_congested(const Server *server) {
+    return stdio_link_backlog(server->link) > CONGESTION;
+}

@@ -1,0 +1,28 @@
+// A run's events on their way to the client, in batches: as `jtr/runEvents`, or as a log.
+#pragma once
+
+#include "front/catalog.h"
+#include "plan/selection.h"
+#include "server/wire.h"
+
+// Start one with {.server, .spelling, .run_id}. It must not move afterwards.
+typedef struct {
+    Server *server;
+    Spelling spelling;
+    Str run_id; // as JSON; empty for a log
+    Arena arena;
+    StrBuf batch;
+} RunFeed;
+
+// The tests that are expected to run, and are not hidden.
+void run_feed_queue(RunFeed *feed, Arena *scratch, Str path, StrList ids);
+// `catalog` may be NULL for an event that concerns no test.
+void run_feed_add(RunFeed *feed, Arena *scratch, const Event *event, Catalog *catalog,
+                  bool is_setup_error);
+// As an event, or as the answer to `jtr/run`.
+Str run_feed_json(const RunFeed *feed, Arena *out, const Event *event);
+// Also releases the feed's memory.
+void run_feed_flush(RunFeed *feed);
+
+// "1 failed, 2 passed".
+Str totals_summary(Arena *out, const RunTotals *totals);

@@ -1,0 +1,13 @@
+// The runs that are under way.
+#pragma once
+
+#include "server/state.h"
+
+// For a command: the request is answered at once, and the user is told how the run went.
+void runs_start_for_user(Request *request, const Json *selection);
+void runs_cancel_all(Server *server);
+// Sends the events and the progress that have piled up.
+void runs_flush(Server *server, Arena *scratch);
+
+void handle_run(Request *request);
+void handle_progress_cancel(Request *request);

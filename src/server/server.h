@@ -1,0 +1,12 @@
+// `jtr serve`. docs/protocol.md describes what it says.
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    bool was_shut_down; // by the request, before it ended
+    Error error;        // it could not start
+} ServerEnd;
+
+// Serves standard input and output until the client leaves.
+ServerEnd server_serve(void);

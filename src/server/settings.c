@@ -1,0 +1,76 @@
+#include "server/settings.h"
+
+#include "os/thread.h"
+#include "server/diagnostics.h"
+#include "server/folders.h"
+#include "server/lenses.h"
+
+enum { MOST_JOBS = 4096 };
+
+static void read_lenses(Request *check, ServerSettings *settings) {
+    StrList names = param_strings(check, settings->values, "codeLens");
+    bool is_given = param_optional(check, settings->values, "codeLens", JSON_ARRAY) != NULL;
+    settings->has_lens[ACTION_RUN] = settings->has_lens[ACTION_DEBUG] = !is_given;
+    for (size_t i = 0; i < names.count; i++) {
+        Action action = 0;
+        while (action < ACTION_COUNT && !str_is(names.items[i], action_names[action].setting))
+            action++;
+        if (action < ACTION_COUNT)
+            settings->has_lens[action] = true;
+        else
+            request_fail(check, RPC_INVALID_PARAMS, "\"codeLens\" has no lens \"%.*s\"",
+                         STR_ARG(names.items[i]));
+    }
+}
+
+void settings_apply(Server *server, Arena *scratch, const Json *values) {
+    ServerSettings *settings = &server->settings;
+    settings_free(settings);
+    Str text = json_to_text(&settings->arena, values);
+    settings->values = json_parse(&settings->arena, text, JSON_STRICT).root;
+
+    Request check = {.server = server, .arena = scratch};
+    read_lenses(&check, settings);
+    const Json *diagnostics = param_optional(&check, values, "diagnostics", JSON_BOOLEAN);
+    settings->has_diagnostics = !diagnostics || diagnostics->boolean;
+    if (param_optional(&check, values, "jobs", JSON_NUMBER))
+        settings->jobs = param_count(&check, values, "jobs");
+    if (settings->jobs > MOST_JOBS) settings->jobs = MOST_JOBS;
+    (void)param_optional(&check, values, "config", JSON_OBJECT);
+    (void)param_optional(&check, values, "folders", JSON_ARRAY);
+    if (check.code)
+        rpc_show(server, MESSAGE_WARNING, str_concat(scratch, S("jtr settings: "), check.message));
+
+    run_group_set_limit(&server->run_group,
+                        settings->jobs ? settings->jobs : (unsigned)os_core_count());
+    folders_configure(server, scratch);
+    diagnostics_touch_all(server, scratch);
+    server->lenses_are_stale |= table_count(&server->documents) > 0;
+    server_flush_soon(server);
+}
+
+Str settings_config(const Server *server, Arena *out, Str folder) {
+    const Json *config = json_get(server->settings.values, "config");
+    const Json *folders = json_get(server->settings.values, "folders");
+    for (size_t i = 0; folders && i < folders->count; i++) {
+        Str uri = json_string(json_get(&folders->items[i], "uri"));
+        if (str_eq(real_path_of_uri(out, uri), folder)) config = json_get(&folders->items[i], "config");
+    }
+    bool is_given = config && config->kind == JSON_OBJECT && config->count > 0;
+    return is_given ? json_to_text(out, config) : S("");
+}
+
+void settings_free(ServerSettings *settings) {
+    arena_free(&settings->arena);
+    *settings = (ServerSettings){0};
+}
+
+void handle_did_change_configuration(Request *request) {
+    Server *server = request->server;
+    const Json *values = param_optional(request, request->params, "settings", JSON_OBJECT);
+    const Json *section = json_get(values, "jtr");
+    if (values)
+        settings_apply(server, request->arena, section ? section : values);
+    else if (server->client.answers_configuration && !request->code)
+        rpc_ask(server, "workspace/configuration", S("{\"items\":[{\"section\":\"jtr\"}]}"));
+}

@@ -1,0 +1,22 @@
+// The client's settings.
+#pragma once
+
+#include "server/rpc.h"
+
+typedef enum { ACTION_RUN, ACTION_DEBUG, ACTION_UPDATE_SNAPSHOTS, ACTION_COUNT } Action;
+
+typedef struct {
+    Arena arena;
+    const Json *values;
+    bool has_lens[ACTION_COUNT];
+    bool has_diagnostics;
+    unsigned jobs; // 0 when it is not set
+} ServerSettings;
+
+// Replaces all settings. What makes no sense is said to the user, and left at its default.
+void settings_apply(Server *server, Arena *scratch, const Json *values);
+// The overrides of jtr.json for a real folder, as JSON; empty when there are none.
+Str settings_config(const Server *server, Arena *out, Str folder);
+void settings_free(ServerSettings *settings);
+
+void handle_did_change_configuration(Request *request);

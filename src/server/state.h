@@ -1,0 +1,78 @@
+// All that the server knows. Only its loop touches it.
+#pragma once
+
+#include "base/table.h"
+#include "os/overlay.h"
+#include "os/pool.h"
+#include "os/stdio_link.h"
+#include "run/run.h"
+#include "server/progress.h"
+#include "server/rpc.h"
+#include "server/settings.h"
+
+typedef enum {
+    PHASE_NEW,
+    PHASE_SERVING,
+    PHASE_SHUT_DOWN, // only `exit` is left to come
+    PHASE_STOPPING,
+} Phase;
+
+// What `initialize` said.
+typedef struct {
+    Encoding encoding;
+    bool is_trusted;
+    bool has_own_commands;
+    bool wants_run_events;
+    bool is_watcher; // in place of the server
+    bool can_watch;
+    bool shows_progress;
+    bool refreshes_lenses;
+    bool has_action_literals;
+    bool has_symbol_trees;
+    bool answers_configuration;
+    uv_pid_t process; // 0 when there is none to follow
+} Client;
+
+struct Server {
+    uv_loop_t *loop;
+    WorkPool *pool;
+    StdioLink *link;
+    Phase phase;
+    bool was_shut_down;
+    Client client;
+    ServerSettings settings;
+
+    Table deferred; // rpc.c, by id
+    size_t questions;
+    size_t progress_tokens;
+
+    Table documents; // documents.c, by the path as the client spells it
+    Overlay *overlay;
+    bool lenses_are_stale;
+
+    Table folders; // folders.c, by real path
+    Table shown_warnings;
+    bool has_registered_watcher;
+
+    bool has_tree_subscriber; // tree.c
+    Table unsent_files;
+    Table sent_files;
+    Table scan_waiters;
+    Progress scan_progress;
+
+    Table marked_files; // diagnostics.c, by real path
+
+    RunGroup run_group; // runs.c
+    Table runs;
+    size_t run_count;
+    size_t open_tasks; // plans and runs, which must end before the server can
+    Arena last_run_arena;
+    Str last_run; // its Selection, as JSON
+
+    uv_timer_t flush_timer;
+};
+
+// Has all that waits to be sent go out soon, and together.
+void server_flush_soon(Server *server);
+// Ends all runs, and then the loop.
+void server_stop(Server *server);

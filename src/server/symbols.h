@@ -1,0 +1,11 @@
+// Suites and tests as symbols.
+#pragma once
+
+#include "discover/tree.h"
+#include "server/rpc.h"
+
+// The title on one line; never blank, which clients refuse.
+Str symbol_name(Arena *out, const TestNode *node);
+
+void handle_document_symbol(Request *request);
+void handle_workspace_symbol(Request *request);

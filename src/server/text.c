@@ -1,0 +1,125 @@
+#include "server/text.h"
+
+#include "base/utf8.h"
+#include "front/diff.h"
+
+static bool is_line_break(char byte) {
+    return byte == '\n' || byte == '\r';
+}
+
+static size_t find_line_break(Str text, size_t at) {
+    while (at < text.len && !is_line_break(text.ptr[at])) at++;
+    return at;
+}
+
+// STR_NOT_FOUND on the last line. `has_returns` is false when a quicker search will do.
+static size_t next_line(Str text, size_t at, bool has_returns) {
+    at = has_returns ? find_line_break(text, at) : str_find(text, S("\n"), at);
+    if (at >= text.len) return STR_NOT_FOUND;
+    return at + (str_starts_with(str_skip(text, at), S("\r\n")) ? 2 : 1);
+}
+
+size_t text_offset(Str text, TextPosition position, Encoding encoding) {
+    bool has_returns = str_contains(text, S("\r"));
+    size_t start = 0;
+    for (uint32_t line = 0; line < position.line; line++) {
+        start = next_line(text, start, has_returns);
+        if (start == STR_NOT_FOUND) return text.len;
+    }
+    Str line = str_slice(text, start, find_line_break(text, start));
+    if (encoding == ENCODING_UTF16) return start + utf16_offset(line, position.character);
+    size_t column = str_slice(line, 0, position.character).len;
+    while (column > 0 && column < line.len && (line.ptr[column] & 0xC0) == 0x80) column--;
+    return start + column;
+}
+
+TextPosition text_position(Str text, size_t offset, Encoding encoding) {
+    bool has_returns = str_contains(text, S("\r"));
+    TextPosition position = {0};
+    size_t start = 0;
+    for (size_t next; (next = next_line(text, start, has_returns)) <= offset; start = next)
+        position.line++;
+    Str head = str_slice(text, start, offset);
+    position.character = (uint32_t)(encoding == ENCODING_UTF16 ? utf16_length(head) : head.len);
+    return position;
+}
+
+static bool is_blank(char byte) {
+    return byte == ' ' || byte == '\t';
+}
+
+size_t text_line_end(Str text, size_t offset) {
+    size_t end = find_line_break(text, offset);
+    while (end > offset && is_blank(text.ptr[end - 1])) end--;
+    return end;
+}
+
+size_t text_skip_blanks(Str text, size_t offset) {
+    while (offset < text.len && is_blank(text.ptr[offset])) offset++;
+    return offset;
+}
+
+struct TextChange {
+    Str before;
+    Str after;
+    DiffLineList lines;
+};
+
+TextChange *text_change_new(Arena *arena, Str before, Str after) {
+    TextChange *change = arena_new(arena, TextChange);
+    *change = (TextChange){before, after, diff_lines(arena, before, after)};
+    return change;
+}
+
+// The lines from `first` up to the next one that both texts have, which replace one another.
+typedef struct {
+    size_t first;
+    size_t after_offset; // where the added ones start
+} Block;
+
+// `tail` is the rest of the place's line, which is `row` lines into the block.
+static size_t follow_into_block(const TextChange *change, Block block, size_t row, Str tail,
+                                size_t column) {
+    size_t start = block.after_offset;
+    size_t fallback = text_skip_blanks(change->after, start);
+    size_t found = STR_NOT_FOUND;
+    size_t added = 0;
+    for (size_t i = block.first; i < change->lines.count; i++) {
+        DiffLine line = change->lines.items[i];
+        if (line.kind == DIFF_SAME) break;
+        if (line.kind == DIFF_REMOVED) continue;
+        size_t at = tail.len > 0 ? str_find(line.text, tail, 0) : STR_NOT_FOUND;
+        if (at != STR_NOT_FOUND && (found == STR_NOT_FOUND || added <= row)) found = start + at;
+        if (added <= row)
+            fallback = text_skip_blanks(change->after, start + (column < line.text.len ? column : 0));
+        start += line.text.len + 1;
+        added++;
+    }
+    return found != STR_NOT_FOUND ? found : fallback;
+}
+
+static size_t follow(const TextChange *change, size_t offset) {
+    size_t before = 0;
+    size_t after = 0;
+    Block block = {0};
+    for (size_t i = 0; i < change->lines.count; i++) {
+        DiffLine line = change->lines.items[i];
+        if (line.kind != DIFF_ADDED && offset <= before + line.text.len) {
+            size_t column = offset - before;
+            if (line.kind == DIFF_SAME) return after + column;
+            Str tail = str_trim(str_skip(line.text, column));
+            return follow_into_block(change, block, i - block.first, tail, column);
+        }
+        if (line.kind != DIFF_ADDED) before += line.text.len + 1;
+        if (line.kind != DIFF_REMOVED) after += line.text.len + 1;
+        if (line.kind == DIFF_SAME) block = (Block){i + 1, after};
+    }
+    return after;
+}
+
+size_t text_change_follow(const TextChange *change, size_t offset) {
+    Str text = change->after;
+    size_t moved = str_slice(text, 0, follow(change, offset)).len;
+    while (moved > 0 && moved < text.len && (text.ptr[moved] & 0xC0) == 0x80) moved--;
+    return moved;
+}

@@ -1,0 +1,27 @@
+// Places in a document's text, as LSP counts them, and where they end up after edits.
+#pragma once
+
+#include "base/str.h"
+
+typedef enum { ENCODING_UTF16, ENCODING_UTF8 } Encoding;
+
+// Both count from 0.
+typedef struct {
+    uint32_t line;
+    uint32_t character;
+} TextPosition;
+
+// A place past the end of its line, or of the text, is that end.
+size_t text_offset(Str text, TextPosition position, Encoding encoding);
+TextPosition text_position(Str text, size_t offset, Encoding encoding);
+// Where the line's code ends: before its line break and any spaces, but not before `offset`.
+size_t text_line_end(Str text, size_t offset);
+// The first offset from `offset` on that is no space or tab.
+size_t text_skip_blanks(Str text, size_t offset);
+
+// Follows places from one version of a text to another.
+typedef struct TextChange TextChange;
+
+TextChange *text_change_new(Arena *arena, Str before, Str after);
+// A place whose line is gone goes to the line that took its position.
+size_t text_change_follow(const TextChange *change, size_t offset);
