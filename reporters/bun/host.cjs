@@ -34,10 +34,16 @@ let hasRunAll = false;
 async function answer({ kind, file }) {
   if (kind === 'last' || !tests.hasArrival) await inspector?.evaluate('0');
   tests.catchUp(file);
-  hasRunAll = kind === 'last';
   const { mayRun, place } = tests.admit();
   for (const output of outputs) output.place = place ?? { file };
   inspector?.evaluate(`globalThis[Symbol.for('${RESUME}')](${mayRun})`);
+}
+
+/** A result waits for its test's output, and an exit for the results of the tests that ended. */
+function sendResults() {
+  const openTests = hasRunAll ? 0 : Math.max(...outputs.map((output) => output.openTests));
+  if (openTests <= tests.runningCount) tests.sendReady();
+  if ((exit || hasRunAll) && tests.runningCount <= openTests) writeFileSync(EXIT_PERMIT, '');
 }
 
 /** A question counts once it has come through both streams, and so has all the text before it. */
@@ -48,13 +54,13 @@ async function advance() {
       exit = question;
     } else {
       isAnswering = true;
+      hasRunAll = question.kind === 'last';
+      sendResults();
       await answer(question);
       isAnswering = false;
     }
   }
-  const openTests = Math.max(...outputs.map((output) => output.openTests));
-  if (openTests <= tests.runningCount) tests.sendReady();
-  if (exit && tests.runningCount <= openTests) writeFileSync(EXIT_PERMIT, '');
+  sendResults();
 }
 
 /** @param {import('node:net').Socket} socket */

@@ -41,6 +41,11 @@ function ask(kind) {
   });
 }
 
+/** Blocks until the host has every result. It needs no event loop. */
+function waitForPermit() {
+  for (let ms = 0; ms < EXIT_PATIENCE_MS && !existsSync(EXIT_PERMIT); ms++) sleepSync(1);
+}
+
 /** Bun's own report shares stderr with the tests. @param {any} owner @param {string} method */
 function markAsOutput(owner, method) {
   const original = owner[method];
@@ -63,10 +68,13 @@ beforeEach(async () => {
   if (!(await ask('test'))) throw new Error('jtr left this test out: it was not picked.');
 }, NO_TIMEOUT_MS);
 afterEach(() => tell({ kind: 'done' }));
-afterAll(() => ask('last'), NO_TIMEOUT_MS);
+afterAll(() => {
+  const answer = ask('last');
+  waitForPermit(); // Bun does not await this hook if the last file failed to load
+  return answer;
+}, NO_TIMEOUT_MS);
 
-// The event loop has stopped by now, so the answer comes as a file.
 process.on('exit', (code) => {
   tell({ kind: 'exit', file: bun.main, error: describeExit(code) });
-  for (let ms = 0; ms < EXIT_PATIENCE_MS && !existsSync(EXIT_PERMIT); ms++) sleepSync(1);
+  waitForPermit();
 });

@@ -1,0 +1,29 @@
+#include "project/workspace_testing.h"
+
+static void a_task_narrows_the_files(void **state) {
+    given(state, "deno.jsonc",
+          "\xEF\xBB\xBF{ // tasks\r\n\"tasks\": {\"test\": \"deno test -R=. --watch src "
+          "--ignore=src/old,src/[id]\",},}",
+          "src/a_test.ts", "");
+    assert_string_equal(
+        tests_among(state,
+                    "src/a_test.ts src/old/b_test.ts src/[id]/c_test.ts src/i/test.js d_test.ts"),
+        "src/a_test.ts src/i/test.js");
+    assert_string_equal(launch_of(state, "src/a_test.ts"),
+                        "--allow-read=. --ignore=src/old,src/[id]");
+}
+
+static void a_package_for_node_keeps_its_tests(void **state) {
+    given(state, "package.json", "{}", "deno.json", "{\"name\":\"@co/published\"}");
+    assert_string_equal(owner_of(state, "a.test.js < node:test"), "node .");
+    given(state, "deno.json", "{}");
+    assert_string_equal(owner_of(state, "a.test.js < node:test"), "deno . deno.json");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        workspace_test(a_task_narrows_the_files),
+        workspace_test(a_package_for_node_keeps_its_tests),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
