@@ -1,10 +1,10 @@
 #include "project/workspace_testing.h"
 
 static void a_task_narrows_the_files(void **state) {
-    given(state, "deno.jsonc",
+    const char *config =
           "\xEF\xBB\xBF{ // tasks\r\n\"tasks\": {\"test\": \"deno test -R=. --watch src "
-          "--ignore=src/old,src/[id]\",},}",
-          "src/a_test.ts", "");
+          "--ignore=src/old,src/[id]\",},}";
+    given(state, "deno.jsonc", config, "src/a_test.ts", "");
     assert_string_equal(
         tests_among(state,
                     "src/a_test.ts src/old/b_test.ts src/[id]/c_test.ts src/i/test.js d_test.ts"),
