@@ -157,7 +157,7 @@ static void serve(void *context, size_t worker) {
 
 ServerEnd server_serve(void) {
     Session session = {
-        .end.error = {ERROR_IO, S("cannot start: the system has no thread or descriptor left"), {0}}};
+        .end.error = {.code = ERROR_IO, .message = S("cannot start: the system has no thread or descriptor left")}};
     // The loop reads open files itself, so it needs a worker's stack.
     os_run_workers(1, serve, &session);
     return session.end;
