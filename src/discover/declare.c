@@ -272,6 +272,7 @@ static void add_rows(Eval *eval, Declaration *declaration) {
         .version = collector->assignment.version,
         .title = declaration->title,
         .table = declarer->table,
+        .value_width = collector->assignment.title_value_width,
         .index_known = !declarer->is_shuffled,
         .is_tagged = declarer->is_tagged,
         .is_for = declarer->table_modifier->effect == MODIFIER_FOR,

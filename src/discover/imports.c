@@ -37,13 +37,12 @@ static const Framework *marked_framework(const Source *source) {
     return NULL;
 }
 
-static const Framework *directly_imported(const Source *source) {
+static bool imports_any_framework(const Source *source) {
     const StrList *imports = &source->document->outline.imports;
     for (size_t i = 0; i < imports->count; i++) {
-        const Framework *framework = framework_of_module(imports->items[i]);
-        if (framework) return framework;
+        if (framework_of_module(imports->items[i])) return true;
     }
-    return marked_framework(source);
+    return marked_framework(source) != NULL;
 }
 
 static bool is_test_function(Str name) {
@@ -107,38 +106,71 @@ static bool calls_test_function(const Source *source) {
 bool source_mentions_tests(Source *source) {
     if (source->mentions_tests == 0) {
         source->mentions_tests =
-            source->document && (directly_imported(source) || calls_test_function(source)) ? 1 : -1;
+            source->document && (imports_any_framework(source) || calls_test_function(source)) ? 1
+                                                                                               : -1;
     }
     return source->mentions_tests > 0;
 }
 
-// Whether the statement that imports `specifier` also names a test function.
-static bool imports_test_function(const Source *source, Str specifier) {
+// From the start of its top-level statement up to the specifier.
+static Str import_statement(const Source *source, Str specifier) {
     const Document *document = source->document;
     uint32_t offset = (uint32_t)(specifier.ptr - source->text.ptr);
     uint32_t start = 0;
     const Block *root = &document->outline.root;
     for (size_t i = 0; i < root->statements.count && root->statements.items[i] < offset; i++)
         start = root->statements.items[i];
-    if (str_starts_with(str_skip(source->text, start), S("export *"))) return true;
-    size_t end = document_first_mention(document, offset);
+    return str_slice(source->text, start, offset);
+}
+
+static bool imports_test_function(const Source *source, Str specifier) {
+    const Document *document = source->document;
+    Str statement = import_statement(source, specifier);
+    if (statement.len == 0) return false;
+    if (str_starts_with(statement, S("export *"))) return true;
+    uint32_t start = (uint32_t)(statement.ptr - source->text.ptr);
+    size_t end = document_first_mention(document, start + (uint32_t)statement.len);
     for (size_t i = document_first_mention(document, start); i < end; i++) {
-        if (is_test_function(name_of(source, document->outline.mentions.items[i]))) return true;
+        Mention mention = document->outline.mentions.items[i];
+        if (!mention.is_called && is_test_function(name_of(source, mention))) return true;
     }
     return false;
 }
 
+static bool imports_any_test_function(const Source *source) {
+    const StrList *imports = &source->document->outline.imports;
+    for (size_t i = 0; i < imports->count; i++) {
+        if (imports_test_function(source, imports->items[i])) return true;
+    }
+    return false;
+}
+
+// A file may borrow `mock` or `expect` from a framework whose tests it does not declare.
+static bool only_borrows_from(const Source *source, const Framework *framework, Str specifier) {
+    Str statement = import_statement(source, specifier);
+    if (!str_contains(statement, S("{")) || imports_test_function(source, specifier)) return false;
+    if (imports_any_test_function(source)) return true;
+    return framework->api && !framework->api->has_globals && calls_test_function(source);
+}
+
 static const Framework *find_imported(Sources *sources, Source *source, int *budget) {
     if (!source || !source->document || (*budget)-- <= 0) return NULL;
-    const Framework *framework = directly_imported(source);
     const StrList *imports = &source->document->outline.imports;
+    const Framework *lender = NULL;
+    for (size_t i = 0; i < imports->count; i++) {
+        const Framework *framework = framework_of_module(imports->items[i]);
+        if (!framework) continue;
+        if (!only_borrows_from(source, framework, imports->items[i])) return framework;
+        if (!lender && imports_any_test_function(source)) lender = framework;
+    }
+    const Framework *framework = marked_framework(source);
     for (size_t i = 0; !framework && i < imports->count; i++) {
         if (!imports_test_function(source, imports->items[i])) continue;
         Source *helper =
             sources_import(sources, sources_resolve(sources, source->path, imports->items[i]));
         framework = find_imported(sources, helper, budget);
     }
-    return framework;
+    return framework ? framework : lender;
 }
 
 const Framework *imported_framework(Sources *sources, Source *source) {

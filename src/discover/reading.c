@@ -84,10 +84,11 @@ static uint64_t digest_of(const FileReader *reader, Assignment assignment) {
     StrBuf text = {.arena = scratch};
     Version version = assignment.version;
     strbuf_format(&text, "%s %d.%d.%d %d %d\n%.*s\n%s\n%s", project->framework->name, version.major,
-                  version.minor, version.patch, assignment.may_be_helper, project->exports_are_tests,
-                  STR_ARG(workspace_root(reader->workspace)),
+                  version.minor, version.patch, assignment.may_be_helper,
+                  project->exports_are_tests, STR_ARG(workspace_root(reader->workspace)),
                   str_to_c(scratch, str_join(scratch, assignment.test_names, S(" "))),
                   str_to_c(scratch, str_join(scratch, assignment.suite_names, S(" "))));
+    strbuf_format(&text, "\n%zu", assignment.title_value_width);
     add_problems(&text, assignment.problems);
     add_problems(&text, project->problems);
     return str_hash(strbuf_str(&text));
@@ -115,8 +116,10 @@ Reading reading_make(FileReader *reader, Str path) {
     Assignment assignment = workspace_assign(reader->workspace, scratch, path, reading.imported);
     reading.assignment = digest_of(reader, assignment);
     StrList dependencies = {0};
-    const TestFile *file = discover_assigned(&reading.arena, scratch, reader->sources, source,
-                                             assignment, workspace_root(reader->workspace), &dependencies).file;
+    const TestFile *file =
+        discover_assigned(&reading.arena, scratch, reader->sources, source, assignment,
+                          workspace_root(reader->workspace), &dependencies)
+            .file;
     if (file && source->error.code != ERROR_ABSENT)
         reading.file = without_workspace(&reading.arena, file);
     else

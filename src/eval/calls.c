@@ -86,6 +86,8 @@ static Value wrapping(Eval *eval, Value result, const Call *call) {
 }
 
 Value call_unknown(Eval *eval, const Call *call) {
+    bool is_offered = call->is_statement && eval->hooks.unknown_call;
+    if (is_offered && eval->hooks.unknown_call(eval, call)) return eval_unknown(eval);
     eval->unknown_calls++;
     if (call->is_statement && !eval->first_unknown_call.path.len) {
         eval->first_unknown_call = eval_location(eval, eval_unknown(eval));

@@ -5,6 +5,8 @@
 #include "eval/sources.h"
 #include "eval/value.h"
 
+typedef struct Call Call;
+
 // Any hook may be NULL. One that returns false leaves the matter to the evaluator.
 typedef struct {
     void *context;
@@ -19,6 +21,8 @@ typedef struct {
     // Whether a module may declare something, judging by its text. With this hook set, calls into
     // other modules are put off until their result is needed.
     bool (*may_declare)(Source *source);
+    // Sees each call of something unknown whose result is not used. True if it dealt with it.
+    bool (*unknown_call)(Eval *eval, const Call *call);
     // Calling a method of this name on anything may declare something.
     const char *declaring_method;
     bool keeps_wrapped; // see Unknown.wrapped

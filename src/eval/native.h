@@ -4,13 +4,13 @@
 #include "eval/eval.h"
 #include "eval/source.h"
 
-typedef struct {
+struct Call {
     Object *callee;
     Value self;
     ValueList arguments; // may be lazy: read them with call_argument
     bool is_new;
     bool is_statement; // the result is not used
-} Call;
+};
 
 struct Native {
     const char *name;

@@ -39,10 +39,11 @@ typedef struct {
 
 typedef struct {
     Version version;
-    Str title;        // the template; may have holes (see HOLE_OPEN)
-    ValueList table;  // every row; those of a tagged template are objects keyed by its headings
-    size_t index;     // the row to title
-    bool index_known; // false when rows before it may be missing
+    Str title;          // the template; may have holes (see HOLE_OPEN)
+    ValueList table;    // every row; those of a tagged template are objects keyed by its headings
+    size_t index;       // the row to title
+    bool index_known;   // false when rows before it may be missing
+    size_t value_width; // where the config has long values cut; 0 for the default
     bool is_tagged;
     bool is_for;
     bool all_arrays;  // every row is an array, or unknown

@@ -33,9 +33,10 @@ typedef struct {
     PatternList exclude;
     PatternList filters; // a script's own narrowing, by paths among its arguments
     const char
-        *required_text; // that the file must contain; file_sets_fit leaves this to its caller
-    StrList extensions; // without dots
-    bool needs_import;  // it provides no globals, so another framework is a likelier owner
+        *required_text;       // that the file must contain; file_sets_fit leaves this to its caller
+    StrList extensions;       // without dots
+    size_t title_value_width; // see RowTitle.value_width
+    bool needs_import;        // it provides no globals, so another framework is a likelier owner
 } FileSet;
 
 typedef Array(FileSet *) FileSetList;

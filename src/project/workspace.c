@@ -114,6 +114,7 @@ Assignment workspace_assign(Workspace *workspace, Arena *out, Str path, const Fr
                             .problems = choice.setup ? choice.setup->problems : (ErrorList){0}};
     Assignment assignment = {
         .version = choice.setup->version,
+        .title_value_width = choice.fit.set ? choice.fit.set->title_value_width : 0,
         .may_be_helper = choice.setup->sign == SIGN_IMPORT && !name_looks_like_test(path),
         .test_names = overrides_strings(out, choice.overrides, "testFunctions"),
         .suite_names = overrides_strings(out, choice.overrides, "suiteFunctions"),

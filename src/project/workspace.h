@@ -32,9 +32,10 @@ bool workspace_is_candidate(Workspace *workspace, Str path);
 
 // What can change a tree belongs in the digest of discover/reading.c too.
 typedef struct {
-    const Project *project; // NULL when the file is not a test that jtr runs
-    Version version;        // of the framework that titles its tests
-    StrList test_names;     // further functions that the user's settings name as tests and suites
+    const Project *project;   // NULL when the file is not a test that jtr runs
+    Version version;          // of the framework that titles its tests
+    size_t title_value_width; // see RowTitle.value_width
+    StrList test_names;       // further functions that the user's settings name as tests and suites
     StrList suite_names;
     ErrorList problems; // of the file's sub-project, or of the config that left the file out
     bool may_be_helper; // only its import and its folder speak for it, so it must declare a test

@@ -80,12 +80,23 @@ static Str name_of(ConfigReader *reader, Value config) {
     return text.len ? text : path_name(reader->folder);
 }
 
+static size_t title_value_width(const Layers *layers) {
+    enum { UNLIMITED = 1 << 20 };
+    Value width =
+        version_is_below(layers->reader->version, 5, 0)
+            ? config_get(layers->reader, scalar(layers, "chaiConfig"), "truncateThreshold")
+            : scalar(layers, "taskTitleValueFormatTruncate");
+    if (width.kind != VALUE_NUMBER) return 0;
+    return width.number >= 1 && width.number < UNLIMITED ? (size_t)width.number : UNLIMITED;
+}
+
 static void add_project(const Layers *layers, Str root) {
     ConfigReader *reader = layers->reader;
     Str name = name_of(reader, layers->own);
     if (!patterns_select_project(reader, name)) return;
     FileSet *set = config_new_set(reader);
     set->name = str_copy(reader->arena, name);
+    set->title_value_width = title_value_width(layers);
     set->needs_import = value_truth(scalar(layers, "globals")) == TRUTH_NO && !reader->wrapper &&
                         !config_last_option(reader, "--globals").len;
     Value dir = scalar(layers, "dir");

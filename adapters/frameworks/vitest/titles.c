@@ -13,13 +13,14 @@
 
 #define PLACEHOLDERS "sdjifoOc%"
 
-enum { ROOM = 40, FULL_DEPTH = 10 };
+enum { DEFAULT_ROOM = 40, FULL_DEPTH = 10 };
 
 typedef struct {
     Eval *eval;
     Arena *scratch;
     Version version;
     RowValues values;
+    size_t room; // for one value
 } Titler;
 
 static bool uses_loupe(const Titler *titler) {
@@ -27,9 +28,9 @@ static bool uses_loupe(const Titler *titler) {
 }
 
 // An array or object that loupe could not fit is summed up instead.
-static Str display_with_loupe(Printer *printer, Value value) {
-    Str text = print_loupe(printer, value, ROOM);
-    if (utf16_length(text) < ROOM) return text;
+static Str display_with_loupe(Printer *printer, Value value, size_t room) {
+    Str text = print_loupe(printer, value, room);
+    if (utf16_length(text) < room) return text;
     if (value_is(value, OBJECT_ARRAY))
         return str_format(printer->arena, "[ Array(%zu) ]", printer_items(printer, value).count);
     if (value_is_callable(value) && str_is(printer_function_tag(printer, value), "Function"))
@@ -45,20 +46,20 @@ static Str display_with_loupe(Printer *printer, Value value) {
 }
 
 // Gives up depth first, and then entries.
-static Str display_with_pretty_format(Printer *printer, Value value) {
+static Str display_with_pretty_format(Printer *printer, Value value, size_t room) {
     PrettyStyle style = {.depth = FULL_DEPTH, .width = SIZE_MAX, .is_like_source = true};
     Str text = print_pretty(printer, value, style);
-    while (utf16_length(text) >= ROOM && style.depth > 1) {
+    while (utf16_length(text) >= room && style.depth > 1) {
         style.depth /= 2;
         text = print_pretty(printer, value, style);
     }
-    if (utf16_length(text) <= ROOM) return text;
+    if (utf16_length(text) <= room) return text;
     if (value.kind == VALUE_STRING)
-        return str_concat(printer->arena, print_shortened(printer, text, ROOM), S("'"));
+        return str_concat(printer->arena, print_shortened(printer, text, room), S("'"));
     size_t fitting = 0;
-    for (size_t too_wide = ROOM; fitting + 1 < too_wide;) {
+    for (size_t too_wide = room; fitting + 1 < too_wide;) {
         style.width = (fitting + too_wide) / 2;
-        if (utf16_length(print_pretty(printer, value, style)) <= ROOM)
+        if (utf16_length(print_pretty(printer, value, style)) <= room)
             fitting = style.width;
         else
             too_wide = style.width;
@@ -69,7 +70,7 @@ static Str display_with_pretty_format(Printer *printer, Value value) {
 
 static Str inspect(const Titler *titler, Printer *printer, Value value) {
     return uses_loupe(titler) ? print_loupe(printer, value, INFINITY)
-                              : display_with_pretty_format(printer, value);
+                              : display_with_pretty_format(printer, value, titler->room);
 }
 
 static bool is_data_object(Value value) {
@@ -158,11 +159,11 @@ static void fill_variable(const Titler *titler, Template *template) {
     Value value = look_up(titler, &printer, path, is_object);
     Str text;
     if (uses_loupe(titler))
-        text = display_with_loupe(&printer, value);
+        text = display_with_loupe(&printer, value, titler->room);
     else if (value.kind == VALUE_STRING)
-        text = print_shortened(&printer, value.string, ROOM);
+        text = print_shortened(&printer, value.string, titler->room);
     else
-        text = display_with_pretty_format(&printer, value);
+        text = display_with_pretty_format(&printer, value, titler->room);
     template_fill(template, length, &printer, text);
 }
 
@@ -217,7 +218,8 @@ static Str format_in_one_pass(const Titler *titler, Str title) {
 }
 
 static Str format_row(Eval *eval, Arena *scratch, const RowTitle *row) {
-    Titler titler = {eval, scratch, row->version, row_values(eval, scratch, row, true)};
+    Titler titler = {eval, scratch, row->version, row_values(eval, scratch, row, true),
+                     .room = row->value_width ? row->value_width : DEFAULT_ROOM};
     if (row->is_for && value_is_nullish(row_value(eval, row))) titler.values = (RowValues){0};
     Str title = add_signs(
         &titler, template_number_rows(eval, scratch, row, !version_is_below(row->version, 3, 1)));
