@@ -121,6 +121,25 @@ describe('launching', sideBySide, () => {
     await assertPasses(project, 1, { env: { NVM_DIR: join(project.home, 'nvm') } });
   });
 
+  test('goes through a wrapper that makes Jest’s config', async () => {
+    await using project = await createProject(
+      {
+        'package.json': scripts('react-scripts test'),
+        // The real one brings over a thousand packages. This starts Jest in the same way.
+        'node_modules/react-scripts/package.json': '{ "bin": { "react-scripts": "cli.js" } }',
+        'node_modules/react-scripts/cli.js': `
+          const [command, ...args] = process.argv.slice(2);
+          if (command !== 'test' || !args.includes('--watchAll=false')) process.exit(3);
+          const config = { rootDir: process.cwd(), roots: ['src'], globals: { WRAPPED: true } };
+          require('jest').run([...args, '--config', JSON.stringify(config)]);`,
+        'src/a.test.js': "test('is wrapped', () => expect(WRAPPED).toBe(true));",
+        'outside.test.js': "test('is not run', () => {});",
+      },
+      { toolkit: 'previous' },
+    );
+    await assertPasses(project, 1);
+  });
+
   test('listing 200 packages starts no process and runs no config', async () => {
     const files = { 'package.json': '{ "workspaces": ["p/*"] }' };
     const trap = `require('node:fs').writeFileSync(process.env.TRAP, '');`;

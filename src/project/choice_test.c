@@ -113,8 +113,8 @@ static void nx_projects_run_as_their_targets(void **state) {
           "jest.preset.js",
           "const preset = require('@nx/jest/preset').default; module.exports = { ...preset }",
           "apps/a/project.json",
-          "{\"targets\":{\"test\":{\"executor\":\"@nx/"
-          "jest:jest\",\"options\":{\"jestConfig\":\"{projectRoot}/jest.config.ts\"}}}}",
+          ("{\"targets\":{\"test\":{\"executor\":\"@nx/"
+           "jest:jest\",\"options\":{\"jestConfig\":\"{projectRoot}/jest.config.ts\"}}}}"),
           "apps/a/jest.config.ts", "export default { preset: '../../jest.preset.js' }",
           "apps/b/jest.config.ts", "export default { preset: '../../jest.preset.js' }");
     assert_string_equal(owner_of(state, "apps/a/src/x.spec.ts"), "jest . apps/a/jest.config.ts");

@@ -57,7 +57,7 @@ static void reads_env_files_as_people_save_them(void **state) {
     given(state, "package.json", "{\"scripts\":{\"test\":\"dotenv -- jest\"}}", ".env",
           ("\xEF\xBB\xBF"
            "A=1 # note\r\n# B=2\r\n\r\nexport C = 'x # y'\r\nD=\"a\\nb\r\nc\"\r\nno "
-           "value\r\nE=\r\nF=\"open"));
+           "value\r\nE=\rF=\"open"));
     assert_string_equal(launch_of(state, "a.test.js"), "A=1! C=x # y! D=a\nb\nc! E=! F=\"open!");
 }
 

@@ -89,13 +89,22 @@ static Str take_value(Arena *out, Str *rest) {
                          (str_starts_with(here, S("\\n")) || str_starts_with(here, S("\\r")));
         if (is_escape) {
             strbuf_add_byte(&value, rest->ptr[++at] == 'n' ? '\n' : '\r');
-        } else if (!str_starts_with(here, S("\r\n"))) {
+        } else {
             strbuf_add_byte(&value, here.ptr[0]);
         }
     }
     *rest = str_skip(*rest, end);
     str_cut(rest, '\n');
     return strbuf_str(&value);
+}
+
+static Str with_plain_line_ends(Arena *out, Str text) {
+    StrBuf plain = {.arena = out};
+    while (text.len) {
+        strbuf_add(&plain, str_cut(&text, '\r'));
+        if (!str_starts_with(text, S("\n"))) strbuf_add_byte(&plain, '\n');
+    }
+    return strbuf_str(&plain);
 }
 
 static bool is_key(Str key) {
@@ -111,7 +120,7 @@ bool environment_load(Arena *out, Environment *environment, Str path, Str origin
     FileResult file = environment->host->read_file(environment->host, out, path);
     if (file.error.code) return false;
     Environment before = *environment;
-    for (Str rest = str_without_bom(file.text); rest.len;) {
+    for (Str rest = with_plain_line_ends(out, str_without_bom(file.text)); rest.len;) {
         Str after_line = rest;
         Str line = str_cut(&after_line, '\n');
         size_t separator = str_find(line, S("="), 0);
