@@ -163,3 +163,33 @@ use_development_packages() {
     folder=$(npm_packages development .)
     if [[ -L node_modules || ! -e node_modules ]]; then ln -sfn "$folder/node_modules" node_modules; fi
 }
+
+install_chromium() {
+    if ! has apt-get || ((EUID != 0)); then
+        fail "the editor tests need Chromium. Install it (on Debian: apt-get install chromium), or set CHROMIUM to its path."
+    fi
+    mkdir -p "$JTR_TOOLS"
+    (
+        lock "$JTR_TOOLS/chromium.lock"
+        if has chromium; then exit; fi
+        echo "dev: installing Debian's chromium"
+        apt-get update -qq
+        DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
+            -o DPkg::Lock::Timeout=300 chromium fonts-dejavu-core procps
+    ) >&2 </dev/null
+}
+
+# Prints the path of a browser for the editor tests. conda-forge has no Chromium.
+chromium_path() {
+    local name
+    for name in "${CHROMIUM:-chromium}" chromium-browser google-chrome; do
+        if command -v "$name"; then return; fi
+        [[ -z ${CHROMIUM:-} ]] || fail "CHROMIUM is '$CHROMIUM', which is not a program."
+    done
+    install_chromium
+    command -v chromium
+}
+
+runtime() {
+    if [[ $1 == chromium ]]; then chromium_path; else program "$1"; fi
+}

@@ -20,7 +20,8 @@ export const sideBySide = { concurrency: availableParallelism() };
 // Anything else, such as NODE_TEST_CONTEXT, CI or FORCE_COLOR, would change what frameworks do.
 const INHERITED = /^(HOME|USER|LOGNAME|LANG|TMPDIR|JTR_PARSE|(A|L|UB)SAN_OPTIONS)$/;
 
-async function createEnvironment(home, node, runtimes) {
+/** The variables for programs under test, which keep their caches in `home`. */
+export async function createEnvironment(home, node = 24, runtimes = []) {
   const bin = join(home, 'bin');
   mkdirSync(bin);
   symlinkSync(await runtimePath(Number(node) === 24 ? 'node' : `node${node}`), join(bin, 'node'));

@@ -18,7 +18,7 @@ function install(kind, name) {
   return paths.get(key).then((line) => line.trim());
 }
 
-/** The executable of `node`, `node20`, `bun` or `deno`. */
+/** The executable of a program of .dev/programs.txt, or of `chromium`. */
 export const runtimePath = (name) => install('runtime', name);
 
 /** The node_modules folder of one of e2e/toolkits. */
