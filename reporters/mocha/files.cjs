@@ -53,7 +53,7 @@ function checkpoint(mocha) {
 }
 
 /**
- * @param {any} mocha @param {import('./progress.cjs').Progress} progress
+ * @param {any} mocha @param {InstanceType<typeof import('./progress.cjs').Progress>} progress
  * @param {() => Promise<void>} load loads `mocha.files`
  */
 async function loadEach(mocha, progress, load) {

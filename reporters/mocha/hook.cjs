@@ -22,7 +22,7 @@ const builtInReporters = Object.values(Mocha.reporters);
 const { loadFilesAsync, run } = Mocha.prototype;
 if (!loadFilesAsync) throw new Error('jtr needs Mocha 8 or newer.');
 
-/** @type {Progress | undefined} of the files that this process has loaded; a worker has many in turn */
+/** @type {InstanceType<typeof Progress> | undefined} a worker has one for each file, in turn */
 let progress;
 
 /** @param {unknown[]} args */

@@ -43,7 +43,7 @@ class Progress {
   #admitted = new Set();
   #undo;
 
-  /** @param {import('./tree.cjs').Tree} tree */
+  /** @param {InstanceType<typeof import('./tree.cjs').Tree>} tree */
   constructor(tree) {
     this.tree = tree;
     const onExit = (/** @type {number} */ code) => this.#onExit(code);

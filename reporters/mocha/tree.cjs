@@ -13,7 +13,7 @@ const { FileSelection, isRequested, placeOf } = require('../shared/request.cjs')
 const testsUnder = (suite) => [...suite.tests, ...suite.suites.flatMap(testsUnder)];
 
 class Tree {
-  /** @type {Map<string, FileSelection>} */
+  /** @type {Map<string, InstanceType<typeof FileSelection>>} */
   #selections = new Map();
   /** @type {WeakMap<object, Entry>} */
   #entries = new WeakMap();

@@ -22,9 +22,9 @@ function fileOf({ location, stack = '' }) {
 
 module.exports = class JtrReporter {
   #catalog = new Catalog();
-  /** @type {FileRun[]} */
+  /** @type {InstanceType<typeof FileRun>[]} */
   #runs = [];
-  /** @type {Map<any, FileRun>} */
+  /** @type {Map<any, InstanceType<typeof FileRun>>} */
   #runOfTest = new Map();
   /** @type {any[]} errors from before any test could run */
   #earlyErrors = [];

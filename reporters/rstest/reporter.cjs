@@ -7,8 +7,11 @@ const { declareTests } = require('./tasks.cjs');
 /** @type {Record<string, string>} */
 const STATUSES = { pass: 'passed', fail: 'failed', skip: 'skipped', todo: 'todo' };
 
-/** @param {any} error */
-const describe = (error) => describeError(error, error?.diff ? error : null);
+/** Frames that no source map covers point into a bundle that is not on disk. @param {any} error */
+function describe(error) {
+  const report = describeError(error, error?.diff ? error : null);
+  return { ...report, stack: report.stack?.replace(/^\s+at .*\.rstest-temp.*$/gm, '') };
+}
 
 /** One project's run of one file. */
 class FileRun {

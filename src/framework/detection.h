@@ -79,6 +79,7 @@ struct Detection {
     // Dependencies that mean it is in use. The first holds its command. For a framework that is
     // built into its runtime they are only a sign.
     const char *const *packages;
+    const char *other_package; // holds the same command, where the first is not installed
     const char *entry;      // the command's file, where the package cannot be read (Plug'n'Play)
     bool is_built_in;       // it is part of its runtime, so a Launch has no entry
     const Runtime *runtime; // NULL for Node

@@ -20,7 +20,10 @@ static const Package *find_framework(Workspace *workspace, const Start *start) {
     } else if (wrapper) {
         package = package_find(workspace, folder_get(workspace, wrapper->folder), name);
     }
-    return package ? package : package_find(workspace, folder_get(workspace, start->cwd), name);
+    Folder *folder = folder_get(workspace, start->cwd);
+    if (!package) package = package_find(workspace, folder, name);
+    if (package || !detection->other_package) return package;
+    return package_find(workspace, folder, str_from(detection->other_package));
 }
 
 static Folder *find_declaring(Workspace *workspace, const Start *start, Str name) {

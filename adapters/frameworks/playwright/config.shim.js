@@ -7,12 +7,11 @@ function mergeProjects(earlier = [], later = []) {
   return [...earlier.map(amend), ...later.filter(isNew)];
 }
 
-export const defineConfig = (...configs) =>
-  configs.reduce((merged, config) => ({
-    ...merged,
-    ...config,
-    projects: mergeProjects(merged.projects, config.projects),
-  }));
+export function defineConfig(first, second, ...others) {
+  if (!second) return first;
+  const projects = mergeProjects(first.projects, second.projects);
+  return defineConfig({ ...first, ...second, projects }, ...others);
+}
 
 export const devices = {};
 

@@ -24,6 +24,7 @@ static const Shim shims[] = {
 
 const Detection playwright_detection = {
     .packages = (const char *const[]){"@playwright/test", NULL},
+    .other_package = "playwright",
     .entry = "cli.js",
     .commands = (const char *const[]){"playwright", NULL},
     .subcommand = "test",
