@@ -6,7 +6,8 @@ const { readFileSync, writeFileSync } = require('node:fs');
 const { createServer } = require('node:net');
 const { constants } = require('node:os');
 const { send } = require('../shared/channel.cjs');
-const { paths } = require('../shared/request.cjs');
+const { debugPort, paths } = require('../shared/request.cjs');
+const { shareWithDebugger } = require('./debugger.cjs');
 const { Inspector } = require('./inspector.cjs');
 const { Output } = require('./output.cjs');
 const { Report } = require('./report.cjs');
@@ -71,7 +72,8 @@ function attach(socket) {
     advance();
   });
   for (const domain of DOMAINS) inspector.call(`${domain}.enable`);
-  inspector.call('Inspector.initialized');
+  if (debugPort === undefined) inspector.call('Inspector.initialized');
+  else shareWithDebugger(inspector, debugPort);
 }
 
 /** @param {number | null} code @param {NodeJS.Signals | null} signal */

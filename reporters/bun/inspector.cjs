@@ -1,9 +1,14 @@
 // The debugger's end of Bun's inspector socket. A message is its length in four bytes, then JSON.
 
+// Far above the ids that a guest uses.
+const FIRST_ID = 2 ** 30;
+
 class Inspector {
+  /** @type {((text: string) => void) | undefined} gets the events, and the answers to `write` */
+  guest;
   /** @type {Map<number, () => void>} */
   #calls = new Map();
-  #count = 0;
+  #count = FIRST_ID;
   #unread = Buffer.alloc(0);
   #socket;
   #onEvent;
@@ -26,7 +31,9 @@ class Inspector {
     while (this.#unread.length >= 4) {
       const end = 4 + this.#unread.readUInt32BE(0);
       if (this.#unread.length < end) return;
-      const { id, method, params } = JSON.parse(this.#unread.toString('utf8', 4, end));
+      const text = this.#unread.toString('utf8', 4, end);
+      const { id, method, params } = JSON.parse(text);
+      if (!this.#calls.has(id)) this.guest?.(text);
       this.#unread = this.#unread.subarray(end);
       if (method) this.#onEvent(method, params);
       this.#calls.get(id)?.();
@@ -40,11 +47,16 @@ class Inspector {
    */
   call(method, params) {
     const id = ++this.#count;
-    const json = Buffer.from(JSON.stringify({ id, method, params }));
+    this.write(JSON.stringify({ id, method, params }));
+    return new Promise((resolve) => this.#calls.set(id, resolve));
+  }
+
+  /** @param {string} text a message */
+  write(text) {
+    const json = Buffer.from(text);
     const length = Buffer.alloc(4);
     length.writeUInt32BE(json.length);
     this.#socket.write(Buffer.concat([length, json]));
-    return new Promise((resolve) => this.#calls.set(id, resolve));
   }
 
   /** @param {string} expression */

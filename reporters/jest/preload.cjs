@@ -3,6 +3,7 @@
 const Module = require('node:module');
 const { dirname, join } = require('node:path');
 const { send } = require('../shared/channel.cjs');
+const { waitForDebugger } = require('../shared/debugger.cjs');
 const { limitWorkers, paths } = require('../shared/request.cjs');
 
 const TERMINAL_REPORTERS = new Set(['default', 'summary', 'agent', 'github-actions']);
@@ -97,6 +98,7 @@ Module.prototype.require = function (id) {
     if (id === 'jest-config') {
       hasConfig = true;
       leaveNodeOptions();
+      waitForDebugger();
     }
     return amend(await exported[name](...args));
   };

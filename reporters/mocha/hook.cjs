@@ -1,6 +1,7 @@
 // Mocha loads this through its own --require, in its main process and in each parallel worker. It
 // amends the Mocha class: no option can replace a config's `spec` or add a second reporter.
 const { send } = require('../shared/channel.cjs');
+const { waitForDebugger } = require('../shared/debugger.cjs');
 const { limitWorkers, paths } = require('../shared/request.cjs');
 const { chooseFiles, loadEach } = require('./files.cjs');
 const { Progress } = require('./progress.cjs');
@@ -29,6 +30,7 @@ let progress;
 Mocha.prototype.loadFilesAsync = async function (...args) {
   // A test may run a Mocha of its own.
   if (progress) return loadFilesAsync.apply(this, args);
+  waitForDebugger();
   progress = new Progress(new Tree(this.suite));
   if (!this.isWorker) this.files = chooseFiles(this.files, this.options, __filename);
   await loadEach(this, progress, () => loadFilesAsync.apply(this, args));

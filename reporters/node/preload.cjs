@@ -3,6 +3,7 @@ const { isMainThread } = require('node:worker_threads');
 const { sharesProcess } = require('./isolation.cjs');
 
 if (isMainThread && process.env.JTR_CHANNEL && (process.env.NODE_TEST_CONTEXT || sharesProcess)) {
+  require('../shared/debugger.cjs').waitForDebugger();
   require('./observer.cjs').observe();
   // Nothing that a test starts may report as if it were this file.
   delete process.env.JTR_CHANNEL;

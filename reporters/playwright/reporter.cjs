@@ -1,6 +1,6 @@
 // Reports a Playwright run, from its main process and beside the project's own reporters.
 const { send, sendOutput } = require('../shared/channel.cjs');
-const { isRequested, limitWorkers, paths } = require('../shared/request.cjs');
+const { debugPort, isRequested, limitWorkers, paths } = require('../shared/request.cjs');
 const { Catalog, pathOf } = require('./catalog.cjs');
 const { describeTestError } = require('./errors.cjs');
 const { FileRun } = require('./file-run.cjs');
@@ -90,6 +90,9 @@ module.exports = class JtrReporter {
 
   /** @param {any} root */
   onBegin(root) {
+    // Workers inherit these flags.
+    if (debugPort !== undefined)
+      process.execArgv.push(`--require=${require.resolve('./debug.cjs')}`);
     if (this.#earlyErrors.length > 0) return;
     for (const project of root.suites) for (const file of project.suites) this.#addRun(file);
     for (const file of this.#catalog.files.keys()) {

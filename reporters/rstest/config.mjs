@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 
 const require = createRequire(import.meta.url);
 /** @type {typeof import('../shared/request.cjs')} */
-const { isNarrowed, limitWorkers } = require('../shared/request.cjs');
+const { debugPort, isNarrowed, limitWorkers } = require('../shared/request.cjs');
 /** @type {typeof import('./reporter.cjs')} */
 const { Reporter } = require('./reporter.cjs');
 
@@ -41,7 +41,10 @@ export default async function configure() {
   });
   const pool = typeof content.pool === 'string' ? { type: content.pool } : { ...content.pool };
   if (limitWorkers(undefined)) pool.maxWorkers = limitWorkers(pool.maxWorkers);
-  if (isNarrowed) pool.execArgv = [...(pool.execArgv ?? []), ...selectionFlags()];
+  const isDebugged = debugPort !== undefined;
+  if (isNarrowed || isDebugged) pool.execArgv = [...(pool.execArgv ?? []), ...selectionFlags()];
+  // Any inspector flag makes Rstest put source maps where a debugger finds them.
+  if (isDebugged) pool.execArgv.push('--inspect-port=0');
   const own = [content.reporters ?? []].flat().filter((reporter) => !isForTerminal(reporter));
   const reporter = new Reporter(Boolean(content.projects));
   return { ...content, pool, onlyFailures: false, reporters: [...own, reporter] };

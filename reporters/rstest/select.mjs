@@ -5,6 +5,9 @@ import { createRequire } from 'node:module';
 /** @type {typeof import('./tasks.cjs')} */
 const { declareTests } = createRequire(import.meta.url)('./tasks.cjs');
 
+/** @type {typeof import('../shared/debugger.cjs')} */
+const { waitForDebugger } = createRequire(import.meta.url)('../shared/debugger.cjs');
+
 const { fileContext } = await import(String(new URL(import.meta.url).searchParams.get('runtime')));
 
 /**
@@ -38,6 +41,7 @@ Object.defineProperty(globalThis, 'RSTEST_API', {
   configurable: true,
   get: () => api,
   set(value) {
+    waitForDebugger(); // a worker that waited as it started would time out
     if (value && value !== api) amendRunner();
     api = value;
   },

@@ -6,7 +6,7 @@ const { resolve } = require('node:path');
  * @typedef {string[][]} TitlePath each title's known pieces, with any text between two of them
  * @typedef {{ titles: TitlePath, suite: boolean, twin?: number, within?: number[][] }} Pick
  * @typedef {{ path: string, declarations: number, picks?: Pick[], lines?: number[], parents?: TitlePath[], suites?: { titles: TitlePath, place?: number }[] }} FileRequest
- * @typedef {{ files: FileRequest[], pattern?: string, flags?: string, workers?: number }} Request
+ * @typedef {{ files: FileRequest[], pattern?: string, flags?: string, workers?: number, debugPort?: number }} Request
  */
 
 /**
@@ -126,6 +126,8 @@ const placeOf = (file, { key, titles, twin, line }) => ({ ...file, key, titles, 
 module.exports = {
   FileSelection,
   placeOf,
+  /** Where to wait for a debugger: 0 for any port, undefined for not at all. */
+  debugPort: request.debugPort,
   paths: [...files.keys()],
   /** @param {string} path */
   isRequested: (path) => files.has(resolve(path)),

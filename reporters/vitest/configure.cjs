@@ -4,7 +4,7 @@ const { createRequire } = require('node:module');
 const { dirname, join, resolve } = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { send } = require('../shared/channel.cjs');
-const { isNarrowed, isRequested, limitWorkers } = require('../shared/request.cjs');
+const { debugPort, isNarrowed, isRequested, limitWorkers } = require('../shared/request.cjs');
 const { endOutputAfterExit } = require('../shared/workers.cjs');
 
 const POOL_LIMITS = ['maxThreads', 'minThreads', 'maxForks', 'minForks'];
@@ -24,6 +24,17 @@ function applyWorkerLimit(config, inherited) {
   config.minWorkers &&= limitWorkers(config.minWorkers);
   for (const pool of Object.values(config.poolOptions ?? {})) {
     for (const name of POOL_LIMITS) pool[name] &&= limitWorkers(pool[name]);
+  }
+}
+
+/** @param {any} config */
+function prepareForDebugger(config) {
+  // A project does not inherit every flag.
+  Object.assign(config, { testTimeout: 0, hookTimeout: 0 });
+  if (config.browser?.enabled) {
+    send({ type: 'notice', text: 'Tests in browser mode do not wait for a debugger.' });
+  } else {
+    config.setupFiles = [join(__dirname, 'debug.mjs'), ...config.setupFiles];
   }
 }
 
@@ -98,6 +109,7 @@ async function configure(vitest) {
     if (isNarrowed && !config.browser?.enabled) {
       config.setupFiles = [join(__dirname, 'select.mjs'), ...config.setupFiles];
     }
+    if (debugPort !== undefined) prepareForDebugger(config);
   }
   // For an environment such as jsdom, Vite loads only files that it may serve.
   for (const { vite } of vitest.projects) vite.config.server.fs.allow.push(__dirname);

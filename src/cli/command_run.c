@@ -4,6 +4,7 @@
 #include "cli/run_view.h"
 #include "cli/tally.h"
 #include "cli/targets.h"
+#include "front/debug_configuration.h"
 #include "front/failed.h"
 #include "os/interrupt.h"
 #include "run/run.h"
@@ -14,6 +15,7 @@ typedef struct {
     Cli *cli;
     const Options *options;
     Arena scratch;
+    bool is_debugging;
     uint64_t started_at;
     FailedStore store;
     FailedLog log;
@@ -29,7 +31,7 @@ static double elapsed_ms(const Session *session) {
 }
 
 static void print_json(Session *session, const Event *event) {
-    if (!options_have(session->options, FLAG_JSON)) return;
+    if (!options_have(session->options, FLAG_JSON) || session->is_debugging) return;
     Cli *cli = session->cli;
     json_add_event(&cli->out.page.text, &session->scratch, cli->cwd, event);
     output_flush(&cli->out);
@@ -52,13 +54,28 @@ static ExitCode end_without_running(Session *session, ErrorList errors) {
     return errors.count > 0 ? EXIT_CANNOT_RUN : EXIT_OK;
 }
 
+static void print_configuration(Cli *cli, TerminalPlan *plan, size_t index) {
+    JsonWriter json = {.out = &cli->out.page.text};
+    Error error =
+        debug_configuration_write(&json, cli->arena, cli->host, plan, index, SECRETS_IN_FILE);
+    if (error.code)
+        array_push(cli->arena, &plan->problems, error);
+    else
+        page_end_line(&cli->out.page);
+    output_flush(&cli->out);
+}
+
 static ExitCode show_plan(Session *session, const Plan *plan) {
     TerminalPlan shown = plan_for_terminal(session->cli->arena, plan);
     for (size_t i = 0; i < shown.notices.count; i++)
         say(session, EVENT_NOTICE, (Error){.message = shown.notices.items[i]});
-    for (size_t i = 0; i < shown.commands.count; i++)
-        dry_run_print(session->cli, &shown.commands.items[i],
-                      options_have(session->options, FLAG_JSON));
+    for (size_t i = 0; i < shown.commands.count; i++) {
+        if (session->is_debugging)
+            print_configuration(session->cli, &shown, i);
+        else
+            dry_run_print(session->cli, &shown.commands.items[i],
+                          options_have(session->options, FLAG_JSON));
+    }
     return end_without_running(session, shown.problems);
 }
 
@@ -152,17 +169,28 @@ static ExitCode select_and_run(Session *session, Search *search) {
         plan_new(arena, &selected.selection,
                  (PlanOptions){.update_snapshots = options_have(options, FLAG_UPDATE_SNAPSHOTS),
                                .jobs = options->jobs,
-                               .extra_args = options->framework_args});
-    return options_have(options, FLAG_DRY_RUN) ? show_plan(session, &plan)
-                                               : execute_plan(session, search, &plan);
+                               .extra_args = options->framework_args,
+                               .debug = {session->is_debugging, options->port}});
+    return options_have(options, session->is_debugging ? FLAG_JSON : FLAG_DRY_RUN)
+               ? show_plan(session, &plan)
+               : execute_plan(session, search, &plan);
 }
 
-ExitCode command_run(Cli *cli, const Options *options) {
-    Session session = {.cli = cli, .options = options, .started_at = uv_hrtime()};
+static ExitCode run_or_debug(Cli *cli, const Options *options, bool is_debugging) {
+    Session session = {
+        .cli = cli, .options = options, .is_debugging = is_debugging, .started_at = uv_hrtime()};
     Search search = search_open(cli, options);
     session.store = failed_store_of(cli->arena, cli->host, cli->cwd, search.root);
     ExitCode code = select_and_run(&session, &search);
     search_close(&search);
     arena_free(&session.scratch);
     return code;
+}
+
+ExitCode command_run(Cli *cli, const Options *options) {
+    return run_or_debug(cli, options, false);
+}
+
+ExitCode command_debug(Cli *cli, const Options *options) {
+    return run_or_debug(cli, options, true);
 }

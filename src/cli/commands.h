@@ -3,6 +3,7 @@
 
 #include "cli/options.h"
 
+ExitCode command_debug(Cli *cli, const Options *options);
 ExitCode command_explain(Cli *cli, const Options *options);
 ExitCode command_list(Cli *cli, const Options *options);
 ExitCode command_run(Cli *cli, const Options *options);

@@ -18,6 +18,7 @@ const char help_overview[] =
     "\n"
     "Commands:\n"
     "  run          run tests\n"
+    "  debug        run tests under a debugger\n"
     "  list         show tests without running any code\n"
     "  explain      say why a file is a test or is not, and how it runs\n"
     "  serve        serve an editor, over the Language Server Protocol\n"
@@ -50,6 +51,28 @@ const char help_list[] =
     "Exit codes:\n"
     "  0    test files were found\n"
     "  2    bad usage, a target that names no test, or no test files\n";
+
+const char help_debug[] =
+    "Start tests waiting for a debugger on 127.0.0.1, and say how to attach. They run as\n"
+    "with jtr run, but one at a time, with long timeouts and without coverage.\n"
+    "\n"
+    "Usage:\n"
+    "  jtr debug [TARGET...] [OPTIONS] [-- FRAMEWORK_ARGS]\n"
+    "\n" TARGETS_HELP "\n"
+    "Options:\n"
+    "      --id ID                   debug the test or suite with this id; can be repeated\n"
+    "  -t, --test-name-pattern RE    only tests whose titles match a regular expression\n"
+    "      --failed                  only tests that failed when they last ran\n"
+    "      --port N                  wait on this port, and not on any free one\n"
+    "      --json                    print an editor's launch configuration; start nothing\n"
+    "  -h, --help                    show this\n"
+    "  -- FRAMEWORK_ARGS             pass the rest to the framework\n"
+    "\n"
+    "Examples:\n"
+    "  jtr debug src/cart.test.ts:12\n"
+    "  jtr debug --failed --port 9229\n"
+    "\n"
+    "The exit codes are those of jtr run.\n";
 
 const char help_serve[] =
     "Serve an editor over the Language Server Protocol, on standard input and output.\n"

@@ -4,6 +4,7 @@
 #include "front/page.h"
 
 extern const char help_overview[];
+extern const char help_debug[];
 extern const char help_explain[];
 extern const char help_list[];
 extern const char help_run[];

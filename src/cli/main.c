@@ -9,6 +9,9 @@ static const CliCommand COMMANDS[] = {
      FLAG_JSON | FLAG_ID | FLAG_NAME_PATTERN | FLAG_FAILED | FLAG_UPDATE_SNAPSHOTS | FLAG_JOBS |
          FLAG_DRY_RUN | FLAG_VERBOSE | FLAG_FRAMEWORK_ARGS,
      command_run, help_run},
+    {"debug",
+     FLAG_JSON | FLAG_ID | FLAG_NAME_PATTERN | FLAG_FAILED | FLAG_PORT | FLAG_FRAMEWORK_ARGS,
+     command_debug, help_debug},
     {"explain", FLAG_JSON, command_explain, help_explain},
     {"serve", FLAG_STDIO, command_serve, help_serve},
     {0},

@@ -17,16 +17,25 @@ static const char *store_name_pattern(Arena *out, Options *options, Str value) {
     return NULL;
 }
 
+// 0 unless the text is a number from 1 to `most`.
+static unsigned number_up_to(Str text, unsigned most) {
+    unsigned number = 0;
+    size_t at = 0;
+    for (; at < text.len && text.ptr[at] >= '0' && text.ptr[at] <= '9' && number <= most; at++)
+        number = number * 10 + (unsigned)(text.ptr[at] - '0');
+    return at < text.len || number > most ? 0 : number;
+}
+
 static const char *store_jobs(Arena *out, Options *options, Str value) {
     (void)out;
-    unsigned jobs = 0;
-    size_t at = 0;
-    for (; at < value.len && value.ptr[at] >= '0' && value.ptr[at] <= '9' && jobs <= MOST_JOBS;
-         at++)
-        jobs = jobs * 10 + (unsigned)(value.ptr[at] - '0');
-    if (at < value.len || jobs < 1 || jobs > MOST_JOBS) return "needs a number from 1 to 9999";
-    options->jobs = jobs;
-    return NULL;
+    options->jobs = number_up_to(value, MOST_JOBS);
+    return options->jobs ? NULL : "needs a number from 1 to 9999";
+}
+
+static const char *store_port(Arena *out, Options *options, Str value) {
+    (void)out;
+    options->port = number_up_to(value, UINT16_MAX);
+    return options->port ? NULL : "needs a number from 1 to 65535";
 }
 
 const Flag cli_flags[] = {
@@ -41,6 +50,7 @@ const Flag cli_flags[] = {
     {"jobs", 'j', FLAG_JOBS, store_jobs},
     {"dry-run", 0, FLAG_DRY_RUN, NULL},
     {"verbose", 0, FLAG_VERBOSE, NULL},
+    {"port", 0, FLAG_PORT, store_port},
     {"stdio", 0, FLAG_STDIO, NULL},
     {0},
 };

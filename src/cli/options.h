@@ -17,6 +17,7 @@ typedef enum {
     FLAG_VERBOSE = 1 << 10,
     FLAG_FRAMEWORK_ARGS = 1 << 11, // what follows `--` is for the framework, not more targets
     FLAG_STDIO = 1 << 12,
+    FLAG_PORT = 1 << 13,
 } FlagId;
 
 typedef struct Options Options;
@@ -35,6 +36,7 @@ struct Options {
     StrList ids;
     Str name_pattern;
     unsigned jobs;
+    unsigned port;
     StrList framework_args;
 };
 

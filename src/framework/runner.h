@@ -2,6 +2,7 @@
 #pragma once
 
 #include "framework/command.h"
+#include "framework/debugging.h"
 #include "framework/name_filter.h"
 #include "os/host.h"
 
@@ -21,6 +22,7 @@ typedef struct {
     bool update_snapshots;
     unsigned workers; // at most this many; 0 for the framework's own choice
     StrList extra_args;
+    DebugMode debug; // when it is on, `launch` has the flags of the runner's `debugging`
     // NULL for a line that is pasted into a terminal, which gets the framework's normal output.
     const Reporting *reporting;
     const Host *host; // for jtr's own variables; NULL along with `reporting`
@@ -69,6 +71,7 @@ struct Runner {
     // To its injected code a suite is a test with subtests, so the request names the suites.
     bool runs_suites_as_tests;
     const OutputReader *reader; // may be NULL
+    Debugging debugging;
 };
 
 // The runtime, its arguments, the entry and the entry's arguments, with the folder and variables.

@@ -109,5 +109,6 @@ void wire_event_members(const Wire *wire, const Event *event) {
     write_if_given(wire, "id", event->id);
     write_location(wire, (Location){.path = event->path});
     write_details(wire, event);
+    write_if_given(wire, "inspector", event->inspector);
     write_failures(wire, event->failures);
 }

@@ -70,6 +70,7 @@ static Planner make_batches(Arena *out, const Selection *selection, bool for_ter
 
 Plan plan_new(Arena *out, const Selection *selection, PlanOptions options) {
     Planner planner = make_batches(out, selection, false);
+    if (options.debug.is_on) options.jobs = 1;
     Plan plan = {.selection = selection, .options = options};
     for (size_t i = 0; i < planner.batches.count; i++) {
         array_push(out, &plan.invocations, planner.batches.items[i]->invocation);
@@ -89,7 +90,11 @@ RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation
                              .filter = invocation->filter,
                              .update_snapshots = plan->options.update_snapshots,
                              .workers = plan->options.jobs,
-                             .extra_args = plan->options.extra_args};
+                             .extra_args = plan->options.extra_args,
+                             .debug = plan->options.debug};
+    if (request.debug.is_on)
+        request.launch = debugging_launch(out, &invocation->project->framework->runner->debugging,
+                                          request.launch, request.extra_args);
     for (size_t i = 0; i < invocation->files.count; i++) {
         array_push(out, &request.files, invocation->files.items[i]->file->path);
     }
@@ -116,6 +121,7 @@ TerminalPlan plan_for_terminal(Arena *out, const Plan *plan) {
         RunnerRequest request = plan_runner_request(out, plan, invocation);
         RunnerCommand made = invocation->project->framework->runner->command(out, &request);
         array_push(out, &terminal.commands, made.command);
+        array_push(out, &terminal.invocations, invocation);
         for (size_t j = 0; j < made.notices.count; j++) {
             Str notice = made.notices.items[j];
             if (!strlist_contains(terminal.notices, notice))

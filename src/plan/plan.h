@@ -8,6 +8,7 @@ typedef struct {
     bool update_snapshots;
     unsigned jobs; // bounds processes and their workers together; 0 leaves it to the frameworks
     StrList extra_args; // for the framework, after jtr's own
+    DebugMode debug;    // it implies one job
 } PlanOptions;
 
 // Files of one project that share a process.
@@ -32,9 +33,10 @@ Error plan_problem(Arena *out, const Project *project);
 RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation *invocation);
 
 typedef struct {
-    CommandList commands; // to be run one after another
-    ErrorList problems;   // projects that cannot be started
-    StrList notices;      // where a command runs more than was picked
+    CommandList commands;                  // to be run one after another
+    Array(const Invocation *) invocations; // one for each command
+    ErrorList problems;                    // projects that cannot be started
+    StrList notices;                       // where a command runs more than was picked
 } TerminalPlan;
 
 // Commands that work without jtr: the framework's own flags and output, and no temporary file.

@@ -90,12 +90,13 @@ static void write_file(JsonWriter *json, const Selection *selection, const FileS
     json_close_object(json);
 }
 
-Str request_json(Arena *out, const Selection *selection, FileSelectionList files,
-                 unsigned workers) {
+Str request_json(Arena *out, const Selection *selection, FileSelectionList files, unsigned workers,
+                 DebugMode debug) {
     StrBuf text = {.arena = out};
     JsonWriter json = {.out = &text};
     json_open_object(&json, NULL);
     if (workers) json_write_number(&json, "workers", workers);
+    if (debug.is_on) json_write_number(&json, "debugPort", debug.port);
     if (selection->name_regex) {
         json_write_string(&json, "pattern", selection->name_pattern);
         json_write_string(&json, "flags", selection->name_flags);

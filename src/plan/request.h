@@ -1,6 +1,8 @@
 // The request file, which tells injected code what to run. docs/reporters.md describes it.
 #pragma once
 
+#include "framework/debugging.h"
 #include "plan/plan.h"
 
-Str request_json(Arena *out, const Selection *selection, FileSelectionList files, unsigned workers);
+Str request_json(Arena *out, const Selection *selection, FileSelectionList files, unsigned workers,
+                 DebugMode debug);

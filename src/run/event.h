@@ -54,6 +54,7 @@ typedef struct {
     uint32_t line; // of the test in `path`, or 0
     Str project;   // the framework's name for the project that ran the test, if it has several
     Str text;      // output, or the message of an error or a notice
+    Str inspector; // of a notice: the URL at which a process waits for a debugger
     TestStatus status;
     bool is_flaky;         // passed on a retry
     bool is_from_subtests; // it failed only because they did

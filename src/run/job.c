@@ -40,6 +40,7 @@ static void on_overdue(uv_timer_t *timer) {
 }
 
 static void extend_deadline(Job *job) {
+    if (job->request.debug.is_on) return; // it may be stopped in a teardown
     if (job->process && !job->is_paused && ledger_has_ended(job->ledger)) {
         uv_timer_start(&job->exit_deadline, on_overdue, EXIT_GRACE_MS, 0);
     }
@@ -153,7 +154,7 @@ static Error prepare_reporting(Job *job) {
     reporting->channel = opened.path;
     reporting->request = path_child(arena, folder.path, S("request.json"));
     Str request = request_json(arena, job->options.plan->selection, job->options.invocation.files,
-                               job->options.workers);
+                               job->options.workers, job->options.plan->options.debug);
     return cache_write(reporting->request, request) ? (Error){0} : cannot_write(job);
 }
 

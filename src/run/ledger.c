@@ -187,6 +187,13 @@ static void on_notice(Ledger *ledger, Frame frame) {
                (Event){.kind = EVENT_NOTICE, .path = frame.path, .text = text_of(frame, "text")});
 }
 
+static void on_debugger(Ledger *ledger, Frame frame) {
+    Str url = text_of(frame, "url");
+    Str text =
+        debugging_advice(&ledger->scratch, &ledger->project->framework->runner->debugging, url);
+    tally_emit(ledger->tally, (Event){.kind = EVENT_NOTICE, .text = text, .inspector = url});
+}
+
 static void on_file_end(Ledger *ledger, Frame frame) {
     if (!frame.pass) return;
     const Json *error = json_get(frame.json, "error");
@@ -208,9 +215,9 @@ static const struct {
     const char *type;
     void (*handle)(Ledger *ledger, Frame frame);
 } HANDLERS[] = {
-    {"start", on_start},      {"result", on_result}, {"suite", on_suite},
-    {"output", on_output},    {"error", on_error},   {"notice", on_notice},
-    {"fileEnd", on_file_end}, {"end", on_end},       {"omit", on_omit},
+    {"start", on_start}, {"result", on_result},     {"suite", on_suite},      {"output", on_output},
+    {"error", on_error}, {"notice", on_notice},     {"fileEnd", on_file_end}, {"end", on_end},
+    {"omit", on_omit},   {"debugger", on_debugger},
 };
 
 // Any frame about a file, also one of type "file" that says nothing else, shows that it has begun.

@@ -1,6 +1,5 @@
 #include "server/commands.h"
 
-#include "server/debug.h"
 #include "server/runs.h"
 
 static void run_last(Request *request, const Json *selection) {
@@ -25,7 +24,7 @@ typedef struct {
 
 static const ServerCommand COMMANDS[] = {
     {"jtr.run", runs_start_for_user, NULL},
-    {"jtr.debug", debug_start, NULL},
+    {"jtr.debug", runs_start_debugging, NULL},
     {"jtr.updateSnapshots", runs_start_for_user, "updateSnapshots"},
     {"jtr.runFailed", runs_start_for_user, "failed"},
     {"jtr.runLast", run_last, NULL},

@@ -49,6 +49,7 @@ static void take_event(ServerRun *run, const Event *event, Catalog *catalog, boo
     }
     if (event->kind == EVENT_ERROR && run->totals.errors++ == 0)
         run->first_error = str_copy(&run->arena, str_slice(event->text, 0, MOST_SHOWN_ERROR));
+    if (event->inspector.len) rpc_show(run->server, MESSAGE_INFO, event->text);
     run_feed_add(&run->feed, &run->scratch, event, catalog, is_setup_error);
     const RunFile *file = map_get(&run->files, event->path);
     if (file && !is_setup_error)
@@ -60,9 +61,9 @@ static void take_event(ServerRun *run, const Event *event, Catalog *catalog, boo
 static void tell_user(ServerRun *run, const Event *end, Str summary) {
     const size_t *counts = run->totals.by_status;
     bool is_bad = run->totals.errors + counts[STATUS_FAILED] + counts[STATUS_ERRORED] > 0;
-    Str text = str_format(&run->scratch, "%.*s (%.1f s)%s%.*s", STR_ARG(summary),
-                          end->duration_ms / 1000, run->first_error.len > 0 ? ": " : "",
-                          STR_ARG(run->first_error));
+    Str text =
+        str_format(&run->scratch, "%.*s (%.1f s)%s%.*s", STR_ARG(summary), end->duration_ms / 1000,
+                   run->first_error.len > 0 ? ": " : "", STR_ARG(run->first_error));
     if (run->settled == 0 && run->first_error.len > 0) text = run->first_error;
     rpc_show(run->server, is_bad ? MESSAGE_ERROR : MESSAGE_INFO, text);
 }
@@ -96,7 +97,8 @@ static void end_part(RunPart *part) {
     for (size_t i = 0; !run->is_cancelled && i < selection->files.count; i++) {
         const FileSelection *file = selection->files.items[i];
         if (file->branches.count == 0 && !selection->name_regex)
-            diagnostics_drop_older(run->server, &run->scratch, map_get(&run->files, file->file->path));
+            diagnostics_drop_older(run->server, &run->scratch,
+                                   map_get(&run->files, file->file->path));
     }
     if (--run->open_parts == 0) finish(run);
 }
@@ -144,9 +146,11 @@ static void note_file(ServerRun *run, Str path) {
     const OpenDocument *document = documents_find(run->server, path);
     if (!document) return;
     file->text = host_system.read_file(&host_system, &run->arena, path).text;
-    if (str_eq(str_without_bom(file->text), str_without_bom((Str){document->text, document->length})))
+    if (str_eq(str_without_bom(file->text),
+               str_without_bom((Str){document->text, document->length})))
         return;
-    Str text = str_format(&run->arena, "%.*s has unsaved changes. The saved file runs.", STR_ARG(path));
+    Str text =
+        str_format(&run->arena, "%.*s has unsaved changes. The saved file runs.", STR_ARG(path));
     take_event(run, &(Event){.kind = EVENT_NOTICE, .path = path, .text = text}, NULL, false);
 }
 
@@ -171,7 +175,8 @@ static void say_all(ServerRun *run, EventKind kind, ErrorList errors) {
     for (size_t i = 0; i < errors.count; i++) {
         Error error = errors.items[i];
         bool is_of_file = host_system.kind_of(&host_system, error.where.path) == FILE_REGULAR;
-        Event event = {.kind = kind, .path = is_of_file ? error.where.path : S(""), .text = error.message};
+        Event event = {
+            .kind = kind, .path = is_of_file ? error.where.path : S(""), .text = error.message};
         take_event(run, &event, NULL, kind == EVENT_ERROR);
     }
 }
@@ -196,10 +201,11 @@ static void cancel(void *context) {
 }
 
 // `run_id` is the client's; NULL for a command.
-static void start(Request *request, const Json *selection, const Json *run_id) {
+static void start(Request *request, const Json *selection, const Json *run_id, DebugMode debug) {
     Server *server = request->server;
     Planning *planning = planning_new(request, selection);
     if (!planning) return;
+    planning->options.debug = debug;
     arena_reset(&server->last_run_arena);
     server->last_run = json_to_text(&server->last_run_arena, selection);
 
@@ -219,18 +225,23 @@ static void start(Request *request, const Json *selection, const Json *run_id) {
     }
     // A command is answered at once, and that ends the life of the client's token.
     const Json *token = run_id ? json_get(request->params, "workDoneToken") : NULL;
-    progress_begin(server, &run->progress, (ProgressOptions){"Running tests", token, !run_id, true});
+    progress_begin(server, &run->progress,
+                   (ProgressOptions){"Running tests", token, !run_id, true});
     planning_start(planning, on_planned, run);
 }
 
 void runs_start_for_user(Request *request, const Json *selection) {
-    start(request, selection, NULL);
+    start(request, selection, NULL, (DebugMode){0});
+}
+
+void runs_start_debugging(Request *request, const Json *selection) {
+    start(request, selection, NULL, (DebugMode){.is_on = true});
 }
 
 void handle_run(Request *request) {
     const Json *run_id = json_get(request->params, "runId");
     if (run_id && (run_id->kind == JSON_STRING || run_id->kind == JSON_NUMBER))
-        start(request, request->params, run_id);
+        start(request, request->params, run_id, (DebugMode){0});
     else
         request_fail(request, RPC_INVALID_PARAMS, "\"runId\" must be a string or a number");
 }
@@ -258,7 +269,8 @@ void runs_flush(Server *server, Arena *scratch) {
         run_feed_flush(&run->feed);
         if (run->reported == run->settled) continue;
         run->reported = run->settled;
-        double share = run->settled < run->expected ? (double)run->settled / (double)run->expected : 1;
+        double share =
+            run->settled < run->expected ? (double)run->settled / (double)run->expected : 1;
         progress_report(server, &run->progress, totals_summary(scratch, &run->totals), share * 100);
     }
 }

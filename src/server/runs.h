@@ -5,6 +5,8 @@
 
 // For a command: the request is answered at once, and the user is told how the run went.
 void runs_start_for_user(Request *request, const Json *selection);
+// The same, but each process waits for a debugger, and the user is told how to attach.
+void runs_start_debugging(Request *request, const Json *selection);
 void runs_cancel_all(Server *server);
 // Sends the events and the progress that have piled up.
 void runs_flush(Server *server, Arena *scratch);

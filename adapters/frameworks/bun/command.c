@@ -71,4 +71,7 @@ const Runner bun_runner = {
     .command = make_command,
     .title_separator = title_separator,
     .hides_output = true,
+    .debugging = {.debugger = DEBUGGER_BUN,
+                  .flags = (const char *const[]){"--timeout=86400000", NULL},
+                  .replaces = (const char *const[]){"--timeout=", NULL}},
 };

@@ -118,6 +118,9 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
         add_preload(out, request, &made);
     else
         add_filter(out, request, &made);
+    if (request->reporting && request->debug.is_on)
+        command_add(out, command,
+                    str_format(out, "--inspect-wait=127.0.0.1:%u", request->debug.port));
     StrList for_tests = add_flags(out, request, launch->args, command, (StrList){0});
     for_tests = add_flags(out, request, request->extra_args, command, for_tests);
     // The snapshots of @std/testing look for it.
@@ -136,4 +139,6 @@ const Runner deno_runner = {
     .hides_output = true,
     .runs_suites_as_tests = true,
     .reader = &deno_report_reader,
+    .debugging = {.debugger = DEBUGGER_V8_PORT,
+                  .replaces = (const char *const[]){"--parallel", NULL}},
 };

@@ -359,10 +359,20 @@ static void read_line(Reader *reader, Str line) {
     }
 }
 
+#define LISTENING S("Debugger listening on ")
+
+static void announce_debugger(Reader *reader, Str url) {
+    JsonWriter json = open_frame(reader, "debugger", S(""));
+    json_write_string(&json, "url", url);
+    send_frame(reader, json);
+}
+
 static void on_line(void *state, Str line, bool is_stderr) {
     Reader *reader = state;
     if (!is_stderr)
         read_line(reader, line);
+    else if (reader->request->debug.is_on && str_starts_with(line, LISTENING))
+        announce_debugger(reader, str_skip(line, LISTENING.len));
     else if (reader->files.count == 0)
         explain(reader, text_without_colours(&reader->scratch, line));
     arena_reset(&reader->scratch);

@@ -55,4 +55,8 @@ const Runner jest_runner = {
     .title_separator = title_separator,
     .selects_tests = true,
     .reads_file_list = true,
+    .debugging = {.flags = (const char *const[]){"--runInBand", "--testTimeout=86400000",
+                                                 "--coverage=false", NULL},
+                  .replaces = (const char *const[]){"--runInBand", "-i", "--maxWorkers=", "-w=",
+                                                    "--testTimeout=", NULL}},
 };

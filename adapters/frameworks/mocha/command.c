@@ -71,4 +71,7 @@ const Runner mocha_runner = {
     .title_separator = title_separator,
     .selects_tests = true,
     .reads_file_list = true,
+    .debugging = {.flags = (const char *const[]){"--no-parallel", "--timeout=0", NULL},
+                  .replaces = (const char *const[]){"--parallel", "-p",
+                                                    "--timeout=", "--timeouts=", "-t=", NULL}},
 };

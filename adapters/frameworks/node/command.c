@@ -146,4 +146,6 @@ const Runner node_runner = {
     .command = make_command,
     .title_separator = title_separator,
     .selects_tests = true,
+    .debugging = {.replaces =
+                      (const char *const[]){"--test-timeout=", "--test-concurrency=", NULL}},
 };

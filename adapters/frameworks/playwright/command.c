@@ -84,4 +84,8 @@ const Runner playwright_runner = {
     .title_separator = title_separator,
     .selects_tests = true,
     .hides_output = true,
+    .debugging = {.flags = (const char *const[]){"--timeout=0", "--global-timeout=0", "--retries=0",
+                                                 NULL},
+                  .replaces = (const char *const[]){"--timeout=", "--global-timeout=", "--retries=",
+                                                    "--workers=", "-j=", NULL}},
 };

@@ -77,4 +77,8 @@ const Runner rstest_runner = {
     .command = make_command,
     .title_separator = title_separator,
     .selects_tests = true,
+    .debugging = {.flags = (const char *const[]){"--testTimeout=0", "--hookTimeout=0",
+                                                 "--no-coverage", NULL},
+                  .replaces = (const char *const[]){"--testTimeout=", "--hookTimeout=",
+                                                    "--pool.maxWorkers=", NULL}},
 };

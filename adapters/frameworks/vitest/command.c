@@ -64,4 +64,10 @@ const Runner vitest_runner = {
     .title_separator = title_separator,
     .selects_tests = true,
     .reads_file_list = true,
+    .debugging = {.flags =
+                      (const char *const[]){"--no-file-parallelism", "--testTimeout=0",
+                                            "--hookTimeout=0", "--coverage.enabled=false", NULL},
+                  .replaces = (const char *const[]){"--no-file-parallelism", "--fileParallelism",
+                                                    "--maxWorkers=", "--minWorkers=",
+                                                    "--testTimeout=", "--hookTimeout=", NULL}},
 };

@@ -1,0 +1,35 @@
+// Bun has one inspector socket, and jtr needs it for the verdicts. This shares it with a debugger.
+const { randomUUID } = require('node:crypto');
+const { send } = require('../shared/channel.cjs');
+
+/**
+ * Bun starts the tests when the debugger says that it is ready.
+ * @param {InstanceType<typeof import('./inspector.cjs').Inspector>} inspector @param {number} port
+ */
+exports.shareWithDebugger = (inspector, port) => {
+  const path = `/${randomUUID()}`;
+  const server = Reflect.get(globalThis, 'Bun').serve({
+    hostname: '127.0.0.1',
+    port,
+    /** @param {Request} request @param {any} self */
+    fetch(request, self) {
+      const isAdmitted = new URL(request.url).pathname === path && !inspector.guest;
+      return isAdmitted && self.upgrade(request) ? undefined : new Response('', { status: 404 });
+    },
+    websocket: {
+      idleTimeout: 0,
+      /** @param {any} socket */
+      open(socket) {
+        inspector.guest = (text) => socket.send(text);
+      },
+      /** @param {unknown} _socket @param {unknown} text */
+      message: (_socket, text) => inspector.write(String(text)),
+      close() {
+        inspector.guest = undefined;
+        inspector.call('Debugger.disable'); // which also ends a pause
+      },
+    },
+  });
+  const url = `ws://127.0.0.1:${server.port}${path}`;
+  send({ type: 'debugger', url });
+};

@@ -1,0 +1,53 @@
+#include "framework/debugging.h"
+
+static Str name_of(Str argument) {
+    return str_cut(&argument, '=');
+}
+
+// How many arguments, from this one on, make an option that is replaced.
+static size_t replaced_length(const Debugging *debugging, Str argument) {
+    for (const char *const *option = debugging->replaces; option && *option; option++) {
+        Str name = name_of(str_from(*option));
+        if (!str_eq(name, name_of(argument))) continue;
+        return str_eq(name, argument) && str_ends_with(str_from(*option), S("=")) ? 2 : 1;
+    }
+    return 0;
+}
+
+static bool has_option(StrList arguments, Str flag) {
+    for (size_t i = 0; i < arguments.count; i++) {
+        if (str_eq(name_of(arguments.items[i]), name_of(flag))) return true;
+    }
+    return false;
+}
+
+const Launch *debugging_launch(Arena *out, const Debugging *debugging, const Launch *launch,
+                               StrList user_arguments) {
+    Launch *amended = arena_new(out, Launch);
+    *amended = *launch;
+    amended->args = (StrList){0};
+    for (const char *const *flag = debugging->flags; flag && *flag; flag++) {
+        if (!has_option(user_arguments, str_from(*flag)))
+            array_push(out, &amended->args, str_from(*flag));
+    }
+    for (size_t at = 0; at < launch->args.count;) {
+        size_t length = replaced_length(debugging, launch->args.items[at]);
+        if (length == 0) array_push(out, &amended->args, launch->args.items[at]);
+        at += length ? length : 1;
+    }
+    return amended;
+}
+
+Str debugging_advice(Arena *out, const Debugging *debugging, Str url) {
+    Str target = str_skip(url, S("ws://").len);
+    Str address = str_slice(target, 0, str_find(target, S("/"), 0));
+    Str how =
+        debugging->debugger == DEBUGGER_BUN
+            ? str_format(out,
+                         "Attach Bun's debugger to that URL, or open https://debug.bun.sh/#%.*s",
+                         STR_ARG(target))
+            : str_format(
+                  out, "Attach your editor or chrome://inspect to %.*s, or run: node inspect %.*s",
+                  STR_ARG(address), STR_ARG(address));
+    return str_format(out, "Waiting for a debugger at %.*s\n%.*s", STR_ARG(url), STR_ARG(how));
+}

@@ -1,0 +1,31 @@
+// What a framework needs so that its tests can be stopped in a debugger.
+#pragma once
+
+#include "framework/launch.h"
+
+typedef struct {
+    bool is_on;
+    unsigned port; // where a process that jtr starts waits for a debugger; 0 for any free one
+} DebugMode;
+
+// Who speaks to the process that runs the tests.
+typedef enum {
+    DEBUGGER_NODE,    // js-debug, which follows Node into every process that it starts
+    DEBUGGER_V8_PORT, // js-debug, at a port that the runtime opens for `--inspect-wait`
+    DEBUGGER_BUN,     // Bun's own, over WebKit's protocol
+} DebuggerKind;
+
+// Both lists end with NULL, and may be NULL.
+typedef struct {
+    DebuggerKind debugger;
+    // For one process, long timeouts and no coverage. The user's own arguments win over them.
+    const char *const *flags;
+    // A script's options that `flags` replace. One that takes a value ends with `=`.
+    const char *const *replaces;
+} Debugging;
+
+// The launch with the script's arguments amended.
+const Launch *debugging_launch(Arena *out, const Debugging *debugging, const Launch *launch,
+                               StrList user_arguments);
+// Tells the user how to attach to a process that waits at `url`.
+Str debugging_advice(Arena *out, const Debugging *debugging, Str url);

@@ -1,0 +1,14 @@
+// A command of a debugging plan, as the launch configuration that an editor's debugger takes.
+#pragma once
+
+#include "base/json.h"
+#include "plan/plan.h"
+
+typedef enum {
+    SECRETS_INLINE, // for a reader that never shows them
+    SECRETS_IN_FILE // in the cache folder, where only the user can read them
+} SecretsPlace;
+
+// Writes one object for the command at `index`, or nothing if it returns an error.
+Error debug_configuration_write(JsonWriter *json, Arena *scratch, const Host *host,
+                                const TerminalPlan *plan, size_t index, SecretsPlace secrets);
