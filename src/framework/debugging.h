@@ -18,6 +18,7 @@ typedef enum {
 // Both lists end with NULL, and may be NULL.
 typedef struct {
     DebuggerKind debugger;
+    const char *type; // of its launch configuration, where that is not js-debug's
     // For one process, long timeouts and no coverage. The user's own arguments win over them.
     const char *const *flags;
     // A script's options that `flags` replace. One that takes a value ends with `=`.

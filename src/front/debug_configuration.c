@@ -140,7 +140,7 @@ static void write_for_bun(JsonWriter *json, const Debuggee *debuggee) {
     StrList argv = debuggee->command.argv;
     Str flag = debuggee->secrets_file;
     if (flag.len) flag = str_concat(debuggee->arena, S("--preload="), flag);
-    json_write_string(json, "type", S("bun"));
+    json_write_string(json, "type", str_from(debuggee->project->framework->runner->debugging.type));
     json_write_string(json, "runtime", argv.items[0]);
     json_write_strings(json, "runtimeArgs", with_flag(debuggee, argv.count - 1, flag));
     json_write_string(

@@ -72,6 +72,7 @@ const Runner bun_runner = {
     .title_separator = title_separator,
     .hides_output = true,
     .debugging = {.debugger = DEBUGGER_BUN,
+                  .type = "bun",
                   .flags = (const char *const[]){"--timeout=86400000", NULL},
                   .replaces = (const char *const[]){"--timeout=", NULL}},
 };
