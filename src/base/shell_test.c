@@ -43,7 +43,34 @@ static void writes_commands(void **state) {
                "(cd '/my app' && env TZ='a b' a-b='' PATH='/my app/bin':/bin node c=d)");
 }
 
+// The other shells are tried for real, end to end.
+static void writes_for_cmd(void **state) {
+    static const char *const cases[][2] = {
+        {"--max=2", "--max=2"},
+        {"", "^\"^\""},
+        {"a&b|%PATH%", "^\"a^&b^|^%PATH^%^\""},
+        {"a\\b\\\"c\\", "^\"a\\b\\\\\\^\"c\\\\^\""},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        StrBuf line = {.arena = *state};
+        shell_cmd.add_word(&line, str_from(cases[i][0]));
+        assert_str(state, strbuf_str(&line), cases[i][1]);
+    }
+    ShellCommand command = {.cwd = S("C:/my app")};
+    array_push(*state, &command.argv, S("node"));
+    array_push(*state, &command.variables, (ShellVariable){S("A"), S("&")});
+    StrBuf line = {.arena = *state};
+    shell_cmd.add_command(&line, &command);
+    assert_str(state, strbuf_str(&line),
+               "cmd /d /v:off /s /c ^\"cd /d ^\"C:\\my app^\" ^&^& set ^^^\"A=^^^&^^^\" ^&^& "
+               "^\"node^\"^\"");
+    assert_true(shell_can_carry(&shell_cmd, &command));
+    array_push(*state, &command.argv, S("two\nlines"));
+    assert_false(shell_can_carry(&shell_cmd, &command));
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {arena_test(quotes_words), arena_test(writes_commands)};
+    const struct CMUnitTest tests[] = {arena_test(writes_for_cmd), arena_test(quotes_words),
+                                       arena_test(writes_commands)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

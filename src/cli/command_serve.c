@@ -3,7 +3,8 @@
 
 ExitCode command_serve(Cli *cli, const Options *options) {
     if (options->targets.count > 0) {
-        cli_print_error(cli, (Error){.message = S("serve takes no target; the editor names its folders")});
+        cli_print_error(
+            cli, (Error){.message = S("serve takes no target; the editor names its folders")});
         return EXIT_CANNOT_RUN;
     }
     ServerEnd end = server_serve();

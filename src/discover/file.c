@@ -46,7 +46,8 @@ Discovery discover_assigned(Arena *out, Arena *scratch, Sources *sources, Source
     if (!assignment.project || !assignment.project->framework->api)
         return (Discovery){.reason = str_copy(out, assignment.reason)};
     Str id_path = path_relative(scratch, root, source->path);
-    const TestFile *file = discover_tests(out, scratch, sources, source, assignment, id_path, dependencies);
+    const TestFile *file =
+        discover_tests(out, scratch, sources, source, assignment, id_path, dependencies);
     bool is_empty = file->tests.count == 0 && file->problems.count == 0;
     if (is_empty &&
         (assignment.may_be_helper || assignment.project->framework->api->allows_empty_files))

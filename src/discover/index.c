@@ -90,7 +90,8 @@ static Discovery discover_file(Arena *out, Arena *scratch, Workspace *workspace,
     Source *source = source_read(sources, scratch, path);
     Assignment assignment =
         workspace_assign(workspace, scratch, path, imported_framework(sources, source));
-    return discover_assigned(out, scratch, sources, source, assignment, workspace_root(workspace), NULL);
+    return discover_assigned(out, scratch, sources, source, assignment, workspace_root(workspace),
+                             NULL);
 }
 
 static void work(void *context, size_t worker) {

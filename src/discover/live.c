@@ -71,6 +71,7 @@ struct LiveIndex {
     uint64_t scan_start_ms;
     uint64_t next_scan_ms; // a folder that never stops changing must not keep the cores busy
     bool wants_scan;
+    bool scan_is_asked_for; // by the user, so it does not wait
     bool is_scanning;
     bool is_closed;
     bool timer_is_closed;
@@ -196,7 +197,7 @@ static void begin_scan(LiveIndex *index) {
     workspace_override(index->workspace, index->options.folder, index->settings);
     index->scan++;
     index->scan_start_ms = uv_now(index->options.loop);
-    index->wants_scan = false;
+    index->wants_scan = index->scan_is_asked_for = false;
     index->is_scanning = true;
     RecordList entries = table_records(&index->scratch, &index->entries);
     for (size_t i = 0; i < entries.count; i++) {
@@ -345,7 +346,7 @@ static void advance(LiveIndex *index) {
         if (index->is_scanning && !index->errands && !has_queued_work(index)) end_scan(index);
         if (!index->wants_scan || index->is_scanning) break;
         uint64_t now = uv_now(index->options.loop);
-        if (now < index->next_scan_ms) {
+        if (now < index->next_scan_ms && !index->scan_is_asked_for) {
             wake_in(index, index->next_scan_ms - now);
             break;
         }
@@ -391,8 +392,7 @@ void live_index_close(LiveIndex *index) {
 }
 
 static void scan_soon(LiveIndex *index) {
-    index->wants_scan = true;
-    index->next_scan_ms = 0;
+    index->wants_scan = index->scan_is_asked_for = true;
     wake_in(index, 0);
 }
 
@@ -489,7 +489,8 @@ TestFileList live_index_files(Arena *out, const LiveIndex *index) {
     return files;
 }
 
-// Changes that wait for the timer do not count, or a busy log file would hold off every answer.
+// Changes that wait for the timer do not count, or a busy build would hold off every answer.
 bool live_index_is_settled(const LiveIndex *index) {
-    return !index->wants_scan && !index->is_scanning && !index->errands && !has_queued_work(index);
+    return !index->scan_is_asked_for && !index->is_scanning && !index->errands &&
+           !has_queued_work(index);
 }

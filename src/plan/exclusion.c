@@ -105,15 +105,18 @@ static bool is_below(StrList titles, StrList outer) {
     return true;
 }
 
-bool exclusions_hide(const Exclusions *exclusions, Arena *scratch, Str path, Str id,
-                     const TestNode *node) {
-    const ExcludedTests *tests = map_get(&exclusions->tests, path);
-    if (!tests) return false;
-    if (node) return excludes_node(tests, node);
+static bool excludes_unlisted(const ExcludedTests *tests, Str id) {
+    Arena scratch = {0};
     TestId parsed;
-    if (!test_id_parse(scratch, id, &parsed)) return false;
-    for (size_t i = 0; i < tests->titles.count; i++) {
-        if (is_below(parsed.titles, tests->titles.items[i])) return true;
-    }
-    return map_get(&tests->ids, id) != NULL;
+    bool is_id = test_id_parse(&scratch, id, &parsed);
+    bool is_excluded = map_get(&tests->ids, id) != NULL;
+    for (size_t i = 0; is_id && !is_excluded && i < tests->titles.count; i++)
+        is_excluded = is_below(parsed.titles, tests->titles.items[i]);
+    arena_free(&scratch);
+    return is_excluded;
+}
+
+bool exclusions_hide(const Exclusions *exclusions, Str path, Str id, const TestNode *node) {
+    const ExcludedTests *tests = map_get(&exclusions->tests, path);
+    return tests && (node ? excludes_node(tests, node) : excludes_unlisted(tests, id));
 }

@@ -19,5 +19,4 @@ SelectionResult selection_without(Arena *out, SelectionRequest request,
 
 // Whether a test that a run reported is excluded, which happens where it could not be left out.
 // `node` is NULL if the test is not in the tree.
-bool exclusions_hide(const Exclusions *exclusions, Arena *scratch, Str path, Str id,
-                     const TestNode *node);
+bool exclusions_hide(const Exclusions *exclusions, Str path, Str id, const TestNode *node);

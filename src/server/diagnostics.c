@@ -101,12 +101,14 @@ static void follow_text(Server *server, Arena *scratch, MarkedFile *file) {
 static Location place_in_file(const Event *event, const Failure *failure) {
     if (str_eq(failure->where.path, event->path) && failure->where.line) return failure->where;
     for (size_t i = 0; i < failure->stack.count; i++) {
-        if (str_eq(failure->stack.items[i].where.path, event->path)) return failure->stack.items[i].where;
+        if (str_eq(failure->stack.items[i].where.path, event->path))
+            return failure->stack.items[i].where;
     }
     return (Location){event->path, event->line, 0};
 }
 
-static size_t offset_now(const MarkedFile *file, Arena *scratch, const RunFile *source, Location place) {
+static size_t offset_now(const MarkedFile *file, Arena *scratch, const RunFile *source,
+                         Location place) {
     Str saved = source->text;
     if (!saved.ptr) saved = host_system.read_file(&host_system, scratch, source->path).text;
     saved = str_without_bom(saved);
@@ -136,9 +138,20 @@ static Str describe(Arena *out, const Event *event, const Failure *failure) {
         add_cut(&message, "\n\nExpected: ", failure->expected);
         add_cut(&message, "\nActual: ", failure->actual);
     }
-    if (event->titles.count > 0) add_cut(&message, "\n\nin ", str_join(out, event->titles, S(" > ")));
+    if (event->titles.count > 0)
+        add_cut(&message, "\n\nin ", str_join(out, event->titles, S(" > ")));
     if (event->project.len > 0) strbuf_format(&message, " (%.*s)", STR_ARG(event->project));
     return strbuf_str(&message);
+}
+
+// The innermost place in the project's own code.
+static Location assertion_of(const Failure *failure) {
+    for (size_t i = 0; i < failure->stack.count; i++) {
+        Location where = failure->stack.items[i].where;
+        if (path_is_absolute(where.path) && !str_contains(where.path, S("/node_modules/")))
+            return where;
+    }
+    return failure->where;
 }
 
 static Str related_information(Arena *out, const RunFile *source, Location where) {
@@ -164,7 +177,7 @@ static void add_finding(Server *server, Arena *scratch, const RunFile *source, c
     Finding finding = {
         offset_now(file, scratch, source, place_in_file(event, failure)),
         str_copy(&mark->arena, describe(scratch, event, failure)),
-        str_copy(&mark->arena, related_information(scratch, source, failure->where))};
+        str_copy(&mark->arena, related_information(scratch, source, assertion_of(failure)))};
     array_push(&mark->arena, &mark->findings, finding);
     touch(server, file);
 }
@@ -230,12 +243,14 @@ static FindingList visible_findings(const Server *server, Arena *out, const Mark
     RecordList marks = table_records(out, &file->marks);
     for (size_t i = 0; i < marks.count; i++) {
         const Mark *mark = marks.items[i];
-        if (tests && mark->listed_id.len > 0 && !catalog_node(&catalog, tests->path, mark->listed_id))
+        if (tests && mark->listed_id.len > 0 &&
+            !catalog_node(&catalog, tests->path, mark->listed_id))
             continue;
         for (size_t j = 0; j < mark->findings.count; j++)
             array_push(out, &findings, mark->findings.items[j]);
     }
-    if (findings.count > 1) qsort(findings.items, findings.count, sizeof(Finding), compare_findings);
+    if (findings.count > 1)
+        qsort(findings.items, findings.count, sizeof(Finding), compare_findings);
     return findings;
 }
 

@@ -35,7 +35,8 @@ static void set_overlay(Server *server, Arena *scratch, Str path, Str text) {
 }
 
 static void put_in_overlay(Server *server, Arena *scratch, OpenDocument *document) {
-    OpenDocument *twin = document->is_in_overlay ? NULL : find_twin(server, document->path, document);
+    OpenDocument *twin =
+        document->is_in_overlay ? NULL : find_twin(server, document->path, document);
     if (twin) twin->is_in_overlay = false;
     document->is_in_overlay = true;
     set_overlay(server, scratch, document->path, text_of(document));
@@ -53,8 +54,8 @@ const TestFile *documents_tests(Server *server, Arena *scratch, Str uri) {
 }
 
 Str param_document(Request *request) {
-    return param_string(request,
-                        param_required(request, request->params, "textDocument", JSON_OBJECT), "uri");
+    return param_string(
+        request, param_required(request, request->params, "textDocument", JSON_OBJECT), "uri");
 }
 
 static void replace(OpenDocument *document, size_t start, size_t end, Str inserted) {

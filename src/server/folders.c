@@ -49,7 +49,8 @@ static void on_warning(void *context, Error warning) {
     bool is_in_file = path_is_absolute(place);
     bool is_setting = !is_in_file || str_is(path_name(place), "jtr.json");
     if (is_in_file) place = str_format(&scratch, "%.*s:%u", STR_ARG(place), warning.where.line);
-    if (warning.where.line) text = str_format(&scratch, "%.*s: %.*s", STR_ARG(place), STR_ARG(text));
+    if (warning.where.line)
+        text = str_format(&scratch, "%.*s: %.*s", STR_ARG(place), STR_ARG(text));
     show_once(context, is_setting ? MESSAGE_WARNING : MESSAGE_LOG, text);
     arena_free(&scratch);
 }
@@ -68,9 +69,10 @@ static void on_watches_exhausted(void *context) {
     if (server->client.can_watch)
         folders_ask_client_to_watch(server);
     else
-        show_once(server, MESSAGE_WARNING,
-                  S("jtr cannot watch every folder, so it may miss changes made outside the editor. "
-                    "Raise the system's limit on watches, or exclude big folders in jtr.json."));
+        show_once(
+            server, MESSAGE_WARNING,
+            S("jtr cannot watch every folder, so it may miss changes made outside the editor. "
+              "Raise the system's limit on watches, or exclude big folders in jtr.json."));
 }
 
 static ServerFolder *open_folder(Server *server, Str path, Str uri) {
@@ -128,7 +130,8 @@ void folders_configure(Server *server, Arena *scratch) {
         const ServerFolder *folder = folders.items[i];
         StrList inner = {0};
         for (size_t j = i + 1; j < folders.count; j++) {
-            if (folders.items[j]->uri.len > 0 && path_is_inside(folders.items[j]->path, folder->path))
+            if (folders.items[j]->uri.len > 0 &&
+                path_is_inside(folders.items[j]->path, folder->path))
                 array_push(scratch, &inner, folders.items[j]->path);
         }
         live_index_configure(folder->index, settings_config(server, scratch, folder->path), inner);

@@ -82,7 +82,8 @@ void handle_initialize(Request *request) {
     server->phase = PHASE_SERVING;
     for (size_t i = 0; folders && i < folders->count; i++)
         folders_add(server, request->arena, json_string(json_get(&folders->items[i], "uri")));
-    if (root && (!folders || folders->count == 0)) folders_add(server, request->arena, root->string);
+    if (root && (!folders || folders->count == 0))
+        folders_add(server, request->arena, root->string);
     settings_apply(server, request->arena, options);
 
     JsonWriter *json = request->result;

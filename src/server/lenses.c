@@ -36,7 +36,8 @@ static Str arguments_for(const Offer *offer, TestList nodes) {
     }
     if (nodes.count > 1) {
         json_open_array(&json, "titles");
-        for (size_t i = 0; i < nodes.count; i++) json_write_string(&json, NULL, nodes.items[i]->title);
+        for (size_t i = 0; i < nodes.count; i++)
+            json_write_string(&json, NULL, nodes.items[i]->title);
         json_close_array(&json);
     }
     json_close_object(&json);
@@ -101,10 +102,12 @@ static bool row_has_own_line(TestList siblings, size_t index) {
 static void add_anchors(Arena *out, AnchorList *anchors, TestList nodes, const TestNode *parent) {
     for (size_t i = 0; i < nodes.count; i++) {
         TestNode *node = nodes.items[i];
-        // What a helper declares inside its own suite has the place of the call, as that suite does.
+        // What a helper declares inside its own suite has the place of the call, as that suite
+        // does.
         if (node->range.line && !(parent && is_same_place(node->range, parent->range)))
             array_push(out, anchors, (Anchor){node->range, anchors->count, node});
-        if (node->caller.line) array_push(out, anchors, (Anchor){node->caller, anchors->count, node});
+        if (node->caller.line)
+            array_push(out, anchors, (Anchor){node->caller, anchors->count, node});
         if (row_has_own_line(nodes, i))
             array_push(out, anchors, (Anchor){node->row, anchors->count, node});
         add_anchors(out, anchors, node->children, node);

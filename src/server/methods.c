@@ -16,6 +16,8 @@
 void methods_end_work(Server *server) {
     if (server->phase != PHASE_SERVING) return;
     rpc_cancel_all(server);
+    // Twice, which kills: an editor that is closing gives the server little time.
+    runs_cancel_all(server);
     runs_cancel_all(server);
     progress_end(server, &server->scan_progress, S(""));
     folders_close(server);

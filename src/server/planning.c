@@ -23,28 +23,33 @@ static StrList ids_at_line(Request *request, const Json *target, Str uri) {
 }
 
 // Adds the picks of one target, and returns the reason if it has none.
-static Error read_target(Planning *planning, Request *request, const Json *target, PickList *picks) {
+static Error read_target(Planning *planning, Request *request, const Json *target,
+                         PickList *picks) {
     Arena *arena = &planning->arena;
     Str *uri = arena_new(arena, Str);
     *uri = str_copy(arena, param_string(request, target, "uri"));
     Str path = real_path_of_uri(arena, *uri);
     if (path.len == 0) request_fail(request, RPC_INVALID_PARAMS, "\"uri\" must be a file: URI");
     bool has_line = param_optional(request, target, "line", JSON_NUMBER) != NULL;
-    StrList ids = has_line ? ids_at_line(request, target, *uri) : param_strings(request, target, "ids");
+    StrList ids =
+        has_line ? ids_at_line(request, target, *uri) : param_strings(request, target, "ids");
     if (ids.count == 0 && param_optional(request, target, "ids", JSON_ARRAY) && !has_line)
-        request_fail(request, RPC_INVALID_PARAMS, "\"ids\" is empty; leave it out for a whole file");
+        request_fail(request, RPC_INVALID_PARAMS,
+                     "\"ids\" is empty; leave it out for a whole file");
     if (request->code) return (Error){0};
     map_put(arena, &planning->uris, path, uri);
     const char *problem = NULL;
     if (has_line && ids.count == 0) problem = "No test or suite is at that line of";
     if (host_system.kind_of(&host_system, path) == FILE_ABSENT) problem = "Nothing is saved at";
     if (problem)
-        return (Error){ERROR_ABSENT, str_format(arena, "%s %.*s.", problem, STR_ARG(path)), {.path = path}};
+        return (Error){
+            ERROR_ABSENT, str_format(arena, "%s %.*s.", problem, STR_ARG(path)), {.path = path}};
     if (ids.count == 0) array_push(arena, picks, (Pick){.path = path, .label = path});
     for (size_t i = 0; i < ids.count; i++) {
         Str id = str_copy(arena, ids.items[i]);
         if (!test_id_parse(request->arena, id, &(TestId){0}))
-            request_fail(request, RPC_INVALID_PARAMS, "\"ids\" holds what is no id: %.*s", STR_ARG(id));
+            request_fail(request, RPC_INVALID_PARAMS, "\"ids\" holds what is no id: %.*s",
+                         STR_ARG(id));
         array_push(arena, picks, (Pick){.path = path, .id = id, .label = id});
     }
     return (Error){0};
@@ -118,14 +123,16 @@ static void read_targets(Planning *planning, Request *request, const Json *selec
 
 Planning *planning_new(Request *request, const Json *selection) {
     if (!request->server->client.is_trusted) {
-        request_fail(request, RPC_FAILED, "This workspace is not trusted, so jtr runs nothing in it.");
+        request_fail(request, RPC_FAILED,
+                     "This workspace is not trusted, so jtr runs nothing in it.");
         return NULL;
     }
     Planning *planning = heap_alloc(sizeof(Planning));
     Arena *arena = &planning->arena;
     planning->server = request->server;
     request->server->open_tasks++;
-    planning->picks_failed = json_is_true(param_optional(request, selection, "failed", JSON_BOOLEAN));
+    planning->picks_failed =
+        json_is_true(param_optional(request, selection, "failed", JSON_BOOLEAN));
     planning->pattern =
         str_copy(arena, json_string(param_optional(request, selection, "pattern", JSON_STRING)));
     planning->options.jobs = request->server->settings.jobs;
@@ -148,7 +155,8 @@ static PickList without_rejected(Arena *out, PickList picks, ErrorList rejected)
     PickList kept = {0};
     for (size_t i = 0; i < picks.count; i++) {
         size_t j = 0;
-        while (j < rejected.count && !str_eq(rejected.items[j].where.path, picks.items[i].path)) j++;
+        while (j < rejected.count && !str_eq(rejected.items[j].where.path, picks.items[i].path))
+            j++;
         if (j == rejected.count) array_push(out, &kept, picks.items[i]);
     }
     return kept;
@@ -201,8 +209,9 @@ static void plan_parts(Work *work) {
     if (emptiness.code)
         add_error(planning, S(""), emptiness.message);
     else
-        add_error(planning, S(""), planning->parts.count > 0 ? S("Every picked test is excluded.")
-                                                             : S("Open a folder, or name a file."));
+        add_error(planning, S(""),
+                  planning->parts.count > 0 ? S("Every picked test is excluded.")
+                                            : S("Open a folder, or name a file."));
 }
 
 static void on_planned(Work *work) {
@@ -218,7 +227,8 @@ void planning_start(Planning *planning, void (*on_ready)(Planning *planning), vo
 }
 
 void planning_delete(Planning *planning) {
-    for (size_t i = 0; i < planning->parts.count; i++) search_close(&planning->parts.items[i]->search);
+    for (size_t i = 0; i < planning->parts.count; i++)
+        search_close(&planning->parts.items[i]->search);
     planning->server->open_tasks--;
     server_flush_soon(planning->server);
     arena_free(&planning->arena);

@@ -20,7 +20,8 @@ static void send_value(Server *server, JsonWriter *json) {
 
 static void choose_token(Server *server, Arena *scratch, Progress *progress,
                          ProgressOptions options) {
-    if (options.token && (options.token->kind == JSON_STRING || options.token->kind == JSON_NUMBER)) {
+    if (options.token &&
+        (options.token->kind == JSON_STRING || options.token->kind == JSON_NUMBER)) {
         Str token = json_to_text(scratch, options.token);
         if (token.len < sizeof(progress->token)) memcpy(progress->token, token.ptr, token.len + 1);
     } else if (options.is_unasked && server->client.shows_progress) {

@@ -89,7 +89,8 @@ void deferred_answer(Deferred *deferred, Str result) {
 }
 
 void deferred_cancelled(Deferred *deferred) {
-    rpc_refuse(deferred->server, table_key(deferred), RPC_CANCELLED, S("the request was cancelled"));
+    rpc_refuse(deferred->server, table_key(deferred), RPC_CANCELLED,
+               S("the request was cancelled"));
     table_remove(&deferred->server->deferred, deferred);
 }
 
@@ -123,7 +124,8 @@ Str object_end(JsonWriter *json) {
 }
 
 const Json *json_at(const Json *object, const char *path) {
-    for (Str rest = str_from(path); rest.len > 0;) object = json_get_str(object, str_cut(&rest, '.'));
+    for (Str rest = str_from(path); rest.len > 0;)
+        object = json_get_str(object, str_cut(&rest, '.'));
     return object;
 }
 

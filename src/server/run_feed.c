@@ -52,7 +52,8 @@ static const TestNode *find_child(TestList nodes, Str title, bool is_dynamic) {
 static void write_unlisted(JsonWriter *json, const TestFile *file, StrList titles) {
     const TestNode *parent = NULL;
     TestList nodes = file->tests;
-    for (const TestNode *next; titles.count > 1 && (next = find_child(nodes, titles.items[0], false));) {
+    for (const TestNode *next;
+         titles.count > 1 && (next = find_child(nodes, titles.items[0], false));) {
         parent = next;
         nodes = next->children;
         titles = (StrList){titles.items + 1, titles.count - 1, 0};
@@ -68,7 +69,8 @@ static void write_unlisted(JsonWriter *json, const TestFile *file, StrList title
 static JsonWriter *open_event(const RunFeed *feed, Arena *out, const Event *event) {
     Wire wire = lsp_wire(object_begin(out), out, &feed->spelling);
     wire_event_members(&wire, event);
-    if (event->kind == EVENT_END) json_write_number(wire.json, "errors", (double)event->totals.errors);
+    if (event->kind == EVENT_END)
+        json_write_number(wire.json, "errors", (double)event->totals.errors);
     return wire.json;
 }
 
@@ -107,7 +109,8 @@ Str totals_summary(Arena *out, const RunTotals *totals) {
     StrList parts = {0};
     for (size_t i = 0; i < COUNT_OF(order); i++) {
         size_t count = totals->by_status[order[i]];
-        if (count > 0) array_push(out, &parts, str_format(out, "%zu %s", count, status_name(order[i])));
+        if (count > 0)
+            array_push(out, &parts, str_format(out, "%zu %s", count, status_name(order[i])));
     }
     if (totals->errors > 0)
         array_push(out, &parts,

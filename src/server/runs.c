@@ -106,8 +106,7 @@ static void end_part(RunPart *part) {
 static bool is_hidden(RunPart *part, Str path, Str id) {
     const Exclusions *exclusions = &part->plan->exclusions;
     return exclusions->tests.count > 0 &&
-           exclusions_hide(exclusions, &part->owner->scratch, path, id,
-                           catalog_node(&part->catalog, path, id));
+           exclusions_hide(exclusions, path, id, catalog_node(&part->catalog, path, id));
 }
 
 static void on_event(void *context, const Event *event) {

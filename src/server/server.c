@@ -70,7 +70,8 @@ static void on_end(void *context) {
 
 static void check_client(uv_timer_t *timer) {
     Server *server = timer->data;
-    if (server->client.process && uv_kill(server->client.process, 0) == UV_ESRCH) server_stop(server);
+    if (server->client.process && uv_kill(server->client.process, 0) == UV_ESRCH)
+        server_stop(server);
 }
 
 static void close_handles(Session *session) {
@@ -157,7 +158,8 @@ static void serve(void *context, size_t worker) {
 
 ServerEnd server_serve(void) {
     Session session = {
-        .end.error = {.code = ERROR_IO, .message = S("cannot start: the system has no thread or descriptor left")}};
+        .end.error = {.code = ERROR_IO,
+                      .message = S("cannot start: the system has no thread or descriptor left")}};
     // The loop reads open files itself, so it needs a worker's stack.
     os_run_workers(1, serve, &session);
     return session.end;

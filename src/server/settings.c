@@ -54,7 +54,8 @@ Str settings_config(const Server *server, Arena *out, Str folder) {
     const Json *folders = json_get(server->settings.values, "folders");
     for (size_t i = 0; folders && i < folders->count; i++) {
         Str uri = json_string(json_get(&folders->items[i], "uri"));
-        if (str_eq(real_path_of_uri(out, uri), folder)) config = json_get(&folders->items[i], "config");
+        if (str_eq(real_path_of_uri(out, uri), folder))
+            config = json_get(&folders->items[i], "config");
     }
     bool is_given = config && config->kind == JSON_OBJECT && config->count > 0;
     return is_given ? json_to_text(out, config) : S("");

@@ -56,7 +56,8 @@ static void write_flat(Lister *lister, TestList nodes, Str container) {
         const TestNode *node = nodes.items[i];
         Str titles = symbol_name(lister->scratch, node);
         if (container.len > 0)
-            titles = str_format(lister->scratch, "%.*s > %.*s", STR_ARG(container), STR_ARG(titles));
+            titles =
+                str_format(lister->scratch, "%.*s > %.*s", STR_ARG(container), STR_ARG(titles));
         if (!lister->query || regex_test(lister->query, titles) == REGEX_MATCH) {
             lister->room--;
             open_symbol(lister, node);

@@ -91,7 +91,8 @@ static size_t follow_into_block(const TextChange *change, Block block, size_t ro
         size_t at = tail.len > 0 ? str_find(line.text, tail, 0) : STR_NOT_FOUND;
         if (at != STR_NOT_FOUND && (found == STR_NOT_FOUND || added <= row)) found = start + at;
         if (added <= row)
-            fallback = text_skip_blanks(change->after, start + (column < line.text.len ? column : 0));
+            fallback =
+                text_skip_blanks(change->after, start + (column < line.text.len ? column : 0));
         start += line.text.len + 1;
         added++;
     }

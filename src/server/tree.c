@@ -149,7 +149,8 @@ static void answer_tree(Server *server, JsonWriter *result, Arena *scratch, Str 
 void handle_tree(Request *request) {
     Server *server = request->server;
     Arena *scratch = request->arena;
-    bool refreshes = json_is_true(param_optional(request, request->params, "refresh", JSON_BOOLEAN));
+    bool refreshes =
+        json_is_true(param_optional(request, request->params, "refresh", JSON_BOOLEAN));
     if (request->code) return;
     server->has_tree_subscriber = true;
     RecordList sent = table_records(scratch, &server->sent_files);
@@ -174,7 +175,8 @@ void handle_tests_at(Request *request) {
     TextPosition position = param_position(request, request->params, "position");
     if (request->code) return;
     const TestFile *file = documents_tests(request->server, request->arena, uri);
-    TestList nodes = file ? outline_at_line(request->arena, file, position.line + 1) : (TestList){0};
+    TestList nodes =
+        file ? outline_at_line(request->arena, file, position.line + 1) : (TestList){0};
     Spelling spelling = {.server = request->server};
     Wire wire = lsp_wire(request->result, request->arena, &spelling);
     json_open_array(wire.json, NULL);

@@ -27,12 +27,14 @@ static TextPosition counted_from_0(uint32_t line, uint32_t column) {
 }
 
 TextPosition range_start(Range range, Encoding encoding) {
-    return counted_from_0(range.line, encoding == ENCODING_UTF8 ? range.column : range.utf16_column);
+    return counted_from_0(range.line,
+                          encoding == ENCODING_UTF8 ? range.column : range.utf16_column);
 }
 
 void write_tree_range(JsonWriter *json, const char *key, Range range, Encoding encoding) {
     uint32_t end_column = encoding == ENCODING_UTF8 ? range.end_column : range.utf16_end_column;
-    write_range(json, key, range_start(range, encoding), counted_from_0(range.end_line, end_column));
+    write_range(json, key, range_start(range, encoding),
+                counted_from_0(range.end_line, end_column));
 }
 
 static Encoding encoding_of(const Wire *wire) {
@@ -58,7 +60,8 @@ static TextPosition in_bytes(Str path, TextPosition position) {
 
 static void write_position(const Wire *wire, Location where) {
     TextPosition position = counted_from_0(where.line, where.column);
-    if (encoding_of(wire) == ENCODING_UTF8 && position.character > 0 && path_is_absolute(where.path))
+    if (encoding_of(wire) == ENCODING_UTF8 && position.character > 0 &&
+        path_is_absolute(where.path))
         position = in_bytes(where.path, position);
     write_range(wire->json, "range", position, position);
 }
