@@ -5,18 +5,11 @@ const { waitForDebugger } = require('../shared/debugger.cjs');
 const { limitWorkers, paths } = require('../shared/request.cjs');
 const { chooseFiles, loadEach } = require('./files.cjs');
 const { Progress } = require('./progress.cjs');
+const { findMocha } = require('./running.cjs');
 const { Tree } = require('./tree.cjs');
 
 const EXIT_GRACE_MS = 1000;
 const { setTimeout } = globalThis;
-
-/** The copy that is running, which need not be the one that this folder or the project resolves. */
-function findMocha() {
-  for (const [path, module] of Object.entries(require.cache)) {
-    if (/[\\/]lib[\\/]mocha\.c?js$/.test(path) && module?.exports.Runner) return module.exports;
-  }
-  throw new Error('jtr cannot find the running Mocha.');
-}
 
 const Mocha = findMocha();
 const builtInReporters = Object.values(Mocha.reporters);

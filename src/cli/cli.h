@@ -8,8 +8,9 @@
 typedef enum {
     EXIT_OK = 0,
     EXIT_TESTS_FAILED = 1,
+    EXIT_LISTS_DIFFER = 1,
     EXIT_NOT_SHUT_DOWN = 1, // as LSP asks of a server
-    EXIT_CANNOT_RUN = 2, // bad usage, a set-up problem, or nothing matched
+    EXIT_CANNOT_RUN = 2,    // bad usage, a set-up problem, or nothing matched
     EXIT_INTERRUPTED = 130,
 } ExitCode;
 

@@ -81,6 +81,7 @@ static void print_files(Cli *cli, Search *search, bool as_json) {
 }
 
 ExitCode command_list(Cli *cli, const Options *options) {
+    if (options_have(options, FLAG_VERIFY)) return command_verify(cli, options);
     Search search = search_open(cli, options);
     search_scan(&search);
     print_files(cli, &search, options_have(options, FLAG_JSON));

@@ -8,3 +8,5 @@ ExitCode command_explain(Cli *cli, const Options *options);
 ExitCode command_list(Cli *cli, const Options *options);
 ExitCode command_run(Cli *cli, const Options *options);
 ExitCode command_serve(Cli *cli, const Options *options);
+// `jtr list --verify`.
+ExitCode command_verify(Cli *cli, const Options *options);

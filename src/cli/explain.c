@@ -2,18 +2,10 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "cli/commands.h"
+#include "cli/json_lines.h"
 #include "cli/targets.h"
 #include "front/report.h"
 #include "front/shown_command.h"
-
-static void write_problem(JsonWriter *json, const Cli *cli, Error problem) {
-    json_open_object(json, NULL);
-    json_write_string(json, "message", problem.message);
-    if (path_is_absolute(problem.where.path))
-        json_write_string(json, "file", path_relative(cli->arena, cli->cwd, problem.where.path));
-    if (problem.where.line) json_write_number(json, "line", problem.where.line);
-    json_close_object(json);
-}
 
 static void write_variables(JsonWriter *json, const Explanation *explanation) {
     json_open_array(json, "env");
@@ -52,10 +44,7 @@ static void add_json(Cli *cli, const Report *report) {
         json_write_string(&json, "command",
                           command_show(cli->arena, &report->commands.items[0], &shell_posix).line);
     }
-    json_open_array(&json, "problems");
-    for (size_t i = 0; i < report->problems.count; i++)
-        write_problem(&json, cli, report->problems.items[i]);
-    json_close_array(&json);
+    json_write_problems(&json, cli->arena, cli->cwd, report->problems);
     json_close_object(&json);
     page_end_line(&cli->out.page);
 }

@@ -41,6 +41,8 @@ const char help_list[] =
     "Options:\n"
     "      --json        print one line of JSON for each file, with the tests' ids\n"
     "      --no-cache    neither read nor write the cache\n"
+    "      --verify      ask the frameworks which files they would run, and print any\n"
+    "                    difference; this runs their configs\n"
     "  -h, --help        show this\n"
     "\n"
     "Marks:\n"
@@ -49,8 +51,10 @@ const char help_list[] =
     "  conditional         whether it is declared is not known until its file runs\n"
     "\n"
     "Exit codes:\n"
-    "  0    test files were found\n"
-    "  2    bad usage, a target that names no test, or no test files\n";
+    "  0    test files were found; with --verify, every framework agrees\n"
+    "  1    with --verify, the lists differ\n"
+    "  2    bad usage, a target that names no test, no test files, or a framework\n"
+    "       that --verify cannot ask\n";
 
 const char help_debug[] =
     "Start tests waiting for a debugger on 127.0.0.1, and say how to attach. They run as\n"

@@ -64,3 +64,17 @@ void json_add_event(StrBuf *out, Arena *scratch, Str cwd, const Event *event) {
     json_close_object(&json);
     strbuf_add_byte(out, '\n');
 }
+
+void json_write_problems(JsonWriter *json, Arena *scratch, Str cwd, ErrorList problems) {
+    json_open_array(json, "problems");
+    for (size_t i = 0; i < problems.count; i++) {
+        Error problem = problems.items[i];
+        json_open_object(json, NULL);
+        json_write_string(json, "message", problem.message);
+        if (path_is_absolute(problem.where.path))
+            json_write_string(json, "file", path_relative(scratch, cwd, problem.where.path));
+        if (problem.where.line) json_write_number(json, "line", problem.where.line);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}

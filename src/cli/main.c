@@ -4,7 +4,7 @@
 #include "os/interrupt.h"
 
 static const CliCommand COMMANDS[] = {
-    {"list", FLAG_JSON | FLAG_NO_CACHE, command_list, help_list},
+    {"list", FLAG_JSON | FLAG_NO_CACHE | FLAG_VERIFY, command_list, help_list},
     {"run",
      FLAG_JSON | FLAG_ID | FLAG_NAME_PATTERN | FLAG_FAILED | FLAG_UPDATE_SNAPSHOTS | FLAG_JOBS |
          FLAG_DRY_RUN | FLAG_VERBOSE | FLAG_FRAMEWORK_ARGS,

@@ -43,6 +43,7 @@ const Flag cli_flags[] = {
     {"version", 'V', FLAG_VERSION, NULL},
     {"json", 0, FLAG_JSON, NULL},
     {"no-cache", 0, FLAG_NO_CACHE, NULL},
+    {"verify", 0, FLAG_VERIFY, NULL},
     {"id", 0, FLAG_ID, store_id},
     {"test-name-pattern", 't', FLAG_NAME_PATTERN, store_name_pattern},
     {"failed", 0, FLAG_FAILED, NULL},

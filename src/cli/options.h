@@ -18,6 +18,7 @@ typedef enum {
     FLAG_FRAMEWORK_ARGS = 1 << 11, // what follows `--` is for the framework, not more targets
     FLAG_STDIO = 1 << 12,
     FLAG_PORT = 1 << 13,
+    FLAG_VERIFY = 1 << 14,
 } FlagId;
 
 typedef struct Options Options;

@@ -3,9 +3,10 @@
 
 #include "base/str.h"
 
-typedef struct TestApi TestApi;     // framework/api.h: how tests are declared and titled
-typedef struct Detection Detection; // framework/detection.h: which files are its tests
-typedef struct Runner Runner;       // framework/runner.h: how it is started and reports
+typedef struct TestApi TestApi;       // framework/api.h: how tests are declared and titled
+typedef struct Detection Detection;   // framework/detection.h: which files are its tests
+typedef struct Runner Runner;         // framework/runner.h: how it is started and reports
+typedef struct FileLister FileLister; // framework/lister.h: how it is asked for its files
 
 // The zero value is "not known", which counts as the newest.
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
     const TestApi *api;         // NULL, like `runner`, for one that only claims its files
     const Detection *detection;
     const Runner *runner;
+    const FileLister *lister; // NULL when it has no way to say which files it would run
 } Framework;
 
 // Defined in adapters/frameworks/registry.c; ends with NULL.

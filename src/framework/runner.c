@@ -36,6 +36,18 @@ Str command_variable(Arena *out, const Command *command, const Host *host, Str n
     return value;
 }
 
+StrList command_changes(Arena *out, const Command *command) {
+    StrList changes = {0};
+    for (size_t i = 0; i < command->env.count; i++) {
+        Variable variable = command->env.items[i];
+        array_push(out, &changes,
+                   variable.value.ptr ? str_format(out, "%.*s=%.*s", STR_ARG(variable.name),
+                                                   STR_ARG(variable.value))
+                                      : variable.name);
+    }
+    return changes;
+}
+
 void command_extend_variable(Arena *out, Command *command, const Host *host, Str name, Str option) {
     Str value = command_variable(out, command, host, name);
     value = value.len ? str_format(out, "%.*s %.*s", STR_ARG(value), STR_ARG(option)) : option;

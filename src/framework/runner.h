@@ -82,6 +82,8 @@ void command_add_all(Arena *out, Command *command, StrList arguments);
 Str command_file_argument(Arena *out, const Command *command, Str path);
 // The value that the process will see: the command's, or else jtr's own.
 Str command_variable(Arena *out, const Command *command, const Host *host, Str name);
+// Its variables as changes to an environment: NAME=value, or NAME alone to remove one.
+StrList command_changes(Arena *out, const Command *command);
 // Adds `option` to a variable such as NODE_OPTIONS.
 void command_extend_variable(Arena *out, Command *command, const Host *host, Str name, Str option);
 

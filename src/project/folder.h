@@ -41,6 +41,7 @@ struct Workspace {
     Map derived; // setups that no folder lists: those assumed from an import, or changed by
                  // settings
     ErrorList warnings;
+    SetupList launched; // those that have a Project
     SetupList doubtful; // scripts and configs with problems
 };
 

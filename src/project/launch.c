@@ -213,6 +213,7 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
 const Project *setup_project(Workspace *workspace, Setup *setup) {
     setup = setup->owner;
     if (!setup->project) {
+        array_push(&workspace->arena, &workspace->launched, setup);
         setup->project = arena_new(&workspace->arena, Project);
         *setup->project = (Project){setup->start.framework, launch_of(workspace, setup),
                                     setup->problems, setup->exports_are_tests};

@@ -30,37 +30,64 @@ void start_note_unknown(Workspace *workspace, Start *start, Word word) {
                (Error){ERROR_UNKNOWN_VALUE, message, {.path = start->file}});
 }
 
-static bool exists_below(Workspace *workspace, Str folder, Str pattern) {
-    if (!pattern.len) return true;
-    Arena *scratch = &workspace->scratch;
+typedef struct {
+    Arena *arena;
+    Str cwd;
+    size_t limit;
+    StrList paths; // spelled as the pattern is
+} Matches;
+
+static void match_below(const Host *host, Matches *matches, Str prefix, Str pattern) {
+    Arena *arena = matches->arena;
+    bool is_last = !str_contains(pattern, S("/"));
     Str segment = str_cut(&pattern, '/');
-    if (!glob_has_wildcards(segment)) {
-        Str path = segment.len ? path_resolve(scratch, folder, segment) : S("/");
-        return workspace->host->kind_of(workspace->host, path) != FILE_ABSENT &&
-               exists_below(workspace, path, pattern);
+    StrList names = {&segment, 1, 1};
+    if (glob_has_wildcards(segment)) {
+        names = (StrList){0};
+        const Glob *glob = glob_compile(arena, segment, 0).glob;
+        FolderResult listing =
+            host->read_folder(host, arena, path_resolve(arena, matches->cwd, prefix));
+        for (size_t i = 0; glob && i < listing.entries.count; i++) {
+            Str name = listing.entries.items[i].name;
+            if (glob_matches(glob, name)) array_push(arena, &names, name);
+        }
     }
-    const Glob *glob = glob_compile(scratch, segment, 0).glob;
-    FolderResult listing = workspace->host->read_folder(workspace->host, scratch, folder);
-    for (size_t i = 0; glob && i < listing.entries.count; i++) {
-        Str name = listing.entries.items[i].name;
-        if (glob_matches(glob, name) &&
-            exists_below(workspace, path_child(scratch, folder, name), pattern))
-            return true;
+    for (size_t i = 0; i < names.count && matches->paths.count < matches->limit; i++) {
+        Str path = str_concat(arena, prefix, names.items[i]);
+        if (!is_last)
+            match_below(host, matches, str_concat(arena, path, S("/")), pattern);
+        else if (host->kind_of(host, path_resolve(arena, matches->cwd, path)) != FILE_ABSENT)
+            array_push(arena, &matches->paths, path);
     }
-    return false;
+}
+
+StrList start_shell_arguments(Workspace *workspace, Arena *out, const Start *start) {
+    Matches matches = {out, start->cwd, .limit = SIZE_MAX};
+    for (size_t i = 0; i < start->arguments.count; i++) {
+        Str argument = start->arguments.items[i];
+        size_t count = matches.paths.count;
+        if (strlist_contains(start->expanded, argument))
+            match_below(workspace->host, &matches, S(""), argument);
+        if (matches.paths.count == count) array_push(out, &matches.paths, argument);
+    }
+    return matches.paths;
 }
 
 // To sh, `**` is only `*`. The framework sees the word itself only if that matches nothing.
-static Str expand_as_shell(Workspace *workspace, const Start *start, Word word) {
-    if (!word.is_pattern || !str_contains(word.text, S("**")) || str_contains(word.text, S("{")))
-        return word.text;
+static Str expand_as_shell(Workspace *workspace, Start *start, Word word) {
+    if (!word.is_pattern || str_contains(word.text, S("{"))) return word.text;
     StrBuf pattern = {.arena = &workspace->arena};
     for (size_t i = 0; i < word.text.len; i++) {
         if (!str_starts_with(str_skip(word.text, i), S("**")))
             strbuf_add_byte(&pattern, word.text.ptr[i]);
     }
     Str flat = strbuf_str(&pattern);
-    return exists_below(workspace, start->cwd, flat) ? flat : word.text;
+    Matches matches = {&workspace->scratch, start->cwd, .limit = 1};
+    match_below(workspace->host, &matches, S(""), flat);
+    if (!matches.paths.count) return word.text;
+    start->expanded.capacity = start->expanded.count;
+    array_push(&workspace->arena, &start->expanded, flat);
+    return flat;
 }
 
 static FlagGroup find_flag(const Start *start, Str *name) {

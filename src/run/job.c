@@ -184,17 +184,11 @@ static Error make_command(Job *job, Command *command) {
 static void spawn(Job *job, Command command) {
     ProcessOptions options = {.argv = command.argv,
                               .cwd = command.cwd,
+                              .variables = command_changes(&job->arena, &command),
                               .path_folders = command.path_folders,
                               .context = job,
                               .on_output = on_output,
                               .on_exit = on_process_exit};
-    for (size_t i = 0; i < command.env.count; i++) {
-        Variable variable = command.env.items[i];
-        array_push(&job->arena, &options.variables,
-                   variable.value.ptr ? str_format(&job->arena, "%.*s=%.*s", STR_ARG(variable.name),
-                                                   STR_ARG(variable.value))
-                                      : variable.name);
-    }
     uv_timer_init(job->options.loop, &job->exit_deadline);
     job->exit_deadline.data = job;
     if (job->runner->reader) {

@@ -40,6 +40,7 @@ static const TestApi api = {
 
 extern const Detection bun_detection;
 extern const Runner bun_runner;
+extern const FileLister bun_lister;
 
 const Framework framework_bun = {
     .name = "bun",
@@ -49,4 +50,5 @@ const Framework framework_bun = {
     .api = &api,
     .detection = &bun_detection,
     .runner = &bun_runner,
+    .lister = &bun_lister,
 };

@@ -35,6 +35,7 @@ static const TestApi api = {
 
 extern const Detection deno_detection;
 extern const Runner deno_runner;
+extern const FileLister deno_lister;
 
 const Framework framework_deno = {
     .name = "deno",
@@ -45,4 +46,5 @@ const Framework framework_deno = {
     .api = &api,
     .detection = &deno_detection,
     .runner = &deno_runner,
+    .lister = &deno_lister,
 };

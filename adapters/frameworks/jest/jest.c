@@ -38,6 +38,7 @@ static const TestApi api = {
 };
 
 extern const Runner jest_runner;
+extern const FileLister jest_lister;
 
 extern const Detection jest_detection;
 
@@ -48,4 +49,5 @@ const Framework framework_jest = {
     .api = &api,
     .detection = &jest_detection,
     .runner = &jest_runner,
+    .lister = &jest_lister,
 };

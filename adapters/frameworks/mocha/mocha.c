@@ -41,6 +41,7 @@ static const TestApi api = {
 
 extern const Detection mocha_detection;
 extern const Runner mocha_runner;
+extern const FileLister mocha_lister;
 
 const Framework framework_mocha = {
     .name = "mocha",
@@ -49,4 +50,5 @@ const Framework framework_mocha = {
     .api = &api,
     .detection = &mocha_detection,
     .runner = &mocha_runner,
+    .lister = &mocha_lister,
 };

@@ -30,6 +30,7 @@ static const TestApi api = {
 };
 
 extern const Runner node_runner;
+extern const FileLister node_lister;
 
 extern const Detection node_detection;
 
@@ -40,4 +41,5 @@ const Framework framework_node = {
     .api = &api,
     .detection = &node_detection,
     .runner = &node_runner,
+    .lister = &node_lister,
 };

@@ -35,6 +35,7 @@ static const TestApi api = {
 
 extern const Detection playwright_detection;
 extern const Runner playwright_runner;
+extern const FileLister playwright_lister;
 
 const Framework framework_playwright = {
     .name = "playwright",
@@ -46,4 +47,5 @@ const Framework framework_playwright = {
     .api = &api,
     .detection = &playwright_detection,
     .runner = &playwright_runner,
+    .lister = &playwright_lister,
 };

@@ -35,6 +35,7 @@ static const TestApi api = {
 
 extern const Detection rstest_detection;
 extern const Runner rstest_runner;
+extern const FileLister files_only_lister;
 
 const Framework framework_rstest = {
     .name = "rstest",
@@ -43,4 +44,5 @@ const Framework framework_rstest = {
     .api = &api,
     .detection = &rstest_detection,
     .runner = &rstest_runner,
+    .lister = &files_only_lister,
 };

@@ -34,6 +34,7 @@ static const TestApi api = {
 };
 
 extern const Runner vitest_runner;
+extern const FileLister files_only_lister;
 
 extern const Detection vitest_detection;
 
@@ -44,4 +45,5 @@ const Framework framework_vitest = {
     .api = &api,
     .detection = &vitest_detection,
     .runner = &vitest_runner,
+    .lister = &files_only_lister,
 };

@@ -1,0 +1,101 @@
+#include "project/survey.h"
+
+#include "base/path.h"
+#include "project/choice.h"
+
+#include <stdlib.h>
+
+static bool is_turned_off(Arena *scratch, Overrides overrides, Str path,
+                          const Framework *framework) {
+    const Framework *forced = overrides_framework(overrides);
+    return overrides_exclusion(overrides, path) || (forced && forced != framework) ||
+           strlist_contains(overrides_strings(scratch, overrides, "disable"),
+                            str_from(framework->name));
+}
+
+static bool has_nearer_owner(const Workspace *workspace, Choice choice, const Project *project) {
+    for (size_t i = 0; choice.setup && i < workspace->launched.count; i++) {
+        const Setup *setup = workspace->launched.items[i];
+        const Setup *nearest = choice.setup->owner;
+        if (setup->project == project)
+            return setup->sign != SIGN_SCRIPT && nearest->folder != setup->folder &&
+                   path_is_inside(nearest->folder->path, setup->folder->path);
+    }
+    return false;
+}
+
+bool workspace_withholds(Workspace *workspace, Str path, const Project *project) {
+    Arena scratch = {0};
+    const Framework *framework = project->framework;
+    Choice choice = choice_make(workspace, &scratch, path, framework);
+    Overrides overrides = choice.overrides;
+    const Rule *include = overrides_find(overrides, "include");
+    bool is_off = is_turned_off(&scratch, overrides, path, framework) ||
+                  (include && !patterns_match(include->include, path));
+    mutex_lock(workspace->lock);
+    is_off |= has_nearer_owner(workspace, choice, project);
+    workspace_unlock(workspace);
+    arena_free(&scratch);
+    return is_off;
+}
+
+// Gives a Project to each script and config of the folder that has got no file.
+static void launch_setups(Workspace *workspace, const Folder *folder) {
+    mutex_lock(workspace->lock);
+    Overrides overrides = overrides_for(&workspace->scratch, folder, folder->path);
+    for (size_t i = 0; i < folder->setups.count; i++) {
+        Setup *setup = folder->setups.items[i];
+        const Framework *framework = setup->start.framework;
+        if (setup->owner == setup && setup->sign <= SIGN_CONFIG && !setup->has_file &&
+            framework->api &&
+            !is_turned_off(&workspace->scratch, overrides, folder->path, framework))
+            setup_project(workspace, overrides_apply(workspace, overrides, setup));
+    }
+    workspace_unlock(workspace);
+}
+
+static void launch_below(Workspace *workspace, Str path) {
+    launch_setups(workspace, workspace_prepare(workspace, path));
+    Arena scratch = {0};
+    FolderResult listing = workspace->host->read_folder(workspace->host, &scratch, path);
+    for (size_t i = 0; i < listing.entries.count; i++) {
+        FolderEntry entry = listing.entries.items[i];
+        if (entry.kind != FILE_FOLDER || entry.is_link) continue;
+        Str child = path_child(&scratch, path, entry.name);
+        if (!workspace_skips_folder(workspace, child)) launch_below(workspace, child);
+    }
+    arena_free(&scratch);
+}
+
+static int compare_projects(const void *a, const void *b) {
+    const SurveyedProject *one = a;
+    const SurveyedProject *other = b;
+    int order = str_compare(one->project->launch.cwd, other->project->launch.cwd);
+    if (!order) order = strcmp(one->project->framework->name, other->project->framework->name);
+    return order ? order : str_compare(one->origin, other->origin);
+}
+
+SurveyedProjects workspace_survey(Workspace *workspace, Arena *out, StrList paths) {
+    for (size_t i = 0; i < paths.count; i++) {
+        Str path = paths.items[i];
+        bool is_folder = workspace->host->kind_of(workspace->host, path) == FILE_FOLDER;
+        if (is_folder) launch_below(workspace, path);
+        for (const Folder *around =
+                 workspace_prepare(workspace, is_folder ? path : path_parent(path));
+             around; around = around->outer)
+            launch_setups(workspace, around);
+    }
+    mutex_lock(workspace->lock);
+    SurveyedProjects projects = {0};
+    for (size_t i = 0; i < workspace->launched.count; i++) {
+        const Setup *setup = workspace->launched.items[i];
+        array_push(out, &projects,
+                   (SurveyedProject){setup->project, setup->evidence,
+                                     start_shell_arguments(workspace, out, &setup->start),
+                                     setup->start.options});
+    }
+    workspace_unlock(workspace);
+    if (projects.count)
+        qsort(projects.items, projects.count, sizeof *projects.items, compare_projects);
+    return projects;
+}

@@ -1,0 +1,21 @@
+// Asks frameworks which files they would run.
+#pragma once
+
+#include "project/survey.h"
+
+#include <uv.h>
+
+typedef struct {
+    SurveyedProject subject;
+    StrList files; // absolute, as the framework spells them; one may be there twice
+    Str problem;   // why there is no answer
+} Answer;
+
+typedef Array(Answer) AnswerList;
+
+typedef struct Inquiry Inquiry;
+
+// The answers, one for each project, are complete when the loop has nothing left to do.
+Inquiry *inquiry_start(Arena *out, uv_loop_t *loop, SurveyedProjects projects);
+void inquiry_cancel(Inquiry *inquiry);
+AnswerList inquiry_answers(const Inquiry *inquiry);
