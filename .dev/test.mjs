@@ -5,7 +5,8 @@ import { resolve } from 'node:path';
 import { run } from 'node:test';
 import { inspect } from 'node:util';
 import { start } from '../e2e/lib/process.mjs';
-import { build, buildJtr } from '../e2e/lib/tools.mjs';
+import { build, buildJtr, packageExtension } from '../e2e/lib/tools.mjs';
+import { parseRequest, select } from './selection.mjs';
 
 const cores = availableParallelism();
 const count = { passed: 0, failed: 0 };
@@ -19,6 +20,8 @@ function fail(name, details, tests = 1) {
   count.failed += tests;
   console.log(`FAIL  ${name}\n${details.trimEnd().replace(/^/gm, '      ')}`);
 }
+
+const timed = (name, ms = 0) => `${name} (${(ms / 1000).toFixed(1)} s)`;
 
 const programOf = (source) => `zig-out/sanitized/${source.replace(/\.c$/, '')}`;
 
@@ -62,7 +65,11 @@ async function runJavaScriptTests(files, name) {
   const suites = [];
   for await (const { type, data } of run({ files, concurrency: cores, testNamePatterns })) {
     if (type === 'test:stdout' || type === 'test:stderr') process.stdout.write(data.message);
-    if (type === 'test:diagnostic' && data.file) console.log(data.message);
+    if (type === 'test:diagnostic' && data.file) {
+      // Node ignores an `only` that it was not asked to heed, and says so.
+      if (data.message.includes('--test-only')) fail(`${data.file}:${data.line}`, 'Remove `only`.');
+      else console.log(data.message);
+    }
     if (type === 'test:start') suites[data.nesting] = data.name;
     if (type !== 'test:pass' && type !== 'test:fail') continue;
     const title = [...suites.slice(0, data.nesting), data.name].join(' > ');
@@ -74,29 +81,77 @@ async function runJavaScriptTests(files, name) {
     } else if (resolve(data.name) === data.file) {
       if (!name) fail(title, 'The file has no test.');
     } else if (kind !== 'suite') {
-      pass(`${title} (${(duration / 1000).toFixed(1)} s)`);
+      pass(timed(title, duration));
     }
   }
 }
 
-const args = process.argv.slice(2);
-const suite = ['unit', 'e2e'].includes(args[0]) ? args.shift() : undefined;
-const [filter = ''] = args;
-const find = (kind, pattern) => ((suite ?? kind) === kind ? globSync(pattern).sort() : []);
-const matching = (paths) => paths.filter((path) => path.includes(filter));
+/**
+ * Each e2e/editor/NAME/suite.mjs exports `files`, the paths of its tests, and `run(files, options)`,
+ * which gives `{ name, durationMs, error }` for each test. The options are `vsix` and `name`, a
+ * text that the names must hold. It may export `mistakesIn(files)`, to stop a run before it starts.
+ */
+async function runEditorSuites(suites, name) {
+  if (suites.length === 0) return;
+  try {
+    const vsix = await packageExtension();
+    for (const { run, files, path } of suites) {
+      const results = await run(files, { vsix, name }).catch((error) => [
+        { name: path, error: error.stack },
+      ]);
+      if (results.length === 0 && !name) fail(path, 'The suite ran no test.');
+      for (const result of results) {
+        if (result.error) fail(result.name, result.error);
+        else pass(timed(result.name, result.durationMs));
+      }
+    }
+  } catch (error) {
+    fail('The editor tests did not run.', error.message);
+  }
+}
 
-const c = matching(find('unit', '{src,adapters/frameworks}/**/*_test.c')).filter(
-  (path) => !path.startsWith('src/os/windows/'),
+function readRequest() {
+  try {
+    return parseRequest(process.argv.slice(2));
+  } catch (error) {
+    console.error(`dev: ${error.message}`);
+    process.exit(2);
+  }
+}
+
+const request = readRequest();
+const find = (suite, pattern) => (request.suites.includes(suite) ? globSync(pattern).sort() : []);
+
+const editorSuites = await Promise.all(
+  find('editor', 'e2e/editor/*/suite.mjs').map(async (path) => ({
+    ...(await import(`../${path}`)),
+    path,
+  })),
 );
-const reporters = matching(find('unit', 'reporters/**/*.test.{js,cjs,mjs}'));
-const allE2e = find('e2e', 'e2e/*.test.mjs');
-const byName = c.length + reporters.length + matching(allE2e).length === 0;
-const e2e = byName ? allE2e : matching(allE2e);
+const { name, groups } = select(request, [
+  find('unit', '{src,adapters/frameworks}/**/*_test.c').filter(
+    (path) => !path.startsWith('src/os/windows/'),
+  ),
+  find('unit', ['reporters/**/*.test.{js,cjs,mjs}', 'e2e/harness/*.test.mjs']),
+  find('e2e', 'e2e/*.test.mjs'),
+  ...editorSuites.map(({ files }) => files),
+]);
+const [c, scripts, e2e, ...editorFiles] = groups;
+const editor = editorSuites
+  .map((suite, index) => ({ ...suite, files: editorFiles[index] }))
+  .filter(({ files }) => files.length > 0);
 
-await runCTests(c);
-await runJavaScriptTests(reporters);
-if (e2e.length > 0 && !(await buildJtr())) fail('./dev build', 'The end-to-end tests did not run.');
-else await runJavaScriptTests(e2e, byName ? filter : undefined);
+const mistakes = editor.flatMap(({ mistakesIn, files }) => mistakesIn?.(files) ?? []);
+if (mistakes.length > 0) {
+  fail('Nothing was started, as a plan has a mistake.', mistakes.join('\n'));
+} else {
+  if (!name) await runCTests(c);
+  await runJavaScriptTests(scripts, name);
+  if (e2e.length > 0 && !(await buildJtr()))
+    fail('./dev build', 'The end-to-end tests did not run.');
+  else await runJavaScriptTests(e2e, name);
+  await runEditorSuites(editor, name);
+}
 
 if (count.passed + count.failed === 0) console.log('No test ran.');
 console.log(`${count.passed} passed, ${count.failed} failed`);

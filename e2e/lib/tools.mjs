@@ -30,5 +30,11 @@ export async function build(...targets) {
   return (await start(dev, ['build', ...targets], options).done).code === 0;
 }
 
+/** Runs `./dev package`, and returns the path of the VSIX, which it prints last. */
+export async function packageExtension() {
+  const printed = await outputOf(dev, ['package'], { timeout: INSTALL_DEADLINE_MS });
+  return resolve(repository, printed.trim().split('\n').at(-1));
+}
+
 /** Builds jtr, unless `$JTR` names another binary. */
 export const buildJtr = async () => Boolean(process.env.JTR) || build();

@@ -1,4 +1,4 @@
-// A case is a small project and its right answers in one text file. docs/development.md has the
+// A case is a small project and its right answers in one text file. docs/testing.md has the
 // format.
 import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';

@@ -1,5 +1,6 @@
-// `./dev record FILE...`: writes each case's expected answers from the real framework.
+// `./dev record FILE...`: updates golden files. A case's answers come from the real framework.
 import assert from 'node:assert/strict';
+import { isDiscoveryFixture, recordTrees } from '../discovery.mjs';
 import {
   createCaseProject,
   didRun,
@@ -29,6 +30,7 @@ async function observe(spec, variant) {
 }
 
 async function record(path) {
+  if (isDiscoveryFixture(path)) return recordTrees(path);
   const spec = readCase(path);
   if (spec.natives.length === 0) return 'has no "native" header, so its answers stay as written';
   const [first, ...others] = spec.variants;
@@ -46,7 +48,7 @@ async function record(path) {
 
 const paths = process.argv.slice(2);
 if (paths.length === 0) {
-  console.error('Name the cases to record: ./dev record testdata/cases/NAME.txt');
+  console.error('Name the files to record, from testdata/cases or testdata/discovery.');
   process.exitCode = 2;
 }
 for (const path of paths) {
