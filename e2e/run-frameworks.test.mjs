@@ -3,7 +3,14 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { eventsOf, statusesOf } from './lib/output.mjs';
 import { sideBySide } from './lib/project.mjs';
-import { createRunProject, errorsOf, outputOfTest, resultOf, variantsOf } from './lib/running.mjs';
+import {
+  createRunProject,
+  errorsOf,
+  newest,
+  outputOfTest,
+  resultOf,
+  variantsOf,
+} from './lib/running.mjs';
 
 const pause = (ms) => `await new Promise((resolve) => setTimeout(resolve, ${ms}));`;
 const verdictsOf = (run) =>
@@ -120,6 +127,54 @@ describe('frameworks', sideBySide, () => {
       assert.deepEqual([expected, actual], ['"old"', '"new"']);
     });
   }
+
+  for (const variant of newest) {
+    test(`a twin is compared with its own snapshot (${variant.name})`, async () => {
+      const check =
+        variant.framework === 'node'
+          ? 'it(`\\`t`, (t) => t.assert.snapshot(n))'
+          : 'it(`\\`t`, () => { expect(n).toMatchSnapshot(); })';
+      await using project = await createRunProject(variant, {
+        'a.test.js': `\n{ const n = 1; ${check}; }\n{ const n = 2; ${check}; }\nit('u', () => ran('u'));`,
+      });
+      await project.jtr('run', '-u', '-t', 't$');
+      const run = await project.jtr('run', '--json', 'a.test.js:3');
+      assert.deepEqual([run.lines.at(-1).passed, run.code, project.takeRan()], [1, 0, []]);
+      assert.match(eventsOf(run, 'notice')[0].message, /1 more test ran/);
+    });
+  }
+
+  for (const variant of newest.filter(({ framework }) => framework !== 'node')) {
+    test(`bail is the cause for what it left out (${variant.name})`, async () => {
+      const text =
+        "\nit('t', () => { expect({ n: 1 }).toEqual({ n: expect.any(String) }); });\nit('u', () => {});";
+      await using project = await createRunProject(variant, {
+        'a.test.js': text,
+        'b.test.js': text,
+      });
+      const bail = variant.framework === 'jest' ? '--bail' : '--bail=1';
+      // Vitest would take the end of this path for a URL's fragment.
+      const env = { JTR_CACHE_DIR: `${project.home}/cache#1` };
+      const run = await project.jtr('run', '--json', '-j', '1', '--', bail, { env });
+      const [failed, ...rest] = eventsOf(run, 'result').filter(({ status }) => status !== 'passed');
+      assert.doesNotMatch(JSON.stringify(failed.failures), /asymmetricMatcher/);
+      assert.ok(rest.length >= 2);
+      for (const { failures } of rest) assert.match(failures[0].message, /bail/);
+    });
+  }
+
+  test("spies on built-ins do not see jtr's calls", async () => {
+    await using project = await createRunProject(variantsOf('node').at(-1), {
+      'a.test.js': `
+it('spies', async (t) => {
+  const spies = [[JSON, 'stringify'], [Buffer, 'from'], [process, 'cwd']].map((spied) => t.mock.method(...spied));
+  await t.test('logs', () => console.log('text'));
+  assert.deepEqual(spies.map(({ mock }) => mock.callCount()), [0, 0, 0]);
+});`,
+    });
+    const run = await project.jtr('run', '--json');
+    assert.deepEqual(statusesOf(run), { spies: 'passed', 'spies > logs': 'passed' });
+  });
 
   test('a coverage threshold and a broken config are errors with their cause', async () => {
     await using project = await createRunProject(variantsOf('jest').at(-1), {

@@ -79,6 +79,21 @@ it('is alone', async () => {
     });
   }
 
+  test('Ctrl-C during the scan closes the run with its end', async () => {
+    const slow = "\nfor (let n = 0; n < 1e9; n++) if (n < 0) it('never', () => {});";
+    const files = Array.from({ length: 200 }, (_, n) => [`${n}.test.js`, slow]);
+    await using project = await createRunProject(
+      variantsOf('node').at(-1),
+      Object.fromEntries(files),
+    );
+    const jtr = project.start('run', '--json');
+    const threads = async () => (await project.shell(`ps -o nlwp= -p ${jtr.child.pid}`)).stdout;
+    while (Number(await threads()) === 1) await pause(5);
+    jtr.child.kill('SIGINT');
+    const { code, lines } = await jtr.done;
+    assert.deepEqual([code, lines.map(({ event }) => event)], [130, ['end']]);
+  });
+
   test("a test's own test runner does not report to jtr", async () => {
     await using project = await createRunProject(variantsOf('node').at(-1), {
       'fixture.cjs': "require('node:test')('inner', () => { throw new Error('expected'); });",

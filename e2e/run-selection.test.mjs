@@ -94,6 +94,20 @@ describe('selection', sideBySide, () => {
     });
   }
 
+  for (const variant of newest.filter(({ framework }) => framework !== 'jest')) {
+    test(`faults beside the pick do not fail the run (${variant.name})`, async () => {
+      const fault = variant.framework === 'node' ? "throw new Error('broken');" : '';
+      await using project = await createRunProject(variant, {
+        'a.test.js': `
+it('parse', () => ran('namesake'));
+describe('parse', () => { it('t', () => ran('picked')); });
+describe('faulty', () => { ${fault} });`,
+      });
+      const run = await project.jtr('run', '--json', 'a.test.js:3');
+      assert.deepEqual([project.takeRan(), errorsOf(run), run.code], [['picked'], '', 0]);
+    });
+  }
+
   for (const variant of variantsOf('node')) {
     test(`a subtest runs inside its parents, alone (${variant.name})`, async () => {
       await using project = await createRunProject(variant, SUBTESTS);

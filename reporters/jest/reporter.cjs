@@ -24,6 +24,13 @@ function sendTests(file, result) {
 }
 
 module.exports = class JtrReporter {
+  #bail;
+
+  /** @param {{ bail: number }} config */
+  constructor({ bail }) {
+    this.#bail = bail;
+  }
+
   /** @param {any} test */
   onTestFileStart(test) {
     send({ type: 'file', ...fileOf(test) });
@@ -38,8 +45,13 @@ module.exports = class JtrReporter {
     send({ type: 'fileEnd', ...file });
   }
 
-  onRunComplete() {
-    send({ type: 'end' });
+  /** @param {unknown} _ @param {{ numFailedTests: number }} results */
+  onRunComplete(_, { numFailedTests }) {
+    const hasBailed = this.#bail > 0 && numFailedTests >= this.#bail;
+    send({
+      type: 'end',
+      cause: hasBailed ? 'Jest stopped early, as its bail option asks.' : undefined,
+    });
   }
 
   getLastError() {}

@@ -16,7 +16,15 @@ const { FileSelection, placeOf } = require('../shared/request.cjs');
 /** Jest pairs an error with one made at the test's declaration. @param {any} entry */
 function describeEntry(entry) {
   const [error, declaration] = Array.isArray(entry) ? entry : [entry];
-  const report = describeError(error ?? declaration, error?.matcherResult ?? error);
+  const compared = error?.matcherResult ?? error;
+  let report = describeError(
+    error ?? (declaration?.message ? declaration : `thrown: ${error}`),
+    compared,
+  );
+  // Only Jest's own message shows these well.
+  const isNewSnapshot = /Snapshot$/.test(compared?.name) && compared.expected === undefined;
+  if (isNewSnapshot || report.expected?.includes('jest.asymmetricMatcher'))
+    report = describeError(error, null);
   return {
     ...report,
     stack: `${report.stack ?? ''}\n${lacksFrames(report) ? (declaration?.stack ?? '') : ''}`,
@@ -97,7 +105,9 @@ class FileRun {
         this.#report(test, progress, hasErrors ? 'failed' : 'passed');
       } else if (progress.status === 'passed' && hasErrors) {
         const { titles } = progress.place;
-        send({ type: 'error', ...this.#file, titles, error: describeEntry(test.errors[0]) });
+        const error = describeEntry(test.errors[0]);
+        error.message = `The test "${test.name}" failed after it had finished: ${error.message}`;
+        send({ type: 'error', ...this.#file, titles, error });
       }
     }
   }
@@ -134,7 +144,8 @@ class FileRun {
     if (only && !another && !only.concurrent) return this.#tests.get(only)?.place;
     const name = matchers?.state?.currentConcurrentTestName?.();
     const tests = name === undefined ? [] : [...this.#tests.values()];
-    const place = tests.find(({ place }) => place.titles.join(' ') === name)?.place;
+    const named = tests.filter(({ place, status }) => !status && place.titles.join(' ') === name);
+    const place = named.length === 1 ? named[0].place : undefined;
     // Jest 29 calls concurrent tests before it announces them.
     if (place) send({ type: 'start', ...place });
     return place;

@@ -57,6 +57,12 @@ const isNeeded = (test) =>
   progressOf(test).declared.isPicked ||
   (isSuite(test) ? test.subtests.some(isNeeded) : progressOf(test).isWanted);
 
+/** Its callback runs like any other, but what that throws concerns no picked test. @param {any} suite */
+function isBesideThePicks(suite) {
+  const { isWanted, declared } = progressOf(suite);
+  return !isWanted && !declared.isInPick && !isNeeded(suite);
+}
+
 /** Node wraps what was thrown. @param {any} test */
 function describeFailure(test) {
   const { error } = test;
@@ -166,6 +172,7 @@ function instrument(prototype, onLateError) {
     isSuite(test) && !isNeeded(test) ? Promise.resolve() : proceed(),
   );
   wrap(prototype, 'fail', (test, proceed) => {
+    if (isSuite(test) && isBesideThePicks(test)) return;
     const isFirst = !test.error;
     proceed();
     if (isFirst) reportStrayFailure(test);

@@ -5,6 +5,8 @@ const { Buffer } = require('node:buffer');
 const { threadId } = require('node:worker_threads');
 
 const { stringify } = JSON;
+const { concat } = Buffer;
+const bytesOf = Buffer.from.bind(Buffer);
 const path = process.env.JTR_CHANNEL;
 const writer = `${process.pid}.${threadId}`;
 
@@ -37,15 +39,15 @@ function writeFrame(pipe, bytes) {
   }
   const json = bytes.subarray(0, -1);
   for (let at = 0; at < json.length; at += PIECE_BYTES) {
-    const head = Buffer.from(`${at + PIECE_BYTES < json.length ? '+' : '='}${writer} `);
-    writeSync(pipe, Buffer.concat([head, json.subarray(at, at + PIECE_BYTES), bytes.subarray(-1)]));
+    const head = bytesOf(`${at + PIECE_BYTES < json.length ? '+' : '='}${writer} `);
+    writeSync(pipe, concat([head, json.subarray(at, at + PIECE_BYTES), bytes.subarray(-1)]));
   }
 }
 
 /** @param {{ type: string } & Record<string, unknown>} frame */
 function send(frame) {
   if (isBroken) return;
-  const bytes = Buffer.from(`${stringify(frame)}\n`);
+  const bytes = bytesOf(`${stringify(frame)}\n`);
   try {
     descriptor ??= open();
     writeFrame(descriptor, bytes);

@@ -1,10 +1,15 @@
 // What jtr asked this process to run, and which declared tests that means.
 const { readFileSync } = require('node:fs');
 const { resolve } = require('node:path');
+const { snapshotFinder } = require('./snapshots.cjs');
+
+// Taken now, before a test can mock or change them.
+const { stringify } = JSON;
+const cwd = process.cwd();
 
 /**
  * @typedef {string[][]} TitlePath each title's known pieces, with any text between two of them
- * @typedef {{ titles: TitlePath, suite: boolean, twin?: number, within?: number[][] }} Pick
+ * @typedef {{ titles: TitlePath, suite: boolean, outerSuites?: number, twin?: number, within?: number[][] }} Pick
  * @typedef {{ path: string, declarations: number, picks?: Pick[], lines?: number[], parents?: TitlePath[], suites?: { titles: TitlePath, place?: number }[] }} FileRequest
  * @typedef {{ files: FileRequest[], pattern?: string, flags?: string, workers?: number, debugPort?: number }} Request
  */
@@ -14,6 +19,7 @@ const { resolve } = require('node:path');
  * @typedef {object} Declared
  * @property {string} key unique in the file, and the same each time the file runs
  * @property {string[]} titles
+ * @property {boolean} isSuite
  * @property {number} twin
  * @property {number | undefined} line
  * @property {boolean} isInPick it is picked, or inside what is; the name pattern aside
@@ -52,14 +58,16 @@ class FileSelection {
   #picks = new Map();
   #count = 0;
   #lines;
+  #hasSnapshot;
 
   /** @param {string} path */
   constructor(path) {
-    this.request = files.get(resolve(path));
+    this.request = files.get(resolve(cwd, path));
+    this.#hasSnapshot = snapshotFinder(this.request?.picks && this.request.path);
     this.#lines = new Set(this.request?.lines);
     for (const pick of this.request?.picks ?? []) {
       const isKnown = pick.titles.every((pieces) => pieces.length === 1);
-      const key = isKnown ? JSON.stringify(pick.titles.flat()) : '';
+      const key = isKnown ? stringify(pick.titles.flat()) : '';
       this.#picks.set(key, [...(this.#picks.get(key) ?? []), pick]);
     }
   }
@@ -67,7 +75,7 @@ class FileSelection {
   /** @param {string[]} titles @param {boolean} isSuite @param {number} twin @param {number} [line] */
   #isPick(titles, isSuite, twin, line) {
     if (!this.request?.picks || (line && this.#lines.has(line))) return true;
-    return [JSON.stringify(titles), '']
+    return [stringify(titles), '']
       .flatMap((key) => this.#picks.get(key) ?? [])
       .some(
         (pick) =>
@@ -80,22 +88,39 @@ class FileSelection {
   }
 
   /**
+   * Twins number their snapshots in one series, so a later one finds its own only after the rest.
+   * @param {string[]} titles @param {number} twin
+   */
+  #leadsToSnapshots(titles, twin) {
+    /** @param {Pick} pick */
+    const mayHoldLaterTwin = (pick) =>
+      (pick.twin === undefined ? pick.within : pick.twin > (pick.suite ? 0 : twin)) &&
+      (pick.suite ? pick.titles.length < titles.length : pick.titles.length === titles.length) &&
+      startsWith(pick.titles, titles.slice(0, pick.titles.length)) &&
+      pick.titles.every((pieces) => pieces.length === 1);
+    return this.#hasSnapshot(titles) && Boolean(this.request?.picks?.some(mayHoldLaterTwin));
+  }
+
+  /**
    * Call it for every test and suite, in the order of their declaration.
    * @param {{ parent?: Declared, title: string, isSuite: boolean, line?: number }} declaration
    * @returns {Declared}
    */
   declare({ parent, title, isSuite, line }) {
     const titles = [...(parent?.titles ?? []), title];
-    const identity = JSON.stringify([isSuite, titles]);
+    const identity = stringify([isSuite, titles]);
     const twin = this.#twins.get(identity) ?? 0;
     this.#twins.set(identity, twin + 1);
-    const isInPick = Boolean(parent?.isInPick) || this.#isPick(titles, isSuite, twin, line);
+    const isInPick =
+      Boolean(parent?.isInPick) ||
+      this.#isPick(titles, isSuite, twin, line) ||
+      (!isSuite && this.#leadsToSnapshots(titles, twin));
     const isNamed =
       !pattern ||
       Boolean(parent?.isNamed) ||
       (!isSuite && (pattern.test(titles.join(' ')) || pattern.test(titles.join(' > '))));
     const key = String(this.#count++);
-    return { key, titles, twin, line, isInPick, isNamed, isPicked: isInPick && isNamed };
+    return { key, titles, isSuite, twin, line, isInPick, isNamed, isPicked: isInPick && isNamed };
   }
 
   /** @param {string[]} titles @param {number} place among its siblings with the same title */
@@ -109,10 +134,13 @@ class FileSelection {
   }
 
   /** Whether a test has to run for the sake of a subtest. @param {Declared} test */
-  leadsToPick({ titles, isInPick }) {
+  leadsToPick({ titles, isSuite, isInPick }) {
     if (isInPick) return (this.request?.parents ?? []).some((path) => startsWith(path, titles));
     return (this.request?.picks ?? []).some(
-      (pick) => pick.titles.length > titles.length && startsWith(pick.titles, titles),
+      (pick) =>
+        pick.titles.length > titles.length &&
+        (isSuite || titles.length > (pick.outerSuites ?? 0)) &&
+        startsWith(pick.titles, titles),
     );
   }
 }
@@ -130,7 +158,7 @@ module.exports = {
   debugPort: request.debugPort,
   paths: [...files.keys()],
   /** @param {string} path */
-  isRequested: (path) => files.has(resolve(path)),
+  isRequested: (path) => files.has(resolve(cwd, path)),
   /** Whether some file is to run only in part. */
   isNarrowed: Boolean(pattern) || request.files.some((file) => file.picks),
   /** The lower of a framework's own number of workers and jtr's. @param {unknown} own */

@@ -15,7 +15,7 @@ const { declareTasks } = require('./tasks.cjs');
 
 /** Vitest has already printed the values, and put the frames through source maps. @param {any} error */
 function describe(error) {
-  const report = describeError(error);
+  const report = describeError(error, error?.expected === undefined ? null : error);
   /** @type {{ method?: string, file: string, line: number, column: number }[]} */
   const frames = error?.stacks ?? [];
   const lines = frames.map(({ method, file, line, column }) =>
@@ -40,8 +40,8 @@ class FileRun {
   #declared = new Map();
   /** @type {Set<string>} */
   #reported = new Set();
-  /** @type {Set<string>} as collected: Vitest changes a task's mode when it gives up on it */
-  #meantToRun = new Set();
+  /** @type {Map<string, string>} as collected: Vitest changes a task's mode when it gives up on it */
+  #modes = new Map();
   hasEnded = false;
 
   /** @param {import('../shared/channel.cjs').FilePlace} file */
@@ -54,7 +54,7 @@ class FileRun {
   collect(file) {
     for (const [{ id, mode }, declared] of declareTasks(file)) {
       this.#declared.set(id, declared);
-      if (mode === 'run') this.#meantToRun.add(id);
+      this.#modes.set(id, mode);
     }
   }
 
@@ -83,11 +83,11 @@ class FileRun {
     if (status === 'skipped') {
       if (!declared.isPicked) return;
       // The tests under a failed beforeAll count as skipped, and its error comes after them.
-      const wasMeantToRun = this.#meantToRun.has(task.id) && !task.result?.pending;
+      const wasMeantToRun = this.#modes.get(task.id) === 'run' && !task.result?.pending;
       if (wasMeantToRun && !isFinal) return;
       errors = wasMeantToRun ? errorsAround(task) : [];
       if (errors.length > 0) status = 'errored';
-      else if (task.mode === 'todo') status = 'todo';
+      else if (this.#modes.get(task.id) === 'todo') status = 'todo';
     }
     this.#reported.add(task.id);
     const { duration, flaky } = test.diagnostic() ?? {};
@@ -116,6 +116,12 @@ class FileRun {
     this.#declared.clear();
   }
 }
+
+const BAIL_CAUSE = 'Vitest stopped early, as its bail option asks.';
+
+/** @param {any} vitest */
+const hasBailed = ({ config, state }) =>
+  config.bail > 0 && state.getCountOfFailedTests() >= config.bail;
 
 export default class JtrReporter {
   /** @type {Map<string, FileRun>} by the id of the file's task */
@@ -164,7 +170,11 @@ export default class JtrReporter {
 
   /** @param {any} module */
   onTestModuleEnd(module) {
-    this.#runOf(module.task).end(module);
+    const isCutShort = () => !module.children.allTests('pending').next().done;
+    this.#runOf(module.task).end(
+      module,
+      hasBailed(this.#vitest) && isCutShort() ? BAIL_CAUSE : undefined,
+    );
   }
 
   /** A log can arrive before its test's start. @param {{ taskId?: string, content: string, type: string }} log */
@@ -196,6 +206,10 @@ export default class JtrReporter {
       if (config.dangerouslyIgnoreUnhandledErrors) send({ type: 'notice', text });
       else send({ type: 'error', file, late: true, error: { ...rest, message: text } });
     }
-    send({ type: 'end', aborted: Boolean(crash) });
+    send({
+      type: 'end',
+      aborted: Boolean(crash),
+      cause: hasBailed(this.#vitest) ? BAIL_CAUSE : undefined,
+    });
   }
 }

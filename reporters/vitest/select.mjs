@@ -19,7 +19,8 @@ if (file?.filepath) {
     get() {
       if (file.tasks.length === 0) return pattern;
       for (const [task, { isPicked }] of declareTasks(file)) {
-        if (task.type !== 'suite' && !isPicked) task.mode = 'skip';
+        // An empty suite would fail the file.
+        if (!isPicked && !task.tasks?.length) task.mode = 'skip';
       }
       config.testNamePattern = pattern;
       return pattern;

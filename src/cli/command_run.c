@@ -7,7 +7,10 @@
 #include "front/debug_configuration.h"
 #include "front/failed.h"
 #include "os/interrupt.h"
+#include "os/pool.h"
 #include "run/run.h"
+
+#include <stdlib.h>
 
 enum { TICK_MS = 80 };
 
@@ -16,6 +19,8 @@ typedef struct {
     const Options *options;
     Arena scratch;
     bool is_debugging;
+    uv_loop_t loop;
+    bool is_scanning; // on another thread, which then owns the command's arena
     uint64_t started_at;
     FailedStore store;
     FailedLog log;
@@ -79,8 +84,20 @@ static ExitCode show_plan(Session *session, const Plan *plan) {
     return end_without_running(session, shown.problems);
 }
 
+// A scan cannot be stopped, but it leaves nothing to clean up.
+static _Noreturn void leave_scan(Session *session) {
+    StrBuf line = {.arena = &session->scratch};
+    if (options_have(session->options, FLAG_JSON)) {
+        Event end = {.kind = EVENT_END, .duration_ms = elapsed_ms(session)};
+        json_add_event(&line, &session->scratch, session->cli->cwd, &end);
+    }
+    (void)terminal_write(STREAM_OUT, strbuf_str(&line));
+    _Exit(EXIT_INTERRUPTED);
+}
+
 static void cancel(void *context) {
     Session *session = context;
+    if (session->is_scanning) leave_scan(session);
     if (!session->run) return;
     session->is_cancelled = true;
     if (session->view) run_view_set_stopping(session->view);
@@ -108,16 +125,14 @@ static void on_event(void *context, const Event *event) {
     print_json(session, &shown);
 }
 
-static void run_to_end(Session *session, uv_loop_t *loop, const Plan *plan) {
-    InterruptWatch *interrupts = interrupt_watch_start(loop, cancel, session);
+static void run_to_end(Session *session, const Plan *plan) {
+    uv_loop_t *loop = &session->loop;
     (void)uv_timer_init(loop, &session->ticker);
     session->ticker.data = session;
     (void)uv_timer_start(&session->ticker, on_tick, 0, TICK_MS);
     session->run = run_start(loop, plan, (EventSink){session, on_event});
     (void)uv_run(loop, UV_RUN_DEFAULT);
     failed_log_save(&session->log, &session->store, plan->selection, !session->is_cancelled);
-    interrupt_watch_stop(interrupts);
-    (void)uv_run(loop, UV_RUN_DEFAULT);
 }
 
 static ExitCode exit_code_of(const Session *session) {
@@ -132,31 +147,54 @@ static ExitCode exit_code_of(const Session *session) {
 static ExitCode execute_plan(Session *session, const Search *search, const Plan *plan) {
     Cli *cli = session->cli;
     const Options *options = session->options;
-    uv_loop_t loop;
-    int status = uv_loop_init(&loop);
-    if (status != 0) {
-        Error error = {.message = str_format(cli->arena, "cannot start: %s", uv_strerror(status))};
-        return end_without_running(session, (ErrorList){&error, 1, 1});
-    }
     Catalog catalog = catalog_new(cli->arena, search->files);
     Rerun rerun = {&catalog, cli->host, search->root, cli->cwd, options->framework_args};
     session->log = (FailedLog){.arena = cli->arena, .catalog = &catalog};
     if (!options_have(options, FLAG_JSON))
         session->view =
             run_view_new(cli, plan->selection, &rerun, options_have(options, FLAG_VERBOSE));
-    run_to_end(session, &loop, plan);
-    (void)uv_loop_close(&loop);
+    run_to_end(session, plan);
     if (session->view) run_view_delete(session->view);
     return exit_code_of(session);
+}
+
+typedef struct {
+    Work work;
+    Session *session;
+    Search *search;
+} Scan;
+
+static void run_scan(Work *work) {
+    const Scan *scan = (Scan *)work;
+    if (options_have(scan->session->options, FLAG_FAILED))
+        failed_scan(scan->search, &scan->session->store);
+    else
+        search_scan(scan->search);
+}
+
+static void end_scan(Work *work) {
+    (void)work; // the loop ends once the pool has closed
+}
+
+// On a thread, so that the loop hears Ctrl-C at once.
+static void scan_targets(Session *session, Search *search) {
+    Scan scan = {{.run = run_scan, .done = end_scan}, session, search};
+    WorkPool *pool = work_pool_start(&session->loop, 1);
+    if (!pool) {
+        run_scan(&scan.work);
+        return;
+    }
+    session->is_scanning = true;
+    work_pool_submit(pool, &scan.work, false);
+    work_pool_close(pool);
+    (void)uv_run(&session->loop, UV_RUN_DEFAULT);
+    session->is_scanning = false;
 }
 
 static ExitCode select_and_run(Session *session, Search *search) {
     Arena *arena = session->cli->arena;
     const Options *options = session->options;
-    if (options_have(options, FLAG_FAILED))
-        failed_scan(search, &session->store);
-    else
-        search_scan(search);
+    scan_targets(session, search);
     say_all(session, EVENT_NOTICE, search->notes);
     if (search->errors.count > 0) return end_without_running(session, search->errors);
 
@@ -176,13 +214,28 @@ static ExitCode select_and_run(Session *session, Search *search) {
                : execute_plan(session, search, &plan);
 }
 
+static ExitCode run_in_loop(Session *session) {
+    Cli *cli = session->cli;
+    int status = uv_loop_init(&session->loop);
+    if (status != 0) {
+        Error error = {.message = str_format(cli->arena, "cannot start: %s", uv_strerror(status))};
+        return end_without_running(session, (ErrorList){&error, 1, 1});
+    }
+    InterruptWatch *interrupts = interrupt_watch_start(&session->loop, cancel, session);
+    Search search = search_open(cli, session->options);
+    session->store = failed_store_of(cli->arena, cli->host, cli->cwd, search.root);
+    ExitCode code = select_and_run(session, &search);
+    search_close(&search);
+    interrupt_watch_stop(interrupts);
+    (void)uv_run(&session->loop, UV_RUN_DEFAULT);
+    (void)uv_loop_close(&session->loop);
+    return code;
+}
+
 static ExitCode run_or_debug(Cli *cli, const Options *options, bool is_debugging) {
     Session session = {
         .cli = cli, .options = options, .is_debugging = is_debugging, .started_at = uv_hrtime()};
-    Search search = search_open(cli, options);
-    session.store = failed_store_of(cli->arena, cli->host, cli->cwd, search.root);
-    ExitCode code = select_and_run(&session, &search);
-    search_close(&search);
+    ExitCode code = run_in_loop(&session);
     arena_free(&session.scratch);
     return code;
 }

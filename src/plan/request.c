@@ -10,10 +10,17 @@ static void write_title_path(JsonWriter *json, const char *key, TitlePath path) 
     json_close_array(json);
 }
 
+static size_t count_outer_suites(const TestNode *node) {
+    while (node_is_subtest(node)) node = node->parent;
+    return node_depth(node->parent);
+}
+
 static void write_branch(JsonWriter *json, const Branch *branch) {
     json_open_object(json, NULL);
     write_title_path(json, "titles", branch->titles);
     json_write_boolean(json, "suite", branch->kind == KIND_SUITE);
+    if (branch->node)
+        json_write_number(json, "outerSuites", (double)count_outer_suites(branch->node));
     if (branch->twin >= 0) {
         json_write_number(json, "twin", (double)branch->twin);
     } else if (branch->node && (branch->has_wildcard || branch->has_twin)) {

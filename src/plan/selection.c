@@ -8,6 +8,7 @@ typedef struct {
     const TestFile *file;
     bool is_whole;
     Map nodes;       // by id
+    Map by_line;     // those of them that a line picked
     StrList unknown; // ids that are not in the tree
     Map tree;        // every node by id, once an id is looked up
 } FilePicks;
@@ -46,6 +47,7 @@ static void pick_line(Picker *picker, FilePicks *picks, Pick pick) {
     TestList nodes = outline_at_line(picker->out, picks->file, pick.line);
     for (size_t i = 0; i < nodes.count; i++) {
         map_put(picker->out, &picks->nodes, nodes.items[i]->id, nodes.items[i]);
+        map_put(picker->out, &picks->by_line, nodes.items[i]->id, nodes.items[i]);
     }
     if (nodes.count > 0) return;
     if (!pick.label.len)
@@ -90,6 +92,7 @@ static Branch branch_of_node(Arena *out, const Outline *outline, const FilePicks
                      .id = node->id,
                      .kind = node->kind,
                      .has_wildcard = node_has_wildcard(node),
+                     .is_by_line = map_get(&picks->by_line, node->id) != NULL,
                      .twin = -1};
     TestList twins = outline_twins(outline, outline_key(out, node->kind, test_titles(out, node)));
     bool order_is_sure = true;

@@ -25,7 +25,7 @@ struct Ledger {
     Str reporters;
     Array(Entry *) entries;
     Map by_path;
-    Str general_error; // the first that concerned no one file
+    Str general_error; // the first that concerned no one file, or why the run stopped early
     bool has_begun;    // some file has
     bool has_ended;
     bool was_aborted;
@@ -209,6 +209,8 @@ static void on_file_end(Ledger *ledger, Frame frame) {
 static void on_end(Ledger *ledger, Frame frame) {
     ledger->has_ended = true;
     ledger->was_aborted = json_is_true(json_get(frame.json, "aborted"));
+    if (!ledger->general_error.len)
+        ledger->general_error = str_copy(&ledger->arena, text_of(frame, "cause"));
 }
 
 static const struct {

@@ -146,6 +146,38 @@ static void each_project_has_its_own_verdict(void **state) {
                   .events = "a::t passed; a::t errored; "});
 }
 
+static void a_loop_s_second_turn_is_not_the_next_twin(void **state) {
+    Story story = {.tree = "test 1-1c t\ntest 2-2 t",
+                   .frames = PASS("'titles':['t'],'line':1,'twin':0")
+                       RESULT("'status':'failed','titles':['t'],'line':1,'twin':1")
+                           PASS("'titles':['t'],'line':2,'twin':2") FINISH};
+    story.events = "a::t passed; a::t#4 failed; a::t#2 passed; ";
+    check(state, story);
+    story.target = "a:1";
+    story.events = "a::t passed; a::t#4 failed; notice; ";
+    check(state, story);
+    story.target = "a::t";
+    story.events = "a::t passed; notice; ";
+    check(state, story);
+}
+
+static void a_namesake_is_no_parent(void **state) {
+    check(state, (Story){.tree = "test 1-1 p\ntest 2-4 p\n  test 3-3 sub",
+                         .target = "a:3",
+                         .frames = RESULT("'status':'failed','titles':['p'],'line':1")
+                             PASS("'titles':['p','sub'],'line':3") FINISH,
+                         .events = "a::p::sub passed; notice; "});
+}
+
+static void a_run_that_bails_says_so_once_for_each_test(void **state) {
+    check(state, (Story){.tree = "test 1-1 t",
+                         .has_more_files = true,
+                         .frames = RESULT(
+                             "'status':'failed','titles':['t']") "{'type':'fileEnd','file':'a'}\n{'"
+                                                                 "type':'end','cause':'bail'}\n",
+                         .events = "a::t failed; b::x errored; c::x errored; "});
+}
+
 static void an_early_end_spares_the_other_files(void **state) {
     Story story = {
         .tree = "test 1-1 t\ntest 2-2 u", .has_more_files = true, .frames = PASS("'titles':['t']")};
@@ -188,6 +220,9 @@ int main(void) {
         arena_test(silence_is_never_a_pass),
         arena_test(a_parent_that_fails_explains_its_missing_subtest),
         arena_test(each_project_has_its_own_verdict),
+        arena_test(a_loop_s_second_turn_is_not_the_next_twin),
+        arena_test(a_namesake_is_no_parent),
+        arena_test(a_run_that_bails_says_so_once_for_each_test),
         arena_test(an_early_end_spares_the_other_files),
         arena_test(a_broken_batch_is_narrowed),
         arena_test(a_failing_exit_code_needs_a_cause),

@@ -67,10 +67,20 @@ static const TestNode *choose_twin(const Matcher *matcher, TestList twins, uint3
     return NULL;
 }
 
+// A conditional node may be the body of a loop, which declares it any number of times.
+static const TestNode *find_repeatable(TestList twins, uint32_t line) {
+    for (size_t i = 0; line && i < twins.count; i++) {
+        const TestNode *node = twins.items[i];
+        if (node->is_conditional && node_spans_line(node, line)) return node;
+    }
+    return NULL;
+}
+
 static const TestNode *match_by_titles(const Matcher *matcher, TestList twins, Sighting sighting) {
     if (sighting.line) {
         const TestNode *here = choose_twin(matcher, twins, sighting.line, sighting.twin);
         if (here || find_origin(matcher, sighting.titles, sighting.line)) return here;
+        if (find_repeatable(twins, sighting.line)) return NULL;
     }
     if (sighting.twin >= (int64_t)twins.count) return NULL;
     return choose_twin(matcher, twins, 0, sighting.twin);
@@ -107,18 +117,20 @@ static bool branch_has_stranger(const Matcher *matcher, const Branch *branch, Si
     return !origin || selection_covers(matcher->file, origin);
 }
 
-// `node` is NULL for a test that is not in the tree.
-static bool is_in_a_pick(Matcher *matcher, const TestNode *node, Sighting sighting) {
+// `node` is NULL for a test that is not in the tree; it may then be one more turn of `repeated`.
+static bool is_in_a_pick(Matcher *matcher, const TestNode *node, const TestNode *repeated,
+                         Sighting sighting) {
     const FileSelection *file = matcher->file;
     if (file->branches.count == 0 || (node && selection_covers(file, node))) return true;
     bool is_picked = false;
     for (size_t i = 0; i < file->branches.count; i++) {
         const Branch *branch = &file->branches.items[i];
         if (node && (branch->node || branch->titles.count == sighting.titles.count)) continue;
-        if (branch_has_stranger(matcher, branch, sighting))
+        bool is_its_turn = repeated && branch->node == repeated && branch->is_by_line;
+        if (is_its_turn || branch_has_stranger(matcher, branch, sighting))
             is_picked = matcher->found_ids[i] = true;
     }
-    for (size_t i = 0; i < file->lines.count && !node && !is_picked; i++) {
+    for (size_t i = 0; i < file->lines.count && !node && !repeated && !is_picked; i++) {
         is_picked = file->lines.items[i] == sighting.line;
     }
     return is_picked;
@@ -178,7 +190,10 @@ static MatchedTest *add_test(Matcher *matcher, Sighting sighting) {
         const TestNode *origin = find_origin(matcher, sighting.titles, 0);
         if (origin) test->line = origin->range.line;
     }
-    test->is_picked = is_in_a_pick(matcher, node, sighting) && fits_name(matcher, test->titles);
+    test->node = node;
+    const TestNode *repeated = node ? NULL : find_repeatable(twins, sighting.line);
+    test->is_picked =
+        is_in_a_pick(matcher, node, repeated, sighting) && fits_name(matcher, test->titles);
     map_put(arena, &matcher->taken, test->id, test);
     array_push(arena, &matcher->seen, test);
     return test;
@@ -226,23 +241,31 @@ bool matcher_found_id(const Matcher *matcher, size_t index) {
     return matcher->found_ids[index];
 }
 
-static bool starts_with_titles(TitlePath path, StrList titles) {
-    if (path.count <= titles.count) return false;
-    path.count = titles.count;
-    return title_path_leads_to(path, titles);
+// Titles alone would take a twin of the parent, or a test named like a suite, for the parent.
+static bool is_around(const MatchedTest *test, const TestNode *node) {
+    for (node = node->parent; node; node = node->parent) {
+        if (node->kind != KIND_TEST) continue;
+        if (test->node ? test->node == node : fits_titles(node, test->titles)) return true;
+    }
+    return false;
 }
 
-bool matcher_is_parent_of_pick(Matcher *matcher, StrList titles) {
+static bool is_around_branch(const MatchedTest *test, const Branch *branch) {
+    if (branch->node) return is_around(test, branch->node);
+    TitlePath path = branch->titles;
+    if (path.count <= test->titles.count) return false;
+    path.count = test->titles.count;
+    return title_path_leads_to(path, test->titles);
+}
+
+bool matcher_is_parent_of_pick(Matcher *matcher, const MatchedTest *test) {
     for (size_t i = 0; i < matcher->file->branches.count; i++) {
-        if (starts_with_titles(matcher->file->branches.items[i].titles, titles)) return true;
+        if (is_around_branch(test, &matcher->file->branches.items[i])) return true;
     }
     if (!matcher->selection->name_regex) return false;
     for (size_t i = 0; i < matcher->outline.nodes.count; i++) {
         const TestNode *node = matcher->outline.nodes.items[i];
-        if (!node_is_subtest(node) || !selection_covers(matcher->file, node)) continue;
-        const TestNode *parent = node->parent;
-        while (parent && !fits_titles(parent, titles)) parent = parent->parent;
-        if (!parent) continue;
+        if (!is_around(test, node) || !selection_covers(matcher->file, node)) continue;
         if (node_has_wildcard(node)) return true;
         if (selection_name_fits_node(matcher->selection, matcher->arena, node)) return true;
     }

@@ -12,6 +12,7 @@ typedef struct {
 } Sighting;
 
 typedef struct {
+    const TestNode *node; // NULL if it is not in the tree
     Str id;
     StrList titles;
     uint32_t line;
@@ -36,5 +37,5 @@ MatchedList matcher_seen(const Matcher *matcher);
 TestList matcher_unseen(Matcher *matcher);
 // Whether a picked test was seen for `file->branches.items[index]`, an id that is not in the tree.
 bool matcher_found_id(const Matcher *matcher, size_t index);
-// Whether these titles are those of a test that has to run because a subtest of it is picked.
-bool matcher_is_parent_of_pick(Matcher *matcher, StrList titles);
+// Whether the test has to run because a subtest of it is picked.
+bool matcher_is_parent_of_pick(Matcher *matcher, const MatchedTest *test);

@@ -36,7 +36,10 @@ Str reporters_install(Arena *out, Str private_folder) {
     Str cache = cache_folder(out, &host_system, folder_current(out));
     Str folder = str_format(out, "%.*s/reporters-%016llx", STR_ARG(cache),
                             (unsigned long long)version_of_reporters());
-    if (cache.len && fill(folder) && folder_is_private(out, folder)) {
+    // Some module loaders read a path as a URL.
+    bool is_plain = !str_contains(cache, S("#")) && !str_contains(cache, S("?")) &&
+                    !str_contains(cache, S("%"));
+    if (cache.len && is_plain && fill(folder) && folder_is_private(out, folder)) {
         return host_system.real_path(&host_system, out, folder);
     }
     folder = path_child(out, private_folder, S("reporters"));

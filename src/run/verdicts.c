@@ -66,7 +66,7 @@ static void note_unpicked(Verdicts *verdicts, const MatchedTest *test, Outcome o
         outcome.status != STATUS_ERRORED) {
         return;
     }
-    if (!matcher_is_parent_of_pick(verdicts->matcher, test->titles)) {
+    if (!matcher_is_parent_of_pick(verdicts->matcher, test)) {
         verdicts->unpicked_runs++;
     } else if (outcome.status != STATUS_PASSED && !outcome.is_from_subtests) {
         // It gets no result, yet its failure may be why a picked subtest has none either.
