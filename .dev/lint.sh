@@ -36,6 +36,15 @@ run_program() {
 clang_format() { run_program clang-format "$@"; }
 zig_fmt() { run_program zig fmt "$@"; }
 shell_check() { run_program shellcheck --external-sources "$@"; }
+lua_format() { run_program stylua --config-path adapters/editors/neovim/stylua.toml "$@"; }
+
+# selene looks for its list of globals in the current folder.
+lua_lint() {
+    local selene root=$PWD
+    selene=$(program selene)
+    cd adapters/editors/neovim || return
+    "$selene" --no-summary "${@/#/$root/}"
+}
 
 biome() {
     use_development_packages
@@ -79,6 +88,8 @@ lint() {
     on_files "$c_files" clang_format --dry-run --Werror
     on_files '\.zig$' zig_fmt --check
     on_files '^(dev|\.ci/run)$|\.sh$' shell_check
+    on_files '\.lua$' lua_format --check
+    on_files '\.lua$' lua_lint
     on_files "$biome_files" biome
     on_files '^reporters/.*\.[cm]?[jt]s$' type_check
     on_files "^src/.*$c_files" framework_names
@@ -92,6 +103,7 @@ format() {
     select_files "$@"
     on_files "$c_files" clang_format -i
     on_files '\.zig$' zig_fmt
+    on_files '\.lua$' lua_format
     on_files "$biome_files" biome --write --linter-enabled=false
     [[ -z $failed_steps ]] || fail "formatting failed:$failed_steps"
 }

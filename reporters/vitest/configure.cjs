@@ -27,14 +27,15 @@ function applyWorkerLimit(config, inherited) {
   }
 }
 
-/** @param {any} config */
-function prepareForDebugger(config) {
+/** @param {any} config @param {string} version */
+function prepareForDebugger(config, version) {
   // A project does not inherit every flag.
   Object.assign(config, { testTimeout: 0, hookTimeout: 0 });
   if (config.browser?.enabled) {
     send({ type: 'notice', text: 'Tests in browser mode do not wait for a debugger.' });
   } else {
-    config.setupFiles = [join(__dirname, 'debug.mjs'), ...config.setupFiles];
+    const names = Number.parseInt(version, 10) < 4 ? ['patience.mjs', 'debug.mjs'] : ['debug.mjs'];
+    config.setupFiles = [...names.map((name) => join(__dirname, name)), ...config.setupFiles];
   }
 }
 
@@ -109,7 +110,7 @@ async function configure(vitest) {
     if (isNarrowed && !config.browser?.enabled) {
       config.setupFiles = [join(__dirname, 'select.mjs'), ...config.setupFiles];
     }
-    if (debugPort !== undefined) prepareForDebugger(config);
+    if (debugPort !== undefined) prepareForDebugger(config, vitest.version);
   }
   // For an environment such as jsdom, Vite loads only files that it may serve.
   for (const { vite } of vitest.projects) vite.config.server.fs.allow.push(__dirname);
