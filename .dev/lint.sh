@@ -56,6 +56,12 @@ type_check() {
     node_modules/.bin/tsc --project reporters
 }
 
+type_check_extension() {
+    use_development_packages
+    use_extension_packages
+    node_modules/.bin/tsc --project adapters/editors/vscode
+}
+
 # Headers are checked through the files that include them.
 clang_tidy() {
     local tidy flag flags=()
@@ -92,6 +98,7 @@ lint() {
     on_files '\.lua$' lua_lint
     on_files "$biome_files" biome
     on_files '^reporters/.*\.[cm]?[jt]s$' type_check
+    on_files '^adapters/editors/vscode/.*\.ts$' type_check_extension
     on_files "^src/.*$c_files" framework_names
     on_files '\.c$' clang_tidy
     [[ -z $failed_steps ]] || fail "lint failed:$failed_steps"

@@ -1,0 +1,49 @@
+import * as vscode from 'vscode';
+import type { Mode } from './explorer';
+import type { Launcher } from './launcher';
+import { log } from './log';
+import type { Selection } from './protocol';
+import type { Server } from './server';
+import { fromCursor, fromLens, fromResources, type Picked } from './targets';
+
+export function registerCommands(server: Server, launcher: Launcher): vscode.Disposable {
+  const starts =
+    <Args extends unknown[]>(
+      mode: Mode,
+      pick: (...args: Args) => Picked | Promise<Picked>,
+      extra?: Selection,
+    ) =>
+    async (...args: Args) => {
+      const selection = await pick(...args);
+      if (selection) await launcher.launch(mode, { ...selection, ...extra });
+    };
+  const atCursor = () => fromCursor(server);
+  const failed = () => ({ failed: true });
+  const snapshots = { updateSnapshots: true };
+
+  const commands = {
+    run: starts('run', fromLens),
+    debug: starts('debug', fromLens),
+    updateSnapshots: starts('run', fromLens, snapshots),
+    runAtCursor: starts('run', atCursor),
+    debugAtCursor: starts('debug', atCursor),
+    updateSnapshotsAtCursor: starts('run', atCursor, snapshots),
+    runFile: starts('run', fromResources),
+    debugFile: starts('debug', fromResources),
+    updateSnapshotsInFile: starts('run', fromResources, snapshots),
+    runPath: starts('run', fromResources),
+    debugPath: starts('debug', fromResources),
+    runFailed: starts('run', failed),
+    debugFailed: starts('debug', failed),
+    runLast: () => launcher.repeat(),
+    debugLast: () => launcher.repeat('debug'),
+    cancel: () => launcher.cancel(),
+    restart: () => server.restart(),
+    showLog: () => log.show(),
+  };
+  return vscode.Disposable.from(
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(`jtr.${name}`, run),
+    ),
+  );
+}

@@ -1,0 +1,20 @@
+// From the protocol's values to VS Code's.
+import * as vscode from 'vscode';
+import type { Range } from 'vscode-languageclient';
+import type { Place } from './protocol';
+
+export const toRange = ({ start, end }: Range) =>
+  new vscode.Range(start.line, start.character, end.line, end.character);
+
+export const toLocation = ({ uri, range }: Place) =>
+  uri && range ? new vscode.Location(vscode.Uri.parse(uri), toRange(range)) : undefined;
+
+/** One spelling for a URI, whichever characters its writer escaped. */
+export const uriKey = (uri: string) => vscode.Uri.parse(uri).toString();
+
+/** A label has one line, cannot be empty, and would show `$(name)` as an icon. */
+export const toLabel = (title: string) =>
+  title
+    .replace(/\r?\n/g, ' ')
+    .replace(/\$\([a-z\d-]+(~[a-z]+)?\)/gi, '\\$&')
+    .trim() || '(no title)';

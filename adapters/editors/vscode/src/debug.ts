@@ -1,0 +1,64 @@
+// Hands the server's configurations to the debugger, one after another.
+import { randomUUID } from 'node:crypto';
+import * as vscode from 'vscode';
+import type { DebugOptions } from './jest-runner';
+import { log, showRemarks } from './log';
+import type { Selection } from './protocol';
+import type { Server } from './server';
+import { debugOptions } from './settings';
+
+/** What picks the tests and starts the framework is added to, never replaced. */
+function withOptions(
+  base: vscode.DebugConfiguration,
+  options: DebugOptions,
+): vscode.DebugConfiguration {
+  const merged: vscode.DebugConfiguration = { ...base, ...options };
+  for (const key of ['args', 'runtimeArgs']) {
+    if (options[key]) merged[key] = (base[key] ?? []).concat(options[key]);
+  }
+  if (options.env) merged.env = { ...base.env, ...options.env };
+  return merged;
+}
+
+/** Waits for the session's end, and tells whether there was one. */
+async function debugToEnd(
+  folder: vscode.WorkspaceFolder | undefined,
+  configuration: vscode.DebugConfiguration,
+  token: vscode.CancellationToken,
+): Promise<boolean> {
+  const jtrLaunch = randomUUID();
+  const isOurs = (session: vscode.DebugSession) =>
+    !session.parentSession && session.configuration.jtrLaunch === jtrLaunch;
+  const listeners: vscode.Disposable[] = [];
+  const ended = new Promise<void>((resolve) => {
+    listeners.push(
+      vscode.debug.onDidTerminateDebugSession((session) => isOurs(session) && resolve()),
+      vscode.debug.onDidStartDebugSession((session) => {
+        if (isOurs(session))
+          listeners.push(token.onCancellationRequested(() => vscode.debug.stopDebugging(session)));
+      }),
+    );
+  });
+  try {
+    log.info(`Debugging ${configuration.name}`);
+    const hasStarted = await vscode.debug.startDebugging(folder, { ...configuration, jtrLaunch });
+    if (hasStarted) await ended;
+    return hasStarted;
+  } finally {
+    vscode.Disposable.from(...listeners).dispose();
+  }
+}
+
+export async function debugTests(
+  server: Server,
+  selection: Selection,
+  token: vscode.CancellationToken,
+) {
+  const answer = await server.request('jtr/debugConfigurations', selection);
+  showRemarks(answer);
+  for (const [index, base] of answer.configurations.entries()) {
+    const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(base.cwd));
+    const configuration = withOptions(base, debugOptions(answer.frameworks?.[index] ?? '', folder));
+    if (token.isCancellationRequested || !(await debugToEnd(folder, configuration, token))) return;
+  }
+}

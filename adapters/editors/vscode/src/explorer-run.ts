@@ -1,0 +1,76 @@
+// One run whose results go to the Test Explorer.
+import { randomUUID } from 'node:crypto';
+import type * as vscode from 'vscode';
+import type { FileItems } from './file-items';
+import { log, messageOf, showProblems } from './log';
+import { Pacer } from './pacer';
+import type { RunEvent, Selection } from './protocol';
+import { RunReport } from './run-report';
+import type { Server } from './server';
+import { setting } from './settings';
+import type { TreeFeed } from './tree-feed';
+
+const isBelow = ({ parent }: vscode.TestItem, items: Set<vscode.TestItem>): boolean =>
+  parent !== undefined && (items.has(parent) || isBelow(parent, items));
+
+export class ExplorerRun {
+  private readonly report: RunReport;
+  private readonly files = new Map<string, FileItems | undefined>();
+  private readonly pacer = new Pacer();
+  private recorded = Promise.resolve();
+
+  constructor(
+    private readonly server: Server,
+    private readonly feed: TreeFeed,
+    private readonly run: vscode.TestRun,
+    private readonly requested: readonly vscode.TestItem[],
+  ) {
+    this.report = new RunReport(run);
+  }
+
+  async perform(selection: Selection, token: vscode.CancellationToken): Promise<void> {
+    const runId = randomUUID();
+    const listener = this.server.onRunEvents((batch) => {
+      if (batch.runId !== runId) return;
+      this.recorded = this.recorded.then(() => this.record(batch.events));
+    });
+    try {
+      const end = await this.server.request('jtr/run', { ...selection, runId }, token);
+      await this.recorded;
+      log.info(`The run ended: ${JSON.stringify(end)}`);
+      const isComplete = end.cancelled + end.errors === 0 && !token.isCancellationRequested;
+      if (isComplete && !selection.failed && !selection.exclude?.length) this.pruneFoundTests();
+    } catch (error) {
+      await this.recorded;
+      if (token.isCancellationRequested) return;
+      log.warn(messageOf(error));
+      this.report.abort(
+        'The server stopped before the run had ended. Run the tests again.',
+        this.requested,
+      );
+    } finally {
+      listener.dispose();
+      showProblems(this.report.problems);
+      this.run.end();
+    }
+  }
+
+  private async record(events: RunEvent[]): Promise<void> {
+    const isVerbose = setting('verboseLog');
+    for (const event of events) {
+      if (isVerbose) log.info(JSON.stringify(event));
+      const uri = 'uri' in event ? event.uri : undefined;
+      if (uri && !this.files.has(uri)) this.files.set(uri, await this.feed.file(uri));
+      this.report.add(event, uri ? this.files.get(uri) : undefined);
+      await this.pacer.step();
+    }
+  }
+
+  /** A test that an earlier run found, and that this one should have come across, has gone. */
+  private pruneFoundTests(): void {
+    const requested = new Set(this.requested);
+    for (const file of this.files.values()) {
+      file?.prune((item) => !this.report.verdicts.has(item) && isBelow(item, requested));
+    }
+  }
+}

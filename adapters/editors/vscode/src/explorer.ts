@@ -1,0 +1,96 @@
+// The Test Explorer: its controller and its profiles.
+import * as vscode from 'vscode';
+import { ExplorerRun } from './explorer-run';
+import type { Selection, Target } from './protocol';
+import type { Server } from './server';
+import { Tree } from './tree';
+import { TreeFeed } from './tree-feed';
+
+export type Mode = 'run' | 'debug';
+
+/** What a profile asks for. */
+export interface Origin {
+  request: vscode.TestRunRequest;
+  token: vscode.CancellationToken;
+}
+
+type Launch = (mode: Mode, selection: Selection, origin: Origin) => Promise<void>;
+
+/** One target for each file or folder. */
+function merge(targets: Target[]): Target[] {
+  const byUri = new Map<string, Target>();
+  for (const target of targets) {
+    const known = byUri.get(target.uri);
+    if (known && target.ids) known.ids?.push(...target.ids);
+    else byUri.set(target.uri, target);
+  }
+  return [...byUri.values()];
+}
+
+export class Explorer {
+  readonly controller = vscode.tests.createTestController('jtr', 'jtr');
+  private readonly tree = new Tree(this.controller);
+  private readonly feed: TreeFeed;
+  private readonly trustListener = vscode.workspace.onDidGrantWorkspaceTrust(() =>
+    this.addProfiles(),
+  );
+  private runProfile?: vscode.TestRunProfile;
+
+  constructor(
+    private readonly server: Server,
+    private readonly launch: Launch,
+  ) {
+    this.feed = new TreeFeed(server, this.tree);
+    const firstScan = this.feed.scan();
+    this.controller.refreshHandler = () => this.feed.scan(true);
+    this.controller.resolveHandler = async (item) => {
+      if (item) return this.tree.files.get(item.id)?.fill();
+      this.feed.fillAll();
+      await firstScan;
+    };
+    if (vscode.workspace.isTrusted) this.addProfiles();
+  }
+
+  async run(
+    selection: Selection,
+    cancel: vscode.CancellationTokenSource,
+    given?: vscode.TestRunRequest,
+  ) {
+    const request = given ?? (await this.requestFor(selection));
+    const run = this.controller.createTestRun(request);
+    run.token.onCancellationRequested(() => cancel.cancel());
+    const requested = request.include ?? Array.from(this.controller.items, ([, item]) => item);
+    await new ExplorerRun(this.server, this.feed, run, requested).perform(selection, cancel.token);
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(this.trustListener, this.feed, this.controller).dispose();
+  }
+
+  private addProfiles(): void {
+    const { Run, Debug } = vscode.TestRunProfileKind;
+    const handler =
+      (mode: Mode, extra?: Selection) =>
+      (request: vscode.TestRunRequest, token: vscode.CancellationToken) =>
+        this.launch(mode, { ...this.selectionOf(request), ...extra }, { request, token });
+    this.runProfile = this.controller.createRunProfile('Run', Run, handler('run'), true);
+    this.controller.createRunProfile('Debug', Debug, handler('debug'), true);
+    this.controller.createRunProfile(
+      'Update Snapshots',
+      Run,
+      handler('run', { updateSnapshots: true }),
+    );
+  }
+
+  private selectionOf({ include, exclude }: vscode.TestRunRequest): Selection {
+    const targets = (items?: readonly vscode.TestItem[]) =>
+      items && merge(items.flatMap((item) => this.tree.targetsOf(item)));
+    return { include: targets(include), exclude: targets(exclude) };
+  }
+
+  private async requestFor({ include, exclude }: Selection): Promise<vscode.TestRunRequest> {
+    for (const { uri } of include ?? []) await this.feed.file(uri);
+    const items = (targets?: Target[]) => targets?.flatMap((target) => this.tree.itemsOf(target));
+    return new vscode.TestRunRequest(items(include), items(exclude), this.runProfile, false, false);
+  }
+}

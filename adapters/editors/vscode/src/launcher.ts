@@ -1,0 +1,75 @@
+// The one way in for every run: it checks trust, saves, and picks where the tests run.
+import * as vscode from 'vscode';
+import { debugTests } from './debug';
+import { Explorer, type Mode, type Origin } from './explorer';
+import { log, messageOf, showNotice, showProblems } from './log';
+import type { Selection } from './protocol';
+import type { Server } from './server';
+import { onDidChangeSettings, setting } from './settings';
+import { TestTerminal } from './terminal';
+
+export class Launcher {
+  explorer?: Explorer;
+  private readonly terminal: TestTerminal;
+  private readonly active = new Set<vscode.CancellationTokenSource>();
+  private readonly settingsListener = onDidChangeSettings(() => this.updateExplorer());
+  private previous?: { mode: Mode; selection: Selection };
+
+  constructor(private readonly server: Server) {
+    this.terminal = new TestTerminal(server);
+    this.updateExplorer();
+  }
+
+  async launch(mode: Mode, selection: Selection, origin?: Origin): Promise<void> {
+    if (!vscode.workspace.isTrusted) {
+      showProblems(['Running tests runs the code of this workspace. Trust it first.'], {
+        'Manage Trust': ['workbench.trust.manage'],
+      });
+      return;
+    }
+    this.previous = { mode, selection };
+    log.info(`Asked to ${mode} ${JSON.stringify(selection)}`);
+    const cancel = new vscode.CancellationTokenSource();
+    const listener = origin?.token.onCancellationRequested(() => cancel.cancel());
+    this.active.add(cancel);
+    try {
+      await vscode.workspace.saveAll(false);
+      const explorer = origin || setting('runIn') === 'testExplorer' ? this.explorer : undefined;
+      if (mode === 'debug') await debugTests(this.server, selection, cancel.token);
+      else if (explorer) await explorer.run(selection, cancel, origin?.request);
+      else await this.terminal.run(selection);
+    } catch (error) {
+      showProblems([messageOf(error)]);
+    } finally {
+      this.active.delete(cancel);
+      listener?.dispose();
+      cancel.dispose();
+    }
+  }
+
+  /** In the given mode, or else as it was. */
+  async repeat(mode?: Mode): Promise<void> {
+    if (this.previous) await this.launch(mode ?? this.previous.mode, this.previous.selection);
+    else showNotice('There is no previous run yet.');
+  }
+
+  cancel(): void {
+    for (const source of this.active) source.cancel();
+    this.terminal.interrupt();
+  }
+
+  dispose(): void {
+    this.settingsListener.dispose();
+    this.terminal.dispose();
+    this.explorer?.dispose();
+  }
+
+  private updateExplorer(): void {
+    if (setting('testExplorer')) {
+      this.explorer ??= new Explorer(this.server, (...args) => this.launch(...args));
+    } else {
+      this.explorer?.dispose();
+      this.explorer = undefined;
+    }
+  }
+}

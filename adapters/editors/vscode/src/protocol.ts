@@ -1,0 +1,121 @@
+// The jtr/* methods, as docs/protocol.md describes them.
+import type { DebugConfiguration } from 'vscode';
+import type { Position, Range } from 'vscode-languageclient';
+
+export interface TestFile {
+  uri: string;
+  folder?: string;
+  framework: string;
+  frameworkLabel: string;
+  tests: TestNode[];
+  problems?: { message: string; uri: string; range: Range }[];
+}
+
+export interface TestNode {
+  id: string;
+  kind: 'suite' | 'test';
+  title: string;
+  range: Range;
+  rowRange?: Range;
+  mode?: 'skip' | 'only' | 'todo';
+  dynamic?: true;
+  conditional?: true;
+  children?: TestNode[];
+}
+
+export interface TreeChange {
+  changed: TestFile[];
+  removed: string[];
+}
+
+export interface Target {
+  uri: string;
+  ids?: string[];
+  titles?: string[];
+}
+
+export interface Selection {
+  include?: Target[];
+  exclude?: Target[];
+  failed?: boolean;
+  updateSnapshots?: boolean;
+}
+
+export interface Place {
+  uri?: string;
+  range?: Range;
+}
+
+export interface Failure extends Place {
+  message: string;
+  expected?: string;
+  actual?: string;
+  stack: (Place & { function?: string; file?: string })[];
+}
+
+export interface Test {
+  id: string;
+  uri: string;
+  titles: string[];
+  range?: Range;
+  project?: string;
+  unlisted?: { parentId?: string; titles: string[]; templateId?: string };
+}
+
+export type Status = 'passed' | 'failed' | 'errored' | 'skipped' | 'todo' | 'cancelled';
+
+export interface ResultEvent extends Test {
+  event: 'result';
+  status: Status;
+  durationMs: number;
+  flaky?: true;
+  failures?: Failure[];
+}
+
+export interface ErrorEvent {
+  event: 'error';
+  message: string;
+  uri?: string;
+  failures?: Failure[];
+  setup?: true;
+}
+
+export type EndEvent = { event: 'end'; errors: number } & Record<Status, number>;
+
+export type RunEvent =
+  | { event: 'queued'; uri: string; ids: string[] }
+  | ({ event: 'started' } & Test)
+  | { event: 'output'; text: string; id?: string; uri?: string }
+  | { event: 'notice'; message: string; uri?: string }
+  | ResultEvent
+  | ErrorEvent
+  | EndEvent;
+
+export interface RunEvents {
+  runId: string;
+  events: RunEvent[];
+}
+
+export type Shell = 'sh' | 'fish' | 'powershell' | 'cmd';
+
+export interface Remarks {
+  problems: string[];
+  notices: string[];
+}
+
+/** The params and the result of each request. */
+export interface Requests {
+  'jtr/tree': [{ refresh: boolean }, { files: number }];
+  'jtr/file': [{ uri: string }, TestFile | null];
+  'jtr/testsAt': [{ uri: string; position: Position }, TestNode[]];
+  'jtr/run': [Selection & { runId: string }, EndEvent];
+  'jtr/explain': [{ uri: string }, { text: string }];
+  'jtr/commandLine': [
+    Selection & { shell: Shell },
+    Remarks & { commands: { shell: string }[]; secrets: Record<string, string> },
+  ];
+  'jtr/debugConfigurations': [
+    Selection,
+    Remarks & { configurations: DebugConfiguration[]; frameworks: string[] },
+  ];
+}
