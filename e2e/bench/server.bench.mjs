@@ -6,6 +6,7 @@ import { createNodeProject, testFile } from '../lib/node-project.mjs';
 import { at, span, startServer } from '../lib/server.mjs';
 import { toolkitModules } from '../lib/tools.mjs';
 
+const ZOD_FILE = 'zod/src/v4/classic/tests/to-json-schema.test.ts';
 const FILE_BYTES = 150_000;
 const WARM_UP = 100;
 const ROUNDS = 200;
@@ -13,9 +14,9 @@ const EDITS = 10_000;
 const RUNS = 200;
 const MOST_GROWTH_MEGABYTES = 2;
 
-/** Real tests: fastify's files, each in a suite of its own, until there are enough bytes. */
-async function bigTestFile() {
-  const folder = join(await toolkitModules('corpus'), 'fastify/test');
+/** A harder file than any real one: fastify's, with all their imports, each in a suite. */
+function stitchedFile(corpus) {
+  const folder = join(corpus, 'fastify/test');
   let text = "const { describe } = require('node:test')\n";
   for (const name of globSync('*.test.js', { cwd: folder }).sort()) {
     const suite = `describe('${name}', () => {\n${readFileSync(join(folder, name), 'utf8')}})\n`;
@@ -45,22 +46,23 @@ function medianOf(name, times) {
   return median;
 }
 
-async function measureLenses(server, text, expect) {
+async function measureLenses(server, path, syntax, expect) {
+  const text = server.project.read(path);
   const times = { jtr: [], babel: [] };
   const lastLines = new Set();
   let lenses;
   for (let round = 0; round < WARM_UP + ROUNDS; round++) {
     const editAndAsk = async () => {
-      toggleLine(server, 'big.test.js', round);
-      lenses = await server.lenses('big.test.js');
+      toggleLine(server, path, round);
+      lenses = await server.lenses(path);
     };
     times.jtr.push(await millisecondsOf(editAndAsk));
-    times.babel.push(await millisecondsOf(() => parse(text, { sourceType: 'commonjs' })));
+    times.babel.push(await millisecondsOf(() => parse(text, syntax)));
     lastLines.add(lenses.at(-1).range.start.line - (round % 2 === 0 ? 1 : 0));
   }
-  console.log(`  ${(text.length / 1000).toFixed(0)} KB, ${lenses.length} lenses`);
-  const share =
-    medianOf('edit, then codeLens', times.jtr) / medianOf('@babel/parser, warm', times.babel);
+  console.log(`  ${path}: ${(text.length / 1000).toFixed(0)} KB, ${lenses.length} lenses`);
+  const jtr = medianOf('edit, then codeLens', times.jtr);
+  const share = jtr / medianOf('@babel/parser, warm', times.babel);
   expect(lastLines.size === 1, 'every answer followed its edit');
   expect(share < 0.5, `${share.toFixed(2)} of Babel's time (target: under 0.5)`);
 }
@@ -89,9 +91,10 @@ async function measureMemory(server, expect) {
 }
 
 export default async function (expect) {
-  const text = await bigTestFile();
+  const corpus = await toolkitModules('corpus');
   await using project = await createNodeProject({
-    'big.test.js': text,
+    'big.test.js': stitchedFile(corpus),
+    'zod.test.ts': readFileSync(join(corpus, ZOD_FILE)),
     'small.test.js': testFile(
       "test('a', () => console.log('a'));",
       "test('b', () => assert.equal(1, 2));",
@@ -100,7 +103,14 @@ export default async function (expect) {
   await using server = await startServer(project);
   await server.open('big.test.js');
   await server.open('small.test.js');
-  await measureLenses(server, text, expect);
+  await server.open('zod.test.ts');
+  await measureLenses(
+    server,
+    'zod.test.ts',
+    { sourceType: 'module', plugins: ['typescript'] },
+    expect,
+  );
+  await measureLenses(server, 'big.test.js', { sourceType: 'commonjs' }, expect);
   await server.request('jtr/tree');
   await measureMemory(server, expect);
 }

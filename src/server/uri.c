@@ -7,7 +7,7 @@ static bool is_letter(char byte) {
     return ascii_digit_value(byte) >= 10 && ascii_digit_value(byte) < 36;
 }
 
-static StrBuf decoded(Arena *out, Str text) {
+static Str decoded(Arena *out, Str text) {
     StrBuf bytes = {.arena = out};
     for (size_t at = 0; at < text.len; at++) {
         bool is_escape = text.ptr[at] == '%' && at + 2 < text.len &&
@@ -21,7 +21,7 @@ static StrBuf decoded(Arena *out, Str text) {
         strbuf_add_byte(&bytes, (char)code);
         at += 2;
     }
-    return bytes;
+    return strbuf_str(&bytes);
 }
 
 Str uri_to_path(Arena *out, Str uri) {
@@ -29,14 +29,12 @@ Str uri_to_path(Arena *out, Str uri) {
     size_t i = 0;
     while (i < COUNT_OF(prefixes) && !str_starts_with(uri, str_from(prefixes[i]))) i++;
     if (i == COUNT_OF(prefixes)) return S("");
-    StrBuf bytes = decoded(out, str_skip(uri, strlen(prefixes[i]) - 1));
-    Str path = strbuf_str(&bytes);
+    Str path = decoded(out, str_skip(uri, strlen(prefixes[i]) - 1));
     // What is left with two slashes has the name of another machine.
     if (str_starts_with(path, S("//")) || memchr(path.ptr, '\0', path.len)) return S("");
     if (path.len >= 3 && is_letter(path.ptr[1]) && path.ptr[2] == ':' &&
         (path.len == 3 || path.ptr[3] == '/')) {
-        bytes.ptr[1] &= ~0x20;
-        path = str_concat(out, str_skip(path, 1), S("/"));
+        path = str_format(out, "%c%.*s/", path.ptr[1] & ~0x20, STR_ARG(str_skip(path, 2)));
     }
     return path_normalize(out, path);
 }
