@@ -4,7 +4,8 @@
 select_files() {
     local path
     for path in "$@"; do [[ -e $path ]] || fail "$path does not exist."; done
-    files=$(git ls-files --cached --others --exclude-standard -- "$@" ':!testdata' | sort -u |
+    # With an excluding pathspec, git 2.39 lists nothing for a deep path.
+    files=$(git ls-files --cached --others --exclude-standard -- "$@" | sed '/^testdata\//d' | sort -u |
         while read -r path; do if [[ -f $path ]]; then echo "$path"; fi; done)
 }
 
