@@ -10,7 +10,11 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
-import { createMessageConnection } from 'vscode-jsonrpc/node';
+import {
+  createMessageConnection,
+  StreamMessageReader,
+  StreamMessageWriter,
+} from 'vscode-jsonrpc/node';
 import { jtrPath } from './tools.mjs';
 
 const DEADLINE_MS = 90_000;
@@ -71,7 +75,10 @@ class Server {
       this.stderr += text;
     });
     this.exited = once(this.child, 'close').then(([code, signal]) => signal ?? code);
-    this.connection = createMessageConnection(this.child.stdout, this.child.stdin);
+    const reader = new StreamMessageReader(this.child.stdout);
+    // Its timer for a message that was cut short would keep the test's process alive.
+    reader.partialMessageTimeout = 0;
+    this.connection = createMessageConnection(reader, new StreamMessageWriter(this.child.stdin));
     this.connection.onNotification((method, params) => this.#take(method, params));
     this.connection.onUnhandledProgress((params) => this.#take('$/progress', params));
     this.connection.onRequest((method, params) => {
