@@ -253,5 +253,6 @@ Choice choice_make(Workspace *workspace, Arena *out, Str path, const Framework *
     };
     Choice choice = decide(&search, folder);
     choice.overrides = overrides;
+    if (choice.is_test) choice.overrides.framework = choice.setup->start.framework;
     return choice;
 }

@@ -26,9 +26,16 @@ Overrides overrides_for(Arena *out, const Folder *folder, Str path) {
     return overrides;
 }
 
+static bool counts(Overrides overrides, size_t index) {
+    StrList names = overrides.rules.items[index]->frameworks;
+    return names.count == 0 ||
+           (overrides.framework && strlist_contains(names, str_from(overrides.framework->name)));
+}
+
 const Rule *overrides_find(Overrides overrides, const char *key) {
     for (size_t i = overrides.rules.count; i-- > 0;) {
-        if (json_get(overrides.rules.items[i]->values, key)) return overrides.rules.items[i];
+        const Rule *rule = overrides.rules.items[i];
+        if (json_get(rule->values, key) && counts(overrides, i)) return rule;
     }
     return NULL;
 }
@@ -36,6 +43,7 @@ const Rule *overrides_find(Overrides overrides, const char *key) {
 StrList overrides_strings(Arena *out, Overrides overrides, const char *key) {
     StrList all = {0};
     for (size_t i = 0; i < overrides.rules.count; i++) {
+        if (!counts(overrides, i)) continue;
         StrList strings = settings_strings(out, json_get(overrides.rules.items[i]->values, key));
         for (size_t j = 0; j < strings.count; j++) array_push(out, &all, strings.items[j]);
     }
@@ -44,8 +52,9 @@ StrList overrides_strings(Arena *out, Overrides overrides, const char *key) {
 
 const Pattern *overrides_exclusion(Overrides overrides, Str path) {
     const Pattern *pattern = NULL;
-    for (size_t i = 0; i < overrides.rules.count && !pattern; i++)
-        pattern = patterns_match(overrides.rules.items[i]->exclude, path);
+    for (size_t i = 0; i < overrides.rules.count && !pattern; i++) {
+        if (counts(overrides, i)) pattern = patterns_match(overrides.rules.items[i]->exclude, path);
+    }
     return pattern;
 }
 
@@ -132,8 +141,10 @@ static Setup *derive(Workspace *workspace, Overrides overrides, const Setup *bas
     if (cwd && !command && base->config.len) start.config = base->config;
     if (config) start.config = path_of(workspace, config, "config");
     Error error = overrides.error;
-    for (size_t i = 0; i < overrides.rules.count && !error.code; i++)
-        error = add_variables(workspace, overrides.rules.items[i], &start);
+    for (size_t i = 0; i < overrides.rules.count && !error.code; i++) {
+        if (counts(overrides, i))
+            error = add_variables(workspace, overrides.rules.items[i], &start);
+    }
     add_arguments(workspace, overrides, &start);
 
     bool skips_config = reads && !json_is_true(json_get(reads->values, "readConfig"));
@@ -167,9 +178,10 @@ static Setup *apply_to_member(Workspace *workspace, Overrides overrides, const S
 }
 
 Setup *overrides_apply(Workspace *workspace, Overrides overrides, Setup *setup) {
+    overrides.framework = setup->start.framework;
     StrBuf key = {.arena = &workspace->scratch};
     for (size_t i = 0; i < overrides.rules.count; i++) {
-        if (changes_launch(overrides.rules.items[i]))
+        if (counts(overrides, i) && changes_launch(overrides.rules.items[i]))
             strbuf_format(&key, "%p ", (const void *)overrides.rules.items[i]);
     }
     strbuf_add(&key, overrides.error.where.path);

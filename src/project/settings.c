@@ -17,6 +17,7 @@ static const Key keys[] = {
     {"$schema", TYPE_STRING, PLACE_TOP, false},
     {"overrides", TYPE_RULES, PLACE_TOP, false},
     {"files", TYPE_STRINGS, PLACE_OVERRIDE, false},
+    {"frameworks", TYPE_STRINGS, PLACE_OVERRIDE, true},
     {"framework", TYPE_STRING, PLACE_ANY, true},
     {"disable", TYPE_STRINGS, PLACE_ANY, true},
     {"config", TYPE_STRING, PLACE_ANY, false},
@@ -179,9 +180,28 @@ static Rule read_rule(const Reader *reader, const Json *object, Place place) {
         .folder = reader->folder,
         .file = reader->file,
         .files = read_globs(reader, json_get(values, "files")),
+        .frameworks = settings_strings(arena, json_get(values, "frameworks")),
         .include = read_globs(reader, json_get(values, "include")),
         .exclude = read_globs(reader, json_get(values, "exclude")),
     };
+}
+
+static bool check_override(const Reader *reader, const Json *object, const Rule *rule) {
+    static const char *const choosing[] = {"framework", "disable", "include", "exclude", NULL};
+    bool has_scope = rule->files.count || rule->frameworks.count;
+    if (!has_scope)
+        warn(reader, object, S("an override needs \"files\" or \"frameworks\" to apply to"));
+    for (size_t i = 0; rule->frameworks.count && i < rule->values->count; i++) {
+        const Json *member = &rule->values->items[i];
+        if (!str_is_any(member->key, choosing)) continue;
+        warn(reader, member,
+             str_format(&reader->workspace->scratch,
+                        "\"%.*s\" has no effect beside \"frameworks\"; give it its own override",
+                        STR_ARG(member->key)));
+    }
+    // Without a condition that was ignored, the override would reach too far.
+    return has_scope && (rule->files.count || !json_get(object, "files")) &&
+           (rule->frameworks.count || !json_get(object, "frameworks"));
 }
 
 StrList settings_strings(Arena *out, const Json *value) {
@@ -212,11 +232,8 @@ static const Settings *parse_settings(Workspace *workspace, const Folder *folder
     const Json *overrides = json_get(top.values, "overrides");
     for (size_t i = 0; overrides && i < overrides->count; i++) {
         Rule rule = read_rule(&reader, &overrides->items[i], PLACE_OVERRIDE);
-        if (rule.files.count) {
+        if (check_override(&reader, &overrides->items[i], &rule))
             array_push(arena, &settings->rules, rule);
-        } else {
-            warn(&reader, &overrides->items[i], S("an override needs \"files\" to apply to"));
-        }
     }
     return settings;
 }

@@ -8,7 +8,8 @@ typedef struct {
     const Json *values;
     const Folder *folder; // that its paths are relative to
     Str file;
-    PatternList files; // empty at the top level
+    PatternList files;  // empty for all files
+    StrList frameworks; // empty for all frameworks
     PatternList include;
     PatternList exclude;
 } Rule;
@@ -21,6 +22,7 @@ struct Settings {
 // The rules that apply to one file, the weakest first.
 typedef struct {
     Array(const Rule *) rules;
+    const Framework *framework; // until it is known, rules with `frameworks` do not count
     Error error;
 } Overrides;
 

@@ -9,13 +9,14 @@ static const char *warnings_for(void **state, const char *settings) {
 }
 
 static void warns_about_mistakes(void **state) {
-    assert_string_equal(warnings_for(state, "{\n\"enviroment\": {},\n\"args\": 1, \"framework\": "
-                                            "\"vitets\",\n\"overrides\": [{\"file\": \"a\"}]}"),
-                        "/w/jtr.json:2 unknown key \"enviroment\"; did you mean \"env\"?\n"
-                        "/w/jtr.json:3 \"args\" must be a string or an array of strings\n"
-                        "/w/jtr.json:3 unknown framework \"vitets\"; did you mean \"vitest\"?\n"
-                        "/w/jtr.json:4 unknown key \"file\"; did you mean \"files\"?\n"
-                        "/w/jtr.json:4 an override needs \"files\" to apply to\n");
+    assert_string_equal(
+        warnings_for(state, "{\n\"enviroment\": {},\n\"args\": 1, \"framework\": "
+                            "\"vitets\",\n\"overrides\": [{\"file\": \"a\"}]}"),
+        "/w/jtr.json:2 unknown key \"enviroment\"; did you mean \"env\"?\n"
+        "/w/jtr.json:3 \"args\" must be a string or an array of strings\n"
+        "/w/jtr.json:3 unknown framework \"vitets\"; did you mean \"vitest\"?\n"
+        "/w/jtr.json:4 unknown key \"file\"; did you mean \"files\"?\n"
+        "/w/jtr.json:4 an override needs \"files\" or \"frameworks\" to apply to\n");
     assert_string_equal(launch_of(state, "a.test.js"), "A=1 --ci");
 }
 
@@ -44,6 +45,25 @@ static void rules_add_up(void **state) {
     assert_str(state, fixture_assign(state, "db/slow/a.test.js").test_names.items[0], "scenario");
     assert_ptr_equal(fixture_assign(state, "db/a.test.js").project,
                      fixture_assign(state, "db/b.test.js").project);
+}
+
+static void rules_can_be_for_some_frameworks(void **state) {
+    given(state, "a/package.json", runs_jest, "b/package.json",
+          "{\"scripts\":{\"test\":\"vitest\"}}", "jtr.json",
+          ("{\"overrides\":[{\"frameworks\":\"vitest\",\"args\":\"-v\",\"env\":{\"V\":\"1\"}},"
+           "{\"frameworks\":[\"jest\"],\"files\":\"**/db\",\"args\":\"-i\"}]}"));
+    assert_string_equal(launch_of(state, "a/a.test.js"), "A=1 --ci");
+    assert_string_equal(launch_of(state, "a/db/a.test.js"), "A=1 --ci -i");
+    assert_string_equal(launch_of(state, "b/db/a.test.js"), "V=1 -v");
+}
+
+static void warns_about_mistakes_with_frameworks(void **state) {
+    assert_string_equal(
+        warnings_for(state, "{\"overrides\":[{\"frameworks\":\"jest\",\"exclude\":\"*\"},\n"
+                            "{\"frameworks\":\"vitets\",\"files\":\"*\",\"args\":\"-v\"}]}"),
+        "/w/jtr.json:1 \"exclude\" has no effect beside \"frameworks\"; give it its own override\n"
+        "/w/jtr.json:2 unknown framework \"vitets\"; did you mean \"vitest\"?\n");
+    assert_string_equal(launch_of(state, "a.test.js"), "A=1 --ci");
 }
 
 static void chooses_files_and_frameworks(void **state) {
@@ -78,6 +98,8 @@ int main(void) {
         workspace_test(a_broken_file_stops_runs),
         workspace_test(takes_comments_and_windows_text),
         workspace_test(rules_add_up),
+        workspace_test(rules_can_be_for_some_frameworks),
+        workspace_test(warns_about_mistakes_with_frameworks),
         workspace_test(chooses_files_and_frameworks),
         workspace_test(replaces_the_config_folder_and_command),
     };

@@ -15,6 +15,7 @@ static void write_answer(Planning *planning, JsonWriter *json) {
     Arena *arena = &planning->arena;
     StrList problems = {0};
     StrList notices = {0};
+    StrList names = {0};
     add_messages(arena, &problems, planning->errors);
     add_messages(arena, &notices, planning->notes);
     json_open_object(json, NULL);
@@ -27,10 +28,15 @@ static void write_answer(Planning *planning, JsonWriter *json) {
         for (size_t j = 0; j < plan.commands.count; j++) {
             Error error =
                 debug_configuration_write(json, arena, &host_system, &plan, j, SECRETS_INLINE);
-            if (error.code) add_once(arena, &problems, error.message);
+            const Framework *framework = plan.invocations.items[j]->project->framework;
+            if (error.code)
+                add_once(arena, &problems, error.message);
+            else
+                array_push(arena, &names, str_from(framework->name));
         }
     }
     json_close_array(json);
+    json_write_strings(json, "frameworks", names);
     json_write_strings(json, "problems", problems);
     json_write_strings(json, "notices", notices);
     json_close_object(json);

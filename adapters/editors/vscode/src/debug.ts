@@ -58,7 +58,7 @@ export async function debugTests(
   showRemarks(answer);
   for (const [index, base] of answer.configurations.entries()) {
     const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(base.cwd));
-    const configuration = withOptions(base, debugOptions(answer.frameworks?.[index] ?? '', folder));
+    const configuration = withOptions(base, debugOptions(answer.frameworks[index] ?? '', folder));
     if (token.isCancellationRequested || !(await debugToEnd(folder, configuration, token))) return;
   }
 }
