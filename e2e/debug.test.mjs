@@ -1,16 +1,18 @@
 import assert from 'node:assert/strict';
-import { on } from 'node:events';
+import { on, once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { parseEnv } from 'node:util';
 import { attach } from './lib/debugger.mjs';
 import { createProject, sideBySide } from './lib/project.mjs';
+import { startServer } from './lib/server.mjs';
 
 const SECRET = "it's $ecret #1";
 const PICKED_LINE = 5;
 const BREAKPOINT_LINE = 7;
-const WAITING = /Waiting for a debugger at (ws:\/\/127\.0\.0\.1:\d+\S*)\n/;
+const WAITING = /Waiting for a debugger at (ws:\/\/127\.0\.0\.1:\d+\S*)\s/;
 
 // The first stop is where an editor, which stops before each script, would set its breakpoints.
 const source = (head) => `${head}
@@ -148,6 +150,12 @@ async function urlAtPort({ child }, port) {
   throw new Error(text);
 }
 
+async function freePort() {
+  await using server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  return String(server.address().port);
+}
+
 describe('jtr debug', sideBySide, () => {
   for (const [name, framework] of Object.entries(FRAMEWORKS)) {
     test(`${name} stops at a breakpoint in the picked test`, async () => {
@@ -213,6 +221,34 @@ describe('jtr debug', sideBySide, () => {
     assert.ok(!existsSync(project.path('ran.log')));
   });
 
+  for (const name of ['Vitest 5', 'Deno']) {
+    test(`${name} waits again for a second file, at the port that was given`, async () => {
+      const framework = FRAMEWORKS[name];
+      await using project = await projectOf(framework);
+      project.write({ 'second.test.ts': `${framework.head} test('second', () => {});` });
+      const port = await freePort();
+      const run = project.start('debug', project.target, 'second.test.ts', '--port', port);
+      using sessions = new DisposableStack();
+      for (const count of [1, 2]) {
+        const text = await run.waitFor(new RegExp(`(${WAITING.source}[^]*){${count}}`));
+        const [, url] = [...text.matchAll(new RegExp(WAITING, 'g'))].at(-1);
+        assert.equal(new URL(url).port, port);
+        sessions.use(await attach(url)).post('Debugger.disable');
+      }
+      assert.match((await run.done).stdout, /2 passed/);
+    });
+  }
+
+  test('Bun goes on when its debugger leaves during a pause', async () => {
+    await using project = await projectOf(FRAMEWORKS.Bun);
+    const run = project.start('debug', project.target);
+    {
+      using session = await attach(await urlOf(run), FRAMEWORKS.Bun);
+      await session.paused();
+    }
+    assert.match((await run.done).stdout, /1 passed/);
+  });
+
   test('a port that is taken is an error that names it', async () => {
     await using project = await projectOf(node);
     const first = project.start('debug', project.target);
@@ -229,5 +265,47 @@ describe('jtr debug', sideBySide, () => {
     const { code, stdout, stderr } = await project.jtr('debug', `${project.file}:2`, '--json');
     assert.deepEqual([code, stdout], [2, '']);
     assert.match(stderr, /no test/i);
+  });
+});
+
+describe('debugging through jtr serve', sideBySide, () => {
+  test('a configuration holds the values of env files, and a bad target is a problem', async () => {
+    await using project = await projectOf(node);
+    await using server = await startServer(project);
+    const include = [
+      { uri: server.uri(project.file), line: PICKED_LINE - 1 },
+      { uri: server.uri('gone.test.mjs') },
+    ];
+    const { configurations, problems } = await server.request('jtr/debugConfigurations', {
+      include,
+    });
+    assert.equal(configurations.length, 1);
+    assert.equal(configurations[0].env.TOKEN, SECRET);
+    assert.match(problems.join(), /gone\.test\.mjs/);
+    assert.equal((await launch(project, configurations[0]).done).code, 0);
+    assertRanAlone(project);
+  });
+
+  test('the Debug lens says where to attach, and then gives the verdict', async () => {
+    await using project = await projectOf(node);
+    await using server = await startServer(project, { options: { runEvents: true } });
+    const lens = (await server.lenses(project.file)).findLast(
+      ({ command }) => command.title === 'Debug',
+    );
+    const [, url] = WAITING.exec(await server.execute(lens.command));
+    using session = await attach(url);
+    await stopAtBreakpoint(session, project);
+    assert.match(await server.until(() => server.shown()[1]), /^1 passed/);
+    assert.ok(server.eventsOf('jtr:1').some(({ inspector }) => inspector === url));
+    assertRanAlone(project);
+  });
+
+  test('a workspace that is not trusted cannot be debugged', async () => {
+    await using project = await projectOf(node);
+    await using server = await startServer(project, { options: { trusted: false } });
+    await assert.rejects(server.request('jtr/debugConfigurations', {}), { code: -32803 });
+    await assert.rejects(server.request('workspace/executeCommand', { command: 'jtr.debug' }), {
+      code: -32803,
+    });
   });
 });

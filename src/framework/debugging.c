@@ -49,5 +49,6 @@ Str debugging_advice(Arena *out, const Debugging *debugging, Str url) {
             : str_format(
                   out, "Attach your editor or chrome://inspect to %.*s, or run: node inspect %.*s",
                   STR_ARG(address), STR_ARG(address));
-    return str_format(out, "Waiting for a debugger at %.*s\n%.*s", STR_ARG(url), STR_ARG(how));
+    // The space is for editors that drop line breaks from a message.
+    return str_format(out, "Waiting for a debugger at %.*s \n%.*s", STR_ARG(url), STR_ARG(how));
 }
