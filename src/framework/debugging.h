@@ -23,6 +23,7 @@ typedef struct {
     const char *const *flags;
     // A script's options that `flags` replace. One that takes a value ends with `=`.
     const char *const *replaces;
+    bool needs_process_per_file; // its inspector serves only the first file of a process
 } Debugging;
 
 // The launch with the script's arguments amended.

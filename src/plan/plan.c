@@ -12,6 +12,7 @@ typedef struct {
     Arena *out;
     const Selection *selection;
     bool for_terminal;
+    bool is_debugging;
     Array(Batch *) batches;
     Map open; // the batch that the next file of a project and filter joins
     StrList notices;
@@ -46,6 +47,8 @@ static void add_file(Planner *planner, const FileSelection *file) {
     const Runner *runner = project->framework->runner;
     NameFilter filter = {0};
     Str filter_key = choose_filter(planner, file, &filter);
+    if (planner->is_debugging && runner && runner->debugging.needs_process_per_file)
+        filter_key = file->file->path;
     Str key = str_concat(out, str_format(out, "%p ", (const void *)project), filter_key);
     bool is_unlimited = !runner || project->launch.problem.code ||
                         (runner->reads_file_list && !planner->for_terminal);
@@ -61,17 +64,21 @@ static void add_file(Planner *planner, const FileSelection *file) {
     array_push(out, &batch->invocation.files, file);
 }
 
-static Planner make_batches(Arena *out, const Selection *selection, bool for_terminal) {
-    Planner planner = {.out = out, .selection = selection, .for_terminal = for_terminal};
+static Planner make_batches(Arena *out, const Plan *plan, bool for_terminal) {
+    const Selection *selection = plan->selection;
+    Planner planner = {.out = out,
+                       .selection = selection,
+                       .for_terminal = for_terminal,
+                       .is_debugging = plan->options.debug.is_on};
     for (size_t i = 0; i < selection->files.count; i++)
         add_file(&planner, selection->files.items[i]);
     return planner;
 }
 
 Plan plan_new(Arena *out, const Selection *selection, PlanOptions options) {
-    Planner planner = make_batches(out, selection, false);
     if (options.debug.is_on) options.jobs = 1;
     Plan plan = {.selection = selection, .options = options};
+    Planner planner = make_batches(out, &plan, false);
     for (size_t i = 0; i < planner.batches.count; i++) {
         array_push(out, &plan.invocations, planner.batches.items[i]->invocation);
     }
@@ -109,7 +116,7 @@ static void add_problem(Arena *out, ErrorList *problems, Error problem) {
 }
 
 TerminalPlan plan_for_terminal(Arena *out, const Plan *plan) {
-    Planner planner = make_batches(out, plan->selection, true);
+    Planner planner = make_batches(out, plan, true);
     TerminalPlan terminal = {.notices = planner.notices};
     for (size_t i = 0; i < planner.batches.count; i++) {
         const Invocation *invocation = &planner.batches.items[i]->invocation;

@@ -140,5 +140,6 @@ const Runner deno_runner = {
     .runs_suites_as_tests = true,
     .reader = &deno_report_reader,
     .debugging = {.debugger = DEBUGGER_V8_PORT,
-                  .replaces = (const char *const[]){"--parallel", NULL}},
+                  .replaces = (const char *const[]){"--parallel", NULL},
+                  .needs_process_per_file = true},
 };
