@@ -18,10 +18,12 @@ export function loadShared(factories, request) {
     'node:path': path,
     'node:url': url,
     'node:util': util,
+    './snapshots.cjs': { snapshotFinder: () => () => false }, // it may not read them
   };
+  const process = { env: { JTR_REQUEST: '.' }, cwd: () => '/' }; // every path is absolute
   const loaded = factories.map((factory) => {
     const module = { exports: {} };
-    factory(module, (/** @type {string} */ name) => modules[name], { env: { JTR_REQUEST: '.' } });
+    factory(module, (/** @type {string} */ name) => modules[name], process);
     return module.exports;
   });
   return Object.assign({}, ...loaded);
