@@ -48,6 +48,8 @@ typedef struct {
     const char *const *runtime_args; // added to the runtime's
     const char *const *args;         // added to the script's flags
     const char *config_flag;         // the wrapper's own flag that FLAG_CONFIG must leave alone
+    const char *variable_flag; // the wrapper's own flag whose value is passed on in `variable`
+    const char *variable;
     // It counts only if a file of this name, beside the script or above it, contains this text.
     const char *proof_file;
     const char *proof_text;
@@ -80,13 +82,14 @@ struct Detection {
     // built into its runtime they are only a sign.
     const char *const *packages;
     const char *other_package; // holds the same command, where the first is not installed
-    const char *entry;      // the command's file, where the package cannot be read (Plug'n'Play)
-    bool is_built_in;       // it is part of its runtime, so a Launch has no entry
-    const Runtime *runtime; // NULL for Node
+    const char *entry;         // the command's file, where the package cannot be read (Plug'n'Play)
+    bool is_built_in;          // it is part of its runtime, so a Launch has no entry
+    const Runtime *runtime;    // NULL for Node
 
     // What scripts call it. The first is the name in its package's `bin`.
     const char *const *commands;
-    const char *subcommand;                // must be among the arguments: "test", "--test"
+    const char *subcommand; // must be among the arguments: "test", "--test"
+    bool runs_one_file;     // without `subcommand`, its command runs the test file that it is given
     const char *const *other_subcommands;  // optional first words that run tests: "run", "watch"
     const char *const *unrelated_commands; // first words that do not: "bench", "init"
     const FlagGroup *flags;

@@ -7,8 +7,9 @@
 typedef struct {
     Str name;
     Str value;
-    bool is_secret; // read from an env file: its value is never shown
-    Str origin;     // where it came from, in words; may be empty
+    bool is_secret;  // read from an env file: its value is never shown
+    Str origin;      // where it came from, in words; may be empty
+    bool is_implied; // a package manager sets it for every script; commands are shown without it
 } Variable;
 
 typedef Array(Variable) VariableList;
@@ -26,6 +27,7 @@ typedef struct {
     Str config;         // empty when there is none, or it is a key in package.json
     Str cwd;
     VariableList env;     // added to jtr's own environment
+    VariableList implied; // added before `env`; see Variable.is_implied
     StrList path_folders; // put before PATH, as a package manager does for scripts
     Error problem;        // why nothing can be started, and the way out
 } Launch;

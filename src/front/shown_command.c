@@ -13,7 +13,7 @@ ShownCommand command_show(Arena *out, const Command *command, const Shell *shell
                                       .path_folders = command->path_folders}};
     for (size_t i = 0; i < command->env.count; i++) {
         Variable variable = command->env.items[i];
-        if (is_replaced_later(command->env, i)) continue;
+        if (variable.is_implied || is_replaced_later(command->env, i)) continue;
         if (variable.is_secret)
             array_push(out, &shown.secrets, variable);
         else

@@ -145,7 +145,9 @@ static bool has_opinion(const Folder *folder, const Framework *framework) {
             bool is_side_script = setup->sign == SIGN_SCRIPT && !setup->start.is_main &&
                                   !framework->detection->is_built_in &&
                                   setup->start.arguments.count;
-            if (setup->start.framework == framework && !is_side_script) return true;
+            if (setup->start.framework == framework && !is_side_script &&
+                !setup->start.is_lone_file)
+                return true;
         }
         if (folder->manifest && folder->outer && framework->detection->is_built_in &&
             json_get(json_get(folder->manifest, "scripts"), "test"))

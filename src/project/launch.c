@@ -205,6 +205,7 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
     add_entry(workspace, start, &launch, &environment);
     add_runtime(workspace, start, &launch);
     launch.env = environment.added;
+    launch.implied = environment.implied;
     if (start->wrapper && start->wrapper->refusal && !start->custom_command.count)
         launch.problem = (Error){.code = ERROR_SETUP, .message = str_from(start->wrapper->refusal)};
     return launch;

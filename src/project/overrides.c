@@ -110,7 +110,7 @@ static Error add_variables(Workspace *workspace, const Rule *rule, Start *start)
     for (size_t i = 0; env && i < env->count; i++)
         environment_set(&workspace->arena, &start->environment,
                         (Variable){env->items[i].key, env->items[i].string, false,
-                                   workspace_display(workspace, rule->file)});
+                                   .origin = workspace_display(workspace, rule->file)});
     return (Error){0};
 }
 

@@ -1,4 +1,5 @@
 // What can stand before a framework's command: variables, and programs that start another one.
+#include "base/path.h"
 #include "project/start.h"
 
 typedef struct {
@@ -31,7 +32,7 @@ static bool assign(Workspace *workspace, Start *start, Word word) {
         return true;
     }
     Variable variable = {str_slice(word.text, 0, length), str_skip(word.text, length + 1),
-                         word.is_secret, start->origin};
+                         word.is_secret, .origin = start->origin};
     environment_set(&workspace->arena, &start->environment, variable);
     return true;
 }
@@ -85,6 +86,12 @@ static void apply_env_cmd(Workspace *workspace, Start *start, OptionList options
              keeps ? 0 : ENV_FILE_OVERRIDES);
 }
 
+// xargs gets its arguments from the command before it.
+static void apply_xargs(Workspace *workspace, Start *start, OptionList options) {
+    (void)options;
+    start_note_unknown(workspace, start, (Word){.text = S("the input of xargs")});
+}
+
 static const char coverage_flags[] =
     "-r --reporter -x --exclude -n --include -o --reports-dir --report-dir --temp-directory "
     "--temp-dir -c --config --lines --branches --functions --statements --src -e --extension";
@@ -98,6 +105,10 @@ static const Prefix prefixes[] = {
     {"npm pnpm yarn", "exec", "--package", NULL},
     {"pnpm yarn", "dlx", "--package", NULL},
     {"npm bun", "x", "--package", NULL},
+    {"nx", "exec", "", NULL},
+    {"xargs", NULL, "-n -P -L", apply_xargs},
+    {"timeout", NULL, "-s -k", NULL},
+    {"if then elif else do { !", NULL, "", NULL},
     {"c8 nyc", NULL, coverage_flags, NULL},
     {"time exec command nice corepack xvfb-run xvfb-maybe", NULL, "-n -s", NULL},
 };
@@ -147,9 +158,36 @@ static bool take_node(Workspace *workspace, Start *start, WordList *words) {
     return true;
 }
 
+// cross-env removes a second layer of quotes, which scripts add for the sake of Windows.
+static void take_unquoted(Workspace *workspace, Start *start, WordList *words) {
+    for (; words->count; *words = words_skip(*words, 1)) {
+        Word word = words->items[0];
+        Str value = word.text;
+        Str name = str_cut(&value, '=');
+        if (value.len > 1 && (value.ptr[0] == '"' || value.ptr[0] == '\'') &&
+            value.ptr[value.len - 1] == value.ptr[0])
+            word.text = str_format(&workspace->arena, "%.*s=%.*s", STR_ARG(name),
+                                   STR_ARG(str_slice(value, 1, value.len - 1)));
+        if (!assign(workspace, start, word)) return;
+    }
+}
+
+// `$(cat .env | xargs)` and its like, after `env` or `export`.
+static bool take_env_listing(Workspace *workspace, Start *start, Word word) {
+    if (!word.is_unknown) return false;
+    for (Str rest = word.text; rest.len;) {
+        Str path = str_cut(&rest, ' ');
+        path = str_cut(&path, ')');
+        if (str_contains(path_name(path), S(".env")))
+            return start_load_env(workspace, start, path, ENV_FILE_OVERRIDES);
+    }
+    return false;
+}
+
 bool start_take_prefix(Workspace *workspace, Start *start, WordList *words) {
     if (!words->count) return false;
-    if (assign(workspace, start, words->items[0])) {
+    if (assign(workspace, start, words->items[0]) ||
+        take_env_listing(workspace, start, words->items[0])) {
         *words = words_skip(*words, 1);
         return true;
     }
@@ -160,6 +198,8 @@ bool start_take_prefix(Workspace *workspace, Start *start, WordList *words) {
             continue;
         *words = words_skip(*words, prefix->subcommand ? 2 : 1);
         OptionList options = take_options(workspace, prefix, words);
+        if (str_is(name, "timeout")) *words = words_skip(*words, 1);
+        if (str_starts_with(name, S("cross-env"))) take_unquoted(workspace, start, words);
         if (prefix->apply) prefix->apply(workspace, start, options);
         return true;
     }

@@ -10,6 +10,7 @@ typedef struct {
     Workspace *workspace;
     const Setup *setup;
     const Detection *detection;
+    Environment environment; // as the config sees it
 } Context;
 
 static bool import_shim(Eval *eval, const Shim *shim, Value *exports) {
@@ -45,9 +46,27 @@ static Str resolve(Eval *eval, Str from, Str specifier) {
     return path.len ? path : resolve_by_map(eval, from, specifier);
 }
 
+static void load_env(Arena *out, Context *context, Str name) {
+    Str path = path_resolve(out, context->setup->start.cwd, name);
+    environment_load(out, &context->environment, path, S(""), 0);
+}
+
+// Of several files, the last one wins.
+static void load_runtime_env(Arena *out, Context *context) {
+    StrList args = context->setup->start.runtime_args;
+    for (size_t i = args.count; i-- > 0;) {
+        Str value = args.items[i];
+        if (str_starts_with(str_cut(&value, '='), S("--env-file")))
+            load_env(out, context, value.len || i + 1 == args.count ? value : args.items[i + 1]);
+        if (str_ends_with(args.items[i], S("dotenv/config"))) load_env(out, context, S(".env"));
+    }
+}
+
 static bool import_package(Eval *eval, Str specifier, Value *exports) {
-    const Context *context = eval_context(eval);
+    Context *context = eval_context(eval);
     Str found;
+    if (name_list_find("dotenv dotenv/config", specifier, &found))
+        load_env(eval_arena(eval), context, S(".env"));
     for (const Shim *shim = context->detection->shims; shim && shim->path; shim++) {
         if (name_list_find(shim->specifiers, specifier, &found))
             return import_shim(eval, shim, exports);
@@ -73,7 +92,7 @@ static bool read_global(Eval *eval, Str name, Value *value) {
 // A run inherits jtr's own environment, so every variable is known.
 static bool read_variable(Eval *eval, Str name, Value *value) {
     const Context *context = eval_context(eval);
-    Str text = environment_get(eval_arena(eval), &context->setup->start.environment, name).value;
+    Str text = environment_get(eval_arena(eval), &context->environment, name).value;
     for (const char *const *pair = context->detection->config_variables; pair && *pair; pair += 2) {
         if (!text.ptr && str_is(name, pair[0])) text = str_from(pair[1]);
     }
@@ -83,7 +102,7 @@ static bool read_variable(Eval *eval, Str name, Value *value) {
 
 void setup_read(Workspace *workspace, Setup *setup, Str folder) {
     const Start *start = &setup->start;
-    Context context = {workspace, setup, start->framework->detection};
+    Context context = {workspace, setup, start->framework->detection, start->environment};
     EvalHooks hooks = {
         .context = &context,
         .cwd = start->cwd,
@@ -93,6 +112,7 @@ void setup_read(Workspace *workspace, Setup *setup, Str folder) {
         .keeps_wrapped = true,
     };
     Arena scratch = {0};
+    load_runtime_env(&scratch, &context);
     ConfigReader reader = {
         .arena = &workspace->arena,
         .scratch = &scratch,

@@ -7,6 +7,7 @@ enum { DEPTH_LIMIT = 8, COMMAND_LIMIT = 512 };
 typedef struct {
     Workspace *workspace;
     StartList *starts;
+    Str file; // the shell script that is being read, if any
     int depth;
     int commands; // scripts may call each other in circles
 } Reader;
@@ -37,6 +38,25 @@ static const Folder *package_of(Reader *reader, const Start *context) {
                           "package.json");
 }
 
+static void imply(Arena *out, VariableList *variables, Str name, const Json *value) {
+    if (!value || (value->kind != JSON_STRING && value->kind != JSON_NUMBER)) return;
+    Str text = value->kind == JSON_STRING ? value->string : json_to_text(out, value);
+    array_push(out, variables, (Variable){name, text, .is_implied = true});
+}
+
+// What package managers tell a script about itself.
+static VariableList script_variables(Arena *out, const Folder *package, Str script) {
+    VariableList variables = {0};
+    array_push(out, &variables, (Variable){S("npm_lifecycle_event"), script, .is_implied = true});
+    imply(out, &variables, S("npm_package_name"), json_get(package->manifest, "name"));
+    imply(out, &variables, S("npm_package_version"), json_get(package->manifest, "version"));
+    const Json *config = json_get(package->manifest, "config");
+    for (size_t i = 0; config && config->kind == JSON_OBJECT && i < config->count; i++)
+        imply(out, &variables, str_concat(out, S("npm_package_config_"), config->items[i].key),
+              &config->items[i]);
+    return variables;
+}
+
 static bool run_named(Reader *reader, Start context, Str name, WordList extra) {
     const Folder *package = package_of(reader, &context);
     if (!package) return false;
@@ -45,12 +65,18 @@ static bool run_named(Reader *reader, Start context, Str name, WordList extra) {
         script = command_of(json_get_str(json_get(package->manifest, "wireit"), name));
     if (!script.len) return false;
     context.cwd = package->path;
+    context.environment.implied = script_variables(&reader->workspace->arena, package, name);
     run_script(reader, context, &script, extra);
     return true;
 }
 
 // Names may end with `*`, as in `run-s test:*`.
-static void run_matching(Reader *reader, Start context, Str pattern) {
+static void run_matching(Reader *reader, Start context, Str line) {
+    WordList words;
+    words_next_command(&reader->workspace->arena, &context.environment, &line, &words);
+    WordList extra = words_skip(words, str_is(words_at(words, 1), "--") ? 2 : words.count);
+    if (str_starts_with(words_at(extra, 0), S("{"))) extra = (WordList){0}; // a placeholder
+    Str pattern = words_at(words, 0);
     Str prefix = pattern;
     prefix = str_cut(&prefix, '*');
     const Folder *package = package_of(reader, &context);
@@ -58,7 +84,7 @@ static void run_matching(Reader *reader, Start context, Str pattern) {
     for (size_t i = 0; scripts && i < scripts->count; i++) {
         Str name = scripts->items[i].key;
         if (prefix.len < pattern.len ? str_starts_with(name, prefix) : str_eq(name, pattern))
-            run_named(reader, context, name, (WordList){0});
+            run_named(reader, context, name, extra);
     }
 }
 
@@ -68,7 +94,7 @@ static void run_each(Reader *reader, Start context, WordList words, bool are_com
         Str name = text;
         Str manager = str_cut(&name, ':');
         if (!are_commands) {
-            run_matching(reader, context, str_cut(&text, ' '));
+            run_matching(reader, context, text);
         } else if (is_package_manager(manager)) {
             run_matching(reader, context, name);
         } else if (str_contains(text, S(" "))) {
@@ -119,6 +145,27 @@ static void run_package_manager(Reader *reader, Start context, Str manager, Word
         run_command(reader, context, words);
 }
 
+static void run_file(Reader *reader, Start context, WordList words) {
+    Workspace *workspace = reader->workspace;
+    Str path = path_resolve(&workspace->scratch, context.cwd, words_at(words, 0));
+    Str text =
+        str_trim(workspace->host->read_file(workspace->host, &workspace->scratch, path).text);
+    Str outer = reader->file;
+    reader->file = path;
+    run_script(reader, context, &text, words_skip(words, 1));
+    reader->file = outer;
+}
+
+// A program that jtr does not know, with a command after `--`, as tools for secrets have it.
+static void run_wrapped(Reader *reader, Start context, WordList words) {
+    Str name = command_name(words_at(words, 0));
+    if (name_list_find("lerna turbo nx docker* kubectl", name, &(Str){0})) return;
+    while (words.count && !str_is(words_at(words, 0), "--")) words = words_skip(words, 1);
+    if (!words.count) return;
+    start_note(reader->workspace, &context, name, "is not started, so what it sets is missing");
+    run_command(reader, context, words_skip(words, 1));
+}
+
 static void run_command(Reader *reader, Start context, WordList words) {
     bool is_line = false;
     do {
@@ -127,10 +174,17 @@ static void run_command(Reader *reader, Start context, WordList words) {
     if (!words.count || ++reader->commands > COMMAND_LIMIT) return;
     Str name = command_name(words.items[0].text);
     Str found;
-    bool is_shell = name_list_find("sh bash", name, &found) && str_is(words_at(words, 1), "-c");
-    if (is_shell || (is_line && words.count == 1)) {
-        Str line = words_at(words, is_shell ? 2 : 0);
+    bool is_shell = name_list_find("sh bash zsh", name, &found);
+    Str second = words_at(words, 1);
+    bool has_line = is_shell && str_starts_with(second, S("-")) && str_ends_with(second, S("c"));
+    if (has_line || (is_line && words.count == 1)) {
+        Str line = words_at(words, has_line ? 2 : 0);
         run_script(reader, context, &line, (WordList){0});
+    } else if (is_shell || str_ends_with(name, S(".sh"))) {
+        run_file(reader, context, words_skip(words, is_shell));
+    } else if (str_is(name, "glob") && name_list_find("-c --cmd", second, &found)) {
+        Str line = words_at(words, 2);
+        run_script(reader, context, &line, words_skip(words, 3));
     } else if (start_recognize(reader->workspace, &context, words)) {
         array_push(&reader->workspace->scratch, reader->starts, context);
     } else if (run_task(reader, context, name, words)) {
@@ -140,19 +194,67 @@ static void run_command(Reader *reader, Start context, WordList words) {
         run_package_manager(reader, context, name, words_skip(words, 1));
     } else if (name_list_find("run-s run-p npm-run-all* concurrently conc", name, &found)) {
         run_each(reader, context, words, str_starts_with(name, S("conc")));
+    } else {
+        run_wrapped(reader, context, words);
+    }
+}
+
+// Empty if it is not known. Shell scripts tend to start with `cd "$(dirname "$0")/.."`.
+static Str folder_after(const Reader *reader, Str cwd, Word word) {
+    Workspace *workspace = reader->workspace;
+    Str text = word.text;
+    if (word.is_unknown) {
+        Str command = str_cut(&text, ')');
+        if (!reader->file.len || !str_starts_with(command, S("$(dirname ")) ||
+            str_contains(text, S("$")))
+            return S("");
+        cwd = path_parent(reader->file);
+        text = str_concat(&workspace->scratch, S("."), text);
+    }
+    Str path = path_resolve(&workspace->scratch, cwd, text);
+    Str real = workspace->host->real_path(workspace->host, &workspace->scratch, path);
+    return str_copy(&workspace->arena, real.len ? real : path);
+}
+
+// Notes a command that only assigns, such as `A=1`: the shell keeps those variables to itself.
+static bool assign_locals(Workspace *workspace, Environment *locals, WordList words) {
+    for (size_t i = 0; i < words.count; i++) {
+        Str text = words.items[i].text;
+        size_t length = variable_name_length(text);
+        if (!length || !str_starts_with(str_skip(text, length), S("="))) return false;
+    }
+    for (size_t i = 0; i < words.count; i++) {
+        Str value = words.items[i].text;
+        Str name = str_cut(&value, '=');
+        environment_set(&workspace->scratch, locals,
+                        (Variable){name, value, .is_secret = words.items[i].is_secret});
+    }
+    return true;
+}
+
+static void export_all(Workspace *workspace, Start *context, Environment *locals, WordList words) {
+    for (size_t i = 1; i < words.count; i++) {
+        Word word = words.items[i];
+        Variable local = environment_get(&workspace->scratch, locals, word.text);
+        if (local.value.ptr)
+            word = (Word){str_format(&workspace->arena, "%.*s=%.*s", STR_ARG(local.name),
+                                     STR_ARG(local.value)),
+                          .is_unknown = str_contains(local.value, S("$(")),
+                          .is_secret = local.is_secret};
+        assign_locals(workspace, locals, (WordList){&word, 1, 1});
+        start_take_prefix(workspace, context, &(WordList){&word, 1, 1});
     }
 }
 
 // `cd` and `export` outlast their own command.
-static bool change_context(Workspace *workspace, Start *context, WordList words) {
+static bool change_context(Reader *reader, Start *context, Environment *locals, WordList words) {
+    Workspace *workspace = reader->workspace;
+    if (assign_locals(workspace, locals, words)) return true;
     Str name = words_at(words, 0);
-    if (str_is(name, "cd") && words.count == 2) {
-        Str path = path_resolve(&workspace->scratch, context->cwd, words.items[1].text);
-        Str real = workspace->host->real_path(workspace->host, &workspace->scratch, path);
-        context->cwd = str_copy(&workspace->arena, real.len ? real : path);
+    if (str_is(name, "cd") && words.count > 1) {
+        context->cwd = folder_after(reader, context->cwd, array_last(&words));
     } else if (str_is(name, "export")) {
-        words = words_skip(words, 1);
-        while (start_take_prefix(workspace, context, &words)) continue;
+        export_all(workspace, context, locals, words);
     } else if ((str_is(name, ".") || str_is(name, "source")) &&
                str_contains(path_name(words_at(words, 1)), S(".env"))) {
         start_load_env(workspace, context, words.items[1].text,
@@ -168,8 +270,11 @@ static void run_script(Reader *reader, Start context, Str *script, WordList extr
     Workspace *workspace = reader->workspace;
     if (reader->depth >= DEPTH_LIMIT) return;
     reader->depth++;
-    while (script->len && reader->commands <= COMMAND_LIMIT) {
+    Environment locals = {.host = workspace->host};
+    while (script->len && context.cwd.len && reader->commands <= COMMAND_LIMIT) {
         Environment visible = context.environment;
+        for (size_t i = 0; i < locals.added.count; i++)
+            environment_set(&workspace->scratch, &visible, locals.added.items[i]);
         environment_set(&workspace->scratch, &visible,
                         (Variable){.name = S("PWD"), .value = context.cwd});
         WordList words;
@@ -178,7 +283,7 @@ static void run_script(Reader *reader, Start context, Str *script, WordList extr
         if (kind == COMMAND_OPEN_GROUP) run_script(reader, context, script, (WordList){0});
         for (size_t i = 0; !script->len && i < extra.count; i++)
             array_push(&workspace->arena, &words, extra.items[i]);
-        if (!change_context(workspace, &context, words)) run_command(reader, context, words);
+        if (!change_context(reader, &context, &locals, words)) run_command(reader, context, words);
     }
     reader->depth--;
 }

@@ -79,6 +79,39 @@ static void says_what_needs_a_shell(void **state) {
                     "A=$(date) in the script \"test\" in package.json needs a shell");
 }
 
+static void reads_more_of_the_shell(void **state) {
+    static const char *const pairs[][2] = {
+        {"A=1; B=2; export A; C=$B jest", "A=1 C=2"},
+        {"if true; then A=1 timeout 60 jest; fi", "A=1"},
+        {"A=${NO:-${SET}x} jest ${SET:+--ci} ${NO:+-i}", "A=outerx --ci"},
+        {"cross-env A=\\\"b\\\" jest --newTimeout 500", "A=b --newTimeout=500"},
+        {"env $(cat .env | xargs) jest", "A=env! SET=env!"},
+        {"bash -lc 'A=$npm_lifecycle_event jest'", "A=test"},
+        {"run-s 'unit -- --ci'", "U=1 -i --ci"},
+        {"D=$(mktemp); jest --cacheDirectory $D/x $1 --ci", "--ci"},
+        {"glob -c 'node --import tsx --test ' '*.test.js'", "--import=tsx"},
+        {"tsx --tsconfig t.json --test *.test.js", "TSX_TSCONFIG_PATH=t.json --import=tsx"},
+        {"vitest --silent passed-only --globals", "--globals"},
+        {"vault run -- jest --ci", "--ci"},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        assert_string_equal(launch_by(state, pairs[i][0]), pairs[i][1]);
+    assert_contains(problems_of(state, "a.test.js"), "vault in the script");
+}
+
+static void follows_shell_scripts(void **state) {
+    given(state, "package.json", "{\"scripts\":{\"test\":\"sh bin/t.sh --ci\"}}", "bin/t.sh",
+          "#!/bin/sh\ncd \"$(dirname \"$0\")/..\"\nexport A=1\nexec jest \\\n  -i \"$@\"\n");
+    assert_string_equal(launch_of(state, "a.test.js"), "A=1 -i --ci");
+}
+
+static void follows_a_test_file_that_is_run_directly(void **state) {
+    given(state, "package.json", "{\"scripts\":{\"test\":\"A=1 node --import tsx a.test.ts\"}}",
+          "a.test.ts", "import 'node:test'");
+    assert_string_equal(launch_of(state, "a.test.ts < node:test"), "A=1 --import=tsx");
+    assert_string_equal(owner_of(state, "b.test.ts < node:test"), "node .");
+}
+
 static void changes_folder(void **state) {
     given(state, "package.json", "{\"scripts\":{\"test\":\"cd app && jest\"}}", "app/package.json",
           "{}");
@@ -93,6 +126,9 @@ int main(void) {
         workspace_test(reads_env_files_as_people_save_them),
         workspace_test(follows_chains),
         workspace_test(says_what_needs_a_shell),
+        workspace_test(reads_more_of_the_shell),
+        workspace_test(follows_shell_scripts),
+        workspace_test(follows_a_test_file_that_is_run_directly),
         workspace_test(changes_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

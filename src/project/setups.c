@@ -59,12 +59,14 @@ static StrList member_files(Workspace *workspace, const Setup *owner, Str folder
         workspace->host->read_folder(workspace->host, &workspace->scratch, folder);
     for (size_t i = 0; i < listing.entries.count; i++) {
         FolderEntry entry = listing.entries.items[i];
-        if (entry.kind != FILE_REGULAR ||
-            (!str_contains(entry.name, S(".config.")) &&
-             !str_contains(entry.name, str_from(owner->start.framework->name))))
-            continue;
+        if (entry.kind != FILE_REGULAR) continue;
         Str path = path_child(&workspace->scratch, folder, entry.name);
-        if (patterns_match(owner->members, path) && !strlist_contains(owner->member_configs, path))
+        const Pattern *pattern = patterns_match(owner->members, path);
+        if (!pattern || strlist_contains(owner->member_configs, path)) continue;
+        // `packages/*` also matches a README.
+        if (str_contains(entry.name, S(".config.")) ||
+            str_contains(entry.name, str_from(owner->start.framework->name)) ||
+            path_extension(pattern->text).len)
             array_push(&workspace->scratch, &files, str_copy(&workspace->arena, path));
     }
     return files;

@@ -2,6 +2,7 @@
 #include "project/start.h"
 
 #include "base/path.h"
+#include "project/choice.h"
 
 Start start_new(Workspace *workspace, const Framework *framework, Str cwd) {
     return (Start){.framework = framework, .cwd = cwd, .environment = {.host = workspace->host}};
@@ -23,8 +24,12 @@ bool start_load_env(Workspace *workspace, Start *start, Str path, unsigned flags
 }
 
 void start_note_unknown(Workspace *workspace, Start *start, Word word) {
-    Str message = str_format(&workspace->arena, "%.*s in %.*s needs a shell, so it is left out",
-                             STR_ARG(word.text), STR_ARG(start->origin));
+    start_note(workspace, start, word.text, "needs a shell, so it is left out");
+}
+
+void start_note(Workspace *workspace, Start *start, Str part, const char *remark) {
+    Str message = str_format(&workspace->arena, "%.*s in %.*s %s", STR_ARG(part),
+                             STR_ARG(start->origin), remark);
     start->problems.capacity = start->problems.count;
     array_push(&workspace->arena, &start->problems,
                (Error){ERROR_UNKNOWN_VALUE, message, {.path = start->file}});
@@ -105,6 +110,13 @@ static void add_option(Workspace *workspace, Start *start, FlagEffect effect, Op
     array_push(arena, &start->options, option);
     if (effect == FLAG_CONFIG) start->config = option.value;
     if (effect != FLAG_KEEP) return;
+    const Wrapper *wrapper = start->wrapper;
+    if (wrapper && wrapper->variable && str_is(option.name, wrapper->variable_flag)) {
+        environment_set(
+            arena, &start->environment,
+            (Variable){str_from(wrapper->variable), option.value, .origin = start->origin});
+        return;
+    }
     if (option.value.ptr && str_starts_with(option.name, S("--"))) {
         array_push(arena, &start->args,
                    str_format(arena, "%.*s=%.*s", STR_ARG(option.name), STR_ARG(option.value)));
@@ -118,11 +130,18 @@ static bool is_flag(Str word) {
     return word.len > 1 && word.ptr[0] == '-';
 }
 
+// No filter looks like this, so it belongs to the flag before it, even to one that jtr does not
+// know.
+static bool is_plain_value(Str word) {
+    size_t digits = 0;
+    while (digits < word.len && word.ptr[digits] >= '0' && word.ptr[digits] <= '9') digits++;
+    return (digits && digits == word.len) || str_is(word, "true") || str_is(word, "false");
+}
+
 static size_t count_values(FlagArity arity, WordList following) {
     if (arity == TAKES_VALUE) return following.count > 0;
     size_t count = 0;
-    if (arity == TAKES_NOTHING)
-        return str_is(words_at(following, 0), "true") || str_is(words_at(following, 0), "false");
+    if (arity == TAKES_NOTHING) return is_plain_value(words_at(following, 0));
     while (count < following.count && !is_flag(following.items[count].text)) count++;
     return arity == TAKES_OPTIONAL ? count > 0 : count;
 }
@@ -222,14 +241,40 @@ static bool is_direct(Workspace *workspace, const Detection *detection, Str name
     return take_subcommand(workspace, words, detection->subcommand);
 }
 
+static bool is_own_test_file(Workspace *workspace, const Framework *framework, Str cwd, Str word) {
+    if (is_flag(word) || !name_looks_like_test(word) || str_contains(path_name(word), S("run")))
+        return false;
+    Str path = path_resolve(&workspace->scratch, cwd, word);
+    Str text = workspace->host->read_file(workspace->host, &workspace->scratch, path).text;
+    return str_contains(text, str_from(framework->imports[0]));
+}
+
+// `node --import tsx a.test.ts` is read as if it had the subcommand.
+static WordList with_subcommand(Workspace *workspace, const Start *start,
+                                const Framework *framework, WordList words) {
+    const Detection *detection = framework->detection;
+    if (!detection->runs_one_file || !words.count) return words;
+    for (size_t i = 0; i < words.count; i++) {
+        if (str_is(words.items[i].text, detection->subcommand)) return words;
+    }
+    if (!is_own_test_file(workspace, framework, start->cwd, array_last(&words).text)) return words;
+    WordList longer = {0};
+    array_push(&workspace->arena, &longer, (Word){.text = str_from(detection->subcommand)});
+    for (size_t i = 0; i < words.count; i++) array_push(&workspace->arena, &longer, words.items[i]);
+    return longer;
+}
+
 bool start_recognize(Workspace *workspace, Start *start, WordList words) {
     Str name = command_name(words_at(words, 0));
     for (const Framework *const *framework = frameworks; *framework; framework++) {
         const Detection *detection = (*framework)->detection;
-        WordList rest = words_skip(words, 1);
-        if (!detection || !(is_wrapped(workspace, start, detection, name, &rest) ||
-                            is_direct(workspace, detection, name, &rest)))
+        if (!detection) continue;
+        WordList rest = with_subcommand(workspace, start, *framework, words_skip(words, 1));
+        bool is_lone_file = rest.count == words.count;
+        if (!is_wrapped(workspace, start, detection, name, &rest) &&
+            !is_direct(workspace, detection, name, &rest))
             continue;
+        start->is_lone_file = is_lone_file;
         start->framework = *framework;
         start_add_arguments(workspace, start, rest);
         if (start->arguments.count &&

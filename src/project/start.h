@@ -7,9 +7,10 @@
 typedef struct {
     const Framework *framework;
     const Wrapper *wrapper;
-    Str origin;   // in words: `the script "test" in package.json`; empty when there is none
-    Str file;     // that holds the script
-    bool is_main; // the script is called "test", or that one runs it
+    Str origin;        // in words: `the script "test" in package.json`; empty when there is none
+    Str file;          // that holds the script
+    bool is_main;      // the script is called "test", or that one runs it
+    bool is_lone_file; // see Detection.runs_one_file; it says nothing about other files
     Str cwd;
     Environment environment;
     StrList runtime_args;
@@ -36,6 +37,8 @@ void start_add_arguments(Workspace *workspace, Start *start, WordList words);
 StrList start_shell_arguments(Workspace *workspace, Arena *out, const Start *start);
 // Adds the variables of an env file, which is relative to the start's folder.
 bool start_load_env(Workspace *workspace, Start *start, Str path, unsigned flags);
+// Notes a problem with a part of the script.
+void start_note(Workspace *workspace, Start *start, Str part, const char *remark);
 // Notes that a word depends on a command's output.
 void start_note_unknown(Workspace *workspace, Start *start, Word word);
 // Whether both would run the same files in the same way.

@@ -3,8 +3,11 @@
 #include <ctype.h>
 
 Variable environment_get(Arena *out, const Environment *environment, Str name) {
-    for (size_t i = 0; i < environment->added.count; i++) {
-        if (str_eq(environment->added.items[i].name, name)) return environment->added.items[i];
+    VariableList lists[] = {environment->added, environment->implied};
+    for (const VariableList *list = lists; list < lists + COUNT_OF(lists); list++) {
+        for (size_t i = 0; i < list->count; i++) {
+            if (str_eq(list->items[i].name, name)) return list->items[i];
+        }
     }
     return (Variable){.name = name,
                       .value = environment->host->variable(environment->host, out, name)};
@@ -17,6 +20,7 @@ void environment_set(Arena *out, Environment *environment, Variable variable) {
             array_push(out, &added, environment->added.items[i]);
     }
     if (!variable.value.ptr) variable.value = S("");
+    variable.is_implied = false;
     array_push(out, &added, variable);
     environment->added = added;
 }
@@ -30,38 +34,54 @@ size_t variable_name_length(Str text) {
     return length;
 }
 
+enum { DEEPEST_EXPANSION = 16 };
+
+static size_t closing_brace(Str text) {
+    int depth = 1;
+    for (size_t at = 0; at < text.len && depth <= DEEPEST_EXPANSION; at++) {
+        depth += (text.ptr[at] == '{') - (text.ptr[at] == '}');
+        if (depth == 0) return at;
+    }
+    return STR_NOT_FOUND;
+}
+
+static void expand_all(StrBuf *out, const Environment *environment, Str text, bool *is_secret) {
+    while (text.len) {
+        size_t length = environment_expand(out, environment, text, is_secret);
+        if (!length) {
+            length = str_starts_with(text, S("\\$")) ? 2 : 1;
+            strbuf_add_byte(out, text.ptr[length - 1]);
+        }
+        text = str_skip(text, length);
+    }
+}
+
 size_t environment_expand(StrBuf *out, const Environment *environment, Str text, bool *is_secret) {
     if (!str_starts_with(text, S("$"))) return 0;
     bool is_braced = str_starts_with(text, S("${"));
     Str rest = str_skip(text, is_braced ? 2 : 1);
     Str name = str_slice(rest, 0, variable_name_length(rest));
-    size_t end = is_braced ? str_find(rest, S("}"), 0) : name.len;
+    size_t end = is_braced ? closing_brace(rest) : name.len;
     if (!name.len || end == STR_NOT_FOUND) return 0;
     Variable variable = environment_get(out->arena, environment, name);
-    Str fallback = str_slice(rest, name.len, end);
-    if (str_starts_with(fallback, S(":-")) || str_starts_with(fallback, S(":="))) {
-        if (!variable.value.len) variable.value = str_skip(fallback, 2);
-    } else if (str_starts_with(fallback, S("-"))) {
-        if (!variable.value.ptr) variable.value = str_skip(fallback, 1);
-    } else if (fallback.len) {
-        return 0;
+    Str operation = str_slice(rest, name.len, end);
+    bool has_colon = str_starts_with(operation, S(":"));
+    bool is_set = has_colon ? variable.value.len > 0 : variable.value.ptr != NULL;
+    Str sign = str_slice(operation, has_colon, has_colon + 1);
+    bool has_default = str_is(sign, "-") || str_is(sign, "=");
+    if (operation.len && !has_default && !str_is(sign, "+")) return 0;
+    if (operation.len && is_set != has_default) {
+        expand_all(out, environment, str_skip(operation, has_colon + 1), is_secret);
+    } else {
+        strbuf_add(out, variable.value);
+        *is_secret |= variable.is_secret;
     }
-    strbuf_add(out, variable.value);
-    *is_secret |= variable.is_secret;
     return end + (is_braced ? 3 : 1);
 }
 
 static Str expand_value(Arena *out, const Environment *environment, Str value) {
     StrBuf expanded = {.arena = out};
-    bool is_secret = true;
-    while (value.len) {
-        size_t length = environment_expand(&expanded, environment, value, &is_secret);
-        if (!length) {
-            length = str_starts_with(value, S("\\$")) ? 2 : 1;
-            strbuf_add_byte(&expanded, value.ptr[length - 1]);
-        }
-        value = str_skip(value, length);
-    }
+    expand_all(&expanded, environment, value, &(bool){true});
     return strbuf_str(&expanded);
 }
 

@@ -8,13 +8,15 @@
 typedef struct {
     const Host *host; // for the variables that jtr itself has
     VariableList added;
+    VariableList implied; // see Variable.is_implied
 } Environment;
 
 // The value's `ptr` is NULL when it is not set.
 Variable environment_get(Arena *out, const Environment *environment, Str name);
 void environment_set(Arena *out, Environment *environment, Variable variable);
-// Adds the value of the `$NAME`, `${NAME}` or `${NAME:-default}` that `text` starts with, and
-// returns its length; 0 if it is none of these. Sets `is_secret` if the value is a secret.
+// Adds the value of the `$NAME`, `${NAME}`, `${NAME:-word}` or `${NAME:+word}` that `text` starts
+// with, and returns its length; 0 if it is none of these. Sets `is_secret` if the value is a
+// secret.
 size_t environment_expand(StrBuf *out, const Environment *environment, Str text, bool *is_secret);
 // The length of the variable name that `text` starts with.
 size_t variable_name_length(Str text);

@@ -24,6 +24,11 @@ static size_t substitution_length(Str text) {
         size_t end = str_find(text, S("`"), 1);
         return end == STR_NOT_FOUND ? text.len : end + 1;
     }
+    if (str_starts_with(text, S("${"))) {
+        size_t end = str_find(text, S("}"), 0);
+        return end == STR_NOT_FOUND ? text.len : end + 1;
+    }
+    if (text.len > 1 && text.ptr[1] >= '0' && text.ptr[1] <= '9') return 2;
     if (!str_starts_with(text, S("$("))) return 0;
     int depth = 0;
     for (size_t at = 1; at < text.len; at++) {
@@ -43,8 +48,13 @@ static void read_expansion(Lexer *lexer, Word *word, StrBuf *text) {
         take(lexer, strlen("$(pwd)"));
         return;
     }
+    size_t start = text->len;
     size_t length = environment_expand(text, lexer->environment, lexer->rest, &word->is_secret);
     if (length) {
+        // A shell's own variable keeps the source of what is unknown in its value.
+        Str value = str_skip(strbuf_str(text), start);
+        word->is_unknown |=
+            !word->is_secret && (str_contains(value, S("$(")) || str_contains(value, S("`")));
         take(lexer, length);
         return;
     }
@@ -65,6 +75,12 @@ static void read_double_quoted(Lexer *lexer, Word *word, StrBuf *text) {
     take(lexer, 1);
 }
 
+// `~/` at the start of a word, or of an assignment's value.
+static bool is_at_home(const Lexer *lexer, Str before) {
+    return str_starts_with(lexer->rest, S("~/")) &&
+           (!before.len || str_is(str_skip(before, variable_name_length(before)), "="));
+}
+
 static Word read_word(Arena *out, Lexer *lexer) {
     Word word = {0};
     StrBuf text = {.arena = out};
@@ -72,6 +88,10 @@ static Word read_word(Arena *out, Lexer *lexer) {
         if (is_at(lexer, "$`")) {
             read_expansion(lexer, &word, &text);
             continue;
+        }
+        if (is_at_home(lexer, strbuf_str(&text))) {
+            environment_expand(&text, lexer->environment, S("$HOME"), &word.is_secret);
+            take(lexer, 1);
         }
         word.is_pattern |= is_at(lexer, "*?");
         Str byte = take(lexer, 1);
@@ -97,6 +117,10 @@ CommandKind words_next_command(Arena *out, const Environment *environment, Str *
         return is_at(&lexer, "(") ? COMMAND_OPEN_GROUP : COMMAND_CLOSE_GROUP;
     }
     for (; lexer.rest.len && !is_at(&lexer, "\n;&|()"); skip_all(&lexer, " \t\r")) {
+        if (str_starts_with(lexer.rest, S("\\\n"))) {
+            take(&lexer, 2);
+            continue;
+        }
         if (is_at(&lexer, "#")) {
             str_cut(&lexer.rest, '\n');
             break;

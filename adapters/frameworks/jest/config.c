@@ -122,7 +122,7 @@ static void add_excludes(const Options *options, FileSet *set) {
 }
 
 // An argument is a regex, but people write paths and let the shell expand globs.
-static void add_filters(ConfigReader *reader, FileSet *set) {
+static void add_filters(ConfigReader *reader, FileSet *set, Str root) {
     Setting lists[] = {config_arguments(reader), config_option(reader, "--testPathPatterns")};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (size_t j = 0; j < lists[i].values.count; j++) {
@@ -133,7 +133,12 @@ static void add_filters(ConfigReader *reader, FileSet *set) {
                 continue;
             }
             if (str_starts_with(text, S("./"))) text = str_skip(text, 1);
+            size_t count = set->filters.count;
             config_add_regexes(reader, &set->filters, one, S("i"));
+            // From version 30 on, `^` may also stand for the root.
+            if (set->filters.count > count && str_starts_with(text, S("^")) &&
+                !str_starts_with(text, S("^/")) && !version_is_below(reader->version, 30, 0))
+                array_last(&set->filters).base = str_copy(reader->arena, root);
         }
     }
 }
@@ -163,7 +168,7 @@ static void add_project(ConfigReader *reader, Value config, Str root) {
     config_add_paths(reader, &set->roots, with_root(reader, roots, root), root);
     add_includes(&options, set);
     add_excludes(&options, set);
-    add_filters(reader, set);
+    add_filters(reader, set, root);
     StrList extensions =
         read_option(&options, "moduleFileExtensions",
                     version_is_below(reader->version, 30, 0) ? extensions_29 : NULL)

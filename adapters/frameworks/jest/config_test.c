@@ -122,11 +122,34 @@ static void says_what_it_cannot_know(void **state) {
     assert_contains(problems_of(state, "a.test.js"), "the preset gone was not found");
 }
 
+static void sees_the_env_files_that_are_loaded_first(void **state) {
+    static const char *const ways[][2] = {
+        {"{\"scripts\":{\"test\":\"node --env-file=.env node_modules/.bin/jest\"}}",
+         "module.exports = { testRegex: process.env.KIND }"},
+        {"{}", "require('dotenv').config(); module.exports = { testRegex: process.env.KIND }"},
+    };
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        given(state, "package.json", ways[i][0], "jest.config.js", ways[i][1], ".env", "KIND=own");
+        assert_string_equal(tests_among(state, "a.test.js a.own.js"), "a.own.js");
+    }
+}
+
+static void takes_any_file_for_a_project(void **state) {
+    given(state, "jest.config.json", "{\"projects\":[\"cfg/unit.json\",\"p/*/package.json\"]}",
+          "cfg/unit.json", "{\"rootDir\":\"../src\"}", "p/a/package.json", "{}");
+    assert_string_equal(tests_among(state, "a.test.js src/b.test.js p/a/c.test.js"),
+                        "src/b.test.js p/a/c.test.js");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        workspace_test(defaults_follow_the_version), workspace_test(reads_the_options),
-        workspace_test(follows_presets_and_helpers), workspace_test(guesses_around_what_is_unknown),
+        workspace_test(defaults_follow_the_version),
+        workspace_test(reads_the_options),
+        workspace_test(follows_presets_and_helpers),
+        workspace_test(guesses_around_what_is_unknown),
         workspace_test(says_what_it_cannot_know),
+        workspace_test(sees_the_env_files_that_are_loaded_first),
+        workspace_test(takes_any_file_for_a_project),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,7 +19,8 @@ static const FlagGroup flags[] = {
      "--rootDir --env --testEnvironment --testEnvironmentOptions --maxWorkers|-w --maxConcurrency "
      "--testTimeout --preset --globalSetup --globalTeardown --globals --cacheDirectory --runner "
      "--testRunner --testSequencer --transform --moduleNameMapper --resolver --seed --haste "
-     "--prettierPath --workerIdleMemoryLimit --openHandlesTimeout"},
+     "--prettierPath --workerIdleMemoryLimit --openHandlesTimeout "
+     "--workerGracefulExitTimeout"},
     {TAKES_LIST, FLAG_KEEP,
      "--roots --testMatch --testRegex --testPathIgnorePatterns --modulePathIgnorePatterns "
      "--moduleFileExtensions --projects --selectProjects --ignoreProjects --setupFiles "

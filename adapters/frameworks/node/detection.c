@@ -14,14 +14,17 @@ static const FlagGroup flags[] = {
      "--env-file-if-exists --test-concurrency --test-timeout --test-isolation "
      "--experimental-test-isolation --test-skip-pattern --test-global-setup --disable-warning "
      "--unhandled-rejections --experimental-default-type --experimental-config-file --tsconfig "
-     "--dns-result-order --stack-trace-limit --max-http-header-size --localstorage-file"},
+     "--dns-result-order --stack-trace-limit --max-http-header-size --localstorage-file "
+     "--title --redirect-warnings --icu-data-dir --input-type --test-random-seed"},
     {0},
 };
 
 static const Wrapper wrappers[] = {
     {.command = "tsx",
      .subcommand = "--test",
-     .runtime_args = (const char *const[]){"--import=tsx", NULL}},
+     .runtime_args = (const char *const[]){"--import=tsx", NULL},
+     .variable_flag = "--tsconfig",
+     .variable = "TSX_TSCONFIG_PATH"},
     {0},
 };
 
@@ -77,6 +80,7 @@ const Detection node_detection = {
     .is_built_in = true,
     .commands = (const char *const[]){"node", NULL},
     .subcommand = "--test",
+    .runs_one_file = true,
     .flags = flags,
     .wrappers = wrappers,
     .read_config = read_config,

@@ -53,6 +53,24 @@ static void add_filters(ConfigReader *reader, FileSet *set) {
     }
 }
 
+static void add_git_ignores(ConfigReader *reader, FileSet *set, Str folder) {
+    Arena *scratch = reader->scratch;
+    Str path = path_child(scratch, folder, S(".gitignore"));
+    PatternList ignored = {0};
+    for (Str rest = reader->host->read_file(reader->host, scratch, path).text; rest.len;) {
+        Str line = str_trim(str_cut(&rest, '\n'));
+        if (!line.len || line.ptr[0] == '#') continue;
+        bool is_negated = line.ptr[0] == '!';
+        line = str_slice(line, is_negated, line.len - str_ends_with(line, S("/")));
+        Str glob = str_format(scratch, "%s%s%.*s/**", is_negated ? "!" : "",
+                              str_contains(line, S("/")) ? "./" : "**/", STR_ARG(line));
+        if (!is_negated || ignored.count)
+            config_add_globs(reader, &ignored, (Setting){{&glob, 1, 1}, S(".gitignore"), false},
+                             folder, GLOB_DOT);
+    }
+    set->exclude = ignored;
+}
+
 static void add_project(const Context *context, Value project) {
     ConfigReader *reader = context->reader;
     FileSet *set = config_new_set(reader);
@@ -62,6 +80,9 @@ static void add_project(const Context *context, Value project) {
     Setting roots = {
         {&root, 1, 1}, dir.kind == VALUE_STRING ? S("testDir") : S("its folder"), false};
     config_add_paths(reader, &set->roots, roots, context->folder);
+    Value respects = inherited(context, project, "respectGitIgnore");
+    if (value_is_nullish(respects) ? value_is_nullish(dir) : value_truth(respects) == TRUTH_YES)
+        add_git_ignores(reader, set, path_resolve(reader->scratch, context->folder, root));
     Value match = inherited(context, project, "testMatch");
     add_patterns(reader, &set->include, match, "testMatch");
     if (value_is_nullish(match)) {
@@ -83,6 +104,36 @@ static bool is_selected(ConfigReader *reader, Value project) {
     return !wanted.count && (value_is_nullish(is_default) || value_truth(is_default) == TRUTH_YES);
 }
 
+// Adds the projects that run before and after a selected one.
+static void add_needed_names(ConfigReader *reader, Value project, StrList *names) {
+    static const char *const keys[] = {"dependencies", "teardown"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        StrList more = config_strings(reader, project, keys[i], NULL).values;
+        for (size_t j = 0; j < more.count; j++) {
+            if (!strlist_contains(*names, more.items[j]))
+                array_push(reader->scratch, names, more.items[j]);
+        }
+    }
+}
+
+static void add_projects(const Context *context, ValueList projects) {
+    ConfigReader *reader = context->reader;
+    bool *is_added = arena_new_array(reader->scratch, bool, projects.count);
+    StrList needed = {0};
+    for (size_t known = SIZE_MAX; known != needed.count;) {
+        known = needed.count;
+        for (size_t i = 0; i < projects.count; i++) {
+            Value project = projects.items[i];
+            if (is_added[i] || !(is_selected(reader, project) ||
+                                 strlist_contains(needed, config_string(reader, project, "name"))))
+                continue;
+            is_added[i] = true;
+            add_project(context, project);
+            add_needed_names(reader, project, &needed);
+        }
+    }
+}
+
 // `--config` may name a folder: that of a config, or else the one that holds the tests.
 static Str settle_config_path(ConfigReader *reader) {
     if (!reader->config.len) return reader->cwd;
@@ -101,7 +152,5 @@ void playwright_read_config(ConfigReader *reader) {
     ValueList projects = config_items(reader, list, "projects");
     if (!projects.count || reader->problems.count > problems)
         add_project(&context, value_undefined());
-    for (size_t i = 0; i < projects.count; i++) {
-        if (is_selected(reader, projects.items[i])) add_project(&context, projects.items[i]);
-    }
+    add_projects(&context, projects);
 }

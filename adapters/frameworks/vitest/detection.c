@@ -4,16 +4,18 @@ static const FlagGroup flags[] = {
     {TAKES_VALUE, FLAG_CONFIG, "--config|-c"},
     {TAKES_NOTHING, FLAG_DROP,
      "--watch|-w --no-watch --run --ui --open --coverage --coverage.enabled --coverage.all "
-     "--no-coverage --update|-u --silent --standalone --passWithNoTests --color --no-color "
+     "--no-coverage --update|-u --standalone --passWithNoTests --color --no-color "
      "--hideSkippedTests --clearScreen --inspect* --logHeapUsage --includeTaskLocation"},
-    {TAKES_OPTIONAL, FLAG_DROP, "--changed --api* --coverage.* --mergeReports"},
+    {TAKES_OPTIONAL, FLAG_DROP, "--silent --changed --api* --coverage.* --mergeReports"},
     {TAKES_VALUE, FLAG_DROP,
      "--reporter --reporters --outputFile* --testNamePattern|-t --bail --shard"},
     {TAKES_VALUE, FLAG_KEEP,
      "--root|-r --dir --project --mode --exclude --workspace --environment --pool --maxWorkers "
      "--minWorkers --maxConcurrency --testTimeout --hookTimeout --teardownTimeout --retry "
      "--slowTestThreshold --configLoader --execArgv --sequence.seed --sequence.hooks "
-     "--browser.name --typecheck.tsconfig --typecheck.checker --tagsFilter"},
+     "--browser.name --typecheck.tsconfig --typecheck.checker --tagsFilter "
+     "--attachmentsDir --fsModuleCachePath --vmMemoryLimit --sequence.setupFiles "
+     "--browser.provider"},
     {TAKES_OPTIONAL, FLAG_KEEP, "--browser --poolOptions.*"},
     {0},
 };
