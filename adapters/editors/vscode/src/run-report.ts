@@ -13,6 +13,9 @@ const MARKS: Record<Status, string> = {
   todo: '\x1b[33m○',
 };
 
+/** With several projects a test has several results, and the one that comes last here stands. */
+const BY_WEIGHT: Status[] = ['todo', 'skipped', 'passed', 'cancelled', 'failed', 'errored'];
+
 const bare = (message: string): Failure => ({ message, stack: [] });
 
 function summary(end: EndEvent): string {
@@ -26,7 +29,6 @@ function summary(end: EndEvent): string {
 export class RunReport {
   /** What belongs to no file, or keeps tests from starting. */
   readonly problems: string[] = [];
-  /** With several projects a test has several results, and a failure among them must stand. */
   readonly verdicts = new Map<vscode.TestItem, Status>();
   private readonly unfinished = new Set<vscode.TestItem>();
 
@@ -84,9 +86,10 @@ export class RunReport {
     this.print(`${MARKS[status]}\x1b[0m ${result.titles.join(' › ')}${remarks}\n`);
     if (status === 'failed') for (const { message } of failures) this.print(`${message}\n`);
     if (!item) return;
-    const isFirst = !this.verdicts.has(item);
+    const earlier = this.verdicts.get(item);
+    const counts = !earlier || BY_WEIGHT.indexOf(status) > BY_WEIGHT.indexOf(earlier);
     this.unfinished.delete(item);
-    if (isFirst) this.verdicts.set(item, status);
+    if (counts) this.verdicts.set(item, status);
     if (status === 'failed' || status === 'errored') {
       const reasons = failures.length > 0 ? failures : [bare(`The test ${status}.`)];
       this.run[status](
@@ -94,9 +97,11 @@ export class RunReport {
         reasons.map((failure) => toTestMessage(failure, item, project)),
         durationMs,
       );
-    } else if (isFirst && status === 'passed') {
+    } else if (counts && status === 'passed') {
+      // VS Code would let the skip of another project stand.
+      if (earlier) this.run.started(item);
       this.run.passed(item, durationMs);
-    } else if (isFirst) {
+    } else if (counts) {
       this.run.skipped(item);
     }
   }

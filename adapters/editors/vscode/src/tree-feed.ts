@@ -25,7 +25,8 @@ export class TreeFeed {
   ) {
     this.listeners = [
       server.onTreeChange((change) => this.receive(change)),
-      server.onDidStart(() => this.scan()),
+      // A scan that is under way has been waiting for this very server.
+      server.onDidStart(() => this.scans.size === 0 && this.scan()),
     ];
   }
 
