@@ -12,9 +12,26 @@ static const ApiFunction *function_named(const TestApi *api, Str name) {
     return NULL;
 }
 
+static Value call_mocker(Eval *eval, const Call *call) {
+    if (call->arguments.count > 0) eval_forget_module(eval, call->arguments.items[0]);
+    return call->self;
+}
+
+static Value get_from_inert(Eval *eval, Object *self, Str key) {
+    static const Native mocker = {.name = "", .call = call_mocker};
+    const TestApi *api = self->data;
+    return str_is_any(key, api->module_mockers) ? native_new(eval, &mocker, NULL)
+                                                : native_inert(eval);
+}
+
+static Value inert_new(Eval *eval, const TestApi *api) {
+    static const Native native = {.name = "", .call = call_inert, .get = get_from_inert};
+    return native_new(eval, &native, (void *)api);
+}
+
 static Value function_new(Eval *eval, const Framework *framework, const ApiFunction *function) {
     static const ApiModifier maker = {"", MODIFIER_DERIVE, MODE_NORMAL};
-    if (function->role == ROLE_INERT) return native_inert(eval);
+    if (function->role == ROLE_INERT) return inert_new(eval, framework->api);
     if (function->role == ROLE_TEST_MAKER)
         return declarer_new(eval, (Declarer){framework, ROLE_TEST, .awaited = &maker});
     return declarer_new(eval,

@@ -17,7 +17,7 @@ Value native_new(Eval *eval, const Native *native, void *data) {
     return value_object(object);
 }
 
-static Value call_inert(Eval *eval, const Call *call) {
+Value call_inert(Eval *eval, const Call *call) {
     (void)call;
     return eval_unknown(eval);
 }

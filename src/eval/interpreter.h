@@ -99,6 +99,7 @@ struct Eval {
     ErrorList problems;
     Object *globals;
     Map imports;
+    Map forgotten; // modules, by path
 
     Source *source; // where the evaluation is
     const Node *node;

@@ -129,13 +129,21 @@ Value load_import(Eval *eval, const Lazy *import) {
         Str path = eval_resolve(eval, import->source->path, import->key);
         if (path.len) source = sources_get(eval->sources, path);
     }
-    if (!source) return eval_unknown(eval);
+    if (!source || map_get(&eval->forgotten, source->path)) return eval_unknown(eval);
     depend_on(eval, source->path);
     Frame frame = {eval->frame, import->source, import->node};
     if (import->node) eval->frame = &frame;
     const Module *module = load_module(eval, source);
     eval->frame = frame.outer;
     return exports_of(eval, module);
+}
+
+void eval_forget_module(Eval *eval, Value name) {
+    if (value_is(name, OBJECT_PROMISE)) name = name.object->items.items[0];
+    Source *source = NULL;
+    if (name.kind == VALUE_LAZY) source = source_of_lazy(eval, name.lazy);
+    if (name.kind == VALUE_STRING) source = import_source(eval, eval->source, name.string);
+    if (source) map_put(eval->arena, &eval->forgotten, source->path, source);
 }
 
 Value import_module(Eval *eval, Str specifier, bool for_effect) {

@@ -30,6 +30,7 @@ Value native_new(Eval *eval, const Native *native, void *data);
 Value call_argument(Eval *eval, const Call *call, size_t index);
 // Accepts every call and property, and runs no callback.
 Value native_inert(Eval *eval);
+Value call_inert(Eval *eval, const Call *call);
 
 // A call or import in progress.
 typedef struct Frame Frame;
@@ -66,6 +67,8 @@ bool eval_may_declare(Eval *eval, Value function);
 // Makes the loops in progress give up, as when the budget is spent.
 void eval_starve(Eval *eval);
 
+// Makes a module unknown from now on. It is named by a specifier, or by an `import()` of it.
+void eval_forget_module(Eval *eval, Value name);
 ModuleResult eval_source(Eval *eval, Source *source);
 // The first call of an unknown function whose result was not used; no path if there was none.
 Location eval_first_unknown_call(Eval *eval);

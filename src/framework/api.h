@@ -70,6 +70,7 @@ struct TestApi {
     bool tests_nest;                   // a test function called inside a test declares a subtest
     const char *untitled;              // the title of a test that has none
     const char *const *exported_hooks; // where exports are tests, the names that are not
+    const char *const *module_mockers; // methods of inert functions that replace a module
     // The title that the framework reports for a title argument, if not simply its text.
     Str (*title)(Eval *eval, Version version, Value argument);
     // The title of one row of a table, with holes for what is unknown.

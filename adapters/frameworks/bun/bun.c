@@ -32,6 +32,7 @@ static const ApiModifier modifiers[] = {
 static const TestApi api = {
     .functions = functions,
     .modifiers = modifiers,
+    .module_mockers = (const char *const[]){"module", "mock", NULL},
     .has_globals = true,
     .suites_run_later = true,
     .title = bun_title,

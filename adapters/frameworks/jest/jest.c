@@ -32,6 +32,7 @@ static const ApiModifier modifiers[] = {
 static const TestApi api = {
     .functions = functions,
     .modifiers = modifiers,
+    .module_mockers = (const char *const[]){"mock", "doMock", "unstable_mockModule", NULL},
     .has_globals = true,
     .title = jest_title,
     .row_title = jest_row_title,

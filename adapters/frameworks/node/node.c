@@ -19,6 +19,7 @@ static const ApiModifier modifiers[] = {
 static const TestApi api = {
     .functions = functions,
     .modifiers = modifiers,
+    .module_mockers = (const char *const[]){"module", NULL},
     .module_is_test = true,
     .has_members = true,
     .takes_options = true,

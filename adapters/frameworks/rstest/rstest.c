@@ -27,6 +27,7 @@ static const ApiModifier modifiers[] = {
 static const TestApi api = {
     .functions = functions,
     .modifiers = modifiers,
+    .module_mockers = (const char *const[]){"mock", "doMock", NULL},
     .has_globals = true,
     .suites_run_later = true,
     .title = rstest_title,

@@ -24,6 +24,7 @@ static const ApiModifier modifiers[] = {
 static const TestApi api = {
     .functions = functions,
     .modifiers = modifiers,
+    .module_mockers = (const char *const[]){"mock", "doMock", NULL},
     .has_globals = true,
     .title = vitest_title,
     .row_title = vitest_row_title,
