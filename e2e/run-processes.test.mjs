@@ -94,6 +94,17 @@ it('is alone', async () => {
     assert.deepEqual([code, lines.map(({ event }) => event)], [130, ['end']]);
   });
 
+  test('a file that is slow to find its last tests is not taken for idle', async () => {
+    await using project = await createRunProject(variantsOf('node').at(-1), {
+      'a.test.js': `
+it('first', () => {});
+const names = await require('node:timers/promises').setTimeout(7000, ['late']);
+for (const name of names) it(name, () => {});`,
+    });
+    const run = await project.jtr('run', '--json');
+    assert.deepEqual(statusesOf(run), { first: 'passed', late: 'passed' });
+  });
+
   test("a test's own test runner does not report to jtr", async () => {
     await using project = await createRunProject(variantsOf('node').at(-1), {
       'fixture.cjs': "require('node:test')('inner', () => { throw new Error('expected'); });",

@@ -56,6 +56,7 @@ describe('results', sideBySide, () => {
       assert.deepEqual([expected, actual, file, line], ['2', '3', 'a.test.js', 5]);
       assert.ok(!message.includes('\x1b') && !message.includes('check.cjs'), message);
       assert.match(resultOf(run, 'throws text').failures[0].message, /plain/);
+      assert.equal(resultOf(run, 'throws text').failures[0].line, 7);
       assert.match(resultOf(run, 'answers').failures[0].message, /no port/);
       assert.match(resultOf(run, 'needs the module').failures[0].message, /absent\.cjs/);
       assert.match(errorsOf(run, 'after.test.js'), /no cleanup/);

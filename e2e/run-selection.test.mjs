@@ -109,6 +109,19 @@ describe('faulty', () => { ${fault} });`,
   }
 
   for (const variant of variantsOf('node')) {
+    test(`a line picks a test whose suite is listed under a wrong title (${variant.name})`, async () => {
+      await using project = await createRunProject(variant, {
+        'a.test.js': `
+const suite = { title: 'listed' };
+new Function('suite', "suite.title = 'real'")(suite);
+describe(suite.title, () => {
+  it('t', () => ran('picked'));
+});`,
+      });
+      const run = await project.jtr('run', '--json', 'a.test.js:5');
+      assert.deepEqual([project.takeRan(), run.code], [['picked'], 0]);
+    });
+
     test(`a subtest runs inside its parents, alone (${variant.name})`, async () => {
       await using project = await createRunProject(variant, SUBTESTS);
       for (const pick of [['a.test.js:5'], ['-t', 'empty']]) {

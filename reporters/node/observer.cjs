@@ -22,7 +22,7 @@ const hooks = new Set();
 /** @type {{ error: unknown, isReported: boolean } | undefined} */
 let uncaught;
 
-const declarations = new FileSelection(entryFile).request?.declarations ?? 0;
+const { declarations = 0, isOpenEnded } = new FileSelection(entryFile).request ?? {};
 const hasDeclaredAll = () => counts.declaredAtTop >= declarations;
 
 /** @param {string} message */
@@ -100,7 +100,8 @@ function exitWhenIdle() {
     const isBusy = counts.open > 0 || counts.started !== started || started === 0 || isHookRunning;
     started = counts.started;
     idleSeconds = isBusy ? 0 : idleSeconds + 1;
-    if (idleSeconds < (hasDeclaredAll() ? IDLE_SECONDS : IDLE_SECONDS_BEFORE_LAST_TEST)) return;
+    const mayDeclareMore = isOpenEnded || !hasDeclaredAll();
+    if (idleSeconds < (mayDeclareMore ? IDLE_SECONDS_BEFORE_LAST_TEST : IDLE_SECONDS)) return;
     send({
       type: 'notice',
       file,

@@ -49,8 +49,8 @@ module.exports = async function* report(events) {
       !sharesProcess && (type === 'test:complete' || type === 'test:fail') && fileOf(data);
     if (!file) continue;
     const { error } = data.details;
-    if (type === 'test:complete' && error && error.failureType !== 'subtestsFailed')
-      dead.set(file, error);
+    if (!error || error.failureType === 'subtestsFailed') end(file);
+    else if (type === 'test:complete') dead.set(file, error);
     else end(file, error);
   }
   for (const [file, error] of dead) end(file, error);

@@ -73,8 +73,6 @@ function describeFailure(test) {
   );
   const report = describeError(thrown, hasValues ? thrown : null);
   if (error?.failureType === 'hookFailed') report.message = `${error.message}: ${report.message}`;
-  const { file, line } = tests.get(test)?.place ?? {};
-  if (!report.stack && line) report.stack = `    at ${file}:${line}`;
   return report;
 }
 
@@ -126,7 +124,7 @@ function reportEnd(test) {
 function reportStart(test) {
   const progress = progressOf(test);
   counts.started++;
-  if (!progress.isWanted) {
+  if (!progress.isWanted && !isNeeded(test)) {
     counts.leftOut++;
     Object.assign(test, { fn() {}, skipped: true, expectedAssertions: undefined });
   } else if (!test.skipped && !isRequested(test.name)) {

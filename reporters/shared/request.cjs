@@ -10,7 +10,7 @@ const cwd = process.cwd();
 /**
  * @typedef {string[][]} TitlePath each title's known pieces, with any text between two of them
  * @typedef {{ titles: TitlePath, suite: boolean, outerSuites?: number, twin?: number, within?: number[][] }} Pick
- * @typedef {{ path: string, declarations: number, picks?: Pick[], lines?: number[], parents?: TitlePath[], suites?: { titles: TitlePath, place?: number }[] }} FileRequest
+ * @typedef {{ path: string, declarations: number, isOpenEnded: boolean, picks?: Pick[], lines?: number[], parents?: TitlePath[], suites?: { titles: TitlePath, place?: number }[] }} FileRequest
  * @typedef {{ files: FileRequest[], pattern?: string, flags?: string, workers?: number, debugPort?: number }} Request
  */
 

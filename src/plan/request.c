@@ -77,6 +77,9 @@ static void write_file(JsonWriter *json, const Selection *selection, const FileS
         if (!file->file->tests.items[i]->is_conditional) declarations++;
     }
     json_write_number(json, "declarations", (double)declarations);
+    const TestList *tests = &file->file->tests;
+    json_write_boolean(json, "isOpenEnded",
+                       tests->count > 0 && node_is_uncertain(array_last(tests)));
     if (file->branches.count > 0) {
         json_open_array(json, "picks");
         for (size_t i = 0; i < file->branches.count; i++)

@@ -77,6 +77,15 @@ static void note_unpicked(Verdicts *verdicts, const MatchedTest *test, Outcome o
     }
 }
 
+// What was thrown without a stack is shown at its test.
+static void place_failures(const Verdicts *verdicts, const MatchedTest *test,
+                           FailureList failures) {
+    for (size_t i = 0; test->line && i < failures.count; i++) {
+        Location *where = &failures.items[i].where;
+        if (!where->path.len) *where = (Location){verdicts->file->file->path, test->line, 0};
+    }
+}
+
 void verdicts_result(Verdicts *verdicts, Sighting sighting, Outcome outcome) {
     MatchedTest *test = matcher_identify(verdicts->matcher, sighting);
     if (test->has_result) return;
@@ -84,6 +93,7 @@ void verdicts_result(Verdicts *verdicts, Sighting sighting, Outcome outcome) {
     if (outcome.status == STATUS_FAILED || outcome.status == STATUS_ERRORED)
         verdicts->has_failure = true;
     if (test->is_picked) {
+        if (outcome.status == STATUS_FAILED) place_failures(verdicts, test, outcome.failures);
         emit_result(verdicts, test, outcome);
     } else {
         note_unpicked(verdicts, test, outcome);
