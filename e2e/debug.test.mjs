@@ -50,6 +50,7 @@ const FRAMEWORKS = {
   'Jest 30': { ...jest, toolkit: 'current' },
   'Jest 29': { ...jest, toolkit: 'previous', node: 20 },
   'Vitest 5': { ...vitest, toolkit: 'current' },
+  'Vitest 4 in threads': { ...vitest, script: 'vitest --pool=threads', toolkit: 'middle' },
   'Vitest 3': { ...vitest, toolkit: 'previous', node: 20 },
   'Node 24': node,
   'Node 20': { ...node, node: 20 },
@@ -150,10 +151,17 @@ async function urlAtPort({ child }, port) {
   throw new Error(text);
 }
 
-async function freePort() {
-  await using server = createServer().listen(0, '127.0.0.1');
+async function listen() {
+  const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
-  return String(server.address().port);
+  return server;
+}
+
+const portOf = (server) => String(server.address().port);
+
+async function freePort() {
+  await using server = await listen();
+  return portOf(server);
 }
 
 describe('jtr debug', sideBySide, () => {
@@ -249,16 +257,15 @@ describe('jtr debug', sideBySide, () => {
     assert.match((await run.done).stdout, /1 passed/);
   });
 
-  test('a port that is taken is an error that names it', async () => {
-    await using project = await projectOf(node);
-    const first = project.start('debug', project.target);
-    const { port } = new URL(await urlOf(first));
-    const second = await project.jtr('debug', project.target, '--port', port);
-    first.child.kill('SIGINT');
-    await first.done;
-    assert.notEqual(second.code, 0);
-    assert.match(second.stdout + second.stderr, new RegExp(`Port ${port} is in use`));
-  });
+  for (const name of ['Node 24', 'Bun']) {
+    test(`${name} names a port that is taken`, async () => {
+      await using project = await projectOf(FRAMEWORKS[name]);
+      await using holder = await listen();
+      const { code, stdout, stderr } = await project.jtr('debug', '--port', portOf(holder));
+      assert.notEqual(code, 0);
+      assert.match(stdout + stderr, new RegExp(`Port ${portOf(holder)} is in use`));
+    });
+  }
 
   test('a line without a test gives no configuration', async () => {
     await using project = await projectOf(node);

@@ -3,10 +3,10 @@ const { randomUUID } = require('node:crypto');
 const { send } = require('../shared/channel.cjs');
 
 /**
- * Bun starts the tests when the debugger says that it is ready.
+ * Returns the server's URL.
  * @param {InstanceType<typeof import('./inspector.cjs').Inspector>} inspector @param {number} port
  */
-exports.shareWithDebugger = (inspector, port) => {
+function listen(inspector, port) {
   const path = `/${randomUUID()}`;
   const server = Reflect.get(globalThis, 'Bun').serve({
     hostname: '127.0.0.1',
@@ -30,6 +30,18 @@ exports.shareWithDebugger = (inspector, port) => {
       },
     },
   });
-  const url = `ws://127.0.0.1:${server.port}${path}`;
-  send({ type: 'debugger', url });
+  return `ws://127.0.0.1:${server.port}${path}`;
+}
+
+/**
+ * Bun starts the tests when the debugger says that it is ready.
+ * @type {(...args: Parameters<typeof listen>) => void}
+ */
+exports.shareWithDebugger = (inspector, port) => {
+  try {
+    send({ type: 'debugger', url: listen(inspector, port) });
+  } catch {
+    console.error(`Port ${port} is in use. Choose another with --port.`);
+    process.exit(1);
+  }
 };

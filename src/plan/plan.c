@@ -108,32 +108,42 @@ RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation
     return request;
 }
 
-static void add_problem(Arena *out, ErrorList *problems, Error problem) {
-    for (size_t i = 0; i < problems->count; i++) {
-        if (str_eq(problems->items[i].message, problem.message)) return;
+void terminal_plan_add_problem(Arena *out, TerminalPlan *terminal, Error problem) {
+    for (size_t i = 0; i < terminal->problems.count; i++) {
+        if (str_eq(terminal->problems.items[i].message, problem.message)) return;
     }
-    array_push(out, problems, problem);
+    array_push(out, &terminal->problems, problem);
 }
 
-TerminalPlan plan_for_terminal(Arena *out, const Plan *plan) {
+void terminal_plan_add_notice(Arena *out, TerminalPlan *terminal, Str notice) {
+    if (!strlist_contains(terminal->notices, notice)) array_push(out, &terminal->notices, notice);
+}
+
+static void add_notices(Arena *out, TerminalPlan *terminal, StrList notices) {
+    for (size_t i = 0; i < notices.count; i++)
+        terminal_plan_add_notice(out, terminal, notices.items[i]);
+}
+
+void terminal_plan_add(Arena *out, TerminalPlan *terminal, const Plan *plan) {
     Planner planner = make_batches(out, plan, true);
-    TerminalPlan terminal = {.notices = planner.notices};
+    add_notices(out, terminal, planner.notices);
     for (size_t i = 0; i < planner.batches.count; i++) {
         const Invocation *invocation = &planner.batches.items[i]->invocation;
         Error problem = plan_problem(out, invocation->project);
         if (problem.code) {
-            add_problem(out, &terminal.problems, problem);
+            terminal_plan_add_problem(out, terminal, problem);
             continue;
         }
         RunnerRequest request = plan_runner_request(out, plan, invocation);
         RunnerCommand made = invocation->project->framework->runner->command(out, &request);
-        array_push(out, &terminal.commands, made.command);
-        array_push(out, &terminal.invocations, invocation);
-        for (size_t j = 0; j < made.notices.count; j++) {
-            Str notice = made.notices.items[j];
-            if (!strlist_contains(terminal.notices, notice))
-                array_push(out, &terminal.notices, notice);
-        }
+        array_push(out, &terminal->commands, made.command);
+        array_push(out, &terminal->invocations, invocation);
+        add_notices(out, terminal, made.notices);
     }
+}
+
+TerminalPlan plan_for_terminal(Arena *out, const Plan *plan) {
+    TerminalPlan terminal = {0};
+    terminal_plan_add(out, &terminal, plan);
     return terminal;
 }

@@ -41,3 +41,7 @@ typedef struct {
 
 // Commands that work without jtr: the framework's own flags and output, and no temporary file.
 TerminalPlan plan_for_terminal(Arena *out, const Plan *plan);
+// Adds those of a further plan. No problem or notice is added twice, here or by the next two.
+void terminal_plan_add(Arena *out, TerminalPlan *terminal, const Plan *plan);
+void terminal_plan_add_problem(Arena *out, TerminalPlan *terminal, Error problem);
+void terminal_plan_add_notice(Arena *out, TerminalPlan *terminal, Str notice);

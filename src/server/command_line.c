@@ -16,16 +16,11 @@ typedef struct {
     const Shell *shell;
     VariableList secrets;
     Map secret_values;
-    StrList problems;
-    StrList notices;
+    TerminalPlan plan;
 } Answer;
 
-static void add_once(Answer *answer, StrList *list, Str text) {
-    if (!strlist_contains(*list, text)) array_push(answer->arena, list, text);
-}
-
-static void add_messages(Answer *answer, StrList *list, ErrorList errors) {
-    for (size_t i = 0; i < errors.count; i++) add_once(answer, list, errors.items[i].message);
+static void add_problem(Answer *answer, Str message) {
+    terminal_plan_add_problem(answer->arena, &answer->plan, (Error){.message = message});
 }
 
 static void add_secret(Answer *answer, Variable *secret) {
@@ -34,19 +29,21 @@ static void add_secret(Answer *answer, Variable *secret) {
         map_put(answer->arena, &answer->secret_values, secret->name, secret);
         array_push(answer->arena, &answer->secrets, *secret);
     } else if (!str_eq(known->value, secret->value)) {
-        add_once(answer, &answer->problems,
-                 str_format(answer->arena,
-                            "The env files of these projects differ in %.*s. Run them one by one.",
-                            STR_ARG(secret->name)));
+        add_problem(
+            answer,
+            str_format(answer->arena,
+                       "The env files of these projects differ in %.*s. Run them one by one.",
+                       STR_ARG(secret->name)));
     }
 }
 
 static void write_command(Answer *answer, JsonWriter *json, const Command *command) {
     ShownCommand shown = command_show(answer->arena, command, answer->shell);
     if (shown.line.len == 0) {
-        add_once(answer, &answer->problems,
-                 S("A title, path or variable holds a character that this shell cannot carry, such "
-                   "as a line break. Run it without a terminal, or in another shell."));
+        add_problem(
+            answer,
+            S("A title, path or variable holds a character that this shell cannot carry, such "
+              "as a line break. Run it without a terminal, or in another shell."));
         return;
     }
     json_open_object(json, NULL);
@@ -56,19 +53,13 @@ static void write_command(Answer *answer, JsonWriter *json, const Command *comma
 }
 
 static void write_answer(Planning *planning, JsonWriter *json) {
-    Answer answer = {.arena = &planning->arena, .shell = planning->context};
-    add_messages(&answer, &answer.problems, planning->errors);
-    add_messages(&answer, &answer.notices, planning->notes);
+    Answer answer = {.arena = &planning->arena,
+                     .shell = planning->context,
+                     .plan = planning_for_terminal(planning)};
     json_open_object(json, NULL);
     json_open_array(json, "commands");
-    for (size_t i = 0; i < planning->parts.count; i++) {
-        TerminalPlan plan = plan_for_terminal(answer.arena, &planning->parts.items[i]->plan);
-        add_messages(&answer, &answer.problems, plan.problems);
-        for (size_t j = 0; j < plan.notices.count; j++)
-            add_once(&answer, &answer.notices, plan.notices.items[j]);
-        for (size_t j = 0; j < plan.commands.count; j++)
-            write_command(&answer, json, &plan.commands.items[j]);
-    }
+    for (size_t i = 0; i < answer.plan.commands.count; i++)
+        write_command(&answer, json, &answer.plan.commands.items[i]);
     json_close_array(json);
     json_open_object(json, "secrets");
     for (size_t i = 0; i < answer.secrets.count; i++) {
@@ -76,8 +67,7 @@ static void write_answer(Planning *planning, JsonWriter *json) {
         json_write_string(json, str_to_c(answer.arena, secret.name), secret.value);
     }
     json_close_object(json);
-    json_write_strings(json, "problems", answer.problems);
-    json_write_strings(json, "notices", answer.notices);
+    write_terminal_messages(json, &answer.plan);
     json_close_object(json);
 }
 

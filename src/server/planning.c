@@ -256,3 +256,23 @@ void planning_answer_with(Planning *planning, Request *request,
     planning->request = request_defer(request, cancel_answer, planning);
     planning_start(planning, give_answer, context);
 }
+
+TerminalPlan planning_for_terminal(Planning *planning) {
+    Arena *arena = &planning->arena;
+    TerminalPlan all = {0};
+    for (size_t i = 0; i < planning->errors.count; i++)
+        terminal_plan_add_problem(arena, &all, planning->errors.items[i]);
+    for (size_t i = 0; i < planning->notes.count; i++)
+        terminal_plan_add_notice(arena, &all, planning->notes.items[i].message);
+    for (size_t i = 0; i < planning->parts.count; i++)
+        terminal_plan_add(arena, &all, &planning->parts.items[i]->plan);
+    return all;
+}
+
+void write_terminal_messages(JsonWriter *json, const TerminalPlan *plan) {
+    json_open_array(json, "problems");
+    for (size_t i = 0; i < plan->problems.count; i++)
+        json_write_string(json, NULL, plan->problems.items[i].message);
+    json_close_array(json);
+    json_write_strings(json, "notices", plan->notices);
+}

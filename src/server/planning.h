@@ -52,3 +52,8 @@ void planning_delete(Planning *planning);
 // `answer` writes, and deletes the planning.
 void planning_answer_with(Planning *planning, Request *request,
                           void (*answer)(Planning *planning, JsonWriter *result), void *context);
+
+// All parts as commands that work without jtr, with the planning's own errors and notes.
+TerminalPlan planning_for_terminal(Planning *planning);
+// Its `problems` and `notices`, into an open object.
+void write_terminal_messages(JsonWriter *json, const TerminalPlan *plan);
