@@ -1,6 +1,6 @@
 local t = require('support')
 
--- No package registry has nvim-dap. This has its interface, and starts a program with no debugger.
+-- Stands in for nvim-dap: it has that interface, and starts the program with no debugger.
 local dap = { adapters = {}, providers = { configs = {} }, ended = {} }
 function dap.run(launch, options)
   local command = vim.list_extend({ launch.runtimeExecutable }, launch.runtimeArgs)
