@@ -25,10 +25,10 @@ function stitchedFile(corpus) {
   return text;
 }
 
-/** Adds a line at the top, or takes it away again, which moves every lens. */
+/** Adds a new statement at the top, or takes it away again, which moves every lens. */
 const toggleLine = (server, path, round) =>
   round % 2 === 0
-    ? server.edit(path, `// ${round}\n`, span(at(1)))
+    ? server.edit(path, `const added = ${round};\n`, span(at(1)))
     : server.edit(path, '', span(at(1), at(2)));
 
 async function millisecondsOf(work) {
@@ -64,7 +64,7 @@ async function measureLenses(server, path, syntax, expect) {
   const jtr = medianOf('edit, then codeLens', times.jtr);
   const share = jtr / medianOf('@babel/parser, warm', times.babel);
   expect(lastLines.size === 1, 'every answer followed its edit');
-  return share;
+  expect(share < 0.5, `${share.toFixed(2)} of Babel's time (target: under 0.5)`);
 }
 
 async function measureMemory(server, expect) {
@@ -105,10 +105,8 @@ export default async function (expect) {
   await server.open('small.test.js');
   await server.open('zod.test.ts');
   const typed = { sourceType: 'module', plugins: ['typescript'] };
-  const share = await measureLenses(server, 'zod.test.ts', typed, expect);
-  expect(share < 0.5, `${share.toFixed(2)} of Babel's time (target: under 0.5)`);
-  const harder = await measureLenses(server, 'big.test.js', { sourceType: 'commonjs' }, expect);
-  console.log(`         ${harder.toFixed(2)} of Babel's time (no target)`);
+  await measureLenses(server, 'zod.test.ts', typed, expect);
+  await measureLenses(server, 'big.test.js', { sourceType: 'commonjs' }, expect);
   await server.request('jtr/tree');
   await measureMemory(server, expect);
 }
