@@ -72,6 +72,20 @@ describe('jtr list --verify', sideBySide, () => {
     assert.doesNotMatch(text.stdout, /mixed/);
   });
 
+  test('is quiet about files that a nearer config leaves out', async () => {
+    await using project = await createProject(
+      {
+        'jest.config.json': '{}',
+        'a.test.js': declaring(),
+        'inner/jest.config.json': '{ "roots": ["src"] }',
+        'inner/src/b.test.js': declaring(),
+        'inner/dist/b.test.js': declaring(),
+      },
+      { toolkit: 'current' },
+    );
+    assert.equal((await project.jtr('list', '--verify')).code, 0);
+  });
+
   test('says why a framework cannot be asked', async () => {
     await using project = await createProject({
       'absent/package.json': script('vitest'),

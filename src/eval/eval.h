@@ -10,7 +10,8 @@ typedef struct Call Call;
 // Any hook may be NULL. One that returns false leaves the matter to the evaluator.
 typedef struct {
     void *context;
-    Str cwd; // process.cwd(); unknown when empty
+    Str cwd;      // process.cwd(); unknown when empty
+    Str platform; // process.platform; likewise
     // A package that the caller stands in for.
     bool (*import)(Eval *eval, Str specifier, Value *exports);
     bool (*global)(Eval *eval, Str name, Value *value);

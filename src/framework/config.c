@@ -95,6 +95,19 @@ Value config_get(ConfigReader *reader, Value object, const char *key) {
     return value_undefined();
 }
 
+// Such items carry no place of their own, so the problem points at the key.
+static void note_doubt(ConfigReader *reader, const char *key) {
+    Str text = reader->host->read_file(reader->host, reader->scratch, reader->config).text;
+    size_t at = str_find(text, str_from(key), 0);
+    Location where = {.line = at != STR_NOT_FOUND};
+    for (size_t i = 0; where.line && i < at; i++) where.line += text.ptr[i] == '\n';
+    config_problem(reader, ERROR_UNKNOWN_VALUE, where,
+                   str_format(reader->scratch,
+                              "%s depends on a condition that cannot be worked out without running "
+                              "code, so every item is assumed",
+                              key));
+}
+
 static ValueList known_items(ConfigReader *reader, Value value, const char *key, bool *is_partial) {
     ValueList items = {.items = &value, .count = 1};
     if (value_is(value, OBJECT_ARRAY)) items = eval_items(reader->eval, value);
@@ -105,6 +118,7 @@ static ValueList known_items(ConfigReader *reader, Value value, const char *key,
             note_unknown(reader, item, key);
             *is_partial = true;
         } else if (!value_is_nullish(item)) {
+            if (items.items[i].presence != PRESENT) note_doubt(reader, key);
             array_push(reader->scratch, &known, item);
         }
     }

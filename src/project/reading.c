@@ -1,6 +1,7 @@
 // Sets up the evaluator for a config, and lets the framework's adapter read it.
 #include "base/embedded.h"
 #include "base/path.h"
+#include "os/platform.h"
 #include "project/package.h"
 #include "project/setup.h"
 
@@ -106,6 +107,7 @@ void setup_read(Workspace *workspace, Setup *setup, Str folder) {
     EvalHooks hooks = {
         .context = &context,
         .cwd = start->cwd,
+        .platform = str_from(platform_name),
         .import = import_package,
         .global = read_global,
         .variable = read_variable,

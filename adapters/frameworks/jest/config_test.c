@@ -122,6 +122,20 @@ static void says_what_it_cannot_know(void **state) {
     assert_contains(problems_of(state, "a.test.js"), "the preset gone was not found");
 }
 
+static void says_when_a_list_depends_on_the_unknown(void **state) {
+    const char *files = "a.one.js a.two.js";
+    assert_string_equal(
+        tests_by(state, "jest.config.js",
+                 "module.exports = {\ntestRegex: require('x') ? ['one'] : ['two'] }", files),
+        files);
+    assert_contains(problems_of(state, "a.one.js"), "/w/jest.config.js:2 testRegex depends on");
+    assert_string_equal(
+        tests_by(state, "jest.config.js",
+                 "module.exports = { testRegex: process.platform === 'aix' ? ['one'] : ['two'] }",
+                 files),
+        "a.two.js");
+}
+
 static void sees_the_env_files_that_are_loaded_first(void **state) {
     static const char *const ways[][2] = {
         {"{\"scripts\":{\"test\":\"node --env-file=.env node_modules/.bin/jest\"}}",
@@ -148,6 +162,7 @@ int main(void) {
         workspace_test(follows_presets_and_helpers),
         workspace_test(guesses_around_what_is_unknown),
         workspace_test(says_what_it_cannot_know),
+        workspace_test(says_when_a_list_depends_on_the_unknown),
         workspace_test(sees_the_env_files_that_are_loaded_first),
         workspace_test(takes_any_file_for_a_project),
     };
