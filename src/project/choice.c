@@ -15,6 +15,7 @@ typedef struct {
     Choice nearest_miss;
     Choice fallback;                      // a match that is only taken if there is no better one
     Array(const Framework *) passed_over; // whose nearest script or config leaves the file out
+    bool passed_main_script;              // a nearer "test" script leaves the file out
 } Search;
 
 bool path_is_source(Str path) {
@@ -58,6 +59,8 @@ static bool is_eligible(const Search *search, const Setup *setup, bool as_host) 
         (setup->owner->sign != SIGN_SCRIPT || setup->problems.count))
         return false;
     const Framework *wanted = search->forced ? search->forced : search->imported;
+    // A dependency further out is likely only hoisted, or there for other packages.
+    if (!wanted && search->passed_main_script && setup->sign == SIGN_DEPENDENCY) return false;
     if (as_host) return !search->forced && wanted && also_runs(setup, wanted);
     return !wanted || wanted == framework;
 }
@@ -132,8 +135,9 @@ static Choice search_folder(Search *search, const Folder *folder) {
     }
     for (size_t i = 0; i < folder->setups.count; i++) {
         const Setup *setup = folder->setups.items[i];
-        if (setup->folder == folder)
-            array_push(search->out, &search->passed_over, setup->start.framework);
+        if (setup->folder != folder) continue;
+        array_push(search->out, &search->passed_over, setup->start.framework);
+        search->passed_main_script |= setup->start.is_main;
     }
     return (Choice){0};
 }

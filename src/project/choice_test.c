@@ -125,6 +125,14 @@ static void nx_projects_run_as_their_targets(void **state) {
     assert_string_equal(tests_among(state, "apps/b/__tests__/helper.ts tools/x.spec.ts"), "");
 }
 
+static void leaves_a_package_to_its_own_script(void **state) {
+    given(state, "package.json", "{\"devDependencies\":{\"jest\":\"30\"}}", "a/package.json",
+          "{\"scripts\":{\"test\":\"vitest --globals --root .. a/src\"}}");
+    assert_string_equal(tests_among(state, "a/src/b.test.js a/dist/b.test.js c.test.js"),
+                        "a/src/b.test.js c.test.js");
+    assert_string_equal(owner_of(state, "a/src/b.test.js"), "vitest a");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(imports_come_first),
@@ -138,6 +146,7 @@ int main(void) {
         workspace_test(one_file_needs_no_other_package),
         workspace_test(node_runs_the_globs_of_its_script),
         workspace_test(nx_projects_run_as_their_targets),
+        workspace_test(leaves_a_package_to_its_own_script),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

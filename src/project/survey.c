@@ -27,7 +27,7 @@ static bool has_nearer_owner(const Workspace *workspace, Choice choice, const Pr
 bool workspace_withholds(Workspace *workspace, Str path, const Project *project) {
     Arena scratch = {0};
     const Framework *framework = project->framework;
-    Choice choice = choice_make(workspace, &scratch, path, framework);
+    Choice choice = choice_make(workspace, &scratch, path, NULL);
     Overrides overrides = choice.overrides;
     const Rule *include = overrides_find(overrides, "include");
     bool is_off = is_turned_off(&scratch, overrides, path, framework) ||

@@ -17,5 +17,5 @@ typedef Array(SurveyedProject) SurveyedProjects;
 // or around the paths. Sorted by their folders.
 SurveyedProjects workspace_survey(Workspace *workspace, Arena *out, StrList paths);
 // Whether jtr keeps the file from the project on purpose: the user's settings say so, or no script
-// starts the project and a nearer config of its framework decides about the file.
+// starts the project and a nearer script or config decides about the file.
 bool workspace_withholds(Workspace *workspace, Str path, const Project *project);

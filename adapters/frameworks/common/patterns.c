@@ -1,5 +1,7 @@
 #include "frameworks/common/patterns.h"
 
+#include "base/path.h"
+
 enum { GLOB_FLAGS = GLOB_DOT | GLOB_PICOMATCH };
 
 void patterns_exclude(ConfigReader *reader, FileSet *set, Str glob, Str origin, Str folder) {
@@ -25,12 +27,16 @@ void patterns_include(ConfigReader *reader, FileSet *set, Setting include, Str f
 }
 
 void patterns_filter(ConfigReader *reader, FileSet *set) {
+    Str root = config_last_option(reader, "--root");
     for (size_t i = 0; i < reader->arguments.count; i++) {
         Setting one = {{&reader->arguments.items[i], 1, 1}, reader->script, false};
         if (str_contains(reader->arguments.items[i], S("*"))) {
             config_add_globs(reader, &set->filters, one, reader->cwd, GLOB_FLAGS);
         } else {
             config_add_substrings(reader, &set->filters, one, reader->cwd);
+            if (root.len)
+                config_add_substrings(reader, &set->filters, one,
+                                      path_resolve(reader->scratch, reader->cwd, root));
         }
     }
 }
