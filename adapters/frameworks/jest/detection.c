@@ -6,7 +6,7 @@ static const FlagGroup flags[] = {
      "--watch --watchAll --coverage --collectCoverage --no-coverage --onlyChanged|-o --lastCommit "
      "--onlyFailures|-f --changedFilesWithAncestor --updateSnapshot|-u --json --verbose --silent "
      "--colors --color --notify --listTests --showConfig --debug --useStderr --runTestsByPath "
-     "--passWithNoTests --logHeapUsage --testLocationInResults --noStackTrace"},
+     "--findRelatedTests --passWithNoTests --logHeapUsage --testLocationInResults --noStackTrace"},
     {TAKES_OPTIONAL, FLAG_DROP, "--bail|-b"},
     {TAKES_VALUE, FLAG_DROP,
      "--testNamePattern|-t --changedSince --outputFile --shard --coverageDirectory "

@@ -90,6 +90,26 @@ static size_t title_value_width(const Layers *layers) {
     return width.number >= 1 && width.number < UNLIMITED ? (size_t)width.number : UNLIMITED;
 }
 
+static bool checks_types(const Layers *layers) {
+    ConfigReader *reader = layers->reader;
+    return value_truth(config_get(reader, scalar(layers, "typecheck"), "enabled")) == TRUTH_YES ||
+           str_is(config_last_option(reader, "--typecheck"), "true") ||
+           str_is(config_last_option(reader, "--typecheck.enabled"), "true");
+}
+
+static void add_type_tests(const Layers *layers, const FileSet *runtime_tests, Str folder) {
+    static const char *const type_tests[] = {"**/*.{test,spec}-d.?(c|m)[jt]s?(x)", NULL};
+    ConfigReader *reader = layers->reader;
+    if (!checks_types(layers)) return;
+    FileSet *set = config_new_set(reader);
+    *set = (FileSet){.name = runtime_tests->name, .filters = runtime_tests->filters};
+    Value typecheck = scalar(layers, "typecheck");
+    patterns_include(reader, set, config_strings(reader, typecheck, "include", type_tests), folder);
+    Setting exclude = config_strings(reader, typecheck, "exclude", default_exclude);
+    for (size_t i = 0; i < exclude.values.count; i++)
+        patterns_exclude(reader, set, exclude.values.items[i], exclude.origin, folder);
+}
+
 static void add_project(const Layers *layers, Str root) {
     ConfigReader *reader = layers->reader;
     Str name = name_of(reader, layers->own);
@@ -105,6 +125,7 @@ static void add_project(const Layers *layers, Str root) {
     folder = folder.len ? path_resolve(reader->scratch, reader->cwd, folder) : root;
     add_patterns(layers, set, merged_list(layers, "include", default_include), folder);
     patterns_filter(reader, set);
+    add_type_tests(layers, set, folder);
 
     Setting sources = merged_list(layers, "includeSource", NULL);
     if (!sources.values.count) return;

@@ -24,6 +24,9 @@ static void defaults_follow_the_version(void **state) {
 }
 
 static void reads_the_options(void **state) {
+    check(state, 5, "export default {}", "a.test.ts", "a.test-d.ts");
+    check(state, 5, "export default { test: { typecheck: { enabled: true, exclude: ['old'] } } }",
+          "a.test.ts a.test-d.ts", "old/a.test-d.ts");
     check(state, 5,
           "export default { test: { include: ['./src/**/*.ts', '!**/*.d.ts'], exclude: ['src/old'] "
           "} }",
