@@ -46,11 +46,13 @@ describe('jtr serve for a plain editor', sideBySide, () => {
       assert.equal(diagnostic.range.start.line, 5);
       assert.match(diagnostic.message, /Expected: 42\s+Actual: 41/);
       assert.match(JSON.stringify(server.said('window/logMessage')), /summing/);
-      const progress = server.said('$/progress').map(({ value }) => value);
-      assert.ok(
-        progress.some(({ title, cancellable }) => title === 'Running tests' && cancellable),
+      const progress = () => server.said('$/progress').map(({ value }) => value);
+      await server.until(() =>
+        progress().some(({ kind, message }) => kind === 'end' && message === '1 failed'),
       );
-      assert.ok(progress.some(({ kind, message }) => kind === 'end' && message === '1 failed'));
+      assert.ok(
+        progress().some(({ title, cancellable }) => title === 'Running tests' && cancellable),
+      );
     });
   }
 
@@ -87,6 +89,37 @@ describe('jtr serve for a plain editor', sideBySide, () => {
     assert.match(await server.execute({ command: 'jtr.runFailed' }), /^1 passed/);
     assert.equal(start(), undefined);
     assert.match(await server.execute({ command: 'jtr.runLast' }), /Nothing to run again/);
+  });
+
+  test('a diagnostic goes with the last test of its file, and with its folder', async () => {
+    const failing = (title) => testFile(`test('${title}', () => assert.ok(0));`);
+    await using project = await createNodeProject({
+      'x/a.js': failing('a'),
+      'x/b.test.js': failing('old'),
+      'package.json': { scripts: { test: 'node --test x/*.js' } },
+    });
+    await using server = await startServer(project, { options: { watcher: 'client' } });
+    const counts = () =>
+      ['x/a.js', 'x/b.test.js']
+        .map((path) => server.diagnostics.get(server.uri(path))?.length)
+        .join();
+    await server.request('jtr/tree');
+    await server.run({});
+    assert.equal(counts(), '1,1');
+    await server.open('x/a.js', '');
+    await server.until(() => counts() === '0,1');
+    await server.changeFolders({ removed: ['.'] });
+    await server.until(() => counts() === '0,0');
+  });
+
+  test('the last run is repeated by its tests, not by their lines', async () => {
+    const tests = ["test('a', () => {});", "test('b', () => assert.ok(0));"];
+    await using project = await createNodeProject({ 'a.test.js': testFile(...tests) });
+    await using server = await startServer(project);
+    await server.run({ include: [{ uri: server.uri('a.test.js'), line: 1 }] });
+    project.write({ 'a.test.js': testFile(...tests.reverse()) });
+    await server.open('a.test.js');
+    assert.match(await server.execute({ command: 'jtr.runLast' }), /^1 passed/);
   });
 
   test('a failure in a helper, and a file that cannot load, are marked once', async () => {
@@ -218,6 +251,8 @@ describe('jtr serve for a plain editor', sideBySide, () => {
     const result = server.eventsOf('jtr:1').find(({ event }) => event === 'result');
     assert.deepEqual([result.uri, result.failures[0].uri], [uri, uri]);
     assert.deepEqual([...server.diagnostics.keys()], [uri]);
+    const { events } = await server.run({ include: [{ uri: server.uri('link') }] });
+    assert.equal(events.find(({ event }) => event === 'result').uri, uri);
   });
 
   test('a file outside every workspace folder still runs', async () => {

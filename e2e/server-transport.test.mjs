@@ -44,6 +44,7 @@ describe("jtr serve's transport", sideBySide, () => {
       [frame(' '.repeat((64 << 20) + 1)), 'null -32600'],
       [message('é', 'jtr/nothing'), 'é -32601'],
       [message(undefined, '$/nothing')],
+      [message('window/workDoneProgress/create 1')],
       [
         message(undefined, 'textDocument/didChange', {
           textDocument: { uri },

@@ -57,6 +57,40 @@ describe("jtr serve's tree", sideBySide, () => {
     });
   }
 
+  test('an answer has all the changes that the client told of before asking', async () => {
+    await using project = await createNodeProject({
+      'a.test.js': testFile("test(require('./names').first);"),
+      'old/index.js': "exports.first = 'old';",
+      'new/index.js': "exports.first = 'new';",
+    });
+    symlinkSync('old', project.path('names'));
+    await using server = await startServer(project, { options: { watcher: 'client' } });
+    const namesAfter = async (...paths) => {
+      const changes = paths.map((path) => ({ uri: server.uri(path), type: 1 }));
+      server.notify('workspace/didChangeWatchedFiles', { changes });
+      return (await server.request('workspace/symbol', { query: '' })).map(({ name }) => name);
+    };
+    assert.deepEqual(await namesAfter(), ['old']);
+    project.write({ 'b.test.js': named('b') });
+    assert.deepEqual(await namesAfter('b.test.js'), ['old', 'b']);
+    rmSync(project.path('names'));
+    symlinkSync('new', project.path('names'));
+    assert.deepEqual(await namesAfter('names'), ['new', 'b']);
+  });
+
+  test('a module that was never saved gives titles while it is open', async () => {
+    await using project = await createNodeProject({
+      'a.test.js': testFile("test(require('./names').first);"),
+    });
+    await using server = await startServer(project);
+    const first = async () =>
+      (await server.request('jtr/file', { uri: server.uri('a.test.js') })).tests[0];
+    await server.open('a.test.js');
+    assert.equal((await first()).dynamic, true);
+    await server.open('names.js', "exports.first = 'typed';");
+    assert.equal((await first()).title, 'typed');
+  });
+
   test('a module that titles come from updates only its dependents, saved or not', async () => {
     await using project = await createNodeProject({
       'app/a.test.js': testFile("test(require('../shared/names').first);"),
@@ -123,12 +157,25 @@ describe("jtr serve's tree", sideBySide, () => {
       server.uri('one/inner'),
     );
     assert.deepEqual((await server.run({})).verdicts, ['passed a', 'passed b']);
-    const folder = (name) => ({ name, uri: server.uri(name) });
-    const event = { added: [folder('link')], removed: [folder('one')] };
-    await server.notify('workspace/didChangeWorkspaceFolders', { event });
+    await server.changeFolders({ added: ['link'], removed: ['one'] });
     await server.untilListing({ 'one/inner/b.test.js': ['b'], 'link/c.test.js': ['c'] });
-    const { events } = await server.run({ pattern: '^c$', exclude: [folder('one/inner')] });
-    assert.equal(events.find(({ event }) => event === 'result').uri, server.uri('link/c.test.js'));
+    const { events } = await server.run({
+      pattern: '^c$',
+      exclude: [{ uri: server.uri('one/inner') }],
+    });
+    const { id, uri } = events.find(({ event }) => event === 'result');
+    assert.equal(uri, server.uri('link/c.test.js'));
+
+    project.write({ 'two/c.test.js': named('d') });
+    const { end } = await server.run({
+      include: [{ uri, ids: [id] }, { uri: server.uri('one/inner') }],
+    });
+    assert.deepEqual([end.passed, end.errors], [1, 1], 'a test that is gone is never passed over');
+
+    await server.changeFolders({ added: ['two'] });
+    rmSync(project.path('link'));
+    await server.changeFolders({ removed: ['link', 'one/inner'] });
+    await server.untilListing({ 'two/c.test.js': ['d'] });
   });
 
   test('a big workspace comes in pieces, and an open file does not wait for it', async () => {
@@ -137,14 +184,20 @@ describe("jtr serve's tree", sideBySide, () => {
     await using project = await createNodeProject(
       Object.fromEntries(paths.map((path) => [path, many])),
     );
-    await using server = await startServer(project);
-    const cancellation = new CancellationTokenSource();
-    const symbols = server.request('workspace/symbol', { query: '' }, cancellation.token);
-    cancellation.cancel();
-    const refused = assert.rejects(symbols, { code: -32800 });
-    const whole = server.request('jtr/tree');
-    server.open(paths.at(-1));
-    assert.equal((await server.lenses(paths.at(-1))).length, 2);
+    await using server = await startServer(project, { folders: [] });
+    const { refused, whole, lenses } = await server.together(() => {
+      server.changeFolders({ added: ['.'] });
+      const cancellation = new CancellationTokenSource();
+      const symbols = server.request('workspace/symbol', { query: '' }, cancellation.token);
+      cancellation.cancel();
+      server.open(paths.at(-1));
+      return {
+        refused: assert.rejects(symbols, { code: -32800 }),
+        whole: server.request('jtr/tree'),
+        lenses: server.lenses(paths.at(-1)),
+      };
+    });
+    assert.equal((await lenses).length, 2);
     assert.ok(server.tree.size < paths.length);
     await refused;
     assert.deepEqual(await whole, { files: paths.length });
@@ -152,6 +205,7 @@ describe("jtr serve's tree", sideBySide, () => {
     assert.ok(
       server.said('jtr/treeChanged').every((piece) => JSON.stringify(piece).length < 200_000),
     );
+    await server.until(() => server.said('$/progress').length > 1);
     assert.deepEqual(
       server.said('$/progress').map(({ value }) => value.kind),
       ['begin', 'end'],

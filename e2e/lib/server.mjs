@@ -8,6 +8,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
+import { Writable } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import {
@@ -64,6 +65,7 @@ class Server {
   diagnostics = new Map();
   /** The client's answers to the server's requests, by method. */
   answers = {};
+  answerOthers = () => null;
   stderr = '';
   #changes = new EventEmitter();
   #runs = 0;
@@ -78,12 +80,20 @@ class Server {
     const reader = new StreamMessageReader(this.child.stdout);
     // Its timer for a message that was cut short would keep the test's process alive.
     reader.partialMessageTimeout = 0;
-    this.connection = createMessageConnection(reader, new StreamMessageWriter(this.child.stdin));
+    // A write counts as done at once, or `together` would wait for ever.
+    const input = new Writable({
+      write: (bytes, _, done) => {
+        this.child.stdin.write(bytes);
+        done();
+      },
+    });
+    this.child.stdin.on('error', () => {});
+    this.connection = createMessageConnection(reader, new StreamMessageWriter(input));
     this.connection.onNotification((method, params) => this.#take(method, params));
     this.connection.onUnhandledProgress((params) => this.#take('$/progress', params));
     this.connection.onRequest((method, params) => {
       this.#take(method, params);
-      return this.answers[method] ?? null;
+      return this.answers[method] ?? this.answerOthers();
     });
     this.connection.listen();
     this.exited.then(() => this.connection.dispose());
@@ -106,6 +116,21 @@ class Server {
   notify = (...args) => this.connection.sendNotification(...args);
   said = (method) => this.messages.filter((one) => one.method === method).map((one) => one.params);
   shown = () => this.said('window/showMessage').map(({ message }) => message);
+
+  /** Has all that `send` sends arrive at once, so that the server does nothing in between. */
+  async together(send) {
+    this.child.stdin.cork();
+    const sent = send();
+    await this.notify('$/written');
+    this.child.stdin.uncork();
+    return sent;
+  }
+
+  changeFolders({ added = [], removed = [] }) {
+    const folder = (name) => ({ name, uri: this.uri(name) });
+    const event = { added: added.map(folder), removed: removed.map(folder) };
+    return this.notify('workspace/didChangeWorkspaceFolders', { event });
+  }
 
   /** Resolves to the first truthy value of `check`, which is tried after each message. */
   async until(check) {
@@ -199,21 +224,25 @@ class Server {
   }
 }
 
-/** Starts and initializes a server. `folders` are paths in the project. */
+/** Starts and initializes a server. `folders` are paths in the project; `params` override. */
 export async function startServer(project, settings = {}) {
   const {
     folders = ['.'],
     capabilities = MODERN_CLIENT,
     options,
     processId = process.pid,
+    params,
+    answer,
   } = settings;
   const server = new Server(project);
+  if (answer) server.answerOthers = answer;
   const { capabilities: offered } = await server.request('initialize', {
     processId,
     rootUri: null,
     workspaceFolders: folders.map((name) => ({ name, uri: server.uri(name) })),
     capabilities,
     initializationOptions: options,
+    ...params,
   });
   server.capabilities = offered;
   await server.notify('initialized', {});

@@ -418,7 +418,20 @@ void live_index_refresh(LiveIndex *index) {
     scan_soon(index);
 }
 
+void live_index_start_watching(LiveIndex *index) {
+    if (index->watch) return;
+    index->watch = folder_watch_new(index->options.loop, on_disk_change, index);
+    live_index_refresh(index);
+}
+
+void live_index_hurry(LiveIndex *index) {
+    take_changes(index);
+    index->scan_is_asked_for |= index->wants_scan;
+    wake_in(index, 0);
+}
+
 void live_index_set_open(LiveIndex *index, Str path, bool is_open) {
+    drop_sources(index); // they remember which files exist, and a buffer may be all that there is
     if (!path_is_source(path)) return;
     Entry *entry = table_add(&index->entries, path, sizeof(Entry));
     entry->is_open = is_open;

@@ -225,6 +225,16 @@ void diagnostics_drop_older(Server *server, Arena *scratch, const RunFile *file)
     touch(server, marked);
 }
 
+void diagnostics_drop_homeless(Server *server, Arena *scratch) {
+    RecordList files = table_records(scratch, &server->marked_files);
+    for (size_t i = 0; i < files.count; i++) {
+        Str path = table_key(files.items[i]);
+        if (!folders_around(server, path) && !documents_find(server, path))
+            remove_marks_before(files.items[i], scratch, SIZE_MAX);
+        touch(server, files.items[i]);
+    }
+}
+
 typedef Array(Finding) FindingList;
 
 static int compare_findings(const void *a, const void *b) {
@@ -238,13 +248,15 @@ static int compare_findings(const void *a, const void *b) {
 static FindingList visible_findings(const Server *server, Arena *out, const MarkedFile *file) {
     FindingList findings = {0};
     if (!server->settings.has_diagnostics) return findings;
-    const TestFile *tests = folders_tests(server, table_key(file));
+    // Read now, because the tree can be behind the run.
+    const ServerFolder *home = folders_known_home(server, table_key(file));
+    const TestFile *tests = home ? live_index_read(home->index, table_key(file)) : NULL;
     Catalog catalog = catalog_new(out, (TestFileList){&tests, tests ? 1 : 0, 1});
     RecordList marks = table_records(out, &file->marks);
     for (size_t i = 0; i < marks.count; i++) {
         const Mark *mark = marks.items[i];
-        if (tests && mark->listed_id.len > 0 &&
-            !catalog_node(&catalog, tests->path, mark->listed_id))
+        if (home && mark->listed_id.len > 0 &&
+            !catalog_node(&catalog, table_key(file), mark->listed_id))
             continue;
         for (size_t j = 0; j < mark->findings.count; j++)
             array_push(out, &findings, mark->findings.items[j]);
@@ -281,9 +293,9 @@ static Str params_for(const Server *server, Arena *out, Str uri, Str text, Findi
 
 static void publish(Server *server, Arena *scratch, MarkedFile *file) {
     static const char method[] = "textDocument/publishDiagnostics";
-    file->is_touched = false;
     follow_text(server, scratch, file);
     FindingList findings = visible_findings(server, scratch, file);
+    file->is_touched = false; // only now, as reading the file touches it
     const OpenDocument *document = documents_find(server, table_key(file));
     Str uri = findings.count == 0 ? S("") : document ? document->uri : file->run_uri;
     if (file->published_uri.len > 0 && !str_eq(uri, file->published_uri))

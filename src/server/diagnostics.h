@@ -17,6 +17,8 @@ void diagnostics_take_event(Server *server, Arena *scratch, const RunFile *file,
                             bool is_listed);
 // The whole file has run, so what earlier runs left is about tests that it no longer has.
 void diagnostics_drop_older(Server *server, Arena *scratch, const RunFile *file);
+// For files that are neither open nor in a workspace folder.
+void diagnostics_drop_homeless(Server *server, Arena *scratch);
 
 // The file's text, tree or URI may have changed.
 void diagnostics_touch(Server *server, Str path);

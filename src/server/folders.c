@@ -10,14 +10,17 @@
 
 enum { MOST_REMEMBERED_WARNINGS = 1000 };
 
-Str real_path_of_uri(Arena *out, Str uri) {
-    Str path = uri_to_path(out, uri);
+static Str real_path_of(Arena *out, Str path) {
     for (Str known = path; known.len > 0; known = path_parent(known)) {
         Str real = host_system.real_path(&host_system, out, known);
         if (real.len > 0) return path_resolve(out, real, path_relative(out, known, path));
         if (path_is_root(known)) break;
     }
     return path;
+}
+
+Str real_path_of_uri(Arena *out, Str uri) {
+    return real_path_of(out, uri_to_path(out, uri));
 }
 
 static void on_file(void *context, Str path, bool is_edit) {
@@ -75,6 +78,17 @@ static void on_watches_exhausted(void *context) {
               "Raise the system's limit on watches, or exclude big folders in jtr.json."));
 }
 
+void folders_take_refusal_to_watch(Server *server, Arena *scratch) {
+    server->client.can_watch = false;
+    if (!server->client.is_watcher) {
+        on_watches_exhausted(server);
+        return;
+    }
+    server->client.is_watcher = false;
+    ServerFolderList folders = folders_list(server, scratch, true);
+    for (size_t i = 0; i < folders.count; i++) live_index_start_watching(folders.items[i]->index);
+}
+
 static ServerFolder *open_folder(Server *server, Str path, Str uri) {
     ServerFolder *folder = table_add(&server->folders, path, sizeof(ServerFolder));
     folder->path = table_key(folder);
@@ -118,10 +132,29 @@ ServerFolderList folders_list(const Server *server, Arena *out, bool with_loose)
 
 void folders_add(Server *server, Arena *scratch, Str uri) {
     Str path = real_path_of_uri(scratch, uri);
-    ServerFolder *known = table_get(&server->folders, path);
-    if (path.len == 0 || (known && known->uri.len > 0)) return;
-    if (known) close_folder(server, scratch, known);
-    (void)open_folder(server, path, uri);
+    if (path.len == 0) return;
+    ServerFolder *folder = table_get(&server->folders, path);
+    bool is_new = !folder || folder->uri.len == 0;
+    if (is_new && folder) close_folder(server, scratch, folder);
+    if (is_new) folder = open_folder(server, path, uri);
+    array_push(&folder->arena, &folder->uris, str_copy(&folder->arena, uri));
+}
+
+// By its name, since a link in it may be gone or lead elsewhere by now.
+static void remove_folder(Server *server, Arena *scratch, Str uri) {
+    Str name = uri_to_path(scratch, uri);
+    ServerFolderList folders = folders_list(server, scratch, false);
+    for (size_t i = 0; i < folders.count; i++) {
+        StrList uris = folders.items[i]->uris;
+        StrList kept = {0};
+        for (size_t j = 0; j < uris.count; j++) {
+            if (!str_eq(uri_to_path(scratch, uris.items[j]), name))
+                array_push(scratch, &kept, str_copy(scratch, uris.items[j]));
+        }
+        if (kept.count == uris.count) continue;
+        close_folder(server, scratch, folders.items[i]);
+        for (size_t j = 0; j < kept.count; j++) folders_add(server, scratch, kept.items[j]);
+    }
 }
 
 void folders_configure(Server *server, Arena *scratch) {
@@ -154,13 +187,13 @@ ServerFolder *folders_around(const Server *server, Str path) {
     }
 }
 
-static ServerFolder *known_home(const Server *server, Str path) {
+ServerFolder *folders_known_home(const Server *server, Str path) {
     ServerFolder *folder = folders_around(server, path);
     return folder ? folder : table_get(&server->folders, path_parent(path));
 }
 
 ServerFolder *folders_home(Server *server, Arena *scratch, Str path) {
-    ServerFolder *folder = known_home(server, path);
+    ServerFolder *folder = folders_known_home(server, path);
     if (folder) return folder;
     folder = open_folder(server, path_parent(path), S(""));
     folders_configure(server, scratch);
@@ -174,13 +207,14 @@ void folders_drop_unused(Server *server, Arena *scratch) {
         ServerFolder *folder = folders.items[i];
         bool is_used = folder->uri.len > 0;
         for (size_t j = 0; !is_used && j < documents.count; j++)
-            is_used = known_home(server, ((OpenDocument *)documents.items[j])->path) == folder;
+            is_used =
+                folders_known_home(server, ((OpenDocument *)documents.items[j])->path) == folder;
         if (!is_used) close_folder(server, scratch, folder);
     }
 }
 
 const TestFile *folders_tests(const Server *server, Str path) {
-    const ServerFolder *folder = known_home(server, path);
+    const ServerFolder *folder = folders_known_home(server, path);
     return folder ? live_index_get(folder->index, path) : NULL;
 }
 
@@ -210,8 +244,14 @@ void folders_edited(Server *server, Arena *scratch, Str path) {
 }
 
 void folders_changed(Server *server, Arena *scratch, Str uri) {
-    Str path = real_path_of_uri(scratch, uri);
-    if (path.len > 0) tell_all(server, scratch, live_index_changed, path);
+    Str name = uri_to_path(scratch, uri);
+    if (name.len == 0) return;
+    Str path = real_path_of(scratch, name);
+    tell_all(server, scratch, live_index_changed, path);
+    if (path_is_root(name)) return;
+    // If it is a link, that may be what has changed.
+    Str link = path_child(scratch, real_path_of(scratch, path_parent(name)), path_name(name));
+    if (!str_eq(link, path)) tell_all(server, scratch, live_index_changed, link);
 }
 
 void handle_did_change_watched_files(Request *request) {
@@ -239,15 +279,13 @@ void handle_did_change_workspace_folders(Request *request) {
     const Json *removed = param_optional(request, event, "removed", JSON_ARRAY);
     if (request->code) return;
     set_documents_open(server, scratch, false);
-    for (size_t i = 0; removed && i < removed->count; i++) {
-        Str path = real_path_of_uri(scratch, param_string(request, &removed->items[i], "uri"));
-        ServerFolder *folder = table_get(&server->folders, path);
-        if (folder) close_folder(server, scratch, folder);
-    }
+    for (size_t i = 0; removed && i < removed->count; i++)
+        remove_folder(server, scratch, param_string(request, &removed->items[i], "uri"));
     for (size_t i = 0; added && i < added->count; i++)
         folders_add(server, scratch, param_string(request, &added->items[i], "uri"));
     folders_configure(server, scratch);
     set_documents_open(server, scratch, true);
+    if (removed && removed->count > 0) diagnostics_drop_homeless(server, scratch);
     server->lenses_are_stale = true;
     tree_show_scan(server);
     server_flush_soon(server);

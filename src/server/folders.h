@@ -9,6 +9,7 @@ typedef struct {
     Str path; // real
     // Empty for a loose folder, which only stands in for files outside all workspace folders.
     Str uri;
+    StrList uris; // that and any later ones under which the client has added it
     LiveIndex *index;
 } ServerFolder;
 
@@ -29,7 +30,9 @@ void folders_drop_unused(Server *server, Arena *scratch);
 ServerFolderList folders_list(const Server *server, Arena *out, bool with_loose);
 // The innermost workspace folder around a real path, or NULL.
 ServerFolder *folders_around(const Server *server, Str path);
-// That, or else the file's loose folder, which is made if need be.
+// That, or else the file's loose folder, or NULL.
+ServerFolder *folders_known_home(const Server *server, Str path);
+// The same, but a loose folder is made if need be.
 ServerFolder *folders_home(Server *server, Arena *scratch, Str path);
 // A file of the tree as it was last read; NULL if it is not in the tree.
 const TestFile *folders_tests(const Server *server, Str path);
@@ -40,6 +43,7 @@ bool folders_are_settled(const Server *server, Arena *scratch);
 void folders_edited(Server *server, Arena *scratch, Str path);
 void folders_changed(Server *server, Arena *scratch, Str uri);
 void folders_ask_client_to_watch(Server *server);
+void folders_take_refusal_to_watch(Server *server, Arena *scratch);
 
 void handle_did_change_watched_files(Request *request);
 void handle_did_change_workspace_folders(Request *request);

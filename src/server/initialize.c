@@ -1,8 +1,10 @@
 #include "server/initialize.h"
 
+#include "base/path.h"
 #include "server/commands.h"
 #include "server/folders.h"
 #include "server/tree.h"
+#include "server/uri.h"
 
 enum { PROTOCOL_VERSION = 1, SYNC_INCREMENTAL = 2 };
 
@@ -22,16 +24,17 @@ static uv_pid_t process_to_follow(const Json *id) {
 }
 
 static Client read_client(Request *request, const Json *options) {
-    const Json *can = param_required(request, request->params, "capabilities", JSON_OBJECT);
+    const Json *can = param_optional(request, request->params, "capabilities", JSON_OBJECT);
+    bool can_watch =
+        json_is_true(json_at(can, "workspace.didChangeWatchedFiles.dynamicRegistration"));
     const Json *trusted = param_optional(request, options, "trusted", JSON_BOOLEAN);
     return (Client){
         .encoding = choose_encoding(json_at(can, "general.positionEncodings")),
         .is_trusted = !trusted || trusted->boolean,
         .has_own_commands = json_is_true(json_get(options, "clientCommands")),
         .wants_run_events = json_is_true(json_get(options, "runEvents")),
-        .is_watcher = str_is(json_string(json_get(options, "watcher")), "client"),
-        .can_watch =
-            json_is_true(json_at(can, "workspace.didChangeWatchedFiles.dynamicRegistration")),
+        .is_watcher = can_watch && str_is(json_string(json_get(options, "watcher")), "client"),
+        .can_watch = can_watch,
         .shows_progress = json_is_true(json_at(can, "window.workDoneProgress")),
         .refreshes_lenses = json_is_true(json_at(can, "workspace.codeLens.refreshSupport")),
         .has_action_literals =
@@ -71,19 +74,26 @@ static void write_capabilities(JsonWriter *json, const Client *client) {
     json_close_object(json);
 }
 
+// Empty if the client names none.
+static Str root_uri(Request *request) {
+    Str uri = json_string(param_optional(request, request->params, "rootUri", JSON_STRING));
+    Str path = json_string(param_optional(request, request->params, "rootPath", JSON_STRING));
+    if (uri.len > 0 || !path_is_absolute(path)) return uri;
+    return uri_from_path(request->arena, path_normalize(request->arena, path));
+}
+
 void handle_initialize(Request *request) {
     Server *server = request->server;
     const Json *options = json_get(request->params, "initializationOptions");
     Client client = read_client(request, options);
     const Json *folders = param_optional(request, request->params, "workspaceFolders", JSON_ARRAY);
-    const Json *root = param_optional(request, request->params, "rootUri", JSON_STRING);
+    Str root = root_uri(request);
     if (request->code) return;
     server->client = client;
     server->phase = PHASE_SERVING;
     for (size_t i = 0; folders && i < folders->count; i++)
         folders_add(server, request->arena, json_string(json_get(&folders->items[i], "uri")));
-    if (root && (!folders || folders->count == 0))
-        folders_add(server, request->arena, root->string);
+    if (!folders || folders->count == 0) folders_add(server, request->arena, root);
     settings_apply(server, request->arena, options);
 
     JsonWriter *json = request->result;

@@ -118,10 +118,17 @@ static void take_notification(Request *request, Str name) {
 }
 
 static void take_response(Request *request, const Json *message) {
+    Server *server = request->server;
+    if (server->phase != PHASE_SERVING) return;
     const Json *result = json_get(message, "result");
-    if (request->server->phase == PHASE_SERVING && result && result->kind == JSON_ARRAY &&
-        result->count == 1 && str_starts_with(request->id, S("\"workspace/configuration ")))
-        settings_apply(request->server, request->arena, &result->items[0]);
+    const Json *error = json_get(message, "error");
+    bool is_refused = error && error->kind != JSON_NULL;
+    progress_take_response(server, request->id, !is_refused);
+    if (is_refused && str_starts_with(request->id, S("\"client/registerCapability ")))
+        folders_take_refusal_to_watch(server, request->arena);
+    if (str_starts_with(request->id, S("\"workspace/configuration ")) && result &&
+        result->kind == JSON_ARRAY && result->count == 1 && result->items[0].kind == JSON_OBJECT)
+        settings_apply(server, request->arena, &result->items[0]);
 }
 
 void methods_dispatch(Server *server, Arena *scratch, Str body) {
@@ -140,7 +147,10 @@ void methods_dispatch(Server *server, Arena *scratch, Str body) {
                        .id = has_id ? json_to_text(scratch, id) : S(""),
                        .params = json_get(message, "params"),
                        .result = &(JsonWriter){.out = &result}};
-    if (!method && id && (json_get(message, "result") || json_get(message, "error"))) {
+    // Some clients leave out a null result. The ids of the server's questions hold a slash.
+    if (!method && id &&
+        (json_get(message, "result") || json_get(message, "error") ||
+         str_contains(request.id, S("/")))) {
         take_response(&request, message);
     } else if (!method || method->kind != JSON_STRING || (id && !has_id) ||
                !str_is(json_string(json_get(message, "jsonrpc")), "2.0")) {

@@ -22,6 +22,37 @@ static StrList ids_at_line(Request *request, const Json *target, Str uri) {
     return ids;
 }
 
+static void write_with_ids(JsonWriter *json, Request *request, const Json *target) {
+    Str uri = param_string(request, target, "uri");
+    bool has_line = param_optional(request, target, "line", JSON_NUMBER) != NULL;
+    StrList ids = has_line ? ids_at_line(request, target, uri) : (StrList){0};
+    if (ids.count == 0) {
+        json_write_raw(json, NULL, json_to_text(request->arena, target));
+        return;
+    }
+    json_open_object(json, NULL);
+    json_write_string(json, "uri", uri);
+    json_write_strings(json, "ids", ids);
+    json_close_object(json);
+}
+
+Str selection_with_ids(Request *request, const Json *selection) {
+    JsonWriter *json = object_begin(request->arena);
+    for (size_t i = 0; i < selection->count; i++) {
+        const Json *member = &selection->items[i];
+        const char *key = str_to_c(request->arena, member->key);
+        if (member->kind != JSON_ARRAY ||
+            !(str_is(member->key, "include") || str_is(member->key, "exclude"))) {
+            json_write_raw(json, key, json_to_text(request->arena, member));
+            continue;
+        }
+        json_open_array(json, key);
+        for (size_t j = 0; j < member->count; j++) write_with_ids(json, request, &member->items[j]);
+        json_close_array(json);
+    }
+    return object_end(json);
+}
+
 // Adds the picks of one target, and returns the reason if it has none.
 static Error read_target(Planning *planning, Request *request, const Json *target,
                          PickList *picks) {
@@ -188,6 +219,13 @@ static ErrorList plan_part(Planning *planning, PlanPart *part) {
     return search->errors;
 }
 
+static bool names_tests(const PlanPart *part) {
+    for (size_t i = 0; i < part->picks.count; i++) {
+        if (part->picks.items[i].id.len > 0) return true;
+    }
+    return false;
+}
+
 static void plan_parts(Work *work) {
     Planning *planning = (Planning *)work;
     Arena *arena = &planning->arena;
@@ -198,8 +236,10 @@ static void plan_parts(Work *work) {
         ErrorList errors = plan_part(planning, part);
         has_files |= part->selection.files.count > 0;
         // A folder without tests, or without failures, matters only if all are like that.
+        bool may_be_empty =
+            part->selection.files.count == 0 && (planning->picks_failed || !names_tests(part));
         for (size_t j = 0; j < errors.count; j++) {
-            if (errors.items[j].code != ERROR_ABSENT || part->selection.files.count > 0)
+            if (errors.items[j].code != ERROR_ABSENT || !may_be_empty)
                 array_push(arena, &planning->errors, errors.items[j]);
             else
                 emptiness = errors.items[j];

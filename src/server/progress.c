@@ -4,6 +4,15 @@
 
 #include <stdio.h>
 
+enum { MOST_UNANSWERED = 64 };
+
+// A client that accepts a token late still gets its end, or it would show the work for ever.
+struct HeldProgress {
+    Arena arena;
+    Progress *progress; // NULL once it has ended
+    StrList notifications;
+};
+
 static JsonWriter *begin_value(Arena *scratch, const Progress *progress, Str kind, Str message) {
     JsonWriter *json = object_begin(scratch);
     json_write_raw(json, "token", str_from(progress->token));
@@ -13,9 +22,14 @@ static JsonWriter *begin_value(Arena *scratch, const Progress *progress, Str kin
     return json;
 }
 
-static void send_value(Server *server, JsonWriter *json) {
+static void send_value(Server *server, const Progress *progress, JsonWriter *json) {
     json_close_object(json);
-    rpc_notify(server, "$/progress", object_end(json));
+    Str params = object_end(json);
+    HeldProgress *held = progress->held;
+    if (held)
+        array_push(&held->arena, &held->notifications, str_copy(&held->arena, params));
+    else
+        rpc_notify(server, "$/progress", params);
 }
 
 static void choose_token(Server *server, Arena *scratch, Progress *progress,
@@ -24,11 +38,14 @@ static void choose_token(Server *server, Arena *scratch, Progress *progress,
         (options.token->kind == JSON_STRING || options.token->kind == JSON_NUMBER)) {
         Str token = json_to_text(scratch, options.token);
         if (token.len < sizeof(progress->token)) memcpy(progress->token, token.ptr, token.len + 1);
-    } else if (options.is_unasked && server->client.shows_progress) {
+    } else if (options.is_unasked && server->client.shows_progress &&
+               table_count(&server->held_progress) < MOST_UNANSWERED) {
         (void)snprintf(progress->token, sizeof(progress->token), "\"jtr:%zu\"",
                        ++server->progress_tokens);
-        rpc_ask(server, "window/workDoneProgress/create",
-                str_format(scratch, "{\"token\":%s}", progress->token));
+        QuestionId id = rpc_ask(server, "window/workDoneProgress/create",
+                                str_format(scratch, "{\"token\":%s}", progress->token));
+        progress->held = table_add(&server->held_progress, str_from(id.text), sizeof(HeldProgress));
+        progress->held->progress = progress;
     }
 }
 
@@ -40,24 +57,46 @@ void progress_begin(Server *server, Progress *progress, ProgressOptions options)
         json_write_string(json, "title", str_from(options.title));
         json_write_boolean(json, "cancellable", options.is_cancellable);
         if (options.is_cancellable) json_write_number(json, "percentage", 0);
-        send_value(server, json);
+        send_value(server, progress, json);
     }
     arena_free(&scratch);
 }
 
 void progress_report(Server *server, const Progress *progress, Str message, double percentage) {
-    if (!progress->token[0]) return;
+    if (!progress->token[0] || progress->held) return;
     Arena scratch = {0};
     JsonWriter *json = begin_value(&scratch, progress, S("report"), message);
     if (percentage >= 0) json_write_number(json, "percentage", (int)percentage);
-    send_value(server, json);
+    send_value(server, progress, json);
     arena_free(&scratch);
 }
 
 void progress_end(Server *server, Progress *progress, Str message) {
     if (!progress->token[0]) return;
     Arena scratch = {0};
-    send_value(server, begin_value(&scratch, progress, S("end"), message));
-    progress->token[0] = '\0';
+    send_value(server, progress, begin_value(&scratch, progress, S("end"), message));
+    if (progress->held) progress->held->progress = NULL;
+    *progress = (Progress){0};
+    arena_free(&scratch);
+}
+
+void progress_take_response(Server *server, Str id, bool is_accepted) {
+    HeldProgress *held = table_get(&server->held_progress, id);
+    if (!held) return;
+    for (size_t i = 0; is_accepted && i < held->notifications.count; i++)
+        rpc_notify(server, "$/progress", held->notifications.items[i]);
+    if (held->progress) {
+        held->progress->held = NULL;
+        if (!is_accepted) held->progress->token[0] = '\0';
+    }
+    arena_free(&held->arena);
+    table_remove(&server->held_progress, held);
+}
+
+void progress_free(Server *server) {
+    Arena scratch = {0};
+    RecordList all = table_records(&scratch, &server->held_progress);
+    for (size_t i = 0; i < all.count; i++) arena_free(&((HeldProgress *)all.items[i])->arena);
+    table_free(&server->held_progress);
     arena_free(&scratch);
 }

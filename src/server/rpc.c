@@ -31,6 +31,8 @@ const Json *param_optional(Request *request, const Json *object, const char *nam
     const Json *value = json_get(object, name);
     if (!value || value->kind == JSON_NULL) return NULL;
     if (value->kind == kind) return value;
+    // Lua cannot tell an empty object from an empty array.
+    if (kind == JSON_OBJECT && value->kind == JSON_ARRAY && value->count == 0) return value;
     expect(request, name, KIND_NAMES[kind]);
     return NULL;
 }
@@ -167,10 +169,11 @@ void rpc_notify(Server *server, const char *method, Str params) {
     send_message(server, (Envelope){S(""), method, "params", params});
 }
 
-void rpc_ask(Server *server, const char *method, Str params) {
-    char id[128];
-    (void)snprintf(id, sizeof(id), "\"%s %zu\"", method, ++server->questions);
-    send_message(server, (Envelope){str_from(id), method, "params", params});
+QuestionId rpc_ask(Server *server, const char *method, Str params) {
+    QuestionId id;
+    (void)snprintf(id.text, sizeof(id.text), "\"%s %zu\"", method, ++server->questions);
+    send_message(server, (Envelope){str_from(id.text), method, "params", params});
+    return id;
 }
 
 static void send_text(Server *server, const char *method, MessageType type, Str text) {

@@ -58,8 +58,13 @@ void rpc_cancel_all(Server *server);
 void rpc_answer(Server *server, Str id, Str result);
 void rpc_refuse(Server *server, Str id, RpcCode code, Str message);
 void rpc_notify(Server *server, const char *method, Str params);
-// The id is the method's name and a number, by which the response is recognised.
-void rpc_ask(Server *server, const char *method, Str params);
+
+// The method's name and a number, as JSON.
+typedef struct {
+    char text[128];
+} QuestionId;
+
+QuestionId rpc_ask(Server *server, const char *method, Str params);
 
 typedef enum { MESSAGE_ERROR = 1, MESSAGE_WARNING, MESSAGE_INFO, MESSAGE_LOG } MessageType;
 

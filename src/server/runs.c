@@ -206,7 +206,7 @@ static void start(Request *request, const Json *selection, const Json *run_id, D
     if (!planning) return;
     planning->options.debug = debug;
     arena_reset(&server->last_run_arena);
-    server->last_run = json_to_text(&server->last_run_arena, selection);
+    server->last_run = str_copy(&server->last_run_arena, selection_with_ids(request, selection));
 
     size_t number = ++server->run_count;
     Str own_id = str_format(request->arena, "\"jtr:%zu\"", number);

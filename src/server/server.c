@@ -114,6 +114,7 @@ void server_stop(Server *server) {
 static void free_state(Server *server) {
     documents_free(server);
     diagnostics_free(server);
+    progress_free(server);
     settings_free(&server->settings);
     overlay_delete(server->overlay);
     arena_free(&server->last_run_arena);

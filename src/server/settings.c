@@ -66,11 +66,20 @@ void settings_free(ServerSettings *settings) {
     *settings = (ServerSettings){0};
 }
 
+static bool holds_settings(const Json *values) {
+    static const char *const names[] = {"codeLens", "diagnostics", "jobs", "config", "folders"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (json_get(values, names[i])) return true;
+    }
+    return false;
+}
+
+// Clients also send this with no settings, or with only those of other servers.
 void handle_did_change_configuration(Request *request) {
     Server *server = request->server;
-    const Json *values = param_optional(request, request->params, "settings", JSON_OBJECT);
-    const Json *section = json_get(values, "jtr");
-    if (values)
+    const Json *values = json_get(request->params, "settings");
+    const Json *section = param_optional(request, values, "jtr", JSON_OBJECT);
+    if (section || holds_settings(values))
         settings_apply(server, request->arena, section ? section : values);
     else if (server->client.answers_configuration && !request->code)
         rpc_ask(server, "workspace/configuration", S("{\"items\":[{\"section\":\"jtr\"}]}"));

@@ -44,7 +44,9 @@ struct Server {
 
     Table deferred; // rpc.c, by id
     size_t questions;
-    size_t progress_tokens;
+
+    size_t progress_tokens; // progress.c
+    Table held_progress;    // by the id of the question
 
     Table documents; // documents.c, by the path as the client spells it
     Overlay *overlay;

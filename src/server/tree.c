@@ -135,6 +135,8 @@ void tree_await_scan(Request *request, ScanAnswer answer, Str argument) {
     Waiter *waiter = table_add(&server->scan_waiters, request->id, sizeof(Waiter) + argument.len);
     *waiter = (Waiter){server, request_defer(request, cancel_waiter, waiter), answer, argument.len};
     if (argument.len > 0) memcpy(waiter->argument, argument.ptr, argument.len);
+    ServerFolderList folders = folders_list(server, request->arena, true);
+    for (size_t i = 0; i < folders.count; i++) live_index_hurry(folders.items[i]->index);
     server_flush_soon(server);
 }
 

@@ -2,10 +2,16 @@
 
 #include "base/path.h"
 #include "server/folders.h"
+#include "server/uri.h"
 
 Str spelling_uri(const Spelling *spelling, Arena *out, Str path) {
-    const Str *uri = spelling->uris ? map_get(spelling->uris, path) : NULL;
-    return uri ? *uri : folders_uri(spelling->server, out, path);
+    for (Str target = path; spelling->uris && path_is_absolute(target) && !path_is_root(target);
+         target = path_parent(target)) {
+        const Str *uri = map_get(spelling->uris, target);
+        if (!uri) continue;
+        return str_eq(target, path) ? *uri : uri_child(out, *uri, path_relative(out, target, path));
+    }
+    return folders_uri(spelling->server, out, path);
 }
 
 static void write_text_position(JsonWriter *json, const char *key, TextPosition position) {

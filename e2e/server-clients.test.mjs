@@ -1,0 +1,63 @@
+// Clients that offer little, refuse what the server asks, or never answer.
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { createNodeProject, testFile } from './lib/node-project.mjs';
+import { sideBySide } from './lib/project.mjs';
+import { startServer } from './lib/server.mjs';
+
+const named = (title) => testFile(`test('${title}', () => {});`);
+
+describe("jtr serve's clients", sideBySide, () => {
+  for (const key of ['rootUri', 'rootPath']) {
+    test(`one that gives only ${key} gets the tree`, async () => {
+      await using project = await createNodeProject({ 'é #/a.test.js': named('a') });
+      const root =
+        key === 'rootUri' ? pathToFileURL(project.path('é #')).href : project.path('é #');
+      // Lua writes an empty object as an array.
+      const params = { workspaceFolders: null, capabilities: [], [key]: root };
+      await using server = await startServer(project, { params });
+      await server.request('jtr/tree');
+      assert.deepEqual([...server.tree.keys()], [server.uri('é #/a.test.js')]);
+    });
+  }
+
+  test('one that refuses every request gets no progress, and need not watch', async () => {
+    await using project = await createNodeProject({ 'a.test.js': named('a') });
+    const answer = () => Promise.reject(new Error('no'));
+    await using server = await startServer(project, { answer, options: { watcher: 'client' } });
+    await server.request('jtr/tree');
+    assert.match(await server.execute({ command: 'jtr.run' }), /^1 passed/);
+    project.write({ 'b.test.js': named('b') });
+    await server.untilListing({ 'a.test.js': ['a'], 'b.test.js': ['b'] });
+    assert.deepEqual(server.said('$/progress'), []);
+  });
+
+  test('one that does not answer holds nothing up, and gets its progress once it does', async () => {
+    await using project = await createNodeProject({ 'a.test.js': named('a') });
+    const late = Promise.withResolvers();
+    await using server = await startServer(project, { answer: () => late.promise });
+    await server.request('jtr/tree');
+    assert.match(await server.execute({ command: 'jtr.run' }), /^1 passed/);
+    const kinds = () => server.said('$/progress').map(({ value }) => value.kind);
+    assert.deepEqual(kinds(), []);
+    late.resolve(null);
+    await server.until(() => kinds().join() === 'begin,end,begin,end');
+  });
+
+  test('a change of configuration that holds nothing for jtr keeps its settings', async () => {
+    await using project = await createNodeProject({ 'a.test.js': named('a') });
+    await using server = await startServer(project, { options: { codeLens: ['run'] } });
+    server.answers['workspace/configuration'] = [null];
+    const lensesAfter = async (settings) => {
+      await server.notify('workspace/didChangeConfiguration', { settings });
+      // By the end of this, any question of the server has had its answer.
+      await server.request('jtr/tree');
+      return (await server.lenses('a.test.js')).length;
+    };
+    for (const settings of [{}, null, { eslint: { jobs: 2 } }]) {
+      assert.equal(await lensesAfter(settings), 1);
+    }
+    assert.equal(await lensesAfter({ jtr: {} }), 2);
+  });
+});
