@@ -78,7 +78,7 @@ describe("jtr serve's tree", sideBySide, () => {
     assert.deepEqual(await namesAfter('names'), ['new', 'b']);
   });
 
-  test('a module that was never saved gives titles while it is open', async () => {
+  test('a module that was never saved gives titles, from its latest open text', async () => {
     await using project = await createNodeProject({
       'a.test.js': testFile("test(require('./names').first);"),
     });
@@ -89,6 +89,10 @@ describe("jtr serve's tree", sideBySide, () => {
     assert.equal((await first()).dynamic, true);
     await server.open('names.js', "exports.first = 'typed';");
     assert.equal((await first()).title, 'typed');
+    symlinkSync('.', project.path('link'));
+    await server.open('link/names.js', "exports.first = 'latest';");
+    await server.lenses('names.js');
+    assert.equal((await first()).title, 'latest');
   });
 
   test('a module that titles come from updates only its dependents, saved or not', async () => {

@@ -48,9 +48,14 @@ static OpenDocument *document_at(const Server *server, Arena *scratch, Str uri) 
 
 const TestFile *documents_tests(Server *server, Arena *scratch, Str uri) {
     OpenDocument *document = document_at(server, scratch, uri);
-    if (document && !document->is_in_overlay) put_in_overlay(server, scratch, document);
     Str path = document ? document->path : real_path_of_uri(scratch, uri);
-    return path.len > 0 ? live_index_read(folders_home(server, scratch, path)->index, path) : NULL;
+    if (path.len == 0) return NULL;
+    LiveIndex *index = folders_home(server, scratch, path)->index;
+    const TestFile *file = live_index_read(index, path);
+    // Swapping a helper's text would have the client ask for all lenses again, without end.
+    if (!file || !document || document->is_in_overlay) return file;
+    put_in_overlay(server, scratch, document);
+    return live_index_read(index, path);
 }
 
 Str param_document(Request *request) {
