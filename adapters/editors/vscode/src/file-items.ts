@@ -25,15 +25,18 @@ export class FileItems {
   update(file: TestFile): void {
     this.item.description = file.frameworkLabel;
     this.item.error = file.problems?.map(({ message }) => message).join('\n');
-    this.item.canResolveChildren = file.tests.length > 0;
     this.unapplied = file.tests;
     if (this.listed.size > 0) this.fill();
+    else this.item.canResolveChildren = file.tests.length > 0;
   }
 
   fill(): void {
     const nodes = this.unapplied;
     this.unapplied = undefined;
-    if (nodes) this.apply(this.item, nodes);
+    if (!nodes) return;
+    this.apply(this.item, nodes);
+    // VS Code does not draw an only child that is added while its parent stays resolvable.
+    this.item.canResolveChildren = false;
   }
 
   get(id: string): vscode.TestItem | undefined {

@@ -4,6 +4,7 @@ import { debugTests } from './debug';
 import { Explorer, type Mode, type Origin } from './explorer';
 import { log, messageOf, showNotice, showProblems } from './log';
 import type { Selection } from './protocol';
+import { saveDocuments } from './save';
 import type { Server } from './server';
 import { onDidChangeSettings, setting } from './settings';
 import { TestTerminal } from './terminal';
@@ -33,7 +34,7 @@ export class Launcher {
     const listener = origin?.token.onCancellationRequested(() => cancel.cancel());
     this.active.add(cancel);
     try {
-      await vscode.workspace.saveAll(false);
+      await saveDocuments();
       const explorer = origin || setting('runIn') === 'testExplorer' ? this.explorer : undefined;
       if (mode === 'debug') await debugTests(this.server, selection, cancel.token);
       else if (explorer) await explorer.run(selection, cancel, origin?.request);
