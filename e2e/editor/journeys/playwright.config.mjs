@@ -16,7 +16,6 @@ export default {
   use: {
     launchOptions: await launchOptions(),
     viewport,
-    colorScheme: 'dark',
     actionTimeout: DEADLINE_MS,
     navigationTimeout: DEADLINE_MS,
   },

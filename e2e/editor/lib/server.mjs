@@ -23,8 +23,14 @@ const OFFLINE_SETTINGS = {
 
 const QUIET_SETTINGS = {
   'chat.disableAIFeatures': true,
+  'editor.autoClosingBrackets': 'never',
+  'editor.autoClosingQuotes': 'never',
+  'editor.autoSurround': 'never',
   'editor.cursorBlinking': 'solid',
   'editor.minimap.enabled': false,
+  'editor.parameterHints.enabled': false,
+  'editor.quickSuggestions': false,
+  'editor.suggestOnTriggerCharacters': false,
   'files.autoSave': 'off',
   'files.hotExit': 'off',
   'git.enabled': false,

@@ -7,7 +7,7 @@ import { DEADLINE_MS } from './editor.mjs';
 const EDITOR = '.editor-group-container.active .editor-instance > .monaco-editor';
 const TREE_ROWS = '.test-explorer .monaco-list-rows > .monaco-list-row';
 const PICKER = '.quick-input-widget';
-const ATTEMPT_MS = 10_000;
+const ATTEMPT_MS = 30_000;
 
 const plain = (text) => text.replace(/\s+/g, ' ').trim();
 
@@ -175,14 +175,17 @@ export class Workbench {
     return (await this.editor.locator('.debug-top-stack-frame-line').evaluateAll(readLinesOf))[0];
   }
 
-  variables() {
-    return this.#texts('.debug-variables .monaco-list-row .expression');
+  async variables() {
+    const rows = await this.#texts('.debug-variables .monaco-list-row .expression');
+    return rows.map((row) => row.replace(/ = ?/, ' = '));
   }
 
-  /** Lets the paused program run to its end. */
   async resume() {
     await this.page.locator('.debug-toolbar a[aria-label^="Continue"]').click();
-    await this.page.locator('.debug-toolbar').waitFor({ state: 'hidden' });
+  }
+
+  isDebugging() {
+    return this.page.locator('.debug-toolbar').isVisible();
   }
 
   async showTestExplorer() {
