@@ -112,6 +112,17 @@ describe('jtr serve for a plain editor', sideBySide, () => {
     await server.until(() => counts() === '0,0');
   });
 
+  test("a run's summary says that unsaved changes did not run", async () => {
+    await using project = await createNodeProject({
+      'a.test.js': testFile("test('a', () => {});"),
+    });
+    await using server = await startServer(project, { options: { codeLens: ['run'] } });
+    await server.open('a.test.js', testFile("test('a', () => assert.ok(0));", "test('new');"));
+    const [changed, added] = await server.lenses('a.test.js');
+    assert.match(await server.execute(changed.command), /^1 passed.*save first/);
+    assert.match(await server.execute(added.command), /^No test.*save first/);
+  });
+
   test('the last run is repeated by its tests, not by their lines', async () => {
     const tests = ["test('a', () => {});", "test('b', () => assert.ok(0));"];
     await using project = await createNodeProject({ 'a.test.js': testFile(...tests) });

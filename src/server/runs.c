@@ -40,6 +40,7 @@ struct ServerRun {
     size_t reported; // as progress
     Str first_error;
     bool is_cancelled;
+    bool skips_edits; // a picked file has unsaved changes
 };
 
 static void take_event(ServerRun *run, const Event *event, Catalog *catalog, bool is_setup_error) {
@@ -65,6 +66,8 @@ static void tell_user(ServerRun *run, const Event *end, Str summary) {
         str_format(&run->scratch, "%.*s (%.1f s)%s%.*s", STR_ARG(summary), end->duration_ms / 1000,
                    run->first_error.len > 0 ? ": " : "", STR_ARG(run->first_error));
     if (run->settled == 0 && run->first_error.len > 0) text = run->first_error;
+    if (run->skips_edits)
+        text = str_concat(&run->scratch, text, S(" Unsaved changes do not run, so save first."));
     rpc_show(run->server, is_bad ? MESSAGE_ERROR : MESSAGE_INFO, text);
 }
 
@@ -138,6 +141,23 @@ static void queue_file(RunPart *part, const FileSelection *file) {
     arena_reset(scratch);
 }
 
+static bool differs(const OpenDocument *document, Str saved) {
+    return !str_eq(str_without_bom(saved),
+                   str_without_bom((Str){document->text, document->length}));
+}
+
+// A lens can name a test that the saved file does not have yet.
+static void note_empty_part(ServerRun *run, const PlanPart *plan) {
+    for (size_t i = 0; i < plan->picks.count && !run->skips_edits; i++) {
+        Str path = plan->picks.items[i].path;
+        const OpenDocument *document = documents_find(run->server, path);
+        run->skips_edits =
+            document &&
+            differs(document, host_system.read_file(&host_system, &run->scratch, path).text);
+        arena_reset(&run->scratch);
+    }
+}
+
 static void note_file(ServerRun *run, Str path) {
     RunFile *file = arena_new(&run->arena, RunFile);
     *file = (RunFile){.run = run->number, .path = path, .spelling = &run->feed.spelling};
@@ -145,9 +165,8 @@ static void note_file(ServerRun *run, Str path) {
     const OpenDocument *document = documents_find(run->server, path);
     if (!document) return;
     file->text = host_system.read_file(&host_system, &run->arena, path).text;
-    if (str_eq(str_without_bom(file->text),
-               str_without_bom((Str){document->text, document->length})))
-        return;
+    if (!differs(document, file->text)) return;
+    run->skips_edits = true;
     Str text =
         str_format(&run->arena, "%.*s has unsaved changes. The saved file runs.", STR_ARG(path));
     take_event(run, &(Event){.kind = EVENT_NOTICE, .path = path, .text = text}, NULL, false);
@@ -187,6 +206,8 @@ static void on_planned(Planning *planning) {
     for (size_t i = 0; i < planning->parts.count; i++) {
         if (planning->parts.items[i]->selection.files.count > 0)
             start_part(run, planning->parts.items[i]);
+        else
+            note_empty_part(run, planning->parts.items[i]);
     }
     if (run->open_parts == 0) finish(run);
 }
