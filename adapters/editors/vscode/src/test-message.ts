@@ -11,6 +11,12 @@ function toFrame(frame: Failure['stack'][number]): vscode.TestMessageStackFrame 
   return new vscode.TestMessageStackFrame(label, uri, toLocation(frame)?.range.start);
 }
 
+/** The frames that led to the user's code are the framework's, and would fill the peek view. */
+function withoutCallers(stack: Failure['stack']): Failure['stack'] {
+  const isOwn = stack.map(({ uri }) => uri !== undefined && !uri.includes('/node_modules/'));
+  return isOwn.includes(true) ? stack.slice(0, isOwn.lastIndexOf(true) + 1) : stack;
+}
+
 /** An assertion in a helper is shown where the test's own file calls it; the stack has the rest. */
 function locate(failure: Failure, item: vscode.TestItem): vscode.Location | undefined {
   const own = [failure, ...failure.stack].find(
@@ -30,6 +36,6 @@ export function toTestMessage(failure: Failure, item: vscode.TestItem, project?:
     message.actualOutput = plain(failure.actual);
   }
   message.location = locate(failure, item);
-  if (failure.stack.length > 0) message.stackTrace = failure.stack.map(toFrame);
+  if (failure.stack.length > 0) message.stackTrace = withoutCallers(failure.stack).map(toFrame);
   return message;
 }
