@@ -1,0 +1,13 @@
+import { expect, test } from '@jest/globals';
+
+// Compiling removes these lines, so a stop on the right one needs the source map.
+interface Order {
+  price: number;
+  quantity: number;
+}
+
+test('adds up under jest', () => {
+  const order: Order = { price: 250, quantity: 2 };
+  const total: number = order.price * order.quantity;
+  expect(total).toBe(500);
+});
