@@ -1,25 +1,23 @@
 // Listing a large workspace with no cache, beside only parsing its test files with Babel.
-import { statSync, writeFileSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { leafTestsOf } from '../lib/output.mjs';
 import { parseJsonLines } from '../lib/process.mjs';
 import { jtrPath } from '../lib/tools.mjs';
-import { benchFolder, printTiming, timeInterleaved } from './timing.mjs';
-import { createWorkspace } from './workspace.mjs';
+import { printTiming, timeInterleaved } from './timing.mjs';
+import { babelCommand, createWorkspace } from './workspace.mjs';
 
 const LEAST_SPEEDUP = 3;
 const MOST_MEGABYTES = 100;
 
 export default async function (expect) {
   const { root, testFiles } = await createWorkspace();
-  const fileList = join(benchFolder, 'test-files.json');
-  writeFileSync(fileList, JSON.stringify(testFiles));
   const bytes = testFiles.reduce((sum, path) => sum + statSync(join(root, path)).size, 0);
   console.log(`  ${testFiles.length} test files, ${(bytes / 1e6).toFixed(1)} MB`);
 
   const [jtr, babel] = timeInterleaved([
     { cwd: root, argv: [jtrPath, 'list', '--json', '--no-cache'] },
-    { cwd: root, argv: [process.execPath, join(import.meta.dirname, 'babel-parse.mjs'), fileList] },
+    babelCommand({ root, testFiles }),
   ]);
   const lines = parseJsonLines(jtr.stdout);
   const tests = leafTestsOf({ lines });

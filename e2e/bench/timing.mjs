@@ -41,5 +41,6 @@ export function timeInterleaved(commands) {
 
 export function printTiming(name, { ms, fastestMs, slowestMs, megabytes }) {
   const time = `${ms.toFixed(0).padStart(5)} ms (${fastestMs.toFixed(0)}-${slowestMs.toFixed(0)})`;
-  console.log(`  ${name.padEnd(28)} ${time.padEnd(22)} ${megabytes.toFixed(0).padStart(4)} MB`);
+  const memory = megabytes === undefined ? '' : `${megabytes.toFixed(0).padStart(4)} MB`;
+  console.log(`  ${name.padEnd(28)} ${time.padEnd(22)} ${memory}`.trimEnd());
 }

@@ -57,3 +57,10 @@ export async function createWorkspace() {
   }
   return { root, testFiles: globSync(patterns, { cwd: root }).sort() };
 }
+
+/** The baseline for a workspace, as a command for `timeInterleaved`. */
+export function babelCommand({ root, testFiles }) {
+  writeFiles(benchFolder, { 'test-files.json': testFiles });
+  const script = join(import.meta.dirname, 'babel-parse.mjs');
+  return { cwd: root, argv: [process.execPath, script, join(benchFolder, 'test-files.json')] };
+}
