@@ -108,8 +108,10 @@ static bool declares_only_types(Str statement) {
     Str first = str_cut(&statement, ' ');
     if (str_is(first, "export") || str_is(first, "import")) first = str_cut(&statement, ' ');
     Str name = str_cut(&statement, ' ');
-    bool is_named = name.len > 0 && (is_word_byte(name.ptr[0]) || name.ptr[0] == '{' || name.ptr[0] == '*');
-    return is_named && str_is_any(first, words) && !str_is_any(name, (const char *const[]){"from", "in", "instanceof", NULL});
+    bool is_named =
+        name.len > 0 && (is_word_byte(name.ptr[0]) || name.ptr[0] == '{' || name.ptr[0] == '*');
+    return is_named && str_is_any(first, words) &&
+           !str_is_any(name, (const char *const[]){"from", "in", "instanceof", NULL});
 }
 
 static void note_flaw(Document *document, Flaw flaw) {
@@ -164,9 +166,13 @@ static Node *take_shortcuts(Attempt *attempt, const Block *block) {
         while (first < block->edits.count && block->edits.items[first].start < start) first++;
         size_t last = first;
         while (last < block->edits.count && block->edits.items[last].end <= end) last++;
-        *tail = last > first ? shortcut_parse(document->arena, document->text, start, end, block->edits.items + first, last - first) : NULL;
-        if (*tail) tail = &(*tail)->next;
-        else if (!declares_only_types(str_slice(document->text, start, end))) continue;
+        *tail = last > first ? shortcut_parse(document->arena, document->text, start, end,
+                                              block->edits.items + first, last - first)
+                             : NULL;
+        if (*tail)
+            tail = &(*tail)->next;
+        else if (!declares_only_types(str_slice(document->text, start, end)))
+            continue;
         if (str_trim(str_slice(document->text, copied, start)).len) {
             excerpt_add_range(&attempt->excerpt, block, copied, start, &next_edit);
             excerpt_add_edit(&attempt->excerpt, (Edit){start, start, ";", NULL});

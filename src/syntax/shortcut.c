@@ -116,7 +116,7 @@ static bool is_at_end(Reader *reader, const Edit *edits, size_t edit_count) {
 
 Node *shortcut_parse(Arena *out, Str text, uint32_t start, uint32_t end, const Edit *edits,
                      size_t edit_count) {
-    if ( !edits[0].block || edits[0].block->is_inline) return NULL;
+    if (!edits[0].block || edits[0].block->is_inline) return NULL;
     Reader reader = {out, str_slice(text, 0, end), start};
     take_word(&reader, S("await"));
     Node *callee = read_callee(&reader);

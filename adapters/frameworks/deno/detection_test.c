@@ -2,8 +2,8 @@
 
 static void a_task_narrows_the_files(void **state) {
     const char *config =
-          "\xEF\xBB\xBF{ // tasks\r\n\"tasks\": {\"test\": \"deno test -R=. --watch src "
-          "--ignore=src/old,src/[id]\",},}";
+        "\xEF\xBB\xBF{ // tasks\r\n\"tasks\": {\"test\": \"deno test -R=. --watch src "
+        "--ignore=src/old,src/[id]\",},}";
     given(state, "deno.jsonc", config, "src/a_test.ts", "");
     assert_string_equal(
         tests_among(state,
