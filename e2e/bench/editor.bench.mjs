@@ -66,14 +66,16 @@ export default async function (expect) {
 
   const rounds = await measureWindows(workspace.root);
   const [babel] = timeInterleaved([babelCommand(workspace)]);
-  const { ms, hostMs } = rounds[Math.floor(ROUNDS / 2)];
-  printTiming('restart, scan and full tree', {
+  const { ms, hostMs, cpuMs, restartMs } = rounds[Math.floor(ROUNDS / 2)];
+  printTiming('opening to the full tree', {
     ms,
     fastestMs: rounds[0].ms,
     slowestMs: rounds.at(-1).ms,
   });
   printTiming('@babel/parser', babel);
-  console.log(`  the extension had made every item after ${hostMs.toFixed(0)} ms`);
+  console.log(`  every item was made after ${hostMs.toFixed(0)} ms`);
+  console.log(`  the extension host's thread worked for ${cpuMs.toFixed(0)} ms`);
+  console.log(`  before the opening, the server's restart took ${restartMs.toFixed(0)} ms`);
 
   const times = ms / babel.ms;
   const blockedMs = Math.max(...rounds.map((round) => round.blockedMs));

@@ -18,7 +18,8 @@ const PACKAGES = {
   },
   fastify: {
     sources: ['fastify.js', 'lib/**', 'test/**'],
-    tests: ['test/**/*.test.js', 'test/**/*.test.mjs'],
+    // Each folder of test/bundler is a package with a test script of its own.
+    tests: ['test/**/*.test.js', 'test/**/*.test.mjs', 'test/bundler/*/bundler-test.js'],
     manifest: {
       scripts: { test: "node --test 'test/**/*.test.js' 'test/**/*.test.mjs'" },
       devDependencies: {},

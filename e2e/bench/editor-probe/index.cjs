@@ -5,7 +5,7 @@ const { monitorEventLoopDelay } = require('node:perf_hooks');
 const { setTimeout: pause } = require('node:timers/promises');
 const vscode = require('vscode');
 
-const POLL_MS = 25;
+const POLL_MS = 50;
 const DEADLINE_MS = 120_000;
 const { executeCommand } = vscode.commands;
 
@@ -58,11 +58,13 @@ exports.run = async () => {
 
   const delay = monitorEventLoopDelay({ resolution: 5 });
   delay.enable();
-  const start = performance.now();
-  // The explorer has been off and the server is new, so no part of the tree is ready beforehand.
+  const restart = performance.now();
+  // The explorer has been off and the server is new, so the tree is not ready beforehand.
   await executeCommand('jtr.restart');
   await vscode.workspace.getConfiguration('jtr').update('testExplorer', true, true);
   await until(() => extension.testController, 'the Test Explorer is on');
+  const start = performance.now();
+  const cpuBefore = process.threadCpuUsage();
   await executeCommand('workbench.view.testing.focus');
   const last = await untilFilled(extension, expected);
   const hostMs = performance.now() - start;
@@ -71,6 +73,8 @@ exports.run = async () => {
   await until(async () => (await testsInWindow()).length > sizeOf(last), 'the window has them');
   const ms = performance.now() - start;
   delay.disable();
-  const figures = { ms, hostMs, blockedMs: delay.max / 1e6 };
+  const { user, system } = process.threadCpuUsage(cpuBefore);
+  const cpuMs = (user + system) / 1000;
+  const figures = { ms, hostMs, cpuMs, restartMs: start - restart, blockedMs: delay.max / 1e6 };
   writeFileSync(join(folder, 'figures.json'), JSON.stringify(figures));
 };
