@@ -15,7 +15,7 @@ const isBelow = ({ parent }: vscode.TestItem, items: Set<vscode.TestItem>): bool
 
 export class ExplorerRun {
   private readonly report: RunReport;
-  private readonly files = new Map<string, FileItems | undefined>();
+  private readonly files = new Map<string, FileItems>();
   private readonly pacer = new Pacer();
   private recorded = Promise.resolve();
 
@@ -59,18 +59,25 @@ export class ExplorerRun {
     const isVerbose = setting('verboseLog');
     for (const event of events) {
       if (isVerbose) log.info(JSON.stringify(event));
-      const uri = 'uri' in event ? event.uri : undefined;
-      if (uri && !this.files.has(uri)) this.files.set(uri, await this.feed.file(uri));
-      this.report.add(event, uri ? this.files.get(uri) : undefined);
+      this.report.add(event, await this.fileOf(event));
       await this.pacer.step();
     }
+  }
+
+  private async fileOf(event: RunEvent): Promise<FileItems | undefined> {
+    const uri = 'uri' in event ? event.uri : undefined;
+    if (!uri) return undefined;
+    const known = this.files.get(uri) ?? (await this.feed.file(uri));
+    const file = known ?? ('titles' in event ? this.feed.placeholder(uri) : undefined);
+    if (file) this.files.set(uri, file);
+    return file;
   }
 
   /** A test that an earlier run found, and that this one should have come across, has gone. */
   private pruneFoundTests(): void {
     const requested = new Set(this.requested);
     for (const file of this.files.values()) {
-      file?.prune((item) => !this.report.verdicts.has(item) && isBelow(item, requested));
+      file.prune((item) => !this.report.verdicts.has(item) && isBelow(item, requested));
     }
   }
 }

@@ -37,6 +37,7 @@ export class FileItems {
     this.apply(this.item, nodes);
     // VS Code does not draw an only child that is added while its parent stays resolvable.
     this.item.canResolveChildren = false;
+    this.prune((item) => this.listed.has(this.found.get(item) ?? ''));
   }
 
   get(id: string): vscode.TestItem | undefined {

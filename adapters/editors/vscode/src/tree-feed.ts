@@ -60,6 +60,12 @@ export class TreeFeed {
     return this.tree.files.get(key) ?? (file ? this.tree.set(file) : undefined);
   }
 
+  /** A run reads the disk afresh, so it can have verdicts for a file that the tree lacks. */
+  placeholder(uri: string): FileItems {
+    const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(uri))?.uri.toString();
+    return this.tree.set({ uri, folder, framework: '', frameworkLabel: '', tests: [] });
+  }
+
   dispose(): void {
     vscode.Disposable.from(...this.listeners).dispose();
     this.waiting.clear();
