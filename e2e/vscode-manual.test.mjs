@@ -88,9 +88,9 @@ describe('the manual of the extension', () => {
     );
   });
 
-  test("has Jest Runner's 35 settings and 2 older ones, and all that the translation reads", async () => {
+  test("has Jest Runner's 35 settings and 7 older ones, and all that the translation reads", async () => {
     const names = new Set(table('Jest Runner setting').map(([name]) => name));
-    assert.equal(names.size, 37);
+    assert.equal(names.size, 42);
     await effectsOf({ get: (name) => assert.ok(names.has(`jestrunner.${name}`), name) });
   });
 
@@ -145,6 +145,14 @@ describe("the translation of Jest Runner's settings", () => {
     assert.deepEqual(await rulesWith('config', values), [
       ['**/*.js', '/all.js'],
       ['**/*.it.js', 'app/it.js'],
+    ]);
+  });
+
+  test('looks for the nearest config of a map too', async () => {
+    const values = { useNearestConfig: true, configPath: { '**/*.it.js': 'it.js' } };
+    assert.deepEqual(await rulesWith('config', values, ['app/it.js', 'it.js']), [
+      ['**/*.it.js', 'it.js'],
+      ['app/**/*.it.js', 'app/it.js'],
     ]);
   });
 

@@ -13,10 +13,19 @@ function withOptions(
   options: DebugOptions,
 ): vscode.DebugConfiguration {
   const merged: vscode.DebugConfiguration = { ...base, ...options };
-  for (const key of ['args', 'runtimeArgs']) {
-    if (options[key]) merged[key] = (base[key] ?? []).concat(options[key]);
+  if (options.args) merged.args = (base.args ?? []).concat(options.args);
+  if (options.runtimeArgs) {
+    // Options go before any file, but after a runtime's subcommand.
+    const own: string[] = base.runtimeArgs ?? [];
+    const at = own.length > 0 && !own[0]?.startsWith('-') ? 1 : 0;
+    merged.runtimeArgs = [own.slice(0, at), options.runtimeArgs, own.slice(at)].flat();
   }
-  if (options.env) merged.env = { ...base.env, ...options.env };
+  if (options.env) {
+    const added = Object(options.env).NODE_OPTIONS;
+    merged.env = { ...base.env, ...options.env };
+    if (added && base.env?.NODE_OPTIONS)
+      merged.env.NODE_OPTIONS = `${base.env.NODE_OPTIONS} ${added}`;
+  }
   return merged;
 }
 

@@ -6,7 +6,7 @@ import { log, messageOf, showProblems } from './log';
 import { Pacer } from './pacer';
 import type { RunEvent, Selection } from './protocol';
 import { RunReport } from './run-report';
-import type { Server } from './server';
+import { NotRunningError, type Server } from './server';
 import { setting } from './settings';
 import type { TreeFeed } from './tree-feed';
 
@@ -45,7 +45,9 @@ export class ExplorerRun {
       if (token.isCancellationRequested) return;
       log.warn(messageOf(error));
       this.report.abort(
-        'The server stopped before the run had ended. Run the tests again.',
+        error instanceof NotRunningError
+          ? error.message
+          : 'The server stopped before the run had ended. Run the tests again.',
         this.requested,
       );
     } finally {

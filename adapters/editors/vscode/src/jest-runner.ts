@@ -71,11 +71,14 @@ export function translateDebugOptions(
 async function rulesForConfig(source: Source, path: string, files?: string): Promise<Rule[]> {
   if (posix.isAbsolute(path) || /^[a-z]:/i.test(path)) return [{ files, config: path }];
   const fixed = { files, config: posix.join(text(source.get('projectPath')) ?? '.', path) };
-  if (source.get('useNearestConfig') !== true || files) return [fixed];
+  if (source.get('useNearestConfig') !== true || (files && !files.startsWith('**/')))
+    return [fixed];
   const ending = posix.normalize(path);
   const found = (await source.find(ending)).sort((a, b) => a.length - b.length);
   return found.map((config) => ({
-    files: config.slice(0, -ending.length).replace(/[\\*?[\]{}()!]/g, '\\$&') || undefined,
+    files:
+      config.slice(0, -ending.length).replace(/[\\*?[\]{}()!]/g, '\\$&') + (files ?? '') ||
+      undefined,
     config,
   }));
 }

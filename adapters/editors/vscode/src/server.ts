@@ -10,6 +10,8 @@ import { onDidChangeSettings, serverSettings } from './settings';
 const MOST_CRASHES = 5;
 const CRASH_MEMORY_MS = 180_000;
 
+export class NotRunningError extends Error {}
+
 export class Server {
   private readonly started = new vscode.EventEmitter<void>();
   private readonly treeChanged = new vscode.EventEmitter<TreeChange>();
@@ -37,7 +39,7 @@ export class Server {
     token?: vscode.CancellationToken,
   ): Promise<Requests[Method][1]> {
     const client = await this.client;
-    if (!client) throw new Error('The server is not running. Run "jtr: Restart Server".');
+    if (!client) throw new NotRunningError('The server is not running. Run "jtr: Restart Server".');
     return token ? client.sendRequest(method, params, token) : client.sendRequest(method, params);
   }
 

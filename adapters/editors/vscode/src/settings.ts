@@ -39,7 +39,11 @@ export function expandFolder<T>(value: T, folder: Folder): T {
 }
 
 const inherited = (folder?: Folder): Source => ({
-  get: (name) => expandFolder(given(INHERITED, name, folder), folder),
+  get(name) {
+    if (given(INHERITED, name, folder) === undefined) return undefined;
+    // Unlike `given`, this merges the user's and the workspace's objects.
+    return expandFolder(vscode.workspace.getConfiguration(INHERITED, folder).get(name), folder);
+  },
   async find(ending) {
     if (!folder) return [];
     const pattern = new vscode.RelativePattern(folder, `**/${ending}`);
@@ -63,9 +67,12 @@ export const debugOptions = (framework: string, folder: Folder): DebugOptions =>
 
 async function folderConfig(folder: vscode.WorkspaceFolder): Promise<Rule> {
   const own = ownObject('config', folder);
+  // jtr adds up `env` and `disable`, so only the same variable overrides an inherited one.
+  const isOverridden = (key: string) =>
+    key === 'env' ? 'NODE_OPTIONS' in Object(own.env) : key !== 'disable' && key in own;
   const translated = (await translateFolder(inherited(folder)))
     .map((rule) =>
-      Object.entries(rule).filter(([key, value]) => value !== undefined && !(key in own)),
+      Object.entries(rule).filter(([key, value]) => value !== undefined && !isOverridden(key)),
     )
     .filter((entries) => entries.some(([key]) => key !== 'files' && key !== 'frameworks'))
     .map((entries) => Object.fromEntries(entries));

@@ -39,6 +39,22 @@ describe('debugging', () => {
     await becomes(() => vscode.debug.activeDebugSession, undefined);
   });
 
+  it("puts the user's Node options before the file, and keeps the project's", async () => {
+    const file = 'second/options.test.js';
+    write({ [file]: nodeFile("test('alpha', () => {});") });
+    const launchOf = catchLaunches();
+    await configure(
+      {
+        'jtr.config': { env: { NODE_OPTIONS: '--no-warnings' } },
+        'jtr.debugOptions': { runtimeArgs: ['--expose-gc'], env: { NODE_OPTIONS: '--trace-exit' } },
+      },
+      'second',
+    );
+    const { runtimeArgs, env } = await launchOf(() => command('jtr.debugFile', uriOf(file)));
+    assert.equal(runtimeArgs[0], '--expose-gc');
+    assert.equal(env.NODE_OPTIONS, '--no-warnings --trace-exit');
+  });
+
   it('has a lens, and a command for the cursor, the file, a folder, the previous run and the failed tests', async () => {
     const file = 'second/debugged.test.js';
     write({
