@@ -3,11 +3,6 @@
 
 #include <math.h>
 
-// A constructor of which only the name is known.
-static Value call_opaque(Eval *eval, const Call *call) {
-    return call_unknown(eval, call);
-}
-
 static Value to_string(Eval *eval, const Call *call) {
     if (call->is_new) return unknown_object(eval);
     if (call->arguments.count == 0) return value_string(S(""));
@@ -141,11 +136,12 @@ static Value prototype_methods(Eval *eval, Object *self, Str key) {
 }
 
 #define MEMBERS(...) ((const Native[]){__VA_ARGS__, {0}})
+// A constructor of which only the name is known.
 #define OPAQUE(text)                                                                               \
-    { .name = (text), .call = call_opaque }
+    { .name = (text), .call = call_unknown }
 
 static const Native globals[] = {
-    {.name = "Object", .call = call_opaque, .members = object_statics, .get = prototype_methods},
+    {.name = "Object", .call = call_unknown, .members = object_statics, .get = prototype_methods},
     {.name = "Array", .call = construct_array, .members = array_statics},
     {.name = "String", .call = to_string, .members = string_statics},
     {.name = "Number", .call = to_number, .members = number_statics, .get = number_constant},
@@ -164,7 +160,7 @@ static const Native globals[] = {
      .members =
          MEMBERS({.name = "stringify", .call = stringify}, {.name = "parse", .call = parse_json})},
     {.name = "Promise",
-     .call = call_opaque,
+     .call = call_unknown,
      .members =
          MEMBERS({.name = "resolve", .call = resolve_promise}, {.name = "all", .call = await_all})},
     {.name = "Error", .call = error_new},
