@@ -1,0 +1,26 @@
+// Which test files a change can affect. Starts no process, and may run on any thread.
+#pragma once
+
+#include "discover/tree.h"
+
+typedef struct {
+    const Host *host;
+    Workspace *workspace; // the one that assigned `files`
+    TestFileList files;   // the test files to choose from; only `path` and `project` are read
+    // Absolute paths that were edited, created or deleted. A folder stands for all below it.
+    StrList changed;
+} ImpactQuery;
+
+typedef struct {
+    const TestFile *file;
+    Str changed;   // the path that it was picked for; of several, the nearest
+    Str reason;    // for people, with paths from the workspace's root: "imports a.ts → b.ts"
+    bool is_doubt; // no chain of imports leads there, but an effect cannot be ruled out
+} Affected;
+
+typedef struct {
+    Array(Affected) affected; // in the order of `files`; empty if the change matters to no test
+} Impact;
+
+// Reads the sources afresh. The result is in `out`, and borrows the query's files.
+Impact impact_of(Arena *out, ImpactQuery query);
