@@ -1,0 +1,39 @@
+// Coverage that stays: one contribution for each test file, in the cache folder. Several processes
+// and threads may use one store. What is damaged, or of another format, reads as absent.
+#pragma once
+
+#include "coverage/model.h"
+#include "os/host.h"
+
+typedef struct {
+    Str root;   // the workspace's
+    Str folder; // empty when there is no cache folder: nothing is then kept
+} CoverageStore;
+
+CoverageStore coverage_store_of(Arena *out, const Host *host, Str cwd, Str root);
+
+typedef struct {
+    Str path;
+    TextVersion version; // that was measured; may be VERSION_UNKNOWN
+    // False only if it is sure that nothing but the file's top-level code ran.
+    bool ran_functions;
+} TracedSource;
+
+// What the last complete run of all of a test file's tests loaded. Files that the project leaves
+// out of coverage are not among the sources.
+typedef struct {
+    Str test_path;
+    TextVersion test_version;    // may be VERSION_UNKNOWN
+    Array(TracedSource) sources; // sorted by path, one for each
+} Trace;
+
+typedef Array(Trace) TraceList;
+
+// Reads one small file. False when the test file has no contribution.
+bool coverage_store_trace(Arena *out, const CoverageStore *store, Str test_path, Trace *trace);
+// Every trace, in no particular order. Some may be of test files that have been deleted.
+TraceList coverage_store_traces(Arena *out, const CoverageStore *store);
+// The text of a source or test file as it was measured; `ptr` is NULL when it is not kept.
+Str coverage_store_text(Arena *out, const CoverageStore *store, TextVersion version);
+// Forgets everything about the workspace.
+void coverage_store_clear(const CoverageStore *store);
