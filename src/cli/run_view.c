@@ -353,6 +353,7 @@ void run_view_event(RunView *view, const Event *event, double now) {
         file->has_ended = file->is_pending;
         break;
     }
+    case EVENT_COVERAGE: break;
     case EVENT_END: on_end(view, event); break;
     }
     view->progress.totals = event->totals;

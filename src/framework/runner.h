@@ -20,6 +20,7 @@ typedef struct {
     StrList files;     // absolute
     NameFilter filter; // for all the files; empty in a run whose runner `selects_tests`
     bool update_snapshots;
+    bool coverage;
     unsigned workers; // at most this many; 0 for the framework's own choice
     StrList extra_args;
     DebugMode debug; // when it is on, `launch` has the flags of the runner's `debugging`

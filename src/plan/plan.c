@@ -77,6 +77,7 @@ static Planner make_batches(Arena *out, const Plan *plan, bool for_terminal) {
 
 Plan plan_new(Arena *out, const Selection *selection, PlanOptions options) {
     if (options.debug.is_on) options.jobs = 1;
+    if (options.debug.is_on) options.coverage = false;
     Plan plan = {.selection = selection, .options = options};
     Planner planner = make_batches(out, &plan, false);
     for (size_t i = 0; i < planner.batches.count; i++) {
@@ -96,6 +97,7 @@ RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation
     RunnerRequest request = {.launch = &invocation->project->launch,
                              .filter = invocation->filter,
                              .update_snapshots = plan->options.update_snapshots,
+                             .coverage = plan->options.coverage,
                              .workers = plan->options.jobs,
                              .extra_args = plan->options.extra_args,
                              .debug = plan->options.debug};

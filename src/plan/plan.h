@@ -6,6 +6,7 @@
 
 typedef struct {
     bool update_snapshots;
+    bool coverage; // the run sends EVENT_COVERAGE; debugging turns it off
     unsigned jobs; // bounds processes and their workers together; 0 leaves it to the frameworks
     StrList extra_args; // for the framework, after jtr's own
     DebugMode debug;    // it implies one job

@@ -37,6 +37,7 @@ typedef enum {
     EVENT_ERROR,    // outside any test: a file that cannot load, a crash; it fails the run
     EVENT_NOTICE,   // worth saying but no fault, such as running more than was picked
     EVENT_FILE_END, // `path` has had all its results, from one project at least
+    EVENT_COVERAGE, // a report is ready; see ReportedCoverage. Front ends do not show it as it is.
     EVENT_END,
 } EventKind;
 
@@ -45,6 +46,23 @@ typedef struct {
     size_t errors;       // EVENT_ERRORs
     size_t setup_errors; // those of them that mean a framework could not be started
 } RunTotals;
+
+typedef enum { REPORT_ISTANBUL_JSON, REPORT_LCOV } ReportFormat;
+
+// With the event's `path`, it is what that one test file ran in `project`: a source that the file
+// loaded is in it, even if none of its functions ran, and no other source has a count above zero.
+// It comes at most once for a file and project, before or after the EVENT_FILE_END. A file that
+// crashed or was cancelled may have none.
+//
+// Without a `path`, it is the framework's own report on one whole process, after that process's
+// other reports. Its counts include theirs, and it may list sources that nothing loaded. A process
+// may have none.
+typedef struct {
+    ReportFormat format;
+    Str file;         // in a private folder, and gone after the callback
+    Str base;         // the folder that its relative paths start from
+    bool is_complete; // every test of the file ran to its end, and the counts are the file's alone
+} ReportedCoverage;
 
 typedef struct {
     EventKind kind;
@@ -61,6 +79,7 @@ typedef struct {
     double duration_ms;
     FailureList failures; // of a result; for an error, where it happened if that is known
     RunTotals totals;     // so far
+    ReportedCoverage coverage;
 } Event;
 
 typedef struct {
