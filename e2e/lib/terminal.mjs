@@ -48,5 +48,6 @@ export async function startInTerminal(project, args, { columns = 80, rows = 24, 
     terminal.resize(width, rows);
     return outputOf('stty', ['-F', readFileSync(deviceFile, 'utf8').trim(), 'cols', `${width}`]);
   };
-  return { done, screen, waitForScreen, resize, type: (keys) => child.stdin.write(keys) };
+  const type = (keys) => child.stdin.write(keys);
+  return { done, screen, waitForScreen, resize, type, close: () => child.kill('SIGKILL') };
 }

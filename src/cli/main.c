@@ -2,6 +2,7 @@
 #include "cli/help.h"
 #include "os/folders.h"
 #include "os/interrupt.h"
+#include "os/temporary.h"
 
 static const CliCommand COMMANDS[] = {
     {"list", FLAG_JSON | FLAG_NO_CACHE | FLAG_VERIFY, command_list, help_list},
@@ -39,6 +40,7 @@ static ExitCode dispatch(Cli *cli, StrList arguments) {
     if (!command) return print_help(&cli->err, help_overview, EXIT_CANNOT_RUN);
     if (cli->cwd.len == 0)
         return refuse(cli, (Error){.message = S("the current folder no longer exists")});
+    temporary_folders_sweep();
     return command->execute(cli, options);
 }
 

@@ -11,23 +11,27 @@ enum {
 struct Process {
     Arena arena;
     ProcessOptions options; // only the callbacks stay valid
-    uv_process_t handle;
+    Str program;
+    ProcessTree *tree; // NULL once it has exited
     uv_pipe_t pipes[2];
     uv_timer_t deadline;
     int open_handles;
-    Str mark;
     bool is_stopping;
-    bool has_exited;
     ProcessExit exit;
     char buffer[65536];
 };
 
 static void close_handle(void *handle);
 
+// The timer closes last, after the pipes and the exit, which can come in either order.
+static void finish_if_done(Process *process) {
+    if (process->open_handles == 1 && !process->tree) close_handle(&process->deadline);
+}
+
 static void on_close(uv_handle_t *handle) {
     Process *process = handle->data;
     process->open_handles--;
-    if (process->open_handles == 1) close_handle(&process->deadline);
+    finish_if_done(process);
     if (process->open_handles > 0) return;
     process->options.on_exit(process->options.context, process->exit);
     Arena arena = process->arena;
@@ -44,23 +48,28 @@ static void close_pipes(Process *process) {
 
 static void on_deadline(uv_timer_t *timer) {
     Process *process = timer->data;
-    if (process->has_exited) {
-        close_pipes(process);
+    if (process->tree) {
+        process_tree_end(process->tree, true);
     } else {
-        process_tree_end(process->handle.pid, process->mark, true);
+        close_pipes(process);
     }
 }
 
-static void on_exit_of_leader(uv_process_t *handle, int64_t code, int signal_number) {
-    Process *process = handle->data;
+static void note_problem(Process *process, int status) {
+    process->exit.problem =
+        str_format(&process->arena, "%.*s: %s", STR_ARG(process->program), uv_strerror(status));
+}
+
+static void on_tree_exit(void *context, int64_t code, int signal_number, int problem) {
+    Process *process = context;
     process_pause(process, false);
-    process->has_exited = true;
+    process->tree = NULL;
     process->exit.code = code;
     if (signal_number) process->exit.signal = process_signal_name(&process->arena, signal_number);
-    process_tree_end(handle->pid, process->mark, true);
-    uv_update_time(handle->loop);
+    if (problem) note_problem(process, problem);
+    uv_update_time(process->deadline.loop);
     uv_timer_start(&process->deadline, on_deadline, PIPE_GRACE_MS, 0);
-    close_handle(handle);
+    finish_if_done(process);
 }
 
 static void on_allocate(uv_handle_t *pipe, size_t suggested, uv_buf_t *buffer) {
@@ -142,23 +151,17 @@ static Str make_mark(Arena *out) {
 static int spawn(uv_loop_t *loop, Process *process) {
     Arena scratch = {0};
     const ProcessOptions *options = &process->options;
-    uv_stdio_container_t stdio[3] = {{.flags = UV_IGNORE}};
-    for (size_t i = 0; i < COUNT_OF(process->pipes); i++) {
-        stdio[i + 1].flags = UV_CREATE_PIPE | UV_WRITABLE_PIPE;
-        stdio[i + 1].data.stream = (uv_stream_t *)&process->pipes[i];
-    }
-    char **argv = to_c_list(&scratch, options->argv);
-    uv_process_options_t spawning = {
-        .exit_cb = on_exit_of_leader,
-        .file = argv[0],
-        .args = argv,
-        .env = to_c_list(&scratch, make_environment(&scratch, options, process->mark)),
+    Str mark = make_mark(&scratch);
+    ProcessTreeOptions spawning = {
+        .argv = to_c_list(&scratch, options->argv),
+        .environment = to_c_list(&scratch, make_environment(&scratch, options, mark)),
         .cwd = str_to_c(&scratch, options->cwd),
-        .flags = UV_PROCESS_DETACHED | UV_PROCESS_WINDOWS_HIDE,
-        .stdio_count = COUNT_OF(stdio),
-        .stdio = stdio,
+        .mark = mark,
+        .outputs = process->pipes,
+        .context = process,
+        .on_exit = on_tree_exit,
     };
-    int status = uv_spawn(loop, &process->handle, &spawning);
+    int status = process_tree_start(loop, &spawning, &process->tree);
     arena_free(&scratch);
     return status;
 }
@@ -168,29 +171,25 @@ Process *process_start(uv_loop_t *loop, const ProcessOptions *options) {
     Process *process = arena_new(&arena, Process);
     process->arena = arena;
     process->options = *options;
-    process->mark = make_mark(&process->arena);
+    process->program = str_copy(&process->arena, options->argv.items[0]);
     uv_timer_init(loop, &process->deadline);
+    process->deadline.data = process;
     for (size_t i = 0; i < COUNT_OF(process->pipes); i++) {
         uv_pipe_init(loop, &process->pipes[i], 0);
         process->pipes[i].data = process;
     }
+    process->open_handles = 3;
     int status = spawn(loop, process);
-    process->handle.data = process->deadline.data = process;
-    process->open_handles = 4;
     if (status < 0) {
-        process->has_exited = true;
-        process->exit.problem = str_format(&process->arena, "%.*s: %s",
-                                           STR_ARG(options->argv.items[0]), uv_strerror(status));
-        close_handle(&process->handle);
+        note_problem(process, status);
         close_pipes(process);
-        return process;
     }
     process_pause(process, false);
     return process;
 }
 
 void process_pause(Process *process, bool is_paused) {
-    if (process->has_exited || process->is_stopping) return;
+    if (!process->tree || process->is_stopping) return;
     for (size_t i = 0; i < COUNT_OF(process->pipes); i++) {
         uv_stream_t *pipe = (uv_stream_t *)&process->pipes[i];
         if (uv_is_closing((uv_handle_t *)pipe)) continue;
@@ -199,9 +198,9 @@ void process_pause(Process *process, bool is_paused) {
 }
 
 void process_stop(Process *process) {
-    if (process->has_exited) return;
+    if (!process->tree) return;
     process_pause(process, false);
-    process_tree_end(process->handle.pid, process->mark, process->is_stopping);
+    process_tree_end(process->tree, process->is_stopping);
     if (!process->is_stopping) uv_timer_start(&process->deadline, on_deadline, STOP_GRACE_MS, 0);
     process->is_stopping = true;
 }

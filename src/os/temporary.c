@@ -1,29 +1,50 @@
 #include "os/temporary.h"
 
 #include "base/path.h"
+#include "os/claim.h"
 #include "os/host.h"
 
 #include <uv.h>
 
+#define NAME_START "jtr-tmp."
+#define NAME_PATTERN NAME_START "XXXXXX"
+
+// Another jtr's sweep can take a new folder before it is claimed.
+enum { MOST_ATTEMPTS = 5 };
+
+static Str parent_folder(Arena *out) {
+    char path[4096] = "";
+    size_t size = sizeof(path);
+    return uv_os_tmpdir(path, &size) == 0 ? str_copy(out, (Str){path, size}) : S("");
+}
+
+// Returns libuv's status.
+static int make_and_claim(Arena *out, Str parent, TemporaryFolder *folder) {
+    uv_fs_t request;
+    Str pattern = str_format(out, "%.*s/" NAME_PATTERN, STR_ARG(parent));
+    int status = uv_fs_mkdtemp(NULL, &request, pattern.ptr, NULL);
+    Str path = status ? S("") : host_system.real_path(&host_system, out, str_from(request.path));
+    uv_fs_req_cleanup(&request);
+    if (status) return status;
+    folder->claim = path.len ? folder_claim(out, path) : CLAIM_REFUSED;
+    if (folder->claim == CLAIM_REFUSED) return UV_EBUSY;
+    folder->path = path;
+    return 0;
+}
+
 TemporaryFolder temporary_folder_make(Arena *out) {
-    char parent[4096] = "";
-    size_t size = sizeof(parent);
-    int status = uv_os_tmpdir(parent, &size);
+    Str parent = parent_folder(out);
     TemporaryFolder folder = {0};
-    if (status == 0) {
-        uv_fs_t request;
-        Str pattern = str_format(out, "%s/jtr-%ld-XXXXXX", parent, (long)uv_os_getpid());
-        status = uv_fs_mkdtemp(NULL, &request, pattern.ptr, NULL);
-        if (status == 0)
-            folder.path = host_system.real_path(&host_system, out, str_from(request.path));
-        uv_fs_req_cleanup(&request);
-    }
-    if (folder.path.len > 0) return folder;
-    folder.error = (Error){.code = ERROR_IO,
-                           .message = str_format(out,
-                                                 "cannot make a folder in %s (%s). Set TMPDIR to a "
-                                                 "folder that you can write to.",
-                                                 parent, uv_strerror(status ? status : UV_ENOENT))};
+    int status = UV_EBUSY;
+    for (int i = 0; i < MOST_ATTEMPTS && status == UV_EBUSY; i++)
+        status = parent.len ? make_and_claim(out, parent, &folder) : UV_ENOENT;
+    if (status == 0) return folder;
+    folder.error =
+        (Error){.code = ERROR_IO,
+                .message = str_format(out,
+                                      "cannot make a folder in %.*s (%s). Set TMPDIR to a "
+                                      "folder that you can write to.",
+                                      STR_ARG(parent), uv_strerror(status))};
     return folder;
 }
 
@@ -43,8 +64,28 @@ static void remove_entry(Arena *scratch, Str path) {
     uv_fs_req_cleanup(&request);
 }
 
-void temporary_folder_remove(Str path) {
+void temporary_folder_remove(TemporaryFolder folder) {
+    if (folder.path.len == 0) return;
     Arena scratch = {0};
-    remove_entry(&scratch, path);
+    remove_entry(&scratch, folder.path);
+    folder_release(folder.claim);
+    arena_free(&scratch);
+}
+
+void temporary_folders_sweep(void) {
+    Arena scratch = {0};
+    Str parent = parent_folder(&scratch);
+    uv_fs_t request;
+    if (uv_fs_scandir(NULL, &request, str_to_c(&scratch, parent), 0, NULL) > 0) {
+        for (uv_dirent_t entry; uv_fs_scandir_next(&request, &entry) == 0;) {
+            Str name = str_from(entry.name);
+            if (name.len != S(NAME_PATTERN).len || !str_starts_with(name, S(NAME_START))) continue;
+            Str path = path_child(&scratch, parent, name);
+            intptr_t claim = folder_claim(&scratch, path);
+            if (claim >= 0)
+                temporary_folder_remove((TemporaryFolder){.path = path, .claim = claim});
+        }
+    }
+    uv_fs_req_cleanup(&request);
     arena_free(&scratch);
 }

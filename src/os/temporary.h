@@ -1,15 +1,18 @@
-// Folders that only the user can write to.
+// Folders that only the user can write to, and that do not pile up when jtr is killed.
 #pragma once
 
 #include "base/error.h"
 
 typedef struct {
-    Str path; // real and absolute; empty on error
+    Str path;       // real and absolute; empty on error
+    intptr_t claim; // see os/claim.h
     Error error;
 } TemporaryFolder;
 
 TemporaryFolder temporary_folder_make(Arena *out);
-// With all that is in it. Links are removed, not followed.
-void temporary_folder_remove(Str path);
+// With all that is in it. Links are removed, not followed. Does nothing for an empty path.
+void temporary_folder_remove(TemporaryFolder folder);
+// Removes the folders of every jtr that died before it could.
+void temporary_folders_sweep(void);
 // Whether it is the user's, and nobody else can write to it.
 bool folder_is_private(Arena *scratch, Str path);

@@ -13,7 +13,7 @@ enum { DEADLINE_MINUTES = 5, MOST_OUTPUT = 64 << 20, MOST_SHOWN_LINES = 12 };
 typedef struct {
     Inquiry *inquiry;
     Answer *answer;
-    Str folder;
+    TemporaryFolder folder;
     Str answer_file;
     Process *process; // NULL unless it is running
     uv_timer_t deadline;
@@ -107,7 +107,7 @@ static void spawn(Question *question, Str reporters) {
     Inquiry *inquiry = question->inquiry;
     Arena *arena = inquiry->arena;
     SurveyedProject subject = question->answer->subject;
-    question->answer_file = path_child(arena, question->folder, S("answer.json"));
+    question->answer_file = path_child(arena, question->folder.path, S("answer.json"));
     Command command = subject.project->framework->lister->command(
         arena, &(ListRequest){&subject.project->launch, subject.arguments, subject.options,
                               reporters, question->answer_file});
@@ -137,10 +137,10 @@ static Str ask(Question *question) {
     if (project->launch.problem.code) return project->launch.problem.message;
     TemporaryFolder folder = temporary_folder_make(arena);
     if (folder.error.code) return folder.error.message;
-    question->folder = folder.path;
+    question->folder = folder;
     Str reporters = reporters_install(arena, folder.path);
     if (!reporters.len) {
-        temporary_folder_remove(folder.path);
+        temporary_folder_remove(folder);
         return str_concat(arena, S("jtr cannot write to "), folder.path);
     }
     spawn(question, reporters);

@@ -18,6 +18,7 @@ struct Job {
     Arena arena;
     JobOptions options;
     const Runner *runner;
+    TemporaryFolder folder;
     Reporting reporting;
     RunnerRequest request;
     Ledger *ledger;
@@ -81,7 +82,7 @@ static void on_output(void *context, Str bytes, bool is_stderr) {
 
 static void release(Job *job) {
     if (job->channel) channel_close(job->channel);
-    if (job->reporting.folder.len) temporary_folder_remove(job->reporting.folder);
+    temporary_folder_remove(job->folder);
     frame_decoder_free(&job->decoder);
 }
 
@@ -144,6 +145,7 @@ static Error prepare_reporting(Job *job) {
     Reporting *reporting = &job->reporting;
     TemporaryFolder folder = temporary_folder_make(arena);
     if (folder.error.code) return folder.error;
+    job->folder = folder;
     reporting->folder = folder.path;
     reporting->reporters = reporters_install(arena, folder.path);
     if (!reporting->reporters.len) return cannot_write(job);

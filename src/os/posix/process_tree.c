@@ -1,52 +1,118 @@
+// jtr's side of the line to a supervisor.
 #include "os/process_tree.h"
 
+#include "os/posix/process_list.h"
+#include "os/posix/supervisor.h"
 #include "os/process.h"
 
-#include <dirent.h>
-#include <fcntl.h>
+#include <errno.h>
+#include <pthread.h>
 #include <signal.h>
-#include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 // Linux allows 128 KiB for one argument, which is also the size of a line given to `sh -c`.
 const size_t process_argument_budget = 60000;
 const char process_path_separator = ':';
 
-static bool has_mark(Arena *scratch, long pid, Str mark) {
-    int file = open(str_format(scratch, "/proc/%ld/environ", pid).ptr, O_RDONLY | O_CLOEXEC);
-    if (file < 0) return false;
-    StrBuf environment = {.arena = scratch};
-    char chunk[16384];
-    for (ssize_t got; (got = read(file, chunk, sizeof(chunk))) > 0;) {
-        strbuf_add(&environment, (Str){chunk, (size_t)got});
-    }
-    close(file);
-    return str_contains(strbuf_str(&environment), mark);
+enum { STDOUT_LINK, STDERR_LINK, LINE_LINK, LINK_COUNT };
+
+struct ProcessTree {
+    Arena arena;
+    ProcessTreeOptions options; // only the mark and the callback stay valid
+    pid_t supervisor;
+    uv_pipe_t line;
+    SupervisorReport report;
+    size_t report_size;
+};
+
+static void on_closed(uv_handle_t *line) {
+    ProcessTree *tree = line->data;
+    int status = tree->report.wait_status;
+    tree->options.on_exit(tree->options.context, WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+                          WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+                          uv_translate_sys_error(tree->report.start_error));
+    Arena arena = tree->arena;
+    arena_free(&arena);
 }
 
-// Finds nothing on a system without /proc. Returns how many it signalled.
-static size_t signal_marked(uv_pid_t leader, Str mark, int signal_number) {
-    DIR *processes = opendir("/proc");
-    if (!processes) return 0;
-    Arena scratch = {0};
-    size_t count = 0;
-    for (const struct dirent *entry; (entry = readdir(processes));) {
-        long pid = strtol(entry->d_name, NULL, 10);
-        if (pid <= 1 || getpgid((pid_t)pid) == leader) continue;
-        if (has_mark(&scratch, pid, mark) && kill((pid_t)pid, signal_number) == 0) count++;
-        arena_reset(&scratch);
-    }
-    arena_free(&scratch);
-    closedir(processes);
-    return count;
+static void on_allocate(uv_handle_t *line, size_t suggested, uv_buf_t *buffer) {
+    (void)suggested;
+    ProcessTree *tree = line->data;
+    *buffer = uv_buf_init((char *)&tree->report + tree->report_size,
+                          (unsigned)(sizeof(tree->report) - tree->report_size));
 }
 
-void process_tree_end(uv_pid_t leader, Str mark, bool by_force) {
-    int signal_number = by_force ? SIGKILL : SIGTERM;
-    (void)kill(-leader, signal_number);
-    // A process can fork between being listed and being killed.
-    int rounds = by_force ? 5 : 1;
-    while (rounds > 0 && signal_marked(leader, mark, signal_number) > 0) rounds--;
+static void on_read(uv_stream_t *line, ssize_t count, const uv_buf_t *buffer) {
+    (void)buffer;
+    ProcessTree *tree = line->data;
+    if (count > 0) tree->report_size += (size_t)count;
+    bool has_reported = tree->report_size == sizeof(tree->report);
+    if (count >= 0 && !has_reported) return;
+    int status = SIGKILL;
+    while (waitpid(tree->supervisor, &status, 0) < 0 && errno == EINTR) continue;
+    if (!has_reported) { // somebody killed the supervisor
+        tree->report = (SupervisorReport){.wait_status = status};
+        process_list_kill_marked(tree->options.mark);
+    }
+    uv_close((uv_handle_t *)line, on_closed);
+}
+
+// A fork needs no path to jtr's own file, which an upgrade may have removed by now.
+static pid_t fork_supervisor(const ProcessTreeOptions *options, const int theirs[LINK_COUNT]) {
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pid_t pid = fork();
+    if (pid == 0) supervise(options, theirs[LINE_LINK], theirs);
+    if (pid < 0) pid = uv_translate_sys_error(errno);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return pid;
+}
+
+// Returns the supervisor's id, or libuv's code for an error.
+static pid_t start_supervisor(const ProcessTreeOptions *options, int ours[LINK_COUNT]) {
+    int theirs[LINK_COUNT];
+    int made = 0;
+    int status = 0;
+    for (int pair[2]; made < LINK_COUNT; made++) {
+        status = uv_socketpair(SOCK_STREAM, 0, pair, 0, 0);
+        if (status < 0) break;
+        ours[made] = pair[0];
+        theirs[made] = pair[1];
+    }
+    pid_t pid = status < 0 ? status : fork_supervisor(options, theirs);
+    for (int i = 0; i < made; i++) {
+        close(theirs[i]);
+        if (pid < 0) close(ours[i]);
+    }
+    return pid;
+}
+
+int process_tree_start(uv_loop_t *loop, const ProcessTreeOptions *options, ProcessTree **tree) {
+    int ours[LINK_COUNT] = {0};
+    pid_t supervisor = start_supervisor(options, ours);
+    if (supervisor < 0) return supervisor;
+    Arena arena = {0};
+    ProcessTree *made = arena_new(&arena, ProcessTree);
+    *made = (ProcessTree){.arena = arena, .options = *options, .supervisor = supervisor};
+    made->options.mark = str_copy(&made->arena, options->mark);
+    uv_pipe_open(&options->outputs[0], ours[STDOUT_LINK]);
+    uv_pipe_open(&options->outputs[1], ours[STDERR_LINK]);
+    uv_pipe_init(loop, &made->line, 0);
+    made->line.data = made;
+    uv_pipe_open(&made->line, ours[LINE_LINK]);
+    uv_read_start((uv_stream_t *)&made->line, on_allocate, on_read);
+    *tree = made;
+    return 0;
+}
+
+void process_tree_end(ProcessTree *tree, bool by_force) {
+    if (uv_is_closing((uv_handle_t *)&tree->line)) return;
+    char order = by_force ? SUPERVISOR_KILL : SUPERVISOR_TERMINATE;
+    uv_buf_t buffer = uv_buf_init(&order, 1);
+    (void)uv_try_write((uv_stream_t *)&tree->line, &buffer, 1);
 }
 
 Str process_signal_name(Arena *out, int signal_number) {
