@@ -43,7 +43,10 @@ pub fn build(b: *Build) !void {
     };
     const dependencies = libraries.dependencies(options);
     const sources = try findSources(b, target.result.os.tag);
-    const embedded = b.addWriteFiles().add("embedded.c", try embeddedTable(b, sources.embedded));
+    const embedded = b.addWriteFiles().add("embedded.c", b.fmt("{s}const uint64_t build_digest = {d}U;\n", .{
+        try embeddedTable(b, sources.embedded),
+        try buildDigest(b, target, optimize orelse .ReleaseFast),
+    }));
 
     const module = b.createModule(.{
         .target = target,
@@ -164,6 +167,20 @@ fn embeddedTable(b: *Build, paths: Paths) ![]const u8 {
     }
     try out.print("{{0}}}};\nconst size_t embedded_file_count = {d};\n", .{paths.items.len});
     return table.written();
+}
+
+/// Tells this build's cache files from those of any other.
+fn buildDigest(b: *Build, target: Build.ResolvedTarget, mode: std.builtin.OptimizeMode) !u64 {
+    var hash: std.hash.Wyhash = .init(@intFromEnum(mode));
+    hash.update(try target.result.zigTriple(b.allocator));
+    const folders = try listFiles(b, &.{ "adapters/frameworks", "grammars", "src" });
+    const others: []const []const u8 = &.{ "build.zig", ".dev/libraries.txt", ".dev/libraries.zig" };
+    for ([_][]const []const u8{ folders, others }) |paths| for (paths) |path| {
+        if (endsWith(path, "_test.c") or endsWith(path, "_testing.c")) continue;
+        hash.update(path);
+        hash.update(try b.build_root.handle.readFileAlloc(b.allocator, path, 1 << 26));
+    };
+    return hash.final();
 }
 
 fn endsWith(path: []const u8, suffix: []const u8) bool {

@@ -1,9 +1,10 @@
 // `./dev bench [NAME...]`: runs each NAME.bench.mjs of this folder. Its default export prints its
 // figures, and calls `expect(isMet, description)` for each target.
-import { globSync } from 'node:fs';
+import { globSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { build, buildJtr } from '../lib/tools.mjs';
+import { benchFolder } from './timing.mjs';
 
 const all = globSync('*.bench.mjs', { cwd: import.meta.dirname })
   .map((file) => basename(file, '.bench.mjs'))
@@ -15,6 +16,9 @@ if (unknown) {
   process.exit(2);
 }
 if (!(await buildJtr()) || !(await build('measure'))) process.exit(1);
+
+process.env.JTR_CACHE_DIR = join(benchFolder, 'cache');
+rmSync(process.env.JTR_CACHE_DIR, { recursive: true, force: true });
 
 function expect(isMet, description) {
   console.log(`  ${isMet ? 'ok    ' : 'MISSED'} ${description}`);

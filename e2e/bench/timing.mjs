@@ -8,12 +8,17 @@ export const benchFolder = join(repository, 'zig-out/bench');
 
 const ROUNDS = 7;
 
-/** Output goes to a file, so that no reader competes for the cores. */
-function measure({ argv, cwd }) {
+/** Output goes to a file, so that no reader competes for the cores. `prepare` is not timed. */
+export function measure({ argv, cwd, env, prepare, stderr = 'inherit' }) {
+  prepare?.();
   const [report, output] = ['report.json', 'stdout'].map((name) => join(benchFolder, name));
   const stdout = openSync(output, 'w');
-  const stdio = ['ignore', stdout, 'inherit'];
-  const { status } = spawnSync(join(benchFolder, 'measure'), [report, ...argv], { cwd, stdio });
+  const stdio = ['ignore', stdout, stderr];
+  const { status } = spawnSync(join(benchFolder, 'measure'), [report, ...argv], {
+    cwd,
+    env,
+    stdio,
+  });
   closeSync(stdout);
   if (status !== 0) throw new Error(`${argv.join(' ')} failed`);
   const { nanoseconds, peakBytes } = JSON.parse(readFileSync(report, 'utf8'));

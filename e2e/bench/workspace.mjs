@@ -7,7 +7,7 @@ import { benchFolder } from './timing.mjs';
 
 const COPIES = 5;
 
-const PACKAGES = {
+export const PACKAGES = {
   zod: {
     sources: ['src/**'],
     tests: ['src/**/*.test.ts'],
@@ -27,7 +27,7 @@ const PACKAGES = {
   },
 };
 
-function writeCopy(original, folder, { sources, manifest, configs }, copy) {
+export function writeCopy(original, folder, { sources, manifest, configs }, copy) {
   const files = { ...configs };
   for (const path of globSync(sources, { cwd: original })) {
     if (!statSync(join(original, path)).isFile()) continue;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct {
     const char *path; // relative to the repository's root
@@ -11,3 +12,6 @@ typedef struct {
 
 extern const EmbeddedFile embedded_files[]; // sorted by path
 extern const size_t embedded_file_count;
+
+// Of the sources, the pinned libraries, the target and the mode: it differs between any two builds.
+extern const uint64_t build_digest;

@@ -1,6 +1,6 @@
 #include "discover/batch.h"
 
-#include "discover/index.h"
+#include "discover/walk.h"
 
 static void list_folder(Batch *batch, Str folder) {
     FolderFinds finds = index_list_folder(&batch->arena, batch->disk, batch->workspace, folder);

@@ -33,7 +33,8 @@ const TestFile *discover_tests(Arena *out, Arena *scratch, Sources *sources, Sou
     collector.eval = eval_new(scratch, sources, collector_hooks(&collector));
     collect(&collector);
     file->tests = collector.tests;
-    if (dependencies) *dependencies = eval_dependencies(collector.eval);
+    StrList inputs = dependencies ? eval_dependencies(collector.eval) : (StrList){0};
+    for (size_t i = 0; i < inputs.count; i++) array_push(scratch, dependencies, inputs.items[i]);
     test_id_assign(out, id_path, file->tests);
     add_problems(out, file, collector.eval);
     for (size_t i = 0; i < assignment.problems.count; i++)

@@ -5,7 +5,7 @@
 #include "eval/source.h"
 
 // The result is in `out`; `scratch` may be reset afterwards. Ids name the file as `id_path`.
-// `dependencies`, unless NULL, gets the files that were read or missed, in `scratch`.
+// The files that were read or missed are added to `dependencies`, unless NULL, in `scratch`.
 const TestFile *discover_tests(Arena *out, Arena *scratch, Sources *sources, Source *source,
                                Assignment assignment, Str id_path, StrList *dependencies);
 

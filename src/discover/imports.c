@@ -153,8 +153,22 @@ static bool only_borrows_from(const Source *source, const Framework *framework, 
     return framework->api && !framework->api->has_globals && calls_test_function(source);
 }
 
-static const Framework *find_imported(Sources *sources, Source *source, int *budget) {
-    if (!source || !source->document || (*budget)-- <= 0) return NULL;
+typedef struct {
+    Sources *sources;
+    Arena *out;
+    StrList *tried; // may be NULL
+    int helpers_left;
+} ImportSearch;
+
+static Source *import_helper(ImportSearch *search, const Source *source, Str specifier) {
+    const Resolution *found = sources_resolve(search->sources, source->path, specifier);
+    for (size_t i = 0; search->tried && i < found->tried.count; i++)
+        array_push(search->out, search->tried, found->tried.items[i]);
+    return sources_import(search->sources, found);
+}
+
+static const Framework *find_imported(ImportSearch *search, Source *source) {
+    if (!source || !source->document || search->helpers_left-- <= 0) return NULL;
     const StrList *imports = &source->document->outline.imports;
     const Framework *lender = NULL;
     for (size_t i = 0; i < imports->count; i++) {
@@ -166,14 +180,13 @@ static const Framework *find_imported(Sources *sources, Source *source, int *bud
     const Framework *framework = marked_framework(source);
     for (size_t i = 0; !framework && i < imports->count; i++) {
         if (!imports_test_function(source, imports->items[i])) continue;
-        Source *helper =
-            sources_import(sources, sources_resolve(sources, source->path, imports->items[i]));
-        framework = find_imported(sources, helper, budget);
+        framework = find_imported(search, import_helper(search, source, imports->items[i]));
     }
     return framework ? framework : lender;
 }
 
-const Framework *imported_framework(Sources *sources, Source *source) {
+const Framework *imported_framework(Sources *sources, Source *source, Arena *out,
+                                    StrList *dependencies) {
     enum { MOST_HELPERS = 32 };
-    return find_imported(sources, source, &(int){MOST_HELPERS});
+    return find_imported(&(ImportSearch){sources, out, dependencies, MOST_HELPERS}, source);
 }

@@ -1,12 +1,17 @@
 #include "discover/index.h"
 
-#include "base/path.h"
+#include "discover/cache.h"
 #include "discover/file.h"
 #include "discover/imports.h"
+#include "discover/reading.h"
+#include "os/cache.h"
 #include "os/thread.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
+
+// A few files are read sooner than the cache of a large workspace.
+enum { FEWEST_CACHED_FILES = 32 };
 
 struct Index {
     const Host *host;
@@ -15,6 +20,8 @@ struct Index {
     Arena arena;
     size_t worker_count;
     Arena *results; // one for each worker
+    Str cache_folder;
+    TreeCache *cache; // which results borrow from
 };
 
 Index *index_new(const Host *host, Workspace *workspace, ParseMode mode) {
@@ -28,15 +35,23 @@ Index *index_new(const Host *host, Workspace *workspace, ParseMode mode) {
 
 void index_delete(Index *index) {
     if (!index) return;
+    tree_cache_close(index->cache);
+    // Now, because nothing waits for it, and a run may have added to the folder.
+    if (index->cache_folder.len) cache_trim_if_due(index->host, index->cache_folder);
     for (size_t i = 0; i < index->worker_count; i++) arena_free(&index->results[i]);
     Arena arena = index->arena;
     arena_free(&arena);
+}
+
+void index_use_cache(Index *index, Str cache_folder) {
+    if (index->mode == PARSE_ON_DEMAND) index->cache_folder = str_copy(&index->arena, cache_folder);
 }
 
 typedef struct {
     Str path;
     bool is_named; // by the user, who is told if it is not a test
     Discovery discovery;
+    const CacheEntry *entry;
 } Job;
 
 typedef struct {
@@ -44,70 +59,73 @@ typedef struct {
     Arena scratch;
     Array(Job) jobs;
     atomic_size_t next_job;
+    TreeCache *cache; // NULL when this scan does without
+    Arena *entries;   // the new ones of each worker
     ScanResult result;
 } Scan;
 
-static void add_job(Scan *scan, Str path, bool is_named) {
-    array_push(&scan->scratch, &scan->jobs,
-               (Job){str_copy(&scan->scratch, path), .is_named = is_named});
-}
+typedef struct {
+    const Scan *scan;
+    Workspace *workspace;
+    Arena *results;
+    Arena *entries;
+    Arena scratch;
+    Witness witness;
+    Sources *sources; // made when the first file has to be read
+} Worker;
 
-// Links are not followed: frameworks report real paths, and a link's target is found where it is.
-FolderFinds index_list_folder(Arena *out, const Host *host, Workspace *workspace, Str folder) {
-    FolderResult listing = host->read_folder(host, out, folder);
-    FolderFinds finds = {.error = listing.error};
-    for (size_t i = 0; i < listing.entries.count; i++) {
-        FolderEntry entry = listing.entries.items[i];
-        if (entry.is_link || str_is(entry.name, "node_modules")) continue;
-        Str path = path_child(out, folder, entry.name);
-        if (entry.kind != FILE_FOLDER) {
-            if (workspace_is_candidate(workspace, path)) array_push(out, &finds.candidates, path);
-        } else if (!workspace_skips_folder(workspace, path)) {
-            array_push(out, &finds.subfolders, path);
-        }
-    }
-    return finds;
-}
-
-static void walk(Scan *scan, Str folder) {
-    Index *index = scan->index;
-    Arena arena = {0};
-    FolderFinds finds = index_list_folder(&arena, index->host, index->workspace, folder);
-    if (finds.error.code) {
-        Error error = {finds.error.code,
-                       str_copy(&index->arena, finds.error.message),
-                       {.path = str_copy(&index->arena, folder)}};
-        array_push(&index->arena, &scan->result.problems, error);
-    }
-    for (size_t i = 0; i < finds.candidates.count; i++)
-        add_job(scan, finds.candidates.items[i], false);
-    for (size_t i = 0; i < finds.subfolders.count; i++) walk(scan, finds.subfolders.items[i]);
-    arena_free(&arena);
-}
-
-static Discovery discover_file(Arena *out, Arena *scratch, Workspace *workspace, Sources *sources,
-                               Str path) {
-    Source *source = source_read(sources, scratch, path);
+static bool take_from_cache(Worker *worker, Job *job) {
+    const CacheEntry *entry = tree_cache_find(worker->scan->cache, job->path);
+    // The cache does not have the reason why a file is not a test.
+    if (!entry || (job->is_named && entry->tree.len == 0)) return false;
     Assignment assignment =
-        workspace_assign(workspace, scratch, path, imported_framework(sources, source));
-    return discover_assigned(out, scratch, sources, source, assignment, workspace_root(workspace),
-                             NULL);
+        workspace_assign(worker->workspace, &worker->scratch, job->path, entry->imported);
+    if (assignment_digest(&worker->scratch, worker->workspace, assignment) != entry->assignment)
+        return false;
+    TestFile *file = cache_entry_tree(worker->results, entry);
+    if (file) file->project = assignment.project;
+    job->discovery.file = file;
+    job->entry = entry;
+    return true;
 }
 
-static void work(void *context, size_t worker) {
+static void read_file(Worker *worker, Job *job) {
+    const Index *index = worker->scan->index;
+    bool is_cached = worker->scan->cache != NULL;
+    if (!worker->sources)
+        worker->sources = sources_new(is_cached ? &worker->witness.host : index->host, index->mode);
+    Arena *scratch = &worker->scratch;
+    StrList *inputs = is_cached ? arena_new(scratch, StrList) : NULL;
+    Source *source = source_read(worker->sources, scratch, job->path);
+    const Framework *imported = imported_framework(worker->sources, source, scratch, inputs);
+    Assignment assignment = workspace_assign(worker->workspace, scratch, job->path, imported);
+    job->discovery = discover_assigned(worker->results, scratch, worker->sources, source,
+                                       assignment, workspace_root(worker->workspace), inputs);
+    if (is_cached) {
+        CacheEntry *entry = arena_new(worker->entries, CacheEntry);
+        *entry =
+            (CacheEntry){job->path, imported,
+                         .assignment = assignment_digest(scratch, worker->workspace, assignment)};
+        cache_entry_fill(entry, worker->entries, scratch,
+                         witness_take(&worker->witness, scratch, *inputs), job->discovery.file);
+        job->entry = entry;
+    }
+    sources_trim(worker->sources);
+}
+
+static void work(void *context, size_t number) {
     Scan *scan = context;
-    Index *index = scan->index;
-    Sources *sources = sources_new(index->host, index->mode);
-    Arena scratch = {0};
+    Worker worker = {scan, scan->index->workspace, &scan->index->results[number],
+                     .entries = &scan->entries[number]};
+    if (scan->cache) worker.witness = witness_new(tree_cache_facts(scan->cache));
     for (size_t at; (at = atomic_fetch_add(&scan->next_job, 1)) < scan->jobs.count;) {
         Job *job = &scan->jobs.items[at];
-        job->discovery =
-            discover_file(&index->results[worker], &scratch, index->workspace, sources, job->path);
-        arena_reset(&scratch);
-        sources_trim(sources);
+        if (!scan->cache || !take_from_cache(&worker, job)) read_file(&worker, job);
+        arena_reset(&worker.scratch);
     }
-    arena_free(&scratch);
-    sources_delete(sources);
+    arena_free(&worker.scratch);
+    sources_delete(worker.sources);
+    witness_free(&worker.witness);
 }
 
 static int compare_jobs(const void *a, const void *b) {
@@ -128,20 +146,48 @@ static void sort_and_merge_jobs(Scan *scan) {
     scan->jobs.count = last + 1;
 }
 
-ScanResult index_scan(Index *index, StrList paths) {
-    Scan scan = {.index = index};
+// True if there was a folder among the paths.
+static bool find_jobs(Scan *scan, StrList paths) {
+    Index *index = scan->index;
+    StrList folders = {0};
     for (size_t i = 0; i < paths.count; i++) {
         if (index->host->kind_of(index->host, paths.items[i]) == FILE_FOLDER)
-            walk(&scan, paths.items[i]);
+            array_push(&scan->scratch, &folders, paths.items[i]);
         else
-            add_job(&scan, paths.items[i], true);
+            array_push(&scan->scratch, &scan->jobs, (Job){paths.items[i], .is_named = true});
     }
-    if (scan.jobs.count > 0) {
-        sort_and_merge_jobs(&scan);
-        os_run_workers(scan.jobs.count < index->worker_count ? scan.jobs.count
-                                                             : index->worker_count,
-                       work, &scan);
-    }
+    WalkResult found = walk_folders(&index->arena, index->host, index->workspace, folders);
+    scan->result.problems = found.problems;
+    for (size_t i = 0; i < found.candidates.count; i++)
+        array_push(&scan->scratch, &scan->jobs, (Job){.path = found.candidates.items[i]});
+    return folders.count > 0;
+}
+
+static void save_cache(Scan *scan, StrList paths) {
+    CacheEntryList found = {0};
+    for (size_t i = 0; i < scan->jobs.count; i++)
+        array_push(&scan->scratch, &found, scan->jobs.items[i].entry);
+    tree_cache_save(scan->cache, paths, found);
+}
+
+static void do_jobs(Scan *scan, StrList paths, bool has_walked) {
+    Index *index = scan->index;
+    sort_and_merge_jobs(scan);
+    size_t count = scan->jobs.count;
+    if (index->cache_folder.len && !index->cache && (has_walked || count >= FEWEST_CACHED_FILES))
+        scan->cache = index->cache =
+            tree_cache_open(index->host, index->cache_folder, workspace_root(index->workspace));
+    size_t workers = count < index->worker_count ? count : index->worker_count;
+    scan->entries = arena_new_array(&scan->scratch, Arena, workers);
+    os_run_workers(workers, work, scan);
+    if (scan->cache) save_cache(scan, paths);
+    for (size_t i = 0; i < workers; i++) arena_free(&scan->entries[i]);
+}
+
+ScanResult index_scan(Index *index, StrList paths) {
+    Scan scan = {.index = index};
+    bool has_walked = find_jobs(&scan, paths);
+    if (scan.jobs.count > 0) do_jobs(&scan, paths, has_walked);
     for (size_t i = 0; i < scan.jobs.count; i++) {
         const Job *job = &scan.jobs.items[i];
         if (job->discovery.file) {
@@ -159,7 +205,8 @@ ScanResult index_scan(Index *index, StrList paths) {
 const Framework *framework_imported_by(const Host *host, Str path) {
     Arena scratch = {0};
     Sources *sources = sources_new(host, PARSE_ON_DEMAND);
-    const Framework *imported = imported_framework(sources, source_read(sources, &scratch, path));
+    const Framework *imported =
+        imported_framework(sources, source_read(sources, &scratch, path), NULL, NULL);
     sources_delete(sources);
     arena_free(&scratch);
     return imported;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "discover/tree.h"
+#include "discover/walk.h"
 #include "eval/sources.h"
 
 // Owns the files that it returns.
@@ -9,6 +10,9 @@ typedef struct Index Index;
 
 Index *index_new(const Host *host, Workspace *workspace, ParseMode mode);
 void index_delete(Index *index);
+// Lets the first scan of a folder or of many files use the cache in `cache_folder`, if that is not
+// empty. The index's host must show the real disk.
+void index_use_cache(Index *index, Str cache_folder);
 
 typedef struct {
     TestFileList files; // sorted by path, each once
@@ -21,12 +25,3 @@ ScanResult index_scan(Index *index, StrList paths);
 
 // What a scan tells workspace_assign about the file.
 const Framework *framework_imported_by(const Host *host, Str path);
-
-typedef struct {
-    StrList subfolders; // those that a walk enters
-    StrList candidates; // files that could be tests
-    Error error;
-} FolderFinds;
-
-// One step of a walk.
-FolderFinds index_list_folder(Arena *out, const Host *host, Workspace *workspace, Str folder);

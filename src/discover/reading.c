@@ -76,19 +76,17 @@ static void add_problems(StrBuf *text, ErrorList problems) {
     }
 }
 
-// Of all in an assignment that can change a tree.
-static uint64_t digest_of(const FileReader *reader, Assignment assignment) {
+uint64_t assignment_digest(Arena *scratch, const Workspace *workspace, Assignment assignment) {
     const Project *project = assignment.project;
     if (!project) return 0;
-    Arena *scratch = reader->scratch;
     StrBuf text = {.arena = scratch};
     Version version = assignment.version;
     strbuf_format(&text, "%s %d.%d.%d %d %d\n%.*s\n%s\n%s", project->framework->name, version.major,
                   version.minor, version.patch, assignment.may_be_helper,
-                  project->exports_are_tests, STR_ARG(workspace_root(reader->workspace)),
+                  project->exports_are_tests, STR_ARG(workspace_root(workspace)),
                   str_to_c(scratch, str_join(scratch, assignment.test_names, S(" "))),
                   str_to_c(scratch, str_join(scratch, assignment.suite_names, S(" "))));
-    strbuf_format(&text, "\n%zu", assignment.title_value_width);
+    strbuf_format(&text, "\n%zu %.*s", assignment.title_value_width, STR_ARG(project->launch.cwd));
     add_problems(&text, assignment.problems);
     add_problems(&text, project->problems);
     return str_hash(strbuf_str(&text));
@@ -112,10 +110,11 @@ static const TestFile *without_workspace(Arena *out, const TestFile *file) {
 Reading reading_make(FileReader *reader, Str path) {
     Arena *scratch = reader->scratch;
     Source *source = source_read(reader->sources, scratch, path);
-    Reading reading = {.imported = imported_framework(reader->sources, source)};
-    Assignment assignment = workspace_assign(reader->workspace, scratch, path, reading.imported);
-    reading.assignment = digest_of(reader, assignment);
     StrList dependencies = {0};
+    Reading reading = {.imported =
+                           imported_framework(reader->sources, source, scratch, &dependencies)};
+    Assignment assignment = workspace_assign(reader->workspace, scratch, path, reading.imported);
+    reading.assignment = assignment_digest(scratch, reader->workspace, assignment);
     const TestFile *file =
         discover_assigned(&reading.arena, scratch, reader->sources, source, assignment,
                           workspace_root(reader->workspace), &dependencies)
@@ -130,7 +129,7 @@ Reading reading_make(FileReader *reader, Str path) {
 
 bool reading_holds(const FileReader *reader, Str path, const Reading *reading) {
     Assignment now = workspace_assign(reader->workspace, reader->scratch, path, reading->imported);
-    return digest_of(reader, now) == reading->assignment;
+    return assignment_digest(reader->scratch, reader->workspace, now) == reading->assignment;
 }
 
 void reading_free(Reading *reading) {

@@ -229,6 +229,8 @@ const Resolution *sources_resolve(Sources *sources, Str from, Str specifier) {
         Resolver resolver = {sources, arena, resolution, is_typed};
         Str file = find(&resolver, str_copy(arena, folder), specifier);
         if (file.len) resolution->path = sources->host->real_path(sources->host, arena, file);
+        if (resolution->path.len && !str_eq(resolution->path, file))
+            array_push(arena, &resolution->tried, resolution->path);
         map_put(arena, &sources->resolutions, str_copy(arena, key), resolution);
     }
     arena_free(&scratch);

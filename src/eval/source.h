@@ -14,7 +14,7 @@ struct Source {
     Error error;
     Document *document; // NULL for JSON, and on an error
     const Json *json;
-    // The modules that it imports, directly or nearly so, and whether one of them mentions tests.
+    // The paths tried for its imports and theirs, and whether one of these modules mentions tests.
     StrList reach;
     bool reaches_tests;
     int8_t mentions_tests; // for discovery to remember: 1 yes, -1 no

@@ -25,6 +25,15 @@ Error host_read_error(Arena *out, ErrorCode code, Str path, const char *reason) 
                    (Location){.path = str_copy(out, path)}};
 }
 
+uint64_t folder_digest(FolderResult folder) {
+    uint64_t digest = folder.error.code;
+    for (size_t i = 0; i < folder.entries.count; i++) {
+        FolderEntry entry = folder.entries.items[i];
+        digest = digest * 31 + str_hash(entry.name) + (uint64_t)entry.kind * 2 + entry.is_link;
+    }
+    return digest;
+}
+
 static Error system_error(Arena *out, Str path, int status) {
     bool is_absent = status == UV_ENOENT || status == UV_ENOTDIR;
     char reason[128];

@@ -39,5 +39,8 @@ struct Host {
 
 extern const Host host_system;
 
+// Equal for equal listings.
+uint64_t folder_digest(FolderResult folder);
+
 // For hosts: the error that says why `path` could not be read.
 Error host_read_error(Arena *out, ErrorCode code, Str path, const char *reason);

@@ -53,5 +53,6 @@ void interrupt_watch_stop(InterruptWatch *watch) {
 void interrupt_ignore_broken_pipes(void) {
 #ifdef SIGPIPE
     (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN); // past `ulimit -f`, a write fails as on a full disk
 #endif
 }

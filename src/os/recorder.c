@@ -55,19 +55,10 @@ static FileResult read_file(const Host *host, Arena *out, Str path) {
     return below->read_file(below, out, path);
 }
 
-static uint64_t digest_of(FolderResult folder) {
-    uint64_t digest = folder.error.code;
-    for (size_t i = 0; i < folder.entries.count; i++) {
-        FolderEntry entry = folder.entries.items[i];
-        digest = digest * 31 + str_hash(entry.name) + (uint64_t)entry.kind * 2 + entry.is_link;
-    }
-    return digest;
-}
-
 static FolderResult read_folder(const Host *host, Arena *out, Str path) {
     Recorder *recorder = recorder_of(host);
     FolderResult folder = recorder->below->read_folder(recorder->below, out, path);
-    uint64_t digest = digest_of(folder);
+    uint64_t digest = folder_digest(folder);
     mutex_lock(recorder->lock);
     Record *record = record_of(recorder, path);
     if (!record->is_listed) record->listing = digest;
@@ -129,7 +120,7 @@ static bool is_outdated_by(Recorder *recorder, Arena *scratch, Map *compared, St
     }
     if (map_get(compared, path)) return false;
     map_put(scratch, compared, path, recorder);
-    return digest_of(recorder->below->read_folder(recorder->below, scratch, path)) !=
+    return folder_digest(recorder->below->read_folder(recorder->below, scratch, path)) !=
            record.listing;
 }
 

@@ -30,9 +30,13 @@ void folders_learn_landmarks(Workspace *workspace) {
     }
 }
 
+FolderResult folder_entries(Workspace *workspace, Str path) {
+    if (workspace->offered && str_eq(path, workspace->offered_path)) return *workspace->offered;
+    return workspace->host->read_folder(workspace->host, &workspace->scratch, path);
+}
+
 static void list_landmarks(Workspace *workspace, Folder *folder) {
-    FolderResult listing =
-        workspace->host->read_folder(workspace->host, &workspace->scratch, folder->path);
+    FolderResult listing = folder_entries(workspace, folder->path);
     folder->is_listed = !listing.error.code;
     for (size_t i = 0; i < listing.entries.count; i++) {
         const char *name = map_get(&workspace->landmarks, listing.entries.items[i].name);

@@ -33,6 +33,8 @@ struct Workspace {
     Arena scratch; // emptied whenever the lock is released
     Sources *sources;
     PatternCache patterns;
+    Str offered_path; // see workspace_take_listing; set only while it holds the lock
+    const FolderResult *offered;
     Map landmarks; // the names that mean something in a folder
     Map folders;
     Map documents; // JSON files, by path
@@ -47,6 +49,8 @@ struct Workspace {
 
 void folders_learn_landmarks(Workspace *workspace);
 Folder *folder_get(Workspace *workspace, Str path);
+// In the scratch arena.
+FolderResult folder_entries(Workspace *workspace, Str path);
 // `name` must be a landmark.
 bool folder_has(Workspace *workspace, const Folder *folder, const char *name);
 // The folder itself or the nearest one above it that has the landmark; NULL if none has.

@@ -55,8 +55,7 @@ static Setup *read_member(Workspace *workspace, Setup *owner, Folder *folder, St
 // The files of a folder that a member pattern names, such as `config/*.config.js`.
 static StrList member_files(Workspace *workspace, const Setup *owner, Str folder) {
     StrList files = {0};
-    FolderResult listing =
-        workspace->host->read_folder(workspace->host, &workspace->scratch, folder);
+    FolderResult listing = folder_entries(workspace, folder);
     for (size_t i = 0; i < listing.entries.count; i++) {
         FolderEntry entry = listing.entries.items[i];
         if (entry.kind != FILE_REGULAR) continue;

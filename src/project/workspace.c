@@ -1,6 +1,8 @@
 #include "base/path.h"
 #include "project/choice.h"
 
+#include <stdlib.h>
+
 static bool has_entry(const Host *host, Arena *scratch, Str folder, Str name) {
     return host->kind_of(host, path_child(scratch, folder, name)) != FILE_ABSENT;
 }
@@ -64,6 +66,33 @@ const Folder *workspace_prepare(Workspace *workspace, Str path) {
     return folder;
 }
 
+static bool is_never_walked(Str name) {
+    static const char *const never[] = {"node_modules", ".git", ".hg",   ".sl",
+                                        ".svn",         ".jj",  ".yarn", NULL};
+    return str_is_any(name, never);
+}
+
+static bool leads_to_sources(const FolderResult *listing) {
+    for (size_t i = 0; i < listing->entries.count; i++) {
+        FolderEntry entry = listing->entries.items[i];
+        if (entry.is_link) continue;
+        if (entry.kind == FILE_FOLDER ? !is_never_walked(entry.name) : path_is_source(entry.name))
+            return true;
+    }
+    return false;
+}
+
+// Nothing asks about a folder without sources, so its configs stay unread.
+void workspace_take_listing(Workspace *workspace, Str path, const FolderResult *listing) {
+    if (!leads_to_sources(listing)) return;
+    mutex_lock(workspace->lock);
+    workspace->offered_path = path;
+    workspace->offered = listing;
+    setups_prepare(workspace, folder_get(workspace, path));
+    workspace->offered = NULL;
+    workspace_unlock(workspace);
+}
+
 static bool can_take_back(Overrides overrides) {
     for (size_t i = 0; i < overrides.rules.count; i++) {
         PatternList exclude = overrides.rules.items[i]->exclude;
@@ -75,9 +104,7 @@ static bool can_take_back(Overrides overrides) {
 }
 
 bool workspace_skips_folder(Workspace *workspace, Str path) {
-    static const char *const never[] = {"node_modules", ".git", ".hg",   ".sl",
-                                        ".svn",         ".jj",  ".yarn", NULL};
-    if (str_is_any(path_name(path), never)) return true;
+    if (is_never_walked(path_name(path))) return true;
     Arena scratch = {0};
     Overrides overrides =
         overrides_for(&scratch, workspace_prepare(workspace, path_parent(path)), path);
@@ -127,13 +154,31 @@ Assignment workspace_assign(Workspace *workspace, Arena *out, Str path, const Fr
     return assignment;
 }
 
+static int compare_problems(const void *a, const void *b) {
+    const Error *left = a;
+    const Error *right = b;
+    int order = str_compare(left->where.path, right->where.path);
+    if (!order)
+        order = (left->where.line > right->where.line) - (left->where.line < right->where.line);
+    if (!order)
+        order =
+            (left->where.column > right->where.column) - (left->where.column < right->where.column);
+    return order ? order : str_compare(left->message, right->message);
+}
+
+// Threads come upon them in any order.
+static ErrorList sorted(ErrorList problems) {
+    if (problems.count > 1) qsort(problems.items, problems.count, sizeof(Error), compare_problems);
+    return problems;
+}
+
 ErrorList workspace_warnings(Workspace *workspace, Arena *out) {
     ErrorList warnings = {0};
     mutex_lock(workspace->lock);
     for (size_t i = 0; i < workspace->warnings.count; i++)
         array_push(out, &warnings, workspace->warnings.items[i]);
     workspace_unlock(workspace);
-    return warnings;
+    return sorted(warnings);
 }
 
 ErrorList workspace_unseen_problems(Workspace *workspace, Arena *out, Str folder) {
@@ -148,5 +193,5 @@ ErrorList workspace_unseen_problems(Workspace *workspace, Arena *out, Str folder
             array_push(out, &problems, setup->problems.items[j]);
     }
     mutex_unlock(workspace->lock);
-    return problems;
+    return sorted(problems);
 }

@@ -25,6 +25,8 @@ void workspace_delete(Workspace *workspace);
 void workspace_override(Workspace *workspace, Str folder, Str settings);
 Str workspace_root(const Workspace *workspace);
 
+// Spares the workspace reading a folder that a walk has just read.
+void workspace_take_listing(Workspace *workspace, Str path, const FolderResult *listing);
 // Whether a walk should leave out this folder and all below it.
 bool workspace_skips_folder(Workspace *workspace, Str path);
 // Whether the file could be a test, judging by its path alone. Called for every file of a walk.

@@ -1,0 +1,83 @@
+#include "discover/walk.h"
+
+#include "base/path.h"
+#include "os/thread.h"
+
+#include <stdatomic.h>
+
+// Fewer folders than this are listed sooner than a thread starts.
+enum { FOLDERS_PER_WORKER = 8 };
+
+// Links are not followed: frameworks report real paths, and a link's target is found where it is.
+FolderFinds index_list_folder(Arena *out, const Host *host, Workspace *workspace, Str folder) {
+    Arena scratch = {0};
+    FolderResult listing = host->read_folder(host, &scratch, folder);
+    FolderFinds finds = {.error = {listing.error.code, str_copy(out, listing.error.message),
+                                   .where.path = str_copy(out, folder)}};
+    workspace_take_listing(workspace, folder, &listing);
+    for (size_t i = 0; i < listing.entries.count; i++) {
+        FolderEntry entry = listing.entries.items[i];
+        if (entry.is_link || str_is(entry.name, "node_modules")) continue;
+        Str path = path_child(&scratch, folder, entry.name);
+        if (entry.kind != FILE_FOLDER) {
+            if (workspace_is_candidate(workspace, path))
+                array_push(out, &finds.candidates, str_copy(out, path));
+        } else if (!workspace_skips_folder(workspace, path)) {
+            array_push(out, &finds.subfolders, str_copy(out, path));
+        }
+    }
+    arena_free(&scratch);
+    return finds;
+}
+
+// The folders at one depth.
+typedef struct {
+    const Host *host;
+    Workspace *workspace;
+    StrList folders;
+    FolderFinds *finds; // for each folder
+    Arena *arenas;      // for each worker
+    atomic_size_t next;
+} Level;
+
+static void list_folders(void *context, size_t worker) {
+    Level *level = context;
+    for (size_t at; (at = atomic_fetch_add(&level->next, 1)) < level->folders.count;)
+        level->finds[at] = index_list_folder(&level->arenas[worker], level->host, level->workspace,
+                                             level->folders.items[at]);
+}
+
+static void add_finds(Arena *out, WalkResult *result, FolderFinds finds) {
+    for (size_t i = 0; i < finds.candidates.count; i++)
+        array_push(out, &result->candidates, str_copy(out, finds.candidates.items[i]));
+    if (!finds.error.code) return;
+    finds.error.message = str_copy(out, finds.error.message);
+    finds.error.where.path = str_copy(out, finds.error.where.path);
+    array_push(out, &result->problems, finds.error);
+}
+
+WalkResult walk_folders(Arena *out, const Host *host, Workspace *workspace, StrList folders) {
+    WalkResult result = {0};
+    if (folders.count == 0) return result;
+    Arena scratch = {0};
+    size_t cores = os_core_count();
+    Arena *arenas = arena_new_array(&scratch, Arena, cores);
+    while (folders.count > 0) {
+        Level level = {host, workspace, folders,
+                       arena_new_array(&scratch, FolderFinds, folders.count), .arenas = arenas};
+        size_t workers = folders.count / FOLDERS_PER_WORKER;
+        if (workers > 1)
+            os_run_workers(workers < cores ? workers : cores, list_folders, &level);
+        else
+            list_folders(&level, 0);
+        folders = (StrList){0};
+        for (size_t i = 0; i < level.folders.count; i++) {
+            add_finds(out, &result, level.finds[i]);
+            for (size_t j = 0; j < level.finds[i].subfolders.count; j++)
+                array_push(&scratch, &folders, level.finds[i].subfolders.items[j]);
+        }
+    }
+    for (size_t i = 0; i < cores; i++) arena_free(&arenas[i]);
+    arena_free(&scratch);
+    return result;
+}

@@ -1,0 +1,131 @@
+// Keeps the cache folder within its limit.
+#include "os/cache.h"
+
+#include "base/number.h"
+#include "base/path.h"
+
+#include <stdlib.h>
+#include <time.h>
+#include <uv.h>
+
+enum { DEFAULT_LIMIT_MB = 512, HASH_DIGITS = 16, HOUR = 3600, MONTH = 30 * 24 * HOUR };
+
+// JTR_CACHE_DIR may name a folder that has other things in it, so only what is named as jtr names
+// it is ever removed: one of these prefixes, then a hash.
+typedef struct {
+    const char *prefix;
+    bool is_evicted; // otherwise it is small, a run may be relying on it, and only age removes it
+} Store;
+
+static const Store STORES[] = {
+    {"trees/", true},  {"coverage/", true},   {"failed/", false},
+    {"debug/", false}, {"reporters-", false},
+};
+
+typedef struct {
+    Str path;
+    uint64_t size;
+    int64_t used; // in seconds
+    bool is_evicted;
+} StoredFile;
+
+typedef struct {
+    Arena arena;
+    Array(StoredFile) files;
+    StrList folders; // each after those inside it
+} Stock;
+
+static bool look_at(Arena *scratch, Str path, uv_stat_t *found) {
+    uv_fs_t request;
+    bool is_there = uv_fs_lstat(NULL, &request, str_to_c(scratch, path), NULL) == 0;
+    *found = request.statbuf;
+    uv_fs_req_cleanup(&request);
+    return is_there;
+}
+
+static void add_all_in(Stock *stock, const Store *store, Str path) {
+    Arena *arena = &stock->arena;
+    uv_stat_t found;
+    if (!look_at(arena, path, &found)) return;
+    if ((found.st_mode & S_IFMT) != S_IFDIR) {
+        int64_t read = found.st_atim.tv_sec;
+        int64_t written = found.st_mtim.tv_sec;
+        array_push(
+            arena, &stock->files,
+            (StoredFile){path, found.st_size, read > written ? read : written, store->is_evicted});
+        return;
+    }
+    FolderResult listing = host_system.read_folder(&host_system, arena, path);
+    for (size_t i = 0; i < listing.entries.count; i++)
+        add_all_in(stock, store, path_child(arena, path, listing.entries.items[i].name));
+    if (listing.entries.count > 0) array_push(arena, &stock->folders, path);
+}
+
+static void add_store(Stock *stock, const Store *store, Str cache) {
+    Arena *arena = &stock->arena;
+    Str start = str_format(arena, "%.*s/%s", STR_ARG(cache), store->prefix);
+    Str folder = str_slice(start, 0, str_find_last(start, '/'));
+    FolderResult listing = host_system.read_folder(&host_system, arena, folder);
+    for (size_t i = 0; i < listing.entries.count; i++) {
+        Str path = path_child(arena, folder, listing.entries.items[i].name);
+        if (str_starts_with(path, start) &&
+            strspn(str_to_c(arena, str_skip(path, start.len)), "0123456789abcdef") >= HASH_DIGITS)
+            add_all_in(stock, store, path);
+    }
+}
+
+static int compare_use(const void *a, const void *b) {
+    int64_t left = ((const StoredFile *)a)->used;
+    int64_t right = ((const StoredFile *)b)->used;
+    return (left < right) - (left > right);
+}
+
+static uint64_t limit_of(Arena *scratch, const Host *host) {
+    Str chosen = host->variable(host, scratch, S("JTR_CACHE_MB"));
+    double megabytes = chosen.len > 0 ? number_from_text(chosen) : DEFAULT_LIMIT_MB;
+    return (uint64_t)((megabytes >= 0 && megabytes < 1e9 ? megabytes : DEFAULT_LIMIT_MB) * 1e6);
+}
+
+static void remove_surplus(Stock *stock, uint64_t limit) {
+    uv_fs_t request;
+    if (stock->files.count > 0)
+        qsort(stock->files.items, stock->files.count, sizeof(StoredFile), compare_use);
+    uint64_t total = 0;
+    for (size_t i = 0; i < stock->files.count; i++) {
+        if (!stock->files.items[i].is_evicted) total += stock->files.items[i].size;
+    }
+    int64_t now = time(NULL);
+    bool has_removed = false;
+    for (size_t i = 0; i < stock->files.count; i++) {
+        StoredFile file = stock->files.items[i];
+        // One that could never fit must not push out the others.
+        if (file.is_evicted && file.size <= limit) total += file.size;
+        bool fits = !file.is_evicted || (total <= limit && file.size <= limit);
+        if (fits && now - file.used < MONTH) continue;
+        has_removed |= uv_fs_unlink(NULL, &request, str_to_c(&stock->arena, file.path), NULL) == 0;
+        uv_fs_req_cleanup(&request);
+    }
+    for (size_t i = 0; has_removed && i < stock->folders.count; i++) {
+        // Only empty ones go.
+        (void)uv_fs_rmdir(NULL, &request, str_to_c(&stock->arena, stock->folders.items[i]), NULL);
+        uv_fs_req_cleanup(&request);
+    }
+}
+
+void cache_trim(const Host *host, Str folder) {
+    Stock stock = {0};
+    for (size_t i = 0; i < COUNT_OF(STORES); i++) add_store(&stock, &STORES[i], folder);
+    remove_surplus(&stock, limit_of(&stock.arena, host));
+    arena_free(&stock.arena);
+}
+
+void cache_trim_if_due(const Host *host, Str folder) {
+    Arena scratch = {0};
+    uv_stat_t found;
+    Str marker = path_child(&scratch, folder, S("last-trim"));
+    bool is_due = look_at(&scratch, marker, &found)
+                      ? llabs((int64_t)time(NULL) - found.st_mtim.tv_sec) >= HOUR
+                      : host_system.kind_of(&host_system, folder) == FILE_FOLDER;
+    if (is_due && cache_write(marker, S(""))) cache_trim(host, folder);
+    arena_free(&scratch);
+}

@@ -1,0 +1,41 @@
+#include "os/stamp.h"
+
+#include <uv.h>
+
+// File times follow the kernel's tick, 16 ms at worst; FAT rounds them to two seconds.
+enum { FINE_CLOCK_MARGIN_MS = 100, COARSE_CLOCK_MARGIN_MS = 3000 };
+
+static bool is_long_past(uv_timespec_t time, uv_timespec64_t now) {
+    int64_t age_ms = (now.tv_sec - time.tv_sec) * 1000 + (now.tv_nsec - time.tv_nsec) / 1000000;
+    return age_ms > (time.tv_nsec ? FINE_CLOCK_MARGIN_MS : COARSE_CLOCK_MARGIN_MS);
+}
+
+static uint64_t stamp_of(const uv_stat_t *file, uv_timespec64_t now) {
+    if ((file->st_mode & S_IFMT) != S_IFREG || !is_long_past(file->st_ctim, now) ||
+        !is_long_past(file->st_mtim, now))
+        return STAMP_NONE;
+    const uint64_t parts[] = {
+        file->st_dev,
+        file->st_ino,
+        file->st_size,
+        (uint64_t)file->st_mtim.tv_sec,
+        (uint64_t)file->st_mtim.tv_nsec,
+        (uint64_t)file->st_ctim.tv_sec,
+        (uint64_t)file->st_ctim.tv_nsec,
+    };
+    return str_hash((Str){(const char *)parts, sizeof(parts)});
+}
+
+uint64_t file_stamp(Str path) {
+    char name[4096];
+    uv_timespec64_t now;
+    if (path.len == 0 || path.len >= sizeof(name) || memchr(path.ptr, '\0', path.len) ||
+        uv_clock_gettime(UV_CLOCK_REALTIME, &now) != 0)
+        return STAMP_NONE;
+    memcpy(name, path.ptr, path.len);
+    name[path.len] = '\0';
+    uv_fs_t request;
+    int status = uv_fs_stat(NULL, &request, name, NULL);
+    uv_fs_req_cleanup(&request);
+    return status == 0 ? stamp_of(&request.statbuf, now) : STAMP_NONE;
+}
