@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/coverage_run.h"
 #include "cli/dry_run.h"
 #include "cli/json_lines.h"
 #include "cli/run_view.h"
@@ -26,6 +27,7 @@ typedef struct {
     FailedLog log;
     RunView *view; // NULL with --json
     Run *run;      // NULL once it has ended
+    CoverageRun coverage;
     uv_timer_t ticker;
     bool is_cancelled;
     RunTotals totals;
@@ -114,6 +116,7 @@ static void on_tick(uv_timer_t *ticker) {
 static void on_event(void *context, const Event *event) {
     Session *session = context;
     Event shown = *event;
+    coverage_run_event(&session->coverage, event, session->is_cancelled);
     if (event->kind == EVENT_END) {
         session->run = NULL;
         session->totals = event->totals;
@@ -138,7 +141,7 @@ static void run_to_end(Session *session, const Plan *plan) {
 static ExitCode exit_code_of(const Session *session) {
     const RunTotals *totals = &session->totals;
     if (session->is_cancelled) return EXIT_INTERRUPTED;
-    if (totals->setup_errors > 0) return EXIT_CANNOT_RUN;
+    if (totals->setup_errors > 0 || session->coverage.has_failed) return EXIT_CANNOT_RUN;
     if (tally_verdict(totals) == STATUS_FAILED) return EXIT_TESTS_FAILED;
     if (totals->by_status[STATUS_CANCELLED] > 0) return EXIT_TESTS_FAILED;
     return tally_total(totals) > 0 ? EXIT_OK : EXIT_CANNOT_RUN;
@@ -153,6 +156,7 @@ static ExitCode execute_plan(Session *session, const Search *search, const Plan 
     if (!options_have(options, FLAG_JSON))
         session->view =
             run_view_new(cli, plan->selection, &rerun, options_have(options, FLAG_VERBOSE));
+    session->coverage = coverage_run_open(cli, options, session->view, search->root, plan);
     run_to_end(session, plan);
     if (session->view) run_view_delete(session->view);
     return exit_code_of(session);
@@ -206,6 +210,7 @@ static ExitCode select_and_run(Session *session, Search *search) {
     Plan plan =
         plan_new(arena, &selected.selection,
                  (PlanOptions){.update_snapshots = options_have(options, FLAG_UPDATE_SNAPSHOTS),
+                               .coverage = options_want_coverage(options),
                                .jobs = options->jobs,
                                .extra_args = options->framework_args,
                                .debug = {session->is_debugging, options->port}});

@@ -114,6 +114,8 @@ const char help_run[] =
     "      --id ID                   run the test or suite with this id; can be repeated\n"
     "  -t, --test-name-pattern RE    only tests whose titles match a regular expression\n"
     "      --failed                  only tests that failed when they last ran\n"
+    "      --coverage                measure which lines, branches and functions run\n"
+    "      --lcov FILE               measure coverage, and write it to a file as LCOV\n"
     "  -u, --update-snapshots        rewrite the snapshots of the tests that run\n"
     "  -j, --jobs N                  run at most N test files at a time\n"
     "      --dry-run                 print the commands for a shell, and run nothing\n"

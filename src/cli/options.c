@@ -38,6 +38,12 @@ static const char *store_port(Arena *out, Options *options, Str value) {
     return options->port ? NULL : "needs a number from 1 to 65535";
 }
 
+static const char *store_lcov(Arena *out, Options *options, Str value) {
+    (void)out;
+    options->lcov_path = value;
+    return value.len > 0 && value.ptr[0] != '-' ? NULL : "needs a file";
+}
+
 const Flag cli_flags[] = {
     {"help", 'h', FLAG_HELP, NULL},
     {"version", 'V', FLAG_VERSION, NULL},
@@ -47,6 +53,8 @@ const Flag cli_flags[] = {
     {"id", 0, FLAG_ID, store_id},
     {"test-name-pattern", 't', FLAG_NAME_PATTERN, store_name_pattern},
     {"failed", 0, FLAG_FAILED, NULL},
+    {"coverage", 0, FLAG_COVERAGE, NULL},
+    {"lcov", 0, FLAG_LCOV, store_lcov},
     {"update-snapshots", 'u', FLAG_UPDATE_SNAPSHOTS, NULL},
     {"jobs", 'j', FLAG_JOBS, store_jobs},
     {"dry-run", 0, FLAG_DRY_RUN, NULL},

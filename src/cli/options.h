@@ -19,6 +19,8 @@ typedef enum {
     FLAG_STDIO = 1 << 12,
     FLAG_PORT = 1 << 13,
     FLAG_VERIFY = 1 << 14,
+    FLAG_COVERAGE = 1 << 22,
+    FLAG_LCOV = 1 << 23,
 } FlagId;
 
 typedef struct Options Options;
@@ -38,6 +40,7 @@ struct Options {
     Str name_pattern;
     unsigned jobs;
     unsigned port;
+    Str lcov_path;
     StrList framework_args;
 };
 

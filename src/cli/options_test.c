@@ -58,6 +58,7 @@ static void explains_mistakes(void **state) {
         {"--json list", "Options go after the command."},
         {"run --json=1", "--json takes no value"},
         {"run -t", "-t needs a value"},
+        {"run --lcov --json", "--lcov needs a file"},
         {"run -t a -t b", "only once"},
         {"run -j0", "-j needs a number from 1 to 9999"},
         {"run --jobs=2x", "--jobs needs a number"},

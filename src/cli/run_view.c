@@ -44,6 +44,7 @@ struct RunView {
     bool shows_tests; // a line for each test, not for each file
     size_t file_count;
     Page page; // finished lines that wait for the next tick
+    Page appendix;
     bool has_shown_lines;
     bool is_progress_drawn;
     Progress progress;
@@ -331,6 +332,8 @@ static void on_end(RunView *view, const Event *event) {
     show_what_is_ready(view, true);
     if (view->has_shown_lines) page_end_line(&view->page);
     failure_report_show(&view->failures, &view->page, &view->scratch);
+    strbuf_add(&view->page.text, strbuf_str(&view->appendix.text));
+    if (view->appendix.text.len > 0) page_end_line(&view->page);
     write_out(view, false, 0);
     for (size_t i = 0; i < view->setup_errors.count; i++) {
         Str message = display_without_controls(&view->scratch, view->setup_errors.items[i]);
@@ -364,6 +367,11 @@ void run_view_event(RunView *view, const Event *event, double now) {
 
 void run_view_tick(RunView *view, double now) {
     if (view->cli->out.can_redraw) write_out(view, true, now);
+}
+
+Page *run_view_appendix(RunView *view) {
+    if (!view->appendix.text.arena) view->appendix = page_like(view->arena, &view->page);
+    return &view->appendix;
 }
 
 void run_view_set_stopping(RunView *view) {

@@ -8,8 +8,8 @@ typedef enum { POINT_LINE, POINT_BRANCH, POINT_FUNCTION, POINT_KIND_COUNT } Poin
 // Something that can run. Line, column and arm together identify it among those of its kind.
 typedef struct {
     uint32_t line;   // from 1; 0 where a report only says how many there are
-    uint32_t column; // only orders the points of a line: a format without columns numbers them
-    uint32_t arm;    // of a branch
+    uint32_t column; // 0 in a format without columns
+    uint32_t arm;    // numbers the points that share a line and column
     uint32_t hits;   // stops at UINT32_MAX
     Str name;        // of a function, if it has one
 } CoveragePoint;
@@ -46,6 +46,7 @@ CoverageTotals file_coverage_totals(const FileCoverage *file);
 CoverageTotals coverage_totals(Coverage coverage);
 // Cut to two decimals, never rounded up; 100 when there is nothing to cover.
 double share_percent(Share share);
+void coverage_sort(Coverage coverage);
 // NULL when absent.
 const FileCoverage *coverage_find(Coverage coverage, Str path);
 

@@ -1,15 +1,26 @@
 // All that a store holds, merged, and held against the files as they are now.
 #pragma once
 
-#include "base/map.h"
+#include "coverage/merge.h"
 #include "coverage/store.h"
+
+typedef struct {
+    TextVersion present; // VERSION_UNKNOWN for a file that cannot be read
+    Array(TextVersion) measured;
+    // Of a source: each version, with stale counts apart. Counts are stale if they are of another
+    // version, if their test file has changed, or a source of which that ran a function.
+    Coverage layers;
+} KnownFile;
 
 typedef struct {
     // Each source in one version: the present one if that was measured, or else the latest.
     Coverage coverage;
-    Map layers;   // by path: the Coverage of each version, with fresh and stale counts apart
-    Map versions; // by path, for tests and sources: their FileVersions
+    Map files; // KnownFile, by the path of each source and test file
+    StrList paths;
 } CoverageSnapshot;
 
 // Reads every contribution, so a server calls it on a worker. `host` gives the present texts.
 CoverageSnapshot coverage_snapshot_load(Arena *out, const CoverageStore *store, const Host *host);
+// Whether a snapshot would differ if it was loaded with this version of a file.
+bool coverage_snapshot_is_outdated(const KnownFile *file, TextVersion version);
+TextVersion present_version(Arena *scratch, const Host *host, Str path);

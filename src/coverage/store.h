@@ -37,3 +37,24 @@ TraceList coverage_store_traces(Arena *out, const CoverageStore *store);
 Str coverage_store_text(Arena *out, const CoverageStore *store, TextVersion version);
 // Forgets everything about the workspace.
 void coverage_store_clear(const CoverageStore *store);
+
+typedef struct {
+    Trace trace; // without a test path, the counts are of sources that no test loaded
+    int64_t saved_at;
+    Str counts; // see encode_counts
+} Contribution;
+
+// `counts` is empty when there is nothing of that name, or it is damaged.
+Contribution coverage_store_read(Arena *out, const CoverageStore *store, Str name);
+StrList coverage_store_names(Arena *out, const CoverageStore *store);
+// Differs after a contribution was saved or removed, by whatever process.
+int64_t coverage_store_revision(const CoverageStore *store);
+
+// Replaces the contribution of the trace's test file.
+void coverage_store_save(const CoverageStore *store, const Trace *trace, Str counts);
+// Replaces the sources that a tool lists although no test loaded them.
+void coverage_store_save_unloaded(const CoverageStore *store, uint64_t tool, Str counts);
+void coverage_store_save_text(const CoverageStore *store, Str text);
+// Drops the contributions of deleted test files, the oldest ones while counts take more than
+// `most_bytes`, texts that nothing needs, and the stores of workspaces that have long been idle.
+void coverage_store_sweep(const CoverageStore *store, uint64_t most_bytes, int64_t now);

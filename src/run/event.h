@@ -50,18 +50,19 @@ typedef struct {
 typedef enum { REPORT_ISTANBUL_JSON, REPORT_LCOV } ReportFormat;
 
 // With the event's `path`, it is what that one test file ran in `project`: a source that the file
-// loaded is in it, even if none of its functions ran, and no other source has a count above zero.
+// loaded is in it, even if none of its functions ran, and no other source is.
 // It comes at most once for a file and project, before or after the EVENT_FILE_END. A file that
 // crashed or was cancelled may have none.
 //
-// Without a `path`, it is the framework's own report on one whole process, after that process's
-// other reports. Its counts include theirs, and it may list sources that nothing loaded. A process
-// may have none.
+// Without a `path`, it is the framework's own report on `test_paths` together, after their
+// reports. Its counts include theirs, and it may list sources that nothing loaded. Only it is sure
+// to have the framework's totals: V8's branches, for one, do not add up. There may be none.
 typedef struct {
     ReportFormat format;
     Str file;         // in a private folder, and gone after the callback
     Str base;         // the folder that its relative paths start from
     bool is_complete; // every test of the file ran to its end, and the counts are the file's alone
+    StrList test_paths; // of a report without a `path`
 } ReportedCoverage;
 
 typedef struct {

@@ -1,0 +1,69 @@
+#include "coverage/model.h"
+
+#include <stdlib.h>
+
+TextVersion text_version(Str text) {
+    const uint64_t multiplier = 0x9E3779B97F4A7C15U;
+    text = str_without_bom(text);
+    uint64_t version = str_ends_with(text, S("\n")) ? 2 : 1;
+    while (text.len > 0) {
+        Str line = str_cut(&text, '\n');
+        line.len -= str_ends_with(line, S("\r"));
+        version = (version ^ str_hash(line)) * multiplier;
+        version ^= version >> 29;
+    }
+    return version == VERSION_UNKNOWN ? 1 : version;
+}
+
+CoverageTotals file_coverage_totals(const FileCoverage *file) {
+    CoverageTotals totals = {0};
+    for (PointKind kind = 0; kind < POINT_KIND_COUNT; kind++) {
+        PointList points = file->points[kind];
+        totals.of[kind].total = points.count;
+        for (size_t i = 0; i < points.count; i++)
+            totals.of[kind].covered += points.items[i].hits > 0;
+    }
+    return totals;
+}
+
+CoverageTotals coverage_totals(Coverage coverage) {
+    CoverageTotals sum = {0};
+    for (size_t i = 0; i < coverage.count; i++) {
+        CoverageTotals totals = file_coverage_totals(&coverage.items[i]);
+        for (PointKind kind = 0; kind < POINT_KIND_COUNT; kind++) {
+            sum.of[kind].covered += totals.of[kind].covered;
+            sum.of[kind].total += totals.of[kind].total;
+        }
+    }
+    return sum;
+}
+
+double share_percent(Share share) {
+    uint64_t hundredths = share.total ? (uint64_t)share.covered * 10000 / share.total : 10000;
+    return (double)hundredths / 100;
+}
+
+static int compare_files(const void *a, const void *b) {
+    return str_compare(((const FileCoverage *)a)->path, ((const FileCoverage *)b)->path);
+}
+
+void coverage_sort(Coverage coverage) {
+    if (coverage.count > 1)
+        qsort(coverage.items, coverage.count, sizeof(FileCoverage), compare_files);
+}
+
+const FileCoverage *coverage_find(Coverage coverage, Str path) {
+    if (coverage.count == 0) return NULL;
+    return bsearch(&(FileCoverage){.path = path}, coverage.items, coverage.count,
+                   sizeof(FileCoverage), compare_files);
+}
+
+int point_compare(const CoveragePoint *a, const CoveragePoint *b) {
+    if (a->line != b->line) return a->line < b->line ? -1 : 1;
+    if (a->column != b->column) return a->column < b->column ? -1 : 1;
+    return (a->arm > b->arm) - (a->arm < b->arm);
+}
+
+uint32_t hits_add(uint32_t a, uint32_t b) {
+    return a > UINT32_MAX - b ? UINT32_MAX : a + b;
+}

@@ -1,0 +1,103 @@
+#include "coverage/snapshot.h"
+
+#include "coverage/encoding.h"
+
+typedef struct {
+    Arena *out;
+    Arena scratch; // for one contribution
+    Arena text;    // for one file
+    const Host *host;
+    CoverageSnapshot snapshot;
+    Merger merger;
+} Loader;
+
+TextVersion present_version(Arena *scratch, const Host *host, Str path) {
+    FileResult file = host->read_file(host, scratch, path);
+    return file.error.code ? VERSION_UNKNOWN : text_version(file.text);
+}
+
+static bool was_measured(const KnownFile *file, TextVersion version) {
+    for (size_t i = 0; i < file->measured.count; i++) {
+        if (file->measured.items[i] == version) return true;
+    }
+    return false;
+}
+
+bool coverage_snapshot_is_outdated(const KnownFile *file, TextVersion version) {
+    return version != file->present &&
+           (version == VERSION_UNKNOWN || file->present == VERSION_UNKNOWN ||
+            was_measured(file, version) || was_measured(file, file->present));
+}
+
+// Returns the file's present version.
+static TextVersion note_file(Loader *loader, Str path, TextVersion measured) {
+    CoverageSnapshot *snapshot = &loader->snapshot;
+    KnownFile *file = map_get(&snapshot->files, path);
+    if (!file) {
+        file = arena_new(loader->out, KnownFile);
+        file->present = present_version(&loader->text, loader->host, path);
+        arena_reset(&loader->text);
+        array_push(loader->out, &snapshot->paths, str_copy(loader->out, path));
+        map_put(loader->out, &snapshot->files, array_last(&snapshot->paths), file);
+    }
+    if (!was_measured(file, measured)) array_push(loader->out, &file->measured, measured);
+    return file->present;
+}
+
+static bool has_changed_source(Loader *loader, const Trace *trace) {
+    bool has_changed = false;
+    for (size_t i = 0; i < trace->sources.count; i++) {
+        TracedSource source = trace->sources.items[i];
+        TextVersion present = note_file(loader, source.path, source.version);
+        has_changed |= present != source.version && source.ran_functions;
+    }
+    return has_changed;
+}
+
+// Tools can only guess the points of a file that did not run, so those give way to any others.
+static void add_counts(Loader *loader, Contribution contribution, bool is_stale) {
+    bool is_guess = contribution.trace.test_path.len == 0;
+    Decoder in = {.rest = contribution.counts};
+    ToolId tool;
+    for (FileCoverage file; decode_counts(&loader->scratch, &in, &tool, &file);) {
+        if (file.version == VERSION_UNKNOWN) continue;
+        if (is_guess && map_get(&loader->merger.sources, file.path)) continue;
+        TextVersion present = note_file(loader, file.path, file.version);
+        if (present == VERSION_UNKNOWN) continue;
+        file.is_stale = is_stale || present != file.version;
+        uint64_t rank = present == file.version ? UINT64_MAX : (uint64_t)contribution.saved_at;
+        merger_add(&loader->merger, tool, rank, &file);
+    }
+}
+
+static void add_contribution(Loader *loader, Contribution contribution) {
+    const Trace *trace = &contribution.trace;
+    TextVersion present = note_file(loader, trace->test_path, trace->test_version);
+    if (present == VERSION_UNKNOWN) return;
+    bool is_stale = has_changed_source(loader, trace) || present != trace->test_version;
+    add_counts(loader, contribution, is_stale);
+}
+
+CoverageSnapshot coverage_snapshot_load(Arena *out, const CoverageStore *store, const Host *host) {
+    Loader loader = {.out = out, .host = host, .merger.arena = out};
+    StrList names = coverage_store_names(out, store);
+    StrList unloaded = {0};
+    for (size_t i = 0; i < names.count; i++, arena_reset(&loader.scratch)) {
+        Contribution contribution = coverage_store_read(&loader.scratch, store, names.items[i]);
+        if (contribution.trace.test_path.len > 0)
+            add_contribution(&loader, contribution);
+        else
+            array_push(out, &unloaded, names.items[i]);
+    }
+    for (size_t i = 0; i < unloaded.count; i++, arena_reset(&loader.scratch))
+        add_counts(&loader, coverage_store_read(&loader.scratch, store, unloaded.items[i]), false);
+    CoverageSnapshot snapshot = loader.snapshot;
+    snapshot.coverage = merger_result(&loader.merger);
+    for (size_t i = 0; i < snapshot.coverage.count; i++) {
+        Str path = snapshot.coverage.items[i].path;
+        ((KnownFile *)map_get(&snapshot.files, path))->layers = merger_layers(&loader.merger, path);
+    }
+    arena_free(&loader.scratch);
+    arena_free(&loader.text);
+    return snapshot;
+}

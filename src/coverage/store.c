@@ -1,0 +1,232 @@
+// A store has three folders. `traces` and `counts` hold a file for each test file, named by a hash
+// of its path; `texts` holds one for each version. Each file is replaced as a whole and makes sense
+// alone: counts repeat their trace. So processes need no lock, and the last writer wins.
+#include "coverage/store.h"
+
+#include "base/path.h"
+#include "coverage/encoding.h"
+#include "os/cache.h"
+#include "os/files.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { FORMAT_VERSION = 1, NAME_LENGTH = 16, LARGEST_ENTRY = 64 << 20 };
+
+static const int64_t HOUR = 3600 * (int64_t)1000000000;
+// Texts are saved while a run is going, and its traces only at the end.
+static const int64_t GRACE = 2 * HOUR;
+static const int64_t LONGEST_IDLE = HOUR * 24 * 30;
+
+CoverageStore coverage_store_of(Arena *out, const Host *host, Str cwd, Str root) {
+    CoverageStore store = {.root = root};
+    Str folder = cache_folder(out, host, cwd);
+    if (folder.len > 0)
+        store.folder = str_format(out, "%.*s/coverage/%016" PRIx64 "-%d", STR_ARG(folder),
+                                  str_hash(root), FORMAT_VERSION);
+    return store;
+}
+
+static Str name_of(Arena *out, uint64_t key) {
+    return str_format(out, "%016" PRIx64, key);
+}
+
+// Empty for a store without a folder.
+static Str path_of(Arena *out, const CoverageStore *store, const char *part, Str name) {
+    if (store->folder.len == 0) return S("");
+    return str_format(out, "%.*s/%s/%.*s", STR_ARG(store->folder), part, STR_ARG(name));
+}
+
+static FolderResult entries_of(Arena *out, const CoverageStore *store, const char *part) {
+    return host_system.read_folder(&host_system, out, path_of(out, store, part, S("")));
+}
+
+// Without the drafts of writers.
+static StrList names_in(Arena *out, const CoverageStore *store, const char *part) {
+    FolderResult folder = entries_of(out, store, part);
+    StrList names = {0};
+    for (size_t i = 0; i < folder.entries.count; i++) {
+        Str name = folder.entries.items[i].name;
+        if (name.len == NAME_LENGTH) array_push(out, &names, name);
+    }
+    return names;
+}
+
+static Decoder read_entry(Arena *out, const CoverageStore *store, const char *part, Str name) {
+    return unseal(file_read_large(out, path_of(out, store, part, name), LARGEST_ENTRY).text);
+}
+
+static bool read_trace(Arena *out, const CoverageStore *store, Str name, Trace *trace) {
+    Decoder in = read_entry(out, store, "traces", name);
+    *trace = decode_trace(out, &in);
+    return !in.is_damaged && path_is_absolute(trace->test_path);
+}
+
+bool coverage_store_trace(Arena *out, const CoverageStore *store, Str test_path, Trace *trace) {
+    return read_trace(out, store, name_of(out, str_hash(test_path)), trace) &&
+           str_eq(trace->test_path, test_path);
+}
+
+TraceList coverage_store_traces(Arena *out, const CoverageStore *store) {
+    StrList names = names_in(out, store, "traces");
+    TraceList traces = {0};
+    for (size_t i = 0; i < names.count; i++) {
+        Trace trace;
+        if (read_trace(out, store, names.items[i], &trace)) array_push(out, &traces, trace);
+    }
+    return traces;
+}
+
+Str coverage_store_text(Arena *out, const CoverageStore *store, TextVersion version) {
+    Str path = path_of(out, store, "texts", name_of(out, version));
+    FileResult file = host_system.read_file(&host_system, out, path);
+    return !file.error.code && text_version(file.text) == version ? file.text : (Str){0};
+}
+
+Contribution coverage_store_read(Arena *out, const CoverageStore *store, Str name) {
+    Decoder in = read_entry(out, store, "counts", name);
+    Contribution contribution = {.trace = decode_trace(out, &in)};
+    contribution.saved_at = (int64_t)decode_number(&in);
+    contribution.counts = in.rest;
+    return in.is_damaged ? (Contribution){0} : contribution;
+}
+
+StrList coverage_store_names(Arena *out, const CoverageStore *store) {
+    return names_in(out, store, "counts");
+}
+
+int64_t coverage_store_revision(const CoverageStore *store) {
+    Arena scratch = {0};
+    int64_t revision = file_facts(path_of(&scratch, store, "counts", S(""))).changed_at;
+    arena_free(&scratch);
+    return revision;
+}
+
+// What cannot be replaced must not stay, as it would pass for the latest run's.
+static void write_entry(Arena *scratch, Str path, Str bytes) {
+    Str sealed = seal(scratch, bytes);
+    if (sealed.len > LARGEST_ENTRY || !cache_write(path, sealed)) file_remove(path);
+}
+
+static void save(const CoverageStore *store, uint64_t key, const Trace *trace, Str counts) {
+    if (store->folder.len == 0) return;
+    Arena scratch = {0};
+    Str name = name_of(&scratch, key);
+    StrBuf bytes = {.arena = &scratch};
+    encode_trace(&bytes, trace);
+    if (trace->test_path.len > 0)
+        write_entry(&scratch, path_of(&scratch, store, "traces", name), strbuf_str(&bytes));
+    encode_number(&bytes, (uint64_t)files_now());
+    strbuf_add(&bytes, counts);
+    write_entry(&scratch, path_of(&scratch, store, "counts", name), strbuf_str(&bytes));
+    arena_free(&scratch);
+}
+
+void coverage_store_save(const CoverageStore *store, const Trace *trace, Str counts) {
+    save(store, str_hash(trace->test_path), trace, counts);
+}
+
+void coverage_store_save_unloaded(const CoverageStore *store, uint64_t tool, Str counts) {
+    save(store, tool, &(Trace){0}, counts);
+}
+
+void coverage_store_save_text(const CoverageStore *store, Str text) {
+    if (store->folder.len == 0) return;
+    Arena scratch = {0};
+    TextVersion version = text_version(text);
+    Str kept = coverage_store_text(&scratch, store, version);
+    if (!kept.ptr || !str_eq(kept, text))
+        (void)cache_write(path_of(&scratch, store, "texts", name_of(&scratch, version)), text);
+    arena_free(&scratch);
+}
+
+void coverage_store_clear(const CoverageStore *store) {
+    file_remove(store->folder);
+}
+
+static void forget(Arena *scratch, const CoverageStore *store, Str name) {
+    file_remove(path_of(scratch, store, "counts", name));
+    file_remove(path_of(scratch, store, "traces", name));
+}
+
+typedef struct {
+    Str name;
+    FileFacts facts;
+} Entry;
+
+static int compare_newest_first(const void *a, const void *b) {
+    int64_t left = ((const Entry *)a)->facts.changed_at;
+    int64_t right = ((const Entry *)b)->facts.changed_at;
+    return (left < right) - (left > right);
+}
+
+static void drop_oldest(Arena *scratch, const CoverageStore *store, uint64_t most_bytes) {
+    StrList names = names_in(scratch, store, "counts");
+    if (names.count == 0) return;
+    Entry *entries = arena_new_array(scratch, Entry, names.count);
+    for (size_t i = 0; i < names.count; i++)
+        entries[i] =
+            (Entry){names.items[i], file_facts(path_of(scratch, store, "counts", names.items[i]))};
+    qsort(entries, names.count, sizeof(Entry), compare_newest_first);
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < names.count; i++) {
+        bytes += entries[i].facts.size;
+        if (bytes > most_bytes) forget(scratch, store, entries[i].name);
+    }
+}
+
+// Also drafts, which a killed writer leaves. With no `needed`, every proper name is needed.
+static void drop_unneeded(Arena *scratch, const CoverageStore *store, const char *part,
+                          const Map *needed, int64_t now) {
+    FolderResult folder = entries_of(scratch, store, part);
+    for (size_t i = 0; i < folder.entries.count; i++) {
+        Str name = folder.entries.items[i].name;
+        if (needed ? map_get(needed, name) != NULL : name.len == NAME_LENGTH) continue;
+        Str path = path_of(scratch, store, part, name);
+        if (file_facts(path).changed_at < now - GRACE) file_remove(path);
+    }
+}
+
+static void drop_idle_stores(Arena *scratch, const CoverageStore *store, int64_t now) {
+    Str parent = path_parent(store->folder);
+    FolderResult folder = host_system.read_folder(&host_system, scratch, parent);
+    for (size_t i = 0; i < folder.entries.count; i++) {
+        // The cache folder may have been set to one that holds other things too.
+        Str name = folder.entries.items[i].name;
+        CoverageStore other = {.folder = path_child(scratch, parent, name)};
+        bool is_store = name.len > NAME_LENGTH && name.ptr[NAME_LENGTH] == '-';
+        int64_t used_at = is_store ? coverage_store_revision(&other) : 0;
+        if (used_at > 0 && used_at < now - LONGEST_IDLE) coverage_store_clear(&other);
+    }
+}
+
+static void note_version(Arena *arena, Map *needed, Arena *scratch, TextVersion version) {
+    if (!map_get(needed, name_of(scratch, version)))
+        map_put(arena, needed, name_of(arena, version), needed);
+}
+
+void coverage_store_sweep(const CoverageStore *store, uint64_t most_bytes, int64_t now) {
+    if (store->folder.len == 0) return;
+    Arena arena = {0};
+    Arena scratch = {0};
+    drop_oldest(&arena, store, most_bytes);
+    StrList names = names_in(&arena, store, "traces");
+    Map needed = {0};
+    for (size_t i = 0; i < names.count; i++, arena_reset(&scratch)) {
+        Trace trace;
+        if (!read_trace(&scratch, store, names.items[i], &trace) ||
+            !file_facts(trace.test_path).exists) {
+            forget(&scratch, store, names.items[i]);
+            continue;
+        }
+        note_version(&arena, &needed, &scratch, trace.test_version);
+        for (size_t j = 0; j < trace.sources.count; j++)
+            note_version(&arena, &needed, &scratch, trace.sources.items[j].version);
+    }
+    drop_unneeded(&arena, store, "texts", &needed, now);
+    drop_unneeded(&arena, store, "traces", NULL, now);
+    drop_unneeded(&arena, store, "counts", NULL, now);
+    drop_idle_stores(&arena, store, now);
+    arena_free(&scratch);
+    arena_free(&arena);
+}

@@ -1,0 +1,148 @@
+#include "front/coverage_collector.h"
+
+#include "coverage/recording.h"
+#include "os/files.h"
+#include "os/temporary.h"
+#include "project/workspace.h"
+
+#include <stdlib.h>
+
+typedef struct Waiting Waiting;
+struct Waiting {
+    ReportFile report;
+    Waiting *next;
+};
+
+// One worker at a time has the recording: it takes the reports that have piled up, and at last
+// the end of the run.
+struct CoverageCollector {
+    Work work;
+    Arena arena;
+    WorkPool *pool;
+    Recording *recording;
+    Map partial;  // test files that did not run in full
+    Map projects; // by test path
+    TemporaryFolder folder;
+    size_t kept_count;
+    Waiting *waiting;
+    Waiting **waiting_end;
+    Waiting *taken;
+    bool is_working;
+    bool is_ending; // the work in hand is the last
+    CollectedCoverage result;
+    void (*done)(void *context, const CollectedCoverage *result);
+    void *context;
+};
+
+static void mark_partial(CoverageCollector *collector, Str path) {
+    if (!map_get(&collector->partial, path))
+        map_put(&collector->arena, &collector->partial, str_copy(&collector->arena, path),
+                collector);
+}
+
+static void work_off(Work *work) {
+    CoverageCollector *collector = (CoverageCollector *)work;
+    for (const Waiting *next = collector->taken; next; next = next->next) {
+        recording_add(collector->recording, &next->report);
+        if (collector->pool) file_remove(next->report.file);
+    }
+    if (!collector->is_ending) return;
+    recording_save(collector->recording, &collector->partial);
+    collector->result.coverage = recording_sum(collector->recording);
+    collector->result.problems = recording_problems(collector->recording);
+}
+
+static void proceed(CoverageCollector *collector) {
+    if (collector->is_working || (!collector->waiting && !collector->done)) return;
+    collector->is_working = true;
+    collector->is_ending = collector->done != NULL;
+    collector->taken = collector->waiting;
+    collector->waiting = NULL;
+    collector->waiting_end = &collector->waiting;
+    if (collector->pool) {
+        work_pool_submit(collector->pool, &collector->work, collector->is_ending);
+        return;
+    }
+    collector->work.run(&collector->work);
+    collector->work.done(&collector->work);
+}
+
+static void on_worked(Work *work) {
+    CoverageCollector *collector = (CoverageCollector *)work;
+    collector->is_working = false;
+    if (!collector->is_ending) {
+        if (collector->pool) proceed(collector);
+        return;
+    }
+    collector->done(collector->context, &collector->result);
+    temporary_folder_remove(collector->folder);
+    recording_delete(collector->recording);
+    arena_free(&collector->arena);
+    free(collector);
+}
+
+CoverageCollector *coverage_collector_new(const CoverageStore *store, const Plan *plan,
+                                          WorkPool *pool) {
+    CoverageCollector *collector = heap_alloc(sizeof(CoverageCollector));
+    *collector = (CoverageCollector){.work = {.run = work_off, .done = on_worked},
+                                     .recording = recording_new(store),
+                                     .waiting_end = &collector->waiting};
+    if (pool) collector->folder = temporary_folder_make(&collector->arena);
+    if (collector->folder.path.len > 0) collector->pool = pool;
+    const Selection *selection = plan->selection;
+    for (size_t i = 0; i < selection->files.count; i++) {
+        const FileSelection *file = selection->files.items[i];
+        map_put(&collector->arena, &collector->projects, file->file->path,
+                (void *)file->file->project);
+        if (file->branches.count > 0 || selection->name_regex)
+            mark_partial(collector, file->file->path);
+    }
+    return collector;
+}
+
+static ToolId tool_of(const CoverageCollector *collector, const Event *event) {
+    StrList summed = event->coverage.test_paths;
+    const Project *project =
+        map_get(&collector->projects, summed.count > 0 ? summed.items[0] : event->path);
+    if (!project) return 0;
+    return str_hash(str_from(project->framework->name)) ^ str_hash(project->launch.cwd) * 3;
+}
+
+// The run removes its file before a worker gets to it.
+static Str keep_file(CoverageCollector *collector, Str file) {
+    if (!collector->pool) return file;
+    Str kept = str_format(&collector->arena, "%.*s/%zu", STR_ARG(collector->folder.path),
+                          collector->kept_count++);
+    (void)file_keep_as(file, kept); // reading it reports a failure
+    return kept;
+}
+
+void coverage_collector_event(CoverageCollector *collector, const Event *event) {
+    if (event->kind == EVENT_RESULT && event->status == STATUS_CANCELLED)
+        mark_partial(collector, event->path);
+    if (event->kind != EVENT_COVERAGE) return;
+    const ReportedCoverage *reported = &event->coverage;
+    if (!reported->is_complete && event->path.len > 0) mark_partial(collector, event->path);
+    Waiting *waiting = arena_new(&collector->arena, Waiting);
+    waiting->report = (ReportFile){
+        .read = reported->format == REPORT_LCOV ? lcov_read : istanbul_read,
+        .file = keep_file(collector, reported->file),
+        .base = str_copy(&collector->arena, reported->base),
+        .tool = tool_of(collector, event),
+        .test_path = str_copy(&collector->arena, event->path),
+    };
+    for (size_t i = 0; i < reported->test_paths.count; i++)
+        array_push(&collector->arena, &waiting->report.summed,
+                   str_copy(&collector->arena, reported->test_paths.items[i]));
+    *collector->waiting_end = waiting;
+    collector->waiting_end = &waiting->next;
+    proceed(collector);
+}
+
+void coverage_collector_finish(CoverageCollector *collector,
+                               void (*done)(void *context, const CollectedCoverage *result),
+                               void *context) {
+    collector->done = done;
+    collector->context = context;
+    proceed(collector);
+}
