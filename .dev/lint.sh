@@ -39,6 +39,18 @@ zig_fmt() { run_program zig fmt "$@"; }
 shell_check() { run_program shellcheck --external-sources "$@"; }
 lua_format() { run_program stylua --config-path adapters/editors/neovim/stylua.toml "$@"; }
 
+# A Markdown file is checked for the workflows that it shows.
+action_lint() {
+    local path shellcheck
+    shellcheck=$(program shellcheck)
+    for path in "$@"; do
+        case $path in
+        *.md) awk '/^```/ { shown = $0 == "```yaml"; next } shown' "$path" ;;
+        *) cat "$path" ;;
+        esac | run_program actionlint -shellcheck "$shellcheck" -stdin-filename "$path" -
+    done
+}
+
 # selene looks for its list of globals in the current folder.
 lua_lint() {
     local selene root=$PWD
@@ -95,6 +107,7 @@ lint() {
     on_files "$c_files" clang_format --dry-run --Werror
     on_files '\.zig$' zig_fmt --check
     on_files '^(dev|\.ci/run)$|\.sh$' shell_check
+        on_files '^\.github/workflows/|^docs/ci\.md$' action_lint
     on_files '\.lua$' lua_format --check
     on_files '\.lua$' lua_lint
     on_files "$biome_files" biome

@@ -1,3 +1,4 @@
+#include "cli/ci_run.h"
 #include "cli/commands.h"
 #include "cli/coverage_run.h"
 #include "cli/dry_run.h"
@@ -25,6 +26,7 @@ typedef struct {
     uint64_t started_at;
     FailedStore store;
     FailedLog log;
+    CiRun ci;
     RunView *view; // NULL with --json
     Run *run;      // NULL once it has ended
     CoverageRun coverage;
@@ -47,8 +49,10 @@ static void print_json(Session *session, const Event *event) {
 
 // What is said outside a run goes to standard error, and with --json into events as well.
 static void say(Session *session, EventKind kind, Error error) {
+    Event event = {.kind = kind, .path = error.where.path, .text = error.message};
+    ci_run_event(&session->ci, &session->scratch, &event, elapsed_ms(session));
     (kind == EVENT_ERROR ? cli_print_error : cli_print_note)(session->cli, error);
-    print_json(session, &(Event){.kind = kind, .path = error.where.path, .text = error.message});
+    print_json(session, &event);
 }
 
 static void say_all(Session *session, EventKind kind, ErrorList errors) {
@@ -123,6 +127,8 @@ static void on_event(void *context, const Event *event) {
         shown.duration_ms = elapsed_ms(session);
         uv_close((uv_handle_t *)&session->ticker, NULL);
     }
+    ci_run_event(&session->ci, &session->scratch, &shown, elapsed_ms(session));
+    arena_reset(&session->scratch);
     failed_log_event(&session->log, event);
     if (session->view) run_view_event(session->view, &shown, elapsed_ms(session));
     print_json(session, &shown);
@@ -135,6 +141,7 @@ static void run_to_end(Session *session, const Plan *plan) {
     (void)uv_timer_start(&session->ticker, on_tick, 0, TICK_MS);
     session->run = run_start(loop, plan, (EventSink){session, on_event});
     (void)uv_run(loop, UV_RUN_DEFAULT);
+    ci_run_note_times(&session->ci, plan->selection);
     failed_log_save(&session->log, &session->store, plan->selection, !session->is_cancelled);
 }
 
@@ -195,10 +202,19 @@ static void scan_targets(Session *session, Search *search) {
     session->is_scanning = false;
 }
 
+static ExitCode end_empty_shard(Session *session) {
+    say(session, EVENT_NOTICE,
+        (Error){.message = S("This shard has nothing to run: the others have all the files.")});
+    return end_without_running(session, (ErrorList){0});
+}
+
 static ExitCode select_and_run(Session *session, Search *search) {
     Arena *arena = session->cli->arena;
     const Options *options = session->options;
+    Error refusal = ci_run_open(&session->ci, session->cli, options, search->root);
+    if (refusal.code) return end_without_running(session, (ErrorList){&refusal, 1, 1});
     scan_targets(session, search);
+    ci_run_split(&session->ci, search->files);
     say_all(session, EVENT_NOTICE, search->notes);
     if (search->errors.count > 0) return end_without_running(session, search->errors);
 
@@ -206,6 +222,8 @@ static ExitCode select_and_run(Session *session, Search *search) {
         selection_new(arena, (SelectionRequest){search->root, search->files, search->picks,
                                                 options->name_pattern});
     if (selected.errors.count > 0) return end_without_running(session, selected.errors);
+    ci_run_narrow(&session->ci, &selected.selection);
+    if (selected.selection.files.count == 0) return end_empty_shard(session);
     selected.selection.ids_may_be_gone = options_have(options, FLAG_FAILED);
     Plan plan =
         plan_new(arena, &selected.selection,
@@ -230,6 +248,7 @@ static ExitCode run_in_loop(Session *session) {
     Search search = search_open(cli, session->options);
     session->store = failed_store_of(cli->arena, cli->host, cli->cwd, search.root);
     ExitCode code = select_and_run(session, &search);
+    if (!ci_run_close(&session->ci) && code != EXIT_INTERRUPTED) code = EXIT_CANNOT_RUN;
     search_close(&search);
     interrupt_watch_stop(interrupts);
     (void)uv_run(&session->loop, UV_RUN_DEFAULT);

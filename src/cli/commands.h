@@ -7,6 +7,7 @@ ExitCode command_debug(Cli *cli, const Options *options);
 ExitCode command_explain(Cli *cli, const Options *options);
 ExitCode command_list(Cli *cli, const Options *options);
 ExitCode command_run(Cli *cli, const Options *options);
+ExitCode command_completions(Cli *cli, const Options *options);
 ExitCode command_serve(Cli *cli, const Options *options);
 // `jtr list --verify`.
 ExitCode command_verify(Cli *cli, const Options *options);

@@ -23,6 +23,7 @@ const char help_overview[] =
     "  list         show tests without running any code\n"
     "  explain      say why a file is a test or is not, and how it runs\n"
     "  serve        serve an editor, over the Language Server Protocol\n"
+    "  completions  print a script that completes jtr's commands in a shell\n"
     "\n" TARGETS_HELP "\n"
     "Options:\n"
     "  -h, --help       show this, or after a command, that command's options\n"
@@ -89,6 +90,20 @@ const char help_serve[] =
     "Options:\n"
     "  --stdio    accepted because editors pass it; there is no other transport\n";
 
+const char help_completions[] = "Print a script that completes jtr's commands and options.\n"
+                                "\n"
+                                "Usage:\n"
+                                "  jtr completions bash|zsh|fish|powershell\n"
+                                "\n"
+                                "Options:\n"
+                                "  -h, --help    show this\n"
+                                "\n"
+                                "Add one of these lines to the shell's start-up file:\n"
+                                "  eval \"$(jtr completions bash)\"\n"
+                                "  eval \"$(jtr completions zsh)\"\n"
+                                "  jtr completions fish | source\n"
+                                "  jtr completions powershell | Out-String | Invoke-Expression\n";
+
 const char help_explain[] =
     "Say why a file is a test or is not: its framework, config, pattern, folder and\n"
     "environment, where each came from, and the command. No code of the project is run.\n"
@@ -118,7 +133,11 @@ const char help_run[] =
     "      --lcov FILE               measure coverage, and write it to a file as LCOV\n"
     "  -u, --update-snapshots        rewrite the snapshots of the tests that run\n"
     "  -j, --jobs N                  run at most N test files at a time\n"
-    "      --dry-run                 print the commands for a shell, and run nothing\n"
+    "      --shard K/N               run part K of N, for one of N machines\n"
+    "      --timings PATH            balance the shards by a file, or a folder of them\n"
+    "      --save-timings FILE       record how long each test file took\n"
+    "      --junit FILE              also write a JUnit XML report\n"
+    "      --dry-run                  print the commands for a shell, and run nothing\n"
     "      --verbose                 show every test and its output, also in a big run\n"
     "      --json                    print events as lines of JSON\n"
     "  -h, --help                    show this\n"

@@ -8,13 +8,15 @@ static const CliCommand COMMANDS[] = {
     {"list", FLAG_JSON | FLAG_NO_CACHE | FLAG_VERIFY, command_list, help_list},
     {"run",
      FLAG_JSON | FLAG_ID | FLAG_NAME_PATTERN | FLAG_FAILED | FLAG_UPDATE_SNAPSHOTS | FLAG_JOBS |
-         FLAG_DRY_RUN | FLAG_COVERAGE | FLAG_LCOV | FLAG_VERBOSE | FLAG_FRAMEWORK_ARGS,
+         FLAG_DRY_RUN | FLAG_COVERAGE | FLAG_LCOV | FLAG_VERBOSE | FLAG_FRAMEWORK_ARGS |
+         FLAG_SHARD | FLAG_TIMINGS | FLAG_SAVE_TIMINGS | FLAG_JUNIT,
      command_run, help_run},
     {"debug",
      FLAG_JSON | FLAG_ID | FLAG_NAME_PATTERN | FLAG_FAILED | FLAG_PORT | FLAG_FRAMEWORK_ARGS,
      command_debug, help_debug},
     {"explain", FLAG_JSON, command_explain, help_explain},
     {"serve", FLAG_STDIO, command_serve, help_serve},
+    {"completions", 0, command_completions, help_completions},
     {0},
 };
 

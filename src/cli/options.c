@@ -2,7 +2,7 @@
 
 #include "cli/suggest.h"
 
-enum { FLAGS_OF_EVERY_COMMAND = FLAG_HELP | FLAG_VERSION, MOST_JOBS = 9999 };
+enum { FLAGS_OF_EVERY_COMMAND = FLAG_HELP | FLAG_VERSION, MOST_JOBS = 9999, MOST_SHARDS = 9999 };
 
 static const char *store_id(Arena *out, Options *options, Str value) {
     array_push(out, &options->ids, value);
@@ -32,6 +32,34 @@ static const char *store_jobs(Arena *out, Options *options, Str value) {
     return options->jobs ? NULL : "needs a number from 1 to 9999";
 }
 
+static const char *store_shard(Arena *out, Options *options, Str value) {
+    (void)out;
+    Str number = str_cut(&value, '/');
+    options->shard.count = number_up_to(value, MOST_SHARDS);
+    options->shard.number = number_up_to(number, options->shard.count);
+    return options->shard.number ? NULL : "needs K/N, as in 2/4, with K from 1 to N";
+}
+
+static const char *store_path(Str *path, Str value) {
+    *path = value;
+    return value.len ? NULL : "needs the name of a file";
+}
+
+static const char *store_timings(Arena *out, Options *options, Str value) {
+    array_push(out, &options->timings_paths, value);
+    return store_path(&array_last(&options->timings_paths), value);
+}
+
+static const char *store_save_timings(Arena *out, Options *options, Str value) {
+    (void)out;
+    return store_path(&options->save_timings_path, value);
+}
+
+static const char *store_junit(Arena *out, Options *options, Str value) {
+    (void)out;
+    return store_path(&options->junit_path, value);
+}
+
 static const char *store_port(Arena *out, Options *options, Str value) {
     (void)out;
     options->port = number_up_to(value, UINT16_MAX);
@@ -57,6 +85,10 @@ const Flag cli_flags[] = {
     {"lcov", 0, FLAG_LCOV, store_lcov},
     {"update-snapshots", 'u', FLAG_UPDATE_SNAPSHOTS, NULL},
     {"jobs", 'j', FLAG_JOBS, store_jobs},
+    {"shard", 0, FLAG_SHARD, store_shard},
+    {"timings", 0, FLAG_TIMINGS, store_timings},
+    {"save-timings", 0, FLAG_SAVE_TIMINGS, store_save_timings},
+    {"junit", 0, FLAG_JUNIT, store_junit},
     {"dry-run", 0, FLAG_DRY_RUN, NULL},
     {"verbose", 0, FLAG_VERBOSE, NULL},
     {"port", 0, FLAG_PORT, store_port},
@@ -195,6 +227,7 @@ static void parse_argument(Parser *parser, Str argument) {
 
 OptionsResult options_parse(Arena *out, const CliCommand *commands, StrList arguments) {
     Parser parser = {.out = out, .commands = commands, .arguments = arguments};
+    parser.options.commands = commands;
     while (parser.next < arguments.count && parser.problem.len == 0)
         parse_argument(&parser, arguments.items[parser.next++]);
     if (parser.problem.len == 0) return (OptionsResult){.options = parser.options};

@@ -1,9 +1,14 @@
 // The command line's grammar: a table of flags, and the commands that take them.
 #pragma once
 
+#include "ci/shard.h"
 #include "cli/cli.h"
 
 typedef enum {
+    FLAG_SHARD = 1 << 24,
+    FLAG_TIMINGS = 1 << 25,
+    FLAG_SAVE_TIMINGS = 1 << 26,
+    FLAG_JUNIT = 1 << 27,
     FLAG_HELP = 1 << 0,
     FLAG_VERSION = 1 << 1,
     FLAG_JSON = 1 << 2,
@@ -36,6 +41,11 @@ struct Options {
     const CliCommand *command; // NULL when only help or the version was asked for
     unsigned flags;            // the FlagIds that were given
     StrList targets;
+    const CliCommand *commands; // all that there are
+    Shard shard;
+    StrList timings_paths;
+    Str save_timings_path;
+    Str junit_path;
     StrList ids;
     Str name_pattern;
     unsigned jobs;

@@ -1,0 +1,45 @@
+#include "ci/failure_text.h"
+
+#include "base/path.h"
+
+Str event_test_name(Arena *out, const Event *event) {
+    Str titles = str_join(out, event->titles, S(" > "));
+    if (event->project.len == 0) return titles;
+    return str_concat(out, str_format(out, "[%.*s] ", STR_ARG(event->project)), titles);
+}
+
+static void add_part(StrBuf *text, const char *before, Str part, size_t most_bytes) {
+    if (part.len == 0) return;
+    if (text->len > 0) strbuf_add_byte(text, '\n');
+    strbuf_add_c(text, before);
+    size_t end = part.len < most_bytes ? part.len : most_bytes;
+    while (end > 0 && end < part.len && (part.ptr[end] & 0xC0) == 0x80) end--;
+    strbuf_add(text, str_slice(part, 0, end));
+    if (end < part.len) strbuf_add_c(text, "…");
+}
+
+static void add_frame(StrBuf *text, Str folder, StackFrame frame) {
+    Str path = frame.where.path;
+    if (path.len == 0) return;
+    if (path_is_absolute(path)) path = path_relative(text->arena, folder, path);
+    strbuf_format(text, "\n    at %.*s%s%.*s:%u:%u%s", STR_ARG(frame.function),
+                  frame.function.len ? " (" : "", STR_ARG(path), frame.where.line,
+                  frame.where.column, frame.function.len ? ")" : "");
+}
+
+Str event_failure_text(Arena *out, const Event *event, Str folder, size_t most_bytes) {
+    StrBuf text = {.arena = out};
+    add_part(&text, "", event->text, most_bytes);
+    for (size_t i = 0; i < event->failures.count && text.len < most_bytes; i++) {
+        const Failure *failure = &event->failures.items[i];
+        if (!str_eq(failure->message, event->text))
+            add_part(&text, i ? "\n" : "", failure->message, most_bytes / 2);
+        add_part(&text, "Expected: ", failure->expected, most_bytes / 4);
+        add_part(&text, "Actual: ", failure->actual, most_bytes / 4);
+        if (failure->stack.count == 0)
+            add_frame(&text, folder, (StackFrame){.where = failure->where});
+        for (size_t j = 0; j < failure->stack.count && text.len < most_bytes; j++)
+            add_frame(&text, folder, failure->stack.items[j]);
+    }
+    return strbuf_str(&text);
+}

@@ -1,0 +1,175 @@
+#include "ci/junit.h"
+
+#include "base/display.h"
+#include "base/path.h"
+#include "base/utf8.h"
+#include "ci/failure_text.h"
+#include "front/names.h"
+
+enum {
+    MOST_FAILURE_BYTES = 64 << 10,
+    MOST_OUTPUT_OF_TEST = 32 << 10,
+    MOST_OUTPUT_OF_RUN = 8 << 20,
+};
+
+#define OUTSIDE_FILES S("jtr")
+
+typedef struct {
+    size_t tests;
+    size_t failures;
+    size_t errors;
+    size_t skipped;
+    double duration_ms;
+} Counts;
+
+typedef struct {
+    Counts counts;
+    StrBuf cases;
+} Suite;
+
+typedef struct {
+    StrBuf text;
+    bool is_cut;
+} TestOutput;
+
+// What XML 1.0 cannot hold even as a reference becomes a visible escape.
+static void add_escaped(StrBuf *xml, Str text, bool is_attribute) {
+    for (size_t at = 0; at < text.len;) {
+        uint32_t code = utf8_next(text, &at);
+        bool is_space = code == '\n' || code == '\t';
+        if (code == '&' || code == '<' || code == '>')
+            strbuf_add_c(xml, code == '&' ? "&amp;" : code == '<' ? "&lt;" : "&gt;");
+        else if (code == '\r' || (is_attribute && (is_space || code == '"')))
+            strbuf_format(xml, "&#%u;", code);
+        else if (code < ' ' && !is_space)
+            strbuf_format(xml, "\\x%02x", code);
+        else if (code == 0xFFFE || code == 0xFFFF)
+            strbuf_format(xml, "\\u%x", code);
+        else
+            utf8_add(xml, code);
+    }
+}
+
+static void add_attribute(StrBuf *xml, const char *name, Str value) {
+    strbuf_format(xml, " %s=\"", name);
+    add_escaped(xml, value, true);
+    strbuf_add_byte(xml, '"');
+}
+
+static void add_time(StrBuf *xml, double duration_ms) {
+    strbuf_format(xml, " time=\"%.3f\"", duration_ms > 0 ? duration_ms / 1000 : 0);
+}
+
+static void note_output(JunitReport *report, const Event *event) {
+    if (event->id.len == 0) return;
+    TestOutput *output = map_get(&report->outputs, event->id);
+    if (!output) {
+        output = arena_new(report->arena, TestOutput);
+        output->text.arena = report->arena;
+        map_put(report->arena, &report->outputs, str_copy(report->arena, event->id), output);
+    }
+    size_t room =
+        report->output_bytes < MOST_OUTPUT_OF_RUN ? MOST_OUTPUT_OF_TEST - output->text.len : 0;
+    Str kept = str_slice(event->text, 0, room);
+    strbuf_add(&output->text, kept);
+    report->output_bytes += kept.len;
+    output->is_cut |= kept.len < event->text.len;
+}
+
+static void add_output(JunitReport *report, Arena *scratch, StrBuf *xml, Str id) {
+    const TestOutput *output = map_get(&report->outputs, id);
+    if (!output) return;
+    strbuf_add_c(xml, "      <system-out>");
+    add_escaped(xml, display_without_controls(scratch, strbuf_str(&output->text)), false);
+    strbuf_add_c(xml, output->is_cut ? "… (cut)</system-out>\n" : "</system-out>\n");
+    map_remove(&report->outputs, id); // another project may run the same test
+}
+
+// A cancelled test is an error, or a job that timed out would show no fault.
+static void add_verdict(Suite *suite, TestStatus status, Str text) {
+    StrBuf *xml = &suite->cases;
+    suite->counts.tests++;
+    if (status == STATUS_PASSED) return;
+    if (status == STATUS_SKIPPED || status == STATUS_TODO) {
+        suite->counts.skipped++;
+        strbuf_format(xml, "      <skipped message=\"%s\"/>\n", status_name(status));
+        return;
+    }
+    const char *element = status == STATUS_FAILED ? "failure" : "error";
+    (*(status == STATUS_FAILED ? &suite->counts.failures : &suite->counts.errors))++;
+    if (text.len == 0) text = str_from(status_name(status));
+    Str rest = text;
+    strbuf_format(xml, "      <%s type=\"%s\"", element, status_name(status));
+    add_attribute(xml, "message", str_cut(&rest, '\n'));
+    strbuf_add_byte(xml, '>');
+    add_escaped(xml, text, false);
+    strbuf_format(xml, "</%s>\n", element);
+}
+
+static Suite *suite_of(JunitReport *report, Str file) {
+    Suite *suite = map_get(&report->suites, file);
+    if (suite) return suite;
+    suite = arena_new(report->arena, Suite);
+    suite->cases.arena = report->arena;
+    file = str_copy(report->arena, file);
+    map_put(report->arena, &report->suites, file, suite);
+    array_push(report->arena, &report->files, file);
+    return suite;
+}
+
+static void add_case(JunitReport *report, Arena *scratch, const Event *event) {
+    bool has_file = path_is_absolute(event->path);
+    Str file = has_file ? path_relative(scratch, report->folder, event->path) : OUTSIDE_FILES;
+    bool is_test = event->kind == EVENT_RESULT;
+    Suite *suite = suite_of(report, file);
+    StrBuf *xml = &suite->cases;
+    strbuf_add_c(xml, "    <testcase");
+    add_attribute(xml, "name", is_test ? event_test_name(scratch, event) : S("(outside of tests)"));
+    add_attribute(xml, "classname", file);
+    if (has_file) add_attribute(xml, "file", file);
+    if (event->line) strbuf_format(xml, " line=\"%u\"", event->line);
+    add_time(xml, event->duration_ms);
+    strbuf_add_c(xml, ">\n");
+    add_verdict(suite, is_test ? event->status : STATUS_ERRORED,
+                event_failure_text(scratch, event, report->folder, MOST_FAILURE_BYTES));
+    if (is_test) add_output(report, scratch, xml, event->id);
+    strbuf_add_c(xml, "    </testcase>\n");
+    if (event->duration_ms > 0) suite->counts.duration_ms += event->duration_ms;
+}
+
+void junit_event(JunitReport *report, Arena *scratch, const Event *event) {
+    if (event->kind == EVENT_OUTPUT) note_output(report, event);
+    if (event->kind == EVENT_RESULT || event->kind == EVENT_ERROR) add_case(report, scratch, event);
+    if (event->kind == EVENT_END) report->duration_ms = event->duration_ms;
+}
+
+static void open_element(StrBuf *xml, const char *start, Str name, Counts counts) {
+    strbuf_add_c(xml, start);
+    add_attribute(xml, "name", name);
+    strbuf_format(xml, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\"",
+                  counts.tests, counts.failures, counts.errors, counts.skipped);
+    add_time(xml, counts.duration_ms);
+    strbuf_add_c(xml, ">\n");
+}
+
+Str junit_text(Arena *out, const JunitReport *report) {
+    strlist_sort(report->files);
+    Counts all = {.duration_ms = report->duration_ms};
+    for (size_t i = 0; i < report->files.count; i++) {
+        const Suite *suite = map_get(&report->suites, report->files.items[i]);
+        all.tests += suite->counts.tests;
+        all.failures += suite->counts.failures;
+        all.errors += suite->counts.errors;
+        all.skipped += suite->counts.skipped;
+    }
+    StrBuf xml = {.arena = out};
+    open_element(&xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites", S("jtr"), all);
+    for (size_t i = 0; i < report->files.count; i++) {
+        const Suite *suite = map_get(&report->suites, report->files.items[i]);
+        open_element(&xml, "  <testsuite", report->files.items[i], suite->counts);
+        strbuf_add(&xml, strbuf_str(&suite->cases));
+        strbuf_add_c(&xml, "  </testsuite>\n");
+    }
+    strbuf_add_c(&xml, "</testsuites>\n");
+    return strbuf_str(&xml);
+}

@@ -1,0 +1,19 @@
+// One JUnit XML report for a run, whatever frameworks took part.
+#pragma once
+
+#include "base/map.h"
+#include "run/event.h"
+
+// Start one with {.arena, .folder}.
+typedef struct {
+    Arena *arena;
+    Str folder; // what paths are relative to
+    Map suites; // by file
+    StrList files;
+    Map outputs; // by test id
+    size_t output_bytes;
+    double duration_ms;
+} JunitReport;
+
+void junit_event(JunitReport *report, Arena *scratch, const Event *event);
+Str junit_text(Arena *out, const JunitReport *report);

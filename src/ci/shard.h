@@ -1,0 +1,12 @@
+// Splits test files among machines. The split depends on their paths and the timings alone.
+#pragma once
+
+#include "ci/timings.h"
+
+typedef struct {
+    unsigned number; // from 1
+    unsigned count;  // 0 for no split
+} Shard;
+
+// Those of `paths` that are the shard's. They are relative to the workspace's root.
+StrList shard_share(Arena *out, Shard shard, StrList paths, const Timings *timings);
