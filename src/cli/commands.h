@@ -9,5 +9,6 @@ ExitCode command_list(Cli *cli, const Options *options);
 ExitCode command_run(Cli *cli, const Options *options);
 ExitCode command_completions(Cli *cli, const Options *options);
 ExitCode command_serve(Cli *cli, const Options *options);
+ExitCode command_watch(Cli *cli, const Options *options);
 // `jtr list --verify`.
 ExitCode command_verify(Cli *cli, const Options *options);

@@ -19,6 +19,7 @@ const char help_overview[] =
     "\n"
     "Commands:\n"
     "  run          run tests\n"
+    "  watch        run tests, and again those that a save affects\n"
     "  debug        run tests under a debugger\n"
     "  list         show tests without running any code\n"
     "  explain      say why a file is a test or is not, and how it runs\n"
@@ -79,6 +80,33 @@ const char help_debug[] =
     "  jtr debug --failed --port 9229\n"
     "\n"
     "The exit codes are those of jtr run.\n";
+
+const char help_watch[] =
+    "Run tests once, and after each save run the test files that it can affect.\n"
+    "\n"
+    "Usage:\n"
+    "  jtr watch [TARGET...] [OPTIONS] [-- FRAMEWORK_ARGS]\n"
+    "\n" TARGETS_HELP "\n"
+    "Options:\n"
+    "      --id ID                   watch the test or suite with this id; can be repeated\n"
+    "  -t, --test-name-pattern RE    only tests whose titles match a regular expression\n"
+    "      --all                     run all targets after each save\n"
+    "  -j, --jobs N                  run at most N test files at a time\n"
+    "      --verbose                 show every test and its output, also in a big run\n"
+    "      --json                    print events as lines of JSON\n"
+    "  -h, --help                    show this\n"
+    "  -- FRAMEWORK_ARGS             pass the rest to the framework\n"
+    "\n"
+    "Keys:\n"
+    "  a, Enter    run all targets\n"
+    "  f           run the tests that failed\n"
+    "  u           update the snapshots of those, or of all if none failed\n"
+    "  q           quit\n"
+    "\n"
+    "Exit codes:\n"
+    "  0      quit with q\n"
+    "  2      bad usage, or a file that names no test\n"
+    "  130    interrupted\n";
 
 const char help_serve[] =
     "Serve an editor over the Language Server Protocol, on standard input and output.\n"

@@ -10,6 +10,7 @@ extern const char help_list[];
 extern const char help_run[];
 extern const char help_serve[];
 extern const char help_completions[];
+extern const char help_watch[];
 extern const char help_version[];
 
 void help_add(Page *page, const char *text);

@@ -93,6 +93,7 @@ const Flag cli_flags[] = {
     {"verbose", 0, FLAG_VERBOSE, NULL},
     {"port", 0, FLAG_PORT, store_port},
     {"stdio", 0, FLAG_STDIO, NULL},
+    {"all", 0, FLAG_ALL, NULL},
     {0},
 };
 

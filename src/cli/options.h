@@ -26,6 +26,7 @@ typedef enum {
     FLAG_VERIFY = 1 << 14,
     FLAG_COVERAGE = 1 << 22,
     FLAG_LCOV = 1 << 23,
+    FLAG_ALL = 1 << 24,
 } FlagId;
 
 typedef struct Options Options;

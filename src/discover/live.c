@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/table.h"
 #include "discover/batch.h"
+#include "discover/ignore.h"
 #include "eval/source.h"
 #include "os/recorder.h"
 #include "os/thread.h"
@@ -55,6 +56,7 @@ struct LiveIndex {
     Sources *sources; // the loop's own
     Arena scratch;
     FolderWatch *watch;
+    GitIgnore ignore;
     Table entries;
 
     Table disk_changes;
@@ -135,17 +137,28 @@ static void install(LiveIndex *index, Entry *entry, Reading reading) {
     if (matters) announce(index, entry);
 }
 
-static void watch_folders(LiveIndex *index, StrList folders) {
+// With those around it, which show its removal and its return.
+static void watch_folder(LiveIndex *index, Str folder) {
     const LiveObserver *observer = &index->options.observer;
+    if (!index->watch || !path_is_inside(folder, workspace_root(index->workspace)) ||
+        folder_watch_has(index->watch, folder))
+        return;
+    if (!folder_watch_add(index->watch, folder))
+        observer->on_watches_exhausted(observer->context);
+    else if (!path_is_root(folder))
+        watch_folder(index, path_parent(folder));
+}
+
+// A folder that git ignores is watched only once a test file or an import is found in it.
+static void watch_folders(LiveIndex *index, StrList folders) {
     for (size_t i = 0; index->watch && i < folders.count; i++) {
-        if (path_is_inside(folders.items[i], workspace_root(index->workspace)) &&
-            !folder_watch_add(index->watch, folders.items[i]))
-            observer->on_watches_exhausted(observer->context);
+        if (!git_ignores(&index->ignore, workspace_root(index->workspace), folders.items[i], true))
+            watch_folder(index, folders.items[i]);
     }
 }
 
 static void watch_inputs(LiveIndex *index, StrList input_folders) {
-    watch_folders(index, input_folders);
+    for (size_t i = 0; i < input_folders.count; i++) watch_folder(index, input_folders.items[i]);
     watch_folders(index, recorder_take_folders(index->recorder, &index->scratch));
     arena_reset(&index->scratch);
 }
@@ -192,6 +205,7 @@ static void take_changes(LiveIndex *index) {
 static void begin_scan(LiveIndex *index) {
     workspace_delete(index->workspace);
     recorder_delete(index->recorder);
+    git_ignore_free(&index->ignore);
     index->recorder = recorder_new(index->options.disk);
     index->workspace = workspace_new(recorder_host(index->recorder), index->options.folder);
     workspace_override(index->workspace, index->options.folder, index->settings);
@@ -237,6 +251,7 @@ static void take_finds(LiveIndex *index, const Batch *batch) {
         if (!entry->found_scan && entry->reading.file) announce(index, entry);
         if (!entry->found_scan && !entry->is_open) entry->is_fresh = false; // it was not watched
         entry->found_scan = index->scan;
+        watch_folder(index, path_parent(table_key(entry)));
         enqueue(index, entry);
     }
     const LiveObserver *observer = &index->options.observer;
@@ -267,6 +282,7 @@ static void free_if_unused(LiveIndex *index) {
     drop_sources(index);
     workspace_delete(index->workspace);
     recorder_delete(index->recorder);
+    git_ignore_free(&index->ignore);
     arena_free(&index->folders.arena);
     arena_free(&index->files.arena);
     arena_free(&index->scratch);
@@ -365,13 +381,17 @@ static void on_timer(uv_timer_t *timer) {
 }
 
 static void on_disk_change(void *context, Str path) {
-    live_index_changed(context, path);
+    if (path.len > 0)
+        live_index_changed(context, path);
+    else
+        live_index_refresh(context);
 }
 
 LiveIndex *live_index_new(const LiveOptions *options) {
     LiveIndex *index = heap_alloc(sizeof(LiveIndex));
     index->options = *options;
     index->options.folder = str_copy(&index->arena, options->folder);
+    index->ignore.host = options->disk;
     index->most_errands = os_core_count();
     if (options->watches) index->watch = folder_watch_new(options->loop, on_disk_change, index);
     uv_timer_init(options->loop, &index->timer);
@@ -454,6 +474,7 @@ void live_index_edited(LiveIndex *index, Str path) {
 
 void live_index_changed(LiveIndex *index, Str path) {
     drop_sources(index);
+    index->wants_scan |= index->workspace && git_ignore_scope(path).len > 0;
     note_change(index, &index->disk_changes, path);
 }
 

@@ -110,6 +110,10 @@ static Record copy_of_record(Recorder *recorder, Str path) {
     return record;
 }
 
+bool recorder_was_asked(Recorder *recorder, Str path) {
+    return copy_of_record(recorder, path).is_asked;
+}
+
 static bool is_outdated_by(Recorder *recorder, Arena *scratch, Map *compared, Str path) {
     Record record = copy_of_record(recorder, path);
     if (record.is_asked || record.holds_answers) return true;

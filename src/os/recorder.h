@@ -9,6 +9,7 @@ Recorder *recorder_new(const Host *below);
 void recorder_delete(Recorder *recorder);
 const Host *recorder_host(const Recorder *recorder);
 
+bool recorder_was_asked(Recorder *recorder, Str path);
 // Whether any of these paths was asked about, or the nearest listed folder above one now has
 // other entries.
 bool recorder_is_outdated(Recorder *recorder, StrList changed_paths);

@@ -5,10 +5,16 @@
 
 #include <stdlib.h>
 
+// libuv drops the event with which Linux says that its queue, of 16,384 by default, has overflowed.
+// It reads the whole queue in one turn of the loop, though, so a full one shows as a flood.
+enum { FLOOD_EVENTS = 4096 };
+
 struct FolderWatch {
     uv_loop_t *loop;
     Table folders; // of Watched *, since a handle outlives its record
     Arena scratch;
+    uint64_t turn_ms;
+    size_t turn_events;
     void (*on_change)(void *context, Str path);
     void *context;
 };
@@ -51,19 +57,28 @@ void folder_watch_close(FolderWatch *watch) {
     free(watch);
 }
 
+static bool is_flooded(FolderWatch *watch) {
+    uint64_t now = uv_now(watch->loop);
+    watch->turn_events = now == watch->turn_ms ? watch->turn_events + 1 : 1;
+    watch->turn_ms = now;
+    return watch->turn_events >= FLOOD_EVENTS;
+}
+
 static void on_event(uv_fs_event_t *handle, const char *name, int events, int status) {
     const Watched *watched = (Watched *)handle;
     FolderWatch *watch = watched->watch;
     Str path = status == 0 && name ? path_child(&watch->scratch, watched->folder, str_from(name))
                                    : str_copy(&watch->scratch, watched->folder);
+    if (is_flooded(watch)) path = S("");
     // A watch sticks to the old folder, not to its name.
-    if ((events & UV_RENAME) && table_get(&watch->folders, path)) forget_inside(watch, path);
+    if (path.len == 0 || ((events & UV_RENAME) && folder_watch_has(watch, path)))
+        forget_inside(watch, path);
     watch->on_change(watch->context, path);
     arena_reset(&watch->scratch);
 }
 
 bool folder_watch_add(FolderWatch *watch, Str folder) {
-    if (table_get(&watch->folders, folder)) return true;
+    if (folder_watch_has(watch, folder)) return true;
     Watched **record = (Watched **)table_add(&watch->folders, folder, sizeof(Watched *));
     Watched *watched = *record = heap_alloc(sizeof(Watched));
     watched->watch = watch;
@@ -72,4 +87,21 @@ bool folder_watch_add(FolderWatch *watch, Str folder) {
     int status = uv_fs_event_start(&watched->handle, on_event, watched->folder.ptr, 0);
     if (status < 0) forget(watch, record);
     return status != UV_ENOSPC && status != UV_EMFILE && status != UV_ENFILE && status != UV_ENOSYS;
+}
+
+bool folder_watch_has(const FolderWatch *watch, Str folder) {
+    return table_get(&watch->folders, folder) != NULL;
+}
+
+WatchStamp watch_stamp(Str path) {
+    char *name = heap_alloc(path.len + 1);
+    if (path.len > 0) memcpy(name, path.ptr, path.len);
+    uv_fs_t request;
+    int status = uv_fs_stat(NULL, &request, name, NULL);
+    uv_fs_req_cleanup(&request);
+    free(name);
+    if (status < 0) return (WatchStamp){0};
+    uv_timespec_t written = request.statbuf.st_mtim;
+    return (WatchStamp){request.statbuf.st_size,
+                        (double)written.tv_sec * 1e3 + (double)written.tv_nsec / 1e6};
 }

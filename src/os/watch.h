@@ -8,6 +8,8 @@
 typedef struct FolderWatch FolderWatch;
 
 // `path` was created, changed or removed; it is the folder itself when the system names no entry.
+// An empty one means that events may have been lost: anything can have changed, and no folder is
+// watched any more.
 FolderWatch *folder_watch_new(uv_loop_t *loop, void (*on_change)(void *context, Str path),
                               void *context);
 // The loop must run once more to release it.
@@ -15,3 +17,13 @@ void folder_watch_close(FolderWatch *watch);
 // False only when the system has no more watches to give. A folder that is moved or removed stops
 // being watched, with all below it.
 bool folder_watch_add(FolderWatch *watch, Str folder);
+bool folder_watch_has(const FolderWatch *watch, Str folder);
+
+// The zero value stands for a path that does not exist.
+typedef struct {
+    uint64_t size;
+    double written_ms; // by the calendar's clock
+} WatchStamp;
+
+// Follows links. Any thread may call it.
+WatchStamp watch_stamp(Str path);

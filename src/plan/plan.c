@@ -70,8 +70,12 @@ static Planner make_batches(Arena *out, const Plan *plan, bool for_terminal) {
                        .selection = selection,
                        .for_terminal = for_terminal,
                        .is_debugging = plan->options.debug.is_on};
-    for (size_t i = 0; i < selection->files.count; i++)
+    for (size_t i = 0; i < selection->files.count; i++) {
+        bool is_behind = i > 0 && i == plan->options.leading_files;
+        if (is_behind) planner.open = (Map){0};
         add_file(&planner, selection->files.items[i]);
+        if (is_behind) array_last(&planner.batches)->invocation.waits = true;
+    }
     return planner;
 }
 

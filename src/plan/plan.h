@@ -10,6 +10,8 @@ typedef struct {
     unsigned jobs; // bounds processes and their workers together; 0 leaves it to the frameworks
     StrList extra_args; // for the framework, after jtr's own
     DebugMode debug;    // it implies one job
+    // This many of the selection's files run to their end before any other starts.
+    size_t leading_files;
 } PlanOptions;
 
 // Files of one project that share a process.
@@ -17,6 +19,7 @@ typedef struct {
     const Project *project; // its `launch.problem` may say that nothing can be started
     FileSelectionList files;
     NameFilter filter; // for the framework's own flags, where injected code does not select
+    bool waits;        // until all invocations before it have ended
 } Invocation;
 
 typedef struct {

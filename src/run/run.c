@@ -65,6 +65,7 @@ static void on_job_done(void *context, Retries retries) {
     for (size_t i = 0; i < COUNT_OF(retries.groups); i++) {
         Invocation again = task->invocation;
         again.files = (FileSelectionList){0};
+        again.waits = false;
         for (size_t j = 0; j < retries.groups[i].count; j++) {
             array_push(&run->arena, &again.files, retries.groups[i].items[j]);
         }
@@ -93,6 +94,7 @@ static bool begin(Run *run, Task *task) {
                                            .how = problem.message});
         return true;
     }
+    if (task->invocation.waits && run->used_slots > 0) return false;
     if (run->used_slots + task->slots > run->slots || group_is_full(run->group)) return false;
     task->job = job_start(&(JobOptions){.loop = run->loop,
                                         .tally = &run->tally,

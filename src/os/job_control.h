@@ -1,0 +1,9 @@
+// The shell's job control, where there is one.
+#pragma once
+
+#include <stdbool.h>
+
+// False in a background job, which the system would stop for touching the terminal's input.
+bool job_owns_terminal(void);
+// As Ctrl-Z does. Returns when the job is continued.
+void job_suspend(void);

@@ -1,0 +1,17 @@
+// A file whose content is not what it was.
+#pragma once
+
+#include "base/str.h"
+
+typedef enum { CHANGE_EDITED, CHANGE_CREATED, CHANGE_DELETED } ChangeKind;
+
+typedef struct {
+    Str path;
+    ChangeKind kind;
+    double written_ms; // by the calendar's clock; 0 for a file that is gone
+    bool is_ignored;   // by git, or by its name
+    bool is_input;     // it is a test, or a test or a config refers to it
+    uint64_t run;      // the number of the run during which it happened; 0 for none
+} Change;
+
+typedef Array(Change) ChangeList;

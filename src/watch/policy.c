@@ -1,0 +1,160 @@
+#include "watch/policy.h"
+
+#include <stdlib.h>
+
+// One save is over in a moment. Many events mean a tool at work, such as a branch switch.
+enum {
+    QUIET_MS = 15,
+    LONGEST_MS = 300,
+    BURST_EVENTS = 40,
+    BURST_QUIET_MS = 150,
+    BURST_LONGEST_MS = 2000,
+};
+
+void settling_hear(Settling *settling, uint64_t now_ms) {
+    if (settling->events++ == 0) settling->first_ms = now_ms;
+    settling->last_ms = now_ms;
+}
+
+uint64_t settling_wait_ms(const Settling *settling, uint64_t now_ms) {
+    bool is_burst = settling->events >= BURST_EVENTS;
+    uint64_t quiet = settling->last_ms + (is_burst ? BURST_QUIET_MS : QUIET_MS);
+    uint64_t latest = settling->first_ms + (is_burst ? BURST_LONGEST_MS : LONGEST_MS);
+    uint64_t due = quiet < latest ? quiet : latest;
+    return settling->events > 0 && due > now_ms ? due - now_ms : 0;
+}
+
+WatchOrder watch_order_copy(Arena *out, const WatchOrder *order) {
+    WatchOrder copy = {.kind = order->kind};
+    for (size_t i = 0; i < order->files.count; i++) {
+        DueFile due = order->files.items[i];
+        array_push(out, &copy.files, (DueFile){str_copy(out, due.path), str_copy(out, due.reason)});
+    }
+    return copy;
+}
+
+typedef struct {
+    char *reason;
+    bool is_running; // and no change has affected it since the run began
+    bool has_more_projects;
+} Debt;
+
+static bool is_automatic(OrderKind kind) {
+    return kind == ORDER_AFFECTED || kind == ORDER_FIRST;
+}
+
+static void give_way(Policy *policy) {
+    policy->wants_cancel |= is_automatic(policy->running);
+}
+
+static Debt *add_debt(Policy *policy, Str path, Str reason) {
+    Debt *debt = table_add(&policy->debts, path, sizeof(Debt));
+    free(debt->reason);
+    *debt = (Debt){.reason = heap_alloc(reason.len + 1)};
+    if (reason.len > 0) memcpy(debt->reason, reason.ptr, reason.len);
+    return debt;
+}
+
+static void settle(Policy *policy, Debt *debt) {
+    free(debt->reason);
+    table_remove(&policy->debts, debt);
+}
+
+void policy_owe(Policy *policy, Str path, Str reason, bool cancels) {
+    (void)add_debt(policy, path, reason);
+    if (cancels) give_way(policy);
+}
+
+void policy_forget(Policy *policy, Str path) {
+    Debt *debt = table_get(&policy->debts, path);
+    if (debt) settle(policy, debt);
+}
+
+void policy_ask(Policy *policy, OrderKind kind) {
+    policy->asked = kind;
+    give_way(policy);
+}
+
+void policy_pause(Policy *policy, bool is_paused) {
+    policy->is_paused = is_paused;
+    if (is_paused) give_way(policy);
+}
+
+size_t policy_debts(const Policy *policy) {
+    return table_count(&policy->debts);
+}
+
+bool policy_take_cancel(Policy *policy) {
+    if (!policy->wants_cancel || policy->is_cancelling) return false;
+    policy->is_cancelling = true;
+    return true;
+}
+
+static int compare_due(const void *a, const void *b) {
+    return str_compare(((const DueFile *)a)->path, ((const DueFile *)b)->path);
+}
+
+static OrderKind next_kind(const Policy *policy) {
+    if (policy->running) return ORDER_NONE;
+    if (policy->asked && !is_automatic(policy->asked)) return policy->asked;
+    if (policy->is_paused || policy->is_held) return ORDER_NONE;
+    if (policy->asked) return policy->asked;
+    return policy_debts(policy) > 0 ? ORDER_AFFECTED : ORDER_NONE;
+}
+
+WatchOrder policy_take_order(Policy *policy, Arena *out) {
+    WatchOrder order = {.kind = next_kind(policy)};
+    if (!order.kind) return order;
+    policy->running = order.kind;
+    policy->asked = ORDER_NONE;
+    // The others run only some tests of a file, which pays no debt.
+    if (!is_automatic(order.kind) && order.kind != ORDER_ALL) return order;
+    RecordList debts = table_records(out, &policy->debts);
+    for (size_t i = 0; i < debts.count; i++) {
+        Debt *debt = debts.items[i];
+        debt->is_running = true;
+        if (order.kind != ORDER_AFFECTED) continue;
+        array_push(
+            out, &order.files,
+            (DueFile){str_copy(out, table_key(debt)), str_copy(out, str_from(debt->reason))});
+    }
+    if (order.files.count > 1)
+        qsort(order.files.items, order.files.count, sizeof(DueFile), compare_due);
+    return order;
+}
+
+void policy_run_includes(Policy *policy, Str path) {
+    if (policy->running == ORDER_FIRST && !table_get(&policy->debts, path))
+        add_debt(policy, path, S("the first run did not finish it"))->is_running = true;
+}
+
+void policy_run_event(Policy *policy, const Event *event) {
+    Debt *debt = table_get(&policy->debts, event->path);
+    if (!debt || !debt->is_running || policy->is_cancelling) return;
+    // Nothing says how many projects are still to run such a file.
+    debt->has_more_projects |= event->project.len > 0;
+    if (event->kind == EVENT_FILE_END && !debt->has_more_projects) settle(policy, debt);
+}
+
+void policy_run_ended(Policy *policy) {
+    Arena scratch = {0};
+    RecordList debts = table_records(&scratch, &policy->debts);
+    for (size_t i = 0; i < debts.count; i++) {
+        Debt *debt = debts.items[i];
+        if (debt->is_running && !policy->is_cancelling)
+            settle(policy, debt);
+        else
+            *debt = (Debt){.reason = debt->reason};
+    }
+    arena_free(&scratch);
+    policy->running = ORDER_NONE;
+    policy->wants_cancel = policy->is_cancelling = false;
+}
+
+void policy_free(Policy *policy) {
+    Arena scratch = {0};
+    RecordList debts = table_records(&scratch, &policy->debts);
+    for (size_t i = 0; i < debts.count; i++) free(((Debt *)debts.items[i])->reason);
+    arena_free(&scratch);
+    table_free(&policy->debts);
+}

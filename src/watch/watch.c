@@ -1,0 +1,271 @@
+// The loop's side: it collects what the system names, sends one look at a time to a worker, and
+// does what the policy makes of the answer.
+#include "watch/watch.h"
+
+#include "base/path.h"
+#include "os/watch.h"
+#include "watch/look.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { RECHECKS_PER_LOOK = 32, POLL_MS = 1000 };
+
+struct Watch {
+    Work work;
+    WatchOptions options;
+    Lookout lookout; // the worker's during a look
+    Look look;
+    bool is_looking;
+    bool is_ready;
+    bool runs_all;
+    bool is_closed;
+
+    FolderWatch *folders;
+    Table leads;     // of Lead, by path
+    Table rechecks;  // the same, for folders
+    Table unwatched; // folders for which the system had no watch left
+    uint64_t next_poll_ms;
+    bool has_warned;
+
+    Settling settling;
+    Policy policy;
+    RunSpan span;
+    uv_timer_t timer;
+    bool timer_is_closed;
+    Arena scratch;
+};
+
+static void take_turn(uv_timer_t *timer);
+
+static void wake_in(Watch *watch, uint64_t delay_ms) {
+    uv_timer_t *timer = &watch->timer;
+    if (!uv_is_active((uv_handle_t *)timer) || uv_timer_get_due_in(timer) > delay_ms)
+        uv_timer_start(timer, take_turn, delay_ms, 0);
+}
+
+static double calendar_ms(void) {
+    uv_timeval64_t now = {0};
+    (void)uv_gettimeofday(&now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_usec / 1e3;
+}
+
+static uint64_t current_run(const Watch *watch) {
+    return isinf(watch->span.ended_ms) ? watch->span.number : 0;
+}
+
+static void update_span(Watch *watch) {
+    bool tests_run = watch->policy.running || watch->policy.is_held;
+    if (tests_run && !current_run(watch))
+        watch->span = (RunSpan){watch->span.number + 1, calendar_ms(), INFINITY};
+    else if (!tests_run && current_run(watch))
+        watch->span.ended_ms = calendar_ms();
+}
+
+static Lead *add_lead(Watch *watch, Str path) {
+    Lead *lead = table_add(&watch->leads, path, sizeof(Lead));
+    lead->run = current_run(watch);
+    settling_hear(&watch->settling, uv_now(watch->options.loop));
+    wake_in(watch, settling_wait_ms(&watch->settling, uv_now(watch->options.loop)));
+    return lead;
+}
+
+static void on_disk_change(void *context, Str path) {
+    (void)add_lead(context, path);
+}
+
+static void add_recheck(Watch *watch, Str folder) {
+    Lead *lead = table_add(&watch->rechecks, folder, sizeof(Lead));
+    lead->is_recheck = true;
+}
+
+static void tell(Watch *watch, Str message) {
+    watch->options.observer.on_notice(watch->options.observer.context, message);
+}
+
+// A folder was listed before it was watched, so it is listed once more.
+static void watch_folder(Watch *watch, Str folder) {
+    if (folder_watch_has(watch->folders, folder)) return;
+    if (!folder_watch_add(watch->folders, folder))
+        table_add_key(&watch->unwatched, folder);
+    else if (folder_watch_has(watch->folders, folder))
+        add_recheck(watch, folder);
+}
+
+// Those that still exist come back through watch_folder.
+static void poll_unwatched(Watch *watch, uint64_t now) {
+    if (table_count(&watch->unwatched) == 0) return;
+    if (watch->is_looking || table_count(&watch->rechecks) > 0) {
+        watch->next_poll_ms = now + POLL_MS;
+    } else if (now < watch->next_poll_ms) {
+        wake_in(watch, watch->next_poll_ms - now);
+    } else {
+        RecordList folders = table_records(&watch->scratch, &watch->unwatched);
+        for (size_t i = 0; i < folders.count; i++) add_recheck(watch, table_key(folders.items[i]));
+        table_free(&watch->unwatched);
+    }
+}
+
+static void run_look(Work *work) {
+    Watch *watch = (Watch *)work;
+    look_carry_out(&watch->look, &watch->lookout);
+}
+
+static void free_if_unused(Watch *watch) {
+    if (watch->is_looking || !watch->timer_is_closed) return;
+    lookout_free(&watch->lookout);
+    policy_free(&watch->policy);
+    table_free(&watch->leads);
+    table_free(&watch->rechecks);
+    table_free(&watch->unwatched);
+    arena_free(&watch->look.arena);
+    arena_free(&watch->scratch);
+    free(watch);
+}
+
+static void take_answer(Watch *watch, Look *look) {
+    for (size_t i = 0; i < look->folders.count; i++) watch_folder(watch, look->folders.items[i]);
+    for (size_t i = 0; i < look->gone.count; i++)
+        policy_forget(&watch->policy, look->gone.items[i]);
+    for (size_t i = 0; i < look->due.count; i++)
+        policy_owe(&watch->policy, look->due.items[i].path, look->due.items[i].reason,
+                   look->cancels);
+    for (size_t i = 0; i < look->looping.count; i++)
+        tell(watch, str_format(&look->arena,
+                               "%.*s changes in every run, so it is taken for the tests' output. "
+                               "A change to it between runs still counts.",
+                               STR_ARG(look->looping.items[i])));
+    if (table_count(&watch->unwatched) == 0 || watch->has_warned) return;
+    watch->has_warned = true;
+    tell(watch, S("The system has no watches left, so some folders are polled, which is slower. "
+                  "Raise its limit (on Linux, fs.inotify.max_user_watches), or have git ignore "
+                  "big folders."));
+}
+
+static void on_look_done(Work *work) {
+    Watch *watch = (Watch *)work;
+    watch->is_looking = false;
+    if (watch->is_closed) {
+        free_if_unused(watch);
+        return;
+    }
+    take_answer(watch, &watch->look);
+    arena_free(&watch->look.arena);
+    watch->is_ready = true;
+    wake_in(watch, 0);
+}
+
+static void move_leads(Watch *watch, Table *table, size_t most) {
+    Look *look = &watch->look;
+    RecordList records = table_records(&watch->scratch, table);
+    for (size_t i = 0; i < records.count && i < most; i++) {
+        Lead lead = *(Lead *)records.items[i];
+        lead.path = str_copy(&look->arena, table_key(records.items[i]));
+        array_push(&look->arena, &look->leads, lead);
+        table_remove(table, records.items[i]);
+    }
+    if (table_count(table) == 0) table_free(table);
+}
+
+// A save does not wait for the rechecks of a big workspace, nor is it looked at half done.
+static void send_look(Watch *watch, uint64_t now) {
+    uint64_t wait_ms = settling_wait_ms(&watch->settling, now);
+    if (wait_ms > 0) wake_in(watch, wait_ms);
+    bool has_leads = table_count(&watch->leads) > 0;
+    if (watch->is_looking || wait_ms > 0) return;
+    if (watch->is_ready && !has_leads && table_count(&watch->rechecks) == 0) return;
+    watch->look = (Look){.latest_run = watch->span, .picks_all = watch->runs_all};
+    watch->settling = (Settling){0};
+    if (has_leads)
+        move_leads(watch, &watch->leads, SIZE_MAX);
+    else
+        move_leads(watch, &watch->rechecks, RECHECKS_PER_LOOK);
+    watch->is_looking = true;
+    work_pool_submit(watch->options.pool, &watch->work, has_leads || !watch->is_ready);
+}
+
+static void take_turn(uv_timer_t *timer) {
+    Watch *watch = timer->data;
+    const WatchObserver *observer = &watch->options.observer;
+    uint64_t now = uv_now(timer->loop);
+    WatchOrder order = {0};
+    if (watch->is_ready) order = policy_take_order(&watch->policy, &watch->scratch);
+    update_span(watch);
+    if (order.kind) observer->start_run(observer->context, &order);
+    if (!watch->is_closed && policy_take_cancel(&watch->policy))
+        observer->cancel_run(observer->context);
+    if (watch->is_closed) return;
+    poll_unwatched(watch, now);
+    send_look(watch, now);
+    arena_reset(&watch->scratch);
+    if (observer->on_status) observer->on_status(observer->context);
+}
+
+Watch *watch_new(const WatchOptions *options) {
+    Watch *watch = heap_alloc(sizeof(Watch));
+    *watch = (Watch){.work = {.run = run_look, .done = on_look_done},
+                     .options = *options,
+                     .lookout = lookout_new(options->areas, options->area_count),
+                     .folders = folder_watch_new(options->loop, on_disk_change, watch)};
+    if (!options->skips_first_run) policy_ask(&watch->policy, ORDER_FIRST);
+    uv_timer_init(options->loop, &watch->timer);
+    watch->timer.data = watch;
+    wake_in(watch, 0);
+    return watch;
+}
+
+static void on_timer_closed(uv_handle_t *timer) {
+    Watch *watch = timer->data;
+    watch->timer_is_closed = true;
+    free_if_unused(watch);
+}
+
+void watch_close(Watch *watch) {
+    watch->is_closed = true;
+    folder_watch_close(watch->folders);
+    uv_close((uv_handle_t *)&watch->timer, on_timer_closed);
+}
+
+void watch_set_runs_all(Watch *watch, bool runs_all) {
+    watch->runs_all = runs_all;
+}
+
+void watch_ask(Watch *watch, OrderKind kind) {
+    policy_ask(&watch->policy, kind);
+    wake_in(watch, 0);
+}
+
+void watch_pause(Watch *watch, bool is_paused) {
+    policy_pause(&watch->policy, is_paused);
+    wake_in(watch, 0);
+}
+
+void watch_hold(Watch *watch, bool is_held) {
+    watch->policy.is_held = is_held;
+    update_span(watch);
+    wake_in(watch, 0);
+}
+
+void watch_saved(Watch *watch, Str path) {
+    if (watch->is_ready) add_lead(watch, path)->is_saved = true;
+}
+
+void watch_run_planned(Watch *watch, const Selection *selection) {
+    for (size_t i = 0; i < selection->files.count; i++)
+        policy_run_includes(&watch->policy, selection->files.items[i]->file->path);
+}
+
+void watch_run_event(Watch *watch, const Event *event) {
+    policy_run_event(&watch->policy, event);
+}
+
+void watch_run_ended(Watch *watch) {
+    policy_run_ended(&watch->policy);
+    update_span(watch);
+    wake_in(watch, 0);
+}
+
+WatchStatus watch_status(const Watch *watch) {
+    return (WatchStatus){watch->is_ready, watch->policy.is_paused,
+                         watch->policy.running != ORDER_NONE, policy_debts(&watch->policy)};
+}
