@@ -4,6 +4,7 @@
 #include "cli/coverage_view.h"
 #include "cli/json_lines.h"
 #include "coverage/report.h"
+#include "coverage/snapshot.h"
 #include "os/output_file.h"
 
 bool options_want_coverage(const Options *options) {
@@ -18,6 +19,7 @@ CoverageRun coverage_run_open(Cli *cli, const Options *options, RunView *view, S
     return (CoverageRun){.cli = cli,
                          .options = options,
                          .view = view,
+                         .store = store,
                          .collector = coverage_collector_new(&store, plan, NULL)};
 }
 
@@ -44,13 +46,17 @@ static void show(void *context, const CollectedCoverage *result) {
     CoverageRun *run = context;
     Cli *cli = run->cli;
     if (run->is_cancelled) return;
-    if (run->view) coverage_view_show(run_view_appendix(run->view), cli->arena, result->coverage);
+    Coverage kept = {0};
+    if (run->shows_store)
+        kept = coverage_snapshot_load(cli->arena, &run->store, cli->host).coverage;
+    Coverage coverage = kept.count > 0 ? kept : result->coverage;
+    if (run->view) coverage_view_show(run_view_appendix(run->view), cli->arena, coverage);
     for (size_t i = 0; i < result->problems.count; i++)
         say(run, EVENT_NOTICE, result->problems.items[i]);
-    if (result->coverage.count == 0)
+    if (coverage.count == 0)
         say(run, EVENT_NOTICE, (Error){.message = S("No coverage was measured.")});
-    if (options_have(run->options, FLAG_LCOV)) write_lcov(run, result->coverage);
-    if (!run->view) coverage_view_json(&cli->out.page.text, cli->arena, cli->cwd, result->coverage);
+    if (options_have(run->options, FLAG_LCOV)) write_lcov(run, coverage);
+    if (!run->view) coverage_view_json(&cli->out.page.text, cli->arena, cli->cwd, coverage);
 }
 
 void coverage_run_event(CoverageRun *run, const Event *event, bool is_cancelled) {

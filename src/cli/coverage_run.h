@@ -10,6 +10,8 @@ typedef struct {
     const Options *options;
     RunView *view; // NULL with --json
     CoverageCollector *collector;
+    CoverageStore store;
+    bool shows_store; // all that is kept, in place of what this run measured
     bool is_cancelled;
     bool has_failed; // to write the file that was asked for
 } CoverageRun;

@@ -91,6 +91,8 @@ const char help_watch[] =
     "      --id ID                   watch the test or suite with this id; can be repeated\n"
     "  -t, --test-name-pattern RE    only tests whose titles match a regular expression\n"
     "      --all                     run all targets after each save\n"
+    "      --coverage                show the coverage of all runs so far after each one\n"
+    "      --lcov FILE               the same, and write it to FILE\n"
     "  -j, --jobs N                  run at most N test files at a time\n"
     "      --verbose                 show every test and its output, also in a big run\n"
     "      --json                    print events as lines of JSON\n"

@@ -15,8 +15,8 @@ static const CliCommand COMMANDS[] = {
      FLAG_JSON | FLAG_ID | FLAG_NAME_PATTERN | FLAG_FAILED | FLAG_PORT | FLAG_FRAMEWORK_ARGS,
      command_debug, help_debug},
     {"watch",
-     FLAG_JSON | FLAG_ID | FLAG_NAME_PATTERN | FLAG_JOBS | FLAG_VERBOSE | FLAG_ALL |
-         FLAG_FRAMEWORK_ARGS,
+     FLAG_JSON | FLAG_ID | FLAG_NAME_PATTERN | FLAG_JOBS | FLAG_VERBOSE | FLAG_ALL | FLAG_COVERAGE |
+         FLAG_LCOV | FLAG_FRAMEWORK_ARGS,
      command_watch, help_watch},
     {"explain", FLAG_JSON, command_explain, help_explain},
     {"serve", FLAG_STDIO, command_serve, help_serve},

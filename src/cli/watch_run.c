@@ -1,6 +1,7 @@
 #include "cli/watch_run.h"
 
 #include "base/path.h"
+#include "cli/coverage_run.h"
 #include "cli/json_lines.h"
 #include "cli/run_view.h"
 #include "front/failed.h"
@@ -28,6 +29,7 @@ struct WatchRun {
     Rerun rerun;
     FailedLog log;
     RunView *view; // NULL with --json
+    CoverageRun coverage;
     Run *run;
     bool is_cancelled;
 };
@@ -66,13 +68,15 @@ static void make_plan(Work *work) {
     run->store = failed_store_of(arena, run->cli.host, run->cli.cwd, search->root);
     find_files(run);
     if (search->picks.count == 0) return;
-    SelectionResult selected = selection_new(
-        arena, (SelectionRequest){search->root, search->files, search->picks, options->name_pattern});
+    SelectionResult selected =
+        selection_new(arena, (SelectionRequest){search->root, search->files, search->picks,
+                                                options->name_pattern});
     run->selection = selected.selection;
     run->selection.ids_may_be_gone = true;
     if (run->selection.files.count == 0 && run->order.kind != ORDER_AFFECTED)
         search->errors = selected.errors;
     PlanOptions how = {.update_snapshots = run->order.kind == ORDER_UPDATE_SNAPSHOTS,
+                       .coverage = options_want_coverage(options),
                        .jobs = options->jobs,
                        .extra_args = options->framework_args,
                        .leading_files = failures_first(arena, &run->selection, &run->store)};
@@ -163,12 +167,21 @@ static void show_event(WatchRun *run, const Event *event) {
 
 static void on_event(void *context, const Event *event) {
     WatchRun *run = context;
+    coverage_run_event(&run->coverage, event, run->is_cancelled);
     failed_log_event(&run->log, event);
     if (run->stage->watch) watch_run_event(run->stage->watch, event);
     if (event->kind == EVENT_END)
         failed_log_save(&run->log, &run->store, &run->selection, !run->is_cancelled);
     show_event(run, event);
     if (event->kind == EVENT_END) leave(run, true);
+}
+
+// A run of some of a file's tests leaves nothing in the store.
+static bool watches_whole_files(const WatchStage *stage) {
+    for (size_t i = 0; i < stage->picks.count; i++) {
+        if (stage->picks.items[i].id.len > 0) return false;
+    }
+    return stage->options->name_pattern.len == 0;
 }
 
 static void begin(WatchRun *run) {
@@ -180,6 +193,8 @@ static void begin(WatchRun *run) {
     if (!prints_json(run))
         run->view = run_view_new(cli, &run->selection, &run->rerun,
                                  options_have(stage->options, FLAG_VERBOSE));
+    run->coverage = coverage_run_open(cli, stage->options, run->view, run->search.root, &run->plan);
+    run->coverage.shows_store = watches_whole_files(stage);
     run->run = run_group_start(&stage->group, stage->loop, &run->plan, (EventSink){run, on_event});
 }
 
@@ -205,9 +220,8 @@ static void on_planned(Work *work) {
 
 WatchRun *watch_run_start(WatchStage *stage, const WatchOrder *order) {
     WatchRun *run = heap_alloc(sizeof(WatchRun));
-    *run = (WatchRun){.work = {.run = make_plan, .done = on_planned},
-                      .stage = stage,
-                      .started_at = uv_hrtime()};
+    *run = (WatchRun){
+        .work = {.run = make_plan, .done = on_planned}, .stage = stage, .started_at = uv_hrtime()};
     run->order = watch_order_copy(&run->arena, order);
     run->cli = cli_new(&run->arena, stage->cli->host, stage->cli->cwd);
     work_pool_submit(stage->pool, &run->work, true);
