@@ -71,10 +71,6 @@ void *arena_alloc_raw(Arena *arena, size_t size) {
     return block;
 }
 
-void *arena_alloc(Arena *arena, size_t size) {
-    return memset(arena_alloc_raw(arena, size), 0, size);
-}
-
 void *arena_grow(Arena *arena, void *block, size_t old_size, size_t new_size) {
     char *start = block;
     if (start && start + padded(old_size) == arena->next && new_size < SIZE_MAX / 2 &&

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <string.h>
 
 typedef struct ArenaChunk ArenaChunk;
 
@@ -13,10 +14,14 @@ typedef struct {
     size_t used; // bytes handed out since the last reset
 } Arena;
 
-// Zeroed and aligned for any type.
-void *arena_alloc(Arena *arena, size_t size);
-// As arena_alloc, but not zeroed.
+// Aligned for any type, and not zeroed.
 void *arena_alloc_raw(Arena *arena, size_t size);
+
+// The same, but zeroed.
+static inline void *arena_alloc(Arena *arena, size_t size) {
+    return memset(arena_alloc_raw(arena, size), 0, size);
+}
+
 // Grows a block, in place when it is the latest one. The new part is not zeroed.
 void *arena_grow(Arena *arena, void *block, size_t old_size, size_t new_size);
 // Releases everything, and keeps one chunk for reuse.

@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include "base/bytes.h"
 #include "base/number.h"
 #include "base/utf8.h"
 
@@ -16,25 +17,23 @@ static void add_escape(StrBuf *buffer, char byte) {
     strbuf_add_byte(buffer, "\"\\bfnrt"[known - escaped]);
 }
 
+static Matches needs_care(Bytes bytes) {
+    return ~bytes_between(bytes, ' ', 0x7F) | (bytes == '"') | (bytes == '\\');
+}
+
 void json_add_string(StrBuf *buffer, Str text) {
     strbuf_add_byte(buffer, '"');
     size_t written = 0;
-    for (size_t at = 0; at < text.len;) {
+    for (size_t at = 0; (at = bytes_find(text, at, needs_care)) < text.len;) {
         size_t start = at;
-        uint8_t byte = (uint8_t)text.ptr[at];
-        if (byte >= 0x80) {
-            utf8_next(text, &at);
-            if (at > start + 1) continue;
-        } else {
-            at++;
-            if (byte >= ' ' && byte != '"' && byte != '\\') continue;
-        }
+        uint32_t code_point = utf8_next(text, &at);
+        if (at > start + 1) continue;
         strbuf_add(buffer, str_slice(text, written, start));
         written = at;
-        if (byte >= 0x80)
-            utf8_add(buffer, 0xFFFD);
+        if (code_point >= 0x80)
+            utf8_add(buffer, code_point);
         else
-            add_escape(buffer, (char)byte);
+            add_escape(buffer, (char)code_point);
     }
     strbuf_add(buffer, str_skip(text, written));
     strbuf_add_byte(buffer, '"');

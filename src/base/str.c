@@ -17,14 +17,6 @@ int str_compare(Str a, Str b) {
     return order ? order : (a.len > b.len) - (a.len < b.len);
 }
 
-bool str_starts_with(Str text, Str prefix) {
-    return str_eq(str_slice(text, 0, prefix.len), prefix);
-}
-
-bool str_ends_with(Str text, Str suffix) {
-    return text.len >= suffix.len && str_eq(str_skip(text, text.len - suffix.len), suffix);
-}
-
 size_t str_find(Str text, Str needle, size_t from) {
     if (needle.len == 0) return from <= text.len ? from : STR_NOT_FOUND;
     while (from < text.len && needle.len <= text.len - from) {
@@ -71,6 +63,22 @@ Str str_cut(Str *rest, char separator) {
     return before;
 }
 
+// Fewer than eight bytes, as reads that may overlap. A loop would mispredict on every name.
+static uint64_t short_word(Str text) {
+    const char *bytes = text.ptr;
+    size_t count = text.len;
+    if (count == 0) return 0;
+    if (count < 4) {
+        return (uint64_t)(uint8_t)bytes[0] << 16 | (uint64_t)(uint8_t)bytes[count / 2] << 8 |
+               (uint8_t)bytes[count - 1];
+    }
+    uint32_t head;
+    uint32_t tail;
+    memcpy(&head, bytes, 4);
+    memcpy(&tail, bytes + count - 4, 4);
+    return (uint64_t)head << 32 | tail;
+}
+
 uint64_t str_hash(Str text) {
     const uint64_t multiplier = 0x9E3779B97F4A7C15U;
     uint64_t hash = text.len;
@@ -81,9 +89,7 @@ uint64_t str_hash(Str text) {
         hash = (hash ^ word) * multiplier;
         hash ^= hash >> 29;
     }
-    uint64_t tail = 0;
-    for (; at < text.len; at++) tail = tail << 8 | (unsigned char)text.ptr[at];
-    hash = (hash ^ tail) * multiplier;
+    hash = (hash ^ short_word(str_skip(text, at))) * multiplier;
     hash = (hash ^ hash >> 32) * multiplier;
     return hash ^ hash >> 32;
 }
@@ -128,26 +134,13 @@ void strlist_sort(StrList list) {
     if (list.count > 1) qsort(list.items, list.count, sizeof(Str), compare_items);
 }
 
-static char *strbuf_extend(StrBuf *buffer, size_t extra) {
+void strbuf_reserve(StrBuf *buffer, size_t extra) {
     size_t needed = buffer->len + extra + 1;
-    if (!buffer->ptr || needed > buffer->capacity) {
-        size_t capacity = buffer->capacity ? buffer->capacity * 2 : 32;
-        if (capacity < needed) capacity = needed;
-        buffer->ptr = arena_grow(buffer->arena, buffer->ptr, buffer->capacity, capacity);
-        buffer->capacity = capacity;
-    }
-    char *added = buffer->ptr + buffer->len;
-    buffer->len += extra;
-    buffer->ptr[buffer->len] = '\0';
-    return added;
-}
-
-void strbuf_add(StrBuf *buffer, Str text) {
-    if (text.len) memcpy(strbuf_extend(buffer, text.len), text.ptr, text.len);
-}
-
-void strbuf_add_byte(StrBuf *buffer, char byte) {
-    *strbuf_extend(buffer, 1) = byte;
+    if (needed <= buffer->capacity) return;
+    size_t capacity = buffer->capacity ? buffer->capacity * 2 : 32;
+    if (capacity < needed) capacity = needed;
+    buffer->ptr = arena_grow(buffer->arena, buffer->ptr, buffer->capacity, capacity);
+    buffer->capacity = capacity;
 }
 
 void strbuf_add_c(StrBuf *buffer, const char *text) {

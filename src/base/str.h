@@ -42,11 +42,24 @@ static inline Str str_skip(Str text, size_t count) {
     return str_slice(text, count, text.len);
 }
 
+static inline bool str_starts_with(Str text, Str prefix) {
+    return text.len >= prefix.len && str_eq((Str){text.ptr, prefix.len}, prefix);
+}
+
+static inline bool str_ends_with(Str text, Str suffix) {
+    return text.len >= suffix.len && str_starts_with(str_skip(text, text.len - suffix.len), suffix);
+}
+
+// One of 64 bits, chosen cheaply. The union of some texts' bits rules most other texts out.
+static inline uint64_t str_bit(Str text) {
+    if (text.len == 0) return 1;
+    size_t mixed = (uint8_t)text.ptr[0] + 5U * (uint8_t)text.ptr[text.len - 1] + 11 * text.len;
+    return (uint64_t)1 << mixed % 64;
+}
+
 // `names` ends with NULL, and may itself be NULL.
 bool str_is_any(Str text, const char *const *names);
 int str_compare(Str a, Str b);
-bool str_starts_with(Str text, Str prefix);
-bool str_ends_with(Str text, Str suffix);
 size_t str_find(Str text, Str needle, size_t from);
 size_t str_find_last(Str text, char byte);
 bool str_contains(Str text, Str needle);
@@ -75,8 +88,26 @@ typedef struct {
     size_t capacity;
 } StrBuf;
 
-void strbuf_add(StrBuf *buffer, Str text);
-void strbuf_add_byte(StrBuf *buffer, char byte);
+// Makes room for that many more bytes.
+void strbuf_reserve(StrBuf *buffer, size_t extra);
+
+// Adds bytes for the caller to fill in.
+static inline char *strbuf_extend(StrBuf *buffer, size_t extra) {
+    if (buffer->len + extra >= buffer->capacity) strbuf_reserve(buffer, extra);
+    char *added = buffer->ptr + buffer->len;
+    buffer->len += extra;
+    added[extra] = '\0';
+    return added;
+}
+
+static inline void strbuf_add(StrBuf *buffer, Str text) {
+    if (text.len) memcpy(strbuf_extend(buffer, text.len), text.ptr, text.len);
+}
+
+static inline void strbuf_add_byte(StrBuf *buffer, char byte) {
+    *strbuf_extend(buffer, 1) = byte;
+}
+
 void strbuf_add_c(StrBuf *buffer, const char *text);
 __attribute__((format(printf, 2, 3))) void strbuf_format(StrBuf *buffer, const char *format, ...);
 // NUL-terminated, and valid until the next addition.

@@ -1,5 +1,7 @@
 #include "base/utf8.h"
 
+#include "base/bytes.h"
+
 enum { REPLACEMENT = 0xFFFD, LAST_CODE_POINT = 0x10FFFF, FIRST_PAIRED = 0x10000 };
 
 static bool is_scalar(uint32_t code_point) {
@@ -33,8 +35,16 @@ void utf8_add(StrBuf *buffer, uint32_t code_point) {
         strbuf_add_byte(buffer, (char)(0x80 | (code_point >> (6 * following) & 0x3F)));
 }
 
+static Matches is_not_ascii(Bytes bytes) {
+    return bytes >= 0x80;
+}
+
+static size_t skip_ascii(Str text, size_t at) {
+    return bytes_find(text, at, is_not_ascii);
+}
+
 bool utf8_is_valid(Str text) {
-    for (size_t at = 0; at < text.len;) {
+    for (size_t at = 0; (at = skip_ascii(text, at)) < text.len;) {
         size_t start = at;
         if (utf8_next(text, &at) == REPLACEMENT && at == start + 1) return false;
     }
@@ -49,8 +59,8 @@ Str utf8_repair(Arena *out, Str text) {
 }
 
 size_t utf16_length(Str text) {
-    size_t units = 0;
-    for (size_t at = 0; at < text.len;) units += utf8_next(text, &at) >= FIRST_PAIRED ? 2 : 1;
+    size_t units = skip_ascii(text, 0);
+    for (size_t at = units; at < text.len;) units += utf8_next(text, &at) >= FIRST_PAIRED ? 2 : 1;
     return units;
 }
 

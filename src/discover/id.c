@@ -2,8 +2,10 @@
 // that would be ambiguous, and control characters, are written as %XX.
 #include "discover/id.h"
 
+#include "base/bytes.h"
 #include "base/map.h"
 #include "base/number.h"
+#include "base/percent.h"
 #include "base/utf8.h"
 
 static bool needs_escape(Str part, size_t at) {
@@ -12,15 +14,19 @@ static bool needs_escape(Str part, size_t at) {
     return byte < ' ' || byte == 0x7F || byte == '%' || byte == '#';
 }
 
+static Matches may_need_escape(Bytes bytes) {
+    return ~bytes_between(bytes, ' ', '~') | (bytes == ':') | (bytes == '%') | (bytes == '#');
+}
+
 static void add_part(StrBuf *id, Str part) {
     // An empty title must not read as the mark of a suite.
     if (part.len == 0) strbuf_add_byte(id, '%');
     bool is_text = utf8_is_valid(part);
     size_t copied = 0;
-    for (size_t at = 0; at < part.len; at++) {
+    for (size_t at = 0; (at = bytes_find(part, at, may_need_escape)) < part.len; at++) {
         if (!needs_escape(part, at) && (is_text || (unsigned char)part.ptr[at] < 0x80)) continue;
         strbuf_add(id, str_slice(part, copied, at));
-        strbuf_format(id, "%%%02X", (unsigned char)part.ptr[at]);
+        percent_encode(id, str_slice(part, at, at + 1), "");
         copied = at + 1;
     }
     strbuf_add(id, str_skip(part, copied));

@@ -91,11 +91,39 @@ static bool is_used_as_test_function(const Source *source, Mention mention) {
     return false;
 }
 
+// For each first byte, a bit for every length that the name of a test function has.
+typedef struct {
+    uint32_t lengths[256];
+} NameFilter;
+
+static uint32_t length_bit(size_t length) {
+    return 1U << length % 32;
+}
+
+static void allow_name(NameFilter *filter, const char *name) {
+    if (name) filter->lengths[(uint8_t)name[0]] |= length_bit(strlen(name));
+}
+
+static NameFilter test_name_filter(void) {
+    NameFilter filter = {0};
+    for (const Framework *const *framework = frameworks; *framework; framework++) {
+        const TestApi *api = (*framework)->api;
+        if (!api) continue;
+        allow_name(&filter, api->subtest_method);
+        for (const ApiFunction *function = api->functions; function->name; function++) {
+            if (function->role != ROLE_INERT) allow_name(&filter, function->name);
+        }
+    }
+    return filter;
+}
+
 static bool calls_test_function(const Source *source) {
     const Outline *outline = &source->document->outline;
+    NameFilter filter = test_name_filter();
     for (size_t i = 0; i < outline->mentions.count; i++) {
         Mention mention = outline->mentions.items[i];
-        if (!mention.is_called) continue;
+        uint32_t lengths = filter.lengths[(uint8_t)source->text.ptr[mention.start]];
+        if (!(lengths & length_bit(mention.length)) || !mention.is_called) continue;
         if (mention.is_method ? declares_subtest(source, i)
                               : is_used_as_test_function(source, mention))
             return true;

@@ -3,6 +3,7 @@
 enum { LONGEST_UNINDEXED = 12 };
 
 Property *properties_find(const Properties *properties, Str key) {
+    if (!(properties->key_bits & str_bit(key))) return NULL;
     if (properties->index.count) return map_get(&properties->index, key);
     for (size_t i = 0; i < properties->list.count; i++) {
         if (str_eq(properties->list.items[i]->key, key)) return properties->list.items[i];
@@ -15,6 +16,7 @@ Property *properties_define(Eval *eval, Properties *properties, Str key, Value v
     if (!property) {
         property = arena_new(eval->arena, Property);
         property->key = key;
+        properties->key_bits |= str_bit(key);
         array_push(eval->arena, &properties->list, property);
         if (properties->index.count) {
             map_put(eval->arena, &properties->index, key, property);

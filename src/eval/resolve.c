@@ -215,24 +215,37 @@ static Str find(Resolver *resolver, Str folder, Str specifier) {
     return file.len ? file : as_package(resolver, folder, specifier);
 }
 
+// It costs a system call for each name in the path, and many folders import the same file.
+static Str real_path_of(Sources *sources, Str path) {
+    Str *real = map_get(&sources->real_paths, path);
+    if (!real) {
+        real = arena_new(&sources->arena, Str);
+        *real = sources->host->real_path(sources->host, &sources->arena, path);
+        map_put(&sources->arena, &sources->real_paths, path, real);
+    }
+    return *real;
+}
+
 const Resolution *sources_resolve(Sources *sources, Str from, Str specifier) {
     static const Resolution none = {0};
     if (!path_is_absolute(from)) return &none;
     Arena *arena = &sources->arena;
     bool is_typed = str_contains(path_extension(from), S("ts"));
     Str folder = path_parent(from);
-    Arena scratch = {0};
-    Str key = str_format(&scratch, "%d%.*s\n%.*s", is_typed, STR_ARG(folder), STR_ARG(specifier));
-    Resolution *resolution = map_get(&sources->resolutions, key);
+    StrBuf key = {.arena = &sources->scratch};
+    strbuf_add(&key, folder);
+    strbuf_add(&key, is_typed ? S("\nts ") : S("\njs "));
+    strbuf_add(&key, specifier);
+    Resolution *resolution = map_get(&sources->resolutions, strbuf_str(&key));
     if (!resolution) {
         resolution = arena_new(arena, Resolution);
         Resolver resolver = {sources, arena, resolution, is_typed};
         Str file = find(&resolver, str_copy(arena, folder), specifier);
-        if (file.len) resolution->path = sources->host->real_path(sources->host, arena, file);
+        if (file.len) resolution->path = real_path_of(sources, file);
         if (resolution->path.len && !str_eq(resolution->path, file))
             array_push(arena, &resolution->tried, resolution->path);
-        map_put(arena, &sources->resolutions, str_copy(arena, key), resolution);
+        map_put(arena, &sources->resolutions, str_copy(arena, strbuf_str(&key)), resolution);
     }
-    arena_free(&scratch);
+    arena_reset(&sources->scratch);
     return resolution;
 }

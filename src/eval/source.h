@@ -31,8 +31,10 @@ struct Sources {
     ParseMode mode;
     Parser *parser;
     Arena arena;
+    Arena scratch;
     Map by_path;
     Map kinds;
+    Map real_paths;
     Map resolutions;
 };
 

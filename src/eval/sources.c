@@ -16,13 +16,14 @@ void sources_delete(Sources *sources) {
     if (!sources) return;
     parser_delete(sources->parser);
     arena_free(&sources->arena);
+    arena_free(&sources->scratch);
     free(sources);
 }
 
 void sources_trim(Sources *sources) {
     if (sources->arena.used < CACHE_LIMIT) return;
     arena_reset(&sources->arena);
-    sources->by_path = sources->kinds = sources->resolutions = (Map){0};
+    sources->by_path = sources->kinds = sources->real_paths = sources->resolutions = (Map){0};
 }
 
 Source *source_from_text(Sources *sources, Arena *out, Str path, Str text) {

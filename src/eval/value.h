@@ -70,7 +70,8 @@ typedef struct {
 // An ordered table, for the properties of objects and the variables of scopes.
 typedef struct {
     Array(Property *) list;
-    Map index; // built once the list is long
+    Map index;         // built once the list is long
+    uint64_t key_bits; // the str_bit of every key, which spares most searches for an absent one
 } Properties;
 
 typedef enum {

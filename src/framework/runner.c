@@ -1,6 +1,7 @@
 #include "framework/runner.h"
 
 #include "base/path.h"
+#include "base/percent.h"
 
 Command command_from_launch(Arena *out, const Launch *launch) {
     Command command = {.cwd = launch->cwd, .path_folders = launch->path_folders};
@@ -94,11 +95,6 @@ Str runner_reporter_url(Arena *out, const RunnerRequest *request, const char *na
 
 Str runner_file_url(Arena *out, Str path) {
     StrBuf url = {.arena = out};
-    strbuf_add_c(&url, str_starts_with(path, S("/")) ? "file://" : "file:///");
-    for (size_t at = 0; at < path.len; at++) {
-        unsigned char byte = (unsigned char)path.ptr[at];
-        bool is_special = byte <= ' ' || byte > '~' || strchr("%#?*\\", byte);
-        strbuf_format(&url, is_special ? "%%%02X" : "%c", byte);
-    }
+    percent_add_file_url(&url, path, "/-._~!\"$&'()+,:;<=>@[]^`{|}");
     return strbuf_str(&url);
 }

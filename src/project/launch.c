@@ -1,5 +1,6 @@
 // Works out the command that starts a setup's framework, as its package manager would.
 #include "base/path.h"
+#include "base/percent.h"
 #include "project/package.h"
 #include "project/setup.h"
 
@@ -121,13 +122,8 @@ static void apply_pnp(Workspace *workspace, Environment *environment, const Fold
     json_add_string(&options, folder_file(workspace, root, ".pnp.cjs"));
     Str loader = folder_file(workspace, root, ".pnp.loader.mjs");
     if (workspace->host->kind_of(workspace->host, loader) == FILE_REGULAR) {
-        strbuf_add_c(&options, loader.ptr[0] == '/' ? " --experimental-loader file://"
-                                                    : " --experimental-loader file:///");
-        for (size_t i = 0; i < loader.len; i++) {
-            unsigned char byte = (unsigned char)loader.ptr[i];
-            bool is_plain = byte > ' ' && byte < 0x7F && !strchr("\"#%?\\", byte);
-            strbuf_format(&options, is_plain ? "%c" : "%%%02X", byte);
-        }
+        strbuf_add(&options, S(" --experimental-loader "));
+        percent_add_file_url(&options, loader, "/-._~!$&'()*+,:;<=>@[]^`{|}");
     }
     prepend_variable(workspace, environment, S("NODE_OPTIONS"), strbuf_str(&options), " ",
                      S("Yarn Plug'n'Play"));

@@ -1,27 +1,11 @@
 #include "server/uri.h"
 
 #include "base/path.h"
+#include "base/percent.h"
 #include "base/utf8.h"
 
 static bool is_letter(char byte) {
     return ascii_digit_value(byte) >= 10 && ascii_digit_value(byte) < 36;
-}
-
-static Str decoded(Arena *out, Str text) {
-    StrBuf bytes = {.arena = out};
-    for (size_t at = 0; at < text.len; at++) {
-        bool is_escape = text.ptr[at] == '%' && at + 2 < text.len &&
-                         ascii_digit_value(text.ptr[at + 1]) < 16 &&
-                         ascii_digit_value(text.ptr[at + 2]) < 16;
-        if (!is_escape) {
-            strbuf_add_byte(&bytes, text.ptr[at]);
-            continue;
-        }
-        int code = ascii_digit_value(text.ptr[at + 1]) * 16 + ascii_digit_value(text.ptr[at + 2]);
-        strbuf_add_byte(&bytes, (char)code);
-        at += 2;
-    }
-    return strbuf_str(&bytes);
 }
 
 Str uri_to_path(Arena *out, Str uri) {
@@ -29,7 +13,7 @@ Str uri_to_path(Arena *out, Str uri) {
     size_t i = 0;
     while (i < COUNT_OF(prefixes) && !str_starts_with(uri, str_from(prefixes[i]))) i++;
     if (i == COUNT_OF(prefixes)) return S("");
-    Str path = decoded(out, str_skip(uri, strlen(prefixes[i]) - 1));
+    Str path = percent_decode(out, str_skip(uri, strlen(prefixes[i]) - 1));
     // What is left with two slashes has the name of another machine.
     if (str_starts_with(path, S("//")) || memchr(path.ptr, '\0', path.len)) return S("");
     if (path.len >= 3 && is_letter(path.ptr[1]) && path.ptr[2] == ':' &&
@@ -37,16 +21,6 @@ Str uri_to_path(Arena *out, Str uri) {
         path = str_format(out, "%c%.*s/", path.ptr[1] & ~0x20, STR_ARG(str_skip(path, 2)));
     }
     return path_normalize(out, path);
-}
-
-static void add_encoded(StrBuf *uri, Str path) {
-    for (size_t i = 0; i < path.len; i++) {
-        char byte = path.ptr[i];
-        if (ascii_digit_value(byte) < 36 || (byte && strchr("/-._~", byte)))
-            strbuf_add_byte(uri, byte);
-        else
-            strbuf_format(uri, "%%%02X", (unsigned char)byte);
-    }
 }
 
 Str uri_from_path(Arena *out, Str path) {
@@ -59,6 +33,6 @@ Str uri_child(Arena *out, Str folder_uri, Str relative) {
     StrBuf uri = {.arena = out};
     strbuf_add(&uri, folder_uri);
     if (!str_ends_with(folder_uri, S("/"))) strbuf_add_byte(&uri, '/');
-    add_encoded(&uri, relative);
+    percent_encode(&uri, relative, "/-._~");
     return strbuf_str(&uri);
 }

@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "syntax/scanner.h"
-#include "syntax/shortcut.h"
+#include "syntax/shortcut/shortcut.h"
 
 static Dialect dialect_of(Str path) {
     Str extension = path_extension(path);
@@ -115,7 +115,6 @@ static bool declares_only_types(Str statement) {
 }
 
 static void note_flaw(Document *document, Flaw flaw) {
-    enum { MOST_FLAWS = 20 };
     // Once brackets were mended, further errors are mostly echoes of that one.
     if (flaw.message && !document->outline.is_mended &&
         document->outline.flaws.count < MOST_FLAWS) {
@@ -150,36 +149,47 @@ static Node *parse_each_statement(Attempt *attempt, const Block *block) {
     return statements;
 }
 
+// A label on a line of its own seems to be a whole statement.
+static bool ends_with_label(Str statement) {
+    char after_word = text_at(statement, skip_blanks(statement, skip_word(statement, 0)));
+    return after_word == ':' || str_ends_with(str_trim(statement), S(":"));
+}
+
 // Returns the statements that have a shortcut, and adds the others to the excerpt, except
 // those that only declare types.
 static Node *take_shortcuts(Attempt *attempt, const Block *block) {
     const Document *document = attempt->document;
+    const Edit *edits = block->edits.items;
     Node *taken = NULL;
     Node **tail = &taken;
     uint32_t copied = block->start;
     size_t next_edit = 0;
-    size_t first = 0;
-    for (size_t i = 0; i < block->statements.count; i++) {
-        uint32_t start = block->statements.items[i];
-        uint32_t end =
-            i + 1 < block->statements.count ? block->statements.items[i + 1] : block->end;
-        while (first < block->edits.count && block->edits.items[first].start < start) first++;
-        size_t last = first;
-        while (last < block->edits.count && block->edits.items[last].end <= end) last++;
-        *tail = last > first ? shortcut_parse(document->arena, document->text, start, end,
-                                              block->edits.items + first, last - first)
-                             : NULL;
-        if (*tail)
-            tail = &(*tail)->next;
-        else if (!declares_only_types(str_slice(document->text, start, end)))
-            continue;
-        if (str_trim(str_slice(document->text, copied, start)).len) {
+    size_t last = 0;
+    bool is_labeled = false;
+    for (uint32_t i = 0, start = block->start, end; i <= block->statements.count;
+         i++, start = end) {
+        end = i < block->statements.count ? block->statements.items[i] : block->end;
+        size_t first = last;
+        while (last < block->edits.count && edits[last].end <= end) last++;
+        Str text = str_slice(document->text, start, end);
+        Shortcut shortcut = {0};
+        if (!is_labeled) {
+            shortcut =
+                shortcut_parse(document->arena, (Str){document->text.ptr, end}, start,
+                               document->dialect, edits ? edits + first : NULL, last - first);
+        }
+        is_labeled = !shortcut.is_taken && ends_with_label(text);
+        if (!shortcut.is_taken && !declares_only_types(text)) continue;
+        *tail = shortcut.statements;
+        tail = end_of(tail);
+        if (copied < start) {
             excerpt_add_range(&attempt->excerpt, block, copied, start, &next_edit);
             excerpt_add_edit(&attempt->excerpt, (Edit){start, start, ";", NULL});
         }
         copied = end;
     }
-    excerpt_add_range(&attempt->excerpt, block, copied, block->end, &next_edit);
+    if (copied < block->end)
+        excerpt_add_range(&attempt->excerpt, block, copied, block->end, &next_edit);
     return taken;
 }
 

@@ -6,14 +6,12 @@ const bool word_bytes[256] = {
     ['$'] = true,         ['#'] = true,         [0x80 ... 0xFF] = true,
 };
 
-size_t skip_word(Str text, size_t at) {
-    while (at < text.len && is_word_byte(text.ptr[at])) at++;
-    return at;
+static Matches ends_line(Bytes bytes) {
+    return (bytes == '\n') | (bytes == '\r');
 }
 
 size_t skip_line(Str text, size_t at) {
-    while (at < text.len && text.ptr[at] != '\n' && text.ptr[at] != '\r') at++;
-    return at;
+    return bytes_find(text, at, ends_line);
 }
 
 size_t skip_block_comment(Str text, size_t at) {
@@ -21,13 +19,17 @@ size_t skip_block_comment(Str text, size_t at) {
     return end == STR_NOT_FOUND ? 0 : end + 2;
 }
 
+static Matches interrupts_string(Bytes bytes) {
+    return (bytes == '"') | (bytes == '\'') | (bytes == '\n') | (bytes == '\\');
+}
+
 size_t skip_string(Str text, size_t at) {
-    char quote = text.ptr[at];
-    for (at++; at < text.len; at++) {
-        char byte = text.ptr[at];
-        if (byte == quote) return at + 1;
+    char quote = text.ptr[at++];
+    while ((at = bytes_find(text, at, interrupts_string)) < text.len) {
+        char byte = text.ptr[at++];
+        if (byte == quote) return at;
         if (byte == '\n') break;
-        if (byte == '\\') at += text_at(text, at + 1) == '\r' ? 2 : 1;
+        if (byte == '\\') at += text_at(text, at) == '\r' ? 2 : 1;
     }
     return 0;
 }
@@ -43,8 +45,12 @@ size_t skip_regex(Str text, size_t at) {
     return 0;
 }
 
+static Matches interrupts_template(Bytes bytes) {
+    return (bytes == '`') | (bytes == '$') | (bytes == '\\');
+}
+
 size_t skip_template_text(Str text, size_t at) {
-    for (; at < text.len; at++) {
+    for (; (at = bytes_find(text, at, interrupts_template)) < text.len; at++) {
         char byte = text.ptr[at];
         if (byte == '`') return at + 1;
         if (byte == '$' && text_at(text, at + 1) == '{') return at + 2;
@@ -83,7 +89,7 @@ size_t skip_type_arguments(const Scanner *scanner, size_t at) {
     while (at > 0 && at < text.len) {
         char byte = text.ptr[at];
         char next = text_at(text, at + 1);
-        size_t end = skip_comment(text, at);
+        size_t end = is_word_byte(byte) ? skip_word(text, at) : skip_comment(text, at);
         if (end == at) {
             end = at + 1;
             if (cannot_be_in_type(byte, next, brackets)) return 0;

@@ -1,17 +1,12 @@
 #include "syntax/literal.h"
 
+#include "base/bytes.h"
 #include "base/utf8.h"
-
-static int digit_value(char byte) {
-    if (byte >= '0' && byte <= '9') return byte - '0';
-    int lower = byte | 0x20;
-    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : INT8_MAX;
-}
 
 static uint32_t read_digits(Str raw, size_t *at, int radix, int most) {
     uint32_t value = 0;
-    for (; most > 0 && *at < raw.len && digit_value(raw.ptr[*at]) < radix; most--) {
-        value = value * (uint32_t)radix + (uint32_t)digit_value(raw.ptr[(*at)++]);
+    for (; most > 0 && *at < raw.len && ascii_digit_value(raw.ptr[*at]) < radix; most--) {
+        value = value * (uint32_t)radix + (uint32_t)ascii_digit_value(raw.ptr[(*at)++]);
     }
     return value;
 }
@@ -24,14 +19,11 @@ static uint32_t read_unicode(Str raw, size_t *at) {
         (*at)++;
         return code_point;
     }
-    uint32_t high = read_digits(raw, at, 16, 4);
-    if (high < 0xD800 || high > 0xDBFF || !str_starts_with(str_skip(raw, *at), S("\\u")))
-        return high;
-    size_t after = *at + 2;
-    uint32_t low = read_digits(raw, &after, 16, 4);
-    if (low < 0xDC00 || low > 0xDFFF) return high;
-    *at = after;
-    return 0x10000 + ((high - 0xD800) << 10) + (low - 0xDC00);
+    size_t end = *at - strlen("\\u");
+    int32_t code_point = utf16_read_escape(raw, &end);
+    if (code_point < 0) return read_digits(raw, at, 16, 4);
+    *at = end;
+    return (uint32_t)code_point;
 }
 
 // `*at` is just after the backslash.
@@ -57,8 +49,12 @@ static void add_escape(StrBuf *value, Str raw, size_t *at) {
         strbuf_add_byte(value, byte);
 }
 
+static Matches needs_work(Bytes bytes) {
+    return (bytes == '\\') | (bytes == '\r');
+}
+
 Str literal_unescape(Arena *out, Str raw) {
-    if (!str_contains(raw, S("\\")) && !str_contains(raw, S("\r"))) return utf8_repair(out, raw);
+    if (bytes_find(raw, 0, needs_work) == raw.len) return utf8_repair(out, raw);
     StrBuf value = {.arena = out};
     for (size_t at = 0; at < raw.len;) {
         char byte = raw.ptr[at++];

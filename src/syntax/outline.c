@@ -1,5 +1,7 @@
 #include "syntax/scanner.h"
 
+#include "syntax/keyword.h"
+
 typedef enum {
     WORD_NAME,
     WORD_OPERATOR,  // an expression follows
@@ -17,49 +19,27 @@ typedef enum {
     WORD_ACCESSOR,
 } WordKind;
 
-typedef struct {
-    const char *text;
-    size_t length;
-    WordKind kind;
-} Keyword;
-
-#define KEYWORDS(...) ((const Keyword[]){__VA_ARGS__, {0}})
-#define WORD(text, kind)                                                                           \
-    { text, sizeof(text) - 1, WORD_##kind }
-
-static const Keyword *const keywords[26] = {
-    ['a' - 'a'] = KEYWORDS(WORD("await", OPERATOR), WORD("as", INFIX), WORD("assert", ATTRIBUTES),
-                           WORD("accessor", ACCESSOR)),
-    ['c' - 'a'] = KEYWORDS(WORD("const", STATEMENT), WORD("case", OPERATOR), WORD("catch", CLAUSE),
-                           WORD("class", OPERATOR)),
-    ['d' - 'a'] = KEYWORDS(WORD("do", HEADER), WORD("delete", OPERATOR), WORD("default", OPERATOR),
-                           WORD("defer", DEFER)),
-    ['e' - 'a'] = KEYWORDS(WORD("else", CLAUSE), WORD("export", STATEMENT), WORD("extends", INFIX)),
-    ['f' - 'a'] = KEYWORDS(WORD("for", CONTROL), WORD("from", FROM), WORD("finally", CLAUSE)),
-    ['i' - 'a'] = KEYWORDS(WORD("if", CONTROL), WORD("in", INFIX), WORD("import", IMPORT),
-                           WORD("instanceof", INFIX)),
-    ['l' - 'a'] = KEYWORDS(WORD("let", STATEMENT)),
-    ['n' - 'a'] = KEYWORDS(WORD("new", OPERATOR)),
-    ['o' - 'a'] = KEYWORDS(WORD("of", INFIX)),
-    ['r' - 'a'] = KEYWORDS(WORD("return", OPERATOR), WORD("require", REQUIRE)),
-    ['s' - 'a'] = KEYWORDS(WORD("switch", SWITCH), WORD("satisfies", INFIX)),
-    ['t' - 'a'] = KEYWORDS(WORD("try", HEADER), WORD("throw", OPERATOR), WORD("typeof", OPERATOR)),
-    ['v' - 'a'] = KEYWORDS(WORD("var", STATEMENT), WORD("void", OPERATOR)),
-    ['w' - 'a'] = KEYWORDS(WORD("while", CONTROL), WORD("with", ATTRIBUTES)),
-    ['y' - 'a'] = KEYWORDS(WORD("yield", OPERATOR)),
+static const uint8_t word_kinds[KEYWORD_COUNT] = {
+    [KEYWORD_ACCESSOR] = WORD_ACCESSOR, [KEYWORD_AS] = WORD_INFIX,
+    [KEYWORD_ASSERT] = WORD_ATTRIBUTES, [KEYWORD_AWAIT] = WORD_OPERATOR,
+    [KEYWORD_CASE] = WORD_OPERATOR,     [KEYWORD_CATCH] = WORD_CLAUSE,
+    [KEYWORD_CLASS] = WORD_OPERATOR,    [KEYWORD_CONST] = WORD_STATEMENT,
+    [KEYWORD_DEFAULT] = WORD_OPERATOR,  [KEYWORD_DEFER] = WORD_DEFER,
+    [KEYWORD_DELETE] = WORD_OPERATOR,   [KEYWORD_DO] = WORD_HEADER,
+    [KEYWORD_ELSE] = WORD_CLAUSE,       [KEYWORD_EXPORT] = WORD_STATEMENT,
+    [KEYWORD_EXTENDS] = WORD_INFIX,     [KEYWORD_FINALLY] = WORD_CLAUSE,
+    [KEYWORD_FOR] = WORD_CONTROL,       [KEYWORD_FROM] = WORD_FROM,
+    [KEYWORD_IF] = WORD_CONTROL,        [KEYWORD_IMPORT] = WORD_IMPORT,
+    [KEYWORD_IN] = WORD_INFIX,          [KEYWORD_INSTANCEOF] = WORD_INFIX,
+    [KEYWORD_LET] = WORD_STATEMENT,     [KEYWORD_NEW] = WORD_OPERATOR,
+    [KEYWORD_OF] = WORD_INFIX,          [KEYWORD_REQUIRE] = WORD_REQUIRE,
+    [KEYWORD_RETURN] = WORD_OPERATOR,   [KEYWORD_SATISFIES] = WORD_INFIX,
+    [KEYWORD_SWITCH] = WORD_SWITCH,     [KEYWORD_THROW] = WORD_OPERATOR,
+    [KEYWORD_TRY] = WORD_HEADER,        [KEYWORD_TYPEOF] = WORD_OPERATOR,
+    [KEYWORD_VAR] = WORD_STATEMENT,     [KEYWORD_VOID] = WORD_OPERATOR,
+    [KEYWORD_WHILE] = WORD_CONTROL,     [KEYWORD_WITH] = WORD_ATTRIBUTES,
+    [KEYWORD_YIELD] = WORD_OPERATOR,
 };
-
-static WordKind classify(Str word) {
-    if (word.ptr[0] < 'a' || word.ptr[0] > 'z') return WORD_NAME;
-    for (const Keyword *keyword = keywords[word.ptr[0] - 'a']; keyword && keyword->text;
-         keyword++) {
-        if (keyword->length == word.len && keyword->text[1] == word.ptr[1] &&
-            memcmp(keyword->text, word.ptr, word.len) == 0) {
-            return keyword->kind;
-        }
-    }
-    return WORD_NAME;
-}
 
 void scanner_edit(Scanner *scanner, size_t start, size_t end, const char *text) {
     if (!scanner->outline) return;
@@ -73,15 +53,9 @@ void scanner_edit(Scanner *scanner, size_t start, size_t end, const char *text) 
 }
 
 void scanner_flaw(Scanner *scanner, size_t offset, const char *message) {
-    enum { MOST_FLAWS = 20 };
     if (scanner->outline && scanner->outline->flaws.count < MOST_FLAWS) {
         array_push(scanner->arena, &scanner->outline->flaws, (Flaw){(uint32_t)offset, message});
     }
-}
-
-static size_t skip_blanks(Str text, size_t at) {
-    while (at < text.len && (text.ptr[at] == ' ' || text.ptr[at] == '\t')) at++;
-    return at;
 }
 
 static Bracket *top(const Scanner *scanner) {
@@ -182,7 +156,7 @@ static void scan_word(Scanner *scanner) {
         scanner->after = AFTER_STATEMENT;
     }
     bool is_member = scanner->after == AFTER_DOT;
-    WordKind kind = is_member ? WORD_NAME : classify(word);
+    WordKind kind = is_member ? WORD_NAME : word_kinds[keyword_of(word)];
     if (kind >= WORD_ATTRIBUTES && drop_unknown_syntax(scanner, start, kind)) return;
     if (kind == WORD_IMPORT && drop_import_type(scanner, start)) return;
     if (among_statements && starts_statement(scanner, kind)) note_statement(scanner, start);
@@ -281,7 +255,7 @@ static void scan_less_than(Scanner *scanner) {
     bool may_be_jsx = scanner->after < AFTER_VALUE && scanner->dialect != DIALECT_TYPESCRIPT;
     size_t end = may_be_jsx ? skip_jsx(scanner, start, scanner->depth) : 0;
     if (end) {
-        scanner_edit(scanner, start, end, " $jsx");
+        scanner_edit(scanner, start, end, JSX_STAND_IN);
         scanner->at = end;
     } else if (text_at(scanner->text, scanner->at) == '<') {
         scanner->at++;

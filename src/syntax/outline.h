@@ -4,7 +4,10 @@
 
 #include "syntax/node.h"
 
-enum { NESTING_LIMIT = 1000 };
+enum { NESTING_LIMIT = 1000, MOST_FLAWS = 20 };
+
+// What the parser is shown in place of a JSX element.
+#define JSX_STAND_IN " $jsx"
 
 typedef enum { DIALECT_JAVASCRIPT, DIALECT_TYPESCRIPT, DIALECT_TSX, DIALECT_COUNT } Dialect;
 

@@ -1,6 +1,7 @@
 // The pre-scan's state, shared by its files.
 #pragma once
 
+#include "base/bytes.h"
 #include "syntax/outline.h"
 
 // What the previous token tells about the next one.
@@ -68,9 +69,25 @@ static inline bool is_word_byte(char byte) {
     return word_bytes[(unsigned char)byte];
 }
 
+static inline Matches ends_word(Bytes bytes) {
+    return ~(bytes_between(bytes | 0x20, 'a', 'z') | bytes_between(bytes, '0', '9') |
+             bytes_between(bytes, '#', '$') | (bytes == '_') | (bytes >= 0x80));
+}
+
+static inline size_t skip_word(Str text, size_t at) {
+    return bytes_find(text, at, ends_word);
+}
+
+static inline Matches ends_blanks(Bytes bytes) {
+    return (bytes != ' ') & (bytes != '\t');
+}
+
+static inline size_t skip_blanks(Str text, size_t at) {
+    return bytes_find(text, at, ends_blanks);
+}
+
 // lexemes.c: each takes the offset of the first byte and gives that after the last, or 0 if the
 // thing does not end as it should.
-size_t skip_word(Str text, size_t at);
 size_t skip_line(Str text, size_t at);
 size_t skip_block_comment(Str text, size_t at);
 size_t skip_string(Str text, size_t at);

@@ -23,7 +23,6 @@ Value process_new(Eval *eval);
 Str url_of_path(Eval *eval, Str path);
 bool path_of_url(Eval *eval, Value url, Str *path);
 // Leaves letters, digits and the bytes of `kept` as they are.
-Str percent_encode(Eval *eval, Str text, const char *kept);
 Value construct_url(Eval *eval, const Call *call);
 Value url_to_path(Eval *eval, const Call *call);
 Value path_to_url(Eval *eval, const Call *call);

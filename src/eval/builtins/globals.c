@@ -1,6 +1,8 @@
 // The global names of JavaScript.
 #include "eval/builtins/builtins.h"
 
+#include "base/percent.h"
+
 #include <math.h>
 
 static Value to_string(Eval *eval, const Call *call) {
@@ -104,26 +106,13 @@ static Value await_all(Eval *eval, const Call *call) {
     return object_wrap(eval, OBJECT_PROMISE, value_object(results));
 }
 
-Str percent_encode(Eval *eval, Str text, const char *kept) {
-    StrBuf encoded = {.arena = eval->arena};
-    for (size_t i = 0; i < text.len; i++) {
-        char byte = text.ptr[i];
-        bool is_alphanumeric =
-            (byte >= '0' && byte <= '9') || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
-        if (is_alphanumeric || (byte && strchr(kept, byte)))
-            strbuf_add_byte(&encoded, byte);
-        else
-            strbuf_format(&encoded, "%%%02X", (unsigned char)byte);
-    }
-    return strbuf_str(&encoded);
-}
-
 static Value encode_uri(Eval *eval, const Call *call) {
     Str text;
     if (!string_argument(eval, call, 0, &text)) return eval_unknown(eval);
-    return eval_from_text(
-        eval, percent_encode(eval, text,
-                             call->callee->native->variant ? "-_.!~*'()" : "-_.!~*'();/?:@&=+$,#"));
+    StrBuf encoded = {.arena = eval->arena};
+    percent_encode(&encoded, text,
+                   call->callee->native->variant ? "-_.!~*'()" : "-_.!~*'();/?:@&=+$,#");
+    return eval_from_text(eval, strbuf_str(&encoded));
 }
 
 // For `Object.prototype.hasOwnProperty.call` and its like.

@@ -1,33 +1,24 @@
 // file: URLs, which is how ES modules name their neighbours. Other URLs are unknown.
 #include "eval/builtins/builtins.h"
 
-#include "base/number.h"
 #include "base/path.h"
+#include "base/percent.h"
 #include "base/utf8.h"
 
-#include <math.h>
-
 Str url_of_path(Eval *eval, Str path) {
-    Str scheme = str_starts_with(path, S("/")) ? S("file://") : S("file:///");
-    return str_concat(eval->arena, scheme, percent_encode(eval, path, "/-_.!*'();:@&=+$,"));
+    StrBuf url = {.arena = eval->arena};
+    percent_add_file_url(&url, path, "/-_.!*'();:@&=+$,");
+    return strbuf_str(&url);
 }
 
-static Str percent_decode(Eval *eval, Str text) {
-    StrBuf decoded = {.arena = eval->arena};
-    for (size_t i = 0; i < text.len; i++) {
-        double code = text.ptr[i] == '%' && i + 2 < text.len
-                          ? number_parse_int(str_slice(text, i + 1, i + 3), 16)
-                          : NAN;
-        strbuf_add_byte(&decoded, code >= 0 ? (char)(int)code : text.ptr[i]);
-        if (code >= 0) i += 2;
-    }
-    return utf8_repair(eval->arena, strbuf_str(&decoded));
+static Str decoded(Eval *eval, Str text) {
+    return utf8_repair(eval->arena, percent_decode(eval->arena, text));
 }
 
 bool path_of_url(Eval *eval, Value url, Str *path) {
     Str text = eval_text(eval, url);
     if (text_has_holes(text) || !str_starts_with(text, S("file:///"))) return false;
-    *path = percent_decode(eval, str_skip(text, strlen("file://")));
+    *path = decoded(eval, str_skip(text, strlen("file://")));
     if (path->len > 2 && path->ptr[2] == ':') *path = str_skip(*path, 1);
     return true;
 }
@@ -58,7 +49,7 @@ Value construct_url(Eval *eval, const Call *call) {
     }
     if (relative.len == 0) return url_new(eval, base);
     Str folder = str_ends_with(base, S("/")) ? base : path_parent(base);
-    Str path = path_resolve(eval->arena, folder, percent_decode(eval, relative));
+    Str path = path_resolve(eval->arena, folder, decoded(eval, relative));
     bool names_folder = str_ends_with(relative, S("/")) || str_ends_with(relative, S("."));
     return url_new(eval, names_folder && !path_is_root(path) ? str_concat(eval->arena, path, S("/"))
                                                              : path);

@@ -1,0 +1,36 @@
+#include "base/percent.h"
+
+#include "base/utf8.h"
+
+void percent_encode(StrBuf *out, Str text, const char *kept) {
+    static const char digits[] = "0123456789ABCDEF";
+    for (size_t at = 0; at < text.len; at++) {
+        char byte = text.ptr[at];
+        if (ascii_digit_value(byte) < 36 || (byte && strchr(kept, byte))) {
+            strbuf_add_byte(out, byte);
+            continue;
+        }
+        char escape[] = {'%', digits[(uint8_t)byte >> 4], digits[byte & 0xF]};
+        strbuf_add(out, (Str){escape, sizeof escape});
+    }
+}
+
+void percent_add_file_url(StrBuf *out, Str path, const char *kept) {
+    strbuf_add(out, str_starts_with(path, S("/")) ? S("file://") : S("file:///"));
+    percent_encode(out, path, kept);
+}
+
+Str percent_decode(Arena *out, Str text) {
+    StrBuf bytes = {.arena = out};
+    for (size_t at = 0; at < text.len; at++) {
+        char byte = text.ptr[at];
+        if (byte == '%' && at + 2 < text.len && ascii_digit_value(text.ptr[at + 1]) < 16 &&
+            ascii_digit_value(text.ptr[at + 2]) < 16) {
+            byte = (char)(ascii_digit_value(text.ptr[at + 1]) * 16 +
+                          ascii_digit_value(text.ptr[at + 2]));
+            at += 2;
+        }
+        strbuf_add_byte(&bytes, byte);
+    }
+    return strbuf_str(&bytes);
+}
