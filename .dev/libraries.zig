@@ -146,7 +146,10 @@ fn addExpat(options: Options, library: *Build.Step.Compile) void {
     _ = generated.add("expat_config.h", "#define BYTEORDER 1234\n#define XML_CONTEXT_BYTES 1024\n" ++
         "#ifndef _WIN32\n#define XML_DEV_URANDOM 1\n#endif\n");
     library.root_module.addIncludePath(generated.getDirectory());
-    options.compile(library, "expat/expat/lib", "xmlparse xmlrole xmltok", &.{}, "-DXML_STATIC");
-    library.installHeader(options.path("expat/expat/lib/expat.h"), "expat.h");
-    library.installHeader(options.path("expat/expat/lib/expat_external.h"), "expat_external.h");
+    const folder = "libexpat/expat/lib";
+    const random = if (options.target.result.os.tag == .windows) "rand_s" else "dev_urandom";
+    const names = options.b.fmt("xcs xmlparse xmlrole xmltok random_{s}", .{random});
+    options.compile(library, folder, names, &.{}, "-DXML_STATIC -DXML_GE=1");
+    library.installHeader(options.path(folder ++ "/expat.h"), "expat.h");
+    library.installHeader(options.path(folder ++ "/expat_external.h"), "expat_external.h");
 }
