@@ -101,8 +101,11 @@ static const Source *source_at(Recording *recording, Str path) {
     FileFacts facts = file_facts(source->path);
     if (facts.exists && facts.changed_at < recording->started_at) return source;
     source->version = VERSION_UNKNOWN;
-    add_problem(recording, source->path,
-                S("it changed during the run, so its coverage may be off, and is not kept"));
+    add_problem(
+        recording, source->path,
+        str_format(&recording->arena,
+                   "%.*s changed during the run, so its coverage may be off, and is not kept.",
+                   STR_ARG(path_name(source->path))));
     return source;
 }
 

@@ -473,6 +473,8 @@ void live_index_edited(LiveIndex *index, Str path) {
 }
 
 void live_index_changed(LiveIndex *index, Str path) {
+    const LiveObserver *observer = &index->options.observer;
+    if (observer->on_disk_change) observer->on_disk_change(observer->context, path);
     drop_sources(index);
     index->wants_scan |= index->workspace && git_ignore_scope(path).len > 0;
     note_change(index, &index->disk_changes, path);

@@ -14,6 +14,7 @@ typedef struct {
     void (*on_settled)(void *context);
     void (*on_warning)(void *context, Error warning); // repeated by each scan
     void (*on_watches_exhausted)(void *context);
+    void (*on_disk_change)(void *context, Str path); // of any file or folder; may be NULL
 } LiveObserver;
 
 typedef struct {

@@ -26,6 +26,7 @@ static const ServerCommand COMMANDS[] = {
     {"jtr.run", runs_start_for_user, NULL},
     {"jtr.debug", runs_start_debugging, NULL},
     {"jtr.updateSnapshots", runs_start_for_user, "updateSnapshots"},
+    {"jtr.coverage", runs_start_for_user, "coverage"},
     {"jtr.runFailed", runs_start_for_user, "failed"},
     {"jtr.runLast", run_last, NULL},
     {"jtr.cancel", cancel_all, NULL},

@@ -2,6 +2,7 @@
 
 #include "server/diagnostics.h"
 #include "server/folders.h"
+#include "server/stored_coverage.h"
 #include "server/uri.h"
 
 #include <stdlib.h>
@@ -32,6 +33,7 @@ static void set_overlay(Server *server, Arena *scratch, Str path, Str text) {
     overlay_set(server->overlay, path, text);
     folders_edited(server, scratch, path);
     diagnostics_touch(server, path);
+    stored_coverage_touch(server, path);
 }
 
 static void put_in_overlay(Server *server, Arena *scratch, OpenDocument *document) {

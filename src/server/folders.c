@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "server/diagnostics.h"
 #include "server/documents.h"
+#include "server/stored_coverage.h"
 #include "server/tree.h"
 #include "server/uri.h"
 
@@ -30,6 +31,10 @@ static void on_file(void *context, Str path, bool is_edit) {
     if (!is_edit && !server->lenses_are_stale && documents_find(server, path))
         server->lenses_are_stale = true;
     server_flush_soon(server);
+}
+
+static void on_disk_change(void *context, Str path) {
+    stored_coverage_touch(context, path);
 }
 
 static void on_settled(void *context) {
@@ -101,7 +106,7 @@ static ServerFolder *open_folder(Server *server, Str path, Str uri) {
         .folder = path,
         .walks = uri.len > 0,
         .watches = !server->client.is_watcher,
-        .observer = {server, on_file, on_settled, on_warning, on_watches_exhausted},
+        .observer = {server, on_file, on_settled, on_warning, on_watches_exhausted, on_disk_change},
     });
     return folder;
 }
@@ -287,6 +292,7 @@ void handle_did_change_workspace_folders(Request *request) {
     set_documents_open(server, scratch, true);
     if (removed && removed->count > 0) diagnostics_drop_homeless(server, scratch);
     server->lenses_are_stale = true;
+    stored_coverage_reload(server);
     tree_show_scan(server);
     server_flush_soon(server);
 }

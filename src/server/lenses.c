@@ -13,6 +13,7 @@ const ActionNames action_names[ACTION_COUNT] = {
     [ACTION_RUN] = {"run", "Run", "jtr.run"},
     [ACTION_DEBUG] = {"debug", "Debug", "jtr.debug"},
     [ACTION_UPDATE_SNAPSHOTS] = {"updateSnapshots", "Update snapshots", "jtr.updateSnapshots"},
+    [ACTION_COVERAGE] = {"coverage", "Coverage", "jtr.coverage"},
 };
 
 typedef struct {
@@ -59,7 +60,7 @@ static void write_command(const Offer *offer, const char *key, Action action, St
 }
 
 static Str ending_for(Action action, TestList nodes) {
-    return nodes.count > 1 && action != ACTION_UPDATE_SNAPSHOTS ? S(" all") : S("");
+    return nodes.count > 1 && action <= ACTION_DEBUG ? S(" all") : S("");
 }
 
 static void write_lenses(const Offer *offer, Range range, TestList nodes) {

@@ -9,7 +9,9 @@
 #include "server/folders.h"
 #include "server/initialize.h"
 #include "server/lenses.h"
+#include "server/run_coverage.h"
 #include "server/runs.h"
+#include "server/stored_coverage.h"
 #include "server/symbols.h"
 #include "server/tree.h"
 
@@ -20,6 +22,7 @@ void methods_end_work(Server *server) {
     runs_cancel_all(server);
     runs_cancel_all(server);
     progress_end(server, &server->scan_progress, S(""));
+    stored_coverage_close(server);
     folders_close(server);
 }
 
@@ -50,6 +53,10 @@ static const Method REQUESTS[] = {
     {"jtr/file", handle_file},
     {"jtr/testsAt", handle_tests_at},
     {"jtr/run", handle_run},
+    {"jtr/coverage", handle_coverage},
+    {"jtr/coverageMarks", handle_coverage_marks},
+    {"jtr/coverageDetails", handle_coverage_details},
+    {"jtr/clearCoverage", handle_clear_coverage},
     {"jtr/commandLine", handle_command_line},
     {"jtr/debugConfigurations", handle_debug_configurations},
     {"jtr/explain", handle_explain},

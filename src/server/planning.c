@@ -169,6 +169,8 @@ Planning *planning_new(Request *request, const Json *selection) {
     planning->options.jobs = request->server->settings.jobs;
     planning->options.update_snapshots =
         json_is_true(param_optional(request, selection, "updateSnapshots", JSON_BOOLEAN));
+    planning->options.coverage =
+        json_is_true(param_optional(request, selection, "coverage", JSON_BOOLEAN));
     StrList args = param_strings(request, selection, "args");
     for (size_t i = 0; i < args.count; i++)
         array_push(arena, &planning->options.extra_args, str_copy(arena, args.items[i]));

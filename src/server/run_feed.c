@@ -31,6 +31,10 @@ static void add(RunFeed *feed, Str text, Str ending) {
         server_flush_soon(feed->server);
 }
 
+void run_feed_add_json(RunFeed *feed, Str event) {
+    if (feed->run_id.len > 0) add(feed, event, S(","));
+}
+
 void run_feed_queue(RunFeed *feed, Arena *scratch, Str path, StrList ids) {
     if (feed->run_id.len == 0) return;
     JsonWriter *json = object_begin(scratch);

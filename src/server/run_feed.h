@@ -19,6 +19,8 @@ void run_feed_queue(RunFeed *feed, Arena *scratch, Str path, StrList ids);
 // `catalog` may be NULL for an event that concerns no test.
 void run_feed_add(RunFeed *feed, Arena *scratch, const Event *event, Catalog *catalog,
                   bool is_setup_error);
+// An event that only a client with `jtr/runEvents` gets.
+void run_feed_add_json(RunFeed *feed, Str event);
 // As an event, or as the answer to `jtr/run`.
 Str run_feed_json(const RunFeed *feed, Arena *out, const Event *event);
 // Also releases the feed's memory.

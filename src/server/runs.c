@@ -1,11 +1,14 @@
 #include "server/runs.h"
 
+#include "front/coverage_collector.h"
 #include "front/failed.h"
 #include "plan/outline.h"
 #include "server/diagnostics.h"
 #include "server/documents.h"
 #include "server/planning.h"
+#include "server/run_coverage.h"
 #include "server/run_feed.h"
+#include "server/stored_coverage.h"
 
 enum { MOST_SHOWN_ERROR = 600 };
 
@@ -18,6 +21,7 @@ typedef struct {
     Run *run; // NULL once it has ended
     Catalog catalog;
     FailedLog log;
+    CoverageCollector *collector; // NULL without coverage
     size_t setup_errors;
 } RunPart;
 
@@ -30,6 +34,7 @@ struct ServerRun {
     Planning *planning;
     Deferred *request; // NULL for a command
     RunFeed feed;
+    RunCoverage *coverage;
     Progress progress;
     Array(RunPart *) parts;
     size_t open_parts;
@@ -76,11 +81,12 @@ static void finish(ServerRun *run) {
     Event end = {.kind = EVENT_END,
                  .totals = run->totals,
                  .duration_ms = (double)(uv_hrtime() - run->start_ns) / 1e6};
+    Str covered = run_coverage_end(run->coverage, &run->feed, &run->scratch);
     run_feed_add(&run->feed, &run->scratch, &end, NULL, false);
     run_feed_flush(&run->feed);
     // So that whoever learns of the end has the diagnostics.
     if (server->phase == PHASE_SERVING) diagnostics_flush(server, &run->scratch);
-    Str summary = totals_summary(&run->scratch, &run->totals);
+    Str summary = str_concat(&run->scratch, totals_summary(&run->scratch, &run->totals), covered);
     progress_end(server, &run->progress, summary);
     if (run->request)
         deferred_answer(run->request, run_feed_json(&run->feed, &run->scratch, &end));
@@ -90,6 +96,26 @@ static void finish(ServerRun *run) {
     arena_free(&run->scratch);
     arena_free(&run->arena);
     table_remove(&server->runs, run);
+}
+
+static void say_all(ServerRun *run, EventKind kind, ErrorList errors) {
+    for (size_t i = 0; i < errors.count; i++) {
+        Error error = errors.items[i];
+        bool is_of_file = host_system.kind_of(&host_system, error.where.path) == FILE_REGULAR;
+        Event event = {
+            .kind = kind, .path = is_of_file ? error.where.path : S(""), .text = error.message};
+        take_event(run, &event, NULL, kind == EVENT_ERROR);
+    }
+}
+
+static void on_collected(void *context, const CollectedCoverage *result) {
+    ServerRun *run = context;
+    if (!run->is_cancelled) {
+        say_all(run, EVENT_NOTICE, result->problems);
+        run_coverage_add(&run->coverage, result->coverage);
+    }
+    stored_coverage_reload(run->server);
+    if (--run->open_parts == 0) finish(run);
 }
 
 static void end_part(RunPart *part) {
@@ -103,7 +129,10 @@ static void end_part(RunPart *part) {
             diagnostics_drop_older(run->server, &run->scratch,
                                    map_get(&run->files, file->file->path));
     }
-    if (--run->open_parts == 0) finish(run);
+    if (part->collector)
+        coverage_collector_finish(part->collector, on_collected, run);
+    else if (--run->open_parts == 0)
+        finish(run);
 }
 
 static bool is_hidden(RunPart *part, Str path, Str id) {
@@ -117,6 +146,7 @@ static void on_event(void *context, const Event *event) {
     bool is_setup_error = event->totals.setup_errors > part->setup_errors;
     part->setup_errors = event->totals.setup_errors;
     failed_log_event(&part->log, event);
+    if (part->collector) coverage_collector_event(part->collector, event);
     if (event->kind == EVENT_END)
         end_part(part);
     else if (!is_hidden(part, event->path, event->id))
@@ -182,21 +212,16 @@ static void start_part(ServerRun *run, PlanPart *plan) {
         queue_file(part, plan->selection.files.items[i]);
         note_file(run, plan->selection.files.items[i]->file->path);
     }
+    if (plan->plan.options.coverage) {
+        CoverageStore store =
+            coverage_store_of(&run->arena, &host_system, plan->folder, plan->search.root);
+        part->collector = coverage_collector_new(&store, &plan->plan, run->server->pool);
+    }
     array_push(&run->arena, &run->parts, part);
     run->open_parts++;
     part->run = run_group_start(&run->server->run_group, run->server->loop, &plan->plan,
                                 (EventSink){part, on_event});
     if (run->is_cancelled) run_cancel(part->run);
-}
-
-static void say_all(ServerRun *run, EventKind kind, ErrorList errors) {
-    for (size_t i = 0; i < errors.count; i++) {
-        Error error = errors.items[i];
-        bool is_of_file = host_system.kind_of(&host_system, error.where.path) == FILE_REGULAR;
-        Event event = {
-            .kind = kind, .path = is_of_file ? error.where.path : S(""), .text = error.message};
-        take_event(run, &event, NULL, kind == EVENT_ERROR);
-    }
 }
 
 static void on_planned(Planning *planning) {

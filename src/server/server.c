@@ -8,7 +8,9 @@
 #include "server/folders.h"
 #include "server/framing.h"
 #include "server/methods.h"
+#include "server/run_coverage.h"
 #include "server/runs.h"
+#include "server/stored_coverage.h"
 #include "server/tree.h"
 
 enum {
@@ -115,6 +117,8 @@ static void free_state(Server *server) {
     documents_free(server);
     diagnostics_free(server);
     progress_free(server);
+    stored_coverage_free(server);
+    run_coverage_free_all(server);
     settings_free(&server->settings);
     overlay_delete(server->overlay);
     arena_free(&server->last_run_arena);

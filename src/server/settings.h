@@ -3,7 +3,13 @@
 
 #include "server/rpc.h"
 
-typedef enum { ACTION_RUN, ACTION_DEBUG, ACTION_UPDATE_SNAPSHOTS, ACTION_COUNT } Action;
+typedef enum {
+    ACTION_RUN,
+    ACTION_DEBUG,
+    ACTION_UPDATE_SNAPSHOTS,
+    ACTION_COVERAGE,
+    ACTION_COUNT
+} Action;
 
 typedef struct {
     Arena arena;

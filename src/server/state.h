@@ -33,6 +33,9 @@ typedef struct {
     uv_pid_t process; // 0 when there is none to follow
 } Client;
 
+typedef struct RunCoverage RunCoverage;
+typedef struct StoredCoverage StoredCoverage;
+
 struct Server {
     uv_loop_t *loop;
     WorkPool *pool;
@@ -63,6 +66,9 @@ struct Server {
     Progress scan_progress;
 
     Table marked_files; // diagnostics.c, by real path
+
+    StoredCoverage *stored_coverage; // stored_coverage.c; NULL until the client asks
+    RunCoverage *run_coverage;       // run_coverage.c, the latest first
 
     RunGroup run_group; // runs.c
     Table runs;

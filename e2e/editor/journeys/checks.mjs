@@ -44,6 +44,10 @@ const editorParts = {
       all.some((one) => one.line === expected.line && one.text.includes(expected.text)),
   ),
   diff: check(z.strictObject({ expected: text, actual: text }), (workbench) => workbench.diff()),
+  marks: check(
+    z.partialRecord(z.enum(['covered', 'uncovered', 'stale']), z.array(line)),
+    (workbench) => workbench.coverageMarks(),
+  ),
   pausedAt: check(line, (workbench) => workbench.pausedLine()),
 };
 

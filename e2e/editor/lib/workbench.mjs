@@ -171,6 +171,22 @@ export class Workbench {
     return { expected: await side('original'), actual: await side('modified') };
   }
 
+  /** The lines of each kind of coverage mark, by the title in the picture that is drawn. */
+  async coverageMarks() {
+    const glyphs = this.editor.locator('.glyph-margin-widgets .cgmr');
+    const lines = await glyphs.evaluateAll(readLinesOf);
+    const pictures = await glyphs.evaluateAll((all) =>
+      all.map((glyph) => getComputedStyle(glyph).backgroundImage),
+    );
+    const marks = {};
+    for (const [index, picture] of pictures.entries()) {
+      const svg = atob(decodeURIComponent(picture).match(/base64,([^"]+)/)?.[1] ?? '');
+      const kind = svg.match(/<title>(\w+)/)?.[1];
+      if (kind) marks[kind] = [...(marks[kind] ?? []), lines[index]].sort((a, b) => a - b);
+    }
+    return marks;
+  }
+
   async pausedLine() {
     return (await this.editor.locator('.debug-top-stack-frame-line').evaluateAll(readLinesOf))[0];
   }

@@ -20,6 +20,7 @@ export function registerCommands(server: Server, launcher: Launcher): vscode.Dis
   const atCursor = () => fromCursor(server);
   const failed = () => ({ failed: true });
   const snapshots = { updateSnapshots: true };
+  const coverage = { coverage: true };
 
   const commands = {
     run: starts('run', fromLens),
@@ -33,6 +34,10 @@ export function registerCommands(server: Server, launcher: Launcher): vscode.Dis
     updateSnapshotsInFile: starts('run', fromResources, snapshots),
     runPath: starts('run', fromResources),
     debugPath: starts('debug', fromResources),
+    coverage: starts('run', fromLens, coverage),
+    coverageAtCursor: starts('run', atCursor, coverage),
+    coverageFile: starts('run', fromResources, coverage),
+    coveragePath: starts('run', fromResources, coverage),
     runFailed: starts('run', failed),
     debugFailed: starts('debug', failed),
     runLast: () => launcher.repeat(),

@@ -5,6 +5,7 @@ import type { FileItems } from './file-items';
 import { log, messageOf, showProblems } from './log';
 import { Pacer } from './pacer';
 import type { RunEvent, Selection } from './protocol';
+import { addCoverage } from './run-coverage';
 import { RunReport } from './run-report';
 import { NotRunningError, type Server } from './server';
 import { setting } from './settings';
@@ -32,7 +33,7 @@ export class ExplorerRun {
     const runId = randomUUID();
     const listener = this.server.onRunEvents((batch) => {
       if (batch.runId !== runId) return;
-      this.recorded = this.recorded.then(() => this.record(batch.events));
+      this.recorded = this.recorded.then(() => this.record(runId, batch.events));
     });
     try {
       const end = await this.server.request('jtr/run', { ...selection, runId }, token);
@@ -57,10 +58,11 @@ export class ExplorerRun {
     }
   }
 
-  private async record(events: RunEvent[]): Promise<void> {
+  private async record(runId: string, events: RunEvent[]): Promise<void> {
     const isVerbose = setting('verboseLog');
     for (const event of events) {
       if (isVerbose) log.info(JSON.stringify(event));
+      if (event.event === 'coverage') addCoverage(this.run, runId, event);
       this.report.add(event, await this.fileOf(event));
       await this.pacer.step();
     }

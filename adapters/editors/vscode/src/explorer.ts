@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import { ExplorerRun } from './explorer-run';
 import type { Selection, Target } from './protocol';
+import { loadCoverageDetails } from './run-coverage';
 import type { Server } from './server';
 import { Tree } from './tree';
 import { TreeFeed } from './tree-feed';
@@ -35,6 +36,7 @@ export class Explorer {
     this.addProfiles(),
   );
   private runProfile?: vscode.TestRunProfile;
+  private coverageProfile?: vscode.TestRunProfile;
 
   constructor(
     private readonly server: Server,
@@ -68,13 +70,16 @@ export class Explorer {
   }
 
   private addProfiles(): void {
-    const { Run, Debug } = vscode.TestRunProfileKind;
+    const { Run, Debug, Coverage } = vscode.TestRunProfileKind;
     const handler =
       (mode: Mode, extra?: Selection) =>
       (request: vscode.TestRunRequest, token: vscode.CancellationToken) =>
         this.launch(mode, { ...this.selectionOf(request), ...extra }, { request, token });
     this.runProfile = this.controller.createRunProfile('Run', Run, handler('run'), true);
     this.controller.createRunProfile('Debug', Debug, handler('debug'), true);
+    const measure = handler('run', { coverage: true });
+    this.coverageProfile = this.controller.createRunProfile('Coverage', Coverage, measure, true);
+    this.coverageProfile.loadDetailedCoverage = (_, file) => loadCoverageDetails(this.server, file);
     this.controller.createRunProfile(
       'Update Snapshots',
       Run,
@@ -88,9 +93,14 @@ export class Explorer {
     return { include: targets(include), exclude: targets(exclude) };
   }
 
-  private async requestFor({ include, exclude }: Selection): Promise<vscode.TestRunRequest> {
+  private async requestFor({
+    include,
+    exclude,
+    coverage,
+  }: Selection): Promise<vscode.TestRunRequest> {
     for (const { uri } of include ?? []) await this.feed.file(uri);
     const items = (targets?: Target[]) => targets?.flatMap((target) => this.tree.itemsOf(target));
-    return new vscode.TestRunRequest(items(include), items(exclude), this.runProfile, false, false);
+    const profile = coverage ? this.coverageProfile : this.runProfile;
+    return new vscode.TestRunRequest(items(include), items(exclude), profile, false, false);
   }
 }

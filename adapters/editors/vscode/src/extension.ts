@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import { registerCommands } from './commands';
+import { CoverageGutter } from './coverage-gutter';
 import { registerExplain } from './explain';
 import { Launcher } from './launcher';
 import { Server } from './server';
@@ -16,6 +17,7 @@ export function activate(context: vscode.ExtensionContext) {
     registerCommands(server, launcher),
     registerExplain(server),
     trackTestFile(server),
+    new CoverageGutter(server, context.workspaceState),
   );
   // VS Code has no stable way for another extension, such as a test, to read a controller's items.
   return {

@@ -35,6 +35,13 @@ const FRAMEWORKS: Record<
   deno: { args: 'denoRunOptions', debug: 'denoDebugOptions' },
 };
 
+const LENSES = new Map([
+  ['run', 'run'],
+  ['debug', 'debug'],
+  ['coverage', 'coverage'],
+  ['current-test-coverage', 'coverage'],
+]);
+
 const text = (value: unknown) => (typeof value === 'string' && value.trim() ? value : undefined);
 const texts = (value: unknown) => (Array.isArray(value) ? value.filter(text) : []) as string[];
 const record = (value: unknown) =>
@@ -50,7 +57,7 @@ const words = (option: string) =>
 export function translateWindow({ get }: Pick<Source, 'get'>): Record<string, unknown> {
   const isOff = get('enableCodeLens') === false || get('disableCodeLens') === true;
   const lenses = get('codeLens');
-  const known = texts(lenses).filter((lens) => lens === 'run' || lens === 'debug');
+  const known = [...new Set(texts(lenses).flatMap((lens) => LENSES.get(lens) ?? []))];
   return {
     codeLens: isOff ? [] : lenses === undefined ? undefined : known,
     testExplorer: get('enableTestExplorer'),

@@ -35,7 +35,8 @@ export class Launcher {
     this.active.add(cancel);
     try {
       await saveDocuments();
-      const explorer = origin || setting('runIn') === 'testExplorer' ? this.explorer : undefined;
+      const needsExplorer = origin || selection.coverage || setting('runIn') === 'testExplorer';
+      const explorer = needsExplorer ? this.explorer : undefined;
       if (mode === 'debug') await debugTests(this.server, selection, cancel.token);
       else if (explorer) await explorer.run(selection, cancel, origin?.request);
       else await this.terminal.run(selection);

@@ -39,6 +39,7 @@ export interface Selection {
   exclude?: Target[];
   failed?: boolean;
   updateSnapshots?: boolean;
+  coverage?: boolean;
 }
 
 export interface Place {
@@ -80,6 +81,19 @@ export interface ErrorEvent {
   setup?: true;
 }
 
+export interface Share {
+  covered: number;
+  total: number;
+  percent: number;
+}
+
+type Shares = Record<'lines' | 'branches' | 'functions', Share>;
+
+export type CoverageEvent = { event: 'coverage'; files: ({ uri: string } & Shares)[] } & Shares;
+export type CoverageTotals = { files: number; staleFiles: number } & Shares;
+export type CoverageMarks = Record<'covered' | 'uncovered' | 'stale', number[]>;
+export type CoverageDetails = Record<keyof Shares, { line: number; hits: number; name?: string }[]>;
+
 export type EndEvent = { event: 'end'; errors: number } & Record<Status, number>;
 
 export type RunEvent =
@@ -89,6 +103,7 @@ export type RunEvent =
   | { event: 'notice'; message: string; uri?: string }
   | ResultEvent
   | ErrorEvent
+  | CoverageEvent
   | EndEvent;
 
 export interface RunEvents {
@@ -109,6 +124,10 @@ export interface Requests {
   'jtr/file': [{ uri: string }, TestFile | null];
   'jtr/testsAt': [{ uri: string; position: Position }, TestNode[]];
   'jtr/run': [Selection & { runId: string }, EndEvent];
+  'jtr/coverage': [object, CoverageTotals];
+  'jtr/clearCoverage': [object, CoverageTotals];
+  'jtr/coverageMarks': [{ uri: string }, CoverageMarks];
+  'jtr/coverageDetails': [{ runId: string; uri: string }, CoverageDetails | null];
   'jtr/explain': [{ uri: string }, { text: string }];
   'jtr/commandLine': [
     Selection & { shell: Shell },

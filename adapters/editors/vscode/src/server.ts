@@ -4,7 +4,7 @@ import type { LanguageClient } from 'vscode-languageclient/node';
 import { binaryPath } from './binary';
 import { createClient } from './client';
 import { log, messageOf, showProblems } from './log';
-import type { Requests, RunEvents, TreeChange } from './protocol';
+import type { CoverageTotals, Requests, RunEvents, TreeChange } from './protocol';
 import { onDidChangeSettings, serverSettings } from './settings';
 
 const MOST_CRASHES = 5;
@@ -16,6 +16,8 @@ export class Server {
   private readonly started = new vscode.EventEmitter<void>();
   private readonly treeChanged = new vscode.EventEmitter<TreeChange>();
   private readonly runEvents = new vscode.EventEmitter<RunEvents>();
+  private readonly coverageChanged = new vscode.EventEmitter<CoverageTotals>();
+  readonly onCoverageChange = this.coverageChanged.event;
   readonly onDidStart = this.started.event;
   readonly onTreeChange = this.treeChanged.event;
   readonly onRunEvents = this.runEvents.event;
@@ -70,6 +72,7 @@ export class Server {
       const client = createClient(this.binary, settings, () => hasStarted && this.recover());
       client.onNotification('jtr/treeChanged', (change) => this.treeChanged.fire(change));
       client.onNotification('jtr/runEvents', (events) => this.runEvents.fire(events));
+      client.onNotification('jtr/coverageChanged', (totals) => this.coverageChanged.fire(totals));
       await client.start();
       hasStarted = true;
       this.started.fire();

@@ -1,0 +1,102 @@
+#include "server/run_coverage.h"
+
+#include "coverage/merge.h"
+#include "front/coverage_json.h"
+#include "server/folders.h"
+
+#include <stdlib.h>
+
+enum { MOST_KEPT_RUNS = 4 };
+
+struct RunCoverage {
+    Arena arena;
+    Merger merger;
+    size_t part_count;
+    Coverage sum;
+    Str run_id;
+    RunCoverage *older;
+};
+
+void run_coverage_add(RunCoverage **coverage, Coverage part) {
+    if (!*coverage) *coverage = heap_alloc(sizeof(RunCoverage));
+    RunCoverage *run = *coverage;
+    run->merger.arena = &run->arena;
+    run->part_count++;
+    for (size_t i = 0; i < part.count; i++)
+        merger_add(&run->merger, run->part_count, run->part_count, &part.items[i]);
+}
+
+static void free_from(RunCoverage **link) {
+    while (*link) {
+        RunCoverage *run = *link;
+        *link = run->older;
+        arena_free(&run->arena);
+        free(run);
+    }
+}
+
+static void keep(Server *server, RunCoverage *run) {
+    run->older = server->run_coverage;
+    server->run_coverage = run;
+    RunCoverage **link = &server->run_coverage;
+    for (size_t kept = 0; *link && kept < MOST_KEPT_RUNS; kept++) link = &(*link)->older;
+    free_from(link);
+}
+
+static Str event_of(Arena *out, const Spelling *spelling, Coverage coverage) {
+    JsonWriter *json = object_begin(out);
+    json_write_string(json, "event", S("coverage"));
+    coverage_json_totals(json, coverage_totals(coverage));
+    json_open_array(json, "files");
+    for (size_t i = 0; i < coverage.count; i++) {
+        json_open_object(json, NULL);
+        json_write_string(json, "uri", spelling_uri(spelling, out, coverage.items[i].path));
+        coverage_json_totals(json, file_coverage_totals(&coverage.items[i]));
+        json_close_object(json);
+    }
+    json_close_array(json);
+    return object_end(json);
+}
+
+Str run_coverage_end(RunCoverage *coverage, RunFeed *feed, Arena *out) {
+    if (!coverage) return S("");
+    coverage->sum = merger_result(&coverage->merger);
+    coverage->run_id = str_copy(&coverage->arena, feed->run_id);
+    keep(feed->server, coverage);
+    run_feed_add_json(feed, event_of(out, &feed->spelling, coverage->sum));
+    Share lines = coverage_totals(coverage->sum).of[POINT_LINE];
+    return lines.total > 0 ? str_format(out, "; %g%% of lines covered", share_percent(lines))
+                           : S("");
+}
+
+void run_coverage_free_all(Server *server) {
+    free_from(&server->run_coverage);
+}
+
+static void write_points(JsonWriter *json, const char *key, PointList points) {
+    json_open_array(json, key);
+    for (size_t i = 0; i < points.count; i++) {
+        CoveragePoint point = points.items[i];
+        if (point.line == 0) continue;
+        json_open_object(json, NULL);
+        json_write_number(json, "line", point.line - 1);
+        json_write_number(json, "hits", point.hits);
+        if (point.name.len > 0) json_write_string(json, "name", point.name);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+void handle_coverage_details(Request *request) {
+    Str path = real_path_of_uri(request->arena, param_string(request, request->params, "uri"));
+    Str run_id = json_to_text(request->arena, json_get(request->params, "runId"));
+    const RunCoverage *run = request->server->run_coverage;
+    while (run && !str_eq(run->run_id, run_id)) run = run->older;
+    const FileCoverage *file = run ? coverage_find(run->sum, path) : NULL;
+    if (!file) return;
+    json_open_object(request->result, NULL);
+    write_points(request->result, "lines", file->points[POINT_LINE]);
+    write_points(request->result, "branches", file->points[POINT_BRANCH]);
+    write_points(request->result, "functions", file->points[POINT_FUNCTION]);
+    json_close_object(request->result);
+}
