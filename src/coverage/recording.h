@@ -6,7 +6,7 @@
 #include "coverage/store.h"
 
 typedef struct {
-    Error (*read)(Arena *out, Str text, ReportSink sink);
+    ReportReader read;
     Str file;
     Str base; // that its relative paths start from
     ToolId tool;

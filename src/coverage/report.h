@@ -17,6 +17,8 @@ typedef struct {
 } ReportSink;
 
 // After an error, the files that came before it have been given.
+typedef Error (*ReportReader)(Arena *out, Str text, ReportSink sink);
+
 Error istanbul_read(Arena *out, Str text, ReportSink sink);
 Error lcov_read(Arena *out, Str text, ReportSink sink);
 
