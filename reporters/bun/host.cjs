@@ -6,8 +6,12 @@ const { readFileSync, writeFileSync } = require('node:fs');
 const { createServer } = require('node:net');
 const { constants } = require('node:os');
 const { send } = require('../shared/channel.cjs');
+const { request: coverageRequest } = require('../shared/coverage.cjs');
 const { debugPort, paths } = require('../shared/request.cjs');
+const { redirectCoverage } = require('./bunfig.cjs');
+const coverage = require('./coverage.cjs');
 const { shareWithDebugger } = require('./debugger.cjs');
+const { Functions } = require('./functions.cjs');
 const { Inspector } = require('./inspector.cjs');
 const { Output } = require('./output.cjs');
 const { Report } = require('./report.cjs');
@@ -22,6 +26,7 @@ const STREAM_PATIENCE_MS = 1000;
 const { cwd, argv } = JSON.parse(readFileSync(process.argv[2], 'utf8'));
 const report = new Report(cwd);
 const tests = new Tests(report);
+const functions = new Functions();
 /** @type {InstanceType<typeof Output>[]} */
 let outputs = [];
 /** @type {InstanceType<typeof Inspector> | undefined} */
@@ -30,10 +35,12 @@ let inspector;
 let exit;
 let isAnswering = false;
 let hasRunAll = false;
+let isFinishing = false;
 
 /** @param {import('./signals.cjs').Signal} question */
 async function answer({ kind, file }) {
   if (kind === 'last' || !tests.hasArrival) await inspector?.evaluate('0');
+  if (kind === 'last' && coverageRequest && inspector) await functions.collect(inspector);
   tests.catchUp(file);
   const { mayRun, place } = tests.admit();
   for (const output of outputs) output.place = place ?? { file };
@@ -69,6 +76,7 @@ function attach(socket) {
   if (inspector) return void socket.destroy();
   inspector = new Inspector(socket, (method, event) => {
     tests.add(method, event);
+    if (coverageRequest) functions.add(method, event);
     advance();
   });
   for (const domain of DOMAINS) inspector.call(`${domain}.enable`);
@@ -77,7 +85,10 @@ function attach(socket) {
 }
 
 /** @param {number | null} code @param {NodeJS.Signals | null} signal */
-function finish(code, signal) {
+async function finish(code, signal) {
+  if (isFinishing) return;
+  isFinishing = true;
+  if (coverageRequest) await coverage.reportCoverage(cwd, functions.found);
   for (const output of outputs) output.flush();
   tests.catchUp(exit?.file);
   if (report.hasSummary) {
@@ -94,7 +105,8 @@ function finish(code, signal) {
 }
 
 function start() {
-  const [runtime, ...args] = argv;
+  const [runtime, ...own] = argv;
+  const args = coverageRequest ? redirectCoverage(own, cwd, coverage.output) : own;
   const env = { ...process.env, PWD: cwd };
   const child = spawn(runtime, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
   outputs = [

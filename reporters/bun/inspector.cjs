@@ -6,7 +6,7 @@ const FIRST_ID = 2 ** 30;
 class Inspector {
   /** @type {((text: string) => void) | undefined} gets the events, and the answers to `write` */
   guest;
-  /** @type {Map<number, () => void>} */
+  /** @type {Map<number, (result: any) => void>} */
   #calls = new Map();
   #count = FIRST_ID;
   #unread = Buffer.alloc(0);
@@ -32,18 +32,18 @@ class Inspector {
       const end = 4 + this.#unread.readUInt32BE(0);
       if (this.#unread.length < end) return;
       const text = this.#unread.toString('utf8', 4, end);
-      const { id, method, params } = JSON.parse(text);
+      const { id, method, params, result } = JSON.parse(text);
       if (!this.#calls.has(id)) this.guest?.(text);
       this.#unread = this.#unread.subarray(end);
       if (method) this.#onEvent(method, params);
-      this.#calls.get(id)?.();
+      this.#calls.get(id)?.(result);
       this.#calls.delete(id);
     }
   }
 
   /**
    * Resolves with the answer, which comes after every earlier event.
-   * @param {string} method @param {object} [params] @returns {Promise<void>}
+   * @param {string} method @param {object} [params] @returns {Promise<any>}
    */
   call(method, params) {
     const id = ++this.#count;

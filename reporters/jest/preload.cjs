@@ -5,6 +5,7 @@ const { dirname, join } = require('node:path');
 const { send } = require('../shared/channel.cjs');
 const { waitForDebugger } = require('../shared/debugger.cjs');
 const { limitWorkers, paths } = require('../shared/request.cjs');
+const coverage = require('./coverage.cjs');
 
 const TERMINAL_REPORTERS = new Set(['default', 'summary', 'agent', 'github-actions']);
 const EXIT_GRACE_MS = 1000;
@@ -24,6 +25,7 @@ function amendGlobalConfig(config) {
   return Object.freeze({
     ...config,
     ...((config.watch || config.watchAll) && { watch: false, watchAll: false, onlyChanged: false }),
+    ...coverage.settings,
     runTestsByPath: true,
     nonFlagArgs: paths,
     maxWorkers: limitWorkers(config.maxWorkers),
@@ -50,6 +52,7 @@ function amendProjectConfig(config, name) {
   const ownFiles = dirname(__dirname).replace(/[^\w/]/g, '\\$&');
   return Object.freeze({
     ...config,
+    coveragePathIgnorePatterns: [...config.coveragePathIgnorePatterns, ownFiles],
     jtr: { project: name, testRunner: config.testRunner },
     ...(config.testRunner.includes('jest-circus') && {
       testRunner: join(__dirname, 'test-runner.cjs'),

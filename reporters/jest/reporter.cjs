@@ -1,6 +1,7 @@
 // Reports the beginning and the end of each file, from Jest's main process.
 const { send, sendOutput } = require('../shared/channel.cjs');
 const { describeError } = require('../shared/errors.cjs');
+const { reportAllAtExit, reportFile } = require('./coverage.cjs');
 
 /** @type {Record<string, string>} */
 const STATUSES = { passed: 'passed', failed: 'failed', todo: 'todo' };
@@ -24,11 +25,12 @@ function sendTests(file, result) {
 }
 
 module.exports = class JtrReporter {
-  #bail;
+  #config;
 
   /** @param {{ bail: number }} config */
-  constructor({ bail }) {
-    this.#bail = bail;
+  constructor(config) {
+    this.#config = config;
+    reportAllAtExit();
   }
 
   /** @param {any} test */
@@ -37,17 +39,19 @@ module.exports = class JtrReporter {
   }
 
   /** @param {any} test @param {any} result */
-  onTestFileResult(test, result) {
+  async onTestFileResult(test, result) {
     const file = fileOf(test);
     if (!result.jtrHasReported) sendTests(file, result);
     if (result.testExecError)
       send({ type: 'error', ...file, error: describeError(result.testExecError) });
+    await reportFile(file, this.#config, result);
     send({ type: 'fileEnd', ...file });
   }
 
   /** @param {unknown} _ @param {{ numFailedTests: number }} results */
   onRunComplete(_, { numFailedTests }) {
-    const hasBailed = this.#bail > 0 && numFailedTests >= this.#bail;
+    const { bail } = this.#config;
+    const hasBailed = bail > 0 && numFailedTests >= bail;
     send({
       type: 'end',
       cause: hasBailed ? 'Jest stopped early, as its bail option asks.' : undefined,

@@ -6,6 +6,9 @@ const { isRequested, paths } = require('../shared/request.cjs');
 const { endOutputAfterExit } = require('../shared/workers.cjs');
 const { sharesProcess } = require('./isolation.cjs');
 
+const isMeasured = require('../shared/coverage.cjs').request;
+const coverage = isMeasured && require('./coverage.cjs');
+
 const TAIL_CHARACTERS = 4000;
 
 if (!sharesProcess) endOutputAfterExit(() => true);
@@ -31,6 +34,7 @@ module.exports = async function* report(events) {
   /** @param {string} file @param {unknown} [error] */
   const end = (file, error) => {
     send({ type: 'fileEnd', file, error: error && describeDeath(error, stderr.get(file)) });
+    coverage?.reportFile(file);
     stderr.delete(file);
     dead.delete(file);
   };
@@ -55,6 +59,7 @@ module.exports = async function* report(events) {
   }
   for (const [file, error] of dead) end(file, error);
   if (sharesProcess) for (const file of paths) end(file);
+  await coverage?.reportAll();
   send({ type: 'end' });
   yield '';
 };

@@ -7,12 +7,15 @@ import { pathToFileURL } from 'node:url';
 const require = createRequire(import.meta.url);
 /** @type {typeof import('../shared/request.cjs')} */
 const { debugPort, isNarrowed, limitWorkers } = require('../shared/request.cjs');
+/** @type {typeof import('./coverage.cjs')} */
+const { coverageConfig } = require('./coverage.cjs');
 /** @type {typeof import('./reporter.cjs')} */
 const { Reporter } = require('./reporter.cjs');
 
 const { JTR_RSTEST_CONFIG, JTR_RSTEST_ROOT, JTR_RSTEST_ENTRY } = process.env;
 const entry = realpathSync(JTR_RSTEST_ENTRY ?? process.argv[1]);
-const dist = join(dirname(createRequire(entry).resolve('@rstest/core/package.json')), 'dist');
+const manifest = createRequire(entry).resolve('@rstest/core/package.json');
+const dist = join(dirname(manifest), 'dist');
 
 /** @param {any} reporter */
 const isForTerminal = (reporter) =>
@@ -47,5 +50,7 @@ export default async function configure() {
   if (isDebugged) pool.execArgv.push('--inspect-port=0');
   const own = [content.reporters ?? []].flat().filter((reporter) => !isForTerminal(reporter));
   const reporter = new Reporter(Boolean(content.projects));
-  return { ...content, pool, onlyFailures: false, reporters: [...own, reporter] };
+  const root = resolve(JTR_RSTEST_ROOT ?? content.root ?? '.');
+  const coverage = await coverageConfig(content, root, require(manifest).version);
+  return { ...content, ...coverage, pool, onlyFailures: false, reporters: [...own, reporter] };
 }

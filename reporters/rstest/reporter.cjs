@@ -2,6 +2,7 @@
 const { send, sendOutput } = require('../shared/channel.cjs');
 const { describeError } = require('../shared/errors.cjs');
 const { placeOf } = require('../shared/request.cjs');
+const { claimCounts } = require('./coverage.cjs');
 const { declareTests } = require('./tasks.cjs');
 
 /** @type {Record<string, string>} */
@@ -144,6 +145,7 @@ class Reporter {
   /** @param {any} result */
   onTestFileResult(result) {
     const run = this.#runOf(result);
+    claimCounts(run.file);
     run.end(result);
     this.#runs.set(
       result.testPath,

@@ -6,6 +6,7 @@ const { pathToFileURL } = require('node:url');
 const { send } = require('../shared/channel.cjs');
 const { debugPort, isNarrowed, isRequested, limitWorkers } = require('../shared/request.cjs');
 const { endOutputAfterExit } = require('../shared/workers.cjs');
+const { startCoverage } = require('./coverage.cjs');
 
 const POOL_LIMITS = ['maxThreads', 'minThreads', 'maxForks', 'minForks'];
 
@@ -114,6 +115,7 @@ async function configure(vitest) {
   }
   // For an environment such as jsdom, Vite loads only files that it may serve.
   for (const { vite } of vitest.projects) vite.config.server.fs.allow.push(__dirname);
+  await startCoverage(vitest);
   await restoreReporters(vitest);
 }
 

@@ -23,9 +23,10 @@ typedef enum {
 } FlagArity;
 
 typedef enum {
-    FLAG_KEEP,   // stays in Launch.args
-    FLAG_DROP,   // jtr decides this: watching, reporters, coverage, name filters, bailing
-    FLAG_CONFIG, // names the config file
+    FLAG_KEEP,    // stays in Launch.args
+    FLAG_DROP,    // jtr decides this: watching, reporters, coverage, name filters, bailing
+    FLAG_MEASURE, // says what is measured, so it applies only to a run with coverage
+    FLAG_CONFIG,  // names the config file
 } FlagEffect;
 
 // Flags of a script. One that no group lists is kept, and takes nothing.

@@ -14,6 +14,15 @@ typedef struct {
 
 typedef Array(Variable) VariableList;
 
+// What a script says about which sources are measured and how; not where reports go, nor
+// thresholds.
+typedef struct {
+    StrList args;         // the framework's flags
+    Str wrapper;          // the program before the framework, such as c8; empty for none
+    StrList wrapper_args; // its flags
+    Str tool_entry;       // the entry file of Measuring.tool; empty when that is not installed
+} CoverageLaunch;
+
 // The command is: runtime, runtime_args, entry, then the runner's arguments with `args` among them.
 typedef struct {
     Version version; // of the framework; of the runtime, for one that is built into it
@@ -29,5 +38,8 @@ typedef struct {
     VariableList env;     // added to jtr's own environment
     VariableList implied; // added before `env`; see Variable.is_implied
     StrList path_folders; // put before PATH, as a package manager does for scripts
-    Error problem;        // why nothing can be started, and the way out
+    CoverageLaunch coverage;
+    Str add_command; // the package manager's, for a new development dependency
+    Str add_folder;  // where to run it
+    Error problem;   // why nothing can be started, and the way out
 } Launch;

@@ -3,8 +3,15 @@
 
 #include "framework/command.h"
 #include "framework/debugging.h"
+#include "framework/measuring.h"
 #include "framework/name_filter.h"
 #include "os/host.h"
+
+// Processes that run one file each, in turn, for Measuring.needs_process_per_file.
+typedef struct {
+    Str folder; // private to them, and removed after the last
+    bool is_last;
+} Series;
 
 // Where a process that jtr starts finds jtr's files. The last two are also in its environment, as
 // JTR_CHANNEL and JTR_REQUEST.
@@ -13,6 +20,7 @@ typedef struct {
     Str folder;    // private to this process, and removed after it
     Str channel;
     Str request;
+    Series series;
 } Reporting;
 
 typedef struct {
@@ -20,7 +28,7 @@ typedef struct {
     StrList files;     // absolute
     NameFilter filter; // for all the files; empty in a run whose runner `selects_tests`
     bool update_snapshots;
-    bool coverage;
+    bool coverage;    // it is possible, and `launch` has the script's flags for it
     unsigned workers; // at most this many; 0 for the framework's own choice
     StrList extra_args;
     DebugMode debug; // when it is on, `launch` has the flags of the runner's `debugging`
@@ -73,6 +81,7 @@ struct Runner {
     bool runs_suites_as_tests;
     const OutputReader *reader; // may be NULL
     Debugging debugging;
+    Measuring measuring;
 };
 
 // The runtime, its arguments, the entry and the entry's arguments, with the folder and variables.

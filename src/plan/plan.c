@@ -90,6 +90,18 @@ Plan plan_new(Arena *out, const Selection *selection, PlanOptions options) {
     return plan;
 }
 
+bool plan_measures(const Plan *plan, const Project *project) {
+    const Runner *runner = project->framework->runner;
+    return plan->options.coverage && runner &&
+           measuring_is_possible(&runner->measuring, &project->launch);
+}
+
+Str plan_coverage_excuse(Arena *out, const Plan *plan, const Project *project) {
+    const Framework *framework = project->framework;
+    if (!plan->options.coverage || !framework->runner || plan_measures(plan, project)) return S("");
+    return measuring_excuse(out, &framework->runner->measuring, &project->launch, framework->label);
+}
+
 Error plan_problem(Arena *out, const Project *project) {
     if (project->launch.problem.code || project->framework->runner) return project->launch.problem;
     return (Error){.code = ERROR_SETUP,
@@ -101,10 +113,11 @@ RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation
     RunnerRequest request = {.launch = &invocation->project->launch,
                              .filter = invocation->filter,
                              .update_snapshots = plan->options.update_snapshots,
-                             .coverage = plan->options.coverage,
+                             .coverage = plan_measures(plan, invocation->project),
                              .workers = plan->options.jobs,
                              .extra_args = plan->options.extra_args,
                              .debug = plan->options.debug};
+    if (request.coverage) request.launch = measuring_launch(out, request.launch);
     if (request.debug.is_on)
         request.launch = debugging_launch(out, &invocation->project->framework->runner->debugging,
                                           request.launch, request.extra_args);
@@ -145,6 +158,8 @@ void terminal_plan_add(Arena *out, TerminalPlan *terminal, const Plan *plan) {
         array_push(out, &terminal->commands, made.command);
         array_push(out, &terminal->invocations, invocation);
         add_notices(out, terminal, made.notices);
+        Str excuse = plan_coverage_excuse(out, plan, invocation->project);
+        if (excuse.len) terminal_plan_add_notice(out, terminal, excuse);
     }
 }
 

@@ -31,6 +31,10 @@ typedef struct {
 // Borrows the selection.
 Plan plan_new(Arena *out, const Selection *selection, PlanOptions options);
 
+// Whether the project's tests run with coverage.
+bool plan_measures(const Plan *plan, const Project *project);
+// Why they do not, although the plan asks for it; empty otherwise.
+Str plan_coverage_excuse(Arena *out, const Plan *plan, const Project *project);
 // Why a project cannot be started, if it cannot.
 Error plan_problem(Arena *out, const Project *project);
 // What the invocation's runner needs to make a command; a run adds `reporting` and `host`.

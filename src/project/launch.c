@@ -1,6 +1,7 @@
 // Works out the command that starts a setup's framework, as its package manager would.
 #include "base/path.h"
 #include "base/percent.h"
+#include "framework/runner.h"
 #include "project/package.h"
 #include "project/setup.h"
 
@@ -175,6 +176,25 @@ static void add_runtime(Workspace *workspace, const Start *start, Launch *launch
         array_push(&workspace->arena, &launch->runtime_args, start->custom_command.items[i]);
 }
 
+static void add_coverage(Workspace *workspace, const Start *start, Launch *launch) {
+    const Framework *framework = start->framework;
+    const char *const *packages = framework->detection->packages;
+    Folder *folder = folder_get(workspace, start->cwd);
+    Folder *declaring = packages ? find_declaring(workspace, start, str_from(packages[0])) : NULL;
+    Folder *owner = declaring ? declaring : folder;
+    Str manager = package_manager(workspace, owner);
+    // pnpm refuses to add to the root of a workspace unless it is told to.
+    bool is_root = str_is(manager, "pnpm") && folder_has(workspace, owner, "pnpm-workspace.yaml");
+    launch->add_command =
+        str_format(&workspace->arena, "%.*s %s -D%s", STR_ARG(manager),
+                   str_is(manager, "npm") ? "install" : "add", is_root ? " -w" : "");
+    launch->add_folder = owner->path;
+    launch->coverage = start->coverage;
+    const char *tool = framework->runner ? framework->runner->measuring.tool : NULL;
+    const Package *package = tool ? package_find(workspace, folder, str_from(tool)) : NULL;
+    if (package) launch->coverage.tool_entry = entry_of(workspace, package, tool, "index.js");
+}
+
 static Launch launch_of(Workspace *workspace, const Setup *setup) {
     Arena *arena = &workspace->arena;
     const Start *start = &setup->start;
@@ -200,6 +220,7 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
     }
     add_entry(workspace, start, &launch, &environment);
     add_runtime(workspace, start, &launch);
+    add_coverage(workspace, start, &launch);
     launch.env = environment.added;
     launch.implied = environment.implied;
     if (start->wrapper && start->wrapper->refusal && !start->custom_command.count)

@@ -94,7 +94,20 @@ static void apply_xargs(Workspace *workspace, Start *start, OptionList options) 
 
 static const char coverage_flags[] =
     "-r --reporter -x --exclude -n --include -o --reports-dir --report-dir --temp-directory "
-    "--temp-dir -c --config --lines --branches --functions --statements --src -e --extension";
+    "--temp-dir -c --config --lines --branches --functions --statements --src -e --extension "
+    "--nycrc-path";
+
+// Keeps the flags that say what is measured, as c8 spells them.
+static void apply_coverage(Workspace *workspace, Start *start, OptionList options) {
+    static const char kept[] =
+        "--include|-n --exclude|-x --extension|-e --all --src --config|-c|--nycrc-path "
+        "--exclude-after-remap --exclude-node-modules --allowExternal --omit-relative";
+    for (size_t i = 0; i < options.count; i++) {
+        Option option = options.items[i];
+        if (name_list_find(kept, option.name, &option.name))
+            start_add_flag(workspace, &start->coverage.wrapper_args, option);
+    }
+}
 
 static const Prefix prefixes[] = {
     {"dotenv", NULL, "-e -v -c -p", apply_dotenv},
@@ -109,7 +122,7 @@ static const Prefix prefixes[] = {
     {"xargs", NULL, "-n -P -L", apply_xargs},
     {"timeout", NULL, "-s -k", NULL},
     {"if then elif else do { !", NULL, "", NULL},
-    {"c8 nyc", NULL, coverage_flags, NULL},
+    {"c8 nyc", NULL, coverage_flags, apply_coverage},
     {"time exec command nice corepack xvfb-run xvfb-maybe", NULL, "-n -s", NULL},
 };
 
@@ -200,6 +213,8 @@ bool start_take_prefix(Workspace *workspace, Start *start, WordList *words) {
         OptionList options = take_options(workspace, prefix, words);
         if (str_is(name, "timeout")) *words = words_skip(*words, 1);
         if (str_starts_with(name, S("cross-env"))) take_unquoted(workspace, start, words);
+        if (prefix->apply == apply_coverage)
+            start->coverage.wrapper = str_copy(&workspace->arena, name);
         if (prefix->apply) prefix->apply(workspace, start, options);
         return true;
     }

@@ -105,10 +105,20 @@ static FlagGroup find_flag(const Start *start, Str *name) {
     return (FlagGroup){TAKES_NOTHING, FLAG_KEEP, NULL};
 }
 
+void start_add_flag(Workspace *workspace, StrList *flags, Option option) {
+    Arena *arena = &workspace->arena;
+    flags->capacity = flags->count; // another start may share the items
+    array_push(arena, flags,
+               option.value.len
+                   ? str_format(arena, "%.*s=%.*s", STR_ARG(option.name), STR_ARG(option.value))
+                   : str_copy(arena, option.name));
+}
+
 static void add_option(Workspace *workspace, Start *start, FlagEffect effect, Option option) {
     Arena *arena = &workspace->arena;
     array_push(arena, &start->options, option);
     if (effect == FLAG_CONFIG) start->config = option.value;
+    if (effect == FLAG_MEASURE) start_add_flag(workspace, &start->coverage.args, option);
     if (effect != FLAG_KEEP) return;
     const Wrapper *wrapper = start->wrapper;
     if (wrapper && wrapper->variable && str_is(option.name, wrapper->variable_flag)) {
@@ -158,7 +168,7 @@ static size_t add_flag(Workspace *workspace, Start *start, WordList words) {
         Option option = {name, i ? words.items[i].text : has_value ? value : (Str){0}};
         if (!words.items[i].is_unknown) {
             add_option(workspace, start, flag.effect, option);
-        } else if (flag.effect != FLAG_DROP) {
+        } else if (flag.effect != FLAG_DROP && flag.effect != FLAG_MEASURE) {
             start_note_unknown(workspace, start, words.items[i]);
         }
     }

@@ -19,7 +19,8 @@ typedef struct {
     StrList args;      // the flags that are kept
     StrList arguments; // the other words
     StrList expanded;  // those of `arguments` that are globs to the shell
-    Str config;        // named by a flag
+    CoverageLaunch coverage;
+    Str config; // named by a flag
     ErrorList problems;
 } Start;
 
@@ -33,6 +34,8 @@ Start start_new(Workspace *workspace, const Framework *framework, Str cwd);
 bool start_recognize(Workspace *workspace, Start *start, WordList words);
 // Adds the words that follow the command.
 void start_add_arguments(Workspace *workspace, Start *start, WordList words);
+// Adds an option to a list of the start, as one word.
+void start_add_flag(Workspace *workspace, StrList *flags, Option option);
 // The arguments, with the files in place of each glob that the shell would expand.
 StrList start_shell_arguments(Workspace *workspace, Arena *out, const Start *start);
 // Adds the variables of an env file, which is relative to the start's folder.

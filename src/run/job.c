@@ -5,6 +5,7 @@
 #include "os/channel.h"
 #include "os/process.h"
 #include "os/temporary.h"
+#include "plan/coverage_request.h"
 #include "plan/request.h"
 #include "run/frames.h"
 #include "run/reporters.h"
@@ -12,7 +13,7 @@
 
 // After its last test a framework may still write reports or tear down; but not in silence for
 // ever.
-enum { EXIT_GRACE_MS = 60000 };
+enum { EXIT_GRACE_MS = 60000, COVERAGE_GRACE_MS = 600000 };
 
 struct Job {
     Arena arena;
@@ -43,7 +44,8 @@ static void on_overdue(uv_timer_t *timer) {
 static void extend_deadline(Job *job) {
     if (job->request.debug.is_on) return; // it may be stopped in a teardown
     if (job->process && !job->is_paused && ledger_has_ended(job->ledger)) {
-        uv_timer_start(&job->exit_deadline, on_overdue, EXIT_GRACE_MS, 0);
+        uv_timer_start(&job->exit_deadline, on_overdue,
+                       job->request.coverage ? COVERAGE_GRACE_MS : EXIT_GRACE_MS, 0);
     }
 }
 
@@ -164,9 +166,12 @@ static Error make_command(Job *job, Command *command) {
     Arena *arena = &job->arena;
     job->request = plan_runner_request(arena, job->options.plan, &job->options.invocation);
     job->request.workers = job->options.workers;
+    job->reporting.series = job->options.series;
     job->request.reporting = &job->reporting;
     job->request.host = &host_system;
     RunnerCommand made = job->runner->command(arena, &job->request);
+    if (job->request.coverage)
+        array_push(arena, &made.files, coverage_request_file(arena, &job->request));
     for (size_t i = 0; i < made.files.count; i++) {
         if (!cache_write(made.files.items[i].path, made.files.items[i].text))
             return cannot_write(job);
@@ -212,6 +217,7 @@ Job *job_start(const JobOptions *options) {
     if (!error.code) error = make_command(job, &command);
     job->ledger = ledger_new(options->tally, options->plan->selection, &options->invocation,
                              job->reporting.reporters);
+    ledger_expect_coverage(job->ledger, options->plan, options->whole);
     if (!error.code) {
         spawn(job, command);
         return job;

@@ -12,6 +12,8 @@ typedef struct {
     Tally *tally;
     const Plan *plan;
     Invocation invocation;
+    const Invocation *whole; // `invocation`, or that of all the series
+    Series series;
     unsigned workers; // 0 for the framework's own choice
     void *context;
     // Called once, from the loop. The Job is gone afterwards, and the retries with it.

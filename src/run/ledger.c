@@ -2,12 +2,14 @@
 
 #include "base/path.h"
 #include "run/failure.h"
+#include "run/measurements.h"
 #include "run/verdicts.h"
 
 // One project's run of a file.
 typedef struct {
     Str project;
     Verdicts *verdicts; // NULL once it has ended
+    bool was_cut_short;
 } Pass;
 
 typedef struct {
@@ -25,6 +27,7 @@ struct Ledger {
     Str reporters;
     Array(Entry *) entries;
     Map by_path;
+    Measurements measurements;
     Str general_error; // the first that concerned no one file, or why the run stopped early
     bool has_begun;    // some file has
     bool has_ended;
@@ -42,6 +45,8 @@ Ledger *ledger_new(Tally *tally, const Selection *selection, const Invocation *i
                        .selection = selection,
                        .project = invocation->project,
                        .reporters = reporters};
+    ledger->measurements =
+        (Measurements){.arena = &ledger->arena, .tally = tally, .project = invocation->project};
     for (size_t i = 0; i < invocation->files.count; i++) {
         Entry *entry = arena_new(&ledger->arena, Entry);
         entry->file = invocation->files.items[i];
@@ -50,6 +55,10 @@ Ledger *ledger_new(Tally *tally, const Selection *selection, const Invocation *i
         map_put(&ledger->arena, &ledger->by_path, entry->file->file->path, entry);
     }
     return ledger;
+}
+
+void ledger_expect_coverage(Ledger *ledger, const Plan *plan, const Invocation *series) {
+    measurements_expect(&ledger->measurements, plan, series);
 }
 
 static const char *label(const Ledger *ledger) {
@@ -69,8 +78,14 @@ static Pass *open_pass(Ledger *ledger, Entry *entry, Str project) {
 
 static void close_pass(Ledger *ledger, Entry *entry, Pass *pass, Ending ending, Str cause) {
     if (verdicts_have_failure(pass->verdicts)) ledger->has_failure = true;
+    bool is_sound =
+        ending == ENDING_NORMAL && !pass->was_cut_short && !verdicts_have_error(pass->verdicts);
+    const size_t *errored = &ledger->tally->totals.by_status[STATUS_ERRORED];
+    size_t errored_before = *errored;
     verdicts_close(pass->verdicts, ending, cause, entry->found_ids);
     pass->verdicts = NULL;
+    measurements_end_file(&ledger->measurements, entry->file, pass->project,
+                          is_sound && *errored == errored_before);
 }
 
 // A decoded frame. `pass` is NULL unless it is about a requested file that has not ended.
@@ -197,6 +212,7 @@ static void on_debugger(Ledger *ledger, Frame frame) {
 static void on_file_end(Ledger *ledger, Frame frame) {
     if (!frame.pass) return;
     const Json *error = json_get(frame.json, "error");
+    frame.pass->was_cut_short = error != NULL;
     if (error && !verdicts_have_failure(frame.pass->verdicts)) {
         verdicts_error(frame.pass->verdicts, (StrList){0}, failure_of(ledger, frame, error));
     }
@@ -204,6 +220,11 @@ static void on_file_end(Ledger *ledger, Frame frame) {
                       : str_format(&ledger->scratch,
                                    "%s ran the file but never reported this test.", label(ledger));
     close_pass(ledger, frame.entry, frame.pass, ENDING_NORMAL, cause);
+}
+
+static void on_coverage(Ledger *ledger, Frame frame) {
+    measurements_add_frame(&ledger->measurements, frame.entry ? frame.entry->file : NULL,
+                           frame.json);
 }
 
 static void on_end(Ledger *ledger, Frame frame) {
@@ -217,9 +238,10 @@ static const struct {
     const char *type;
     void (*handle)(Ledger *ledger, Frame frame);
 } HANDLERS[] = {
-    {"start", on_start}, {"result", on_result},     {"suite", on_suite},      {"output", on_output},
-    {"error", on_error}, {"notice", on_notice},     {"fileEnd", on_file_end}, {"end", on_end},
-    {"omit", on_omit},   {"debugger", on_debugger},
+    {"start", on_start},       {"result", on_result},     {"suite", on_suite},
+    {"output", on_output},     {"error", on_error},       {"notice", on_notice},
+    {"fileEnd", on_file_end},  {"end", on_end},           {"omit", on_omit},
+    {"debugger", on_debugger}, {"coverage", on_coverage},
 };
 
 // Any frame about a file, also one of type "file" that says nothing else, shows that it has begun.
@@ -376,6 +398,7 @@ Retries ledger_close(Ledger *ledger, Arena *out, Departure departure) {
         close_unbegun(ledger, departure.is_cancelled ? ENDING_CANCELLED : ENDING_BROKEN, cause);
     for (size_t i = 0; i < ledger->entries.count; i++)
         report_lost_ids(ledger, ledger->entries.items[i]);
+    measurements_close(&ledger->measurements);
     arena_free(&ledger->scratch);
     Arena arena = ledger->arena;
     arena_free(&arena);

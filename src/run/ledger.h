@@ -10,6 +10,9 @@ typedef struct Ledger Ledger;
 Ledger *ledger_new(Tally *tally, const Selection *selection, const Invocation *invocation,
                    Str reporters);
 
+// Lets coverage reports through. The process runs all of `series`, or one of its files.
+void ledger_expect_coverage(Ledger *ledger, const Plan *plan, const Invocation *series);
+
 void ledger_add_frame(Ledger *ledger, Str json);
 // Something came through the channel that is not a frame.
 void ledger_add_fault(Ledger *ledger, Str problem);

@@ -1,11 +1,20 @@
 // The scheduler: starts invocations as slots become free.
 #include "run/run.h"
 
+#include "os/temporary.h"
 #include "run/job.h"
+
+// An invocation that has a process for each file. They take turns, as the files do in one process:
+// tests may count on having a port or a database to themselves.
+typedef struct {
+    Invocation whole;
+    TemporaryFolder folder;
+} TaskSeries;
 
 typedef struct {
     Run *run;
-    Invocation invocation;
+    Invocation invocation; // in a series, the files that are left; the job runs the first
+    TaskSeries *series;    // NULL outside one
     unsigned slots;
     Job *job; // NULL before it starts and after it ends
 } Task;
@@ -23,6 +32,7 @@ struct Run {
     unsigned used_slots;
     unsigned cancels_asked;
     unsigned cancels_done;
+    StrList excuses; // for missing coverage; each is said once
     RunGroup *group; // may be NULL
     Run *next_in_group;
 };
@@ -48,13 +58,35 @@ static bool group_is_full(const RunGroup *group) {
 }
 
 // A framework gives each file to one worker, so it cannot use more slots than it has files.
-static void add_task(Run *run, Invocation invocation) {
+static void add_task(Run *run, Invocation invocation, TaskSeries *series) {
     Task *task = arena_new(&run->arena, Task);
-    size_t files = invocation.files.count;
+    size_t files = series ? 1 : invocation.files.count;
     *task = (Task){.run = run,
+                   .series = series,
                    .invocation = invocation,
                    .slots = files < run->slots ? (unsigned)files : run->slots};
     array_push(&run->arena, &run->tasks, task);
+}
+
+static void add_invocation(Run *run, Invocation invocation) {
+    const Project *project = invocation.project;
+    TaskSeries *series = NULL;
+    if (plan_measures(run->plan, project) &&
+        project->framework->runner->measuring.needs_process_per_file) {
+        series = arena_new(&run->arena, TaskSeries);
+        series->whole = invocation;
+    }
+    add_task(run, invocation, series);
+}
+
+static void continue_series(Run *run, const Task *task) {
+    if (!task->series) return;
+    Invocation rest = task->invocation;
+    rest.files = (FileSelectionList){rest.files.items + 1, rest.files.count - 1, 0};
+    if (rest.files.count > 0)
+        add_task(run, rest, task->series);
+    else
+        temporary_folder_remove(task->series->folder);
 }
 
 static void on_job_done(void *context, Retries retries) {
@@ -69,8 +101,9 @@ static void on_job_done(void *context, Retries retries) {
         for (size_t j = 0; j < retries.groups[i].count; j++) {
             array_push(&run->arena, &again.files, retries.groups[i].items[j]);
         }
-        if (again.files.count > 0) add_task(run, again);
+        if (again.files.count > 0) add_task(run, again, NULL);
     }
+    continue_series(run, task);
     if (run->group) {
         run->group->processes--;
         wake_group(run->group);
@@ -82,6 +115,21 @@ static void on_job_done(void *context, Retries retries) {
 static void settle_without_process(Run *run, const Task *task, Departure departure) {
     Ledger *ledger = ledger_new(&run->tally, run->plan->selection, &task->invocation, S(""));
     ledger_close(ledger, &run->arena, departure);
+    if (task->series) temporary_folder_remove(task->series->folder);
+}
+
+static void excuse_coverage(Run *run, const Project *project) {
+    Str excuse = plan_coverage_excuse(&run->arena, run->plan, project);
+    if (!excuse.len || strlist_contains(run->excuses, excuse)) return;
+    array_push(&run->arena, &run->excuses, excuse);
+    tally_emit(&run->tally, (Event){.kind = EVENT_NOTICE, .text = excuse});
+}
+
+static void enter_series(Run *run, TaskSeries *series, JobOptions *options) {
+    if (!series->folder.path.len) series->folder = temporary_folder_make(&run->arena);
+    options->whole = &series->whole;
+    options->series = (Series){series->folder.path, options->invocation.files.count == 1};
+    options->invocation.files.count = 1;
 }
 
 // False if the task has to wait.
@@ -96,13 +144,18 @@ static bool begin(Run *run, Task *task) {
     }
     if (task->invocation.waits && run->used_slots > 0) return false;
     if (run->used_slots + task->slots > run->slots || group_is_full(run->group)) return false;
-    task->job = job_start(&(JobOptions){.loop = run->loop,
-                                        .tally = &run->tally,
-                                        .plan = run->plan,
-                                        .invocation = task->invocation,
-                                        .workers = run->plan->options.jobs ? task->slots : 0,
-                                        .context = task,
-                                        .on_done = on_job_done});
+    excuse_coverage(run, task->invocation.project);
+    JobOptions options = {.loop = run->loop,
+                          .tally = &run->tally,
+                          .plan = run->plan,
+                          .invocation = task->invocation,
+                          .whole = &task->invocation,
+                          .workers = run->plan->options.jobs ? task->slots : 0,
+                          .context = task,
+                          .on_done = on_job_done};
+    if (task->series) enter_series(run, task->series, &options);
+    task->job = job_start(&options);
+    if (!task->job) continue_series(run, task);
     if (task->job) run->used_slots += task->slots;
     if (task->job && run->group) run->group->processes++;
     return true;
@@ -155,7 +208,8 @@ Run *run_start(uv_loop_t *loop, const Plan *plan, EventSink sink) {
                  .tally = {.sink = sink},
                  .start_ns = uv_hrtime(),
                  .slots = plan->options.jobs ? plan->options.jobs : uv_available_parallelism()};
-    for (size_t i = 0; i < plan->invocations.count; i++) add_task(run, plan->invocations.items[i]);
+    for (size_t i = 0; i < plan->invocations.count; i++)
+        add_invocation(run, plan->invocations.items[i]);
     uv_timer_init(loop, &run->turn);
     run->turn.data = run;
     ask_for_turn(run);

@@ -56,6 +56,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
         command_add_option(out, command, "--config", path_argument(out, command, launch->config));
     if (request->reporting) add_reporting(out, request, command);
     command_add_all(out, command, runner_arguments(out, request));
+    if (request->coverage) command_add(out, command, S("--coverage"));
     add_name_pattern(out, request, command);
     if (request->update_snapshots) command_add(out, command, S("--update-snapshots"));
     for (size_t i = 0; i < request->files.count; i++)
@@ -71,6 +72,9 @@ const Runner bun_runner = {
     .command = make_command,
     .title_separator = title_separator,
     .hides_output = true,
+    .measuring = {.is_supported = true,
+                  .needs_process_per_file = true,
+                  .narrowing_flags = "--test-name-pattern|-t|--grep --only"},
     .debugging = {.debugger = DEBUGGER_BUN,
                   .type = "bun",
                   .flags = (const char *const[]){"--timeout=86400000", NULL},

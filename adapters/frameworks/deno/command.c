@@ -1,6 +1,7 @@
 #include "base/embedded.h"
 #include "base/json.h"
 #include "base/path.h"
+#include "frameworks/common/coverage.h"
 #include "frameworks/deno/report.h"
 
 // These would change the report that jtr reads.
@@ -19,6 +20,8 @@ static StrList add_flags(Arena *out, const RunnerRequest *request, StrList argum
             array_push(out, &for_tests, argument);
         else if (str_is(argument, "--"))
             is_for_tests = true;
+        else if (request->coverage && str_starts_with(argument, S("--coverage")))
+            continue;
         else if (!request->reporting || !changes_report(argument))
             command_add(out, command, argument);
         else if (str_is(argument, "--reporter"))
@@ -105,6 +108,25 @@ static bool is_found_anyway(Arena *out, const Launch *launch) {
            str_eq(launch->config, path_child(out, launch->cwd, S("deno.jsonc")));
 }
 
+// reporters/deno/coverage.cjs starts the command, and then has its profiles turned into reports.
+static void add_coverage(Arena *out, const RunnerRequest *request, Command *command) {
+    if (!request->reporting) {
+        command_add(out, command, S("--coverage"));
+        return;
+    }
+    command_add_option(out, command, "--coverage",
+                       path_child(out, request->reporting->folder, S("profiles")));
+    command_add(out, command, S("--coverage-raw-data-only"));
+    Str host[] = {request->launch->runtime,
+                  S("run"),
+                  S("--allow-all"),
+                  S("--no-config"),
+                  S("--no-lock"),
+                  S("--no-npm"),
+                  runner_reporter(out, request, "deno/coverage.cjs")};
+    coverage_wrap(out, command, (StrList){host, COUNT_OF(host), 0});
+}
+
 static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     const Launch *launch = request->launch;
     RunnerCommand made = {.command = command_from_launch(out, launch)};
@@ -121,6 +143,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     if (request->reporting && request->debug.is_on)
         command_add(out, command,
                     str_format(out, "--inspect-wait=127.0.0.1:%u", request->debug.port));
+    if (request->coverage) add_coverage(out, request, command);
     StrList for_tests = add_flags(out, request, launch->args, command, (StrList){0});
     for_tests = add_flags(out, request, request->extra_args, command, for_tests);
     // The snapshots of @std/testing look for it.
@@ -139,6 +162,9 @@ const Runner deno_runner = {
     .hides_output = true,
     .runs_suites_as_tests = true,
     .reader = &deno_report_reader,
+    .measuring = {.is_supported = true,
+                  .needs_process_per_file = true,
+                  .narrowing_flags = "--filter"},
     .debugging = {.debugger = DEBUGGER_V8_PORT,
                   .replaces = (const char *const[]){"--parallel", NULL},
                   .needs_process_per_file = true},

@@ -40,6 +40,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     } else {
         add_selection(out, request, command);
         runner_note_twins(out, request, &made);
+        if (request->coverage) command_add(out, command, S("--coverage"));
     }
     if (request->launch->config.len) {
         command_add_option(out, command, "--config",
@@ -55,6 +56,7 @@ const Runner jest_runner = {
     .title_separator = title_separator,
     .selects_tests = true,
     .reads_file_list = true,
+    .measuring = {.is_supported = true, .narrowing_flags = "--testNamePattern|-t"},
     .debugging = {.flags = (const char *const[]){"--runInBand", "--testTimeout=86400000",
                                                  "--coverage=false", NULL},
                   .replaces = (const char *const[]){"--runInBand", "-i", "--maxWorkers=", "-w=",

@@ -8,12 +8,14 @@ static const FlagGroup flags[] = {
      "--colors --color --notify --listTests --showConfig --debug --useStderr --runTestsByPath "
      "--findRelatedTests --passWithNoTests --logHeapUsage --testLocationInResults --noStackTrace"},
     {TAKES_OPTIONAL, FLAG_DROP, "--bail|-b"},
+    {TAKES_VALUE, FLAG_MEASURE, "--coverageProvider --collectCoverageFrom"},
+    {TAKES_LIST, FLAG_MEASURE, "--coveragePathIgnorePatterns"},
     {TAKES_VALUE, FLAG_DROP,
      "--testNamePattern|-t --changedSince --outputFile --shard --coverageDirectory "
-     "--coverageProvider --coverageThreshold --collectCoverageFrom --testResultsProcessor "
+     "--coverageThreshold --testResultsProcessor "
      "--notifyMode --filter"},
     {TAKES_LIST, FLAG_DROP,
-     "--reporters --coverageReporters --coveragePathIgnorePatterns --watchPathIgnorePatterns "
+     "--reporters --coverageReporters --watchPathIgnorePatterns "
      "--testPathPatterns|--testPathPattern"},
     {TAKES_VALUE, FLAG_KEEP,
      "--rootDir --env --testEnvironment --testEnvironmentOptions --maxWorkers|-w --maxConcurrency "

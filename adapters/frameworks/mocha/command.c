@@ -1,4 +1,5 @@
 #include "framework/runner.h"
+#include "frameworks/common/coverage.h"
 
 static Str title_separator(Version version) {
     (void)version;
@@ -46,6 +47,16 @@ static void add_selection(Arena *out, const RunnerRequest *request, Command *com
         command_add(out, command, str_format(out, "--jobs=%u", request->workers));
 }
 
+static void add_coverage(Arena *out, const RunnerRequest *request, Command *command) {
+    if (!request->reporting) {
+        coverage_wrap_in_c8(out, request->launch, command);
+        return;
+    }
+    Str host[] = {coverage_node(request->launch),
+                  runner_reporter(out, request, "mocha/coverage.cjs")};
+    coverage_wrap(out, command, (StrList){host, COUNT_OF(host), 0});
+}
+
 static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     RunnerCommand made = {.command = command_from_launch(out, request->launch)};
     Command *command = &made.command;
@@ -61,6 +72,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
                            command_file_argument(out, command, request->launch->config));
     }
     command_add_all(out, command, others);
+    if (request->coverage) add_coverage(out, request, command);
     if (request->update_snapshots)
         array_push(out, &made.notices, S("Mocha has no snapshots of its own, so -u does nothing."));
     return made;
@@ -71,6 +83,11 @@ const Runner mocha_runner = {
     .title_separator = title_separator,
     .selects_tests = true,
     .reads_file_list = true,
+    .measuring = {.is_supported = true,
+                  .needs_process_per_file = true,
+                  .tool = "c8",
+                  .needs_tool = true,
+                  .narrowing_flags = "--grep|-g --fgrep|-f --dry-run"},
     .debugging = {.flags = (const char *const[]){"--no-parallel", "--timeout=0", NULL},
                   .replaces = (const char *const[]){"--parallel", "-p",
                                                     "--timeout=", "--timeouts=", "-t=", NULL}},

@@ -1,6 +1,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "framework/runner.h"
+#include "frameworks/common/coverage.h"
 
 #define REPORTER S("--test-reporter")
 #define DESTINATION S("--test-reporter-destination")
@@ -116,6 +117,20 @@ static void add_concurrency(Arena *out, const RunnerRequest *request, Command *c
     command_add(out, command, str_format(out, "--test-concurrency=%u", request->workers));
 }
 
+// A script that starts with c8 has its settings there, and its totals are c8's.
+static void add_coverage(Arena *out, const RunnerRequest *request, Command *command) {
+    const CoverageLaunch *coverage = &request->launch->coverage;
+    if (request->reporting) {
+        Str profiles = path_child(out, request->reporting->folder, S("profiles"));
+        array_push(out, &command->env,
+                   (Variable){.name = S("NODE_V8_COVERAGE"), .value = profiles});
+    } else if (coverage->wrapper.len && coverage->tool_entry.len) {
+        coverage_wrap_in_c8(out, request->launch, command);
+    } else {
+        command_add(out, command, S("--experimental-test-coverage"));
+    }
+}
+
 static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     Version version = request->launch->version;
     RunnerCommand made = {.command = command_from_launch(out, request->launch)};
@@ -128,6 +143,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
         add_name_pattern(out, request, &made);
     }
     add_concurrency(out, request, command);
+    if (request->coverage) add_coverage(out, request, command);
     if (request->update_snapshots && version_is_below(version, 22, 3)) {
         array_push(out, &made.notices,
                    S("This Node has no snapshots to update: they came with 22.3."));
@@ -146,6 +162,9 @@ const Runner node_runner = {
     .command = make_command,
     .title_separator = title_separator,
     .selects_tests = true,
+    .measuring = {.is_supported = true,
+                  .tool = "c8",
+                  .narrowing_flags = "--test-name-pattern --test-skip-pattern --test-only"},
     .debugging = {.replaces =
                       (const char *const[]){"--test-timeout=", "--test-concurrency=", NULL}},
 };

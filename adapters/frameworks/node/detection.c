@@ -6,6 +6,7 @@ static const FlagGroup flags[] = {
     {TAKES_NOTHING, FLAG_DROP,
      "--watch --watch-preserve-output --inspect* --experimental-test-coverage --test-only "
      "--test-update-snapshots"},
+    {TAKES_VALUE, FLAG_MEASURE, "--test-coverage-include --test-coverage-exclude"},
     {TAKES_VALUE, FLAG_DROP,
      "--watch-path --test-reporter --test-reporter-destination --test-name-pattern --test-shard "
      "--test-coverage-* --test-rerun-failures"},

@@ -1,4 +1,5 @@
 #include "framework/runner.h"
+#include "frameworks/common/coverage.h"
 
 // Rstest joins titles with this one only if the pattern has a `>`, which it then does.
 static Str title_separator(Version version) {
@@ -25,6 +26,19 @@ static void add_other_arguments(Arena *out, StrList arguments, RunnerCommand *ma
     }
 }
 
+// Any of them would turn coverage on, also without a provider. The wrapper config applies them.
+static StrList without_coverage(Arena *out, StrList arguments) {
+    StrList rest = {0};
+    for (size_t i = 0; i < arguments.count; i++) {
+        Str argument = arguments.items[i];
+        if (!str_starts_with(argument, S("--coverage.")))
+            array_push(out, &rest, argument);
+        else if (!str_contains(argument, S("=")) && i + 1 < arguments.count)
+            i += !str_starts_with(arguments.items[i + 1], S("-"));
+    }
+    return rest;
+}
+
 static void add_wrapper(Arena *out, const RunnerRequest *request, RunnerCommand *made) {
     Command *command = &made->command;
     StrList others = runner_arguments(out, request);
@@ -35,7 +49,7 @@ static void add_wrapper(Arena *out, const RunnerRequest *request, RunnerCommand 
     set_variable(out, command, S("JTR_RSTEST_ROOT"), root);
     set_variable(out, command, S("JTR_RSTEST_CONFIG"), request->launch->config);
     set_variable(out, command, S("JTR_RSTEST_ENTRY"), request->launch->entry);
-    add_other_arguments(out, others, made);
+    add_other_arguments(out, request->coverage ? without_coverage(out, others) : others, made);
 }
 
 static void add_selection(Arena *out, const RunnerRequest *request, RunnerCommand *made) {
@@ -69,6 +83,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     } else {
         add_selection(out, request, &made);
     }
+    coverage_switch_dotted(out, request, &made.command);
     if (request->update_snapshots) command_add(out, &made.command, S("--update"));
     return made;
 }
@@ -77,6 +92,7 @@ const Runner rstest_runner = {
     .command = make_command,
     .title_separator = title_separator,
     .selects_tests = true,
+    .measuring = {.is_supported = true, .narrowing_flags = "--testNamePattern|-t"},
     .debugging = {.flags = (const char *const[]){"--testTimeout=0", "--hookTimeout=0",
                                                  "--no-coverage", NULL},
                   .replaces = (const char *const[]){"--testTimeout=", "--hookTimeout=",

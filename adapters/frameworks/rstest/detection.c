@@ -5,6 +5,8 @@ static const FlagGroup flags[] = {
     {TAKES_NOTHING, FLAG_DROP,
      "--watch|-w --coverage --coverage.enabled --update|-u --passWithNoTests --onlyFailures|-f "
      "--hideSkippedTests --hideSkippedTestFiles --logHeapUsage --includeTaskLocation --trace"},
+    {TAKES_NOTHING, FLAG_MEASURE, "--coverage.allowExternal"},
+    {TAKES_VALUE, FLAG_MEASURE, "--coverage.provider --coverage.include --coverage.exclude"},
     {TAKES_OPTIONAL, FLAG_DROP, "--changed --coverage.* --silent --bail"},
     {TAKES_VALUE, FLAG_DROP, "--reporter --reporters --testNamePattern|-t --shard"},
     {TAKES_VALUE, FLAG_KEEP,

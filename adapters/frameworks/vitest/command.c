@@ -1,4 +1,5 @@
 #include "framework/runner.h"
+#include "frameworks/common/coverage.h"
 
 static Str title_separator(Version version) {
     return version_is_below(version, 5, 0) ? S(" ") : S(" > ");
@@ -54,6 +55,10 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
                            has_root ? config : command_file_argument(out, command, config));
     }
     command_add_all(out, command, runner_arguments(out, request));
+    coverage_switch_dotted(out, request, command);
+    // The reporter turns it on, once it has seen that the provider is installed.
+    if (request->coverage && request->reporting)
+        command_add(out, command, S("--coverage.enabled=false"));
     // Last, because it takes what follows it for its value.
     if (request->update_snapshots) command_add(out, command, S("--update"));
     return made;
@@ -64,6 +69,7 @@ const Runner vitest_runner = {
     .title_separator = title_separator,
     .selects_tests = true,
     .reads_file_list = true,
+    .measuring = {.is_supported = true, .narrowing_flags = "--testNamePattern|-t --tagsFilter"},
     .debugging = {.flags =
                       (const char *const[]){"--no-file-parallelism", "--testTimeout=0",
                                             "--hookTimeout=0", "--coverage.enabled=false", NULL},

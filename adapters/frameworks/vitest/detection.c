@@ -3,9 +3,15 @@
 static const FlagGroup flags[] = {
     {TAKES_VALUE, FLAG_CONFIG, "--config|-c"},
     {TAKES_NOTHING, FLAG_DROP,
-     "--watch|-w --no-watch --run --ui --open --coverage --coverage.enabled --coverage.all "
+     "--watch|-w --no-watch --run --ui --open --coverage --coverage.enabled "
      "--no-coverage --update|-u --standalone --passWithNoTests --color --no-color "
      "--hideSkippedTests --clearScreen --inspect* --logHeapUsage --includeTaskLocation"},
+    {TAKES_NOTHING, FLAG_MEASURE,
+     "--coverage.all --coverage.allowExternal --coverage.excludeAfterRemap "
+     "--coverage.ignoreEmptyLines --coverage.experimentalAstAwareRemapping"},
+    {TAKES_VALUE, FLAG_MEASURE,
+     "--coverage.provider --coverage.include --coverage.exclude --coverage.extension "
+     "--coverage.ignoreClassMethods"},
     {TAKES_OPTIONAL, FLAG_DROP, "--silent --changed --api* --coverage.* --mergeReports"},
     {TAKES_VALUE, FLAG_DROP,
      "--reporter --reporters --outputFile* --testNamePattern|-t --bail --shard"},

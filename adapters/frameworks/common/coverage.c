@@ -1,0 +1,41 @@
+#include "frameworks/common/coverage.h"
+
+#include "base/path.h"
+
+static bool is_switch(Str argument) {
+    static const char *const names[] = {"--coverage", "--no-coverage", "--coverage.enabled", NULL};
+    return str_is_any(str_cut(&argument, '='), names);
+}
+
+void coverage_switch_dotted(Arena *out, const RunnerRequest *request, Command *command) {
+    if (!request->coverage) return;
+    StrList argv = command->argv;
+    command->argv = (StrList){0};
+    bool has_dotted = false;
+    for (size_t i = 0; i < argv.count; i++) {
+        if (is_switch(argv.items[i])) continue;
+        has_dotted |= str_starts_with(argv.items[i], S("--coverage."));
+        command_add(out, command, argv.items[i]);
+    }
+    if (!request->reporting)
+        command_add(out, command, has_dotted ? S("--coverage.enabled") : S("--coverage"));
+}
+
+void coverage_wrap(Arena *out, Command *command, StrList wrapper) {
+    StrList wrapped = command->argv;
+    command->argv = (StrList){0};
+    command_add_all(out, command, wrapper);
+    command_add_all(out, command, wrapped);
+}
+
+Str coverage_node(const Launch *launch) {
+    return str_starts_with(path_name(launch->runtime), S("node")) ? launch->runtime : S("node");
+}
+
+void coverage_wrap_in_c8(Arena *out, const Launch *launch, Command *command) {
+    Command c8 = {0};
+    command_add(out, &c8, coverage_node(launch));
+    command_add(out, &c8, launch->coverage.tool_entry);
+    command_add_all(out, &c8, launch->coverage.wrapper_args);
+    coverage_wrap(out, command, c8.argv);
+}

@@ -1,0 +1,14 @@
+// What the frameworks' commands have in common when they measure coverage.
+#pragma once
+
+#include "framework/runner.h"
+
+// For a framework with flags such as `--coverage.include`, which a plain `--coverage` clashes with.
+// Takes out the flags that turn coverage on or off, and turns it on in a line for a terminal.
+void coverage_switch_dotted(Arena *out, const RunnerRequest *request, Command *command);
+// Puts a program before the command's own.
+void coverage_wrap(Arena *out, Command *command, StrList wrapper);
+// For a terminal: puts c8, with the script's flags for it, before the command.
+void coverage_wrap_in_c8(Arena *out, const Launch *launch, Command *command);
+// The Node that runs the launch, or the one on PATH if the user's own command hides it.
+Str coverage_node(const Launch *launch);

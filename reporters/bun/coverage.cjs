@@ -1,0 +1,113 @@
+// Coverage of one file of a series, and after the last file that of them all, as one process of Bun
+// would have reported it.
+const { existsSync, readdirSync, readFileSync, writeFileSync } = require('node:fs');
+const { basename, join, resolve } = require('node:path');
+const { deliver, folder, isOwnFile, request, saveReport } = require('../shared/coverage.cjs');
+const { paths } = require('../shared/request.cjs');
+
+/**
+ * `functions` is absent where only their numbers, `found` and `hit`, are known.
+ * @typedef {import('./functions.cjs').Func} Func
+ * @typedef {{ path: string, lines: Record<string, number>, found: number, hit: number, functions?: Func[] }} Source
+ */
+
+const NO_CODE = /^\s*($|\/\/|\/\*(?!.*\*\/\s*\S)|\*(\s|\/\s*$|$))/;
+
+/** Where Bun writes its report. */
+const output = join(folder, 'lcov');
+
+/** @param {Func[]} functions */
+const countsOf = (functions) => ({
+  found: functions.length,
+  hit: functions.filter(({ count }) => count > 0).length,
+});
+
+/** @param {string} record @param {string} cwd @param {Map<string, Func[]>} known @returns {Source} */
+function readSource(record, cwd, known) {
+  const valueOf = (/** @type {string} */ key) => new RegExp(`^${key}:(.*)$`, 'm').exec(record)?.[1];
+  const path = resolve(cwd, valueOf('SF') ?? '');
+  const lines = [...record.matchAll(/^DA:(\d+),(\d+)/gm)].map(([, line, count]) => [
+    line,
+    Number(count),
+  ]);
+  const [found, hit] = [Number(valueOf('FNF')), Number(valueOf('FNH'))];
+  const functions = known.get(path);
+  const fits = functions && countsOf(functions).found === found && countsOf(functions).hit === hit;
+  return { path, lines: Object.fromEntries(lines), found, hit, ...(fits && { functions }) };
+}
+
+/** @param {Source} source */
+function recordOf({ path, lines, found, hit, functions = [] }) {
+  return [
+    `SF:${path}`,
+    ...functions.map(({ line, offset }) => `FN:${line},(anonymous_${offset})`),
+    ...functions.map(({ count, offset }) => `FNDA:${count},(anonymous_${offset})`),
+    `FNF:${found}`,
+    `FNH:${hit}`,
+    ...Object.entries(lines).map(([line, count]) => `DA:${line},${count}`),
+    'end_of_record\n',
+  ].join('\n');
+}
+
+/**
+ * Bun lists every line of a function that did not run, but only the code of one that did. Added to
+ * another file's coverage, its comments would stay uncovered.
+ * @param {Source} source
+ */
+function withoutComments(source) {
+  const text = existsSync(source.path) ? readFileSync(source.path, 'utf8').split('\n') : [];
+  const lines = Object.entries(source.lines).filter(
+    ([line, count]) => count > 0 || !NO_CODE.test(text[Number(line) - 1] ?? '?'),
+  );
+  return { ...source, lines: Object.fromEntries(lines) };
+}
+
+/** For the same reason, a line that one of the two lacks is no code. @param {Source} a @param {Source} b @returns {Source} */
+function merge(a, b) {
+  const shared = Object.keys({ ...a.lines, ...b.lines })
+    .map((line) => /** @type {const} */ ([line, (a.lines[line] ?? 0) + (b.lines[line] ?? 0)]))
+    .filter(([line, count]) => count > 0 || (line in a.lines && line in b.lines));
+  const merged = { path: a.path, lines: Object.fromEntries(shared) };
+  if (!a.functions || !b.functions)
+    return { ...merged, found: Math.max(a.found, b.found), hit: Math.max(a.hit, b.hit) };
+  /** @type {Map<number, Func>} */
+  const byOffset = new Map();
+  for (const one of [...a.functions, ...b.functions])
+    byOffset.set(one.offset, { ...one, count: one.count + (byOffset.get(one.offset)?.count ?? 0) });
+  const functions = [...byOffset.values()].sort((x, y) => x.offset - y.offset);
+  return { ...merged, ...countsOf(functions), functions };
+}
+
+/** @param {string} series */
+function reportSeries(series) {
+  const names = readdirSync(series).filter((name) => name.endsWith('.json'));
+  if (names.length === 0) return undefined;
+  /** @type {Map<string, Source>} */
+  const all = new Map();
+  for (const name of names) {
+    for (const source of JSON.parse(readFileSync(join(series, name), 'utf8'))) {
+      const earlier = all.get(source.path);
+      all.set(source.path, earlier ? merge(earlier, source) : source);
+    }
+  }
+  return saveReport('lcov', [...all.values()].map(recordOf).join(''));
+}
+
+/** @param {string} cwd @param {Map<string, Func[]>} functions */
+async function reportCoverage(cwd, functions) {
+  const series = request?.series;
+  const report = join(output, 'lcov.info');
+  await deliver({ file: paths[0] }, () => {
+    if (!existsSync(report)) return undefined;
+    const sources = readFileSync(report, 'utf8')
+      .split('end_of_record')
+      .filter((record) => record.includes('SF:'))
+      .map((record) => readSource(record, cwd, functions))
+      .filter(({ path }) => !isOwnFile(path));
+    if (series) writeFileSync(join(series, `${basename(folder)}.json`), JSON.stringify(sources));
+    return saveReport('lcov', sources.map(withoutComments).map(recordOf).join(''));
+  });
+  if (series && request.isLast) await deliver(undefined, () => reportSeries(series));
+}
+
+module.exports = { output, reportCoverage };

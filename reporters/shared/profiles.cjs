@@ -1,0 +1,75 @@
+// For frameworks that leave V8's raw profiles in a folder, to be made into reports by another program.
+const { spawn } = require('node:child_process');
+const { copyFileSync, existsSync, linkSync, mkdirSync, readdirSync } = require('node:fs');
+const { join } = require('node:path');
+const { deliver, folder, request } = require('./coverage.cjs');
+const { paths } = require('./request.cjs');
+
+const TAIL_CHARACTERS = 2000;
+
+/** Where the process that jtr started leaves its own. */
+const profiles = join(folder, 'profiles');
+
+/** @param {string} path */
+const profilesIn = (path) =>
+  existsSync(path) ? readdirSync(path).filter((name) => name.endsWith('.json')) : [];
+
+/** @param {string} from @param {string} to */
+function addProfiles(from, to) {
+  mkdirSync(to, { recursive: true });
+  for (const name of profilesIn(from)) {
+    try {
+      linkSync(join(from, name), join(to, name));
+    } catch {
+      copyFileSync(join(from, name), join(to, name));
+    }
+  }
+}
+
+/**
+ * Rejects with the end of its stderr if it fails.
+ * @param {string[]} args for this runtime @param {Record<string, string>} [env]
+ * @returns {Promise<void>}
+ */
+function runConverter(args, env) {
+  const child = spawn(process.execPath, args, {
+    env: { ...process.env, NODE_V8_COVERAGE: undefined, NO_COLOR: '1', ...env },
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  let stderr = '';
+  child.stderr.on('data', (text) => {
+    stderr = `${stderr}${text}`.slice(-TAIL_CHARACTERS);
+  });
+  return new Promise((resolve, reject) => {
+    child.on('error', reject);
+    child.on('close', (code) => (code === 0 ? resolve() : reject(new Error(stderr.trim()))));
+  });
+}
+
+/**
+ * Stands between jtr and one process of a series: runs the command in its own arguments, reports
+ * on that file, and after the last file on all of them. It ends as the command did.
+ * @param {Record<string, string>} env
+ * @param {(profiles: string, isWhole: boolean) => Promise<import('./coverage.cjs').Report | undefined>} convert
+ */
+function hostSeries(env, convert) {
+  const [command, ...args] = process.argv.slice(2);
+  const child = spawn(command, args, { env: { ...process.env, ...env }, stdio: 'inherit' });
+  child.on('exit', async (code, signal) => {
+    const series = request?.series;
+    await deliver({ file: paths[0] }, async () => {
+      if (profilesIn(profiles).length === 0) return undefined;
+      try {
+        return await convert(profiles, false);
+      } finally {
+        if (series) addProfiles(profiles, series);
+      }
+    });
+    if (series && request.isLast && profilesIn(series).length > 0)
+      await deliver(undefined, () => convert(series, true));
+    if (signal) process.kill(process.pid, signal);
+    process.exit(code ?? 1);
+  });
+}
+
+module.exports = { addProfiles, hostSeries, profiles, profilesIn, runConverter };

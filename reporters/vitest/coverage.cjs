@@ -1,0 +1,120 @@
+// Turns coverage on in a Vitest that is about to run, and has its provider convert each file's share.
+const { createHash } = require('node:crypto');
+const { createRequire } = require('node:module');
+const { join, resolve } = require('node:path');
+const {
+  deliver,
+  newFolder,
+  request,
+  saveIstanbul,
+  sayProviderIsMissing,
+  sendNotice,
+} = require('../shared/coverage.cjs');
+const { paths } = require('../shared/request.cjs');
+
+const KEPT_CONVERSIONS = 4;
+
+/** @param {string} name @param {string} root */
+function isInstalled(name, root) {
+  return [join(root, 'package.json'), process.argv[1]].some((from) => {
+    try {
+      return Boolean(createRequire(from).resolve(name));
+    } catch {
+      return false;
+    }
+  });
+}
+
+/** Whether test files can find modules that earlier ones loaded. @param {any} config */
+function sharesModules({ pool, isolate, poolOptions, browser }) {
+  if (paths.length === 1 || String(pool).startsWith('vm')) return false;
+  return (browser?.enabled ? browser.isolate : poolOptions?.[pool]?.isolate) === false || !isolate;
+}
+
+/**
+ * The V8 provider parses a source for each conversion, and most test files run most sources alike.
+ * @param {any} provider
+ */
+function rememberConversions(provider) {
+  const { remapCoverage } = provider;
+  if (!remapCoverage) return;
+  /** @type {Map<string, Map<string, string>>} by source, with the last used last */
+  const kept = new Map();
+  /** @param {string} url @param {number} offset @param {{ code: string }} source @param {unknown} functions */
+  provider.remapCoverage = async function (url, offset, source, functions) {
+    const key = createHash('sha1')
+      .update(JSON.stringify([offset, source.code, functions]))
+      .digest('hex');
+    const known = kept.get(url) ?? new Map();
+    kept.set(url, known);
+    const json =
+      known.get(key) ??
+      JSON.stringify(await remapCoverage.call(this, url, offset, source, functions));
+    known.delete(key);
+    known.set(key, json);
+    if (known.size > KEPT_CONVERSIONS) known.delete(known.keys().next().value);
+    return JSON.parse(json);
+  };
+}
+
+/** @param {any} vitest @param {any} provider */
+function reportEachFile(vitest, provider) {
+  const { generateCoverage, onAfterSuiteRun } = provider;
+  let queue = Promise.resolve();
+
+  /** @param {{ testFiles: string[], projectName?: string }} suite */
+  provider.onAfterSuiteRun = (suite) => {
+    onAfterSuiteRun.call(provider, suite);
+    // The same provider, as if nothing else had run.
+    const alone = Object.create(provider);
+    Object.assign(alone, { coverageFiles: new Map(), pendingPromises: [] });
+    alone.options = { ...provider.options, cleanOnRerun: true };
+    onAfterSuiteRun.call(alone, suite);
+    const { config } = vitest.getProjectByName(suite.projectName ?? '');
+    const owner = {
+      file: resolve(config.root, suite.testFiles[0]),
+      project: vitest.projects.length > 1 ? suite.projectName : undefined,
+      shared: suite.testFiles.length > 1 || sharesModules(config),
+    };
+    const convert = async () =>
+      saveIstanbul(await generateCoverage.call(alone, { allTestsRun: false }));
+    queue = queue.then(() => deliver(owner, convert));
+  };
+
+  provider.generateCoverage = async () => {
+    await queue;
+    let map = provider.createCoverageMap();
+    await deliver(undefined, async () => {
+      map = await generateCoverage.call(provider, { allTestsRun: true });
+      return saveIstanbul(map);
+    });
+    return map;
+  };
+}
+
+/** @param {any} vitest */
+exports.startCoverage = async (vitest) => {
+  if (!request) return;
+  const { provider = 'v8' } = vitest.config.coverage;
+  const name = `@vitest/coverage-${provider}`;
+  if (provider === 'custom')
+    return sendNotice('jtr cannot read a custom coverage provider, so Vitest runs without it.');
+  if (!isInstalled(name, vitest.config.root))
+    return sayProviderIsMissing('Vitest', name, vitest.version);
+
+  const configs = [vitest, ...vitest.projects].map(({ config }) => config.coverage);
+  const settings = { provider, reportsDirectory: newFolder(), reporter: [], reportOnFailure: true };
+  for (const config of configs)
+    Object.assign(config, settings, { enabled: true, thresholds: undefined, changed: undefined });
+  try {
+    // Vitest 3 has noted that there is none.
+    if (Object.hasOwn(vitest, 'coverageProvider')) vitest.coverageProvider = undefined;
+    await vitest.initCoverageProvider();
+    await vitest.coverageProvider.clean(false);
+  } catch (error) {
+    for (const config of configs) config.enabled = false;
+    return sendNotice(`${name} could not start, so Vitest runs without coverage: ${error}`);
+  }
+  rememberConversions(vitest.coverageProvider);
+  reportEachFile(vitest, vitest.coverageProvider);
+};

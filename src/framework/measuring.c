@@ -1,0 +1,37 @@
+#include "framework/measuring.h"
+
+#include "framework/config.h"
+
+bool measuring_is_possible(const Measuring *measuring, const Launch *launch) {
+    return measuring->is_supported && (!measuring->needs_tool || launch->coverage.tool_entry.len);
+}
+
+Str measuring_excuse(Arena *out, const Measuring *measuring, const Launch *launch,
+                     const char *label) {
+    if (!measuring->is_supported)
+        return str_format(out, "%s measures no coverage, so its tests run without it.", label);
+    return str_format(out, "Coverage for %s needs %s. Run `%.*s %s` in %.*s", label,
+                      measuring->tool, STR_ARG(launch->add_command), measuring->tool,
+                      STR_ARG(launch->add_folder));
+}
+
+const Launch *measuring_launch(Arena *out, const Launch *launch) {
+    Launch *amended = arena_new(out, Launch);
+    *amended = *launch;
+    amended->args = (StrList){0};
+    const StrList parts[] = {launch->coverage.args, launch->args};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        for (size_t j = 0; j < parts[i].count; j++)
+            array_push(out, &amended->args, parts[i].items[j]);
+    }
+    return amended;
+}
+
+bool measuring_is_narrowed_by(const Measuring *measuring, StrList user_arguments) {
+    for (size_t i = 0; measuring->narrowing_flags && i < user_arguments.count; i++) {
+        Str argument = user_arguments.items[i];
+        Str name = str_cut(&argument, '=');
+        if (name_list_find(measuring->narrowing_flags, name, &name)) return true;
+    }
+    return false;
+}
