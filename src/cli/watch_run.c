@@ -52,11 +52,8 @@ static void find_files(WatchRun *run) {
         if (kind == ORDER_FAILED || search->picks.count > 0) return;
         search->errors.count = 0;
     }
-    search->picks =
-        kind == ORDER_AFFECTED ? picks_within(&run->arena, targets, run->order.files) : targets;
-    if (search->picks.count > 0) search_scan(search);
-    search->picks = picks_that_last(&run->arena, search->picks, search->files);
-    if (search->picks.count > 0 || kind == ORDER_AFFECTED) search->errors.count = 0;
+    search->picks = targets;
+    order_scan(search, &run->order);
 }
 
 static void make_plan(Work *work) {

@@ -1,6 +1,6 @@
 #include "server/commands.h"
 
-#include "server/runs.h"
+#include "server/continuous.h"
 
 static void run_last(Request *request, const Json *selection) {
     (void)selection;
@@ -14,6 +14,21 @@ static void run_last(Request *request, const Json *selection) {
 static void cancel_all(Request *request, const Json *selection) {
     (void)selection;
     runs_cancel_all(request->server);
+}
+
+static void stop_watching(Request *request, const Json *selection) {
+    (void)selection;
+    continuous_stop(request->server);
+}
+
+static void pause_watching(Request *request, const Json *selection) {
+    (void)selection;
+    continuous_pause(request->server, true);
+}
+
+static void resume_watching(Request *request, const Json *selection) {
+    (void)selection;
+    continuous_pause(request->server, false);
 }
 
 typedef struct {
@@ -30,6 +45,11 @@ static const ServerCommand COMMANDS[] = {
     {"jtr.runFailed", runs_start_for_user, "failed"},
     {"jtr.runLast", run_last, NULL},
     {"jtr.cancel", cancel_all, NULL},
+    {"jtr.watch", continuous_start_for_user, NULL},
+    {"jtr.watchWithCoverage", continuous_start_for_user, "coverage"},
+    {"jtr.stopWatching", stop_watching, NULL},
+    {"jtr.pauseWatching", pause_watching, NULL},
+    {"jtr.resumeWatching", resume_watching, NULL},
 };
 
 void commands_write_names(JsonWriter *json, const char *key) {

@@ -1,5 +1,6 @@
 #include "server/documents.h"
 
+#include "server/continuous.h"
 #include "server/diagnostics.h"
 #include "server/folders.h"
 #include "server/stored_coverage.h"
@@ -149,6 +150,7 @@ void handle_did_change(Request *request) {
 }
 
 void handle_did_save(Request *request) {
+    continuous_saved(request->server, real_path_of_uri(request->arena, param_document(request)));
     folders_changed(request->server, request->arena, param_document(request));
 }
 

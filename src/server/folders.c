@@ -1,6 +1,7 @@
 #include "server/folders.h"
 
 #include "base/path.h"
+#include "server/continuous.h"
 #include "server/diagnostics.h"
 #include "server/documents.h"
 #include "server/stored_coverage.h"
@@ -290,6 +291,7 @@ void handle_did_change_workspace_folders(Request *request) {
         folders_add(server, scratch, param_string(request, &added->items[i], "uri"));
     folders_configure(server, scratch);
     set_documents_open(server, scratch, true);
+    continuous_configure(server, scratch);
     if (removed && removed->count > 0) diagnostics_drop_homeless(server, scratch);
     server->lenses_are_stale = true;
     stored_coverage_reload(server);

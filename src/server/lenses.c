@@ -14,6 +14,7 @@ const ActionNames action_names[ACTION_COUNT] = {
     [ACTION_DEBUG] = {"debug", "Debug", "jtr.debug"},
     [ACTION_UPDATE_SNAPSHOTS] = {"updateSnapshots", "Update snapshots", "jtr.updateSnapshots"},
     [ACTION_COVERAGE] = {"coverage", "Coverage", "jtr.coverage"},
+    [ACTION_WATCH] = {"watch", "Watch", "jtr.watch"},
 };
 
 typedef struct {

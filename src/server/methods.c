@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "server/command_line.h"
 #include "server/commands.h"
+#include "server/continuous.h"
 #include "server/debug.h"
 #include "server/documents.h"
 #include "server/explain.h"
@@ -18,6 +19,7 @@
 void methods_end_work(Server *server) {
     if (server->phase != PHASE_SERVING) return;
     rpc_cancel_all(server);
+    continuous_stop(server);
     // Twice, which kills: an editor that is closing gives the server little time.
     runs_cancel_all(server);
     runs_cancel_all(server);
@@ -57,6 +59,11 @@ static const Method REQUESTS[] = {
     {"jtr/coverageMarks", handle_coverage_marks},
     {"jtr/coverageDetails", handle_coverage_details},
     {"jtr/clearCoverage", handle_clear_coverage},
+    {"jtr/startWatch", handle_start_watch},
+    {"jtr/stopWatch", handle_stop_watch},
+    {"jtr/pauseWatch", handle_pause_watch},
+    {"jtr/resumeWatch", handle_resume_watch},
+    {"jtr/cancelWatchRun", handle_cancel_watch_run},
     {"jtr/commandLine", handle_command_line},
     {"jtr/debugConfigurations", handle_debug_configurations},
     {"jtr/explain", handle_explain},

@@ -5,6 +5,7 @@
 #include "plan/outline.h"
 #include "server/documents.h"
 #include "server/folders.h"
+#include "watch/narrowing.h"
 
 #include <stdlib.h>
 
@@ -206,6 +207,8 @@ static ErrorList plan_part(Planning *planning, PlanPart *part) {
     part->exclusions = exclusions_new(arena, part->excluded);
     if (planning->picks_failed)
         failed_scan(search, &part->failed);
+    else if (planning->order.kind)
+        order_scan(search, &planning->order);
     else
         search_scan(search);
     add_all(arena, &planning->notes, search->notes);
@@ -216,8 +219,11 @@ static ErrorList plan_part(Planning *planning, PlanPart *part) {
         part->selection = selected.selection;
         add_all(arena, &search->errors, selected.errors);
     }
-    part->selection.ids_may_be_gone = planning->picks_failed;
-    part->plan = plan_new(arena, &part->selection, planning->options);
+    part->selection.ids_may_be_gone = planning->picks_failed || planning->order.kind;
+    PlanOptions options = planning->options;
+    if (planning->order.kind)
+        options.leading_files = failures_first(arena, &part->selection, &part->failed);
+    part->plan = plan_new(arena, &part->selection, options);
     return search->errors;
 }
 
@@ -247,7 +253,8 @@ static void plan_parts(Work *work) {
                 emptiness = errors.items[j];
         }
     }
-    if (has_files || planning->errors.count > 0) return;
+    if (planning->order.kind == ORDER_AFFECTED) planning->errors.count = 0;
+    if (has_files || planning->errors.count > 0 || planning->order.kind == ORDER_AFFECTED) return;
     if (emptiness.code)
         add_error(planning, S(""), emptiness.message);
     else

@@ -7,6 +7,7 @@
 #include "plan/exclusion.h"
 #include "plan/plan.h"
 #include "server/state.h"
+#include "watch/policy.h"
 
 // What falls to one workspace folder.
 typedef struct {
@@ -31,6 +32,7 @@ struct Planning {
     bool picks_failed;
     Str pattern;
     PlanOptions options;
+    WatchOrder order; // of an automatic run. If it names files, finding none of them is no error.
 
     Array(PlanPart *) parts;
     ErrorList errors; // targets that name no test; never empty when no part has files

@@ -35,6 +35,18 @@ void run_feed_add_json(RunFeed *feed, Str event) {
     if (feed->run_id.len > 0) add(feed, event, S(","));
 }
 
+void run_feed_picked(RunFeed *feed, Arena *scratch, Str path, Str reason) {
+    if (feed->run_id.len == 0) {
+        add(feed, str_format(scratch, "%.*s: %.*s", STR_ARG(path), STR_ARG(reason)), S("\n"));
+        return;
+    }
+    JsonWriter *json = object_begin(scratch);
+    json_write_string(json, "event", S("picked"));
+    json_write_string(json, "uri", spelling_uri(&feed->spelling, scratch, path));
+    json_write_string(json, "reason", reason);
+    add(feed, object_end(json), S(","));
+}
+
 void run_feed_queue(RunFeed *feed, Arena *scratch, Str path, StrList ids) {
     if (feed->run_id.len == 0) return;
     JsonWriter *json = object_begin(scratch);

@@ -14,6 +14,8 @@ typedef struct {
     StrBuf batch;
 } RunFeed;
 
+// Why a file is in an automatic run.
+void run_feed_picked(RunFeed *feed, Arena *scratch, Str path, Str reason);
 // The tests that are expected to run, and are not hidden.
 void run_feed_queue(RunFeed *feed, Arena *scratch, Str path, StrList ids);
 // `catalog` may be NULL for an event that concerns no test.

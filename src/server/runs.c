@@ -3,6 +3,7 @@
 #include "front/coverage_collector.h"
 #include "front/failed.h"
 #include "plan/outline.h"
+#include "server/continuous.h"
 #include "server/diagnostics.h"
 #include "server/documents.h"
 #include "server/planning.h"
@@ -11,8 +12,6 @@
 #include "server/stored_coverage.h"
 
 enum { MOST_SHOWN_ERROR = 600 };
-
-typedef struct ServerRun ServerRun;
 
 // The run of one workspace folder's plan.
 typedef struct {
@@ -45,6 +44,8 @@ struct ServerRun {
     size_t reported; // as progress
     Str first_error;
     bool is_cancelled;
+    bool tells_user;  // how it went
+    bool holds_watch; // no automatic run starts meanwhile
     bool skips_edits; // a picked file has unsaved changes
 };
 
@@ -76,6 +77,19 @@ static void tell_user(ServerRun *run, const Event *end, Str summary) {
     rpc_show(run->server, is_bad ? MESSAGE_ERROR : MESSAGE_INFO, text);
 }
 
+static bool is_automatic(const ServerRun *run) {
+    return run->planning->order.kind != ORDER_NONE;
+}
+
+static void release(ServerRun *run) {
+    run->holds_watch = false;
+    continuous_run_ended(run->server, run);
+    planning_delete(run->planning);
+    arena_free(&run->scratch);
+    arena_free(&run->arena);
+    table_remove(&run->server->runs, run);
+}
+
 static void finish(ServerRun *run) {
     Server *server = run->server;
     Event end = {.kind = EVENT_END,
@@ -90,12 +104,9 @@ static void finish(ServerRun *run) {
     progress_end(server, &run->progress, summary);
     if (run->request)
         deferred_answer(run->request, run_feed_json(&run->feed, &run->scratch, &end));
-    else if (server->phase == PHASE_SERVING)
+    else if (run->tells_user && server->phase == PHASE_SERVING)
         tell_user(run, &end, summary);
-    planning_delete(run->planning);
-    arena_free(&run->scratch);
-    arena_free(&run->arena);
-    table_remove(&server->runs, run);
+    release(run);
 }
 
 static void say_all(ServerRun *run, EventKind kind, ErrorList errors) {
@@ -146,6 +157,7 @@ static void on_event(void *context, const Event *event) {
     bool is_setup_error = event->totals.setup_errors > part->setup_errors;
     part->setup_errors = event->totals.setup_errors;
     failed_log_event(&part->log, event);
+    continuous_run_event(part->owner->server, part->owner, event);
     if (part->collector) coverage_collector_event(part->collector, event);
     if (event->kind == EVENT_END)
         end_part(part);
@@ -224,8 +236,34 @@ static void start_part(ServerRun *run, PlanPart *plan) {
     if (run->is_cancelled) run_cancel(part->run);
 }
 
+// False if there is nothing to run or to say.
+static bool announce_automatic(ServerRun *run) {
+    Planning *planning = run->planning;
+    Map files = {0};
+    for (size_t i = 0; i < planning->parts.count; i++) {
+        const Selection *selection = &planning->parts.items[i]->selection;
+        continuous_run_planned(run->server, run, selection);
+        for (size_t j = 0; j < selection->files.count; j++)
+            map_put(&run->arena, &files, selection->files.items[j]->file->path, run);
+    }
+    if (run->is_cancelled || files.count + planning->errors.count == 0) return false;
+    if (run->tells_user)
+        progress_begin(run->server, &run->progress,
+                       (ProgressOptions){"Running tests", NULL, true, true});
+    for (size_t i = 0; i < planning->order.files.count; i++) {
+        DueFile due = planning->order.files.items[i];
+        if (map_get(&files, due.path))
+            run_feed_picked(&run->feed, &run->scratch, due.path, due.reason);
+    }
+    return true;
+}
+
 static void on_planned(Planning *planning) {
     ServerRun *run = planning->context;
+    if (is_automatic(run) && !announce_automatic(run)) {
+        release(run);
+        return;
+    }
     say_all(run, EVENT_NOTICE, planning->notes);
     say_all(run, EVENT_ERROR, planning->errors);
     for (size_t i = 0; i < planning->parts.count; i++) {
@@ -240,9 +278,24 @@ static void on_planned(Planning *planning) {
 static void cancel(void *context) {
     ServerRun *run = context;
     run->is_cancelled = true;
+    if (is_automatic(run)) run->tells_user = false;
+    continuous_run_cancelled(run->server, run);
     for (size_t i = 0; i < run->parts.count; i++) {
         if (run->parts.items[i]->run) run_cancel(run->parts.items[i]->run);
     }
+}
+
+static ServerRun *add_run(Request *request, Planning *planning, const char *prefix) {
+    Server *server = request->server;
+    size_t number = ++server->run_count;
+    Str own_id = str_format(request->arena, "\"%s:%zu\"", prefix, number);
+    ServerRun *run = table_add(&server->runs, own_id, sizeof(ServerRun));
+    *run = (ServerRun){.server = server,
+                       .number = number,
+                       .start_ns = uv_hrtime(),
+                       .planning = planning,
+                       .feed = {.server = server, .spelling = {server, &planning->uris}}};
+    return run;
 }
 
 // `run_id` is the client's; NULL for a command.
@@ -254,14 +307,10 @@ static void start(Request *request, const Json *selection, const Json *run_id, D
     arena_reset(&server->last_run_arena);
     server->last_run = str_copy(&server->last_run_arena, selection_with_ids(request, selection));
 
-    size_t number = ++server->run_count;
-    Str own_id = str_format(request->arena, "\"jtr:%zu\"", number);
-    ServerRun *run = table_add(&server->runs, own_id, sizeof(ServerRun));
-    *run = (ServerRun){.server = server,
-                       .number = number,
-                       .start_ns = uv_hrtime(),
-                       .planning = planning,
-                       .feed = {.server = server, .spelling = {server, &planning->uris}}};
+    ServerRun *run = add_run(request, planning, "jtr");
+    run->tells_user = true;
+    run->holds_watch = !debug.is_on;
+    continuous_run_began(server);
     if (run_id) {
         run->feed.run_id = json_to_text(&run->arena, run_id);
         run->request = request_defer(request, cancel, run);
@@ -281,6 +330,32 @@ void runs_start_for_user(Request *request, const Json *selection) {
 
 void runs_start_debugging(Request *request, const Json *selection) {
     start(request, selection, NULL, (DebugMode){.is_on = true});
+}
+
+ServerRun *runs_start_automatic(Request *request, const Json *selection, const WatchOrder *order,
+                                bool is_from_command) {
+    Planning *planning = planning_new(request, selection);
+    if (!planning) return NULL;
+    planning->order = watch_order_copy(&planning->arena, order);
+    ServerRun *run = add_run(request, planning, "jtr:watch");
+    run->tells_user = is_from_command;
+    if (!is_from_command || request->server->client.wants_run_events)
+        run->feed.run_id = table_key(run);
+    planning_start(planning, on_planned, run);
+    return run;
+}
+
+bool runs_have_users(const Server *server) {
+    Arena scratch = {0};
+    RecordList runs = table_records(&scratch, &server->runs);
+    bool has_one = false;
+    for (size_t i = 0; i < runs.count; i++) has_one |= ((ServerRun *)runs.items[i])->holds_watch;
+    arena_free(&scratch);
+    return has_one;
+}
+
+void runs_cancel(ServerRun *run) {
+    cancel(run);
 }
 
 void handle_run(Request *request) {

@@ -1,6 +1,7 @@
 #include "server/settings.h"
 
 #include "os/thread.h"
+#include "server/continuous.h"
 #include "server/diagnostics.h"
 #include "server/folders.h"
 #include "server/lenses.h"
@@ -33,6 +34,8 @@ void settings_apply(Server *server, Arena *scratch, const Json *values) {
     read_lenses(&check, settings);
     const Json *diagnostics = param_optional(&check, values, "diagnostics", JSON_BOOLEAN);
     settings->has_diagnostics = !diagnostics || diagnostics->boolean;
+    settings->runs_all_on_save =
+        json_is_true(param_optional(&check, values, "runAllOnSave", JSON_BOOLEAN));
     if (param_optional(&check, values, "jobs", JSON_NUMBER))
         settings->jobs = param_count(&check, values, "jobs");
     if (settings->jobs > MOST_JOBS) settings->jobs = MOST_JOBS;
@@ -44,6 +47,7 @@ void settings_apply(Server *server, Arena *scratch, const Json *values) {
     run_group_set_limit(&server->run_group,
                         settings->jobs ? settings->jobs : (unsigned)os_core_count());
     folders_configure(server, scratch);
+    continuous_configure(server, scratch);
     diagnostics_touch_all(server, scratch);
     server->lenses_are_stale |= table_count(&server->documents) > 0;
     server_flush_soon(server);
@@ -67,7 +71,8 @@ void settings_free(ServerSettings *settings) {
 }
 
 static bool holds_settings(const Json *values) {
-    static const char *const names[] = {"codeLens", "diagnostics", "jobs", "config", "folders"};
+    static const char *const names[] = {"codeLens", "diagnostics", "jobs",
+                                        "config",   "folders",     "runAllOnSave"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (json_get(values, names[i])) return true;
     }

@@ -8,6 +8,7 @@ typedef enum {
     ACTION_DEBUG,
     ACTION_UPDATE_SNAPSHOTS,
     ACTION_COVERAGE,
+    ACTION_WATCH,
     ACTION_COUNT
 } Action;
 
@@ -16,6 +17,7 @@ typedef struct {
     const Json *values;
     bool has_lens[ACTION_COUNT];
     bool has_diagnostics;
+    bool runs_all_on_save;
     unsigned jobs; // 0 when it is not set
 } ServerSettings;
 

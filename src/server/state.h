@@ -36,6 +36,8 @@ typedef struct {
 typedef struct RunCoverage RunCoverage;
 typedef struct StoredCoverage StoredCoverage;
 
+typedef struct Continuous Continuous;
+
 struct Server {
     uv_loop_t *loop;
     WorkPool *pool;
@@ -76,6 +78,8 @@ struct Server {
     size_t open_tasks; // plans and runs, which must end before the server can
     Arena last_run_arena;
     Str last_run; // its Selection, as JSON
+
+    Continuous *continuous; // continuous.c; NULL while nothing is watched
 
     uv_timer_t flush_timer;
 };

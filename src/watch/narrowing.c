@@ -4,7 +4,7 @@
 #include "front/catalog.h"
 #include "plan/outline.h"
 
-PickList picks_within(Arena *out, PickList picks, DueList files) {
+static PickList picks_within(Arena *out, PickList picks, DueList files) {
     PickList within = {0};
     for (size_t i = 0; i < files.count; i++) {
         Str path = files.items[i].path;
@@ -27,7 +27,8 @@ static bool may_have_unlisted_tests(Arena *scratch, const TestFile *file) {
     return false;
 }
 
-PickList picks_that_last(Arena *out, PickList picks, TestFileList files) {
+// An edit can rename or remove a watched test. Its file then stands in for it.
+static PickList picks_that_last(Arena *out, PickList picks, TestFileList files) {
     Catalog catalog = catalog_new(out, files);
     PickList lasting = {0};
     for (size_t i = 0; i < picks.count; i++) {
@@ -40,6 +41,14 @@ PickList picks_that_last(Arena *out, PickList picks, TestFileList files) {
         array_push(out, &lasting, pick);
     }
     return lasting;
+}
+
+void order_scan(Search *search, const WatchOrder *order) {
+    bool is_narrow = order->kind == ORDER_AFFECTED;
+    if (is_narrow) search->picks = picks_within(search->arena, search->picks, order->files);
+    if (search->picks.count > 0) search_scan(search);
+    search->picks = picks_that_last(search->arena, search->picks, search->files);
+    if (search->picks.count > 0 || is_narrow) search->errors.count = 0;
 }
 
 size_t failures_first(Arena *out, Selection *selection, const FailedStore *store) {

@@ -62,6 +62,7 @@ static void settle(Policy *policy, Debt *debt) {
 
 void policy_owe(Policy *policy, Str path, Str reason, bool cancels) {
     (void)add_debt(policy, path, reason);
+    policy->is_resting = false;
     if (cancels) give_way(policy);
 }
 
@@ -77,6 +78,7 @@ void policy_ask(Policy *policy, OrderKind kind) {
 
 void policy_pause(Policy *policy, bool is_paused) {
     policy->is_paused = is_paused;
+    policy->is_resting = false;
     if (is_paused) give_way(policy);
 }
 
@@ -99,7 +101,7 @@ static OrderKind next_kind(const Policy *policy) {
     if (policy->asked && !is_automatic(policy->asked)) return policy->asked;
     if (policy->is_paused || policy->is_held) return ORDER_NONE;
     if (policy->asked) return policy->asked;
-    return policy_debts(policy) > 0 ? ORDER_AFFECTED : ORDER_NONE;
+    return policy_debts(policy) > 0 && !policy->is_resting ? ORDER_AFFECTED : ORDER_NONE;
 }
 
 WatchOrder policy_take_order(Policy *policy, Arena *out) {
@@ -134,6 +136,11 @@ void policy_run_event(Policy *policy, const Event *event) {
     // Nothing says how many projects are still to run such a file.
     debt->has_more_projects |= event->project.len > 0;
     if (event->kind == EVENT_FILE_END && !debt->has_more_projects) settle(policy, debt);
+}
+
+void policy_run_cancelled(Policy *policy) {
+    policy->is_resting |= !policy->wants_cancel;
+    policy->is_cancelling = true;
 }
 
 void policy_run_ended(Policy *policy) {

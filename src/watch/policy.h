@@ -45,7 +45,8 @@ typedef struct {
     bool wants_cancel;
     bool is_cancelling;
     bool is_paused;
-    bool is_held; // by a run that the user started elsewhere
+    bool is_resting; // the user has cancelled, so the debts wait for the next change
+    bool is_held;    // by a run that the user started elsewhere
 } Policy;
 
 // With `cancels`, an automatic run gives way.
@@ -64,5 +65,7 @@ WatchOrder policy_take_order(Policy *policy, Arena *out);
 // For each file that the run turned out to have.
 void policy_run_includes(Policy *policy, Str path);
 void policy_run_event(Policy *policy, const Event *event);
+// For a cancel that did not come from policy_take_cancel.
+void policy_run_cancelled(Policy *policy);
 void policy_run_ended(Policy *policy);
 void policy_free(Policy *policy);

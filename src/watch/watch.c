@@ -259,6 +259,10 @@ void watch_run_event(Watch *watch, const Event *event) {
     policy_run_event(&watch->policy, event);
 }
 
+void watch_run_cancelled(Watch *watch) {
+    policy_run_cancelled(&watch->policy);
+}
+
 void watch_run_ended(Watch *watch) {
     policy_run_ended(&watch->policy);
     update_span(watch);

@@ -1,4 +1,5 @@
-// Continuous runs: watches the disk, and tells a front end when to run what. It belongs to one loop.
+// Continuous runs: watches the disk, and tells a front end when to run what. It belongs to one
+// loop.
 #pragma once
 
 #include "os/pool.h"
@@ -44,6 +45,8 @@ void watch_saved(Watch *watch, Str path);
 // For the run that start_run asked for; the first may be called for several selections.
 void watch_run_planned(Watch *watch, const Selection *selection);
 void watch_run_event(Watch *watch, const Event *event);
+// By the user. What it had left to do joins the next run.
+void watch_run_cancelled(Watch *watch);
 void watch_run_ended(Watch *watch);
 
 typedef struct {

@@ -14,6 +14,8 @@ export const actions = {
   pick: action(text, (workbench, entry) => workbench.pick(entry)),
   run: action(text, (workbench, path) => workbench.clickTreeButton(path, 'Run Test')),
   debug: action(text, (workbench, path) => workbench.clickTreeButton(path, 'Debug Test')),
+  watch: action(text, (workbench, path) => workbench.clickTreeButton(path, 'Turn on Continuous')),
+  clickStatus: action(z.literal(true), (workbench) => workbench.clickWatchStatus()),
   type: action(z.strictObject({ line, text }), (workbench, edit) =>
     workbench.typeOver(edit.line, edit.text),
   ),

@@ -54,6 +54,7 @@ const editorParts = {
 const windowParts = {
   tree: check(notEmpty(z.record(text, z.enum(STATES))), treeStates),
   running: check(z.boolean(), (workbench) => workbench.isRunning()),
+  status: check(z.string(), (workbench) => workbench.watchStatus()),
   debugging: check(z.boolean(), (workbench) => workbench.isDebugging()),
   terminal: check(texts, (workbench) => workbench.terminalText(), hasAll),
   problems: check(z.array(text), (workbench) => workbench.problems(), eachHas),

@@ -7,6 +7,7 @@ import { DEADLINE_MS } from './editor.mjs';
 const EDITOR = '.editor-group-container.active .editor-instance > .monaco-editor';
 const TREE_ROWS = '.test-explorer .monaco-list-rows > .monaco-list-row';
 const PICKER = '.quick-input-widget';
+const WATCH_STATUS = '.statusbar-item[id="jtr.jtr.watch"]';
 const ATTEMPT_MS = 30_000;
 
 const plain = (text) => text.replace(/\s+/g, ' ').trim();
@@ -242,6 +243,15 @@ export class Workbench {
 
   async cancelRun() {
     await this.page.locator('.sidebar a[aria-label^="Cancel Test Run"]').first().click();
+  }
+
+  /** Empty while the item is hidden. */
+  async watchStatus() {
+    return (await this.#texts(`${WATCH_STATUS}:visible`)).join('');
+  }
+
+  async clickWatchStatus() {
+    await this.page.locator(`${WATCH_STATUS} a`).click();
   }
 
   async isRunning() {

@@ -32,8 +32,7 @@ export class ExplorerRun {
   async perform(selection: Selection, token: vscode.CancellationToken): Promise<void> {
     const runId = randomUUID();
     const listener = this.server.onRunEvents((batch) => {
-      if (batch.runId !== runId) return;
-      this.recorded = this.recorded.then(() => this.record(runId, batch.events));
+      if (batch.runId === runId) this.take(runId, batch.events);
     });
     try {
       const end = await this.server.request('jtr/run', { ...selection, runId }, token);
@@ -56,6 +55,23 @@ export class ExplorerRun {
       showProblems(this.report.problems);
       this.run.end();
     }
+  }
+
+  take(runId: string, events: RunEvent[]): void {
+    this.recorded = this.recorded.then(() => this.record(runId, events));
+  }
+
+  /** Ends a run that the server started. Its problems would otherwise pop up on every save. */
+  async close(): Promise<void> {
+    await this.recorded;
+    for (const problem of this.report.problems) log.warn(problem);
+    this.run.end();
+  }
+
+  async abandon(): Promise<void> {
+    await this.recorded;
+    this.report.abort('The server stopped before the run had ended.', []);
+    await this.close();
   }
 
   private async record(runId: string, events: RunEvent[]): Promise<void> {

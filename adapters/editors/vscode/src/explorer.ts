@@ -7,7 +7,7 @@ import type { Server } from './server';
 import { Tree } from './tree';
 import { TreeFeed } from './tree-feed';
 
-export type Mode = 'run' | 'debug';
+export type Mode = 'run' | 'debug' | 'watch';
 
 /** What a profile asks for. */
 export interface Origin {
@@ -65,6 +65,15 @@ export class Explorer {
     await new ExplorerRun(this.server, this.feed, run, requested).perform(selection, cancel.token);
   }
 
+  /** For a run that the server has started. VS Code opens nothing for a continuous one. */
+  follow(coverage: boolean | undefined, cancel: () => void): ExplorerRun {
+    const profile = coverage ? this.coverageProfile : this.runProfile;
+    const request = new vscode.TestRunRequest([], undefined, profile, true, true);
+    const run = this.controller.createTestRun(request, 'Continuous run', false);
+    run.token.onCancellationRequested(cancel);
+    return new ExplorerRun(this.server, this.feed, run, []);
+  }
+
   dispose(): void {
     vscode.Disposable.from(this.trustListener, this.feed, this.controller).dispose();
   }
@@ -74,12 +83,13 @@ export class Explorer {
     const handler =
       (mode: Mode, extra?: Selection) =>
       (request: vscode.TestRunRequest, token: vscode.CancellationToken) =>
-        this.launch(mode, { ...this.selectionOf(request), ...extra }, { request, token });
+        this.launch(request.continuous ? 'watch' : mode, { ...this.selectionOf(request), ...extra }, { request, token });
     this.runProfile = this.controller.createRunProfile('Run', Run, handler('run'), true);
     this.controller.createRunProfile('Debug', Debug, handler('debug'), true);
     const measure = handler('run', { coverage: true });
     this.coverageProfile = this.controller.createRunProfile('Coverage', Coverage, measure, true);
     this.coverageProfile.loadDetailedCoverage = (_, file) => loadCoverageDetails(this.server, file);
+    this.runProfile.supportsContinuousRun = this.coverageProfile.supportsContinuousRun = true;
     this.controller.createRunProfile(
       'Update Snapshots',
       Run,

@@ -38,6 +38,7 @@ const FRAMEWORKS: Record<
 const LENSES = new Map([
   ['run', 'run'],
   ['debug', 'debug'],
+  ['watch', 'watch'],
   ['coverage', 'coverage'],
   ['current-test-coverage', 'coverage'],
 ]);

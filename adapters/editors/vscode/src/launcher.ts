@@ -8,9 +8,11 @@ import { saveDocuments } from './save';
 import type { Server } from './server';
 import { onDidChangeSettings, setting } from './settings';
 import { TestTerminal } from './terminal';
+import { Watcher } from './watcher';
 
 export class Launcher {
   explorer?: Explorer;
+  readonly watcher: Watcher;
   private readonly terminal: TestTerminal;
   private readonly active = new Set<vscode.CancellationTokenSource>();
   private readonly settingsListener = onDidChangeSettings(() => this.updateExplorer());
@@ -18,6 +20,7 @@ export class Launcher {
 
   constructor(private readonly server: Server) {
     this.terminal = new TestTerminal(server);
+    this.watcher = new Watcher(server, () => this.explorer);
     this.updateExplorer();
   }
 
@@ -28,8 +31,13 @@ export class Launcher {
       });
       return;
     }
-    this.previous = { mode, selection };
     log.info(`Asked to ${mode} ${JSON.stringify(selection)}`);
+    if (mode === 'watch') {
+      await saveDocuments();
+      await this.watcher.add(selection, origin?.token);
+      return;
+    }
+    this.previous = { mode, selection };
     const cancel = new vscode.CancellationTokenSource();
     const listener = origin?.token.onCancellationRequested(() => cancel.cancel());
     this.active.add(cancel);
@@ -57,12 +65,14 @@ export class Launcher {
 
   cancel(): void {
     for (const source of this.active) source.cancel();
+    this.watcher.cancelRun();
     this.terminal.interrupt();
   }
 
   dispose(): void {
     this.settingsListener.dispose();
     this.terminal.dispose();
+    this.watcher.dispose();
     this.explorer?.dispose();
   }
 

@@ -97,6 +97,7 @@ export type CoverageDetails = Record<keyof Shares, { line: number; hits: number;
 export type EndEvent = { event: 'end'; errors: number } & Record<Status, number>;
 
 export type RunEvent =
+  | { event: 'picked'; uri: string; reason: string }
   | { event: 'queued'; uri: string; ids: string[] }
   | ({ event: 'started' } & Test)
   | { event: 'output'; text: string; id?: string; uri?: string }
@@ -109,6 +110,13 @@ export type RunEvent =
 export interface RunEvents {
   runId: string;
   events: RunEvent[];
+}
+
+export const isAutomatic = (runId: string) => runId.startsWith('jtr:watch:');
+
+export interface WatchState {
+  state: 'off' | 'starting' | 'idle' | 'running' | 'paused';
+  due: number;
 }
 
 export type Shell = 'sh' | 'fish' | 'powershell' | 'cmd';
@@ -128,6 +136,11 @@ export interface Requests {
   'jtr/clearCoverage': [object, CoverageTotals];
   'jtr/coverageMarks': [{ uri: string }, CoverageMarks];
   'jtr/coverageDetails': [{ runId: string; uri: string }, CoverageDetails | null];
+  'jtr/startWatch': [Selection, WatchState];
+  'jtr/stopWatch': [object, WatchState];
+  'jtr/pauseWatch': [object, WatchState];
+  'jtr/resumeWatch': [object, WatchState];
+  'jtr/cancelWatchRun': [object, null];
   'jtr/explain': [{ uri: string }, { text: string }];
   'jtr/commandLine': [
     Selection & { shell: Shell },

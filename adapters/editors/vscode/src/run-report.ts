@@ -36,6 +36,9 @@ export class RunReport {
 
   add(event: RunEvent, file: FileItems | undefined): void {
     switch (event.event) {
+      case 'picked':
+        this.print(`${file?.item.label ?? event.uri}: ${event.reason}\n`);
+        break;
       case 'queued':
         for (const id of event.ids) this.begin(file?.get(id), 'enqueued');
         break;

@@ -4,7 +4,7 @@ import type { LanguageClient } from 'vscode-languageclient/node';
 import { binaryPath } from './binary';
 import { createClient } from './client';
 import { log, messageOf, showProblems } from './log';
-import type { CoverageTotals, Requests, RunEvents, TreeChange } from './protocol';
+import type { CoverageTotals, Requests, RunEvents, TreeChange, WatchState } from './protocol';
 import { onDidChangeSettings, serverSettings } from './settings';
 
 const MOST_CRASHES = 5;
@@ -18,6 +18,8 @@ export class Server {
   private readonly runEvents = new vscode.EventEmitter<RunEvents>();
   private readonly coverageChanged = new vscode.EventEmitter<CoverageTotals>();
   readonly onCoverageChange = this.coverageChanged.event;
+  private readonly watchChanged = new vscode.EventEmitter<WatchState>();
+  readonly onWatchChange = this.watchChanged.event;
   readonly onDidStart = this.started.event;
   readonly onTreeChange = this.treeChanged.event;
   readonly onRunEvents = this.runEvents.event;
@@ -73,6 +75,7 @@ export class Server {
       client.onNotification('jtr/treeChanged', (change) => this.treeChanged.fire(change));
       client.onNotification('jtr/runEvents', (events) => this.runEvents.fire(events));
       client.onNotification('jtr/coverageChanged', (totals) => this.coverageChanged.fire(totals));
+      client.onNotification('jtr/watchChanged', (state) => this.watchChanged.fire(state));
       await client.start();
       hasStarted = true;
       this.started.fire();
@@ -89,6 +92,7 @@ export class Server {
   }
 
   private recover(): void {
+    this.watchChanged.fire({ state: 'off', due: 0 });
     const now = Date.now();
     this.crashTimes = [...this.crashTimes.filter((time) => now - time < CRASH_MEMORY_MS), now];
     const givesUp = this.crashTimes.length >= MOST_CRASHES;

@@ -15,6 +15,7 @@ interface WindowSettings {
   testExplorer: boolean;
   preserveFocus: boolean;
   diagnostics: boolean;
+  runAllOnSave: boolean;
   jobs: number;
   path: string;
   verboseLog: boolean;
@@ -89,6 +90,7 @@ export async function serverSettings() {
   return {
     codeLens: setting('codeLens'),
     diagnostics: setting('diagnostics'),
+    runAllOnSave: setting('runAllOnSave'),
     jobs: setting('jobs') || undefined,
     folders: await Promise.all(folders),
   };

@@ -64,11 +64,23 @@ function M.last()
   end, server.last_client())
 end
 
+--- Turns continuous runs of the whole workspace on or off.
+function M.watch()
+  server.with_client(function(client)
+    local is_on = server.is_watching(client)
+    server.execute(client, is_on and 'jtr.stopWatching' or 'jtr.watch', {})
+    if is_on then
+      server.notify('Stopped watching.')
+    end
+  end)
+end
+
 M.stop = server.cancel_all
 M.output = output.toggle
 M.clear = signs.clear
 
-local ACTIONS = { 'nearest', 'file', 'last', 'failed', 'all', 'debug', 'stop', 'output', 'clear' }
+local ACTIONS =
+  { 'nearest', 'file', 'last', 'failed', 'all', 'watch', 'debug', 'stop', 'output', 'clear' }
 
 local function define_command()
   vim.api.nvim_create_user_command('Jtr', function(call)

@@ -7,6 +7,7 @@ local LEVELS = { vim.log.levels.ERROR, vim.log.levels.WARN }
 
 local saves_first = true
 local last_client_id
+local watch_states = {}
 
 function M.notify(text, level)
   vim.notify('jtr: ' .. text, level or vim.log.levels.INFO)
@@ -14,6 +15,10 @@ end
 
 function M.last_client()
   return last_client_id and vim.lsp.get_client_by_id(last_client_id)
+end
+
+function M.is_watching(client)
+  return (watch_states[client.id] or 'off') ~= 'off'
 end
 
 --- Calls `act` with `preferred`, or else the server of this buffer, or else any.
@@ -94,6 +99,9 @@ function M.setup(options, listener)
         if client then
           listener.on_events(client, batch)
         end
+      end,
+      ['jtr/watchChanged'] = function(_, watch, context)
+        watch_states[context.client_id] = watch.state
       end,
       ['window/showMessage'] = function(_, shown)
         M.notify(shown.message, LEVELS[shown.type])

@@ -1,0 +1,146 @@
+#include "watch/policy.h"
+
+#include "base/check_testing.h"
+
+static void owe(Policy *policy, const char *path) {
+    policy_owe(policy, str_from(path), S("why"), true);
+}
+
+static void finish_file(Policy *policy, const char *path) {
+    policy_run_event(policy, &(Event){.kind = EVENT_FILE_END, .path = str_from(path)});
+}
+
+static void expect_order(void **state, Policy *policy, OrderKind kind, const char *files) {
+    WatchOrder order = policy_take_order(policy, *state);
+    StrList paths = {0};
+    for (size_t i = 0; i < order.files.count; i++)
+        array_push(*state, &paths, order.files.items[i].path);
+    assert_int_equal(order.kind, kind);
+    assert_str(state, str_join(*state, paths, S(" ")), files);
+}
+
+static void expect_rest(void **state, Policy *policy) {
+    policy_run_ended(policy);
+    expect_order(state, policy, ORDER_NONE, "");
+    policy_free(policy);
+}
+
+static void waits_briefly_for_a_save_and_longer_for_a_burst(void **state) {
+    (void)state;
+    Settling settling = {0};
+    assert_int_equal(settling_wait_ms(&settling, 0), 0);
+    settling_hear(&settling, 1000);
+    settling_hear(&settling, 1010);
+    assert_int_equal(settling_wait_ms(&settling, 1010), 15);
+    assert_int_equal(settling_wait_ms(&settling, 1025), 0);
+    settling_hear(&settling, 1295);
+    assert_int_equal(settling_wait_ms(&settling, 1295), 5);
+    for (int i = 0; i < 100; i++) settling_hear(&settling, 1296);
+    assert_int_equal(settling_wait_ms(&settling, 1296), 150);
+    settling_hear(&settling, 3000);
+    assert_int_equal(settling_wait_ms(&settling, 3000), 0);
+}
+
+static void changes_add_up_and_finished_files_are_not_repeated(void **state) {
+    Policy policy = {0};
+    owe(&policy, "c");
+    owe(&policy, "a");
+    owe(&policy, "b");
+    assert_false(policy_take_cancel(&policy));
+    expect_order(state, &policy, ORDER_AFFECTED, "a b c");
+    finish_file(&policy, "a");
+    owe(&policy, "d");
+    assert_true(policy_take_cancel(&policy));
+    assert_false(policy_take_cancel(&policy));
+    finish_file(&policy, "b"); // by being cancelled
+    expect_order(state, &policy, ORDER_NONE, "");
+    policy_run_ended(&policy);
+    policy_forget(&policy, S("c"));
+    expect_order(state, &policy, ORDER_AFFECTED, "b d");
+    expect_rest(state, &policy);
+}
+
+static void a_file_that_is_affected_while_it_runs_is_repeated(void **state) {
+    Policy policy = {0};
+    owe(&policy, "a");
+    owe(&policy, "b");
+    expect_order(state, &policy, ORDER_AFFECTED, "a b");
+    policy_owe(&policy, S("a"), S("again"), false);
+    assert_false(policy_take_cancel(&policy));
+    finish_file(&policy, "a");
+    policy_run_ended(&policy);
+    expect_order(state, &policy, ORDER_AFFECTED, "a");
+    expect_rest(state, &policy);
+}
+
+static void one_project_does_not_finish_a_file_of_several(void **state) {
+    Policy policy = {0};
+    policy_ask(&policy, ORDER_FIRST);
+    expect_order(state, &policy, ORDER_FIRST, "");
+    policy_run_includes(&policy, S("a"));
+    policy_run_event(&policy, &(Event){.kind = EVENT_RESULT, .path = S("a"), .project = S("dom")});
+    finish_file(&policy, "a");
+    owe(&policy, "b");
+    assert_true(policy_take_cancel(&policy));
+    policy_run_ended(&policy);
+    expect_order(state, &policy, ORDER_AFFECTED, "a b");
+    expect_rest(state, &policy);
+}
+
+static void a_save_never_cancels_the_users_run(void **state) {
+    Policy policy = {0};
+    owe(&policy, "a");
+    expect_order(state, &policy, ORDER_AFFECTED, "a");
+    policy_ask(&policy, ORDER_FAILED);
+    assert_true(policy_take_cancel(&policy));
+    policy_run_ended(&policy);
+    expect_order(state, &policy, ORDER_FAILED, "");
+    finish_file(&policy, "a"); // some of its tests
+    policy_ask(&policy, ORDER_ALL);
+    assert_false(policy_take_cancel(&policy));
+    policy_run_ended(&policy);
+    assert_int_equal(policy_debts(&policy), 1);
+    expect_order(state, &policy, ORDER_ALL, "");
+    owe(&policy, "b");
+    policy_pause(&policy, true);
+    assert_false(policy_take_cancel(&policy));
+    policy_pause(&policy, false);
+    policy_run_ended(&policy);
+    expect_order(state, &policy, ORDER_AFFECTED, "b");
+    expect_rest(state, &policy);
+}
+
+static void debts_wait_while_paused_held_or_dismissed(void **state) {
+    Policy policy = {0};
+    owe(&policy, "a");
+    expect_order(state, &policy, ORDER_AFFECTED, "a");
+    policy_pause(&policy, true);
+    assert_true(policy_take_cancel(&policy));
+    policy_run_cancelled(&policy);
+    policy_run_ended(&policy);
+    owe(&policy, "b");
+    expect_order(state, &policy, ORDER_NONE, "");
+    policy.is_held = true;
+    policy_pause(&policy, false);
+    expect_order(state, &policy, ORDER_NONE, "");
+    policy.is_held = false;
+    expect_order(state, &policy, ORDER_AFFECTED, "a b");
+    policy_run_cancelled(&policy);
+    policy_run_ended(&policy);
+    expect_order(state, &policy, ORDER_NONE, "");
+    owe(&policy, "c");
+    expect_order(state, &policy, ORDER_AFFECTED, "a b c");
+    expect_rest(state, &policy);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        arena_test(waits_briefly_for_a_save_and_longer_for_a_burst),
+        arena_test(changes_add_up_and_finished_files_are_not_repeated),
+        arena_test(a_file_that_is_affected_while_it_runs_is_repeated),
+        arena_test(one_project_does_not_finish_a_file_of_several),
+        arena_test(a_save_never_cancels_the_users_run),
+        arena_test(debts_wait_while_paused_held_or_dismissed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,57 @@
+#include "watch/sieve.h"
+
+#include "base/check_testing.h"
+
+static void goes_by_when_and_what(void **state) {
+    (void)state;
+    const struct {
+        Change change;
+        Sifted sifted;
+    } cases[] = {
+        {{S("/p/data.txt"), .run = 0}, SIFT_EDIT},
+        {{S("/p/data.txt"), .run = 1}, SIFT_OUTPUT},
+        {{S("/p/data.json"), .run = 1, .is_input = true}, SIFT_EDIT},
+        {{S("/p/a.js"), .run = 1}, SIFT_EDIT},
+        {{S("/p/yarn.lock"), .run = 1}, SIFT_EDIT},
+        {{S("/p/made.js"), CHANGE_CREATED, .run = 1}, SIFT_OUTPUT},
+        {{S("/p/b.test.js"), CHANGE_CREATED, .run = 1, .is_input = true}, SIFT_EDIT},
+        {{S("/p/__snapshots__/a.snap"), .run = 0}, SIFT_EDIT},
+        {{S("/p/__snapshots__/a.snap"), .run = 1, .is_input = true}, SIFT_OUTPUT},
+        {{S("/p/dist/a.js"), .is_ignored = true}, SIFT_NOISE},
+        {{S("/p/dist/b.js"), .is_ignored = true, .is_input = true}, SIFT_EDIT},
+        {{S("/p/.env.local"), .is_ignored = true}, SIFT_EDIT},
+        {{S("/p/.env.swp"), .is_ignored = true}, SIFT_NOISE},
+    };
+    Sieve sieve = {0};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_int_equal(sieve_sift(&sieve, &cases[i].change), cases[i].sifted);
+    sieve_free(&sieve);
+}
+
+// One letter for each run: Edit, Patient, Loop, Output or Noise.
+static Str sift_runs(Arena *out, Sieve *sieve, uint64_t first, uint64_t step) {
+    StrBuf letters = {.arena = out};
+    for (uint64_t i = 0; i < 9; i++) {
+        Change change = {S("/p/schema.js"), .is_input = true, .run = first + i * step};
+        strbuf_add_byte(&letters, "EPLON"[sieve_sift(sieve, &change)]);
+    }
+    return strbuf_str(&letters);
+}
+
+static void breaks_a_loop_but_not_a_person(void **state) {
+    Sieve sieve = {0};
+    assert_str(state, sift_runs(*state, &sieve, 1, 0), "EEEEEEEEE");
+    assert_str(state, sift_runs(*state, &sieve, 10, 2), "EEEEEEEEE");
+    assert_str(state, sift_runs(*state, &sieve, 30, 1), "EEEPPPLNN");
+    sieve_trust(&sieve, S("/p/schema.js"));
+    assert_str(state, sift_runs(*state, &sieve, 39, 1), "EEEEEEEEE");
+    sieve_free(&sieve);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        arena_test(goes_by_when_and_what),
+        arena_test(breaks_a_loop_but_not_a_person),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
