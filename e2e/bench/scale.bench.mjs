@@ -16,6 +16,7 @@ const RUNS = 15;
 
 function compareListings(expect, small, large) {
   const list = ({ root }, ...flags) => ({ cwd: root, argv: [jtrPath, 'list', '--json', ...flags] });
+  const filling = measure(list(large));
   const [few, many, fewCached, manyCached] = timeInterleaved([
     list(small, '--no-cache'),
     list(large, '--no-cache'),
@@ -26,10 +27,13 @@ function compareListings(expect, small, large) {
   printTiming(`${large.testFiles.length} files, no cache`, many);
   printTiming(`${small.testFiles.length} files, cached`, fewCached);
   printTiming(`${large.testFiles.length} files, cached`, manyCached);
+  console.log(
+    `  Filling the cache took ${filling.ms.toFixed(0)} ms and ${filling.megabytes.toFixed(0)} MB`,
+  );
 
   const lines = parseJsonLines(many.stdout);
   const odd = new Set(lines.map(({ file }) => file)).symmetricDifference(new Set(large.testFiles));
-  expect(odd.size === 0, `jtr listed ${lines.length} files ${[...odd].slice(0, 5).join(' ')}`);
+  expect(odd.size === 0, `jtr listed ${lines.length} files, with ${odd.size} wrong or missing`);
   const fewTests = leafTestsOf({ lines: parseJsonLines(few.stdout) }).length;
   const manyTests = leafTestsOf({ lines }).length;
   expect(manyTests >= 10 * fewTests, `it found ${manyTests} tests, against ${fewTests}`);
@@ -39,7 +43,7 @@ function compareListings(expect, small, large) {
     slowdown <= MOST_SLOWDOWN,
     `${slowdown.toFixed(1)} times the time (target: at most ${MOST_SLOWDOWN})`,
   );
-  const megabytes = Math.max(many.megabytes, manyCached.megabytes);
+  const megabytes = Math.max(many.megabytes, manyCached.megabytes, filling.megabytes);
   expect(
     megabytes < MOST_MEGABYTES,
     `${megabytes.toFixed(0)} MB at its peak (target: under ${MOST_MEGABYTES})`,

@@ -1,8 +1,10 @@
+#include "base/map.h"
 #include "base/path.h"
 #include "cli/commands.h"
-#include "cli/json_lines.h"
+#include "cli/json_listing.h"
 #include "cli/targets.h"
 #include "cli/tree_view.h"
+#include "discover/packing.h"
 
 enum { FLUSH_SIZE = 64 << 10 };
 
@@ -61,17 +63,28 @@ static const TestFile *narrow(Search *search, const TestFile *file) {
     return part;
 }
 
-static void print_files(Cli *cli, Search *search, bool as_json) {
+static TestFileList picked_files(Search *search) {
+    Map with_lines = {0};
+    for (size_t i = 0; i < search->picks.count; i++) {
+        Pick *pick = &search->picks.items[i];
+        if (pick->line) map_put(search->arena, &with_lines, pick->path, pick);
+    }
+    TestFileList files = {0};
+    for (size_t i = 0; i < search->files.count; i++) {
+        const TestFile *file = search->files.items[i];
+        if (map_get(&with_lines, file->path))
+            file = narrow(search, unpack_tree(search->arena, file));
+        if (file) array_push(search->arena, &files, file);
+    }
+    return files;
+}
+
+static void print_trees(Cli *cli, TestFileList files) {
     Output *out = &cli->out;
     Arena scratch = {0};
-    TreeView view = {.page = &out->page, .arena = search->arena};
-    for (size_t i = 0; i < search->files.count && out->state == STREAM_OPEN; i++) {
-        const TestFile *file = narrow(search, search->files.items[i]);
-        if (!file) continue;
-        if (as_json)
-            json_add_file(&out->page.text, &scratch, cli->cwd, file);
-        else
-            tree_view_add_file(&view, &scratch, file);
+    TreeView view = {.page = &out->page, .arena = cli->arena};
+    for (size_t i = 0; i < files.count && out->state == STREAM_OPEN; i++) {
+        tree_view_add_file(&view, &scratch, unpack_tree(&scratch, files.items[i]));
         arena_reset(&scratch);
         if (out->page.text.len >= FLUSH_SIZE) output_flush(out);
     }
@@ -83,8 +96,9 @@ static void print_files(Cli *cli, Search *search, bool as_json) {
 ExitCode command_list(Cli *cli, const Options *options) {
     if (options_have(options, FLAG_VERIFY)) return command_verify(cli, options);
     Search search = search_open(cli, options);
+    index_leave_packed(search.index);
     search_scan(&search);
-    print_files(cli, &search, options_have(options, FLAG_JSON));
+    (options_have(options, FLAG_JSON) ? json_print_files : print_trees)(cli, picked_files(&search));
     for (size_t i = 0; i < search.notes.count; i++) cli_print_note(cli, search.notes.items[i]);
     cli_print_errors(cli, search.errors);
     search_close(&search);

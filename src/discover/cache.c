@@ -11,6 +11,9 @@
 // The folder is trimmed each time that a file grows past a multiple of this.
 enum { GROWTH_STEP = 256 << 10 };
 
+// Loading this many bytes takes about as long as reading a test file.
+enum { WORTH_LOADING_PER_FILE = 128 << 10, ALWAYS_WORTH_LOADING = 1 << 20 };
+
 struct TreeCache {
     Arena arena;
     const Host *host;
@@ -55,7 +58,6 @@ static void unpack_entries(TreeCache *cache, Unpacker *in) {
 
 static void load(TreeCache *cache) {
     Unpacker in = {.rest = cache_read(&cache->arena, cache->path)};
-    cache->size = in.rest.len;
     uint64_t checksum = unpack_digest(&in);
     if (checksum != str_hash(in.rest) || unpack_digest(&in) != build_digest ||
         !str_eq(unpack_text(&in), cache->root))
@@ -68,7 +70,7 @@ static void load(TreeCache *cache) {
 }
 
 // The build is in the name too, as an editor and a terminal may each have their own.
-TreeCache *tree_cache_open(const Host *host, Str cache_folder, Str root) {
+TreeCache *tree_cache_open(const Host *host, Str cache_folder, Str root, size_t file_count) {
     Arena arena = {0};
     TreeCache *cache = arena_new(&arena, TreeCache);
     *cache = (TreeCache){.arena = arena, .host = host, .facts = fact_book_new(host)};
@@ -76,6 +78,11 @@ TreeCache *tree_cache_open(const Host *host, Str cache_folder, Str root) {
     cache->root = str_copy(&cache->arena, root);
     cache->path = str_format(&cache->arena, "%.*s/trees/%016" PRIx64 "-%016" PRIx64,
                              STR_ARG(cache_folder), str_hash(root), build_digest);
+    cache->size = cache_file_size(cache->path);
+    if (cache->size > ALWAYS_WORTH_LOADING + file_count * WORTH_LOADING_PER_FILE) {
+        tree_cache_close(cache);
+        return NULL;
+    }
     load(cache);
     return cache;
 }
@@ -112,14 +119,6 @@ const CacheEntry *tree_cache_find(TreeCache *cache, Str path) {
         if (!fact_holds(cache->facts, unpack_fact(&in, &latest))) return NULL;
     }
     return entry;
-}
-
-TestFile *cache_entry_tree(Arena *out, const CacheEntry *entry) {
-    if (entry->tree.len == 0) return NULL;
-    TestFile *file = arena_new(out, TestFile);
-    file->path = entry->path;
-    unpack_tree(&(Unpacker){.rest = entry->tree}, out, file);
-    return file;
 }
 
 void cache_entry_fill(CacheEntry *entry, Arena *out, Arena *scratch, FactList facts,
@@ -205,4 +204,6 @@ void tree_cache_save(TreeCache *cache, StrList targets, CacheEntryList found) {
         if (cache_write(cache->path, file) && has_grown) cache_trim(cache->host, cache->folder);
     }
     arena_free(&scratch);
+    fact_book_delete(cache->facts);
+    cache->facts = NULL;
 }

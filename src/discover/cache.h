@@ -6,8 +6,9 @@
 
 typedef struct TreeCache TreeCache;
 
-// A file that is missing, damaged or from another build gives an empty cache.
-TreeCache *tree_cache_open(const Host *host, Str cache_folder, Str root);
+// A file that is missing, damaged or from another build gives an empty cache. NULL if the file is
+// so large that `file_count` test files are read sooner.
+TreeCache *tree_cache_open(const Host *host, Str cache_folder, Str root, size_t file_count);
 // Trees that came from it end with it.
 void tree_cache_close(TreeCache *cache);
 FactBook *tree_cache_facts(TreeCache *cache);
@@ -20,11 +21,9 @@ typedef struct {
     Str tree;            // empty when the file is not a test
 } CacheEntry;
 
-// These three may be called from any thread.
+// These two may be called from any thread.
 // The file's entry, if all its facts hold.
 const CacheEntry *tree_cache_find(TreeCache *cache, Str path);
-// NULL for a file that is not a test.
-TestFile *cache_entry_tree(Arena *out, const CacheEntry *entry);
 // Gives `entry` its facts and its tree, which may be NULL.
 void cache_entry_fill(CacheEntry *entry, Arena *out, Arena *scratch, FactList facts,
                       const TestFile *file);

@@ -1,6 +1,7 @@
 #include "discover/facts.h"
 
 #include "base/map.h"
+#include "base/path.h"
 #include "discover/reading.h"
 #include "os/stamp.h"
 #include "os/thread.h"
@@ -31,6 +32,7 @@ struct FactBook {
     Arena arena;
     Array(Fact *) added; // numbered after the old ones
     Map by_subject;      // the latest of those added
+    Map real_folders;
     Array(const Fact *) kept;
 };
 
@@ -42,6 +44,7 @@ FactBook *fact_book_new(const Host *host) {
 }
 
 void fact_book_delete(FactBook *book) {
+    if (!book) return;
     mutex_delete(book->lock);
     Arena arena = book->arena;
     arena_free(&arena);
@@ -98,6 +101,30 @@ static bool text_holds(FactBook *book, Arena *scratch, Fact *fact) {
     return true;
 }
 
+static Str real_folder(FactBook *book, Arena *scratch, Str folder) {
+    mutex_lock(book->lock);
+    Str *real = map_get(&book->real_folders, folder);
+    mutex_unlock(book->lock);
+    if (real) return *real;
+    Str found = book->host->real_path(book->host, scratch, folder);
+    mutex_lock(book->lock);
+    real = arena_new(&book->arena, Str);
+    *real = str_copy(&book->arena, found);
+    map_put(&book->arena, &book->real_folders, folder, real);
+    mutex_unlock(book->lock);
+    return found;
+}
+
+// A real path costs a system call for each of its parts, so files share that of their folder.
+static bool real_path_holds(FactBook *book, Arena *scratch, const Fact *fact) {
+    Str path = fact->subject;
+    if (file_is_plain(path)) {
+        Str folder = real_folder(book, scratch, path_parent(path));
+        if (str_hash(path_child(scratch, folder, path_name(path))) == fact->answer) return true;
+    }
+    return str_hash(book->host->real_path(book->host, scratch, path)) == fact->answer;
+}
+
 static bool check(FactBook *book, Arena *scratch, Fact *fact) {
     const Host *host = book->host;
     Str subject = fact->subject;
@@ -106,7 +133,7 @@ static bool check(FactBook *book, Arena *scratch, Fact *fact) {
     case ASK_ENTRIES:
         return folder_digest(host->read_folder(host, scratch, subject)) == fact->answer;
     case ASK_KIND: return host->kind_of(host, subject) == fact->answer;
-    case ASK_REAL_PATH: return str_hash(host->real_path(host, scratch, subject)) == fact->answer;
+    case ASK_REAL_PATH: return real_path_holds(book, scratch, fact);
     case ASK_VARIABLE:
         return digest_of_value(host->variable(host, scratch, subject)) == fact->answer;
     }

@@ -10,7 +10,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-// A few files are read sooner than the cache of a large workspace.
+// A run of a few named files never waits for the cache to be read or written.
 enum { FEWEST_CACHED_FILES = 32 };
 
 struct Index {
@@ -21,6 +21,7 @@ struct Index {
     size_t worker_count;
     Arena *results; // one for each worker
     Str cache_folder;
+    bool leaves_packed;
     TreeCache *cache; // which results borrow from
 };
 
@@ -47,6 +48,10 @@ void index_use_cache(Index *index, Str cache_folder) {
     if (index->mode == PARSE_ON_DEMAND) index->cache_folder = str_copy(&index->arena, cache_folder);
 }
 
+void index_leave_packed(Index *index) {
+    index->leaves_packed = true;
+}
+
 typedef struct {
     Str path;
     bool is_named; // by the user, who is told if it is not a test
@@ -60,7 +65,6 @@ typedef struct {
     Array(Job) jobs;
     atomic_size_t next_job;
     TreeCache *cache; // NULL when this scan does without
-    Arena *entries;   // the new ones of each worker
     ScanResult result;
 } Scan;
 
@@ -68,11 +72,19 @@ typedef struct {
     const Scan *scan;
     Workspace *workspace;
     Arena *results;
-    Arena *entries;
     Arena scratch;
     Witness witness;
     Sources *sources; // made when the first file has to be read
 } Worker;
+
+static void take_entry(Worker *worker, Job *job, const CacheEntry *entry, Assignment assignment) {
+    job->entry = entry;
+    if (entry->tree.len == 0) return;
+    TestFile *file = arena_new(worker->results, TestFile);
+    *file = (TestFile){entry->path, assignment.project, .packed = entry->tree};
+    job->discovery.file =
+        worker->scan->index->leaves_packed ? file : unpack_tree(worker->results, file);
+}
 
 static bool take_from_cache(Worker *worker, Job *job) {
     const CacheEntry *entry = tree_cache_find(worker->scan->cache, job->path);
@@ -82,46 +94,59 @@ static bool take_from_cache(Worker *worker, Job *job) {
         workspace_assign(worker->workspace, &worker->scratch, job->path, entry->imported);
     if (assignment_digest(&worker->scratch, worker->workspace, assignment) != entry->assignment)
         return false;
-    TestFile *file = cache_entry_tree(worker->results, entry);
-    if (file) file->project = assignment.project;
-    job->discovery.file = file;
-    job->entry = entry;
+    take_entry(worker, job, entry, assignment);
     return true;
 }
 
-static void read_file(Worker *worker, Job *job) {
+typedef struct {
+    const Framework *imported;
+    Assignment assignment;
+    Discovery discovery;
+} Findings;
+
+// `inputs` is as the `dependencies` of discover_tests.
+static Findings read_file(Worker *worker, Arena *out, Str path, StrList *inputs) {
     const Index *index = worker->scan->index;
-    bool is_cached = worker->scan->cache != NULL;
     if (!worker->sources)
-        worker->sources = sources_new(is_cached ? &worker->witness.host : index->host, index->mode);
+        worker->sources =
+            sources_new(worker->scan->cache ? &worker->witness.host : index->host, index->mode);
     Arena *scratch = &worker->scratch;
-    StrList *inputs = is_cached ? arena_new(scratch, StrList) : NULL;
-    Source *source = source_read(worker->sources, scratch, job->path);
-    const Framework *imported = imported_framework(worker->sources, source, scratch, inputs);
-    Assignment assignment = workspace_assign(worker->workspace, scratch, job->path, imported);
-    job->discovery = discover_assigned(worker->results, scratch, worker->sources, source,
-                                       assignment, workspace_root(worker->workspace), inputs);
-    if (is_cached) {
-        CacheEntry *entry = arena_new(worker->entries, CacheEntry);
-        *entry =
-            (CacheEntry){job->path, imported,
-                         .assignment = assignment_digest(scratch, worker->workspace, assignment)};
-        cache_entry_fill(entry, worker->entries, scratch,
-                         witness_take(&worker->witness, scratch, *inputs), job->discovery.file);
-        job->entry = entry;
-    }
-    sources_trim(worker->sources);
+    Source *source = source_read(worker->sources, scratch, path);
+    Findings found = {.imported = imported_framework(worker->sources, source, scratch, inputs)};
+    found.assignment = workspace_assign(worker->workspace, scratch, path, found.imported);
+    found.discovery = discover_assigned(out, scratch, worker->sources, source, found.assignment,
+                                        workspace_root(worker->workspace), inputs);
+    return found;
+}
+
+static void add_to_cache(Worker *worker, Job *job) {
+    Arena *scratch = &worker->scratch;
+    Arena tree = {0}; // apart from `scratch`, whose size limits the evaluation
+    StrList inputs = {0};
+    Findings found = read_file(worker, &tree, job->path, &inputs);
+    CacheEntry *entry = arena_new(worker->results, CacheEntry);
+    entry->path = str_copy(worker->results, job->path);
+    entry->imported = found.imported;
+    entry->assignment = assignment_digest(scratch, worker->workspace, found.assignment);
+    cache_entry_fill(entry, worker->results, scratch,
+                     witness_take(&worker->witness, scratch, inputs), found.discovery.file);
+    job->discovery.reason = str_copy(worker->results, found.discovery.reason);
+    take_entry(worker, job, entry, found.assignment);
+    arena_free(&tree);
 }
 
 static void work(void *context, size_t number) {
     Scan *scan = context;
-    Worker worker = {scan, scan->index->workspace, &scan->index->results[number],
-                     .entries = &scan->entries[number]};
+    Worker worker = {scan, scan->index->workspace, .results = &scan->index->results[number]};
     if (scan->cache) worker.witness = witness_new(tree_cache_facts(scan->cache));
     for (size_t at; (at = atomic_fetch_add(&scan->next_job, 1)) < scan->jobs.count;) {
         Job *job = &scan->jobs.items[at];
-        if (!scan->cache || !take_from_cache(&worker, job)) read_file(&worker, job);
+        if (!scan->cache)
+            job->discovery = read_file(&worker, worker.results, job->path, NULL).discovery;
+        else if (!take_from_cache(&worker, job))
+            add_to_cache(&worker, job);
         arena_reset(&worker.scratch);
+        if (worker.sources) sources_trim(worker.sources);
     }
     arena_free(&worker.scratch);
     sources_delete(worker.sources);
@@ -175,13 +200,11 @@ static void do_jobs(Scan *scan, StrList paths, bool has_walked) {
     sort_and_merge_jobs(scan);
     size_t count = scan->jobs.count;
     if (index->cache_folder.len && !index->cache && (has_walked || count >= FEWEST_CACHED_FILES))
-        scan->cache = index->cache =
-            tree_cache_open(index->host, index->cache_folder, workspace_root(index->workspace));
+        scan->cache = index->cache = tree_cache_open(index->host, index->cache_folder,
+                                                     workspace_root(index->workspace), count);
     size_t workers = count < index->worker_count ? count : index->worker_count;
-    scan->entries = arena_new_array(&scan->scratch, Arena, workers);
     os_run_workers(workers, work, scan);
     if (scan->cache) save_cache(scan, paths);
-    for (size_t i = 0; i < workers; i++) arena_free(&scan->entries[i]);
 }
 
 ScanResult index_scan(Index *index, StrList paths) {

@@ -193,7 +193,11 @@ void pack_tree(StrBuf *out, const TestFile *file) {
     }
 }
 
-void unpack_tree(Unpacker *in, Arena *out, TestFile *file) {
+const TestFile *unpack_tree(Arena *out, const TestFile *packed) {
+    if (packed->packed.len == 0) return packed;
+    Unpacker *in = &(Unpacker){.rest = packed->packed};
+    TestFile *file = arena_new(out, TestFile);
+    *file = (TestFile){.path = packed->path, .project = packed->project};
     file->tests = unpack_nodes(in, out, &(TreePlace){.path = file->path}, NULL);
     for (size_t left = unpack_count(in); left > 0; left--) {
         Error problem = {.code = (ErrorCode)unpack_number(in)};
@@ -201,4 +205,5 @@ void unpack_tree(Unpacker *in, Arena *out, TestFile *file) {
         problem.where = unpack_location(in, file->path);
         array_push(out, &file->problems, problem);
     }
+    return file;
 }

@@ -24,5 +24,5 @@ uint64_t unpack_digest(Unpacker *in);
 // Borrowed from the packed bytes.
 Str unpack_text(Unpacker *in);
 Str unpack_text_after(Unpacker *in, Arena *out, Str before);
-// Fills in `file`, which has its path. The tree borrows from that and from the packed bytes.
-void unpack_tree(Unpacker *in, Arena *out, TestFile *file);
+// The file with its tests and problems, which borrow from it; the file itself if it is not packed.
+const TestFile *unpack_tree(Arena *out, const TestFile *packed);

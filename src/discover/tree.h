@@ -19,6 +19,7 @@ typedef struct {
 typedef struct TestNode TestNode;
 typedef Array(TestNode *) TestList;
 
+// A new field must be packed too, in packing.c.
 struct TestNode {
     TestKind kind;
     TestMode mode; // its own, or the skip or todo of a suite around it
@@ -44,6 +45,7 @@ typedef struct {
     const Project *project;
     TestList tests;
     ErrorList problems; // what could not be read or evaluated
+    Str packed;         // in place of the two above; only after index_leave_packed
 } TestFile;
 
 typedef Array(const TestFile *) TestFileList;

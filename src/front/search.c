@@ -13,22 +13,25 @@ Search search_new(Arena *arena, const Host *host, Str start) {
     return search;
 }
 
-static bool is_empty_folder(const Search *search, Str path) {
-    const Host *host = search->host;
-    if (host->kind_of(host, path) != FILE_FOLDER) return false;
+static Map folders_with_files(const Search *search) {
+    Map folders = {0};
     for (size_t i = 0; i < search->files.count; i++) {
-        if (path_is_inside(search->files.items[i]->path, path)) return false;
+        const TestFile *file = search->files.items[i];
+        for (Str at = path_parent(file->path); !map_get(&folders, at); at = path_parent(at))
+            map_put(search->arena, &folders, at, (void *)file);
     }
-    return true;
+    return folders;
 }
 
 // `jtr run packages/*` goes on although some package has no tests.
 static void drop_empty_folders(Search *search) {
     Arena *arena = search->arena;
+    Map filled = folders_with_files(search);
     PickList kept = {0};
     for (size_t i = 0; i < search->picks.count; i++) {
         Pick pick = search->picks.items[i];
-        if (!is_empty_folder(search, pick.path)) {
+        if (map_get(&filled, pick.path) ||
+            search->host->kind_of(search->host, pick.path) != FILE_FOLDER) {
             array_push(arena, &kept, pick);
             continue;
         }

@@ -66,6 +66,14 @@ bool cache_write(Str path, Str text) {
     return is_written;
 }
 
+size_t cache_file_size(Str path) {
+    Arena scratch = {0};
+    uv_fs_t request;
+    int status = finish(&request, uv_fs_stat(NULL, &request, str_to_c(&scratch, path), NULL));
+    arena_free(&scratch);
+    return status == 0 ? request.statbuf.st_size : 0;
+}
+
 static Str read_and_touch(Arena *out, uv_file file) {
     uv_fs_t request;
     int status = finish(&request, uv_fs_fstat(NULL, &request, file, NULL));

@@ -11,9 +11,7 @@ static bool is_long_past(uv_timespec_t time, uv_timespec64_t now) {
 }
 
 static uint64_t stamp_of(const uv_stat_t *file, uv_timespec64_t now) {
-    if ((file->st_mode & S_IFMT) != S_IFREG || !is_long_past(file->st_ctim, now) ||
-        !is_long_past(file->st_mtim, now))
-        return STAMP_NONE;
+    if (!is_long_past(file->st_ctim, now) || !is_long_past(file->st_mtim, now)) return STAMP_NONE;
     const uint64_t parts[] = {
         file->st_dev,
         file->st_ino,
@@ -26,16 +24,29 @@ static uint64_t stamp_of(const uv_stat_t *file, uv_timespec64_t now) {
     return str_hash((Str){(const char *)parts, sizeof(parts)});
 }
 
-uint64_t file_stamp(Str path) {
+typedef int StatCall(uv_loop_t *loop, uv_fs_t *request, const char *path, uv_fs_cb callback);
+
+static bool find_regular(StatCall *call, Str path, uv_stat_t *found) {
     char name[4096];
-    uv_timespec64_t now;
-    if (path.len == 0 || path.len >= sizeof(name) || memchr(path.ptr, '\0', path.len) ||
-        uv_clock_gettime(UV_CLOCK_REALTIME, &now) != 0)
-        return STAMP_NONE;
+    if (path.len == 0 || path.len >= sizeof(name) || memchr(path.ptr, '\0', path.len)) return false;
     memcpy(name, path.ptr, path.len);
     name[path.len] = '\0';
     uv_fs_t request;
-    int status = uv_fs_stat(NULL, &request, name, NULL);
+    int status = call(NULL, &request, name, NULL);
     uv_fs_req_cleanup(&request);
-    return status == 0 ? stamp_of(&request.statbuf, now) : STAMP_NONE;
+    *found = request.statbuf;
+    return status == 0 && (found->st_mode & S_IFMT) == S_IFREG;
+}
+
+uint64_t file_stamp(Str path) {
+    uv_timespec64_t now;
+    uv_stat_t found;
+    if (uv_clock_gettime(UV_CLOCK_REALTIME, &now) != 0 || !find_regular(uv_fs_stat, path, &found))
+        return STAMP_NONE;
+    return stamp_of(&found, now);
+}
+
+bool file_is_plain(Str path) {
+    uv_stat_t found;
+    return find_regular(uv_fs_lstat, path, &found);
 }

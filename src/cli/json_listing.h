@@ -1,0 +1,7 @@
+// Prints the lines of `jtr list --json`.
+#pragma once
+
+#include "cli/cli.h"
+#include "discover/tree.h"
+
+void json_print_files(Cli *cli, TestFileList files);
