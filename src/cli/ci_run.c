@@ -92,14 +92,7 @@ void ci_run_split(CiRun *ci, TestFileList files) {
 }
 
 void ci_run_narrow(const CiRun *ci, Selection *selection) {
-    if (!ci->options->shard.count) return;
-    FileSelectionList *files = &selection->files;
-    size_t kept = 0;
-    for (size_t i = 0; i < files->count; i++) {
-        if (map_get(&ci->share, files->items[i]->file->path))
-            files->items[kept++] = files->items[i];
-    }
-    files->count = kept;
+    if (ci->options->shard.count) selection_keep_files(selection, &ci->share);
 }
 
 // The runner reads both streams, and with --json standard output holds nothing else.

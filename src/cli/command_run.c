@@ -1,3 +1,4 @@
+#include "cli/affected_run.h"
 #include "cli/ci_run.h"
 #include "cli/commands.h"
 #include "cli/coverage_run.h"
@@ -27,6 +28,7 @@ typedef struct {
     FailedStore store;
     FailedLog log;
     CiRun ci;
+    AffectedRun affected;
     RunView *view; // NULL with --json
     Run *run;      // NULL once it has ended
     CoverageRun coverage;
@@ -181,6 +183,8 @@ static void run_scan(Work *work) {
         failed_scan(scan->search, &scan->session->store);
     else
         search_scan(scan->search);
+    Session *session = scan->session;
+    session->affected = affected_run_decide(session->cli, session->options, scan->search);
 }
 
 static void end_scan(Work *work) {
@@ -202,9 +206,8 @@ static void scan_targets(Session *session, Search *search) {
     session->is_scanning = false;
 }
 
-static ExitCode end_empty_shard(Session *session) {
-    say(session, EVENT_NOTICE,
-        (Error){.message = S("This shard has nothing to run: the others have all the files.")});
+static ExitCode end_with_notice(Session *session, Str message) {
+    say(session, EVENT_NOTICE, (Error){.message = message});
     return end_without_running(session, (ErrorList){0});
 }
 
@@ -222,8 +225,14 @@ static ExitCode select_and_run(Session *session, Search *search) {
         selection_new(arena, (SelectionRequest){search->root, search->files, search->picks,
                                                 options->name_pattern});
     if (selected.errors.count > 0) return end_without_running(session, selected.errors);
+    affected_run_narrow(&session->affected, &selected.selection);
+    if (selected.selection.files.count == 0)
+        return end_with_notice(session, affected_run_nothing(&session->affected));
     ci_run_narrow(&session->ci, &selected.selection);
-    if (selected.selection.files.count == 0) return end_empty_shard(session);
+    if (selected.selection.files.count == 0)
+        return end_with_notice(session,
+                               S("This shard has nothing to run: the others have all the files."));
+    affected_run_show(&session->affected, &selected.selection);
     selected.selection.ids_may_be_gone = options_have(options, FLAG_FAILED);
     Plan plan =
         plan_new(arena, &selected.selection,

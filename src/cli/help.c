@@ -159,6 +159,8 @@ const char help_run[] =
     "      --id ID                   run the test or suite with this id; can be repeated\n"
     "  -t, --test-name-pattern RE    only tests whose titles match a regular expression\n"
     "      --failed                  only tests that failed when they last ran\n"
+    "      --related FILE            only test files that FILE can affect; can be repeated\n"
+    "      --changed[=REF]           only those that git's changes can affect, also since REF\n"
     "      --coverage                measure which lines, branches and functions run\n"
     "      --lcov FILE               measure coverage, and write it to a file as LCOV\n"
     "  -u, --update-snapshots        rewrite the snapshots of the tests that run\n"

@@ -3,6 +3,8 @@
 #include "cli/suggest.h"
 
 enum { FLAGS_OF_EVERY_COMMAND = FLAG_HELP | FLAG_VERSION, MOST_JOBS = 9999, MOST_SHARDS = 9999 };
+// Their value can only follow an `=`.
+enum { FLAGS_WITH_OPTIONAL_VALUE = FLAG_CHANGED };
 
 static const char *store_id(Arena *out, Options *options, Str value) {
     array_push(out, &options->ids, value);
@@ -72,6 +74,18 @@ static const char *store_lcov(Arena *out, Options *options, Str value) {
     return value.len > 0 && value.ptr[0] != '-' ? NULL : "needs a file";
 }
 
+static const char *store_related(Arena *out, Options *options, Str value) {
+    array_push(out, &options->related_paths, value);
+    return store_path(&array_last(&options->related_paths), value);
+}
+
+static const char *store_changed(Arena *out, Options *options, Str value) {
+    (void)out;
+    if (options->changed_ref.len) return "can compare with only one commit";
+    options->changed_ref = value;
+    return value.len && value.ptr[0] != '-' ? NULL : "needs a branch, a tag or a hash after the =";
+}
+
 const Flag cli_flags[] = {
     {"help", 'h', FLAG_HELP, NULL},
     {"version", 'V', FLAG_VERSION, NULL},
@@ -81,6 +95,8 @@ const Flag cli_flags[] = {
     {"id", 0, FLAG_ID, store_id},
     {"test-name-pattern", 't', FLAG_NAME_PATTERN, store_name_pattern},
     {"failed", 0, FLAG_FAILED, NULL},
+    {"related", 0, FLAG_RELATED, store_related},
+    {"changed", 0, FLAG_CHANGED, store_changed},
     {"coverage", 0, FLAG_COVERAGE, NULL},
     {"lcov", 0, FLAG_LCOV, store_lcov},
     {"update-snapshots", 'u', FLAG_UPDATE_SNAPSHOTS, NULL},
@@ -141,7 +157,7 @@ static void reject_flag(Parser *parser, Str written) {
 // `attached` is NULL when the flag's own argument holds no value.
 static void apply_flag(Parser *parser, const Flag *flag, Str written, const Str *attached) {
     const char *problem = NULL;
-    if (!flag->store) {
+    if (!flag->store || (!attached && (flag->id & FLAGS_WITH_OPTIONAL_VALUE))) {
         if (attached) problem = "takes no value";
     } else if (attached || parser->next < parser->arguments.count) {
         Str value = attached ? *attached : parser->arguments.items[parser->next++];

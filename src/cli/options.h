@@ -24,6 +24,8 @@ typedef enum {
     FLAG_STDIO = 1 << 12,
     FLAG_PORT = 1 << 13,
     FLAG_VERIFY = 1 << 14,
+    FLAG_RELATED = 1 << 20,
+    FLAG_CHANGED = 1 << 21,
     FLAG_COVERAGE = 1 << 22,
     FLAG_LCOV = 1 << 23,
     FLAG_ALL = 1 << 24,
@@ -49,6 +51,8 @@ struct Options {
     Str junit_path;
     StrList ids;
     Str name_pattern;
+    StrList related_paths;
+    Str changed_ref; // empty for HEAD
     unsigned jobs;
     unsigned port;
     Str lcov_path;

@@ -78,7 +78,7 @@ static void has_help_for_every_flag(void **state) {
                           help_serve);
     for (const Flag *flag = cli_flags; flag->name; flag++) {
         Str entry = flag->letter ? str_format(*state, "-%c, --%s ", flag->letter, flag->name)
-                                 : str_format(*state, "  --%s ", flag->name);
+                                 : str_format(*state, "  --%s", flag->name);
         if (!str_contains(help, entry)) fail_msg("no help for --%s", flag->name);
     }
 }

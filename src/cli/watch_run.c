@@ -1,6 +1,7 @@
 #include "cli/watch_run.h"
 
 #include "base/path.h"
+#include "cli/affected_run.h"
 #include "cli/coverage_run.h"
 #include "cli/json_lines.h"
 #include "cli/run_view.h"
@@ -95,24 +96,6 @@ static void say_all(WatchRun *run, EventKind kind, ErrorList errors) {
     }
 }
 
-static void show_reason(WatchRun *run, DueFile due) {
-    Page *page = &run->cli.out.page;
-    Str name = path_relative(&run->scratch, run->cli.cwd, due.path);
-    if (prints_json(run)) {
-        JsonWriter json = {.out = &page->text};
-        json_open_object(&json, NULL);
-        json_write_string(&json, "event", S("picked"));
-        json_write_string(&json, "file", name);
-        json_write_string(&json, "reason", due.reason);
-        json_close_object(&json);
-    } else {
-        page_add(page, STYLE_PLAIN, name);
-        page_spaces(page, 2);
-        page_add(page, STYLE_DIM, due.reason);
-    }
-    page_end_line(page);
-}
-
 static void show_reasons(WatchRun *run) {
     Page *page = &run->cli.out.page;
     bool shows_all = prints_json(run) || options_have(run->stage->options, FLAG_VERBOSE);
@@ -120,7 +103,7 @@ static void show_reasons(WatchRun *run) {
     for (size_t i = 0; i < run->order.files.count; i++) {
         DueFile due = run->order.files.items[i];
         if (map_get(&run->catalog.files, due.path) && (++count <= MOST_SHOWN_REASONS || shows_all))
-            show_reason(run, due);
+            affected_add_reason(page, &run->scratch, due.path, due.reason, prints_json(run));
     }
     if (count > MOST_SHOWN_REASONS && !shows_all) {
         page_format(page, STYLE_DIM, "and %zu more", count - MOST_SHOWN_REASONS);

@@ -61,6 +61,8 @@ void encode_trace(StrBuf *out, const Trace *trace) {
         encode_number(out, trace->sources.items[i].version);
         encode_number(out, trace->sources.items[i].ran_functions);
     }
+    encode_number(out, (uint64_t)trace->started_at);
+    encode_number(out, trace->has_passed);
 }
 
 Trace decode_trace(Arena *out, Decoder *in) {
@@ -72,6 +74,8 @@ Trace decode_trace(Arena *out, Decoder *in) {
         source.ran_functions = decode_number(in) != 0;
         array_push(out, &trace.sources, source);
     }
+    trace.started_at = (int64_t)decode_number(in);
+    trace.has_passed = decode_number(in) != 0;
     return trace;
 }
 

@@ -200,8 +200,11 @@ static void join_twins(Trace *trace) {
     trace->sources.count = last + 1;
 }
 
-static bool save_parts(Recording *recording, Arena *scratch, const Part *part) {
-    Trace trace = {.test_path = part->trace.test_path, .test_version = part->trace.test_version};
+static bool save_parts(Recording *recording, Arena *scratch, const Part *part, bool has_passed) {
+    Trace trace = {.test_path = part->trace.test_path,
+                   .test_version = part->trace.test_version,
+                   .started_at = recording->started_at,
+                   .has_passed = has_passed};
     StrBuf counts = {.arena = scratch};
     for (; part; part = part->sibling) {
         if (part->is_damaged) return false;
@@ -214,14 +217,14 @@ static bool save_parts(Recording *recording, Arena *scratch, const Part *part) {
     return true;
 }
 
-void recording_save(Recording *recording, const Map *partial) {
+void recording_save(Recording *recording, const Map *partial, const Map *failed) {
     Arena scratch = {0};
     bool has_saved = false;
     for (size_t i = 0; i < recording->parts.count; i++, arena_reset(&scratch)) {
         const Part *part = recording->parts.items[i];
         Str path = part->trace.test_path;
         if (part == map_get(&recording->last_parts, path) && !map_get(partial, path))
-            has_saved |= save_parts(recording, &scratch, part);
+            has_saved |= save_parts(recording, &scratch, part, !map_get(failed, path));
     }
     arena_free(&scratch);
     if (!has_saved) return;

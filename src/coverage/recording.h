@@ -22,7 +22,7 @@ void recording_delete(Recording *recording);
 
 void recording_add(Recording *recording, const ReportFile *report);
 // Replaces the contributions of the test files that have reports, but not of those in `partial`.
-void recording_save(Recording *recording, const Map *partial);
+void recording_save(Recording *recording, const Map *partial, const Map *failed);
 // Call it once. It and the problems live as long as the recording.
 Coverage recording_sum(Recording *recording);
 ErrorList recording_problems(const Recording *recording);

@@ -11,7 +11,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { FORMAT_VERSION = 1, NAME_LENGTH = 16, LARGEST_ENTRY = 64 << 20 };
+enum { FORMAT_VERSION = 2, NAME_LENGTH = 16, LARGEST_ENTRY = 64 << 20 };
 
 static const int64_t HOUR = 3600 * (int64_t)1000000000;
 // Texts are saved while a run is going, and its traces only at the end.

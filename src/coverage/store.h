@@ -25,6 +25,8 @@ typedef struct {
     Str test_path;
     TextVersion test_version;    // may be VERSION_UNKNOWN
     Array(TracedSource) sources; // sorted by path, one for each
+    int64_t started_at;          // of the run, as files_now gives it
+    bool has_passed;
 } Trace;
 
 typedef Array(Trace) TraceList;

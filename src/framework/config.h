@@ -41,6 +41,7 @@ struct ConfigReader {
     Str script;             // the script in words, as an origin; empty when there is none
 
     FileSetList sets;
+    Loading loading; // what holds for all sets, and for those of members
     PatternList members;
     ErrorList problems;
     StrList added_args;     // flags that the config calls for; in `arena`

@@ -3,6 +3,7 @@
 
 #include "base/glob.h"
 #include "base/regex.h"
+#include "framework/loading.h"
 
 typedef enum {
     PATTERN_GLOB,
@@ -37,6 +38,7 @@ typedef struct {
     StrList extensions;       // without dots
     size_t title_value_width; // see RowTitle.value_width
     bool needs_import;        // it provides no globals, so another framework is a likelier owner
+    Loading *loading;         // what holds for these files alone; may be NULL
 } FileSet;
 
 typedef Array(FileSet *) FileSetList;

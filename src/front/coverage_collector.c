@@ -1,6 +1,7 @@
 #include "front/coverage_collector.h"
 
 #include "coverage/recording.h"
+#include "front/names.h"
 #include "os/files.h"
 #include "os/temporary.h"
 #include "project/workspace.h"
@@ -21,6 +22,7 @@ struct CoverageCollector {
     WorkPool *pool;
     Recording *recording;
     Map partial;  // test files that did not run in full
+    Map failed;   // test files with a failure
     Map projects; // by test path
     TemporaryFolder folder;
     size_t kept_count;
@@ -47,7 +49,7 @@ static void work_off(Work *work) {
         if (collector->pool) file_remove(next->report.file);
     }
     if (!collector->is_ending) return;
-    recording_save(collector->recording, &collector->partial);
+    recording_save(collector->recording, &collector->partial, &collector->failed);
     collector->result.coverage = recording_sum(collector->recording);
     collector->result.problems = recording_problems(collector->recording);
 }
@@ -120,6 +122,11 @@ static Str keep_file(CoverageCollector *collector, Str file) {
 void coverage_collector_event(CoverageCollector *collector, const Event *event) {
     if (event->kind == EVENT_RESULT && event->status == STATUS_CANCELLED)
         mark_partial(collector, event->path);
+    bool is_failure = event->kind == EVENT_ERROR ||
+                      (event->kind == EVENT_RESULT && status_is_failure(event->status));
+    if (is_failure && !map_get(&collector->failed, event->path))
+        map_put(&collector->arena, &collector->failed, str_copy(&collector->arena, event->path),
+                collector);
     if (event->kind != EVENT_COVERAGE) return;
     const ReportedCoverage *reported = &event->coverage;
     if (!reported->is_complete && event->path.len > 0) mark_partial(collector, event->path);

@@ -1,53 +1,188 @@
-#include "impact/impact.h"
-
 #include "base/path.h"
-#include "eval/source.h"
-#include "syntax/outline.h"
+#include "impact/decision.h"
+#include "impact/rules.h"
 
-static Str changed_among(StrList changed, Str path) {
-    for (size_t i = 0; i < changed.count; i++) {
-        if (path_is_inside(path, changed.items[i])) return changed.items[i];
-    }
-    return S("");
+static const Context *context_for(Decision *decision, Map *known, FileLoading parts,
+                                  const Project *project) {
+    Arena *arena = decision->arena;
+    const void *identity[] = {parts.own, parts.config, parts.start, project};
+    Str key = {(const char *)identity, sizeof identity};
+    Context *context = map_get(known, key);
+    if (context) return context;
+    context = arena_new(arena, Context);
+    context->loading = rules_combine(arena, parts, &project->launch);
+    context->layer = graph_layer(&decision->graph, &context->loading);
+    context->setup = graph_add_setup(&decision->graph, context->layer, &context->loading,
+                                     disk_find(&decision->disk, NULL, project->launch.cwd));
+    map_put(arena, known, str_copy(arena, key), context);
+    return context;
 }
 
-static Str reached_change(Arena *scratch, Sources *sources, StrList changed, Str test) {
-    StrList queue = {0};
-    Map seen = {0};
-    array_push(scratch, &queue, test);
-    for (size_t at = 0; at < queue.count; at++) {
-        Str path = queue.items[at];
-        if (changed_among(changed, path).len) return changed_among(changed, path);
-        Str text = sources->host->read_file(sources->host, scratch, path).text;
-        StrList imports = outline_scan(scratch, text, DIALECT_TYPESCRIPT).imports;
-        for (size_t i = 0; i < imports.count; i++) {
-            const Resolution *found = sources_resolve(sources, path, imports.items[i]);
-            for (size_t j = 0; !found->path.len && j < found->tried.count; j++) {
-                if (strlist_contains(changed, found->tried.items[j])) return found->tried.items[j];
-            }
-            if (!found->path.len || str_contains(found->path, S("/node_modules/"))) continue;
-            if (!map_get(&seen, found->path)) array_push(scratch, &queue, found->path);
-            map_put(scratch, &seen, found->path, &queue);
+static void add_subjects(Decision *decision, Affected *verdicts) {
+    Map contexts = {0};
+    Arena scratch = {0};
+    for (size_t i = 0; i < decision->query.files.count; i++, arena_reset(&scratch)) {
+        const TestFile *file = decision->query.files.items[i];
+        Entry *entry = disk_find_or_add(&decision->disk, file->path);
+        if (entry->change) entry->change->is_test = true;
+        if (entry->change && entry->change->purpose == PURPOSE_CODE)
+            entry->change->purpose = PURPOSE_TEST;
+        FileLoadingList loadings =
+            workspace_loadings(decision->query.workspace, &scratch, file->path, file->project);
+        for (size_t j = 0; j < loadings.count; j++) {
+            const Context *context =
+                context_for(decision, &contexts, loadings.items[j], file->project);
+            Vertex *vertex = graph_vertex(&decision->graph, context->layer, VERTEX_MODULE, entry);
+            array_push(decision->arena, &decision->subjects,
+                       (Subject){file, &verdicts[i], context, .vertex = vertex});
         }
     }
-    return S("");
+    arena_free(&scratch);
+}
+
+// Walks from the changed files to all that needs them.
+static void walk_from_changes(Decision *decision, bool in_bodies) {
+    VertexList starts = {0};
+    for (size_t i = 0; i < decision->graph.vertices.count; i++) {
+        Vertex *vertex = decision->graph.vertices.items[i];
+        const Change *change = vertex->entry ? vertex->entry->change : NULL;
+        if (change && in_bodies == (change->is_in_bodies && vertex->kind == VERTEX_MODULE))
+            array_push(decision->arena, &starts, vertex);
+    }
+    graph_walk(&decision->graph, decision->arena, starts, true);
+}
+
+static Affected verdict_by_route(const Decision *decision, const Subject *subject, Vertex *first) {
+    Route route = route_from(decision, subject, first);
+    const Entry *file = route.end->entry;
+    Str reason = route.words.len ? route.words : S("it changed");
+    if (file->is_ghost) reason = route_with_clause(decision, route, S("is gone"));
+    return (Affected){subject->file, file->path, reason, first == subject->context->setup};
+}
+
+static void pick_importers(Decision *decision) {
+    walk_from_changes(decision, false);
+    for (size_t i = 0; i < decision->subjects.count; i++) {
+        const Subject *subject = &decision->subjects.items[i];
+        Vertex *first = subject->verdict->file ? NULL : subject_reached(decision, subject);
+        if (first) *subject->verdict = verdict_by_route(decision, subject, first);
+    }
+}
+
+// Gives the subjects that were spared.
+static const Subject **pick_callers(Decision *decision) {
+    size_t count = decision->subjects.count;
+    Affected *candidates = arena_new_array(decision->arena, Affected, count);
+    const Subject **spared = (const Subject **)arena_new_array(decision->arena, void *, count + 1);
+    bool *is_set_up = arena_new_array(decision->arena, bool, count);
+    walk_from_changes(decision, true);
+    for (size_t i = 0; i < count; i++) {
+        const Subject *subject = &decision->subjects.items[i];
+        Vertex *first = subject->verdict->file ? NULL : subject_reached(decision, subject);
+        if (first) candidates[i] = verdict_by_route(decision, subject, first);
+        // A transformer or a global set-up runs where nothing is measured.
+        is_set_up[i] = graph_has_visited(&decision->graph, subject->context->setup);
+    }
+    for (size_t i = 0, kept = 0; i < count; i++) {
+        const Subject *subject = &decision->subjects.items[i];
+        if (!candidates[i].file || subject->verdict->file) continue;
+        if (!is_set_up[i] && learned_trace_holds(decision, subject))
+            spared[kept++] = subject;
+        else
+            *subject->verdict = candidates[i];
+    }
+    return spared;
+}
+
+// Snapshots are named after their test file, or are in a folder that is: a.test.js.snap,
+// a.spec.ts-snapshots/.
+static bool is_named_after(const Entry *part, const Entry *test) {
+    if (!str_starts_with(part->name, test->name) || part == test) return false;
+    Str rest = str_skip(part->name, test->name.len);
+    return !rest.len || rest.ptr[0] == '.' || rest.ptr[0] == '-';
+}
+
+static bool pick_owners(Decision *decision, Change *change, bool must_be_near) {
+    bool has_owner = false;
+    for (size_t i = 0; i < decision->subjects.count; i++) {
+        const Subject *subject = &decision->subjects.items[i];
+        const Entry *test = subject->vertex->entry;
+        if (!must_be_near && !subject->context->loading.moves_snapshots) continue;
+        for (const Entry *part = change->file; part->parent; part = part->parent) {
+            bool is_near = part->parent == test->parent || part->parent->parent == test->parent;
+            if ((must_be_near && !is_near) || !is_named_after(part, test)) continue;
+            has_owner = true;
+            decision_pick(subject, change, false,
+                          str_concat(decision->arena, S("its snapshot is "),
+                                     decision_name(decision, change->file)));
+        }
+    }
+    return has_owner;
+}
+
+static void pick_for_snapshots(Decision *decision) {
+    for (size_t i = 0; i < decision->graph.changes.count; i++) {
+        Change *change = decision->graph.changes.items[i];
+        bool is_picture = str_is(path_extension(change->file->name), ".png");
+        if (change->purpose != PURPOSE_SNAPSHOT &&
+            (change->purpose != PURPOSE_DATA || change->is_imported))
+            continue;
+        if (pick_owners(decision, change, true) || pick_owners(decision, change, false)) {
+            change->purpose = PURPOSE_SNAPSHOT;
+            change->is_referenced = true;
+            continue;
+        }
+        for (size_t j = 0;
+             (change->purpose == PURPOSE_SNAPSHOT || is_picture) && j < decision->subjects.count;
+             j++) {
+            const Subject *subject = &decision->subjects.items[j];
+            if (subject->context->loading.moves_snapshots)
+                decision_pick(subject, change, true,
+                              str_concat(decision->arena, S("its snapshot may be "),
+                                         decision_name(decision, change->file)));
+        }
+    }
+}
+
+static Impact conclude(Decision *decision, const Affected *verdicts, const Subject **spared) {
+    Arena *out = decision->out;
+    Impact impact = {0};
+    for (size_t i = 0; i < decision->query.files.count; i++) {
+        Affected verdict = verdicts[i];
+        if (!verdict.file) continue;
+        verdict.changed = str_copy(out, verdict.changed);
+        verdict.reason = str_copy(out, verdict.reason);
+        array_push(out, &impact.affected, verdict);
+    }
+    for (const Subject **at = spared; *at; at++)
+        impact.spared += !(*at)->verdict->file && (at == spared || at[-1]->file != (*at)->file);
+    for (size_t i = 0; i < decision->graph.changes.count; i++) {
+        const Change *change = decision->graph.changes.items[i];
+        if (change->file->is_ghost && !change->is_referenced)
+            array_push(out, &impact.unknown, str_copy(out, change->given));
+    }
+    return impact;
 }
 
 Impact impact_of(Arena *out, ImpactQuery query) {
-    Impact impact = {0};
-    Arena scratch = {0};
-    Sources *sources = sources_new(query.host, PARSE_ON_DEMAND);
-    for (size_t i = 0; i < query.files.count; i++) {
-        const TestFile *file = query.files.items[i];
-        Str changed = str_copy(out, reached_change(&scratch, sources, query.changed, file->path));
-        arena_reset(&scratch);
-        if (!changed.len) continue;
-        Str name = path_relative(out, workspace_root(query.workspace), changed);
-        Str reason =
-            str_eq(changed, file->path) ? S("it changed") : str_concat(out, S("imports "), name);
-        array_push(out, &impact.affected, (Affected){file, changed, reason, false});
-    }
-    sources_delete(sources);
-    arena_free(&scratch);
+    if (!query.changed.count) return (Impact){0};
+    Arena arena = {0};
+    Decision decision = {out, &arena, query,
+                         .disk = {&arena, query.host, workspace_root(query.workspace), {0}}};
+    decision.graph = (Graph){.packages = {&decision.disk, .ignore.host = query.host},
+                             .changes = changes_new(&decision.disk, query.changed)};
+    Affected *verdicts = arena_new_array(&arena, Affected, query.files.count + 1);
+    add_subjects(&decision, verdicts);
+    learned_add_traces(&decision);
+    graph_expand(&decision.graph);
+    learned_classify(&decision);
+
+    pick_importers(&decision);
+    pick_for_snapshots(&decision);
+    const Subject **spared = pick_callers(&decision);
+    doubts_pick(&decision);
+    Impact impact = conclude(&decision, verdicts, spared);
+    git_ignore_free(&decision.graph.packages.ignore);
+    arena_free(&arena);
     return impact;
 }

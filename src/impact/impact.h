@@ -1,6 +1,7 @@
 // Which test files a change can affect. Starts no process, and may run on any thread.
 #pragma once
 
+#include "coverage/store.h"
 #include "discover/tree.h"
 
 typedef struct {
@@ -9,6 +10,12 @@ typedef struct {
     TestFileList files;   // the test files to choose from; only `path` and `project` are read
     // Absolute paths that were edited, created or deleted. A folder stands for all below it.
     StrList changed;
+
+    const CoverageStore *store; // what runs with coverage have learned; may be NULL
+    // A changed file's text before the change; `ptr` is NULL when there is none. Without this
+    // function, the change is taken to be all that happened since the file was last measured.
+    Str (*text_before)(void *context, Arena *out, Str path);
+    void *context;
 } ImpactQuery;
 
 typedef struct {
@@ -20,6 +27,8 @@ typedef struct {
 
 typedef struct {
     Array(Affected) affected; // in the order of `files`; empty if the change matters to no test
+    size_t spared;   // files that import a change, but whose last run called no function of it
+    StrList unknown; // the query's paths that neither exist nor are referred to
 } Impact;
 
 // Reads the sources afresh. The result is in `out`, and borrows the query's files.

@@ -248,6 +248,15 @@ SelectionResult selection_new(Arena *out, SelectionRequest request) {
     return (SelectionResult){selection, picker.errors};
 }
 
+void selection_keep_files(Selection *selection, const Map *paths) {
+    FileSelectionList *files = &selection->files;
+    size_t kept = 0;
+    for (size_t i = 0; i < files->count; i++) {
+        if (map_get(paths, files->items[i]->file->path)) files->items[kept++] = files->items[i];
+    }
+    files->count = kept;
+}
+
 size_t selection_count(const Selection *selection) {
     size_t count = 0;
     for (size_t i = 0; i < selection->files.count; i++) {

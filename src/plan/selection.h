@@ -71,6 +71,9 @@ typedef struct {
 // The result borrows the files.
 SelectionResult selection_new(Arena *out, SelectionRequest request);
 
+// Leaves out the files whose paths are not in the map.
+void selection_keep_files(Selection *selection, const Map *paths);
+
 // How many results to expect. A run can find more, and a dynamic test counts as one.
 size_t selection_count(const Selection *selection);
 

@@ -101,6 +101,17 @@ static bool read_variable(Eval *eval, Str name, Value *value) {
     return true;
 }
 
+// A member's sets may join those of its owner, so each remembers its config.
+static void keep_loading(Setup *setup, ConfigReader *reader) {
+    setup->loading = reader->loading;
+    for (size_t i = 0; i <= reader->sets.count; i++) {
+        Loading *loading = i ? reader->sets.items[i - 1]->loading : &setup->loading;
+        if (!loading) continue;
+        if (setup->config.len) array_push(reader->arena, &loading->configs, setup->config);
+        loading->is_partial |= reader->problems.count || setup->skips_config;
+    }
+}
+
 void setup_read(Workspace *workspace, Setup *setup, Str folder) {
     const Start *start = &setup->start;
     Context context = {workspace, setup, start->framework->detection, start->environment};
@@ -144,6 +155,7 @@ void setup_read(Workspace *workspace, Setup *setup, Str folder) {
     }
     if (!setup->skips_config && !str_eq(setup->config, reader.config))
         setup->config = str_copy(&workspace->arena, reader.config);
+    keep_loading(setup, &reader);
     setup->sets = reader.sets;
     setup->members = reader.members;
     setup->problems = reader.problems;

@@ -15,6 +15,7 @@ struct Setup {
     Str config;     // that was read; package.json for a key in it
     Version version;
     FileSetList sets;
+    Loading loading;
     PatternList members;
     StrList member_configs; // of the members that are part of `sets`
     ErrorList problems;

@@ -78,10 +78,20 @@ static void add_argument(ConfigReader *reader, FileSet *set, Str word, Str root)
     }
 }
 
+// `preload` can stand in the table `test`, or before every table.
+static void add_preloads(ConfigReader *reader, Str text) {
+    Str texts[] = {text, str_concat(reader->scratch, S("[test]\n"), text)};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        StrList files = bunfig_test_value(reader->scratch, texts[i], S("preload")).values;
+        loading_add_preloads(reader, &reader->loading, files, reader->cwd);
+    }
+}
+
 static void read_config(ConfigReader *reader) {
     Str text = reader->config.len
                    ? reader->host->read_file(reader->host, reader->scratch, reader->config).text
                    : S("");
+    add_preloads(reader, text);
     StrList roots = read_setting(reader, text, "root").values;
     Str root = path_resolve(reader->scratch, reader->cwd, roots.count ? roots.items[0] : S("."));
     Setting ignored = config_option(reader, "--path-ignore-patterns");

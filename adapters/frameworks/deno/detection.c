@@ -108,6 +108,20 @@ static bool has_manifest(ConfigReader *reader) {
     return reader->host->kind_of(reader->host, path) == FILE_REGULAR;
 }
 
+static void add_loading(ConfigReader *reader) {
+    Loading *loading = &reader->loading;
+    loading->checks_types = !str_is(config_last_option(reader, "--no-check"), "true");
+    loading_keep(reader, &loading->import_map_names,
+                 config_defaults(reader, reader->framework->detection->shared_config_names).values);
+    Str maps[] = {config_last_option(reader, "--import-map"),
+                  config_last_option(reader, "--config")};
+    for (size_t i = 0; i < COUNT_OF(maps); i++) {
+        if (maps[i].len)
+            array_push(reader->arena, &loading->import_maps,
+                       path_resolve(reader->arena, reader->cwd, maps[i]));
+    }
+}
+
 static void read_config(ConfigReader *reader) {
     Str path = config_last_option(reader, "--no-config").len ? S("") : reader->config;
     Value config = config_load(reader, path, value_undefined());
@@ -115,6 +129,7 @@ static void read_config(ConfigReader *reader) {
     // A package for Node may have a deno.json only to be published.
     reader->has_own_section = !value_is_nullish(test) || !has_manifest(reader);
     ask_for_permissions(reader, test);
+    add_loading(reader);
 
     FileSet *set = config_new_set(reader);
     Setting include = read_list(reader, test, "include", path);

@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "base/path.h"
+#include "loading.h"
 
 enum { GLOB_FLAGS = GLOB_DOT | GLOB_PICOMATCH };
 
@@ -36,20 +37,9 @@ static Setting read_option(const Options *options, const char *key, const char *
     return setting;
 }
 
-static Str replace_root(Arena *out, Str text, Str root) {
-    StrBuf replaced = {.arena = out};
-    for (size_t at; (at = str_find(text, S("<rootDir>"), 0)) != STR_NOT_FOUND;) {
-        strbuf_add(&replaced, str_slice(text, 0, at));
-        strbuf_add(&replaced, root);
-        text = str_skip(text, at + strlen("<rootDir>"));
-    }
-    strbuf_add(&replaced, text);
-    return strbuf_str(&replaced);
-}
-
 static Setting with_root(ConfigReader *reader, Setting setting, Str root) {
     for (size_t i = 0; i < setting.values.count; i++)
-        setting.values.items[i] = replace_root(reader->scratch, setting.values.items[i], root);
+        setting.values.items[i] = jest_replace_root(reader->scratch, setting.values.items[i], root);
     return setting;
 }
 
@@ -57,7 +47,7 @@ static Value load_preset(const Options *options) {
     ConfigReader *reader = options->reader;
     StrList names = read_option(options, "preset", NULL).values;
     if (!names.count) return value_undefined();
-    Str name = replace_root(reader->scratch, array_last(&names), options->root);
+    Str name = jest_replace_root(reader->scratch, array_last(&names), options->root);
     // These are large programs, and none of them changes which files are tests.
     Str found;
     if (name_list_find("ts-jest* jest-preset-angular* jest-expo react-native", name, &found))
@@ -83,7 +73,7 @@ static void add_test_match(const Options *options, FileSet *set, Setting globs) 
     for (size_t i = 0; i < globs.values.count; i++) {
         bool is_rooted = str_contains(globs.values.items[i], S("<rootDir>")) ||
                          path_is_absolute(globs.values.items[i]);
-        Str glob = replace_root(reader->scratch, globs.values.items[i], S("."));
+        Str glob = jest_replace_root(reader->scratch, globs.values.items[i], S("."));
         Setting one = {.values = {.items = &glob, .count = 1}, .origin = globs.origin};
         config_add_globs(reader, &set->include, one, is_rooted ? options->root : S(""), GLOB_FLAGS);
     }
@@ -163,6 +153,7 @@ static void add_project(ConfigReader *reader, Value config, Str root) {
     options.preset = load_preset(&options);
     FileSet *set = config_new_set(reader);
     set->name = str_copy(reader->arena, name);
+    set->loading = jest_read_loading(reader, config, options.preset, root);
     Setting roots = read_option(&options, "roots", (const char *const[]){"<rootDir>", NULL});
     if (roots.is_default) roots.origin = S("the root folder");
     config_add_paths(reader, &set->roots, with_root(reader, roots, root), root);
@@ -178,7 +169,7 @@ static void add_project(ConfigReader *reader, Value config, Str root) {
 }
 
 static Str root_of(ConfigReader *reader, Value config, Str base) {
-    Str root = replace_root(reader->scratch, config_string(reader, config, "rootDir"), base);
+    Str root = jest_replace_root(reader->scratch, config_string(reader, config, "rootDir"), base);
     return path_resolve(reader->scratch, base, root);
 }
 
@@ -217,12 +208,14 @@ void jest_read_config(ConfigReader *reader) {
         add_project(reader, config, root);
         return;
     }
+    // Such as its global set-up.
+    reader->loading.preloads = jest_read_loading(reader, config, value_undefined(), root)->preloads;
     for (size_t i = 0; i < projects.count; i++) {
         Value project = config_settle(reader, projects.items[i], value_undefined());
         if (project.kind != VALUE_STRING) {
             add_project(reader, project, root_of(reader, project, root));
         } else if (str_eq(path_resolve(reader->scratch, root,
-                                       replace_root(reader->scratch, project.string, root)),
+                                       jest_replace_root(reader->scratch, project.string, root)),
                           folder)) {
             add_project(reader, config, root);
         } else {

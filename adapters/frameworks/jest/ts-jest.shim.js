@@ -1,8 +1,9 @@
 // Stands in for the presets of ts-jest and jest-preset-angular, which only set up transforms.
-const preset = { transform: {} };
-const createPreset = () => ({ transform: {} });
+const createPreset = (options) => ({ transform: { '\\.tsx?$': ['ts-jest', options] } });
+const preset = createPreset({});
 
 module.exports = {
+  // jtr follows the `paths` of a tsconfig anyway.
   pathsToModuleNameMapper: () => ({}),
   defaults: preset,
   defaultsESM: preset,

@@ -146,8 +146,29 @@ static void add_specs(const Layers *layers, FileSet *set, Setting specs) {
         add_spec(layers, set, specs.values.items[i], specs.origin);
 }
 
+static void add_loading(const Layers *layers) {
+    static const char *const keys[] = {"require", "import", "loader",     "experimental-loader",
+                                       "file",    "ui",     "node-option"};
+    ConfigReader *reader = layers->reader;
+    Loading *loading = &reader->loading;
+    for (size_t i = 0; i < COUNT_OF(layers->files); i++) {
+        if (layers->files[i].path.len)
+            array_push(reader->arena, &loading->configs,
+                       str_copy(reader->arena, layers->files[i].path));
+        for (size_t j = 0; j < COUNT_OF(keys); j++) {
+            StrList values = loading_strings(reader, loading, layers->files[i].value, keys[j]);
+            for (size_t k = 0; k < values.count; k++) // a Node option is `import=./file.js`
+                values.items[k] =
+                    str_skip(values.items[k], str_find_last(values.items[k], '=') + 1);
+            loading_add_preloads(reader, loading, values, reader->cwd);
+        }
+    }
+    loading->checks_types = reader->wrapper && has_flag(reader, "--type-check");
+}
+
 void mocha_read_config(ConfigReader *reader) {
     Layers layers = load_layers(reader);
+    add_loading(&layers);
     Setting named = config_arguments(reader);
     append(reader, &named, config_option(reader, "--spec"));
     Setting configured = from_files(&layers, "spec");

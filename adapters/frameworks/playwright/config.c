@@ -71,10 +71,39 @@ static void add_git_ignores(ConfigReader *reader, FileSet *set, Str folder) {
     set->exclude = ignored;
 }
 
+static bool is_prerequisite(const Context *context, Loading *loading, Str name) {
+    ConfigReader *reader = context->reader;
+    ValueList projects =
+        loading_items(reader, loading, loading_get(reader, loading, context->config, "projects"));
+    for (size_t i = 0; i < projects.count; i++) {
+        if (strlist_contains(loading_strings(reader, loading, projects.items[i], "dependencies"),
+                             name))
+            return true;
+    }
+    return false;
+}
+
+static void add_loading(const Context *context) {
+    ConfigReader *reader = context->reader;
+    Loading *loading = &reader->loading;
+    static const char *const keys[] = {"globalSetup", "globalTeardown", "tsconfig"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        loading_add_preloads(reader, loading,
+                             loading_strings(reader, loading, context->config, keys[i]),
+                             context->folder);
+    }
+    loading->moves_snapshots = loading_config_mentions(
+        reader, (const char *const[]){"snapshotPathTemplate", "pathTemplate", NULL});
+    if (loading_config_mentions(reader, (const char *const[]){"webServer", "baseURL", NULL}))
+        loading->hidden_reach = "it drives the application through a server";
+}
+
 static void add_project(const Context *context, Value project) {
     ConfigReader *reader = context->reader;
     FileSet *set = config_new_set(reader);
     set->name = str_copy(reader->arena, config_string(reader, project, "name"));
+    set->loading = arena_new(reader->arena, Loading);
+    set->loading->is_prerequisite = is_prerequisite(context, set->loading, set->name);
     Value dir = inherited(context, project, "testDir");
     Str root = dir.kind == VALUE_STRING ? dir.string : S(".");
     Setting roots = {
@@ -147,6 +176,7 @@ static Str settle_config_path(ConfigReader *reader) {
 void playwright_read_config(ConfigReader *reader) {
     Context context = {reader, .folder = settle_config_path(reader)};
     context.config = config_load(reader, reader->config, value_undefined());
+    add_loading(&context);
     Value list = config_get(reader, context.config, "projects");
     size_t problems = reader->problems.count;
     ValueList projects = config_items(reader, list, "projects");

@@ -78,11 +78,33 @@ static Str name_of(ConfigReader *reader, ValueList layers, Str root) {
     return name.len ? name : path_name(root);
 }
 
+static void add_loading(ConfigReader *reader, Loading *loading, ValueList layers, Str root) {
+    static const char *const keys[] = {"setupFiles", "globalSetup", "testEnvironment"};
+    for (size_t i = layers.count; i-- > 0;) {
+        Value layer = layers.items[i];
+        for (size_t j = 0; j < COUNT_OF(keys); j++) {
+            StrList files = loading_strings(reader, loading, layer, keys[j]);
+            for (size_t k = 0; k < files.count; k++)
+                files.items[k] = with_root(reader, files.items[k], root);
+            loading_add_preloads(reader, loading, files, root);
+        }
+        Value resolve = loading_get(reader, loading, layer, "resolve");
+        loading_add_bundler_aliases(reader, loading,
+                                    loading_get(reader, loading, resolve, "alias"));
+        loading_keep(reader, &loading->extensions,
+                     loading_strings(reader, loading, resolve, "extensions"));
+        loading->moves_snapshots |=
+            !value_is_nullish(loading_get(reader, loading, layer, "resolveSnapshotPath"));
+    }
+}
+
 static void add_project(ConfigReader *reader, ValueList layers, Str root, bool is_one_of_many) {
     Str name = is_one_of_many ? name_of(reader, layers, root) : S("");
     if (!patterns_select_project(reader, name)) return;
     FileSet *set = config_new_set(reader);
     set->name = str_copy(reader->arena, name);
+    set->loading = arena_new(reader->arena, Loading);
+    add_loading(reader, set->loading, layers, root);
     Value globals = config_get(reader, layer_with(reader, layers, "globals"), "globals");
     set->needs_import =
         value_truth(globals) == TRUTH_NO && !config_last_option(reader, "--globals").len;
@@ -108,6 +130,9 @@ void rstest_read_config(ConfigReader *reader) {
 
     ValueList projects = config_items(reader, config_get(reader, config, "projects"), "projects");
     if (!projects.count) add_project(reader, layers, root, reader->is_member);
+    Loading *shared = &reader->loading;
+    loading_add_preloads(reader, shared, loading_strings(reader, shared, config, "globalSetup"),
+                         root);
     Setting members = {.origin = S("projects")};
     for (size_t i = 0; i < projects.count; i++) {
         Value project = projects.items[i];

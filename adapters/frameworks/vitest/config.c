@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "frameworks/common/patterns.h"
+#include "loading.h"
 
 static const char *const default_include[] = {"**/*.{test,spec}.?(c|m)[jt]s?(x)", NULL};
 static const char *const default_exclude[] = {"**/node_modules/**", "**/.git/**", NULL};
@@ -103,6 +104,10 @@ static void add_type_tests(const Layers *layers, const FileSet *runtime_tests, S
     if (!checks_types(layers)) return;
     FileSet *set = config_new_set(reader);
     *set = (FileSet){.name = runtime_tests->name, .filters = runtime_tests->filters};
+    set->loading = arena_new(reader->arena, Loading);
+    *set->loading = *runtime_tests->loading;
+    set->loading->configs = (StrList){0};
+    set->loading->checks_types = true;
     Value typecheck = scalar(layers, "typecheck");
     patterns_include(reader, set, config_strings(reader, typecheck, "include", type_tests), folder);
     Setting exclude = config_strings(reader, typecheck, "exclude", default_exclude);
@@ -116,6 +121,9 @@ static void add_project(const Layers *layers, Str root) {
     if (!patterns_select_project(reader, name)) return;
     FileSet *set = config_new_set(reader);
     set->name = str_copy(reader->arena, name);
+    set->loading = arena_new(reader->arena, Loading);
+    vitest_add_loading(reader, set->loading, layers->own, root);
+    vitest_add_loading(reader, set->loading, layers->base, root);
     set->title_value_width = title_value_width(layers);
     set->needs_import = value_truth(scalar(layers, "globals")) == TRUTH_NO && !reader->wrapper &&
                         !config_last_option(reader, "--globals").len;
@@ -132,6 +140,7 @@ static void add_project(const Layers *layers, Str root) {
     FileSet *in_source = config_new_set(reader);
     *in_source = (FileSet){
         .name = set->name, .filters = set->filters, .required_text = "import.meta.vitest"};
+    in_source->loading = set->loading;
     add_patterns(layers, in_source, sources, folder);
 }
 
@@ -139,13 +148,20 @@ static void add_inline_project(ConfigReader *reader, Value project, Value parent
     Value extends = config_get(reader, project, "extends");
     Layers layers = {reader, project, value_undefined()};
     if (extends.kind == VALUE_STRING) {
-        layers.base = config_load(reader, path_resolve(reader->scratch, root, extends.string),
-                                  config_environment(reader));
+        Str path = path_resolve(reader->arena, root, extends.string);
+        array_push(reader->arena, &reader->loading.configs, path);
+        layers.base = config_load(reader, path, config_environment(reader));
     } else if (extends.kind == VALUE_BOOLEAN ? extends.boolean
                                              : !version_is_below(reader->version, 5, 0)) {
         layers.base = parent;
     }
     add_project(&layers, root_of(reader, project, root));
+}
+
+static Value load_workspace(ConfigReader *reader, Str folder, Str name) {
+    Str path = path_resolve(reader->arena, folder, name);
+    array_push(reader->arena, &reader->loading.configs, path);
+    return config_load(reader, path, value_undefined());
 }
 
 // Before version 4 the list could also be `workspace`, or a file of its own.
@@ -155,9 +171,7 @@ static Value find_projects(ConfigReader *reader, Value config, Str root) {
     if (!value_is_nullish(projects) || !version_is_below(reader->version, 4, 0)) return projects;
     Str flag = config_last_option(reader, "--workspace");
     Value workspace = flag.len ? value_string(flag) : config_get(reader, test, "workspace");
-    if (workspace.kind == VALUE_STRING)
-        return config_load(reader, path_resolve(reader->scratch, root, workspace.string),
-                           value_undefined());
+    if (workspace.kind == VALUE_STRING) return load_workspace(reader, root, workspace.string);
     if (!value_is_nullish(workspace)) return workspace;
     FolderResult listing = reader->host->read_folder(
         reader->host, reader->scratch, reader->config.len ? path_parent(reader->config) : root);
@@ -165,11 +179,8 @@ static Value find_projects(ConfigReader *reader, Value config, Str root) {
         Str name = listing.entries.items[i].name;
         if (str_starts_with(name, S("vitest.workspace.")) ||
             str_starts_with(name, S("vitest.projects.")))
-            return config_load(reader,
-                               path_child(reader->scratch,
-                                          reader->config.len ? path_parent(reader->config) : root,
-                                          name),
-                               value_undefined());
+            return load_workspace(reader, reader->config.len ? path_parent(reader->config) : root,
+                                  name);
     }
     return value_undefined();
 }
@@ -193,6 +204,10 @@ void vitest_read_config(ConfigReader *reader) {
     ValueList projects = config_items(reader, list, "projects");
     if (!projects.count || config_is_partial(reader, list, "projects"))
         add_project(&(Layers){reader, config, value_undefined()}, root);
+    Loading *shared = &reader->loading;
+    loading_add_preloads(
+        reader, shared,
+        loading_strings(reader, shared, test_section(reader, config), "globalSetup"), root);
     Setting members = {.origin = S("projects")};
     for (size_t i = 0; i < projects.count; i++) {
         Value project = config_settle(reader, projects.items[i], config_environment(reader));

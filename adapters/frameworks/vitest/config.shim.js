@@ -47,6 +47,7 @@ function mergeTest(base, overrides) {
 export const mergeConfig = (base, overrides) => ({
   ...base,
   ...overrides,
+  mergedFrom: [overrides, base],
   test:
     base.test && overrides.test
       ? mergeTest(base.test, overrides.test)

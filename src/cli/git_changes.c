@@ -1,0 +1,124 @@
+#include "cli/git_changes.h"
+
+#include "base/path.h"
+#include "os/process.h"
+
+typedef struct {
+    StrBuf output[2]; // stdout, stderr
+    bool has_started;
+    bool has_succeeded;
+} Answer;
+
+static void on_output(void *context, Str bytes, bool is_stderr) {
+    strbuf_add(&((Answer *)context)->output[is_stderr], bytes);
+}
+
+static void on_git_exit(void *context, ProcessExit exit) {
+    Answer *answer = context;
+    answer->has_started = !exit.problem.len;
+    answer->has_succeeded = answer->has_started && !exit.signal.len && exit.code == 0;
+    strbuf_add(&answer->output[1], exit.problem);
+}
+
+// `words` ends with NULL.
+static Answer ask(Arena *out, Str cwd, const char *const *words) {
+    Answer answer = {.output = {{.arena = out}, {.arena = out}}};
+    ProcessOptions options = {
+        .cwd = cwd, .context = &answer, .on_output = on_output, .on_exit = on_git_exit};
+    array_push(out, &options.argv, S("git"));
+    for (; *words; words++) array_push(out, &options.argv, str_from(*words));
+    array_push(out, &options.variables, S("GIT_OPTIONAL_LOCKS=0"));
+    uv_loop_t loop;
+    if (uv_loop_init(&loop) != 0) return answer;
+    process_start(&loop, &options);
+    (void)uv_run(&loop, UV_RUN_DEFAULT);
+    (void)uv_loop_close(&loop);
+    return answer;
+}
+
+#define git(out, cwd, ...) ask(out, cwd, (const char *const[]){__VA_ARGS__, NULL})
+
+static Str first_line(const StrBuf *output) {
+    Str text = strbuf_str(output);
+    return str_cut(&text, '\n');
+}
+
+static Error failure(Arena *out, const Answer *answer, const char *what) {
+    return (Error){.code = ERROR_SETUP,
+                   .message = str_format(out, "--changed %s: %.*s", what,
+                                         STR_ARG(str_trim(strbuf_str(&answer->output[1]))))};
+}
+
+static Error find_top(Arena *out, const Host *host, Str cwd, GitChanges *changes) {
+    Answer answer = git(out, cwd, "rev-parse", "--show-toplevel");
+    if (answer.has_succeeded) {
+        changes->top = host->real_path(host, out, first_line(&answer.output[0]));
+        return (Error){0};
+    }
+    Error error =
+        failure(out, &answer,
+                answer.has_started ? "needs a git repository" : "needs git, which did not start");
+    error.message =
+        str_concat(out, error.message, S("\nName the changed files with --related instead."));
+    return error;
+}
+
+// Empty if there is none.
+static Str find_commit(Arena *out, Str top, Str ref) {
+    if (str_starts_with(ref, S("-")) || str_starts_with(ref, S("^"))) return S("");
+    Str name = str_concat(out, ref, S("^{commit}"));
+    Answer answer = git(out, top, "rev-parse", "--verify", "--quiet", name.ptr);
+    return answer.has_succeeded ? str_copy(out, first_line(&answer.output[0])) : S("");
+}
+
+static Error find_base(Arena *out, Str ref, GitChanges *changes) {
+    changes->base = find_commit(out, changes->top, S("HEAD"));
+    if (!ref.len) return (Error){0};
+    Str commit = find_commit(out, changes->top, ref);
+    const char *problem = "names no commit in this repository\nGive a branch, a tag or a hash; a "
+                          "remote branch may need git fetch first.";
+    if (commit.len) {
+        Answer answer = git(out, changes->top, "merge-base", commit.ptr, "HEAD");
+        changes->base = str_copy(out, first_line(&answer.output[0]));
+        if (answer.has_succeeded) return (Error){0};
+        problem = "has no commit in common with HEAD\nA shallow clone needs more history: git "
+                  "fetch --unshallow.";
+    }
+    return (Error){.code = ERROR_USAGE,
+                   .message = str_format(out, "--changed=%.*s %s", STR_ARG(ref), problem)};
+}
+
+static Error add_paths(Arena *out, GitChanges *changes, Answer answer) {
+    if (!answer.has_succeeded) return failure(out, &answer, "got no list from git");
+    for (Str rest = strbuf_str(&answer.output[0]); rest.len;)
+        array_push(out, &changes->paths, path_resolve(out, changes->top, str_cut(&rest, '\0')));
+    return (Error){0};
+}
+
+static Answer list_tracked(Arena *out, const GitChanges *changes) {
+    if (!changes->base.len) return git(out, changes->top, "ls-files", "-z", "--cached");
+    return git(out, changes->top, "diff", "-z", "--name-only", "--no-renames", "--no-ext-diff",
+               "--ignore-submodules=none", changes->base.ptr, "--");
+}
+
+GitChanges git_changes(Arena *out, const Host *host, Str cwd, Str ref) {
+    GitChanges changes = {0};
+    Error error = find_top(out, host, cwd, &changes);
+    if (!error.code) error = find_base(out, ref, &changes);
+    if (!error.code) error = add_paths(out, &changes, list_tracked(out, &changes));
+    if (!error.code) {
+        error = add_paths(out, &changes,
+                          git(out, changes.top, "ls-files", "-z", "--others", "--exclude-standard",
+                              "--exclude=node_modules"));
+    }
+    changes.error = error;
+    return changes;
+}
+
+Str git_text_before(Arena *out, const GitChanges *changes, Str path) {
+    if (!changes->base.len || !path_is_inside(path, changes->top)) return (Str){0};
+    Str name = str_format(out, "%.*s:%.*s", STR_ARG(changes->base),
+                          STR_ARG(path_relative(out, changes->top, path)));
+    Answer answer = git(out, changes->top, "cat-file", "--filters", name.ptr);
+    return answer.has_succeeded ? strbuf_str(&answer.output[0]) : (Str){0};
+}

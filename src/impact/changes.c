@@ -1,0 +1,137 @@
+#include "impact/changes.h"
+
+#include "base/path.h"
+#include "impact/references.h"
+
+static bool starts_with_any(Str text, const char *const *prefixes) {
+    for (; *prefixes; prefixes++) {
+        if (str_starts_with(text, str_from(*prefixes))) return true;
+    }
+    return false;
+}
+
+static bool contains_any(Str text, const char *const *parts) {
+    for (; *parts; parts++) {
+        if (str_contains(text, str_from(*parts))) return true;
+    }
+    return false;
+}
+
+bool name_is_settings(Str name) {
+    static const char *const names[] = {"package.json",
+                                        "package-lock.json",
+                                        "npm-shrinkwrap.json",
+                                        "yarn.lock",
+                                        "pnpm-lock.yaml",
+                                        "bun.lock",
+                                        "bun.lockb",
+                                        "pnpm-workspace.yaml",
+                                        "jtr.json",
+                                        "project.json",
+                                        "nx.json",
+                                        ".env",
+                                        ".nvmrc",
+                                        ".node-version",
+                                        ".tool-versions",
+                                        ".npmrc",
+                                        ".yarnrc.yml",
+                                        ".swcrc",
+                                        ".browserslistrc",
+                                        "tsconfig.json",
+                                        "jsconfig.json",
+                                        NULL};
+    static const char *const stems[] = {".env.",
+                                        ".babelrc",
+                                        "babel.config.",
+                                        ".pnp.",
+                                        "postcss.config.",
+                                        "svelte.config.",
+                                        "next.config.",
+                                        "craco.config.",
+                                        "config-overrides.",
+                                        NULL};
+    static const char *const samples[] = {".example", ".sample", ".template", NULL};
+    return str_is_any(name, names) || str_is(path_extension(name), ".lock") ||
+           (starts_with_any(name, stems) && !str_is_any(path_extension(name), samples));
+}
+
+static Str below_root(const Disk *disk, Str path) {
+    return path_is_inside(path, disk->root) ? str_skip(path, disk->root.len) : path;
+}
+
+bool path_is_fixture(const Disk *disk, Str path) {
+    static const char *const marks[] = {"fixture", "Fixture", "testdata",  "test-data", "test_data",
+                                        "/cases/", "/golden", "/samples/", NULL};
+    return contains_any(below_root(disk, path), marks);
+}
+
+static bool is_test_name(Str name) {
+    static const char *const marks[] = {".test.", ".spec.", "_test.", "_spec.", ".test-d.", NULL};
+    return extension_is_script(path_extension(name)) && contains_any(name, marks);
+}
+
+bool path_is_for_tests(const Disk *disk, Str path) {
+    static const char *const folders[] = {
+        "/test/",    "/tests/",     "/__tests__/", "/spec/",        "/e2e/", "/testing/",
+        "test-util", "test-helper", "/helpers/",   "/integration/", NULL};
+    return is_test_name(path_name(path)) || contains_any(below_root(disk, path), folders);
+}
+
+static bool is_litter(Str name) {
+    static const char *const extensions[] = {".swp",  ".swo", ".swx",         ".tmp",
+                                             ".orig", ".rej", ".tsbuildinfo", NULL};
+    return str_is_any(path_extension(name), extensions) || str_ends_with(name, S("~")) ||
+           str_starts_with(name, S(".#")) || str_is(name, ".DS_Store");
+}
+
+static bool is_for_people(Disk *disk, Entry *file) {
+    static const char *const stems[] = {"README",        "readme",  "Readme",       "CHANGELOG",
+                                        "LICENSE",       "LICENCE", "CONTRIBUTING", ".git",
+                                        ".editorconfig", NULL};
+    static const char *const folders[] = {"/.git/",       "/.github/", "/.vscode/", "/.idea/",
+                                          "/.changeset/", "/.husky/",  NULL};
+    Str path = below_root(disk, file->path);
+    Str extension = path_extension(path);
+    if (extension_is_script(extension) && extension.len) return false;
+    if (starts_with_any(file->name, stems) || contains_any(path, folders)) return true;
+    if (str_is(extension, ".log")) return !path_is_for_tests(disk, file->path);
+    return str_is(extension, ".md") &&
+           (str_contains(path, S("/docs/")) || file->parent == disk_package_of(disk, file));
+}
+
+static Purpose purpose_of(Disk *disk, const Change *change) {
+    Str name = change->file->name;
+    Str extension = path_extension(name);
+    if (is_litter(name)) return PURPOSE_INERT;
+    if (name_is_settings(name)) return PURPOSE_SETTINGS;
+    if (str_is(extension, ".snap") || str_is(extension, ".snapshot")) return PURPOSE_SNAPSHOT;
+    if (change->is_fixture) return extension_is_script(extension) ? PURPOSE_CODE : PURPOSE_DATA;
+    if (is_for_people(disk, change->file)) return PURPOSE_INERT;
+    if (!extension_is_script(extension)) return PURPOSE_DATA;
+    if (str_ends_with(str_slice(name, 0, name.len - extension.len), S(".d")))
+        return PURPOSE_DECLARATIONS;
+    return is_test_name(name) ? PURPOSE_TEST : PURPOSE_CODE;
+}
+
+ChangeList changes_new(Disk *disk, StrList paths) {
+    ChangeList changes = {0};
+    for (size_t i = 0; i < paths.count; i++) {
+        if (!path_is_absolute(paths.items[i])) continue;
+        Entry *entry = disk_find_or_add(disk, path_normalize(disk->arena, paths.items[i]));
+        EntryList files = {0};
+        if (entry_is_folder(entry))
+            disk_add_files(disk, entry, &files);
+        else
+            array_push(disk->arena, &files, entry);
+        for (size_t j = 0; j < files.count; j++) {
+            Entry *file = files.items[j];
+            if (file->change) continue;
+            file->change = arena_new(disk->arena, Change);
+            *file->change =
+                (Change){file, paths.items[i], .is_fixture = path_is_fixture(disk, file->path)};
+            file->change->purpose = purpose_of(disk, file->change);
+            array_push(disk->arena, &changes, file->change);
+        }
+    }
+    return changes;
+}

@@ -1,0 +1,63 @@
+// The state of one impact_of, shared by its steps.
+#pragma once
+
+#include "coverage/store.h"
+#include "impact/graph.h"
+#include "impact/impact.h"
+
+// One of a framework's projects.
+typedef struct {
+    Loading loading;
+    Layer *layer;
+    Vertex *setup;
+} Context;
+
+// A test file in one context. A file that several run has several.
+typedef struct {
+    const TestFile *file;
+    Affected *verdict; // shared by those; it has a `file` once it is picked
+    const Context *context;
+    Vertex *vertex;
+    const Trace *trace; // NULL without one
+    VertexList traced;  // a vertex for each source of the trace
+} Subject;
+
+typedef struct {
+    Arena *out;
+    Arena *arena;
+    ImpactQuery query;
+    Disk disk;
+    Graph graph;
+    Array(Subject) subjects;
+    Map versions; // see learned.c
+} Decision;
+
+// reasons.c
+
+Str decision_name(const Decision *decision, const Entry *entry);
+// Does nothing if the file has been picked already.
+void decision_pick(const Subject *subject, const Change *change, bool is_doubt, Str reason);
+
+// The way from a test to a start of the graph's last walk, which went to users.
+typedef struct {
+    Vertex *end; // that start; NULL if the walk reached nothing that the test needs
+    Str words;   // "imports a → b", or empty if it is the test itself
+} Route;
+
+Vertex *subject_reached(const Decision *decision, const Subject *subject);
+// `first` is what subject_reached gave.
+Route route_from(const Decision *decision, const Subject *subject, Vertex *first);
+// The route, followed by what its end does: "imports a, which CLAUSE".
+Str route_with_clause(const Decision *decision, Route route, Str clause);
+
+// doubts.c: picks the tests that no chain of imports leads from, but that cannot be ruled out.
+void doubts_pick(Decision *decision);
+
+// learned.c
+
+// Gives the subjects their traces.
+void learned_add_traces(Decision *decision);
+// Sets Change.is_in_bodies.
+void learned_classify(Decision *decision);
+// Whether the test is sure to run as it did when it was traced. Walks the graph.
+bool learned_trace_holds(Decision *decision, const Subject *subject);

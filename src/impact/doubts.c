@@ -1,0 +1,349 @@
+#include "base/path.h"
+#include "framework/detection.h"
+#include "impact/decision.h"
+
+// Changes by the path of a folder that they concern. The first for a folder stays.
+static void note_change(Decision *decision, Map *by_folder, const Entry *folder, Change *change) {
+    if (!map_get(by_folder, folder->path))
+        map_put(decision->arena, by_folder, folder->path, change);
+}
+
+static Change *change_around(const Map *by_folder, const Entry *entry) {
+    for (; entry && by_folder->count; entry = entry->parent) {
+        Change *change = map_get(by_folder, entry->path);
+        if (change) return change;
+    }
+    return NULL;
+}
+
+static bool is_loadable(const Change *change) {
+    return change->purpose == PURPOSE_CODE || change->purpose == PURPOSE_DATA;
+}
+
+// The change that makes a vertex suspect, or NULL; and what the vertex has to do with it.
+typedef struct {
+    Change *(*change_for)(Decision *decision, const Vertex *vertex, const void *facts);
+    Str (*explain)(Decision *decision, Route route, const Change *change);
+    const void *facts;
+} Suspicion;
+
+static void pick_suspects(Decision *decision, Suspicion suspicion) {
+    Graph *graph = &decision->graph;
+    VertexList starts = {0};
+    for (size_t i = 0; i < graph->vertices.count; i++) {
+        Vertex *vertex = graph->vertices.items[i];
+        if (vertex->entry && suspicion.change_for(decision, vertex, suspicion.facts))
+            array_push(decision->arena, &starts, vertex);
+    }
+    if (!starts.count) return;
+    graph_walk(graph, decision->arena, starts, true);
+    for (size_t i = 0; i < decision->subjects.count; i++) {
+        const Subject *subject = &decision->subjects.items[i];
+        Vertex *first = subject->verdict->file ? NULL : subject_reached(decision, subject);
+        if (!first) continue;
+        Route route = route_from(decision, subject, first);
+        Change *change = suspicion.change_for(decision, route.end, suspicion.facts);
+        change->is_referenced |= !is_loadable(change);
+        decision_pick(subject, change, true, suspicion.explain(decision, route, change));
+    }
+}
+
+static Str explain_as(Decision *decision, Route route, const char *words, const Change *change) {
+    return route_with_clause(decision, route,
+                             str_format(decision->arena, "%s %.*s", words,
+                                        STR_ARG(decision_name(decision, change->file))));
+}
+
+// Settings
+
+typedef struct {
+    Map for_all;
+    Map for_types;
+} Settings;
+
+static Change *changed_settings(Decision *decision, const Vertex *vertex, const void *facts) {
+    const Settings *settings = facts;
+    if (vertex->kind == VERTEX_TEXT || vertex->kind == VERTEX_FOLDER) return NULL;
+    Change *change = change_around(&settings->for_all, vertex->entry);
+    const Loading *loading = vertex->layer->resolver.loading;
+    if (!change && loading->checks_types)
+        change = change_around(&settings->for_types, vertex->entry);
+    if (change || vertex->kind != VERTEX_MODULE) return change;
+    const TypeConfig *config =
+        packages_type_config(&decision->graph.packages, vertex->entry->parent);
+    for (size_t i = 0; config && i < config->files.count; i++) {
+        if (config->files.items[i]->change) return config->files.items[i]->change;
+    }
+    for (Entry *folder = vertex->entry->parent; folder && loading->import_map_names.count;
+         folder = disk_outer(&decision->disk, folder)) {
+        for (size_t i = 0; i < loading->import_map_names.count; i++) {
+            Entry *map = disk_child(&decision->disk, folder, loading->import_map_names.items[i]);
+            Str other = json_string(json_get(disk_json(&decision->disk, map), "importMap"));
+            if (other.len && !map->change) map = disk_find(&decision->disk, folder, other);
+            if (map && map->change) return map->change;
+        }
+    }
+    return NULL;
+}
+
+static Str explain_settings(Decision *decision, Route route, const Change *change) {
+    return explain_as(decision, route, "is governed by", change);
+}
+
+static bool is_config_name(const Subject *subject, Str name) {
+    const Detection *detection = subject->file->project->framework->detection;
+    return str_is_any(name, detection->config_names) ||
+           str_is_any(name, detection->shared_config_names);
+}
+
+// A config that is gone is in no project's list any more.
+static void pick_for_deleted_config(Decision *decision, Change *change) {
+    for (size_t i = 0; i < decision->subjects.count; i++) {
+        const Subject *subject = &decision->subjects.items[i];
+        if (!is_config_name(subject, change->file->name) ||
+            !path_is_inside(subject->file->path, change->file->parent->path))
+            continue;
+        change->is_referenced = true;
+        decision_pick(subject, change, true,
+                      explain_as(decision, (Route){0}, "was governed by", change));
+    }
+}
+
+static void pick_for_settings(Decision *decision) {
+    Settings settings = {0};
+    for (size_t i = 0; i < decision->graph.changes.count; i++) {
+        Change *change = decision->graph.changes.items[i];
+        if (change->purpose == PURPOSE_SETTINGS)
+            note_change(decision, &settings.for_all, change->file->parent, change);
+        // Declarations can be global without anything importing them.
+        if (change->purpose == PURPOSE_DECLARATIONS)
+            note_change(decision, &settings.for_types,
+                        disk_package_of(&decision->disk, change->file), change);
+        if (change->file->is_ghost) pick_for_deleted_config(decision, change);
+    }
+    pick_suspects(decision, (Suspicion){changed_settings, explain_settings, &settings});
+}
+
+// Listed folders and built packages
+
+typedef struct {
+    Map any;     // by every folder around a change
+    Map sources; // the same, for what a build may use
+} Contents;
+
+static Change *changed_contents(Decision *decision, const Vertex *vertex, const void *facts) {
+    (void)decision;
+    const Contents *contents = facts;
+    if (vertex->kind == VERTEX_FOLDER) return map_get(&contents->any, vertex->entry->path);
+    return vertex->kind == VERTEX_PACKAGE ? map_get(&contents->sources, vertex->entry->path) : NULL;
+}
+
+static Str explain_contents(Decision *decision, Route route, const Change *change) {
+    return explain_as(decision, route, "holds", change);
+}
+
+static void pick_for_contents(Decision *decision) {
+    Contents contents = {0};
+    for (size_t i = 0; i < decision->graph.changes.count; i++) {
+        Change *change = decision->graph.changes.items[i];
+        bool is_source = change->purpose != PURPOSE_INERT && change->purpose != PURPOSE_TEST &&
+                         change->purpose != PURPOSE_SNAPSHOT;
+        for (const Entry *folder = change->file->parent; folder; folder = folder->parent) {
+            if (change->purpose != PURPOSE_INERT)
+                note_change(decision, &contents.any, folder, change);
+            if (is_source) note_change(decision, &contents.sources, folder, change);
+        }
+    }
+    pick_suspects(decision, (Suspicion){changed_contents, explain_contents, &contents});
+}
+
+// Imports that cannot be followed
+
+static Change *if_unfollowed(Decision *decision, const Vertex *vertex, const void *facts) {
+    (void)decision;
+    bool is_open =
+        vertex->unresolved.len || vertex->is_unreadable || vertex->references->computed_line;
+    return is_open ? (Change *)facts : NULL;
+}
+
+static Str explain_unfollowed(Decision *decision, Route route, const Change *change) {
+    (void)change;
+    const Vertex *end = route.end;
+    Str clause = S("cannot be read");
+    if (end->unresolved.len)
+        clause = str_format(decision->arena, "has the unresolved import '%.*s'",
+                            STR_ARG(end->unresolved));
+    else if (end->references->computed_line)
+        clause = str_format(decision->arena, "imports a computed path on line %u",
+                            end->references->computed_line);
+    return route_with_clause(decision, route, clause);
+}
+
+// An unresolved import shows that the project has a way to resolve that is not understood, and
+// that may lead other imports to a file that none seems to reach.
+static void pick_misunderstood_projects(Decision *decision, Change *stray) {
+    Graph *graph = &decision->graph;
+    VertexList starts = {0};
+    for (size_t i = 0; i < graph->vertices.count; i++) {
+        if (graph->vertices.items[i]->unresolved.len)
+            array_push(decision->arena, &starts, graph->vertices.items[i]);
+    }
+    graph_walk(graph, decision->arena, starts, true);
+    Map reasons = {0}; // by context
+    for (size_t i = 0; i < decision->subjects.count; i++) {
+        const Subject *subject = &decision->subjects.items[i];
+        Str key = {(const char *)&subject->context, sizeof(void *)};
+        Vertex *first = map_get(&reasons, key) ? NULL : subject_reached(decision, subject);
+        if (!first || !path_is_inside(stray->file->path, subject->file->project->launch.cwd))
+            continue;
+        const Vertex *end = route_from(decision, subject, first).end;
+        Str *reason = arena_new(decision->arena, Str);
+        *reason =
+            str_format(decision->arena, "its project has the unresolved import '%.*s' in %.*s",
+                       STR_ARG(end->unresolved), STR_ARG(decision_name(decision, end->entry)));
+        map_put(decision->arena, &reasons, key, reason);
+    }
+    for (size_t i = 0; i < decision->subjects.count; i++) {
+        const Subject *subject = &decision->subjects.items[i];
+        const Str *reason =
+            map_get(&reasons, (Str){(const char *)&subject->context, sizeof(void *)});
+        if (reason) decision_pick(subject, stray, true, *reason);
+    }
+}
+
+static void pick_for_unfollowed(Decision *decision) {
+    Change *any = NULL;
+    Map strays = {0}; // one for each package is enough
+    ChangeList changes = decision->graph.changes;
+    for (size_t i = changes.count; i-- > 0;) {
+        if (is_loadable(changes.items[i])) any = changes.items[i];
+    }
+    if (any) pick_suspects(decision, (Suspicion){if_unfollowed, explain_unfollowed, any});
+    for (size_t i = 0; i < changes.count; i++) {
+        Change *change = changes.items[i];
+        Entry *package = disk_package_of(&decision->disk, change->file);
+        if (change->purpose != PURPOSE_CODE || change->is_imported ||
+            map_get(&strays, package->path))
+            continue;
+        note_change(decision, &strays, package, change);
+        pick_misunderstood_projects(decision, change);
+    }
+}
+
+static void pick_for_hidden_reach(Decision *decision) {
+    for (size_t i = 0; i < decision->graph.changes.count; i++) {
+        Change *change = decision->graph.changes.items[i];
+        bool is_helper =
+            change->is_imported && path_is_for_tests(&decision->disk, change->file->path);
+        if ((!is_loadable(change) && change->purpose != PURPOSE_SETTINGS) || is_helper) continue;
+        for (size_t j = 0; j < decision->subjects.count; j++) {
+            const Subject *subject = &decision->subjects.items[j];
+            const char *reach = subject->context->loading.hidden_reach;
+            if (reach) decision_pick(subject, change, true, str_from(reach));
+        }
+        return;
+    }
+}
+
+// Files that tests read
+
+typedef struct {
+    Map by_package; // data, which any test of the package may read
+    Map by_folder;  // scripts that nothing imports, by each folder around them up to the package's
+    Map by_name;
+} Readables;
+
+static bool is_generated(const Entry *file) {
+    return str_contains(file->path, S("generated")) || str_contains(file->name, S(".gen."));
+}
+
+static Change *changed_readable(Decision *decision, const Vertex *vertex, const void *facts) {
+    const Readables *readables = facts;
+    const References *references = vertex->references;
+    if (!references->reads_files && !(vertex->kind == VERTEX_MODULE && is_generated(vertex->entry)))
+        return NULL;
+    for (size_t i = 0; i < references->strings.count; i++) {
+        Change *change = map_get(&readables->by_name, path_name(references->strings.items[i]));
+        if (change) return change;
+    }
+    Change *change = map_get(&readables->by_folder, vertex->entry->parent->path);
+    if (change && path_is_for_tests(&decision->disk, vertex->entry->path)) return change;
+    return change_around(&readables->by_package, vertex->entry);
+}
+
+static Str explain_readable(Decision *decision, Route route, const Change *change) {
+    return explain_as(decision, route,
+                      route.end->references->reads_files ? "works with files, perhaps"
+                                                         : "may be generated from",
+                      change);
+}
+
+// The test may hand the path to a reader in another package.
+static void pick_through_other_readers(Decision *decision, const Readables *readables) {
+    Graph *graph = &decision->graph;
+    VertexList starts = {0};
+    for (size_t i = 0; i < graph->vertices.count; i++) {
+        if (graph->vertices.items[i]->references->reads_files)
+            array_push(decision->arena, &starts, graph->vertices.items[i]);
+    }
+    graph_walk(graph, decision->arena, starts, true);
+    for (size_t i = 0; i < decision->subjects.count; i++) {
+        const Subject *subject = &decision->subjects.items[i];
+        Vertex *first = subject->verdict->file ? NULL : subject_reached(decision, subject);
+        if (!first) continue;
+        Change *change = map_get(&readables->by_folder, subject->vertex->entry->parent->path);
+        if (!change) change = change_around(&readables->by_package, subject->vertex->entry);
+        if (change)
+            decision_pick(subject, change, true,
+                          explain_readable(decision, route_from(decision, subject, first), change));
+    }
+}
+
+static void pick_for_readables(Decision *decision) {
+    Readables readables = {0};
+    for (size_t i = 0; i < decision->graph.changes.count; i++) {
+        Change *change = decision->graph.changes.items[i];
+        Entry *package = disk_package_of(&decision->disk, change->file);
+        bool is_stray = is_loadable(change) && !change->is_imported;
+        if (change->purpose == PURPOSE_DATA || is_stray)
+            map_put(decision->arena, &readables.by_name, change->file->name, change);
+        // A fixture can be a package of its own.
+        while (change->is_fixture && path_is_fixture(&decision->disk, package->path))
+            package = disk_package_of(&decision->disk, package);
+        bool is_test_data = change->purpose == PURPOSE_DATA &&
+                            path_is_for_tests(&decision->disk, change->file->path);
+        if (change->is_fixture ? change->purpose != PURPOSE_INERT && !change->is_test
+                               : change->purpose == PURPOSE_DATA && (is_stray || is_test_data))
+            note_change(decision, &readables.by_package, package, change);
+        for (Entry *folder = change->file->parent; is_stray && folder; folder = folder->parent) {
+            note_change(decision, &readables.by_folder, folder, change);
+            if (folder == package) break;
+        }
+    }
+    if (!readables.by_name.count && !readables.by_package.count) return;
+    pick_suspects(decision, (Suspicion){changed_readable, explain_readable, &readables});
+    pick_through_other_readers(decision, &readables);
+}
+
+static void pick_dependents(Decision *decision) {
+    for (size_t i = 0; i < decision->subjects.count; i++) {
+        const Subject *first = &decision->subjects.items[i];
+        if (!first->verdict->file || !first->context->loading.is_prerequisite) continue;
+        Str reason = str_format(decision->arena, "it runs after %.*s",
+                                STR_ARG(decision_name(decision, first->vertex->entry)));
+        for (size_t j = 0; j < decision->subjects.count; j++) {
+            const Subject *later = &decision->subjects.items[j];
+            if (later->file->project == first->file->project && !later->verdict->file)
+                *later->verdict = (Affected){later->file, first->verdict->changed, reason, true};
+        }
+    }
+}
+
+void doubts_pick(Decision *decision) {
+    pick_for_settings(decision);
+    pick_for_contents(decision);
+    pick_for_readables(decision);
+    pick_for_unfollowed(decision);
+    pick_for_hidden_reach(decision);
+    pick_dependents(decision);
+}

@@ -1,0 +1,376 @@
+#include "impact/graph.h"
+
+#include "base/glob.h"
+#include "base/path.h"
+#include "impact/rules.h"
+
+static const References no_references = {0};
+
+static Disk *disk_of(const Graph *graph) {
+    return graph->packages.disk;
+}
+
+static Arena *arena_of(const Graph *graph) {
+    return graph->packages.disk->arena;
+}
+
+static void index_mocks(Graph *graph) {
+    Str marker = S("/__mocks__/");
+    for (size_t i = 0; i < graph->changes.count; i++) {
+        Entry *file = graph->changes.items[i]->file;
+        size_t at = str_find(file->path, marker, 0);
+        if (at == STR_NOT_FOUND) continue;
+        Str name =
+            str_slice(file->path, at + marker.len, file->path.len - path_extension(file->path).len);
+        EntryList *files = map_get(&graph->mocks, name);
+        if (!files) files = arena_new(arena_of(graph), EntryList);
+        array_push(arena_of(graph), files, file);
+        map_put(arena_of(graph), &graph->mocks, name, files);
+    }
+}
+
+Layer *graph_layer(Graph *graph, const Loading *loading) {
+    Arena *arena = arena_of(graph);
+    if (!graph->layers.count) index_mocks(graph);
+    Str key = rules_resolution_key(arena, loading);
+    Layer *layer = map_get(&graph->layers, key);
+    if (layer) return layer;
+    layer = arena_new(arena, Layer);
+    layer->resolver = (Resolver){.packages = &graph->packages, .loading = loading};
+    map_put(arena, &graph->layers, key, layer);
+    return layer;
+}
+
+static Vertex *new_vertex(Graph *graph, Layer *layer, VertexKind kind, Entry *entry) {
+    Vertex *vertex = arena_new(arena_of(graph), Vertex);
+    *vertex = (Vertex){kind, entry, layer, .references = &no_references};
+    array_push(arena_of(graph), &graph->vertices, vertex);
+    return vertex;
+}
+
+Vertex *graph_vertex(Graph *graph, Layer *layer, VertexKind kind, Entry *entry) {
+    Vertex *vertex = map_get(&layer->vertices[kind], entry->path);
+    if (vertex) return vertex;
+    vertex = new_vertex(graph, layer, kind, entry);
+    map_put(arena_of(graph), &layer->vertices[kind], entry->path, vertex);
+    if (entry->change) {
+        entry->change->is_referenced = true;
+        entry->change->is_imported |= kind != VERTEX_TEXT;
+    }
+    return vertex;
+}
+
+static void link(Graph *graph, Vertex *user, VertexKind kind, Entry *entry) {
+    if (!entry || entry->is_installed) return;
+    Vertex *needed = graph_vertex(graph, user->layer, kind, entry);
+    if (needed == user || (needed->users.count && array_last(&needed->users) == user)) return;
+    array_push(arena_of(graph), &user->needs, needed);
+    array_push(arena_of(graph), &needed->users, user);
+}
+
+static void link_all(Graph *graph, Vertex *user, VertexKind kind, EntryList entries) {
+    for (size_t i = 0; i < entries.count; i++) link(graph, user, kind, entries.items[i]);
+}
+
+static void link_targets(Graph *graph, Vertex *user, VertexKind kind, const Targets *targets) {
+    link_all(graph, user, kind, targets->files);
+    link_all(graph, user, VERTEX_PACKAGE, targets->builders);
+}
+
+static StrList copy_strings(Arena *out, StrList strings) {
+    StrList copy = {0};
+    for (size_t i = 0; i < strings.count; i++)
+        array_push(out, &copy, str_copy(out, strings.items[i]));
+    return copy;
+}
+
+// NULL if the file cannot be read. Only a module that works with files has a use for its strings.
+static References *read_references(Graph *graph, const Entry *file, bool keeps_strings) {
+    Arena *arena = arena_of(graph);
+    const Host *host = disk_of(graph)->host;
+    Arena scratch = {0};
+    FileResult read = host->read_file(host, &scratch, file->path);
+    References *kept = NULL;
+    if (!read.error.code) {
+        // Of files without an extension, only scripts have imports.
+        bool is_other = !path_extension(file->name).len && !str_starts_with(read.text, S("#!"));
+        References found = references_scan(&scratch, file->path, is_other ? S("") : read.text);
+        kept = arena_new(arena, References);
+        *kept = found;
+        kept->list = no_references.list;
+        for (size_t i = 0; i < found.list.count; i++) {
+            Reference one = found.list.items[i];
+            array_push(arena, &kept->list, (Reference){one.kind, str_copy(arena, one.text)});
+        }
+        keeps_strings |= found.reads_files || found.starts_processes;
+        kept->strings = keeps_strings ? copy_strings(arena, found.strings) : (StrList){0};
+    }
+    arena_free(&scratch);
+    return kept;
+}
+
+static const References *references_of(Graph *graph, const Entry *file) {
+    if (!entry_is_file(file) || !extension_has_references(path_extension(file->name)))
+        return &no_references;
+    References *references = map_get(&graph->references, file->path);
+    if (!references) {
+        references = read_references(graph, file, false);
+        if (references) map_put(arena_of(graph), &graph->references, file->path, references);
+    }
+    return references;
+}
+
+static EntryList files_below(Graph *graph, Entry *folder) {
+    EntryList files = {0};
+    if (entry_is_folder(folder))
+        disk_add_files(disk_of(graph), folder, &files);
+    else if (folder && folder->is_ghost)
+        array_push(arena_of(graph), &files, folder);
+    return files;
+}
+
+// The folder that a glob or a template starts with, without its last slash.
+static Str fixed_folder(Str pattern) {
+    size_t fixed = 0;
+    while (fixed < pattern.len && !strchr("*?[{(!", pattern.ptr[fixed])) fixed++;
+    size_t slash = str_find_last(str_slice(pattern, 0, fixed), '/');
+    return str_slice(pattern, 0, slash == STR_NOT_FOUND ? 0 : slash);
+}
+
+static void link_pattern(Graph *graph, Vertex *user, Reference reference) {
+    Disk *disk = disk_of(graph);
+    Str pattern = reference.text;
+    Entry *base = user->entry->parent;
+    if (reference.kind == REFERENCE_GLOB && !specifier_is_relative(pattern)) {
+        // It starts at the bundler's root, or else at an alias.
+        if (pattern.ptr[0] != '/') user->unresolved = pattern;
+        base = disk_package_of(disk, user->entry);
+        pattern = str_concat(disk->arena, S("."), pattern);
+    }
+    Str start = reference.kind == REFERENCE_GLOB ? fixed_folder(pattern) : path_parent(pattern);
+    Entry *folder = disk_find(disk, base, start);
+    Str rest = str_skip(pattern, start.len + 1);
+    const Glob *glob =
+        reference.kind == REFERENCE_GLOB ? glob_compile(disk->arena, rest, GLOB_DOT).glob : NULL;
+    EntryList files = files_below(graph, folder);
+    for (size_t i = 0; i < files.count; i++) {
+        Entry *file = files.items[i];
+        Str name = str_skip(file->path, folder->path.len + 1);
+        bool is_sure = file != folder && path_is_inside(file->path, folder->path);
+        bool fits = glob ? glob_matches(glob, name)
+                         : reference.kind == REFERENCE_GLOB || str_starts_with(name, rest);
+        if (fits || !is_sure) link(graph, user, user->kind, file);
+    }
+}
+
+// The mock of a file is in __mocks__ beside it.
+static void link_file_mocks(Graph *graph, Vertex *user, EntryList files) {
+    for (size_t i = 0; i < files.count; i++) {
+        Entry *file = files.items[i];
+        Entry *mocks = disk_child(disk_of(graph), file->parent, S("__mocks__"));
+        Str stem = str_slice(file->name, 0, file->name.len - path_extension(file->name).len);
+        if (mocks)
+            link_all(graph, user, VERTEX_MODULE,
+                     resolver_files_at(&user->layer->resolver, mocks, stem));
+    }
+}
+
+// That of a package may be in any __mocks__. All changed ones are known, and others are looked for
+// around the importer.
+static bool link_package_mocks(Graph *graph, Vertex *user, Str specifier) {
+    Disk *disk = disk_of(graph);
+    size_t before = user->needs.count;
+    if (str_starts_with(specifier, S("node:"))) specifier = str_skip(specifier, strlen("node:"));
+    const EntryList *changed = map_get(&graph->mocks, specifier);
+    if (changed) link_all(graph, user, VERTEX_MODULE, *changed);
+    for (Entry *folder = user->entry->parent; folder; folder = disk_outer(disk, folder)) {
+        Entry *mocks = disk_child(disk, folder, S("__mocks__"));
+        if (mocks)
+            link_all(graph, user, VERTEX_MODULE,
+                     resolver_files_at(&user->layer->resolver, mocks, specifier));
+    }
+    return user->needs.count > before;
+}
+
+// A relative import that leads nowhere may be of output that has yet to be built.
+static void link_missing(Graph *graph, Vertex *user, Str specifier) {
+    static const char *const outputs[] = {"/dist/", "/build/", "/out/", NULL};
+    Str path = str_concat(arena_of(graph), specifier, S("/"));
+    for (const char *const *name = outputs; *name && specifier_is_relative(specifier); name++) {
+        size_t at = str_find(path, str_from(*name), 0);
+        Entry *package = at == STR_NOT_FOUND ? NULL
+                                             : disk_find(disk_of(graph), user->entry->parent,
+                                                         str_slice(path, 0, at));
+        if (!entry_is_file(disk_child(disk_of(graph), package, S("package.json")))) continue;
+        link(graph, user, VERTEX_PACKAGE, package);
+        return;
+    }
+    if (!user->unresolved.len) user->unresolved = specifier;
+}
+
+static void link_import(Graph *graph, Vertex *user, Reference reference) {
+    Resolver *resolver = &user->layer->resolver;
+    const Targets *targets = resolver_resolve(resolver, user->entry->parent, reference.text);
+    // With a query such as ?raw, it is the file's text that counts.
+    if (str_contains(reference.text, S("?"))) link_all(graph, user, VERTEX_TEXT, targets->files);
+    link_targets(graph, user, user->kind, targets);
+    if (user->kind == VERTEX_CONFIG) return;
+    if (reference.kind == REFERENCE_MOCK || resolver->loading->mocks_automatically)
+        link_file_mocks(graph, user, targets->files);
+    bool has_mock =
+        !specifier_is_relative(reference.text) && link_package_mocks(graph, user, reference.text);
+    bool is_needed = reference.kind == REFERENCE_IMPORT || reference.kind == REFERENCE_TYPES;
+    if (is_needed && !targets->is_found && !targets->files.count && !has_mock)
+        link_missing(graph, user, reference.text);
+}
+
+// A string may be a path from the module's folder, its package's, or the workspace's.
+static void link_string(Graph *graph, Vertex *user, Str text) {
+    Disk *disk = disk_of(graph);
+    const References *references = user->references;
+    text = str_skip(text, str_starts_with(text, S("/")));
+    if (!text.len) return;
+    Entry *bases[] = {user->entry->parent, disk_package_of(disk, user->entry),
+                      disk_find(disk, NULL, disk->root)};
+    for (size_t i = 0; i < COUNT_OF(bases); i++) {
+        if (i && specifier_is_relative(text) && !str_starts_with(text, S("./"))) break;
+        Entry *entry = disk_find(disk, bases[i], text);
+        if (!entry && references->lists_folders && fixed_folder(text).len)
+            entry = disk_find(disk, bases[i], fixed_folder(text));
+        if (entry_is_folder(entry)) {
+            if (references->lists_folders) link(graph, user, VERTEX_FOLDER, entry);
+            continue;
+        }
+        link(graph, user, VERTEX_TEXT, entry);
+        // It may be a worker's or a child's program.
+        if (references->starts_processes || str_contains(text, S("orker")))
+            link(graph, user, VERTEX_MODULE, entry);
+    }
+}
+
+static void expand_file(Graph *graph, Vertex *vertex) {
+    const References *references = references_of(graph, vertex->entry);
+    vertex->is_unreadable = !references && vertex->kind == VERTEX_MODULE;
+    if (!references) return;
+    bool is_module = vertex->kind == VERTEX_MODULE;
+    for (size_t i = 0; i < references->list.count; i++) {
+        Reference reference = references->list.items[i];
+        if (reference.kind == REFERENCE_TYPES && !vertex->layer->resolver.loading->checks_types)
+            continue;
+        if (reference.kind == REFERENCE_PREFIX || reference.kind == REFERENCE_GLOB)
+            link_pattern(graph, vertex, reference);
+        else if (is_module || reference.kind == REFERENCE_IMPORT)
+            link_import(graph, vertex, reference);
+    }
+    if (!is_module) {
+        vertex->unresolved = S("");
+        return;
+    }
+    vertex->references = references;
+    for (size_t i = 0; i < references->strings.count; i++)
+        link_string(graph, vertex, references->strings.items[i]);
+    if (references->starts_processes && path_is_for_tests(disk_of(graph), vertex->entry->path))
+        link(graph, vertex, VERTEX_PACKAGE, disk_package_of(disk_of(graph), vertex->entry));
+}
+
+void graph_expand(Graph *graph) {
+    while (graph->expanded < graph->vertices.count) {
+        Vertex *vertex = graph->vertices.items[graph->expanded++];
+        if (vertex->kind == VERTEX_MODULE || vertex->kind == VERTEX_CONFIG)
+            expand_file(graph, vertex);
+        if (vertex->kind == VERTEX_PACKAGE)
+            link_all(graph, vertex, VERTEX_PACKAGE,
+                     packages_dependencies(&graph->packages, vertex->entry));
+    }
+}
+
+// Where a config is not understood, any script that it names may be a set-up file.
+static void link_named_scripts(Graph *graph, Vertex *setup, Entry *config) {
+    const References *references =
+        entry_is_file(config) ? read_references(graph, config, true) : NULL;
+    if (!references) return;
+    StrList names = references->strings;
+    for (size_t i = 0; i < references->list.count; i++) {
+        if (references->list.items[i].kind == REFERENCE_NAME)
+            array_push(arena_of(graph), &names, references->list.items[i].text);
+    }
+    for (size_t i = 0; i < names.count; i++) {
+        Str name = names.items[i];
+        if (str_starts_with(name, S("<"))) str_cut(&name, '/'); // a placeholder for the root
+        EntryList files = resolver_files_at(&setup->layer->resolver, config->parent, name);
+        for (size_t j = 0; j < files.count; j++) {
+            if (extension_is_script(path_extension(files.items[j]->name)))
+                link(graph, setup, VERTEX_MODULE, files.items[j]);
+        }
+    }
+}
+
+static void link_compiler_configs(Graph *graph, Vertex *setup, Entry *folder) {
+    Disk *disk = disk_of(graph);
+    Str names[] = {S("babel.config"), S(".babelrc")};
+    for (; folder; folder = disk_outer(disk, folder)) {
+        for (size_t i = 0; i < COUNT_OF(names); i++) {
+            EntryList files = resolver_files_at(&setup->layer->resolver, folder, names[i]);
+            link_all(graph, setup, VERTEX_CONFIG, files);
+            for (size_t j = 0; j < files.count; j++)
+                link_named_scripts(graph, setup, files.items[j]);
+        }
+    }
+}
+
+// An installed package may import one that is mocked. The mock of a file beside the folder is none.
+static void link_mock_folder(Graph *graph, Vertex *setup, Entry *folder) {
+    EntryList files = files_below(graph, folder);
+    for (size_t i = 0; i < files.count; i++) {
+        Entry *file = files.items[i];
+        Str extension = path_extension(file->name);
+        Str name = str_slice(file->path, folder->path.len + 1, file->path.len - extension.len);
+        Str package = specifier_package(name);
+        bool is_package = packages_installed(&graph->packages, folder, package) ||
+                          packages_is_declared(&graph->packages, folder, package);
+        if (is_package && extension_is_script(extension)) link(graph, setup, VERTEX_MODULE, file);
+    }
+}
+
+Vertex *graph_add_setup(Graph *graph, Layer *layer, const Loading *loading, Entry *cwd) {
+    Disk *disk = disk_of(graph);
+    Vertex *setup = new_vertex(graph, layer, VERTEX_SETUP, NULL);
+    for (size_t i = 0; i < loading->configs.count; i++) {
+        Entry *config = disk_find(disk, NULL, loading->configs.items[i]);
+        if (entry_is_folder(config)) continue;
+        link(graph, setup, VERTEX_CONFIG, config);
+        if (loading->is_partial) link_named_scripts(graph, setup, config);
+    }
+    for (size_t i = 0; i < loading->preloads.count; i++) {
+        Preload preload = loading->preloads.items[i];
+        Entry *folder = disk_find(disk, NULL, preload.folder);
+        if (!entry_is_folder(folder)) continue;
+        link_all(graph, setup, VERTEX_MODULE,
+                 resolver_files_at(&layer->resolver, folder, preload.specifier));
+        link_targets(graph, setup, VERTEX_MODULE,
+                     resolver_resolve(&layer->resolver, folder, preload.specifier));
+    }
+    for (size_t i = 0; i < loading->mock_folders.count; i++)
+        link_mock_folder(graph, setup, disk_find(disk, NULL, loading->mock_folders.items[i]));
+    link_compiler_configs(graph, setup, cwd);
+    return setup;
+}
+
+static void visit(Graph *graph, Arena *out, VertexList *visited, Vertex *vertex, Vertex *from) {
+    if (graph_has_visited(graph, vertex)) return;
+    vertex->walk = graph->walk;
+    vertex->toward = from;
+    array_push(out, visited, vertex);
+}
+
+VertexList graph_walk(Graph *graph, Arena *out, VertexList starts, bool to_users) {
+    VertexList visited = {0};
+    graph->walk++;
+    for (size_t i = 0; i < starts.count; i++) visit(graph, out, &visited, starts.items[i], NULL);
+    for (size_t at = 0; at < visited.count; at++) {
+        Vertex *vertex = visited.items[at];
+        VertexList next = to_users ? vertex->users : vertex->needs;
+        for (size_t i = 0; i < next.count; i++) visit(graph, out, &visited, next.items[i], vertex);
+    }
+    return visited;
+}

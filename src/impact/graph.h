@@ -1,0 +1,66 @@
+// What depends on what. Projects that resolve imports alike share their vertices.
+#pragma once
+
+#include "impact/changes.h"
+#include "impact/references.h"
+#include "impact/resolver.h"
+
+typedef enum {
+    VERTEX_MODULE,  // a file that is loaded
+    VERTEX_CONFIG,  // the same for a config, of which only the imports count
+    VERTEX_TEXT,    // a file that is read
+    VERTEX_FOLDER,  // all files below a folder that is listed
+    VERTEX_PACKAGE, // all sources of a package, of which some program is built
+    VERTEX_SETUP,   // what a project loads for every test file; it has no entry
+} VertexKind;
+
+typedef struct Vertex Vertex;
+typedef Array(Vertex *) VertexList;
+
+// The vertices of one way to resolve imports.
+typedef struct {
+    Resolver resolver;
+    Map vertices[VERTEX_SETUP];
+} Layer;
+
+struct Vertex {
+    VertexKind kind;
+    Entry *entry;
+    Layer *layer;
+    VertexList needs;
+    VertexList users;
+    const References *references; // of a module; otherwise empty
+    Str unresolved;               // the first specifier that leads nowhere
+    bool is_unreadable;
+
+    // For walks: it has been visited if `walk` is the graph's present one.
+    uint32_t walk;
+    Vertex *toward; // the next one on the way to where the walk started
+};
+
+// Start one with its `packages` and `changes`.
+typedef struct {
+    Packages packages;
+    ChangeList changes;
+    VertexList vertices;
+    Map layers;
+    Map references; // by path
+    Map mocks;      // the changed files in __mocks__ folders, by the specifier that they stand for
+    size_t expanded;
+    uint32_t walk;
+} Graph;
+
+// `loading` must live as long as the graph.
+Layer *graph_layer(Graph *graph, const Loading *loading);
+Vertex *graph_vertex(Graph *graph, Layer *layer, VertexKind kind, Entry *entry);
+// `cwd` is where the project's framework starts.
+Vertex *graph_add_setup(Graph *graph, Layer *layer, const Loading *loading, Entry *cwd);
+// Reads the vertices that have been added, and all that they need.
+void graph_expand(Graph *graph);
+
+// Visits all that needs any of `starts`, nearest first, or all that they need. The result has them.
+VertexList graph_walk(Graph *graph, Arena *out, VertexList starts, bool to_users);
+
+static inline bool graph_has_visited(const Graph *graph, const Vertex *vertex) {
+    return vertex->walk == graph->walk;
+}

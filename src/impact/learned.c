@@ -1,0 +1,211 @@
+// What runs with coverage have shown. A trace adds the sources that a test loaded, and it spares a
+// test that would run exactly the same code again.
+#include "base/path.h"
+#include "impact/bodies.h"
+#include "impact/decision.h"
+#include "os/files.h"
+
+// Past this, the time that it takes to compare is better spent on running.
+enum { MOST_NARROWED_CHANGES = 64 };
+
+typedef struct {
+    TextVersion version;
+    bool is_in_bodies;
+} Comparison;
+
+// A file as it is now.
+typedef struct {
+    TextVersion version;
+    Array(Comparison) comparisons;
+} Present;
+
+static Str read_text(const Decision *decision, Arena *out, Str path) {
+    FileResult file = decision->disk.host->read_file(decision->disk.host, out, path);
+    return file.error.code ? (Str){0} : file.text;
+}
+
+static Present *present_of(Decision *decision, const Entry *file) {
+    Present *present = map_get(&decision->versions, file->path);
+    if (present) return present;
+    present = arena_new(decision->arena, Present);
+    map_put(decision->arena, &decision->versions, file->path, present);
+    Arena scratch = {0};
+    Str text = read_text(decision, &scratch, file->path);
+    present->version = text.ptr ? text_version(text) : VERSION_UNKNOWN;
+    arena_free(&scratch);
+    return present;
+}
+
+static bool has_version(Decision *decision, const Entry *file, TextVersion version) {
+    return version != VERSION_UNKNOWN && present_of(decision, file)->version == version;
+}
+
+static bool differs_in_bodies(const Decision *decision, const Entry *file, Str before) {
+    Arena scratch = {0};
+    Str after = read_text(decision, &scratch, file->path);
+    bool answer = before.ptr && after.ptr && extension_is_script(path_extension(file->name)) &&
+                  edit_is_in_bodies(file->path, before, after);
+    arena_free(&scratch);
+    return answer;
+}
+
+static bool differs_from_measured_in_bodies(Decision *decision, const Entry *file,
+                                            TextVersion measured) {
+    Present *present = present_of(decision, file);
+    for (size_t i = 0; i < present->comparisons.count; i++) {
+        if (present->comparisons.items[i].version == measured)
+            return present->comparisons.items[i].is_in_bodies;
+    }
+    Arena scratch = {0};
+    bool answer = differs_in_bodies(decision, file,
+                                    coverage_store_text(&scratch, decision->query.store, measured));
+    arena_free(&scratch);
+    array_push(decision->arena, &present->comparisons, (Comparison){measured, answer});
+    return answer;
+}
+
+void learned_add_traces(Decision *decision) {
+    Arena *arena = decision->arena;
+    for (size_t i = 0; decision->query.store && i < decision->subjects.count; i++) {
+        Subject *subject = &decision->subjects.items[i];
+        Trace trace;
+        if (!coverage_store_trace(arena, decision->query.store, subject->file->path, &trace))
+            continue;
+        subject->trace = memcpy(arena_new(arena, Trace), &trace, sizeof trace);
+        for (size_t j = 0; j < trace.sources.count; j++) {
+            Entry *file = disk_find(&decision->disk, NULL, trace.sources.items[j].path);
+            if (!file || file->is_installed || entry_is_folder(file)) continue;
+            array_push(
+                arena, &subject->traced,
+                graph_vertex(&decision->graph, subject->context->layer, VERTEX_MODULE, file));
+        }
+    }
+}
+
+static const TracedSource *traced_source(const Trace *trace, Str path) {
+    size_t low = 0;
+    size_t high = trace ? trace->sources.count : 0;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        int order = str_compare(trace->sources.items[middle].path, path);
+        if (order == 0) return &trace->sources.items[middle];
+        if (order < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+// With no word on what the file was before, the edit is what sets it apart from a measured text.
+static bool is_edit_in_bodies(Decision *decision, const Change *change) {
+    const ImpactQuery *query = &decision->query;
+    bool is_idle_somewhere = false;
+    for (size_t i = 0; i < decision->subjects.count; i++) {
+        const TracedSource *source =
+            traced_source(decision->subjects.items[i].trace, change->file->path);
+        if (!source) continue;
+        is_idle_somewhere |= !source->ran_functions;
+        if (!query->text_before && !source->ran_functions &&
+            !differs_from_measured_in_bodies(decision, change->file, source->version))
+            return false;
+    }
+    if (!is_idle_somewhere || !query->text_before) return is_idle_somewhere;
+    Arena scratch = {0};
+    bool answer = differs_in_bodies(
+        decision, change->file, query->text_before(query->context, &scratch, change->file->path));
+    arena_free(&scratch);
+    return answer;
+}
+
+void learned_classify(Decision *decision) {
+    ChangeList changes = decision->graph.changes;
+    for (size_t i = 0;
+         decision->query.store && changes.count <= MOST_NARROWED_CHANGES && i < changes.count;
+         i++) {
+        Change *change = changes.items[i];
+        if (change->purpose == PURPOSE_CODE && change->is_imported && !change->is_test &&
+            entry_is_file(change->file))
+            change->is_in_bodies = is_edit_in_bodies(decision, change);
+    }
+}
+
+static bool is_older(Decision *decision, const Entry *entry, int64_t time) {
+    if (entry->is_ghost || entry->change) return false;
+    Str key = str_concat(decision->arena, S("time of "), entry->path);
+    int64_t *changed_at = map_get(&decision->versions, key);
+    if (!changed_at) {
+        changed_at = arena_new(decision->arena, int64_t);
+        FileFacts facts = file_facts(entry->path);
+        *changed_at = facts.exists ? facts.changed_at : INT64_MAX;
+        map_put(decision->arena, &decision->versions, key, changed_at);
+    }
+    return *changed_at < time;
+}
+
+// The settings of the folders around a file. `checked` holds the folders that have been seen to.
+static bool are_settings_older(Decision *decision, Arena *scratch, Map *checked, Entry *file,
+                               int64_t time) {
+    Disk *disk = &decision->disk;
+    for (Entry *folder = file->parent; folder && !map_get(checked, folder->path);
+         folder = disk_outer(disk, folder)) {
+        map_put(scratch, checked, folder->path, folder);
+        EntryList entries = disk_list(disk, folder);
+        for (size_t i = 0; i < entries.count; i++) {
+            Entry *entry = entries.items[i];
+            if (name_is_settings(entry->name) && !is_older(decision, entry, time)) return false;
+        }
+        const TypeConfig *config = packages_type_config(&decision->graph.packages, folder);
+        for (size_t i = 0; config && i < config->files.count; i++) {
+            if (!is_older(decision, config->files.items[i], time)) return false;
+        }
+    }
+    return true;
+}
+
+// What it does depends on things that no trace shows.
+static bool is_unpredictable(const Vertex *vertex) {
+    const References *references = vertex->references;
+    return (vertex->kind != VERTEX_MODULE && vertex->kind != VERTEX_CONFIG) ||
+           vertex->unresolved.len || vertex->is_unreadable || references->computed_line ||
+           references->reads_files || references->starts_processes;
+}
+
+static bool runs_as_traced(Decision *decision, const Subject *subject, const Vertex *vertex) {
+    const Trace *trace = subject->trace;
+    const Entry *file = vertex->entry;
+    if (vertex == subject->vertex) return has_version(decision, file, trace->test_version);
+    const TracedSource *source =
+        vertex->kind == VERTEX_MODULE ? traced_source(trace, file->path) : NULL;
+    if (!source) return is_older(decision, file, trace->started_at);
+    if (source->ran_functions) return !file->change && has_version(decision, file, source->version);
+    return has_version(decision, file, source->version) ||
+           differs_from_measured_in_bodies(decision, file, source->version);
+}
+
+bool learned_trace_holds(Decision *decision, const Subject *subject) {
+    const Trace *trace = subject->trace;
+    const Loading *loading = &subject->context->loading;
+    // A source that is missing from `traced` has been deleted.
+    if (!trace || !trace->has_passed || subject->traced.count < trace->sources.count ||
+        loading->checks_types || loading->hidden_reach)
+        return false;
+    Arena scratch = {0};
+    VertexList starts = {0};
+    array_push(&scratch, &starts, subject->vertex);
+    array_push(&scratch, &starts, subject->context->setup);
+    for (size_t i = 0; i < subject->traced.count; i++)
+        array_push(&scratch, &starts, subject->traced.items[i]);
+    VertexList needed = graph_walk(&decision->graph, &scratch, starts, false);
+    Map checked = {0};
+    bool holds = true;
+    for (size_t i = 0; holds && i < needed.count; i++) {
+        Vertex *vertex = needed.items[i];
+        holds =
+            vertex->kind == VERTEX_SETUP ||
+            (!is_unpredictable(vertex) && runs_as_traced(decision, subject, vertex) &&
+             are_settings_older(decision, &scratch, &checked, vertex->entry, trace->started_at));
+    }
+    arena_free(&scratch);
+    return holds;
+}

@@ -1,0 +1,73 @@
+// Puts into words why a test file was picked.
+#include "base/path.h"
+#include "impact/decision.h"
+
+enum { LONGEST_CHAIN = 6 };
+
+Str decision_name(const Decision *decision, const Entry *entry) {
+    return path_relative(decision->arena, decision->disk.root, entry->path);
+}
+
+void decision_pick(const Subject *subject, const Change *change, bool is_doubt, Str reason) {
+    if (!subject->verdict->file)
+        *subject->verdict = (Affected){subject->file, change->file->path, reason, is_doubt};
+}
+
+Vertex *subject_reached(const Decision *decision, const Subject *subject) {
+    const Graph *graph = &decision->graph;
+    if (graph_has_visited(graph, subject->vertex)) return subject->vertex;
+    if (graph_has_visited(graph, subject->context->setup)) return subject->context->setup;
+    Vertex *reached = NULL;
+    for (size_t i = 0; i < subject->traced.count; i++) {
+        Vertex *vertex = subject->traced.items[i];
+        if (graph_has_visited(graph, vertex) && (!reached || !vertex->toward)) reached = vertex;
+    }
+    return reached;
+}
+
+static const char *verb_for(const Vertex *vertex) {
+    switch (vertex->kind) {
+    case VERTEX_TEXT: return "names";
+    case VERTEX_FOLDER: return "lists";
+    case VERTEX_PACKAGE: return "may run the build or the programs of";
+    default: return "imports";
+    }
+}
+
+static Str name_of(const Decision *decision, const Vertex *vertex) {
+    Str name = decision_name(decision, vertex->entry);
+    if (!str_is(name, ".")) return name;
+    return vertex->kind == VERTEX_PACKAGE ? S("the root package") : S("the root folder");
+}
+
+Route route_from(const Decision *decision, const Subject *subject, Vertex *first) {
+    StrBuf words = {.arena = decision->arena};
+    if (first == subject->context->setup) {
+        first = first->toward;
+        strbuf_format(&words, "its %s is %.*s", first->kind == VERTEX_CONFIG ? "config" : "set-up",
+                      STR_ARG(name_of(decision, first)));
+    } else if (first != subject->vertex) {
+        strbuf_format(&words, "its last run loaded %.*s", STR_ARG(name_of(decision, first)));
+    }
+    const char *last_verb = NULL;
+    Vertex *at = first;
+    for (size_t steps = 0; at->toward; steps++) {
+        at = at->toward;
+        const char *verb = verb_for(at);
+        if (verb != last_verb)
+            strbuf_format(&words, "%s%s ", words.len ? ", which " : "", verb);
+        else if (steps <= LONGEST_CHAIN - 2 || !at->toward)
+            strbuf_add_c(&words, " → ");
+        else if (steps == LONGEST_CHAIN - 1)
+            strbuf_add_c(&words, " → …");
+        if (verb != last_verb || steps <= LONGEST_CHAIN - 2 || !at->toward)
+            strbuf_add(&words, name_of(decision, at));
+        last_verb = verb;
+    }
+    return (Route){at, strbuf_str(&words)};
+}
+
+Str route_with_clause(const Decision *decision, Route route, Str clause) {
+    return str_format(decision->arena, "%.*s%s %.*s", STR_ARG(route.words),
+                      route.words.len ? ", which" : "it", STR_ARG(clause));
+}

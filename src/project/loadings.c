@@ -1,0 +1,22 @@
+#include "project/loadings.h"
+
+#include "project/choice.h"
+
+FileLoadingList workspace_loadings(Workspace *workspace, Arena *out, Str path,
+                                   const Project *project) {
+    static const Loading unknown = {.is_partial = true};
+    const Setup *setup = choice_make(workspace, out, path, project->framework).setup;
+    FileLoading loading = {NULL, setup ? &setup->loading : &unknown,
+                           setup ? &setup->owner->loading : &unknown};
+    FileLoadingList fitting = {0};
+    FileLoadingList all = {0};
+    for (size_t i = 0; setup && i < setup->sets.count; i++) {
+        loading.own = setup->sets.items[i]->loading;
+        array_push(out, &all, loading);
+        if (file_sets_fit((FileSetList){&setup->sets.items[i], 1, 1}, path).kind == FIT_MATCH)
+            array_push(out, &fitting, loading);
+    }
+    // Settings can make a file a test that no set has.
+    if (!all.count) array_push(out, &all, loading);
+    return fitting.count ? fitting : all;
+}
