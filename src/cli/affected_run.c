@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "cli/git_changes.h"
+#include "front/lessons.h"
 
 enum { MOST_SHOWN_REASONS = 20 };
 
@@ -51,9 +52,8 @@ AffectedRun affected_run_decide(Cli *cli, const Options *options, Search *search
     if (search->errors.count && search->errors.items[0].code == ERROR_ABSENT)
         hint_at_ref(options, search);
     if (!options_want_affected(options) || search->errors.count) return run;
-    CoverageStore store = coverage_store_of(arena, cli->host, cli->cwd, search->root);
-    ImpactQuery query = {cli->host, search->workspace, search->files,
-                         .store = options_have(options, FLAG_NO_CACHE) ? NULL : &store};
+    ImpactQuery query = {cli->host, search->workspace, .files = search->files};
+    if (!options_have(options, FLAG_NO_CACHE)) lessons_add(arena, &query, cli->cwd);
     GitChanges changes = {0};
     if (options_have(options, FLAG_CHANGED)) {
         changes = git_changes(arena, cli->host, cli->cwd, options->changed_ref);

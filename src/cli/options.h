@@ -28,7 +28,7 @@ typedef enum {
     FLAG_CHANGED = 1 << 21,
     FLAG_COVERAGE = 1 << 22,
     FLAG_LCOV = 1 << 23,
-    FLAG_ALL = 1 << 24,
+    FLAG_ALL = 1 << 19,
 } FlagId;
 
 typedef struct Options Options;

@@ -56,7 +56,7 @@ static void add_report(Fixture *fixture, Recording *recording, const char *test,
 }
 
 static void save(Recording *recording) {
-    recording_save(recording, &(Map){0});
+    recording_save(recording, &(Map){0}, &(Map){0});
     recording_delete(recording);
 }
 

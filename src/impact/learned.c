@@ -187,8 +187,9 @@ bool learned_trace_holds(Decision *decision, const Subject *subject) {
     const Trace *trace = subject->trace;
     const Loading *loading = &subject->context->loading;
     // A source that is missing from `traced` has been deleted.
-    if (!trace || !trace->has_passed || subject->traced.count < trace->sources.count ||
-        loading->checks_types || loading->hidden_reach)
+    if (!trace || !trace->has_passed || map_get(&decision->query.failed, subject->file->path) ||
+        subject->traced.count < trace->sources.count || loading->checks_types ||
+        loading->hidden_reach)
         return false;
     Arena scratch = {0};
     VertexList starts = {0};

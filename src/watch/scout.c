@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "discover/index.h"
-#include "impact/impact.h"
+#include "front/lessons.h"
 #include "os/cache.h"
 #include "os/folders.h"
 #include "os/recorder.h"
@@ -64,10 +64,12 @@ Str scout_root(Scout *scout) {
 }
 
 static Impact ask_impact(Scout *scout, Arena *out, StrList changed) {
-    return impact_of(out, (ImpactQuery){.host = recorder_host(scout->imports),
-                                        .workspace = scout->workspace,
-                                        .files = scout->roll.files,
-                                        .changed = changed});
+    ImpactQuery query = {.host = recorder_host(scout->imports),
+                         .workspace = scout->workspace,
+                         .files = scout->roll.files,
+                         .changed = changed};
+    lessons_add(out, &query, folder_current(out));
+    return impact_of(out, query);
 }
 
 // To rule out that a change matters, all imports have to be followed.

@@ -1,0 +1,95 @@
+#include "base/check_testing.h"
+#include "impact/bodies.h"
+
+static const char file[] = "import { helper } from './helper';\n"
+                           "const limit: number = TOP;\n"
+                           "export function plain(a: number, b = DEFAULT) { PLAIN; return a; }\n"
+                           "export const arrow = async (a) => ARROW;\n"
+                           "export class Box {\n"
+                           "  size = FIELD;\n"
+                           "  static { STATIC; }\n"
+                           "  get area(): { w: number } { METHOD; return this; }\n"
+                           "}\n"
+                           "if (limit) { BRANCH; }\n"
+                           "export const table = { run() { SHORT; }, value: VALUE };\n";
+
+static bool is_narrow(Arena *arena, const char *mark, const char *replacement) {
+    Str before = str_from(file);
+    size_t at = str_find(before, str_from(mark), 0);
+    assert_true(at != STR_NOT_FOUND);
+    Str after = str_format(arena, "%.*s%s%s", (int)at, file, replacement, file + at + strlen(mark));
+    return edit_is_in_bodies(S("/w/a.ts"), before, after);
+}
+
+static void check(Arena *arena, const char *const (*cases)[2], size_t count, bool expected) {
+    for (size_t i = 0; i < count; i++) {
+        if (is_narrow(arena, cases[i][0], cases[i][1]) != expected)
+            fail_msg("%s as %s", cases[i][0], cases[i][1]);
+    }
+}
+
+static void accepts_edits_inside_functions(void **state) {
+    static const char *const cases[][2] = {
+        {"PLAIN", "throw new Error('}')"},
+        {"PLAIN", "let limit = 1; limit++; a = 2; var v; var v"},
+        {"PLAIN", "for (const x of a) { if (x) continue; break; }\n\n"},
+        {"PLAIN", "const { x, y: z = x } = a; { const x = (a ?? b) || z; }"},
+        {"PLAIN", "function inner() {} const f = async () => await inner()"},
+        {"ARROW", "await a"},
+        {"ARROW", "{ return 1; }"},
+        {"METHOD", "this.size = 2"},
+        {"SHORT", ""},
+    };
+    check(*state, cases, COUNT_OF(cases), true);
+}
+
+static void refuses_what_runs_on_loading(void **state) {
+    static const char *const cases[][2] = {
+        {"TOP", "2"},
+        {"DEFAULT", "2"},
+        {"FIELD", "2"},
+        {"STATIC", "2"},
+        {"BRANCH", "2"},
+        {"VALUE", "2"},
+        {"async ", ""},
+        {"plain", "renamed"},
+        {"PLAIN", "} boom(); function other() {"},
+        {"ARROW", "1, b = boom()"},
+        {"PLAIN", "PLAIN"},
+    };
+    check(*state, cases, COUNT_OF(cases), false);
+}
+
+static void refuses_what_a_compiler_would(void **state) {
+    static const char *const cases[][2] = {
+        {"PLAIN", "if (a) {"},
+        {"PLAIN", "a +* 2"},
+        {"PLAIN", "if (a) { f(a b); }"},
+        {"PLAIN", "'open"},
+        {"PLAIN", "await a"},
+        {"PLAIN", "yield a"},
+        {"PLAIN", "const x = 1; const x = 2"},
+        {"PLAIN", "const a = 1"},
+        {"PLAIN", "const x"},
+        {"PLAIN", "limit = 2"},
+        {"PLAIN", "helper = 2"},
+        {"PLAIN", "break"},
+        {"PLAIN", "try {}"},
+        {"PLAIN", "a ?? b || c"},
+        {"PLAIN", "export const x = 1"},
+        {"PLAIN", "require('./other')"},
+        {"PLAIN", "import('./other')"},
+        {"PLAIN", "vi.mock('./helper')"},
+        {"PLAIN", "vi.hoisted(boom)"},
+    };
+    check(*state, cases, COUNT_OF(cases), false);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        arena_test(accepts_edits_inside_functions),
+        arena_test(refuses_what_runs_on_loading),
+        arena_test(refuses_what_a_compiler_would),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,317 @@
+#include "base/path.h"
+#include "discover/index.h"
+#include "impact/impact.h"
+#include "project/folder.h"
+#include "project/workspace_testing.h"
+
+#define JEST(config) "package.json", "{\"scripts\":{\"test\":\"jest\"},\"jest\":{" config "}}"
+#define SCRIPT(line) "package.json", "{\"scripts\":{\"test\":\"" line "\"}}"
+#define VITEST(config) SCRIPT("vitest --globals"), "vitest.config.js", config
+#define TEST(name, code) name, code ";test('t', () => {})"
+
+// `paths` are below /w, and separated by spaces.
+static Impact impact_for(void **state, const char *paths) {
+    Fixture *fixture = *state;
+    Arena *arena = &fixture->arena;
+    const Host *host = fixture->workspace->host;
+    Index *index = index_new(host, fixture->workspace, PARSE_ON_DEMAND);
+    TestFileList found = index_scan(index, (StrList){&S("/w"), 1, 1}).files;
+    ImpactQuery query = {host, .workspace = fixture->workspace};
+    for (size_t i = 0; i < found.count; i++) {
+        TestFile *file = arena_new(arena, TestFile);
+        *file =
+            (TestFile){str_copy(arena, found.items[i]->path), .project = found.items[i]->project};
+        array_push(arena, &query.files, file);
+    }
+    index_delete(index);
+    assert_true(query.files.count > 0);
+    for (Str rest = str_from(paths); rest.len;)
+        array_push(arena, &query.changed, path_resolve(arena, S("/w"), str_cut(&rest, ' ')));
+    return impact_of(arena, query);
+}
+
+// The names of the picked files, up to the first dot.
+static const char *picked(void **state, const char *paths) {
+    Impact impact = impact_for(state, paths);
+    StrList names = {0};
+    for (size_t i = 0; i < impact.affected.count; i++) {
+        Str name = path_name(impact.affected.items[i].file->path);
+        array_push(*state, &names, str_cut(&name, '.'));
+    }
+    return str_to_c(*state, str_join(*state, names, S(" ")));
+}
+
+static const char *first_reason(void **state, const char *paths) {
+    Impact impact = impact_for(state, paths);
+    assert_true(impact.affected.count > 0);
+    return str_to_c(*state, impact.affected.items[0].reason);
+}
+
+#define expect(paths, names) assert_string_equal(picked(state, paths), names)
+#define expect_reason(paths, words) assert_string_equal(first_reason(state, paths), words)
+
+static void follows_imports(void **state) {
+    given(state, JEST(""),
+          TEST("a.test.ts", "import './src/a.js'; import type { T } from './src/t'"),
+          TEST("b.test.js", "require('./src/b'); require('fs-like'); require('path')"), "src/a.ts",
+          "export * from './deep'", "src/deep/index.ts", "import '../a'; import '../d.json'",
+          "src/d.json", "{}", "src/t.ts", "", "src/b.js", "", "src/b.ios.js", "", "src/lone.js", "",
+          "node_modules/fs-like/index.js", "", "README.md", "", "link.js", "-> /w/src/b.js");
+    expect("src/d.json", "a");
+    expect_reason("src/d.json", "imports src/a.ts → src/deep/index.ts → src/d.json");
+    expect("src/b.ios.js", "b");
+    expect("link.js", "b");
+    expect("src", "a b");
+    expect_reason("b.test.js", "it changed");
+    expect("src/t.ts src/lone.js README.md debug.log gone.test.js", "");
+}
+
+static void sees_deleted_and_shadowing_files(void **state) {
+    given(state, JEST(""), TEST("a.test.js", "require('./gone')"),
+          TEST("b.test.js", "require('./lib/x')"), TEST("c.test.js", "require('./c')"),
+          "c/index.js", "");
+    expect_reason("gone.js", "imports gone.js, which is gone");
+    assert_contains(picked(state, "lib"), "b");
+    expect("c.js gone.js lib/x.js", "a b c");
+    assert_int_equal(impact_for(state, "gone.js c.js").unknown.count, 0);
+    assert_int_equal(impact_for(state, "typo.js").unknown.count, 1);
+}
+
+static void heeds_mappers_and_module_folders(void **state) {
+    given(
+        state,
+        JEST(
+            "\"moduleNameMapper\":{\"\\\\.css$\":\"<rootDir>/stub.js\",\"^@/(.*)$\":[\"<rootDir>/x/"
+            "$1\","
+            "\"<rootDir>/src/$1\"]},\"modulePaths\":[\"shared\"],\"moduleDirectories\":[\"mods\"]"),
+        TEST("a.test.js", "import '@/a'; import './a.css'"), TEST("b.test.js", "import 'b'"),
+        TEST("t/c.test.js", "import 'c'"), "src/a.js", "", "a.css", "", "stub.js", "",
+        "shared/b.js", "", "mods/c/index.js", "");
+    expect("src/a.js", "a");
+    expect("stub.js", "a");
+    expect("a.css", "");
+    expect("shared/b.js", "b");
+    expect("mods/c/index.js", "c");
+}
+
+static void heeds_aliases_and_conditions(void **state) {
+    given(
+        state,
+        VITEST("import { mergeConfig } from 'vitest/config'; import base from './base.js';"
+               "export default mergeConfig(base, { resolve: { conditions: ['own'], alias: [{ find: "
+               "/^~(.*)/, replacement: '/src/$1' }] }, test: { setupFiles: 'second.js' } })"),
+        "base.js",
+        "import path from 'node:path'; export default { resolve: { alias: { '@': "
+        "path.resolve(__dirname, 'src') } }, test: { setupFiles: ['./first'] } }",
+        TEST("a.test.js", "import '@/a?raw'"), TEST("b.test.js", "import '~b'"),
+        TEST("p/c.test.js", "import '#c'; import 'p/sub/d'"), "p/package.json",
+        "{\"name\":\"p\",\"imports\":{\"#c\":{\"node\":\"./c.js\",\"default\":\"./"
+        "c2.js\"}},\"exports\":"
+        "{\"./sub/*\":{\"own\":\"./*.js\",\"default\":\"./other.js\"}}}",
+        "src/a.js", "", "src/b.js", "", "p/c.js", "", "p/c2.js", "", "p/d.js", "", "p/other.js", "",
+        "first.js", "import './used.js'", "second.js", "", "used.js", "");
+    expect("src/a.js", "a");
+    expect("src/b.js", "b");
+    expect("p/c.js", "c");
+    expect("p/c2.js", "c");
+    expect("p/d.js", "c");
+    expect("p/other.js", "");
+    expect("second.js", "a b c");
+    expect_reason("used.js", "its set-up is first.js, which imports used.js");
+    expect_reason("base.js", "its config is vitest.config.js, which imports base.js");
+}
+
+static void crosses_workspace_packages(void **state) {
+    given(state, JEST(""), "tsconfig.json", "{\"extends\":\"./configs/base\"}", "configs/base.json",
+          "{\"compilerOptions\":{\"paths\":{\"@p/*\":[\"../p/*/src\"]}}}",
+          TEST("app/a.test.js", "import 'linked'"), TEST("app/b.test.js", "import 'built'"),
+          TEST("app/c.test.js", "import '@p/mapped'"), TEST("app/d.test.js", "import 'unlinked'"),
+          "node_modules/linked", "-> /w/p/linked", "node_modules/built", "-> /w/p/built",
+          "p/linked/package.json", "{\"main\":\"main.js\"}", "p/linked/main.js", "",
+          "p/linked/more.js", "", "p/built/package.json",
+          "{\"main\":\"dist/index.js\",\"devDependencies\":{\"inner\":\"*\"}}",
+          "p/built/src/index.ts", "", "p/inner/package.json", "{\"name\":\"inner\"}",
+          "p/inner/x.js", "", "p/mapped/src/index.ts", "", "p/u/package.json",
+          "{\"name\":\"unlinked\"}", "p/u/index.js", "");
+    expect("p/linked/main.js", "a");
+    expect("p/linked/more.js p/built/README.md", "");
+    expect("p/linked/package.json", "a");
+    expect("p/built/src/index.ts", "b");
+    expect("p/inner/x.js", "b");
+    expect("p/mapped/src/index.ts", "c");
+    expect("p/u/index.js", "d");
+    expect("configs/base.json", "a b c d");
+    expect("yarn.lock", "a b c d");
+}
+
+static void takes_ignored_output_for_built(void **state) {
+    given(state, JEST(""), ".gitignore", "/lib", TEST("a.test.js", "require('./lib/a')"),
+          TEST("b.test.js", "require('./kept/b')"), TEST("c.test.js", "require('./dist/c')"),
+          "lib/a.js", "", "kept/b.js", "", "src/a.ts", "");
+    expect("src/a.ts", "a c");
+}
+
+static void finds_mocks_and_snapshots(void **state) {
+    given(state, JEST(""), TEST("t/a.test.js", "jest.mock('../src/a')"),
+          TEST("t/b.test.js", "require('../src/a'); require('os')"), "src/a.js", "",
+          "src/__mocks__/a.js", "require('../fake')", "src/fake.js", "", "far/__mocks__/os.js", "",
+          "__mocks__/axios.js", "", "node_modules/axios/index.js", "",
+          "t/__snapshots__/a.test.js.snap", "");
+    expect("src/fake.js", "a");
+    expect("far/__mocks__/os.js", "b");
+    expect("__mocks__/axios.js", "a b");
+    expect("t/__snapshots__/a.test.js.snap", "a");
+    expect("t/__snapshots__/b.test.js.snap", "b");
+    expect("u/__snapshots__/a.test.js.snap", "");
+}
+
+static void follows_patterns_and_named_files(void **state) {
+    given(state, VITEST("export default {}"),
+          TEST("t/a.test.js", "import.meta.glob('../g/**/*.js')"),
+          TEST("t/b.test.js", "import(`../l/${x}.js`)"),
+          TEST("t/c.test.js", "new Worker('../w.js')"), "g/d/a.js", "", "g/a.txt", "", "l/en.js",
+          "import '../shared.js'", "shared.js", "", "w.js", "import './job.js'", "job.js", "");
+    expect("g/d/a.js", "a");
+    expect("g/gone.js", "a");
+    expect("g/a.txt", "");
+    expect("shared.js", "b");
+    expect("job.js", "c");
+}
+
+static void doubts_what_it_cannot_follow(void **state) {
+    given(state, JEST(""), TEST("a.test.js", "require('./load')"), "load.js", "\nrequire(name)",
+          TEST("b.test.js", "require('./b')"), "b.js", "", TEST("c.test.js", ""), "plugin.js", "");
+    expect("plugin.js", "a");
+    expect_reason("plugin.js", "imports load.js, which imports a computed path on line 2");
+    expect("b.js", "a b");
+    expect("c.test.js README.md", "c");
+    given(state, JEST(""), TEST("a.test.js", "require('$lib/x')"),
+          TEST("b.test.js", "require('./b')"), TEST("c.test.js", ""), "b.js", "", "lib/x.js", "");
+    expect("b.js", "a b");
+    expect("lib/x.js", "a b c");
+}
+
+static void doubts_files_near_readers(void **state) {
+    given(state, JEST(""), TEST("p/t/a.test.js", "require('./read')"), "p/package.json", "{}",
+          "p/t/read.js", "require('fs')", TEST("p/t/b.test.js", "require('../src/b')"),
+          "p/src/b.js", "",
+          TEST("q/c.test.js", "fs.readFileSync(join(__dirname, '..', 'p', 'README.md'))"),
+          "q/package.json", "{}", TEST("q/d.test.js", "require('child_process')"), "q/bin/cli", "",
+          "p/data/x.csv", "", "p/fixtures/one/package.json", "{}", "p/fixtures/one/in.js", "",
+          "p/README.md", "", "p/src/new.js", "");
+    expect("p/data/x.csv", "a");
+    expect("p/fixtures/one/in.js", "a");
+    expect("p/src/b.js", "b");
+    expect("p/src/new.js p/out.log p/CHANGELOG.md", "");
+    expect("p/README.md", "c");
+    expect("q/bin/cli", "c d");
+}
+
+static void counts_types_where_they_are_checked(void **state) {
+    given(state, JEST("\"preset\":\"ts-jest\""), TEST("a.test.ts", "import type { T } from './t'"),
+          TEST("b.test.ts", ""), "t.ts", "", "globals.d.ts", "");
+    expect("t.ts", "a");
+    expect("globals.d.ts", "a b");
+    given(state, JEST("\"transform\":{\"ts\":[\"ts-jest\",{\"diagnostics\":false}]}"),
+          TEST("a.test.ts", "import type { T } from './t'"), "t.ts", "");
+    expect("t.ts globals.d.ts", "");
+}
+
+static void keeps_projects_apart(void **state) {
+    given(state,
+          JEST("\"globalSetup\":\"./"
+               "global.js\",\"projects\":[{\"rootDir\":\"a\",\"setupFiles\":[\"<rootDir>/s.js\"]},"
+               "\"b\"]"),
+          "b/jest.config.js",
+          "module.exports = { transform: { x: './t.js' }, setupFiles: pick('./maybe.js') }",
+          TEST("a/a.test.js", ""), TEST("b/b.test.js", ""), "a/s.js", "", "b/t.js", "",
+          "b/maybe.js", "", "global.js", "", "babel.config.js",
+          "module.exports = { plugins: ['./plugin.js'] }", "plugin.js", "");
+    expect("a/s.js", "a");
+    expect("a/.env.test", "a");
+    expect("a/jest.config.js", "a");
+    expect("b/t.js", "b");
+    expect("b/maybe.js", "b");
+    expect("b/jest.config.js", "b");
+    expect("global.js", "a b");
+    expect("plugin.js", "a b");
+}
+
+static void knows_every_frameworks_preloads(void **state) {
+    given(state,
+          SCRIPT("NODE_OPTIONS='-r ./one' node --import=./two.js --env-file vars.txt --test"),
+          TEST("a.test.js", "import test from 'node:test'"), "one.js", "", "two.js", "", "vars.txt",
+          "");
+    expect("one.js", "a");
+    expect("two.js", "a");
+    expect("vars.txt", "a");
+    given(state, SCRIPT("mocha"), ".mocharc.yml", "require: hooks.js", "hooks.js", "", "test/a.js",
+          "it('t', f)");
+    expect("hooks.js", "a");
+    given(state, SCRIPT("bun test"), "bunfig.toml",
+          "preload = ['./one.ts']\n[test]\npreload = './two.ts'",
+          TEST("a.test.ts", "import { test } from 'bun:test'"), "one.ts", "", "two.ts", "",
+          "three.ts", "");
+    expect("one.ts", "a");
+    expect("two.ts", "a");
+    expect("three.ts", "");
+    given(state, SCRIPT("rstest"), "rstest.config.js",
+          "export default { setupFiles: ['./s.js'], resolve: { alias: { x$: './src/x.js' } } }",
+          TEST("a.test.js", "import { test } from '@rstest/core'"),
+          "node_modules/@rstest/core/index.js", "",
+          TEST("t/b.test.js", "import { test } from '@rstest/core'; import 'x'"), "s.js", "",
+          "src/x.js", "");
+    expect("s.js", "a b");
+    expect("src/x.js", "b");
+}
+
+static void follows_import_maps(void **state) {
+    given(state, "deno.json",
+          "{\"workspace\":[\"m\"],\"imports\":{\"@/\":\"./src/\",\"@std/assert\":\"jsr:@std/"
+          "assert@1\"}}",
+          "m/deno.json",
+          "{\"name\":\"@w/m\",\"exports\":\"./mod.ts\",\"imports\":{\"own\":\"./own.ts\"}}",
+          "a_test.ts", "import '@/a.ts'; import '@std/assert/equals'; Deno.test('t', f)",
+          "b_test.ts", "import '@w/m'; Deno.test('t', f)", "src/a.ts", "", "m/mod.ts",
+          "import 'own'", "m/own.ts", "");
+    expect("src/a.ts", "a_test");
+    expect("m/own.ts", "b_test");
+    expect("m/deno.json", "b_test");
+    expect("deno.lock", "a_test b_test");
+}
+
+static void runs_browser_tests_for_any_source(void **state) {
+    given(state, SCRIPT("playwright test"), "node_modules/@playwright/test/index.js", "",
+          "playwright.config.js",
+          "export default { webServer: {}, projects: [{ name: 'login', testMatch: /setup/ }, { "
+          "dependencies: ['login'] }] }",
+          TEST("e2e/a.spec.js", "import { test } from '@playwright/test'; import './page'"),
+          TEST("e2e/b.spec.js", "import { test } from '@playwright/test'"),
+          TEST("e2e/c.setup.js", "import { test } from '@playwright/test'"), "e2e/page.js", "",
+          "src/app.js", "");
+    expect("src/app.js", "a b c");
+    expect("e2e/page.js", "a");
+    expect("e2e/b.spec.js-snapshots/x.png", "b");
+    expect("e2e/c.setup.js", "a b c");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        workspace_test(follows_imports),
+        workspace_test(sees_deleted_and_shadowing_files),
+        workspace_test(heeds_mappers_and_module_folders),
+        workspace_test(heeds_aliases_and_conditions),
+        workspace_test(crosses_workspace_packages),
+        workspace_test(takes_ignored_output_for_built),
+        workspace_test(finds_mocks_and_snapshots),
+        workspace_test(follows_patterns_and_named_files),
+        workspace_test(doubts_what_it_cannot_follow),
+        workspace_test(doubts_files_near_readers),
+        workspace_test(counts_types_where_they_are_checked),
+        workspace_test(keeps_projects_apart),
+        workspace_test(knows_every_frameworks_preloads),
+        workspace_test(follows_import_maps),
+        workspace_test(runs_browser_tests_for_any_source),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,82 @@
+#include "base/check_testing.h"
+#include "impact/references.h"
+
+#include <stdlib.h>
+
+// Each reference once, after a letter for its kind; then `?` for a computed path, and R, L and P
+// for reading, listing and starting processes.
+static const char *summary(Arena *arena, const char *path, const char *text) {
+    References found = references_scan(arena, str_from(path), str_from(text));
+    StrList words = {0};
+    for (size_t i = 0; i < found.list.count; i++) {
+        Reference one = found.list.items[i];
+        Str word = str_format(arena, "%c:%.*s", "itmnpg"[one.kind], STR_ARG(one.text));
+        if (!strlist_contains(words, word)) array_push(arena, &words, word);
+    }
+    if (found.computed_line)
+        array_push(arena, &words, str_format(arena, "?%u", found.computed_line));
+    if (found.reads_files) array_push(arena, &words, S("R"));
+    if (found.lists_folders) array_push(arena, &words, S("L"));
+    if (found.starts_processes) array_push(arena, &words, S("P"));
+    return str_to_c(arena, str_join(arena, words, S(" ")));
+}
+
+static void finds_every_form(void **state) {
+    static const char *const cases[][2] = {
+        {"import a, { b as from, 'x y' as c } from './a'; import './b'", "i:./a i:./b"},
+        {"import * as a from \"a\" with { type: 'json' }", "i:a"},
+        {"export * from './a'; export { b }\nexport * as c from './c'", "i:./a i:./c"},
+        {"export { b }\nimport type X from './x'", "t:./x"},
+        {"import type from './a'; import type, { b } from './b'", "i:./a i:./b"},
+        {"export type { A } from './a'; import { type B } from './b'", "t:./a i:./b"},
+        {"let a: import('./a').A = await import(/* c */ `./b`)", "t:./a i:./b"},
+        {"import a = require('a'); f(...require('b')); x.require('c')", "i:a i:b"},
+        {"`${require('a')} require('b') ${`${require('c')}`}`", "i:a i:c"},
+        {"// require('a')\n/* import 'b' */ x = /require('c')/; \"import 'd'\"", ""},
+        {"a = b / c; require('a'); d = e / f", "i:a"},
+        {"t.mock('a'); t.mock(import('./b')); t.requireActual<B>('c')", "m:a m:./b i:./b i:c"},
+        {"require.resolve('a'); new Worker('./w.js'); f('..', './')", "n:a n:./w.js"},
+        {"import(`./l/${x}.js`); require('./p' + x)", "p:./l/ p:./p"},
+        {"import.meta.glob(['./a/*.ts', '!./a/b.ts']); require.context('./c', true)",
+         "g:./a/*.ts p:./c/"},
+        {"\nrequire(name)", "?2"},
+        {"import('a' + b)", "?1"},
+        {"function require(id) {} class A { import(x: X): Y {} }", ""},
+        {"/// <reference path='a.d.ts' />", "t:./a.d.ts"},
+        {"import fs from 'node:fs'; fs.readdirSync(x)", "i:node:fs R L"},
+        {"new URL(x, import.meta.url); require('child_process')", "i:child_process R P"},
+        {"z.file(); Runtime.spawn(x)", "P"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(summary(*state, "a.ts", cases[i][0]), cases[i][1]);
+}
+
+static void is_not_misled_by_prose(void **state) {
+    assert_string_equal(summary(*state, "a.jsx", "x = <p>it's {require('a')}, isn't it</p>"),
+                        "n:a");
+    assert_string_equal(summary(*state, "a.jsx", "x = <p>a/*</p>;\nimport('b')"), "n:b");
+    assert_string_equal(summary(*state, "a.vue", "<p>`</p><script>import a from 'a'</script>"),
+                        "i:a n:a");
+    assert_string_equal(summary(*state, "a.scss", "@use 'a'; @import 'b';"), "n:a n:b");
+}
+
+static void survives_every_cut(void **state) {
+    Str text = S("import a, {b} from 'a'; /* c */ `${import(`./${x}`)}`; join(a, 'b', 'c'); "
+                 "import.meta.glob<A>(['./a']); require.context('./a'); t.mock(import('a'))");
+    for (size_t length = 0; length <= text.len; length++) {
+        char *exact = malloc(length + !length);
+        memcpy(exact, text.ptr, length);
+        References found = references_scan(*state, S("a.tsx"), (Str){exact, length});
+        assert_true(found.list.count > 0 || length < strlen("import a, {b} from 'a'"));
+        free(exact);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        arena_test(finds_every_form),
+        arena_test(is_not_misled_by_prose),
+        arena_test(survives_every_cut),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
