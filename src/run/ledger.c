@@ -152,6 +152,7 @@ static void on_result(Ledger *ledger, Frame frame) {
     if (!frame.entry && outcome.status == STATUS_FAILED) ledger->has_failure = true;
     Sighting sighting = sighting_of(ledger, frame);
     if (!frame.pass || sighting.titles.count == 0) return;
+    frame.pass->was_cut_short |= outcome.status == STATUS_ERRORED;
     const Json *errors = json_get(frame.json, "errors");
     for (size_t i = 0; errors && i < errors->count; i++) {
         array_push(&ledger->scratch, &outcome.failures,
@@ -212,7 +213,7 @@ static void on_debugger(Ledger *ledger, Frame frame) {
 static void on_file_end(Ledger *ledger, Frame frame) {
     if (!frame.pass) return;
     const Json *error = json_get(frame.json, "error");
-    frame.pass->was_cut_short = error != NULL;
+    frame.pass->was_cut_short |= error != NULL;
     if (error && !verdicts_have_failure(frame.pass->verdicts)) {
         verdicts_error(frame.pass->verdicts, (StrList){0}, failure_of(ledger, frame, error));
     }

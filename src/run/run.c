@@ -79,14 +79,21 @@ static void add_invocation(Run *run, Invocation invocation) {
     add_task(run, invocation, series);
 }
 
-static void continue_series(Run *run, const Task *task) {
+// The rest of a series keeps its place in the queue, which is `place`.
+static void continue_series(Run *run, const Task *task, size_t place) {
     if (!task->series) return;
     Invocation rest = task->invocation;
     rest.files = (FileSelectionList){rest.files.items + 1, rest.files.count - 1, 0};
-    if (rest.files.count > 0)
-        add_task(run, rest, task->series);
-    else
+    rest.waits = false;
+    if (rest.files.count == 0) {
         temporary_folder_remove(task->series->folder);
+        return;
+    }
+    add_task(run, rest, task->series);
+    Task *next = array_last(&run->tasks);
+    for (size_t i = run->tasks.count - 1; i > place; i--)
+        run->tasks.items[i] = run->tasks.items[i - 1];
+    run->tasks.items[place] = next;
 }
 
 static void on_job_done(void *context, Retries retries) {
@@ -103,7 +110,7 @@ static void on_job_done(void *context, Retries retries) {
         }
         if (again.files.count > 0) add_task(run, again, NULL);
     }
-    continue_series(run, task);
+    continue_series(run, task, run->next_task);
     if (run->group) {
         run->group->processes--;
         wake_group(run->group);
@@ -155,7 +162,7 @@ static bool begin(Run *run, Task *task) {
                           .on_done = on_job_done};
     if (task->series) enter_series(run, task->series, &options);
     task->job = job_start(&options);
-    if (!task->job) continue_series(run, task);
+    if (!task->job) continue_series(run, task, run->next_task + 1);
     if (task->job) run->used_slots += task->slots;
     if (task->job && run->group) run->group->processes++;
     return true;
