@@ -14,6 +14,7 @@ import { dirname, join } from 'node:path';
 import { describe, test } from 'node:test';
 import { writeFiles } from './lib/files.mjs';
 import { createProject, sideBySide } from './lib/project.mjs';
+import { startServer } from './lib/server.mjs';
 import { jtrPath } from './lib/tools.mjs';
 
 const ABSENT = null;
@@ -192,6 +193,27 @@ describe('the cache', sideBySide, () => {
     assert.deepEqual(left, Object.keys(kept).sort());
     assert.equal(filesIn(cache, 'trees/*').length, 2);
     assert.ok(!existsSync(join(cache, `reporters-${hash}`)));
+  });
+
+  test('starts the server, whose trees then follow buffers and the disk', async () => {
+    await using project = await createProject({
+      'package.json': script('jest'),
+      'a/a.test.js': imports('../lib/a'),
+      'b/b.test.js': imports('../lib/b'),
+      'lib/a.js': titles('saved')[0],
+      'lib/b.js': titles('old')[0],
+    });
+    await list(project);
+    const cache = project.env.JTR_CACHE_DIR;
+    const file = join(cache, filesIn(cache, 'trees/*')[0]);
+    utimesSync(file, 1e9, 1e9);
+    await using server = await startServer(project);
+    await server.open('lib/a.js', titles('unsaved')[0]);
+    await server.request('jtr/tree');
+    await server.untilListing({ 'a/a.test.js': ['unsaved'], 'b/b.test.js': ['old'] });
+    assert.notEqual(statSync(file).mtimeMs, 1e12, 'it read the cache');
+    project.write({ 'lib/b.js': titles('new')[0] });
+    await server.untilListing({ 'a/a.test.js': ['unsaved'], 'b/b.test.js': ['new'] });
   });
 
   test('serves a run of a folder; a run of one line reads no other package', async () => {

@@ -11,6 +11,13 @@ static void list_folder(Batch *batch, Str folder) {
     if (finds.error.code == ERROR_IO) array_push(&batch->arena, &batch->problems, finds.error);
 }
 
+static Reading read_file(const Batch *batch, FileReader *reader, Str path) {
+    Reading reading;
+    if (batch->cache && reading_from_cache(reader, batch->cache, batch->unsaved, path, &reading))
+        return reading;
+    return reading_make(reader, path);
+}
+
 void batch_carry_out(Batch *batch) {
     for (size_t i = 0; i < batch->folders.count; i++) list_folder(batch, batch->folders.items[i]);
     if (batch->files.count == 0) return;
@@ -21,7 +28,7 @@ void batch_carry_out(Batch *batch) {
     for (size_t i = 0; i < batch->files.count; i++) {
         BatchFile *file = &batch->files.items[i];
         file->is_check = file->is_check && reading_holds(&reader, file->path, &file->reading);
-        if (!file->is_check) file->reading = reading_make(&reader, file->path);
+        if (!file->is_check) file->reading = read_file(batch, &reader, file->path);
         arena_reset(&scratch);
         sources_trim(reader.sources);
     }

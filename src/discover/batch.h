@@ -17,6 +17,8 @@ typedef struct {
     Workspace *workspace;
     const Host *disk;    // for folders
     const Host *buffers; // for files
+    TreeCache *cache;    // may be NULL
+    PathSet unsaved;     // where `buffers` may differ from the disk that the cache describes
     StrList folders;
     Array(BatchFile) files;
 

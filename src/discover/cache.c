@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "os/cache.h"
+#include "os/files.h"
 
 #include <inttypes.h>
 
@@ -78,8 +79,8 @@ TreeCache *tree_cache_open(const Host *host, Str cache_folder, Str root, size_t 
     cache->root = str_copy(&cache->arena, root);
     cache->path = str_format(&cache->arena, "%.*s/trees/%016" PRIx64 "-%016" PRIx64,
                              STR_ARG(cache_folder), str_hash(root), build_digest);
-    cache->size = cache_file_size(cache->path);
-    if (cache->size > ALWAYS_WORTH_LOADING + file_count * WORTH_LOADING_PER_FILE) {
+    cache->size = file_facts(cache->path).size;
+    if (cache->size > ALWAYS_WORTH_LOADING && cache->size / WORTH_LOADING_PER_FILE > file_count) {
         tree_cache_close(cache);
         return NULL;
     }
@@ -119,6 +120,16 @@ const CacheEntry *tree_cache_find(TreeCache *cache, Str path) {
         if (!fact_holds(cache->facts, unpack_fact(&in, &latest))) return NULL;
     }
     return entry;
+}
+
+StrList tree_cache_inputs(const TreeCache *cache, Arena *out, const CacheEntry *entry) {
+    StrList paths = {0};
+    uint32_t latest = 0;
+    for (Unpacker in = {.rest = entry->facts}; in.rest.len > 0;) {
+        Str subject = fact_subject(cache->facts, unpack_fact(&in, &latest));
+        if (path_is_absolute(subject)) array_push(out, &paths, subject);
+    }
+    return paths;
 }
 
 void cache_entry_fill(CacheEntry *entry, Arena *out, Arena *scratch, FactList facts,

@@ -21,9 +21,11 @@ typedef struct {
     Str tree;            // empty when the file is not a test
 } CacheEntry;
 
-// These two may be called from any thread.
+// These three may be called from any thread.
 // The file's entry, if all its facts hold.
 const CacheEntry *tree_cache_find(TreeCache *cache, Str path);
+// The paths that the facts of such an entry are about.
+StrList tree_cache_inputs(const TreeCache *cache, Arena *out, const CacheEntry *entry);
 // Gives `entry` its facts and its tree, which may be NULL.
 void cache_entry_fill(CacheEntry *entry, Arena *out, Arena *scratch, FactList facts,
                       const TestFile *file);

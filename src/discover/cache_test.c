@@ -2,6 +2,7 @@
 #include "base/check_testing.h"
 #include "base/path.h"
 #include "discover/index.h"
+#include "discover/reading.h"
 #include "os/cache.h"
 #include "os/stamp.h"
 #include "os/temporary.h"
@@ -226,6 +227,28 @@ static void reads_only_the_folders_above_a_named_file(void **state) {
     assert_int_equal(host_system.kind_of(&host_system, inside(*state, "../cache")), FILE_ABSENT);
 }
 
+static void gives_a_reading_unless_it_rests_on_a_buffer(void **state) {
+    Fixture *fixture = *state;
+    Arena *arena = &fixture->arena;
+    fill(fixture);
+    FileReader reader = {workspace_new(&host_system, fixture->root),
+                         sources_new(&host_system, PARSE_ON_DEMAND), arena, .out = arena};
+    TreeCache *cache = tree_cache_open(&host_system, inside(fixture, "../cache"), fixture->root, 2);
+    Str path = inside(fixture, "two/b.test.js");
+    PathSet helper = {0};
+    path_set_add(arena, &helper, inside(fixture, "two/helper.js"));
+    Reading reading = {0};
+    assert_false(reading_from_cache(&reader, cache, helper, path, &reading));
+    assert_true(reading_from_cache(&reader, cache, (PathSet){0}, path, &reading));
+    tree_cache_close(cache);
+    assert_true(path_sets_meet(helper, reading.inputs));
+    assert_true(reading_holds(&reader, path, &reading));
+    assert_true(str_is(reading.file->tests.items[1]->title, "twins"));
+    reading_free(&reading);
+    sources_delete(reader.sources);
+    workspace_delete(reader.workspace);
+}
+
 static void repairs_damage(void **state) {
     Fixture *fixture = *state;
     Arena *arena = &fixture->arena;
@@ -259,6 +282,7 @@ int main(void) {
         disk_test(has_no_stamp_while_a_write_could_go_unseen),
         disk_test(keeps_the_rest_when_a_part_is_scanned),
         disk_test(reads_only_the_folders_above_a_named_file),
+        disk_test(gives_a_reading_unless_it_rests_on_a_buffer),
         disk_test(repairs_damage),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -152,6 +152,10 @@ bool fact_holds(FactBook *book, uint32_t fact) {
     return standing == HOLDS;
 }
 
+Str fact_subject(const FactBook *book, uint32_t fact) {
+    return book->old[fact].subject;
+}
+
 bool fact_book_has_new_stamps(const FactBook *book) {
     return book->has_new_stamps;
 }

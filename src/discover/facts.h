@@ -16,6 +16,8 @@ void fact_book_unpack(FactBook *book, Unpacker *in);
 
 // For an unpacked fact. It is checked when first asked about, and never again.
 bool fact_holds(FactBook *book, uint32_t fact);
+// For one that holds: a path, or the name of a variable.
+Str fact_subject(const FactBook *book, uint32_t fact);
 // Whether a check found a file unchanged under a new stamp, which is worth saving.
 bool fact_book_has_new_stamps(const FactBook *book);
 

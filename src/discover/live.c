@@ -58,6 +58,9 @@ struct LiveIndex {
     FolderWatch *watch;
     GitIgnore ignore;
     Table entries;
+    TreeCache *cache; // for the first scan, until something changes on disk
+    bool cache_is_stale;
+    Table buffered; // until then, the paths that have had a buffer
 
     Table disk_changes;
     Table edits;
@@ -209,6 +212,9 @@ static void begin_scan(LiveIndex *index) {
     index->recorder = recorder_new(index->options.disk);
     index->workspace = workspace_new(recorder_host(index->recorder), index->options.folder);
     workspace_override(index->workspace, index->options.folder, index->settings);
+    if (!index->cache_is_stale && index->options.walks)
+        index->cache = tree_cache_open(&host_system, index->options.cache_folder,
+                                       workspace_root(index->workspace), SIZE_MAX);
     index->scan++;
     index->scan_start_ms = uv_now(index->options.loop);
     index->wants_scan = index->scan_is_asked_for = false;
@@ -221,7 +227,15 @@ static void begin_scan(LiveIndex *index) {
     if (index->options.walks) queue_push(&index->folders, index->options.folder);
 }
 
+static void drop_cache(LiveIndex *index) {
+    tree_cache_close(index->cache);
+    index->cache = NULL;
+    index->cache_is_stale = true;
+    table_free(&index->buffered);
+}
+
 static void end_scan(LiveIndex *index) {
+    drop_cache(index);
     index->is_scanning = false;
     uint64_t now = uv_now(index->options.loop);
     uint64_t duration = now - index->scan_start_ms;
@@ -277,6 +291,7 @@ static void free_if_unused(LiveIndex *index) {
     RecordList entries = table_records(&index->scratch, &index->entries);
     for (size_t i = 0; i < entries.count; i++) reading_free(&((Entry *)entries.items[i])->reading);
     table_free(&index->entries);
+    drop_cache(index);
     table_free(&index->disk_changes);
     table_free(&index->edits);
     drop_sources(index);
@@ -334,6 +349,15 @@ static void add_queued_file(LiveIndex *index, Batch *batch) {
                (BatchFile){path, entry->ticket, entry->is_fresh, known});
 }
 
+static void lend_cache(LiveIndex *index, Batch *batch) {
+    if (index->cache_is_stale) return;
+    batch->cache = index->cache;
+    StrList paths = keys_of(&batch->arena, &index->buffered);
+    for (size_t i = 0; i < paths.count; i++)
+        path_set_add(&batch->arena, &batch->unsaved, paths.items[i]);
+    path_set_sort(&batch->unsaved);
+}
+
 static void send_errand(LiveIndex *index) {
     Errand *errand = heap_alloc(sizeof(Errand));
     *errand = (Errand){.work = {.run = run_errand, .done = on_errand_done},
@@ -343,6 +367,7 @@ static void send_errand(LiveIndex *index) {
                        .index = index,
                        .next = index->errands};
     Batch *batch = &errand->batch;
+    lend_cache(index, batch);
     while (batch->folders.count < BATCH_FOLDERS && !queue_is_empty(&index->folders))
         array_push(&batch->arena, &batch->folders, queue_pop(&index->folders, &batch->arena));
     while (batch->files.count < BATCH_FILES && !queue_is_empty(&index->files))
@@ -392,6 +417,8 @@ LiveIndex *live_index_new(const LiveOptions *options) {
     index->options = *options;
     index->options.folder = str_copy(&index->arena, options->folder);
     index->ignore.host = options->disk;
+    index->options.cache_folder = str_copy(&index->arena, options->cache_folder);
+    index->cache_is_stale = options->cache_folder.len == 0;
     index->most_errands = os_core_count();
     if (options->watches) index->watch = folder_watch_new(options->loop, on_disk_change, index);
     uv_timer_init(options->loop, &index->timer);
@@ -432,6 +459,7 @@ void live_index_configure(LiveIndex *index, Str settings, StrList foreign) {
 }
 
 void live_index_refresh(LiveIndex *index) {
+    index->cache_is_stale |= index->cache != NULL;
     RecordList entries = table_records(&index->scratch, &index->entries);
     for (size_t i = 0; i < entries.count; i++) outdate(index, entries.items[i]);
     drop_sources(index);
@@ -451,6 +479,7 @@ void live_index_hurry(LiveIndex *index) {
 }
 
 void live_index_set_open(LiveIndex *index, Str path, bool is_open) {
+    if (!index->cache_is_stale) table_add_key(&index->buffered, path);
     drop_sources(index); // they remember which files exist, and a buffer may be all that there is
     if (!path_is_source(path)) return;
     Entry *entry = table_add(&index->entries, path, sizeof(Entry));
@@ -466,6 +495,7 @@ static void note_change(LiveIndex *index, Table *changes, Str path) {
 }
 
 void live_index_edited(LiveIndex *index, Str path) {
+    if (!index->cache_is_stale) table_add_key(&index->buffered, path);
     Entry *entry = table_get(&index->entries, path);
     if (entry) entry->is_edited = true;
     if (index->sources && map_get(&index->sources->by_path, path)) drop_sources(index);
@@ -477,6 +507,7 @@ void live_index_changed(LiveIndex *index, Str path) {
     if (observer->on_disk_change) observer->on_disk_change(observer->context, path);
     drop_sources(index);
     index->wants_scan |= index->workspace && git_ignore_scope(path).len > 0;
+    index->cache_is_stale |= index->cache != NULL; // it checks each fact only once
     note_change(index, &index->disk_changes, path);
 }
 

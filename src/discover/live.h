@@ -23,6 +23,7 @@ typedef struct {
     const Host *disk;    // for folders and configs
     const Host *buffers; // for test files and what they import
     Str folder;          // real
+    Str cache_folder;    // whose trees the first scan may use; empty for none
     bool walks;          // otherwise it knows only the files that are open
     bool watches;        // otherwise it relies on live_index_changed
     LiveObserver observer;

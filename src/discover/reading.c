@@ -127,6 +127,31 @@ Reading reading_make(FileReader *reader, Str path) {
     return reading;
 }
 
+bool reading_from_cache(FileReader *reader, TreeCache *cache, PathSet unsaved, Str path,
+                        Reading *reading) {
+    Arena *scratch = reader->scratch;
+    const CacheEntry *entry = tree_cache_find(cache, path);
+    if (!entry) return false;
+    StrList inputs = tree_cache_inputs(cache, scratch, entry);
+    PathSet read = {0};
+    for (size_t i = 0; unsaved.count > 0 && i < inputs.count; i++)
+        path_set_add(scratch, &read, inputs.items[i]);
+    path_set_sort(&read);
+    Assignment assignment = workspace_assign(reader->workspace, scratch, path, entry->imported);
+    if (path_sets_meet(read, unsaved) ||
+        assignment_digest(scratch, reader->workspace, assignment) != entry->assignment)
+        return false;
+    *reading = (Reading){.imported = entry->imported,
+                         .assignment = entry->assignment,
+                         .inputs = collect_inputs(reader, path, inputs)};
+    if (entry->tree.len == 0) return true;
+    Arena *out = &reading->arena;
+    TestFile packed = {str_copy(out, path), assignment.project,
+                       .packed = str_copy(out, entry->tree)};
+    reading->file = without_workspace(out, unpack_tree(out, &packed));
+    return true;
+}
+
 bool reading_holds(const FileReader *reader, Str path, const Reading *reading) {
     Assignment now = workspace_assign(reader->workspace, reader->scratch, path, reading->imported);
     return assignment_digest(reader->scratch, reader->workspace, now) == reading->assignment;

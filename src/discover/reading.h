@@ -2,7 +2,7 @@
 // It borrows nothing, so it outlives the Workspace and the Sources that made it.
 #pragma once
 
-#include "discover/tree.h"
+#include "discover/cache.h"
 #include "eval/sources.h"
 #include "framework/framework.h"
 
@@ -35,6 +35,9 @@ typedef struct {
 } FileReader;
 
 Reading reading_make(FileReader *reader, Str path);
+// False if the cache has no good reading, or one that rests on any of the `unsaved` paths.
+bool reading_from_cache(FileReader *reader, TreeCache *cache, PathSet unsaved, Str path,
+                        Reading *reading);
 // Whether the reader's workspace, which may be a newer one, would lead to the same tree.
 bool reading_holds(const FileReader *reader, Str path, const Reading *reading);
 void reading_free(Reading *reading);

@@ -1,6 +1,7 @@
 #include "os/cache.h"
 
 #include "base/path.h"
+#include "os/files.h"
 #include "os/folders.h"
 
 #include <time.h>
@@ -66,42 +67,15 @@ bool cache_write(Str path, Str text) {
     return is_written;
 }
 
-size_t cache_file_size(Str path) {
-    Arena scratch = {0};
-    uv_fs_t request;
-    int status = finish(&request, uv_fs_stat(NULL, &request, str_to_c(&scratch, path), NULL));
-    arena_free(&scratch);
-    return status == 0 ? request.statbuf.st_size : 0;
-}
-
-static Str read_and_touch(Arena *out, uv_file file) {
-    uv_fs_t request;
-    int status = finish(&request, uv_fs_fstat(NULL, &request, file, NULL));
-    uv_stat_t found = request.statbuf;
-    if (status != 0 || (found.st_mode & S_IFMT) != S_IFREG || found.st_size > LARGEST_FILE)
-        return S("");
-    char *text = arena_alloc_raw(out, found.st_size + 1);
-    for (size_t len = 0; len < found.st_size;) {
-        uv_buf_t room = uv_buf_init(text + len, (unsigned)(found.st_size - len));
-        int count = finish(&request, uv_fs_read(NULL, &request, file, &room, 1, -1, NULL));
-        if (count <= 0) return S("");
-        len += (size_t)count;
-    }
-    text[found.st_size] = '\0';
-    // Many file systems keep no time of access.
-    double now = (double)time(NULL);
-    if (now - (double)found.st_mtim.tv_sec > MINUTE)
-        (void)finish(&request, uv_fs_futime(NULL, &request, file, now, now, NULL));
-    return (Str){text, found.st_size};
-}
-
 Str cache_read(Arena *out, Str path) {
+    FileResult file = file_read_large(out, path, LARGEST_FILE);
+    if (file.error.code) return S("");
+    // Many file systems keep no time of access, so the mtime stands in for it.
     uv_fs_t request;
-    int flags = UV_FS_O_RDONLY | UV_FS_O_NONBLOCK | UV_FS_O_NOCTTY;
-    uv_file file =
-        finish(&request, uv_fs_open(NULL, &request, str_to_c(out, path), flags, 0, NULL));
-    if (file < 0) return S("");
-    Str text = read_and_touch(out, file);
-    (void)finish(&request, uv_fs_close(NULL, &request, file, NULL));
-    return text;
+    const char *name = str_to_c(out, path);
+    double now = (double)time(NULL);
+    if (finish(&request, uv_fs_stat(NULL, &request, name, NULL)) == 0 &&
+        now - (double)request.statbuf.st_mtim.tv_sec > MINUTE)
+        (void)finish(&request, uv_fs_utime(NULL, &request, name, now, now, NULL));
+    return file.text;
 }

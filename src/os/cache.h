@@ -7,8 +7,6 @@
 Str cache_folder(Arena *out, const Host *host, Str cwd);
 // Makes the folders on the way. A reader sees the old text or the new, never a part of one.
 bool cache_write(Str path, Str text);
-// 0 when there is no such file.
-size_t cache_file_size(Str path);
 // All of a file, which then counts as recently used. Empty when it cannot be read.
 Str cache_read(Arena *out, Str path);
 

@@ -1,6 +1,8 @@
 #include "server/folders.h"
 
 #include "base/path.h"
+#include "os/cache.h"
+#include "os/folders.h"
 #include "server/continuous.h"
 #include "server/diagnostics.h"
 #include "server/documents.h"
@@ -105,6 +107,11 @@ static ServerFolder *open_folder(Server *server, Str path, Str uri) {
         .disk = &host_system,
         .buffers = overlay_host(server->overlay),
         .folder = path,
+        // A new index does not hear of the buffers that are open already.
+        .cache_folder =
+            table_count(&server->documents) > 0
+                ? S("")
+                : cache_folder(&folder->arena, &host_system, folder_current(&folder->arena)),
         .walks = uri.len > 0,
         .watches = !server->client.is_watcher,
         .observer = {server, on_file, on_settled, on_warning, on_watches_exhausted, on_disk_change},
