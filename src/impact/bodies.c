@@ -186,11 +186,11 @@ static bool is_sound(const Draft *draft, const Scope *outer, const Node *node) {
 // Imports and mocks are resolved or hoisted whether or not the function around them runs.
 static bool has_same_references(Arena *arena, Str path, Str before, Str after) {
     References old = references_scan(arena, path, before);
-    References new = references_scan(arena, path, after);
-    if (old.list.count != new.list.count || new.computed_line) return false;
-    for (size_t i = 0; i < new.list.count; i++) {
-        if (new.list.items[i].kind == REFERENCE_MOCK ||
-            !str_eq(old.list.items[i].text, new.list.items[i].text))
+    References fresh = references_scan(arena, path, after);
+    if (old.list.count != fresh.list.count || fresh.computed_line) return false;
+    for (size_t i = 0; i < fresh.list.count; i++) {
+        if (fresh.list.items[i].kind == REFERENCE_MOCK ||
+            !str_eq(old.list.items[i].text, fresh.list.items[i].text))
             return false;
     }
     static const char *const hoisted[] = {".hoisted(",       "mock(",     "Mock(",
@@ -215,19 +215,19 @@ static bool differs_only_in_bodies(Str path, const Draft *before, const Draft *a
     uint32_t new_at = 0;
     for (size_t i = 0; i < after->functions.count; i++) {
         const Node *old = node_child(before->functions.items[i], FIELD_BODY);
-        const Node *new = node_child(after->functions.items[i], FIELD_BODY);
-        if (old->start < old_at || new->start < new_at ||
+        const Node *fresh = node_child(after->functions.items[i], FIELD_BODY);
+        if (old->start < old_at || fresh->start < new_at ||
             !str_eq(text_between(before, old_at, old->start),
-                    text_between(after, new_at, new->start)))
+                    text_between(after, new_at, fresh->start)))
             return false;
         Str old_text = text_between(before, old->start, old->end);
-        Str new_text = text_between(after, new->start, new->end);
+        Str new_text = text_between(after, fresh->start, fresh->end);
         if (!str_eq(old_text, new_text) &&
             !(has_same_references(after->arena, path, old_text, new_text) &&
               is_sound_function(after, &top, after->functions.items[i])))
             return false;
         old_at = old->end;
-        new_at = new->end;
+        new_at = fresh->end;
     }
     return str_eq(text_between(before, old_at, UINT32_MAX),
                   text_between(after, new_at, UINT32_MAX));

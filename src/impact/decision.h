@@ -23,13 +23,13 @@ typedef struct {
 } Subject;
 
 typedef struct {
-    Arena *out;
     Arena *arena;
     ImpactQuery query;
     Disk disk;
     Graph graph;
     Array(Subject) subjects;
-    Map versions; // see learned.c
+    Map versions; // these two are learned.c's, by path
+    Map times;
 } Decision;
 
 // reasons.c

@@ -118,14 +118,18 @@ Entry *disk_namesakes(Disk *disk, Entry *folder, Str name) {
     return map_get(&folder->by_stem, stem_of(name));
 }
 
-void disk_add_files(Disk *disk, Entry *folder, EntryList *files) {
+bool disk_skips_folder(const Entry *folder) {
     static const char *const skipped[] = {"node_modules", ".git", ".hg", ".jj", ".svn", NULL};
+    return folder->is_installed || str_is_any(folder->name, skipped);
+}
+
+void disk_add_files(Disk *disk, Entry *folder, EntryList *files) {
     EntryList entries = disk_list(disk, folder);
     for (size_t i = 0; i < entries.count; i++) {
         Entry *entry = entries.items[i];
         if (!entry_is_folder(entry))
             array_push(disk->arena, files, disk_follow(disk, entry));
-        else if (!entry->is_link && !str_is_any(entry->name, skipped))
+        else if (!entry->is_link && !disk_skips_folder(entry))
             disk_add_files(disk, entry, files);
     }
 }

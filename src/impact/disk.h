@@ -47,7 +47,9 @@ Entry *disk_find_or_add(Disk *disk, Str path);
 
 // The first of the entries whose names equal `name` up to the first dot. Links are not followed.
 Entry *disk_namesakes(Disk *disk, Entry *folder, Str name);
-// Adds the files below a folder, except those of installed packages and version control.
+// Whether it belongs to installed packages or to version control.
+bool disk_skips_folder(const Entry *folder);
+// Adds the files below a folder, except in such folders.
 void disk_add_files(Disk *disk, Entry *folder, EntryList *files);
 // The entries of a folder. Links are not followed.
 EntryList disk_list(Disk *disk, Entry *folder);

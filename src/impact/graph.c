@@ -60,7 +60,7 @@ Vertex *graph_vertex(Graph *graph, Layer *layer, VertexKind kind, Entry *entry) 
     return vertex;
 }
 
-static void link(Graph *graph, Vertex *user, VertexKind kind, Entry *entry) {
+static void link_one(Graph *graph, Vertex *user, VertexKind kind, Entry *entry) {
     if (!entry || entry->is_installed) return;
     Vertex *needed = graph_vertex(graph, user->layer, kind, entry);
     if (needed == user || (needed->users.count && array_last(&needed->users) == user)) return;
@@ -69,7 +69,7 @@ static void link(Graph *graph, Vertex *user, VertexKind kind, Entry *entry) {
 }
 
 static void link_all(Graph *graph, Vertex *user, VertexKind kind, EntryList entries) {
-    for (size_t i = 0; i < entries.count; i++) link(graph, user, kind, entries.items[i]);
+    for (size_t i = 0; i < entries.count; i++) link_one(graph, user, kind, entries.items[i]);
 }
 
 static void link_targets(Graph *graph, Vertex *user, VertexKind kind, const Targets *targets) {
@@ -159,7 +159,7 @@ static void link_pattern(Graph *graph, Vertex *user, Reference reference) {
         bool is_sure = file != folder && path_is_inside(file->path, folder->path);
         bool fits = glob ? glob_matches(glob, name)
                          : reference.kind == REFERENCE_GLOB || str_starts_with(name, rest);
-        if (fits || !is_sure) link(graph, user, user->kind, file);
+        if (fits || !is_sure) link_one(graph, user, user->kind, file);
     }
 }
 
@@ -202,7 +202,7 @@ static void link_missing(Graph *graph, Vertex *user, Str specifier) {
                                              : disk_find(disk_of(graph), user->entry->parent,
                                                          str_slice(path, 0, at));
         if (!entry_is_file(disk_child(disk_of(graph), package, S("package.json")))) continue;
-        link(graph, user, VERTEX_PACKAGE, package);
+        link_one(graph, user, VERTEX_PACKAGE, package);
         return;
     }
     if (!user->unresolved.len) user->unresolved = specifier;
@@ -224,27 +224,46 @@ static void link_import(Graph *graph, Vertex *user, Reference reference) {
         link_missing(graph, user, reference.text);
 }
 
+// Given a folder, a library may load all that is in it, as one that finds routes or models does.
+// One around the module is more likely just where its paths start.
+static void link_folder(Graph *graph, Vertex *user, Entry *folder, bool is_listed) {
+    Disk *disk = disk_of(graph);
+    bool is_around = path_is_inside(user->entry->path, folder->path);
+    if ((is_around && !is_listed) || disk_skips_folder(folder)) return;
+    link_one(graph, user, VERTEX_FOLDER, folder);
+    EntryList files = is_around ? (EntryList){0} : files_below(graph, folder);
+    for (size_t i = 0; i < files.count; i++) {
+        Entry *file = files.items[i];
+        if (extension_is_script(path_extension(file->name)) && !path_is_fixture(disk, file->path) &&
+            !path_is_for_tests(disk, file->path))
+            link_one(graph, user, VERTEX_MODULE, file);
+    }
+}
+
 // A string may be a path from the module's folder, its package's, or the workspace's.
 static void link_string(Graph *graph, Vertex *user, Str text) {
     Disk *disk = disk_of(graph);
     const References *references = user->references;
     text = str_skip(text, str_starts_with(text, S("/")));
-    if (!text.len) return;
+    if (!text.len || str_is(text, ".") || str_is(text, "./")) return;
     Entry *bases[] = {user->entry->parent, disk_package_of(disk, user->entry),
                       disk_find(disk, NULL, disk->root)};
     for (size_t i = 0; i < COUNT_OF(bases); i++) {
         if (i && specifier_is_relative(text) && !str_starts_with(text, S("./"))) break;
         Entry *entry = disk_find(disk, bases[i], text);
-        if (!entry && references->lists_folders && fixed_folder(text).len)
-            entry = disk_find(disk, bases[i], fixed_folder(text));
+        bool is_glob = !entry && (str_contains(text, S("*.")) || str_contains(text, S("**")));
+        if (is_glob) entry = disk_find(disk, bases[i], fixed_folder(text));
         if (entry_is_folder(entry)) {
-            if (references->lists_folders) link(graph, user, VERTEX_FOLDER, entry);
+            // A bare word is rarely meant as a folder that is somewhere else.
+            if (i == 0 || fixed_folder(text).len || (references->lists_folders && !is_glob))
+                link_folder(graph, user, entry, references->lists_folders || is_glob);
             continue;
         }
-        link(graph, user, VERTEX_TEXT, entry);
+        link_one(graph, user, VERTEX_TEXT, entry);
         // It may be a worker's or a child's program.
-        if (references->starts_processes || str_contains(text, S("orker")))
-            link(graph, user, VERTEX_MODULE, entry);
+        if (references->starts_processes || str_contains(text, S("worker")) ||
+            str_contains(text, S("Worker")))
+            link_one(graph, user, VERTEX_MODULE, entry);
     }
 }
 
@@ -270,7 +289,7 @@ static void expand_file(Graph *graph, Vertex *vertex) {
     for (size_t i = 0; i < references->strings.count; i++)
         link_string(graph, vertex, references->strings.items[i]);
     if (references->starts_processes && path_is_for_tests(disk_of(graph), vertex->entry->path))
-        link(graph, vertex, VERTEX_PACKAGE, disk_package_of(disk_of(graph), vertex->entry));
+        link_one(graph, vertex, VERTEX_PACKAGE, disk_package_of(disk_of(graph), vertex->entry));
 }
 
 void graph_expand(Graph *graph) {
@@ -300,7 +319,7 @@ static void link_named_scripts(Graph *graph, Vertex *setup, Entry *config) {
         EntryList files = resolver_files_at(&setup->layer->resolver, config->parent, name);
         for (size_t j = 0; j < files.count; j++) {
             if (extension_is_script(path_extension(files.items[j]->name)))
-                link(graph, setup, VERTEX_MODULE, files.items[j]);
+                link_one(graph, setup, VERTEX_MODULE, files.items[j]);
         }
     }
 }
@@ -328,7 +347,8 @@ static void link_mock_folder(Graph *graph, Vertex *setup, Entry *folder) {
         Str package = specifier_package(name);
         bool is_package = packages_installed(&graph->packages, folder, package) ||
                           packages_is_declared(&graph->packages, folder, package);
-        if (is_package && extension_is_script(extension)) link(graph, setup, VERTEX_MODULE, file);
+        if (is_package && extension_is_script(extension))
+            link_one(graph, setup, VERTEX_MODULE, file);
     }
 }
 
@@ -338,7 +358,7 @@ Vertex *graph_add_setup(Graph *graph, Layer *layer, const Loading *loading, Entr
     for (size_t i = 0; i < loading->configs.count; i++) {
         Entry *config = disk_find(disk, NULL, loading->configs.items[i]);
         if (entry_is_folder(config)) continue;
-        link(graph, setup, VERTEX_CONFIG, config);
+        link_one(graph, setup, VERTEX_CONFIG, config);
         if (loading->is_partial) link_named_scripts(graph, setup, config);
     }
     for (size_t i = 0; i < loading->preloads.count; i++) {

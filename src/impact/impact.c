@@ -120,6 +120,18 @@ static bool pick_owners(Decision *decision, Change *change, bool must_be_near) {
     return has_owner;
 }
 
+// Spares most data files a search through all tests.
+static bool mentions_script(const Entry *file) {
+    for (; file; file = file->parent) {
+        for (size_t end = 1; end <= file->name.len; end++) {
+            bool is_boundary = end == file->name.len || strchr(".-", file->name.ptr[end]);
+            if (is_boundary && extension_is_script(path_extension(str_slice(file->name, 0, end))))
+                return true;
+        }
+    }
+    return false;
+}
+
 static void pick_for_snapshots(Decision *decision) {
     for (size_t i = 0; i < decision->graph.changes.count; i++) {
         Change *change = decision->graph.changes.items[i];
@@ -127,7 +139,8 @@ static void pick_for_snapshots(Decision *decision) {
         if (change->purpose != PURPOSE_SNAPSHOT &&
             (change->purpose != PURPOSE_DATA || change->is_imported))
             continue;
-        if (pick_owners(decision, change, true) || pick_owners(decision, change, false)) {
+        if (mentions_script(change->file) &&
+            (pick_owners(decision, change, true) || pick_owners(decision, change, false))) {
             change->purpose = PURPOSE_SNAPSHOT;
             change->is_referenced = true;
             continue;
@@ -144,8 +157,8 @@ static void pick_for_snapshots(Decision *decision) {
     }
 }
 
-static Impact conclude(Decision *decision, const Affected *verdicts, const Subject **spared) {
-    Arena *out = decision->out;
+static Impact conclude(Arena *out, Decision *decision, const Affected *verdicts,
+                       const Subject **spared) {
     Impact impact = {0};
     for (size_t i = 0; i < decision->query.files.count; i++) {
         Affected verdict = verdicts[i];
@@ -167,7 +180,7 @@ static Impact conclude(Decision *decision, const Affected *verdicts, const Subje
 Impact impact_of(Arena *out, ImpactQuery query) {
     if (!query.changed.count) return (Impact){0};
     Arena arena = {0};
-    Decision decision = {out, &arena, query,
+    Decision decision = {&arena, query,
                          .disk = {&arena, query.host, workspace_root(query.workspace), {0}}};
     decision.graph = (Graph){.packages = {&decision.disk, .ignore.host = query.host},
                              .changes = changes_new(&decision.disk, query.changed)};
@@ -181,7 +194,7 @@ Impact impact_of(Arena *out, ImpactQuery query) {
     pick_for_snapshots(&decision);
     const Subject **spared = pick_callers(&decision);
     doubts_pick(&decision);
-    Impact impact = conclude(&decision, verdicts, spared);
+    Impact impact = conclude(out, &decision, verdicts, spared);
     git_ignore_free(&decision.graph.packages.ignore);
     arena_free(&arena);
     return impact;

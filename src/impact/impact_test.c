@@ -207,6 +207,22 @@ static void doubts_files_near_readers(void **state) {
     expect("q/bin/cli", "c d");
 }
 
+static void follows_folders_that_libraries_load(void **state) {
+    given(state, JEST(""), TEST("t/a.test.js", "require('../src/app')"), TEST("t/b.test.js", ""),
+          "src/app.js", "load(join(__dirname, 'routes'), join(__dirname, '..'))", "src/routes/r.js",
+          "require('../service')", "src/service.js", "", "src/other.js", "");
+    expect("src/routes/r.js", "a");
+    expect("src/service.js", "a");
+    expect("src/other.js", "");
+}
+
+static void resolves_imports_of_mere_declarations(void **state) {
+    given(state, JEST(""), TEST("a.test.ts", "import { A } from './a'; import { E } from 'estree'"),
+          TEST("b.test.ts", "import { test } from '@jest/globals'"), "a.d.ts", "",
+          "node_modules/@types/estree/index.d.ts", "", "other.ts", "");
+    expect("other.ts a.d.ts", "");
+}
+
 static void counts_types_where_they_are_checked(void **state) {
     given(state, JEST("\"preset\":\"ts-jest\""), TEST("a.test.ts", "import type { T } from './t'"),
           TEST("b.test.ts", ""), "t.ts", "", "globals.d.ts", "");
@@ -307,6 +323,8 @@ int main(void) {
         workspace_test(follows_patterns_and_named_files),
         workspace_test(doubts_what_it_cannot_follow),
         workspace_test(doubts_files_near_readers),
+        workspace_test(follows_folders_that_libraries_load),
+        workspace_test(resolves_imports_of_mere_declarations),
         workspace_test(counts_types_where_they_are_checked),
         workspace_test(keeps_projects_apart),
         workspace_test(knows_every_frameworks_preloads),

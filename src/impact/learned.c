@@ -97,18 +97,14 @@ static const TracedSource *traced_source(const Trace *trace, Str path) {
     return NULL;
 }
 
-// With no word on what the file was before, the edit is what sets it apart from a measured text.
+// With no word on what the file was before, each trace is held against its own measured text.
 static bool is_edit_in_bodies(Decision *decision, const Change *change) {
     const ImpactQuery *query = &decision->query;
     bool is_idle_somewhere = false;
-    for (size_t i = 0; i < decision->subjects.count; i++) {
+    for (size_t i = 0; i < decision->subjects.count && !is_idle_somewhere; i++) {
         const TracedSource *source =
             traced_source(decision->subjects.items[i].trace, change->file->path);
-        if (!source) continue;
-        is_idle_somewhere |= !source->ran_functions;
-        if (!query->text_before && !source->ran_functions &&
-            !differs_from_measured_in_bodies(decision, change->file, source->version))
-            return false;
+        is_idle_somewhere = source && !source->ran_functions;
     }
     if (!is_idle_somewhere || !query->text_before) return is_idle_somewhere;
     Arena scratch = {0};
@@ -130,37 +126,44 @@ void learned_classify(Decision *decision) {
     }
 }
 
-static bool is_older(Decision *decision, const Entry *entry, int64_t time) {
-    if (entry->is_ghost || entry->change) return false;
-    Str key = str_concat(decision->arena, S("time of "), entry->path);
-    int64_t *changed_at = map_get(&decision->versions, key);
-    if (!changed_at) {
-        changed_at = arena_new(decision->arena, int64_t);
-        FileFacts facts = file_facts(entry->path);
-        *changed_at = facts.exists ? facts.changed_at : INT64_MAX;
-        map_put(decision->arena, &decision->versions, key, changed_at);
-    }
-    return *changed_at < time;
+static int64_t later(int64_t a, int64_t b) {
+    return a > b ? a : b;
 }
 
-// The settings of the folders around a file. `checked` holds the folders that have been seen to.
-static bool are_settings_older(Decision *decision, Arena *scratch, Map *checked, Entry *file,
-                               int64_t time) {
+static int64_t time_of(Decision *decision, Entry *entry);
+
+// Of the settings in a folder and around it.
+static int64_t settings_time(Decision *decision, Entry *folder) {
     Disk *disk = &decision->disk;
-    for (Entry *folder = file->parent; folder && !map_get(checked, folder->path);
-         folder = disk_outer(disk, folder)) {
-        map_put(scratch, checked, folder->path, folder);
-        EntryList entries = disk_list(disk, folder);
-        for (size_t i = 0; i < entries.count; i++) {
-            Entry *entry = entries.items[i];
-            if (name_is_settings(entry->name) && !is_older(decision, entry, time)) return false;
-        }
-        const TypeConfig *config = packages_type_config(&decision->graph.packages, folder);
-        for (size_t i = 0; config && i < config->files.count; i++) {
-            if (!is_older(decision, config->files.items[i], time)) return false;
-        }
+    int64_t time = time_of(decision, disk_outer(disk, folder));
+    EntryList entries = disk_list(disk, folder);
+    for (size_t i = 0; i < entries.count; i++) {
+        if (!entry_is_folder(entries.items[i]) && name_is_settings(entries.items[i]->name))
+            time = later(time, time_of(decision, entries.items[i]));
     }
-    return true;
+    const TypeConfig *config = packages_type_config(&decision->graph.packages, folder);
+    for (size_t i = 0; config && i < config->files.count; i++) {
+        if (!entry_is_folder(config->files.items[i]))
+            time = later(time, time_of(decision, config->files.items[i]));
+    }
+    return time;
+}
+
+// When a file, or the settings that govern a folder, last changed.
+static int64_t time_of(Decision *decision, Entry *entry) {
+    if (!entry) return 0;
+    if (entry->is_ghost || entry->change) return INT64_MAX;
+    int64_t *time = map_get(&decision->times, entry->path);
+    if (time) return *time;
+    time = arena_new(decision->arena, int64_t);
+    if (entry_is_folder(entry)) {
+        *time = settings_time(decision, entry);
+    } else {
+        FileFacts facts = file_facts(entry->path);
+        *time = facts.exists ? facts.changed_at : INT64_MAX;
+    }
+    map_put(decision->arena, &decision->times, entry->path, time);
+    return *time;
 }
 
 // What it does depends on things that no trace shows.
@@ -173,14 +176,17 @@ static bool is_unpredictable(const Vertex *vertex) {
 
 static bool runs_as_traced(Decision *decision, const Subject *subject, const Vertex *vertex) {
     const Trace *trace = subject->trace;
-    const Entry *file = vertex->entry;
+    Entry *file = vertex->entry;
+    if (time_of(decision, file->parent) >= trace->started_at) return false;
     if (vertex == subject->vertex) return has_version(decision, file, trace->test_version);
     const TracedSource *source =
         vertex->kind == VERTEX_MODULE ? traced_source(trace, file->path) : NULL;
-    if (!source) return is_older(decision, file, trace->started_at);
+    if (!source) return time_of(decision, file) < trace->started_at;
     if (source->ran_functions) return !file->change && has_version(decision, file, source->version);
-    return has_version(decision, file, source->version) ||
-           differs_from_measured_in_bodies(decision, file, source->version);
+    // A file that is said to have changed, but is as it was measured, may have changed in any way.
+    if (has_version(decision, file, source->version))
+        return !file->change || decision->query.text_before;
+    return differs_from_measured_in_bodies(decision, file, source->version);
 }
 
 bool learned_trace_holds(Decision *decision, const Subject *subject) {
@@ -198,14 +204,11 @@ bool learned_trace_holds(Decision *decision, const Subject *subject) {
     for (size_t i = 0; i < subject->traced.count; i++)
         array_push(&scratch, &starts, subject->traced.items[i]);
     VertexList needed = graph_walk(&decision->graph, &scratch, starts, false);
-    Map checked = {0};
     bool holds = true;
     for (size_t i = 0; holds && i < needed.count; i++) {
         Vertex *vertex = needed.items[i];
-        holds =
-            vertex->kind == VERTEX_SETUP ||
-            (!is_unpredictable(vertex) && runs_as_traced(decision, subject, vertex) &&
-             are_settings_older(decision, &scratch, &checked, vertex->entry, trace->started_at));
+        holds = vertex->kind == VERTEX_SETUP ||
+                (!is_unpredictable(vertex) && runs_as_traced(decision, subject, vertex));
     }
     arena_free(&scratch);
     return holds;

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/regex.h"
+#include "framework/framework.h"
 #include "impact/references.h"
 
 enum { DEEPEST_MAPPING = 8 };
@@ -12,6 +13,7 @@ typedef struct {
     Disk *disk;
     Targets *targets;
     int depth; // of mappings that led to further names
+    bool has_declarations;
 } Lookup;
 
 static bool as_name(Lookup *lookup, Entry *folder, Str specifier);
@@ -23,17 +25,20 @@ static bool add_file(Lookup *lookup, Entry *entry) {
     return !entry->is_ghost;
 }
 
-static bool is_declarations(const Lookup *lookup, Str ending) {
-    return lookup->resolver->loading->checks_types && str_starts_with(ending, S(".d.")) &&
-           extension_is_script(str_skip(ending, 2));
+static bool is_declarations(Str ending) {
+    return str_starts_with(ending, S(".d.")) && extension_is_script(str_skip(ending, 2));
+}
+
+// They explain an import that has no `type` on it, but the search for code goes on.
+static void add_declarations(Lookup *lookup, Entry *file) {
+    lookup->has_declarations = true;
+    if (lookup->resolver->loading->checks_types) add_file(lookup, file);
 }
 
 static bool is_implied_ending(const Lookup *lookup, Str ending) {
     static const char *const platforms[] = {".ios", ".android", ".native", ".web", NULL};
     static const char *const others[] = {".json", ".node", ".vue", ".scss", NULL};
-    if (is_declarations(lookup, ending) ||
-        strlist_contains(lookup->resolver->loading->extensions, ending))
-        return true;
+    if (strlist_contains(lookup->resolver->loading->extensions, ending)) return true;
     size_t dot = str_find_last(ending, '.');
     if (dot == STR_NOT_FOUND || (dot && !str_is_any(str_slice(ending, 0, dot), platforms)))
         return false;
@@ -41,8 +46,7 @@ static bool is_implied_ending(const Lookup *lookup, Str ending) {
 }
 
 // TypeScript sources are imported under the name of their output.
-static bool is_source_ending(const Lookup *lookup, Str ending, Str asked) {
-    if (is_declarations(lookup, ending)) return true;
+static bool is_source_ending(Str ending, Str asked) {
     if (str_is(asked, ".mjs")) return str_is(ending, ".mts");
     if (str_is(asked, ".cjs")) return str_is(ending, ".cts");
     return str_is(ending, ".ts") || str_is(ending, ".tsx") || str_is(ending, ".jsx");
@@ -60,8 +64,13 @@ static bool as_file(Lookup *lookup, Entry *folder, Str name) {
                     (str_starts_with(entry->name, name) &&
                      is_implied_ending(lookup, str_skip(entry->name, name.len))) ||
                     (is_output && str_starts_with(entry->name, stem) &&
-                     is_source_ending(lookup, str_skip(entry->name, stem.len), asked));
-        if (fits) is_found |= add_file(lookup, entry);
+                     is_source_ending(str_skip(entry->name, stem.len), asked));
+        Str declared = is_output ? stem : name;
+        if (fits)
+            is_found |= add_file(lookup, entry);
+        else if (str_starts_with(entry->name, declared) &&
+                 is_declarations(str_skip(entry->name, declared.len)))
+            add_declarations(lookup, entry);
     }
     return is_found;
 }
@@ -214,7 +223,11 @@ static bool as_unlinked_package(Lookup *lookup, Entry *folder, Str specifier) {
     Str name = specifier_package(specifier);
     Entry *manifest =
         packages_manifest_named(packages, name, lookup->resolver->loading->import_map_names);
-    if (!manifest) return packages_is_declared(packages, folder, name);
+    if (!manifest) {
+        Str types = str_concat(lookup->disk->arena, S("@types/"), name);
+        return packages_is_declared(packages, folder, name) ||
+               packages_installed(packages, folder, types);
+    }
     return in_package(lookup, manifest->parent, disk_json(lookup->disk, manifest),
                       str_skip(specifier, name.len));
 }
@@ -296,6 +309,10 @@ static bool is_built_in(Str specifier) {
           "tls trace_events tty url util v8 vm wasi worker_threads zlib");
     while (names.len) {
         if (str_eq(str_cut(&names, ' '), specifier_package(specifier))) return true;
+    }
+    // A framework provides its own modules, wherever it is installed.
+    for (const Framework *const *framework = frameworks; *framework; framework++) {
+        if (str_is_any(specifier, (*framework)->imports)) return true;
     }
     return false;
 }
@@ -406,11 +423,12 @@ const Targets *resolver_resolve(Resolver *resolver, Entry *folder, Str specifier
     specifier = str_copy(disk->arena, specifier);
     map_put(disk->arena, known, specifier, targets);
 
-    Lookup lookup = {resolver, disk, targets, 0};
+    Lookup lookup = {resolver, disk, .targets = targets};
     Str query = specifier;
     Str plain = str_cut(&query, '?');
     targets->is_found = through_aliases(&lookup, folder, specifier) ||
-                        (plain.len < specifier.len && through_aliases(&lookup, folder, plain));
+                        (plain.len < specifier.len && through_aliases(&lookup, folder, plain)) ||
+                        lookup.has_declarations;
     for (size_t i = 0; i < targets->files.count; i++) {
         Entry *builder = packages_builder_of(resolver->packages, targets->files.items[i], false);
         if (builder) array_push(disk->arena, &targets->builders, builder);
@@ -420,6 +438,6 @@ const Targets *resolver_resolve(Resolver *resolver, Entry *folder, Str specifier
 
 EntryList resolver_files_at(Resolver *resolver, Entry *folder, Str path) {
     Targets targets = {0};
-    as_file_path(&(Lookup){resolver, resolver->packages->disk, &targets, 0}, folder, path);
+    as_file_path(&(Lookup){resolver, resolver->packages->disk, .targets = &targets}, folder, path);
     return targets.files;
 }
