@@ -61,15 +61,18 @@ const FORMS = {
   'b/node_modules/vitest/package.json': [version('3.0.0'), version('5.0.0'), ABSENT],
   'b/rows.test.js': ["import { it } from 'vitest'; it.each([{ a: 'x' }])('is $a', () => {});"],
   // Several files for each helper, so that some get it from a worker's memory.
-  ...Object.fromEntries([1, 2, 3, 4].map((n) => [`c/helped${n}.test.js`, [callsHelper]])),
-  ...Object.fromEntries([1, 2, 3, 4].map((n) => [`c/fixed${n}.test.js`, [usesFixture]])),
+  ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((n) => [`c/helped${n}.test.js`, [callsHelper]])),
+  ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((n) => [`c/fixed${n}.test.js`, [usesFixture]])),
   'c/outer.js': ["import { inner } from './inner'; export const go = () => inner();"],
   'c/inner.js': [
     ABSENT,
     "export const inner = () => it('inner', () => {});",
     "export const inner = () => at('inner', () => {});",
   ],
-  'c/fixture.js': ["export { test } from './real';", "export { test } from 'node:test';"],
+  'c/fixture.js': [
+    "import { test } from './real'; export { test };",
+    "export { test } from 'node:test';",
+  ],
   'c/real.js': [ABSENT, "export { test } from 'bun:test';", "export { test } from 'node:test';"],
 };
 
@@ -106,6 +109,18 @@ async function list(project, { args = [], ...options } = {}, ...flags) {
   return { code, stdout, stderr };
 }
 
+async function listBothWays(project, listing, when) {
+  const expected = await list(project, listing, '--no-cache');
+  assert.deepEqual(await list(project, listing), expected, when);
+  return expected;
+}
+
+async function createFormsProject() {
+  const project = await createProject({});
+  for (const [name, forms] of Object.entries(FORMS)) put(project, name, forms[0]);
+  return project;
+}
+
 function manyFiles(count) {
   const files = { 'package.json': script('jest') };
   for (let n = 0; n < count; n++) files[`p${n % 8}/${n}.test.js`] = `it('number ${n}', () => {});`;
@@ -118,20 +133,30 @@ const filesIn = (folder, pattern = '**') =>
     .sort();
 
 describe('the cache', sideBySide, () => {
-  for (const seed of [1, 2, 3]) {
+  test('notices each single edit, and its undoing', async () => {
+    await using project = await createFormsProject();
+    const original = await listBothWays(project, LISTINGS[0], 'at first');
+    for (const [name, [first, ...others]] of Object.entries(FORMS)) {
+      for (const form of others) {
+        put(project, name, form);
+        await listBothWays(project, LISTINGS[0], `after an edit to ${name}`);
+        put(project, name, first);
+        assert.deepEqual(await list(project, LISTINGS[0]), original, `after restoring ${name}`);
+      }
+    }
+  });
+
+  for (const seed of [1, 2]) {
     test(`never changes a listing, whatever is edited (seed ${seed})`, async () => {
-      await using project = await createProject({});
-      for (const [name, forms] of Object.entries(FORMS)) put(project, name, forms[0]);
+      await using project = await createFormsProject();
       const editable = Object.keys(FORMS).filter((name) => FORMS[name].length > 1);
       const pick = seededPicker(seed);
       const seen = new Set();
       for (let step = 0; step < 100; step++) {
         const name = pick(editable);
         put(project, name, pick(FORMS[name]));
-        const listing = pick(LISTINGS);
-        const expected = await list(project, listing, '--no-cache');
-        assert.deepEqual(await list(project, listing), expected, `step ${step} edited ${name}`);
-        seen.add(expected.stdout);
+        const { stdout } = await listBothWays(project, pick(LISTINGS), `step ${step}, ${name}`);
+        seen.add(stdout);
       }
       assert.ok(seen.size > 30, `only ${seen.size} different listings`);
       assert.equal(filesIn(project.env.JTR_CACHE_DIR, 'trees/*').length, 1);
