@@ -145,12 +145,18 @@ function tryMutation({ root, suite, tests, caches }, { file, kind }) {
   return { graph, learned, peer, missed, isCaught };
 }
 
-function learn(root, cache) {
+/** One run with coverage, which also shows that nothing fails without a mutation. */
+function learn(root, suite, cache) {
   const env = { ...process.env, JTR_CACHE_DIR: cache };
   const options = { cwd: root, env, encoding: 'utf8', maxBuffer: 1 << 30 };
-  const { status, stdout } = spawnSync(jtrPath, ['run', '--coverage', '--json'], options);
-  if (status !== 0)
-    throw new Error(`the tests of ${root} fail as they are\n${stdout.slice(-2000)}`);
+  const { status, stdout, stderr } = spawnSync(jtrPath, ['run', '--coverage', '--json'], options);
+  if (status > 1) throw new Error(stderr);
+  // Some fail only when they are instrumented.
+  const suspects = parseJsonLines(stdout)
+    .filter((line) => line.event === 'error' || ['failed', 'errored'].includes(line.status))
+    .map(({ file }) => file);
+  const failing = failuresAmong(root, suite, [...new Set(suspects)]);
+  if (failing.length > 0) throw new Error(`these fail as they are: ${failing.join(' ')}`);
 }
 
 function summarize(name, suite, tests, trials, expect) {
@@ -186,7 +192,7 @@ export default async function (expect) {
     const tests = globSync(suite.tests, { cwd: root });
     const caches = { graph: `${root}-cache`, learned: `${root}-learned` };
     for (const folder of Object.values(caches)) rmSync(folder, { recursive: true, force: true });
-    learn(root, caches.learned);
+    learn(root, suite, caches.learned);
     const mutations = chooseMutations(root, suite);
     // Each tool fills its own caches first.
     askJtr(root, mutations[0].file, caches.graph);

@@ -161,21 +161,19 @@ static void pick_for_contents(Decision *decision) {
 
 static Change *if_unfollowed(Decision *decision, const Vertex *vertex, const void *facts) {
     (void)decision;
-    bool is_open =
-        vertex->unresolved.len || vertex->is_unreadable || vertex->references->computed_line;
-    return is_open ? (Change *)facts : NULL;
+    return vertex->may_need_anything ? (Change *)facts : NULL;
 }
 
 static Str explain_unfollowed(Decision *decision, Route route, const Change *change) {
     (void)change;
     const Vertex *end = route.end;
     Str clause = S("cannot be read");
-    if (end->unresolved.len)
-        clause = str_format(decision->arena, "has the unresolved import '%.*s'",
-                            STR_ARG(end->unresolved));
-    else if (end->references->computed_line)
+    if (end->references->computed_line)
         clause = str_format(decision->arena, "imports a computed path on line %u",
                             end->references->computed_line);
+    else if (end->unresolved.len)
+        clause = str_format(decision->arena, "has the unresolved import '%.*s'",
+                            STR_ARG(end->unresolved));
     return route_with_clause(decision, route, clause);
 }
 

@@ -143,7 +143,8 @@ static void link_pattern(Graph *graph, Vertex *user, Reference reference) {
     Entry *base = user->entry->parent;
     if (reference.kind == REFERENCE_GLOB && !specifier_is_relative(pattern)) {
         // It starts at the bundler's root, or else at an alias.
-        if (pattern.ptr[0] != '/') user->unresolved = pattern;
+        if (pattern.ptr[0] != '/' && user->kind == VERTEX_MODULE)
+            note_unresolved(graph, user, pattern);
         base = disk_package_of(disk, user->entry);
         pattern = str_concat(disk->arena, S("."), pattern);
     }
@@ -192,6 +193,21 @@ static bool link_package_mocks(Graph *graph, Vertex *user, Str specifier) {
     return user->needs.count > before;
 }
 
+// A file that is missing, or a name like a package's that no folder around has, is taken to concern
+// the module's own package and those that it depends on. An alias such as @ui could lead anywhere.
+static void note_unresolved(Graph *graph, Vertex *user, Str specifier) {
+    Disk *disk = disk_of(graph);
+    bool is_near =
+        specifier.ptr[0] >= 'a' && specifier.ptr[0] <= 'z' && !str_contains(specifier, S(":"));
+    for (Entry *folder = user->entry->parent; is_near && folder; folder = disk_outer(disk, folder))
+        is_near = !disk_child(disk, folder, specifier_package(specifier));
+    is_near |= specifier_is_relative(specifier);
+    if (is_near) link_one(graph, user, VERTEX_PACKAGE, disk_package_of(disk, user->entry));
+    if (!user->unresolved.len || (!is_near && !user->may_need_anything))
+        user->unresolved = specifier;
+    user->may_need_anything |= !is_near;
+}
+
 // A relative import that leads nowhere may be of output that has yet to be built.
 static void link_missing(Graph *graph, Vertex *user, Str specifier) {
     static const char *const outputs[] = {"/dist/", "/build/", "/out/", NULL};
@@ -205,7 +221,7 @@ static void link_missing(Graph *graph, Vertex *user, Str specifier) {
         link_one(graph, user, VERTEX_PACKAGE, package);
         return;
     }
-    if (!user->unresolved.len) user->unresolved = specifier;
+    note_unresolved(graph, user, specifier);
 }
 
 static void link_import(Graph *graph, Vertex *user, Reference reference) {
@@ -269,7 +285,7 @@ static void link_string(Graph *graph, Vertex *user, Str text) {
 
 static void expand_file(Graph *graph, Vertex *vertex) {
     const References *references = references_of(graph, vertex->entry);
-    vertex->is_unreadable = !references && vertex->kind == VERTEX_MODULE;
+    vertex->may_need_anything = !references && vertex->kind == VERTEX_MODULE;
     if (!references) return;
     bool is_module = vertex->kind == VERTEX_MODULE;
     for (size_t i = 0; i < references->list.count; i++) {
@@ -281,11 +297,9 @@ static void expand_file(Graph *graph, Vertex *vertex) {
         else if (is_module || reference.kind == REFERENCE_IMPORT)
             link_import(graph, vertex, reference);
     }
-    if (!is_module) {
-        vertex->unresolved = S("");
-        return;
-    }
+    if (!is_module) return;
     vertex->references = references;
+    vertex->may_need_anything |= references->computed_line > 0;
     for (size_t i = 0; i < references->strings.count; i++)
         link_string(graph, vertex, references->strings.items[i]);
     if (references->starts_processes && path_is_for_tests(disk_of(graph), vertex->entry->path))

@@ -4,6 +4,8 @@
 #include "project/folder.h"
 #include "project/workspace_testing.h"
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): the files' texts are joined from pieces
+
 #define JEST(config) "package.json", "{\"scripts\":{\"test\":\"jest\"},\"jest\":{" config "}}"
 #define SCRIPT(line) "package.json", "{\"scripts\":{\"test\":\"" line "\"}}"
 #define VITEST(config) SCRIPT("vitest --globals"), "vitest.config.js", config
@@ -189,6 +191,14 @@ static void doubts_what_it_cannot_follow(void **state) {
           TEST("b.test.js", "require('./b')"), TEST("c.test.js", ""), "b.js", "", "lib/x.js", "");
     expect("b.js", "a b");
     expect("lib/x.js", "a b c");
+    given(state, JEST(""), "p/package.json", "{}", TEST("p/a.test.js", "require('optional')"),
+          TEST("p/b.test.js", "require('@alias/x')"), "q/package.json", "{}",
+          TEST("q/c.test.js", "require('./c'); require('../p/shared')"), "q/c.js", "",
+          "p/shared.js", "");
+    expect("q/c.js", "b c");
+    expect_reason(
+        "p/shared.js",
+        "has the unresolved import 'optional' and so may need p, which holds p/shared.js");
 }
 
 static void doubts_files_near_readers(void **state) {
@@ -310,6 +320,8 @@ static void runs_browser_tests_for_any_source(void **state) {
     expect("e2e/b.spec.js-snapshots/x.png", "b");
     expect("e2e/c.setup.js", "a b c");
 }
+
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

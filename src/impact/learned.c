@@ -170,8 +170,8 @@ static int64_t time_of(Decision *decision, Entry *entry) {
 static bool is_unpredictable(const Vertex *vertex) {
     const References *references = vertex->references;
     return (vertex->kind != VERTEX_MODULE && vertex->kind != VERTEX_CONFIG) ||
-           vertex->unresolved.len || vertex->is_unreadable || references->computed_line ||
-           references->reads_files || references->starts_processes;
+           vertex->unresolved.len || vertex->may_need_anything || references->reads_files ||
+           references->starts_processes;
 }
 
 static bool runs_as_traced(Decision *decision, const Subject *subject, const Vertex *vertex) {

@@ -29,7 +29,7 @@ static const char *verb_for(const Vertex *vertex) {
     switch (vertex->kind) {
     case VERTEX_TEXT: return "names";
     case VERTEX_FOLDER: return "lists";
-    case VERTEX_PACKAGE: return "may run the build or the programs of";
+    case VERTEX_PACKAGE: return "may run code from";
     default: return "imports";
     }
 }
@@ -52,6 +52,14 @@ Route route_from(const Decision *decision, const Subject *subject, Vertex *first
     const char *last_verb = NULL;
     Vertex *at = first;
     for (size_t steps = 0; at->toward; steps++) {
+        if (at->unresolved.len && at->toward->kind == VERTEX_PACKAGE) {
+            strbuf_format(&words, "%shas the unresolved import '%.*s' and so may need %.*s",
+                          words.len ? ", which " : "", STR_ARG(at->unresolved),
+                          STR_ARG(name_of(decision, at->toward)));
+            at = at->toward;
+            last_verb = NULL;
+            continue;
+        }
         at = at->toward;
         const char *verb = verb_for(at);
         if (verb != last_verb)
