@@ -56,6 +56,7 @@ pub fn build(b: *Build) !void {
     });
     for (include_roots) |root| module.addIncludePath(b.path(root));
     module.linkLibrary(dependencies);
+    if (target.result.os.tag == .windows) module.linkSystemLibrary("version", .{});
     module.addCSourceFiles(.{ .files = sources.core.items, .flags = &c_flags });
     module.addCSourceFile(.{ .file = embedded, .flags = &c_flags });
     if (sources.has_main) {

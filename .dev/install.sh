@@ -47,7 +47,7 @@ install_from_conda() {
     local conda
     for conda in micromamba mamba conda; do
         has "$conda" || continue
-        "$conda" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$2"
+        "$conda" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}"
         return
     done
     fail "${2/=/ } is needed. Put it on PATH, or install micromamba so that ./dev can fetch it."
@@ -152,6 +152,11 @@ npm_packages() {
     echo "$folder"
 }
 
+toolkit() {
+    if [[ $1 == windows-* ]]; then export npm_config_os=win32 npm_config_cpu=x64; fi
+    npm_packages "$1" "e2e/toolkits/${1#windows-}"
+}
+
 # update_lock_file FOLDER. Without download addresses, the lock file works with any registry.
 update_lock_file() {
     use_node
@@ -167,18 +172,17 @@ use_development_packages() {
     if [[ -L node_modules || ! -e node_modules ]]; then ln -sfn "$folder/node_modules" node_modules; fi
 }
 
-install_chromium() {
-    if ! has apt-get || ((EUID != 0)); then
-        fail "the editor tests need Chromium. Install it (on Debian: apt-get install chromium), or set CHROMIUM to its path."
-    fi
+# install_from_debian COMMAND ADVICE PACKAGE...
+install_from_debian() {
+    if ! has apt-get || ((EUID != 0)); then fail "$2"; fi
     mkdir -p "$JTR_TOOLS"
     (
-        lock "$JTR_TOOLS/chromium.lock"
-        if has chromium; then exit; fi
-        echo "dev: installing Debian's chromium"
+        lock "$JTR_TOOLS/$1.lock"
+        if has "$1"; then exit; fi
+        echo "dev: installing Debian's $1"
         apt-get update -qq
         DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
-            -o DPkg::Lock::Timeout=300 chromium fonts-dejavu-core procps
+            -o DPkg::Lock::Timeout=300 "${@:3}"
     ) >&2 </dev/null
 }
 
@@ -189,10 +193,30 @@ chromium_path() {
         if command -v "$name"; then return; fi
         [[ -z ${CHROMIUM:-} ]] || fail "CHROMIUM is '$CHROMIUM', which is not a program."
     done
-    install_chromium
+    install_from_debian chromium \
+        "the editor tests need Chromium. Install it (on Debian: apt-get install chromium), or set CHROMIUM to its path." \
+        chromium fonts-dejavu-core procps
     command -v chromium
 }
 
+wine_path() {
+    has wine || install_from_debian wine \
+        "the Windows tests need wine. Install it (on Debian: apt-get install wine wine64)." wine wine64
+    command -v wine
+}
+
+# Node for Windows, to run under wine.
+windows_node_path() {
+    local folder=$JTR_TOOLS/windows-node-22
+    CONDA_SUBDIR=win-64 install_once "$folder" nodejs=22 install_from_conda nodejs=22 --no-deps
+    echo "$folder/node.exe"
+}
+
 runtime() {
-    if [[ $1 == chromium ]]; then chromium_path; else program "$1"; fi
+    case $1 in
+    chromium) chromium_path ;;
+    wine) wine_path ;;
+    windows-node) windows_node_path ;;
+    *) program "$1" ;;
+    esac
 }

@@ -15,20 +15,30 @@ use_extension_packages() {
     fi
 }
 
-# Leaves the unpacked extension in zig-out/vscode, and zig-out/jtr.vsix.
+# make_vsix STAGE BINARY PLATFORM FILE leaves the unpacked extension in STAGE. FILE is absolute.
+make_vsix() {
+    local stage=$1 programs=$PWD/$extension/node_modules/.bin name=jtr
+    [[ $3 != win32-* ]] || name=jtr.exe
+    rm -rf "$stage"
+    mkdir -p "$stage/bin"
+    cp "$2" "$stage/bin/$name"
+    cp $extension/package.json LICENSE docs/jtr.schema.json "$stage"
+    cp docs/vscode.md "$stage/README.md"
+    "$programs/esbuild" $extension/src/extension.ts --outfile="$stage/extension.js" --bundle \
+        --metafile="$stage.json" --platform=node --target=node20 --external:vscode --log-level=warning
+    {
+        binary_notices "$3"
+        bundle_notices "$stage.json"
+    } >"$stage/THIRD-PARTY-NOTICES.txt"
+    (cd "$stage" && "$programs/vsce" package --out "$4" --target "$3" \
+        --no-dependencies --allow-missing-repository --no-rewrite-relative-links >/dev/null)
+}
+
 package_extension() {
-    local stage=zig-out/vscode programs=$PWD/$extension/node_modules/.bin platform
+    local platform
     [[ -n ${JTR:-} ]] || zig_build "$@"
     use_extension_packages
-    rm -rf $stage
-    mkdir -p $stage/bin
-    cp "${JTR:-zig-out/bin/jtr}" $stage/bin/jtr
-    cp $extension/package.json LICENSE docs/jtr.schema.json $stage
-    cp docs/vscode.md $stage/README.md
-    "$programs/esbuild" $extension/src/extension.ts --outfile=$stage/extension.js --bundle \
-        --platform=node --target=node20 --external:vscode --log-level=warning
     platform=$(node --print 'process.platform + "-" + process.arch')
-    (cd $stage && "$programs/vsce" package --out ../jtr.vsix --target "$platform" \
-        --no-dependencies --allow-missing-repository --no-rewrite-relative-links >/dev/null)
+    make_vsix zig-out/vscode "${JTR:-zig-out/bin/jtr}" "$platform" "$PWD/zig-out/jtr.vsix"
     echo zig-out/jtr.vsix
 }

@@ -2,6 +2,7 @@
 import { parseArgs } from 'node:util';
 
 const SUITES = ['unit', 'e2e', 'editor'];
+const ONLY_IF_NAMED = ['platforms'];
 
 function parseShard(text) {
   const [index, total] =
@@ -16,7 +17,9 @@ function parseShard(text) {
 export function parseRequest(args) {
   const options = { shard: { type: 'string', default: '1/1' } };
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-  const suite = SUITES.includes(positionals[0]) ? positionals.shift() : undefined;
+  const suite = [...SUITES, ...ONLY_IF_NAMED].includes(positionals[0])
+    ? positionals.shift()
+    : undefined;
   if (positionals.length > 1) throw new Error('Give one filter, in quotes if it has spaces.');
   const [filter = ''] = positionals;
   // Looking for a name in the editor's tests means starting the editor, so that must be asked for.

@@ -59,11 +59,11 @@ function describeFailure({ cause, message }) {
   return cause.stack.replace(/\n +at .*node:(internal|async_hooks).*/g, '');
 }
 
-async function runJavaScriptTests(files, name) {
+async function runJavaScriptTests(files, name, concurrency = cores) {
   if (files.length === 0) return;
   const testNamePatterns = name && [new RegExp(RegExp.escape(name))];
   const suites = [];
-  for await (const { type, data } of run({ files, concurrency: cores, testNamePatterns })) {
+  for await (const { type, data } of run({ files, concurrency, testNamePatterns })) {
     if (type === 'test:stdout' || type === 'test:stderr') process.stdout.write(data.message);
     if (type === 'test:diagnostic' && data.file) {
       // Node ignores an `only` that it was not asked to heed, and says so.
@@ -134,9 +134,10 @@ const { name, groups } = select(request, [
   ),
   find('unit', ['reporters/**/*.test.{js,cjs,mjs}', 'e2e/harness/*.test.mjs']),
   find('e2e', 'e2e/*.test.mjs'),
+  find('platforms', 'e2e/platforms/*.test.mjs'),
   ...editorSuites.map(({ files }) => files),
 ]);
-const [c, scripts, e2e, ...editorFiles] = groups;
+const [c, scripts, e2e, platforms, ...editorFiles] = groups;
 const editor = editorSuites
   .map((suite, index) => ({ ...suite, files: editorFiles[index] }))
   .filter(({ files }) => files.length > 0);
@@ -150,6 +151,7 @@ if (mistakes.length > 0) {
   if (e2e.length > 0 && !(await buildJtr()))
     fail('./dev build', 'The end-to-end tests did not run.');
   else await runJavaScriptTests(e2e, name);
+  await runJavaScriptTests(platforms, name, 1); // their builds use every core
   await runEditorSuites(editor, name);
 }
 

@@ -72,7 +72,11 @@ class Server {
 
   constructor(project) {
     this.project = project;
-    this.child = spawn(jtrPath, ['serve', '--stdio'], { cwd: project.home, env: project.env });
+    const [program, ...args] = project.serverCommand ?? [jtrPath];
+    this.child = spawn(program, [...args, 'serve', '--stdio'], {
+      cwd: project.home,
+      env: project.env,
+    });
     this.child.stderr.on('data', (text) => {
       this.stderr += text;
     });

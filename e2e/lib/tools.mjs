@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { outputOf, start } from './process.mjs';
 
 const INSTALL_DEADLINE_MS = 900_000;
+export const CROSS_BUILD_DEADLINE_MS = 3_600_000;
 
 export const repository = resolve(import.meta.dirname, '../..');
 export const toolsFolder = resolve(repository, process.env.JTR_TOOLS ?? '.tools');
@@ -30,11 +31,17 @@ export async function build(...targets) {
   return (await start(dev, ['build', ...targets], options).done).code === 0;
 }
 
-/** Runs `./dev package`, and returns the path of the VSIX, which it prints last. */
-export async function packageExtension() {
-  const printed = await outputOf(dev, ['package'], { timeout: INSTALL_DEADLINE_MS });
-  return resolve(repository, printed.trim().split('\n').at(-1));
+/** Runs a command of `./dev` that builds, and returns the paths that it prints. */
+export async function builtPaths(...args) {
+  const printed = await outputOf(dev, args, { timeout: CROSS_BUILD_DEADLINE_MS });
+  return printed
+    .trim()
+    .split('\n')
+    .map((path) => resolve(repository, path));
 }
+
+/** Runs `./dev package`, and returns the path of the VSIX, which it prints last. */
+export const packageExtension = async () => (await builtPaths('package')).at(-1);
 
 /** Builds jtr, unless `$JTR` names another binary. */
 export const buildJtr = async () => Boolean(process.env.JTR) || build();

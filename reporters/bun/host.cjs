@@ -105,7 +105,12 @@ async function finish(code, signal) {
 }
 
 function start() {
-  const [runtime, ...own] = argv;
+  const address = server.address();
+  const url =
+    typeof address === 'string' ? `unix://${address}` : `tcp://127.0.0.1:${address?.port}`;
+  const [runtime, ...own] = argv.map((word) =>
+    word === '--inspect-wait=jtr' ? `--inspect-wait=${url}` : word,
+  );
   const args = coverageRequest ? redirectCoverage(own, cwd, coverage.output) : own;
   const env = { ...process.env, PWD: cwd };
   const child = spawn(runtime, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
@@ -120,4 +125,6 @@ function start() {
   });
 }
 
-createServer(attach).listen(SOCKET, start);
+// A URL cannot name a socket on a drive.
+const place = process.platform === 'win32' ? { host: '127.0.0.1', port: 0 } : { path: SOCKET };
+const server = createServer(attach).listen(place, start);

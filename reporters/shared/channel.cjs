@@ -1,6 +1,6 @@
 // Sends frames to jtr. Writes are synchronous, so a frame arrives even if the process then dies.
 // What it needs is taken now, before a test can mock it.
-const { closeSync, constants, openSync, writeSync } = require('node:fs');
+const { closeSync, constants, openSync, readSync, writeSync } = require('node:fs');
 const { Buffer } = require('node:buffer');
 const { threadId } = require('node:worker_threads');
 
@@ -10,8 +10,10 @@ const bytesOf = Buffer.from.bind(Buffer);
 const path = process.env.JTR_CHANNEL;
 const writer = `${process.pid}.${threadId}`;
 
+const isWindows = process.platform === 'win32';
+
 // A pipe keeps a write in one piece only up to this size.
-const LINE_BYTES = process.platform === 'linux' ? 4096 : 512;
+const LINE_BYTES = isWindows || process.platform === 'linux' ? 4096 : 512;
 const PIECE_BYTES = LINE_BYTES - writer.length - '+ \n'.length;
 const OUTPUT_CHARACTERS = 1 << 20;
 
@@ -25,22 +27,42 @@ const OUTPUT_CHARACTERS = 1 << 20;
 let descriptor;
 let isBroken = !path;
 
+/** A named pipe is busy until jtr has let in those who came before. @returns {number} */
+function openNamedPipe() {
+  for (;;) {
+    try {
+      return openSync(String(path), constants.O_RDWR);
+    } catch (error) {
+      if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'EBUSY') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
 function open() {
+  if (isWindows) return openNamedPipe();
   // With no reader, the first open fails where the second would wait for ever.
   closeSync(openSync(String(path), constants.O_WRONLY | (constants.O_NONBLOCK ?? 0)));
   return openSync(String(path), constants.O_WRONLY);
 }
 
+/** @param {number} pipe @param {Buffer} line */
+function writeLine(pipe, line) {
+  writeSync(pipe, line);
+  // There each writer has a pipe of its own, and only jtr's answer keeps all lines in order.
+  if (isWindows) readSync(pipe, bytesOf(' '));
+}
+
 /** @param {number} pipe @param {Buffer} bytes */
 function writeFrame(pipe, bytes) {
   if (bytes.length <= LINE_BYTES) {
-    writeSync(pipe, bytes);
+    writeLine(pipe, bytes);
     return;
   }
   const json = bytes.subarray(0, -1);
   for (let at = 0; at < json.length; at += PIECE_BYTES) {
     const head = bytesOf(`${at + PIECE_BYTES < json.length ? '+' : '='}${writer} `);
-    writeSync(pipe, concat([head, json.subarray(at, at + PIECE_BYTES), bytes.subarray(-1)]));
+    writeLine(pipe, concat([head, json.subarray(at, at + PIECE_BYTES), bytes.subarray(-1)]));
   }
 }
 

@@ -1,15 +1,39 @@
 #include "base/path.h"
 
-// 1 for "/", 3 for "C:/", and 0 for a relative path.
+// Elsewhere `//a/b` is `/a/b`. The rest of what is Windows' own can be told from the text.
+#ifdef _WIN32
+static const bool HAS_SHARES = true;
+#else
+static const bool HAS_SHARES = false;
+#endif
+
+static bool is_slash(char byte) {
+    return byte == '/' || byte == '\\';
+}
+
+// Past the slash that ends the name at `at`.
+static size_t after_name(Str path, size_t at) {
+    while (at < path.len && !is_slash(path.ptr[at++])) continue;
+    return at;
+}
+
+// Of "/", "C:/" or "//server/share/", whose last slash may be missing; 0 for a relative path.
 static size_t root_length(Str path) {
+    if (HAS_SHARES && path.len > 2 && is_slash(path.ptr[0]) && is_slash(path.ptr[1]) &&
+        !is_slash(path.ptr[2]))
+        return after_name(path, after_name(path, 2));
     if (path.len >= 1 && path.ptr[0] == '/') return 1;
-    if (path.len < 3 || path.ptr[1] != ':' || path.ptr[2] != '/') return 0;
+    if (path.len < 3 || path.ptr[1] != ':' || !is_slash(path.ptr[2])) return 0;
     int letter = path.ptr[0] | 0x20;
     return letter >= 'a' && letter <= 'z' ? 3 : 0;
 }
 
 bool path_is_absolute(Str path) {
     return root_length(path) > 0;
+}
+
+bool path_is_on_share(Str path) {
+    return root_length(path) > 1 && is_slash(path.ptr[0]);
 }
 
 bool path_is_root(Str path) {
@@ -37,10 +61,30 @@ static void add_name(Normalizer *path, Str name) {
     if (is_up) path->fixed = path->len;
 }
 
+static Str with_slashes(Arena *out, Str path) {
+    if (!str_contains(path, S("\\"))) return path;
+    StrBuf changed = {.arena = out};
+    for (size_t i = 0; i < path.len; i++)
+        strbuf_add_byte(&changed, (char)(is_slash(path.ptr[i]) ? '/' : path.ptr[i]));
+    return strbuf_str(&changed);
+}
+
+static void add_root(Normalizer *path, Str root) {
+    memcpy(path->ptr, root.ptr, root.len);
+    path->len = root.len;
+    if (root.ptr[0] != '/') path->ptr[0] &= ~0x20;
+    if (root.ptr[root.len - 1] != '/') path->ptr[path->len++] = '/';
+    path->root = path->fixed = path->len;
+}
+
 static Str normalize_joined(Arena *out, Str first, Str second) {
     size_t root = root_length(first);
-    Normalizer path = {arena_alloc_raw(out, first.len + second.len + 2), root, root, root};
-    if (root) memcpy(path.ptr, first.ptr, root);
+    if (root > 1) {
+        first = with_slashes(out, first);
+        second = with_slashes(out, second);
+    }
+    Normalizer path = {.ptr = arena_alloc_raw(out, first.len + second.len + 3)};
+    if (root) add_root(&path, str_slice(first, 0, root));
     for (Str rest = str_skip(first, root); rest.len;) add_name(&path, str_cut(&rest, '/'));
     for (Str rest = second; rest.len;) add_name(&path, str_cut(&rest, '/'));
     if (path.len == 0) return S(".");
@@ -53,6 +97,9 @@ Str path_normalize(Arena *out, Str path) {
 }
 
 Str path_resolve(Arena *out, Str base, Str path) {
+    // On Windows, a path that starts with a slash stays on the base's drive or share.
+    if (path.len > 0 && is_slash(path.ptr[0]) && root_length(base) > 1 && !path_is_on_share(path))
+        return normalize_joined(out, str_slice(base, 0, root_length(base)), path);
     return path_is_absolute(path) ? path_normalize(out, path) : normalize_joined(out, base, path);
 }
 

@@ -1,9 +1,11 @@
-// Paths as text, separated by `/`. An absolute one starts with `/` or a drive, as in `C:/`.
+// Paths as text, separated by `/`. An absolute one starts with `/`, a drive (`C:/`) or, on Windows,
+// a share (`//server/share/`). Under those two, normalizing takes `\` for `/`, and `c:` for `C:`.
 #pragma once
 
 #include "base/str.h"
 
 bool path_is_absolute(Str path);
+bool path_is_on_share(Str path);
 // Removes `.`, `..`, repeated slashes and a trailing slash. An empty result is ".".
 Str path_normalize(Arena *out, Str path);
 // Normalized. An absolute `path` replaces `base`.

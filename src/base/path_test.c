@@ -13,6 +13,8 @@ static void normalizes(void **state) {
         {"a/../..", ".."},
         {"../a/..", ".."},
         {"C:/a/../..", "C:/"},
+        {"c:\\a\\.\\b/../c\\", "C:/a/c"},
+        {"/a\\b", "/a\\b"},
         {"/a/.../..b", "/a/.../..b"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -23,6 +25,10 @@ static void joins(void **state) {
     assert_str(state, path_resolve(*state, S("/a/b"), S("../c")), "/a/c");
     assert_str(state, path_resolve(*state, S("/a/b"), S("/c/")), "/c");
     assert_str(state, path_resolve(*state, S("C:/a"), S("D:/b")), "D:/b");
+    assert_str(state, path_resolve(*state, S("C:/a"), S("..\\b\\c")), "C:/b/c");
+    assert_str(state, path_resolve(*state, S("C:/a"), S("d:\\b")), "D:/b");
+    assert_str(state, path_resolve(*state, S("D:/a"), S("/b")), "D:/b");
+    assert_str(state, path_resolve(*state, S("/a"), S("b\\c")), "/a/b\\c");
     assert_str(state, path_resolve(*state, S("a"), S("b")), "a/b");
     assert_str(state, path_child(*state, S("/"), S("a")), "/a");
     assert_str(state, path_child(*state, S("/a"), S("..")), "/a/..");

@@ -1,5 +1,6 @@
 #include "base/percent.h"
 
+#include "base/path.h"
 #include "base/utf8.h"
 
 void percent_encode(StrBuf *out, Str text, const char *kept) {
@@ -16,7 +17,9 @@ void percent_encode(StrBuf *out, Str text, const char *kept) {
 }
 
 void percent_add_file_url(StrBuf *out, Str path, const char *kept) {
-    strbuf_add(out, str_starts_with(path, S("/")) ? S("file://") : S("file:///"));
+    strbuf_add(out, S("file:"));
+    if (!path_is_on_share(path))
+        strbuf_add(out, str_starts_with(path, S("/")) ? S("//") : S("///"));
     percent_encode(out, path, kept);
 }
 
@@ -33,4 +36,17 @@ Str percent_decode(Arena *out, Str text) {
         strbuf_add_byte(&bytes, byte);
     }
     return strbuf_str(&bytes);
+}
+
+Str percent_file_url_path(Arena *out, Str url) {
+    static const char *const prefixes[] = {"file:///", "file://localhost/", "file:/"};
+    size_t i = 0;
+    while (i < COUNT_OF(prefixes) && !str_starts_with(url, str_from(prefixes[i]))) i++;
+    if (i == COUNT_OF(prefixes)) return S("");
+    Str path = percent_decode(out, str_skip(url, strlen(prefixes[i]) - 1));
+    // What is left with two slashes has the name of another machine.
+    if (str_starts_with(path, S("//"))) return path_is_on_share(path) ? path : S("");
+    if (path.len < 3 || path.ptr[2] != ':') return path;
+    Str on_drive = str_concat(out, str_skip(path, 1), path.len == 3 ? S("/") : S(""));
+    return path_is_absolute(on_drive) ? on_drive : path;
 }

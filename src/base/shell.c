@@ -1,5 +1,12 @@
 #include "base/shell.h"
 
+const Shell *shell_named(Str name) {
+    if (str_is(name, "sh")) return &shell_posix;
+    if (str_is(name, "fish")) return &shell_fish;
+    if (str_is(name, "powershell")) return &shell_powershell;
+    return str_is(name, "cmd") ? &shell_cmd : NULL;
+}
+
 static bool is_name_byte(char byte) {
     return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
            (byte >= '0' && byte <= '9') || byte == '_';

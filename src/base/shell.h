@@ -33,6 +33,9 @@ extern const Shell shell_powershell;
 // At its prompt, not in a batch file.
 extern const Shell shell_cmd;
 
+// For sh, fish, powershell or cmd; otherwise NULL.
+const Shell *shell_named(Str name);
+
 // Whether the word is not empty, and holds only ASCII letters, digits, `_` and `punctuation`.
 bool shell_word_has_only(Str word, const char *punctuation);
 // Whether the variable is a PATH that the command puts folders before.

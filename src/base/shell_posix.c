@@ -1,6 +1,7 @@
 #include "base/shell.h"
 
 #include "base/display.h"
+#include "base/path.h"
 
 static bool is_variable_name(Str name) {
     return shell_word_has_only(name, "") && (name.ptr[0] < '0' || name.ptr[0] > '9');
@@ -58,7 +59,13 @@ static void add_variables(StrBuf *line, const ShellCommand *command) {
     if (command->path_folders.count == 0) return;
     strbuf_add(line, S("PATH="));
     for (size_t i = 0; i < command->path_folders.count; i++) {
-        add_word(line, command->path_folders.items[i]);
+        Str folder = command->path_folders.items[i];
+        // A drive's colon would split the folder, so Git Bash spells C:/a as /C/a.
+        if (path_is_absolute(folder) && folder.ptr[0] != '/') {
+            strbuf_format(line, "/%c", folder.ptr[0]);
+            folder = str_skip(folder, 2);
+        }
+        add_word(line, folder);
         strbuf_add_byte(line, ':');
     }
     const ShellVariable *path = shell_extended_path(command);

@@ -41,8 +41,9 @@ static void add_json(Cli *cli, const Report *report) {
     write_variables(&json, explanation);
     if (report->commands.count) {
         json_write_strings(&json, "argv", report->commands.items[0].argv);
-        json_write_string(&json, "command",
-                          command_show(cli->arena, &report->commands.items[0], &shell_posix).line);
+        json_write_string(
+            &json, "command",
+            command_show(cli->arena, &report->commands.items[0], shell_of_user()).line);
     }
     json_write_problems(&json, cli->arena, cli->cwd, report->problems);
     json_close_object(&json);

@@ -2,6 +2,7 @@
 #include "cli/help.h"
 #include "os/folders.h"
 #include "os/interrupt.h"
+#include "os/platform.h"
 #include "os/temporary.h"
 
 static const CliCommand COMMANDS[] = {
@@ -54,11 +55,8 @@ static ExitCode dispatch(Cli *cli, StrList arguments) {
 int main(int argc, char **argv) {
     interrupt_ignore_broken_pipes();
     Arena arena = {0};
-    StrList arguments = {0};
-    for (int i = 1; i < argc; i++) array_push(&arena, &arguments, str_from(argv[i]));
-
     Cli cli = cli_new(&arena, &host_system, folder_current(&arena));
-    ExitCode code = dispatch(&cli, arguments);
+    ExitCode code = dispatch(&cli, platform_arguments(&arena, argc, argv));
     if (cli.out.state == STREAM_FAILED && code != EXIT_INTERRUPTED)
         code = refuse(&cli, (Error){.message = S("cannot write to standard output")});
     arena_free(&arena);

@@ -1,7 +1,7 @@
 #include "cli/rerun.h"
 
 #include "base/path.h"
-#include "base/shell.h"
+#include "front/shown_command.h"
 #include "plan/selection.h"
 
 static bool line_picks_only(const Rerun *rerun, Str path, const TestNode *node, uint32_t line) {
@@ -36,8 +36,6 @@ static Str line_target(Arena *out, const Rerun *rerun, Str path, Str id) {
 
 Str rerun_command(Arena *out, const Rerun *rerun, Str path, Str id) {
     ShellCommand command = {0};
-    array_push(out, &command.argv, S("jtr"));
-    array_push(out, &command.argv, S("run"));
     if (path.len == 0) {
         array_push(out, &command.argv, S("--failed"));
     } else if (id.len == 0) {
@@ -51,6 +49,12 @@ Str rerun_command(Arena *out, const Rerun *rerun, Str path, Str id) {
     for (size_t i = 0; i < rerun->framework_args.count; i++)
         array_push(out, &command.argv, rerun->framework_args.items[i]);
     StrBuf line = {.arena = out};
-    shell_posix.add_command(&line, &command);
+    const Shell *shell = shell_of_user();
+    if (!shell_can_carry(shell, &command)) shell = &shell_posix;
+    strbuf_add(&line, S("jtr run"));
+    for (size_t i = 0; i < command.argv.count; i++) {
+        strbuf_add_byte(&line, ' ');
+        shell->add_word(&line, command.argv.items[i]);
+    }
     return strbuf_str(&line);
 }

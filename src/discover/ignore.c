@@ -2,6 +2,7 @@
 
 #include "base/glob.h"
 #include "base/path.h"
+#include "os/folders.h"
 
 typedef struct {
     const Glob *glob; // NULL where `text` decides, which is much faster
@@ -93,7 +94,7 @@ static Str git_folder_of(GitIgnore *ignore, Str top) {
 static void add_repository_rules(GitIgnore *ignore, Level *level) {
     const Host *host = ignore->host;
     Str configs = host->variable(host, &ignore->arena, S("XDG_CONFIG_HOME"));
-    Str home = host->variable(host, &ignore->arena, S("HOME"));
+    Str home = folder_home(&ignore->arena, host);
     if (configs.len > 0)
         add_rules(ignore, level, configs, "git/ignore");
     else if (home.len > 0)

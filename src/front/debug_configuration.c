@@ -165,7 +165,7 @@ Error debug_configuration_write(JsonWriter *json, Arena *scratch, const Host *ho
                          .debugger = project->framework->runner->debugging.debugger,
                          .command = plan->commands.items[index],
                          .shown =
-                             command_show(scratch, &plan->commands.items[index], &shell_posix)};
+                             command_show(scratch, &plan->commands.items[index], shell_of_user())};
     if (secrets == SECRETS_IN_FILE && debuggee.shown.secrets.count > 0 && !store_secrets(&debuggee))
         return (Error){.code = ERROR_IO,
                        .message = S("cannot keep the values of env files in the cache folder. Set "

@@ -70,7 +70,7 @@ void report_show(Page *page, Arena *arena, const Report *report) {
         add_row(
             page,
             (Fact){.name = "command",
-                   .value = command_show(arena, &report->commands.items[i], &shell_posix).line});
+                   .value = command_show(arena, &report->commands.items[i], shell_of_user()).line});
     for (size_t i = 0; i < report->problems.count; i++)
         page_add_note(page, arena, report->problems.items[i]);
 }

@@ -1,5 +1,15 @@
 #include "front/shown_command.h"
 
+#include "os/platform.h"
+
+const Shell *shell_of_user(void) {
+    Arena scratch = {0};
+    const Shell *shell = shell_named(host_system.variable(&host_system, &scratch, S("JTR_SHELL")));
+    if (!shell) shell = platform_shell(&scratch, &host_system);
+    arena_free(&scratch);
+    return shell;
+}
+
 static bool is_replaced_later(VariableList variables, size_t index) {
     for (size_t i = index + 1; i < variables.count; i++) {
         if (str_eq(variables.items[i].name, variables.items[index].name)) return true;

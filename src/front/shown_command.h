@@ -11,6 +11,9 @@ typedef struct {
     Str line; // empty if the shell cannot carry the command
 } ShownCommand;
 
+// The one that JTR_SHELL names, or else a guess.
+const Shell *shell_of_user(void);
+
 ShownCommand command_show(Arena *out, const Command *command, const Shell *shell);
 StrList secret_names(Arena *out, const ShownCommand *shown);
 // Writes its members into an open object.

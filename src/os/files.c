@@ -1,6 +1,7 @@
 #include "os/files.h"
 
 #include "base/path.h"
+#include "os/platform.h"
 
 #include <uv.h>
 
@@ -13,9 +14,9 @@ static int finish(uv_fs_t *request, int result) {
     return result;
 }
 
-// A path with a NUL in it names nothing.
 static const char *system_name(Arena *scratch, Str path) {
-    return path.len == 0 || memchr(path.ptr, '\0', path.len) ? "" : str_to_c(scratch, path);
+    SystemPath buffer;
+    return str_to_c(scratch, str_from(platform_file_name(&buffer, path)));
 }
 
 int64_t files_now(void) {

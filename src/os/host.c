@@ -2,23 +2,12 @@
 #include "os/host.h"
 
 #include "base/path.h"
+#include "os/platform.h"
 
 #include <stdlib.h>
 #include <uv.h>
 
-enum { PATH_SIZE = 4096, USUAL_VARIABLE_SIZE = 256 };
-
-typedef struct {
-    char text[PATH_SIZE];
-} SystemPath;
-
-// A path that the system could not take becomes the empty one, which names nothing.
-static const char *terminate(SystemPath *buffer, Str path) {
-    if (path.len == 0 || path.len >= PATH_SIZE || memchr(path.ptr, '\0', path.len)) return "";
-    memcpy(buffer->text, path.ptr, path.len);
-    buffer->text[path.len] = '\0';
-    return buffer->text;
-}
+enum { USUAL_VARIABLE_SIZE = 256 };
 
 Error host_read_error(Arena *out, ErrorCode code, Str path, const char *reason) {
     return (Error){code, str_format(out, "cannot read %.*s: %s", STR_ARG(path), reason),
@@ -91,7 +80,7 @@ static FileResult read_file(const Host *host, Arena *out, Str path) {
     SystemPath buffer;
     uv_fs_t request;
     int flags = UV_FS_O_RDONLY | UV_FS_O_NONBLOCK | UV_FS_O_NOCTTY;
-    uv_file file = uv_fs_open(NULL, &request, terminate(&buffer, path), flags, 0, NULL);
+    uv_file file = uv_fs_open(NULL, &request, platform_file_name(&buffer, path), flags, 0, NULL);
     uv_fs_req_cleanup(&request);
     if (file < 0) return (FileResult){.error = system_error(out, path, file)};
     FileResult result = read_open_file(out, path, file);
@@ -104,7 +93,7 @@ static FileKind kind_of(const Host *host, Str path) {
     (void)host;
     SystemPath buffer;
     uv_fs_t request;
-    int status = uv_fs_stat(NULL, &request, terminate(&buffer, path), NULL);
+    int status = uv_fs_stat(NULL, &request, platform_file_name(&buffer, path), NULL);
     uv_fs_req_cleanup(&request);
     return status < 0 ? FILE_ABSENT : kind_of_mode(request.statbuf.st_mode);
 }
@@ -112,7 +101,7 @@ static FileKind kind_of(const Host *host, Str path) {
 static bool is_link(Str path) {
     SystemPath buffer;
     uv_fs_t request;
-    int status = uv_fs_lstat(NULL, &request, terminate(&buffer, path), NULL);
+    int status = uv_fs_lstat(NULL, &request, platform_file_name(&buffer, path), NULL);
     uv_fs_req_cleanup(&request);
     return status == 0 && (request.statbuf.st_mode & S_IFMT) == S_IFLNK;
 }
@@ -139,7 +128,7 @@ static FolderResult read_folder(const Host *host, Arena *out, Str path) {
     SystemPath buffer;
     uv_fs_t request;
     FolderResult folder = {0};
-    int count = uv_fs_scandir(NULL, &request, terminate(&buffer, path), 0, NULL);
+    int count = uv_fs_scandir(NULL, &request, platform_file_name(&buffer, path), 0, NULL);
     if (count < 0) folder.error = system_error(out, path, count);
     if (count > 0) {
         folder.entries.capacity = (size_t)count;
@@ -162,16 +151,15 @@ static Str real_path(const Host *host, Arena *out, Str path) {
     (void)host;
     SystemPath buffer;
     uv_fs_t request;
-    int status = uv_fs_realpath(NULL, &request, terminate(&buffer, path), NULL);
-    Str real = status < 0 ? S("") : str_copy(out, str_from(request.ptr));
+    int status = uv_fs_realpath(NULL, &request, platform_file_name(&buffer, path), NULL);
+    Str real = status < 0 ? S("") : path_normalize(out, str_from(request.ptr));
     uv_fs_req_cleanup(&request);
     return real;
 }
 
 static Str variable(const Host *host, Arena *out, Str name) {
     (void)host;
-    SystemPath buffer;
-    const char *key = terminate(&buffer, name);
+    const char *key = str_to_c(out, name);
     for (size_t size = USUAL_VARIABLE_SIZE;;) {
         char *value = arena_alloc_raw(out, size);
         int status = uv_os_getenv(key, value, &size);

@@ -5,7 +5,14 @@
 #include <signal.h>
 
 // libuv stands in for the ones that Windows lacks.
-static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
+static const int SIGNALS[] = {
+    SIGINT,
+    SIGTERM,
+    SIGHUP,
+#ifdef SIGBREAK
+    SIGBREAK,
+#endif
+};
 
 struct InterruptWatch {
     Arena arena;

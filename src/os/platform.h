@@ -1,5 +1,26 @@
-// The system that jtr was built for.
+// The system that jtr was built for, and how it spells things.
 #pragma once
+
+#include "base/shell.h"
+#include "os/host.h"
+
+enum { SYSTEM_PATH_SIZE = 4096 };
+
+typedef struct {
+    char text[SYSTEM_PATH_SIZE];
+} SystemPath;
 
 // As in Node's process.platform.
 extern const char platform_name[];
+extern const bool platform_is_windows;
+
+// The arguments after the program's name, in UTF-8.
+StrList platform_arguments(Arena *out, int argc, char **argv);
+// For libuv's file functions. A path that the system could not take becomes the empty one, which
+// names nothing.
+const char *platform_file_name(SystemPath *buffer, Str path);
+// With the separators that the system's own programs expect.
+Str platform_path(Arena *out, Str path);
+bool platform_variable_is(Str name, Str other_name);
+// The shell that the user most likely types in.
+const Shell *platform_shell(Arena *scratch, const Host *host);

@@ -1,5 +1,6 @@
 #include "os/process.h"
 
+#include "os/platform.h"
 #include "os/process_tree.h"
 
 enum {
@@ -95,7 +96,7 @@ static Str change_variable(Arena *out, StrList *environment, Str change) {
     size_t kept = 0;
     for (size_t i = 0; i < environment->count; i++) {
         Str rest = environment->items[i];
-        if (str_eq(str_cut(&rest, '='), name)) {
+        if (platform_variable_is(str_cut(&rest, '='), name)) {
             old = rest;
         } else {
             environment->items[kept++] = environment->items[i];
@@ -129,7 +130,7 @@ static StrList make_environment(Arena *out, const ProcessOptions *options, Str m
     }
     if (options->path_folders.count > 0) {
         Str folders = str_join(out, options->path_folders, (Str){&process_path_separator, 1});
-        prepend_to_variable(out, &environment, S("PATH"), folders);
+        prepend_to_variable(out, &environment, S("PATH"), platform_path(out, folders));
     }
     // A jtr inside a test keeps the marks of those around it.
     prepend_to_variable(out, &environment, S("JTR_OWNERS"), mark);

@@ -5,9 +5,6 @@
 
 #include <uv.h>
 
-// How many bytes of file names, or of one pattern, may go on a command line.
-extern const size_t process_argument_budget;
-
 typedef struct {
     int64_t code;
     Str signal;  // its name; empty when the process exited by itself

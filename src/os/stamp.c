@@ -1,5 +1,7 @@
 #include "os/stamp.h"
 
+#include "os/platform.h"
+
 #include <uv.h>
 
 // File times follow the kernel's tick, 16 ms at worst; FAT rounds them to two seconds.
@@ -27,12 +29,9 @@ static uint64_t stamp_of(const uv_stat_t *file, uv_timespec64_t now) {
 typedef int StatCall(uv_loop_t *loop, uv_fs_t *request, const char *path, uv_fs_cb callback);
 
 static bool find_regular(StatCall *call, Str path, uv_stat_t *found) {
-    char name[4096];
-    if (path.len == 0 || path.len >= sizeof(name) || memchr(path.ptr, '\0', path.len)) return false;
-    memcpy(name, path.ptr, path.len);
-    name[path.len] = '\0';
+    SystemPath buffer;
     uv_fs_t request;
-    int status = call(NULL, &request, name, NULL);
+    int status = call(NULL, &request, platform_file_name(&buffer, path), NULL);
     uv_fs_req_cleanup(&request);
     *found = request.statbuf;
     return status == 0 && (found->st_mode & S_IFMT) == S_IFREG;

@@ -67,8 +67,10 @@ static bool is_flooded(FolderWatch *watch) {
 static void on_event(uv_fs_event_t *handle, const char *name, int events, int status) {
     const Watched *watched = (Watched *)handle;
     FolderWatch *watch = watched->watch;
-    Str path = status == 0 && name ? path_child(&watch->scratch, watched->folder, str_from(name))
-                                   : str_copy(&watch->scratch, watched->folder);
+    // When the folder itself is removed, Windows gives its whole path.
+    bool is_entry = status == 0 && name && !path_is_absolute(str_from(name));
+    Str path = is_entry ? path_child(&watch->scratch, watched->folder, str_from(name))
+                        : str_copy(&watch->scratch, watched->folder);
     if (is_flooded(watch)) path = S("");
     // A watch sticks to the old folder, not to its name.
     if (path.len == 0 || ((events & UV_RENAME) && folder_watch_has(watch, path)))

@@ -1,6 +1,6 @@
 #include "plan/plan.h"
 
-#include "os/process.h"
+#include "os/program.h"
 #include "plan/filter.h"
 
 typedef struct {
@@ -18,6 +18,10 @@ typedef struct {
     StrList notices;
 } Planner;
 
+static size_t argument_budget(const Planner *planner, const Project *project) {
+    return program_argument_budget(project->launch.runtime, planner->for_terminal);
+}
+
 // Files share a process only if this text is the same for them.
 static Str choose_filter(Planner *planner, const FileSelection *file, NameFilter *filter) {
     const Project *project = file->file->project;
@@ -27,7 +31,7 @@ static Str choose_filter(Planner *planner, const FileSelection *file, NameFilter
         runner->title_separator ? runner->title_separator(project->launch.version) : S("");
     *filter = filter_for_file(planner->out, planner->selection, file, separator);
     Str regex = name_filter_regex(planner->out, *filter, S(" > "));
-    if (regex.len > process_argument_budget) {
+    if (regex.len > argument_budget(planner, project)) {
         *filter = (NameFilter){0};
         array_push(planner->out, &planner->notices,
                    str_format(planner->out,
@@ -53,8 +57,8 @@ static void add_file(Planner *planner, const FileSelection *file) {
     bool is_unlimited = !runner || project->launch.problem.code ||
                         (runner->reads_file_list && !planner->for_terminal);
     Batch *batch = map_get(&planner->open, key);
-    if (!batch ||
-        (!is_unlimited && batch->bytes + file->file->path.len > process_argument_budget)) {
+    if (!batch || (!is_unlimited &&
+                   batch->bytes + file->file->path.len > argument_budget(planner, project))) {
         batch = arena_new(out, Batch);
         batch->invocation = (Invocation){.project = project, .filter = filter};
         map_put(out, &planner->open, key, batch);

@@ -1,5 +1,5 @@
 #include "base/check_testing.h"
-#include "os/process.h"
+#include "os/program.h"
 #include "plan/plan.h"
 #include "plan/tree_testing.h"
 
@@ -76,14 +76,14 @@ static void many_files_fit_on_command_lines(void **state) {
     size_t total = 0;
     for (size_t i = 0; i < plan.invocations.count; i++) {
         StrList files = plan_runner_request(*state, &plan, &plan.invocations.items[i]).files;
-        assert_true(str_join(*state, files, S(" ")).len <= process_argument_budget);
+        assert_true(str_join(*state, files, S(" ")).len <= program_argument_budget(S(""), true));
         total += files.count;
     }
     assert_int_equal(total, FILES);
 }
 
 static void a_huge_filter_gives_way_to_the_whole_file(void **state) {
-    Str id = str_format(*state, "0.js::%0*d", (int)process_argument_budget, 0);
+    Str id = str_format(*state, "0.js::%0*d", (int)program_argument_budget(S(""), true), 0);
     Plan plan = plan_of(*state, project_of(*state, &BY_FLAGS), 1,
                         (const char *const[]){id.ptr, NULL}, NULL);
     assert_str(state, terminal_lines(*state, plan), "/w/0.js");

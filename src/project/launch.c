@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/percent.h"
 #include "framework/runner.h"
+#include "os/program.h"
 #include "project/package.h"
 #include "project/setup.h"
 
@@ -103,18 +104,21 @@ static void prepend_variable(Workspace *workspace, Environment *environment, Str
     environment_set(&workspace->arena, environment, variable);
 }
 
-// pnpm's commands are shell scripts that set NODE_PATH, which tools need to find their plugins.
+// pnpm's commands are scripts that set NODE_PATH, which tools need to find their plugins.
 static void apply_shim(Workspace *workspace, Environment *environment, const Package *package,
                        const char *command) {
     if (!str_contains(package->folder, S("/.pnpm/"))) return;
-    Str path = str_format(&workspace->scratch, "%.*s/.bin/%s", STR_ARG(package->modules), command);
-    Str shim = workspace->host->read_file(workspace->host, &workspace->scratch, path).text;
-    Str marker = S("export NODE_PATH=\"");
+    Arena *scratch = &workspace->scratch;
+    Str path = program_in(scratch, workspace->host,
+                          path_child(scratch, package->modules, S(".bin")), str_from(command));
+    Str shim = workspace->host->read_file(workspace->host, scratch, path).text;
+    bool is_for_sh = str_starts_with(shim, S("#!"));
+    Str marker = is_for_sh ? S("export NODE_PATH=\"") : S("@SET \"NODE_PATH=");
     size_t at = str_find(shim, marker, 0);
     if (at == STR_NOT_FOUND) return;
     Str rest = str_skip(shim, at + marker.len);
-    prepend_variable(workspace, environment, S("NODE_PATH"), str_cut(&rest, '"'), ":",
-                     S("pnpm's shim"));
+    prepend_variable(workspace, environment, S("NODE_PATH"), str_cut(&rest, '"'),
+                     is_for_sh ? ":" : ";", S("pnpm's shim"));
 }
 
 static void apply_pnp(Workspace *workspace, Environment *environment, const Folder *root) {
@@ -168,7 +172,7 @@ static void add_runtime(Workspace *workspace, const Start *start, Launch *launch
         return;
     }
     Str command = start->custom_command.items[0];
-    launch->runtime = str_contains(command, S("/"))
+    launch->runtime = str_contains(command, S("/")) || str_contains(command, S("\\"))
                           ? path_resolve(&workspace->arena, start->cwd, command)
                           : executable_find(workspace, folder, command);
     if (!launch->runtime.len) launch->runtime = command;

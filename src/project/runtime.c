@@ -1,30 +1,40 @@
 // Finds Node and other runtimes, and their versions, without starting them.
 #include "base/path.h"
+#include "os/folders.h"
+#include "os/program.h"
 #include "project/package.h"
 
 // Where a version manager keeps one folder for each version of Node.
 typedef struct {
-    const char *folder; // starts with a variable
-    const char *binary; // inside a version's folder
+    const char *folder;   // starts with a variable
+    const char *programs; // inside a version's folder
 } Manager;
 
 static const Manager managers[] = {
-    {"$NVM_DIR/versions/node", "bin/node"},
-    {"$HOME/.nvm/versions/node", "bin/node"},
-    {"$HOME/.config/nvm/versions/node", "bin/node"},
-    {"$FNM_DIR/node-versions", "installation/bin/node"},
-    {"$HOME/.local/share/fnm/node-versions", "installation/bin/node"},
-    {"$HOME/.fnm/node-versions", "installation/bin/node"},
-    {"$HOME/Library/Application Support/fnm/node-versions", "installation/bin/node"},
-    {"$VOLTA_HOME/tools/image/node", "bin/node"},
-    {"$HOME/.volta/tools/image/node", "bin/node"},
-    {"$ASDF_DATA_DIR/installs/nodejs", "bin/node"},
-    {"$HOME/.asdf/installs/nodejs", "bin/node"},
-    {"$MISE_DATA_DIR/installs/node", "bin/node"},
-    {"$HOME/.local/share/mise/installs/node", "bin/node"},
-    {"$NODENV_ROOT/versions", "bin/node"},
-    {"$HOME/.nodenv/versions", "bin/node"},
-    {"$N_PREFIX/n/versions/node", "bin/node"},
+    {"$NVM_DIR/versions/node", "bin"},
+    {"$HOME/.nvm/versions/node", "bin"},
+    {"$HOME/.config/nvm/versions/node", "bin"},
+    {"$FNM_DIR/node-versions", "installation/bin"},
+    {"$HOME/.local/share/fnm/node-versions", "installation/bin"},
+    {"$HOME/.fnm/node-versions", "installation/bin"},
+    {"$HOME/Library/Application Support/fnm/node-versions", "installation/bin"},
+    {"$VOLTA_HOME/tools/image/node", "bin"},
+    {"$HOME/.volta/tools/image/node", "bin"},
+    {"$ASDF_DATA_DIR/installs/nodejs", "bin"},
+    {"$HOME/.asdf/installs/nodejs", "bin"},
+    {"$MISE_DATA_DIR/installs/node", "bin"},
+    {"$HOME/.local/share/mise/installs/node", "bin"},
+    {"$NODENV_ROOT/versions", "bin"},
+    {"$HOME/.nodenv/versions", "bin"},
+    {"$N_PREFIX/n/versions/node", "bin"},
+    // On Windows.
+    {"$NVM_HOME", "."},
+    {"$FNM_DIR/node-versions", "installation"},
+    {"$APPDATA/fnm/node-versions", "installation"},
+    {"$VOLTA_HOME/tools/image/node", "."},
+    {"$LOCALAPPDATA/Volta/tools/image/node", "."},
+    {"$MISE_DATA_DIR/installs/node", "."},
+    {"$LOCALAPPDATA/mise/installs/node", "."},
 };
 
 typedef struct {
@@ -35,23 +45,22 @@ typedef struct {
 // Empty when the variable is not set.
 static Str expand_home(Workspace *workspace, const char *folder) {
     Str rest = str_skip(str_from(folder), 1);
-    Str value =
-        workspace->host->variable(workspace->host, &workspace->scratch, str_cut(&rest, '/'));
+    Str name = str_cut(&rest, '/');
+    Str value = str_is(name, "HOME")
+                    ? folder_home(&workspace->scratch, workspace->host)
+                    : workspace->host->variable(workspace->host, &workspace->scratch, name);
     return value.len ? path_resolve(&workspace->scratch, value, rest) : S("");
 }
 
 static Str file_in(Workspace *workspace, Str folder, Str name) {
-    if (!path_is_absolute(folder)) return S("");
-    Str path = path_resolve(&workspace->scratch, folder, name);
-    if (workspace->host->kind_of(workspace->host, path) != FILE_REGULAR) return S("");
-    return str_copy(&workspace->arena, path);
+    return str_copy(&workspace->arena,
+                    program_in(&workspace->scratch, workspace->host, folder, name));
 }
 
 static Str find_on_path(Workspace *workspace, Str command) {
     Str folders = workspace->host->variable(workspace->host, &workspace->scratch, S("PATH"));
-    Str found = {0};
-    while (folders.len && !found.len) found = file_in(workspace, str_cut(&folders, ':'), command);
-    return found;
+    return str_copy(&workspace->arena,
+                    program_on_path(&workspace->scratch, workspace->host, folders, command));
 }
 
 Str executable_find(Workspace *workspace, Folder *folder, Str command) {
@@ -72,6 +81,8 @@ static int defined_number(Str header, Str name) {
 static Version node_version(Workspace *workspace, Str path) {
     Arena *scratch = &workspace->scratch;
     Str real = workspace->host->real_path(workspace->host, scratch, path);
+    Str recorded = program_version(scratch, real);
+    if (recorded.len) return version_parse(recorded);
     if (!str_is(path_name(real), "node") && !str_is(path_name(real), "nodejs")) return (Version){0};
     Str header_path = path_resolve(scratch, real, S("../../include/node/node_version.h"));
     Str header = workspace->host->read_file(workspace->host, scratch, header_path).text;
@@ -130,8 +141,8 @@ static Executable find_managed(Workspace *workspace, Str pin, StrList *tried) {
     Executable best = {.needs_path = true};
     for (size_t i = 0; i < COUNT_OF(managers); i++) {
         Str folder = expand_home(workspace, managers[i].folder);
-        if (!folder.len || strlist_contains(*tried, folder)) continue;
-        array_push(&workspace->scratch, tried, folder);
+        if (!folder.len) continue;
+        if (!strlist_contains(*tried, folder)) array_push(&workspace->scratch, tried, folder);
         FolderResult listing =
             workspace->host->read_folder(workspace->host, &workspace->scratch, folder);
         for (size_t j = 0; j < listing.entries.count; j++) {
@@ -139,7 +150,7 @@ static Executable find_managed(Workspace *workspace, Str pin, StrList *tried) {
             Version version = version_parse(name);
             if (!is_newer(version, best.version) || (pin.len && !satisfies(version, pin))) continue;
             Str path = file_in(workspace, path_child(&workspace->scratch, folder, name),
-                               str_from(managers[i].binary));
+                               str_format(&workspace->scratch, "%s/node", managers[i].programs));
             if (!path.len) continue;
             best.path = path;
             best.version = version;

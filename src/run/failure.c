@@ -1,9 +1,9 @@
 #include "run/failure.h"
 
 #include "base/path.h"
+#include "base/percent.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 // The index of the last byte of the escape sequence that starts at `at`.
 static size_t escape_end(Str text, size_t at) {
@@ -44,23 +44,6 @@ static uint32_t cut_number(Str *text) {
     return number;
 }
 
-static Str path_of_url(Arena *out, Str url) {
-    Str rest = str_skip(url, S("file://").len);
-    Str escaped = str_cut(&rest, '?');
-    StrBuf path = {.arena = out};
-    for (size_t at = 0; at < escaped.len; at++) {
-        char byte = escaped.ptr[at];
-        if (byte == '%' && at + 2 < escaped.len) {
-            const char digits[] = {escaped.ptr[at + 1], escaped.ptr[at + 2], '\0'};
-            byte = (char)strtol(digits, NULL, 16);
-            at += 2;
-        }
-        strbuf_add_byte(&path, byte);
-    }
-    Str text = strbuf_str(&path);
-    return path_is_absolute(str_skip(text, 1)) ? str_skip(text, 1) : text; // as in /C:/work
-}
-
 // `at name (place:1:2)` or `at place:1:2`. A place may itself hold spaces and brackets.
 static bool parse_frame(Arena *out, Str line, Str cwd, StackFrame *frame) {
     Str place = str_skip(str_trim(line), S("at ").len);
@@ -75,7 +58,8 @@ static bool parse_frame(Arena *out, Str line, Str cwd, StackFrame *frame) {
     }
     uint32_t last = cut_number(&place);
     uint32_t before = cut_number(&place);
-    if (str_starts_with(place, S("file://"))) place = path_of_url(out, place);
+    if (str_starts_with(place, S("file://")))
+        place = percent_file_url_path(out, str_slice(place, 0, str_find(place, S("?"), 0)));
     bool is_file =
         path_is_absolute(place) || (!str_contains(place, S(":")) && str_contains(place, S(".")));
     if (!last || !is_file) return false;

@@ -39,7 +39,7 @@ static bool add_array(Arena *out, Str text, StrList *files) {
     for (size_t i = 0; array && i < array->count; i++) {
         const Json *item = &array->items[i];
         Str path = json_string(item->kind == JSON_OBJECT ? json_get(item, "file") : item);
-        if (path_is_absolute(path)) array_push(out, files, path);
+        if (path_is_absolute(path)) array_push(out, files, path_normalize(out, path));
     }
     return array != NULL;
 }

@@ -3,14 +3,6 @@
 #include "front/shown_command.h"
 #include "server/planning.h"
 
-static const struct {
-    const char *name;
-    const Shell *shell;
-} SHELLS[] = {{"sh", &shell_posix},
-              {"fish", &shell_fish},
-              {"powershell", &shell_powershell},
-              {"cmd", &shell_cmd}};
-
 typedef struct {
     Arena *arena;
     const Shell *shell;
@@ -73,12 +65,11 @@ static void write_answer(Planning *planning, JsonWriter *json) {
 
 void handle_command_line(Request *request) {
     const Json *name = param_optional(request, request->params, "shell", JSON_STRING);
-    size_t at = 0;
-    while (name && at < COUNT_OF(SHELLS) && !str_is(name->string, SHELLS[at].name)) at++;
-    if (at == COUNT_OF(SHELLS)) {
+    const Shell *shell = name ? shell_named(name->string) : &shell_posix;
+    if (!shell) {
         request_fail(request, RPC_INVALID_PARAMS, "\"shell\" must be sh, fish, powershell or cmd");
         return;
     }
     Planning *planning = planning_new(request, request->params);
-    if (planning) planning_answer_with(planning, request, write_answer, (void *)SHELLS[at].shell);
+    if (planning) planning_answer_with(planning, request, write_answer, (void *)shell);
 }

@@ -21,8 +21,7 @@ static Str path_argument(Arena *out, const Command *command, Str path) {
 }
 
 static void add_reporting(Arena *out, const RunnerRequest *request, Command *command) {
-    command_add_option(out, command, "--inspect-wait",
-                       str_format(out, "unix://%.*s/bun", STR_ARG(request->reporting->folder)));
+    command_add(out, command, S("--inspect-wait=jtr")); // the host puts in its address
     command_add_option(out, command, "--preload", runner_reporter(out, request, "bun/preload.cjs"));
     // Or a name that only a run could rule out would fail the run.
     command_add(out, command, S("--pass-with-no-tests"));

@@ -1,5 +1,6 @@
 #include "base/regex.h"
 #include "framework/runner.h"
+#include "os/platform.h"
 
 // --grep sees the project, the file and the titles, each followed by its tags.
 #define TAGS "( @\\S+)*"
@@ -9,7 +10,12 @@
 static Str file_regex(Arena *out, Str path) {
     StrBuf regex = {.arena = out};
     strbuf_add(&regex, S("/^"));
-    regex_add_literal(&regex, path);
+    // On Windows, Playwright matches it against a path with backslashes.
+    Str separator = platform_is_windows ? S("[\\\\/]") : S("\\/");
+    while (path.len > 0) {
+        regex_add_literal(&regex, str_cut(&path, '/'));
+        if (path.len > 0) strbuf_add(&regex, separator);
+    }
     strbuf_add(&regex, S("$/"));
     return strbuf_str(&regex);
 }

@@ -17,10 +17,9 @@ static Str decoded(Eval *eval, Str text) {
 
 bool path_of_url(Eval *eval, Value url, Str *path) {
     Str text = eval_text(eval, url);
-    if (text_has_holes(text) || !str_starts_with(text, S("file:///"))) return false;
-    *path = decoded(eval, str_skip(text, strlen("file://")));
-    if (path->len > 2 && path->ptr[2] == ':') *path = str_skip(*path, 1);
-    return true;
+    if (text_has_holes(text) || !str_starts_with(text, S("file://"))) return false;
+    *path = utf8_repair(eval->arena, percent_file_url_path(eval->arena, text));
+    return path->len > 0;
 }
 
 static Value url_text(Eval *eval, const Call *call) {

@@ -11,8 +11,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-// Linux allows 128 KiB for one argument, which is also the size of a line given to `sh -c`.
-const size_t process_argument_budget = 60000;
 const char process_path_separator = ':';
 
 enum { STDOUT_LINK, STDERR_LINK, LINE_LINK, LINK_COUNT };

@@ -1,0 +1,20 @@
+#include "os/folders.h"
+
+#include "base/path.h"
+
+static Str folder_named_by(Arena *out, const Host *host, Str variable) {
+    Str folder = host->variable(host, out, variable);
+    return path_is_absolute(folder) ? path_normalize(out, folder) : S("");
+}
+
+Str folder_home(Arena *out, const Host *host) {
+    return folder_named_by(out, host, S("USERPROFILE"));
+}
+
+Str folder_current(Arena *out) {
+    return host_system.real_path(&host_system, out, S("."));
+}
+
+Str folder_user_caches(Arena *out, const Host *host) {
+    return folder_named_by(out, host, S("LOCALAPPDATA"));
+}

@@ -1,0 +1,41 @@
+#include "os/temporary.h"
+
+#include "os/windows/wide.h"
+
+#include <aclapi.h>
+
+static bool lets_others_write(const ACCESS_ALLOWED_ACE *entry) {
+    static const WELL_KNOWN_SID_TYPE groups[] = {WinWorldSid, WinAuthenticatedUserSid,
+                                                 WinBuiltinUsersSid, WinInteractiveSid};
+    const DWORD writing = GENERIC_ALL | GENERIC_WRITE | FILE_ADD_FILE | FILE_ADD_SUBDIRECTORY |
+                          FILE_DELETE_CHILD | WRITE_DAC | WRITE_OWNER;
+    if (entry->Header.AceType != ACCESS_ALLOWED_ACE_TYPE || !(entry->Mask & writing)) return false;
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        if (IsWellKnownSid((PSID)&entry->SidStart, groups[i])) return true;
+    }
+    return false;
+}
+
+// What an elevated process makes belongs to the administrators.
+static bool is_trusted_owner(PSID owner) {
+    BOOL is_user = FALSE;
+    return owner && (IsWellKnownSid(owner, WinBuiltinAdministratorsSid) ||
+                     (CheckTokenMembership(NULL, owner, &is_user) && is_user));
+}
+
+bool folder_is_private(Arena *scratch, Str path) {
+    PSID owner = NULL;
+    ACL *access = NULL;
+    PSECURITY_DESCRIPTOR descriptor = NULL;
+    if (GetNamedSecurityInfoW(wide_file_name(scratch, path), SE_FILE_OBJECT,
+                              OWNER_SECURITY_INFORMATION | DACL_SECURITY_INFORMATION, &owner, NULL,
+                              &access, NULL, &descriptor) != ERROR_SUCCESS)
+        return false;
+    bool is_private = access && is_trusted_owner(owner);
+    for (DWORD i = 0; is_private && i < access->AceCount; i++) {
+        void *entry = NULL;
+        is_private = GetAce(access, i, &entry) && !lets_others_write(entry);
+    }
+    LocalFree(descriptor);
+    return is_private;
+}
