@@ -114,15 +114,29 @@ describe('coverage', sideBySide, () => {
     }
   });
 
+  test('node:test without isolation measures its files together', async () => {
+    await using project = await createMeasuredProject(named('Node 24'));
+    const run = await project.jtr('run', '--coverage', '--json', '--', '--test-isolation=none');
+    assert.deepEqual(remarksOf(run), []);
+    assert.deepEqual(Object.keys(sharesOf(run)), ['src/idle.js', 'src/only.js', 'src/sign.js']);
+    assert.equal(sharesOf(run)['src/sign.js'].functions, '3/4');
+  });
+
   test('a series goes on after a file that crashes or cannot load, and stores only the others', async () => {
     const variant = named('Mocha 12 under c8 12');
     await using project = await createMeasuredProject(variant, {
       'test/a.test.js':
         "import { sign } from '../src/sign.js'; it('dies', () => sign(-1) && process.exit(3));",
-      'test/c.test.js': "import { sign } from '../src/sign.js'; throw new Error(sign(-1));",
+      'test/c.test.js':
+        "import { sign } from '../src/sign.js'; it('c', () => {}); throw Error(sign(-1));",
     });
     const run = await project.jtr('run', '--coverage', '--json');
-    assert.deepEqual(statusesOf(run), { dies: 'errored', plus: 'passed', doubles: 'passed' });
+    assert.deepEqual(statusesOf(run), {
+      c: 'errored',
+      dies: 'errored',
+      plus: 'passed',
+      doubles: 'passed',
+    });
     assert.deepEqual((await stored(project, variant)).returns, ['plus']);
   });
 

@@ -23,7 +23,8 @@ exports.redirectCoverage = (args, cwd, output) => {
   const own = resolve(cwd, args.findLast(isConfig)?.slice('--config='.length) ?? 'bunfig.toml');
   const text = existsSync(own) ? readFileSync(own, 'utf8') : '';
   const start = args.indexOf('test') + 1;
-  const [command, rest] = [args.slice(0, start), args.slice(start)];
+  const command = args.slice(0, start);
+  const rest = args.slice(start).filter((arg) => !/^--coverage-(dir|reporter)=/.test(arg));
   const flags = ['--coverage-reporter=lcov', `--coverage-dir=${output}`];
   if (!text.includes('coverage')) return [...command, ...flags, ...rest];
   let config;

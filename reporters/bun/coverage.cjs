@@ -24,13 +24,13 @@ const countsOf = (functions) => ({
 
 /** @param {string} record @param {string} cwd @param {Map<string, Func[]>} known @returns {Source} */
 function readSource(record, cwd, known) {
-  const valueOf = (/** @type {string} */ key) => new RegExp(`^${key}:(.*)$`, 'm').exec(record)?.[1];
-  const path = resolve(cwd, valueOf('SF') ?? '');
+  const field = (/** @type {string} */ key) => new RegExp(`^${key}:(.*)$`, 'm').exec(record)?.[1];
+  const path = resolve(cwd, field('SF') ?? '');
   const lines = [...record.matchAll(/^DA:(\d+),(\d+)/gm)].map(([, line, count]) => [
     line,
     Number(count),
   ]);
-  const [found, hit] = [Number(valueOf('FNF')), Number(valueOf('FNH'))];
+  const [found, hit] = [Number(field('FNF')), Number(field('FNH'))];
   const functions = known.get(path);
   const fits = functions && countsOf(functions).found === found && countsOf(functions).hit === hit;
   return { path, lines: Object.fromEntries(lines), found, hit, ...(fits && { functions }) };
@@ -107,7 +107,7 @@ async function reportCoverage(cwd, functions) {
     if (series) writeFileSync(join(series, `${basename(folder)}.json`), JSON.stringify(sources));
     return saveReport('lcov', sources.map(withoutComments).map(recordOf).join(''));
   });
-  if (series && request.isLast) await deliver(undefined, () => reportSeries(series));
+  if (series && request?.isLast) await deliver(undefined, () => reportSeries(series));
 }
 
 module.exports = { output, reportCoverage };

@@ -19,6 +19,7 @@ const request =
     ? JSON.parse(readFileSync(requestPath, 'utf8'))
     : undefined;
 
+const ownFolders = [dirname(__dirname), ...(request ? [folder] : [])];
 let count = 0;
 
 /** A path in the private folder that nothing has yet. */
@@ -31,8 +32,7 @@ function newFolder() {
 }
 
 /** Whether it is a file of jtr's, which no report may show. @param {string} path */
-const isOwnFile = (path) =>
-  [folder, dirname(__dirname)].some((own) => resolve(path).startsWith(own + sep));
+const isOwnFile = (path) => ownFolders.some((own) => resolve(path).startsWith(own + sep));
 
 /** @param {Report['format']} format @param {string} text @returns {Report} */
 function saveReport(format, text) {

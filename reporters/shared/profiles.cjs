@@ -65,7 +65,7 @@ function hostSeries(env, convert) {
         if (series) addProfiles(profiles, series);
       }
     });
-    if (series && request.isLast && profilesIn(series).length > 0)
+    if (series && request?.isLast && profilesIn(series).length > 0)
       await deliver(undefined, () => convert(series, true));
     if (signal) process.kill(process.pid, signal);
     process.exit(code ?? 1);

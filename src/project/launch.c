@@ -49,8 +49,8 @@ Version launch_version(Workspace *workspace, const Start *start, Str *origin) {
     }
     Str name = str_from(detection->packages ? detection->packages[0] : NULL);
     const Folder *folder = find_declaring(workspace, start, name);
-    if (!folder) return (Version){0};
-    Str range = package_declared(folder, name);
+    Str range = folder ? package_declared(folder, name) : (Str){0};
+    if (!range.ptr) return (Version){0};
     if (origin)
         *origin = str_format(&workspace->scratch, "not installed; package.json asks for %.*s",
                              STR_ARG(range));

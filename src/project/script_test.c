@@ -14,6 +14,21 @@ static const char *launch_by(void **state, const char *script) {
     return launch_of(state, strstr(script, "--test ") ? "a.test.js < node:test" : "a.test.js");
 }
 
+static CoverageLaunch coverage_by(void **state, const char *script) {
+    (void)launch_by(state, script);
+    return fixture_assign(state, "a.test.js").project->launch.coverage;
+}
+
+static void keeps_what_is_measured_apart(void **state) {
+    CoverageLaunch own = coverage_by(
+        state, "jest --coverage --collect-coverage-from src/a.js --coverageDirectory out");
+    assert_str(state, str_join(*state, own.args, S(" ")), "--collectCoverageFrom=src/a.js");
+    assert_int_equal(own.wrapper.len, 0);
+    CoverageLaunch wrapped = coverage_by(state, "nyc --lines 90 -x lib --all -r lcov jest");
+    assert_str(state, wrapped.wrapper, "nyc");
+    assert_str(state, str_join(*state, wrapped.wrapper_args, S(" ")), "--exclude=lib --all");
+}
+
 static void keeps_the_flags_that_matter(void **state) {
     assert_string_equal(
         launch_by(state, "jest --watch --coverage --bail 2 -t x --reporters a b --ci -w 2"),
@@ -121,6 +136,7 @@ static void changes_folder(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(keeps_the_flags_that_matter),
+        workspace_test(keeps_what_is_measured_apart),
         workspace_test(collects_variables),
         workspace_test(loads_env_files),
         workspace_test(reads_env_files_as_people_save_them),

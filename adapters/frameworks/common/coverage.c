@@ -28,13 +28,13 @@ void coverage_wrap(Arena *out, Command *command, StrList wrapper) {
     command_add_all(out, command, wrapped);
 }
 
-Str coverage_node(const Launch *launch) {
-    return str_starts_with(path_name(launch->runtime), S("node")) ? launch->runtime : S("node");
+Str coverage_runtime(const Launch *launch, Str name) {
+    return str_starts_with(path_name(launch->runtime), name) ? launch->runtime : name;
 }
 
 void coverage_wrap_in_c8(Arena *out, const Launch *launch, Command *command) {
     Command c8 = {0};
-    command_add(out, &c8, coverage_node(launch));
+    command_add(out, &c8, coverage_runtime(launch, S("node")));
     command_add(out, &c8, launch->coverage.tool_entry);
     command_add_all(out, &c8, launch->coverage.wrapper_args);
     coverage_wrap(out, command, c8.argv);

@@ -10,5 +10,5 @@ void coverage_switch_dotted(Arena *out, const RunnerRequest *request, Command *c
 void coverage_wrap(Arena *out, Command *command, StrList wrapper);
 // For a terminal: puts c8, with the script's flags for it, before the command.
 void coverage_wrap_in_c8(Arena *out, const Launch *launch, Command *command);
-// The Node that runs the launch, or the one on PATH if the user's own command hides it.
-Str coverage_node(const Launch *launch);
+// The launch's runtime, such as `node`; or the one on PATH, if the user's own command hides it.
+Str coverage_runtime(const Launch *launch, Str name);

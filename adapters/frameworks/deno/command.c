@@ -117,7 +117,7 @@ static void add_coverage(Arena *out, const RunnerRequest *request, Command *comm
     command_add_option(out, command, "--coverage",
                        path_child(out, request->reporting->folder, S("profiles")));
     command_add(out, command, S("--coverage-raw-data-only"));
-    Str host[] = {request->launch->runtime,
+    Str host[] = {coverage_runtime(request->launch, S("deno")),
                   S("run"),
                   S("--allow-all"),
                   S("--no-config"),

@@ -52,7 +52,7 @@ static void add_coverage(Arena *out, const RunnerRequest *request, Command *comm
         coverage_wrap_in_c8(out, request->launch, command);
         return;
     }
-    Str host[] = {coverage_node(request->launch),
+    Str host[] = {coverage_runtime(request->launch, S("node")),
                   runner_reporter(out, request, "mocha/coverage.cjs")};
     coverage_wrap(out, command, (StrList){host, COUNT_OF(host), 0});
 }
