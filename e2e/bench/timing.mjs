@@ -25,20 +25,28 @@ export function measure({ argv, cwd, env, prepare, stderr = 'inherit' }) {
   return { ms: nanoseconds / 1e6, megabytes: peakBytes / 1e6, output };
 }
 
+/** The median and range of some times. */
+export function summarize(times) {
+  const sorted = times.toSorted((a, b) => a - b);
+  return {
+    ms: sorted[Math.floor(sorted.length / 2)],
+    fastestMs: sorted[0],
+    slowestMs: sorted.at(-1),
+  };
+}
+
 /**
  * Runs the commands (`{ argv, cwd }`) in turns, so that a busy spell slows them alike. For each it
  * returns the stdout of a warm-up run, the median and range of wall times, and the peak memory.
  */
-export function timeInterleaved(commands) {
+export function timeInterleaved(commands, count = ROUNDS) {
   const outputs = commands.map((command) => readFileSync(measure(command).output, 'utf8'));
-  const rounds = Array.from({ length: ROUNDS }, () => commands.map(measure));
+  const rounds = Array.from({ length: count }, () => commands.map(measure));
   return outputs.map((stdout, index) => {
-    const runs = rounds.map((round) => round[index]).sort((a, b) => a.ms - b.ms);
+    const runs = rounds.map((round) => round[index]);
     return {
       stdout,
-      ms: runs[Math.floor(ROUNDS / 2)].ms,
-      fastestMs: runs[0].ms,
-      slowestMs: runs.at(-1).ms,
+      ...summarize(runs.map(({ ms }) => ms)),
       megabytes: Math.max(...runs.map(({ megabytes }) => megabytes)),
     };
   });

@@ -77,12 +77,15 @@ const AMENDMENTS = {
   '@jest/core': [
     'runCLI',
     (result) => {
-      setTimeout(() => {
-        const text =
-          'A test left something open that kept Jest alive. Find it with `-- --detectOpenHandles`.';
-        send({ type: 'notice', text });
-        process.exit();
-      }, EXIT_GRACE_MS).unref();
+      setTimeout(
+        () => {
+          const text =
+            'A test left something open that kept Jest alive. Find it with `-- --detectOpenHandles`.';
+          send({ type: 'notice', text });
+          process.exit();
+        },
+        Math.max(1, EXIT_GRACE_MS - (result.waitedMs ?? 0)),
+      ).unref();
       return result;
     },
   ],

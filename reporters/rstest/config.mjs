@@ -45,7 +45,7 @@ export default async function configure() {
   const pool = typeof content.pool === 'string' ? { type: content.pool } : { ...content.pool };
   if (limitWorkers(undefined)) pool.maxWorkers = limitWorkers(pool.maxWorkers);
   const isDebugged = debugPort !== undefined;
-  if (isNarrowed || isDebugged) pool.execArgv = [...(pool.execArgv ?? []), ...selectionFlags()];
+  if (isNarrowed() || isDebugged) pool.execArgv = [...(pool.execArgv ?? []), ...selectionFlags()];
   // Any inspector flag makes Rstest put source maps where a debugger finds them.
   if (isDebugged) pool.execArgv.push('--inspect-port=0');
   const own = [content.reporters ?? []].flat().filter((reporter) => !isForTerminal(reporter));

@@ -7,7 +7,7 @@ const { threadId } = require('node:worker_threads');
 const { stringify } = JSON;
 const { concat } = Buffer;
 const bytesOf = Buffer.from.bind(Buffer);
-const path = process.env.JTR_CHANNEL;
+let path = process.env.JTR_CHANNEL;
 const writer = `${process.pid}.${threadId}`;
 
 const isWindows = process.platform === 'win32';
@@ -89,4 +89,12 @@ function sendOutput({ file, project, key }, text) {
   }
 }
 
-module.exports = { send, sendOutput };
+/** For a warm runner: each run has its own channel. @param {string | undefined} next */
+function redirect(next) {
+  if (descriptor !== undefined) closeSync(descriptor);
+  descriptor = undefined;
+  path = next;
+  isBroken = !path;
+}
+
+module.exports = { redirect, send, sendOutput };

@@ -27,11 +27,25 @@ const cwd = process.cwd();
  * @property {boolean} isPicked both of these
  */
 
-const requestPath = process.env.JTR_REQUEST;
 /** @type {Request} */
-const request = requestPath ? JSON.parse(readFileSync(requestPath, 'utf8')) : { files: [] };
-const files = new Map(request.files.map((file) => [resolve(file.path), file]));
-const pattern = request.pattern ? new RegExp(request.pattern, request.flags) : undefined;
+let request = { files: [] };
+/** @type {Map<string, FileRequest>} */
+let files;
+/** @type {RegExp | undefined} */
+let pattern;
+/** @type {string[]} */
+const paths = [];
+
+/** A warm runner does this again for each run. @param {string | undefined} path */
+function loadRequest(path) {
+  if (path) request = JSON.parse(readFileSync(path, 'utf8'));
+  files = new Map(request.files.map((file) => [resolve(file.path), file]));
+  pattern = request.pattern ? new RegExp(request.pattern, request.flags) : undefined;
+  paths.length = 0;
+  for (const file of files.keys()) paths.push(file);
+}
+
+loadRequest(process.env.JTR_REQUEST);
 
 /** @param {string[]} pieces @param {string} title */
 function titleFits(pieces, title) {
@@ -153,14 +167,15 @@ const placeOf = (file, { key, titles, twin, line }) => ({ ...file, key, titles, 
 
 module.exports = {
   FileSelection,
+  loadRequest,
   placeOf,
   /** Where to wait for a debugger: 0 for any port, undefined for not at all. */
   debugPort: request.debugPort,
-  paths: [...files.keys()],
+  paths,
   /** @param {string} path */
   isRequested: (path) => files.has(resolve(cwd, path)),
   /** Whether some file is to run only in part. */
-  isNarrowed: Boolean(pattern) || request.files.some((file) => file.picks),
+  isNarrowed: () => Boolean(pattern) || request.files.some((file) => file.picks),
   /** The lower of a framework's own number of workers and jtr's. @param {unknown} own */
   limitWorkers: (own) =>
     typeof own === 'number' && own > 0 ? Math.min(own, request.workers ?? own) : request.workers,

@@ -40,6 +40,8 @@ function prepareForDebugger(config, version) {
   }
 }
 
+endOutputAfterExit((child) => 'send' in child);
+
 const besideVitest = createRequire(process.argv[1]);
 /** @param {string} path */
 const importFile = (path) => import(pathToFileURL(path).href);
@@ -101,14 +103,13 @@ async function restoreReporters(vitest) {
 /** @param {any} vitest */
 async function configure(vitest) {
   selectFiles(vitest);
-  endOutputAfterExit((child) => 'send' in child);
   for (const config of new Set([
     vitest.config,
     ...vitest.projects.map((/** @type {any} */ { config }) => config),
   ])) {
     applyWorkerLimit(config, vitest.config.maxWorkers);
     config.includeTaskLocation = true;
-    if (isNarrowed && !config.browser?.enabled) {
+    if (isNarrowed() && !config.browser?.enabled) {
       config.setupFiles = [join(__dirname, 'select.mjs'), ...config.setupFiles];
     }
     if (debugPort !== undefined) prepareForDebugger(config, vitest.version);

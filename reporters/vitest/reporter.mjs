@@ -12,6 +12,8 @@ const { placeOf } = require('../shared/request.cjs');
 const { configure } = require('./configure.cjs');
 /** @type {typeof import('./tasks.cjs')} */
 const { declareTasks } = require('./tasks.cjs');
+/** @type {typeof import('./turn.cjs')} */
+const turn = require('./turn.cjs');
 
 /** Vitest has already printed the values, and put the frames through source maps. @param {any} error */
 function describe(error) {
@@ -143,8 +145,9 @@ export default class JtrReporter {
   }
 
   /** @param {any} vitest */
-  onInit(vitest) {
+  async onInit(vitest) {
     this.#vitest = vitest;
+    await turn.wait?.(vitest);
     return configure(vitest);
   }
 

@@ -63,6 +63,7 @@ static void close_handles(Session *session) {
     uv_close((uv_handle_t *)&session->ticker, NULL);
     interrupt_watch_stop(session->interrupts);
     work_pool_close(session->stage.pool);
+    warm_pool_switch(&session->stage.group.warm, false);
 }
 
 // A second call kills what the first has asked to stop.
@@ -185,8 +186,9 @@ static ExitCode refuse(const Session *session, ErrorList errors) {
     if (!prints_json(session)) return EXIT_CANNOT_RUN;
     for (size_t i = 0; i < errors.count; i++) {
         Error error = errors.items[i];
-        json_add_event(&cli->out.page.text, cli->arena, cli->cwd,
-                       &(Event){.kind = EVENT_ERROR, .path = error.where.path, .text = error.message});
+        json_add_event(
+            &cli->out.page.text, cli->arena, cli->cwd,
+            &(Event){.kind = EVENT_ERROR, .path = error.where.path, .text = error.message});
     }
     json_add_event(&cli->out.page.text, cli->arena, cli->cwd, &(Event){.kind = EVENT_END});
     output_flush(&cli->out);
@@ -202,11 +204,12 @@ static void open_handles(Session *session) {
     session->keys = keys_open(stage->loop, on_key, session);
     (void)uv_timer_init(stage->loop, &session->ticker);
     session->ticker.data = session;
-    stage->watch = watch_new(&(WatchOptions){.loop = stage->loop,
-                                             .pool = stage->pool,
-                                             .areas = &area,
-                                             .area_count = 1,
-                                             .observer = {session, start_run, cancel_run, on_notice, NULL}});
+    stage->watch =
+        watch_new(&(WatchOptions){.loop = stage->loop,
+                                  .pool = stage->pool,
+                                  .areas = &area,
+                                  .area_count = 1,
+                                  .observer = {session, start_run, cancel_run, on_notice, NULL}});
     watch_set_runs_all(stage->watch, options_have(stage->options, FLAG_ALL));
 }
 
@@ -214,7 +217,7 @@ ExitCode command_watch(Cli *cli, const Options *options) {
     Session session = {.stage = {.cli = cli,
                                  .options = options,
                                  .loop = &session.loop,
-                                 .group = {.most_processes = UINT_MAX},
+                                 .group = {.most_processes = UINT_MAX, .warm.is_on = true},
                                  .context = &session,
                                  .on_run_over = on_run_over}};
     ErrorList errors = take_targets(&session.stage);

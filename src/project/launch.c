@@ -204,6 +204,8 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
     const Start *start = &setup->start;
     Launch launch = {.version = setup->version, .targets = setup->targets, .cwd = start->cwd};
     bool is_wrapped = start->custom_command.count || (start->wrapper && start->wrapper->package);
+    launch.is_wrapped = is_wrapped;
+    launch.starts_cold = start->starts_cold;
     if (start->config.len || !(is_wrapped || str_is(path_name(setup->config), "package.json")))
         launch.config = setup->config.len ? setup->config : start->config;
     for (size_t i = 0; i < setup->added_args.count; i++)

@@ -146,6 +146,8 @@ static Setup *derive(Workspace *workspace, Overrides overrides, const Setup *bas
             error = add_variables(workspace, overrides.rules.items[i], &start);
     }
     add_arguments(workspace, overrides, &start);
+    const Rule *warm = overrides_find(overrides, "warm");
+    start.starts_cold = warm && !json_is_true(json_get(warm->values, "warm"));
 
     bool skips_config = reads && !json_is_true(json_get(reads->values, "readConfig"));
     Setup *setup = setup_new(workspace, base->folder, start, base->sign, skips_config);
@@ -158,8 +160,8 @@ static Setup *derive(Workspace *workspace, Overrides overrides, const Setup *bas
 }
 
 static bool changes_launch(const Rule *rule) {
-    static const char *const keys[] = {"config", "readConfig", "command", "args",
-                                       "env",    "envFile",    "cwd",     NULL};
+    static const char *const keys[] = {"config",  "readConfig", "command", "args", "env",
+                                       "envFile", "cwd",        "warm",    NULL};
     for (size_t i = 0; i < rule->values->count; i++) {
         if (str_is_any(rule->values->items[i].key, keys)) return true;
     }

@@ -22,6 +22,7 @@ static const Key keys[] = {
     {"disable", TYPE_STRINGS, PLACE_ANY, true},
     {"config", TYPE_STRING, PLACE_ANY, false},
     {"readConfig", TYPE_BOOLEAN, PLACE_ANY, false},
+    {"warm", TYPE_BOOLEAN, PLACE_ANY, false},
     {"command", TYPE_STRING, PLACE_ANY, false},
     {"args", TYPE_STRINGS, PLACE_ANY, false},
     {"env", TYPE_VARIABLES, PLACE_ANY, false},

@@ -22,6 +22,7 @@ typedef struct {
     CoverageLaunch coverage;
     Str config; // named by a flag
     ErrorList problems;
+    bool starts_cold;
 } Start;
 
 typedef Array(Start) StartList;

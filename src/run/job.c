@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "os/cache.h"
 #include "os/channel.h"
-#include "os/process.h"
 #include "os/temporary.h"
 #include "plan/coverage_request.h"
 #include "plan/request.h"
@@ -25,7 +24,7 @@ struct Job {
     Ledger *ledger;
     FrameDecoder decoder;
     Channel *channel;
-    Process *process; // NULL once it has exited
+    Lease *process; // NULL once it has exited
     uv_timer_t exit_deadline;
     OutputStream streams[2]; // stdout, stderr
     void *reader_state;
@@ -38,7 +37,7 @@ struct Job {
 static void on_overdue(uv_timer_t *timer) {
     Job *job = timer->data;
     job->was_overdue = true;
-    process_stop(job->process);
+    lease_stop(job->process);
 }
 
 static void extend_deadline(Job *job) {
@@ -202,7 +201,9 @@ static void spawn(Job *job, Command command) {
         job->reader_state =
             job->runner->reader->open(&job->arena, &job->request, (FrameSink){job, on_frame});
     }
-    job->process = process_start(job->options.loop, &options);
+    job->process =
+        lease_start(&job->arena, job->options.loop,
+                    &(LeaseOptions){job->options.warm, job->runner, &job->request, options});
 }
 
 Job *job_start(const JobOptions *options) {
@@ -234,13 +235,13 @@ void job_cancel(Job *job) {
     channel_drain(job->channel);
     job_pause(job, false);
     job->is_cancelled = true;
-    process_stop(job->process);
+    lease_stop(job->process);
 }
 
 void job_pause(Job *job, bool is_paused) {
     if (!job->process || job->is_cancelled) return;
     job->is_paused = is_paused;
-    process_pause(job->process, is_paused);
+    lease_pause(job->process, is_paused);
     channel_pause(job->channel, is_paused);
     uv_timer_stop(&job->exit_deadline);
     extend_deadline(job);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "run/ledger.h"
+#include "run/warm.h"
 
 #include <uv.h>
 
@@ -15,6 +16,7 @@ typedef struct {
     const Invocation *whole; // `invocation`, or that of all the series
     Series series;
     unsigned workers; // 0 for the framework's own choice
+    WarmPool *warm;   // may be NULL
     void *context;
     // Called once, from the loop. The Job is gone afterwards, and the retries with it.
     void (*on_done)(void *context, Retries retries);

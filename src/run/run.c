@@ -158,6 +158,7 @@ static bool begin(Run *run, Task *task) {
                           .invocation = task->invocation,
                           .whole = &task->invocation,
                           .workers = run->plan->options.jobs ? task->slots : 0,
+                          .warm = run->group ? &run->group->warm : NULL,
                           .context = task,
                           .on_done = on_job_done};
     if (task->series) enter_series(run, task->series, &options);

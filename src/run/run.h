@@ -3,6 +3,7 @@
 
 #include "plan/plan.h"
 #include "run/event.h"
+#include "run/warm.h"
 
 #include <uv.h>
 
@@ -24,6 +25,7 @@ typedef struct {
     unsigned processes;
     bool is_paused;
     Run *runs;
+    WarmPool warm; // off until warm_pool_switch
 } RunGroup;
 
 // As run_start.

@@ -23,6 +23,7 @@ void methods_end_work(Server *server) {
     // Twice, which kills: an editor that is closing gives the server little time.
     runs_cancel_all(server);
     runs_cancel_all(server);
+    warm_pool_switch(&server->run_group.warm, false);
     progress_end(server, &server->scan_progress, S(""));
     stored_coverage_close(server);
     folders_close(server);

@@ -39,6 +39,7 @@ void settings_apply(Server *server, Arena *scratch, const Json *values) {
     if (param_optional(&check, values, "jobs", JSON_NUMBER))
         settings->jobs = param_count(&check, values, "jobs");
     if (settings->jobs > MOST_JOBS) settings->jobs = MOST_JOBS;
+    const Json *warm = param_optional(&check, values, "warm", JSON_BOOLEAN);
     (void)param_optional(&check, values, "config", JSON_OBJECT);
     (void)param_optional(&check, values, "folders", JSON_ARRAY);
     if (check.code)
@@ -46,6 +47,7 @@ void settings_apply(Server *server, Arena *scratch, const Json *values) {
 
     run_group_set_limit(&server->run_group,
                         settings->jobs ? settings->jobs : (unsigned)os_core_count());
+    warm_pool_switch(&server->run_group.warm, !warm || warm->boolean);
     folders_configure(server, scratch);
     continuous_configure(server, scratch);
     diagnostics_touch_all(server, scratch);
@@ -71,8 +73,8 @@ void settings_free(ServerSettings *settings) {
 }
 
 static bool holds_settings(const Json *values) {
-    static const char *const names[] = {"codeLens", "diagnostics", "jobs",
-                                        "config",   "folders",     "runAllOnSave"};
+    static const char *const names[] = {"codeLens", "diagnostics",  "jobs", "config",
+                                        "folders",  "runAllOnSave", "warm"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (json_get(values, names[i])) return true;
     }

@@ -70,6 +70,7 @@ const Runner vitest_runner = {
     .selects_tests = true,
     .reads_file_list = true,
     .measuring = {.is_supported = true, .narrowing_flags = "--testNamePattern|-t --tagsFilter"},
+    .warm_script = "vitest/warm.cjs",
     .debugging = {.flags =
                       (const char *const[]){"--no-file-parallelism", "--testTimeout=0",
                                             "--hookTimeout=0", "--coverage.enabled=false", NULL},

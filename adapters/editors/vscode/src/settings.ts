@@ -17,6 +17,7 @@ interface WindowSettings {
   diagnostics: boolean;
   runAllOnSave: boolean;
   jobs: number;
+  warm: boolean;
   path: string;
   verboseLog: boolean;
 }
@@ -92,6 +93,7 @@ export async function serverSettings() {
     diagnostics: setting('diagnostics'),
     runAllOnSave: setting('runAllOnSave'),
     jobs: setting('jobs') || undefined,
+    warm: setting('warm'),
     folders: await Promise.all(folders),
   };
 }

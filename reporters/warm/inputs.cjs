@@ -1,0 +1,189 @@
+// What this process has learnt from the disk and may still believe: every module that it loaded,
+// and whatever else the framework's script asks to have recorded.
+const fs = require('node:fs');
+const { basename, dirname, join, resolve } = require('node:path');
+const { fileURLToPath } = require('node:url');
+const { observe, OWN_FOLDER } = require('./calls.cjs');
+
+const { readdirSync, readFileSync, statSync } = fs;
+// The coarsest clock of a file system. A file this young could change and keep its times.
+const TICK_MS = 2000;
+const FINE_TICK_MS = 20;
+const SCRATCH = /[\\/]node_modules[\\/]\.(cache|vite[^\\/]*)($|[\\/])|\.timestamp-|^\/(proc|dev)\//;
+
+/** @template T @param {() => T} read */
+function attempt(read) {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {string} path */
+const statOf = (path) => attempt(() => statSync(path, { throwIfNoEntry: false }));
+/** @param {string} path */
+const namesIn = (path) => attempt(() => readdirSync(path)) ?? [];
+/** @param {string} name */
+const stemOf = (name) => name.replace(/(?<=.)\.[^.]*$/, '');
+/** @param {string} path */
+const isInstalled = (path) => /[\\/]node_modules[\\/]/.test(path) || path.startsWith(OWN_FOLDER);
+
+/** Ways to look at a path. Each gives a text that changes when that aspect of the path does. */
+const VIEWS = {
+  /** @param {string} path */
+  stamp(path) {
+    const stat = statOf(path);
+    return stat ? `${stat.ino} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}` : '';
+  },
+  /** @param {string} path */
+  text: (path) => attempt(() => readFileSync(path, 'latin1')),
+  /** @param {string} path */
+  kind: (path) => String(statOf(path)?.isDirectory()),
+  /** @param {string} path */
+  entries: (path) => namesIn(path).sort().join('/'),
+  /** What an import without the extension could find instead. @param {string} path */
+  namesakes: (path) =>
+    namesIn(dirname(path))
+      .filter((name) => stemOf(name) === stemOf(basename(path)) && !name.endsWith('~'))
+      .sort()
+      .join('/'),
+};
+
+/** @typedef {keyof typeof VIEWS} View */
+
+/** @type {Map<View, Map<string, string | undefined>>} */
+const seen = new Map(Object.keys(VIEWS).map((view) => [/** @type {View} */ (view), new Map()]));
+/** @type {Set<string>} */
+const modules = new Set();
+let isLooking = false;
+
+/** @param {View} view */
+const seenIn = (view) => /** @type {Map<string, string | undefined>} */ (seen.get(view));
+
+/** The first sight counts. Returns whether this is it. @param {View} view @param {string} path */
+function note(view, path) {
+  if (seenIn(view).has(path) || SCRATCH.test(path)) return false;
+  isLooking = true;
+  seenIn(view).set(path, VIEWS[view](path));
+  isLooking = false;
+  return true;
+}
+
+/** @param {string} path */
+function noteFile(path) {
+  if (!note('stamp', path)) return;
+  const [, , , changedMs] = String(seenIn('stamp').get(path)).split(' ');
+  if (Number(changedMs) > Date.now() - TICK_MS) note('text', path);
+}
+
+/** For a file that was found by an import's rules. @param {string} path */
+function noteNamesakes(path) {
+  if (isInstalled(path)) return;
+  note('namesakes', path);
+  if (stemOf(basename(path)) === 'index') note('namesakes', dirname(path));
+}
+
+/** @param {string} path */
+function noteModule(path) {
+  modules.add(path);
+  noteFile(path);
+  noteNamesakes(path);
+}
+
+/**
+ * For a module that was read out of sight, at some time since `sinceMs`.
+ * @param {string} path @param {number} sinceMs
+ */
+function noteModuleAfterwards(path, sinceMs) {
+  if (seenIn('stamp').has(path)) return;
+  noteModule(path);
+  const changedMs = statOf(path)?.ctimeMs ?? Date.now();
+  const tickMs = changedMs % 1000 === 0 ? TICK_MS : FINE_TICK_MS;
+  if (changedMs > sinceMs - tickMs) seenIn('stamp').set(path, 'unknown');
+}
+
+/** Node reads these by itself, and package managers write them. @param {string} folder */
+function noteSurroundings(folder) {
+  const marks = ['.package-lock.json', '.modules.yaml', '.yarn-state.yml', '.yarn-integrity'];
+  for (const name of ['package.json', 'tsconfig.json']) noteFile(join(folder, name));
+  for (const name of marks) noteFile(join(folder, 'node_modules', name));
+  if (dirname(folder) !== folder) noteSurroundings(dirname(folder));
+}
+
+/** @param {unknown} argument */
+function pathOf(argument) {
+  if (typeof argument === 'string') return resolve(argument);
+  return argument instanceof URL ? attempt(() => fileURLToPath(argument)) : undefined;
+}
+
+/** @param {(path: string, caller: InstanceType<typeof import('./calls.cjs').Caller>) => boolean} matters */
+function recordInputs(matters) {
+  /** @param {string[]} names @param {(path: string) => unknown} record @param {boolean} [isLoad] */
+  const watch = (names, record, isLoad) => {
+    /** @type {Parameters<typeof observe>[2]} */
+    const before = ({ args, caller }) => {
+      const path = isLooking ? undefined : pathOf(args[0]);
+      if (!path || (isLoad && path.startsWith(OWN_FOLDER) && !path.endsWith('probe.mjs'))) return;
+      if (isLoad && caller.isModuleLoader) noteModule(path);
+      else if (matters(path, caller)) record(path);
+    };
+    observe(fs, [...names, ...names.map((name) => `${name}Sync`)], before);
+    const promised = names.filter((name) => name in fs.promises);
+    observe(fs.promises, promised, before);
+  };
+  watch(['readFile'], noteFile, true);
+  // The loader asks about a module's path as it was found, so a link that is moved shows.
+  watch(['realpath'], (path) => note('kind', path), true);
+  watch(['stat', 'lstat', 'exists', 'access'], (path) => note('kind', path));
+  watch(['readdir'], (path) => note('entries', path));
+  noteSurroundings(process.cwd());
+}
+
+/** Not every version of Node need read its modules where they can be seen. */
+async function seesImports() {
+  await import('./probe.mjs');
+  return modules.has(join(__dirname, 'probe.mjs'));
+}
+
+/** @param {string} folder */
+function forgetInside(folder) {
+  const prefix = join(folder, '/');
+  for (const paths of seen.values()) {
+    for (const path of paths.keys())
+      if (`${path}${prefix.at(-1)}`.startsWith(prefix)) paths.delete(path);
+  }
+}
+
+/**
+ * A path that is no longer as it was seen, if there is one.
+ * @param {string} [reread] a file that the framework is about to read anew
+ */
+function changedInput(reread) {
+  if (reread && !modules.has(reread) && seenIn('stamp').delete(reread)) {
+    seenIn('text').delete(reread);
+    noteFile(reread);
+  }
+  isLooking = true;
+  try {
+    for (const [view, paths] of seen) {
+      for (const [path, old] of paths) if (VIEWS[view](path) !== old) return path;
+    }
+    for (const path of seenIn('text').keys()) {
+      if (Number(statOf(path)?.ctimeMs) < Date.now() - 2 * TICK_MS) seenIn('text').delete(path);
+    }
+    return undefined;
+  } finally {
+    isLooking = false;
+  }
+}
+
+module.exports = {
+  changedInput,
+  forgetInside,
+  isInstalled,
+  noteModuleAfterwards,
+  noteNamesakes,
+  recordInputs,
+  seesImports,
+};

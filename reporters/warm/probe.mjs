@@ -1,0 +1,2 @@
+// Imported only to see whether imports are recorded.
+export {};

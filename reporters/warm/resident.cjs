@@ -1,0 +1,152 @@
+// Keeps a framework's process for further runs, for as long as it is as good as a new one.
+// After a run it says `done CODE`. jtr sends an order; it answers `ready` and waits for `go`.
+// At any other doubt it exits, and jtr starts another process.
+const { once } = require('node:events');
+const { appendFileSync, copyFileSync } = require('node:fs');
+const { connect } = require('node:net');
+const { totalmem } = require('node:os');
+const { join } = require('node:path');
+const { redirect } = require('../shared/channel.cjs');
+const { loadRequest, paths } = require('../shared/request.cjs');
+const { watchChildren } = require('./children.cjs');
+const { changedInput, recordInputs, seesImports } = require('./inputs.cjs');
+const { watchLeftovers } = require('./leftovers.cjs');
+const { State } = require('./state.cjs');
+const { hasPreload, watchWorkers } = require('./workers.cjs');
+
+const { JTR_WARM_SOCKET, JTR_WARM_FOLDER, JTR_WARM_LOG, JTR_WARM_MEGABYTES } = process.env;
+const MOST_BYTES = Number(JTR_WARM_MEGABYTES) * 2 ** 20 || Math.min(2 ** 30, totalmem() / 8);
+const exit = process.exit.bind(process);
+
+/** @param {string} text */
+function log(text) {
+  try {
+    if (JTR_WARM_LOG) appendFileSync(JTR_WARM_LOG, `${process.pid} ${text}\n`);
+  } catch {
+    // The log is no reason to fail a run.
+  }
+}
+
+/**
+ * @typedef {object} Framework
+ * @property {RegExp} packages its own, whose children and timers are no leaks
+ * @property {Parameters<typeof recordInputs>[0]} matters whether it remembers what it reads here
+ * @property {Parameters<typeof watchWorkers>[1]} [spareFlags]
+ */
+
+class Resident {
+  /** Workers that start early need a path that stays the same. */
+  #request = join(String(JTR_WARM_FOLDER), 'request.json');
+  #state = new State();
+  /** @type {import('node:net').Socket | undefined} */
+  #link;
+  /** @type {string | undefined} */
+  #doubt;
+  #parentOfChild;
+  #leftover;
+  #spares;
+
+  /** @param {Framework} framework */
+  constructor({ packages, matters, spareFlags }) {
+    copyFileSync(String(process.env.JTR_REQUEST), this.#request);
+    process.env.JTR_REQUEST = this.#request;
+    this.#parentOfChild = watchChildren(packages);
+    this.#spares = watchWorkers(packages, spareFlags);
+    this.#leftover = watchLeftovers(packages);
+    recordInputs(matters);
+  }
+
+  /** Makes this run the last. @param {string} reason */
+  doubt(reason) {
+    this.#doubt ??= reason;
+  }
+
+  /** What the process is like now is how each run must leave it. */
+  beginTests() {
+    this.#state.take();
+  }
+
+  async #reasonToEnd() {
+    if (this.#doubt) return this.#doubt;
+    const parent = this.#parentOfChild();
+    if (parent) return `${parent} started a process or a thread`;
+    const leftover = this.#leftover();
+    if (leftover) return `the run left ${leftover}`;
+    if (process.memoryUsage.rss() > MOST_BYTES) return 'it uses too much memory';
+    return (await seesImports()) ? undefined : 'this Node hides its imports';
+  }
+
+  /** @param {string | undefined} reason */
+  #endFor(reason) {
+    if (!reason) return;
+    log(`ends: ${reason}`);
+    exit();
+  }
+
+  /**
+   * Call it when a cold process would exit. If it returns false, let the process do so.
+   * @param {number} code
+   */
+  async finishRun(code) {
+    const reason = await this.#reasonToEnd();
+    if (reason) {
+      log(`ends: ${reason}`);
+      return false;
+    }
+    this.#link ??= connect(String(JTR_WARM_SOCKET))
+      .setEncoding('utf8')
+      .on('error', () => exit(code))
+      .on('end', () => exit(code));
+    const link = this.#link;
+    await new Promise((resolve) => link.write(`done ${code & 255}\n`, resolve));
+    link.unref();
+    redirect(undefined);
+    process.exitCode = undefined;
+    const change = this.#state.change();
+    this.#endFor(change && `the run changed ${change}`);
+    this.#spares.renew();
+    return true;
+  }
+
+  /** @param {import('node:net').Socket} link */
+  static async #readLine(link) {
+    for (let line = ''; ; await once(link, 'readable')) {
+      line += link.read() ?? '';
+      if (line.endsWith('\n')) return line;
+    }
+  }
+
+  /** Waits until the next run may begin. For the first, that is at once. */
+  async nextRun() {
+    const link = this.#link?.ref();
+    if (!link) return;
+    const order = JSON.parse(await Resident.#readLine(link));
+    copyFileSync(order.request, this.#request);
+    loadRequest(this.#request);
+    const changed = changedInput(paths.length === 1 ? paths[0] : undefined);
+    this.#endFor(changed ? `${changed} changed` : this.#doubt);
+    link.write('ready\n');
+    await Resident.#readLine(link);
+    link.unref();
+    process.env.JTR_CHANNEL = order.channel;
+    redirect(order.channel);
+    log('runs again');
+  }
+}
+
+/**
+ * Returns nothing if this process has to be a cold one.
+ * @param {string} script the caller, which jtr gave to Node as a flag @param {Framework} framework
+ */
+function becomeResident(script, framework) {
+  delete process.env.JTR_WARM_SOCKET;
+  delete process.env.JTR_WARM_FOLDER;
+  process.execArgv.shift();
+  const ownPreload = `--require ${JSON.stringify(join(script, '../preload.cjs').replaceAll('\\', '/'))}`;
+  const options = (process.env.NODE_OPTIONS ?? '').replace(ownPreload, '').split(/[\s"]+/);
+  if (!hasPreload([...process.execArgv, ...options])) return new Resident(framework);
+  log('ends: what a preload reads cannot be seen');
+  return undefined;
+}
+
+module.exports = { becomeResident };
