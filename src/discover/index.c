@@ -4,10 +4,10 @@
 #include "discover/file.h"
 #include "discover/imports.h"
 #include "discover/reading.h"
+#include "discover/shares.h"
 #include "os/cache.h"
 #include "os/thread.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 
 // A run of a few named files never waits for the cache to be read or written.
@@ -63,7 +63,7 @@ typedef struct {
     Index *index;
     Arena scratch;
     Array(Job) jobs;
-    atomic_size_t next_job;
+    Shares shares;
     TreeCache *cache; // NULL when this scan does without
     ScanResult result;
 } Scan;
@@ -139,7 +139,7 @@ static void work(void *context, size_t number) {
     Scan *scan = context;
     Worker worker = {scan, scan->index->workspace, .results = &scan->index->results[number]};
     if (scan->cache) worker.witness = witness_new(tree_cache_facts(scan->cache));
-    for (size_t at; (at = atomic_fetch_add(&scan->next_job, 1)) < scan->jobs.count;) {
+    for (size_t at; shares_take(&scan->shares, number, &at);) {
         Job *job = &scan->jobs.items[at];
         if (!scan->cache)
             job->discovery = read_file(&worker, worker.results, job->path, NULL).discovery;
@@ -203,6 +203,7 @@ static void do_jobs(Scan *scan, StrList paths, bool has_walked) {
         scan->cache = index->cache = tree_cache_open(index->host, index->cache_folder,
                                                      workspace_root(index->workspace), count);
     size_t workers = count < index->worker_count ? count : index->worker_count;
+    scan->shares = shares_new(&scan->scratch, count, workers);
     os_run_workers(workers, work, scan);
     if (scan->cache) save_cache(scan, paths);
 }

@@ -528,10 +528,7 @@ const TestFile *live_index_read(LiveIndex *index, Str path) {
     Entry *entry = table_add(&index->entries, path, sizeof(Entry));
     bool is_followed = entry->is_open || entry->found_scan;
     if (is_followed && is_current(index, entry)) return entry->reading.file;
-    if (!index->sources) {
-        index->sources = sources_new(index->options.buffers, PARSE_ON_DEMAND);
-        parser_remember_trees(index->sources->parser);
-    }
+    if (!index->sources) index->sources = sources_new(index->options.buffers, PARSE_ON_DEMAND);
     FileReader reader = {index->workspace, index->sources, &index->scratch, .out = &index->scratch};
     entry->ticket = ++index->tickets;
     install(index, entry, reading_make(&reader, path));

@@ -6,8 +6,8 @@ Range range_of(Source *source, const Node *node) {
     Position start = lines_position(lines, node->start);
     Position end = lines_position(lines, node->end);
     Range range = {start.line, start.column, end.line, end.column, 0, 0};
-    range.utf16_column = lines_utf16_column(lines, node->start);
-    range.utf16_end_column = lines_utf16_column(lines, node->end);
+    range.utf16_column = lines_utf16_column(lines, start);
+    range.utf16_end_column = lines_utf16_column(lines, end);
     return range;
 }
 

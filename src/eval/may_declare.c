@@ -56,14 +56,33 @@ static bool mention_may_declare(Eval *eval, const Closure *closure, Mention ment
            eval->hooks.stand_in(eval, name, &value);
 }
 
+// A function uses the same few names over and over.
+typedef struct {
+    Mention slots[32];
+} RecentMentions;
+
+static bool is_repeated(RecentMentions *recent, Str text, Mention mention) {
+    if (mention.is_method || mention.length == 0) return false;
+    const char *name = text.ptr + mention.start;
+    Mention *slot =
+        &recent->slots[((uint8_t)name[0] + 3U * mention.length) % COUNT_OF(recent->slots)];
+    if (slot->length == mention.length && slot->is_called == mention.is_called &&
+        memcmp(text.ptr + slot->start, name, mention.length) == 0)
+        return true;
+    *slot = mention;
+    return false;
+}
+
 static bool closure_may_declare(Eval *eval, Closure *closure) {
     if (closure->visited == eval->search) return false;
     closure->visited = eval->search;
     const Document *document = closure->scope->module->source->document;
+    RecentMentions recent = {0};
     for (size_t i = document_first_mention(document, closure->node->start);
          i < document->outline.mentions.count; i++) {
         Mention mention = document->outline.mentions.items[i];
         if (mention.start >= closure->node->end) break;
+        if (is_repeated(&recent, document->text, mention)) continue;
         if (mention_may_declare(eval, closure, mention)) return true;
     }
     return false;

@@ -23,7 +23,7 @@ static void suspect(Scanner *scanner, const Bracket *bracket) {
 }
 
 // Drops a part that is nested too deeply, counting brackets and nothing else.
-static void skip_too_deep(Scanner *scanner) {
+__attribute__((cold, noinline)) static void skip_too_deep(Scanner *scanner) {
     size_t start = scanner->at - 1;
     for (size_t open = 1; open > 0 && scanner->at < scanner->text.len; scanner->at++) {
         char byte = scanner->text.ptr[scanner->at];
@@ -76,7 +76,7 @@ static const char *closing_text(char closer) {
     return closer == ')' ? ")" : "]";
 }
 
-static void close_unclosed(Scanner *scanner) {
+__attribute__((cold)) static void close_unclosed(Scanner *scanner) {
     const Bracket *bracket = &scanner->stack[scanner->depth];
     size_t at = scanner->token_end;
     scanner->has_failed = true;

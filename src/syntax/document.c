@@ -46,13 +46,12 @@ static Parsed parse_excerpt(Attempt *attempt) {
 }
 
 static Parsed parse_range(Attempt *attempt, const Block *block, uint32_t start, uint32_t end,
-                          size_t *next_edit) {
-    size_t first_edit = *next_edit;
+                          size_t first_edit) {
     Parsed parsed;
     do {
-        *next_edit = first_edit;
+        size_t next_edit = first_edit;
         start_excerpt(attempt);
-        excerpt_add_range(&attempt->excerpt, block, start, end, next_edit);
+        excerpt_add_range(&attempt->excerpt, block, start, end, &next_edit);
         parsed = parse_excerpt(attempt);
     } while (parsed.must_retry);
     return parsed;
@@ -122,9 +121,23 @@ static void note_flaw(Document *document, Flaw flaw) {
     }
 }
 
+// `*next_edit` moves past the edits of the range.
+static Shortcut try_shortcut(const Document *document, const Block *block, uint32_t start,
+                             uint32_t end, size_t *next_edit) {
+    size_t first = *next_edit;
+    while (*next_edit < block->edits.count && block->edits.items[*next_edit].end <= end)
+        ++*next_edit;
+    size_t count = *next_edit - first;
+    return shortcut_parse(document->arena, (Str){document->text.ptr, end}, start, document->dialect,
+                          count ? block->edits.items + first : NULL, count);
+}
+
 static Node *parse_statement(Attempt *attempt, const Block *block, uint32_t start, uint32_t end,
                              size_t *next_edit) {
-    Parsed parsed = parse_range(attempt, block, start, end, next_edit);
+    size_t first_edit = *next_edit;
+    Shortcut shortcut = try_shortcut(attempt->document, block, start, end, next_edit);
+    if (shortcut.is_taken) return shortcut.statements;
+    Parsed parsed = parse_range(attempt, block, start, end, first_edit);
     if (parsed.has_error && declares_only_types(str_slice(attempt->document->text, start, end)))
         return NULL;
     note_flaw(attempt->document, parsed.flaw);
@@ -155,31 +168,22 @@ static bool ends_with_label(Str statement) {
     return after_word == ':' || str_ends_with(str_trim(statement), S(":"));
 }
 
-// Returns the statements that have a shortcut, and adds the others to the excerpt, except
-// those that only declare types.
+// Returns the statements that have a shortcut, and adds the others to the excerpt.
 static Node *take_shortcuts(Attempt *attempt, const Block *block) {
-    const Document *document = attempt->document;
-    const Edit *edits = block->edits.items;
     Node *taken = NULL;
     Node **tail = &taken;
     uint32_t copied = block->start;
     size_t next_edit = 0;
-    size_t last = 0;
+    size_t next_tried_edit = 0;
     bool is_labeled = false;
     for (uint32_t i = 0, start = block->start, end; i <= block->statements.count;
          i++, start = end) {
         end = i < block->statements.count ? block->statements.items[i] : block->end;
-        size_t first = last;
-        while (last < block->edits.count && edits[last].end <= end) last++;
-        Str text = str_slice(document->text, start, end);
-        Shortcut shortcut = {0};
-        if (!is_labeled) {
-            shortcut =
-                shortcut_parse(document->arena, (Str){document->text.ptr, end}, start,
-                               document->dialect, edits ? edits + first : NULL, last - first);
-        }
+        Str text = str_slice(attempt->document->text, start, end);
+        Shortcut shortcut = try_shortcut(attempt->document, block, start, end, &next_tried_edit);
+        if (is_labeled) shortcut = (Shortcut){0};
         is_labeled = !shortcut.is_taken && ends_with_label(text);
-        if (!shortcut.is_taken && !declares_only_types(text)) continue;
+        if (!shortcut.is_taken) continue;
         *tail = shortcut.statements;
         tail = end_of(tail);
         if (copied < start) {

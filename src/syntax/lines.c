@@ -26,12 +26,14 @@ Position lines_position(const Lines *lines, uint32_t offset) {
     return (Position){(uint32_t)low + 1, offset - lines->starts.items[low] + 1};
 }
 
-uint32_t lines_utf16_column(Lines *lines, uint32_t offset) {
-    uint32_t line_start = offset - (lines_position(lines, offset).column - 1);
+uint32_t lines_utf16_column(Lines *lines, Position position) {
+    uint32_t line_start = lines->starts.items[position.line - 1];
+    uint32_t offset = line_start + position.column - 1;
     uint32_t known = lines->known_offset;
-    if (known < line_start || lines_position(lines, known).column - 1 != known - line_start) {
+    if (lines->known_line != position.line) {
         known = line_start;
         lines->known_units = 0;
+        lines->known_line = position.line;
     }
     lines->known_units += (uint32_t)utf16_length(str_slice(lines->text, known, offset));
     lines->known_units -= (uint32_t)utf16_length(str_slice(lines->text, offset, known));

@@ -75,25 +75,30 @@ static void note_statement(Scanner *scanner, size_t start) {
     top(scanner)->in_return_type = false;
 }
 
-static void note_mention(Scanner *scanner, size_t start, bool is_member) {
-    char next = text_at(scanner->text, scanner->at);
-    if (next == ' ') next = text_at(scanner->text, scanner->at + 1);
-    bool is_called = next == '(' || next == '<' || next == '`' || (next == '.' && !is_member);
-    if (!scanner->outline || (is_member && !is_called)) return;
-    array_push(scanner->arena, &scanner->outline->mentions,
-               (Mention){(uint32_t)start, (uint16_t)(scanner->at - start), is_member, is_called});
-}
-
 // The grammars misread several kinds of type argument on a call, and no title depends on them.
 static void drop_type_arguments(Scanner *scanner) {
-    if (text_at(scanner->text, scanner->at) != '<' || scanner->dialect == DIALECT_JAVASCRIPT)
-        return;
     size_t end = skip_type_arguments(scanner, scanner->at);
     if (end == 0 || (text_at(scanner->text, end) != '(' && text_at(scanner->text, end) != '`')) {
         return;
     }
     scanner_edit(scanner, scanner->at, end, "");
     scanner->at = end;
+}
+
+__attribute__((always_inline)) static inline void end_name(Scanner *scanner, size_t start,
+                                                           bool is_member) {
+    static const bool starts_call[256] = {['('] = true, ['<'] = true, ['`'] = true};
+    Str text = scanner->text;
+    if (text.ptr[start] >= '0' && text.ptr[start] <= '9') return;
+    char next = text_at(text, scanner->at);
+    char sign = text_at(text, scanner->at + (next == ' '));
+    bool is_called = starts_call[(uint8_t)sign] | (sign == '.' && !is_member);
+    if (scanner->outline && (is_called || !is_member)) {
+        array_push(
+            scanner->arena, &scanner->outline->mentions,
+            (Mention){(uint32_t)start, (uint16_t)(scanner->at - start), is_member, is_called});
+    }
+    if (next == '<' && scanner->dialect != DIALECT_JAVASCRIPT) drop_type_arguments(scanner);
 }
 
 // Drops the words of newer syntax that the grammars lack. Returns whether this was one.
@@ -160,39 +165,35 @@ static void scan_word(Scanner *scanner) {
     if (kind >= WORD_ATTRIBUTES && drop_unknown_syntax(scanner, start, kind)) return;
     if (kind == WORD_IMPORT && drop_import_type(scanner, start)) return;
     if (among_statements && starts_statement(scanner, kind)) note_statement(scanner, start);
-    scanner->after = after_word(scanner, kind);
-    if (scanner->after >= AFTER_VALUE && (word.ptr[0] < '0' || word.ptr[0] > '9')) {
-        note_mention(scanner, start, is_member);
-        drop_type_arguments(scanner);
-    }
+    scanner->after = kind == WORD_NAME ? AFTER_VALUE : after_word(scanner, kind);
+    if (scanner->after >= AFTER_VALUE) end_name(scanner, start, is_member);
 }
 
 // Ends a string that is never closed at the end of its line; or, if the line opens a block, at
 // its first comma, as in `it('title, () => {`.
-static void mend_string(Scanner *scanner) {
-    char quote = scanner->text.ptr[scanner->at];
-    Str line =
-        str_trim(str_slice(scanner->text, scanner->at, skip_line(scanner->text, scanner->at)));
+__attribute__((cold)) static void mend_string(Scanner *scanner, size_t start) {
+    char quote = scanner->text.ptr[start];
+    Str line = str_trim(str_slice(scanner->text, start, skip_line(scanner->text, start)));
     size_t comma = str_ends_with(line, S("{")) ? str_find(line, S(","), 0) : STR_NOT_FOUND;
-    size_t end = scanner->at + (comma == STR_NOT_FOUND ? line.len : comma);
-    scanner_flaw(scanner, scanner->at, "syntax error: a string here is never closed");
-    scanner_edit(scanner, scanner->at, end, quote == '`' ? "`${$}`" : "(''+$)");
+    size_t end = start + (comma == STR_NOT_FOUND ? line.len : comma);
+    scanner_flaw(scanner, start, "syntax error: a string here is never closed");
+    scanner_edit(scanner, start, end, quote == '`' ? "`${$}`" : "(''+$)");
     scanner->has_failed = true;
     scanner->at = end;
     scanner->after = AFTER_VALUE;
 }
 
-static void scan_string(Scanner *scanner) {
-    size_t end = skip_string(scanner->text, scanner->at);
+static void scan_string(Scanner *scanner, size_t start) {
+    size_t end = skip_string(scanner->text, start);
     if (end == 0) {
-        mend_string(scanner);
+        mend_string(scanner, start);
         return;
     }
     bool is_specifier = scanner->after == AFTER_FROM || scanner->after == AFTER_IMPORT ||
                         scanner->after == AFTER_IMPORT_CALL;
     if (is_specifier && scanner->outline) {
         array_push(scanner->arena, &scanner->outline->imports,
-                   str_slice(scanner->text, scanner->at + 1, end - 1));
+                   str_slice(scanner->text, start + 1, end - 1));
     }
     scanner->at = end;
     scanner->after = is_specifier ? AFTER_SPECIFIER : AFTER_VALUE;
@@ -212,7 +213,7 @@ static void continue_template(Scanner *scanner) {
 // A template that is never closed runs on to the next one's opening backtick, which has text
 // right after it.
 static bool template_runs_on(const Scanner *scanner) {
-    size_t end = skip_template_text(scanner->text, scanner->at + 1);
+    size_t end = skip_template_text(scanner->text, scanner->at);
     while (end && scanner->text.ptr[end - 1] == '{') {
         end = skip_braces(scanner, end - 1, scanner->depth);
         if (end) end = skip_template_text(scanner->text, end);
@@ -220,13 +221,11 @@ static bool template_runs_on(const Scanner *scanner) {
     return end == 0 || is_word_byte(text_at(scanner->text, end));
 }
 
-static void scan_template(Scanner *scanner) {
-    if (scanner->is_mending && template_runs_on(scanner)) {
-        mend_string(scanner);
-        return;
-    }
-    scanner->at++;
-    continue_template(scanner);
+static void scan_template(Scanner *scanner, size_t start) {
+    if (scanner->is_mending && template_runs_on(scanner))
+        mend_string(scanner, start);
+    else
+        continue_template(scanner);
 }
 
 static void scan_open_parenthesis(Scanner *scanner) {
@@ -270,29 +269,32 @@ static void scan_slash(Scanner *scanner) {
     scanner->after = end ? AFTER_VALUE : AFTER_OPERATOR;
 }
 
+static void scan_equals(Scanner *scanner) {
+    bool is_arrow = text_at(scanner->text, scanner->at) == '>';
+    top(scanner)->in_return_type = false;
+    scanner->at += is_arrow;
+    scanner->after = is_arrow ? AFTER_ARROW : AFTER_OPERATOR;
+}
+
+static void scan_dot(Scanner *scanner) {
+    char next = text_at(scanner->text, scanner->at);
+    scanner->after = next == '.' ? AFTER_OPERATOR : AFTER_DOT;
+    if (next == '.' && text_at(scanner->text, scanner->at + 1) == '.') scanner->at += 2;
+    if (!is_word_byte(next)) return;
+    size_t start = scanner->at;
+    scanner->at = skip_word(scanner->text, start);
+    scanner->after = AFTER_VALUE;
+    end_name(scanner, start, true);
+}
+
+// After `x++`, `x--` and TypeScript's `x!`, a slash still divides.
 static void scan_operator(Scanner *scanner, char byte) {
     char next = text_at(scanner->text, scanner->at);
-    After before = scanner->after;
-    scanner->after = AFTER_OPERATOR;
-    if (byte == '=') {
-        top(scanner)->in_return_type = false;
-        if (next == '>') scanner->after = AFTER_ARROW;
-    } else if (byte == ';') {
-        top(scanner)->in_return_type = false;
-        scanner->after = AFTER_STATEMENT;
-    } else if (byte == ':') {
-        top(scanner)->in_return_type |= before == AFTER_PARENTHESIS;
-    } else if (byte == '.' && next == '.') {
-        scanner->at += text_at(scanner->text, scanner->at + 1) == '.' ? 2 : 0;
-    } else if (byte == '.') {
-        scanner->after = AFTER_DOT;
-    } else if (before >= AFTER_VALUE && !scanner->at_line_start) {
-        // After `x++`, `x--` and TypeScript's `x!`, a slash still divides.
-        bool is_doubled = (byte == '+' || byte == '-') && next == byte;
-        scanner->at += is_doubled;
-        if (is_doubled || (byte == '!' && next != '=')) scanner->after = AFTER_VALUE;
-    }
-    if (scanner->after == AFTER_ARROW) scanner->at++;
+    bool follows_value = scanner->after >= AFTER_VALUE && !scanner->at_line_start;
+    bool is_doubled = follows_value && (byte == '+' || byte == '-') && next == byte;
+    bool is_postfix = is_doubled || (follows_value && byte == '!' && next != '=');
+    scanner->at += is_doubled;
+    scanner->after = is_postfix ? AFTER_VALUE : AFTER_OPERATOR;
 }
 
 static void scan_token(Scanner *scanner, char byte) {
@@ -300,13 +302,11 @@ static void scan_token(Scanner *scanner, char byte) {
         scan_word(scanner);
         return;
     }
+    scanner->at++;
     switch (byte) {
     case '"':
-    case '\'': scan_string(scanner); return;
-    case '`': scan_template(scanner); return;
-    default: scanner->at++;
-    }
-    switch (byte) {
+    case '\'': scan_string(scanner, scanner->at - 1); break;
+    case '`': scan_template(scanner, scanner->at - 1); break;
     case '(': scan_open_parenthesis(scanner); break;
     case '{': scan_open_brace(scanner); break;
     case '[':
@@ -320,6 +320,17 @@ static void scan_token(Scanner *scanner, char byte) {
         break;
     case '<': scan_less_than(scanner); break;
     case '/': scan_slash(scanner); break;
+    case '=': scan_equals(scanner); break;
+    case '.': scan_dot(scanner); break;
+    case ',': scanner->after = AFTER_OPERATOR; break;
+    case ';':
+        top(scanner)->in_return_type = false;
+        scanner->after = AFTER_STATEMENT;
+        break;
+    case ':':
+        top(scanner)->in_return_type |= scanner->after == AFTER_PARENTHESIS;
+        scanner->after = AFTER_OPERATOR;
+        break;
     default: scan_operator(scanner, byte);
     }
 }
@@ -342,8 +353,11 @@ static void scan_comment(Scanner *scanner) {
 // Moves to the next token. False at the end of the text.
 static bool skip_trivia(Scanner *scanner) {
     Str text = scanner->text;
+    // Without a branch: whether a space follows a token is too hard to predict.
+    scanner->at += text_at(text, scanner->at) == ' ';
     while (scanner->at < text.len) {
         char byte = text.ptr[scanner->at];
+        if ((unsigned char)byte > ' ' && byte != '/') return true;
         if (byte == '\n' || byte == '\r') {
             size_t line_start = scanner->at + 1;
             scanner->at = skip_blanks(text, line_start);
@@ -361,14 +375,27 @@ static bool skip_trivia(Scanner *scanner) {
     return false;
 }
 
-static void scan_next(Scanner *scanner) {
-    char byte = scanner->text.ptr[scanner->at];
-    if (scanner->is_mending && scanner->at_line_start) {
-        brackets_dedent(scanner, byte == ')' || byte == ']' || byte == '}');
+// A scan that only looks for the end of a bracket stops there, or when it fails or may read no
+// more.
+static bool may_go_on(const Scanner *scanner) {
+    if (scanner->outline) return true;
+    if (scanner->depth == scanner->base || scanner->has_failed || !*scanner->lookahead)
+        return false;
+    --*scanner->lookahead;
+    return true;
+}
+
+// Kept as one copy, so that the functions for each token are inlined into it.
+__attribute__((noinline)) static void scan_tokens(Scanner *scanner) {
+    while (may_go_on(scanner) && skip_trivia(scanner)) {
+        char byte = scanner->text.ptr[scanner->at];
+        if (scanner->is_mending && scanner->at_line_start) {
+            brackets_dedent(scanner, byte == ')' || byte == ']' || byte == '}');
+        }
+        scan_token(scanner, byte);
+        scanner->token_end = scanner->at;
+        scanner->at_line_start = false;
     }
-    scan_token(scanner, byte);
-    scanner->token_end = scanner->at;
-    scanner->at_line_start = false;
 }
 
 size_t skip_braces(const Scanner *scanner, size_t at, size_t depth) {
@@ -384,10 +411,7 @@ size_t skip_braces(const Scanner *scanner, size_t at, size_t depth) {
         .lookahead = scanner->lookahead,
     };
     bracket_open(&inner, '}', AFTER_VALUE, false);
-    while (inner.depth > depth && !inner.has_failed && *inner.lookahead && skip_trivia(&inner)) {
-        scan_next(&inner);
-        if (*inner.lookahead) --*inner.lookahead;
-    }
+    scan_tokens(&inner);
     return inner.depth > depth || inner.has_failed ? 0 : inner.at;
 }
 
@@ -401,7 +425,7 @@ static void scan_file(Scanner *scanner) {
     scanner->after = AFTER_STATEMENT;
     scanner->at_line_start = true;
     if (str_starts_with(scanner->text, S("#!"))) scan_comment(scanner);
-    while (skip_trivia(scanner)) scan_next(scanner);
+    scan_tokens(scanner);
     brackets_close_all(scanner);
     scanner->lookahead = NULL;
 }

@@ -1,6 +1,5 @@
 #include "syntax/parser.h"
 
-#include "base/map.h"
 #include "syntax/grammar.h"
 #include "syntax/literal.h"
 
@@ -11,9 +10,6 @@ struct Parser {
     Arena arena;
     Arena scratch; // all that tree-sitter allocates during one parse
     Grammar grammars[DIALECT_COUNT];
-    bool remembers;
-    Arena memory; // takes the place of `scratch` for the parses that are remembered
-    Map trees;    // by dialect and text
 };
 
 // tree-sitter's allocator hooks take no context.
@@ -63,7 +59,6 @@ Parser *parser_new(void) {
 void parser_delete(Parser *parser) {
     Arena arena = parser->arena;
     arena_free(&parser->scratch);
-    arena_free(&parser->memory);
     arena_free(&arena);
 }
 
@@ -221,32 +216,11 @@ static TSTree *parse_into(Arena *arena, const Grammar *grammar, Str text) {
     return ts_parser_parse_string(tree_sitter, NULL, text.ptr, (uint32_t)text.len);
 }
 
-void parser_remember_trees(Parser *parser) {
-    parser->remembers = true;
-}
-
-static TSTree *recall_or_parse(Parser *parser, Dialect dialect, Str text) {
-    enum { MOST_MEMORY = 4 << 20 };
-    Str key = str_concat(&parser->scratch, (Str){&(char){(char)dialect}, 1}, text);
-    TSTree *tree = map_get(&parser->trees, key);
-    if (tree) return tree;
-    if (parser->memory.used > MOST_MEMORY) {
-        arena_reset(&parser->memory);
-        parser->trees = (Map){0};
-    }
-    tree = parse_into(&parser->memory, &parser->grammars[dialect], text);
-    map_put(&parser->memory, &parser->trees, str_copy(&parser->memory, key), tree);
-    return tree;
-}
-
 Parsed parser_parse(Parser *parser, Arena *out, Excerpt *excerpt, Dialect dialect) {
     if (str_trim(strbuf_str(&excerpt->text)).len == 0) return (Parsed){0};
     Grammar *grammar = &parser->grammars[dialect];
     if (!grammar->language) *grammar = grammar_load(&parser->arena, dialect);
-    Str text = strbuf_str(&excerpt->text);
-    TSTree *tree = parser->remembers ? recall_or_parse(parser, dialect, text)
-                                     : parse_into(&parser->scratch, grammar, text);
-    tree_arena = &parser->scratch;
+    TSTree *tree = parse_into(&parser->scratch, grammar, strbuf_str(&excerpt->text));
     TSNode root = ts_tree_root_node(tree);
     Copier copier = {
         out, excerpt, grammar, ts_tree_cursor_new(root), {.has_error = ts_node_has_error(root)}};

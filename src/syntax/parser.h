@@ -8,8 +8,6 @@ typedef struct Parser Parser;
 
 Parser *parser_new(void);
 void parser_delete(Parser *parser);
-// For a file that is read after every edit: most edits leave most of its excerpts as they were.
-void parser_remember_trees(Parser *parser);
 
 typedef struct {
     Node *statements;

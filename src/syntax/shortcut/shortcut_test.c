@@ -108,6 +108,7 @@ static const char *const TYPED[] = {
     "x = [1] as const; y = { a: 1 } satisfies A & keyof B; z = f<A>(b)",
     "type A<T> = | 'a' | B<T>\ntest('after a type', () => {})\nexport type C = () => { a: 1 }",
     "try {} catch (error: unknown) {}",
+    "type A<T> = T extends B<infer U> ? U : C<T>\nd()",
     "interface A<T> extends B<T>, C { d(): void }\n[1].forEach(e); export interface F {}",
     "import type { A } from 'x'; import type B from 'y'; export type { A };\n(() => {})()",
     "export function a(b: 1): 1; function a(this: A, b): b is 1 {}",

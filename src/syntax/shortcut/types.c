@@ -74,6 +74,13 @@ void skip_type(Reader *reader) {
     take(reader, '|');
     do skip_simple_type(reader);
     while (take(reader, '|') || take(reader, '&'));
+    if (!reader->token.starts_line && take_keyword(reader, KEYWORD_EXTENDS)) {
+        skip_type(reader);
+        expect(reader, '?');
+        skip_type(reader);
+        expect(reader, ':');
+        skip_type(reader);
+    }
     reader->depth--;
 }
 
