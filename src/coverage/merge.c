@@ -20,9 +20,10 @@ static size_t count_missing(PointList sum, PointList more) {
 
 // The union, made in place from the end.
 static void add_points(Arena *arena, PointList *sum, PointList more) {
+    if (more.count == 0) return;
     size_t old = sum->count;
     sum->count += count_missing(*sum, more);
-    if (sum->count > sum->capacity) {
+    if (!sum->items || sum->count > sum->capacity) {
         sum->capacity = sum->count + old / 2;
         sum->items = arena_grow(arena, sum->items, old * sizeof(CoveragePoint),
                                 sum->capacity * sizeof(CoveragePoint));

@@ -14,16 +14,23 @@ struct Waiting {
     Waiting *next;
 };
 
+typedef struct {
+    const Project *project;
+    StrList passes; // the framework's own projects that gave results
+    size_t report_count;
+} PlannedFile;
+
 // One worker at a time has the recording: it takes the reports that have piled up, and at last
 // the end of the run.
 struct CoverageCollector {
     Work work;
     Arena arena;
     WorkPool *pool;
+    const Selection *selection;
     Recording *recording;
     Map partial;  // test files that did not run in full
     Map failed;   // test files with a failure
-    Map projects; // by test path
+    Map files;   // PlannedFile, by path
     TemporaryFolder folder;
     size_t kept_count;
     Waiting *waiting;
@@ -87,6 +94,7 @@ CoverageCollector *coverage_collector_new(const CoverageStore *store, const Plan
                                           WorkPool *pool) {
     CoverageCollector *collector = heap_alloc(sizeof(CoverageCollector));
     *collector = (CoverageCollector){.work = {.run = work_off, .done = on_worked},
+                                     .selection = plan->selection,
                                      .recording = recording_new(store),
                                      .waiting_end = &collector->waiting};
     if (pool) collector->folder = temporary_folder_make(&collector->arena);
@@ -94,8 +102,9 @@ CoverageCollector *coverage_collector_new(const CoverageStore *store, const Plan
     const Selection *selection = plan->selection;
     for (size_t i = 0; i < selection->files.count; i++) {
         const FileSelection *file = selection->files.items[i];
-        map_put(&collector->arena, &collector->projects, file->file->path,
-                (void *)file->file->project);
+        PlannedFile *planned = arena_new(&collector->arena, PlannedFile);
+        planned->project = file->file->project;
+        map_put(&collector->arena, &collector->files, file->file->path, planned);
         if (file->branches.count > 0 || selection->name_regex)
             mark_partial(collector, file->file->path);
     }
@@ -104,9 +113,10 @@ CoverageCollector *coverage_collector_new(const CoverageStore *store, const Plan
 
 static ToolId tool_of(const CoverageCollector *collector, const Event *event) {
     StrList summed = event->coverage.test_paths;
-    const Project *project =
-        map_get(&collector->projects, summed.count > 0 ? summed.items[0] : event->path);
-    if (!project) return 0;
+    const PlannedFile *file =
+        map_get(&collector->files, summed.count > 0 ? summed.items[0] : event->path);
+    if (!file) return 0;
+    const Project *project = file->project;
     return str_hash(str_from(project->framework->name)) ^ str_hash(project->launch.cwd) * 3;
 }
 
@@ -119,14 +129,33 @@ static Str keep_file(CoverageCollector *collector, Str file) {
     return kept;
 }
 
+static void note_progress(CoverageCollector *collector, const Event *event) {
+    PlannedFile *file = map_get(&collector->files, event->path);
+    if (!file) return;
+    file->report_count += event->kind == EVENT_COVERAGE;
+    if (event->kind != EVENT_RESULT) return;
+    if (event->status == STATUS_CANCELLED) mark_partial(collector, event->path);
+    if (event->project.len > 0 && !strlist_contains(file->passes, event->project))
+        array_push(&collector->arena, &file->passes, str_copy(&collector->arena, event->project));
+}
+
+// A file that several projects run needs a report from each.
+static void note_missing_reports(CoverageCollector *collector) {
+    for (size_t i = 0; i < collector->selection->files.count; i++) {
+        Str path = collector->selection->files.items[i]->file->path;
+        const PlannedFile *file = map_get(&collector->files, path);
+        if (file->report_count < file->passes.count) mark_partial(collector, path);
+    }
+}
+
 void coverage_collector_event(CoverageCollector *collector, const Event *event) {
-    if (event->kind == EVENT_RESULT && event->status == STATUS_CANCELLED)
-        mark_partial(collector, event->path);
     bool is_failure = event->kind == EVENT_ERROR ||
                       (event->kind == EVENT_RESULT && status_is_failure(event->status));
     if (is_failure && !map_get(&collector->failed, event->path))
         map_put(&collector->arena, &collector->failed, str_copy(&collector->arena, event->path),
                 collector);
+    note_progress(collector, event);
+    if (event->kind == EVENT_END) note_missing_reports(collector);
     if (event->kind != EVENT_COVERAGE) return;
     const ReportedCoverage *reported = &event->coverage;
     if (!reported->is_complete && event->path.len > 0) mark_partial(collector, event->path);

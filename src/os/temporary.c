@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "os/claim.h"
-#include "os/host.h"
+#include "os/files.h"
 
 #include <uv.h>
 
@@ -48,28 +48,10 @@ TemporaryFolder temporary_folder_make(Arena *out) {
     return folder;
 }
 
-static void remove_entry(Arena *scratch, Str path) {
-    const char *name = str_to_c(scratch, path);
-    uv_fs_t request;
-    int status = uv_fs_unlink(NULL, &request, name, NULL);
-    uv_fs_req_cleanup(&request);
-    if (status == 0) return;
-    if (uv_fs_scandir(NULL, &request, name, 0, NULL) >= 0) {
-        for (uv_dirent_t entry; uv_fs_scandir_next(&request, &entry) == 0;) {
-            remove_entry(scratch, path_child(scratch, path, str_from(entry.name)));
-        }
-    }
-    uv_fs_req_cleanup(&request);
-    (void)uv_fs_rmdir(NULL, &request, name, NULL);
-    uv_fs_req_cleanup(&request);
-}
-
 void temporary_folder_remove(TemporaryFolder folder) {
     if (folder.path.len == 0) return;
-    Arena scratch = {0};
-    remove_entry(&scratch, folder.path);
+    file_remove(folder.path);
     folder_release(folder.claim);
-    arena_free(&scratch);
 }
 
 void temporary_folders_sweep(void) {

@@ -58,11 +58,19 @@ function overhearRuns() {
   target.createTestRun = (request, ...rest) => {
     heard.requests.push(request);
     const run = createTestRun(request, ...rest);
-    for (const method of ['enqueued', 'started', 'passed', 'failed', 'appendOutput', 'end']) {
+    for (const method of [
+      'enqueued',
+      'started',
+      'passed',
+      'failed',
+      'appendOutput',
+      'addCoverage',
+      'end',
+    ]) {
       const real = run[method];
       run[method] = (...args) => {
         const [item, text] = method === 'appendOutput' ? [args[2], args[0]] : [args[0]];
-        heard.calls.push({ method, label: item?.label, text, messages: args[1] });
+        heard.calls.push({ method, item, label: item?.label, text, messages: args[1] });
         return real(...args);
       };
     }
