@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_STORED_BYTES = 512 << 20, MOST_PROBLEMS = 5 };
+enum { MOST_PROBLEMS = 5 };
 
 typedef struct {
     Str path; // real
@@ -233,7 +233,7 @@ void recording_save(Recording *recording, const Map *partial, const Map *failed)
         coverage_store_save_unloaded(&recording->store, unloaded->tool,
                                      strbuf_str(&unloaded->counts));
     }
-    coverage_store_sweep(&recording->store, MOST_STORED_BYTES, files_now());
+    coverage_store_sweep(&recording->store, files_now());
 }
 
 Coverage recording_sum(Recording *recording) {

@@ -9,14 +9,11 @@
 #include "os/files.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum { FORMAT_VERSION = 2, NAME_LENGTH = 16, LARGEST_ENTRY = 64 << 20 };
 
-static const int64_t HOUR = 3600 * (int64_t)1000000000;
 // Texts are saved while a run is going, and its traces only at the end.
-static const int64_t GRACE = 2 * HOUR;
-static const int64_t LONGEST_IDLE = HOUR * 24 * 30;
+static const int64_t GRACE = 7200 * (int64_t)1000000000;
 
 CoverageStore coverage_store_of(Arena *out, const Host *host, Str cwd, Str root) {
     CoverageStore store = {.root = root};
@@ -149,32 +146,6 @@ static void forget(Arena *scratch, const CoverageStore *store, Str name) {
     file_remove(path_of(scratch, store, "traces", name));
 }
 
-typedef struct {
-    Str name;
-    FileFacts facts;
-} Entry;
-
-static int compare_newest_first(const void *a, const void *b) {
-    int64_t left = ((const Entry *)a)->facts.changed_at;
-    int64_t right = ((const Entry *)b)->facts.changed_at;
-    return (left < right) - (left > right);
-}
-
-static void drop_oldest(Arena *scratch, const CoverageStore *store, uint64_t most_bytes) {
-    StrList names = names_in(scratch, store, "counts");
-    if (names.count == 0) return;
-    Entry *entries = arena_new_array(scratch, Entry, names.count);
-    for (size_t i = 0; i < names.count; i++)
-        entries[i] =
-            (Entry){names.items[i], file_facts(path_of(scratch, store, "counts", names.items[i]))};
-    qsort(entries, names.count, sizeof(Entry), compare_newest_first);
-    uint64_t bytes = 0;
-    for (size_t i = 0; i < names.count; i++) {
-        bytes += entries[i].facts.size;
-        if (bytes > most_bytes) forget(scratch, store, entries[i].name);
-    }
-}
-
 // Also drafts, which a killed writer leaves. With no `needed`, every proper name is needed.
 static void drop_unneeded(Arena *scratch, const CoverageStore *store, const char *part,
                           const Map *needed, int64_t now) {
@@ -187,29 +158,15 @@ static void drop_unneeded(Arena *scratch, const CoverageStore *store, const char
     }
 }
 
-static void drop_idle_stores(Arena *scratch, const CoverageStore *store, int64_t now) {
-    Str parent = path_parent(store->folder);
-    FolderResult folder = host_system.read_folder(&host_system, scratch, parent);
-    for (size_t i = 0; i < folder.entries.count; i++) {
-        // The cache folder may have been set to one that holds other things too.
-        Str name = folder.entries.items[i].name;
-        CoverageStore other = {.folder = path_child(scratch, parent, name)};
-        bool is_store = name.len > NAME_LENGTH && name.ptr[NAME_LENGTH] == '-';
-        int64_t used_at = is_store ? coverage_store_revision(&other) : 0;
-        if (used_at > 0 && used_at < now - LONGEST_IDLE) coverage_store_clear(&other);
-    }
-}
-
 static void note_version(Arena *arena, Map *needed, Arena *scratch, TextVersion version) {
     if (!map_get(needed, name_of(scratch, version)))
         map_put(arena, needed, name_of(arena, version), needed);
 }
 
-void coverage_store_sweep(const CoverageStore *store, uint64_t most_bytes, int64_t now) {
+void coverage_store_sweep(const CoverageStore *store, int64_t now) {
     if (store->folder.len == 0) return;
     Arena arena = {0};
     Arena scratch = {0};
-    drop_oldest(&arena, store, most_bytes);
     StrList names = names_in(&arena, store, "traces");
     Map needed = {0};
     for (size_t i = 0; i < names.count; i++, arena_reset(&scratch)) {
@@ -226,7 +183,7 @@ void coverage_store_sweep(const CoverageStore *store, uint64_t most_bytes, int64
     drop_unneeded(&arena, store, "texts", &needed, now);
     drop_unneeded(&arena, store, "traces", NULL, now);
     drop_unneeded(&arena, store, "counts", NULL, now);
-    drop_idle_stores(&arena, store, now);
+    cache_trim_if_due(&host_system, path_parent(path_parent(store->folder)));
     arena_free(&scratch);
     arena_free(&arena);
 }

@@ -57,6 +57,6 @@ void coverage_store_save(const CoverageStore *store, const Trace *trace, Str cou
 // Replaces the sources that a tool lists although no test loaded them.
 void coverage_store_save_unloaded(const CoverageStore *store, uint64_t tool, Str counts);
 void coverage_store_save_text(const CoverageStore *store, Str text);
-// Drops the contributions of deleted test files, the oldest ones while counts take more than
-// `most_bytes`, texts that nothing needs, and the stores of workspaces that have long been idle.
-void coverage_store_sweep(const CoverageStore *store, uint64_t most_bytes, int64_t now);
+// Drops the contributions of deleted test files and texts that nothing needs, and keeps the cache
+// within its limit.
+void coverage_store_sweep(const CoverageStore *store, int64_t now);

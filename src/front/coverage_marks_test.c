@@ -34,7 +34,8 @@ static Str put(Fixture *fixture, const char *name, const char *text) {
 static int start(void **state) {
     Fixture *fixture = *state = heap_alloc(sizeof(Fixture));
     fixture->folder = temporary_folder_make(&fixture->arena);
-    fixture->store = (CoverageStore){fixture->folder.path, path_in(fixture, "cache/store")};
+    fixture->store =
+        (CoverageStore){fixture->folder.path, path_in(fixture, "cache/coverage/store")};
     put(fixture, "lib.js", LIB);
     put(fixture, "other.js", "other\n");
     put(fixture, "a.test.js", "a");
@@ -185,18 +186,16 @@ static void damage_reads_as_absent_and_is_repaired(void **state) {
     assert_string_equal(marks(fixture, "lib.js"), "++--");
 }
 
-static void a_sweep_bounds_the_store(void **state) {
+static void a_sweep_drops_what_nothing_needs(void **state) {
     const CoverageStore *store = &((Fixture *)*state)->store;
     int64_t tomorrow = files_now() + (int64_t)86400 * 1000000000;
     run(*state, "a.test.js", RAN_F);
     run(*state, "b.test.js", OTHER);
     file_remove(path_in(*state, "b.test.js"));
-    coverage_store_sweep(store, UINT64_MAX, tomorrow);
+    coverage_store_sweep(store, tomorrow);
     assert_int_equal(coverage_store_names(*state, store).count, 1);
     assert_null(coverage_store_text(*state, store, text_version(S("other\n"))).ptr);
     assert_non_null(coverage_store_text(*state, store, text_version(str_from(LIB))).ptr);
-    coverage_store_sweep(store, 1, tomorrow);
-    assert_int_equal(coverage_store_traces(*state, store).count, 0);
 }
 
 #define store_test(test) cmocka_unit_test_setup_teardown(test, start, end)
@@ -210,7 +209,7 @@ int main(void) {
         store_test(a_source_edited_during_the_run_is_of_no_version),
         store_test(sources_that_nothing_loaded_are_uncovered),
         store_test(damage_reads_as_absent_and_is_repaired),
-        store_test(a_sweep_bounds_the_store),
+        store_test(a_sweep_drops_what_nothing_needs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
