@@ -129,6 +129,21 @@ static EntryList files_below(Graph *graph, Entry *folder) {
     return files;
 }
 
+// A file that is missing, or a name like a package's that no folder around has, is taken to concern
+// the module's own package and those that it depends on. An alias such as @ui could lead anywhere.
+static void note_unresolved(Graph *graph, Vertex *user, Str specifier) {
+    Disk *disk = disk_of(graph);
+    bool is_near =
+        specifier.ptr[0] >= 'a' && specifier.ptr[0] <= 'z' && !str_contains(specifier, S(":"));
+    for (Entry *folder = user->entry->parent; is_near && folder; folder = disk_outer(disk, folder))
+        is_near = !disk_child(disk, folder, specifier_package(specifier));
+    is_near |= specifier_is_relative(specifier);
+    if (is_near) link_one(graph, user, VERTEX_PACKAGE, disk_package_of(disk, user->entry));
+    if (!user->unresolved.len || (!is_near && !user->may_need_anything))
+        user->unresolved = specifier;
+    user->may_need_anything |= !is_near;
+}
+
 // The folder that a glob or a template starts with, without its last slash.
 static Str fixed_folder(Str pattern) {
     size_t fixed = 0;
@@ -191,21 +206,6 @@ static bool link_package_mocks(Graph *graph, Vertex *user, Str specifier) {
                      resolver_files_at(&user->layer->resolver, mocks, specifier));
     }
     return user->needs.count > before;
-}
-
-// A file that is missing, or a name like a package's that no folder around has, is taken to concern
-// the module's own package and those that it depends on. An alias such as @ui could lead anywhere.
-static void note_unresolved(Graph *graph, Vertex *user, Str specifier) {
-    Disk *disk = disk_of(graph);
-    bool is_near =
-        specifier.ptr[0] >= 'a' && specifier.ptr[0] <= 'z' && !str_contains(specifier, S(":"));
-    for (Entry *folder = user->entry->parent; is_near && folder; folder = disk_outer(disk, folder))
-        is_near = !disk_child(disk, folder, specifier_package(specifier));
-    is_near |= specifier_is_relative(specifier);
-    if (is_near) link_one(graph, user, VERTEX_PACKAGE, disk_package_of(disk, user->entry));
-    if (!user->unresolved.len || (!is_near && !user->may_need_anything))
-        user->unresolved = specifier;
-    user->may_need_anything |= !is_near;
 }
 
 // A relative import that leads nowhere may be of output that has yet to be built.
