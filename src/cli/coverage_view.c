@@ -62,7 +62,11 @@ static Style style_of(Share share) {
 
 // Full only if all is covered, and empty only if nothing is.
 static void add_bar(Page *page, Arena *scratch, Share share, size_t width) {
-    size_t full = share.total ? share.covered * width / share.total : 0;
+    if (share.total == 0) {
+        page_spaces(page, width);
+        return;
+    }
+    size_t full = share.covered * width / share.total;
     if (full == 0 && share.covered > 0) full = 1;
     StrBuf parts[2] = {{.arena = scratch}, {.arena = scratch}};
     for (size_t i = 0; i < width; i++) strbuf_add(&parts[i >= full], i < full ? S("█") : S("░"));

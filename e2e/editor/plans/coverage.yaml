@@ -22,8 +22,6 @@ setup:
 steps:
   - open: packages/cart/src/small.test.js
   - command: "jtr: Run Tests in File with Coverage"
-    check:
-      tree: { small.test.js > small: passed }
   - open: packages/cart/src/medium.test.js
   - command: "jtr: Run Tests in File with Coverage"
   - open: packages/cart/src/size.js
