@@ -124,13 +124,9 @@ const c8 = (name, toolkit, command, more) => ({
 });
 
 export const measured = [
-  jest(29, 'previous', 'babel'),
   jest(29, 'previous', 'v8'),
   { ...jest(30, 'current', 'babel'), isMain: true },
-  jest(30, 'current', 'v8'),
   vitest(3, 'previous', 'v8'),
-  vitest(3, 'previous', 'istanbul'),
-  vitest(4, 'middle', 'v8'),
   vitest(4, 'middle', 'istanbul'),
   { ...vitest(5, 'current', 'v8'), isMain: true },
   vitest(5, 'current', 'istanbul'),
