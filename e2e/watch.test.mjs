@@ -12,7 +12,7 @@ const source = (value) => `export const value = ${value};\n`;
 
 /** A test file whose one test passes while `from` exports a value above 0. */
 const testOf = (title, from, body = '') => `import assert from 'node:assert';
-import fs from 'node:fs';
+${body && "import fs from 'node:fs';"}
 import { test } from 'node:test';
 import { value } from '${from}';
 test('${title}', async () => {
@@ -190,13 +190,27 @@ describe('jtr watch', sideBySide, () => {
     assert.equal((await watch.done).code, 130);
   });
 
+  test('a module that appears during a run counts, if a test was waiting for it', async () => {
+    await using project = await createPair({
+      'a.test.js': testOf('a', './src/late.js'),
+      'b.test.js': testOf('b', './src/b.js', GATE),
+    });
+    project.closeGate();
+    await using watch = startWatch(project, ['-j', '1']);
+    await watch.nextEvent(startOf('b'));
+    project.write({ 'src/late.js': source(1) });
+    assert.equal((await watch.nextRun()).statuses.b, 'cancelled');
+    project.openGate();
+    assert.deepEqual((await watch.nextRun()).statuses, { a: 'passed', b: 'passed' });
+  });
+
   test('misses no save in a flood of events', async () => {
     await using project = await createPair({ '.gitignore': '*.out\n' });
     await using watch = startWatch(project);
     await watch.nextRun();
     watch.child.kill('SIGSTOP');
-    for (let i = 0; i < 9000; i++) writeFileSync(project.path(`${i % 2}.out`), 'x');
-    for (let i = 0; i < 9000; i++) utimesSync(project.path(`${i % 2}.out`), i, i);
+    project.write({ '0.out': '', '1.out': '' });
+    for (let i = 0; i < 17_000; i++) utimesSync(project.path(`${i % 2}.out`), i, i);
     project.write({ 'src/a.js': source(0) });
     watch.child.kill('SIGCONT');
     assert.deepEqual((await watch.nextRun()).statuses, { a: 'failed' });

@@ -1,3 +1,4 @@
+#include "base/path.h"
 #include "cli/commands.h"
 #include "cli/json_lines.h"
 #include "cli/targets.h"
@@ -197,19 +198,21 @@ static ExitCode refuse(const Session *session, ErrorList errors) {
 
 static void open_handles(Session *session) {
     WatchStage *stage = &session->stage;
-    WatchArea area = {.folder = stage->cli->cwd};
+    const Cli *cli = stage->cli;
+    Str lcov = stage->options->lcov_path;
+    WatchArea area = {.folder = cli->cwd};
     for (size_t i = 0; i < stage->picks.count; i++)
-        array_push(stage->cli->arena, &area.paths, stage->picks.items[i].path);
+        array_push(cli->arena, &area.paths, stage->picks.items[i].path);
     session->interrupts = interrupt_watch_start(stage->loop, on_interrupt, session);
     session->keys = keys_open(stage->loop, on_key, session);
     (void)uv_timer_init(stage->loop, &session->ticker);
     session->ticker.data = session;
-    stage->watch =
-        watch_new(&(WatchOptions){.loop = stage->loop,
-                                  .pool = stage->pool,
-                                  .areas = &area,
-                                  .area_count = 1,
-                                  .observer = {session, start_run, cancel_run, on_notice, NULL}});
+    stage->watch = watch_new(&(WatchOptions){.loop = stage->loop,
+                                             .pool = stage->pool,
+                                             .areas = &area,
+                                             .area_count = 1,
+.own_file = lcov.len > 0 ? path_resolve(cli->arena, cli->cwd, lcov) : lcov,
+                                             .observer = {session, start_run, cancel_run, on_notice, NULL}});
     watch_set_runs_all(stage->watch, options_have(stage->options, FLAG_ALL));
 }
 

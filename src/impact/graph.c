@@ -85,8 +85,7 @@ static StrList copy_strings(Arena *out, StrList strings) {
 }
 
 // NULL if the file cannot be read. Only a module that works with files has a use for its strings.
-static References *read_references(Graph *graph, const Entry *file, bool keeps_strings) {
-    Arena *arena = arena_of(graph);
+static References *read_references(Graph *graph, Arena *arena, const Entry *file, bool keeps_strings) {
     const Host *host = disk_of(graph)->host;
     Arena scratch = {0};
     FileResult read = host->read_file(host, &scratch, file->path);
@@ -109,13 +108,21 @@ static References *read_references(Graph *graph, const Entry *file, bool keeps_s
     return kept;
 }
 
+static const References *recall_references(Graph *graph, const Entry *file) {
+    if (!graph->memory) return read_references(graph, arena_of(graph), file, false);
+    Recollection *known = impact_memory_recall(graph->memory, file->path);
+    if (!known->references)
+        known->references = read_references(graph, &graph->memory->arena, file, false);
+    return known->references;
+}
+
 static const References *references_of(Graph *graph, const Entry *file) {
     if (!entry_is_file(file) || !extension_has_references(path_extension(file->name)))
         return &no_references;
-    References *references = map_get(&graph->references, file->path);
+    const References *references = map_get(&graph->references, file->path);
     if (!references) {
-        references = read_references(graph, file, false);
-        if (references) map_put(arena_of(graph), &graph->references, file->path, references);
+        references = recall_references(graph, file);
+        if (references) map_put(arena_of(graph), &graph->references, file->path, (void *)references);
     }
     return references;
 }
@@ -320,7 +327,7 @@ void graph_expand(Graph *graph) {
 // Where a config is not understood, any script that it names may be a set-up file.
 static void link_named_scripts(Graph *graph, Vertex *setup, Entry *config) {
     const References *references =
-        entry_is_file(config) ? read_references(graph, config, true) : NULL;
+        entry_is_file(config) ? read_references(graph, arena_of(graph), config, true) : NULL;
     if (!references) return;
     StrList names = references->strings;
     for (size_t i = 0; i < references->list.count; i++) {

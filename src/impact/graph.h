@@ -2,7 +2,7 @@
 #pragma once
 
 #include "impact/changes.h"
-#include "impact/references.h"
+#include "impact/memory.h"
 #include "impact/resolver.h"
 
 typedef enum {
@@ -42,6 +42,7 @@ struct Vertex {
 typedef struct {
     Packages packages;
     ChangeList changes;
+    ImpactMemory *memory; // may be NULL
     VertexList vertices;
     Map layers;
     Map references; // by path

@@ -177,17 +177,33 @@ static Impact conclude(Arena *out, Decision *decision, const Affected *verdicts,
     return impact;
 }
 
+// Data that a string merely names may as well be what a test writes.
+static void note_loaded_files(const Graph *graph) {
+    for (size_t i = 0; i < graph->vertices.count; i++) {
+        const Vertex *vertex = graph->vertices.items[i];
+        if (vertex->kind != VERTEX_MODULE && vertex->kind != VERTEX_CONFIG) continue;
+        Str path = vertex->entry->path;
+        Str extension = path_extension(path);
+        if (vertex->entry->is_ghost) continue;
+        if ((extension.len && extension_is_script(extension)) ||
+            !map_get(&vertex->layer->vertices[VERTEX_TEXT], path))
+            impact_memory_note_loaded(graph->memory, path);
+    }
+}
+
 Impact impact_of(Arena *out, ImpactQuery query) {
     if (!query.changed.count) return (Impact){0};
     Arena arena = {0};
     Decision decision = {&arena, query,
                          .disk = {&arena, query.host, workspace_root(query.workspace), {0}}};
     decision.graph = (Graph){.packages = {&decision.disk, .ignore.host = query.host},
-                             .changes = changes_new(&decision.disk, query.changed)};
+                             .memory = query.memory,
+.changes = changes_new(&decision.disk, query.changed)};
     Affected *verdicts = arena_new_array(&arena, Affected, query.files.count + 1);
     add_subjects(&decision, verdicts);
     learned_add_traces(&decision);
     graph_expand(&decision.graph);
+    if (query.memory) note_loaded_files(&decision.graph);
     learned_classify(&decision);
 
     pick_importers(&decision);

@@ -3,6 +3,7 @@
 
 #include "coverage/store.h"
 #include "discover/tree.h"
+#include "impact/memory.h"
 
 typedef struct {
     const Host *host;
@@ -17,6 +18,7 @@ typedef struct {
     // function, the change is taken to be all that happened since the file was last measured.
     Str (*text_before)(void *context, Arena *out, Str path);
     void *context;
+    ImpactMemory *memory; // may be NULL
 } ImpactQuery;
 
 typedef struct {
@@ -32,5 +34,5 @@ typedef struct {
     StrList unknown; // the query's paths that neither exist nor are referred to
 } Impact;
 
-// Reads the sources afresh. The result is in `out`, and borrows the query's files.
+// Reads the sources afresh, but for those in `memory`. The result is in `out`, and borrows the query's files.
 Impact impact_of(Arena *out, ImpactQuery query);

@@ -12,6 +12,7 @@ typedef struct {
     bool is_ignored;   // by git, or by its name
     bool is_input;     // it is a test, or a test or a config refers to it
     uint64_t run;      // the number of the run during which it happened; 0 for none
+    bool is_just_after_run;
 } Change;
 
 typedef Array(Change) ChangeList;

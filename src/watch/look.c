@@ -35,8 +35,8 @@ static uint64_t run_of(const Look *look, const Lead *lead, const Change *change)
     const RunSpan *span = &look->latest_run;
     if (lead->is_saved) return 0;
     if (lead->run) return lead->run;
-    bool is_within =
-        change->written_ms > span->began_ms && change->written_ms < span->ended_ms - STAMP_LAG_MS;
+    double end_ms = span->ended_ms - (lead->is_recheck ? 0 : STAMP_LAG_MS);
+    bool is_within = change->written_ms > span->began_ms && change->written_ms <= end_ms;
     return is_within ? span->number : 0;
 }
 
@@ -47,8 +47,11 @@ static void follow_leads(const Look *look, Lookout *lookout, MirrorFinds *finds)
         size_t first = finds->changes.count;
         if (lead->is_saved) sieve_trust(&lookout->sieve, lead->path);
         (lead->is_recheck ? mirror_recheck : mirror_check)(lookout->mirror, finds, lead->path);
-        for (size_t j = first; j < finds->changes.count; j++)
-            finds->changes.items[j].run = run_of(look, lead, &finds->changes.items[j]);
+        for (size_t j = first; j < finds->changes.count; j++) {
+            Change *change = &finds->changes.items[j];
+            change->run = run_of(look, lead, change);
+            change->is_just_after_run = lead->is_just_after_run;
+        }
     }
 }
 

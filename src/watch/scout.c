@@ -6,6 +6,7 @@
 #include "os/cache.h"
 #include "os/folders.h"
 #include "os/recorder.h"
+#include "project/choice.h"
 #include "watch/names.h"
 
 #include <stdlib.h>
@@ -21,7 +22,7 @@ struct Scout {
     Arena arena;
     WatchArea area;
     Recorder *configs; // what the workspace has read
-    Recorder *imports; // what the import graph has
+    ImpactMemory memory;
     Workspace *workspace;
     Roll roll;
     bool has_scanned;
@@ -46,13 +47,12 @@ Scout *scout_new(WatchArea area) {
     scout->area.settings = str_copy(arena, area.settings);
     for (size_t i = 0; i < area.paths.count; i++)
         array_push(arena, &scout->area.paths, str_copy(arena, area.paths.items[i]));
-    scout->imports = recorder_new(&host_system);
     return scout;
 }
 
 void scout_delete(Scout *scout) {
     close_workspace(scout);
-    recorder_delete(scout->imports);
+    impact_memory_free(&scout->memory);
     arena_free(&scout->roll.arena);
     arena_free(&scout->arena);
     free(scout);
@@ -64,7 +64,8 @@ Str scout_root(Scout *scout) {
 }
 
 static Impact ask_impact(Scout *scout, Arena *out, StrList changed) {
-    ImpactQuery query = {.host = recorder_host(scout->imports),
+    ImpactQuery query = {.host = &host_system,
+.memory = &scout->memory,
                          .workspace = scout->workspace,
                          .files = scout->roll.files,
                          .changed = changed};
@@ -72,7 +73,7 @@ static Impact ask_impact(Scout *scout, Arena *out, StrList changed) {
     return impact_of(out, query);
 }
 
-// To rule out that a change matters, all imports have to be followed.
+// Any decision follows all imports.
 static void read_imports(Scout *scout) {
     Arena scratch = {0};
     Str nobodys = path_child(&scratch, scout_root(scout), S("imported by nothing.js"));
@@ -124,23 +125,30 @@ static void mark_inputs(Scout *scout, ChangeList changes) {
         Change *change = &changes.items[i];
         change->is_input |= map_get(&scout->roll.by_path, change->path) ||
                             recorder_was_asked(scout->configs, change->path) ||
-                            recorder_was_asked(scout->imports, change->path);
+                            table_get(&scout->memory.loaded, change->path);
     }
 }
 
+// It will count only if something imports it, and that import led nowhere until now.
+static bool may_be_awaited(const Change *change) {
+    bool is_module = path_is_source(change->path) || str_ends_with(change->path, S(".json"));
+    return change->kind == CHANGE_CREATED && !change->is_input && is_module &&
+           (change->run || change->is_ignored);
+}
+
 void scout_take_in(Scout *scout, Arena *out, ChangeList changes, StrList *gone) {
-    if (!scout->has_scanned) {
-        scan(scout, out, gone);
-        read_imports(scout);
-        scout->has_scanned = true;
-    }
+    bool needs_scan = !scout->has_scanned;
+    bool needs_imports = !scout->has_scanned;
     mark_inputs(scout, changes);
     for (size_t i = 0; i < changes.count; i++) {
-        if (!calls_for_scan(scout, &changes.items[i])) continue;
-        scan(scout, out, gone);
-        mark_inputs(scout, changes);
-        return;
+        impact_memory_forget(&scout->memory, changes.items[i].path);
+        needs_scan = needs_scan || calls_for_scan(scout, &changes.items[i]);
+        needs_imports |= may_be_awaited(&changes.items[i]);
     }
+    if (needs_scan) scan(scout, out, gone);
+    if (needs_imports) read_imports(scout);
+    scout->has_scanned = true;
+    mark_inputs(scout, changes);
 }
 
 void scout_pick(Scout *scout, Arena *out, StrList changed, bool picks_all, DueList *due) {
@@ -157,5 +165,10 @@ void scout_pick(Scout *scout, Arena *out, StrList changed, bool picks_all, DueLi
 }
 
 StrList scout_take_folders(Scout *scout, Arena *out) {
-    return recorder_take_folders(scout->imports, out);
+    RecordList records = table_records(out, &scout->memory.new_folders);
+    StrList folders = {0};
+    for (size_t i = 0; i < records.count; i++)
+        array_push(out, &folders, str_copy(out, table_key(records.items[i])));
+    table_free(&scout->memory.new_folders);
+    return folders;
 }

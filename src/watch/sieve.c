@@ -11,6 +11,7 @@ typedef struct {
     unsigned streak;
     bool was_edited; // between runs
     bool is_looping;
+    bool is_output;
 } Suspect;
 
 static Suspect *suspect_of(Sieve *sieve, Str path) {
@@ -18,30 +19,43 @@ static Suspect *suspect_of(Sieve *sieve, Str path) {
     return table_add(&sieve->suspects, path, sizeof(Suspect));
 }
 
-static bool looks_like_output(const Change *change) {
-    if (name_is_snapshot(change->path)) return true;
+static void count_run(Suspect *suspect, uint64_t run) {
+    if (run != suspect->last_run)
+        suspect->streak = run == suspect->last_run + 1 ? suspect->streak + 1 : 1;
+    suspect->last_run = run;
+}
+
+static Sifted sift_input(Suspect *suspect) {
+    if (suspect->is_looping) return SIFT_NOISE;
+    unsigned scale = suspect->was_edited ? BENEFIT_OF_DOUBT : 1;
+    suspect->is_looping = suspect->streak > LOOP_AFTER * scale;
+    if (suspect->is_looping) return SIFT_LOOP;
+    return suspect->streak > PATIENT_AFTER * scale ? SIFT_PATIENT : SIFT_EDIT;
+}
+
+// Nothing is known to load it, but a computed import or a read may. If a person is likely to have
+// changed it, the next run shows whether the tests do that too.
+static Sifted sift_other(Suspect *suspect, const Change *change) {
     bool is_code = path_is_source(change->path) || name_is_setting(change->path);
-    return !change->is_input && !name_is_env_file(change->path) &&
-           !(is_code && change->kind == CHANGE_EDITED);
+    unsigned chances = is_code && change->kind == CHANGE_EDITED;
+    if (suspect->was_edited) chances = PATIENT_AFTER;
+    suspect->is_output |= suspect->streak > chances;
+    return suspect->is_output ? SIFT_OUTPUT : SIFT_PATIENT;
 }
 
 Sifted sieve_sift(Sieve *sieve, const Change *change) {
     if (change->is_ignored && !change->is_input && !name_is_env_file(change->path))
         return SIFT_NOISE;
+    Suspect *suspect = suspect_of(sieve, change->path);
+    // Such as the file that jtr's own output is sent to.
+    if (change->is_just_after_run && suspect->is_output && !change->is_input) return SIFT_OUTPUT;
     if (change->run == 0) {
-        *suspect_of(sieve, change->path) = (Suspect){.was_edited = !change->is_ignored};
+        *suspect = (Suspect){.was_edited = !change->is_ignored || !change->is_input};
         return SIFT_EDIT;
     }
-    if (looks_like_output(change)) return SIFT_OUTPUT;
-    Suspect *suspect = suspect_of(sieve, change->path);
-    if (suspect->is_looping) return SIFT_NOISE;
-    if (change->run != suspect->last_run)
-        suspect->streak = change->run == suspect->last_run + 1 ? suspect->streak + 1 : 1;
-    suspect->last_run = change->run;
-    unsigned scale = suspect->was_edited ? BENEFIT_OF_DOUBT : 1;
-    suspect->is_looping = suspect->streak > LOOP_AFTER * scale;
-    if (suspect->is_looping) return SIFT_LOOP;
-    return suspect->streak > PATIENT_AFTER * scale ? SIFT_PATIENT : SIFT_EDIT;
+    if (name_is_snapshot(change->path)) return SIFT_OUTPUT;
+    count_run(suspect, change->run);
+    return change->is_input ? sift_input(suspect) : sift_other(suspect, change);
 }
 
 void sieve_trust(Sieve *sieve, Str path) {

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef enum {
     SIFT_EDIT,
-    SIFT_PATIENT, // it keeps changing during runs: it causes a run, but cancels none
+    SIFT_PATIENT, // the tests may have written it: it causes a run, but cancels none
     SIFT_LOOP,    // from now on it is output; given once, so that the user can be told
     SIFT_OUTPUT,  // of the tests, unless an edit came with it
     SIFT_NOISE,

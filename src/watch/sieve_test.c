@@ -8,12 +8,17 @@ static void goes_by_when_and_what(void **state) {
         Change change;
         Sifted sifted;
     } cases[] = {
-        {{S("/p/data.txt"), .run = 0}, SIFT_EDIT},
         {{S("/p/data.txt"), .run = 1}, SIFT_OUTPUT},
+        {{S("/p/data.txt"), .is_just_after_run = true}, SIFT_OUTPUT},
+        {{S("/p/data.txt"), .run = 0}, SIFT_EDIT},
+        {{S("/p/data.txt"), .run = 2}, SIFT_PATIENT},
         {{S("/p/data.json"), .run = 1, .is_input = true}, SIFT_EDIT},
-        {{S("/p/a.js"), .run = 1}, SIFT_EDIT},
-        {{S("/p/yarn.lock"), .run = 1}, SIFT_EDIT},
+        {{S("/p/stray.js"), .run = 1}, SIFT_PATIENT},
+        {{S("/p/stray.js"), .run = 2}, SIFT_OUTPUT},
+        {{S("/p/yarn.lock"), .run = 1}, SIFT_PATIENT},
         {{S("/p/made.js"), CHANGE_CREATED, .run = 1}, SIFT_OUTPUT},
+        {{S("/p/made.js"), .run = 5}, SIFT_OUTPUT},
+        {{S("/p/made.js"), .run = 6, .is_input = true}, SIFT_EDIT},
         {{S("/p/b.test.js"), CHANGE_CREATED, .run = 1, .is_input = true}, SIFT_EDIT},
         {{S("/p/__snapshots__/a.snap"), .run = 0}, SIFT_EDIT},
         {{S("/p/__snapshots__/a.snap"), .run = 1, .is_input = true}, SIFT_OUTPUT},

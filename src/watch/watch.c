@@ -9,7 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { RECHECKS_PER_LOOK = 32, POLL_MS = 1000 };
+enum { RECHECKS_PER_LOOK = 32, POLL_MS = 1000, AFTERMATH_MS = 500 };
 
 struct Watch {
     Work work;
@@ -65,13 +65,15 @@ static void update_span(Watch *watch) {
 static Lead *add_lead(Watch *watch, Str path) {
     Lead *lead = table_add(&watch->leads, path, sizeof(Lead));
     lead->run = current_run(watch);
+    lead->is_just_after_run = calendar_ms() < watch->span.ended_ms + AFTERMATH_MS;
     settling_hear(&watch->settling, uv_now(watch->options.loop));
     wake_in(watch, settling_wait_ms(&watch->settling, uv_now(watch->options.loop)));
     return lead;
 }
 
 static void on_disk_change(void *context, Str path) {
-    (void)add_lead(context, path);
+    Watch *watch = context;
+    if (path.len == 0 || !str_eq(path, watch->options.own_file)) (void)add_lead(watch, path);
 }
 
 static void add_recheck(Watch *watch, Str folder) {

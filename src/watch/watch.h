@@ -25,6 +25,7 @@ typedef struct {
     const WatchArea *areas; // copied
     size_t area_count;
     bool skips_first_run;
+    Str own_file; // that the front end writes after each run, if any; borrowed
     WatchObserver observer;
 } WatchOptions;
 
