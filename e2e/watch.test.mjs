@@ -176,7 +176,10 @@ describe('jtr watch', sideBySide, () => {
       assert.equal(code, 0, stderr);
     };
     await git('git init -qb main && git add -A && git commit -qm one && git checkout -qb other');
-    project.write({ 'packages/lib/index.js': source(0), 'packages/app/app.test.js': `\n\n\n\n${two}` });
+    project.write({
+      'packages/lib/index.js': source(0),
+      'packages/app/app.test.js': `\n\n\n\n${two}`,
+    });
     await git('git commit -qam two && git checkout -q main');
 
     const stdio = ['ignore', 'pipe', 'pipe'];
@@ -204,6 +207,21 @@ describe('jtr watch', sideBySide, () => {
     assert.deepEqual((await watch.nextRun()).statuses, { a: 'passed', b: 'passed' });
   });
 
+  test('coverage stays across partial runs, and writing it causes none', async () => {
+    await using project = await createPair({ 'a.test.js': testOf('a', './src/a.js', 'fs.stat;') });
+    await using watch = startWatch(project, ['--lcov', 'all.info']);
+    await watch.nextRun();
+    project.write({ 'src/b.js': source(2) });
+    const { statuses, lines } = await watch.nextRun();
+    assert.deepEqual(statuses, { b: 'passed' });
+    const { files } = lines.find(({ event }) => event === 'coverage');
+    assert.deepEqual(
+      files.map(({ file }) => file),
+      ['src/a.js', 'src/b.js'],
+    );
+    assert.match(project.read('all.info'), /SF:src\/a\.js[^]*SF:src\/b\.js/);
+  });
+
   test('misses no save in a flood of events', async () => {
     await using project = await createPair({ '.gitignore': '*.out\n' });
     await using watch = startWatch(project);
@@ -228,7 +246,8 @@ describe('jtr watch', sideBySide, () => {
       { toolkit: 'current' },
     );
     const terminal = await startInTerminal(project, ['watch'], { rows: 200 });
-    const hints = (count) => terminal.waitForScreen(new RegExp(`(Waiting for changes[^]*){${count}}`));
+    const hints = (count) =>
+      terminal.waitForScreen(new RegExp(`(Waiting for changes[^]*){${count}}`));
     assert.match(await hints(1), /1 passed[^]*a all {2}f failed {2}u update snapshots {2}q quit$/);
     project.write({ 'jest.config.js': 'module.exports = { globals: { WORD: "two" } };' });
     assert.match(await hints(2), /Affected tests ──\na\.test\.js .*jest\.config\.js[^]*1 failed/);

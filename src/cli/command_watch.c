@@ -207,12 +207,13 @@ static void open_handles(Session *session) {
     session->keys = keys_open(stage->loop, on_key, session);
     (void)uv_timer_init(stage->loop, &session->ticker);
     session->ticker.data = session;
-    stage->watch = watch_new(&(WatchOptions){.loop = stage->loop,
-                                             .pool = stage->pool,
-                                             .areas = &area,
-                                             .area_count = 1,
-.own_file = lcov.len > 0 ? path_resolve(cli->arena, cli->cwd, lcov) : lcov,
-                                             .observer = {session, start_run, cancel_run, on_notice, NULL}});
+    stage->watch = watch_new(
+        &(WatchOptions){.loop = stage->loop,
+                        .pool = stage->pool,
+                        .areas = &area,
+                        .area_count = 1,
+                        .own_file = lcov.len > 0 ? path_resolve(cli->arena, cli->cwd, lcov) : lcov,
+                        .observer = {session, start_run, cancel_run, on_notice, NULL}});
     watch_set_runs_all(stage->watch, options_have(stage->options, FLAG_ALL));
 }
 

@@ -85,7 +85,8 @@ static StrList copy_strings(Arena *out, StrList strings) {
 }
 
 // NULL if the file cannot be read. Only a module that works with files has a use for its strings.
-static References *read_references(Graph *graph, Arena *arena, const Entry *file, bool keeps_strings) {
+static References *read_references(Graph *graph, Arena *arena, const Entry *file,
+                                   bool keeps_strings) {
     const Host *host = disk_of(graph)->host;
     Arena scratch = {0};
     FileResult read = host->read_file(host, &scratch, file->path);
@@ -122,7 +123,8 @@ static const References *references_of(Graph *graph, const Entry *file) {
     const References *references = map_get(&graph->references, file->path);
     if (!references) {
         references = recall_references(graph, file);
-        if (references) map_put(arena_of(graph), &graph->references, file->path, (void *)references);
+        if (references)
+            map_put(arena_of(graph), &graph->references, file->path, (void *)references);
     }
     return references;
 }

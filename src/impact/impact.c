@@ -198,7 +198,7 @@ Impact impact_of(Arena *out, ImpactQuery query) {
                          .disk = {&arena, query.host, workspace_root(query.workspace), {0}}};
     decision.graph = (Graph){.packages = {&decision.disk, .ignore.host = query.host},
                              .memory = query.memory,
-.changes = changes_new(&decision.disk, query.changed)};
+                             .changes = changes_new(&decision.disk, query.changed)};
     Affected *verdicts = arena_new_array(&arena, Affected, query.files.count + 1);
     add_subjects(&decision, verdicts);
     learned_add_traces(&decision);

@@ -34,5 +34,6 @@ typedef struct {
     StrList unknown; // the query's paths that neither exist nor are referred to
 } Impact;
 
-// Reads the sources afresh, but for those in `memory`. The result is in `out`, and borrows the query's files.
+// Reads the sources afresh, but for those in `memory`. The result is in `out`, and borrows the
+// query's files.
 Impact impact_of(Arena *out, ImpactQuery query);

@@ -19,8 +19,8 @@ Lookout lookout_new(const WatchArea *areas, size_t count);
 void lookout_free(Lookout *lookout);
 
 typedef struct {
-    Str path;        // as for mirror_check
-    uint64_t run;    // during which it was heard of, or 0
+    Str path;     // as for mirror_check
+    uint64_t run; // during which it was heard of, or 0
     bool is_just_after_run;
     bool is_saved;   // by a person, says an editor
     bool is_recheck; // see mirror_recheck

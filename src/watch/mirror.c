@@ -3,8 +3,8 @@
 #include "base/path.h"
 #include "base/table.h"
 #include "discover/ignore.h"
-#include "project/choice.h"
 #include "os/watch.h"
+#include "project/choice.h"
 #include "watch/names.h"
 
 #include <stdlib.h>

@@ -65,7 +65,7 @@ Str scout_root(Scout *scout) {
 
 static Impact ask_impact(Scout *scout, Arena *out, StrList changed) {
     ImpactQuery query = {.host = &host_system,
-.memory = &scout->memory,
+                         .memory = &scout->memory,
                          .workspace = scout->workspace,
                          .files = scout->roll.files,
                          .changed = changed};
