@@ -151,7 +151,10 @@ static Str real_path(const Host *host, Arena *out, Str path) {
     (void)host;
     SystemPath buffer;
     uv_fs_t request;
-    int status = uv_fs_realpath(NULL, &request, platform_file_name(&buffer, path), NULL);
+    const char *name = platform_file_name(&buffer, path);
+    Str quick = platform_quick_real_path(out, name);
+    if (quick.len > 0) return quick;
+    int status = uv_fs_realpath(NULL, &request, name, NULL);
     Str real = status < 0 ? S("") : path_normalize(out, str_from(request.ptr));
     uv_fs_req_cleanup(&request);
     return real;

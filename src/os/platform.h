@@ -24,3 +24,7 @@ Str platform_path(Arena *out, Str path);
 bool platform_variable_is(Str name, Str other_name);
 // The shell that the user most likely types in.
 const Shell *platform_shell(Arena *scratch, const Host *host);
+
+// The real path of `name` in fewer system calls than realpath needs. Empty where there is no such
+// way, and for a path that does not exist.
+Str platform_quick_real_path(Arena *out, const char *name);

@@ -1,5 +1,11 @@
 #include "os/platform.h"
 
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <strings.h>
+#include <unistd.h>
+
 #ifdef __APPLE__
 const char platform_name[] = "darwin";
 #else
@@ -34,4 +40,26 @@ const Shell *platform_shell(Arena *scratch, const Host *host) {
     (void)scratch;
     (void)host;
     return &shell_posix;
+}
+
+Str platform_quick_real_path(Arena *out, const char *name) {
+#ifdef __linux__
+    int file = open(name, O_PATH | O_CLOEXEC);
+    if (file < 0) return S("");
+    char link[32];
+    char real[PATH_MAX];
+    (void)snprintf(link, sizeof(link), "/proc/self/fd/%d", file);
+    ssize_t len = readlink(link, real, sizeof(real) - 1);
+    (void)close(file);
+    if (len <= 0 || (size_t)len == sizeof(real) - 1 || real[0] != '/') return S("");
+    real[len] = '\0';
+    // Where names ignore case, the kernel remembers the spelling of whoever asked first.
+    bool is_respelled = strcmp(real, name) != 0 && strcasecmp(real, name) == 0;
+    if (!is_respelled && !str_ends_with(str_from(real), S(" (deleted)")))
+        return str_copy(out, str_from(real));
+#else
+    (void)out;
+    (void)name;
+#endif
+    return S("");
 }

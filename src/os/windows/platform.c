@@ -59,3 +59,9 @@ const Shell *platform_shell(Arena *scratch, const Host *host) {
     Str modules = host->variable(host, scratch, S("PSModulePath"));
     return home.len && str_contains(modules, home) ? &shell_powershell : &shell_cmd;
 }
+
+Str platform_quick_real_path(Arena *out, const char *name) {
+    (void)out;
+    (void)name;
+    return S("");
+}
