@@ -219,7 +219,7 @@ describe('jtr watch', sideBySide, () => {
       files.map(({ file }) => file),
       ['src/a.js', 'src/b.js'],
     );
-    assert.match(project.read('all.info'), /SF:src\/a\.js[^]*SF:src\/b\.js/);
+    assert.match(project.read('all.info'), /SF:src\/a\.js.*SF:src\/b\.js/s);
   });
 
   test('misses no save in a flood of events', async () => {
@@ -247,12 +247,12 @@ describe('jtr watch', sideBySide, () => {
     );
     const terminal = await startInTerminal(project, ['watch'], { rows: 200 });
     const hints = (count) =>
-      terminal.waitForScreen(new RegExp(`(Waiting for changes[^]*){${count}}`));
-    assert.match(await hints(1), /1 passed[^]*a all {2}f failed {2}u update snapshots {2}q quit$/);
+      terminal.waitForScreen(new RegExp(`(Waiting for changes.*){${count}}`, 's'));
+    assert.match(await hints(1), /1 passed.*a all {2}f failed {2}u update snapshots {2}q quit$/s);
     project.write({ 'jest.config.js': 'module.exports = { globals: { WORD: "two" } };' });
-    assert.match(await hints(2), /Affected tests ──\na\.test\.js .*jest\.config\.js[^]*1 failed/);
+    assert.match(await hints(2), /Affected tests ──\na\.test\.js .*jest\.config\.js.*1 failed/s);
     terminal.type('u');
-    assert.match(await hints(3), /Updating snapshots[^]*1 passed/);
+    assert.match(await hints(3), /Updating snapshots.*1 passed/s);
     assert.match(project.read('__snapshots__/a.test.js.snap'), /"two"/);
     terminal.type('f');
     assert.equal((await hints(4)).match(/Affected tests/g).length, 1);

@@ -4,6 +4,7 @@
 
 enum {
     HALF_SAVE_MS = 60,
+    AFTERMATH_MS = 500,
     STAMP_LAG_MS = 15, // the clock that stamps files ticks coarsely
 };
 
@@ -30,14 +31,19 @@ static void wait_for_half_done_saves(const Look *look, const Mirror *mirror) {
     }
 }
 
-// An event can come late, and a folder that is polled has none.
-static uint64_t run_of(const Look *look, const Lead *lead, const Change *change) {
-    const RunSpan *span = &look->latest_run;
-    if (lead->is_saved) return 0;
-    if (lead->run) return lead->run;
-    double end_ms = span->ended_ms - (lead->is_recheck ? 0 : STAMP_LAG_MS);
-    bool is_within = change->written_ms > span->began_ms && change->written_ms <= end_ms;
-    return is_within ? span->number : 0;
+// An event can come late, and a folder that is polled has none, so the file's own time counts too.
+static void place_in_time(const Look *look, const Lead *lead, Change *change) {
+    if (lead->is_saved) return;
+    change->run = lead->run;
+    for (size_t i = 0; !change->run && i < COUNT_OF(look->history.spans); i++) {
+        RunSpan span = look->history.spans[i];
+        if (change->written_ms <= span.began_ms) continue;
+        if (change->written_ms <= span.ended_ms - (lead->is_recheck ? 0 : STAMP_LAG_MS))
+            change->run = span.number;
+        else if (change->written_ms < span.ended_ms + AFTERMATH_MS)
+            change->after_run = span.number;
+        return;
+    }
 }
 
 static void follow_leads(const Look *look, Lookout *lookout, MirrorFinds *finds) {
@@ -47,11 +53,8 @@ static void follow_leads(const Look *look, Lookout *lookout, MirrorFinds *finds)
         size_t first = finds->changes.count;
         if (lead->is_saved) sieve_trust(&lookout->sieve, lead->path);
         (lead->is_recheck ? mirror_recheck : mirror_check)(lookout->mirror, finds, lead->path);
-        for (size_t j = first; j < finds->changes.count; j++) {
-            Change *change = &finds->changes.items[j];
-            change->run = run_of(look, lead, change);
-            change->is_just_after_run = lead->is_just_after_run;
-        }
+        for (size_t j = first; j < finds->changes.count; j++)
+            place_in_time(look, lead, &finds->changes.items[j]);
     }
 }
 

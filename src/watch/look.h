@@ -19,14 +19,13 @@ Lookout lookout_new(const WatchArea *areas, size_t count);
 void lookout_free(Lookout *lookout);
 
 typedef struct {
-    Str path;     // as for mirror_check
-    uint64_t run; // during which it was heard of, or 0
-    bool is_just_after_run;
+    Str path;        // as for mirror_check
+    uint64_t run;    // during which it was heard of, or 0
     bool is_saved;   // by a person, says an editor
     bool is_recheck; // see mirror_recheck
 } Lead;
 
-// The latest run, by the calendar's clock.
+// When tests ran, by the calendar's clock.
 typedef struct {
     uint64_t number;
     double began_ms;
@@ -34,9 +33,13 @@ typedef struct {
 } RunSpan;
 
 typedef struct {
+    RunSpan spans[16]; // the latest first
+} RunHistory;
+
+typedef struct {
     Arena arena;
     Array(Lead) leads;
-    RunSpan latest_run;
+    RunHistory history;
     bool picks_all;
 
     StrList folders; // to be watched

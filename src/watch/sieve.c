@@ -43,12 +43,18 @@ static Sifted sift_other(Suspect *suspect, const Change *change) {
     return suspect->is_output ? SIFT_OUTPUT : SIFT_PATIENT;
 }
 
+// Such as the file that jtr's own output is sent to. A quick person gets the benefit of the doubt.
+static Sifted sift_aftermath(Suspect *suspect, const Change *change) {
+    count_run(suspect, change->after_run);
+    suspect->is_output |= suspect->streak > LOOP_AFTER;
+    return suspect->is_output ? SIFT_OUTPUT : SIFT_EDIT;
+}
+
 Sifted sieve_sift(Sieve *sieve, const Change *change) {
     if (change->is_ignored && !change->is_input && !name_is_env_file(change->path))
         return SIFT_NOISE;
     Suspect *suspect = suspect_of(sieve, change->path);
-    // Such as the file that jtr's own output is sent to.
-    if (change->is_just_after_run && suspect->is_output && !change->is_input) return SIFT_OUTPUT;
+    if (change->after_run && !change->is_input) return sift_aftermath(suspect, change);
     if (change->run == 0) {
         *suspect = (Suspect){.was_edited = !change->is_ignored || !change->is_input};
         return SIFT_EDIT;

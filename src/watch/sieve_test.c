@@ -9,7 +9,7 @@ static void goes_by_when_and_what(void **state) {
         Sifted sifted;
     } cases[] = {
         {{S("/p/data.txt"), .run = 1}, SIFT_OUTPUT},
-        {{S("/p/data.txt"), .is_just_after_run = true}, SIFT_OUTPUT},
+        {{S("/p/data.txt"), .after_run = 1}, SIFT_OUTPUT},
         {{S("/p/data.txt"), .run = 0}, SIFT_EDIT},
         {{S("/p/data.txt"), .run = 2}, SIFT_PATIENT},
         {{S("/p/data.json"), .run = 1, .is_input = true}, SIFT_EDIT},
@@ -53,10 +53,20 @@ static void breaks_a_loop_but_not_a_person(void **state) {
     sieve_free(&sieve);
 }
 
+static void breaks_a_loop_through_what_is_written_after_each_run(void **state) {
+    (void)state;
+    Sieve sieve = {0};
+    for (uint64_t run = 1; run <= 7; run++)
+        assert_int_equal(sieve_sift(&sieve, &(Change){S("/p/report.txt"), .after_run = run}),
+                         run < 7 ? SIFT_EDIT : SIFT_OUTPUT);
+    sieve_free(&sieve);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(goes_by_when_and_what),
         arena_test(breaks_a_loop_but_not_a_person),
+        arena_test(breaks_a_loop_through_what_is_written_after_each_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,14 +2,13 @@
 // does what the policy makes of the answer.
 #include "watch/watch.h"
 
-#include "base/path.h"
 #include "os/watch.h"
 #include "watch/look.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { RECHECKS_PER_LOOK = 32, POLL_MS = 1000, AFTERMATH_MS = 500 };
+enum { RECHECKS_PER_LOOK = 32, POLL_MS = 1000 };
 
 struct Watch {
     Work work;
@@ -30,7 +29,7 @@ struct Watch {
 
     Settling settling;
     Policy policy;
-    RunSpan span;
+    RunHistory history;
     uv_timer_t timer;
     bool timer_is_closed;
     Arena scratch;
@@ -51,21 +50,22 @@ static double calendar_ms(void) {
 }
 
 static uint64_t current_run(const Watch *watch) {
-    return isinf(watch->span.ended_ms) ? watch->span.number : 0;
+    const RunSpan *latest = watch->history.spans;
+    return isinf(latest->ended_ms) ? latest->number : 0;
 }
 
 static void update_span(Watch *watch) {
+    RunSpan *spans = watch->history.spans;
     bool tests_run = watch->policy.running || watch->policy.is_held;
-    if (tests_run && !current_run(watch))
-        watch->span = (RunSpan){watch->span.number + 1, calendar_ms(), INFINITY};
-    else if (!tests_run && current_run(watch))
-        watch->span.ended_ms = calendar_ms();
+    if (!tests_run && current_run(watch)) spans[0].ended_ms = calendar_ms();
+    if (!tests_run || current_run(watch)) return;
+    memmove(spans + 1, spans, sizeof(watch->history) - sizeof(RunSpan));
+    spans[0] = (RunSpan){spans[1].number + 1, calendar_ms(), INFINITY};
 }
 
 static Lead *add_lead(Watch *watch, Str path) {
     Lead *lead = table_add(&watch->leads, path, sizeof(Lead));
     lead->run = current_run(watch);
-    lead->is_just_after_run = calendar_ms() < watch->span.ended_ms + AFTERMATH_MS;
     settling_hear(&watch->settling, uv_now(watch->options.loop));
     wake_in(watch, settling_wait_ms(&watch->settling, uv_now(watch->options.loop)));
     return lead;
@@ -176,7 +176,7 @@ static void send_look(Watch *watch, uint64_t now) {
     bool has_leads = table_count(&watch->leads) > 0;
     if (watch->is_looking || wait_ms > 0) return;
     if (watch->is_ready && !has_leads && table_count(&watch->rechecks) == 0) return;
-    watch->look = (Look){.latest_run = watch->span, .picks_all = watch->runs_all};
+    watch->look = (Look){.history = watch->history, .picks_all = watch->runs_all};
     watch->settling = (Settling){0};
     if (has_leads)
         move_leads(watch, &watch->leads, SIZE_MAX);

@@ -83,7 +83,11 @@ export class Explorer {
     const handler =
       (mode: Mode, extra?: Selection) =>
       (request: vscode.TestRunRequest, token: vscode.CancellationToken) =>
-        this.launch(request.continuous ? 'watch' : mode, { ...this.selectionOf(request), ...extra }, { request, token });
+        this.launch(
+          request.continuous ? 'watch' : mode,
+          { ...this.selectionOf(request), ...extra },
+          { request, token },
+        );
     this.runProfile = this.controller.createRunProfile('Run', Run, handler('run'), true);
     this.controller.createRunProfile('Debug', Debug, handler('debug'), true);
     const measure = handler('run', { coverage: true });

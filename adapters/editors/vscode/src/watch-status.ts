@@ -148,7 +148,9 @@ export class WatchStatusItem {
     this.item.tooltip = [run.problem, action].filter(Boolean).join('\n');
     this.item.command = this.isPaused ? 'jtr.resumeWatching' : 'jtr.pauseWatching';
     this.item.backgroundColor =
-      failed > 0 || run.problem ? new vscode.ThemeColor('statusBarItem.errorBackground') : undefined;
+      failed > 0 || run.problem
+        ? new vscode.ThemeColor('statusBarItem.errorBackground')
+        : undefined;
     this.item.show();
   }
 }
