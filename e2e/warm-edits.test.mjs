@@ -197,7 +197,7 @@ describe('edits under a warm runner', sideBySide, () => {
 
       project.write({
         '__snapshots__/a.test.js.snap': kind.snapshotHead + snapshot('new'),
-        'b.test.js': "\nit('fails', () => assert.equal(1, 2));\nit('passes', () => {});",
+        'b.test.js': `${project.read('a.test.js').split('\n')[0]}\nit('fails', () => assert.equal(1, 2));\nit('passes', () => {});`,
       });
       assert.deepEqual((await server.again()).verdicts, ['failed snapshot', 'passed looks']);
       assert.deepEqual(seen(), expected);

@@ -112,6 +112,35 @@ describe('warm runners', sideBySide, () => {
     });
   }
 
+  for (const [variant, user] of [
+    [jest, 'global.js'],
+    [vitest, 'global.js'],
+    [vitest, 'vitest.config.js'],
+  ]) {
+    test(`what a package does as ${user} loads it counts in each run: ${variant.name}`, async () => {
+      const isJest = variant === jest;
+      const setup = user === 'global.js' ? "globalSetup: './global.js'" : '';
+      const files = isJest
+        ? {
+            'jest.config.js': `module.exports = { ${setup} };`,
+            'global.js': 'module.exports = () => {};',
+          }
+        : {
+            'vitest.config.js': `export default { test: { ${setup} } };`,
+            'global.js': 'export default () => {};',
+          };
+      await using project = await createRunProject(variant, {
+        ...files,
+        [user]: `${isJest ? "require('setter')" : "import 'setter'"}; ${files[user]}`,
+        'node_modules/setter/package.json': { main: 'index.js' },
+        'node_modules/setter/index.js': "process.env.SET = 'yes';",
+        'a.test.js': "it('a', () => assert.equal(process.env.SET, 'yes'));",
+      });
+      await using server = await startWarmServer(project);
+      for (const _ of [1, 2]) assert.deepEqual((await server.again()).verdicts, ['passed a']);
+    });
+  }
+
   test("what Vitest's globalSetup starts ends with its run", async () => {
     await using project = await createRunProject(vitest, {
       ...PLAIN,

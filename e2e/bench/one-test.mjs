@@ -75,8 +75,6 @@ export async function createOneTest(variant) {
     { ...manifest, ...sources(variant, 0) },
     { toolkit, runtimes },
   );
-  // The direct start must not get the compile cache that the tests share.
-  delete project.env.NODE_COMPILE_CACHE;
   let edits = 0;
   return Object.assign(project, {
     file: 'sum.test.js',

@@ -8,10 +8,6 @@ const { constants } = require('node:os');
 const { send } = require('../shared/channel.cjs');
 const { request: coverageRequest } = require('../shared/coverage.cjs');
 const { debugPort, paths } = require('../shared/request.cjs');
-const { redirectCoverage } = require('./bunfig.cjs');
-const coverage = require('./coverage.cjs');
-const { shareWithDebugger } = require('./debugger.cjs');
-const { Functions } = require('./functions.cjs');
 const { Inspector } = require('./inspector.cjs');
 const { Output } = require('./output.cjs');
 const { Report } = require('./report.cjs');
@@ -26,7 +22,9 @@ const STREAM_PATIENCE_MS = 1000;
 const { cwd, argv } = JSON.parse(readFileSync(process.argv[2], 'utf8'));
 const report = new Report(cwd);
 const tests = new Tests(report);
-const functions = new Functions();
+// Loading these takes a good part of a plain run's time.
+const coverage = coverageRequest && require('./coverage.cjs');
+const functions = coverageRequest && new (require('./functions.cjs').Functions)();
 /** @type {InstanceType<typeof Output>[]} */
 let outputs = [];
 /** @type {InstanceType<typeof Inspector> | undefined} */
@@ -40,7 +38,7 @@ let isFinishing = false;
 /** @param {import('./signals.cjs').Signal} question */
 async function answer({ kind, file }) {
   if (kind === 'last' || !tests.hasArrival) await inspector?.evaluate('0');
-  if (kind === 'last' && coverageRequest && inspector) await functions.collect(inspector);
+  if (kind === 'last' && inspector) await functions?.collect(inspector);
   tests.catchUp(file);
   const { mayRun, place } = tests.admit();
   for (const output of outputs) output.place = place ?? { file };
@@ -76,19 +74,19 @@ function attach(socket) {
   if (inspector) return void socket.destroy();
   inspector = new Inspector(socket, (method, event) => {
     tests.add(method, event);
-    if (coverageRequest) functions.add(method, event);
+    functions?.add(method, event);
     advance();
   });
   for (const domain of DOMAINS) inspector.call(`${domain}.enable`);
   if (debugPort === undefined) inspector.call('Inspector.initialized');
-  else shareWithDebugger(inspector, debugPort);
+  else require('./debugger.cjs').shareWithDebugger(inspector, debugPort);
 }
 
 /** @param {number | null} code @param {NodeJS.Signals | null} signal */
 async function finish(code, signal) {
   if (isFinishing) return;
   isFinishing = true;
-  if (coverageRequest) await coverage.reportCoverage(cwd, functions.found);
+  if (functions) await coverage?.reportCoverage(cwd, functions.found);
   for (const output of outputs) output.flush();
   tests.catchUp(exit?.file);
   if (report.hasSummary) {
@@ -111,7 +109,7 @@ function start() {
   const [runtime, ...own] = argv.map((word) =>
     word === '--inspect-wait=jtr' ? `--inspect-wait=${url}` : word,
   );
-  const args = coverageRequest ? redirectCoverage(own, cwd, coverage.output) : own;
+  const args = coverage ? require('./bunfig.cjs').redirectCoverage(own, cwd, coverage.output) : own;
   const env = { ...process.env, PWD: cwd };
   const child = spawn(runtime, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
   outputs = [

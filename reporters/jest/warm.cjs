@@ -4,12 +4,18 @@ const { randomInt } = require('node:crypto');
 const Module = require('node:module');
 const { isAbsolute } = require('node:path');
 const { isModuleNamespaceObject } = require('node:util').types;
+const { packageOf } = require('../warm/calls.cjs');
 const { isInstalled, noteNamesakes } = require('../warm/inputs.cjs');
 const { becomeResident } = require('../warm/resident.cjs');
-const { keepEnvironment } = require('../warm/state.cjs');
+const { Environment } = require('../warm/state.cjs');
 
 // How long a run may take to let go of what it opened. It counts towards the preload's own wait.
 const PATIENCE_MS = 900;
+const PACKAGES =
+  /^(jest-(haste-map|worker|cli|runner|runtime|circus)|@jest\/(core|transform)|fb-watchman)$/;
+// The standard streams, and work that ends by itself.
+const PASSING = /^(PipeWrap|Immediate|FSReq|CloseReq)/;
+const OWN_OR_JEST = /^(\.|@?jest\b)/;
 
 /** How many calls are in progress whose reads Jest or a transformer may remember. */
 let remembering = 0;
@@ -17,18 +23,20 @@ let remembering = 0;
 let cacheFolders = [];
 /** @type {Set<Map<string, unknown>>} by a file's time, which an edit need not change */
 const transformCaches = new Set();
-/** @type {{ result: any, modules: Set<string>, restoreEnvironment: () => void } | undefined} */
+/** @type {{ result: any, modules: Set<string>, environment: InstanceType<typeof Environment> } | undefined} */
 let configured;
+/** @type {InstanceType<typeof Environment> | undefined} as globalSetup left it */
+let environmentOfTests;
 
 const resident = becomeResident(__filename, {
-  packages: /^(jest-(haste-map|worker|cli|runner|circus)|@jest\/core|fb-watchman)$/,
+  packages: PACKAGES,
   matters: (path) => remembering > 0 && !cacheFolders.some((folder) => path.startsWith(folder)),
 });
 
-/** @template {(...args: any[]) => any} F @param {F} call */
+/** @param {Function} call */
 const remembered =
   (call) =>
-  (/** @type {Parameters<F>} */ ...args) => {
+  (/** @type {unknown[]} */ ...args) => {
     let result;
     remembering++;
     try {
@@ -45,37 +53,41 @@ const remembered =
 function keepConfig(result) {
   cacheFolders = result.configs.map((/** @type {any} */ config) => config.cacheDirectory);
   // Jest has resolved its setup files and the like as it would imports.
-  JSON.stringify(result, (_, value) => {
+  for (const value of result.configs.flatMap(Object.values).flat(2)) {
     if (typeof value === 'string' && isAbsolute(value) && /\.\w+$/.test(value))
       noteNamesakes(value);
-    return value;
-  });
-  const modules = new Set(Object.keys(require.cache));
-  return { result, modules, restoreEnvironment: keepEnvironment() };
+  }
+  return { result, modules: new Set(Object.keys(require.cache)), environment: new Environment() };
 }
 
-/** Hooks and environments may keep state, so the project's own modules are loaded for each run. */
-function forgetRun() {
-  const { result, modules, restoreEnvironment } = /** @type {NonNullable<typeof configured>} */ (
-    configured
-  );
-  for (const config of [result.globalConfig, ...result.configs]) {
-    for (const path of [config.globalSetup, config.globalTeardown, config.testEnvironment]) {
-      const isImported =
-        /\.m[jt]s$/.test(path) || isModuleNamespaceObject(require.cache[path]?.exports);
-      if (path && !isInstalled(path) && (isImported || importedOnly.has(path)))
-        resident?.doubt(`${path} cannot be loaded again`);
-    }
+/** @param {string} path */
+const isCommonJs = (path) =>
+  require.cache[path] && !isModuleNamespaceObject(require.cache[path].exports);
+
+/** A hook or an environment may keep state, which only loading it again resets. @param {any} config */
+function checkHooks({ globalSetup, globalTeardown, testEnvironment }) {
+  for (const path of [globalSetup, globalTeardown].filter(Boolean)) {
+    if (isInstalled(path) || !isCommonJs(path)) resident?.doubt(`${path} cannot be loaded again`);
   }
+  // Only workers may have loaded it, but then they are new each time.
+  const isImported = environmentOfTests && testEnvironment && !isCommonJs(testEnvironment);
+  if (isImported && !isInstalled(testEnvironment))
+    resident?.doubt(`${testEnvironment} cannot be loaded again`);
+}
+
+/** @param {NonNullable<typeof configured>} kept */
+function forgetRun({ result, modules, environment }) {
+  for (const config of [result.globalConfig, ...result.configs]) checkHooks(config);
+  // A transformer's config may have set it, and would not do so again.
+  const [variable] = environmentOfTests?.changes().filter((name) => name !== 'TS_JEST') ?? [];
+  if (variable) resident?.doubt(`the run changed the variable ${variable}`);
   for (const path of Object.keys(require.cache)) {
     if (!modules.has(path) && !isInstalled(path)) delete require.cache[path];
   }
   for (const cache of transformCaches) cache.clear();
-  restoreEnvironment();
+  environment.restore();
+  environmentOfTests = undefined;
 }
-
-/** @type {Set<string>} modules that `require` refused, which Jest then imports */
-const importedOnly = new Set();
 
 /** Whether the process has nothing left to do within this time. @param {number} ms */
 const drainsWithin = (ms) =>
@@ -89,78 +101,88 @@ const drainsWithin = (ms) =>
 
 /** @param {any} outcome of runCLI */
 async function staysAfter({ results, globalConfig }) {
+  if (!configured) return false;
   if (globalConfig.collectCoverage || globalConfig.detectOpenHandles)
     resident?.doubt('coverage or detectOpenHandles is on');
-  if (!(await drainsWithin(globalConfig.forceExit ? 1 : PATIENCE_MS)))
-    resident?.doubt('the run left something open');
-  forgetRun();
+  // With forceExit, what is left open must get no time to act.
+  const mustEnd =
+    globalConfig.forceExit && process.getActiveResourcesInfo().some((kind) => !PASSING.test(kind));
+  if (mustEnd || !(await drainsWithin(PATIENCE_MS))) resident?.doubt('the run left something open');
+  forgetRun(configured);
   const code = results.success ? process.exitCode : globalConfig.testFailureExitCode;
   return resident?.finishRun(Number(code ?? 0));
 }
 
-/** @type {Record<string, Record<string, (original: any) => Function>>} by package and export */
-const WRAPPERS = {
-  '@jest/core': {
-    runCLI:
-      (runCLI) =>
-      async (/** @type {unknown[]} */ ...args) => {
-        for (; ; await resident?.nextRun()) {
-          const outcome = await runCLI(...args);
-          const endMs = performance.now();
-          if (!(await staysAfter(outcome)))
-            return { ...outcome, waitedMs: performance.now() - endMs };
-        }
-      },
-  },
-  'jest-config': {
-    readConfigs: (readConfigs) => async (/** @type {any} */ argv, /** @type {any} */ projects) => {
-      configured ??= keepConfig(await remembered(readConfigs)(argv, projects));
-      const { result } = configured;
-      const seed = argv.seed ?? randomInt(-(2 ** 31), 2 ** 31);
-      return { ...result, globalConfig: { ...result.globalConfig, seed } };
-    },
-  },
-  '@jest/transform': {
-    createScriptTransformer:
-      (create) =>
-      async (/** @type {unknown[]} */ ...args) => {
-        const transformer = await remembered(create)(...args);
-        for (const name of ['transformSource', 'transformSourceAsync'])
-          transformer[name] = remembered(transformer[name].bind(transformer));
-        const cache = transformer._cache?.transformedFiles;
-        if (cache) transformCaches.add(cache);
-        else resident?.doubt('this version of Jest is unknown');
-        resident?.beginTests();
-        return transformer;
-      },
-  },
+/** @param {Function} runCLI */
+const repeatRuns =
+  (runCLI) =>
+  async (/** @type {unknown[]} */ ...args) => {
+    for (; ; await resident?.nextRun()) {
+      const outcome = await runCLI(...args);
+      const endMs = performance.now();
+      if (!(await staysAfter(outcome))) return { ...outcome, waitedMs: performance.now() - endMs };
+    }
+  };
+
+/** @param {Function} readConfigs */
+const readOnce = (readConfigs) => async (/** @type {any} */ argv, /** @type {any} */ projects) => {
+  configured ??= keepConfig(await remembered(readConfigs)(argv, projects));
+  const { result } = configured;
+  const seed = argv.seed ?? randomInt(-(2 ** 31), 2 ** 31);
+  return { ...result, globalConfig: { ...result.globalConfig, seed } };
 };
+
+/** @param {Function} create @param {string} user the package that calls it */
+const recordTransforms =
+  (create, user) =>
+  async (/** @type {unknown[]} */ ...args) => {
+    if (user === 'jest-runner') environmentOfTests ??= new Environment();
+    const transformer = await remembered(create)(...args);
+    for (const name of ['transformSource', 'transformSourceAsync'])
+      transformer[name] = remembered(transformer[name].bind(transformer));
+    const cache = transformer._cache?.transformedFiles;
+    if (cache) transformCaches.add(cache);
+    else resident?.doubt('this version of Jest is unknown');
+    resident?.beginTests();
+    return transformer;
+  };
+
+/** @type {Map<string, [string, (original: Function, user: string) => Function]>} */
+const WRAPPERS = new Map([
+  ['@jest/core', ['runCLI', repeatRuns]],
+  ['jest-config', ['readConfigs', readOnce]],
+  ['@jest/transform', ['createScriptTransformer', recordTransforms]],
+]);
+
+/** @param {string} id @param {any} exported @param {string} user one of Jest's packages */
+function amend(id, exported, user) {
+  if (id.endsWith('.node')) resident?.doubt('a test loaded a native addon');
+  // Or the lines of a file's first version would be used for ever.
+  if (id === 'source-map-support')
+    exported.install({ emptyCacheBetweenOperations: true, handleUncaughtExceptions: false });
+  const [name, wrap] = WRAPPERS.get(id) ?? [];
+  if (!wrap) return exported;
+  return new Proxy(exported, {
+    get: (target, key) => (key === name ? wrap(target[key], user) : target[key]),
+  });
+}
+
+/** Loading a hook again does not repeat what a package did as it loaded. @param {string} id @param {string} from */
+function checkImport(id, from) {
+  const isOfHook = configured && remembering === 0 && from && !isInstalled(from);
+  if (isOfHook && !OWN_OR_JEST.test(id) && !Module.isBuiltin(id))
+    resident?.doubt(`${from} loads ${id}`);
+}
 
 /** @param {any} loader */
 function wrapJest(loader) {
   const load = loader._load;
   /** @param {string} id @param {Module | undefined} parent @param {unknown[]} rest */
   loader._load = (id, parent, ...rest) => {
-    let exported;
-    try {
-      exported = load.call(loader, id, parent, ...rest);
-    } catch (error) {
-      importedOnly.add(id);
-      throw error;
-    }
-    const from = parent?.filename?.replaceAll('\\', '/') ?? '';
-    if (!/\/node_modules\/(jest-(cli|runner|runtime)|@jest\/(core|transform))\/build\//.test(from))
-      return exported;
-    if (id.endsWith('.node')) resident?.doubt('a test loaded a native addon');
-    // Or the lines of a file's first version would be used for ever.
-    if (id === 'source-map-support')
-      exported.install({ emptyCacheBetweenOperations: true, handleUncaughtExceptions: false });
-    if (!Object.hasOwn(WRAPPERS, id)) return exported;
-    const wrappers = WRAPPERS[id];
-    return new Proxy(exported, {
-      get: (target, name) =>
-        Object.hasOwn(wrappers, name) ? wrappers[String(name)](target[name]) : target[name],
-    });
+    const from = parent?.filename ?? '';
+    checkImport(id, from);
+    const exported = load.call(loader, id, parent, ...rest);
+    return PACKAGES.test(packageOf(from)) ? amend(id, exported, packageOf(from)) : exported;
   };
 }
 

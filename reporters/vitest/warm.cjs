@@ -3,20 +3,34 @@
 const { realpathSync } = require('node:fs');
 const { dirname, join, resolve } = require('node:path');
 const { pathToFileURL } = require('node:url');
-const { forgetInside, noteModuleAfterwards } = require('../warm/inputs.cjs');
+const { OWN_FOLDER, packageOf } = require('../warm/calls.cjs');
+const { forgetInside, modules, noteModuleAfterwards } = require('../warm/inputs.cjs');
 const { becomeResident } = require('../warm/resident.cjs');
-const { keepEnvironment } = require('../warm/state.cjs');
+const { Environment } = require('../warm/state.cjs');
 const { hasPreload } = require('../warm/workers.cjs');
 const turn = require('./turn.cjs');
 
 const PACKAGES =
   /^(vite|vitest|vite-node|@vitest\/.*|tinypool|tinyglobby|fdir|esbuild|rolldown|rollup)$/;
 const CACHED_FOR_GOOD = /[\\/](package|[jt]sconfig[^\\/]*)\.json$/;
+// It loads little until it has a task. These parts need no test file's state as they load.
+const WORKER_OF_VERSION_3 = [
+  './worker.js',
+  './workers/forks.js',
+  '@vitest/runner',
+  '@vitest/expect',
+  '@vitest/snapshot',
+  '@vitest/snapshot/environment',
+  'expect-type',
+];
+const DOMS = ['jsdom', 'happy-dom'];
 
 const dist = join(dirname(realpathSync(process.argv[1])), 'dist');
 let isConfiguring = true;
 let startMs = Date.now();
 let starts = 0;
+/** The test environment, if all projects have the same. */
+let environment = '';
 
 /** @param {string} entry @param {string[]} flags */
 function spareFlags(entry, flags) {
@@ -24,10 +38,12 @@ function spareFlags(entry, flags) {
     (_, n) => ![flags[n], flags[n + 1]].some((flag) => flag?.startsWith(dirname(dist))),
   );
   if (hasPreload(others)) return undefined;
-  // In Vitest 3 a worker loads little until it has a task.
-  return entry.includes('tinypool')
-    ? [`--import=${pathToFileURL(join(__dirname, 'spare.mjs'))}?${encodeURIComponent(dist)}`]
-    : [];
+  const names = entry.includes('tinypool') ? [...WORKER_OF_VERSION_3] : [];
+  if (DOMS.includes(environment) && !entry.includes('watchdog')) names.push(environment);
+  if (names.length === 0) return [];
+  const query = new URLSearchParams({ from: join(dist, 'cli.js') });
+  for (const name of names) query.append('load', name);
+  return [`--import=${pathToFileURL(join(__dirname, 'spare.mjs'))}?${query}`];
 }
 
 const resident = becomeResident(__filename, {
@@ -36,10 +52,16 @@ const resident = becomeResident(__filename, {
   matters: (path, caller) => isConfiguring || CACHED_FOR_GOOD.test(path) || !caller.isIn(PACKAGES),
   spareFlags,
 });
-const restoreEnvironment = keepEnvironment();
+const variablesAtStart = new Environment();
+/** @type {InstanceType<typeof Environment> | undefined} as the first Vitest's config left it */
+let variablesOfRuns;
 
 /** @param {any} vitest */
 function noteConfigs(vitest) {
+  const environments = new Set(
+    vitest.projects.map((/** @type {any} */ { config }) => config.environment),
+  );
+  environment = environments.size === 1 ? String([...environments][0]) : '';
   for (const { config, vite } of [vitest, ...vitest.projects]) {
     // A bundler read these, outside JavaScript.
     for (const path of [vite.config.configFile ?? [], vite.config.configFileDependencies].flat())
@@ -55,9 +77,28 @@ function noteConfigs(vitest) {
   }
 }
 
+/**
+ * What a package did as globalSetup loaded it, it would not do again.
+ * @param {any} vitest @param {number} earlier how many modules had been loaded before the run
+ */
+function checkGlobalSetup(vitest, earlier) {
+  const hasSetup = [vitest, ...vitest.projects].some(({ config }) => config.globalSetup?.length);
+  const isForeign = (/** @type {string} */ path) =>
+    !path.startsWith(OWN_FOLDER) && !PACKAGES.test(packageOf(path));
+  const loaded = hasSetup && [...modules].slice(earlier).find(isForeign);
+  if (loaded) resident?.doubt(`a run with a globalSetup loaded ${loaded}`);
+}
+
+/** The same goes for the packages that the config loads, such as dotenv. */
+function checkVariables() {
+  variablesOfRuns ??= new Environment();
+  const [variable] = variablesOfRuns.changes();
+  if (variable) resident?.doubt(`the config does not set ${variable} as it did at first`);
+}
+
 async function startOver() {
   if (!(await resident?.finishRun(Number(process.exitCode ?? 0)))) return;
-  restoreEnvironment();
+  variablesAtStart.restore();
   isConfiguring = true;
   startMs = Date.now();
   await import(`${pathToFileURL(join(dist, 'cli.js'))}?${++starts}`);
@@ -67,8 +108,13 @@ if (resident) {
   turn.wait = async (vitest) => {
     isConfiguring = false;
     noteConfigs(vitest);
+    checkVariables();
     await resident.nextRun();
     resident.beginTests();
-    process.once('beforeExit', startOver);
+    const earlier = modules.size;
+    process.once('beforeExit', () => {
+      checkGlobalSetup(vitest, earlier);
+      startOver();
+    });
   };
 }

@@ -29,6 +29,10 @@ function filesAbove(hook) {
   }
 }
 
+/** The installed package that holds this file, or nothing. @param {string} file */
+const packageOf = (file) =>
+  /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(file.replaceAll('\\', '/'))?.[1] ?? '';
+
 /** Asks about the call in progress, so it is of no use afterwards. */
 class Caller {
   #hook;
@@ -58,8 +62,7 @@ class Caller {
   /** Whether it is jtr, or one of these packages. @param {RegExp} packages */
   isIn(packages) {
     const { file } = this;
-    const [, name] = /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(file.replaceAll('\\', '/')) ?? [];
-    return file.startsWith(OWN_FOLDER) || packages.test(name ?? '');
+    return file.startsWith(OWN_FOLDER) || packages.test(packageOf(file));
   }
 }
 
@@ -72,10 +75,10 @@ function observe(owner, names, before) {
   for (const name of names) {
     const original = owner[name];
     /** @this {unknown} @param {any[]} args */
-    function hook(...args) {
+    const hook = function (...args) {
       before({ target: this, args, caller: new Caller(hook) });
       return Reflect.apply(original, this, args);
-    }
+    };
     // Such as `realpath.native`, and what `promisify` looks for.
     const { prototype: _, ...properties } = Object.getOwnPropertyDescriptors(original);
     owner[name] = Object.defineProperties(hook, properties);
@@ -83,4 +86,4 @@ function observe(owner, names, before) {
   syncBuiltinESMExports();
 }
 
-module.exports = { Caller, observe, OWN_FOLDER };
+module.exports = { Caller, observe, OWN_FOLDER, packageOf };

@@ -138,6 +138,7 @@ function recordInputs(matters) {
   watch(['stat', 'lstat', 'exists', 'access'], (path) => note('kind', path));
   watch(['readdir'], (path) => note('entries', path));
   noteSurroundings(process.cwd());
+  note('stamp', process.execPath);
 }
 
 /** Not every version of Node need read its modules where they can be seen. */
@@ -182,6 +183,8 @@ module.exports = {
   changedInput,
   forgetInside,
   isInstalled,
+  /** Every module that the process has loaded, in order. @type {ReadonlySet<string>} */
+  modules,
   noteModuleAfterwards,
   noteNamesakes,
   recordInputs,

@@ -120,11 +120,12 @@ class Resident {
   async nextRun() {
     const link = this.#link?.ref();
     if (!link) return;
+    this.#endFor(this.#doubt);
     const order = JSON.parse(await Resident.#readLine(link));
     copyFileSync(order.request, this.#request);
     loadRequest(this.#request);
     const changed = changedInput(paths.length === 1 ? paths[0] : undefined);
-    this.#endFor(changed ? `${changed} changed` : this.#doubt);
+    this.#endFor(changed && `${changed} changed`);
     link.write('ready\n');
     await Resident.#readLine(link);
     link.unref();

@@ -114,14 +114,22 @@ class State {
   }
 }
 
-/** @returns {() => void} puts the environment back as it is now */
-function keepEnvironment() {
-  const kept = { ...process.env };
-  return () => {
-    for (const name of Object.keys(process.env)) if (!(name in kept)) delete process.env[name];
-    for (const [name, value] of Object.entries(kept))
-      if (process.env[name] !== value) process.env[name] = value;
-  };
+/** The variables of the process, as they are when this is made. */
+class Environment {
+  #kept = { ...process.env };
+
+  /** The names of those that are different now. */
+  changes() {
+    const names = Object.keys({ ...this.#kept, ...process.env });
+    return names.filter((name) => process.env[name] !== this.#kept[name]);
+  }
+
+  restore() {
+    for (const name of this.changes()) {
+      if (name in this.#kept) process.env[name] = this.#kept[name];
+      else delete process.env[name];
+    }
+  }
 }
 
-module.exports = { keepEnvironment, State };
+module.exports = { Environment, State };

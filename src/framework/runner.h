@@ -79,6 +79,8 @@ struct Runner {
     bool hides_output;
     // To its injected code a suite is a test with subtests, so the request names the suites.
     bool runs_suites_as_tests;
+    // It loads much code of its own through Node's loaders.
+    bool gains_from_compile_cache;
     // A file of reporters/ that Node loads first to keep the process for further runs; may be NULL.
     const char *warm_script;
     const OutputReader *reader; // may be NULL

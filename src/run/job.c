@@ -6,6 +6,7 @@
 #include "os/temporary.h"
 #include "plan/coverage_request.h"
 #include "plan/request.h"
+#include "run/compile_cache.h"
 #include "run/frames.h"
 #include "run/reporters.h"
 #include "run/stream.h"
@@ -180,6 +181,7 @@ static Error make_command(Job *job, Command *command) {
                    (Event){.kind = EVENT_NOTICE, .text = made.notices.items[i]});
     }
     *command = made.command;
+    if (job->runner->gains_from_compile_cache) compile_cache_offer(arena, &job->request, command);
     array_push(arena, &command->env,
                (Variable){.name = S("JTR_CHANNEL"), .value = job->reporting.channel});
     array_push(arena, &command->env,

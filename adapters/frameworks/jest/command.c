@@ -53,6 +53,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
 
 const Runner jest_runner = {
     .command = make_command,
+    .gains_from_compile_cache = true,
     .title_separator = title_separator,
     .selects_tests = true,
     .reads_file_list = true,

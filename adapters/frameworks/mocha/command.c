@@ -80,6 +80,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
 
 const Runner mocha_runner = {
     .command = make_command,
+    .gains_from_compile_cache = true,
     .title_separator = title_separator,
     .selects_tests = true,
     .reads_file_list = true,

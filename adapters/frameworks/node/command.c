@@ -102,7 +102,7 @@ static void add_with_reporters(Arena *out, const RunnerRequest *request, Command
         command_add_option(out, command, DESTINATION.ptr, destinations.items[i]);
     }
     command_add_option(out, command, REPORTER.ptr,
-                       runner_reporter_url(out, request, "node/reporter.cjs"));
+                       runner_reporter_url(out, request, "node/reporter.mjs"));
     command_add_option(out, command, DESTINATION.ptr, S("stdout"));
     command_add_option(out, command, "--require",
                        runner_reporter(out, request, "node/preload.cjs"));

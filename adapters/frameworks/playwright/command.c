@@ -87,6 +87,7 @@ static Str title_separator(Version version) {
 
 const Runner playwright_runner = {
     .command = make_command,
+    .gains_from_compile_cache = true,
     .title_separator = title_separator,
     .selects_tests = true,
     .hides_output = true,
