@@ -1,5 +1,6 @@
 // Continuous runs in the server.
 import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { createNodeProject, testFile } from './lib/node-project.mjs';
 import { sideBySide } from './lib/project.mjs';
@@ -98,6 +99,27 @@ describe("jtr serve's continuous runs", sideBySide, () => {
     assert.match(await server.until(() => server.shown()[1]), /^1 failed/);
     project.write({ 'a.test.js': testOf('a', "console.log('waits'); await until('go');") });
     await server.until(() => server.said('window/logMessage').some((m) => /waits/.test(m.message)));
+  });
+
+  test('spend no watches on ignored folders, but for those that hold tests', async () => {
+    const built = Array.from({ length: 50 }, (_, i) => [`out/${i}/x.js`, '']);
+    await using project = await createNodeProject({
+      '.gitignore': 'out/',
+      'out/tests/c.test.js': testFile("test('old', () => {});"),
+      ...Object.fromEntries(built),
+    });
+    await using server = await startServer(project);
+    const nextRun = automaticRuns(server);
+    await server.request('jtr/tree', {});
+    await server.request('jtr/startWatch', {});
+    await nextRun();
+    project.write({ 'out/tests/c.test.js': testFile("test('new', () => {});") });
+    await server.untilListing({ 'out/tests/c.test.js': ['new'] });
+    assert.deepEqual(verdictsOf(await nextRun()), ['passed new']);
+    await untilState(server, 'idle');
+    const descriptors = `/proc/${server.child.pid}/fdinfo`;
+    const infos = readdirSync(descriptors).map((fd) => readFileSync(`${descriptors}/${fd}`));
+    assert.equal(infos.join('').match(/^inotify wd:/gm).length, 3);
   });
 
   test('are refused where they make no sense', async () => {

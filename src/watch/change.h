@@ -8,7 +8,7 @@ typedef enum { CHANGE_EDITED, CHANGE_CREATED, CHANGE_DELETED } ChangeKind;
 typedef struct {
     Str path;
     ChangeKind kind;
-    double written_ms;  // by the calendar's clock; 0 for a file that is gone
+    double written_ms;  // by the calendar's clock; 0 if it is gone, or its time is not new
     bool is_ignored;    // by git, or by its name
     bool is_input;      // it is a test, or a test or a config refers to it
     uint64_t run;       // the number of the run during which it happened; 0 for none

@@ -1,5 +1,6 @@
 #include "watch/look.h"
 
+#include <math.h>
 #include <uv.h>
 
 enum {
@@ -34,7 +35,10 @@ static void wait_for_half_done_saves(const Look *look, const Mirror *mirror) {
 // An event can come late, and a folder that is polled has none, so the file's own time counts too.
 static void place_in_time(const Look *look, const Lead *lead, Change *change) {
     if (lead->is_saved) return;
+    const RunSpan *latest = look->history.spans;
     change->run = lead->run;
+    if (lead->is_recheck && change->written_ms == 0 && isinf(latest->ended_ms))
+        change->run = latest->number;
     for (size_t i = 0; !change->run && i < COUNT_OF(look->history.spans); i++) {
         RunSpan span = look->history.spans[i];
         if (change->written_ms <= span.began_ms) continue;

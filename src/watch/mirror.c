@@ -43,19 +43,19 @@ typedef struct {
     bool distrusts_stamps;
 } Visit;
 
-static void report(const Visit *visit, const Item *file, ChangeKind kind) {
+static void report(const Visit *visit, const Item *file, ChangeKind kind, double written_ms) {
     MirrorFinds *finds = visit->finds;
     array_push(finds->out, &finds->changes,
                (Change){.path = str_copy(finds->out, table_key(file)),
                         .kind = kind,
-                        .written_ms = kind == CHANGE_DELETED ? 0 : file->stamp.written_ms,
+                        .written_ms = written_ms,
                         .is_ignored = file->is_ignored});
 }
 
 static void remove_item(const Visit *visit, Item *item, bool is_gone) {
     while (item->first_child) remove_item(visit, item->first_child, is_gone);
     if (!item->place) return;
-    if (is_gone && !item->is_folder) report(visit, item, CHANGE_DELETED);
+    if (is_gone && !item->is_folder) report(visit, item, CHANGE_DELETED, 0);
     *item->place = item->next;
     if (item->next) item->next->place = item->place;
     table_remove(&visit->mirror->items, item);
@@ -105,10 +105,13 @@ static void visit_file(const Visit *visit, Item *file, bool is_new) {
     bool is_touched =
         file->stamp.size != before.stamp.size || file->stamp.written_ms != before.stamp.written_ms;
     if (is_touched || !file->has_hash || visit->distrusts_stamps) take_hash(visit->mirror, file);
+    // A file that is being emptied has its new size before its new time.
+    double written_ms =
+        file->stamp.written_ms > before.stamp.written_ms ? file->stamp.written_ms : 0;
     if (is_new)
-        report(visit, file, CHANGE_CREATED);
+        report(visit, file, CHANGE_CREATED, written_ms);
     else if (before.has_hash && file->has_hash ? before.hash != file->hash : is_touched)
-        report(visit, file, CHANGE_EDITED);
+        report(visit, file, CHANGE_EDITED, written_ms);
 }
 
 static void visit_folder(const Visit *visit, Item *folder);

@@ -59,7 +59,8 @@ size_t failures_first(Arena *out, Selection *selection, const FailedStore *store
     FileSelectionList rest = {0};
     for (size_t i = 0; i < selection->files.count; i++) {
         const FileSelection *file = selection->files.items[i];
-        array_push(out, map_get(&failed, file->file->path) ? &first : &rest, file);
+        FileSelectionList *list = map_get(&failed, file->file->path) ? &first : &rest;
+        array_push(out, list, file);
     }
     size_t count = first.count;
     for (size_t i = 0; i < rest.count; i++) array_push(out, &first, rest.items[i]);

@@ -49,3 +49,6 @@ steps:
         coupons > an unknown code is refused: passed
         slug.test.js: unset
       notifications: []
+  - command: "jtr: Watch All Tests with Coverage"
+    check:
+      status: Watching · 16 passed · 100% covered
