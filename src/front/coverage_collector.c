@@ -28,8 +28,8 @@ struct CoverageCollector {
     WorkPool *pool;
     const Selection *selection;
     Recording *recording;
-    Map partial;  // test files that did not run in full
-    Map failed;   // test files with a failure
+    Map partial; // test files that did not run in full
+    Map failed;  // test files with a failure
     Map files;   // PlannedFile, by path
     TemporaryFolder folder;
     size_t kept_count;
