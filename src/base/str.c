@@ -136,7 +136,7 @@ void strlist_sort(StrList list) {
 
 void strbuf_reserve(StrBuf *buffer, size_t extra) {
     size_t needed = buffer->len + extra + 1;
-    if (needed <= buffer->capacity) return;
+    if (buffer->ptr && needed <= buffer->capacity) return;
     size_t capacity = buffer->capacity ? buffer->capacity * 2 : 32;
     if (capacity < needed) capacity = needed;
     buffer->ptr = arena_grow(buffer->arena, buffer->ptr, buffer->capacity, capacity);

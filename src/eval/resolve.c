@@ -226,6 +226,12 @@ static Str real_path_of(Sources *sources, Str path) {
     return *real;
 }
 
+static bool is_own_code(Str path) {
+    static const char *const readable[] = {".ts",  ".js",  ".tsx", ".jsx",  ".mjs",
+                                           ".cjs", ".mts", ".cts", ".json", NULL};
+    return str_is_any(path_extension(path), readable) && !str_contains(path, S("/node_modules/"));
+}
+
 const Resolution *sources_resolve(Sources *sources, Str from, Str specifier) {
     static const Resolution none = {0};
     if (!path_is_absolute(from)) return &none;
@@ -244,6 +250,7 @@ const Resolution *sources_resolve(Sources *sources, Str from, Str specifier) {
         if (file.len) resolution->path = real_path_of(sources, file);
         if (resolution->path.len && !str_eq(resolution->path, file))
             array_push(arena, &resolution->tried, resolution->path);
+        resolution->is_own_code = is_own_code(resolution->path);
         map_put(arena, &sources->resolutions, str_copy(arena, strbuf_str(&key)), resolution);
     }
     arena_reset(&sources->scratch);

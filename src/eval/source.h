@@ -24,6 +24,7 @@ struct Source {
 typedef struct {
     Str path; // real; empty if there is none
     StrList tried;
+    bool is_own_code; // or JSON: neither an asset nor in node_modules
 } Resolution;
 
 struct Sources {

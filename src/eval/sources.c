@@ -76,10 +76,7 @@ Location source_location(Source *source, uint32_t offset) {
 }
 
 Source *sources_import(Sources *sources, const Resolution *resolution) {
-    static const char *const readable[] = {".ts",  ".js",  ".tsx", ".jsx",  ".mjs",
-                                           ".cjs", ".mts", ".cts", ".json", NULL};
-    if (!str_is_any(path_extension(resolution->path), readable)) return NULL;
-    if (str_contains(resolution->path, S("/node_modules/"))) return NULL;
+    if (!resolution->is_own_code) return NULL;
     Source *source = sources_get(sources, resolution->path);
     return source->error.code ? NULL : source;
 }

@@ -1,15 +1,25 @@
 #include "syntax/lines.h"
 
+#include "base/bytes.h"
 #include "base/utf8.h"
+
+static Matches is_line_feed(Bytes bytes) {
+    return bytes == '\n';
+}
+
+static Matches is_carriage_return(Bytes bytes) {
+    return bytes == '\r';
+}
 
 Lines lines_of(Arena *out, Str text) {
     Lines lines = {.text = text};
-    Str line_end = str_contains(text, S("\n")) ? S("\n") : S("\r");
+    bool has_line_feeds = str_contains(text, S("\n"));
     size_t at = 0;
     do {
         array_push(out, &lines.starts, (uint32_t)at);
-        at = str_find(text, line_end, at);
-    } while (at++ != STR_NOT_FOUND);
+        at = has_line_feeds ? bytes_find(text, at, is_line_feed)
+                            : bytes_find(text, at, is_carriage_return);
+    } while (at++ < text.len);
     return lines;
 }
 

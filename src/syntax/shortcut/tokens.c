@@ -102,7 +102,7 @@ static size_t read_word(Token *token, Str text, size_t at) {
     size_t end = bytes_find(text, at, ends_ascii_name);
     if (is_word_byte(text_at(text, end))) return 0;
     token->kind = TOKEN_WORD;
-    token->keyword = (uint8_t)keyword_of(str_slice(text, at, end));
+    token->keyword = (uint8_t)keyword_of((Str){text.ptr + at, end - at});
     if (token->keyword == KEYWORD_IN || token->keyword == KEYWORD_INSTANCEOF)
         token->precedence = BINDS_RELATION;
     return end;
