@@ -74,8 +74,8 @@ static void explains_mistakes(void **state) {
 }
 
 static void has_help_for_every_flag(void **state) {
-    Str help = str_format(*state, "%s%s%s%s%s", help_overview, help_list, help_run, help_debug,
-                          help_serve);
+    Str help = str_format(*state, "%s%s%s%s%s%s", help_watch, help_overview, help_list, help_run,
+                          help_debug, help_serve);
     for (const Flag *flag = cli_flags; flag->name; flag++) {
         Str entry = flag->letter ? str_format(*state, "-%c, --%s ", flag->letter, flag->name)
                                  : str_format(*state, "  --%s", flag->name);
