@@ -84,7 +84,7 @@ function noteConfigs(vitest) {
 function checkGlobalSetup(vitest, earlier) {
   const hasSetup = [vitest, ...vitest.projects].some(({ config }) => config.globalSetup?.length);
   const isForeign = (/** @type {string} */ path) =>
-    !path.startsWith(OWN_FOLDER) && !PACKAGES.test(packageOf(path));
+    !path.endsWith('.json') && !path.startsWith(OWN_FOLDER) && !PACKAGES.test(packageOf(path));
   const loaded = hasSetup && [...modules].slice(earlier).find(isForeign);
   if (loaded) resident?.doubt(`a run with a globalSetup loaded ${loaded}`);
 }

@@ -42,6 +42,7 @@ class Resident {
   #link;
   /** @type {string | undefined} */
   #doubt;
+  #code = 0;
   #parentOfChild;
   #leftover;
   #spares;
@@ -80,7 +81,7 @@ class Resident {
   #endFor(reason) {
     if (!reason) return;
     log(`ends: ${reason}`);
-    exit();
+    exit(this.#code); // jtr may learn of the exit before it has read `done`
   }
 
   /**
@@ -95,8 +96,9 @@ class Resident {
     }
     this.#link ??= connect(String(JTR_WARM_SOCKET))
       .setEncoding('utf8')
-      .on('error', () => exit(code))
-      .on('end', () => exit(code));
+      .on('error', () => exit(this.#code))
+      .on('end', () => exit(this.#code));
+    this.#code = code;
     const link = this.#link;
     await new Promise((resolve) => link.write(`done ${code & 255}\n`, resolve));
     link.unref();
