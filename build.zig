@@ -113,7 +113,7 @@ fn addSupportStep(
 fn findSources(b: *Build, os: std.Target.Os.Tag) !Sources {
     const other_platform = if (os == .windows) "src/os/posix/" else "src/os/windows/";
     var sources: Sources = .{};
-    for (try listFiles(b, &.{ "adapters/frameworks", "reporters", "src" })) |path| {
+    for (try listFiles(b, &.{ "adapters/frameworks", "e2e/fuzz", "reporters", "src" })) |path| {
         if (isEmbedded(path)) try sources.embedded.append(b.allocator, path);
         if (!endsWith(path, ".c") or std.mem.startsWith(u8, path, other_platform)) continue;
         if (std.mem.eql(u8, path, main_file)) {

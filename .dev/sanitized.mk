@@ -1,10 +1,14 @@
-# The unit tests and jtr-asan, under ASan and UBSan. `zig build support` supplies the libraries,
-# the flags and the list of sources.
+# Builds under sanitizers. `zig build support` supplies the libraries, the flags and the list of
+# sources. `kind` is asan (the unit tests too), tsan or fuzz.
+kind := asan
 support := zig-out/support
-out := zig-out/sanitized
+out := zig-out/$(if $(filter asan,$(kind)),sanitized,sanitized-$(kind))
 include $(support)/sources.mk
 
-sanitize := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+asan := -fsanitize=address,undefined -fno-sanitize-recover=all
+tsan := -fsanitize=thread -O1
+fuzz := $(asan) -fsanitize=fuzzer-no-link -O1
+sanitize := $($(kind)) -fno-omit-frame-pointer
 objects := $(patsubst %.c,$(out)/%.o,$(core) $(support)/embedded.c)
 testing_objects := $(patsubst %.c,$(out)/%.o,$(testing))
 link = $(CC) $(sanitize) -o $@ $^ $(support)/libdependencies.a -lm -ldl -pthread
@@ -24,8 +28,12 @@ $(out)/libjtr.a: $(objects) $(testing_objects) $(support)/sources.mk $(support)/
 $(patsubst %.c,$(out)/%,$(tests)): %: %.o $(out)/libjtr.a $(support)/libcmocka.a
 	$(link)
 
-zig-out/bin/jtr-asan: $(out)/$(main:.c=.o) $(out)/libjtr.a
+zig-out/bin/jtr-asan zig-out/bin/jtr-tsan: $(out)/$(main:.c=.o) $(out)/libjtr.a
 	mkdir -p $(@D)
 	$(link)
+
+zig-out/bin/jtr-fuzz: $(out)/e2e/fuzz/entry_testing.o $(out)/libjtr.a $(support)/libcmocka.a
+	mkdir -p $(@D)
+	$(link) -fsanitize=fuzzer
 
 -include $(patsubst %.c,$(out)/%.d,$(main) $(core) $(testing) $(tests))

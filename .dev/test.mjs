@@ -129,7 +129,7 @@ const editorSuites = await Promise.all(
   })),
 );
 const { name, groups } = select(request, [
-  find('unit', '{src,adapters/frameworks}/**/*_test.c').filter(
+  find('unit', '{src,adapters/frameworks,e2e/fuzz}/**/*_test.c').filter(
     (path) => !path.startsWith('src/os/windows/'),
   ),
   find('unit', ['reporters/**/*.test.{js,cjs,mjs}', 'e2e/harness/*.test.mjs']),

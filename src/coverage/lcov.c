@@ -76,10 +76,10 @@ static bool read_line(Record *record, Str tag, Str fields) {
 static bool add_unplaced(Record *record, PointKind kind) {
     enum { MOST_FOR_EACH_BYTE = 16 };
     Share stated = record->stated[kind];
-    if (record->file.points[kind].count > 0) return true;
+    Share placed = file_coverage_totals(&record->file).of[kind];
     if (stated.total > record->size * MOST_FOR_EACH_BYTE) return false;
-    for (size_t i = 0; i < stated.total; i++) {
-        CoveragePoint point = {.hits = i < stated.covered};
+    for (size_t i = 0; placed.total + i < stated.total; i++) {
+        CoveragePoint point = {.hits = placed.covered + i < stated.covered};
         if (!report_add_point(record->arena, &record->file, kind, point)) return false;
     }
     return true;

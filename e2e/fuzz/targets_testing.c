@@ -1,0 +1,7 @@
+#include "targets.h"
+
+const FuzzTarget fuzz_targets[] = {
+    {"prescan", fuzz_prescan}, {"evaluator", fuzz_evaluator}, {"messages", fuzz_messages},
+    {"frames", fuzz_frames},   {"globs", fuzz_globs},         {"regexes", fuzz_regexes},
+    {"scripts", fuzz_scripts}, {"coverage", fuzz_coverage},   {0},
+};
