@@ -305,10 +305,15 @@ GlobResult glob_compile(Arena *out, Str pattern, unsigned flags) {
     return (GlobResult){compiled.regex ? glob : NULL, compiled.error};
 }
 
-bool glob_matches(const Glob *glob, Str path) {
+RegexOutcome glob_test(const Glob *glob, Str path) {
     size_t slash = glob->matches_name ? str_find_last(path, '/') : STR_NOT_FOUND;
     if (slash != STR_NOT_FOUND) path = str_skip(path, slash + 1);
-    bool matches =
-        str_starts_with(path, glob->prefix) && regex_test(glob->regex, path) == REGEX_MATCH;
-    return matches != glob->is_negated;
+    RegexOutcome outcome =
+        str_starts_with(path, glob->prefix) ? regex_test(glob->regex, path) : REGEX_NO_MATCH;
+    if (outcome == REGEX_GAVE_UP || !glob->is_negated) return outcome;
+    return outcome == REGEX_MATCH ? REGEX_NO_MATCH : REGEX_MATCH;
+}
+
+bool glob_matches(const Glob *glob, Str path) {
+    return glob_test(glob, path) == REGEX_MATCH;
 }

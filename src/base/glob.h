@@ -1,7 +1,7 @@
 // Globs as JavaScript tools read them: `*`, `**`, `?`, classes, braces, extglobs and negation.
 #pragma once
 
-#include "base/error.h"
+#include "base/regex.h"
 
 // With no flag a glob behaves as in minimatch and Node's `fs.glob`.
 typedef enum {
@@ -20,7 +20,9 @@ typedef struct {
 
 // A leading `!` inverts the glob. A bracket that is never closed stands for itself.
 GlobResult glob_compile(Arena *out, Str pattern, unsigned flags);
-// The whole path must match. One that needs too much backtracking does not.
+// The whole path must match.
+RegexOutcome glob_test(const Glob *glob, Str path);
+// A path that needs too much backtracking does not.
 bool glob_matches(const Glob *glob, Str path);
 // Whether the pattern starts with a `!` that inverts it, unlike that of `!(a|b)`.
 bool glob_is_negated(Str pattern);

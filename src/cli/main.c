@@ -57,7 +57,7 @@ int main(int argc, char **argv) {
     Arena arena = {0};
     Cli cli = cli_new(&arena, &host_system, folder_current(&arena));
     ExitCode code = dispatch(&cli, platform_arguments(&arena, argc, argv));
-    if (cli.out.state == STREAM_FAILED && code != EXIT_INTERRUPTED)
+    if (cli.out.state == STREAM_FAILED)
         code = refuse(&cli, (Error){.message = S("cannot write to standard output")});
     arena_free(&arena);
     return (int)code;

@@ -1,7 +1,7 @@
 // What a call of a test or suite function adds to the tree.
 #include "discover/collector.h"
 
-enum { MOST_NODES = 50 * 1000, MOST_TITLE_BYTES = 32 << 20, DEEPEST = NESTING_LIMIT };
+enum { MOST_NODES = 50 * 1000, MOST_TITLE_BYTES = 16 << 20, DEEPEST = NESTING_LIMIT };
 
 // A callback that is still to be evaluated.
 struct Pending {
@@ -234,7 +234,9 @@ static void add_node(Eval *eval, void *context) {
     const Declarer *declarer = declaration->declarer;
     Collector *collector = eval_context(eval);
     Doubt doubt = eval_doubt(eval);
-    if (doubt.is_rehearsal || collector->node_count >= (size_t)MOST_NODES * 2) return;
+    if (doubt.is_rehearsal || collector->node_count >= (size_t)MOST_NODES * 2 ||
+        collector->title_bytes >= (size_t)MOST_TITLE_BYTES * 2)
+        return;
     TestNode *parent = parent_for(collector, declaration);
     TestNode *node = arena_new(collector->out, TestNode);
     *node = (TestNode){
@@ -258,7 +260,9 @@ static void add_node(Eval *eval, void *context) {
     place_node(collector, node);
     follow_flat_suite(collector, declaration, node);
     array_push(collector->out, parent ? &parent->children : &collector->tests, node);
-    collector->title_bytes += title.len;
+    // An id holds all the titles above it.
+    for (const TestNode *above = node; above; above = above->parent)
+        collector->title_bytes += above->title.len;
     if (++collector->node_count >= MOST_NODES || collector->title_bytes >= MOST_TITLE_BYTES)
         eval_starve(eval);
     schedule_callback(collector, declaration, node);

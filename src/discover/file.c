@@ -1,6 +1,7 @@
 #include "discover/file.h"
 
 #include "base/path.h"
+#include "base/utf8.h"
 #include "discover/collector.h"
 #include "discover/id.h"
 
@@ -26,6 +27,11 @@ const TestFile *discover_tests(Arena *out, Arena *scratch, Sources *sources, Sou
     *file = (TestFile){.path = str_copy(out, source->path), .project = assignment.project};
     if (source->error.code) {
         add_problem(out, file, source->error);
+        return file;
+    }
+    if (!utf8_is_valid(file->path)) {
+        Str message = S("its path is not UTF-8, so no framework can open it; rename it");
+        add_problem(out, file, (Error){ERROR_IO, message, {.path = file->path}});
         return file;
     }
     Collector collector = {

@@ -20,3 +20,8 @@ bool test_title_fits(const TestNode *node, Str title) {
     }
     return str_ends_with(str_skip(title, at), array_last(&pieces));
 }
+
+Error test_file_obstacle(const TestFile *file) {
+    Error first = file->problems.count > 0 ? file->problems.items[0] : (Error){0};
+    return first.code == ERROR_IO && str_eq(first.where.path, file->path) ? first : (Error){0};
+}

@@ -50,6 +50,9 @@ typedef struct {
 
 typedef Array(const TestFile *) TestFileList;
 
+// Why the file cannot be opened, if it cannot.
+Error test_file_obstacle(const TestFile *file);
+
 // The titles from the outermost suite down to the node.
 StrList test_titles(Arena *out, const TestNode *node);
 // Whether a title that a framework reported can be this node's.

@@ -56,7 +56,9 @@ typedef enum {
 typedef struct {
     FitKind kind;
     const FileSet *set;
-    const Pattern *pattern; // the one that included or excluded the file
+    const Pattern *pattern;   // the one that included or excluded the file
+    const Pattern *undecided; // of a match: one that backtracks too much to say
+
 } Fit;
 
 // The pattern that makes the list match, or NULL.

@@ -16,6 +16,7 @@ typedef struct {
     Array(Batch *) batches;
     Map open; // the batch that the next file of a project and filter joins
     StrList notices;
+    ErrorList obstacles;
 } Planner;
 
 static size_t argument_budget(const Planner *planner, const Project *project) {
@@ -74,8 +75,16 @@ static Planner make_batches(Arena *out, const Plan *plan, bool for_terminal) {
                        .selection = selection,
                        .for_terminal = for_terminal,
                        .is_debugging = plan->options.debug.is_on};
+    bool is_leading = plan->options.leading_files > 0;
+
     for (size_t i = 0; i < selection->files.count; i++) {
-        bool is_behind = i > 0 && i == plan->options.leading_files;
+        Error obstacle = test_file_obstacle(selection->files.items[i]->file);
+        if (obstacle.code) {
+            array_push(out, &planner.obstacles, obstacle);
+            continue;
+        }
+        bool is_behind = is_leading && i >= plan->options.leading_files;
+        is_leading &= !is_behind;
         if (is_behind) planner.open = (Map){0};
         add_file(&planner, selection->files.items[i]);
         if (is_behind) array_last(&planner.batches)->invocation.waits = true;
@@ -88,6 +97,7 @@ Plan plan_new(Arena *out, const Selection *selection, PlanOptions options) {
     if (options.debug.is_on) options.coverage = false;
     Plan plan = {.selection = selection, .options = options};
     Planner planner = make_batches(out, &plan, false);
+    plan.obstacles = planner.obstacles;
     for (size_t i = 0; i < planner.batches.count; i++) {
         array_push(out, &plan.invocations, planner.batches.items[i]->invocation);
     }
@@ -149,6 +159,8 @@ static void add_notices(Arena *out, TerminalPlan *terminal, StrList notices) {
 
 void terminal_plan_add(Arena *out, TerminalPlan *terminal, const Plan *plan) {
     Planner planner = make_batches(out, plan, true);
+    for (size_t i = 0; i < planner.obstacles.count; i++)
+        terminal_plan_add_problem(out, terminal, planner.obstacles.items[i]);
     add_notices(out, terminal, planner.notices);
     for (size_t i = 0; i < planner.batches.count; i++) {
         const Invocation *invocation = &planner.batches.items[i]->invocation;

@@ -26,6 +26,8 @@ typedef struct {
     const Selection *selection;
     PlanOptions options;
     Array(Invocation) invocations;
+    ErrorList obstacles; // of the files that no framework gets: a FIFO would hang it
+
 } Plan;
 
 // Borrows the selection.

@@ -88,7 +88,8 @@ static Choice try_setup(Search *search, Setup *setup) {
     }
     Choice choice = {.setup = setup, .fit = fit_of(search, setup)};
     if (search->include)
-        choice.fit = (Fit){FIT_MATCH, NULL, patterns_match(search->include->include, search->path)};
+        choice.fit =
+            (Fit){FIT_MATCH, NULL, patterns_match(search->include->include, search->path), NULL};
     choice.is_test = choice.fit.kind == FIT_MATCH;
     const Choice *miss = &search->nearest_miss;
     if (!choice.is_test &&

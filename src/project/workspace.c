@@ -134,6 +134,17 @@ bool workspace_is_candidate(Workspace *workspace, Str path) {
     return is_candidate;
 }
 
+static ErrorList with_doubt(Arena *out, ErrorList problems, const Pattern *undecided, Str path) {
+    ErrorList all = {0};
+    for (size_t i = 0; i < problems.count; i++) array_push(out, &all, problems.items[i]);
+    Str message = str_format(out,
+                             "the pattern %.*s (%.*s) backtracks too much on this path, so the "
+                             "file is taken for a test; simplify the pattern",
+                             STR_ARG(undecided->text), STR_ARG(undecided->origin));
+    array_push(out, &all, (Error){ERROR_TOO_LARGE, message, {.path = path}});
+    return all;
+}
+
 Assignment workspace_assign(Workspace *workspace, Arena *out, Str path, const Framework *imported) {
     Choice choice = choice_make(workspace, out, path, imported);
     if (!choice.is_test)
@@ -151,6 +162,8 @@ Assignment workspace_assign(Workspace *workspace, Arena *out, Str path, const Fr
     assignment.project = setup_project(workspace, choice.setup);
     workspace_unlock(workspace);
     if (choice.setup != choice.setup->owner) assignment.problems = choice.setup->problems;
+    if (choice.fit.undecided)
+        assignment.problems = with_doubt(out, assignment.problems, choice.fit.undecided, path);
     return assignment;
 }
 

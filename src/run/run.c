@@ -28,6 +28,7 @@ struct Run {
     uint64_t start_ns;
     Array(Task *) tasks;
     size_t next_task;
+    size_t next_obstacle;
     unsigned slots;
     unsigned used_slots;
     unsigned cancels_asked;
@@ -193,8 +194,19 @@ static void on_closed(uv_handle_t *timer) {
     arena_free(&arena);
 }
 
+static void report_obstacles(Run *run) {
+    for (; run->next_obstacle < run->plan->obstacles.count; run->next_obstacle++) {
+        Error obstacle = run->plan->obstacles.items[run->next_obstacle];
+        Str path = obstacle.where.path;
+        tally_emit(&run->tally,
+                   (Event){.kind = EVENT_ERROR, .path = path, .text = obstacle.message});
+        tally_emit(&run->tally, (Event){.kind = EVENT_FILE_END, .path = path});
+    }
+}
+
 static void take_turn(uv_timer_t *timer) {
     Run *run = timer->data;
+    report_obstacles(run);
     for (; run->cancels_done < run->cancels_asked; run->cancels_done++) {
         for (size_t i = 0; i < run->next_task; i++) {
             if (run->tasks.items[i]->job) job_cancel(run->tasks.items[i]->job);

@@ -12,7 +12,12 @@ static Dialect dialect_of(Str path) {
 
 Document *document_new(Arena *arena, Parser *parser, Str path, Str text, bool parses_fully) {
     Document *document = arena_new(arena, Document);
-    *document = (Document){arena, parser, text, dialect_of(path), .parses_fully = parses_fully};
+    *document = (Document){arena,
+                           parser,
+                           text,
+                           dialect_of(path),
+                           .parses_fully = parses_fully,
+                           .work_left = PARSE_BUDGET};
     document->outline = outline_scan(arena, text, document->dialect);
     document->root =
         (Node){.kind = NODE_BLOCK, .end = (uint32_t)text.len, .block = &document->outline.root};
@@ -37,11 +42,13 @@ static void start_excerpt(Attempt *attempt) {
 
 static Parsed parse_excerpt(Attempt *attempt) {
     Document *document = attempt->document;
-    Parsed parsed =
-        parser_parse(document->parser, document->arena, &attempt->excerpt, document->dialect);
-    if (!parsed.has_error || document->dialect != DIALECT_JAVASCRIPT) return parsed;
+    Parsed parsed = parser_parse(document->parser, document->arena, &attempt->excerpt,
+                                 document->dialect, &document->work_left);
+    if (!parsed.has_error || parsed.was_abandoned || document->dialect != DIALECT_JAVASCRIPT)
+        return parsed;
     // Flow's annotations are close enough to TypeScript's.
-    Parsed typed = parser_parse(document->parser, document->arena, &attempt->excerpt, DIALECT_TSX);
+    Parsed typed = parser_parse(document->parser, document->arena, &attempt->excerpt, DIALECT_TSX,
+                                &document->work_left);
     return typed.has_error ? parsed : typed;
 }
 

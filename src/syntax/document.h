@@ -13,6 +13,7 @@ typedef struct {
     Outline outline;   // its flaws grow as blocks are parsed
     Node root;         // a NODE_BLOCK
     Lines lines;       // use document_lines
+    size_t work_left;  // for the parser
 } Document;
 
 // The dialect follows from the path's extension. `text` has no byte-order mark.

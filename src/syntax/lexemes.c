@@ -59,7 +59,7 @@ size_t skip_template_text(Str text, size_t at) {
     return 0;
 }
 
-static bool may_read(const Scanner *scanner, size_t bytes) {
+bool scanner_may_read(const Scanner *scanner, size_t bytes) {
     *scanner->lookahead -= bytes < *scanner->lookahead ? bytes : *scanner->lookahead;
     return *scanner->lookahead > 0;
 }
@@ -101,7 +101,7 @@ size_t skip_type_arguments(const Scanner *scanner, size_t at) {
             if (byte == '(' || byte == '[' || byte == '{') brackets++;
             if ((byte == ')' || byte == ']' || byte == '}') && brackets-- == 0) return 0;
         }
-        if (!may_read(scanner, (end ? end : skip_line(text, at)) - at)) return 0;
+        if (!scanner_may_read(scanner, (end ? end : skip_line(text, at)) - at)) return 0;
         at = end;
     }
     return 0;
@@ -127,7 +127,7 @@ static size_t skip_jsx_tag(const Scanner *scanner, size_t at, size_t depth) {
             else
                 end = is_word_byte(byte) || strchr(" \t\r\n=-:./", byte) ? at + 1 : 0;
         }
-        if (byte != '{' && !may_read(scanner, end ? end - at : 1)) return 0;
+        if (byte != '{' && !scanner_may_read(scanner, end ? end - at : 1)) return 0;
         at = end;
     }
     return 0;
@@ -138,7 +138,7 @@ size_t skip_jsx(const Scanner *scanner, size_t at, size_t depth) {
     if (depth >= NESTING_LIMIT) return 0;
     at = skip_jsx_tag(scanner, at, depth);
     if (at > 0 && text.ptr[at - 2] == '/') return at;
-    while (at > 0 && at < text.len && may_read(scanner, 1)) {
+    while (at > 0 && at < text.len && scanner_may_read(scanner, 1)) {
         char byte = text.ptr[at];
         if (byte == '<' && text_at(text, at + 1) == '/') {
             size_t end = str_find(text, S(">"), at);

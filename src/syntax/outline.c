@@ -264,7 +264,12 @@ static void scan_less_than(Scanner *scanner) {
 
 static void scan_slash(Scanner *scanner) {
     bool may_be_regex = scanner->after < AFTER_VALUE || scanner->after == AFTER_BRACE;
+    may_be_regex &= *scanner->lookahead > 0;
     size_t end = may_be_regex ? skip_regex(scanner->text, scanner->at - 1) : 0;
+    if (may_be_regex && !end) {
+        size_t line_end = str_find(scanner->text, S("\n"), scanner->at);
+        scanner_may_read(scanner, str_slice(scanner->text, scanner->at, line_end).len);
+    }
     if (end) scanner->at = end;
     scanner->after = end ? AFTER_VALUE : AFTER_OPERATOR;
 }
@@ -342,8 +347,7 @@ static void scan_comment(Scanner *scanner) {
     if (is_block && end == 0) {
         scanner_flaw(scanner, start, "syntax error: a comment here is never closed");
         scanner->has_failed = true;
-        *scanner->lookahead -=
-            *scanner->lookahead < scanner->text.len ? *scanner->lookahead : scanner->text.len;
+        scanner_may_read(scanner, scanner->text.len);
     }
     scanner->at = end ? end : skip_line(scanner->text, start);
     bool breaks_line = end && memchr(scanner->text.ptr + start, '\n', end - start);

@@ -15,7 +15,8 @@ struct Parser {
 // tree-sitter's allocator hooks take no context.
 static _Thread_local Arena *tree_arena;
 
-enum { HEADER_SIZE = 16 };
+enum { HEADER_SIZE = 16, PIECE_SIZE = 1024, MOST_WORK = 96 << 20 };
+enum { RECOVERY_WEIGHT = 7, MOST_WEIGHTED = 4 << 20 };
 
 static void *tree_realloc(void *block, size_t size) {
     char *header = block ? (char *)block - HEADER_SIZE : NULL;
@@ -209,18 +210,65 @@ static Node *copy_node(Copier *copier, TSNode source, Meaning meaning, size_t de
     return node->first;
 }
 
-static TSTree *parse_into(Arena *arena, const Grammar *grammar, Str text) {
+// Recovery from errors can take time and memory far beyond the text's size. Work is counted in the
+// bytes that tree-sitter allocates and reads, so a file gives the same tree on every machine.
+typedef struct {
+    Str text;
+    const Arena *arena;
+    size_t bytes_read;
+    size_t most_work;
+} Meter;
+
+static size_t work_of(const Meter *meter) {
+    return meter->arena->used + meter->bytes_read;
+}
+
+static bool is_over_budget(TSParseState *state) {
+    const Meter *meter = state->payload;
+    return work_of(meter) > meter->most_work;
+}
+
+static const char *read_piece(void *context, uint32_t offset, TSPoint point, uint32_t *length) {
+    (void)point;
+    Meter *meter = context;
+    bool may_read = work_of(meter) <= meter->most_work; // one token can take a whole file
+    Str piece = str_slice(meter->text, offset, may_read ? (size_t)offset + PIECE_SIZE : 0);
+    meter->bytes_read += piece.len;
+    *length = (uint32_t)piece.len;
+    return piece.ptr;
+}
+
+// NULL when it takes too much work.
+static TSTree *parse_into(Arena *arena, const Grammar *grammar, Str text, size_t *work_left) {
     tree_arena = arena;
     TSParser *tree_sitter = ts_parser_new();
     ts_parser_set_language(tree_sitter, grammar->language);
-    return ts_parser_parse_string(tree_sitter, NULL, text.ptr, (uint32_t)text.len);
+    Meter meter = {text, arena, .most_work = *work_left < MOST_WORK ? *work_left : MOST_WORK};
+    TSTree *tree = ts_parser_parse_with_options(
+        tree_sitter, NULL, (TSInput){.payload = &meter, .read = read_piece},
+        (TSParseOptions){.payload = &meter, .progress_callback = is_over_budget});
+    size_t work = work_of(&meter);
+    if (work > meter.most_work) tree = NULL;
+    // Recovery takes far more time for each byte. Only much of it may use up a file's budget.
+    if (tree && ts_node_has_error(ts_tree_root_node(tree)))
+        work += RECOVERY_WEIGHT * (work < MOST_WEIGHTED ? work : MOST_WEIGHTED);
+    *work_left -= work < *work_left ? work : *work_left;
+    return tree;
 }
 
-Parsed parser_parse(Parser *parser, Arena *out, Excerpt *excerpt, Dialect dialect) {
-    if (str_trim(strbuf_str(&excerpt->text)).len == 0) return (Parsed){0};
+Parsed parser_parse(Parser *parser, Arena *out, Excerpt *excerpt, Dialect dialect,
+                    size_t *work_left) {
+    Str text = strbuf_str(&excerpt->text);
+    if (str_trim(text).len == 0) return (Parsed){0};
     Grammar *grammar = &parser->grammars[dialect];
     if (!grammar->language) *grammar = grammar_load(&parser->arena, dialect);
-    TSTree *tree = parse_into(&parser->scratch, grammar, strbuf_str(&excerpt->text));
+    TSTree *tree = *work_left ? parse_into(&parser->scratch, grammar, text, work_left) : NULL;
+    if (!tree) {
+        arena_reset(&parser->scratch);
+        Flaw flaw = {excerpt_start_in_file(excerpt, 0),
+                     "too large or too damaged to parse; this part is skipped"};
+        return (Parsed){.has_error = true, .flaw = flaw, .was_abandoned = true};
+    }
     TSNode root = ts_tree_root_node(tree);
     Copier copier = {
         out, excerpt, grammar, ts_tree_cursor_new(root), {.has_error = ts_node_has_error(root)}};

@@ -11,11 +11,16 @@ void parser_delete(Parser *parser);
 
 typedef struct {
     Node *statements;
-    bool has_error;  // anywhere, types included
-    Flaw flaw;       // the first one that matters; it has no message if there is none
-    bool is_misread; // it has tag<Type>`…`, which the grammar takes for two comparisons
-    bool must_retry; // a hidden block held no statements, and is now marked inline
+    bool has_error;     // anywhere, types included
+    Flaw flaw;          // the first one that matters; it has no message if there is none
+    bool is_misread;    // it has tag<Type>`…`, which the grammar takes for two comparisons
+    bool must_retry;    // a hidden block held no statements, and is now marked inline
+    bool was_abandoned; // it took too much work, and has no statements
 } Parsed;
 
-// The nodes borrow from the excerpt's text.
-Parsed parser_parse(Parser *parser, Arena *out, Excerpt *excerpt, Dialect dialect);
+// For all the parses of one file.
+enum { PARSE_BUDGET = 512 << 20 };
+
+// The nodes borrow from the excerpt's text. `work_left` starts at PARSE_BUDGET.
+Parsed parser_parse(Parser *parser, Arena *out, Excerpt *excerpt, Dialect dialect,
+                    size_t *work_left);

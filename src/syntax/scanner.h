@@ -92,6 +92,9 @@ size_t skip_line(Str text, size_t at);
 size_t skip_block_comment(Str text, size_t at);
 size_t skip_string(Str text, size_t at);
 size_t skip_regex(Str text, size_t at);
+// Takes the bytes from the scanner's `lookahead`, and says whether any are left.
+bool scanner_may_read(const Scanner *scanner, size_t bytes);
+
 // From inside a template to just after its next backtick or `${`.
 size_t skip_template_text(Str text, size_t at);
 size_t skip_type_arguments(const Scanner *scanner, size_t at);

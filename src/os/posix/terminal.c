@@ -29,7 +29,8 @@ StreamState terminal_write(Stream stream, Str text) {
             // Another process that shares the pipe can have made it non-blocking.
             (void)poll(&target, 1, -1);
         } else if (errno != EINTR) {
-            return errno == EPIPE || errno == ECONNRESET ? STREAM_CLOSED : STREAM_FAILED;
+            bool has_hung_up = errno == EPIPE || errno == ECONNRESET || errno == EIO;
+            return has_hung_up ? STREAM_CLOSED : STREAM_FAILED;
         }
     }
     return STREAM_OPEN;
