@@ -16,7 +16,7 @@ describe('settings', () => {
       'jestrunner.enableTestExplorer': false,
     };
     await configure(inherited);
-    await becomes(() => lensTitles(FILE), ['1 Run']);
+    await becomes(() => lensTitles(FILE), ['1 Run', '1 Watch']);
     assert.equal(controller(), undefined);
     await clickLens(FILE, 1, 'Run');
     await becomes(notes, ['one']);
