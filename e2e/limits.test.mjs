@@ -199,6 +199,28 @@ describe('limits', sideBySide, () => {
     assert.deepEqual([statusesOf(run), eventsOf(run, 'end').length], [{ fails: 'failed' }, 1]);
   });
 
+  test('no title, path, message or output reaches a terminal as a control sequence', async () => {
+    const hostile = '\u001b]0;x\u0007\u001b[2J\u009b2J\r\u202e';
+    const literal = `\`${hostile}\``;
+    const file = `a${hostile}.test.js`;
+    await using project = await createNodeProject({
+      [file]: testFile(
+        `test(${literal}, () => { console.log(${literal}); assert.equal(${literal}, ''); });`,
+      ),
+    });
+    for (const args of [
+      ['list'],
+      ['run'],
+      ['run', '--dry-run', `${file}:2`],
+      ['explain', file],
+      ['run', hostile],
+    ]) {
+      const { stdout, stderr } = await project.jtr(...args);
+      assert.match(stdout + stderr, /2J/);
+      assert.doesNotMatch((stdout + stderr).replaceAll('\n', ''), /[\p{Cc}\p{Bidi_Control}]/u);
+    }
+  });
+
   test('a full disk is named when it stops a run, and costs a listing nothing', async () => {
     await using project = await createNodeProject({
       'a.test.js': testFile("test('t', () => {});"),

@@ -174,6 +174,7 @@ describe("jtr serve's runs", sideBySide, () => {
 
   const SHELLS = {
     sh: { flags: ['-c'], after: 'echo "[$ODD] $PWD"' },
+    bash: { flags: ['--norc', '-c'], after: 'echo "[$ODD] $PWD"' },
     fish: { flags: ['--no-config', '-c'], after: 'echo "[$ODD] $PWD"' },
     powershell: { flags: ['-NoProfile', '-Command'], after: 'echo "[$env:ODD] $PWD"' },
   };
@@ -200,7 +201,7 @@ describe("jtr serve's runs", sideBySide, () => {
       assert.deepEqual([problems, secrets], [[], { KEY: 'hidden' }]);
       assert.doesNotMatch(JSON.stringify(commands), /hidden/);
 
-      const program = shell === 'sh' ? 'sh' : await runtimePath(shell);
+      const program = ['sh', 'bash'].includes(shell) ? shell : await runtimePath(shell);
       const line = `${commands[0].shell}; ${after}`;
       const { stdout, stderr } = await project.spawn(program, [...flags, line], { env: secrets })
         .done;
