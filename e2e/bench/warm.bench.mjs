@@ -17,7 +17,7 @@ async function time(action) {
   return performance.now() - start;
 }
 
-/** Each round edits the test and what it imports, and runs it both ways. */
+/** @param runEdited edits the test and what it imports, and waits for the warm run */
 async function timeBesideDirect(project, runEdited) {
   const times = { direct: [], warm: [] };
   for (let round = 0; round < ROUNDS; round++) {
@@ -40,8 +40,9 @@ async function timeClicks(project) {
 
 async function timeSaves(project) {
   const watch = project.start('watch', '--json', project.file);
+  watch.child.stdout.setMaxListeners(2 * ROUNDS); // each wait leaves one
   const save = () =>
-    watch.waitFor(new RegExp(`"${project.edit()}"\\],"status":"passed"[^]*"event":"end"`));
+    watch.waitFor(new RegExp(`"${project.edit()}"\\].*"status":"passed"[^]*"event":"end"`));
   try {
     await watch.waitFor('"event":"end"');
     await save();
