@@ -108,6 +108,30 @@ describe('coverage', sideBySide, () => {
     assert.equal(await bodyMarks(server), 'none none none');
   });
 
+  test('an edit to a helper or a config turns stale only what depends on it', async () => {
+    await using project = await createProject(
+      {
+        'package.json': { scripts: { test: 'jest' } },
+        'jest.config.js': "module.exports = { coveragePathIgnorePatterns: ['helper'] };",
+        'lib.js': LIB,
+        'helper.js': "require('./deep-helper.js');",
+        'deep-helper.js': '',
+        'a.test.js': `require('./helper.js'); ${calls('f')}`,
+        'b.test.js': calls('g'),
+      },
+      { toolkit: 'current' },
+    );
+    await using server = await startServer(project);
+    await server.run({ coverage: true });
+    await server.open('deep-helper.js', 'edited();');
+    assert.equal(await bodyMarks(server), 'stale covered uncovered');
+    await server.close('deep-helper.js');
+    assert.equal(await bodyMarks(server), 'covered covered uncovered');
+    project.write({ 'jest.config.js': 'module.exports = {};' });
+    await server.until(() => server.said('jtr/coverageChanged').at(-1).staleFiles === 1);
+    assert.equal(await bodyMarks(server), 'stale stale stale');
+  });
+
   test('a cancelled run, or a source edited meanwhile, is never kept as the truth', async () => {
     await using project = await createNodeProject({
       'lib.js': LIB,

@@ -165,7 +165,7 @@ static ExitCode execute_plan(Session *session, const Search *search, const Plan 
     if (!options_have(options, FLAG_JSON))
         session->view =
             run_view_new(cli, plan->selection, &rerun, options_have(options, FLAG_VERBOSE));
-    session->coverage = coverage_run_open(cli, options, session->view, search->root, plan);
+    session->coverage = coverage_run_open(cli, options, session->view, search, plan);
     run_to_end(session, plan);
     if (session->view) run_view_delete(session->view);
     return exit_code_of(session);

@@ -11,16 +11,17 @@ bool options_want_coverage(const Options *options) {
     return options_have(options, FLAG_COVERAGE) || options_have(options, FLAG_LCOV);
 }
 
-CoverageRun coverage_run_open(Cli *cli, const Options *options, RunView *view, Str root,
+CoverageRun coverage_run_open(Cli *cli, const Options *options, RunView *view, const Search *search,
                               const Plan *plan) {
     if (!plan->options.coverage) return (CoverageRun){0};
-    CoverageStore store = coverage_store_of(cli->arena, cli->host, cli->cwd, root);
+    CoverageStore store = coverage_store_of(cli->arena, cli->host, cli->cwd, search->root);
     if (options_have(options, FLAG_NO_CACHE)) store.folder = S("");
     return (CoverageRun){.cli = cli,
                          .options = options,
                          .view = view,
                          .store = store,
-                         .collector = coverage_collector_new(&store, plan, NULL)};
+                         .collector =
+                             coverage_collector_new(&store, search->workspace, plan, NULL)};
 }
 
 static void say(CoverageRun *run, EventKind kind, Error error) {

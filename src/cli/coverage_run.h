@@ -4,6 +4,7 @@
 #include "cli/options.h"
 #include "cli/run_view.h"
 #include "front/coverage_collector.h"
+#include "front/search.h"
 
 typedef struct {
     Cli *cli;
@@ -17,7 +18,7 @@ typedef struct {
 } CoverageRun;
 
 bool options_want_coverage(const Options *options);
-CoverageRun coverage_run_open(Cli *cli, const Options *options, RunView *view, Str root,
+CoverageRun coverage_run_open(Cli *cli, const Options *options, RunView *view, const Search *search,
                               const Plan *plan);
 // Takes each event before it is shown, so that coverage comes before the end.
 void coverage_run_event(CoverageRun *run, const Event *event, bool is_cancelled);

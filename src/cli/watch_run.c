@@ -173,7 +173,7 @@ static void begin(WatchRun *run) {
     if (!prints_json(run))
         run->view = run_view_new(cli, &run->selection, &run->rerun,
                                  options_have(stage->options, FLAG_VERBOSE));
-    run->coverage = coverage_run_open(cli, stage->options, run->view, run->search.root, &run->plan);
+    run->coverage = coverage_run_open(cli, stage->options, run->view, &run->search, &run->plan);
     run->coverage.shows_store = watches_whole_files(stage);
     run->run = run_group_start(&stage->group, stage->loop, &run->plan, (EventSink){run, on_event});
 }

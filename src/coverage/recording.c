@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "coverage/encoding.h"
+#include "coverage/snapshot.h"
 #include "os/files.h"
 
 #include <stdlib.h>
@@ -35,6 +36,7 @@ struct Recording {
     int64_t started_at;
     uint64_t report_count;
     Map sources; // by the path as it was reported
+    Map helpers; // TracedSource, by path
     Array(Part *) parts;
     Map last_parts; // by test path
     Map summed;     // test paths
@@ -92,14 +94,17 @@ static Source *read_source(Recording *recording, Str path) {
     return source;
 }
 
+static bool is_untouched(const Recording *recording, Str path) {
+    FileFacts facts = file_facts(path);
+    return facts.exists && facts.changed_at < recording->started_at;
+}
+
 // The text is the one that ran only if the file is still as it was before the run, so that is
 // asked after reading it, and again for each report.
 static const Source *source_at(Recording *recording, Str path) {
     Source *source = map_get(&recording->sources, path);
     if (!source) source = read_source(recording, path);
-    if (source->version == VERSION_UNKNOWN) return source;
-    FileFacts facts = file_facts(source->path);
-    if (facts.exists && facts.changed_at < recording->started_at) return source;
+    if (source->version == VERSION_UNKNOWN || is_untouched(recording, source->path)) return source;
     source->version = VERSION_UNKNOWN;
     add_problem(
         recording, source->path,
@@ -183,6 +188,37 @@ void recording_add(Recording *recording, const ReportFile *report) {
     arena_free(scratch);
 }
 
+static TracedSource helper_at(Recording *recording, Str path) {
+    TracedSource *helper = map_get(&recording->helpers, path);
+    if (helper) return *helper;
+    Arena scratch = {0};
+    TextVersion version = present_version(&scratch, &host_system, path);
+    arena_free(&scratch);
+    helper = arena_new(&recording->arena, TracedSource);
+    *helper = (TracedSource){str_copy(&recording->arena, path),
+                             is_untouched(recording, path) ? version : VERSION_UNKNOWN, true};
+    map_put(&recording->arena, &recording->helpers, helper->path, helper);
+    return *helper;
+}
+
+void recording_add_needs(Recording *recording, Str test_path, StrList paths) {
+    Part *last = map_get(&recording->last_parts, test_path);
+    Arena scratch = {0};
+    Map known = {0};
+    map_put(&scratch, &known, test_path, recording);
+    for (const Part *part = last; part; part = part->sibling) {
+        for (size_t i = 0; i < part->trace.sources.count; i++)
+            map_put(&scratch, &known, part->trace.sources.items[i].path, recording);
+    }
+    for (size_t i = 0; last && i < paths.count; i++) {
+        if (map_get(&known, paths.items[i])) continue;
+        map_put(&scratch, &known, paths.items[i], recording);
+        TracedSource helper = helper_at(recording, paths.items[i]);
+        array_push(&recording->arena, &last->trace.helpers, helper);
+    }
+    arena_free(&scratch);
+}
+
 static int compare_sources(const void *a, const void *b) {
     return str_compare(((const TracedSource *)a)->path, ((const TracedSource *)b)->path);
 }
@@ -204,7 +240,8 @@ static bool save_parts(Recording *recording, Arena *scratch, const Part *part, b
     Trace trace = {.test_path = part->trace.test_path,
                    .test_version = part->trace.test_version,
                    .started_at = recording->started_at,
-                   .has_passed = has_passed};
+                   .has_passed = has_passed,
+                   .helpers = part->trace.helpers};
     StrBuf counts = {.arena = scratch};
     for (; part; part = part->sibling) {
         if (part->is_damaged) return false;
@@ -241,7 +278,7 @@ Coverage recording_sum(Recording *recording) {
     for (size_t i = 0; i < recording->parts.count; i++, arena_reset(&scratch)) {
         const Part *part = recording->parts.items[i];
         if (map_get(&recording->summed, part->trace.test_path)) continue;
-        Decoder in = {.rest = part->counts};
+        Unpacker in = {.rest = part->counts};
         ToolId tool;
         for (FileCoverage file; decode_counts(&scratch, &in, &tool, &file);)
             merger_add(&recording->merger, tool, part->order, &file);

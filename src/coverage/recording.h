@@ -21,6 +21,8 @@ Recording *recording_new(const CoverageStore *store);
 void recording_delete(Recording *recording);
 
 void recording_add(Recording *recording, const ReportFile *report);
+// After all reports: the files that a test file depends on, whether they were measured or not.
+void recording_add_needs(Recording *recording, Str test_path, StrList paths);
 // Replaces the contributions of the test files that have reports, but not of those in `partial`.
 void recording_save(Recording *recording, const Map *partial, const Map *failed);
 // Call it once. It and the problems live as long as the recording.

@@ -44,10 +44,10 @@ static TextVersion note_file(Loader *loader, Str path, TextVersion measured) {
     return file->present;
 }
 
-static bool has_changed_source(Loader *loader, const Trace *trace) {
+static bool has_changed_source(Loader *loader, TracedSourceList sources) {
     bool has_changed = false;
-    for (size_t i = 0; i < trace->sources.count; i++) {
-        TracedSource source = trace->sources.items[i];
+    for (size_t i = 0; i < sources.count; i++) {
+        TracedSource source = sources.items[i];
         TextVersion present = note_file(loader, source.path, source.version);
         has_changed |= present != source.version && source.ran_functions;
     }
@@ -57,7 +57,7 @@ static bool has_changed_source(Loader *loader, const Trace *trace) {
 // Tools can only guess the points of a file that did not run, so those give way to any others.
 static void add_counts(Loader *loader, Contribution contribution, bool is_stale) {
     bool is_guess = contribution.trace.test_path.len == 0;
-    Decoder in = {.rest = contribution.counts};
+    Unpacker in = {.rest = contribution.counts};
     ToolId tool;
     for (FileCoverage file; decode_counts(&loader->scratch, &in, &tool, &file);) {
         if (file.version == VERSION_UNKNOWN) continue;
@@ -74,7 +74,9 @@ static void add_contribution(Loader *loader, Contribution contribution) {
     const Trace *trace = &contribution.trace;
     TextVersion present = note_file(loader, trace->test_path, trace->test_version);
     if (present == VERSION_UNKNOWN) return;
-    bool is_stale = has_changed_source(loader, trace) || present != trace->test_version;
+    bool is_stale = present != trace->test_version;
+    is_stale |= has_changed_source(loader, trace->sources);
+    is_stale |= has_changed_source(loader, trace->helpers);
     add_counts(loader, contribution, is_stale);
 }
 

@@ -8,14 +8,15 @@ typedef struct {
     TextVersion present; // VERSION_UNKNOWN for a file that cannot be read
     Array(TextVersion) measured;
     // Of a source: each version, with stale counts apart. Counts are stale if they are of another
-    // version, if their test file has changed, or a source of which that ran a function.
+    // version, if their test file or a helper of it has changed, or a source of which it ran a
+    // function.
     Coverage layers;
 } KnownFile;
 
 typedef struct {
     // Each source in one version: the present one if that was measured, or else the latest.
     Coverage coverage;
-    Map files; // KnownFile, by the path of each source and test file
+    Map files; // KnownFile, by the path of each source, test file and helper
     StrList paths;
 } CoverageSnapshot;
 

@@ -10,7 +10,7 @@
 
 #include <inttypes.h>
 
-enum { FORMAT_VERSION = 2, NAME_LENGTH = 16, LARGEST_ENTRY = 64 << 20 };
+enum { FORMAT_VERSION = 3, NAME_LENGTH = 16, LARGEST_ENTRY = 64 << 20 };
 
 // Texts are saved while a run is going, and its traces only at the end.
 static const int64_t GRACE = 7200 * (int64_t)1000000000;
@@ -49,14 +49,14 @@ static StrList names_in(Arena *out, const CoverageStore *store, const char *part
     return names;
 }
 
-static Decoder read_entry(Arena *out, const CoverageStore *store, const char *part, Str name) {
+static Unpacker read_entry(Arena *out, const CoverageStore *store, const char *part, Str name) {
     return unseal(file_read_large(out, path_of(out, store, part, name), LARGEST_ENTRY).text);
 }
 
 static bool read_trace(Arena *out, const CoverageStore *store, Str name, Trace *trace) {
-    Decoder in = read_entry(out, store, "traces", name);
+    Unpacker in = read_entry(out, store, "traces", name);
     *trace = decode_trace(out, &in);
-    return !in.is_damaged && path_is_absolute(trace->test_path);
+    return !in.has_failed && path_is_absolute(trace->test_path);
 }
 
 bool coverage_store_trace(Arena *out, const CoverageStore *store, Str test_path, Trace *trace) {
@@ -81,11 +81,11 @@ Str coverage_store_text(Arena *out, const CoverageStore *store, TextVersion vers
 }
 
 Contribution coverage_store_read(Arena *out, const CoverageStore *store, Str name) {
-    Decoder in = read_entry(out, store, "counts", name);
+    Unpacker in = read_entry(out, store, "counts", name);
     Contribution contribution = {.trace = decode_trace(out, &in)};
-    contribution.saved_at = (int64_t)decode_number(&in);
+    contribution.saved_at = (int64_t)unpack_number(&in);
     contribution.counts = in.rest;
-    return in.is_damaged ? (Contribution){0} : contribution;
+    return in.has_failed ? (Contribution){0} : contribution;
 }
 
 StrList coverage_store_names(Arena *out, const CoverageStore *store) {
@@ -113,7 +113,7 @@ static void save(const CoverageStore *store, uint64_t key, const Trace *trace, S
     encode_trace(&bytes, trace);
     if (trace->test_path.len > 0)
         write_entry(&scratch, path_of(&scratch, store, "traces", name), strbuf_str(&bytes));
-    encode_number(&bytes, (uint64_t)files_now());
+    pack_number(&bytes, (uint64_t)files_now());
     strbuf_add(&bytes, counts);
     write_entry(&scratch, path_of(&scratch, store, "counts", name), strbuf_str(&bytes));
     arena_free(&scratch);

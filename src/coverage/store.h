@@ -19,14 +19,17 @@ typedef struct {
     bool ran_functions;
 } TracedSource;
 
+typedef Array(TracedSource) TracedSourceList;
+
 // What the last complete run of all of a test file's tests loaded. Files that the project leaves
 // out of coverage are not among the sources.
 typedef struct {
     Str test_path;
-    TextVersion test_version;    // may be VERSION_UNKNOWN
-    Array(TracedSource) sources; // sorted by path, one for each
-    int64_t started_at;          // of the run, as files_now gives it
+    TextVersion test_version; // may be VERSION_UNKNOWN
+    TracedSourceList sources; // sorted by path, one for each
+    int64_t started_at;       // of the run, as files_now gives it
     bool has_passed;
+    TracedSourceList helpers; // what else it needs, configs too; all count as having run functions
 } Trace;
 
 typedef Array(Trace) TraceList;

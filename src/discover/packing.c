@@ -1,7 +1,5 @@
 #include "discover/packing.h"
 
-enum { MORE_DIGITS = 0x80, DIGIT_BITS = 7, LONGEST_NUMBER = 10 };
-
 // What a node has beyond the usual.
 enum {
     NODE_IS_SUITE = 1 << 0,
@@ -12,79 +10,6 @@ enum {
     NODE_HAS_CALLER = 1 << 5,
     NODE_ID_ENDS_WITH_TITLE = 1 << 6,
 };
-
-void pack_number(StrBuf *out, uint64_t number) {
-    char digits[LONGEST_NUMBER];
-    size_t count = 0;
-    for (; number >= MORE_DIGITS; number >>= DIGIT_BITS)
-        digits[count++] = (char)(number | MORE_DIGITS);
-    digits[count++] = (char)number;
-    strbuf_add(out, (Str){digits, count});
-}
-
-void pack_digest(StrBuf *out, uint64_t digest) {
-    strbuf_add(out, (Str){(const char *)&digest, sizeof(digest)});
-}
-
-// With a NUL, so that an unpacked text is as good as a copy.
-void pack_text(StrBuf *out, Str text) {
-    pack_number(out, text.len);
-    strbuf_add(out, text);
-    strbuf_add_byte(out, '\0');
-}
-
-void pack_text_after(StrBuf *out, Str text, Str before) {
-    size_t shared = 0;
-    while (shared < text.len && shared < before.len && text.ptr[shared] == before.ptr[shared])
-        shared++;
-    pack_number(out, shared);
-    pack_text(out, str_skip(text, shared));
-}
-
-static uint64_t fail(Unpacker *in) {
-    *in = (Unpacker){S(""), .has_failed = true};
-    return 0;
-}
-
-static Str take(Unpacker *in, size_t count) {
-    Str taken = {in->rest.ptr, count};
-    in->rest = (Str){in->rest.ptr + count, in->rest.len - count};
-    return taken;
-}
-
-uint64_t unpack_number(Unpacker *in) {
-    uint64_t number = 0;
-    for (size_t i = 0; i < LONGEST_NUMBER && in->rest.len > 0; i++) {
-        uint8_t digit = (uint8_t)*take(in, 1).ptr;
-        number |= (uint64_t)(digit & (MORE_DIGITS - 1)) << (i * DIGIT_BITS);
-        if (digit < MORE_DIGITS) return number;
-    }
-    return fail(in);
-}
-
-size_t unpack_count(Unpacker *in) {
-    uint64_t count = unpack_number(in);
-    return count <= in->rest.len ? count : fail(in);
-}
-
-uint64_t unpack_digest(Unpacker *in) {
-    uint64_t digest;
-    if (in->rest.len < sizeof(digest)) return fail(in);
-    memcpy(&digest, take(in, sizeof(digest)).ptr, sizeof(digest));
-    return digest;
-}
-
-Str unpack_text(Unpacker *in) {
-    uint64_t len = unpack_number(in);
-    if (len < in->rest.len) return (Str){take(in, len + 1).ptr, len};
-    fail(in);
-    return S("");
-}
-
-Str unpack_text_after(Unpacker *in, Arena *out, Str before) {
-    Str shared = str_slice(before, 0, unpack_number(in));
-    return str_concat(out, shared, unpack_text(in));
-}
 
 static void pack_range(StrBuf *out, Range range) {
     const uint32_t numbers[] = {range.line,       range.column,       range.end_line,

@@ -2,6 +2,7 @@
 
 #include "coverage/recording.h"
 #include "front/names.h"
+#include "impact/impact.h"
 #include "os/files.h"
 #include "os/temporary.h"
 #include "project/workspace.h"
@@ -27,6 +28,7 @@ struct CoverageCollector {
     Arena arena;
     WorkPool *pool;
     const Selection *selection;
+    Workspace *workspace; // NULL when nothing is kept
     Recording *recording;
     Map partial; // test files that did not run in full
     Map failed;  // test files with a failure
@@ -49,6 +51,24 @@ static void mark_partial(CoverageCollector *collector, Str path) {
                 collector);
 }
 
+static void take_needs(void *recording, Str test_path, StrList paths) {
+    recording_add_needs(recording, test_path, paths);
+}
+
+// No report names the helpers and configs that coverage leaves out, so the import graph is asked.
+static void record_needs(CoverageCollector *collector) {
+    Arena scratch = {0};
+    ImpactQuery query = {&host_system, collector->workspace, .context = collector->recording};
+    for (size_t i = 0; i < collector->selection->files.count; i++) {
+        const TestFile *file = collector->selection->files.items[i]->file;
+        const PlannedFile *planned = map_get(&collector->files, file->path);
+        if (planned->report_count > 0 && !map_get(&collector->partial, file->path))
+            array_push(&scratch, &query.files, file);
+    }
+    if (query.workspace && query.files.count > 0) impact_list_needs(query, take_needs);
+    arena_free(&scratch);
+}
+
 static void work_off(Work *work) {
     CoverageCollector *collector = (CoverageCollector *)work;
     for (const Waiting *next = collector->taken; next; next = next->next) {
@@ -56,6 +76,7 @@ static void work_off(Work *work) {
         if (collector->pool) file_remove(next->report.file);
     }
     if (!collector->is_ending) return;
+    record_needs(collector);
     recording_save(collector->recording, &collector->partial, &collector->failed);
     collector->result.coverage = recording_sum(collector->recording);
     collector->result.problems = recording_problems(collector->recording);
@@ -90,11 +111,12 @@ static void on_worked(Work *work) {
     free(collector);
 }
 
-CoverageCollector *coverage_collector_new(const CoverageStore *store, const Plan *plan,
-                                          WorkPool *pool) {
+CoverageCollector *coverage_collector_new(const CoverageStore *store, Workspace *workspace,
+                                          const Plan *plan, WorkPool *pool) {
     CoverageCollector *collector = heap_alloc(sizeof(CoverageCollector));
     *collector = (CoverageCollector){.work = {.run = work_off, .done = on_worked},
                                      .selection = plan->selection,
+                                     .workspace = store->folder.len > 0 ? workspace : NULL,
                                      .recording = recording_new(store),
                                      .waiting_end = &collector->waiting};
     if (pool) collector->folder = temporary_folder_make(&collector->arena);

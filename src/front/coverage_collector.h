@@ -14,10 +14,10 @@ typedef struct {
 } CollectedCoverage;
 
 // Make it before the run starts: a file that changes from then on is of no known version. The
-// store is copied, and the plan is borrowed until EVENT_END. Reports are read on the pool, which
-// must stay open until the collector has finished; without one they are read at once.
-CoverageCollector *coverage_collector_new(const CoverageStore *store, const Plan *plan,
-                                          WorkPool *pool);
+// store is copied. The plan and the workspace that assigned its files are borrowed, and the pool
+// must stay open, until the collector has finished. Without a pool, reports are read at once.
+CoverageCollector *coverage_collector_new(const CoverageStore *store, Workspace *workspace,
+                                          const Plan *plan, WorkPool *pool);
 // Takes every event of the run.
 void coverage_collector_event(CoverageCollector *collector, const Event *event);
 // Call it once, at or after EVENT_END, of a cancelled run too. `done` is called when the store is

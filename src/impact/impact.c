@@ -191,18 +191,30 @@ static void note_loaded_files(const Graph *graph) {
     }
 }
 
+// Builds the graph, and gives an empty verdict for each file.
+static Affected *open_decision(Decision *decision, Arena *arena, ImpactQuery query) {
+    *decision =
+        (Decision){arena, query, .disk = {arena, query.host, workspace_root(query.workspace), {0}}};
+    decision->graph = (Graph){.packages = {&decision->disk, .ignore.host = query.host},
+                              .memory = query.memory,
+                              .changes = changes_new(&decision->disk, query.changed)};
+    Affected *verdicts = arena_new_array(arena, Affected, query.files.count + 1);
+    add_subjects(decision, verdicts);
+    learned_add_traces(decision);
+    graph_expand(&decision->graph);
+    return verdicts;
+}
+
+static void close_decision(Decision *decision) {
+    git_ignore_free(&decision->graph.packages.ignore);
+    arena_free(decision->arena);
+}
+
 Impact impact_of(Arena *out, ImpactQuery query) {
     if (!query.changed.count) return (Impact){0};
     Arena arena = {0};
-    Decision decision = {&arena, query,
-                         .disk = {&arena, query.host, workspace_root(query.workspace), {0}}};
-    decision.graph = (Graph){.packages = {&decision.disk, .ignore.host = query.host},
-                             .memory = query.memory,
-                             .changes = changes_new(&decision.disk, query.changed)};
-    Affected *verdicts = arena_new_array(&arena, Affected, query.files.count + 1);
-    add_subjects(&decision, verdicts);
-    learned_add_traces(&decision);
-    graph_expand(&decision.graph);
+    Decision decision;
+    Affected *verdicts = open_decision(&decision, &arena, query);
     if (query.memory) note_loaded_files(&decision.graph);
     learned_classify(&decision);
 
@@ -211,7 +223,40 @@ Impact impact_of(Arena *out, ImpactQuery query) {
     const Subject **spared = pick_callers(&decision);
     doubts_pick(&decision);
     Impact impact = conclude(out, &decision, verdicts, spared);
-    git_ignore_free(&decision.graph.packages.ignore);
-    arena_free(&arena);
+    close_decision(&decision);
     return impact;
+}
+
+static void add_needs(Decision *decision, Arena *out, const Subject *subject, StrList *paths) {
+    Vertex *starts[] = {subject->vertex, subject->context->setup};
+    VertexList needed = graph_walk(&decision->graph, out, (VertexList){starts, 2, 2}, false);
+    for (size_t i = 0; i < needed.count; i++) {
+        const Vertex *vertex = needed.items[i];
+        bool is_loaded = vertex->kind == VERTEX_MODULE || vertex->kind == VERTEX_CONFIG;
+        if (is_loaded && entry_is_file(vertex->entry)) array_push(out, paths, vertex->entry->path);
+    }
+    const TypeConfig *config =
+        packages_type_config(&decision->graph.packages, subject->vertex->entry->parent);
+    for (size_t i = 0; config && i < config->files.count; i++) {
+        const Entry *file = config->files.items[i];
+        if (entry_is_file(file) && !file->is_installed) array_push(out, paths, file->path);
+    }
+}
+
+void impact_list_needs(ImpactQuery query,
+                       void (*take)(void *context, Str test_path, StrList paths)) {
+    Arena arena = {0};
+    Arena scratch = {0};
+    Decision decision;
+    (void)open_decision(&decision, &arena, query);
+    const Subject *subjects = decision.subjects.items;
+    for (size_t i = 0; i < decision.subjects.count; arena_reset(&scratch)) {
+        const TestFile *file = subjects[i].file;
+        StrList paths = {0};
+        for (; i < decision.subjects.count && subjects[i].file == file; i++)
+            add_needs(&decision, &scratch, &subjects[i], &paths);
+        take(query.context, file->path, paths);
+    }
+    arena_free(&scratch);
+    close_decision(&decision);
 }

@@ -37,3 +37,8 @@ typedef struct {
 // Reads the sources afresh, but for those in `memory`. The result is in `out`, and borrows the
 // query's files.
 Impact impact_of(Arena *out, ImpactQuery query);
+
+// The other direction: gives `take` each of the query's files in turn, with the modules and configs
+// that its imports and its project lead to. A path may repeat, and lasts for that call only.
+void impact_list_needs(ImpactQuery query,
+                       void (*take)(void *context, Str test_path, StrList paths));

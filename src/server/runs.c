@@ -227,7 +227,8 @@ static void start_part(ServerRun *run, PlanPart *plan) {
     if (plan->plan.options.coverage) {
         CoverageStore store =
             coverage_store_of(&run->arena, &host_system, plan->folder, plan->search.root);
-        part->collector = coverage_collector_new(&store, &plan->plan, run->server->pool);
+        part->collector =
+            coverage_collector_new(&store, plan->search.workspace, &plan->plan, run->server->pool);
     }
     array_push(&run->arena, &run->parts, part);
     run->open_parts++;
