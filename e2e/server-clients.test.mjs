@@ -45,6 +45,29 @@ describe("jtr serve's clients", sideBySide, () => {
     await server.until(() => kinds().join() === 'begin,end,begin,end');
   });
 
+  test('diagnostics have the version, and related information, only for one that takes them', async () => {
+    await using project = await createNodeProject({
+      'check.js': "module.exports = () => { throw new Error('no'); };",
+      'a.test.js': testFile("test('a', () => { require('./check.js')(); });"),
+    });
+    const capabilities = { textDocument: { publishDiagnostics: { versionSupport: true } } };
+    await using server = await startServer(project, { capabilities });
+    const latest = () => server.said('textDocument/publishDiagnostics').at(-1);
+    await server.open('a.test.js');
+    await server.run({});
+    assert.equal(latest().version, 1);
+    assert.equal(latest().diagnostics[0].relatedInformation, undefined);
+    await server.edit('a.test.js', `${project.read('a.test.js')}\n`);
+    await server.until(() => latest().version === 2);
+  });
+
+  test('one that renders links finds none in a message', async () => {
+    await using project = await createNodeProject({});
+    const options = { codeLens: ['[Fix it]\x1b[0m(command:run)'] };
+    await using server = await startServer(project, { options });
+    assert.match(server.shown()[0], /"\[Fix it\] \(command:run\)"/);
+  });
+
   test('a change of configuration that holds nothing for jtr keeps its settings', async () => {
     await using project = await createNodeProject({ 'a.test.js': named('a') });
     await using server = await startServer(project, { options: { codeLens: ['run'] } });

@@ -247,6 +247,18 @@ describe('jtr serve for a plain editor', sideBySide, () => {
     assert.deepEqual(await find('(1 cart'), ['adds (1)']);
   });
 
+  test("a symbol's selection is inside its range, and a lone CR ends a line", async () => {
+    await using project = await createRunProject(jest, {
+      'a.test.js': "const each = it.each([\n1,\r2]);\r\neach('n%d', () => {});",
+    });
+    await using server = await startServer(project);
+    const symbols = await server.ask('textDocument/documentSymbol', 'a.test.js');
+    assert.deepEqual(
+      symbols.map(({ name, range, selectionRange }) => [name, range.start, selectionRange]),
+      ['n1', 'n2'].map((name) => [name, at(3), span(at(3))]),
+    );
+  });
+
   test('a file opened through a link is one file, under the name that the editor used', async () => {
     await using project = await createNodeProject({
       'real é#/a.test.js': testFile("test('a', () => assert.ok(0));"),

@@ -1,12 +1,13 @@
 // Bad input, clients that leave, and clients that fall behind.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { createNodeProject, testFile } from './lib/node-project.mjs';
 import { sideBySide } from './lib/project.mjs';
-import { processEnd, startServer } from './lib/server.mjs';
+import { at, processEnd, span, startServer } from './lib/server.mjs';
 
 const frame = (body) => `Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`;
 const message = (id, method, params) =>
@@ -38,6 +39,10 @@ describe("jtr serve's transport", sideBySide, () => {
       [frame(''), 'null -32700'],
       [frame('['.repeat(100_000)), 'null -32700'],
       ['Content-Length: ten\r\n\r\n{}', 'null -32700'],
+      [`Content-Type: text/json; charset=latin1\r\n${message(15, 'shutdown')}`, 'null -32700'],
+      [`content-type: text/json; charset=UTF8\r\n${message(16, '$/nothing')}`, '16 -32601'],
+      [message(null, 'shutdown'), 'null -32600'],
+      [message(17, 'jtr/file', { uri: `file://${'/a'.repeat(1 << 20)}` }), '17 ok'],
       [frame('[]'), 'null -32600'],
       [frame('{"id":3,"method":"shutdown"}'), '3 -32600'],
       [message({}, 'shutdown'), 'null -32600'],
@@ -74,6 +79,20 @@ describe("jtr serve's transport", sideBySide, () => {
     );
     assert.match(stdout, /didChange: \\"text\\" must be a string/);
     assert.deepEqual([code, stderr], [0, '']);
+  });
+
+  test('a FIFO or a huge document has no tests, and holds nothing up', async () => {
+    await using project = await createNodeProject({ 'a.test.js': testFile("test('a');") });
+    execFileSync('mkfifo', [project.path('fifo.test.js')]);
+    await using server = await startServer(project);
+    await server.open('a.test.js', project.read('a.test.js') + ' '.repeat(17 << 20));
+    for (const name of ['fifo.test.js', 'a.test.js']) {
+      assert.deepEqual(await server.lenses(name), []);
+      assert.deepEqual(await server.ask('textDocument/documentSymbol', name), []);
+    }
+    await server.request('jtr/tree');
+    await server.edit('a.test.js', '', span(at(2), at(2 ** 31 - 1)));
+    assert.equal((await server.lenses('a.test.js')).length, 2);
   });
 
   test('input and output can be files, and an end without shutdown gives 1', async () => {

@@ -14,6 +14,7 @@ Range range_of(Source *source, const Node *node) {
 void range_extend(Range *range, Range later) {
     if (!range->line) *range = later;
     if (later.end_line < range->end_line) return;
+    if (later.end_line == range->end_line && later.end_column < range->end_column) return;
     range->end_line = later.end_line;
     range->end_column = later.end_column;
     range->utf16_end_column = later.utf16_end_column;

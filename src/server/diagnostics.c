@@ -266,14 +266,15 @@ static FindingList visible_findings(const Server *server, Arena *out, const Mark
     return findings;
 }
 
-static void write_finding(JsonWriter *json, Str text, Encoding encoding, Finding finding) {
+static void write_finding(JsonWriter *json, Str text, const Client *client, Finding finding) {
+    Encoding encoding = client->encoding;
     json_open_object(json, NULL);
     write_range(json, "range", text_position(text, finding.offset, encoding),
                 text_position(text, text_line_end(text, finding.offset), encoding));
     json_write_number(json, "severity", SEVERITY_ERROR);
     json_write_string(json, "source", S("jtr"));
     json_write_string(json, "message", finding.message);
-    if (finding.related.len > 0) {
+    if (finding.related.len > 0 && client->shows_related_information) {
         json_open_array(json, "relatedInformation");
         json_write_raw(json, NULL, finding.related);
         json_close_array(json);
@@ -281,12 +282,16 @@ static void write_finding(JsonWriter *json, Str text, Encoding encoding, Finding
     json_close_object(json);
 }
 
-static Str params_for(const Server *server, Arena *out, Str uri, Str text, FindingList findings) {
+static Str params_for(const Server *server, Arena *out, Str uri, const OpenDocument *document,
+                      Str text, FindingList findings) {
     JsonWriter *json = object_begin(out);
     json_write_string(json, "uri", uri);
+    // Such a client drops what is for another version, so each edit has them sent again.
+    if (document && document->has_version && server->client.checks_diagnostic_versions)
+        json_write_number(json, "version", document->version);
     json_open_array(json, "diagnostics");
     for (size_t i = 0; i < findings.count; i++)
-        write_finding(json, text, server->client.encoding, findings.items[i]);
+        write_finding(json, text, &server->client, findings.items[i]);
     json_close_array(json);
     return object_end(json);
 }
@@ -300,8 +305,8 @@ static void publish(Server *server, Arena *scratch, MarkedFile *file) {
     Str uri = findings.count == 0 ? S("") : document ? document->uri : file->run_uri;
     if (file->published_uri.len > 0 && !str_eq(uri, file->published_uri))
         rpc_notify(server, method,
-                   params_for(server, scratch, file->published_uri, S(""), (FindingList){0}));
-    Str params = params_for(server, scratch, uri, file->text, findings);
+                   params_for(server, scratch, file->published_uri, NULL, S(""), (FindingList){0}));
+    Str params = params_for(server, scratch, uri, document, file->text, findings);
     if (findings.count > 0 && str_hash(params) != file->published_digest)
         rpc_notify(server, method, params);
     file->published_digest = str_hash(params);

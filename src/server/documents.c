@@ -95,6 +95,12 @@ static void close_document(Server *server, Arena *scratch, OpenDocument *documen
     live_index_set_open(folders_home(server, scratch, path)->index, path, false);
 }
 
+static void take_version(OpenDocument *document, const Request *request) {
+    const Json *version = json_at(request->params, "textDocument.version");
+    document->has_version = version && version->kind == JSON_NUMBER;
+    document->version = json_number(version, 0);
+}
+
 void handle_did_open(Request *request) {
     Server *server = request->server;
     Arena *scratch = request->arena;
@@ -108,6 +114,7 @@ void handle_did_open(Request *request) {
     document->uri = str_copy(&document->arena, uri);
     document->path = str_copy(&document->arena, real_path_of_uri(scratch, uri));
     replace(document, 0, 0, text);
+    take_version(document, request);
     live_index_set_open(folders_home(server, scratch, document->path)->index, document->path, true);
     put_in_overlay(server, scratch, document);
 }
@@ -146,6 +153,7 @@ void handle_did_change(Request *request) {
     if (request->code || !document) return;
     for (size_t i = 0; i < edits.count; i++)
         apply_edit(document, edits.items[i], server->client.encoding);
+    take_version(document, request);
     put_in_overlay(server, request->arena, document);
 }
 

@@ -10,6 +10,8 @@ typedef struct {
     Str path; // real
     char *text;
     size_t length;
+    double version; // the client's
+    bool has_version;
     bool is_in_overlay; // one file can be open under several names
 } OpenDocument;
 

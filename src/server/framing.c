@@ -29,14 +29,24 @@ static bool starts_in_any_case(Str text, Str lower_prefix) {
     return true;
 }
 
-// The last one counts, and need not start a line: the body of a bad message can come before it.
-static bool read_length(Str header, size_t *length) {
-    const Str name = S("content-length:");
+// What follows the name on its line. The last one counts, and need not start a line: the body of a
+// bad message can come before it.
+static Str value_after(Str header, Str lower_name) {
     size_t at = header.len;
-    while (at > 0 && !starts_in_any_case(str_skip(header, at - 1), name)) at--;
-    if (at == 0) return false;
-    Str rest = str_skip(header, at - 1 + name.len);
-    Str digits = str_trim(str_cut(&rest, '\n'));
+    while (at > 0 && !starts_in_any_case(str_skip(header, at - 1), lower_name)) at--;
+    Str rest = at > 0 ? str_skip(header, at - 1 + lower_name.len) : S("");
+    return str_trim(str_cut(&rest, '\n'));
+}
+
+static bool is_in_utf8(Str header) {
+    Str charset = value_after(value_after(header, S("content-type:")), S("charset="));
+    charset = str_skip(charset, str_starts_with(charset, S("\"")));
+    return charset.len == 0 || starts_in_any_case(charset, S("utf-8")) ||
+           starts_in_any_case(charset, S("utf8"));
+}
+
+static bool read_length(Str header, size_t *length) {
+    Str digits = value_after(header, S("content-length:"));
     uint64_t value = 0;
     for (size_t i = 0; i < digits.len; i++) {
         if (ascii_digit_value(digits.ptr[i]) > 9) return false;
@@ -55,6 +65,7 @@ static FrameKind report_junk(Framer *framer) {
 
 // FRAME_MESSAGE stands for a good header.
 static FrameKind read_header(Framer *framer) {
+    Str header = {0};
     for (;;) {
         Str text = unread(framer);
         size_t end = str_find(text, S("\r\n\r\n"), 0);
@@ -64,14 +75,16 @@ static FrameKind read_header(Framer *framer) {
             return report_junk(framer);
         }
         framer->start += end + 4;
-        if (read_length(str_slice(text, 0, end), &framer->body_length)) break;
+        header = str_slice(text, 0, end);
+        if (read_length(header, &framer->body_length)) break;
         if (report_junk(framer) == FRAME_BAD_HEADER) return FRAME_BAD_HEADER;
     }
     framer->is_in_junk = false;
-    framer->has_header = framer->body_length <= MESSAGE_LIMIT;
+    bool fits = framer->body_length <= MESSAGE_LIMIT;
+    framer->has_header = fits && is_in_utf8(header);
     if (framer->has_header) return FRAME_MESSAGE;
     framer->to_skip = framer->body_length;
-    return FRAME_TOO_LARGE;
+    return fits ? FRAME_BAD_CHARSET : FRAME_TOO_LARGE;
 }
 
 FrameKind framer_next(Framer *framer, Str *body) {

@@ -12,11 +12,17 @@ typedef struct {
     size_t start;       // of the bytes not yet taken
     size_t body_length; // once its header has been read
     bool has_header;
-    size_t to_skip;  // of a body that is too large
+    size_t to_skip;  // of a body that is refused
     bool is_in_junk; // it has been reported, and goes on until the next good header
 } Framer;
 
-typedef enum { FRAME_INCOMPLETE, FRAME_MESSAGE, FRAME_BAD_HEADER, FRAME_TOO_LARGE } FrameKind;
+typedef enum {
+    FRAME_INCOMPLETE,
+    FRAME_MESSAGE,
+    FRAME_BAD_HEADER,
+    FRAME_TOO_LARGE,
+    FRAME_BAD_CHARSET,
+} FrameKind;
 
 // The bytes may be cut anywhere.
 void framer_add(Framer *framer, Str bytes);

@@ -41,6 +41,11 @@ static Client read_client(Request *request, const Json *options) {
             json_at(can, "textDocument.codeAction.codeActionLiteralSupport") != NULL,
         .has_symbol_trees = json_is_true(
             json_at(can, "textDocument.documentSymbol.hierarchicalDocumentSymbolSupport")),
+        .labels_symbols = json_is_true(json_at(can, "textDocument.documentSymbol.labelSupport")),
+        .shows_related_information =
+            json_is_true(json_at(can, "textDocument.publishDiagnostics.relatedInformation")),
+        .checks_diagnostic_versions =
+            json_is_true(json_at(can, "textDocument.publishDiagnostics.versionSupport")),
         .answers_configuration = json_is_true(json_at(can, "workspace.configuration")),
         .process = process_to_follow(json_get(request->params, "processId")),
     };
@@ -57,7 +62,8 @@ static void write_capabilities(JsonWriter *json, const Client *client) {
     json_close_object(json);
     json_write_raw(json, "codeLensProvider", S("{\"resolveProvider\":false}"));
     json_write_boolean(json, "codeActionProvider", true);
-    json_write_raw(json, "documentSymbolProvider", S("{\"label\":\"Tests\"}"));
+    json_write_raw(json, "documentSymbolProvider",
+                   client->labels_symbols ? S("{\"label\":\"Tests\"}") : S("true"));
     json_write_boolean(json, "workspaceSymbolProvider", true);
     if (!client->has_own_commands) {
         json_open_object(json, "executeCommandProvider");

@@ -1,5 +1,6 @@
 #include "server/rpc.h"
 
+#include "base/display.h"
 #include "server/state.h"
 
 #include <math.h>
@@ -185,8 +186,17 @@ static void send_text(Server *server, const char *method, MessageType type, Str 
     arena_free(&scratch);
 }
 
+// Editors make a link of `[text](command:…)` in a message, and a title or a path can hold one.
 void rpc_show(Server *server, MessageType type, Str text) {
-    send_text(server, "window/showMessage", type, text);
+    Arena scratch = {0};
+    Str plain = display_without_controls(&scratch, text);
+    StrBuf shown = {.arena = &scratch};
+    for (size_t i = 0; i < plain.len; i++) {
+        if (i > 0 && plain.ptr[i - 1] == ']' && plain.ptr[i] == '(') strbuf_add_byte(&shown, ' ');
+        strbuf_add_byte(&shown, plain.ptr[i]);
+    }
+    send_text(server, "window/showMessage", type, strbuf_str(&shown));
+    arena_free(&scratch);
 }
 
 void rpc_log(Server *server, MessageType type, Str text) {

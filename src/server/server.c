@@ -41,6 +41,9 @@ static void take_messages(Session *session) {
         case FRAME_BAD_HEADER:
             rpc_refuse(server, S(""), RPC_PARSE_ERROR, S("the header has no valid Content-Length"));
             break;
+        case FRAME_BAD_CHARSET:
+            rpc_refuse(server, S(""), RPC_PARSE_ERROR, S("the charset must be utf-8"));
+            break;
         case FRAME_TOO_LARGE:
             rpc_refuse(server, S(""), RPC_INVALID_REQUEST, S("the message is larger than 64 MiB"));
             break;

@@ -29,6 +29,9 @@ typedef struct {
     bool refreshes_lenses;
     bool has_action_literals;
     bool has_symbol_trees;
+    bool labels_symbols;
+    bool shows_related_information;
+    bool checks_diagnostic_versions;
     bool answers_configuration;
     uv_pid_t process; // 0 when there is none to follow
 } Client;

@@ -33,18 +33,28 @@ static void open_symbol(const Lister *lister, const TestNode *node) {
                       node->kind == KIND_SUITE ? SYMBOL_NAMESPACE : SYMBOL_FUNCTION);
 }
 
+// It must lie inside the node's range, which the row of a table that is made earlier does not.
+static Range selection_of(const TestNode *node) {
+    Range range = node->range;
+    Range row = node->row;
+    bool starts_inside =
+        row.line > range.line || (row.line == range.line && row.column >= range.column);
+    bool ends_inside = row.end_line < range.end_line ||
+                       (row.end_line == range.end_line && row.end_column <= range.end_column);
+    if (row.line && starts_inside && ends_inside) return row;
+    range.end_line = range.line;
+    range.end_column = range.column;
+    range.utf16_end_column = range.utf16_column;
+    return range;
+}
+
 static void write_tree(const Lister *lister, const char *key, TestList nodes) {
     json_open_array(lister->json, key);
     for (size_t i = 0; i < nodes.count; i++) {
         const TestNode *node = nodes.items[i];
-        Range head = node->range;
-        head.end_line = head.line;
-        head.end_column = head.column;
-        head.utf16_end_column = head.utf16_column;
         open_symbol(lister, node);
         write_tree_range(lister->json, "range", node->range, lister->encoding);
-        write_tree_range(lister->json, "selectionRange", node->row.line ? node->row : head,
-                         lister->encoding);
+        write_tree_range(lister->json, "selectionRange", selection_of(node), lister->encoding);
         if (node->children.count > 0) write_tree(lister, "children", node->children);
         json_close_object(lister->json);
     }

@@ -3,7 +3,11 @@
 #include "base/path.h"
 #include "base/percent.h"
 
+// No system has a longer path, and each of its folders would be looked up.
+enum { LONGEST_URI = 100000 };
+
 Str uri_to_path(Arena *out, Str uri) {
+    if (uri.len > LONGEST_URI) return S("");
     Str path = percent_file_url_path(out, uri);
     return path.len == 0 || memchr(path.ptr, '\0', path.len) ? S("") : path_normalize(out, path);
 }

@@ -3,22 +3,18 @@
 #include "base/bytes.h"
 #include "base/utf8.h"
 
-static Matches is_line_feed(Bytes bytes) {
-    return bytes == '\n';
+static Matches is_line_end(Bytes bytes) {
+    return (bytes == '\n') | (bytes == '\r');
 }
 
-static Matches is_carriage_return(Bytes bytes) {
-    return bytes == '\r';
-}
-
+// A carriage return alone ends a line too, for JavaScript and for LSP.
 Lines lines_of(Arena *out, Str text) {
     Lines lines = {.text = text};
-    bool has_line_feeds = str_contains(text, S("\n"));
     size_t at = 0;
     do {
         array_push(out, &lines.starts, (uint32_t)at);
-        at = has_line_feeds ? bytes_find(text, at, is_line_feed)
-                            : bytes_find(text, at, is_carriage_return);
+        at = bytes_find(text, at, is_line_end);
+        at += at + 1 < text.len && text.ptr[at] == '\r' && text.ptr[at + 1] == '\n';
     } while (at++ < text.len);
     return lines;
 }

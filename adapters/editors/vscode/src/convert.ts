@@ -18,3 +18,10 @@ export const toLabel = (title: string) =>
     .replace(/\r?\n/g, ' ')
     .replace(/\$\([a-z\d-]+(~[a-z]+)?\)/gi, '\\$&')
     .trim() || '(no title)';
+
+/** For a terminal, where a control character could recolour the line, erase it or make a link. */
+export const toPrintable = (text: string) =>
+  text.replace(
+    /\p{Cc}/gu,
+    (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`,
+  );

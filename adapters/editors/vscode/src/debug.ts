@@ -2,10 +2,13 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import type { DebugOptions } from './jest-runner';
-import { log, showRemarks } from './log';
+import { log, showProblems, showRemarks } from './log';
 import type { Selection } from './protocol';
 import type { Server } from './server';
 import { debugOptions } from './settings';
+
+// VS Code runs the command of such a variable in any string of a configuration, and has no escape.
+const COMMAND_VARIABLE = /\$\{(command|input):[^}"]*\}?/;
 
 /** What picks the tests and starts the framework is added to, never replaced. */
 function withOptions(
@@ -66,6 +69,13 @@ export async function debugTests(
   const answer = await server.request('jtr/debugConfigurations', selection);
   showRemarks(answer);
   for (const [index, base] of answer.configurations.entries()) {
+    const [variable] = COMMAND_VARIABLE.exec(JSON.stringify(base)) ?? [];
+    if (variable) {
+      showProblems([
+        `Cannot debug with ${variable} in a path, a title or a variable, as VS Code would run it as a command. Rename it.`,
+      ]);
+      return;
+    }
     const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(base.cwd));
     const configuration = withOptions(base, debugOptions(answer.frameworks[index] ?? '', folder));
     if (token.isCancellationRequested || !(await debugToEnd(folder, configuration, token))) return;

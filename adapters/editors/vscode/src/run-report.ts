@@ -1,5 +1,6 @@
 // Records the events of one run in VS Code's TestRun.
 import type * as vscode from 'vscode';
+import { toPrintable } from './convert';
 import type { FileItems } from './file-items';
 import type { EndEvent, ErrorEvent, Failure, ResultEvent, RunEvent, Status } from './protocol';
 import { toTestMessage } from './test-message';
@@ -37,7 +38,7 @@ export class RunReport {
   add(event: RunEvent, file: FileItems | undefined): void {
     switch (event.event) {
       case 'picked':
-        this.print(`${file?.item.label ?? event.uri}: ${event.reason}\n`);
+        this.print(`${toPrintable(`${file?.item.label ?? event.uri}: ${event.reason}`)}\n`);
         break;
       case 'queued':
         for (const id of event.ids) this.begin(file?.get(id), 'enqueued');
@@ -86,7 +87,7 @@ export class RunReport {
   private addResult(result: ResultEvent, item: vscode.TestItem | undefined): void {
     const { status, durationMs, project, failures = [] } = result;
     const remarks = `${project ? ` [${project}]` : ''}${result.flaky ? ' (flaky)' : ''}`;
-    this.print(`${MARKS[status]}\x1b[0m ${result.titles.join(' › ')}${remarks}\n`);
+    this.print(`${MARKS[status]}\x1b[0m ${toPrintable(result.titles.join(' › ') + remarks)}\n`);
     if (status === 'failed') for (const { message } of failures) this.print(`${message}\n`);
     if (!item) return;
     const earlier = this.verdicts.get(item);

@@ -66,10 +66,9 @@ local function add_event(lines, event)
     add_text(lines, event.text, '  ')
   elseif event.event == 'result' then
     local project = event.project and (' (%s)'):format(event.project) or ''
-    add_text(
-      lines,
-      (MARKS[event.status] or '○') .. ' ' .. table.concat(event.titles, ' > ') .. project
-    )
+    -- On one line, or a title could pass for another test's verdict.
+    local name = (table.concat(event.titles, ' > ') .. project):gsub('%c', ' ')
+    add_text(lines, (MARKS[event.status] or '○') .. ' ' .. name)
   elseif event.event == 'error' then
     add_text(lines, '✗ ' .. event.message)
   elseif event.event == 'notice' then
