@@ -56,7 +56,10 @@ pub fn build(b: *Build) !void {
     });
     for (include_roots) |root| module.addIncludePath(b.path(root));
     module.linkLibrary(dependencies);
-    if (target.result.os.tag == .windows) module.linkSystemLibrary("version", .{});
+    if (target.result.os.tag == .windows) {
+        module.addCMacro("WIN32_LEAN_AND_MEAN", "1"); // the rest takes names such as `Unknown`
+        module.linkSystemLibrary("version", .{});
+    }
     module.addCSourceFiles(.{ .files = sources.core.items, .flags = &c_flags });
     module.addCSourceFile(.{ .file = embedded, .flags = &c_flags });
     if (sources.has_main) {

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { INPUT = 0, OUTPUT = 1, LAST_WRITES_MS = 2000 };
+enum { STDIN = 0, STDOUT = 1, LAST_WRITES_MS = 2000 };
 
 typedef union {
     uv_handle_t handle;
@@ -69,15 +69,15 @@ static void read_file(uv_idle_t *idle) {
     StdioLink *link = idle->data;
     uv_fs_t request;
     uv_buf_t room = uv_buf_init(link->buffer, sizeof(link->buffer));
-    int count = uv_fs_read(NULL, &request, INPUT, &room, 1, -1, NULL);
+    int count = uv_fs_read(NULL, &request, STDIN, &room, 1, -1, NULL);
     uv_fs_req_cleanup(&request);
     take_input(link, count > 0 ? count : UV_EOF);
 }
 
 void stdio_link_pause_input(StdioLink *link, bool is_paused) {
     if (!link->has_input) return;
-    uv_stream_t *input = &link->ends[INPUT].stream;
-    if (link->is_stream[INPUT])
+    uv_stream_t *input = &link->ends[STDIN].stream;
+    if (link->is_stream[STDIN])
         (void)(is_paused ? uv_read_stop(input) : uv_read_start(input, on_allocate, on_read));
     else
         (void)(is_paused ? uv_idle_stop(&link->file_reader)
@@ -94,7 +94,7 @@ static bool open_end(uv_loop_t *loop, End *end, uv_file file) {
 StdioLink *stdio_link_open(uv_loop_t *loop, StdioListener listener) {
     StdioLink *link = heap_alloc(sizeof(StdioLink));
     link->listener = listener;
-    for (uv_file file = INPUT; file <= OUTPUT; file++) {
+    for (uv_file file = STDIN; file <= STDOUT; file++) {
         link->is_stream[file] = open_end(loop, &link->ends[file], file);
         link->ends[file].handle.data = link;
     }
@@ -130,7 +130,7 @@ static void on_written(uv_write_t *request, int status) {
 
 void stdio_link_write(StdioLink *link, Str head, Str body) {
     if (link->is_broken) return;
-    if (!link->is_stream[OUTPUT]) {
+    if (!link->is_stream[STDOUT]) {
         if (terminal_write(STREAM_OUT, head) != STREAM_OPEN ||
             terminal_write(STREAM_OUT, body) != STREAM_OPEN)
             set_broken(link);
@@ -140,7 +140,7 @@ void stdio_link_write(StdioLink *link, Str head, Str body) {
     memcpy(write->bytes, head.ptr, head.len);
     memcpy(write->bytes + head.len, body.ptr, body.len);
     uv_buf_t bytes = uv_buf_init(write->bytes, (unsigned)(head.len + body.len));
-    if (uv_write(&write->request, &link->ends[OUTPUT].stream, &bytes, 1, on_written) == 0) {
+    if (uv_write(&write->request, &link->ends[STDOUT].stream, &bytes, 1, on_written) == 0) {
         link->open_writes++;
         return;
     }
@@ -149,7 +149,7 @@ void stdio_link_write(StdioLink *link, Str head, Str body) {
 }
 
 size_t stdio_link_backlog(const StdioLink *link) {
-    return uv_stream_get_write_queue_size(&link->ends[OUTPUT].stream);
+    return uv_stream_get_write_queue_size(&link->ends[STDOUT].stream);
 }
 
 void stdio_link_close(StdioLink *link) {

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { SEVERITY_ERROR = 1, MOST_TEXT = 4000, MOST_MARKS = 500, MOST_FINDINGS = 20 };
+enum { LSP_ERROR = 1, MOST_TEXT = 4000, MOST_MARKS = 500, MOST_FINDINGS = 20 };
 
 typedef struct {
     size_t offset; // in the text of its MarkedFile
@@ -271,7 +271,7 @@ static void write_finding(JsonWriter *json, Str text, const Client *client, Find
     json_open_object(json, NULL);
     write_range(json, "range", text_position(text, finding.offset, encoding),
                 text_position(text, text_line_end(text, finding.offset), encoding));
-    json_write_number(json, "severity", SEVERITY_ERROR);
+    json_write_number(json, "severity", LSP_ERROR);
     json_write_string(json, "source", S("jtr"));
     json_write_string(json, "message", finding.message);
     if (finding.related.len > 0 && client->shows_related_information) {

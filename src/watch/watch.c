@@ -81,7 +81,7 @@ static void add_recheck(Watch *watch, Str folder) {
     lead->is_recheck = true;
 }
 
-static void tell(Watch *watch, Str message) {
+static void tell_listener(Watch *watch, Str message) {
     watch->options.observer.on_notice(watch->options.observer.context, message);
 }
 
@@ -133,15 +133,17 @@ static void take_answer(Watch *watch, Look *look) {
         policy_owe(&watch->policy, look->due.items[i].path, look->due.items[i].reason,
                    look->cancels);
     for (size_t i = 0; i < look->looping.count; i++)
-        tell(watch, str_format(&look->arena,
-                               "%.*s changes in every run, so it is taken for the tests' output. "
-                               "A change to it between runs still counts.",
-                               STR_ARG(look->looping.items[i])));
+        tell_listener(watch,
+                      str_format(&look->arena,
+                                 "%.*s changes in every run, so it is taken for the tests' output. "
+                                 "A change to it between runs still counts.",
+                                 STR_ARG(look->looping.items[i])));
     if (table_count(&watch->unwatched) == 0 || watch->has_warned) return;
     watch->has_warned = true;
-    tell(watch, S("The system has no watches left, so some folders are polled, which is slower. "
-                  "Raise its limit (on Linux, fs.inotify.max_user_watches), or have git ignore "
-                  "big folders."));
+    tell_listener(watch,
+                  S("The system has no watches left, so some folders are polled, which is slower. "
+                    "Raise its limit (on Linux, fs.inotify.max_user_watches), or have git ignore "
+                    "big folders."));
 }
 
 static void on_look_done(Work *work) {
