@@ -26,7 +26,7 @@ function hold(child, method) {
   for (const part of [child, child.channel, ...child.stdio]) part?.[method]?.();
 }
 
-/** Keeps a process ready for each way in which the last run forked one. */
+/** Keeps a process ready for each of the first that the last run forked. */
 class Spares {
   /** @type {Map<string, import('node:child_process').ChildProcess>} */
   #ready = new Map();
@@ -43,11 +43,13 @@ class Spares {
     hold(child, 'unref');
   }
 
-  /** @param {string} key @param {() => import('node:child_process').ChildProcess} start */
-  take(key, start) {
-    const isFirst = !this.#wanted.has(key);
+  /** @param {string} way @param {() => import('node:child_process').ChildProcess} start */
+  take(way, start) {
+    // Vitest 3 replaces a used worker, and waits for that one too.
+    const key = `${this.#wanted.size} ${way}`;
+    if (this.#wanted.size >= MOST_SPARES) return start();
     this.#wanted.set(key, start);
-    const child = isFirst && this.#ready.get(key);
+    const child = this.#ready.get(key);
     if (!child) return start();
     this.#ready.delete(key);
     hold(child, 'ref');
@@ -58,7 +60,7 @@ class Spares {
 
   /** Call it between runs. */
   renew() {
-    const keys = [...this.#wanted.keys()].slice(0, MOST_SPARES);
+    const keys = [...this.#wanted.keys()];
     for (const [key, child] of this.#ready) if (!keys.includes(key)) child.kill('SIGKILL');
     for (const key of keys) if (!this.#ready.has(key)) this.#prepare(key);
     this.#wanted.clear();
