@@ -161,11 +161,29 @@ static bool has_opinion(const Folder *folder, const Framework *framework) {
     return false;
 }
 
-static Choice search_all(Search *search, const Folder *folder) {
-    for (const Folder *around = folder; around; around = around->outer) {
-        Choice choice = search_folder(search, around);
-        if (choice.is_test) return choice;
+static Choice search_neighbours(Search *search, const Folder *folder) {
+    SetupList setups = neighbours_of(search->workspace, folder);
+    for (size_t i = 0; i < setups.count; i++) {
+        Setup *setup = setups.items[i];
+        if (path_is_inside(search->path, setup->folder->path) ||
+            !is_eligible(search, setup, false) || fit_of(search, setup).kind != FIT_MATCH)
+            continue;
+        Choice choice = try_setup(search, setup);
+        if (choice.is_test && is_convincing(search, choice)) return choice;
     }
+    return (Choice){0};
+}
+
+static Choice search_all(Search *search, const Folder *folder) {
+    Choice nearest = {0};
+    for (const Folder *around = folder; around && !nearest.is_test; around = around->outer)
+        nearest = search_folder(search, around);
+    if (nearest.is_test &&
+        (nearest.setup->sign <= SIGN_CONFIG || !nearest.setup->start.framework->api))
+        return nearest;
+    Choice neighbour = search_neighbours(search, folder);
+    if (neighbour.is_test) return neighbour;
+    if (nearest.is_test) return nearest;
     if (search->fallback.setup) return search->fallback;
     const Framework *wanted = search->forced ? search->forced : search->imported;
     if (!wanted || !wanted->detection ||

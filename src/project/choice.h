@@ -15,6 +15,8 @@ typedef struct {
 const Folder *workspace_prepare(Workspace *workspace, Str path);
 void workspace_unlock(Workspace *workspace);
 Choice choice_make(Workspace *workspace, Arena *out, Str path, const Framework *imported);
+// neighbours.c: the scripts and configs in the folders directly below the package of `folder`.
+SetupList neighbours_of(Workspace *workspace, const Folder *folder);
 
 // Whether the path has one of the marks that the frameworks' default patterns look for.
 bool path_looks_like_test(const Workspace *workspace, Str path);

@@ -133,6 +133,18 @@ static void leaves_a_package_to_its_own_script(void **state) {
     assert_string_equal(owner_of(state, "a/src/b.test.js"), "vitest a");
 }
 
+static void a_config_reaches_beside_its_folder(void **state) {
+    given(state, "package.json", uses_jest, "config/jest.config.js",
+          "module.exports = { rootDir: '../src' }", "e2e/playwright.config.js",
+          "export default { testDir: '../flows' }", "api/package.json",
+          "{\"scripts\":{\"test\":\"mocha ../test/api\"}}", "test/api/a.js", "");
+    assert_string_equal(owner_of(state, "src/a.test.js"), "jest config config/jest.config.js");
+    assert_string_equal(owner_of(state, "lib/a.test.js"), "jest .");
+    assert_string_equal(owner_of(state, "flows/a.spec.js < @playwright/test"),
+                        "playwright e2e e2e/playwright.config.js");
+    assert_string_equal(owner_of(state, "test/api/a.js"), "mocha api");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(imports_come_first),
@@ -147,6 +159,7 @@ int main(void) {
         workspace_test(node_runs_the_globs_of_its_script),
         workspace_test(nx_projects_run_as_their_targets),
         workspace_test(leaves_a_package_to_its_own_script),
+        workspace_test(a_config_reaches_beside_its_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
