@@ -192,6 +192,17 @@ it('spies', async (t) => {
     assert.match(errorsOf(broken), /bad config/);
   });
 
+  for (const variant of variantsOf('jest')) {
+    test(`a syntax error is placed where Babel found it (${variant.name})`, async () => {
+      await using project = await createRunProject(variant, {
+        'a.test.js': "\nit('t', () => {});\n\nconst x = = 1;",
+      });
+      const [{ failures }] = eventsOf(await project.jtr('run', '--json'), 'error');
+      const [{ file, line, column }] = failures;
+      assert.deepEqual([file, line, column], ['a.test.js', 4, 11]);
+    });
+  }
+
   for (const variant of variantsOf('node')) {
     test(`concurrency, helpers, todo, late errors and reporters (${variant.name})`, async () => {
       await using project = await createRunProject(variant, {

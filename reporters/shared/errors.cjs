@@ -1,6 +1,7 @@
 // Describes thrown values for frames. jtr itself removes colours and reads the stack.
+const { resolve } = require('node:path');
 const { pathToFileURL } = require('node:url');
-const { inspect } = require('node:util');
+const { inspect, stripVTControlCharacters } = require('node:util');
 
 const TEXT_LIMIT = 1 << 20;
 const CAUSE_LIMIT = 5;
@@ -40,11 +41,26 @@ function messageOf(error, depth = 0) {
   return [own, ...causes.map((cause) => `Cause: ${messageOf(cause, depth + 1)}`)].join('\n');
 }
 
-/** A syntax error has its place above its message, and not among its frames. @param {any} error */
+// Jest 29 puts advice before Babel's error.
+const BABEL_PLACE =
+  /(?:^|\bDetails:\s+)SyntaxError: ((?:\/|\w:\\).*?): .*\((\d+):(\d+)\):?(?:\n|$)/;
+const TYPESCRIPT_PLACE = /^(?:TSError: )?(.+?\.[cm]?[jt]sx?):(\d+:\d+) - error TS\d+:/;
+
+/** A compiler's error has its place in its text, and not among its frames. @param {any} error */
+function placeInText({ name, message, stack }) {
+  const inNode = name === 'SyntaxError' && /^((?:file:|\/|\w:\\).*:\d+)\n/.exec(stack);
+  if (inNode) return inNode[1];
+  const inBabel = BABEL_PLACE.exec(stripVTControlCharacters(clip(stack)));
+  if (inBabel) return `${inBabel[1]}:${inBabel[2]}:${Number(inBabel[3]) + 1}`;
+  const inTypeScript = TYPESCRIPT_PLACE.exec(stripVTControlCharacters(clip(String(message))));
+  return inTypeScript && `${resolve(inTypeScript[1])}:${inTypeScript[2]}`;
+}
+
+/** @param {any} error */
 function stackOf(error) {
   if (typeof error?.stack !== 'string') return undefined;
-  const place = error.name === 'SyntaxError' && /^((?:file:|\/|\w:\\).*:\d+)\n/.exec(error.stack);
-  return clip(place ? `    at ${place[1]}\n${error.stack}` : error.stack);
+  const place = placeInText(error);
+  return clip(place ? `    at ${place}\n${error.stack}` : error.stack);
 }
 
 /**
