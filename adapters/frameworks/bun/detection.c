@@ -14,7 +14,9 @@ static const FlagGroup flags[] = {
     {TAKES_VALUE, FLAG_KEEP,
      "--preload|-r|--require|--import --timeout --retry --seed --max-concurrency --env-file "
      "--path-ignore-patterns --conditions --define|-d --loader|-l --tsconfig-override --install "
-     "--jsx-factory --jsx-fragment --jsx-import-source --jsx-runtime --unhandled-rejections"},
+     "--jsx-factory --jsx-fragment --jsx-import-source --jsx-runtime --unhandled-rejections "
+     "--drop --feature --main-fields --extension-order --dns-result-order --title --user-agent "
+     "--fetch-preconnect --cpu-prof-name --cpu-prof-dir --heap-prof-name --heap-prof-dir"},
     {0},
 };
 

@@ -41,11 +41,32 @@ void patterns_filter(ConfigReader *reader, FileSet *set) {
     }
 }
 
-bool patterns_select_project(ConfigReader *reader, Str name) {
-    StrList wanted = config_option(reader, "--project").values;
-    for (size_t i = 0; i < wanted.count; i++) {
-        const Glob *glob = glob_compile(reader->scratch, wanted.items[i], GLOB_IGNORE_CASE).glob;
-        if (glob && glob_matches(glob, name)) return true;
+bool patterns_match_name(ConfigReader *reader, Str pattern, Str name) {
+    StrBuf source = {.arena = reader->scratch};
+    for (size_t i = 0; i < pattern.len; i++) {
+        char byte = pattern.ptr[i];
+        if (strchr("*.+?^${}()|[]\\", byte)) strbuf_add_byte(&source, byte == '*' ? '.' : '\\');
+        strbuf_add_byte(&source, byte);
     }
-    return !wanted.count || !name.len;
+    Str whole = str_format(reader->scratch, "^%.*s$", STR_ARG(strbuf_str(&source)));
+    const Regex *regex = regex_compile(reader->scratch, whole, S("i")).regex;
+    return regex && regex_test(regex, name) == REGEX_MATCH;
+}
+
+bool patterns_select_project(ConfigReader *reader, Str name, bool negations_win) {
+    StrList wanted = config_option(reader, "--project").values;
+    if (!wanted.count || !name.len) return true;
+    bool is_selected = false;
+    bool are_all_negated = true;
+    for (size_t i = 0; i < wanted.count; i++) {
+        bool is_negated = str_starts_with(wanted.items[i], S("!"));
+        bool matches = patterns_match_name(reader, str_skip(wanted.items[i], is_negated), name);
+        are_all_negated &= is_negated;
+        if (!is_negated || !negations_win) {
+            is_selected |= matches != is_negated;
+        } else if (matches) {
+            return false;
+        }
+    }
+    return is_selected || (negations_win && are_all_negated);
 }

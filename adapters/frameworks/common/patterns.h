@@ -9,5 +9,8 @@ void patterns_exclude(ConfigReader *reader, FileSet *set, Str glob, Str origin, 
 void patterns_include(ConfigReader *reader, FileSet *set, Setting include, Str folder);
 // A script's argument is part of a path, unless the shell expands it first.
 void patterns_filter(ConfigReader *reader, FileSet *set);
-// Whether the script's --project flags leave the project in.
-bool patterns_select_project(ConfigReader *reader, Str name);
+// For a project's name, in any case. Only `*` is special, and it also matches `/`.
+bool patterns_match_name(ConfigReader *reader, Str pattern, Str name);
+// Whether the script's --project flags leave the project in. Unless `negations_win`, `!a` only
+// selects all others, so that another flag can bring `a` back.
+bool patterns_select_project(ConfigReader *reader, Str name, bool negations_win);

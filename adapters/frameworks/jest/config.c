@@ -70,6 +70,8 @@ static Value load_preset(const Options *options) {
 // Jest matches against absolute paths, so only a glob that starts at the root has a base.
 static void add_test_match(const Options *options, FileSet *set, Setting globs) {
     ConfigReader *reader = options->reader;
+    // An empty list rules out nothing.
+    if (!globs.values.count) array_push(reader->scratch, &globs.values, S("**/*"));
     for (size_t i = 0; i < globs.values.count; i++) {
         bool is_rooted = str_contains(globs.values.items[i], S("<rootDir>")) ||
                          path_is_absolute(globs.values.items[i]);
@@ -122,12 +124,15 @@ static void add_filters(ConfigReader *reader, FileSet *set, Str root) {
                 config_add_globs(reader, &set->filters, one, reader->cwd, GLOB_FLAGS);
                 continue;
             }
-            if (str_starts_with(text, S("./"))) text = str_skip(text, 1);
+            // From version 30 on, `./` and `^` may stand for the root.
+            bool has_anchors = !version_is_below(reader->version, 30, 0);
+            if (str_starts_with(text, S("./")))
+                text =
+                    str_concat(reader->scratch, has_anchors ? S("^") : S("/"), str_skip(text, 2));
             size_t count = set->filters.count;
             config_add_regexes(reader, &set->filters, one, S("i"));
-            // From version 30 on, `^` may also stand for the root.
             if (set->filters.count > count && str_starts_with(text, S("^")) &&
-                !str_starts_with(text, S("^/")) && !version_is_below(reader->version, 30, 0))
+                !str_starts_with(text, S("^/")) && has_anchors)
                 array_last(&set->filters).base = str_copy(reader->arena, root);
         }
     }

@@ -30,6 +30,8 @@ static void defaults_follow_the_version(void **state) {
 }
 
 static void reads_the_options(void **state) {
+    check(state, "module.exports = { roots: ['t'], testMatch: [] }", "t/a.js t/b/c.ts",
+          "a.test.js");
     check(state,
           "module.exports = { rootDir: 'src', testMatch: ['<rootDir>/**/*.js', '!**/util/**'] }",
           "src/a.js", "a.js src/util/a.js");
@@ -155,6 +157,18 @@ static void takes_any_file_for_a_project(void **state) {
                         "src/b.test.js p/a/c.test.js");
 }
 
+static void reads_the_script(void **state) {
+    const char *files = "src/a.test.js lib/src/b.test.js c.test.js";
+    given(state, "package.json",
+          "{\"scripts\":{\"test\":\"jest --bail ./src\"},\"devDependencies\":{\"jest\":\"30\"}}");
+    assert_string_equal(tests_among(state, files), "src/a.test.js");
+    given(state, "package.json",
+          "{\"scripts\":{\"test\":\"jest --bail ./src\"},\"devDependencies\":{\"jest\":\"29\"}}");
+    assert_string_equal(tests_among(state, files), "src/a.test.js lib/src/b.test.js");
+    given(state, "package.json", "{\"scripts\":{\"test\":\"jest --clearCache && jest\"}}");
+    assert_string_equal(launch_of(state, "a.test.js"), "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(defaults_follow_the_version),
@@ -165,6 +179,7 @@ int main(void) {
         workspace_test(says_when_a_list_depends_on_the_unknown),
         workspace_test(sees_the_env_files_that_are_loaded_first),
         workspace_test(takes_any_file_for_a_project),
+        workspace_test(reads_the_script),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

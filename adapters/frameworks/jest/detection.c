@@ -6,14 +6,14 @@ static const FlagGroup flags[] = {
      "--watch --watchAll --coverage --collectCoverage --no-coverage --onlyChanged|-o --lastCommit "
      "--onlyFailures|-f --changedFilesWithAncestor --updateSnapshot|-u --json --verbose --silent "
      "--colors --color --notify --listTests --showConfig --debug --useStderr --runTestsByPath "
-     "--findRelatedTests --passWithNoTests --logHeapUsage --testLocationInResults --noStackTrace"},
-    {TAKES_OPTIONAL, FLAG_DROP, "--bail|-b"},
+     "--findRelatedTests --passWithNoTests --logHeapUsage --testLocationInResults --noStackTrace "
+     "--bail|-b --clearCache --collectTests --init"},
     {TAKES_VALUE, FLAG_MEASURE, "--coverageProvider --collectCoverageFrom"},
     {TAKES_LIST, FLAG_MEASURE, "--coveragePathIgnorePatterns"},
     {TAKES_VALUE, FLAG_DROP,
      "--testNamePattern|-t --changedSince --outputFile --shard --coverageDirectory "
      "--coverageThreshold --testResultsProcessor "
-     "--notifyMode --filter"},
+     "--notifyMode --filter --testFailureExitCode"},
     {TAKES_LIST, FLAG_DROP,
      "--reporters --coverageReporters --watchPathIgnorePatterns "
      "--testPathPatterns|--testPathPattern"},

@@ -3,6 +3,9 @@
 #include "base/path.h"
 #include "yaml_config.h"
 
+// Mocha matches --ignore against a path as it was found, without resolving either of them.
+typedef enum { SPELLED_PLAIN, SPELLED_DOTTED, SPELLED_ABSOLUTE, SPELLING_COUNT } Spelling;
+
 // Mocha reads its flags, an rc file and package.json. It joins their lists; of other values the
 // first counts.
 typedef struct {
@@ -11,6 +14,7 @@ typedef struct {
         Value value;
         Str path;
     } files[2];
+    FileSet *sets[SPELLING_COUNT];
 } Layers;
 
 static bool has_flag(ConfigReader *reader, const char *name) {
@@ -42,7 +46,7 @@ static Str find_manifest(ConfigReader *reader) {
 }
 
 static Layers load_layers(ConfigReader *reader) {
-    Layers layers = {reader, {{.path = find_rc(reader)}, {.path = find_manifest(reader)}}};
+    Layers layers = {reader, .files = {{.path = find_rc(reader)}, {.path = find_manifest(reader)}}};
     Str rc = layers.files[0].path;
     layers.files[0].value =
         str_is_any(path_extension(rc), (const char *const[]){".yml", ".yaml", NULL})
@@ -114,12 +118,46 @@ static Str endings_of(const Layers *layers) {
                       STR_ARG(str_join(scratch, extensions, S(","))));
 }
 
+static Spelling spelling_of(Str path) {
+    if (path_is_absolute(path)) return SPELLED_ABSOLUTE;
+    return str_starts_with(path, S("./")) ? SPELLED_DOTTED : SPELLED_PLAIN;
+}
+
+// A folder's files lose the `./`. From version 11 on so do a glob's, unless the shell expanded it.
+static Spelling spelling_of_files(const ConfigReader *reader, Str spec) {
+    Spelling spelling = spelling_of(spec);
+    if (spelling != SPELLED_DOTTED) return spelling;
+    FileKind kind = kind_of(reader, path_resolve(reader->scratch, reader->cwd, spec));
+    bool is_from_shell = strlist_contains(reader->arguments, spec) && !str_contains(spec, S("**"));
+    bool keeps_dot =
+        kind == FILE_REGULAR || is_from_shell || version_is_below(reader->version, 11, 0);
+    return keeps_dot && kind != FILE_FOLDER ? SPELLED_DOTTED : SPELLED_PLAIN;
+}
+
+static FileSet *set_for(Layers *layers, Spelling spelling) {
+    if (layers->sets[spelling]) return layers->sets[spelling];
+    ConfigReader *reader = layers->reader;
+    FileSet *set = layers->sets[spelling] = config_new_set(reader);
+    Setting ignored = list_of(layers, "--ignore");
+    append(reader, &ignored, from_files(layers, "exclude"));
+    Setting fitting = {.origin = ignored.origin};
+    for (size_t i = 0; i < ignored.values.count; i++) {
+        Str glob = ignored.values.items[i];
+        if (spelling_of(str_skip(glob, glob_is_negated(glob))) == spelling ||
+            (spelling == SPELLED_ABSOLUTE && str_starts_with(glob, S("**"))))
+            array_push(reader->scratch, &fitting.values, glob);
+    }
+    config_add_globs(reader, &set->exclude, fitting, reader->cwd, 0);
+    return set;
+}
+
 // A spec is a file, a folder, a glob, or a file's name without its extension.
 static void add_spec(const Layers *layers, FileSet *set, Str spec, Str origin) {
     ConfigReader *reader = layers->reader;
     Str base = reader->cwd;
     Str path = path_resolve(reader->scratch, base, spec);
     Str glob = spec;
+    unsigned flags = 0;
     Setting one = {{&glob, 1, 1}, origin, false};
     FileKind kind = kind_of(reader, path);
     if (kind == FILE_REGULAR) {
@@ -128,22 +166,27 @@ static void add_spec(const Layers *layers, FileSet *set, Str spec, Str origin) {
     }
     if (kind == FILE_FOLDER) {
         base = path;
-        glob = str_concat(reader->scratch, is_recursive(layers) ? S("**/*") : S("*"),
+        // It skips hidden files, but enters hidden folders.
+        glob = str_concat(reader->scratch, is_recursive(layers) ? S("**/[!.]*") : S("*"),
                           endings_of(layers));
+        if (is_recursive(layers)) flags = GLOB_DOT;
     } else if (glob_is_negated(spec)) {
         return; // Mocha takes it for a file's name
     } else if (!glob_has_wildcards(spec)) {
         glob = str_concat(reader->scratch, spec, endings_of(layers));
     }
     size_t count = set->include.count;
-    config_add_globs(reader, &set->include, one, base, 0);
+    config_add_globs(reader, &set->include, one, base, flags);
     if (kind == FILE_FOLDER && set->include.count > count)
         array_last(&set->include).text = path_child(reader->arena, spec, glob);
 }
 
-static void add_specs(const Layers *layers, FileSet *set, Setting specs) {
-    for (size_t i = 0; i < specs.values.count; i++)
-        add_spec(layers, set, specs.values.items[i], specs.origin);
+static void add_specs(Layers *layers, Setting specs) {
+    for (size_t i = 0; i < specs.values.count; i++) {
+        Str spec = specs.values.items[i];
+        add_spec(layers, set_for(layers, spelling_of_files(layers->reader, spec)), spec,
+                 specs.origin);
+    }
 }
 
 static void add_loading(const Layers *layers) {
@@ -178,18 +221,14 @@ void mocha_read_config(ConfigReader *reader) {
     for (size_t i = 0; i < named.values.count; i++)
         array_push(reader->arena, &reader->targets, str_copy(reader->arena, named.values.items[i]));
 
-    FileSet *set = config_new_set(reader);
-    add_specs(&layers, set, named);
-    add_specs(&layers, set, configured);
+    add_specs(&layers, named);
+    add_specs(&layers, configured);
     if (reader->is_assumed && named.is_default) {
         static const char *const usual[] = {"**/*.{test,spec}.?(c|m)[jt]s", NULL};
         Setting globs = config_defaults(reader, usual);
         globs.origin = S("the usual names, since no script starts Mocha");
-        config_add_globs(reader, &set->include, globs, reader->cwd, 0);
+        config_add_globs(reader, &set_for(&layers, SPELLED_PLAIN)->include, globs, reader->cwd, 0);
     }
-    Setting ignored = list_of(&layers, "--ignore");
-    append(reader, &ignored, from_files(&layers, "exclude"));
-    config_add_globs(reader, &set->exclude, ignored, reader->cwd, 0);
 
     Setting first = split_list_of(&layers, "--file");
     if (first.values.count)

@@ -9,14 +9,18 @@ static const FlagGroup flags[] = {
     {TAKES_VALUE, FLAG_MEASURE, "--test-coverage-include --test-coverage-exclude"},
     {TAKES_VALUE, FLAG_DROP,
      "--watch-path --test-reporter --test-reporter-destination --test-name-pattern --test-shard "
-     "--test-coverage-* --test-rerun-failures"},
+     "--test-coverage-* --test-rerun-failures --watch-kill-signal"},
     {TAKES_VALUE, FLAG_KEEP,
      "--require|-r --import --loader --experimental-loader --conditions|-C --env-file "
      "--env-file-if-exists --test-concurrency --test-timeout --test-isolation "
      "--experimental-test-isolation --test-skip-pattern --test-global-setup --disable-warning "
      "--unhandled-rejections --experimental-default-type --experimental-config-file --tsconfig "
      "--dns-result-order --stack-trace-limit --max-http-header-size --localstorage-file "
-     "--title --redirect-warnings --icu-data-dir --input-type --test-random-seed"},
+     "--title --redirect-warnings --icu-data-dir --input-type --test-random-seed "
+     "--allow-fs-read --allow-fs-write --cpu-prof-* --heap-prof-* --heapsnapshot-signal "
+     "--diagnostic-dir --disable-proto --openssl-config --report-dir|--report-directory "
+     "--report-filename --report-signal --snapshot-blob --tls-cipher-list --tls-keylog "
+     "--trace-event-categories --trace-event-file-pattern --trace-require-module --use-largepages"},
     {0},
 };
 

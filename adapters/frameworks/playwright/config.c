@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "base/path.h"
+#include "frameworks/common/patterns.h"
 
 static const char *const default_match[] = {"**/*.@(spec|test).?(c|m)[jt]s?(x)", NULL};
 
@@ -126,8 +127,7 @@ static bool is_selected(ConfigReader *reader, Value project) {
     StrList wanted = config_option(reader, "--project").values;
     Str name = config_string(reader, project, "name");
     for (size_t i = 0; i < wanted.count; i++) {
-        const Glob *glob = glob_compile(reader->scratch, wanted.items[i], GLOB_IGNORE_CASE).glob;
-        if (str_eq(wanted.items[i], name) || (glob && glob_matches(glob, name))) return true;
+        if (patterns_match_name(reader, wanted.items[i], name)) return true;
     }
     Value is_default = config_get(reader, project, "default");
     return !wanted.count && (value_is_nullish(is_default) || value_truth(is_default) == TRUTH_YES);
@@ -136,6 +136,7 @@ static bool is_selected(ConfigReader *reader, Value project) {
 // Adds the projects that run before and after a selected one.
 static void add_needed_names(ConfigReader *reader, Value project, StrList *names) {
     static const char *const keys[] = {"dependencies", "teardown"};
+    if (config_last_option(reader, "--no-deps").len) return;
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         StrList more = config_strings(reader, project, keys[i], NULL).values;
         for (size_t j = 0; j < more.count; j++) {

@@ -10,7 +10,7 @@ static const FlagGroup flags[] = {
      "--ui-port --test-list --test-list-invert --last-failed-file --repeat-each"},
     {TAKES_VALUE, FLAG_KEEP,
      "--browser --global-timeout --workers|-j --output --retries --timeout --trace --tsconfig "
-     "--update-source-method"},
+     "--update-source-method --run-agents"},
     {TAKES_OPTIONAL, FLAG_KEEP, "--shuffle"},
     {TAKES_LIST, FLAG_KEEP, "--project"},
     {0},

@@ -58,15 +58,30 @@ static void add_excludes(ConfigReader *reader, FileSet *set, ValueList layers, S
     add_exclude(reader, set, config_defaults(reader, default_exclude), root);
 }
 
-static void add_includes(ConfigReader *reader, FileSet *set, ValueList layers, Str root) {
+static void add_patterns(ConfigReader *reader, FileSet *set, Setting include, ValueList layers,
+                         Str root) {
+    for (size_t i = 0; i < include.values.count; i++)
+        include.values.items[i] = with_root(reader, include.values.items[i], root);
+    patterns_include(reader, set, include, root);
+    add_excludes(reader, set, layers, root);
+    patterns_filter(reader, set);
+}
+
+static void add_files(ConfigReader *reader, FileSet *set, ValueList layers, Str root) {
+    Setting sources =
+        config_strings(reader, layer_with(reader, layers, "includeSource"), "includeSource", NULL);
+    if (sources.values.count) {
+        FileSet *in_source = config_new_set(reader);
+        *in_source = (FileSet){
+            .name = set->name, .loading = set->loading, .required_text = "import.meta.rstest"};
+        add_patterns(reader, in_source, sources, layers, root);
+    }
     Setting include = config_option(reader, "--include");
     if (!include.values.count) {
         include = config_strings(reader, layer_with(reader, layers, "include"), "include",
                                  default_include);
     }
-    for (size_t i = 0; i < include.values.count; i++)
-        include.values.items[i] = with_root(reader, include.values.items[i], root);
-    patterns_include(reader, set, include, root);
+    add_patterns(reader, set, include, layers, root);
 }
 
 // Without a name of its own, a project is called after its package or its folder.
@@ -100,7 +115,7 @@ static void add_loading(ConfigReader *reader, Loading *loading, ValueList layers
 
 static void add_project(ConfigReader *reader, ValueList layers, Str root, bool is_one_of_many) {
     Str name = is_one_of_many ? name_of(reader, layers, root) : S("");
-    if (!patterns_select_project(reader, name)) return;
+    if (!patterns_select_project(reader, name, false)) return;
     FileSet *set = config_new_set(reader);
     set->name = str_copy(reader->arena, name);
     set->loading = arena_new(reader->arena, Loading);
@@ -108,9 +123,7 @@ static void add_project(ConfigReader *reader, ValueList layers, Str root, bool i
     Value globals = config_get(reader, layer_with(reader, layers, "globals"), "globals");
     set->needs_import =
         value_truth(globals) == TRUTH_NO && !config_last_option(reader, "--globals").len;
-    add_includes(reader, set, layers, root);
-    add_excludes(reader, set, layers, root);
-    patterns_filter(reader, set);
+    add_files(reader, set, layers, root);
 }
 
 static Str root_of(ConfigReader *reader, ValueList layers, Str folder) {

@@ -12,7 +12,7 @@ static const FlagGroup flags[] = {
     {TAKES_VALUE, FLAG_KEEP,
      "--root|-r --include --exclude --project --config-loader --testEnvironment --testTimeout "
      "--hookTimeout --teardownTimeout --retry --maxConcurrency --slowTestThreshold --pool "
-     "--pool.* --browser.name --browser.port --source.tsconfigPath"},
+     "--pool.* --browser.name --browser.port --browser.providerOptions.* --source.tsconfigPath"},
     {0},
 };
 

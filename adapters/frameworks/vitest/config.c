@@ -21,6 +21,7 @@ typedef struct {
     ConfigReader *reader;
     Value own;
     Value base;
+    bool is_inline;
 } Layers;
 
 // What Vite passes to a config that is a function.
@@ -59,11 +60,14 @@ static Str root_of(ConfigReader *reader, Value config, Str folder) {
     return path_resolve(reader->scratch, folder, root);
 }
 
+static const char *const *exclude_defaults(const ConfigReader *reader) {
+    return version_is_below(reader->version, 4, 0) ? default_exclude_3 : default_exclude;
+}
+
 static void add_patterns(const Layers *layers, FileSet *set, Setting include, Str folder) {
     ConfigReader *reader = layers->reader;
     patterns_include(reader, set, include, folder);
-    bool is_3 = version_is_below(reader->version, 4, 0);
-    Setting lists[] = {merged_list(layers, "exclude", is_3 ? default_exclude_3 : default_exclude),
+    Setting lists[] = {merged_list(layers, "exclude", exclude_defaults(reader)),
                        config_option(reader, "--exclude")};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (size_t j = 0; j < lists[i].values.count; j++)
@@ -91,10 +95,17 @@ static size_t title_value_width(const Layers *layers) {
     return width.number >= 1 && width.number < UNLIMITED ? (size_t)width.number : UNLIMITED;
 }
 
+static bool checks_only_types(const Layers *layers) {
+    ConfigReader *reader = layers->reader;
+    return value_truth(config_get(reader, scalar(layers, "typecheck"), "only")) == TRUTH_YES ||
+           str_is(config_last_option(reader, "--typecheck.only"), "true");
+}
+
 static bool checks_types(const Layers *layers) {
     ConfigReader *reader = layers->reader;
     return value_truth(config_get(reader, scalar(layers, "typecheck"), "enabled")) == TRUTH_YES ||
            str_is(config_last_option(reader, "--typecheck"), "true") ||
+           str_is(config_last_option(reader, "--typecheck.only"), "true") ||
            str_is(config_last_option(reader, "--typecheck.enabled"), "true");
 }
 
@@ -110,7 +121,7 @@ static void add_type_tests(const Layers *layers, const FileSet *runtime_tests, S
     set->loading->checks_types = true;
     Value typecheck = scalar(layers, "typecheck");
     patterns_include(reader, set, config_strings(reader, typecheck, "include", type_tests), folder);
-    Setting exclude = config_strings(reader, typecheck, "exclude", default_exclude);
+    Setting exclude = config_strings(reader, typecheck, "exclude", exclude_defaults(reader));
     for (size_t i = 0; i < exclude.values.count; i++)
         patterns_exclude(reader, set, exclude.values.items[i], exclude.origin, folder);
 }
@@ -118,7 +129,7 @@ static void add_type_tests(const Layers *layers, const FileSet *runtime_tests, S
 static void add_project(const Layers *layers, Str root) {
     ConfigReader *reader = layers->reader;
     Str name = name_of(reader, layers->own);
-    if (!patterns_select_project(reader, name)) return;
+    if (!patterns_select_project(reader, name, !version_is_below(reader->version, 5, 0))) return;
     FileSet *set = config_new_set(reader);
     set->name = str_copy(reader->arena, name);
     set->loading = arena_new(reader->arena, Loading);
@@ -128,15 +139,18 @@ static void add_project(const Layers *layers, Str root) {
     set->needs_import = value_truth(scalar(layers, "globals")) == TRUTH_NO && !reader->wrapper &&
                         !config_last_option(reader, "--globals").len;
     Value dir = scalar(layers, "dir");
-    Str flag = config_last_option(reader, "--dir");
+    // Projects ignore the flag. Their own `dir` starts at the current folder, not at their root.
+    Str flag = reader->is_member || layers->is_inline ? S("") : config_last_option(reader, "--dir");
     Str folder = flag.len ? flag : dir.kind == VALUE_STRING ? dir.string : S("");
     folder = folder.len ? path_resolve(reader->scratch, reader->cwd, folder) : root;
-    add_patterns(layers, set, merged_list(layers, "include", default_include), folder);
+    bool runs_code = !checks_types(layers) || !checks_only_types(layers);
+    if (runs_code)
+        add_patterns(layers, set, merged_list(layers, "include", default_include), folder);
     patterns_filter(reader, set);
     add_type_tests(layers, set, folder);
 
     Setting sources = merged_list(layers, "includeSource", NULL);
-    if (!sources.values.count) return;
+    if (!sources.values.count || !runs_code) return;
     FileSet *in_source = config_new_set(reader);
     *in_source = (FileSet){
         .name = set->name, .filters = set->filters, .required_text = "import.meta.vitest"};
@@ -146,7 +160,7 @@ static void add_project(const Layers *layers, Str root) {
 
 static void add_inline_project(ConfigReader *reader, Value project, Value parent, Str root) {
     Value extends = config_get(reader, project, "extends");
-    Layers layers = {reader, project, value_undefined()};
+    Layers layers = {reader, project, value_undefined(), true};
     if (extends.kind == VALUE_STRING) {
         Str path = path_resolve(reader->arena, root, extends.string);
         array_push(reader->arena, &reader->loading.configs, path);
@@ -203,7 +217,7 @@ void vitest_read_config(ConfigReader *reader) {
         !reader->is_member || can_nest ? find_projects(reader, config, root) : value_undefined();
     ValueList projects = config_items(reader, list, "projects");
     if (!projects.count || config_is_partial(reader, list, "projects"))
-        add_project(&(Layers){reader, config, value_undefined()}, root);
+        add_project(&(Layers){reader, config, value_undefined(), false}, root);
     Loading *shared = &reader->loading;
     loading_add_preloads(
         reader, shared,
@@ -220,7 +234,7 @@ void vitest_read_config(ConfigReader *reader) {
             path = str_concat(reader->scratch, root, str_skip(path, strlen("<rootDir>")));
         Str target = path_resolve(reader->scratch, root, path);
         if (str_eq(target, reader->config) || str_eq(target, path_parent(reader->config))) {
-            add_project(&(Layers){reader, config, value_undefined()}, root);
+            add_project(&(Layers){reader, config, value_undefined(), false}, root);
         } else {
             array_push(reader->scratch, &members.values, path);
         }

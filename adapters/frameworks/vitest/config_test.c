@@ -24,6 +24,8 @@ static void defaults_follow_the_version(void **state) {
 }
 
 static void reads_the_options(void **state) {
+    check(state, 3, "export default { test: { typecheck: { enabled: true, only: true } } }",
+          "a.test-d.ts", "a.test.ts dist/a.test-d.ts");
     check(state, 5, "export default {}", "a.test.ts", "a.test-d.ts");
     check(state, 5, "export default { test: { typecheck: { enabled: true, exclude: ['old'] } } }",
           "a.test.ts a.test-d.ts", "old/a.test-d.ts");
@@ -66,11 +68,34 @@ static void a_script_narrows_the_files(void **state) {
     assert_string_equal(tests_among(state, "app/unit/slow.js app/other/a.js unit/a.test.js"), "");
 }
 
+static void flags_pick_projects(void **state) {
+    static const struct {
+        int major;
+        const char *script;
+        const char *tests;
+    } cases[] = {
+        {5, "vitest -p '*-ui'", "b/x.test.js"},
+        {5, "vitest --project '!a' --project '!c'", "b/x.test.js"},
+        {4, "vitest --project '!a'", "b/x.test.js c/x.test.js"},
+        {4, "vitest --project '!a' --project '!c'", "a/x.test.js b/x.test.js c/x.test.js"},
+        {4, "vitest --dir a --update new --diff d.js", "a/x.test.js b/x.test.js c/x.test.js"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        given(
+            state, "package.json", manifest(state, cases[i].major, cases[i].script),
+            "vitest.config.js",
+            "export default { test: { projects: ['b', 'c', { test: { name: 'a', dir: 'a' } }] } }",
+            "b/package.json", "{\"name\":\"@co/b-ui\"}", "c/package.json", "{}");
+        assert_string_equal(tests_among(state, "a/x.test.js b/x.test.js c/x.test.js"),
+                            cases[i].tests);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(defaults_follow_the_version),        workspace_test(reads_the_options),
         workspace_test(inline_projects_inherit_by_version), workspace_test(reads_a_workspace_file),
-        workspace_test(a_script_narrows_the_files),
+        workspace_test(a_script_narrows_the_files),         workspace_test(flags_pick_projects),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,25 +4,29 @@ static const FlagGroup flags[] = {
     {TAKES_VALUE, FLAG_CONFIG, "--config|-c"},
     {TAKES_NOTHING, FLAG_DROP,
      "--watch|-w --no-watch --run --ui --open --coverage --coverage.enabled "
-     "--no-coverage --update|-u --standalone --passWithNoTests --color --no-color "
-     "--hideSkippedTests --clearScreen --inspect* --logHeapUsage --includeTaskLocation"},
+     "--no-coverage --standalone --passWithNoTests --color --no-color "
+     "--hideSkippedTests --clearScreen --logHeapUsage --includeTaskLocation "
+     "--sinceLastRun --lastFailed --clearCache"},
     {TAKES_NOTHING, FLAG_MEASURE,
      "--coverage.all --coverage.allowExternal --coverage.excludeAfterRemap "
-     "--coverage.ignoreEmptyLines --coverage.experimentalAstAwareRemapping"},
+     "--coverage.ignoreEmptyLines --coverage.experimentalAstAwareRemapping "
+     "--coverage.autoAttachSubprocess"},
     {TAKES_VALUE, FLAG_MEASURE,
      "--coverage.provider --coverage.include --coverage.exclude --coverage.extension "
      "--coverage.ignoreClassMethods"},
-    {TAKES_OPTIONAL, FLAG_DROP, "--silent --changed --api* --coverage.* --mergeReports"},
-    {TAKES_VALUE, FLAG_DROP,
-     "--reporter --reporters --outputFile* --testNamePattern|-t --bail --shard"},
+    {TAKES_OPTIONAL, FLAG_DROP,
+     "--silent --changed --api* --coverage.* --mergeReports --update|-u --inspect* "
+     "--bail --listTags"},
+    {TAKES_VALUE, FLAG_DROP, "--reporter --reporters --outputFile* --testNamePattern|-t --shard"},
     {TAKES_VALUE, FLAG_KEEP,
-     "--root|-r --dir --project --mode --exclude --workspace --environment --pool --maxWorkers "
+     "--root|-r --dir --project|-p --mode --exclude --workspace --environment --pool --maxWorkers "
      "--minWorkers --maxConcurrency --testTimeout --hookTimeout --teardownTimeout --retry "
      "--slowTestThreshold --configLoader --execArgv --sequence.seed --sequence.hooks "
      "--browser.name --typecheck.tsconfig --typecheck.checker --tagsFilter "
      "--attachmentsDir --fsModuleCachePath --vmMemoryLimit --sequence.setupFiles "
-     "--browser.provider"},
-    {TAKES_OPTIONAL, FLAG_KEEP, "--browser --poolOptions.*"},
+     "--browser.provider --browser.trace --browser.traceView.mode --browser.detailsPanelPosition "
+     "--retry.* --diff --experimental.vcsProvider --experimental.importDurations.print"},
+    {TAKES_OPTIONAL, FLAG_KEEP, "--browser --browser.api* --poolOptions.* --diff.*"},
     {0},
 };
 
