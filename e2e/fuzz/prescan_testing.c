@@ -12,13 +12,22 @@ static bool is_only_for_types(const Node *node) {
            ((node->flags & FLAG_TYPE) || !node->first);
 }
 
+// The grammar's nodes get a flag for each such token in them, also where it means nothing.
+static unsigned meaningful_flags(const Node *node) {
+    bool is_of_modules = node->kind >= NODE_IMPORT;
+    bool has_operator = node->kind >= NODE_UNARY && node->kind <= NODE_ASSIGN;
+    unsigned noise = (node->kind == NODE_EXPORT ? 0 : FLAG_EQUALS) |
+                     (is_of_modules ? FLAG_STAR : FLAG_TYPE) | (has_operator ? FLAG_STAR : 0);
+    return node->flags & ~noise;
+}
+
 static void render(StrBuf *tree, Document *document, const Node *node, int depth) {
     for (; node; node = node->next) {
         if (is_only_for_types(node)) continue;
-        unsigned flags =
-            node->flags & ~(node->kind == NODE_EXPORT ? 0 : FLAG_EQUALS); // as it is used
-        strbuf_format(tree, "%*s%u %u %u %.*s", depth, "", node->kind, node->field, flags,
-                      STR_ARG(node->text));
+        // The pre-scan puts this name in the place of an element.
+        bool is_opaque = node->kind == NODE_OPAQUE || str_is(node->text, "$jsx");
+        strbuf_format(tree, "%*s%u %u %u %.*s", depth, "", is_opaque ? NODE_OPAQUE : node->kind,
+                      node->field, meaningful_flags(node), STR_ARG(is_opaque ? S("") : node->text));
         // Calls give tests their places.
         if (node->kind == NODE_CALL) strbuf_format(tree, " %u-%u", node->start, node->end);
         strbuf_add_byte(tree, '\n');

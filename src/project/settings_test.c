@@ -15,8 +15,8 @@ static void warns_about_mistakes(void **state) {
         "/w/jtr.json:2 unknown key \"enviroment\"; did you mean \"env\"?\n"
         "/w/jtr.json:3 \"args\" must be a string or an array of strings\n"
         "/w/jtr.json:3 unknown framework \"vitets\"; did you mean \"vitest\"?\n"
-        "/w/jtr.json:4 unknown key \"file\"; did you mean \"files\"?\n"
-        "/w/jtr.json:4 an override needs \"files\" or \"frameworks\" to apply to\n");
+        "/w/jtr.json:4 an override needs \"files\" or \"frameworks\" to apply to\n"
+        "/w/jtr.json:4 unknown key \"file\"; did you mean \"files\"?\n");
     assert_string_equal(launch_of(state, "a.test.js"), "A=1 --ci");
 }
 
