@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
-import { outputOf } from './lib/process.mjs';
-import { repository, runtimePath, toolsFolder } from './lib/tools.mjs';
+import { outputOf } from '../lib/process.mjs';
+import { repository, runtimePath, toolsFolder } from '../lib/tools.mjs';
 
 const COMPILE_DEADLINE_MS = 300_000;
 
@@ -12,7 +12,7 @@ async function compile(name, flags) {
   const program = join(repository, 'zig-out/vectors', name);
   mkdirSync(dirname(program), { recursive: true });
   const cache = join(toolsFolder, 'zig-cache');
-  const sources = ['e2e/vectors.c', 'src/base/bytes.c'];
+  const sources = ['e2e/platforms/vectors.c', 'src/base/bytes.c'];
   await outputOf(
     await runtimePath('zig'),
     ['cc', '-O2', '-Isrc', ...flags, ...sources, '-o', program],
