@@ -1,12 +1,15 @@
 #include "coverage/snapshot.h"
 
 #include "coverage/encoding.h"
+#include "syntax/bodies.h"
 
 typedef struct {
     Arena *out;
     Arena scratch; // for one contribution
     Arena text;    // for one file
     const Host *host;
+    const CoverageStore *store;
+    Map edits; // whether one is inside functions, by the measured version and the path
     CoverageSnapshot snapshot;
     Merger merger;
 } Loader;
@@ -25,8 +28,9 @@ static bool was_measured(const KnownFile *file, TextVersion version) {
 
 bool coverage_snapshot_is_outdated(const KnownFile *file, TextVersion version) {
     return version != file->present &&
-           (version == VERSION_UNKNOWN || file->present == VERSION_UNKNOWN ||
-            was_measured(file, version) || was_measured(file, file->present));
+           (file->is_edited_in_bodies || version == VERSION_UNKNOWN ||
+            file->present == VERSION_UNKNOWN || was_measured(file, version) ||
+            was_measured(file, file->present));
 }
 
 // Returns the file's present version.
@@ -44,12 +48,29 @@ static TextVersion note_file(Loader *loader, Str path, TextVersion measured) {
     return file->present;
 }
 
+static bool is_edited_in_bodies(Loader *loader, TracedSource source) {
+    Str key = str_format(&loader->scratch, "%llx%.*s", (unsigned long long)source.version,
+                         STR_ARG(source.path));
+    bool *answer = map_get(&loader->edits, key);
+    if (answer) return *answer;
+    answer = arena_new(loader->out, bool);
+    map_put(loader->out, &loader->edits, str_copy(loader->out, key), answer);
+    Str before = coverage_store_text(&loader->text, loader->store, source.version);
+    FileResult after = loader->host->read_file(loader->host, &loader->text, source.path);
+    *answer = before.ptr && !after.error.code && edit_is_in_bodies(source.path, before, after.text);
+    arena_reset(&loader->text);
+    KnownFile *file = map_get(&loader->snapshot.files, source.path);
+    file->is_edited_in_bodies |= *answer;
+    return *answer;
+}
+
 static bool has_changed_source(Loader *loader, TracedSourceList sources) {
     bool has_changed = false;
     for (size_t i = 0; i < sources.count; i++) {
         TracedSource source = sources.items[i];
         TextVersion present = note_file(loader, source.path, source.version);
-        has_changed |= present != source.version && source.ran_functions;
+        if (present == source.version || has_changed) continue;
+        has_changed = source.ran_functions || !is_edited_in_bodies(loader, source);
     }
     return has_changed;
 }
@@ -81,7 +102,7 @@ static void add_contribution(Loader *loader, Contribution contribution) {
 }
 
 CoverageSnapshot coverage_snapshot_load(Arena *out, const CoverageStore *store, const Host *host) {
-    Loader loader = {.out = out, .host = host, .merger.arena = out};
+    Loader loader = {.out = out, .host = host, .store = store, .merger.arena = out};
     StrList names = coverage_store_names(out, store);
     StrList unloaded = {0};
     for (size_t i = 0; i < names.count; i++, arena_reset(&loader.scratch)) {

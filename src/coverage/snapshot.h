@@ -8,9 +8,10 @@ typedef struct {
     TextVersion present; // VERSION_UNKNOWN for a file that cannot be read
     Array(TextVersion) measured;
     // Of a source: each version, with stale counts apart. Counts are stale if they are of another
-    // version, if their test file or a helper of it has changed, or a source of which it ran a
-    // function.
+    // version, or if anything that their test file loaded has changed, except inside the functions
+    // of a source in which it ran none.
     Coverage layers;
+    bool is_edited_in_bodies; // so any further edit can turn more counts stale
 } KnownFile;
 
 typedef struct {

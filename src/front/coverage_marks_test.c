@@ -128,10 +128,13 @@ static void an_edit_makes_stale_what_depends_on_it(void **state) {
     assert_string_equal(marks(*state, "lib.js"), " ++--");
 }
 
-static void a_test_that_only_loaded_a_source_stays_fresh(void **state) {
+static void a_test_that_only_loaded_a_source_depends_on_its_top_level(void **state) {
+    put(*state, "lib.js", "let top = 1;\n\nfunction g() { return 1; }\n\n");
     run(*state, "a.test.js", both(*state, LOADED, OTHER));
-    put(*state, "lib.js", "top\nin f\nin G\nin h\n");
+    put(*state, "lib.js", "let top = 1;\n\nfunction g() { return 2; }\n\n");
     assert_string_equal(marks(*state, "other.js"), "+");
+    put(*state, "lib.js", "let top = 2;\n\nfunction g() { return 1; }\n\n");
+    assert_string_equal(marks(*state, "other.js"), "~");
     put(*state, "lib.js", "top /* istanbul ignore next */\nin f\nin g\nin h\n");
     run(*state, "a.test.js", both(*state, LOADED, OTHER));
     put(*state, "lib.js", LIB);
@@ -205,7 +208,7 @@ int main(void) {
         store_test(contributions_add_up_and_are_replaced),
         store_test(projects_of_one_test_file_share_its_contribution),
         store_test(an_edit_makes_stale_what_depends_on_it),
-        store_test(a_test_that_only_loaded_a_source_stays_fresh),
+        store_test(a_test_that_only_loaded_a_source_depends_on_its_top_level),
         store_test(a_source_edited_during_the_run_is_of_no_version),
         store_test(sources_that_nothing_loaded_are_uncovered),
         store_test(damage_reads_as_absent_and_is_repaired),

@@ -1,7 +1,7 @@
 #include "impact/changes.h"
 
 #include "base/path.h"
-#include "impact/references.h"
+#include "syntax/references.h"
 
 static bool starts_with_any(Str text, const char *const *prefixes) {
     for (; *prefixes; prefixes++) {

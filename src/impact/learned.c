@@ -1,9 +1,9 @@
 // What runs with coverage have shown. A trace adds the sources that a test loaded, and it spares a
 // test that would run exactly the same code again.
 #include "base/path.h"
-#include "impact/bodies.h"
 #include "impact/decision.h"
 #include "os/files.h"
+#include "syntax/bodies.h"
 
 // Past this, the time that it takes to compare is better spent on running.
 enum { MOST_NARROWED_CHANGES = 64 };

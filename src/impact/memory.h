@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/table.h"
-#include "impact/references.h"
+#include "syntax/references.h"
 
 typedef struct {
     uint64_t stamp;

@@ -1,6 +1,6 @@
 #include "impact/packages.h"
 
-#include "impact/references.h"
+#include "syntax/references.h"
 
 enum { MOST_TYPE_CONFIGS = 128, DEEPEST_PACKAGE = 5 };
 

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/regex.h"
 #include "framework/framework.h"
-#include "impact/references.h"
+#include "syntax/references.h"
 
 enum { DEEPEST_MAPPING = 8 };
 

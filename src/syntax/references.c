@@ -1,4 +1,4 @@
-#include "impact/references.h"
+#include "syntax/references.h"
 
 #include "base/path.h"
 #include "syntax/literal.h"

@@ -1,7 +1,7 @@
-#include "impact/bodies.h"
+#include "syntax/bodies.h"
 
-#include "impact/references.h"
 #include "syntax/document.h"
+#include "syntax/references.h"
 
 typedef Array(const Node *) NodeList;
 
