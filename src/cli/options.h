@@ -5,10 +5,6 @@
 #include "cli/cli.h"
 
 typedef enum {
-    FLAG_SHARD = 1 << 24,
-    FLAG_TIMINGS = 1 << 25,
-    FLAG_SAVE_TIMINGS = 1 << 26,
-    FLAG_JUNIT = 1 << 27,
     FLAG_HELP = 1 << 0,
     FLAG_VERSION = 1 << 1,
     FLAG_JSON = 1 << 2,
@@ -24,11 +20,15 @@ typedef enum {
     FLAG_STDIO = 1 << 12,
     FLAG_PORT = 1 << 13,
     FLAG_VERIFY = 1 << 14,
-    FLAG_RELATED = 1 << 20,
-    FLAG_CHANGED = 1 << 21,
-    FLAG_COVERAGE = 1 << 22,
-    FLAG_LCOV = 1 << 23,
+    FLAG_RELATED = 1 << 15,
+    FLAG_CHANGED = 1 << 16,
+    FLAG_COVERAGE = 1 << 17,
+    FLAG_LCOV = 1 << 18,
     FLAG_ALL = 1 << 19,
+    FLAG_SHARD = 1 << 20,
+    FLAG_TIMINGS = 1 << 21,
+    FLAG_SAVE_TIMINGS = 1 << 22,
+    FLAG_JUNIT = 1 << 23,
 } FlagId;
 
 typedef struct Options Options;

@@ -1,6 +1,7 @@
 #include "os/files.h"
 
 #include "base/path.h"
+#include "os/fs_request.h"
 #include "os/platform.h"
 
 #include <uv.h>
@@ -8,11 +9,6 @@
 enum { LARGEST_TRANSFER = 1 << 24 };
 
 static const int64_t SECOND = 1000000000;
-
-static int finish(uv_fs_t *request, int result) {
-    uv_fs_req_cleanup(request);
-    return result;
-}
 
 static const char *system_name(Arena *scratch, Str path) {
     SystemPath buffer;

@@ -1,13 +1,9 @@
 #include "os/writing.h"
 
 #include "base/path.h"
+#include "os/fs_request.h"
 
 enum { LARGEST_WRITE = 1 << 20 };
-
-static int finish(uv_fs_t *request, int result) {
-    uv_fs_req_cleanup(request);
-    return result;
-}
 
 static int make_folder(Arena *scratch, Str path, int mode) {
     uv_fs_t request;
