@@ -119,6 +119,12 @@ describe('affected tests', sideBySide, () => {
       'sly.test.js': 'its last run loaded hidden.js',
     });
     assert.deepEqual(await picks(project, '--related', 'sum.js'), importers);
+    project.write({ 'new.test.js': project.read('sly.test.js') });
+    assert.deepEqual(await picks(project, '--related', 'hidden.js'), [
+      'new.test.js',
+      'sly.test.js',
+    ]);
+    rmSync(project.path('new.test.js'));
 
     project.write({ 'sum.js': sum('a - b') });
     assert.deepEqual(await picks(project, '--related', 'sum.js'), ['calls.test.js']);

@@ -1,6 +1,7 @@
 #include "impact/changes.h"
 
 #include "base/path.h"
+#include "impact/impact.h"
 #include "syntax/references.h"
 
 static bool starts_with_any(Str text, const char *const *prefixes) {
@@ -52,6 +53,7 @@ bool name_is_settings(Str name) {
                                         NULL};
     static const char *const samples[] = {".example", ".sample", ".template", NULL};
     return str_is_any(name, names) || str_is(path_extension(name), ".lock") ||
+           str_ends_with(name, S(".env")) ||
            (starts_with_any(name, stems) && !str_is_any(path_extension(name), samples));
 }
 
@@ -59,10 +61,14 @@ static Str below_root(const Disk *disk, Str path) {
     return path_is_inside(path, disk->root) ? str_skip(path, disk->root.len) : path;
 }
 
-bool path_is_fixture(const Disk *disk, Str path) {
+bool impact_names_fixture(Str path) {
     static const char *const marks[] = {"fixture", "Fixture", "testdata",  "test-data", "test_data",
                                         "/cases/", "/golden", "/samples/", NULL};
-    return contains_any(below_root(disk, path), marks);
+    return contains_any(path, marks);
+}
+
+bool path_is_fixture(const Disk *disk, Str path) {
+    return impact_names_fixture(below_root(disk, path));
 }
 
 static bool is_test_name(Str name) {

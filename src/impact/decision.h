@@ -22,6 +22,11 @@ typedef struct {
     VertexList traced;  // a vertex for each source of the trace
 } Subject;
 
+// For maps by context.
+static inline Str subject_context_key(const Subject *subject) {
+    return (Str){(const char *)&subject->context, sizeof(void *)};
+}
+
 typedef struct {
     Arena *arena;
     ImpactQuery query;
@@ -61,3 +66,6 @@ void learned_add_traces(Decision *decision);
 void learned_classify(Decision *decision);
 // Whether the test is sure to run as it did when it was traced. Walks the graph.
 bool learned_trace_holds(Decision *decision, const Subject *subject);
+// Where only a trace leads to a start of the graph's last walk, picks that context's tests that
+// have no complete trace: they may get there in the same way.
+void learned_pick_untraced(Decision *decision);

@@ -146,10 +146,11 @@ static void pick_for_contents(Decision *decision) {
     Contents contents = {0};
     for (size_t i = 0; i < decision->graph.changes.count; i++) {
         Change *change = decision->graph.changes.items[i];
+        bool is_page = str_is(path_extension(change->file->name), ".md");
         bool is_source = change->purpose != PURPOSE_INERT && change->purpose != PURPOSE_TEST &&
                          change->purpose != PURPOSE_SNAPSHOT;
         for (const Entry *folder = change->file->parent; folder; folder = folder->parent) {
-            if (change->purpose != PURPOSE_INERT)
+            if (change->purpose != PURPOSE_INERT || is_page)
                 note_change(decision, &contents.any, folder, change);
             if (is_source) note_change(decision, &contents.sources, folder, change);
         }
@@ -177,9 +178,8 @@ static Str explain_unfollowed(Decision *decision, Route route, const Change *cha
     return route_with_clause(decision, route, clause);
 }
 
-// An unresolved import shows that the project has a way to resolve that is not understood, and
-// that may lead other imports to a file that none seems to reach.
-static void pick_misunderstood_projects(Decision *decision, Change *stray) {
+// The reason for each context that has an unresolved import.
+static Map misunderstood_contexts(Decision *decision) {
     Graph *graph = &decision->graph;
     VertexList starts = {0};
     for (size_t i = 0; i < graph->vertices.count; i++) {
@@ -187,13 +187,12 @@ static void pick_misunderstood_projects(Decision *decision, Change *stray) {
             array_push(decision->arena, &starts, graph->vertices.items[i]);
     }
     graph_walk(graph, decision->arena, starts, true);
-    Map reasons = {0}; // by context
-    for (size_t i = 0; i < decision->subjects.count; i++) {
+    Map reasons = {0};
+    for (size_t i = 0; starts.count && i < decision->subjects.count; i++) {
         const Subject *subject = &decision->subjects.items[i];
-        Str key = {(const char *)&subject->context, sizeof(void *)};
+        Str key = subject_context_key(subject);
         Vertex *first = map_get(&reasons, key) ? NULL : subject_reached(decision, subject);
-        if (!first || !path_is_inside(stray->file->path, subject->file->project->launch.cwd))
-            continue;
+        if (!first) continue;
         const Vertex *end = route_from(decision, subject, first).end;
         Str *reason = arena_new(decision->arena, Str);
         *reason =
@@ -201,30 +200,45 @@ static void pick_misunderstood_projects(Decision *decision, Change *stray) {
                        STR_ARG(end->unresolved), STR_ARG(decision_name(decision, end->entry)));
         map_put(decision->arena, &reasons, key, reason);
     }
-    for (size_t i = 0; i < decision->subjects.count; i++) {
-        const Subject *subject = &decision->subjects.items[i];
-        const Str *reason =
-            map_get(&reasons, (Str){(const char *)&subject->context, sizeof(void *)});
-        if (reason) decision_pick(subject, stray, true, *reason);
-    }
+    return reasons;
 }
 
+// By context, a change to code or data that is in its folder or has picked one of its tests.
+static Map changes_by_context(Decision *decision) {
+    Map by_path = {0}; // of the file, and of each folder around it
+    for (size_t i = 0; i < decision->graph.changes.count; i++) {
+        Change *change = decision->graph.changes.items[i];
+        for (const Entry *at = change->file; at && is_loadable(change); at = at->parent)
+            note_change(decision, &by_path, at, change);
+    }
+    Map by_context = {0};
+    for (size_t i = 0; i < decision->subjects.count; i++) {
+        const Subject *subject = &decision->subjects.items[i];
+        Change *change = map_get(&by_path, subject->file->project->launch.cwd);
+        if (!change && subject->verdict->file)
+            change = map_get(&by_path, subject->verdict->changed);
+        if (change) map_put(decision->arena, &by_context, subject_context_key(subject), change);
+    }
+    return by_context;
+}
+
+// An unresolved import shows that the project has a way to resolve that is not understood, and that
+// may lead any of its other imports elsewhere.
 static void pick_for_unfollowed(Decision *decision) {
     Change *any = NULL;
-    Map strays = {0}; // one for each package is enough
     ChangeList changes = decision->graph.changes;
     for (size_t i = changes.count; i-- > 0;) {
         if (is_loadable(changes.items[i])) any = changes.items[i];
     }
-    if (any) pick_suspects(decision, (Suspicion){if_unfollowed, explain_unfollowed, any});
-    for (size_t i = 0; i < changes.count; i++) {
-        Change *change = changes.items[i];
-        Entry *package = disk_package_of(&decision->disk, change->file);
-        if (change->purpose != PURPOSE_CODE || change->is_imported ||
-            map_get(&strays, package->path))
-            continue;
-        note_change(decision, &strays, package, change);
-        pick_misunderstood_projects(decision, change);
+    if (!any) return;
+    Map concerned = changes_by_context(decision);
+    pick_suspects(decision, (Suspicion){if_unfollowed, explain_unfollowed, any});
+    Map reasons = misunderstood_contexts(decision);
+    for (size_t i = 0; i < decision->subjects.count; i++) {
+        const Subject *subject = &decision->subjects.items[i];
+        const Str *reason = map_get(&reasons, subject_context_key(subject));
+        const Change *change = map_get(&concerned, subject_context_key(subject));
+        if (reason && change) decision_pick(subject, change, true, *reason);
     }
 }
 

@@ -92,8 +92,9 @@ static References *read_references(Graph *graph, Arena *arena, const Entry *file
     FileResult read = host->read_file(host, &scratch, file->path);
     References *kept = NULL;
     if (!read.error.code) {
-        // Of files without an extension, only scripts have imports.
-        bool is_other = !path_extension(file->name).len && !str_starts_with(read.text, S("#!"));
+        // Of files without an extension, only scripts and configs name others.
+        bool is_other = !keeps_strings && !path_extension(file->name).len &&
+                        !str_starts_with(read.text, S("#!"));
         References found = references_scan(&scratch, file->path, is_other ? S("") : read.text);
         kept = arena_new(arena, References);
         *kept = found;
@@ -138,16 +139,18 @@ static EntryList files_below(Graph *graph, Entry *folder) {
     return files;
 }
 
-// A file that is missing, or a name like a package's that no folder around has, is taken to concern
-// the module's own package and those that it depends on. An alias such as @ui could lead anywhere.
+// A file that is missing is taken to concern the module's package, the one that it would be in, and
+// those that they depend on. A name could lead anywhere.
 static void note_unresolved(Graph *graph, Vertex *user, Str specifier) {
     Disk *disk = disk_of(graph);
-    bool is_near =
-        specifier.ptr[0] >= 'a' && specifier.ptr[0] <= 'z' && !str_contains(specifier, S(":"));
-    for (Entry *folder = user->entry->parent; is_near && folder; folder = disk_outer(disk, folder))
-        is_near = !disk_child(disk, folder, specifier_package(specifier));
-    is_near |= specifier_is_relative(specifier);
-    if (is_near) link_one(graph, user, VERTEX_PACKAGE, disk_package_of(disk, user->entry));
+    bool is_near = specifier_is_relative(specifier);
+    if (is_near) {
+        Entry *folder = disk_find(disk, user->entry->parent, path_parent(specifier));
+        link_one(graph, user, VERTEX_PACKAGE, disk_package_of(disk, user->entry));
+        if (entry_is_folder(folder))
+            link_one(graph, user, VERTEX_PACKAGE,
+                     disk_package_of(disk, &(Entry){.parent = folder}));
+    }
     if (!user->unresolved.len || (!is_near && !user->may_need_anything))
         user->unresolved = specifier;
     user->may_need_anything |= !is_near;
@@ -285,6 +288,9 @@ static void link_string(Graph *graph, Vertex *user, Str text) {
             continue;
         }
         link_one(graph, user, VERTEX_TEXT, entry);
+        if (!entry && references->starts_processes && i == 0)
+            link_all(graph, user, VERTEX_MODULE,
+                     resolver_files_at(&user->layer->resolver, bases[i], text));
         // It may be a worker's or a child's program.
         if (references->starts_processes || str_contains(text, S("worker")) ||
             str_contains(text, S("Worker")))
@@ -339,7 +345,10 @@ static void link_named_scripts(Graph *graph, Vertex *setup, Entry *config) {
     for (size_t i = 0; i < names.count; i++) {
         Str name = names.items[i];
         if (str_starts_with(name, S("<"))) str_cut(&name, '/'); // a placeholder for the root
-        EntryList files = resolver_files_at(&setup->layer->resolver, config->parent, name);
+        Resolver *resolver = &setup->layer->resolver;
+        EntryList files = resolver_files_at(resolver, config->parent, name);
+        if (!files.count && str_starts_with(name, S("/")))
+            files = resolver_files_at(resolver, config->parent, str_skip(name, 1));
         for (size_t j = 0; j < files.count; j++) {
             if (extension_is_script(path_extension(files.items[j]->name)))
                 link_one(graph, setup, VERTEX_MODULE, files.items[j]);

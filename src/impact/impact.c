@@ -67,6 +67,7 @@ static void pick_importers(Decision *decision) {
         Vertex *first = subject->verdict->file ? NULL : subject_reached(decision, subject);
         if (first) *subject->verdict = verdict_by_route(decision, subject, first);
     }
+    learned_pick_untraced(decision);
 }
 
 // Gives the subjects that were spared.
@@ -83,6 +84,7 @@ static const Subject **pick_callers(Decision *decision) {
         // A transformer or a global set-up runs where nothing is measured.
         is_set_up[i] = graph_has_visited(&decision->graph, subject->context->setup);
     }
+    learned_pick_untraced(decision);
     for (size_t i = 0, kept = 0; i < count; i++) {
         const Subject *subject = &decision->subjects.items[i];
         if (!candidates[i].file || subject->verdict->file) continue;

@@ -34,6 +34,9 @@ typedef struct {
     StrList unknown; // the query's paths that neither exist nor are referred to
 } Impact;
 
+// Whether a path from the workspace's root, with its first slash, is named like data for tests.
+bool impact_names_fixture(Str path);
+
 // Reads the sources afresh, but for those in `memory`. The result is in `out`, and borrows the
 // query's files.
 Impact impact_of(Arena *out, ImpactQuery query);

@@ -189,16 +189,34 @@ static void doubts_what_it_cannot_follow(void **state) {
     expect("c.test.js README.md", "c");
     given(state, JEST(""), TEST("a.test.js", "require('$lib/x')"),
           TEST("b.test.js", "require('./b')"), TEST("c.test.js", ""), "b.js", "", "lib/x.js", "");
-    expect("b.js", "a b");
+    expect("b.js", "a b c");
     expect("lib/x.js", "a b c");
-    given(state, JEST(""), "p/package.json", "{}", TEST("p/a.test.js", "require('optional')"),
-          TEST("p/b.test.js", "require('@alias/x')"), "q/package.json", "{}",
-          TEST("q/c.test.js", "require('./c'); require('../p/shared')"), "q/c.js", "",
-          "p/shared.js", "");
-    expect("q/c.js", "b c");
-    expect_reason(
-        "p/shared.js",
-        "has the unresolved import 'optional' and so may need p, which holds p/shared.js");
+    expect("c.test.js README.md", "c");
+    given(state, "p/" JEST(""), TEST("p/a.test.js", "require('by-resolver')"),
+          TEST("p/b.test.js", "require('../q/src/missing')"),
+          TEST("p/c.test.js", "require('../r')"), "q/" JEST(""),
+          TEST("q/d.test.js", "require('./src/d')"), TEST("q/e.test.js", ""), "q/src/d.js", "",
+          "r/package.json", "{}", "r/index.js", "", "s/package.json", "{}", "s/index.js", "");
+    expect("s/index.js", "a");
+    expect("r/index.js", "a b c");
+    expect("q/src/d.js", "a b c d");
+}
+
+static void follows_what_is_loaded_without_an_import(void **state) {
+    given(state, JEST(""), ".babelrc", "{\"plugins\":[[\"p\",{\"alias\":{\"path\":\"./shim\"}}]]}",
+          TEST("a.test.js", "/** @jest-environment ./env.js */"),
+          TEST("b.test.js", "require('./run')"), TEST("c.test.js", "fs.readdirSync('docs')"),
+          "env.js", "require('./x')", "x.js", "", "run.js",
+          "require('child_process').fork(__dirname + '/child')", "child.js", "require('./y')",
+          "y.js", "", "docs/page.md", "", "shim.js", "", "test.env", "");
+    expect("x.js", "a");
+    expect("y.js", "b");
+    expect("docs/page.md", "c");
+    expect("shim.js", "a b c");
+    expect("test.env", "a b c");
+    given(state, VITEST("export default { plugins: [{ resolveId: () => '/shim.js' }] }"),
+          TEST("a.test.js", "import 'path'"), "shim.js", "");
+    expect("shim.js", "a");
 }
 
 static void doubts_files_near_readers(void **state) {
@@ -334,6 +352,7 @@ int main(void) {
         workspace_test(finds_mocks_and_snapshots),
         workspace_test(follows_patterns_and_named_files),
         workspace_test(doubts_what_it_cannot_follow),
+        workspace_test(follows_what_is_loaded_without_an_import),
         workspace_test(doubts_files_near_readers),
         workspace_test(follows_folders_that_libraries_load),
         workspace_test(resolves_imports_of_mere_declarations),

@@ -213,3 +213,29 @@ bool learned_trace_holds(Decision *decision, const Subject *subject) {
     arena_free(&scratch);
     return holds;
 }
+
+static bool has_complete_trace(Decision *decision, const Subject *subject) {
+    return subject->trace && subject->trace->has_passed &&
+           has_version(decision, subject->vertex->entry, subject->trace->test_version);
+}
+
+void learned_pick_untraced(Decision *decision) {
+    Map hidden = {0}; // a changed file, by context
+    for (size_t i = 0; i < decision->subjects.count; i++) {
+        const Subject *subject = &decision->subjects.items[i];
+        Vertex *first = subject_reached(decision, subject);
+        if (first && first != subject->vertex && first != subject->context->setup)
+            map_put(decision->arena, &hidden, subject_context_key(subject),
+                    route_from(decision, subject, first).end->entry);
+    }
+    for (size_t i = 0; hidden.count && i < decision->subjects.count; i++) {
+        const Subject *subject = &decision->subjects.items[i];
+        const Entry *file = map_get(&hidden, subject_context_key(subject));
+        if (!file || subject_reached(decision, subject) || has_complete_trace(decision, subject))
+            continue;
+        decision_pick(subject, file->change, true,
+                      str_format(decision->arena,
+                                 "it has no complete trace, and only traces show what loads %.*s",
+                                 STR_ARG(decision_name(decision, file))));
+    }
+}

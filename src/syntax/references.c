@@ -15,6 +15,7 @@ typedef struct {
     size_t unsure_from;
     bool is_guessing; // in the second pass, which reads that part as if all of it were code
     size_t taken;     // where the last string that became a reference starts
+    Str own_require;  // the name that was given to createRequire's result
 } Reader;
 
 bool extension_is_script(Str extension) {
@@ -316,6 +317,16 @@ static void read_call(Reader *reader, CallKind kind, Str owner, size_t inside) {
     found->starts_processes |= kind == CALL_STARTS_IF_STATIC && is_static;
 }
 
+// The name in `name = ` before `start`; empty if there is none.
+static Str assigned_name(Str text, size_t start) {
+    Str before = str_trim(str_slice(text, start > LONGEST_PATH ? start - LONGEST_PATH : 0, start));
+    if (!str_ends_with(before, S("="))) return S("");
+    before = str_trim(str_slice(before, 0, before.len - 1));
+    size_t first = before.len;
+    while (first > 0 && is_word_byte(before.ptr[first - 1])) first--;
+    return str_skip(before, first);
+}
+
 static void read_word(Reader *reader, size_t start, size_t end) {
     Str text = reader->text;
     Str word = {text.ptr + start, end - start};
@@ -325,7 +336,10 @@ static void read_word(Reader *reader, size_t start, size_t end) {
         read_import(reader, end);
     } else if (str_eq(word, S("export")) && !is_member) {
         read_clause(reader, end);
-    } else if (str_eq(word, S("require"))) {
+    } else if (str_eq(word, S("createRequire")) && next == '(') {
+        reader->own_require =
+            assigned_name(text, start - (is_member ? owner_of(text, start).len + 1 : 0));
+    } else if (str_eq(word, S("require")) || (word.len && str_eq(word, reader->own_require))) {
         if (!is_member || str_is(owner_of(text, start), "module")) read_require(reader, end);
     } else if (str_eq(word, S("__dirname")) || str_eq(word, S("__filename"))) {
         reader->found.reads_files = true;
@@ -455,6 +469,18 @@ static void read_directives(Reader *reader) {
     }
 }
 
+// A first comment can name a test's environment, as in `@tool-environment ./setup.js`.
+static void read_environment(Reader *reader) {
+    Str head = str_slice(reader->text, 0, skip_space(reader->text, 0));
+    Str marker = S("-environment ");
+    size_t at = str_find(head, marker, 0);
+    if (at == STR_NOT_FOUND) return;
+    Str name = str_trim(str_skip(head, at + marker.len));
+    size_t end = 0;
+    while (end < name.len && (unsigned char)name.ptr[end] > ' ' && name.ptr[end] != '*') end++;
+    add(reader, REFERENCE_NAME, (Literal){str_slice(name, 0, end), .start = SIZE_MAX});
+}
+
 References references_scan(Arena *out, Str path, Str text) {
     Str extension = path_extension(path);
     Reader reader = {
@@ -465,6 +491,7 @@ References references_scan(Arena *out, Str path, Str text) {
         .taken = SIZE_MAX,
     };
     read_directives(&reader);
+    read_environment(&reader);
     if (!str_ends_with(extension, S("ss"))) read_code(&reader);
     guess_rest(&reader);
     return reader.found;

@@ -45,6 +45,8 @@ static void finds_every_form(void **state) {
         {"/// <reference path='a.d.ts' />", "t:./a.d.ts"},
         {"import fs from 'node:fs'; fs.readdirSync(x)", "i:node:fs R L"},
         {"new URL(x, import.meta.url); require('child_process')", "i:child_process R P"},
+        {"const load = m.createRequire(u); load('a'); x.load('b'); load(c)", "i:a ?1"},
+        {"/** @x-environment ./env.js*/ // -environment\nf('-environment b')", "n:./env.js"},
         {"z.file(); Runtime.spawn(x)", "P"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)

@@ -40,6 +40,8 @@ void vitest_add_loading(ConfigReader *reader, Loading *loading, Value config, St
                                             NULL};
     if (config.kind != VALUE_OBJECT) return;
     add_layer(reader, loading, config, root, &(int){MOST_MERGES});
+    loading->is_partial |=
+        loading_config_mentions(reader, (const char *const[]){"resolveId", NULL});
     if (loading_config_mentions(reader, importers))
         loading->hidden_reach = "a plugin of its config adds imports";
 }
