@@ -1,7 +1,17 @@
 import assert from 'node:assert/strict';
-import { mkdirSync, renameSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
+import { setTimeout as delay } from 'node:timers/promises';
 import { createProject, sideBySide } from './lib/project.mjs';
 import { startInTerminal } from './lib/terminal.mjs';
 import { jtrPath } from './lib/tools.mjs';
@@ -99,6 +109,8 @@ describe('jtr watch', sideBySide, () => {
     // With --all, any change that counted would show.
     await using watch = startWatch(project, ['--all']);
     await watch.nextRun();
+    // A person could have edited it, so it gets one more run.
+    assert.match((await watch.nextRun()).reasons['a.test.js'], /changed, and every save/);
     project.write({
       'build/other.js': source(1),
       'build/more/x.test.js': testOf('x', '../made.js'),
@@ -207,6 +219,31 @@ describe('jtr watch', sideBySide, () => {
     assert.deepEqual((await watch.nextRun()).statuses, { a: 'passed', b: 'passed' });
   });
 
+  test('fixtures that are edited or added during a run get the next one', async () => {
+    const reads = (folder) =>
+      `for (const name of fs.readdirSync('${folder}')) assert.equal(fs.readFileSync('${folder}/' + name, 'utf8'), 'good');`;
+    await using project = await createPair({
+      'fixtures/old.log': 'good',
+      'a.test.js': testOf('a', './src/a.js', reads('fixtures')),
+      'b.test.js': testOf('b', './src/b.js', GATE),
+    });
+    project.closeGate();
+    await using watch = startWatch(project, ['-j', '1']);
+    await watch.nextEvent(startOf('b'));
+    project.write({ 'fixtures/old.log': 'bad' });
+    project.openGate();
+    assert.deepEqual((await watch.nextRun()).statuses, { a: 'passed', b: 'passed' });
+    assert.equal((await watch.nextRun()).statuses.a, 'failed');
+
+    project.closeGate();
+    watch.press('a');
+    await watch.nextEvent(startOf('b'));
+    project.write({ 'fixtures/new.txt': 'good' });
+    project.openGate();
+    await watch.nextRun();
+    assert.match((await watch.nextRun()).reasons['a.test.js'], /new\.txt/);
+  });
+
   test('coverage stays across partial runs, and writing it causes none', async () => {
     await using project = await createPair({ 'a.test.js': testOf('a', './src/a.js', 'fs.stat;') });
     await using watch = startWatch(project, ['--lcov', 'all.info']);
@@ -220,6 +257,28 @@ describe('jtr watch', sideBySide, () => {
       ['src/a.js', 'src/b.js'],
     );
     assert.match(project.read('all.info'), /SF:src\/a\.js.*SF:src\/b\.js/s);
+  });
+
+  test('its own redirected output causes no run', async () => {
+    await using project = await createPair();
+    const output = openSync(project.path('out.json'), 'w');
+    const { child, done } = project.start('watch', '--json', '--all', {
+      stdio: ['pipe', output, 'pipe'],
+    });
+    closeSync(output);
+    const ends = async (count) => {
+      while (project.read('out.json').split('"event":"end"').length <= count) {
+        assert.equal(child.exitCode, null);
+        await delay(20);
+      }
+    };
+    await ends(1);
+    project.write({ 'src/a.js': source(0) });
+    await ends(2);
+    child.stdin.write('q');
+    await done;
+    assert.match(project.read('out.json'), /src\/a\.js changed/);
+    assert.doesNotMatch(project.read('out.json'), /out\.json changed/);
   });
 
   test('misses no save in a flood of events', async () => {

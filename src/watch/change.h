@@ -10,6 +10,7 @@ typedef struct {
     ChangeKind kind;
     double written_ms;  // by the calendar's clock; 0 if it is gone, or its time is not new
     bool is_ignored;    // by git, or by its name
+    bool is_fixture;    // by its path
     bool is_input;      // it is a test, or a test or a config refers to it
     uint64_t run;       // the number of the run during which it happened; 0 for none
     uint64_t after_run; // or else that of a run that had only just ended

@@ -1,5 +1,7 @@
 #include "watch/look.h"
 
+#include "base/path.h"
+
 #include <math.h>
 #include <uv.h>
 
@@ -50,6 +52,22 @@ static void place_in_time(const Look *look, const Lead *lead, Change *change) {
     }
 }
 
+// As after `jtr watch > report.txt`.
+static bool is_own_output(Arena *scratch, Str path) {
+    bool is_own = false;
+    for (uv_file stream = 1; stream <= 2 && !is_own; stream++) {
+        uv_fs_t own = {0};
+        uv_fs_t other = {0};
+        is_own = uv_fs_fstat(NULL, &own, stream, NULL) == 0 && own.statbuf.st_size > 0 &&
+                 uv_fs_stat(NULL, &other, str_to_c(scratch, path), NULL) == 0 &&
+                 own.statbuf.st_ino == other.statbuf.st_ino &&
+                 own.statbuf.st_dev == other.statbuf.st_dev && own.statbuf.st_ino != 0;
+        uv_fs_req_cleanup(&own);
+        uv_fs_req_cleanup(&other);
+    }
+    return is_own;
+}
+
 static void follow_leads(const Look *look, Lookout *lookout, MirrorFinds *finds) {
     wait_for_half_done_saves(look, lookout->mirror);
     for (size_t i = 0; i < look->leads.count; i++) {
@@ -67,6 +85,7 @@ static StrList sift(Look *look, Sieve *sieve, ChangeList changes) {
     StrList paths = {0};
     bool has_edit = false;
     for (size_t i = 0; i < changes.count; i++) {
+        if (is_own_output(&look->arena, changes.items[i].path)) continue;
         Sifted sifted = sieve_sift(sieve, &changes.items[i]);
         has_edit |= sifted == SIFT_EDIT || sifted == SIFT_PATIENT;
         look->cancels |= sifted == SIFT_EDIT;
@@ -83,6 +102,9 @@ static void find_due_files(Look *look, Lookout *lookout, MirrorFinds *finds) {
     for (size_t i = 0; i < lookout->scouts.count; i++)
         scout_take_in(lookout->scouts.items[i], arena, finds->changes, &look->gone);
     StrList changed = sift(look, &lookout->sieve, finds->changes);
+    for (size_t i = 0; i < look->looping.count; i++)
+        look->looping.items[i] =
+            path_relative(arena, scout_root(lookout->scouts.items[0]), look->looping.items[i]);
     for (size_t i = 0; i < lookout->scouts.count; i++) {
         Scout *scout = lookout->scouts.items[i];
         if (changed.count > 0) scout_pick(scout, arena, changed, look->picks_all, &look->due);

@@ -46,7 +46,7 @@ typedef struct {
     DueList due;
     bool cancels;
     StrList gone;    // test files
-    StrList looping; // files that are taken for output from now on
+    StrList looping; // files that are taken for output from now on, from the workspace's root
 } Look;
 
 // The first look only finds folders, so that the first run need not wait for more.

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/table.h"
 #include "discover/ignore.h"
+#include "impact/impact.h"
 #include "os/watch.h"
 #include "project/choice.h"
 #include "watch/names.h"
@@ -43,13 +44,18 @@ typedef struct {
     bool distrusts_stamps;
 } Visit;
 
+static bool is_fixture(Str root, Str path) {
+    return impact_names_fixture(str_skip(path, root.len));
+}
+
 static void report(const Visit *visit, const Item *file, ChangeKind kind, double written_ms) {
     MirrorFinds *finds = visit->finds;
     array_push(finds->out, &finds->changes,
                (Change){.path = str_copy(finds->out, table_key(file)),
                         .kind = kind,
                         .written_ms = written_ms,
-                        .is_ignored = file->is_ignored});
+                        .is_ignored = file->is_ignored,
+                        .is_fixture = is_fixture(file->root, table_key(file))});
 }
 
 static void remove_item(const Visit *visit, Item *item, bool is_gone) {
@@ -80,7 +86,8 @@ static bool has_manifest(Mirror *mirror, Str folder) {
 static bool is_ignored(Mirror *mirror, const Item *parent, Str path, bool is_folder) {
     if (parent->is_ignored || git_ignores(&mirror->ignore, parent->root, path, is_folder))
         return true;
-    if (!is_folder) return name_is_litter(path);
+    if (!is_folder)
+        return name_is_litter(path) && !(name_is_log(path) && is_fixture(parent->root, path));
     return name_is_output_folder(path) && !has_manifest(mirror, path) &&
            (!parent->place || has_manifest(mirror, table_key(parent)));
 }

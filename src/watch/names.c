@@ -27,6 +27,10 @@ bool name_is_litter(Str path) {
            any_fits(name, str_ends_with, ends) || any_fits(name, str_contains, middles);
 }
 
+bool name_is_log(Str path) {
+    return str_ends_with(path, S(".log"));
+}
+
 bool name_is_output_folder(Str path) {
     static const char *const names[] = {"coverage", ".nyc_output", "test-results", "dist",
                                         ".cache",   ".turbo",      ".next",        ".nuxt",

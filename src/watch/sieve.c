@@ -1,6 +1,5 @@
 #include "watch/sieve.h"
 
-#include "project/choice.h"
 #include "watch/names.h"
 
 // Counts of runs in a row during which a file changed. People do that too, with a slow suite.
@@ -33,17 +32,26 @@ static Sifted sift_input(Suspect *suspect) {
     return suspect->streak > PATIENT_AFTER * scale ? SIFT_PATIENT : SIFT_EDIT;
 }
 
-// Nothing is known to load it, but a computed import or a read may. If a person is likely to have
-// changed it, the next run shows whether the tests do that too.
+// Nothing is known to load it, but a computed import or a read may. If it was there before the run,
+// a person may have changed it, and the next run shows whether the tests do that too.
 static Sifted sift_other(Suspect *suspect, const Change *change) {
-    bool is_code = path_is_source(change->path) || name_is_setting(change->path);
-    unsigned chances = is_code && change->kind == CHANGE_EDITED;
-    if (suspect->was_edited) chances = PATIENT_AFTER;
-    suspect->is_output |= suspect->streak > chances;
-    return suspect->is_output ? SIFT_OUTPUT : SIFT_PATIENT;
+    if (suspect->is_output) return SIFT_OUTPUT;
+    unsigned chances = suspect->was_edited ? PATIENT_AFTER : change->kind != CHANGE_CREATED;
+    suspect->is_output = suspect->streak > chances;
+    if (!suspect->is_output) return SIFT_PATIENT;
+    return chances > 0 ? SIFT_LOOP : SIFT_OUTPUT;
 }
 
-// Such as the file that jtr's own output is sent to. A quick person gets the benefit of the doubt.
+// Tests can make up a new name in every run, so these share one count.
+static Sifted sift_new_fixture(Sieve *sieve, Suspect *suspect, uint64_t run) {
+    Suspect *all = table_add(&sieve->suspects, S("new fixtures"), sizeof(Suspect));
+    count_run(all, run);
+    all->is_output |= all->streak > 1;
+    suspect->is_output = all->is_output;
+    return all->is_output ? SIFT_OUTPUT : SIFT_PATIENT;
+}
+
+// Such as the file that `tee` copies jtr's output to. A quick person gets the benefit of the doubt.
 static Sifted sift_aftermath(Suspect *suspect, const Change *change) {
     count_run(suspect, change->after_run);
     suspect->is_output |= suspect->streak > LOOP_AFTER;
@@ -61,7 +69,11 @@ Sifted sieve_sift(Sieve *sieve, const Change *change) {
     }
     if (name_is_snapshot(change->path)) return SIFT_OUTPUT;
     count_run(suspect, change->run);
-    return change->is_input ? sift_input(suspect) : sift_other(suspect, change);
+    if (change->is_input) return sift_input(suspect);
+    bool is_new_fixture = change->is_fixture && change->kind == CHANGE_CREATED &&
+                          !suspect->was_edited && !suspect->is_output;
+    return is_new_fixture ? sift_new_fixture(sieve, suspect, change->run)
+                          : sift_other(suspect, change);
 }
 
 void sieve_trust(Sieve *sieve, Str path) {

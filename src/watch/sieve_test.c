@@ -8,13 +8,18 @@ static void goes_by_when_and_what(void **state) {
         Change change;
         Sifted sifted;
     } cases[] = {
-        {{S("/p/data.txt"), .run = 1}, SIFT_OUTPUT},
-        {{S("/p/data.txt"), .after_run = 1}, SIFT_OUTPUT},
+        {{S("/p/data.txt"), .run = 1}, SIFT_PATIENT},
+        {{S("/p/data.txt"), .run = 2}, SIFT_LOOP},
+        {{S("/p/data.txt"), .run = 3}, SIFT_OUTPUT},
+        {{S("/p/data.txt"), .after_run = 3}, SIFT_OUTPUT},
         {{S("/p/data.txt"), .run = 0}, SIFT_EDIT},
         {{S("/p/data.txt"), .run = 2}, SIFT_PATIENT},
         {{S("/p/data.json"), .run = 1, .is_input = true}, SIFT_EDIT},
-        {{S("/p/stray.js"), .run = 1}, SIFT_PATIENT},
-        {{S("/p/stray.js"), .run = 2}, SIFT_OUTPUT},
+        {{S("/p/gone.txt"), CHANGE_DELETED, .run = 1}, SIFT_PATIENT},
+        {{S("/p/fixtures/1"), CHANGE_CREATED, .is_fixture = true, .run = 1}, SIFT_PATIENT},
+        {{S("/p/fixtures/2"), CHANGE_CREATED, .is_fixture = true, .run = 1}, SIFT_PATIENT},
+        {{S("/p/fixtures/3"), CHANGE_CREATED, .is_fixture = true, .run = 2}, SIFT_OUTPUT},
+        {{S("/p/fixtures/3"), CHANGE_DELETED, .is_fixture = true, .run = 4}, SIFT_OUTPUT},
         {{S("/p/yarn.lock"), .run = 1}, SIFT_PATIENT},
         {{S("/p/made.js"), CHANGE_CREATED, .run = 1}, SIFT_OUTPUT},
         {{S("/p/made.js"), .run = 5}, SIFT_OUTPUT},
