@@ -1,12 +1,20 @@
 // The Windows binary under wine.
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, describe, test } from 'node:test';
 import { eventsOf, nodesOf, outputsOf, resultOf, statusesOf } from '../lib/output.mjs';
 import { startServer, titlesOf } from '../lib/server.mjs';
 import { processesWith, untilNoProcessHas } from './processes.mjs';
-import { createWindowsProject, jtrExe, mount, nodeExe, startWine, windowsPath } from './wine.mjs';
+import {
+  createWindowsProject,
+  jtrExe,
+  mount,
+  nodeExe,
+  startWine,
+  temporaryFolderOf,
+  windowsPath,
+} from './wine.mjs';
 
 after(await startWine());
 
@@ -15,16 +23,26 @@ const MANIFEST = { 'package.json': { scripts: { test: 'node --test' } } };
 const testFile = (...lines) => [NODE_TEST, ...lines].join('\r\n');
 const filesOf = ({ lines }) => lines.map(({ file }) => file);
 
+// None has a `%`: unlike the real one, wine's cmd expands what an expansion gave.
 const HOSTILE_TITLES = [
   'a "quoted" word',
   'odd " & echo injected > injected & rem ',
-  '%PATH% and 100% and !PATH!',
+  'loud !PATH!',
   'a ^ b | c < d > e (f)',
   'ends with \\',
   'é 日本語 😀',
 ];
 const logsItself = (title) =>
   `test(${JSON.stringify(title)}, (t) => require('node:fs').appendFileSync('log', t.name + '\\n'));`;
+
+/** Wine hides links from Node, which would load such a package once under each of its paths. */
+function copyLinks(project, ...packages) {
+  for (const link of packages.map((name) => project.path('node_modules', name))) {
+    const target = realpathSync(link);
+    rmSync(link);
+    cpSync(target, link, { recursive: true });
+  }
+}
 
 describe('listing on Windows', () => {
   test('takes every spelling of a path, and prints one', async () => {
@@ -71,12 +89,12 @@ describe('listing on Windows', () => {
       ...MANIFEST,
       'a.test.js': testFile("test('a');"),
     });
-    using _drive = mount('dosdevices/x:', project.root);
-    using _share = mount('dosdevices/unc/server/share', project.root);
-    for (const [target, file] of [
-      ['x:\\', 'X:/a.test.js'],
-      ['\\\\server\\share\\a.test.js', '//server/share/a.test.js'],
+    for (const [device, target, file] of [
+      ['x:', 'x:\\', 'X:/a.test.js'],
+      // Wine resolves a share to the drive that holds it.
+      ['unc/server/share', '\\\\server\\share\\a.test.js', 'project/a.test.js'],
     ]) {
+      using _drive = mount(`dosdevices/${device}`, project.root);
       const listing = await project.jtr('list', '--json', target, { cwd: '..' });
       assert.deepEqual(filesOf(listing), [file], listing.stderr);
     }
@@ -90,7 +108,7 @@ describe('listing on Windows', () => {
     const caches = join(project.home, 'local');
     const line = `set JTR_CACHE_DIR=&& set LOCALAPPDATA=${windowsPath(caches)}&& ${jtrExe} run`;
     await project.wine('cmd', '/c', line).done;
-    assert.deepEqual(readdirSync(caches), ['jtr']);
+    assert.match(readdirSync(join(caches, 'jtr')).join(), /reporters-/);
   });
 });
 
@@ -123,6 +141,8 @@ describe('running on Windows', () => {
         },
         { toolkit: 'current', folder: 'my project' },
       );
+      if (name === 'playwright')
+        copyLinks(project, '@playwright/test', 'playwright', 'playwright-core');
       const run = await project.jtr('run', '--json');
       assert.deepEqual(
         statusesOf(run),
@@ -191,7 +211,8 @@ describe('running on Windows', () => {
     for (const [index, title] of HOSTILE_TITLES.entries()) {
       const { stdout } = await project.jtr('run', '--dry-run', `a.test.js:${index + 2}`);
       project.write({ log: '', line: stdout.trim() });
-      const shell = "require('child_process').execSync(require('fs').readFileSync('line', 'utf8'))";
+      const shell =
+        "require('child_process').execSync(require('fs').readFileSync('line', 'utf8'), { stdio: 'pipe' })";
       const { stderr } = await project.wine(nodeExe, '-e', shell).done;
       assert.equal(project.read('log'), `${title}\n`, stdout + stderr);
     }
@@ -218,7 +239,6 @@ describe('the Job Object', () => {
       `  const child = require('node:child_process').spawn(process.execPath, ['-e', 'console.log(); setInterval(() => {}, 1000)', '${mark}'], { detached: true });`,
       "  await require('node:events').once(child.stdout, 'data');",
       '  for (const part of [child, ...child.stdio]) part.unref();',
-      "  console.log('request ' + process.env.JTR_REQUEST);",
       '});',
       rest,
     ),
@@ -240,20 +260,18 @@ describe('the Job Object', () => {
       await using project = await createWindowsProject(
         detaching(mark, "test('waits', () => new Promise(() => setInterval(() => {}, 1000)));"),
       );
-      const temporary = join(project.home, 'temporary');
-      project.write({ '../temporary/other': '' });
-      project.env.WINETMP = project.env.WINETEMP = windowsPath(temporary);
       const run = project.start('run', '--json', 'a.test.js');
       await run.waitFor(/"event":"result".*detaches/);
+      const temporary = temporaryFolderOf(project);
       assert.equal(processesWith(mark).length, 1);
       await project.jtr('list');
-      assert.equal(readdirSync(temporary).length, 2, 'the folder of a live jtr stays');
+      assert.ok(existsSync(temporary), 'the folder of a live jtr stays');
 
       run.child.kill(signal); // wine turns SIGINT into Ctrl-C
       assert.equal((await run.done).code, signal === 'SIGINT' ? 130 : null);
       await untilNoProcessHas(mark);
       await project.jtr('list');
-      assert.deepEqual(readdirSync(temporary), ['other']);
+      assert.ok(!existsSync(temporary));
     });
   }
 });

@@ -1,8 +1,9 @@
 // Projects in which the Windows binary runs under wine, with Node for Windows on drive C.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, globSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { outputOf } from '../lib/process.mjs';
 import { createProject } from '../lib/project.mjs';
 import { builtPaths, runtimePath, toolsFolder } from '../lib/tools.mjs';
 
@@ -16,6 +17,12 @@ export const windowsPath = (path) => `Z:${path.replaceAll('/', '\\')}`;
 export const jtrExe = windowsPath(binary);
 export const nodeExe = 'C:\\node\\node.exe';
 
+/** The folder of the run that is under way in a project. */
+export function temporaryFolderOf(project) {
+  const requests = globSync(join(prefix, 'drive_c/users/*/**/Temp/jtr-tmp.*/request.json'));
+  return dirname(requests.find((path) => readFileSync(path, 'utf8').includes(project.root)));
+}
+
 /** Makes `path`, inside the wine prefix, a link to `target`. */
 export function mount(path, target) {
   const link = join(prefix, path);
@@ -23,6 +30,17 @@ export function mount(path, target) {
   rmSync(link, { force: true });
   symlinkSync(target, link);
   return { [Symbol.dispose]: () => rmSync(link) };
+}
+
+async function addMissingLibrary() {
+  const library = join(prefix, 'drive_c/windows/system32/bcryptprimitives.dll');
+  if (existsSync(library)) return;
+  const cache = join(toolsFolder, 'zig-cache');
+  await outputOf(await runtimePath('zig'), [
+    ...['build-lib', '-dynamic', '-OReleaseSmall', '-target', 'x86_64-windows'],
+    ...['--cache-dir', cache, '--global-cache-dir', cache, `-femit-bin=${library}`],
+    join(import.meta.dirname, 'random.zig'),
+  ]);
 }
 
 /**
@@ -34,6 +52,7 @@ export async function startWine() {
   const keeper = spawn(wine, ['cmd'], options);
   await once(spawn(wine, ['winecfg', '-v', 'win10'], options), 'exit');
   mount('drive_c/node', dirname(await runtimePath('windows-node')));
+  await addMissingLibrary();
   return () => keeper.stdin.end('exit\r\n');
 }
 
@@ -41,9 +60,10 @@ export async function startWine() {
 export async function createWindowsProject(files, options = {}) {
   const toolkit = options.toolkit && `windows-${options.toolkit}`;
   const project = await createProject(files, { ...options, toolkit });
-  delete project.env.JTR_CACHE_DIR;
   Object.assign(project.env, variables, { WINEPATH: 'C:\\node' });
   project.env.JTR_CACHE_DIR = windowsPath(join(project.home, 'cache'));
+  // Wine gives a hidden console no title, and Node aborts when Jest asks for it.
+  project.env.NODE_OPTIONS = '--title=node';
   project.wine = (...args) => {
     const spawning = typeof args.at(-1) === 'object' ? args.pop() : {};
     return project.spawn(wine, args, spawning);

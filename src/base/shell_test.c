@@ -69,8 +69,18 @@ static void writes_for_cmd(void **state) {
     assert_false(shell_can_carry(&shell_cmd, &command));
 }
 
+static void spells_a_drive_on_path_for_git_bash(void **state) {
+    ShellCommand command = {0};
+    array_push(*state, &command.argv, S("x"));
+    array_push(*state, &command.path_folders, S("C:/a"));
+    StrBuf line = {.arena = *state};
+    shell_posix.add_command(&line, &command);
+    assert_str(state, strbuf_str(&line), "PATH=/C/a:\"$PATH\" x");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {arena_test(writes_for_cmd), arena_test(quotes_words),
+    const struct CMUnitTest tests[] = {arena_test(spells_a_drive_on_path_for_git_bash),
+                                       arena_test(writes_for_cmd), arena_test(quotes_words),
                                        arena_test(writes_commands)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

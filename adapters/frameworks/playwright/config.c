@@ -21,7 +21,9 @@ static Value inherited(const Context *context, Value project, const char *key) {
 static void add_glob(ConfigReader *reader, PatternList *list, Str glob, Str origin) {
     Str deep = str_starts_with(glob, S("**/")) ? glob : str_concat(reader->scratch, S("**/"), glob);
     size_t count = list->count;
-    config_add_globs(reader, list, (Setting){{&deep, 1, 1}, origin, false}, S("/"),
+    Str root = reader->cwd;
+    while (path_parent(root).len < root.len) root = path_parent(root);
+    config_add_globs(reader, list, (Setting){{&deep, 1, 1}, origin, false}, root,
                      GLOB_DOT | GLOB_IGNORE_CASE);
     if (list->count > count) array_last(list).text = str_copy(reader->arena, glob);
 }

@@ -16,11 +16,23 @@ static bool lets_others_write(const ACCESS_ALLOWED_ACE *entry) {
     return false;
 }
 
+static bool is_user(PSID owner) {
+    HANDLE token = NULL;
+    if (!OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token)) return false;
+    union {
+        TOKEN_USER user;
+        char room[sizeof(TOKEN_USER) + SECURITY_MAX_SID_SIZE];
+    } found;
+    DWORD size = 0;
+    bool is_same = GetTokenInformation(token, TokenUser, &found, sizeof(found), &size) &&
+                   EqualSid(owner, found.user.User.Sid);
+    CloseHandle(token);
+    return is_same;
+}
+
 // What an elevated process makes belongs to the administrators.
 static bool is_trusted_owner(PSID owner) {
-    BOOL is_user = FALSE;
-    return owner && (IsWellKnownSid(owner, WinBuiltinAdministratorsSid) ||
-                     (CheckTokenMembership(NULL, owner, &is_user) && is_user));
+    return owner && (is_user(owner) || IsWellKnownSid(owner, WinBuiltinAdministratorsSid));
 }
 
 bool folder_is_private(Arena *scratch, Str path) {
