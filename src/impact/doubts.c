@@ -178,13 +178,21 @@ static Str explain_unfollowed(Decision *decision, Route route, const Change *cha
     return route_with_clause(decision, route, clause);
 }
 
-// The reason for each context that has an unresolved import.
-static Map misunderstood_contexts(Decision *decision) {
+// A tool for some tests that is not installed says nothing about how the project resolves.
+static bool lacks_only_test_tools(Decision *decision, const Vertex *vertex) {
+    return !vertex->has_unresolved_path && !vertex->layer->resolver.loading->is_partial &&
+           path_is_for_tests(&decision->disk, vertex->entry->path);
+}
+
+// The reason for each context that has an unresolved import. A changed script that nothing seems
+// to import may be what any of those leads to.
+static Map misunderstood_contexts(Decision *decision, bool has_stray) {
     Graph *graph = &decision->graph;
     VertexList starts = {0};
     for (size_t i = 0; i < graph->vertices.count; i++) {
-        if (graph->vertices.items[i]->unresolved.len)
-            array_push(decision->arena, &starts, graph->vertices.items[i]);
+        Vertex *vertex = graph->vertices.items[i];
+        if (vertex->unresolved.len && (has_stray || !lacks_only_test_tools(decision, vertex)))
+            array_push(decision->arena, &starts, vertex);
     }
     graph_walk(graph, decision->arena, starts, true);
     Map reasons = {0};
@@ -226,14 +234,16 @@ static Map changes_by_context(Decision *decision) {
 // may lead any of its other imports elsewhere.
 static void pick_for_unfollowed(Decision *decision) {
     Change *any = NULL;
+    bool has_stray = false;
     ChangeList changes = decision->graph.changes;
     for (size_t i = changes.count; i-- > 0;) {
+        has_stray |= changes.items[i]->purpose == PURPOSE_CODE && !changes.items[i]->is_imported;
         if (is_loadable(changes.items[i])) any = changes.items[i];
     }
     if (!any) return;
     Map concerned = changes_by_context(decision);
     pick_suspects(decision, (Suspicion){if_unfollowed, explain_unfollowed, any});
-    Map reasons = misunderstood_contexts(decision);
+    Map reasons = misunderstood_contexts(decision, has_stray);
     for (size_t i = 0; i < decision->subjects.count; i++) {
         const Subject *subject = &decision->subjects.items[i];
         const Str *reason = map_get(&reasons, subject_context_key(subject));

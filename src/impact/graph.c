@@ -139,6 +139,18 @@ static EntryList files_below(Graph *graph, Entry *folder) {
     return files;
 }
 
+// Not if a folder around the importer has something of that name, or of its scope's.
+static bool is_named_like_package(Disk *disk, const Entry *importer, Str specifier) {
+    Str rest = str_skip(specifier, specifier.ptr[0] == '@');
+    Str name = str_cut(&rest, '/');
+    if (!name.len || name.ptr[0] < 'a' || name.ptr[0] > 'z' || str_contains(specifier, S(":")))
+        return false;
+    for (Entry *folder = importer->parent; folder; folder = disk_outer(disk, folder)) {
+        if (disk_child(disk, folder, name)) return false;
+    }
+    return true;
+}
+
 // A file that is missing is taken to concern the module's package, the one that it would be in, and
 // those that they depend on. A name could lead anywhere.
 static void note_unresolved(Graph *graph, Vertex *user, Str specifier) {
@@ -154,6 +166,7 @@ static void note_unresolved(Graph *graph, Vertex *user, Str specifier) {
     if (!user->unresolved.len || (!is_near && !user->may_need_anything))
         user->unresolved = specifier;
     user->may_need_anything |= !is_near;
+    user->has_unresolved_path |= !is_named_like_package(disk, user->entry, specifier);
 }
 
 // The folder that a glob or a template starts with, without its last slash.

@@ -31,6 +31,7 @@ struct Vertex {
     VertexList users;
     const References *references; // of a module; otherwise empty
     Str unresolved;               // the first specifier that leads nowhere
+    bool has_unresolved_path;     // one of those is not named like a package
     bool may_need_anything;       // it cannot be read, or has an import that could lead anywhere
 
     // For walks: it has been visited if `walk` is the graph's present one.

@@ -192,6 +192,10 @@ static void doubts_what_it_cannot_follow(void **state) {
     expect("b.js", "a b c");
     expect("lib/x.js", "a b c");
     expect("c.test.js README.md", "c");
+    given(state, JEST(""), TEST("a.test.js", "require('@not/installed')"),
+          TEST("b.test.js", "require('./b')"), TEST("c.test.js", ""), "b.js", "", "stray.js", "");
+    expect("b.js", "a b");
+    expect("stray.js", "a b c");
     given(state, "p/" JEST(""), TEST("p/a.test.js", "require('by-resolver')"),
           TEST("p/b.test.js", "require('../q/src/missing')"),
           TEST("p/c.test.js", "require('../r')"), "q/" JEST(""),
