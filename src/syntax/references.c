@@ -469,16 +469,27 @@ static void read_directives(Reader *reader) {
     }
 }
 
-// A first comment can name a test's environment, as in `@tool-environment ./setup.js`.
-static void read_environment(Reader *reader) {
+// The word after `marker` in the file's first comments.
+static Str pragma_value(const Reader *reader, Str marker) {
     Str head = str_slice(reader->text, 0, skip_space(reader->text, 0));
-    Str marker = S("-environment ");
     size_t at = str_find(head, marker, 0);
-    if (at == STR_NOT_FOUND) return;
+    if (at == STR_NOT_FOUND) return S("");
     Str name = str_trim(str_skip(head, at + marker.len));
     size_t end = 0;
     while (end < name.len && (unsigned char)name.ptr[end] > ' ' && name.ptr[end] != '*') end++;
-    add(reader, REFERENCE_NAME, (Literal){str_slice(name, 0, end), .start = SIZE_MAX});
+    return str_slice(name, 0, end);
+}
+
+// They can name a test's environment, as in `@tool-environment ./setup.js`, and what JSX imports.
+static void read_pragmas(Reader *reader) {
+    Str environment = pragma_value(reader, S("-environment "));
+    if (environment.len) add(reader, REFERENCE_NAME, (Literal){environment, .start = SIZE_MAX});
+    Str source = pragma_value(reader, S("@jsxImportSource "));
+    const Str runtimes[] = {S("/jsx-runtime"), S("/jsx-dev-runtime")};
+    for (size_t i = 0; source.len && i < COUNT_OF(runtimes); i++) {
+        Str runtime = str_concat(reader->out, source, runtimes[i]);
+        add(reader, REFERENCE_NAME, (Literal){runtime, .start = SIZE_MAX});
+    }
 }
 
 References references_scan(Arena *out, Str path, Str text) {
@@ -491,7 +502,7 @@ References references_scan(Arena *out, Str path, Str text) {
         .taken = SIZE_MAX,
     };
     read_directives(&reader);
-    read_environment(&reader);
+    read_pragmas(&reader);
     if (!str_ends_with(extension, S("ss"))) read_code(&reader);
     guess_rest(&reader);
     return reader.found;

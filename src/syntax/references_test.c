@@ -47,6 +47,7 @@ static void finds_every_form(void **state) {
         {"new URL(x, import.meta.url); require('child_process')", "i:child_process R P"},
         {"const load = m.createRequire(u); load('a'); x.load('b'); load(c)", "i:a ?1"},
         {"/** @x-environment ./env.js*/ // -environment\nf('-environment b')", "n:./env.js"},
+        {"// @jsxImportSource ./ui\n<a/>", "n:./ui/jsx-runtime n:./ui/jsx-dev-runtime"},
         {"z.file(); Runtime.spawn(x)", "P"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
