@@ -16,7 +16,6 @@ const c_flags = [_][]const u8{
     "-D_DARWIN_C_SOURCE=",
     "-DPCRE2_CODE_UNIT_WIDTH=8",
     "-DPCRE2_STATIC=",
-    "-DXML_STATIC=",
     "-DYAML_DECLARE_STATIC=",
     "-DJTR_VERSION=\"" ++ version ++ "\"",
 };

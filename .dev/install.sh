@@ -82,11 +82,10 @@ use_node() {
     PATH=${node%/*}:$PATH
 }
 
-# debian_mirror ARCHIVE
 debian_mirror() {
     # shellcheck disable=SC2016 # apt expands the field
     has apt-get && apt-get indextargets --no-release-info --format '$(REPO_URI)' |
-        grep -E "^https?:.*/$1/\$" | sed -n 1p
+        grep -E '^https?:.*/debian/$' | sed -n 1p
 }
 
 # download PLACE FILE
@@ -97,9 +96,7 @@ download() {
         has npm || use_node
         packed=$(cd "${2%/*}" && npm pack --silent "${1#npm:}") && mv "${2%/*}/$packed" "$2"
         ;;
-    debian:* | debian-security:*)
-        mirror=$(debian_mirror "${1%%:*}") && download "$mirror${1#*:}" "$2"
-        ;;
+    debian:*) mirror=$(debian_mirror) && download "$mirror${1#debian:}" "$2" ;;
     *) curl --fail --silent --show-error --location --retry 2 --output "$2" "$1" ;;
     esac
 }

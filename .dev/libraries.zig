@@ -52,7 +52,6 @@ pub fn dependencies(options: Options) *Build.Step.Compile {
     addLibuv(options, library);
     addPcre2(options, library);
     addLibyaml(options, library);
-    addExpat(options, library);
     library.installHeader(options.path("jsmn/jsmn.h"), "jsmn.h");
     return library;
 }
@@ -139,17 +138,4 @@ fn addLibyaml(options: Options, library: *Build.Step.Compile) void {
         "-DYAML_DECLARE_STATIC -DYAML_VERSION_MAJOR=0 -DYAML_VERSION_MINOR=2 " ++
         "-DYAML_VERSION_PATCH=5 -DYAML_VERSION_STRING=\"0.2.5\"");
     library.installHeader(options.path("libyaml/include/yaml.h"), "yaml.h");
-}
-
-fn addExpat(options: Options, library: *Build.Step.Compile) void {
-    const generated = options.b.addWriteFiles();
-    _ = generated.add("expat_config.h", "#define BYTEORDER 1234\n#define XML_CONTEXT_BYTES 1024\n" ++
-        "#ifndef _WIN32\n#define XML_DEV_URANDOM 1\n#endif\n");
-    library.root_module.addIncludePath(generated.getDirectory());
-    const folder = "libexpat/expat/lib";
-    const random = if (options.target.result.os.tag == .windows) "rand_s" else "dev_urandom";
-    const names = options.b.fmt("xcs xmlparse xmlrole xmltok random_{s}", .{random});
-    options.compile(library, folder, names, &.{}, "-DXML_STATIC -DXML_GE=1");
-    library.installHeader(options.path(folder ++ "/expat.h"), "expat.h");
-    library.installHeader(options.path(folder ++ "/expat_external.h"), "expat_external.h");
 }

@@ -18,7 +18,6 @@ binary_notices() {
     print_notice PCRE2 "$sources/pcre2/LICENCE.md"
     print_notice jsmn "$sources/jsmn/LICENSE"
     print_notice LibYAML "$sources/libyaml/License"
-    print_notice Expat "$sources/libexpat/expat/COPYING"
     libc=$(run_program zig env | sed -n 's/^ *\.lib_dir = "\(.*\)",$/\1/p')/libc
     case $1 in
     linux-* | alpine-*) print_notice musl "$libc/musl/COPYRIGHT" ;;
