@@ -176,10 +176,14 @@ describe('jtr serve for a plain editor', sideBySide, () => {
     assert.deepEqual(titlesOf(found), ['row x']);
 
     server.answers['workspace/configuration'] = [{ codeLens: ['updateSnapshots'] }];
-    const refreshes = server.said('workspace/codeLens/refresh').length;
+    const refreshes = () => server.said('workspace/codeLens/refresh').length;
+    let seen = refreshes();
     await server.notify('workspace/didChangeConfiguration', { settings: null });
-    await server.until(() => server.said('workspace/codeLens/refresh').length > refreshes);
-    assert.equal(places(await server.lenses('a.test.js'))[0], '1 Update snapshots');
+    // An earlier change may still have its refresh to send.
+    do {
+      await server.until(() => refreshes() > seen);
+      seen = refreshes();
+    } while (places(await server.lenses('a.test.js'))[0] !== '1 Update snapshots');
   });
 
   test('lenses follow unsaved edits and survive half-typed code', async () => {
