@@ -3,79 +3,124 @@
 #include <signal.h>
 #include <unistd.h>
 
-enum { MOST_KILL_ROUNDS = 50 };
+enum { MOST_KILL_ROUNDS = 50, MOST_FILES = 65536 };
+
+static void list_possible_files(NumberVisitor visit, void *context) {
+    long limit = sysconf(_SC_OPEN_MAX);
+    for (int file = 0; file < MOST_FILES && (limit < 0 || file < limit); file++)
+        visit(context, file);
+}
 
 #ifdef __APPLE__
 
 #include <libproc.h>
+#include <sys/mman.h>
 #include <sys/sysctl.h>
 
-ProcessIds process_list(Arena *out) {
-    int known = proc_listallpids(NULL, 0);
-    size_t room = (size_t)(known > 0 ? known : 0) + 256;
-    pid_t *ids = arena_new_array(out, pid_t, room);
-    int count = proc_listallpids(ids, (int)(room * sizeof(pid_t)));
-    return (ProcessIds){ids, count > 0 ? (size_t)count : 0, room};
+enum { MOST_PROCESSES = 32768, MOST_ARGUMENT_BYTES = 1 << 20 };
+
+void process_list(NumberVisitor visit, void *context) {
+    pid_t ids[MOST_PROCESSES];
+    int count = proc_listallpids(ids, (int)sizeof(ids));
+    for (int i = 0; i < count; i++) visit(context, ids[i]);
 }
 
-// The arguments come before it, but none of them holds a mark.
-static Str environment_of(Arena *out, pid_t pid) {
+void process_list_own_files(NumberVisitor visit, void *context) {
+    struct proc_fdinfo files[MOST_FILES / 4];
+    int size = proc_pidinfo(getpid(), PROC_PIDLISTFDS, 0, files, (int)sizeof(files));
+    if (size <= 0 || size == (int)sizeof(files)) list_possible_files(visit, context);
+    for (int i = 0; i < size / (int)sizeof(files[0]); i++) visit(context, files[i].proc_fd);
+}
+
+// The arguments come before the environment, but none of them holds a mark.
+static bool has_mark(pid_t pid, Str mark) {
     int name[] = {CTL_KERN, KERN_PROCARGS2, pid};
     size_t size = 0;
-    if (sysctl(name, COUNT_OF(name), NULL, &size, NULL, 0) != 0) return S("");
-    char *text = arena_new_array(out, char, size);
-    return sysctl(name, COUNT_OF(name), text, &size, NULL, 0) == 0 ? (Str){text, size} : S("");
+    if (sysctl(name, COUNT_OF(name), NULL, &size, NULL, 0) != 0) return false;
+    size_t room = size < MOST_ARGUMENT_BYTES ? size : MOST_ARGUMENT_BYTES;
+    char *text = mmap(NULL, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    if (text == MAP_FAILED) return false;
+    size = room;
+    bool is_there = sysctl(name, COUNT_OF(name), text, &size, NULL, 0) == 0 &&
+                    str_contains((Str){text, size}, mark);
+    munmap(text, room);
+    return is_there;
 }
 
 #else
 
-#include <dirent.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 
-ProcessIds process_list(Arena *out) {
-    ProcessIds ids = {0};
-    DIR *processes = opendir("/proc");
-    if (!processes) return ids;
-    for (const struct dirent *entry; (entry = readdir(processes));) {
-        pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (pid > 0) array_push(out, &ids, pid);
+// What getdents64 writes.
+typedef struct {
+    uint64_t inode;
+    int64_t offset;
+    uint16_t size;
+    uint8_t type;
+    char name[];
+} FolderRecord;
+
+// Gives the names that are numbers. The folder's own descriptor is no file to close.
+static bool list_numbers(const char *path, bool are_files, NumberVisitor visit, void *context) {
+    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) return false;
+    _Alignas(FolderRecord) char records[4096] = {0};
+    for (long size; (size = syscall(SYS_getdents64, folder, records, sizeof(records))) > 0;) {
+        for (long at = 0; at < size;) {
+            const FolderRecord *record = (const FolderRecord *)(records + at);
+            at += record->size;
+            int number = (int)strtol(record->name, NULL, 10);
+            if (number > 0 && !(are_files && number == folder)) visit(context, number);
+        }
     }
-    closedir(processes);
-    return ids;
+    close(folder);
+    return true;
 }
 
-static Str environment_of(Arena *out, pid_t pid) {
-    int file = open(str_format(out, "/proc/%ld/environ", (long)pid).ptr, O_RDONLY | O_CLOEXEC);
-    if (file < 0) return S("");
-    StrBuf environment = {.arena = out};
-    char chunk[16384];
-    for (ssize_t got; (got = read(file, chunk, sizeof(chunk))) > 0;) {
-        strbuf_add(&environment, (Str){chunk, (size_t)got});
+void process_list(NumberVisitor visit, void *context) {
+    (void)list_numbers("/proc", false, visit, context);
+}
+
+void process_list_own_files(NumberVisitor visit, void *context) {
+    if (!list_numbers("/proc/self/fd", true, visit, context)) list_possible_files(visit, context);
+}
+
+static bool has_mark(pid_t pid, Str mark) {
+    char text[16384];
+    (void)snprintf(text, sizeof(text), "/proc/%ld/environ", (long)pid);
+    int file = open(text, O_RDONLY | O_CLOEXEC);
+    if (file < 0) return false;
+    bool is_there = false;
+    // The pieces overlap, so that one of them holds all of the mark.
+    for (off_t at = 0; !is_there; at += (off_t)(sizeof(text) - mark.len)) {
+        ssize_t size = pread(file, text, sizeof(text), at);
+        if (size <= 0) break;
+        is_there = str_contains((Str){text, (size_t)size}, mark);
     }
     close(file);
-    return strbuf_str(&environment);
+    return is_there;
 }
 
 #endif
 
-size_t process_list_signal_marked(Str mark, int signal_number) {
-    Arena list_arena = {0};
-    Arena scratch = {0};
-    ProcessIds ids = process_list(&list_arena);
-    size_t count = 0;
-    for (size_t i = 0; i < ids.count; i++) {
-        pid_t pid = ids.items[i];
-        bool is_marked = pid > 1 && str_contains(environment_of(&scratch, pid), mark);
-        if (is_marked && kill(pid, signal_number) == 0) count++;
-        arena_reset(&scratch);
-    }
-    arena_free(&scratch);
-    arena_free(&list_arena);
-    return count;
+typedef struct {
+    Str mark;
+    bool has_killed;
+} Hunt;
+
+static void kill_if_marked(void *context, int pid) {
+    Hunt *hunt = context;
+    if (pid > 1 && has_mark(pid, hunt->mark) && kill(pid, SIGKILL) == 0) hunt->has_killed = true;
 }
 
+// A process can fork between being listed and being killed.
 void process_list_kill_marked(Str mark) {
-    int rounds = MOST_KILL_ROUNDS;
-    while (rounds > 0 && process_list_signal_marked(mark, SIGKILL) > 0) rounds--;
+    Hunt hunt = {mark, true};
+    for (int round = 0; round < MOST_KILL_ROUNDS && hunt.has_killed; round++) {
+        hunt.has_killed = false;
+        process_list(kill_if_marked, &hunt);
+    }
 }

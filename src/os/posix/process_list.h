@@ -1,15 +1,16 @@
-// The system's processes, as far as this user may see them.
+// The system's processes, and this one's open files. Nothing here allocates: in the fork of a
+// program with threads, the allocator's lock may be held for ever.
 #pragma once
 
-#include "base/array.h"
 #include "base/str.h"
 
 #include <sys/types.h>
 
-typedef Array(pid_t) ProcessIds;
+typedef void (*NumberVisitor)(void *context, int number);
 
-ProcessIds process_list(Arena *out);
-// Signals each other process that inherited `mark` in its environment, and returns their number.
-size_t process_list_signal_marked(Str mark, int signal_number);
-// Until none is left, as a process can fork between being listed and being killed.
+// Gives the id of each process that this user may see.
+void process_list(NumberVisitor visit, void *context);
+// Gives at least every open descriptor, and may give others.
+void process_list_own_files(NumberVisitor visit, void *context);
+// Kills each process that inherited `mark` in its environment.
 void process_list_kill_marked(Str mark);

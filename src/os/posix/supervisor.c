@@ -2,11 +2,9 @@
 
 #include "os/posix/process_list.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/select.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -21,7 +19,6 @@ extern char **environ;
 enum {
     LINE = 3,
     FIRST_FREE_FILE = 4,
-    MOST_FILES = 65536,
     // Together well under the five seconds that docs/reliability.md promises.
     ORPHAN_GRACE_MS = 1500,
     KILL_PATIENCE_MS = 2000, // a process of another user cannot be killed
@@ -36,17 +33,9 @@ typedef struct {
 } Supervisor;
 
 // jtr's other files would keep pipes open, locks held, and other supervisors' lines from ending.
-static void close_other_files(void) {
-    DIR *files = opendir("/dev/fd");
-    if (!files) {
-        for (int file = FIRST_FREE_FILE; file < MOST_FILES; file++) close(file);
-        return;
-    }
-    for (const struct dirent *entry; (entry = readdir(files));) {
-        int file = (int)strtol(entry->d_name, NULL, 10);
-        if (file >= FIRST_FREE_FILE && file != dirfd(files)) close(file);
-    }
-    closedir(files);
+static void close_if_other(void *context, int file) {
+    (void)context;
+    if (file >= FIRST_FREE_FILE) close(file);
 }
 
 static void arrange_files(int line, const int outputs[2]) {
@@ -54,7 +43,7 @@ static void arrange_files(int line, const int outputs[2]) {
     for (int i = 0; i <= LINE; i++) wanted[i] = fcntl(wanted[i], F_DUPFD, FIRST_FREE_FILE);
     for (int i = 0; i <= LINE; i++) dup2(wanted[i], i);
     fcntl(LINE, F_SETFD, FD_CLOEXEC);
-    close_other_files();
+    process_list_own_files(close_if_other, NULL);
 }
 
 // Returns whether descendants that lose their parent become this process's children.
@@ -123,16 +112,20 @@ static pid_t peek(idtype_t kind, pid_t pid) {
     return waitid(kind, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0 ? info.si_pid : -1;
 }
 
+typedef struct {
+    pid_t spared_group;
+    int number;
+} Signalling;
+
 // Only children are signalled, because until it is reaped a child's id stays its own.
+static void signal_if_child(void *context, int pid) {
+    const Signalling *signalling = context;
+    if (pid <= 1 || peek(P_PID, pid) < 0 || getpgid(pid) == signalling->spared_group) return;
+    if (kill(-pid, signalling->number) != 0) kill(pid, signalling->number);
+}
+
 static void signal_adopted(const Supervisor *supervisor, int signal_number) {
-    Arena scratch = {0};
-    ProcessIds ids = process_list(&scratch);
-    for (size_t i = 0; i < ids.count; i++) {
-        pid_t pid = ids.items[i];
-        if (peek(P_PID, pid) < 0 || getpgid(pid) == supervisor->leader) continue;
-        if (kill(-pid, signal_number) != 0) kill(pid, signal_number);
-    }
-    arena_free(&scratch);
+    process_list(signal_if_child, &(Signalling){supervisor->leader, signal_number});
 }
 
 static void terminate(const Supervisor *supervisor) {

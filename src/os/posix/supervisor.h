@@ -13,5 +13,5 @@ typedef struct {
     int wait_status;
 } SupervisorReport;
 
-// To be called straight after a fork, with all signals blocked.
+// To be called straight after a fork, with all signals blocked. It must not allocate.
 _Noreturn void supervise(const ProcessTreeOptions *options, int line, const int outputs[2]);
