@@ -195,9 +195,8 @@ describe("jtr serve's runs", sideBySide, () => {
       await using server = await startServer(project);
       const include = [{ uri: server.uri(`${folder}/a.test.js`), line: 1 }];
       const { commands, secrets, problems } = await server.request('jtr/commandLine', {
-                include,
+        include,
         shell: shell === 'bash' ? 'sh' : shell,
-
       });
       assert.deepEqual([problems, secrets], [[], { KEY: 'hidden' }]);
       assert.doesNotMatch(JSON.stringify(commands), /hidden/);

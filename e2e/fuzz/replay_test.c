@@ -17,7 +17,7 @@ typedef struct {
 
 static size_t random_below(Replay *replay, size_t limit) {
     replay->seed = (replay->seed * 1103515245) + 12345;
-    return (replay->seed >> 8) % limit;
+    return limit ? (replay->seed >> 8) % limit : 0;
 }
 
 // Replaces a piece of one input with a piece of another.

@@ -73,7 +73,7 @@ static void add_root(Normalizer *path, Str root) {
     memcpy(path->ptr, root.ptr, root.len);
     path->len = root.len;
     if (root.ptr[0] != '/') path->ptr[0] &= ~0x20;
-    if (root.ptr[root.len - 1] != '/') path->ptr[path->len++] = '/';
+    if (!str_ends_with(root, S("/"))) path->ptr[path->len++] = '/';
     path->root = path->fixed = path->len;
 }
 

@@ -96,7 +96,7 @@ Error istanbul_read(Arena *out, Str text, ReportSink sink) {
     text = str_trim(str_without_bom(text));
     if (!str_starts_with(text, S("{"))) return not_istanbul(out, S("it is not an object"));
     Arena scratch = {0};
-    Error error = {0};
+    Error error;
     do {
         text = str_skip(text, 1);
         size_t end = member_end(text);

@@ -9,14 +9,13 @@ static const char *warnings_for(void **state, const char *settings) {
 }
 
 static void warns_about_mistakes(void **state) {
-    assert_string_equal(
-        warnings_for(state, "{\n\"enviroment\": {},\n\"args\": 1, \"framework\": "
-                            "\"vitets\",\n\"overrides\": [{\"file\": \"a\"}]}"),
-        "/w/jtr.json:2 unknown key \"enviroment\"; did you mean \"env\"?\n"
-        "/w/jtr.json:3 \"args\" must be a string or an array of strings\n"
-        "/w/jtr.json:3 unknown framework \"vitets\"; did you mean \"vitest\"?\n"
-        "/w/jtr.json:4 an override needs \"files\" or \"frameworks\" to apply to\n"
-        "/w/jtr.json:4 unknown key \"file\"; did you mean \"files\"?\n");
+    assert_string_equal(warnings_for(state, "{\n\"enviroment\": {},\n\"args\": 1, \"framework\": "
+                                            "\"vitets\",\n\"overrides\": [{\"file\": \"a\"}]}"),
+                        "/w/jtr.json:2 unknown key \"enviroment\"; did you mean \"env\"?\n"
+                        "/w/jtr.json:3 \"args\" must be a string or an array of strings\n"
+                        "/w/jtr.json:3 unknown framework \"vitets\"; did you mean \"vitest\"?\n"
+                        "/w/jtr.json:4 an override needs \"files\" or \"frameworks\" to apply to\n"
+                        "/w/jtr.json:4 unknown key \"file\"; did you mean \"files\"?\n");
     assert_string_equal(launch_of(state, "a.test.js"), "A=1 --ci");
 }
 

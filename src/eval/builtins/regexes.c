@@ -194,7 +194,7 @@ Value string_replace(Eval *eval, const Call *call) {
         copied = start_of(&search, groups) + groups.items[0].len;
         if (!search.is_global && !call->callee->native->variant) break;
     }
-    strbuf_add(&out, str_skip(search.text, copied));
+    if (search.text.ptr) strbuf_add(&out, str_skip(search.text, copied));
     return search.is_unknown ? eval_unknown(eval) : eval_from_text(eval, strbuf_str(&out));
 }
 
