@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
+import { setTimeout as pause } from 'node:timers/promises';
 import { parseEnv } from 'node:util';
 import { attach } from './lib/debugger.mjs';
 import { createProject, sideBySide } from './lib/project.mjs';
@@ -108,6 +109,16 @@ async function projectOf({ script, file = 'cart.test.js', files, head, ...option
 
 const urlOf = async (run) => WAITING.exec(await run.waitFor(WAITING))[1];
 
+/** Deno names its address before it is ready, and loses a debugger that comes in between. */
+async function attachWhenReady(project, url, framework) {
+  const isStarting = async () =>
+    (await project.shell('ps -eLww -o stat=,args=')).stdout
+      .split('\n')
+      .some((thread) => /^[RD]/.test(thread) && thread.includes(join(project.home, 'bin/deno')));
+  while (framework === FRAMEWORKS.Deno && (await isStarting())) await pause(10);
+  return attach(url, framework);
+}
+
 async function stopAtBreakpoint(session, { file }) {
   await session.paused();
   await session.setBreakpoint(file, BREAKPOINT_LINE);
@@ -169,7 +180,7 @@ describe('jtr debug', sideBySide, () => {
     test(`${name} stops at a breakpoint in the picked test`, async () => {
       await using project = await projectOf(framework);
       const run = project.start('debug', project.target);
-      using session = await attach(await urlOf(run), framework);
+      using session = await attachWhenReady(project, await urlOf(run), framework);
       await stopAtBreakpoint(session, project);
       const { code, stdout, stderr } = await run.done;
       assert.equal(code, 0, stdout + stderr);
@@ -191,7 +202,8 @@ describe('jtr debug', sideBySide, () => {
 
       const run = launch(project, configuration);
       if (configuration.attachSimplePort) {
-        using session = await attach(await urlAtPort(run, configuration.attachSimplePort));
+        const url = await urlAtPort(run, configuration.attachSimplePort);
+        using session = await attachWhenReady(project, url, framework);
         await stopAtBreakpoint(session, project);
       }
       const ended = await run.done;
@@ -241,7 +253,7 @@ describe('jtr debug', sideBySide, () => {
         const text = await run.waitFor(new RegExp(`(${WAITING.source}[^]*){${count}}`));
         const [, url] = [...text.matchAll(new RegExp(WAITING, 'g'))].at(-1);
         assert.equal(new URL(url).port, port);
-        sessions.use(await attach(url)).post('Debugger.disable');
+        sessions.use(await attachWhenReady(project, url, framework)).post('Debugger.disable');
       }
       assert.match((await run.done).stdout, /2 passed/);
     });

@@ -17,7 +17,10 @@ const CAPS = IS_SANITIZED ? ['--cpu=200'] : [`--data=${MEMORY_MB << 20}`, '--cpu
 const AS_USER = process.getuid() === 0 ? ['setpriv', '--bounding-set=-all'] : [];
 
 async function capped(project, args, caps = []) {
-  const run = await project.spawn('prlimit', [...CAPS, ...caps, ...AS_USER, jtrPath, ...args]).done;
+  // TSan writes a file before jtr's own code can ignore the signal.
+  const start = IS_SANITIZED ? ['env', '--ignore-signal=XFSZ', jtrPath] : [jtrPath];
+  const run = await project.spawn('prlimit', [...CAPS, ...caps, ...AS_USER, ...start, ...args])
+    .done;
   assert.equal(run.signal, null);
   assert.doesNotMatch(run.stderr, /out of memory|Sanitizer/);
   return run;

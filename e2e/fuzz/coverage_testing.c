@@ -27,7 +27,10 @@ bool fuzz_coverage(Arena *arena, Str input) {
     CoverageTotals written = coverage_totals(coverage);
     CoverageTotals read = {0};
     Str text = lcov_write(arena, coverage, S("/w"));
-    assert(!lcov_read(arena, text, (ReportSink){&read, add_totals}).code);
+    Error error = lcov_read(arena, text, (ReportSink){&read, add_totals});
+    // A short record may not stand for very many points without a place.
+    if (error.code == ERROR_TOO_LARGE) return true;
+    assert(!error.code);
     for (size_t kind = 0; kind < POINT_KIND_COUNT; kind++) {
         assert(read.of[kind].covered == written.of[kind].covered);
         assert(read.of[kind].total == written.of[kind].total);

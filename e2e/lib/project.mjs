@@ -18,7 +18,7 @@ import { jtrPath, runtimePath, toolkitModules } from './tools.mjs';
 export const sideBySide = { concurrency: availableParallelism() };
 
 // Anything else, such as NODE_TEST_CONTEXT, CI or FORCE_COLOR, would change what frameworks do.
-const INHERITED = /^(HOME|USER|LOGNAME|LANG|TMPDIR|JTR_PARSE|(A|L|T|UB)SAN_OPTIONS)$/;
+const INHERITED = /^(HOME|USER|LOGNAME|LANG|TMPDIR|JTR_PARSE|(A|L|UB)SAN_OPTIONS)$/;
 
 /** The variables for programs under test, which keep their caches in `home`. */
 export async function createEnvironment(home, node = 24, runtimes = []) {
@@ -30,6 +30,7 @@ export async function createEnvironment(home, node = 24, runtimes = []) {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
     PATH: `${bin}${delimiter}${process.env.PATH}`,
     JTR_CACHE_DIR: join(home, 'cache'),
+    TSAN_OPTIONS: `suppressions=${join(import.meta.dirname, 'tsan-suppressions.txt')}`,
     DENO_DIR: join(home, 'deno'),
     DENO_NO_UPDATE_CHECK: '1',
     npm_config_update_notifier: 'false',
