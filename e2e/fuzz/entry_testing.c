@@ -1,5 +1,5 @@
 // libFuzzer's way in. FUZZ_TARGET names the target, and differences go to FUZZ_DIFFERENCES.
-#include "os/output_file.h"
+#include "os/writing.h"
 #include "targets.h"
 
 #include <assert.h>
@@ -11,7 +11,7 @@ static void save_difference(Arena *arena, Str input) {
     const char *folder = getenv("FUZZ_DIFFERENCES");
     assert(folder);
     Str path = str_format(arena, "%s/%u", folder, (unsigned)(str_hash(input) % MOST_DIFFERENCES));
-    assert(!output_file_write(arena, path, input).code);
+    assert(!file_write(arena, path, input).code);
 }
 
 // NOLINTNEXTLINE(readability-identifier-naming)

@@ -4,8 +4,7 @@
 #include "base/path.h"
 #include "ci/failure_text.h"
 #include "front/names.h"
-
-#include <uv.h>
+#include "os/random.h"
 
 // GitHub keeps 50 annotations of a job, and 4,096 characters of each.
 enum { MOST_ANNOTATIONS = 50, MOST_MESSAGE_BYTES = 3000, MOST_TITLE_CELLS = 200 };
@@ -83,10 +82,7 @@ Str annotations_event(Annotations *annotations, Arena *scratch, const Event *eve
     if ((is_failure || event->kind == EVENT_ERROR) && annotations->count < MOST_ANNOTATIONS)
         add_annotation(annotations, scratch, event);
     if (annotations->token.len > 0 || !could_show_command(event)) return S("");
-    uint64_t random = uv_hrtime();
-    (void)uv_random(NULL, NULL, &random, sizeof(random), 0, NULL); // the clock will do otherwise
-    annotations->token =
-        str_format(annotations->lines.arena, "jtr-%016llx", (unsigned long long)random);
+    annotations->token = random_token(annotations->lines.arena);
     return str_format(scratch, "::stop-commands::%.*s\n", STR_ARG(annotations->token));
 }
 

@@ -1,7 +1,7 @@
 #include "cli/ci_run.h"
 
 #include "base/path.h"
-#include "os/output_file.h"
+#include "os/writing.h"
 
 static Str path_of(const CiRun *ci, Str typed) {
     return path_resolve(ci->cli->arena, ci->cli->cwd, typed);
@@ -13,8 +13,7 @@ static FileKind kind_of(const CiRun *ci, Str path) {
 
 static Error write_junit(const CiRun *ci, const JunitReport *report) {
     Arena *arena = ci->cli->arena;
-    return output_file_write(arena, path_of(ci, ci->options->junit_path),
-                             junit_text(arena, report));
+    return file_write(arena, path_of(ci, ci->options->junit_path), junit_text(arena, report));
 }
 
 // A test file is what `--junit a.test.js` names when the report's name was forgotten.
@@ -123,8 +122,7 @@ bool ci_run_close(CiRun *ci) {
     bool is_written = !ci->junit || succeeded(ci, write_junit(ci, ci->junit));
     if (ci->saves_timings) {
         Str path = path_of(ci, ci->options->save_timings_path);
-        is_written &=
-            succeeded(ci, output_file_write(arena, path, timings_text(arena, &ci->saved)));
+        is_written &= succeeded(ci, file_write(arena, path, timings_text(arena, &ci->saved)));
     }
     if (ci->annotations) print_commands(ci, annotations_text(arena, ci->annotations));
     return is_written;

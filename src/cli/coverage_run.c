@@ -5,7 +5,7 @@
 #include "cli/json_lines.h"
 #include "coverage/report.h"
 #include "coverage/snapshot.h"
-#include "os/output_file.h"
+#include "os/writing.h"
 
 bool options_want_coverage(const Options *options) {
     return options_have(options, FLAG_COVERAGE) || options_have(options, FLAG_LCOV);
@@ -38,7 +38,7 @@ static void say(CoverageRun *run, EventKind kind, Error error) {
 static void write_lcov(CoverageRun *run, Coverage coverage) {
     Cli *cli = run->cli;
     Str path = path_resolve(cli->arena, cli->cwd, run->options->lcov_path);
-    Error error = output_file_write(cli->arena, path, lcov_write(cli->arena, coverage, cli->cwd));
+    Error error = file_write(cli->arena, path, lcov_write(cli->arena, coverage, cli->cwd));
     run->has_failed = error.code != ERROR_NONE;
     if (run->has_failed) say(run, EVENT_ERROR, error);
 }

@@ -7,6 +7,7 @@
 #include "coverage/encoding.h"
 #include "os/cache.h"
 #include "os/files.h"
+#include "os/writing.h"
 
 #include <inttypes.h>
 

@@ -3,8 +3,8 @@
 #include "coverage/recording.h"
 #include "front/names.h"
 #include "impact/impact.h"
-#include "os/files.h"
 #include "os/temporary.h"
+#include "os/writing.h"
 #include "project/workspace.h"
 
 #include <stdlib.h>

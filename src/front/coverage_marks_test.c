@@ -7,6 +7,7 @@
 #include "os/cache.h"
 #include "os/files.h"
 #include "os/temporary.h"
+#include "os/writing.h"
 
 typedef struct {
     Arena arena; // first, so that the state is an Arena too

@@ -1,19 +1,12 @@
 #include "os/files.h"
 
-#include "base/path.h"
 #include "os/fs_request.h"
-#include "os/platform.h"
 
 #include <uv.h>
 
 enum { LARGEST_TRANSFER = 1 << 24 };
 
 static const int64_t SECOND = 1000000000;
-
-static const char *system_name(Arena *scratch, Str path) {
-    SystemPath buffer;
-    return str_to_c(scratch, str_from(platform_file_name(&buffer, path)));
-}
 
 int64_t files_now(void) {
     uv_timespec64_t now = {0};
@@ -69,33 +62,4 @@ FileResult file_read_large(Arena *out, Str path, size_t limit) {
     FileResult result = read_whole(out, path, file, limit);
     (void)finish(&request, uv_fs_close(NULL, &request, file, NULL));
     return result;
-}
-
-bool file_keep_as(Str path, Str new_path) {
-    Arena scratch = {0};
-    const char *from = system_name(&scratch, path);
-    const char *to = system_name(&scratch, new_path);
-    uv_fs_t request;
-    bool is_kept = finish(&request, uv_fs_link(NULL, &request, from, to, NULL)) == 0 ||
-                   finish(&request, uv_fs_copyfile(NULL, &request, from, to, 0, NULL)) == 0;
-    arena_free(&scratch);
-    return is_kept;
-}
-
-static void remove_entry(Arena *scratch, Str path) {
-    const char *name = system_name(scratch, path);
-    uv_fs_t request;
-    if (finish(&request, uv_fs_unlink(NULL, &request, name, NULL)) == 0) return;
-    if (uv_fs_scandir(NULL, &request, name, 0, NULL) >= 0) {
-        for (uv_dirent_t entry; uv_fs_scandir_next(&request, &entry) == 0;)
-            remove_entry(scratch, path_child(scratch, path, str_from(entry.name)));
-    }
-    uv_fs_req_cleanup(&request);
-    (void)finish(&request, uv_fs_rmdir(NULL, &request, name, NULL));
-}
-
-void file_remove(Str path) {
-    Arena scratch = {0};
-    remove_entry(&scratch, path);
-    arena_free(&scratch);
 }

@@ -2,6 +2,7 @@
 
 #include "os/platform.h"
 #include "os/process_tree.h"
+#include "os/random.h"
 
 enum {
     STOP_GRACE_MS = 2000,
@@ -143,16 +144,10 @@ static char **to_c_list(Arena *out, StrList list) {
     return items;
 }
 
-static Str make_mark(Arena *out) {
-    uint64_t random = uv_hrtime();
-    (void)uv_random(NULL, NULL, &random, sizeof(random), 0, NULL); // the clock will do otherwise
-    return str_format(out, "%ld-%016llx", (long)uv_os_getpid(), (unsigned long long)random);
-}
-
 static int spawn(uv_loop_t *loop, Process *process) {
     Arena scratch = {0};
     const ProcessOptions *options = &process->options;
-    Str mark = make_mark(&scratch);
+    Str mark = random_token(&scratch);
     ProcessTreeOptions spawning = {
         .argv = to_c_list(&scratch, options->argv),
         .environment = to_c_list(&scratch, make_environment(&scratch, options, mark)),

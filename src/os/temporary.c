@@ -2,7 +2,8 @@
 
 #include "base/path.h"
 #include "os/claim.h"
-#include "os/files.h"
+#include "os/host.h"
+#include "os/writing.h"
 
 #include <uv.h>
 

@@ -3,20 +3,28 @@
 #include "base/path.h"
 #include "os/fs_request.h"
 
-enum { LARGEST_WRITE = 1 << 20 };
+enum {
+    LARGEST_WRITE = 1 << 20,
+    PRIVATE_FOLDER_MODE = 0700,
+    // The user's umask narrows these.
+    FOLDER_MODE = 0777,
+    FILE_MODE = 0666,
+};
 
 static int make_folder(Arena *scratch, Str path, int mode) {
     uv_fs_t request;
-    return finish(&request, uv_fs_mkdir(NULL, &request, str_to_c(scratch, path), mode, NULL));
+    return finish(&request, uv_fs_mkdir(NULL, &request, system_name(scratch, path), mode, NULL));
 }
 
-void folders_make(Arena *scratch, Str path, int mode) {
+// A failure shows when a file in the folder is opened.
+static void make_folders(Arena *scratch, Str path, int mode) {
     if (make_folder(scratch, path, mode) != UV_ENOENT || path_is_root(path)) return;
-    folders_make(scratch, path_parent(path), mode);
+    make_folders(scratch, path_parent(path), mode);
     (void)make_folder(scratch, path, mode);
 }
 
-int file_write_and_close(uv_file file, Str text) {
+// Returns libuv's status.
+static int write_and_close(uv_file file, Str text) {
     uv_fs_t request;
     int status = 0;
     while (text.len > 0 && status == 0) {
@@ -30,4 +38,68 @@ int file_write_and_close(uv_file file, Str text) {
     }
     int closed = finish(&request, uv_fs_close(NULL, &request, file, NULL));
     return status ? status : closed;
+}
+
+Error file_write(Arena *out, Str path, Str text) {
+    make_folders(out, path_parent(path), FOLDER_MODE);
+    uv_fs_t request;
+    int flags = UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC;
+    int status = finish(&request,
+                        uv_fs_open(NULL, &request, system_name(out, path), flags, FILE_MODE, NULL));
+    if (status >= 0) status = write_and_close(status, text);
+    if (status == 0) return (Error){0};
+    Str message = str_format(out, "cannot write %.*s: %s", STR_ARG(path), uv_strerror(status));
+    return (Error){.code = ERROR_IO, .message = message};
+}
+
+static bool write_and_rename(Arena *scratch, Str path, Str text) {
+    uv_fs_t request;
+    const char *pattern = system_name(scratch, str_concat(scratch, path, S(".XXXXXX")));
+    uv_file file = uv_fs_mkstemp(NULL, &request, pattern, NULL);
+    const char *draft = file >= 0 ? str_to_c(scratch, str_from(request.path)) : NULL;
+    uv_fs_req_cleanup(&request);
+    if (!draft) return false;
+    const char *target = system_name(scratch, path);
+    if (write_and_close(file, text) == 0 &&
+        finish(&request, uv_fs_rename(NULL, &request, draft, target, NULL)) == 0)
+        return true;
+    (void)finish(&request, uv_fs_unlink(NULL, &request, draft, NULL));
+    return false;
+}
+
+bool file_replace(Str path, Str text) {
+    Arena scratch = {0};
+    make_folders(&scratch, path_parent(path), PRIVATE_FOLDER_MODE);
+    bool is_written = write_and_rename(&scratch, path, text);
+    arena_free(&scratch);
+    return is_written;
+}
+
+bool file_keep_as(Str path, Str new_path) {
+    Arena scratch = {0};
+    const char *from = system_name(&scratch, path);
+    const char *to = system_name(&scratch, new_path);
+    uv_fs_t request;
+    bool is_kept = finish(&request, uv_fs_link(NULL, &request, from, to, NULL)) == 0 ||
+                   finish(&request, uv_fs_copyfile(NULL, &request, from, to, 0, NULL)) == 0;
+    arena_free(&scratch);
+    return is_kept;
+}
+
+static void remove_entry(Arena *scratch, Str path) {
+    const char *name = system_name(scratch, path);
+    uv_fs_t request;
+    if (finish(&request, uv_fs_unlink(NULL, &request, name, NULL)) == 0) return;
+    if (uv_fs_scandir(NULL, &request, name, 0, NULL) >= 0) {
+        for (uv_dirent_t entry; uv_fs_scandir_next(&request, &entry) == 0;)
+            remove_entry(scratch, path_child(scratch, path, str_from(entry.name)));
+    }
+    uv_fs_req_cleanup(&request);
+    (void)finish(&request, uv_fs_rmdir(NULL, &request, name, NULL));
+}
+
+void file_remove(Str path) {
+    Arena scratch = {0};
+    remove_entry(&scratch, path);
+    arena_free(&scratch);
 }
