@@ -9,6 +9,7 @@ const TREE_ROWS = '.test-explorer .monaco-list-rows > .monaco-list-row';
 const PICKER = '.quick-input-widget';
 const WATCH_STATUS = '.statusbar-item[id="jtr.jtr.watch"]';
 const ATTEMPT_MS = 30_000;
+const FIRST_LOOK_MS = 2_000;
 
 const plain = (text) => text.replace(/\s+/g, ' ').trim();
 
@@ -75,19 +76,29 @@ export class Workbench {
     await this.page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
   }
 
-  /** Clicks the entry of the open picker that shows this text. */
-  async pick(text, timeout) {
-    const entries = this.page.locator(`${PICKER} .monaco-list-row`);
-    await entries.filter({ hasText: text }).first().click({ timeout });
+  #entry(text) {
+    return this.page.locator(`${PICKER} .monaco-list-row`).filter({ hasText: text }).first();
   }
 
-  /** A picker closes when something else takes the focus, so the whole exchange is repeated. */
+  /** Clicks the entry of the open picker that shows this text. */
+  async pick(text, timeout) {
+    await this.#entry(text).click({ timeout });
+  }
+
+  /**
+   * Each attempt opens a new picker. One closes when something else takes the focus, and one that
+   * stays open never gains the commands of an extension that the window has only just found.
+   */
   #quickOpen(query, entry) {
+    const input = this.page.locator(`${PICKER} .quick-input-box input`);
+    let patience = FIRST_LOOK_MS;
     return retry(async () => {
+      if (await input.isVisible()) await this.page.keyboard.press('Escape');
       await this.page.keyboard.press('F1');
-      await this.page
-        .locator(`${PICKER} .quick-input-box input`)
-        .fill(query, { timeout: ATTEMPT_MS });
+      const timeout = patience;
+      patience = Math.min(2 * patience, ATTEMPT_MS);
+      await input.fill(query, { timeout });
+      await this.#entry(entry).waitFor({ timeout });
       await this.pick(entry, ATTEMPT_MS);
     });
   }
