@@ -29,6 +29,7 @@ describe('Rstest', sideBySide, () => {
     const verdicts = eventsOf(run, 'result').map(({ project, status }) => `${project} ${status}`);
     assert.deepEqual(verdicts.sort(), ['a passed', 'a todo', 'b failed', 'b todo']);
     assert.match(project.read('out.xml'), /name="one"/);
+    assert.doesNotMatch(run.stdout, /Rstest v|"text":"\\n"/);
   });
 
   test('updates only the snapshots of the picked test', async () => {

@@ -4,7 +4,7 @@ import { describe, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { createNodeProject, testFile } from './lib/node-project.mjs';
 import { sideBySide } from './lib/project.mjs';
-import { startServer } from './lib/server.mjs';
+import { at, span, startServer } from './lib/server.mjs';
 
 const named = (title) => testFile(`test('${title}', () => {});`);
 
@@ -66,6 +66,41 @@ describe("jtr serve's clients", sideBySide, () => {
     const options = { codeLens: ['[Fix it]\x1b[0m(command:run)'] };
     await using server = await startServer(project, { options });
     assert.match(server.shown()[0], /"\[Fix it\] \(command:run\)"/);
+  });
+
+  test('one that gave no settings is asked for them, and to tell of changes', async () => {
+    await using project = await createNodeProject({ 'a.test.js': named('a') });
+    const workspace = {
+      configuration: true,
+      didChangeConfiguration: { dynamicRegistration: true },
+    };
+    const late = Promise.withResolvers();
+    const answer = () => [{ codeLens: ['watch'] }];
+    await using server = await startServer(project, { capabilities: { workspace }, answer });
+    const titles = async () => {
+      // The first shows that the question has come, the second that its answer has arrived.
+      await server.request('jtr/tree');
+      await server.request('jtr/tree');
+      return (await server.lenses('a.test.js')).map(({ command }) => command.title);
+    };
+    assert.deepEqual(await titles(), ['Watch']);
+    const [{ registrations }] = server.said('client/registerCapability');
+    assert.equal(registrations[0].method, 'workspace/didChangeConfiguration');
+
+    server.answers['workspace/configuration'] = late.promise;
+    await server.notify('workspace/didChangeConfiguration', { settings: null });
+    await server.notify('workspace/didChangeConfiguration', { settings: { codeLens: ['run'] } });
+    late.resolve([{ codeLens: [] }]);
+    assert.deepEqual(await titles(), ['Run'], 'an overtaken answer does not count');
+  });
+
+  test('one that asks for some kinds of action gets these only with the empty kind', async () => {
+    await using project = await createNodeProject({ 'a.test.js': named('a') });
+    await using server = await startServer(project);
+    const actions = (only) =>
+      server.ask('textDocument/codeAction', 'a.test.js', { range: span(at(1)), context: { only } });
+    assert.deepEqual(await actions(['quickfix', 'source']), []);
+    assert.equal((await actions(['quickfix', '']))[0].title, 'Run');
   });
 
   test('a change of configuration that holds nothing for jtr keeps its settings', async () => {

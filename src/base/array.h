@@ -26,5 +26,12 @@ static inline void *array_make_room(Arena *arena, void *items, size_t *capacity,
         (array)->items[(array)->count++] = pushed_;                                                \
     } while (0)
 
+// `more` is an array of the same items. It is evaluated many times.
+#define array_append(arena, array, more)                                                           \
+    do {                                                                                           \
+        for (size_t appended_ = 0; appended_ < (more).count; appended_++)                          \
+            array_push(arena, array, (more).items[appended_]);                                     \
+    } while (0)
+
 #define array_last(array) ((array)->items[(array)->count - 1])
 #define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof((fixed_array)[0]))

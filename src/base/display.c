@@ -142,6 +142,17 @@ static size_t sequence_end(Str text, size_t start) {
     return str_starts_with(str_skip(text, at), S("\x1b\\")) ? at + 2 : start;
 }
 
+Str display_without_colours(Arena *out, Str text) {
+    if (!str_contains(text, S("\x1b"))) return text;
+    StrBuf plain = {.arena = out};
+    for (size_t at = 0; at < text.len;) {
+        size_t end = sequence_end(text, at);
+        if (text.ptr[at] != ESCAPE) strbuf_add_byte(&plain, text.ptr[at]);
+        at = end > at ? end : at + 1;
+    }
+    return strbuf_str(&plain);
+}
+
 Str display_without_controls(Arena *out, Str text) {
     StrBuf clean = {.arena = out};
     for (size_t at = 0; at < text.len;) {

@@ -12,6 +12,8 @@ size_t display_width(Str text);
 // The longest start, or end, of the text that fits in `width` cells.
 Str display_head(Str text, size_t width);
 Str display_tail(Str text, size_t width);
+// Without escape sequences.
+Str display_without_colours(Arena *out, Str text);
 // A program's own output as lines of text: no colours or cursor movements, and spaces for tabs.
 Str display_without_controls(Arena *out, Str text);
 Str display_expand_tabs(Arena *out, Str text);

@@ -34,13 +34,9 @@ static char byte_at(Str text, size_t at) {
     return at < text.len ? text.ptr[at] : '\0';
 }
 
-static bool is_one_of(char byte, const char *bytes) {
-    return byte && strchr(bytes, byte);
-}
-
 static size_t class_end(Str text, size_t open) {
     size_t at = open + 1;
-    if (is_one_of(byte_at(text, at), "!^")) at++;
+    if (byte_is_one_of(byte_at(text, at), "!^")) at++;
     if (byte_at(text, at) == ']') at++;
     for (; at < text.len && text.ptr[at] != '/'; at++) {
         if (text.ptr[at] == ']') return at;
@@ -69,7 +65,7 @@ static void add(Translation *translation, const char *text) {
 }
 
 static void add_literal(Translation *translation, char byte) {
-    if (is_one_of(byte, "\\^$.*+?()[]{}|")) add(translation, "\\");
+    if (byte_is_one_of(byte, "\\^$.*+?()[]{}|")) add(translation, "\\");
     strbuf_add_byte(&translation->regex, byte);
 }
 
@@ -111,7 +107,7 @@ static size_t add_named_class(Translation *translation, Str text) {
 
 static void add_class(Translation *translation, Str whole) {
     Str members = str_slice(whole, 1, whole.len - 1);
-    bool is_negated = is_one_of(members.ptr[0], "!^");
+    bool is_negated = byte_is_one_of(members.ptr[0], "!^");
     add(translation, is_negated ? "(?:[^/" : "(?:[");
     for (size_t at = is_negated; at < members.len;) {
         size_t named = add_named_class(translation, str_skip(members, at));
@@ -186,7 +182,7 @@ static void add_negation(Translation *translation, Piece inner, Str rest) {
 static size_t add_group(Translation *translation, Piece piece) {
     Str text = piece.text;
     char kind = text.ptr[0];
-    bool is_extglob = is_one_of(kind, "?*+@!") && byte_at(text, 1) == '(';
+    bool is_extglob = byte_is_one_of(kind, "?*+@!") && byte_at(text, 1) == '(';
     bool is_plain = kind == '(' && (translation->flags & GLOB_PICOMATCH);
     if (!is_extglob && !is_plain && kind != '{') return 0;
     size_t start = is_extglob ? 2 : 1;
@@ -202,8 +198,8 @@ static size_t add_group(Translation *translation, Piece piece) {
         return end + 1;
     }
     add_alternatives(translation, inner, kind == '{' ? ',' : '|');
-    if (is_one_of(kind, "?*+")) strbuf_add_byte(&translation->regex, kind);
-    if (is_plain && is_one_of(byte_at(rest, 0), "?+") && byte_at(rest, 1) != '(')
+    if (byte_is_one_of(kind, "?*+")) strbuf_add_byte(&translation->regex, kind);
+    if (is_plain && byte_is_one_of(byte_at(rest, 0), "?+") && byte_at(rest, 1) != '(')
         strbuf_add_byte(&translation->regex, text.ptr[++end]);
     return end + 1;
 }
@@ -264,7 +260,7 @@ static void translate(Translation *translation, Piece piece) {
 
 static size_t literal_length(Str pattern) {
     size_t length = 0;
-    while (length < pattern.len && !is_one_of(pattern.ptr[length], "*?[{(\\")) length++;
+    while (length < pattern.len && !byte_is_one_of(pattern.ptr[length], "*?[{(\\")) length++;
     return length;
 }
 

@@ -133,6 +133,13 @@ bool path_is_inside(Str path, Str folder) {
     return path.len == folder.len || path_is_root(folder) || path.ptr[folder.len] == '/';
 }
 
+bool path_is_inside_any(Str path, StrList folders) {
+    for (size_t i = 0; i < folders.count; i++) {
+        if (path_is_inside(path, folders.items[i])) return true;
+    }
+    return false;
+}
+
 Str path_relative(Arena *out, Str from_folder, Str to) {
     StrBuf relative = {.arena = out};
     Str shared = from_folder;

@@ -20,5 +20,6 @@ Str path_name(Str path);
 Str path_extension(Str path);
 // True for the folder itself too. Both must be normalized.
 bool path_is_inside(Str path, Str folder);
+bool path_is_inside_any(Str path, StrList folders);
 // Both must be absolute and normalized. The same path gives ".".
 Str path_relative(Arena *out, Str from_folder, Str to);

@@ -7,7 +7,7 @@ void percent_encode(StrBuf *out, Str text, const char *kept) {
     static const char digits[] = "0123456789ABCDEF";
     for (size_t at = 0; at < text.len; at++) {
         char byte = text.ptr[at];
-        if (ascii_digit_value(byte) < 36 || (byte && strchr(kept, byte))) {
+        if (ascii_digit_value(byte) < 36 || byte_is_one_of(byte, kept)) {
             strbuf_add_byte(out, byte);
             continue;
         }
@@ -41,7 +41,7 @@ Str percent_decode(Arena *out, Str text) {
 Str percent_file_url_path(Arena *out, Str url) {
     static const char *const prefixes[] = {"file:///", "file://localhost/", "file:/"};
     size_t i = 0;
-    while (i < COUNT_OF(prefixes) && !str_starts_with(url, str_from(prefixes[i]))) i++;
+    while (i < COUNT_OF(prefixes) && !str_starts_in_any_case(url, str_from(prefixes[i]))) i++;
     if (i == COUNT_OF(prefixes)) return S("");
     Str path = percent_decode(out, str_skip(url, strlen(prefixes[i]) - 1));
     // What is left with two slashes has the name of another machine.

@@ -48,10 +48,6 @@ static char peek(const Translator *translator, size_t ahead) {
     return translator->source.ptr[translator->at + ahead];
 }
 
-static bool is_one_of(char byte, const char *bytes) {
-    return byte && strchr(bytes, byte);
-}
-
 static bool take(Translator *translator, const char *text) {
     if (!str_starts_with(rest(translator), str_from(text))) return false;
     translator->at += strlen(text);
@@ -136,7 +132,7 @@ static Str take_class_escape(Translator *translator) {
     if (take(translator, "\\S")) return S(NOT_SPACES);
     if (peek(translator, 0) != '\\') return S("");
     char letter = peek(translator, 1);
-    if (is_one_of(letter, "dDwW")) {
+    if (byte_is_one_of(letter, "dDwW")) {
         translator->at += 2;
         return str_slice(translator->source, translator->at - 2, translator->at);
     }
@@ -190,7 +186,7 @@ static int32_t take_character(Translator *translator, bool in_class) {
     }
     static const char controls[] = "btnvfr";
     char letter = peek(translator, 1);
-    if (is_one_of(letter, controls)) {
+    if (byte_is_one_of(letter, controls)) {
         translator->at += 2;
         return '\b' + (int32_t)(strchr(controls, letter) - controls);
     }
@@ -200,7 +196,8 @@ static int32_t take_character(Translator *translator, bool in_class) {
     translator->at++;
     code_point = (int32_t)utf8_next(translator->source, &translator->at);
     const char *class_syntax = translator->flags.sets ? "-&!#%,:;<=>@`~" : "-";
-    if (!is_one_of(letter, "^$\\.*+?()[]{}|/") && !(in_class && is_one_of(letter, class_syntax)))
+    if (!byte_is_one_of(letter, "^$\\.*+?()[]{}|/") &&
+        !(in_class && byte_is_one_of(letter, class_syntax)))
         fail_if_unicode(translator, "an escape is not valid with the u or v flag");
     return code_point;
 }
@@ -263,7 +260,8 @@ static bool translate_reference(Translator *translator) {
         translate_named_reference(translator);
         return true;
     }
-    if (peek(translator, 0) != '\\' || !is_one_of(peek(translator, 1), "123456789")) return false;
+    if (peek(translator, 0) != '\\' || !byte_is_one_of(peek(translator, 1), "123456789"))
+        return false;
     size_t start = translator->at++;
     int32_t group = take_number(translator, 10, SIZE_MAX);
     if ((size_t)group > translator->group_names.count) {
@@ -328,7 +326,7 @@ static bool translate_quantifier(Translator *translator) {
         if (peek(translator, length) == ',') length++;
         while (ascii_digit_value(peek(translator, length)) < 10) length++;
         if (peek(translator, length++) != '}') return false;
-    } else if (!is_one_of(peek(translator, 0), "*+?")) {
+    } else if (!byte_is_one_of(peek(translator, 0), "*+?")) {
         return false;
     }
     strbuf_add(&translator->out, str_slice(rest(translator), 0, length));
@@ -346,7 +344,7 @@ static void translate_atom(Translator *translator) {
     } else if (peek(translator, 0) == '[') {
         translate_class(translator);
     } else if (!translate_reference(translator)) {
-        bool is_bracket = is_one_of(peek(translator, 0), "]{}");
+        bool is_bracket = byte_is_one_of(peek(translator, 0), "]{}");
         add_character(translator, take_character(translator, false));
         if (is_bracket) fail_if_unicode(translator, "a lone bracket needs a backslash");
     }

@@ -4,11 +4,37 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static inline bool fits_any(Str text, bool (*fits)(Str, Str), const char *const *parts) {
+    for (; parts && *parts; parts++) {
+        if (fits(text, str_from(*parts))) return true;
+    }
+    return false;
+}
+
 bool str_is_any(Str text, const char *const *names) {
     for (; names && *names; names++) {
         if ((text.len == 0 || **names == text.ptr[0]) && str_is(text, *names)) return true;
     }
     return false;
+}
+
+bool str_starts_with_any(Str text, const char *const *prefixes) {
+    return fits_any(text, str_starts_with, prefixes);
+}
+
+bool str_ends_with_any(Str text, const char *const *suffixes) {
+    return fits_any(text, str_ends_with, suffixes);
+}
+
+bool str_contains_any(Str text, const char *const *parts) {
+    return fits_any(text, str_contains, parts);
+}
+
+bool str_starts_in_any_case(Str text, Str prefix) {
+    for (size_t i = 0; i < prefix.len; i++) {
+        if (i == text.len || ascii_lower(text.ptr[i]) != ascii_lower(prefix.ptr[i])) return false;
+    }
+    return true;
 }
 
 int str_compare(Str a, Str b) {
@@ -117,6 +143,10 @@ Str str_join(Arena *out, StrList parts, Str separator) {
         strbuf_add(&joined, parts.items[i]);
     }
     return strbuf_str(&joined);
+}
+
+void strlist_add_copies(Arena *out, StrList *list, StrList more) {
+    for (size_t i = 0; i < more.count; i++) array_push(out, list, str_copy(out, more.items[i]));
 }
 
 bool strlist_contains(StrList list, Str text) {

@@ -57,8 +57,22 @@ static inline uint64_t str_bit(Str text) {
     return (uint64_t)1 << mixed % 64;
 }
 
-// `names` ends with NULL, and may itself be NULL.
+static inline bool byte_is_one_of(char byte, const char *bytes) {
+    return byte && strchr(bytes, byte);
+}
+
+static inline int ascii_lower(char byte) {
+    return byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte;
+}
+
+// These lists end with NULL, and may themselves be NULL.
 bool str_is_any(Str text, const char *const *names);
+bool str_starts_with_any(Str text, const char *const *prefixes);
+bool str_ends_with_any(Str text, const char *const *suffixes);
+bool str_contains_any(Str text, const char *const *parts);
+
+// Ignores the case of ASCII letters.
+bool str_starts_in_any_case(Str text, Str prefix);
 int str_compare(Str a, Str b);
 size_t str_find(Str text, Str needle, size_t from);
 size_t str_find_last(Str text, char byte);
@@ -78,6 +92,7 @@ Str str_join(Arena *out, StrList parts, Str separator);
 __attribute__((format(printf, 2, 3))) Str str_format(Arena *out, const char *format, ...);
 
 bool strlist_contains(StrList list, Str text);
+void strlist_add_copies(Arena *out, StrList *list, StrList more);
 void strlist_sort(StrList list);
 
 // Start one with {.arena = arena}.

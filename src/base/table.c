@@ -44,6 +44,14 @@ RecordList table_records(Arena *out, const Table *table) {
     return records;
 }
 
+StrList table_keys(Arena *out, const Table *table) {
+    RecordList records = table_records(out, table);
+    StrList keys = {0};
+    for (size_t i = 0; i < records.count; i++)
+        array_push(out, &keys, str_copy(out, table_key(records.items[i])));
+    return keys;
+}
+
 void table_free(Table *table) {
     for (size_t i = 0; i < table->map.capacity; i++) {
         if (table->map.slots[i].hash) free((Header *)table->map.slots[i].value - 1);

@@ -20,6 +20,8 @@ Str table_key(const void *record);
 void table_remove(Table *table, void *record);
 // In no particular order. The list does not follow later changes.
 RecordList table_records(Arena *out, const Table *table);
+// Copies, in no particular order.
+StrList table_keys(Arena *out, const Table *table);
 // Leaves it empty.
 void table_free(Table *table);
 

@@ -58,6 +58,12 @@ Str utf8_repair(Arena *out, Str text) {
     return strbuf_str(&repaired);
 }
 
+size_t utf8_floor(Str text, size_t offset) {
+    if (offset >= text.len) return text.len;
+    while (offset > 0 && (text.ptr[offset] & 0xC0) == 0x80) offset--;
+    return offset;
+}
+
 size_t utf16_length(Str text) {
     size_t units = skip_ascii(text, 0);
     for (size_t at = units; at < text.len;) units += utf8_next(text, &at) >= FIRST_PAIRED ? 2 : 1;
@@ -74,7 +80,7 @@ size_t utf16_offset(Str text, size_t units) {
     return text.len;
 }
 
-bool unicode_is_space(uint32_t code_point) {
+static bool unicode_is_space(uint32_t code_point) {
     switch (code_point) {
     case ' ':
     case 0xA0:

@@ -10,14 +10,15 @@ void utf8_add(StrBuf *buffer, uint32_t code_point);
 bool utf8_is_valid(Str text);
 // The text itself when it is valid; otherwise a copy with U+FFFD for each bad byte.
 Str utf8_repair(Arena *out, Str text);
+// The start of the character that holds this offset, which is clamped to the text.
+size_t utf8_floor(Str text, size_t offset);
 size_t utf16_length(Str text);
 // The byte offset of a UTF-16 index, clamped to the text; inside a pair, that of the pair.
 size_t utf16_offset(Str text, size_t units);
 // Reads `\uXXXX` at `*at`, or two that make a pair, and moves past it. -1 when there is none.
 int32_t utf16_read_escape(Str text, size_t *at);
 
-// White space and line ends as JavaScript defines them, and String.prototype.trim.
-bool unicode_is_space(uint32_t code_point);
+// As String.prototype.trim.
 Str utf8_trim(Str text);
 
 // 0 to 9 for digits, 10 to 35 for letters of either case, and 36 for anything else.

@@ -1,6 +1,7 @@
 #include "ci/failure_text.h"
 
 #include "base/path.h"
+#include "base/utf8.h"
 
 Str event_test_name(Arena *out, const Event *event) {
     Str titles = str_join(out, event->titles, S(" > "));
@@ -12,8 +13,7 @@ static void add_part(StrBuf *text, const char *before, Str part, size_t most_byt
     if (part.len == 0) return;
     if (text->len > 0) strbuf_add_byte(text, '\n');
     strbuf_add_c(text, before);
-    size_t end = part.len < most_bytes ? part.len : most_bytes;
-    while (end > 0 && end < part.len && (part.ptr[end] & 0xC0) == 0x80) end--;
+    size_t end = utf8_floor(part, most_bytes);
     strbuf_add(text, str_slice(part, 0, end));
     if (end < part.len) strbuf_add_c(text, "…");
 }

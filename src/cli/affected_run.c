@@ -7,7 +7,7 @@
 
 enum { MOST_SHOWN_REASONS = 20 };
 
-bool options_want_affected(const Options *options) {
+static bool options_want_affected(const Options *options) {
     return options_have(options, FLAG_RELATED) || options_have(options, FLAG_CHANGED);
 }
 

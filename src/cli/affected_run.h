@@ -13,7 +13,6 @@ typedef struct {
     Map by_path; // Affected
 } AffectedRun;
 
-bool options_want_affected(const Options *options);
 // After the scan, and on any thread. What is wrong goes into the search's errors.
 AffectedRun affected_run_decide(Cli *cli, const Options *options, Search *search);
 // Leaves out the files that are not affected.

@@ -52,8 +52,7 @@ static const TestFile *narrow(Search *search, const TestFile *file) {
     if (picks.count == 0) return file;
     SelectionResult result = selection_new(
         arena, (SelectionRequest){.root = search->root, .files = {&file, 1, 1}, .picks = picks});
-    for (size_t i = 0; i < result.errors.count; i++)
-        array_push(arena, &search->errors, result.errors.items[i]);
+    array_append(arena, &search->errors, result.errors);
     if (result.selection.files.count == 0) return NULL;
     const FileSelection *selection = result.selection.files.items[0];
     if (selection->branches.count == 0) return file;

@@ -1,6 +1,6 @@
 #include "cli/options.h"
 
-#include "cli/suggest.h"
+#include "base/suggest.h"
 
 enum { FLAGS_OF_EVERY_COMMAND = FLAG_HELP | FLAG_VERSION, MOST_JOBS = 9999, MOST_SHARDS = 9999 };
 // Their value can only follow an `=`.

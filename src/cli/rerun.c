@@ -46,8 +46,7 @@ Str rerun_command(Arena *out, const Rerun *rerun, Str path, Str id) {
         array_push(out, &command.argv, target.len > 0 ? target : id);
     }
     if (rerun->framework_args.count > 0) array_push(out, &command.argv, S("--"));
-    for (size_t i = 0; i < rerun->framework_args.count; i++)
-        array_push(out, &command.argv, rerun->framework_args.items[i]);
+    array_append(out, &command.argv, rerun->framework_args);
     StrBuf line = {.arena = out};
     const Shell *shell = shell_of_user();
     if (!shell_can_carry(shell, &command)) shell = &shell_posix;

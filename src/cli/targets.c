@@ -2,6 +2,11 @@
 
 #include "base/path.h"
 
+typedef struct {
+    Pick pick;
+    Error error;
+} PickResult;
+
 enum { MOST_LINE_DIGITS = 9 };
 
 // Not normalized first: `..` after a link leads where the system says it does.
@@ -39,7 +44,8 @@ static const char *why_absent(Str path) {
     return "no such file or folder";
 }
 
-PickResult target_resolve(Arena *out, const Host *host, Str cwd, Str target) {
+// A folder, a file, `file:line` or `file:line:column`. A name that exists is taken as it is.
+static PickResult target_resolve(Arena *out, const Host *host, Str cwd, Str target) {
     if (target.len == 0) return refuse(out, ERROR_USAGE, S("''"), "a target cannot be empty");
     Pick pick = {.path = real_path_of(out, host, cwd, target), .label = target};
     if (pick.path.len > 0) return (PickResult){.pick = pick};
@@ -59,7 +65,8 @@ PickResult target_resolve(Arena *out, const Host *host, Str cwd, Str target) {
     return (PickResult){.pick = pick};
 }
 
-PickResult target_resolve_id(Arena *out, const Host *host, Str root, Str id) {
+// `root` is the workspace's.
+static PickResult target_resolve_id(Arena *out, const Host *host, Str root, Str id) {
     Pick pick = {0};
     if (!pick_from_id(out, root, id, &pick))
         return refuse(out, ERROR_USAGE, id, "not a test id\njtr list --json prints the ids.");

@@ -121,12 +121,6 @@ static void set_title(Arena *out, TestNode *node, Str text) {
     node->title = strbuf_str(&title);
 }
 
-static size_t depth_of(const TestNode *node) {
-    size_t depth = 0;
-    for (; node; node = node->parent) depth++;
-    return depth;
-}
-
 // Whether a dynamic suite is inside one from the same call: recursion over something unknown.
 static bool repeats_itself(const TestNode *node) {
     for (const TestNode *outer = node->parent; node->is_dynamic && outer; outer = outer->parent) {
@@ -181,7 +175,7 @@ static void schedule_callback(Collector *collector, const Declaration *declarati
     const TestApi *api = declarer->framework->api;
     bool is_suite = node->kind == KIND_SUITE;
     if (declaration->body.kind == VALUE_UNDEFINED || repeats_itself(node) ||
-        depth_of(node) >= DEEPEST)
+        node_depth(node) >= DEEPEST)
         return;
     if (node->mode == MODE_SKIP && (!is_suite || api->skipped_suites_are_empty)) return;
     if (!is_suite && !(api->subtest_method && eval_may_declare(eval, declaration->body))) return;

@@ -57,3 +57,7 @@ Error test_file_obstacle(const TestFile *file);
 StrList test_titles(Arena *out, const TestNode *node);
 // Whether a title that a framework reported can be this node's.
 bool test_title_fits(const TestNode *node, Str title);
+// 1 at the top of a file, and 0 for NULL.
+size_t node_depth(const TestNode *node);
+// At any depth.
+bool tests_have_only(TestList nodes);

@@ -12,8 +12,7 @@ static bool search_imports(Eval *eval, Source *source, int hops, StrList *seen) 
     const StrList *imports = &source->document->outline.imports;
     for (size_t i = 0; hops > 0 && i < imports->count; i++) {
         const Resolution *found = sources_resolve(sources, source->path, imports->items[i]);
-        for (size_t j = 0; j < found->tried.count; j++)
-            array_push(&sources->arena, seen, found->tried.items[j]);
+        array_append(&sources->arena, seen, found->tried);
         if (search_imports(eval, sources_import(sources, found), hops - 1, seen)) return true;
     }
     return false;

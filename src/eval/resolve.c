@@ -2,6 +2,7 @@
 // node_modules.
 #include "base/path.h"
 #include "eval/source.h"
+#include "syntax/references.h"
 
 enum { EXTENDS_LIMIT = 8 };
 
@@ -132,15 +133,8 @@ static Str in_package(Resolver *resolver, Str folder, Str subpath) {
     return file.len ? file : as_path(resolver, folder, relative);
 }
 
-static Str package_name(Str specifier) {
-    size_t slash = str_find(specifier, S("/"), 0);
-    if (specifier.ptr[0] == '@' && slash != STR_NOT_FOUND)
-        slash = str_find(specifier, S("/"), slash + 1);
-    return str_slice(specifier, 0, slash);
-}
-
 static Str as_package(Resolver *resolver, Str folder, Str specifier) {
-    Str name = package_name(specifier);
+    Str name = specifier_package(specifier);
     Str subpath = str_skip(specifier, name.len);
     for (;; folder = path_parent(folder)) {
         const Json *manifest = manifest_in(resolver, folder);
@@ -159,11 +153,6 @@ static Str as_package(Resolver *resolver, Str folder, Str specifier) {
         }
         if (path_is_root(folder)) return nothing;
     }
-}
-
-static bool is_relative(Str specifier) {
-    Str first = str_cut(&specifier, '/');
-    return str_is(first, ".") || str_is(first, "..");
 }
 
 typedef struct {
@@ -187,8 +176,8 @@ static void read_aliases(Resolver *resolver, Str path, Aliases *aliases, int *bu
     for (size_t left = extends->kind == JSON_ARRAY ? extends->count : 1; left > 0; left--) {
         Str name = json_string(extends->kind == JSON_ARRAY ? &extends->items[left - 1] : extends);
         if (name.len == 0) continue;
-        Str base = is_relative(name) ? as_path(resolver, folder, name)
-                                     : as_package(resolver, folder, name);
+        Str base = specifier_is_relative(name) ? as_path(resolver, folder, name)
+                                               : as_package(resolver, folder, name);
         if (base.len) read_aliases(resolver, base, aliases, budget);
     }
 }
@@ -208,7 +197,7 @@ static Str as_alias(Resolver *resolver, Str folder, Str specifier) {
 }
 
 static Str find(Resolver *resolver, Str folder, Str specifier) {
-    if (is_relative(specifier) || path_is_absolute(specifier))
+    if (specifier_is_relative(specifier) || path_is_absolute(specifier))
         return as_path(resolver, folder, specifier);
     if (specifier.len == 0 || str_contains(specifier, S(":"))) return nothing;
     Str file = as_alias(resolver, folder, specifier);
@@ -227,9 +216,9 @@ static Str real_path_of(Sources *sources, Str path) {
 }
 
 static bool is_own_code(Str path) {
-    static const char *const readable[] = {".ts",  ".js",  ".tsx", ".jsx",  ".mjs",
-                                           ".cjs", ".mts", ".cts", ".json", NULL};
-    return str_is_any(path_extension(path), readable) && !str_contains(path, S("/node_modules/"));
+    Str extension = path_extension(path);
+    return (extension_is_script(extension) || str_is(extension, ".json")) &&
+           !str_contains(path, S("/node_modules/"));
 }
 
 const Resolution *sources_resolve(Sources *sources, Str from, Str specifier) {

@@ -169,15 +169,24 @@ Setting config_strings(ConfigReader *reader, Value object, const char *key,
     return setting;
 }
 
-Setting config_option(ConfigReader *reader, const char *name) {
+static Setting values_of(Arena *out, OptionList options, const char *name, Str source) {
     Setting setting = {0};
-    for (size_t i = 0; i < reader->options.count; i++) {
-        Option option = reader->options.items[i];
+    for (size_t i = 0; i < options.count; i++) {
+        Option option = options.items[i];
         if (!str_is(option.name, name)) continue;
-        array_push(reader->scratch, &setting.values, option.value.ptr ? option.value : S("true"));
-        setting.origin = str_format(reader->scratch, "%s in %.*s", name, STR_ARG(reader->script));
+        array_push(out, &setting.values, option.value.ptr ? option.value : S("true"));
+        setting.origin = str_format(out, "%s in %.*s", name, STR_ARG(source));
     }
     return setting;
+}
+
+Setting config_option(ConfigReader *reader, const char *name) {
+    return values_of(reader->scratch, reader->options, name, reader->script);
+}
+
+Setting config_variable_option(ConfigReader *reader, const char *name) {
+    return values_of(reader->scratch, reader->variable_options, name,
+                     str_from(reader->framework->detection->options_variable));
 }
 
 Str config_last_option(ConfigReader *reader, const char *name) {
@@ -187,8 +196,7 @@ Str config_last_option(ConfigReader *reader, const char *name) {
 
 Setting config_arguments(ConfigReader *reader) {
     Setting setting = {.origin = reader->script};
-    for (size_t i = 0; i < reader->arguments.count; i++)
-        array_push(reader->scratch, &setting.values, reader->arguments.items[i]);
+    array_append(reader->scratch, &setting.values, reader->arguments);
     return setting;
 }
 

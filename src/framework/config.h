@@ -35,10 +35,12 @@ struct ConfigReader {
     Str config;      // a config file; package.json, for a `manifest_key`; or empty. May be changed.
     bool is_member;  // it is a sub-project that config_add_members named
     bool is_assumed; // no script or config starts it: a dependency or an import is the sign
-    const Wrapper *wrapper; // NULL when the script starts the framework itself
-    OptionList options;     // the script's flags, the dropped ones too
-    StrList arguments;      // the script's other words: files, folders, globs or filters
-    Str script;             // the script in words, as an origin; empty when there is none
+    const Wrapper *wrapper;      // NULL when the script starts the framework itself
+    OptionList options;          // the script's flags, the dropped ones too
+    StrList arguments;           // the script's other words: files, folders, globs or filters
+    OptionList variable_options; // the same two for Detection.options_variable
+    StrList variable_arguments;
+    Str script; // the script in words, as an origin; empty when there is none
 
     FileSetList sets;
     Loading loading; // what holds for all sets, and for those of members
@@ -76,6 +78,8 @@ Setting config_strings(ConfigReader *reader, Value object, const char *key,
 Setting config_defaults(ConfigReader *reader, const char *const *defaults);
 // Every value of a flag of the script.
 Setting config_option(ConfigReader *reader, const char *name);
+// Every value of a flag in Detection.options_variable.
+Setting config_variable_option(ConfigReader *reader, const char *name);
 // The last value of a flag; "true" if it has none, and empty if it is not there.
 Str config_last_option(ConfigReader *reader, const char *name);
 // The script's `arguments`.

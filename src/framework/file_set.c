@@ -3,16 +3,9 @@
 #include "base/path.h"
 #include "base/utf8.h"
 
-static int lower(char byte) {
-    return byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte;
-}
-
 static bool contains_in_any_case(Str text, Str needle) {
     for (size_t start = 0; start + needle.len <= text.len; start++) {
-        size_t same = 0;
-        while (same < needle.len && lower(text.ptr[start + same]) == lower(needle.ptr[same]))
-            same++;
-        if (same == needle.len) return true;
+        if (str_starts_in_any_case(str_skip(text, start), needle)) return true;
     }
     return false;
 }

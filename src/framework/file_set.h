@@ -34,8 +34,9 @@ typedef struct {
     PatternList exclude;
     PatternList filters; // a script's own narrowing, by paths among its arguments
     const char
-        *required_text;       // that the file must contain; file_sets_fit leaves this to its caller
-    StrList extensions;       // without dots
+        *required_text; // that the file must contain; file_sets_fit leaves this to its caller
+    Str ignore_root;    // .gitignore files from here down exclude too; also left to the caller
+    StrList extensions; // without dots
     size_t title_value_width; // see RowTitle.value_width
     bool needs_import;        // it provides no globals, so another framework is a likelier owner
     Loading *loading;         // what holds for these files alone; may be NULL
@@ -58,7 +59,6 @@ typedef struct {
     const FileSet *set;
     const Pattern *pattern;   // the one that included or excluded the file
     const Pattern *undecided; // of a match: one that backtracks too much to say
-
 } Fit;
 
 // The pattern that makes the list match, or NULL.

@@ -45,8 +45,7 @@ StrList loading_keys(ConfigReader *reader, Loading *loading, Value object) {
 }
 
 void loading_keep(ConfigReader *reader, StrList *list, StrList values) {
-    for (size_t i = 0; i < values.count; i++)
-        array_push(reader->arena, list, str_copy(reader->arena, values.items[i]));
+    strlist_add_copies(reader->arena, list, values);
 }
 
 void loading_add_preloads(ConfigReader *reader, Loading *loading, StrList specifiers, Str folder) {

@@ -21,8 +21,7 @@ const Launch *measuring_launch(Arena *out, const Launch *launch) {
     amended->args = (StrList){0};
     const StrList parts[] = {launch->coverage.args, launch->args};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        for (size_t j = 0; j < parts[i].count; j++)
-            array_push(out, &amended->args, parts[i].items[j]);
+        array_append(out, &amended->args, parts[i]);
     }
     return amended;
 }

@@ -5,8 +5,7 @@
 
 Command command_from_launch(Arena *out, const Launch *launch) {
     Command command = {.cwd = launch->cwd, .path_folders = launch->path_folders};
-    for (size_t i = 0; i < launch->implied.count; i++)
-        array_push(out, &command.env, launch->implied.items[i]);
+    array_append(out, &command.env, launch->implied);
     for (size_t i = 0; i < launch->env.count; i++) {
         array_push(out, &command.env, launch->env.items[i]);
     }

@@ -77,6 +77,8 @@ struct Runner {
     bool stops_at_broken_file;
     // Its stdout and stderr are its own report, and are shown only as the cause of an error.
     bool hides_output;
+    // The start of a line that it prints before all else, and that is not shown; may be NULL.
+    const char *banner;
     // To its injected code a suite is a test with subtests, so the request names the suites.
     bool runs_suites_as_tests;
     // It loads much code of its own through Node's loaders.

@@ -189,9 +189,7 @@ void coverage_collector_event(CoverageCollector *collector, const Event *event) 
         .tool = tool_of(collector, event),
         .test_path = str_copy(&collector->arena, event->path),
     };
-    for (size_t i = 0; i < reported->test_paths.count; i++)
-        array_push(&collector->arena, &waiting->report.summed,
-                   str_copy(&collector->arena, reported->test_paths.items[i]));
+    strlist_add_copies(&collector->arena, &waiting->report.summed, reported->test_paths);
     *collector->waiting_end = waiting;
     collector->waiting_end = &waiting->next;
     proceed(collector);

@@ -6,8 +6,7 @@
 enum { LABEL_WIDTH = 11 };
 
 static void add_problems(Arena *out, Report *report, ErrorList problems) {
-    for (size_t i = 0; i < problems.count; i++)
-        array_push(out, &report->problems, problems.items[i]);
+    array_append(out, &report->problems, problems);
 }
 
 static void add_commands(Search *search, Report *report) {

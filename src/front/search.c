@@ -43,8 +43,7 @@ static void drop_empty_folders(Search *search) {
 }
 
 static void add_notes(Search *search, ErrorList notes) {
-    for (size_t i = 0; i < notes.count; i++)
-        array_push(search->arena, &search->notes, notes.items[i]);
+    array_append(search->arena, &search->notes, notes);
 }
 
 void search_scan(Search *search) {
@@ -62,8 +61,7 @@ void search_scan(Search *search) {
     }
     ScanResult scan = index_scan(search->index, paths);
     search->files = scan.files;
-    for (size_t i = 0; i < scan.rejected.count; i++)
-        array_push(arena, &search->errors, scan.rejected.items[i]);
+    array_append(arena, &search->errors, scan.rejected);
     add_notes(search, scan.problems);
     add_notes(search, workspace_warnings(search->workspace, arena));
     for (size_t i = 0; i < paths.count; i++)

@@ -4,20 +4,6 @@
 #include "impact/impact.h"
 #include "syntax/references.h"
 
-static bool starts_with_any(Str text, const char *const *prefixes) {
-    for (; *prefixes; prefixes++) {
-        if (str_starts_with(text, str_from(*prefixes))) return true;
-    }
-    return false;
-}
-
-static bool contains_any(Str text, const char *const *parts) {
-    for (; *parts; parts++) {
-        if (str_contains(text, str_from(*parts))) return true;
-    }
-    return false;
-}
-
 bool name_is_settings(Str name) {
     static const char *const names[] = {"package.json",
                                         "package-lock.json",
@@ -54,7 +40,7 @@ bool name_is_settings(Str name) {
     static const char *const samples[] = {".example", ".sample", ".template", NULL};
     return str_is_any(name, names) || str_is(path_extension(name), ".lock") ||
            str_ends_with(name, S(".env")) ||
-           (starts_with_any(name, stems) && !str_is_any(path_extension(name), samples));
+           (str_starts_with_any(name, stems) && !str_is_any(path_extension(name), samples));
 }
 
 static Str below_root(const Disk *disk, Str path) {
@@ -64,7 +50,7 @@ static Str below_root(const Disk *disk, Str path) {
 bool impact_names_fixture(Str path) {
     static const char *const marks[] = {"fixture", "Fixture", "testdata",  "test-data", "test_data",
                                         "/cases/", "/golden", "/samples/", NULL};
-    return contains_any(path, marks);
+    return str_contains_any(path, marks);
 }
 
 bool path_is_fixture(const Disk *disk, Str path) {
@@ -73,14 +59,14 @@ bool path_is_fixture(const Disk *disk, Str path) {
 
 static bool is_test_name(Str name) {
     static const char *const marks[] = {".test.", ".spec.", "_test.", "_spec.", ".test-d.", NULL};
-    return extension_is_script(path_extension(name)) && contains_any(name, marks);
+    return extension_is_script(path_extension(name)) && str_contains_any(name, marks);
 }
 
 bool path_is_for_tests(const Disk *disk, Str path) {
     static const char *const folders[] = {
         "/test/",    "/tests/",     "/__tests__/", "/spec/",        "/e2e/", "/testing/",
         "test-util", "test-helper", "/helpers/",   "/integration/", NULL};
-    return is_test_name(path_name(path)) || contains_any(below_root(disk, path), folders);
+    return is_test_name(path_name(path)) || str_contains_any(below_root(disk, path), folders);
 }
 
 static bool is_litter(Str name) {
@@ -99,7 +85,7 @@ static bool is_for_people(Disk *disk, Entry *file) {
     Str path = below_root(disk, file->path);
     Str extension = path_extension(path);
     if (extension_is_script(extension) && extension.len) return false;
-    if (starts_with_any(file->name, stems) || contains_any(path, folders)) return true;
+    if (str_starts_with_any(file->name, stems) || str_contains_any(path, folders)) return true;
     if (str_is(extension, ".log")) return !path_is_for_tests(disk, file->path);
     return str_is(extension, ".md") &&
            (str_contains(path, S("/docs/")) || file->parent == disk_package_of(disk, file));

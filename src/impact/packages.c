@@ -7,13 +7,6 @@ enum { MOST_TYPE_CONFIGS = 128, DEEPEST_PACKAGE = 5 };
 static const char *const dependency_keys[] = {"dependencies", "devDependencies", "peerDependencies",
                                               "optionalDependencies"};
 
-Str specifier_package(Str specifier) {
-    size_t slash = str_find(specifier, S("/"), 0);
-    if (str_starts_with(specifier, S("@")) && slash != STR_NOT_FOUND)
-        slash = str_find(specifier, S("/"), slash + 1);
-    return str_slice(specifier, 0, slash);
-}
-
 Entry *packages_installed(Packages *packages, Entry *folder, Str name) {
     for (; folder; folder = folder->parent) {
         Entry *modules = disk_child(packages->disk, folder, S("node_modules"));

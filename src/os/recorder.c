@@ -141,8 +141,7 @@ bool recorder_is_outdated(Recorder *recorder, StrList changed_paths) {
 StrList recorder_take_folders(Recorder *recorder, Arena *out) {
     StrList folders = {0};
     mutex_lock(recorder->lock);
-    for (size_t i = 0; i < recorder->new_folders.count; i++)
-        array_push(out, &folders, recorder->new_folders.items[i]);
+    array_append(out, &folders, recorder->new_folders);
     recorder->new_folders.count = 0;
     mutex_unlock(recorder->lock);
     return folders;

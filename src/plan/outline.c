@@ -108,12 +108,6 @@ bool node_spans_line(const TestNode *node, uint32_t line) {
     return range_has_line(node->range, line) || range_has_line(node->caller, line);
 }
 
-size_t node_depth(const TestNode *node) {
-    size_t depth = 0;
-    for (; node; node = node->parent) depth++;
-    return depth;
-}
-
 TitlePath node_title_path(Arena *out, const TestNode *node) {
     if (!node) return (TitlePath){0};
     TitlePath path = node_title_path(out, node->parent);

@@ -25,5 +25,4 @@ bool node_has_wildcard(const TestNode *node);
 bool node_is_uncertain(const TestNode *node);
 bool node_is_subtest(const TestNode *node);
 bool node_spans_line(const TestNode *node, uint32_t line);
-size_t node_depth(const TestNode *node);
 TitlePath node_title_path(Arena *out, const TestNode *node);

@@ -2,6 +2,8 @@
 
 #include "base/path.h"
 #include "framework/api.h"
+#include "project/ignore_files.h"
+#include "syntax/references.h"
 
 typedef struct {
     Workspace *workspace;
@@ -19,9 +21,7 @@ typedef struct {
 } Search;
 
 bool path_is_source(Str path) {
-    static const char *const extensions[] = {".js",  ".ts",  ".tsx", ".jsx", ".mjs",
-                                             ".cjs", ".mts", ".cts", NULL};
-    return str_is_any(path_extension(path), extensions);
+    return extension_is_script(path_extension(path));
 }
 
 bool name_looks_like_test(Str path) {
@@ -65,19 +65,30 @@ static bool is_eligible(const Search *search, const Setup *setup, bool as_host) 
     return !wanted || wanted == framework;
 }
 
-static Fit fit_of(const Search *search, const Setup *setup) {
-    Fit fit = file_sets_fit(setup->sets, search->path);
-    if (fit.kind != FIT_MATCH || !fit.set->required_text) return fit;
+// Applies the parts of a set that need the disk.
+static Fit checked_fit(const Search *search, Fit fit) {
     const Host *host = search->workspace->host;
-    if (str_contains(host->read_file(host, search->out, search->path).text,
-                     str_from(fit.set->required_text)))
-        return fit;
+    const FileSet *set = fit.set;
+    if (set->required_text && !str_contains(host->read_file(host, search->out, search->path).text,
+                                            str_from(set->required_text)))
+        return (Fit){0};
+    const Pattern *rule =
+        set->ignore_root.len ? ignore_files_match(search->workspace, set->ignore_root, search->path)
+                             : NULL;
+    return rule ? (Fit){.kind = FIT_EXCLUDED, .set = set, .pattern = rule} : fit;
+}
+
+static Fit best_fit(const Search *search, FileSetList sets) {
+    Fit fit = file_sets_fit(sets, search->path);
+    if (fit.kind != FIT_MATCH) return fit;
+    Fit checked = checked_fit(search, fit);
+    if (checked.kind == FIT_MATCH) return checked;
     FileSetList others = {0};
-    for (size_t i = 0; i < setup->sets.count; i++) {
-        if (!setup->sets.items[i]->required_text)
-            array_push(search->out, &others, setup->sets.items[i]);
+    for (size_t i = 0; i < sets.count; i++) {
+        if (sets.items[i] != fit.set) array_push(search->out, &others, sets.items[i]);
     }
-    return file_sets_fit(others, search->path);
+    Fit other = best_fit(search, others);
+    return other.kind >= checked.kind ? other : checked;
 }
 
 static Choice try_setup(Search *search, Setup *setup) {
@@ -86,7 +97,7 @@ static Choice try_setup(Search *search, Setup *setup) {
         setup = overrides_apply(search->workspace, search->overrides, setup);
         workspace_unlock(search->workspace);
     }
-    Choice choice = {.setup = setup, .fit = fit_of(search, setup)};
+    Choice choice = {.setup = setup, .fit = best_fit(search, setup->sets)};
     if (search->include)
         choice.fit =
             (Fit){FIT_MATCH, NULL, patterns_match(search->include->include, search->path), NULL};
@@ -166,7 +177,7 @@ static Choice search_neighbours(Search *search, const Folder *folder) {
     for (size_t i = 0; i < setups.count; i++) {
         Setup *setup = setups.items[i];
         if (path_is_inside(search->path, setup->folder->path) ||
-            !is_eligible(search, setup, false) || fit_of(search, setup).kind != FIT_MATCH)
+            !is_eligible(search, setup, false) || best_fit(search, setup->sets).kind != FIT_MATCH)
             continue;
         Choice choice = try_setup(search, setup);
         if (choice.is_test && is_convincing(search, choice)) return choice;

@@ -40,9 +40,10 @@ struct Workspace {
     Map documents; // JSON files, by path
     Map packages;  // installed packages, by the folder that they are linked from
     Map runtimes;
-    Map neighbours; // see neighbours_of; by the folder of a package
-    Map derived;    // setups that no folder lists: those assumed from an import, or changed by
-                    // settings
+    Map ignore_rules; // see ignore_files_match
+    Map neighbours;   // see neighbours_of; by the folder of a package
+    Map derived;      // setups that no folder lists: those assumed from an import, or changed by
+                      // settings
     ErrorList warnings;
     SetupList launched; // those that have a Project
     SetupList doubtful; // scripts and configs with problems

@@ -208,10 +208,8 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
     launch.starts_cold = start->starts_cold;
     if (start->config.len || !(is_wrapped || str_is(path_name(setup->config), "package.json")))
         launch.config = setup->config.len ? setup->config : start->config;
-    for (size_t i = 0; i < setup->added_args.count; i++)
-        array_push(arena, &launch.args, setup->added_args.items[i]);
-    for (size_t i = 0; i < start->args.count; i++)
-        array_push(arena, &launch.args, start->args.items[i]);
+    array_append(arena, &launch.args, setup->added_args);
+    array_append(arena, &launch.args, start->args);
     for (const char *const *arg = start->wrapper ? start->wrapper->args : NULL; arg && *arg; arg++)
         array_push(arena, &launch.args, str_from(*arg));
 

@@ -45,7 +45,7 @@ StrList overrides_strings(Arena *out, Overrides overrides, const char *key) {
     for (size_t i = 0; i < overrides.rules.count; i++) {
         if (!counts(overrides, i)) continue;
         StrList strings = settings_strings(out, json_get(overrides.rules.items[i]->values, key));
-        for (size_t j = 0; j < strings.count; j++) array_push(out, &all, strings.items[j]);
+        array_append(out, &all, strings);
     }
     return all;
 }

@@ -4,6 +4,7 @@
 #include "os/platform.h"
 #include "project/package.h"
 #include "project/setup.h"
+#include "syntax/references.h"
 
 #include <math.h>
 
@@ -31,9 +32,8 @@ static Str resolve_by_map(Eval *eval, Str from, Str specifier) {
     if (!path_is_absolute(from)) return S("");
     const Folder *root =
         folder_nearest(workspace, folder_get(workspace, path_parent(from)), ".pnp.cjs");
-    Str subpath = specifier;
-    if (str_starts_with(str_cut(&subpath, '/'), S("@"))) str_cut(&subpath, '/');
-    Str name = str_slice(specifier, 0, specifier.len - subpath.len - (subpath.len > 0));
+    Str name = specifier_package(specifier);
+    Str subpath = str_skip(specifier, name.len + 1);
     const Package *package = root ? pnp_find(workspace, root, path_parent(from), name) : NULL;
     if (!package) return S("");
     Str manifest = path_child(eval_arena(eval), package->folder, S("package.json"));
@@ -112,6 +112,41 @@ static void keep_loading(Setup *setup, ConfigReader *reader) {
     }
 }
 
+static Start variable_start(const Context *context, Arena *scratch) {
+    Start start = context->setup->start;
+    Str name = str_from(context->detection->options_variable);
+    Str text = name.len ? environment_get(scratch, &start.environment, name).value : S("");
+    start.options = (OptionList){0};
+    start.arguments = (StrList){0};
+    if (!text.len) return start;
+    WordList words = {0};
+    (void)words_next_command(scratch, &start.environment, &text, &words);
+    // No shell sees them.
+    for (size_t i = 0; i < words.count; i++) words.items[i].is_pattern = false;
+    start_add_arguments(context->workspace, &start, words);
+    return start;
+}
+
+static void add_problems(ConfigReader *reader, ErrorList problems) {
+    for (size_t i = 0; i < problems.count; i++) {
+        Error problem = problems.items[i];
+        config_problem(reader, problem.code, problem.where, problem.message);
+    }
+}
+
+static void keep_results(Setup *setup, ConfigReader *reader) {
+    if (!setup->skips_config && !str_eq(setup->config, reader->config))
+        setup->config = str_copy(reader->arena, reader->config);
+    keep_loading(setup, reader);
+    setup->sets = reader->sets;
+    setup->members = reader->members;
+    setup->problems = reader->problems;
+    setup->added_args = reader->added_args;
+    setup->targets = reader->targets;
+    setup->exports_are_tests = reader->exports_are_tests;
+    setup->has_own_section = reader->has_own_section;
+}
+
 void setup_read(Workspace *workspace, Setup *setup, Str folder) {
     const Start *start = &setup->start;
     Context context = {workspace, setup, start->framework->detection, start->environment};
@@ -126,6 +161,7 @@ void setup_read(Workspace *workspace, Setup *setup, Str folder) {
     };
     Arena scratch = {0};
     load_runtime_env(&scratch, &context);
+    Start from_variable = variable_start(&context, &scratch);
     ConfigReader reader = {
         .arena = &workspace->arena,
         .scratch = &scratch,
@@ -143,26 +179,14 @@ void setup_read(Workspace *workspace, Setup *setup, Str folder) {
         .wrapper = start->wrapper,
         .options = start->options,
         .arguments = start->arguments,
+        .variable_options = from_variable.options,
+        .variable_arguments = from_variable.arguments,
         .script = start->origin,
     };
     context.detection->read_config(&reader);
-    ErrorList lists[] = {start->problems, eval_problems(reader.eval)};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        for (size_t j = 0; j < lists[i].count; j++) {
-            Error problem = lists[i].items[j];
-            config_problem(&reader, problem.code, problem.where, problem.message);
-        }
-    }
-    if (!setup->skips_config && !str_eq(setup->config, reader.config))
-        setup->config = str_copy(&workspace->arena, reader.config);
-    keep_loading(setup, &reader);
-    setup->sets = reader.sets;
-    setup->members = reader.members;
-    setup->problems = reader.problems;
-    setup->added_args = reader.added_args;
-    setup->targets = reader.targets;
-    setup->exports_are_tests = reader.exports_are_tests;
-    setup->has_own_section = reader.has_own_section;
+    add_problems(&reader, start->problems);
+    add_problems(&reader, eval_problems(reader.eval));
+    keep_results(setup, &reader);
     arena_free(&scratch);
     sources_trim(workspace->sources);
 }

@@ -2,6 +2,7 @@
 #include "project/settings.h"
 
 #include "base/path.h"
+#include "base/suggest.h"
 
 typedef enum { TYPE_STRING, TYPE_STRINGS, TYPE_BOOLEAN, TYPE_VARIABLES, TYPE_RULES } Type;
 typedef enum { PLACE_ANY, PLACE_TOP, PLACE_OVERRIDE } Place;
@@ -57,40 +58,17 @@ static void warn(const Reader *reader, const Json *at, Str message) {
     workspace_warn(reader->workspace, (Error){ERROR_USAGE, message, where});
 }
 
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
-static size_t edit_distance(Arena *scratch, Str a, Str b) {
-    size_t *row = arena_new_array(scratch, size_t, b.len + 1);
-    for (size_t j = 0; j <= b.len; j++) row[j] = j;
-    for (size_t i = 0; i < a.len; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 0; j < b.len; j++) {
-            size_t replaced = diagonal + ((a.ptr[i] | 0x20) != (b.ptr[j] | 0x20));
-            diagonal = row[j + 1];
-            row[j + 1] = smaller(replaced, smaller(row[j], row[j + 1]) + 1);
-        }
-    }
-    return row[b.len];
-}
-
 static void warn_unknown(const Reader *reader, const Json *at, const char *what, Str name,
                          StrList known) {
     Arena *scratch = &reader->workspace->scratch;
-    Str nearest = {0};
-    size_t least = SIZE_MAX;
-    for (size_t i = 0; i < known.count; i++) {
-        Str candidate = known.items[i];
-        size_t distance = str_starts_with(name, candidate)
-                              ? name.len / 4
-                              : edit_distance(scratch, name, candidate);
-        if (distance < least) nearest = candidate;
-        least = smaller(least, distance);
-    }
+    Suggestion nearest = {.typed = name};
+    for (size_t i = 0; i < known.count; i++)
+        suggestion_consider(&nearest, str_to_c(scratch, known.items[i]));
+    Str advice = nearest.best
+                     ? str_format(scratch, "did you mean \"%s\"?", nearest.best)
+                     : str_concat(scratch, S("use one of "), str_join(scratch, known, S(", ")));
     warn(reader, at,
-         str_format(scratch, "unknown %s \"%.*s\"; did you mean \"%.*s\"?", what, STR_ARG(name),
-                    STR_ARG(nearest)));
+         str_format(scratch, "unknown %s \"%.*s\"; %.*s", what, STR_ARG(name), STR_ARG(advice)));
 }
 
 static bool holds_only(const Json *value, JsonKind container, JsonKind kind) {

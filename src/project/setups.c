@@ -87,10 +87,8 @@ static void read_loose_members(Workspace *workspace, Setup *setup) {
         for (size_t j = 0; j < configs.count; j++) {
             const Setup *member = read_member(workspace, setup, folder, configs.items[j]);
             array_push(arena, &setup->member_configs, member->config);
-            for (size_t k = 0; k < member->sets.count; k++)
-                array_push(arena, &setup->sets, member->sets.items[k]);
-            for (size_t k = 0; k < member->problems.count; k++)
-                array_push(arena, &setup->problems, member->problems.items[k]);
+            array_append(arena, &setup->sets, member->sets);
+            array_append(arena, &setup->problems, member->problems);
         }
     }
 }

@@ -270,7 +270,7 @@ static WordList with_subcommand(Workspace *workspace, const Start *start,
     if (!is_own_test_file(workspace, framework, start->cwd, array_last(&words).text)) return words;
     WordList longer = {0};
     array_push(&workspace->arena, &longer, (Word){.text = str_from(detection->subcommand)});
-    for (size_t i = 0; i < words.count; i++) array_push(&workspace->arena, &longer, words.items[i]);
+    array_append(&workspace->arena, &longer, words);
     return longer;
 }
 

@@ -66,7 +66,7 @@ const Folder *workspace_prepare(Workspace *workspace, Str path) {
     return folder;
 }
 
-static bool is_never_walked(Str name) {
+bool name_is_never_walked(Str name) {
     static const char *const never[] = {"node_modules", ".git", ".hg",   ".sl",
                                         ".svn",         ".jj",  ".yarn", NULL};
     return str_is_any(name, never);
@@ -76,7 +76,8 @@ static bool leads_to_sources(const FolderResult *listing) {
     for (size_t i = 0; i < listing->entries.count; i++) {
         FolderEntry entry = listing->entries.items[i];
         if (entry.is_link) continue;
-        if (entry.kind == FILE_FOLDER ? !is_never_walked(entry.name) : path_is_source(entry.name))
+        if (entry.kind == FILE_FOLDER ? !name_is_never_walked(entry.name)
+                                      : path_is_source(entry.name))
             return true;
     }
     return false;
@@ -104,7 +105,7 @@ static bool can_take_back(Overrides overrides) {
 }
 
 bool workspace_skips_folder(Workspace *workspace, Str path) {
-    if (is_never_walked(path_name(path))) return true;
+    if (name_is_never_walked(path_name(path))) return true;
     Arena scratch = {0};
     Overrides overrides =
         overrides_for(&scratch, workspace_prepare(workspace, path_parent(path)), path);
@@ -136,7 +137,7 @@ bool workspace_is_candidate(Workspace *workspace, Str path) {
 
 static ErrorList with_doubt(Arena *out, ErrorList problems, const Pattern *undecided, Str path) {
     ErrorList all = {0};
-    for (size_t i = 0; i < problems.count; i++) array_push(out, &all, problems.items[i]);
+    array_append(out, &all, problems);
     Str message = str_format(out,
                              "the pattern %.*s (%.*s) backtracks too much on this path, so the "
                              "file is taken for a test; simplify the pattern",
@@ -188,8 +189,7 @@ static ErrorList sorted(ErrorList problems) {
 ErrorList workspace_warnings(Workspace *workspace, Arena *out) {
     ErrorList warnings = {0};
     mutex_lock(workspace->lock);
-    for (size_t i = 0; i < workspace->warnings.count; i++)
-        array_push(out, &warnings, workspace->warnings.items[i]);
+    array_append(out, &warnings, workspace->warnings);
     workspace_unlock(workspace);
     return sorted(warnings);
 }
@@ -202,8 +202,7 @@ ErrorList workspace_unseen_problems(Workspace *workspace, Arena *out, Str folder
         if (setup->has_file || !setup->start.framework->api ||
             !path_is_inside(setup->folder->path, folder))
             continue;
-        for (size_t j = 0; j < setup->problems.count; j++)
-            array_push(out, &problems, setup->problems.items[j]);
+        array_append(out, &problems, setup->problems);
     }
     mutex_unlock(workspace->lock);
     return sorted(problems);

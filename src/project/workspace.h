@@ -27,6 +27,8 @@ Str workspace_root(const Workspace *workspace);
 
 // Spares the workspace reading a folder that a walk has just read.
 void workspace_take_listing(Workspace *workspace, Str path, const FolderResult *listing);
+// Of a folder that holds installed packages or version control.
+bool name_is_never_walked(Str name);
 // Whether a walk should leave out this folder and all below it.
 bool workspace_skips_folder(Workspace *workspace, Str path);
 // Whether the file could be a test, judging by its path alone. Called for every file of a walk.

@@ -76,7 +76,7 @@ const char *launch_of(void **state, const char *file) {
     }
     StrList lists[] = {launch->runtime_args, launch->entry_args, launch->args};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        for (size_t j = 0; j < lists[i].count; j++) array_push(*state, &words, lists[i].items[j]);
+        array_append(*state, &words, lists[i]);
     }
     return str_to_c(*state, str_join(*state, words, S(" ")));
 }

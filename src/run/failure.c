@@ -1,35 +1,10 @@
 #include "run/failure.h"
 
+#include "base/display.h"
 #include "base/path.h"
 #include "base/percent.h"
 
 #include <ctype.h>
-
-// The index of the last byte of the escape sequence that starts at `at`.
-static size_t escape_end(Str text, size_t at) {
-    if (at + 1 >= text.len) return at;
-    char kind = text.ptr[at + 1];
-    if (kind != '[' && kind != ']') return at;
-    for (at += 2; at < text.len; at++) {
-        char byte = text.ptr[at];
-        if (kind == '[' && byte >= '@' && byte <= '~') break;
-        if (kind == ']' && (byte == '\a' || (byte == '\\' && text.ptr[at - 1] == '\x1b'))) break;
-    }
-    return at;
-}
-
-Str text_without_colours(Arena *out, Str text) {
-    if (!str_contains(text, S("\x1b"))) return text;
-    StrBuf plain = {.arena = out};
-    for (size_t at = 0; at < text.len; at++) {
-        if (text.ptr[at] == '\x1b') {
-            at = escape_end(text, at);
-        } else {
-            strbuf_add_byte(&plain, text.ptr[at]);
-        }
-    }
-    return strbuf_str(&plain);
-}
 
 // Removes a final `:123` and returns the number; 0 if there is none.
 static uint32_t cut_number(Str *text) {
@@ -106,8 +81,8 @@ static Location choose_location(const Failure *failure, Str test_file) {
 Failure failure_from_json(Arena *out, const Json *error, FailurePlaces places) {
     Failure failure = {0};
     Failure quoted = {0};
-    Str stack = text_without_colours(out, json_string(json_get(error, "stack")));
-    Str message = text_without_colours(out, json_string(json_get(error, "message")));
+    Str stack = display_without_colours(out, json_string(json_get(error, "stack")));
+    Str message = display_without_colours(out, json_string(json_get(error, "message")));
     Str heading = take_frames(out, stack, places, &failure);
     failure.message = take_frames(out, message, places, &quoted);
     if (failure.stack.count == 0) failure.stack = quoted.stack;

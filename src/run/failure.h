@@ -12,4 +12,3 @@ typedef struct {
 
 Failure failure_from_json(Arena *out, const Json *error, FailurePlaces places);
 Failure failure_copy(Arena *out, const Failure *failure);
-Str text_without_colours(Arena *out, Str text);

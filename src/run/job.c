@@ -1,5 +1,6 @@
 #include "run/job.h"
 
+#include "base/display.h"
 #include "base/path.h"
 #include "os/cache.h"
 #include "os/channel.h"
@@ -31,6 +32,7 @@ struct Job {
     void *reader_state;
     Retries retries;
     bool is_cancelled;
+    bool is_past_banner;
     bool is_paused;
     bool was_overdue;
 };
@@ -66,7 +68,19 @@ static void on_channel_bytes(void *context, Str bytes) {
     frame_decoder_add(&((Job *)context)->decoder, bytes);
 }
 
+// Also drops the blank lines around it.
+static Str without_banner(Job *job, Str text) {
+    while (!job->is_past_banner && text.len > 0) {
+        Str rest = text;
+        Str line = str_trim(display_without_colours(&job->arena, str_cut(&rest, '\n')));
+        job->is_past_banner = line.len > 0 && !str_starts_with(line, str_from(job->runner->banner));
+        if (!job->is_past_banner) text = rest;
+    }
+    return text;
+}
+
 static void on_text(Job *job, Str text, bool is_stderr) {
+    if (job->runner->banner && !is_stderr) text = without_banner(job, text);
     if (text.len == 0 || job->is_cancelled) return;
     if (!job->runner->hides_output)
         tally_emit(job->options.tally, (Event){.kind = EVENT_OUTPUT, .text = text});

@@ -1,5 +1,6 @@
 #include "run/ledger.h"
 
+#include "base/display.h"
 #include "base/path.h"
 #include "run/failure.h"
 #include "run/measurements.h"
@@ -292,7 +293,7 @@ bool ledger_has_ended(const Ledger *ledger) {
 
 static Str explain(Ledger *ledger, Departure departure, const char *when) {
     if (departure.never_started) return departure.how;
-    Str output = str_trim(text_without_colours(&ledger->scratch, departure.last_output));
+    Str output = str_trim(display_without_colours(&ledger->scratch, departure.last_output));
     return str_format(&ledger->scratch, "%s %.*s %s%s%.*s", label(ledger), STR_ARG(departure.how),
                       when, output.len ? ":\n\n" : ".", STR_ARG(output));
 }

@@ -61,20 +61,13 @@ void measurements_add_frame(Measurements *measurements, const FileSelection *fil
     emit_if_ready(measurements, measurement);
 }
 
-static bool has_only(TestList nodes) {
-    for (size_t i = 0; i < nodes.count; i++) {
-        if (nodes.items[i]->mode == MODE_ONLY || has_only(nodes.items[i]->children)) return true;
-    }
-    return false;
-}
-
 void measurements_end_file(Measurements *measurements, const FileSelection *file, Str project,
                            bool is_sound) {
     if (!measurements->is_wanted) return;
     Measurement *measurement = measurement_of(measurements, file, project);
     measurement->has_ended = true;
     measurement->is_whole = is_sound && !measurements->is_narrowed && file->branches.count == 0 &&
-                            !has_only(file->file->tests);
+                            !tests_have_only(file->file->tests);
     emit_if_ready(measurements, measurement);
 }
 

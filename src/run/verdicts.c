@@ -113,8 +113,7 @@ void verdicts_output(Verdicts *verdicts, Str key, Str text) {
 
 static void add_scope(Verdicts *verdicts, StrList titles, Scope scope) {
     Arena *arena = &verdicts->arena;
-    for (size_t i = 0; i < titles.count; i++)
-        array_push(arena, &scope.titles, str_copy(arena, titles.items[i]));
+    strlist_add_copies(arena, &scope.titles, titles);
     array_push(arena, &verdicts->scopes, scope);
 }
 
@@ -171,13 +170,6 @@ static void settle(Verdicts *verdicts, const MatchedTest *test, Ending ending, S
     emit_result(verdicts, test, outcome);
 }
 
-static bool has_only(TestList nodes) {
-    for (size_t i = 0; i < nodes.count; i++) {
-        if (nodes.items[i]->mode == MODE_ONLY || has_only(nodes.items[i]->children)) return true;
-    }
-    return false;
-}
-
 // Some frameworks say nothing about the tests that they were told to leave out.
 static bool is_left_out(const TestNode *node, bool file_has_only) {
     if (node->mode == MODE_SKIP || node->mode == MODE_TODO) return true;
@@ -187,7 +179,7 @@ static bool is_left_out(const TestNode *node, bool file_has_only) {
 static void settle_unseen(Verdicts *verdicts, Ending ending, Str cause) {
     TestList unseen = matcher_unseen(verdicts->matcher);
     bool went_well = ending == ENDING_NORMAL && !verdicts->has_error;
-    bool file_has_only = has_only(verdicts->file->file->tests);
+    bool file_has_only = tests_have_only(verdicts->file->file->tests);
     for (size_t i = 0; i < unseen.count; i++) {
         const TestNode *node = unseen.items[i];
         if (node_is_uncertain(node) || node_is_subtest(node)) continue;

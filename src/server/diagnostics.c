@@ -1,6 +1,7 @@
 #include "server/diagnostics.h"
 
 #include "base/path.h"
+#include "base/utf8.h"
 #include "front/catalog.h"
 #include "front/names.h"
 #include "server/documents.h"
@@ -119,8 +120,7 @@ static size_t offset_now(const MarkedFile *file, Arena *scratch, const RunFile *
 }
 
 static void add_cut(StrBuf *message, const char *label, Str text) {
-    size_t end = str_slice(text, 0, MOST_TEXT).len;
-    while (end > 0 && end < text.len && (text.ptr[end] & 0xC0) == 0x80) end--;
+    size_t end = utf8_floor(text, MOST_TEXT);
     strbuf_add_c(message, label);
     strbuf_add(message, str_slice(text, 0, end));
     if (end < text.len) strbuf_add(message, S("…"));
@@ -258,8 +258,7 @@ static FindingList visible_findings(const Server *server, Arena *out, const Mark
         if (home && mark->listed_id.len > 0 &&
             !catalog_node(&catalog, table_key(file), mark->listed_id))
             continue;
-        for (size_t j = 0; j < mark->findings.count; j++)
-            array_push(out, &findings, mark->findings.items[j]);
+        array_append(out, &findings, mark->findings);
     }
     if (findings.count > 1)
         qsort(findings.items, findings.count, sizeof(Finding), compare_findings);

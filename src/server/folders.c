@@ -67,12 +67,9 @@ static void on_warning(void *context, Error warning) {
 }
 
 void folders_ask_client_to_watch(Server *server) {
-    if (server->has_registered_watcher) return;
-    server->has_registered_watcher = true;
-    rpc_ask(server, "client/registerCapability",
-            S("{\"registrations\":[{\"id\":\"jtr-watcher\",\"method\":"
-              "\"workspace/didChangeWatchedFiles\",\"registerOptions\":{\"watchers\":"
-              "[{\"globPattern\":\"**/*\"}]}}]}"));
+    if (server->watcher_question.text[0]) return;
+    server->watcher_question = rpc_register(server, "workspace/didChangeWatchedFiles",
+                                            "{\"watchers\":[{\"globPattern\":\"**/*\"}]}");
 }
 
 static void on_watches_exhausted(void *context) {

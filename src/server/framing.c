@@ -22,27 +22,20 @@ void framer_add(Framer *framer, Str bytes) {
     strbuf_add(&framer->bytes, bytes);
 }
 
-static bool starts_in_any_case(Str text, Str lower_prefix) {
-    for (size_t i = 0; i < lower_prefix.len; i++) {
-        if (i == text.len || (text.ptr[i] | 0x20) != lower_prefix.ptr[i]) return false;
-    }
-    return true;
-}
-
 // What follows the name on its line. The last one counts, and need not start a line: the body of a
 // bad message can come before it.
-static Str value_after(Str header, Str lower_name) {
+static Str value_after(Str header, Str name) {
     size_t at = header.len;
-    while (at > 0 && !starts_in_any_case(str_skip(header, at - 1), lower_name)) at--;
-    Str rest = at > 0 ? str_skip(header, at - 1 + lower_name.len) : S("");
+    while (at > 0 && !str_starts_in_any_case(str_skip(header, at - 1), name)) at--;
+    Str rest = at > 0 ? str_skip(header, at - 1 + name.len) : S("");
     return str_trim(str_cut(&rest, '\n'));
 }
 
 static bool is_in_utf8(Str header) {
     Str charset = value_after(value_after(header, S("content-type:")), S("charset="));
     charset = str_skip(charset, str_starts_with(charset, S("\"")));
-    return charset.len == 0 || starts_in_any_case(charset, S("utf-8")) ||
-           starts_in_any_case(charset, S("utf8"));
+    return charset.len == 0 || str_starts_in_any_case(charset, S("utf-8")) ||
+           str_starts_in_any_case(charset, S("utf8"));
 }
 
 static bool read_length(Str header, size_t *length) {

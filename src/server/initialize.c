@@ -28,6 +28,7 @@ static Client read_client(Request *request, const Json *options) {
     bool can_watch =
         json_is_true(json_at(can, "workspace.didChangeWatchedFiles.dynamicRegistration"));
     const Json *trusted = param_optional(request, options, "trusted", JSON_BOOLEAN);
+    const Json *literals = json_at(can, "textDocument.codeAction.codeActionLiteralSupport");
     return (Client){
         .encoding = choose_encoding(json_at(can, "general.positionEncodings")),
         .is_trusted = !trusted || trusted->boolean,
@@ -37,8 +38,7 @@ static Client read_client(Request *request, const Json *options) {
         .can_watch = can_watch,
         .shows_progress = json_is_true(json_at(can, "window.workDoneProgress")),
         .refreshes_lenses = json_is_true(json_at(can, "workspace.codeLens.refreshSupport")),
-        .has_action_literals =
-            json_at(can, "textDocument.codeAction.codeActionLiteralSupport") != NULL,
+        .has_action_literals = literals && literals->kind != JSON_NULL,
         .has_symbol_trees = json_is_true(
             json_at(can, "textDocument.documentSymbol.hierarchicalDocumentSymbolSupport")),
         .labels_symbols = json_is_true(json_at(can, "textDocument.documentSymbol.labelSupport")),
@@ -47,6 +47,8 @@ static Client read_client(Request *request, const Json *options) {
         .checks_diagnostic_versions =
             json_is_true(json_at(can, "textDocument.publishDiagnostics.versionSupport")),
         .answers_configuration = json_is_true(json_at(can, "workspace.configuration")),
+        .registers_configuration =
+            json_is_true(json_at(can, "workspace.didChangeConfiguration.dynamicRegistration")),
         .process = process_to_follow(json_get(request->params, "processId")),
     };
 }
@@ -114,5 +116,6 @@ void handle_initialize(Request *request) {
 
 void handle_initialized(Request *request) {
     if (request->server->client.is_watcher) folders_ask_client_to_watch(request->server);
+    settings_subscribe(request->server);
     tree_show_scan(request->server);
 }

@@ -180,10 +180,10 @@ void handle_code_action(Request *request) {
     const Json *range = param_required(request, request->params, "range", JSON_OBJECT);
     TextPosition start = param_position(request, range, "start");
     // These actions are of no kind, so they are none of those that an editor runs on saving.
-    const Json *kinds = json_at(request->params, "context.only");
+    StrList kinds = param_strings(request, json_get(request->params, "context"), "only");
     Offer offer;
     const TestFile *file = begin_offer(request, &offer);
-    if (file && (!kinds || kinds->count == 0))
+    if (file && (kinds.count == 0 || strlist_contains(kinds, S(""))))
         write_actions(&offer, outline_at_line(request->arena, file, start.line + 1));
     json_close_array(offer.json);
 }

@@ -135,15 +135,12 @@ static void take_notification(Request *request, Str name) {
 static void take_response(Request *request, const Json *message) {
     Server *server = request->server;
     if (server->phase != PHASE_SERVING) return;
-    const Json *result = json_get(message, "result");
     const Json *error = json_get(message, "error");
     bool is_refused = error && error->kind != JSON_NULL;
     progress_take_response(server, request->id, !is_refused);
-    if (is_refused && str_starts_with(request->id, S("\"client/registerCapability ")))
+    if (is_refused && request->id.len > 0 && str_is(request->id, server->watcher_question.text))
         folders_take_refusal_to_watch(server, request->arena);
-    if (str_starts_with(request->id, S("\"workspace/configuration ")) && result &&
-        result->kind == JSON_ARRAY && result->count == 1 && result->items[0].kind == JSON_OBJECT)
-        settings_apply(server, request->arena, &result->items[0]);
+    settings_take_response(server, request->arena, request->id, json_get(message, "result"));
 }
 
 void methods_dispatch(Server *server, Arena *scratch, Str body) {

@@ -123,8 +123,7 @@ static void share_out(Planning *planning, ServerFolderList folders, Pick pick) {
 static void exclude_from_parts(Planning *planning, PickList excluded) {
     for (size_t i = 0; i < planning->parts.count; i++) {
         PlanPart *part = planning->parts.items[i];
-        for (size_t j = 0; j < excluded.count; j++)
-            array_push(&planning->arena, &part->excluded, excluded.items[j]);
+        array_append(&planning->arena, &part->excluded, excluded);
         for (size_t j = 0; j < planning->parts.count; j++) {
             Str other = planning->parts.items[j]->folder;
             if (is_below(other, part->folder) && folders_around(planning->server, other))
@@ -173,16 +172,11 @@ Planning *planning_new(Request *request, const Json *selection) {
     planning->options.coverage =
         json_is_true(param_optional(request, selection, "coverage", JSON_BOOLEAN));
     StrList args = param_strings(request, selection, "args");
-    for (size_t i = 0; i < args.count; i++)
-        array_push(arena, &planning->options.extra_args, str_copy(arena, args.items[i]));
+    strlist_add_copies(arena, &planning->options.extra_args, args);
     read_targets(planning, request, selection);
     if (!request->code) return planning;
     planning_delete(planning);
     return NULL;
-}
-
-static void add_all(Arena *arena, ErrorList *list, ErrorList more) {
-    for (size_t i = 0; i < more.count; i++) array_push(arena, list, more.items[i]);
 }
 
 static PickList without_rejected(Arena *out, PickList picks, ErrorList rejected) {
@@ -211,13 +205,13 @@ static ErrorList plan_part(Planning *planning, PlanPart *part) {
         order_scan(search, &planning->order);
     else
         search_scan(search);
-    add_all(arena, &planning->notes, search->notes);
+    array_append(arena, &planning->notes, search->notes);
     PickList picks = without_rejected(arena, search->picks, search->errors);
     if (picks.count > 0) {
         SelectionRequest request = {search->root, search->files, picks, planning->pattern};
         SelectionResult selected = selection_without(arena, request, &part->exclusions);
         part->selection = selected.selection;
-        add_all(arena, &search->errors, selected.errors);
+        array_append(arena, &search->errors, selected.errors);
     }
     part->selection.ids_may_be_gone = planning->picks_failed || planning->order.kind;
     PlanOptions options = planning->options;

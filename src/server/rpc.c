@@ -177,6 +177,18 @@ QuestionId rpc_ask(Server *server, const char *method, Str params) {
     return id;
 }
 
+QuestionId rpc_register(Server *server, const char *method, const char *options) {
+    Arena scratch = {0};
+    QuestionId id = rpc_ask(
+        server, "client/registerCapability",
+        str_format(
+            &scratch,
+            "{\"registrations\":[{\"id\":\"jtr %s\",\"method\":\"%s\",\"registerOptions\":%s}]}",
+            method, method, options));
+    arena_free(&scratch);
+    return id;
+}
+
 static void send_text(Server *server, const char *method, MessageType type, Str text) {
     Arena scratch = {0};
     JsonWriter *json = object_begin(&scratch);

@@ -65,6 +65,8 @@ typedef struct {
 } QuestionId;
 
 QuestionId rpc_ask(Server *server, const char *method, Str params);
+// Asks the client to send this notification. `options` is JSON.
+QuestionId rpc_register(Server *server, const char *method, const char *options);
 
 typedef enum { MESSAGE_ERROR = 1, MESSAGE_WARNING, MESSAGE_INFO, MESSAGE_LOG } MessageType;
 

@@ -1,7 +1,7 @@
 #include "server/run_feed.h"
 
+#include "base/display.h"
 #include "front/names.h"
-#include "run/failure.h"
 
 enum { BATCH_SIZE = 64 << 10 };
 
@@ -15,7 +15,7 @@ void run_feed_flush(RunFeed *feed) {
         rpc_notify(feed->server, "jtr/runEvents", strbuf_str(&params));
     } else if (batch.len > 0) {
         Str text = str_slice(batch, 0, batch.len - str_ends_with(batch, S("\n")));
-        rpc_log(feed->server, MESSAGE_LOG, text_without_colours(&feed->arena, text));
+        rpc_log(feed->server, MESSAGE_LOG, display_without_colours(&feed->arena, text));
     }
     arena_free(&feed->arena);
     feed->batch = (StrBuf){0};

@@ -1,5 +1,6 @@
 #include "server/runs.h"
 
+#include "base/utf8.h"
 #include "front/coverage_collector.h"
 #include "front/failed.h"
 #include "plan/outline.h"
@@ -55,7 +56,8 @@ static void take_event(ServerRun *run, const Event *event, Catalog *catalog, boo
         run->settled++;
     }
     if (event->kind == EVENT_ERROR && run->totals.errors++ == 0)
-        run->first_error = str_copy(&run->arena, str_slice(event->text, 0, MOST_SHOWN_ERROR));
+        run->first_error = str_copy(
+            &run->arena, str_slice(event->text, 0, utf8_floor(event->text, MOST_SHOWN_ERROR)));
     if (event->inspector.len) rpc_show(run->server, MESSAGE_INFO, event->text);
     run_feed_add(&run->feed, &run->scratch, event, catalog, is_setup_error);
     const RunFile *file = map_get(&run->files, event->path);
@@ -376,6 +378,9 @@ void runs_cancel_all(Server *server) {
 
 void handle_progress_cancel(Request *request) {
     Str token = json_to_text(request->arena, json_get(request->params, "token"));
+    // The scan goes on unseen, as all else needs it.
+    if (str_is(token, request->server->scan_progress.token))
+        progress_end(request->server, &request->server->scan_progress, S(""));
     RecordList runs = table_records(request->arena, &request->server->runs);
     for (size_t i = 0; i < runs.count; i++) {
         ServerRun *run = runs.items[i];

@@ -27,6 +27,7 @@ static void read_lenses(Request *check, ServerSettings *settings) {
 void settings_apply(Server *server, Arena *scratch, const Json *values) {
     ServerSettings *settings = &server->settings;
     settings_free(settings);
+    server->settings_question = (QuestionId){0};
     Str text = json_to_text(&settings->arena, values);
     settings->values = json_parse(&settings->arena, text, JSON_STRICT).root;
 
@@ -81,6 +82,25 @@ static bool holds_settings(const Json *values) {
     return false;
 }
 
+static void ask_for_settings(Server *server) {
+    if (server->client.answers_configuration)
+        server->settings_question =
+            rpc_ask(server, "workspace/configuration", S("{\"items\":[{\"section\":\"jtr\"}]}"));
+}
+
+void settings_subscribe(Server *server) {
+    if (holds_settings(server->settings.values)) return;
+    if (server->client.registers_configuration)
+        rpc_register(server, "workspace/didChangeConfiguration", "{\"section\":\"jtr\"}");
+    ask_for_settings(server);
+}
+
+void settings_take_response(Server *server, Arena *scratch, Str id, const Json *result) {
+    if (id.len > 0 && str_is(id, server->settings_question.text) && result &&
+        result->kind == JSON_ARRAY && result->count == 1 && result->items[0].kind == JSON_OBJECT)
+        settings_apply(server, scratch, &result->items[0]);
+}
+
 // Clients also send this with no settings, or with only those of other servers.
 void handle_did_change_configuration(Request *request) {
     Server *server = request->server;
@@ -88,6 +108,6 @@ void handle_did_change_configuration(Request *request) {
     const Json *section = param_optional(request, values, "jtr", JSON_OBJECT);
     if (section || holds_settings(values))
         settings_apply(server, request->arena, section ? section : values);
-    else if (server->client.answers_configuration && !request->code)
-        rpc_ask(server, "workspace/configuration", S("{\"items\":[{\"section\":\"jtr\"}]}"));
+    else if (!request->code)
+        ask_for_settings(server);
 }

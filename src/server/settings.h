@@ -25,6 +25,10 @@ typedef struct {
 void settings_apply(Server *server, Arena *scratch, const Json *values);
 // The overrides of jtr.json for a real folder, as JSON; empty when there are none.
 Str settings_config(const Server *server, Arena *out, Str folder);
+// For a client that gave none when it started the server: asks for them, and to hear of changes.
+void settings_subscribe(Server *server);
+// The client's response to any question of the server.
+void settings_take_response(Server *server, Arena *scratch, Str id, const Json *result);
 void settings_free(ServerSettings *settings);
 
 void handle_did_change_configuration(Request *request);

@@ -33,6 +33,7 @@ typedef struct {
     bool shows_related_information;
     bool checks_diagnostic_versions;
     bool answers_configuration;
+    bool registers_configuration;
     uv_pid_t process; // 0 when there is none to follow
 } Client;
 
@@ -49,6 +50,7 @@ struct Server {
     bool was_shut_down;
     Client client;
     ServerSettings settings;
+    QuestionId settings_question; // whose answer still counts
 
     Table deferred; // rpc.c, by id
     size_t questions;
@@ -62,7 +64,7 @@ struct Server {
 
     Table folders; // folders.c, by real path
     Table shown_warnings;
-    bool has_registered_watcher;
+    QuestionId watcher_question; // empty until the client is asked to watch
 
     bool has_tree_subscriber; // tree.c
     Table unsent_files;

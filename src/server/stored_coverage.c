@@ -77,13 +77,6 @@ static void load_store(Loading *loading, Str folder) {
     array_push(arena, &loading->stores, loaded);
 }
 
-static bool is_in_any(Str path, StrList folders) {
-    for (size_t i = 0; i < folders.count; i++) {
-        if (path_is_inside(path, folders.items[i])) return true;
-    }
-    return false;
-}
-
 // A store serves a whole repository, of which the client may have opened a part.
 static Str sum_up(Loading *loading) {
     Arena *arena = &loading->arena;
@@ -94,7 +87,8 @@ static Str sum_up(Loading *loading) {
         Coverage coverage = loading->stores.items[i].snapshot.coverage;
         for (size_t j = 0; j < coverage.count; j++) {
             FileCoverage *file = &coverage.items[j];
-            if (!is_in_any(file->path, loading->folders) || map_get(&seen, file->path)) continue;
+            if (!path_is_inside_any(file->path, loading->folders) || map_get(&seen, file->path))
+                continue;
             map_put(arena, &seen, file->path, file);
             array_push(arena, &shown, *file);
             stale += file->is_stale;

@@ -28,9 +28,7 @@ size_t text_offset(Str text, TextPosition position, Encoding encoding) {
     }
     Str line = str_slice(text, start, find_line_break(text, start));
     if (encoding == ENCODING_UTF16) return start + utf16_offset(line, position.character);
-    size_t column = str_slice(line, 0, position.character).len;
-    while (column > 0 && column < line.len && (line.ptr[column] & 0xC0) == 0x80) column--;
-    return start + column;
+    return start + utf8_floor(line, position.character);
 }
 
 TextPosition text_position(Str text, size_t offset, Encoding encoding) {
@@ -119,8 +117,5 @@ static size_t follow(const TextChange *change, size_t offset) {
 }
 
 size_t text_change_follow(const TextChange *change, size_t offset) {
-    Str text = change->after;
-    size_t moved = str_slice(text, 0, follow(change, offset)).len;
-    while (moved > 0 && moved < text.len && (text.ptr[moved] & 0xC0) == 0x80) moved--;
-    return moved;
+    return utf8_floor(change->after, follow(change, offset));
 }

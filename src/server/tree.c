@@ -45,7 +45,7 @@ TestFileList tree_files(const Server *server, Arena *out) {
     TestFileList all = {0};
     for (size_t i = 0; i < folders.count; i++) {
         TestFileList files = live_index_files(out, folders.items[i]->index);
-        for (size_t j = 0; j < files.count; j++) array_push(out, &all, files.items[j]);
+        array_append(out, &all, files);
     }
     if (all.count > 1) qsort((void *)all.items, all.count, sizeof(TestFile *), compare_files);
     return all;

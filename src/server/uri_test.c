@@ -6,6 +6,7 @@ static void reads_every_spelling_of_a_path(void **state) {
         {"file:///a/b%20%c3%A9%23.js", "/a/b é#.js"},
         {"file:/a/./b/../c/", "/a/c"},
         {"file://localhost/a", "/a"},
+        {"FILE://LocalHost/A", "/A"},
         {"file:///100%/%zz%4", "/100%/%zz%4"},
         {"file:///c%3A/a", "C:/a"},
         {"file:///C:/a", "C:/a"},

@@ -507,3 +507,10 @@ References references_scan(Arena *out, Str path, Str text) {
     guess_rest(&reader);
     return reader.found;
 }
+
+Str specifier_package(Str specifier) {
+    size_t slash = str_find(specifier, S("/"), 0);
+    if (str_starts_with(specifier, S("@")) && slash != STR_NOT_FOUND)
+        slash = str_find(specifier, S("/"), slash + 1);
+    return str_slice(specifier, 0, slash);
+}

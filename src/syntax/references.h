@@ -32,3 +32,5 @@ References references_scan(Arena *out, Str path, Str text);
 bool extension_has_references(Str extension);
 bool extension_is_script(Str extension);
 bool specifier_is_relative(Str specifier);
+// "@scope/name" for "@scope/name/file".
+Str specifier_package(Str specifier);

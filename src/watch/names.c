@@ -1,18 +1,10 @@
 #include "watch/names.h"
 
 #include "base/path.h"
-
-static bool any_fits(Str name, bool (*fits)(Str, Str), const char *const *parts) {
-    for (; *parts; parts++) {
-        if (fits(name, str_from(*parts))) return true;
-    }
-    return false;
-}
+#include "project/workspace.h"
 
 bool name_is_never_watched(Str path) {
-    static const char *const names[] = {"node_modules", ".git", ".hg",   ".sl",
-                                        ".svn",         ".jj",  ".yarn", NULL};
-    return str_is_any(path_name(path), names);
+    return name_is_never_walked(path_name(path));
 }
 
 bool name_is_litter(Str path) {
@@ -23,8 +15,8 @@ bool name_is_litter(Str path) {
                                        ".bck", ".pid", NULL};
     static const char *const middles[] = {".tmp.", ".timestamp-", NULL};
     Str name = path_name(path);
-    return str_is_any(name, names) || any_fits(name, str_starts_with, starts) ||
-           any_fits(name, str_ends_with, ends) || any_fits(name, str_contains, middles);
+    return str_is_any(name, names) || str_starts_with_any(name, starts) ||
+           str_ends_with_any(name, ends) || str_contains_any(name, middles);
 }
 
 bool name_is_log(Str path) {
@@ -41,7 +33,7 @@ bool name_is_output_folder(Str path) {
 bool name_is_snapshot(Str path) {
     static const char *const ends[] = {".snap", ".snapshot", NULL};
     static const char *const folders[] = {"/__snapshots__/", "-snapshots/", NULL};
-    return any_fits(path, str_ends_with, ends) || any_fits(path, str_contains, folders);
+    return str_ends_with_any(path, ends) || str_contains_any(path, folders);
 }
 
 bool name_is_env_file(Str path) {
@@ -53,7 +45,7 @@ bool name_is_setting(Str path) {
     static const char *const names[] = {"package.json", "jtr.json", "project.json", NULL};
     static const char *const parts[] = {"config", "-lock.", ".lock", "rc.", "workspace", NULL};
     Str name = path_name(path);
-    return str_is_any(name, names) || any_fits(name, str_contains, parts) ||
+    return str_is_any(name, names) || str_contains_any(name, parts) ||
            (str_starts_with(name, S(".")) && str_ends_with(name, S("rc"))) ||
            name_is_env_file(path);
 }

@@ -103,20 +103,13 @@ static void scan(Scout *scout, Arena *out, StrList *gone) {
     scout->roll = roll;
 }
 
-static bool is_among_targets(const Scout *scout, Str path) {
-    for (size_t i = 0; i < scout->area.paths.count; i++) {
-        if (path_is_inside(path, scout->area.paths.items[i])) return true;
-    }
-    return false;
-}
-
 static bool calls_for_scan(Scout *scout, const Change *change) {
     Str path = change->path;
     if (recorder_was_asked(scout->configs, path)) return true;
     if (map_get(&scout->roll.by_path, path)) return change->kind != CHANGE_EDITED;
     if (change->is_ignored) return false;
     if (change->kind != CHANGE_EDITED && name_is_setting(path)) return true;
-    return change->kind != CHANGE_DELETED && is_among_targets(scout, path) &&
+    return change->kind != CHANGE_DELETED && path_is_inside_any(path, scout->area.paths) &&
            workspace_is_candidate(scout->workspace, path);
 }
 
@@ -165,10 +158,7 @@ void scout_pick(Scout *scout, Arena *out, StrList changed, bool picks_all, DueLi
 }
 
 StrList scout_take_folders(Scout *scout, Arena *out) {
-    RecordList records = table_records(out, &scout->memory.new_folders);
-    StrList folders = {0};
-    for (size_t i = 0; i < records.count; i++)
-        array_push(out, &folders, str_copy(out, table_key(records.items[i])));
+    StrList folders = table_keys(out, &scout->memory.new_folders);
     table_free(&scout->memory.new_folders);
     return folders;
 }

@@ -6,17 +6,13 @@ Template template_start(Eval *eval, Arena *scratch, Str text) {
     return (Template){.eval = eval, .rest = text, .out = {.arena = scratch}};
 }
 
-static bool is_one_of(char byte, const char *bytes) {
-    return byte && strchr(bytes, byte);
-}
-
 bool template_seek(Template *template, const char *markers) {
     size_t length = 0;
     for (size_t holes = 0; length < template->rest.len; length++) {
         char byte = template->rest.ptr[length];
         if (byte == HOLE_OPEN) holes++;
         if (byte == HOLE_CLOSE && holes) holes--;
-        if (!holes && is_one_of(byte, markers)) break;
+        if (!holes && byte_is_one_of(byte, markers)) break;
     }
     template_copy(template, length);
     return template->rest.len > 0;
@@ -24,7 +20,7 @@ bool template_seek(Template *template, const char *markers) {
 
 char template_seek_placeholder(Template *template, const char *letters) {
     for (; template_seek(template, "%"); template_copy(template, 1)) {
-        if (template->rest.len > 1 && is_one_of(template->rest.ptr[1], letters))
+        if (template->rest.len > 1 && byte_is_one_of(template->rest.ptr[1], letters))
             return template->rest.ptr[1];
     }
     return '\0';
@@ -67,7 +63,7 @@ Str template_finish(Template *template) {
 size_t template_path_length(Str text, const char *also) {
     size_t length = 1;
     while (length < text.len &&
-           (is_word_byte(text.ptr[length]) || is_one_of(text.ptr[length], also)))
+           (is_word_byte(text.ptr[length]) || byte_is_one_of(text.ptr[length], also)))
         length++;
     return length;
 }

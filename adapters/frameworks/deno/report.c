@@ -1,9 +1,9 @@
 #include "frameworks/deno/report.h"
 
+#include "base/display.h"
 #include "base/json.h"
 #include "base/number.h"
 #include "base/path.h"
-#include "run/failure.h"
 
 enum { LONGEST_EXPLANATION = 64 << 10 };
 
@@ -344,7 +344,7 @@ static void read_line(Reader *reader, Str line) {
         reader->section = IN_OUTPUT;
         return;
     }
-    Str plain = text_without_colours(&reader->scratch, line);
+    Str plain = display_without_colours(&reader->scratch, line);
     if (reader->section != IN_ERRORS && read_rule(reader, plain)) return;
     File *file = current_file(reader);
     if (file && str_starts_with(plain, S("Uncaught error from ")) &&
@@ -374,7 +374,7 @@ static void on_line(void *state, Str line, bool is_stderr) {
     else if (reader->request->debug.is_on && str_starts_with(line, LISTENING))
         announce_debugger(reader, str_skip(line, LISTENING.len));
     else if (reader->files.count == 0)
-        explain(reader, text_without_colours(&reader->scratch, line));
+        explain(reader, display_without_colours(&reader->scratch, line));
     arena_reset(&reader->scratch);
 }
 

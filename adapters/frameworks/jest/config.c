@@ -169,8 +169,7 @@ static void add_project(ConfigReader *reader, Value config, Str root) {
         read_option(&options, "moduleFileExtensions",
                     version_is_below(reader->version, 30, 0) ? extensions_29 : NULL)
             .values;
-    for (size_t i = 0; i < extensions.count; i++)
-        array_push(reader->arena, &set->extensions, str_copy(reader->arena, extensions.items[i]));
+    strlist_add_copies(reader->arena, &set->extensions, extensions);
 }
 
 static Str root_of(ConfigReader *reader, Value config, Str base) {

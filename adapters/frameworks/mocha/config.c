@@ -6,8 +6,8 @@
 // Mocha matches --ignore against a path as it was found, without resolving either of them.
 typedef enum { SPELLED_PLAIN, SPELLED_DOTTED, SPELLED_ABSOLUTE, SPELLING_COUNT } Spelling;
 
-// Mocha reads its flags, an rc file and package.json. It joins their lists; of other values the
-// first counts.
+// Mocha reads its flags, MOCHA_OPTIONS, an rc file and package.json. It joins their lists; of other
+// values the first counts.
 typedef struct {
     ConfigReader *reader;
     struct {
@@ -61,8 +61,7 @@ static Layers load_layers(ConfigReader *reader) {
 
 static void append(ConfigReader *reader, Setting *setting, Setting more) {
     if (!setting->values.count) setting->origin = more.origin;
-    for (size_t i = 0; i < more.values.count; i++)
-        array_push(reader->scratch, &setting->values, more.values.items[i]);
+    array_append(reader->scratch, &setting->values, more.values);
 }
 
 static Setting from_files(const Layers *layers, const char *key) {
@@ -79,6 +78,7 @@ static Setting from_files(const Layers *layers, const char *key) {
 
 static Setting list_of(const Layers *layers, const char *flag) {
     Setting all = config_option(layers->reader, flag);
+    append(layers->reader, &all, config_variable_option(layers->reader, flag));
     append(layers->reader, &all, from_files(layers, flag + strlen("--")));
     return all;
 }
@@ -96,9 +96,12 @@ static Setting split_list_of(const Layers *layers, const char *flag) {
 
 static bool is_recursive(const Layers *layers) {
     ConfigReader *reader = layers->reader;
-    if (has_flag(reader, "--no-recursive")) return false;
-    if (has_flag(reader, "--recursive"))
-        return !str_is(config_last_option(reader, "--recursive"), "false");
+    Setting (*sources[])(ConfigReader *, const char *) = {config_option, config_variable_option};
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        if (sources[i](reader, "--no-recursive").values.count) return false;
+        StrList values = sources[i](reader, "--recursive").values;
+        if (values.count) return !str_is(array_last(&values), "false");
+    }
     for (size_t i = 0; i < COUNT_OF(layers->files); i++) {
         Value value = config_get(reader, layers->files[i].value, "recursive");
         if (!value_is_nullish(value)) return value_truth(value) == TRUTH_YES;
@@ -189,6 +192,13 @@ static void add_specs(Layers *layers, Setting specs) {
     }
 }
 
+// A Node option is `import=./file.js`.
+static void add_preloads(ConfigReader *reader, StrList values) {
+    for (size_t i = 0; i < values.count; i++)
+        values.items[i] = str_skip(values.items[i], str_find_last(values.items[i], '=') + 1);
+    loading_add_preloads(reader, &reader->loading, values, reader->cwd);
+}
+
 static void add_loading(const Layers *layers) {
     static const char *const keys[] = {"require", "import", "loader",     "experimental-loader",
                                        "file",    "ui",     "node-option"};
@@ -198,15 +208,24 @@ static void add_loading(const Layers *layers) {
         if (layers->files[i].path.len)
             array_push(reader->arena, &loading->configs,
                        str_copy(reader->arena, layers->files[i].path));
-        for (size_t j = 0; j < COUNT_OF(keys); j++) {
-            StrList values = loading_strings(reader, loading, layers->files[i].value, keys[j]);
-            for (size_t k = 0; k < values.count; k++) // a Node option is `import=./file.js`
-                values.items[k] =
-                    str_skip(values.items[k], str_find_last(values.items[k], '=') + 1);
-            loading_add_preloads(reader, loading, values, reader->cwd);
-        }
+        for (size_t j = 0; j < COUNT_OF(keys); j++)
+            add_preloads(reader, loading_strings(reader, loading, layers->files[i].value, keys[j]));
+    }
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        Str flag = str_format(reader->scratch, "--%s", keys[i]);
+        add_preloads(reader, config_variable_option(reader, flag.ptr).values);
     }
     loading->checks_types = reader->wrapper && has_flag(reader, "--type-check");
+}
+
+static Setting configured_specs(const Layers *layers) {
+    ConfigReader *reader = layers->reader;
+    Setting specs = config_variable_option(reader, "--spec");
+    if (!version_is_below(reader->version, 12, 0))
+        append(reader, &specs, (Setting){reader->variable_arguments, S("MOCHA_OPTIONS"), false});
+    append(reader, &specs, from_files(layers, "spec"));
+    append(reader, &specs, from_files(layers, "_"));
+    return specs;
 }
 
 void mocha_read_config(ConfigReader *reader) {
@@ -214,12 +233,10 @@ void mocha_read_config(ConfigReader *reader) {
     add_loading(&layers);
     Setting named = config_arguments(reader);
     append(reader, &named, config_option(reader, "--spec"));
-    Setting configured = from_files(&layers, "spec");
-    append(reader, &configured, from_files(&layers, "_"));
+    Setting configured = configured_specs(&layers);
     if (!named.values.count && !configured.values.count)
         named = config_defaults(reader, (const char *const[]){"test", NULL});
-    for (size_t i = 0; i < named.values.count; i++)
-        array_push(reader->arena, &reader->targets, str_copy(reader->arena, named.values.items[i]));
+    strlist_add_copies(reader->arena, &reader->targets, named.values);
 
     add_specs(&layers, named);
     add_specs(&layers, configured);

@@ -26,9 +26,30 @@ static void enters_hidden_folders(void **state) {
     assert_string_equal(tests_by(state, 12, "--recursive"), "test/a.js test/x.js test/.h/b.js");
 }
 
+static const char *tests_with_variable(void **state, const char *script, const char *options) {
+    given(state, "package.json", str_format(*state, "{\"scripts\":{\"test\":\"%s\"}}", script).ptr,
+          "$MOCHA_OPTIONS", options, "test/a.js", "", "test/in/b.js", "", "my lib/c.js", "");
+    return str_format(*state, "%s%s", tests_among(state, "test/a.js test/in/b.js"),
+                      fixture_assign(state, "my lib/c.js").project ? "+c" : "")
+        .ptr;
+}
+
+static void reads_the_options_variable(void **state) {
+    assert_string_equal(tests_with_variable(state, "mocha", "--recursive --exclude=test/a.js"),
+                        "test/in/b.js");
+    assert_string_equal(tests_with_variable(state, "mocha --no-recursive", "--recursive"),
+                        "test/a.js");
+    assert_string_equal(tests_with_variable(state, "mocha", "--spec 'my lib'"), "+c");
+    assert_string_equal(tests_with_variable(state, "mocha test/a.js", "'my lib'"), "test/a.js+c");
+    assert_string_equal(tests_with_variable(state, "MOCHA_OPTIONS=--recursive mocha", "'my lib'"),
+                        "test/a.js test/in/b.js");
+    assert_string_equal(launch_of(state, "test/a.js"), "MOCHA_OPTIONS=--recursive");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(ignores_only_what_is_spelled_alike),
+        workspace_test(reads_the_options_variable),
         workspace_test(enters_hidden_folders),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

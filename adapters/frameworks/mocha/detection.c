@@ -26,6 +26,7 @@ const Detection mocha_detection = {
     .commands = (const char *const[]){"mocha", "_mocha", NULL},
     .unrelated_commands = (const char *const[]){"init", NULL},
     .flags = flags,
+    .options_variable = "MOCHA_OPTIONS",
     .wrappers = wrappers,
     .config_names =
         (const char *const[]){".mocharc.cjs", ".mocharc.js", ".mocharc.mjs", ".mocharc.yaml",

@@ -56,24 +56,6 @@ static void add_filters(ConfigReader *reader, FileSet *set) {
     }
 }
 
-static void add_git_ignores(ConfigReader *reader, FileSet *set, Str folder) {
-    Arena *scratch = reader->scratch;
-    Str path = path_child(scratch, folder, S(".gitignore"));
-    PatternList ignored = {0};
-    for (Str rest = reader->host->read_file(reader->host, scratch, path).text; rest.len;) {
-        Str line = str_trim(str_cut(&rest, '\n'));
-        if (!line.len || line.ptr[0] == '#') continue;
-        bool is_negated = line.ptr[0] == '!';
-        line = str_slice(line, is_negated, line.len - str_ends_with(line, S("/")));
-        Str glob = str_format(scratch, "%s%s%.*s/**", is_negated ? "!" : "",
-                              str_contains(line, S("/")) ? "./" : "**/", STR_ARG(line));
-        if (!is_negated || ignored.count)
-            config_add_globs(reader, &ignored, (Setting){{&glob, 1, 1}, S(".gitignore"), false},
-                             folder, GLOB_DOT);
-    }
-    set->exclude = ignored;
-}
-
 static bool is_prerequisite(const Context *context, Loading *loading, Str name) {
     ConfigReader *reader = context->reader;
     ValueList projects =
@@ -114,7 +96,7 @@ static void add_project(const Context *context, Value project) {
     config_add_paths(reader, &set->roots, roots, context->folder);
     Value respects = inherited(context, project, "respectGitIgnore");
     if (value_is_nullish(respects) ? value_is_nullish(dir) : value_truth(respects) == TRUTH_YES)
-        add_git_ignores(reader, set, path_resolve(reader->scratch, context->folder, root));
+        set->ignore_root = set->roots.items[0].base;
     Value match = inherited(context, project, "testMatch");
     add_patterns(reader, &set->include, match, "testMatch");
     if (value_is_nullish(match)) {

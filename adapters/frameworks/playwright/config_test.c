@@ -10,6 +10,21 @@ static void follows_gitignore_unless_there_is_a_test_folder(void **state) {
     assert_string_equal(tests_among(state, files), files);
 }
 
+static void follows_nested_gitignore_files(void **state) {
+    given(state, "playwright.config.js", "export default {}", ".gitignore", "*.gen.spec.js",
+          "a/.gitignore", "/out\nold.spec.js\n!kept.gen.spec.js");
+    assert_string_equal(tests_among(state, "a/out/x.spec.js a/b/out/x.spec.js a/b/old.spec.js "
+                                           "old.spec.js a/kept.gen.spec.js b/kept.gen.spec.js"),
+                        "a/b/out/x.spec.js old.spec.js a/kept.gen.spec.js");
+    assert_contains(owner_of(state, "a/out/x.spec.js"), "excluded by /out (a/.gitignore)");
+}
+
+static void an_ignored_file_can_belong_to_another_project(void **state) {
+    given(state, "playwright.config.js", "export default { projects: [{}, { testDir: 'a' }] }",
+          ".gitignore", "a\nb");
+    assert_string_equal(tests_among(state, "a/x.spec.js b/x.spec.js"), "a/x.spec.js");
+}
+
 static void adds_the_projects_that_a_selected_one_needs(void **state) {
     given(state, "package.json", "{\"scripts\":{\"test\":\"playwright test --project=c\"}}",
           "playwright.config.js",
@@ -31,6 +46,8 @@ static void can_leave_out_what_a_project_needs(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(follows_gitignore_unless_there_is_a_test_folder),
+        workspace_test(follows_nested_gitignore_files),
+        workspace_test(an_ignored_file_can_belong_to_another_project),
         workspace_test(adds_the_projects_that_a_selected_one_needs),
         workspace_test(can_leave_out_what_a_project_needs),
     };

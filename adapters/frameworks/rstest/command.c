@@ -92,6 +92,7 @@ const Runner rstest_runner = {
     .command = make_command,
     .title_separator = title_separator,
     .selects_tests = true,
+    .banner = "Rstest v",
     .measuring = {.is_supported = true, .narrowing_flags = "--testNamePattern|-t"},
     .debugging = {.flags = (const char *const[]){"--testTimeout=0", "--hookTimeout=0",
                                                  "--no-coverage", NULL},

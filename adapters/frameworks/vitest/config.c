@@ -49,8 +49,7 @@ static Setting merged_list(const Layers *layers, const char *key, const char *co
     Setting base = config_strings(reader, test_section(reader, layers->base), key, defaults);
     Setting own = config_strings(reader, test_section(reader, layers->own), key, defaults);
     if (own.is_default || base.is_default) return own.is_default ? base : own;
-    for (size_t i = 0; i < own.values.count; i++)
-        array_push(reader->scratch, &base.values, own.values.items[i]);
+    array_append(reader->scratch, &base.values, own.values);
     return base;
 }
 
