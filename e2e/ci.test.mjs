@@ -10,7 +10,8 @@ import { createProject, sideBySide } from './lib/project.mjs';
 const MIXED = {
   'package.json': { workspaces: ['*'] },
   'api/package.json': { scripts: { test: 'jest' }, devDependencies: { jest: '*' } },
-  'api/a.test.js': "test('adds', () => expect(1 + 1).toBe(3));\ntest.todo('later');",
+  'api/a.test.js':
+    "test('adds', () => expect(1 + 1).toBe(3));\ntest.todo('later');\ntest('adds', () => {});\nconsole.log('loaded');",
   'api/broken.test.js': "require('./missing');",
   'web/package.json': { scripts: { test: 'vitest' }, devDependencies: { vitest: '*' } },
   'web/b.test.ts': "import { it } from 'vitest';\nit('shows', () => console.log('a <b>'));",
@@ -63,9 +64,29 @@ describe('CI', sideBySide, () => {
     const balanced = await project.jtr('run', '--json', '--shard', '1/2', '--timings', 'times');
     assert.deepEqual(filesOf(balanced), ['b.test.js']);
 
-    const empty = await project.jtr('run', '--json', '--shard', '4/4', '--junit', 'r.xml');
+    const empty = await project.jtr(
+      'run',
+      '--json',
+      '--shard',
+      '4/4',
+      '--junit',
+      'r.xml',
+      '--lcov',
+      'lcov.info',
+    );
+    assert.equal(project.read('lcov.info'), '');
     assert.deepEqual([empty.code, eventsOf(empty, 'end').length], [0, 1]);
     assert.equal(elementsOf(project.read('r.xml'))[0].tests, '0');
+  });
+
+  test('a shard passes when only its run shows that the picked tests are elsewhere', async () => {
+    await using project = await createNodeProject({
+      'a.test.js': testFile("test('needle', () => {});"),
+      'b.test.js': testFile('test(String(process.pid), () => {});'),
+    });
+    const run = await project.jtr('run', '--json', '--shard', '2/2', '-t', 'needle');
+    assert.deepEqual([run.code, eventsOf(run, 'result'), eventsOf(run, 'error')], [0, [], []]);
+    assert.equal((await project.jtr('run', '--shard', '2/2', '-t', 'absent')).code, 2);
   });
 
   test('bad options are refused before a test runs, and overwrite nothing', async () => {
@@ -95,20 +116,28 @@ describe('CI', sideBySide, () => {
     assert.equal((await project.jtr('run', '--junit', 'out/all.xml')).code, 1);
     const elements = elementsOf(project.read('out/all.xml'));
     const { tests, failures, errors, skipped } = elements[0];
-    assert.deepEqual([tests, failures, errors, skipped], ['5', '1', '1', '1']);
+    assert.deepEqual([tests, failures, errors, skipped], ['6', '1', '1', '1']);
     assert.deepEqual(
       tagged(elements, 'testcase').map(({ file, name }) => `${file} ${name}`),
       [
         'api/a.test.js adds',
         'api/a.test.js later',
+        'api/a.test.js adds (2)',
         'api/broken.test.js (outside of tests)',
         'cli/c.test.js c > runs',
         'web/b.test.ts shows',
       ],
     );
-    assert.match(tagged(elements, 'failure')[0].text, /Actual: 2\n +at .*api\/a\.test\.js:1:/);
+    assert.match(
+      tagged(elements, 'failure')[0].text,
+      /Actual: 2\n +at .*api\/a\.test\.js:1:\d+\)?$/,
+    );
     assert.match(tagged(elements, 'error')[0].message, /Cannot find module/);
-    assert.equal(tagged(elements, 'system-out')[0].text.trim(), 'a <b>');
+    assert.deepEqual(
+      tagged(elements, 'system-out').map(({ text }) => text.trim()),
+      ['loaded', 'a <b>'],
+    );
+    assert.ok(Math.abs(Date.parse(`${elements[1].timestamp}Z`) - Date.now()) < 3_600_000);
   });
 
   test('a run that is cut short leaves no green report', async () => {

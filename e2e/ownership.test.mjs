@@ -1,6 +1,6 @@
 // However jtr ends, all that it started ends too, and nothing else does.
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout as pause } from 'node:timers/promises';
@@ -8,6 +8,7 @@ import { statusesOf } from './lib/output.mjs';
 import { createProject, sideBySide } from './lib/project.mjs';
 import { startServer } from './lib/server.mjs';
 import { startInTerminal } from './lib/terminal.mjs';
+import { jtrPath } from './lib/tools.mjs';
 
 const PROMISED_MS = 5000;
 const FILES = {
@@ -32,10 +33,11 @@ require('node:test')('scatters', async () => {
 });`,
 };
 
-async function untilReady(project) {
+async function until(check) {
   const signal = AbortSignal.timeout(120_000);
-  while (!existsSync(project.path('ready'))) await pause(20, null, { signal });
+  while (!(await check())) await pause(20, null, { signal });
 }
+const untilReady = (project) => until(() => existsSync(project.path('ready')));
 
 const living = async (project, pids) =>
   (await project.shell(`ps -o pid=,stat=,args= -p ${pids} | grep -v ' Z'`)).stdout;
@@ -87,6 +89,64 @@ describe('no process outlives jtr', sideBySide, () => {
     terminal.close();
     await terminal.done;
     await assertAllEnd(project);
+  });
+
+  test('after SIGKILL of a jtr whose test runs jtr, and not when the inner one ends', async () => {
+    await using project = await createProject({
+      ...FILES,
+      'outer.test.cjs': `
+const { spawn, execFileSync } = require('node:child_process');
+require('node:test')('nests', () => {
+  const inner = spawn(process.env.JTR, ['run', 'a.test.cjs'], { detached: true });
+  execFileSync(process.env.JTR, ['run', 'quick.test.cjs']);
+  require('node:fs').writeFileSync('inner', String(inner.pid));
+  return new Promise(() => {});
+});`,
+    });
+    const jtr = project.start('run', 'outer.test.cjs', { env: { JTR: jtrPath } });
+    await untilReady(project);
+    await until(() => existsSync(project.path('inner')) && project.read('inner'));
+    assert.match(await living(project, project.read('inner')), /a\.test\.cjs/);
+    writeFileSync(project.path('pids'), `${project.read('inner')}\n`, { flag: 'a' });
+    jtr.child.kill('SIGKILL');
+    await assertAllEnd(project);
+  });
+
+  test('Ctrl-Z stops the tests until jtr goes on or dies, and nohup is heeded', async () => {
+    await using project = await createProject(FILES);
+    // Only a job of a shell with job control can be suspended.
+    const line = 'set -m; nohup "$0" run a.test.cjs & read -r _';
+    const shell = project.spawn('bash', ['-c', line, jtrPath], { stdio: 'pipe' });
+    await untilReady(project);
+    const jtr = await parentOf(project, await supervisorOf(project));
+    const pids = [jtr, ...project.read('pids').split('\n').slice(0, 2)];
+    const untilStopped = (count) =>
+      until(async () => (await living(project, pids)).split(/\d T/).length === count + 1);
+    process.kill(jtr, 'SIGHUP');
+    for (const [signal, stopped] of [
+      ['SIGTSTP', 3],
+      ['SIGCONT', 0],
+      ['SIGTSTP', 3],
+    ]) {
+      process.kill(jtr, signal);
+      await untilStopped(stopped);
+    }
+    process.kill(jtr, 'SIGKILL');
+    await assertAllEnd(project);
+    shell.child.stdin.end();
+    assert.doesNotMatch((await shell.done).stdout, /cancel|stopping/i);
+  });
+
+  test('a program that cannot be started is named with the cause', async () => {
+    await using project = await createProject({
+      ...FILES,
+      'jtr.json': { framework: 'node', command: './wrapper' },
+      wrapper: '#!/absent\n',
+    });
+    chmodSync(project.path('wrapper'), 0o755);
+    const { code, stderr } = await project.jtr('run', 'quick.test.cjs');
+    assert.match(stderr, /wrapper: no such file/);
+    assert.equal(code, 2);
   });
 
   test('after SIGKILL of a server with two runs', async () => {

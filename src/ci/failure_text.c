@@ -22,9 +22,23 @@ static void add_frame(StrBuf *text, Str folder, StackFrame frame) {
     Str path = frame.where.path;
     if (path.len == 0) return;
     if (path_is_absolute(path)) path = path_relative(text->arena, folder, path);
-    strbuf_format(text, "\n    at %.*s%s%.*s:%u:%u%s", STR_ARG(frame.function),
-                  frame.function.len ? " (" : "", STR_ARG(path), frame.where.line,
-                  frame.where.column, frame.function.len ? ")" : "");
+    strbuf_format(text, "\n    at %.*s%s%.*s:%u", STR_ARG(frame.function),
+                  frame.function.len ? " (" : "", STR_ARG(path), frame.where.line);
+    if (frame.where.column) strbuf_format(text, ":%u", frame.where.column);
+    if (frame.function.len) strbuf_add_byte(text, ')');
+}
+
+// The frameworks' own frames would bury the few that matter.
+static void add_stack(StrBuf *text, const Failure *failure, Str folder, size_t most_bytes) {
+    size_t before = text->len;
+    for (size_t i = 0; i < failure->stack.count; i++) {
+        StackFrame frame = failure->stack.items[i];
+        if (path_is_absolute(frame.where.path) &&
+            !str_contains(frame.where.path, S("/node_modules/")))
+            add_frame(text, folder, frame);
+        if (text->len >= most_bytes) break;
+    }
+    if (text->len == before) add_frame(text, folder, (StackFrame){.where = failure->where});
 }
 
 Str event_failure_text(Arena *out, const Event *event, Str folder, size_t most_bytes) {
@@ -36,10 +50,7 @@ Str event_failure_text(Arena *out, const Event *event, Str folder, size_t most_b
             add_part(&text, i ? "\n" : "", failure->message, most_bytes / 2);
         add_part(&text, "Expected: ", failure->expected, most_bytes / 4);
         add_part(&text, "Actual: ", failure->actual, most_bytes / 4);
-        if (failure->stack.count == 0)
-            add_frame(&text, folder, (StackFrame){.where = failure->where});
-        for (size_t j = 0; j < failure->stack.count && text.len < most_bytes; j++)
-            add_frame(&text, folder, failure->stack.items[j]);
+        add_stack(&text, failure, folder, most_bytes);
     }
     return strbuf_str(&text);
 }

@@ -6,6 +6,8 @@
 #include "ci/failure_text.h"
 #include "front/names.h"
 
+#include <time.h>
+
 enum {
     MOST_FAILURE_BYTES = 64 << 10,
     MOST_OUTPUT_OF_TEST = 32 << 10,
@@ -25,6 +27,8 @@ typedef struct {
 typedef struct {
     Counts counts;
     StrBuf cases;
+    Map names; // how many cases have had each
+    time_t started_at;
 } Suite;
 
 typedef struct {
@@ -60,29 +64,34 @@ static void add_time(StrBuf *xml, double duration_ms) {
     strbuf_format(xml, " time=\"%.3f\"", duration_ms > 0 ? duration_ms / 1000 : 0);
 }
 
-static void note_output(JunitReport *report, const Event *event) {
-    if (event->id.len == 0) return;
-    TestOutput *output = map_get(&report->outputs, event->id);
+// In UTC, which the format implies and does not let it say.
+static void add_timestamp(StrBuf *xml, time_t moment) {
+    char text[32];
+    const struct tm *parts = gmtime(&moment);
+    if (parts && strftime(text, sizeof(text), "%Y-%m-%dT%H:%M:%S", parts))
+        add_attribute(xml, "timestamp", str_from(text));
+}
+
+static void note_output(JunitReport *report, Map *outputs, Str key, Str text) {
+    TestOutput *output = map_get(outputs, key);
     if (!output) {
         output = arena_new(report->arena, TestOutput);
         output->text.arena = report->arena;
-        map_put(report->arena, &report->outputs, str_copy(report->arena, event->id), output);
+        map_put(report->arena, outputs, str_copy(report->arena, key), output);
     }
     size_t room =
         report->output_bytes < MOST_OUTPUT_OF_RUN ? MOST_OUTPUT_OF_TEST - output->text.len : 0;
-    Str kept = str_slice(event->text, 0, room);
+    Str kept = str_slice(text, 0, room);
     strbuf_add(&output->text, kept);
     report->output_bytes += kept.len;
-    output->is_cut |= kept.len < event->text.len;
+    output->is_cut |= kept.len < text.len;
 }
 
-static void add_output(JunitReport *report, Arena *scratch, StrBuf *xml, Str id) {
-    const TestOutput *output = map_get(&report->outputs, id);
+static void add_output(Arena *scratch, StrBuf *xml, const char *indent, const TestOutput *output) {
     if (!output) return;
-    strbuf_add_c(xml, "      <system-out>");
+    strbuf_format(xml, "%s<system-out>", indent);
     add_escaped(xml, display_without_controls(scratch, strbuf_str(&output->text)), false);
     strbuf_add_c(xml, output->is_cut ? "… (cut)</system-out>\n" : "</system-out>\n");
-    map_remove(&report->outputs, id); // another project may run the same test
 }
 
 // A cancelled test is an error, or a job that timed out would show no fault.
@@ -106,11 +115,29 @@ static void add_verdict(Suite *suite, TestStatus status, Str text) {
     strbuf_format(xml, "</%s>\n", element);
 }
 
+static Str file_of(const JunitReport *report, Arena *scratch, const Event *event) {
+    return path_is_absolute(event->path) ? path_relative(scratch, report->folder, event->path)
+                                         : OUTSIDE_FILES;
+}
+
+// Readers of reports take cases of one name for one test, so a twin could hide a failure.
+static Str unique_name(Arena *arena, Suite *suite, Str name) {
+    size_t *count = map_get(&suite->names, name);
+    Str unique = name;
+    while (count && map_get(&suite->names, unique))
+        unique = str_concat(arena, name, str_format(arena, " (%zu)", ++*count));
+    count = arena_new(arena, size_t);
+    *count = 1;
+    map_put(arena, &suite->names, str_copy(arena, unique), count);
+    return unique;
+}
+
 static Suite *suite_of(JunitReport *report, Str file) {
     Suite *suite = map_get(&report->suites, file);
     if (suite) return suite;
     suite = arena_new(report->arena, Suite);
     suite->cases.arena = report->arena;
+    suite->started_at = time(NULL);
     file = str_copy(report->arena, file);
     map_put(report->arena, &report->suites, file, suite);
     array_push(report->arena, &report->files, file);
@@ -119,12 +146,14 @@ static Suite *suite_of(JunitReport *report, Str file) {
 
 static void add_case(JunitReport *report, Arena *scratch, const Event *event) {
     bool has_file = path_is_absolute(event->path);
-    Str file = has_file ? path_relative(scratch, report->folder, event->path) : OUTSIDE_FILES;
+    Str file = file_of(report, scratch, event);
     bool is_test = event->kind == EVENT_RESULT;
     Suite *suite = suite_of(report, file);
     StrBuf *xml = &suite->cases;
     strbuf_add_c(xml, "    <testcase");
-    add_attribute(xml, "name", is_test ? event_test_name(scratch, event) : S("(outside of tests)"));
+    Str name = is_test ? event_test_name(scratch, event) : S("(outside of tests)");
+    add_attribute(xml, "name",
+                  unique_name(report->arena, suite, name.len ? name : S("(no title)")));
     add_attribute(xml, "classname", file);
     if (has_file) add_attribute(xml, "file", file);
     if (event->line) strbuf_format(xml, " line=\"%u\"", event->line);
@@ -132,13 +161,20 @@ static void add_case(JunitReport *report, Arena *scratch, const Event *event) {
     strbuf_add_c(xml, ">\n");
     add_verdict(suite, is_test ? event->status : STATUS_ERRORED,
                 event_failure_text(scratch, event, report->folder, MOST_FAILURE_BYTES));
-    if (is_test) add_output(report, scratch, xml, event->id);
+    if (is_test) {
+        add_output(scratch, xml, "      ", map_get(&report->outputs, event->id));
+        map_remove(&report->outputs, event->id); // another project may run the same test
+    }
     strbuf_add_c(xml, "    </testcase>\n");
     if (event->duration_ms > 0) suite->counts.duration_ms += event->duration_ms;
 }
 
 void junit_event(JunitReport *report, Arena *scratch, const Event *event) {
-    if (event->kind == EVENT_OUTPUT) note_output(report, event);
+    if (event->kind == EVENT_STARTED) (void)suite_of(report, file_of(report, scratch, event));
+    if (event->kind == EVENT_OUTPUT && event->id.len)
+        note_output(report, &report->outputs, event->id, event->text);
+    else if (event->kind == EVENT_OUTPUT)
+        note_output(report, &report->file_outputs, file_of(report, scratch, event), event->text);
     if (event->kind == EVENT_RESULT || event->kind == EVENT_ERROR) add_case(report, scratch, event);
     if (event->kind == EVENT_END) report->duration_ms = event->duration_ms;
 }
@@ -149,7 +185,6 @@ static void open_element(StrBuf *xml, const char *start, Str name, Counts counts
     strbuf_format(xml, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\"",
                   counts.tests, counts.failures, counts.errors, counts.skipped);
     add_time(xml, counts.duration_ms);
-    strbuf_add_c(xml, ">\n");
 }
 
 Str junit_text(Arena *out, const JunitReport *report) {
@@ -164,10 +199,14 @@ Str junit_text(Arena *out, const JunitReport *report) {
     }
     StrBuf xml = {.arena = out};
     open_element(&xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites", S("jtr"), all);
+    strbuf_add_c(&xml, ">\n");
     for (size_t i = 0; i < report->files.count; i++) {
         const Suite *suite = map_get(&report->suites, report->files.items[i]);
         open_element(&xml, "  <testsuite", report->files.items[i], suite->counts);
+        add_timestamp(&xml, suite->started_at);
+        strbuf_add_c(&xml, ">\n");
         strbuf_add(&xml, strbuf_str(&suite->cases));
+        add_output(out, &xml, "    ", map_get(&report->file_outputs, report->files.items[i]));
         strbuf_add_c(&xml, "  </testsuite>\n");
     }
     strbuf_add_c(&xml, "</testsuites>\n");

@@ -10,7 +10,8 @@ typedef struct {
     Str folder; // what paths are relative to
     Map suites; // by file
     StrList files;
-    Map outputs; // by test id
+    Map outputs;      // by test id
+    Map file_outputs; // what belongs to no one test
     size_t output_bytes;
     double duration_ms;
 } JunitReport;

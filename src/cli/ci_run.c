@@ -91,7 +91,12 @@ void ci_run_split(CiRun *ci, TestFileList files) {
 }
 
 void ci_run_narrow(const CiRun *ci, Selection *selection) {
-    if (ci->options->shard.count) selection_keep_files(selection, &ci->share);
+    if (!ci->options->shard.count) return;
+    size_t files = selection->files.count;
+    // A mistyped pattern must not pass on every shard, so it has to fit a listed test.
+    bool is_known = !selection->name_regex || selection_count(selection) > 0;
+    selection_keep_files(selection, &ci->share);
+    selection->is_share = is_known && selection->files.count < files;
 }
 
 // The runner reads both streams, and with --json standard output holds nothing else.

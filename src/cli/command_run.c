@@ -147,13 +147,13 @@ static void run_to_end(Session *session, const Plan *plan) {
     failed_log_save(&session->log, &session->store, plan->selection, !session->is_cancelled);
 }
 
-static ExitCode exit_code_of(const Session *session) {
+static ExitCode exit_code_of(const Session *session, const Selection *selection) {
     const RunTotals *totals = &session->totals;
     if (session->is_cancelled) return EXIT_INTERRUPTED;
     if (totals->setup_errors > 0 || session->coverage.has_failed) return EXIT_CANNOT_RUN;
     if (tally_verdict(totals) == STATUS_FAILED) return EXIT_TESTS_FAILED;
     if (totals->by_status[STATUS_CANCELLED] > 0) return EXIT_TESTS_FAILED;
-    return tally_total(totals) > 0 ? EXIT_OK : EXIT_CANNOT_RUN;
+    return tally_total(totals) > 0 || selection->is_share ? EXIT_OK : EXIT_CANNOT_RUN;
 }
 
 static ExitCode execute_plan(Session *session, const Search *search, const Plan *plan) {
@@ -168,7 +168,7 @@ static ExitCode execute_plan(Session *session, const Search *search, const Plan 
     session->coverage = coverage_run_open(cli, options, session->view, search, plan);
     run_to_end(session, plan);
     if (session->view) run_view_delete(session->view);
-    return exit_code_of(session);
+    return exit_code_of(session, plan->selection);
 }
 
 typedef struct {
@@ -208,7 +208,8 @@ static void scan_targets(Session *session, Search *search) {
 
 static ExitCode end_with_notice(Session *session, Str message) {
     say(session, EVENT_NOTICE, (Error){.message = message});
-    return end_without_running(session, (ErrorList){0});
+    Error error = coverage_run_skip(session->cli, session->options);
+    return end_without_running(session, (ErrorList){&error, error.code ? 1 : 0, 1});
 }
 
 static ExitCode select_and_run(Session *session, Search *search) {

@@ -24,6 +24,11 @@ CoverageRun coverage_run_open(Cli *cli, const Options *options, RunView *view, c
                              coverage_collector_new(&store, search->workspace, plan, NULL)};
 }
 
+Error coverage_run_skip(const Cli *cli, const Options *options) {
+    if (!options_have(options, FLAG_LCOV) || options_have(options, FLAG_DRY_RUN)) return (Error){0};
+    return file_write(cli->arena, path_resolve(cli->arena, cli->cwd, options->lcov_path), S(""));
+}
+
 static void say(CoverageRun *run, EventKind kind, Error error) {
     Cli *cli = run->cli;
     if (run->view) {

@@ -20,5 +20,7 @@ typedef struct {
 bool options_want_coverage(const Options *options);
 CoverageRun coverage_run_open(Cli *cli, const Options *options, RunView *view, const Search *search,
                               const Plan *plan);
+// For when there is nothing to run: empties the file of `--lcov`, which a later step will expect.
+Error coverage_run_skip(const Cli *cli, const Options *options);
 // Takes each event before it is shown, so that coverage comes before the end.
 void coverage_run_event(CoverageRun *run, const Event *event, bool is_cancelled);

@@ -1,6 +1,7 @@
 #include "os/interrupt.h"
 
 #include "base/array.h"
+#include "os/job_control.h"
 
 #include <signal.h>
 
@@ -39,7 +40,8 @@ InterruptWatch *interrupt_watch_start(uv_loop_t *loop, void (*on_interrupt)(void
     for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
         uv_signal_init(loop, &watch->handles[i]);
         watch->handles[i].data = watch;
-        uv_signal_start(&watch->handles[i], on_signal, SIGNALS[i]);
+        if (SIGNALS[i] != SIGHUP || !job_ignores(SIGHUP))
+            uv_signal_start(&watch->handles[i], on_signal, SIGNALS[i]);
         uv_unref((uv_handle_t *)&watch->handles[i]);
     }
     return watch;

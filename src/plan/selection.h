@@ -50,6 +50,7 @@ typedef struct {
     Str name_flags;
     const Regex *name_regex;
     bool ids_may_be_gone; // an id that the run does not find is then no error
+    bool is_share;        // other machines run the rest, so finding no test here is no error
 } Selection;
 
 typedef struct {

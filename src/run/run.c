@@ -175,6 +175,11 @@ static void report_emptiness(Run *run) {
     size_t reported = totals->errors;
     for (size_t i = 0; i < STATUS_COUNT; i++) reported += totals->by_status[i];
     if (reported > 0 || run->cancels_asked) return;
+    if (run->plan->selection->is_share) {
+        Str text = S("This shard's files have none of the tests that were picked.");
+        tally_emit(&run->tally, (Event){.kind = EVENT_NOTICE, .text = text});
+        return;
+    }
     Str pattern = run->plan->selection->name_pattern;
     Str text = pattern.len
                    ? str_format(&run->arena,

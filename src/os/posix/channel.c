@@ -12,29 +12,35 @@ enum { READS_AT_ONCE = 32 };
 
 struct Channel {
     Arena arena;
-    uv_poll_t poll;
+    uv_pipe_t pipe; // not a uv_poll_t, which refuses a FIFO on macOS
     int file;
     ChannelReader reader;
     char buffer[65536];
 };
 
 void channel_drain(Channel *channel) {
-    for (int i = 0; i < READS_AT_ONCE; i++) {
+    for (int i = 0; i < READS_AT_ONCE && !uv_is_closing((uv_handle_t *)&channel->pipe); i++) {
         ssize_t count = read(channel->file, channel->buffer, sizeof(channel->buffer));
         if (count <= 0) return;
         channel->reader.on_bytes(channel->reader.context, (Str){channel->buffer, (size_t)count});
     }
 }
 
-static void on_readable(uv_poll_t *poll, int status, int events) {
-    (void)status;
-    (void)events;
-    channel_drain(poll->data);
+static void lend_buffer(uv_handle_t *pipe, size_t suggested, uv_buf_t *buffer) {
+    (void)suggested;
+    Channel *channel = pipe->data;
+    *buffer = uv_buf_init(channel->buffer, sizeof(channel->buffer));
+}
+
+static void on_read(uv_stream_t *pipe, ssize_t count, const uv_buf_t *buffer) {
+    Channel *channel = pipe->data;
+    if (count > 0)
+        channel->reader.on_bytes(channel->reader.context, (Str){buffer->base, (size_t)count});
 }
 
 void channel_pause(Channel *channel, bool is_paused) {
-    uv_poll_t *poll = &channel->poll;
-    (void)(is_paused ? uv_poll_stop(poll) : uv_poll_start(poll, UV_READABLE, on_readable));
+    uv_stream_t *pipe = (uv_stream_t *)&channel->pipe;
+    (void)(is_paused ? uv_read_stop(pipe) : uv_read_start(pipe, lend_buffer, on_read));
 }
 
 static ChannelResult refusal(Arena *out, Str path, int status) {
@@ -51,27 +57,27 @@ ChannelResult channel_open(Arena *out, uv_loop_t *loop, Str folder, ChannelReade
     if (file < 0) return refusal(out, path, uv_translate_sys_error(errno));
     Arena arena = {0};
     Channel *channel = arena_new(&arena, Channel);
-    int status = uv_poll_init(loop, &channel->poll, file);
-    if (status < 0) {
-        close(file);
-        arena_free(&arena);
-        return refusal(out, path, status);
-    }
     channel->arena = arena;
     channel->file = file;
     channel->reader = reader;
-    channel->poll.data = channel;
-    uv_poll_start(&channel->poll, UV_READABLE, on_readable);
+    uv_pipe_init(loop, &channel->pipe, 0);
+    channel->pipe.data = channel;
+    int status = uv_pipe_open(&channel->pipe, file);
+    if (status < 0) {
+        close(file);
+        channel_close(channel);
+        return refusal(out, path, status);
+    }
+    channel_pause(channel, false);
     return (ChannelResult){.channel = channel, .path = path};
 }
 
-static void on_close(uv_handle_t *poll) {
-    Channel *channel = poll->data;
-    close(channel->file);
+static void on_close(uv_handle_t *pipe) {
+    Channel *channel = pipe->data;
     Arena arena = channel->arena;
     arena_free(&arena);
 }
 
 void channel_close(Channel *channel) {
-    uv_close((uv_handle_t *)&channel->poll, on_close);
+    uv_close((uv_handle_t *)&channel->pipe, on_close);
 }

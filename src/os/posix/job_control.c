@@ -8,6 +8,11 @@ bool job_owns_terminal(void) {
     return owner < 0 || owner == getpgrp();
 }
 
+bool job_ignores(int signal_number) {
+    struct sigaction action = {0};
+    return sigaction(signal_number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
 void job_suspend(void) {
     (void)kill(0, SIGTSTP);
 }

@@ -32,18 +32,16 @@ void process_list_own_files(NumberVisitor visit, void *context) {
     for (int i = 0; i < size / (int)sizeof(files[0]); i++) visit(context, files[i].proc_fd);
 }
 
-// The arguments come before the environment, but none of them holds a mark.
+// The arguments come before the environment, but none of them holds a mark. The room is the most
+// that the system allows, because in too little it leaves a part out and reports no error.
 static bool has_mark(pid_t pid, Str mark) {
     int name[] = {CTL_KERN, KERN_PROCARGS2, pid};
-    size_t size = 0;
-    if (sysctl(name, COUNT_OF(name), NULL, &size, NULL, 0) != 0) return false;
-    size_t room = size < MOST_ARGUMENT_BYTES ? size : MOST_ARGUMENT_BYTES;
-    char *text = mmap(NULL, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    size_t size = MOST_ARGUMENT_BYTES;
+    char *text = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
     if (text == MAP_FAILED) return false;
-    size = room;
     bool is_there = sysctl(name, COUNT_OF(name), text, &size, NULL, 0) == 0 &&
                     str_contains((Str){text, size}, mark);
-    munmap(text, room);
+    munmap(text, MOST_ARGUMENT_BYTES);
     return is_there;
 }
 

@@ -58,12 +58,14 @@ static void on_read(uv_stream_t *line, ssize_t count, const uv_buf_t *buffer) {
 
 // A fork needs no path to jtr's own file, which an upgrade may have removed by now.
 static pid_t fork_supervisor(const ProcessTreeOptions *options, const int theirs[LINK_COUNT]) {
+    Suspension suspension = suspension_share();
+    if (suspension.while_running < 0) return UV_EMFILE;
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pid_t pid = fork();
-    if (pid == 0) supervise(options, theirs[LINE_LINK], theirs);
+    if (pid == 0) supervise(options, theirs[LINE_LINK], theirs, suspension);
     if (pid < 0) pid = uv_translate_sys_error(errno);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return pid;

@@ -17,13 +17,17 @@
 extern char **environ;
 
 enum {
+    // The supervisor's files, after the leader's three.
     LINE = 3,
-    FIRST_FREE_FILE = 4,
+    WHILE_SUSPENDED,
+    WHILE_RUNNING,
+    FIRST_FREE_FILE,
     // Together well under the five seconds that docs/reliability.md promises.
     ORPHAN_GRACE_MS = 1500,
     KILL_PATIENCE_MS = 2000, // a process of another user cannot be killed
     KILL_ROUND_MS = 20,
     FOR_EVER = -1,
+    NO_FILE = -1,
 };
 
 typedef struct {
@@ -34,16 +38,28 @@ typedef struct {
 
 // jtr's other files would keep pipes open, locks held, and other supervisors' lines from ending.
 static void close_if_other(void *context, int file) {
-    (void)context;
-    if (file >= FIRST_FREE_FILE) close(file);
+    const int *error_pipe = context;
+    if (file >= FIRST_FREE_FILE && file != error_pipe[0] && file != error_pipe[1]) close(file);
 }
 
-static void arrange_files(int line, const int outputs[2]) {
-    int wanted[] = {open("/dev/null", O_RDWR), outputs[0], outputs[1], line};
-    for (int i = 0; i <= LINE; i++) wanted[i] = fcntl(wanted[i], F_DUPFD, FIRST_FREE_FILE);
-    for (int i = 0; i <= LINE; i++) dup2(wanted[i], i);
-    fcntl(LINE, F_SETFD, FD_CLOEXEC);
-    process_list_own_files(close_if_other, NULL);
+static bool move_aside(int *files, int count) {
+    for (int i = 0; i < count; i++) {
+        files[i] = fcntl(files[i], F_DUPFD_CLOEXEC, FIRST_FREE_FILE);
+        if (files[i] < 0) return false;
+    }
+    return true;
+}
+
+// After each fork libuv closes two files of its own, by number. So the pipe on which the leader
+// reports is made while those numbers are still taken. Returns an errno.
+static int arrange_files(int wanted[FIRST_FREE_FILE], int error_pipe[2]) {
+    if (wanted[STDIN_FILENO] < 0 || pipe(error_pipe) != 0 || !move_aside(error_pipe, 2) ||
+        !move_aside(wanted, FIRST_FREE_FILE))
+        return errno;
+    for (int i = 0; i < FIRST_FREE_FILE; i++) dup2(wanted[i], i);
+    for (int i = LINE; i < FIRST_FREE_FILE; i++) fcntl(i, F_SETFD, FD_CLOEXEC);
+    process_list_own_files(close_if_other, error_pipe);
+    return 0;
 }
 
 // Returns whether descendants that lose their parent become this process's children.
@@ -59,6 +75,9 @@ static bool become_supervisor(void) {
 
 static _Noreturn void become_leader(const ProcessTreeOptions *options, int error_pipe) {
     setsid();
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L); // for when the supervisor dies with jtr
+#endif
     for (int number = 1; number < NSIG; number++) (void)signal(number, SIG_DFL);
     sigset_t none;
     sigemptyset(&none);
@@ -71,10 +90,8 @@ static _Noreturn void become_leader(const ProcessTreeOptions *options, int error
 }
 
 // Returns an errno.
-static int start_leader(Supervisor *supervisor, const ProcessTreeOptions *options) {
-    int error_pipe[2];
-    if (pipe(error_pipe) != 0) return errno;
-    for (int i = 0; i < 2; i++) fcntl(error_pipe[i], F_SETFD, FD_CLOEXEC);
+static int start_leader(Supervisor *supervisor, const ProcessTreeOptions *options,
+                        const int error_pipe[2]) {
     supervisor->leader = fork();
     if (supervisor->leader == 0) become_leader(options, error_pipe[1]);
     int error = supervisor->leader < 0 ? errno : 0;
@@ -90,16 +107,23 @@ static void wake(int signal_number) {
     (void)signal_number;
 }
 
-// Returns when a child has exited, the time is up, or the line can be read, and then is true.
-static bool await(bool listens, int64_t timeout_ms) {
+// Returns when a child has exited, the time is up, or the line or `other` can be read, and then
+// gives that file. With NO_FILE it heeds neither.
+static int await(int other, int64_t timeout_ms) {
     sigset_t blocked;
     sigfillset(&blocked);
     sigdelset(&blocked, SIGCHLD);
     fd_set readable;
     FD_ZERO(&readable);
-    if (listens) FD_SET(LINE, &readable);
+    if (other != NO_FILE) {
+        FD_SET(LINE, &readable);
+        FD_SET(other, &readable);
+    }
     struct timespec timeout = {(time_t)(timeout_ms / 1000), (long)(timeout_ms % 1000) * 1000000};
-    return pselect(LINE + 1, &readable, NULL, NULL, timeout_ms < 0 ? NULL : &timeout, &blocked) > 0;
+    if (pselect(FIRST_FREE_FILE, &readable, NULL, NULL, timeout_ms < 0 ? NULL : &timeout,
+                &blocked) <= 0)
+        return NO_FILE;
+    return FD_ISSET(LINE, &readable) ? LINE : other;
 }
 
 static int64_t now_ms(void) {
@@ -109,7 +133,11 @@ static int64_t now_ms(void) {
 // The id of a fitting child that has exited, 0 if all still run, and -1 if there is none.
 static pid_t peek(idtype_t kind, pid_t pid) {
     siginfo_t info = {0};
-    return waitid(kind, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0 ? info.si_pid : -1;
+    if (waitid(kind, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0) return -1;
+    // macOS also names a child that is only stopped.
+    bool is_alive =
+        info.si_code == CLD_STOPPED || info.si_code == CLD_TRAPPED || info.si_code == CLD_CONTINUED;
+    return is_alive ? 0 : info.si_pid;
 }
 
 typedef struct {
@@ -130,6 +158,7 @@ static void signal_adopted(const Supervisor *supervisor, int signal_number) {
 
 static void terminate(const Supervisor *supervisor) {
     kill(-supervisor->leader, SIGTERM);
+    kill(-supervisor->leader, SIGCONT);
     if (supervisor->adopts_orphans) signal_adopted(supervisor, SIGTERM);
 }
 
@@ -144,10 +173,16 @@ static bool leader_has_exited(const Supervisor *supervisor) {
 // Returns when it is time to kill whatever is left.
 static void stand_by(const Supervisor *supervisor) {
     int64_t deadline = 0;
+    int next_state = WHILE_SUSPENDED;
     while (!leader_has_exited(supervisor)) {
         int64_t left = deadline ? deadline - now_ms() : FOR_EVER;
         if (deadline && left <= 0) return;
-        if (!await(!deadline, left)) continue;
+        int file = await(deadline ? NO_FILE : next_state, left);
+        if (file == next_state) {
+            kill(-supervisor->leader, file == WHILE_SUSPENDED ? SIGSTOP : SIGCONT);
+            next_state = file == WHILE_SUSPENDED ? WHILE_RUNNING : WHILE_SUSPENDED;
+        }
+        if (file != LINE) continue;
         char order = 0;
         if (read(LINE, &order, 1) != 1) deadline = now_ms() + ORPHAN_GRACE_MS;
         if (order == SUPERVISOR_KILL) return;
@@ -163,7 +198,7 @@ static void kill_adopted(Supervisor *supervisor) {
         if (reaped > 0) continue;
         if (reaped < 0 || now_ms() > deadline) return;
         signal_adopted(supervisor, SIGKILL);
-        await(false, KILL_ROUND_MS);
+        await(NO_FILE, KILL_ROUND_MS);
     }
 }
 
@@ -180,15 +215,25 @@ static int kill_all(Supervisor *supervisor) {
     return status;
 }
 
-_Noreturn void supervise(const ProcessTreeOptions *options, int line, const int outputs[2]) {
-    arrange_files(line, outputs);
+static _Noreturn void report_and_exit(int line, SupervisorReport report) {
+    (void)!write(line, &report, sizeof(report));
+    _exit(0);
+}
+
+_Noreturn void supervise(const ProcessTreeOptions *options, int line, const int outputs[2],
+                         Suspension suspension) {
+    int wanted[FIRST_FREE_FILE] = {
+        open("/dev/null", O_RDWR), outputs[0], outputs[1], line, suspension.while_suspended,
+        suspension.while_running};
+    int error_pipe[2] = {NO_FILE, NO_FILE};
+    SupervisorReport report = {.start_error = arrange_files(wanted, error_pipe)};
+    if (report.start_error) report_and_exit(line, report);
     Supervisor supervisor = {.mark = options->mark, .adopts_orphans = become_supervisor()};
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = wake}, NULL);
-    SupervisorReport report = {.start_error = start_leader(&supervisor, options)};
+    report.start_error = start_leader(&supervisor, options, error_pipe);
     if (supervisor.leader > 0) {
         stand_by(&supervisor);
         report.wait_status = kill_all(&supervisor);
     }
-    (void)!write(LINE, &report, sizeof(report));
-    _exit(0);
+    report_and_exit(LINE, report);
 }

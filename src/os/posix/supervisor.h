@@ -2,6 +2,7 @@
 // process's descendants when the process exits, when jtr asks, and when jtr dies in any way.
 #pragma once
 
+#include "os/posix/suspension.h"
 #include "os/process_tree.h"
 
 // What jtr writes to the line. Its end means that jtr is dead.
@@ -14,4 +15,5 @@ typedef struct {
 } SupervisorReport;
 
 // To be called straight after a fork, with all signals blocked. It must not allocate.
-_Noreturn void supervise(const ProcessTreeOptions *options, int line, const int outputs[2]);
+_Noreturn void supervise(const ProcessTreeOptions *options, int line, const int outputs[2],
+                         Suspension suspension);
