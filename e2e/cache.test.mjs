@@ -163,6 +163,24 @@ describe('the cache', sideBySide, () => {
     });
   }
 
+  test('gives a file only the errors of the helper code that it reaches', async () => {
+    const files = {
+      'package.json': script('jest'),
+      'helper.js': `exports.broken = () => { it('a', () => {}); let x = = 1; };
+        exports.sound = () => { it('b', () => {}); };`,
+      'a.test.js': "require('./helper').broken();",
+    };
+    for (let n = 0; n < 40; n++) files[`b${n}.test.js`] = "require('./helper').sound();";
+    await using project = await createProject(files);
+    for (const flags of [['--no-cache'], [], []]) {
+      const { lines } = await project.jtr('list', '--json', ...flags);
+      assert.deepEqual(
+        lines.filter(({ problems }) => problems).map(({ file }) => file),
+        ['a.test.js'],
+      );
+    }
+  });
+
   test('is neither read nor written with --no-cache', async () => {
     await using project = await createProject(manyFiles(3));
     const cache = project.env.JTR_CACHE_DIR;

@@ -38,11 +38,15 @@ function compareListings(expect, small, large) {
   const manyTests = leafTestsOf({ lines }).length;
   expect(manyTests >= 10 * fewTests, `it found ${manyTests} tests, against ${fewTests}`);
   expect(manyCached.stdout === many.stdout, 'the output is the same with and without the cache');
-  const slowdown = many.ms / few.ms;
-  expect(
-    slowdown <= MOST_SLOWDOWN,
-    `${slowdown.toFixed(1)} times the time (target: at most ${MOST_SLOWDOWN})`,
-  );
+  for (const [name, slowdown] of [
+    ['without the cache', many.ms / few.ms],
+    ['with it', manyCached.ms / fewCached.ms],
+  ]) {
+    expect(
+      slowdown <= MOST_SLOWDOWN,
+      `${slowdown.toFixed(1)} times the time ${name} (target: at most ${MOST_SLOWDOWN})`,
+    );
+  }
   const megabytes = Math.max(many.megabytes, manyCached.megabytes, filling.megabytes);
   expect(
     megabytes < MOST_MEGABYTES,

@@ -1,16 +1,9 @@
-// The file holds a checksum of the rest, the build, the root, the entries, and their facts.
+// The file holds the entries, and then their facts.
 #include "discover/cache.h"
 
-#include "base/embedded.h"
 #include "base/map.h"
 #include "base/path.h"
-#include "os/cache.h"
-#include "os/files.h"
-
-#include <inttypes.h>
-
-// The folder is trimmed each time that a file grows past a multiple of this.
-enum { GROWTH_STEP = 256 << 10 };
+#include "discover/store_file.h"
 
 // Loading this many bytes takes about as long as reading a test file.
 enum { WORTH_LOADING_PER_FILE = 128 << 10, ALWAYS_WORTH_LOADING = 1 << 20 };
@@ -18,10 +11,7 @@ enum { WORTH_LOADING_PER_FILE = 128 << 10, ALWAYS_WORTH_LOADING = 1 << 20 };
 struct TreeCache {
     Arena arena;
     const Host *host;
-    Str folder;
-    Str root;
-    Str path;
-    size_t size; // of the file
+    StoreFile file;
     FactBook *facts;
     CacheEntry *entries;
     size_t count;
@@ -58,11 +48,7 @@ static void unpack_entries(TreeCache *cache, Unpacker *in) {
 }
 
 static void load(TreeCache *cache) {
-    Unpacker in = {.rest = cache_read(&cache->arena, cache->path)};
-    uint64_t checksum = unpack_digest(&in);
-    if (checksum != str_hash(in.rest) || unpack_digest(&in) != build_digest ||
-        !str_eq(unpack_text(&in), cache->root))
-        return;
+    Unpacker in = store_file_read(&cache->arena, cache->file);
     unpack_entries(cache, &in);
     fact_book_unpack(cache->facts, &in);
     if (!in.has_failed) return;
@@ -70,17 +56,13 @@ static void load(TreeCache *cache) {
     cache->by_path = (Map){0};
 }
 
-// The build is in the name too, as an editor and a terminal may each have their own.
 TreeCache *tree_cache_open(const Host *host, Str cache_folder, Str root, size_t file_count) {
     Arena arena = {0};
     TreeCache *cache = arena_new(&arena, TreeCache);
     *cache = (TreeCache){.arena = arena, .host = host, .facts = fact_book_new(host)};
-    cache->folder = str_copy(&cache->arena, cache_folder);
-    cache->root = str_copy(&cache->arena, root);
-    cache->path = str_format(&cache->arena, "%.*s/trees/%016" PRIx64 "-%016" PRIx64,
-                             STR_ARG(cache_folder), str_hash(root), build_digest);
-    cache->size = file_facts(cache->path).size;
-    if (cache->size > ALWAYS_WORTH_LOADING && cache->size / WORTH_LOADING_PER_FILE > file_count) {
+    cache->file = store_file_find(&cache->arena, cache_folder, "trees", root);
+    size_t size = cache->file.size;
+    if (size > ALWAYS_WORTH_LOADING && size / WORTH_LOADING_PER_FILE > file_count) {
         tree_cache_close(cache);
         return NULL;
     }
@@ -116,17 +98,19 @@ const CacheEntry *tree_cache_find(TreeCache *cache, Str path) {
     const CacheEntry *entry = map_get(&cache->by_path, path);
     if (!entry) return NULL;
     uint32_t latest = 0;
-    for (Unpacker in = {.rest = entry->facts}; in.rest.len > 0;) {
-        if (!fact_holds(cache->facts, unpack_fact(&in, &latest))) return NULL;
-    }
-    return entry;
+    Arena scratch = {0};
+    bool holds = true;
+    for (Unpacker in = {.rest = entry->facts}; holds && in.rest.len > 0;)
+        holds = fact_holds(cache->facts, &scratch, unpack_fact(&in, &latest));
+    arena_free(&scratch);
+    return holds ? entry : NULL;
 }
 
 StrList tree_cache_inputs(const TreeCache *cache, Arena *out, const CacheEntry *entry) {
     StrList paths = {0};
     uint32_t latest = 0;
     for (Unpacker in = {.rest = entry->facts}; in.rest.len > 0;) {
-        Str subject = fact_subject(cache->facts, unpack_fact(&in, &latest));
+        Str subject = fact_subject(cache->facts, out, unpack_fact(&in, &latest));
         if (path_is_absolute(subject)) array_push(out, &paths, subject);
     }
     return paths;
@@ -156,7 +140,7 @@ static void pack_entry(TreeCache *cache, StrBuf *out, StrBuf *facts, const Cache
     pack_text(out, entry->tree);
 }
 
-static Str pack_file(TreeCache *cache, Arena *out, CacheEntryList entries) {
+static StrBuf pack_file(TreeCache *cache, Arena *out, CacheEntryList entries) {
     // A generous guess saves moving it as it grows, and pages that stay untouched cost nothing.
     StrBuf file = {.arena = out, .capacity = 1};
     for (size_t i = 0; i < entries.count; i++) {
@@ -164,17 +148,12 @@ static Str pack_file(TreeCache *cache, Arena *out, CacheEntryList entries) {
         file.capacity += 2 * (entry->path.len + entry->facts.len + entry->tree.len);
     }
     file.ptr = arena_alloc_raw(out, file.capacity);
-    uint64_t checksum = 0;
-    pack_digest(&file, checksum);
-    pack_digest(&file, build_digest);
-    pack_text(&file, cache->root);
+    store_file_begin(&file, cache->file);
     pack_number(&file, entries.count);
     StrBuf facts = {.arena = out};
     for (size_t i = 0; i < entries.count; i++) pack_entry(cache, &file, &facts, entries.items[i]);
     fact_book_pack_kept(cache->facts, &file);
-    checksum = str_hash(str_skip(strbuf_str(&file), sizeof(checksum)));
-    memcpy(file.ptr, &checksum, sizeof(checksum));
-    return strbuf_str(&file);
+    return file;
 }
 
 static bool is_covered(const Map *targets, Str path) {
@@ -191,6 +170,7 @@ static CacheEntryList merge(const TreeCache *cache, Arena *out, StrList targets,
     Map covered = {0};
     for (size_t i = 0; i < targets.count; i++) map_put(out, &covered, targets.items[i], out);
     for (size_t i = 0; i < found.count; i++) array_push(out, &entries, found.items[i]);
+    if (map_get(&covered, cache->file.root) && targets.count == 1) return entries;
     for (size_t i = 0; i < cache->count; i++) {
         if (!is_covered(&covered, cache->entries[i].path))
             array_push(out, &entries, &cache->entries[i]);
@@ -198,10 +178,14 @@ static CacheEntryList merge(const TreeCache *cache, Arena *out, StrList targets,
     return entries;
 }
 
+static bool is_old(const TreeCache *cache, const CacheEntry *entry) {
+    return (uintptr_t)entry - (uintptr_t)cache->entries < cache->count * sizeof(CacheEntry);
+}
+
 static bool has_changed(const TreeCache *cache, CacheEntryList entries) {
     if (entries.count != cache->count || fact_book_has_new_stamps(cache->facts)) return true;
     for (size_t i = 0; i < entries.count; i++) {
-        if (map_get(&cache->by_path, entries.items[i]->path) != entries.items[i]) return true;
+        if (!is_old(cache, entries.items[i])) return true;
     }
     return false;
 }
@@ -210,9 +194,8 @@ void tree_cache_save(TreeCache *cache, StrList targets, CacheEntryList found) {
     Arena scratch = {0};
     CacheEntryList entries = merge(cache, &scratch, targets, found);
     if (has_changed(cache, entries)) {
-        Str file = pack_file(cache, &scratch, entries);
-        bool has_grown = cache->size == 0 || file.len / GROWTH_STEP > cache->size / GROWTH_STEP;
-        if (cache_write(cache->path, file) && has_grown) cache_trim(cache->host, cache->folder);
+        StrBuf text = pack_file(cache, &scratch, entries);
+        store_file_write(cache->host, cache->file, &text);
     }
     arena_free(&scratch);
     fact_book_delete(cache->facts);

@@ -19,7 +19,8 @@ typedef struct {
     Str root;
     Mutex *lock;
     Arena log;
-    StrList read;                 // files and folders, relative to the root
+    StrList read;                 // files, relative to the root
+    StrList listed;               // folders
     const char *overwritten_with; // the text that a.test.js gets just after it is next read
 } Fixture;
 
@@ -27,12 +28,11 @@ static Str inside(Fixture *fixture, const char *name) {
     return path_resolve(&fixture->arena, fixture->root, str_from(name));
 }
 
-static void note(const Host *host, Str path) {
-    Fixture *fixture = (Fixture *)host;
+static void note(Fixture *fixture, StrList *log, Str path) {
     if (!path_is_inside(path, fixture->root)) return;
     mutex_lock(fixture->lock);
     Str name = path_relative(&fixture->log, fixture->root, path);
-    array_push(&fixture->log, &fixture->read, str_copy(&fixture->log, name));
+    array_push(&fixture->log, log, str_copy(&fixture->log, name));
     mutex_unlock(fixture->lock);
 }
 
@@ -57,7 +57,7 @@ static void wait_for_stamp(Str path) {
 
 static FileResult read_file(const Host *host, Arena *out, Str path) {
     Fixture *fixture = (Fixture *)host;
-    note(host, path);
+    note(fixture, &fixture->read, path);
     FileResult file = host_system.read_file(&host_system, out, path);
     if (str_ends_with(path, S("/a.test.js")) && fixture->overwritten_with) {
         overwrite(out, path, str_from(fixture->overwritten_with));
@@ -68,7 +68,8 @@ static FileResult read_file(const Host *host, Arena *out, Str path) {
 }
 
 static FolderResult read_folder(const Host *host, Arena *out, Str path) {
-    note(host, path);
+    Fixture *fixture = (Fixture *)host;
+    note(fixture, &fixture->listed, path);
     return host_system.read_folder(&host_system, out, path);
 }
 
@@ -132,7 +133,7 @@ static void add_nodes(StrBuf *out, TestList nodes, const TestNode *parent) {
 
 // All that a scan gives, as text.
 static const char *scan(Fixture *fixture, const char *target, bool is_cached) {
-    fixture->read = (StrList){0};
+    fixture->read = fixture->listed = (StrList){0};
     Workspace *workspace = workspace_new(&fixture->host, fixture->root);
     Index *index = index_new(&fixture->host, workspace, PARSE_ON_DEMAND);
     if (is_cached) index_use_cache(index, inside(fixture, "../cache"));
@@ -154,13 +155,17 @@ static const char *scan(Fixture *fixture, const char *target, bool is_cached) {
     return str_to_c(&fixture->arena, strbuf_str(&text));
 }
 
+static const char *sorted(Fixture *fixture, StrList names) {
+    strlist_sort(names);
+    return str_to_c(&fixture->arena, str_join(&fixture->arena, names, S(" ")));
+}
+
 static const char *what_was_read(Fixture *fixture) {
-    strlist_sort(fixture->read);
-    return str_join(&fixture->arena, fixture->read, S(" ")).ptr;
+    return sorted(fixture, fixture->read);
 }
 
 static const char *fill(Fixture *fixture) {
-    wait_for_stamp(inside(fixture, "two/b.test.js")); // the last to be written
+    wait_for_stamp(inside(fixture, "two/b.test.js")); // the last to be written, as is its folder
     return scan(fixture, ".", true);
 }
 
@@ -170,7 +175,7 @@ static void gives_the_same_trees_without_reading_them(void **state) {
     for (size_t i = 0; i < COUNT_OF(parts); i++) assert_non_null(strstr(expected, parts[i]));
     assert_string_equal(fill(*state), expected);
     assert_string_equal(scan(*state, ".", true), expected);
-    assert_string_equal(what_was_read(*state), ". one package.json two");
+    assert_string_equal(what_was_read(*state), "package.json");
 }
 
 static void sees_an_edit_that_keeps_size_and_mtime(void **state) {
@@ -211,6 +216,16 @@ static void has_no_stamp_while_a_write_could_go_unseen(void **state) {
     assert_true(time(NULL) >= written + 2);
 }
 
+static void lists_only_the_folders_that_changed(void **state) {
+    Fixture *fixture = *state;
+    bool has_stamps = folder_stamps_work(fixture->root, &(uint64_t){0});
+    fill(fixture);
+    add_file(fixture, "one/new.test.js", "it('added', () => {});");
+    wait_for_stamp(inside(fixture, "one/new.test.js"));
+    assert_non_null(strstr(scan(fixture, ".", true), "'added'"));
+    assert_string_equal(sorted(fixture, fixture->listed), has_stamps ? "one" : ". one two");
+}
+
 static void keeps_the_rest_when_a_part_is_scanned(void **state) {
     Fixture *fixture = *state;
     fill(fixture);
@@ -218,12 +233,13 @@ static void keeps_the_rest_when_a_part_is_scanned(void **state) {
     wait_for_stamp(inside(fixture, "one/a.test.js"));
     assert_non_null(strstr(scan(fixture, "one", true), "'newer'"));
     assert_non_null(strstr(scan(fixture, ".", true), "'from afar'"));
-    assert_string_equal(what_was_read(fixture), ". one package.json two");
+    assert_string_equal(what_was_read(fixture), "package.json");
 }
 
 static void reads_only_the_folders_above_a_named_file(void **state) {
     assert_non_null(strstr(scan(*state, "one/a.test.js", true), "'old'"));
-    assert_string_equal(what_was_read(*state), ". one one/a.test.js package.json");
+    assert_string_equal(what_was_read(*state), "one/a.test.js package.json");
+    assert_string_equal(sorted(*state, ((Fixture *)*state)->listed), ". one");
     assert_int_equal(host_system.kind_of(&host_system, inside(*state, "../cache")), FILE_ABSENT);
 }
 
@@ -280,6 +296,7 @@ int main(void) {
         disk_test(sees_an_edit_that_keeps_size_and_mtime),
         disk_test(sees_an_edit_made_during_the_reading),
         disk_test(has_no_stamp_while_a_write_could_go_unseen),
+        disk_test(lists_only_the_folders_that_changed),
         disk_test(keeps_the_rest_when_a_part_is_scanned),
         disk_test(reads_only_the_folders_above_a_named_file),
         disk_test(gives_a_reading_unless_it_rests_on_a_buffer),

@@ -1,12 +1,12 @@
 #include "discover/facts.h"
 
 #include "base/map.h"
-#include "base/path.h"
 #include "discover/reading.h"
 #include "os/stamp.h"
 #include "os/thread.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 
 typedef enum { ASK_TEXT, ASK_ENTRIES, ASK_KIND, ASK_REAL_PATH, ASK_VARIABLE } Question;
 typedef enum { UNCHECKED, HOLDS, BROKEN } Standing;
@@ -15,24 +15,32 @@ typedef struct Fact Fact;
 struct Fact {
     Str subject; // a path, or the name of a variable
     uint64_t answer;
-    _Atomic uint64_t stamp; // of a file, taken before it was read
-    Fact *next;             // another new one about the same subject
+    uint64_t stamp; // of a file, taken before it was read
+    Fact *next;     // another new one about the same subject
     uint32_t number;
     uint32_t kept_as; // its number in the next book, plus 1
     Question question;
-    _Atomic Standing standing;
 };
+
+// A large workspace has several for each file, so they stay packed until they are asked about.
+typedef struct {
+    uint32_t at; // in FactBook.packed
+    _Atomic uint8_t standing;
+} OldFact;
 
 struct FactBook {
     const Host *host;
-    Fact *old;
+    Str packed;
+    StrList prefixes; // of the subjects, each up to its last slash
+    OldFact *old;
     size_t old_count;
+    _Atomic uint64_t *new_stamps; // for each old fact
+    uint32_t *old_kept_as;
     atomic_bool has_new_stamps;
     Mutex *lock; // for all that follows
     Arena arena;
     Array(Fact *) added; // numbered after the old ones
     Map by_subject;      // the latest of those added
-    Map real_folders;
     Array(const Fact *) kept;
 };
 
@@ -46,32 +54,82 @@ FactBook *fact_book_new(const Host *host) {
 void fact_book_delete(FactBook *book) {
     if (!book) return;
     mutex_delete(book->lock);
+    free((void *)book->new_stamps);
+    free(book->old_kept_as);
     Arena arena = book->arena;
     arena_free(&arena);
 }
 
 void fact_book_unpack(FactBook *book, Unpacker *in) {
     book->old_count = unpack_count(in);
-    book->old = arena_new_array(&book->arena, Fact, book->old_count);
-    Str subject = {0};
+    book->old = arena_new_array(&book->arena, OldFact, book->old_count);
+    // Most scans touch neither, and then they take no memory.
+    book->new_stamps = heap_alloc(book->old_count * sizeof(uint64_t));
+    book->old_kept_as = heap_alloc(book->old_count * sizeof(uint32_t));
+    book->packed = in->rest;
     for (size_t i = 0; i < book->old_count; i++) {
-        Fact *fact = &book->old[i];
-        fact->subject = subject = unpack_text_after(in, &book->arena, subject);
-        fact->question = (Question)unpack_number(in);
-        fact->answer = unpack_number(in);
-        if (fact->question == ASK_TEXT) atomic_init(&fact->stamp, unpack_digest(in));
+        book->old[i].at = (uint32_t)(book->packed.len - in->rest.len);
+        unpack_text(in);
+    }
+    Str prefix = {0};
+    for (size_t left = unpack_count(in); left > 0; left--) {
+        prefix = unpack_text_after(in, &book->arena, prefix);
+        array_push(&book->arena, &book->prefixes, prefix);
     }
 }
 
+static Fact old_fact(const FactBook *book, Arena *out, uint32_t number) {
+    Unpacker in = {
+        .rest = unpack_text(&(Unpacker){.rest = str_skip(book->packed, book->old[number].at)})};
+    uint64_t prefix = unpack_number(&in);
+    Fact fact = {.number = number, .question = (Question)unpack_number(&in)};
+    fact.answer = unpack_number(&in);
+    if (fact.question == ASK_TEXT) fact.stamp = unpack_digest(&in);
+    fact.subject = str_concat(
+        out, prefix < book->prefixes.count ? book->prefixes.items[prefix] : S(""), in.rest);
+    return fact;
+}
+
+typedef struct {
+    Arena *arena;
+    StrList list;
+    Map numbers;
+} Prefixes;
+
+static size_t prefix_number(Prefixes *prefixes, Str prefix) {
+    size_t *number = map_get(&prefixes->numbers, prefix);
+    if (number) return *number;
+    number = arena_new(prefixes->arena, size_t);
+    *number = prefixes->list.count;
+    array_push(prefixes->arena, &prefixes->list, prefix);
+    map_put(prefixes->arena, &prefixes->numbers, prefix, number);
+    return *number;
+}
+
+static void pack_fact(StrBuf *out, Prefixes *prefixes, const Fact *fact) {
+    size_t slash = str_find_last(fact->subject, '/');
+    size_t name = slash == STR_NOT_FOUND ? 0 : slash + 1;
+    pack_number(out, prefix_number(prefixes, str_slice(fact->subject, 0, name)));
+    pack_number(out, fact->question);
+    pack_number(out, fact->answer);
+    if (fact->question == ASK_TEXT) pack_digest(out, fact->stamp);
+    strbuf_add(out, str_skip(fact->subject, name));
+}
+
 void fact_book_pack_kept(const FactBook *book, StrBuf *out) {
+    Arena scratch = {0};
+    Prefixes prefixes = {.arena = &scratch};
+    StrBuf fact = {.arena = &scratch};
     pack_number(out, book->kept.count);
     for (size_t i = 0; i < book->kept.count; i++) {
-        const Fact *fact = book->kept.items[i];
-        pack_text_after(out, fact->subject, i ? book->kept.items[i - 1]->subject : S(""));
-        pack_number(out, fact->question);
-        pack_number(out, fact->answer);
-        if (fact->question == ASK_TEXT) pack_digest(out, fact->stamp);
+        fact.len = 0;
+        pack_fact(&fact, &prefixes, book->kept.items[i]);
+        pack_text(out, strbuf_str(&fact));
     }
+    pack_number(out, prefixes.list.count);
+    for (size_t i = 0; i < prefixes.list.count; i++)
+        pack_text_after(out, prefixes.list.items[i], i ? prefixes.list.items[i - 1] : S(""));
+    arena_free(&scratch);
 }
 
 static uint64_t digest_of_file(FileResult file) {
@@ -89,43 +147,19 @@ static FileResult read_stamped(const Host *host, Arena *out, Str path, uint64_t 
     return file;
 }
 
-static bool text_holds(FactBook *book, Arena *scratch, Fact *fact) {
+static bool text_holds(FactBook *book, Arena *scratch, const Fact *fact) {
     uint64_t stamp = file_stamp(fact->subject);
     if (stamp != STAMP_NONE && stamp == fact->stamp) return true;
     if (digest_of_file(read_stamped(book->host, scratch, fact->subject, &stamp)) != fact->answer)
         return false;
     if (stamp != STAMP_NONE) {
-        fact->stamp = stamp;
+        book->new_stamps[fact->number] = stamp;
         book->has_new_stamps = true;
     }
     return true;
 }
 
-static Str real_folder(FactBook *book, Arena *scratch, Str folder) {
-    mutex_lock(book->lock);
-    Str *real = map_get(&book->real_folders, folder);
-    mutex_unlock(book->lock);
-    if (real) return *real;
-    Str found = book->host->real_path(book->host, scratch, folder);
-    mutex_lock(book->lock);
-    real = arena_new(&book->arena, Str);
-    *real = str_copy(&book->arena, found);
-    map_put(&book->arena, &book->real_folders, folder, real);
-    mutex_unlock(book->lock);
-    return found;
-}
-
-// A real path costs a system call for each of its parts, so files share that of their folder.
-static bool real_path_holds(FactBook *book, Arena *scratch, const Fact *fact) {
-    Str path = fact->subject;
-    if (file_is_plain(path)) {
-        Str folder = real_folder(book, scratch, path_parent(path));
-        if (str_hash(path_child(scratch, folder, path_name(path))) == fact->answer) return true;
-    }
-    return str_hash(book->host->real_path(book->host, scratch, path)) == fact->answer;
-}
-
-static bool check(FactBook *book, Arena *scratch, Fact *fact) {
+static bool check(FactBook *book, Arena *scratch, const Fact *fact) {
     const Host *host = book->host;
     Str subject = fact->subject;
     switch (fact->question) {
@@ -133,27 +167,27 @@ static bool check(FactBook *book, Arena *scratch, Fact *fact) {
     case ASK_ENTRIES:
         return folder_digest(host->read_folder(host, scratch, subject)) == fact->answer;
     case ASK_KIND: return host->kind_of(host, subject) == fact->answer;
-    case ASK_REAL_PATH: return real_path_holds(book, scratch, fact);
+    case ASK_REAL_PATH: return str_hash(host->real_path(host, scratch, subject)) == fact->answer;
     case ASK_VARIABLE:
         return digest_of_value(host->variable(host, scratch, subject)) == fact->answer;
     }
     return false;
 }
 
-bool fact_holds(FactBook *book, uint32_t fact) {
+bool fact_holds(FactBook *book, Arena *scratch, uint32_t fact) {
     if (fact >= book->old_count) return false;
-    Fact *old = &book->old[fact];
-    Standing standing = old->standing;
+    Standing standing = book->old[fact].standing;
     if (standing == UNCHECKED) {
-        Arena scratch = {0};
-        old->standing = standing = check(book, &scratch, old) ? HOLDS : BROKEN;
-        arena_free(&scratch);
+        Fact old = old_fact(book, scratch, fact);
+        standing = check(book, scratch, &old) ? HOLDS : BROKEN;
+        atomic_store_explicit(&book->old[fact].standing, standing, memory_order_relaxed);
+        arena_reset(scratch);
     }
     return standing == HOLDS;
 }
 
-Str fact_subject(const FactBook *book, uint32_t fact) {
-    return book->old[fact].subject;
+Str fact_subject(const FactBook *book, Arena *out, uint32_t fact) {
+    return old_fact(book, out, fact).subject;
 }
 
 bool fact_book_has_new_stamps(const FactBook *book) {
@@ -166,19 +200,27 @@ static Fact *find_added(const FactBook *book, Question question, Str subject, ui
     return fact;
 }
 
+static uint32_t keep(FactBook *book, Fact *fact) {
+    if (!fact->kept_as) {
+        array_push(&book->arena, &book->kept, fact);
+        fact->kept_as = (uint32_t)book->kept.count;
+    }
+    return fact->kept_as;
+}
+
+static uint32_t keep_old(FactBook *book, uint32_t number) {
+    Fact *old = arena_new(&book->arena, Fact);
+    *old = old_fact(book, &book->arena, number);
+    if (book->new_stamps[number] != STAMP_NONE) old->stamp = book->new_stamps[number];
+    Fact *same = find_added(book, old->question, old->subject, old->answer);
+    return keep(book, same ? same : old);
+}
+
 uint32_t fact_keep(FactBook *book, uint32_t fact) {
     if (fact >= book->old_count + book->added.count) return UINT32_MAX;
-    Fact *own =
-        fact < book->old_count ? &book->old[fact] : book->added.items[fact - book->old_count];
-    if (own->kept_as) return own->kept_as - 1;
-    Fact *same = find_added(book, own->question, own->subject, own->answer);
-    if (!same) same = own;
-    if (!same->kept_as) {
-        array_push(&book->arena, &book->kept, same);
-        same->kept_as = (uint32_t)book->kept.count;
-    }
-    own->kept_as = same->kept_as;
-    return own->kept_as - 1;
+    if (fact >= book->old_count) return keep(book, book->added.items[fact - book->old_count]) - 1;
+    if (!book->old_kept_as[fact]) book->old_kept_as[fact] = keep_old(book, fact);
+    return book->old_kept_as[fact] - 1;
 }
 
 // Two answers to one question are both kept, so a tree that may rest on either never holds.
@@ -193,7 +235,7 @@ static void note(const Host *host, Question question, Str subject, uint64_t answ
         fact = arena_new(&book->arena, Fact);
         fact->subject = next ? next->subject : str_copy(&book->arena, subject);
         fact->answer = answer;
-        atomic_init(&fact->stamp, stamp);
+        fact->stamp = stamp;
         fact->next = next;
         fact->number = (uint32_t)(book->old_count + book->added.count);
         fact->question = question;

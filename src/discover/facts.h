@@ -11,13 +11,14 @@ typedef Array(uint32_t) FactList;
 // `host` must show the real disk, because stamps stand in for reading files.
 FactBook *fact_book_new(const Host *host);
 void fact_book_delete(FactBook *book);
-// To be called at most once, before all else.
+// To be called at most once, before all else. The book borrows the text.
 void fact_book_unpack(FactBook *book, Unpacker *in);
 
-// For an unpacked fact. It is checked when first asked about, and never again.
-bool fact_holds(FactBook *book, uint32_t fact);
+// For an unpacked fact. It is checked when first asked about, and never again. This empties
+// `scratch`.
+bool fact_holds(FactBook *book, Arena *scratch, uint32_t fact);
 // For one that holds: a path, or the name of a variable.
-Str fact_subject(const FactBook *book, uint32_t fact);
+Str fact_subject(const FactBook *book, Arena *out, uint32_t fact);
 // Whether a check found a file unchanged under a new stamp, which is worth saving.
 bool fact_book_has_new_stamps(const FactBook *book);
 

@@ -64,6 +64,9 @@ typedef struct {
     Arena scratch;
     Array(Job) jobs;
     Shares shares;
+    Snapshot *snapshot;
+    StrList folders;
+    WalkResult walked;
     TreeCache *cache; // NULL when this scan does without
     ScanResult result;
 } Scan;
@@ -108,8 +111,9 @@ typedef struct {
 static Findings read_file(Worker *worker, Arena *out, Str path, StrList *inputs) {
     const Index *index = worker->scan->index;
     if (!worker->sources)
-        worker->sources =
-            sources_new(worker->scan->cache ? &worker->witness.host : index->host, index->mode);
+        worker->sources = sources_new(worker->scan->cache ? &worker->witness.host
+                                                          : snapshot_host(worker->scan->snapshot),
+                                      index->mode);
     Arena *scratch = &worker->scratch;
     Source *source = source_read(worker->sources, scratch, path);
     Findings found = {.imported = imported_framework(worker->sources, source, scratch, inputs)};
@@ -171,21 +175,48 @@ static void sort_and_merge_jobs(Scan *scan) {
     scan->jobs.count = last + 1;
 }
 
-// True if there was a folder among the paths.
-static bool find_jobs(Scan *scan, StrList paths) {
+static bool may_open_cache(const Index *index) {
+    return index->cache_folder.len > 0 && !index->cache;
+}
+
+static void open_cache(Scan *scan, size_t file_count) {
     Index *index = scan->index;
-    StrList folders = {0};
+    scan->cache = index->cache = tree_cache_open(snapshot_host(scan->snapshot), index->cache_folder,
+                                                 workspace_root(index->workspace), file_count);
+}
+
+static void walk(Scan *scan) {
+    Index *index = scan->index;
+    scan->walked = walk_folders(&index->arena, scan->snapshot, index->workspace, scan->folders);
+}
+
+// A scan of the whole workspace is sure to want the trees, so they are loaded during the walk.
+static void walk_with_cache(void *context, size_t worker) {
+    Scan *scan = context;
+    if (worker > 0) {
+        open_cache(scan, SIZE_MAX);
+        return;
+    }
+    snapshot_use_cache(scan->snapshot, scan->index->cache_folder, scan->folders.items[0]);
+    walk(scan);
+}
+
+static void find_jobs(Scan *scan, StrList paths) {
+    Index *index = scan->index;
     for (size_t i = 0; i < paths.count; i++) {
         if (index->host->kind_of(index->host, paths.items[i]) == FILE_FOLDER)
-            array_push(&scan->scratch, &folders, paths.items[i]);
+            array_push(&scan->scratch, &scan->folders, paths.items[i]);
         else
             array_push(&scan->scratch, &scan->jobs, (Job){paths.items[i], .is_named = true});
     }
-    WalkResult found = walk_folders(&index->arena, index->host, index->workspace, folders);
-    scan->result.problems = found.problems;
-    for (size_t i = 0; i < found.candidates.count; i++)
-        array_push(&scan->scratch, &scan->jobs, (Job){.path = found.candidates.items[i]});
-    return folders.count > 0;
+    if (may_open_cache(index) && scan->folders.count == 1 &&
+        str_eq(scan->folders.items[0], workspace_root(index->workspace)))
+        os_run_workers(2, walk_with_cache, scan);
+    else
+        walk(scan);
+    scan->result.problems = scan->walked.problems;
+    for (size_t i = 0; i < scan->walked.candidates.count; i++)
+        array_push(&scan->scratch, &scan->jobs, (Job){.path = scan->walked.candidates.items[i]});
 }
 
 static void save_cache(Scan *scan, StrList paths) {
@@ -195,13 +226,12 @@ static void save_cache(Scan *scan, StrList paths) {
     tree_cache_save(scan->cache, paths, found);
 }
 
-static void do_jobs(Scan *scan, StrList paths, bool has_walked) {
+static void do_jobs(Scan *scan, StrList paths) {
     Index *index = scan->index;
     sort_and_merge_jobs(scan);
     size_t count = scan->jobs.count;
-    if (index->cache_folder.len && !index->cache && (has_walked || count >= FEWEST_CACHED_FILES))
-        scan->cache = index->cache = tree_cache_open(index->host, index->cache_folder,
-                                                     workspace_root(index->workspace), count);
+    if (may_open_cache(index) && (scan->folders.count > 0 || count >= FEWEST_CACHED_FILES))
+        open_cache(scan, count);
     size_t workers = count < index->worker_count ? count : index->worker_count;
     scan->shares = shares_new(&scan->scratch, count, workers);
     os_run_workers(workers, work, scan);
@@ -209,9 +239,9 @@ static void do_jobs(Scan *scan, StrList paths, bool has_walked) {
 }
 
 ScanResult index_scan(Index *index, StrList paths) {
-    Scan scan = {.index = index};
-    bool has_walked = find_jobs(&scan, paths);
-    if (scan.jobs.count > 0) do_jobs(&scan, paths, has_walked);
+    Scan scan = {.index = index, .snapshot = snapshot_new(index->host, index->worker_count)};
+    find_jobs(&scan, paths);
+    if (scan.jobs.count > 0) do_jobs(&scan, paths);
     for (size_t i = 0; i < scan.jobs.count; i++) {
         const Job *job = &scan.jobs.items[i];
         if (job->discovery.file) {
@@ -222,6 +252,7 @@ ScanResult index_scan(Index *index, StrList paths) {
             array_push(&index->arena, &scan.result.rejected, error);
         }
     }
+    snapshot_delete(scan.snapshot);
     arena_free(&scan.scratch);
     return scan.result;
 }

@@ -71,8 +71,8 @@ static PathSet collect_inputs(FileReader *reader, Str path, StrList dependencies
 static void add_problems(StrBuf *text, ErrorList problems) {
     for (size_t i = 0; i < problems.count; i++) {
         Error problem = problems.items[i];
-        strbuf_format(text, "\n%.*s:%u %.*s", STR_ARG(problem.where.path), problem.where.line,
-                      STR_ARG(problem.message));
+        strbuf_format(text, "\n%.*s:%u:%u %d %.*s", STR_ARG(problem.where.path), problem.where.line,
+                      problem.where.column, problem.code, STR_ARG(problem.message));
     }
 }
 

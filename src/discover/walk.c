@@ -9,16 +9,15 @@
 enum { FOLDERS_PER_WORKER = 8 };
 
 // Links are not followed: frameworks report real paths, and a link's target is found where it is.
-FolderFinds index_list_folder(Arena *out, const Host *host, Workspace *workspace, Str folder) {
-    Arena scratch = {0};
-    FolderResult listing = host->read_folder(host, &scratch, folder);
+static FolderFinds finds_in(Arena *out, Arena *scratch, Workspace *workspace, Str folder,
+                            FolderResult listing) {
     FolderFinds finds = {.error = {listing.error.code, str_copy(out, listing.error.message),
                                    .where.path = str_copy(out, folder)}};
     workspace_take_listing(workspace, folder, &listing);
     for (size_t i = 0; i < listing.entries.count; i++) {
         FolderEntry entry = listing.entries.items[i];
         if (entry.is_link || str_is(entry.name, "node_modules")) continue;
-        Str path = path_child(&scratch, folder, entry.name);
+        Str path = path_child(scratch, folder, entry.name);
         if (entry.kind != FILE_FOLDER) {
             if (workspace_is_candidate(workspace, path))
                 array_push(out, &finds.candidates, str_copy(out, path));
@@ -26,13 +25,20 @@ FolderFinds index_list_folder(Arena *out, const Host *host, Workspace *workspace
             array_push(out, &finds.subfolders, str_copy(out, path));
         }
     }
+    return finds;
+}
+
+FolderFinds index_list_folder(Arena *out, const Host *host, Workspace *workspace, Str folder) {
+    Arena scratch = {0};
+    FolderFinds finds =
+        finds_in(out, &scratch, workspace, folder, host->read_folder(host, &scratch, folder));
     arena_free(&scratch);
     return finds;
 }
 
 // The folders at one depth.
 typedef struct {
-    const Host *host;
+    Snapshot *snapshot;
     Workspace *workspace;
     StrList folders;
     FolderFinds *finds; // for each folder
@@ -42,9 +48,14 @@ typedef struct {
 
 static void list_folders(void *context, size_t worker) {
     Level *level = context;
-    for (size_t at; (at = atomic_fetch_add(&level->next, 1)) < level->folders.count;)
-        level->finds[at] = index_list_folder(&level->arenas[worker], level->host, level->workspace,
-                                             level->folders.items[at]);
+    Arena scratch = {0};
+    for (size_t at; (at = atomic_fetch_add(&level->next, 1)) < level->folders.count;) {
+        Str folder = level->folders.items[at];
+        level->finds[at] = finds_in(&level->arenas[worker], &scratch, level->workspace, folder,
+                                    snapshot_list(level->snapshot, worker, folder));
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
 }
 
 static void add_finds(Arena *out, WalkResult *result, FolderFinds finds) {
@@ -56,14 +67,14 @@ static void add_finds(Arena *out, WalkResult *result, FolderFinds finds) {
     array_push(out, &result->problems, finds.error);
 }
 
-WalkResult walk_folders(Arena *out, const Host *host, Workspace *workspace, StrList folders) {
+WalkResult walk_folders(Arena *out, Snapshot *snapshot, Workspace *workspace, StrList folders) {
     WalkResult result = {0};
     if (folders.count == 0) return result;
     Arena scratch = {0};
-    size_t cores = os_core_count();
+    size_t cores = snapshot_worker_count(snapshot);
     Arena *arenas = arena_new_array(&scratch, Arena, cores);
     while (folders.count > 0) {
-        Level level = {host, workspace, folders,
+        Level level = {snapshot, workspace, folders,
                        arena_new_array(&scratch, FolderFinds, folders.count), .arenas = arenas};
         size_t workers = folders.count / FOLDERS_PER_WORKER;
         if (workers > 1)

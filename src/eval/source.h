@@ -18,6 +18,7 @@ struct Source {
     StrList reach;
     bool reaches_tests;
     int8_t mentions_tests; // for discovery to remember: 1 yes, -1 no
+    uint32_t round;        // the latest in which sources_get gave it out
 };
 
 // What a specifier names, and every path that was tried on the way.
@@ -37,6 +38,7 @@ struct Sources {
     Map kinds;
     Map real_paths;
     Map resolutions;
+    uint32_t round; // counts the calls of sources_trim
 };
 
 // Reads a file into `out`, past the cache. JSON is told by its extension.

@@ -21,6 +21,7 @@ void sources_delete(Sources *sources) {
 }
 
 void sources_trim(Sources *sources) {
+    sources->round++;
     if (sources->arena.used < CACHE_LIMIT) return;
     arena_reset(&sources->arena);
     sources->by_path = sources->kinds = sources->real_paths = sources->resolutions = (Map){0};
@@ -50,12 +51,19 @@ Source *source_read(Sources *sources, Arena *out, Str path) {
     return source;
 }
 
+// Blocks are parsed as evaluations enter them, and one must not report the errors that another met.
+static bool has_foreign_flaws(const Sources *sources, const Source *source) {
+    return source->round != sources->round && source->document &&
+           source->document->outline.flaws.count > 0;
+}
+
 Source *sources_get(Sources *sources, Str path) {
     Source *source = map_get(&sources->by_path, path);
-    if (!source) {
+    if (!source || has_foreign_flaws(sources, source)) {
         source = source_read(sources, &sources->arena, path);
         map_put(&sources->arena, &sources->by_path, source->path, source);
     }
+    source->round = sources->round;
     return source;
 }
 

@@ -29,6 +29,9 @@ EntryList disk_list(Disk *disk, Entry *folder) {
     FolderResult listing = disk->host->read_folder(disk->host, &scratch, folder->path);
     for (size_t i = 0; i < listing.entries.count; i++) {
         FolderEntry found = listing.entries.items[i];
+        if (found.is_link)
+            found.kind =
+                disk->host->kind_of(disk->host, path_child(&scratch, folder->path, found.name));
         if (found.kind == FILE_ABSENT || map_get(&folder->by_name, found.name)) continue;
         add_entry(disk, folder, found.name, found.kind)->is_link = found.is_link;
     }

@@ -18,8 +18,8 @@ typedef struct {
 } Store;
 
 static const Store STORES[] = {
-    {"trees/", true},   {"coverage/", true}, {"compiled/", true},
-    {"failed/", false}, {"debug/", false},   {"reporters-", false},
+    {"trees/", true},   {"folders/", true}, {"coverage/", true},   {"compiled/", true},
+    {"failed/", false}, {"debug/", false},  {"reporters-", false},
 };
 
 typedef struct {

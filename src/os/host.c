@@ -106,16 +106,16 @@ static bool is_link(Str path) {
     return status == 0 && (request.statbuf.st_mode & S_IFMT) == S_IFLNK;
 }
 
-// Only links, and entries of file systems that keep no kinds, cost a system call.
+// Only an entry whose kind the file system does not keep costs a system call.
 static FolderEntry describe_entry(Arena *out, Str folder, uv_dirent_t found) {
-    FolderEntry entry = {.name = str_copy(out, str_from(found.name))};
-    if (found.type == UV_DIRENT_FILE || found.type == UV_DIRENT_DIR) {
-        entry.kind = found.type == UV_DIRENT_FILE ? FILE_REGULAR : FILE_FOLDER;
-        return entry;
-    }
+    FolderEntry entry = {str_copy(out, str_from(found.name)), FILE_OTHER,
+                         .is_link = found.type == UV_DIRENT_LINK};
+    if (found.type == UV_DIRENT_FILE) entry.kind = FILE_REGULAR;
+    if (found.type == UV_DIRENT_DIR) entry.kind = FILE_FOLDER;
+    if (found.type != UV_DIRENT_UNKNOWN) return entry;
     Str path = path_child(out, folder, entry.name);
-    entry.kind = kind_of(&host_system, path);
-    entry.is_link = found.type == UV_DIRENT_LINK || is_link(path);
+    entry.is_link = is_link(path);
+    if (!entry.is_link) entry.kind = kind_of(&host_system, path);
     return entry;
 }
 

@@ -69,8 +69,9 @@ static FolderResult read_folder(const Host *host, Arena *out, Str path) {
         Str name = entry->names.items[i];
         Str child_path = path_child(out, entry->path, name);
         const Entry *child = map_get(&((const MemoryHost *)host)->entries, child_path);
+        bool is_link = child->link_target.len > 0;
         array_push(out, &folder.entries,
-                   (FolderEntry){name, kind_of(host, child_path), child->link_target.len > 0});
+                   (FolderEntry){name, is_link ? FILE_OTHER : child->kind, is_link});
     }
     return folder;
 }

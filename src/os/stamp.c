@@ -26,26 +26,44 @@ static uint64_t stamp_of(const uv_stat_t *file, uv_timespec64_t now) {
     return str_hash((Str){(const char *)parts, sizeof(parts)});
 }
 
-typedef int StatCall(uv_loop_t *loop, uv_fs_t *request, const char *path, uv_fs_cb callback);
-
-static bool find_regular(StatCall *call, Str path, uv_stat_t *found) {
+static bool find(Str path, uint64_t type, uv_stat_t *found) {
     SystemPath buffer;
     uv_fs_t request;
-    int status = call(NULL, &request, platform_file_name(&buffer, path), NULL);
+    int status = uv_fs_stat(NULL, &request, platform_file_name(&buffer, path), NULL);
     uv_fs_req_cleanup(&request);
     *found = request.statbuf;
-    return status == 0 && (found->st_mode & S_IFMT) == S_IFREG;
+    return status == 0 && (found->st_mode & S_IFMT) == type;
+}
+
+static uint64_t take_stamp(Str path, uint64_t type, uv_stat_t *found) {
+    uv_timespec64_t now;
+    if (uv_clock_gettime(UV_CLOCK_REALTIME, &now) != 0 || !find(path, type, found))
+        return STAMP_NONE;
+    return stamp_of(found, now);
 }
 
 uint64_t file_stamp(Str path) {
-    uv_timespec64_t now;
-    uv_stat_t found;
-    if (uv_clock_gettime(UV_CLOCK_REALTIME, &now) != 0 || !find_regular(uv_fs_stat, path, &found))
-        return STAMP_NONE;
-    return stamp_of(&found, now);
+    return take_stamp(path, S_IFREG, &(uv_stat_t){0});
 }
 
-bool file_is_plain(Str path) {
+// Linux's numbers. FAT, overlays, FUSE and network mounts are left out on purpose.
+bool folder_stamps_work(Str folder, uint64_t *device) {
+    enum { EXT4 = 0xEF53, XFS = 0x58465342, TMPFS = 0x01021994 };
+    const uint32_t btrfs = 0x9123683E;
+    SystemPath buffer;
+    uv_fs_t request;
     uv_stat_t found;
-    return find_regular(uv_fs_lstat, path, &found);
+    int status = uv_fs_statfs(NULL, &request, platform_file_name(&buffer, folder), NULL);
+    uint32_t type = status < 0 ? 0 : (uint32_t)((const uv_statfs_t *)request.ptr)->f_type;
+    uv_fs_req_cleanup(&request);
+    if (type != EXT4 && type != XFS && type != TMPFS && type != btrfs) return false;
+    if (!find(folder, S_IFDIR, &found)) return false;
+    *device = found.st_dev;
+    return true;
+}
+
+uint64_t folder_stamp(Str path, uint64_t device) {
+    uv_stat_t found = {0};
+    uint64_t stamp = take_stamp(path, S_IFDIR, &found);
+    return found.st_dev == device ? stamp : STAMP_NONE;
 }

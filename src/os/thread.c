@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <uv.h>
 
-enum { WORKER_STACK_SIZE = 64 << 20 };
+enum { WORKER_STACK_SIZE = 64 << 20, TRIES_BEFORE_SLEEPING = 200 };
 
 struct Mutex {
     uv_mutex_t handle;
@@ -31,6 +31,10 @@ void mutex_delete(Mutex *mutex) {
 }
 
 void mutex_lock(Mutex *mutex) {
+    // Most holders are done sooner than a thread can fall asleep and be woken.
+    for (int tries = 0; tries < TRIES_BEFORE_SLEEPING; tries++) {
+        if (uv_mutex_trylock(&mutex->handle) == 0) return;
+    }
     uv_mutex_lock(&mutex->handle);
 }
 

@@ -86,19 +86,42 @@ void workspace_warn(Workspace *workspace, Error warning) {
     array_push(&workspace->arena, &workspace->warnings, warning);
 }
 
-const Json *workspace_json(Workspace *workspace, Str path, JsonDialect dialect) {
-    JsonResult *document = map_get(&workspace->documents, path);
-    if (document) return document->root;
-    Arena *arena = &workspace->arena;
-    document = arena_new(arena, JsonResult);
-    map_put(arena, &workspace->documents, str_copy(arena, path), document);
-    FileResult file = workspace->host->read_file(workspace->host, arena, path);
+static JsonResult *read_document(const Host *host, Arena *out, Str path, JsonDialect dialect) {
+    JsonResult *document = arena_new(out, JsonResult);
+    FileResult file = host->read_file(host, out, path);
     *document =
-        file.error.code ? (JsonResult){.error = file.error} : json_parse(arena, file.text, dialect);
-    document->error.where.path = path;
+        file.error.code ? (JsonResult){.error = file.error} : json_parse(out, file.text, dialect);
+    document->error.where.path = str_copy(out, path);
+    return document;
+}
+
+static void add_document(Workspace *workspace, JsonResult *document) {
+    map_put(&workspace->arena, &workspace->documents, document->error.where.path, document);
     if (document->error.code && document->error.code != ERROR_ABSENT)
         workspace_warn(workspace, document->error);
+}
+
+const Json *workspace_json(Workspace *workspace, Str path, JsonDialect dialect) {
+    JsonResult *document = map_get(&workspace->documents, path);
+    if (!document) {
+        document = read_document(workspace->host, &workspace->arena, path, dialect);
+        add_document(workspace, document);
+    }
     return document->root;
+}
+
+void workspace_read_manifest(Workspace *workspace, Str folder) {
+    Str path = folder_file(workspace, &(Folder){.path = folder}, "package.json");
+    if (map_get(&workspace->documents, path)) return;
+    Arena arena = {0};
+    if (workspace->manifest_arenas.count > 0)
+        arena = workspace->manifest_arenas.items[--workspace->manifest_arenas.count];
+    path = str_copy(&arena, path);
+    mutex_unlock(workspace->lock);
+    JsonResult *document = read_document(workspace->host, &arena, path, JSON_STRICT);
+    mutex_lock(workspace->lock);
+    array_push(&workspace->arena, &workspace->manifest_arenas, arena);
+    if (!map_get(&workspace->documents, path)) add_document(workspace, document);
 }
 
 Str workspace_display(const Workspace *workspace, Str path) {

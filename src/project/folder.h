@@ -37,8 +37,9 @@ struct Workspace {
     const FolderResult *offered;
     Map landmarks; // the names that mean something in a folder
     Map folders;
-    Map documents; // JSON files, by path
-    Map packages;  // installed packages, by the folder that they are linked from
+    Map documents;                // JSON files, by path
+    Array(Arena) manifest_arenas; // those that no thread is reading into
+    Map packages;                 // installed packages, by the folder that they are linked from
     Map runtimes;
     Map ignore_rules; // see ignore_files_match
     Map neighbours;   // see neighbours_of; by the folder of a package
@@ -62,6 +63,8 @@ Str folder_file(Workspace *workspace, const Folder *folder, const char *name);
 
 // NULL if the file is missing or broken; the second is noted as a warning.
 const Json *workspace_json(Workspace *workspace, Str path, JsonDialect dialect);
+// Reads the package.json of a folder ahead of folder_get, and releases the lock meanwhile.
+void workspace_read_manifest(Workspace *workspace, Str folder);
 void workspace_warn(Workspace *workspace, Error warning);
 // A path for messages: relative to the root when it is inside.
 Str workspace_display(const Workspace *workspace, Str path);

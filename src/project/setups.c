@@ -58,10 +58,12 @@ static StrList member_files(Workspace *workspace, const Setup *owner, Str folder
     FolderResult listing = folder_entries(workspace, folder);
     for (size_t i = 0; i < listing.entries.count; i++) {
         FolderEntry entry = listing.entries.items[i];
-        if (entry.kind != FILE_REGULAR) continue;
+        if (entry.kind != FILE_REGULAR && !entry.is_link) continue;
         Str path = path_child(&workspace->scratch, folder, entry.name);
         const Pattern *pattern = patterns_match(owner->members, path);
         if (!pattern || strlist_contains(owner->member_configs, path)) continue;
+        if (entry.is_link && workspace->host->kind_of(workspace->host, path) != FILE_REGULAR)
+            continue;
         // `packages/*` also matches a README.
         if (str_contains(entry.name, S(".config.")) ||
             str_contains(entry.name, str_from(owner->start.framework->name)) ||

@@ -45,6 +45,8 @@ void workspace_delete(Workspace *workspace) {
     sources_delete(workspace->sources);
     mutex_delete(workspace->lock);
     arena_free(&workspace->scratch);
+    for (size_t i = 0; i < workspace->manifest_arenas.count; i++)
+        arena_free(&workspace->manifest_arenas.items[i]);
     Arena arena = workspace->arena; // it holds the workspace itself
     arena_free(&arena);
 }
@@ -83,10 +85,18 @@ static bool leads_to_sources(const FolderResult *listing) {
     return false;
 }
 
+static bool has_manifest(const FolderResult *listing) {
+    for (size_t i = 0; i < listing->entries.count; i++) {
+        if (str_is(listing->entries.items[i].name, "package.json")) return true;
+    }
+    return false;
+}
+
 // Nothing asks about a folder without sources, so its configs stay unread.
 void workspace_take_listing(Workspace *workspace, Str path, const FolderResult *listing) {
     if (!leads_to_sources(listing)) return;
     mutex_lock(workspace->lock);
+    if (has_manifest(listing)) workspace_read_manifest(workspace, path);
     workspace->offered_path = path;
     workspace->offered = listing;
     setups_prepare(workspace, folder_get(workspace, path));

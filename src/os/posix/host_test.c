@@ -45,7 +45,7 @@ static void check_tree(void **state, const Host *host, Str root) {
                       kinds[entry.kind]);
     }
     assert_str(state, strbuf_str(&listing),
-               "Empty=file b=folder gone@=absent link@=folder loop@=absent ");
+               "Empty=file b=folder gone@=other link@=other loop@=other ");
     assert_string_equal(read_inside(host, out, root, "link/file").text.ptr, "text");
     assert_string_equal(read_inside(host, out, root, "Empty").text.ptr, "");
     assert_int_equal(read_inside(host, out, root, "Empty/below").error.code, ERROR_ABSENT);
