@@ -1,16 +1,9 @@
 // What is particular to each framework: configs, projects, retries, concurrency and snapshots.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { eventsOf, statusesOf } from './lib/output.mjs';
+import { eventsOf, outputsOf, resultOf, statusesOf } from './lib/output.mjs';
 import { sideBySide } from './lib/project.mjs';
-import {
-  createRunProject,
-  errorsOf,
-  newest,
-  outputOfTest,
-  resultOf,
-  variantsOf,
-} from './lib/running.mjs';
+import { createRunProject, errorsOf, newest, variantsOf } from './lib/running.mjs';
 
 const pause = (ms) => `await new Promise((resolve) => setTimeout(resolve, ${ms}));`;
 const verdictsOf = (run) =>
@@ -60,7 +53,7 @@ describe('frameworks', sideBySide, () => {
       });
       const run = await project.jtr('run', '--json', '--', '--maxWorkers=2');
       assert.deepEqual(verdictsOf(run), RETRIED_VERDICTS);
-      assert.equal(outputOfTest(run, 'slow'), 'from slow\nfrom slow\n');
+      assert.equal(outputsOf(run, 'slow'), 'from slow\nfrom slow\n');
       const { expected, actual } = resultOf(
         { lines: run.lines.filter((line) => line.project === 'right') },
         'is set up',
@@ -229,7 +222,7 @@ it('leaks', () => { setTimeout(() => { throw new Error('too late'); }, 200); });
         leaks: 'passed',
       });
       assert.deepEqual(
-        [outputOfTest(run, 'slow'), outputOfTest(run, 'fast')],
+        [outputsOf(run, 'slow'), outputsOf(run, 'fast')],
         ['from slow\n', 'from fast'],
       );
       assert.match(errorsOf(run, 'a.test.js'), /too late/);

@@ -1,9 +1,9 @@
 // What a run reports when tests pass, fail and break, in every version of each framework.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { eventsOf, statusesOf } from './lib/output.mjs';
+import { eventsOf, outputsOf, resultOf, statusesOf } from './lib/output.mjs';
 import { sideBySide } from './lib/project.mjs';
-import { createRunProject, errorsOf, outputOfTest, resultOf, variants } from './lib/running.mjs';
+import { createRunProject, errorsOf, variants } from './lib/running.mjs';
 
 const VERDICTS = {
   'check.cjs': "exports.check = (n) => require('node:assert').strictEqual(n, 2);",
@@ -61,7 +61,7 @@ describe('results', sideBySide, () => {
       assert.match(resultOf(run, 'needs the module').failures[0].message, /absent\.cjs/);
       assert.match(errorsOf(run, 'after.test.js'), /no cleanup/);
       assert.match(errorsOf(run, 'load.test.js'), /absent\.cjs/);
-      assert.equal(outputOfTest(run, 'logs'), `one\n${'x'.repeat(20000)}\n`);
+      assert.equal(outputsOf(run, 'logs'), `one\n${'x'.repeat(20000)}\n`);
 
       const logs = run.lines.filter(({ id }) => id === resultOf(run, 'logs').id);
       assert.deepEqual([logs[0].event, logs.at(-1).event], ['started', 'result']);

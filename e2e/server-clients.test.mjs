@@ -2,11 +2,9 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { createNodeProject, testFile } from './lib/node-project.mjs';
+import { createNodeProject, named, testFile } from './lib/node-project.mjs';
 import { sideBySide } from './lib/project.mjs';
 import { at, span, startServer } from './lib/server.mjs';
-
-const named = (title) => testFile(`test('${title}', () => {});`);
 
 describe("jtr serve's clients", sideBySide, () => {
   for (const key of ['rootUri', 'rootPath']) {

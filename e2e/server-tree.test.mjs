@@ -3,11 +3,9 @@ import assert from 'node:assert/strict';
 import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { CancellationTokenSource } from 'vscode-jsonrpc/node';
-import { createNodeProject, testFile } from './lib/node-project.mjs';
+import { createNodeProject, named, testFile } from './lib/node-project.mjs';
 import { createProject, sideBySide } from './lib/project.mjs';
 import { startServer } from './lib/server.mjs';
-
-const named = (title) => testFile(`test('${title}', () => {});`);
 
 /** The files that were sent or removed since the last call. */
 function takeChanges(server) {

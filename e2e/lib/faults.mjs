@@ -1,11 +1,8 @@
 // What every framework must get right when things go wrong, as tests for a framework's own file.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { eventsOf, nodesOf, statusesOf } from './output.mjs';
+import { eventsOf, nodesOf, resultOf, statusesOf } from './output.mjs';
 import { createProject } from './project.mjs';
-
-export const resultOf = (run, title) =>
-  eventsOf(run, 'result').find(({ titles }) => titles.at(-1) === title);
 
 export const messageOf = (run, title) => resultOf(run, title).failures[0].message;
 

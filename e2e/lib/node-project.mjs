@@ -2,7 +2,7 @@
 import { createProject } from './project.mjs';
 
 /** The start of a test file, on one line. `until(name)` waits for a file of that name to appear. */
-export const PRELUDE = [
+const PRELUDE = [
   "const { describe, test } = require('node:test');",
   "const assert = require('node:assert/strict');",
   "const fs = require('node:fs');",
@@ -11,6 +11,9 @@ export const PRELUDE = [
 
 /** The text of a test file whose `lines` start at line 2. */
 export const testFile = (...lines) => `${[PRELUDE, ...lines].join('\n')}\n`;
+
+/** A test file with one test, which passes. */
+export const named = (title) => testFile(`test('${title}', () => {});`);
 
 export const createNodeProject = (files, options) =>
   createProject({ 'package.json': { scripts: { test: 'node --test' } }, ...files }, options);

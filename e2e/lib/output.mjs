@@ -22,9 +22,14 @@ export function nodesOf(listing) {
 export const leafTestsOf = (listing) =>
   nodesOf(listing).filter(({ kind, children }) => kind === 'test' && !children?.length);
 
-/** The result of the test with these titles, joined by ` > `. */
-export const resultOf = (run, name) =>
-  eventsOf(run, 'result').find(({ titles }) => titles.join(' > ') === name);
+/** The result of the test with these titles, joined by ` > `, or else with this title of its own. */
+export function resultOf(run, name) {
+  const results = eventsOf(run, 'result');
+  return (
+    results.find(({ titles }) => titles.join(' > ') === name) ??
+    results.find(({ titles }) => titles.at(-1) === name)
+  );
+}
 
 /** All that this test printed. */
 export const outputsOf = (run, name) =>

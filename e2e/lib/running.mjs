@@ -53,18 +53,9 @@ export async function createRunProject({ framework, toolkit, node }, files) {
   return project;
 }
 
-export const resultOf = (run, title) =>
-  eventsOf(run, 'result').find(({ titles }) => titles.at(-1) === title);
-
 /** The messages of a run's errors, or of those about one file. */
 export const errorsOf = (run, file) =>
   eventsOf(run, 'error')
     .filter((error) => !file || error.file === file)
     .map(({ message }) => message)
     .join('\n');
-
-export const outputOfTest = (run, title) =>
-  eventsOf(run, 'output')
-    .filter(({ id }) => id === resultOf(run, title).id)
-    .map(({ text }) => text)
-    .join('');

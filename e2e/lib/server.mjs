@@ -20,7 +20,7 @@ import { jtrPath } from './tools.mjs';
 
 const DEADLINE_MS = 90_000;
 
-export const MODERN_CLIENT = {
+const MODERN_CLIENT = {
   window: { workDoneProgress: true },
   workspace: {
     configuration: true,

@@ -272,6 +272,9 @@ static bool read_value(Reader *reader, Json *value, int depth) {
 JsonResult json_parse(Arena *out, Str text, JsonDialect dialect) {
     if (text.len > INT_MAX)
         return (JsonResult){.error = {.code = ERROR_TOO_LARGE, .message = S("JSON is over 2 GiB")}};
+    if (str_starts_with(text, S("\xFF\xFE")) || str_starts_with(text, S("\xFE\xFF")))
+        return (JsonResult){
+            .error = {ERROR_SYNTAX, S("it is UTF-16; save it as UTF-8"), {.line = 1, .column = 1}}};
     Reader reader = {.out = out, .text = str_without_bom(text), .dialect = dialect};
     reader.mark_length = text.len - reader.text.len;
     if (dialect == JSON_WITH_COMMENTS) reader.text = blank_comments(out, reader.text);

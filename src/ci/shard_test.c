@@ -55,6 +55,9 @@ static void reads_what_it_wrote_and_refuses_the_rest(void **state) {
     Timings read = {.arena = *state};
     assert_int_equal(timings_parse(&read, timings_text(*state, &written)).code, ERROR_NONE);
     assert_int_equal(timings_get(&read, S("a \"b\"\n.js")), 12);
+    Str edited = S("// by hand\n{\"version\":1,\"files\":{\"c\":5,},}");
+    assert_int_equal(timings_parse(&read, edited).code, ERROR_NONE);
+    assert_int_equal(timings_get(&read, S("c")), 5);
     const char *bad[] = {"", "[]", "{\"files\":{}}", "{\"version\":2,\"files\":{}}",
                          "{\"version\":1,\"files\":{\"a\":\"1s\"}}"};
     for (size_t i = 0; i < COUNT_OF(bad); i++)

@@ -26,7 +26,7 @@ static Error refusal(Str message) {
 }
 
 Error timings_parse(Timings *timings, Str text) {
-    JsonResult parsed = json_parse(timings->arena, text, JSON_STRICT);
+    JsonResult parsed = json_parse(timings->arena, text, JSON_WITH_COMMENTS);
     if (parsed.error.code) return parsed.error;
     const Json *files = json_get(parsed.root, "files");
     double version = json_number(json_get(parsed.root, "version"), 0);

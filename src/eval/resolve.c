@@ -2,6 +2,7 @@
 // node_modules.
 #include "base/path.h"
 #include "eval/source.h"
+#include "eval/specifier_map.h"
 #include "syntax/references.h"
 
 enum { EXTENDS_LIMIT = 8 };
@@ -79,24 +80,6 @@ static Str as_path(Resolver *resolver, Str folder, Str relative) {
     return file.len ? file : as_folder(resolver, path);
 }
 
-// The member of a map whose key, with at most one `*`, fits best; `star` gets what that stood for.
-static const Json *best_match(const Json *map, Str name, Str *star) {
-    const Json *best = json_get_str(map, name);
-    if (best || !map || map->kind != JSON_OBJECT) return best;
-    size_t best_length = 0;
-    for (size_t i = 0; i < map->count; i++) {
-        Str suffix = map->items[i].key;
-        Str prefix = str_cut(&suffix, '*');
-        if (prefix.len == map->items[i].key.len || name.len < prefix.len + suffix.len) continue;
-        if (!str_starts_with(name, prefix) || !str_ends_with(name, suffix)) continue;
-        if (best && prefix.len <= best_length) continue;
-        best = &map->items[i];
-        best_length = prefix.len;
-        *star = str_slice(name, prefix.len, name.len - suffix.len);
-    }
-    return best;
-}
-
 // A path, a list of alternatives, or conditions. The first that exists wins.
 static Str as_target(Resolver *resolver, Str folder, const Json *target, Str star) {
     static const char *const conditions[] = {"node",        "import", "require", "default",
@@ -120,7 +103,7 @@ static Str as_target(Resolver *resolver, Str folder, const Json *target, Str sta
 
 static Str as_mapped(Resolver *resolver, Str folder, const Json *map, Str name) {
     Str star = nothing;
-    const Json *target = best_match(map, name, &star);
+    const Json *target = specifier_map_find(map, name, &star, NULL);
     return as_target(resolver, folder, target, star);
 }
 

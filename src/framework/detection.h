@@ -27,6 +27,7 @@ typedef enum {
     FLAG_DROP,    // jtr decides this: watching, reporters, coverage, name filters, bailing
     FLAG_MEASURE, // says what is measured, so it applies only to a run with coverage
     FLAG_CONFIG,  // names the config file
+    FLAG_FOLDER,  // names the folder in which the framework works
 } FlagEffect;
 
 // Flags of a script. One that no group lists is kept, and takes nothing.

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/regex.h"
+#include "eval/specifier_map.h"
 #include "framework/framework.h"
 #include "syntax/references.h"
 
@@ -124,29 +125,6 @@ static Str with_star(Lookup *lookup, Str text, Str star) {
     return strbuf_str(&replaced);
 }
 
-// The member of a map whose key fits best. `star` gets what its `*` stood for, and `rest` what
-// follows a key that ends with a slash.
-static const Json *best_match(const Json *map, Str name, Str *star, Str *rest) {
-    const Json *best = json_get_str(map, name);
-    if (best || !map || map->kind != JSON_OBJECT) return best;
-    size_t best_length = 0;
-    for (size_t i = 0; i < map->count; i++) {
-        Str suffix = map->items[i].key;
-        Str prefix = str_cut(&suffix, '*');
-        bool has_star = prefix.len < map->items[i].key.len;
-        if ((!has_star && !str_ends_with(prefix, S("/"))) || name.len < prefix.len + suffix.len ||
-            !str_starts_with(name, prefix) || !str_ends_with(name, suffix))
-            continue;
-        size_t length = (prefix.len << 16) + suffix.len;
-        if (best && length <= best_length) continue;
-        best = &map->items[i];
-        best_length = length;
-        *star = str_slice(name, prefix.len, name.len - suffix.len);
-        *rest = has_star ? S("") : *star;
-    }
-    return best;
-}
-
 static bool as_further_name(Lookup *lookup, Entry *folder, Str specifier) {
     if (lookup->depth >= DEEPEST_MAPPING) return false;
     lookup->depth++;
@@ -179,7 +157,7 @@ static bool as_target(Lookup *lookup, Entry *folder, const Json *target, Str sta
 static bool as_mapped(Lookup *lookup, Entry *folder, const Json *map, Str name) {
     Str star = S("");
     Str rest = S("");
-    const Json *target = best_match(map, name, &star, &rest);
+    const Json *target = specifier_map_find(map, name, &star, &rest);
     return as_target(lookup, folder, target, star, rest);
 }
 
@@ -237,7 +215,7 @@ static bool by_type_config(Lookup *lookup, const TypeConfig *config, Str specifi
     for (size_t i = 0; config && i < config->maps.count; i++) {
         PathMap map = config->maps.items[i];
         Str star = S("");
-        const Json *paths = best_match(map.paths, specifier, &star, &(Str){0});
+        const Json *paths = specifier_map_find(map.paths, specifier, &star, &(Str){0});
         for (size_t j = 0; paths && j < paths->count; j++) {
             is_found |= as_path(lookup, map.base_url ? map.base_url : map.paths_folder,
                                 with_star(lookup, json_string(&paths->items[j]), star));

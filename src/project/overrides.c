@@ -107,10 +107,14 @@ static Error add_variables(Workspace *workspace, const Rule *rule, Start *start)
                            {.path = rule->file}};
     }
     const Json *env = json_get(rule->values, "env");
-    for (size_t i = 0; env && i < env->count; i++)
-        environment_set(&workspace->arena, &start->environment,
-                        (Variable){env->items[i].key, env->items[i].string, false,
-                                   .origin = workspace_display(workspace, rule->file)});
+    for (size_t i = 0; env && i < env->count; i++) {
+        const Json *member = &env->items[i];
+        Str value =
+            member->kind == JSON_STRING ? member->string : json_to_text(&workspace->arena, member);
+        environment_set(
+            &workspace->arena, &start->environment,
+            (Variable){member->key, value, .origin = workspace_display(workspace, rule->file)});
+    }
     return (Error){0};
 }
 

@@ -211,9 +211,7 @@ static Str folder_after(const Reader *reader, Str cwd, Word word) {
         cwd = path_parent(reader->file);
         text = str_concat(&workspace->scratch, S("."), text);
     }
-    Str path = path_resolve(&workspace->scratch, cwd, text);
-    Str real = workspace->host->real_path(workspace->host, &workspace->scratch, path);
-    return str_copy(&workspace->arena, real.len ? real : path);
+    return real_folder(workspace, cwd, text);
 }
 
 // Notes a command that only assigns, such as `A=1`: the shell keeps those variables to itself.

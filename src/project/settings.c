@@ -36,8 +36,10 @@ static const Key keys[] = {
 };
 
 static const char *const type_names[] = {
-    [TYPE_STRING] = "a string",           [TYPE_STRINGS] = "a string or an array of strings",
-    [TYPE_BOOLEAN] = "true or false",     [TYPE_VARIABLES] = "an object whose values are strings",
+    [TYPE_STRING] = "a string",
+    [TYPE_STRINGS] = "a string or an array of strings",
+    [TYPE_BOOLEAN] = "true or false",
+    [TYPE_VARIABLES] = "an object of strings, numbers or booleans",
     [TYPE_RULES] = "an array of objects",
 };
 
@@ -71,23 +73,30 @@ static void warn_unknown(const Reader *reader, const Json *at, const char *what,
          str_format(scratch, "unknown %s \"%.*s\"; %.*s", what, STR_ARG(name), STR_ARG(advice)));
 }
 
-static bool holds_only(const Json *value, JsonKind container, JsonKind kind) {
+static bool is_array_of(const Json *value, JsonKind kind) {
     for (size_t i = 0; i < value->count; i++) {
         if (value->items[i].kind != kind) return false;
     }
-    return value->kind == container;
+    return value->kind == JSON_ARRAY;
+}
+
+static bool holds_only_scalars(const Json *object) {
+    for (size_t i = 0; i < object->count; i++) {
+        JsonKind kind = object->items[i].kind;
+        if (kind != JSON_STRING && kind != JSON_NUMBER && kind != JSON_BOOLEAN) return false;
+    }
+    return true;
 }
 
 static bool has_type(const Json *value, Type type) {
     switch (type) {
     case TYPE_STRING: return value->kind == JSON_STRING;
-    case TYPE_STRINGS:
-        return value->kind == JSON_STRING || holds_only(value, JSON_ARRAY, JSON_STRING);
+    case TYPE_STRINGS: return value->kind == JSON_STRING || is_array_of(value, JSON_STRING);
     case TYPE_BOOLEAN: return value->kind == JSON_BOOLEAN;
-    case TYPE_VARIABLES: return holds_only(value, JSON_OBJECT, JSON_STRING);
+    case TYPE_VARIABLES: return value->kind == JSON_OBJECT && holds_only_scalars(value);
     case TYPE_RULES: break;
     }
-    return holds_only(value, JSON_ARRAY, JSON_OBJECT);
+    return is_array_of(value, JSON_OBJECT);
 }
 
 static bool check_frameworks(const Reader *reader, const Json *value) {
@@ -120,6 +129,16 @@ static bool check_member(const Reader *reader, const Json *member, Place place) 
     return false;
 }
 
+// As typed on Windows. A glob has a backslash only to escape a bracket or the like.
+static Str with_forward_slashes(Arena *out, Str glob) {
+    StrBuf plain = {.arena = out};
+    for (size_t i = 0; i < glob.len; i++) {
+        bool escapes = i + 1 < glob.len && byte_is_one_of(glob.ptr[i + 1], "[](){}!?");
+        strbuf_add(&plain, glob.ptr[i] == '\\' && !escapes ? S("/") : str_slice(glob, i, i + 1));
+    }
+    return strbuf_str(&plain);
+}
+
 // A glob that names a folder also takes all that is below it.
 static PatternList read_globs(const Reader *reader, const Json *value) {
     Workspace *workspace = reader->workspace;
@@ -127,7 +146,8 @@ static PatternList read_globs(const Reader *reader, const Json *value) {
     PatternList patterns = {0};
     for (size_t i = 0; i < globs.count; i++) {
         Str text = globs.items[i];
-        Str stem = str_slice(text, 0, text.len - str_ends_with(text, S("/")));
+        Str stem = with_forward_slashes(&workspace->scratch, text);
+        stem.len -= str_ends_with(stem, S("/"));
         Pattern pattern;
         Error error =
             pattern_from_glob(&workspace->patterns, str_concat(&workspace->scratch, stem, S("/**")),

@@ -19,6 +19,20 @@ static void warns_about_mistakes(void **state) {
     assert_string_equal(launch_of(state, "a.test.js"), "A=1 --ci");
 }
 
+static void takes_settings_as_people_type_them(void **state) {
+    assert_string_equal(warnings_for(state,
+                                     "{\"env\": {\"PORT\": 3000, \"CI\": true}, \"exclude\": "
+                                     "[\".\\\\old\\\\\", \"a\\\\**\\\\gen\", \"\\\\[id\\\\]\"]}"),
+                        "");
+    assert_string_equal(launch_of(state, "a.test.js"), "A=1 PORT=3000 CI=true --ci");
+    assert_string_equal(
+        tests_among(state, "old/a.test.js a/b/gen/a.test.js [id]/a.test.js i/a.test.js"),
+        "i/a.test.js");
+    assert_contains(warnings_for(state, "{\"env\": {\"A\": null}}"), "\"env\" must be");
+    assert_contains(warnings_for(state, "{\"timeout\": 1}"), "use one of $schema, overrides, ");
+    assert_contains(warnings_for(state, "\xFF\xFE{"), "UTF-16; save it as UTF-8");
+}
+
 static void a_broken_file_stops_runs(void **state) {
     assert_contains(warnings_for(state, "{\n  \"env\" {}"), "/w/jtr.json:2 ");
     Error problem = fixture_assign(state, "a.test.js").project->launch.problem;
@@ -94,6 +108,7 @@ static void replaces_the_config_folder_and_command(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(warns_about_mistakes),
+        workspace_test(takes_settings_as_people_type_them),
         workspace_test(a_broken_file_stops_runs),
         workspace_test(takes_comments_and_windows_text),
         workspace_test(rules_add_up),

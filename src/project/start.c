@@ -23,6 +23,12 @@ bool start_load_env(Workspace *workspace, Start *start, Str path, unsigned flags
                             workspace_display(workspace, path), flags);
 }
 
+Str real_folder(Workspace *workspace, Str cwd, Str name) {
+    Str path = path_resolve(&workspace->scratch, cwd, name);
+    Str real = workspace->host->real_path(workspace->host, &workspace->scratch, path);
+    return str_copy(&workspace->arena, real.len ? real : path);
+}
+
 void start_note_unknown(Workspace *workspace, Start *start, Word word) {
     start_note(workspace, start, word.text, "needs a shell, so it is left out");
 }
@@ -118,6 +124,7 @@ static void add_option(Workspace *workspace, Start *start, FlagEffect effect, Op
     Arena *arena = &workspace->arena;
     array_push(arena, &start->options, option);
     if (effect == FLAG_CONFIG) start->config = option.value;
+    if (effect == FLAG_FOLDER) start->cwd = real_folder(workspace, start->cwd, option.value);
     if (effect == FLAG_MEASURE) start_add_flag(workspace, &start->coverage.args, option);
     if (effect != FLAG_KEEP) return;
     const Wrapper *wrapper = start->wrapper;

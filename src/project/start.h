@@ -47,6 +47,8 @@ void start_note(Workspace *workspace, Start *start, Str part, const char *remark
 void start_note_unknown(Workspace *workspace, Start *start, Word word);
 // Whether both would run the same files in the same way.
 bool start_equals(const Start *a, const Start *b);
+// Where `cd name` leads from `cwd`.
+Str real_folder(Workspace *workspace, Str cwd, Str name);
 // The name of the command in a word such as `./node_modules/.bin/tool` or `tool@2`.
 Str command_name(Str word);
 

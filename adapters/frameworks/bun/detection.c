@@ -10,6 +10,7 @@ static const FlagGroup flags[] = {
     {TAKES_VALUE, FLAG_DROP,
      "--test-name-pattern|-t|--grep --reporter --reporter-outfile --coverage-* --rerun-each "
      "--shard"},
+    {TAKES_VALUE, FLAG_FOLDER, "--cwd"},
     {TAKES_VALUE, FLAG_CONFIG, "--config|-c"},
     {TAKES_VALUE, FLAG_KEEP,
      "--preload|-r|--require|--import --timeout --retry --seed --max-concurrency --env-file "

@@ -3,6 +3,7 @@
 #include "framework/config.h"
 
 static const FlagGroup flags[] = {
+    {TAKES_VALUE, FLAG_DROP, "--inspect-publish-uid"},
     {TAKES_NOTHING, FLAG_DROP,
      "--watch --watch-preserve-output --inspect* --experimental-test-coverage --test-only "
      "--test-update-snapshots"},

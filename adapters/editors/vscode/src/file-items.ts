@@ -5,7 +5,7 @@ import type { Test, TestFile, TestNode } from './protocol';
 
 const describe = (node: TestNode) => node.mode ?? (node.dynamic ? 'named at run time' : undefined);
 
-export const childrenOf = (item: vscode.TestItem) =>
+const childrenOf = (item: vscode.TestItem) =>
   Array.from(item.children, ([, child]) => child);
 
 export class FileItems {
