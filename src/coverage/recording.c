@@ -246,8 +246,7 @@ static bool save_parts(Recording *recording, Arena *scratch, const Part *part, b
     for (; part; part = part->sibling) {
         if (part->is_damaged) return false;
         strbuf_add(&counts, part->counts);
-        for (size_t i = 0; i < part->trace.sources.count; i++)
-            array_push(scratch, &trace.sources, part->trace.sources.items[i]);
+        array_append(scratch, &trace.sources, part->trace.sources);
     }
     join_twins(&trace);
     coverage_store_save(&recording->store, &trace, strbuf_str(&counts));

@@ -4,10 +4,8 @@
 
 static void list_folder(Batch *batch, Str folder) {
     FolderFinds finds = index_list_folder(&batch->arena, batch->disk, batch->workspace, folder);
-    for (size_t i = 0; i < finds.subfolders.count; i++)
-        array_push(&batch->arena, &batch->subfolders, finds.subfolders.items[i]);
-    for (size_t i = 0; i < finds.candidates.count; i++)
-        array_push(&batch->arena, &batch->candidates, finds.candidates.items[i]);
+    array_append(&batch->arena, &batch->subfolders, finds.subfolders);
+    array_append(&batch->arena, &batch->candidates, finds.candidates);
     if (finds.error.code == ERROR_IO) array_push(&batch->arena, &batch->problems, finds.error);
 }
 

@@ -169,7 +169,7 @@ static CacheEntryList merge(const TreeCache *cache, Arena *out, StrList targets,
     CacheEntryList entries = {0};
     Map covered = {0};
     for (size_t i = 0; i < targets.count; i++) map_put(out, &covered, targets.items[i], out);
-    for (size_t i = 0; i < found.count; i++) array_push(out, &entries, found.items[i]);
+    array_append(out, &entries, found);
     if (map_get(&covered, cache->file.root) && targets.count == 1) return entries;
     for (size_t i = 0; i < cache->count; i++) {
         if (!is_covered(&covered, cache->entries[i].path))

@@ -292,8 +292,7 @@ void witness_free(Witness *witness) {
 
 FactList witness_take(Witness *witness, Arena *out, StrList paths) {
     PathSet facts = {0}; // for its sorting
-    for (size_t i = 0; i < witness->asked.count; i++)
-        array_push(out, &facts, witness->asked.items[i]);
+    array_append(out, &facts, witness->asked);
     witness->asked.count = 0;
     FactBook *book = witness->book;
     mutex_lock(book->lock);

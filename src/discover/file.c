@@ -40,7 +40,7 @@ const TestFile *discover_tests(Arena *out, Arena *scratch, Sources *sources, Sou
     collect(&collector);
     file->tests = collector.tests;
     StrList inputs = dependencies ? eval_dependencies(collector.eval) : (StrList){0};
-    for (size_t i = 0; i < inputs.count; i++) array_push(scratch, dependencies, inputs.items[i]);
+    array_append(scratch, dependencies, inputs);
     test_id_assign(out, id_path, file->tests);
     add_problems(out, file, collector.eval);
     for (size_t i = 0; i < assignment.problems.count; i++)

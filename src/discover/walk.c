@@ -59,8 +59,7 @@ static void list_folders(void *context, size_t worker) {
 }
 
 static void add_finds(Arena *out, WalkResult *result, FolderFinds finds) {
-    for (size_t i = 0; i < finds.candidates.count; i++)
-        array_push(out, &result->candidates, str_copy(out, finds.candidates.items[i]));
+    strlist_add_copies(out, &result->candidates, finds.candidates);
     if (!finds.error.code) return;
     finds.error.message = str_copy(out, finds.error.message);
     finds.error.where.path = str_copy(out, finds.error.where.path);
@@ -84,8 +83,7 @@ WalkResult walk_folders(Arena *out, Snapshot *snapshot, Workspace *workspace, St
         folders = (StrList){0};
         for (size_t i = 0; i < level.folders.count; i++) {
             add_finds(out, &result, level.finds[i]);
-            for (size_t j = 0; j < level.finds[i].subfolders.count; j++)
-                array_push(&scratch, &folders, level.finds[i].subfolders.items[j]);
+            array_append(&scratch, &folders, level.finds[i].subfolders);
         }
     }
     for (size_t i = 0; i < cores; i++) arena_free(&arenas[i]);

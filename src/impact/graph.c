@@ -79,8 +79,7 @@ static void link_targets(Graph *graph, Vertex *user, VertexKind kind, const Targ
 
 static StrList copy_strings(Arena *out, StrList strings) {
     StrList copy = {0};
-    for (size_t i = 0; i < strings.count; i++)
-        array_push(out, &copy, str_copy(out, strings.items[i]));
+    strlist_add_copies(out, &copy, strings);
     return copy;
 }
 

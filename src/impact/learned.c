@@ -201,8 +201,7 @@ bool learned_trace_holds(Decision *decision, const Subject *subject) {
     VertexList starts = {0};
     array_push(&scratch, &starts, subject->vertex);
     array_push(&scratch, &starts, subject->context->setup);
-    for (size_t i = 0; i < subject->traced.count; i++)
-        array_push(&scratch, &starts, subject->traced.items[i]);
+    array_append(&scratch, &starts, subject->traced);
     VertexList needed = graph_walk(&decision->graph, &scratch, starts, false);
     bool holds = true;
     for (size_t i = 0; holds && i < needed.count; i++) {

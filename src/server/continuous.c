@@ -1,6 +1,7 @@
 #include "server/continuous.h"
 
 #include "server/planning.h"
+#include "server/targets.h"
 #include "watch/watch.h"
 
 #include <stdlib.h>

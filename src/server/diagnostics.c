@@ -6,6 +6,7 @@
 #include "front/names.h"
 #include "server/documents.h"
 #include "server/folders.h"
+#include "server/text_change.h"
 
 #include <stdlib.h>
 

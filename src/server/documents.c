@@ -1,5 +1,6 @@
 #include "server/documents.h"
 
+#include "server/changes.h"
 #include "server/continuous.h"
 #include "server/diagnostics.h"
 #include "server/folders.h"
@@ -32,7 +33,7 @@ const OpenDocument *documents_find(const Server *server, Str path) {
 
 static void set_overlay(Server *server, Arena *scratch, Str path, Str text) {
     overlay_set(server->overlay, path, text);
-    folders_edited(server, scratch, path);
+    changes_in_buffer(server, scratch, path);
     diagnostics_touch(server, path);
     stored_coverage_touch(server, path);
 }
@@ -159,7 +160,7 @@ void handle_did_change(Request *request) {
 
 void handle_did_save(Request *request) {
     continuous_saved(request->server, real_path_of_uri(request->arena, param_document(request)));
-    folders_changed(request->server, request->arena, param_document(request));
+    changes_on_disk(request->server, request->arena, param_document(request));
 }
 
 void handle_did_close(Request *request) {

@@ -3,18 +3,18 @@
 #include "base/path.h"
 #include "os/cache.h"
 #include "os/folders.h"
+#include "server/changes.h"
 #include "server/continuous.h"
 #include "server/diagnostics.h"
 #include "server/documents.h"
 #include "server/stored_coverage.h"
 #include "server/tree.h"
 #include "server/uri.h"
+#include "server/warnings.h"
 
 #include <stdlib.h>
 
-enum { MOST_REMEMBERED_WARNINGS = 1000 };
-
-static Str real_path_of(Arena *out, Str path) {
+Str real_path_of(Arena *out, Str path) {
     for (Str known = path; known.len > 0; known = path_parent(known)) {
         Str real = host_system.real_path(&host_system, out, known);
         if (real.len > 0) return path_resolve(out, real, path_relative(out, known, path));
@@ -44,54 +44,12 @@ static void on_settled(void *context) {
     server_flush_soon(context);
 }
 
-static void show_once(Server *server, MessageType type, Str text) {
-    if (table_get(&server->shown_warnings, text)) return;
-    if (table_count(&server->shown_warnings) == MOST_REMEMBERED_WARNINGS)
-        table_free(&server->shown_warnings);
-    table_add_key(&server->shown_warnings, text);
-    (type == MESSAGE_LOG ? rpc_log : rpc_show)(server, type, text);
-}
-
-// A monorepo's fixtures are full of broken manifests, so only the user's own settings pop up.
 static void on_warning(void *context, Error warning) {
-    Arena scratch = {0};
-    Str text = warning.message;
-    Str place = warning.where.path;
-    bool is_in_file = path_is_absolute(place);
-    bool is_setting = !is_in_file || str_is(path_name(place), "jtr.json");
-    if (is_in_file) place = str_format(&scratch, "%.*s:%u", STR_ARG(place), warning.where.line);
-    if (warning.where.line)
-        text = str_format(&scratch, "%.*s: %.*s", STR_ARG(place), STR_ARG(text));
-    show_once(context, is_setting ? MESSAGE_WARNING : MESSAGE_LOG, text);
-    arena_free(&scratch);
-}
-
-void folders_ask_client_to_watch(Server *server) {
-    if (server->watcher_question.text[0]) return;
-    server->watcher_question = rpc_register(server, "workspace/didChangeWatchedFiles",
-                                            "{\"watchers\":[{\"globPattern\":\"**/*\"}]}");
+    warnings_take(context, warning);
 }
 
 static void on_watches_exhausted(void *context) {
-    Server *server = context;
-    if (server->client.can_watch)
-        folders_ask_client_to_watch(server);
-    else
-        show_once(
-            server, MESSAGE_WARNING,
-            S("jtr cannot watch every folder, so it may miss changes made outside the editor. "
-              "Raise the system's limit on watches, or exclude big folders in jtr.json."));
-}
-
-void folders_take_refusal_to_watch(Server *server, Arena *scratch) {
-    server->client.can_watch = false;
-    if (!server->client.is_watcher) {
-        on_watches_exhausted(server);
-        return;
-    }
-    server->client.is_watcher = false;
-    ServerFolderList folders = folders_list(server, scratch, true);
-    for (size_t i = 0; i < folders.count; i++) live_index_start_watching(folders.items[i]->index);
+    changes_watches_exhausted(context);
 }
 
 static ServerFolder *open_folder(Server *server, Str path, Str uri) {
@@ -241,34 +199,6 @@ bool folders_are_settled(const Server *server, Arena *scratch) {
         if (!live_index_is_settled(folders.items[i]->index)) return false;
     }
     return true;
-}
-
-// A helper or a config can serve the tests of any folder.
-static void tell_all(Server *server, Arena *scratch, void (*tell)(LiveIndex *, Str), Str path) {
-    ServerFolderList folders = folders_list(server, scratch, true);
-    for (size_t i = 0; i < folders.count; i++) tell(folders.items[i]->index, path);
-}
-
-void folders_edited(Server *server, Arena *scratch, Str path) {
-    tell_all(server, scratch, live_index_edited, path);
-}
-
-void folders_changed(Server *server, Arena *scratch, Str uri) {
-    Str name = uri_to_path(scratch, uri);
-    if (name.len == 0) return;
-    Str path = real_path_of(scratch, name);
-    tell_all(server, scratch, live_index_changed, path);
-    if (path_is_root(name)) return;
-    // If it is a link, that may be what has changed.
-    Str link = path_child(scratch, real_path_of(scratch, path_parent(name)), path_name(name));
-    if (!str_eq(link, path)) tell_all(server, scratch, live_index_changed, link);
-}
-
-void handle_did_change_watched_files(Request *request) {
-    const Json *changes = param_required(request, request->params, "changes", JSON_ARRAY);
-    for (size_t i = 0; changes && i < changes->count; i++)
-        folders_changed(request->server, request->arena,
-                        param_string(request, &changes->items[i], "uri"));
 }
 
 static void set_documents_open(Server *server, Arena *scratch, bool is_open) {

@@ -15,7 +15,9 @@ typedef struct {
 
 typedef Array(ServerFolder *) ServerFolderList;
 
-// Links are resolved as far as the path exists. Empty if the URI names no local file.
+// Links are resolved as far as the path exists.
+Str real_path_of(Arena *out, Str path);
+// The same; empty if the URI names no local file.
 Str real_path_of_uri(Arena *out, Str uri);
 
 // Its scan starts with the next folders_configure.
@@ -40,10 +42,4 @@ const TestFile *folders_tests(const Server *server, Str path);
 Str folders_uri(const Server *server, Arena *out, Str path);
 bool folders_are_settled(const Server *server, Arena *scratch);
 
-void folders_edited(Server *server, Arena *scratch, Str path);
-void folders_changed(Server *server, Arena *scratch, Str uri);
-void folders_ask_client_to_watch(Server *server);
-void folders_take_refusal_to_watch(Server *server, Arena *scratch);
-
-void handle_did_change_watched_files(Request *request);
 void handle_did_change_workspace_folders(Request *request);

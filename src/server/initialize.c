@@ -1,6 +1,7 @@
 #include "server/initialize.h"
 
 #include "base/path.h"
+#include "server/changes.h"
 #include "server/commands.h"
 #include "server/folders.h"
 #include "server/tree.h"
@@ -115,7 +116,7 @@ void handle_initialize(Request *request) {
 }
 
 void handle_initialized(Request *request) {
-    if (request->server->client.is_watcher) folders_ask_client_to_watch(request->server);
+    if (request->server->client.is_watcher) changes_ask_client_to_watch(request->server);
     settings_subscribe(request->server);
     tree_show_scan(request->server);
 }

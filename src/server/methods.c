@@ -1,6 +1,7 @@
 #include "server/methods.h"
 
 #include "base/utf8.h"
+#include "server/changes.h"
 #include "server/command_line.h"
 #include "server/commands.h"
 #include "server/continuous.h"
@@ -139,7 +140,7 @@ static void take_response(Request *request, const Json *message) {
     bool is_refused = error && error->kind != JSON_NULL;
     progress_take_response(server, request->id, !is_refused);
     if (is_refused && request->id.len > 0 && str_is(request->id, server->watcher_question.text))
-        folders_take_refusal_to_watch(server, request->arena);
+        changes_take_refusal_to_watch(server, request->arena);
     settings_take_response(server, request->arena, request->id, json_get(message, "result"));
 }
 

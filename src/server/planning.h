@@ -49,8 +49,6 @@ struct Planning {
 Planning *planning_new(Request *request, const Json *selection);
 void planning_start(Planning *planning, void (*on_ready)(Planning *planning), void *context);
 void planning_delete(Planning *planning);
-// A valid Selection as JSON, with ids in place of lines, so that it outlasts edits.
-Str selection_with_ids(Request *request, const Json *selection);
 
 // For a request that only shows the plans: starts the planning, answers the request with what
 // `answer` writes, and deletes the planning.

@@ -11,6 +11,7 @@
 #include "server/run_coverage.h"
 #include "server/run_feed.h"
 #include "server/stored_coverage.h"
+#include "server/targets.h"
 
 enum { MOST_SHOWN_ERROR = 600 };
 

@@ -62,9 +62,9 @@ struct Server {
     Overlay *overlay;
     bool lenses_are_stale;
 
-    Table folders; // folders.c, by real path
-    Table shown_warnings;
-    QuestionId watcher_question; // empty until the client is asked to watch
+    Table folders;               // folders.c, by real path
+    Table shown_warnings;        // warnings.c
+    QuestionId watcher_question; // changes.c; empty until the client is asked to watch
 
     bool has_tree_subscriber; // tree.c
     Table unsent_files;

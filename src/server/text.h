@@ -1,4 +1,4 @@
-// Places in a document's text, as LSP counts them, and where they end up after edits.
+// Places in a document's text, as LSP counts them.
 #pragma once
 
 #include "base/str.h"
@@ -18,10 +18,3 @@ TextPosition text_position(Str text, size_t offset, Encoding encoding);
 size_t text_line_end(Str text, size_t offset);
 // The first offset from `offset` on that is no space or tab.
 size_t text_skip_blanks(Str text, size_t offset);
-
-// Follows places from one version of a text to another.
-typedef struct TextChange TextChange;
-
-TextChange *text_change_new(Arena *arena, Str before, Str after);
-// A place whose line is gone goes to the line that took its position.
-size_t text_change_follow(const TextChange *change, size_t offset);

@@ -1,5 +1,6 @@
 #include "base/check_testing.h"
 #include "server/text.h"
+#include "server/text_change.h"
 
 static void counts_lines_and_characters(void **state) {
     (void)state;

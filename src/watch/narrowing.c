@@ -63,7 +63,7 @@ size_t failures_first(Arena *out, Selection *selection, const FailedStore *store
         array_push(out, list, file);
     }
     size_t count = first.count;
-    for (size_t i = 0; i < rest.count; i++) array_push(out, &first, rest.items[i]);
+    array_append(out, &first, rest);
     selection->files = first;
     return count;
 }

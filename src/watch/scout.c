@@ -45,8 +45,7 @@ Scout *scout_new(WatchArea area) {
     Arena *arena = &scout->arena;
     scout->area.folder = str_copy(arena, area.folder);
     scout->area.settings = str_copy(arena, area.settings);
-    for (size_t i = 0; i < area.paths.count; i++)
-        array_push(arena, &scout->area.paths, str_copy(arena, area.paths.items[i]));
+    strlist_add_copies(arena, &scout->area.paths, area.paths);
     return scout;
 }
 
