@@ -10,6 +10,7 @@ import { parseRequest, select } from './selection.mjs';
 
 const cores = availableParallelism();
 const count = { passed: 0, failed: 0 };
+const failures = [];
 
 function pass(name, tests = 1) {
   count.passed += tests;
@@ -18,7 +19,8 @@ function pass(name, tests = 1) {
 
 function fail(name, details, tests = 1) {
   count.failed += tests;
-  console.log(`FAIL  ${name}\n${details.trimEnd().replace(/^/gm, '      ')}`);
+  failures.push(`FAIL  ${name}\n${details.trimEnd().replace(/^/gm, '      ')}`);
+  console.log(`FAIL  ${name}`);
 }
 
 const timed = (name, ms = 0) => `${name} (${(ms / 1000).toFixed(1)} s)`;
@@ -155,6 +157,8 @@ if (mistakes.length > 0) {
   await runEditorSuites(editor, name);
 }
 
+// Last, because a long log is read from its end.
+if (failures.length > 0) console.log(`\n${failures.join('\n')}\n`);
 if (count.passed + count.failed === 0) console.log('No test ran.');
 console.log(`${count.passed} passed, ${count.failed} failed`);
 process.exitCode = count.failed > 0 || count.passed === 0 ? 1 : 0;

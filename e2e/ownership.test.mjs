@@ -12,7 +12,8 @@ import { jtrPath } from './lib/tools.mjs';
 
 const PROMISED_MS = 5000;
 const FILES = {
-  'package.json': '{ "scripts": { "test": "node --test" } }',
+  // The flag keeps Node's main process between the supervisor and the test's.
+  'package.json': '{ "scripts": { "test": "node --test --test-timeout=600000" } }',
   'stubborn.sh': 'trap "" TERM HUP INT; echo $$ >> pids; while :; do sleep 1; done',
   'quick.test.cjs': "require('node:test')('quick', () => {});",
   'a.test.cjs': `

@@ -38,6 +38,8 @@ export async function createEnvironment(home, node = 24, runtimes = []) {
 }
 
 class Project {
+  #children = [];
+
   /** `root` is the project's folder; `home` holds it and the cache, and has room for scratch. */
   constructor(home, root) {
     this.home = home;
@@ -66,7 +68,9 @@ class Project {
   spawn(command, args, { cwd = '.', env, ...options } = {}) {
     const folder = this.path(cwd);
     const variables = { ...this.env, PWD: folder, ...env };
-    return start(command, args, { cwd: folder, env: variables, ...options });
+    const running = start(command, args, { cwd: folder, env: variables, ...options });
+    this.#children.push(running.child);
+    return running;
   }
 
   /** Starts jtr without waiting. The last argument may be options, as for `spawn`. */
@@ -89,7 +93,9 @@ class Project {
     return this.spawn('sh', ['-c', line], options).done;
   }
 
+  /** Also ends what a failed test left running, which would keep the test's file from ending. */
   async remove() {
+    for (const child of this.#children) child.kill('SIGKILL');
     if (process.env.JTR_KEEP) console.log(`kept ${this.root}`);
     else await rm(this.home, { recursive: true, force: true, maxRetries: 3 });
   }

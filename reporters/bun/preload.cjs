@@ -1,8 +1,7 @@
-// Runs inside `bun test`, and keeps it in step with host.cjs: Bun's inspector does not flush its
+// Runs inside `bun test`, and keeps it in step with session.cjs: Bun's inspector does not flush its
 // socket at exit, and says nothing about which output is whose.
 const { afterAll, afterEach, beforeEach } = require(String('bun:test'));
 const { existsSync, writeSync } = require('node:fs');
-const { describeExit } = require('../shared/errors.cjs');
 const { EXIT_PERMIT, MARK, RESUME } = require('./signals.cjs');
 
 /** @type {{ main: string, sleepSync(ms: number): void }} */
@@ -75,6 +74,6 @@ afterAll(() => {
 }, NO_TIMEOUT_MS);
 
 process.on('exit', (code) => {
-  tell({ kind: 'exit', file: bun.main, error: describeExit(code) });
+  tell({ kind: 'exit', file: bun.main, code, stack: new Error().stack });
   waitForPermit();
 });

@@ -1,4 +1,4 @@
-// What preload.cjs and host.cjs agree on. The preload writes signals among the process's output.
+// What preload.cjs and session.cjs agree on. The preload writes signals among the process's output.
 const { basename, dirname, join } = require('node:path');
 
 /**
@@ -7,7 +7,8 @@ const { basename, dirname, join } = require('node:path');
  *   a test is about to run, or is over; so is the run; process.exit was called; a test's own text
  *   on stderr begins, or ends
  * @property {string} [file] the test file that is running
- * @property {import('../shared/errors.cjs').ErrorReport} [error]
+ * @property {number} [code] of an exit
+ * @property {string} [stack] of an exit
  */
 
 const folder = dirname(String(process.env.JTR_REQUEST));

@@ -194,10 +194,10 @@ class FileRun {
   }
 }
 
-/** @param {import('./shared.mjs').Factory[]} factories @param {object} request @param {string} mark */
-export function install(factories, request, mark) {
+/** @param {string[]} sources @param {object} request @param {string} mark */
+export function install(sources, request, mark) {
   const original = deno.test;
-  const run = new FileRun(loadShared(factories, request), mark);
+  const run = new FileRun(loadShared(sources, request), mark);
   /** @param {Partial<Definition>} modifier */
   const wrap =
     (modifier) =>

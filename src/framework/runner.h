@@ -46,6 +46,9 @@ typedef struct {
     Command command;            // a variable whose value has a NULL ptr is removed
     Array(GeneratedFile) files; // written before the process starts
     StrList notices;            // what the user should know, such as an option that has no effect
+    // It stands for the framework's worker for the one file: its output is that file's, its stdin
+    // stays open, and its exit ends the file and the run.
+    bool is_files_own_process;
 } RunnerCommand;
 
 typedef struct {

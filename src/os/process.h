@@ -17,6 +17,7 @@ typedef struct {
     // Changes to jtr's own environment, in order: NAME=value, or NAME alone to remove one.
     StrList variables;
     StrList path_folders; // put before PATH
+    bool has_open_input;  // stdin is a pipe that stays silent, in place of an empty file
     void *context;
     void (*on_output)(void *context, Str bytes, bool is_stderr);
     // Called once, from the loop, after the last output. Whatever the process left running has
@@ -26,7 +27,7 @@ typedef struct {
 
 typedef struct Process Process;
 
-// The child has no terminal and an empty stdin.
+// The child has no terminal, and gets nothing on stdin.
 Process *process_start(uv_loop_t *loop, const ProcessOptions *options);
 // Asks the process and its descendants to end, and kills them if they take long. Asking again
 // kills at once.

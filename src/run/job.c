@@ -31,6 +31,7 @@ struct Job {
     OutputStream streams[2]; // stdout, stderr
     void *reader_state;
     Retries retries;
+    Str own_file; // see RunnerCommand.is_files_own_process; else empty
     bool is_cancelled;
     bool is_past_banner;
     bool is_paused;
@@ -83,7 +84,8 @@ static void on_text(Job *job, Str text, bool is_stderr) {
     if (job->runner->banner && !is_stderr) text = without_banner(job, text);
     if (text.len == 0 || job->is_cancelled) return;
     if (!job->runner->hides_output)
-        tally_emit(job->options.tally, (Event){.kind = EVENT_OUTPUT, .text = text});
+        tally_emit(job->options.tally,
+                   (Event){.kind = EVENT_OUTPUT, .path = job->own_file, .text = text});
     while (job->runner->reader && text.len > 0) {
         job->runner->reader->on_line(job->reader_state, str_cut(&text, '\n'), is_stderr);
     }
@@ -121,6 +123,7 @@ static Str cannot_start(Job *job, Str problem) {
 static Departure describe_exit(Job *job, ProcessExit exit) {
     Departure departure = {.is_cancelled = job->is_cancelled,
                            .never_started = exit.problem.len > 0,
+                           .ends_file = job->own_file.len > 0,
                            .has_failed = exit.code != 0 || exit.signal.len > 0 || job->was_overdue};
     if (departure.never_started) {
         departure.how = cannot_start(job, exit.problem);
@@ -195,6 +198,7 @@ static Error make_command(Job *job, Command *command) {
                    (Event){.kind = EVENT_NOTICE, .text = made.notices.items[i]});
     }
     *command = made.command;
+    if (made.is_files_own_process) job->own_file = job->request.files.items[0];
     if (job->runner->gains_from_compile_cache) compile_cache_offer(arena, &job->request, command);
     array_push(arena, &command->env,
                (Variable){.name = S("JTR_CHANNEL"), .value = job->reporting.channel});
@@ -208,6 +212,7 @@ static void spawn(Job *job, Command command) {
                               .cwd = command.cwd,
                               .variables = command_changes(&job->arena, &command),
                               .path_folders = command.path_folders,
+                              .has_open_input = job->own_file.len > 0,
                               .context = job,
                               .on_output = on_output,
                               .on_exit = on_process_exit};

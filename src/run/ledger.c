@@ -211,17 +211,22 @@ static void on_debugger(Ledger *ledger, Frame frame) {
     tally_emit(ledger->tally, (Event){.kind = EVENT_NOTICE, .text = text, .inspector = url});
 }
 
+// `error` may be NULL.
+static void end_file(Ledger *ledger, Entry *entry, Pass *pass, const Failure *error) {
+    pass->was_cut_short |= error != NULL;
+    if (error && !verdicts_have_failure(pass->verdicts))
+        verdicts_error(pass->verdicts, (StrList){0}, *error);
+    Str cause = error ? error->message
+                      : str_format(&ledger->scratch,
+                                   "%s ran the file but never reported this test.", label(ledger));
+    close_pass(ledger, entry, pass, ENDING_NORMAL, cause);
+}
+
 static void on_file_end(Ledger *ledger, Frame frame) {
     if (!frame.pass) return;
     const Json *error = json_get(frame.json, "error");
-    frame.pass->was_cut_short |= error != NULL;
-    if (error && !verdicts_have_failure(frame.pass->verdicts)) {
-        verdicts_error(frame.pass->verdicts, (StrList){0}, failure_of(ledger, frame, error));
-    }
-    Str cause = error ? failure_of(ledger, frame, error).message
-                      : str_format(&ledger->scratch,
-                                   "%s ran the file but never reported this test.", label(ledger));
-    close_pass(ledger, frame.entry, frame.pass, ENDING_NORMAL, cause);
+    Failure failure = error ? failure_of(ledger, frame, error) : (Failure){0};
+    end_file(ledger, frame.entry, frame.pass, error ? &failure : NULL);
 }
 
 static void on_coverage(Ledger *ledger, Frame frame) {
@@ -291,11 +296,28 @@ bool ledger_has_ended(const Ledger *ledger) {
     return ledger->has_ended;
 }
 
+// The end of a sentence about the process.
+static Str last_words(Ledger *ledger, Departure departure) {
+    Str output = str_trim(display_without_colours(&ledger->scratch, departure.last_output));
+    return output.len ? str_concat(&ledger->scratch, S(":\n\n"), output) : S(".");
+}
+
 static Str explain(Ledger *ledger, Departure departure, const char *when) {
     if (departure.never_started) return departure.how;
-    Str output = str_trim(display_without_colours(&ledger->scratch, departure.last_output));
-    return str_format(&ledger->scratch, "%s %.*s %s%s%.*s", label(ledger), STR_ARG(departure.how),
-                      when, output.len ? ":\n\n" : ".", STR_ARG(output));
+    Str rest = last_words(ledger, departure);
+    return str_format(&ledger->scratch, "%s %.*s %s%.*s", label(ledger), STR_ARG(departure.how),
+                      when, STR_ARG(rest));
+}
+
+// Does what the framework's main process would, had it started this one.
+static void end_with_process(Ledger *ledger, Departure departure) {
+    Entry *entry = ledger->entries.items[0];
+    Pass *pass = open_pass(ledger, entry, S(""));
+    Str rest = last_words(ledger, departure);
+    Failure death = {.message = str_format(&ledger->scratch, "The process of this file %.*s%.*s",
+                                           STR_ARG(departure.how), STR_ARG(rest))};
+    if (pass->verdicts) end_file(ledger, entry, pass, departure.has_failed ? &death : NULL);
+    ledger->has_ended = true;
 }
 
 // The files that were still running. Returns whether there were any.
@@ -388,6 +410,8 @@ static void report_lost_ids(Ledger *ledger, const Entry *entry) {
 }
 
 Retries ledger_close(Ledger *ledger, Arena *out, Departure departure) {
+    if (departure.ends_file && ledger->has_begun && !departure.is_cancelled)
+        end_with_process(ledger, departure);
     Retries retries = choose_retries(ledger, out, departure);
     bool is_explained = close_open_passes(ledger, departure);
     bool will_retry = retries.groups[0].count > 0;

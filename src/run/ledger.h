@@ -23,6 +23,7 @@ typedef struct {
     bool is_cancelled;
     bool never_started; // `how` is then the whole message
     bool has_failed;    // by its exit code or a signal
+    bool ends_file;     // see RunnerCommand.is_files_own_process
     Str how;            // as in "exited with code 1"
     Str last_output;
 } Departure;

@@ -35,6 +35,7 @@ static void start_through_host(Arena *out, const RunnerRequest *request, RunnerC
     json_open_object(&json, NULL);
     json_write_string(&json, "cwd", command->cwd);
     json_write_strings(&json, "argv", command->argv);
+    json_write_boolean(&json, "isMeasured", request->coverage);
     json_close_object(&json);
     Str path = path_child(out, request->reporting->folder, S("command.json"));
     array_push(out, &made->files, (GeneratedFile){path, strbuf_str(&text)});

@@ -70,11 +70,12 @@ static void add_filter(Arena *out, const RunnerRequest *request, RunnerCommand *
     }
 }
 
-static void add_factory(StrBuf *text, const char *path) {
+static void add_source(StrBuf *text, const char *path) {
     for (size_t i = 0; i < embedded_file_count; i++) {
         const EmbeddedFile *file = &embedded_files[i];
-        if (strcmp(file->path, path) == 0)
-            strbuf_format(text, "(module, require, process) => {\n%s},\n", file->text);
+        if (strcmp(file->path, path) != 0) continue;
+        json_add_string(text, (Str){file->text, file->len});
+        strbuf_add_c(text, ",\n");
     }
 }
 
@@ -86,8 +87,8 @@ static void add_preload(Arena *out, const RunnerRequest *request, RunnerCommand 
     json_add_string(&text, runner_reporter_url(out, request, "deno/tests.mjs"));
     strbuf_format(&text, ";\nimport request from './%.*s' with { type: 'json' };\ninstall([\n",
                   STR_ARG(path_name(reporting->request)));
-    add_factory(&text, "reporters/shared/errors.cjs");
-    add_factory(&text, "reporters/shared/request.cjs");
+    add_source(&text, "reporters/shared/errors.cjs");
+    add_source(&text, "reporters/shared/request.cjs");
     strbuf_add_c(&text, "], request, ");
     json_add_string(&text, deno_message_mark(out, reporting));
     strbuf_add_c(&text, ");\n");
