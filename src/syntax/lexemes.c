@@ -1,17 +1,42 @@
 // Finds the ends of the tokens whose insides must not be read as code.
 #include "syntax/scanner.h"
 
+#include "base/utf8.h"
+
 const bool word_bytes[256] = {
     ['0' ... '9'] = true, ['A' ... 'Z'] = true, ['a' ... 'z'] = true,   ['_'] = true,
     ['$'] = true,         ['#'] = true,         [0x80 ... 0xFF] = true,
 };
 
-static Matches ends_line(Bytes bytes) {
-    return (bytes == '\n') | (bytes == '\r');
+size_t wide_space_length(Str text, size_t at) {
+    if ((uint8_t)text_at(text, at) < 0xC2) return 0;
+    size_t end = at;
+    uint32_t point = utf8_next(text, &end);
+    bool is_space = point == 0xA0 || point == 0x1680 || (point >= 0x2000 && point <= 0x200A) ||
+                    point == 0x2028 || point == 0x2029 || point == 0x202F || point == 0x205F ||
+                    point == 0x3000 || point == 0xFEFF;
+    return is_space ? end - at : 0;
+}
+
+bool is_wide_line_end(Str text, size_t at) {
+    Str next = str_slice(text, at, at + 3);
+    return str_is(next, "\xE2\x80\xA8") || str_is(next, "\xE2\x80\xA9");
+}
+
+size_t skip_wide_word(Str text, size_t at) {
+    while (is_word_byte(text_at(text, at)) && wide_space_length(text, at) == 0) at++;
+    return at;
+}
+
+static Matches may_end_line(Bytes bytes) {
+    return (bytes == '\n') | (bytes == '\r') | (bytes == 0xE2);
 }
 
 size_t skip_line(Str text, size_t at) {
-    return bytes_find(text, at, ends_line);
+    for (;; at++) {
+        at = bytes_find(text, at, may_end_line);
+        if ((uint8_t)text_at(text, at) != 0xE2 || is_wide_line_end(text, at)) return at;
+    }
 }
 
 size_t skip_block_comment(Str text, size_t at) {
@@ -82,6 +107,12 @@ static bool cannot_be_in_type(char byte, char next, size_t brackets) {
     return brackets == 0 && strchr(";+*/%!^", byte);
 }
 
+// Outside brackets, only a few words come before a parenthesis in a type.
+static bool is_call(Str text, size_t start, size_t end) {
+    static const char *const words[] = {"import", "new", "keyof", "extends", "readonly", NULL};
+    return text_at(text, end) == '(' && !str_is_any(str_slice(text, start, end), words);
+}
+
 size_t skip_type_arguments(const Scanner *scanner, size_t at) {
     Str text = scanner->text;
     size_t angles = 0;
@@ -90,6 +121,7 @@ size_t skip_type_arguments(const Scanner *scanner, size_t at) {
         char byte = text.ptr[at];
         char next = text_at(text, at + 1);
         size_t end = is_word_byte(byte) ? skip_word(text, at) : skip_comment(text, at);
+        if (brackets == 0 && is_word_byte(byte) && is_call(text, at, end)) return 0;
         if (end == at) {
             end = at + 1;
             if (cannot_be_in_type(byte, next, brackets)) return 0;
@@ -107,17 +139,19 @@ size_t skip_type_arguments(const Scanner *scanner, size_t at) {
     return 0;
 }
 
-// From a tag's `<` to after its `>`.
-static size_t skip_jsx_tag(const Scanner *scanner, size_t at, size_t depth) {
+// From a tag's `<` to after its `>`. `last` gets the first byte of the token before that.
+static size_t skip_jsx_tag(const Scanner *scanner, size_t at, size_t depth, char *last) {
     Str text = scanner->text;
-    size_t name_end = skip_word(text, at + 1);
-    if (name_end == at + 1 && text_at(text, name_end) != '>') return 0;
+    size_t name = skip_blanks(text, at + 1);
+    size_t name_end = skip_word(text, name);
+    if (name_end == name && text_at(text, name_end) != '>') return 0;
     at = text_at(text, name_end) == '<' ? skip_type_arguments(scanner, name_end) : name_end;
     while (at > 0 && at < text.len) {
         char byte = text.ptr[at];
         size_t end = skip_comment(text, at);
         if (end == at) {
             if (byte == '>') return at + 1;
+            if ((uint8_t)byte > ' ') *last = byte;
             if (byte == '{')
                 end = skip_braces(scanner, at, depth + 1);
             else if (byte == '"' || byte == '\'')
@@ -136,11 +170,12 @@ static size_t skip_jsx_tag(const Scanner *scanner, size_t at, size_t depth) {
 size_t skip_jsx(const Scanner *scanner, size_t at, size_t depth) {
     Str text = scanner->text;
     if (depth >= NESTING_LIMIT) return 0;
-    at = skip_jsx_tag(scanner, at, depth);
-    if (at > 0 && text.ptr[at - 2] == '/') return at;
+    char last = '<';
+    at = skip_jsx_tag(scanner, at, depth, &last);
+    if (last == '/') return at;
     while (at > 0 && at < text.len && scanner_may_read(scanner, 1)) {
         char byte = text.ptr[at];
-        if (byte == '<' && text_at(text, at + 1) == '/') {
+        if (byte == '<' && text_at(text, skip_blanks(text, at + 1)) == '/') {
             size_t end = str_find(text, S(">"), at);
             return end == STR_NOT_FOUND ? 0 : end + 1;
         }

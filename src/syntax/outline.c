@@ -89,7 +89,12 @@ __attribute__((always_inline)) static inline void end_name(Scanner *scanner, siz
                                                            bool is_member) {
     static const bool starts_call[256] = {['('] = true, ['<'] = true, ['`'] = true};
     Str text = scanner->text;
-    if (text.ptr[start] >= '0' && text.ptr[start] <= '9') return;
+    if (text.ptr[start] >= '0' && text.ptr[start] <= '9') {
+        // The point of `1.` is no member access.
+        scanner->at +=
+            text_at(text, scanner->at) == '.' && !is_word_byte(text_at(text, scanner->at + 1));
+        return;
+    }
     char next = text_at(text, scanner->at);
     char sign = text_at(text, scanner->at + (next == ' '));
     bool is_called = starts_call[(uint8_t)sign] | (sign == '.' && !is_member);
@@ -149,6 +154,13 @@ static After after_word(const Scanner *scanner, WordKind kind) {
     }
 }
 
+// `of` and `as` may name a variable, which matters when it is divided or called.
+static bool is_used_as_name(const Scanner *scanner, Str word) {
+    if (scanner->after >= AFTER_VALUE || !(str_is(word, "of") || str_is(word, "as"))) return false;
+    return text_at(scanner->text, scanner->at) == '(' ||
+           text_at(scanner->text, skip_blanks(scanner->text, scanner->at)) == '/';
+}
+
 static void scan_word(Scanner *scanner) {
     size_t start = scanner->at;
     scanner->at = skip_word(scanner->text, start);
@@ -162,6 +174,7 @@ static void scan_word(Scanner *scanner) {
     }
     bool is_member = scanner->after == AFTER_DOT;
     WordKind kind = is_member ? WORD_NAME : word_kinds[keyword_of(word)];
+    if (kind == WORD_INFIX && is_used_as_name(scanner, word)) kind = WORD_NAME;
     if (kind >= WORD_ATTRIBUTES && drop_unknown_syntax(scanner, start, kind)) return;
     if (kind == WORD_IMPORT && drop_import_type(scanner, start)) return;
     if (among_statements && starts_statement(scanner, kind)) note_statement(scanner, start);
@@ -262,9 +275,16 @@ static void scan_less_than(Scanner *scanner) {
     scanner->after = end ? AFTER_VALUE : AFTER_OPERATOR;
 }
 
+// A `}` or a `>` may end a value or come before one, so there the layout decides.
+static bool starts_regex(const Scanner *scanner) {
+    bool is_in_doubt =
+        scanner->after == AFTER_BRACE ||
+        (scanner->after == AFTER_OPERATOR && text_at(scanner->text, scanner->token_end - 1) == '>');
+    return is_in_doubt ? text_at(scanner->text, scanner->at) != ' ' : scanner->after < AFTER_VALUE;
+}
+
 static void scan_slash(Scanner *scanner) {
-    bool may_be_regex = scanner->after < AFTER_VALUE || scanner->after == AFTER_BRACE;
-    may_be_regex &= *scanner->lookahead > 0;
+    bool may_be_regex = starts_regex(scanner) && *scanner->lookahead > 0;
     size_t end = may_be_regex ? skip_regex(scanner->text, scanner->at - 1) : 0;
     if (may_be_regex && !end) {
         size_t line_end = str_find(scanner->text, S("\n"), scanner->at);
@@ -354,6 +374,17 @@ static void scan_comment(Scanner *scanner) {
     scanner_edit(scanner, start, scanner->at, breaks_line ? "\n" : " ");
 }
 
+// The grammars do not know all white space outside ASCII.
+__attribute__((cold)) static bool scan_wide_space(Scanner *scanner) {
+    size_t start = scanner->at;
+    scanner->at += wide_space_length(scanner->text, start);
+    if (scanner->at == start) return false;
+    bool ends_line = is_wide_line_end(scanner->text, start);
+    scanner->at_line_start |= ends_line;
+    scanner_edit(scanner, start, scanner->at, ends_line ? "\n" : " ");
+    return true;
+}
+
 // Moves to the next token. False at the end of the text.
 static bool skip_trivia(Scanner *scanner) {
     Str text = scanner->text;
@@ -361,7 +392,7 @@ static bool skip_trivia(Scanner *scanner) {
     scanner->at += text_at(text, scanner->at) == ' ';
     while (scanner->at < text.len) {
         char byte = text.ptr[scanner->at];
-        if ((unsigned char)byte > ' ' && byte != '/') return true;
+        if ((signed char)byte > ' ' && byte != '/') return true;
         if (byte == '\n' || byte == '\r') {
             size_t line_start = scanner->at + 1;
             scanner->at = skip_blanks(text, line_start);
@@ -372,7 +403,7 @@ static bool skip_trivia(Scanner *scanner) {
         } else if (byte == '/' && (text_at(text, scanner->at + 1) == '/' ||
                                    text_at(text, scanner->at + 1) == '*')) {
             scan_comment(scanner);
-        } else {
+        } else if (byte == '/' || !scan_wide_space(scanner)) {
             return true;
         }
     }

@@ -37,7 +37,7 @@ bool specifier_is_relative(Str specifier) {
 
 static size_t skip_space(Str text, size_t at) {
     while (at < text.len) {
-        size_t end = at + ((unsigned char)text.ptr[at] <= ' ');
+        size_t end = at + ((unsigned char)text.ptr[at] <= ' ' ? 1 : wide_space_length(text, at));
         if (text.ptr[at] == '/' && text_at(text, at + 1) == '/') end = skip_line(text, at);
         if (text.ptr[at] == '/' && text_at(text, at + 1) == '*') end = skip_block_comment(text, at);
         if (end <= at) break;

@@ -24,6 +24,7 @@ static const char *summary(Arena *arena, const char *path, const char *text) {
 static void finds_every_form(void **state) {
     static const char *const cases[][2] = {
         {"import a, { b as from, 'x y' as c } from './a'; import './b'", "i:./a i:./b"},
+        {"\xC2\xA0import\xC2\xA0'./a' // b\xE2\x80\xA8import './c'", "i:./a i:./c"},
         {"import * as a from \"a\" with { type: 'json' }", "i:a"},
         {"export * from './a'; export { b }\nexport * as c from './c'", "i:./a i:./c"},
         {"export { b }\nimport type X from './x'", "t:./x"},

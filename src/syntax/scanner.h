@@ -69,13 +69,20 @@ static inline bool is_word_byte(char byte) {
     return word_bytes[(unsigned char)byte];
 }
 
-static inline Matches ends_word(Bytes bytes) {
+static inline Matches ends_ascii_word(Bytes bytes) {
     return ~(bytes_between(bytes | 0x20, 'a', 'z') | bytes_between(bytes, '0', '9') |
-             bytes_between(bytes, '#', '$') | (bytes == '_') | (bytes >= 0x80));
+             bytes_between(bytes, '#', '$') | (bytes == '_'));
 }
 
+// lexemes.c: the length of the white space outside ASCII that starts here, or 0.
+size_t wide_space_length(Str text, size_t at);
+// Whether it is U+2028 or U+2029, which end a line as JavaScript reads it.
+bool is_wide_line_end(Str text, size_t at);
+size_t skip_wide_word(Str text, size_t at);
+
 static inline size_t skip_word(Str text, size_t at) {
-    return bytes_find(text, at, ends_word);
+    at = bytes_find(text, at, ends_ascii_word);
+    return (uint8_t)text_at(text, at) < 0x80 ? at : skip_wide_word(text, at);
 }
 
 static inline Matches ends_blanks(Bytes bytes) {

@@ -2,63 +2,16 @@
 // program compares the two on those files instead, and prints the first difference in each.
 #include "base/check_testing.h"
 #include "os/host.h"
-#include "syntax/document.h"
+#include "syntax/comparison_testing.h"
 #include "syntax/shortcut/shortcut.h"
 
 #include <stdio.h>
 
-static bool declares_only_types(const Node *node) {
-    bool is_import_or_export = node->kind == NODE_IMPORT || node->kind == NODE_EXPORT;
-    return is_import_or_export && (!node->first || (node->flags & FLAG_TYPE));
-}
-
-// tree-sitter's copy also notes every `*`, `=` and `typeof`, where they mean nothing.
-static unsigned meaningful_flags(const Node *node) {
-    unsigned noise = node->kind == NODE_EXPORT ? 0 : FLAG_EQUALS;
-    if (node->kind == NODE_BINARY || node->kind == NODE_STAR_AS || node->kind == NODE_EXPORT)
-        noise |= FLAG_STAR;
-    if (node->kind == NODE_UNARY) noise |= FLAG_TYPE;
-    return node->flags & ~noise;
-}
-
-static void describe(StrBuf *out, Document *document, const Node *node) {
-    bool is_jsx = node->kind == NODE_OPAQUE || str_eq(node->text, str_trim(S(JSX_STAND_IN)));
-    if (is_jsx) {
-        strbuf_format(out, "JSX, field %d\n", node->field);
-        return;
-    }
-    // Where a statement without a semicolon ends depends on the comments after it.
-    bool is_statement = node->kind > NODE_BLOCK && node->kind != NODE_FUNCTION_DECLARATION;
-    strbuf_format(out, "line %u, bytes %u-%u: kind %d, field %d, flags %u, text %.*s\n",
-                  lines_position(document_lines(document), node->start).line, node->start,
-                  is_statement ? 0 : node->end, node->kind, node->field, meaningful_flags(node),
-                  STR_ARG(node->text));
-    for (const Node *child = document_statements(document, node); child; child = child->next) {
-        if (!declares_only_types(child)) describe(out, document, child);
-    }
-    strbuf_add(out, S("end\n"));
-}
-
-// Empty if there is none.
 static Str first_difference(Arena *arena, Str path, Str text) {
     Parser *parser = parser_new();
-    Str trees[2];
-    for (int parses_fully = 0; parses_fully < 2; parses_fully++) {
-        Document *document = document_new(arena, parser, path, text, parses_fully);
-        StrBuf tree = {.arena = arena};
-        describe(&tree, document, &document->root);
-        strbuf_format(&tree, "%zu flaws\n", document->outline.flaws.count);
-        trees[parses_fully] = strbuf_str(&tree);
-    }
+    Str difference = trees_first_difference(arena, parser, path, text);
     parser_delete(parser);
-    while (trees[0].len || trees[1].len) {
-        Str quick = str_cut(&trees[0], '\n');
-        Str full = str_cut(&trees[1], '\n');
-        if (str_eq(quick, full)) continue;
-        return str_format(arena, "%.*s\n  %.*s\n  %.*s\n", STR_ARG(path), STR_ARG(quick),
-                          STR_ARG(full));
-    }
-    return S("");
+    return difference;
 }
 
 static bool is_taken(Arena *arena, const char *code, Dialect dialect) {
@@ -180,7 +133,7 @@ static int compare_files(char **paths) {
         Str difference = file.error.code ? file.error.message
                                          : first_difference(&arena, str_from(*paths),
                                                             str_without_bom(file.text));
-        printf("%.*s", STR_ARG(difference));
+        if (difference.len > 0) printf("%s\n%.*s", *paths, STR_ARG(difference));
         status |= difference.len > 0;
         arena_free(&arena);
     }

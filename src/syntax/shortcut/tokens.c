@@ -95,7 +95,7 @@ static size_t skip_number(Str text, size_t at) {
 }
 
 static Matches ends_ascii_name(Bytes bytes) {
-    return ends_word(bytes) | (bytes == '#') | (bytes >= 0x80);
+    return ends_ascii_word(bytes) | (bytes == '#');
 }
 
 static size_t read_word(Token *token, Str text, size_t at) {
