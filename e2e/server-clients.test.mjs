@@ -43,6 +43,19 @@ describe("jtr serve's clients", sideBySide, () => {
     await server.until(() => kinds().join() === 'begin,end,begin,end');
   });
 
+  test("one that cancels a scan's progress ends that, and the scan goes on", async () => {
+    await using project = await createNodeProject({ 'a.test.js': named('a') });
+    await using server = await startServer(project);
+    await server.request('jtr/tree');
+    const refresh = () => server.request('jtr/tree', { refresh: true });
+    const cancel = () => server.notify('window/workDoneProgress/cancel', { token: 'jtr:2' });
+    const answers = await server.together(() => Promise.all([refresh(), cancel(), refresh()]));
+    assert.deepEqual(answers.at(-1), { files: 1 });
+    // Had the first refresh's progress gone on, the second would have shared it.
+    const tokens = server.said('window/workDoneProgress/create').map(({ token }) => token);
+    assert.deepEqual(tokens, ['jtr:1', 'jtr:2', 'jtr:3']);
+  });
+
   test('diagnostics have the version, and related information, only for one that takes them', async () => {
     await using project = await createNodeProject({
       'check.js': "module.exports = () => { throw new Error('no'); };",

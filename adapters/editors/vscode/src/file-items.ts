@@ -5,8 +5,7 @@ import type { Test, TestFile, TestNode } from './protocol';
 
 const describe = (node: TestNode) => node.mode ?? (node.dynamic ? 'named at run time' : undefined);
 
-const childrenOf = (item: vscode.TestItem) =>
-  Array.from(item.children, ([, child]) => child);
+const childrenOf = (item: vscode.TestItem) => Array.from(item.children, ([, child]) => child);
 
 export class FileItems {
   private readonly listed = new Map<string, vscode.TestItem>();
