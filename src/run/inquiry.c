@@ -138,7 +138,7 @@ static Str ask(Question *question) {
     TemporaryFolder folder = temporary_folder_make(arena);
     if (folder.error.code) return folder.error.message;
     question->folder = folder;
-    Str reporters = reporters_install(arena, folder.path);
+    Str reporters = reporters_install(arena, folder.path, project->framework->name);
     if (!reporters.len) {
         temporary_folder_remove(folder);
         return str_concat(arena, S("jtr cannot write to "), folder.path);

@@ -166,7 +166,8 @@ static Error prepare_reporting(Job *job) {
     if (folder.error.code) return folder.error;
     job->folder = folder;
     reporting->folder = folder.path;
-    reporting->reporters = reporters_install(arena, folder.path);
+    reporting->reporters =
+        reporters_install(arena, folder.path, job->options.invocation.project->framework->name);
     if (!reporting->reporters.len) return cannot_write(job);
     ChannelResult opened =
         channel_open(arena, job->options.loop, folder.path, (ChannelReader){job, on_channel_bytes});

@@ -16,14 +16,21 @@ static uint64_t version_of_reporters(void) {
     return hash;
 }
 
+static bool is_needed(Str name, const char *framework) {
+    return str_is_any(str_cut(&name, '/'),
+                      (const char *const[]){framework, "shared", "warm", NULL});
+}
+
 // Writes the files that are missing or damaged.
-static bool fill(Str folder) {
+static bool fill(Str folder, const char *framework) {
     Arena scratch = {0};
     bool is_complete = true;
     for (size_t i = 0; i < embedded_file_count && is_complete; i++) {
         Str source = str_from(embedded_files[i].path);
         if (!str_starts_with(source, SOURCE_FOLDER)) continue;
-        Str path = path_child(&scratch, folder, str_skip(source, SOURCE_FOLDER.len));
+        Str name = str_skip(source, SOURCE_FOLDER.len);
+        if (!is_needed(name, framework)) continue;
+        Str path = path_child(&scratch, folder, name);
         Str text = {embedded_files[i].text, embedded_files[i].len};
         is_complete = str_eq(host_system.read_file(&host_system, &scratch, path).text, text) ||
                       cache_write(path, text);
@@ -32,16 +39,16 @@ static bool fill(Str folder) {
     return is_complete;
 }
 
-Str reporters_install(Arena *out, Str private_folder) {
+Str reporters_install(Arena *out, Str private_folder, const char *framework) {
     Str cache = cache_folder(out, &host_system, folder_current(out));
     Str folder = str_format(out, "%.*s/reporters-%016llx", STR_ARG(cache),
                             (unsigned long long)version_of_reporters());
     // Some module loaders read a path as a URL.
     bool is_plain = !str_contains(cache, S("#")) && !str_contains(cache, S("?")) &&
                     !str_contains(cache, S("%"));
-    if (cache.len && is_plain && fill(folder) && folder_is_private(out, folder)) {
+    if (cache.len && is_plain && fill(folder, framework) && folder_is_private(out, folder)) {
         return host_system.real_path(&host_system, out, folder);
     }
     folder = path_child(out, private_folder, S("reporters"));
-    return fill(folder) ? folder : S("");
+    return fill(folder, framework) ? folder : S("");
 }

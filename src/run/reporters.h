@@ -1,8 +1,8 @@
-// Puts the embedded reporters where a framework can load them.
+// Puts a framework's own folder of reporters/, and those that all share, where it can load them.
 #pragma once
 
 #include "base/str.h"
 
 // Returns their folder, or nothing if they cannot be written. It is in the cache, because a
 // framework's own cache may depend on their path; failing that, it is inside `private_folder`.
-Str reporters_install(Arena *out, Str private_folder);
+Str reporters_install(Arena *out, Str private_folder, const char *framework);
