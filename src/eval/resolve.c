@@ -1,8 +1,8 @@
 // Module resolution: relative paths, tsconfig `paths`, package `imports` and `exports`, and
 // node_modules.
 #include "base/path.h"
+#include "eval/name_map.h"
 #include "eval/source.h"
-#include "eval/specifier_map.h"
 #include "syntax/references.h"
 
 enum { EXTENDS_LIMIT = 8 };
@@ -81,38 +81,31 @@ static Str as_path(Resolver *resolver, Str folder, Str relative) {
 }
 
 // A path, a list of alternatives, or conditions. The first that exists wins.
-static Str as_target(Resolver *resolver, Str folder, const Json *target, Str star) {
+static Str as_target(Resolver *resolver, Str folder, const Json *target, NameMatch match) {
     static const char *const conditions[] = {"node",        "import", "require", "default",
                                              "development", "source", NULL};
     if (!target) return nothing;
-    if (target->kind == JSON_STRING) {
-        Str rest = target->string;
-        Str path = str_cut(&rest, '*');
-        if (path.len < target->string.len) {
-            path = str_concat(resolver->arena, str_concat(resolver->arena, path, star), rest);
-        }
-        return as_path(resolver, folder, path);
-    }
+    if (target->kind == JSON_STRING)
+        return as_path(resolver, folder, name_match_expand(resolver->arena, match, target->string));
     for (size_t i = 0; i < target->count; i++) {
         if (target->kind == JSON_OBJECT && !str_is_any(target->items[i].key, conditions)) continue;
-        Str file = as_target(resolver, folder, &target->items[i], star);
+        Str file = as_target(resolver, folder, &target->items[i], match);
         if (file.len) return file;
     }
     return nothing;
 }
 
-static Str as_mapped(Resolver *resolver, Str folder, const Json *map, Str name) {
-    Str star = nothing;
-    const Json *target = specifier_map_find(map, name, &star, NULL);
-    return as_target(resolver, folder, target, star);
+static Str as_mapped(Resolver *resolver, Str folder, NameMapKind kind, const Json *map, Str name) {
+    NameMatch match = name_map_find(kind, map, name);
+    return as_target(resolver, folder, match.target, match);
 }
 
 // `subpath` is empty, or starts with a slash.
 static Str in_package(Resolver *resolver, Str folder, Str subpath) {
     const Json *exports = json_get(manifest_in(resolver, folder), "exports");
     Str relative = str_concat(resolver->arena, S("."), subpath);
-    Str file = as_mapped(resolver, folder, exports, relative);
-    if (!file.len && !subpath.len) file = as_target(resolver, folder, exports, nothing);
+    Str file = as_mapped(resolver, folder, NAME_MAP_PACKAGE, exports, relative);
+    if (!file.len && !subpath.len) file = as_target(resolver, folder, exports, (NameMatch){0});
     return file.len ? file : as_path(resolver, folder, relative);
 }
 
@@ -122,7 +115,8 @@ static Str as_package(Resolver *resolver, Str folder, Str specifier) {
     for (;; folder = path_parent(folder)) {
         const Json *manifest = manifest_in(resolver, folder);
         if (manifest && specifier.ptr[0] == '#') {
-            return as_mapped(resolver, folder, json_get(manifest, "imports"), specifier);
+            return as_mapped(resolver, folder, NAME_MAP_PACKAGE, json_get(manifest, "imports"),
+                             specifier);
         }
         if (json_get(manifest, "exports") &&
             str_eq(json_string(json_get(manifest, "name")), name)) {
@@ -175,7 +169,7 @@ static Str as_alias(Resolver *resolver, Str folder, Str specifier) {
     Aliases aliases = {0};
     read_aliases(resolver, config, &aliases, &(int){EXTENDS_LIMIT});
     Str base = aliases.base_url.len ? aliases.base_url : aliases.paths_folder;
-    Str file = as_mapped(resolver, base, aliases.paths, specifier);
+    Str file = as_mapped(resolver, base, NAME_MAP_PATHS, aliases.paths, specifier);
     return file.len || !aliases.base_url.len ? file : as_path(resolver, base, specifier);
 }
 
