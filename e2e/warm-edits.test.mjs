@@ -1,7 +1,8 @@
 // After any edit, a warm runner sees what a cold one would.
 import assert from 'node:assert/strict';
-import { rmSync, statSync, utimesSync } from 'node:fs';
+import { cpSync, realpathSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { describe, test } from 'node:test';
+import { setTimeout as delay } from 'node:timers/promises';
 import { sideBySide } from './lib/project.mjs';
 import { createRunProject } from './lib/running.mjs';
 import { verdictsOf } from './lib/server.mjs';
@@ -60,7 +61,7 @@ const PROJECTS = {
     configFile: 'vitest.config.js',
     config: (text) => `import { value } from './base'; import plugin from 'plugin';
       export default { plugins: [plugin], define: { fromConfig: '"${text}"', fromBase: JSON.stringify(value) },
-        test: { setupFiles: ['./setup'], globalSetup: './global.js', fsModuleCache: false } };`,
+        test: { setupFiles: ['./setup'], globalSetup: './global.js' } };`,
     files: {
       'tsconfig.json': { extends: './tsconfig.base.json' },
       'tsconfig.base.json': { compilerOptions: { useDefineForClassFields: false } },
@@ -216,6 +217,86 @@ describe('edits under a warm runner', sideBySide, () => {
       assert.deepEqual(seen(), expected);
       applyEdit(project, { 'deep.js': null });
       assert.ok((await server.again()).verdicts.includes('failed looks'));
+    });
+  }
+});
+
+describe('what Vitest keeps', sideBySide, () => {
+  const vitests = warmVariants.filter(({ framework }) => framework === 'vitest');
+
+  // The oldest Node and the newest read their modules in different ways.
+  for (const variant of [vitests[0], vitests.at(-1)]) {
+    test(`${variant.name}: a worker that waits, after an edit to a package that it alone loads`, async () => {
+      await using project = await createRunProject(variant, {
+        'vitest.config.js': "export default { test: { environment: 'happy-dom' } };",
+        'a.test.js': "it('a', () => assert.equal(globalThis.fromDom, 'old'));",
+        'node_modules/happy-dom/package.json': { type: 'module', main: 'index.js' },
+        'node_modules/happy-dom/part.cjs': installed('old'),
+        'node_modules/happy-dom/index.js': `import fs from 'node:fs'; import part from './part.cjs';
+          globalThis.fromDom = part.value;
+          fs.appendFileSync(process.env.RAN + '.loads', process.pid + '\\n');
+          export class Window { happyDOM = { cancelAsync() {} }; close() {}
+            constructor() { for (const key of Object.getOwnPropertyNames(globalThis))
+              if (/^([A-Z]|performance)/.test(key)) this[key] = globalThis[key]; } }`,
+      });
+      // It finds the package from its own real place.
+      const vitest = realpathSync(project.path('node_modules/vitest'));
+      rmSync(project.path('node_modules/vitest'));
+      cpSync(vitest, project.path('node_modules/vitest'), { recursive: true });
+      project.env.RAN = project.path('../ran');
+      await using server = await startWarmServer(project);
+      const first = await server.again();
+      assert.deepEqual(first.verdicts, ['passed a'], JSON.stringify(first.events));
+      const second = await server.again();
+      assert.deepEqual([second.verdicts, second.isWarm], [['passed a'], true]);
+      assert.doesNotMatch(second.log, /replaces/);
+
+      while (project.read('../ran.loads').split('\n').length <= 3) await delay(20);
+      applyEdit(project, { 'node_modules/happy-dom/part.cjs': installed('new') });
+      const { verdicts, log } = await server.again();
+      assert.deepEqual(verdicts, ['failed a']);
+      assert.match(log, /replaces a worker: \S+part\.cjs changed/);
+    });
+  }
+
+  for (const variant of vitests.slice(1)) {
+    test(`${variant.name}: modules on disk, after edits to what they were made with`, async () => {
+      const { module } = PROJECTS.vitest;
+      const paths = (name) => ({ compilerOptions: { paths: { '@mapped': [`./${name}.js`] } } });
+      const plugin = (text) => `import fs from 'node:fs';
+        export default { name: 'x', transform(code, id) {
+          if (id.endsWith('steady.js')) fs.appendFileSync(process.env.RAN, 'transformed\\n');
+          return id.endsWith('plugged.js') ? ${JSON.stringify(module(text))} : null; } };`;
+      const names = ['@mapped', 'linked', './plugged.js', './steady.js'];
+      const cache = '{ fsModuleCache: true }';
+      await using project = await createRunProject(variant, {
+        'vitest.config.js': `import plugin from 'plugin'; export default { plugins: [plugin],
+          resolve: { tsconfigPaths: true }, test: ${variant.isNewest ? '{}' : `{ experimental: ${cache} }`} };`,
+        'a.test.js': `${names.map((name, n) => `import { value as v${n} } from '${name}';`).join('')}
+          it('a', () => ran([v0, v1, v2].join()));`,
+        'tsconfig.json': { extends: './base.json', compilerOptions: { allowJs: true } },
+        'base.json': paths('old'),
+        'linked/package.json': { main: '../old.js' },
+        'plugin/package.json': { type: 'module', main: 'index.js' },
+        'plugin/index.js': plugin('old'),
+        ...Object.fromEntries(
+          ['old', 'new', 'plugged', 'steady'].map((n) => [`${n}.js`, module(n)]),
+        ),
+      });
+      for (const name of ['linked', 'plugin'])
+        symlinkSync(`../${name}`, project.path('node_modules', name));
+      const after = async (files) => {
+        project.write(files);
+        const { code, stdout } = await project.jtr('run');
+        assert.equal(code, 0, stdout);
+        return project.takeRan();
+      };
+      assert.deepEqual(await after({}), ['old,old,old', 'transformed']);
+      assert.deepEqual(await after({ 'linked/package.json': { main: '../new.js' } }), [
+        'old,new,old',
+      ]);
+      assert.equal((await after({ 'base.json': paths('new') }))[0], 'new,new,old');
+      assert.equal((await after({ 'plugin/index.js': plugin('new') }))[0], 'new,new,new');
     });
   }
 });

@@ -7,6 +7,7 @@ const { send } = require('../shared/channel.cjs');
 const { debugPort, isNarrowed, isRequested, limitWorkers } = require('../shared/request.cjs');
 const { endOutputAfterExit } = require('../shared/workers.cjs');
 const { startCoverage } = require('./coverage.cjs');
+const { guardModuleCache } = require('./module-cache.cjs');
 
 const POOL_LIMITS = ['maxThreads', 'minThreads', 'maxForks', 'minForks'];
 
@@ -103,6 +104,7 @@ async function restoreReporters(vitest) {
 /** @param {any} vitest */
 async function configure(vitest) {
   selectFiles(vitest);
+  guardModuleCache(vitest);
   for (const config of new Set([
     vitest.config,
     ...vitest.projects.map((/** @type {any} */ { config }) => config),

@@ -1,6 +1,6 @@
 // Observes calls to Node's own functions, and says who made them.
 const { syncBuiltinESMExports } = require('node:module');
-const { dirname } = require('node:path');
+const { dirname, resolve } = require('node:path');
 const { fileURLToPath } = require('node:url');
 
 const OWN_FOLDER = dirname(__dirname);
@@ -68,10 +68,12 @@ class Caller {
 
 /**
  * Has `before` called ahead of each of these methods. It may change the arguments.
+ * Returns a function that undoes this.
  * @param {any} owner @param {string[]} names
  * @param {(call: { target: any, args: any[], caller: Caller }) => void} before
  */
 function observe(owner, names, before) {
+  const originals = Object.fromEntries(names.map((name) => [name, owner[name]]));
   for (const name of names) {
     const original = owner[name];
     /** @this {unknown} @param {any[]} args */
@@ -84,6 +86,20 @@ function observe(owner, names, before) {
     owner[name] = Object.defineProperties(hook, properties);
   }
   syncBuiltinESMExports();
+  return () => {
+    Object.assign(owner, originals);
+    syncBuiltinESMExports();
+  };
 }
 
-module.exports = { Caller, observe, OWN_FOLDER, packageOf };
+/** The path that one of `fs`'s functions was given, if any. @param {unknown} argument */
+function pathOf(argument) {
+  if (typeof argument === 'string') return resolve(argument);
+  try {
+    return argument instanceof URL ? fileURLToPath(argument) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+module.exports = { Caller, observe, OWN_FOLDER, packageOf, pathOf };

@@ -1,14 +1,11 @@
 // What this process has learnt from the disk and may still believe: every module that it loaded,
 // and whatever else the framework's script asks to have recorded.
 const fs = require('node:fs');
-const { basename, dirname, join, resolve } = require('node:path');
-const { fileURLToPath } = require('node:url');
-const { observe, OWN_FOLDER } = require('./calls.cjs');
+const { basename, dirname, join } = require('node:path');
+const { observe, OWN_FOLDER, pathOf } = require('./calls.cjs');
+const { mayBeLater, TICK_MS } = require('./early-loads.cjs');
 
 const { readdirSync, readFileSync, statSync } = fs;
-// The coarsest clock of a file system. A file this young could change and keep its times.
-const TICK_MS = 2000;
-const FINE_TICK_MS = 20;
 const SCRATCH = /[\\/]node_modules[\\/]\.(cache|vite[^\\/]*)($|[\\/])|\.timestamp-|^\/(proc|dev)\//;
 
 /** @template T @param {() => T} read */
@@ -98,9 +95,8 @@ function noteModule(path) {
 function noteModuleAfterwards(path, sinceMs) {
   if (seenIn('stamp').has(path)) return;
   noteModule(path);
-  const changedMs = statOf(path)?.ctimeMs ?? Date.now();
-  const tickMs = changedMs % 1000 === 0 ? TICK_MS : FINE_TICK_MS;
-  if (changedMs > sinceMs - tickMs) seenIn('stamp').set(path, 'unknown');
+  if (mayBeLater(statOf(path)?.ctimeMs ?? Date.now(), sinceMs))
+    seenIn('stamp').set(path, 'unknown');
 }
 
 /** Node reads these by itself, and package managers write them. @param {string} folder */
@@ -109,12 +105,6 @@ function noteSurroundings(folder) {
   for (const name of ['package.json', 'tsconfig.json']) noteFile(join(folder, name));
   for (const name of marks) noteFile(join(folder, 'node_modules', name));
   if (dirname(folder) !== folder) noteSurroundings(dirname(folder));
-}
-
-/** @param {unknown} argument */
-function pathOf(argument) {
-  if (typeof argument === 'string') return resolve(argument);
-  return argument instanceof URL ? attempt(() => fileURLToPath(argument)) : undefined;
 }
 
 /** @param {(path: string, caller: InstanceType<typeof import('./calls.cjs').Caller>) => boolean} matters */

@@ -2,7 +2,7 @@
 // After a run it says `done CODE`. jtr sends an order; it answers `ready` and waits for `go`.
 // At any other doubt it exits, and jtr starts another process.
 const { once } = require('node:events');
-const { appendFileSync, copyFileSync } = require('node:fs');
+const { copyFileSync } = require('node:fs');
 const { connect } = require('node:net');
 const { totalmem } = require('node:os');
 const { join } = require('node:path');
@@ -11,21 +11,13 @@ const { loadRequest, paths } = require('../shared/request.cjs');
 const { watchChildren } = require('./children.cjs');
 const { changedInput, recordInputs, seesImports } = require('./inputs.cjs');
 const { watchLeftovers } = require('./leftovers.cjs');
+const { log } = require('./log.cjs');
 const { State } = require('./state.cjs');
 const { hasPreload, watchWorkers } = require('./workers.cjs');
 
-const { JTR_WARM_SOCKET, JTR_WARM_FOLDER, JTR_WARM_LOG, JTR_WARM_MEGABYTES } = process.env;
+const { JTR_WARM_SOCKET, JTR_WARM_FOLDER, JTR_WARM_MEGABYTES } = process.env;
 const MOST_BYTES = Number(JTR_WARM_MEGABYTES) * 2 ** 20 || Math.min(2 ** 30, totalmem() / 8);
 const exit = process.exit.bind(process);
-
-/** @param {string} text */
-function log(text) {
-  try {
-    if (JTR_WARM_LOG) appendFileSync(JTR_WARM_LOG, `${process.pid} ${text}\n`);
-  } catch {
-    // The log is no reason to fail a run.
-  }
-}
 
 /**
  * @typedef {object} Framework

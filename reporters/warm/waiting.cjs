@@ -1,0 +1,36 @@
+// Loaded by a worker that starts before its run. Until it gets a task, it lists each file that it
+// is about to load, so that the runner can tell whether any has changed in the meantime.
+const fs = require('node:fs');
+const { observe, pathOf } = require('./calls.cjs');
+const { listOf } = require('./early-loads.cjs');
+
+process.execArgv = process.execArgv.filter((flag) => !flag.endsWith(__filename));
+
+/** @type {number | undefined} */
+let list = fs.openSync(listOf(process.pid), 'a');
+const listed = new Set();
+
+/** @param {{ args: unknown[] }} call */
+function note({ args }) {
+  const path = pathOf(args[0]);
+  if (list === undefined || !path || listed.has(path)) return;
+  listed.add(path);
+  fs.writeSync(list, `${path}\0`);
+}
+
+// The loader asks for the real path of a module as it was found, so links on the way are listed too.
+const restorers = [
+  observe(fs, ['readFileSync', 'realpathSync'], note),
+  observe(fs.promises, ['readFile'], note),
+];
+
+// A listener of this file's own would take messages that came before the pool's entry listens.
+process.on('newListener', function onListener(event) {
+  if (event !== 'message') return;
+  process.off('newListener', onListener);
+  process.prependOnceListener('message', () => {
+    for (const restore of restorers) restore();
+    if (list !== undefined) fs.closeSync(list);
+    list = undefined;
+  });
+});
