@@ -89,6 +89,38 @@ describe("jtr serve's continuous runs", sideBySide, () => {
     assert.deepEqual(verdictsOf(await nextRun()), ['failed a']);
   });
 
+  test('cover several roots, with imports between them, as roots come and go', async () => {
+    const manifest = { scripts: { test: 'node --test' } };
+    await using project = await createNodeProject({
+      ...Object.fromEntries(
+        ['a', 'b', 'c'].flatMap((name) => [
+          [`${name}/.git/HEAD`, ''],
+          [`${name}/package.json`, manifest],
+          [`${name}/${name}.js`, source(1)],
+          [`${name}/${name}.test.js`, testOf(name)],
+        ]),
+      ),
+      'b/b.js': "module.exports = require('../a/a.js');",
+    });
+    await using server = await startServer(project, { folders: ['a', 'b'] });
+    const nextRun = automaticRuns(server);
+    const saving = async (files) => {
+      project.write(files);
+      return verdictsOf(await nextRun());
+    };
+    await server.request('jtr/startWatch', {});
+    assert.deepEqual(await saving({}), ['passed a', 'passed b']);
+    assert.deepEqual(await saving({ 'a/a.js': source(0) }), ['failed a', 'failed b']);
+    assert.deepEqual(await saving({ 'b/b.test.js': testOf('b', ';') }), ['failed b']);
+
+    await server.changeFolders({ added: ['c'], removed: ['a'] });
+    assert.deepEqual(await saving({}), ['failed b', 'passed c']);
+    assert.deepEqual(await saving({ 'c/c.js': source(0) }), ['failed c']);
+    assert.deepEqual(await saving({ 'a/a.js': source(1) }), ['passed b']);
+    await server.changeFolders({ removed: ['b', 'c'] });
+    await untilState(server, 'off');
+  });
+
   test('work through commands, and end with the server in the middle of a run', async () => {
     await using project = await createNodeProject(FILES);
     await using server = await startServer(project, { options: { codeLens: ['watch'] } });

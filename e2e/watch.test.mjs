@@ -319,6 +319,57 @@ describe('jtr watch', sideBySide, () => {
     assert.equal((await terminal.done).code, 0);
   });
 
+  test('a snapshot that is edited during a run gets the next, and one that it adds none', async () => {
+    const snaps = (...titles) => `import { test } from 'node:test';
+      ${titles.map((title) => `test('${title}', (t) => t.assert.snapshot('right'));`).join('')}`;
+    const entry = (title, text) => `exports[\`${title} 1\`] = \`\n"${text}"\n\`;\n`;
+    await using project = await createPair({
+      'a.test.js': snaps('a'),
+      'a.test.js.snapshot': entry('a', 'right'),
+      'b.test.js': testOf('b', './src/b.js', GATE),
+    });
+    project.closeGate();
+    await using watch = startWatch(project, ['-j', '1']);
+    await watch.nextEvent(startOf('b'));
+    project.write({ 'a.test.js.snapshot': entry('a', 'wrong') });
+    project.openGate();
+    assert.deepEqual((await watch.nextRun()).statuses, { a: 'passed', b: 'passed' });
+    assert.deepEqual((await watch.nextRun()).statuses, { a: 'failed' });
+
+    project.closeGate();
+    watch.press('a');
+    await watch.nextEvent(startOf('b'));
+    project.write({ 'a.test.js.snapshot': entry('a', 'wrong') + entry('new', 'right') });
+    project.openGate();
+    await watch.nextRun();
+    watch.press('u');
+    assert.deepEqual((await watch.nextRun()).statuses, { a: 'passed' });
+    project.write({ 'src/b.js': source(2) });
+    assert.deepEqual((await watch.nextRun()).statuses, { b: 'passed' });
+  });
+
+  test('gives the terminal back while it is stopped, and takes keys again after fg', async () => {
+    await using project = await createPair();
+    // This shell, unlike bash, leaves the terminal as a stopped job has set it.
+    const { child, done, waitFor } = project.spawn('script', ['-qefc', 'dash -i', '/dev/null'], {
+      stdio: ['pipe', 'pipe', 'pipe'],
+      env: { SHELL: '/bin/sh', PS1: 'ready> ' },
+    });
+    const type = (keys, answer) => {
+      child.stdin.write(keys);
+      return waitFor(answer);
+    };
+    await type(`stty -g >../before; '${jtrPath}' watch\n`, 'Waiting for changes');
+    await type('\x1a', 'Stopped');
+    await type('stty -g >../during; echo "asked $?"\n', 'asked 0');
+    project.write({ 'src/a.js': source(0) });
+    await type('fg; echo "code $?"; stty -g >../after; exit\n', '1 failed');
+    await type('q', 'code 0');
+    await done;
+    const [before, ...others] = ['before', 'during', 'after'].map((n) => project.read(`../${n}`));
+    assert.deepEqual(others, [before, before]);
+  });
+
   test('leaves the terminal as it was after Ctrl-C', async () => {
     await using project = await createPair();
     const line = `stty -g; '${jtrPath}' watch a.test.js; echo "code $?"; stty -g`;

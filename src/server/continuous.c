@@ -192,6 +192,10 @@ void continuous_run_began(Server *server) {
     update_hold(server);
 }
 
+void continuous_run_updates_snapshots(Server *server) {
+    if (server->continuous) watch_expect_snapshots(server->continuous->watch);
+}
+
 void continuous_run_planned(Server *server, const ServerRun *run, const Selection *selection) {
     Watch *watch = watch_behind(server, run);
     if (watch) watch_run_planned(watch, selection);

@@ -13,6 +13,7 @@ void continuous_saved(Server *server, Str path);
 
 // From runs.c, about every run.
 void continuous_run_began(Server *server);
+void continuous_run_updates_snapshots(Server *server);
 void continuous_run_planned(Server *server, const ServerRun *run, const Selection *selection);
 void continuous_run_event(Server *server, const ServerRun *run, const Event *event);
 void continuous_run_cancelled(Server *server, const ServerRun *run);

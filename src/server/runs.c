@@ -233,6 +233,7 @@ static void start_part(ServerRun *run, PlanPart *plan) {
         part->collector =
             coverage_collector_new(&store, plan->search.workspace, &plan->plan, run->server->pool);
     }
+    if (plan->plan.options.update_snapshots) continuous_run_updates_snapshots(run->server);
     array_push(&run->arena, &run->parts, part);
     run->open_parts++;
     part->run = run_group_start(&run->server->run_group, run->server->loop, &plan->plan,

@@ -52,6 +52,13 @@ static void place_in_time(const Look *look, const Lead *lead, Change *change) {
     }
 }
 
+static bool updates_snapshots(const RunHistory *history, uint64_t run) {
+    for (size_t i = 0; i < COUNT_OF(history->spans); i++) {
+        if (history->spans[i].number == run) return history->spans[i].updates_snapshots;
+    }
+    return false;
+}
+
 // As after `jtr watch > report.txt`.
 static bool is_own_output(Arena *scratch, Str path) {
     bool is_own = false;
@@ -75,8 +82,11 @@ static void follow_leads(const Look *look, Lookout *lookout, MirrorFinds *finds)
         size_t first = finds->changes.count;
         if (lead->is_saved) sieve_trust(&lookout->sieve, lead->path);
         (lead->is_recheck ? mirror_recheck : mirror_check)(lookout->mirror, finds, lead->path);
-        for (size_t j = first; j < finds->changes.count; j++)
-            place_in_time(look, lead, &finds->changes.items[j]);
+        for (size_t j = first; j < finds->changes.count; j++) {
+            Change *change = &finds->changes.items[j];
+            place_in_time(look, lead, change);
+            change->is_updating = updates_snapshots(&look->history, change->run);
+        }
     }
 }
 

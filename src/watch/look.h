@@ -30,6 +30,7 @@ typedef struct {
     uint64_t number;
     double began_ms;
     double ended_ms; // infinite while it goes on
+    bool updates_snapshots;
 } RunSpan;
 
 typedef struct {

@@ -7,6 +7,7 @@
 #include "os/watch.h"
 #include "project/choice.h"
 #include "watch/names.h"
+#include "watch/snapshot_entries.h"
 
 #include <stdlib.h>
 
@@ -20,6 +21,7 @@ struct Item {
     Str root;
     WatchStamp stamp;
     uint64_t hash;
+    SnapshotEntries entries;
     uint64_t listing; // the latest that held it
     bool is_folder;
     bool is_ignored;
@@ -64,6 +66,7 @@ static void remove_item(const Visit *visit, Item *item, bool is_gone) {
     if (is_gone && !item->is_folder) report(visit, item, CHANGE_DELETED, 0);
     *item->place = item->next;
     if (item->next) item->next->place = item->place;
+    snapshot_entries_free(&item->entries);
     table_remove(&visit->mirror->items, item);
 }
 
@@ -104,21 +107,37 @@ static void take_hash(Mirror *mirror, Item *file) {
     arena_reset(&mirror->scratch);
 }
 
+// Returns whether it still has all that it had. Pictures are not worth reading.
+static bool take_entries(Mirror *mirror, Item *file) {
+    Str path = table_key(file);
+    if (!name_is_snapshot(path) || str_ends_with(path, S(".png"))) return false;
+    SnapshotEntries before = file->entries;
+    FileResult read = host_system.read_file(&host_system, &mirror->scratch, path);
+    file->entries = read.error.code ? (SnapshotEntries){0} : snapshot_entries_of(read.text);
+    bool are_kept = snapshot_entries_are_kept(before, file->entries);
+    snapshot_entries_free(&before);
+    arena_reset(&mirror->scratch);
+    return are_kept;
+}
+
 static void visit_file(const Visit *visit, Item *file, bool is_new) {
     if (visit->is_quiet && !is_new) return;
     Item before = *file;
     file->stamp = watch_stamp(table_key(file));
-    if (visit->is_quiet) return;
+    if (visit->is_quiet) {
+        (void)take_entries(visit->mirror, file);
+        return;
+    }
     bool is_touched =
         file->stamp.size != before.stamp.size || file->stamp.written_ms != before.stamp.written_ms;
     if (is_touched || !file->has_hash || visit->distrusts_stamps) take_hash(visit->mirror, file);
     // A file that is being emptied has its new size before its new time.
     double written_ms =
         file->stamp.written_ms > before.stamp.written_ms ? file->stamp.written_ms : 0;
-    if (is_new)
-        report(visit, file, CHANGE_CREATED, written_ms);
-    else if (before.has_hash && file->has_hash ? before.hash != file->hash : is_touched)
-        report(visit, file, CHANGE_EDITED, written_ms);
+    if (!is_new && !(before.has_hash && file->has_hash ? before.hash != file->hash : is_touched))
+        return;
+    report(visit, file, is_new ? CHANGE_CREATED : CHANGE_EDITED, written_ms);
+    array_last(&visit->finds->changes).is_addition = take_entries(visit->mirror, file) || is_new;
 }
 
 static void visit_folder(const Visit *visit, Item *folder);
@@ -179,6 +198,9 @@ Mirror *mirror_new(void) {
 }
 
 void mirror_delete(Mirror *mirror) {
+    RecordList items = table_records(&mirror->scratch, &mirror->items);
+    for (size_t i = 0; i < items.count; i++)
+        snapshot_entries_free(&((Item *)items.items[i])->entries);
     git_ignore_free(&mirror->ignore);
     table_free(&mirror->items);
     table_free(&mirror->wanted);

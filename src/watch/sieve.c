@@ -32,6 +32,14 @@ static Sifted sift_input(Suspect *suspect) {
     return suspect->streak > PATIENT_AFTER * scale ? SIFT_PATIENT : SIFT_EDIT;
 }
 
+// The test script may ask for updates too, so such a change cancels nothing.
+static Sifted sift_snapshot(Suspect *suspect, const Change *change) {
+    if (change->is_addition || change->is_updating) return SIFT_OUTPUT;
+    count_run(suspect, change->run);
+    Sifted sifted = sift_input(suspect);
+    return sifted == SIFT_EDIT ? SIFT_PATIENT : sifted;
+}
+
 // Nothing is known to load it, but a computed import or a read may. If it was there before the run,
 // a person may have changed it, and the next run shows whether the tests do that too.
 static Sifted sift_other(Suspect *suspect, const Change *change) {
@@ -67,7 +75,7 @@ Sifted sieve_sift(Sieve *sieve, const Change *change) {
         *suspect = (Suspect){.was_edited = !change->is_ignored || !change->is_input};
         return SIFT_EDIT;
     }
-    if (name_is_snapshot(change->path)) return SIFT_OUTPUT;
+    if (name_is_snapshot(change->path)) return sift_snapshot(suspect, change);
     count_run(suspect, change->run);
     if (change->is_input) return sift_input(suspect);
     bool is_new_fixture = change->is_fixture && change->kind == CHANGE_CREATED &&

@@ -1,6 +1,7 @@
 #include "watch/sieve.h"
 
 #include "base/check_testing.h"
+#include "watch/snapshot_entries.h"
 
 static void goes_by_when_and_what(void **state) {
     (void)state;
@@ -26,7 +27,10 @@ static void goes_by_when_and_what(void **state) {
         {{S("/p/made.js"), .run = 6, .is_input = true}, SIFT_EDIT},
         {{S("/p/b.test.js"), CHANGE_CREATED, .run = 1, .is_input = true}, SIFT_EDIT},
         {{S("/p/__snapshots__/a.snap"), .run = 0}, SIFT_EDIT},
-        {{S("/p/__snapshots__/a.snap"), .run = 1, .is_input = true}, SIFT_OUTPUT},
+        {{S("/p/__snapshots__/a.snap"), .run = 1, .is_addition = true}, SIFT_OUTPUT},
+        {{S("/p/__snapshots__/a.snap"), .run = 2, .is_updating = true}, SIFT_OUTPUT},
+        {{S("/p/__snapshots__/a.snap"), .run = 3}, SIFT_PATIENT},
+        {{S("/p/__snapshots__/a.snap"), CHANGE_DELETED, .run = 4}, SIFT_PATIENT},
         {{S("/p/dist/a.js"), .is_ignored = true}, SIFT_NOISE},
         {{S("/p/dist/b.js"), .is_ignored = true, .is_input = true}, SIFT_EDIT},
         {{S("/p/.env.local"), .is_ignored = true}, SIFT_EDIT},
@@ -67,9 +71,29 @@ static void breaks_a_loop_through_what_is_written_after_each_run(void **state) {
     sieve_free(&sieve);
 }
 
+static bool keeps(const char *before, const char *after) {
+    SnapshotEntries old = snapshot_entries_of(str_from(before));
+    SnapshotEntries new = snapshot_entries_of(str_from(after));
+    bool answer = snapshot_entries_are_kept(old, new);
+    snapshot_entries_free(&old);
+    snapshot_entries_free(&new);
+    return answer;
+}
+
+static void a_run_only_adds_whole_snapshots(void **state) {
+    (void)state;
+    const char *one = "// v1\n\nexports[`b 1`] = `\nx\n`;\n";
+    assert_true(keeps(one, "// v2\nexports[`a 1`] = `1`;\n\nexports[`b 1`] = `\nx\n`;\n\n"
+                           "exports[`c 1`] = `3`;"));
+    assert_false(keeps(one, "// v1\n\nexports[`b 1`] = `\nx\ny\n`;\n"));
+    assert_false(keeps(one, ""));
+    assert_false(keeps("<p>", "<p>\n<p>"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(goes_by_when_and_what),
+        arena_test(a_run_only_adds_whole_snapshots),
         arena_test(breaks_a_loop_but_not_a_person),
         arena_test(breaks_a_loop_through_what_is_written_after_each_run),
     };

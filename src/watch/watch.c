@@ -60,7 +60,7 @@ static void update_span(Watch *watch) {
     if (!tests_run && current_run(watch)) spans[0].ended_ms = calendar_ms();
     if (!tests_run || current_run(watch)) return;
     memmove(spans + 1, spans, sizeof(watch->history) - sizeof(RunSpan));
-    spans[0] = (RunSpan){spans[1].number + 1, calendar_ms(), INFINITY};
+    spans[0] = (RunSpan){spans[1].number + 1, calendar_ms(), .ended_ms = INFINITY};
 }
 
 static Lead *add_lead(Watch *watch, Str path) {
@@ -195,6 +195,7 @@ static void take_turn(uv_timer_t *timer) {
     WatchOrder order = {0};
     if (watch->is_ready) order = policy_take_order(&watch->policy, &watch->scratch);
     update_span(watch);
+    if (order.kind == ORDER_UPDATE_SNAPSHOTS) watch_expect_snapshots(watch);
     if (order.kind) observer->start_run(observer->context, &order);
     if (!watch->is_closed && policy_take_cancel(&watch->policy))
         observer->cancel_run(observer->context);
@@ -248,6 +249,10 @@ void watch_hold(Watch *watch, bool is_held) {
     watch->policy.is_held = is_held;
     update_span(watch);
     wake_in(watch, 0);
+}
+
+void watch_expect_snapshots(Watch *watch) {
+    if (current_run(watch)) watch->history.spans[0].updates_snapshots = true;
 }
 
 void watch_saved(Watch *watch, Str path) {

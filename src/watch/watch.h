@@ -40,6 +40,8 @@ void watch_pause(Watch *watch, bool is_paused);
 // While the user runs tests apart from the watch, no automatic run starts, and what those tests
 // write causes none.
 void watch_hold(Watch *watch, bool is_held);
+// The tests that run now update their snapshots, which causes no further run.
+void watch_expect_snapshots(Watch *watch);
 // An editor has saved this file.
 void watch_saved(Watch *watch, Str path);
 
