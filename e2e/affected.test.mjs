@@ -107,7 +107,9 @@ describe('affected tests', sideBySide, () => {
         'support/help.js': helper('0'),
         'calls.test.js': "test('t', () => expect(require('./sum').sum(1, 2)).toBe(3));\n",
         'loads.test.js': "test('t', () => void require('./support/help').help());\n",
-        'sly.test.js': "const load = require;\ntest('t', () => void load('.' + '/hidden'));\n",
+        'sly.test.js': "test('t', () => void require('loader')('hidden'));\n",
+        'node_modules/loader/index.js':
+          "module.exports = (name) => require(process.cwd() + '/' + name);\n",
       },
       { toolkit: 'current' },
     );
@@ -139,5 +141,28 @@ describe('affected tests', sideBySide, () => {
     await sh(project, COMMIT);
     project.write({ 'sum.js': sum('a - b') });
     assert.deepEqual(await picks(project, '--changed'), importers);
+  });
+
+  test('a test whose trace may lack what it loads runs for any change', async () => {
+    const file = (body) => `require('node:test').test('t', () => { ${body} });\n`;
+    const loads = (name) => `require('loader')('${name}');`;
+    await using project = await createProject({
+      'package.json': { scripts: { test: 'node --test' } },
+      'node_modules/loader/index.js':
+        "module.exports = (name) => require(process.cwd() + '/' + name);\n",
+      'early.js': 'exports.value = 1;\n',
+      'late.js': 'exports.value = 1;\n',
+      'cut.test.js': file(`if (!process.env.READY) throw 1; ${loads('late')}`),
+      'plain.test.js': file('if (!process.env.READY) throw 1;'),
+      'sly.test.js': file(loads('early')),
+    });
+    assert.equal((await project.jtr('run', '--coverage')).code, 1);
+    const picked = await reasons(project, '--related', 'late.js');
+    assert.deepEqual(Object.keys(picked), ['cut.test.js']);
+    assert.match(picked['cut.test.js'], /cut short/);
+    project.write({ 'sly.test.js': file(loads('late')) });
+    assert.deepEqual(await picks(project, '--related', 'late.js'), ['cut.test.js', 'sly.test.js']);
+    assert.equal((await project.jtr('run', '--coverage', { env: { READY: '1' } })).code, 0);
+    assert.deepEqual(await picks(project, '--related', 'early.js'), []);
   });
 });

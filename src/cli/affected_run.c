@@ -53,7 +53,7 @@ AffectedRun affected_run_decide(Cli *cli, const Options *options, Search *search
         hint_at_ref(options, search);
     if (!options_want_affected(options) || search->errors.count) return run;
     ImpactQuery query = {cli->host, search->workspace, .files = search->files};
-    if (!options_have(options, FLAG_NO_CACHE)) lessons_add(arena, &query, cli->cwd);
+    lessons_add(arena, &query, cli->cwd);
     GitChanges changes = {0};
     if (options_have(options, FLAG_CHANGED)) {
         changes = git_changes(arena, cli->host, cli->cwd, options->changed_ref);

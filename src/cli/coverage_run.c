@@ -15,7 +15,6 @@ CoverageRun coverage_run_open(Cli *cli, const Options *options, RunView *view, c
                               const Plan *plan) {
     if (!plan->options.coverage) return (CoverageRun){0};
     CoverageStore store = coverage_store_of(cli->arena, cli->host, cli->cwd, search->root);
-    if (options_have(options, FLAG_NO_CACHE)) store.folder = S("");
     return (CoverageRun){.cli = cli,
                          .options = options,
                          .view = view,

@@ -35,6 +35,7 @@ void encode_trace(StrBuf *out, const Trace *trace) {
     encode_sources(out, trace->helpers);
     pack_number(out, (uint64_t)trace->started_at);
     pack_number(out, trace->has_passed);
+    pack_number(out, trace->has_unseen_loads);
 }
 
 Trace decode_trace(Arena *out, Unpacker *in) {
@@ -44,6 +45,7 @@ Trace decode_trace(Arena *out, Unpacker *in) {
     trace.helpers = decode_sources(out, in);
     trace.started_at = (int64_t)unpack_number(in);
     trace.has_passed = unpack_number(in) != 0;
+    trace.has_unseen_loads = unpack_number(in) != 0;
     return trace;
 }
 

@@ -204,11 +204,16 @@ static TracedSource helper_at(Recording *recording, Str path) {
 void recording_add_needs(Recording *recording, Str test_path, StrList paths) {
     Part *last = map_get(&recording->last_parts, test_path);
     Arena scratch = {0};
+    Map needed = {0};
+    for (size_t i = 0; i < paths.count; i++) map_put(&scratch, &needed, paths.items[i], recording);
     Map known = {0};
     map_put(&scratch, &known, test_path, recording);
     for (const Part *part = last; part; part = part->sibling) {
-        for (size_t i = 0; i < part->trace.sources.count; i++)
-            map_put(&scratch, &known, part->trace.sources.items[i].path, recording);
+        for (size_t i = 0; i < part->trace.sources.count; i++) {
+            Str path = part->trace.sources.items[i].path;
+            map_put(&scratch, &known, path, recording);
+            last->trace.has_unseen_loads |= !map_get(&needed, path);
+        }
     }
     for (size_t i = 0; last && i < paths.count; i++) {
         if (map_get(&known, paths.items[i])) continue;
@@ -241,6 +246,7 @@ static bool save_parts(Recording *recording, Arena *scratch, const Part *part, b
                    .test_version = part->trace.test_version,
                    .started_at = recording->started_at,
                    .has_passed = has_passed,
+                   .has_unseen_loads = part->trace.has_unseen_loads,
                    .helpers = part->trace.helpers};
     StrBuf counts = {.arena = scratch};
     for (; part; part = part->sibling) {

@@ -29,6 +29,7 @@ typedef struct {
     TracedSourceList sources; // sorted by path, one for each
     int64_t started_at;       // of the run, as files_now gives it
     bool has_passed;
+    bool has_unseen_loads;    // of sources that no import leads to
     TracedSourceList helpers; // what else it needs, configs too; all count as having run functions
 } Trace;
 

@@ -38,6 +38,8 @@ typedef struct Loading {
     bool checks_types;        // a type error fails the run, so types are dependencies too
     bool moves_snapshots;     // a snapshot's path need not tell whose it is
     bool is_prerequisite;     // its test files run before the others of the project
+    bool resolves_by_config;  // the framework finds every import itself, where no test can hook in
+    bool has_plugins;         // which may find modules in ways of their own
     bool is_partial;          // some of this could not be worked out
     const char *hidden_reach; // why its tests can run any source without importing it
 } Loading;

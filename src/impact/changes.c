@@ -43,6 +43,11 @@ bool name_is_settings(Str name) {
            (str_starts_with_any(name, stems) && !str_is_any(path_extension(name), samples));
 }
 
+bool entry_is_patch(const Entry *file) {
+    return str_is(path_extension(file->name), ".patch") && file->parent &&
+           str_is(file->parent->name, "patches");
+}
+
 static Str below_root(const Disk *disk, Str path) {
     return path_is_inside(path, disk->root) ? str_skip(path, disk->root.len) : path;
 }
@@ -95,7 +100,8 @@ static Purpose purpose_of(Disk *disk, const Change *change) {
     Str name = change->file->name;
     Str extension = path_extension(name);
     if (is_litter(name)) return PURPOSE_INERT;
-    if (name_is_settings(name)) return PURPOSE_SETTINGS;
+    if (name_is_settings(name) || (entry_is_patch(change->file) && !change->is_fixture))
+        return PURPOSE_SETTINGS;
     if (str_is(extension, ".snap") || str_is(extension, ".snapshot")) return PURPOSE_SNAPSHOT;
     if (change->is_fixture) return extension_is_script(extension) ? PURPOSE_CODE : PURPOSE_DATA;
     if (is_for_people(disk, change->file)) return PURPOSE_INERT;

@@ -29,6 +29,8 @@ typedef Array(Change *) ChangeList;
 // Marks the entries. A folder gives the files below it.
 ChangeList changes_new(Disk *disk, StrList paths);
 bool name_is_settings(Str name);
+// One that a package manager applies to an installed package.
+bool entry_is_patch(const Entry *file);
 bool path_is_fixture(const Disk *disk, Str path);
 // By its name or its folder: a test, or something that is only there for tests.
 bool path_is_for_tests(const Disk *disk, Str path);

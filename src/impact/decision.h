@@ -58,6 +58,9 @@ Str route_with_clause(const Decision *decision, Route route, Str clause);
 // doubts.c: picks the tests that no chain of imports leads from, but that cannot be ruled out.
 void doubts_pick(Decision *decision);
 
+// incomplete.c: `change` is any change to code or data.
+void incomplete_pick(Decision *decision, const Change *change);
+
 // learned.c
 
 // Gives the subjects their traces.
@@ -66,6 +69,8 @@ void learned_add_traces(Decision *decision);
 void learned_classify(Decision *decision);
 // Whether the test is sure to run as it did when it was traced. Walks the graph.
 bool learned_trace_holds(Decision *decision, const Subject *subject);
+// Whether it passed, and all that it shows is as it was then.
+bool learned_trace_is_current(Decision *decision, const Subject *subject);
 // Where only a trace leads to a start of the graph's last walk, picks that context's tests that
 // have no complete trace: they may get there in the same way.
 void learned_pick_untraced(Decision *decision);

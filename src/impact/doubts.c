@@ -114,7 +114,11 @@ static void pick_for_settings(Decision *decision) {
     for (size_t i = 0; i < decision->graph.changes.count; i++) {
         Change *change = decision->graph.changes.items[i];
         if (change->purpose == PURPOSE_SETTINGS)
-            note_change(decision, &settings.for_all, change->file->parent, change);
+            note_change(decision, &settings.for_all,
+                        entry_is_patch(change->file)
+                            ? disk_package_of(&decision->disk, change->file)
+                            : change->file->parent,
+                        change);
         // Declarations can be global without anything importing them.
         if (change->purpose == PURPOSE_DECLARATIONS)
             note_change(decision, &settings.for_types,
@@ -178,37 +182,38 @@ static Str explain_unfollowed(Decision *decision, Route route, const Change *cha
     return route_with_clause(decision, route, clause);
 }
 
-// A tool for some tests that is not installed says nothing about how the project resolves.
-static bool lacks_only_test_tools(Decision *decision, const Vertex *vertex) {
-    return !vertex->has_unresolved_path && !vertex->layer->resolver.loading->is_partial &&
-           path_is_for_tests(&decision->disk, vertex->entry->path);
+// Nothing but its config can tell it where a name leads.
+static bool resolves_as_understood(const Loading *loading) {
+    return loading->resolves_by_config && !loading->has_plugins && !loading->is_partial &&
+           !loading->preloads.count;
 }
 
-// The reason for each context that has an unresolved import. A changed script that nothing seems
-// to import may be what any of those leads to.
-static Map misunderstood_contexts(Decision *decision, bool has_stray) {
+// Adds a reason for each context that has an unresolved import. With `counts_absent`, also for a
+// package that is not installed, except where that can only be what it seems.
+static void note_misunderstood(Decision *decision, Map *reasons, bool counts_absent) {
     Graph *graph = &decision->graph;
     VertexList starts = {0};
     for (size_t i = 0; i < graph->vertices.count; i++) {
         Vertex *vertex = graph->vertices.items[i];
-        if (vertex->unresolved.len && (has_stray || !lacks_only_test_tools(decision, vertex)))
-            array_push(decision->arena, &starts, vertex);
+        if (!vertex->unresolved.len) continue;
+        bool lacks_only_packages =
+            !vertex->has_unresolved_path && path_is_for_tests(&decision->disk, vertex->entry->path);
+        if (lacks_only_packages == counts_absent) array_push(decision->arena, &starts, vertex);
     }
     graph_walk(graph, decision->arena, starts, true);
-    Map reasons = {0};
     for (size_t i = 0; starts.count && i < decision->subjects.count; i++) {
         const Subject *subject = &decision->subjects.items[i];
         Str key = subject_context_key(subject);
-        Vertex *first = map_get(&reasons, key) ? NULL : subject_reached(decision, subject);
+        if (counts_absent && resolves_as_understood(&subject->context->loading)) continue;
+        Vertex *first = map_get(reasons, key) ? NULL : subject_reached(decision, subject);
         if (!first) continue;
         const Vertex *end = route_from(decision, subject, first).end;
         Str *reason = arena_new(decision->arena, Str);
         *reason =
             str_format(decision->arena, "its project has the unresolved import '%.*s' in %.*s",
                        STR_ARG(end->unresolved), STR_ARG(decision_name(decision, end->entry)));
-        map_put(decision->arena, &reasons, key, reason);
+        map_put(decision->arena, reasons, key, reason);
     }
-    return reasons;
 }
 
 // By context, a change to code or data that is in its folder or has picked one of its tests.
@@ -232,18 +237,12 @@ static Map changes_by_context(Decision *decision) {
 
 // An unresolved import shows that the project has a way to resolve that is not understood, and that
 // may lead any of its other imports elsewhere.
-static void pick_for_unfollowed(Decision *decision) {
-    Change *any = NULL;
-    bool has_stray = false;
-    ChangeList changes = decision->graph.changes;
-    for (size_t i = changes.count; i-- > 0;) {
-        has_stray |= changes.items[i]->purpose == PURPOSE_CODE && !changes.items[i]->is_imported;
-        if (is_loadable(changes.items[i])) any = changes.items[i];
-    }
-    if (!any) return;
+static void pick_for_unfollowed(Decision *decision, Change *any) {
     Map concerned = changes_by_context(decision);
     pick_suspects(decision, (Suspicion){if_unfollowed, explain_unfollowed, any});
-    Map reasons = misunderstood_contexts(decision, has_stray);
+    Map reasons = {0};
+    note_misunderstood(decision, &reasons, false);
+    note_misunderstood(decision, &reasons, true);
     for (size_t i = 0; i < decision->subjects.count; i++) {
         const Subject *subject = &decision->subjects.items[i];
         const Str *reason = map_get(&reasons, subject_context_key(subject));
@@ -361,11 +360,22 @@ static void pick_dependents(Decision *decision) {
     }
 }
 
+static Change *first_loadable(ChangeList changes) {
+    for (size_t i = 0; i < changes.count; i++) {
+        if (is_loadable(changes.items[i])) return changes.items[i];
+    }
+    return NULL;
+}
+
 void doubts_pick(Decision *decision) {
     pick_for_settings(decision);
     pick_for_contents(decision);
     pick_for_readables(decision);
-    pick_for_unfollowed(decision);
+    Change *loadable = first_loadable(decision->graph.changes);
+    if (loadable) {
+        pick_for_unfollowed(decision, loadable);
+        incomplete_pick(decision, loadable);
+    }
     pick_for_hidden_reach(decision);
     pick_dependents(decision);
 }

@@ -3,6 +3,7 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "impact/rules.h"
+#include "impact/styles.h"
 
 static const References no_references = {0};
 
@@ -77,13 +78,24 @@ static void link_targets(Graph *graph, Vertex *user, VertexKind kind, const Targ
     link_all(graph, user, VERTEX_PACKAGE, targets->builders);
 }
 
-static StrList copy_strings(Arena *out, StrList strings) {
+// A library may be given such a path, as in load('protos/user.proto').
+static bool may_name_data(Str text) {
+    Str extension = path_extension(text);
+    return extension.len > 1 && !extension_is_script(extension) && !str_contains(text, S(" ")) &&
+           !str_contains(text, S("*"));
+}
+
+static StrList copy_strings(Arena *out, StrList strings, bool keeps_all) {
     StrList copy = {0};
-    strlist_add_copies(out, &copy, strings);
+    for (size_t i = 0; i < strings.count; i++) {
+        if (keeps_all || may_name_data(strings.items[i]))
+            array_push(out, &copy, str_copy(out, strings.items[i]));
+    }
     return copy;
 }
 
-// NULL if the file cannot be read. Only a module that works with files has a use for its strings.
+// NULL if the file cannot be read. Only a module that works with files has a use for all its
+// strings.
 static References *read_references(Graph *graph, Arena *arena, const Entry *file,
                                    bool keeps_strings) {
     const Host *host = disk_of(graph)->host;
@@ -102,8 +114,8 @@ static References *read_references(Graph *graph, Arena *arena, const Entry *file
             Reference one = found.list.items[i];
             array_push(arena, &kept->list, (Reference){one.kind, str_copy(arena, one.text)});
         }
-        keeps_strings |= found.reads_files || found.starts_processes;
-        kept->strings = keeps_strings ? copy_strings(arena, found.strings) : (StrList){0};
+        keeps_strings |= found.reads_files || found.starts_processes || found.starts_workers;
+        kept->strings = copy_strings(arena, found.strings, keeps_strings);
     }
     arena_free(&scratch);
     return kept;
@@ -248,6 +260,20 @@ static void link_missing(Graph *graph, Vertex *user, Str specifier) {
     note_unresolved(graph, user, specifier);
 }
 
+// One that is not beside the importer may be in a folder that the compiler is told to search.
+static void link_style(Graph *graph, Vertex *user, Str specifier) {
+    EntryList files = styles_find(disk_of(graph), user->entry->parent, specifier);
+    link_all(graph, user, VERTEX_MODULE, files);
+    Str extension = path_extension(specifier);
+    if (files.count || str_contains(specifier, S(":")) ||
+        (extension.len && !extension_is_style(extension)))
+        return;
+    for (size_t i = 0; i < graph->changes.count; i++) {
+        Entry *file = graph->changes.items[i]->file;
+        if (entry_is_style_sheet(file)) link_one(graph, user, VERTEX_MODULE, file);
+    }
+}
+
 static void link_import(Graph *graph, Vertex *user, Reference reference) {
     Resolver *resolver = &user->layer->resolver;
     const Targets *targets = resolver_resolve(resolver, user->entry->parent, reference.text);
@@ -255,6 +281,7 @@ static void link_import(Graph *graph, Vertex *user, Reference reference) {
     if (str_contains(reference.text, S("?"))) link_all(graph, user, VERTEX_TEXT, targets->files);
     link_targets(graph, user, user->kind, targets);
     if (user->kind == VERTEX_CONFIG) return;
+    user->uses_packages |= targets->is_foreign && reference.kind == REFERENCE_IMPORT;
     if (reference.kind == REFERENCE_MOCK || resolver->loading->mocks_automatically)
         link_file_mocks(graph, user, targets->files);
     bool has_mock =
@@ -286,11 +313,14 @@ static void link_string(Graph *graph, Vertex *user, Str text) {
     const References *references = user->references;
     text = str_skip(text, str_starts_with(text, S("/")));
     if (!text.len || str_is(text, ".") || str_is(text, "./")) return;
+    bool climbs = str_starts_with(text, S(".."));
+    bool is_found = false;
     Entry *bases[] = {user->entry->parent, disk_package_of(disk, user->entry),
                       disk_find(disk, NULL, disk->root)};
     for (size_t i = 0; i < COUNT_OF(bases); i++) {
-        if (i && specifier_is_relative(text) && !str_starts_with(text, S("./"))) break;
+        if (i && climbs && is_found) break;
         Entry *entry = disk_find(disk, bases[i], text);
+        is_found |= entry != NULL;
         bool is_glob = !entry && (str_contains(text, S("*.")) || str_contains(text, S("**")));
         if (is_glob) entry = disk_find(disk, bases[i], fixed_folder(text));
         if (entry_is_folder(entry)) {
@@ -300,13 +330,47 @@ static void link_string(Graph *graph, Vertex *user, Str text) {
             continue;
         }
         link_one(graph, user, VERTEX_TEXT, entry);
-        if (!entry && references->starts_processes && i == 0)
+        if (!entry && references->starts_processes && (i == 0 || str_contains(text, S("/"))))
             link_all(graph, user, VERTEX_MODULE,
                      resolver_files_at(&user->layer->resolver, bases[i], text));
         // It may be a worker's or a child's program.
-        if (references->starts_processes || str_contains(text, S("worker")) ||
-            str_contains(text, S("Worker")))
+        if (references->starts_processes || references->starts_workers ||
+            str_contains(text, S("worker")) || str_contains(text, S("Worker")))
             link_one(graph, user, VERTEX_MODULE, entry);
+    }
+}
+
+// The string may be a command line, such as 'node ../tools/cli.js --help'.
+static void link_words(Graph *graph, Vertex *user, Str text) {
+    for (Str rest = str_contains(text, S(" ")) ? text : S(""); rest.len;) {
+        Str word = str_cut(&rest, ' ');
+        word = str_skip(word, str_starts_with(word, S("-")) ? str_find(word, S("="), 0) + 1 : 0);
+        word = str_slice(word, str_starts_with(word, S("\"")),
+                         word.len - (word.len > 1 && str_ends_with(word, S("\""))));
+        if (str_contains(word, S("/")) || path_extension(word).len) link_string(graph, user, word);
+    }
+}
+
+// A config names many files that it does not read, such as reports.
+static void link_config_data(Graph *graph, Vertex *config, const References *references) {
+    for (size_t i = 0; references->opens_files && i < references->strings.count; i++) {
+        Str text = references->strings.items[i];
+        Entry *file = disk_find(disk_of(graph), config->entry->parent,
+                                str_skip(text, str_starts_with(text, S("/"))));
+        if (file && !entry_is_folder(file) && !extension_is_script(path_extension(file->name)))
+            link_one(graph, config, VERTEX_TEXT, file);
+    }
+}
+
+static void link_jsx_runtimes(Graph *graph, Vertex *user) {
+    const Str runtimes[] = {S("/jsx-runtime"), S("/jsx-dev-runtime")};
+    if (!str_ends_with(user->entry->name, S("sx"))) return;
+    const TypeConfig *config = packages_type_config(&graph->packages, user->entry->parent);
+    for (size_t i = 0; config && i < config->jsx_sources.count; i++) {
+        for (size_t j = 0; j < COUNT_OF(runtimes); j++) {
+            Str name = str_concat(arena_of(graph), config->jsx_sources.items[i], runtimes[j]);
+            link_import(graph, user, (Reference){REFERENCE_NAME, name});
+        }
     }
 }
 
@@ -323,12 +387,20 @@ static void expand_file(Graph *graph, Vertex *vertex) {
             link_pattern(graph, vertex, reference);
         else if (is_module || reference.kind == REFERENCE_IMPORT)
             link_import(graph, vertex, reference);
+        if (is_module && entry_is_style_sheet(vertex->entry))
+            link_style(graph, vertex, reference.text);
     }
-    if (!is_module) return;
+    if (!is_module) {
+        link_config_data(graph, vertex, references);
+        return;
+    }
+    link_jsx_runtimes(graph, vertex);
     vertex->references = references;
     vertex->may_need_anything |= references->computed_line > 0;
-    for (size_t i = 0; i < references->strings.count; i++)
+    for (size_t i = 0; i < references->strings.count; i++) {
         link_string(graph, vertex, references->strings.items[i]);
+        if (references->starts_processes) link_words(graph, vertex, references->strings.items[i]);
+    }
     if (references->starts_processes && path_is_for_tests(disk_of(graph), vertex->entry->path))
         link_one(graph, vertex, VERTEX_PACKAGE, disk_package_of(disk_of(graph), vertex->entry));
 }

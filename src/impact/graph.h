@@ -33,6 +33,7 @@ struct Vertex {
     Str unresolved;               // the first specifier that leads nowhere
     bool has_unresolved_path;     // one of those is not named like a package
     bool may_need_anything;       // it cannot be read, or has an import that could lead anywhere
+    bool uses_packages;           // it imports code that is not read, and that may load any file
 
     // For walks: it has been visited if `walk` is the graph's present one.
     uint32_t walk;

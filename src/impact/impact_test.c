@@ -194,7 +194,7 @@ static void doubts_what_it_cannot_follow(void **state) {
     expect("c.test.js README.md", "c");
     given(state, JEST(""), TEST("a.test.js", "require('@not/installed')"),
           TEST("b.test.js", "require('./b')"), TEST("c.test.js", ""), "b.js", "", "stray.js", "");
-    expect("b.js", "a b");
+    expect("b.js", "a b c");
     expect("stray.js", "a b c");
     given(state, "p/" JEST(""), TEST("p/a.test.js", "require('by-resolver')"),
           TEST("p/b.test.js", "require('../q/src/missing')"),
@@ -204,6 +204,83 @@ static void doubts_what_it_cannot_follow(void **state) {
     expect("s/index.js", "a");
     expect("r/index.js", "a b c");
     expect("q/src/d.js", "a b c d");
+}
+
+static void doubts_an_absent_package_where_anything_could_supply_it(void **state) {
+    static const char *const cases[][2] = {
+        {"export default {}", "a b"},
+        {"import p from 'p'; export default { plugins: [p()] }", "a b c"},
+        {"export default { test: { setupFiles: 'register' } }", "a b c"},
+        {"import p from 'p'; export default { resolve: { alias: p } }", "a b c"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        given(state, VITEST(cases[i][0]), TEST("a.test.js", "import 'absent'"),
+              TEST("b.test.js", "import './b'"), TEST("c.test.js", ""), "b.js", "");
+        expect("b.js", cases[i][1]);
+    }
+}
+
+static void follows_style_sheets(void **state) {
+    given(state, VITEST("export default {}"), TEST("a.test.js", "import './a.scss?inline'"),
+          TEST("b.test.js", "import './b.module.css'"), TEST("c.test.js", "import './c.scss'"),
+          "a.scss", "@use 'sass:math'; @use 'theme';", "theme/_index.scss", "@forward './colors';",
+          "theme/_colors.scss", "", "b.module.css", ".a { composes: b from 'base.css' }",
+          "base.css", "", "c.scss", "@use 'on-load-path';", "far/_on-load-path.scss", "");
+    expect("theme/_colors.scss", "a c");
+    expect("base.css", "b c");
+    expect("far/_on-load-path.scss", "c");
+}
+
+static void follows_installed_copies_and_patches(void **state) {
+    given(state, "package.json",
+          "{\"scripts\":{\"test\":\"jest\"},\"dependencies\":{\"copied\":\"file:p/c\","
+          "\"injected\":\"workspace:*\",\"published\":\"1\"}}",
+          TEST("a.test.js", "require('copied')"), TEST("b.test.js", "require('injected')"),
+          TEST("c.test.js", "require('published')"), "node_modules/copied/index.js", "",
+          "node_modules/injected/index.js", "", "node_modules/published/index.js", "",
+          "p/c/index.js", "", "p/i/package.json", "{\"name\":\"injected\"}", "p/i/index.js", "",
+          "p/p/package.json", "{\"name\":\"published\"}", "p/p/index.js", "",
+          "patches/published+1.patch", "");
+    expect("p/c/index.js", "a");
+    expect("p/i/index.js", "b");
+    expect("p/p/index.js", "");
+    expect("patches/published+1.patch", "a b c");
+}
+
+static void follows_paths_in_any_string(void **state) {
+    given(state, SCRIPT("jest"), "jest.config.js",
+          "module.exports = { globals: { V: require('fs').readFileSync('VERSION') } }",
+          TEST("p/a.test.js", "read(`${__dirname}/../q/data/${name}`)"),
+          TEST("p/b.test.js", "load('q/user.proto')"),
+          TEST("p/c.test.js", "new Worker(new URL('task.js', base))"), TEST("p/d.test.tsx", ""),
+          "p/package.json", "{}", "p/task.js", "require('../q/job')", "p/tsconfig.json",
+          "{\"compilerOptions\":{\"jsxImportSource\":\"ui\"}}", "q/package.json",
+          "{\"name\":\"ui\"}", "q/data/x.csv", "", "q/user.proto", "", "q/job.js", "",
+          "q/jsx-runtime.js", "", "q/jsx-dev-runtime.js", "", "VERSION", "");
+    expect("q/data/x.csv", "a");
+    expect("q/user.proto", "b");
+    expect("q/job.js", "c");
+    expect("q/jsx-runtime.js", "d");
+    expect("VERSION", "a b c d");
+}
+
+static void follows_paths_from_the_current_folder(void **state) {
+    given(state, "p/" JEST(""), TEST("p/t/u/a.test.js", "fs.readFileSync('../docs/' + name)"),
+          TEST("p/t/b.test.js", "require('child_process').exec('node \"../tools/cli.js\" -v')"),
+          TEST("p/t/c.test.js", "Runtime.spawn('make', { cwd: '../gen' })"), "docs/a.md", "",
+          "tools/package.json", "{}", "tools/cli.js", "require('./part')", "tools/part.js", "",
+          "gen/package.json", "{}", "gen/Makefile", "");
+    expect("docs/a.md", "a");
+    expect("tools/part.js", "b");
+    expect("gen/Makefile", "c");
+}
+
+static void reads_the_tsconfigs_that_one_refers_to(void **state) {
+    given(state, JEST(""), "tsconfig.json", "{\"references\":[{\"path\":\"./c/app.json\"}]}",
+          "c/app.json", "{\"compilerOptions\":{\"paths\":{\"~/*\":[\"../src/*\"]}}}",
+          TEST("a.test.ts", "import '~/a'"), TEST("b.test.ts", ""), "src/a.ts", "");
+    expect("src/a.ts", "a");
+    expect("c/app.json", "a b");
 }
 
 static void follows_what_is_loaded_without_an_import(void **state) {
@@ -356,6 +433,12 @@ int main(void) {
         workspace_test(finds_mocks_and_snapshots),
         workspace_test(follows_patterns_and_named_files),
         workspace_test(doubts_what_it_cannot_follow),
+        workspace_test(doubts_an_absent_package_where_anything_could_supply_it),
+        workspace_test(follows_style_sheets),
+        workspace_test(follows_installed_copies_and_patches),
+        workspace_test(follows_paths_in_any_string),
+        workspace_test(follows_paths_from_the_current_folder),
+        workspace_test(reads_the_tsconfigs_that_one_refers_to),
         workspace_test(follows_what_is_loaded_without_an_import),
         workspace_test(doubts_files_near_readers),
         workspace_test(follows_folders_that_libraries_load),

@@ -218,6 +218,21 @@ static bool has_complete_trace(Decision *decision, const Subject *subject) {
            has_version(decision, subject->vertex->entry, subject->trace->test_version);
 }
 
+static bool are_as_measured(Decision *decision, TracedSourceList sources) {
+    for (size_t i = 0; i < sources.count; i++) {
+        TracedSource source = sources.items[i];
+        Entry *file = disk_find(&decision->disk, NULL, source.path);
+        if (!file || !has_version(decision, file, source.version)) return false;
+    }
+    return true;
+}
+
+bool learned_trace_is_current(Decision *decision, const Subject *subject) {
+    return has_complete_trace(decision, subject) &&
+           are_as_measured(decision, subject->trace->sources) &&
+           are_as_measured(decision, subject->trace->helpers);
+}
+
 void learned_pick_untraced(Decision *decision) {
     Map hidden = {0}; // a changed file, by context
     for (size_t i = 0; i < decision->subjects.count; i++) {

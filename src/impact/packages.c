@@ -36,6 +36,8 @@ static void read_path_map(Packages *packages, TypeConfig *config, Entry *file, P
     array_push(disk->arena, &config->files, file);
     const Json *json = disk_json(disk, file);
     const Json *options = json_get(json, "compilerOptions");
+    Str jsx_source = json_string(json_get(options, "jsxImportSource"));
+    if (jsx_source.len) array_push(disk->arena, &config->jsx_sources, jsx_source);
     const Json *base_url = json_get(options, "baseUrl");
     if (base_url && !map->base_url)
         map->base_url = disk_find(disk, file->parent, json_string(base_url));
@@ -58,6 +60,19 @@ static void add_path_map(Packages *packages, TypeConfig *config, Entry *file) {
     if (map.paths || map.base_url) array_push(packages->disk->arena, &config->maps, map);
 }
 
+// One beside a tsconfig.json of its own is that of another project.
+static void add_referenced_maps(Packages *packages, TypeConfig *config, Entry *file) {
+    Disk *disk = packages->disk;
+    const Json *references = json_get(disk_json(disk, file), "references");
+    for (size_t i = 0; references && i < references->count; i++) {
+        Str path = json_string(json_get(&references->items[i], "path"));
+        Entry *other = disk_find(disk, file->parent, path);
+        if (other && !entry_is_folder(other) &&
+            !disk_child(disk, other->parent, S("tsconfig.json")))
+            add_path_map(packages, config, other);
+    }
+}
+
 // Which of a folder's tsconfig.*.json the tests use is up to their tools, so all count.
 static TypeConfig *read_type_config(Packages *packages, Entry *folder) {
     Disk *disk = packages->disk;
@@ -66,8 +81,9 @@ static TypeConfig *read_type_config(Packages *packages, Entry *folder) {
     for (size_t i = 0; i < COUNT_OF(stems); i++) {
         for (Entry *file = disk_namesakes(disk, folder, stems[i]); file;
              file = file->next_namesake) {
-            if (str_ends_with(file->name, S(".json")))
-                add_path_map(packages, &config, disk_follow(disk, file));
+            if (!str_ends_with(file->name, S(".json"))) continue;
+            add_path_map(packages, &config, disk_follow(disk, file));
+            add_referenced_maps(packages, &config, disk_follow(disk, file));
         }
     }
     if (!config.files.count) return NULL;
@@ -124,14 +140,33 @@ static const Json *manifest_in(Packages *packages, Entry *folder) {
     return disk_json(packages->disk, disk_child(packages->disk, folder, S("package.json")));
 }
 
-bool packages_is_declared(Packages *packages, Entry *folder, Str name) {
-    for (; folder; folder = disk_outer(packages->disk, folder)) {
-        for (size_t i = 0; i < COUNT_OF(dependency_keys); i++) {
-            if (json_get_str(json_get(manifest_in(packages, folder), dependency_keys[i]), name))
-                return true;
+// As the nearest manifest that has one gives it; NULL if none has. `folder` becomes that one's.
+static const Json *declared_version(Packages *packages, Entry **folder, Str name) {
+    for (; *folder; *folder = disk_outer(packages->disk, *folder)) {
+        const Json *manifest = manifest_in(packages, *folder);
+        for (size_t i = 0; manifest && i < COUNT_OF(dependency_keys); i++) {
+            const Json *version = json_get_str(json_get(manifest, dependency_keys[i]), name);
+            if (version) return version;
         }
     }
-    return false;
+    return NULL;
+}
+
+bool packages_is_declared(Packages *packages, Entry *folder, Str name) {
+    return declared_version(packages, &folder, name) != NULL;
+}
+
+Entry *packages_original(Packages *packages, Entry *folder, Str name) {
+    Str version = json_string(declared_version(packages, &folder, name));
+    Str path = version;
+    Str protocol = specifier_is_relative(version) ? S("file") : str_cut(&path, ':');
+    Entry *original = NULL;
+    if (str_is(protocol, "file")) original = disk_find(packages->disk, folder, path);
+    if (str_is(protocol, "workspace")) {
+        Entry *manifest = packages_manifest_named(packages, name, (StrList){0});
+        original = manifest ? manifest->parent : NULL;
+    }
+    return entry_is_folder(original) && !original->is_installed ? original : NULL;
 }
 
 EntryList packages_dependencies(Packages *packages, Entry *folder) {
@@ -145,8 +180,9 @@ EntryList packages_dependencies(Packages *packages, Entry *folder) {
                     packages_manifest_named(packages, names->items[j].key, (StrList){0});
                 package = manifest ? manifest->parent : NULL;
             }
-            if (package && !package->is_installed)
-                array_push(packages->disk->arena, &found, package);
+            if (package && package->is_installed)
+                package = packages_original(packages, folder, names->items[j].key);
+            if (package) array_push(packages->disk->arena, &found, package);
         }
     }
     return found;

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct TypeConfig TypeConfig;
 struct TypeConfig {
     Array(PathMap) maps;
+    StrList jsx_sources;     // the packages that JSX imports
     EntryList files;         // all that were read for it
     const TypeConfig *outer; // the next one above
 };
@@ -35,6 +36,8 @@ Entry *packages_installed(Packages *packages, Entry *folder, Str name);
 // The manifest of a package of the workspace, whether it is linked or not. Manifests are called
 // package.json or one of `other_names`.
 Entry *packages_manifest_named(Packages *packages, Str name, StrList other_names);
+// The folder that an installed package was copied from, as by `file:../lib`; NULL if there is none.
+Entry *packages_original(Packages *packages, Entry *folder, Str name);
 // Whether a package.json at or above `folder` depends on the package.
 bool packages_is_declared(Packages *packages, Entry *folder, Str name);
 // The folders of the workspace's packages that the package in `folder` depends on.

@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/regex.h"
-#include "eval/specifier_map.h"
+#include "eval/name_map.h"
 #include "framework/framework.h"
 #include "syntax/references.h"
 
@@ -118,13 +118,6 @@ static bool as_rooted_path(Lookup *lookup, Entry *folder, Str path) {
     return is_found;
 }
 
-static Str with_star(Lookup *lookup, Str text, Str star) {
-    StrBuf replaced = {.arena = lookup->disk->arena};
-    for (size_t i = 0; i < text.len; i++)
-        strbuf_add(&replaced, text.ptr[i] == '*' ? star : str_slice(text, i, i + 1));
-    return strbuf_str(&replaced);
-}
-
 static bool as_further_name(Lookup *lookup, Entry *folder, Str specifier) {
     if (lookup->depth >= DEEPEST_MAPPING) return false;
     lookup->depth++;
@@ -134,18 +127,18 @@ static bool as_further_name(Lookup *lookup, Entry *folder, Str specifier) {
 }
 
 // A target of `exports` or `imports`. Every condition may hold, up to the first that surely does.
-static bool as_target(Lookup *lookup, Entry *folder, const Json *target, Str star, Str rest) {
+static bool as_target(Lookup *lookup, Entry *folder, const Json *target, NameMatch match) {
     const Loading *loading = lookup->resolver->loading;
     if (!target) return false;
     if (target->kind == JSON_STRING) {
-        Str text = str_concat(lookup->disk->arena, with_star(lookup, target->string, star), rest);
+        Str text = name_match_expand(lookup->disk->arena, match, target->string);
         return as_further_name(lookup, folder, text);
     }
     bool is_found = false;
     for (size_t i = 0; i < target->count; i++) {
         Str condition = target->items[i].key;
         if (str_is(condition, "types") && !loading->checks_types) continue;
-        bool has_this = as_target(lookup, folder, &target->items[i], star, rest);
+        bool has_this = as_target(lookup, folder, &target->items[i], match);
         is_found |= has_this;
         if (has_this &&
             (str_is(condition, "default") || strlist_contains(loading->conditions, condition)))
@@ -154,11 +147,9 @@ static bool as_target(Lookup *lookup, Entry *folder, const Json *target, Str sta
     return is_found;
 }
 
-static bool as_mapped(Lookup *lookup, Entry *folder, const Json *map, Str name) {
-    Str star = S("");
-    Str rest = S("");
-    const Json *target = specifier_map_find(map, name, &star, &rest);
-    return as_target(lookup, folder, target, star, rest);
+static bool as_mapped(Lookup *lookup, Entry *folder, NameMapKind kind, const Json *map, Str name) {
+    NameMatch match = name_map_find(kind, map, name);
+    return as_target(lookup, folder, match.target, match);
 }
 
 // `subpath` is empty, or starts with a slash. Whatever is missing has yet to be built.
@@ -169,8 +160,8 @@ static bool in_package(Lookup *lookup, Entry *folder, const Json *manifest, Str 
     const Json *exports = json_get(manifest, "exports");
     Str relative = str_concat(arena, S("."), subpath);
     bool is_map = exports && exports->count && str_starts_with(exports->items[0].key, S("."));
-    bool is_found = is_map ? as_mapped(lookup, folder, exports, relative)
-                           : !subpath.len && as_target(lookup, folder, exports, S(""), S(""));
+    bool is_found = is_map ? as_mapped(lookup, folder, NAME_MAP_PACKAGE, exports, relative)
+                           : !subpath.len && as_target(lookup, folder, exports, (NameMatch){0});
     if (!is_found && !as_path(lookup, folder, relative))
         array_push(arena, &targets->builders, folder);
     for (size_t i = first; i < targets->files.count; i++) {
@@ -187,10 +178,15 @@ static bool as_package(Lookup *lookup, Entry *folder, Str specifier) {
     Entry *package = disk_package_of(disk, &(Entry){.parent = folder});
     const Json *manifest = disk_json(disk, disk_child(disk, package, S("package.json")));
     if (specifier.ptr[0] == '#')
-        return as_mapped(lookup, package, json_get(manifest, "imports"), specifier);
+        return as_mapped(lookup, package, NAME_MAP_PACKAGE, json_get(manifest, "imports"),
+                         specifier);
     if (!json_get(manifest, "exports") || !str_eq(json_string(json_get(manifest, "name")), name))
         package = packages_installed(lookup->resolver->packages, folder, name);
-    if (!package || package->is_installed) return package != NULL;
+    if (package && package->is_installed) {
+        package = packages_original(lookup->resolver->packages, folder, name);
+        if (!package) return true;
+    }
+    if (!package) return false;
     manifest = disk_json(disk, disk_child(disk, package, S("package.json")));
     return in_package(lookup, package, manifest, str_skip(specifier, name.len));
 }
@@ -214,11 +210,11 @@ static bool by_type_config(Lookup *lookup, const TypeConfig *config, Str specifi
     bool is_found = false;
     for (size_t i = 0; config && i < config->maps.count; i++) {
         PathMap map = config->maps.items[i];
-        Str star = S("");
-        const Json *paths = specifier_map_find(map.paths, specifier, &star, &(Str){0});
-        for (size_t j = 0; paths && j < paths->count; j++) {
+        NameMatch match = name_map_find(NAME_MAP_PATHS, map.paths, specifier);
+        for (size_t j = 0; match.target && j < match.target->count; j++) {
+            Str path = json_string(&match.target->items[j]);
             is_found |= as_path(lookup, map.base_url ? map.base_url : map.paths_folder,
-                                with_star(lookup, json_string(&paths->items[j]), star));
+                                name_match_expand(lookup->disk->arena, match, path));
         }
         if (map.base_url) is_found |= as_path(lookup, map.base_url, specifier);
     }
@@ -240,7 +236,7 @@ static bool in_module_folders(Lookup *lookup, Entry *folder, Str specifier) {
 }
 
 static bool by_imports(Lookup *lookup, Entry *folder, const Json *imports, Str specifier) {
-    if (as_mapped(lookup, folder, imports, specifier)) return true;
+    if (as_mapped(lookup, folder, NAME_MAP_IMPORTS, imports, specifier)) return true;
     // A package that is mapped brings the paths below it along.
     Str name = specifier_package(specifier);
     Str target = json_string(json_get_str(imports, name));
@@ -293,6 +289,11 @@ static bool is_built_in(Str specifier) {
         if (str_is_any(specifier, (*framework)->imports)) return true;
     }
     return false;
+}
+
+static bool loads_nothing(Str specifier) {
+    if (str_starts_with(specifier, S("node:"))) specifier = str_skip(specifier, strlen("node:"));
+    return str_is(specifier, "test") || (is_built_in(specifier) && !str_is(specifier, "module"));
 }
 
 // A registry's package is the workspace's own if that has one of the name.
@@ -407,6 +408,7 @@ const Targets *resolver_resolve(Resolver *resolver, Entry *folder, Str specifier
     targets->is_found = through_aliases(&lookup, folder, specifier) ||
                         (plain.len < specifier.len && through_aliases(&lookup, folder, plain)) ||
                         lookup.has_declarations;
+    targets->is_foreign = !targets->files.count && !loads_nothing(specifier);
     for (size_t i = 0; i < targets->files.count; i++) {
         Entry *builder = packages_builder_of(resolver->packages, targets->files.items[i], false);
         if (builder) array_push(disk->arena, &targets->builders, builder);

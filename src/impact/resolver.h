@@ -9,6 +9,7 @@ typedef struct {
     EntryList files;
     EntryList builders; // packages whose build writes one of them, or one that is missing
     bool is_found;      // at least one exists, or it is built in or an installed package
+    bool is_foreign;    // it leads to code that is not read, and that may load any file
 } Targets;
 
 // Start one with {packages, loading}.

@@ -24,6 +24,8 @@ static void add_part(Arena *out, Loading *all, const Loading *part) {
     all->checks_types |= part->checks_types;
     all->moves_snapshots |= part->moves_snapshots;
     all->is_prerequisite |= part->is_prerequisite;
+    all->resolves_by_config |= part->resolves_by_config;
+    all->has_plugins |= part->has_plugins;
     all->is_partial |= part->is_partial;
     if (part->hidden_reach) all->hidden_reach = part->hidden_reach;
 }

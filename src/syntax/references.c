@@ -11,6 +11,7 @@ typedef struct {
     Str text;
     References found;
     bool may_have_markup;
+    bool is_style;
     // From here on, prose may have been taken for a string or a comment, and code with it.
     size_t unsure_from;
     bool is_guessing; // in the second pass, which reads that part as if all of it were code
@@ -24,10 +25,16 @@ bool extension_is_script(Str extension) {
     return str_is_any(extension, scripts);
 }
 
+bool extension_is_style(Str extension) {
+    static const char *const styles[] = {".css", ".scss", ".sass", ".less", ".styl", ".pcss", NULL};
+    return str_is_any(extension, styles);
+}
+
 bool extension_has_references(Str extension) {
-    static const char *const others[] = {"",      ".vue",  ".svelte", ".astro", ".mdx",     ".css",
-                                         ".scss", ".sass", ".less",   ".gql",   ".graphql", NULL};
-    return extension_is_script(extension) || str_is_any(extension, others);
+    static const char *const others[] = {"",     ".vue", ".svelte",  ".astro",
+                                         ".mdx", ".gql", ".graphql", NULL};
+    return extension_is_script(extension) || extension_is_style(extension) ||
+           str_is_any(extension, others);
 }
 
 bool specifier_is_relative(Str specifier) {
@@ -86,10 +93,14 @@ static void note_module(References *found, Str name) {
                                            "cluster",
                                            "@npmcli/promise-spawn",
                                            NULL};
+    static const char *const pools[] = {"worker_threads", "piscina", "tinypool", "workerpool",
+                                        "threads",        "synckit", NULL};
     if (str_starts_with(name, S("node:"))) name = str_skip(name, strlen("node:"));
     found->lists_folders |= str_is_any(name, listers);
     found->reads_files |= found->lists_folders || str_is_any(name, readers);
+    found->opens_files |= str_is_any(name, readers);
     found->starts_processes |= str_is_any(name, starters);
+    found->starts_workers |= str_is_any(name, pools) || str_ends_with(name, S("-worker"));
 }
 
 static void add(Reader *reader, ReferenceKind kind, Literal literal) {
@@ -169,14 +180,25 @@ static void read_clause(Reader *reader, size_t at) {
     }
 }
 
+// The option `base` of the call; empty if it has none.
+static Str glob_base(const Reader *reader, size_t inside) {
+    Str rest = str_slice(reader->text, inside, inside + LONGEST_PATH);
+    size_t at = str_find(str_cut(&rest, ')'), S("base:"), 0);
+    return at == STR_NOT_FOUND ? S("") : literal_at(reader, inside + at + strlen("base:")).value;
+}
+
 static void read_globs(Reader *reader, size_t inside) {
     Str text = reader->text;
     size_t at = skip_space(text, inside);
+    Str base = glob_base(reader, inside);
     bool is_list = text_at(text, at) == '[';
     at += is_list;
     do {
         Literal literal = literal_at(reader, at);
         if (!literal.is_whole) return;
+        if (base.len && specifier_is_relative(literal.value))
+            literal.value =
+                str_format(reader->out, "%.*s/%.*s", STR_ARG(base), STR_ARG(literal.value));
         if (!str_starts_with(literal.value, S("!"))) add(reader, REFERENCE_GLOB, literal);
         at = literal.next + 1;
     } while (is_list && text_at(text, at - 1) == ',');
@@ -243,6 +265,8 @@ typedef enum {
     CALL_JOINS,
     CALL_READS,
     CALL_LISTS,
+    CALL_STARTS_WORKER,
+    CALL_EVALUATES,
     CALL_READS_IF_STATIC, // only as a method of a capitalized name, which is a runtime's
     CALL_STARTS_IF_STATIC,
 } CallKind;
@@ -283,6 +307,9 @@ static const struct {
     CALL("globSync", LISTS),
     CALL("glob", LISTS),
     CALL("Glob", LISTS),
+    CALL("Worker", STARTS_WORKER),
+    CALL("eval", EVALUATES),
+    CALL("Function", EVALUATES),
     CALL("file", READS_IF_STATIC),
     CALL("open", READS_IF_STATIC),
     CALL("spawn", STARTS_IF_STATIC),
@@ -299,6 +326,16 @@ static Str owner_of(Str text, size_t start) {
     return str_slice(text, first, start - 1);
 }
 
+// As in eval('require') or new Function('name', 'return import(name)'), which hide from bundlers.
+static void read_evaluated(Reader *reader, size_t inside) {
+    for (Literal code = literal_at(reader, inside); code.next;) {
+        if (str_contains(code.value, S("require")) || str_contains(code.value, S("import(")))
+            note_computed(reader, inside);
+        if (text_at(reader->text, code.next) != ',') break;
+        code = literal_at(reader, code.next + 1);
+    }
+}
+
 static void read_call(Reader *reader, CallKind kind, Str owner, size_t inside) {
     References *found = &reader->found;
     Str text = reader->text;
@@ -311,15 +348,21 @@ static void read_call(Reader *reader, CallKind kind, Str owner, size_t inside) {
         (str_is(owner, "require") || str_is(owner, "meta")))
         add(reader, REFERENCE_NAME, first);
     if (kind == CALL_RESOLVES || kind == CALL_JOINS) read_join(reader, inside);
+    if (kind == CALL_EVALUATES) read_evaluated(reader, inside);
+    found->starts_workers |= kind == CALL_STARTS_WORKER;
     found->lists_folders |= kind == CALL_LISTS && !str_is(owner, "meta");
     found->reads_files |=
         kind == CALL_READS || found->lists_folders || (kind == CALL_READS_IF_STATIC && is_static);
     found->starts_processes |= kind == CALL_STARTS_IF_STATIC && is_static;
 }
 
+static Str text_before(Str text, size_t start) {
+    return str_trim(str_slice(text, start > LONGEST_PATH ? start - LONGEST_PATH : 0, start));
+}
+
 // The name in `name = ` before `start`; empty if there is none.
 static Str assigned_name(Str text, size_t start) {
-    Str before = str_trim(str_slice(text, start > LONGEST_PATH ? start - LONGEST_PATH : 0, start));
+    Str before = text_before(text, start);
     if (!str_ends_with(before, S("="))) return S("");
     before = str_trim(str_slice(before, 0, before.len - 1));
     size_t first = before.len;
@@ -327,27 +370,98 @@ static Str assigned_name(Str text, size_t start) {
     return str_skip(before, first);
 }
 
+// A `require` that is not called where it stands, which is from `start` on. It can be followed
+// under one other name, as long as that stays in this module.
+static void read_passed_require(Reader *reader, size_t start) {
+    Str name = assigned_name(reader->text, start);
+    Str rest = name.len ? text_before(reader->text, (size_t)(name.ptr - reader->text.ptr)) : name;
+    bool is_shared = str_ends_with(rest, S("export const")) || str_ends_with(rest, S("."));
+    if (str_is(name, "require") && !is_shared) return;
+    if (name.len && !is_shared && (!reader->own_require.len || str_eq(name, reader->own_require)))
+        reader->own_require = name;
+    else
+        note_computed(reader, start);
+}
+
+// `open` is on its bracket.
+static void read_create_require(Reader *reader, size_t start, size_t open) {
+    Str text = reader->text;
+    size_t at = open + 1;
+    for (size_t depth = 1; depth > 0 && at < text.len && at < open + LONGEST_PATH; at++)
+        depth += (size_t)(text.ptr[at] == '(') - (size_t)(text.ptr[at] == ')');
+    at = skip_space(text, at);
+    if (text_at(text, at) == '(')
+        read_loading_call(reader, at + 1, false);
+    else if (text_at(text, at) != '.' && text_at(text, at) != '{')
+        read_passed_require(reader, start);
+}
+
+// As in `names.map(require)` or `const load = require;`, but not among a function's parameters.
+static bool is_passed_on(Str text, size_t start, size_t end) {
+    Str before = text_before(text, start);
+    size_t next = skip_space(text, end);
+    if (str_ends_with(before, S("=")))
+        return assigned_name(text, start).len &&
+               (next == text.len || text.ptr[next] == ';' || is_word_byte(text.ptr[next]));
+    if (!str_ends_with(before, S("(")) && !str_ends_with(before, S(","))) return false;
+    if (text_at(text, next) != ')') return false;
+    char after = text_at(text, skip_space(text, next + 1));
+    return after != '{' && after != '=' && after != ':';
+}
+
+// A style sheet's @use, @forward or @import, which may have options and several paths.
+static void read_at_rule(Reader *reader, Str word, size_t at) {
+    Str text = reader->text;
+    if (str_is(word, "charset")) return;
+    at = skip_space(text, at);
+    if (str_is(word, "import") && text_at(text, at) == '(') at = str_find(text, S(")"), at) + 1;
+    for (Literal path; at > 0 && (path = literal_at(reader, at)).is_whole; at = path.next + 1) {
+        add(reader, REFERENCE_NAME, path);
+        if (text_at(text, path.next) != ',') break;
+    }
+}
+
+// composes: a from './b.css', url(./c.svg) and meta.load-css('d')
+static void read_style_word(Reader *reader, Str word, size_t end) {
+    Str text = reader->text;
+    bool is_url = (str_is(word, "url") || str_is(word, "css")) && text_at(text, end) == '(';
+    if (!is_url && !str_is(word, "from")) return;
+    Literal literal = literal_at(reader, end + is_url);
+    if (is_url && !literal.next) {
+        Str rest = str_slice(text, end + 1, end + LONGEST_PATH);
+        literal = (Literal){str_trim(str_cut(&rest, ')')), end, .is_whole = true};
+    }
+    if (literal.is_whole && !str_contains(literal.value, S(":")) &&
+        !str_starts_with(literal.value, S("#")))
+        add(reader, REFERENCE_NAME, literal);
+}
+
+static bool may_have_require(Str owner) {
+    return str_is_any(owner, (const char *const[]){"module", "main", "parent", "meta", NULL});
+}
+
 static void read_word(Reader *reader, size_t start, size_t end) {
     Str text = reader->text;
     Str word = {text.ptr + start, end - start};
     bool is_member = start > 1 && text.ptr[start - 1] == '.' && text.ptr[start - 2] != '.';
     char next = text_at(text, end);
-    if (str_eq(word, S("import")) && !is_member) {
+    bool is_at_rule = start > 0 && text.ptr[start - 1] == '@' && reader->is_guessing;
+    if (str_eq(word, S("import")) && !is_member && !is_at_rule) {
         read_import(reader, end);
     } else if (str_eq(word, S("export")) && !is_member) {
         read_clause(reader, end);
     } else if (str_eq(word, S("createRequire")) && next == '(') {
-        reader->own_require =
-            assigned_name(text, start - (is_member ? owner_of(text, start).len + 1 : 0));
+        read_create_require(reader, start - (is_member ? owner_of(text, start).len + 1 : 0), end);
     } else if (str_eq(word, S("require")) || (word.len && str_eq(word, reader->own_require))) {
-        if (!is_member || str_is(owner_of(text, start), "module")) read_require(reader, end);
+        if (is_member && !may_have_require(owner_of(text, start))) return;
+        if (!is_member && is_passed_on(text, start, end)) read_passed_require(reader, start);
+        read_require(reader, end);
     } else if (str_eq(word, S("__dirname")) || str_eq(word, S("__filename"))) {
         reader->found.reads_files = true;
     } else if (str_eq(word, S("$")) && next == '`') {
         reader->found.starts_processes = true;
-    } else if (start > 0 && text.ptr[start - 1] == '@' && reader->is_guessing) {
-        Literal literal = literal_at(reader, end); // a style sheet's @use or @forward
-        if (literal.is_whole) add(reader, REFERENCE_NAME, literal);
+    } else if (is_at_rule) {
+        read_at_rule(reader, word, end);
     } else if (next == '(' || next == '<') {
         for (size_t i = 0; i < COUNT_OF(calls); i++) {
             size_t inside = str_eq(word, calls[i].name) ? open_call(text, end) : 0;
@@ -392,10 +506,20 @@ typedef struct {
     size_t last_end;
 } Lexer;
 
+// What follows a hole, as in `${__dirname}/../data.json`.
+static void read_template_tail(Reader *reader, size_t start, size_t end) {
+    Str value = str_slice(reader->text, start, end - (reader->text.ptr[end - 1] == '{' ? 2 : 1));
+    if (value.len > 1 && value.len <= LONGEST_PATH && value.ptr[0] == '/')
+        array_push(reader->out, &reader->found.strings, value);
+}
+
 // `at` is on a backtick, or on the brace that closes a hole.
 static size_t read_template(Reader *reader, Lexer *lexer, size_t at) {
     size_t end = skip_template_text(reader->text, at + 1);
-    if (end && reader->text.ptr[at] == '`') read_string(reader, at, end);
+    if (end && reader->text.ptr[at] == '`')
+        read_string(reader, at, end);
+    else if (end)
+        read_template_tail(reader, at + 1, end);
     if (end && reader->text.ptr[end - 1] == '{')
         array_push(reader->out, &lexer->holes, lexer->depth);
     return end;
@@ -453,6 +577,7 @@ static void guess_rest(Reader *reader) {
         size_t end = skip_word(text, at);
         // GraphQL imports in a comment: #import "./fragment.graphql"
         if (end > at) read_word(reader, at + (text.ptr[at] == '#' && end > at + 1), end);
+        if (reader->is_style) read_style_word(reader, str_slice(text, at, end), end);
         at = end;
     }
 }
@@ -498,12 +623,13 @@ References references_scan(Arena *out, Str path, Str text) {
         .out = out,
         .text = str_without_bom(text),
         .may_have_markup = !str_ends_with(extension, S("ts")),
+        .is_style = extension_is_style(extension),
         .unsure_from = extension_is_script(extension) ? SIZE_MAX : 0,
         .taken = SIZE_MAX,
     };
     read_directives(&reader);
     read_pragmas(&reader);
-    if (!str_ends_with(extension, S("ss"))) read_code(&reader);
+    if (!reader.is_style) read_code(&reader);
     guess_rest(&reader);
     return reader.found;
 }

@@ -22,8 +22,10 @@ typedef struct {
     StrList strings;        // the other short ones, and the paths that calls join from them
     uint32_t computed_line; // of the first import of a path that could be any; 0 for none
     bool reads_files;
+    bool opens_files; // it does so itself, and not just with paths
     bool lists_folders;
     bool starts_processes;
+    bool starts_workers;
 } References;
 
 // The result borrows from `text`. Only the extension of `path` is used.
@@ -31,6 +33,7 @@ References references_scan(Arena *out, Str path, Str text);
 // Whether files with this extension can refer to others.
 bool extension_has_references(Str extension);
 bool extension_is_script(Str extension);
+bool extension_is_style(Str extension);
 bool specifier_is_relative(Str specifier);
 // "@scope/name" for "@scope/name/file".
 Str specifier_package(Str specifier);

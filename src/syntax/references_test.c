@@ -49,6 +49,14 @@ static void finds_every_form(void **state) {
         {"const load = m.createRequire(u); load('a'); x.load('b'); load(c)", "i:a ?1"},
         {"/** @x-environment ./env.js*/ // -environment\nf('-environment b')", "n:./env.js"},
         {"// @jsxImportSource ./ui\n<a/>", "n:./ui/jsx-runtime n:./ui/jsx-dev-runtime"},
+        {"const load = require\nload('a'); require.main.require('b')", "i:a i:b"},
+        {"names.map(require)", "?1"},
+        {"define(function (a, require) {}); f((require) => typeof require); x === require;", ""},
+        {"createRequire(f(u))('a'); createRequire(u).resolve('b')", "i:a"},
+        {"const require = createRequire(u); const b = createRequire(v); b('a')", "i:a"},
+        {"export const load = createRequire(u)", "?1"},
+        {"eval('1'); new Function('a', 'b');\nnew Function('n', 'return import(n)')", "?2"},
+        {"import.meta.glob('./*.ts', { base: './b' }); f({ base: 'c' })", "g:./b/./*.ts n:./b"},
         {"z.file(); Runtime.spawn(x)", "P"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -62,6 +70,10 @@ static void is_not_misled_by_prose(void **state) {
     assert_string_equal(summary(*state, "a.vue", "<p>`</p><script>import a from 'a'</script>"),
                         "i:a n:a");
     assert_string_equal(summary(*state, "a.scss", "@use 'a'; @import 'b';"), "n:a n:b");
+    assert_string_equal(summary(*state, "a.less",
+                                "@charset 'x'; @import (less) 'a', 'b'; @import url(c.css);"
+                                ".x { composes: y from './d.css'; background: url(e.png) }"),
+                        "n:a n:b n:c.css n:./d.css n:e.png");
 }
 
 static void survives_every_cut(void **state) {

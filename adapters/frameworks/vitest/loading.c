@@ -10,6 +10,7 @@ static void add_test_section(ConfigReader *reader, Loading *loading, Value test,
         loading_add_preloads(reader, loading, loading_strings(reader, loading, test, keys[i]),
                              root);
     loading_add_bundler_aliases(reader, loading, loading_get(reader, loading, test, "alias"));
+    loading->has_plugins |= !value_is_nullish(loading_get(reader, loading, test, "execArgv"));
     loading->moves_snapshots |=
         !value_is_nullish(loading_get(reader, loading, test, "resolveSnapshotPath"));
 }
@@ -23,6 +24,8 @@ static void add_layer(ConfigReader *reader, Loading *loading, Value config, Str 
             add_layer(reader, loading, parts.items[i], root, budget);
     }
     add_test_section(reader, loading, loading_get(reader, loading, config, "test"), root);
+    loading->has_plugins |= config.kind == VALUE_OBJECT &&
+                            !value_is_nullish(eval_get(reader->eval, config, S("plugins")));
     Value resolve = loading_get(reader, loading, config, "resolve");
     loading_add_bundler_aliases(reader, loading, loading_get(reader, loading, resolve, "alias"));
     loading_keep(reader, &loading->extensions,
@@ -38,6 +41,7 @@ static void add_layer(ConfigReader *reader, Loading *loading, Value config, Str 
 void vitest_add_loading(ConfigReader *reader, Loading *loading, Value config, Str root) {
     static const char *const importers[] = {"auto-import", "unplugin-vue-components", "@nuxt/",
                                             NULL};
+    loading->resolves_by_config = true;
     if (config.kind != VALUE_OBJECT) return;
     add_layer(reader, loading, config, root, &(int){MOST_MERGES});
     loading->is_partial |=
