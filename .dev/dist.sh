@@ -45,7 +45,7 @@ write_completions() {
 
 # dist_platform PLATFORM VERSION WORK_FOLDER
 dist_platform() {
-    local platform=$1 name=jtr-$2-$1 work=$3 binary format=tar.gz
+    local platform=$1 name=jtr-$2-$1 work=$3 binary twin format=tar.gz
     local package=$work/npm-$platform
     binary=$(cross_build "$platform")
     [[ $platform != win32-* ]] || format=zip
@@ -61,10 +61,13 @@ dist_platform() {
     npm_pack "$package" "$PWD/$dist_folder"
 
     make_vsix "$work/vscode" "$binary" "$platform" "$PWD/$dist_folder/$name.vsix"
-    # VS Code takes Alpine for another platform.
-    if [[ $platform == linux-* ]]; then
-        make_vsix "$work/vscode" "$binary" "${platform/linux/alpine}" "$PWD/$dist_folder/${name/linux/alpine}.vsix"
-    fi
+    # VS Code takes Alpine for another platform, and Windows on Arm, which emulates x64.
+    case $platform in
+    linux-*) twin=${platform/linux/alpine} ;;
+    win32-x64) twin=win32-arm64 ;;
+    *) return 0 ;;
+    esac
+    make_vsix "$work/vscode" "$binary" "$twin" "$PWD/$dist_folder/jtr-$2-$twin.vsix"
 }
 
 dist_launcher() {

@@ -5,7 +5,11 @@ import { createProject, sideBySide } from './lib/project.mjs';
 import { runtimePath } from './lib/tools.mjs';
 
 const EXPECTED = { 'jtr ru': 'run', 'jtr run --sha': '--shard', 'jtr completions fi': 'fish' };
-const WITH_PATHS = { ...EXPECTED, 'jtr run car': 'cart.test.js' };
+const WITH_PATHS = {
+  ...EXPECTED,
+  'jtr run car': 'cart.test.js',
+  'jtr run --related=car': '--related=cart.test.js',
+};
 
 /** Each prints, on a line of its own, what the shell offers for each of `lines`. */
 const SHELLS = {

@@ -23,7 +23,6 @@ const MANIFEST = { 'package.json': { scripts: { test: 'node --test' } } };
 const testFile = (...lines) => [NODE_TEST, ...lines].join('\r\n');
 const filesOf = ({ lines }) => lines.map(({ file }) => file);
 
-// None has a `%`: unlike the real one, wine's cmd expands what an expansion gave.
 const HOSTILE_TITLES = [
   'a "quoted" word',
   'odd " & echo injected > injected & rem ',
@@ -32,6 +31,9 @@ const HOSTILE_TITLES = [
   'ends with \\',
   'é 日本語 😀',
 ];
+// Wine's cmd expands again what a caret or an expansion has left. So these name no variable, and
+// cannot be tried on a batch file.
+const PERCENT_TITLES = ['100%', '50% of 20% is', '%1 %* %%'];
 const logsItself = (title) =>
   `test(${JSON.stringify(title)}, (t) => require('node:fs').appendFileSync('log', t.name + '\\n'));`;
 
@@ -204,11 +206,12 @@ describe('running on Windows', () => {
   });
 
   test('--dry-run quotes titles for cmd', async () => {
+    const titles = [...HOSTILE_TITLES, ...PERCENT_TITLES];
     await using project = await createWindowsProject(
-      { ...MANIFEST, 'a.test.js': testFile(...HOSTILE_TITLES.map(logsItself)) },
+      { ...MANIFEST, 'a.test.js': testFile(...titles.map(logsItself)) },
       { folder: 'my (project)' },
     );
-    for (const [index, title] of HOSTILE_TITLES.entries()) {
+    for (const [index, title] of titles.entries()) {
       const { stdout } = await project.jtr('run', '--dry-run', `a.test.js:${index + 2}`);
       project.write({ log: '', line: stdout.trim() });
       const shell =

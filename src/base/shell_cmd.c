@@ -3,10 +3,12 @@
 
 #include "base/display.h"
 
-// Quotes get a caret too, so that cmd never thinks itself inside them.
+// Quotes get a caret too, so that cmd never thinks itself inside them. Variables are expanded
+// before carets count, so what follows a `%` gets one to spoil the name, as in %^OS:a=b^%.
 static void add_escaped(StrBuf *line, Str text) {
     for (size_t i = 0; i < text.len; i++) {
-        if (strchr("\"%!^&|<>()", text.ptr[i])) strbuf_add_byte(line, '^');
+        bool starts_name = str_ends_with(strbuf_str(line), S("%"));
+        if (starts_name || strchr("\"%!^&|<>()", text.ptr[i])) strbuf_add_byte(line, '^');
         strbuf_add_byte(line, text.ptr[i]);
     }
 }

@@ -48,7 +48,8 @@ static void writes_for_cmd(void **state) {
     static const char *const cases[][2] = {
         {"--max=2", "--max=2"},
         {"", "^\"^\""},
-        {"a&b|%PATH%", "^\"a^&b^|^%PATH^%^\""},
+        {"a&b|%PATH%", "^\"a^&b^|^%^PATH^%^\""},
+        {"%OS:T=%&x", "^\"^%^OS:T=^%^&x^\""},
         {"a\\b\\\"c\\", "^\"a\\b\\\\\\^\"c\\\\^\""},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

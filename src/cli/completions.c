@@ -3,6 +3,8 @@
 #include "cli/help.h"
 
 #define SHELLS "bash zsh fish powershell"
+// Deeper than any name in a help text.
+#define CONTINUATION "          "
 
 typedef struct {
     const Flag *flag;
@@ -19,20 +21,28 @@ static Str plain_summary(Arena *out, Str text) {
     text = str_trim(text);
     text = str_cut(&text, ';');
     for (size_t i = 0; i < text.len; i++) {
-        if (!strchr("'\\[]:`$\"", text.ptr[i])) strbuf_add_byte(&summary, text.ptr[i]);
+        if (text.ptr[i] == '\'')
+            strbuf_add_c(&summary, "'\\''");
+        else if (!strchr("\\[]:`$\"", text.ptr[i]))
+            strbuf_add_byte(&summary, text.ptr[i]);
     }
     return strbuf_str(&summary);
 }
 
 // Finds the line `  [-x, ]NAME[ VALUE]  summary` in a help text, and returns what follows the name.
-static Str help_entry(const char *help, Str name) {
+static Str help_entry(Arena *out, const char *help, Str name) {
     for (Str rest = str_from(help); rest.len > 0;) {
         Str line = str_cut(&rest, '\n');
         if (!str_starts_with(line, S("  "))) continue;
         line = str_trim(line);
         if (line.len > 4 && line.ptr[0] == '-' && line.ptr[2] == ',') line = str_skip(line, 4);
-        if (line.len > name.len && str_starts_with(line, name) && strchr(" [", line.ptr[name.len]))
-            return str_skip(line, name.len);
+        if (line.len <= name.len || !str_starts_with(line, name) ||
+            !strchr(" [", line.ptr[name.len]))
+            continue;
+        Str entry = str_skip(line, name.len);
+        while (str_starts_with(rest, S(CONTINUATION)))
+            entry = str_concat(out, str_concat(out, entry, S(" ")), str_trim(str_cut(&rest, '\n')));
+        return entry;
     }
     return S("");
 }
@@ -41,7 +51,7 @@ static ChoiceList choices_of(Arena *out, const CliCommand *command) {
     ChoiceList choices = {0};
     for (const Flag *flag = cli_flags; flag->name; flag++) {
         if (!((command->flags | FLAG_HELP) & flag->id)) continue;
-        Str entry = help_entry(command->help, str_format(out, "--%s", flag->name));
+        Str entry = help_entry(out, command->help, str_format(out, "--%s", flag->name));
         size_t gap = str_find(entry, S("  "), 0);
         Str value = str_slice(entry, 0, gap);
         array_push(out, &choices,
@@ -54,7 +64,7 @@ static ChoiceList choices_of(Arena *out, const CliCommand *command) {
 }
 
 static Str summary_of(Arena *out, const CliCommand *command) {
-    return plain_summary(out, help_entry(help_overview, str_from(command->name)));
+    return plain_summary(out, help_entry(out, help_overview, str_from(command->name)));
 }
 
 // What follows a command is a path, except for this one.
@@ -98,6 +108,12 @@ static void write_bash(StrBuf *script, const CliCommand *commands) {
                          "complete -o default -F _jtr jtr\n");
 }
 
+static void add_zsh_flag(StrBuf *script, Str name, Choice choice) {
+    const char *value = choice.takes_value ? ":value: " : "";
+    strbuf_format(script, "        '*%.*s[%.*s]%s' \\\n", STR_ARG(name), STR_ARG(choice.summary),
+                  choice.takes_path ? ":file:_files" : value);
+}
+
 static void write_zsh(StrBuf *script, const CliCommand *commands) {
     strbuf_add_c(script, "#compdef jtr\n_jtr() {\n    local -a names=(\n");
     for (const CliCommand *command = commands; command->name; command++) {
@@ -113,9 +129,12 @@ static void write_zsh(StrBuf *script, const CliCommand *commands) {
         ChoiceList choices = choices_of(script->arena, command);
         for (size_t i = 0; i < choices.count; i++) {
             Choice choice = choices.items[i];
-            const char *value = choice.takes_value ? ":value: " : "";
-            strbuf_format(script, "        '*--%s[%.*s]%s' \\\n", choice.flag->name,
-                          STR_ARG(choice.summary), choice.takes_path ? ":file:_files" : value);
+            if (choice.flag->letter)
+                add_zsh_flag(script, str_format(script->arena, "-%c", choice.flag->letter), choice);
+            add_zsh_flag(script,
+                         str_format(script->arena, "--%s%s", choice.flag->name,
+                                    choice.takes_value ? "=" : ""),
+                         choice);
         }
         strbuf_format(script, "        '%s' ;;\n",
                       words_after(command) ? ":shell:(" SHELLS ")" : "*:target:_files");

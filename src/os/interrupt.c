@@ -15,10 +15,14 @@ static const int SIGNALS[] = {
 #endif
 };
 
+// A terminal signals the whole job, and a launcher in it, such as npx, passes the signal on too.
+enum { ECHO_MS = 50 };
+
 struct InterruptWatch {
     Arena arena;
     uv_signal_t handles[COUNT_OF(SIGNALS)];
     size_t open_handles;
+    uint64_t echoes_until;
     void (*on_interrupt)(void *context);
     void *context;
 };
@@ -26,6 +30,8 @@ struct InterruptWatch {
 static void on_signal(uv_signal_t *handle, int number) {
     (void)number;
     InterruptWatch *watch = handle->data;
+    if (uv_now(handle->loop) < watch->echoes_until) return;
+    watch->echoes_until = uv_now(handle->loop) + ECHO_MS;
     watch->on_interrupt(watch->context);
 }
 

@@ -2,12 +2,20 @@
 
 #include "base/path.h"
 #include "base/table.h"
+#include "os/host.h"
 
 #include <stdlib.h>
 
 // libuv drops the event with which Linux says that its queue, of 16,384 by default, has overflowed.
 // It reads the whole queue in one turn of the loop, though, so a full one shows as a flood.
 enum { FLOOD_EVENTS = 4096 };
+
+// macOS ends all watches at about 4,096, but one there can report on all that is below its folder.
+#ifdef __APPLE__
+enum { WATCH_FLAGS = UV_FS_EVENT_RECURSIVE };
+#else
+enum { WATCH_FLAGS = 0 };
+#endif
 
 struct FolderWatch {
     uv_loop_t *loop;
@@ -64,6 +72,14 @@ static bool is_flooded(FolderWatch *watch) {
     return watch->turn_events >= FLOOD_EVENTS;
 }
 
+static void report(FolderWatch *watch, Str path, int events) {
+    if (is_flooded(watch)) path = S("");
+    // A watch sticks to the old folder, not to its name.
+    if (path.len == 0 || ((events & UV_RENAME) && folder_watch_has(watch, path)))
+        forget_inside(watch, path);
+    watch->on_change(watch->context, path);
+}
+
 static void on_event(uv_fs_event_t *handle, const char *name, int events, int status) {
     const Watched *watched = (Watched *)handle;
     FolderWatch *watch = watched->watch;
@@ -71,22 +87,32 @@ static void on_event(uv_fs_event_t *handle, const char *name, int events, int st
     bool is_entry = status == 0 && name && !path_is_absolute(str_from(name));
     Str path = is_entry ? path_child(&watch->scratch, watched->folder, str_from(name))
                         : str_copy(&watch->scratch, watched->folder);
-    if (is_flooded(watch)) path = S("");
-    // A watch sticks to the old folder, not to its name.
-    if (path.len == 0 || ((events & UV_RENAME) && folder_watch_has(watch, path)))
-        forget_inside(watch, path);
-    watch->on_change(watch->context, path);
+    if (!is_entry || folder_watch_has(watch, path_parent(path))) report(watch, path, events);
     arena_reset(&watch->scratch);
+}
+
+// Whether the watch of a folder above reports on this one. None follows a link.
+static bool is_covered(const FolderWatch *watch, Str folder) {
+    if (!(WATCH_FLAGS & UV_FS_EVENT_RECURSIVE)) return false;
+    Str above = path_parent(folder);
+    while (!path_is_root(above) && !folder_watch_has(watch, above)) above = path_parent(above);
+    if (!folder_watch_has(watch, above)) return false;
+    Arena scratch = {0};
+    bool is_real = str_eq(host_system.real_path(&host_system, &scratch, folder), folder);
+    arena_free(&scratch);
+    return is_real;
 }
 
 bool folder_watch_add(FolderWatch *watch, Str folder) {
     if (folder_watch_has(watch, folder)) return true;
+    bool needs_handle = !is_covered(watch, folder);
     Watched **record = (Watched **)table_add(&watch->folders, folder, sizeof(Watched *));
     Watched *watched = *record = heap_alloc(sizeof(Watched));
     watched->watch = watch;
     watched->folder = table_key((void *)record);
     uv_fs_event_init(watch->loop, &watched->handle);
-    int status = uv_fs_event_start(&watched->handle, on_event, watched->folder.ptr, 0);
+    if (!needs_handle) return true;
+    int status = uv_fs_event_start(&watched->handle, on_event, watched->folder.ptr, WATCH_FLAGS);
     if (status < 0) forget(watch, record);
     return status != UV_ENOSPC && status != UV_EMFILE && status != UV_ENFILE && status != UV_ENOSYS;
 }
