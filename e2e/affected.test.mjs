@@ -92,6 +92,17 @@ describe('affected tests', sideBySide, () => {
     await assertRefused(project, ['--changed', 'main'], /write --changed=main/);
   });
 
+  test('--changed looks into submodules', async () => {
+    await using project = await createProject(FILES);
+    await sh(project, `(cd lib && git init -q && ${COMMIT}) && git init -q && ${COMMIT}`);
+    assert.deepEqual(await picks(project, '--changed'), []);
+    rmSync(project.path('lib/a.js'));
+    const gone = { 'one/a.test.js': 'imports lib/a.js, which is gone' };
+    assert.deepEqual(await reasons(project, '--changed'), gone);
+    await sh(project, `(cd lib && ${COMMIT}) && ${COMMIT}`);
+    assert.deepEqual(await reasons(project, '--changed=HEAD~'), gone);
+  });
+
   test('coverage adds what the graph cannot see, and narrows while it holds', async () => {
     const sum = (body, top = '') => `${top}exports.sum = (a, b) => {\n  return ${body};\n};\n`;
     const helper = (code) => `const { sum } = require('../sum');\nexports.help = () => ${code};\n`;

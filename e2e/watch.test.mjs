@@ -205,6 +205,20 @@ describe('jtr watch', sideBySide, () => {
     assert.equal((await watch.done).code, 130);
   });
 
+  test('follows a link that is moved to a folder of the same age', async () => {
+    await using project = await createPair({
+      'a.test.js': testOf('a', './current/a.js'),
+      'next/a.js': source(0),
+    });
+    for (const folder of ['src', 'next']) utimesSync(project.path(folder), 1, 1);
+    symlinkSync('src', project.path('current'));
+    await using watch = startWatch(project, ['a.test.js']);
+    await watch.nextRun();
+    symlinkSync('next', project.path('../link'));
+    renameSync(project.path('../link'), project.path('current'));
+    assert.deepEqual((await watch.nextRun()).statuses, { a: 'failed' });
+  });
+
   test('a module that appears during a run counts, if a test was waiting for it', async () => {
     await using project = await createPair({
       'a.test.js': testOf('a', './src/late.js'),

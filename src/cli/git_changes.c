@@ -88,29 +88,46 @@ static Error find_base(Arena *out, Str ref, GitChanges *changes) {
                    .message = str_format(out, "--changed=%.*s %s", STR_ARG(ref), problem)};
 }
 
-static Error add_paths(Arena *out, GitChanges *changes, Answer answer) {
-    if (!answer.has_succeeded) return failure(out, &answer, "got no list from git");
-    for (Str rest = strbuf_str(&answer.output[0]); rest.len;)
-        array_push(out, &changes->paths, path_resolve(out, changes->top, str_cut(&rest, '\0')));
-    return (Error){0};
+static Answer list_tracked(Arena *out, Str top, Str base) {
+    if (!base.len) return git(out, top, "ls-files", "-z", "--cached");
+    return git(out, top, "diff", "-z", "--name-only", "--no-renames", "--no-ext-diff",
+               "--ignore-submodules=none", base.ptr, "--");
 }
 
-static Answer list_tracked(Arena *out, const GitChanges *changes) {
-    if (!changes->base.len) return git(out, changes->top, "ls-files", "-z", "--cached");
-    return git(out, changes->top, "diff", "-z", "--name-only", "--no-renames", "--no-ext-diff",
-               "--ignore-submodules=none", changes->base.ptr, "--");
+static Error add_paths(Arena *out, const Host *host, Str top, Str base, StrList *paths);
+
+// Its folder alone would not show what was deleted. False if `path` is no submodule of `base`, or
+// lacks the commit that this names.
+static bool add_submodule(Arena *out, const Host *host, Str top, Str base, Str path,
+                          StrList *paths) {
+    if (!base.len || host->kind_of(host, path_child(out, path, S(".git"))) == FILE_ABSENT)
+        return false;
+    Str name = str_format(out, "%.*s:%.*s", STR_ARG(base), STR_ARG(path_relative(out, top, path)));
+    Answer answer = git(out, top, "rev-parse", "--verify", "--quiet", name.ptr);
+    return answer.has_succeeded &&
+           !add_paths(out, host, path, str_copy(out, first_line(&answer.output[0])), paths).code;
+}
+
+static Error add_paths(Arena *out, const Host *host, Str top, Str base, StrList *paths) {
+    Answer answers[] = {list_tracked(out, top, base),
+                        git(out, top, "ls-files", "-z", "--others", "--exclude-standard",
+                            "--exclude=node_modules")};
+    for (size_t i = 0; i < COUNT_OF(answers); i++) {
+        if (!answers[i].has_succeeded) return failure(out, &answers[i], "got no list from git");
+        for (Str rest = strbuf_str(&answers[i].output[0]); rest.len;) {
+            Str path = path_resolve(out, top, str_cut(&rest, '\0'));
+            if (add_submodule(out, host, top, base, path, paths)) continue;
+            array_push(out, paths, path);
+        }
+    }
+    return (Error){0};
 }
 
 GitChanges git_changes(Arena *out, const Host *host, Str cwd, Str ref) {
     GitChanges changes = {0};
     Error error = find_top(out, host, cwd, &changes);
     if (!error.code) error = find_base(out, ref, &changes);
-    if (!error.code) error = add_paths(out, &changes, list_tracked(out, &changes));
-    if (!error.code) {
-        error = add_paths(out, &changes,
-                          git(out, changes.top, "ls-files", "-z", "--others", "--exclude-standard",
-                              "--exclude=node_modules"));
-    }
+    if (!error.code) error = add_paths(out, host, changes.top, changes.base, &changes.paths);
     changes.error = error;
     return changes;
 }

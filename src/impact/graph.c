@@ -351,6 +351,15 @@ static void link_words(Graph *graph, Vertex *user, Str text) {
     }
 }
 
+// From one of a package's files, the way leads to all others.
+static void link_located_package(Graph *graph, Vertex *user, Str specifier) {
+    if (specifier_is_relative(specifier)) return;
+    EntryList files =
+        resolver_resolve(&user->layer->resolver, user->entry->parent, specifier)->files;
+    for (size_t i = 0; i < files.count; i++)
+        link_one(graph, user, VERTEX_PACKAGE, disk_package_of(disk_of(graph), files.items[i]));
+}
+
 // A config names many files that it does not read, such as reports.
 static void link_config_data(Graph *graph, Vertex *config, const References *references) {
     for (size_t i = 0; references->opens_files && i < references->strings.count; i++) {
@@ -387,6 +396,8 @@ static void expand_file(Graph *graph, Vertex *vertex) {
             link_pattern(graph, vertex, reference);
         else if (is_module || reference.kind == REFERENCE_IMPORT)
             link_import(graph, vertex, reference);
+        if (is_module && reference.kind == REFERENCE_PLACE && references->reads_files)
+            link_located_package(graph, vertex, reference.text);
         if (is_module && entry_is_style_sheet(vertex->entry))
             link_style(graph, vertex, reference.text);
     }
@@ -423,7 +434,8 @@ static void link_named_scripts(Graph *graph, Vertex *setup, Entry *config) {
     if (!references) return;
     StrList names = references->strings;
     for (size_t i = 0; i < references->list.count; i++) {
-        if (references->list.items[i].kind == REFERENCE_NAME)
+        ReferenceKind kind = references->list.items[i].kind;
+        if (kind == REFERENCE_NAME || kind == REFERENCE_PLACE)
             array_push(arena_of(graph), &names, references->list.items[i].text);
     }
     for (size_t i = 0; i < names.count; i++) {

@@ -275,6 +275,15 @@ static void follows_paths_from_the_current_folder(void **state) {
     expect("gen/Makefile", "c");
 }
 
+static void doubts_a_package_whose_place_is_asked_for(void **state) {
+    given(state, "p/" JEST(""),
+          TEST("p/a.test.js", "fs.readdirSync(dirname(require.resolve('q')) + '/sql')"),
+          TEST("p/b.test.js", "require.resolve('q')"), "q/package.json", "{\"name\":\"q\"}",
+          "q/index.js", "", "q/sql/1.sql", "");
+    expect("q/sql/1.sql", "a");
+    expect("q/index.js", "a b");
+}
+
 static void reads_the_tsconfigs_that_one_refers_to(void **state) {
     given(state, JEST(""), "tsconfig.json", "{\"references\":[{\"path\":\"./c/app.json\"}]}",
           "c/app.json", "{\"compilerOptions\":{\"paths\":{\"~/*\":[\"../src/*\"]}}}",
@@ -438,6 +447,7 @@ int main(void) {
         workspace_test(follows_installed_copies_and_patches),
         workspace_test(follows_paths_in_any_string),
         workspace_test(follows_paths_from_the_current_folder),
+        workspace_test(doubts_a_package_whose_place_is_asked_for),
         workspace_test(reads_the_tsconfigs_that_one_refers_to),
         workspace_test(follows_what_is_loaded_without_an_import),
         workspace_test(doubts_files_near_readers),

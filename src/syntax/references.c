@@ -346,7 +346,7 @@ static void read_call(Reader *reader, CallKind kind, Str owner, size_t inside) {
     if (kind == CALL_LOADS) read_loading_call(reader, inside, false);
     if (kind == CALL_RESOLVES && first.is_whole &&
         (str_is(owner, "require") || str_is(owner, "meta")))
-        add(reader, REFERENCE_NAME, first);
+        add(reader, REFERENCE_PLACE, first);
     if (kind == CALL_RESOLVES || kind == CALL_JOINS) read_join(reader, inside);
     if (kind == CALL_EVALUATES) read_evaluated(reader, inside);
     found->starts_workers |= kind == CALL_STARTS_WORKER;

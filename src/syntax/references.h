@@ -10,6 +10,7 @@ typedef enum {
     REFERENCE_NAME,   // text that may well be no module at all, such as './worker.js'
     REFERENCE_PREFIX, // any file whose relative path starts like this
     REFERENCE_GLOB,
+    REFERENCE_PLACE, // a module whose path is asked for, as by require.resolve
 } ReferenceKind;
 
 typedef struct {

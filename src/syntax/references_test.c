@@ -10,7 +10,7 @@ static const char *summary(Arena *arena, const char *path, const char *text) {
     StrList words = {0};
     for (size_t i = 0; i < found.list.count; i++) {
         Reference one = found.list.items[i];
-        Str word = str_format(arena, "%c:%.*s", "itmnpg"[one.kind], STR_ARG(one.text));
+        Str word = str_format(arena, "%c:%.*s", "itmnpgr"[one.kind], STR_ARG(one.text));
         if (!strlist_contains(words, word)) array_push(arena, &words, word);
     }
     if (found.computed_line)
@@ -36,7 +36,7 @@ static void finds_every_form(void **state) {
         {"// require('a')\n/* import 'b' */ x = /require('c')/; \"import 'd'\"", ""},
         {"a = b / c; require('a'); d = e / f", "i:a"},
         {"t.mock('a'); t.mock(import('./b')); t.requireActual<B>('c')", "m:a m:./b i:./b i:c"},
-        {"require.resolve('a'); new Worker('./w.js'); f('..', './')", "n:a n:./w.js"},
+        {"require.resolve('a'); new Worker('./w.js'); f('..', './')", "r:a n:./w.js"},
         {"import(`./l/${x}.js`); require('./p' + x)", "p:./l/ p:./p"},
         {"import.meta.glob(['./a/*.ts', '!./a/b.ts']); require.context('./c', true)",
          "g:./a/*.ts p:./c/"},

@@ -130,6 +130,9 @@ static void visit_file(const Visit *visit, Item *file, bool is_new) {
     }
     bool is_touched =
         file->stamp.size != before.stamp.size || file->stamp.written_ms != before.stamp.written_ms;
+    // A link that is moved to another folder can have the same stamp.
+    is_touched |= visit->distrusts_stamps &&
+                  host_system.kind_of(&host_system, table_key(file)) == FILE_FOLDER;
     if (is_touched || !file->has_hash || visit->distrusts_stamps) take_hash(visit->mirror, file);
     // A file that is being emptied has its new size before its new time.
     double written_ms =
