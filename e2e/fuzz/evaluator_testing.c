@@ -26,6 +26,8 @@ bool fuzz_evaluator(Arena *arena, Str input) {
     const char *test = str_to_c(arena, str_cut(&input, '\f'));
     const char *files[] = {"/w/a.test.ts", test, "/w/helper.ts", str_to_c(arena, input), NULL};
     Sources *sources = sources_new(host_in_memory(arena, files), PARSE_ON_DEMAND);
+    // With the whole budget, each endless loop takes seconds, and mutations make many.
+    sources->budget_halvings = 9;
     Arena scratch = {0};
     Source *source = source_read(sources, &scratch, S("/w/a.test.ts"));
     const TestFile *file = discover_tests(arena, &scratch, sources, source,

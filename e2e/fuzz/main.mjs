@@ -26,6 +26,16 @@ const MORE_INPUTS = {
   evaluator: () => programs().map(({ text }) => text),
 };
 
+/** Valid code for which the grammar's tree is not the one to have. */
+const MEANT_TO_DIFFER = [
+  /\.\s*[\r\n]/, // an unindented line after a dot is taken for a new statement, as when typing
+  /\bawait\s*(\(|[\w$.]+<)/, // the grammar calls `await`, or what it gives
+  /\b(as|satisfies)\s+[\w$]+\.[\w$]+\./, // it ends the type at the second dot
+  /[-+*/%&|=<>]\s*[\w$.[\]]+!(?!=)/, // it applies the `!` to the whole operation
+  /<\s*typeof import\(/, // it sees two comparisons
+  /\b(let|keyof)\s*[\r\n]/, // one side takes the word for a name
+];
+
 /** The grammars accept much that is not JavaScript, and for that no tree is the right one. */
 function isValidProgram(path) {
   const [extension, ...lines] = readFileSync(path, 'utf8').split('\n');
@@ -61,6 +71,7 @@ async function fuzz(name, seconds) {
   }).done;
   const real = readdirSync(differences)
     .map((file) => join(differences, file))
+    .filter((path) => !MEANT_TO_DIFFER.some((form) => form.test(readFileSync(path, 'utf8'))))
     .filter(isValidProgram);
   const outcome = code === 0 ? stderr.match(/^Done .*/m) : stderr.replace(/^[\s\S]*^#\d+\t.*/m, '');
   console.log(`${name}: ${outcome}`);

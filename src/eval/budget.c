@@ -29,9 +29,9 @@ void eval_starve(Eval *eval) {
 }
 
 void refuel(Eval *eval) {
-    if (eval->step_limit == 0) eval->step_limit = FIRST_STEPS;
-    if (eval->step_limit < eval->steps + FURTHER_STEPS)
-        eval->step_limit = eval->steps + FURTHER_STEPS;
+    size_t further = FURTHER_STEPS >> eval->sources->budget_halvings;
+    if (eval->step_limit == 0) eval->step_limit = FIRST_STEPS >> eval->sources->budget_halvings;
+    if (eval->step_limit < eval->steps + further) eval->step_limit = eval->steps + further;
 }
 
 bool enter(Eval *eval) {

@@ -38,7 +38,8 @@ struct Sources {
     Map kinds;
     Map real_paths;
     Map resolutions;
-    uint32_t round; // counts the calls of sources_trim
+    unsigned budget_halvings; // of the steps that loops may take; for fuzzing
+    uint32_t round;           // counts the calls of sources_trim
 };
 
 // Reads a file into `out`, past the cache. JSON is told by its extension.

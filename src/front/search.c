@@ -25,6 +25,7 @@ static Map folders_with_files(const Search *search) {
 
 // `jtr run packages/*` goes on although some package has no tests.
 static void drop_empty_folders(Search *search) {
+    if (search->picks.count == 1 && search->files.count > 0) return;
     Arena *arena = search->arena;
     Map filled = folders_with_files(search);
     PickList kept = {0};

@@ -8,6 +8,13 @@ typedef struct {
     const Node *node;
 } Side;
 
+// The grammar takes a namespace for an expression or for a statement, by what follows it.
+static const Node *unwrapped(const Node *node) {
+    bool is_namespace = node->kind == NODE_EXPRESSION_STATEMENT && node->first &&
+                        node->first->kind == NODE_NAMESPACE;
+    return is_namespace ? node->first : node;
+}
+
 static const Node *skip_types(const Node *node) {
     while (node && (node->kind == NODE_IMPORT || node->kind == NODE_EXPORT) &&
            (!node->first || (node->flags & FLAG_TYPE)))
@@ -26,6 +33,7 @@ static uint16_t meaningful_flags(const Node *node) {
 
 // What must be the same both ways.
 static Node essence_of(const Node *node) {
+    node = unwrapped(node);
     if (node->kind == NODE_OPAQUE || str_eq(node->text, str_trim(S(JSX_STAND_IN))))
         return (Node){NODE_OPAQUE, node->field, .start = node->start, .end = node->end};
     // Where anything else ends depends on the comments, types and semicolons after it.
@@ -48,7 +56,7 @@ static bool are_alike(const Node *a, const Node *b) {
 }
 
 static Side children_of(Side side) {
-    return (Side){side.document, document_statements(side.document, side.node)};
+    return (Side){side.document, document_statements(side.document, unwrapped(side.node))};
 }
 
 // Leaves both sides at the first difference.

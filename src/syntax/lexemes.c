@@ -117,11 +117,14 @@ size_t skip_type_arguments(const Scanner *scanner, size_t at) {
     Str text = scanner->text;
     size_t angles = 0;
     size_t brackets = 0;
+    bool has_condition = false;
     while (at > 0 && at < text.len) {
         char byte = text.ptr[at];
         char next = text_at(text, at + 1);
         size_t end = is_word_byte(byte) ? skip_word(text, at) : skip_comment(text, at);
         if (brackets == 0 && is_word_byte(byte) && is_call(text, at, end)) return 0;
+        has_condition |= str_is(str_slice(text, at, end), "extends");
+        if (byte == '?' && brackets == 0 && !has_condition) return 0;
         if (end == at) {
             end = at + 1;
             if (cannot_be_in_type(byte, next, brackets)) return 0;

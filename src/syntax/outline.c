@@ -167,7 +167,8 @@ static void scan_word(Scanner *scanner) {
     Str word = {scanner->text.ptr + start, scanner->at - start};
     bool among_statements = top(scanner)->block && scanner->outline;
     if (scanner->after == AFTER_DOT && scanner->at_line_start && among_statements &&
-        scanner->indent == scanner->floor) {
+        scanner->indent == scanner->floor &&
+        (uint8_t)text_at(scanner->text, scanner->token_end - 2) > ' ') {
         // A half-typed `object.` must not swallow the test on the next line.
         scanner_edit(scanner, scanner->token_end, scanner->token_end, "$;");
         scanner->after = AFTER_STATEMENT;

@@ -48,6 +48,7 @@ static const char *const EVERYDAY[] = {
     "for (var a in b) { throw new Error(a) } try { a() } catch ({ b }) {} finally { c() }",
     "try {} catch {} function a(b = 1) { return (\nb) }",
     "a /* b */ . c( // d\n  e, /* f\n */ g) // h\r\ni()\n;[1].forEach(j)",
+    "a\n.\nb()",
     "export default function () {}",
     "export default async function a() {}",
     "type = 1; module.exports = { type, of: from, async: as }",
@@ -61,6 +62,7 @@ static const char *const TYPED[] = {
     "x = [1] as const; y = { a: 1 } satisfies A & keyof B; z = f<A>(b)",
     "type A<T> = | 'a' | B<T>\ntest('after a type', () => {})\nexport type C = () => { a: 1 }",
     "try {} catch (error: unknown) {}",
+    "f<A extends B ? C : D>(e)",
     "type A<T> = T extends B<infer U> ? U : C<T>\nd()",
     "interface A<T> extends B<T>, C { d(): void }\n[1].forEach(e); export interface F {}",
     "import type { A } from 'x'; import type B from 'y'; export type { A };\n(() => {})()",
@@ -98,7 +100,9 @@ static void gives_the_nodes_of_tree_sitter(void **state) {
 
 static void leaves_the_unusual_to_tree_sitter(void **state) {
     check(*state, UNUSUAL, DIALECT_JAVASCRIPT, false);
-    check(*state, (const char *const[]){"x = a + b as C", "x = <A>b", "enum A { B }", NULL},
+    check(*state,
+          (const char *const[]){"x = a + b as C", "x = <A>b", "x = a<b ? c : d>(e)", "enum A { B }",
+                                NULL},
           DIALECT_TYPESCRIPT, false);
 }
 
