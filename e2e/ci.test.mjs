@@ -56,6 +56,7 @@ describe('CI', sideBySide, () => {
       'c.test.js': quick,
       'times/old.json': '{ "version": 1, "files": { "b.test.js": 900000 } }',
     });
+    project.write({ 'times/new.json': '' });
     await project.jtr('run', '--shard', '1/2', '--save-timings', 'times/new.json');
     await project.jtr('run', '--shard', '2/2', '--save-timings', 'times/new.json');
     const { files } = JSON.parse(project.read('times/new.json'));

@@ -138,6 +138,21 @@ require('node:test')('nests', () => {
     assert.doesNotMatch((await shell.done).stdout, /cancel|stopping/i);
   });
 
+  test('after Ctrl-Z and `kill %1` of jtr watch', async () => {
+    await using project = await createProject(FILES);
+    const line = `set -m; '${jtrPath}' watch a.test.cjs; kill %1; read -r _`;
+    const options = { stdio: 'pipe', env: { SHELL: '/bin/bash', TERM: 'xterm' } };
+    const terminal = project.spawn('script', ['-qefc', line, '/dev/null'], options);
+    await untilReady(project);
+    const jtr = await parentOf(project, await supervisorOf(project));
+    writeFileSync(project.path('pids'), `${jtr}\n`, { flag: 'a' });
+    terminal.child.stdin.write('\x1a');
+    await terminal.waitFor('Stopped');
+    await assertAllEnd(project);
+    terminal.child.stdin.write('\n');
+    await terminal.done;
+  });
+
   test('a program that cannot be started is named with the cause', async () => {
     await using project = await createProject({
       ...FILES,

@@ -52,7 +52,7 @@ describe('coverage on Windows', () => {
       assert.deepEqual([run.code, eventsOf(run, 'notice')], [0, []], run.stdout);
       assert.match(
         project.read('out/lcov.info'),
-        /^SF:src\/é cart\.js$[^]*^DA:2,1$[^]*^DA:5,0$/m,
+        /^SF:src\/é cart\.js$.*^DA:2,1$.*^DA:5,0$/ms,
         run.stdout,
       );
       const related = await project.jtr('run', '--json', '--related', 'SRC\\é cart.js');

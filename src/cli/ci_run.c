@@ -1,6 +1,7 @@
 #include "cli/ci_run.h"
 
 #include "base/path.h"
+#include "os/files.h"
 #include "os/writing.h"
 
 static Str path_of(const CiRun *ci, Str typed) {
@@ -53,7 +54,9 @@ static Error open_timings(CiRun *ci) {
     }
     if (error.code || !options->save_timings_path.len) return error;
     Str path = path_of(ci, options->save_timings_path);
-    if (kind_of(ci, path) == FILE_REGULAR) error = timings_read(&ci->saved, ci->cli->host, path);
+    // An empty file is what mktemp leaves.
+    if (kind_of(ci, path) == FILE_REGULAR && file_facts(path).size > 0)
+        error = timings_read(&ci->saved, ci->cli->host, path);
     ci->saves_timings = !error.code && !options_have(options, FLAG_DRY_RUN);
     return error;
 }
