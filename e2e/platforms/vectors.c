@@ -14,8 +14,12 @@
 enum { LONGEST = 2 * BYTES_WIDTH + 3 };
 
 static bool is_in_word(int byte) {
-    return byte >= 0x80 || (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
            (byte >= '0' && byte <= '9') || byte == '_' || byte == '$' || byte == '#';
+}
+
+static size_t skip_ascii_word(Str text, size_t at) {
+    return bytes_find(text, at, ends_ascii_word);
 }
 
 static bool is_blank(int byte) {
@@ -42,7 +46,7 @@ static size_t count_errors(size_t skip(Str, size_t), bool is_skipped(int), char 
 
 int main(void) {
     size_t errors =
-        count_errors(skip_word, is_in_word, 'a') + count_errors(skip_blanks, is_blank, ' ');
+        count_errors(skip_ascii_word, is_in_word, 'a') + count_errors(skip_blanks, is_blank, ' ');
     printf("%s: %zu errors\n", VARIANT, errors);
     return errors > 0;
 }
