@@ -17,11 +17,16 @@ static bool take(Scanner *scanner, Str text) {
     return true;
 }
 
+static void skip_comment(Scanner *scanner) {
+    while (scanner->rest.len && scanner->rest.ptr[0] != '\n' && scanner->rest.ptr[0] != '\r')
+        scanner->rest = str_skip(scanner->rest, 1);
+}
+
 // Skips white space, comments and commas. False at the end of the text.
 static bool skip_gaps(Scanner *scanner) {
     while (scanner->rest.len) {
         if (scanner->rest.ptr[0] == '#')
-            str_cut(&scanner->rest, '\n');
+            skip_comment(scanner);
         else if (strchr(" \t\r\n,", scanner->rest.ptr[0]))
             scanner->rest = str_skip(scanner->rest, 1);
         else
