@@ -74,6 +74,23 @@ void bind_list(Eval *eval, Scope *scope, const Node *first, ValueList items, Bin
     }
 }
 
+static bool names_exports(const Node *node) {
+    if (node && node->kind == NODE_MEMBER) node = node_child(node, FIELD_KEY);
+    return node && str_is(node->text, "exports");
+}
+
+// A script for browsers too assigns to `(inBrowser ? window : module.exports).name`. Whoever
+// imports that name counts on the arm with the exports.
+static Value evaluate_receiver(Eval *eval, Scope *scope, const Node *node) {
+    if (!node || node->kind != NODE_TERNARY) return evaluate(eval, scope, node);
+    const Node *yes = node_child(node, FIELD_CONSEQUENCE);
+    const Node *no = node_child(node, FIELD_ALTERNATIVE);
+    if (names_exports(yes) == names_exports(no)) return evaluate(eval, scope, node);
+    Truth truth = value_truth(evaluate_now(eval, scope, node_child(node, FIELD_CONDITION)));
+    bool takes_yes = truth == TRUTH_UNKNOWN ? names_exports(yes) : truth == TRUTH_YES;
+    return evaluate(eval, scope, takes_yes ? yes : no);
+}
+
 void bind_pattern(Eval *eval, Scope *scope, const Node *pattern, Value value, Binding binding) {
     if (!pattern || !enter(eval)) return;
     switch (pattern->kind) {
@@ -92,7 +109,7 @@ void bind_pattern(Eval *eval, Scope *scope, const Node *pattern, Value value, Bi
         break;
     case NODE_MEMBER:
     case NODE_SUBSCRIPT: {
-        Value base = evaluate(eval, scope, node_child(pattern, FIELD_OBJECT));
+        Value base = evaluate_receiver(eval, scope, node_child(pattern, FIELD_OBJECT));
         set_computed(eval, base, evaluate_access_key(eval, scope, pattern), value);
         break;
     }
