@@ -13,10 +13,17 @@ const FILES = {
   'fails.test.js': [PASSES, "test('fails', () => assert.equal(1, 2));"],
   'code.test.js': [PASSES, "fs.writeSync(2, 'why\\n'); process.exitCode = 3;"],
   'exits.test.js': [PASSES, "test('exits', () => process.exit(0));", "test('next', () => {});"],
+  'forks.test.js': [
+    "if (process.send) test('inner', () => assert.fail('inner')).then(() => process.disconnect());",
+    "else test('forks', (_, done) => void require('node:child_process').fork(__filename).on('exit', () => done()));",
+  ],
   'killed.test.js': [PASSES, "test('killed', () => process.kill(process.pid, 'SIGKILL'));"],
   'listener.test.js': [PASSES, "process.on('exit', () => assert.fail('not called'));"],
   'only.test.js': [PASSES, "test.only('only', () => {});"],
   'prints.test.js': ["test('prints', () => { console.log('a'); fs.writeSync(2, 'b\\n'); });"],
+  'restores.test.js': [
+    "test('restores', () => { delete process.stdout.write; console.log('a'); });",
+  ],
   'surroundings.test.js': [
     "test('surroundings', () => {",
     '  process.stdin.unref();',
@@ -25,6 +32,11 @@ const FILES = {
     '  console.log(own, argv.slice(1), env.NODE_TEST_CONTEXT, stdin.constructor.name);',
     '  assert.equal(require.main, module);',
     '});',
+  ],
+  'worker.test.js': [
+    "const { isMainThread, Worker } = require('node:worker_threads');",
+    "if (isMainThread) test('starts', (_, done) => void new Worker(__filename).on('exit', () => done()));",
+    "else test('inner', () => assert.fail('inner'));",
   ],
 };
 
@@ -49,6 +61,8 @@ describe('one node:test file', sideBySide, () => {
       const texts = Object.entries(FILES).map(([path, lines]) => [path, testFile(...lines)]);
       await using project = await createNodeProject(Object.fromEntries(texts), { node });
       const together = await project.jtr('run', '--json');
+      for (const file of ['forks.test.js', 'worker.test.js'])
+        assert.match(outcomeOf(together, file).errors.join(), /a worker or a child process/);
       for (const file of Object.keys(FILES)) {
         const alone = await project.jtr('run', '--json', file);
         const outcome = outcomeOf(together, file);

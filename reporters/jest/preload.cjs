@@ -100,13 +100,14 @@ Module.prototype.require = function (id) {
   if (hasConfig || !Object.hasOwn(AMENDMENTS, id)) return exported;
   const [name, amend] = AMENDMENTS[id];
   /** @param {unknown[]} args */
-  const amended = async (...args) => {
+  const amended = (...args) => {
     if (id === 'jest-config') {
       hasConfig = true;
       leaveNodeOptions();
       waitForDebugger();
     }
-    return amend(await exported[name](...args));
+    const result = exported[name](...args);
+    return result.then ? result.then(amend) : amend(result); // no promise before Jest 26
   };
   return Object.create(exported, { [name]: { value: amended, enumerable: true } });
 };

@@ -34,12 +34,12 @@ module.exports = class JtrReporter {
   }
 
   /** @param {any} test */
-  onTestFileStart(test) {
+  onTestStart(test) {
     send({ type: 'file', ...fileOf(test) });
   }
 
   /** @param {any} test @param {any} result */
-  async onTestFileResult(test, result) {
+  async onTestResult(test, result) {
     const file = fileOf(test);
     if (!result.jtrHasReported) sendTests(file, result);
     if (result.testExecError)

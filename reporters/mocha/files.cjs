@@ -54,7 +54,7 @@ function checkpoint(mocha) {
 
 /**
  * @param {any} mocha @param {InstanceType<typeof import('./progress.cjs').Progress>} progress
- * @param {() => Promise<void>} load loads `mocha.files`
+ * @param {() => Promise<void> | void} load loads `mocha.files`; nothing waits if it does not
  */
 async function loadEach(mocha, progress, load) {
   const { files } = mocha;
@@ -64,7 +64,8 @@ async function loadEach(mocha, progress, load) {
     mocha.files = [file];
     progress.beginLoading(file, Boolean(mocha.isWorker));
     try {
-      await load();
+      const loading = load();
+      if (loading) await loading;
       progress.endLoading();
     } catch (error) {
       takeBack();

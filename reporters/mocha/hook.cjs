@@ -13,21 +13,27 @@ const { setTimeout } = globalThis;
 
 const Mocha = findMocha();
 const builtInReporters = Object.values(Mocha.reporters);
-const { loadFilesAsync, run } = Mocha.prototype;
-if (!loadFilesAsync) throw new Error('jtr needs Mocha 8 or newer.');
+const { loadFiles, loadFilesAsync, run } = Mocha.prototype;
 
 /** @type {InstanceType<typeof Progress> | undefined} a worker has one for each file, in turn */
 let progress;
 
-/** @param {unknown[]} args */
-Mocha.prototype.loadFilesAsync = async function (...args) {
-  // A test may run a Mocha of its own.
-  if (progress) return loadFilesAsync.apply(this, args);
+/** @param {any} mocha @param {() => Promise<void> | void} load */
+function loadRequested(mocha, load) {
   waitForDebugger();
-  progress = new Progress(new Tree(this.suite));
-  if (!this.isWorker) this.files = chooseFiles(this.files, this.options, __filename);
-  await loadEach(this, progress, () => loadFilesAsync.apply(this, args));
-};
+  progress = new Progress(new Tree(mocha.suite));
+  if (!mocha.isWorker) mocha.files = chooseFiles(mocha.files, mocha.options, __filename);
+  return loadEach(mocha, progress, load);
+}
+
+if (loadFilesAsync) {
+  /** @param {unknown[]} args */
+  Mocha.prototype.loadFilesAsync = async function (...args) {
+    const load = () => loadFilesAsync.apply(this, args);
+    // A test may run a Mocha of its own.
+    await (progress ? load() : loadRequested(this, load));
+  };
+}
 
 /** @param {any} mocha */
 function silenceTerminalReporter(mocha) {
@@ -48,18 +54,33 @@ function finish(runner) {
 /** @param {(result: unknown) => void} done */
 Mocha.prototype.run = function (done) {
   if (progress && progress.tree.root !== this.suite) return run.call(this, done);
-  // Only the main process of a parallel run has loaded nothing.
-  if (!progress) {
+  if (!progress && !loadFilesAsync) {
+    // Before 7.1, `run` itself loads the files.
+    loadRequested(this, () => void loadFiles.call(this));
+    this.files = [];
+  } else if (!progress) {
+    // The main process of a parallel run loads nothing.
     this.files = paths;
     this.options.jobs = limitWorkers(this.options.jobs) ?? this.options.jobs;
   }
   silenceTerminalReporter(this);
-  const runner = run.call(this, (/** @type {unknown} */ result) => {
+  /** @type {any} */
+  let runner;
+  // Before 7 a run starts, and may end, before `run` returns its runner.
+  const Reporter = this._reporter;
+  this._reporter = new Proxy(Reporter, {
+    construct(_, args) {
+      [runner] = args;
+      const reporter = new Reporter(...args);
+      progress?.follow(runner);
+      return reporter;
+    },
+  });
+  return run.call(this, (/** @type {unknown} */ result) => {
+    this._reporter = Reporter;
     progress?.release();
     progress = undefined;
     if (!this.isWorker) finish(runner);
     done(result);
   });
-  progress?.follow(runner);
-  return runner;
 };

@@ -98,7 +98,7 @@ class Progress {
     const entry = this.tree.entryOf(original(test));
     if (!entry || !this.tree.waiting.get(entry.file)?.delete(original(test))) return;
     this.#begin(entry.file);
-    const flaky = status === 'passed' && test.currentRetry() > 0;
+    const flaky = status === 'passed' && test.currentRetry?.() > 0;
     send({ type: 'result', ...entry.place, status, errors, flaky, durationMs: test.duration });
   }
 
@@ -181,7 +181,7 @@ class Progress {
     for (const test of testsUnder(suite)) {
       const obstacle = this.#obstacle(test);
       if (!obstacle) continue;
-      if (test.isPending()) this.#report(test, 'skipped');
+      if (test.isPending?.() ?? test.pending) this.#report(test, 'skipped');
       else this.#report(test, 'errored', [obstacle]);
     }
     if (suite.parent?.root) this.#endIfDone(this.tree.entryOf(suite)?.file);

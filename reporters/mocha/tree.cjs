@@ -31,6 +31,7 @@ class Tree {
 
   /** @param {any} suite */
   #watch(suite) {
+    suite.removeAllListeners('newListener'); // Mocha 6 to 8 warn about these events
     suite.on('suite', (/** @type {any} */ child) => {
       this.#declare(child, true);
       this.#watch(child);

@@ -5,7 +5,7 @@ const { StringDecoder } = require('node:string_decoder');
 const { send, sendOutput } = require('../shared/channel.cjs');
 const { describeError, describeExit } = require('../shared/errors.cjs');
 const { FileSelection } = require('../shared/request.cjs');
-const { isAlone, sharesProcess } = require('./isolation.cjs');
+const { sharesProcess } = require('./isolation.cjs');
 const { counts, entryFile, instrument, placeOfOutput } = require('./tests.cjs');
 
 // How long a process may stay alive with no test or hook running. While the file may still be
@@ -65,14 +65,11 @@ function captureOutput(stream) {
   /** @param {any} chunk @param {any[]} rest */
   function write(chunk, ...rest) {
     const isText = typeof chunk === 'string';
-    const isEvent = isSerialized(chunk);
-    if ((isEvent && !isAlone) || !(isText || chunk instanceof Uint8Array)) {
+    if (isSerialized(chunk) || !(isText || chunk instanceof Uint8Array)) {
       return Reflect.apply(original, stream, [chunk, ...rest]);
     }
-    if (!isEvent) {
-      const owner = owners.get(executionAsyncResource());
-      sendOutput(placeOfOutput(owner?.parentTest ?? owner), isText ? chunk : decoder.write(chunk));
-    }
+    const owner = owners.get(executionAsyncResource());
+    sendOutput(placeOfOutput(owner?.parentTest ?? owner), isText ? chunk : decoder.write(chunk));
     if (typeof rest.at(-1) === 'function') nextTick(rest.at(-1));
     return true;
   }

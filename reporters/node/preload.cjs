@@ -9,7 +9,6 @@ if (runsTests && require('node:worker_threads').isMainThread) {
   // The reporter needs it, and loads too late if it shares this process.
   if (sharesProcess) require('../shared/coverage.cjs');
   // Nothing that a test starts may report as if it were this file.
-  delete process.env.JTR_ALONE;
   delete process.env.JTR_CHANNEL;
   delete process.env.JTR_REQUEST;
   process.execArgv = process.execArgv.filter(

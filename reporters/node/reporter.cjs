@@ -10,6 +10,8 @@ const isMeasured = require('../shared/coverage.cjs').request;
 const coverage = isMeasured && require('./coverage.cjs');
 
 const TAIL_CHARACTERS = 4000;
+const FAILED_ELSEWHERE =
+  'The process of this file passed on a failed test from a worker or a child process.';
 
 if (!sharesProcess) endOutputAfterExit(() => true);
 
@@ -31,6 +33,10 @@ module.exports = async function* report(events) {
   const stderr = new Map();
   /** @type {Map<string, unknown>} the files whose stderr Node is still holding back */
   const dead = new Map();
+  /** @type {Set<string>} */
+  const failed = new Set();
+  /** @type {Set<string>} */
+  const exitedWell = new Set();
   /** @param {string} file @param {unknown} [error] */
   const end = (file, error) => {
     send({ type: 'fileEnd', file, error: error && describeDeath(error, stderr.get(file)) });
@@ -51,13 +57,18 @@ module.exports = async function* report(events) {
     }
     const file =
       !sharesProcess && (type === 'test:complete' || type === 'test:fail') && fileOf(data);
+    if (type === 'test:fail' && !file && data.file && (data.todo ?? false) === false)
+      failed.add(data.file);
     if (!file) continue;
     const { error } = data.details;
+    if (!error) exitedWell.add(file);
     if (!error || error.failureType === 'subtestsFailed') end(file);
     else if (type === 'test:complete') dead.set(file, error);
     else end(file, error);
   }
   for (const [file, error] of dead) end(file, error);
+  for (const file of failed)
+    if (exitedWell.has(file)) send({ type: 'error', file, error: { message: FAILED_ELSEWHERE } });
   if (sharesProcess) for (const file of paths) end(file);
   await coverage?.reportAll();
   send({ type: 'end' });

@@ -1,5 +1,6 @@
 // Turns coverage on in a Vitest that is about to run, and has its provider convert each file's share.
 const { createHash } = require('node:crypto');
+const { readFileSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const { join, resolve } = require('node:path');
 const {
@@ -92,6 +93,19 @@ function reportEachFile(vitest, provider) {
   };
 }
 
+/** Before 2.1 a provider is not told which test file it measured. @param {any} provider */
+function reportTotal(provider) {
+  const { options, reportCoverage } = provider;
+  options.reporter = [['json', {}]];
+  /** @param {unknown[]} args */
+  provider.reportCoverage = (...args) =>
+    deliver(undefined, async () => {
+      await reportCoverage.apply(provider, args);
+      const path = join(options.reportsDirectory, 'coverage-final.json');
+      return saveIstanbul(JSON.parse(readFileSync(path, 'utf8')));
+    });
+}
+
 /** @param {any} vitest */
 exports.startCoverage = async (vitest) => {
   if (!request) return;
@@ -115,6 +129,7 @@ exports.startCoverage = async (vitest) => {
     for (const config of configs) config.enabled = false;
     return sendNotice(`${name} could not start, so Vitest runs without coverage: ${error}`);
   }
+  if (/^([01]|2\.0)\./.test(vitest.version)) return reportTotal(vitest.coverageProvider);
   rememberConversions(vitest.coverageProvider);
   reportEachFile(vitest, vitest.coverageProvider);
 };

@@ -10,6 +10,8 @@ const { describeError } = require('../shared/errors.cjs');
 const { placeOf } = require('../shared/request.cjs');
 /** @type {typeof import('./configure.cjs')} */
 const { configure } = require('./configure.cjs');
+/** @type {typeof import('./legacy.cjs')} */
+const { modernize } = require('./legacy.cjs');
 /** @type {typeof import('./tasks.cjs')} */
 const { declareTasks } = require('./tasks.cjs');
 /** @type {typeof import('./turn.cjs')} */
@@ -147,6 +149,7 @@ export default class JtrReporter {
   /** @param {any} vitest */
   async onInit(vitest) {
     this.#vitest = vitest;
+    modernize(vitest, this);
     await turn.wait?.(vitest);
     return configure(vitest);
   }
@@ -184,7 +187,7 @@ export default class JtrReporter {
   onUserConsoleLog({ taskId, content, type }) {
     const { config, state } = this.#vitest;
     const task = state.idMap.get(taskId);
-    const entity = task && state.getReportedEntity(task);
+    const entity = task && state.getReportedEntity?.(task);
     if (config.silent === true || config.onConsoleLog?.(content, type, entity) === false) return;
     const run = task && this.#runOf(task.file ?? task);
     sendOutput(task?.type === 'test' ? run.start(task) : (run?.file ?? {}), content);

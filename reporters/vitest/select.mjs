@@ -26,4 +26,28 @@ if (file?.filepath) {
       return pattern;
     },
   });
+} else if (worker) {
+  // Before version 2 the file is first seen on its way to the main process.
+  worker.rpc = new Proxy(worker.rpc, {
+    get: (rpc, name) =>
+      name === 'onCollected'
+        ? (/** @type {any[]} */ files) => {
+            files.forEach(skipUnpicked);
+            return rpc.onCollected(files);
+          }
+        : rpc[name],
+  });
+}
+
+/** @param {any} collected a file whose modes are settled */
+function skipUnpicked(collected) {
+  for (const [task, { isPicked }] of [...declareTasks(collected)].reverse()) {
+    const isNeeded = task.tasks?.length ? task.tasks.some(runs) : isPicked;
+    if (!isNeeded && runs(task)) task.mode = 'skip';
+  }
+}
+
+/** @param {any} task */
+function runs(task) {
+  return task.mode === 'run';
 }

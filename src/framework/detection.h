@@ -49,6 +49,7 @@ typedef struct {
     const char *entry;               // that command's file, where the package cannot be read
     const char *const *runtime_args; // added to the runtime's
     const char *const *args;         // added to the script's flags
+    const FlagGroup *flags;          // its own, which come before the framework's
     const char *config_flag;         // the wrapper's own flag that FLAG_CONFIG must leave alone
     const char *variable_flag; // the wrapper's own flag whose value is passed on in `variable`
     const char *variable;

@@ -39,9 +39,10 @@ typedef struct {
     VariableList implied; // added before `env`; see Variable.is_implied
     StrList path_folders; // put before PATH, as a package manager does for scripts
     CoverageLaunch coverage;
-    Str add_command;  // the package manager's, for a new development dependency
-    Str add_folder;   // where to run it
-    bool is_wrapped;  // another program comes between the runtime and the framework
-    bool starts_cold; // the user wants no warm runner
-    Error problem;    // why nothing can be started, and the way out
+    Str add_command;     // the package manager's, for a new development dependency
+    Str add_folder;      // where to run it
+    const char *wrapper; // the script's Wrapper.command, or NULL
+    bool is_wrapped;     // another program comes between the runtime and the framework
+    bool starts_cold;    // the user wants no warm runner
+    Error problem;       // why nothing can be started, and the way out
 } Launch;

@@ -42,6 +42,15 @@ typedef struct {
     Str text;
 } GeneratedFile;
 
+// Takes what a worker tells the framework's main process out of its stdout.
+typedef struct {
+    void *state; // NULL when there is nothing to take out
+    // Takes some of `bytes`. Returns those that are output, which are valid until the next call.
+    Str (*take)(void *state, Str *bytes);
+    // Why that process would fail the file, after "The process of this file"; or empty.
+    Str (*failure)(const void *state);
+} OutputSieve;
+
 typedef struct {
     Command command;            // a variable whose value has a NULL ptr is removed
     Array(GeneratedFile) files; // written before the process starts
@@ -49,6 +58,7 @@ typedef struct {
     // It stands for the framework's worker for the one file: its output is that file's, its stdin
     // stays open, and its exit ends the file and the run.
     bool is_files_own_process;
+    OutputSieve sieve;
 } RunnerCommand;
 
 typedef struct {
@@ -88,6 +98,7 @@ struct Runner {
     bool gains_from_compile_cache;
     // A file of reporters/ that Node loads first to keep the process for further runs; may be NULL.
     const char *warm_script;
+    int warm_since;             // the first major version that `warm_script` knows
     const OutputReader *reader; // may be NULL
     Debugging debugging;
     Measuring measuring;

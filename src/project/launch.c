@@ -205,6 +205,7 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
     Launch launch = {.version = setup->version, .targets = setup->targets, .cwd = start->cwd};
     bool is_wrapped = start->custom_command.count || (start->wrapper && start->wrapper->package);
     launch.is_wrapped = is_wrapped;
+    launch.wrapper = start->wrapper ? start->wrapper->command : NULL;
     launch.starts_cold = start->starts_cold;
     if (start->config.len || !(is_wrapped || str_is(path_name(setup->config), "package.json")))
         launch.config = setup->config.len ? setup->config : start->config;

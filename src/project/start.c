@@ -104,9 +104,12 @@ static Str expand_as_shell(Workspace *workspace, Start *start, Word word) {
 static FlagGroup find_flag(const Start *start, Str *name) {
     if (start->wrapper && start->wrapper->config_flag && str_is(*name, start->wrapper->config_flag))
         return (FlagGroup){TAKES_VALUE, FLAG_KEEP, NULL};
-    const FlagGroup *groups = start->framework->detection->flags;
-    for (const FlagGroup *group = groups; group && group->names; group++) {
-        if (name_list_find(group->names, *name, name)) return *group;
+    const FlagGroup *lists[] = {start->wrapper ? start->wrapper->flags : NULL,
+                                start->framework->detection->flags};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (const FlagGroup *group = lists[i]; group && group->names; group++) {
+            if (name_list_find(group->names, *name, name)) return *group;
+        }
     }
     return (FlagGroup){TAKES_NOTHING, FLAG_KEEP, NULL};
 }

@@ -32,6 +32,7 @@ struct Job {
     void *reader_state;
     Retries retries;
     Str own_file; // see RunnerCommand.is_files_own_process; else empty
+    OutputSieve sieve;
     bool is_cancelled;
     bool is_past_banner;
     bool is_paused;
@@ -91,10 +92,16 @@ static void on_text(Job *job, Str text, bool is_stderr) {
     }
 }
 
+static void add_output(Job *job, Str bytes, bool is_stderr) {
+    while (bytes.len > 0) on_text(job, stream_take(&job->streams[is_stderr], &bytes), is_stderr);
+}
+
 static void on_output(void *context, Str bytes, bool is_stderr) {
     Job *job = context;
     channel_drain(job->channel); // the frames sent before this text come first
-    while (bytes.len > 0) on_text(job, stream_take(&job->streams[is_stderr], &bytes), is_stderr);
+    OutputSieve sieve = is_stderr ? (OutputSieve){0} : job->sieve;
+    while (sieve.state && bytes.len > 0) add_output(job, sieve.take(sieve.state, &bytes), false);
+    add_output(job, bytes, is_stderr);
     extend_deadline(job);
 }
 
@@ -125,6 +132,12 @@ static Departure describe_exit(Job *job, ProcessExit exit) {
                            .never_started = exit.problem.len > 0,
                            .ends_file = job->own_file.len > 0,
                            .has_failed = exit.code != 0 || exit.signal.len > 0 || job->was_overdue};
+    Str failure = job->sieve.state ? job->sieve.failure(job->sieve.state) : S("");
+    if (!departure.has_failed && failure.len) {
+        departure.has_failed = true;
+        departure.how = failure;
+        return departure;
+    }
     if (departure.never_started) {
         departure.how = cannot_start(job, exit.problem);
     } else if (job->was_overdue) {
@@ -199,6 +212,7 @@ static Error make_command(Job *job, Command *command) {
                    (Event){.kind = EVENT_NOTICE, .text = made.notices.items[i]});
     }
     *command = made.command;
+    job->sieve = made.sieve;
     if (made.is_files_own_process) job->own_file = job->request.files.items[0];
     if (job->runner->gains_from_compile_cache) compile_cache_offer(arena, &job->request, command);
     array_push(arena, &command->env,

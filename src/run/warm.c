@@ -149,6 +149,7 @@ static void start_afresh(Lease *lease) {
 static bool may_stay(const LeaseOptions *options) {
     const RunnerRequest *request = options->request;
     const Launch *launch = request->launch;
+    if (version_is_below(launch->version, options->runner->warm_since, 0)) return false;
     return options->runner->warm_script && !launch->starts_cold && !launch->is_wrapped &&
            !request->debug.is_on && !request->coverage && !request->update_snapshots;
 }

@@ -59,6 +59,7 @@ const Runner jest_runner = {
     .reads_file_list = true,
     .measuring = {.is_supported = true, .narrowing_flags = "--testNamePattern|-t"},
     .warm_script = "jest/warm.cjs",
+    .warm_since = 29,
     .debugging = {.flags = (const char *const[]){"--runInBand", "--testTimeout=86400000",
                                                  "--coverage=false", NULL},
                   .replaces = (const char *const[]){"--runInBand", "-i", "--maxWorkers=", "-w=",

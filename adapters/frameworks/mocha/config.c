@@ -1,7 +1,7 @@
 #include "config.h"
 
 #include "base/path.h"
-#include "yaml_config.h"
+#include "frameworks/common/yaml_config.h"
 
 // Mocha matches --ignore against a path as it was found, without resolving either of them.
 typedef enum { SPELLED_PLAIN, SPELLED_DOTTED, SPELLED_ABSOLUTE, SPELLING_COUNT } Spelling;

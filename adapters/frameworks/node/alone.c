@@ -1,5 +1,7 @@
 #include "frameworks/node/alone.h"
 
+#include "frameworks/node/events.h"
+
 // These matter only to the process that loads the file. `--require` is not among them, because the
 // main process loads it too, and projects use that for a global set-up.
 static const char *const PLAIN_SWITCHES[] = {"--enable-source-maps",
@@ -59,8 +61,7 @@ void node_run_alone(Arena *out, const RunnerRequest *request, RunnerCommand *mad
     command_add(out, command, command_file_argument(out, command, request->files.items[0]));
     array_push(out, &command->env,
                (Variable){.name = S("NODE_TEST_CONTEXT"), .value = S("child-v8")});
-
     array_push(out, &command->env, (Variable){.name = S("NODE_TEST_WORKER_ID"), .value = S("1")});
-    array_push(out, &command->env, (Variable){.name = S("JTR_ALONE"), .value = S("1")});
     made->is_files_own_process = true;
+    made->sieve = node_event_sieve(out);
 }

@@ -1,6 +1,7 @@
 // node:test has no config: its files are the arguments of `node --test`, or its default patterns.
 #include "base/path.h"
 #include "framework/config.h"
+#include "frameworks/node/borp.h"
 
 static const FlagGroup flags[] = {
     {TAKES_VALUE, FLAG_DROP, "--inspect-publish-uid"},
@@ -31,6 +32,7 @@ static const Wrapper wrappers[] = {
      .runtime_args = (const char *const[]){"--import=tsx", NULL},
      .variable_flag = "--tsconfig",
      .variable = "TSX_TSCONFIG_PATH"},
+    {.command = BORP, .flags = borp_flags},
     {0},
 };
 
@@ -77,6 +79,10 @@ static void add_argument(ConfigReader *reader, FileSet *set, Str argument) {
 
 static void read_config(ConfigReader *reader) {
     FileSet *set = config_new_set(reader);
+    if (reader->wrapper && reader->wrapper->flags == borp_flags) {
+        borp_add_files(reader, set);
+        return;
+    }
     for (size_t i = 0; i < reader->arguments.count; i++)
         add_argument(reader, set, reader->arguments.items[i]);
     if (!reader->arguments.count) add_defaults(reader, set, reader->cwd);

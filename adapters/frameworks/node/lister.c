@@ -1,8 +1,22 @@
 // Node has no list command. It starts a process for each file, which a preload ends at once.
 #include "framework/lister.h"
 #include "framework/runner.h"
+#include "frameworks/node/borp.h"
+
+static Command ask_borp(Arena *out, const ListRequest *request) {
+    Command command = list_command(out, request, NULL);
+    command_add_option(out, &command, "--require", list_reporter(out, request, "node/list.cjs"));
+    command_add(out, &command, list_reporter(out, request, "node/borp.cjs"));
+    list_restore_flag(out, request, &command, "--pattern");
+    list_restore_flag(out, request, &command, "--ignore");
+    command_add_all(out, &command, request->arguments);
+    array_push(out, &command.env, (Variable){.name = S("NODE_TEST_CONTEXT")});
+    return command;
+}
 
 static Command make_command(Arena *out, const ListRequest *request) {
+    const char *wrapper = request->launch->wrapper;
+    if (wrapper && str_is(str_from(wrapper), BORP)) return ask_borp(out, request);
     Command command = list_command(out, request, "--test");
     command_add_option(out, &command, "--require", list_reporter(out, request, "node/list.cjs"));
     StrList args = request->launch->args;

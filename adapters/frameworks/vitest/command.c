@@ -72,6 +72,7 @@ const Runner vitest_runner = {
     .reads_file_list = true,
     .measuring = {.is_supported = true, .narrowing_flags = "--testNamePattern|-t --tagsFilter"},
     .warm_script = "vitest/warm.cjs",
+    .warm_since = 3,
     .debugging = {.flags =
                       (const char *const[]){"--no-file-parallelism", "--testTimeout=0",
                                             "--hookTimeout=0", "--coverage.enabled=false", NULL},

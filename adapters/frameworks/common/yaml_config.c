@@ -1,4 +1,4 @@
-#include "yaml_config.h"
+#include "frameworks/common/yaml_config.h"
 
 #include <yaml.h>
 

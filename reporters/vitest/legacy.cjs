@@ -1,0 +1,93 @@
+// Before version 3 a reporter gets only changes to raw tasks. This gives such a Vitest the parts of
+// the later interface that jtr uses.
+const { realpathSync } = require('node:fs');
+const { createRequire } = require('node:module');
+
+/** @param {any} suite @returns {any[]} */
+const tasksUnder = (suite) =>
+  suite.tasks.flatMap((/** @type {any} */ task) => [task, ...(task.tasks ? tasksUnder(task) : [])]);
+
+/** A state can be sent while hooks or retries may still change it. The duration comes last. @param {any} task */
+const isOver = ({ result }) => result?.duration !== undefined;
+
+/** @param {any} task */
+function stateOf(task) {
+  const state = task.result?.state;
+  if ([state, task.mode].some((word) => word === 'skip' || word === 'todo')) return 'skipped';
+  if (isOver(task)) return state === 'pass' ? 'passed' : 'failed';
+  if (task.filepath) return state === 'fail' ? 'failed' : 'pending';
+  return !task.result && isOver(task.file) ? 'skipped' : 'pending';
+}
+
+/** @param {any} task */
+const asTest = (task) => ({
+  task,
+  result: () => ({ state: stateOf(task), errors: task.result?.errors }),
+  diagnostic: () => ({
+    duration: task.result?.duration,
+    flaky: stateOf(task) === 'passed' && task.result.retryCount > 0,
+  }),
+});
+
+/** @param {any} task */
+const asSuite = (task) => ({ task, errors: () => task.result?.errors ?? [] });
+
+/** @param {any} file */
+const asModule = (file) => ({
+  ...asSuite(file),
+  state: () => stateOf(file),
+  children: {
+    allSuites: () =>
+      tasksUnder(file)
+        .filter((task) => task.tasks)
+        .map(asSuite),
+    allTests: (/** @type {string | undefined} */ state) =>
+      tasksUnder(file)
+        .filter((task) => !task.tasks && (!state || stateOf(task) === state))
+        .map(asTest)
+        .values(),
+  },
+});
+
+/** @param {any} reporter @param {any} vitest */
+function hooksFor(reporter, { state }) {
+  /** @param {any} task */
+  function onChange(task) {
+    if (task.filepath && isOver(task)) reporter.onTestModuleEnd(asModule(task));
+    if (task.tasks) return;
+    if (stateOf(task) === 'pending') reporter.onTestCaseReady(asTest(task));
+    else reporter.onTestCaseResult(asTest(task));
+  }
+  return {
+    /** @param {any[]} files */
+    onCollected(files) {
+      for (const file of files) reporter.onTestModuleCollected(asModule(file));
+    },
+    /** @param {[string][]} packs */
+    onTaskUpdate(packs) {
+      const tasks = packs.map(([id]) => state.idMap.get(id)).filter(Boolean);
+      for (const task of tasks) if (!task.filepath) onChange(task);
+      for (const task of tasks) if (task.filepath) onChange(task);
+    },
+    /** @param {any[]} files @param {unknown[]} errors */
+    onFinished: (files, errors) => reporter.onTestRunEnd(files.map(asModule), errors),
+  };
+}
+
+/** @param {any} vitest @param {any} reporter */
+exports.modernize = (vitest, reporter) => {
+  if (vitest.specifications) return;
+  Object.assign(reporter, hooksFor(reporter, vitest));
+  for (const owner of [vitest, ...vitest.projects]) owner.vite = owner.server;
+  vitest.version ??= createRequire(realpathSync(process.argv[1]))('vitest/package.json').version;
+  vitest.import = (/** @type {string} */ id) => vitest.runner.executeId(id);
+  const filter = vitest.filterTestsBySource.bind(vitest);
+  vitest.specifications = {
+    getRelevantTestSpecifications: async (/** @type {any[]} */ found) =>
+      (await filter(found)).map((/** @type {any} */ pair) =>
+        pair.moduleId ? pair : Object.assign(pair, { moduleId: pair[1] }),
+      ),
+  };
+  vitest.filterTestsBySource = (/** @type {any[]} */ found) =>
+    vitest.specifications.getRelevantTestSpecifications(found);
+};
