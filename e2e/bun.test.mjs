@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { eventsOf, outputsOf, resultOf, statusesOf } from './lib/output.mjs';
 import { createProject, sideBySide } from './lib/project.mjs';
@@ -8,6 +8,49 @@ const manifest = { 'package.json': '{ "scripts": { "test": "bun test" } }' };
 const bunProject = (files) => createProject({ ...manifest, ...files }, { runtimes: ['bun'] });
 
 describe('Bun', sideBySide, () => {
+  test('reports more tests at once than a socket holds, and works from any temporary folder', async () => {
+    await using project = await bunProject({
+      'a.test.js': "for (let n = 0; n < 1500; n++) (n ? test.skip : test)('t' + n, () => {});",
+      'b.test.js': "test('b', () => {});",
+    });
+    const { lines } = await project.jtr('run', 'a.test.js', '--json');
+    assert.partialDeepStrictEqual(lines.at(-1), { passed: 1, skipped: 1499, errored: 0 });
+    const TMPDIR = project.path('../t é');
+    mkdirSync(TMPDIR);
+    const run = await project.jtr('run', 'b.test.js', '--json', { env: { TMPDIR } });
+    assert.deepEqual(statusesOf(run), { b: 'passed' });
+  });
+
+  test("covers the same lines as Bun's own report, however a source ends", async () => {
+    const body = '{\n  if (a) return 1;\n  return 2;\n}\n';
+    const sources = Object.entries({
+      declared: `export function f(a) ${body}`,
+      arrow: `export const f = (a) => ${body}`,
+      hoisted: `export const f = (a) => g(a);\nexport default function g(a) ${body}`,
+      nested: `export function f(a) {\n  if (a) return 1;\n  return () => ${body}}\n`,
+      top: 'export const f = Number;\nif (globalThis.no) {\n  f();\n}\n',
+    });
+    const loads = (use) =>
+      `${sources.map(([name]) => `import * as ${name} from './${name}.js';`).join('')}
+      test('t', () => { ${sources.map(([name]) => name + use).join(';')} });`;
+    await using project = await bunProject({
+      ...Object.fromEntries(sources.map(([name, text]) => [`${name}.js`, text])),
+      'calls.test.js': loads('.f(1)'),
+      'idles.test.js': loads('.f'),
+    });
+    const linesIn = (path) =>
+      project
+        .read(path)
+        .split('end_of_record')
+        .map((record) => String(record.match(/^(SF:.*|DA:\d+,0?)/gm)))
+        .sort();
+    for (const target of ['.', 'idles.test.js']) {
+      await project.jtr('run', target, '--lcov', 'own.info');
+      await project.shell(`bun test ${target} --coverage --coverage-reporter=lcov`);
+      assert.deepEqual(linesIn('own.info'), linesIn('coverage/lcov.info'));
+    }
+  });
+
   test('says why each test failed, and where', async () => {
     await using project = await bunProject({
       'a.test.ts': `type Unused = number;

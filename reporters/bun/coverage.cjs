@@ -8,6 +8,7 @@ const { paths } = require('../shared/request.cjs');
 /**
  * `functions` is absent where only their numbers, `found` and `hit`, are known.
  * @typedef {import('./functions.cjs').Func} Func
+ * @typedef {import('./functions.cjs').Outline} Outline
  * @typedef {{ path: string, lines: Record<string, number>, found: number, hit: number, functions?: Func[] }} Source
  */
 
@@ -22,18 +23,31 @@ const countsOf = (functions) => ({
   hit: functions.filter(({ count }) => count > 0).length,
 });
 
-/** @param {string} record @param {string} cwd @param {Map<string, Func[]>} known @returns {Source} */
+/**
+ * For its inspector Bun puts a source map after the code. The line end before that counts as one hit
+ * of the last line, even if that is inside a function.
+ * @param {Record<string, number>} lines @param {Omit<Outline, 'functions'>} outline
+ */
+function dropFinalLineEnd(lines, { lastLine, lastLineIsCode }) {
+  if (lines[lastLine] > 0 && --lines[lastLine] === 0 && !lastLineIsCode) delete lines[lastLine];
+}
+
+/** @param {string} record @param {string} cwd @param {Map<string, Outline>} known @returns {Source} */
 function readSource(record, cwd, known) {
   const field = (/** @type {string} */ key) => new RegExp(`^${key}:(.*)$`, 'm').exec(record)?.[1];
   const path = resolve(cwd, field('SF') ?? '');
-  const lines = [...record.matchAll(/^DA:(\d+),(\d+)/gm)].map(([, line, count]) => [
-    line,
-    Number(count),
-  ]);
+  const counts = [...record.matchAll(/^DA:(\d+),(\d+)/gm)];
+  const lines = Object.fromEntries(counts.map(([, line, count]) => [line, Number(count)]));
   const [found, hit] = [Number(field('FNF')), Number(field('FNH'))];
-  const functions = known.get(path);
+  const outline = known.get(path);
+  // The inspector does not list a source without functions.
+  dropFinalLineEnd(
+    lines,
+    outline ?? { lastLine: Number(counts.at(-1)?.[1]), lastLineIsCode: false },
+  );
+  const functions = outline?.functions;
   const fits = functions && countsOf(functions).found === found && countsOf(functions).hit === hit;
-  return { path, lines: Object.fromEntries(lines), found, hit, ...(fits && { functions }) };
+  return { path, lines, found, hit, ...(fits && { functions }) };
 }
 
 /** @param {Source} source */
@@ -62,11 +76,18 @@ function withoutComments(source) {
   return { ...source, lines: Object.fromEntries(lines) };
 }
 
-/** For the same reason, a line that one of the two lacks is no code. @param {Source} a @param {Source} b @returns {Source} */
+/** Bun leaves out the last line of a function that did not run. @param {Source} source */
+function possibleLines({ lines, functions = [] }) {
+  const ends = functions.filter(({ count }) => count === 0).map(({ endLine }) => String(endLine));
+  return new Set([...Object.keys(lines), ...ends]);
+}
+
+/** Any other line that one of the two lacks is no code. @param {Source} a @param {Source} b @returns {Source} */
 function merge(a, b) {
+  const [inA, inB] = [a, b].map(possibleLines);
   const shared = Object.keys({ ...a.lines, ...b.lines })
     .map((line) => /** @type {const} */ ([line, (a.lines[line] ?? 0) + (b.lines[line] ?? 0)]))
-    .filter(([line, count]) => count > 0 || (line in a.lines && line in b.lines));
+    .filter(([line, count]) => count > 0 || (inA.has(line) && inB.has(line)));
   const merged = { path: a.path, lines: Object.fromEntries(shared) };
   if (!a.functions || !b.functions)
     return { ...merged, found: Math.max(a.found, b.found), hit: Math.max(a.hit, b.hit) };
@@ -93,7 +114,7 @@ function reportSeries(series) {
   return saveReport('lcov', [...all.values()].map(recordOf).join(''));
 }
 
-/** @param {string} cwd @param {Map<string, Func[]>} functions */
+/** @param {string} cwd @param {Map<string, Outline>} functions */
 async function reportCoverage(cwd, functions) {
   const series = request?.series;
   const report = join(output, 'lcov.info');

@@ -1,4 +1,4 @@
-// The debugger's end of Bun's inspector socket. A message is its length in four bytes, then JSON.
+// The debugger's end of Bun's inspector socket. Its messages are JSON.
 
 // Far above the ids that a guest uses.
 const FIRST_ID = 2 ** 30;
@@ -11,13 +11,16 @@ class Inspector {
   #count = FIRST_ID;
   #unread = Buffer.alloc(0);
   #socket;
+  #framing;
   #onEvent;
 
   /**
    * @param {import('node:net').Socket} socket
+   * @param {import('./framing.cjs').Framing} framing
    * @param {(method: string, params: any) => void} onEvent
    */
-  constructor(socket, onEvent) {
+  constructor(socket, framing, onEvent) {
+    this.#framing = framing;
     this.#socket = socket;
     this.#onEvent = onEvent;
     socket.on('data', (bytes) => this.#read(Buffer.from(bytes)));
@@ -28,13 +31,14 @@ class Inspector {
   /** @param {Buffer} bytes */
   #read(bytes) {
     this.#unread = Buffer.concat([this.#unread, bytes]);
-    while (this.#unread.length >= 4) {
-      const end = 4 + this.#unread.readUInt32BE(0);
-      if (this.#unread.length < end) return;
-      const text = this.#unread.toString('utf8', 4, end);
+    for (;;) {
+      const frame = this.#framing.measure(this.#unread);
+      if (!frame || this.#unread.length < frame.end) return;
+      const text = this.#unread.toString('utf8', frame.start, frame.end);
+      this.#unread = this.#unread.subarray(frame.end);
+      if (!frame.isText) continue;
       const { id, method, params, result } = JSON.parse(text);
       if (!this.#calls.has(id)) this.guest?.(text);
-      this.#unread = this.#unread.subarray(end);
       if (method) this.#onEvent(method, params);
       this.#calls.get(id)?.(result);
       this.#calls.delete(id);
@@ -54,9 +58,7 @@ class Inspector {
   /** @param {string} text a message */
   write(text) {
     const json = Buffer.from(text);
-    const length = Buffer.alloc(4);
-    length.writeUInt32BE(json.length);
-    this.#socket.write(Buffer.concat([length, json]));
+    this.#socket.write(Buffer.concat([this.#framing.header(json), json]));
   }
 
   /** @param {string} expression */
