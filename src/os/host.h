@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     Str name;
-    FileKind kind; // of the target, for a link
+    FileKind kind; // FILE_OTHER for a link; kind_of tells what it leads to
     bool is_link;
 } FolderEntry;
 
