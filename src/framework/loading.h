@@ -42,6 +42,10 @@ typedef struct Loading {
     bool has_plugins;         // which may find modules in ways of their own
     bool is_partial;          // some of this could not be worked out
     const char *hidden_reach; // why its tests can run any source without importing it
+    // Where one process loads every file that the config matches, regexes for their text. A file
+    // without the first declares no test, and one with the second has hooks for all tests.
+    const char *test_mark;
+    const char *hook_mark;
 } Loading;
 
 // For `read_config`. Unlike those of config.h, these note no problem, since the same files are

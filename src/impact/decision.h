@@ -4,6 +4,7 @@
 #include "coverage/store.h"
 #include "impact/graph.h"
 #include "impact/impact.h"
+#include "project/loadings.h"
 
 // One of a framework's projects.
 typedef struct {
@@ -54,6 +55,9 @@ Vertex *subject_reached(const Decision *decision, const Subject *subject);
 Route route_from(const Decision *decision, const Subject *subject, Vertex *first);
 // The route, followed by what its end does: "imports a, which CLAUSE".
 Str route_with_clause(const Decision *decision, Route route, Str clause);
+
+// shared_files.c: adds those of `sets` that set up other test files to the context's set-up.
+void shared_files_link(Decision *decision, const Context *context, FileSetList sets, Entry *cwd);
 
 // doubts.c: picks the tests that no chain of imports leads from, but that cannot be ruled out.
 void doubts_pick(Decision *decision);

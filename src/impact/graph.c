@@ -504,6 +504,10 @@ Vertex *graph_add_setup(Graph *graph, Layer *layer, const Loading *loading, Entr
     return setup;
 }
 
+void graph_add_preload(Graph *graph, Vertex *setup, Entry *file) {
+    link_one(graph, setup, VERTEX_MODULE, file);
+}
+
 static void visit(Graph *graph, Arena *out, VertexList *visited, Vertex *vertex, Vertex *from) {
     if (graph_has_visited(graph, vertex)) return;
     vertex->walk = graph->walk;

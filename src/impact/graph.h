@@ -58,6 +58,7 @@ Layer *graph_layer(Graph *graph, const Loading *loading);
 Vertex *graph_vertex(Graph *graph, Layer *layer, VertexKind kind, Entry *entry);
 // `cwd` is where the project's framework starts.
 Vertex *graph_add_setup(Graph *graph, Layer *layer, const Loading *loading, Entry *cwd);
+void graph_add_preload(Graph *graph, Vertex *setup, Entry *file);
 // Reads the vertices that have been added, and all that they need.
 void graph_expand(Graph *graph);
 

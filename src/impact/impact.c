@@ -12,8 +12,9 @@ static const Context *context_for(Decision *decision, Map *known, FileLoading pa
     context = arena_new(arena, Context);
     context->loading = rules_combine(arena, parts, &project->launch);
     context->layer = graph_layer(&decision->graph, &context->loading);
-    context->setup = graph_add_setup(&decision->graph, context->layer, &context->loading,
-                                     disk_find(&decision->disk, NULL, project->launch.cwd));
+    Entry *cwd = disk_find(&decision->disk, NULL, project->launch.cwd);
+    context->setup = graph_add_setup(&decision->graph, context->layer, &context->loading, cwd);
+    shared_files_link(decision, context, parts.sets, cwd);
     map_put(arena, known, str_copy(arena, key), context);
     return context;
 }

@@ -399,6 +399,19 @@ static void knows_every_frameworks_preloads(void **state) {
     expect("src/x.js", "b");
 }
 
+static void takes_files_that_share_a_process_for_set_up(void **state) {
+    given(state, SCRIPT("mocha"), "test/_globals.js", "// it('t', f)\nrequire('../src/g')",
+          "test/a.js", "before(() => require('../src/h'));\nit('t', f)", "test/b.js",
+          "describe('s', () => {\n  before(() => require('../src/b')); it('t', f) })",
+          "test/support/unused.js", "", "src/g.js", "", "src/h.js", "", "src/b.js", "");
+    expect_reason("src/g.js", "its set-up is test/_globals.js, which imports src/g.js");
+    expect("src/g.js", "a b");
+    expect("src/h.js", "a b");
+    expect("test/gone.js", "a b");
+    expect("src/b.js", "b");
+    expect("test/support/unused.js test/gone.spec.js", "");
+}
+
 static void follows_import_maps(void **state) {
     given(state, "deno.json",
           "{\"workspace\":[\"m\"],\"imports\":{\"@/\":\"./src/\",\"@std/assert\":\"jsr:@std/"
@@ -456,6 +469,7 @@ int main(void) {
         workspace_test(counts_types_where_they_are_checked),
         workspace_test(keeps_projects_apart),
         workspace_test(knows_every_frameworks_preloads),
+        workspace_test(takes_files_that_share_a_process_for_set_up),
         workspace_test(follows_import_maps),
         workspace_test(runs_browser_tests_for_any_source),
     };

@@ -7,7 +7,8 @@ FileLoadingList workspace_loadings(Workspace *workspace, Arena *out, Str path,
     static const Loading unknown = {.is_partial = true};
     const Setup *setup = choice_make(workspace, out, path, project->framework).setup;
     FileLoading loading = {NULL, setup ? &setup->loading : &unknown,
-                           setup ? &setup->owner->loading : &unknown};
+                           setup ? &setup->owner->loading : &unknown,
+                           setup ? setup->sets : (FileSetList){0}};
     FileLoadingList fitting = {0};
     FileLoadingList all = {0};
     for (size_t i = 0; setup && i < setup->sets.count; i++) {

@@ -1,6 +1,7 @@
 // What the configs say about the way that a test file's modules are loaded.
 #pragma once
 
+#include "framework/file_set.h"
 #include "framework/loading.h"
 #include "project/workspace.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     const Loading *own;    // of that project; NULL where the framework has no such thing
     const Loading *config; // of the config that declares it
     const Loading *start;  // of the config that the framework starts with; may be the same
+    FileSetList sets;      // the files that the config matches
 } FileLoading;
 
 typedef Array(FileLoading) FileLoadingList;
