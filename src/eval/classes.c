@@ -30,6 +30,7 @@ void define_method(Eval *eval, Scope *scope, Object *target, const Node *method,
     }
 }
 
+// With `statics`, also runs the static blocks between them.
 static void define_fields(Eval *eval, Object *class_object, Value self, bool statics) {
     const Closure *closure = class_object->closure;
     Scope *scope = scope_new(eval, closure->scope);
@@ -39,6 +40,7 @@ static void define_fields(Eval *eval, Object *class_object, Value self, bool sta
     Source *source = eval->source;
     eval->source = scope->module->source;
     for (const Node *member = members_of(closure->node); member; member = member->next) {
+        if (statics && member->kind == NODE_BLOCK) execute(eval, scope, member);
         const Node *value = member->kind == NODE_FIELD ? node_child(member, FIELD_VALUE) : NULL;
         if (!value || ((member->flags & FLAG_STATIC) != 0) != statics) continue;
         Str key;

@@ -65,6 +65,7 @@ static const Entry named[] = {
     WRAPPER("else_clause"),
     WRAPPER("finally_clause"),
     WRAPPER("extends_clause"),
+    WRAPPER("class_static_block"),
     TOKEN("optional_chain", OPTIONAL),
     TOKEN("accessibility_modifier", MODIFIED),
     BRANCH("template_string", TEMPLATE),
