@@ -4,6 +4,13 @@ const { MARK } = require('./signals.cjs');
 
 const LONGEST_LINE = 1 << 20;
 
+/** How much of an unfinished line to pass on. A signal may have begun in it. @param {string} line */
+function endOfPart(line) {
+  if (line.length <= LONGEST_LINE) return 0;
+  const mark = line.lastIndexOf(MARK[0]);
+  return mark > 0 ? mark : line.length;
+}
+
 class Output {
   /** @type {Partial<import('../shared/channel.cjs').TestPlace>} whose text this is */
   place = {};
@@ -55,7 +62,7 @@ class Output {
   /** @param {string} text */
   #read(text) {
     const all = this.#unread + text;
-    const end = all.lastIndexOf('\n') + 1 || (all.length > LONGEST_LINE ? all.length : 0);
+    const end = all.lastIndexOf('\n') + 1 || endOfPart(all);
     this.#unread = all.slice(end);
     const [first, ...marked] = all.slice(0, end).split(MARK);
     this.#pass(first);

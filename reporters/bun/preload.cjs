@@ -2,6 +2,7 @@
 // socket at exit, and says nothing about which output is whose.
 const { afterAll, afterEach, beforeEach } = require(String('bun:test'));
 const { existsSync, writeSync } = require('node:fs');
+const { Writable } = require('node:stream');
 const { EXIT_PERMIT, MARK, RESUME } = require('./signals.cjs');
 
 /** @type {{ main: string, sleepSync(ms: number): void }} */
@@ -17,19 +18,22 @@ Object.defineProperty(globalThis, Symbol.for(RESUME), {
   value: (/** @type {boolean} */ mayRun) => waiting.shift()?.(mayRun),
 });
 
+/** @param {number} fd @param {Buffer} bytes */
+function writeAll(fd, bytes) {
+  for (let at = 0; at < bytes.length; ) {
+    try {
+      at += writeSync(fd, bytes, at);
+    } catch (error) {
+      if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'EAGAIN') return;
+      sleepSync(1);
+    }
+  }
+}
+
 /** @param {import('./signals.cjs').Signal} signal @param {number[]} streams */
 function tell(signal, streams = [1, 2]) {
   const line = Buffer.from(`${MARK}${stringify(signal)}\n`);
-  for (const stream of streams) {
-    for (let at = 0; at < line.length; ) {
-      try {
-        at += writeSync(stream, line, at);
-      } catch (error) {
-        if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'EAGAIN') return;
-        sleepSync(1);
-      }
-    }
-  }
+  for (const fd of streams) writeAll(fd, line);
 }
 
 /** Resolves once the host has all that came before. @param {'test' | 'last'} kind */
@@ -59,6 +63,23 @@ function markAsOutput(owner, method) {
   };
 }
 
+/**
+ * Making Bun's own process.stdout or stderr makes the pipe non-blocking, and from then on the
+ * console and Bun's report drop whatever does not fit in it. Only an assignment leaves them unmade.
+ * @param {'stdout' | 'stderr'} name @param {number} fd
+ */
+function replaceStream(name, fd) {
+  const stream = new Writable({
+    write(bytes, _encoding, done) {
+      writeAll(fd, bytes);
+      done();
+    },
+  });
+  Reflect.set(process, name, Object.assign(stream, { fd, _isStdio: true }));
+}
+
+replaceStream('stdout', 1);
+replaceStream('stderr', 2);
 for (const method of ['error', 'warn', 'assert']) markAsOutput(console, method);
 markAsOutput(process.stderr, 'write');
 
