@@ -9,6 +9,22 @@ const denoProject = (files) =>
   createProject({ ...task('deno test'), ...files }, { runtimes: ['deno'], folder: 'my app é' });
 
 describe('Deno', sideBySide, () => {
+  test('reads long lines whole, and titles with colours', async () => {
+    await using project = await denoProject({
+      'a_test.js': `const text = 'x'.repeat(100_000);
+        Deno.test(text, () => console.log(text));
+        Deno.test('\\x1b[31mred\\x1b[0m', () => {});
+        Deno.test('\\x1b[1mleak', { sanitizeOps: true }, () => { setTimeout(() => {}, 60_000); });`,
+    });
+    const run = await project.jtr('run', '--json');
+    assert.partialDeepStrictEqual(run.lines.at(-1), { passed: 2, failed: 1, errored: 0 });
+    assert.deepEqual(
+      eventsOf(run, 'output').map(({ text }) => text.length),
+      [100_001],
+    );
+    assert.match(eventsOf(run, 'result').at(-1).failures[0].message, /A timer was started/);
+  });
+
   test('says why each test failed, also when its function returned', async () => {
     await using project = await denoProject({
       'a_test.js': `import assert from 'node:assert';

@@ -70,7 +70,7 @@ typedef struct {
 typedef struct {
     // The arena and the request live as long as the process. Returns the state for the other two.
     void *(*open)(Arena *arena, const RunnerRequest *request, FrameSink sink);
-    // One line of output, without its line break. A very long line comes in parts.
+    // One line of output, without its line break. One of over 16 MiB comes in parts.
     void (*on_line)(void *state, Str line, bool is_stderr);
     // After the last line and frame, while Reporting.folder still exists.
     void (*on_exit)(void *state, int64_t exit_code);

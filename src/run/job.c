@@ -15,6 +15,7 @@
 // After its last test a framework may still write reports or tear down; but not in silence for
 // ever.
 enum { EXIT_GRACE_MS = 60000, COVERAGE_GRACE_MS = 600000 };
+enum { LONGEST_LINE = 16 << 20 };
 
 struct Job {
     Arena arena;
@@ -29,6 +30,7 @@ struct Job {
     Lease *process; // NULL once it has exited
     uv_timer_t exit_deadline;
     OutputStream streams[2]; // stdout, stderr
+    StrBuf open_lines[2];    // for the reader: the parts so far of a long line
     void *reader_state;
     Retries retries;
     Str own_file; // see RunnerCommand.is_files_own_process; else empty
@@ -81,15 +83,30 @@ static Str without_banner(Job *job, Str text) {
     return text;
 }
 
+static void end_line(Job *job, bool is_stderr) {
+    StrBuf *line = &job->open_lines[is_stderr];
+    job->runner->reader->on_line(job->reader_state, strbuf_str(line), is_stderr);
+    line->len = 0;
+}
+
+static void read_lines(Job *job, Str text, bool is_stderr) {
+    StrBuf *line = &job->open_lines[is_stderr];
+    line->arena = &job->arena;
+    while (text.len > 0) {
+        size_t available = text.len;
+        Str part = str_cut(&text, '\n');
+        strbuf_add(line, part);
+        if (part.len < available || line->len >= LONGEST_LINE) end_line(job, is_stderr);
+    }
+}
+
 static void on_text(Job *job, Str text, bool is_stderr) {
     if (job->runner->banner && !is_stderr) text = without_banner(job, text);
     if (text.len == 0 || job->is_cancelled) return;
     if (!job->runner->hides_output)
         tally_emit(job->options.tally,
                    (Event){.kind = EVENT_OUTPUT, .path = job->own_file, .text = text});
-    while (job->runner->reader && text.len > 0) {
-        job->runner->reader->on_line(job->reader_state, str_cut(&text, '\n'), is_stderr);
-    }
+    if (job->runner->reader) read_lines(job, text, is_stderr);
 }
 
 static void add_output(Job *job, Str bytes, bool is_stderr) {
@@ -158,8 +175,10 @@ static void on_process_exit(void *context, ProcessExit exit) {
     Job *job = context;
     job->process = NULL;
     channel_drain(job->channel);
-    for (size_t i = 0; i < COUNT_OF(job->streams); i++)
+    for (size_t i = 0; i < COUNT_OF(job->streams); i++) {
         on_text(job, stream_flush(&job->streams[i]), i == 1);
+        if (job->open_lines[i].len > 0) end_line(job, i == 1);
+    }
     if (job->runner->reader) job->runner->reader->on_exit(job->reader_state, exit.code);
     job->retries = ledger_close(job->ledger, &job->arena, describe_exit(job, exit));
     release(job);

@@ -10,6 +10,7 @@ enum { LONGEST_EXPLANATION = 64 << 10 };
 // A top-level test that Deno is to run.
 typedef struct {
     const Json *declared; // the message
+    Str heading;          // its name in the report, whose colours are removed
     const Json *error;    // what its function threw
     double duration_ms;
     bool has_returned;
@@ -157,6 +158,7 @@ static void read_message(Reader *reader) {
     } else if (file && str_is(type, "declared")) {
         Test *test = arena_new(reader->arena, Test);
         test->declared = keep_message(reader);
+        test->heading = display_without_colours(reader->arena, text_of(test->declared, "heading"));
         array_push(reader->arena, &file->tests, test);
     } else if (file && str_is(type, "returned")) {
         note_return(reader, file, message);
@@ -187,9 +189,8 @@ static double duration_of(Str line) {
 
 // What follows the test's name and `separator`; empty if the line is about another.
 static Str after_heading(const Test *test, Str line, Str separator) {
-    Str heading = text_of(test->declared, "heading");
-    Str rest = str_skip(line, heading.len);
-    bool is_about_it = str_starts_with(line, heading) && str_starts_with(rest, separator);
+    Str rest = str_skip(line, test->heading.len);
+    bool is_about_it = str_starts_with(line, test->heading) && str_starts_with(rest, separator);
     return is_about_it ? str_skip(rest, separator.len) : S("");
 }
 
