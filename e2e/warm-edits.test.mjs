@@ -1,6 +1,14 @@
 // After any edit, a warm runner sees what a cold one would.
 import assert from 'node:assert/strict';
-import { cpSync, realpathSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+} from 'node:fs';
 import { describe, test } from 'node:test';
 import { setTimeout as delay } from 'node:timers/promises';
 import { sideBySide } from './lib/project.mjs';
@@ -251,7 +259,8 @@ describe('what Vitest keeps', sideBySide, () => {
       assert.deepEqual([second.verdicts, second.isWarm], [['passed a'], true]);
       assert.doesNotMatch(second.log, /replaces/);
 
-      while (project.read('../ran.loads').split('\n').length <= 3) await delay(20);
+      const isAlive = (pid) => existsSync(`/proc/${pid}`);
+      while (!project.read('../ran.loads').trim().split('\n').some(isAlive)) await delay(20);
       applyEdit(project, { 'node_modules/happy-dom/part.cjs': installed('new') });
       const { verdicts, log } = await server.again();
       assert.deepEqual(verdicts, ['failed a']);

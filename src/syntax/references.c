@@ -345,7 +345,8 @@ static void read_call(Reader *reader, CallKind kind, Str owner, size_t inside) {
     if (kind == CALL_MOCKS && first.is_whole) add(reader, REFERENCE_MOCK, first);
     if (kind == CALL_LOADS) read_loading_call(reader, inside, false);
     if (kind == CALL_RESOLVES && first.is_whole &&
-        (str_is(owner, "require") || str_is(owner, "meta")))
+        (str_is(owner, "require") || str_is(owner, "meta") ||
+         (owner.len && str_eq(owner, reader->own_require))))
         add(reader, REFERENCE_PLACE, first);
     if (kind == CALL_RESOLVES || kind == CALL_JOINS) read_join(reader, inside);
     if (kind == CALL_EVALUATES) read_evaluated(reader, inside);
@@ -392,6 +393,8 @@ static void read_create_require(Reader *reader, size_t start, size_t open) {
     at = skip_space(text, at);
     if (text_at(text, at) == '(')
         read_loading_call(reader, at + 1, false);
+    else if (str_starts_with(str_skip(text, at), S(".resolve(")))
+        read_call(reader, CALL_RESOLVES, S("require"), at + strlen(".resolve("));
     else if (text_at(text, at) != '.' && text_at(text, at) != '{')
         read_passed_require(reader, start);
 }
