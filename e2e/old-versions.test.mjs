@@ -65,6 +65,12 @@ describe('old versions', sideBySide, () => {
       assert.match(one.stdout, /half\.js .* 100%/);
       for (const name of ['first', 'hook']) assert.throws(() => project.read(name), /ENOENT/);
 
+      const { stdout: line } = await project.jtr('run', '--dry-run', 'a.test.js:15');
+      assert.match(
+        (await project.shell(line, { env: { NO_COLOR: '1' } })).stdout,
+        /Tests +1 passed/,
+      );
+
       const all = await project.jtr('run', '--json');
       assert.deepEqual(statusesOf(all), {
         twin: 'passed',

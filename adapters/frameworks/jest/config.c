@@ -204,6 +204,10 @@ void jest_read_config(ConfigReader *reader) {
     if (!members.values.count && !reader->is_member) {
         members.origin = S("projects");
         Value list = config_get(reader, config, "projects");
+        if (value_is_nullish(list)) {
+            Value preset = load_preset(&(Options){reader, config, value_undefined(), root});
+            list = config_get(reader, preset, "projects");
+        }
         projects = config_items(reader, list, "projects");
         if (projects.count && config_is_partial(reader, list, "projects"))
             add_project(reader, config, root);

@@ -169,6 +169,12 @@ static void reads_the_script(void **state) {
     assert_string_equal(launch_of(state, "a.test.js"), "");
 }
 
+static void takes_projects_from_a_preset(void **state) {
+    given(state, "jest.config.js", "module.exports = { preset: './all.js' }", "all.js",
+          "module.exports = { projects: ['ios', 'web'].map((os) => ({ testRegex: os })) }");
+    assert_string_equal(tests_among(state, "a.ios.js a.web.js a.test.js"), "a.ios.js a.web.js");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(defaults_follow_the_version),
@@ -180,6 +186,7 @@ int main(void) {
         workspace_test(sees_the_env_files_that_are_loaded_first),
         workspace_test(takes_any_file_for_a_project),
         workspace_test(reads_the_script),
+        workspace_test(takes_projects_from_a_preset),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

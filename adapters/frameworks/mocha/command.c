@@ -36,7 +36,7 @@ static void add_selection(Arena *out, const RunnerRequest *request, Command *com
     for (size_t i = 0; i < request->files.count; i++)
         array_push(out, &files, command_file_argument(out, command, request->files.items[i]));
     command_add_all(out, command, files);
-    if (!request->launch->targets.count)
+    if (!request->launch->targets.count && !version_is_below(request->launch->version, 6, 0))
         command_add_option(out, command, "--ignore", everything_but(out, files));
     Str regex = name_filter_regex(out, request->filter, S(" "));
     if (request->filter.ignores_case || str_starts_with(regex, S("/")))

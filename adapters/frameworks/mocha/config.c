@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "frameworks/common/yaml_config.h"
+#include "opts.h"
 
 // Mocha matches --ignore against a path as it was found, without resolving either of them.
 typedef enum { SPELLED_PLAIN, SPELLED_DOTTED, SPELLED_ABSOLUTE, SPELLING_COUNT } Spelling;
@@ -227,12 +228,15 @@ static Setting configured_specs(const Layers *layers) {
     Setting specs = config_variable_option(reader, "--spec");
     if (!version_is_below(reader->version, 12, 0))
         append(reader, &specs, (Setting){reader->variable_arguments, S("MOCHA_OPTIONS"), false});
+    if (version_is_below(reader->version, 8, 0))
+        append(reader, &specs, (Setting){reader->variable_arguments, S("mocha.opts"), false});
     append(reader, &specs, from_files(layers, "spec"));
     append(reader, &specs, from_files(layers, "_"));
     return specs;
 }
 
 void mocha_read_config(ConfigReader *reader) {
+    mocha_read_opts(reader);
     Layers layers = load_layers(reader);
     add_loading(&layers);
     Setting named = config_arguments(reader);

@@ -46,11 +46,29 @@ static void reads_the_options_variable(void **state) {
     assert_string_equal(launch_of(state, "test/a.js"), "MOCHA_OPTIONS=--recursive");
 }
 
+static const char *tests_with_opts(void **state, int major, const char *opts) {
+    given(state, "package.json",
+          str_format(*state,
+                     "{\"scripts\":{\"test\":\"mocha\"},\"devDependencies\":{\"mocha\":\"%d\"}}",
+                     major)
+              .ptr,
+          "test/mocha.opts", opts, "test/a.js", "", "test/in/b.js", "");
+    return tests_among(state, "test/a.js test/in/b.js");
+}
+
+static void reads_the_opts_file_until_8(void **state) {
+    assert_string_equal(tests_with_opts(state, 7, "# notes\n-R dot\r\n--recursive  --slow=5\n"),
+                        "test/a.js test/in/b.js");
+    assert_string_equal(tests_with_opts(state, 5, "test/in"), "test/in/b.js");
+    assert_string_equal(tests_with_opts(state, 8, "test/in"), "test/a.js");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(ignores_only_what_is_spelled_alike),
         workspace_test(reads_the_options_variable),
         workspace_test(enters_hidden_folders),
+        workspace_test(reads_the_opts_file_until_8),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,7 +11,7 @@ static const FlagGroup flags[] = {
     {TAKES_VALUE, FLAG_KEEP,
      "--require|-r --ui|-u --timeout|--timeouts|-t --slow|-s --retries --jobs|-j --file "
      "--extension --ignore|--exclude --global|--globals --package --node-option|-n --import "
-     "--loader --experimental-loader --conditions --env-file --project"},
+     "--loader --experimental-loader --conditions --env-file --project --opts --compilers"},
     {0},
 };
 

@@ -13,10 +13,26 @@ static bool selects_by_line(NameFilter filter) {
     return name_filter_has_twins(filter);
 }
 
+// Before version 2 a full name begins with the empty title of the file's own suite.
+static NameFilter below_empty_title(Arena *out, NameFilter filter) {
+    NameFilter longer = {.pattern = filter.pattern, .ignores_case = filter.ignores_case};
+    for (size_t i = 0; i < filter.tests.count; i++) {
+        NamedTest test = filter.tests.items[i];
+        test.titles = (TitlePath){0};
+        array_push(out, &test.titles, (TitlePattern){0});
+        array_append(out, &test.titles, filter.tests.items[i].titles);
+        test.test_depth += test.test_depth > 0;
+        array_push(out, &longer.tests, test);
+    }
+    return longer;
+}
+
 static void add_selection(Arena *out, const RunnerRequest *request, RunnerCommand *made) {
     Command *command = &made->command;
     NameFilter filter = request->filter;
-    bool by_line = selects_by_line(filter);
+    Version version = request->launch->version;
+    if (version_is_below(version, 2, 0)) filter = below_empty_title(out, filter);
+    bool by_line = !version_is_below(version, 3, 0) && selects_by_line(filter);
     for (size_t i = 0; i < request->files.count; i++) {
         Str file = command_file_argument(out, command, request->files.items[i]);
         if (!by_line) command_add(out, command, file);
@@ -27,7 +43,7 @@ static void add_selection(Arena *out, const RunnerRequest *request, RunnerComman
         }
     }
     if (!by_line) runner_note_twins(out, request, made);
-    Str regex = name_filter_regex(out, filter, title_separator(request->launch->version));
+    Str regex = name_filter_regex(out, filter, title_separator(version));
     if (filter.ignores_case) regex = str_format(out, "(?i:%.*s)", STR_ARG(regex));
     command_add_option(out, command, "--testNamePattern", regex);
     if (request->workers &&
