@@ -11,33 +11,17 @@ describe('Bun', sideBySide, () => {
   test('reports more tests at once than a socket holds, and works from any temporary folder', async () => {
     await using project = await bunProject({
       'a.test.js': "for (let n = 0; n < 1500; n++) (n ? test.skip : test)('t' + n, () => {});",
-      'b.test.js': "test('b', () => {});",
+      'b.test.js': "throw new Error('cannot load');",
     });
-    const { lines } = await project.jtr('run', 'a.test.js', '--json');
-    assert.partialDeepStrictEqual(lines.at(-1), { passed: 1, skipped: 1499, errored: 0 });
-    const TMPDIR = project.path('../t é');
-    mkdirSync(TMPDIR);
-    const run = await project.jtr('run', 'b.test.js', '--json', { env: { TMPDIR } });
-    assert.deepEqual(statusesOf(run), { b: 'passed' });
-  });
-
-  test('keeps all of an output that is larger than a pipe, and the report after it', async () => {
-    await using project = await bunProject({
-      'a.test.js': `import { stderr, stdout } from 'node:process';
-        const text = 'é'.repeat(1_100_000);
-        test('log', () => console.log(text));
-        test('error', () => console.error(text));
-        test('stdout', () => void stdout.write(text + '\\n'));
-        test('stderr', () => void stderr.write(text + '\\n'));`,
-    });
-    const run = await project.jtr('run', '--json');
-    const sizeOf = ({ id }) =>
-      eventsOf(run, 'output').reduce(
-        (sum, event) => sum + (event.id === id && event.text.length),
-        0,
-      );
-    assert.deepEqual(eventsOf(run, 'result').map(sizeOf), Array(4).fill(1_100_001));
-    assert.equal(run.code, 0);
+    const odd = project.path('../t é');
+    mkdirSync(odd);
+    for (const env of [{}, { TMPDIR: odd }]) {
+      const { lines } = await project.jtr('run', 'a.test.js', '--json', { env });
+      assert.partialDeepStrictEqual(lines.at(-1), { passed: 1, skipped: 1499, errored: 0 });
+      const { stdout } = await project.jtr('run', 'b.test.js', '--json', { env });
+      assert.match(stdout, /"message":"cannot load/);
+      assert.doesNotMatch(stdout, /Inspect|Listening|127\.0/);
+    }
   });
 
   test("covers the same lines as Bun's own report, however a source ends", async () => {

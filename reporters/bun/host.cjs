@@ -17,18 +17,26 @@ function start(url) {
   // Only now, so that it loads while Bun starts.
   const session = require('./session.cjs');
   session.follow(child);
-  return { attach: session.attach, ...require('./framing.cjs') };
+  const { openWebSocket } = require('./websocket.cjs');
+  /** @param {import('node:net').NetConnectOpts} place @param {string} route */
+  const attach = (place, route) => openWebSocket(place, route, session.attach);
+  return { attach, stderr: child.stderr };
+}
+
+/** Bun picks a port and prints it. */
+function startOnLoopback() {
+  const route = `/${crypto.randomUUID()}`;
+  const { attach, stderr } = start(`ws://127.0.0.1:0${route}`);
+  let printed = '';
+  stderr.on('data', function findPort(text) {
+    printed += text;
+    const port = printed.match(`:(\\d+)${route}`)?.[1];
+    if (!port) return;
+    stderr.off('data', findPort);
+    attach({ host: '127.0.0.1', port: Number(port), noDelay: true }, route);
+  });
 }
 
 // A URL can name no socket on a drive, and Bun does not decode one that needs escapes.
-if (/^[\w/.+-]+$/.test(SOCKET)) {
-  const { attach, openWebSocket, webSocket } = start(`ws+unix://${SOCKET}`);
-  openWebSocket(SOCKET, (socket) => attach(socket, webSocket));
-} else {
-  const server = require('node:net').createServer();
-  server.listen({ host: '127.0.0.1', port: 0 }, () => {
-    const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
-    const { attach, plain } = start(`tcp://127.0.0.1:${port}`);
-    server.on('connection', (socket) => attach(socket, plain));
-  });
-}
+if (/^[\w/.+-]+$/.test(SOCKET)) start(`ws+unix://${SOCKET}`).attach({ path: SOCKET }, '/');
+else startOnLoopback();

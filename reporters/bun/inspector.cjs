@@ -1,4 +1,5 @@
 // The debugger's end of Bun's inspector socket. Its messages are JSON.
+const { makeFrame, measureFrame } = require('./websocket.cjs');
 
 // Far above the ids that a guest uses.
 const FIRST_ID = 2 ** 30;
@@ -11,16 +12,13 @@ class Inspector {
   #count = FIRST_ID;
   #unread = Buffer.alloc(0);
   #socket;
-  #framing;
   #onEvent;
 
   /**
    * @param {import('node:net').Socket} socket
-   * @param {import('./framing.cjs').Framing} framing
    * @param {(method: string, params: any) => void} onEvent
    */
-  constructor(socket, framing, onEvent) {
-    this.#framing = framing;
+  constructor(socket, onEvent) {
     this.#socket = socket;
     this.#onEvent = onEvent;
     socket.on('data', (bytes) => this.#read(Buffer.from(bytes)));
@@ -32,7 +30,7 @@ class Inspector {
   #read(bytes) {
     this.#unread = Buffer.concat([this.#unread, bytes]);
     for (;;) {
-      const frame = this.#framing.measure(this.#unread);
+      const frame = measureFrame(this.#unread);
       if (!frame || this.#unread.length < frame.end) return;
       const text = this.#unread.toString('utf8', frame.start, frame.end);
       this.#unread = this.#unread.subarray(frame.end);
@@ -57,8 +55,7 @@ class Inspector {
 
   /** @param {string} text a message */
   write(text) {
-    const json = Buffer.from(text);
-    this.#socket.write(Buffer.concat([this.#framing.header(json), json]));
+    this.#socket.write(makeFrame(text));
   }
 
   /** @param {string} expression */

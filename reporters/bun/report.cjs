@@ -9,8 +9,9 @@ const RULE = /^-{20,}$/;
 const VERDICT = /^(\((pass|fail|skip|todo)\)|[✓✗»✎]) /;
 const FAILED_HOOK = /^(?:\(fail\)|✗) (?:(.*) > )?\(unnamed\)(?: \[[\d.]+m?s\])?$/;
 const SUMMARY = /^Ran \d+ tests? across \d+ files?\.|matched 0 tests\. Searched \d+ file/;
-const NOISE =
-  /^\s*(\d+ \|( .*)?|- \| .*|\^|::(error|group|endgroup).*|\.+)$|Bun Inspector -|^Listening on /;
+const NOISE = /^\s*(\d+ \|( .*)?|- \| .*|\^|::(error|group|endgroup).*|\.+)$/;
+const INSPECTOR_BANNER =
+  /Bun Inspector -|^(Listening( on |:)|Inspect in browser:)|^ +(ws:\/\/127|https:\/\/debug\.bun)/;
 
 /** @typedef {{ file?: string, suite?: string, lines: string[] }} Fault */
 
@@ -71,7 +72,7 @@ class Report {
   /** @param {string} text one line */
   add(text) {
     const line = stripVTControlCharacters(text);
-    if (this.#readHeading(line) || NOISE.test(line)) return;
+    if (this.#readHeading(line) || NOISE.test(line) || INSPECTOR_BANNER.test(line)) return;
     if (!VERDICT.test(line) && this.tail.push(line) > KEPT_LINES) this.tail.shift();
     if (line === '# Unhandled error between tests') {
       this.#rulesToCome = 2;

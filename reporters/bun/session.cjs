@@ -64,10 +64,9 @@ async function advance() {
   sendResults();
 }
 
-/** @param {import('node:net').Socket} socket @param {import('./framing.cjs').Framing} framing */
-function attach(socket, framing) {
-  if (inspector) return void socket.destroy();
-  inspector = new Inspector(socket, framing, (method, event) => {
+/** @param {import('node:net').Socket} socket */
+function attach(socket) {
+  inspector = new Inspector(socket, (method, event) => {
     tests.add(method, event);
     functions?.add(method, event);
     advance();
