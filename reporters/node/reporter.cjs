@@ -57,7 +57,7 @@ module.exports = async function* report(events) {
     }
     const file =
       !sharesProcess && (type === 'test:complete' || type === 'test:fail') && fileOf(data);
-    if (type === 'test:fail' && !file && data.file && (data.todo ?? false) === false)
+    if (type === 'test:fail' && !file && data.file && !('todo' in data || 'skip' in data))
       failed.add(data.file);
     if (!file) continue;
     const { error } = data.details;

@@ -21,7 +21,7 @@ static bool may_start_event(const Sieve *sieve) {
 // V8 writes a string as a quote, its length and its text.
 static bool is_failure(Str event) {
     return str_starts_with(event, S("o\"\004type\"\011test:fail")) &&
-           !str_contains(event, S("\"\004todo"));
+           !str_contains(event, S("\"\004todo")) && !str_contains(event, S("\"\004skip"));
 }
 
 static void take_event(Sieve *sieve, Str *bytes) {
