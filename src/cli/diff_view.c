@@ -127,7 +127,8 @@ static size_t add_change(DiffView *view, size_t at) {
 }
 
 void diff_view_add(Page *page, Arena *scratch, Str expected, Str actual, size_t indent) {
-    DiffView view = {.page = page, .diff = diff_lines(scratch, expected, actual), .indent = indent};
+    DiffView view = {
+        .page = page, .diff = diff_lines_to_show(scratch, expected, actual), .indent = indent};
     page_spaces(page, indent);
     page_add(page, LOOKS[DIFF_REMOVED].style, S("- expected"));
     page_spaces(page, 2);

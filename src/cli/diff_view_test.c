@@ -82,12 +82,23 @@ static void stays_small_for_huge_values(void **state) {
     assert_true(str_contains(line, S(" old ")) && str_contains(line, S(" new ")));
 }
 
+static void keeps_equal_lines_among_thousands_of_changes(void **state) {
+    StrBuf changed = {.arena = *state};
+    for (int i = 0; i < 6000; i++) strbuf_format(&changed, "%s%d\n", i % 4 ? "a" : "b", i);
+    Str before = numbered(*state, "a", 6000);
+    DiffLineList diff = diff_lines_to_show(*state, before, strbuf_str(&changed));
+    assert_int_equal(diff.count, 6000 + 1500 + 1);
+    assert_true(str_eq(without(*state, diff, DIFF_ADDED), before));
+    assert_true(str_eq(without(*state, diff, DIFF_REMOVED), strbuf_str(&changed)));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(is_right_and_shortest_for_all_small_texts),
         arena_test(folds_equal_lines),
         arena_test(marks_whole_characters_that_changed),
         arena_test(stays_small_for_huge_values),
+        arena_test(keeps_equal_lines_among_thousands_of_changes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-enum { MOST_EDITS = 1000 };
+enum { MOST_EDITS = 1000, MOST_STRETCHES = 20 };
 
 typedef struct {
     Str *lines;
@@ -20,11 +20,15 @@ static Side split_lines(Arena *out, Str text) {
     return side;
 }
 
+static Side after_lines(Side side, ptrdiff_t count) {
+    return (Side){side.lines + count, side.is_kept + count, side.count - count};
+}
+
 static void keep_shared_ends(Side *a, Side *b) {
     while (a->count > 0 && b->count > 0 && str_eq(a->lines[0], b->lines[0])) {
         a->is_kept[0] = b->is_kept[0] = true;
-        *a = (Side){a->lines + 1, a->is_kept + 1, a->count - 1};
-        *b = (Side){b->lines + 1, b->is_kept + 1, b->count - 1};
+        *a = after_lines(*a, 1);
+        *b = after_lines(*b, 1);
     }
     while (a->count > 0 && b->count > 0 && str_eq(a->lines[a->count - 1], b->lines[b->count - 1]))
         a->is_kept[--a->count] = b->is_kept[--b->count] = true;
@@ -53,8 +57,8 @@ static void keep_path(Side a, Side b, Reach reach, ptrdiff_t edits, ptrdiff_t di
     }
 }
 
-static void keep_shared_middle(Arena *scratch, Side a, Side b) {
-    Reach reach;
+// Returns false, with `reach` full, if that takes too many edits.
+static bool keep_shortest_path(Arena *scratch, Side a, Side b, Reach reach) {
     for (ptrdiff_t edits = 0; edits <= MOST_EDITS; edits++) {
         reach[edits] = arena_new_array(scratch, ptrdiff_t, (size_t)(2 * edits + 1)) + edits;
         for (ptrdiff_t diagonal = -edits; diagonal <= edits; diagonal += 2) {
@@ -65,19 +69,48 @@ static void keep_shared_middle(Arena *scratch, Side a, Side b) {
             reach[edits][diagonal] = x;
             if (x < a.count || x - diagonal < b.count) continue;
             keep_path(a, b, reach, edits, diagonal);
-            return;
+            return true;
         }
     }
+    return false;
 }
 
-DiffLineList diff_lines(Arena *out, Str before, Str after) {
+// Moves both sides to the end of the path that got furthest. False if none passed an equal line.
+static bool keep_furthest_path(Side *a, Side *b, Reach reach) {
+    const ptrdiff_t *last = reach[MOST_EDITS];
+    ptrdiff_t best = 0;
+    ptrdiff_t most_lines = MOST_EDITS;
+    for (ptrdiff_t diagonal = -MOST_EDITS; diagonal <= MOST_EDITS; diagonal += 2) {
+        ptrdiff_t x = last[diagonal];
+        ptrdiff_t y = x - diagonal;
+        if (x > a->count || y > b->count || x + y <= most_lines) continue;
+        best = diagonal;
+        most_lines = x + y;
+    }
+    if (most_lines == MOST_EDITS) return false;
+    keep_path(*a, *b, reach, MOST_EDITS, best);
+    *a = after_lines(*a, last[best]);
+    *b = after_lines(*b, last[best] - best);
+    return true;
+}
+
+static void keep_shared_middle(Side a, Side b, int stretches) {
+    Arena scratch = {0};
+    Reach reach;
+    while (!keep_shortest_path(&scratch, a, b, reach) && --stretches > 0 &&
+           keep_furthest_path(&a, &b, reach))
+        arena_reset(&scratch);
+    arena_free(&scratch);
+}
+
+static DiffLineList diff_in_stretches(Arena *out, Str before, Str after, int stretches) {
     Arena scratch = {0};
     Side a = split_lines(&scratch, before);
     Side b = split_lines(&scratch, after);
     Side a_middle = a;
     Side b_middle = b;
     keep_shared_ends(&a_middle, &b_middle);
-    keep_shared_middle(&scratch, a_middle, b_middle);
+    keep_shared_middle(a_middle, b_middle, stretches);
 
     DiffLineList diff = {0};
     for (ptrdiff_t x = 0, y = 0; x < a.count || y < b.count;) {
@@ -92,4 +125,12 @@ DiffLineList diff_lines(Arena *out, Str before, Str after) {
     }
     arena_free(&scratch);
     return diff;
+}
+
+DiffLineList diff_lines(Arena *out, Str before, Str after) {
+    return diff_in_stretches(out, before, after, 1);
+}
+
+DiffLineList diff_lines_to_show(Arena *out, Str before, Str after) {
+    return diff_in_stretches(out, before, after, MOST_STRETCHES);
 }
