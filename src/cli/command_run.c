@@ -160,7 +160,7 @@ static ExitCode execute_plan(Session *session, const Search *search, const Plan 
     Cli *cli = session->cli;
     const Options *options = session->options;
     Catalog catalog = catalog_new(cli->arena, search->files);
-    Rerun rerun = {&catalog, cli->host, search->root, cli->cwd, options->framework_args};
+    Rerun rerun = {&catalog, cli->host, cli->cwd, options->framework_args};
     session->log = (FailedLog){.arena = cli->arena, .catalog = &catalog};
     if (!options_have(options, FLAG_JSON))
         session->view =

@@ -2,18 +2,13 @@
 
 #include "base/path.h"
 #include "front/shown_command.h"
-#include "plan/selection.h"
+#include "plan/outline.h"
 
 static bool line_picks_only(const Rerun *rerun, Str path, const TestNode *node, uint32_t line) {
     Arena scratch = {0};
     const TestFile *file = catalog_file(rerun->catalog, path)->file;
-    Pick pick = {.path = path, .line = line};
-    SelectionRequest request = {
-        .root = rerun->root, .files = {&file, 1, 1}, .picks = {&pick, 1, 1}};
-    FileSelectionList picked = selection_new(&scratch, request).selection.files;
-    bool is_alone = picked.count == 1 && picked.items[0]->branches.count == 1 &&
-                    picked.items[0]->branches.items[0].node == node &&
-                    !picked.items[0]->branches.items[0].has_wildcard;
+    TestList picked = outline_at_line(&scratch, file, line);
+    bool is_alone = picked.count == 1 && picked.items[0] == node && !node_has_wildcard(node);
     arena_free(&scratch);
     return is_alone;
 }

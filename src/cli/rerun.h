@@ -6,7 +6,6 @@
 typedef struct {
     Catalog *catalog;
     const Host *host;
-    Str root;
     Str cwd;
     StrList framework_args;
 } Rerun;

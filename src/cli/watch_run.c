@@ -167,8 +167,7 @@ static bool watches_whole_files(const WatchStage *stage) {
 static void begin(WatchRun *run) {
     WatchStage *stage = run->stage;
     Cli *cli = &run->cli;
-    run->rerun = (Rerun){&run->catalog, cli->host, run->search.root, cli->cwd,
-                         stage->options->framework_args};
+    run->rerun = (Rerun){&run->catalog, cli->host, cli->cwd, stage->options->framework_args};
     run->log = (FailedLog){.arena = &run->arena, .catalog = &run->catalog};
     if (!prints_json(run))
         run->view = run_view_new(cli, &run->selection, &run->rerun,
