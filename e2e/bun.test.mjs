@@ -24,6 +24,17 @@ describe('Bun', sideBySide, () => {
     }
   });
 
+  test('gives up on a file whose error is too large for the inspector', async () => {
+    await using project = await bunProject({
+      'a.test.js': `test('first', () => {});
+        test('huge', () => { throw new Error('m'.repeat(17 << 20)); });
+        test('next', () => {});`,
+    });
+    const run = await project.jtr('run', '--json');
+    assert.deepEqual(statusesOf(run), { first: 'passed', huge: 'errored', next: 'errored' });
+    assert.match(resultOf(run, 'huge').failures[0].message, /over 16 MiB/);
+  });
+
   test("covers the same lines as Bun's own report, however a source ends", async () => {
     const body = '{\n  if (a) return 1;\n  return 2;\n}\n';
     const sources = Object.entries({

@@ -64,6 +64,20 @@ describe('jtr run for people', sideBySide, () => {
     assert.equal(withoutTimes(stdout), FAILURE_REPORT);
   });
 
+  test('cuts a huge title and message, and still shows where it was thrown', async () => {
+    await using project = await createNodeProject({
+      'a.test.js': testFile(
+        "test('t'.repeat(50_000), () => {",
+        "  throw new Error('m'.repeat(1_100_000));",
+        '});',
+      ),
+    });
+    const { stdout } = await project.jtr('run');
+    assert.match(stdout, /^✗ t{1000}… {2}a\.test\.js:2$/m);
+    assert.match(stdout, /^ {2}a\.test\.js:3:9$/m);
+    assert.ok(stdout.length < 5000);
+  });
+
   test('prints commands that run just the failed test again', async () => {
     await using project = await createNodeProject({
       "it's.test.js": testFile(

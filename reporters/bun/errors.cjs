@@ -1,5 +1,6 @@
 // Turns the errors of Bun's inspector, which hold the compared values only as text, into reports.
 const { stripVTControlCharacters } = require('node:util');
+const { clipReport } = require('../shared/errors.cjs');
 
 /** @typedef {{ name: string, message: string, urls: string[], lineColumns: number[] }} BunError */
 
@@ -23,13 +24,13 @@ function comparedValues(message) {
 function describeBunError({ name, message, urls, lineColumns }) {
   const text = stripVTControlCharacters(message);
   const isTelling = name && !/^(Assertion)?Error$/.test(name);
-  return {
+  return clipReport({
     message: isTelling ? `${name}: ${text}` : text,
     stack: urls
       .map((url, n) => `    at ${url}:${lineColumns[2 * n]}:${lineColumns[2 * n + 1]}`)
       .join('\n'),
     ...comparedValues(text),
-  };
+  });
 }
 
 /** The line of its first frame in a file, or 0. @param {BunError} error @param {string} url */

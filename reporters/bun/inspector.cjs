@@ -10,7 +10,9 @@ class Inspector {
   /** @type {Map<number, (result: any) => void>} */
   #calls = new Map();
   #count = FIRST_ID;
-  #unread = Buffer.alloc(0);
+  /** @type {Buffer[]} joined only when a message is whole, as one may come in thousands of parts */
+  #unread = [];
+  #missingBytes = 0;
   #socket;
   #onEvent;
 
@@ -28,12 +30,16 @@ class Inspector {
 
   /** @param {Buffer} bytes */
   #read(bytes) {
-    this.#unread = Buffer.concat([this.#unread, bytes]);
-    for (;;) {
-      const frame = measureFrame(this.#unread);
-      if (!frame || this.#unread.length < frame.end) return;
-      const text = this.#unread.toString('utf8', frame.start, frame.end);
-      this.#unread = this.#unread.subarray(frame.end);
+    this.#unread.push(bytes);
+    this.#missingBytes -= bytes.length;
+    if (this.#missingBytes > 0) return;
+    for (let rest = Buffer.concat(this.#unread); ; ) {
+      const frame = measureFrame(rest);
+      this.#unread = [rest];
+      this.#missingBytes = frame ? frame.end - rest.length : 0;
+      if (!frame || this.#missingBytes > 0) return;
+      const text = rest.toString('utf8', frame.start, frame.end);
+      rest = rest.subarray(frame.end);
       if (!frame.isText) continue;
       const { id, method, params, result } = JSON.parse(text);
       if (!this.#calls.has(id)) this.guest?.(text);

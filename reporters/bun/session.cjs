@@ -14,6 +14,8 @@ const { Tests } = require('./tests.cjs');
 const DOMAINS = ['Inspector', 'TestReporter', 'LifecycleReporter'];
 // Only a process that a test left behind keeps the streams open for so long after the exit.
 const STREAM_PATIENCE_MS = 1000;
+// After a longer one, Bun's inspector repeats itself without end.
+const LONGEST_ERROR = 16 << 20;
 
 const report = new Report(cwd);
 const tests = new Tests(report);
@@ -64,9 +66,23 @@ async function advance() {
   sendResults();
 }
 
+function giveUp() {
+  tests.catchUp();
+  writeFileSync(
+    2,
+    'Bun cannot report an error of over 16 MiB. Make the test compare less at once.',
+  );
+  process.exit(1);
+}
+
 /** @param {import('node:net').Socket} socket */
 function attach(socket) {
   inspector = new Inspector(socket, (method, event) => {
+    if (
+      method === 'LifecycleReporter.error' &&
+      Buffer.byteLength(event.message ?? '') > LONGEST_ERROR
+    )
+      giveUp();
     tests.add(method, event);
     functions?.add(method, event);
     advance();

@@ -1,5 +1,6 @@
 // Playwright's errors arrive as text, with the compared values only inside the message.
 const { stripVTControlCharacters } = require('node:util');
+const { clipReport } = require('../shared/errors.cjs');
 
 const DIFF = /^- Expected +- \d+\n\+ Received +\+ \d+\n\n((?:[-+ @].*(?:\n|$))+)/m;
 const EXPECTED = /^Expected(?: string| value)?: +(?!not |[<>]=? )(.*)$/m;
@@ -32,11 +33,11 @@ function describeTestError(error) {
   const message = messageOf(error);
   const { location, stack = '' } = error;
   const place = location && `${location.file}:${location.line}:${location.column}`;
-  return {
+  return clipReport({
     message,
     stack: place && !stack.includes(place) ? `    at ${place}\n${stack}` : stack,
     ...comparedValues(message),
-  };
+  });
 }
 
 module.exports = { describeTestError };

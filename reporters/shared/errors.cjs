@@ -18,6 +18,17 @@ const VALUE_STYLE = {
 /** @param {string} text */
 const clip = (text) => (text.length > TEXT_LIMIT ? `${text.slice(0, TEXT_LIMIT)}…` : text);
 
+/** A stack repeats the message, and has its frames after that. @param {string} stack */
+const clipStack = (stack) => stack.slice(-TEXT_LIMIT);
+
+/** For a report that `describeError` did not make. @param {ErrorReport} report @returns {ErrorReport} */
+const clipReport = ({ message, stack, expected, actual }) => ({
+  message: clip(message),
+  stack: stack && clipStack(stack),
+  expected: expected && clip(expected),
+  actual: actual && clip(actual),
+});
+
 /**
  * Two strings stay as they are, so that they can be compared line by line.
  * @param {unknown} expected @param {unknown} actual
@@ -60,7 +71,8 @@ function placeInText({ name, message, stack }) {
 function stackOf(error) {
   if (typeof error?.stack !== 'string') return undefined;
   const place = placeInText(error);
-  return clip(place ? `    at ${place}\n${error.stack}` : error.stack);
+  const stack = clipStack(error.stack);
+  return place ? `    at ${place}\n${stack}` : stack;
 }
 
 /**
@@ -98,4 +110,4 @@ function describeExit(code) {
   );
 }
 
-module.exports = { describeError, describeExit, lineInStack };
+module.exports = { clipReport, describeError, describeExit, lineInStack };

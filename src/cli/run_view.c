@@ -13,6 +13,7 @@ enum {
     SMALL_FILE_TESTS = 300,
     MOST_FAILURES_UNDER_A_FILE = 5,
     NOTABLE_DURATION_MS = 10,
+    WIDEST_TITLE = 1000,
 };
 
 typedef struct {
@@ -92,8 +93,17 @@ static FileState *file_of(RunView *view, Str path) {
     return file;
 }
 
+// A table's row can put a whole fixture in its title.
+static Str shown_title(Arena *out, Str title) {
+    Str head = display_head(title, WIDEST_TITLE);
+    return head.len == title.len ? title : str_concat(out, head, S("…"));
+}
+
 static Str label_of(Arena *out, const Event *event) {
-    Str titles = str_join(out, event->titles, S(" › "));
+    StrList shown = {0};
+    for (size_t i = 0; i < event->titles.count; i++)
+        array_push(out, &shown, shown_title(out, event->titles.items[i]));
+    Str titles = str_join(out, shown, S(" › "));
     if (event->project.len == 0) return titles;
     return str_concat(out, str_format(out, "[%.*s] ", STR_ARG(event->project)), titles);
 }
@@ -185,9 +195,10 @@ static void mark_pending(RunView *view, FileState *file) {
     file->is_pending = true;
 }
 
-static void add_test_line(Page *page, const TestState *test, const Event *event) {
+static void add_test_line(Page *page, Arena *scratch, const TestState *test, const Event *event) {
     TestStatus status = event->status;
-    size_t own_length = event->titles.count > 0 ? array_last(&event->titles).len : 0;
+    size_t own_length =
+        event->titles.count > 0 ? shown_title(scratch, array_last(&event->titles)).len : 0;
     size_t own_start = test->label.len > own_length ? test->label.len - own_length : 0;
     Style style = status_is_failure(status) ? STYLE_RED : STYLE_DIM;
     page_spaces(page, 2);
@@ -245,7 +256,8 @@ static void on_result(RunView *view, const Event *event) {
     file->duration_ms += event->duration_ms;
     size_t place = ++file->totals.by_status[event->status];
     bool is_named = event->status == STATUS_FAILED && place <= MOST_FAILURES_UNDER_A_FILE;
-    if (view->shows_tests || is_named || event->is_flaky) add_test_line(&file->lines, test, event);
+    if (view->shows_tests || is_named || event->is_flaky)
+        add_test_line(&file->lines, &view->scratch, test, event);
     bool is_explained =
         event->is_from_subtests && file->has_failed && capture_is_empty(&test->output);
     if (status_is_failure(event->status) && !is_explained) {
