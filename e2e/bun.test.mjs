@@ -35,6 +35,25 @@ describe('Bun', sideBySide, () => {
     assert.match(resultOf(run, 'huge').failures[0].message, /over 16 MiB/);
   });
 
+  test('keeps all of an output that is larger than a pipe, and the report after it', async () => {
+    await using project = await bunProject({
+      'a.test.js': `import { stderr, stdout } from 'node:process';
+        const text = 'é'.repeat(1_100_000);
+        test('log', () => console.log(text));
+        test('error', () => console.error(text));
+        test('stdout', () => void stdout.write(text + '\\n'));
+        test('stderr', () => void stderr.write(text + '\\n'));`,
+    });
+    const run = await project.jtr('run', '--json');
+    const sizeOf = ({ id }) =>
+      eventsOf(run, 'output').reduce(
+        (sum, event) => sum + (event.id === id && event.text.length),
+        0,
+      );
+    assert.deepEqual(eventsOf(run, 'result').map(sizeOf), Array(4).fill(1_100_001));
+    assert.equal(run.code, 0);
+  });
+
   test("covers the same lines as Bun's own report, however a source ends", async () => {
     const body = '{\n  if (a) return 1;\n  return 2;\n}\n';
     const sources = Object.entries({
