@@ -22,6 +22,11 @@ static void suspend(int signal_number) {
     pass_byte_from(shared.while_running);
     struct sigaction own;
     sigaction(signal_number, &(struct sigaction){.sa_handler = SIG_DFL}, &own);
+    // Not left to SA_NODEFER, which TSan ignores.
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, signal_number);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
     (void)raise(signal_number);
     sigaction(signal_number, &own, NULL);
     pass_byte_from(shared.while_suspended);
@@ -33,7 +38,7 @@ static void set_up(void) {
     if (uv_socketpair(SOCK_STREAM, 0, ends, UV_NONBLOCK_PIPE, UV_NONBLOCK_PIPE) < 0) return;
     shared = (Suspension){ends[0], ends[1]};
     pass_byte_from(shared.while_suspended);
-    struct sigaction action = {.sa_handler = suspend, .sa_flags = SA_NODEFER | SA_RESTART};
+    struct sigaction action = {.sa_handler = suspend, .sa_flags = SA_RESTART};
     if (!job_ignores(SIGTSTP)) sigaction(SIGTSTP, &action, NULL);
 }
 
