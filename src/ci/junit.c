@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/utf8.h"
 #include "ci/failure_text.h"
-#include "front/names.h"
+#include "wire/names.h"
 
 #include <time.h>
 

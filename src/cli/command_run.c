@@ -7,11 +7,11 @@
 #include "cli/run_view.h"
 #include "cli/tally.h"
 #include "cli/targets.h"
-#include "front/debug_configuration.h"
 #include "front/failed.h"
 #include "os/interrupt.h"
 #include "os/pool.h"
 #include "run/run.h"
+#include "wire/debug_configuration.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/display.h"
 #include "base/path.h"
-#include "front/coverage_json.h"
+#include "wire/coverage.h"
 
 enum {
     GAP = 2,

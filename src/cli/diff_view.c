@@ -1,6 +1,6 @@
 #include "cli/diff_view.h"
 
-#include "front/diff.h"
+#include "base/diff.h"
 
 enum {
     CONTEXT_LINES = 3,

@@ -1,6 +1,6 @@
 #include "cli/dry_run.h"
 
-#include "front/shown_command.h"
+#include "wire/shown_command.h"
 
 static void add_json(StrBuf *out, Arena *scratch, const ShownCommand *shown) {
     JsonWriter json = {.out = out};

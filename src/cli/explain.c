@@ -5,7 +5,7 @@
 #include "cli/json_lines.h"
 #include "cli/targets.h"
 #include "front/report.h"
-#include "front/shown_command.h"
+#include "wire/shown_command.h"
 
 static void write_variables(JsonWriter *json, const Explanation *explanation) {
     json_open_array(json, "env");

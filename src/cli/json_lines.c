@@ -1,7 +1,7 @@
 #include "cli/json_lines.h"
 
 #include "base/path.h"
-#include "front/wire.h"
+#include "wire/events.h"
 
 static void write_file(const Wire *wire, Str path) {
     Str cwd = *(const Str *)wire->context;

@@ -2,6 +2,6 @@
 #pragma once
 
 #include "cli/cli.h"
-#include "discover/tree.h"
+#include "tree/tree.h"
 
 void json_print_files(Cli *cli, TestFileList files);

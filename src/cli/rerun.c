@@ -1,8 +1,8 @@
 #include "cli/rerun.h"
 
 #include "base/path.h"
-#include "front/shown_command.h"
 #include "plan/outline.h"
+#include "wire/shown_command.h"
 
 static bool line_picks_only(const Rerun *rerun, Str path, const TestNode *node, uint32_t line) {
     Arena scratch = {0};

@@ -5,7 +5,7 @@
 #include "cli/failure_report.h"
 #include "cli/progress.h"
 #include "cli/tally.h"
-#include "front/names.h"
+#include "wire/names.h"
 
 enum {
     SMALL_RUN_TESTS = 50,

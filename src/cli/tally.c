@@ -1,6 +1,6 @@
 #include "cli/tally.h"
 
-#include "front/names.h"
+#include "wire/names.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 // Test files as trees, for people.
 #pragma once
 
-#include "discover/tree.h"
 #include "front/page.h"
+#include "tree/tree.h"
 
 // Start one with {.page = page, .arena = arena}.
 typedef struct {

@@ -1,8 +1,8 @@
 // Turns a test file into its tree, by evaluating it with stand-ins for the framework's functions.
 #pragma once
 
-#include "discover/tree.h"
 #include "eval/native.h"
+#include "tree/tree.h"
 
 typedef struct Pending Pending;
 typedef Array(Pending *) PendingList;

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/utf8.h"
 #include "discover/collector.h"
-#include "discover/id.h"
+#include "tree/id.h"
 
 static void add_problem(Arena *out, TestFile *file, Error problem) {
     problem.message = str_copy(out, problem.message);

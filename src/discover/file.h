@@ -1,8 +1,8 @@
 // Finds the tests of one file.
 #pragma once
 
-#include "discover/tree.h"
 #include "eval/source.h"
+#include "tree/tree.h"
 
 // The result is in `out`; `scratch` may be reset afterwards. Ids name the file as `id_path`.
 // The files that were read or missed are added to `dependencies`, unless NULL, in `scratch`.

@@ -1,9 +1,9 @@
 // Finds and reads test files, on all cores.
 #pragma once
 
-#include "discover/tree.h"
 #include "discover/walk.h"
 #include "eval/sources.h"
+#include "tree/tree.h"
 
 // Owns the files that it returns.
 typedef struct Index Index;

@@ -1,8 +1,8 @@
 // The test files of one folder, kept true while files and buffers change. It belongs to one loop.
 #pragma once
 
-#include "discover/tree.h"
 #include "os/pool.h"
+#include "tree/tree.h"
 
 typedef struct LiveIndex LiveIndex;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/pack.h"
-#include "discover/tree.h"
+#include "tree/tree.h"
 
 // Its tests and problems, but neither its path nor its project.
 void pack_tree(StrBuf *out, const TestFile *file);

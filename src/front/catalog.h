@@ -1,7 +1,7 @@
 // Looks up the files and nodes that events and remembered ids refer to.
 #pragma once
 
-#include "discover/tree.h"
+#include "tree/tree.h"
 
 typedef struct {
     Arena *arena;

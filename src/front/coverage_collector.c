@@ -1,11 +1,11 @@
 #include "front/coverage_collector.h"
 
 #include "coverage/recording.h"
-#include "front/names.h"
 #include "impact/impact.h"
 #include "os/temporary.h"
 #include "os/writing.h"
 #include "project/workspace.h"
+#include "wire/names.h"
 
 #include <stdlib.h>
 

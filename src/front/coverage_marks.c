@@ -1,6 +1,6 @@
 #include "front/coverage_marks.h"
 
-#include "front/diff.h"
+#include "base/diff.h"
 
 // What the layers say about a line.
 enum { FRESH_HIT = 1, STALE_HIT = 2, FRESH_COUNTED = 4, STALE_COUNTED = 8, ONCE_COUNTED = 16 };

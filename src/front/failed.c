@@ -1,7 +1,7 @@
 #include "front/failed.h"
 
 #include "base/path.h"
-#include "front/names.h"
+#include "wire/names.h"
 
 typedef enum {
     OUTCOME_NOT_RUN, // reported, but cancelled or shut out by an `.only`

@@ -1,7 +1,7 @@
 #include "front/report.h"
 
-#include "front/shown_command.h"
 #include "plan/plan.h"
+#include "wire/shown_command.h"
 
 enum { LABEL_WIDTH = 11 };
 

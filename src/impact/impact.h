@@ -2,8 +2,8 @@
 #pragma once
 
 #include "coverage/store.h"
-#include "discover/tree.h"
 #include "impact/memory.h"
+#include "tree/tree.h"
 
 typedef struct {
     const Host *host;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/map.h"
-#include "discover/tree.h"
 #include "framework/name_filter.h"
+#include "tree/tree.h"
 
 typedef struct {
     TestList nodes; // each parent before its children

@@ -3,8 +3,8 @@
 
 #include "base/map.h"
 #include "base/regex.h"
-#include "discover/id.h"
 #include "framework/name_filter.h"
+#include "tree/id.h"
 
 // A folder, a file, a line of a file, or one id. The picks of a selection add up.
 typedef struct {

@@ -1,7 +1,7 @@
 // What a run tells a front end. An event and its strings are valid only during the callback.
 #pragma once
 
-#include "discover/tree.h"
+#include "tree/tree.h"
 
 typedef enum {
     STATUS_PASSED,

@@ -1,7 +1,7 @@
 #include "server/command_line.h"
 
-#include "front/shown_command.h"
 #include "server/planning.h"
+#include "wire/shown_command.h"
 
 typedef struct {
     Arena *arena;

@@ -1,7 +1,7 @@
 #include "server/debug.h"
 
-#include "front/debug_configuration.h"
 #include "server/planning.h"
+#include "wire/debug_configuration.h"
 
 static void write_answer(Planning *planning, JsonWriter *json) {
     Arena *arena = &planning->arena;

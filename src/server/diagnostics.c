@@ -3,10 +3,10 @@
 #include "base/path.h"
 #include "base/utf8.h"
 #include "front/catalog.h"
-#include "front/names.h"
 #include "server/documents.h"
 #include "server/folders.h"
 #include "server/text_change.h"
+#include "wire/names.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 // The documents that the client has open. Their texts cover their files in the overlay.
 #pragma once
 
-#include "discover/tree.h"
 #include "server/state.h"
+#include "tree/tree.h"
 
 typedef struct {
     Arena arena;

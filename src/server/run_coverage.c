@@ -1,8 +1,8 @@
 #include "server/run_coverage.h"
 
 #include "coverage/merge.h"
-#include "front/coverage_json.h"
 #include "server/folders.h"
+#include "wire/coverage.h"
 
 #include <stdlib.h>
 

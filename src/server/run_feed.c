@@ -1,7 +1,7 @@
 #include "server/run_feed.h"
 
 #include "base/display.h"
-#include "front/names.h"
+#include "wire/names.h"
 
 enum { BATCH_SIZE = 64 << 10 };
 

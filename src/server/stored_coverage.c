@@ -2,11 +2,11 @@
 
 #include "base/path.h"
 #include "coverage/snapshot.h"
-#include "front/coverage_json.h"
 #include "front/coverage_marks.h"
 #include "os/files.h"
 #include "project/workspace.h"
 #include "server/folders.h"
+#include "wire/coverage.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 // Suites and tests as symbols.
 #pragma once
 
-#include "discover/tree.h"
 #include "server/rpc.h"
+#include "tree/tree.h"
 
 // The title on one line; never blank, which clients refuse.
 Str symbol_name(Arena *out, const TestNode *node);

@@ -1,7 +1,7 @@
 #include "server/text_change.h"
 
+#include "base/diff.h"
 #include "base/utf8.h"
-#include "front/diff.h"
 #include "server/text.h"
 
 struct TextChange {

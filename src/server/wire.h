@@ -1,8 +1,8 @@
 // Places in LSP's terms, for the JSON that the front ends share.
 #pragma once
 
-#include "front/wire.h"
 #include "server/state.h"
+#include "wire/events.h"
 
 typedef struct {
     const Server *server;

@@ -1,4 +1,4 @@
-#include "discover/tree.h"
+#include "tree/tree.h"
 
 #include "framework/name_filter.h"
 

@@ -1,6 +1,6 @@
 // An id is `file::title::title`, then `::` for a suite, then `#2` from the second twin on. Bytes
 // that would be ambiguous, and control characters, are written as %XX.
-#include "discover/id.h"
+#include "tree/id.h"
 
 #include "base/bytes.h"
 #include "base/map.h"

@@ -1,5 +1,5 @@
 // Myers' greedy algorithm, between the lines that the texts share at their starts and ends.
-#include "front/diff.h"
+#include "base/diff.h"
 
 #include <stddef.h>
 

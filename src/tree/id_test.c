@@ -1,5 +1,5 @@
 #include "base/check_testing.h"
-#include "discover/id.h"
+#include "tree/id.h"
 
 static void awkward_titles_come_back_unchanged(void **state) {
     static const char *const titles[] = {"",    ":",  "::",   "a:",  ":a",  "a:::b",

@@ -1,6 +1,6 @@
-#include "front/wire.h"
+#include "wire/events.h"
 
-#include "front/names.h"
+#include "wire/names.h"
 
 #include <math.h>
 

@@ -1,12 +1,12 @@
-#include "front/debug_configuration.h"
+#include "wire/debug_configuration.h"
 
 #include "base/path.h"
-#include "front/shown_command.h"
 #include "os/cache.h"
 #include "os/folders.h"
 #include "os/port.h"
 #include "os/process_tree.h"
 #include "os/temporary.h"
+#include "wire/shown_command.h"
 
 typedef struct {
     Arena *arena;

@@ -1,7 +1,7 @@
 // Test ids. One holds all that is needed to find its test again, also one first seen in a run.
 #pragma once
 
-#include "discover/tree.h"
+#include "tree/tree.h"
 
 typedef struct {
     Str file; // relative to the workspace's root

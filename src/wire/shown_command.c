@@ -1,4 +1,4 @@
-#include "front/shown_command.h"
+#include "wire/shown_command.h"
 
 #include "os/platform.h"
 

@@ -1,4 +1,4 @@
-#include "front/coverage_json.h"
+#include "wire/coverage.h"
 
 void coverage_json_totals(JsonWriter *json, CoverageTotals totals) {
     static const char *const keys[] = {
