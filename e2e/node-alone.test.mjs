@@ -1,4 +1,4 @@
-// One node:test file runs without `node --test`, and must fare just as it would under it.
+// How the process of a node:test file can end, and what jtr reports then.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { createNodeProject, testFile } from './lib/node-project.mjs';
@@ -6,8 +6,6 @@ import { eventsOf, statusesOf } from './lib/output.mjs';
 import { sideBySide } from './lib/project.mjs';
 
 const PASSES = "test('passes', () => {});";
-const PARENT =
-  "require('node:child_process').execSync('ps -o args= -p ' + process.ppid).toString()";
 
 const FILES = {
   'fails.test.js': [PASSES, "test('fails', () => assert.equal(1, 2));"],
@@ -74,20 +72,4 @@ describe('one node:test file', sideBySide, () => {
       }
     });
   }
-
-  test('gets a main process only if that has work of its own', async () => {
-    await using project = await createNodeProject({
-      'setup.cjs': '',
-      'a.test.js': testFile(
-        `test('is alone', () => assert.doesNotMatch(${PARENT}, /node --test /));`,
-      ),
-    });
-    const isAlone = async (args, env) =>
-      statusesOf(await project.jtr('run', '--json', '--', ...args, { env }))['is alone'];
-    assert.equal(await isAlone([]), 'passed');
-    assert.equal(await isAlone(['--import', './setup.cjs', '--no-warnings']), 'passed');
-    assert.equal(await isAlone(['--require', './setup.cjs']), 'failed');
-    assert.equal(await isAlone(['--test-timeout=60000']), 'failed');
-    assert.equal(await isAlone([], { NODE_OPTIONS: '--require ./setup.cjs' }), 'failed');
-  });
 });

@@ -2,7 +2,6 @@
 #include "base/path.h"
 #include "framework/runner.h"
 #include "frameworks/common/coverage.h"
-#include "frameworks/node/alone.h"
 
 #define REPORTER S("--test-reporter")
 #define DESTINATION S("--test-reporter-destination")
@@ -136,10 +135,6 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     Version version = request->launch->version;
     RunnerCommand made = {.command = command_from_launch(out, request->launch)};
     Command *command = &made.command;
-    if (node_may_run_alone(out, request, command)) {
-        node_run_alone(out, request, &made);
-        return made;
-    }
     command_add(out, command, S("--test"));
     if (request->reporting) {
         add_with_reporters(out, request, command);
