@@ -135,7 +135,7 @@ const { name, groups } = select(request, [
     (path) => !path.startsWith('src/os/windows/'),
   ),
   find('unit', ['reporters/**/*.test.{js,cjs,mjs}', 'e2e/harness/*.test.mjs']),
-  find('e2e', 'e2e/*.test.mjs'),
+  find('e2e', 'e2e/{.,cli,server,frameworks,features,robustness,editor}/*.test.mjs'),
   find('platforms', 'e2e/platforms/*.test.mjs'),
   ...editorSuites.map(({ files }) => files),
 ]);

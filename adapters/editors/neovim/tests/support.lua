@@ -1,4 +1,4 @@
--- For the scenarios beside this file. e2e/neovim.test.mjs runs each in a project of its own.
+-- For the scenarios beside this file. e2e/editor/neovim.full.test.mjs runs each in a project of its own.
 local M = { messages = {} }
 
 local DEADLINE_MS = 120000
