@@ -11,7 +11,7 @@ const cwd = process.cwd();
  * @typedef {string[][]} TitlePath each title's known pieces, with any text between two of them
  * @typedef {{ titles: TitlePath, suite: boolean, outerSuites?: number, twin?: number, within?: number[][] }} Pick
  * @typedef {{ path: string, declarations: number, isOpenEnded: boolean, picks?: Pick[], lines?: number[], parents?: TitlePath[], suites?: { titles: TitlePath, place?: number }[] }} FileRequest
- * @typedef {{ files: FileRequest[], pattern?: string, flags?: string, workers?: number, debugPort?: number }} Request
+ * @typedef {{ files: FileRequest[], pattern?: string, flags?: string, workers?: number, debugPort?: number, isUntested?: boolean, updatesSnapshots?: boolean }} Request
  */
 
 /**
@@ -165,6 +165,9 @@ class FileSelection {
  */
 const placeOf = (file, { key, titles, twin, line }) => ({ ...file, key, titles, twin, line });
 
+/** Whether some file is to run only in part. */
+const isNarrowed = () => Boolean(pattern) || request.files.some((file) => file.picks);
+
 module.exports = {
   FileSelection,
   loadRequest,
@@ -174,8 +177,10 @@ module.exports = {
   paths,
   /** @param {string} path */
   isRequested: (path) => files.has(resolve(cwd, path)),
-  /** Whether some file is to run only in part. */
-  isNarrowed: () => Boolean(pattern) || request.files.some((file) => file.picks),
+  isNarrowed,
+  isNarrowedUpdate: () => Boolean(request.updatesSnapshots) && isNarrowed(),
+  /** Whether the framework is past the newest version that its adapter was tested with. */
+  isUntested: () => Boolean(request.isUntested),
   /** The lower of a framework's own number of workers and jtr's. @param {unknown} own */
   limitWorkers: (own) =>
     typeof own === 'number' && own > 0 ? Math.min(own, request.workers ?? own) : request.workers,

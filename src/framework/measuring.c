@@ -1,7 +1,5 @@
 #include "framework/measuring.h"
 
-#include "framework/config.h"
-
 bool measuring_is_possible(const Measuring *measuring, const Launch *launch) {
     return measuring->is_supported && (!measuring->needs_tool || launch->coverage.tool_entry.len);
 }
@@ -24,13 +22,4 @@ const Launch *measuring_launch(Arena *out, const Launch *launch) {
         array_append(out, &amended->args, parts[i]);
     }
     return amended;
-}
-
-bool measuring_is_narrowed_by(const Measuring *measuring, StrList user_arguments) {
-    for (size_t i = 0; measuring->narrowing_flags && i < user_arguments.count; i++) {
-        Str argument = user_arguments.items[i];
-        Str name = str_cut(&argument, '=');
-        if (name_list_find(measuring->narrowing_flags, name, &name)) return true;
-    }
-    return false;
 }

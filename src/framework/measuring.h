@@ -22,4 +22,3 @@ Str measuring_excuse(Arena *out, const Measuring *measuring, const Launch *launc
                      const char *label);
 // The launch with the script's coverage flags among its arguments.
 const Launch *measuring_launch(Arena *out, const Launch *launch);
-bool measuring_is_narrowed_by(const Measuring *measuring, StrList user_arguments);

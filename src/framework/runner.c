@@ -2,6 +2,18 @@
 
 #include "base/path.h"
 #include "base/percent.h"
+#include "framework/config.h"
+
+bool runner_is_untested(const Runner *runner, Version installed) {
+    Version tested = runner->tested_version;
+    if (tested.major) return installed.major > tested.major;
+    return tested.minor && (installed.major > 0 || installed.minor > tested.minor);
+}
+
+bool runner_updates_snapshots(const Runner *runner, const RunnerRequest *request) {
+    return runner->update_flags &&
+           (request->update_snapshots || arguments_have(request->extra_args, runner->update_flags));
+}
 
 Command command_from_launch(Arena *out, const Launch *launch) {
     Command command = {.cwd = launch->cwd, .path_folders = launch->path_folders};
@@ -65,6 +77,15 @@ Str arguments_value(StrList arguments, Str name) {
         if (rest.len == 0 && i + 1 < arguments.count) value = arguments.items[i + 1];
     }
     return value;
+}
+
+bool arguments_have(StrList arguments, const char *flags) {
+    for (size_t i = 0; flags && i < arguments.count; i++) {
+        Str argument = arguments.items[i];
+        Str name = str_cut(&argument, '=');
+        if (name_list_find(flags, name, &name)) return true;
+    }
+    return false;
 }
 
 StrList runner_arguments(Arena *out, const RunnerRequest *request) {

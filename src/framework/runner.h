@@ -28,6 +28,7 @@ typedef struct {
     StrList files;     // absolute
     NameFilter filter; // for all the files; empty in a run whose runner `selects_tests`
     bool update_snapshots;
+    bool is_untested; // the framework is past Runner.tested_version
     bool coverage;    // it is possible, and `launch` has the script's flags for it
     unsigned workers; // at most this many; 0 for the framework's own choice
     StrList extra_args;
@@ -78,6 +79,12 @@ typedef struct {
 
 struct Runner {
     RunnerCommand (*command)(Arena *out, const RunnerRequest *request);
+    // The newest version that it was tested with. A later major version, or before 1.0 a later
+    // minor one, gets no warm runner and no update of part of a file's snapshots.
+    Version tested_version;
+    // Its flags that update snapshots, as in FlagGroup.names; NULL if it has no snapshots. With
+    // them, part of a file is updated only in a run, whose injected code must keep the rest.
+    const char *update_flags;
     // What joins the titles that its name flag is matched against. NULL, or an empty result, when
     // a pattern is not matched against full names.
     Str (*title_separator)(Version version);
@@ -104,6 +111,10 @@ struct Runner {
     Measuring measuring;
 };
 
+bool runner_is_untested(const Runner *runner, Version installed);
+// Whether jtr's own option or the user's arguments ask for an update of snapshots.
+bool runner_updates_snapshots(const Runner *runner, const RunnerRequest *request);
+
 // The runtime, its arguments, the entry and the entry's arguments, with the folder and variables.
 Command command_from_launch(Arena *out, const Launch *launch);
 void command_add(Arena *out, Command *command, Str argument);
@@ -119,6 +130,8 @@ void command_extend_variable(Arena *out, Command *command, const Host *host, Str
 
 // The value of the last `--name=value` or `--name value`; a NULL ptr when there is none.
 Str arguments_value(StrList arguments, Str name);
+// Whether one of them is among `flags`, which is as FlagGroup.names or NULL.
+bool arguments_have(StrList arguments, const char *flags);
 // The script's arguments, then the user's.
 StrList runner_arguments(Arena *out, const RunnerRequest *request);
 // The absolute path of a file of reporters/.

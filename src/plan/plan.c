@@ -12,7 +12,7 @@ typedef struct {
     Arena *out;
     const Selection *selection;
     bool for_terminal;
-    bool is_debugging;
+    const PlanOptions *options;
     Array(Batch *) batches;
     Map open; // the batch that the next file of a project and filter joins
     StrList notices;
@@ -46,22 +46,50 @@ static Str choose_filter(Planner *planner, const FileSelection *file, NameFilter
                : regex;
 }
 
+// A framework that updates part of a file may delete the snapshots of the tests that it skips.
+// Only injected code prevents that, and only in the versions that it knows.
+static Error find_problem(const Planner *planner, const FileSelection *file) {
+    const Launch *launch = &file->file->project->launch;
+    const Framework *framework = file->file->project->framework;
+    if (launch->problem.code) return launch->problem;
+    if (!framework->runner)
+        return (Error){.code = ERROR_SETUP,
+                       .message = str_format(planner->out,
+                                             "jtr does not run %s tests. Use its own command.",
+                                             framework->label)};
+    RunnerRequest asked = {.update_snapshots = planner->options->update_snapshots,
+                           .extra_args = planner->options->extra_args};
+    bool is_narrowed = file->branches.count > 0 || planner->selection->name_regex;
+    bool is_guarded =
+        !planner->for_terminal && !runner_is_untested(framework->runner, launch->version);
+    if (!is_narrowed || is_guarded || !runner_updates_snapshots(framework->runner, &asked))
+        return (Error){0};
+    return (Error){
+        .code = ERROR_SETUP,
+        .message = str_format(planner->out,
+                              "Updating only some tests of a file could delete or rewrite the "
+                              "snapshots of the others, as %s %s. Update the whole file instead.",
+                              planner->for_terminal ? "a printed command leaves that to"
+                                                    : "jtr was not tested with this version of",
+                              framework->label)};
+}
+
 static void add_file(Planner *planner, const FileSelection *file) {
     Arena *out = planner->out;
     const Project *project = file->file->project;
     const Runner *runner = project->framework->runner;
     NameFilter filter = {0};
-    Str filter_key = choose_filter(planner, file, &filter);
-    if (planner->is_debugging && runner && runner->debugging.needs_process_per_file)
+    Error problem = find_problem(planner, file);
+    Str filter_key = problem.code ? problem.message : choose_filter(planner, file, &filter);
+    if (planner->options->debug.is_on && runner && runner->debugging.needs_process_per_file)
         filter_key = file->file->path;
     Str key = str_concat(out, str_format(out, "%p ", (const void *)project), filter_key);
-    bool is_unlimited = !runner || project->launch.problem.code ||
-                        (runner->reads_file_list && !planner->for_terminal);
+    bool is_unlimited = problem.code || (runner->reads_file_list && !planner->for_terminal);
     Batch *batch = map_get(&planner->open, key);
     if (!batch || (!is_unlimited &&
                    batch->bytes + file->file->path.len > argument_budget(planner, project))) {
         batch = arena_new(out, Batch);
-        batch->invocation = (Invocation){.project = project, .filter = filter};
+        batch->invocation = (Invocation){.project = project, .problem = problem, .filter = filter};
         map_put(out, &planner->open, key, batch);
         array_push(out, &planner->batches, batch);
     }
@@ -74,7 +102,7 @@ static Planner make_batches(Arena *out, const Plan *plan, bool for_terminal) {
     Planner planner = {.out = out,
                        .selection = selection,
                        .for_terminal = for_terminal,
-                       .is_debugging = plan->options.debug.is_on};
+                       .options = &plan->options};
     bool is_leading = plan->options.leading_files > 0;
 
     for (size_t i = 0; i < selection->files.count; i++) {
@@ -116,15 +144,11 @@ Str plan_coverage_excuse(Arena *out, const Plan *plan, const Project *project) {
     return measuring_excuse(out, &framework->runner->measuring, &project->launch, framework->label);
 }
 
-Error plan_problem(Arena *out, const Project *project) {
-    if (project->launch.problem.code || project->framework->runner) return project->launch.problem;
-    return (Error){.code = ERROR_SETUP,
-                   .message = str_format(out, "jtr does not run %s tests. Use its own command.",
-                                         project->framework->label)};
-}
-
 RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation *invocation) {
+    const Runner *runner = invocation->project->framework->runner;
     RunnerRequest request = {.launch = &invocation->project->launch,
+                             .is_untested =
+                                 runner_is_untested(runner, invocation->project->launch.version),
                              .filter = invocation->filter,
                              .update_snapshots = plan->options.update_snapshots,
                              .coverage = plan_measures(plan, invocation->project),
@@ -133,8 +157,8 @@ RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation
                              .debug = plan->options.debug};
     if (request.coverage) request.launch = measuring_launch(out, request.launch);
     if (request.debug.is_on)
-        request.launch = debugging_launch(out, &invocation->project->framework->runner->debugging,
-                                          request.launch, request.extra_args);
+        request.launch =
+            debugging_launch(out, &runner->debugging, request.launch, request.extra_args);
     for (size_t i = 0; i < invocation->files.count; i++) {
         array_push(out, &request.files, invocation->files.items[i]->file->path);
     }
@@ -164,9 +188,8 @@ void terminal_plan_add(Arena *out, TerminalPlan *terminal, const Plan *plan) {
     add_notices(out, terminal, planner.notices);
     for (size_t i = 0; i < planner.batches.count; i++) {
         const Invocation *invocation = &planner.batches.items[i]->invocation;
-        Error problem = plan_problem(out, invocation->project);
-        if (problem.code) {
-            terminal_plan_add_problem(out, terminal, problem);
+        if (invocation->problem.code) {
+            terminal_plan_add_problem(out, terminal, invocation->problem);
             continue;
         }
         RunnerRequest request = plan_runner_request(out, plan, invocation);

@@ -16,7 +16,8 @@ typedef struct {
 
 // Files of one project that share a process.
 typedef struct {
-    const Project *project; // its `launch.problem` may say that nothing can be started
+    const Project *project;
+    Error problem; // why it cannot be started, if it cannot
     FileSelectionList files;
     NameFilter filter; // for the framework's own flags, where injected code does not select
     bool waits;        // until all invocations before it have ended
@@ -27,7 +28,6 @@ typedef struct {
     PlanOptions options;
     Array(Invocation) invocations;
     ErrorList obstacles; // of the files that no framework gets: a FIFO would hang it
-
 } Plan;
 
 // Borrows the selection.
@@ -37,8 +37,6 @@ Plan plan_new(Arena *out, const Selection *selection, PlanOptions options);
 bool plan_measures(const Plan *plan, const Project *project);
 // Why they do not, although the plan asks for it; empty otherwise.
 Str plan_coverage_excuse(Arena *out, const Plan *plan, const Project *project);
-// Why a project cannot be started, if it cannot.
-Error plan_problem(Arena *out, const Project *project);
 // What the invocation's runner needs to make a command; a run adds `reporting` and `host`.
 RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation *invocation);
 

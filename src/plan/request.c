@@ -100,13 +100,16 @@ static void write_file(JsonWriter *json, const Selection *selection, const FileS
     json_close_object(json);
 }
 
-Str request_json(Arena *out, const Selection *selection, FileSelectionList files, unsigned workers,
-                 DebugMode debug) {
+Str request_json(Arena *out, const Selection *selection, FileSelectionList files,
+                 const RunnerRequest *request) {
     StrBuf text = {.arena = out};
     JsonWriter json = {.out = &text};
     json_open_object(&json, NULL);
-    if (workers) json_write_number(&json, "workers", workers);
-    if (debug.is_on) json_write_number(&json, "debugPort", debug.port);
+    if (request->workers) json_write_number(&json, "workers", request->workers);
+    if (request->debug.is_on) json_write_number(&json, "debugPort", request->debug.port);
+    if (request->is_untested) json_write_boolean(&json, "isUntested", true);
+    if (runner_updates_snapshots(files.items[0]->file->project->framework->runner, request))
+        json_write_boolean(&json, "updatesSnapshots", true);
     if (selection->name_regex) {
         json_write_string(&json, "pattern", selection->name_pattern);
         json_write_string(&json, "flags", selection->name_flags);

@@ -1,8 +1,7 @@
 // The request file, which tells injected code what to run. docs/reporters.md describes it.
 #pragma once
 
-#include "framework/debugging.h"
 #include "plan/plan.h"
 
-Str request_json(Arena *out, const Selection *selection, FileSelectionList files, unsigned workers,
-                 DebugMode debug);
+Str request_json(Arena *out, const Selection *selection, FileSelectionList files,
+                 const RunnerRequest *request);

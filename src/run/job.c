@@ -35,6 +35,7 @@ struct Job {
     Retries retries;
     Str own_file; // see RunnerCommand.is_files_own_process; else empty
     OutputSieve sieve;
+    bool lacks_hook;
     bool is_cancelled;
     bool is_past_banner;
     bool is_paused;
@@ -180,6 +181,7 @@ static void on_process_exit(void *context, ProcessExit exit) {
         if (job->open_lines[i].len > 0) end_line(job, i == 1);
     }
     if (job->runner->reader) job->runner->reader->on_exit(job->reader_state, exit.code);
+    job->lacks_hook = ledger_lacks_hook(job->ledger);
     job->retries = ledger_close(job->ledger, &job->arena, describe_exit(job, exit));
     release(job);
     uv_close((uv_handle_t *)&job->exit_deadline, on_closed);
@@ -208,14 +210,12 @@ static Error prepare_reporting(Job *job) {
     reporting->channel = opened.path;
     reporting->request = path_child(arena, folder.path, S("request.json"));
     Str request = request_json(arena, job->options.plan->selection, job->options.invocation.files,
-                               job->options.workers, job->options.plan->options.debug);
+                               &job->request);
     return cache_write(reporting->request, request) ? (Error){0} : cannot_write(job);
 }
 
 static Error make_command(Job *job, Command *command) {
     Arena *arena = &job->arena;
-    job->request = plan_runner_request(arena, job->options.plan, &job->options.invocation);
-    job->request.workers = job->options.workers;
     job->reporting.series = job->options.series;
     job->request.reporting = &job->reporting;
     job->request.host = &host_system;
@@ -256,9 +256,9 @@ static void spawn(Job *job, Command command) {
         job->reader_state =
             job->runner->reader->open(&job->arena, &job->request, (FrameSink){job, on_frame});
     }
-    job->process =
-        lease_start(&job->arena, job->options.loop,
-                    &(LeaseOptions){job->options.warm, job->runner, &job->request, options});
+    job->process = lease_start(
+        &job->arena, job->options.loop,
+        &(LeaseOptions){job->options.warm, job->runner, &job->request, options, &job->lacks_hook});
 }
 
 Job *job_start(const JobOptions *options) {
@@ -268,6 +268,8 @@ Job *job_start(const JobOptions *options) {
     job->options = *options;
     job->runner = options->invocation.project->framework->runner;
     job->decoder = (FrameDecoder){.context = job, .on_frame = on_frame, .on_fault = on_fault};
+    job->request = plan_runner_request(&job->arena, options->plan, &options->invocation);
+    job->request.workers = options->workers;
     Command command = {0};
     Error error = prepare_reporting(job);
     if (!error.code) error = make_command(job, &command);

@@ -28,6 +28,7 @@ struct Ledger {
     Str reporters;
     Array(Entry *) entries;
     Map by_path;
+    StrList missing_hooks;
     Measurements measurements;
     Str general_error; // the first that concerned no one file, or why the run stopped early
     bool has_begun;    // some file has
@@ -204,6 +205,20 @@ static void on_notice(Ledger *ledger, Frame frame) {
                (Event){.kind = EVENT_NOTICE, .path = frame.path, .text = text_of(frame, "text")});
 }
 
+// Each of a framework's workers reports the same hook, so only the first report is shown.
+static void on_hook(Ledger *ledger, Frame frame) {
+    Str name = text_of(frame, "name");
+    if (json_is_true(json_get(frame.json, "held")) || strlist_contains(ledger->missing_hooks, name))
+        return;
+    array_push(&ledger->arena, &ledger->missing_hooks, str_copy(&ledger->arena, name));
+    if (text_of(frame, "notice").len)
+        tally_emit(ledger->tally, (Event){.kind = EVENT_NOTICE, .text = text_of(frame, "notice")});
+    if (!text_of(frame, "error").len) return;
+    ledger->has_failure = true;
+    ledger->general_error = str_copy(&ledger->arena, text_of(frame, "error"));
+    tally_setup_error(ledger->tally, (Event){.text = ledger->general_error});
+}
+
 static void on_debugger(Ledger *ledger, Frame frame) {
     Str url = text_of(frame, "url");
     Str text =
@@ -248,7 +263,7 @@ static const struct {
     {"start", on_start},       {"result", on_result},     {"suite", on_suite},
     {"output", on_output},     {"error", on_error},       {"notice", on_notice},
     {"fileEnd", on_file_end},  {"end", on_end},           {"omit", on_omit},
-    {"debugger", on_debugger}, {"coverage", on_coverage},
+    {"debugger", on_debugger}, {"coverage", on_coverage}, {"hook", on_hook},
 };
 
 // Any frame about a file, also one of type "file" that says nothing else, shows that it has begun.
@@ -294,6 +309,10 @@ void ledger_add_fault(Ledger *ledger, Str problem) {
 
 bool ledger_has_ended(const Ledger *ledger) {
     return ledger->has_ended;
+}
+
+bool ledger_lacks_hook(const Ledger *ledger) {
+    return ledger->missing_hooks.count > 0;
 }
 
 // The end of a sentence about the process.

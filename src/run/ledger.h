@@ -18,6 +18,8 @@ void ledger_add_frame(Ledger *ledger, Str json);
 void ledger_add_fault(Ledger *ledger, Str problem);
 // Whether the framework has said that its run is over.
 bool ledger_has_ended(const Ledger *ledger);
+// Whether injected code has missed one of the framework's internals.
+bool ledger_lacks_hook(const Ledger *ledger);
 
 typedef struct {
     bool is_cancelled;

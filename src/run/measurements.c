@@ -12,8 +12,9 @@ typedef struct {
 void measurements_expect(Measurements *measurements, const Plan *plan, const Invocation *series) {
     const Measuring *measuring = &series->project->framework->runner->measuring;
     measurements->is_wanted = plan_measures(plan, series->project);
-    measurements->is_narrowed = plan->selection->name_regex ||
-                                measuring_is_narrowed_by(measuring, plan->options.extra_args);
+    measurements->is_narrowed =
+        plan->selection->name_regex ||
+        arguments_have(plan->options.extra_args, measuring->narrowing_flags);
     for (size_t i = 0; measurements->is_wanted && i < series->files.count; i++) {
         array_push(measurements->arena, &measurements->test_paths,
                    series->files.items[i]->file->path);

@@ -142,7 +142,7 @@ static void enter_series(Run *run, TaskSeries *series, JobOptions *options) {
 
 // False if the task has to wait.
 static bool begin(Run *run, Task *task) {
-    Error problem = plan_problem(&run->arena, task->invocation.project);
+    Error problem = task->invocation.problem;
     if (run->cancels_asked || problem.code) {
         settle_without_process(run, task,
                                (Departure){.is_cancelled = run->cancels_asked > 0,

@@ -93,6 +93,7 @@ static void on_rest(void *context, int64_t code) {
     uv_timer_start(&runner->idle_limit, on_idle_limit, idle_limit_ms(), 0);
     trim(runner->pool);
     end_lease(lease, (ProcessExit){.code = code});
+    if (*lease->options.lacks_hook && is_resting(runner)) end_runner(runner);
 }
 
 static void on_closed(uv_handle_t *timer) {
@@ -151,7 +152,8 @@ static bool may_stay(const LeaseOptions *options) {
     const Launch *launch = request->launch;
     if (version_is_below(launch->version, options->runner->warm_since, 0)) return false;
     return options->runner->warm_script && !launch->starts_cold && !launch->is_wrapped &&
-           !request->debug.is_on && !request->coverage && !request->update_snapshots;
+           !request->is_untested && !request->debug.is_on && !request->coverage &&
+           !runner_updates_snapshots(options->runner, request);
 }
 
 static void add_to_key(StrBuf *key, StrList parts) {

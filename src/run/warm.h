@@ -24,6 +24,7 @@ typedef struct {
     const Runner *runner;
     const RunnerRequest *request;
     ProcessOptions process; // `on_exit` is called when the run is over; the Lease is then gone
+    const bool *lacks_hook; // read after `on_exit`; such a process is not kept
 } LeaseOptions;
 
 // The arena, and all that the options borrow, must last until `on_exit`.

@@ -53,6 +53,8 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
 
 const Runner jest_runner = {
     .command = make_command,
+    .tested_version = {30, 5, 2},
+    .update_flags = "--updateSnapshot|-u",
     .gains_from_compile_cache = true,
     .title_separator = title_separator,
     .selects_tests = true,

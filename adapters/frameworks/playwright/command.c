@@ -87,6 +87,8 @@ static Str title_separator(Version version) {
 
 const Runner playwright_runner = {
     .command = make_command,
+    .tested_version = {1, 66, 1},
+    .update_flags = "--update-snapshots|-u",
     .gains_from_compile_cache = true,
     .title_separator = title_separator,
     .selects_tests = true,

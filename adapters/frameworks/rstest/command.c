@@ -90,6 +90,8 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
 
 const Runner rstest_runner = {
     .command = make_command,
+    .tested_version = {0, 12, 6},
+    .update_flags = "--update|-u",
     .title_separator = title_separator,
     .selects_tests = true,
     .banner = "Rstest v",

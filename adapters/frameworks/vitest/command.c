@@ -82,6 +82,8 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
 
 const Runner vitest_runner = {
     .command = make_command,
+    .tested_version = {5, 1, 2},
+    .update_flags = "--update|-u",
     .gains_from_compile_cache = true,
     .title_separator = title_separator,
     .selects_tests = true,
