@@ -17,6 +17,7 @@ const c_flags = [_][]const u8{
     "-DPCRE2_CODE_UNIT_WIDTH=8",
     "-DPCRE2_STATIC=",
     "-DYAML_DECLARE_STATIC=",
+    "-DUTF8PROC_STATIC=",
     "-DJTR_VERSION=\"" ++ version ++ "\"",
 };
 

@@ -53,6 +53,10 @@ pub fn dependencies(options: Options) *Build.Step.Compile {
     addPcre2(options, library);
     addLibyaml(options, library);
     library.installHeader(options.path("jsmn/jsmn.h"), "jsmn.h");
+    options.compile(library, "xxhash", "xxhash", &.{}, "");
+    library.installHeader(options.path("xxhash/xxhash.h"), "xxhash.h");
+    options.compile(library, "utf8proc", "utf8proc", &.{}, "-DUTF8PROC_STATIC");
+    library.installHeader(options.path("utf8proc/utf8proc.h"), "utf8proc.h");
     return library;
 }
 

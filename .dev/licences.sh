@@ -18,6 +18,8 @@ binary_notices() {
     print_notice PCRE2 "$sources/pcre2/LICENCE.md"
     print_notice jsmn "$sources/jsmn/LICENSE"
     print_notice LibYAML "$sources/libyaml/License"
+    print_notice xxHash "$sources/xxhash/LICENSE"
+    print_notice utf8proc "$sources/utf8proc/LICENSE.md"
     libc=$(run_program zig env | sed -n 's/^ *\.lib_dir = "\(.*\)",$/\1/p')/libc
     case $1 in
     linux-* | alpine-*) print_notice musl "$libc/musl/COPYRIGHT" ;;

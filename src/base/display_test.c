@@ -18,6 +18,7 @@ static void escapes_what_a_terminal_would_act_on(void **state) {
 
 static void measures_and_cuts_by_cells(void **state) {
     assert_int_equal(display_width(S("a日🎉e\xCC\x81\n")), 8);
+    assert_int_equal(display_width(S("\u0E81\u0EB4\U0001F0CF")), 3);
     assert_str(state, display_head(S("日本語"), 5), "日本");
     assert_str(state, display_head(S("e\xCC\x81x"), 1), "e\xCC\x81");
     assert_str(state, display_tail(S("日本語日本語日本語日本語"), 5), "本語");

@@ -29,3 +29,8 @@ typedef struct {
 } Error;
 
 typedef Array(Error) ErrorList;
+
+// A list that borrows this one error, and is empty for success.
+static inline ErrorList error_list_of(Error *error) {
+    return (ErrorList){error, error->code ? 1 : 0, 1};
+}

@@ -22,7 +22,6 @@ typedef struct {
     Arena *out;
     Arena scratch;
     Str text;
-    size_t mark_length; // of the byte-order mark before `text`
     JsonDialect dialect;
     Array(jsmntok_t) tokens;
     size_t next_token;
@@ -246,7 +245,7 @@ static bool read_container(Reader *reader, Json *container, int depth) {
     container->items = arena_new_array(reader->out, Json, (size_t)token->size);
     for (bool may_close = true; !may_close || !take(reader, closer);) {
         peek(reader);
-        Json item = {.offset = reader->mark_length + reader->at};
+        Json item = {.offset = reader->at};
         if (is_object && !read_key(reader, &item.key)) return false;
         if (!read_value(reader, &item, depth)) return false;
         if (container->count == (size_t)token->size) return fail_expecting(reader, "a value");
@@ -275,13 +274,12 @@ JsonResult json_parse(Arena *out, Str text, JsonDialect dialect) {
     if (str_starts_with(text, S("\xFF\xFE")) || str_starts_with(text, S("\xFE\xFF")))
         return (JsonResult){
             .error = {ERROR_SYNTAX, S("it is UTF-16; save it as UTF-8"), {.line = 1, .column = 1}}};
-    Reader reader = {.out = out, .text = str_without_bom(text), .dialect = dialect};
-    reader.mark_length = text.len - reader.text.len;
+    Reader reader = {.out = out, .text = text, .dialect = dialect};
     if (dialect == JSON_WITH_COMMENTS) reader.text = blank_comments(out, reader.text);
     tokenize(&reader);
     peek(&reader);
     Json *root = arena_new(out, Json);
-    root->offset = reader.mark_length + reader.at;
+    root->offset = reader.at;
     if (read_value(&reader, root, 0)) {
         peek(&reader);
         if (reader.at < reader.text.len) fail_expecting(&reader, "nothing after the value");

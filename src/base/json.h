@@ -31,7 +31,7 @@ typedef struct {
     Error error;      // has a line and column, but no path
 } JsonResult;
 
-// Skips a byte-order mark. Strings may borrow from `text`, and must be UTF-8 (see utf8_repair).
+// Strings may borrow from `text`, and must be UTF-8 (see utf8_repair).
 // A repeated key takes its last value. Nesting is limited to 1,000 levels.
 JsonResult json_parse(Arena *out, Str text, JsonDialect dialect);
 

@@ -31,7 +31,7 @@ static Str rewrite(Arena *out, const char *text, JsonDialect dialect) {
 static void reads_documents(void **state) {
     static const char *const cases[][2] = {
         {"-0.5e+1", "-5"},
-        {"\uFEFF true ", "true"},
+        {" true ", "true"},
         {" [ [] , {} , null,\"\" ] ", "[[],{},null,\"\"]"},
         {"\"\\u00e9\\ud83d\\ude00\\ud83d\\n\\/\\\\\\u0000\"", "\"é😀\uFFFD\\n/\\\\\\u0000\""},
         {"{\"a\":1,\"b\":{\"c\":[2]},\"a\":3}", "{\"a\":3,\"b\":{\"c\":[2]}}"},

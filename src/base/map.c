@@ -36,6 +36,13 @@ void map_put(Arena *arena, Map *map, Str key, void *value) {
     slot->value = value;
 }
 
+bool map_add_key(Arena *arena, Map *map, Str key) {
+    static char present;
+    size_t count = map->count;
+    map_put(arena, map, key, &present);
+    return map->count > count;
+}
+
 // Later slots of the same cluster move back, so that no search stops short at the gap.
 void map_remove(Map *map, Str key) {
     if (map->count == 0) return;

@@ -20,3 +20,5 @@ void *map_get(const Map *map, Str key);
 // The key's bytes must live as long as the map.
 void map_put(Arena *arena, Map *map, Str key, void *value);
 void map_remove(Map *map, Str key);
+// For a map that serves as a set, which map_get can test. Returns whether the key was new.
+bool map_add_key(Arena *arena, Map *map, Str key);

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <xxhash.h>
 
 static inline bool fits_any(Str text, bool (*fits)(Str, Str), const char *const *parts) {
     for (; parts && *parts; parts++) {
@@ -89,35 +90,12 @@ Str str_cut(Str *rest, char separator) {
     return before;
 }
 
-// Fewer than eight bytes, as reads that may overlap. A loop would mispredict on every name.
-static uint64_t short_word(Str text) {
-    const char *bytes = text.ptr;
-    size_t count = text.len;
-    if (count == 0) return 0;
-    if (count < 4) {
-        return (uint64_t)(uint8_t)bytes[0] << 16 | (uint64_t)(uint8_t)bytes[count / 2] << 8 |
-               (uint8_t)bytes[count - 1];
-    }
-    uint32_t head;
-    uint32_t tail;
-    memcpy(&head, bytes, 4);
-    memcpy(&tail, bytes + count - 4, 4);
-    return (uint64_t)head << 32 | tail;
+uint64_t str_hash(Str text) {
+    return XXH3_64bits(text.ptr, text.len);
 }
 
-uint64_t str_hash(Str text) {
-    const uint64_t multiplier = 0x9E3779B97F4A7C15U;
-    uint64_t hash = text.len;
-    size_t at = 0;
-    for (; at + 8 <= text.len; at += 8) {
-        uint64_t word;
-        memcpy(&word, text.ptr + at, 8);
-        hash = (hash ^ word) * multiplier;
-        hash ^= hash >> 29;
-    }
-    hash = (hash ^ short_word(str_skip(text, at))) * multiplier;
-    hash = (hash ^ hash >> 32) * multiplier;
-    return hash ^ hash >> 32;
+uint64_t hash_combine(uint64_t hash, uint64_t next) {
+    return XXH3_64bits_withSeed(&next, sizeof(next), hash);
 }
 
 Str str_copy(Arena *out, Str text) {

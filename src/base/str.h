@@ -50,7 +50,7 @@ static inline bool str_ends_with(Str text, Str suffix) {
     return text.len >= suffix.len && str_starts_with(str_skip(text, text.len - suffix.len), suffix);
 }
 
-// One of 64 bits, chosen cheaply. The union of some texts' bits rules most other texts out.
+// A cheap one-bit hash. A mask of several texts' bits is a quick test that a text is none of them.
 static inline uint64_t str_bit(Str text) {
     if (text.len == 0) return 1;
     size_t mixed = (uint8_t)text.ptr[0] + 5U * (uint8_t)text.ptr[text.len - 1] + 11 * text.len;
@@ -79,10 +79,14 @@ size_t str_find_last(Str text, char byte);
 bool str_contains(Str text, Str needle);
 // Removes ASCII white space from both ends.
 Str str_trim(Str text);
+// Only for text that comes from no Host. Files are read with host_read_text.
 Str str_without_bom(Str text);
 // Returns what comes before the first separator and leaves what follows it in `rest`.
 Str str_cut(Str *rest, char separator);
+// XXH3, for tables, checksums and the identity of contents.
 uint64_t str_hash(Str text);
+// The hash of a sequence, from the hash so far and the next number. Order matters.
+uint64_t hash_combine(uint64_t hash, uint64_t next);
 
 // The results of these five are followed by a NUL that `len` does not count.
 Str str_copy(Arena *out, Str text);

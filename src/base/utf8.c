@@ -2,37 +2,24 @@
 
 #include "base/bytes.h"
 
-enum { REPLACEMENT = 0xFFFD, LAST_CODE_POINT = 0x10FFFF, FIRST_PAIRED = 0x10000 };
+#include <stdlib.h>
+#include <utf8proc.h>
 
-static bool is_scalar(uint32_t code_point) {
-    return code_point <= LAST_CODE_POINT && (code_point < 0xD800 || code_point > 0xDFFF);
-}
+enum { REPLACEMENT = 0xFFFD, FIRST_PAIRED = 0x10000 };
 
 uint32_t utf8_next(Str text, size_t *at) {
-    static const uint32_t smallest[] = {0, 0x80, 0x800, FIRST_PAIRED};
-    uint8_t lead = (uint8_t)text.ptr[(*at)++];
-    if (lead < 0x80) return lead;
-    if (lead < 0xC0 || lead > 0xF4) return REPLACEMENT;
-    size_t following = 1 + (size_t)(lead >= 0xE0) + (size_t)(lead >= 0xF0);
-    if (following > text.len - *at) return REPLACEMENT;
-    uint32_t code_point = lead & (0x3FU >> following);
-    for (size_t i = 0; i < following; i++) {
-        uint8_t byte = (uint8_t)text.ptr[*at + i];
-        if ((byte & 0xC0) != 0x80) return REPLACEMENT;
-        code_point = code_point << 6 | (byte & 0x3FU);
-    }
-    if (code_point < smallest[following] || !is_scalar(code_point)) return REPLACEMENT;
-    *at += following;
-    return code_point;
+    utf8proc_int32_t code_point;
+    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text.ptr + *at,
+                                               (utf8proc_ssize_t)(text.len - *at), &code_point);
+    *at += length > 0 ? (size_t)length : 1;
+    return length > 0 ? (uint32_t)code_point : REPLACEMENT;
 }
 
 void utf8_add(StrBuf *buffer, uint32_t code_point) {
-    static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
-    if (!is_scalar(code_point)) code_point = REPLACEMENT;
-    int following = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= FIRST_PAIRED);
-    strbuf_add_byte(buffer, (char)(leads[following] | code_point >> (6 * following)));
-    while (following-- > 0)
-        strbuf_add_byte(buffer, (char)(0x80 | (code_point >> (6 * following) & 0x3F)));
+    utf8proc_uint8_t bytes[4];
+    utf8proc_int32_t scalar = (utf8proc_int32_t)code_point;
+    if (!utf8proc_codepoint_valid(scalar)) scalar = REPLACEMENT;
+    strbuf_add(buffer, (Str){(const char *)bytes, (size_t)utf8proc_encode_char(scalar, bytes)});
 }
 
 static Matches is_not_ascii(Bytes bytes) {
@@ -58,6 +45,24 @@ Str utf8_repair(Arena *out, Str text) {
     return strbuf_str(&repaired);
 }
 
+static Str normalize(Arena *out, Str text, utf8proc_option_t form) {
+    if (skip_ascii(text, 0) == text.len) return text;
+    utf8proc_uint8_t *mapped = NULL;
+    utf8proc_ssize_t length =
+        utf8proc_map((const utf8proc_uint8_t *)text.ptr, (utf8proc_ssize_t)text.len, &mapped, form);
+    if (length >= 0) text = str_copy(out, (Str){(const char *)mapped, (size_t)length});
+    free(mapped);
+    return text;
+}
+
+Str utf8_compose(Arena *out, Str text) {
+    return normalize(out, text, UTF8PROC_COMPOSE);
+}
+
+Str utf8_decompose(Arena *out, Str text) {
+    return normalize(out, text, UTF8PROC_DECOMPOSE);
+}
+
 size_t utf8_floor(Str text, size_t offset) {
     if (offset >= text.len) return text.len;
     while (offset > 0 && (text.ptr[offset] & 0xC0) == 0x80) offset--;
@@ -81,20 +86,9 @@ size_t utf16_offset(Str text, size_t units) {
 }
 
 static bool unicode_is_space(uint32_t code_point) {
-    switch (code_point) {
-    case ' ':
-    case 0xA0:
-    case 0x1680:
-    case 0x2028:
-    case 0x2029:
-    case 0x202F:
-    case 0x205F:
-    case 0x3000:
-    case 0xFEFF: return true;
-    default:
-        return (code_point >= '\t' && code_point <= '\r') ||
-               (code_point >= 0x2000 && code_point <= 0x200A);
-    }
+    utf8proc_category_t category = utf8proc_category((utf8proc_int32_t)code_point);
+    return (category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP) ||
+           (code_point >= '\t' && code_point <= '\r') || code_point == 0xFEFF;
 }
 
 Str utf8_trim(Str text) {

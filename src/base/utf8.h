@@ -10,6 +10,9 @@ void utf8_add(StrBuf *buffer, uint32_t code_point);
 bool utf8_is_valid(Str text);
 // The text itself when it is valid; otherwise a copy with U+FFFD for each bad byte.
 Str utf8_repair(Arena *out, Str text);
+// Normal forms C and D, in which "é" is one character or two. Bad UTF-8 is returned as it is.
+Str utf8_compose(Arena *out, Str text);
+Str utf8_decompose(Arena *out, Str text);
 // The start of the character that holds this offset, which is clamped to the text.
 size_t utf8_floor(Str text, size_t offset);
 size_t utf16_length(Str text);

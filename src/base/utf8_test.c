@@ -25,6 +25,9 @@ static void counts_as_javascript_does(void **state) {
     static const size_t offsets[] = {0, 2, 2, 6, 7, 7};
     for (size_t i = 0; i < COUNT_OF(offsets); i++)
         assert_int_equal(utf16_offset(text, i), offsets[i]);
+    assert_str(state, utf8_compose(*state, S("e\u0301 \u1112\u1161")), "\u00E9 \uD558");
+    assert_str(state, utf8_decompose(*state, S("\u00E9")), "e\u0301");
+    assert_str(state, utf8_compose(*state, S("\xFF")), "\xFF");
     assert_str(state, utf8_trim(S("\u00A0\n a b\uFEFF")), "a b");
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/path.h"
+#include "os/text.h"
 
 enum { FORMAT_VERSION = 1, LONGEST_MS = 1000000000 };
 
@@ -46,7 +47,7 @@ Error timings_parse(Timings *timings, Str text) {
 }
 
 static Error read_file(Timings *timings, const Host *host, Str path) {
-    FileResult file = host->read_file(host, timings->arena, path);
+    FileResult file = host_read_text(host, timings->arena, path);
     if (file.error.code) return file.error;
     Error error = timings_parse(timings, file.text);
     if (!error.code) return error;

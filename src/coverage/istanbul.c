@@ -93,7 +93,7 @@ static Error read_member(Arena *out, Arena *scratch, Str member, ReportSink sink
 }
 
 Error istanbul_read(Arena *out, Str text, ReportSink sink) {
-    text = str_trim(str_without_bom(text));
+    text = str_trim(text);
     if (!str_starts_with(text, S("{"))) return not_istanbul(out, S("it is not an object"));
     Arena scratch = {0};
     Error error;

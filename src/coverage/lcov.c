@@ -110,7 +110,7 @@ Error lcov_read(Arena *out, Str text, ReportSink sink) {
     (void)out;
     Arena scratch = {0};
     Error error = {0};
-    for (text = str_without_bom(text); text.len > 0 && !error.code; arena_reset(&scratch)) {
+    for (; text.len > 0 && !error.code; arena_reset(&scratch)) {
         Str line = str_cut(&text, '\n');
         line.len -= str_ends_with(line, S("\r"));
         if (str_starts_with(line, S("SF:"))) {

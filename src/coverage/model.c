@@ -3,14 +3,12 @@
 #include <stdlib.h>
 
 TextVersion text_version(Str text) {
-    const uint64_t multiplier = 0x9E3779B97F4A7C15U;
     text = str_without_bom(text);
     uint64_t version = str_ends_with(text, S("\n")) ? 2 : 1;
     while (text.len > 0) {
         Str line = str_cut(&text, '\n');
         line.len -= str_ends_with(line, S("\r"));
-        version = (version ^ str_hash(line)) * multiplier;
-        version ^= version >> 29;
+        version = hash_combine(version, str_hash(line));
     }
     return version == VERSION_UNKNOWN ? 1 : version;
 }

@@ -1,6 +1,7 @@
 #include "coverage/snapshot.h"
 
 #include "coverage/encoding.h"
+#include "os/text.h"
 #include "syntax/bodies.h"
 
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
 } Loader;
 
 TextVersion present_version(Arena *scratch, const Host *host, Str path) {
-    FileResult file = host->read_file(host, scratch, path);
+    FileResult file = host_read_text(host, scratch, path);
     return file.error.code ? VERSION_UNKNOWN : text_version(file.text);
 }
 
@@ -56,7 +57,7 @@ static bool is_edited_in_bodies(Loader *loader, TracedSource source) {
     answer = arena_new(loader->out, bool);
     map_put(loader->out, &loader->edits, str_copy(loader->out, key), answer);
     Str before = coverage_store_text(&loader->text, loader->store, source.version);
-    FileResult after = loader->host->read_file(loader->host, &loader->text, source.path);
+    FileResult after = host_read_text(loader->host, &loader->text, source.path);
     *answer = before.ptr && !after.error.code && edit_is_in_bodies(source.path, before, after.text);
     arena_reset(&loader->text);
     KnownFile *file = map_get(&loader->snapshot.files, source.path);

@@ -3,6 +3,7 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "os/folders.h"
+#include "os/text.h"
 
 typedef struct {
     const Glob *glob; // NULL where `text` decides, which is much faster
@@ -73,7 +74,7 @@ static void add_rule(Arena *out, Level *level, Str line) {
 static Str read_text(GitIgnore *ignore, Str folder, const char *name) {
     Arena *arena = &ignore->arena;
     Str path = path_child(arena, folder, str_from(name));
-    return str_without_bom(ignore->host->read_file(ignore->host, arena, path).text);
+    return host_read_text(ignore->host, arena, path).text;
 }
 
 static void add_rules(GitIgnore *ignore, Level *level, Str folder, const char *name) {

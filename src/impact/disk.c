@@ -1,6 +1,7 @@
 #include "impact/disk.h"
 
 #include "base/path.h"
+#include "os/text.h"
 
 static Str stem_of(Str name) {
     return str_slice(name, 0, name.len ? str_find(name, S("."), 1) : 0);
@@ -141,7 +142,7 @@ const Json *disk_json(Disk *disk, Entry *file) {
     if (!entry_is_file(file)) return NULL;
     if (!file->has_json) {
         file->has_json = true;
-        Str text = disk->host->read_file(disk->host, disk->arena, file->path).text;
+        Str text = host_read_text(disk->host, disk->arena, file->path).text;
         file->json = json_parse(disk->arena, text, JSON_WITH_COMMENTS).root;
     }
     return file->json;

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "framework/api.h"
+#include "os/text.h"
 #include "project/ignore_files.h"
 #include "syntax/references.h"
 
@@ -69,7 +70,7 @@ static bool is_eligible(const Search *search, const Setup *setup, bool as_host) 
 static Fit checked_fit(const Search *search, Fit fit) {
     const Host *host = search->workspace->host;
     const FileSet *set = fit.set;
-    if (set->required_text && !str_contains(host->read_file(host, search->out, search->path).text,
+    if (set->required_text && !str_contains(host_read_text(host, search->out, search->path).text,
                                             str_from(set->required_text)))
         return (Fit){0};
     const Pattern *rule =

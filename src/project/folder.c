@@ -1,6 +1,7 @@
 #include "project/folder.h"
 
 #include "base/path.h"
+#include "os/text.h"
 
 static const char *const common_landmarks[] = {
     "package.json", "node_modules",  "jtr.json", ".git",      "project.json",   "nx.json",
@@ -88,7 +89,7 @@ void workspace_warn(Workspace *workspace, Error warning) {
 
 static JsonResult *read_document(const Host *host, Arena *out, Str path, JsonDialect dialect) {
     JsonResult *document = arena_new(out, JsonResult);
-    FileResult file = host->read_file(host, out, path);
+    FileResult file = host_read_text(host, out, path);
     *document =
         file.error.code ? (JsonResult){.error = file.error} : json_parse(out, file.text, dialect);
     document->error.where.path = str_copy(out, path);

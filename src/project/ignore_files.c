@@ -1,6 +1,7 @@
 #include "project/ignore_files.h"
 
 #include "base/path.h"
+#include "os/text.h"
 #include "project/choice.h"
 
 static void add_rule(Workspace *workspace, PatternList *rules, Str file, Str line) {
@@ -29,7 +30,7 @@ static PatternList rules_in(Workspace *workspace, Str root, Str folder) {
     map_put(arena, &workspace->ignore_rules, str_copy(arena, key), rules);
     if (folder.len > root.len) *rules = rules_in(workspace, root, path_parent(folder));
     Str file = path_child(arena, folder, S(".gitignore"));
-    Str rest = str_without_bom(workspace->host->read_file(workspace->host, scratch, file).text);
+    Str rest = host_read_text(workspace->host, scratch, file).text;
     if (!rest.len) return *rules;
     PatternList outer = *rules;
     *rules = (PatternList){0};

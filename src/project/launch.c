@@ -3,6 +3,7 @@
 #include "base/percent.h"
 #include "framework/runner.h"
 #include "os/program.h"
+#include "os/text.h"
 #include "project/package.h"
 #include "project/setup.h"
 
@@ -111,7 +112,7 @@ static void apply_shim(Workspace *workspace, Environment *environment, const Pac
     Arena *scratch = &workspace->scratch;
     Str path = program_in(scratch, workspace->host,
                           path_child(scratch, package->modules, S(".bin")), str_from(command));
-    Str shim = workspace->host->read_file(workspace->host, scratch, path).text;
+    Str shim = host_read_text(workspace->host, scratch, path).text;
     bool is_for_sh = str_starts_with(shim, S("#!"));
     Str marker = is_for_sh ? S("export NODE_PATH=\"") : S("@SET \"NODE_PATH=");
     size_t at = str_find(shim, marker, 0);

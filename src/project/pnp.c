@@ -1,5 +1,6 @@
 // Reads Yarn's Plug'n'Play map, which is JSON inside .pnp.cjs or beside it.
 #include "base/path.h"
+#include "os/text.h"
 #include "project/package.h"
 
 typedef struct {
@@ -15,9 +16,8 @@ static const Json *read_state(Workspace *workspace, const Folder *root) {
     const Json *beside =
         workspace_json(workspace, folder_file(workspace, root, ".pnp.data.json"), JSON_STRICT);
     if (beside) return beside;
-    Str text = workspace->host
-                   ->read_file(workspace->host, &workspace->scratch,
-                               folder_file(workspace, root, ".pnp.cjs"))
+    Str text = host_read_text(workspace->host, &workspace->scratch,
+                              folder_file(workspace, root, ".pnp.cjs"))
                    .text;
     size_t start = str_find(text, S("'{"), 0);
     if (start == STR_NOT_FOUND) return NULL;

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "os/folders.h"
 #include "os/program.h"
+#include "os/text.h"
 #include "project/package.h"
 
 // Where a version manager keeps one folder for each version of Node.
@@ -85,7 +86,7 @@ static Version node_version(Workspace *workspace, Str path) {
     if (recorded.len) return version_parse(recorded);
     if (!str_is(path_name(real), "node") && !str_is(path_name(real), "nodejs")) return (Version){0};
     Str header_path = path_resolve(scratch, real, S("../../include/node/node_version.h"));
-    Str header = workspace->host->read_file(workspace->host, scratch, header_path).text;
+    Str header = host_read_text(workspace->host, scratch, header_path).text;
     if (header.len)
         return (Version){defined_number(header, S("#define NODE_MAJOR_VERSION")),
                          defined_number(header, S("#define NODE_MINOR_VERSION")),
@@ -105,8 +106,7 @@ static Pin read_pin(Workspace *workspace, Folder *folder) {
         for (size_t i = 0; i < COUNT_OF(names); i++) {
             if (!folder_has(workspace, folder, names[i])) continue;
             Str file = folder_file(workspace, folder, names[i]);
-            Str text = str_without_bom(
-                workspace->host->read_file(workspace->host, &workspace->scratch, file).text);
+            Str text = host_read_text(workspace->host, &workspace->scratch, file).text;
             while (text.len) {
                 Str line = str_cut(&text, '\n');
                 line = str_trim(str_cut(&line, '#'));

@@ -1,5 +1,6 @@
 // Follows scripts and tasks, through the ones that they call, to the frameworks that they start.
 #include "base/path.h"
+#include "os/text.h"
 #include "project/start.h"
 
 enum { DEPTH_LIMIT = 8, COMMAND_LIMIT = 512 };
@@ -148,8 +149,7 @@ static void run_package_manager(Reader *reader, Start context, Str manager, Word
 static void run_file(Reader *reader, Start context, WordList words) {
     Workspace *workspace = reader->workspace;
     Str path = path_resolve(&workspace->scratch, context.cwd, words_at(words, 0));
-    Str text =
-        str_trim(workspace->host->read_file(workspace->host, &workspace->scratch, path).text);
+    Str text = str_trim(host_read_text(workspace->host, &workspace->scratch, path).text);
     Str outer = reader->file;
     reader->file = path;
     run_script(reader, context, &text, words_skip(words, 1));

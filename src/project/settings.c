@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/suggest.h"
+#include "os/text.h"
 
 typedef enum { TYPE_STRING, TYPE_STRINGS, TYPE_BOOLEAN, TYPE_VARIABLES, TYPE_RULES } Type;
 typedef enum { PLACE_ANY, PLACE_TOP, PLACE_OVERRIDE } Place;
@@ -52,7 +53,7 @@ typedef struct {
 
 static void warn(const Reader *reader, const Json *at, Str message) {
     Location where = {reader->file, 1, 1};
-    for (size_t i = reader->text.len - str_without_bom(reader->text).len; i < at->offset; i++) {
+    for (size_t i = 0; i < at->offset; i++) {
         bool is_break = reader->text.ptr[i] == '\n';
         where.line += is_break;
         where.column = is_break ? 1 : where.column + 1;
@@ -241,7 +242,7 @@ const Settings *settings_read(Workspace *workspace, const Folder *folder) {
     if (!folder_has(workspace, folder, "jtr.json")) return NULL;
     Str path = path_child(&workspace->arena, folder->path, S("jtr.json"));
     return parse_settings(workspace, folder, path,
-                          workspace->host->read_file(workspace->host, &workspace->arena, path));
+                          host_read_text(workspace->host, &workspace->arena, path));
 }
 
 void workspace_override(Workspace *workspace, Str folder_path, Str settings) {

@@ -2,6 +2,7 @@
 #include "project/start.h"
 
 #include "base/path.h"
+#include "os/text.h"
 #include "project/choice.h"
 
 Start start_new(Workspace *workspace, const Framework *framework, Str cwd) {
@@ -232,8 +233,8 @@ static bool has_proof(Workspace *workspace, const Start *start, const Wrapper *w
     Folder *folder =
         folder_nearest(workspace, folder_get(workspace, start->cwd), wrapper->proof_file);
     if (!folder) return false;
-    FileResult file = workspace->host->read_file(
-        workspace->host, &workspace->scratch, folder_file(workspace, folder, wrapper->proof_file));
+    FileResult file = host_read_text(workspace->host, &workspace->scratch,
+                                     folder_file(workspace, folder, wrapper->proof_file));
     return str_contains(file.text, str_from(wrapper->proof_text));
 }
 
@@ -265,7 +266,7 @@ static bool is_own_test_file(Workspace *workspace, const Framework *framework, S
     if (is_flag(word) || !name_looks_like_test(word) || str_contains(path_name(word), S("run")))
         return false;
     Str path = path_resolve(&workspace->scratch, cwd, word);
-    Str text = workspace->host->read_file(workspace->host, &workspace->scratch, path).text;
+    Str text = host_read_text(workspace->host, &workspace->scratch, path).text;
     return str_contains(text, str_from(framework->imports[0]));
 }
 

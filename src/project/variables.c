@@ -1,5 +1,7 @@
 #include "project/variables.h"
 
+#include "os/text.h"
+
 #include <ctype.h>
 
 Variable environment_get(Arena *out, const Environment *environment, Str name) {
@@ -137,10 +139,10 @@ static bool is_key(Str key) {
 }
 
 bool environment_load(Arena *out, Environment *environment, Str path, Str origin, unsigned flags) {
-    FileResult file = environment->host->read_file(environment->host, out, path);
+    FileResult file = host_read_text(environment->host, out, path);
     if (file.error.code) return false;
     Environment before = *environment;
-    for (Str rest = with_plain_line_ends(out, str_without_bom(file.text)); rest.len;) {
+    for (Str rest = with_plain_line_ends(out, file.text); rest.len;) {
         Str after_line = rest;
         Str line = str_cut(&after_line, '\n');
         size_t separator = str_find(line, S("="), 0);

@@ -98,7 +98,7 @@ static void read_pair(Scanner *scanner, Str table, int depth) {
 }
 
 BunfigValue bunfig_test_value(Arena *out, Str text, Str key) {
-    Scanner scanner = {out, str_without_bom(text), .wanted = str_concat(out, S("test."), key)};
+    Scanner scanner = {out, text, .wanted = str_concat(out, S("test."), key)};
     Str table = S("");
     while (skip_gaps(&scanner)) {
         if (take(&scanner, S("[[")) || take(&scanner, S("["))) {

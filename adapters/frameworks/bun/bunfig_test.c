@@ -11,7 +11,7 @@ static void check_root(const char *text, const char *expected) {
 
 static void reads_every_spelling(void **state) {
     (void)state;
-    check_root("\xEF\xBB\xBF[ test ] # tests\r\nsmol = true\r\n\"root\" = 'a\\b'\r\n", "a\\b");
+    check_root("[ test ] # tests\r\nsmol = true\r\n\"root\" = 'a\\b'\r\n", "a\\b");
     check_root("# old line ends\r[test]\rroot = 'a' # here\r", "a");
     check_root("test.root = \"a\\\"#\\u00e9\"", "a\"#\xC3\xA9");
     check_root("test = { threshold = 0.5, root = ['a', # one\n 'b',] }", "a|b");

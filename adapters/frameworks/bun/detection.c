@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "framework/config.h"
 #include "frameworks/bun/bunfig.h"
+#include "os/text.h"
 
 static const FlagGroup flags[] = {
     {TAKES_NOTHING, FLAG_DROP,
@@ -92,7 +93,7 @@ static void add_preloads(ConfigReader *reader, Str text) {
 
 static void read_config(ConfigReader *reader) {
     Str text = reader->config.len
-                   ? reader->host->read_file(reader->host, reader->scratch, reader->config).text
+                   ? host_read_text(reader->host, reader->scratch, reader->config).text
                    : S("");
     add_preloads(reader, text);
     StrList roots = read_setting(reader, text, "root").values;

@@ -1,5 +1,7 @@
 #include "frameworks/common/yaml_config.h"
 
+#include "os/text.h"
+
 #include <yaml.h>
 
 // Aliases can make a document circular, or far larger than its text.
@@ -47,7 +49,7 @@ static Value convert(Conversion *conversion, int index, int depth) {
 }
 
 Value yaml_config_load(ConfigReader *reader, Str path) {
-    FileResult file = reader->host->read_file(reader->host, reader->scratch, path);
+    FileResult file = host_read_text(reader->host, reader->scratch, path);
     yaml_parser_t parser;
     if (file.error.code || !yaml_parser_initialize(&parser)) {
         config_problem(reader, ERROR_IO, (Location){.path = path}, file.error.message);

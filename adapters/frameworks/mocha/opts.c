@@ -1,6 +1,7 @@
 #include "opts.h"
 
 #include "base/path.h"
+#include "os/text.h"
 
 static StrList words_of(Arena *out, Str text) {
     StrList words = {0};
@@ -27,7 +28,7 @@ void mocha_read_opts(ConfigReader *reader) {
     Arena *scratch = reader->scratch;
     Str named = config_last_option(reader, "--opts");
     Str path = path_resolve(scratch, reader->cwd, named.len ? named : S("test/mocha.opts"));
-    FileResult file = reader->host->read_file(reader->host, scratch, path);
+    FileResult file = host_read_text(reader->host, scratch, path);
     if (file.error.code) return;
     array_push(reader->arena, &reader->loading.configs, str_copy(reader->arena, path));
     OptionList options = {0};
