@@ -5,6 +5,7 @@
 #include "cli/json_lines.h"
 #include "coverage/report.h"
 #include "coverage/snapshot.h"
+#include "impact/bodies.h"
 #include "os/writing.h"
 
 bool options_want_coverage(const Options *options) {
@@ -53,7 +54,8 @@ static void show(void *context, const CollectedCoverage *result) {
     if (run->is_cancelled) return;
     Coverage kept = {0};
     if (run->shows_store)
-        kept = coverage_snapshot_load(cli->arena, &run->store, cli->host).coverage;
+        kept =
+            coverage_snapshot_load(cli->arena, &run->store, cli->host, edit_is_in_bodies).coverage;
     Coverage coverage = kept.count > 0 ? kept : result->coverage;
     if (run->view) coverage_view_show(run_view_appendix(run->view), cli->arena, coverage);
     for (size_t i = 0; i < result->problems.count; i++)

@@ -2,7 +2,6 @@
 
 #include "coverage/encoding.h"
 #include "os/text.h"
-#include "syntax/bodies.h"
 
 typedef struct {
     Arena *out;
@@ -10,6 +9,7 @@ typedef struct {
     Arena text;    // for one file
     const Host *host;
     const CoverageStore *store;
+    EditTest *is_in_bodies;
     Map edits; // whether one is inside functions, by the measured version and the path
     CoverageSnapshot snapshot;
     Merger merger;
@@ -58,7 +58,8 @@ static bool is_edited_in_bodies(Loader *loader, TracedSource source) {
     map_put(loader->out, &loader->edits, str_copy(loader->out, key), answer);
     Str before = coverage_store_text(&loader->text, loader->store, source.version);
     FileResult after = host_read_text(loader->host, &loader->text, source.path);
-    *answer = before.ptr && !after.error.code && edit_is_in_bodies(source.path, before, after.text);
+    *answer =
+        before.ptr && !after.error.code && loader->is_in_bodies(source.path, before, after.text);
     arena_reset(&loader->text);
     KnownFile *file = map_get(&loader->snapshot.files, source.path);
     file->is_edited_in_bodies |= *answer;
@@ -102,8 +103,13 @@ static void add_contribution(Loader *loader, Contribution contribution) {
     add_counts(loader, contribution, is_stale);
 }
 
-CoverageSnapshot coverage_snapshot_load(Arena *out, const CoverageStore *store, const Host *host) {
-    Loader loader = {.out = out, .host = host, .store = store, .merger.arena = out};
+CoverageSnapshot coverage_snapshot_load(Arena *out, const CoverageStore *store, const Host *host,
+                                        EditTest *is_in_bodies) {
+    Loader loader = {.out = out,
+                     .host = host,
+                     .store = store,
+                     .is_in_bodies = is_in_bodies,
+                     .merger.arena = out};
     StrList names = coverage_store_names(out, store);
     StrList unloaded = {0};
     for (size_t i = 0; i < names.count; i++, arena_reset(&loader.scratch)) {

@@ -21,8 +21,12 @@ typedef struct {
     StrList paths;
 } CoverageSnapshot;
 
+// Whether an edit is only inside functions.
+typedef bool EditTest(Str path, Str before, Str after);
+
 // Reads every contribution, so a server calls it on a worker. `host` gives the present texts.
-CoverageSnapshot coverage_snapshot_load(Arena *out, const CoverageStore *store, const Host *host);
+CoverageSnapshot coverage_snapshot_load(Arena *out, const CoverageStore *store, const Host *host,
+                                        EditTest *is_in_bodies);
 // Whether a snapshot would differ if it was loaded with this version of a file.
 bool coverage_snapshot_is_outdated(const KnownFile *file, TextVersion version);
 TextVersion present_version(Arena *scratch, const Host *host, Str path);

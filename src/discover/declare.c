@@ -8,7 +8,7 @@ struct Pending {
     TestNode *node;
     Value body;
     ValueList arguments;
-    Doubt doubt;
+    Condition condition;
 };
 
 // The arguments of a declaring call, by role.
@@ -158,7 +158,7 @@ static void run_callback(Collector *collector, const Pending *pending) {
     collector->parent = node;
     collector->parent_frame = eval_frame(collector->eval);
     collector->suites = &suites;
-    eval_callback(collector->eval, pending->body, pending->arguments, pending->doubt,
+    eval_callback(collector->eval, pending->body, pending->arguments, pending->condition,
                   node->kind == KIND_TEST ? CALLBACK_AFTER_SETUP : CALLBACK_NOW);
     run_callbacks(collector, &suites);
     if (pending->body.kind == VALUE_UNKNOWN && node->children.count == 0)
@@ -180,7 +180,7 @@ static void schedule_callback(Collector *collector, const Declaration *declarati
     if (node->mode == MODE_SKIP && (!is_suite || api->skipped_suites_are_empty)) return;
     if (!is_suite && !(api->subtest_method && eval_may_declare(eval, declaration->body))) return;
     Pending *pending = arena_new(eval_arena(eval), Pending);
-    *pending = (Pending){node, declaration->body, .doubt = eval_doubt(eval)};
+    *pending = (Pending){node, declaration->body, .condition = eval_condition(eval)};
     if (!is_suite)
         array_push(eval_arena(eval), &pending->arguments,
                    context_new(eval, declarer->framework, node));
@@ -191,7 +191,7 @@ static void schedule_callback(Collector *collector, const Declaration *declarati
                    suite_argument(eval, declarer->framework));
     if ((declaration->may_be_skipped || declarer->may_be_skipped) &&
         (!is_suite || api->skipped_suites_are_empty)) {
-        pending->doubt = eval_doubt_more(eval);
+        pending->condition = eval_inner_condition(eval);
     }
     if (!is_suite)
         array_push(eval_arena(eval), &collector->bodies, pending);
@@ -227,8 +227,8 @@ static void add_node(Eval *eval, void *context) {
     const Declaration *declaration = context;
     const Declarer *declarer = declaration->declarer;
     Collector *collector = eval_context(eval);
-    Doubt doubt = eval_doubt(eval);
-    if (doubt.is_rehearsal || collector->node_count >= (size_t)MOST_NODES * 2 ||
+    Condition condition = eval_condition(eval);
+    if (condition.is_trial || collector->node_count >= (size_t)MOST_NODES * 2 ||
         collector->title_bytes >= (size_t)MOST_TITLE_BYTES * 2)
         return;
     TestNode *parent = parent_for(collector, declaration);
@@ -236,7 +236,7 @@ static void add_node(Eval *eval, void *context) {
     *node = (TestNode){
         .kind = declarer->role == ROLE_SUITE ? KIND_SUITE : KIND_TEST,
         .mode = declaration->mode,
-        .is_conditional = doubt.since > 0 || (parent && parent->is_conditional),
+        .is_conditional = condition.since > 0 || (parent && parent->is_conditional),
         .is_row = declarer->table_modifier != NULL,
         .parent = parent,
     };
@@ -258,7 +258,7 @@ static void add_node(Eval *eval, void *context) {
     for (const TestNode *above = node; above; above = above->parent)
         collector->title_bytes += above->title.len;
     if (++collector->node_count >= MOST_NODES || collector->title_bytes >= MOST_TITLE_BYTES)
-        eval_starve(eval);
+        eval_spend_budget(eval);
     schedule_callback(collector, declaration, node);
 }
 

@@ -24,11 +24,11 @@ static Str name_of(const Source *source, Mention mention) {
 }
 
 static const Framework *marked_framework(const Source *source) {
-    const Outline *outline = &source->document->outline;
+    const Prescan *prescan = &source->document->prescan;
     for (const Framework *const *framework = frameworks; *framework; framework++) {
         Str marker = str_from((*framework)->marker_global);
-        for (size_t i = 0; marker.len && i < outline->mentions.count; i++) {
-            Mention mention = outline->mentions.items[i];
+        for (size_t i = 0; marker.len && i < prescan->mentions.count; i++) {
+            Mention mention = prescan->mentions.items[i];
             if (mention.length != marker.len || !str_eq(name_of(source, mention), marker)) continue;
             if (str_starts_with(str_skip(source->text, mention.start + marker.len), S(".test")))
                 return *framework;
@@ -38,7 +38,7 @@ static const Framework *marked_framework(const Source *source) {
 }
 
 static bool imports_any_framework(const Source *source) {
-    const StrList *imports = &source->document->outline.imports;
+    const StrList *imports = &source->document->prescan.imports;
     for (size_t i = 0; i < imports->count; i++) {
         if (framework_of_module(imports->items[i])) return true;
     }
@@ -62,7 +62,7 @@ static bool is_test_function(Str name) {
 // Regexes have a `test` method too, but are seldom given a literal or named like a context.
 static bool declares_subtest(const Source *source, size_t index) {
     static const char *const contexts[] = {"t", "ctx", "context", NULL};
-    const Mention *mentions = source->document->outline.mentions.items;
+    const Mention *mentions = source->document->prescan.mentions.items;
     Str name = name_of(source, mentions[index]);
     for (const Framework *const *framework = frameworks; *framework; framework++) {
         const char *method = (*framework)->api ? (*framework)->api->subtest_method : NULL;
@@ -118,10 +118,10 @@ static NameFilter test_name_filter(void) {
 }
 
 static bool calls_test_function(const Source *source) {
-    const Outline *outline = &source->document->outline;
+    const Prescan *prescan = &source->document->prescan;
     NameFilter filter = test_name_filter();
-    for (size_t i = 0; i < outline->mentions.count; i++) {
-        Mention mention = outline->mentions.items[i];
+    for (size_t i = 0; i < prescan->mentions.count; i++) {
+        Mention mention = prescan->mentions.items[i];
         uint32_t lengths = filter.lengths[(uint8_t)source->text.ptr[mention.start]];
         if (!(lengths & length_bit(mention.length)) || !mention.is_called) continue;
         if (mention.is_method ? declares_subtest(source, i)
@@ -145,7 +145,7 @@ static Str import_statement(const Source *source, Str specifier) {
     const Document *document = source->document;
     uint32_t offset = (uint32_t)(specifier.ptr - source->text.ptr);
     uint32_t start = 0;
-    const Block *root = &document->outline.root;
+    const Block *root = &document->prescan.root;
     for (size_t i = 0; i < root->statements.count && root->statements.items[i] < offset; i++)
         start = root->statements.items[i];
     return str_slice(source->text, start, offset);
@@ -159,14 +159,14 @@ static bool imports_test_function(const Source *source, Str specifier) {
     uint32_t start = (uint32_t)(statement.ptr - source->text.ptr);
     size_t end = document_first_mention(document, start + (uint32_t)statement.len);
     for (size_t i = document_first_mention(document, start); i < end; i++) {
-        Mention mention = document->outline.mentions.items[i];
+        Mention mention = document->prescan.mentions.items[i];
         if (!mention.is_called && is_test_function(name_of(source, mention))) return true;
     }
     return false;
 }
 
 static bool imports_any_test_function(const Source *source) {
-    const StrList *imports = &source->document->outline.imports;
+    const StrList *imports = &source->document->prescan.imports;
     for (size_t i = 0; i < imports->count; i++) {
         if (imports_test_function(source, imports->items[i])) return true;
     }
@@ -197,7 +197,7 @@ static Source *import_helper(ImportSearch *search, const Source *source, Str spe
 
 static const Framework *find_imported(ImportSearch *search, Source *source) {
     if (!source || !source->document || search->helpers_left-- <= 0) return NULL;
-    const StrList *imports = &source->document->outline.imports;
+    const StrList *imports = &source->document->prescan.imports;
     const Framework *lender = NULL;
     for (size_t i = 0; i < imports->count; i++) {
         const Framework *framework = framework_of_module(imports->items[i]);

@@ -12,23 +12,23 @@ enum {
 };
 
 static void report_once(Eval *eval, Str message) {
-    if (eval->has_starved) return;
-    eval->has_starved = true;
+    if (eval->has_spent_budget) return;
+    eval->has_spent_budget = true;
     Location where = eval_location(eval, eval_unknown(eval));
     array_push(eval->arena, &eval->problems, (Error){ERROR_TOO_LARGE, message, where});
 }
 
-bool is_starved(Eval *eval) {
+bool is_over_budget(Eval *eval) {
     if (eval->steps < eval->step_limit && eval->arena->used < SOFT_BYTES) return false;
     report_once(eval, S("this takes too much work to evaluate; its result is left to a run"));
     return true;
 }
 
-void eval_starve(Eval *eval) {
+void eval_spend_budget(Eval *eval) {
     eval->step_limit = 1;
 }
 
-void refuel(Eval *eval) {
+void renew_budget(Eval *eval) {
     size_t further = FURTHER_STEPS >> eval->sources->budget_halvings;
     if (eval->step_limit == 0) eval->step_limit = FIRST_STEPS >> eval->sources->budget_halvings;
     if (eval->step_limit < eval->steps + further) eval->step_limit = eval->steps + further;

@@ -63,7 +63,7 @@ void hand_over(Eval *eval, Value argument, bool iterates) {
     Closure *closure = argument.object->closure;
     // One run stands for all, however often a callback is passed along.
     if (!iterates && (closure->is_handed_over || !eval_may_declare(eval, argument))) return;
-    closure->is_handed_over |= !eval->doubt.is_rehearsal;
+    closure->is_handed_over |= !eval->condition.is_trial;
     eval_under(eval, PRESENT_MANY, call_blindly, argument.object);
 }
 
@@ -107,13 +107,13 @@ Value call_unknown(Eval *eval, const Call *call) {
 }
 
 static Value call_either(Eval *eval, const Object *choice, Call call) {
-    Doubt before = eval->doubt;
+    Condition before = eval->condition;
     Value results[2];
     for (size_t i = 0; i < 2; i++) {
-        begin_doubt(eval);
+        begin_condition(eval);
         results[i] = call_value(eval, choice->items.items[i], call);
     }
-    eval->doubt = before;
+    eval->condition = before;
     return value_join(eval, results[0], results[1]);
 }
 
@@ -142,12 +142,12 @@ Value eval_call(Eval *eval, Value function, ValueList arguments) {
     return eval_force(eval, call_value(eval, function, (Call){.arguments = arguments}));
 }
 
-void eval_callback(Eval *eval, Value function, ValueList arguments, Doubt doubt,
+void eval_callback(Eval *eval, Value function, ValueList arguments, Condition condition,
                    CallbackTime time) {
-    Doubt before = eval->doubt;
+    Condition before = eval->condition;
     uint32_t setup_clock = eval->setup_clock;
     uint32_t try_depth = eval->try_depth;
-    eval->doubt = doubt;
+    eval->condition = condition;
     eval->try_depth = 0;
     if (time == CALLBACK_AFTER_SETUP && setup_clock == 0) eval->setup_clock = ++eval->clock;
     function = eval_force(eval, function);
@@ -162,7 +162,7 @@ void eval_callback(Eval *eval, Value function, ValueList arguments, Doubt doubt,
     eval->is_throwing = false;
     eval->try_depth = try_depth;
     eval->setup_clock = setup_clock;
-    eval->doubt = before;
+    eval->condition = before;
 }
 
 static Value callee_by_name(Eval *eval, Scope *scope, const Node *node) {

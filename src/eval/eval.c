@@ -6,7 +6,7 @@ Eval *eval_new(Arena *arena, Sources *sources, EvalHooks hooks) {
     eval->activation = arena_new(arena, Activation);
     eval->globals = object_new(eval, OBJECT_PLAIN);
     eval->globals->is_open = true;
-    refuel(eval);
+    renew_budget(eval);
     return eval;
 }
 
@@ -57,8 +57,8 @@ ErrorList eval_problems(Eval *eval) {
     ErrorList problems = {0};
     for (size_t i = 0; i < eval->module_list.count; i++) {
         Source *source = eval->module_list.items[i]->source;
-        for (size_t j = 0; source->document && j < source->document->outline.flaws.count; j++) {
-            Flaw flaw = source->document->outline.flaws.items[j];
+        for (size_t j = 0; source->document && j < source->document->prescan.flaws.count; j++) {
+            Flaw flaw = source->document->prescan.flaws.items[j];
             array_push(eval->arena, &problems,
                        (Error){ERROR_SYNTAX, str_from(flaw.message),
                                source_location(source, flaw.offset)});

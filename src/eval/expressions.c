@@ -45,11 +45,11 @@ static Value evaluate_access(Eval *eval, Scope *scope, const Node *node) {
 // How an operand or a branch is evaluated: for its value, or only for its effect.
 typedef Value Step(Eval *eval, Scope *scope, const Node *node);
 
-static Value in_doubt(Eval *eval, Scope *scope, const Node *node, Step *step) {
-    Doubt before = eval->doubt;
-    begin_doubt(eval);
+static Value evaluate_maybe(Eval *eval, Scope *scope, const Node *node, Step *step) {
+    Condition before = eval->condition;
+    begin_condition(eval);
     Value value = step(eval, scope, node);
-    eval->doubt = before;
+    eval->condition = before;
     return value;
 }
 
@@ -70,7 +70,7 @@ static Value evaluate_logical(Eval *eval, Scope *scope, const Node *node, Step *
     const Node *right = node_child(node, FIELD_RIGHT);
     Truth goes = goes_right(node->text.ptr[0], left);
     if (goes != TRUTH_UNKNOWN) return goes == TRUTH_YES ? step(eval, scope, right) : left;
-    return value_join(eval, left, in_doubt(eval, scope, right, step));
+    return value_join(eval, left, evaluate_maybe(eval, scope, right, step));
 }
 
 static Value evaluate_ternary(Eval *eval, Scope *scope, const Node *node, Step *step) {
@@ -79,8 +79,8 @@ static Value evaluate_ternary(Eval *eval, Scope *scope, const Node *node, Step *
     const Node *no = node_child(node, FIELD_ALTERNATIVE);
     Truth truth = value_truth(condition);
     if (truth != TRUTH_UNKNOWN) return step(eval, scope, truth == TRUTH_YES ? yes : no);
-    Value first = in_doubt(eval, scope, yes, step);
-    return value_join(eval, first, in_doubt(eval, scope, no, step));
+    Value first = evaluate_maybe(eval, scope, yes, step);
+    return value_join(eval, first, evaluate_maybe(eval, scope, no, step));
 }
 
 static Value evaluate_binary(Eval *eval, Scope *scope, const Node *node) {
@@ -240,5 +240,5 @@ Value evaluate_spread(Eval *eval, Scope *scope, const Node *node) {
     const Node *right = node_child(node, FIELD_RIGHT);
     if (truth != TRUTH_UNKNOWN)
         return truth == TRUTH_YES ? evaluate(eval, scope, right) : value_undefined();
-    return value_join(eval, eval_new_object(eval), in_doubt(eval, scope, right, evaluate));
+    return value_join(eval, eval_new_object(eval), evaluate_maybe(eval, scope, right, evaluate));
 }

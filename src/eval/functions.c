@@ -67,7 +67,8 @@ static Value run_body(Eval *eval, Scope *scope, const Node *body) {
 // Recursion that an unknown value steers would never reach its base case.
 static bool recurses_blindly(const Eval *eval, const Call *call) {
     const Closure *closure = call->callee->closure;
-    if (closure->active_calls == 0 || closure->doubt_at_entry == eval->doubt.since) return false;
+    if (closure->active_calls == 0 || closure->condition_at_entry == eval->condition.since)
+        return false;
     for (size_t i = 0; i < call->arguments.count; i++) {
         if (call->arguments.items[i].kind == VALUE_UNKNOWN) return true;
     }
@@ -76,7 +77,7 @@ static bool recurses_blindly(const Eval *eval, const Call *call) {
 
 static bool must_give_up(Eval *eval, const Call *call) {
     if (recurses_blindly(eval, call)) return true;
-    if (!is_starved(eval)) return false;
+    if (!is_over_budget(eval)) return false;
     return call->callee->closure->active_calls > 0 ||
            !eval_may_declare(eval, value_object(call->callee));
 }
@@ -95,20 +96,20 @@ Value closure_call(Eval *eval, const Call *call) {
     Activation *outer = eval->activation;
     Source *source = eval->source;
     const Node *outer_node = eval->node;
-    Doubt doubt = eval->doubt;
-    uint32_t doubt_at_entry = closure->doubt_at_entry;
+    Condition condition = eval->condition;
+    uint32_t condition_at_entry = closure->condition_at_entry;
     eval->activation = &activation;
     eval->source = scope->module->source;
     eval->node = node;
-    closure->doubt_at_entry = doubt.since;
+    closure->condition_at_entry = condition.since;
     closure->active_calls++;
 
     bind_parameters(eval, scope, node, call);
     Value result = run_body(eval, scope, node_child(node, FIELD_BODY));
 
     closure->active_calls--;
-    closure->doubt_at_entry = doubt_at_entry;
-    eval->doubt = doubt;
+    closure->condition_at_entry = condition_at_entry;
+    eval->condition = condition;
     eval->node = outer_node;
     eval->source = source;
     eval->activation = outer;

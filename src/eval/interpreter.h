@@ -44,7 +44,7 @@ struct Closure {
     Object *owner; // the class of a method
     Value parent;  // what a class extends
     uint32_t active_calls;
-    uint32_t doubt_at_entry;
+    uint32_t condition_at_entry;
     bool is_handed_over;
     uint32_t visited; // by the search of eval_may_declare
 };
@@ -105,7 +105,7 @@ struct Eval {
     const Node *node;
     const Frame *frame;
     Activation *activation;
-    Doubt doubt;
+    Condition condition;
     uint32_t clock;
     uint32_t setup_clock; // variables older than this may have been set by code never evaluated
     uint32_t search;
@@ -120,21 +120,21 @@ struct Eval {
     size_t step_limit;
     uint32_t depth;
     uint32_t busy; // loops and calls in progress
-    bool has_starved;
+    bool has_spent_budget;
 };
 
 // budget.c
 // Past the soft budget, loops and calls give unknowns; straight code is still evaluated.
-bool is_starved(Eval *eval);
-void refuel(Eval *eval);
+bool is_over_budget(Eval *eval);
+void renew_budget(Eval *eval);
 // False past the hard budget or the nesting limit; otherwise pair it with `leave`.
 bool enter(Eval *eval);
 static inline void leave(Eval *eval) {
     eval->depth--;
 }
 
-// doubt.c
-void begin_doubt(Eval *eval);
+// conditions.c
+void begin_condition(Eval *eval);
 // How sure a change made now is, for something of that age.
 Presence change_presence(const Eval *eval, uint32_t born);
 // A value that stands for either.
@@ -237,8 +237,8 @@ Flow execute(Eval *eval, Scope *scope, const Node *statement);
 Flow execute_body(Eval *eval, Scope *scope, const Node *block);
 // Notes that a branch that may not have been taken ended with this flow.
 void note_maybe_left(Eval *eval, Flow flow);
-// Goes back to an earlier doubt, unless an undecided branch has left since.
-void end_doubt(Eval *eval, Doubt before, unsigned maybe_left_before);
+// Goes back to an earlier condition, unless an undecided branch has left since.
+void end_condition(Eval *eval, Condition before, unsigned maybe_left_before);
 
 // loops.c
 Flow execute_loop(Eval *eval, Scope *scope, const Node *node, Str label);

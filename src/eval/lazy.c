@@ -114,9 +114,9 @@ bool defer_call(Eval *eval, Value function, const Call *call, Value *result) {
     Lazy *maker = maker_of(function.lazy);
     Lazy *root = function.lazy->root;
 
-    if (!maker && !eval->doubt.is_rehearsal) {
+    if (!maker && !eval->condition.is_trial) {
         array_push(eval->arena, &root->effects,
-                   with_presence(*result, eval->doubt.since ? PRESENT_MAYBE : PRESENT));
+                   with_presence(*result, eval->condition.since ? PRESENT_MAYBE : PRESENT));
     }
     for (; maker; maker = maker_of(maker->base.lazy)) maker->is_touched = true;
     return true;

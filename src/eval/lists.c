@@ -10,9 +10,9 @@ void list_add(Eval *eval, Object *list, Value item) {
         item = with_presence(eval_unknown(eval), PRESENT_MANY);
     }
     // The real turn that follows a rehearsal adds the item that stands for all of them.
-    bool is_rehearsed = eval->doubt.is_rehearsal && list->born < eval->doubt.repeats_since;
+    bool is_tried = eval->condition.is_trial && list->born < eval->condition.repeats_since;
     list->is_inexact |= item.presence != PRESENT;
-    if (!is_rehearsed) array_push(eval->arena, &list->items, item);
+    if (!is_tried) array_push(eval->arena, &list->items, item);
 }
 
 void list_forget(Eval *eval, Object *list) {

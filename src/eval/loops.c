@@ -7,7 +7,7 @@ typedef struct {
     Str label;
     Value item; // of a for...of or for...in
     Flow flow;  // how the last turn ended
-    Doubt doubt;
+    Condition condition;
     unsigned maybe_left;
 } Loop;
 
@@ -24,7 +24,7 @@ static void advance(Eval *eval, Loop *loop) {
         const Property *variable = variables->list.items[i];
         Property *copy =
             properties_define(eval, &loop->scope->variables, variable->key, variable->value);
-        if (variable->born < eval->doubt.repeats_since) copy->born = variable->born;
+        if (variable->born < eval->condition.repeats_since) copy->born = variable->born;
     }
     const Node *increment = node_child(loop->node, FIELD_INCREMENT);
     if (increment) evaluate_for_effect(eval, loop->scope, increment);
@@ -33,7 +33,7 @@ static void advance(Eval *eval, Loop *loop) {
 static void take_turn(Eval *eval, void *context) {
     Loop *loop = context;
     Activation *activation = eval->activation;
-    Doubt before = eval->doubt;
+    Condition before = eval->condition;
     unsigned maybe_left = activation->maybe_left;
     Scope *scope = loop->scope;
     if (loop->node->kind == NODE_FOR_EACH) {
@@ -48,18 +48,18 @@ static void take_turn(Eval *eval, void *context) {
         loop->flow = FLOW_NORMAL;
     }
     activation->maybe_left &= ~(1U << FLOW_CONTINUE) | loop->maybe_left;
-    end_doubt(eval, before, maybe_left);
+    end_condition(eval, before, maybe_left);
     if (loop->flow == FLOW_NORMAL && loop->node->kind == NODE_FOR) advance(eval, loop);
 }
 
 static void take_turn_under(Eval *eval, Loop *loop, Presence presence) {
-    Doubt before = eval->doubt;
+    Condition before = eval->condition;
     unsigned maybe_left = eval->activation->maybe_left;
     eval_under(eval, presence, take_turn, loop);
     if (presence == PRESENT) return;
     note_maybe_left(eval, loop->flow);
     loop->flow = FLOW_NORMAL;
-    end_doubt(eval, before, maybe_left);
+    end_condition(eval, before, maybe_left);
 }
 
 static void run_for_each(Eval *eval, Loop *loop) {
@@ -67,7 +67,7 @@ static void run_for_each(Eval *eval, Loop *loop) {
     ValueList items =
         str_is(loop->node->text, "in") ? eval_keys(eval, subject) : items_of(eval, subject);
     for (size_t i = 0; i < items.count && loop->flow == FLOW_NORMAL; i++) {
-        bool gives_up = is_starved(eval);
+        bool gives_up = is_over_budget(eval);
         loop->item = gives_up ? with_presence(eval_unknown(eval), PRESENT_MANY) : items.items[i];
         take_turn_under(eval, loop, loop->item.presence);
         if (gives_up) return;
@@ -91,7 +91,7 @@ static void run_while(Eval *eval, Loop *loop) {
         Truth truth = goes_on(eval, loop);
         if (truth == TRUTH_NO) return;
         eval->steps++;
-        if (truth == TRUTH_UNKNOWN || is_starved(eval)) {
+        if (truth == TRUTH_UNKNOWN || is_over_budget(eval)) {
             take_turn_under(eval, loop, PRESENT_MANY);
             return;
         }
@@ -101,7 +101,7 @@ static void run_while(Eval *eval, Loop *loop) {
 
 Flow execute_loop(Eval *eval, Scope *scope, const Node *node, Str label) {
     Activation *activation = eval->activation;
-    Loop loop = {node, scope_new(eval, scope), label, .doubt = eval->doubt,
+    Loop loop = {node, scope_new(eval, scope), label, .condition = eval->condition,
                  .maybe_left = activation->maybe_left};
     eval->busy++;
     if (node->kind == NODE_FOR_EACH)
@@ -110,6 +110,6 @@ Flow execute_loop(Eval *eval, Scope *scope, const Node *node, Str label) {
         run_while(eval, &loop);
     eval->busy--;
     activation->maybe_left &= ~(1U << FLOW_BREAK) | loop.maybe_left;
-    end_doubt(eval, loop.doubt, loop.maybe_left);
+    end_condition(eval, loop.condition, loop.maybe_left);
     return loop.flow == FLOW_BREAK && activation->label.len == 0 ? FLOW_NORMAL : loop.flow;
 }

@@ -9,7 +9,7 @@ static bool search_imports(Eval *eval, Source *source, int hops, StrList *seen) 
     Sources *sources = eval->sources;
     array_push(&sources->arena, seen, source->path);
     if (eval->hooks.may_declare(source)) return true;
-    const StrList *imports = &source->document->outline.imports;
+    const StrList *imports = &source->document->prescan.imports;
     for (size_t i = 0; hops > 0 && i < imports->count; i++) {
         const Resolution *found = sources_resolve(sources, source->path, imports->items[i]);
         array_append(&sources->arena, seen, found->tried);
@@ -78,8 +78,8 @@ static bool closure_may_declare(Eval *eval, Closure *closure) {
     const Document *document = closure->scope->module->source->document;
     RecentMentions recent = {0};
     for (size_t i = document_first_mention(document, closure->node->start);
-         i < document->outline.mentions.count; i++) {
-        Mention mention = document->outline.mentions.items[i];
+         i < document->prescan.mentions.count; i++) {
+        Mention mention = document->prescan.mentions.items[i];
         if (mention.start >= closure->node->end) break;
         if (is_repeated(&recent, document->text, mention)) continue;
         if (mention_may_declare(eval, closure, mention)) return true;

@@ -28,7 +28,7 @@ static void run_module(Eval *eval, Module *module) {
     eval->source = module->source;
     eval->node = NULL;
     // A module runs once, so it counts even when a rehearsal is the first to need it.
-    eval->doubt.is_rehearsal = false;
+    eval->condition.is_trial = false;
     eval->try_depth = 0;
     module->is_loading = true;
     execute_body(eval, scope, &module->source->document->root);
@@ -41,7 +41,7 @@ static void run_module(Eval *eval, Module *module) {
     eval->activation = outer.activation;
     eval->source = outer.source;
     eval->node = outer.node;
-    eval->doubt = outer.doubt;
+    eval->condition = outer.condition;
     eval->try_depth = outer.try_depth;
 }
 

@@ -46,12 +46,12 @@ const Frame *eval_frame(Eval *eval);
 typedef struct {
     uint32_t since;         // what is older than this may or may not get changed
     uint32_t repeats_since; // what is older than this may get changed any number of times
-    bool is_rehearsal;      // only finding out what a loop changes: declare nothing
-} Doubt;
+    bool is_trial;          // only finding out what a loop changes: declare nothing
+} Condition;
 
-Doubt eval_doubt(Eval *eval);
-// The present doubt, and one more reason why the code may not run.
-Doubt eval_doubt_more(Eval *eval);
+Condition eval_condition(Eval *eval);
+// The present condition, and one more reason why the code may not run.
+Condition eval_inner_condition(Eval *eval);
 // Runs `action` as often as a list item of this presence is there.
 void eval_under(Eval *eval, Presence presence, void (*action)(Eval *, void *), void *context);
 
@@ -60,12 +60,13 @@ typedef enum {
     CALLBACK_AFTER_SETUP, // code that was not evaluated may have given variables their values
 } CallbackTime;
 
-// Calls a callback that was handed over under `doubt`.
-void eval_callback(Eval *eval, Value function, ValueList arguments, Doubt doubt, CallbackTime time);
+// Calls a callback that was handed over under `condition`.
+void eval_callback(Eval *eval, Value function, ValueList arguments, Condition condition,
+                   CallbackTime time);
 // Whether calling the value may declare something, judging by the names in its text.
 bool eval_may_declare(Eval *eval, Value function);
 // Makes the loops in progress give up, as when the budget is spent.
-void eval_starve(Eval *eval);
+void eval_spend_budget(Eval *eval);
 
 // Makes a module unknown from now on. It is named by a specifier, or by an `import()` of it.
 void eval_forget_module(Eval *eval, Value name);

@@ -299,10 +299,10 @@ void copy_properties(Eval *eval, Value target, Value from, StrList except) {
             if (from.kind == VALUE_OBJECT) target.object->opened_by = from.object->opened_by;
         } else if (!strlist_contains(except, key.string)) {
             Value value = key_value(eval, from, key);
-            Doubt before = eval->doubt;
-            if (key.presence != PRESENT) begin_doubt(eval);
+            Condition before = eval->condition;
+            if (key.presence != PRESENT) begin_condition(eval);
             eval_set(eval, target, key.string, value);
-            eval->doubt = before;
+            eval->condition = before;
         }
     }
 }

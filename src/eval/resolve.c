@@ -1,9 +1,10 @@
 // Module resolution: relative paths, tsconfig `paths`, package `imports` and `exports`, and
 // node_modules.
+#include "eval/resolve.h"
+
 #include "base/path.h"
 #include "eval/name_map.h"
 #include "eval/source.h"
-#include "syntax/references.h"
 
 enum { EXTENDS_LIMIT = 8 };
 
@@ -15,6 +16,24 @@ typedef struct {
 } Resolver;
 
 static const Str nothing = {0};
+
+bool extension_is_script(Str extension) {
+    static const char *const scripts[] = {".ts",  ".js",  ".tsx", ".jsx", ".mjs",
+                                          ".cjs", ".mts", ".cts", NULL};
+    return str_is_any(extension, scripts);
+}
+
+bool specifier_is_relative(Str specifier) {
+    Str first = str_cut(&specifier, '/');
+    return str_is(first, ".") || str_is(first, "..");
+}
+
+Str specifier_package(Str specifier) {
+    size_t slash = str_find(specifier, S("/"), 0);
+    if (str_starts_with(specifier, S("@")) && slash != STR_NOT_FOUND)
+        slash = str_find(specifier, S("/"), slash + 1);
+    return str_slice(specifier, 0, slash);
+}
 
 static FileKind kind_of(Resolver *resolver, Str path) {
     array_push(resolver->arena, &resolver->resolution->tried, path);

@@ -54,7 +54,7 @@ Source *source_read(Sources *sources, Arena *out, Str path) {
 // Blocks are parsed as evaluations enter them, and one must not report the errors that another met.
 static bool has_foreign_flaws(const Sources *sources, const Source *source) {
     return source->round != sources->round && source->document &&
-           source->document->outline.flaws.count > 0;
+           source->document->prescan.flaws.count > 0;
 }
 
 Source *sources_get(Sources *sources, Str path) {

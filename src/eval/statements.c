@@ -7,15 +7,15 @@ void note_maybe_left(Eval *eval, Flow flow) {
         eval->is_throwing = false;
         eval->unknown_calls++;
     } else if (flow != FLOW_NORMAL) {
-        // Where a labelled jump lands is not followed; the doubt lasts to the function's end.
+        // Where a labelled jump lands is not followed; the condition lasts to the function's end.
         activation->maybe_left |= 1U << (activation->label.len ? FLOW_RETURN : flow);
     }
     activation->label = S("");
 }
 
-void end_doubt(Eval *eval, Doubt before, unsigned maybe_left_before) {
-    eval->doubt = before;
-    if (eval->activation->maybe_left != maybe_left_before) begin_doubt(eval);
+void end_condition(Eval *eval, Condition before, unsigned maybe_left_before) {
+    eval->condition = before;
+    if (eval->activation->maybe_left != maybe_left_before) begin_condition(eval);
 }
 
 static const Node *declaration_in(const Node *statement) {
@@ -45,7 +45,7 @@ static Flow execute_all(Eval *eval, Scope *scope, const Node *first, bool is_tri
         eval->is_throwing = false;
         // The tests after a throw are still the file's tests.
         if (flow != FLOW_NORMAL && (flow != FLOW_THROW || scope->parent)) return flow;
-        if (is_tried && eval->unknown_calls != unknown_calls) begin_doubt(eval);
+        if (is_tried && eval->unknown_calls != unknown_calls) begin_condition(eval);
     }
     return FLOW_NORMAL;
 }
@@ -61,8 +61,8 @@ Flow execute_body(Eval *eval, Scope *scope, const Node *block) {
     return execute_block(eval, scope, block, false);
 }
 
-static Flow execute_in_doubt(Eval *eval, Scope *scope, const Node *statement) {
-    begin_doubt(eval);
+static Flow execute_maybe(Eval *eval, Scope *scope, const Node *statement) {
+    begin_condition(eval);
     Flow flow = execute(eval, scope, statement);
     bool has_label = eval->activation->label.len > 0;
     note_maybe_left(eval, flow);
@@ -74,11 +74,11 @@ static Flow execute_if(Eval *eval, Scope *scope, const Node *node) {
     const Node *yes = node_child(node, FIELD_CONSEQUENCE);
     const Node *no = node_child(node, FIELD_ALTERNATIVE);
     if (truth != TRUTH_UNKNOWN) return execute(eval, scope, truth == TRUTH_YES ? yes : no);
-    Doubt before = eval->doubt;
+    Condition before = eval->condition;
     unsigned maybe_left = eval->activation->maybe_left;
-    Flow first = execute_in_doubt(eval, scope, yes);
-    Flow second = execute_in_doubt(eval, scope, no);
-    end_doubt(eval, before, maybe_left);
+    Flow first = execute_maybe(eval, scope, yes);
+    Flow second = execute_maybe(eval, scope, no);
+    end_condition(eval, before, maybe_left);
     return first == second && first != FLOW_THROW ? first : FLOW_NORMAL;
 }
 
@@ -95,7 +95,7 @@ static Flow execute_cases(Eval *eval, Scope *scope, const Node *clause) {
 
 static void execute_any_case(Eval *eval, Scope *scope, const Node *first) {
     for (const Node *clause = first; clause; clause = clause->next) {
-        begin_doubt(eval);
+        begin_condition(eval);
         note_maybe_left(eval, execute_all(eval, scope, case_body(clause), false));
     }
 }
@@ -112,7 +112,7 @@ static Flow execute_switch(Eval *eval, Scope *outer, const Node *node) {
         if (value) fits = value_equals(subject, evaluate_now(eval, scope, value));
         if (!value || fits == TRUTH_YES) chosen = clause;
     }
-    Doubt before = eval->doubt;
+    Condition before = eval->condition;
     unsigned maybe_left = eval->activation->maybe_left;
     Flow flow = FLOW_NORMAL;
     if (fits == TRUTH_UNKNOWN)
@@ -120,7 +120,7 @@ static Flow execute_switch(Eval *eval, Scope *outer, const Node *node) {
     else
         flow = execute_cases(eval, scope, chosen);
     eval->activation->maybe_left &= ~(1U << FLOW_BREAK) | maybe_left;
-    end_doubt(eval, before, maybe_left);
+    end_condition(eval, before, maybe_left);
     return flow;
 }
 
@@ -134,7 +134,7 @@ static Flow execute_catch(Eval *eval, Scope *outer, const Node *handler) {
 
 static Flow execute_try(Eval *eval, Scope *scope, const Node *node) {
     const Node *handler = node_child(node, FIELD_HANDLER);
-    Doubt before = eval->doubt;
+    Condition before = eval->condition;
     unsigned maybe_left = eval->activation->maybe_left;
     uint32_t unknown_calls = eval->unknown_calls;
     eval->try_depth += handler != NULL;
@@ -142,16 +142,16 @@ static Flow execute_try(Eval *eval, Scope *scope, const Node *node) {
         execute_block(eval, scope_new(eval, scope), node_child(node, FIELD_BODY), handler != NULL);
     eval->try_depth -= handler != NULL;
     if (handler && flow == FLOW_THROW) {
-        eval->doubt = before;
+        eval->condition = before;
         flow = execute_catch(eval, scope, handler);
     } else if (handler && eval->unknown_calls != unknown_calls) {
         note_maybe_left(eval, flow);
-        begin_doubt(eval);
+        begin_condition(eval);
         Flow caught = execute_catch(eval, scope, handler);
         note_maybe_left(eval, caught);
         if (caught != flow && caught != FLOW_THROW) flow = FLOW_NORMAL;
     }
-    end_doubt(eval, before, maybe_left);
+    end_condition(eval, before, maybe_left);
     Flow last = execute(eval, scope, node_child(node, FIELD_FINALIZER));
     return last == FLOW_NORMAL ? flow : last;
 }
@@ -228,7 +228,7 @@ static Flow execute_kind(Eval *eval, Scope *scope, const Node *node) {
 
 Flow execute(Eval *eval, Scope *scope, const Node *statement) {
     if (!statement || !enter(eval)) return FLOW_NORMAL;
-    if (eval->busy == 0) refuel(eval);
+    if (eval->busy == 0) renew_budget(eval);
     const Node *outer = eval->node;
     eval->node = statement;
     Flow flow = execute_kind(eval, scope, statement);

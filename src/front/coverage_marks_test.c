@@ -4,6 +4,7 @@
 #include "coverage/recording.h"
 #include "coverage/snapshot.h"
 #include "front/coverage_marks.h"
+#include "impact/bodies.h"
 #include "os/cache.h"
 #include "os/files.h"
 #include "os/temporary.h"
@@ -76,7 +77,8 @@ static const char *both(Fixture *fixture, const char *first, const char *second)
 static const char *marks(Fixture *fixture, const char *name) {
     Arena *arena = &fixture->arena;
     Str path = path_in(fixture, name);
-    CoverageSnapshot snapshot = coverage_snapshot_load(arena, &fixture->store, &host_system);
+    CoverageSnapshot snapshot =
+        coverage_snapshot_load(arena, &fixture->store, &host_system, edit_is_in_bodies);
     const KnownFile *known = map_get(&snapshot.files, path);
     MarkList list = coverage_marks(arena, &fixture->store, known ? known->layers : (Coverage){0},
                                    host_system.read_file(&host_system, arena, path).text);

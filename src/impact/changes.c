@@ -1,8 +1,8 @@
 #include "impact/changes.h"
 
 #include "base/path.h"
+#include "eval/resolve.h"
 #include "impact/impact.h"
-#include "syntax/references.h"
 
 bool name_is_settings(Str name) {
     static const char *const names[] = {"package.json",
@@ -74,7 +74,7 @@ bool path_is_for_tests(const Disk *disk, Str path) {
     return is_test_name(path_name(path)) || str_contains_any(below_root(disk, path), folders);
 }
 
-static bool is_litter(Str name) {
+static bool is_temporary(Str name) {
     static const char *const extensions[] = {".swp",  ".swo", ".swx",         ".tmp",
                                              ".orig", ".rej", ".tsbuildinfo", NULL};
     return str_is_any(path_extension(name), extensions) || str_ends_with(name, S("~")) ||
@@ -99,7 +99,7 @@ static bool is_for_people(Disk *disk, Entry *file) {
 static Purpose purpose_of(Disk *disk, const Change *change) {
     Str name = change->file->name;
     Str extension = path_extension(name);
-    if (is_litter(name)) return PURPOSE_INERT;
+    if (is_temporary(name)) return PURPOSE_INERT;
     if (name_is_settings(name) || (entry_is_patch(change->file) && !change->is_fixture))
         return PURPOSE_SETTINGS;
     if (str_is(extension, ".snap") || str_is(extension, ".snapshot")) return PURPOSE_SNAPSHOT;

@@ -11,13 +11,13 @@ typedef struct {
     Loading loading;
     Layer *layer;
     Vertex *setup;
-} Context;
+} LoadContext;
 
 // A test file in one context. A file that several run has several.
 typedef struct {
     const TestFile *file;
-    Affected *verdict; // shared by those; it has a `file` once it is picked
-    const Context *context;
+    Affected *pick; // shared by those; it has a `file` once it is picked
+    const LoadContext *context;
     Vertex *vertex;
     const Trace *trace; // NULL without one
     VertexList traced;  // a vertex for each source of the trace
@@ -34,7 +34,7 @@ typedef struct {
     Disk disk;
     Graph graph;
     Array(Subject) subjects;
-    Map versions; // these two are learned.c's, by path
+    Map versions; // these two are traces.c's, by path
     Map times;
 } Decision;
 
@@ -42,7 +42,7 @@ typedef struct {
 
 Str decision_name(const Decision *decision, const Entry *entry);
 // Does nothing if the file has been picked already.
-void decision_pick(const Subject *subject, const Change *change, bool is_doubt, Str reason);
+void decision_pick(const Subject *subject, const Change *change, Str reason);
 
 // The way from a test to a start of the graph's last walk, which went to users.
 typedef struct {
@@ -57,7 +57,8 @@ Route route_from(const Decision *decision, const Subject *subject, Vertex *first
 Str route_with_clause(const Decision *decision, Route route, Str clause);
 
 // shared_files.c: adds those of `sets` that set up other test files to the context's set-up.
-void shared_files_link(Decision *decision, const Context *context, FileSetList sets, Entry *cwd);
+void shared_files_link(Decision *decision, const LoadContext *context, FileSetList sets,
+                       Entry *cwd);
 
 // doubts.c: picks the tests that no chain of imports leads from, but that cannot be ruled out.
 void doubts_pick(Decision *decision);
@@ -65,16 +66,16 @@ void doubts_pick(Decision *decision);
 // incomplete.c: `change` is any change to code or data.
 void incomplete_pick(Decision *decision, const Change *change);
 
-// learned.c
+// traces.c
 
 // Gives the subjects their traces.
-void learned_add_traces(Decision *decision);
+void traces_load(Decision *decision);
 // Sets Change.is_in_bodies.
-void learned_classify(Decision *decision);
+void traces_classify_changes(Decision *decision);
 // Whether the test is sure to run as it did when it was traced. Walks the graph.
-bool learned_trace_holds(Decision *decision, const Subject *subject);
+bool trace_holds(Decision *decision, const Subject *subject);
 // Whether it passed, and all that it shows is as it was then.
-bool learned_trace_is_current(Decision *decision, const Subject *subject);
+bool trace_is_current(Decision *decision, const Subject *subject);
 // Where only a trace leads to a start of the graph's last walk, picks that context's tests that
 // have no complete trace: they may get there in the same way.
-void learned_pick_untraced(Decision *decision);
+void traces_pick_untraced(Decision *decision);

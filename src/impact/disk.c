@@ -16,7 +16,7 @@ static Entry *add_entry(Disk *disk, Entry *folder, Str name, FileKind kind) {
     entry->parent = folder;
     entry->is_installed = folder->is_installed || (str_is(folder->name, "node_modules") &&
                                                    !path_is_inside(disk->root, folder->path));
-    entry->next_namesake = map_get(&folder->by_stem, stem_of(name));
+    entry->next_with_stem = map_get(&folder->by_stem, stem_of(name));
     map_put(arena, &folder->by_stem, stem_of(entry->name), entry);
     map_put(arena, &folder->by_name, entry->name, entry);
     array_push(arena, &folder->entries, entry);
@@ -24,7 +24,7 @@ static Entry *add_entry(Disk *disk, Entry *folder, Str name, FileKind kind) {
 }
 
 EntryList disk_list(Disk *disk, Entry *folder) {
-    if (folder->is_listed || !entry_is_folder(folder) || folder->is_ghost) return folder->entries;
+    if (folder->is_listed || !entry_is_folder(folder) || folder->is_deleted) return folder->entries;
     folder->is_listed = true;
     Arena scratch = {0};
     FolderResult listing = disk->host->read_folder(disk->host, &scratch, folder->path);
@@ -73,7 +73,7 @@ Entry *disk_child(Disk *disk, Entry *folder, Str name) {
         !str_is(folder->name, "node_modules"))
         disk_list(disk, folder);
     Entry *entry = map_get(&folder->by_name, name);
-    if (!entry && !folder->is_listed && !folder->is_ghost) entry = probe(disk, folder, name);
+    if (!entry && !folder->is_listed && !folder->is_deleted) entry = probe(disk, folder, name);
     return entry && entry->path.len ? disk_follow(disk, entry) : NULL;
 }
 
@@ -109,14 +109,14 @@ Entry *disk_find_or_add(Disk *disk, Str path) {
         Entry *child = disk_child(disk, entry, name);
         if (!child) {
             child = add_entry(disk, entry, name, path.len ? FILE_FOLDER : FILE_ABSENT);
-            child->is_ghost = true;
+            child->is_deleted = true;
         }
         entry = child;
     }
     return entry;
 }
 
-Entry *disk_namesakes(Disk *disk, Entry *folder, Str name) {
+Entry *disk_with_stem(Disk *disk, Entry *folder, Str name) {
     if (!entry_is_folder(folder)) return NULL;
     disk_list(disk, folder);
     return map_get(&folder->by_stem, stem_of(name));

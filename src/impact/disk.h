@@ -15,7 +15,7 @@ struct Entry {
     Str name;
     FileKind kind;     // FILE_ABSENT for a deleted path, which may have been a file or a folder
     Entry *parent;     // NULL at the top
-    bool is_ghost;     // deleted, or a folder that only leads to something deleted
+    bool is_deleted;   // deleted, or a folder that only leads to something deleted
     bool is_installed; // it is inside node_modules
     Change *change;    // NULL when it has not changed
 
@@ -23,7 +23,7 @@ struct Entry {
     bool is_listed;
     bool has_json;
     Entry *target; // of a link, once known
-    Entry *next_namesake;
+    Entry *next_with_stem;
     const Json *json;
     EntryList entries;
     Map by_name;
@@ -46,7 +46,7 @@ Entry *disk_follow(Disk *disk, Entry *entry);
 Entry *disk_find_or_add(Disk *disk, Str path);
 
 // The first of the entries whose names equal `name` up to the first dot. Links are not followed.
-Entry *disk_namesakes(Disk *disk, Entry *folder, Str name);
+Entry *disk_with_stem(Disk *disk, Entry *folder, Str name);
 // Whether it belongs to installed packages or to version control.
 bool disk_skips_folder(const Entry *folder);
 // Adds the files below a folder, except in such folders.

@@ -25,26 +25,26 @@ typedef struct {
     Change *(*change_for)(Decision *decision, const Vertex *vertex, const void *facts);
     Str (*explain)(Decision *decision, Route route, const Change *change);
     const void *facts;
-} Suspicion;
+} DoubtRule;
 
-static void pick_suspects(Decision *decision, Suspicion suspicion) {
+static void pick_by_rule(Decision *decision, DoubtRule rule) {
     Graph *graph = &decision->graph;
     VertexList starts = {0};
     for (size_t i = 0; i < graph->vertices.count; i++) {
         Vertex *vertex = graph->vertices.items[i];
-        if (vertex->entry && suspicion.change_for(decision, vertex, suspicion.facts))
+        if (vertex->entry && rule.change_for(decision, vertex, rule.facts))
             array_push(decision->arena, &starts, vertex);
     }
     if (!starts.count) return;
     graph_walk(graph, decision->arena, starts, true);
     for (size_t i = 0; i < decision->subjects.count; i++) {
         const Subject *subject = &decision->subjects.items[i];
-        Vertex *first = subject->verdict->file ? NULL : subject_reached(decision, subject);
+        Vertex *first = subject->pick->file ? NULL : subject_reached(decision, subject);
         if (!first) continue;
         Route route = route_from(decision, subject, first);
-        Change *change = suspicion.change_for(decision, route.end, suspicion.facts);
+        Change *change = rule.change_for(decision, route.end, rule.facts);
         change->is_referenced |= !is_loadable(change);
-        decision_pick(subject, change, true, suspicion.explain(decision, route, change));
+        decision_pick(subject, change, rule.explain(decision, route, change));
     }
 }
 
@@ -104,8 +104,7 @@ static void pick_for_deleted_config(Decision *decision, Change *change) {
             !path_is_inside(subject->file->path, change->file->parent->path))
             continue;
         change->is_referenced = true;
-        decision_pick(subject, change, true,
-                      explain_as(decision, (Route){0}, "was governed by", change));
+        decision_pick(subject, change, explain_as(decision, (Route){0}, "was governed by", change));
     }
 }
 
@@ -123,9 +122,9 @@ static void pick_for_settings(Decision *decision) {
         if (change->purpose == PURPOSE_DECLARATIONS)
             note_change(decision, &settings.for_types,
                         disk_package_of(&decision->disk, change->file), change);
-        if (change->file->is_ghost) pick_for_deleted_config(decision, change);
+        if (change->file->is_deleted) pick_for_deleted_config(decision, change);
     }
-    pick_suspects(decision, (Suspicion){changed_settings, explain_settings, &settings});
+    pick_by_rule(decision, (DoubtRule){changed_settings, explain_settings, &settings});
 }
 
 // Listed folders and built packages
@@ -159,7 +158,7 @@ static void pick_for_contents(Decision *decision) {
             if (is_source) note_change(decision, &contents.sources, folder, change);
         }
     }
-    pick_suspects(decision, (Suspicion){changed_contents, explain_contents, &contents});
+    pick_by_rule(decision, (DoubtRule){changed_contents, explain_contents, &contents});
 }
 
 // Imports that cannot be followed
@@ -190,7 +189,7 @@ static bool resolves_as_understood(const Loading *loading) {
 
 // Adds a reason for each context that has an unresolved import. With `counts_absent`, also for a
 // package that is not installed, except where that can only be what it seems.
-static void note_misunderstood(Decision *decision, Map *reasons, bool counts_absent) {
+static void note_unresolved(Decision *decision, Map *reasons, bool counts_absent) {
     Graph *graph = &decision->graph;
     VertexList starts = {0};
     for (size_t i = 0; i < graph->vertices.count; i++) {
@@ -228,8 +227,7 @@ static Map changes_by_context(Decision *decision) {
     for (size_t i = 0; i < decision->subjects.count; i++) {
         const Subject *subject = &decision->subjects.items[i];
         Change *change = map_get(&by_path, subject->file->project->launch.cwd);
-        if (!change && subject->verdict->file)
-            change = map_get(&by_path, subject->verdict->changed);
+        if (!change && subject->pick->file) change = map_get(&by_path, subject->pick->changed);
         if (change) map_put(decision->arena, &by_context, subject_context_key(subject), change);
     }
     return by_context;
@@ -239,15 +237,15 @@ static Map changes_by_context(Decision *decision) {
 // may lead any of its other imports elsewhere.
 static void pick_for_unfollowed(Decision *decision, Change *any) {
     Map concerned = changes_by_context(decision);
-    pick_suspects(decision, (Suspicion){if_unfollowed, explain_unfollowed, any});
+    pick_by_rule(decision, (DoubtRule){if_unfollowed, explain_unfollowed, any});
     Map reasons = {0};
-    note_misunderstood(decision, &reasons, false);
-    note_misunderstood(decision, &reasons, true);
+    note_unresolved(decision, &reasons, false);
+    note_unresolved(decision, &reasons, true);
     for (size_t i = 0; i < decision->subjects.count; i++) {
         const Subject *subject = &decision->subjects.items[i];
         const Str *reason = map_get(&reasons, subject_context_key(subject));
         const Change *change = map_get(&concerned, subject_context_key(subject));
-        if (reason && change) decision_pick(subject, change, true, *reason);
+        if (reason && change) decision_pick(subject, change, *reason);
     }
 }
 
@@ -260,7 +258,7 @@ static void pick_for_hidden_reach(Decision *decision) {
         for (size_t j = 0; j < decision->subjects.count; j++) {
             const Subject *subject = &decision->subjects.items[j];
             const char *reach = subject->context->loading.hidden_reach;
-            if (reach) decision_pick(subject, change, true, str_from(reach));
+            if (reach) decision_pick(subject, change, str_from(reach));
         }
         return;
     }
@@ -310,12 +308,12 @@ static void pick_through_other_readers(Decision *decision, const Readables *read
     graph_walk(graph, decision->arena, starts, true);
     for (size_t i = 0; i < decision->subjects.count; i++) {
         const Subject *subject = &decision->subjects.items[i];
-        Vertex *first = subject->verdict->file ? NULL : subject_reached(decision, subject);
+        Vertex *first = subject->pick->file ? NULL : subject_reached(decision, subject);
         if (!first) continue;
         Change *change = map_get(&readables->by_folder, subject->vertex->entry->parent->path);
         if (!change) change = change_around(&readables->by_package, subject->vertex->entry);
         if (change)
-            decision_pick(subject, change, true,
+            decision_pick(subject, change,
                           explain_readable(decision, route_from(decision, subject, first), change));
     }
 }
@@ -342,20 +340,20 @@ static void pick_for_readables(Decision *decision) {
         }
     }
     if (!readables.by_name.count && !readables.by_package.count) return;
-    pick_suspects(decision, (Suspicion){changed_readable, explain_readable, &readables});
+    pick_by_rule(decision, (DoubtRule){changed_readable, explain_readable, &readables});
     pick_through_other_readers(decision, &readables);
 }
 
 static void pick_dependents(Decision *decision) {
     for (size_t i = 0; i < decision->subjects.count; i++) {
         const Subject *first = &decision->subjects.items[i];
-        if (!first->verdict->file || !first->context->loading.is_prerequisite) continue;
+        if (!first->pick->file || !first->context->loading.is_prerequisite) continue;
         Str reason = str_format(decision->arena, "it runs after %.*s",
                                 STR_ARG(decision_name(decision, first->vertex->entry)));
         for (size_t j = 0; j < decision->subjects.count; j++) {
             const Subject *later = &decision->subjects.items[j];
-            if (later->file->project == first->file->project && !later->verdict->file)
-                *later->verdict = (Affected){later->file, first->verdict->changed, reason, true};
+            if (later->file->project == first->file->project && !later->pick->file)
+                *later->pick = (Affected){later->file, first->pick->changed, reason};
         }
     }
 }

@@ -121,9 +121,9 @@ static References *read_references(Graph *graph, Arena *arena, const Entry *file
     return kept;
 }
 
-static const References *recall_references(Graph *graph, const Entry *file) {
+static const References *cached_references(Graph *graph, const Entry *file) {
     if (!graph->memory) return read_references(graph, arena_of(graph), file, false);
-    Recollection *known = impact_memory_recall(graph->memory, file->path);
+    CachedFile *known = impact_memory_get(graph->memory, file->path);
     if (!known->references)
         known->references = read_references(graph, &graph->memory->arena, file, false);
     return known->references;
@@ -134,7 +134,7 @@ static const References *references_of(Graph *graph, const Entry *file) {
         return &no_references;
     const References *references = map_get(&graph->references, file->path);
     if (!references) {
-        references = recall_references(graph, file);
+        references = cached_references(graph, file);
         if (references)
             map_put(arena_of(graph), &graph->references, file->path, (void *)references);
     }
@@ -145,7 +145,7 @@ static EntryList files_below(Graph *graph, Entry *folder) {
     EntryList files = {0};
     if (entry_is_folder(folder))
         disk_add_files(disk_of(graph), folder, &files);
-    else if (folder && folder->is_ghost)
+    else if (folder && folder->is_deleted)
         array_push(arena_of(graph), &files, folder);
     return files;
 }

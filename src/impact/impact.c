@@ -2,14 +2,14 @@
 #include "impact/decision.h"
 #include "impact/rules.h"
 
-static const Context *context_for(Decision *decision, Map *known, FileLoading parts,
-                                  const Project *project) {
+static const LoadContext *context_for(Decision *decision, Map *known, FileLoading parts,
+                                      const Project *project) {
     Arena *arena = decision->arena;
     const void *identity[] = {parts.own, parts.config, parts.start, project};
     Str key = {(const char *)identity, sizeof identity};
-    Context *context = map_get(known, key);
+    LoadContext *context = map_get(known, key);
     if (context) return context;
-    context = arena_new(arena, Context);
+    context = arena_new(arena, LoadContext);
     context->loading = rules_combine(arena, parts, &project->launch);
     context->layer = graph_layer(&decision->graph, &context->loading);
     Entry *cwd = disk_find(&decision->disk, NULL, project->launch.cwd);
@@ -19,7 +19,7 @@ static const Context *context_for(Decision *decision, Map *known, FileLoading pa
     return context;
 }
 
-static void add_subjects(Decision *decision, Affected *verdicts) {
+static void add_subjects(Decision *decision, Affected *picks) {
     Map contexts = {0};
     Arena scratch = {0};
     for (size_t i = 0; i < decision->query.files.count; i++, arena_reset(&scratch)) {
@@ -31,11 +31,11 @@ static void add_subjects(Decision *decision, Affected *verdicts) {
         FileLoadingList loadings =
             workspace_loadings(decision->query.workspace, &scratch, file->path, file->project);
         for (size_t j = 0; j < loadings.count; j++) {
-            const Context *context =
+            const LoadContext *context =
                 context_for(decision, &contexts, loadings.items[j], file->project);
             Vertex *vertex = graph_vertex(&decision->graph, context->layer, VERTEX_MODULE, entry);
             array_push(decision->arena, &decision->subjects,
-                       (Subject){file, &verdicts[i], context, .vertex = vertex});
+                       (Subject){file, &picks[i], context, .vertex = vertex});
         }
     }
     arena_free(&scratch);
@@ -53,22 +53,22 @@ static void walk_from_changes(Decision *decision, bool in_bodies) {
     graph_walk(&decision->graph, decision->arena, starts, true);
 }
 
-static Affected verdict_by_route(const Decision *decision, const Subject *subject, Vertex *first) {
+static Affected pick_by_route(const Decision *decision, const Subject *subject, Vertex *first) {
     Route route = route_from(decision, subject, first);
     const Entry *file = route.end->entry;
     Str reason = route.words.len ? route.words : S("it changed");
-    if (file->is_ghost) reason = route_with_clause(decision, route, S("is gone"));
-    return (Affected){subject->file, file->path, reason, first == subject->context->setup};
+    if (file->is_deleted) reason = route_with_clause(decision, route, S("is gone"));
+    return (Affected){subject->file, file->path, reason};
 }
 
 static void pick_importers(Decision *decision) {
     walk_from_changes(decision, false);
     for (size_t i = 0; i < decision->subjects.count; i++) {
         const Subject *subject = &decision->subjects.items[i];
-        Vertex *first = subject->verdict->file ? NULL : subject_reached(decision, subject);
-        if (first) *subject->verdict = verdict_by_route(decision, subject, first);
+        Vertex *first = subject->pick->file ? NULL : subject_reached(decision, subject);
+        if (first) *subject->pick = pick_by_route(decision, subject, first);
     }
-    learned_pick_untraced(decision);
+    traces_pick_untraced(decision);
 }
 
 // Gives the subjects that were spared.
@@ -80,19 +80,19 @@ static const Subject **pick_callers(Decision *decision) {
     walk_from_changes(decision, true);
     for (size_t i = 0; i < count; i++) {
         const Subject *subject = &decision->subjects.items[i];
-        Vertex *first = subject->verdict->file ? NULL : subject_reached(decision, subject);
-        if (first) candidates[i] = verdict_by_route(decision, subject, first);
+        Vertex *first = subject->pick->file ? NULL : subject_reached(decision, subject);
+        if (first) candidates[i] = pick_by_route(decision, subject, first);
         // A transformer or a global set-up runs where nothing is measured.
         is_set_up[i] = graph_has_visited(&decision->graph, subject->context->setup);
     }
-    learned_pick_untraced(decision);
+    traces_pick_untraced(decision);
     for (size_t i = 0, kept = 0; i < count; i++) {
         const Subject *subject = &decision->subjects.items[i];
-        if (!candidates[i].file || subject->verdict->file) continue;
-        if (!is_set_up[i] && learned_trace_holds(decision, subject))
+        if (!candidates[i].file || subject->pick->file) continue;
+        if (!is_set_up[i] && trace_holds(decision, subject))
             spared[kept++] = subject;
         else
-            *subject->verdict = candidates[i];
+            *subject->pick = candidates[i];
     }
     return spared;
 }
@@ -115,7 +115,7 @@ static bool pick_owners(Decision *decision, Change *change, bool must_be_near) {
             bool is_near = part->parent == test->parent || part->parent->parent == test->parent;
             if ((must_be_near && !is_near) || !is_named_after(part, test)) continue;
             has_owner = true;
-            decision_pick(subject, change, false,
+            decision_pick(subject, change,
                           str_concat(decision->arena, S("its snapshot is "),
                                      decision_name(decision, change->file)));
         }
@@ -153,28 +153,28 @@ static void pick_for_snapshots(Decision *decision) {
              j++) {
             const Subject *subject = &decision->subjects.items[j];
             if (subject->context->loading.moves_snapshots)
-                decision_pick(subject, change, true,
+                decision_pick(subject, change,
                               str_concat(decision->arena, S("its snapshot may be "),
                                          decision_name(decision, change->file)));
         }
     }
 }
 
-static Impact conclude(Arena *out, Decision *decision, const Affected *verdicts,
+static Impact conclude(Arena *out, Decision *decision, const Affected *picks,
                        const Subject **spared) {
     Impact impact = {0};
     for (size_t i = 0; i < decision->query.files.count; i++) {
-        Affected verdict = verdicts[i];
-        if (!verdict.file) continue;
-        verdict.changed = str_copy(out, verdict.changed);
-        verdict.reason = str_copy(out, verdict.reason);
-        array_push(out, &impact.affected, verdict);
+        Affected pick = picks[i];
+        if (!pick.file) continue;
+        pick.changed = str_copy(out, pick.changed);
+        pick.reason = str_copy(out, pick.reason);
+        array_push(out, &impact.affected, pick);
     }
     for (const Subject **at = spared; *at; at++)
-        impact.spared += !(*at)->verdict->file && (at == spared || at[-1]->file != (*at)->file);
+        impact.spared += !(*at)->pick->file && (at == spared || at[-1]->file != (*at)->file);
     for (size_t i = 0; i < decision->graph.changes.count; i++) {
         const Change *change = decision->graph.changes.items[i];
-        if (change->file->is_ghost && !change->is_referenced)
+        if (change->file->is_deleted && !change->is_referenced)
             array_push(out, &impact.unknown, str_copy(out, change->given));
     }
     return impact;
@@ -187,25 +187,25 @@ static void note_loaded_files(const Graph *graph) {
         if (vertex->kind != VERTEX_MODULE && vertex->kind != VERTEX_CONFIG) continue;
         Str path = vertex->entry->path;
         Str extension = path_extension(path);
-        if (vertex->entry->is_ghost) continue;
+        if (vertex->entry->is_deleted) continue;
         if ((extension.len && extension_is_script(extension)) ||
             !map_get(&vertex->layer->vertices[VERTEX_TEXT], path))
             impact_memory_note_loaded(graph->memory, path);
     }
 }
 
-// Builds the graph, and gives an empty verdict for each file.
+// Builds the graph, and gives an empty pick for each file.
 static Affected *open_decision(Decision *decision, Arena *arena, ImpactQuery query) {
     *decision =
         (Decision){arena, query, .disk = {arena, query.host, workspace_root(query.workspace), {0}}};
     decision->graph = (Graph){.packages = {&decision->disk, .ignore.host = query.host},
                               .memory = query.memory,
                               .changes = changes_new(&decision->disk, query.changed)};
-    Affected *verdicts = arena_new_array(arena, Affected, query.files.count + 1);
-    add_subjects(decision, verdicts);
-    learned_add_traces(decision);
+    Affected *picks = arena_new_array(arena, Affected, query.files.count + 1);
+    add_subjects(decision, picks);
+    traces_load(decision);
     graph_expand(&decision->graph);
-    return verdicts;
+    return picks;
 }
 
 static void close_decision(Decision *decision) {
@@ -217,15 +217,15 @@ Impact impact_of(Arena *out, ImpactQuery query) {
     if (!query.changed.count) return (Impact){0};
     Arena arena = {0};
     Decision decision;
-    Affected *verdicts = open_decision(&decision, &arena, query);
+    Affected *picks = open_decision(&decision, &arena, query);
     if (query.memory) note_loaded_files(&decision.graph);
-    learned_classify(&decision);
+    traces_classify_changes(&decision);
 
     pick_importers(&decision);
     pick_for_snapshots(&decision);
     const Subject **spared = pick_callers(&decision);
     doubts_pick(&decision);
-    Impact impact = conclude(out, &decision, verdicts, spared);
+    Impact impact = conclude(out, &decision, picks, spared);
     close_decision(&decision);
     return impact;
 }

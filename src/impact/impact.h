@@ -23,9 +23,8 @@ typedef struct {
 
 typedef struct {
     const TestFile *file;
-    Str changed;   // the path that it was picked for; of several, the nearest
-    Str reason;    // for people, with paths from the workspace's root: "imports a.ts → b.ts"
-    bool is_doubt; // no chain of imports leads there, but an effect cannot be ruled out
+    Str changed; // the path that it was picked for; of several, the nearest
+    Str reason;  // for people, with paths from the workspace's root: "imports a.ts → b.ts"
 } Affected;
 
 typedef struct {

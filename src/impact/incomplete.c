@@ -33,7 +33,7 @@ static void pick_cut_short(Decision *decision, const Change *change) {
     for (size_t i = 0; i < decision->subjects.count; i++) {
         const Subject *subject = &decision->subjects.items[i];
         if (was_cut_short(decision, subject, &measured) && subject_reached(decision, subject))
-            decision_pick(subject, change, true,
+            decision_pick(subject, change,
                           S("its trace was cut short by a failure, and it may load files unseen"));
     }
 }
@@ -42,9 +42,9 @@ void incomplete_pick(Decision *decision, const Change *change) {
     pick_cut_short(decision, change);
     for (size_t i = 0; i < decision->subjects.count; i++) {
         const Subject *subject = &decision->subjects.items[i];
-        if (!subject->verdict->file && subject->trace && subject->trace->has_unseen_loads &&
-            !learned_trace_is_current(decision, subject))
-            decision_pick(subject, change, true,
+        if (!subject->pick->file && subject->trace && subject->trace->has_unseen_loads &&
+            !trace_is_current(decision, subject))
+            decision_pick(subject, change,
                           S("only its trace shows all that it loads, and that is out of date"));
     }
 }

@@ -5,15 +5,15 @@
 
 enum { FEW_OUTDATED = 256 };
 
-static void outdate(ImpactMemory *memory, Recollection *file) {
+static void outdate(ImpactMemory *memory, CachedFile *file) {
     memory->outdated += file->references != NULL;
     file->references = NULL;
 }
 
-Recollection *impact_memory_recall(ImpactMemory *memory, Str path) {
-    Recollection *file = map_get(&memory->files, path);
+CachedFile *impact_memory_get(ImpactMemory *memory, Str path) {
+    CachedFile *file = map_get(&memory->files, path);
     if (!file) {
-        file = arena_new(&memory->arena, Recollection);
+        file = arena_new(&memory->arena, CachedFile);
         map_put(&memory->arena, &memory->files, str_copy(&memory->arena, path), file);
     }
     uint64_t stamp = file_stamp(path);
@@ -29,7 +29,7 @@ void impact_memory_note_loaded(ImpactMemory *memory, Str path) {
 }
 
 void impact_memory_forget(ImpactMemory *memory, Str path) {
-    Recollection *file = map_get(&memory->files, path);
+    CachedFile *file = map_get(&memory->files, path);
     if (file) outdate(memory, file);
     if (memory->outdated < memory->files.count + FEW_OUTDATED) return;
     arena_free(&memory->arena);

@@ -3,24 +3,24 @@
 #pragma once
 
 #include "base/table.h"
-#include "syntax/references.h"
+#include "impact/references.h"
 
 typedef struct {
     uint64_t stamp;
     const References *references; // NULL until it has been read; in the memory's arena
-} Recollection;
+} CachedFile;
 
 // The zero value is empty.
 typedef struct {
     Arena arena;
-    Map files; // Recollection, by path
+    Map files; // CachedFile, by path
     size_t outdated;
     Table loaded;      // every file that a test or a config has imported, in any decision so far
     Table new_folders; // theirs, for the owner to take
 } ImpactMemory;
 
 // It is without `references` if the file has changed since they were stored.
-Recollection *impact_memory_recall(ImpactMemory *memory, Str path);
+CachedFile *impact_memory_get(ImpactMemory *memory, Str path);
 void impact_memory_note_loaded(ImpactMemory *memory, Str path);
 // For a change that a file's stamp may not show. Not during a decision.
 void impact_memory_forget(ImpactMemory *memory, Str path);

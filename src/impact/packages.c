@@ -1,6 +1,6 @@
 #include "impact/packages.h"
 
-#include "syntax/references.h"
+#include "eval/resolve.h"
 
 enum { MOST_TYPE_CONFIGS = 128, DEEPEST_PACKAGE = 5 };
 
@@ -79,8 +79,8 @@ static TypeConfig *read_type_config(Packages *packages, Entry *folder) {
     TypeConfig config = {0};
     Str stems[] = {S("tsconfig"), S("jsconfig")};
     for (size_t i = 0; i < COUNT_OF(stems); i++) {
-        for (Entry *file = disk_namesakes(disk, folder, stems[i]); file;
-             file = file->next_namesake) {
+        for (Entry *file = disk_with_stem(disk, folder, stems[i]); file;
+             file = file->next_with_stem) {
             if (!str_ends_with(file->name, S(".json"))) continue;
             add_path_map(packages, &config, disk_follow(disk, file));
             add_referenced_maps(packages, &config, disk_follow(disk, file));

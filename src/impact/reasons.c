@@ -8,9 +8,9 @@ Str decision_name(const Decision *decision, const Entry *entry) {
     return path_relative(decision->arena, decision->disk.root, entry->path);
 }
 
-void decision_pick(const Subject *subject, const Change *change, bool is_doubt, Str reason) {
-    if (!subject->verdict->file)
-        *subject->verdict = (Affected){subject->file, change->file->path, reason, is_doubt};
+void decision_pick(const Subject *subject, const Change *change, Str reason) {
+    if (!subject->pick->file)
+        *subject->pick = (Affected){subject->file, change->file->path, reason};
 }
 
 Vertex *subject_reached(const Decision *decision, const Subject *subject) {

@@ -4,7 +4,7 @@
 #include "base/regex.h"
 #include "eval/name_map.h"
 #include "framework/framework.h"
-#include "syntax/references.h"
+#include "impact/references.h"
 
 enum { DEEPEST_MAPPING = 8 };
 
@@ -23,7 +23,7 @@ static bool add_file(Lookup *lookup, Entry *entry) {
     entry = disk_follow(lookup->disk, entry);
     if (!entry || entry_is_folder(entry)) return false;
     if (!entry->is_installed) array_push(lookup->disk->arena, &lookup->targets->files, entry);
-    return !entry->is_ghost;
+    return !entry->is_deleted;
 }
 
 static bool is_declarations(Str ending) {
@@ -59,8 +59,8 @@ static bool as_file(Lookup *lookup, Entry *folder, Str name) {
     bool is_output = extension_is_script(asked) && str_contains(asked, S("js"));
     Str stem = str_slice(name, 0, name.len - asked.len);
     bool is_found = false;
-    for (Entry *entry = disk_namesakes(lookup->disk, folder, name); entry;
-         entry = entry->next_namesake) {
+    for (Entry *entry = disk_with_stem(lookup->disk, folder, name); entry;
+         entry = entry->next_with_stem) {
         bool fits = str_eq(entry->name, name) ||
                     (str_starts_with(entry->name, name) &&
                      is_implied_ending(lookup, str_skip(entry->name, name.len))) ||
@@ -89,7 +89,7 @@ static bool as_index(Lookup *lookup, Entry *folder) {
 
 static bool as_folder(Lookup *lookup, Entry *folder) {
     static const char *const fields[] = {"main", "module", "browser", "source", "types"};
-    if (!entry_is_folder(folder)) return folder && folder->is_ghost && add_file(lookup, folder);
+    if (!entry_is_folder(folder)) return folder && folder->is_deleted && add_file(lookup, folder);
     Disk *disk = lookup->disk;
     const Json *manifest = disk_json(disk, disk_child(disk, folder, S("package.json")));
     bool is_found = false;

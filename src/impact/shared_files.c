@@ -19,7 +19,8 @@ static bool sets_up_others(const Decision *decision, Marks marks, const Entry *f
     return answer;
 }
 
-void shared_files_link(Decision *decision, const Context *context, FileSetList sets, Entry *cwd) {
+void shared_files_link(Decision *decision, const LoadContext *context, FileSetList sets,
+                       Entry *cwd) {
     const Loading *loading = &context->loading;
     if (!loading->test_mark || !entry_is_folder(cwd)) return;
     Marks marks = {regex_compile(decision->arena, str_from(loading->test_mark), S("m")).regex,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "impact/disk.h"
-#include "syntax/references.h"
+#include "impact/references.h"
 
 bool entry_is_style_sheet(const Entry *file);
 // A path needs no `./` and no extension, and can stand for a partial such as `_colors.scss`.

@@ -1,10 +1,10 @@
 #include "project/choice.h"
 
 #include "base/path.h"
+#include "eval/resolve.h"
 #include "framework/api.h"
 #include "os/text.h"
 #include "project/ignore_files.h"
-#include "syntax/references.h"
 
 typedef struct {
     Workspace *workspace;

@@ -1,10 +1,10 @@
 // Sets up the evaluator for a config, and lets the framework's adapter read it.
 #include "base/embedded.h"
 #include "base/path.h"
+#include "eval/resolve.h"
 #include "os/platform.h"
 #include "project/package.h"
 #include "project/setup.h"
-#include "syntax/references.h"
 
 #include <math.h>
 

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "coverage/snapshot.h"
 #include "front/coverage_marks.h"
+#include "impact/bodies.h"
 #include "os/files.h"
 #include "project/workspace.h"
 #include "server/folders.h"
@@ -71,8 +72,8 @@ static void load_store(Loading *loading, Str folder) {
     loaded.revision = coverage_store_revision(&loaded.store);
     // A write in the same tick of the clock would go unnoticed.
     if (llabs(files_now() - loaded.revision) < CLOCK_MARGIN_NS) loaded.revision = -1;
-    loaded.snapshot =
-        coverage_snapshot_load(arena, &loaded.store, overlay_host(loading->server->overlay));
+    loaded.snapshot = coverage_snapshot_load(
+        arena, &loaded.store, overlay_host(loading->server->overlay), edit_is_in_bodies);
     note_paths(loading, loaded.snapshot.paths);
     array_push(arena, &loading->stores, loaded);
 }

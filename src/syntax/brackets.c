@@ -17,7 +17,7 @@ static bool is_suspect(const Scanner *scanner, uint32_t offset) {
 }
 
 static void suspect(Scanner *scanner, const Bracket *bracket) {
-    if (scanner->outline && !scanner->is_mending) {
+    if (scanner->prescan && !scanner->is_mending) {
         array_push(scanner->arena, &scanner->suspects, bracket->offset);
     }
 }
@@ -37,7 +37,7 @@ __attribute__((cold, noinline)) static void skip_too_deep(Scanner *scanner) {
 
 void bracket_open(Scanner *scanner, char closer, After after, bool holds_statements) {
     if (scanner->depth >= NESTING_LIMIT) {
-        scanner->has_failed |= !scanner->outline;
+        scanner->has_failed |= !scanner->prescan;
         skip_too_deep(scanner);
         return;
     }
@@ -52,7 +52,7 @@ void bracket_open(Scanner *scanner, char closer, After after, bool holds_stateme
         .floor = scanner->floor < scanner->indent ? scanner->floor : scanner->indent,
         .outer = scanner->block,
     };
-    if (holds_statements && scanner->outline) {
+    if (holds_statements && scanner->prescan) {
         bracket->block = scanner->block = arena_new(scanner->arena, Block);
         bracket->block->start = offset + 1;
     }

@@ -95,7 +95,7 @@ Str trees_first_difference(Arena *arena, Parser *parser, Str path, Str text) {
     if (find_difference(&quick, &full))
         return str_format(arena, "on demand: %.*s\nin full:   %.*s\n", STR_ARG(describe(quick)),
                           STR_ARG(describe(full)));
-    if (document->outline.flaws.count == 0) return S("");
-    Flaw flaw = document->outline.flaws.items[0];
+    if (document->prescan.flaws.count == 0) return S("");
+    Flaw flaw = document->prescan.flaws.items[0];
     return str_format(arena, "on demand: byte %u: %s\n", flaw.offset, flaw.message);
 }

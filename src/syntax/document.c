@@ -18,9 +18,9 @@ Document *document_new(Arena *arena, Parser *parser, Str path, Str text, bool pa
                            dialect_of(path),
                            .parses_fully = parses_fully,
                            .work_left = PARSE_BUDGET};
-    document->outline = outline_scan(arena, text, document->dialect);
+    document->prescan = prescan_text(arena, text, document->dialect);
     document->root =
-        (Node){.kind = NODE_BLOCK, .end = (uint32_t)text.len, .block = &document->outline.root};
+        (Node){.kind = NODE_BLOCK, .end = (uint32_t)text.len, .block = &document->prescan.root};
     return document;
 }
 
@@ -122,9 +122,9 @@ static bool declares_only_types(Str statement) {
 
 static void note_flaw(Document *document, Flaw flaw) {
     // Once brackets were mended, further errors are mostly echoes of that one.
-    if (flaw.message && !document->outline.is_mended &&
-        document->outline.flaws.count < MOST_FLAWS) {
-        array_push(document->arena, &document->outline.flaws, flaw);
+    if (flaw.message && !document->prescan.is_mended &&
+        document->prescan.flaws.count < MOST_FLAWS) {
+        array_push(document->arena, &document->prescan.flaws, flaw);
     }
 }
 
@@ -220,13 +220,13 @@ static Node *merge_in_order(Node *a, Node *b) {
 static Node *parse_block(Attempt *attempt, const Block *block) {
     Document *document = attempt->document;
     // Brackets that seem not to match may be the pre-scan's mistake, so the grammar has its say.
-    if (block == &document->outline.root &&
-        (document->parses_fully || document->outline.is_mended)) {
+    if (block == &document->prescan.root &&
+        (document->parses_fully || document->prescan.is_mended)) {
         start_excerpt(attempt);
         excerpt_copy(&attempt->excerpt, block->start, block->end);
         Parsed whole = parse_excerpt(attempt);
         if (!whole.has_error && !whole.flaw.message && !whole.is_misread) {
-            document->outline.flaws.count = 0;
+            document->prescan.flaws.count = 0;
             return whole.statements;
         }
     }
@@ -258,10 +258,10 @@ Lines *document_lines(Document *document) {
 
 size_t document_first_mention(const Document *document, uint32_t offset) {
     size_t low = 0;
-    size_t high = document->outline.mentions.count;
+    size_t high = document->prescan.mentions.count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (document->outline.mentions.items[middle].start < offset)
+        if (document->prescan.mentions.items[middle].start < offset)
             low = middle + 1;
         else
             high = middle;

@@ -10,7 +10,7 @@ typedef struct {
     Str text;
     Dialect dialect;
     bool parses_fully; // the whole file at once, if the grammar can read it
-    Outline outline;   // its flaws grow as blocks are parsed
+    Prescan prescan;   // its flaws grow as blocks are parsed
     Node root;         // a NODE_BLOCK
     Lines lines;       // use document_lines
     size_t work_left;  // for the parser

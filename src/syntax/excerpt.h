@@ -1,7 +1,7 @@
 // The text that the parser is shown for part of a file, and the way back to the file's offsets.
 #pragma once
 
-#include "syntax/outline.h"
+#include "syntax/prescan.h"
 
 typedef struct {
     uint32_t at; // in the excerpt

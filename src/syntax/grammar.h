@@ -1,7 +1,7 @@
 // What the names in tree-sitter's grammars mean for our own syntax tree.
 #pragma once
 
-#include "syntax/outline.h"
+#include "syntax/prescan.h"
 
 #include <tree_sitter/api.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/bytes.h"
-#include "syntax/outline.h"
+#include "syntax/prescan.h"
 
 // What the previous token tells about the next one.
 typedef enum {
@@ -39,7 +39,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    Outline *outline; // NULL while only finding the end of something
+    Prescan *prescan; // NULL while only finding the end of something
     Str text;
     Dialect dialect;
     size_t at;
@@ -107,7 +107,7 @@ size_t skip_template_text(Str text, size_t at);
 size_t skip_type_arguments(const Scanner *scanner, size_t at);
 size_t skip_jsx(const Scanner *scanner, size_t at, size_t depth);
 
-// outline.c
+// prescan.c
 size_t skip_braces(const Scanner *scanner, size_t at, size_t depth);
 void scanner_edit(Scanner *scanner, size_t start, size_t end, const char *text);
 void scanner_flaw(Scanner *scanner, size_t offset, const char *message);

@@ -28,7 +28,7 @@ ValueList map_items(Eval *eval, Value list, Value callback, bool is_statement) {
     bool knows_index = list.kind != VALUE_OBJECT || !list.object->is_inexact;
     eval->busy++;
     for (size_t i = 0; i < items.count; i++) {
-        bool gives_up = is_starved(eval);
+        bool gives_up = is_over_budget(eval);
         Value item = gives_up ? with_presence(eval_unknown(eval), PRESENT_MANY) : items.items[i];
         Value index =
             knows_index && item.presence == PRESENT ? value_number((double)i) : eval_unknown(eval);
@@ -104,7 +104,7 @@ static Value reduce(Eval *eval, const Call *call) {
     Value total = has_start ? call->arguments.items[1] : items.items[0];
     bool is_exact = items_are_exact(items);
     for (size_t i = has_start ? 0 : 1; i < items.count; i++) {
-        if (is_starved(eval)) return eval_unknown(eval);
+        if (is_over_budget(eval)) return eval_unknown(eval);
         Value index = is_exact ? value_number((double)i) : eval_unknown(eval);
         Turn turn = {call_argument(eval, call, 0),
                      .call.arguments = arguments_of(
@@ -126,7 +126,7 @@ typedef struct {
 } Order;
 
 static bool comes_after(Eval *eval, Order *order, Value a, Value b) {
-    order->is_unknown |= is_starved(eval);
+    order->is_unknown |= is_over_budget(eval);
     if (order->is_unknown) return false;
     eval->steps++;
     if (order->comparator.kind != VALUE_UNDEFINED) {

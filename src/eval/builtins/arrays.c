@@ -26,7 +26,7 @@ static Value add_items(Eval *eval, const Call *call) {
     if (!value_is(call->self, OBJECT_ARRAY)) return eval_unknown(eval);
     Object *array = call->self.object;
     ValueList later = call->callee->native->variant ? array->items : (ValueList){0};
-    if (later.count && eval->doubt.is_rehearsal) return eval_unknown(eval);
+    if (later.count && eval->condition.is_trial) return eval_unknown(eval);
     if (later.count) array->items = (ValueList){0};
     for (size_t i = 0; i < call->arguments.count; i++) {
         list_add(eval, array,
@@ -147,7 +147,7 @@ static Value concatenate(Eval *eval, const Call *call) {
 }
 
 static Value join(Eval *eval, const Call *call) {
-    if (!is_exact_array(call->self) || is_starved(eval)) return eval_unknown(eval);
+    if (!is_exact_array(call->self) || is_over_budget(eval)) return eval_unknown(eval);
     Value separator = call_argument(eval, call, 0);
     Str between = separator.kind == VALUE_UNDEFINED ? S(",") : eval_text(eval, separator);
     ValueList items = eval_items(eval, call->self);
@@ -165,9 +165,9 @@ static bool is_nan(Value value) {
 
 Truth list_find(Eval *eval, Value list, Value wanted, size_t *index) {
     ValueList items = items_of(eval, list);
-    Truth found = is_starved(eval) ? TRUTH_UNKNOWN : TRUTH_NO;
+    Truth found = is_over_budget(eval) ? TRUTH_UNKNOWN : TRUTH_NO;
     eval->steps += items.count / 8;
-    for (*index = 0; *index < items.count && !is_starved(eval); ++*index) {
+    for (*index = 0; *index < items.count && !is_over_budget(eval); ++*index) {
         Value item = items.items[*index];
         bool is_entry = value_is(list, OBJECT_MAP) && value_is(item, OBJECT_ARRAY);
         Value key = eval_force(eval, is_entry ? item.object->items.items[0] : item);
@@ -247,7 +247,7 @@ static Value of_length(Eval *eval, Value length) {
     Object *array = object_new(eval, OBJECT_ARRAY);
     bool is_known =
         length.kind == VALUE_NUMBER && length.number >= 0 && length.number <= LONGEST_LIST;
-    if (!is_known || is_starved(eval))
+    if (!is_known || is_over_budget(eval))
         list_forget(eval, array);
     else
         while (array->items.count < (size_t)length.number) list_add(eval, array, value_undefined());

@@ -86,7 +86,7 @@ static Value parse_json(Eval *eval, const Call *call) {
     if (!string_argument(eval, call, 0, &text))
         return unknown_from(eval, call_argument(eval, call, 0));
     eval->steps += text.len / 8;
-    const Json *json = call->arguments.count == 1 && !is_starved(eval)
+    const Json *json = call->arguments.count == 1 && !is_over_budget(eval)
                            ? json_parse(eval->arena, text, JSON_STRICT).root
                            : NULL;
     return json ? value_from_json(eval, json) : call_unknown(eval, call);

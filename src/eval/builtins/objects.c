@@ -19,12 +19,12 @@ static Value from_entries(Eval *eval, const Call *call) {
     Value object = eval_new_object(eval);
     ValueList entries = items_of(eval, call_argument(eval, call, 0));
     for (size_t i = 0; i < entries.count; i++) {
-        Doubt before = eval->doubt;
+        Condition before = eval->condition;
         Value entry = entries.items[i];
-        if (entry.presence != PRESENT) begin_doubt(eval);
+        if (entry.presence != PRESENT) begin_condition(eval);
         set_computed(eval, object, get_property(eval, entry, S("0")),
                      get_property(eval, entry, S("1")));
-        eval->doubt = before;
+        eval->condition = before;
     }
     return object;
 }

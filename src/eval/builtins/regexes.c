@@ -77,7 +77,7 @@ static Search search_start(Eval *eval, Value subject, Value pattern) {
 static StrList search_next(Eval *eval, Search *search) {
     enum { MATCH_STEPS = 20, GAVE_UP_STEPS = 1000 * 1000 };
     StrList groups = {0};
-    search->is_unknown |= is_starved(eval);
+    search->is_unknown |= is_over_budget(eval);
     if (search->is_unknown || search->from > search->text.len) return groups;
     eval->steps += MATCH_STEPS + (search->from ? 0 : search->text.len / 8);
     if (search->regex) {

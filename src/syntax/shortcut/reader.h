@@ -3,7 +3,7 @@
 #pragma once
 
 #include "syntax/keyword.h"
-#include "syntax/outline.h"
+#include "syntax/prescan.h"
 
 // A sign of one byte that is not listed here is its own kind.
 typedef enum {

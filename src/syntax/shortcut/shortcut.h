@@ -3,7 +3,7 @@
 // gives up, and the statement goes to tree-sitter.
 #pragma once
 
-#include "syntax/outline.h"
+#include "syntax/prescan.h"
 
 typedef struct {
     Node *statements;

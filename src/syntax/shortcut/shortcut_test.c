@@ -15,7 +15,7 @@ static Str first_difference(Arena *arena, Str path, Str text) {
 }
 
 static bool is_taken(Arena *arena, const char *code, Dialect dialect) {
-    Block root = outline_scan(arena, str_from(code), dialect).root;
+    Block root = prescan_text(arena, str_from(code), dialect).root;
     return shortcut_parse(arena, str_from(code), 0, dialect, root.edits.items, root.edits.count)
         .is_taken;
 }

@@ -1,9 +1,9 @@
 // What runs with coverage have shown. A trace adds the sources that a test loaded, and it spares a
 // test that would run exactly the same code again.
 #include "base/path.h"
+#include "impact/bodies.h"
 #include "impact/decision.h"
 #include "os/files.h"
-#include "syntax/bodies.h"
 
 // Past this, the time that it takes to compare is better spent on running.
 enum { MOST_NARROWED_CHANGES = 64 };
@@ -17,17 +17,17 @@ typedef struct {
 typedef struct {
     TextVersion version;
     Array(Comparison) comparisons;
-} Present;
+} CurrentFile;
 
 static Str read_text(const Decision *decision, Arena *out, Str path) {
     FileResult file = decision->disk.host->read_file(decision->disk.host, out, path);
     return file.error.code ? (Str){0} : file.text;
 }
 
-static Present *present_of(Decision *decision, const Entry *file) {
-    Present *present = map_get(&decision->versions, file->path);
+static CurrentFile *current_file(Decision *decision, const Entry *file) {
+    CurrentFile *present = map_get(&decision->versions, file->path);
     if (present) return present;
-    present = arena_new(decision->arena, Present);
+    present = arena_new(decision->arena, CurrentFile);
     map_put(decision->arena, &decision->versions, file->path, present);
     Arena scratch = {0};
     Str text = read_text(decision, &scratch, file->path);
@@ -37,7 +37,7 @@ static Present *present_of(Decision *decision, const Entry *file) {
 }
 
 static bool has_version(Decision *decision, const Entry *file, TextVersion version) {
-    return version != VERSION_UNKNOWN && present_of(decision, file)->version == version;
+    return version != VERSION_UNKNOWN && current_file(decision, file)->version == version;
 }
 
 static bool differs_in_bodies(const Decision *decision, const Entry *file, Str before) {
@@ -51,7 +51,7 @@ static bool differs_in_bodies(const Decision *decision, const Entry *file, Str b
 
 static bool differs_from_measured_in_bodies(Decision *decision, const Entry *file,
                                             TextVersion measured) {
-    Present *present = present_of(decision, file);
+    CurrentFile *present = current_file(decision, file);
     for (size_t i = 0; i < present->comparisons.count; i++) {
         if (present->comparisons.items[i].version == measured)
             return present->comparisons.items[i].is_in_bodies;
@@ -64,7 +64,7 @@ static bool differs_from_measured_in_bodies(Decision *decision, const Entry *fil
     return answer;
 }
 
-void learned_add_traces(Decision *decision) {
+void traces_load(Decision *decision) {
     Arena *arena = decision->arena;
     for (size_t i = 0; decision->query.store && i < decision->subjects.count; i++) {
         Subject *subject = &decision->subjects.items[i];
@@ -114,7 +114,7 @@ static bool is_edit_in_bodies(Decision *decision, const Change *change) {
     return answer;
 }
 
-void learned_classify(Decision *decision) {
+void traces_classify_changes(Decision *decision) {
     ChangeList changes = decision->graph.changes;
     for (size_t i = 0;
          decision->query.store && changes.count <= MOST_NARROWED_CHANGES && i < changes.count;
@@ -152,7 +152,7 @@ static int64_t settings_time(Decision *decision, Entry *folder) {
 // When a file, or the settings that govern a folder, last changed.
 static int64_t time_of(Decision *decision, Entry *entry) {
     if (!entry) return 0;
-    if (entry->is_ghost || entry->change) return INT64_MAX;
+    if (entry->is_deleted || entry->change) return INT64_MAX;
     int64_t *time = map_get(&decision->times, entry->path);
     if (time) return *time;
     time = arena_new(decision->arena, int64_t);
@@ -189,7 +189,7 @@ static bool runs_as_traced(Decision *decision, const Subject *subject, const Ver
     return differs_from_measured_in_bodies(decision, file, source->version);
 }
 
-bool learned_trace_holds(Decision *decision, const Subject *subject) {
+bool trace_holds(Decision *decision, const Subject *subject) {
     const Trace *trace = subject->trace;
     const Loading *loading = &subject->context->loading;
     // A source that is missing from `traced` has been deleted.
@@ -227,13 +227,13 @@ static bool are_as_measured(Decision *decision, TracedSourceList sources) {
     return true;
 }
 
-bool learned_trace_is_current(Decision *decision, const Subject *subject) {
+bool trace_is_current(Decision *decision, const Subject *subject) {
     return has_complete_trace(decision, subject) &&
            are_as_measured(decision, subject->trace->sources) &&
            are_as_measured(decision, subject->trace->helpers);
 }
 
-void learned_pick_untraced(Decision *decision) {
+void traces_pick_untraced(Decision *decision) {
     Map hidden = {0}; // a changed file, by context
     for (size_t i = 0; i < decision->subjects.count; i++) {
         const Subject *subject = &decision->subjects.items[i];
@@ -247,7 +247,7 @@ void learned_pick_untraced(Decision *decision) {
         const Entry *file = map_get(&hidden, subject_context_key(subject));
         if (!file || subject_reached(decision, subject) || has_complete_trace(decision, subject))
             continue;
-        decision_pick(subject, file->change, true,
+        decision_pick(subject, file->change,
                       str_format(decision->arena,
                                  "it has no complete trace, and only traces show what loads %.*s",
                                  STR_ARG(decision_name(decision, file))));

@@ -1,5 +1,5 @@
 #include "base/check_testing.h"
-#include "syntax/references.h"
+#include "impact/references.h"
 
 #include <stdlib.h>
 

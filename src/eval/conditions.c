@@ -2,23 +2,23 @@
 // other, and whatever they change that is older than the branch becomes "the old or the new".
 #include "eval/interpreter.h"
 
-Doubt eval_doubt(Eval *eval) {
-    return eval->doubt;
+Condition eval_condition(Eval *eval) {
+    return eval->condition;
 }
 
-Doubt eval_doubt_more(Eval *eval) {
-    Doubt doubt = eval->doubt;
-    doubt.since = ++eval->clock;
-    return doubt;
+Condition eval_inner_condition(Eval *eval) {
+    Condition condition = eval->condition;
+    condition.since = ++eval->clock;
+    return condition;
 }
 
-void begin_doubt(Eval *eval) {
-    eval->doubt.since = ++eval->clock;
+void begin_condition(Eval *eval) {
+    eval->condition.since = ++eval->clock;
 }
 
 Presence change_presence(const Eval *eval, uint32_t born) {
-    if (born < eval->doubt.repeats_since) return PRESENT_MANY;
-    return born < eval->doubt.since ? PRESENT_MAYBE : PRESENT;
+    if (born < eval->condition.repeats_since) return PRESENT_MANY;
+    return born < eval->condition.since ? PRESENT_MAYBE : PRESENT;
 }
 
 void eval_under(Eval *eval, Presence presence, void (*action)(Eval *, void *), void *context) {
@@ -26,18 +26,18 @@ void eval_under(Eval *eval, Presence presence, void (*action)(Eval *, void *), v
         action(eval, context);
         return;
     }
-    Doubt before = eval->doubt;
-    if (presence == PRESENT_MANY && !before.is_rehearsal) {
+    Condition before = eval->condition;
+    if (presence == PRESENT_MANY && !before.is_trial) {
         // A first turn makes unknown whatever one turn leaves changed for the next.
-        begin_doubt(eval);
-        eval->doubt = (Doubt){eval->clock, eval->clock, .is_rehearsal = true};
+        begin_condition(eval);
+        eval->condition = (Condition){eval->clock, eval->clock, .is_trial = true};
         action(eval, context);
-        eval->doubt = before;
+        eval->condition = before;
     }
-    begin_doubt(eval);
-    if (presence == PRESENT_MANY) eval->doubt.repeats_since = eval->clock;
+    begin_condition(eval);
+    if (presence == PRESENT_MANY) eval->condition.repeats_since = eval->clock;
     action(eval, context);
-    eval->doubt = before;
+    eval->condition = before;
 }
 
 static Value join_natives(Eval *eval, Object *a, Object *b) {
@@ -111,7 +111,7 @@ Value value_join(Eval *eval, Value a, Value b) {
         joined.lazy->result = a.kind == VALUE_LAZY ? b : a;
         return joined;
     }
-    if ((value_is_callable(a) || value_is_callable(b)) && !is_starved(eval)) {
+    if ((value_is_callable(a) || value_is_callable(b)) && !is_over_budget(eval)) {
         Value choice = object_wrap(eval, OBJECT_CHOICE, a);
         list_add(eval, choice.object, b);
         return choice;

@@ -1,4 +1,4 @@
-#include "syntax/references.h"
+#include "impact/references.h"
 
 #include "base/path.h"
 #include "syntax/literal.h"
@@ -19,12 +19,6 @@ typedef struct {
     Str own_require;  // the name that was given to createRequire's result
 } Reader;
 
-bool extension_is_script(Str extension) {
-    static const char *const scripts[] = {".ts",  ".js",  ".tsx", ".jsx", ".mjs",
-                                          ".cjs", ".mts", ".cts", NULL};
-    return str_is_any(extension, scripts);
-}
-
 bool extension_is_style(Str extension) {
     static const char *const styles[] = {".css", ".scss", ".sass", ".less", ".styl", ".pcss", NULL};
     return str_is_any(extension, styles);
@@ -35,11 +29,6 @@ bool extension_has_references(Str extension) {
                                          ".mdx", ".gql", ".graphql", NULL};
     return extension_is_script(extension) || extension_is_style(extension) ||
            str_is_any(extension, others);
-}
-
-bool specifier_is_relative(Str specifier) {
-    Str first = str_cut(&specifier, '/');
-    return str_is(first, ".") || str_is(first, "..");
 }
 
 static size_t skip_space(Str text, size_t at) {
@@ -635,11 +624,4 @@ References references_scan(Arena *out, Str path, Str text) {
     if (!reader.is_style) read_code(&reader);
     guess_rest(&reader);
     return reader.found;
-}
-
-Str specifier_package(Str specifier) {
-    size_t slash = str_find(specifier, S("/"), 0);
-    if (str_starts_with(specifier, S("@")) && slash != STR_NOT_FOUND)
-        slash = str_find(specifier, S("/"), slash + 1);
-    return str_slice(specifier, 0, slash);
 }

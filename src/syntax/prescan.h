@@ -47,6 +47,6 @@ typedef struct {
     StrList imports;         // specifiers of import, export-from and require
     Array(Flaw) flaws;       // brackets and quotes that had to be mended, and exceeded limits
     bool is_mended;
-} Outline;
+} Prescan;
 
-Outline outline_scan(Arena *out, Str text, Dialect dialect);
+Prescan prescan_text(Arena *out, Str text, Dialect dialect);

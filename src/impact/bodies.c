@@ -1,7 +1,7 @@
-#include "syntax/bodies.h"
+#include "impact/bodies.h"
 
+#include "impact/references.h"
 #include "syntax/document.h"
-#include "syntax/references.h"
 
 typedef Array(const Node *) NodeList;
 
@@ -234,7 +234,7 @@ static bool differs_only_in_bodies(Str path, const Draft *before, const Draft *a
 }
 
 static bool is_flawless(const Draft *draft) {
-    return !draft->document->outline.flaws.count && !draft->document->outline.is_mended;
+    return !draft->document->prescan.flaws.count && !draft->document->prescan.is_mended;
 }
 
 bool edit_is_in_bodies(Str path, Str before, Str after) {

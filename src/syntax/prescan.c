@@ -42,7 +42,7 @@ static const uint8_t word_kinds[KEYWORD_COUNT] = {
 };
 
 void scanner_edit(Scanner *scanner, size_t start, size_t end, const char *text) {
-    if (!scanner->outline) return;
+    if (!scanner->prescan) return;
     // Comments may have been recorded after the place where a missing bracket goes.
     Block *block = scanner->block;
     while (block->edits.count && array_last(&block->edits).start >= start &&
@@ -53,8 +53,8 @@ void scanner_edit(Scanner *scanner, size_t start, size_t end, const char *text) 
 }
 
 void scanner_flaw(Scanner *scanner, size_t offset, const char *message) {
-    if (scanner->outline && scanner->outline->flaws.count < MOST_FLAWS) {
-        array_push(scanner->arena, &scanner->outline->flaws, (Flaw){(uint32_t)offset, message});
+    if (scanner->prescan && scanner->prescan->flaws.count < MOST_FLAWS) {
+        array_push(scanner->arena, &scanner->prescan->flaws, (Flaw){(uint32_t)offset, message});
     }
 }
 
@@ -98,9 +98,9 @@ __attribute__((always_inline)) static inline void end_name(Scanner *scanner, siz
     char next = text_at(text, scanner->at);
     char sign = text_at(text, scanner->at + (next == ' '));
     bool is_called = starts_call[(uint8_t)sign] | (sign == '.' && !is_member);
-    if (scanner->outline && (is_called || !is_member)) {
+    if (scanner->prescan && (is_called || !is_member)) {
         array_push(
-            scanner->arena, &scanner->outline->mentions,
+            scanner->arena, &scanner->prescan->mentions,
             (Mention){(uint32_t)start, (uint16_t)(scanner->at - start), is_member, is_called});
     }
     if (next == '<' && scanner->dialect != DIALECT_JAVASCRIPT) drop_type_arguments(scanner);
@@ -165,7 +165,7 @@ static void scan_word(Scanner *scanner) {
     size_t start = scanner->at;
     scanner->at = skip_word(scanner->text, start);
     Str word = {scanner->text.ptr + start, scanner->at - start};
-    bool among_statements = top(scanner)->block && scanner->outline;
+    bool among_statements = top(scanner)->block && scanner->prescan;
     if (scanner->after == AFTER_DOT && scanner->at_line_start && among_statements &&
         scanner->indent == scanner->floor &&
         (uint8_t)text_at(scanner->text, scanner->token_end - 2) > ' ') {
@@ -205,8 +205,8 @@ static void scan_string(Scanner *scanner, size_t start) {
     }
     bool is_specifier = scanner->after == AFTER_FROM || scanner->after == AFTER_IMPORT ||
                         scanner->after == AFTER_IMPORT_CALL;
-    if (is_specifier && scanner->outline) {
-        array_push(scanner->arena, &scanner->outline->imports,
+    if (is_specifier && scanner->prescan) {
+        array_push(scanner->arena, &scanner->prescan->imports,
                    str_slice(scanner->text, start + 1, end - 1));
     }
     scanner->at = end;
@@ -414,7 +414,7 @@ static bool skip_trivia(Scanner *scanner) {
 // A scan that only looks for the end of a bracket stops there, or when it fails or may read no
 // more.
 static bool may_go_on(const Scanner *scanner) {
-    if (scanner->outline) return true;
+    if (scanner->prescan) return true;
     if (scanner->depth == scanner->base || scanner->has_failed || !*scanner->lookahead)
         return false;
     --*scanner->lookahead;
@@ -452,9 +452,9 @@ size_t skip_braces(const Scanner *scanner, size_t at, size_t depth) {
 }
 
 static void scan_file(Scanner *scanner) {
-    Block *root = &scanner->outline->root;
+    Block *root = &scanner->prescan->root;
     size_t lookahead = 8 * scanner->text.len + 4096;
-    *scanner->outline = (Outline){.root.end = (uint32_t)scanner->text.len};
+    *scanner->prescan = (Prescan){.root.end = (uint32_t)scanner->text.len};
     scanner->stack[0] = (Bracket){.block = root};
     scanner->block = root;
     scanner->lookahead = &lookahead;
@@ -466,17 +466,17 @@ static void scan_file(Scanner *scanner) {
     scanner->lookahead = NULL;
 }
 
-Outline outline_scan(Arena *out, Str text, Dialect dialect) {
-    Outline outline;
+Prescan prescan_text(Arena *out, Str text, Dialect dialect) {
+    Prescan prescan;
     Bracket stack[NESTING_LIMIT + 1];
     Scanner fresh = {
-        .arena = out, .outline = &outline, .text = text, .dialect = dialect, .stack = stack};
+        .arena = out, .prescan = &prescan, .text = text, .dialect = dialect, .stack = stack};
     Scanner first = fresh;
     scan_file(&first);
-    if (!first.has_failed) return outline;
+    if (!first.has_failed) return prescan;
     fresh.is_mending = true;
     fresh.suspects = first.suspects;
     scan_file(&fresh);
-    outline.is_mended = true;
-    return outline;
+    prescan.is_mended = true;
+    return prescan;
 }

@@ -1,5 +1,5 @@
 #include "base/check_testing.h"
-#include "syntax/bodies.h"
+#include "impact/bodies.h"
 
 static const char file[] = "import { helper } from './helper';\n"
                            "const limit: number = TOP;\n"

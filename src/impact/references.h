@@ -1,7 +1,7 @@
 // What a module's text says about other files. One lexical pass; nothing is parsed.
 #pragma once
 
-#include "base/str.h"
+#include "eval/resolve.h"
 
 typedef enum {
     REFERENCE_IMPORT, // in any of its forms, `require` and re-exports too
@@ -33,8 +33,4 @@ typedef struct {
 References references_scan(Arena *out, Str path, Str text);
 // Whether files with this extension can refer to others.
 bool extension_has_references(Str extension);
-bool extension_is_script(Str extension);
 bool extension_is_style(Str extension);
-bool specifier_is_relative(Str specifier);
-// "@scope/name" for "@scope/name/file".
-Str specifier_package(Str specifier);
