@@ -51,7 +51,9 @@ bool fuzz_frames(Arena *arena, Str input) {
     Listener listener = {.arena = arena};
     Tally tally = {.sink = {&listener, on_event}};
     Invocation invocation = {.project = &project, .files = selection.files};
-    listener.ledger = ledger_new(&tally, &selection, &invocation, S("/reporters"));
+    listener.ledger =
+        ledger_new(&tally, &(Plan){&(System){.host = &host_system}, .selection = &selection},
+                   &invocation, S("/reporters"));
     FrameDecoder decoder = {.context = &listener, .on_frame = on_frame, .on_fault = on_fault};
     for (size_t size = fuzz_piece_size(input); input.len > 0; input = str_skip(input, size))
         frame_decoder_add(&decoder, str_slice(input, 0, size));

@@ -53,10 +53,10 @@ AffectedRun affected_run_decide(Cli *cli, const Options *options, Search *search
         hint_at_ref(options, search);
     if (!options_want_affected(options) || search->errors.count) return run;
     ImpactQuery query = {cli->host, search->workspace, .files = search->files};
-    lessons_add(arena, &query, cli->cwd);
+    lessons_add(arena, &query, cli->system);
     GitChanges changes = {0};
     if (options_have(options, FLAG_CHANGED)) {
-        changes = git_changes(arena, cli->host, cli->cwd, options->changed_ref);
+        changes = git_changes(arena, cli->system, cli->cwd, options->changed_ref);
         if (changes.error.code) {
             array_push(arena, &search->errors, changes.error);
             return run;

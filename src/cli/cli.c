@@ -27,8 +27,8 @@ static Output output_new(const Cli *cli, Stream stream) {
     };
 }
 
-Cli cli_new(Arena *arena, const Host *host, Str cwd) {
-    Cli cli = {.arena = arena, .host = host, .cwd = cwd};
+Cli cli_new(Arena *arena, const System *system) {
+    Cli cli = {arena, system, system->host, .cwd = system->cwd};
     cli.out = output_new(&cli, STREAM_OUT);
     cli.err = output_new(&cli, STREAM_ERR);
     return cli;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "front/page.h"
-#include "os/host.h"
+#include "os/system.h"
 #include "os/terminal.h"
 
 typedef enum {
@@ -23,13 +23,14 @@ typedef struct {
 
 typedef struct {
     Arena *arena; // lives as long as the command
-    const Host *host;
+    const System *system;
+    const Host *host; // these two are the system's
     Str cwd;
     Output out;
     Output err;
 } Cli;
 
-Cli cli_new(Arena *arena, const Host *host, Str cwd);
+Cli cli_new(Arena *arena, const System *system);
 // Writes the page and empties it. After a failure, nothing more is written.
 void output_flush(Output *output);
 

@@ -70,7 +70,7 @@ static ExitCode end_without_running(Session *session, ErrorList errors) {
 static void print_configuration(Cli *cli, TerminalPlan *plan, size_t index) {
     JsonWriter json = {.out = &cli->out.page.text};
     Error error =
-        debug_configuration_write(&json, cli->arena, cli->host, plan, index, SECRETS_IN_FILE);
+        debug_configuration_write(&json, cli->arena, cli->system, plan, index, SECRETS_IN_FILE);
     if (error.code)
         array_push(cli->arena, &plan->problems, error);
     else
@@ -236,7 +236,7 @@ static ExitCode select_and_run(Session *session, Search *search) {
     affected_run_show(&session->affected, &selected.selection);
     selected.selection.ids_may_be_gone = options_have(options, FLAG_FAILED);
     Plan plan =
-        plan_new(arena, &selected.selection,
+        plan_new(arena, session->cli->system, &selected.selection,
                  (PlanOptions){.update_snapshots = options_have(options, FLAG_UPDATE_SNAPSHOTS),
                                .coverage = options_want_coverage(options),
                                .jobs = options->jobs,
@@ -256,7 +256,7 @@ static ExitCode run_in_loop(Session *session) {
     }
     InterruptWatch *interrupts = interrupt_watch_start(&session->loop, cancel, session);
     Search search = search_open(cli, session->options);
-    session->store = failed_store_of(cli->arena, cli->host, cli->cwd, search.root);
+    session->store = failed_store_of(cli->arena, cli->system, search.root);
     ExitCode code = select_and_run(session, &search);
     if (!ci_run_close(&session->ci) && code != EXIT_INTERRUPTED) code = EXIT_CANNOT_RUN;
     search_close(&search);

@@ -7,7 +7,7 @@ ExitCode command_serve(Cli *cli, const Options *options) {
             cli, (Error){.message = S("serve takes no target; the editor names its folders")});
         return EXIT_CANNOT_RUN;
     }
-    ServerEnd end = server_serve();
+    ServerEnd end = server_serve(cli->system);
     if (!end.error.code) return end.was_shut_down ? EXIT_OK : EXIT_NOT_SHUT_DOWN;
     cli_print_error(cli, end.error);
     return EXIT_CANNOT_RUN;

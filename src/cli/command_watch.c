@@ -208,7 +208,8 @@ static void open_handles(Session *session) {
     (void)uv_timer_init(stage->loop, &session->ticker);
     session->ticker.data = session;
     stage->watch = watch_new(
-        &(WatchOptions){.loop = stage->loop,
+        &(WatchOptions){.system = cli->system,
+                        .loop = stage->loop,
                         .pool = stage->pool,
                         .areas = &area,
                         .area_count = 1,

@@ -15,7 +15,7 @@ bool options_want_coverage(const Options *options) {
 CoverageRun coverage_run_open(Cli *cli, const Options *options, RunView *view, const Search *search,
                               const Plan *plan) {
     if (!plan->options.coverage) return (CoverageRun){0};
-    CoverageStore store = coverage_store_of(cli->arena, cli->host, cli->cwd, search->root);
+    CoverageStore store = coverage_store_of(cli->arena, cli->system, search->root);
     return (CoverageRun){.cli = cli,
                          .options = options,
                          .view = view,

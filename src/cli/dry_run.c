@@ -12,7 +12,7 @@ static void add_json(StrBuf *out, Arena *scratch, const ShownCommand *shown) {
 
 void dry_run_print(Cli *cli, const Command *command, bool as_json) {
     Arena *arena = cli->arena;
-    ShownCommand shown = command_show(arena, command, shell_of_user());
+    ShownCommand shown = command_show(arena, command, shell_of_user(cli->host));
     if (!as_json && shown.line.len == 0) {
         shown = command_show(arena, command, &shell_posix);
         cli_print_note(cli, (Error){.message = S("Your shell cannot carry a character of this "

@@ -43,7 +43,7 @@ static void add_json(Cli *cli, const Report *report) {
         json_write_strings(&json, "argv", report->commands.items[0].argv);
         json_write_string(
             &json, "command",
-            command_show(cli->arena, &report->commands.items[0], shell_of_user()).line);
+            command_show(cli->arena, &report->commands.items[0], shell_of_user(cli->host)).line);
     }
     json_write_problems(&json, cli->arena, cli->cwd, report->problems);
     json_close_object(&json);

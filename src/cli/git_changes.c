@@ -21,10 +21,13 @@ static void on_git_exit(void *context, ProcessExit exit) {
 }
 
 // `words` ends with NULL.
-static Answer ask(Arena *out, Str cwd, const char *const *words) {
+static Answer ask(Arena *out, const System *system, Str cwd, const char *const *words) {
     Answer answer = {.output = {{.arena = out}, {.arena = out}}};
-    ProcessOptions options = {
-        .cwd = cwd, .context = &answer, .on_output = on_output, .on_exit = on_git_exit};
+    ProcessOptions options = {.cwd = cwd,
+                              .environment = system->environment,
+                              .context = &answer,
+                              .on_output = on_output,
+                              .on_exit = on_git_exit};
     array_push(out, &options.argv, S("git"));
     for (; *words; words++) array_push(out, &options.argv, str_from(*words));
     array_push(out, &options.variables, S("GIT_OPTIONAL_LOCKS=0"));
@@ -36,7 +39,7 @@ static Answer ask(Arena *out, Str cwd, const char *const *words) {
     return answer;
 }
 
-#define git(out, cwd, ...) ask(out, cwd, (const char *const[]){__VA_ARGS__, NULL})
+#define git(out, system, cwd, ...) ask(out, system, cwd, (const char *const[]){__VA_ARGS__, NULL})
 
 static Str first_line(const StrBuf *output) {
     Str text = strbuf_str(output);
@@ -49,10 +52,10 @@ static Error failure(Arena *out, const Answer *answer, const char *what) {
                                          STR_ARG(str_trim(strbuf_str(&answer->output[1]))))};
 }
 
-static Error find_top(Arena *out, const Host *host, Str cwd, GitChanges *changes) {
-    Answer answer = git(out, cwd, "rev-parse", "--show-toplevel");
+static Error find_top(Arena *out, const System *system, Str cwd, GitChanges *changes) {
+    Answer answer = git(out, system, cwd, "rev-parse", "--show-toplevel");
     if (answer.has_succeeded) {
-        changes->top = host->real_path(host, out, first_line(&answer.output[0]));
+        changes->top = system->host->real_path(system->host, out, first_line(&answer.output[0]));
         return (Error){0};
     }
     Error error =
@@ -64,21 +67,22 @@ static Error find_top(Arena *out, const Host *host, Str cwd, GitChanges *changes
 }
 
 // Empty if there is none.
-static Str find_commit(Arena *out, Str top, Str ref) {
+static Str find_commit(Arena *out, const System *system, Str top, Str ref) {
     if (str_starts_with(ref, S("-")) || str_starts_with(ref, S("^"))) return S("");
     Str name = str_concat(out, ref, S("^{commit}"));
-    Answer answer = git(out, top, "rev-parse", "--verify", "--quiet", name.ptr);
+    Answer answer = git(out, system, top, "rev-parse", "--verify", "--quiet", name.ptr);
     return answer.has_succeeded ? str_copy(out, first_line(&answer.output[0])) : S("");
 }
 
 static Error find_base(Arena *out, Str ref, GitChanges *changes) {
-    changes->base = find_commit(out, changes->top, S("HEAD"));
+    const System *system = changes->system;
+    changes->base = find_commit(out, system, changes->top, S("HEAD"));
     if (!ref.len) return (Error){0};
-    Str commit = find_commit(out, changes->top, ref);
+    Str commit = find_commit(out, system, changes->top, ref);
     const char *problem = "names no commit in this repository\nGive a branch, a tag or a hash; a "
                           "remote branch may need git fetch first.";
     if (commit.len) {
-        Answer answer = git(out, changes->top, "merge-base", commit.ptr, "HEAD");
+        Answer answer = git(out, system, changes->top, "merge-base", commit.ptr, "HEAD");
         changes->base = str_copy(out, first_line(&answer.output[0]));
         if (answer.has_succeeded) return (Error){0};
         problem = "has no commit in common with HEAD\nA shallow clone needs more history: git "
@@ -88,46 +92,47 @@ static Error find_base(Arena *out, Str ref, GitChanges *changes) {
                    .message = str_format(out, "--changed=%.*s %s", STR_ARG(ref), problem)};
 }
 
-static Answer list_tracked(Arena *out, Str top, Str base) {
-    if (!base.len) return git(out, top, "ls-files", "-z", "--cached");
-    return git(out, top, "diff", "-z", "--name-only", "--no-renames", "--no-ext-diff",
+static Answer list_tracked(Arena *out, const System *system, Str top, Str base) {
+    if (!base.len) return git(out, system, top, "ls-files", "-z", "--cached");
+    return git(out, system, top, "diff", "-z", "--name-only", "--no-renames", "--no-ext-diff",
                "--ignore-submodules=none", base.ptr, "--");
 }
 
-static Error add_paths(Arena *out, const Host *host, Str top, Str base, StrList *paths);
+static Error add_paths(Arena *out, const System *system, Str top, Str base, StrList *paths);
 
 // Its folder alone would not show what was deleted. False if `path` is no submodule of `base`, or
 // lacks the commit that this names.
-static bool add_submodule(Arena *out, const Host *host, Str top, Str base, Str path,
+static bool add_submodule(Arena *out, const System *system, Str top, Str base, Str path,
                           StrList *paths) {
-    if (!base.len || host->kind_of(host, path_child(out, path, S(".git"))) == FILE_ABSENT)
+    if (!base.len ||
+        system->host->kind_of(system->host, path_child(out, path, S(".git"))) == FILE_ABSENT)
         return false;
     Str name = str_format(out, "%.*s:%.*s", STR_ARG(base), STR_ARG(path_relative(out, top, path)));
-    Answer answer = git(out, top, "rev-parse", "--verify", "--quiet", name.ptr);
+    Answer answer = git(out, system, top, "rev-parse", "--verify", "--quiet", name.ptr);
     return answer.has_succeeded &&
-           !add_paths(out, host, path, str_copy(out, first_line(&answer.output[0])), paths).code;
+           !add_paths(out, system, path, str_copy(out, first_line(&answer.output[0])), paths).code;
 }
 
-static Error add_paths(Arena *out, const Host *host, Str top, Str base, StrList *paths) {
-    Answer answers[] = {list_tracked(out, top, base),
-                        git(out, top, "ls-files", "-z", "--others", "--exclude-standard",
+static Error add_paths(Arena *out, const System *system, Str top, Str base, StrList *paths) {
+    Answer answers[] = {list_tracked(out, system, top, base),
+                        git(out, system, top, "ls-files", "-z", "--others", "--exclude-standard",
                             "--exclude=node_modules")};
     for (size_t i = 0; i < COUNT_OF(answers); i++) {
         if (!answers[i].has_succeeded) return failure(out, &answers[i], "got no list from git");
         for (Str rest = strbuf_str(&answers[i].output[0]); rest.len;) {
             Str path = path_resolve(out, top, str_cut(&rest, '\0'));
-            if (add_submodule(out, host, top, base, path, paths)) continue;
+            if (add_submodule(out, system, top, base, path, paths)) continue;
             array_push(out, paths, path);
         }
     }
     return (Error){0};
 }
 
-GitChanges git_changes(Arena *out, const Host *host, Str cwd, Str ref) {
-    GitChanges changes = {0};
-    Error error = find_top(out, host, cwd, &changes);
+GitChanges git_changes(Arena *out, const System *system, Str cwd, Str ref) {
+    GitChanges changes = {.system = system};
+    Error error = find_top(out, system, cwd, &changes);
     if (!error.code) error = find_base(out, ref, &changes);
-    if (!error.code) error = add_paths(out, host, changes.top, changes.base, &changes.paths);
+    if (!error.code) error = add_paths(out, system, changes.top, changes.base, &changes.paths);
     changes.error = error;
     return changes;
 }
@@ -136,6 +141,6 @@ Str git_text_before(Arena *out, const GitChanges *changes, Str path) {
     if (!changes->base.len || !path_is_inside(path, changes->top)) return (Str){0};
     Str name = str_format(out, "%.*s:%.*s", STR_ARG(changes->base),
                           STR_ARG(path_relative(out, changes->top, path)));
-    Answer answer = git(out, changes->top, "cat-file", "--filters", name.ptr);
+    Answer answer = git(out, changes->system, changes->top, "cat-file", "--filters", name.ptr);
     return answer.has_succeeded ? strbuf_str(&answer.output[0]) : (Str){0};
 }

@@ -1,9 +1,10 @@
 // Asks git what has changed. Each call waits for it, on a loop of its own.
 #pragma once
 
-#include "os/host.h"
+#include "os/system.h"
 
 typedef struct {
+    const System *system;
     Str top;       // of the repository
     Str base;      // the commit that was compared with; empty before the first one
     StrList paths; // absolute: edited, staged, untracked and deleted, with both names of a rename
@@ -11,6 +12,6 @@ typedef struct {
 } GitChanges;
 
 // Since the commit at which `ref` and HEAD part; since HEAD if it is empty.
-GitChanges git_changes(Arena *out, const Host *host, Str cwd, Str ref);
+GitChanges git_changes(Arena *out, const System *system, Str cwd, Str ref);
 // The text of a file in the base commit; `ptr` is NULL if it has none.
 Str git_text_before(Arena *out, const GitChanges *changes, Str path);

@@ -1,6 +1,5 @@
 #include "cli/commands.h"
 #include "cli/help.h"
-#include "os/folders.h"
 #include "os/interrupt.h"
 #include "os/platform.h"
 #include "os/temporary.h"
@@ -55,7 +54,7 @@ static ExitCode dispatch(Cli *cli, StrList arguments) {
 int main(int argc, char **argv) {
     interrupt_ignore_broken_pipes();
     Arena arena = {0};
-    Cli cli = cli_new(&arena, &host_system, folder_current(&arena));
+    Cli cli = cli_new(&arena, system_of_process(&arena));
     ExitCode code = dispatch(&cli, platform_arguments(&arena, argc, argv));
     if (cli.out.state == STREAM_FAILED)
         code = refuse(&cli, (Error){.message = S("cannot write to standard output")});

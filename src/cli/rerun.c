@@ -43,7 +43,7 @@ Str rerun_command(Arena *out, const Rerun *rerun, Str path, Str id) {
     if (rerun->framework_args.count > 0) array_push(out, &command.argv, S("--"));
     array_append(out, &command.argv, rerun->framework_args);
     StrBuf line = {.arena = out};
-    const Shell *shell = shell_of_user();
+    const Shell *shell = shell_of_user(rerun->host);
     if (!shell_can_carry(shell, &command)) shell = &shell_posix;
     strbuf_add(&line, S("jtr run"));
     for (size_t i = 0; i < command.argv.count; i++) {

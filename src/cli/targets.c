@@ -84,7 +84,7 @@ static void add_pick(Search *search, PickResult resolved) {
 
 Search search_open(Cli *cli, const Options *options) {
     const Host *host = cli->host;
-    Search search = search_new(cli->arena, host, cli->cwd);
+    Search search = search_new(cli->arena, cli->system, cli->cwd);
     if (options_have(options, FLAG_NO_CACHE)) index_use_cache(search.index, S(""));
     for (size_t i = 0; i < options->targets.count; i++)
         add_pick(&search, target_resolve(cli->arena, host, cli->cwd, options->targets.items[i]));

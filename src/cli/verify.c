@@ -28,7 +28,7 @@ static ExitCode ask(Cli *cli, SurveyedProjects projects, AnswerList *answers) {
     }
     Asking asking = {0};
     InterruptWatch *interrupts = interrupt_watch_start(&loop, on_interrupt, &asking);
-    asking.inquiry = inquiry_start(cli->arena, &loop, projects);
+    asking.inquiry = inquiry_start(cli->arena, cli->system, &loop, projects);
     (void)uv_run(&loop, UV_RUN_DEFAULT);
     interrupt_watch_stop(interrupts);
     (void)uv_run(&loop, UV_RUN_DEFAULT);

@@ -62,8 +62,8 @@ static void make_plan(Work *work) {
     const Options *options = run->stage->options;
     Arena *arena = &run->arena;
     Search *search = &run->search;
-    *search = search_new(arena, run->cli.host, run->cli.cwd);
-    run->store = failed_store_of(arena, run->cli.host, run->cli.cwd, search->root);
+    *search = search_new(arena, run->cli.system, run->cli.cwd);
+    run->store = failed_store_of(arena, run->cli.system, search->root);
     find_files(run);
     if (search->picks.count == 0) return;
     SelectionResult selected =
@@ -78,7 +78,7 @@ static void make_plan(Work *work) {
                        .jobs = options->jobs,
                        .extra_args = options->framework_args,
                        .leading_files = failures_first(arena, &run->selection, &run->store)};
-    run->plan = plan_new(arena, &run->selection, how);
+    run->plan = plan_new(arena, run->cli.system, &run->selection, how);
 }
 
 static void print_json(WatchRun *run, const Event *event) {
@@ -202,7 +202,7 @@ WatchRun *watch_run_start(WatchStage *stage, const WatchOrder *order) {
     *run = (WatchRun){
         .work = {.run = make_plan, .done = on_planned}, .stage = stage, .started_at = uv_hrtime()};
     run->order = watch_order_copy(&run->arena, order);
-    run->cli = cli_new(&run->arena, stage->cli->host, stage->cli->cwd);
+    run->cli = cli_new(&run->arena, stage->cli->system);
     work_pool_submit(stage->pool, &run->work, true);
     return run;
 }

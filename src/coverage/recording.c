@@ -49,7 +49,7 @@ Recording *recording_new(const CoverageStore *store) {
     Recording *recording = heap_alloc(sizeof(Recording));
     Arena *arena = &recording->arena;
     recording->store =
-        (CoverageStore){str_copy(arena, store->root), str_copy(arena, store->folder)};
+        (CoverageStore){store->host, str_copy(arena, store->root), str_copy(arena, store->folder)};
     recording->started_at = files_now();
     recording->merger.arena = arena;
     return recording;
@@ -80,10 +80,11 @@ static bool hides_code(Str text) {
 static Source *read_source(Recording *recording, Str path) {
     Arena *arena = &recording->arena;
     Source *source = arena_new(arena, Source);
-    source->path = host_system.real_path(&host_system, arena, path);
+    const Host *host = recording->store.host;
+    source->path = host->real_path(host, arena, path);
     if (source->path.len == 0) source->path = str_copy(arena, path);
     Arena scratch = {0};
-    FileResult file = host_system.read_file(&host_system, &scratch, source->path);
+    FileResult file = host->read_file(host, &scratch, source->path);
     if (!file.error.code) {
         source->version = text_version(file.text);
         source->hides_code = hides_code(file.text);
@@ -192,7 +193,7 @@ static TracedSource helper_at(Recording *recording, Str path) {
     TracedSource *helper = map_get(&recording->helpers, path);
     if (helper) return *helper;
     Arena scratch = {0};
-    TextVersion version = present_version(&scratch, &host_system, path);
+    TextVersion version = present_version(&scratch, recording->store.host, path);
     arena_free(&scratch);
     helper = arena_new(&recording->arena, TracedSource);
     *helper = (TracedSource){str_copy(&recording->arena, path),

@@ -16,9 +16,9 @@ enum { FORMAT_VERSION = 4, NAME_LENGTH = 16, LARGEST_ENTRY = 64 << 20 };
 // Texts are saved while a run is going, and its traces only at the end.
 static const int64_t GRACE = 7200 * (int64_t)1000000000;
 
-CoverageStore coverage_store_of(Arena *out, const Host *host, Str cwd, Str root) {
-    CoverageStore store = {.root = root};
-    Str folder = cache_folder(out, host, cwd);
+CoverageStore coverage_store_of(Arena *out, const System *system, Str root) {
+    CoverageStore store = {system->host, .root = root};
+    Str folder = system->cache_folder;
     if (folder.len > 0)
         store.folder = str_format(out, "%.*s/coverage/%016" PRIx64 "-%d", STR_ARG(folder),
                                   str_hash(root), FORMAT_VERSION);
@@ -36,7 +36,7 @@ static Str path_of(Arena *out, const CoverageStore *store, const char *part, Str
 }
 
 static FolderResult entries_of(Arena *out, const CoverageStore *store, const char *part) {
-    return host_system.read_folder(&host_system, out, path_of(out, store, part, S("")));
+    return store->host->read_folder(store->host, out, path_of(out, store, part, S("")));
 }
 
 // Without the drafts of writers.
@@ -77,7 +77,7 @@ TraceList coverage_store_traces(Arena *out, const CoverageStore *store) {
 
 Str coverage_store_text(Arena *out, const CoverageStore *store, TextVersion version) {
     Str path = path_of(out, store, "texts", name_of(out, version));
-    FileResult file = host_system.read_file(&host_system, out, path);
+    FileResult file = store->host->read_file(store->host, out, path);
     return !file.error.code && text_version(file.text) == version ? file.text : (Str){0};
 }
 
@@ -184,7 +184,7 @@ void coverage_store_sweep(const CoverageStore *store, int64_t now) {
     drop_unneeded(&arena, store, "texts", &needed, now);
     drop_unneeded(&arena, store, "traces", NULL, now);
     drop_unneeded(&arena, store, "counts", NULL, now);
-    cache_trim_if_due(&host_system, path_parent(path_parent(store->folder)));
+    cache_trim_if_due(store->host, path_parent(path_parent(store->folder)));
     arena_free(&scratch);
     arena_free(&arena);
 }

@@ -3,14 +3,15 @@
 #pragma once
 
 #include "coverage/model.h"
-#include "os/host.h"
+#include "os/system.h"
 
 typedef struct {
+    const Host *host;
     Str root;   // the workspace's
     Str folder; // empty when there is no cache folder: nothing is then kept
 } CoverageStore;
 
-CoverageStore coverage_store_of(Arena *out, const Host *host, Str cwd, Str root);
+CoverageStore coverage_store_of(Arena *out, const System *system, Str root);
 
 typedef struct {
     Str path;

@@ -26,6 +26,7 @@ typedef struct {
 struct CoverageCollector {
     Work work;
     Arena arena;
+    const Host *host;
     WorkPool *pool;
     const Selection *selection;
     Workspace *workspace; // NULL when nothing is kept
@@ -58,7 +59,7 @@ static void take_needs(void *recording, Str test_path, StrList paths) {
 // No report names the helpers and configs that coverage leaves out, so the import graph is asked.
 static void record_needs(CoverageCollector *collector) {
     Arena scratch = {0};
-    ImpactQuery query = {&host_system, collector->workspace, .context = collector->recording};
+    ImpactQuery query = {collector->host, collector->workspace, .context = collector->recording};
     for (size_t i = 0; i < collector->selection->files.count; i++) {
         const TestFile *file = collector->selection->files.items[i]->file;
         const PlannedFile *planned = map_get(&collector->files, file->path);
@@ -115,6 +116,7 @@ CoverageCollector *coverage_collector_new(const CoverageStore *store, Workspace 
                                           const Plan *plan, WorkPool *pool) {
     CoverageCollector *collector = heap_alloc(sizeof(CoverageCollector));
     *collector = (CoverageCollector){.work = {.run = work_off, .done = on_worked},
+                                     .host = store->host,
                                      .selection = plan->selection,
                                      .workspace = store->folder.len > 0 ? workspace : NULL,
                                      .recording = recording_new(store),

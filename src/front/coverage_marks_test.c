@@ -36,8 +36,8 @@ static Str put(Fixture *fixture, const char *name, const char *text) {
 static int start(void **state) {
     Fixture *fixture = *state = heap_alloc(sizeof(Fixture));
     fixture->folder = temporary_folder_make(&fixture->arena);
-    fixture->store =
-        (CoverageStore){fixture->folder.path, path_in(fixture, "cache/coverage/store")};
+    fixture->store = (CoverageStore){&host_system, fixture->folder.path,
+                                     path_in(fixture, "cache/coverage/store")};
     put(fixture, "lib.js", LIB);
     put(fixture, "other.js", "other\n");
     put(fixture, "a.test.js", "a");

@@ -9,9 +9,9 @@
 
 enum { FORMAT_VERSION = 1 };
 
-FailedStore failed_store_of(Arena *out, const Host *host, Str cwd, Str root) {
-    FailedStore store = {.host = host, .root = root};
-    Str folder = cache_folder(out, host, cwd);
+FailedStore failed_store_of(Arena *out, const System *system, Str root) {
+    FailedStore store = {.host = system->host, .root = root};
+    Str folder = system->cache_folder;
     if (folder.len > 0)
         store.path =
             str_format(out, "%.*s/failed/%016" PRIx64 ".json", STR_ARG(folder), str_hash(root));

@@ -1,7 +1,7 @@
 // What failed when it last ran, kept for each workspace in the cache folder.
 #pragma once
 
-#include "os/host.h"
+#include "os/system.h"
 
 typedef struct {
     Str path;       // absolute
@@ -17,7 +17,7 @@ typedef struct {
     Str path; // empty when there is no cache folder
 } FailedStore;
 
-FailedStore failed_store_of(Arena *out, const Host *host, Str cwd, Str root);
+FailedStore failed_store_of(Arena *out, const System *system, Str root);
 // Leaves out files that no longer exist. A store that is damaged, or of another version, is empty.
 FailedList failed_store_read(Arena *out, const FailedStore *store);
 void failed_store_write(const FailedStore *store, FailedList entries);

@@ -16,7 +16,7 @@ static void add_commands(Search *search, Report *report) {
     const TestFile *files[] = {file};
     SelectionResult picked =
         selection_new(arena, (SelectionRequest){.root = search->root, .files = {files, 1, 1}});
-    Plan plan = plan_new(arena, &picked.selection, (PlanOptions){0});
+    Plan plan = plan_new(arena, search->system, &picked.selection, (PlanOptions){0});
     TerminalPlan terminal = plan_for_terminal(arena, &plan);
     report->commands = terminal.commands;
     add_problems(arena, report, terminal.problems);
@@ -27,6 +27,7 @@ Report report_make(Search *search, Str path) {
     const Framework *imported = framework_imported_by(search->host, path);
     Report report = {
         .path = path,
+        .shell = shell_of_user(search->host),
         .explanation = workspace_explain(search->workspace, arena, search->start, path, imported)};
     const Assignment *assignment = &report.explanation.assignment;
     add_problems(arena, &report, workspace_warnings(search->workspace, arena));
@@ -69,7 +70,7 @@ void report_show(Page *page, Arena *arena, const Report *report) {
         add_row(
             page,
             (Fact){.name = "command",
-                   .value = command_show(arena, &report->commands.items[i], shell_of_user()).line});
+                   .value = command_show(arena, &report->commands.items[i], report->shell).line});
     for (size_t i = 0; i < report->problems.count; i++)
         page_add_note(page, arena, report->problems.items[i]);
 }

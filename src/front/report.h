@@ -1,6 +1,7 @@
 // Why a file is a test or is not, and how it would be run.
 #pragma once
 
+#include "base/shell.h"
 #include "framework/command.h"
 #include "front/page.h"
 #include "front/search.h"
@@ -8,6 +9,7 @@
 
 typedef struct {
     Str path;
+    const Shell *shell;
     Explanation explanation;
     ErrorList problems;
     CommandList commands;

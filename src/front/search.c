@@ -1,14 +1,13 @@
 #include "front/search.h"
 
 #include "base/path.h"
-#include "os/cache.h"
-#include "os/folders.h"
 
-Search search_new(Arena *arena, const Host *host, Str start) {
-    Search search = {arena, host, start, .workspace = workspace_new(host, start)};
+Search search_new(Arena *arena, const System *system, Str start) {
+    const Host *host = system->host;
+    Search search = {arena, system, host, start, .workspace = workspace_new(host, start)};
     bool parses_fully = str_is(host->variable(host, arena, S("JTR_PARSE")), "full");
     search.index = index_new(host, search.workspace, parses_fully ? PARSE_FULLY : PARSE_ON_DEMAND);
-    index_use_cache(search.index, cache_folder(arena, host, folder_current(arena)));
+    index_use_cache(search.index, system->cache_folder);
     search.root = workspace_root(search.workspace);
     return search;
 }

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "discover/index.h"
+#include "os/system.h"
 #include "plan/selection.h"
 
 typedef struct {
     Arena *arena;
-    const Host *host;
+    const System *system;
+    const Host *host; // the system's
     Str start;
     Workspace *workspace;
     Index *index;
@@ -18,7 +20,7 @@ typedef struct {
 } Search;
 
 // `start` is as for workspace_new. No test file is read yet.
-Search search_new(Arena *arena, const Host *host, Str start);
+Search search_new(Arena *arena, const System *system, Str start);
 // Reads the files of `picks`; with none, those of `start`.
 void search_scan(Search *search);
 void search_close(Search *search);

@@ -1,8 +1,6 @@
 #include "os/cache.h"
 
-#include "base/path.h"
 #include "os/files.h"
-#include "os/folders.h"
 #include "os/fs_request.h"
 #include "os/writing.h"
 
@@ -10,13 +8,6 @@
 #include <uv.h>
 
 enum { LARGEST_FILE = 1 << 30, MINUTE = 60 };
-
-Str cache_folder(Arena *out, const Host *host, Str cwd) {
-    Str chosen = host->variable(host, out, S("JTR_CACHE_DIR"));
-    if (chosen.len > 0) return path_resolve(out, cwd, chosen);
-    Str caches = folder_user_caches(out, host);
-    return caches.len > 0 ? path_child(out, caches, S("jtr")) : caches;
-}
 
 bool cache_write(Str path, Str text) {
     return file_replace(path, text);

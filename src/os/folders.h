@@ -3,8 +3,6 @@
 
 #include "os/host.h"
 
-// Real and absolute; empty when it has been deleted.
-Str folder_current(Arena *out);
 // Empty when the user has none.
 Str folder_home(Arena *out, const Host *host);
 // Where the user's programs keep their caches; empty when the user has no home. It may not exist.

@@ -118,14 +118,7 @@ static void prepend_to_variable(Arena *out, StrList *environment, Str name, Str 
 
 static StrList make_environment(Arena *out, const ProcessOptions *options, Str mark) {
     StrList environment = {0};
-    uv_env_item_t *items = NULL;
-    int count = 0;
-    if (uv_os_environ(&items, &count) == 0) {
-        for (int i = 0; i < count; i++) {
-            array_push(out, &environment, str_format(out, "%s=%s", items[i].name, items[i].value));
-        }
-        uv_os_free_environ(items, count);
-    }
+    array_append(out, &environment, options->environment);
     for (size_t i = 0; i < options->variables.count; i++) {
         change_variable(out, &environment, options->variables.items[i]);
     }

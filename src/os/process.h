@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
     StrList argv;
     Str cwd;
-    // Changes to jtr's own environment, in order: NAME=value, or NAME alone to remove one.
+    StrList environment; // as System has it
+    // Changes to that, in order: NAME=value, or NAME alone to remove one.
     StrList variables;
     StrList path_folders; // put before PATH
     bool has_open_input;  // stdin is a pipe that stays silent, in place of an empty file

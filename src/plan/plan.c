@@ -120,10 +120,10 @@ static Planner make_batches(Arena *out, const Plan *plan, bool for_terminal) {
     return planner;
 }
 
-Plan plan_new(Arena *out, const Selection *selection, PlanOptions options) {
+Plan plan_new(Arena *out, const System *system, const Selection *selection, PlanOptions options) {
     if (options.debug.is_on) options.jobs = 1;
     if (options.debug.is_on) options.coverage = false;
-    Plan plan = {.selection = selection, .options = options};
+    Plan plan = {system, selection, .options = options};
     Planner planner = make_batches(out, &plan, false);
     plan.obstacles = planner.obstacles;
     for (size_t i = 0; i < planner.batches.count; i++) {

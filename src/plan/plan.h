@@ -2,6 +2,7 @@
 #pragma once
 
 #include "framework/runner.h"
+#include "os/system.h"
 #include "plan/selection.h"
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
 } Invocation;
 
 typedef struct {
+    const System *system;
     const Selection *selection;
     PlanOptions options;
     Array(Invocation) invocations;
@@ -31,7 +33,7 @@ typedef struct {
 } Plan;
 
 // Borrows the selection.
-Plan plan_new(Arena *out, const Selection *selection, PlanOptions options);
+Plan plan_new(Arena *out, const System *system, const Selection *selection, PlanOptions options);
 
 // Whether the project's tests run with coverage.
 bool plan_measures(const Plan *plan, const Project *project);

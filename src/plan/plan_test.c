@@ -39,7 +39,7 @@ static Plan plan_of(Arena *arena, const Project *project, size_t file_count,
     }
     Selection *selection = arena_new(arena, Selection);
     *selection = testing_select(arena, files, targets, pattern).selection;
-    return plan_new(arena, selection, (PlanOptions){0});
+    return plan_new(arena, NULL, selection, (PlanOptions){0});
 }
 
 static Str terminal_lines(Arena *arena, Plan plan) {

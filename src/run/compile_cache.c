@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "os/cache.h"
-#include "os/folders.h"
 #include "os/temporary.h"
 
 #define VARIABLE S("NODE_COMPILE_CACHE")
@@ -13,10 +12,11 @@ static bool may_measure(Arena *out, const RunnerRequest *request, const Command 
            command_variable(out, command, request->host, S("NODE_V8_COVERAGE")).len > 0;
 }
 
-void compile_cache_offer(Arena *out, const RunnerRequest *request, Command *command) {
+void compile_cache_offer(Arena *out, const System *system, const RunnerRequest *request,
+                         Command *command) {
     bool is_chosen = command_variable(out, command, request->host, VARIABLE).len > 0;
     if (is_chosen || request->debug.is_on || may_measure(out, request, command)) return;
-    Str cache = cache_folder(out, request->host, folder_current(out));
+    Str cache = system->cache_folder;
     if (cache.len == 0) return;
     Str folder = str_format(out, "%.*s/compiled/%016llx", STR_ARG(cache),
                             (unsigned long long)str_hash(request->launch->package_folder));

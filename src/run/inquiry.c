@@ -23,6 +23,7 @@ typedef struct {
 
 struct Inquiry {
     Arena *arena;
+    const System *system;
     uv_loop_t *loop;
     AnswerList answers;
     Question *questions;
@@ -88,7 +89,8 @@ static void on_process_exit(void *context, ProcessExit exit) {
     Inquiry *inquiry = question->inquiry;
     Arena *arena = inquiry->arena;
     Answer *answer = question->answer;
-    FileResult written = host_system.read_file(&host_system, arena, question->answer_file);
+    const Host *host = inquiry->system->host;
+    FileResult written = host->read_file(host, arena, question->answer_file);
     StrList files =
         read_files(arena, written.error.code ? strbuf_str(&question->output[0]) : written.text);
     bool may_fail = files.count && answer->subject.project->framework->lister->exits_with_failure;
@@ -122,6 +124,7 @@ static void spawn(Question *question, Str reporters) {
     question->process = process_start(
         inquiry->loop, &(ProcessOptions){.argv = command.argv,
                                          .cwd = command.cwd,
+                                         .environment = inquiry->system->environment,
                                          .variables = command_changes(arena, &command),
                                          .path_folders = command.path_folders,
                                          .context = question,
@@ -138,7 +141,8 @@ static Str ask(Question *question) {
     TemporaryFolder folder = temporary_folder_make(arena);
     if (folder.error.code) return folder.error.message;
     question->folder = folder;
-    Str reporters = reporters_install(arena, folder.path, project->framework->name);
+    Str reporters =
+        reporters_install(arena, question->inquiry->system, folder.path, project->framework->name);
     if (!reporters.len) {
         temporary_folder_remove(folder);
         return str_concat(arena, S("jtr cannot write to "), folder.path);
@@ -157,9 +161,11 @@ static void ask_more(Inquiry *inquiry) {
     }
 }
 
-Inquiry *inquiry_start(Arena *out, uv_loop_t *loop, SurveyedProjects projects) {
+Inquiry *inquiry_start(Arena *out, const System *system, uv_loop_t *loop,
+                       SurveyedProjects projects) {
     Inquiry *inquiry = arena_new(out, Inquiry);
-    *inquiry = (Inquiry){out, loop, .questions = arena_new_array(out, Question, projects.count)};
+    *inquiry =
+        (Inquiry){out, system, loop, .questions = arena_new_array(out, Question, projects.count)};
     for (size_t i = 0; i < projects.count; i++)
         array_push(out, &inquiry->answers, (Answer){.subject = projects.items[i]});
     ask_more(inquiry);

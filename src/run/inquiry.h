@@ -1,6 +1,7 @@
 // Asks frameworks which files they would run.
 #pragma once
 
+#include "os/system.h"
 #include "project/survey.h"
 
 #include <uv.h>
@@ -16,6 +17,7 @@ typedef Array(Answer) AnswerList;
 typedef struct Inquiry Inquiry;
 
 // The answers, one for each project, are complete when the loop has nothing left to do.
-Inquiry *inquiry_start(Arena *out, uv_loop_t *loop, SurveyedProjects projects);
+Inquiry *inquiry_start(Arena *out, const System *system, uv_loop_t *loop,
+                       SurveyedProjects projects);
 void inquiry_cancel(Inquiry *inquiry);
 AnswerList inquiry_answers(const Inquiry *inquiry);

@@ -200,8 +200,8 @@ static Error prepare_reporting(Job *job) {
     if (folder.error.code) return folder.error;
     job->folder = folder;
     reporting->folder = folder.path;
-    reporting->reporters =
-        reporters_install(arena, folder.path, job->options.invocation.project->framework->name);
+    reporting->reporters = reporters_install(arena, job->options.plan->system, folder.path,
+                                             job->options.invocation.project->framework->name);
     if (!reporting->reporters.len) return cannot_write(job);
     ChannelResult opened =
         channel_open(arena, job->options.loop, folder.path, (ChannelReader){job, on_channel_bytes});
@@ -218,7 +218,7 @@ static Error make_command(Job *job, Command *command) {
     Arena *arena = &job->arena;
     job->reporting.series = job->options.series;
     job->request.reporting = &job->reporting;
-    job->request.host = &host_system;
+    job->request.host = job->options.plan->system->host;
     RunnerCommand made = job->runner->command(arena, &job->request);
     if (job->request.coverage)
         array_push(arena, &made.files, coverage_request_file(arena, &job->request));
@@ -233,7 +233,8 @@ static Error make_command(Job *job, Command *command) {
     *command = made.command;
     job->sieve = made.sieve;
     if (made.is_files_own_process) job->own_file = job->request.files.items[0];
-    if (job->runner->gains_from_compile_cache) compile_cache_offer(arena, &job->request, command);
+    if (job->runner->gains_from_compile_cache)
+        compile_cache_offer(arena, job->options.plan->system, &job->request, command);
     array_push(arena, &command->env,
                (Variable){.name = S("JTR_CHANNEL"), .value = job->reporting.channel});
     array_push(arena, &command->env,
@@ -244,6 +245,7 @@ static Error make_command(Job *job, Command *command) {
 static void spawn(Job *job, Command command) {
     ProcessOptions options = {.argv = command.argv,
                               .cwd = command.cwd,
+                              .environment = job->options.plan->system->environment,
                               .variables = command_changes(&job->arena, &command),
                               .path_folders = command.path_folders,
                               .has_open_input = job->own_file.len > 0,
@@ -273,8 +275,8 @@ Job *job_start(const JobOptions *options) {
     Command command = {0};
     Error error = prepare_reporting(job);
     if (!error.code) error = make_command(job, &command);
-    job->ledger = ledger_new(options->tally, options->plan->selection, &options->invocation,
-                             job->reporting.reporters);
+    job->ledger =
+        ledger_new(options->tally, options->plan, &options->invocation, job->reporting.reporters);
     ledger_expect_coverage(job->ledger, options->plan, options->whole);
     if (!error.code) {
         spawn(job, command);

@@ -23,6 +23,7 @@ struct Ledger {
     Arena arena;
     Arena scratch; // for one frame
     Tally *tally;
+    const System *system;
     const Selection *selection;
     const Project *project;
     Str reporters;
@@ -38,13 +39,13 @@ struct Ledger {
     bool has_fault;
 };
 
-Ledger *ledger_new(Tally *tally, const Selection *selection, const Invocation *invocation,
-                   Str reporters) {
+Ledger *ledger_new(Tally *tally, const Plan *plan, const Invocation *invocation, Str reporters) {
     Arena arena = {0};
     Ledger *ledger = arena_new(&arena, Ledger);
     *ledger = (Ledger){.arena = arena,
                        .tally = tally,
-                       .selection = selection,
+                       .system = plan->system,
+                       .selection = plan->selection,
                        .project = invocation->project,
                        .reporters = reporters};
     ledger->measurements =
@@ -274,7 +275,8 @@ static Frame locate(Ledger *ledger, const Json *json) {
         path_resolve(&ledger->scratch, ledger->project->launch.cwd, text_of(frame, "file"));
     frame.entry = map_get(&ledger->by_path, frame.path);
     if (!frame.entry) {
-        Str real = host_system.real_path(&host_system, &ledger->scratch, frame.path);
+        const Host *host = ledger->system->host;
+        Str real = host->real_path(host, &ledger->scratch, frame.path);
         frame.entry = map_get(&ledger->by_path, real);
     }
     if (!frame.entry) return frame;

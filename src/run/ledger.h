@@ -7,8 +7,7 @@
 typedef struct Ledger Ledger;
 
 // `reporters` is the folder of jtr's injected code. The files must outlive the ledger.
-Ledger *ledger_new(Tally *tally, const Selection *selection, const Invocation *invocation,
-                   Str reporters);
+Ledger *ledger_new(Tally *tally, const Plan *plan, const Invocation *invocation, Str reporters);
 
 // Lets coverage reports through. The process runs all of `series`, or one of its files.
 void ledger_expect_coverage(Ledger *ledger, const Plan *plan, const Invocation *series);

@@ -52,8 +52,9 @@ static void check(void **state, Story story) {
             .selection;
     StrBuf seen = {.arena = arena};
     Tally tally = {.sink = {&seen, on_event}};
-    Ledger *ledger = ledger_new(
-        &tally, &selection, &(Invocation){.project = &project, .files = selection.files}, S(""));
+    Ledger *ledger =
+        ledger_new(&tally, &(Plan){&(System){.host = &host_system}, .selection = &selection},
+                   &(Invocation){.project = &project, .files = selection.files}, S(""));
     send_frames(arena, ledger, story.frames);
     story.departure.how = S("left");
     Retries retries = ledger_close(ledger, arena, story.departure);

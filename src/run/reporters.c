@@ -3,7 +3,6 @@
 #include "base/embedded.h"
 #include "base/path.h"
 #include "os/cache.h"
-#include "os/folders.h"
 #include "os/temporary.h"
 
 #define SOURCE_FOLDER S("reporters/")
@@ -22,7 +21,7 @@ static bool is_needed(Str name, const char *framework) {
 }
 
 // Writes the files that are missing or damaged.
-static bool fill(Str folder, const char *framework) {
+static bool fill(const Host *host, Str folder, const char *framework) {
     Arena scratch = {0};
     bool is_complete = true;
     for (size_t i = 0; i < embedded_file_count && is_complete; i++) {
@@ -32,23 +31,24 @@ static bool fill(Str folder, const char *framework) {
         if (!is_needed(name, framework)) continue;
         Str path = path_child(&scratch, folder, name);
         Str text = {embedded_files[i].text, embedded_files[i].len};
-        is_complete = str_eq(host_system.read_file(&host_system, &scratch, path).text, text) ||
-                      cache_write(path, text);
+        is_complete =
+            str_eq(host->read_file(host, &scratch, path).text, text) || cache_write(path, text);
     }
     arena_free(&scratch);
     return is_complete;
 }
 
-Str reporters_install(Arena *out, Str private_folder, const char *framework) {
-    Str cache = cache_folder(out, &host_system, folder_current(out));
+Str reporters_install(Arena *out, const System *system, Str private_folder, const char *framework) {
+    const Host *host = system->host;
+    Str cache = system->cache_folder;
     Str folder = str_format(out, "%.*s/reporters-%016llx", STR_ARG(cache),
                             (unsigned long long)version_of_reporters());
     // Some module loaders read a path as a URL.
     bool is_plain = !str_contains(cache, S("#")) && !str_contains(cache, S("?")) &&
                     !str_contains(cache, S("%"));
-    if (cache.len && is_plain && fill(folder, framework) && folder_is_private(out, folder)) {
-        return host_system.real_path(&host_system, out, folder);
+    if (cache.len && is_plain && fill(host, folder, framework) && folder_is_private(out, folder)) {
+        return host->real_path(host, out, folder);
     }
     folder = path_child(out, private_folder, S("reporters"));
-    return fill(folder, framework) ? folder : S("");
+    return fill(host, folder, framework) ? folder : S("");
 }

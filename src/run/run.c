@@ -121,7 +121,7 @@ static void on_job_done(void *context, Retries retries) {
 }
 
 static void settle_without_process(Run *run, const Task *task, Departure departure) {
-    Ledger *ledger = ledger_new(&run->tally, run->plan->selection, &task->invocation, S(""));
+    Ledger *ledger = ledger_new(&run->tally, run->plan, &task->invocation, S(""));
     ledger_close(ledger, &run->arena, departure);
     if (task->series) temporary_folder_remove(task->series->folder);
 }

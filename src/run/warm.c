@@ -67,9 +67,9 @@ static void on_idle_limit(uv_timer_t *timer) {
     if (is_resting(timer->data)) end_runner(timer->data);
 }
 
-static uint64_t idle_limit_ms(void) {
+static uint64_t idle_limit_ms(const Host *host) {
     Arena scratch = {0};
-    Str text = host_system.variable(&host_system, &scratch, S("JTR_WARM_IDLE_MS"));
+    Str text = host->variable(host, &scratch, S("JTR_WARM_IDLE_MS"));
     uint64_t limit = strtoull(str_to_c(&scratch, text), NULL, 10);
     arena_free(&scratch);
     return limit ? limit : IDLE_MS;
@@ -90,7 +90,8 @@ static void on_rest(void *context, int64_t code) {
     runner->lease = NULL;
     unlist(runner);
     list_first(runner);
-    uv_timer_start(&runner->idle_limit, on_idle_limit, idle_limit_ms(), 0);
+    uv_timer_start(&runner->idle_limit, on_idle_limit, idle_limit_ms(lease->options.request->host),
+                   0);
     trim(runner->pool);
     end_lease(lease, (ProcessExit){.code = code});
     if (*lease->options.lacks_hook && is_resting(runner)) end_runner(runner);
@@ -169,6 +170,7 @@ static void add_to_key(StrBuf *key, StrList parts) {
 static Str key_of(Arena *out, const LeaseOptions *options) {
     StrBuf key = {.arena = out};
     add_to_key(&key, options->process.argv);
+    add_to_key(&key, options->process.environment);
     add_to_key(&key, options->process.variables);
     add_to_key(&key, options->process.path_folders);
     strbuf_add(&key, options->process.cwd);

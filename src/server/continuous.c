@@ -96,7 +96,8 @@ static void open_watch(Continuous *continuous, Areas areas, bool runs_now) {
     Server *server = continuous->server;
     continuous->areas_digest = areas.digest;
     continuous->watch = watch_new(
-        &(WatchOptions){.loop = server->loop,
+        &(WatchOptions){.system = server->system,
+                        .loop = server->loop,
                         .pool = server->pool,
                         .areas = areas.list.items,
                         .area_count = areas.list.count,

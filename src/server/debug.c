@@ -10,8 +10,8 @@ static void write_answer(Planning *planning, JsonWriter *json) {
     json_open_object(json, NULL);
     json_open_array(json, "configurations");
     for (size_t i = 0; i < plan.commands.count; i++) {
-        Error error =
-            debug_configuration_write(json, arena, &host_system, &plan, i, SECRETS_INLINE);
+        Error error = debug_configuration_write(json, arena, planning->server->system, &plan, i,
+                                                SECRETS_INLINE);
         if (error.code)
             terminal_plan_add_problem(arena, &plan, error);
         else

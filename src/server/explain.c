@@ -14,7 +14,7 @@ void handle_explain(Request *request) {
     if (request->code) return;
     const ServerFolder *around = folders_around(request->server, path);
     Str folder = around ? around->path : path_parent(path);
-    Search search = search_new(arena, &host_system, folder);
+    Search search = search_new(arena, request->server->system, folder);
     workspace_override(search.workspace, folder, settings_config(request->server, arena, folder));
     Report report = report_make(&search, path);
     Page page = {.text = {.arena = arena}, .width = PAGE_WIDTH, .cwd = folder};

@@ -1,8 +1,6 @@
 #include "server/folders.h"
 
 #include "base/path.h"
-#include "os/cache.h"
-#include "os/folders.h"
 #include "server/changes.h"
 #include "server/continuous.h"
 #include "server/diagnostics.h"
@@ -59,14 +57,11 @@ static ServerFolder *open_folder(Server *server, Str path, Str uri) {
     folder->index = live_index_new(&(LiveOptions){
         .loop = server->loop,
         .pool = server->pool,
-        .disk = &host_system,
+        .disk = server->system->host,
         .buffers = overlay_host(server->overlay),
         .folder = path,
         // A new index does not hear of the buffers that are open already.
-        .cache_folder =
-            table_count(&server->documents) > 0
-                ? S("")
-                : cache_folder(&folder->arena, &host_system, folder_current(&folder->arena)),
+        .cache_folder = table_count(&server->documents) > 0 ? S("") : server->system->cache_folder,
         .walks = uri.len > 0,
         .watches = !server->client.is_watcher,
         .observer = {server, on_file, on_settled, on_warning, on_watches_exhausted, on_disk_change},

@@ -48,10 +48,10 @@ static PickList without_rejected(Arena *out, PickList picks, ErrorList rejected)
 static ErrorList plan_part(Planning *planning, PlanPart *part) {
     Arena *arena = &planning->arena;
     Search *search = &part->search;
-    *search = search_new(arena, &host_system, part->folder);
+    *search = search_new(arena, planning->server->system, part->folder);
     workspace_override(search->workspace, part->folder, part->settings);
     search->picks = part->picks;
-    part->failed = failed_store_of(arena, &host_system, part->folder, search->root);
+    part->failed = failed_store_of(arena, planning->server->system, search->root);
     part->exclusions = exclusions_new(arena, part->excluded);
     if (planning->picks_failed)
         failed_scan(search, &part->failed);
@@ -71,7 +71,7 @@ static ErrorList plan_part(Planning *planning, PlanPart *part) {
     PlanOptions options = planning->options;
     if (planning->order.kind)
         options.leading_files = failures_first(arena, &part->selection, &part->failed);
-    part->plan = plan_new(arena, &part->selection, options);
+    part->plan = plan_new(arena, search->system, &part->selection, options);
     return search->errors;
 }
 

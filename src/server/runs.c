@@ -229,7 +229,7 @@ static void start_part(ServerRun *run, PlanPart *plan) {
     }
     if (plan->plan.options.coverage) {
         CoverageStore store =
-            coverage_store_of(&run->arena, &host_system, plan->folder, plan->search.root);
+            coverage_store_of(&run->arena, run->server->system, plan->search.root);
         part->collector =
             coverage_collector_new(&store, plan->search.workspace, &plan->plan, run->server->pool);
     }

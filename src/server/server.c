@@ -133,7 +133,7 @@ static void free_state(Server *server) {
 
 static void start(Session *session) {
     Server *server = &session->server;
-    server->overlay = overlay_new(&host_system);
+    server->overlay = overlay_new(server->system->host);
     server->link =
         stdio_link_open(server->loop, (StdioListener){session, on_bytes, on_written, on_end});
     session->interrupts = interrupt_watch_start(server->loop, on_end, session);
@@ -164,8 +164,9 @@ static void serve(void *context, size_t worker) {
     arena_free(&session->scratch);
 }
 
-ServerEnd server_serve(void) {
+ServerEnd server_serve(const System *system) {
     Session session = {
+        .server.system = system,
         .end.error = {.code = ERROR_IO,
                       .message = S("cannot start: the system has no thread or descriptor left")}};
     // The loop reads open files itself, so it needs a worker's stack.

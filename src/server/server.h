@@ -1,7 +1,7 @@
 // `jtr serve`. docs/protocol.md describes what it says.
 #pragma once
 
-#include "base/error.h"
+#include "os/system.h"
 
 typedef struct {
     bool was_shut_down; // by the request, before it ended
@@ -9,4 +9,4 @@ typedef struct {
 } ServerEnd;
 
 // Serves standard input and output until the client leaves.
-ServerEnd server_serve(void);
+ServerEnd server_serve(const System *system);

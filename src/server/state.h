@@ -43,6 +43,7 @@ typedef struct StoredCoverage StoredCoverage;
 typedef struct Continuous Continuous;
 
 struct Server {
+    const System *system;
     uv_loop_t *loop;
     WorkPool *pool;
     StdioLink *link;

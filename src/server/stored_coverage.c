@@ -61,13 +61,13 @@ static void note_paths(Loading *loading, StrList paths) {
 
 static void load_store(Loading *loading, Str folder) {
     Arena *arena = &loading->arena;
-    Workspace *workspace = workspace_new(&host_system, folder);
+    Workspace *workspace = workspace_new(loading->server->system->host, folder);
     Str root = str_copy(arena, workspace_root(workspace));
     workspace_delete(workspace);
     for (size_t i = 0; i < loading->stores.count; i++) {
         if (str_eq(loading->stores.items[i].store.root, root)) return;
     }
-    LoadedStore loaded = {.store = coverage_store_of(arena, &host_system, folder, root)};
+    LoadedStore loaded = {.store = coverage_store_of(arena, loading->server->system, root)};
     if (loading->clears) coverage_store_clear(&loaded.store);
     loaded.revision = coverage_store_revision(&loaded.store);
     // A write in the same tick of the clock would go unnoticed.

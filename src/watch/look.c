@@ -11,10 +11,10 @@ enum {
     STAMP_LAG_MS = 15, // the clock that stamps files ticks coarsely
 };
 
-Lookout lookout_new(const WatchArea *areas, size_t count) {
-    Lookout lookout = {.mirror = mirror_new()};
+Lookout lookout_new(const System *system, const WatchArea *areas, size_t count) {
+    Lookout lookout = {.mirror = mirror_new(system->host)};
     for (size_t i = 0; i < count; i++)
-        array_push(&lookout.arena, &lookout.scouts, scout_new(areas[i]));
+        array_push(&lookout.arena, &lookout.scouts, scout_new(system, areas[i]));
     return lookout;
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     bool has_roots;
 } Lookout;
 
-Lookout lookout_new(const WatchArea *areas, size_t count);
+Lookout lookout_new(const System *system, const WatchArea *areas, size_t count);
 void lookout_free(Lookout *lookout);
 
 typedef struct {

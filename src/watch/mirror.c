@@ -29,6 +29,7 @@ struct Item {
 };
 
 struct Mirror {
+    const Host *host;
     Arena arena;
     Arena scratch;
     Table items;
@@ -83,7 +84,7 @@ static Item *add_item(Mirror *mirror, Item *parent, Str path, bool is_folder) {
 
 static bool has_manifest(Mirror *mirror, Str folder) {
     Str path = path_child(&mirror->scratch, folder, S("package.json"));
-    return host_system.kind_of(&host_system, path) == FILE_REGULAR;
+    return mirror->host->kind_of(mirror->host, path) == FILE_REGULAR;
 }
 
 static bool is_ignored(Mirror *mirror, const Item *parent, Str path, bool is_folder) {
@@ -101,7 +102,7 @@ static void take_hash(Mirror *mirror, Item *file) {
                       str_ends_with(path, S(".json"));
     file->has_hash = false;
     if (!may_matter || file->stamp.size > LARGEST_HASHED) return;
-    FileResult read = host_system.read_file(&host_system, &mirror->scratch, path);
+    FileResult read = mirror->host->read_file(mirror->host, &mirror->scratch, path);
     file->has_hash = !read.error.code;
     file->hash = str_hash(read.text);
     arena_reset(&mirror->scratch);
@@ -112,7 +113,7 @@ static bool take_entries(Mirror *mirror, Item *file) {
     Str path = table_key(file);
     if (!name_is_snapshot(path) || str_ends_with(path, S(".png"))) return false;
     SnapshotEntries before = file->entries;
-    FileResult read = host_system.read_file(&host_system, &mirror->scratch, path);
+    FileResult read = mirror->host->read_file(mirror->host, &mirror->scratch, path);
     file->entries = read.error.code ? (SnapshotEntries){0} : snapshot_entries_of(read.text);
     bool are_kept = snapshot_entries_are_kept(before, file->entries);
     snapshot_entries_free(&before);
@@ -132,7 +133,7 @@ static void visit_file(const Visit *visit, Item *file, bool is_new) {
         file->stamp.size != before.stamp.size || file->stamp.written_ms != before.stamp.written_ms;
     // A link that is moved to another folder can have the same stamp.
     is_touched |= visit->distrusts_stamps &&
-                  host_system.kind_of(&host_system, table_key(file)) == FILE_FOLDER;
+                  visit->mirror->host->kind_of(visit->mirror->host, table_key(file)) == FILE_FOLDER;
     if (is_touched || !file->has_hash || visit->distrusts_stamps) take_hash(visit->mirror, file);
     // A file that is being emptied has its new size before its new time.
     double written_ms =
@@ -180,7 +181,7 @@ static void visit_folder(const Visit *visit, Item *folder) {
     Str path = table_key(folder);
     note_folder(visit, path);
     uint64_t listing = ++visit->mirror->listings;
-    FolderResult found = host_system.read_folder(&host_system, &arena, path);
+    FolderResult found = visit->mirror->host->read_folder(visit->mirror->host, &arena, path);
     for (size_t i = 0; i < found.entries.count; i++) {
         FolderEntry entry = found.entries.items[i];
         Item *item = visit_entry(visit, folder, path_child(&arena, path, entry.name),
@@ -194,9 +195,9 @@ static void visit_folder(const Visit *visit, Item *folder) {
     arena_free(&arena);
 }
 
-Mirror *mirror_new(void) {
+Mirror *mirror_new(const Host *host) {
     Mirror *mirror = heap_alloc(sizeof(Mirror));
-    mirror->ignore.host = &host_system;
+    mirror->host = mirror->ignore.host = host;
     return mirror;
 }
 
@@ -239,8 +240,8 @@ static bool holds_a_root(const Mirror *mirror, Str folder) {
 }
 
 static bool is_real_folder(Mirror *mirror, Str path) {
-    return host_system.kind_of(&host_system, path) == FILE_FOLDER &&
-           str_eq(host_system.real_path(&host_system, &mirror->scratch, path), path);
+    return mirror->host->kind_of(mirror->host, path) == FILE_FOLDER &&
+           str_eq(mirror->host->real_path(mirror->host, &mirror->scratch, path), path);
 }
 
 void mirror_want(Mirror *mirror, MirrorFinds *finds, Str folder) {
@@ -280,7 +281,8 @@ static void check_path(Mirror *mirror, MirrorFinds *finds, Str path) {
     Visit visit = {mirror, finds, .distrusts_stamps = !is_folder};
     if (item && !item->place)
         visit_folder(&visit, item);
-    else if (parent && parent->is_folder && host_system.kind_of(&host_system, path) != FILE_ABSENT)
+    else if (parent && parent->is_folder &&
+             mirror->host->kind_of(mirror->host, path) != FILE_ABSENT)
         (void)visit_entry(&visit, parent, path, is_folder);
     else if (item)
         remove_item(&visit, item, true);

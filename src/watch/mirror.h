@@ -2,6 +2,7 @@
 // changed. For one thread at a time.
 #pragma once
 
+#include "os/host.h"
 #include "watch/change.h"
 
 typedef struct Mirror Mirror;
@@ -13,7 +14,7 @@ typedef struct {
     StrList folders; // to be watched; one that was not watched yet then needs mirror_recheck
 } MirrorFinds;
 
-Mirror *mirror_new(void);
+Mirror *mirror_new(const Host *host);
 void mirror_delete(Mirror *mirror);
 
 // These two find no changes. An ignored folder is left out, unless it is wanted or leads to one

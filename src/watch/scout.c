@@ -3,8 +3,6 @@
 #include "base/path.h"
 #include "discover/index.h"
 #include "front/lessons.h"
-#include "os/cache.h"
-#include "os/folders.h"
 #include "os/recorder.h"
 #include "project/choice.h"
 #include "watch/names.h"
@@ -20,6 +18,7 @@ typedef struct {
 
 struct Scout {
     Arena arena;
+    const System *system;
     WatchArea area;
     Recorder *configs; // what the workspace has read
     ImpactMemory memory;
@@ -35,14 +34,15 @@ static void close_workspace(Scout *scout) {
 
 static void open_workspace(Scout *scout) {
     close_workspace(scout);
-    scout->configs = recorder_new(&host_system);
+    scout->configs = recorder_new(scout->system->host);
     scout->workspace = workspace_new(recorder_host(scout->configs), scout->area.folder);
     workspace_override(scout->workspace, scout->area.folder, scout->area.settings);
 }
 
-Scout *scout_new(WatchArea area) {
+Scout *scout_new(const System *system, WatchArea area) {
     Scout *scout = heap_alloc(sizeof(Scout));
     Arena *arena = &scout->arena;
+    scout->system = system;
     scout->area.folder = str_copy(arena, area.folder);
     scout->area.settings = str_copy(arena, area.settings);
     strlist_add_copies(arena, &scout->area.paths, area.paths);
@@ -63,12 +63,12 @@ Str scout_root(Scout *scout) {
 }
 
 static Impact ask_impact(Scout *scout, Arena *out, StrList changed) {
-    ImpactQuery query = {.host = &host_system,
+    ImpactQuery query = {.host = scout->system->host,
                          .memory = &scout->memory,
                          .workspace = scout->workspace,
                          .files = scout->roll.files,
                          .changed = changed};
-    lessons_add(out, &query, folder_current(out));
+    lessons_add(out, &query, scout->system);
     return impact_of(out, query);
 }
 
@@ -82,8 +82,8 @@ static void read_imports(Scout *scout) {
 
 static void scan(Scout *scout, Arena *out, StrList *gone) {
     open_workspace(scout);
-    Index *index = index_new(&host_system, scout->workspace, PARSE_ON_DEMAND);
-    index_use_cache(index, cache_folder(out, &host_system, folder_current(out)));
+    Index *index = index_new(scout->system->host, scout->workspace, PARSE_ON_DEMAND);
+    index_use_cache(index, scout->system->cache_folder);
     TestFileList found = index_scan(index, scout->area.paths).files;
     Roll roll = {0};
     for (size_t i = 0; i < found.count; i++) {

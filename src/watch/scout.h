@@ -1,6 +1,7 @@
 // Knows the test files of one folder's targets, and what they depend on. For one thread at a time.
 #pragma once
 
+#include "os/system.h"
 #include "watch/change.h"
 #include "watch/policy.h"
 
@@ -13,7 +14,7 @@ typedef struct {
 typedef struct Scout Scout;
 
 // The area is copied. Nothing is read yet.
-Scout *scout_new(WatchArea area);
+Scout *scout_new(const System *system, WatchArea area);
 void scout_delete(Scout *scout);
 Str scout_root(Scout *scout);
 

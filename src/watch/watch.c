@@ -210,7 +210,7 @@ Watch *watch_new(const WatchOptions *options) {
     Watch *watch = heap_alloc(sizeof(Watch));
     *watch = (Watch){.work = {.run = run_look, .done = on_look_done},
                      .options = *options,
-                     .lookout = lookout_new(options->areas, options->area_count),
+                     .lookout = lookout_new(options->system, options->areas, options->area_count),
                      .folders = folder_watch_new(options->loop, on_disk_change, watch)};
     if (!options->skips_first_run) policy_ask(&watch->policy, ORDER_FIRST);
     uv_timer_init(options->loop, &watch->timer);

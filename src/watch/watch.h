@@ -20,6 +20,7 @@ typedef struct {
 } WatchObserver;
 
 typedef struct {
+    const System *system;
     uv_loop_t *loop;
     WorkPool *pool;
     const WatchArea *areas; // copied

@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "os/cache.h"
-#include "os/folders.h"
 #include "os/port.h"
 #include "os/process_tree.h"
 #include "os/temporary.h"
@@ -10,7 +9,7 @@
 
 typedef struct {
     Arena *arena;
-    const Host *host;
+    const System *system;
     const Project *project;
     DebuggerKind debugger;
     Command command;
@@ -61,7 +60,7 @@ static bool store_secrets(Debuggee *debuggee) {
     Arena *arena = debuggee->arena;
     const Launch *launch = &debuggee->project->launch;
     bool is_script = debuggee->debugger == DEBUGGER_BUN;
-    Str cache = cache_folder(arena, debuggee->host, folder_current(arena));
+    Str cache = debuggee->system->cache_folder;
     Str key = str_format(arena, "%s\n%.*s\n%.*s\n%.*s", debuggee->project->framework->name,
                          STR_ARG(launch->cwd), STR_ARG(launch->config),
                          STR_ARG(str_join(arena, secret_names(arena, &debuggee->shown), S(" "))));
@@ -84,7 +83,7 @@ static void write_environment(JsonWriter *json, const Debuggee *debuggee) {
     if (!debuggee->secrets_file.len) write_secrets(json, debuggee);
     Str separator = {&process_path_separator, 1};
     Str folders = str_join(arena, debuggee->command.path_folders, separator);
-    Str path = command_variable(arena, &debuggee->command, debuggee->host, S("PATH"));
+    Str path = command_variable(arena, &debuggee->command, debuggee->system->host, S("PATH"));
     if (folders.len && path.len) folders = str_concat(arena, folders, separator);
     json_write_string(json, "PATH", str_concat(arena, folders, path));
     json_close_object(json);
@@ -156,16 +155,16 @@ static Str name_of(Arena *out, const Invocation *invocation) {
                       STR_ARG(path_name(invocation->files.items[0]->file->path)));
 }
 
-Error debug_configuration_write(JsonWriter *json, Arena *scratch, const Host *host,
+Error debug_configuration_write(JsonWriter *json, Arena *scratch, const System *system,
                                 const TerminalPlan *plan, size_t index, SecretsPlace secrets) {
     const Project *project = plan->invocations.items[index]->project;
-    Debuggee debuggee = {.arena = scratch,
-                         .host = host,
-                         .project = project,
-                         .debugger = project->framework->runner->debugging.debugger,
-                         .command = plan->commands.items[index],
-                         .shown =
-                             command_show(scratch, &plan->commands.items[index], shell_of_user())};
+    Debuggee debuggee = {
+        .arena = scratch,
+        .system = system,
+        .project = project,
+        .debugger = project->framework->runner->debugging.debugger,
+        .command = plan->commands.items[index],
+        .shown = command_show(scratch, &plan->commands.items[index], shell_of_user(system->host))};
     if (secrets == SECRETS_IN_FILE && debuggee.shown.secrets.count > 0 && !store_secrets(&debuggee))
         return (Error){.code = ERROR_IO,
                        .message = S("cannot keep the values of env files in the cache folder. Set "

@@ -10,5 +10,5 @@ typedef enum {
 } SecretsPlace;
 
 // Writes one object for the command at `index`, or nothing if it returns an error.
-Error debug_configuration_write(JsonWriter *json, Arena *scratch, const Host *host,
+Error debug_configuration_write(JsonWriter *json, Arena *scratch, const System *system,
                                 const TerminalPlan *plan, size_t index, SecretsPlace secrets);

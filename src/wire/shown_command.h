@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/shell.h"
 #include "framework/command.h"
+#include "os/host.h"
 
 typedef struct {
     ShellCommand command;
@@ -12,7 +13,7 @@ typedef struct {
 } ShownCommand;
 
 // The one that JTR_SHELL names, or else a guess.
-const Shell *shell_of_user(void);
+const Shell *shell_of_user(const Host *host);
 
 ShownCommand command_show(Arena *out, const Command *command, const Shell *shell);
 StrList secret_names(Arena *out, const ShownCommand *shown);

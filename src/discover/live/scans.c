@@ -24,7 +24,7 @@ void live_begin_scan(LiveIndex *index) {
     index->workspace = workspace_new(recorder_host(index->recorder), index->options.folder);
     workspace_override(index->workspace, index->options.folder, index->settings);
     if (!index->cache_is_stale && index->options.walks)
-        index->cache = tree_cache_open(&host_system, index->options.cache_folder,
+        index->cache = tree_cache_open(index->options.disk, index->options.cache_folder,
                                        workspace_root(index->workspace), SIZE_MAX);
     index->scan++;
     index->scan_start_ms = uv_now(index->options.loop);

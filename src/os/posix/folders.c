@@ -2,10 +2,6 @@
 
 #include "base/path.h"
 
-Str folder_current(Arena *out) {
-    return host_system.real_path(&host_system, out, S("."));
-}
-
 Str folder_home(Arena *out, const Host *host) {
     Str home = host->variable(host, out, S("HOME"));
     return path_is_absolute(home) ? home : S("");

@@ -11,10 +11,6 @@ Str folder_home(Arena *out, const Host *host) {
     return folder_named_by(out, host, S("USERPROFILE"));
 }
 
-Str folder_current(Arena *out) {
-    return host_system.real_path(&host_system, out, S("."));
-}
-
 Str folder_user_caches(Arena *out, const Host *host) {
     return folder_named_by(out, host, S("LOCALAPPDATA"));
 }
