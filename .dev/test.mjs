@@ -1,16 +1,18 @@
 // `./dev test`: runs the C and JavaScript tests, and ends with one count of them all.
 import { globSync, rmSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { run } from 'node:test';
 import { inspect } from 'node:util';
 import { start } from '../e2e/lib/process.mjs';
 import { build, buildJtr, packageExtension } from '../e2e/lib/tools.mjs';
-import { parseRequest, select } from './selection.mjs';
+import { cpuSeconds, timeTable } from './clock.mjs';
+import { parseRequest, patternsFor, select, shareJobs } from './selection.mjs';
 
-const cores = availableParallelism();
+const request = readRequest();
 const count = { passed: 0, failed: 0 };
 const failures = [];
+const phases = [];
+const costs = [];
 
 function pass(name, tests = 1) {
   count.passed += tests;
@@ -24,6 +26,23 @@ function fail(name, details, tests = 1) {
 }
 
 const timed = (name, ms = 0) => `${name} (${(ms / 1000).toFixed(1)} s)`;
+
+/** Runs a phase that has any files, and notes its time. */
+async function phase(name, files, action) {
+  if (files.length === 0) return;
+  const [began, cpu] = [performance.now(), cpuSeconds()];
+  const result = await action(files);
+  phases.push({ name, seconds: (performance.now() - began) / 1000, cpu: cpuSeconds() - cpu });
+  return result;
+}
+
+async function inParallel(items, limit, action) {
+  const queue = items.values();
+  const work = async () => {
+    for (const item of queue) await action(item).catch((error) => fail(item, error.stack));
+  };
+  await Promise.all(Array.from({ length: limit }, work));
+}
 
 const programOf = (source) => `zig-out/sanitized/${source.replace(/\.c$/, '')}`;
 
@@ -40,20 +59,11 @@ async function runCProgram(source) {
   fail(name, notPassed + stderr, Math.max(started - passed, 1));
 }
 
-async function runCTests(sources) {
-  if (sources.length === 0) return;
-  if (!(await build(...sources.map(programOf)))) {
-    // Programs left from an earlier build must not pass in place of those that failed to build.
-    for (const source of sources) rmSync(programOf(source), { force: true });
-    await build(...sources.map(programOf));
-  }
-  const queue = sources.values();
-  const work = async () => {
-    for (const source of queue) {
-      await runCProgram(source).catch((error) => fail(source, error.message));
-    }
-  };
-  await Promise.all(Array.from({ length: cores }, work));
+async function buildCTests(sources) {
+  if (await build(...sources.map(programOf))) return;
+  // Programs left from an earlier build must not pass in place of those that failed to build.
+  for (const source of sources) rmSync(programOf(source), { force: true });
+  await build(...sources.map(programOf));
 }
 
 function describeFailure({ cause, message }) {
@@ -61,12 +71,18 @@ function describeFailure({ cause, message }) {
   return cause.stack.replace(/\n +at .*node:(internal|async_hooks).*/g, '');
 }
 
-async function runJavaScriptTests(files, name, concurrency = cores) {
-  if (files.length === 0) return;
-  const testNamePatterns = name && [new RegExp(RegExp.escape(name))];
+async function runJavaScriptFile(path, name) {
+  const patterns = patternsFor(path, request.tiers, name);
+  const execArgv = request.costs ? ['--import', import.meta.resolve('./report-cost.mjs')] : [];
+  const began = performance.now();
   const suites = [];
-  for await (const { type, data } of run({ files, concurrency, testNamePatterns })) {
-    if (type === 'test:stdout' || type === 'test:stderr') process.stdout.write(data.message);
+  for await (const { type, data } of run({ files: [path], execArgv, ...patterns })) {
+    if (type === 'test:stdout' || type === 'test:stderr') {
+      const cpu = /^CPU seconds: (.+)/.exec(data.message)?.[1];
+      const seconds = (performance.now() - began) / 1000;
+      if (cpu) costs.push({ name: path, seconds, cpu: Number(cpu) });
+      else process.stdout.write(data.message);
+    }
     if (type === 'test:diagnostic' && data.file) {
       // Node ignores an `only` that it was not asked to heed, and says so.
       if (data.message.includes('--test-only')) fail(`${data.file}:${data.line}`, 'Remove `only`.');
@@ -81,11 +97,18 @@ async function runJavaScriptTests(files, name, concurrency = cores) {
     } else if (data.skip || data.todo) {
       fail(title, 'Tests may not be skipped.');
     } else if (resolve(data.name) === data.file) {
-      if (!name) fail(title, 'The file has no test.');
+      // A file whose tests are all tagged would pass for empty: it must be named *.full.test.mjs.
+      if (!patterns.testNamePatterns) fail(title, 'The file has no test of its own tier.');
     } else if (kind !== 'suite') {
       pass(timed(title, duration));
     }
   }
+}
+
+async function runJavaScriptTests(paths, name, jobs = request.jobs) {
+  const { files, testsInEach } = shareJobs(jobs, paths.length);
+  process.env.JTR_TESTS_AT_ONCE = testsInEach;
+  await inParallel(paths, files, (path) => runJavaScriptFile(path, name));
 }
 
 /**
@@ -94,7 +117,6 @@ async function runJavaScriptTests(files, name, concurrency = cores) {
  * text that the names must hold. It may export `mistakesIn(files)`, to stop a run before it starts.
  */
 async function runEditorSuites(suites, name) {
-  if (suites.length === 0) return;
   try {
     const vsix = await packageExtension();
     for (const { run, files, path } of suites) {
@@ -121,7 +143,6 @@ function readRequest() {
   }
 }
 
-const request = readRequest();
 const find = (suite, pattern) => (request.suites.includes(suite) ? globSync(pattern).sort() : []);
 
 const editorSuites = await Promise.all(
@@ -135,7 +156,7 @@ const { name, groups } = select(request, [
     (path) => !path.startsWith('src/os/windows/'),
   ),
   find('unit', ['reporters/**/*.test.{js,cjs,mjs}', 'e2e/harness/*.test.mjs']),
-  find('e2e', 'e2e/{.,cli,server,frameworks,features,robustness,editor}/*.test.mjs'),
+  find('e2e', 'e2e/{cli,server,frameworks,features,robustness,editor}/*.test.mjs'),
   find('platforms', 'e2e/platforms/*.test.mjs'),
   ...editorSuites.map(({ files }) => files),
 ]);
@@ -148,14 +169,23 @@ const mistakes = editor.flatMap(({ mistakesIn, files }) => mistakesIn?.(files) ?
 if (mistakes.length > 0) {
   fail('Nothing was started, as a plan has a mistake.', mistakes.join('\n'));
 } else {
-  if (!name) await runCTests(c);
-  await runJavaScriptTests(scripts, name);
-  if (e2e.length > 0 && !(await buildJtr()))
+  const runFiles = (paths) => runJavaScriptTests(paths, name);
+  if (!name) {
+    await phase('build the C tests', c, buildCTests);
+    await phase('C tests', c, () => inParallel(c, request.jobs, runCProgram));
+  }
+  await phase('JavaScript unit tests', scripts, runFiles);
+  if ((await phase('build jtr', e2e, buildJtr)) === false) {
     fail('./dev build', 'The end-to-end tests did not run.');
-  else await runJavaScriptTests(e2e, name);
-  await runJavaScriptTests(platforms, name, 1); // their builds use every core
-  await runEditorSuites(editor, name);
+  } else await phase('end-to-end tests', e2e, runFiles);
+  // The platforms' builds use every core.
+  await phase('platforms', platforms, () => runJavaScriptTests(platforms, name, 1));
+  await phase('VS Code', editor, () => runEditorSuites(editor, name));
 }
+
+costs.sort((a, b) => b.cpu - a.cpu);
+if (costs.length > 0) console.log(`\n${timeTable('File', costs)}`);
+if (phases.length > 0) console.log(`\n${timeTable('Phase', phases)}`);
 
 // Last, because a long log is read from its end.
 if (failures.length > 0) console.log(`\n${failures.join('\n')}\n`);

@@ -49,12 +49,12 @@ const node = {
 };
 const FRAMEWORKS = {
   'Jest 30': { ...jest, toolkit: 'current' },
-  'Jest 29': { ...jest, toolkit: 'previous', node: 20 },
+  'Jest 29 @full': { ...jest, toolkit: 'previous', node: 20 },
   'Vitest 5': { ...vitest, toolkit: 'current' },
-  'Vitest 4 in threads': { ...vitest, script: 'vitest --pool=threads', toolkit: 'middle' },
-  'Vitest 3': { ...vitest, toolkit: 'previous', node: 20 },
+  'Vitest 4 in threads @full': { ...vitest, script: 'vitest --pool=threads', toolkit: 'middle' },
+  'Vitest 3 @full': { ...vitest, toolkit: 'previous', node: 20 },
   'Node 24': node,
-  'Node 20': { ...node, node: 20 },
+  'Node 20 @full': { ...node, node: 20 },
   Mocha: {
     script: 'mocha --parallel --ui tdd cart.test.mjs',
     file: 'cart.test.mjs',

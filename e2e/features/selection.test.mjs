@@ -77,7 +77,7 @@ describe('selection', sideBySide, () => {
       const shown = await project.jtr('run', '--dry-run', 'a.test.js:2', '[b]');
       assert.deepEqual(project.takeRan(), []);
       assert.equal((await project.shell(shown.stdout)).code, 0, shown.stdout);
-      const extra = variant.name === 'Node 20' ? ['write'] : [];
+      const extra = variant.framework === 'node' && variant.node === 20 ? ['write'] : [];
       const bodies = project.takeRan().filter((label) => label !== 'hook');
       assert.deepEqual(bodies, ['b', 'hidden', 'read', ...extra]);
     });

@@ -11,7 +11,8 @@ describe('cases', sideBySide, () => {
   for (const path of globSync('testdata/cases/*.txt', { cwd: repository }).sort()) {
     const spec = readCase(join(repository, path));
     for (const variant of spec.variants) {
-      test(`${spec.name} (${variant.name})`, () => checkCase(spec, variant));
+      test(`${spec.name} (${variant.name})${variant.isCurrent ? '' : ' @full'}`, () =>
+        checkCase(spec, variant));
     }
   }
 });

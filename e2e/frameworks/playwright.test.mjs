@@ -26,8 +26,11 @@ describe('Playwright', sideBySide, () => {
     afterExit: 'passed',
   });
 
-  for (const toolkit of ['current', 'previous']) {
-    test(`gives one result for each project, after its dependencies (${toolkit})`, async () => {
+  for (const [toolkit, tier] of [
+    ['current', ''],
+    ['previous', ' @full'],
+  ]) {
+    test(`gives one result for each project, after its dependencies (${toolkit})${tier}`, async () => {
       const projects = `[
         { name: 'setup', testDir: 'setup', testMatch: /\\.setup\\.js/ },
         { name: 'full', dependencies: ['setup'] },

@@ -123,14 +123,16 @@ const c8 = (name, toolkit, command, more) => ({
   ...more,
 });
 
+const inFullTier = (variant) => ({ ...variant, name: `${variant.name} @full` });
+
 export const measured = [
-  jest(29, 'previous', 'v8'),
+  inFullTier(jest(29, 'previous', 'v8')),
   { ...jest(30, 'current', 'babel'), isMain: true },
-  vitest(3, 'previous', 'v8'),
-  vitest(4, 'middle', 'istanbul'),
+  inFullTier(vitest(3, 'previous', 'v8')),
+  inFullTier(vitest(4, 'middle', 'istanbul')),
   { ...vitest(5, 'current', 'v8'), isMain: true },
   vitest(5, 'current', 'istanbul'),
-  node(20, ''),
+  inFullTier(node(20, '')),
   {
     ...node(
       24,
@@ -138,7 +140,7 @@ export const measured = [
     ),
     isMain: true,
   },
-  c8('Node 24 under c8 10', 'previous', 'node --test', { head: NODE_TEST }),
+  inFullTier(c8('Node 24 under c8 10', 'previous', 'node --test', { head: NODE_TEST })),
   c8('Mocha 12 under c8 12', 'current', 'mocha', { isMain: true }),
   {
     name: 'Rstest',

@@ -8,14 +8,14 @@
 //   });
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { availableParallelism, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { linkPackages, writeFiles } from './files.mjs';
 import { start } from './process.mjs';
 import { jtrPath, runtimePath, toolkitModules } from './tools.mjs';
 
-/** Options for `describe` that run its tests on all cores. */
-export const sideBySide = { concurrency: availableParallelism() };
+/** Options for `describe` that run its tests side by side, within the limit of `./dev test`. */
+export const sideBySide = { concurrency: Number(process.env.JTR_TESTS_AT_ONCE ?? 1) };
 
 // Anything else, such as NODE_TEST_CONTEXT, CI or FORCE_COLOR, would change what frameworks do.
 const INHERITED = /^(HOME|USER|LOGNAME|LANG|TMPDIR|JTR_PARSE|(A|L|UB)SAN_OPTIONS)$/;

@@ -20,15 +20,17 @@ const FRAMEWORKS = {
   },
 };
 
+// `@full` in a test's name puts it in the slow tier.
 export const variants = [
-  { name: 'Jest 29', framework: 'jest', toolkit: 'previous', node: 20 },
+  { name: 'Jest 29 @full', framework: 'jest', toolkit: 'previous', node: 20 },
   { name: 'Jest 30', framework: 'jest', toolkit: 'current', isNewest: true },
-  { name: 'Vitest 3', framework: 'vitest', toolkit: 'previous', node: 20 },
-  { name: 'Vitest 4', framework: 'vitest', toolkit: 'middle' },
+  { name: 'Vitest 3 @full', framework: 'vitest', toolkit: 'previous', node: 20 },
+  { name: 'Vitest 4 @full', framework: 'vitest', toolkit: 'middle' },
   { name: 'Vitest 5', framework: 'vitest', toolkit: 'current', isNewest: true },
-  { name: 'Node 20', framework: 'node', node: 20 },
+  { name: 'Node 20 @full', framework: 'node', node: 20 },
   { name: 'Node 24', framework: 'node', isNewest: true },
 ];
+// `@full` in a test's name puts it in the slow tier.
 export const variantsOf = (name) => variants.filter(({ framework }) => framework === name);
 export const newest = variants.filter(({ isNewest }) => isNewest);
 

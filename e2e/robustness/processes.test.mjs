@@ -94,7 +94,7 @@ it('is alone', async () => {
     assert.deepEqual([code, lines.map(({ event }) => event)], [130, ['end']]);
   });
 
-  test('a file that is slow to find its last tests is not taken for idle', async () => {
+  test('a file that is slow to find its last tests is not taken for idle @full', async () => {
     await using project = await createRunProject(variantsOf('node').at(-1), {
       'a.test.js': `
 it('first', () => {});

@@ -51,7 +51,12 @@ function variantsOf(headers) {
   const toolkits = headers.toolkit.length ? wordsOf(headers.toolkit) : ['current'];
   const nodes = headers.node.length ? wordsOf(headers.node) : ['24'];
   return toolkits.flatMap((toolkit) =>
-    nodes.map((node) => ({ toolkit, node, name: `${toolkit}, Node ${node}` })),
+    nodes.map((node) => ({
+      toolkit,
+      node,
+      name: `${toolkit}, Node ${node}`,
+      isCurrent: toolkit === 'current' && node === '24',
+    })),
   );
 }
 
