@@ -85,6 +85,8 @@ clang_tidy() {
         "$tidy" --quiet {} -- -fno-caret-diagnostics "${flags[@]}"
 }
 
+layer_order() { run_program node .dev/layers.mjs "$@"; }
+
 # "node" and "bun" are left to review, except as string literals: trees have nodes.
 framework_names() {
     local path status=0
@@ -107,13 +109,14 @@ lint() {
     on_files "$c_files" clang_format --dry-run --Werror
     on_files '\.zig$' zig_fmt --check
     on_files '^(dev|\.ci/run)$|\.sh$' shell_check
-        on_files '^\.github/workflows/|^docs/ci\.md$' action_lint
+    on_files '^\.github/workflows/|^docs/ci\.md$' action_lint
     on_files '\.lua$' lua_format --check
     on_files '\.lua$' lua_lint
     on_files "$biome_files" biome
     on_files '^reporters/.*\.[cm]?[jt]s$' type_check
     on_files '^adapters/editors/vscode/.*\.ts$' type_check_extension
     on_files "^src/.*$c_files" framework_names
+    on_files "^(src|adapters/frameworks)/.*$c_files" layer_order
     on_files '\.c$' clang_tidy
     [[ -z $failed_steps ]] || fail "lint failed:$failed_steps"
     echo "lint passed"
