@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/str.h"
+#include "framework/calls.h"
 
 typedef struct TestApi TestApi;       // framework/api.h: how tests are declared and titled
 typedef struct Detection Detection;   // framework/detection.h: which files are its tests
@@ -30,6 +31,8 @@ typedef struct {
     const Detection *detection;
     const Runner *runner;
     const FileLister *lister; // NULL when it has no way to say which files it would run
+    // Names with spaces between them. One such as "Runtime.spawn" counts only on that object.
+    const char *calls[CALL_KIND_COUNT];
 } Framework;
 
 // Defined in adapters/frameworks/registry.c; ends with NULL.

@@ -52,4 +52,7 @@ const Framework framework_bun = {
     .detection = &bun_detection,
     .runner = &bun_runner,
     .lister = &bun_lister,
+    .calls[CALL_MOCKS] = "module",
+    .calls[CALL_READS] = "Bun.file",
+    .calls[CALL_SPAWNS] = "Bun.spawn Bun.spawnSync",
 };

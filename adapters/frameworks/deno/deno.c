@@ -47,4 +47,7 @@ const Framework framework_deno = {
     .detection = &deno_detection,
     .runner = &deno_runner,
     .lister = &deno_lister,
+    .calls[CALL_READS] = "readTextFile readTextFileSync Deno.open Deno.openSync",
+    .calls[CALL_LISTS] = "readDir readDirSync",
+    .calls[CALL_SPAWNS] = "Deno.Command Deno.spawn",
 };

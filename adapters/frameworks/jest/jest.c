@@ -51,4 +51,9 @@ const Framework framework_jest = {
     .detection = &jest_detection,
     .runner = &jest_runner,
     .lister = &jest_lister,
+    .calls[CALL_MOCKS] =
+        "mock doMock mockModule unstable_mockModule requireMock createMockFromModule",
+    .calls[CALL_HOISTED] = "unmock deepUnmock enableAutomock disableAutomock",
+    .calls[CALL_LOADS] = "requireActual",
+    .calls[CALL_PRAGMA] = "@jest-environment",
 };

@@ -43,4 +43,6 @@ const Framework framework_node = {
     .detection = &node_detection,
     .runner = &node_runner,
     .lister = &node_lister,
+    .calls[CALL_MOCKS] = "module",
+    .calls[CALL_READS] = "fileSnapshot",
 };

@@ -48,4 +48,5 @@ const Framework framework_playwright = {
     .detection = &playwright_detection,
     .runner = &playwright_runner,
     .lister = &playwright_lister,
+    .calls[CALL_READS] = "setInputFiles",
 };

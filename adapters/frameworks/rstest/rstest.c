@@ -46,4 +46,9 @@ const Framework framework_rstest = {
     .detection = &rstest_detection,
     .runner = &rstest_runner,
     .lister = &files_only_lister,
+    .calls[CALL_MOCKS] = "mock doMock mockRequire doMockRequire importMock requireMock",
+    .calls[CALL_HOISTED] = "hoisted unmock unmockRequire",
+    .calls[CALL_LOADS] = "importActual requireActual",
+    .calls[CALL_READS] = "toMatchFileSnapshot",
+    .calls[CALL_PRAGMA] = "@rstest-environment",
 };

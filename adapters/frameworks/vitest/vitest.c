@@ -47,4 +47,9 @@ const Framework framework_vitest = {
     .detection = &vitest_detection,
     .runner = &vitest_runner,
     .lister = &files_only_lister,
+    .calls[CALL_MOCKS] = "mock doMock importMock",
+    .calls[CALL_HOISTED] = "hoisted unmock",
+    .calls[CALL_LOADS] = "importActual",
+    .calls[CALL_READS] = "toMatchFileSnapshot",
+    .calls[CALL_PRAGMA] = "@vitest-environment",
 };

@@ -1,0 +1,13 @@
+// What a framework's calls and comments say about the files that a module needs.
+#pragma once
+
+typedef enum {
+    CALL_MOCKS,   // replaces the module that it names
+    CALL_HOISTED, // takes effect when the file loads, wherever it stands
+    CALL_LOADS,   // imports the module that it names
+    CALL_READS,   // reads a file
+    CALL_LISTS,   // lists a folder
+    CALL_SPAWNS,  // starts a process
+    CALL_PRAGMA,  // a word in a comment that is followed by the name of a module
+    CALL_KIND_COUNT,
+} CallKind;
