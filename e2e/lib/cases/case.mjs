@@ -119,11 +119,11 @@ export async function createCaseProject(spec, { toolkit, node }) {
   return project;
 }
 
-/** The result of `action`, and the sorted labels of the test bodies that ran meanwhile. */
+/** The result of `action`, and the labels of the test bodies that ran meanwhile, in order. */
 export async function watchBodies(project, action) {
   writeFileSync(project.env.CASE_LOG, '');
   const result = await action();
-  return [result, parseJsonLines(readFileSync(project.env.CASE_LOG, 'utf8')).sort()];
+  return [result, parseJsonLines(readFileSync(project.env.CASE_LOG, 'utf8'))];
 }
 
 /** One line that names a test by its file and title path. */

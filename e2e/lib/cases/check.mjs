@@ -1,4 +1,4 @@
-// Holds jtr to a case: the listing, a whole run, each target, and then each test alone.
+// Holds jtr to a case: the listing, a whole run, each target, and tests that run alone.
 import assert from 'node:assert/strict';
 import { eventsOf, leafTestsOf } from '../output.mjs';
 import { createCaseProject, didRun, nameOf, watchBodies, withoutParents } from './case.mjs';
@@ -25,10 +25,10 @@ function assertSameItems(what, actual, expected, run) {
 
 const resultsOf = (run) => withoutParents(eventsOf(run, 'result'));
 
-/** Twins are told apart by their order. A written `failed` also stands for `errored`. */
+/** Twins, which are tests with the same file and titles, are told apart by their order. */
 function verdictsOf(tests) {
   return [...Map.groupBy(tests, nameOf)].flatMap(([name, twins]) =>
-    twins.map(({ status }, n) => `${name} #${n + 1} ${status.replace('errored', 'failed')}`),
+    twins.map(({ status }, n) => `${name} #${n + 1} ${status}`),
   );
 }
 
@@ -53,14 +53,14 @@ async function checkListing(project, spec) {
   return known;
 }
 
-/** Returns the results. */
+/** Returns the results, and the labels of the bodies in the order in which they ran. */
 async function checkWholeRun(project, spec, listed) {
   const [run, bodies] = await watchBodies(project, () => project.jtr('run', '--json'));
   const results = resultsOf(run);
   assertSameItems('verdicts', verdictsOf(results), verdictsOf(spec.tests), run);
   if (spec.bodies) assertSameItems('bodies that ran', bodies, spec.bodies, run);
 
-  const hasFailure = spec.tests.some(({ status }) => status === 'failed');
+  const hasFailure = spec.tests.some(({ status }) => status === 'failed' || status === 'errored');
   assert.equal(run.code, hasFailure ? 1 : 0, `exit code ${run.code}\n${run.stderr}`);
   assert.deepEqual(eventsOf(run, 'end'), [run.lines.at(-1)], 'one "end" must close the run');
 
@@ -68,7 +68,7 @@ async function checkWholeRun(project, spec, listed) {
   assertSameItems('ids of results', ids, [...new Set(ids)]);
   const unreported = listed.filter(({ id }) => !ids.includes(id));
   assertSameItems('listed ids with no result', unreported.map(nameOf), []);
-  return results;
+  return { results, bodies };
 }
 
 async function checkTarget(project, { target, bodies: expected }) {
@@ -76,28 +76,43 @@ async function checkTarget(project, { target, bodies: expected }) {
   assertSameItems(`bodies that "jtr run ${target}" ran`, bodies, expected, run);
 }
 
-async function checkEachAlone(project, spec, results) {
+/** Runs one test by its id, and returns the label of its body. */
+async function checkAlone(project, test) {
   const outcomeOf = ({ id, status }) => `${id} ${status}`;
-  const reached = new Set();
-  for (const test of results.filter(didRun)) {
-    const what = `${nameOf(test)} alone`;
-    const alone = () => project.jtr('run', '--json', '--id', test.id);
-    const [run, bodies] = await watchBodies(project, alone);
-    assertSameItems(what, resultsOf(run).map(outcomeOf), [outcomeOf(test)], run);
-    // A name filter cannot separate twins, so all of them may run.
-    const twins = results.filter((other) => nameOf(other) === nameOf(test));
-    assert.ok(bodies.length > 0 && bodies.length <= twins.length, `${what} ran [${bodies}]`);
-    for (const label of bodies) reached.add(label);
-  }
-  assertSameItems('bodies reached one test at a time', [...reached], spec.bodies);
+  const what = `${nameOf(test)} alone`;
+  const alone = () => project.jtr('run', '--json', '--id', test.id);
+  const [run, bodies] = await watchBodies(project, alone);
+  assertSameItems(what, resultsOf(run).map(outcomeOf), [outcomeOf(test)], run);
+  assert.equal(bodies.length, 1, `${what} ran [${bodies}]`);
+  return bodies[0];
 }
+
+/** The nth twin must run the nth of their bodies, and no other. */
+async function checkTwinsAlone(project, { results, bodies }) {
+  for (const [name, twins] of Map.groupBy(results.filter(didRun), nameOf)) {
+    if (twins.length === 1) continue;
+    const reached = [];
+    for (const twin of twins) reached.push(await checkAlone(project, twin));
+    const inOrder = bodies.filter((label) => reached.includes(label));
+    assert.deepEqual(reached, inOrder, `the twins ${name} ran [${reached}], one at a time`);
+  }
+}
+
+export const runsEachAlone = (spec) => Boolean(spec.bodies) && !spec.flags.has('no-single-runs');
 
 export async function checkCase(spec, variant) {
   assert.ok(spec.tests.length > 0, `no expected answers; run ./dev record ${spec.path}`);
   await using project = await createCaseProject(spec, variant);
   const listed = await checkListing(project, spec);
-  const results = await checkWholeRun(project, spec, listed);
+  const wholeRun = await checkWholeRun(project, spec, listed);
   for (const target of spec.targets) await checkTarget(project, target);
-  if (!spec.bodies || spec.flags.has('no-single-runs')) return;
-  await checkEachAlone(project, spec, results);
+  if (runsEachAlone(spec)) await checkTwinsAlone(project, wholeRun);
+}
+
+export async function checkEachAlone(spec, variant) {
+  await using project = await createCaseProject(spec, variant);
+  const { results } = await checkWholeRun(project, spec, []);
+  const reached = [];
+  for (const test of results.filter(didRun)) reached.push(await checkAlone(project, test));
+  assertSameItems('bodies reached one test at a time', reached, spec.bodies);
 }

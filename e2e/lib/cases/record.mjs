@@ -26,7 +26,7 @@ async function observe(spec, variant) {
     bodies.length === ran && new Set(bodies).size === ran,
     `each of the ${ran} tests that ran must log a label of its own, but they logged [${bodies}]`,
   );
-  return { tests, bodies };
+  return { tests, bodies: bodies.sort() };
 }
 
 async function record(path) {
