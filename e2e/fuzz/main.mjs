@@ -21,8 +21,10 @@ function programs() {
     ...expressions.map((code) => ({ extension: 'ts', text: `it(String(${code}), () => {});` })),
   ];
 }
+const withExtensions = () => programs().map(({ extension, text }) => `${extension}\n${text}`);
 const MORE_INPUTS = {
-  prescan: () => programs().map(({ extension, text }) => `${extension}\n${text}`),
+  prescan: withExtensions,
+  imports: withExtensions,
   evaluator: () => programs().map(({ text }) => text),
 };
 
@@ -75,7 +77,7 @@ async function fuzz(name, seconds) {
     .filter(isValidProgram);
   const outcome = code === 0 ? stderr.match(/^Done .*/m) : stderr.replace(/^[\s\S]*^#\d+\t.*/m, '');
   console.log(`${name}: ${outcome}`);
-  for (const path of real) console.log(`  the trees differ for ${path}`);
+  for (const path of real) console.log(`  the grammar disagrees about ${path}`);
   if (code !== 0 || real.length > 0) process.exitCode = 1;
 }
 

@@ -9,10 +9,8 @@
 
 bool fuzz_prescan(Arena *arena, Str input) {
     Str path = str_concat(arena, S("/a."), str_cut(&input, '\n'));
-    Str text = str_copy(arena, str_without_bom(utf8_repair(arena, input)));
-    static Parser *parser; // kept, as loading its grammars takes a fifth of the time
-    if (!parser) parser = parser_new();
-    Str difference = trees_first_difference(arena, parser, path, text);
+    Str text = str_copy(arena, utf8_repair(arena, input));
+    Str difference = trees_first_difference(arena, fuzz_parser(), path, text);
     if (getenv("FUZZ_SHOW")) (void)fprintf(stderr, "%.*s", STR_ARG(difference));
     return difference.len == 0;
 }

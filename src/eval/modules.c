@@ -83,7 +83,7 @@ ModuleResult eval_module(Eval *eval, Str path) {
 ModuleResult eval_module_text(Eval *eval, Str path, Str text) {
     Sources *sources = eval->sources;
     Source *source = map_get(&sources->by_path, path);
-    if (!source || source->text.ptr != str_without_bom(text).ptr) {
+    if (!source || source->text.ptr != text.ptr) {
         source = source_from_text(sources, &sources->arena, path, text);
         map_put(&sources->arena, &sources->by_path, source->path, source);
     }

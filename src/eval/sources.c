@@ -1,5 +1,6 @@
 #include "base/path.h"
 #include "eval/source.h"
+#include "os/text.h"
 
 #include <stdlib.h>
 
@@ -29,7 +30,7 @@ void sources_trim(Sources *sources) {
 
 Source *source_from_text(Sources *sources, Arena *out, Str path, Str text) {
     Source *source = arena_new(out, Source);
-    *source = (Source){.path = str_copy(out, path), .text = str_without_bom(text)};
+    *source = (Source){.path = str_copy(out, path), .text = text};
     if (str_starts_with(path_extension(path), S(".json"))) {
         JsonResult parsed = json_parse(out, source->text, JSON_WITH_COMMENTS);
         source->json = parsed.root;
@@ -43,7 +44,7 @@ Source *source_from_text(Sources *sources, Arena *out, Str path, Str text) {
 }
 
 Source *source_read(Sources *sources, Arena *out, Str path) {
-    FileResult file = sources->host->read_file(sources->host, out, path);
+    FileResult file = host_read_text(sources->host, out, path);
     if (!file.error.code) return source_from_text(sources, out, path, file.text);
     Source *source = arena_new(out, Source);
     *source = (Source){.path = str_copy(out, path), .error = file.error};

@@ -1,6 +1,7 @@
 #include "framework/loading.h"
 
 #include "framework/config.h"
+#include "os/text.h"
 
 Value loading_get(ConfigReader *reader, Loading *loading, Value object, const char *key) {
     if (object.kind != VALUE_OBJECT) return value_undefined();
@@ -99,7 +100,7 @@ void loading_add_bundler_aliases(ConfigReader *reader, Loading *loading, Value a
 
 bool loading_config_mentions(ConfigReader *reader, const char *const *words) {
     if (!reader->config.len) return false;
-    Str text = reader->host->read_file(reader->host, reader->scratch, reader->config).text;
+    Str text = host_read_text(reader->host, reader->scratch, reader->config).text;
     for (; *words; words++) {
         if (str_contains(text, str_from(*words))) return true;
     }

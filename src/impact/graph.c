@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "impact/rules.h"
 #include "impact/styles.h"
+#include "os/text.h"
 
 static const References no_references = {0};
 
@@ -100,7 +101,7 @@ static References *read_references(Graph *graph, Arena *arena, const Entry *file
                                    bool keeps_strings) {
     const Host *host = disk_of(graph)->host;
     Arena scratch = {0};
-    FileResult read = host->read_file(host, &scratch, file->path);
+    FileResult read = host_read_text(host, &scratch, file->path);
     References *kept = NULL;
     if (!read.error.code) {
         // Of files without an extension, only scripts and configs name others.

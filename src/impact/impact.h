@@ -15,7 +15,7 @@ typedef struct {
     const CoverageStore *store; // what runs with coverage have learned; may be NULL
     Map failed; // by path, the test files whose last run failed: no trace spares them
     // A changed file's text before the change; `ptr` is NULL when there is none. Without this
-    // function, the change is taken to be all that happened since the file was last measured.
+    // function, the change is all that happened since the file was last measured.
     Str (*text_before)(void *context, Arena *out, Str path);
     void *context;
     ImpactMemory *memory; // may be NULL

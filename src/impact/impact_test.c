@@ -267,7 +267,7 @@ static void follows_paths_in_any_string(void **state) {
 static void follows_paths_from_the_current_folder(void **state) {
     given(state, "p/" JEST(""), TEST("p/t/u/a.test.js", "fs.readFileSync('../docs/' + name)"),
           TEST("p/t/b.test.js", "require('child_process').exec('node \"../tools/cli.js\" -v')"),
-          TEST("p/t/c.test.js", "Runtime.spawn('make', { cwd: '../gen' })"), "docs/a.md", "",
+          TEST("p/t/c.test.js", "Bun.spawn('make', { cwd: '../gen' })"), "docs/a.md", "",
           "tools/package.json", "{}", "tools/cli.js", "require('./part')", "tools/part.js", "",
           "gen/package.json", "{}", "gen/Makefile", "");
     expect("docs/a.md", "a");

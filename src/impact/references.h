@@ -1,4 +1,4 @@
-// What a module's text says about other files. One lexical pass; nothing is parsed.
+// What a module's text says about other files. It is read from tokens, so it need not parse.
 #pragma once
 
 #include "eval/resolve.h"
@@ -20,10 +20,11 @@ typedef struct {
 
 typedef struct {
     Array(Reference) list;
-    StrList strings;        // the other short ones, and the paths that calls join from them
-    uint32_t computed_line; // of the first import of a path that could be any; 0 for none
+    StrList strings;        // all other short strings, and the paths that calls join from them
+    uint32_t computed_line; // of the first import whose path is computed; 0 for none
+    bool has_hoisted_call;  // a mock, or another call that takes effect wherever it stands
     bool reads_files;
-    bool opens_files; // it does so itself, and not just with paths
+    bool opens_files; // it imports a file system module, and does not just build paths
     bool lists_folders;
     bool starts_processes;
     bool starts_workers;
@@ -33,4 +34,3 @@ typedef struct {
 References references_scan(Arena *out, Str path, Str text);
 // Whether files with this extension can refer to others.
 bool extension_has_references(Str extension);
-bool extension_is_style(Str extension);

@@ -47,7 +47,7 @@ static void finds_every_form(void **state) {
         {"import fs from 'node:fs'; fs.readdirSync(x)", "i:node:fs R L"},
         {"new URL(x, import.meta.url); require('child_process')", "i:child_process R P"},
         {"const load = m.createRequire(u); load('a'); x.load('b'); load(c)", "i:a ?1"},
-        {"/** @x-environment ./env.js*/ // -environment\nf('-environment b')", "n:./env.js"},
+        {"f() /** @jest-environment ./env.js*/ // @jest-environment-options b", "n:./env.js"},
         {"// @jsxImportSource ./ui\n<a/>", "n:./ui/jsx-runtime n:./ui/jsx-dev-runtime"},
         {"const load = require\nload('a'); require.main.require('b')", "i:a i:b"},
         {"names.map(require)", "?1"},
@@ -58,23 +58,31 @@ static void finds_every_form(void **state) {
         {"export const load = createRequire(u)", "?1"},
         {"eval('1'); new Function('a', 'b');\nnew Function('n', 'return import(n)')", "?2"},
         {"import.meta.glob('./*.ts', { base: './b' }); f({ base: 'c' })", "g:./b/./*.ts n:./b"},
-        {"z.file(); Runtime.spawn(x)", "P"},
+        {"z.file(); Bun.spawn(x)", "P"},
+        {"if (a) /'/.test(b); c++ / require('d') / 2; new /`/.e(require('f'))", "i:d i:f"},
+        {"f(() => own('a')); const own = createRequire(u); require?.('b')", "i:a i:b"},
+        {"f<typeof import('a').b>(import('c').then(g)); class D extends require(e) {}",
+         "t:a i:c ?1"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_string_equal(summary(*state, "a.ts", cases[i][0]), cases[i][1]);
 }
 
 static void is_not_misled_by_prose(void **state) {
-    assert_string_equal(summary(*state, "a.jsx", "x = <p>it's {require('a')}, isn't it</p>"),
-                        "n:a");
-    assert_string_equal(summary(*state, "a.jsx", "x = <p>a/*</p>;\nimport('b')"), "n:b");
-    assert_string_equal(summary(*state, "a.vue", "<p>`</p><script>import a from 'a'</script>"),
-                        "i:a n:a");
-    assert_string_equal(summary(*state, "a.scss", "@use 'a'; @import 'b';"), "n:a n:b");
-    assert_string_equal(summary(*state, "a.less",
-                                "@charset 'x'; @import (less) 'a', 'b'; @import url(c.css);"
-                                ".x { composes: y from './d.css'; background: url(e.png) }"),
-                        "n:a n:b n:c.css n:./d.css n:e.png");
+    static const char *const cases[][3] = {
+        {"a.jsx", "x = <p a='./b'>it's {require('c')}, isn't it a/*</p>", "n:./b i:c"},
+        {"a.jsx", "x = <p>it's {require('a')}", "n:a"},
+        {"a.vue", "<p :a=\"require('b')\">`</p><script>import c from 'c'</script>", "n:b n:c"},
+        {"a.mdx", "The end.\n\nimport a from 'a'", "i:a"},
+        {"a.gql", "#import './a.gql'", "n:./a.gql"},
+        {"a.scss", "@use 'a'; @import 'b';", "n:a n:b"},
+        {"a.less",
+         "@charset 'x'; @import (less) 'a', 'b'; @import url(c.css);"
+         ".x { composes: y from './d.css'; background: url(e.png) }",
+         "n:a n:b n:c.css n:./d.css n:e.png"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(summary(*state, cases[i][0], cases[i][1]), cases[i][2]);
 }
 
 static void survives_every_cut(void **state) {

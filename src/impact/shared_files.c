@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/regex.h"
 #include "impact/decision.h"
+#include "os/text.h"
 
 typedef struct {
     const Regex *tests;
@@ -12,7 +13,7 @@ static bool sets_up_others(const Decision *decision, Marks marks, const Entry *f
     // Nothing says what it held.
     if (!entry_is_file(file)) return file->change && file->change->purpose == PURPOSE_CODE;
     Arena scratch = {0};
-    Str text = decision->disk.host->read_file(decision->disk.host, &scratch, file->path).text;
+    Str text = host_read_text(decision->disk.host, &scratch, file->path).text;
     bool answer = regex_test(marks.hooks, text) != REGEX_NO_MATCH ||
                   regex_test(marks.tests, text) != REGEX_MATCH;
     arena_free(&scratch);

@@ -4,6 +4,7 @@
 #include "impact/bodies.h"
 #include "impact/decision.h"
 #include "os/files.h"
+#include "os/text.h"
 
 // Past this, the time that it takes to compare is better spent on running.
 enum { MOST_NARROWED_CHANGES = 64 };
@@ -20,7 +21,7 @@ typedef struct {
 } CurrentFile;
 
 static Str read_text(const Decision *decision, Arena *out, Str path) {
-    FileResult file = decision->disk.host->read_file(decision->disk.host, out, path);
+    FileResult file = host_read_text(decision->disk.host, out, path);
     return file.error.code ? (Str){0} : file.text;
 }
 
@@ -108,8 +109,8 @@ static bool is_edit_in_bodies(Decision *decision, const Change *change) {
     }
     if (!is_idle_somewhere || !query->text_before) return is_idle_somewhere;
     Arena scratch = {0};
-    bool answer = differs_in_bodies(
-        decision, change->file, query->text_before(query->context, &scratch, change->file->path));
+    Str before = query->text_before(query->context, &scratch, change->file->path);
+    bool answer = differs_in_bodies(decision, change->file, before);
     arena_free(&scratch);
     return answer;
 }

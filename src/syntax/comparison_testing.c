@@ -83,15 +83,18 @@ static Str describe(Side side) {
                       node.end, node.kind, node.field, node.flags, STR_ARG(node.text));
 }
 
+const Node *tree_of_whole(Arena *arena, Parser *parser, Str path, Str text) {
+    Excerpt excerpt = {.file = text, .text.arena = arena, .scratch = arena};
+    excerpt_copy(&excerpt, 0, (uint32_t)text.len);
+    Parsed whole = parser_parse(parser, arena, &excerpt, dialect_of(path), &(size_t){PARSE_BUDGET});
+    return whole.has_error || whole.flaw.message || whole.is_misread ? NULL : whole.statements;
+}
+
 Str trees_first_difference(Arena *arena, Parser *parser, Str path, Str text) {
     Document *document = document_new(arena, parser, path, text, false);
-    Excerpt excerpt = {.file = document->text, .text.arena = arena, .scratch = arena};
-    excerpt_copy(&excerpt, 0, (uint32_t)document->text.len);
-    Parsed whole =
-        parser_parse(parser, arena, &excerpt, document->dialect, &(size_t){PARSE_BUDGET});
-    if (whole.has_error || whole.flaw.message || whole.is_misread) return S("");
+    Side full = {document, tree_of_whole(arena, parser, path, text)};
+    if (!full.node) return S("");
     Side quick = children_of((Side){document, &document->root});
-    Side full = {document, whole.statements};
     if (find_difference(&quick, &full))
         return str_format(arena, "on demand: %.*s\nin full:   %.*s\n", STR_ARG(describe(quick)),
                           STR_ARG(describe(full)));

@@ -1,14 +1,7 @@
 #include "syntax/document.h"
 
-#include "base/path.h"
 #include "syntax/scanner.h"
 #include "syntax/shortcut/shortcut.h"
-
-static Dialect dialect_of(Str path) {
-    Str extension = path_extension(path);
-    if (str_is(extension, ".tsx")) return DIALECT_TSX;
-    return str_ends_with(extension, S("ts")) ? DIALECT_TYPESCRIPT : DIALECT_JAVASCRIPT;
-}
 
 Document *document_new(Arena *arena, Parser *parser, Str path, Str text, bool parses_fully) {
     Document *document = arena_new(arena, Document);

@@ -18,7 +18,7 @@ typedef struct {
 
 // The dialect follows from the path's extension. `text` has no byte-order mark.
 Document *document_new(Arena *arena, Parser *parser, Str path, Str text, bool parses_fully);
-// The first statement of a NODE_BLOCK, or NULL.
+// The first child of a node, or NULL. A NODE_BLOCK is parsed first.
 const Node *document_statements(Document *document, const Node *block);
 Lines *document_lines(Document *document);
 // The index of the first mention at or after an offset.

@@ -163,6 +163,7 @@ static size_t skip_jsx_tag(const Scanner *scanner, size_t at, size_t depth, char
                 end = skip_jsx(scanner, at, depth + 1);
             else
                 end = is_word_byte(byte) || strchr(" \t\r\n=-:./", byte) ? at + 1 : 0;
+            if (end && (byte == '"' || byte == '\'')) scanner_add_token(scanner, at, end);
         }
         if (byte != '{' && !scanner_may_read(scanner, end ? end - at : 1)) return 0;
         at = end;

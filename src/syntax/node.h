@@ -148,3 +148,8 @@ static inline const Node *node_child(const Node *node, Field field) {
     }
     return NULL;
 }
+
+static inline bool node_is_function(const Node *node) {
+    return node->kind == NODE_FUNCTION || node->kind == NODE_ARROW || node->kind == NODE_METHOD ||
+           node->kind == NODE_FUNCTION_DECLARATION;
+}

@@ -1,5 +1,6 @@
 #include "syntax/scanner.h"
 
+#include "base/path.h"
 #include "syntax/keyword.h"
 
 typedef enum {
@@ -41,6 +42,18 @@ static const uint8_t word_kinds[KEYWORD_COUNT] = {
     [KEYWORD_YIELD] = WORD_OPERATOR,
 };
 
+Dialect dialect_of(Str path) {
+    Str extension = path_extension(path);
+    if (str_is(extension, ".tsx")) return DIALECT_TSX;
+    return str_ends_with(extension, S("ts")) ? DIALECT_TYPESCRIPT : DIALECT_JAVASCRIPT;
+}
+
+void scanner_add_token(const Scanner *scanner, size_t start, size_t end) {
+    if (scanner->tokens)
+        array_push(scanner->arena, &scanner->tokens->list,
+                   (TokenSpan){(uint32_t)start, (uint32_t)end});
+}
+
 void scanner_edit(Scanner *scanner, size_t start, size_t end, const char *text) {
     if (!scanner->prescan) return;
     // Comments may have been recorded after the place where a missing bracket goes.
@@ -77,7 +90,7 @@ static void note_statement(Scanner *scanner, size_t start) {
 
 // The grammars misread several kinds of type argument on a call, and no title depends on them.
 static void drop_type_arguments(Scanner *scanner) {
-    size_t end = skip_type_arguments(scanner, scanner->at);
+    size_t end = scanner->tokens ? 0 : skip_type_arguments(scanner, scanner->at);
     if (end == 0 || (text_at(scanner->text, end) != '(' && text_at(scanner->text, end) != '`')) {
         return;
     }
@@ -130,7 +143,7 @@ static bool drop_import_type(Scanner *scanner, size_t start) {
     char quote = text_at(text, scanner->at + 1);
     bool is_call = text_at(text, scanner->at) == '(' && (quote == '"' || quote == '\'');
     size_t end = is_call ? skip_string(text, scanner->at + 1) : 0;
-    if (end == 0 || !str_starts_with(str_skip(text, end), S(")."))) return false;
+    if (end == 0 || scanner->tokens || !str_starts_with(str_skip(text, end), S(")."))) return false;
     if (text_at(text, end + 2) < 'A' || text_at(text, end + 2) > 'Z') return false;
     scanner_edit(scanner, start, end + 1, "$");
     scanner->at = end + 1;
@@ -176,7 +189,8 @@ static void scan_word(Scanner *scanner) {
     bool is_member = scanner->after == AFTER_DOT;
     WordKind kind = is_member ? WORD_NAME : word_kinds[keyword_of(word)];
     if (kind == WORD_INFIX && is_used_as_name(scanner, word)) kind = WORD_NAME;
-    if (kind >= WORD_ATTRIBUTES && drop_unknown_syntax(scanner, start, kind)) return;
+    if (kind >= WORD_ATTRIBUTES && !scanner->tokens && drop_unknown_syntax(scanner, start, kind))
+        return;
     if (kind == WORD_IMPORT && drop_import_type(scanner, start)) return;
     if (among_statements && starts_statement(scanner, kind)) note_statement(scanner, start);
     scanner->after = kind == WORD_NAME ? AFTER_VALUE : after_word(scanner, kind);
@@ -266,7 +280,9 @@ static void scan_open_brace(Scanner *scanner) {
 static void scan_less_than(Scanner *scanner) {
     size_t start = scanner->at - 1;
     bool may_be_jsx = scanner->after < AFTER_VALUE && scanner->dialect != DIALECT_TYPESCRIPT;
+    size_t listed = scanner->tokens ? scanner->tokens->list.count : 0;
     size_t end = may_be_jsx ? skip_jsx(scanner, start, scanner->depth) : 0;
+    if (!end && scanner->tokens) scanner->tokens->list.count = listed;
     if (end) {
         scanner_edit(scanner, start, end, JSX_STAND_IN);
         scanner->at = end;
@@ -278,10 +294,11 @@ static void scan_less_than(Scanner *scanner) {
 
 // A `}` or a `>` may end a value or come before one, so there the layout decides.
 static bool starts_regex(const Scanner *scanner) {
-    bool is_in_doubt =
+    bool is_ambiguous =
         scanner->after == AFTER_BRACE ||
         (scanner->after == AFTER_OPERATOR && text_at(scanner->text, scanner->token_end - 1) == '>');
-    return is_in_doubt ? text_at(scanner->text, scanner->at) != ' ' : scanner->after < AFTER_VALUE;
+    if (is_ambiguous && scanner->tokens) scanner->tokens->is_unreliable = true;
+    return is_ambiguous ? text_at(scanner->text, scanner->at) != ' ' : scanner->after < AFTER_VALUE;
 }
 
 static void scan_slash(Scanner *scanner) {
@@ -411,32 +428,38 @@ static bool skip_trivia(Scanner *scanner) {
     return false;
 }
 
-// A scan that only looks for the end of a bracket stops there, or when it fails or may read no
-// more.
-static bool may_go_on(const Scanner *scanner) {
-    if (scanner->prescan) return true;
-    if (scanner->depth == scanner->base || scanner->has_failed || !*scanner->lookahead)
-        return false;
-    --*scanner->lookahead;
-    return true;
+// Ends a token of a scan that builds no Prescan, and says whether to go on. A nested scan stops at
+// the end of its bracket, when it fails, or when it may read no more.
+static bool end_token(Scanner *scanner, size_t start) {
+    if (scanner->text.ptr[start] == '.' && is_word_byte(text_at(scanner->text, start + 1))) {
+        scanner_add_token(scanner, start, start + 1);
+        start++;
+    }
+    scanner_add_token(scanner, start, scanner->at);
+    return !scanner->is_nested ||
+           (scanner->depth > scanner->base && !scanner->has_failed && scanner_may_read(scanner, 1));
 }
 
 // Kept as one copy, so that the functions for each token are inlined into it.
 __attribute__((noinline)) static void scan_tokens(Scanner *scanner) {
-    while (may_go_on(scanner) && skip_trivia(scanner)) {
-        char byte = scanner->text.ptr[scanner->at];
+    while (skip_trivia(scanner)) {
+        size_t start = scanner->at;
+        char byte = scanner->text.ptr[start];
         if (scanner->is_mending && scanner->at_line_start) {
             brackets_dedent(scanner, byte == ')' || byte == ']' || byte == '}');
         }
         scan_token(scanner, byte);
         scanner->token_end = scanner->at;
         scanner->at_line_start = false;
+        if (!scanner->prescan && !end_token(scanner, start)) return;
     }
 }
 
 size_t skip_braces(const Scanner *scanner, size_t at, size_t depth) {
     if (depth + 1 >= NESTING_LIMIT || *scanner->lookahead == 0) return 0;
     Scanner inner = {
+        .arena = scanner->arena,
+        .tokens = scanner->tokens,
         .text = scanner->text,
         .dialect = scanner->dialect,
         .at = at + 1,
@@ -445,6 +468,7 @@ size_t skip_braces(const Scanner *scanner, size_t at, size_t depth) {
         .depth = depth,
         .base = depth,
         .lookahead = scanner->lookahead,
+        .is_nested = true,
     };
     bracket_open(&inner, '}', AFTER_VALUE, false);
     scan_tokens(&inner);
@@ -452,31 +476,36 @@ size_t skip_braces(const Scanner *scanner, size_t at, size_t depth) {
 }
 
 static void scan_file(Scanner *scanner) {
-    Block *root = &scanner->prescan->root;
     size_t lookahead = 8 * scanner->text.len + 4096;
-    *scanner->prescan = (Prescan){.root.end = (uint32_t)scanner->text.len};
-    scanner->stack[0] = (Bracket){.block = root};
-    scanner->block = root;
+    Bracket stack[NESTING_LIMIT + 1];
+    stack[0] = (Bracket){.block = scanner->block};
+    scanner->stack = stack;
     scanner->lookahead = &lookahead;
     scanner->after = AFTER_STATEMENT;
     scanner->at_line_start = true;
     if (str_starts_with(scanner->text, S("#!"))) scan_comment(scanner);
     scan_tokens(scanner);
     brackets_close_all(scanner);
+    if (scanner->tokens) scanner->tokens->is_unreliable |= scanner->has_failed || !lookahead;
+    scanner->stack = NULL;
     scanner->lookahead = NULL;
 }
 
 Prescan prescan_text(Arena *out, Str text, Dialect dialect) {
-    Prescan prescan;
-    Bracket stack[NESTING_LIMIT + 1];
-    Scanner fresh = {
-        .arena = out, .prescan = &prescan, .text = text, .dialect = dialect, .stack = stack};
+    Prescan prescan = {.root.end = (uint32_t)text.len};
+    Scanner fresh = {out, &prescan, .text = text, .dialect = dialect, .block = &prescan.root};
     Scanner first = fresh;
     scan_file(&first);
     if (!first.has_failed) return prescan;
+    prescan = (Prescan){.root.end = (uint32_t)text.len, .is_mended = true};
     fresh.is_mending = true;
     fresh.suspects = first.suspects;
     scan_file(&fresh);
-    prescan.is_mended = true;
     return prescan;
+}
+
+Tokens prescan_tokens(Arena *out, Str text, Dialect dialect) {
+    Tokens tokens = {.text = text};
+    scan_file(&(Scanner){out, .tokens = &tokens, .text = text, .dialect = dialect});
+    return tokens;
 }

@@ -49,4 +49,5 @@ typedef struct {
     bool is_mended;
 } Prescan;
 
+Dialect dialect_of(Str path);
 Prescan prescan_text(Arena *out, Str text, Dialect dialect);

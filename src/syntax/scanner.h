@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/bytes.h"
-#include "syntax/prescan.h"
+#include "syntax/tokens.h"
 
 // What the previous token tells about the next one.
 typedef enum {
@@ -39,7 +39,8 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    Prescan *prescan; // NULL while only finding the end of something
+    Prescan *prescan; // NULL while listing tokens, or finding the end of something
+    Tokens *tokens;   // NULL unless they are listed
     Str text;
     Dialect dialect;
     size_t at;
@@ -53,6 +54,7 @@ typedef struct {
     size_t depth;
     size_t base;       // the depth at which a nested scan ends
     size_t *lookahead; // bytes that guesses may still read, which keeps the scan linear
+    bool is_nested;
     bool is_mending;
     bool has_failed;
     Array(uint32_t) suspects; // opening brackets whose match the indentation contradicts
@@ -109,6 +111,7 @@ size_t skip_jsx(const Scanner *scanner, size_t at, size_t depth);
 
 // prescan.c
 size_t skip_braces(const Scanner *scanner, size_t at, size_t depth);
+void scanner_add_token(const Scanner *scanner, size_t start, size_t end);
 void scanner_edit(Scanner *scanner, size_t start, size_t end, const char *text);
 void scanner_flaw(Scanner *scanner, size_t offset, const char *message);
 

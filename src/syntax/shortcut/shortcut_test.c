@@ -1,7 +1,7 @@
 // The shortcut must give the nodes that tree-sitter gives for the whole file. Given paths, this
 // program compares the two on those files instead, and prints the first difference in each.
 #include "base/check_testing.h"
-#include "os/host.h"
+#include "os/text.h"
 #include "syntax/comparison_testing.h"
 #include "syntax/shortcut/shortcut.h"
 
@@ -133,10 +133,9 @@ static int compare_files(char **paths) {
     int status = 0;
     for (; *paths; paths++) {
         Arena arena = {0};
-        FileResult file = host_system.read_file(&host_system, &arena, str_from(*paths));
+        FileResult file = host_read_text(&host_system, &arena, str_from(*paths));
         Str difference = file.error.code ? file.error.message
-                                         : first_difference(&arena, str_from(*paths),
-                                                            str_without_bom(file.text));
+                                         : first_difference(&arena, str_from(*paths), file.text);
         if (difference.len > 0) printf("%s\n%.*s", *paths, STR_ARG(difference));
         status |= difference.len > 0;
         arena_free(&arena);
