@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
 import { on, once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout as pause } from 'node:timers/promises';
-import { parseEnv } from 'node:util';
 import { attach } from '../lib/debugger.mjs';
 import { createProject, sideBySide } from '../lib/project.mjs';
 import { startServer } from '../lib/server.mjs';
@@ -137,18 +136,10 @@ function assertRanAlone(project) {
 
 /** Starts a launch configuration as its debugger would. */
 function launch(project, configuration) {
-  const {
-    runtime,
-    runtimeExecutable,
-    runtimeArgs,
-    program = [],
-    args = [],
-    envFile,
-  } = configuration;
+  const { runtime, runtimeExecutable, runtimeArgs, program = [], args = [] } = configuration;
   assert.equal(configuration.cwd, project.root);
-  const secrets = envFile && parseEnv(readFileSync(envFile, 'utf8'));
   return project.spawn(runtimeExecutable ?? runtime, runtimeArgs.concat(program, args), {
-    env: { ...secrets, ...configuration.env },
+    env: configuration.env,
   });
 }
 
@@ -198,7 +189,6 @@ describe('jtr debug', sideBySide, () => {
       assert.deepEqual(others, []);
       assert.equal(configuration.type, framework.isWebKit ? 'bun' : 'node');
       assert.equal(configuration.request, 'launch');
-      if (configuration.envFile) assert.equal(statSync(configuration.envFile).mode & 0o077, 0);
 
       const run = launch(project, configuration);
       if (configuration.attachSimplePort) {

@@ -1,5 +1,42 @@
 #include "base/shell.h"
 
+// Unicode sets this character aside for programs' own use, so no real text holds it.
+#define MARK "\xEF\xB7\x90"
+
+Str reference_to(Arena *out, Str name) {
+    return str_format(out, MARK "%.*s" MARK, STR_ARG(name));
+}
+
+Str reference_cut(Str *rest, Str *name) {
+    Str text = *rest;
+    size_t open = str_find(text, S(MARK), 0);
+    size_t close = open == STR_NOT_FOUND ? open : str_find(text, S(MARK), open + 1);
+    bool is_found = close != STR_NOT_FOUND;
+    *name = is_found ? str_slice(text, open + strlen(MARK), close) : S("");
+    *rest = is_found ? str_skip(text, close + strlen(MARK)) : S("");
+    return is_found ? str_slice(text, 0, open) : text;
+}
+
+bool references_are_in(Str text) {
+    return str_contains(text, S(MARK));
+}
+
+Str references_spell(Arena *out, Str text) {
+    StrBuf spelled = {.arena = out};
+    shell_add_pieces(&spelled, text, strbuf_add, "${", "}");
+    return strbuf_str(&spelled);
+}
+
+void shell_add_pieces(StrBuf *line, Str word, void (*add_text)(StrBuf *, Str), const char *open,
+                      const char *close) {
+    do {
+        Str name;
+        Str text = reference_cut(&word, &name);
+        if (text.len || !name.len) add_text(line, text);
+        if (name.len) strbuf_format(line, "%s%.*s%s", open, STR_ARG(name), close);
+    } while (word.len);
+}
+
 const Shell *shell_named(Str name) {
     if (str_is(name, "sh")) return &shell_posix;
     if (str_is(name, "fish")) return &shell_fish;

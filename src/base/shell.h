@@ -33,6 +33,17 @@ extern const Shell shell_powershell;
 // At its prompt, not in a batch file.
 extern const Shell shell_cmd;
 
+// A reference stands in a word for the value of a variable, which the shell puts in its place.
+Str reference_to(Arena *out, Str name);
+// Returns the text before the next reference and takes both from `rest`. `name` may become empty.
+Str reference_cut(Str *rest, Str *name);
+bool references_are_in(Str text);
+// The text with `${NAME}` for each reference.
+Str references_spell(Arena *out, Str text);
+// Adds a word in pieces: text through `add_text`, and each name between `open` and `close`.
+void shell_add_pieces(StrBuf *line, Str word, void (*add_text)(StrBuf *, Str), const char *open,
+                      const char *close);
+
 // For sh, fish, powershell or cmd; otherwise NULL.
 const Shell *shell_named(Str name);
 

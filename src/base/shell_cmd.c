@@ -83,4 +83,9 @@ static void add_command(StrBuf *line, const ShellCommand *command) {
     arena_free(&scratch);
 }
 
-const Shell shell_cmd = {add_word, add_command, display_is_plain};
+// cmd would read the value of a variable as more of the line, so it gets no references.
+static bool can_carry(Str word) {
+    return display_is_plain(word) && !references_are_in(word);
+}
+
+const Shell shell_cmd = {add_word, add_command, can_carry};

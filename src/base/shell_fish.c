@@ -2,7 +2,7 @@
 
 #include "base/display.h"
 
-static void add_word(StrBuf *line, Str word) {
+static void add_text(StrBuf *line, Str word) {
     static const char *const safe = "@+=:,./-";
     if (shell_word_has_only(word, safe)) {
         strbuf_add(line, word);
@@ -21,6 +21,10 @@ static void add_word(StrBuf *line, Str word) {
         strbuf_add(line, byte);
     }
     if (is_quoted) strbuf_add_byte(line, '\'');
+}
+
+static void add_word(StrBuf *line, Str word) {
+    shell_add_pieces(line, word, add_text, "\"$", "\"");
 }
 
 static void add_word_then(StrBuf *line, Str word, char after) {

@@ -27,7 +27,7 @@ static void add_through_printf(StrBuf *line, Str word) {
     strbuf_add(line, S("')\""));
 }
 
-static void add_word(StrBuf *line, Str word) {
+static void add_text(StrBuf *line, Str word) {
     // zsh expands a word that starts with `=`.
     if (shell_word_has_only(word, "@%+=:,./-") && word.ptr[0] != '=') {
         strbuf_add(line, word);
@@ -40,6 +40,10 @@ static void add_word(StrBuf *line, Str word) {
         if (end > 0) add_through_printf(line, str_slice(word, 0, end));
         if (end < word.len) add_quoted(line, str_skip(word, end));
     }
+}
+
+static void add_word(StrBuf *line, Str word) {
+    shell_add_pieces(line, word, add_text, "\"$", "\"");
 }
 
 static void add_variables(StrBuf *line, const ShellCommand *command) {
@@ -83,7 +87,8 @@ static void add_command(StrBuf *line, const ShellCommand *command) {
     for (size_t i = 0; i < command->argv.count; i++) {
         Str word = command->argv.items[i];
         if (i > 0) strbuf_add_byte(line, ' ');
-        bool looks_like_assignment = i == 0 && str_contains(word, S("=")) && display_is_plain(word);
+        bool looks_like_assignment = i == 0 && str_contains(word, S("=")) &&
+                                     display_is_plain(word) && !references_are_in(word);
         (looks_like_assignment ? add_quoted : add_word)(line, word);
     }
     if (command->cwd.len > 0) strbuf_add_byte(line, ')');

@@ -8,7 +8,7 @@ static bool is_single_quote(uint32_t character) {
 }
 
 // Always quoted: a bare word could be read as a number, a list or an option of PowerShell's.
-static void add_word(StrBuf *line, Str word) {
+static void add_text(StrBuf *line, Str word) {
     bool is_plain = display_is_plain(word);
     strbuf_add_byte(line, is_plain ? '\'' : '"');
     for (size_t at = 0; at < word.len;) {
@@ -22,6 +22,13 @@ static void add_word(StrBuf *line, Str word) {
             strbuf_format(line, "`u{%x}", character);
     }
     strbuf_add_byte(line, is_plain ? '\'' : '"');
+}
+
+static void add_word(StrBuf *line, Str word) {
+    bool is_sum = references_are_in(word);
+    if (is_sum) strbuf_add(line, S("(-join @("));
+    shell_add_pieces(line, word, add_text, "; $env:", "; ");
+    if (is_sum) strbuf_add(line, S("))"));
 }
 
 static void add_variable(StrBuf *line, Str name) {

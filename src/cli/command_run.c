@@ -70,7 +70,7 @@ static ExitCode end_without_running(Session *session, ErrorList errors) {
 static void print_configuration(Cli *cli, TerminalPlan *plan, size_t index) {
     JsonWriter json = {.out = &cli->out.page.text};
     Error error =
-        debug_configuration_write(&json, cli->arena, cli->system, plan, index, SECRETS_IN_FILE);
+        debug_configuration_write(&json, cli->arena, cli->system, plan, index, SECRETS_AT_LAUNCH);
     if (error.code)
         array_push(cli->arena, &plan->problems, error);
     else

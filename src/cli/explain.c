@@ -40,7 +40,8 @@ static void add_json(Cli *cli, const Report *report) {
     json_close_object(&json);
     write_variables(&json, explanation);
     if (report->commands.count) {
-        json_write_strings(&json, "argv", report->commands.items[0].argv);
+        json_write_strings(&json, "argv",
+                           shown_arguments(cli->arena, report->commands.items[0].argv));
         json_write_string(
             &json, "command",
             command_show(cli->arena, &report->commands.items[0], shell_of_user(cli->host)).line);

@@ -3,6 +3,7 @@
 #include "os/interrupt.h"
 #include "os/platform.h"
 #include "os/temporary.h"
+#include "project/env_launcher.h"
 
 static const CliCommand COMMANDS[] = {
     {"list", FLAG_JSON | FLAG_NO_CACHE | FLAG_VERIFY, command_list, help_list},
@@ -37,6 +38,9 @@ static ExitCode refuse(Cli *cli, Error error) {
 }
 
 static ExitCode dispatch(Cli *cli, StrList arguments) {
+    if (arguments.count > 0 && str_is(arguments.items[0], ENV_LAUNCHER_FLAG))
+        return refuse(cli, env_launcher_run(cli->arena, cli->host, arguments));
+    interrupt_ignore_broken_pipes();
     OptionsResult parsed = options_parse(cli->arena, COMMANDS, arguments);
     if (parsed.error.code) return refuse(cli, parsed.error);
     const Options *options = &parsed.options;
@@ -52,7 +56,6 @@ static ExitCode dispatch(Cli *cli, StrList arguments) {
 }
 
 int main(int argc, char **argv) {
-    interrupt_ignore_broken_pipes();
     Arena arena = {0};
     Cli cli = cli_new(&arena, system_of_process(&arena));
     ExitCode code = dispatch(&cli, platform_arguments(&arena, argc, argv));

@@ -10,6 +10,7 @@ typedef struct {
     bool is_secret;  // read from an env file: its value is never shown
     Str origin;      // where it came from, in words; may be empty
     bool is_implied; // a package manager sets it for every script; commands are shown without it
+    Str hidden;      // in Launch.shown: the secret that `value` refers to
 } Variable;
 
 typedef Array(Variable) VariableList;
@@ -24,7 +25,7 @@ typedef struct {
 } CoverageLaunch;
 
 // The command is: runtime, runtime_args, entry, then the runner's arguments with `args` among them.
-typedef struct {
+typedef struct Launch {
     Version version; // of the framework; of the runtime, for one that is built into it
     Str runtime;     // the executable
     StrList runtime_args;
@@ -45,4 +46,8 @@ typedef struct {
     bool is_wrapped;     // another program comes between the runtime and the framework
     bool starts_cold;    // the user wants no warm runner
     Error problem;       // why nothing can be started, and the way out
+    // For commands that are shown: a copy with references (see base/shell.h) in place of the
+    // values from env files. NULL if there are none.
+    const struct Launch *shown;
+    StrList env_steps; // that set the secret variables; see project/env_launcher.h
 } Launch;

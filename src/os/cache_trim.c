@@ -14,19 +14,22 @@ enum { DEFAULT_LIMIT_MB = 512, HASH_DIGITS = 16, HOUR = 3600, MONTH = 30 * 24 * 
 // it is ever removed: one of these prefixes, then a hash.
 typedef struct {
     const char *prefix;
-    bool is_evicted; // otherwise it is small, a run may be relying on it, and only age removes it
+    bool is_evicted;  // otherwise it is small, a run may be relying on it, and only age removes it
+    int64_t lifetime; // in seconds since its last use
 } Store;
 
+// Nothing writes to "debug" any more, but its files hold values from env files.
 static const Store STORES[] = {
-    {"trees/", true},   {"folders/", true}, {"coverage/", true},   {"compiled/", true},
-    {"failed/", false}, {"debug/", false},  {"reporters-", false},
+    {"trees/", true, MONTH},      {"folders/", true, MONTH}, {"coverage/", true, MONTH},
+    {"compiled/", true, MONTH},   {"failed/", false, MONTH}, {"debug/", false, INT64_MIN},
+    {"reporters-", false, MONTH},
 };
 
 typedef struct {
     Str path;
     uint64_t size;
     int64_t used; // in seconds
-    bool is_evicted;
+    const Store *store;
 } StoredFile;
 
 typedef struct {
@@ -50,9 +53,8 @@ static void add_all_in(Stock *stock, const Store *store, Str path) {
     if ((found.st_mode & S_IFMT) != S_IFDIR) {
         int64_t read = found.st_atim.tv_sec;
         int64_t written = found.st_mtim.tv_sec;
-        array_push(
-            arena, &stock->files,
-            (StoredFile){path, found.st_size, read > written ? read : written, store->is_evicted});
+        array_push(arena, &stock->files,
+                   (StoredFile){path, found.st_size, read > written ? read : written, store});
         return;
     }
     FolderResult listing = host_system.read_folder(&host_system, arena, path);
@@ -92,16 +94,16 @@ static void remove_surplus(Stock *stock, uint64_t limit) {
         qsort(stock->files.items, stock->files.count, sizeof(StoredFile), compare_use);
     uint64_t total = 0;
     for (size_t i = 0; i < stock->files.count; i++) {
-        if (!stock->files.items[i].is_evicted) total += stock->files.items[i].size;
+        if (!stock->files.items[i].store->is_evicted) total += stock->files.items[i].size;
     }
     int64_t now = time(NULL);
     bool has_removed = false;
     for (size_t i = 0; i < stock->files.count; i++) {
         StoredFile file = stock->files.items[i];
         // One that could never fit must not push out the others.
-        if (file.is_evicted && file.size <= limit) total += file.size;
-        bool fits = !file.is_evicted || (total <= limit && file.size <= limit);
-        if (fits && now - file.used < MONTH) continue;
+        if (file.store->is_evicted && file.size <= limit) total += file.size;
+        bool fits = !file.store->is_evicted || (total <= limit && file.size <= limit);
+        if (fits && now - file.used < file.store->lifetime) continue;
         has_removed |= uv_fs_unlink(NULL, &request, str_to_c(&stock->arena, file.path), NULL) == 0;
         uv_fs_req_cleanup(&request);
     }

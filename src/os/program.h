@@ -8,6 +8,9 @@ Str program_in(Arena *out, const Host *host, Str folder, Str name);
 // `folders` is a value of PATH. Relative ones are left out.
 Str program_on_path(Arena *out, const Host *host, Str folders, Str name);
 
+// Runs a program in jtr's place. It returns only libuv's code for why that failed.
+int program_become(char **argv);
+
 // The file names that would make `name` a program, in the order in which they are tried.
 StrList program_file_names(Arena *out, const Host *host, Str name);
 // The version that the file itself records, as "22.1.0"; empty if it records none.

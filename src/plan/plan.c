@@ -192,7 +192,11 @@ void terminal_plan_add(Arena *out, TerminalPlan *terminal, const Plan *plan) {
             terminal_plan_add_problem(out, terminal, invocation->problem);
             continue;
         }
-        RunnerRequest request = plan_runner_request(out, plan, invocation);
+        Project project = *invocation->project;
+        if (project.launch.shown) project.launch = *project.launch.shown;
+        Invocation shown = *invocation;
+        shown.project = &project;
+        RunnerRequest request = plan_runner_request(out, plan, &shown);
         RunnerCommand made = invocation->project->framework->runner->command(out, &request);
         array_push(out, &terminal->commands, made.command);
         array_push(out, &terminal->invocations, invocation);

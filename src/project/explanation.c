@@ -57,13 +57,17 @@ static void add_config(Writer *writer) {
     origin = origin_of(writer, "config", origin);
     if (owner->skips_config)
         origin = str_concat(writer->out, origin, S("; not read, as jtr.json asks"));
-    if (owner->config.len) add(writer, "config", shown(writer, owner->config), origin);
+    const Secrets *secrets = owner->start.environment.secrets;
+    if (secrets_are_in(secrets, owner->start.config))
+        add(writer, "config", secrets_hide(secrets, owner->start.config), origin);
+    else if (owner->config.len)
+        add(writer, "config", shown(writer, owner->config), origin);
     if (setup != owner)
         add(writer, "member",
             shown(writer, setup->config.len ? setup->config : setup->folder->path),
             setup->evidence);
     Fit fit = writer->choice.fit;
-    if (!writer->choice.is_test) return;
+    if (!writer->choice.is_test || setup->uses_secrets) return;
     if (fit.set) add(writer, "project", fit.set->name, S(""));
     if (fit.pattern) add(writer, "pattern", fit.pattern->text, fit.pattern->origin);
 }

@@ -1,6 +1,7 @@
 // Works out the command that starts a setup's framework, as its package manager would.
 #include "base/path.h"
 #include "base/percent.h"
+#include "base/shell.h"
 #include "framework/runner.h"
 #include "os/program.h"
 #include "os/text.h"
@@ -97,8 +98,8 @@ static Str entry_of(Workspace *workspace, const Package *package, const char *co
 static void prepend_variable(Workspace *workspace, Environment *environment, Str name, Str value,
                              const char *separator, Str origin) {
     Variable variable = environment_get(&workspace->arena, environment, name);
-    variable.value = str_format(&workspace->arena, "%.*s%s%.*s", STR_ARG(value),
-                                variable.value.len ? separator : "", STR_ARG(variable.value));
+    variable.value = secrets_join(environment->secrets, value,
+                                  str_from(variable.value.len ? separator : ""), variable.value);
     variable.origin = variable.origin.len ? str_format(&workspace->arena, "%.*s, and %.*s",
                                                        STR_ARG(origin), STR_ARG(variable.origin))
                                           : origin;
@@ -200,6 +201,43 @@ static void add_coverage(Workspace *workspace, const Start *start, Launch *launc
     if (package) launch->coverage.tool_entry = entry_of(workspace, package, tool, "index.js");
 }
 
+static void mask_all(const Secrets *secrets, StrList *list) {
+    StrList masked = {0};
+    for (size_t i = 0; i < list->count; i++)
+        array_push(secrets->arena, &masked, secrets_mask(secrets, list->items[i]));
+    *list = masked;
+}
+
+// Paths and targets that were made from a word with a secret give way to that word.
+static const Launch *shown_launch(const Start *start, Launch launch) {
+    const Secrets *secrets = start->environment.secrets;
+    Arena *arena = secrets->arena;
+    Launch *shown = arena_new(arena, Launch);
+    *shown = launch;
+    StrList *lists[] = {&shown->runtime_args, &shown->args, &shown->targets, &shown->coverage.args,
+                        &shown->coverage.wrapper_args};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) mask_all(secrets, lists[i]);
+    for (size_t i = 0; i < shown->targets.count; i++) {
+        for (size_t j = 0; j < start->arguments.count; j++) {
+            if (str_eq(shown->targets.items[i], start->arguments.items[j]))
+                shown->targets.items[i] = secrets_mask(secrets, start->arguments.items[j]);
+        }
+    }
+    if (secrets_are_in(secrets, start->config)) {
+        shown->config = secrets_mask(secrets, start->config);
+        if (!path_is_absolute(start->config) && !str_starts_with(start->config, S("{")))
+            shown->config = path_resolve(arena, start->cwd, shown->config);
+    }
+    shown->env = (VariableList){0};
+    for (size_t i = 0; i < launch.env.count; i++) {
+        Variable variable = launch.env.items[i];
+        variable.hidden = variable.value;
+        if (variable.is_secret) variable.value = reference_to(arena, variable.name);
+        array_push(arena, &shown->env, variable);
+    }
+    return shown;
+}
+
 static Launch launch_of(Workspace *workspace, const Setup *setup) {
     Arena *arena = &workspace->arena;
     const Start *start = &setup->start;
@@ -231,6 +269,8 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
     launch.implied = environment.implied;
     if (start->wrapper && start->wrapper->refusal && !start->custom_command.count)
         launch.problem = (Error){.code = ERROR_SETUP, .message = str_from(start->wrapper->refusal)};
+    launch.env_steps = environment.steps;
+    if (environment.steps.count) launch.shown = shown_launch(start, launch);
     return launch;
 }
 

@@ -32,7 +32,7 @@ static bool assign(Workspace *workspace, Start *start, Word word) {
         return true;
     }
     Variable variable = {str_slice(word.text, 0, length), str_skip(word.text, length + 1),
-                         word.is_secret, .origin = start->origin};
+                         .origin = start->origin};
     environment_set(&workspace->arena, &start->environment, variable);
     return true;
 }
@@ -54,14 +54,16 @@ static void apply_dotenv(Workspace *workspace, Start *start, OptionList options)
     StrList cascade = values_of(workspace, options, "-c");
     StrList files = env_files(workspace, options, "-e");
     for (size_t i = 0; i < files.count; i++) {
-        Arena *scratch = &workspace->scratch;
+        Secrets *secrets = start->environment.secrets;
         Str file = files.items[i];
         Str stage = cascade.count ? cascade.items[0] : S("");
-        Str staged = str_format(scratch, "%.*s.%.*s", STR_ARG(file), STR_ARG(stage));
+        Str staged = secrets_join(secrets, file, S("."), stage);
         if (stage.len)
-            start_load_env(workspace, start, str_concat(scratch, staged, S(".local")), flags);
+            start_load_env(workspace, start, secrets_join(secrets, staged, S("."), S("local")),
+                           flags);
         if (cascade.count)
-            start_load_env(workspace, start, str_concat(scratch, file, S(".local")), flags);
+            start_load_env(workspace, start, secrets_join(secrets, file, S("."), S("local")),
+                           flags);
         if (stage.len) start_load_env(workspace, start, staged, flags);
         start_load_env(workspace, start, file, flags);
     }
@@ -99,13 +101,14 @@ static const char coverage_flags[] =
 
 // Keeps the flags that say what is measured, as c8 spells them.
 static void apply_coverage(Workspace *workspace, Start *start, OptionList options) {
+    (void)workspace;
     static const char kept[] =
         "--include|-n --exclude|-x --extension|-e --all --src --config|-c|--nycrc-path "
         "--exclude-after-remap --exclude-node-modules --allowExternal --omit-relative";
     for (size_t i = 0; i < options.count; i++) {
         Option option = options.items[i];
         if (name_list_find(kept, option.name, &option.name))
-            start_add_flag(workspace, &start->coverage.wrapper_args, option);
+            start_add_flag(start, &start->coverage.wrapper_args, option);
     }
 }
 
@@ -138,7 +141,7 @@ static OptionList take_options(Workspace *workspace, const Prefix *prefix, WordL
             value = words_at(*words, 0);
             *words = words_skip(*words, 1);
         }
-        array_push(&workspace->scratch, &options, (Option){name, value});
+        array_push(&workspace->scratch, &options, (Option){name, value.len ? value : (Str){0}});
     }
     return options;
 }
@@ -179,8 +182,8 @@ static void take_unquoted(Workspace *workspace, Start *start, WordList *words) {
         Str name = str_cut(&value, '=');
         if (value.len > 1 && (value.ptr[0] == '"' || value.ptr[0] == '\'') &&
             value.ptr[value.len - 1] == value.ptr[0])
-            word.text = str_format(&workspace->arena, "%.*s=%.*s", STR_ARG(name),
-                                   STR_ARG(str_slice(value, 1, value.len - 1)));
+            word.text = secrets_join(start->environment.secrets, name, S("="),
+                                     str_slice(value, 1, value.len - 1));
         if (!assign(workspace, start, word)) return;
     }
 }

@@ -13,6 +13,7 @@ typedef struct {
     const Setup *setup;
     const Detection *detection;
     Environment environment; // as the config sees it
+    bool uses_secrets;
 } Context;
 
 static bool import_shim(Eval *eval, const Shim *shim, Value *exports) {
@@ -49,7 +50,7 @@ static Str resolve(Eval *eval, Str from, Str specifier) {
 
 static void load_env(Arena *out, Context *context, Str name) {
     Str path = path_resolve(out, context->setup->start.cwd, name);
-    environment_load(out, &context->environment, path, S(""), 0);
+    environment_load(out, &context->environment, (EnvFile){.path = path});
 }
 
 // Of several files, the last one wins.
@@ -92,8 +93,10 @@ static bool read_global(Eval *eval, Str name, Value *value) {
 
 // A run inherits jtr's own environment, so every variable is known.
 static bool read_variable(Eval *eval, Str name, Value *value) {
-    const Context *context = eval_context(eval);
-    Str text = environment_get(eval_arena(eval), &context->environment, name).value;
+    Context *context = eval_context(eval);
+    Variable variable = environment_get(eval_arena(eval), &context->environment, name);
+    context->uses_secrets |= variable.is_secret;
+    Str text = variable.value;
     for (const char *const *pair = context->detection->config_variables; pair && *pair; pair += 2) {
         if (!text.ptr && str_is(name, pair[0])) text = str_from(pair[1]);
     }
@@ -134,6 +137,28 @@ static void add_problems(ConfigReader *reader, ErrorList problems) {
     }
 }
 
+static bool has_secret_words(const Start *start) {
+    const Secrets *secrets = start->environment.secrets;
+    bool has_secret = false;
+    for (size_t i = 0; i < start->arguments.count; i++)
+        has_secret |= secrets_are_in(secrets, start->arguments.items[i]);
+    for (size_t i = 0; i < start->options.count; i++)
+        has_secret |= secrets_are_in(secrets, start->options.items[i].value);
+    return has_secret;
+}
+
+// Only the problems about unknown values quote no pattern or path from the config.
+static void hide_problems(const Start *start, ErrorList problems) {
+    for (size_t i = 0; i < problems.count; i++) {
+        Error *problem = &problems.items[i];
+        if (secrets_are_in(start->environment.secrets, start->config))
+            problem->where = (Location){.path = start->file};
+        if (problem->code != ERROR_UNKNOWN_VALUE)
+            problem->message = S("a part of the config cannot be read, and the details could show "
+                                 "a value from an env file. Run the framework to see them.");
+    }
+}
+
 static void keep_results(Setup *setup, ConfigReader *reader) {
     if (!setup->skips_config && !str_eq(setup->config, reader->config))
         setup->config = str_copy(reader->arena, reader->config);
@@ -149,7 +174,7 @@ static void keep_results(Setup *setup, ConfigReader *reader) {
 
 void setup_read(Workspace *workspace, Setup *setup, Str folder) {
     const Start *start = &setup->start;
-    Context context = {workspace, setup, start->framework->detection, start->environment};
+    Context context = {workspace, setup, start->framework->detection, start->environment, false};
     EvalHooks hooks = {
         .context = &context,
         .cwd = start->cwd,
@@ -186,6 +211,9 @@ void setup_read(Workspace *workspace, Setup *setup, Str folder) {
     context.detection->read_config(&reader);
     add_problems(&reader, start->problems);
     add_problems(&reader, eval_problems(reader.eval));
+    setup->uses_secrets =
+        context.uses_secrets || has_secret_words(start) || has_secret_words(&from_variable);
+    if (setup->uses_secrets) hide_problems(start, reader.problems);
     keep_results(setup, &reader);
     arena_free(&scratch);
     sources_trim(workspace->sources);

@@ -224,8 +224,7 @@ static bool assign_locals(Workspace *workspace, Environment *locals, WordList wo
     for (size_t i = 0; i < words.count; i++) {
         Str value = words.items[i].text;
         Str name = str_cut(&value, '=');
-        environment_set(&workspace->scratch, locals,
-                        (Variable){name, value, .is_secret = words.items[i].is_secret});
+        environment_set(&workspace->scratch, locals, (Variable){.name = name, .value = value});
     }
     return true;
 }
@@ -235,10 +234,8 @@ static void export_all(Workspace *workspace, Start *context, Environment *locals
         Word word = words.items[i];
         Variable local = environment_get(&workspace->scratch, locals, word.text);
         if (local.value.ptr)
-            word = (Word){str_format(&workspace->arena, "%.*s=%.*s", STR_ARG(local.name),
-                                     STR_ARG(local.value)),
-                          .is_unknown = str_contains(local.value, S("$(")),
-                          .is_secret = local.is_secret};
+            word = (Word){secrets_join(locals->secrets, local.name, S("="), local.value),
+                          .is_unknown = str_contains(local.value, S("$("))};
         assign_locals(workspace, locals, (WordList){&word, 1, 1});
         start_take_prefix(workspace, context, &(WordList){&word, 1, 1});
     }
@@ -268,7 +265,7 @@ static void run_script(Reader *reader, Start context, Str *script, WordList extr
     Workspace *workspace = reader->workspace;
     if (reader->depth >= DEPTH_LIMIT) return;
     reader->depth++;
-    Environment locals = {.host = workspace->host};
+    Environment locals = {workspace->host, .secrets = context.environment.secrets};
     while (script->len && context.cwd.len && reader->commands <= COMMAND_LIMIT) {
         Environment visible = context.environment;
         for (size_t i = 0; i < locals.added.count; i++)

@@ -91,6 +91,7 @@ static void read_loose_members(Workspace *workspace, Setup *setup) {
             array_push(arena, &setup->member_configs, member->config);
             array_append(arena, &setup->sets, member->sets);
             array_append(arena, &setup->problems, member->problems);
+            setup->uses_secrets |= member->uses_secrets;
         }
     }
 }

@@ -2,11 +2,14 @@
 #include "project/start.h"
 
 #include "base/path.h"
+#include "base/shell.h"
 #include "os/text.h"
 #include "project/choice.h"
 
 Start start_new(Workspace *workspace, const Framework *framework, Str cwd) {
-    return (Start){.framework = framework, .cwd = cwd, .environment = {.host = workspace->host}};
+    return (Start){.framework = framework,
+                   .cwd = cwd,
+                   .environment = environment_new(&workspace->arena, workspace->host)};
 }
 
 Str command_name(Str word) {
@@ -19,9 +22,12 @@ Str command_name(Str word) {
 }
 
 bool start_load_env(Workspace *workspace, Start *start, Str path, unsigned flags) {
-    path = path_resolve(&workspace->arena, start->cwd, path);
-    return environment_load(&workspace->arena, &start->environment, path,
-                            workspace_display(workspace, path), flags);
+    Arena *arena = &workspace->arena;
+    Str masked = secrets_mask(start->environment.secrets, path);
+    if (!path_is_absolute(path)) masked = path_resolve(arena, start->cwd, masked);
+    EnvFile file = {path_resolve(arena, start->cwd, path), masked,
+                    references_spell(arena, workspace_display(workspace, masked)), .flags = flags};
+    return environment_load(arena, &start->environment, file);
 }
 
 Str real_folder(Workspace *workspace, Str cwd, Str name) {
@@ -35,6 +41,7 @@ void start_note_unknown(Workspace *workspace, Start *start, Word word) {
 }
 
 void start_note(Workspace *workspace, Start *start, Str part, const char *remark) {
+    part = secrets_hide(start->environment.secrets, part);
     Str message = str_format(&workspace->arena, "%.*s in %.*s %s", STR_ARG(part),
                              STR_ARG(start->origin), remark);
     start->problems.capacity = start->problems.count;
@@ -88,12 +95,12 @@ StrList start_shell_arguments(Workspace *workspace, Arena *out, const Start *sta
 // To sh, `**` is only `*`. The framework sees the word itself only if that matches nothing.
 static Str expand_as_shell(Workspace *workspace, Start *start, Word word) {
     if (!word.is_pattern || str_contains(word.text, S("{"))) return word.text;
-    StrBuf pattern = {.arena = &workspace->arena};
+    TrackedText pattern = {start->environment.secrets, .text.arena = &workspace->arena};
     for (size_t i = 0; i < word.text.len; i++) {
         if (!str_starts_with(str_skip(word.text, i), S("**")))
-            strbuf_add_byte(&pattern, word.text.ptr[i]);
+            tracked_add(&pattern, str_slice(word.text, i, i + 1));
     }
-    Str flat = strbuf_str(&pattern);
+    Str flat = tracked_finish(&pattern);
     Matches matches = {&workspace->scratch, start->cwd, .limit = 1};
     match_below(workspace->host, &matches, S(""), flat);
     if (!matches.paths.count) return word.text;
@@ -115,13 +122,14 @@ static FlagGroup find_flag(const Start *start, Str *name) {
     return (FlagGroup){TAKES_NOTHING, FLAG_KEEP, NULL};
 }
 
-void start_add_flag(Workspace *workspace, StrList *flags, Option option) {
-    Arena *arena = &workspace->arena;
+void start_add_flag(const Start *start, StrList *flags, Option option) {
+    Secrets *secrets = start->environment.secrets;
+    Str sign = option.value.ptr ? S("=") : S("");
+    // The word's own `=` may be part of a secret.
+    if (sign.len && option.name.ptr + option.name.len + 1 == option.value.ptr)
+        sign.ptr = option.value.ptr - 1;
     flags->capacity = flags->count; // another start may share the items
-    array_push(arena, flags,
-               option.value.len
-                   ? str_format(arena, "%.*s=%.*s", STR_ARG(option.name), STR_ARG(option.value))
-                   : str_copy(arena, option.name));
+    array_push(secrets->arena, flags, secrets_join(secrets, option.name, sign, option.value));
 }
 
 static void add_option(Workspace *workspace, Start *start, FlagEffect effect, Option option) {
@@ -129,7 +137,7 @@ static void add_option(Workspace *workspace, Start *start, FlagEffect effect, Op
     array_push(arena, &start->options, option);
     if (effect == FLAG_CONFIG) start->config = option.value;
     if (effect == FLAG_FOLDER) start->cwd = real_folder(workspace, start->cwd, option.value);
-    if (effect == FLAG_MEASURE) start_add_flag(workspace, &start->coverage.args, option);
+    if (effect == FLAG_MEASURE) start_add_flag(start, &start->coverage.args, option);
     if (effect != FLAG_KEEP) return;
     const Wrapper *wrapper = start->wrapper;
     if (wrapper && wrapper->variable && str_is(option.name, wrapper->variable_flag)) {
@@ -139,8 +147,7 @@ static void add_option(Workspace *workspace, Start *start, FlagEffect effect, Op
         return;
     }
     if (option.value.ptr && str_starts_with(option.name, S("--"))) {
-        array_push(arena, &start->args,
-                   str_format(arena, "%.*s=%.*s", STR_ARG(option.name), STR_ARG(option.value)));
+        start_add_flag(start, &start->args, option);
         return;
     }
     array_push(arena, &start->args, option.name);
@@ -174,6 +181,7 @@ static size_t add_flag(Workspace *workspace, Start *start, WordList words) {
     Str name = str_cut(&value, '=');
     bool has_value = name.len < word.text.len;
     FlagGroup flag = find_flag(start, &name);
+    if (str_starts_with(word.text, name)) name.ptr = word.text.ptr; // keeps it tracked
     size_t count = has_value ? 0 : count_values(flag.arity, words_skip(words, 1));
     for (size_t i = count > 0; i <= count; i++) {
         Option option = {name, i ? words.items[i].text : has_value ? value : (Str){0}};

@@ -36,7 +36,7 @@ bool start_recognize(Workspace *workspace, Start *start, WordList words);
 // Adds the words that follow the command.
 void start_add_arguments(Workspace *workspace, Start *start, WordList words);
 // Adds an option to a list of the start, as one word.
-void start_add_flag(Workspace *workspace, StrList *flags, Option option);
+void start_add_flag(const Start *start, StrList *flags, Option option);
 // The arguments, with the files in place of each glob that the shell would expand.
 StrList start_shell_arguments(Workspace *workspace, Arena *out, const Start *start);
 // Adds the variables of an env file, which is relative to the start's folder.

@@ -1,8 +1,15 @@
 #include "project/variables.h"
 
+#include "base/shell.h"
 #include "os/text.h"
 
 #include <ctype.h>
+
+Environment environment_new(Arena *out, const Host *host) {
+    Secrets *secrets = arena_new(out, Secrets);
+    secrets->arena = out;
+    return (Environment){host, .secrets = secrets};
+}
 
 Variable environment_get(Arena *out, const Environment *environment, Str name) {
     VariableList lists[] = {environment->added, environment->implied};
@@ -15,7 +22,8 @@ Variable environment_get(Arena *out, const Environment *environment, Str name) {
                       .value = environment->host->variable(environment->host, out, name)};
 }
 
-void environment_set(Arena *out, Environment *environment, Variable variable) {
+// A secret variable is also noted as a step, which is made of its name, `sign` and `source`.
+static void set(Arena *out, Environment *environment, Variable variable, char sign, Str source) {
     VariableList added = {0};
     for (size_t i = 0; i < environment->added.count; i++) {
         if (!str_eq(environment->added.items[i].name, variable.name))
@@ -25,6 +33,25 @@ void environment_set(Arena *out, Environment *environment, Variable variable) {
     variable.is_implied = false;
     array_push(out, &added, variable);
     environment->added = added;
+    if (!variable.is_secret) return;
+    environment->steps.capacity = environment->steps.count; // a copy may share the items
+    array_push(out, &environment->steps,
+               str_format(out, "%.*s%c%.*s", STR_ARG(variable.name), sign, STR_ARG(source)));
+}
+
+void environment_set(Arena *out, Environment *environment, Variable variable) {
+    Str masked = secrets_mask(environment->secrets, variable.value);
+    variable.is_secret = masked.ptr != variable.value.ptr;
+    set(out, environment, variable, '=', masked);
+}
+
+Str environment_resolve(Arena *out, const Environment *environment, Str text) {
+    StrBuf resolved = {.arena = out};
+    for (Str name; text.len;) {
+        strbuf_add(&resolved, reference_cut(&text, &name));
+        if (name.len) strbuf_add(&resolved, environment_get(out, environment, name).value);
+    }
+    return strbuf_str(&resolved);
 }
 
 size_t variable_name_length(Str text) {
@@ -47,25 +74,25 @@ static size_t closing_brace(Str text) {
     return STR_NOT_FOUND;
 }
 
-static void expand_all(StrBuf *out, const Environment *environment, Str text, bool *is_secret) {
+static void expand_all(TrackedText *out, const Environment *environment, Str text) {
     while (text.len) {
-        size_t length = environment_expand(out, environment, text, is_secret);
+        size_t length = environment_expand(out, environment, text);
         if (!length) {
             length = str_starts_with(text, S("\\$")) ? 2 : 1;
-            strbuf_add_byte(out, text.ptr[length - 1]);
+            tracked_add(out, str_slice(text, length - 1, length));
         }
         text = str_skip(text, length);
     }
 }
 
-size_t environment_expand(StrBuf *out, const Environment *environment, Str text, bool *is_secret) {
+size_t environment_expand(TrackedText *out, const Environment *environment, Str text) {
     if (!str_starts_with(text, S("$"))) return 0;
     bool is_braced = str_starts_with(text, S("${"));
     Str rest = str_skip(text, is_braced ? 2 : 1);
     Str name = str_slice(rest, 0, variable_name_length(rest));
     size_t end = is_braced ? closing_brace(rest) : name.len;
     if (!name.len || end == STR_NOT_FOUND) return 0;
-    Variable variable = environment_get(out->arena, environment, name);
+    Variable variable = environment_get(out->text.arena, environment, name);
     Str operation = str_slice(rest, name.len, end);
     bool has_colon = str_starts_with(operation, S(":"));
     bool is_set = has_colon ? variable.value.len > 0 : variable.value.ptr != NULL;
@@ -73,18 +100,17 @@ size_t environment_expand(StrBuf *out, const Environment *environment, Str text,
     bool has_default = str_is(sign, "-") || str_is(sign, "=");
     if (operation.len && !has_default && !str_is(sign, "+")) return 0;
     if (operation.len && is_set != has_default) {
-        expand_all(out, environment, str_skip(operation, has_colon + 1), is_secret);
+        expand_all(out, environment, str_skip(operation, has_colon + 1));
     } else {
-        strbuf_add(out, variable.value);
-        *is_secret |= variable.is_secret;
+        tracked_add(out, variable.value);
     }
     return end + (is_braced ? 3 : 1);
 }
 
 static Str expand_value(Arena *out, const Environment *environment, Str value) {
-    StrBuf expanded = {.arena = out};
-    expand_all(&expanded, environment, value, &(bool){true});
-    return strbuf_str(&expanded);
+    TrackedText expanded = {environment->secrets, .text.arena = out};
+    expand_all(&expanded, environment, value);
+    return strbuf_str(&expanded.text);
 }
 
 static size_t closing_quote(Str text) {
@@ -138,11 +164,11 @@ static bool is_key(Str key) {
     return key.len > 0;
 }
 
-bool environment_load(Arena *out, Environment *environment, Str path, Str origin, unsigned flags) {
-    FileResult file = host_read_text(environment->host, out, path);
-    if (file.error.code) return false;
+bool environment_load(Arena *out, Environment *environment, EnvFile file) {
+    FileResult read = host_read_text(environment->host, out, file.path);
+    if (read.error.code) return false;
     Environment before = *environment;
-    for (Str rest = with_plain_line_ends(out, file.text); rest.len;) {
+    for (Str rest = with_plain_line_ends(out, read.text); rest.len;) {
         Str after_line = rest;
         Str line = str_cut(&after_line, '\n');
         size_t separator = str_find(line, S("="), 0);
@@ -155,10 +181,14 @@ bool environment_load(Arena *out, Environment *environment, Str path, Str origin
         }
         rest = str_skip(rest, separator + 1);
         Str value = take_value(out, &rest);
-        if (!(flags & ENV_FILE_OVERRIDES) && environment_get(out, &before, key).value.ptr) continue;
-        if (flags & ENV_FILE_EXPANDS) value = expand_value(out, environment, value);
-        environment_set(out, environment,
-                        (Variable){key, value, .is_secret = true, .origin = origin});
+        if (file.only.len && !str_eq(key, file.only)) continue;
+        if (!(file.flags & ENV_FILE_OVERRIDES) && environment_get(out, &before, key).value.ptr)
+            continue;
+        bool expands = file.flags & ENV_FILE_EXPANDS;
+        value = secrets_keep(environment->secrets, key,
+                             expands ? expand_value(out, environment, value) : value);
+        set(out, environment, (Variable){key, value, .is_secret = true, .origin = file.origin},
+            expands ? '+' : '@', file.masked_path);
     }
     return true;
 }

@@ -38,39 +38,39 @@ static size_t substitution_length(Str text) {
     return text.len;
 }
 
-static void read_expansion(Lexer *lexer, Word *word, StrBuf *text) {
+static void read_expansion(Lexer *lexer, Word *word, TrackedText *text) {
     if (str_starts_with(lexer->rest, S("$@")) || str_starts_with(lexer->rest, S("$*"))) {
         take(lexer, 2);
         return;
     }
     if (str_starts_with(lexer->rest, S("$(pwd)"))) {
-        environment_expand(text, lexer->environment, S("$PWD"), &word->is_secret);
+        environment_expand(text, lexer->environment, S("$PWD"));
         take(lexer, strlen("$(pwd)"));
         return;
     }
-    size_t start = text->len;
-    size_t length = environment_expand(text, lexer->environment, lexer->rest, &word->is_secret);
+    size_t start = text->text.len;
+    size_t length = environment_expand(text, lexer->environment, lexer->rest);
     if (length) {
         // A shell's own variable keeps the source of what is unknown in its value.
-        Str value = str_skip(strbuf_str(text), start);
+        Str value = str_skip(strbuf_str(&text->text), start);
         word->is_unknown |=
-            !word->is_secret && (str_contains(value, S("$(")) || str_contains(value, S("`")));
+            !text->last && (str_contains(value, S("$(")) || str_contains(value, S("`")));
         take(lexer, length);
         return;
     }
     length = substitution_length(lexer->rest);
     word->is_unknown |= length > 0;
-    strbuf_add(text, take(lexer, length ? length : 1));
+    tracked_add(text, take(lexer, length ? length : 1));
 }
 
-static void read_double_quoted(Lexer *lexer, Word *word, StrBuf *text) {
+static void read_double_quoted(Lexer *lexer, Word *word, TrackedText *text) {
     while (lexer->rest.len && !is_at(lexer, "\"")) {
         if (is_at(lexer, "$`")) {
             read_expansion(lexer, word, text);
             continue;
         }
         Str byte = take(lexer, 1);
-        strbuf_add(text, str_is(byte, "\\") && is_at(lexer, "\"\\$`") ? take(lexer, 1) : byte);
+        tracked_add(text, str_is(byte, "\\") && is_at(lexer, "\"\\$`") ? take(lexer, 1) : byte);
     }
     take(lexer, 1);
 }
@@ -83,27 +83,27 @@ static bool is_at_home(const Lexer *lexer, Str before) {
 
 static Word read_word(Arena *out, Lexer *lexer) {
     Word word = {0};
-    StrBuf text = {.arena = out};
+    TrackedText text = {lexer->environment->secrets, .text.arena = out};
     while (lexer->rest.len && !is_at(lexer, " \t\r\n;&|()<>")) {
         if (is_at(lexer, "$`")) {
             read_expansion(lexer, &word, &text);
             continue;
         }
-        if (is_at_home(lexer, strbuf_str(&text))) {
-            environment_expand(&text, lexer->environment, S("$HOME"), &word.is_secret);
+        if (is_at_home(lexer, strbuf_str(&text.text))) {
+            environment_expand(&text, lexer->environment, S("$HOME"));
             take(lexer, 1);
         }
         word.is_pattern |= is_at(lexer, "*?");
         Str byte = take(lexer, 1);
         if (str_is(byte, "'")) {
-            strbuf_add(&text, str_cut(&lexer->rest, '\''));
+            tracked_add(&text, str_cut(&lexer->rest, '\''));
         } else if (str_is(byte, "\"")) {
             read_double_quoted(lexer, &word, &text);
         } else {
-            strbuf_add(&text, str_is(byte, "\\") ? take(lexer, 1) : byte);
+            tracked_add(&text, str_is(byte, "\\") ? take(lexer, 1) : byte);
         }
     }
-    word.text = strbuf_str(&text);
+    word.text = tracked_finish(&text);
     return word;
 }
 

@@ -7,7 +7,6 @@ typedef struct {
     Str text;
     bool is_pattern; // it has a wildcard outside quotes, which the shell expands
     bool is_unknown; // it holds the output of a command; `text` has that command's source
-    bool is_secret;
 } Word;
 
 typedef Array(Word) WordList;

@@ -173,7 +173,7 @@ Assignment workspace_assign(Workspace *workspace, Arena *out, Str path, const Fr
     assignment.project = setup_project(workspace, choice.setup);
     workspace_unlock(workspace);
     if (choice.setup != choice.setup->owner) assignment.problems = choice.setup->problems;
-    if (choice.fit.undecided)
+    if (choice.fit.undecided && !choice.setup->uses_secrets)
         assignment.problems = with_doubt(out, assignment.problems, choice.fit.undecided, path);
     return assignment;
 }

@@ -5,8 +5,8 @@
 #include "plan/plan.h"
 
 typedef enum {
-    SECRETS_INLINE, // for a reader that never shows them
-    SECRETS_IN_FILE // in the cache folder, where only the user can read them
+    SECRETS_INLINE,   // in `env`, for a reader that never shows or stores them
+    SECRETS_AT_LAUNCH // read from the env files then; see project/env_launcher.h
 } SecretsPlace;
 
 // Writes one object for the command at `index`, or nothing if it returns an error.

@@ -23,10 +23,11 @@ ShownCommand command_show(Arena *out, const Command *command, const Shell *shell
                                       .path_folders = command->path_folders}};
     for (size_t i = 0; i < command->env.count; i++) {
         Variable variable = command->env.items[i];
-        if (variable.is_implied || is_replaced_later(command->env, i)) continue;
+        // A variable that replaces a secret one may refer to it.
         if (variable.is_secret)
-            array_push(out, &shown.secrets, variable);
-        else
+            array_push(out, &shown.secrets,
+                       (Variable){variable.name, variable.hidden, .is_secret = true});
+        else if (!variable.is_implied && !is_replaced_later(command->env, i))
             array_push(out, &shown.command.variables,
                        (ShellVariable){variable.name, variable.value});
     }
@@ -43,14 +44,22 @@ StrList secret_names(Arena *out, const ShownCommand *shown) {
     return names;
 }
 
+StrList shown_arguments(Arena *out, StrList argv) {
+    StrList spelled = {0};
+    for (size_t i = 0; i < argv.count; i++)
+        array_push(out, &spelled, references_spell(out, argv.items[i]));
+    return spelled;
+}
+
 void shown_command_write(JsonWriter *json, Arena *scratch, const ShownCommand *shown) {
     const ShellCommand *command = &shown->command;
-    json_write_strings(json, "argv", command->argv);
+    json_write_strings(json, "argv", shown_arguments(scratch, command->argv));
     json_write_string(json, "cwd", command->cwd);
     json_open_object(json, "env");
     for (size_t i = 0; i < command->variables.count; i++) {
         ShellVariable variable = command->variables.items[i];
-        json_write_string(json, str_to_c(scratch, variable.name), variable.value);
+        json_write_string(json, str_to_c(scratch, variable.name),
+                          references_spell(scratch, variable.value));
     }
     json_close_object(json);
     json_write_strings(json, "secretEnv", secret_names(scratch, shown));

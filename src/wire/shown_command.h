@@ -15,7 +15,10 @@ typedef struct {
 // The one that JTR_SHELL names, or else a guess.
 const Shell *shell_of_user(const Host *host);
 
+// The command must come from a TerminalPlan, which has references in place of those values.
 ShownCommand command_show(Arena *out, const Command *command, const Shell *shell);
 StrList secret_names(Arena *out, const ShownCommand *shown);
+// With `${NAME}` in place of each value from an env file.
+StrList shown_arguments(Arena *out, StrList argv);
 // Writes its members into an open object.
 void shown_command_write(JsonWriter *json, Arena *scratch, const ShownCommand *shown);

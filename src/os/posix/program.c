@@ -1,5 +1,8 @@
 #include "os/program.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 // Linux allows 128 KiB for one argument, which is also the size of a line given to `sh -c`.
 enum { ARGUMENT_BUDGET = 60000 };
 
@@ -20,4 +23,9 @@ size_t program_argument_budget(Str path, bool is_typed_in_shell) {
     (void)path;
     (void)is_typed_in_shell;
     return ARGUMENT_BUDGET;
+}
+
+int program_become(char **argv) {
+    execvp(argv[0], argv);
+    return -errno;
 }

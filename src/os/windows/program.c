@@ -4,6 +4,8 @@
 #include "os/windows/command_line.h"
 #include "os/windows/wide.h"
 
+#include <uv.h>
+
 #include <ctype.h>
 
 static const char *const STARTABLE[] = {".com", ".exe", ".bat", ".cmd", NULL};
@@ -63,4 +65,20 @@ Str program_version(Arena *out, Str path) {
 size_t program_argument_budget(Str path, bool is_typed_in_shell) {
     bool passes_cmd = is_typed_in_shell || is_batch_file(path) || !path_is_absolute(path);
     return (passes_cmd ? LONGEST_CMD_LINE : LONGEST_COMMAND_LINE) / 3;
+}
+
+static void exit_alike(uv_process_t *process, int64_t code, int signal_number) {
+    (void)process;
+    (void)signal_number;
+    ExitProcess((UINT)code);
+}
+
+// Windows cannot replace a process. libuv ends the child if jtr is ended first.
+int program_become(char **argv) {
+    uv_stdio_container_t streams[] = {
+        {UV_INHERIT_FD, {.fd = 0}}, {UV_INHERIT_FD, {.fd = 1}}, {UV_INHERIT_FD, {.fd = 2}}};
+    uv_process_options_t options = {exit_alike, argv[0], argv, .stdio_count = 3, .stdio = streams};
+    uv_process_t process;
+    int status = uv_spawn(uv_default_loop(), &process, &options);
+    return status < 0 ? status : uv_run(uv_default_loop(), UV_RUN_DEFAULT);
 }
