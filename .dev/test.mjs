@@ -73,7 +73,8 @@ function describeFailure({ cause, message }) {
 
 async function runJavaScriptFile(path, name) {
   const patterns = patternsFor(path, request.tiers, name);
-  const execArgv = request.costs ? ['--import', import.meta.resolve('./report-cost.mjs')] : [];
+  const execArgv = ['--disable-warning=ExperimentalWarning'];
+  if (request.costs) execArgv.push('--import', import.meta.resolve('./report-cost.mjs'));
   const began = performance.now();
   const suites = [];
   for await (const { type, data } of run({ files: [path], execArgv, ...patterns })) {

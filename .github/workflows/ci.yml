@@ -24,7 +24,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        command: [lint, test --shard 1/2, test --shard 2/2, test platforms]
+        command: [lint, test, test full --shard 1/2, test full --shard 2/2, test platforms]
     defaults:
       run:
         shell: bash
