@@ -3,6 +3,8 @@
 
 #include "ci/timings.h"
 
+enum { MOST_SHARDS = 9999 };
+
 typedef struct {
     unsigned number; // from 1
     unsigned count;  // 0 for no split

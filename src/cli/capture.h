@@ -1,7 +1,7 @@
 // Console output, held until it is known whether to show it. Only its two ends are kept.
 #pragma once
 
-#include "front/page.h"
+#include "base/page.h"
 
 // The zero value is empty. It must not move once it holds text.
 typedef struct {

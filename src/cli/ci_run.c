@@ -17,24 +17,11 @@ static Error write_junit(const CiRun *ci, const JunitReport *report) {
     return file_write(arena, path_of(ci, ci->options->junit_path), junit_text(arena, report));
 }
 
-// A test file is what `--junit a.test.js` names when the report's name was forgotten.
-static bool is_replaceable(const CiRun *ci, Str path) {
-    if (kind_of(ci, path) != FILE_REGULAR || str_ends_with(path, S(".xml"))) return true;
-    FileResult old = ci->cli->host->read_file(ci->cli->host, ci->cli->arena, path);
-    return old.text.len == 0 || str_starts_with(str_without_bom(old.text), S("<"));
-}
-
 // Until the real report replaces it, the file says that the run did not end. So a jtr that is
 // killed leaves no green report of an earlier run.
 static Error open_junit(CiRun *ci) {
     Arena *arena = ci->cli->arena;
     Str path = path_of(ci, ci->options->junit_path);
-    if (!is_replaceable(ci, path)) {
-        return (Error){ERROR_USAGE,
-                       S("--junit will not overwrite a file that is not XML\nName a new file, as "
-                         "in --junit report.xml."),
-                       {.path = path}};
-    }
     JunitReport unfinished = {.arena = arena, .folder = ci->root};
     junit_event(&unfinished, arena,
                 &(Event){.kind = EVENT_ERROR, .text = S("jtr was stopped before the run ended.")});
@@ -48,11 +35,7 @@ static Error open_junit(CiRun *ci) {
 static Error open_timings(CiRun *ci) {
     const Options *options = ci->options;
     Error error = {0};
-    for (size_t i = 0; i < options->timings_paths.count && !error.code; i++) {
-        Str path = path_of(ci, options->timings_paths.items[i]);
-        error = timings_read(&ci->timings, ci->cli->host, path);
-    }
-    if (error.code || !options->save_timings_path.len) return error;
+    if (!options->save_timings_path.len) return error;
     Str path = path_of(ci, options->save_timings_path);
     // An empty file is what mktemp leaves.
     if (kind_of(ci, path) == FILE_REGULAR && file_facts(path).size > 0)
@@ -61,45 +44,18 @@ static Error open_timings(CiRun *ci) {
     return error;
 }
 
-Error ci_run_open(CiRun *ci, Cli *cli, const Options *options, Str root) {
+Error ci_run_open(CiRun *ci, Cli *cli, const Options *options) {
     *ci = (CiRun){.cli = cli,
                   .options = options,
-                  .root = root,
-                  .timings = {.arena = cli->arena},
                   .saved = {.arena = cli->arena},
                   .stopwatch = {.arena = cli->arena}};
     Error error = {0};
     if (!options_have(options, FLAG_DRY_RUN)) {
-        ci->annotations = annotations_new(cli->arena, cli->host, root);
+        ci->root = search_root_of(cli->arena, cli->system, cli->cwd);
+        ci->annotations = annotations_new(cli->arena, cli->host, ci->root);
         if (options->junit_path.len) error = open_junit(ci);
     }
-    if (error.code) return error;
-    if (options->shard.count && options_have(options, FLAG_FAILED)) {
-        return (Error){.code = ERROR_USAGE,
-                       .message = S("--shard cannot split --failed, which differs between "
-                                    "machines\nLeave out --shard.")};
-    }
-    return open_timings(ci);
-}
-
-void ci_run_split(CiRun *ci, TestFileList files) {
-    if (!ci->options->shard.count) return;
-    Arena *arena = ci->cli->arena;
-    StrList paths = {0};
-    for (size_t i = 0; i < files.count; i++)
-        array_push(arena, &paths, path_relative(arena, ci->root, files.items[i]->path));
-    StrList share = shard_share(arena, ci->options->shard, paths, &ci->timings);
-    for (size_t i = 0; i < share.count; i++)
-        map_put(arena, &ci->share, path_resolve(arena, ci->root, share.items[i]), ci);
-}
-
-void ci_run_narrow(const CiRun *ci, Selection *selection) {
-    if (!ci->options->shard.count) return;
-    size_t files = selection->files.count;
-    // A mistyped pattern must not pass on every shard, so it has to fit a listed test.
-    bool is_known = !selection->name_regex || selection_count(selection) > 0;
-    selection_keep_files(selection, &ci->share);
-    selection->is_share = is_known && selection->files.count < files;
+    return error.code ? error : open_timings(ci);
 }
 
 // The runner reads both streams, and with --json standard output holds nothing else.
@@ -116,19 +72,17 @@ void ci_run_event(CiRun *ci, Arena *scratch, const Event *event, double now_ms) 
     if (ci->saves_timings) stopwatch_event(&ci->stopwatch, event, now_ms);
 }
 
-void ci_run_note_times(CiRun *ci, const Selection *selection) {
-    if (ci->saves_timings) stopwatch_save(&ci->stopwatch, selection, &ci->saved);
-}
-
 static bool succeeded(const CiRun *ci, Error error) {
     if (error.code) cli_print_error(ci->cli, error);
     return !error.code;
 }
 
-bool ci_run_close(CiRun *ci) {
+bool ci_run_close(CiRun *ci, const RunPlan *plan) {
     Arena *arena = ci->cli->arena;
     bool is_written = !ci->junit || succeeded(ci, write_junit(ci, ci->junit));
     if (ci->saves_timings) {
+        for (size_t i = 0; i < plan->scopes.count; i++)
+            stopwatch_save(&ci->stopwatch, &plan->scopes.items[i]->selection, &ci->saved);
         Str path = path_of(ci, ci->options->save_timings_path);
         is_written &= succeeded(ci, file_write(arena, path, timings_text(arena, &ci->saved)));
     }

@@ -1,7 +1,7 @@
 // What every command works with: the current folder, the two output streams, and exit codes.
 #pragma once
 
-#include "front/page.h"
+#include "base/page.h"
 #include "os/system.h"
 #include "os/terminal.h"
 

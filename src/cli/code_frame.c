@@ -50,7 +50,7 @@ static void add_focus(Frame *frame, Location where, Str source_line) {
 void code_frame_add(Page *page, Arena *scratch, Str source, Location where, size_t indent) {
     uint32_t first = where.line > LINES_AROUND ? where.line - LINES_AROUND : 1;
     StrList lines = {0};
-    Str rest = str_without_bom(source);
+    Str rest = source;
     for (uint64_t line = 1; rest.len > 0 && line <= (uint64_t)where.line + LINES_AROUND; line++) {
         Str text = str_cut(&rest, '\n');
         text.len -= str_ends_with(text, S("\r"));

@@ -18,7 +18,7 @@ static void shows_the_lines_around(void **state) {
 }
 
 static void places_the_caret_by_cells(void **state) {
-    assert_str(state, frame(state, S("\xEF\xBB\xBF\t'日🎉'.x\r\n"), 1, 8),
+    assert_str(state, frame(state, S("\t'日🎉'.x\r\n"), 1, 8),
                "> 1 │     '日🎉'.x\n"
                "    │            ^\n");
     assert_str(state, frame(state, S("\x1bx"), 1, 2), "> 1 │ \\x1bx\n    │     ^\n");

@@ -2,7 +2,6 @@
 
 #include "base/display.h"
 #include "base/path.h"
-#include "wire/coverage.h"
 
 enum {
     GAP = 2,
@@ -147,30 +146,4 @@ void coverage_view_show(Page *page, Arena *scratch, Coverage coverage) {
     add_name(page, STYLE_BOLD, all, layout.name);
     add_figures(page, scratch, layout, coverage_totals(coverage));
     page_end_line(page);
-}
-
-static void write_file(JsonWriter *json, Arena *scratch, Str cwd, const FileCoverage *file) {
-    json_open_object(json, NULL);
-    json_write_string(json, "file", path_relative(scratch, cwd, file->path));
-    coverage_json_totals(json, file_coverage_totals(file));
-    if (file->is_stale) json_write_boolean(json, "stale", true);
-    json_open_array(json, "uncoveredLines");
-    PointList lines = file->points[POINT_LINE];
-    for (size_t i = 0; i < lines.count; i++) {
-        if (lines.items[i].hits == 0) json_write_number(json, NULL, lines.items[i].line);
-    }
-    json_close_array(json);
-    json_close_object(json);
-}
-
-void coverage_view_json(StrBuf *out, Arena *scratch, Str cwd, Coverage coverage) {
-    JsonWriter json = {.out = out};
-    json_open_object(&json, NULL);
-    json_write_string(&json, "event", S("coverage"));
-    coverage_json_totals(&json, coverage_totals(coverage));
-    json_open_array(&json, "files");
-    for (size_t i = 0; i < coverage.count; i++) write_file(&json, scratch, cwd, &coverage.items[i]);
-    json_close_array(&json);
-    json_close_object(&json);
-    strbuf_add_byte(out, '\n');
 }

@@ -1,10 +1,10 @@
 // `jtr explain`: why a file is a test or is not, and how it would be run.
+#include "engine/explain.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "cli/commands.h"
 #include "cli/json_lines.h"
 #include "cli/targets.h"
-#include "front/report.h"
 #include "wire/shown_command.h"
 
 static void write_variables(JsonWriter *json, const Explanation *explanation) {
@@ -22,11 +22,11 @@ static void write_variables(JsonWriter *json, const Explanation *explanation) {
     json_close_array(json);
 }
 
-static void add_json(Cli *cli, const Report *report) {
-    const Explanation *explanation = &report->explanation;
+static void add_json(Cli *cli, const FileExplanation *explained) {
+    const Explanation *explanation = &explained->explanation;
     JsonWriter json = {.out = &cli->out.page.text};
     json_open_object(&json, NULL);
-    json_write_string(&json, "file", path_relative(cli->arena, cli->cwd, report->path));
+    json_write_string(&json, "file", path_relative(cli->arena, cli->cwd, explained->path));
     json_write_boolean(&json, "isTest", explanation->assignment.project != NULL);
     if (!explanation->assignment.project)
         json_write_string(&json, "reason", explanation->assignment.reason);
@@ -39,14 +39,14 @@ static void add_json(Cli *cli, const Report *report) {
     }
     json_close_object(&json);
     write_variables(&json, explanation);
-    if (report->commands.count) {
+    if (explained->commands.count) {
         json_write_strings(&json, "argv",
-                           shown_arguments(cli->arena, report->commands.items[0].argv));
+                           shown_arguments(cli->arena, explained->commands.items[0].argv));
         json_write_string(
             &json, "command",
-            command_show(cli->arena, &report->commands.items[0], shell_of_user(cli->host)).line);
+            command_show(cli->arena, &explained->commands.items[0], shell_of_user(cli->host)).line);
     }
-    json_write_problems(&json, cli->arena, cli->cwd, report->problems);
+    json_write_problems(&json, cli->arena, cli->cwd, explained->problems);
     json_close_object(&json);
     page_end_line(&cli->out.page);
 }
@@ -61,11 +61,11 @@ ExitCode command_explain(Cli *cli, const Options *options) {
             (Error){.code = ERROR_USAGE,
                     .message = S("explain needs one file, as in `jtr explain src/cart.test.ts`")});
     if (!search.errors.count) {
-        Report report = report_make(&search, search.picks.items[0].path);
+        FileExplanation explained = explain_file(&search, search.picks.items[0].path);
         if (options_have(options, FLAG_JSON))
-            add_json(cli, &report);
+            add_json(cli, &explained);
         else
-            report_show(&cli->out.page, cli->arena, &report);
+            explanation_show(&cli->out.page, cli->arena, &explained);
         output_flush(&cli->out);
     }
     cli_print_errors(cli, search.errors);

@@ -4,7 +4,7 @@
 
 enum { MOST_NAMES = 8, MOST_FAILURES_OF_A_TEST = 10, WIDEST_RULE = 80 };
 
-typedef Array(Casualty) CasualtyList;
+typedef Array(FailedTest) CasualtyList;
 
 struct FailureGroup {
     Str text; // as it is shown
@@ -42,7 +42,7 @@ static bool can_be_shared(const Event *event) {
 }
 
 void failure_report_add(FailureReport *report, Arena *scratch, const Page *model,
-                        const Event *event, Casualty casualty) {
+                        const Event *event, FailedTest failed) {
     Str text = render(report, scratch, model, event);
     FailureGroup *group = can_be_shared(event) ? map_get(&report->by_text, text) : NULL;
     if (!group) {
@@ -52,16 +52,16 @@ void failure_report_add(FailureReport *report, Arena *scratch, const Page *model
         array_push(report->arena, &report->groups, group);
     }
     CasualtyList *list = event->kind == EVENT_ERROR ? &group->errors : &group->tests;
-    array_push(report->arena, list, casualty);
+    array_push(report->arena, list, failed);
 }
 
-static void show_name(Page *page, Arena *scratch, Casualty casualty) {
+static void show_name(Page *page, Arena *scratch, FailedTest failed) {
     page_add(page, STYLE_BOLD_RED, S("✗ "));
-    page_add(page, STYLE_BOLD, casualty.label);
-    if (casualty.where.path.len > 0) {
-        page_spaces(page, casualty.label.len > 0 ? 2 : 0);
-        page_add_location(page, scratch, STYLE_CYAN, casualty.where);
-    } else if (casualty.label.len == 0) {
+    page_add(page, STYLE_BOLD, failed.label);
+    if (failed.where.path.len > 0) {
+        page_spaces(page, failed.label.len > 0 ? 2 : 0);
+        page_add_location(page, scratch, STYLE_CYAN, failed.where);
+    } else if (failed.label.len == 0) {
         page_add(page, STYLE_BOLD, S("Error"));
     }
     page_end_line(page);
@@ -109,15 +109,15 @@ static void show_output(OutputShower *shower, const Capture *output, Str heading
     page_end_line(shower->page);
 }
 
-static void show_outputs(OutputShower *shower, CasualtyList casualties) {
-    bool are_many = casualties.count > 1;
-    for (size_t i = 0; i < casualties.count && i < MOST_NAMES; i++) {
-        Casualty casualty = casualties.items[i];
-        show_output(shower, casualty.output, are_many ? S("Output of ") : S("Output"),
-                    are_many ? casualty.label : S(""));
-        if (map_get(&shower->shown, casualty.where.path)) continue;
-        map_put(shower->arena, &shower->shown, casualty.where.path, shower);
-        show_output(shower, casualty.file_output, S("Output outside of tests"), S(""));
+static void show_outputs(OutputShower *shower, CasualtyList failed_tests) {
+    bool are_many = failed_tests.count > 1;
+    for (size_t i = 0; i < failed_tests.count && i < MOST_NAMES; i++) {
+        FailedTest failed = failed_tests.items[i];
+        show_output(shower, failed.output, are_many ? S("Output of ") : S("Output"),
+                    are_many ? failed.label : S(""));
+        if (map_get(&shower->shown, failed.where.path)) continue;
+        map_put(shower->arena, &shower->shown, failed.where.path, shower);
+        show_output(shower, failed.file_output, S("Output outside of tests"), S(""));
     }
 }
 

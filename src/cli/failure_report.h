@@ -22,9 +22,9 @@ typedef struct {
     Str label;
     const Capture *output;      // the test's own; may be NULL
     const Capture *file_output; // what its file printed outside any test
-} Casualty;
+} FailedTest;
 
 // `model` gives the colours and the width.
 void failure_report_add(FailureReport *report, Arena *scratch, const Page *model,
-                        const Event *event, Casualty casualty);
+                        const Event *event, FailedTest failed);
 void failure_report_show(const FailureReport *report, Page *page, Arena *scratch);

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "cli/code_frame.h"
 #include "cli/diff_view.h"
+#include "os/text.h"
 
 enum { MOST_MESSAGE_LINES = 60, LONGEST_MESSAGE_LINE = 1000, MOST_STACK_FRAMES = 6 };
 
@@ -70,7 +71,7 @@ static void add_place(Page *page, Arena *scratch, const Host *host, Location whe
     page_add_location(page, scratch, STYLE_CYAN, where);
     page_end_line(page);
     if (!path_is_absolute(where.path)) return;
-    FileResult source = host->read_file(host, scratch, where.path);
+    FileResult source = host_read_text(host, scratch, where.path);
     if (!source.error.code) code_frame_add(page, scratch, source.text, where, FAILURE_INDENT);
 }
 

@@ -1,7 +1,7 @@
 // One failure in full: its message, a diff, the code where it happened, and the way there.
 #pragma once
 
-#include "front/page.h"
+#include "base/page.h"
 #include "os/host.h"
 #include "run/event.h"
 

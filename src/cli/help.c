@@ -1,5 +1,9 @@
 #include "cli/help.h"
 
+#define EXCLUDE_HELP                                                                               \
+    "      --exclude TARGET|GLOB     leave these tests out; can be repeated\n"                     \
+    "      --exclude-id ID           leave out the test or suite with this id; can be repeated\n"
+
 #define TARGETS_HELP                                                                               \
     "Targets:\n"                                                                                   \
     "  FOLDER       every test file in and below it; the default is the current folder\n"          \
@@ -67,7 +71,8 @@ const char help_debug[] =
     "  jtr debug [TARGET...] [OPTIONS] [-- FRAMEWORK_ARGS]\n"
     "\n" TARGETS_HELP "\n"
     "Options:\n"
-    "      --id ID                   debug the test or suite with this id; can be repeated\n"
+    "      --id ID                   debug the test or suite with this id; can be "
+    "repeated\n" EXCLUDE_HELP
     "  -t, --test-name-pattern RE    only tests whose titles match a regular expression\n"
     "      --failed                  only tests that failed when they last ran\n"
     "      --port N                  wait on this port, and not on any free one\n"
@@ -88,7 +93,8 @@ const char help_watch[] =
     "  jtr watch [TARGET...] [OPTIONS] [-- FRAMEWORK_ARGS]\n"
     "\n" TARGETS_HELP "\n"
     "Options:\n"
-    "      --id ID                   watch the test or suite with this id; can be repeated\n"
+    "      --id ID                   watch the test or suite with this id; can be "
+    "repeated\n" EXCLUDE_HELP
     "  -t, --test-name-pattern RE    only tests whose titles match a regular expression\n"
     "      --all                     run all targets after each save\n"
     "      --coverage                show the coverage of all runs so far after each one\n"
@@ -156,7 +162,8 @@ const char help_run[] =
     "  jtr run [TARGET...] [OPTIONS] [-- FRAMEWORK_ARGS]\n"
     "\n" TARGETS_HELP "\n"
     "Options:\n"
-    "      --id ID                   run the test or suite with this id; can be repeated\n"
+    "      --id ID                   run the test or suite with this id; can be "
+    "repeated\n" EXCLUDE_HELP
     "  -t, --test-name-pattern RE    only tests whose titles match a regular expression\n"
     "      --failed                  only tests that failed when they last ran\n"
     "      --related FILE            only test files that FILE can affect; can be repeated\n"

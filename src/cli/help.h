@@ -1,7 +1,7 @@
 // What --help and --version print.
 #pragma once
 
-#include "front/page.h"
+#include "base/page.h"
 
 extern const char help_overview[];
 extern const char help_debug[];

@@ -1,7 +1,7 @@
 #include "cli/json_lines.h"
 
 #include "base/path.h"
-#include "wire/events.h"
+#include "wire/coverage.h"
 
 static void write_file(const Wire *wire, Str path) {
     Str cwd = *(const Str *)wire->context;
@@ -61,6 +61,15 @@ void json_add_event(StrBuf *out, Arena *scratch, Str cwd, const Event *event) {
     Wire wire = wire_of(&json, scratch, &cwd);
     json_open_object(&json, NULL);
     wire_event_members(&wire, event);
+    json_close_object(&json);
+    strbuf_add_byte(out, '\n');
+}
+
+void json_add_coverage(StrBuf *out, Arena *scratch, Str cwd, Coverage coverage) {
+    JsonWriter json = {.out = out};
+    Wire wire = wire_of(&json, scratch, &cwd);
+    json_open_object(&json, NULL);
+    wire_coverage_members(&wire, coverage, true);
     json_close_object(&json);
     strbuf_add_byte(out, '\n');
 }

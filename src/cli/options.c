@@ -2,12 +2,22 @@
 
 #include "base/suggest.h"
 
-enum { FLAGS_OF_EVERY_COMMAND = FLAG_HELP | FLAG_VERSION, MOST_JOBS = 9999, MOST_SHARDS = 9999 };
+enum { FLAGS_OF_EVERY_COMMAND = FLAG_HELP | FLAG_VERSION, MOST_JOBS = 9999 };
 // Their value can only follow an `=`.
 enum { FLAGS_WITH_OPTIONAL_VALUE = FLAG_CHANGED };
 
 static const char *store_id(Arena *out, Options *options, Str value) {
     array_push(out, &options->ids, value);
+    return NULL;
+}
+
+static const char *store_excluded(Arena *out, Options *options, Str value) {
+    array_push(out, &options->excluded, value);
+    return NULL;
+}
+
+static const char *store_excluded_id(Arena *out, Options *options, Str value) {
+    array_push(out, &options->excluded_ids, value);
     return NULL;
 }
 
@@ -44,7 +54,8 @@ static const char *store_shard(Arena *out, Options *options, Str value) {
 
 static const char *store_path(Str *path, Str value) {
     *path = value;
-    return value.len ? NULL : "needs the name of a file";
+    bool is_option = value.len > 1 && value.ptr[0] == '-';
+    return value.len && !is_option ? NULL : "needs the name of a file";
 }
 
 static const char *store_timings(Arena *out, Options *options, Str value) {
@@ -70,8 +81,7 @@ static const char *store_port(Arena *out, Options *options, Str value) {
 
 static const char *store_lcov(Arena *out, Options *options, Str value) {
     (void)out;
-    options->lcov_path = value;
-    return value.len > 0 && value.ptr[0] != '-' ? NULL : "needs a file";
+    return store_path(&options->lcov_path, value);
 }
 
 static const char *store_related(Arena *out, Options *options, Str value) {
@@ -93,6 +103,8 @@ const Flag cli_flags[] = {
     {"no-cache", 0, FLAG_NO_CACHE, NULL},
     {"verify", 0, FLAG_VERIFY, NULL},
     {"id", 0, FLAG_ID, store_id},
+    {"exclude", 0, FLAG_EXCLUDE, store_excluded},
+    {"exclude-id", 0, FLAG_EXCLUDE, store_excluded_id},
     {"test-name-pattern", 't', FLAG_NAME_PATTERN, store_name_pattern},
     {"failed", 0, FLAG_FAILED, NULL},
     {"related", 0, FLAG_RELATED, store_related},

@@ -29,6 +29,7 @@ typedef enum {
     FLAG_TIMINGS = 1 << 21,
     FLAG_SAVE_TIMINGS = 1 << 22,
     FLAG_JUNIT = 1 << 23,
+    FLAG_EXCLUDE = 1 << 24,
 } FlagId;
 
 typedef struct Options Options;
@@ -50,6 +51,8 @@ struct Options {
     Str save_timings_path;
     Str junit_path;
     StrList ids;
+    StrList excluded;
+    StrList excluded_ids;
     Str name_pattern;
     StrList related_paths;
     Str changed_ref; // empty for HEAD

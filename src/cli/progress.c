@@ -1,7 +1,7 @@
 #include "cli/progress.h"
 
 #include "base/display.h"
-#include "cli/tally.h"
+#include "cli/totals.h"
 
 enum { BAR_WIDTH = 20, NARROWEST_WITH_BAR = 70, SPINNER_STEP_MS = 80, SLOW_TEST_MS = 1000 };
 
@@ -30,7 +30,7 @@ static Str seconds(Arena *out, double milliseconds) {
 }
 
 static void add_status(Row row, const Progress *progress) {
-    size_t done = tally_total(&progress->totals);
+    size_t done = totals_count(&progress->totals);
     size_t total = progress->expected > done ? progress->expected : done;
     size_t step = (size_t)(progress->elapsed_ms / SPINNER_STEP_MS) % COUNT_OF(SPINNER);
     bool has_bar = row.room >= NARROWEST_WITH_BAR;
@@ -41,7 +41,7 @@ static void add_status(Row row, const Progress *progress) {
     }
     if (has_bar) {
         size_t filled = total > 0 ? done * BAR_WIDTH / total : 0;
-        bool has_failed = tally_verdict(&progress->totals) == STATUS_FAILED;
+        bool has_failed = totals_verdict(&progress->totals) == STATUS_FAILED;
         add_repeated(&row, has_failed ? STYLE_RED : STYLE_GREEN, S("━"), filled);
         add_repeated(&row, STYLE_DIM, S("─"), BAR_WIDTH - filled);
         add(&row, STYLE_PLAIN, S(" "));
@@ -50,7 +50,7 @@ static void add_status(Row row, const Progress *progress) {
     add(&row, STYLE_DIM, seconds(row.scratch, progress->elapsed_ms));
     if (row.room <= 2) return;
     add(&row, STYLE_PLAIN, S("  "));
-    (void)tally_add(row.page, &progress->totals, row.room);
+    (void)totals_add(row.page, &progress->totals, row.room);
 }
 
 static void add_running(Row row, RunningTest test) {

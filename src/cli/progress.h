@@ -2,7 +2,7 @@
 // they can be erased whatever a resize, a key or the end of the program has done since.
 #pragma once
 
-#include "front/page.h"
+#include "base/page.h"
 #include "os/terminal.h"
 #include "run/event.h"
 

@@ -1,7 +1,7 @@
 // The shortest command that runs one test, or one file, again.
 #pragma once
 
-#include "front/catalog.h"
+#include "tree/catalog.h"
 
 typedef struct {
     Catalog *catalog;

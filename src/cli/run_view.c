@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "cli/failure_report.h"
 #include "cli/progress.h"
-#include "cli/tally.h"
+#include "cli/totals.h"
 #include "wire/names.h"
 
 enum {
@@ -59,9 +59,7 @@ struct RunView {
     StrList setup_errors; // these go to standard error
 };
 
-RunView *run_view_new(Cli *cli, const Selection *selection, const Rerun *rerun, bool is_verbose) {
-    size_t tests = selection_count(selection);
-    size_t files = selection->files.count;
+RunView *run_view_new(Cli *cli, size_t tests, size_t files, const Rerun *rerun, bool is_verbose) {
     bool is_small = files == 1 ? tests <= SMALL_FILE_TESTS
                                : tests <= SMALL_RUN_TESTS && files <= SMALL_RUN_FILES;
     RunView *view = arena_new(cli->arena, RunView);
@@ -137,12 +135,12 @@ static void show_heading(RunView *view, FileState *file) {
 
 static void show_file_line(RunView *view, FileState *file) {
     Page *page = &view->page;
-    TestStatus verdict = tally_verdict(&file->totals);
+    TestStatus verdict = totals_verdict(&file->totals);
     page_add(page, status_style(verdict), status_mark(verdict));
     page_spaces(page, 1);
     page_add(page, verdict == STATUS_FAILED ? STYLE_BOLD : STYLE_PLAIN, file->name);
     page_spaces(page, 2);
-    (void)tally_add(page, &file->totals, SIZE_MAX);
+    (void)totals_add(page, &file->totals, SIZE_MAX);
     if (file->duration_ms >= NOTABLE_DURATION_MS) {
         page_spaces(page, 2);
         page_add_duration(page, file->duration_ms);
@@ -152,7 +150,7 @@ static void show_file_line(RunView *view, FileState *file) {
 }
 
 static void show_whole_file(RunView *view, FileState *file) {
-    bool has_results = tally_total(&file->totals) + file->totals.errors > 0;
+    bool has_results = totals_count(&file->totals) + file->totals.errors > 0;
     if (view->shows_tests && file != view->current) show_heading(view, file);
     if (!view->shows_tests && has_results && file->path.len > 0) show_file_line(view, file);
     move_lines(view, file);
@@ -262,9 +260,9 @@ static void on_result(RunView *view, const Event *event) {
         event->is_from_subtests && file->has_failed && capture_is_empty(&test->output);
     if (status_is_failure(event->status) && !is_explained) {
         test->has_failed = file->has_failed = true;
-        Casualty casualty = {
+        FailedTest failed = {
             {file->path, event->line, 0}, test->id, test->label, &test->output, &file->output};
-        failure_report_add(&view->failures, &view->scratch, &view->page, event, casualty);
+        failure_report_add(&view->failures, &view->scratch, &view->page, event, failed);
     } else if (!test->has_failed) {
         if (view->shows_tests) capture_show(&test->output, &file->lines, &view->scratch, 4);
         capture_free(&test->output);
@@ -272,7 +270,7 @@ static void on_result(RunView *view, const Event *event) {
 }
 
 static void on_error(RunView *view, const Event *event) {
-    if (event->totals.setup_errors > view->progress.totals.setup_errors) {
+    if (event->is_setup_error) {
         if (!strlist_contains(view->setup_errors, event->text))
             array_push(view->arena, &view->setup_errors, str_copy(view->arena, event->text));
         return;
@@ -285,10 +283,10 @@ static void on_error(RunView *view, const Event *event) {
             page_add_lines(&file->lines, STYLE_RED, S("  ✗ an error outside of tests"), 0);
         mark_pending(view, file);
     }
-    Casualty casualty = {.where = {.path = file->path},
+    FailedTest failed = {.where = {.path = file->path},
                          .label = label_of(view->arena, event),
                          .file_output = &file->output};
-    failure_report_add(&view->failures, &view->scratch, &view->page, event, casualty);
+    failure_report_add(&view->failures, &view->scratch, &view->page, event, failed);
 }
 
 static void on_notice(RunView *view, const Event *event) {
@@ -300,14 +298,14 @@ static void on_notice(RunView *view, const Event *event) {
 static void show_summary(RunView *view, const Event *event) {
     Page *page = &view->page;
     TestStatus verdict =
-        view->progress.is_stopping ? STATUS_CANCELLED : tally_verdict(&event->totals);
+        view->progress.is_stopping ? STATUS_CANCELLED : totals_verdict(&event->totals);
     bool has_passed = verdict == STATUS_PASSED;
     if (view->progress.is_stopping)
         page_add(page, STYLE_BOLD_YELLOW, S("Interrupted:"));
     else
         page_add(page, has_passed ? STYLE_BOLD_GREEN : status_style(verdict), status_mark(verdict));
     page_spaces(page, 1);
-    if (tally_add(page, &event->totals, SIZE_MAX) == 0)
+    if (totals_add(page, &event->totals, SIZE_MAX) == 0)
         page_add(page, STYLE_PLAIN, S("no test ended"));
     page_add(page, STYLE_DIM, S("  ("));
     page_add_count(page, STYLE_DIM, view->file_count, "file");
@@ -351,7 +349,7 @@ static void on_end(RunView *view, const Event *event) {
         Str message = display_without_controls(&view->scratch, view->setup_errors.items[i]);
         cli_print_error(view->cli, (Error){.message = message});
     }
-    bool has_only_setup_errors = event->totals.errors > 0 && tally_total(&event->totals) == 0 &&
+    bool has_only_setup_errors = event->totals.errors > 0 && totals_count(&event->totals) == 0 &&
                                  view->failures.groups.count == 0;
     if (!has_only_setup_errors) show_summary(view, event);
 }
@@ -368,8 +366,8 @@ void run_view_event(RunView *view, const Event *event, double now) {
         file->has_ended = file->is_pending;
         break;
     }
-    case EVENT_COVERAGE: break;
     case EVENT_END: on_end(view, event); break;
+    default: break;
     }
     view->progress.totals = event->totals;
     show_what_is_ready(view, false);

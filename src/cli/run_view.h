@@ -3,12 +3,11 @@
 
 #include "cli/cli.h"
 #include "cli/rerun.h"
-#include "plan/selection.h"
 #include "run/event.h"
 
 typedef struct RunView RunView;
 
-RunView *run_view_new(Cli *cli, const Selection *selection, const Rerun *rerun, bool is_verbose);
+RunView *run_view_new(Cli *cli, size_t tests, size_t files, const Rerun *rerun, bool is_verbose);
 void run_view_delete(RunView *view);
 
 // Times are in milliseconds since the run began.

@@ -1,5 +1,6 @@
 #include "cli/targets.h"
 
+#include "base/glob.h"
 #include "base/path.h"
 
 typedef struct {
@@ -75,20 +76,80 @@ static PickResult target_resolve_id(Arena *out, const Host *host, Str root, Str 
     return (PickResult){.pick = pick};
 }
 
-static void add_pick(Search *search, PickResult resolved) {
+static void add_pick(Arena *out, RunRequest *request, PickList *picks, PickResult resolved) {
     if (resolved.error.code)
-        array_push(search->arena, &search->errors, resolved.error);
+        array_push(out, &request->errors, resolved.error);
     else
-        array_push(search->arena, &search->picks, resolved.pick);
+        array_push(out, picks, resolved.pick);
+}
+
+static void add_ids(const Cli *cli, RunRequest *request, PickList *picks, StrList ids) {
+    Str root = ids.count > 0 ? search_root_of(cli->arena, cli->system, cli->cwd) : S("");
+    for (size_t i = 0; i < ids.count; i++)
+        add_pick(cli->arena, request, picks,
+                 target_resolve_id(cli->arena, cli->host, root, ids.items[i]));
+}
+
+static Scope scope_from_options(const Cli *cli, const Options *options, RunRequest *request) {
+    Arena *arena = cli->arena;
+    Scope scope = {.folder = cli->cwd};
+    for (size_t i = 0; i < options->targets.count; i++) {
+        Str target = options->targets.items[i];
+        PickResult resolved = target_resolve(arena, cli->host, cli->cwd, target);
+        if (resolved.error.code == ERROR_ABSENT && options->targets.count == 1 &&
+            options_have(options, FLAG_CHANGED) && !options->changed_ref.len)
+            resolved.error.message = str_format(
+                arena,
+                "%.*s: no such file or folder\nTo compare with a commit, write --changed=%.*s.",
+                STR_ARG(target), STR_ARG(target));
+        add_pick(arena, request, &scope.picks, resolved);
+    }
+    add_ids(cli, request, &scope.picks, options->ids);
+    for (size_t i = 0; i < options->excluded.count; i++) {
+        Str target = options->excluded.items[i];
+        PickResult resolved = target_resolve(arena, cli->host, cli->cwd, target);
+        if (resolved.error.code == ERROR_ABSENT && glob_has_wildcards(target))
+            array_push(arena, &scope.excluded_globs,
+                       path_relative(arena, cli->cwd, path_resolve(arena, cli->cwd, target)));
+        else
+            add_pick(arena, request, &scope.excluded, resolved);
+    }
+    add_ids(cli, request, &scope.excluded, options->excluded_ids);
+    return scope;
+}
+
+RunRequest request_from_options(Cli *cli, const Options *options) {
+    Arena *arena = cli->arena;
+    RunRequest request = {
+        .is_strict = true,
+        .name_pattern = options->name_pattern,
+        .failed_only = options_have(options, FLAG_FAILED),
+        .changed_only = options_have(options, FLAG_CHANGED),
+        .changed_since = options->changed_ref,
+        .shard = options->shard,
+        .options = {.update_snapshots = options_have(options, FLAG_UPDATE_SNAPSHOTS),
+                    .coverage = options_have(options, FLAG_COVERAGE | FLAG_LCOV),
+                    .jobs = options->jobs,
+                    .extra_args = options->framework_args},
+        .only_plans = options_have(options, FLAG_DRY_RUN)};
+    array_push(arena, &request.scopes, scope_from_options(cli, options, &request));
+    for (size_t i = 0; i < options->related_paths.count; i++) {
+        Str typed = options->related_paths.items[i];
+        Str real = real_path_of(arena, cli->host, cli->cwd, typed);
+        array_push(arena, &request.related,
+                   (Pick){.path = real.len ? real : path_resolve(arena, cli->cwd, typed),
+                          .label = str_concat(arena, S("--related "), typed)});
+    }
+    for (size_t i = 0; i < options->timings_paths.count; i++)
+        array_push(arena, &request.timings_paths,
+                   path_resolve(arena, cli->cwd, options->timings_paths.items[i]));
+    return request;
 }
 
 Search search_open(Cli *cli, const Options *options) {
-    const Host *host = cli->host;
-    Search search = search_new(cli->arena, cli->system, cli->cwd);
+    RunRequest request = request_from_options(cli, options);
+    Search search = search_new(cli->arena, cli->system, request.scopes.items);
+    search.errors = request.errors;
     if (options_have(options, FLAG_NO_CACHE)) index_use_cache(search.index, S(""));
-    for (size_t i = 0; i < options->targets.count; i++)
-        add_pick(&search, target_resolve(cli->arena, host, cli->cwd, options->targets.items[i]));
-    for (size_t i = 0; i < options->ids.count; i++)
-        add_pick(&search, target_resolve_id(cli->arena, host, search.root, options->ids.items[i]));
     return search;
 }

@@ -1,8 +1,10 @@
-// Turns what the user named into picks.
+// Turns the command line into what the engine takes.
 #pragma once
 
 #include "cli/options.h"
-#include "front/search.h"
+#include "engine/search.h"
 
-// A search from the current folder, with the targets and ids as its picks.
+// It has one scope, which is the current folder.
+RunRequest request_from_options(Cli *cli, const Options *options);
+// A search for the same targets, for the commands that run no test.
 Search search_open(Cli *cli, const Options *options);

@@ -1,7 +1,7 @@
 // Test files as trees, for people.
 #pragma once
 
-#include "front/page.h"
+#include "base/page.h"
 #include "tree/tree.h"
 
 // Start one with {.page = page, .arena = arena}.

@@ -1,9 +1,9 @@
 // `jtr list --verify`: asks the frameworks for their files, and prints where jtr differs.
+#include "engine/verify.h"
 #include "base/path.h"
 #include "cli/commands.h"
 #include "cli/json_lines.h"
 #include "cli/targets.h"
-#include "front/comparison.h"
 #include "os/interrupt.h"
 
 enum { INDENT = 4 };

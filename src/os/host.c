@@ -1,4 +1,4 @@
-// The real file system and environment, on libuv's synchronous calls, which need no loop.
+// The real file system, on libuv's synchronous calls, which need no loop.
 #include "os/host.h"
 
 #include "base/path.h"
@@ -6,8 +6,6 @@
 
 #include <stdlib.h>
 #include <uv.h>
-
-enum { USUAL_VARIABLE_SIZE = 256 };
 
 Error host_read_error(Arena *out, ErrorCode code, Str path, const char *reason) {
     return (Error){code, str_format(out, "cannot read %.*s: %s", STR_ARG(path), reason),
@@ -160,14 +158,9 @@ static Str real_path(const Host *host, Arena *out, Str path) {
     return real;
 }
 
-static Str variable(const Host *host, Arena *out, Str name) {
-    (void)host;
-    const char *key = str_to_c(out, name);
-    for (size_t size = USUAL_VARIABLE_SIZE;;) {
-        char *value = arena_alloc_raw(out, size);
-        int status = uv_os_getenv(key, value, &size);
-        if (status != UV_ENOBUFS) return status == 0 ? (Str){value, size} : (Str){0};
-    }
+static Str no_variable(const Host *host, Arena *out, Str name) {
+    (void)host, (void)out, (void)name;
+    return (Str){0};
 }
 
-const Host host_system = {read_file, read_folder, kind_of, real_path, variable};
+const Host host_system = {read_file, read_folder, kind_of, real_path, no_variable};

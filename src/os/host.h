@@ -37,6 +37,7 @@ struct Host {
     Str (*variable)(const Host *host, Arena *out, Str name);
 };
 
+// The real disk, without variables. Above this layer, take the host from a System.
 extern const Host host_system;
 
 // Equal for equal listings.

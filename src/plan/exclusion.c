@@ -52,49 +52,50 @@ typedef struct {
     PickList picks;
     Str path;
     const ExcludedTests *tests; // NULL if the file has none
-} Sieve;
+} ExclusionFilter;
 
-static void keep(Sieve *sieve, Str id) {
-    array_push(sieve->out, &sieve->picks, (Pick){.path = sieve->path, .id = id});
+static void keep(ExclusionFilter *filter, Str id) {
+    array_push(filter->out, &filter->picks, (Pick){.path = filter->path, .id = id});
 }
 
-static void sift_node(Sieve *sieve, const TestNode *node) {
-    if (excludes_node(sieve->tests, node)) return;
-    if (node->kind != KIND_SUITE || !holds_excluded(sieve->tests, node->children)) {
-        keep(sieve, node->id);
+static void filter_node(ExclusionFilter *filter, const TestNode *node) {
+    if (excludes_node(filter->tests, node)) return;
+    if (node->kind != KIND_SUITE || !holds_excluded(filter->tests, node->children)) {
+        keep(filter, node->id);
         return;
     }
-    for (size_t i = 0; i < node->children.count; i++) sift_node(sieve, node->children.items[i]);
+    for (size_t i = 0; i < node->children.count; i++) filter_node(filter, node->children.items[i]);
 }
 
-static void sift_file(Sieve *sieve, const FileSelection *selection) {
+static void filter_file(ExclusionFilter *filter, const FileSelection *selection) {
     for (size_t i = 0; i < selection->branches.count; i++) {
         const Branch *branch = &selection->branches.items[i];
-        if (sieve->tests && branch->node)
-            sift_node(sieve, branch->node);
-        else if (!sieve->tests || !map_get(&sieve->tests->ids, branch->id))
-            keep(sieve, branch->id);
+        if (filter->tests && branch->node)
+            filter_node(filter, branch->node);
+        else if (!filter->tests || !map_get(&filter->tests->ids, branch->id))
+            keep(filter, branch->id);
     }
     if (selection->branches.count > 0) return;
     TestList nodes = selection->file->tests;
-    bool is_split = sieve->tests && holds_excluded(sieve->tests, nodes);
-    if (!is_split) keep(sieve, S(""));
-    for (size_t i = 0; is_split && i < nodes.count; i++) sift_node(sieve, nodes.items[i]);
+    bool is_split = filter->tests && holds_excluded(filter->tests, nodes);
+    if (!is_split) keep(filter, S(""));
+    for (size_t i = 0; is_split && i < nodes.count; i++) filter_node(filter, nodes.items[i]);
 }
 
 SelectionResult selection_without(Arena *out, SelectionRequest request,
                                   const Exclusions *exclusions) {
     SelectionResult whole = selection_new(out, request);
     if (exclusions->paths.count + exclusions->tests.count == 0) return whole;
-    Sieve sieve = {.out = out};
+    ExclusionFilter filter = {.out = out};
     for (size_t i = 0; i < whole.selection.files.count; i++) {
         const FileSelection *file = whole.selection.files.items[i];
-        sieve.path = file->file->path;
-        sieve.tests = map_get(&exclusions->tests, sieve.path);
-        if (!excludes_path(exclusions, sieve.path)) sift_file(&sieve, file);
+        filter.path = file->file->path;
+        filter.tests = map_get(&exclusions->tests, filter.path);
+        if (!excludes_path(exclusions, filter.path)) filter_file(&filter, file);
     }
-    request.picks = sieve.picks;
-    Selection rest = sieve.picks.count > 0 ? selection_new(out, request).selection : (Selection){0};
+    request.picks = filter.picks;
+    Selection rest =
+        filter.picks.count > 0 ? selection_new(out, request).selection : (Selection){0};
     return (SelectionResult){rest, whole.errors};
 }
 

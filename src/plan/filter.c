@@ -1,6 +1,6 @@
 #include "plan/filter.h"
 
-#include "plan/outline.h"
+#include "tree/test_index.h"
 
 static NamedTest name_node(Arena *out, const TestNode *node) {
     NamedTest test = {.titles = node_title_path(out, node),
@@ -40,7 +40,7 @@ static NameFilter filter_by_pattern(Arena *out, const Selection *selection,
     NameFilter by_title = {0};
     // Not every flag can ignore case.
     bool pattern_is_enough = file->branches.count == 0 && selection->name_flags.len == 0;
-    TestList nodes = outline_nodes(out, file->file);
+    TestList nodes = test_file_nodes(out, file->file);
     for (size_t i = 0; i < nodes.count; i++) {
         const TestNode *node = nodes.items[i];
         if (!selection_covers(file, node)) continue;

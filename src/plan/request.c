@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 #include "framework/runner.h"
-#include "plan/outline.h"
+#include "tree/test_index.h"
 
 static void write_title_path(JsonWriter *json, const char *key, TitlePath path) {
     json_open_array(json, key);
@@ -40,7 +40,7 @@ static void write_branch(JsonWriter *json, const Branch *branch) {
 // The tests that must run, whatever their own names, for a subtest to meet the name pattern.
 static void write_parents(JsonWriter *json, const Selection *selection, const FileSelection *file) {
     Arena scratch = {0};
-    TestList nodes = outline_nodes(&scratch, file->file);
+    TestList nodes = test_file_nodes(&scratch, file->file);
     json_open_array(json, "parents");
     for (size_t i = 0; i < nodes.count; i++) {
         const TestNode *node = nodes.items[i];

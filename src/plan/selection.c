@@ -1,7 +1,7 @@
 #include "plan/selection.h"
 
 #include "base/path.h"
-#include "plan/outline.h"
+#include "tree/test_index.h"
 
 // The picks that landed on one file.
 typedef struct {
@@ -28,6 +28,22 @@ bool pick_from_id(Arena *out, Str root, Str id, Pick *pick) {
     return true;
 }
 
+bool picks_have_ids(PickList picks) {
+    for (size_t i = 0; i < picks.count; i++) {
+        if (picks.items[i].id.len > 0) return true;
+    }
+    return false;
+}
+
+Error no_test_at_line(Arena *out, Pick pick) {
+    Str label =
+        pick.label.len ? pick.label : str_format(out, "%.*s:%u", STR_ARG(pick.path), pick.line);
+    return (Error){.code = ERROR_ABSENT,
+                   .message = str_format(
+                       out, "No test or suite at %.*s. Leave out the line for the whole file.",
+                       STR_ARG(label))};
+}
+
 static void add_absent(Picker *picker, Pick pick, const char *what, const char *advice) {
     Str label = pick.label.len ? pick.label : pick.path;
     Str message = str_format(picker->out, "%s %.*s. %s", what, STR_ARG(label), advice);
@@ -44,20 +60,18 @@ static void pick_folder(Picker *picker, Pick pick) {
 }
 
 static void pick_line(Picker *picker, FilePicks *picks, Pick pick) {
-    TestList nodes = outline_at_line(picker->out, picks->file, pick.line);
+    TestList nodes = tests_at_line(picker->out, picks->file, pick.line);
     for (size_t i = 0; i < nodes.count; i++) {
         map_put(picker->out, &picks->nodes, nodes.items[i]->id, nodes.items[i]);
         map_put(picker->out, &picks->by_line, nodes.items[i]->id, nodes.items[i]);
     }
-    if (nodes.count > 0) return;
-    if (!pick.label.len)
-        pick.label = str_format(picker->out, "%.*s:%u", STR_ARG(pick.path), pick.line);
-    add_absent(picker, pick, "No test or suite at", "Leave out the line to run the whole file.");
+    if (nodes.count == 0)
+        array_push(picker->out, &picker->errors, no_test_at_line(picker->out, pick));
 }
 
 static void pick_id(Picker *picker, FilePicks *picks, Str id) {
     if (picks->tree.count == 0) {
-        TestList nodes = outline_nodes(picker->out, picks->file);
+        TestList nodes = test_file_nodes(picker->out, picks->file);
         for (size_t i = 0; i < nodes.count; i++) {
             map_put(picker->out, &picks->tree, nodes.items[i]->id, nodes.items[i]);
         }
@@ -85,7 +99,7 @@ static void apply_pick(Picker *picker, Pick pick) {
     }
 }
 
-static Branch branch_of_node(Arena *out, const Outline *outline, const FilePicks *picks,
+static Branch branch_of_node(Arena *out, const TestIndex *index, const FilePicks *picks,
                              const TestNode *node) {
     Branch branch = {.titles = node_title_path(out, node),
                      .node = node,
@@ -94,7 +108,8 @@ static Branch branch_of_node(Arena *out, const Outline *outline, const FilePicks
                      .has_wildcard = node_has_wildcard(node),
                      .is_by_line = map_get(&picks->by_line, node->id) != NULL,
                      .twin = -1};
-    TestList twins = outline_twins(outline, outline_key(out, node->kind, test_titles(out, node)));
+    TestList twins =
+        test_index_twins(index, test_index_key(out, node->kind, test_titles(out, node)));
     bool order_is_sure = true;
     for (size_t i = 0; i < twins.count; i++) {
         if (twins.items[i] == node && order_is_sure) branch.twin = (int64_t)i;
@@ -106,10 +121,10 @@ static Branch branch_of_node(Arena *out, const Outline *outline, const FilePicks
 }
 
 // The matcher numbers a test that is not in the tree after all its twins that are.
-static Branch branch_of_id(Arena *out, const Outline *outline, Str text) {
+static Branch branch_of_id(Arena *out, const TestIndex *index, Str text) {
     TestId id = {0};
     (void)test_id_parse(out, text, &id); // pick_from_id accepted it
-    size_t listed = outline_twins(outline, outline_key(out, id.kind, id.titles)).count;
+    size_t listed = test_index_twins(index, test_index_key(out, id.kind, id.titles)).count;
     Branch branch = {.id = text, .kind = id.kind, .twin = (int64_t)(id.twin - listed)};
     if (id.twin < listed) branch.twin = id.twin;
     for (size_t i = 0; i < id.titles.count; i++) {
@@ -152,17 +167,17 @@ static const FileSelection *select_file(Arena *out, Str root, const FilePicks *p
     selection->file = picks->file;
     selection->id_path = path_relative(out, root, picks->file->path);
     if (picks->is_whole) return selection;
-    Outline outline = outline_new(out, picks->file);
-    for (size_t i = 0; i < outline.nodes.count; i++) {
-        const TestNode *node = outline.nodes.items[i];
+    TestIndex index = test_index_new(out, picks->file);
+    for (size_t i = 0; i < index.nodes.count; i++) {
+        const TestNode *node = index.nodes.items[i];
         if (!map_get(&picks->nodes, node->id)) continue;
         if (selection->branches.count > 0 && selection_covers(selection, node)) continue;
-        add_branch(out, selection, branch_of_node(out, &outline, picks, node));
+        add_branch(out, selection, branch_of_node(out, &index, picks, node));
     }
     for (size_t i = 0; i < picks->unknown.count; i++) {
-        add_branch(out, selection, branch_of_id(out, &outline, picks->unknown.items[i]));
+        add_branch(out, selection, branch_of_id(out, &index, picks->unknown.items[i]));
     }
-    find_own_lines(out, selection, outline.nodes);
+    find_own_lines(out, selection, index.nodes);
     return selection;
 }
 
@@ -186,26 +201,26 @@ static Error compile_name(Arena *out, Selection *selection, Str pattern) {
 typedef struct {
     size_t fitting;   // picked tests that are in the tree and fit the name pattern
     bool has_unknown; // a run may find more
-} Census;
+} TestCount;
 
-static Census take_census(const Selection *selection, const FileSelection *file) {
+static TestCount count_tests(const Selection *selection, const FileSelection *file) {
     Arena scratch = {0};
-    TestList nodes = outline_nodes(&scratch, file->file);
-    Census census = {.has_unknown = nodes.count == 0 || file->file->problems.count > 0};
+    TestList nodes = test_file_nodes(&scratch, file->file);
+    TestCount found = {.has_unknown = nodes.count == 0 || file->file->problems.count > 0};
     for (size_t i = 0; i < nodes.count; i++) {
         const TestNode *node = nodes.items[i];
         if (!selection_covers(file, node)) continue;
         bool is_suite = node->kind == KIND_SUITE;
-        if (node->is_dynamic || (is_suite && node->children.count == 0)) census.has_unknown = true;
-        if (!is_suite && selection_name_fits_node(selection, &scratch, node)) census.fitting++;
+        if (node->is_dynamic || (is_suite && node->children.count == 0)) found.has_unknown = true;
+        if (!is_suite && selection_name_fits_node(selection, &scratch, node)) found.fitting++;
     }
     for (size_t i = 0; i < file->branches.count; i++) {
         if (file->branches.items[i].node) continue;
-        census.has_unknown = true;
-        if (!selection->name_regex) census.fitting++;
+        found.has_unknown = true;
+        if (!selection->name_regex) found.fitting++;
     }
     arena_free(&scratch);
-    return census;
+    return found;
 }
 
 // Loading a file costs far more than reading its tree. But a pattern that fits no listed test may
@@ -214,9 +229,9 @@ static void drop_files_without_the_name(Arena *out, Selection *selection) {
     FileSelectionList kept = {0};
     size_t fitting = 0;
     for (size_t i = 0; i < selection->files.count; i++) {
-        Census census = take_census(selection, selection->files.items[i]);
-        fitting += census.fitting;
-        if (census.fitting || census.has_unknown) array_push(out, &kept, selection->files.items[i]);
+        TestCount found = count_tests(selection, selection->files.items[i]);
+        fitting += found.fitting;
+        if (found.fitting || found.has_unknown) array_push(out, &kept, selection->files.items[i]);
     }
     if (fitting > 0) selection->files = kept;
 }
@@ -260,7 +275,7 @@ void selection_keep_files(Selection *selection, const Map *paths) {
 size_t selection_count(const Selection *selection) {
     size_t count = 0;
     for (size_t i = 0; i < selection->files.count; i++) {
-        count += take_census(selection, selection->files.items[i]).fitting;
+        count += count_tests(selection, selection->files.items[i]).fitting;
     }
     return count;
 }

@@ -18,6 +18,8 @@ typedef Array(Pick) PickList;
 
 // False if the text is not an id. `root` is the workspace's.
 bool pick_from_id(Arena *out, Str root, Str id, Pick *pick);
+bool picks_have_ids(PickList picks);
+Error no_test_at_line(Arena *out, Pick pick);
 
 // A picked test or suite, with all that is inside it.
 typedef struct {
@@ -50,7 +52,6 @@ typedef struct {
     Str name_flags;
     const Regex *name_regex;
     bool ids_may_be_gone; // an id that the run does not find is then no error
-    bool is_share;        // other machines run the rest, so finding no test here is no error
 } Selection;
 
 typedef struct {

@@ -38,6 +38,11 @@ typedef enum {
     EVENT_NOTICE,   // worth saying but no fault, such as running more than was picked
     EVENT_FILE_END, // `path` has had all its results, from one project at least
     EVENT_COVERAGE, // a report is ready; see ReportedCoverage. Front ends do not show it as it is.
+    // The engine adds these four; see engine/engine.h.
+    EVENT_PLANNED,
+    EVENT_PICKED, // `text` says which change affects `path`
+    EVENT_QUEUED, // `ids` are the listed tests of `path` that are expected to run
+    EVENT_MEASURED,
     EVENT_END,
 } EventKind;
 
@@ -70,13 +75,16 @@ typedef struct {
     Str id;
     Str path; // the test file, absolute; empty when the event concerns no one file
     StrList titles;
-    uint32_t line; // of the test in `path`, or 0
-    Str project;   // the framework's name for the project that ran the test, if it has several
-    Str text;      // output, or the message of an error or a notice
-    Str inspector; // of a notice: the URL at which a process waits for a debugger
+    StrList ids;
+    uint32_t line;  // of the test in `path`, or 0
+    Location where; // of an error or a notice from planning: its place in `path`
+    Str project;    // the framework's name for the project that ran the test, if it has several
+    Str text;       // output, or the message of an error or a notice
+    Str inspector;  // of a notice: the URL at which a process waits for a debugger
     TestStatus status;
     bool is_flaky;         // passed on a retry
     bool is_from_subtests; // it failed only because they did
+    bool is_setup_error;   // no test is at fault: nothing could be started, or nothing matched
     double duration_ms;
     FailureList failures; // of a result; for an error, where it happened if that is known
     RunTotals totals;     // so far

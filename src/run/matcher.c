@@ -1,15 +1,15 @@
 #include "run/matcher.h"
 
-#include "plan/outline.h"
+#include "tree/test_index.h"
 
 struct Matcher {
     Arena *arena;
     const Selection *selection;
     const FileSelection *file;
-    Outline outline;
+    TestIndex index;
     TestList wildcards; // the tests whose titles are unknown until a run
     Map by_key;
-    Map arrivals;  // from outline_key to how many such tests were seen
+    Map arrivals;  // from test_index_key to how many such tests were seen
     Map taken;     // the ids that were given out
     Map mistitled; // ids of nodes at whose place a run declared tests with other titles
     MatchedList seen;
@@ -21,10 +21,10 @@ Matcher *matcher_new(Arena *arena, const Selection *selection, const FileSelecti
     *matcher = (Matcher){.arena = arena,
                          .selection = selection,
                          .file = file,
-                         .outline = outline_new(arena, file->file),
+                         .index = test_index_new(arena, file->file),
                          .found_ids = arena_new_array(arena, bool, file->branches.count + 1)};
-    for (size_t i = 0; i < matcher->outline.nodes.count; i++) {
-        TestNode *node = matcher->outline.nodes.items[i];
+    for (size_t i = 0; i < matcher->index.nodes.count; i++) {
+        TestNode *node = matcher->index.nodes.items[i];
         if (node->kind == KIND_TEST && node_has_wildcard(node)) {
             array_push(arena, &matcher->wildcards, node);
         }
@@ -92,8 +92,8 @@ static const TestNode *match_by_location(Matcher *matcher, Sighting sighting) {
     if (!sighting.line || find_origin(matcher, sighting.titles, sighting.line)) return NULL;
     const TestNode *found = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < matcher->outline.nodes.count; i++) {
-        TestNode *node = matcher->outline.nodes.items[i];
+    for (size_t i = 0; i < matcher->index.nodes.count; i++) {
+        TestNode *node = matcher->index.nodes.items[i];
         if (node->range.line != sighting.line && node->arguments_line != sighting.line) continue;
         if (node->kind != KIND_TEST || !node_spans_line(node, sighting.line)) continue;
         if (node_is_subtest(node) && node_depth(node) != sighting.titles.count) continue;
@@ -142,8 +142,8 @@ static bool fits_name(Matcher *matcher, StrList titles) {
     Arena scratch = {0};
     bool fits = false;
     for (; titles.count > 0 && !fits; titles.count--) {
-        Str key = outline_key(&scratch, KIND_TEST, titles);
-        if (map_get(&matcher->arrivals, key) || outline_twins(&matcher->outline, key).count > 0) {
+        Str key = test_index_key(&scratch, KIND_TEST, titles);
+        if (map_get(&matcher->arrivals, key) || test_index_twins(&matcher->index, key).count > 0) {
             fits = selection_name_fits(matcher->selection, &scratch, titles);
         }
     }
@@ -178,8 +178,8 @@ static MatchedTest *add_test(Matcher *matcher, Sighting sighting) {
     for (size_t i = 0; i < sighting.titles.count; i++) {
         array_push(arena, &test->titles, str_copy(arena, sighting.titles.items[i]));
     }
-    Str key = outline_key(arena, KIND_TEST, sighting.titles);
-    TestList twins = outline_twins(&matcher->outline, key);
+    Str key = test_index_key(arena, KIND_TEST, sighting.titles);
+    TestList twins = test_index_twins(&matcher->index, key);
     size_t earlier = count_arrival(matcher, key);
     const TestNode *node = twins.count > 0 ? match_by_titles(matcher, twins, sighting)
                                            : match_by_location(matcher, sighting);
@@ -204,7 +204,7 @@ MatchedTest *matcher_identify(Matcher *matcher, Sighting sighting) {
     Str key = sighting.key;
     if (key.len == 0) {
         key = str_concat(arena, str_format(arena, "%lld", (long long)sighting.twin),
-                         outline_key(arena, KIND_TEST, sighting.titles));
+                         test_index_key(arena, KIND_TEST, sighting.titles));
     }
     MatchedTest *test = matcher_find(matcher, key);
     // With nothing but titles to go by, a report after a result is about the next twin.
@@ -225,8 +225,8 @@ MatchedList matcher_seen(const Matcher *matcher) {
 
 TestList matcher_unseen(Matcher *matcher) {
     TestList unseen = {0};
-    for (size_t i = 0; i < matcher->outline.nodes.count; i++) {
-        TestNode *node = matcher->outline.nodes.items[i];
+    for (size_t i = 0; i < matcher->index.nodes.count; i++) {
+        TestNode *node = matcher->index.nodes.items[i];
         if (node->kind != KIND_TEST || map_get(&matcher->taken, node->id)) continue;
         if (map_get(&matcher->mistitled, node->id) || !selection_covers(matcher->file, node))
             continue;
@@ -263,8 +263,8 @@ bool matcher_is_parent_of_pick(Matcher *matcher, const MatchedTest *test) {
         if (is_around_branch(test, &matcher->file->branches.items[i])) return true;
     }
     if (!matcher->selection->name_regex) return false;
-    for (size_t i = 0; i < matcher->outline.nodes.count; i++) {
-        const TestNode *node = matcher->outline.nodes.items[i];
+    for (size_t i = 0; i < matcher->index.nodes.count; i++) {
+        const TestNode *node = matcher->index.nodes.items[i];
         if (!is_around(test, node) || !selection_covers(matcher->file, node)) continue;
         if (node_has_wildcard(node)) return true;
         if (selection_name_fits_node(matcher->selection, matcher->arena, node)) return true;

@@ -170,29 +170,9 @@ static bool begin(Run *run, Task *task) {
     return true;
 }
 
-static void report_emptiness(Run *run) {
-    const RunTotals *totals = &run->tally.totals;
-    size_t reported = totals->errors;
-    for (size_t i = 0; i < STATUS_COUNT; i++) reported += totals->by_status[i];
-    if (reported > 0 || run->cancels_asked) return;
-    if (run->plan->selection->is_share) {
-        Str text = S("This shard's files have none of the tests that were picked.");
-        tally_emit(&run->tally, (Event){.kind = EVENT_NOTICE, .text = text});
-        return;
-    }
-    Str pattern = run->plan->selection->name_pattern;
-    Str text = pattern.len
-                   ? str_format(&run->arena,
-                                "No test's name matches \"%.*s\". `jtr list` shows the names.",
-                                STR_ARG(pattern))
-                   : S("No test ran: the run declared none of those that were picked.");
-    tally_setup_error(&run->tally, (Event){.text = text});
-}
-
 static void on_closed(uv_handle_t *timer) {
     Run *run = timer->data;
     if (run->group) *place_in_group(run->group, run) = run->next_in_group;
-    report_emptiness(run);
     double elapsed_ms = (double)(uv_hrtime() - run->start_ns) / 1e6;
     tally_emit(&run->tally, (Event){.kind = EVENT_END, .duration_ms = elapsed_ms});
     Arena arena = run->arena;

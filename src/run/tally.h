@@ -11,6 +11,7 @@ typedef struct {
 static inline void tally_emit(Tally *tally, Event event) {
     if (event.kind == EVENT_RESULT) tally->totals.by_status[event.status]++;
     if (event.kind == EVENT_ERROR) tally->totals.errors++;
+    if (event.is_setup_error) tally->totals.setup_errors++;
     event.totals = tally->totals;
     tally->sink.on_event(tally->sink.context, &event);
 }
@@ -18,6 +19,6 @@ static inline void tally_emit(Tally *tally, Event event) {
 // For an error that is no test's fault: a framework that cannot start, or picks that name nothing.
 static inline void tally_setup_error(Tally *tally, Event event) {
     event.kind = EVENT_ERROR;
-    tally->totals.setup_errors++;
+    event.is_setup_error = true;
     tally_emit(tally, event);
 }

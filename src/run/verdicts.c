@@ -1,7 +1,7 @@
 #include "run/verdicts.h"
 
-#include "plan/outline.h"
 #include "run/failure.h"
+#include "tree/test_index.h"
 
 // What became of a suite or the whole file, for the tests in it that are never reported.
 typedef struct {
@@ -121,7 +121,7 @@ void verdicts_error(Verdicts *verdicts, StrList scope, Failure failure) {
     Arena *arena = &verdicts->arena;
     verdicts->has_failure = verdicts->has_error = true;
     // A framework that runs a crashed file again meets the same error again.
-    Str key = str_concat(arena, outline_key(arena, KIND_SUITE, scope), failure.message);
+    Str key = str_concat(arena, test_index_key(arena, KIND_SUITE, scope), failure.message);
     if (map_get(&verdicts->error_messages, key)) return;
     map_put(arena, &verdicts->error_messages, key, verdicts);
     add_scope(verdicts, scope,

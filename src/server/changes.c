@@ -7,7 +7,7 @@
 
 void changes_ask_client_to_watch(Server *server) {
     if (server->watcher_question.text[0]) return;
-    server->watcher_question = rpc_register(server, "workspace/didChangeWatchedFiles",
+    server->watcher_question = lsp_register(server, "workspace/didChangeWatchedFiles",
                                             "{\"watchers\":[{\"globPattern\":\"**/*\"}]}");
 }
 
@@ -45,11 +45,12 @@ void changes_in_buffer(Server *server, Arena *scratch, Str path) {
 void changes_on_disk(Server *server, Arena *scratch, Str uri) {
     Str name = uri_to_path(scratch, uri);
     if (name.len == 0) return;
-    Str path = real_path_of(scratch, name);
+    Str path = real_path_of(server, scratch, name);
     tell_all(server, scratch, live_index_changed, path);
     if (path_is_root(name)) return;
     // If it is a link, that may be what has changed.
-    Str link = path_child(scratch, real_path_of(scratch, path_parent(name)), path_name(name));
+    Str link =
+        path_child(scratch, real_path_of(server, scratch, path_parent(name)), path_name(name));
     if (!str_eq(link, path)) tell_all(server, scratch, live_index_changed, link);
 }
 

@@ -1,7 +1,7 @@
 // Tells the indexes of changed files, and settles whether the client watches the disk.
 #pragma once
 
-#include "server/rpc.h"
+#include "server/lsp.h"
 
 void changes_in_buffer(Server *server, Arena *scratch, Str path);
 void changes_on_disk(Server *server, Arena *scratch, Str uri);

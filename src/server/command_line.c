@@ -1,6 +1,6 @@
 #include "server/command_line.h"
 
-#include "server/planning.h"
+#include "server/plan_answer.h"
 #include "wire/shown_command.h"
 
 typedef struct {
@@ -8,11 +8,11 @@ typedef struct {
     const Shell *shell;
     VariableList secrets;
     Map secret_values;
-    TerminalPlan plan;
+    TerminalPlan *plan;
 } Answer;
 
 static void add_problem(Answer *answer, Str message) {
-    terminal_plan_add_problem(answer->arena, &answer->plan, (Error){.message = message});
+    terminal_plan_add_problem(answer->arena, answer->plan, (Error){.message = message});
 }
 
 static void add_secret(Answer *answer, Variable *secret) {
@@ -44,22 +44,19 @@ static void write_command(Answer *answer, JsonWriter *json, const Command *comma
     for (size_t i = 0; i < shown.secrets.count; i++) add_secret(answer, &shown.secrets.items[i]);
 }
 
-static void write_answer(Planning *planning, JsonWriter *json) {
-    Answer answer = {.arena = &planning->arena,
-                     .shell = planning->context,
-                     .plan = planning_for_terminal(planning)};
-    json_open_object(json, NULL);
+static void write_answer(const Server *server, Arena *arena, JsonWriter *json, TerminalPlan *plan,
+                         const void *shell) {
+    (void)server;
+    Answer answer = {arena, shell, .plan = plan};
     json_open_array(json, "commands");
-    for (size_t i = 0; i < answer.plan.commands.count; i++)
-        write_command(&answer, json, &answer.plan.commands.items[i]);
+    for (size_t i = 0; i < plan->commands.count; i++)
+        write_command(&answer, json, &plan->commands.items[i]);
     json_close_array(json);
     json_open_object(json, "secrets");
     for (size_t i = 0; i < answer.secrets.count; i++) {
         Variable secret = answer.secrets.items[i];
         json_write_string(json, str_to_c(answer.arena, secret.name), secret.value);
     }
-    json_close_object(json);
-    write_terminal_messages(json, &answer.plan);
     json_close_object(json);
 }
 
@@ -70,6 +67,5 @@ void handle_command_line(Request *request) {
         request_fail(request, RPC_INVALID_PARAMS, "\"shell\" must be sh, fish, powershell or cmd");
         return;
     }
-    Planning *planning = planning_new(request, request->params);
-    if (planning) planning_answer_with(planning, request, write_answer, (void *)shell);
+    plan_answer_start(request, (DebugMode){0}, write_answer, shell);
 }

@@ -1,6 +1,6 @@
 // A selection as lines for a terminal.
 #pragma once
 
-#include "server/rpc.h"
+#include "server/lsp.h"
 
 void handle_command_line(Request *request);

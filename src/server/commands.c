@@ -1,34 +1,35 @@
 #include "server/commands.h"
 
-#include "server/continuous.h"
+#include "server/runs.h"
+#include "server/watching.h"
 
 static void run_last(Request *request, const Json *selection) {
     (void)selection;
-    Str last = str_copy(request->arena, request->server->last_run);
+    Str last = str_copy(request->arena, server_of(request)->last_run);
     if (last.len > 0)
         runs_start_for_user(request, json_parse(request->arena, last, JSON_STRICT).root);
     else
-        rpc_show(request->server, MESSAGE_INFO, S("No test has been run yet."));
+        lsp_show(request->server, MESSAGE_INFO, S("No test has been run yet."));
 }
 
 static void cancel_all(Request *request, const Json *selection) {
     (void)selection;
-    runs_cancel_all(request->server);
+    engine_cancel_all(&server_of(request)->engine);
 }
 
 static void stop_watching(Request *request, const Json *selection) {
     (void)selection;
-    continuous_stop(request->server);
+    watching_stop(request->server);
 }
 
 static void pause_watching(Request *request, const Json *selection) {
     (void)selection;
-    continuous_pause(request->server, true);
+    watching_pause(request->server, true);
 }
 
 static void resume_watching(Request *request, const Json *selection) {
     (void)selection;
-    continuous_pause(request->server, false);
+    watching_pause(request->server, false);
 }
 
 typedef struct {
@@ -43,10 +44,11 @@ static const ServerCommand COMMANDS[] = {
     {"jtr.updateSnapshots", runs_start_for_user, "updateSnapshots"},
     {"jtr.coverage", runs_start_for_user, "coverage"},
     {"jtr.runFailed", runs_start_for_user, "failed"},
+    {"jtr.runChanged", runs_start_for_user, "changed"},
     {"jtr.runLast", run_last, NULL},
     {"jtr.cancel", cancel_all, NULL},
-    {"jtr.watch", continuous_start_for_user, NULL},
-    {"jtr.watchWithCoverage", continuous_start_for_user, "coverage"},
+    {"jtr.watch", watching_start_for_user, NULL},
+    {"jtr.watchWithCoverage", watching_start_for_user, "coverage"},
     {"jtr.stopWatching", stop_watching, NULL},
     {"jtr.pauseWatching", pause_watching, NULL},
     {"jtr.resumeWatching", resume_watching, NULL},

@@ -1,7 +1,7 @@
 // `workspace/executeCommand`.
 #pragma once
 
-#include "server/rpc.h"
+#include "server/lsp.h"
 
 void commands_write_names(JsonWriter *json, const char *key);
 void handle_execute_command(Request *request);

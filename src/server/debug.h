@@ -1,6 +1,6 @@
 // Launch configurations for a client's own debugger.
 #pragma once
 
-#include "server/rpc.h"
+#include "server/lsp.h"
 
 void handle_debug_configurations(Request *request);

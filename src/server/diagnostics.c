@@ -2,10 +2,11 @@
 
 #include "base/path.h"
 #include "base/utf8.h"
-#include "front/catalog.h"
+#include "os/text.h"
 #include "server/documents.h"
 #include "server/folders.h"
 #include "server/text_change.h"
+#include "tree/catalog.h"
 #include "wire/names.h"
 
 #include <stdlib.h>
@@ -83,9 +84,9 @@ static void set_uris(MarkedFile *file, Str run_uri, Str published_uri) {
 // Moves the findings to the text as the client has it now.
 static void follow_text(Server *server, Arena *scratch, MarkedFile *file) {
     const Host *host = overlay_host(server->overlay);
-    FileResult now = host->read_file(host, scratch, table_key(file));
+    FileResult now = host_read_text(host, scratch, table_key(file));
     if (now.error.code) remove_marks_before(file, scratch, SIZE_MAX);
-    Str text = str_without_bom(now.text);
+    Str text = now.text;
     if (str_eq(text, file->text)) return;
     RecordList marks = table_records(scratch, &file->marks);
     const TextChange *change = marks.count ? text_change_new(scratch, file->text, text) : NULL;
@@ -112,8 +113,8 @@ static Location place_in_file(const Event *event, const Failure *failure) {
 static size_t offset_now(const MarkedFile *file, Arena *scratch, const RunFile *source,
                          Location place) {
     Str saved = source->text;
-    if (!saved.ptr) saved = host_system.read_file(&host_system, scratch, source->path).text;
-    saved = str_without_bom(saved);
+    if (!saved.ptr)
+        saved = host_read_text(source->spelling->server->system->host, scratch, source->path).text;
     TextPosition position = {place.line - (place.line > 0), place.column - (place.column > 0)};
     size_t offset = text_skip_blanks(saved, text_offset(saved, position, ENCODING_UTF16));
     if (str_eq(saved, file->text)) return offset;
@@ -304,11 +305,11 @@ static void publish(Server *server, Arena *scratch, MarkedFile *file) {
     const OpenDocument *document = documents_find(server, table_key(file));
     Str uri = findings.count == 0 ? S("") : document ? document->uri : file->run_uri;
     if (file->published_uri.len > 0 && !str_eq(uri, file->published_uri))
-        rpc_notify(server, method,
+        rpc_notify(&server->rpc, method,
                    params_for(server, scratch, file->published_uri, NULL, S(""), (FindingList){0}));
     Str params = params_for(server, scratch, uri, document, file->text, findings);
     if (findings.count > 0 && str_hash(params) != file->published_digest)
-        rpc_notify(server, method, params);
+        rpc_notify(&server->rpc, method, params);
     file->published_digest = str_hash(params);
     set_uris(file, file->run_uri, uri);
     if (table_count(&file->marks) == 0) remove_file(server, scratch, file);
@@ -316,7 +317,7 @@ static void publish(Server *server, Arena *scratch, MarkedFile *file) {
 
 void diagnostics_flush(Server *server, Arena *scratch) {
     RecordList files = table_records(scratch, &server->marked_files);
-    for (size_t i = 0; i < files.count && !rpc_is_congested(server); i++) {
+    for (size_t i = 0; i < files.count && !server_is_congested(server); i++) {
         MarkedFile *file = files.items[i];
         Arena own = {0};
         if (file->is_touched) publish(server, &own, file);

@@ -1,11 +1,11 @@
 #include "server/documents.h"
 
 #include "server/changes.h"
-#include "server/continuous.h"
 #include "server/diagnostics.h"
 #include "server/folders.h"
 #include "server/stored_coverage.h"
 #include "server/uri.h"
+#include "server/watching.h"
 
 #include <stdlib.h>
 
@@ -52,7 +52,7 @@ static OpenDocument *document_at(const Server *server, Arena *scratch, Str uri) 
 
 const TestFile *documents_tests(Server *server, Arena *scratch, Str uri) {
     OpenDocument *document = document_at(server, scratch, uri);
-    Str path = document ? document->path : real_path_of_uri(scratch, uri);
+    Str path = document ? document->path : real_path_of_uri(server, scratch, uri);
     if (path.len == 0) return NULL;
     LiveIndex *index = folders_home(server, scratch, path)->index;
     const TestFile *file = live_index_read(index, path);
@@ -113,7 +113,7 @@ void handle_did_open(Request *request) {
     if (document) close_document(server, scratch, document);
     document = table_add(&server->documents, name, sizeof(OpenDocument));
     document->uri = str_copy(&document->arena, uri);
-    document->path = str_copy(&document->arena, real_path_of_uri(scratch, uri));
+    document->path = str_copy(&document->arena, real_path_of_uri(server, scratch, uri));
     replace(document, 0, 0, text);
     take_version(document, request);
     live_index_set_open(folders_home(server, scratch, document->path)->index, document->path, true);
@@ -159,7 +159,8 @@ void handle_did_change(Request *request) {
 }
 
 void handle_did_save(Request *request) {
-    continuous_saved(request->server, real_path_of_uri(request->arena, param_document(request)));
+    watching_saved(request->server,
+                   real_path_of_uri(request->server, request->arena, param_document(request)));
     changes_on_disk(request->server, request->arena, param_document(request));
 }
 

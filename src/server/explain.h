@@ -1,6 +1,6 @@
 // `jtr explain` for a client.
 #pragma once
 
-#include "server/rpc.h"
+#include "server/lsp.h"
 
 void handle_explain(Request *request);

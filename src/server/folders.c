@@ -2,27 +2,27 @@
 
 #include "base/path.h"
 #include "server/changes.h"
-#include "server/continuous.h"
 #include "server/diagnostics.h"
 #include "server/documents.h"
 #include "server/stored_coverage.h"
 #include "server/tree.h"
 #include "server/uri.h"
 #include "server/warnings.h"
+#include "server/watching.h"
 
 #include <stdlib.h>
 
-Str real_path_of(Arena *out, Str path) {
+Str real_path_of(const Server *server, Arena *out, Str path) {
     for (Str known = path; known.len > 0; known = path_parent(known)) {
-        Str real = host_system.real_path(&host_system, out, known);
+        Str real = server->system->host->real_path(server->system->host, out, known);
         if (real.len > 0) return path_resolve(out, real, path_relative(out, known, path));
         if (path_is_root(known)) break;
     }
     return path;
 }
 
-Str real_path_of_uri(Arena *out, Str uri) {
-    return real_path_of(out, uri_to_path(out, uri));
+Str real_path_of_uri(const Server *server, Arena *out, Str uri) {
+    return real_path_of(server, out, uri_to_path(out, uri));
 }
 
 static void on_file(void *context, Str path, bool is_edit) {
@@ -94,7 +94,7 @@ ServerFolderList folders_list(const Server *server, Arena *out, bool with_loose)
 }
 
 void folders_add(Server *server, Arena *scratch, Str uri) {
-    Str path = real_path_of_uri(scratch, uri);
+    Str path = real_path_of_uri(server, scratch, uri);
     if (path.len == 0) return;
     ServerFolder *folder = table_get(&server->folders, path);
     bool is_new = !folder || folder->uri.len == 0;
@@ -220,7 +220,7 @@ void handle_did_change_workspace_folders(Request *request) {
         folders_add(server, scratch, param_string(request, &added->items[i], "uri"));
     folders_configure(server, scratch);
     set_documents_open(server, scratch, true);
-    continuous_configure(server, scratch);
+    watching_configure(server, scratch);
     if (removed && removed->count > 0) diagnostics_drop_homeless(server, scratch);
     server->lenses_are_stale = true;
     stored_coverage_reload(server);

@@ -16,9 +16,9 @@ typedef struct {
 typedef Array(ServerFolder *) ServerFolderList;
 
 // Links are resolved as far as the path exists.
-Str real_path_of(Arena *out, Str path);
+Str real_path_of(const Server *server, Arena *out, Str path);
 // The same; empty if the URI names no local file.
-Str real_path_of_uri(Arena *out, Str uri);
+Str real_path_of_uri(const Server *server, Arena *out, Str uri);
 
 // Its scan starts with the next folders_configure.
 void folders_add(Server *server, Arena *scratch, Str uri);

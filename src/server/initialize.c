@@ -116,7 +116,7 @@ void handle_initialize(Request *request) {
 }
 
 void handle_initialized(Request *request) {
-    if (request->server->client.is_watcher) changes_ask_client_to_watch(request->server);
+    if (server_of(request)->client.is_watcher) changes_ask_client_to_watch(request->server);
     settings_subscribe(request->server);
     tree_show_scan(request->server);
 }

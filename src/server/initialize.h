@@ -1,7 +1,7 @@
 // What the client and the server tell each other first.
 #pragma once
 
-#include "server/rpc.h"
+#include "server/lsp.h"
 
 void handle_initialize(Request *request);
 void handle_initialized(Request *request);

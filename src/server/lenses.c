@@ -1,9 +1,9 @@
 #include "server/lenses.h"
 
-#include "plan/outline.h"
 #include "server/documents.h"
 #include "server/symbols.h"
 #include "server/wire.h"
+#include "tree/test_index.h"
 
 #include <stdlib.h>
 
@@ -129,7 +129,7 @@ static int compare_anchors(const void *a, const void *b) {
 static const TestFile *begin_offer(Request *request, Offer *offer) {
     *offer = (Offer){request->server, request->arena, request->result, param_document(request)};
     json_open_array(offer->json, NULL);
-    if (request->code || !request->server->client.is_trusted) return NULL;
+    if (request->code || !server_of(request)->client.is_trusted) return NULL;
     return documents_tests(request->server, request->arena, offer->uri);
 }
 
@@ -184,6 +184,6 @@ void handle_code_action(Request *request) {
     Offer offer;
     const TestFile *file = begin_offer(request, &offer);
     if (file && (kinds.count == 0 || strlist_contains(kinds, S(""))))
-        write_actions(&offer, outline_at_line(request->arena, file, start.line + 1));
+        write_actions(&offer, tests_at_line(request->arena, file, start.line + 1));
     json_close_array(offer.json);
 }

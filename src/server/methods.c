@@ -1,10 +1,8 @@
 #include "server/methods.h"
 
-#include "base/utf8.h"
 #include "server/changes.h"
 #include "server/command_line.h"
 #include "server/commands.h"
-#include "server/continuous.h"
 #include "server/debug.h"
 #include "server/documents.h"
 #include "server/explain.h"
@@ -16,15 +14,16 @@
 #include "server/stored_coverage.h"
 #include "server/symbols.h"
 #include "server/tree.h"
+#include "server/watching.h"
 
 void methods_end_work(Server *server) {
     if (server->phase != PHASE_SERVING) return;
-    rpc_cancel_all(server);
-    continuous_stop(server);
+    rpc_cancel_all(&server->rpc);
+    watching_stop(server);
     // Twice, which kills: an editor that is closing gives the server little time.
-    runs_cancel_all(server);
-    runs_cancel_all(server);
-    warm_pool_switch(&server->run_group.warm, false);
+    engine_cancel_all(&server->engine);
+    engine_cancel_all(&server->engine);
+    warm_pool_switch(&server->engine.group.warm, false);
     progress_end(server, &server->scan_progress, S(""));
     stored_coverage_close(server);
     folders_close(server);
@@ -32,12 +31,12 @@ void methods_end_work(Server *server) {
 
 static void handle_shutdown(Request *request) {
     methods_end_work(request->server);
-    request->server->phase = PHASE_SHUT_DOWN;
-    request->server->was_shut_down = true;
+    server_of(request)->phase = PHASE_SHUT_DOWN;
+    server_of(request)->was_shut_down = true;
 }
 
 static void handle_cancel(Request *request) {
-    rpc_cancel(request->server, json_to_text(request->arena, json_get(request->params, "id")));
+    rpc_cancel(request->rpc, json_to_text(request->arena, json_get(request->params, "id")));
 }
 
 typedef struct {
@@ -105,72 +104,36 @@ static void take_request(Request *request, Str name) {
     const Method *method = find_method(REQUESTS, name);
     bool is_first = str_is(name, "initialize");
     if (server->phase == PHASE_NEW && !is_first)
-        request_fail(request, RPC_NOT_INITIALIZED, "\"initialize\" must come first");
+        request_fail(request, LSP_NOT_INITIALIZED, "\"initialize\" must come first");
     else if (server->phase == PHASE_SHUT_DOWN)
         request_fail(request, RPC_INVALID_REQUEST, "the server has been shut down");
     else if (server->phase != PHASE_NEW && is_first)
         request_fail(request, RPC_INVALID_REQUEST, "the server is already initialized");
-    else if (rpc_is_deferred(server, request->id))
-        request_fail(request, RPC_INVALID_REQUEST, "a request with this id is still open");
     else if (!method)
         request_fail(request, RPC_METHOD_NOT_FOUND, "unknown method: %.*s", STR_ARG(name));
     else
         call(request, method);
-
-    if (request->code)
-        rpc_refuse(server, request->id, request->code, request->message);
-    else if (!request->is_deferred)
-        rpc_answer(server, request->id, strbuf_str(request->result->out));
 }
 
 static void take_notification(Request *request, Str name) {
     const Method *method = find_method(NOTIFICATIONS, name);
     if (str_is(name, "exit")) server_stop(request->server);
-    if (!method || request->server->phase != PHASE_SERVING) return;
+    if (!method || server_of(request)->phase != PHASE_SERVING) return;
     call(request, method);
     if (!request->code) return;
-    rpc_log(request->server, MESSAGE_ERROR,
+    lsp_log(request->server, MESSAGE_ERROR,
             str_format(request->arena, "%s: %.*s", method->name, STR_ARG(request->message)));
 }
 
-static void take_response(Request *request, const Json *message) {
+static void take_response(Request *request, const Json *result, bool is_refused) {
     Server *server = request->server;
     if (server->phase != PHASE_SERVING) return;
-    const Json *error = json_get(message, "error");
-    bool is_refused = error && error->kind != JSON_NULL;
     progress_take_response(server, request->id, !is_refused);
     if (is_refused && request->id.len > 0 && str_is(request->id, server->watcher_question.text))
         changes_take_refusal_to_watch(server, request->arena);
-    settings_take_response(server, request->arena, request->id, json_get(message, "result"));
+    settings_take_response(server, request->arena, request->id, result);
 }
 
-void methods_dispatch(Server *server, Arena *scratch, Str body) {
-    JsonResult parsed = json_parse(scratch, utf8_repair(scratch, body), JSON_STRICT);
-    if (!parsed.root) {
-        rpc_refuse(server, S(""), RPC_PARSE_ERROR, parsed.error.message);
-        return;
-    }
-    const Json *message = parsed.root;
-    const Json *id = json_get(message, "id");
-    const Json *method = json_get(message, "method");
-    bool has_id = id && (id->kind == JSON_NUMBER || id->kind == JSON_STRING);
-    StrBuf result = {.arena = scratch};
-    Request request = {.server = server,
-                       .arena = scratch,
-                       .id = has_id ? json_to_text(scratch, id) : S(""),
-                       .params = json_get(message, "params"),
-                       .result = &(JsonWriter){.out = &result}};
-    // Some clients leave out a null result. The ids of the server's questions hold a slash.
-    if (!method && id &&
-        (json_get(message, "result") || json_get(message, "error") ||
-         str_contains(request.id, S("/")))) {
-        take_response(&request, message);
-    } else if (!method || method->kind != JSON_STRING || (id && !has_id) ||
-               !str_is(json_string(json_get(message, "jsonrpc")), "2.0")) {
-        rpc_refuse(server, request.id, RPC_INVALID_REQUEST,
-                   S("a message needs \"jsonrpc\": \"2.0\", a string as its \"method\", and a "
-                     "number or a string if it has an \"id\""));
-    } else {
-        (has_id ? take_request : take_notification)(&request, method->string);
-    }
+Rpc methods_connect(Server *server, void (*send)(void *server, Str body)) {
+    return (Rpc){server, send, take_request, take_notification, .on_response = take_response};
 }

@@ -3,6 +3,7 @@
 
 #include "server/state.h"
 
-void methods_dispatch(Server *server, Arena *scratch, Str body);
+// A connection whose messages go to their handlers.
+Rpc methods_connect(Server *server, void (*send)(void *server, Str body));
 // Cancels all runs and requests, and stops following the workspace.
 void methods_end_work(Server *server);

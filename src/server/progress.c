@@ -29,7 +29,7 @@ static void send_value(Server *server, const Progress *progress, JsonWriter *jso
     if (held)
         array_push(&held->arena, &held->notifications, str_copy(&held->arena, params));
     else
-        rpc_notify(server, "$/progress", params);
+        rpc_notify(&server->rpc, "$/progress", params);
 }
 
 static void choose_token(Server *server, Arena *scratch, Progress *progress,
@@ -42,7 +42,7 @@ static void choose_token(Server *server, Arena *scratch, Progress *progress,
                table_count(&server->held_progress) < MOST_UNANSWERED) {
         (void)snprintf(progress->token, sizeof(progress->token), "\"jtr:%zu\"",
                        ++server->progress_tokens);
-        QuestionId id = rpc_ask(server, "window/workDoneProgress/create",
+        QuestionId id = rpc_ask(&server->rpc, "window/workDoneProgress/create",
                                 str_format(scratch, "{\"token\":%s}", progress->token));
         progress->held = table_add(&server->held_progress, str_from(id.text), sizeof(HeldProgress));
         progress->held->progress = progress;
@@ -84,7 +84,7 @@ void progress_take_response(Server *server, Str id, bool is_accepted) {
     HeldProgress *held = table_get(&server->held_progress, id);
     if (!held) return;
     for (size_t i = 0; is_accepted && i < held->notifications.count; i++)
-        rpc_notify(server, "$/progress", held->notifications.items[i]);
+        rpc_notify(&server->rpc, "$/progress", held->notifications.items[i]);
     if (held->progress) {
         held->progress->held = NULL;
         if (!is_accepted) held->progress->token[0] = '\0';

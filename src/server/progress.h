@@ -1,7 +1,7 @@
 // Work-done progress.
 #pragma once
 
-#include "server/rpc.h"
+#include "server/lsp.h"
 
 typedef struct HeldProgress HeldProgress;
 

@@ -10,21 +10,10 @@ enum { MOST_KEPT_RUNS = 4 };
 
 struct RunCoverage {
     Arena arena;
-    Merger merger;
-    size_t part_count;
     Coverage sum;
     Str run_id;
     RunCoverage *older;
 };
-
-void run_coverage_add(RunCoverage **coverage, Coverage part) {
-    if (!*coverage) *coverage = heap_alloc(sizeof(RunCoverage));
-    RunCoverage *run = *coverage;
-    run->merger.arena = &run->arena;
-    run->part_count++;
-    for (size_t i = 0; i < part.count; i++)
-        merger_add(&run->merger, run->part_count, run->part_count, &part.items[i]);
-}
 
 static void free_from(RunCoverage **link) {
     while (*link) {
@@ -43,28 +32,17 @@ static void keep(Server *server, RunCoverage *run) {
     free_from(link);
 }
 
-static Str event_of(Arena *out, const Spelling *spelling, Coverage coverage) {
-    JsonWriter *json = object_begin(out);
-    json_write_string(json, "event", S("coverage"));
-    coverage_json_totals(json, coverage_totals(coverage));
-    json_open_array(json, "files");
-    for (size_t i = 0; i < coverage.count; i++) {
-        json_open_object(json, NULL);
-        json_write_string(json, "uri", spelling_uri(spelling, out, coverage.items[i].path));
-        coverage_json_totals(json, file_coverage_totals(&coverage.items[i]));
-        json_close_object(json);
-    }
-    json_close_array(json);
-    return object_end(json);
-}
-
-Str run_coverage_end(RunCoverage *coverage, RunFeed *feed, Arena *out) {
-    if (!coverage) return S("");
-    coverage->sum = merger_result(&coverage->merger);
-    coverage->run_id = str_copy(&coverage->arena, feed->run_id);
-    keep(feed->server, coverage);
-    run_feed_add_json(feed, event_of(out, &feed->spelling, coverage->sum));
-    Share lines = coverage_totals(coverage->sum).of[POINT_LINE];
+Str run_coverage_report(RunFeed *feed, Arena *out, Coverage coverage) {
+    RunCoverage *kept = heap_alloc(sizeof(RunCoverage));
+    Merger copy = {.arena = &kept->arena};
+    for (size_t i = 0; i < coverage.count; i++) merger_add(&copy, 1, 1, &coverage.items[i]);
+    kept->sum = merger_result(&copy);
+    kept->run_id = str_copy(&kept->arena, feed->run_id);
+    keep(feed->server, kept);
+    Wire wire = lsp_wire(object_begin(out), out, &feed->spelling);
+    wire_coverage_members(&wire, coverage, false);
+    run_feed_add_json(feed, object_end(wire.json));
+    Share lines = coverage_totals(coverage).of[POINT_LINE];
     return lines.total > 0 ? str_format(out, "; %g%% of lines covered", share_percent(lines))
                            : S("");
 }
@@ -88,9 +66,10 @@ static void write_points(JsonWriter *json, const char *key, PointList points) {
 }
 
 void handle_coverage_details(Request *request) {
-    Str path = real_path_of_uri(request->arena, param_string(request, request->params, "uri"));
+    Str path = real_path_of_uri(request->server, request->arena,
+                                param_string(request, request->params, "uri"));
     Str run_id = json_to_text(request->arena, json_get(request->params, "runId"));
-    const RunCoverage *run = request->server->run_coverage;
+    const RunCoverage *run = server_of(request)->run_coverage;
     while (run && !str_eq(run->run_id, run_id)) run = run->older;
     const FileCoverage *file = run ? coverage_find(run->sum, path) : NULL;
     if (!file) return;

@@ -4,10 +4,8 @@
 #include "coverage/model.h"
 #include "server/run_feed.h"
 
-// Adds that of one workspace folder's part of a run. `*coverage` starts as NULL.
-void run_coverage_add(RunCoverage **coverage, Coverage part);
-// Sends the `coverage` event, and takes over `coverage`. Returns a few words on it for the user.
-Str run_coverage_end(RunCoverage *coverage, RunFeed *feed, Arena *out);
+// Sends the `coverage` event, and keeps a copy. Returns a few words on it for the user.
+Str run_coverage_report(RunFeed *feed, Arena *out, Coverage coverage);
 void run_coverage_free_all(Server *server);
 
 void handle_coverage_details(Request *request);

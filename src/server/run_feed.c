@@ -12,10 +12,10 @@ void run_feed_flush(RunFeed *feed) {
         strbuf_format(&params, "{\"runId\":%.*s,\"events\":[", STR_ARG(feed->run_id));
         strbuf_add(&params, str_slice(batch, 0, batch.len - 1));
         strbuf_add(&params, S("]}"));
-        rpc_notify(feed->server, "jtr/runEvents", strbuf_str(&params));
+        rpc_notify(&feed->server->rpc, "jtr/runEvents", strbuf_str(&params));
     } else if (batch.len > 0) {
         Str text = str_slice(batch, 0, batch.len - str_ends_with(batch, S("\n")));
-        rpc_log(feed->server, MESSAGE_LOG, display_without_colours(&feed->arena, text));
+        lsp_log(feed->server, MESSAGE_LOG, display_without_colours(&feed->arena, text));
     }
     arena_free(&feed->arena);
     feed->batch = (StrBuf){0};
@@ -35,25 +35,12 @@ void run_feed_add_json(RunFeed *feed, Str event) {
     if (feed->run_id.len > 0) add(feed, event, S(","));
 }
 
-void run_feed_picked(RunFeed *feed, Arena *scratch, Str path, Str reason) {
-    if (feed->run_id.len == 0) {
-        add(feed, str_format(scratch, "%.*s: %.*s", STR_ARG(path), STR_ARG(reason)), S("\n"));
-        return;
-    }
-    JsonWriter *json = object_begin(scratch);
-    json_write_string(json, "event", S("picked"));
-    json_write_string(json, "uri", spelling_uri(&feed->spelling, scratch, path));
-    json_write_string(json, "reason", reason);
-    add(feed, object_end(json), S(","));
-}
-
-void run_feed_queue(RunFeed *feed, Arena *scratch, Str path, StrList ids) {
-    if (feed->run_id.len == 0) return;
+static void add_queued(RunFeed *feed, Arena *scratch, const Event *event) {
     JsonWriter *json = object_begin(scratch);
     json_write_string(json, "event", S("queued"));
-    json_write_string(json, "uri", spelling_uri(&feed->spelling, scratch, path));
-    json_write_strings(json, "ids", ids);
-    add(feed, object_end(json), S(","));
+    json_write_string(json, "uri", spelling_uri(&feed->spelling, scratch, event->path));
+    json_write_strings(json, "ids", event->ids);
+    run_feed_add_json(feed, object_end(json));
 }
 
 static const TestNode *find_child(TestList nodes, Str title, bool is_dynamic) {
@@ -96,7 +83,9 @@ Str run_feed_json(const RunFeed *feed, Arena *out, const Event *event) {
 
 static void add_to_log(RunFeed *feed, Arena *scratch, const Event *event) {
     if (event->kind == EVENT_OUTPUT) add(feed, event->text, S(""));
-    if (event->kind == EVENT_ERROR || event->kind == EVENT_NOTICE) add(feed, event->text, S("\n"));
+    if (event->kind == EVENT_PICKED) add(feed, event->path, S(": "));
+    if (event->kind == EVENT_ERROR || event->kind == EVENT_NOTICE || event->kind == EVENT_PICKED)
+        add(feed, event->text, S("\n"));
     if (event->kind != EVENT_RESULT) return;
     add(feed, str_from(status_name(event->status)), S(": "));
     add(feed, str_join(scratch, event->titles, S(" > ")), S("\n"));
@@ -104,15 +93,15 @@ static void add_to_log(RunFeed *feed, Arena *scratch, const Event *event) {
         add(feed, event->failures.items[i].message, S("\n"));
 }
 
-void run_feed_add(RunFeed *feed, Arena *scratch, const Event *event, Catalog *catalog,
-                  bool is_setup_error) {
+void run_feed_add(RunFeed *feed, Arena *scratch, const Event *event, Catalog *catalog) {
+    if (event->kind == EVENT_QUEUED) add_queued(feed, scratch, event);
     if (!wire_has_event(event)) return;
     if (feed->run_id.len == 0) {
         add_to_log(feed, scratch, event);
         return;
     }
     JsonWriter *json = open_event(feed, scratch, event);
-    if (is_setup_error) json_write_boolean(json, "setup", true);
+    if (event->is_setup_error) json_write_boolean(json, "setup", true);
     bool is_of_test = event->kind == EVENT_STARTED || event->kind == EVENT_RESULT;
     const CatalogFile *file = is_of_test ? catalog_file(catalog, event->path) : NULL;
     if (file && !map_get(&file->nodes, event->id)) write_unlisted(json, file->file, event->titles);

@@ -1,9 +1,9 @@
 // A run's events on their way to the client, in batches: as `jtr/runEvents`, or as a log.
 #pragma once
 
-#include "front/catalog.h"
 #include "plan/selection.h"
 #include "server/wire.h"
+#include "tree/catalog.h"
 
 // Start one with {.server, .spelling, .run_id}. It must not move afterwards.
 typedef struct {
@@ -14,13 +14,8 @@ typedef struct {
     StrBuf batch;
 } RunFeed;
 
-// Why a file is in an automatic run.
-void run_feed_picked(RunFeed *feed, Arena *scratch, Str path, Str reason);
-// The tests that are expected to run, and are not hidden.
-void run_feed_queue(RunFeed *feed, Arena *scratch, Str path, StrList ids);
 // `catalog` may be NULL for an event that concerns no test.
-void run_feed_add(RunFeed *feed, Arena *scratch, const Event *event, Catalog *catalog,
-                  bool is_setup_error);
+void run_feed_add(RunFeed *feed, Arena *scratch, const Event *event, Catalog *catalog);
 // An event that only a client with `jtr/runEvents` gets.
 void run_feed_add_json(RunFeed *feed, Str event);
 // As an event, or as the answer to `jtr/run`.

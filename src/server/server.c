@@ -15,6 +15,7 @@
 
 enum {
     FLUSH_MS = 10,
+    CONGESTION = 1 << 20,
     CLIENT_CHECK_MS = 1000,
     // Far above congestion, so that a cancel still gets through from a client that is only slow.
     MOST_BACKLOG = 16 << 20,
@@ -29,6 +30,23 @@ typedef struct {
     ServerEnd end;
 } Session;
 
+bool server_is_congested(const Server *server) {
+    return stdio_link_backlog(server->link) > CONGESTION;
+}
+
+static void send_message(void *context, Str body) {
+    Server *server = context;
+    Arena scratch = {0};
+    stdio_link_write(server->link, str_format(&scratch, "Content-Length: %zu\r\n\r\n", body.len),
+                     body);
+    arena_free(&scratch);
+    if (server_is_congested(server)) run_group_pause(&server->engine.group, true);
+}
+
+static void on_engine_idle(void *server) {
+    server_flush_soon(server);
+}
+
 static void take_messages(Session *session) {
     Server *server = &session->server;
     while (server->phase != PHASE_STOPPING) {
@@ -37,15 +55,17 @@ static void take_messages(Session *session) {
         Str body = {0};
         switch (must_wait ? FRAME_INCOMPLETE : framer_next(&session->framer, &body)) {
         case FRAME_INCOMPLETE: return;
-        case FRAME_MESSAGE: methods_dispatch(server, &session->scratch, body); break;
+        case FRAME_MESSAGE: rpc_take(&server->rpc, &session->scratch, body); break;
         case FRAME_BAD_HEADER:
-            rpc_refuse(server, S(""), RPC_PARSE_ERROR, S("the header has no valid Content-Length"));
+            rpc_refuse(&server->rpc, S(""), RPC_PARSE_ERROR,
+                       S("the header has no valid Content-Length"));
             break;
         case FRAME_BAD_CHARSET:
-            rpc_refuse(server, S(""), RPC_PARSE_ERROR, S("the charset must be utf-8"));
+            rpc_refuse(&server->rpc, S(""), RPC_PARSE_ERROR, S("the charset must be utf-8"));
             break;
         case FRAME_TOO_LARGE:
-            rpc_refuse(server, S(""), RPC_INVALID_REQUEST, S("the message is larger than 64 MiB"));
+            rpc_refuse(&server->rpc, S(""), RPC_INVALID_REQUEST,
+                       S("the message is larger than 64 MiB"));
             break;
         }
         arena_reset(&session->scratch);
@@ -62,8 +82,8 @@ static void on_bytes(void *context, Str bytes) {
 static void on_written(void *context) {
     Session *session = context;
     Server *server = &session->server;
-    if (server->run_group.is_paused && !rpc_is_congested(server)) {
-        run_group_pause(&server->run_group, false);
+    if (server->engine.group.is_paused && !server_is_congested(server)) {
+        run_group_pause(&server->engine.group, false);
         server_flush_soon(server);
     }
     take_messages(session);
@@ -91,14 +111,14 @@ static void close_handles(Session *session) {
 static void flush(uv_timer_t *timer) {
     Session *session = timer->data;
     Server *server = &session->server;
-    if (server->phase == PHASE_STOPPING && server->open_tasks == 0) close_handles(session);
-    if (server->phase != PHASE_SERVING || rpc_is_congested(server)) return;
+    if (server->phase == PHASE_STOPPING && !server->engine.runs) close_handles(session);
+    if (server->phase != PHASE_SERVING || server_is_congested(server)) return;
     runs_flush(server, &session->scratch);
     diagnostics_flush(server, &session->scratch);
     tree_flush(server, &session->scratch);
     folders_drop_unused(server, &session->scratch);
     if (server->lenses_are_stale && server->client.refreshes_lenses)
-        rpc_ask(server, "workspace/codeLens/refresh", S(""));
+        rpc_ask(&server->rpc, "workspace/codeLens/refresh", S(""));
     server->lenses_are_stale = false;
     arena_reset(&session->scratch);
 }
@@ -117,6 +137,7 @@ void server_stop(Server *server) {
 }
 
 static void free_state(Server *server) {
+    rpc_free(&server->rpc);
     documents_free(server);
     diagnostics_free(server);
     progress_free(server);
@@ -125,14 +146,16 @@ static void free_state(Server *server) {
     settings_free(&server->settings);
     overlay_delete(server->overlay);
     arena_free(&server->last_run_arena);
-    Table *tables[] = {&server->deferred,   &server->folders,      &server->shown_warnings,
-                       &server->sent_files, &server->unsent_files, &server->scan_waiters,
-                       &server->runs};
+    Table *tables[] = {&server->folders,      &server->shown_warnings, &server->sent_files,
+                       &server->unsent_files, &server->scan_waiters,   &server->runs};
     for (size_t i = 0; i < COUNT_OF(tables); i++) table_free(tables[i]);
 }
 
 static void start(Session *session) {
     Server *server = &session->server;
+    server->rpc = methods_connect(server, send_message);
+    server->engine = (Engine){server->system, server->loop, server->pool, .context = server,
+                              .on_idle = on_engine_idle};
     server->overlay = overlay_new(server->system->host);
     server->link =
         stdio_link_open(server->loop, (StdioListener){session, on_bytes, on_written, on_end});

@@ -1,10 +1,10 @@
 #include "server/settings.h"
 
 #include "os/thread.h"
-#include "server/continuous.h"
 #include "server/diagnostics.h"
 #include "server/folders.h"
 #include "server/lenses.h"
+#include "server/watching.h"
 
 enum { MOST_JOBS = 4096 };
 
@@ -44,13 +44,13 @@ void settings_apply(Server *server, Arena *scratch, const Json *values) {
     (void)param_optional(&check, values, "config", JSON_OBJECT);
     (void)param_optional(&check, values, "folders", JSON_ARRAY);
     if (check.code)
-        rpc_show(server, MESSAGE_WARNING, str_concat(scratch, S("jtr settings: "), check.message));
+        lsp_show(server, MESSAGE_WARNING, str_concat(scratch, S("jtr settings: "), check.message));
 
-    run_group_set_limit(&server->run_group,
+    run_group_set_limit(&server->engine.group,
                         settings->jobs ? settings->jobs : (unsigned)os_core_count());
-    warm_pool_switch(&server->run_group.warm, !warm || warm->boolean);
+    warm_pool_switch(&server->engine.group.warm, !warm || warm->boolean);
     folders_configure(server, scratch);
-    continuous_configure(server, scratch);
+    watching_configure(server, scratch);
     diagnostics_touch_all(server, scratch);
     server->lenses_are_stale |= table_count(&server->documents) > 0;
     server_flush_soon(server);
@@ -61,7 +61,7 @@ Str settings_config(const Server *server, Arena *out, Str folder) {
     const Json *folders = json_get(server->settings.values, "folders");
     for (size_t i = 0; folders && i < folders->count; i++) {
         Str uri = json_string(json_get(&folders->items[i], "uri"));
-        if (str_eq(real_path_of_uri(out, uri), folder))
+        if (str_eq(real_path_of_uri(server, out, uri), folder))
             config = json_get(&folders->items[i], "config");
     }
     bool is_given = config && config->kind == JSON_OBJECT && config->count > 0;
@@ -84,14 +84,14 @@ static bool holds_settings(const Json *values) {
 
 static void ask_for_settings(Server *server) {
     if (server->client.answers_configuration)
-        server->settings_question =
-            rpc_ask(server, "workspace/configuration", S("{\"items\":[{\"section\":\"jtr\"}]}"));
+        server->settings_question = rpc_ask(&server->rpc, "workspace/configuration",
+                                            S("{\"items\":[{\"section\":\"jtr\"}]}"));
 }
 
 void settings_subscribe(Server *server) {
     if (holds_settings(server->settings.values)) return;
     if (server->client.registers_configuration)
-        rpc_register(server, "workspace/didChangeConfiguration", "{\"section\":\"jtr\"}");
+        lsp_register(server, "workspace/didChangeConfiguration", "{\"section\":\"jtr\"}");
     ask_for_settings(server);
 }
 

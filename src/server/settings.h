@@ -1,7 +1,7 @@
 // The client's settings.
 #pragma once
 
-#include "server/rpc.h"
+#include "server/lsp.h"
 
 typedef enum {
     ACTION_RUN,

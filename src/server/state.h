@@ -2,12 +2,11 @@
 #pragma once
 
 #include "base/table.h"
+#include "engine/engine.h"
 #include "os/overlay.h"
-#include "os/pool.h"
 #include "os/stdio_link.h"
-#include "run/run.h"
+#include "server/lsp.h"
 #include "server/progress.h"
-#include "server/rpc.h"
 #include "server/settings.h"
 
 typedef enum {
@@ -23,7 +22,7 @@ typedef struct {
     bool is_trusted;
     bool has_own_commands;
     bool wants_run_events;
-    bool is_watcher; // in place of the server
+    bool is_watcher; // the client watches the disk, so the server does not
     bool can_watch;
     bool shows_progress;
     bool refreshes_lenses;
@@ -40,21 +39,20 @@ typedef struct {
 typedef struct RunCoverage RunCoverage;
 typedef struct StoredCoverage StoredCoverage;
 
-typedef struct Continuous Continuous;
+typedef struct Watching Watching;
 
 struct Server {
     const System *system;
     uv_loop_t *loop;
     WorkPool *pool;
     StdioLink *link;
+    Rpc rpc;
+    Engine engine;
     Phase phase;
     bool was_shut_down;
     Client client;
     ServerSettings settings;
     QuestionId settings_question; // whose answer still counts
-
-    Table deferred; // rpc.c, by id
-    size_t questions;
 
     size_t progress_tokens; // progress.c
     Table held_progress;    // by the id of the question
@@ -78,19 +76,23 @@ struct Server {
     StoredCoverage *stored_coverage; // stored_coverage.c; NULL until the client asks
     RunCoverage *run_coverage;       // run_coverage.c, the latest first
 
-    RunGroup run_group; // runs.c
-    Table runs;
+    Table runs; // runs.c
     size_t run_count;
-    size_t open_tasks; // plans and runs, which must end before the server can
     Arena last_run_arena;
     Str last_run; // its Selection, as JSON
 
-    Continuous *continuous; // continuous.c; NULL while nothing is watched
+    Watching *watching; // watching.c; NULL while nothing is watched
 
     uv_timer_t flush_timer;
 };
 
+static inline Server *server_of(const Request *request) {
+    return request->server;
+}
+
 // Has all that waits to be sent go out soon, and together.
 void server_flush_soon(Server *server);
+// Whether the client is so far behind that all that can wait should.
+bool server_is_congested(const Server *server);
 // Ends all runs, and then the loop.
 void server_stop(Server *server);

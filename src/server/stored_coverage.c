@@ -1,11 +1,10 @@
 #include "server/stored_coverage.h"
 
 #include "base/path.h"
+#include "coverage/marks.h"
 #include "coverage/snapshot.h"
-#include "front/coverage_marks.h"
 #include "impact/bodies.h"
 #include "os/files.h"
-#include "project/workspace.h"
 #include "server/folders.h"
 #include "wire/coverage.h"
 
@@ -61,9 +60,7 @@ static void note_paths(Loading *loading, StrList paths) {
 
 static void load_store(Loading *loading, Str folder) {
     Arena *arena = &loading->arena;
-    Workspace *workspace = workspace_new(loading->server->system->host, folder);
-    Str root = str_copy(arena, workspace_root(workspace));
-    workspace_delete(workspace);
+    Str root = search_root_of(arena, loading->server->system, folder);
     for (size_t i = 0; i < loading->stores.count; i++) {
         if (str_eq(loading->stores.items[i].store.root, root)) return;
     }
@@ -128,7 +125,7 @@ static void on_loaded(Work *work) {
     stored->loaded = loading;
     stored->is_loading = false;
     if (server->phase != PHASE_SERVING) return;
-    rpc_notify(server, "jtr/coverageChanged", loading->totals);
+    rpc_notify(&server->rpc, "jtr/coverageChanged", loading->totals);
     catch_up(server);
 }
 
@@ -184,7 +181,7 @@ static void catch_up(Server *server) {
     StoredCoverage *stored = server->stored_coverage;
     stored->is_settling = false;
     uv_timer_start(&stored->timer, on_timer, POLL_MS, 0);
-    if (stored->is_loading || rpc_is_congested(server)) return;
+    if (stored->is_loading || server_is_congested(server)) return;
     Arena scratch = {0};
     if (is_outdated(server, &scratch))
         start_loading(server, &scratch);
@@ -261,7 +258,8 @@ static MarkList marks_of(const Server *server, Arena *arena, Str path) {
 void handle_coverage_marks(Request *request) {
     static const char *const keys[] = {
         [MARK_COVERED] = "covered", [MARK_UNCOVERED] = "uncovered", [MARK_STALE] = "stale"};
-    Str path = real_path_of_uri(request->arena, param_string(request, request->params, "uri"));
+    Str path = real_path_of_uri(request->server, request->arena,
+                                param_string(request, request->params, "uri"));
     MarkList marks = marks_of(request->server, request->arena, path);
     json_open_object(request->result, NULL);
     for (Mark mark = MARK_COVERED; mark < MARK_COUNT; mark++) {

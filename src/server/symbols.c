@@ -83,7 +83,7 @@ static void write_flat(Lister *lister, TestList nodes, Str container) {
 }
 
 void handle_document_symbol(Request *request) {
-    const Client *client = &request->server->client;
+    const Client *client = &server_of(request)->client;
     Lister lister = {request->result, request->arena, client->encoding, param_document(request),
                      .room = SIZE_MAX};
     const TestFile *file = documents_tests(request->server, request->arena, lister.uri);

@@ -1,7 +1,7 @@
 // Suites and tests as symbols.
 #pragma once
 
-#include "server/rpc.h"
+#include "server/lsp.h"
 #include "tree/tree.h"
 
 // The title on one line; never blank, which clients refuse.

@@ -1,9 +1,9 @@
 #include "server/tree.h"
 
-#include "plan/outline.h"
 #include "server/documents.h"
 #include "server/folders.h"
 #include "server/wire.h"
+#include "tree/test_index.h"
 
 #include <stdlib.h>
 
@@ -88,7 +88,7 @@ static void send_piece(Server *server, Piece *piece) {
         json_write_raw(json, NULL, piece->changed.items[i]);
     json_close_array(json);
     json_write_strings(json, "removed", piece->removed);
-    if (piece->size > 0) rpc_notify(server, "jtr/treeChanged", object_end(json));
+    if (piece->size > 0) rpc_notify(&server->rpc, "jtr/treeChanged", object_end(json));
     arena_free(&piece->arena);
     arena_free(&piece->scratch);
 }
@@ -96,7 +96,8 @@ static void send_piece(Server *server, Piece *piece) {
 static void send_differences(Server *server, Arena *scratch) {
     RecordList unsent = table_records(scratch, &server->unsent_files);
     size_t next = 0;
-    for (int i = 0; i < PIECES_AT_ONCE && next < unsent.count && !rpc_is_congested(server); i++) {
+    for (int i = 0; i < PIECES_AT_ONCE && next < unsent.count && !server_is_congested(server);
+         i++) {
         Piece piece = {0};
         for (; next < unsent.count && piece.size < PIECE_SIZE; next++) {
             add_difference(server, &piece, table_key(unsent.items[next]));
@@ -177,8 +178,7 @@ void handle_tests_at(Request *request) {
     TextPosition position = param_position(request, request->params, "position");
     if (request->code) return;
     const TestFile *file = documents_tests(request->server, request->arena, uri);
-    TestList nodes =
-        file ? outline_at_line(request->arena, file, position.line + 1) : (TestList){0};
+    TestList nodes = file ? tests_at_line(request->arena, file, position.line + 1) : (TestList){0};
     Spelling spelling = {.server = request->server};
     Wire wire = lsp_wire(request->result, request->arena, &spelling);
     json_open_array(wire.json, NULL);

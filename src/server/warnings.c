@@ -10,7 +10,7 @@ void warnings_show_once(Server *server, MessageType type, Str text) {
     if (table_count(&server->shown_warnings) == MOST_REMEMBERED_WARNINGS)
         table_free(&server->shown_warnings);
     table_add_key(&server->shown_warnings, text);
-    (type == MESSAGE_LOG ? rpc_log : rpc_show)(server, type, text);
+    (type == MESSAGE_LOG ? lsp_log : lsp_show)(server, type, text);
 }
 
 // A monorepo's fixtures are full of broken manifests, so only the user's own settings pop up.

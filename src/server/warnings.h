@@ -1,7 +1,7 @@
 // What every scan finds again, and the user should hear only once.
 #pragma once
 
-#include "server/rpc.h"
+#include "server/lsp.h"
 
 // MESSAGE_LOG goes to the log, and any other type pops up.
 void warnings_show_once(Server *server, MessageType type, Str text);

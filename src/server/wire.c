@@ -1,6 +1,7 @@
 #include "server/wire.h"
 
 #include "base/path.h"
+#include "os/text.h"
 #include "server/folders.h"
 #include "server/uri.h"
 
@@ -55,9 +56,9 @@ static void write_file(const Wire *wire, Str path) {
 }
 
 // Runtimes count UTF-16 units, so bytes need the file's text.
-static TextPosition in_bytes(Str path, TextPosition position) {
+static TextPosition in_bytes(const Host *host, Str path, TextPosition position) {
     Arena scratch = {0};
-    Str text = str_without_bom(host_system.read_file(&host_system, &scratch, path).text);
+    Str text = host_read_text(host, &scratch, path).text;
     TextPosition converted =
         text_position(text, text_offset(text, position, ENCODING_UTF16), ENCODING_UTF8);
     arena_free(&scratch);
@@ -68,7 +69,8 @@ static void write_position(const Wire *wire, Location where) {
     TextPosition position = counted_from_0(where.line, where.column);
     if (encoding_of(wire) == ENCODING_UTF8 && position.character > 0 &&
         path_is_absolute(where.path))
-        position = in_bytes(where.path, position);
+        position =
+            in_bytes(((const Spelling *)wire->context)->server->system->host, where.path, position);
     write_range(wire->json, "range", position, position);
 }
 

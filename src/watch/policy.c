@@ -37,7 +37,7 @@ typedef struct {
     char *reason;
     bool is_running; // and no change has affected it since the run began
     bool has_more_projects;
-} Debt;
+} Due;
 
 static bool is_automatic(OrderKind kind) {
     return kind == ORDER_AFFECTED || kind == ORDER_FIRST;
@@ -47,28 +47,28 @@ static void give_way(Policy *policy) {
     policy->wants_cancel |= is_automatic(policy->running);
 }
 
-static Debt *add_debt(Policy *policy, Str path, Str reason) {
-    Debt *debt = table_add(&policy->debts, path, sizeof(Debt));
-    free(debt->reason);
-    *debt = (Debt){.reason = heap_alloc(reason.len + 1)};
-    if (reason.len > 0) memcpy(debt->reason, reason.ptr, reason.len);
-    return debt;
+static Due *add_due(Policy *policy, Str path, Str reason) {
+    Due *due = table_add(&policy->due_files, path, sizeof(Due));
+    free(due->reason);
+    *due = (Due){.reason = heap_alloc(reason.len + 1)};
+    if (reason.len > 0) memcpy(due->reason, reason.ptr, reason.len);
+    return due;
 }
 
-static void settle(Policy *policy, Debt *debt) {
-    free(debt->reason);
-    table_remove(&policy->debts, debt);
+static void settle(Policy *policy, Due *due) {
+    free(due->reason);
+    table_remove(&policy->due_files, due);
 }
 
-void policy_owe(Policy *policy, Str path, Str reason, bool cancels) {
-    (void)add_debt(policy, path, reason);
+void policy_add_due(Policy *policy, Str path, Str reason, bool cancels) {
+    (void)add_due(policy, path, reason);
     policy->is_resting = false;
     if (cancels) give_way(policy);
 }
 
 void policy_forget(Policy *policy, Str path) {
-    Debt *debt = table_get(&policy->debts, path);
-    if (debt) settle(policy, debt);
+    Due *due = table_get(&policy->due_files, path);
+    if (due) settle(policy, due);
 }
 
 void policy_ask(Policy *policy, OrderKind kind) {
@@ -82,8 +82,8 @@ void policy_pause(Policy *policy, bool is_paused) {
     if (is_paused) give_way(policy);
 }
 
-size_t policy_debts(const Policy *policy) {
-    return table_count(&policy->debts);
+size_t policy_due_count(const Policy *policy) {
+    return table_count(&policy->due_files);
 }
 
 bool policy_take_cancel(Policy *policy) {
@@ -101,7 +101,7 @@ static OrderKind next_kind(const Policy *policy) {
     if (policy->asked && !is_automatic(policy->asked)) return policy->asked;
     if (policy->is_paused || policy->is_held) return ORDER_NONE;
     if (policy->asked) return policy->asked;
-    return policy_debts(policy) > 0 && !policy->is_resting ? ORDER_AFFECTED : ORDER_NONE;
+    return policy_due_count(policy) > 0 && !policy->is_resting ? ORDER_AFFECTED : ORDER_NONE;
 }
 
 WatchOrder policy_take_order(Policy *policy, Arena *out) {
@@ -109,16 +109,15 @@ WatchOrder policy_take_order(Policy *policy, Arena *out) {
     if (!order.kind) return order;
     policy->running = order.kind;
     policy->asked = ORDER_NONE;
-    // The others run only some tests of a file, which pays no debt.
+    // The others run only some tests of a file, so it stays due.
     if (!is_automatic(order.kind) && order.kind != ORDER_ALL) return order;
-    RecordList debts = table_records(out, &policy->debts);
-    for (size_t i = 0; i < debts.count; i++) {
-        Debt *debt = debts.items[i];
-        debt->is_running = true;
+    RecordList due_files = table_records(out, &policy->due_files);
+    for (size_t i = 0; i < due_files.count; i++) {
+        Due *due = due_files.items[i];
+        due->is_running = true;
         if (order.kind != ORDER_AFFECTED) continue;
-        array_push(
-            out, &order.files,
-            (DueFile){str_copy(out, table_key(debt)), str_copy(out, str_from(debt->reason))});
+        array_push(out, &order.files,
+                   (DueFile){str_copy(out, table_key(due)), str_copy(out, str_from(due->reason))});
     }
     if (order.files.count > 1)
         qsort(order.files.items, order.files.count, sizeof(DueFile), compare_due);
@@ -126,16 +125,16 @@ WatchOrder policy_take_order(Policy *policy, Arena *out) {
 }
 
 void policy_run_includes(Policy *policy, Str path) {
-    if (policy->running == ORDER_FIRST && !table_get(&policy->debts, path))
-        add_debt(policy, path, S("the first run did not finish it"))->is_running = true;
+    if (policy->running == ORDER_FIRST && !table_get(&policy->due_files, path))
+        add_due(policy, path, S("the first run did not finish it"))->is_running = true;
 }
 
 void policy_run_event(Policy *policy, const Event *event) {
-    Debt *debt = table_get(&policy->debts, event->path);
-    if (!debt || !debt->is_running || policy->is_cancelling) return;
+    Due *due = table_get(&policy->due_files, event->path);
+    if (!due || !due->is_running || policy->is_cancelling) return;
     // Nothing says how many projects are still to run such a file.
-    debt->has_more_projects |= event->project.len > 0;
-    if (event->kind == EVENT_FILE_END && !debt->has_more_projects) settle(policy, debt);
+    due->has_more_projects |= event->project.len > 0;
+    if (event->kind == EVENT_FILE_END && !due->has_more_projects) settle(policy, due);
 }
 
 void policy_run_cancelled(Policy *policy) {
@@ -145,13 +144,13 @@ void policy_run_cancelled(Policy *policy) {
 
 void policy_run_ended(Policy *policy) {
     Arena scratch = {0};
-    RecordList debts = table_records(&scratch, &policy->debts);
-    for (size_t i = 0; i < debts.count; i++) {
-        Debt *debt = debts.items[i];
-        if (debt->is_running && !policy->is_cancelling)
-            settle(policy, debt);
+    RecordList due_files = table_records(&scratch, &policy->due_files);
+    for (size_t i = 0; i < due_files.count; i++) {
+        Due *due = due_files.items[i];
+        if (due->is_running && !policy->is_cancelling)
+            settle(policy, due);
         else
-            *debt = (Debt){.reason = debt->reason};
+            *due = (Due){.reason = due->reason};
     }
     arena_free(&scratch);
     policy->running = ORDER_NONE;
@@ -160,8 +159,8 @@ void policy_run_ended(Policy *policy) {
 
 void policy_free(Policy *policy) {
     Arena scratch = {0};
-    RecordList debts = table_records(&scratch, &policy->debts);
-    for (size_t i = 0; i < debts.count; i++) free(((Debt *)debts.items[i])->reason);
+    RecordList due_files = table_records(&scratch, &policy->due_files);
+    for (size_t i = 0; i < due_files.count; i++) free(((Due *)due_files.items[i])->reason);
     arena_free(&scratch);
-    table_free(&policy->debts);
+    table_free(&policy->due_files);
 }

@@ -39,24 +39,24 @@ WatchOrder watch_order_copy(Arena *out, const WatchOrder *order);
 
 // The zero value is idle.
 typedef struct {
-    Table debts; // the test files that have not run to their end since a change affected them
+    Table due_files; // the test files that have not run to their end since a change affected them
     OrderKind running;
     OrderKind asked;
     bool wants_cancel;
     bool is_cancelling;
     bool is_paused;
-    bool is_resting; // the user has cancelled, so the debts wait for the next change
+    bool is_resting; // the user has cancelled, so the due files wait for the next change
     bool is_held;    // by a run that the user started elsewhere
 } Policy;
 
 // With `cancels`, an automatic run gives way.
-void policy_owe(Policy *policy, Str path, Str reason, bool cancels);
+void policy_add_due(Policy *policy, Str path, Str reason, bool cancels);
 void policy_forget(Policy *policy, Str path);
 // It takes the place of an automatic run, and follows one of the user's.
 void policy_ask(Policy *policy, OrderKind kind);
 // Pausing cancels an automatic run. Changes go on adding up.
 void policy_pause(Policy *policy, bool is_paused);
-size_t policy_debts(const Policy *policy);
+size_t policy_due_count(const Policy *policy);
 
 // True once for a run that is to be cancelled.
 bool policy_take_cancel(Policy *policy);

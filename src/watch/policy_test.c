@@ -3,7 +3,7 @@
 #include "base/check_testing.h"
 
 static void owe(Policy *policy, const char *path) {
-    policy_owe(policy, str_from(path), S("why"), true);
+    policy_add_due(policy, str_from(path), S("why"), true);
 }
 
 static void finish_file(Policy *policy, const char *path) {
@@ -65,7 +65,7 @@ static void a_file_that_is_affected_while_it_runs_is_repeated(void **state) {
     owe(&policy, "a");
     owe(&policy, "b");
     expect_order(state, &policy, ORDER_AFFECTED, "a b");
-    policy_owe(&policy, S("a"), S("again"), false);
+    policy_add_due(&policy, S("a"), S("again"), false);
     assert_false(policy_take_cancel(&policy));
     finish_file(&policy, "a");
     policy_run_ended(&policy);
@@ -99,7 +99,7 @@ static void a_save_never_cancels_the_users_run(void **state) {
     policy_ask(&policy, ORDER_ALL);
     assert_false(policy_take_cancel(&policy));
     policy_run_ended(&policy);
-    assert_int_equal(policy_debts(&policy), 1);
+    assert_int_equal(policy_due_count(&policy), 1);
     expect_order(state, &policy, ORDER_ALL, "");
     owe(&policy, "b");
     policy_pause(&policy, true);

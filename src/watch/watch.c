@@ -1,27 +1,27 @@
-// The loop's side: it collects what the system names, sends one look at a time to a worker, and
-// does what the policy makes of the answer.
+// The loop's side: it collects what the system names, sends one inspection at a time to a worker,
+// and does what the policy makes of the answer.
 #include "watch/watch.h"
 
 #include "os/watch.h"
-#include "watch/look.h"
+#include "watch/inspection.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { RECHECKS_PER_LOOK = 32, POLL_MS = 1000 };
+enum { RECHECKS_AT_ONCE = 32, POLL_MS = 1000 };
 
 struct Watch {
     Work work;
     WatchOptions options;
-    Lookout lookout; // the worker's during a look
-    Look look;
-    bool is_looking;
+    WatchedFiles watched; // the worker's during an inspection
+    Inspection inspection;
+    bool is_inspecting;
     bool is_ready;
     bool runs_all;
     bool is_closed;
 
     FolderWatch *folders;
-    Table leads;     // of Lead, by path
+    Table hints;     // of Hint, by path
     Table rechecks;  // the same, for folders
     Table unwatched; // folders for which the system had no watch left
     uint64_t next_poll_ms;
@@ -63,22 +63,22 @@ static void update_span(Watch *watch) {
     spans[0] = (RunSpan){spans[1].number + 1, calendar_ms(), .ended_ms = INFINITY};
 }
 
-static Lead *add_lead(Watch *watch, Str path) {
-    Lead *lead = table_add(&watch->leads, path, sizeof(Lead));
-    lead->run = current_run(watch);
+static Hint *add_hint(Watch *watch, Str path) {
+    Hint *hint = table_add(&watch->hints, path, sizeof(Hint));
+    hint->run = current_run(watch);
     settling_hear(&watch->settling, uv_now(watch->options.loop));
     wake_in(watch, settling_wait_ms(&watch->settling, uv_now(watch->options.loop)));
-    return lead;
+    return hint;
 }
 
 static void on_disk_change(void *context, Str path) {
     Watch *watch = context;
-    if (path.len == 0 || !str_eq(path, watch->options.own_file)) (void)add_lead(watch, path);
+    if (path.len == 0 || !str_eq(path, watch->options.own_file)) (void)add_hint(watch, path);
 }
 
 static void add_recheck(Watch *watch, Str folder) {
-    Lead *lead = table_add(&watch->rechecks, folder, sizeof(Lead));
-    lead->is_recheck = true;
+    Hint *hint = table_add(&watch->rechecks, folder, sizeof(Hint));
+    hint->is_recheck = true;
 }
 
 static void tell_listener(Watch *watch, Str message) {
@@ -97,7 +97,7 @@ static void watch_folder(Watch *watch, Str folder) {
 // Those that still exist come back through watch_folder.
 static void poll_unwatched(Watch *watch, uint64_t now) {
     if (table_count(&watch->unwatched) == 0) return;
-    if (watch->is_looking || table_count(&watch->rechecks) > 0) {
+    if (watch->is_inspecting || table_count(&watch->rechecks) > 0) {
         watch->next_poll_ms = now + POLL_MS;
     } else if (now < watch->next_poll_ms) {
         wake_in(watch, watch->next_poll_ms - now);
@@ -108,36 +108,37 @@ static void poll_unwatched(Watch *watch, uint64_t now) {
     }
 }
 
-static void run_look(Work *work) {
+static void run_inspection(Work *work) {
     Watch *watch = (Watch *)work;
-    look_carry_out(&watch->look, &watch->lookout);
+    inspection_carry_out(&watch->inspection, &watch->watched);
 }
 
 static void free_if_unused(Watch *watch) {
-    if (watch->is_looking || !watch->timer_is_closed) return;
-    lookout_free(&watch->lookout);
+    if (watch->is_inspecting || !watch->timer_is_closed) return;
+    watched_files_free(&watch->watched);
     policy_free(&watch->policy);
-    table_free(&watch->leads);
+    table_free(&watch->hints);
     table_free(&watch->rechecks);
     table_free(&watch->unwatched);
-    arena_free(&watch->look.arena);
+    arena_free(&watch->inspection.arena);
     arena_free(&watch->scratch);
     free(watch);
 }
 
-static void take_answer(Watch *watch, Look *look) {
-    for (size_t i = 0; i < look->folders.count; i++) watch_folder(watch, look->folders.items[i]);
-    for (size_t i = 0; i < look->gone.count; i++)
-        policy_forget(&watch->policy, look->gone.items[i]);
-    for (size_t i = 0; i < look->due.count; i++)
-        policy_owe(&watch->policy, look->due.items[i].path, look->due.items[i].reason,
-                   look->cancels);
-    for (size_t i = 0; i < look->looping.count; i++)
+static void take_answer(Watch *watch, Inspection *inspection) {
+    for (size_t i = 0; i < inspection->folders.count; i++)
+        watch_folder(watch, inspection->folders.items[i]);
+    for (size_t i = 0; i < inspection->gone.count; i++)
+        policy_forget(&watch->policy, inspection->gone.items[i]);
+    for (size_t i = 0; i < inspection->due.count; i++)
+        policy_add_due(&watch->policy, inspection->due.items[i].path,
+                       inspection->due.items[i].reason, inspection->cancels);
+    for (size_t i = 0; i < inspection->looping.count; i++)
         tell_listener(watch,
-                      str_format(&look->arena,
+                      str_format(&inspection->arena,
                                  "%.*s changes in every run, so it is taken for the tests' output. "
                                  "A change to it between runs still counts.",
-                                 STR_ARG(look->looping.items[i])));
+                                 STR_ARG(inspection->looping.items[i])));
     if (table_count(&watch->unwatched) == 0 || watch->has_warned) return;
     watch->has_warned = true;
     tell_listener(watch,
@@ -146,46 +147,46 @@ static void take_answer(Watch *watch, Look *look) {
                     "big folders."));
 }
 
-static void on_look_done(Work *work) {
+static void on_inspected(Work *work) {
     Watch *watch = (Watch *)work;
-    watch->is_looking = false;
+    watch->is_inspecting = false;
     if (watch->is_closed) {
         free_if_unused(watch);
         return;
     }
-    take_answer(watch, &watch->look);
-    arena_free(&watch->look.arena);
+    take_answer(watch, &watch->inspection);
+    arena_free(&watch->inspection.arena);
     watch->is_ready = true;
     wake_in(watch, 0);
 }
 
-static void move_leads(Watch *watch, Table *table, size_t most) {
-    Look *look = &watch->look;
+static void move_hints(Watch *watch, Table *table, size_t most) {
+    Inspection *inspection = &watch->inspection;
     RecordList records = table_records(&watch->scratch, table);
     for (size_t i = 0; i < records.count && i < most; i++) {
-        Lead lead = *(Lead *)records.items[i];
-        lead.path = str_copy(&look->arena, table_key(records.items[i]));
-        array_push(&look->arena, &look->leads, lead);
+        Hint hint = *(Hint *)records.items[i];
+        hint.path = str_copy(&inspection->arena, table_key(records.items[i]));
+        array_push(&inspection->arena, &inspection->hints, hint);
         table_remove(table, records.items[i]);
     }
     if (table_count(table) == 0) table_free(table);
 }
 
 // A save does not wait for the rechecks of a big workspace, nor is it looked at half done.
-static void send_look(Watch *watch, uint64_t now) {
+static void send_inspection(Watch *watch, uint64_t now) {
     uint64_t wait_ms = settling_wait_ms(&watch->settling, now);
     if (wait_ms > 0) wake_in(watch, wait_ms);
-    bool has_leads = table_count(&watch->leads) > 0;
-    if (watch->is_looking || wait_ms > 0) return;
-    if (watch->is_ready && !has_leads && table_count(&watch->rechecks) == 0) return;
-    watch->look = (Look){.history = watch->history, .picks_all = watch->runs_all};
+    bool has_hints = table_count(&watch->hints) > 0;
+    if (watch->is_inspecting || wait_ms > 0) return;
+    if (watch->is_ready && !has_hints && table_count(&watch->rechecks) == 0) return;
+    watch->inspection = (Inspection){.history = watch->history, .picks_all = watch->runs_all};
     watch->settling = (Settling){0};
-    if (has_leads)
-        move_leads(watch, &watch->leads, SIZE_MAX);
+    if (has_hints)
+        move_hints(watch, &watch->hints, SIZE_MAX);
     else
-        move_leads(watch, &watch->rechecks, RECHECKS_PER_LOOK);
-    watch->is_looking = true;
-    work_pool_submit(watch->options.pool, &watch->work, has_leads || !watch->is_ready);
+        move_hints(watch, &watch->rechecks, RECHECKS_AT_ONCE);
+    watch->is_inspecting = true;
+    work_pool_submit(watch->options.pool, &watch->work, has_hints || !watch->is_ready);
 }
 
 static void take_turn(uv_timer_t *timer) {
@@ -201,16 +202,17 @@ static void take_turn(uv_timer_t *timer) {
         observer->cancel_run(observer->context);
     if (watch->is_closed) return;
     poll_unwatched(watch, now);
-    send_look(watch, now);
+    send_inspection(watch, now);
     arena_reset(&watch->scratch);
-    if (observer->on_status) observer->on_status(observer->context);
+    observer->on_status(observer->context);
 }
 
 Watch *watch_new(const WatchOptions *options) {
     Watch *watch = heap_alloc(sizeof(Watch));
-    *watch = (Watch){.work = {.run = run_look, .done = on_look_done},
+    *watch = (Watch){.work = {.run = run_inspection, .done = on_inspected},
                      .options = *options,
-                     .lookout = lookout_new(options->system, options->areas, options->area_count),
+                     .watched = watched_files_new(options->system, options->add_history,
+                                                  options->areas, options->area_count),
                      .folders = folder_watch_new(options->loop, on_disk_change, watch)};
     if (!options->skips_first_run) policy_ask(&watch->policy, ORDER_FIRST);
     uv_timer_init(options->loop, &watch->timer);
@@ -256,7 +258,7 @@ void watch_expect_snapshots(Watch *watch) {
 }
 
 void watch_saved(Watch *watch, Str path) {
-    if (watch->is_ready) add_lead(watch, path)->is_saved = true;
+    if (watch->is_ready) add_hint(watch, path)->is_saved = true;
 }
 
 void watch_run_planned(Watch *watch, const Selection *selection) {
@@ -280,5 +282,5 @@ void watch_run_ended(Watch *watch) {
 
 WatchStatus watch_status(const Watch *watch) {
     return (WatchStatus){watch->is_ready, watch->policy.is_paused,
-                         watch->policy.running != ORDER_NONE, policy_debts(&watch->policy)};
+                         watch->policy.running != ORDER_NONE, policy_due_count(&watch->policy)};
 }

@@ -1,10 +1,10 @@
-// Continuous runs: watches the disk, and tells a front end when to run what. It belongs to one
+// Continuous runs: watches the disk, and tells the engine when to run what. It belongs to one
 // loop.
 #pragma once
 
 #include "os/pool.h"
 #include "plan/selection.h"
-#include "watch/scout.h"
+#include "watch/test_set.h"
 
 typedef struct Watch Watch;
 
@@ -16,11 +16,12 @@ typedef struct {
     void (*start_run)(void *context, const WatchOrder *order);
     void (*cancel_run)(void *context);
     void (*on_notice)(void *context, Str message);
-    void (*on_status)(void *context); // watch_status may differ now; can be NULL
+    void (*on_status)(void *context); // watch_status may differ now
 } WatchObserver;
 
 typedef struct {
     const System *system;
+    HistorySource add_history;
     uv_loop_t *loop;
     WorkPool *pool;
     const WatchArea *areas; // copied
@@ -31,7 +32,7 @@ typedef struct {
 } WatchOptions;
 
 Watch *watch_new(const WatchOptions *options);
-// The observer is not called again, and a run that goes on is the front end's to cancel.
+// The observer is not called again, and a run that goes on is the caller's to cancel.
 void watch_close(Watch *watch);
 
 // Whether any change makes every test file due.

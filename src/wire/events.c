@@ -30,7 +30,8 @@ void wire_nodes(const Wire *wire, const char *key, TestList nodes) {
 
 static const char *const EVENT_NAMES[EVENT_END + 1] = {
     [EVENT_STARTED] = "started", [EVENT_OUTPUT] = "output", [EVENT_RESULT] = "result",
-    [EVENT_ERROR] = "error",     [EVENT_NOTICE] = "notice", [EVENT_END] = "end",
+    [EVENT_ERROR] = "error",     [EVENT_NOTICE] = "notice", [EVENT_PICKED] = "picked",
+    [EVENT_END] = "end",
 };
 
 static void write_if_given(const Wire *wire, const char *key, Str text) {
@@ -85,6 +86,7 @@ static void write_details(const Wire *wire, const Event *event) {
     switch (event->kind) {
     case EVENT_STARTED: write_test(wire, event); break;
     case EVENT_OUTPUT: json_write_string(json, "text", event->text); break;
+    case EVENT_PICKED: json_write_string(json, "reason", event->text); break;
     case EVENT_RESULT:
         write_test(wire, event);
         json_write_string(json, "status", str_from(status_name(event->status)));

@@ -2,6 +2,7 @@
 #include "base/check_testing.h"
 #include "base/path.h"
 #include "os/host_testing.h"
+#include "os/system.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -71,8 +72,7 @@ static void reads_the_disk(void **state) {
         else
             write_file(path, text);
     }
-    assert_int_equal(setenv("JTR_EMPTY", "", 1), 0);
-    check_tree(state, &host_system, root);
+    check_tree(state, system_new(*state, root, (StrList){&S("JTR_EMPTY="), 1, 1})->host, root);
     for (size_t i = COUNT_OF(tree); i-- > 0;)
         assert_int_equal(remove(inside(*state, root, tree[i][0])), 0);
     assert_int_equal(rmdir(root.ptr), 0);

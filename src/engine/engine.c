@@ -1,0 +1,304 @@
+// The life of a run, from its request to its last event.
+#include "coverage/snapshot.h"
+#include "engine/active_run.h"
+#include "engine/coverage_collector.h"
+#include "impact/bodies.h"
+#include "tree/test_index.h"
+
+#include <stdlib.h>
+
+// One plan being carried out. A scope gets a second pass if the first could not find a test that
+// had failed.
+struct Pass {
+    ActiveRun *owner;
+    size_t scope;
+    const Plan *plan;
+    Run *run; // NULL once it has ended
+    FailedLog *log;
+    Map reported; // the outcomes of the pass before, whose tests are not reported again
+    bool is_second;
+    CoverageCollector *collector; // NULL without coverage
+};
+
+static ActiveRun *active_run_of(const EngineRun *run) {
+    return (ActiveRun *)((char *)run - offsetof(ActiveRun, shared));
+}
+
+static ScopePlan *scope_of(const Pass *pass) {
+    return pass->owner->shared.plan.scopes.items[pass->scope];
+}
+
+// NULL unless the present watch has started the run.
+static Watch *watch_of(const ActiveRun *run) {
+    return run->engine->watch_run == run ? run->engine->watch : NULL;
+}
+
+static Executor executor_of(const Engine *engine) {
+    return engine->executor.start ? engine->executor : (Executor){run_group_start, run_cancel};
+}
+
+double engine_elapsed_ms(const EngineRun *run) {
+    return (double)(uv_hrtime() - active_run_of(run)->start_ns) / 1e6;
+}
+
+static void emit_all(ActiveRun *run, EventKind kind, ErrorList errors) {
+    for (size_t i = 0; i < errors.count; i++) {
+        Error error = errors.items[i];
+        tally_emit(&run->tally, (Event){.kind = kind,
+                                        .path = error.where.path,
+                                        .where = error.where,
+                                        .text = error.message,
+                                        .is_setup_error = kind == EVENT_ERROR});
+    }
+}
+
+static void emit_notice(ActiveRun *run, Str path, Str text) {
+    tally_emit(&run->tally, (Event){.kind = EVENT_NOTICE, .path = path, .text = text});
+}
+
+void engine_update_hold(Engine *engine) {
+    bool is_held = false;
+    for (const ActiveRun *run = engine->runs; run; run = run->next) {
+        const RunRequest *request = &run->shared.request;
+        is_held |= !run->order.kind && !request->only_plans && !request->options.debug.is_on;
+    }
+    if (engine->watch) watch_hold(engine->watch, is_held);
+}
+
+// The watch learns of the end first, so that its status is current when the end is shown.
+static void end_run(ActiveRun *run) {
+    Engine *engine = run->engine;
+    ActiveRun **place = &engine->runs;
+    while (*place != run) place = &(*place)->next;
+    *place = run->next;
+    if (watch_of(run)) watch_run_ended(engine->watch);
+    if (engine->watch_run == run) engine->watch_run = NULL;
+    engine_update_hold(engine);
+    if (run->tally.sink.on_event)
+        tally_emit(&run->tally,
+                   (Event){.kind = EVENT_END, .duration_ms = engine_elapsed_ms(&run->shared)});
+    run_plan_close(&run->shared.plan);
+    arena_free(&run->scratch);
+    arena_free(&run->arena);
+    free(run);
+    if (!engine->runs) engine->on_idle(engine->context);
+}
+
+static void report_emptiness(ActiveRun *run) {
+    const RunTotals *totals = &run->tally.totals;
+    size_t reported = totals->errors;
+    for (size_t i = 0; i < STATUS_COUNT; i++) reported += totals->by_status[i];
+    if (reported > 0) return;
+    if (run->shared.plan.is_share) {
+        emit_notice(run, S(""), S("This shard's files have none of the tests that were picked."));
+        return;
+    }
+    Str pattern = run->passes.items[0]->plan->selection->name_pattern;
+    Str text = pattern.len
+                   ? str_format(&run->arena,
+                                "No test's name matches \"%.*s\". `jtr list` shows the names.",
+                                STR_ARG(pattern))
+                   : S("No test ran: the run declared none of those that were picked.");
+    tally_setup_error(&run->tally, (Event){.text = text});
+}
+
+static void report_coverage(ActiveRun *run) {
+    const System *system = run->engine->system;
+    Coverage *coverage = &run->shared.coverage;
+    if (run->shared.request.reports_whole_coverage) {
+        CoverageStore store =
+            coverage_store_of(&run->arena, system, scope_of(run->passes.items[0])->search.root);
+        *coverage =
+            coverage_snapshot_load(&run->arena, &store, system->host, edit_is_in_bodies).coverage;
+    }
+    if (coverage->count == 0) *coverage = merger_result(&run->coverage);
+    if (coverage->count == 0) emit_notice(run, S(""), S("No coverage was measured."));
+    tally_emit(&run->tally, (Event){.kind = EVENT_MEASURED});
+}
+
+static void close_pass(Pass *pass) {
+    ActiveRun *run = pass->owner;
+    if (--run->open_passes > 0) return;
+    if (!run->shared.is_cancelled) report_emptiness(run);
+    if (!run->shared.is_cancelled && pass->collector) report_coverage(run);
+    end_run(run);
+}
+
+static void on_collected(void *context, const CollectedCoverage *result) {
+    Pass *pass = context;
+    ActiveRun *run = pass->owner;
+    if (!run->shared.is_cancelled) emit_all(run, EVENT_NOTICE, result->problems);
+    for (size_t i = 0; i < result->coverage.count; i++)
+        merger_add(&run->coverage, pass->scope + 1, pass->scope + 1, &result->coverage.items[i]);
+    close_pass(pass);
+}
+
+static void start_pass(Pass model);
+
+static void start_second_pass(const Pass *first, const Map *paths) {
+    ActiveRun *run = first->owner;
+    const RunRequest *request = &run->shared.request;
+    Selection *selection = arena_new(&run->arena, Selection);
+    *selection =
+        run_plan_widen(scope_of(first), request, &request->scopes.items[first->scope], paths);
+    for (size_t i = 0; i < selection->files.count; i++)
+        emit_notice(run, selection->files.items[i]->file->path,
+                    S("A test that failed no longer has the same title, so its file runs again."));
+    Plan *plan = arena_new(&run->arena, Plan);
+    *plan = plan_new(&run->arena, run->engine->system, selection, request->options);
+    Pass second = {run, first->scope, plan, .log = first->log, .is_second = true};
+    const Map *outcomes = &first->log->outcomes;
+    for (size_t i = 0; i < outcomes->capacity; i++) {
+        if (outcomes->slots[i].hash)
+            map_add_key(&run->arena, &second.reported, outcomes->slots[i].key);
+    }
+    start_pass(second);
+}
+
+static void end_pass(Pass *pass) {
+    const EngineRun *run = &pass->owner->shared;
+    pass->run = NULL;
+    Map incomplete = failed_log_save(pass->log, &scope_of(pass)->failed, pass->plan->selection,
+                                     !run->is_cancelled);
+    bool reruns_failures = run->request.failed_only || run->order == ORDER_UPDATE_SNAPSHOTS;
+    if (incomplete.count > 0 && reruns_failures && !pass->is_second)
+        start_second_pass(pass, &incomplete);
+    if (pass->collector)
+        coverage_collector_finish(pass->collector, on_collected, pass);
+    else
+        close_pass(pass);
+}
+
+// A test can run although it is excluded, where its framework cannot leave it out.
+static bool is_hidden(const Pass *pass, Str path, Str id) {
+    const Exclusions *exclusions = &scope_of(pass)->exclusions;
+    return map_get(&pass->reported, id) ||
+           (exclusions->tests.count > 0 &&
+            exclusions_hide(exclusions, path, id, catalog_node(&pass->log->catalog, path, id)));
+}
+
+static void on_event(void *context, const Event *event) {
+    Pass *pass = context;
+    ActiveRun *run = pass->owner;
+    failed_log_event(pass->log, event);
+    if (watch_of(run)) watch_run_event(watch_of(run), event);
+    if (pass->collector) coverage_collector_event(pass->collector, event);
+    if (event->kind == EVENT_END)
+        end_pass(pass);
+    else if (event->kind != EVENT_COVERAGE && !is_hidden(pass, event->path, event->id))
+        tally_emit(&run->tally, *event);
+}
+
+static void queue_file(const Pass *pass, const FileSelection *file) {
+    Arena *scratch = &pass->owner->scratch;
+    Event event = {.kind = EVENT_QUEUED, .path = file->file->path};
+    TestList nodes = test_file_nodes(scratch, file->file);
+    for (size_t i = 0; i < nodes.count; i++) {
+        const TestNode *node = nodes.items[i];
+        if (node->kind == KIND_TEST && selection_covers(file, node) &&
+            selection_name_fits_node(pass->plan->selection, scratch, node) &&
+            !is_hidden(pass, event.path, node->id))
+            array_push(scratch, &event.ids, node->id);
+    }
+    tally_emit(&pass->owner->tally, event);
+    arena_reset(scratch);
+}
+
+static void start_pass(Pass model) {
+    ActiveRun *run = model.owner;
+    Engine *engine = run->engine;
+    const Search *search = &scope_of(&model)->search;
+    FileSelectionList files = model.plan->selection->files;
+    if (files.count == 0) return;
+    Pass *pass = arena_new(&run->arena, Pass);
+    *pass = model;
+    for (size_t i = 0; i < files.count; i++) queue_file(pass, files.items[i]);
+    if (pass->plan->options.coverage) {
+        CoverageStore store = coverage_store_of(&run->arena, engine->system, search->root);
+        pass->collector =
+            coverage_collector_new(&store, search->workspace, pass->plan, engine->pool);
+    }
+    if (pass->plan->options.update_snapshots && engine->watch)
+        watch_expect_snapshots(engine->watch);
+    array_push(&run->arena, &run->passes, pass);
+    run->open_passes++;
+    pass->run = executor_of(engine).start(&engine->group, engine->loop, pass->plan,
+                                          (EventSink){pass, on_event});
+    if (run->shared.is_cancelled) executor_of(engine).cancel(pass->run);
+}
+
+static void announce_to_watch(ActiveRun *run) {
+    const RunPlan *plan = &run->shared.plan;
+    WatchListener listener = run->engine->watch_settings.listener;
+    for (size_t i = 0; i < plan->scopes.count; i++)
+        watch_run_planned(watch_of(run), &plan->scopes.items[i]->selection);
+    if (!run->shared.is_cancelled && plan->catalog.files.count + plan->errors.count > 0)
+        run->tally.sink = listener.on_run(listener.context, &run->shared);
+}
+
+static void on_planned(Work *work) {
+    ActiveRun *run = (ActiveRun *)work;
+    const RunPlan *plan = &run->shared.plan;
+    if (watch_of(run)) announce_to_watch(run);
+    if (!run->tally.sink.on_event) {
+        end_run(run);
+        return;
+    }
+    tally_emit(&run->tally, (Event){.kind = EVENT_PLANNED});
+    for (size_t i = 0; i < plan->picked.count; i++) {
+        DueFile picked = plan->picked.items[i];
+        tally_emit(&run->tally,
+                   (Event){.kind = EVENT_PICKED, .path = picked.path, .text = picked.reason});
+    }
+    emit_all(run, EVENT_NOTICE, plan->notes);
+    emit_all(run, EVENT_ERROR, plan->errors);
+    for (size_t i = 0; i < plan->scopes.count && !run->shared.request.only_plans; i++) {
+        const ScopePlan *scope = plan->scopes.items[i];
+        FailedLog *log = arena_new(&run->arena, FailedLog);
+        *log = (FailedLog){&run->arena, .catalog = catalog_new(&run->arena, scope->search.files)};
+        start_pass((Pass){run, i, &scope->plan, .log = log});
+    }
+    if (run->open_passes == 0) end_run(run);
+}
+
+static void make_plan(Work *work) {
+    ActiveRun *run = (ActiveRun *)work;
+    run->shared.plan =
+        run_plan_make(&run->arena, run->engine->system, &run->shared.request, &run->order);
+}
+
+ActiveRun *active_run_start(Engine *engine, const RunRequest *request, const WatchOrder *order) {
+    ActiveRun *run = heap_alloc(sizeof(ActiveRun));
+    *run = (ActiveRun){.work = {.run = make_plan, .done = on_planned},
+                       .shared.order = order->kind,
+                       .engine = engine,
+                       .next = engine->runs,
+                       .start_ns = uv_hrtime(),
+                       .coverage.arena = &run->arena};
+    run->shared.request = request_copy(&run->arena, request);
+    run->order = watch_order_copy(&run->arena, order);
+    engine->runs = run;
+    engine_update_hold(engine);
+    work_pool_submit(engine->pool, &run->work, true);
+    return run;
+}
+
+EngineRun *engine_run(Engine *engine, const RunRequest *request, EventSink sink) {
+    ActiveRun *run = active_run_start(engine, request, &(WatchOrder){0});
+    run->tally.sink = sink;
+    return &run->shared;
+}
+
+void engine_cancel(EngineRun *run) {
+    ActiveRun *active = active_run_of(run);
+    run->is_cancelled = true;
+    if (watch_of(active)) watch_run_cancelled(watch_of(active));
+    for (size_t i = 0; i < active->passes.count; i++) {
+        if (active->passes.items[i]->run)
+            executor_of(active->engine).cancel(active->passes.items[i]->run);
+    }
+}
+
+void engine_cancel_all(Engine *engine) {
+    for (ActiveRun *run = engine->runs; run; run = run->next) engine_cancel(&run->shared);
+}

@@ -1,0 +1,146 @@
+#include "engine/git_changes.h"
+
+#include "base/path.h"
+#include "os/process.h"
+
+typedef struct {
+    StrBuf output[2]; // stdout, stderr
+    bool has_started;
+    bool has_succeeded;
+} Answer;
+
+static void on_output(void *context, Str bytes, bool is_stderr) {
+    strbuf_add(&((Answer *)context)->output[is_stderr], bytes);
+}
+
+static void on_git_exit(void *context, ProcessExit exit) {
+    Answer *answer = context;
+    answer->has_started = !exit.problem.len;
+    answer->has_succeeded = answer->has_started && !exit.signal.len && exit.code == 0;
+    strbuf_add(&answer->output[1], exit.problem);
+}
+
+// `words` ends with NULL.
+static Answer ask(Arena *out, const System *system, Str cwd, const char *const *words) {
+    Answer answer = {.output = {{.arena = out}, {.arena = out}}};
+    ProcessOptions options = {.cwd = cwd,
+                              .environment = system->environment,
+                              .context = &answer,
+                              .on_output = on_output,
+                              .on_exit = on_git_exit};
+    array_push(out, &options.argv, S("git"));
+    for (; *words; words++) array_push(out, &options.argv, str_from(*words));
+    array_push(out, &options.variables, S("GIT_OPTIONAL_LOCKS=0"));
+    uv_loop_t loop;
+    if (uv_loop_init(&loop) != 0) return answer;
+    process_start(&loop, &options);
+    (void)uv_run(&loop, UV_RUN_DEFAULT);
+    (void)uv_loop_close(&loop);
+    return answer;
+}
+
+#define git(out, system, cwd, ...) ask(out, system, cwd, (const char *const[]){__VA_ARGS__, NULL})
+
+static Str first_line(const StrBuf *output) {
+    Str text = strbuf_str(output);
+    return str_cut(&text, '\n');
+}
+
+static Error failure(Arena *out, const Answer *answer, const char *what) {
+    return (Error){.code = ERROR_SETUP,
+                   .message = str_format(out, "--changed %s: %.*s", what,
+                                         STR_ARG(str_trim(strbuf_str(&answer->output[1]))))};
+}
+
+static Error find_top(Arena *out, const System *system, Str cwd, GitChanges *changes) {
+    Answer answer = git(out, system, cwd, "rev-parse", "--show-toplevel");
+    if (answer.has_succeeded) {
+        changes->top = system->host->real_path(system->host, out, first_line(&answer.output[0]));
+        return (Error){0};
+    }
+    Error error =
+        failure(out, &answer,
+                answer.has_started ? "needs a git repository" : "needs git, which did not start");
+    error.message =
+        str_concat(out, error.message, S("\nName the changed files with --related instead."));
+    return error;
+}
+
+// Empty if there is none.
+static Str find_commit(Arena *out, const System *system, Str top, Str ref) {
+    if (str_starts_with(ref, S("-")) || str_starts_with(ref, S("^"))) return S("");
+    Str name = str_concat(out, ref, S("^{commit}"));
+    Answer answer = git(out, system, top, "rev-parse", "--verify", "--quiet", name.ptr);
+    return answer.has_succeeded ? str_copy(out, first_line(&answer.output[0])) : S("");
+}
+
+static Error find_base(Arena *out, Str ref, GitChanges *changes) {
+    const System *system = changes->system;
+    changes->base = find_commit(out, system, changes->top, S("HEAD"));
+    if (!ref.len) return (Error){0};
+    Str commit = find_commit(out, system, changes->top, ref);
+    const char *problem = "names no commit in this repository\nGive a branch, a tag or a hash; a "
+                          "remote branch may need git fetch first.";
+    if (commit.len) {
+        Answer answer = git(out, system, changes->top, "merge-base", commit.ptr, "HEAD");
+        changes->base = str_copy(out, first_line(&answer.output[0]));
+        if (answer.has_succeeded) return (Error){0};
+        problem = "has no commit in common with HEAD\nA shallow clone needs more history: git "
+                  "fetch --unshallow.";
+    }
+    return (Error){.code = ERROR_USAGE,
+                   .message = str_format(out, "--changed=%.*s %s", STR_ARG(ref), problem)};
+}
+
+static Answer list_tracked(Arena *out, const System *system, Str top, Str base) {
+    if (!base.len) return git(out, system, top, "ls-files", "-z", "--cached");
+    return git(out, system, top, "diff", "-z", "--name-only", "--no-renames", "--no-ext-diff",
+               "--ignore-submodules=none", base.ptr, "--");
+}
+
+static Error add_paths(Arena *out, const System *system, Str top, Str base, StrList *paths);
+
+// Its folder alone would not show what was deleted. False if `path` is no submodule of `base`, or
+// lacks the commit that this names.
+static bool add_submodule(Arena *out, const System *system, Str top, Str base, Str path,
+                          StrList *paths) {
+    if (!base.len ||
+        system->host->kind_of(system->host, path_child(out, path, S(".git"))) == FILE_ABSENT)
+        return false;
+    Str name = str_format(out, "%.*s:%.*s", STR_ARG(base), STR_ARG(path_relative(out, top, path)));
+    Answer answer = git(out, system, top, "rev-parse", "--verify", "--quiet", name.ptr);
+    return answer.has_succeeded &&
+           !add_paths(out, system, path, str_copy(out, first_line(&answer.output[0])), paths).code;
+}
+
+static Error add_paths(Arena *out, const System *system, Str top, Str base, StrList *paths) {
+    Answer answers[] = {list_tracked(out, system, top, base),
+                        git(out, system, top, "ls-files", "-z", "--others", "--exclude-standard",
+                            "--exclude=node_modules")};
+    for (size_t i = 0; i < COUNT_OF(answers); i++) {
+        if (!answers[i].has_succeeded) return failure(out, &answers[i], "got no list from git");
+        for (Str rest = strbuf_str(&answers[i].output[0]); rest.len;) {
+            Str path = path_resolve(out, top, str_cut(&rest, '\0'));
+            if (add_submodule(out, system, top, base, path, paths)) continue;
+            array_push(out, paths, path);
+        }
+    }
+    return (Error){0};
+}
+
+GitChanges git_changes(Arena *out, const System *system, Str cwd, Str ref) {
+    GitChanges changes = {.system = system};
+    Error error = find_top(out, system, cwd, &changes);
+    if (!error.code) error = find_base(out, ref, &changes);
+    if (!error.code) error = add_paths(out, system, changes.top, changes.base, &changes.paths);
+    changes.error = error;
+    return changes;
+}
+
+Str git_text_before(Arena *out, const GitChanges *changes, Str path) {
+    if (!changes->base.len || !path_is_inside(path, changes->top)) return (Str){0};
+    Str name = str_format(out, "%.*s:%.*s", STR_ARG(changes->base),
+                          STR_ARG(path_relative(out, changes->top, path)));
+    Answer answer = git(out, changes->system, changes->top, "cat-file", "--filters", name.ptr);
+    return answer.has_succeeded ? strbuf_str(&answer.output[0]) : (Str){0};
+}

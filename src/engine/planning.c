@@ -1,0 +1,241 @@
+#include "engine/planning.h"
+
+#include "base/glob.h"
+#include "base/path.h"
+#include "engine/watch_picks.h"
+
+typedef struct {
+    Arena *out;
+    const System *system;
+    const RunRequest *request;
+    const WatchOrder *order;
+    RunPlan plan;
+    Timings timings;
+    Error emptiness;  // why a scope has no files, which matters only if none has any
+    Str nothing_left; // why the changes or the shard leave no file
+} Planner;
+
+static void find_files(const Planner *planner, const Scope *scope, ScopePlan *plan) {
+    Search *search = &plan->search;
+    OrderKind kind = planner->order->kind;
+    if (planner->request->failed_only || kind == ORDER_UPDATE_SNAPSHOTS) {
+        // A printed command gets no second pass, so it cannot rest on a title that may change.
+        failed_scan(search, &plan->failed, !planner->request->only_plans);
+        if (kind != ORDER_UPDATE_SNAPSHOTS || search->picks.count > 0) return;
+        search->errors.count = 0;
+        search->picks = scope->picks;
+    }
+    if (kind)
+        watch_picks_scan(search, planner->order);
+    else
+        search_scan(search);
+}
+
+static Exclusions find_exclusions(Search *search, const Scope *scope) {
+    Arena *arena = search->arena;
+    PickList picks = search_ids_for_lines(search, scope->excluded);
+    for (size_t i = 0; i < scope->excluded_globs.count; i++) {
+        GlobResult compiled = glob_compile(arena, scope->excluded_globs.items[i], GLOB_DOT);
+        if (!compiled.glob) array_push(arena, &search->errors, compiled.error);
+        for (size_t j = 0; compiled.glob && j < search->files.count; j++) {
+            Str path = search->files.items[j]->path;
+            if (glob_matches(compiled.glob, path_relative(arena, scope->folder, path)))
+                array_push(arena, &picks, (Pick){.path = path});
+        }
+    }
+    return exclusions_new(arena, picks);
+}
+
+static PickList without_rejected(const Search *search) {
+    Map rejected = {0};
+    for (size_t i = 0; i < search->errors.count; i++)
+        map_add_key(search->arena, &rejected, search->errors.items[i].where.path);
+    PickList kept = {0};
+    for (size_t i = 0; i < search->picks.count; i++) {
+        if (!map_get(&rejected, search->picks.items[i].path))
+            array_push(search->arena, &kept, search->picks.items[i]);
+    }
+    return kept;
+}
+
+static void select_tests(const RunRequest *request, ScopePlan *plan) {
+    Search *search = &plan->search;
+    SelectionRequest wanted = {search->root, search->files, without_rejected(search),
+                               request->name_pattern};
+    if (wanted.picks.count == 0) return;
+    SelectionResult selected = selection_without(search->arena, wanted, &plan->exclusions);
+    plan->selection = selected.selection;
+    array_append(search->arena, &search->errors, selected.errors);
+}
+
+static void take_errors(Planner *planner, const Scope *scope, const ScopePlan *plan) {
+    const RunRequest *request = planner->request;
+    bool may_be_empty = !request->is_strict && plan->selection.files.count == 0 &&
+                        (request->failed_only || !picks_have_ids(scope->picks));
+    for (size_t i = 0; i < plan->search.errors.count; i++) {
+        Error error = plan->search.errors.items[i];
+        if (may_be_empty && error.code == ERROR_ABSENT)
+            planner->emptiness = error;
+        else
+            array_push(planner->out, &planner->plan.errors, error);
+    }
+}
+
+static void keep_affected(Planner *planner, ScopePlan *plan) {
+    plan->effect = changes_decide(&plan->search, planner->request);
+    selection_keep_files(&plan->selection, &plan->effect.affected);
+    planner->plan.spared += plan->effect.impact.spared;
+    if (plan->effect.error.code)
+        array_push(planner->out, &planner->plan.errors, plan->effect.error);
+    else
+        planner->nothing_left =
+            changes_explain_nothing(planner->out, planner->request, &plan->effect);
+}
+
+// All the files that the targets name are split, because what narrows them can differ between
+// machines.
+static void keep_share(Planner *planner, ScopePlan *plan) {
+    Arena *out = planner->out;
+    const Search *search = &plan->search;
+    Selection *selection = &plan->selection;
+    StrList paths = {0};
+    for (size_t i = 0; i < search->files.count; i++)
+        array_push(out, &paths, path_relative(out, search->root, search->files.items[i]->path));
+    paths = shard_share(out, planner->request->shard, paths, &planner->timings);
+    Map share = {0};
+    for (size_t i = 0; i < paths.count; i++)
+        map_add_key(out, &share, path_resolve(out, search->root, paths.items[i]));
+    size_t file_count = selection->files.count;
+    // A mistyped pattern must not pass on every shard, so it has to fit a listed test.
+    bool is_known = !selection->name_regex || selection_count(selection) > 0;
+    selection_keep_files(selection, &share);
+    planner->plan.is_share |= is_known && selection->files.count < file_count;
+    planner->nothing_left = S("This shard has nothing to run: the others have all the files.");
+}
+
+static void plan_scope(Planner *planner, const Scope *scope) {
+    Arena *out = planner->out;
+    const RunRequest *request = planner->request;
+    ScopePlan *plan = arena_new(out, ScopePlan);
+    array_push(out, &planner->plan.scopes, plan);
+    plan->search = search_new(out, planner->system, scope);
+    plan->failed = failed_store_of(out, planner->system, plan->search.root);
+    if (request->is_strict && planner->plan.errors.count > 0 &&
+        (scope->picks.count == 0 || request->failed_only))
+        return;
+    find_files(planner, scope, plan);
+    array_append(out, &planner->plan.notes, plan->search.notes);
+    plan->exclusions = find_exclusions(&plan->search, scope);
+    select_tests(request, plan);
+    take_errors(planner, scope, plan);
+    if (plan->selection.files.count > 0 && request_names_changes(request))
+        keep_affected(planner, plan);
+    if (plan->selection.files.count > 0 && request->shard.count) keep_share(planner, plan);
+}
+
+static void check_related(Planner *planner) {
+    RunPlan *plan = &planner->plan;
+    for (size_t i = 0; i < planner->request->related.count; i++) {
+        Pick related = planner->request->related.items[i];
+        bool is_unknown = plan->scopes.count > 0;
+        for (size_t j = 0; j < plan->scopes.count; j++)
+            is_unknown &=
+                strlist_contains(plan->scopes.items[j]->effect.impact.unknown, related.path);
+        if (!is_unknown) continue;
+        Str message =
+            str_format(planner->out, "%.*s: no such file or folder, and no test refers to it",
+                       STR_ARG(related.label));
+        array_push(planner->out, &plan->errors, (Error){.code = ERROR_USAGE, .message = message});
+    }
+}
+
+static void read_timings(Planner *planner) {
+    const RunRequest *request = planner->request;
+    Error error = {0};
+    if (request->shard.count && request->failed_only)
+        error = (Error){.code = ERROR_USAGE,
+                        .message = S("--shard cannot split --failed, which differs between "
+                                     "machines\nLeave out --shard.")};
+    for (size_t i = 0; i < request->timings_paths.count && !error.code; i++)
+        error =
+            timings_read(&planner->timings, planner->system->host, request->timings_paths.items[i]);
+    if (error.code) array_push(planner->out, &planner->plan.errors, error);
+}
+
+static void finish_scope(Planner *planner, ScopePlan *scope, TestFileList *files) {
+    Arena *out = planner->out;
+    RunPlan *plan = &planner->plan;
+    Selection *selection = &scope->selection;
+    PlanOptions options = planner->request->options;
+    if (planner->request->is_strict && plan->errors.count > 0) selection->files.count = 0;
+    selection->ids_may_be_gone = planner->request->failed_only || planner->order->kind;
+    if (planner->order->kind)
+        options.leading_files = watch_picks_failures_first(out, selection, &scope->failed);
+    scope->plan = plan_new(out, planner->system, selection, options);
+    plan->test_count += selection_count(selection);
+    for (size_t i = 0; i < selection->files.count; i++) {
+        const TestFile *file = selection->files.items[i]->file;
+        const Affected *affected = map_get(&scope->effect.affected, file->path);
+        if (affected) array_push(out, &plan->picked, (DueFile){file->path, affected->reason});
+        array_push(out, files, file);
+    }
+    if (planner->request->only_plans) terminal_plan_add(out, &plan->terminal, &scope->plan);
+}
+
+static void explain_emptiness(Planner *planner) {
+    Error error = {.code = ERROR_ABSENT, .message = planner->emptiness.message};
+    if (planner->nothing_left.len) {
+        array_push(planner->out, &planner->plan.notes, (Error){.message = planner->nothing_left});
+        return;
+    }
+    if (!error.message.len)
+        error.message = planner->plan.scopes.count > 0 ? S("Every picked test is excluded.")
+                                                       : S("Open a folder, or name a file.");
+    array_push(planner->out, &planner->plan.errors, error);
+}
+
+RunPlan run_plan_make(Arena *out, const System *system, const RunRequest *request,
+                      const WatchOrder *order) {
+    Planner planner = {out, system, request, order, .timings = {.arena = out}};
+    RunPlan *plan = &planner.plan;
+    read_timings(&planner);
+    // Without its timings, a shard would run the files of another.
+    if (plan->errors.count > 0) return *plan;
+    array_append(out, &plan->errors, request->errors);
+    for (size_t i = 0; i < request->scopes.count; i++)
+        plan_scope(&planner, &request->scopes.items[i]);
+    check_related(&planner);
+
+    TestFileList files = {0};
+    for (size_t i = 0; i < plan->scopes.count; i++)
+        finish_scope(&planner, plan->scopes.items[i], &files);
+    plan->catalog = catalog_new(out, files);
+    for (size_t i = 0; i < order->files.count; i++) {
+        if (map_get(&plan->catalog.files, order->files.items[i].path))
+            array_push(out, &plan->picked, order->files.items[i]);
+    }
+    // A save may well affect only tests that are no longer there, or that are not watched.
+    if (order->kind == ORDER_AFFECTED)
+        plan->errors.count = 0;
+    else if (files.count + plan->errors.count == 0)
+        explain_emptiness(&planner);
+
+    array_append(out, &plan->errors, plan->terminal.problems);
+    for (size_t i = 0; i < plan->terminal.notices.count; i++)
+        array_push(out, &plan->notes, (Error){.message = plan->terminal.notices.items[i]});
+    return *plan;
+}
+
+Selection run_plan_widen(const ScopePlan *plan, const RunRequest *request, const Scope *scope,
+                         const Map *paths) {
+    const Search *search = &plan->search;
+    SelectionRequest wanted = {search->root, search->files, scope->picks, request->name_pattern};
+    Selection selection = selection_without(search->arena, wanted, &plan->exclusions).selection;
+    selection_keep_files(&selection, paths);
+    selection.ids_may_be_gone = true;
+    return selection;
+}
+
+void run_plan_close(RunPlan *plan) {
+    for (size_t i = 0; i < plan->scopes.count; i++) search_close(&plan->scopes.items[i]->search);
+}

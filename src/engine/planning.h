@@ -1,0 +1,36 @@
+// Turns a request into plans. It reads the disk afresh and may take long, so it runs on a worker.
+#pragma once
+
+#include "engine/changes.h"
+#include "engine/failed.h"
+#include "plan/exclusion.h"
+#include "watch/policy.h"
+
+typedef struct {
+    Search search;
+    FailedStore failed;
+    Exclusions exclusions;
+    ChangeEffect effect;
+    Selection selection; // it may have no files
+    Plan plan;
+} ScopePlan;
+
+typedef struct {
+    Array(ScopePlan *) scopes;
+    Catalog catalog;   // of the files that will run
+    size_t test_count; // as selection_count gives it
+    DueList picked;    // the files that a change affects
+    size_t spared;     // as in Impact
+    bool is_share;     // other machines run the rest, so finding no test here is no error
+    ErrorList notes;
+    ErrorList errors;
+    TerminalPlan terminal; // with `only_plans`; its problems and notices are among those above
+} RunPlan;
+
+// `order` is that of a watch, or has no kind. The plan borrows the request.
+RunPlan run_plan_make(Arena *out, const System *system, const RunRequest *request,
+                      const WatchOrder *order);
+// What the scope's picks name in these files, whether it failed or not.
+Selection run_plan_widen(const ScopePlan *plan, const RunRequest *request, const Scope *scope,
+                         const Map *paths);
+void run_plan_close(RunPlan *plan);

@@ -1,0 +1,36 @@
+// What a front end asks the engine for, as a plain value. Paths are real and absolute.
+#pragma once
+
+#include "ci/shard.h"
+#include "plan/plan.h"
+
+// The part of a request that falls to one folder.
+typedef struct {
+    Str folder;     // as for workspace_new
+    Str settings;   // as for workspace_override
+    PickList picks; // with none, the folder; and for `failed_only`, its whole workspace
+    PickList excluded;
+    StrList excluded_globs; // relative to the folder
+} Scope;
+
+typedef struct {
+    Array(Scope) scopes;
+    ErrorList errors; // for the targets that the front end could not turn into picks
+    bool is_strict;   // after a bad target nothing runs; otherwise the other targets still do
+
+    // Each of these narrows the picks.
+    Str name_pattern;
+    bool failed_only;
+    bool changed_only; // with `related`, a file that either affects is picked
+    Str changed_since; // a commit; empty for HEAD
+    PickList related;
+    Shard shard;
+    StrList timings_paths; // for balancing the shards
+
+    PlanOptions options;
+    bool only_plans;             // nothing runs, and the plan has commands that work without jtr
+    bool reports_whole_coverage; // all that is stored, in place of what this run measured
+} RunRequest;
+
+RunRequest request_copy(Arena *out, const RunRequest *request);
+ErrorList errors_copy(Arena *out, ErrorList errors);

@@ -1,0 +1,105 @@
+#include "engine/search.h"
+
+#include "base/path.h"
+#include "tree/catalog.h"
+#include "tree/test_index.h"
+
+Search search_new(Arena *arena, const System *system, const Scope *scope) {
+    const Host *host = system->host;
+    Search search = {arena, system, host, scope->folder,
+                     .workspace = workspace_new(host, scope->folder)};
+    workspace_override(search.workspace, scope->folder, scope->settings);
+    array_append(arena, &search.picks, scope->picks);
+    bool parses_fully = str_is(host->variable(host, arena, S("JTR_PARSE")), "full");
+    search.index = index_new(host, search.workspace, parses_fully ? PARSE_FULLY : PARSE_ON_DEMAND);
+    index_use_cache(search.index, system->cache_folder);
+    search.root = workspace_root(search.workspace);
+    return search;
+}
+
+static Map folders_with_files(const Search *search) {
+    Map folders = {0};
+    for (size_t i = 0; i < search->files.count; i++) {
+        const TestFile *file = search->files.items[i];
+        for (Str at = path_parent(file->path); !map_get(&folders, at); at = path_parent(at))
+            map_put(search->arena, &folders, at, (void *)file);
+    }
+    return folders;
+}
+
+// `jtr run packages/*` goes on although some package has no tests.
+static void drop_empty_folders(Search *search) {
+    if (search->picks.count == 1 && search->files.count > 0) return;
+    Arena *arena = search->arena;
+    Map filled = folders_with_files(search);
+    PickList kept = {0};
+    for (size_t i = 0; i < search->picks.count; i++) {
+        Pick pick = search->picks.items[i];
+        if (map_get(&filled, pick.path) ||
+            search->host->kind_of(search->host, pick.path) != FILE_FOLDER) {
+            array_push(arena, &kept, pick);
+            continue;
+        }
+        Error none = {.code = ERROR_ABSENT,
+                      .message = str_format(arena, "no test files in %.*s", STR_ARG(pick.label))};
+        array_push(arena, search->files.count > 0 ? &search->notes : &search->errors, none);
+    }
+    search->picks = kept;
+}
+
+static void add_notes(Search *search, ErrorList notes) {
+    array_append(search->arena, &search->notes, notes);
+}
+
+void search_scan(Search *search) {
+    Arena *arena = search->arena;
+    if (search->picks.count == 0) {
+        if (search->errors.count > 0) return;
+        array_push(arena, &search->picks, (Pick){.path = search->start, .label = search->start});
+    }
+    StrList paths = {0};
+    Map seen = {0};
+    for (size_t i = 0; i < search->picks.count; i++) {
+        Pick *pick = &search->picks.items[i];
+        if (!map_get(&seen, pick->path)) array_push(arena, &paths, pick->path);
+        map_put(arena, &seen, pick->path, pick);
+    }
+    ScanResult scan = index_scan(search->index, paths);
+    search->files = scan.files;
+    array_append(arena, &search->errors, scan.rejected);
+    add_notes(search, scan.problems);
+    add_notes(search, workspace_warnings(search->workspace, arena));
+    for (size_t i = 0; i < paths.count; i++)
+        add_notes(search, workspace_unseen_problems(search->workspace, arena, paths.items[i]));
+    drop_empty_folders(search);
+}
+
+PickList search_ids_for_lines(Search *search, PickList picks) {
+    Arena *arena = search->arena;
+    Catalog catalog = catalog_new(arena, search->files);
+    PickList result = {0};
+    for (size_t i = 0; i < picks.count; i++) {
+        Pick pick = picks.items[i];
+        const CatalogFile *file = pick.line ? catalog_file(&catalog, pick.path) : NULL;
+        if (!file) array_push(arena, &result, pick);
+        TestList nodes = file ? tests_at_line(arena, file->file, pick.line) : (TestList){0};
+        for (size_t j = 0; j < nodes.count; j++)
+            array_push(arena, &result,
+                       (Pick){.path = pick.path, .id = str_copy(arena, nodes.items[j]->id)});
+        if (file && nodes.count == 0)
+            array_push(arena, &search->errors, no_test_at_line(arena, pick));
+    }
+    return result;
+}
+
+Str search_root_of(Arena *out, const System *system, Str folder) {
+    Workspace *workspace = workspace_new(system->host, folder);
+    Str root = str_copy(out, workspace_root(workspace));
+    workspace_delete(workspace);
+    return root;
+}
+
+void search_close(Search *search) {
+    index_delete(search->index);
+    workspace_delete(search->workspace);
+}

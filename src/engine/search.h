@@ -1,0 +1,30 @@
+// From picks to the test files that they name.
+#pragma once
+
+#include "discover/index.h"
+#include "engine/request.h"
+
+typedef struct {
+    Arena *arena;
+    const System *system;
+    const Host *host; // the system's
+    Str start;
+    Workspace *workspace;
+    Index *index;
+    Str root;
+    PickList picks;
+    TestFileList files;
+    ErrorList errors; // targets that name no test file
+    ErrorList notes;  // what was left out, although the rest can go on
+} Search;
+
+// No test file is read yet.
+Search search_new(Arena *arena, const System *system, const Scope *scope);
+// Reads the files of `picks`; with none, those of `start`.
+void search_scan(Search *search);
+// Returns the picks with ids in place of their lines. A line without a test adds an error.
+PickList search_ids_for_lines(Search *search, PickList picks);
+void search_close(Search *search);
+
+// The root of the workspace around a folder.
+Str search_root_of(Arena *out, const System *system, Str folder);

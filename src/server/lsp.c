@@ -1,0 +1,52 @@
+#include "server/lsp.h"
+
+#include "base/display.h"
+#include "server/state.h"
+
+TextPosition param_position(Request *request, const Json *object, const char *name) {
+    const Json *position = param_required(request, object, name, JSON_OBJECT);
+    uint32_t line = param_count(request, position, "line");
+    return (TextPosition){line, param_count(request, position, "character")};
+}
+
+void deferred_cancelled(Deferred *deferred) {
+    deferred_refuse(deferred, LSP_CANCELLED, S("the request was cancelled"));
+}
+
+QuestionId lsp_register(Server *server, const char *method, const char *options) {
+    Arena scratch = {0};
+    QuestionId id = rpc_ask(
+        &server->rpc, "client/registerCapability",
+        str_format(
+            &scratch,
+            "{\"registrations\":[{\"id\":\"jtr %s\",\"method\":\"%s\",\"registerOptions\":%s}]}",
+            method, method, options));
+    arena_free(&scratch);
+    return id;
+}
+
+static void send_text(Server *server, const char *method, MessageType type, Str text) {
+    Arena scratch = {0};
+    JsonWriter *json = object_begin(&scratch);
+    json_write_number(json, "type", type);
+    json_write_string(json, "message", text);
+    rpc_notify(&server->rpc, method, object_end(json));
+    arena_free(&scratch);
+}
+
+// Editors make a link of `[text](command:…)` in a message, and a title or a path can hold one.
+void lsp_show(Server *server, MessageType type, Str text) {
+    Arena scratch = {0};
+    Str plain = display_without_controls(&scratch, text);
+    StrBuf shown = {.arena = &scratch};
+    for (size_t i = 0; i < plain.len; i++) {
+        if (i > 0 && plain.ptr[i - 1] == ']' && plain.ptr[i] == '(') strbuf_add_byte(&shown, ' ');
+        strbuf_add_byte(&shown, plain.ptr[i]);
+    }
+    send_text(server, "window/showMessage", type, strbuf_str(&shown));
+    arena_free(&scratch);
+}
+
+void lsp_log(Server *server, MessageType type, Str text) {
+    send_text(server, "window/logMessage", type, text);
+}

@@ -1,0 +1,166 @@
+#include "watch/test_set.h"
+
+#include "base/path.h"
+#include "discover/index.h"
+#include "os/recorder.h"
+#include "project/choice.h"
+#include "watch/names.h"
+
+#include <stdlib.h>
+
+// What one scan found.
+typedef struct {
+    Arena arena;
+    TestFileList files; // without their tests
+    Map by_path;
+} Scan;
+
+struct TestSet {
+    Arena arena;
+    const System *system;
+    HistorySource add_history;
+    WatchArea area;
+    Recorder *configs; // what the workspace has read
+    ImpactMemory memory;
+    Workspace *workspace;
+    Scan latest;
+    bool has_scanned;
+};
+
+static void close_workspace(TestSet *set) {
+    workspace_delete(set->workspace);
+    recorder_delete(set->configs);
+}
+
+static void open_workspace(TestSet *set) {
+    close_workspace(set);
+    set->configs = recorder_new(set->system->host);
+    set->workspace = workspace_new(recorder_host(set->configs), set->area.folder);
+    workspace_override(set->workspace, set->area.folder, set->area.settings);
+}
+
+TestSet *test_set_new(const System *system, HistorySource add_history, WatchArea area) {
+    TestSet *set = heap_alloc(sizeof(TestSet));
+    Arena *arena = &set->arena;
+    set->system = system;
+    set->add_history = add_history;
+    set->area.folder = str_copy(arena, area.folder);
+    set->area.settings = str_copy(arena, area.settings);
+    strlist_add_copies(arena, &set->area.paths, area.paths);
+    return set;
+}
+
+void test_set_delete(TestSet *set) {
+    close_workspace(set);
+    impact_memory_free(&set->memory);
+    arena_free(&set->latest.arena);
+    arena_free(&set->arena);
+    free(set);
+}
+
+Str test_set_root(TestSet *set) {
+    if (!set->workspace) open_workspace(set);
+    return workspace_root(set->workspace);
+}
+
+static Impact ask_impact(TestSet *set, Arena *out, StrList changed) {
+    ImpactQuery query = {.host = set->system->host,
+                         .memory = &set->memory,
+                         .workspace = set->workspace,
+                         .files = set->latest.files,
+                         .changed = changed};
+    set->add_history(out, set->system, &query);
+    return impact_of(out, query);
+}
+
+// Every decision follows all imports, so asking about a file that does not exist fills the memory
+// of imports before the first save needs it.
+static void read_imports(TestSet *set) {
+    Arena scratch = {0};
+    Str absent = path_child(&scratch, test_set_root(set), S("imported by nothing.js"));
+    (void)ask_impact(set, &scratch, (StrList){&absent, 1, 1});
+    arena_free(&scratch);
+}
+
+static void scan(TestSet *set, Arena *out, StrList *gone) {
+    open_workspace(set);
+    Index *index = index_new(set->system->host, set->workspace, PARSE_ON_DEMAND);
+    index_use_cache(index, set->system->cache_folder);
+    TestFileList found = index_scan(index, set->area.paths).files;
+    Scan latest = {0};
+    for (size_t i = 0; i < found.count; i++) {
+        TestFile *file = arena_new(&latest.arena, TestFile);
+        file->path = str_copy(&latest.arena, found.items[i]->path);
+        file->project = found.items[i]->project;
+        array_push(&latest.arena, &latest.files, file);
+        map_put(&latest.arena, &latest.by_path, file->path, file);
+    }
+    index_delete(index);
+    for (size_t i = 0; i < set->latest.files.count; i++) {
+        Str path = set->latest.files.items[i]->path;
+        if (!map_get(&latest.by_path, path)) array_push(out, gone, str_copy(out, path));
+    }
+    arena_free(&set->latest.arena);
+    set->latest = latest;
+}
+
+static bool calls_for_scan(TestSet *set, const Change *change) {
+    Str path = change->path;
+    if (recorder_was_asked(set->configs, path)) return true;
+    if (map_get(&set->latest.by_path, path)) return change->kind != CHANGE_EDITED;
+    if (change->is_ignored) return false;
+    if (change->kind != CHANGE_EDITED && name_is_setting(path)) return true;
+    return change->kind != CHANGE_DELETED && path_is_inside_any(path, set->area.paths) &&
+           workspace_is_candidate(set->workspace, path);
+}
+
+static void mark_inputs(TestSet *set, ChangeList changes) {
+    for (size_t i = 0; i < changes.count; i++) {
+        Change *change = &changes.items[i];
+        change->is_input |= map_get(&set->latest.by_path, change->path) ||
+                            recorder_was_asked(set->configs, change->path) ||
+                            table_get(&set->memory.loaded, change->path);
+    }
+}
+
+// A module that is created during a run, or is ignored, counts only if something imports it. That
+// import led nowhere until now, so the imports must be read again.
+static bool may_be_awaited(const Change *change) {
+    bool is_module = path_is_source(change->path) || str_ends_with(change->path, S(".json"));
+    return change->kind == CHANGE_CREATED && !change->is_input && is_module &&
+           (change->run || change->is_ignored);
+}
+
+void test_set_take_in(TestSet *set, Arena *out, ChangeList changes, StrList *gone) {
+    bool needs_scan = !set->has_scanned;
+    bool needs_imports = !set->has_scanned;
+    mark_inputs(set, changes);
+    for (size_t i = 0; i < changes.count; i++) {
+        impact_memory_forget(&set->memory, changes.items[i].path);
+        needs_scan = needs_scan || calls_for_scan(set, &changes.items[i]);
+        needs_imports |= may_be_awaited(&changes.items[i]);
+    }
+    if (needs_scan) scan(set, out, gone);
+    if (needs_imports) read_imports(set);
+    set->has_scanned = true;
+    mark_inputs(set, changes);
+}
+
+void test_set_pick(TestSet *set, Arena *out, StrList changed, bool picks_all, DueList *due) {
+    Impact impact = ask_impact(set, out, changed);
+    for (size_t i = 0; !picks_all && i < impact.affected.count; i++) {
+        const Affected *affected = &impact.affected.items[i];
+        array_push(out, due, (DueFile){str_copy(out, affected->file->path), affected->reason});
+    }
+    if (!picks_all) return;
+    Str name = path_relative(out, test_set_root(set), changed.items[0]);
+    Str reason = str_format(out, "%.*s changed, and every save runs all", STR_ARG(name));
+    for (size_t i = 0; i < set->latest.files.count; i++)
+        array_push(out, due, (DueFile){str_copy(out, set->latest.files.items[i]->path), reason});
+}
+
+StrList test_set_take_folders(TestSet *set, Arena *out) {
+    StrList folders = table_keys(out, &set->memory.new_folders);
+    table_free(&set->memory.new_folders);
+    return folders;
+}

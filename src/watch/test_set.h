@@ -1,0 +1,31 @@
+// Knows the test files of one folder's targets, and what they depend on. For one thread at a time.
+#pragma once
+
+#include "impact/impact.h"
+#include "os/system.h"
+#include "watch/change.h"
+#include "watch/policy.h"
+
+typedef struct {
+    Str folder;    // real; as for workspace_new
+    Str settings;  // as for workspace_override
+    StrList paths; // the folders and files whose tests are watched
+} WatchArea;
+
+// Adds to a query what earlier runs have taught.
+typedef void (*HistorySource)(Arena *out, const System *system, ImpactQuery *query);
+
+typedef struct TestSet TestSet;
+
+// The area is copied. Nothing is read yet.
+TestSet *test_set_new(const System *system, HistorySource add_history, WatchArea area);
+void test_set_delete(TestSet *set);
+Str test_set_root(TestSet *set);
+
+// Looks for test files again if the changes call for it, and adds those that have gone to `gone`.
+// Then sets `is_input` where it applies.
+void test_set_take_in(TestSet *set, Arena *out, ChangeList changes, StrList *gone);
+// Adds the test files that the changed paths affect; with `picks_all`, every one.
+void test_set_pick(TestSet *set, Arena *out, StrList changed, bool picks_all, DueList *due);
+// The folders that imports lead to, as far as earlier calls have not given them.
+StrList test_set_take_folders(TestSet *set, Arena *out);
