@@ -55,7 +55,7 @@ describe('jtr list --verify', sideBySide, () => {
         'mixed/checks/c.js': declaring(),
         'mixed/checks/unwanted.js': declaring(),
       },
-      { toolkit: 'previous' },
+      { toolkit: 'current' },
     );
     const { code, lines } = await project.jtr('list', '--verify', '--json');
     assert.equal(code, 1);

@@ -135,7 +135,7 @@ describe('launching', sideBySide, () => {
         'src/a.test.js': "test('is wrapped', () => expect(WRAPPED).toBe(true));",
         'outside.test.js': "test('is not run', () => {});",
       },
-      { toolkit: 'previous' },
+      { toolkit: 'current' },
     );
     await assertPasses(project, 1);
   });
