@@ -86,19 +86,7 @@ clang_tidy() {
 }
 
 layer_order() { run_program node .dev/layers.mjs "$@"; }
-
-# "node" and "bun" are left to review, except as string literals: trees have nodes.
-framework_names() {
-    local path status=0
-    for path in "$@"; do
-        case $path in *_test.c | *_testing.[ch] | src/cli/help.c) continue ;; esac
-        if grep -HniE '(^|[^a-z])(jest|vitest|mocha|playwright|rstest|cypress|deno|node:test)([^a-z]|$)|"bun"' "$path"; then
-            status=1
-        fi
-    done
-    ((status == 0)) || echo "src/ must name no framework. Move this to adapters/frameworks/."
-    return $status
-}
+framework_names() { run_program node .dev/framework-names.mjs "$@"; }
 
 c_files='\.[ch]$'
 biome_files='\.([cm]?[jt]s|json)$'
