@@ -156,8 +156,8 @@ const { name, groups } = select(request, [
   find('unit', '{src,adapters/frameworks,e2e/fuzz}/**/*_test.c').filter(
     (path) => !path.startsWith('src/os/windows/'),
   ),
-  find('unit', ['reporters/**/*.test.{js,cjs,mjs}', 'e2e/harness/*.test.mjs']),
-  find('e2e', 'e2e/{cli,server,frameworks,features,robustness,editor}/*.test.mjs'),
+  find('unit', 'e2e/harness/*.test.mjs'),
+  find('e2e', 'e2e/**/*.test.mjs').filter((path) => !/^e2e\/(harness|platforms)\//.test(path)),
   find('platforms', 'e2e/platforms/*.test.mjs'),
   ...editorSuites.map(({ files }) => files),
 ]);

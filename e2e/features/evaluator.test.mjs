@@ -9,7 +9,10 @@ import { leafTestsOf } from '../lib/output.mjs';
 import { createProject } from '../lib/project.mjs';
 
 test('the evaluator agrees with Node on constant expressions', async () => {
-  const expressions = readFileSync(new URL('../../testdata/expressions.txt', import.meta.url), 'utf8')
+  const expressions = readFileSync(
+    new URL('../../testdata/expressions.txt', import.meta.url),
+    'utf8',
+  )
     .trimEnd()
     .split('\n');
   const calls = expressions.map((line) => `it('' + JSON.stringify(${line}), () => {});`).join('\n');

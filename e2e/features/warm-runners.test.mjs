@@ -45,7 +45,7 @@ const isAlive = (pid) =>
 
 describe('warm runners', sideBySide, () => {
   for (const variant of [jest, vitest]) {
-    test(`nothing leaks into the next run: ${variant.name}`, async () => {
+    test(`nothing leaks into the next run: ${variant.name} @full`, async () => {
       await using project = await createRunProject(variant, {
         'a.test.js': CLEAN,
         'b.test.js': "it('b', async () => {LEAK});",
@@ -193,7 +193,7 @@ describe('warm runners', sideBySide, () => {
     );
   });
 
-  test('a fifth runner ends the one that has rested longest', async () => {
+  test('a fifth runner ends the one that has rested longest @full', async () => {
     const names = ['a', 'b', 'c', 'd', 'e'];
     const files = names.flatMap((name) => [
       [`${name}/package.json`, { scripts: { test: 'jest' } }],

@@ -131,7 +131,7 @@ export const measured = [
   inFullTier(vitest(3, 'previous', 'v8')),
   inFullTier(vitest(4, 'middle', 'istanbul')),
   { ...vitest(5, 'current', 'v8'), isMain: true },
-  vitest(5, 'current', 'istanbul'),
+  inFullTier(vitest(5, 'current', 'istanbul')),
   inFullTier(node(20, '')),
   {
     ...node(

@@ -62,7 +62,7 @@ const BAD_FILES = {
     TOO_MUCH,
     `for (;;) test('${BACKTRACKS}'.replace(/^(a+)+$/, ''), () => {});`,
   ],
-  'random bytes': [
+  'random bytes @full': [
     /syntax error/,
     Buffer.from(Array.from({ length: 1 << 17 }, (_, n) => (n * n * 31 + (n >> 5)) % 251)),
   ],
@@ -159,7 +159,7 @@ describe('limits', sideBySide, () => {
     assert.match(stdout, /"event":"end"/);
   });
 
-  test('a test that prints a gigabyte does not make jtr grow', async () => {
+  test('a test that prints a gigabyte does not make jtr grow @full', async () => {
     await using project = await createNodeProject({
       'a.test.js': testFile(
         "test('loud', async () => {",
@@ -241,7 +241,7 @@ describe('limits', sideBySide, () => {
     assert.deepEqual([report.code, output.code], [2, 2]);
   });
 
-  test('damage to any file of the cache costs only time', async () => {
+  test('damage to any file of the cache costs only time @full', async () => {
     await using project = await createNodeProject({
       'lib.js': 'exports.f = () => 1;',
       'a.test.js': testFile(
