@@ -54,9 +54,31 @@ describe('jtr run --failed', sideBySide, () => {
     rmSync(project.path('c.test.js'));
     project.write({ 'a.test.js': testFile(needs('b'), unlisted) });
     assert.deepEqual(await again(project), { code: 1, b: 'failed', first: 'failed' });
-    project.write({ b: '', title: 'second' });
+    project.write({ 'a.test.js': testFile(needs('b')), b: '' });
     assert.deepEqual(await again(project), { code: 0, b: 'passed' });
     assert.match((await project.jtr('run', '--failed')).stderr, /Nothing to run again/);
+  });
+
+  test('keeps a failure whose title is computed anew, or edited', async () => {
+    const unlisted = "test(fs.readFileSync('title', 'utf8'), () => assert.fail());";
+    await using project = await createNodeProject({
+      title: 'first',
+      'a.test.js': testFile(unlisted),
+      'b.test.js': testFile(needs('b'), FINE),
+    });
+    await project.jtr('run');
+    project.write({ b: '', title: 'second' });
+    assert.deepEqual(await again(project), { code: 1, b: 'passed', second: 'failed' });
+    const printed = await project.jtr('run', '--failed', '--dry-run');
+    project.write({ title: 'third' });
+    assert.equal((await project.shell(printed.stdout)).code, 1);
+
+    project.write({ 'b.test.js': testFile(needs('old'), FINE) });
+    await project.jtr('run', 'b.test.js');
+    project.write({ 'b.test.js': testFile(needs('new'), FINE) });
+    await project.jtr('run', 'b.test.js:3');
+    const all = { code: 1, third: 'failed', new: 'failed', fine: 'passed' };
+    assert.deepEqual(await again(project), all);
   });
 
   test('keeps a failure whose next run was interrupted', async () => {

@@ -4,44 +4,11 @@
 
 #include <stdio.h>
 
-#define QUESTION "\"question "
-
-static void rpc_answer(Rpc *rpc, Str id, Str result);
-
 struct Deferred {
     Rpc *rpc;
     void (*cancel)(void *context);
     void *context;
 };
-
-Deferred *request_defer(Request *request, void (*cancel)(void *context), void *context) {
-    request->is_deferred = true;
-    Deferred *deferred = table_add(&request->rpc->deferred, request->id, sizeof(Deferred));
-    *deferred = (Deferred){request->rpc, cancel, context};
-    return deferred;
-}
-
-void deferred_answer(Deferred *deferred, Str result) {
-    rpc_answer(deferred->rpc, table_key(deferred), result);
-    table_remove(&deferred->rpc->deferred, deferred);
-}
-
-void deferred_refuse(Deferred *deferred, int code, Str message) {
-    rpc_refuse(deferred->rpc, table_key(deferred), code, message);
-    table_remove(&deferred->rpc->deferred, deferred);
-}
-
-void rpc_cancel(Rpc *rpc, Str id) {
-    const Deferred *deferred = table_get(&rpc->deferred, id);
-    if (deferred) deferred->cancel(deferred->context);
-}
-
-void rpc_cancel_all(Rpc *rpc) {
-    Arena scratch = {0};
-    RecordList all = table_records(&scratch, &rpc->deferred);
-    for (size_t i = 0; i < all.count; i++) rpc_cancel(rpc, table_key(all.items[i]));
-    arena_free(&scratch);
-}
 
 JsonWriter *object_begin(Arena *arena) {
     JsonWriter *json = arena_new(arena, JsonWriter);
@@ -99,9 +66,38 @@ void rpc_notify(Rpc *rpc, const char *method, Str params) {
 
 QuestionId rpc_ask(Rpc *rpc, const char *method, Str params) {
     QuestionId id;
-    (void)snprintf(id.text, sizeof(id.text), QUESTION "%zu\"", ++rpc->questions);
+    (void)snprintf(id.text, sizeof(id.text), "\"%s %zu\"", method, ++rpc->questions);
     send_message(rpc, (Envelope){str_from(id.text), method, "params", params});
     return id;
+}
+
+Deferred *request_defer(Request *request, void (*cancel)(void *context), void *context) {
+    request->is_deferred = true;
+    Deferred *deferred = table_add(&request->rpc->deferred, request->id, sizeof(Deferred));
+    *deferred = (Deferred){request->rpc, cancel, context};
+    return deferred;
+}
+
+void deferred_answer(Deferred *deferred, Str result) {
+    rpc_answer(deferred->rpc, table_key(deferred), result);
+    table_remove(&deferred->rpc->deferred, deferred);
+}
+
+void deferred_refuse(Deferred *deferred, int code, Str message) {
+    rpc_refuse(deferred->rpc, table_key(deferred), code, message);
+    table_remove(&deferred->rpc->deferred, deferred);
+}
+
+void rpc_cancel(Rpc *rpc, Str id) {
+    const Deferred *deferred = table_get(&rpc->deferred, id);
+    if (deferred) deferred->cancel(deferred->context);
+}
+
+void rpc_cancel_all(Rpc *rpc) {
+    Arena scratch = {0};
+    RecordList all = table_records(&scratch, &rpc->deferred);
+    for (size_t i = 0; i < all.count; i++) rpc_cancel(rpc, table_key(all.items[i]));
+    arena_free(&scratch);
 }
 
 static void take_request(Request *request, Str method) {
@@ -135,8 +131,8 @@ void rpc_take(Rpc *rpc, Arena *scratch, Str body) {
                        has_id ? json_to_text(scratch, id) : S(""),
                        json_get(message, "params"),
                        .result = &(JsonWriter){.out = &answer}};
-    // Some peers leave out a null result, so the id alone can mark a response.
-    if (!method && id && (result || error || str_starts_with(request.id, S(QUESTION)))) {
+    // Some peers leave out a null result, and every question has a string as its id.
+    if (!method && id && (result || error || id->kind == JSON_STRING)) {
         rpc->on_response(&request, result, error && error->kind != JSON_NULL);
     } else if (!method || method->kind != JSON_STRING || (id && !has_id) ||
                !str_is(json_string(json_get(message, "jsonrpc")), "2.0")) {

@@ -40,6 +40,7 @@ export function registerCommands(server: Server, launcher: Launcher): vscode.Dis
     coveragePath: starts('run', fromResources, coverage),
     runFailed: starts('run', failed),
     debugFailed: starts('debug', failed),
+    runChanged: starts('run', () => ({ changed: true })),
     runLast: () => launcher.repeat(),
     debugLast: () => launcher.repeat('debug'),
     watch: starts('watch', fromLens),

@@ -38,6 +38,7 @@ export interface Selection {
   include?: Target[];
   exclude?: Target[];
   failed?: boolean;
+  changed?: boolean;
   updateSnapshots?: boolean;
   coverage?: boolean;
 }

@@ -58,6 +58,10 @@ function M.failed()
   execute('jtr.runFailed')
 end
 
+function M.changed()
+  execute('jtr.runChanged')
+end
+
 function M.last()
   server.with_client(function(client)
     server.execute(client, 'jtr.runLast', {})
@@ -79,8 +83,19 @@ M.stop = server.cancel_all
 M.output = output.toggle
 M.clear = signs.clear
 
-local ACTIONS =
-  { 'nearest', 'file', 'last', 'failed', 'all', 'watch', 'debug', 'stop', 'output', 'clear' }
+local ACTIONS = {
+  'nearest',
+  'file',
+  'last',
+  'failed',
+  'changed',
+  'all',
+  'watch',
+  'debug',
+  'stop',
+  'output',
+  'clear',
+}
 
 local function define_command()
   vim.api.nvim_create_user_command('Jtr', function(call)
