@@ -1,4 +1,4 @@
-//! Builds jtr. Run it through `./dev build`, which first fetches the pinned libraries.
+//! Builds jtr. Run it through `./dev build`, which first fetches the pinned libraries and grammars.
 const std = @import("std");
 const libraries = @import(".dev/libraries.zig");
 const Build = std.Build;

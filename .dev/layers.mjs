@@ -17,7 +17,15 @@ const OWN_RULES = {
 };
 
 // An adapter describes a framework, so it has no use for processes, threads or the terminal.
-const FOR_ADAPTERS = ['base', 'os/host.h', 'os/platform.h', 'os/text.h', 'eval', 'framework'];
+const FOR_ADAPTERS = [
+  'base',
+  'os/host.h',
+  'os/platform.h',
+  'os/text.h',
+  'syntax/allocator.h',
+  'eval',
+  'framework',
+];
 
 const INCLUDE = /^\s*#\s*include\s*["<](.+?)[">]/;
 

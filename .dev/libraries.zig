@@ -78,6 +78,7 @@ fn addTreeSitter(options: Options, library: *Build.Step.Compile) void {
         "tree-sitter-javascript/src",
         "tree-sitter-typescript/typescript/src",
         "tree-sitter-typescript/tsx/src",
+        "tree-sitter-toml/src",
     }) |grammar| options.compile(library, grammar, "parser scanner", &.{"."}, flags);
 }
 

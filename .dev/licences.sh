@@ -14,6 +14,7 @@ binary_notices() {
     print_notice tree-sitter "$sources"/tree-sitter/{,vendor/tree-sitter/lib/src/unicode/}LICENSE
     print_notice tree-sitter-javascript "$sources/tree-sitter-javascript/LICENSE"
     print_notice tree-sitter-typescript "$sources/tree-sitter-typescript/LICENSE"
+    print_notice tree-sitter-toml "$sources/tree-sitter-toml/LICENSE"
     print_notice libuv "$sources"/libuv/LICENSE{,-extra}
     print_notice PCRE2 "$sources/pcre2/LICENCE.md"
     print_notice jsmn "$sources/jsmn/LICENSE"

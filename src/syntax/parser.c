@@ -1,5 +1,6 @@
 #include "syntax/parser.h"
 
+#include "syntax/allocator.h"
 #include "syntax/grammar.h"
 #include "syntax/literal.h"
 
@@ -40,7 +41,8 @@ static void tree_free(void *block) {
     (void)block;
 }
 
-static void install_allocator(void) {
+void tree_sitter_use_arena(Arena *arena) {
+    tree_arena = arena;
     static atomic_flag lock = ATOMIC_FLAG_INIT;
     static bool is_installed;
     while (atomic_flag_test_and_set(&lock)) continue;
@@ -50,7 +52,6 @@ static void install_allocator(void) {
 }
 
 Parser *parser_new(void) {
-    install_allocator();
     Arena arena = {0};
     Parser *parser = arena_new(&arena, Parser);
     parser->arena = arena;
@@ -240,7 +241,7 @@ static const char *read_piece(void *context, uint32_t offset, TSPoint point, uin
 
 // NULL when it takes too much work.
 static TSTree *parse_into(Arena *arena, const Grammar *grammar, Str text, size_t *work_left) {
-    tree_arena = arena;
+    tree_sitter_use_arena(arena);
     TSParser *tree_sitter = ts_parser_new();
     ts_parser_set_language(tree_sitter, grammar->language);
     Meter meter = {text, arena, .most_work = *work_left < MOST_WORK ? *work_left : MOST_WORK};

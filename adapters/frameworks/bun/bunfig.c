@@ -1,112 +1,101 @@
 #include "frameworks/bun/bunfig.h"
 
 #include "base/json.h"
+#include "syntax/allocator.h"
 
-enum { DEEPEST = 16 };
+#include <tree_sitter/api.h>
+
+const TSLanguage *tree_sitter_toml(void);
+
+enum { DEEPEST = 32, LARGEST = 64 << 10 };
 
 typedef struct {
     Arena *out;
-    Str rest;
-    Str wanted; // a dotted key
-    BunfigValue found;
-} Scanner;
+    Str text;
+    TSTreeCursor cursor;
+    Bunfig bunfig;
+} Reader;
 
-static bool take(Scanner *scanner, Str text) {
-    if (!str_starts_with(scanner->rest, text)) return false;
-    scanner->rest = str_skip(scanner->rest, text.len);
-    return true;
+static bool is_kind(TSNode node, const char *kind) {
+    return strcmp(ts_node_type(node), kind) == 0;
 }
 
-static void skip_comment(Scanner *scanner) {
-    while (scanner->rest.len && scanner->rest.ptr[0] != '\n' && scanner->rest.ptr[0] != '\r')
-        scanner->rest = str_skip(scanner->rest, 1);
+static Str text_of(const Reader *reader, TSNode node) {
+    return str_slice(reader->text, ts_node_start_byte(node), ts_node_end_byte(node));
 }
 
-// Skips white space, comments and commas. False at the end of the text.
-static bool skip_gaps(Scanner *scanner) {
-    while (scanner->rest.len) {
-        if (scanner->rest.ptr[0] == '#')
-            skip_comment(scanner);
-        else if (strchr(" \t\r\n,", scanner->rest.ptr[0]))
-            scanner->rest = str_skip(scanner->rest, 1);
-        else
-            return true;
-    }
-    return false;
+static Str unquote(Arena *out, Str text) {
+    if (str_starts_with(text, S("'''")) || str_starts_with(text, S("\"\"\"")))
+        return str_slice(text, 3, text.len - 3);
+    if (str_starts_with(text, S("'"))) return str_slice(text, 1, text.len - 1);
+    return str_starts_with(text, S("\"")) ? json_string(json_parse(out, text, JSON_STRICT).root)
+                                          : text;
 }
 
-static bool is_at_string(const Scanner *scanner) {
-    return str_starts_with(scanner->rest, S("\"")) || str_starts_with(scanner->rest, S("'"));
+// Bun goes beyond TOML 1.0: inline tables may span lines, and keys may start with `@`.
+static void check(Reader *reader, TSNode node, TSNode parent) {
+    if (reader->bunfig.error.code || !(ts_node_is_error(node) || ts_node_is_missing(node))) return;
+    Str text = str_trim(text_of(reader, node));
+    if (ts_node_is_error(node) && (is_kind(parent, "inline_table") || str_is(text, "@"))) return;
+    TSPoint start = ts_node_start_point(node);
+    reader->bunfig.error = (Error){ERROR_SYNTAX,
+                                   S("this is not TOML; check its quotes, brackets and `=`"),
+                                   {.line = start.row + 1, .column = start.column + 1}};
 }
 
-static Str read_string(Scanner *scanner) {
-    Str text = scanner->rest;
-    bool is_long = str_starts_with(text, S("\"\"\"")) || str_starts_with(text, S("'''"));
-    Str quote = str_slice(text, 0, is_long ? 3 : 1);
-    bool has_escapes = quote.ptr[0] == '"';
-    size_t end = quote.len;
-    while (end < text.len && !str_starts_with(str_skip(text, end), quote))
-        end += has_escapes && text.ptr[end] == '\\' ? 2 : 1;
-    scanner->rest = str_skip(text, end + quote.len);
-    Str inside = str_slice(text, quote.len, end);
-    if (!has_escapes || is_long) return inside;
-    return json_string(json_parse(scanner->out, str_slice(text, 0, end + 1), JSON_STRICT).root);
+static void add_string(Reader *reader, Str key, Str value) {
+    StrList *list = map_get(&reader->bunfig.strings, key);
+    if (!list)
+        map_put(reader->out, &reader->bunfig.strings, key, list = arena_new(reader->out, StrList));
+    array_push(reader->out, list, value);
 }
 
-// Takes at least one byte.
-static Str read_word(Scanner *scanner) {
-    if (is_at_string(scanner)) return read_string(scanner);
-    size_t end = 1;
-    while (end < scanner->rest.len && !strchr(" \t\r\n,.=[]{}#", scanner->rest.ptr[end])) end++;
-    Str word = str_slice(scanner->rest, 0, end);
-    scanner->rest = str_skip(scanner->rest, end);
-    return word;
-}
-
-static Str read_key(Scanner *scanner, Str table) {
-    Str key = table;
+// Reads the children of the cursor's node. Each key among them extends `key`, which is returned.
+static Str read_children(Reader *reader, Str key, int depth) {
+    TSNode parent = ts_tree_cursor_current_node(&reader->cursor);
+    if (depth > DEEPEST || !ts_tree_cursor_goto_first_child(&reader->cursor)) return key;
     do {
-        skip_gaps(scanner);
-        Str word = read_word(scanner);
-        key = key.len ? str_format(scanner->out, "%.*s.%.*s", STR_ARG(key), STR_ARG(word)) : word;
-        skip_gaps(scanner);
-    } while (take(scanner, S(".")));
-    scanner->found.has_table |= str_is(key, "test") || str_starts_with(key, S("test."));
+        TSNode node = ts_tree_cursor_current_node(&reader->cursor);
+        check(reader, node, parent);
+        if (is_kind(node, "bare_key") || is_kind(node, "quoted_key")) {
+            Str name = unquote(reader->out, text_of(reader, node));
+            key =
+                key.len ? str_format(reader->out, "%.*s.%.*s", STR_ARG(key), STR_ARG(name)) : name;
+            reader->bunfig.has_test |= str_is(key, "test");
+        } else if (!ts_node_is_error(node)) {
+            if (is_kind(node, "string"))
+                add_string(reader, key, unquote(reader->out, text_of(reader, node)));
+            Str longer = read_children(reader, key, depth + 1);
+            if (is_kind(node, "dotted_key")) key = longer;
+        }
+    } while (ts_tree_cursor_goto_next_sibling(&reader->cursor));
+    ts_tree_cursor_goto_parent(&reader->cursor);
     return key;
 }
 
-static void read_pair(Scanner *scanner, Str table, int depth);
-
-static void read_value(Scanner *scanner, Str key, int depth) {
-    if (is_at_string(scanner)) {
-        Str value = read_string(scanner);
-        if (str_eq(key, scanner->wanted)) array_push(scanner->out, &scanner->found.values, value);
-    } else if (depth < DEEPEST && take(scanner, S("["))) {
-        while (skip_gaps(scanner) && !take(scanner, S("]"))) read_value(scanner, key, depth + 1);
-    } else if (depth < DEEPEST && take(scanner, S("{"))) {
-        while (skip_gaps(scanner) && !take(scanner, S("}"))) read_pair(scanner, key, depth + 1);
-    } else {
-        do {
-            read_word(scanner);
-        } while (take(scanner, S(".")));
+Bunfig bunfig_parse(Arena *out, Str text) {
+    if (text.len > LARGEST)
+        return (Bunfig){
+            .error = {ERROR_TOO_LARGE, .message = S("it is over 64 KiB, so jtr does not read it")}};
+    char *lines = (char *)str_copy(out, text).ptr; // to Bun, a lone CR ends a line too
+    for (size_t i = 0; i < text.len; i++) {
+        if (lines[i] == '\r' && lines[i + 1] != '\n') lines[i] = '\n';
     }
+    Arena scratch = {0};
+    tree_sitter_use_arena(&scratch);
+    TSParser *parser = ts_parser_new();
+    ts_parser_set_language(parser, tree_sitter_toml());
+    TSNode root =
+        ts_tree_root_node(ts_parser_parse_string(parser, NULL, lines, (uint32_t)text.len));
+    Reader reader = {out, {lines, text.len}, .cursor = ts_tree_cursor_new(root)};
+    check(&reader, root, root);
+    read_children(&reader, S(""), 0);
+    tree_sitter_use_arena(NULL);
+    arena_free(&scratch);
+    return reader.bunfig;
 }
 
-static void read_pair(Scanner *scanner, Str table, int depth) {
-    Str key = read_key(scanner, table);
-    if (take(scanner, S("=")) && skip_gaps(scanner)) read_value(scanner, key, depth);
-}
-
-BunfigValue bunfig_test_value(Arena *out, Str text, Str key) {
-    Scanner scanner = {out, text, .wanted = str_concat(out, S("test."), key)};
-    Str table = S("");
-    while (skip_gaps(&scanner)) {
-        if (take(&scanner, S("[[")) || take(&scanner, S("["))) {
-            table = read_key(&scanner, S(""));
-            while (take(&scanner, S("]"))) continue;
-        } else {
-            read_pair(&scanner, table, 0);
-        }
-    }
-    return scanner.found;
+StrList bunfig_strings(const Bunfig *bunfig, const char *key) {
+    const StrList *list = map_get(&bunfig->strings, str_from(key));
+    return list ? *list : (StrList){0};
 }

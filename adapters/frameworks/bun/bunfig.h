@@ -1,12 +1,14 @@
-// Reads strings out of bunfig.toml. It knows enough TOML to step over every other value.
+// Reads the strings out of bunfig.toml.
 #pragma once
 
-#include "base/str.h"
+#include "base/error.h"
+#include "base/map.h"
 
 typedef struct {
-    StrList values; // one for a string; those of an array
-    bool has_table;
-} BunfigValue;
+    Map strings;   // a StrList for each dotted key: its string, or those of its array
+    bool has_test; // the table `test` is there, however the file spells that
+    Error error;   // the first mistake, without a path; the rest of the file is still read
+} Bunfig;
 
-// The value of `key` in the table `test`, however the file spells that.
-BunfigValue bunfig_test_value(Arena *out, Str text, Str key);
+Bunfig bunfig_parse(Arena *out, Str text);
+StrList bunfig_strings(const Bunfig *bunfig, const char *key);

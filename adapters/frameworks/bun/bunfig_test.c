@@ -2,42 +2,46 @@
 
 #include "base/check_testing.h"
 
-static void check_root(const char *text, const char *expected) {
-    Arena arena = {0};
-    StrList values = bunfig_test_value(&arena, str_from(text), S("root")).values;
-    assert_string_equal(str_join(&arena, values, S("|")).ptr, expected);
-    arena_free(&arena);
+static void check_root(void **state, const char *text, const char *expected, uint32_t bad_line) {
+    Bunfig bunfig = bunfig_parse(*state, str_from(text));
+    assert_str(state, str_join(*state, bunfig_strings(&bunfig, "test.root"), S("|")), expected);
+    assert_int_equal(bunfig.error.where.line, bad_line);
 }
 
 static void reads_every_spelling(void **state) {
-    (void)state;
-    check_root("[ test ] # tests\r\nsmol = true\r\n\"root\" = 'a\\b'\r\n", "a\\b");
-    check_root("# old line ends\r[test]\rroot = 'a' # here\r", "a");
-    check_root("test.root = \"a\\\"#\\u00e9\"", "a\"#\xC3\xA9");
-    check_root("test = { threshold = 0.5, root = ['a', # one\n 'b',] }", "a|b");
+    check_root(state, "[ test ] # tests\r\nsmol = true\r\n\"root\" = 'a\\b'\r\n", "a\\b", 0);
+    check_root(state, "# old line ends\r[test]\rroot = 'a' # here\r", "a", 0);
+    check_root(state, "test.root = \"a\\\"#\\u00e9\"", "a\"#\xC3\xA9", 0);
+    check_root(state, "test = { threshold = 0.5, root = ['a', # one\n 'b',] }", "a|b", 0);
+    check_root(state, "[scopes]\n@a = 'b'\n[test]\nc = {\n d = 1,\n}\nroot = 'a'", "a", 0);
+    check_root(state, "", "", 0);
 }
 
 static void steps_over_other_values(void **state) {
-    (void)state;
-    check_root("root = 'top'\n[test.reporter]\nroot = 'inner'\n[[run]]\nroot = 'run'", "");
-    check_root("note = \"\"\"\n[test]\nroot = 'no'\n\"\"\"\n[test]\nroot = 'yes'", "yes");
+    check_root(state, "root = 'top'\n[test.reporter]\nroot = 'in'\n[[run]]\nroot = 'run'", "", 0);
+    check_root(state, "a = \"\"\"\n[test]\nroot = 'no'\n\"\"\"\n[test]\nroot = 'yes'", "yes", 0);
+}
+
+static void names_the_line_of_a_mistake(void **state) {
+    check_root(state, "[test]\npreload = \"a\nroot = 'b'", "b", 2);
+    check_root(state, "\n\n[test\nroot = 'b'", "", 3);
+    check_root(state, "[test]\nroot: 'b'", "", 2);
 }
 
 static void ends_on_any_prefix(void **state) {
-    (void)state;
     Str text = S("[test]\na = { b.c = [[1.5], \"\\\"\"] }\nroot = '''x''' ] = }");
-    Arena arena = {0};
-    for (size_t length = 0; length <= text.len; length++)
-        assert_true(bunfig_test_value(&arena, str_slice(text, 0, length), S("root")).values.count <=
-                    1);
-    arena_free(&arena);
+    for (size_t length = 0; length <= text.len; length++) {
+        Bunfig bunfig = bunfig_parse(*state, str_slice(text, 0, length));
+        assert_true(bunfig_strings(&bunfig, "test.root").count <= 1);
+    }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(reads_every_spelling),
-        cmocka_unit_test(steps_over_other_values),
-        cmocka_unit_test(ends_on_any_prefix),
+        arena_test(reads_every_spelling),
+        arena_test(steps_over_other_values),
+        arena_test(names_the_line_of_a_mistake),
+        arena_test(ends_on_any_prefix),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,11 +22,9 @@ static const FlagGroup flags[] = {
     {0},
 };
 
-static Setting read_setting(ConfigReader *reader, Str text, const char *key) {
-    BunfigValue value = bunfig_test_value(reader->scratch, text, str_from(key));
-    reader->has_own_section = value.has_table;
-    return (Setting){.values = value.values,
-                     .origin = str_format(reader->scratch, "test.%s in %.*s", key,
+static Setting read_setting(ConfigReader *reader, const Bunfig *bunfig, const char *key) {
+    return (Setting){.values = bunfig_strings(bunfig, key),
+                     .origin = str_format(reader->scratch, "%s in %.*s", key,
                                           STR_ARG(path_name(reader->config)))};
 }
 
@@ -82,24 +80,22 @@ static void add_argument(ConfigReader *reader, FileSet *set, Str word, Str root)
     }
 }
 
-// `preload` can stand in the table `test`, or before every table.
-static void add_preloads(ConfigReader *reader, Str text) {
-    Str texts[] = {text, str_concat(reader->scratch, S("[test]\n"), text)};
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        StrList files = bunfig_test_value(reader->scratch, texts[i], S("preload")).values;
-        loading_add_preloads(reader, &reader->loading, files, reader->cwd);
-    }
-}
-
 static void read_config(ConfigReader *reader) {
-    Str text = reader->config.len
-                   ? host_read_text(reader->host, reader->scratch, reader->config).text
-                   : S("");
-    add_preloads(reader, text);
-    StrList roots = read_setting(reader, text, "root").values;
+    Bunfig bunfig = {0};
+    if (reader->config.len)
+        bunfig = bunfig_parse(reader->scratch,
+                              host_read_text(reader->host, reader->scratch, reader->config).text);
+    if (bunfig.error.code)
+        config_problem(reader, bunfig.error.code, bunfig.error.where, bunfig.error.message);
+    reader->has_own_section = bunfig.has_test;
+    loading_add_preloads(reader, &reader->loading, bunfig_strings(&bunfig, "test.preload"),
+                         reader->cwd);
+    loading_add_preloads(reader, &reader->loading, bunfig_strings(&bunfig, "preload"), reader->cwd);
+    StrList roots = bunfig_strings(&bunfig, "test.root");
     Str root = path_resolve(reader->scratch, reader->cwd, roots.count ? roots.items[0] : S("."));
     Setting ignored = config_option(reader, "--path-ignore-patterns");
-    if (ignored.values.count == 0) ignored = read_setting(reader, text, "pathIgnorePatterns");
+    if (ignored.values.count == 0)
+        ignored = read_setting(reader, &bunfig, "test.pathIgnorePatterns");
     for (size_t i = 0; i < reader->arguments.count; i++)
         add_argument(reader, new_set(reader, ignored), reader->arguments.items[i], root);
     if (reader->arguments.count == 0) add_defaults(reader, new_set(reader, ignored), root);
