@@ -106,6 +106,7 @@ void arena_reset(Arena *arena) {
 }
 
 void arena_free(Arena *arena) {
-    free_chunks(arena->chunk);
-    *arena = (Arena){0};
+    ArenaChunk *chunk = arena->chunk;
+    *arena = (Arena){0}; // first, because the Arena may lie in one of its own chunks
+    free_chunks(chunk);
 }

@@ -30,6 +30,12 @@ typedef struct {
 
 typedef Array(Error) ErrorList;
 
+static inline Error error_copy(Arena *out, Error error) {
+    error.message = str_copy(out, error.message);
+    error.where.path = str_copy(out, error.where.path);
+    return error;
+}
+
 // A list that borrows this one error, and is empty for success.
 static inline ErrorList error_list_of(Error *error) {
     return (ErrorList){error, error->code ? 1 : 0, 1};

@@ -49,7 +49,7 @@ static size_t comment_end(Str text, size_t at) {
     return close == STR_NOT_FOUND ? at : close + 2;
 }
 
-// Keeps every offset and line.
+// Comments become spaces, so that every offset and line stays the same.
 static Str blank_comments(Arena *out, Str text) {
     char *copy = arena_alloc_raw(out, text.len);
     if (text.len) memcpy(copy, text.ptr, text.len);

@@ -7,6 +7,7 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #endif
 #include <pcre2.h>
+#include <utf8proc.h>
 
 enum { MATCH_STEP_LIMIT = 1000000, MATCH_MEMORY_LIMIT_KIB = 32 << 10, MESSAGE_SIZE = 160 };
 
@@ -136,4 +137,36 @@ void regex_add_literal(StrBuf *pattern, Str text) {
             utf8_add(pattern, code_point);
         }
     }
+}
+
+// The next character with the accents that follow it.
+static Str first_letter(Str text) {
+    size_t end = 0;
+    uint32_t last = utf8_next(text, &end);
+    for (size_t at = end; at < text.len; end = at) {
+        uint32_t next = utf8_next(text, &at);
+        if (utf8proc_grapheme_break((int32_t)last, (int32_t)next)) break;
+        last = next;
+    }
+    return str_slice(text, 0, end);
+}
+
+Str regex_in_any_normal_form(Arena *out, Str source) {
+    StrBuf pattern = {.arena = out};
+    for (bool is_in_class = false; source.len;) {
+        char byte = source.ptr[0];
+        Str letter = byte_is_one_of(byte, "\\^$.*+?()[]{}|")
+                         ? str_slice(source, 0, byte == '\\' ? 2 : 1)
+                         : first_letter(source);
+        is_in_class = byte == '[' || (is_in_class && byte != ']');
+        Str composed = utf8_compose(out, letter);
+        Str decomposed = utf8_decompose(out, letter);
+        if (is_in_class || str_eq(composed, decomposed))
+            strbuf_add(&pattern, is_in_class ? composed : letter);
+        else
+            strbuf_format(&pattern, "(?:%.*s|%.*s|%.*s)", STR_ARG(letter), STR_ARG(composed),
+                          STR_ARG(decomposed));
+        source = str_skip(source, letter.len);
+    }
+    return strbuf_str(&pattern);
 }

@@ -24,5 +24,7 @@ typedef struct {
 
 RegexOutcome regex_test(const Regex *regex, Str subject);
 RegexMatch regex_search(Arena *out, const Regex *regex, Str subject, size_t from);
+// A pattern whose accented letters match both composed and decomposed text, outside classes.
+Str regex_in_any_normal_form(Arena *out, Str source);
 // Adds a pattern that matches exactly `text`, on one line, with or without the u flag.
 void regex_add_literal(StrBuf *pattern, Str text);

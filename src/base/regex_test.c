@@ -91,9 +91,17 @@ static void quotes_any_text(void **state) {
     }
 }
 
+static void matches_either_normal_form(void **state) {
+    Str source = regex_in_any_normal_form(*state, S("^e\u0301+\\[\uD558[u\u0308]$"));
+    const Regex *regex = regex_compile(*state, source, S("")).regex;
+    assert_int_equal(regex_test(regex, S("\u00E9e\u0301[\u1112\u1161\u00FC")), REGEX_MATCH);
+    assert_int_equal(regex_test(regex, S("e[\uD558\u00FC")), REGEX_NO_MATCH);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        arena_test(matches_as_javascript_does), arena_test(gives_groups),
-        arena_test(gives_up_on_runaway_backtracking), arena_test(quotes_any_text)};
+        arena_test(matches_either_normal_form), arena_test(matches_as_javascript_does),
+        arena_test(gives_groups), arena_test(gives_up_on_runaway_backtracking),
+        arena_test(quotes_any_text)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

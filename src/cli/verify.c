@@ -19,7 +19,7 @@ static void on_interrupt(void *context) {
     inquiry_cancel(asking->inquiry);
 }
 
-static ExitCode ask(Cli *cli, SurveyedProjects projects, AnswerList *answers) {
+static ExitCode ask(Cli *cli, FoundProjectList projects, AnswerList *answers) {
     uv_loop_t loop;
     int status = uv_loop_init(&loop);
     if (status != 0) {
@@ -123,7 +123,7 @@ static ExitCode verify(Cli *cli, Search *search, bool as_json) {
     for (size_t i = 0; i < search->picks.count; i++)
         array_push(cli->arena, &paths, search->picks.items[i].path);
     search->files = index_scan(search->index, paths).files;
-    SurveyedProjects projects = workspace_survey(search->workspace, cli->arena, paths);
+    FoundProjectList projects = workspace_projects(search->workspace, cli->arena, paths);
     ErrorList warnings = workspace_warnings(search->workspace, cli->arena);
     for (size_t i = 0; i < warnings.count; i++) cli_print_note(cli, warnings.items[i]);
     if (!projects.count) {

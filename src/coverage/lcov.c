@@ -6,7 +6,7 @@
 typedef struct {
     Array(size_t) functions;
     size_t counted;
-} Namesakes;
+} SameName;
 
 typedef struct {
     Arena *arena;
@@ -33,22 +33,22 @@ static bool read_function(Record *record, Str fields) {
     bool has_end_line = fields.len > 0 && is_digit(fields.ptr[0]) && str_contains(fields, S(","));
     if (has_end_line) (void)str_cut(&fields, ',');
     point.name = fields;
-    Namesakes *namesakes = map_get(&record->names, point.name);
-    if (!namesakes) {
-        namesakes = arena_new(record->arena, Namesakes);
-        map_put(record->arena, &record->names, point.name, namesakes);
+    SameName *same_name = map_get(&record->names, point.name);
+    if (!same_name) {
+        same_name = arena_new(record->arena, SameName);
+        map_put(record->arena, &record->names, point.name, same_name);
     }
-    array_push(record->arena, &namesakes->functions, record->file.points[POINT_FUNCTION].count);
+    array_push(record->arena, &same_name->functions, record->file.points[POINT_FUNCTION].count);
     return report_add_point(record->arena, &record->file, POINT_FUNCTION, point);
 }
 
 static void count_function(Record *record, Str fields) {
     uint32_t hits = number_of(str_cut(&fields, ','));
-    Namesakes *namesakes = map_get(&record->names, fields);
-    if (!namesakes) return;
-    size_t turn = namesakes->counted++ % namesakes->functions.count;
+    SameName *same_name = map_get(&record->names, fields);
+    if (!same_name) return;
+    size_t turn = same_name->counted++ % same_name->functions.count;
     CoveragePoint *point =
-        &record->file.points[POINT_FUNCTION].items[namesakes->functions.items[turn]];
+        &record->file.points[POINT_FUNCTION].items[same_name->functions.items[turn]];
     point->hits = hits_add(point->hits, hits);
 }
 

@@ -4,14 +4,14 @@
 #include "coverage/report.h"
 
 // Readers find a function by its name, so no two may share one.
-static Str unique_name(Arena *scratch, Map *taken, CoveragePoint *function, size_t index) {
+static Str unique_name(Arena *scratch, Map *taken, const CoveragePoint *function, size_t index) {
     StrBuf name = {.arena = scratch};
     display_add(&name, function->name.len > 0 ? function->name : S("(anonymous)"));
     for (size_t i = 0; i < name.len; i++) {
         if (name.ptr[i] == ',') name.ptr[i] = '_';
     }
     while (map_get(taken, strbuf_str(&name))) strbuf_format(&name, "_%zu", index);
-    map_put(scratch, taken, strbuf_str(&name), function);
+    map_add_key(scratch, taken, strbuf_str(&name));
     return strbuf_str(&name);
 }
 

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "coverage/marks.h"
 #include "coverage/recording.h"
-#include "coverage/snapshot.h"
+#include "coverage/state.h"
 #include "impact/bodies.h"
 #include "os/cache.h"
 #include "os/files.h"
@@ -77,8 +77,8 @@ static const char *both(Fixture *fixture, const char *first, const char *second)
 static const char *marks(Fixture *fixture, const char *name) {
     Arena *arena = &fixture->arena;
     Str path = path_in(fixture, name);
-    CoverageSnapshot snapshot =
-        coverage_snapshot_load(arena, &fixture->store, &host_system, edit_is_in_bodies);
+    CoverageState snapshot =
+        coverage_state_load(arena, &fixture->store, &host_system, edit_is_in_bodies);
     const KnownFile *known = map_get(&snapshot.files, path);
     MarkList list = coverage_marks(arena, &fixture->store, known ? known->layers : (Coverage){0},
                                    host_system.read_file(&host_system, arena, path).text);
@@ -153,7 +153,10 @@ static void a_source_edited_during_the_run_is_of_no_version(void **state) {
     add_report(fixture, recording, "a.test.js", both(fixture, LOADED, OTHER));
     assert_int_equal(recording_problems(recording).count, 1);
     save(recording);
-    TracedSource source = coverage_store_traces(*state, &fixture->store).items[0].sources.items[0];
+    Trace trace;
+    assert_true(
+        coverage_store_trace(*state, &fixture->store, path_in(fixture, "a.test.js"), &trace));
+    TracedSource source = trace.sources.items[0];
     assert_true(source.version == VERSION_UNKNOWN && source.ran_functions);
     assert_string_equal(marks(fixture, "lib.js"), "    ");
     assert_string_equal(marks(fixture, "other.js"), "~");
@@ -184,7 +187,8 @@ static void damage_reads_as_absent_and_is_repaired(void **state) {
         }
     }
     TextVersion version = text_version(str_from(LIB));
-    assert_int_equal(coverage_store_traces(*state, &fixture->store).count, 0);
+    assert_false(
+        coverage_store_trace(*state, &fixture->store, path_in(fixture, "a.test.js"), &(Trace){0}));
     assert_null(coverage_store_text(*state, &fixture->store, version).ptr);
     assert_string_equal(marks(fixture, "lib.js"), "    ");
     run(fixture, "a.test.js", RAN_F);

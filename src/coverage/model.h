@@ -18,7 +18,7 @@ typedef Array(CoveragePoint) PointList;
 
 // Identifies a text. A byte-order mark and the kind of line ends play no part.
 typedef uint64_t TextVersion;
-// No text has it: the file changed while it was measured, or could not be read.
+// This version means that the file changed while it was measured, or could not be read.
 enum { VERSION_UNKNOWN = 0 };
 
 TextVersion text_version(Str text);

@@ -2,8 +2,9 @@
 
 #include "base/path.h"
 #include "coverage/encoding.h"
-#include "coverage/snapshot.h"
+#include "coverage/state.h"
 #include "os/files.h"
+#include "os/text.h"
 
 #include <stdlib.h>
 
@@ -15,7 +16,7 @@ typedef struct {
     bool hides_code; // from coverage, by a comment
 } Source;
 
-// What a report on one test file said. It is kept encoded, at a tenth of the size.
+// The report on one test file. Its counts are kept encoded, at a tenth of the size.
 typedef struct Part Part;
 struct Part {
     uint64_t order;
@@ -67,15 +68,9 @@ static void add_problem(Recording *recording, Str path, Str message) {
                (Error){ERROR_IO, str_copy(arena, message), {.path = str_copy(arena, path)}});
 }
 
-static bool hides_code(Str text) {
-    static const char *const comments[] = {"istanbul ignore",  "c8 ignore",
-                                           "v8 ignore",        "coverage ignore",
-                                           "coverage disable", "coverage-ignore"};
-    for (size_t i = 0; i < COUNT_OF(comments); i++) {
-        if (str_contains(text, str_from(comments[i]))) return true;
-    }
-    return false;
-}
+static const char *const IGNORE_COMMENTS[] = {
+    "istanbul ignore",  "c8 ignore",       "v8 ignore", "coverage ignore",
+    "coverage disable", "coverage-ignore", NULL};
 
 static Source *read_source(Recording *recording, Str path) {
     Arena *arena = &recording->arena;
@@ -84,10 +79,10 @@ static Source *read_source(Recording *recording, Str path) {
     source->path = host->real_path(host, arena, path);
     if (source->path.len == 0) source->path = str_copy(arena, path);
     Arena scratch = {0};
-    FileResult file = host->read_file(host, &scratch, source->path);
+    FileResult file = host_read_text(host, &scratch, source->path);
     if (!file.error.code) {
         source->version = text_version(file.text);
-        source->hides_code = hides_code(file.text);
+        source->hides_code = str_contains_any(file.text, IGNORE_COMMENTS);
         coverage_store_save_text(&recording->store, file.text);
     }
     arena_free(&scratch);
@@ -185,7 +180,7 @@ void recording_add(Recording *recording, const ReportFile *report) {
     if (report->test_path.len > 0) add_part(recording, &reading, error.code != ERROR_NONE);
     Arena *arena = &recording->arena;
     for (size_t i = 0; !error.code && i < report->summed.count; i++)
-        map_put(arena, &recording->summed, str_copy(arena, report->summed.items[i]), recording);
+        map_add_key(arena, &recording->summed, str_copy(arena, report->summed.items[i]));
     arena_free(scratch);
 }
 
@@ -206,19 +201,18 @@ void recording_add_needs(Recording *recording, Str test_path, StrList paths) {
     Part *last = map_get(&recording->last_parts, test_path);
     Arena scratch = {0};
     Map needed = {0};
-    for (size_t i = 0; i < paths.count; i++) map_put(&scratch, &needed, paths.items[i], recording);
+    for (size_t i = 0; i < paths.count; i++) map_add_key(&scratch, &needed, paths.items[i]);
     Map known = {0};
-    map_put(&scratch, &known, test_path, recording);
+    map_add_key(&scratch, &known, test_path);
     for (const Part *part = last; part; part = part->sibling) {
         for (size_t i = 0; i < part->trace.sources.count; i++) {
             Str path = part->trace.sources.items[i].path;
-            map_put(&scratch, &known, path, recording);
+            map_add_key(&scratch, &known, path);
             last->trace.has_unseen_loads |= !map_get(&needed, path);
         }
     }
     for (size_t i = 0; last && i < paths.count; i++) {
-        if (map_get(&known, paths.items[i])) continue;
-        map_put(&scratch, &known, paths.items[i], recording);
+        if (!map_add_key(&scratch, &known, paths.items[i])) continue;
         TracedSource helper = helper_at(recording, paths.items[i]);
         array_push(&recording->arena, &last->trace.helpers, helper);
     }
@@ -229,7 +223,7 @@ static int compare_sources(const void *a, const void *b) {
     return str_compare(((const TracedSource *)a)->path, ((const TracedSource *)b)->path);
 }
 
-static void join_twins(Trace *trace) {
+static void merge_duplicates(Trace *trace) {
     TracedSource *sources = trace->sources.items;
     if (trace->sources.count < 2) return;
     qsort(sources, trace->sources.count, sizeof(TracedSource), compare_sources);
@@ -255,7 +249,7 @@ static bool save_parts(Recording *recording, Arena *scratch, const Part *part, b
         strbuf_add(&counts, part->counts);
         array_append(scratch, &trace.sources, part->trace.sources);
     }
-    join_twins(&trace);
+    merge_duplicates(&trace);
     coverage_store_save(&recording->store, &trace, strbuf_str(&counts));
     return true;
 }

@@ -15,16 +15,16 @@ static int compare_points(const void *a, const void *b) {
     return point_compare(a, b);
 }
 
-static void settle(PointList *points, PointKind kind) {
+static void sort_and_number(PointList *points, PointKind kind) {
     if (points->count > 1)
         qsort(points->items, points->count, sizeof(CoveragePoint), compare_points);
     size_t kept = 0;
     for (size_t i = 0; i < points->count; i++) {
         CoveragePoint point = points->items[i];
         CoveragePoint *last = kept > 0 ? &points->items[kept - 1] : NULL;
-        bool is_twin = last && last->line == point.line && last->column == point.column;
-        point.arm = is_twin ? last->arm + 1 : 0;
-        if (!is_twin || kind != POINT_LINE)
+        bool is_same_place = last && last->line == point.line && last->column == point.column;
+        point.arm = is_same_place ? last->arm + 1 : 0;
+        if (!is_same_place || kind != POINT_LINE)
             points->items[kept++] = point;
         else if (point.hits > last->hits)
             last->hits = point.hits;
@@ -33,7 +33,8 @@ static void settle(PointList *points, PointKind kind) {
 }
 
 void report_end_file(FileCoverage *file, ReportSink sink) {
-    for (PointKind kind = 0; kind < POINT_KIND_COUNT; kind++) settle(&file->points[kind], kind);
+    for (PointKind kind = 0; kind < POINT_KIND_COUNT; kind++)
+        sort_and_number(&file->points[kind], kind);
     if (file->path.len > 0) sink.on_file(sink.context, file);
 }
 

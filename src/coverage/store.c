@@ -39,7 +39,7 @@ static FolderResult entries_of(Arena *out, const CoverageStore *store, const cha
     return store->host->read_folder(store->host, out, path_of(out, store, part, S("")));
 }
 
-// Without the drafts of writers.
+// Leaves out the temporary files of writes that are under way.
 static StrList names_in(Arena *out, const CoverageStore *store, const char *part) {
     FolderResult folder = entries_of(out, store, part);
     StrList names = {0};
@@ -63,16 +63,6 @@ static bool read_trace(Arena *out, const CoverageStore *store, Str name, Trace *
 bool coverage_store_trace(Arena *out, const CoverageStore *store, Str test_path, Trace *trace) {
     return read_trace(out, store, name_of(out, str_hash(test_path)), trace) &&
            str_eq(trace->test_path, test_path);
-}
-
-TraceList coverage_store_traces(Arena *out, const CoverageStore *store) {
-    StrList names = names_in(out, store, "traces");
-    TraceList traces = {0};
-    for (size_t i = 0; i < names.count; i++) {
-        Trace trace;
-        if (read_trace(out, store, names.items[i], &trace)) array_push(out, &traces, trace);
-    }
-    return traces;
 }
 
 Str coverage_store_text(Arena *out, const CoverageStore *store, TextVersion version) {
@@ -100,7 +90,7 @@ int64_t coverage_store_revision(const CoverageStore *store) {
     return revision;
 }
 
-// What cannot be replaced must not stay, as it would pass for the latest run's.
+// An entry that cannot be replaced is removed, or it would be taken for the latest run's.
 static void write_entry(Arena *scratch, Str path, Str bytes) {
     Str sealed = seal(scratch, bytes);
     if (sealed.len > LARGEST_ENTRY || !cache_write(path, sealed)) file_remove(path);
@@ -142,12 +132,7 @@ void coverage_store_clear(const CoverageStore *store) {
     file_remove(store->folder);
 }
 
-static void forget(Arena *scratch, const CoverageStore *store, Str name) {
-    file_remove(path_of(scratch, store, "counts", name));
-    file_remove(path_of(scratch, store, "traces", name));
-}
-
-// Also drafts, which a killed writer leaves. With no `needed`, every proper name is needed.
+// Also drops the temporary files of killed writers; without `needed`, only those.
 static void drop_unneeded(Arena *scratch, const CoverageStore *store, const char *part,
                           const Map *needed, int64_t now) {
     FolderResult folder = entries_of(scratch, store, part);
@@ -161,7 +146,7 @@ static void drop_unneeded(Arena *scratch, const CoverageStore *store, const char
 
 static void note_version(Arena *arena, Map *needed, Arena *scratch, TextVersion version) {
     if (!map_get(needed, name_of(scratch, version)))
-        map_put(arena, needed, name_of(arena, version), needed);
+        map_add_key(arena, needed, name_of(arena, version));
 }
 
 void coverage_store_sweep(const CoverageStore *store, int64_t now) {
@@ -174,7 +159,8 @@ void coverage_store_sweep(const CoverageStore *store, int64_t now) {
         Trace trace;
         if (!read_trace(&scratch, store, names.items[i], &trace) ||
             !file_facts(trace.test_path).exists) {
-            forget(&scratch, store, names.items[i]);
+            file_remove(path_of(&scratch, store, "counts", names.items[i]));
+            file_remove(path_of(&scratch, store, "traces", names.items[i]));
             continue;
         }
         note_version(&arena, &needed, &scratch, trace.test_version);

@@ -34,12 +34,8 @@ typedef struct {
     TracedSourceList helpers; // what else it needs, configs too; all count as having run functions
 } Trace;
 
-typedef Array(Trace) TraceList;
-
 // Reads one small file. False when the test file has no contribution.
 bool coverage_store_trace(Arena *out, const CoverageStore *store, Str test_path, Trace *trace);
-// Every trace, in no particular order. Some may be of test files that have been deleted.
-TraceList coverage_store_traces(Arena *out, const CoverageStore *store);
 // The text of a source or test file as it was measured; `ptr` is NULL when it is not kept.
 Str coverage_store_text(Arena *out, const CoverageStore *store, TextVersion version);
 // Forgets everything about the workspace.

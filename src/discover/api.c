@@ -185,7 +185,7 @@ EvalHooks collector_hooks(Collector *collector) {
         .import = import_hook,
         .global = global_hook,
         .stand_in = stand_in_hook,
-        .unknown_call = declare_lookalike,
+        .unknown_call = declare_guessed,
         .may_declare = source_mentions_tests,
         .declaring_method = project->framework->api->subtest_method,
     };

@@ -16,10 +16,10 @@ static Reading read_file(const Batch *batch, FileReader *reader, Str path) {
     return reading_make(reader, path);
 }
 
-void batch_carry_out(Batch *batch) {
+void batch_run(Batch *batch) {
     for (size_t i = 0; i < batch->folders.count; i++) list_folder(batch, batch->folders.items[i]);
     if (batch->files.count == 0) return;
-    // Sources that end with the batch can hold no helper that has changed since an earlier one.
+    // Each batch has new Sources, so that it never sees an old version of a helper.
     Arena scratch = {0};
     FileReader reader = {batch->workspace, sources_new(batch->buffers, PARSE_ON_DEMAND), &scratch,
                          .out = &batch->arena};

@@ -1,4 +1,4 @@
-// A worker's share of a long-lived index's work: some folders to list, and some files to read.
+// One piece of a LiveIndex's work for a worker: some folders to list, and some files to read.
 #pragma once
 
 #include "discover/reading.h"
@@ -29,4 +29,4 @@ typedef struct {
 } Batch;
 
 // Touches nothing but the batch, its hosts and its workspace.
-void batch_carry_out(Batch *batch);
+void batch_run(Batch *batch);

@@ -73,8 +73,7 @@ TreeCache *tree_cache_open(const Host *host, Str cache_folder, Str root, size_t 
 void tree_cache_close(TreeCache *cache) {
     if (!cache) return;
     fact_book_delete(cache->facts);
-    Arena arena = cache->arena;
-    arena_free(&arena);
+    arena_free(&cache->arena);
 }
 
 FactBook *tree_cache_facts(TreeCache *cache) {
@@ -141,7 +140,7 @@ static void pack_entry(TreeCache *cache, StrBuf *out, StrBuf *facts, const Cache
 }
 
 static StrBuf pack_file(TreeCache *cache, Arena *out, CacheEntryList entries) {
-    // A generous guess saves moving it as it grows, and pages that stay untouched cost nothing.
+    // A generous capacity saves moving the buffer as it grows, and untouched pages cost nothing.
     StrBuf file = {.arena = out, .capacity = 1};
     for (size_t i = 0; i < entries.count; i++) {
         const CacheEntry *entry = entries.items[i];
@@ -168,7 +167,7 @@ static CacheEntryList merge(const TreeCache *cache, Arena *out, StrList targets,
                             CacheEntryList found) {
     CacheEntryList entries = {0};
     Map covered = {0};
-    for (size_t i = 0; i < targets.count; i++) map_put(out, &covered, targets.items[i], out);
+    for (size_t i = 0; i < targets.count; i++) map_add_key(out, &covered, targets.items[i]);
     array_append(out, &entries, found);
     if (map_get(&covered, cache->file.root) && targets.count == 1) return entries;
     for (size_t i = 0; i < cache->count; i++) {

@@ -59,8 +59,8 @@ void collect(Collector *collector);
 // Declares each function of an exported object as a test, and each object in it as a suite.
 void declare_exports(Collector *collector, Value exports);
 
-// lookalikes.c
-bool declare_lookalike(Eval *eval, const Call *call);
+// guessed_tests.c
+bool declare_guessed(Eval *eval, const Call *call);
 
 // places.c
 Range range_of(Source *source, const Node *node);

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 typedef enum { ASK_TEXT, ASK_ENTRIES, ASK_KIND, ASK_REAL_PATH, ASK_VARIABLE } Question;
-typedef enum { UNCHECKED, HOLDS, BROKEN } Standing;
+typedef enum { UNCHECKED, HOLDS, BROKEN } Check;
 
 typedef struct Fact Fact;
 struct Fact {
@@ -22,10 +22,10 @@ struct Fact {
     Question question;
 };
 
-// A large workspace has several for each file, so they stay packed until they are asked about.
+// A workspace has several old facts for each file, so they stay packed until they are checked.
 typedef struct {
     uint32_t at; // in FactBook.packed
-    _Atomic uint8_t standing;
+    _Atomic uint8_t checked;
 } OldFact;
 
 struct FactBook {
@@ -56,14 +56,13 @@ void fact_book_delete(FactBook *book) {
     mutex_delete(book->lock);
     free((void *)book->new_stamps);
     free(book->old_kept_as);
-    Arena arena = book->arena;
-    arena_free(&arena);
+    arena_free(&book->arena);
 }
 
 void fact_book_unpack(FactBook *book, Unpacker *in) {
     book->old_count = unpack_count(in);
     book->old = arena_new_array(&book->arena, OldFact, book->old_count);
-    // Most scans touch neither, and then they take no memory.
+    // Most scans never write to these two arrays, whose pages then take no memory.
     book->new_stamps = heap_alloc(book->old_count * sizeof(uint64_t));
     book->old_kept_as = heap_alloc(book->old_count * sizeof(uint32_t));
     book->packed = in->rest;
@@ -176,14 +175,14 @@ static bool check(FactBook *book, Arena *scratch, const Fact *fact) {
 
 bool fact_holds(FactBook *book, Arena *scratch, uint32_t fact) {
     if (fact >= book->old_count) return false;
-    Standing standing = book->old[fact].standing;
-    if (standing == UNCHECKED) {
+    Check checked = book->old[fact].checked;
+    if (checked == UNCHECKED) {
         Fact old = old_fact(book, scratch, fact);
-        standing = check(book, scratch, &old) ? HOLDS : BROKEN;
-        atomic_store_explicit(&book->old[fact].standing, standing, memory_order_relaxed);
+        checked = check(book, scratch, &old) ? HOLDS : BROKEN;
+        atomic_store_explicit(&book->old[fact].checked, checked, memory_order_relaxed);
         arena_reset(scratch);
     }
-    return standing == HOLDS;
+    return checked == HOLDS;
 }
 
 Str fact_subject(const FactBook *book, Arena *out, uint32_t fact) {
@@ -226,8 +225,8 @@ uint32_t fact_keep(FactBook *book, uint32_t fact) {
 // Two answers to one question are both kept, so a tree that may rest on either never holds.
 static void note(const Host *host, Question question, Str subject, uint64_t answer,
                  uint64_t stamp) {
-    Witness *witness = (Witness *)host;
-    FactBook *book = witness->book;
+    FactRecorder *recorder = (FactRecorder *)host;
+    FactBook *book = recorder->book;
     mutex_lock(book->lock);
     Fact *fact = find_added(book, question, subject, answer);
     if (!fact) {
@@ -243,11 +242,11 @@ static void note(const Host *host, Question question, Str subject, uint64_t answ
         map_put(&book->arena, &book->by_subject, fact->subject, fact);
     }
     mutex_unlock(book->lock);
-    array_push(&witness->arena, &witness->asked, fact->number);
+    array_push(&recorder->arena, &recorder->asked, fact->number);
 }
 
 static const Host *below(const Host *host) {
-    return ((const Witness *)host)->book->host;
+    return ((const FactRecorder *)host)->book->host;
 }
 
 // The stamp comes first: an edit during the reading then shows as a new stamp.
@@ -282,19 +281,19 @@ static Str variable(const Host *host, Arena *out, Str name) {
     return value;
 }
 
-Witness witness_new(FactBook *book) {
-    return (Witness){{read_file, read_folder, kind_of, real_path, variable}, .book = book};
+FactRecorder fact_recorder_new(FactBook *book) {
+    return (FactRecorder){{read_file, read_folder, kind_of, real_path, variable}, .book = book};
 }
 
-void witness_free(Witness *witness) {
-    arena_free(&witness->arena);
+void fact_recorder_free(FactRecorder *recorder) {
+    arena_free(&recorder->arena);
 }
 
-FactList witness_take(Witness *witness, Arena *out, StrList paths) {
+FactList fact_recorder_take(FactRecorder *recorder, Arena *out, StrList paths) {
     PathSet facts = {0}; // for its sorting
-    array_append(out, &facts, witness->asked);
-    witness->asked.count = 0;
-    FactBook *book = witness->book;
+    array_append(out, &facts, recorder->asked);
+    recorder->asked.count = 0;
+    FactBook *book = recorder->book;
     mutex_lock(book->lock);
     for (size_t i = 0; i < paths.count; i++) {
         for (const Fact *fact = map_get(&book->by_subject, paths.items[i]); fact; fact = fact->next)

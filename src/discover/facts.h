@@ -17,7 +17,7 @@ void fact_book_unpack(FactBook *book, Unpacker *in);
 // For an unpacked fact. It is checked when first asked about, and never again. This empties
 // `scratch`.
 bool fact_holds(FactBook *book, Arena *scratch, uint32_t fact);
-// For one that holds: a path, or the name of a variable.
+// The path or variable name that a fact is about. The fact must hold.
 Str fact_subject(const FactBook *book, Arena *out, uint32_t fact);
 // Whether a check found a file unchanged under a new stamp, which is worth saving.
 bool fact_book_has_new_stamps(const FactBook *book);
@@ -32,11 +32,11 @@ typedef struct {
     Host host;
     FactBook *book;
     Arena arena;
-    FactList asked; // since the latest witness_take
-} Witness;
+    FactList asked; // since the latest fact_recorder_take
+} FactRecorder;
 
-Witness witness_new(FactBook *book);
-void witness_free(Witness *witness);
-// The facts asked since the last call, and all that any witness has learned about `paths`, whose
+FactRecorder fact_recorder_new(FactBook *book);
+void fact_recorder_free(FactRecorder *recorder);
+// The facts asked since the last call, and all that any recorder has learned about `paths`, whose
 // answers may have come from memory. Each is there once.
-FactList witness_take(Witness *witness, Arena *out, StrList paths);
+FactList fact_recorder_take(FactRecorder *recorder, Arena *out, StrList paths);

@@ -6,9 +6,7 @@
 #include "tree/id.h"
 
 static void add_problem(Arena *out, TestFile *file, Error problem) {
-    problem.message = str_copy(out, problem.message);
-    problem.where.path = str_copy(out, problem.where.path);
-    array_push(out, &file->problems, problem);
+    array_push(out, &file->problems, error_copy(out, problem));
 }
 
 static void add_problems(Arena *out, TestFile *file, Eval *eval) {

@@ -22,13 +22,6 @@ struct Level {
     Array(IgnoreRule) rules; // the last that matches decides
 };
 
-static bool has_any_of(Str text, const char *bytes) {
-    for (size_t i = 0; i < text.len; i++) {
-        if (strchr(bytes, text.ptr[i])) return true;
-    }
-    return false;
-}
-
 // Git knows neither braces nor extglobs.
 static Str as_glob(Arena *out, Str pattern) {
     StrBuf glob = {.arena = out};
@@ -64,7 +57,7 @@ static void add_rule(Arena *out, Level *level, Str line) {
     if (line.len == 0) return;
     rule.is_ending = !rule.is_anchored && line.ptr[0] == '*';
     rule.text = str_skip(line, rule.is_ending);
-    if (has_any_of(rule.text, "*?[\\")) {
+    if (str_contains_any(rule.text, (const char *const[]){"*", "?", "[", "\\", NULL})) {
         rule.glob = glob_compile(out, as_glob(out, line), GLOB_DOT).glob;
         if (!rule.glob) return;
     }

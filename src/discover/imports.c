@@ -46,7 +46,7 @@ static bool imports_any_framework(const Source *source) {
 }
 
 static bool is_test_function(Str name) {
-    // These are everyday words too, and a helper that uses them also has one of the others.
+    // These names are everyday words too, and a file that declares suites also declares tests.
     static const char *const too_common[] = {"context", "suite", NULL};
     for (const Framework *const *framework = frameworks; *framework; framework++) {
         if (!(*framework)->api) continue;

@@ -4,10 +4,10 @@
 #include "discover/file.h"
 #include "discover/imports.h"
 #include "discover/reading.h"
-#include "discover/shares.h"
 #include "os/cache.h"
 #include "os/thread.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 // A run of a few named files never waits for the cache to be read or written.
@@ -37,11 +37,10 @@ Index *index_new(const Host *host, Workspace *workspace, ParseMode mode) {
 void index_delete(Index *index) {
     if (!index) return;
     tree_cache_close(index->cache);
-    // Now, because nothing waits for it, and a run may have added to the folder.
+    // The cache is trimmed last, when no output waits for it and a run has added its files.
     if (index->cache_folder.len) cache_trim_if_due(index->host, index->cache_folder);
     for (size_t i = 0; i < index->worker_count; i++) arena_free(&index->results[i]);
-    Arena arena = index->arena;
-    arena_free(&arena);
+    arena_free(&index->arena);
 }
 
 void index_use_cache(Index *index, Str cache_folder) {
@@ -59,12 +58,20 @@ typedef struct {
     const CacheEntry *entry;
 } Job;
 
+// Each worker starts on its own range of the sorted jobs, because files near each other import the
+// same modules and every worker has to read those for itself. Then it helps with the other ranges.
+typedef struct {
+    atomic_size_t next;
+    size_t end;
+} JobRange;
+
 typedef struct {
     Index *index;
     Arena scratch;
     Array(Job) jobs;
-    Shares shares;
-    Snapshot *snapshot;
+    JobRange *ranges;
+    size_t range_count;
+    ListedHost *listed;
     StrList folders;
     WalkResult walked;
     TreeCache *cache; // NULL when this scan does without
@@ -76,7 +83,7 @@ typedef struct {
     Workspace *workspace;
     Arena *results;
     Arena scratch;
-    Witness witness;
+    FactRecorder recorder;
     Sources *sources; // made when the first file has to be read
 } Worker;
 
@@ -111,8 +118,8 @@ typedef struct {
 static Findings read_file(Worker *worker, Arena *out, Str path, StrList *inputs) {
     const Index *index = worker->scan->index;
     if (!worker->sources)
-        worker->sources = sources_new(worker->scan->cache ? &worker->witness.host
-                                                          : snapshot_host(worker->scan->snapshot),
+        worker->sources = sources_new(worker->scan->cache ? &worker->recorder.host
+                                                          : listed_host_get(worker->scan->listed),
                                       index->mode);
     Arena *scratch = &worker->scratch;
     Source *source = source_read(worker->sources, scratch, path);
@@ -133,18 +140,26 @@ static void add_to_cache(Worker *worker, Job *job) {
     entry->imported = found.imported;
     entry->assignment = assignment_digest(scratch, worker->workspace, found.assignment);
     cache_entry_fill(entry, worker->results, scratch,
-                     witness_take(&worker->witness, scratch, inputs), found.discovery.file);
+                     fact_recorder_take(&worker->recorder, scratch, inputs), found.discovery.file);
     job->discovery.reason = str_copy(worker->results, found.discovery.reason);
     take_entry(worker, job, entry, found.assignment);
     arena_free(&tree);
 }
 
+static Job *take_job(const Scan *scan, size_t worker) {
+    for (size_t i = 0; i < scan->range_count; i++) {
+        JobRange *range = &scan->ranges[(worker + i) % scan->range_count];
+        size_t at = atomic_fetch_add(&range->next, 1);
+        if (at < range->end) return &scan->jobs.items[at];
+    }
+    return NULL;
+}
+
 static void work(void *context, size_t number) {
     Scan *scan = context;
     Worker worker = {scan, scan->index->workspace, .results = &scan->index->results[number]};
-    if (scan->cache) worker.witness = witness_new(tree_cache_facts(scan->cache));
-    for (size_t at; shares_take(&scan->shares, number, &at);) {
-        Job *job = &scan->jobs.items[at];
+    if (scan->cache) worker.recorder = fact_recorder_new(tree_cache_facts(scan->cache));
+    for (Job *job; (job = take_job(scan, number));) {
         if (!scan->cache)
             job->discovery = read_file(&worker, worker.results, job->path, NULL).discovery;
         else if (!take_from_cache(&worker, job))
@@ -154,14 +169,14 @@ static void work(void *context, size_t number) {
     }
     arena_free(&worker.scratch);
     sources_delete(worker.sources);
-    witness_free(&worker.witness);
+    fact_recorder_free(&worker.recorder);
 }
 
 static int compare_jobs(const void *a, const void *b) {
     return str_compare(((const Job *)a)->path, ((const Job *)b)->path);
 }
 
-// Targets may overlap.
+// Targets may overlap, so one file can have several jobs.
 static void sort_and_merge_jobs(Scan *scan) {
     Job *jobs = scan->jobs.items;
     qsort(jobs, scan->jobs.count, sizeof(Job), compare_jobs);
@@ -181,13 +196,13 @@ static bool may_open_cache(const Index *index) {
 
 static void open_cache(Scan *scan, size_t file_count) {
     Index *index = scan->index;
-    scan->cache = index->cache = tree_cache_open(snapshot_host(scan->snapshot), index->cache_folder,
+    scan->cache = index->cache = tree_cache_open(listed_host_get(scan->listed), index->cache_folder,
                                                  workspace_root(index->workspace), file_count);
 }
 
 static void walk(Scan *scan) {
     Index *index = scan->index;
-    scan->walked = walk_folders(&index->arena, scan->snapshot, index->workspace, scan->folders);
+    scan->walked = walk_folders(&index->arena, scan->listed, index->workspace, scan->folders);
 }
 
 // A scan of the whole workspace is sure to want the trees, so they are loaded during the walk.
@@ -197,7 +212,7 @@ static void walk_with_cache(void *context, size_t worker) {
         open_cache(scan, SIZE_MAX);
         return;
     }
-    snapshot_use_cache(scan->snapshot, scan->index->cache_folder, scan->folders.items[0]);
+    listed_host_use_cache(scan->listed, scan->index->cache_folder, scan->folders.items[0]);
     walk(scan);
 }
 
@@ -233,13 +248,16 @@ static void do_jobs(Scan *scan, StrList paths) {
     if (may_open_cache(index) && (scan->folders.count > 0 || count >= FEWEST_CACHED_FILES))
         open_cache(scan, count);
     size_t workers = count < index->worker_count ? count : index->worker_count;
-    scan->shares = shares_new(&scan->scratch, count, workers);
+    scan->range_count = workers;
+    scan->ranges = arena_new_array(&scan->scratch, JobRange, workers);
+    for (size_t i = 0; i < workers; i++)
+        scan->ranges[i] = (JobRange){count * i / workers, count * (i + 1) / workers};
     os_run_workers(workers, work, scan);
     if (scan->cache) save_cache(scan, paths);
 }
 
 ScanResult index_scan(Index *index, StrList paths) {
-    Scan scan = {.index = index, .snapshot = snapshot_new(index->host, index->worker_count)};
+    Scan scan = {.index = index, .listed = listed_host_new(index->host, index->worker_count)};
     find_jobs(&scan, paths);
     if (scan.jobs.count > 0) do_jobs(&scan, paths);
     for (size_t i = 0; i < scan.jobs.count; i++) {
@@ -252,7 +270,7 @@ ScanResult index_scan(Index *index, StrList paths) {
             array_push(&index->arena, &scan.result.rejected, error);
         }
     }
-    snapshot_delete(scan.snapshot);
+    listed_host_delete(scan.listed);
     arena_free(&scan.scratch);
     return scan.result;
 }

@@ -108,6 +108,5 @@ void listing_cache_close(ListingCache *cache) {
     if (!cache) return;
     if (cache->added.count > 0) save(cache);
     mutex_delete(cache->lock);
-    Arena arena = cache->arena;
-    arena_free(&arena);
+    arena_free(&cache->arena);
 }

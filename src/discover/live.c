@@ -15,7 +15,7 @@ static void drop_sources(LiveIndex *index) {
 }
 
 void live_free_if_unused(LiveIndex *index) {
-    if (!index->timer_is_closed || index->errands) return;
+    if (!index->timer_is_closed || index->jobs) return;
     RecordList entries = table_records(&index->scratch, &index->entries);
     for (size_t i = 0; i < entries.count; i++) reading_free(&((Entry *)entries.items[i])->reading);
     table_free(&index->entries);
@@ -48,7 +48,7 @@ LiveIndex *live_index_new(const LiveOptions *options) {
     index->ignore.host = options->disk;
     index->options.cache_folder = str_copy(&index->arena, options->cache_folder);
     index->cache_is_stale = options->cache_folder.len == 0;
-    index->most_errands = os_core_count();
+    index->most_jobs = os_core_count();
     if (options->watches) index->watch = folder_watch_new(options->loop, on_disk_change, index);
     uv_timer_init(options->loop, &index->timer);
     index->timer.data = index;
@@ -144,7 +144,7 @@ static void catch_up_for(LiveIndex *index, Str path) {
     size_t own_edits = table_get(&index->edits, path) ? 1 : 0;
     if (table_count(&index->disk_changes) + table_count(&index->edits) > own_edits)
         live_take_changes(index);
-    if (!index->workspace || (index->wants_scan && !index->is_scanning && !index->errands)) {
+    if (!index->workspace || (index->wants_scan && !index->is_scanning && !index->jobs)) {
         live_begin_scan(index);
         live_wake_in(index, 0);
     }
@@ -186,6 +186,6 @@ TestFileList live_index_files(Arena *out, const LiveIndex *index) {
 
 // Changes that wait for the timer do not count, or a busy build would hold off every answer.
 bool live_index_is_settled(const LiveIndex *index) {
-    return !index->scan_is_asked_for && !index->is_scanning && !index->errands &&
+    return !index->scan_is_asked_for && !index->is_scanning && !index->jobs &&
            !live_has_queued_work(index);
 }

@@ -37,9 +37,9 @@ void live_index_close(LiveIndex *index);
 void live_index_configure(LiveIndex *index, Str settings, StrList foreign);
 // Reads everything again.
 void live_index_refresh(LiveIndex *index);
-// For one that was made without `watches`.
+// Starts watching in an index that was made without `watches`.
 void live_index_start_watching(LiveIndex *index);
-// It is not settled until the changes that it knows of now have been taken in.
+// Takes in the known changes without delay. The index is not settled until that is done.
 void live_index_hurry(LiveIndex *index);
 
 void live_index_set_open(LiveIndex *index, Str path, bool is_open);

@@ -49,7 +49,7 @@ static void ask_to_watch(FileReader *reader, Str folder) {
         array_push(reader->out, &reader->folders, str_copy(reader->out, folder));
 }
 
-// On the heap, so that a file that is not a test needs no arena.
+// The set is on the heap, so that a file that is not a test needs no arena.
 static PathSet collect_inputs(FileReader *reader, Str path, StrList dependencies) {
     PathSet set = {0};
     add_folders_above(reader->scratch, &set, path);
@@ -95,12 +95,8 @@ uint64_t assignment_digest(Arena *scratch, const Workspace *workspace, Assignmen
 static const TestFile *without_workspace(Arena *out, const TestFile *file) {
     TestFile *copy = arena_new(out, TestFile);
     *copy = *file;
-    for (size_t i = 0; i < file->project->problems.count; i++) {
-        Error problem = file->project->problems.items[i];
-        problem.message = str_copy(out, problem.message);
-        problem.where.path = str_copy(out, problem.where.path);
-        array_push(out, &copy->problems, problem);
-    }
+    for (size_t i = 0; i < file->project->problems.count; i++)
+        array_push(out, &copy->problems, error_copy(out, file->project->problems.items[i]));
     Project *project = arena_new(out, Project);
     project->framework = file->project->framework;
     copy->project = project;

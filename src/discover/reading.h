@@ -14,7 +14,7 @@ void path_set_add(Arena *arena, PathSet *set, Str path);
 void path_set_sort(PathSet *set);
 bool path_sets_meet(PathSet a, PathSet b);
 
-// Of all in an assignment that can change a tree.
+// A digest of every part of an assignment that can change a tree.
 uint64_t assignment_digest(Arena *scratch, const Workspace *workspace, Assignment assignment);
 
 // The zero value is a file that has not been read.

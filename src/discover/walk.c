@@ -5,7 +5,7 @@
 
 #include <stdatomic.h>
 
-// Fewer folders than this are listed sooner than a thread starts.
+// Listing fewer folders than this takes less time than starting a thread.
 enum { FOLDERS_PER_WORKER = 8 };
 
 // Links are not followed: frameworks report real paths, and a link's target is found where it is.
@@ -38,7 +38,7 @@ FolderFinds index_list_folder(Arena *out, const Host *host, Workspace *workspace
 
 // The folders at one depth.
 typedef struct {
-    Snapshot *snapshot;
+    ListedHost *listed;
     Workspace *workspace;
     StrList folders;
     FolderFinds *finds; // for each folder
@@ -52,28 +52,20 @@ static void list_folders(void *context, size_t worker) {
     for (size_t at; (at = atomic_fetch_add(&level->next, 1)) < level->folders.count;) {
         Str folder = level->folders.items[at];
         level->finds[at] = finds_in(&level->arenas[worker], &scratch, level->workspace, folder,
-                                    snapshot_list(level->snapshot, worker, folder));
+                                    listed_host_list(level->listed, worker, folder));
         arena_reset(&scratch);
     }
     arena_free(&scratch);
 }
 
-static void add_finds(Arena *out, WalkResult *result, FolderFinds finds) {
-    strlist_add_copies(out, &result->candidates, finds.candidates);
-    if (!finds.error.code) return;
-    finds.error.message = str_copy(out, finds.error.message);
-    finds.error.where.path = str_copy(out, finds.error.where.path);
-    array_push(out, &result->problems, finds.error);
-}
-
-WalkResult walk_folders(Arena *out, Snapshot *snapshot, Workspace *workspace, StrList folders) {
+WalkResult walk_folders(Arena *out, ListedHost *listed, Workspace *workspace, StrList folders) {
     WalkResult result = {0};
     if (folders.count == 0) return result;
     Arena scratch = {0};
-    size_t cores = snapshot_worker_count(snapshot);
+    size_t cores = listed_host_worker_count(listed);
     Arena *arenas = arena_new_array(&scratch, Arena, cores);
     while (folders.count > 0) {
-        Level level = {snapshot, workspace, folders,
+        Level level = {listed, workspace, folders,
                        arena_new_array(&scratch, FolderFinds, folders.count), .arenas = arenas};
         size_t workers = folders.count / FOLDERS_PER_WORKER;
         if (workers > 1)
@@ -82,7 +74,9 @@ WalkResult walk_folders(Arena *out, Snapshot *snapshot, Workspace *workspace, St
             list_folders(&level, 0);
         folders = (StrList){0};
         for (size_t i = 0; i < level.folders.count; i++) {
-            add_finds(out, &result, level.finds[i]);
+            strlist_add_copies(out, &result.candidates, level.finds[i].candidates);
+            if (level.finds[i].error.code)
+                array_push(out, &result.problems, error_copy(out, level.finds[i].error));
             array_append(&scratch, &folders, level.finds[i].subfolders);
         }
     }

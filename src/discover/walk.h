@@ -1,7 +1,7 @@
 // Finds the files that could be tests.
 #pragma once
 
-#include "discover/snapshot.h"
+#include "discover/listed_host.h"
 #include "project/workspace.h"
 
 typedef struct {
@@ -19,4 +19,4 @@ typedef struct {
 } WalkResult;
 
 // On all cores. The order of the results depends on nothing but the folders' contents.
-WalkResult walk_folders(Arena *out, Snapshot *snapshot, Workspace *workspace, StrList folders);
+WalkResult walk_folders(Arena *out, ListedHost *listed, Workspace *workspace, StrList folders);

@@ -1,5 +1,5 @@
 // The life of a run, from its request to its last event.
-#include "coverage/snapshot.h"
+#include "coverage/state.h"
 #include "engine/active_run.h"
 #include "engine/coverage_collector.h"
 #include "impact/bodies.h"
@@ -109,7 +109,7 @@ static void report_coverage(ActiveRun *run) {
         CoverageStore store =
             coverage_store_of(&run->arena, system, scope_of(run->passes.items[0])->search.root);
         *coverage =
-            coverage_snapshot_load(&run->arena, &store, system->host, edit_is_in_bodies).coverage;
+            coverage_state_load(&run->arena, &store, system->host, edit_is_in_bodies).coverage;
     }
     if (coverage->count == 0) *coverage = merger_result(&run->coverage);
     if (coverage->count == 0) emit_notice(run, S(""), S("No coverage was measured."));

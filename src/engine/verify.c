@@ -83,7 +83,7 @@ Comparison comparison_make(Search *search, Catalog *catalog, const Answer *answe
         comparison.file_count++;
         // A file that jtr gives to another project is checked against that project's answer.
         if (!catalog_file(catalog, real) && !catalog_file(catalog, path) &&
-            !workspace_withholds(search->workspace, path, project))
+            !workspace_excludes(search->workspace, path, project))
             add_missed(search, &comparison, project, path, real);
     }
     for (size_t i = 0; i < search->files.count; i++) {

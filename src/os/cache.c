@@ -2,16 +2,10 @@
 
 #include "os/files.h"
 #include "os/fs_request.h"
-#include "os/writing.h"
 
 #include <time.h>
-#include <uv.h>
 
 enum { LARGEST_FILE = 1 << 30, MINUTE = 60 };
-
-bool cache_write(Str path, Str text) {
-    return file_replace(path, text);
-}
 
 Str cache_read(Arena *out, Str path) {
     FileResult file = file_read_large(out, path, LARGEST_FILE);

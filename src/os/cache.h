@@ -3,7 +3,7 @@
 
 #include "os/host.h"
 
-// Makes the folders on the way. A reader sees the old text or the new, never a part of one.
+// Writes a private file, and its folders. A reader sees the old text or the new, never a part.
 bool cache_write(Str path, Str text);
 // All of a file, which then counts as recently used. Empty when it cannot be read.
 Str cache_read(Arena *out, Str path);

@@ -3,10 +3,10 @@
 
 #include "base/number.h"
 #include "base/path.h"
+#include "os/fs_request.h"
 
 #include <stdlib.h>
 #include <time.h>
-#include <uv.h>
 
 enum { DEFAULT_LIMIT_MB = 512, HASH_DIGITS = 16, HOUR = 3600, MONTH = 30 * 24 * HOUR };
 
@@ -36,35 +36,27 @@ typedef struct {
     Arena arena;
     Array(StoredFile) files;
     StrList folders; // each after those inside it
-} Stock;
+} Contents;
 
-static bool look_at(Arena *scratch, Str path, uv_stat_t *found) {
-    uv_fs_t request;
-    bool is_there = uv_fs_lstat(NULL, &request, str_to_c(scratch, path), NULL) == 0;
-    *found = request.statbuf;
-    uv_fs_req_cleanup(&request);
-    return is_there;
-}
-
-static void add_all_in(Stock *stock, const Store *store, Str path) {
-    Arena *arena = &stock->arena;
+static void add_all_in(Contents *contents, const Store *store, Str path) {
+    Arena *arena = &contents->arena;
     uv_stat_t found;
-    if (!look_at(arena, path, &found)) return;
+    if (!stat_path(uv_fs_lstat, path, &found)) return;
     if ((found.st_mode & S_IFMT) != S_IFDIR) {
         int64_t read = found.st_atim.tv_sec;
         int64_t written = found.st_mtim.tv_sec;
-        array_push(arena, &stock->files,
+        array_push(arena, &contents->files,
                    (StoredFile){path, found.st_size, read > written ? read : written, store});
         return;
     }
     FolderResult listing = host_system.read_folder(&host_system, arena, path);
     for (size_t i = 0; i < listing.entries.count; i++)
-        add_all_in(stock, store, path_child(arena, path, listing.entries.items[i].name));
-    if (listing.entries.count > 0) array_push(arena, &stock->folders, path);
+        add_all_in(contents, store, path_child(arena, path, listing.entries.items[i].name));
+    if (listing.entries.count > 0) array_push(arena, &contents->folders, path);
 }
 
-static void add_store(Stock *stock, const Store *store, Str cache) {
-    Arena *arena = &stock->arena;
+static void add_store(Contents *contents, const Store *store, Str cache) {
+    Arena *arena = &contents->arena;
     Str start = str_format(arena, "%.*s/%s", STR_ARG(cache), store->prefix);
     Str folder = str_slice(start, 0, str_find_last(start, '/'));
     FolderResult listing = host_system.read_folder(&host_system, arena, folder);
@@ -72,7 +64,7 @@ static void add_store(Stock *stock, const Store *store, Str cache) {
         Str path = path_child(arena, folder, listing.entries.items[i].name);
         if (str_starts_with(path, start) &&
             strspn(str_to_c(arena, str_skip(path, start.len)), "0123456789abcdef") >= HASH_DIGITS)
-            add_all_in(stock, store, path);
+            add_all_in(contents, store, path);
     }
 }
 
@@ -88,44 +80,46 @@ static uint64_t limit_of(Arena *scratch, const Host *host) {
     return (uint64_t)((megabytes >= 0 && megabytes < 1e9 ? megabytes : DEFAULT_LIMIT_MB) * 1e6);
 }
 
-static void remove_surplus(Stock *stock, uint64_t limit) {
+static void remove_surplus(Contents *contents, uint64_t limit) {
     uv_fs_t request;
-    if (stock->files.count > 0)
-        qsort(stock->files.items, stock->files.count, sizeof(StoredFile), compare_use);
+    if (contents->files.count > 0)
+        qsort(contents->files.items, contents->files.count, sizeof(StoredFile), compare_use);
     uint64_t total = 0;
-    for (size_t i = 0; i < stock->files.count; i++) {
-        if (!stock->files.items[i].store->is_evicted) total += stock->files.items[i].size;
+    for (size_t i = 0; i < contents->files.count; i++) {
+        if (!contents->files.items[i].store->is_evicted) total += contents->files.items[i].size;
     }
     int64_t now = time(NULL);
     bool has_removed = false;
-    for (size_t i = 0; i < stock->files.count; i++) {
-        StoredFile file = stock->files.items[i];
-        // One that could never fit must not push out the others.
+    for (size_t i = 0; i < contents->files.count; i++) {
+        StoredFile file = contents->files.items[i];
+        // A file that could never fit must not push out the others.
         if (file.store->is_evicted && file.size <= limit) total += file.size;
         bool fits = !file.store->is_evicted || (total <= limit && file.size <= limit);
         if (fits && now - file.used < file.store->lifetime) continue;
-        has_removed |= uv_fs_unlink(NULL, &request, str_to_c(&stock->arena, file.path), NULL) == 0;
-        uv_fs_req_cleanup(&request);
+        has_removed |=
+            finish(&request,
+                   uv_fs_unlink(NULL, &request, str_to_c(&contents->arena, file.path), NULL)) == 0;
     }
-    for (size_t i = 0; has_removed && i < stock->folders.count; i++) {
-        // Only empty ones go.
-        (void)uv_fs_rmdir(NULL, &request, str_to_c(&stock->arena, stock->folders.items[i]), NULL);
+    for (size_t i = 0; has_removed && i < contents->folders.count; i++) {
+        // Only empty folders are removed.
+        (void)uv_fs_rmdir(NULL, &request, str_to_c(&contents->arena, contents->folders.items[i]),
+                          NULL);
         uv_fs_req_cleanup(&request);
     }
 }
 
 void cache_trim(const Host *host, Str folder) {
-    Stock stock = {0};
-    for (size_t i = 0; i < COUNT_OF(STORES); i++) add_store(&stock, &STORES[i], folder);
-    remove_surplus(&stock, limit_of(&stock.arena, host));
-    arena_free(&stock.arena);
+    Contents contents = {0};
+    for (size_t i = 0; i < COUNT_OF(STORES); i++) add_store(&contents, &STORES[i], folder);
+    remove_surplus(&contents, limit_of(&contents.arena, host));
+    arena_free(&contents.arena);
 }
 
 void cache_trim_if_due(const Host *host, Str folder) {
     Arena scratch = {0};
     uv_stat_t found;
     Str marker = path_child(&scratch, folder, S("last-trim"));
-    bool is_due = look_at(&scratch, marker, &found)
+    bool is_due = stat_path(uv_fs_lstat, marker, &found)
                       ? llabs((int64_t)time(NULL) - found.st_mtim.tv_sec) >= HOUR
                       : host_system.kind_of(&host_system, folder) == FILE_FOLDER;
     if (is_due && cache_write(marker, S(""))) cache_trim(host, folder);

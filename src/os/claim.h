@@ -1,4 +1,4 @@
-// A hold on a folder that ends when its process does. A process id could not say as much: it is
+// A lock on a folder that ends when its process does. A process id would not do instead: it is
 // reused, and means nothing to another container that shares the folder.
 #pragma once
 

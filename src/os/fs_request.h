@@ -10,6 +10,16 @@ static inline int finish(uv_fs_t *request, int result) {
     return result;
 }
 
+// Follows links, unless `stat_call` is uv_fs_lstat. False if the path names nothing.
+static inline bool stat_path(__typeof__(uv_fs_stat) *stat_call, Str path, uv_stat_t *found) {
+    SystemPath buffer;
+    uv_fs_t request;
+    int status =
+        finish(&request, stat_call(NULL, &request, platform_file_name(&buffer, path), NULL));
+    *found = request.statbuf;
+    return status == 0;
+}
+
 static inline const char *system_name(Arena *out, Str path) {
     SystemPath buffer;
     return str_to_c(out, str_from(platform_file_name(&buffer, path)));

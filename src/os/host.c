@@ -2,10 +2,10 @@
 #include "os/host.h"
 
 #include "base/path.h"
-#include "os/platform.h"
+#include "os/files.h"
+#include "os/fs_request.h"
 
 #include <stdlib.h>
-#include <uv.h>
 
 Error host_read_error(Arena *out, ErrorCode code, Str path, const char *reason) {
     return (Error){code, str_format(out, "cannot read %.*s: %s", STR_ARG(path), reason),
@@ -16,7 +16,8 @@ uint64_t folder_digest(FolderResult folder) {
     uint64_t digest = folder.error.code;
     for (size_t i = 0; i < folder.entries.count; i++) {
         FolderEntry entry = folder.entries.items[i];
-        digest = digest * 31 + str_hash(entry.name) + (uint64_t)entry.kind * 2 + entry.is_link;
+        digest =
+            hash_combine(digest, str_hash(entry.name) + (uint64_t)entry.kind * 2 + entry.is_link);
     }
     return digest;
 }
@@ -33,25 +34,24 @@ static FileKind kind_of_mode(uint64_t mode) {
     return (mode & S_IFMT) == S_IFDIR ? FILE_FOLDER : FILE_OTHER;
 }
 
-static FileResult too_large(Arena *out, Str path) {
-    return (FileResult){
-        .error = host_read_error(out, ERROR_TOO_LARGE, path, "it is larger than 16 MiB")};
+static FileResult too_large(Arena *out, Str path, size_t limit) {
+    Str reason = str_format(out, "it is larger than %zu MiB", limit >> 20);
+    return (FileResult){.error = host_read_error(out, ERROR_TOO_LARGE, path, reason.ptr)};
 }
 
 // The size is only a first guess: a file can grow meanwhile, and some report none.
-static FileResult read_to_end(Arena *out, Str path, uv_file file, size_t size) {
+static FileResult read_to_end(Arena *out, Str path, uv_file file, size_t size, size_t limit) {
     size_t capacity = size + 1;
     char *text = arena_alloc_raw(out, capacity);
     size_t len = 0;
     for (;;) {
         uv_fs_t request;
         uv_buf_t room = uv_buf_init(text + len, (unsigned)(capacity - len));
-        int count = uv_fs_read(NULL, &request, file, &room, 1, -1, NULL);
-        uv_fs_req_cleanup(&request);
+        int count = finish(&request, uv_fs_read(NULL, &request, file, &room, 1, -1, NULL));
         if (count == UV_EINTR) continue;
         if (count < 0) return (FileResult){.error = system_error(out, path, count)};
         len += (size_t)count;
-        if (len > HOST_FILE_LIMIT) return too_large(out, path);
+        if (len > limit) return too_large(out, path, limit);
         if (count == 0 || len == size) break;
         if (len < capacity) continue;
         text = arena_grow(out, text, capacity, capacity * 2);
@@ -61,47 +61,38 @@ static FileResult read_to_end(Arena *out, Str path, uv_file file, size_t size) {
     return (FileResult){.text = {text, len}};
 }
 
-static FileResult read_open_file(Arena *out, Str path, uv_file file) {
+static FileResult read_open_file(Arena *out, Str path, uv_file file, size_t limit) {
     uv_fs_t request;
-    int status = uv_fs_fstat(NULL, &request, file, NULL);
-    uv_fs_req_cleanup(&request);
+    int status = finish(&request, uv_fs_fstat(NULL, &request, file, NULL));
     if (status < 0) return (FileResult){.error = system_error(out, path, status)};
     if (kind_of_mode(request.statbuf.st_mode) != FILE_REGULAR)
         return (FileResult){.error =
                                 host_read_error(out, ERROR_IO, path, "it is not a regular file")};
-    if (request.statbuf.st_size > HOST_FILE_LIMIT) return too_large(out, path);
-    return read_to_end(out, path, file, (size_t)request.statbuf.st_size);
+    if (request.statbuf.st_size > limit) return too_large(out, path, limit);
+    return read_to_end(out, path, file, (size_t)request.statbuf.st_size, limit);
 }
 
-static FileResult read_file(const Host *host, Arena *out, Str path) {
-    (void)host;
+FileResult file_read_large(Arena *out, Str path, size_t limit) {
     SystemPath buffer;
     uv_fs_t request;
     int flags = UV_FS_O_RDONLY | UV_FS_O_NONBLOCK | UV_FS_O_NOCTTY;
     uv_file file = uv_fs_open(NULL, &request, platform_file_name(&buffer, path), flags, 0, NULL);
     uv_fs_req_cleanup(&request);
     if (file < 0) return (FileResult){.error = system_error(out, path, file)};
-    FileResult result = read_open_file(out, path, file);
-    uv_fs_close(NULL, &request, file, NULL);
-    uv_fs_req_cleanup(&request);
+    FileResult result = read_open_file(out, path, file, limit);
+    (void)finish(&request, uv_fs_close(NULL, &request, file, NULL));
     return result;
+}
+
+static FileResult read_file(const Host *host, Arena *out, Str path) {
+    (void)host;
+    return file_read_large(out, path, HOST_FILE_LIMIT);
 }
 
 static FileKind kind_of(const Host *host, Str path) {
     (void)host;
-    SystemPath buffer;
-    uv_fs_t request;
-    int status = uv_fs_stat(NULL, &request, platform_file_name(&buffer, path), NULL);
-    uv_fs_req_cleanup(&request);
-    return status < 0 ? FILE_ABSENT : kind_of_mode(request.statbuf.st_mode);
-}
-
-static bool is_link(Str path) {
-    SystemPath buffer;
-    uv_fs_t request;
-    int status = uv_fs_lstat(NULL, &request, platform_file_name(&buffer, path), NULL);
-    uv_fs_req_cleanup(&request);
-    return status == 0 && (request.statbuf.st_mode & S_IFMT) == S_IFLNK;
+    uv_stat_t found;
+    return stat_path(uv_fs_stat, path, &found) ? kind_of_mode(found.st_mode) : FILE_ABSENT;
 }
 
 // Only an entry whose kind the file system does not keep costs a system call.
@@ -112,7 +103,8 @@ static FolderEntry describe_entry(Arena *out, Str folder, uv_dirent_t found) {
     if (found.type == UV_DIRENT_DIR) entry.kind = FILE_FOLDER;
     if (found.type != UV_DIRENT_UNKNOWN) return entry;
     Str path = path_child(out, folder, entry.name);
-    entry.is_link = is_link(path);
+    uv_stat_t own;
+    entry.is_link = stat_path(uv_fs_lstat, path, &own) && (own.st_mode & S_IFMT) == S_IFLNK;
     if (!entry.is_link) entry.kind = kind_of(&host_system, path);
     return entry;
 }

@@ -4,8 +4,9 @@
 #include "os/job_control.h"
 
 #include <signal.h>
+#include <stdlib.h>
 
-// libuv stands in for the ones that Windows lacks.
+// libuv emulates the signals that Windows lacks.
 static const int SIGNALS[] = {
     SIGINT,
     SIGTERM,
@@ -19,7 +20,6 @@ static const int SIGNALS[] = {
 enum { ECHO_MS = 50 };
 
 struct InterruptWatch {
-    Arena arena;
     uv_signal_t handles[COUNT_OF(SIGNALS)];
     size_t open_handles;
     uint64_t echoes_until;
@@ -37,12 +37,9 @@ static void on_signal(uv_signal_t *handle, int number) {
 
 InterruptWatch *interrupt_watch_start(uv_loop_t *loop, void (*on_interrupt)(void *context),
                                       void *context) {
-    Arena arena = {0};
-    InterruptWatch *watch = arena_new(&arena, InterruptWatch);
-    *watch = (InterruptWatch){.arena = arena,
-                              .open_handles = COUNT_OF(SIGNALS),
-                              .on_interrupt = on_interrupt,
-                              .context = context};
+    InterruptWatch *watch = heap_alloc(sizeof(InterruptWatch));
+    *watch = (InterruptWatch){
+        .open_handles = COUNT_OF(SIGNALS), .on_interrupt = on_interrupt, .context = context};
     for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
         uv_signal_init(loop, &watch->handles[i]);
         watch->handles[i].data = watch;
@@ -55,9 +52,7 @@ InterruptWatch *interrupt_watch_start(uv_loop_t *loop, void (*on_interrupt)(void
 
 static void on_close(uv_handle_t *handle) {
     InterruptWatch *watch = handle->data;
-    if (--watch->open_handles > 0) return;
-    Arena arena = watch->arena;
-    arena_free(&arena);
+    if (--watch->open_handles == 0) free(watch);
 }
 
 void interrupt_watch_stop(InterruptWatch *watch) {

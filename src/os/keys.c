@@ -8,7 +8,7 @@
 enum { STANDARD_INPUT = 0, KEY_SUSPEND = 26, KEY_ESCAPE = 27, FOREGROUND_CHECK_MS = 200 };
 
 struct Keys {
-    uv_timer_t background;      // runs while the job is there, as no signal tells of `fg`
+    uv_timer_t background;      // polls while jtr is in the background: `fg` sends no signal
     union uv_any_handle *input; // NULL in the background, where even closing it stops the job
     bool are_typed;
     char buffer[64];
@@ -69,7 +69,7 @@ static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer) 
     for (ssize_t i = 0; i < count && keys->input; i++) {
         char key = buffer->base[i];
         if (key == KEY_ESCAPE) return;
-        // A line that a script sends ends with no key of its own.
+        // The line end after a key that a script sends is not another key.
         if (!keys->are_typed && i > 0 && (key == '\n' || key == '\r')) continue;
         if (key == KEY_SUSPEND && keys->are_typed)
             suspend(keys);

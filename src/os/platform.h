@@ -13,6 +13,8 @@ typedef struct {
 // As in Node's process.platform.
 extern const char platform_name[];
 extern const bool platform_is_windows;
+// macOS ends all watches at about 4,096, so there one watch covers everything below its folder.
+extern const bool platform_watches_recursively;
 
 // The arguments after the program's name, in UTF-8.
 StrList platform_arguments(Arena *out, int argc, char **argv);

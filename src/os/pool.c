@@ -12,7 +12,7 @@ typedef struct {
 
 struct WorkPool {
     size_t worker_count;
-    uv_thread_t foreman; // waits for the workers
+    uv_thread_t joiner; // waits for the workers
     uv_async_t has_finished;
     size_t unfinished;
     bool is_closing;
@@ -22,7 +22,7 @@ struct WorkPool {
     Queue urgent;
     Queue usual;
     Queue finished;
-    bool is_dismissed;
+    bool is_stopped;
 };
 
 static void enqueue(Queue *queue, Work *work) {
@@ -41,7 +41,7 @@ static void serve(void *context, size_t worker) {
     (void)worker;
     WorkPool *pool = context;
     uv_mutex_lock(&pool->lock);
-    while (!pool->is_dismissed) {
+    while (!pool->is_stopped) {
         Work *work = dequeue(pool->urgent.first ? &pool->urgent : &pool->usual);
         if (!work) {
             uv_cond_wait(&pool->has_work, &pool->lock);
@@ -68,13 +68,13 @@ static void on_closed(uv_handle_t *handle) {
     free(pool);
 }
 
-static void dismiss_if_over(WorkPool *pool) {
-    if (!pool->is_closing || pool->unfinished > 0 || pool->is_dismissed) return;
+static void stop_if_idle(WorkPool *pool) {
+    if (!pool->is_closing || pool->unfinished > 0 || pool->is_stopped) return;
     uv_mutex_lock(&pool->lock);
-    pool->is_dismissed = true;
+    pool->is_stopped = true;
     uv_cond_broadcast(&pool->has_work);
     uv_mutex_unlock(&pool->lock);
-    uv_thread_join(&pool->foreman);
+    uv_thread_join(&pool->joiner);
     uv_close((uv_handle_t *)&pool->has_finished, on_closed);
 }
 
@@ -85,7 +85,7 @@ static void on_finished(uv_async_t *handle) {
     pool->finished = (Queue){0};
     uv_mutex_unlock(&pool->lock);
     for (Work *work; (work = dequeue(&finished)); pool->unfinished--) work->done(work);
-    dismiss_if_over(pool);
+    stop_if_idle(pool);
 }
 
 WorkPool *work_pool_start(uv_loop_t *loop, size_t worker_count) {
@@ -97,7 +97,7 @@ WorkPool *work_pool_start(uv_loop_t *loop, size_t worker_count) {
         return NULL;
     }
     pool->has_finished.data = pool;
-    if (uv_thread_create(&pool->foreman, run_workers, pool) == 0) return pool;
+    if (uv_thread_create(&pool->joiner, run_workers, pool) == 0) return pool;
     uv_close((uv_handle_t *)&pool->has_finished, on_closed);
     return NULL;
 }
@@ -112,5 +112,5 @@ void work_pool_submit(WorkPool *pool, Work *work, bool is_urgent) {
 
 void work_pool_close(WorkPool *pool) {
     pool->is_closing = true;
-    dismiss_if_over(pool);
+    stop_if_idle(pool);
 }

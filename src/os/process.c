@@ -36,8 +36,7 @@ static void on_close(uv_handle_t *handle) {
     finish_if_done(process);
     if (process->open_handles > 0) return;
     process->options.on_exit(process->options.context, process->exit);
-    Arena arena = process->arena;
-    arena_free(&arena);
+    arena_free(&process->arena);
 }
 
 static void close_handle(void *handle) {

@@ -122,8 +122,7 @@ static bool is_outdated_by(Recorder *recorder, Arena *scratch, Map *compared, St
         path = path_parent(path);
         record = copy_of_record(recorder, path);
     }
-    if (map_get(compared, path)) return false;
-    map_put(scratch, compared, path, recorder);
+    if (!map_add_key(scratch, compared, path)) return false;
     return folder_digest(recorder->below->read_folder(recorder->below, scratch, path)) !=
            record.listing;
 }

@@ -1,8 +1,6 @@
 #include "os/stamp.h"
 
-#include "os/platform.h"
-
-#include <uv.h>
+#include "os/fs_request.h"
 
 // File times follow the kernel's tick, 16 ms at worst; FAT rounds them to two seconds.
 enum { FINE_CLOCK_MARGIN_MS = 100, COARSE_CLOCK_MARGIN_MS = 3000 };
@@ -26,18 +24,10 @@ static uint64_t stamp_of(const uv_stat_t *file, uv_timespec64_t now) {
     return str_hash((Str){(const char *)parts, sizeof(parts)});
 }
 
-static bool find(Str path, uint64_t type, uv_stat_t *found) {
-    SystemPath buffer;
-    uv_fs_t request;
-    int status = uv_fs_stat(NULL, &request, platform_file_name(&buffer, path), NULL);
-    uv_fs_req_cleanup(&request);
-    *found = request.statbuf;
-    return status == 0 && (found->st_mode & S_IFMT) == type;
-}
-
 static uint64_t take_stamp(Str path, uint64_t type, uv_stat_t *found) {
     uv_timespec64_t now;
-    if (uv_clock_gettime(UV_CLOCK_REALTIME, &now) != 0 || !find(path, type, found))
+    if (uv_clock_gettime(UV_CLOCK_REALTIME, &now) != 0 || !stat_path(uv_fs_stat, path, found) ||
+        (found->st_mode & S_IFMT) != type)
         return STAMP_NONE;
     return stamp_of(found, now);
 }
@@ -46,7 +36,8 @@ uint64_t file_stamp(Str path) {
     return take_stamp(path, S_IFREG, &(uv_stat_t){0});
 }
 
-// Linux's numbers. FAT, overlays, FUSE and network mounts are left out on purpose.
+// These are Linux's numbers for file systems. FAT, overlays, FUSE and network mounts are left out
+// on purpose.
 bool folder_stamps_work(Str folder, uint64_t *device) {
     enum { EXT4 = 0xEF53, XFS = 0x58465342, TMPFS = 0x01021994 };
     const uint32_t btrfs = 0x9123683E;
@@ -57,7 +48,7 @@ bool folder_stamps_work(Str folder, uint64_t *device) {
     uint32_t type = status < 0 ? 0 : (uint32_t)((const uv_statfs_t *)request.ptr)->f_type;
     uv_fs_req_cleanup(&request);
     if (type != EXT4 && type != XFS && type != TMPFS && type != btrfs) return false;
-    if (!find(folder, S_IFDIR, &found)) return false;
+    if (!stat_path(uv_fs_stat, folder, &found)) return false;
     *device = found.st_dev;
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/table.h"
+#include "os/fs_request.h"
 #include "os/host.h"
 
 #include <stdlib.h>
@@ -9,13 +10,6 @@
 // libuv drops the event with which Linux says that its queue, of 16,384 by default, has overflowed.
 // It reads the whole queue in one turn of the loop, though, so a full one shows as a flood.
 enum { FLOOD_EVENTS = 4096 };
-
-// macOS ends all watches at about 4,096, but one there can report on all that is below its folder.
-#ifdef __APPLE__
-enum { WATCH_FLAGS = UV_FS_EVENT_RECURSIVE };
-#else
-enum { WATCH_FLAGS = 0 };
-#endif
 
 struct FolderWatch {
     uv_loop_t *loop;
@@ -91,9 +85,9 @@ static void on_event(uv_fs_event_t *handle, const char *name, int events, int st
     arena_reset(&watch->scratch);
 }
 
-// Whether the watch of a folder above reports on this one. None follows a link.
+// Whether the watch of a folder above reports on this one. Watches do not follow links.
 static bool is_covered(const FolderWatch *watch, Str folder) {
-    if (!(WATCH_FLAGS & UV_FS_EVENT_RECURSIVE)) return false;
+    if (!platform_watches_recursively) return false;
     Str above = path_parent(folder);
     while (!path_is_root(above) && !folder_watch_has(watch, above)) above = path_parent(above);
     if (!folder_watch_has(watch, above)) return false;
@@ -112,7 +106,8 @@ bool folder_watch_add(FolderWatch *watch, Str folder) {
     watched->folder = table_key((void *)record);
     uv_fs_event_init(watch->loop, &watched->handle);
     if (!needs_handle) return true;
-    int status = uv_fs_event_start(&watched->handle, on_event, watched->folder.ptr, WATCH_FLAGS);
+    unsigned flags = platform_watches_recursively ? UV_FS_EVENT_RECURSIVE : 0;
+    int status = uv_fs_event_start(&watched->handle, on_event, watched->folder.ptr, flags);
     if (status < 0) forget(watch, record);
     return status != UV_ENOSPC && status != UV_EMFILE && status != UV_ENFILE && status != UV_ENOSYS;
 }
@@ -122,14 +117,9 @@ bool folder_watch_has(const FolderWatch *watch, Str folder) {
 }
 
 WatchStamp watch_stamp(Str path) {
-    char *name = heap_alloc(path.len + 1);
-    if (path.len > 0) memcpy(name, path.ptr, path.len);
-    uv_fs_t request;
-    int status = uv_fs_stat(NULL, &request, name, NULL);
-    uv_fs_req_cleanup(&request);
-    free(name);
-    if (status < 0) return (WatchStamp){0};
-    uv_timespec_t written = request.statbuf.st_mtim;
-    return (WatchStamp){request.statbuf.st_size,
+    uv_stat_t found;
+    if (!stat_path(uv_fs_stat, path, &found)) return (WatchStamp){0};
+    uv_timespec_t written = found.st_mtim;
+    return (WatchStamp){found.st_size,
                         (double)written.tv_sec * 1e3 + (double)written.tv_nsec / 1e6};
 }

@@ -1,6 +1,7 @@
 #include "os/writing.h"
 
 #include "base/path.h"
+#include "os/cache.h"
 #include "os/fs_request.h"
 
 enum {
@@ -67,7 +68,7 @@ static bool write_and_rename(Arena *scratch, Str path, Str text) {
     return false;
 }
 
-bool file_replace(Str path, Str text) {
+bool cache_write(Str path, Str text) {
     Arena scratch = {0};
     make_folders(&scratch, path_parent(path), PRIVATE_FOLDER_MODE);
     bool is_written = write_and_rename(&scratch, path, text);

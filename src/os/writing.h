@@ -1,12 +1,10 @@
-// Changes to the disk. Both ways to write make the folders on the way.
+// Changes to the disk. Writing a file makes the folders on the way.
 #pragma once
 
 #include "base/error.h"
 
 // A file that the user asked for, such as a report. The path may also be a device or a pipe.
 Error file_write(Arena *out, Str path, Str text);
-// A file that only the user can read. A reader sees the old text or the new, never a part of one.
-bool file_replace(Str path, Str text);
 // Gives the file's content a second name, which outlasts the first.
 bool file_keep_as(Str path, Str new_path);
 // A file, or a folder with all that is in it. Links are removed, not followed.

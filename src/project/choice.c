@@ -60,7 +60,7 @@ static bool is_eligible(const Search *search, const Setup *setup, bool as_host) 
         (setup->owner->sign != SIGN_SCRIPT || setup->problems.count))
         return false;
     const Framework *wanted = search->forced ? search->forced : search->imported;
-    // A dependency further out is likely only hoisted, or there for other packages.
+    // A dependency in an outer package.json is probably hoisted, or there for other packages.
     if (!wanted && search->passed_main_script && setup->sign == SIGN_DEPENDENCY) return false;
     if (as_host) return !search->forced && wanted && also_runs(setup, wanted);
     return !wanted || wanted == framework;
@@ -124,7 +124,8 @@ static bool is_convincing(Search *search, Choice choice) {
     return false;
 }
 
-// A framework that only claims its files comes first, or another's default patterns would win.
+// A framework that jtr cannot run is asked first, or another's default patterns would take its
+// files.
 static Choice find_claim(Search *search, const Folder *folder) {
     for (size_t i = 0; i < folder->setups.count; i++) {
         Setup *setup = folder->setups.items[i];

@@ -3,31 +3,31 @@
 #include "base/path.h"
 #include "os/text.h"
 
-static const char *const common_landmarks[] = {
+static const char *const common_key_names[] = {
     "package.json", "node_modules",  "jtr.json", ".git",      "project.json",   "nx.json",
     ".nvmrc",       ".node-version", ".pnp.cjs", "yarn.lock", "pnpm-lock.yaml", "bun.lock",
     NULL,
 };
 
-static void learn_name(Workspace *workspace, const char *name) {
-    if (name) map_put(&workspace->arena, &workspace->landmarks, str_from(name), (void *)name);
+static void add_key_name(Workspace *workspace, const char *name) {
+    if (name) map_put(&workspace->arena, &workspace->key_names, str_from(name), (void *)name);
 }
 
-static void learn_names(Workspace *workspace, const char *const *names) {
-    for (; names && *names; names++) learn_name(workspace, *names);
+static void add_key_names(Workspace *workspace, const char *const *names) {
+    for (; names && *names; names++) add_key_name(workspace, *names);
 }
 
-void folders_learn_landmarks(Workspace *workspace) {
-    learn_names(workspace, common_landmarks);
+void folders_collect_key_names(Workspace *workspace) {
+    add_key_names(workspace, common_key_names);
     for (const Framework *const *framework = frameworks; *framework; framework++) {
         const Detection *detection = (*framework)->detection;
         if (!detection) continue;
-        learn_names(workspace, detection->config_names);
-        learn_names(workspace, detection->shared_config_names);
-        learn_names(workspace, detection->marker_files);
-        learn_names(workspace, detection->task_files);
+        add_key_names(workspace, detection->config_names);
+        add_key_names(workspace, detection->shared_config_names);
+        add_key_names(workspace, detection->marker_files);
+        add_key_names(workspace, detection->task_files);
         for (const Wrapper *wrapper = detection->wrappers; wrapper && wrapper->command; wrapper++)
-            learn_name(workspace, wrapper->proof_file);
+            add_key_name(workspace, wrapper->proof_file);
     }
 }
 
@@ -36,12 +36,12 @@ FolderResult folder_entries(Workspace *workspace, Str path) {
     return workspace->host->read_folder(workspace->host, &workspace->scratch, path);
 }
 
-static void list_landmarks(Workspace *workspace, Folder *folder) {
+static void list_key_names(Workspace *workspace, Folder *folder) {
     FolderResult listing = folder_entries(workspace, folder->path);
     folder->is_listed = !listing.error.code;
     for (size_t i = 0; i < listing.entries.count; i++) {
-        const char *name = map_get(&workspace->landmarks, listing.entries.items[i].name);
-        if (name) array_push(&workspace->arena, &folder->landmarks, str_from(name));
+        const char *name = map_get(&workspace->key_names, listing.entries.items[i].name);
+        if (name) array_push(&workspace->arena, &folder->key_names, str_from(name));
     }
 }
 
@@ -55,13 +55,13 @@ Folder *folder_get(Workspace *workspace, Str path) {
 
     bool is_root = str_eq(path, workspace->root);
     if (is_root || !path_is_inside(workspace->root, path)) {
-        list_landmarks(workspace, folder);
+        list_key_names(workspace, folder);
         if (folder_has(workspace, folder, "package.json"))
             folder->manifest = workspace_json(
                 workspace, folder_file(workspace, folder, "package.json"), JSON_STRICT);
     }
     bool is_other_repository =
-        !path_is_inside(path, workspace->root) && strlist_contains(folder->landmarks, S(".git"));
+        !path_is_inside(path, workspace->root) && strlist_contains(folder->key_names, S(".git"));
     if (!is_root && !is_other_repository) folder->outer = folder->parent;
     return folder;
 }
@@ -71,7 +71,7 @@ Str folder_file(Workspace *workspace, const Folder *folder, const char *name) {
 }
 
 bool folder_has(Workspace *workspace, const Folder *folder, const char *name) {
-    if (folder->is_listed) return strlist_contains(folder->landmarks, str_from(name));
+    if (folder->is_listed) return strlist_contains(folder->key_names, str_from(name));
     return workspace->host->kind_of(workspace->host, folder_file(workspace, folder, name)) !=
            FILE_ABSENT;
 }
@@ -82,9 +82,7 @@ Folder *folder_nearest(Workspace *workspace, Folder *folder, const char *name) {
 }
 
 void workspace_warn(Workspace *workspace, Error warning) {
-    warning.message = str_copy(&workspace->arena, warning.message);
-    warning.where.path = str_copy(&workspace->arena, warning.where.path);
-    array_push(&workspace->arena, &workspace->warnings, warning);
+    array_push(&workspace->arena, &workspace->warnings, error_copy(&workspace->arena, warning));
 }
 
 static JsonResult *read_document(const Host *host, Arena *out, Str path, JsonDialect dialect) {

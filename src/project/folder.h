@@ -17,7 +17,7 @@ struct Folder {
     Folder *parent;       // NULL at the top of the file system
     Folder *outer;        // the parent, while that is inside the same repository
     bool is_listed;       // false above the workspace's root, where names are probed one by one
-    StrList landmarks;    // its entries that are in Workspace.landmarks
+    StrList key_names;    // its entries that are in Workspace.key_names
     const Json *manifest; // package.json
     bool is_prepared;     // see setups_prepare, after which the rest never changes
     SetupList setups;
@@ -35,7 +35,7 @@ struct Workspace {
     PatternCache patterns;
     Str offered_path; // see workspace_take_listing; set only while it holds the lock
     const FolderResult *offered;
-    Map landmarks; // the names that mean something in a folder
+    Map key_names; // the names that mean something in a folder
     Map folders;
     Map documents;                // JSON files, by path
     Array(Arena) manifest_arenas; // those that no thread is reading into
@@ -46,17 +46,17 @@ struct Workspace {
     Map derived;      // setups that no folder lists: those assumed from an import, or changed by
                       // settings
     ErrorList warnings;
-    SetupList launched; // those that have a Project
-    SetupList doubtful; // scripts and configs with problems
+    SetupList launched;      // those that have a Project
+    SetupList with_problems; // scripts and configs with problems
 };
 
-void folders_learn_landmarks(Workspace *workspace);
+void folders_collect_key_names(Workspace *workspace);
 Folder *folder_get(Workspace *workspace, Str path);
 // In the scratch arena.
 FolderResult folder_entries(Workspace *workspace, Str path);
-// `name` must be a landmark.
+// `name` must be in Workspace.key_names.
 bool folder_has(Workspace *workspace, const Folder *folder, const char *name);
-// The folder itself or the nearest one above it that has the landmark; NULL if none has.
+// The folder itself or the nearest one above it that has that entry; NULL if none has.
 Folder *folder_nearest(Workspace *workspace, Folder *folder, const char *name);
 // In the scratch arena.
 Str folder_file(Workspace *workspace, const Folder *folder, const char *name);

@@ -19,7 +19,7 @@ static void add_rule(Workspace *workspace, PatternList *rules, Str file, Str lin
     array_push(&workspace->arena, rules, rule);
 }
 
-// Those of the outer folders come first.
+// The rules of the outer folders come first.
 static PatternList rules_in(Workspace *workspace, Str root, Str folder) {
     Arena *arena = &workspace->arena;
     Arena *scratch = &workspace->scratch;

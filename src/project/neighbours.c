@@ -2,7 +2,8 @@
 #include "base/path.h"
 #include "project/choice.h"
 
-// So many folders are a list of packages, which one file must not have to read.
+// A root with more subfolders than this is probably a list of packages. Reading them all would
+// make running one file slow.
 enum { MOST_FOLDERS = 32 };
 
 static StrList subfolders(Workspace *workspace, Arena *out, Str path) {

@@ -136,7 +136,7 @@ static bool is_newer(Version a, Version b) {
     return a.minor != b.minor ? a.minor > b.minor : a.patch > b.patch;
 }
 
-// The newest one that satisfies the pin, if there is a pin.
+// The newest Node of any version manager that satisfies the pin, if there is a pin.
 static Executable find_managed(Workspace *workspace, Str pin, StrList *tried) {
     Executable best = {.needs_path = true};
     for (size_t i = 0; i < COUNT_OF(managers); i++) {

@@ -156,7 +156,7 @@ static void run_file(Reader *reader, Start context, WordList words) {
     reader->file = outer;
 }
 
-// A program that jtr does not know, with a command after `--`, as tools for secrets have it.
+// Follows the command after `--` of a program that jtr does not know, such as a tool for secrets.
 static void run_wrapped(Reader *reader, Start context, WordList words) {
     Str name = command_name(words_at(words, 0));
     if (name_list_find("lerna turbo nx docker* kubectl", name, &(Str){0})) return;
@@ -199,7 +199,8 @@ static void run_command(Reader *reader, Start context, WordList words) {
     }
 }
 
-// Empty if it is not known. Shell scripts tend to start with `cd "$(dirname "$0")/.."`.
+// The folder is empty if it is not known. Shell scripts tend to start with `cd "$(dirname
+// "$0")/.."`.
 static Str folder_after(const Reader *reader, Str cwd, Word word) {
     Workspace *workspace = reader->workspace;
     Str text = word.text;

@@ -130,7 +130,7 @@ static bool check_member(const Reader *reader, const Json *member, Place place) 
     return false;
 }
 
-// As typed on Windows. A glob has a backslash only to escape a bracket or the like.
+// Windows users type backslashes. A glob has a backslash only to escape a bracket or the like.
 static Str with_forward_slashes(Arena *out, Str glob) {
     StrBuf plain = {.arena = out};
     for (size_t i = 0; i < glob.len; i++) {
@@ -199,7 +199,7 @@ static bool check_override(const Reader *reader, const Json *object, const Rule 
                         "\"%.*s\" has no effect beside \"frameworks\"; give it its own override",
                         STR_ARG(member->key)));
     }
-    // Without a condition that was ignored, the override would reach too far.
+    // An override whose condition was invalid is dropped, or it would apply to too many files.
     return has_scope && (rule->files.count || !json_get(object, "files")) &&
            (rule->frameworks.count || !json_get(object, "frameworks"));
 }

@@ -4,8 +4,8 @@
 #include "project/settings.h"
 #include "project/setup.h"
 
-static const char *first_landmark(Workspace *workspace, const Folder *folder,
-                                  const char *const *names) {
+static const char *first_present(Workspace *workspace, const Folder *folder,
+                                 const char *const *names) {
     for (; names && *names; names++) {
         if (folder_has(workspace, folder, *names)) return *names;
     }
@@ -13,10 +13,10 @@ static const char *first_landmark(Workspace *workspace, const Folder *folder,
 }
 
 static Str config_in(Workspace *workspace, const Folder *folder, const Detection *detection) {
-    const char *name = first_landmark(workspace, folder, detection->config_names);
+    const char *name = first_present(workspace, folder, detection->config_names);
     if (!name && detection->manifest_key && json_get(folder->manifest, detection->manifest_key))
         name = "package.json";
-    if (!name) name = first_landmark(workspace, folder, detection->shared_config_names);
+    if (!name) name = first_present(workspace, folder, detection->shared_config_names);
     return name ? path_child(&workspace->arena, folder->path, str_from(name)) : S("");
 }
 
@@ -132,7 +132,7 @@ static bool is_explicit(const Setup *setup, Str config) {
     return setup->sign <= SIGN_CONFIG;
 }
 
-// A side script that runs only a few of a config's files says nothing about the rest.
+// Whether the setup covers the config. A side script that runs only a few of its files does not.
 static bool speaks_for(const Setup *setup, Str config) {
     if (strlist_contains(setup->member_configs, config)) return true;
     bool is_partial = setup->sign == SIGN_SCRIPT && !setup->start.is_main &&
@@ -149,7 +149,7 @@ static void add_scripts(Workspace *workspace, Folder *folder) {
             is_new = !start_equals(&starts.items[i], &starts.items[j]);
         if (!is_new) continue;
         Setup *setup = setup_new(workspace, folder, starts.items[i], SIGN_SCRIPT, false);
-        // From a sub-project's folder, the config that lists it cannot find its projects.
+        // A root config that is started from a sub-project's folder cannot find its projects.
         bool is_misplaced = setup->members.count && !setup->start.config.len &&
                             !path_is_inside(setup->config, setup->start.cwd);
         if (!is_misplaced) array_push(&workspace->arena, &folder->setups, setup);
@@ -199,7 +199,7 @@ static Str dependency_sign(Workspace *workspace, const Folder *folder, const Det
                               STR_ARG(workspace_display(
                                   workspace, folder_file(workspace, folder, "package.json"))));
     }
-    const char *marker = first_landmark(workspace, folder, detection->marker_files);
+    const char *marker = first_present(workspace, folder, detection->marker_files);
     if (!marker) return S("");
     return workspace_display(workspace,
                              path_child(&workspace->arena, folder->path, str_from(marker)));
@@ -236,13 +236,13 @@ void setups_prepare(Workspace *workspace, Folder *folder) {
     folder->is_prepared = true;
     if (!folder->is_listed) return;
     folder->settings = settings_read(workspace, folder);
-    if (folder->landmarks.count) add_scripts(workspace, folder);
+    if (folder->key_names.count) add_scripts(workspace, folder);
     add_members(workspace, folder);
-    if (folder->landmarks.count) add_configs_and_dependencies(workspace, folder);
+    if (folder->key_names.count) add_configs_and_dependencies(workspace, folder);
     for (size_t i = 0; i < folder->setups.count; i++) {
         Setup *setup = folder->setups.items[i];
         if (setup->folder == folder && setup->problems.count)
-            array_push(&workspace->arena, &workspace->doubtful, setup);
+            array_push(&workspace->arena, &workspace->with_problems, setup);
     }
 }
 

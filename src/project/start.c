@@ -158,8 +158,7 @@ static bool is_flag(Str word) {
     return word.len > 1 && word.ptr[0] == '-';
 }
 
-// No filter looks like this, so it belongs to the flag before it, even to one that jtr does not
-// know.
+// A number or a boolean is never a file filter, so it is the value of the flag before it.
 static bool is_plain_value(Str word) {
     size_t digits = 0;
     while (digits < word.len && word.ptr[digits] >= '0' && word.ptr[digits] <= '9') digits++;

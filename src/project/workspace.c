@@ -36,7 +36,7 @@ Workspace *workspace_new(const Host *host, Str start) {
         .patterns = {.arena = &workspace->arena},
     };
     workspace->root = str_copy(&workspace->arena, find_root(host, &workspace->scratch, start));
-    folders_learn_landmarks(workspace);
+    folders_collect_key_names(workspace);
     return workspace;
 }
 
@@ -47,8 +47,7 @@ void workspace_delete(Workspace *workspace) {
     arena_free(&workspace->scratch);
     for (size_t i = 0; i < workspace->manifest_arenas.count; i++)
         arena_free(&workspace->manifest_arenas.items[i]);
-    Arena arena = workspace->arena; // it holds the workspace itself
-    arena_free(&arena);
+    arena_free(&workspace->arena);
 }
 
 Str workspace_root(const Workspace *workspace) {
@@ -92,7 +91,7 @@ static bool has_manifest(const FolderResult *listing) {
     return false;
 }
 
-// Nothing asks about a folder without sources, so its configs stay unread.
+// The configs of a folder without sources stay unread, because no test file can need them.
 void workspace_take_listing(Workspace *workspace, Str path, const FolderResult *listing) {
     if (!leads_to_sources(listing)) return;
     mutex_lock(workspace->lock);
@@ -145,7 +144,8 @@ bool workspace_is_candidate(Workspace *workspace, Str path) {
     return is_candidate;
 }
 
-static ErrorList with_doubt(Arena *out, ErrorList problems, const Pattern *undecided, Str path) {
+static ErrorList with_pattern_problem(Arena *out, ErrorList problems, const Pattern *undecided,
+                                      Str path) {
     ErrorList all = {0};
     array_append(out, &all, problems);
     Str message = str_format(out,
@@ -174,7 +174,8 @@ Assignment workspace_assign(Workspace *workspace, Arena *out, Str path, const Fr
     workspace_unlock(workspace);
     if (choice.setup != choice.setup->owner) assignment.problems = choice.setup->problems;
     if (choice.fit.undecided && !choice.setup->uses_secrets)
-        assignment.problems = with_doubt(out, assignment.problems, choice.fit.undecided, path);
+        assignment.problems =
+            with_pattern_problem(out, assignment.problems, choice.fit.undecided, path);
     return assignment;
 }
 
@@ -190,7 +191,7 @@ static int compare_problems(const void *a, const void *b) {
     return order ? order : str_compare(left->message, right->message);
 }
 
-// Threads come upon them in any order.
+// Threads find problems in any order, so they are sorted for stable output.
 static ErrorList sorted(ErrorList problems) {
     if (problems.count > 1) qsort(problems.items, problems.count, sizeof(Error), compare_problems);
     return problems;
@@ -207,8 +208,8 @@ ErrorList workspace_warnings(Workspace *workspace, Arena *out) {
 ErrorList workspace_unseen_problems(Workspace *workspace, Arena *out, Str folder) {
     ErrorList problems = {0};
     mutex_lock(workspace->lock);
-    for (size_t i = 0; i < workspace->doubtful.count; i++) {
-        const Setup *setup = workspace->doubtful.items[i];
+    for (size_t i = 0; i < workspace->with_problems.count; i++) {
+        const Setup *setup = workspace->with_problems.items[i];
         if (setup->has_file || !setup->start.framework->api ||
             !path_is_inside(setup->folder->path, folder))
             continue;

@@ -27,14 +27,14 @@ Str workspace_root(const Workspace *workspace);
 
 // Spares the workspace reading a folder that a walk has just read.
 void workspace_take_listing(Workspace *workspace, Str path, const FolderResult *listing);
-// Of a folder that holds installed packages or version control.
+// Whether a folder of this name holds installed packages or version control.
 bool name_is_never_walked(Str name);
 // Whether a walk should leave out this folder and all below it.
 bool workspace_skips_folder(Workspace *workspace, Str path);
 // Whether the file could be a test, judging by its path alone. Called for every file of a walk.
 bool workspace_is_candidate(Workspace *workspace, Str path);
 
-// What can change a tree belongs in the digest of discover/reading.c too.
+// A field that can change a file's tree must also be added to assignment_digest.
 typedef struct {
     const Project *project;   // NULL when the file is not a test that jtr runs
     Version version;          // of the framework that titles its tests

@@ -108,7 +108,7 @@ static void on_process_exit(void *context, ProcessExit exit) {
 static void spawn(Question *question, Str reporters) {
     Inquiry *inquiry = question->inquiry;
     Arena *arena = inquiry->arena;
-    SurveyedProject subject = question->answer->subject;
+    FoundProject subject = question->answer->subject;
     question->answer_file = path_child(arena, question->folder.path, S("answer.json"));
     Command command = subject.project->framework->lister->command(
         arena, &(ListRequest){&subject.project->launch, subject.arguments, subject.options,
@@ -162,7 +162,7 @@ static void ask_more(Inquiry *inquiry) {
 }
 
 Inquiry *inquiry_start(Arena *out, const System *system, uv_loop_t *loop,
-                       SurveyedProjects projects) {
+                       FoundProjectList projects) {
     Inquiry *inquiry = arena_new(out, Inquiry);
     *inquiry =
         (Inquiry){out, system, loop, .questions = arena_new_array(out, Question, projects.count)};

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "os/system.h"
-#include "project/survey.h"
+#include "project/project_list.h"
 
 #include <uv.h>
 
 typedef struct {
-    SurveyedProject subject;
+    FoundProject subject;
     StrList files; // absolute, as the framework spells them; one may be there twice
     Str problem;   // why there is no answer
 } Answer;
@@ -18,6 +18,6 @@ typedef struct Inquiry Inquiry;
 
 // The answers, one for each project, are complete when the loop has nothing left to do.
 Inquiry *inquiry_start(Arena *out, const System *system, uv_loop_t *loop,
-                       SurveyedProjects projects);
+                       FoundProjectList projects);
 void inquiry_cancel(Inquiry *inquiry);
 AnswerList inquiry_answers(const Inquiry *inquiry);

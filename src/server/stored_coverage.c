@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "coverage/marks.h"
-#include "coverage/snapshot.h"
+#include "coverage/state.h"
 #include "impact/bodies.h"
 #include "os/files.h"
 #include "server/folders.h"
@@ -20,7 +20,7 @@ enum {
 typedef struct {
     CoverageStore store;
     int64_t revision;
-    CoverageSnapshot snapshot;
+    CoverageState snapshot;
 } LoadedStore;
 
 // A worker's until it is done.
@@ -69,7 +69,7 @@ static void load_store(Loading *loading, Str folder) {
     loaded.revision = coverage_store_revision(&loaded.store);
     // A write in the same tick of the clock would go unnoticed.
     if (llabs(files_now() - loaded.revision) < CLOCK_MARGIN_NS) loaded.revision = -1;
-    loaded.snapshot = coverage_snapshot_load(
+    loaded.snapshot = coverage_state_load(
         arena, &loaded.store, overlay_host(loading->server->overlay), edit_is_in_bodies);
     note_paths(loading, loaded.snapshot.paths);
     array_push(arena, &loading->stores, loaded);
@@ -150,7 +150,7 @@ static bool is_outdated_by(const Server *server, Arena *scratch, Str path) {
     bool is_file = false;
     for (size_t i = 0; i < loaded->stores.count; i++) {
         const KnownFile *file = map_get(&loaded->stores.items[i].snapshot.files, path);
-        if (file && coverage_snapshot_is_outdated(file, version)) return true;
+        if (file && coverage_state_is_outdated(file, version)) return true;
         is_file |= file != NULL;
     }
     return !is_file;

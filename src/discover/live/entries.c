@@ -34,8 +34,8 @@ void live_outdate_dependents(LiveIndex *index, StrList paths) {
     PathSet changes = {0};
     for (size_t i = 0; i < paths.count; i++) {
         path_set_add(&index->scratch, &changes, paths.items[i]);
-        for (Errand *errand = index->errands; errand; errand = errand->next)
-            path_set_add(&errand->arena, &errand->changes, paths.items[i]);
+        for (BatchJob *job = index->jobs; job; job = job->next)
+            path_set_add(&job->arena, &job->changes, paths.items[i]);
     }
     path_set_sort(&changes);
     RecordList entries = table_records(&index->scratch, &index->entries);

@@ -72,19 +72,18 @@ bool live_has_queued_work(const LiveIndex *index) {
 
 void live_advance(LiveIndex *index) {
     for (;;) {
-        if (index->is_scanning && !index->errands && !live_has_queued_work(index)) end_scan(index);
+        if (index->is_scanning && !index->jobs && !live_has_queued_work(index)) end_scan(index);
         if (!index->wants_scan || index->is_scanning) break;
         uint64_t now = uv_now(index->options.loop);
         if (now < index->next_scan_ms && !index->scan_is_asked_for) {
             live_wake_in(index, index->next_scan_ms - now);
             break;
         }
-        if (index->errands) return;
+        if (index->jobs) return;
         live_begin_scan(index);
     }
-    while (index->workspace && index->errand_count < index->most_errands &&
-           live_has_queued_work(index))
-        live_send_errand(index);
+    while (index->workspace && index->job_count < index->most_jobs && live_has_queued_work(index))
+        live_send_job(index);
     const LiveObserver *observer = &index->options.observer;
     if (live_index_is_settled(index)) observer->on_settled(observer->context);
 }

@@ -10,7 +10,7 @@
 
 typedef struct {
     Reading reading;
-    uint64_t ticket;     // of the only answer that may still be applied
+    uint64_t ticket;     // numbers the latest request; older answers are dropped
     uint64_t read_scan;  // whose Workspace the reading fits
     uint64_t found_scan; // the latest whose walk found the file, or 0
     bool is_fresh;       // neither it nor its inputs have changed since the reading
@@ -25,14 +25,14 @@ typedef struct {
     size_t next;
 } PathQueue;
 
-typedef struct Errand Errand;
-struct Errand {
+typedef struct BatchJob BatchJob;
+struct BatchJob {
     Work work;
     Batch batch;
     LiveIndex *index;
-    Errand *next;
+    BatchJob *next;
     Arena arena;
-    PathSet changes; // since it left; the worker does not see them
+    PathSet changes; // since the job was submitted; its worker does not see them
 };
 
 struct LiveIndex {
@@ -57,9 +57,9 @@ struct LiveIndex {
     Table edits;
     PathQueue folders;
     PathQueue files;
-    Errand *errands;
-    size_t errand_count;
-    size_t most_errands;
+    BatchJob *jobs;
+    size_t job_count;
+    size_t most_jobs;
     uint64_t tickets;
 
     uv_timer_t timer;
@@ -86,14 +86,14 @@ void live_install(LiveIndex *index, Entry *entry, Reading reading);
 void live_remove_entry(LiveIndex *index, Entry *entry);
 
 // watching.c
-// With those around it, which show its removal and its return.
+// Also watches the folders above it, which report its removal and its return.
 void live_watch_folder(LiveIndex *index, Str folder);
 // A folder that git ignores is watched only once a test file or an import is found in it.
 void live_watch_folders(LiveIndex *index, StrList folders);
 void live_watch_inputs(LiveIndex *index, StrList input_folders);
 
-// errands.c
-void live_send_errand(LiveIndex *index);
+// jobs.c
+void live_send_job(LiveIndex *index);
 
 // scans.c
 void live_take_changes(LiveIndex *index);
@@ -103,5 +103,5 @@ bool live_has_queued_work(const LiveIndex *index);
 void live_advance(LiveIndex *index);
 void live_wake_in(LiveIndex *index, uint64_t delay_ms);
 
-// ../live.c: frees a closed index once its timer and its errands are gone.
+// ../live.c: frees a closed index once its timer and its jobs are gone.
 void live_free_if_unused(LiveIndex *index);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,7 +12,6 @@
 enum { READS_AT_ONCE = 32 };
 
 struct Channel {
-    Arena arena;
     uv_pipe_t pipe; // not a uv_poll_t, which refuses a FIFO on macOS
     int file;
     ChannelReader reader;
@@ -55,9 +55,7 @@ ChannelResult channel_open(Arena *out, uv_loop_t *loop, Str folder, ChannelReade
     // Open for writing too, or the pipe would end whenever one writer leaves before the next comes.
     int file = mkfifo(name, 0600) == 0 ? open(name, O_RDWR | O_NONBLOCK | O_CLOEXEC) : -1;
     if (file < 0) return refusal(out, path, uv_translate_sys_error(errno));
-    Arena arena = {0};
-    Channel *channel = arena_new(&arena, Channel);
-    channel->arena = arena;
+    Channel *channel = heap_alloc(sizeof(Channel));
     channel->file = file;
     channel->reader = reader;
     uv_pipe_init(loop, &channel->pipe, 0);
@@ -73,9 +71,7 @@ ChannelResult channel_open(Arena *out, uv_loop_t *loop, Str folder, ChannelReade
 }
 
 static void on_close(uv_handle_t *pipe) {
-    Channel *channel = pipe->data;
-    Arena arena = channel->arena;
-    arena_free(&arena);
+    free(pipe->data);
 }
 
 void channel_close(Channel *channel) {

@@ -1,6 +1,7 @@
 // The same tree, on disk and in memory, must look the same through both hosts.
 #include "base/check_testing.h"
 #include "base/path.h"
+#include "os/files.h"
 #include "os/host_testing.h"
 #include "os/system.h"
 
@@ -87,6 +88,9 @@ static void reads_memory(void **state) {
         files[count++] = tree[i][1];
     }
     check_tree(state, host_in_memory(*state, files), S("/root"));
+    const Host *host = host_in_memory(*state, (const char *const[]){"/\u00E9/u\u0308", "", NULL});
+    assert_str(state, typed_real_path(host, *state, S("/e\u0301/\u00FC")), "/\u00E9/u\u0308");
+    assert_str(state, typed_real_path(host, *state, S("/e/\u00FC")), "");
 }
 
 static void refuses_pipes_and_huge_files(void **state) {

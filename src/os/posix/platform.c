@@ -8,8 +8,10 @@
 
 #ifdef __APPLE__
 const char platform_name[] = "darwin";
+const bool platform_watches_recursively = true;
 #else
 const char platform_name[] = "linux";
+const bool platform_watches_recursively = false;
 #endif
 const bool platform_is_windows = false;
 

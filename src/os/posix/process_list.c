@@ -61,7 +61,7 @@ typedef struct {
     char name[];
 } FolderRecord;
 
-// Gives the names that are numbers. The folder's own descriptor is no file to close.
+// Visits the entries whose names are numbers, except the descriptor that reads the folder.
 static bool list_numbers(const char *path, bool are_files, NumberVisitor visit, void *context) {
     int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0) return false;
@@ -107,18 +107,19 @@ static bool has_mark(pid_t pid, Str mark) {
 typedef struct {
     Str mark;
     bool has_killed;
-} Hunt;
+} Search;
 
 static void kill_if_marked(void *context, int pid) {
-    Hunt *hunt = context;
-    if (pid > 1 && has_mark(pid, hunt->mark) && kill(pid, SIGKILL) == 0) hunt->has_killed = true;
+    Search *search = context;
+    if (pid > 1 && has_mark(pid, search->mark) && kill(pid, SIGKILL) == 0)
+        search->has_killed = true;
 }
 
 // A process can fork between being listed and being killed.
 void process_list_kill_marked(Str mark) {
-    Hunt hunt = {mark, true};
-    for (int round = 0; round < MOST_KILL_ROUNDS && hunt.has_killed; round++) {
-        hunt.has_killed = false;
-        process_list(kill_if_marked, &hunt);
+    Search search = {mark, true};
+    for (int round = 0; round < MOST_KILL_ROUNDS && search.has_killed; round++) {
+        search.has_killed = false;
+        process_list(kill_if_marked, &search);
     }
 }

@@ -1,4 +1,4 @@
-// jtr's side of the line to a supervisor.
+// Starts a supervisor for each process, and talks to it over a socket, the "line".
 #include "os/process_tree.h"
 
 #include "os/posix/process_list.h"
@@ -30,8 +30,7 @@ static void on_closed(uv_handle_t *line) {
     tree->options.on_exit(tree->options.context, WIFEXITED(status) ? WEXITSTATUS(status) : 0,
                           WIFSIGNALED(status) ? WTERMSIG(status) : 0,
                           uv_translate_sys_error(tree->report.start_error));
-    Arena arena = tree->arena;
-    arena_free(&arena);
+    arena_free(&tree->arena);
 }
 
 static void on_allocate(uv_handle_t *line, size_t suggested, uv_buf_t *buffer) {

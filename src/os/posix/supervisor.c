@@ -172,7 +172,7 @@ static void terminate(const Supervisor *supervisor) {
     if (supervisor->adopts_orphans) signal_adopted(supervisor, SIGTERM);
 }
 
-// Reaps the adopted, so that to a test that waits for one of them it is gone.
+// Also reaps adopted processes, so that a test that waits for one to end sees it gone.
 static bool leader_has_exited(const Supervisor *supervisor) {
     for (pid_t pid; (pid = peek(P_ALL, 0)) > 0; waitpid(pid, NULL, 0)) {
         if (pid == supervisor->leader) return true;
@@ -200,7 +200,7 @@ static void stand_by(const Supervisor *supervisor) {
     }
 }
 
-// Each round's victims leave their own children to the next.
+// The children of a killed process are adopted in turn, and killed in the next round.
 static void kill_adopted(Supervisor *supervisor) {
     int64_t deadline = now_ms() + KILL_PATIENCE_MS;
     for (;;) {

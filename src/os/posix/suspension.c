@@ -16,13 +16,13 @@ static void pass_byte_from(int end) {
     (void)!write(end, &byte, 1);
 }
 
-// Not on the loop, which may be waiting to write to a pager that the same Ctrl-Z has stopped.
+// This runs as a signal handler, because the loop may be blocked on a pager that Ctrl-Z stopped.
 static void suspend(int signal_number) {
     int error = errno;
     pass_byte_from(shared.while_running);
     struct sigaction own;
     sigaction(signal_number, &(struct sigaction){.sa_handler = SIG_DFL}, &own);
-    // Not left to SA_NODEFER, which TSan ignores.
+    // The signal is unblocked by hand, because TSan ignores SA_NODEFER.
     sigset_t only;
     sigemptyset(&only);
     sigaddset(&only, signal_number);

@@ -68,7 +68,7 @@ static void on_read(uv_stream_t *pipe, ssize_t count, const uv_buf_t *buffer) {
     if (count <= 0) return;
     strbuf_add(&writer->lines, (Str){buffer->base, (size_t)count});
     bool is_whole = buffer->base[count - 1] == '\n';
-    // Only a stranger to the protocol writes this much in one line.
+    // Only a writer that ignores the protocol sends this much in one line.
     if (!is_whole && writer->lines.len < READ_SIZE) return;
     ChannelReader reader = writer->channel->reader;
     reader.on_bytes(reader.context, strbuf_str(&writer->lines));
@@ -114,7 +114,7 @@ ChannelResult channel_open(Arena *out, uv_loop_t *loop, Str folder, ChannelReade
     return (ChannelResult){.error = {.code = ERROR_IO, .message = message}};
 }
 
-// A write is over only once it has been handed over.
+// There is nothing to drain: a writer waits until its lines have been handed over.
 void channel_drain(Channel *channel) {
     (void)channel;
 }

@@ -10,6 +10,7 @@ enum { LONGEST_PLAIN_PATH = MAX_PATH - 13 };
 
 const char platform_name[] = "win32";
 const bool platform_is_windows = true;
+const bool platform_watches_recursively = false;
 
 // `argv` is in the ANSI code page, which lacks most characters.
 StrList platform_arguments(Arena *out, int argc, char **argv) {
@@ -51,7 +52,7 @@ bool platform_variable_is(Str name, Str other_name) {
     return compare_ignoring_case(name, other_name) == 0;
 }
 
-// The parent process would not tell: through npm it is always Node or cmd.
+// The shell is guessed from variables, because under npm the parent is always Node or cmd.
 const Shell *platform_shell(Arena *scratch, const Host *host) {
     if (host->variable(host, scratch, S("MSYSTEM")).len) return &shell_posix; // Git Bash
     // PowerShell adds the user's own modules to the system's.

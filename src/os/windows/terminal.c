@@ -25,7 +25,7 @@ TerminalSize terminal_size(Stream stream) {
                           (size_t)(window.Bottom - window.Top + 1)};
 }
 
-// As UTF-16, so that the console's code page neither matters nor has to change.
+// Text is written as UTF-16, so that the console's code page neither matters nor has to change.
 static StreamState write_to_console(HANDLE console, Str text) {
     Arena scratch = {0};
     size_t left = 0;
@@ -56,7 +56,7 @@ StreamState terminal_write(Stream stream, Str text) {
     return STREAM_OPEN;
 }
 
-// Only a write would tell, and some readers take an empty one for the end.
+// Only a write can find a closed pipe here, and some readers take an empty write for the end.
 bool terminal_reader_is_gone(Stream stream) {
     (void)stream;
     return false;

@@ -1,4 +1,4 @@
-#include "project/survey.h"
+#include "project/project_list.h"
 
 #include "base/path.h"
 #include "project/choice.h"
@@ -24,7 +24,7 @@ static bool has_nearer_owner(const Workspace *workspace, Choice choice, const Pr
     return false;
 }
 
-bool workspace_withholds(Workspace *workspace, Str path, const Project *project) {
+bool workspace_excludes(Workspace *workspace, Str path, const Project *project) {
     Arena scratch = {0};
     const Framework *framework = project->framework;
     Choice choice = choice_make(workspace, &scratch, path, NULL);
@@ -68,14 +68,14 @@ static void launch_below(Workspace *workspace, Str path) {
 }
 
 static int compare_projects(const void *a, const void *b) {
-    const SurveyedProject *one = a;
-    const SurveyedProject *other = b;
+    const FoundProject *one = a;
+    const FoundProject *other = b;
     int order = str_compare(one->project->launch.cwd, other->project->launch.cwd);
     if (!order) order = strcmp(one->project->framework->name, other->project->framework->name);
     return order ? order : str_compare(one->origin, other->origin);
 }
 
-SurveyedProjects workspace_survey(Workspace *workspace, Arena *out, StrList paths) {
+FoundProjectList workspace_projects(Workspace *workspace, Arena *out, StrList paths) {
     for (size_t i = 0; i < paths.count; i++) {
         Str path = paths.items[i];
         bool is_folder = workspace->host->kind_of(workspace->host, path) == FILE_FOLDER;
@@ -86,13 +86,13 @@ SurveyedProjects workspace_survey(Workspace *workspace, Arena *out, StrList path
             launch_setups(workspace, around);
     }
     mutex_lock(workspace->lock);
-    SurveyedProjects projects = {0};
+    FoundProjectList projects = {0};
     for (size_t i = 0; i < workspace->launched.count; i++) {
         const Setup *setup = workspace->launched.items[i];
         array_push(out, &projects,
-                   (SurveyedProject){setup->project, setup->evidence,
-                                     start_shell_arguments(workspace, out, &setup->start),
-                                     setup->start.options});
+                   (FoundProject){setup->project, setup->evidence,
+                                  start_shell_arguments(workspace, out, &setup->start),
+                                  setup->start.options});
     }
     workspace_unlock(workspace);
     if (projects.count)

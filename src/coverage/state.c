@@ -1,4 +1,4 @@
-#include "coverage/snapshot.h"
+#include "coverage/state.h"
 
 #include "coverage/encoding.h"
 #include "os/text.h"
@@ -11,7 +11,7 @@ typedef struct {
     const CoverageStore *store;
     EditTest *is_in_bodies;
     Map edits; // whether one is inside functions, by the measured version and the path
-    CoverageSnapshot snapshot;
+    CoverageState state;
     Merger merger;
 } Loader;
 
@@ -27,7 +27,7 @@ static bool was_measured(const KnownFile *file, TextVersion version) {
     return false;
 }
 
-bool coverage_snapshot_is_outdated(const KnownFile *file, TextVersion version) {
+bool coverage_state_is_outdated(const KnownFile *file, TextVersion version) {
     return version != file->present &&
            (file->is_edited_in_bodies || version == VERSION_UNKNOWN ||
             file->present == VERSION_UNKNOWN || was_measured(file, version) ||
@@ -36,14 +36,14 @@ bool coverage_snapshot_is_outdated(const KnownFile *file, TextVersion version) {
 
 // Returns the file's present version.
 static TextVersion note_file(Loader *loader, Str path, TextVersion measured) {
-    CoverageSnapshot *snapshot = &loader->snapshot;
-    KnownFile *file = map_get(&snapshot->files, path);
+    CoverageState *state = &loader->state;
+    KnownFile *file = map_get(&state->files, path);
     if (!file) {
         file = arena_new(loader->out, KnownFile);
         file->present = present_version(&loader->text, loader->host, path);
         arena_reset(&loader->text);
-        array_push(loader->out, &snapshot->paths, str_copy(loader->out, path));
-        map_put(loader->out, &snapshot->files, array_last(&snapshot->paths), file);
+        array_push(loader->out, &state->paths, str_copy(loader->out, path));
+        map_put(loader->out, &state->files, array_last(&state->paths), file);
     }
     if (!was_measured(file, measured)) array_push(loader->out, &file->measured, measured);
     return file->present;
@@ -61,7 +61,7 @@ static bool is_edited_in_bodies(Loader *loader, TracedSource source) {
     *answer =
         before.ptr && !after.error.code && loader->is_in_bodies(source.path, before, after.text);
     arena_reset(&loader->text);
-    KnownFile *file = map_get(&loader->snapshot.files, source.path);
+    KnownFile *file = map_get(&loader->state.files, source.path);
     file->is_edited_in_bodies |= *answer;
     return *answer;
 }
@@ -103,8 +103,8 @@ static void add_contribution(Loader *loader, Contribution contribution) {
     add_counts(loader, contribution, is_stale);
 }
 
-CoverageSnapshot coverage_snapshot_load(Arena *out, const CoverageStore *store, const Host *host,
-                                        EditTest *is_in_bodies) {
+CoverageState coverage_state_load(Arena *out, const CoverageStore *store, const Host *host,
+                                  EditTest *is_in_bodies) {
     Loader loader = {.out = out,
                      .host = host,
                      .store = store,
@@ -121,13 +121,13 @@ CoverageSnapshot coverage_snapshot_load(Arena *out, const CoverageStore *store, 
     }
     for (size_t i = 0; i < unloaded.count; i++, arena_reset(&loader.scratch))
         add_counts(&loader, coverage_store_read(&loader.scratch, store, unloaded.items[i]), false);
-    CoverageSnapshot snapshot = loader.snapshot;
-    snapshot.coverage = merger_result(&loader.merger);
-    for (size_t i = 0; i < snapshot.coverage.count; i++) {
-        Str path = snapshot.coverage.items[i].path;
-        ((KnownFile *)map_get(&snapshot.files, path))->layers = merger_layers(&loader.merger, path);
+    CoverageState state = loader.state;
+    state.coverage = merger_result(&loader.merger);
+    for (size_t i = 0; i < state.coverage.count; i++) {
+        Str path = state.coverage.items[i].path;
+        ((KnownFile *)map_get(&state.files, path))->layers = merger_layers(&loader.merger, path);
     }
     arena_free(&loader.scratch);
     arena_free(&loader.text);
-    return snapshot;
+    return state;
 }

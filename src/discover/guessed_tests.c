@@ -44,14 +44,14 @@ static ApiRole role_of_callee(const Node *callee) {
 typedef struct {
     Declarer declarer;
     Call call;
-} Lookalike;
+} Guess;
 
 static void declare_one(Eval *eval, void *context) {
-    const Lookalike *lookalike = context;
-    declare(eval, &lookalike->declarer, &lookalike->call);
+    const Guess *guess = context;
+    declare(eval, &guess->declarer, &guess->call);
 }
 
-bool declare_lookalike(Eval *eval, const Call *call) {
+bool declare_guessed(Eval *eval, const Call *call) {
     static const ApiModifier unknown_table = {"", MODIFIER_EACH, MODE_NORMAL};
     const Collector *collector = eval_context(eval);
     const Frame *frame = eval_frame(eval);
@@ -63,13 +63,13 @@ bool declare_lookalike(Eval *eval, const Call *call) {
     Value title = role == ROLE_INERT ? value_undefined() : call_argument(eval, call, 0);
     if (title.kind != VALUE_STRING && (title.kind != VALUE_UNKNOWN || !title.unknown->text.len))
         return false;
-    Lookalike lookalike = {{collector->assignment.project->framework, .role = role}, *call};
+    Guess guess = {{collector->assignment.project->framework, .role = role}, *call};
     Str text = eval_text(eval, title);
     bool has_placeholder = str_contains(text, S("%")) || str_contains(text, S("$"));
-    if (has_placeholder && lookalike.declarer.framework->api->row_title) {
-        lookalike.declarer.table_modifier = &unknown_table;
-        lookalike.declarer.table = eval_items(eval, eval_unknown(eval));
+    if (has_placeholder && guess.declarer.framework->api->row_title) {
+        guess.declarer.table_modifier = &unknown_table;
+        guess.declarer.table = eval_items(eval, eval_unknown(eval));
     }
-    eval_under(eval, PRESENT_MAYBE, declare_one, &lookalike);
+    eval_under(eval, PRESENT_MAYBE, declare_one, &guess);
     return true;
 }

@@ -24,12 +24,12 @@ static void take_finds(LiveIndex *index, const Batch *batch) {
         observer->on_warning(observer->context, batch->problems.items[i]);
 }
 
-static void take_answer(LiveIndex *index, const Errand *errand, BatchFile *file) {
+static void take_answer(LiveIndex *index, const BatchJob *job, BatchFile *file) {
     Entry *entry = table_get(&index->entries, file->path);
     if (!entry || entry->ticket != file->ticket) return;
     if (file->is_check) {
         entry->read_scan = index->scan;
-    } else if (path_sets_meet(errand->changes, file->reading.inputs)) {
+    } else if (path_sets_meet(job->changes, file->reading.inputs)) {
         live_outdate(index, entry);
     } else {
         live_install(index, entry, file->reading);
@@ -37,21 +37,21 @@ static void take_answer(LiveIndex *index, const Errand *errand, BatchFile *file)
     }
 }
 
-static void run_errand(Work *work) {
-    batch_carry_out(&((Errand *)work)->batch);
+static void run_job(Work *work) {
+    batch_run(&((BatchJob *)work)->batch);
 }
 
-static void on_errand_done(Work *work) {
-    Errand *errand = (Errand *)work;
-    LiveIndex *index = errand->index;
-    Batch *batch = &errand->batch;
-    Errand **place = &index->errands;
-    while (*place != errand) place = &(*place)->next;
-    *place = errand->next;
-    index->errand_count--;
-    path_set_sort(&errand->changes);
+static void on_job_done(Work *work) {
+    BatchJob *job = (BatchJob *)work;
+    LiveIndex *index = job->index;
+    Batch *batch = &job->batch;
+    BatchJob **place = &index->jobs;
+    while (*place != job) place = &(*place)->next;
+    *place = job->next;
+    index->job_count--;
+    path_set_sort(&job->changes);
     for (size_t i = 0; i < batch->files.count; i++) {
-        if (!index->is_closed) take_answer(index, errand, &batch->files.items[i]);
+        if (!index->is_closed) take_answer(index, job, &batch->files.items[i]);
         reading_free(&batch->files.items[i].reading);
     }
     if (!index->is_closed) {
@@ -59,8 +59,8 @@ static void on_errand_done(Work *work) {
         live_watch_inputs(index, batch->input_folders);
     }
     arena_free(&batch->arena);
-    arena_free(&errand->arena);
-    free(errand);
+    arena_free(&job->arena);
+    free(job);
     (index->is_closed ? live_free_if_unused : live_advance)(index);
 }
 
@@ -85,15 +85,15 @@ static void lend_cache(LiveIndex *index, Batch *batch) {
     path_set_sort(&batch->unsaved);
 }
 
-void live_send_errand(LiveIndex *index) {
-    Errand *errand = heap_alloc(sizeof(Errand));
-    *errand = (Errand){.work = {.run = run_errand, .done = on_errand_done},
-                       .batch = {.workspace = index->workspace,
-                                 .disk = recorder_host(index->recorder),
-                                 .buffers = index->options.buffers},
-                       .index = index,
-                       .next = index->errands};
-    Batch *batch = &errand->batch;
+void live_send_job(LiveIndex *index) {
+    BatchJob *job = heap_alloc(sizeof(BatchJob));
+    *job = (BatchJob){.work = {.run = run_job, .done = on_job_done},
+                      .batch = {.workspace = index->workspace,
+                                .disk = recorder_host(index->recorder),
+                                .buffers = index->options.buffers},
+                      .index = index,
+                      .next = index->jobs};
+    Batch *batch = &job->batch;
     lend_cache(index, batch);
     while (batch->folders.count < BATCH_FOLDERS && !path_queue_is_empty(&index->folders))
         array_push(&batch->arena, &batch->folders, path_queue_pop(&index->folders, &batch->arena));
@@ -101,7 +101,7 @@ void live_send_errand(LiveIndex *index) {
         add_queued_file(index, batch);
     live_watch_folders(index,
                        batch->folders); // before they are listed, so that no change is missed
-    index->errands = errand;
-    index->errand_count++;
-    work_pool_submit(index->options.pool, &errand->work, false);
+    index->jobs = job;
+    index->job_count++;
+    work_pool_submit(index->options.pool, &job->work, false);
 }

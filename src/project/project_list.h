@@ -9,13 +9,13 @@ typedef struct {
     Str origin;         // the script, config or dependency, in words
     StrList arguments;  // see ListRequest
     OptionList options; // likewise
-} SurveyedProject;
+} FoundProject;
 
-typedef Array(SurveyedProject) SurveyedProjects;
+typedef Array(FoundProject) FoundProjectList;
 
 // After a scan of `paths`: the projects that got a file, and those of every script and config in
 // or around the paths. Sorted by their folders.
-SurveyedProjects workspace_survey(Workspace *workspace, Arena *out, StrList paths);
+FoundProjectList workspace_projects(Workspace *workspace, Arena *out, StrList paths);
 // Whether jtr keeps the file from the project on purpose: the user's settings say so, or no script
 // starts the project and a nearer script or config decides about the file.
-bool workspace_withholds(Workspace *workspace, Str path, const Project *project);
+bool workspace_excludes(Workspace *workspace, Str path, const Project *project);

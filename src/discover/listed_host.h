@@ -4,15 +4,15 @@
 
 #include "os/host.h"
 
-typedef struct Snapshot Snapshot;
+typedef struct ListedHost ListedHost;
 
-Snapshot *snapshot_new(const Host *below, size_t worker_count);
-void snapshot_delete(Snapshot *snapshot);
+ListedHost *listed_host_new(const Host *below, size_t worker_count);
+void listed_host_delete(ListedHost *listed);
 // Before a walk of the whole workspace: takes unchanged listings from the cache, and saves them
-// when the snapshot is deleted.
-void snapshot_use_cache(Snapshot *snapshot, Str cache_folder, Str root);
+// when the ListedHost is deleted.
+void listed_host_use_cache(ListedHost *listed, Str cache_folder, Str root);
 // Reads a folder and keeps the listing. `folder` is a real path. Workers may call this at once.
-FolderResult snapshot_list(Snapshot *snapshot, size_t worker, Str folder);
-size_t snapshot_worker_count(const Snapshot *snapshot);
+FolderResult listed_host_list(ListedHost *listed, size_t worker, Str folder);
+size_t listed_host_worker_count(const ListedHost *listed);
 // For any thread, but only after the last listing.
-const Host *snapshot_host(const Snapshot *snapshot);
+const Host *listed_host_get(const ListedHost *listed);

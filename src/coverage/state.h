@@ -1,4 +1,4 @@
-// All that a store holds, merged, and held against the files as they are now.
+// All the coverage in a store, merged, and compared with the files as they are now.
 #pragma once
 
 #include "coverage/merge.h"
@@ -19,14 +19,14 @@ typedef struct {
     Coverage coverage;
     Map files; // KnownFile, by the path of each source, test file and helper
     StrList paths;
-} CoverageSnapshot;
+} CoverageState;
 
 // Whether an edit is only inside functions.
 typedef bool EditTest(Str path, Str before, Str after);
 
 // Reads every contribution, so a server calls it on a worker. `host` gives the present texts.
-CoverageSnapshot coverage_snapshot_load(Arena *out, const CoverageStore *store, const Host *host,
-                                        EditTest *is_in_bodies);
-// Whether a snapshot would differ if it was loaded with this version of a file.
-bool coverage_snapshot_is_outdated(const KnownFile *file, TextVersion version);
+CoverageState coverage_state_load(Arena *out, const CoverageStore *store, const Host *host,
+                                  EditTest *is_in_bodies);
+// Whether a state would differ if it was loaded with this version of a file.
+bool coverage_state_is_outdated(const KnownFile *file, TextVersion version);
 TextVersion present_version(Arena *scratch, const Host *host, Str path);

@@ -1,7 +1,7 @@
-// A snapshot must answer as the real disk does.
+// A listed must answer as the real disk does.
 #include "base/check_testing.h"
 #include "base/path.h"
-#include "discover/snapshot.h"
+#include "discover/listed_host.h"
 #include "os/cache.h"
 #include "os/temporary.h"
 
@@ -13,7 +13,7 @@ typedef struct {
     Arena arena;
     TemporaryFolder home;
     Str root;
-    Snapshot *snapshot;
+    ListedHost *listed;
 } Fixture;
 
 static const char *const FILES[] = {"file", "a/file", "a/b/file", "unlisted/file", "a/\xC3\xA9"};
@@ -48,15 +48,15 @@ static int start(void **state) {
         assert_int_equal(uv_fs_symlink(NULL, &request, LINKS[i][1], link, 0, NULL), 0);
         uv_fs_req_cleanup(&request);
     }
-    fixture->snapshot = snapshot_new(&fixture->host, 1);
+    fixture->listed = listed_host_new(&fixture->host, 1);
     for (size_t i = 0; i < COUNT_OF(LISTED); i++)
-        snapshot_list(fixture->snapshot, 0, inside(fixture, LISTED[i]));
+        listed_host_list(fixture->listed, 0, inside(fixture, LISTED[i]));
     return 0;
 }
 
 static int end(void **state) {
     Fixture *fixture = *state;
-    snapshot_delete(fixture->snapshot);
+    listed_host_delete(fixture->listed);
     temporary_folder_remove(fixture->home);
     arena_free(&fixture->arena);
     free(fixture);
@@ -68,7 +68,7 @@ static void compare_below(Fixture *fixture, Str path, int depth) {
                                         "out", "loop", "gone", "slash",   "unlisted", "beside",
                                         "A",   "..",   "",     "\xC3\xA9"};
     Arena *arena = &fixture->arena;
-    const Host *host = snapshot_host(fixture->snapshot);
+    const Host *host = listed_host_get(fixture->listed);
     if (host->kind_of(host, path) != host_system.kind_of(&host_system, path) ||
         !str_eq(host->real_path(host, arena, path),
                 host_system.real_path(&host_system, arena, path)))
@@ -82,7 +82,7 @@ static void answers_as_the_disk_does(void **state) {
 }
 
 static size_t questions_for(Fixture *fixture, const char *name) {
-    const Host *host = snapshot_host(fixture->snapshot);
+    const Host *host = listed_host_get(fixture->listed);
     fixture->questions = 0;
     host->kind_of(host, inside(fixture, name));
     return fixture->questions;
