@@ -162,11 +162,11 @@ describe('Deno', sideBySide, () => {
 
   test('asks for snapshots to be updated, gives a line for a shell, and leaves nothing', async () => {
     await using project = await denoProject({
-      "it's_test.js": `Deno.test('$x "y" <a/b> (\\n)', () => { if (Deno.args[0] !== '--update') throw 1; });
+      "it's_test.js": `Deno.test('$x "y" <a/b> (\\n)', () => { if (!/^(--update|x)$/.test(Deno.args[0])) throw 1; });
         Deno.test('other', () => { throw new Error('ran'); });`,
     });
     assert.equal((await project.jtr('run', "it's_test.js:1", '-u')).code, 0);
-    const line = await project.jtr('run', "it's_test.js:1", '-u', '--dry-run');
+    const line = await project.jtr('run', "it's_test.js:1", '--dry-run', '--', '--', 'x');
     assert.match((await project.shell(line.stdout)).stdout, /1 passed \| 0 failed \| 1 filtered/);
     assert.deepEqual(readdirSync(project.root).sort(), ['.git', 'deno.json', "it's_test.js"]);
   });

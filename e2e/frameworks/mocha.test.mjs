@@ -30,6 +30,34 @@ describe('Mocha', sideBySide, () => {
     assert.match(messageOf(run, 'exits'), /process\.exit\(0\)/);
   });
 
+  test('loads every set-up file, whatever its text looks like, and no other test file', async () => {
+    const helpers = {
+      named: 'function context(request) { return request; } context(1);',
+      quoted: "const usage = `\nit('works', fn)`;",
+      shared: "exports.behaves = () => { it('is shared', () => {}); };",
+      unknown: "require('node:events').setMaxListeners(20);",
+    };
+    await using project = await create({
+      ...Object.fromEntries(
+        Object.entries(helpers).map(([name, text]) => [
+          `test/${name}.js`,
+          `${text}\nbefore(() => { (globalThis.ready ??= []).push('${name}'); });`,
+        ]),
+      ),
+      'test/a.js': `it('is set up', () => require('node:assert').equal(ready, '${Object.keys(helpers)}'));`,
+      'test/b.js': "console.log('b is loaded'); const check = it; check('other', () => {});",
+    });
+    const whole = await project.jtr('run', '--json');
+    assert.deepEqual(statusesOf(whole), { 'is set up': 'passed', other: 'passed' });
+    assert.match(whole.stdout, /b is loaded/);
+    const alone = await project.jtr('run', '--json', 'test/a.js:1');
+    assert.deepEqual(
+      [whole.code, alone.code, statusesOf(alone)],
+      [0, 0, { 'is set up': 'passed' }],
+    );
+    assert.doesNotMatch(alone.stdout, /b is loaded/);
+  });
+
   test('a failure after the pass still counts', async () => {
     await using project = await create({
       'test/a.js': "it('twice', (done) => { done(); done(); });",

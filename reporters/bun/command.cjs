@@ -1,7 +1,8 @@
-// The `bun test` that the host is to start. The host's argument is a JSON file that holds it.
+// The `bun test` that the host is to start, as adapters/frameworks/bun/command.c describes it.
 const { readFileSync } = require('node:fs');
+const { COMMAND } = require('./signals.cjs');
 
-/** @type {{ cwd: string, argv: string[], isMeasured: boolean }} */
-const { cwd, argv, isMeasured } = JSON.parse(readFileSync(process.argv[2], 'utf8'));
+/** @type {{ cwd: string, argv: string[], isMeasured: boolean, isUpdate: boolean }} */
+const { cwd, argv, isMeasured, isUpdate } = JSON.parse(readFileSync(COMMAND, 'utf8'));
 
-module.exports = { cwd, argv, isMeasured };
+module.exports = { cwd, argv, isMeasured, isUpdate };

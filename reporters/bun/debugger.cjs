@@ -26,7 +26,7 @@ function listen(inspector, port) {
       message: (_socket, text) => inspector.write(String(text)),
       close() {
         inspector.guest = undefined;
-        inspector.call('Debugger.disable'); // which also ends a pause
+        inspector.callWithoutDeadline('Debugger.disable'); // which also ends a pause
       },
     },
   });

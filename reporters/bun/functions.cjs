@@ -1,6 +1,7 @@
 // Bun's report only counts a source's functions, and counts cannot be merged. Its inspector knows
 // which ones they are.
 const { SourceMap } = require('node:module');
+const hooks = require('./hooks.cjs');
 
 /**
  * @typedef {{ offset: number, line: number, endLine: number, count: number }} Func
@@ -70,12 +71,14 @@ class Functions {
 
   /** Call it after the last test: a debugger slows code down. @param {Inspector} inspector */
   async collect(inspector) {
-    await inspector.call('Debugger.enable');
+    const isEnabled = await inspector.call('Debugger.enable');
     await Promise.allSettled(
       this.#scripts.map(async (script) => {
         this.found.set(script.url, await outlineOf(inspector, script));
       }),
     );
+    // Any script that Bun lists has functions, so none found means that the call has changed.
+    hooks.functions.check(isEnabled && (this.found.size > 0 || this.#scripts.length === 0));
     await inspector.call('Debugger.disable');
   }
 }

@@ -1,8 +1,11 @@
 // Starts `bun test` and listens to its inspector, as Bun has no reporter API. It runs in jtr's own
 // folder, out of reach of the project's bunfig.toml and .env.
 const { spawn } = require('node:child_process');
-const { cwd, argv, isMeasured } = require('./command.cjs');
+const { cwd, argv, isMeasured, isUpdate } = require('./command.cjs');
 const { SOCKET } = require('./signals.cjs');
+
+// Before Bun starts, because it reads the stored snapshots.
+if (isUpdate) require('./snapshots.cjs');
 
 /** @param {string} url the inspector's */
 function start(url) {
@@ -14,7 +17,7 @@ function start(url) {
     : own;
   const env = { ...process.env, PWD: cwd };
   const child = spawn(runtime, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
-  // Only now, so that it loads while Bun starts.
+  // The session is loaded only now, while Bun starts.
   const session = require('./session.cjs');
   session.follow(child);
   const { openWebSocket } = require('./websocket.cjs');

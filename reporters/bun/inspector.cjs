@@ -1,8 +1,24 @@
-// The debugger's end of Bun's inspector socket. Its messages are JSON.
-const { makeFrame, measureFrame } = require('./websocket.cjs');
+// The debugger's end of Bun's inspector. Its messages are JSON.
 
 // Far above the ids that a guest uses.
 const FIRST_ID = 2 ** 30;
+const PATIENCE_SECONDS = 60;
+
+/**
+ * Rejects if the promise takes too long. It counts ticks, so time in which the run is suspended is free.
+ * @template T @param {Promise<T>} promise @param {string} subject @returns {Promise<T>}
+ */
+function withDeadline(promise, subject) {
+  return new Promise((resolve, reject) => {
+    let seconds = 0;
+    const timer = setInterval(() => {
+      if (++seconds < PATIENCE_SECONDS) return;
+      clearInterval(timer);
+      reject(new Error(`Bun's inspector did not answer ${subject} within ${seconds} seconds.`));
+    }, 1000);
+    promise.then(resolve, reject).finally(() => clearInterval(timer));
+  });
+}
 
 class Inspector {
   /** @type {((text: string) => void) | undefined} gets the events, and the answers to `write` */
@@ -10,64 +26,48 @@ class Inspector {
   /** @type {Map<number, (result: any) => void>} */
   #calls = new Map();
   #count = FIRST_ID;
-  /** @type {Buffer[]} joined only when a message is whole, as one may come in thousands of parts */
-  #unread = [];
-  #missingBytes = 0;
-  #socket;
-  #onEvent;
+  #client;
+  #mayPause;
 
   /**
-   * @param {import('node:net').Socket} socket
+   * @param {InstanceType<typeof import('./websocket.cjs').WebSocketClient>} client
    * @param {(method: string, params: any) => void} onEvent
+   * @param {boolean} mayPause a debugger can hold Bun for any length of time
    */
-  constructor(socket, onEvent) {
-    this.#socket = socket;
-    this.#onEvent = onEvent;
-    socket.on('data', (bytes) => this.#read(Buffer.from(bytes)));
-    socket.on('error', () => {}); // the process is gone, which its exit will tell
-    this.closed = new Promise((resolve) => socket.on('close', resolve));
-  }
-
-  /** @param {Buffer} bytes */
-  #read(bytes) {
-    this.#unread.push(bytes);
-    this.#missingBytes -= bytes.length;
-    if (this.#missingBytes > 0) return;
-    for (let rest = Buffer.concat(this.#unread); ; ) {
-      const frame = measureFrame(rest);
-      this.#unread = [rest];
-      this.#missingBytes = frame ? frame.end - rest.length : 0;
-      if (!frame || this.#missingBytes > 0) return;
-      const text = rest.toString('utf8', frame.start, frame.end);
-      rest = rest.subarray(frame.end);
-      if (!frame.isText) continue;
+  constructor(client, onEvent, mayPause) {
+    this.#client = client;
+    this.#mayPause = mayPause;
+    this.closed = client.closed;
+    client.onMessage = (text) => {
       const { id, method, params, result } = JSON.parse(text);
       if (!this.#calls.has(id)) this.guest?.(text);
-      if (method) this.#onEvent(method, params);
+      if (method) onEvent(method, params);
       this.#calls.get(id)?.(result);
       this.#calls.delete(id);
-    }
+    };
   }
 
   /**
-   * Resolves with the answer, which comes after every earlier event.
+   * Resolves with the result, which comes after every earlier event; or with nothing, if Bun refuses.
    * @param {string} method @param {object} [params] @returns {Promise<any>}
    */
-  call(method, params) {
+  callWithoutDeadline(method, params) {
     const id = ++this.#count;
+    const answer = new Promise((resolve) => this.#calls.set(id, resolve));
     this.write(JSON.stringify({ id, method, params }));
-    return new Promise((resolve) => this.#calls.set(id, resolve));
+    return answer;
+  }
+
+  /** For a call while Bun runs no test. @param {string} method @param {object} [params] */
+  call(method, params) {
+    const answer = this.callWithoutDeadline(method, params);
+    return this.#mayPause ? answer : withDeadline(answer, method);
   }
 
   /** @param {string} text a message */
   write(text) {
-    this.#socket.write(makeFrame(text));
-  }
-
-  /** @param {string} expression */
-  evaluate(expression) {
-    return this.call('Runtime.evaluate', { expression });
+    this.#client.send(text);
   }
 }
 
-module.exports = { Inspector };
+module.exports = { Inspector, withDeadline };

@@ -3,6 +3,7 @@
 const { afterAll, afterEach, beforeEach } = require(String('bun:test'));
 const { existsSync, writeSync } = require('node:fs');
 const { Writable } = require('node:stream');
+const { isUpdate } = require('./command.cjs');
 const { EXIT_PERMIT, MARK, RESUME } = require('./signals.cjs');
 
 /** @type {{ main: string, sleepSync(ms: number): void }} */
@@ -12,10 +13,13 @@ const { sleepSync } = bun;
 const NO_TIMEOUT_MS = 2 ** 30;
 const EXIT_PATIENCE_MS = 5000;
 
-/** @type {((mayRun: boolean) => void)[]} */
+const snapshotGuard = isUpdate ? require('./snapshot-guard.cjs') : undefined;
+
+/** @type {((admission: import('./signals.cjs').Admission) => void)[]} */
 const waiting = [];
 Object.defineProperty(globalThis, Symbol.for(RESUME), {
-  value: (/** @type {boolean} */ mayRun) => waiting.shift()?.(mayRun),
+  value: (/** @type {import('./signals.cjs').Admission} */ admission) =>
+    waiting.shift()?.(admission),
 });
 
 /** @param {number} fd @param {Buffer} bytes */
@@ -44,7 +48,7 @@ function ask(kind) {
   });
 }
 
-/** Blocks until the host has every result. It needs no event loop. */
+/** Blocks until the host has every result. An exit listener has no event loop to wait on. */
 function waitForPermit() {
   for (let ms = 0; ms < EXIT_PATIENCE_MS && !existsSync(EXIT_PERMIT); ms++) sleepSync(1);
 }
@@ -84,10 +88,15 @@ for (const method of ['error', 'warn', 'assert']) markAsOutput(console, method);
 markAsOutput(process.stderr, 'write');
 
 beforeEach(async () => {
+  const admission = await ask('test');
   // No flag tells twins apart, and failing this hook is the one way to keep a body from running.
-  if (!(await ask('test'))) throw new Error('jtr left this test out: it was not picked.');
+  if (admission === 'leaveOut') throw new Error('jtr left this test out: it was not picked.');
+  snapshotGuard?.beginTest(admission === 'standIn');
 }, NO_TIMEOUT_MS);
-afterEach(() => tell({ kind: 'done' }));
+afterEach(() => {
+  snapshotGuard?.endTest();
+  tell({ kind: 'done' });
+});
 afterAll(() => {
   const answer = ask('last');
   waitForPermit(); // Bun does not await this hook if the last file failed to load

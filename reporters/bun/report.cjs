@@ -9,6 +9,7 @@ const RULE = /^-{20,}$/;
 const VERDICT = /^(\((pass|fail|skip|todo)\)|[✓✗»✎]) /;
 const FAILED_HOOK = /^(?:\(fail\)|✗) (?:(.*) > )?\(unnamed\)(?: \[[\d.]+m?s\])?$/;
 const SUMMARY = /^Ran \d+ tests? across \d+ files?\.|matched 0 tests\. Searched \d+ file/;
+const FAILURE_COUNT = /^ *(\d+) (?:fail|errors?)$/;
 const NOISE = /^\s*(\d+ \|( .*)?|- \| .*|\^|::(error|group|endgroup).*|\.+)$/;
 const INSPECTOR_BANNER =
   /Bun Inspector -|^(Listening( on |:)|Inspect in browser:)|^ +(ws:\/\/127|https:\/\/debug\.bun)/;
@@ -30,6 +31,8 @@ class Report {
   /** @type {string[]} */
   tail = [];
   hasSummary = false;
+  /** The failed tests and errors that the summary counts. */
+  failures = 0;
   /** @type {string | undefined} */
   #file;
   /** @type {string[]} since the last verdict */
@@ -84,8 +87,9 @@ class Report {
     } else if (line.startsWith('  ^ ')) {
       this.#explained.push(line.trim());
     } else if (SUMMARY.test(line)) {
+      for (const above of this.#lines) this.failures += Number(FAILURE_COUNT.exec(above)?.[1] ?? 0);
       this.hasSummary = true;
-    } else if (this.#lines.length < KEPT_LINES) {
+    } else if (this.#lines.length < KEPT_LINES || FAILURE_COUNT.test(line)) {
       this.#lines.push(line);
     }
   }

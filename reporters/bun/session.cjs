@@ -4,8 +4,9 @@ const { constants } = require('node:os');
 const { send } = require('../shared/channel.cjs');
 const { describeExit } = require('../shared/errors.cjs');
 const { debugPort, paths } = require('../shared/request.cjs');
-const { cwd, isMeasured } = require('./command.cjs');
-const { Inspector } = require('./inspector.cjs');
+const { cwd, isMeasured, isUpdate } = require('./command.cjs');
+const hooks = require('./hooks.cjs');
+const { Inspector, withDeadline } = require('./inspector.cjs');
 const { Output } = require('./output.cjs');
 const { Report } = require('./report.cjs');
 const { EXIT_PERMIT, RESUME } = require('./signals.cjs');
@@ -14,11 +15,11 @@ const { Tests } = require('./tests.cjs');
 const DOMAINS = ['Inspector', 'TestReporter', 'LifecycleReporter'];
 // Only a process that a test left behind keeps the streams open for so long after the exit.
 const STREAM_PATIENCE_MS = 1000;
-// After a longer one, Bun's inspector repeats itself without end.
+// After a longer error, Bun's inspector repeats itself without end.
 const LONGEST_ERROR = 16 << 20;
 
 const report = new Report(cwd);
-const tests = new Tests(report);
+const tests = new Tests(report, isUpdate);
 // Loading these takes a good part of a plain run's time.
 const coverage = isMeasured ? require('./coverage.cjs') : undefined;
 const functions = isMeasured ? new (require('./functions.cjs').Functions)() : undefined;
@@ -31,15 +32,29 @@ let exit;
 let isAnswering = false;
 let hasRunAll = false;
 let isFinishing = false;
+/** @type {(value?: unknown) => void} */
+let onAttached;
+/** @type {import('node:child_process').ChildProcess} */
+let bun;
+/** @type {string | undefined} why the host ended Bun */
+let fatalError;
 
 /** @param {import('./signals.cjs').Signal} question */
 async function answer({ kind, file }) {
-  if (kind === 'last' || !tests.hasArrival) await inspector?.evaluate('0');
+  // The answer comes after every event that Bun has sent so far.
+  if (kind === 'last' || !tests.hasArrival)
+    hooks.evaluate.check(await inspector?.call('Runtime.evaluate', { expression: '0' }));
   if (kind === 'last' && inspector) await functions?.collect(inspector);
   tests.catchUp(file);
-  const { mayRun, place } = tests.admit();
+  // Without this event the test would run unseen, whether it was picked or not.
+  if (kind === 'test') hooks.inspector.check(tests.hasArrival);
+  const { admission, place } = tests.admit();
   for (const output of outputs) output.place = place ?? { file };
-  inspector?.evaluate(`globalThis[Symbol.for('${RESUME}')](${mayRun})`);
+  const expression = `globalThis[Symbol.for('${RESUME}')]('${admission}')`;
+  // The test may run before Bun answers, and take any length of time.
+  inspector
+    ?.callWithoutDeadline('Runtime.evaluate', { expression })
+    .then((result) => hooks.evaluate.check(result && !result.wasThrown));
 }
 
 /** A result waits for its test's output, and an exit for the results of the tests that ended. */
@@ -66,30 +81,46 @@ async function advance() {
   sendResults();
 }
 
-function giveUp() {
-  tests.catchUp();
-  writeFileSync(
-    2,
-    'Bun cannot report an error of over 16 MiB. Make the test compare less at once.',
-  );
+function saveSnapshots() {
+  if (isUpdate) require('./snapshots.cjs').saveUpdates((file) => tests.outcomeOf(file));
+}
+
+/** Ends Bun, which would otherwise wait for the host for ever. @param {unknown} error */
+function giveUp(error) {
+  fatalError ??= error instanceof Error ? error.message : String(error);
+  if (isFinishing) exitWithFatalError();
+  bun.kill('SIGKILL');
+}
+
+function exitWithFatalError() {
+  writeFileSync(2, String(fatalError));
   process.exit(1);
 }
 
-/** @param {import('node:net').Socket} socket */
-function attach(socket) {
-  inspector = new Inspector(socket, (method, event) => {
-    if (
-      method === 'LifecycleReporter.error' &&
-      Buffer.byteLength(event.message ?? '') > LONGEST_ERROR
-    )
-      giveUp();
-    tests.add(method, event);
-    functions?.add(method, event);
-    advance();
-  });
-  for (const domain of DOMAINS) inspector.call(`${domain}.enable`);
-  if (debugPort === undefined) inspector.call('Inspector.initialized');
-  else require('./debugger.cjs').shareWithDebugger(inspector, debugPort);
+/** @param {string} method @param {any} event */
+function onEvent(method, event) {
+  if (fatalError) return;
+  if (
+    method === 'LifecycleReporter.error' &&
+    Buffer.byteLength(event.message ?? '') > LONGEST_ERROR
+  )
+    return giveUp('Bun cannot report an error of over 16 MiB. Make the test compare less at once.');
+  tests.add(method, event);
+  functions?.add(method, event);
+  advance();
+}
+
+/** @param {InstanceType<typeof import('./websocket.cjs').WebSocketClient>} client */
+async function attach(client) {
+  onAttached();
+  const attached = new Inspector(client, onEvent, debugPort !== undefined);
+  inspector = attached;
+  const enabled = Promise.all(DOMAINS.map((domain) => attached.call(`${domain}.enable`)));
+  if (debugPort === undefined) attached.callWithoutDeadline('Inspector.initialized');
+  else require('./debugger.cjs').shareWithDebugger(attached, debugPort);
+  // If Bun outlives its socket, this call runs into its deadline.
+  client.closed.then(() => attached.call('Runtime.evaluate', { expression: '0' }));
+  hooks.inspector.check((await enabled).every(Boolean));
 }
 
 /** @param {number | null} code @param {NodeJS.Signals | null} signal */
@@ -99,6 +130,9 @@ async function finish(code, signal) {
   if (functions) await coverage?.reportCoverage(cwd, functions.found);
   for (const output of outputs) output.flush();
   tests.catchUp(exit?.file);
+  saveSnapshots();
+  if (fatalError) exitWithFatalError();
+  if (hasRunAll && !exit && !signal) hooks.summary.check(report.hasSummary);
   if (report.hasSummary) {
     tests.endFiles(paths);
     send({ type: 'end' });
@@ -109,15 +143,23 @@ async function finish(code, signal) {
       error: { ...describeExit(exit.code ?? 0), stack: exit.stack },
     });
   }
-  // Not passed on as a signal, which Bun would report as a crash of this process too.
+  // The signal is not raised again, as Bun would report that as a crash of the host too.
   if (signal) report.tail.push(`It was killed by ${signal}.`);
   writeFileSync(2, report.tail.join('\n'));
-  const isOurDoing = hasRunAll && tests.hasLeftOut && !tests.hasFailure;
-  process.exit(isOurDoing ? 0 : (code ?? 128 + constants.signals[signal ?? 'SIGKILL']));
+  // A test that jtr left out counts as failed to Bun. Any further failure keeps the exit code.
+  const failsOnlyForLeftOut =
+    hasRunAll && !tests.hasFailure && report.failures > 0 && report.failures <= tests.leftOutCount;
+  process.exit(failsOnlyForLeftOut ? 0 : (code ?? 128 + constants.signals[signal ?? 'SIGKILL']));
 }
 
 /** @param {import('node:child_process').ChildProcessByStdio<null, any, any>} child */
 function follow(child) {
+  bun = child;
+  process.on('uncaughtException', giveUp).on('unhandledRejection', giveUp);
+  const attached = new Promise((resolve) => {
+    onAttached = resolve;
+  });
+  withDeadline(attached, 'the first connection');
   outputs = [
     new Output(child.stdout, advance),
     new Output(child.stderr, advance, (line) => report.add(line)),

@@ -11,9 +11,16 @@ const { basename, dirname, join } = require('node:path');
  * @property {string} [stack] of an exit
  */
 
+/**
+ * The host's answer to a test that is about to run. snapshot-merge.cjs explains stand-ins.
+ * @typedef {'run' | 'standIn' | 'leaveOut'} Admission
+ */
+
 const folder = dirname(String(process.env.JTR_REQUEST));
 
 module.exports = {
+  FOLDER: folder,
+  COMMAND: join(folder, 'command.json'),
   MARK: `\x1e${basename(folder)}`,
   RESUME: 'jtr.resume',
   EXIT_PERMIT: join(folder, 'may-exit'),

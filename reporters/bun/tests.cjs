@@ -1,6 +1,7 @@
 // Makes frames of the inspector's events. They do not say which file is running, so they wait in
 // a queue until the preload has.
 const { send } = require('../shared/channel.cjs');
+const { exactSelection } = require('../shared/exact-selection.cjs');
 const { FileSelection, isRequested, placeOf } = require('../shared/request.cjs');
 const { describeBunError, lineOfError } = require('./errors.cjs');
 const { messageOf } = require('./report.cjs');
@@ -18,8 +19,11 @@ const { messageOf } = require('./report.cjs');
  * @property {number} attempts
  * @property {boolean} [hasThrown]
  * @property {boolean} [isLeftOut]
+ * @property {boolean} [isStandIn]
+ * @property {string} [status] Bun's, once it has ended
  * @property {import('../shared/request.cjs').Declared} [declared]
  * @typedef {{ kind: string, test: Found, status?: string, elapsed?: number, errors?: BunError[] }} Step
+ * @typedef {{ isWhole: boolean, failedStandIns: string[] }} Outcome of a file, for its snapshots
  */
 
 /** @type {Record<string, string>} */
@@ -34,6 +38,9 @@ const STATUSES = {
 /** @param {Found} test */
 const placeOfTest = ({ batch, declared }) =>
   batch.file && declared ? placeOf({ file: batch.file }, declared) : undefined;
+
+/** Bun names a test's snapshots after this. @param {Found} test */
+const fullNameOf = ({ declared }) => (declared?.titles ?? []).filter(Boolean).join(' ');
 
 class Tests {
   /** @type {Map<number, Found>} */
@@ -50,14 +57,18 @@ class Tests {
   #selections = new Map();
   /** @type {Set<string>} */
   #openFiles = new Set();
+  /** @type {Set<string | undefined>} those with an error outside their tests */
+  #faultyFiles = new Set();
   /** @type {Batch | undefined} */
   #batch;
   #report;
-  hasLeftOut = false;
+  #isUpdate;
+  leftOutCount = 0;
   hasFailure = false;
 
-  /** @param {InstanceType<typeof import('./report.cjs').Report>} report */
-  constructor(report) {
+  /** @param {InstanceType<typeof import('./report.cjs').Report>} report @param {boolean} isUpdate */
+  constructor(report, isUpdate) {
+    this.#isUpdate = isUpdate;
     this.#report = report;
   }
 
@@ -106,6 +117,7 @@ class Tests {
   /** @param {Found} test @param {{ status: string, elapsed: number }} event */
   #onEnd(test, { status, elapsed }) {
     const errors = this.#running.delete(test) && status !== 'pass' ? this.#takeErrors(test) : [];
+    test.status = status;
     if (this.#running.size === 0) this.#errors = [];
     this.#arrivals = this.#arrivals.filter((other) => other !== test);
     this.#queue.push({ kind: 'end', test, status, elapsed, errors });
@@ -123,7 +135,9 @@ class Tests {
 
   /** @param {string} file */
   #begin(file) {
-    const selection = this.#selections.get(file) ?? new FileSelection(file);
+    const selection =
+      this.#selections.get(file) ??
+      (this.#isUpdate ? exactSelection(file) : new FileSelection(file));
     if (!this.#selections.has(file)) {
       this.#selections.set(file, selection);
       this.#openFiles.add(file);
@@ -188,6 +202,7 @@ class Tests {
         isSuite && batch.file === file && declared?.titles.join(' > ') === suite,
     )?.declared?.titles;
     this.hasFailure = true;
+    this.#faultyFiles.add(file);
     send({ type: 'error', file, titles, error: { message: messageOf(lines) } });
   }
 
@@ -217,9 +232,41 @@ class Tests {
   /** Decides on the test that is about to run. `place` is whose the output is from now on. */
   admit() {
     const test = this.#arrivals.shift();
-    if (test?.declared && !test.declared.isPicked) test.isLeftOut = this.hasLeftOut = true;
+    if (test?.declared && !test.declared.isPicked && !test.isLeftOut) {
+      test.isStandIn = this.#isUpdate && this.#sharesNameWithPick(test);
+      test.isLeftOut = !test.isStandIn;
+      if (test.isLeftOut) this.leftOutCount++;
+    }
+    /** @type {import('./signals.cjs').Admission} */
+    const admission = test?.isLeftOut ? 'leaveOut' : test?.isStandIn ? 'standIn' : 'run';
     const isAlone = test && this.#running.size === 1;
-    return { mayRun: !test?.isLeftOut, place: isAlone ? placeOfTest(test) : undefined };
+    return { admission, place: isAlone ? placeOfTest(test) : undefined };
+  }
+
+  /** @param {Found} test */
+  #sharesNameWithPick(test) {
+    const name = fullNameOf(test);
+    return this.#testsOf(test.batch.file).some(
+      (other) => other.declared?.isPicked && fullNameOf(other) === name,
+    );
+  }
+
+  /** @param {string | undefined} file */
+  #testsOf(file) {
+    return [...this.#found.values()].filter((test) => test.batch.file === file && !test.isSuite);
+  }
+
+  /** @param {string} file @returns {Outcome} */
+  outcomeOf(file) {
+    const tests = this.#testsOf(file);
+    const hasPassed = (/** @type {Found} */ test) => test.status === 'pass';
+    return {
+      isWhole:
+        !this.#faultyFiles.has(file) &&
+        tests.length > 0 &&
+        tests.every((test) => test.declared?.isPicked && hasPassed(test)),
+      failedStandIns: tests.filter((test) => test.isStandIn && !hasPassed(test)).map(fullNameOf),
+    };
   }
 }
 

@@ -1,3 +1,4 @@
+// deno-coverage-ignore-file
 // Sends messages to adapters/frameworks/deno/report.c. They go through stdout, which needs no
 // permission. What this needs is taken now, before a test can mock it.
 const { stdout } = Reflect.get(globalThis, 'Deno');

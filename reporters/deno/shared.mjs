@@ -1,3 +1,4 @@
+// deno-coverage-ignore-file
 // Deno asks for the read permission to load CommonJS or a file, and tests must get none that the
 // project does not grant. So the generated preload holds the modules of ../shared as strings,
 // which Deno passes over faster than code, and imports the request.
@@ -5,24 +6,44 @@ import * as path from 'node:path';
 import * as url from 'node:url';
 import * as util from 'node:util';
 
-/** @typedef {typeof import('../shared/errors.cjs') & typeof import('../shared/request.cjs')} Shared */
+/**
+ * @typedef {object} Setup what the generated preload passes
+ * @property {Record<string, string>} sources by the name that the modules require
+ * @property {object} request
+ * @property {string} mark starts each message on stdout
+ * @property {boolean} showsHooks
+ */
 
-/** @param {string[]} sources @param {object} request @returns {Shared} */
-export function loadShared(sources, request) {
-  /** @type {Record<string, object>} */
+/** @param {Setup} setup @returns {Require} */
+export function createRequire({ sources, request, showsHooks }) {
+  /** @type {Record<string, any>} */
   const modules = {
     'node:fs': { readFileSync: () => JSON.stringify(request) },
     'node:path': path,
     'node:url': url,
     'node:util': util,
+    './channel.cjs': {}, // messages go through stdout
     './snapshots.cjs': { snapshotFinder: () => () => false }, // it may not read them
   };
-  const process = { env: { JTR_REQUEST: '.' }, cwd: () => '/' }; // every path is absolute
-  const loaded = sources.map((source) => {
-    const factory = new Function('module', 'require', 'process', source);
+  const env = { JTR_REQUEST: '.', JTR_SHOW_HOOKS: showsHooks };
+  const process = { env, cwd: () => '/' }; // every path is absolute
+  /** @param {string} name */
+  function require(name) {
+    if (name in modules) return modules[name];
     const module = { exports: {} };
-    factory(module, (/** @type {string} */ name) => modules[name], process);
+    new Function('module', 'require', 'process', sources[name])(module, require, process);
+    modules[name] = module.exports;
     return module.exports;
-  });
-  return Object.assign({}, ...loaded);
+  }
+  return require;
 }
+
+/**
+ * @typedef {{
+ *   './errors.cjs': typeof import('../shared/errors.cjs'),
+ *   './hooks.cjs': typeof import('../shared/hooks.cjs'),
+ *   './request.cjs': typeof import('../shared/request.cjs'),
+ *   './snapshot-merge.cjs': typeof import('../shared/snapshot-merge.cjs'),
+ * }} Modules
+ * @typedef {<Name extends keyof Modules>(name: Name) => Modules[Name]} Require
+ */

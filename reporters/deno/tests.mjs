@@ -1,10 +1,13 @@
+// deno-coverage-ignore-file
 // Wraps Deno.test and each test's `step`, in the worker that runs one file. It leaves out what was
 // not picked, and reports the rest. The verdict of a top-level test is Deno's to print: sanitizers
 // and hooks can still fail it after its function has returned.
 import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
+import { declareDenoHooks } from './hooks.mjs';
 import { sendConsoleToStdout, sendMessage } from './messages.mjs';
-import { loadShared } from './shared.mjs';
+import { createRequire } from './shared.mjs';
+import { guardSnapshots } from './snapshots.mjs';
 
 /**
  * @typedef {{ name: string, fn: Function, ignore?: boolean, only?: boolean, sanitizeExit?: boolean }} Definition
@@ -15,6 +18,7 @@ import { loadShared } from './shared.mjs';
  * @property {import('../shared/channel.cjs').TestPlace} place
  * @property {boolean} isSuite
  * @property {boolean} isWanted
+ * @property {boolean} [hasPassed] its function has returned
  * @property {boolean} [hasFailedStep]
  * @property {boolean} allowsExit
  * @property {Error} [exit]
@@ -62,18 +66,41 @@ class FileRun {
   #root = { titleCounts: new Map() };
   /** @type {Test[]} from the outermost in */
   #running = [];
+  /** @type {Test[]} */
+  #declared = [];
   #file = fileURLToPath(deno.mainModule);
   #hasOnly = false;
   #shared;
   #selection;
   #mark;
 
-  /** @param {import('./shared.mjs').Shared} shared @param {string} mark */
-  constructor(shared, mark) {
-    this.#shared = shared;
-    this.#mark = mark;
-    this.#selection = new shared.FileSelection(this.#file);
+  /** @param {import('./shared.mjs').Setup} setup */
+  constructor(setup) {
+    const require = createRequire(setup);
+    this.#shared = { ...require('./errors.cjs'), ...require('./request.cjs') };
+    this.#mark = setup.mark;
+    this.#selection = new this.#shared.FileSelection(this.#file);
     this.#send({ type: 'file' });
+    this.hooks = declareDenoHooks(require, (frame) => this.#send(frame));
+    guardSnapshots({
+      require,
+      hook: this.hooks.snapshots,
+      file: this.#file,
+      outcome: () => this.#outcome(),
+      send: (frame) => this.#send(frame),
+    });
+  }
+
+  /** @returns {import('./snapshots.mjs').Outcome} */
+  #outcome() {
+    /** @param {(test: Test) => unknown} fits */
+    const names = (fits) =>
+      this.#declared.filter(fits).map(({ place }) => place.titles.join(' > '));
+    return {
+      isWhole: this.#declared.every((test) => test.hasPassed && test.declared?.isPicked),
+      leftOut: names((test) => !test.isWanted),
+      unpickedParents: names((test) => test.isWanted && !test.declared?.isPicked),
+    };
   }
 
   /** @param {{ type: string } & Record<string, unknown>} message */
@@ -94,7 +121,7 @@ class FileRun {
       declared.isPicked || (isSuite && declared.isInPick) || this.#selection.leadsToPick(declared);
     if (ignore && isWanted)
       this.#send({ type: isSuite ? 'suite' : 'result', ...place, status: 'skipped' });
-    return {
+    const test = {
       declared,
       place,
       isSuite,
@@ -102,6 +129,8 @@ class FileRun {
       allowsExit: sanitizeExit === false,
       titleCounts: new Map(),
     };
+    this.#declared.push(test);
+    return test;
   }
 
   /** @param {Test} test @param {boolean} isRunning */
@@ -117,14 +146,20 @@ class FileRun {
   /** @param {Test} test @param {Function} fn */
   #observe(test, fn) {
     return async (/** @type {any} */ context) => {
-      const step = context.step.bind(context);
-      context.step = (/** @type {any[]} */ ...values) => this.#step(test, step, values);
+      this.hooks.step.wrap(
+        context,
+        'step',
+        (step) =>
+          (/** @type {any[]} */ ...values) =>
+            this.#step(test, step.bind(context), values),
+      );
       if (!test.isSuite) this.#send({ type: 'start', ...test.place });
-      if (test.place.titles.length === 1) this.#running = []; // one that timed out never ends
+      if (test.place.titles.length === 1) this.#running = []; // a test that timed out never ends
       this.#follow(test, true);
       try {
         await fn(context);
         if (test.exit) throw test.exit;
+        test.hasPassed = true;
       } catch (thrown) {
         const error = this.#shared.describeError(thrown);
         test.error = { ...valuesInDiff(error.message), ...error };
@@ -194,19 +229,20 @@ class FileRun {
   }
 }
 
-/** @param {string[]} sources @param {object} request @param {string} mark */
-export function install(sources, request, mark) {
-  const original = deno.test;
-  const run = new FileRun(loadShared(sources, request), mark);
-  /** @param {Partial<Definition>} modifier */
-  const wrap =
-    (modifier) =>
-    (/** @type {any[]} */ ...values) =>
-      run.register(original, values, modifier);
-  deno.test = Object.assign(wrap({}), original, {
-    ignore: wrap({ ignore: true }),
-    only: wrap({ only: true }),
+/** @param {import('./shared.mjs').Setup} setup */
+export function install(setup) {
+  const run = new FileRun(setup);
+  run.hooks.test.wrap(deno, 'test', (original) => {
+    /** @param {Partial<Definition>} modifier */
+    const wrap =
+      (modifier) =>
+      (/** @type {any[]} */ ...values) =>
+        run.register(original, values, modifier);
+    return Object.assign(wrap({}), original, {
+      ignore: wrap({ ignore: true }),
+      only: wrap({ only: true }),
+    });
   });
-  deno.exit = run.exit.bind(run, deno.exit);
+  run.hooks.exit.wrap(deno, 'exit', (original) => run.exit.bind(run, original));
   sendConsoleToStdout();
 }

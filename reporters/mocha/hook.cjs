@@ -4,6 +4,7 @@ const { send } = require('../shared/channel.cjs');
 const { waitForDebugger } = require('../shared/debugger.cjs');
 const { limitWorkers, paths } = require('../shared/request.cjs');
 const { chooseFiles, loadEach } = require('./files.cjs');
+const hooks = require('./hooks.cjs');
 const { Progress } = require('./progress.cjs');
 const { findMocha } = require('./running.cjs');
 const { Tree } = require('./tree.cjs');
@@ -13,26 +14,26 @@ const { setTimeout } = globalThis;
 
 const Mocha = findMocha();
 const builtInReporters = Object.values(Mocha.reporters);
-const { loadFiles, loadFilesAsync, run } = Mocha.prototype;
+const { loadFiles, loadFilesAsync } = Mocha.prototype;
 
 /** @type {InstanceType<typeof Progress> | undefined} a worker has one for each file, in turn */
 let progress;
 
 /** @param {any} mocha @param {() => Promise<void> | void} load */
 function loadRequested(mocha, load) {
+  // Workers came with parallel runs, in version 8.
+  hooks.files.check(Array.isArray(mocha.files) && (!mocha.parallelMode || 'isWorker' in mocha));
   waitForDebugger();
   progress = new Progress(new Tree(mocha.suite));
   if (!mocha.isWorker) mocha.files = chooseFiles(mocha.files, mocha.options, __filename);
   return loadEach(mocha, progress, load);
 }
 
-if (loadFilesAsync) {
-  /** @param {unknown[]} args */
-  Mocha.prototype.loadFilesAsync = async function (...args) {
-    const load = () => loadFilesAsync.apply(this, args);
-    // A test may run a Mocha of its own.
-    await (progress ? load() : loadRequested(this, load));
-  };
+/** @this {any} @param {unknown[]} args */
+async function loadRequestedAsync(...args) {
+  const load = () => loadFilesAsync.apply(this, args);
+  // A test may run a Mocha of its own.
+  await (progress ? load() : loadRequested(this, load));
 }
 
 /** @param {any} mocha */
@@ -51,9 +52,12 @@ function finish(runner) {
   }, EXIT_GRACE_MS).unref();
 }
 
-/** @param {(result: unknown) => void} done */
-Mocha.prototype.run = function (done) {
+/** @this {any} @param {Function} run Mocha's own @param {(result: unknown) => void} done */
+function runAndReport(run, done) {
   if (progress && progress.tree.root !== this.suite) return run.call(this, done);
+  // Anything that is declared by now was loaded past jtr.
+  if (!progress) hooks.loading.check(this.suite.total() === 0 && (loadFilesAsync || loadFiles));
+  hooks.reporter.check(typeof this._reporter === 'function');
   if (!progress && !loadFilesAsync) {
     // Before 7.1, `run` itself loads the files.
     loadRequested(this, () => void loadFiles.call(this));
@@ -71,6 +75,7 @@ Mocha.prototype.run = function (done) {
   this._reporter = new Proxy(Reporter, {
     construct(_, args) {
       [runner] = args;
+      hooks.abort.check('_abort' in runner);
       const reporter = new Reporter(...args);
       progress?.follow(runner);
       return reporter;
@@ -83,4 +88,15 @@ Mocha.prototype.run = function (done) {
     if (!this.isWorker) finish(runner);
     done(result);
   });
-};
+}
+
+if (loadFilesAsync) hooks.loading.wrap(Mocha.prototype, 'loadFilesAsync', () => loadRequestedAsync);
+hooks.run.wrap(
+  Mocha.prototype,
+  'run',
+  (run) =>
+    /** @this {any} @param {(result: unknown) => void} done */
+    function (done) {
+      return runAndReport.call(this, run, done);
+    },
+);

@@ -1,6 +1,7 @@
 // Reports the loading and the run of one Mocha instance.
 const { send, sendOutput } = require('../shared/channel.cjs');
 const { describeError, describeExit } = require('../shared/errors.cjs');
+const hooks = require('./hooks.cjs');
 const { testsUnder } = require('./tree.cjs');
 
 /** @typedef {import('../shared/errors.cjs').ErrorReport} ErrorReport */
@@ -34,7 +35,7 @@ class Progress {
   /** @type {Partial<import('../shared/channel.cjs').TestPlace> | undefined} what is running */
   #current;
   /** @type {{ test: any, status: string, errors: ErrorReport[] } | undefined} */
-  #verdict; // held until the test's hooks have run: they can still fail it
+  #verdict; // It is held until the test's hooks have run, as they can still fail the test.
   /** @type {Map<any, ErrorReport>} by suite */
   #hookErrors = new Map();
   /** @type {Set<string>} */
@@ -201,6 +202,8 @@ class Progress {
 
   /** @param {any} runner */
   follow(runner) {
+    hooks.grep.check('_grep' in runner && '_invert' in runner);
+    hooks.declarations.check(testsUnder(this.tree.root).every((test) => this.tree.hasSeen(test)));
     /** @param {string} status */
     const hold = (status) => (/** @type {any} */ test) => {
       this.#flush();

@@ -17,6 +17,8 @@ class Tree {
   #selections = new Map();
   /** @type {WeakMap<object, Entry>} */
   #entries = new WeakMap();
+  /** @type {WeakSet<object>} every test, also those of files that were not requested */
+  #seen = new WeakSet();
   #isPruned = false;
   /** @type {Map<string, Set<any>>} by file: the picked tests that have no result yet */
   waiting = new Map();
@@ -37,6 +39,7 @@ class Tree {
       this.#watch(child);
     });
     suite.on('test', (/** @type {any} */ test) => {
+      this.#seen.add(test);
       const entry = this.#declare(test, false);
       if (entry?.declared.isPicked) this.waiting.get(entry.file)?.add(test);
       else if (this.#isPruned) suite.tests.pop();
@@ -75,6 +78,11 @@ class Tree {
   /** @param {any} node a suite, or a test's first attempt */
   entryOf(node) {
     return this.#entries.get(node);
+  }
+
+  /** @param {any} test */
+  hasSeen(test) {
+    return this.#seen.has(test);
   }
 
   /** Call it once `.only` has had its effect. @param {any} suite */

@@ -15,17 +15,19 @@ const {
 } = require('../shared/coverage.cjs');
 const { addProfiles, profiles, profilesIn, runConverter } = require('../shared/profiles.cjs');
 const { isRequested, paths } = require('../shared/request.cjs');
+const hooks = require('./hooks.cjs');
 const { sharesProcess } = require('./isolation.cjs');
 
 /** @type {Map<string, string>} by test file */
 const folders = new Map();
+/** @type {Set<string>} */
+const reported = new Set();
 let queue = Promise.resolve();
 
-function separateProfiles() {
-  const prototype = /** @type {any} */ (ChildProcess.prototype);
-  const { spawn } = prototype;
-  /** @param {{ args?: string[], envPairs?: string[] }} options */
-  prototype.spawn = function (options) {
+/** @param {Function} spawn */
+function withOwnProfiles(spawn) {
+  /** @this {ChildProcess} @param {{ args?: string[], envPairs?: string[] }} options */
+  return function (options) {
     const { args = [], envPairs = [] } = options;
     const isTest = envPairs.some((pair) => pair.startsWith('NODE_TEST_CONTEXT='));
     const file = isTest && args.findLast((arg) => isRequested(arg));
@@ -64,7 +66,9 @@ const convert = request?.wrapper && request.tool ? reportWithC8 : reportWithNode
 /** Call it once the file's process has exited. @param {string} file */
 function reportFile(file) {
   const own = folders.get(file);
-  if (!own || !folders.delete(file) || profilesIn(own).length === 0) return;
+  if (sharesProcess || reported.has(file)) return;
+  reported.add(file);
+  if (!hooks.spawn.check(own) || !own || profilesIn(own).length === 0) return;
   queue = queue.then(() =>
     deliver({ file }, () => {
       addProfiles(own, profiles);
@@ -81,6 +85,6 @@ async function reportAll() {
   await deliver(undefined, () => convert(profiles, true));
 }
 
-if (!sharesProcess) separateProfiles();
+if (!sharesProcess) hooks.spawn.wrap(ChildProcess.prototype, 'spawn', withOwnProfiles);
 
 module.exports = { reportAll, reportFile };

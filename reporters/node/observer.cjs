@@ -4,9 +4,18 @@ const { Buffer } = require('node:buffer');
 const { StringDecoder } = require('node:string_decoder');
 const { send, sendOutput } = require('../shared/channel.cjs');
 const { describeError, describeExit } = require('../shared/errors.cjs');
-const { FileSelection } = require('../shared/request.cjs');
+const hooks = require('./hooks.cjs');
 const { sharesProcess } = require('./isolation.cjs');
-const { counts, entryFile, instrument, placeOfOutput } = require('./tests.cjs');
+const { stopIfThrows } = require('./stop.cjs');
+const {
+  counts,
+  declarations,
+  entryFile,
+  hasDeclaredAll,
+  instrument,
+  isOpenEnded,
+  placeOfOutput,
+} = require('./tests.cjs');
 
 // How long a process may stay alive with no test or hook running. While the file may still be
 // waiting to declare tests, that is much longer.
@@ -17,13 +26,11 @@ const { nextTick } = process;
 const file = sharesProcess ? undefined : entryFile;
 /** @type {WeakMap<object, any>} for each promise, timer and socket, the Test that made it */
 const owners = new WeakMap();
-/** @type {Set<any>} */
-const hooks = new Set();
+/** @type {Set<any>} the `before` and `after` hooks of the tests */
+const testHooks = new Set();
+let isInstrumented = false;
 /** @type {{ error: unknown, isReported: boolean } | undefined} */
 let uncaught;
-
-const { declarations = 0, isOpenEnded } = new FileSelection(entryFile).request ?? {};
-const hasDeclaredAll = () => counts.declaredAtTop >= declarations;
 
 /** @param {string} message */
 function reportLateError(message) {
@@ -35,22 +42,20 @@ function reportLateError(message) {
 
 /** A Test is an async resource, which is how its class can be reached. */
 function followTests() {
-  let isInstrumented = false;
   createHook({
     init(_id, type, _trigger, resource) {
-      if (type !== 'Test' || !('createSubtest' in resource)) {
+      if (type !== 'Test' || !('subtests' in resource || 'createSubtest' in resource)) {
         const owner = owners.get(executionAsyncResource());
         if (owner) owners.set(resource, owner);
         return;
       }
       owners.set(resource, resource);
-      if (resource.constructor.name === 'TestHook') hooks.add(resource);
+      if (resource.constructor.name === 'TestHook') testHooks.add(resource);
       if (isInstrumented) return;
       isInstrumented = true;
-      let prototype = resource;
-      while (!Object.hasOwn(prototype, 'createSubtest'))
-        prototype = Object.getPrototypeOf(prototype);
-      instrument(prototype, reportLateError);
+      hooks.testClass.check(true);
+      // The first one is the root of all tests, which is of the class Test itself.
+      instrument(Object.getPrototypeOf(resource), reportLateError);
     },
   }).enable();
 }
@@ -65,6 +70,9 @@ function captureOutput(stream) {
   /** @param {any} chunk @param {any[]} rest */
   function write(chunk, ...rest) {
     const isText = typeof chunk === 'string';
+    // The first event comes before the first test's result, and long before snapshots are written.
+    if (isSerialized(chunk) && declarations > 0)
+      stopIfThrows(() => hooks.testClass.check(isInstrumented));
     if (isSerialized(chunk) || !(isText || chunk instanceof Uint8Array)) {
       return Reflect.apply(original, stream, [chunk, ...rest]);
     }
@@ -96,7 +104,9 @@ function exitWhenIdle() {
   let idleSeconds = 0;
   let started = 0;
   setInterval(() => {
-    const isHookRunning = [...hooks].some((hook) => hook.startTime && !hook.passed && !hook.error);
+    const isHookRunning = [...testHooks].some(
+      (hook) => hook.startTime && !hook.passed && !hook.error,
+    );
     const isBusy = counts.open > 0 || counts.started !== started || started === 0 || isHookRunning;
     started = counts.started;
     idleSeconds = isBusy ? 0 : idleSeconds + 1;

@@ -1,17 +1,19 @@
 // Selects and reports node:test's own Test objects. Its public events will not do: they name no
 // parent, wait for earlier tests and files, and are lost when the process exits.
-const { resolve } = require('node:path');
+const { dirname, resolve } = require('node:path');
 const { send } = require('../shared/channel.cjs');
 const { describeError, lineInStack } = require('../shared/errors.cjs');
 const { FileSelection, isRequested, placeOf } = require('../shared/request.cjs');
-const { keepOtherSnapshots } = require('./snapshots.cjs');
+const hooks = require('./hooks.cjs');
+const { stopIfThrows } = require('./stop.cjs');
 
 /**
  * @typedef {object} Progress
  * @property {InstanceType<typeof FileSelection>} selection
  * @property {import('../shared/request.cjs').Declared} declared
  * @property {import('../shared/channel.cjs').TestPlace} place
- * @property {boolean} isWanted it is picked, or leads to a subtest that is
+ * @property {boolean} isWanted it is picked, leads to a subtest that is, or is a stand-in
+ * @property {boolean} isStandIn see ../shared/snapshot-merge.cjs
  * @property {boolean} [hasStarted]
  * @property {string} [status] once it has ended
  */
@@ -21,7 +23,42 @@ const tests = new WeakMap();
 /** @type {Map<string, InstanceType<typeof FileSelection>>} */
 const selections = new Map();
 const entryFile = resolve(process.argv[1] ?? '');
-const counts = { declaredAtTop: 0, open: 0, started: 0, leftOut: 0 };
+const counts = { declaredAtTop: 0, open: 0, started: 0 };
+const privateFolder = dirname(String(process.env.JTR_REQUEST));
+const hasUpdateFlag = process.execArgv.includes('--test-update-snapshots');
+/** @type {import('./snapshots.cjs').Outcome} */
+const outcome = { isWhole: true, failedStandIns: [] };
+
+// A test has all of these from its start.
+const FIELDS = 'name parent root subtests fn passed skipped isTodo cancelled error'.split(' ');
+if (Number.parseInt(process.versions.node, 10) >= 22) FIELDS.push('filtered');
+
+const { declarations = 0, isOpenEnded } = new FileSelection(entryFile).request ?? {};
+const hasDeclaredAll = () => counts.declaredAtTop >= declarations;
+
+/** A config file can ask for it too. @param {any} test @returns {boolean} */
+const isUpdate = (test) => hasUpdateFlag || Boolean(test.root.harness?.config?.updateSnapshots);
+
+/** @param {any} test */
+function guardUpdate(test) {
+  if (!isUpdate(test)) return;
+  require('./snapshots.cjs').guardSnapshots(test.root.harness, privateFolder, () => ({
+    ...outcome,
+    isWhole: outcome.isWhole && counts.open === 0 && hasDeclaredAll(),
+  }));
+}
+
+/**
+ * Whether a test may number its snapshots in one series with a picked one.
+ * @param {InstanceType<typeof FileSelection>} selection @param {string[]} titles
+ */
+function sharesNameWithPick(selection, titles) {
+  const name = `${titles.join(' > ')} > `;
+  return (selection.request?.picks ?? []).some((pick) => {
+    const picked = `${pick.titles.map((pieces) => pieces.join('\0')).join(' > ')} > `;
+    return name.startsWith(picked) || picked.startsWith(name);
+  });
+}
 
 /** @param {any} test */
 const isSuite = (test) => test.reportedType === 'suite';
@@ -32,8 +69,18 @@ const isDeclared = (test) => Boolean(test?.parent);
 function progressOf(test, stack) {
   const known = tests.get(test);
   if (known) return known;
+  stopIfThrows(() =>
+    hooks.testFields.check(
+      FIELDS.every((field) => field in test) &&
+        isSuite(test) === (test.constructor.name === 'Suite'),
+    ),
+  );
   const file = isRequested(test.entryFile ?? '') ? resolve(test.entryFile) : entryFile;
-  const selection = selections.get(file) ?? new FileSelection(file);
+  const selection =
+    selections.get(file) ??
+    (isUpdate(test)
+      ? require('../shared/exact-selection.cjs').exactSelection(file)
+      : new FileSelection(file));
   selections.set(file, selection);
   const parent = isDeclared(test.parent) ? progressOf(test.parent).declared : undefined;
   // A loader without source maps puts the whole file on its first line.
@@ -44,8 +91,14 @@ function progressOf(test, stack) {
     isSuite: isSuite(test),
     line: line === 1 ? undefined : line,
   });
-  const isWanted = declared.isPicked || selection.leadsToPick(declared);
-  const progress = { selection, declared, place: placeOf({ file }, declared), isWanted };
+  const leadsToPick = selection.leadsToPick(declared);
+  const isStandIn =
+    isUpdate(test) &&
+    !declared.isPicked &&
+    !isSuite(test) &&
+    (leadsToPick || (!declared.isInPick && sharesNameWithPick(selection, declared.titles)));
+  const isWanted = declared.isPicked || leadsToPick || isStandIn;
+  const progress = { selection, declared, place: placeOf({ file }, declared), isWanted, isStandIn };
   tests.set(test, progress);
   if (!parent) counts.declaredAtTop++;
   counts.open++;
@@ -57,7 +110,7 @@ const isNeeded = (test) =>
   progressOf(test).declared.isPicked ||
   (isSuite(test) ? test.subtests.some(isNeeded) : progressOf(test).isWanted);
 
-/** Its callback runs like any other, but what that throws concerns no picked test. @param {any} suite */
+/** The callback of such a suite still runs, but what it throws concerns no picked test. @param {any} suite */
 function isBesideThePicks(suite) {
   const { isWanted, declared } = progressOf(suite);
   return !isWanted && !declared.isInPick && !isNeeded(suite);
@@ -102,6 +155,10 @@ function reportEnd(test) {
   const { place } = progress;
   progress.status = statusOf(test);
   counts.open--;
+  outcome.isWhole &&= progress.status === 'passed' && !progress.isStandIn;
+  if (progress.isStandIn && progress.status === 'failed')
+    outcome.failedStandIns.push(place.titles.join(' > '));
+  guardUpdate(test);
   if (isSuite(test)) {
     send({ type: 'suite', ...place, status: progress.status });
   } else if (test.loc?.line === 1 && test.loc.column === 1 && isRequested(test.name)) {
@@ -124,11 +181,12 @@ function reportEnd(test) {
 function reportStart(test) {
   const progress = progressOf(test);
   counts.started++;
+  guardUpdate(test);
   if (!progress.isWanted && !isNeeded(test)) {
-    counts.leftOut++;
     Object.assign(test, { fn() {}, skipped: true, expectedAssertions: undefined });
   } else if (!test.skipped && !isRequested(test.name)) {
     progress.hasStarted = true;
+    if (progress.isStandIn) test.fn = require('./snapshots.cjs').asStandIn(test.fn);
     send({ type: 'start', ...progress.place });
   }
 }
@@ -143,16 +201,17 @@ function reportStrayFailure(test) {
 }
 
 /**
- * @param {any} prototype @param {string} name
+ * @param {any} prototype @param {keyof typeof hooks} name of the method and of its hook
  * @param {(test: any, proceed: () => any, args: any[]) => unknown} around
  */
 function wrap(prototype, name, around) {
-  const original = prototype[name];
-  if (!original) return;
-  /** @this {any} @param {any[]} args */
-  prototype[name] = function (...args) {
-    return around(this, () => Reflect.apply(original, this, args), args);
-  };
+  /** @param {Function} original */
+  const replace = (original) =>
+    /** @this {any} @param {any[]} args */
+    function (...args) {
+      return around(this, () => Reflect.apply(original, this, args), args);
+    };
+  stopIfThrows(() => hooks[name].wrap(prototype, name, replace));
 }
 
 /** @param {any} prototype that of node:test's Test @param {(message: string) => void} onLateError */
@@ -175,13 +234,13 @@ function instrument(prototype, onLateError) {
     proceed();
     if (isFirst) reportStrayFailure(test);
   });
-  // Called once the verdict is final, and before the next test starts; but not for filtered tests.
+  // Node calls this once the verdict is final, and before the next test starts; but not for filtered tests.
   wrap(prototype, 'getReportDetails', (test, proceed) => {
     reportEnd(test);
     return proceed();
   });
   wrap(prototype, 'postRun', (test, proceed) => {
-    if (test === test.root && counts.leftOut > 0) keepOtherSnapshots(test.harness?.snapshotManager);
+    if (test === test.root) guardUpdate(test);
     proceed();
     if (isDeclared(test)) reportEnd(test);
   });
@@ -195,4 +254,12 @@ function instrument(prototype, onLateError) {
 const placeOfOutput = (test) =>
   tests.get(test)?.place ?? { file: isRequested(entryFile) ? entryFile : undefined };
 
-module.exports = { counts, entryFile, instrument, placeOfOutput };
+module.exports = {
+  counts,
+  declarations,
+  entryFile,
+  hasDeclaredAll,
+  instrument,
+  isOpenEnded,
+  placeOfOutput,
+};

@@ -42,9 +42,8 @@ typedef struct Loading {
     bool has_plugins;         // which may find modules in ways of their own
     bool is_partial;          // some of this could not be worked out
     const char *hidden_reach; // why its tests can run any source without importing it
-    // Where one process loads every file that the config matches, regexes for their text. A file
-    // without the first declares no test, and one with the second has hooks for all tests.
-    const char *test_mark;
+    // Where one process loads every file that the config matches, a regex for the text of those
+    // that have hooks for all tests. They, and the files without tests, set up the others.
     const char *hook_mark;
 } Loading;
 

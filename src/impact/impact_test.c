@@ -400,7 +400,7 @@ static void knows_every_frameworks_preloads(void **state) {
 }
 
 static void takes_files_that_share_a_process_for_set_up(void **state) {
-    given(state, SCRIPT("mocha"), "test/_globals.js", "// it('t', f)\nrequire('../src/g')",
+    given(state, SCRIPT("mocha"), "test/_globals.js", "function context(a) {}\nrequire('../src/g')",
           "test/a.js", "before(() => require('../src/h'));\nit('t', f)", "test/b.js",
           "describe('s', () => {\n  before(() => require('../src/b')); it('t', f) })",
           "test/support/unused.js", "", "src/g.js", "", "src/h.js", "", "src/b.js", "");

@@ -27,7 +27,6 @@ static void add_part(Arena *out, Loading *all, const Loading *part) {
     all->resolves_by_config |= part->resolves_by_config;
     all->has_plugins |= part->has_plugins;
     all->is_partial |= part->is_partial;
-    if (part->test_mark) all->test_mark = part->test_mark;
     if (part->hook_mark) all->hook_mark = part->hook_mark;
     if (part->hidden_reach) all->hidden_reach = part->hidden_reach;
 }

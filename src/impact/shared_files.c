@@ -1,38 +1,52 @@
 // Where one process loads all the files that a config matches, some of them set up the others.
 #include "base/path.h"
 #include "base/regex.h"
+#include "discover/index.h"
 #include "impact/decision.h"
 #include "os/text.h"
 
-typedef struct {
-    const Regex *tests;
-    const Regex *hooks;
-} Marks;
+static bool declares_tests(const TestFile *file) {
+    for (size_t i = 0; file && i < file->tests.count; i++)
+        if (!file->tests.items[i]->is_conditional) return true;
+    return false;
+}
 
-static bool sets_up_others(const Decision *decision, Marks marks, const Entry *file) {
-    // Nothing says what it held.
-    if (!entry_is_file(file)) return file->change && file->change->purpose == PURPOSE_CODE;
+static bool has_root_hooks(const Host *host, const Regex *mark, Str path) {
     Arena scratch = {0};
-    Str text = host_read_text(decision->disk.host, &scratch, file->path).text;
-    bool answer = regex_test(marks.hooks, text) != REGEX_NO_MATCH ||
-                  regex_test(marks.tests, text) != REGEX_MATCH;
+    bool answer = regex_test(mark, host_read_text(host, &scratch, path).text) != REGEX_NO_MATCH;
     arena_free(&scratch);
     return answer;
 }
 
 void shared_files_link(Decision *decision, const LoadContext *context, FileSetList sets,
                        Entry *cwd) {
-    const Loading *loading = &context->loading;
-    if (!loading->test_mark || !entry_is_folder(cwd)) return;
-    Marks marks = {regex_compile(decision->arena, str_from(loading->test_mark), S("m")).regex,
-                   regex_compile(decision->arena, str_from(loading->hook_mark), S("m")).regex};
+    if (!context->loading.hook_mark || !entry_is_folder(cwd)) return;
+    Arena *arena = decision->arena;
+    const Regex *mark = regex_compile(arena, str_from(context->loading.hook_mark), S("m")).regex;
     EntryList files = {0};
     disk_add_files(&decision->disk, cwd, &files);
+    StrList paths = {0};
     for (size_t i = 0; i < files.count; i++) {
         Entry *file = files.items[i];
-        if (extension_is_script(path_extension(file->name)) &&
-            file_sets_fit(sets, file->path).kind == FIT_MATCH &&
-            sets_up_others(decision, marks, file))
+        if (!extension_is_script(path_extension(file->name)) ||
+            file_sets_fit(sets, file->path).kind != FIT_MATCH)
+            continue;
+        if (entry_is_file(file))
+            array_push(arena, &paths, file->path);
+        else if (file->change && file->change->purpose == PURPOSE_CODE) // its text is unknown
             graph_add_preload(&decision->graph, context->setup, file);
     }
+    Index *index = index_new(decision->disk.host, decision->query.workspace, PARSE_ON_DEMAND);
+    TestFileList found = index_scan(index, paths).files;
+    Map tests = {0};
+    for (size_t i = 0; i < found.count; i++)
+        map_put(arena, &tests, found.items[i]->path, (void *)found.items[i]);
+    for (size_t i = 0; i < paths.count; i++) {
+        Str path = paths.items[i];
+        if (!declares_tests(map_get(&tests, path)) ||
+            has_root_hooks(decision->disk.host, mark, path))
+            graph_add_preload(&decision->graph, context->setup,
+                              disk_find(&decision->disk, NULL, path));
+    }
+    index_delete(index);
 }

@@ -1,6 +1,10 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "framework/runner.h"
+#include "frameworks/common/unmeasured.h"
+
+// Short flags can be joined, as in `-ut`.
+#define UPDATE_FLAGS "--update-snapshots -u*"
 
 static Str title_separator(Version version) {
     (void)version;
@@ -20,11 +24,22 @@ static Str path_argument(Arena *out, const Command *command, Str path) {
     return path_is_absolute(file) ? file : str_concat(out, S("./"), file);
 }
 
-static void add_reporting(Arena *out, const RunnerRequest *request, Command *command) {
+static void add_reporting(Arena *out, const RunnerRequest *request, RunnerCommand *made) {
+    Command *command = &made->command;
     command_add(out, command, S("--inspect-wait=jtr")); // the host puts in its address
-    command_add_option(out, command, "--preload", runner_reporter(out, request, "bun/preload.cjs"));
-    // Or a name that only a run could rule out would fail the run.
+    // Any bunfig.toml can turn coverage on, and no flag turns it off.
+    RunnerRequest unmeasured = unmeasured_reporters(out, request, "bun", made);
+    command_add_option(out, command, "--preload",
+                       runner_reporter(out, &unmeasured, "bun/preload.cjs"));
+    // Without this, a name that only a run could rule out would fail the run.
     command_add(out, command, S("--pass-with-no-tests"));
+}
+
+static bool is_update(Arena *out, const RunnerRequest *request, const Command *command) {
+    StrList inherited = {0};
+    for (Str rest = command_variable(out, command, request->host, S("BUN_OPTIONS")); rest.len;)
+        array_push(out, &inherited, str_cut(&rest, ' '));
+    return arguments_have(command->argv, UPDATE_FLAGS) || arguments_have(inherited, UPDATE_FLAGS);
 }
 
 // Hands the command to reporters/bun/host.cjs.
@@ -36,6 +51,7 @@ static void start_through_host(Arena *out, const RunnerRequest *request, RunnerC
     json_write_string(&json, "cwd", command->cwd);
     json_write_strings(&json, "argv", command->argv);
     json_write_boolean(&json, "isMeasured", request->coverage);
+    json_write_boolean(&json, "isUpdate", is_update(out, request, command));
     json_close_object(&json);
     Str path = path_child(out, request->reporting->folder, S("command.json"));
     array_push(out, &made->files, (GeneratedFile){path, strbuf_str(&text)});
@@ -43,7 +59,6 @@ static void start_through_host(Arena *out, const RunnerRequest *request, RunnerC
     command->argv = (StrList){0};
     command_add(out, command, request->launch->runtime);
     command_add(out, command, runner_reporter(out, request, "bun/host.cjs"));
-    command_add(out, command, path);
 }
 
 static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
@@ -54,7 +69,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     if (launch->config.len &&
         !str_eq(launch->config, path_child(out, launch->cwd, S("bunfig.toml"))))
         command_add_option(out, command, "--config", path_argument(out, command, launch->config));
-    if (request->reporting) add_reporting(out, request, command);
+    if (request->reporting) add_reporting(out, request, &made);
     command_add_all(out, command, runner_arguments(out, request));
     if (request->coverage) command_add(out, command, S("--coverage"));
     add_name_pattern(out, request, command);
@@ -70,6 +85,8 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
 
 const Runner bun_runner = {
     .command = make_command,
+    .tested_version = {1, 3, 11},
+    .update_flags = UPDATE_FLAGS,
     .title_separator = title_separator,
     .hides_output = true,
     .measuring = {.is_supported = true,

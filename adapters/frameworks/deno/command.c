@@ -4,6 +4,8 @@
 #include "frameworks/common/coverage.h"
 #include "frameworks/deno/report.h"
 
+#define UPDATE_FLAGS "--update|-u"
+
 // These would change the report that jtr reads.
 static bool changes_report(Str argument) {
     static const char *const flags[] = {"--parallel", "--quiet", "-q", "--reporter", NULL};
@@ -70,10 +72,15 @@ static void add_filter(Arena *out, const RunnerRequest *request, RunnerCommand *
     }
 }
 
-static void add_source(StrBuf *text, const char *path) {
+static void add_sources(StrBuf *text) {
+    static const char *const names[] = {"errors.cjs", "hooks.cjs", "request.cjs",
+                                        "snapshot-merge.cjs", NULL};
     for (size_t i = 0; i < embedded_file_count; i++) {
         const EmbeddedFile *file = &embedded_files[i];
-        if (strcmp(file->path, path) != 0) continue;
+        Str path = str_from(file->path);
+        if (!str_is(path_parent(path), "reporters/shared") || !str_is_any(path_name(path), names))
+            continue;
+        strbuf_format(text, "'./%.*s': ", STR_ARG(path_name(path)));
         json_add_string(text, (Str){file->text, file->len});
         strbuf_add_c(text, ",\n");
     }
@@ -83,15 +90,17 @@ static void add_source(StrBuf *text, const char *path) {
 static void add_preload(Arena *out, const RunnerRequest *request, RunnerCommand *made) {
     const Reporting *reporting = request->reporting;
     StrBuf text = {.arena = out};
-    strbuf_add_c(&text, "import { install } from ");
+    strbuf_add_c(&text, "// deno-coverage-ignore-file\nimport { install } from ");
     json_add_string(&text, runner_reporter_url(out, request, "deno/tests.mjs"));
-    strbuf_format(&text, ";\nimport request from './%.*s' with { type: 'json' };\ninstall([\n",
+    strbuf_format(&text, ";\nimport request from './%.*s' with { type: 'json' };\n",
                   STR_ARG(path_name(reporting->request)));
-    add_source(&text, "reporters/shared/errors.cjs");
-    add_source(&text, "reporters/shared/request.cjs");
-    strbuf_add_c(&text, "], request, ");
+    strbuf_add_c(&text, "install({ request, sources: {\n");
+    add_sources(&text);
+    // The preload may have no permission to read variables.
+    Str shows_hooks = command_variable(out, &made->command, request->host, S("JTR_SHOW_HOOKS"));
+    strbuf_format(&text, "}, showsHooks: %s, mark: ", shows_hooks.len ? "true" : "false");
     json_add_string(&text, deno_message_mark(out, reporting));
-    strbuf_add_c(&text, ");\n");
+    strbuf_add_c(&text, " });\n");
     Str path = path_child(out, reporting->folder, S("preload.mjs"));
     array_push(out, &made->files, (GeneratedFile){path, strbuf_str(&text)});
     command_add_option(out, &made->command, "--preload", runner_file_url(out, path));
@@ -128,6 +137,21 @@ static void add_coverage(Arena *out, const RunnerRequest *request, Command *comm
     coverage_wrap(out, command, (StrList){host, COUNT_OF(host), 0});
 }
 
+// A printed command has no injected code to keep the snapshots of the tests that it filters out.
+static StrList without_update(Arena *out, StrList for_tests, RunnerCommand *made) {
+    StrList kept = {0};
+    for (size_t i = 0; i < for_tests.count; i++) {
+        if (!arguments_have((StrList){&for_tests.items[i], 1, 1}, UPDATE_FLAGS))
+            array_push(out, &kept, for_tests.items[i]);
+    }
+    if (kept.count < for_tests.count) {
+        array_push(out, &made->notices,
+                   S("The command leaves out the task's flag to update snapshots, which would "
+                     "delete those of the other tests."));
+    }
+    return kept;
+}
+
 static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     const Launch *launch = request->launch;
     RunnerCommand made = {.command = command_from_launch(out, launch)};
@@ -146,6 +170,8 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
                     str_format(out, "--inspect-wait=127.0.0.1:%u", request->debug.port));
     if (request->coverage) add_coverage(out, request, command);
     StrList for_tests = add_flags(out, request, launch->args, command, (StrList){0});
+    if (!request->reporting && request->filter.tests.count > 0)
+        for_tests = without_update(out, for_tests, &made);
     for_tests = add_flags(out, request, request->extra_args, command, for_tests);
     // The snapshots of @std/testing look for it.
     if (request->update_snapshots) array_push(out, &for_tests, S("--update"));
@@ -158,6 +184,8 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
 
 const Runner deno_runner = {
     .command = make_command,
+    .tested_version = {2, 8, 0},
+    .update_flags = UPDATE_FLAGS,
     .selects_tests = true,
     .stops_at_broken_file = true,
     .hides_output = true,

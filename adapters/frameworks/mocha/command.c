@@ -1,3 +1,5 @@
+#include <uv.h>
+
 #include "framework/runner.h"
 #include "frameworks/common/coverage.h"
 
@@ -13,6 +15,12 @@ static void add_hook(Arena *out, const RunnerRequest *request, Command *command)
     command_add_all(out, command, request->launch->targets);
     command_add(out, command, hook);
     command_add_option(out, command, "--require", hook);
+    // The hook asks jtr which of the other files declare tests.
+    char program[4096];
+    size_t length = sizeof program;
+    if (uv_exepath(program, &length) != 0) length = 0;
+    Variable variable = {.name = S("JTR_PROGRAM"), .value = str_copy(out, (Str){program, length})};
+    array_push(out, &command->env, variable);
 }
 
 // Mocha adds a config's `spec` to its arguments; only a negated --ignore takes those files out.
@@ -80,6 +88,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
 
 const Runner mocha_runner = {
     .command = make_command,
+    .tested_version = {12, 0, 3},
     .gains_from_compile_cache = true,
     .title_separator = title_separator,
     .selects_tests = true,

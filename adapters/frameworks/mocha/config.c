@@ -216,9 +216,6 @@ static void add_loading(const Layers *layers) {
         Str flag = str_format(reader->scratch, "--%s", keys[i]);
         add_preloads(reader, config_variable_option(reader, flag.ptr).values);
     }
-    loading->test_mark =
-        "^(?![ \\t]*(//|/?\\*)).*?(?<![\\w$.])x?(describe|context|suite|it|specify|test)"
-        "(\\.\\w+)?\\s*\\(\\s*['\"`\\w]";
     loading->hook_mark = "^((before|after)(Each)?|setup|teardown|suiteSetup|suiteTeardown)\\s*\\(";
     loading->checks_types = reader->wrapper && has_flag(reader, "--type-check");
 }

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "framework/runner.h"
 #include "frameworks/common/coverage.h"
+#include "frameworks/common/unmeasured.h"
 
 #define REPORTER S("--test-reporter")
 #define DESTINATION S("--test-reporter-destination")
@@ -131,12 +132,22 @@ static void add_coverage(Arena *out, const RunnerRequest *request, Command *comm
     }
 }
 
+static bool may_measure_by_itself(Arena *out, const RunnerRequest *request) {
+    const char *flags = "--experimental-test-coverage --experimental-config-file "
+                        "--experimental-default-config-file";
+    return arguments_have(runner_arguments(out, request), flags) ||
+           arguments_have(request->launch->runtime_args, flags);
+}
+
 static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     Version version = request->launch->version;
     RunnerCommand made = {.command = command_from_launch(out, request->launch)};
     Command *command = &made.command;
     command_add(out, command, S("--test"));
-    if (request->reporting) {
+    if (request->reporting && may_measure_by_itself(out, request)) {
+        RunnerRequest unmeasured = unmeasured_reporters(out, request, "node", &made);
+        add_with_reporters(out, &unmeasured, command);
+    } else if (request->reporting) {
         add_with_reporters(out, request, command);
     } else {
         command_add_all(out, command, runner_arguments(out, request));
@@ -160,6 +171,8 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
 
 const Runner node_runner = {
     .command = make_command,
+    .tested_version = {24, 16, 0},
+    .update_flags = "--test-update-snapshots",
     .title_separator = title_separator,
     .selects_tests = true,
     .measuring = {.is_supported = true,

@@ -1,9 +1,9 @@
 // How the process of a node:test file can end, and what jtr reports then.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { createNodeProject, testFile } from './lib/node-project.mjs';
-import { eventsOf, statusesOf } from './lib/output.mjs';
-import { sideBySide } from './lib/project.mjs';
+import { createNodeProject, testFile } from '../lib/node-project.mjs';
+import { eventsOf } from '../lib/output.mjs';
+import { sideBySide } from '../lib/project.mjs';
 
 const PASSES = "test('passes', () => {});";
 
@@ -25,7 +25,7 @@ const FILES = {
   'surroundings.test.js': [
     "test('surroundings', () => {",
     '  process.stdin.unref();',
-    "  const own = Object.keys(process.env).filter((name) => name.startsWith('JTR_')).sort();",
+    '  const own = Object.keys(process.env).filter((name) => /^JTR_(CHANNEL|REQUEST)/.test(name));',
     '  const { argv, env, stdin } = process;',
     '  console.log(own, argv.slice(1), env.NODE_TEST_CONTEXT, stdin.constructor.name);',
     '  assert.equal(require.main, module);',
@@ -38,38 +38,39 @@ const FILES = {
   ],
 };
 
-function outcomeOf(run, file) {
-  const about = (kind) => eventsOf(run, kind).filter((event) => event.file === file);
-  return {
-    results: about('result').map(({ titles, status, failures }) => ({
-      titles,
-      status,
-      messages: failures?.map(({ message }) => message),
-    })),
-    errors: about('error').map(({ message }) => message),
-    output: about('output')
-      .map(({ text }) => text)
-      .join(''),
-  };
-}
+/** By file: its statuses, the text of its errors, and its output. */
+const EXPECTED = {
+  'fails.test.js': ['passed failed', /^$/],
+  'code.test.js': ['passed', /exited with code 3:\s+why/],
+  'exits.test.js': ['passed errored errored', /process\.exit\(0\) was called/],
+  'forks.test.js': ['passed', /a worker or a child process/],
+  'killed.test.js': ['passed errored', /killed by SIGKILL/],
+  'listener.test.js': ['passed', /not called/],
+  'only.test.js': ['passed passed', /^$/],
+  'prints.test.js': ['passed', /^$/, /^a\nb\n$/],
+  'restores.test.js': ['passed', /^$/, /^a\n$/],
+  'surroundings.test.js': [
+    'passed',
+    /^$/,
+    /^\[\] \[\s+'.*surroundings.test.js'\s+\] child-v8 Socket/,
+  ],
+  'worker.test.js': ['passed', /a worker or a child process/],
+};
 
-describe('one node:test file', sideBySide, () => {
+describe('the process of a node:test file', sideBySide, () => {
   for (const node of [20, 24]) {
-    test(`fares as it does among others (Node ${node})`, async () => {
+    test(`is reported however it ends (Node ${node})`, async () => {
       const texts = Object.entries(FILES).map(([path, lines]) => [path, testFile(...lines)]);
       await using project = await createNodeProject(Object.fromEntries(texts), { node });
-      const together = await project.jtr('run', '--json');
-      for (const file of ['forks.test.js', 'worker.test.js'])
-        assert.match(outcomeOf(together, file).errors.join(), /a worker or a child process/);
-      for (const file of Object.keys(FILES)) {
-        const alone = await project.jtr('run', '--json', file);
-        const outcome = outcomeOf(together, file);
-        assert.notEqual(outcome.results.length, 0, file);
-        assert.deepEqual(outcomeOf(alone, file), outcome, file);
-        const isGreen =
-          !outcome.errors.length && outcome.results.every((r) => r.status === 'passed');
-        assert.equal(alone.code, isGreen ? 0 : 1, file);
+      const run = await project.jtr('run', '--json');
+      for (const [file, [statuses, errors, output]] of Object.entries(EXPECTED)) {
+        const about = (kind, key) =>
+          eventsOf(run, kind).flatMap((event) => (event.file === file ? event[key] : []));
+        assert.equal(about('result', 'status').join(' '), statuses, file);
+        assert.match(about('error', 'message').join(), errors, file);
+        if (output) assert.match(about('output', 'text').join(''), output, file);
       }
+      assert.equal((await project.jtr('run', 'worker.test.js')).code, 1);
     });
   }
 });
