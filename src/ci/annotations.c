@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "ci/failure_text.h"
 #include "os/random.h"
-#include "wire/names.h"
+#include "run/names.h"
 
 // GitHub keeps 50 annotations of a job, and 4,096 characters of each.
 enum { MOST_ANNOTATIONS = 50, MOST_MESSAGE_BYTES = 3000, MOST_TITLE_CELLS = 200 };

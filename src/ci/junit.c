@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/utf8.h"
 #include "ci/failure_text.h"
-#include "wire/names.h"
+#include "run/names.h"
 
 #include <time.h>
 

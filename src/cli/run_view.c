@@ -5,7 +5,7 @@
 #include "cli/failure_report.h"
 #include "cli/progress.h"
 #include "cli/totals.h"
-#include "wire/names.h"
+#include "run/names.h"
 
 enum {
     SMALL_RUN_TESTS = 50,

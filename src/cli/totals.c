@@ -1,6 +1,6 @@
 #include "cli/totals.h"
 
-#include "wire/names.h"
+#include "run/names.h"
 
 #include <stdio.h>
 

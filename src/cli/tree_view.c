@@ -1,6 +1,6 @@
 #include "cli/tree_view.h"
 
-#include "wire/names.h"
+#include "run/names.h"
 
 static const Style MODE_STYLES[] = {
     [MODE_SKIP] = STYLE_YELLOW, [MODE_ONLY] = STYLE_BOLD_RED, [MODE_TODO] = STYLE_MAGENTA};

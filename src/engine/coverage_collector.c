@@ -5,7 +5,7 @@
 #include "os/temporary.h"
 #include "os/writing.h"
 #include "project/workspace.h"
-#include "wire/names.h"
+#include "run/names.h"
 
 #include <stdlib.h>
 

@@ -4,8 +4,8 @@
 #include "engine/engine.h"
 #include "os/temporary.h"
 #include "os/writing.h"
+#include "run/names.h"
 #include "tree/test_index.h"
-#include "wire/names.h"
 
 static struct {
     Arena arena;

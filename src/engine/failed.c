@@ -1,7 +1,7 @@
 #include "engine/failed.h"
 
 #include "base/path.h"
-#include "wire/names.h"
+#include "run/names.h"
 
 typedef enum {
     OUTCOME_NOT_RUN, // reported, but cancelled or shut out by an `.only`

@@ -3,11 +3,11 @@
 #include "base/path.h"
 #include "base/utf8.h"
 #include "os/text.h"
+#include "run/names.h"
 #include "server/documents.h"
 #include "server/folders.h"
 #include "server/text_change.h"
 #include "tree/catalog.h"
-#include "wire/names.h"
 
 #include <stdlib.h>
 

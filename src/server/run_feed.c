@@ -1,7 +1,7 @@
 #include "server/run_feed.h"
 
 #include "base/display.h"
-#include "wire/names.h"
+#include "run/names.h"
 
 enum { BATCH_SIZE = 64 << 10 };
 

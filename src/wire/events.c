@@ -1,6 +1,6 @@
 #include "wire/events.h"
 
-#include "wire/names.h"
+#include "run/names.h"
 
 #include <math.h>
 
