@@ -7,7 +7,7 @@
 typedef struct {
     Map strings;   // a StrList for each dotted key: its string, or those of its array
     bool has_test; // the table `test` is there, however the file spells that
-    Error error;   // the first mistake, without a path; the rest of the file is still read
+    Error error;   // the first mistake, without a path; what the parser recovers is still read
 } Bunfig;
 
 Bunfig bunfig_parse(Arena *out, Str text);

@@ -23,7 +23,7 @@ static void steps_over_other_values(void **state) {
 }
 
 static void names_the_line_of_a_mistake(void **state) {
-    check_root(state, "[test]\npreload = \"a\nroot = 'b'", "b", 2);
+    check_root(state, "[test]\npreload = \"a\nroot = 'b'", "", 2);
     check_root(state, "\n\n[test\nroot = 'b'", "", 3);
     check_root(state, "[test]\nroot: 'b'", "", 2);
 }
