@@ -58,6 +58,6 @@ bool fuzz_frames(Arena *arena, Str input) {
     for (size_t size = fuzz_piece_size(input); input.len > 0; input = str_skip(input, size))
         frame_decoder_add(&decoder, str_slice(input, 0, size));
     frame_decoder_free(&decoder);
-    ledger_close(listener.ledger, arena, (Departure){.how = S("left")});
+    ledger_close(listener.ledger, arena, (ProcessEnd){.how = S("left")});
     return true;
 }

@@ -4,6 +4,7 @@ const { existsSync } = require('node:fs');
 const { join } = require('node:path');
 const { send } = require('../shared/channel.cjs');
 const { deliver, folder, request, saveIstanbul } = require('../shared/coverage.cjs');
+const hooks = require('./hooks.cjs');
 
 const directory = join(folder, 'coverage');
 
@@ -25,8 +26,10 @@ function findCoverageReporter() {
 /** @param {import('../shared/channel.cjs').FilePlace} file @param {any} config @param {any} result */
 async function reportFile(file, config, { coverage, v8Coverage }) {
   if (!request) return;
+  const Reporter = findCoverageReporter();
+  if (!hooks.coverage.check(Reporter?.prototype._getCoverageResult)) return;
   await deliver(file, async () => {
-    const reporter = new (findCoverageReporter())(config, {});
+    const reporter = new Reporter(config, {});
     // Merging changes V8's ranges in place, and the run's own reporter has yet to see them.
     reporter.onTestResult(undefined, { coverage, v8Coverage: structuredClone(v8Coverage) });
     return saveIstanbul((await reporter._getCoverageResult()).map);

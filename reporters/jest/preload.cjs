@@ -4,11 +4,19 @@ const Module = require('node:module');
 const { dirname, join } = require('node:path');
 const { send } = require('../shared/channel.cjs');
 const { waitForDebugger } = require('../shared/debugger.cjs');
-const { limitWorkers, paths } = require('../shared/request.cjs');
+const {
+  isNarrowedUpdate,
+  isUpdate,
+  limitWorkers,
+  noteUpdate,
+  paths,
+} = require('../shared/request.cjs');
 const coverage = require('./coverage.cjs');
+const hooks = require('./hooks.cjs');
 
 const TERMINAL_REPORTERS = new Set(['default', 'summary', 'agent', 'github-actions']);
 const EXIT_GRACE_MS = 1000;
+const CORE = /@jest[\\/]core[\\/]/;
 
 /** Workers, and the processes that tests start, must not load this file. */
 function leaveNodeOptions() {
@@ -26,6 +34,8 @@ function amendGlobalConfig(config) {
     ...config,
     ...((config.watch || config.watchAll) && { watch: false, watchAll: false, onlyChanged: false }),
     ...coverage.settings,
+    // For part of a file, test-runner.cjs turns the update on.
+    ...(isUpdate() && { updateSnapshot: isNarrowedUpdate() ? 'new' : 'all' }),
     runTestsByPath: true,
     nonFlagArgs: paths,
     maxWorkers: limitWorkers(config.maxWorkers),
@@ -53,7 +63,7 @@ function amendProjectConfig(config, name) {
   return Object.freeze({
     ...config,
     coveragePathIgnorePatterns: [...config.coveragePathIgnorePatterns, ownFiles],
-    jtr: { project: name, testRunner: config.testRunner },
+    jtr: { project: name, testRunner: config.testRunner, updatesPicks: isNarrowedUpdate() },
     ...(config.testRunner.includes('jest-circus') && {
       testRunner: join(__dirname, 'test-runner.cjs'),
       transformIgnorePatterns: [...config.transformIgnorePatterns, ownFiles],
@@ -61,11 +71,13 @@ function amendProjectConfig(config, name) {
   });
 }
 
-/** @type {Record<string, [string, (result: any) => unknown]>} */
+/** @type {Record<string, [string, keyof typeof hooks, (result: any) => unknown]>} */
 const AMENDMENTS = {
   'jest-config': [
     'readConfigs',
+    'config',
     (result) => {
+      if (result.globalConfig.updateSnapshot === 'all') noteUpdate();
       const names = nameProjects(result.configs);
       return {
         ...result,
@@ -76,6 +88,7 @@ const AMENDMENTS = {
   ],
   '@jest/core': [
     'runCLI',
+    'exit',
     (result) => {
       setTimeout(
         () => {
@@ -96,9 +109,13 @@ const { require: plainRequire } = Module.prototype;
 
 /** @this {Module} @param {string} id */
 Module.prototype.require = function (id) {
+  // Jest needs its runtime once it has read the config. Unamended, it would run every file.
+  if (id === 'jest-runtime' && CORE.test(this.filename) && !hooks.config.report(hasConfig))
+    process.exit(1);
   const exported = plainRequire.call(this, id);
   if (hasConfig || !Object.hasOwn(AMENDMENTS, id)) return exported;
-  const [name, amend] = AMENDMENTS[id];
+  const [name, hook, amend] = AMENDMENTS[id];
+  if (!hooks[hook].check(typeof exported[name] === 'function')) return exported;
   /** @param {unknown[]} args */
   const amended = (...args) => {
     if (id === 'jest-config') {

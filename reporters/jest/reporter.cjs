@@ -1,7 +1,9 @@
 // Reports the beginning and the end of each file, from Jest's main process.
 const { send, sendOutput } = require('../shared/channel.cjs');
 const { describeError } = require('../shared/errors.cjs');
+const { isNarrowedUpdate } = require('../shared/request.cjs');
 const { reportAllAtExit, reportFile } = require('./coverage.cjs');
+const hooks = require('./hooks.cjs');
 
 /** @type {Record<string, string>} */
 const STATUSES = { passed: 'passed', failed: 'failed', todo: 'todo' };
@@ -9,9 +11,9 @@ const STATUSES = { passed: 'passed', failed: 'failed', todo: 'todo' };
 /** @param {any} test */
 const fileOf = (test) => ({ file: test.path, project: test.context.config.jtr?.project });
 
-/** For a project whose runner is not jest-circus. @param {object} file @param {any} result */
+/** For a file that test-runner.cjs could not follow. @param {object} file @param {any} result */
 function sendTests(file, result) {
-  for (const { message } of result.console ?? []) sendOutput(file, `${message}\n`);
+  if (isNarrowedUpdate() && result.testResults.length > 0) hooks.tree.report(false);
   for (const test of result.testResults) {
     send({
       type: 'result',
@@ -41,7 +43,11 @@ module.exports = class JtrReporter {
   /** @param {any} test @param {any} result */
   async onTestResult(test, result) {
     const file = fileOf(test);
-    if (!result.jtrHasReported) sendTests(file, result);
+    const { hasTests, hasOutput } = result.jtrHasReported ?? {};
+    const unsent = hasOutput === true ? [] : (result.console ?? []);
+    if (unsent.length > 0 && hasOutput === false) hooks.console.report(false);
+    for (const { message } of unsent) sendOutput(file, `${message}\n`);
+    if (!hasTests) sendTests(file, result);
     if (result.testExecError)
       send({ type: 'error', ...file, error: describeError(result.testExecError) });
     await reportFile(file, this.#config, result);

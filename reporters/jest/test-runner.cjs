@@ -2,7 +2,9 @@
 // the tests that were not picked, and reports the others as they run.
 const { send, sendOutput } = require('../shared/channel.cjs');
 const { describeError, describeExit, lineInStack } = require('../shared/errors.cjs');
-const { FileSelection, placeOf } = require('../shared/request.cjs');
+const { FileSelection, noteUpdate, placeOf } = require('../shared/request.cjs');
+const { updatePickedSnapshots } = require('../shared/update.cjs');
+const hooks = require('./hooks.cjs');
 
 /**
  * @typedef {import('../shared/channel.cjs').FilePlace} FilePlace
@@ -35,16 +37,31 @@ function describeEntry(entry) {
 const lacksFrames = ({ stack = '' }) =>
   !/^\s+at (?!.*(node_modules|node:|<anonymous>\)))/m.test(stack);
 
+/** Whether a block of jest-circus has the parts that are used here. @param {any} block @returns {boolean} */
+const isKnownBlock = (block) =>
+  Array.isArray(block?.children) &&
+  block.children.every((/** @type {any} */ child) =>
+    child.type === 'test'
+      ? Array.isArray(child.errors)
+      : child.type === 'describeBlock' && isKnownBlock(child),
+  );
+
 class FileRun {
+  /** Whether it reports the file's tests. If not, reporter.cjs does at the end of the file. */
+  hasTests = false;
+  /** @type {Map<any, import('../shared/request.cjs').Declared>} every test and suite */
+  #declared = new Map();
   /** @type {Map<any, Progress>} the picked tests */
   #tests = new Map();
   /** @type {Set<any>} */
   #running = new Set();
   #file;
   #sandbox;
+  #updatesPicks;
 
-  /** @param {FilePlace} file @param {any} sandbox the tests' global object */
-  constructor(file, sandbox) {
+  /** @param {FilePlace} file @param {any} sandbox the tests' global object @param {boolean} updatesPicks */
+  constructor(file, sandbox, updatesPicks) {
+    this.#updatesPicks = updatesPicks;
     this.#file = file;
     this.#sandbox = sandbox;
   }
@@ -58,6 +75,7 @@ class FileRun {
       const isSuite = child.type === 'describeBlock';
       const line = isSuite ? undefined : lineInStack(child.asyncError?.stack, this.#file.file);
       const declared = selection.declare({ parent, title: child.name, isSuite, line });
+      this.#declared.set(child, declared);
       if (isSuite) this.#select(child, selection, declared);
       else if (!declared.isPicked) child.mode = 'skip';
       else
@@ -67,6 +85,21 @@ class FileRun {
           hasFailed: false,
         });
     }
+  }
+
+  #matcherState() {
+    return this.#sandbox[Symbol.for('$$jest-matchers-object')]?.state;
+  }
+
+  /** @param {any} root the file's block */
+  #begin(root) {
+    if (!hooks.tree.check(isKnownBlock(root))) return;
+    this.hasTests = true;
+    this.#select(root, new FileSelection(this.#file.file));
+    hooks.matchers.check(this.#matcherState());
+    if (!this.#updatesPicks) return;
+    const declared = [...this.#declared.values()];
+    updatePickedSnapshots(this.#matcherState().snapshotState, declared, ' ', hooks.snapshots);
   }
 
   /** @param {any} test @param {Progress} progress @param {string} status */
@@ -114,14 +147,18 @@ class FileRun {
 
   /** @param {{ name: string, test?: any }} event @param {any} state */
   handle({ name, test }, state) {
-    if (name === 'run_start')
-      this.#select(state.rootDescribeBlock, new FileSelection(this.#file.file));
+    if (name === 'run_start') this.#begin(state.rootDescribeBlock);
     if (name === 'run_finish') this.#finish();
     const progress = this.#tests.get(test);
-    if (!progress) return;
+    if (!progress) {
+      const isDecided = name === 'test_skip' || name === 'test_fn_start';
+      if (isDecided && this.#declared.has(test)) hooks.skipping.check(name === 'test_skip');
+      return;
+    }
     if (name === 'test_done') {
       this.#running.delete(test);
       const hasFailed = test.errors.length > 0;
+      if (progress.hasFailed || progress.status) hooks.retries.report(!progress.status);
       progress.hasFailed ||= hasFailed;
       if (!this.#mayRunAgain(test, state))
         this.#report(test, progress, hasFailed ? 'failed' : 'passed');
@@ -139,10 +176,9 @@ class FileRun {
 
   /** Concurrent tests are told apart by the name that Jest keeps for their snapshots. */
   #speaker() {
-    const matchers = this.#sandbox[Symbol.for('$$jest-matchers-object')];
     const [only, another] = this.#running;
     if (only && !another && !only.concurrent) return this.#tests.get(only)?.place;
-    const name = matchers?.state?.currentConcurrentTestName?.();
+    const name = this.#matcherState()?.currentConcurrentTestName?.();
     const tests = name === undefined ? [] : [...this.#tests.values()];
     const named = tests.filter(({ place, status }) => !status && place.titles.join(' ') === name);
     const place = named.length === 1 ? named[0].place : undefined;
@@ -151,8 +187,10 @@ class FileRun {
     return place;
   }
 
-  /** @param {any} console the one that Jest made for this file */
+  /** Returns whether it can. @param {any} console the one that Jest made for this file */
   captureOutput(console) {
+    // The project may have put in its own console, so only reporter.cjs can tell that output is lost.
+    if (!console?._log) return false;
     for (const method of ['_log', '_logError']) {
       const original = console?.[method];
       if (!original) continue;
@@ -164,14 +202,16 @@ class FileRun {
       };
       Object.defineProperty(console, method, { value, writable: true, configurable: true });
     }
+    return hooks.console.report(true);
   }
 }
 
 /** @param {any} globalConfig @param {any} config @param {any} environment @param {any} runtime @param {string} path @param {unknown[]} rest */
 module.exports = async function runFile(globalConfig, config, environment, runtime, path, ...rest) {
   const file = { file: path, project: config.jtr.project };
-  const run = new FileRun(file, environment.global);
-  run.captureOutput(environment.global.console);
+  if (config.jtr.updatesPicks) noteUpdate();
+  const run = new FileRun(file, environment.global, config.jtr.updatesPicks);
+  const hasOutput = run.captureOutput(environment.global.console);
 
   // The environment's own handler comes first, since it may skip a test or fail it.
   const own = environment.handleTestEvent?.bind(environment);
@@ -194,7 +234,9 @@ module.exports = async function runFile(globalConfig, config, environment, runti
       path,
       ...rest,
     );
-    return Object.assign(result, { jtrHasReported: true });
+    const { hasTests } = run;
+    if (result.testResults.length > 0) hooks.tree.report(hasTests);
+    return Object.assign(result, { jtrHasReported: { hasTests, hasOutput } });
   } finally {
     process.off('exit', onExit);
   }

@@ -8,6 +8,7 @@ const { packageOf } = require('../warm/calls.cjs');
 const { isInstalled, noteNamesakes } = require('../warm/inputs.cjs');
 const { becomeResident } = require('../warm/resident.cjs');
 const { Environment } = require('../warm/state.cjs');
+const hooks = require('./hooks.cjs');
 
 // How long a run may take to let go of what it opened. It counts towards the preload's own wait.
 const PATIENCE_MS = 900;
@@ -27,6 +28,7 @@ const transformCaches = new Set();
 let configured;
 /** @type {InstanceType<typeof Environment> | undefined} as globalSetup left it */
 let environmentOfTests;
+let hasSeenTransformer = false;
 
 const resident = becomeResident(__filename, {
   packages: PACKAGES,
@@ -67,12 +69,12 @@ const isCommonJs = (path) =>
 /** A hook or an environment may keep state, which only loading it again resets. @param {any} config */
 function checkHooks({ globalSetup, globalTeardown, testEnvironment }) {
   for (const path of [globalSetup, globalTeardown].filter(Boolean)) {
-    if (isInstalled(path) || !isCommonJs(path)) resident?.doubt(`${path} cannot be loaded again`);
+    if (isInstalled(path) || !isCommonJs(path)) resident?.retire(`${path} cannot be loaded again`);
   }
   // Only workers may have loaded it, but then they are new each time.
   const isImported = environmentOfTests && testEnvironment && !isCommonJs(testEnvironment);
   if (isImported && !isInstalled(testEnvironment))
-    resident?.doubt(`${testEnvironment} cannot be loaded again`);
+    resident?.retire(`${testEnvironment} cannot be loaded again`);
 }
 
 /** @param {NonNullable<typeof configured>} kept */
@@ -80,7 +82,7 @@ function forgetRun({ result, modules, environment }) {
   for (const config of [result.globalConfig, ...result.configs]) checkHooks(config);
   // A transformer's config may have set it, and would not do so again.
   const [variable] = environmentOfTests?.changes().filter((name) => name !== 'TS_JEST') ?? [];
-  if (variable) resident?.doubt(`the run changed the variable ${variable}`);
+  if (variable) resident?.retire(`the run changed the variable ${variable}`);
   for (const path of Object.keys(require.cache)) {
     if (!modules.has(path) && !isInstalled(path)) delete require.cache[path];
   }
@@ -102,12 +104,14 @@ const drainsWithin = (ms) =>
 /** @param {any} outcome of runCLI */
 async function staysAfter({ results, globalConfig }) {
   if (!configured) return false;
+  hooks.transformer.check(hasSeenTransformer);
   if (globalConfig.collectCoverage || globalConfig.detectOpenHandles)
-    resident?.doubt('coverage or detectOpenHandles is on');
+    resident?.retire('coverage or detectOpenHandles is on');
   // With forceExit, what is left open must get no time to act.
   const mustEnd =
     globalConfig.forceExit && process.getActiveResourcesInfo().some((kind) => !PASSING.test(kind));
-  if (mustEnd || !(await drainsWithin(PATIENCE_MS))) resident?.doubt('the run left something open');
+  if (mustEnd || !(await drainsWithin(PATIENCE_MS)))
+    resident?.retire('the run left something open');
   forgetRun(configured);
   const code = results.success ? process.exitCode : globalConfig.testFailureExitCode;
   return resident?.finishRun(Number(code ?? 0));
@@ -141,8 +145,8 @@ const recordTransforms =
     for (const name of ['transformSource', 'transformSourceAsync'])
       transformer[name] = remembered(transformer[name].bind(transformer));
     const cache = transformer._cache?.transformedFiles;
-    if (cache) transformCaches.add(cache);
-    else resident?.doubt('this version of Jest is unknown');
+    if (hooks.transforms.check(cache)) transformCaches.add(cache);
+    hasSeenTransformer = true;
     resident?.beginTests();
     return transformer;
   };
@@ -156,12 +160,12 @@ const WRAPPERS = new Map([
 
 /** @param {string} id @param {any} exported @param {string} user one of Jest's packages */
 function amend(id, exported, user) {
-  if (id.endsWith('.node')) resident?.doubt('a test loaded a native addon');
+  if (id.endsWith('.node')) resident?.retire('a test loaded a native addon');
   // Or the lines of a file's first version would be used for ever.
   if (id === 'source-map-support')
     exported.install({ emptyCacheBetweenOperations: true, handleUncaughtExceptions: false });
   const [name, wrap] = WRAPPERS.get(id) ?? [];
-  if (!wrap) return exported;
+  if (!name || !wrap || !exported[name]) return exported;
   return new Proxy(exported, {
     get: (target, key) => (key === name ? wrap(target[key], user) : target[key]),
   });
@@ -171,7 +175,7 @@ function amend(id, exported, user) {
 function checkImport(id, from) {
   const isOfHook = configured && remembering === 0 && from && !isInstalled(from);
   if (isOfHook && !OWN_OR_JEST.test(id) && !Module.isBuiltin(id))
-    resident?.doubt(`${from} loads ${id}`);
+    resident?.retire(`${from} loads ${id}`);
 }
 
 /** @param {any} loader */

@@ -14,8 +14,9 @@ function findSuiteClass() {
   return undefined;
 }
 
-/** The titles below the file. @param {any} node @returns {string[]} */
-const titlesOf = (node) => (node._type === 'file' ? [] : [...titlesOf(node.parent), node.title]);
+/** The titles below the file. @param {any} node @param {any} fileSuite @returns {string[]} */
+const titlesOf = (node, fileSuite) =>
+  node === fileSuite ? [] : [...titlesOf(node.parent, fileSuite), node.title];
 
 /** @param {any} fileSuite @returns {string} */
 const pathOf = (fileSuite) => fileSuite.location.file;
@@ -27,8 +28,8 @@ function declareTests(fileSuite) {
   const tests = new Map();
   /** @param {any} suite @param {Declared} [parent] */
   const visit = (suite, parent) => {
-    for (const node of suite._entries) {
-      const isSuite = Boolean(node._entries);
+    for (const node of [...suite.tests, ...suite.suites]) {
+      const isSuite = Boolean(node.suites);
       const line = node.location?.file === pathOf(fileSuite) ? node.location.line : undefined;
       const declared = selection.declare({ parent, title: node.title, isSuite, line });
       if (isSuite) visit(node, declared);
@@ -44,6 +45,8 @@ class Catalog {
   files = new Map();
   /** What is added to the root from now on is a dependency, which runs in full. */
   hasTopLevelProjects = false;
+  /** Whether Playwright built its tree in the way that is expected here. */
+  hasPruned = false;
 
   constructor() {
     const prototype = findSuiteClass()?.prototype;
@@ -54,7 +57,11 @@ class Catalog {
     prototype._addSuite = function (child) {
       if (child._type === 'file') catalog.testsOf(child);
       const isTopLevel =
-        this._type === 'root' && child._fullProject && !catalog.hasTopLevelProjects;
+        this._type === 'root' &&
+        child._fullProject &&
+        child._entries &&
+        !catalog.hasTopLevelProjects;
+      if (isTopLevel) catalog.hasPruned = true;
       if (!isTopLevel || catalog.#prune(child)) addSuite.call(this, child);
     };
   }
@@ -68,7 +75,7 @@ class Catalog {
 
   /** @param {any} fileSuite @param {any} test */
   find(fileSuite, test) {
-    return this.testsOf(fileSuite).get(JSON.stringify(titlesOf(test)));
+    return this.testsOf(fileSuite).get(JSON.stringify(titlesOf(test, fileSuite)));
   }
 
   /** Returns whether anything is left. @param {any} suite @param {any} [fileSuite] @returns {boolean} */

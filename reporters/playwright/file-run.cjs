@@ -1,7 +1,8 @@
 // One project's run of one file.
 const { send } = require('../shared/channel.cjs');
-const { isRequested, placeOf } = require('../shared/request.cjs');
+const { placeOf } = require('../shared/request.cjs');
 const { describeTestError } = require('./errors.cjs');
+const hooks = require('./hooks.cjs');
 
 /**
  * @typedef {import('../shared/request.cjs').Declared} Declared
@@ -21,7 +22,8 @@ const didNotRun = (test, result) =>
 /** Whether no retry can follow. A serial suite is retried as a whole. @param {any} test @param {any} result */
 function isFinal(test, result) {
   if (result.retry >= test.retries) return result.status !== 'interrupted';
-  return result.status === test.expectedStatus && !isSerial(test.parent);
+  const mayBeSerial = !hooks.serial.check(test.parent._parallelMode) || isSerial(test.parent);
+  return result.status === test.expectedStatus && !mayBeSerial;
 }
 
 /** @param {any} test @param {any} result @returns {ErrorReport[]} */
@@ -76,6 +78,7 @@ class FileRun {
     const frame = { type: 'result', ...place, durationMs: result?.duration };
     const outcome = test.outcome();
     if (!result) {
+      hooks.serial.check(test.parent._parallelMode);
       // Leaving out the rest of a serial suite after a failure is what that mode is for.
       const isMeant =
         test.expectedStatus === 'skipped' || (isSerial(test.parent) && this.lastFailure);
@@ -87,10 +90,7 @@ class FileRun {
     } else if (result.status === test.expectedStatus && outcome !== 'unexpected') {
       send({ ...frame, status: 'passed', flaky: outcome === 'flaky' });
     } else {
-      const errors = errorsOf(test, result);
-      send({ ...frame, status: 'failed', errors });
-      // A test of a project that the picked ones depend on.
-      if (!isRequested(this.file.file)) send({ type: 'error', ...this.file, error: errors[0] });
+      send({ ...frame, status: 'failed', errors: errorsOf(test, result) });
     }
   }
 

@@ -1,9 +1,20 @@
 // Reports a Playwright run, from its main process and beside the project's own reporters.
+const { existsSync, readFileSync } = require('node:fs');
 const { send, sendOutput } = require('../shared/channel.cjs');
-const { debugPort, isRequested, limitWorkers, paths } = require('../shared/request.cjs');
+const {
+  debugPort,
+  isNarrowedUpdate,
+  isRequested,
+  limitWorkers,
+  noteUpdate,
+  paths,
+} = require('../shared/request.cjs');
 const { Catalog, pathOf } = require('./catalog.cjs');
 const { describeTestError } = require('./errors.cjs');
 const { FileRun } = require('./file-run.cjs');
+const hooks = require('./hooks.cjs');
+
+const SNAPSHOT_MATCHER = /\b(toMatch\w*Snapshot|toHaveScreenshot)\b/;
 
 /** A name that tells a project apart; none if there is only one. @param {any[]} projects @param {any} project */
 function nameProject(projects, project) {
@@ -19,6 +30,10 @@ function fileOf({ location, stack = '' }) {
   if (location && isRequested(location.file)) return location.file;
   return paths.find((path) => stack.includes(`${path}:`));
 }
+
+/** @param {string} file */
+const takesSnapshots = (file) =>
+  existsSync(`${file}-snapshots`) || SNAPSHOT_MATCHER.test(readFileSync(file, 'utf8'));
 
 module.exports = class JtrReporter {
   #catalog = new Catalog();
@@ -50,6 +65,7 @@ module.exports = class JtrReporter {
   /** @param {any} config */
   onConfigure(config) {
     this.#projects = config.projects;
+    if (['all', 'changed'].includes(config.updateSnapshots)) noteUpdate();
     config.workers = limitWorkers(config.workers);
   }
 
@@ -88,13 +104,29 @@ module.exports = class JtrReporter {
     }
   }
 
+  /** A project that the picked tests depend on runs in full, and would be updated in full. */
+  #refuseWiderUpdate() {
+    const run = this.#runs.find(
+      ({ file: { file }, waiting }) =>
+        (!isRequested(file) || [...waiting.values()].some((test) => !test.isPicked)) &&
+        takesSnapshots(file),
+    );
+    if (!run) return;
+    const message = `The picked tests depend on all of ${run.file.file}, whose snapshots an update would rewrite too. Update the whole file instead.`;
+    send({ type: 'error', error: { message } });
+    process.exit(1);
+  }
+
   /** @param {any} root */
   onBegin(root) {
     // Workers inherit these flags.
     if (debugPort !== undefined)
       process.execArgv.push(`--require=${require.resolve('./debug.cjs')}`);
     if (this.#earlyErrors.length > 0) return;
+    const isUnpruned = root.suites.length > 0 && !hooks.tree.report(this.#catalog.hasPruned);
+    if (isUnpruned && isNarrowedUpdate()) process.exit(1); // Playwright ignores what a reporter throws
     for (const project of root.suites) for (const file of project.suites) this.#addRun(file);
+    if (isNarrowedUpdate()) this.#refuseWiderUpdate();
     for (const file of this.#catalog.files.keys()) {
       if (isRequested(file)) this.#addFilteredTests(file);
     }

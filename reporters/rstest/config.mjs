@@ -6,7 +6,14 @@ import { pathToFileURL } from 'node:url';
 
 const require = createRequire(import.meta.url);
 /** @type {typeof import('../shared/request.cjs')} */
-const { debugPort, isNarrowed, limitWorkers } = require('../shared/request.cjs');
+const {
+  debugPort,
+  isNarrowed,
+  isNarrowedUpdate,
+  isUpdate,
+  limitWorkers,
+  noteUpdate,
+} = require('../shared/request.cjs');
 /** @type {typeof import('./coverage.cjs')} */
 const { coverageConfig } = require('./coverage.cjs');
 /** @type {typeof import('./reporter.cjs')} */
@@ -23,17 +30,17 @@ const isForTerminal = (reporter) =>
     ? reporter !== 'blob'
     : Array.isArray(reporter) && reporter[0] !== 'blob' && !reporter[1]?.outputPath;
 
-/** The workers' flags for select.mjs; none if this version lacks what that needs. */
-function selectionFlags() {
+/** The workers' flag that loads select.mjs. */
+function selectionFlag() {
   const chunk = readdirSync(dist)
     .filter((name) => name.endsWith('.js'))
     .find((name) =>
       /^export \{.*\bfileContext\b[^"]*$/m.test(readFileSync(join(dist, name), 'utf8')),
     );
-  if (!chunk) return [];
   const select = new URL('./select.mjs', import.meta.url);
-  select.searchParams.set('runtime', pathToFileURL(join(dist, chunk)).href);
-  return [`--import=${select}`];
+  if (isNarrowedUpdate()) select.searchParams.set('update', '');
+  if (chunk) select.searchParams.set('runtime', pathToFileURL(join(dist, chunk)).href);
+  return `--import=${select}`;
 }
 
 export default async function configure() {
@@ -42,15 +49,25 @@ export default async function configure() {
     cwd: resolve(JTR_RSTEST_ROOT ?? '.'),
     path: JTR_RSTEST_CONFIG,
   });
+  if (content.update) noteUpdate();
+  // For part of a file, select.mjs turns the update on.
+  const update = isUpdate() && !isNarrowedUpdate();
   const pool = typeof content.pool === 'string' ? { type: content.pool } : { ...content.pool };
   if (limitWorkers(undefined)) pool.maxWorkers = limitWorkers(pool.maxWorkers);
   const isDebugged = debugPort !== undefined;
-  if (isNarrowed() || isDebugged) pool.execArgv = [...(pool.execArgv ?? []), ...selectionFlags()];
+  if (isNarrowed() || isDebugged) pool.execArgv = [...(pool.execArgv ?? []), selectionFlag()];
   // Any inspector flag makes Rstest put source maps where a debugger finds them.
   if (isDebugged) pool.execArgv.push('--inspect-port=0');
   const own = [content.reporters ?? []].flat().filter((reporter) => !isForTerminal(reporter));
   const reporter = new Reporter(Boolean(content.projects));
   const root = resolve(JTR_RSTEST_ROOT ?? content.root ?? '.');
   const coverage = await coverageConfig(content, root, require(manifest).version);
-  return { ...content, ...coverage, pool, onlyFailures: false, reporters: [...own, reporter] };
+  return {
+    ...content,
+    ...coverage,
+    pool,
+    update,
+    onlyFailures: false,
+    reporters: [...own, reporter],
+  };
 }

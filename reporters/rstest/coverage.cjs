@@ -14,6 +14,7 @@ const {
   sayProviderIsMissing,
 } = require('../shared/coverage.cjs');
 const { paths } = require('../shared/request.cjs');
+const hooks = require('./hooks.cjs');
 
 /**
  * Rstest hands a file's counts to the provider, and then the rest of its result to the reporters.
@@ -23,6 +24,7 @@ const { paths } = require('../shared/request.cjs');
 const counts = new AsyncLocalStorage();
 /** @type {Map<string, import('../shared/channel.cjs').FilePlace>} by the path of its counts */
 const files = new Map();
+let savedCounts = 0;
 
 /** Call it with each file's result. @param {import('../shared/channel.cjs').FilePlace} file */
 function claimCounts(file) {
@@ -40,6 +42,7 @@ function amendProvider(prototype, shared) {
     prototype.mergeRawCoverage = function (map, raw) {
       const path = newPath();
       writeFileSync(path, JSON.stringify(raw));
+      savedCounts++;
       counts.enterWith(path);
       return mergeRawCoverage.call(this, map, raw);
     };
@@ -56,7 +59,9 @@ function amendProvider(prototype, shared) {
       return saveIstanbul(JSON.parse(text));
     };
     const included = new Set(whole.files());
-    for (const [path, file] of files) {
+    // Counts that no file claimed show that the chain of calls no longer links the two.
+    const isLinked = savedCounts === files.size && (savedCounts > 0 || included.size === 0);
+    for (const [path, file] of hooks.coverage.check(isLinked) ? files : []) {
       await deliver({ ...file, shared }, () => {
         const map = this.createCoverageMap();
         mergeRawCoverage.call(this, map, JSON.parse(readFileSync(path, 'utf8')));
@@ -102,6 +107,8 @@ async function coverageConfig(config, root, version) {
     return { coverage: { enabled: false } };
   }
   const { CoverageProvider } = await import(pathToFileURL(entry).href);
+  if (!hooks.provider.check(CoverageProvider?.prototype.generateReports))
+    return { coverage: { enabled: false } };
   const isolate = request.args.includes('--no-isolate')
     ? false
     : (flagValues('--isolate').at(-1) ?? config.isolate);

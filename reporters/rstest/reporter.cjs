@@ -1,9 +1,10 @@
 // Reports an Rstest run, from its main process.
 const { send, sendOutput } = require('../shared/channel.cjs');
 const { describeError } = require('../shared/errors.cjs');
-const { placeOf } = require('../shared/request.cjs');
+const { debugPort, isNarrowed, placeOf } = require('../shared/request.cjs');
 const { claimCounts } = require('./coverage.cjs');
-const { declareTests } = require('./tasks.cjs');
+const hooks = require('./hooks.cjs');
+const { declareTests, wasReached } = require('./tasks.cjs');
 
 /** @type {Record<string, string>} */
 const STATUSES = { pass: 'passed', fail: 'failed', skip: 'skipped', todo: 'todo' };
@@ -144,6 +145,10 @@ class Reporter {
 
   /** @param {any} result */
   onTestFileResult(result) {
+    if (result.results?.length > 0) {
+      if (isNarrowed()) hooks.runner.report(wasReached('runner'));
+      if (debugPort !== undefined) hooks.debugger.report(wasReached('debugger'));
+    }
     const run = this.#runOf(result);
     claimCounts(run.file);
     run.end(result);

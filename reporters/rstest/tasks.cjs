@@ -1,4 +1,5 @@
 // Applies the request to the tests of an Rstest file. Workers and the reporter must agree on this.
+const { existsSync, writeFileSync } = require('node:fs');
 const { FileSelection } = require('../shared/request.cjs');
 
 /** @typedef {import('../shared/request.cjs').Declared} Declared */
@@ -24,4 +25,11 @@ function declareTests(path, tests) {
   return declared;
 }
 
-module.exports = { declareTests };
+// Workers tell the reporter through files that Rstest has called their patches.
+const marks = String(process.env.JTR_REQUEST);
+/** @param {'runner' | 'debugger'} hook */
+const markReached = (hook) => writeFileSync(`${marks}.${hook}`, '');
+/** @param {'runner' | 'debugger'} hook */
+const wasReached = (hook) => existsSync(`${marks}.${hook}`);
+
+module.exports = { declareTests, markReached, wasReached };

@@ -17,6 +17,8 @@
 //   guardsSnapshots  In an update of part of a file, the same as `neededTo`. The caller must see to
 //                    it that the throw keeps the framework from writing. In other runs the
 //                    `fallback` applies, or nothing is said if there is none.
+//   restarts         The process exits, and jtr starts another as it would for an untested version.
+//                    There the other keys apply. Ask such a hook before any file has begun.
 //
 // Where the internal is used, the code asks its hook:
 //
@@ -24,6 +26,7 @@
 //   if (hooks.cache.check(transformer._cache instanceof Map)) ...
 //
 // A patch can be in place and never be called. Where that matters, `check` later that it was.
+// `report` is `check` without the throw, for when the harm is done or a throw would be lost.
 //
 // A process sends a `hook` frame when a hook first holds, and when it is first missing. jtr does not
 // keep a process warm that missed one. With JTR_SHOW_HOOKS set, every frame becomes a notice.
@@ -32,9 +35,11 @@
 // jtr itself refuses to update part of a file past Runner.tested_version. To take other slow ways
 // there, ask `isUntested()` of request.cjs, or RunnerRequest.is_untested in the adapter.
 const channel = require('./channel.cjs');
-const { isNarrowedUpdate } = require('./request.cjs');
+const { isNarrowedUpdate, isUntested } = require('./request.cjs');
 
 const showsAll = Boolean(process.env.JTR_SHOW_HOOKS);
+/** @type {string | undefined} */
+let firstMissing;
 
 /**
  * @typedef {object} Declaration
@@ -43,6 +48,7 @@ const showsAll = Boolean(process.env.JTR_SHOW_HOOKS);
  * @property {string} [fallback] ends the sentence "..., so ..."
  * @property {boolean} [isQuiet]
  * @property {boolean} [guardsSnapshots]
+ * @property {boolean} [restarts]
  */
 
 class Hook {
@@ -62,9 +68,10 @@ class Hook {
     this.declaration = declaration;
   }
 
-  /** @returns {{ error?: string, notice?: string }} */
+  /** @returns {{ error?: string, notice?: string, restart?: boolean }} */
   #describeLoss() {
-    const { internal, neededTo, fallback, isQuiet, guardsSnapshots } = this.declaration;
+    const { internal, neededTo, fallback, isQuiet, guardsSnapshots, restarts } = this.declaration;
+    if (restarts && !isUntested()) return { restart: true };
     const cause = `jtr cannot hook into ${internal} in this version of ${this.#framework}`;
     if (neededTo) {
       const wayOut = `Update jtr, or use an earlier ${this.#framework}. \`jtr run --dry-run\` prints a command that needs no hook.`;
@@ -77,22 +84,27 @@ class Hook {
     return fallback && !isQuiet ? { notice: `${cause}, so ${fallback}.` } : {};
   }
 
-  /**
-   * Reports whether the internal is there, and throws if the run cannot do without it.
-   * @param {unknown} isPresent
-   */
-  check(isPresent) {
+  /** Reports whether the internal is there. @param {unknown} isPresent */
+  report(isPresent) {
     const held = Boolean(isPresent);
-    const { error, notice } = held ? {} : this.#describeLoss();
-    if (!this.#reported.has(held)) {
-      this.#reported.add(held);
-      const { name } = this;
-      this.#send({ type: 'hook', name, held, error, notice });
-      if (showsAll)
-        this.#send({ type: 'notice', text: `Hook ${name} ${held ? 'took hold' : 'is missing'}.` });
-    }
-    if (error) throw new Error(error);
+    if (this.#reported.has(held)) return held;
+    this.#reported.add(held);
+    const { name } = this;
+    const loss = held ? {} : this.#describeLoss();
+    if (!held) firstMissing ??= this.declaration.internal;
+    this.#send({ type: 'hook', name, held, ...loss });
+    if (showsAll)
+      this.#send({ type: 'notice', text: `Hook ${name} ${held ? 'took hold' : 'is missing'}.` });
+    if (loss.restart) process.exit(1);
     return held;
+  }
+
+  /** The same, but throws if the run cannot do without it. @param {unknown} isPresent */
+  check(isPresent) {
+    if (this.report(isPresent)) return true;
+    const { error } = this.#describeLoss();
+    if (error) throw new Error(error);
+    return false;
   }
 
   /**
@@ -117,4 +129,8 @@ function declareHooks(framework, declarations, send = channel.send) {
   return hooks;
 }
 
-module.exports = { declareHooks };
+module.exports = {
+  declareHooks,
+  /** The first internal that this process has missed, if any. */
+  missingInternal: () => firstMissing,
+};

@@ -25,6 +25,7 @@ const cwd = process.cwd();
  * @property {boolean} isInPick it is picked, or inside what is; the name pattern aside
  * @property {boolean} isNamed it fits the name pattern, or is a subtest of a test that does
  * @property {boolean} isPicked both of these
+ * @property {boolean} isEarlierTwin it counts as picked only so that a later twin finds its snapshots
  */
 
 /** @type {Request} */
@@ -125,16 +126,16 @@ class FileSelection {
     const identity = stringify([isSuite, titles]);
     const twin = this.#twins.get(identity) ?? 0;
     this.#twins.set(identity, twin + 1);
-    const isInPick =
-      Boolean(parent?.isInPick) ||
-      this.#isPick(titles, isSuite, twin, line) ||
-      (!isSuite && this.#leadsToSnapshots(titles, twin));
+    const isAsked = Boolean(parent?.isInPick) || this.#isPick(titles, isSuite, twin, line);
+    const isEarlierTwin = !isAsked && !isSuite && this.#leadsToSnapshots(titles, twin);
+    const isInPick = isAsked || isEarlierTwin;
     const isNamed =
       !pattern ||
       Boolean(parent?.isNamed) ||
       (!isSuite && (pattern.test(titles.join(' ')) || pattern.test(titles.join(' > '))));
     const key = String(this.#count++);
-    return { key, titles, isSuite, twin, line, isInPick, isNamed, isPicked: isInPick && isNamed };
+    const isPicked = isInPick && isNamed;
+    return { key, titles, isSuite, twin, line, isInPick, isNamed, isPicked, isEarlierTwin };
   }
 
   /** @param {string[]} titles @param {number} place among its siblings with the same title */
@@ -178,8 +179,13 @@ module.exports = {
   /** @param {string} path */
   isRequested: (path) => files.has(resolve(cwd, path)),
   isNarrowed,
+  isUpdate: () => Boolean(request.updatesSnapshots),
+  /** For an update that the framework's own config asks for. */
+  noteUpdate() {
+    request.updatesSnapshots = true;
+  },
   isNarrowedUpdate: () => Boolean(request.updatesSnapshots) && isNarrowed(),
-  /** Whether the framework is past the newest version that its adapter was tested with. */
+  /** See RunnerRequest.is_untested in src/framework/runner.h. */
   isUntested: () => Boolean(request.isUntested),
   /** The lower of a framework's own number of workers and jtr's. @param {unknown} own */
   limitWorkers: (own) =>

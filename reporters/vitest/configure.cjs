@@ -4,18 +4,61 @@ const { createRequire } = require('node:module');
 const { dirname, join, resolve } = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { send } = require('../shared/channel.cjs');
-const { debugPort, isNarrowed, isRequested, limitWorkers } = require('../shared/request.cjs');
+const {
+  debugPort,
+  isNarrowed,
+  isNarrowedUpdate,
+  isRequested,
+  isUpdate,
+  limitWorkers,
+  noteUpdate,
+} = require('../shared/request.cjs');
 const { endOutputAfterExit } = require('../shared/workers.cjs');
 const { startCoverage } = require('./coverage.cjs');
+const hooks = require('./hooks.cjs');
 const { guardModuleCache } = require('./module-cache.cjs');
 
 const POOL_LIMITS = ['maxThreads', 'minThreads', 'maxForks', 'minForks'];
 
 /** File arguments match by substring, and thousands of them take Vitest half a minute. @param {any} vitest */
 function selectFiles({ specifications }) {
-  const findAll = specifications.getRelevantTestSpecifications.bind(specifications);
-  specifications.getRelevantTestSpecifications = async (/** @type {unknown[]} */ ...args) =>
-    (await findAll(...args)).filter((/** @type {any} */ { moduleId }) => isRequested(moduleId));
+  hooks.files.wrap(
+    specifications,
+    'getRelevantTestSpecifications',
+    (findAll) =>
+      async (/** @type {unknown[]} */ ...args) => {
+        const found = await findAll.apply(specifications, args);
+        return found.filter((/** @type {any} */ { moduleId }) => isRequested(moduleId));
+      },
+  );
+}
+
+/** Ends the process before any test can write a snapshot. @param {string} cause @param {string} wayOut */
+function refuseUpdate(cause, wayOut) {
+  send({
+    type: 'error',
+    error: {
+      message: `${cause}, so an update would rewrite the snapshots of tests that were not picked. ${wayOut}`,
+    },
+  });
+  process.exit(1);
+}
+
+/** Call it with what Vitest is about to run. @param {any[]} specifications */
+function checkFiles(specifications) {
+  const other = specifications.find(({ moduleId }) => !isRequested(moduleId));
+  if (!hooks.files.check(!other) && isUpdate())
+    refuseUpdate(`This version of Vitest also runs ${other.moduleId}`, 'Update that file too.');
+  const isInBrowser = specifications.some(({ project }) => project.config.browser?.enabled);
+  if (isInBrowser && isNarrowedUpdate())
+    refuseUpdate('In browser mode whole files run', 'Update the whole file instead.');
+}
+
+/** Whether the snapshots of only some tests are to be updated. @param {any} config the root's */
+function isUpdateOfPicks({ snapshotOptions }) {
+  const mode = snapshotOptions?.updateSnapshot;
+  if (mode === 'all') noteUpdate();
+  return isNarrowedUpdate() && hooks.updateMode.check(mode) && mode === 'all';
 }
 
 /** @param {any} config @param {unknown} inherited the root's number of workers */
@@ -47,18 +90,21 @@ const besideVitest = createRequire(process.argv[1]);
 /** @param {string} path */
 const importFile = (path) => import(pathToFileURL(path).href);
 
-/** @param {string} name */
-async function builtInReporter(name) {
+async function builtInReporters() {
   const folder = join(dirname(besideVitest.resolve('vitest/package.json')), 'dist');
-  const reporters =
-    (await importFile(join(folder, 'node.js'))).ReportersMap ??
-    (await importFile(join(folder, 'reporters.js'))).ReportersMap;
-  return reporters[name];
+  /** @param {string} name */
+  const mapIn = (name) =>
+    importFile(join(folder, name)).then(
+      (module) => module.ReportersMap,
+      () => undefined,
+    );
+  return (await mapIn('node.js')) ?? (await mapIn('reporters.js'));
 }
 
 /** Vitest 5 keeps no trace of them, so a config that names any is loaded again. @param {any} vite */
 async function configuredReporters({ test, configFile, configFileDependencies, mode, root }) {
-  const isOurs = (/** @type {any} */ entry) => String(entry?.[0]).endsWith('/vitest/reporter.mjs');
+  const isOurs = (/** @type {any} */ entry) =>
+    /^data:.*%2Fvitest%2Freporter/i.test(String(entry?.[0]));
   if (![test?.reporters].flat().some(isOurs)) return test?.reporters;
   const files = configFile ? [configFile, ...configFileDependencies] : [];
   if (!files.some((file) => readFileSync(file, 'utf8').includes('reporters'))) return undefined;
@@ -67,12 +113,12 @@ async function configuredReporters({ test, configFile, configFileDependencies, m
   return loaded?.config.test?.reporters;
 }
 
-/** A reporter of the config, unless it is a built-in one for the terminal. @param {any} vitest @param {any} entry */
-async function createReporter(vitest, entry) {
+/** A reporter of the config, unless it is a built-in one for the terminal. @param {any} vitest @param {any} entry @param {any} builtIn the classes by name */
+async function createReporter(vitest, entry, builtIn) {
   const [name, options = {}] = Array.isArray(entry) ? entry : [entry];
   if (typeof name !== 'string') return name;
   if (name === 'html') return new (await vitest.import('@vitest/ui/reporter')).default(options);
-  const BuiltIn = await builtInReporter(name);
+  const BuiltIn = builtIn[name];
   if (!BuiltIn) {
     const module = await vitest.import(
       name.startsWith('.') ? resolve(vitest.config.root, name) : name,
@@ -89,10 +135,14 @@ async function createReporter(vitest, entry) {
 
 /** `--reporter` replaced the config's reporters; this brings them back. @param {any} vitest */
 async function restoreReporters(vitest) {
-  if (vitest.reporters.length > 1) return; // the user's own flag replaced them too
+  if (vitest.reporters?.length > 1) return; // the user's own flag replaced them too
   try {
-    for (const entry of [(await configuredReporters(vitest.vite.config)) ?? []].flat()) {
-      const reporter = await createReporter(vitest, entry);
+    const entries = [(await configuredReporters(vitest.vite.config)) ?? []].flat();
+    if (entries.length === 0) return;
+    const builtIn = await builtInReporters();
+    if (!hooks.reporters.check(builtIn && Array.isArray(vitest.reporters))) return;
+    for (const entry of entries) {
+      const reporter = await createReporter(vitest, entry, builtIn);
       await reporter?.onInit?.(vitest);
       if (reporter) vitest.reporters.push(reporter);
     }
@@ -105,14 +155,17 @@ async function restoreReporters(vitest) {
 async function configure(vitest) {
   selectFiles(vitest);
   guardModuleCache(vitest);
+  const updatesPicks = isUpdateOfPicks(vitest.config);
   for (const config of new Set([
     vitest.config,
     ...vitest.projects.map((/** @type {any} */ { config }) => config),
   ])) {
     applyWorkerLimit(config, vitest.config.maxWorkers);
     config.includeTaskLocation = true;
+    if (updatesPicks) config.snapshotOptions.updateSnapshot = 'new'; // update.mjs turns it on again
     if (isNarrowed() && !config.browser?.enabled) {
-      config.setupFiles = [join(__dirname, 'select.mjs'), ...config.setupFiles];
+      const names = updatesPicks ? ['select.mjs', 'update.mjs'] : ['select.mjs'];
+      config.setupFiles = [...names.map((name) => join(__dirname, name)), ...config.setupFiles];
     }
     if (debugPort !== undefined) prepareForDebugger(config, vitest.version);
   }
@@ -122,4 +175,4 @@ async function configure(vitest) {
   await restoreReporters(vitest);
 }
 
-module.exports = { configure };
+module.exports = { checkFiles, configure };

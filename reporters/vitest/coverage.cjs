@@ -12,6 +12,7 @@ const {
   sendNotice,
 } = require('../shared/coverage.cjs');
 const { paths } = require('../shared/request.cjs');
+const hooks = require('./hooks.cjs');
 
 const KEPT_CONVERSIONS = 4;
 
@@ -93,7 +94,7 @@ function reportEachFile(vitest, provider) {
   };
 }
 
-/** Before 2.1 a provider is not told which test file it measured. @param {any} provider */
+/** Reports only on all files together. @param {any} provider */
 function reportTotal(provider) {
   const { options, reportCoverage } = provider;
   options.reporter = [['json', {}]];
@@ -116,6 +117,8 @@ exports.startCoverage = async (vitest) => {
   if (!isInstalled(name, vitest.config.root))
     return sayProviderIsMissing('Vitest', name, vitest.version);
 
+  if (!hooks.provider.check(vitest.initCoverageProvider)) return;
+
   const configs = [vitest, ...vitest.projects].map(({ config }) => config.coverage);
   const settings = { provider, reportsDirectory: newFolder(), reporter: [], reportOnFailure: true };
   for (const config of configs)
@@ -129,7 +132,14 @@ exports.startCoverage = async (vitest) => {
     for (const config of configs) config.enabled = false;
     return sendNotice(`${name} could not start, so Vitest runs without coverage: ${error}`);
   }
-  if (/^([01]|2\.0)\./.test(vitest.version)) return reportTotal(vitest.coverageProvider);
+  const { coverageFiles, pendingPromises } = vitest.coverageProvider;
+  // Before 2.1 a provider is not told which test file it measured.
+  const isOld = /^([01]|2\.0)\./.test(vitest.version);
+  if (
+    isOld ||
+    !hooks.coverage.check(coverageFiles instanceof Map && Array.isArray(pendingPromises))
+  )
+    return reportTotal(vitest.coverageProvider);
   rememberConversions(vitest.coverageProvider);
   reportEachFile(vitest, vitest.coverageProvider);
 };

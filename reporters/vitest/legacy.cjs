@@ -76,10 +76,10 @@ function hooksFor(reporter, { state }) {
 
 /** @param {any} vitest @param {any} reporter */
 exports.modernize = (vitest, reporter) => {
-  if (vitest.specifications) return;
+  vitest.version ??= createRequire(realpathSync(process.argv[1]))('vitest/package.json').version;
+  if (Number.parseInt(vitest.version, 10) >= 3) return;
   Object.assign(reporter, hooksFor(reporter, vitest));
   for (const owner of [vitest, ...vitest.projects]) owner.vite = owner.server;
-  vitest.version ??= createRequire(realpathSync(process.argv[1]))('vitest/package.json').version;
   vitest.import = (/** @type {string} */ id) => vitest.runner.executeId(id);
   const filter = vitest.filterTestsBySource.bind(vitest);
   vitest.specifications = {

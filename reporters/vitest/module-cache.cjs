@@ -4,6 +4,7 @@
 const { createHash } = require('node:crypto');
 const { readdirSync, readFileSync, realpathSync, statSync } = require('node:fs');
 const { dirname, join, resolve } = require('node:path');
+const hooks = require('./hooks.cjs');
 
 const SETTINGS =
   /^(package\.json|[jt]sconfig.*\.json|\.(babelrc|swcrc|browserslistrc).*|(babel|svelte)\.config\..*)$/;
@@ -107,9 +108,25 @@ function createDigester(environment, settingsOf) {
 
 /** @param {any} vitest */
 function guardModuleCache(vitest) {
+  const isOn = [vitest, ...vitest.projects].some(
+    ({ config }) => config.fsModuleCache ?? config.experimental?.fsModuleCache,
+  );
+  if (!isOn) return;
   const cache = vitest.cache?._modules ?? vitest._fsCache;
-  const { generateCachePath, readCachedFileConcurrently, saveCachedModule, toBase64 } = cache ?? {};
-  if (!generateCachePath || !readCachedFileConcurrently || !saveCachedModule || !toBase64) return;
+  const {
+    generateCachePath,
+    getCachedModule,
+    readCachedFileConcurrently,
+    saveCachedModule,
+    toBase64,
+  } = cache ?? {};
+  hooks.moduleCache.check(
+    generateCachePath &&
+      getCachedModule &&
+      readCachedFileConcurrently &&
+      saveCachedModule &&
+      toBase64,
+  );
 
   /** @type {(folder: string) => string} */
   const settingsOf = remembering((folder) => {
@@ -124,6 +141,8 @@ function guardModuleCache(vitest) {
   const digests = new Map();
   /** @type {string | undefined} */
   let saved;
+  /** @type {Set<string>} the entries whose digests were found equal */
+  const fresh = new Set();
 
   Object.assign(cache, {
     /** @param {any[]} args */
@@ -142,7 +161,14 @@ function guardModuleCache(vitest) {
         readCachedFileConcurrently.call(cache, path),
         digests.get(path),
       ]);
-      return digest && entry?.meta?.jtr === digest ? entry : undefined;
+      if (!digest || entry?.meta?.jtr !== digest) return undefined;
+      fresh.add(path);
+      return entry;
+    },
+    /** An entry that Vitest read in some other way is not trusted. @param {string} path */
+    async getCachedModule(path) {
+      const module = await getCachedModule.call(cache, path);
+      return fresh.has(path) ? module : undefined;
     },
     /** @param {string} path @param {unknown[]} rest */
     async saveCachedModule(path, ...rest) {

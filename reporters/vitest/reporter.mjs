@@ -7,13 +7,15 @@ const { send, sendOutput } = require('../shared/channel.cjs');
 /** @type {typeof import('../shared/errors.cjs')} */
 const { describeError } = require('../shared/errors.cjs');
 /** @type {typeof import('../shared/request.cjs')} */
-const { placeOf } = require('../shared/request.cjs');
+const { isNarrowed, placeOf } = require('../shared/request.cjs');
 /** @type {typeof import('./configure.cjs')} */
-const { configure } = require('./configure.cjs');
+const { checkFiles, configure } = require('./configure.cjs');
+/** @type {typeof import('./hooks.cjs')} */
+const hooks = require('./hooks.cjs');
 /** @type {typeof import('./legacy.cjs')} */
 const { modernize } = require('./legacy.cjs');
 /** @type {typeof import('./tasks.cjs')} */
-const { declareTasks } = require('./tasks.cjs');
+const { declareTasks, runsUnpicked } = require('./tasks.cjs');
 /** @type {typeof import('./turn.cjs')} */
 const turn = require('./turn.cjs');
 
@@ -56,10 +58,12 @@ class FileRun {
 
   /** @param {any} file its task */
   collect(file) {
-    for (const [{ id, mode }, declared] of declareTasks(file)) {
+    const tasks = declareTasks(file);
+    for (const [{ id, mode }, declared] of tasks) {
       this.#declared.set(id, declared);
       this.#modes.set(id, mode);
     }
+    return tasks;
   }
 
   /** @param {any} task */
@@ -135,6 +139,7 @@ export default class JtrReporter {
 
   /** @param {any} file a file's task */
   #runOf(file) {
+    if (!hooks.tasks.report(file)) process.exit(1);
     const names = [
       this.#vitest.projects.length > 1 && file.projectName,
       file.meta?.typecheck && 'types',
@@ -154,6 +159,11 @@ export default class JtrReporter {
     return configure(vitest);
   }
 
+  /** @param {any[]} specifications */
+  onTestRunStart(specifications) {
+    checkFiles(specifications);
+  }
+
   /** @param {any} module */
   onTestModuleQueued(module) {
     this.#runOf(module.task);
@@ -161,7 +171,11 @@ export default class JtrReporter {
 
   /** @param {any} module */
   onTestModuleCollected(module) {
-    this.#runOf(module.task).collect(module.task);
+    const file = module.task;
+    const tasks = this.#runOf(file).collect(file);
+    const isSelected = isNarrowed() && !file.meta?.typecheck && file.pool !== 'browser';
+    // A file that failed as it was collected has not had its modes settled.
+    if (isSelected && file.result?.state !== 'fail') hooks.selection.report(!runsUnpicked(tasks));
   }
 
   /** @param {any} test */
@@ -186,11 +200,11 @@ export default class JtrReporter {
   /** A log can arrive before its test's start. @param {{ taskId?: string, content: string, type: string }} log */
   onUserConsoleLog({ taskId, content, type }) {
     const { config, state } = this.#vitest;
-    const task = state.idMap.get(taskId);
+    const task = hooks.state.check(state.idMap) ? state.idMap.get(taskId) : undefined;
     const entity = task && state.getReportedEntity?.(task);
     if (config.silent === true || config.onConsoleLog?.(content, type, entity) === false) return;
-    const run = task && this.#runOf(task.file ?? task);
-    sendOutput(task?.type === 'test' ? run.start(task) : (run?.file ?? {}), content);
+    const run = task ? this.#runOf(task.file ?? task) : undefined;
+    sendOutput(run && task.type === 'test' ? run.start(task) : (run?.file ?? {}), content);
   }
 
   /** @param {any[]} modules @param {any[]} errors */

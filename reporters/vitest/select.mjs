@@ -9,7 +9,8 @@ const worker = Reflect.get(globalThis, '__vitest_worker__');
 const file = worker?.current;
 
 // Vitest reads its name pattern once it has collected the file, just before it decides what runs.
-if (file?.filepath) {
+// If it no longer does, the reporter sees that and reports the hook as missing.
+if (file?.filepath && worker.config) {
   const { config } = worker;
   const pattern = config.testNamePattern;
   Object.defineProperty(config, 'testNamePattern', {
@@ -26,7 +27,7 @@ if (file?.filepath) {
       return pattern;
     },
   });
-} else if (worker) {
+} else if (worker?.rpc) {
   // Before version 2 the file is first seen on its way to the main process.
   worker.rpc = new Proxy(worker.rpc, {
     get: (rpc, name) =>

@@ -26,4 +26,8 @@ function declareTasks(file) {
   return tasks;
 }
 
-module.exports = { declareTasks };
+/** Whether Vitest means to run a test that was not picked. @param {Map<any, Declared>} tasks */
+const runsUnpicked = (tasks) =>
+  [...tasks].some(([{ mode }, { isSuite, isPicked }]) => !isSuite && !isPicked && mode === 'run');
+
+module.exports = { declareTasks, runsUnpicked };

@@ -1,6 +1,6 @@
 // Makes Vitest a warm runner. Only its code is kept: after each run its command line starts over,
 // reads the configuration and waits for the next run, beside a worker that is already loaded.
-const { realpathSync } = require('node:fs');
+const { existsSync, realpathSync } = require('node:fs');
 const { dirname, join, resolve } = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { OWN_FOLDER, packageOf } = require('../warm/calls.cjs');
@@ -8,6 +8,7 @@ const { forgetInside, modules, noteModuleAfterwards } = require('../warm/inputs.
 const { becomeResident } = require('../warm/resident.cjs');
 const { Environment } = require('../warm/state.cjs');
 const { hasPreload } = require('../warm/workers.cjs');
+const hooks = require('./hooks.cjs');
 const turn = require('./turn.cjs');
 
 const PACKAGES =
@@ -73,7 +74,7 @@ function noteConfigs(vitest) {
       config.typecheck?.enabled ||
       config.experimental?.viteModuleRunner === false ||
       config.api?.port;
-    if (isUnusual) resident?.doubt('coverage, a browser, type checks or a server is on');
+    if (isUnusual) resident?.retire('coverage, a browser, type checks or a server is on');
   }
 }
 
@@ -86,17 +87,18 @@ function checkGlobalSetup(vitest, earlier) {
   const isForeign = (/** @type {string} */ path) =>
     !path.endsWith('.json') && !path.startsWith(OWN_FOLDER) && !PACKAGES.test(packageOf(path));
   const loaded = hasSetup && [...modules].slice(earlier).find(isForeign);
-  if (loaded) resident?.doubt(`a run with a globalSetup loaded ${loaded}`);
+  if (loaded) resident?.retire(`a run with a globalSetup loaded ${loaded}`);
 }
 
 /** The same goes for the packages that the config loads, such as dotenv. */
 function checkVariables() {
   variablesOfRuns ??= new Environment();
   const [variable] = variablesOfRuns.changes();
-  if (variable) resident?.doubt(`the config does not set ${variable} as it did at first`);
+  if (variable) resident?.retire(`the config does not set ${variable} as it did at first`);
 }
 
 async function startOver() {
+  hooks.cli.check(existsSync(join(dist, 'cli.js')));
   if (!(await resident?.finishRun(Number(process.exitCode ?? 0)))) return;
   variablesAtStart.restore();
   isConfiguring = true;

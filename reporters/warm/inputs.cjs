@@ -126,7 +126,15 @@ function recordInputs(matters) {
   // The loader asks about a module's path as it was found, so a link that is moved shows.
   watch(['realpath'], (path) => note('kind', path), true);
   watch(['stat', 'lstat', 'exists', 'access'], (path) => note('kind', path));
-  watch(['readdir'], (path) => note('entries', path));
+  watch(['readdir', 'opendir'], (path) => note('entries', path));
+  /** @type {Parameters<typeof observe>[2]} */
+  const beforeOpen = ({ args: [target, flags], caller }) => {
+    const path = isLooking ? undefined : pathOf(target);
+    const isRead = typeof flags === 'number' ? flags === 0 : !/^[aw]/.test(String(flags));
+    if (path && isRead && !caller.isModuleLoader && matters(path, caller)) noteFile(path);
+  };
+  observe(fs, ['open', 'openSync', 'createReadStream'], beforeOpen);
+  observe(fs.promises, ['open'], beforeOpen);
   noteSurroundings(process.cwd());
   note('stamp', process.execPath);
 }

@@ -6,7 +6,10 @@ const { observe } = require('./calls.cjs');
 
 /** @param {any} thing a timer, a server or a socket */
 function isOpen(thing) {
-  if (!(thing instanceof dgram.Socket)) return thing._destroyed === false || Boolean(thing._handle);
+  if (thing instanceof net.Server) return thing.listening;
+  if (thing instanceof net.Socket) return !thing.destroyed;
+  // A timer has no public state. Without the private one it counts as open, and the runner ends.
+  if (!(thing instanceof dgram.Socket)) return thing._destroyed !== true;
   try {
     return Boolean(thing.address());
   } catch {

@@ -1,14 +1,16 @@
 // Keeps a framework's process for further runs, for as long as it is as good as a new one.
 // After a run it says `done CODE`. jtr sends an order; it answers `ready` and waits for `go`.
-// At any other doubt it exits, and jtr starts another process.
+// If it may no longer be as good, it exits, and jtr starts another process.
 const { once } = require('node:events');
 const { copyFileSync } = require('node:fs');
 const { connect } = require('node:net');
 const { totalmem } = require('node:os');
 const { join } = require('node:path');
 const { redirect } = require('../shared/channel.cjs');
+const { missingInternal } = require('../shared/hooks.cjs');
 const { loadRequest, paths } = require('../shared/request.cjs');
 const { watchChildren } = require('./children.cjs');
+const hooks = require('./hooks.cjs');
 const { changedInput, recordInputs, seesImports } = require('./inputs.cjs');
 const { watchLeftovers } = require('./leftovers.cjs');
 const { log } = require('./log.cjs');
@@ -33,7 +35,7 @@ class Resident {
   /** @type {import('node:net').Socket | undefined} */
   #link;
   /** @type {string | undefined} */
-  #doubt;
+  #retirement;
   #code = 0;
   #parentOfChild;
   #leftover;
@@ -50,8 +52,8 @@ class Resident {
   }
 
   /** Makes this run the last. @param {string} reason */
-  doubt(reason) {
-    this.#doubt ??= reason;
+  retire(reason) {
+    this.#retirement ??= reason;
   }
 
   /** What the process is like now is how each run must leave it. */
@@ -60,13 +62,14 @@ class Resident {
   }
 
   async #reasonToEnd() {
-    if (this.#doubt) return this.#doubt;
+    if (this.#retirement) return this.#retirement;
     const parent = this.#parentOfChild();
     if (parent) return `${parent} started a process or a thread`;
     const leftover = this.#leftover();
     if (leftover) return `the run left ${leftover}`;
     if (process.memoryUsage.rss() > MOST_BYTES) return 'it uses too much memory';
-    return (await seesImports()) ? undefined : 'this Node hides its imports';
+    hooks.imports.check(await seesImports());
+    return missingInternal() && `jtr cannot hook into ${missingInternal()}`;
   }
 
   /** @param {string | undefined} reason */
@@ -114,7 +117,7 @@ class Resident {
   async nextRun() {
     const link = this.#link?.ref();
     if (!link) return;
-    this.#endFor(this.#doubt);
+    this.#endFor(this.#retirement);
     const order = JSON.parse(await Resident.#readLine(link));
     copyFileSync(order.request, this.#request);
     loadRequest(this.#request);

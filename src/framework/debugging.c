@@ -42,10 +42,8 @@ Str debugging_advice(Arena *out, const Debugging *debugging, Str url) {
     Str target = str_skip(url, S("ws://").len);
     Str address = str_slice(target, 0, str_find(target, S("/"), 0));
     Str how =
-        debugging->debugger == DEBUGGER_BUN
-            ? str_format(out,
-                         "Attach Bun's debugger to that URL, or open https://debug.bun.sh/#%.*s",
-                         STR_ARG(target))
+        debugging->advice
+            ? str_concat(out, str_from(debugging->advice), target)
             : str_format(
                   out, "Attach your editor or chrome://inspect to %.*s, or run: node inspect %.*s",
                   STR_ARG(address), STR_ARG(address));

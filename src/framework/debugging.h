@@ -12,13 +12,15 @@ typedef struct {
 typedef enum {
     DEBUGGER_NODE,    // js-debug, which follows Node into every process that it starts
     DEBUGGER_V8_PORT, // js-debug, at a port that the runtime opens for `--inspect-wait`
-    DEBUGGER_BUN,     // Bun's own, over WebKit's protocol
+    DEBUGGER_WEBKIT,  // the runtime's own, over WebKit's protocol
 } DebuggerKind;
 
 // Both lists end with NULL, and may be NULL.
 typedef struct {
     DebuggerKind debugger;
     const char *type; // of its launch configuration, where that is not js-debug's
+    // How to attach that debugger. The inspector's URL, without its scheme, is added to the end.
+    const char *advice;
     // For one process, long timeouts and no coverage. The user's own arguments win over them.
     const char *const *flags;
     // A script's options that `flags` replace. One that takes a value ends with `=`.

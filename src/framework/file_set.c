@@ -43,7 +43,7 @@ const Pattern *patterns_match(PatternList patterns, Str path) {
     return last_match(patterns, path, &undecided);
 }
 
-// In doubt a file is a test: a run then shows what the framework thinks, and no test is lost.
+// A file that the patterns cannot decide counts as a test, so that no test is lost.
 static Fit file_set_fit(const FileSet *set, Str path) {
     if (set->roots.count && !patterns_match(set->roots, path))
         return (Fit){.kind = FIT_OUTSIDE_ROOTS, .set = set};

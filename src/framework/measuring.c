@@ -4,8 +4,8 @@ bool measuring_is_possible(const Measuring *measuring, const Launch *launch) {
     return measuring->is_supported && (!measuring->needs_tool || launch->coverage.tool_entry.len);
 }
 
-Str measuring_excuse(Arena *out, const Measuring *measuring, const Launch *launch,
-                     const char *label) {
+Str measuring_why_impossible(Arena *out, const Measuring *measuring, const Launch *launch,
+                             const char *label) {
     if (!measuring->is_supported)
         return str_format(out, "%s measures no coverage, so its tests run without it.", label);
     return str_format(out, "Coverage for %s needs %s. Run `%.*s %s` in %.*s", label,

@@ -18,7 +18,7 @@ typedef struct {
 // Whether a run that asks for coverage gets any.
 bool measuring_is_possible(const Measuring *measuring, const Launch *launch);
 // Tells the user why it gets none.
-Str measuring_excuse(Arena *out, const Measuring *measuring, const Launch *launch,
-                     const char *label);
+Str measuring_why_impossible(Arena *out, const Measuring *measuring, const Launch *launch,
+                             const char *label);
 // The launch with the script's coverage flags among its arguments.
 const Launch *measuring_launch(Arena *out, const Launch *launch);

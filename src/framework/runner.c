@@ -88,6 +88,15 @@ bool arguments_have(StrList arguments, const char *flags) {
     return false;
 }
 
+StrList arguments_without(Arena *out, StrList arguments, const char *flags) {
+    StrList rest = {0};
+    for (size_t i = 0; i < arguments.count; i++) {
+        if (!arguments_have((StrList){&arguments.items[i], 1, 1}, flags))
+            array_push(out, &rest, arguments.items[i]);
+    }
+    return rest;
+}
+
 StrList runner_arguments(Arena *out, const RunnerRequest *request) {
     Command both = {0};
     command_add_all(out, &both, request->launch->args);

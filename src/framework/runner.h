@@ -28,7 +28,10 @@ typedef struct {
     StrList files;     // absolute
     NameFilter filter; // for all the files; empty in a run whose runner `selects_tests`
     bool update_snapshots;
-    bool is_untested; // the framework is past Runner.tested_version
+    bool is_narrowed; // some file is to run only in part
+    // The framework is past Runner.tested_version, or a process before this one missed a hook.
+    // The command then names the files and leaves less to injected code.
+    bool is_untested;
     bool coverage;    // it is possible, and `launch` has the script's flags for it
     unsigned workers; // at most this many; 0 for the framework's own choice
     StrList extra_args;
@@ -43,23 +46,10 @@ typedef struct {
     Str text;
 } GeneratedFile;
 
-// Takes what a worker tells the framework's main process out of its stdout.
-typedef struct {
-    void *state; // NULL when there is nothing to take out
-    // Takes some of `bytes`. Returns those that are output, which are valid until the next call.
-    Str (*take)(void *state, Str *bytes);
-    // Why that process would fail the file, after "The process of this file"; or empty.
-    Str (*failure)(const void *state);
-} OutputSieve;
-
 typedef struct {
     Command command;            // a variable whose value has a NULL ptr is removed
     Array(GeneratedFile) files; // written before the process starts
     StrList notices;            // what the user should know, such as an option that has no effect
-    // It stands for the framework's worker for the one file: its output is that file's, its stdin
-    // stays open, and its exit ends the file and the run.
-    bool is_files_own_process;
-    OutputSieve sieve;
 } RunnerCommand;
 
 typedef struct {
@@ -90,7 +80,7 @@ struct Runner {
     Str (*title_separator)(Version version);
     // Its injected code applies each file's picks, so files with different picks share a process.
     bool selects_tests;
-    // Its injected code takes the files from the request, so there is no limit to their number.
+    // Its injected code takes the files from the request, so any number fit, unless `is_untested`.
     bool reads_file_list;
     // One file that cannot load keeps the others from running. They are tried again without it,
     // or in halves when no frame names the broken file.
@@ -132,6 +122,7 @@ void command_extend_variable(Arena *out, Command *command, const Host *host, Str
 Str arguments_value(StrList arguments, Str name);
 // Whether one of them is among `flags`, which is as FlagGroup.names or NULL.
 bool arguments_have(StrList arguments, const char *flags);
+StrList arguments_without(Arena *out, StrList arguments, const char *flags);
 // The script's arguments, then the user's.
 StrList runner_arguments(Arena *out, const RunnerRequest *request);
 // The absolute path of a file of reporters/.

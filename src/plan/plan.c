@@ -84,12 +84,15 @@ static void add_file(Planner *planner, const FileSelection *file) {
     if (planner->options->debug.is_on && runner && runner->debugging.needs_process_per_file)
         filter_key = file->file->path;
     Str key = str_concat(out, str_format(out, "%p ", (const void *)project), filter_key);
-    bool is_unlimited = problem.code || (runner->reads_file_list && !planner->for_terminal);
+    bool is_untested = runner && runner_is_untested(runner, project->launch.version);
+    bool is_unlimited = problem.code || (runner && runner->reads_file_list &&
+                                         !planner->for_terminal && !is_untested);
     Batch *batch = map_get(&planner->open, key);
     if (!batch || (!is_unlimited &&
                    batch->bytes + file->file->path.len > argument_budget(planner, project))) {
         batch = arena_new(out, Batch);
-        batch->invocation = (Invocation){.project = project, .problem = problem, .filter = filter};
+        batch->invocation = (Invocation){
+            .project = project, .problem = problem, .filter = filter, .is_untested = is_untested};
         map_put(out, &planner->open, key, batch);
         array_push(out, &planner->batches, batch);
     }
@@ -138,17 +141,18 @@ bool plan_measures(const Plan *plan, const Project *project) {
            measuring_is_possible(&runner->measuring, &project->launch);
 }
 
-Str plan_coverage_excuse(Arena *out, const Plan *plan, const Project *project) {
+Str plan_coverage_notice(Arena *out, const Plan *plan, const Project *project) {
     const Framework *framework = project->framework;
     if (!plan->options.coverage || !framework->runner || plan_measures(plan, project)) return S("");
-    return measuring_excuse(out, &framework->runner->measuring, &project->launch, framework->label);
+    return measuring_why_impossible(out, &framework->runner->measuring, &project->launch,
+                                    framework->label);
 }
 
 RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation *invocation) {
     const Runner *runner = invocation->project->framework->runner;
     RunnerRequest request = {.launch = &invocation->project->launch,
-                             .is_untested =
-                                 runner_is_untested(runner, invocation->project->launch.version),
+                             .is_untested = invocation->is_untested,
+                             .is_narrowed = plan->selection->name_regex != NULL,
                              .filter = invocation->filter,
                              .update_snapshots = plan->options.update_snapshots,
                              .coverage = plan_measures(plan, invocation->project),
@@ -161,6 +165,7 @@ RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation
             debugging_launch(out, &runner->debugging, request.launch, request.extra_args);
     for (size_t i = 0; i < invocation->files.count; i++) {
         array_push(out, &request.files, invocation->files.items[i]->file->path);
+        request.is_narrowed |= invocation->files.items[i]->branches.count > 0;
     }
     return request;
 }
@@ -201,8 +206,8 @@ void terminal_plan_add(Arena *out, TerminalPlan *terminal, const Plan *plan) {
         array_push(out, &terminal->commands, made.command);
         array_push(out, &terminal->invocations, invocation);
         add_notices(out, terminal, made.notices);
-        Str excuse = plan_coverage_excuse(out, plan, invocation->project);
-        if (excuse.len) terminal_plan_add_notice(out, terminal, excuse);
+        Str notice = plan_coverage_notice(out, plan, invocation->project);
+        if (notice.len) terminal_plan_add_notice(out, terminal, notice);
     }
 }
 

@@ -21,6 +21,7 @@ typedef struct {
     Error problem; // why it cannot be started, if it cannot
     FileSelectionList files;
     NameFilter filter; // for the framework's own flags, where injected code does not select
+    bool is_untested;  // see RunnerRequest.is_untested
     bool waits;        // until all invocations before it have ended
 } Invocation;
 
@@ -38,7 +39,7 @@ Plan plan_new(Arena *out, const System *system, const Selection *selection, Plan
 // Whether the project's tests run with coverage.
 bool plan_measures(const Plan *plan, const Project *project);
 // Why they do not, although the plan asks for it; empty otherwise.
-Str plan_coverage_excuse(Arena *out, const Plan *plan, const Project *project);
+Str plan_coverage_notice(Arena *out, const Plan *plan, const Project *project);
 // What the invocation's runner needs to make a command; a run adds `reporting` and `host`.
 RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation *invocation);
 

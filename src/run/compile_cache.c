@@ -20,7 +20,7 @@ void compile_cache_offer(Arena *out, const System *system, const RunnerRequest *
     if (cache.len == 0) return;
     Str folder = str_format(out, "%.*s/compiled/%016llx", STR_ARG(cache),
                             (unsigned long long)str_hash(request->launch->package_folder));
-    // Node runs what it finds there. Writing a file makes the folder, as a private one.
+    // Node runs the code in this folder, so it must be private. Writing a file creates it so.
     if (!folder_is_private(out, folder))
         (void)cache_write(path_child(out, folder, S("made")), S(""));
     if (folder_is_private(out, folder))

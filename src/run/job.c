@@ -12,8 +12,7 @@
 #include "run/reporters.h"
 #include "run/stream.h"
 
-// After its last test a framework may still write reports or tear down; but not in silence for
-// ever.
+// After its last test, a framework that writes reports or tears down may be silent this long.
 enum { EXIT_GRACE_MS = 60000, COVERAGE_GRACE_MS = 600000 };
 enum { LONGEST_LINE = 16 << 20 };
 
@@ -33,8 +32,6 @@ struct Job {
     StrBuf open_lines[2];    // for the reader: the parts so far of a long line
     void *reader_state;
     Retries retries;
-    Str own_file; // see RunnerCommand.is_files_own_process; else empty
-    OutputSieve sieve;
     bool lacks_hook;
     bool is_cancelled;
     bool is_past_banner;
@@ -73,7 +70,7 @@ static void on_channel_bytes(void *context, Str bytes) {
     frame_decoder_add(&((Job *)context)->decoder, bytes);
 }
 
-// Also drops the blank lines around it.
+// Drops the framework's banner and the blank lines around it.
 static Str without_banner(Job *job, Str text) {
     while (!job->is_past_banner && text.len > 0) {
         Str rest = text;
@@ -105,21 +102,14 @@ static void on_text(Job *job, Str text, bool is_stderr) {
     if (job->runner->banner && !is_stderr) text = without_banner(job, text);
     if (text.len == 0 || job->is_cancelled) return;
     if (!job->runner->hides_output)
-        tally_emit(job->options.tally,
-                   (Event){.kind = EVENT_OUTPUT, .path = job->own_file, .text = text});
+        tally_emit(job->options.tally, (Event){.kind = EVENT_OUTPUT, .text = text});
     if (job->runner->reader) read_lines(job, text, is_stderr);
-}
-
-static void add_output(Job *job, Str bytes, bool is_stderr) {
-    while (bytes.len > 0) on_text(job, stream_take(&job->streams[is_stderr], &bytes), is_stderr);
 }
 
 static void on_output(void *context, Str bytes, bool is_stderr) {
     Job *job = context;
     channel_drain(job->channel); // the frames sent before this text come first
-    OutputSieve sieve = is_stderr ? (OutputSieve){0} : job->sieve;
-    while (sieve.state && bytes.len > 0) add_output(job, sieve.take(sieve.state, &bytes), false);
-    add_output(job, bytes, is_stderr);
+    while (bytes.len > 0) on_text(job, stream_take(&job->streams[is_stderr], &bytes), is_stderr);
     extend_deadline(job);
 }
 
@@ -145,31 +135,25 @@ static Str cannot_start(Job *job, Str problem) {
                       job->options.invocation.project->framework->label, STR_ARG(problem));
 }
 
-static Departure describe_exit(Job *job, ProcessExit exit) {
-    Departure departure = {.is_cancelled = job->is_cancelled,
-                           .never_started = exit.problem.len > 0,
-                           .ends_file = job->own_file.len > 0,
-                           .has_failed = exit.code != 0 || exit.signal.len > 0 || job->was_overdue};
-    Str failure = job->sieve.state ? job->sieve.failure(job->sieve.state) : S("");
-    if (!departure.has_failed && failure.len) {
-        departure.has_failed = true;
-        departure.how = failure;
-        return departure;
-    }
-    if (departure.never_started) {
-        departure.how = cannot_start(job, exit.problem);
+static ProcessEnd describe_exit(Job *job, ProcessExit exit) {
+    ProcessEnd end = {.is_cancelled = job->is_cancelled,
+                      .never_started = exit.problem.len > 0,
+
+                      .has_failed = exit.code != 0 || exit.signal.len > 0 || job->was_overdue};
+    if (end.never_started) {
+        end.how = cannot_start(job, exit.problem);
     } else if (job->was_overdue) {
-        departure.how = S("did not exit after its last test, and was stopped,");
+        end.how = S("did not exit after its last test, and was stopped,");
     } else if (exit.signal.len) {
-        departure.how = str_format(&job->arena, "was killed by %.*s", STR_ARG(exit.signal));
+        end.how = str_format(&job->arena, "was killed by %.*s", STR_ARG(exit.signal));
     } else {
-        departure.how = str_format(&job->arena, "exited with code %lld", (long long)exit.code);
+        end.how = str_format(&job->arena, "exited with code %lld", (long long)exit.code);
     }
-    departure.last_output = str_trim(stream_tail(&job->arena, &job->streams[1]));
+    end.last_output = str_trim(stream_tail(&job->arena, &job->streams[1]));
     // To a reader, stdout is data.
-    if (!departure.last_output.len && !job->runner->reader)
-        departure.last_output = stream_tail(&job->arena, &job->streams[0]);
-    return departure;
+    if (!end.last_output.len && !job->runner->reader)
+        end.last_output = stream_tail(&job->arena, &job->streams[0]);
+    return end;
 }
 
 static void on_process_exit(void *context, ProcessExit exit) {
@@ -231,8 +215,6 @@ static Error make_command(Job *job, Command *command) {
                    (Event){.kind = EVENT_NOTICE, .text = made.notices.items[i]});
     }
     *command = made.command;
-    job->sieve = made.sieve;
-    if (made.is_files_own_process) job->own_file = job->request.files.items[0];
     if (job->runner->gains_from_compile_cache)
         compile_cache_offer(arena, job->options.plan->system, &job->request, command);
     array_push(arena, &command->env,
@@ -248,7 +230,7 @@ static void spawn(Job *job, Command command) {
                               .environment = job->options.plan->system->environment,
                               .variables = command_changes(&job->arena, &command),
                               .path_folders = command.path_folders,
-                              .has_open_input = job->own_file.len > 0,
+
                               .context = job,
                               .on_output = on_output,
                               .on_exit = on_process_exit};
@@ -283,7 +265,7 @@ Job *job_start(const JobOptions *options) {
         return job;
     }
     ledger_close(job->ledger, &job->arena,
-                 (Departure){.never_started = true, .how = cannot_start(job, error.message)});
+                 (ProcessEnd){.never_started = true, .how = cannot_start(job, error.message)});
     release(job);
     free_job(job);
     return NULL;

@@ -30,12 +30,15 @@ struct Ledger {
     Array(Entry *) entries;
     Map by_path;
     StrList missing_hooks;
+    size_t unasked_tests; // how many ran in files that were not requested
+    Str unasked_path;     // the first of those files
     Measurements measurements;
     Str general_error; // the first that concerned no one file, or why the run stopped early
     bool has_begun;    // some file has
     bool has_ended;
     bool was_aborted;
-    bool has_failure; // something was reported that explains a failing exit code
+    bool wants_restart; // a hook is missing, and a command for an untested version can do without
+    bool has_failure;   // something was reported that explains a failing exit code
     bool has_fault;
 };
 
@@ -117,11 +120,11 @@ static int64_t count_of(Frame frame, const char *key, int64_t fallback) {
     return number >= 0 && number <= INT32_MAX ? (int64_t)number : fallback;
 }
 
-static Sighting sighting_of(Ledger *ledger, Frame frame) {
-    return (Sighting){.key = text_of(frame, "key"),
-                      .titles = titles_of(ledger, frame),
-                      .line = (uint32_t)count_of(frame, "line", 0),
-                      .twin = count_of(frame, "twin", -1)};
+static ReportedTest reported_test_of(Ledger *ledger, Frame frame) {
+    return (ReportedTest){.key = text_of(frame, "key"),
+                          .titles = titles_of(ledger, frame),
+                          .line = (uint32_t)count_of(frame, "line", 0),
+                          .twin = count_of(frame, "twin", -1)};
 }
 
 static TestStatus status_of(Frame frame) {
@@ -142,8 +145,34 @@ static Failure failure_of(Ledger *ledger, Frame frame, const Json *error) {
 }
 
 static void on_start(Ledger *ledger, Frame frame) {
-    Sighting sighting = sighting_of(ledger, frame);
-    if (frame.pass && sighting.titles.count > 0) verdicts_start(frame.pass->verdicts, sighting);
+    ReportedTest reported = reported_test_of(ledger, frame);
+    if (frame.pass && reported.titles.count > 0) verdicts_start(frame.pass->verdicts, reported);
+}
+
+// An error that belongs to no running file of the request.
+static void report_error(Ledger *ledger, Frame frame, Failure failure) {
+    ledger->has_failure = true;
+    if (!frame.entry && !ledger->general_error.len)
+        ledger->general_error = str_copy(&ledger->arena, failure.message);
+    tally_emit(ledger->tally, (Event){.kind = EVENT_ERROR,
+                                      .path = frame.path,
+                                      .text = failure.message,
+                                      .failures = {&failure, 1, 1}});
+}
+
+// A test in a file that was not requested gets no result, but its failure still fails the run.
+static void on_unasked_result(Ledger *ledger, Frame frame, TestStatus status) {
+    if (status == STATUS_SKIPPED || status == STATUS_TODO) return;
+    if (ledger->unasked_tests++ == 0) ledger->unasked_path = str_copy(&ledger->arena, frame.path);
+    if (status == STATUS_PASSED) return;
+    const Json *errors = json_get(frame.json, "errors");
+    Failure failure =
+        errors && errors->count ? failure_of(ledger, frame, errors->items) : (Failure){0};
+    Str name = str_join(&ledger->scratch, titles_of(ledger, frame), S(" > "));
+    failure.message = str_format(&ledger->scratch,
+                                 "The test \"%.*s\" was not picked, but it ran and failed. %.*s",
+                                 STR_ARG(name), STR_ARG(failure.message));
+    report_error(ledger, frame, failure);
 }
 
 static void on_result(Ledger *ledger, Frame frame) {
@@ -151,22 +180,21 @@ static void on_result(Ledger *ledger, Frame frame) {
                        .duration_ms = json_number(json_get(frame.json, "durationMs"), 0),
                        .is_flaky = json_is_true(json_get(frame.json, "flaky")),
                        .is_from_subtests = json_is_true(json_get(frame.json, "fromSubtests"))};
-    // The failure of a file that nobody asked for still explains the exit code.
-    if (!frame.entry && outcome.status == STATUS_FAILED) ledger->has_failure = true;
-    Sighting sighting = sighting_of(ledger, frame);
-    if (!frame.pass || sighting.titles.count == 0) return;
+    if (!frame.entry) on_unasked_result(ledger, frame, outcome.status);
+    ReportedTest reported = reported_test_of(ledger, frame);
+    if (!frame.pass || reported.titles.count == 0) return;
     frame.pass->was_cut_short |= outcome.status == STATUS_ERRORED;
     const Json *errors = json_get(frame.json, "errors");
     for (size_t i = 0; errors && i < errors->count; i++) {
         array_push(&ledger->scratch, &outcome.failures,
                    failure_of(ledger, frame, &errors->items[i]));
     }
-    verdicts_result(frame.pass->verdicts, sighting, outcome);
+    verdicts_result(frame.pass->verdicts, reported, outcome);
 }
 
 static void on_omit(Ledger *ledger, Frame frame) {
-    Sighting sighting = sighting_of(ledger, frame);
-    if (frame.pass && sighting.titles.count > 0) verdicts_omit(frame.pass->verdicts, sighting);
+    ReportedTest reported = reported_test_of(ledger, frame);
+    if (frame.pass && reported.titles.count > 0) verdicts_omit(frame.pass->verdicts, reported);
 }
 
 static void on_suite(Ledger *ledger, Frame frame) {
@@ -188,17 +216,10 @@ static void on_output(Ledger *ledger, Frame frame) {
 static void on_error(Ledger *ledger, Frame frame) {
     Failure failure = failure_of(ledger, frame, json_get(frame.json, "error"));
     ledger->has_failure = true;
-    if (frame.pass) {
+    if (frame.pass)
         verdicts_error(frame.pass->verdicts, titles_of(ledger, frame), failure);
-        return;
-    }
-    if (!frame.entry && !ledger->general_error.len) {
-        ledger->general_error = str_copy(&ledger->arena, failure.message);
-    }
-    tally_emit(ledger->tally, (Event){.kind = EVENT_ERROR,
-                                      .path = frame.path,
-                                      .text = failure.message,
-                                      .failures = {&failure, 1, 1}});
+    else
+        report_error(ledger, frame, failure);
 }
 
 static void on_notice(Ledger *ledger, Frame frame) {
@@ -212,6 +233,7 @@ static void on_hook(Ledger *ledger, Frame frame) {
     if (json_is_true(json_get(frame.json, "held")) || strlist_contains(ledger->missing_hooks, name))
         return;
     array_push(&ledger->arena, &ledger->missing_hooks, str_copy(&ledger->arena, name));
+    ledger->wants_restart |= json_is_true(json_get(frame.json, "restart"));
     if (text_of(frame, "notice").len)
         tally_emit(ledger->tally, (Event){.kind = EVENT_NOTICE, .text = text_of(frame, "notice")});
     if (!text_of(frame, "error").len) return;
@@ -227,22 +249,17 @@ static void on_debugger(Ledger *ledger, Frame frame) {
     tally_emit(ledger->tally, (Event){.kind = EVENT_NOTICE, .text = text, .inspector = url});
 }
 
-// `error` may be NULL.
-static void end_file(Ledger *ledger, Entry *entry, Pass *pass, const Failure *error) {
-    pass->was_cut_short |= error != NULL;
-    if (error && !verdicts_have_failure(pass->verdicts))
-        verdicts_error(pass->verdicts, (StrList){0}, *error);
-    Str cause = error ? error->message
-                      : str_format(&ledger->scratch,
-                                   "%s ran the file but never reported this test.", label(ledger));
-    close_pass(ledger, entry, pass, ENDING_NORMAL, cause);
-}
-
 static void on_file_end(Ledger *ledger, Frame frame) {
     if (!frame.pass) return;
     const Json *error = json_get(frame.json, "error");
     Failure failure = error ? failure_of(ledger, frame, error) : (Failure){0};
-    end_file(ledger, frame.entry, frame.pass, error ? &failure : NULL);
+    frame.pass->was_cut_short |= error != NULL;
+    if (error && !verdicts_have_failure(frame.pass->verdicts))
+        verdicts_error(frame.pass->verdicts, (StrList){0}, failure);
+    Str cause = error ? failure.message
+                      : str_format(&ledger->scratch,
+                                   "%s ran the file but never reported this test.", label(ledger));
+    close_pass(ledger, frame.entry, frame.pass, ENDING_NORMAL, cause);
 }
 
 static void on_coverage(Ledger *ledger, Frame frame) {
@@ -317,33 +334,22 @@ bool ledger_lacks_hook(const Ledger *ledger) {
     return ledger->missing_hooks.count > 0;
 }
 
-// The end of a sentence about the process.
-static Str last_words(Ledger *ledger, Departure departure) {
-    Str output = str_trim(display_without_colours(&ledger->scratch, departure.last_output));
+// The process's last output, as the end of a sentence about it.
+static Str quoted_output(Ledger *ledger, ProcessEnd end) {
+    Str output = str_trim(display_without_colours(&ledger->scratch, end.last_output));
     return output.len ? str_concat(&ledger->scratch, S(":\n\n"), output) : S(".");
 }
 
-static Str explain(Ledger *ledger, Departure departure, const char *when) {
-    if (departure.never_started) return departure.how;
-    Str rest = last_words(ledger, departure);
-    return str_format(&ledger->scratch, "%s %.*s %s%.*s", label(ledger), STR_ARG(departure.how),
-                      when, STR_ARG(rest));
+static Str explain(Ledger *ledger, ProcessEnd end, const char *when) {
+    if (end.never_started) return end.how;
+    Str rest = quoted_output(ledger, end);
+    return str_format(&ledger->scratch, "%s %.*s %s%.*s", label(ledger), STR_ARG(end.how), when,
+                      STR_ARG(rest));
 }
 
-// Does what the framework's main process would, had it started this one.
-static void end_with_process(Ledger *ledger, Departure departure) {
-    Entry *entry = ledger->entries.items[0];
-    Pass *pass = open_pass(ledger, entry, S(""));
-    Str rest = last_words(ledger, departure);
-    Failure death = {.message = str_format(&ledger->scratch, "The process of this file %.*s%.*s",
-                                           STR_ARG(departure.how), STR_ARG(rest))};
-    if (pass->verdicts) end_file(ledger, entry, pass, departure.has_failed ? &death : NULL);
-    ledger->has_ended = true;
-}
-
-// The files that were still running. Returns whether there were any.
-static bool close_open_passes(Ledger *ledger, Departure departure) {
-    Failure failure = {.message = explain(ledger, departure, "before this file had finished")};
+// Settles the files that were still running. Returns whether there were any.
+static bool close_open_passes(Ledger *ledger, ProcessEnd end) {
+    Failure failure = {.message = explain(ledger, end, "before this file had finished")};
     bool found = false;
     for (size_t i = 0; i < ledger->entries.count; i++) {
         Entry *entry = ledger->entries.items[i];
@@ -351,25 +357,24 @@ static bool close_open_passes(Ledger *ledger, Departure departure) {
             Pass *pass = entry->passes.items[j];
             if (!pass->verdicts) continue;
             found = true;
-            if (!departure.is_cancelled && !verdicts_have_error(pass->verdicts)) {
+            if (!end.is_cancelled && !verdicts_have_error(pass->verdicts)) {
                 verdicts_error(pass->verdicts, (StrList){0}, failure);
             }
-            close_pass(ledger, entry, pass,
-                       departure.is_cancelled ? ENDING_CANCELLED : ENDING_BROKEN, failure.message);
+            close_pass(ledger, entry, pass, end.is_cancelled ? ENDING_CANCELLED : ENDING_BROKEN,
+                       failure.message);
         }
     }
     return found;
 }
 
-static Retries choose_retries(const Ledger *ledger, Arena *out, Departure departure) {
-    Retries retries = {0};
-    if (departure.is_cancelled || departure.never_started) return retries;
-    bool was_stopped =
-        ledger->project->framework->runner->stops_at_broken_file && departure.has_failed;
+static Retries choose_retries(const Ledger *ledger, Arena *out, ProcessEnd end) {
+    Retries retries = {.is_untested = ledger->wants_restart && !ledger->has_begun};
+    if (end.is_cancelled || end.never_started) return retries;
+    bool was_stopped = ledger->project->framework->runner->stops_at_broken_file && end.has_failed;
     bool was_cut_short = !ledger->has_ended || ledger->was_aborted || was_stopped;
     // Each retry has fewer files than the process before it, so the retries come to an end.
     bool splits = !ledger->has_begun && was_stopped && ledger->entries.count > 1;
-    if (!splits && !(ledger->has_begun && was_cut_short)) return retries;
+    if (!splits && !retries.is_untested && !(ledger->has_begun && was_cut_short)) return retries;
     for (size_t i = 0; i < ledger->entries.count; i++) {
         const Entry *entry = ledger->entries.items[i];
         size_t group = splits && i >= ledger->entries.count / 2 ? 1 : 0;
@@ -380,20 +385,19 @@ static Retries choose_retries(const Ledger *ledger, Arena *out, Departure depart
 
 // Says what was wrong with the process as a whole. Returns the cause for the files it never began,
 // or nothing if it simply left them out.
-static Str report_departure(Ledger *ledger, Departure departure) {
+static Str report_process_end(Ledger *ledger, ProcessEnd end) {
     if (ledger->general_error.len && !ledger->has_begun) return ledger->general_error;
-    bool is_clean = ledger->has_ended && (!departure.has_failed || ledger->has_failure);
+    bool is_clean = ledger->has_ended && (!end.has_failed || ledger->has_failure);
     if (is_clean) return ledger->general_error;
     Event event = {.kind = EVENT_ERROR};
     if (ledger->has_begun) {
-        event.text =
-            explain(ledger, departure,
-                    ledger->has_ended ? "although no test failed" : "before its run was over");
+        event.text = explain(
+            ledger, end, ledger->has_ended ? "although no test failed" : "before its run was over");
         tally_emit(ledger->tally, event);
         return event.text;
     }
-    event.text = explain(ledger, departure, "before it ran any test");
-    if (ledger->entries.count == 1 && !departure.never_started &&
+    event.text = explain(ledger, end, "before it ran any test");
+    if (ledger->entries.count == 1 && !end.never_started &&
         ledger->project->framework->runner->stops_at_broken_file) {
         event.path = ledger->entries.items[0]->file->file->path;
         tally_emit(ledger->tally, event);
@@ -430,21 +434,29 @@ static void report_lost_ids(Ledger *ledger, const Entry *entry) {
     }
 }
 
-Retries ledger_close(Ledger *ledger, Arena *out, Departure departure) {
-    if (departure.ends_file && ledger->has_begun && !departure.is_cancelled)
-        end_with_process(ledger, departure);
-    Retries retries = choose_retries(ledger, out, departure);
-    bool is_explained = close_open_passes(ledger, departure);
+Retries ledger_close(Ledger *ledger, Arena *out, ProcessEnd end) {
+    Retries retries = choose_retries(ledger, out, end);
+    bool is_explained = close_open_passes(ledger, end);
     bool will_retry = retries.groups[0].count > 0;
     Str cause = {0};
-    if (!departure.is_cancelled && !is_explained &&
+    if (!end.is_cancelled && !is_explained &&
         !(will_retry && (ledger->has_failure || !ledger->has_begun))) {
-        cause = report_departure(ledger, departure);
+        cause = report_process_end(ledger, end);
     }
     if (!will_retry)
-        close_unbegun(ledger, departure.is_cancelled ? ENDING_CANCELLED : ENDING_BROKEN, cause);
+        close_unbegun(ledger, end.is_cancelled ? ENDING_CANCELLED : ENDING_BROKEN, cause);
     for (size_t i = 0; i < ledger->entries.count; i++)
         report_lost_ids(ledger, ledger->entries.items[i]);
+    if (ledger->unasked_tests > 0) {
+        Str path =
+            path_relative(&ledger->scratch, ledger->project->launch.cwd, ledger->unasked_path);
+        Str text = str_format(&ledger->scratch,
+                              "%s also ran %zu %s of files that were not picked, such as %.*s. "
+                              "Only failures of those are reported.",
+                              label(ledger), ledger->unasked_tests,
+                              ledger->unasked_tests == 1 ? "test" : "tests", STR_ARG(path));
+        tally_emit(ledger->tally, (Event){.kind = EVENT_NOTICE, .text = text});
+    }
     measurements_close(&ledger->measurements);
     arena_free(&ledger->scratch);
     Arena arena = ledger->arena;

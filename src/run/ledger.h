@@ -20,19 +20,20 @@ bool ledger_has_ended(const Ledger *ledger);
 // Whether injected code has missed one of the framework's internals.
 bool ledger_lacks_hook(const Ledger *ledger);
 
+// How the process ended.
 typedef struct {
     bool is_cancelled;
     bool never_started; // `how` is then the whole message
     bool has_failed;    // by its exit code or a signal
-    bool ends_file;     // see RunnerCommand.is_files_own_process
     Str how;            // as in "exited with code 1"
     Str last_output;
-} Departure;
+} ProcessEnd;
 
-// Files that deserve another process, in one group or two.
+// Files that get another process, in one group or two.
 typedef struct {
     FileSelectionList groups[2];
+    bool is_untested; // see RunnerRequest.is_untested
 } Retries;
 
 // Settles all the other files, and frees the ledger.
-Retries ledger_close(Ledger *ledger, Arena *out, Departure departure);
+Retries ledger_close(Ledger *ledger, Arena *out, ProcessEnd end);

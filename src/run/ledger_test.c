@@ -15,7 +15,7 @@ typedef struct {
     const char *frames;
     bool has_more_files; // `b` and `c`
     bool stops_at_broken_file;
-    Departure departure;
+    ProcessEnd end;
     const char *events;
 } Story;
 
@@ -56,8 +56,8 @@ static void check(void **state, Story story) {
         ledger_new(&tally, &(Plan){&(System){.host = &host_system}, .selection = &selection},
                    &(Invocation){.project = &project, .files = selection.files}, S(""));
     send_frames(arena, ledger, story.frames);
-    story.departure.how = S("left");
-    Retries retries = ledger_close(ledger, arena, story.departure);
+    story.end.how = S("left");
+    Retries retries = ledger_close(ledger, arena, story.end);
     for (size_t i = 0; i < COUNT_OF(retries.groups) && retries.groups[i].count; i++) {
         strbuf_format(&seen, "retry %zu; ", retries.groups[i].count);
     }
@@ -185,7 +185,7 @@ static void an_early_end_spares_the_other_files(void **state) {
     story.events =
         "a::t passed; error Tool left before this file had finished.; a::u errored; retry 2; ";
     check(state, story);
-    story.departure.is_cancelled = true;
+    story.end.is_cancelled = true;
     story.events = "a::t passed; a::u cancelled; b::x cancelled; c::x cancelled; ";
     check(state, story);
 }
@@ -193,7 +193,7 @@ static void an_early_end_spares_the_other_files(void **state) {
 static void a_broken_batch_is_narrowed(void **state) {
     Story story = {.tree = "test 1-1 t",
                    .has_more_files = true,
-                   .departure = {.has_failed = true, .last_output = S("bad flag\n")}};
+                   .end = {.has_failed = true, .last_output = S("bad flag\n")}};
     story.events = "error Tool left before it ran any test:\n\nbad flag; a::t errored; b::x "
                    "errored; c::x errored; ";
     check(state, story);
@@ -208,8 +208,22 @@ static void a_broken_batch_is_narrowed(void **state) {
 static void a_failing_exit_code_needs_a_cause(void **state) {
     check(state, (Story){.tree = "test 1-1 t",
                          .frames = PASS("'titles':['t']") FINISH,
-                         .departure = {.has_failed = true},
+                         .end = {.has_failed = true},
                          .events = "a::t passed; error Tool left although no test failed.; "});
+}
+
+static void results_of_other_files_are_never_dropped_in_silence(void **state) {
+    Story story = {.tree = "test 1-1 t",
+                   .frames = "{'type':'result','file':'z','status':'passed','titles':['u']}\n" PASS(
+                       "'titles':['t']") FINISH,
+                   .events = "a::t passed; notice; "};
+    check(state, story);
+    story.frames =
+        "{'type':'result','file':'z','status':'failed','titles':['u']}\n" PASS("'titles':['t']")
+            FINISH;
+    story.events =
+        "error The test \"u\" was not picked, but it ran and failed. ; a::t passed; notice; ";
+    check(state, story);
 }
 
 int main(void) {
@@ -227,6 +241,7 @@ int main(void) {
         arena_test(an_early_end_spares_the_other_files),
         arena_test(a_broken_batch_is_narrowed),
         arena_test(a_failing_exit_code_needs_a_cause),
+        arena_test(results_of_other_files_are_never_dropped_in_silence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

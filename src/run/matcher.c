@@ -76,28 +76,29 @@ static const TestNode *find_repeatable(TestList twins, uint32_t line) {
     return NULL;
 }
 
-static const TestNode *match_by_titles(const Matcher *matcher, TestList twins, Sighting sighting) {
-    if (sighting.line) {
-        const TestNode *here = choose_twin(matcher, twins, sighting.line, sighting.twin);
-        if (here || find_origin(matcher, sighting.titles, sighting.line)) return here;
-        if (find_repeatable(twins, sighting.line)) return NULL;
+static const TestNode *match_by_titles(const Matcher *matcher, TestList twins,
+                                       ReportedTest reported) {
+    if (reported.line) {
+        const TestNode *here = choose_twin(matcher, twins, reported.line, reported.twin);
+        if (here || find_origin(matcher, reported.titles, reported.line)) return here;
+        if (find_repeatable(twins, reported.line)) return NULL;
     }
-    if (sighting.twin >= (int64_t)twins.count) return NULL;
-    return choose_twin(matcher, twins, 0, sighting.twin);
+    if (reported.twin >= (int64_t)twins.count) return NULL;
+    return choose_twin(matcher, twins, 0, reported.twin);
 }
 
 // For titles that the tree does not have. Where several nodes share the line, nothing says which
 // of them was meant: the test gets a new id, and they are not missed later.
-static const TestNode *match_by_location(Matcher *matcher, Sighting sighting) {
-    if (!sighting.line || find_origin(matcher, sighting.titles, sighting.line)) return NULL;
+static const TestNode *match_by_location(Matcher *matcher, ReportedTest reported) {
+    if (!reported.line || find_origin(matcher, reported.titles, reported.line)) return NULL;
     const TestNode *found = NULL;
     size_t count = 0;
     for (size_t i = 0; i < matcher->index.nodes.count; i++) {
         TestNode *node = matcher->index.nodes.items[i];
-        if (node->range.line != sighting.line && node->arguments_line != sighting.line) continue;
-        if (node->kind != KIND_TEST || !node_spans_line(node, sighting.line)) continue;
-        if (node_is_subtest(node) && node_depth(node) != sighting.titles.count) continue;
-        if (node->children.count > 0 && node_depth(node) < sighting.titles.count) continue;
+        if (node->range.line != reported.line && node->arguments_line != reported.line) continue;
+        if (node->kind != KIND_TEST || !node_spans_line(node, reported.line)) continue;
+        if (node_is_subtest(node) && node_depth(node) != reported.titles.count) continue;
+        if (node->children.count > 0 && node_depth(node) < reported.titles.count) continue;
         map_put(matcher->arena, &matcher->mistitled, node->id, node);
         found = node;
         count++;
@@ -105,33 +106,34 @@ static const TestNode *match_by_location(Matcher *matcher, Sighting sighting) {
     return count == 1 && is_free(matcher, found) && !node_is_subtest(found) ? found : NULL;
 }
 
-static bool branch_has_stranger(const Matcher *matcher, const Branch *branch, Sighting sighting) {
-    if (!title_path_leads_to(branch->titles, sighting.titles)) return false;
-    bool is_itself = branch->titles.count == sighting.titles.count;
+static bool branch_has_stranger(const Matcher *matcher, const Branch *branch,
+                                ReportedTest reported) {
+    if (!title_path_leads_to(branch->titles, reported.titles)) return false;
+    bool is_itself = branch->titles.count == reported.titles.count;
     if (!branch->node)
-        return !is_itself || (branch->kind == KIND_TEST && branch->twin == sighting.twin);
+        return !is_itself || (branch->kind == KIND_TEST && branch->twin == reported.twin);
     if (!branch->has_wildcard) return !is_itself;
     if (is_itself && branch->kind == KIND_SUITE) return false;
     const TestNode *origin =
-        sighting.line ? find_origin(matcher, sighting.titles, sighting.line) : NULL;
+        reported.line ? find_origin(matcher, reported.titles, reported.line) : NULL;
     return !origin || selection_covers(matcher->file, origin);
 }
 
 // `node` is NULL for a test that is not in the tree; it may then be one more turn of `repeated`.
 static bool is_in_a_pick(Matcher *matcher, const TestNode *node, const TestNode *repeated,
-                         Sighting sighting) {
+                         ReportedTest reported) {
     const FileSelection *file = matcher->file;
     if (file->branches.count == 0 || (node && selection_covers(file, node))) return true;
     bool is_picked = false;
     for (size_t i = 0; i < file->branches.count; i++) {
         const Branch *branch = &file->branches.items[i];
-        if (node && (branch->node || branch->titles.count == sighting.titles.count)) continue;
+        if (node && (branch->node || branch->titles.count == reported.titles.count)) continue;
         bool is_its_turn = repeated && branch->node == repeated && branch->is_by_line;
-        if (is_its_turn || branch_has_stranger(matcher, branch, sighting))
+        if (is_its_turn || branch_has_stranger(matcher, branch, reported))
             is_picked = matcher->found_ids[i] = true;
     }
     for (size_t i = 0; i < file->lines.count && !node && !repeated && !is_picked; i++) {
-        is_picked = file->lines.items[i] == sighting.line;
+        is_picked = file->lines.items[i] == reported.line;
     }
     return is_picked;
 }
@@ -161,56 +163,56 @@ static size_t count_arrival(Matcher *matcher, Str key) {
 }
 
 // Numbered after the twins in the tree, so that it can never be mistaken for one of them.
-static Str make_id(Matcher *matcher, Sighting sighting, size_t listed) {
+static Str make_id(Matcher *matcher, ReportedTest reported, size_t listed) {
     TestId id = {.file = matcher->file->id_path,
-                 .titles = sighting.titles,
+                 .titles = reported.titles,
                  .kind = KIND_TEST,
-                 .twin = (uint32_t)(listed + (size_t)sighting.twin)};
+                 .twin = (uint32_t)(listed + (size_t)reported.twin)};
     for (;; id.twin++) {
         Str text = test_id_format(matcher->arena, id);
         if (!map_get(&matcher->taken, text)) return text;
     }
 }
 
-static MatchedTest *add_test(Matcher *matcher, Sighting sighting) {
+static MatchedTest *add_test(Matcher *matcher, ReportedTest reported) {
     Arena *arena = matcher->arena;
     MatchedTest *test = arena_new(arena, MatchedTest);
-    for (size_t i = 0; i < sighting.titles.count; i++) {
-        array_push(arena, &test->titles, str_copy(arena, sighting.titles.items[i]));
+    for (size_t i = 0; i < reported.titles.count; i++) {
+        array_push(arena, &test->titles, str_copy(arena, reported.titles.items[i]));
     }
-    Str key = test_index_key(arena, KIND_TEST, sighting.titles);
+    Str key = test_index_key(arena, KIND_TEST, reported.titles);
     TestList twins = test_index_twins(&matcher->index, key);
     size_t earlier = count_arrival(matcher, key);
-    const TestNode *node = twins.count > 0 ? match_by_titles(matcher, twins, sighting)
-                                           : match_by_location(matcher, sighting);
-    if (sighting.twin < 0) sighting.twin = (int64_t)earlier;
-    test->id = node ? node->id : make_id(matcher, sighting, twins.count);
-    test->line = node ? node->range.line : sighting.line;
+    const TestNode *node = twins.count > 0 ? match_by_titles(matcher, twins, reported)
+                                           : match_by_location(matcher, reported);
+    if (reported.twin < 0) reported.twin = (int64_t)earlier;
+    test->id = node ? node->id : make_id(matcher, reported, twins.count);
+    test->line = node ? node->range.line : reported.line;
     if (!test->line) {
-        const TestNode *origin = find_origin(matcher, sighting.titles, 0);
+        const TestNode *origin = find_origin(matcher, reported.titles, 0);
         if (origin) test->line = origin->range.line;
     }
     test->node = node;
-    const TestNode *repeated = node ? NULL : find_repeatable(twins, sighting.line);
+    const TestNode *repeated = node ? NULL : find_repeatable(twins, reported.line);
     test->is_picked =
-        is_in_a_pick(matcher, node, repeated, sighting) && fits_name(matcher, test->titles);
+        is_in_a_pick(matcher, node, repeated, reported) && fits_name(matcher, test->titles);
     map_put(arena, &matcher->taken, test->id, test);
     array_push(arena, &matcher->seen, test);
     return test;
 }
 
-MatchedTest *matcher_identify(Matcher *matcher, Sighting sighting) {
+MatchedTest *matcher_identify(Matcher *matcher, ReportedTest reported) {
     Arena *arena = matcher->arena;
-    Str key = sighting.key;
+    Str key = reported.key;
     if (key.len == 0) {
-        key = str_concat(arena, str_format(arena, "%lld", (long long)sighting.twin),
-                         test_index_key(arena, KIND_TEST, sighting.titles));
+        key = str_concat(arena, str_format(arena, "%lld", (long long)reported.twin),
+                         test_index_key(arena, KIND_TEST, reported.titles));
     }
     MatchedTest *test = matcher_find(matcher, key);
     // With nothing but titles to go by, a report after a result is about the next twin.
-    bool is_next_twin = test && test->has_result && sighting.key.len == 0 && sighting.twin < 0;
+    bool is_next_twin = test && test->has_result && reported.key.len == 0 && reported.twin < 0;
     if (test && !is_next_twin) return test;
-    test = add_test(matcher, sighting);
+    test = add_test(matcher, reported);
     map_put(arena, &matcher->by_key, str_copy(arena, key), test);
     return test;
 }

@@ -9,7 +9,7 @@ typedef struct {
     StrList titles;
     uint32_t line; // of its declaration in the test file, or 0
     int64_t twin;  // its place among the declared tests with these titles, or -1
-} Sighting;
+} ReportedTest;
 
 typedef struct {
     const TestNode *node; // NULL if it is not in the tree
@@ -25,15 +25,15 @@ typedef Array(MatchedTest *) MatchedList;
 
 typedef struct Matcher Matcher;
 
-// It lives in `arena`, and copies what it keeps of a sighting.
+// It lives in `arena`, and copies what it keeps of a report.
 Matcher *matcher_new(Arena *arena, const Selection *selection, const FileSelection *file);
-MatchedTest *matcher_identify(Matcher *matcher, Sighting sighting);
-// NULL if no sighting had this key.
+MatchedTest *matcher_identify(Matcher *matcher, ReportedTest reported);
+// NULL if no report had this key.
 MatchedTest *matcher_find(const Matcher *matcher, Str key);
 
 // Every test that was identified, in order.
 MatchedList matcher_seen(const Matcher *matcher);
-// The picked tests of the tree that no sighting accounts for.
+// The picked tests of the tree that no report accounts for.
 TestList matcher_unseen(Matcher *matcher);
 // Whether a picked test was seen for `file->branches.items[index]`, an id that is not in the tree.
 bool matcher_found_id(const Matcher *matcher, size_t index);

@@ -1,5 +1,5 @@
 // A framework's process that stays after its run, and can be asked for another. It decides by
-// itself whether it is fit for that, and simply exits if not; see reporters/warm/resident.cjs.
+// itself whether it can serve one, and simply exits if not; see reporters/warm/resident.cjs.
 #pragma once
 
 #include "os/process.h"

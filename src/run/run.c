@@ -33,8 +33,8 @@ struct Run {
     unsigned used_slots;
     unsigned cancels_asked;
     unsigned cancels_done;
-    StrList excuses; // for missing coverage; each is said once
-    RunGroup *group; // may be NULL
+    StrList coverage_notices; // each is said once
+    RunGroup *group;          // may be NULL
     Run *next_in_group;
 };
 
@@ -106,6 +106,7 @@ static void on_job_done(void *context, Retries retries) {
         Invocation again = task->invocation;
         again.files = (FileSelectionList){0};
         again.waits = false;
+        again.is_untested |= retries.is_untested;
         for (size_t j = 0; j < retries.groups[i].count; j++) {
             array_push(&run->arena, &again.files, retries.groups[i].items[j]);
         }
@@ -120,17 +121,17 @@ static void on_job_done(void *context, Retries retries) {
     ask_for_turn(run);
 }
 
-static void settle_without_process(Run *run, const Task *task, Departure departure) {
+static void settle_without_process(Run *run, const Task *task, ProcessEnd end) {
     Ledger *ledger = ledger_new(&run->tally, run->plan, &task->invocation, S(""));
-    ledger_close(ledger, &run->arena, departure);
+    ledger_close(ledger, &run->arena, end);
     if (task->series) temporary_folder_remove(task->series->folder);
 }
 
-static void excuse_coverage(Run *run, const Project *project) {
-    Str excuse = plan_coverage_excuse(&run->arena, run->plan, project);
-    if (!excuse.len || strlist_contains(run->excuses, excuse)) return;
-    array_push(&run->arena, &run->excuses, excuse);
-    tally_emit(&run->tally, (Event){.kind = EVENT_NOTICE, .text = excuse});
+static void note_missing_coverage(Run *run, const Project *project) {
+    Str notice = plan_coverage_notice(&run->arena, run->plan, project);
+    if (!notice.len || strlist_contains(run->coverage_notices, notice)) return;
+    array_push(&run->arena, &run->coverage_notices, notice);
+    tally_emit(&run->tally, (Event){.kind = EVENT_NOTICE, .text = notice});
 }
 
 static void enter_series(Run *run, TaskSeries *series, JobOptions *options) {
@@ -145,14 +146,14 @@ static bool begin(Run *run, Task *task) {
     Error problem = task->invocation.problem;
     if (run->cancels_asked || problem.code) {
         settle_without_process(run, task,
-                               (Departure){.is_cancelled = run->cancels_asked > 0,
-                                           .never_started = true,
-                                           .how = problem.message});
+                               (ProcessEnd){.is_cancelled = run->cancels_asked > 0,
+                                            .never_started = true,
+                                            .how = problem.message});
         return true;
     }
     if (task->invocation.waits && run->used_slots > 0) return false;
     if (run->used_slots + task->slots > run->slots || group_is_full(run->group)) return false;
-    excuse_coverage(run, task->invocation.project);
+    note_missing_coverage(run, task->invocation.project);
     JobOptions options = {.loop = run->loop,
                           .tally = &run->tally,
                           .plan = run->plan,

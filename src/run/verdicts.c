@@ -54,8 +54,8 @@ static void emit_result(Verdicts *verdicts, const MatchedTest *test, Outcome out
     tally_emit(verdicts->tally, event);
 }
 
-void verdicts_start(Verdicts *verdicts, Sighting sighting) {
-    MatchedTest *test = matcher_identify(verdicts->matcher, sighting);
+void verdicts_start(Verdicts *verdicts, ReportedTest reported) {
+    MatchedTest *test = matcher_identify(verdicts->matcher, reported);
     if (test->has_started || test->has_result) return;
     test->has_started = true;
     if (test->is_picked) tally_emit(verdicts->tally, event_about(verdicts, EVENT_STARTED, test));
@@ -69,7 +69,8 @@ static void note_unpicked(Verdicts *verdicts, const MatchedTest *test, Outcome o
     if (!matcher_is_parent_of_pick(verdicts->matcher, test)) {
         verdicts->unpicked_runs++;
     } else if (outcome.status != STATUS_PASSED && !outcome.is_from_subtests) {
-        // It gets no result, yet its failure may be why a picked subtest has none either.
+        // An unpicked test gets no result, yet its failure may be why a picked subtest has none
+        // either.
         Failure failure = outcome.failures.count ? outcome.failures.items[0] : (Failure){0};
         failure.message = str_format(&verdicts->arena, "The enclosing test \"%.*s\" failed: %.*s",
                                      STR_ARG(array_last(&test->titles)), STR_ARG(failure.message));
@@ -86,8 +87,8 @@ static void place_failures(const Verdicts *verdicts, const MatchedTest *test,
     }
 }
 
-void verdicts_result(Verdicts *verdicts, Sighting sighting, Outcome outcome) {
-    MatchedTest *test = matcher_identify(verdicts->matcher, sighting);
+void verdicts_result(Verdicts *verdicts, ReportedTest reported, Outcome outcome) {
+    MatchedTest *test = matcher_identify(verdicts->matcher, reported);
     if (test->has_result) return;
     test->has_result = true;
     if (outcome.status == STATUS_FAILED || outcome.status == STATUS_ERRORED)
@@ -100,8 +101,8 @@ void verdicts_result(Verdicts *verdicts, Sighting sighting, Outcome outcome) {
     }
 }
 
-void verdicts_omit(Verdicts *verdicts, Sighting sighting) {
-    matcher_identify(verdicts->matcher, sighting)->has_result = true;
+void verdicts_omit(Verdicts *verdicts, ReportedTest reported) {
+    matcher_identify(verdicts->matcher, reported)->has_result = true;
 }
 
 void verdicts_output(Verdicts *verdicts, Str key, Str text) {

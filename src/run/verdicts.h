@@ -17,10 +17,10 @@ typedef struct {
     FailureList failures;
 } Outcome;
 
-void verdicts_start(Verdicts *verdicts, Sighting sighting);
-void verdicts_result(Verdicts *verdicts, Sighting sighting, Outcome outcome);
+void verdicts_start(Verdicts *verdicts, ReportedTest reported);
+void verdicts_result(Verdicts *verdicts, ReportedTest reported, Outcome outcome);
 // The test is no part of this project's run, and gets no result.
-void verdicts_omit(Verdicts *verdicts, Sighting sighting);
+void verdicts_omit(Verdicts *verdicts, ReportedTest reported);
 // `key` is empty for output that belongs to no one test.
 void verdicts_output(Verdicts *verdicts, Str key, Str text);
 // An error outside any test. It is the cause for the tests inside `scope` that are never reported.

@@ -92,8 +92,9 @@ const Runner bun_runner = {
     .measuring = {.is_supported = true,
                   .needs_process_per_file = true,
                   .narrowing_flags = "--test-name-pattern|-t|--grep --only"},
-    .debugging = {.debugger = DEBUGGER_BUN,
+    .debugging = {.debugger = DEBUGGER_WEBKIT,
                   .type = "bun",
+                  .advice = "Attach Bun's debugger to that URL, or open https://debug.bun.sh/#",
                   .flags = (const char *const[]){"--timeout=86400000", NULL},
                   .replaces = (const char *const[]){"--timeout=", NULL}},
 };

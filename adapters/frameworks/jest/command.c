@@ -1,6 +1,8 @@
 #include "base/json.h"
 #include "framework/runner.h"
 
+#define UPDATE_FLAGS "--updateSnapshot|-u"
+
 static Str title_separator(Version version) {
     (void)version;
     return S(" ");
@@ -16,11 +18,14 @@ static void add_preload(Arena *out, const RunnerRequest *request, Command *comma
 }
 
 // The files come first: Jest's list options swallow the arguments after them.
-static void add_selection(Arena *out, const RunnerRequest *request, Command *command) {
+static void add_files(Arena *out, const RunnerRequest *request, Command *command) {
     command_add(out, command, S("--runTestsByPath"));
     for (size_t i = 0; i < request->files.count; i++) {
         command_add(out, command, command_file_argument(out, command, request->files.items[i]));
     }
+}
+
+static void add_selection(Arena *out, const RunnerRequest *request, Command *command) {
     command_add_option(out, command, "--testNamePattern",
                        name_filter_regex(out, request->filter, S(" ")));
     StrList others = runner_arguments(out, request);
@@ -35,7 +40,11 @@ static void add_selection(Arena *out, const RunnerRequest *request, Command *com
 static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     RunnerCommand made = {.command = command_from_launch(out, request->launch)};
     Command *command = &made.command;
+    StrList others = runner_arguments(out, request);
+    if (!request->reporting || request->is_untested) add_files(out, request, command);
     if (request->reporting) {
+        // The preload turns an update on, so a Jest that it cannot reach updates nothing.
+        others = arguments_without(out, others, UPDATE_FLAGS);
         add_preload(out, request, command);
     } else {
         add_selection(out, request, command);
@@ -46,15 +55,16 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
         command_add_option(out, command, "--config",
                            command_file_argument(out, command, request->launch->config));
     }
-    if (request->update_snapshots) command_add(out, command, S("--updateSnapshot"));
-    command_add_all(out, command, runner_arguments(out, request));
+    if (request->update_snapshots && !request->reporting)
+        command_add(out, command, S("--updateSnapshot"));
+    command_add_all(out, command, others);
     return made;
 }
 
 const Runner jest_runner = {
     .command = make_command,
     .tested_version = {30, 5, 2},
-    .update_flags = "--updateSnapshot|-u",
+    .update_flags = UPDATE_FLAGS,
     .gains_from_compile_cache = true,
     .title_separator = title_separator,
     .selects_tests = true,

@@ -44,10 +44,16 @@ static Str grep_regex(Arena *out, NameFilter filter) {
                       filter.ignores_case ? "i" : "");
 }
 
+extern const Runner playwright_runner;
+
+// PW_TEST_REPORTER is private, but keeps the project's reporters. The public flag replaces them.
+// It is used where a Playwright that ignored the variable would update the wrong snapshots.
 static void add_reporter(Arena *out, const RunnerRequest *request, Command *command) {
+    Str reporter = runner_reporter(out, request, "playwright/reporter.cjs");
+    bool uses_flag = request->is_narrowed && runner_updates_snapshots(&playwright_runner, request);
+    if (uses_flag) command_add_option(out, command, "--reporter", reporter);
     Variable variables[] = {
-        {.name = S("PW_TEST_REPORTER"),
-         .value = runner_reporter(out, request, "playwright/reporter.cjs")},
+        {.name = S("PW_TEST_REPORTER"), .value = uses_flag ? (Str){0} : reporter},
         // The HTML reporter would wait for a browser; the second name is that of older versions.
         {.name = S("PLAYWRIGHT_HTML_OPEN"), .value = S("never")},
         {.name = S("PW_TEST_HTML_REPORT_OPEN"), .value = S("never")},
@@ -67,14 +73,13 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
                            command_file_argument(out, command, request->launch->config));
     }
     StrList others = runner_arguments(out, request);
-    if (request->reporting) {
-        add_reporter(out, request, command);
-    } else {
+    if (!request->reporting) {
         command_add_option(out, command, "--grep", grep_regex(out, request->filter));
         if (request->workers && !arguments_value(others, S("--workers")).ptr)
             command_add(out, command, str_format(out, "--workers=%u", request->workers));
     }
     command_add_all(out, command, others);
+    if (request->reporting) add_reporter(out, request, command);
     // Last, because it takes what follows it for its value.
     if (request->update_snapshots) command_add(out, command, S("--update-snapshots"));
     return made;

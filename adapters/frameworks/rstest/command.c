@@ -1,6 +1,8 @@
 #include "framework/runner.h"
 #include "frameworks/common/coverage.h"
 
+#define UPDATE_FLAGS "--update|-u"
+
 // Rstest joins titles with this one only if the pattern has a `>`, which it then does.
 static Str title_separator(Version version) {
     (void)version;
@@ -41,7 +43,8 @@ static StrList without_coverage(Arena *out, StrList arguments) {
 
 static void add_wrapper(Arena *out, const RunnerRequest *request, RunnerCommand *made) {
     Command *command = &made->command;
-    StrList others = runner_arguments(out, request);
+    // The wrapper config turns an update on, as far as it is safe.
+    StrList others = arguments_without(out, runner_arguments(out, request), UPDATE_FLAGS);
     command_add_option(out, command, "--config",
                        runner_reporter(out, request, "rstest/config.mjs"));
     command_add(out, command, S("--includeTaskLocation"));
@@ -84,14 +87,15 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
         add_selection(out, request, &made);
     }
     coverage_switch_dotted(out, request, &made.command);
-    if (request->update_snapshots) command_add(out, &made.command, S("--update"));
+    if (request->update_snapshots && !request->reporting)
+        command_add(out, &made.command, S("--update"));
     return made;
 }
 
 const Runner rstest_runner = {
     .command = make_command,
     .tested_version = {0, 12, 6},
-    .update_flags = "--update|-u",
+    .update_flags = UPDATE_FLAGS,
     .title_separator = title_separator,
     .selects_tests = true,
     .banner = "Rstest v",

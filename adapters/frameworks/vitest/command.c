@@ -1,3 +1,5 @@
+#include "base/json.h"
+#include "base/percent.h"
 #include "framework/runner.h"
 #include "frameworks/common/coverage.h"
 
@@ -52,14 +54,35 @@ static void add_selection(Arena *out, const RunnerRequest *request, RunnerComman
     }
 }
 
+// Vitest gives a reporter's path to Vite, which may refuse a file outside the project or let a
+// plugin change it. A `data:` URL goes straight to Node.
+static Str reporter_url(Arena *out, const RunnerRequest *request) {
+    StrBuf source = {.arena = out};
+    strbuf_add(&source, S("export { default } from "));
+    json_add_string(&source, runner_reporter_url(out, request, "vitest/reporter.mjs"));
+    StrBuf url = {.arena = out};
+    strbuf_add(&url, S("data:text/javascript,"));
+    percent_encode(&url, strbuf_str(&source), "-");
+    return strbuf_str(&url);
+}
+
+// The reporter takes the files and the workers from the request, and guards the cache on disk.
+static void add_reporter(Arena *out, const RunnerRequest *request, Command *command) {
+    if (request->is_untested) {
+        for (size_t i = 0; i < request->files.count; i++)
+            command_add(out, command, command_file_argument(out, command, request->files.items[i]));
+        array_push(out, &command->env,
+                   (Variable){.name = S("VITEST_FS_MODULE_CACHE"), .value = S("false")});
+    }
+    command_add_option(out, command, "--reporter", reporter_url(out, request));
+}
+
 static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     RunnerCommand made = {.command = command_from_launch(out, request->launch)};
     Command *command = &made.command;
     command_add(out, command, S("run"));
     if (request->reporting) {
-        // The reporter takes the files and the workers from the request.
-        command_add_option(out, command, "--reporter",
-                           runner_reporter(out, request, "vitest/reporter.mjs"));
+        add_reporter(out, request, command);
     } else {
         add_selection(out, request, &made);
     }
