@@ -54,8 +54,15 @@ module.exports = class JtrReporter {
     send({ type: 'fileEnd', ...file });
   }
 
-  /** @param {unknown} _ @param {{ numFailedTests: number }} results */
-  onRunComplete(_, { numFailedTests }) {
+  /** @param {unknown} _ @param {{ numFailedTests: number, snapshot: any }} results */
+  onRunComplete(_, { numFailedTests, snapshot }) {
+    // Jest does not know of this update, and would fail it for snapshot files that it did not touch.
+    if (isNarrowedUpdate()) snapshot.failure = false;
+    if (snapshot.failure && numFailedTests === 0 && !snapshot.unmatched) {
+      const message =
+        'Jest fails a run that finds obsolete snapshots. To remove them, update their whole files.';
+      send({ type: 'error', error: { message } });
+    }
     const { bail } = this.#config;
     const hasBailed = bail > 0 && numFailedTests >= bail;
     send({

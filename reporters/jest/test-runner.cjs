@@ -3,7 +3,7 @@
 const { send, sendOutput } = require('../shared/channel.cjs');
 const { describeError, describeExit, lineInStack } = require('../shared/errors.cjs');
 const { FileSelection, noteUpdate, placeOf } = require('../shared/request.cjs');
-const { updatePickedSnapshots } = require('../shared/update.cjs');
+const { spareUnpickedSnapshots, updatePickedSnapshots } = require('../shared/update.cjs');
 const hooks = require('./hooks.cjs');
 
 /**
@@ -97,9 +97,9 @@ class FileRun {
     this.hasTests = true;
     this.#select(root, new FileSelection(this.#file.file));
     hooks.matchers.check(this.#matcherState());
-    if (!this.#updatesPicks) return;
+    const guard = this.#updatesPicks ? updatePickedSnapshots : spareUnpickedSnapshots;
     const declared = [...this.#declared.values()];
-    updatePickedSnapshots(this.#matcherState().snapshotState, declared, ' ', hooks.snapshots);
+    guard(this.#matcherState()?.snapshotState, declared, ' ', hooks.snapshots);
   }
 
   /** @param {any} test @param {Progress} progress @param {string} status */

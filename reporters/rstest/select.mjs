@@ -6,7 +6,7 @@ const require = createRequire(import.meta.url);
 /** @type {typeof import('../shared/debugger.cjs')} */
 const { waitForDebugger } = require('../shared/debugger.cjs');
 /** @type {typeof import('../shared/request.cjs')} */
-const { noteUpdate } = require('../shared/request.cjs');
+const { debugPort, noteUpdate } = require('../shared/request.cjs');
 /** @type {typeof import('../shared/update.cjs')} */
 const { updatePickedSnapshots } = require('../shared/update.cjs');
 /** @type {typeof import('./hooks.cjs')} */
@@ -64,7 +64,7 @@ Object.defineProperty(globalThis, 'RSTEST_API', {
   configurable: true,
   get: () => api,
   set(value) {
-    markReached('debugger');
+    if (debugPort !== undefined && hooks.debugger.report(true)) markReached('debugger');
     waitForDebugger(); // a worker that waited as it started would time out
     if (value && value !== api) amendRunner();
     api = value;

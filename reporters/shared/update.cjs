@@ -11,6 +11,20 @@ const AFTER_NAME = /^( \d+$|: | > )/;
 const mayOwn = (name, key) => key.startsWith(name) && AFTER_NAME.test(key.slice(name.length));
 
 /**
+ * Some versions call a skipped test's snapshot obsolete if it has a hint, and fail the run for it.
+ * @param {any} state @param {Declared[]} declared @param {string} separator
+ * @param {{ check: (isPresent: unknown) => boolean }} hook
+ */
+exports.spareUnpickedSnapshots = (state, declared, separator, hook) => {
+  const names = declared
+    .filter((test) => !test.isSuite && !test.isPicked)
+    .map(({ titles }) => titles.join(separator));
+  if (names.length === 0 || !hook.check(state?._uncheckedKeys?.delete)) return;
+  for (const key of [...state._uncheckedKeys])
+    if (names.some((name) => mayOwn(name, key))) state._uncheckedKeys.delete(key);
+};
+
+/**
  * Call it once for a file, before its tests. It throws if the update cannot be kept to the picks.
  * @param {any} state
  * @param {Declared[]} declared all that the file declares

@@ -132,13 +132,9 @@ exports.startCoverage = async (vitest) => {
     for (const config of configs) config.enabled = false;
     return sendNotice(`${name} could not start, so Vitest runs without coverage: ${error}`);
   }
-  const { coverageFiles, pendingPromises } = vitest.coverageProvider;
   // Before 2.1 a provider is not told which test file it measured.
   const isOld = /^([01]|2\.0)\./.test(vitest.version);
-  if (
-    isOld ||
-    !hooks.coverage.check(coverageFiles instanceof Map && Array.isArray(pendingPromises))
-  )
+  if (isOld || !hooks.coverage.check(vitest.coverageProvider.coverageFiles instanceof Map))
     return reportTotal(vitest.coverageProvider);
   rememberConversions(vitest.coverageProvider);
   reportEachFile(vitest, vitest.coverageProvider);
