@@ -156,7 +156,7 @@ const LOSSES = {
       in: CIRCUS,
       text: /\bmode\b/g,
       to: 'kind',
-      checks: [runs(WHOLE, /2 more tests ran/), refusesUpdate],
+      checks: [runs(WHOLE, /whole files run/), refusesUpdate],
     },
     {
       hook: 'retries',

@@ -9,7 +9,7 @@ module.exports = declareHooks('Jest', {
     fallback: 'whole files run, and their results come at the end',
     guardsSnapshots: true,
   },
-  skipping: { internal: 'the mode of a test', guardsSnapshots: true },
+  skipping: { internal: 'the mode of a test', fallback: 'whole files run', guardsSnapshots: true },
   retries: { internal: 'RETRY_TIMES', neededTo: 'tell which attempt of a test is the last' },
   console: { internal: 'console._log', fallback: 'output is not tied to its test' },
   matchers: {
