@@ -16,11 +16,10 @@ static const Node *specifier_of(const Node *node) {
 }
 
 static bool is_found(const References *found, const Node *specifier, bool may_be_type) {
-    bool is_fixed = specifier->kind == NODE_STRING;
     for (size_t i = 0; i < found->list.count; i++) {
         Reference one = found->list.items[i];
         if ((may_be_type || one.kind != REFERENCE_TYPES) &&
-            (!is_fixed || str_eq(one.text, specifier->text)))
+            (specifier->kind != NODE_STRING || str_eq(one.text, specifier->text)))
             return true;
     }
     return found->computed_line || (!specifier->text.len && !specifier->first);

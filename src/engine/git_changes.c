@@ -142,5 +142,5 @@ Str git_text_before(Arena *out, const GitChanges *changes, Str path) {
     Str name = str_format(out, "%.*s:%.*s", STR_ARG(changes->base),
                           STR_ARG(path_relative(out, changes->top, path)));
     Answer answer = git(out, changes->system, changes->top, "cat-file", "--filters", name.ptr);
-    return answer.has_succeeded ? strbuf_str(&answer.output[0]) : (Str){0};
+    return answer.has_succeeded ? str_without_bom(strbuf_str(&answer.output[0])) : (Str){0};
 }

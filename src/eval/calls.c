@@ -39,9 +39,9 @@ static void call_blindly(Eval *eval, void *function) {
                (Call){.self = eval_unknown(eval), .arguments = arguments, .is_statement = true});
 }
 
-// Unknown code may fill an empty container that it is given. That it changes a full one is rare
-// enough to ignore: most titles would be lost otherwise.
-void give_away(Eval *eval, Value argument) {
+// Unknown code may fill an empty container that it is given. It rarely changes a full one, and
+// assuming so would lose most titles.
+void note_escape(Eval *eval, Value argument) {
     if (argument.kind != VALUE_OBJECT) return;
     Object *object = argument.object;
     if (object->items.count > 0 || object->properties.list.count > 0) return;
@@ -58,12 +58,12 @@ bool is_iteration(const Node *call) {
     return key && str_is_any(key->text, names);
 }
 
-void hand_over(Eval *eval, Value argument, bool iterates) {
+void run_callback(Eval *eval, Value argument, bool iterates) {
     if (!value_is(argument, OBJECT_FUNCTION)) return;
     Closure *closure = argument.object->closure;
     // One run stands for all, however often a callback is passed along.
-    if (!iterates && (closure->is_handed_over || !eval_may_declare(eval, argument))) return;
-    closure->is_handed_over |= !eval->condition.is_trial;
+    if (!iterates && (closure->was_run_blindly || !eval_may_declare(eval, argument))) return;
+    closure->was_run_blindly |= !eval->condition.is_trial;
     eval_under(eval, PRESENT_MANY, call_blindly, argument.object);
 }
 
@@ -78,29 +78,25 @@ static Value wrapping(Eval *eval, Value result, const Call *call) {
             array_push(eval->arena, &wrapped, argument);
     }
     if (!wrapped.count) return result;
-    Unknown *unknown = arena_new(eval->arena, Unknown);
-    *unknown = (Unknown){.source = eval->source,
-                         .node = eval->node,
-                         .wrapped = eval_new_array(eval, wrapped).object};
-    return (Value){.kind = VALUE_UNKNOWN, .unknown = unknown};
+    Object *list = eval_new_array(eval, wrapped).object;
+    return unknown_new(eval, (Unknown){eval->source, eval->node, .wrapped = list});
 }
 
 Value call_unknown(Eval *eval, const Call *call) {
     bool is_offered = call->is_statement && eval->hooks.unknown_call;
     if (is_offered && eval->hooks.unknown_call(eval, call)) return eval_unknown(eval);
     eval->unknown_calls++;
-    if (call->is_statement && !eval->first_unknown_call.path.len) {
+    if (call->is_statement && !eval->first_unknown_call.path.len)
         eval->first_unknown_call = eval_location(eval, eval_unknown(eval));
-    }
     bool iterates = is_iteration(eval->node);
     for (size_t i = 0; i < call->arguments.count; i++) {
         Value argument = peek(call->arguments.items[i]);
-        give_away(eval, argument);
-        hand_over(eval, argument, iterates);
+        note_escape(eval, argument);
+        run_callback(eval, argument, iterates);
         if (!value_is(argument, OBJECT_PLAIN)) continue;
         const Properties *options = &argument.object->properties;
         for (size_t j = 0; j < options->list.count; j++, eval->steps++)
-            hand_over(eval, options->list.items[j]->value, false);
+            run_callback(eval, options->list.items[j]->value, false);
     }
     return call->is_new ? unknown_object(eval)
                         : wrapping(eval, unknown_from(eval, call->self), call);
@@ -155,7 +151,7 @@ void eval_callback(Eval *eval, Value function, ValueList arguments, Condition co
     if (!value_is(function, OBJECT_FUNCTION)) {
         call_value(eval, function, call);
     } else {
-        // Not counted as busy, so that each of its statements gets fuel of its own.
+        // The callback is not counted as busy, so each of its statements renews the budget.
         call.callee = function.object;
         closure_call(eval, &call);
     }

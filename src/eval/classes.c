@@ -1,14 +1,10 @@
 // Classes, methods and `new`.
 #include "eval/interpreter.h"
+#include "eval/reflect.h"
 
 static const Node *members_of(const Node *class_node) {
     const Node *body = node_child(class_node, FIELD_BODY);
     return body ? body->first : NULL;
-}
-
-static bool is_class(const Object *function) {
-    return function->closure->node->kind == NODE_CLASS ||
-           function->closure->node->kind == NODE_CLASS_DECLARATION;
 }
 
 static bool is_constructor(const Node *member) {
@@ -99,7 +95,7 @@ static void initialize_parent(Eval *eval, Object *class_object, Call call) {
 // Runs a constructor on `call.self`.
 static Value initialize(Eval *eval, Call call) {
     Object *function = call.callee;
-    if (!is_class(function)) return closure_call(eval, &call);
+    if (eval_function_form(value_object(function)) != FORM_CLASS) return closure_call(eval, &call);
     const Node *member = members_of(function->closure->node);
     while (member && !is_constructor(member)) member = member->next;
     if (!enter(eval)) return value_undefined();

@@ -28,8 +28,8 @@ void eval_under(Eval *eval, Presence presence, void (*action)(Eval *, void *), v
     }
     Condition before = eval->condition;
     if (presence == PRESENT_MANY && !before.is_trial) {
-        // A first turn makes unknown whatever one turn leaves changed for the next.
-        begin_condition(eval);
+        // A trial turn comes first, so that whatever one turn changes is unknown in the next.
+        eval->clock++;
         eval->condition = (Condition){eval->clock, eval->clock, .is_trial = true};
         action(eval, context);
         eval->condition = before;
@@ -45,7 +45,7 @@ static Value join_natives(Eval *eval, Object *a, Object *b) {
     return joined ? value_object(joined) : value_undefined();
 }
 
-// Either list: what they share at the front is sure, and the rest of each may be there.
+// The lists' common start is sure, and each of their other items may be there.
 static Value join_arrays(Eval *eval, const Object *a, const Object *b) {
     Object *joined = object_new(eval, OBJECT_ARRAY);
     size_t shared = 0;
@@ -55,9 +55,8 @@ static Value join_arrays(Eval *eval, const Object *a, const Object *b) {
         list_add(eval, joined, with_presence(item, b->items.items[shared].presence));
     }
     for (const Object *list = a; list; list = list == a ? b : NULL) {
-        for (size_t i = shared; i < list->items.count; i++) {
+        for (size_t i = shared; i < list->items.count; i++)
             list_add(eval, joined, with_presence(list->items.items[i], PRESENT_MAYBE));
-        }
     }
     return value_object(joined);
 }

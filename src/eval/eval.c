@@ -45,9 +45,8 @@ StrList eval_dependencies(Eval *eval) {
     for (size_t i = 0; i < eval->dependencies.count; i++) {
         const StrList *group = eval->dependencies.items[i];
         for (size_t j = 0; j < group->count; j++) {
-            if (map_get(&seen, group->items[j])) continue;
-            map_put(eval->arena, &seen, group->items[j], eval);
-            array_push(eval->arena, &paths, group->items[j]);
+            if (map_add_key(eval->arena, &seen, group->items[j]))
+                array_push(eval->arena, &paths, group->items[j]);
         }
     }
     return paths;
@@ -64,8 +63,6 @@ ErrorList eval_problems(Eval *eval) {
                                source_location(source, flaw.offset)});
         }
     }
-    for (size_t i = 0; i < eval->problems.count; i++) {
-        array_push(eval->arena, &problems, eval->problems.items[i]);
-    }
+    array_append(eval->arena, &problems, eval->problems);
     return problems;
 }

@@ -135,9 +135,8 @@ static Value evaluate_yield(Eval *eval, Scope *scope, const Node *node) {
     Value value = node->first ? evaluate(eval, scope, node->first) : value_undefined();
     ValueList items =
         node->flags & FLAG_STAR ? items_of(eval, value) : arguments_of(eval, 1, &value);
-    for (size_t i = 0; yields && i < items.count; i++) {
+    for (size_t i = 0; yields && i < items.count; i++)
         list_add(eval, yields, with_presence(items.items[i], change_presence(eval, yields->born)));
-    }
     return eval_unknown(eval);
 }
 

@@ -24,7 +24,7 @@ typedef struct {
     ValueList stars;   // the modules of `export *`
     Array(Export) exports;
     bool is_loading;
-    bool is_searched; // through its stars, which may lead back to it
+    bool is_searched; // a search through `stars` is under way, and may lead back here
 } Module;
 
 typedef struct Scope Scope;
@@ -45,7 +45,7 @@ struct Closure {
     Value parent;  // what a class extends
     uint32_t active_calls;
     uint32_t condition_at_entry;
-    bool is_handed_over;
+    bool was_run_blindly;
     uint32_t visited; // by the search of eval_may_declare
 };
 
@@ -135,7 +135,7 @@ static inline void leave(Eval *eval) {
 
 // conditions.c
 void begin_condition(Eval *eval);
-// How sure a change made now is, for something of that age.
+// How sure it is that a change happens to a value that was made at time `born`.
 Presence change_presence(const Eval *eval, uint32_t born);
 // A value that stands for either.
 Value value_join(Eval *eval, Value a, Value b);
@@ -165,6 +165,7 @@ void copy_properties(Eval *eval, Value target, Value from, StrList except);
 bool key_text(Eval *eval, Value key, Str *text);
 // An unknown at the same place as `cause` if that is unknown; otherwise here.
 Value unknown_from(Eval *eval, Value cause);
+Value unknown_new(Eval *eval, Unknown unknown);
 Value unknown_object(Eval *eval);
 Value value_of_truth(Eval *eval, Truth truth, Value cause);
 
@@ -205,7 +206,6 @@ typedef enum { BIND_ASSIGN, BIND_LET, BIND_VAR, BIND_PARAMETER } Binding;
 void bind_pattern(Eval *eval, Scope *scope, const Node *pattern, Value value, Binding binding);
 void bind_list(Eval *eval, Scope *scope, const Node *first, ValueList items, Binding binding);
 void declare_variables(Eval *eval, Scope *scope, const Node *declaration);
-void pattern_names(Eval *eval, const Node *pattern, StrList *names);
 
 // expressions.c
 // The result may be lazy.
@@ -247,9 +247,9 @@ Flow execute_loop(Eval *eval, Scope *scope, const Node *node, Str label);
 Value evaluate_call(Eval *eval, Scope *scope, const Node *node, bool is_statement);
 Value call_value(Eval *eval, Value function, Call call);
 Value call_unknown(Eval *eval, const Call *call);
-void give_away(Eval *eval, Value argument);
+void note_escape(Eval *eval, Value argument);
 // Runs a callback that unknown code is given, if it may matter.
-void hand_over(Eval *eval, Value argument, bool iterates);
+void run_callback(Eval *eval, Value argument, bool iterates);
 // Whether a call is of a method like forEach.
 bool is_iteration(const Node *call);
 
@@ -271,7 +271,7 @@ Value super_base(Eval *eval, Scope *scope);
 Value lazy_new(Eval *eval, LazyKind kind, Value base, Str key);
 // Puts off a call of something imported; false if it has to be made now.
 bool defer_call(Eval *eval, Value function, const Call *call, Value *result);
-// Only what takes no evaluation.
+// Gives a lazy value's result if that is known already, and else the value itself.
 Value peek(Value value);
 
 // may_declare.c

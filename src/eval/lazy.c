@@ -20,7 +20,7 @@ static Value member_of(Eval *eval, const Lazy *lazy, Value base) {
     return member;
 }
 
-static Value work_out(Eval *eval, const Lazy *lazy) {
+static Value compute(Eval *eval, const Lazy *lazy) {
     if (lazy->kind == LAZY_IMPORT) return load_import(eval, lazy);
     if (lazy->is_touched) return eval_unknown(eval);
     Value base = eval_force(eval, lazy->base);
@@ -37,19 +37,18 @@ static void take_effect(Eval *eval, void *effect) {
     eval_force(eval, *(const Value *)effect);
 }
 
-// What was done to a module has to happen before anything is read from it.
-static void catch_up(Eval *eval, Lazy *root) {
+// Calls into a module that were put off must run before anything is read from it.
+static void run_deferred_calls(Eval *eval, Lazy *root) {
     ValueList effects = root->effects;
     if (effects.count == 0) return;
     root->effects = (ValueList){0};
     eval_force(eval, (Value){.kind = VALUE_LAZY, .lazy = root});
-    for (size_t i = 0; i < effects.count; i++) {
+    for (size_t i = 0; i < effects.count; i++)
         eval_under(eval, effects.items[i].presence, take_effect, &effects.items[i]);
-    }
 }
 
 Value eval_force(Eval *eval, Value value) {
-    if (peek(value).kind == VALUE_LAZY) catch_up(eval, value.lazy->root);
+    if (peek(value).kind == VALUE_LAZY) run_deferred_calls(eval, value.lazy->root);
     value = present(peek(value));
     if (value.kind != VALUE_LAZY) return value;
     Lazy *lazy = value.lazy;
@@ -59,7 +58,7 @@ Value eval_force(Eval *eval, Value value) {
     eval->source = lazy->source;
     eval->node = lazy->node;
     lazy->is_forcing = true;
-    lazy->result = eval_force(eval, work_out(eval, lazy));
+    lazy->result = eval_force(eval, compute(eval, lazy));
     lazy->is_done = true;
     eval->source = source;
     eval->node = node;
@@ -73,14 +72,14 @@ static bool walks_or_changes_a_list(const Lazy *callee) {
     return callee->kind == LAZY_MEMBER && str_is_any(callee->key, names);
 }
 
-// For a method of something that imported code made, such as a server: the call that made it.
+// Gives the imported call that made the callee's object, such as a server; or NULL.
 static Lazy *maker_of(const Lazy *callee) {
     while (callee->kind != LAZY_IMPORT && callee->kind != LAZY_CALL) callee = callee->base.lazy;
     return callee->kind == LAZY_CALL ? (Lazy *)callee : NULL;
 }
 
-// Whether the callee is given what it needs to declare something, and is a helper that would.
-static bool is_equipped(Eval *eval, const Lazy *callee, const Call *call) {
+// Whether the callee is an imported helper that is given a test function or the like.
+static bool is_given_declarer(Eval *eval, const Lazy *callee, const Call *call) {
     if (maker_of(callee) && !is_iteration(eval->node)) return false;
     for (size_t i = 0; i < call->arguments.count; i++) {
         Value argument = peek(call->arguments.items[i]);
@@ -97,7 +96,7 @@ static bool must_call_now(Eval *eval, const Lazy *callee, const Call *call) {
     for (size_t i = 0; i < call->arguments.count; i++)
         has_callback |= value_is_callable(peek(call->arguments.items[i]));
     return import_may_declare(eval, callee, call->is_statement || has_callback) ||
-           is_equipped(eval, callee, call);
+           is_given_declarer(eval, callee, call);
 }
 
 bool defer_call(Eval *eval, Value function, const Call *call, Value *result) {
@@ -105,8 +104,8 @@ bool defer_call(Eval *eval, Value function, const Call *call, Value *result) {
     eval->unknown_calls++;
     for (size_t i = 0; i < call->arguments.count; i++) {
         Value argument = peek(call->arguments.items[i]);
-        if (call->is_statement) give_away(eval, argument);
-        hand_over(eval, argument, false);
+        if (call->is_statement) note_escape(eval, argument);
+        run_callback(eval, argument, false);
     }
     *result = lazy_new(eval, LAZY_CALL, function, S(""));
     result->lazy->call = memcpy(arena_new(eval->arena, Call), call, sizeof *call);

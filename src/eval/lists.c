@@ -9,7 +9,7 @@ void list_add(Eval *eval, Object *list, Value item) {
         if (list->items.count > LONGEST_LIST) return;
         item = with_presence(eval_unknown(eval), PRESENT_MANY);
     }
-    // The real turn that follows a rehearsal adds the item that stands for all of them.
+    // The real turn that follows a trial turn adds the item that stands for all of them.
     bool is_tried = eval->condition.is_trial && list->born < eval->condition.repeats_since;
     list->is_inexact |= item.presence != PRESENT;
     if (!is_tried) array_push(eval->arena, &list->items, item);

@@ -77,9 +77,8 @@ static void run_for_each(Eval *eval, Loop *loop) {
 static Truth goes_on(Eval *eval, const Loop *loop) {
     const Node *condition = node_child(loop->node, FIELD_CONDITION);
     if (condition && condition->kind == NODE_EXPRESSION_STATEMENT) condition = condition->first;
-    if (condition && condition->kind != NODE_TRUE) {
+    if (condition && condition->kind != NODE_TRUE)
         return value_truth(evaluate_now(eval, loop->scope, condition));
-    }
     // Only a break ends this loop, and an undecided one may already have.
     return eval->activation->maybe_left == loop->maybe_left ? TRUTH_YES : TRUTH_UNKNOWN;
 }

@@ -27,7 +27,7 @@ static void run_module(Eval *eval, Module *module) {
     eval->activation = &(Activation){0};
     eval->source = module->source;
     eval->node = NULL;
-    // A module runs once, so it counts even when a rehearsal is the first to need it.
+    // A module runs once, so it counts even when a trial turn is the first to need it.
     eval->condition.is_trial = false;
     eval->try_depth = 0;
     module->is_loading = true;
@@ -117,17 +117,13 @@ Source *import_source(Eval *eval, const Source *from, Str specifier) {
 
 Value load_import(Eval *eval, const Lazy *import) {
     Source *source = import_source(eval, import->source, import->key);
-    // A config may be made from a package's JSON, which is only data.
-    if (!source && import->source && str_ends_with(import->key, S(".json"))) {
+    // Of packages, only JSON is read, and the files of a shared config that the caller chose.
+    bool is_in_package = import->source && str_starts_with(import->key, S(".")) &&
+                         str_contains(import->source->path, S("/node_modules/"));
+    if (!source && import->source && (is_in_package || str_ends_with(import->key, S(".json")))) {
         Str path = eval_resolve(eval, import->source->path, import->key);
-        if (path.len && sources_get(eval->sources, path)->json)
-            source = sources_get(eval->sources, path);
-    }
-    // A package that the caller chose to evaluate, such as a shared config, needs its own files.
-    if (!source && import->source && str_starts_with(import->key, S(".")) &&
-        str_contains(import->source->path, S("/node_modules/"))) {
-        Str path = eval_resolve(eval, import->source->path, import->key);
-        if (path.len) source = sources_get(eval->sources, path);
+        source = path.len ? sources_get(eval->sources, path) : NULL;
+        if (source && !is_in_package && !source->json) source = NULL;
     }
     if (!source || map_get(&eval->forgotten, source->path)) return eval_unknown(eval);
     depend_on(eval, source->path);
@@ -160,7 +156,7 @@ Value import_module(Eval *eval, Str specifier, bool for_effect) {
     return exports;
 }
 
-// Saves evaluating every module behind an index file.
+// This test saves evaluating every module behind an index file.
 static bool cannot_export(Eval *eval, Value star, Str key) {
     if (star.kind != VALUE_LAZY) return false;
     const Source *source = import_source(eval, star.lazy->source, star.lazy->key);
@@ -237,10 +233,9 @@ static void export_variable(Eval *eval, Scope *scope, Str name, Str local) {
 static void export_declaration(Eval *eval, Scope *scope, const Node *declaration, bool is_default) {
     execute(eval, scope, declaration);
     StrList names = {0};
-    pattern_names(eval, declaration, &names);
-    for (size_t i = 0; i < names.count; i++) {
+    node_bound_names(eval->arena, declaration, &names);
+    for (size_t i = 0; i < names.count; i++)
         export_variable(eval, scope, is_default ? S("default") : names.items[i], names.items[i]);
-    }
 }
 
 static void export_list(Eval *eval, Scope *scope, const Node *node) {
@@ -295,7 +290,7 @@ static Value call_resolve(Eval *eval, const Call *call) {
     if (specifier.kind != VALUE_STRING) return specifier;
     Str path = eval_resolve(eval, *(const Str *)call->callee->data, specifier.string);
     if (!path.len) return call_unknown(eval, call);
-    return value_string(call->callee->native->variant ? url_of_path(eval, path) : path);
+    return value_string(call_variant(call) ? url_of_path(eval, path) : path);
 }
 
 Value require_new(Eval *eval, Str path) {

@@ -25,6 +25,10 @@ struct Native {
     bool enables;  // a function that is given it may declare something
 };
 
+static inline int call_variant(const Call *call) {
+    return call->callee->native->variant;
+}
+
 Value native_new(Eval *eval, const Native *native, void *data);
 // Forced; undefined past the last one.
 Value call_argument(Eval *eval, const Call *call, size_t index);
@@ -44,13 +48,13 @@ const Frame *eval_frame(Eval *eval);
 
 // Whether the code being evaluated surely runs. The zero value means that it does.
 typedef struct {
-    uint32_t since;         // what is older than this may or may not get changed
-    uint32_t repeats_since; // what is older than this may get changed any number of times
+    uint32_t since;         // values made before this time may or may not get changed
+    uint32_t repeats_since; // values made before this time may get changed many times
     bool is_trial;          // only finding out what a loop changes: declare nothing
 } Condition;
 
 Condition eval_condition(Eval *eval);
-// The present condition, and one more reason why the code may not run.
+// The present condition, narrowed by one more branch that may not be taken.
 Condition eval_inner_condition(Eval *eval);
 // Runs `action` as often as a list item of this presence is there.
 void eval_under(Eval *eval, Presence presence, void (*action)(Eval *, void *), void *context);

@@ -28,7 +28,7 @@ void object_define(Eval *eval, Object *object, Str key, Value value, uint32_t fl
     property->born = object->born;
 }
 
-static Value unknown_new(Eval *eval, Unknown unknown) {
+Value unknown_new(Eval *eval, Unknown unknown) {
     Unknown *copy = arena_new(eval->arena, Unknown);
     *copy = unknown;
     return (Value){.kind = VALUE_UNKNOWN, .unknown = copy};
@@ -39,8 +39,7 @@ Value eval_unknown(Eval *eval) {
 }
 
 Value unknown_object(Eval *eval) {
-    return unknown_new(eval,
-                       (Unknown){.source = eval->source, .node = eval->node, .is_object = true});
+    return unknown_new(eval, (Unknown){eval->source, eval->node, .is_object = true});
 }
 
 Value unknown_from(Eval *eval, Value cause) {
@@ -54,7 +53,7 @@ Value unknown_from(Eval *eval, Value cause) {
 Value eval_from_text(Eval *eval, Str text) {
     if (text.len > LONGEST_STRING) return eval_unknown(eval);
     if (!text_has_holes(text)) return value_string(text);
-    return unknown_new(eval, (Unknown){.source = eval->source, .node = eval->node, .text = text});
+    return unknown_new(eval, (Unknown){eval->source, eval->node, .text = text});
 }
 
 Value value_of_truth(Eval *eval, Truth truth, Value cause) {
@@ -108,9 +107,8 @@ static Value object_property(Eval *eval, Value base, Str key) {
         leave(eval);
         return either;
     }
-    if (object->kind == OBJECT_ARRAY && index_of_key(key) != SIZE_MAX) {
+    if (object->kind == OBJECT_ARRAY && index_of_key(key) != SIZE_MAX)
         return array_item(eval, object, index_of_key(key));
-    }
     bool is_open = false;
     for (const Object *holder = object; holder; holder = holder->prototype, eval->steps++) {
         const Property *property = properties_find(&holder->properties, key);

@@ -49,9 +49,8 @@ Value apply_unary(Eval *eval, Str sign, Value operand) {
 static Truth loosely_equals(Eval *eval, Value left, Value right) {
     Truth strictly = value_equals(left, right);
     if (strictly != TRUTH_NO || left.kind == right.kind) return strictly;
-    if (value_is_nullish(left) || value_is_nullish(right)) {
+    if (value_is_nullish(left) || value_is_nullish(right))
         return value_is_nullish(left) && value_is_nullish(right) ? TRUTH_YES : TRUTH_NO;
-    }
     if (left.kind == VALUE_OBJECT || right.kind == VALUE_OBJECT) return TRUTH_UNKNOWN;
     return value_equals(eval_number(eval, left), eval_number(eval, right));
 }
@@ -97,7 +96,7 @@ static double calculate(Str sign, double left, double right) {
     return (int32_t)to_bits(left) >> (to_bits(right) & 31);
 }
 
-// Exact only while a double holds every digit.
+// The result is exact only while a double holds every digit.
 static Value calculate_bigint(Eval *eval, Str sign, double left, double right) {
     const double largest_exact = 9007199254740991.0;
     double result = trunc(calculate(sign, left, right));
@@ -110,9 +109,8 @@ static Value calculate_bigint(Eval *eval, Str sign, double left, double right) {
 static Value apply_numeric(Eval *eval, Str sign, Value left, Value right) {
     bool compares =
         (sign.ptr[0] == '<' || sign.ptr[0] == '>') && (sign.len == 1 || sign.ptr[1] == '=');
-    if (compares && left.kind == VALUE_STRING && right.kind == VALUE_STRING) {
+    if (compares && left.kind == VALUE_STRING && right.kind == VALUE_STRING)
         return compare(sign, str_compare(left.string, right.string), 0);
-    }
     Value a = eval_number(eval, left);
     Value b = eval_number(eval, right);
     if (a.kind != VALUE_NUMBER) return a;

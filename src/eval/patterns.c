@@ -79,8 +79,8 @@ static bool names_exports(const Node *node) {
     return node && str_is(node->text, "exports");
 }
 
-// A script for browsers too assigns to `(inBrowser ? window : module.exports).name`. Whoever
-// imports that name counts on the arm with the exports.
+// A script that also runs in browsers assigns to `(inBrowser ? window : module.exports).name`. An
+// importer of that name gets the arm with the exports.
 static Value evaluate_receiver(Eval *eval, Scope *scope, const Node *node) {
     if (!node || node->kind != NODE_TERNARY) return evaluate(eval, scope, node);
     const Node *yes = node_child(node, FIELD_CONSEQUENCE);
@@ -132,22 +132,5 @@ void declare_variables(Eval *eval, Scope *scope, const Node *declaration) {
             properties_define(eval, variables, name->text, value_undefined())->flags =
                 PROPERTY_UNSET;
         }
-    }
-}
-
-void pattern_names(Eval *eval, const Node *pattern, StrList *names) {
-    if (!pattern) return;
-    switch (pattern->kind) {
-    case NODE_IDENTIFIER: array_push(eval->arena, names, pattern->text); break;
-    case NODE_PAIR: pattern_names(eval, node_child(pattern, FIELD_VALUE), names); break;
-    case NODE_DEFAULT:
-    case NODE_SPREAD: pattern_names(eval, pattern->first, names); break;
-    case NODE_DECLARATION:
-    case NODE_ARRAY_PATTERN:
-    case NODE_OBJECT_PATTERN:
-        for (const Node *part = pattern->first; part; part = part->next)
-            pattern_names(eval, part, names);
-        break;
-    default: pattern_names(eval, node_child(pattern, FIELD_NAME), names);
     }
 }

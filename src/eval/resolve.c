@@ -162,9 +162,8 @@ static void read_aliases(Resolver *resolver, Str path, Aliases *aliases, int *bu
     Str folder = path_parent(path);
     const Json *options = json_get(config, "compilerOptions");
     const Json *base_url = json_get(options, "baseUrl");
-    if (base_url && !aliases->base_url.len) {
+    if (base_url && !aliases->base_url.len)
         aliases->base_url = path_resolve(resolver->arena, folder, json_string(base_url));
-    }
     if (!aliases->paths)
         *aliases = (Aliases){json_get(options, "paths"), folder, aliases->base_url};
     const Json *extends = json_get(config, "extends");
@@ -181,9 +180,8 @@ static void read_aliases(Resolver *resolver, Str path, Aliases *aliases, int *bu
 static Str as_alias(Resolver *resolver, Str folder, Str specifier) {
     static const char *const names[] = {"/tsconfig.json", "/jsconfig.json", NULL};
     Str config = nothing;
-    for (; !config.len && !path_is_root(folder); folder = path_parent(folder)) {
+    for (; !config.len && !path_is_root(folder); folder = path_parent(folder))
         config = with_any_suffix(resolver, folder, names);
-    }
     if (!config.len) return nothing;
     Aliases aliases = {0};
     read_aliases(resolver, config, &aliases, &(int){EXTENDS_LIMIT});
@@ -200,7 +198,7 @@ static Str find(Resolver *resolver, Str folder, Str specifier) {
     return file.len ? file : as_package(resolver, folder, specifier);
 }
 
-// It costs a system call for each name in the path, and many folders import the same file.
+// Real paths are cached, as each costs a system call for every name in the path.
 static Str real_path_of(Sources *sources, Str path) {
     Str *real = map_get(&sources->real_paths, path);
     if (!real) {

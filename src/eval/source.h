@@ -18,14 +18,14 @@ struct Source {
     StrList reach;
     bool reaches_tests;
     int8_t mentions_tests; // for discovery to remember: 1 yes, -1 no
-    uint32_t round;        // the latest in which sources_get gave it out
+    uint32_t round;        // Sources.round when sources_get last returned it
 };
 
 // What a specifier names, and every path that was tried on the way.
 typedef struct {
     Str path; // real; empty if there is none
     StrList tried;
-    bool is_own_code; // or JSON: neither an asset nor in node_modules
+    bool is_own_code; // a script or JSON, outside node_modules
 } Resolution;
 
 struct Sources {
@@ -49,7 +49,7 @@ Source *sources_get(Sources *sources, Str path);
 FileKind sources_kind_of(Sources *sources, Str path);
 Location source_location(Source *source, uint32_t offset);
 
-// As Node, TypeScript and bundlers would between them.
+// Resolves by the rules of Node, TypeScript and bundlers together.
 const Resolution *sources_resolve(Sources *sources, Str from, Str specifier);
 // The same, but only to the project's own code and JSON: nothing in node_modules, no assets.
 Source *sources_import(Sources *sources, const Resolution *resolution);

@@ -52,7 +52,7 @@ Source *source_read(Sources *sources, Arena *out, Str path) {
     return source;
 }
 
-// Blocks are parsed as evaluations enter them, and one must not report the errors that another met.
+// Blocks are parsed on entry, and an evaluation must not report the errors that another found.
 static bool has_foreign_flaws(const Sources *sources, const Source *source) {
     return source->round != sources->round && source->document &&
            source->document->prescan.flaws.count > 0;

@@ -82,21 +82,17 @@ static Flow execute_if(Eval *eval, Scope *scope, const Node *node) {
     return first == second && first != FLOW_THROW ? first : FLOW_NORMAL;
 }
 
-static const Node *case_body(const Node *clause) {
-    return node_child(clause, FIELD_BODY);
-}
-
 static Flow execute_cases(Eval *eval, Scope *scope, const Node *clause) {
     Flow flow = FLOW_NORMAL;
     for (; clause && flow == FLOW_NORMAL; clause = clause->next)
-        flow = execute_all(eval, scope, case_body(clause), false);
+        flow = execute_all(eval, scope, node_child(clause, FIELD_BODY), false);
     return flow == FLOW_BREAK && eval->activation->label.len == 0 ? FLOW_NORMAL : flow;
 }
 
 static void execute_any_case(Eval *eval, Scope *scope, const Node *first) {
     for (const Node *clause = first; clause; clause = clause->next) {
         begin_condition(eval);
-        note_maybe_left(eval, execute_all(eval, scope, case_body(clause), false));
+        note_maybe_left(eval, execute_all(eval, scope, node_child(clause, FIELD_BODY), false));
     }
 }
 

@@ -101,8 +101,5 @@ void loading_add_bundler_aliases(ConfigReader *reader, Loading *loading, Value a
 bool loading_config_mentions(ConfigReader *reader, const char *const *words) {
     if (!reader->config.len) return false;
     Str text = host_read_text(reader->host, reader->scratch, reader->config).text;
-    for (; *words; words++) {
-        if (str_contains(text, str_from(*words))) return true;
-    }
-    return false;
+    return str_contains_any(text, words);
 }

@@ -47,8 +47,8 @@ typedef struct Loading {
     const char *hook_mark;
 } Loading;
 
-// For `read_config`. Unlike those of config.h, these note no problem, since the same files are
-// tests either way: what is unknown makes the Loading partial. They copy what they keep.
+// Helpers for `read_config`. An unknown value does not change which files are tests, so it makes
+// the Loading partial and is not reported. They copy what they keep.
 
 Value loading_get(ConfigReader *reader, Loading *loading, Value object, const char *key);
 // The known items of an array; any other value that is not nullish is its own one item.

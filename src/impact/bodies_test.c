@@ -13,17 +13,14 @@ static const char file[] = "import { helper } from './helper';\n"
                            "if (limit) { BRANCH; }\n"
                            "export const table = { run() { SHORT; }, value: VALUE };\n";
 
-static bool is_narrow(Arena *arena, const char *mark, const char *replacement) {
-    Str before = str_from(file);
-    size_t at = str_find(before, str_from(mark), 0);
-    assert_true(at != STR_NOT_FOUND);
-    Str after = str_format(arena, "%.*s%s%s", (int)at, file, replacement, file + at + strlen(mark));
-    return edit_is_in_bodies(S("/w/a.ts"), before, after);
-}
-
+// Each case is a mark in the file, and its replacement.
 static void check(Arena *arena, const char *const (*cases)[2], size_t count, bool expected) {
     for (size_t i = 0; i < count; i++) {
-        if (is_narrow(arena, cases[i][0], cases[i][1]) != expected)
+        const char *mark = strstr(file, cases[i][0]);
+        assert_non_null(mark);
+        Str after = str_format(arena, "%.*s%s%s", (int)(mark - file), file, cases[i][1],
+                               mark + strlen(cases[i][0]));
+        if (edit_is_in_bodies(S("/w/a.ts"), str_from(file), after) != expected)
             fail_msg("%s as %s", cases[i][0], cases[i][1]);
     }
 }

@@ -5,41 +5,24 @@
 #include "impact/impact.h"
 
 bool name_is_settings(Str name) {
-    static const char *const names[] = {"package.json",
-                                        "package-lock.json",
-                                        "npm-shrinkwrap.json",
-                                        "yarn.lock",
-                                        "pnpm-lock.yaml",
-                                        "bun.lock",
-                                        "bun.lockb",
-                                        "pnpm-workspace.yaml",
-                                        "jtr.json",
-                                        "project.json",
-                                        "nx.json",
-                                        ".env",
-                                        ".nvmrc",
-                                        ".node-version",
-                                        ".tool-versions",
-                                        ".npmrc",
-                                        ".yarnrc.yml",
-                                        ".swcrc",
-                                        ".browserslistrc",
-                                        "tsconfig.json",
-                                        "jsconfig.json",
-                                        NULL};
-    static const char *const stems[] = {".env.",
-                                        ".babelrc",
-                                        "babel.config.",
-                                        ".pnp.",
-                                        "postcss.config.",
-                                        "svelte.config.",
-                                        "next.config.",
-                                        "craco.config.",
-                                        "config-overrides.",
-                                        NULL};
+    static const char *const manifests[] = {
+        "package.json",  "jtr.json", "project.json", "nx.json", "tsconfig.json",
+        "jsconfig.json", NULL};
+    static const char *const installs[] = {"package-lock.json", "npm-shrinkwrap.json",
+                                           "pnpm-lock.yaml", "pnpm-workspace.yaml", NULL};
+    static const char *const dotfiles[] = {
+        ".nvmrc",      ".node-version", ".tool-versions",  ".npmrc",
+        ".yarnrc.yml", ".swcrc",        ".browserslistrc", NULL};
+    static const char *const endings[] = {".lock", ".lockb", ".env", NULL};
+    static const char *const stems[] = {
+        ".env.",        ".babelrc",        "babel.config.",
+        ".pnp.",        "postcss.config.", "svelte.config.",
+        "next.config.", "craco.config.",   "config-overrides.",
+        NULL,
+    };
     static const char *const samples[] = {".example", ".sample", ".template", NULL};
-    return str_is_any(name, names) || str_is(path_extension(name), ".lock") ||
-           str_ends_with(name, S(".env")) ||
+    return str_is_any(name, manifests) || str_is_any(name, installs) ||
+           str_is_any(name, dotfiles) || str_ends_with_any(name, endings) ||
            (str_starts_with_any(name, stems) && !str_is_any(path_extension(name), samples));
 }
 
@@ -89,7 +72,7 @@ static bool is_for_people(Disk *disk, Entry *file) {
                                           "/.changeset/", "/.husky/",  NULL};
     Str path = below_root(disk, file->path);
     Str extension = path_extension(path);
-    if (extension_is_script(extension) && extension.len) return false;
+    if (extension_is_script(extension)) return false;
     if (str_starts_with_any(file->name, stems) || str_contains_any(path, folders)) return true;
     if (str_is(extension, ".log")) return !path_is_for_tests(disk, file->path);
     return str_is(extension, ".md") &&

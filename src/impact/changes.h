@@ -6,7 +6,7 @@
 typedef enum {
     PURPOSE_CODE,
     PURPOSE_DATA,
-    PURPOSE_TEST, // another test cannot run it without saying so
+    PURPOSE_TEST, // it affects another test only through an import
     PURPOSE_SNAPSHOT,
     PURPOSE_SETTINGS,     // tools read it for all in its folder: a manifest, a lock file, an .env
     PURPOSE_DECLARATIONS, // a .d.ts
@@ -20,7 +20,7 @@ struct Change {
     bool is_fixture;    // in a folder whose name says that tests read it
     bool is_test;       // one of the query's files
     bool is_imported;   // some test's imports lead to it
-    bool is_referenced; // or anything else does
+    bool is_referenced; // an import or any other reference leads to it
     bool is_in_bodies;  // only the insides of its functions changed
 };
 
@@ -29,8 +29,8 @@ typedef Array(Change *) ChangeList;
 // Marks the entries. A folder gives the files below it.
 ChangeList changes_new(Disk *disk, StrList paths);
 bool name_is_settings(Str name);
-// One that a package manager applies to an installed package.
+// Whether it is a patch that a package manager applies to an installed package.
 bool entry_is_patch(const Entry *file);
 bool path_is_fixture(const Disk *disk, Str path);
-// By its name or its folder: a test, or something that is only there for tests.
+// Whether the name or folder marks a test, or a file that only tests use.
 bool path_is_for_tests(const Disk *disk, Str path);

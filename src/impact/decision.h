@@ -13,17 +13,19 @@ typedef struct {
     Vertex *setup;
 } LoadContext;
 
-// A test file in one context. A file that several run has several.
+// A test file in one context. A file that several projects run has several subjects.
 typedef struct {
     const TestFile *file;
-    Affected *pick; // shared by those; it has a `file` once it is picked
+    Affected *pick; // shared by the file's subjects; `file` is set once it is picked
     const LoadContext *context;
     Vertex *vertex;
-    const Trace *trace; // NULL without one
-    VertexList traced;  // a vertex for each source of the trace
+    const Trace *trace;   // NULL without one
+    VertexList traced;    // a vertex for each source of the trace
+    Affected as_importer; // its pick for an edit inside functions, unless its trace spares it
+    bool is_set_up_edited;
 } Subject;
 
-// For maps by context.
+// The key for maps by context.
 static inline Str subject_context_key(const Subject *subject) {
     return (Str){(const char *)&subject->context, sizeof(void *)};
 }
@@ -33,10 +35,13 @@ typedef struct {
     ImpactQuery query;
     Disk disk;
     Graph graph;
-    Array(Subject) subjects;
-    Map versions; // these two are traces.c's, by path
+    Subject *subjects; // ends with one that has no `file`
+    Map versions;      // this and `times` are traces.c's caches, by path
     Map times;
 } Decision;
+
+// rules.c
+Loading rules_combine(Arena *out, FileLoading parts, const Launch *launch);
 
 // reasons.c
 
@@ -74,8 +79,8 @@ void traces_load(Decision *decision);
 void traces_classify_changes(Decision *decision);
 // Whether the test is sure to run as it did when it was traced. Walks the graph.
 bool trace_holds(Decision *decision, const Subject *subject);
-// Whether it passed, and all that it shows is as it was then.
+// Whether the traced run passed, and no file that it loaded has changed since.
 bool trace_is_current(Decision *decision, const Subject *subject);
-// Where only a trace leads to a start of the graph's last walk, picks that context's tests that
-// have no complete trace: they may get there in the same way.
+// If only a trace links a test to a change, picks the tests of its context that have no complete
+// trace, as they may load the change in the same way. Uses the graph's last walk.
 void traces_pick_untraced(Decision *decision);

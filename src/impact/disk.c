@@ -40,7 +40,7 @@ EntryList disk_list(Disk *disk, Entry *folder) {
     return folder->entries;
 }
 
-// For folders that may be huge, or unreadable, and of which few names are needed.
+// Looks up one name without listing the folder, which may be huge or unreadable.
 static Entry *probe(Disk *disk, Entry *folder, Str name) {
     static const Entry missing = {0};
     const Host *host = disk->host;
@@ -146,6 +146,10 @@ const Json *disk_json(Disk *disk, Entry *file) {
         file->json = json_parse(disk->arena, text, JSON_WITH_COMMENTS).root;
     }
     return file->json;
+}
+
+const Json *disk_manifest(Disk *disk, Entry *folder) {
+    return disk_json(disk, disk_child(disk, folder, S("package.json")));
 }
 
 Entry *disk_outer(const Disk *disk, const Entry *folder) {

@@ -2,7 +2,7 @@
 #include "framework/detection.h"
 #include "impact/decision.h"
 
-// Changes by the path of a folder that they concern. The first for a folder stays.
+// Notes that a change concerns a folder, unless an earlier one does.
 static void note_change(Decision *decision, Map *by_folder, const Entry *folder, Change *change) {
     if (!map_get(by_folder, folder->path))
         map_put(decision->arena, by_folder, folder->path, change);
@@ -20,12 +20,19 @@ static bool is_loadable(const Change *change) {
     return change->purpose == PURPOSE_CODE || change->purpose == PURPOSE_DATA;
 }
 
-// The change that makes a vertex suspect, or NULL; and what the vertex has to do with it.
+// A rule picks the tests that need a vertex for which `change_for` gives a change.
 typedef struct {
     Change *(*change_for)(Decision *decision, const Vertex *vertex, const void *facts);
-    Str (*explain)(Decision *decision, Route route, const Change *change);
     const void *facts;
+    const char *verb; // joins the vertex and the change in the reason, unless there is `explain`
+    Str (*explain)(Decision *decision, Route route, const Change *change);
 } DoubtRule;
+
+static Str explain_as(Decision *decision, Route route, const char *verb, const Change *change) {
+    Str name = decision_name(decision, change->file);
+    return route_with_clause(decision, route,
+                             str_format(decision->arena, "%s %.*s", verb, STR_ARG(name)));
+}
 
 static void pick_by_rule(Decision *decision, DoubtRule rule) {
     Graph *graph = &decision->graph;
@@ -35,23 +42,17 @@ static void pick_by_rule(Decision *decision, DoubtRule rule) {
         if (vertex->entry && rule.change_for(decision, vertex, rule.facts))
             array_push(decision->arena, &starts, vertex);
     }
-    if (!starts.count) return;
     graph_walk(graph, decision->arena, starts, true);
-    for (size_t i = 0; i < decision->subjects.count; i++) {
-        const Subject *subject = &decision->subjects.items[i];
+    for (const Subject *subject = decision->subjects; starts.count && subject->file; subject++) {
         Vertex *first = subject->pick->file ? NULL : subject_reached(decision, subject);
         if (!first) continue;
         Route route = route_from(decision, subject, first);
         Change *change = rule.change_for(decision, route.end, rule.facts);
         change->is_referenced |= !is_loadable(change);
-        decision_pick(subject, change, rule.explain(decision, route, change));
+        decision_pick(subject, change,
+                      rule.explain ? rule.explain(decision, route, change)
+                                   : explain_as(decision, route, rule.verb, change));
     }
-}
-
-static Str explain_as(Decision *decision, Route route, const char *words, const Change *change) {
-    return route_with_clause(decision, route,
-                             str_format(decision->arena, "%s %.*s", words,
-                                        STR_ARG(decision_name(decision, change->file))));
 }
 
 // Settings
@@ -86,10 +87,6 @@ static Change *changed_settings(Decision *decision, const Vertex *vertex, const 
     return NULL;
 }
 
-static Str explain_settings(Decision *decision, Route route, const Change *change) {
-    return explain_as(decision, route, "is governed by", change);
-}
-
 static bool is_config_name(const Subject *subject, Str name) {
     const Detection *detection = subject->file->project->framework->detection;
     return str_is_any(name, detection->config_names) ||
@@ -98,8 +95,7 @@ static bool is_config_name(const Subject *subject, Str name) {
 
 // A config that is gone is in no project's list any more.
 static void pick_for_deleted_config(Decision *decision, Change *change) {
-    for (size_t i = 0; i < decision->subjects.count; i++) {
-        const Subject *subject = &decision->subjects.items[i];
+    for (const Subject *subject = decision->subjects; subject->file; subject++) {
         if (!is_config_name(subject, change->file->name) ||
             !path_is_inside(subject->file->path, change->file->parent->path))
             continue;
@@ -124,7 +120,7 @@ static void pick_for_settings(Decision *decision) {
                         disk_package_of(&decision->disk, change->file), change);
         if (change->file->is_deleted) pick_for_deleted_config(decision, change);
     }
-    pick_by_rule(decision, (DoubtRule){changed_settings, explain_settings, &settings});
+    pick_by_rule(decision, (DoubtRule){changed_settings, &settings, .verb = "is governed by"});
 }
 
 // Listed folders and built packages
@@ -141,10 +137,6 @@ static Change *changed_contents(Decision *decision, const Vertex *vertex, const 
     return vertex->kind == VERTEX_PACKAGE ? map_get(&contents->sources, vertex->entry->path) : NULL;
 }
 
-static Str explain_contents(Decision *decision, Route route, const Change *change) {
-    return explain_as(decision, route, "holds", change);
-}
-
 static void pick_for_contents(Decision *decision) {
     Contents contents = {0};
     for (size_t i = 0; i < decision->graph.changes.count; i++) {
@@ -158,7 +150,7 @@ static void pick_for_contents(Decision *decision) {
             if (is_source) note_change(decision, &contents.sources, folder, change);
         }
     }
-    pick_by_rule(decision, (DoubtRule){changed_contents, explain_contents, &contents});
+    pick_by_rule(decision, (DoubtRule){changed_contents, &contents, .verb = "holds"});
 }
 
 // Imports that cannot be followed
@@ -181,14 +173,14 @@ static Str explain_unfollowed(Decision *decision, Route route, const Change *cha
     return route_with_clause(decision, route, clause);
 }
 
-// Nothing but its config can tell it where a name leads.
+// Whether a config that jtr understands is all that decides where a name leads.
 static bool resolves_as_understood(const Loading *loading) {
     return loading->resolves_by_config && !loading->has_plugins && !loading->is_partial &&
            !loading->preloads.count;
 }
 
-// Adds a reason for each context that has an unresolved import. With `counts_absent`, also for a
-// package that is not installed, except where that can only be what it seems.
+// Adds a reason for each context that has an unresolved import. With `counts_absent`, the import is
+// of a package that is not installed, and it counts only if a plugin or hook could supply it.
 static void note_unresolved(Decision *decision, Map *reasons, bool counts_absent) {
     Graph *graph = &decision->graph;
     VertexList starts = {0};
@@ -200,8 +192,7 @@ static void note_unresolved(Decision *decision, Map *reasons, bool counts_absent
         if (lacks_only_packages == counts_absent) array_push(decision->arena, &starts, vertex);
     }
     graph_walk(graph, decision->arena, starts, true);
-    for (size_t i = 0; starts.count && i < decision->subjects.count; i++) {
-        const Subject *subject = &decision->subjects.items[i];
+    for (const Subject *subject = decision->subjects; starts.count && subject->file; subject++) {
         Str key = subject_context_key(subject);
         if (counts_absent && resolves_as_understood(&subject->context->loading)) continue;
         Vertex *first = map_get(reasons, key) ? NULL : subject_reached(decision, subject);
@@ -224,8 +215,7 @@ static Map changes_by_context(Decision *decision) {
             note_change(decision, &by_path, at, change);
     }
     Map by_context = {0};
-    for (size_t i = 0; i < decision->subjects.count; i++) {
-        const Subject *subject = &decision->subjects.items[i];
+    for (const Subject *subject = decision->subjects; subject->file; subject++) {
         Change *change = map_get(&by_path, subject->file->project->launch.cwd);
         if (!change && subject->pick->file) change = map_get(&by_path, subject->pick->changed);
         if (change) map_put(decision->arena, &by_context, subject_context_key(subject), change);
@@ -233,16 +223,15 @@ static Map changes_by_context(Decision *decision) {
     return by_context;
 }
 
-// An unresolved import shows that the project has a way to resolve that is not understood, and that
-// may lead any of its other imports elsewhere.
+// An unresolved import shows that the project resolves in a way that jtr does not understand, which
+// may redirect its other imports too.
 static void pick_for_unfollowed(Decision *decision, Change *any) {
     Map concerned = changes_by_context(decision);
-    pick_by_rule(decision, (DoubtRule){if_unfollowed, explain_unfollowed, any});
+    pick_by_rule(decision, (DoubtRule){if_unfollowed, any, .explain = explain_unfollowed});
     Map reasons = {0};
     note_unresolved(decision, &reasons, false);
     note_unresolved(decision, &reasons, true);
-    for (size_t i = 0; i < decision->subjects.count; i++) {
-        const Subject *subject = &decision->subjects.items[i];
+    for (const Subject *subject = decision->subjects; subject->file; subject++) {
         const Str *reason = map_get(&reasons, subject_context_key(subject));
         const Change *change = map_get(&concerned, subject_context_key(subject));
         if (reason && change) decision_pick(subject, change, *reason);
@@ -255,8 +244,7 @@ static void pick_for_hidden_reach(Decision *decision) {
         bool is_helper =
             change->is_imported && path_is_for_tests(&decision->disk, change->file->path);
         if ((!is_loadable(change) && change->purpose != PURPOSE_SETTINGS) || is_helper) continue;
-        for (size_t j = 0; j < decision->subjects.count; j++) {
-            const Subject *subject = &decision->subjects.items[j];
+        for (const Subject *subject = decision->subjects; subject->file; subject++) {
             const char *reach = subject->context->loading.hidden_reach;
             if (reach) decision_pick(subject, change, str_from(reach));
         }
@@ -297,17 +285,14 @@ static Str explain_readable(Decision *decision, Route route, const Change *chang
                       change);
 }
 
+static bool reads_files(const Vertex *vertex) {
+    return vertex->references->reads_files;
+}
+
 // The test may hand the path to a reader in another package.
 static void pick_through_other_readers(Decision *decision, const Readables *readables) {
-    Graph *graph = &decision->graph;
-    VertexList starts = {0};
-    for (size_t i = 0; i < graph->vertices.count; i++) {
-        if (graph->vertices.items[i]->references->reads_files)
-            array_push(decision->arena, &starts, graph->vertices.items[i]);
-    }
-    graph_walk(graph, decision->arena, starts, true);
-    for (size_t i = 0; i < decision->subjects.count; i++) {
-        const Subject *subject = &decision->subjects.items[i];
+    graph_walk_from(&decision->graph, reads_files);
+    for (const Subject *subject = decision->subjects; subject->file; subject++) {
         Vertex *first = subject->pick->file ? NULL : subject_reached(decision, subject);
         if (!first) continue;
         Change *change = map_get(&readables->by_folder, subject->vertex->entry->parent->path);
@@ -340,39 +325,32 @@ static void pick_for_readables(Decision *decision) {
         }
     }
     if (!readables.by_name.count && !readables.by_package.count) return;
-    pick_by_rule(decision, (DoubtRule){changed_readable, explain_readable, &readables});
+    pick_by_rule(decision, (DoubtRule){changed_readable, &readables, .explain = explain_readable});
     pick_through_other_readers(decision, &readables);
 }
 
 static void pick_dependents(Decision *decision) {
-    for (size_t i = 0; i < decision->subjects.count; i++) {
-        const Subject *first = &decision->subjects.items[i];
+    for (const Subject *first = decision->subjects; first->file; first++) {
         if (!first->pick->file || !first->context->loading.is_prerequisite) continue;
         Str reason = str_format(decision->arena, "it runs after %.*s",
                                 STR_ARG(decision_name(decision, first->vertex->entry)));
-        for (size_t j = 0; j < decision->subjects.count; j++) {
-            const Subject *later = &decision->subjects.items[j];
+        for (const Subject *later = decision->subjects; later->file; later++) {
             if (later->file->project == first->file->project && !later->pick->file)
                 *later->pick = (Affected){later->file, first->pick->changed, reason};
         }
     }
 }
 
-static Change *first_loadable(ChangeList changes) {
-    for (size_t i = 0; i < changes.count; i++) {
-        if (is_loadable(changes.items[i])) return changes.items[i];
-    }
-    return NULL;
-}
-
 void doubts_pick(Decision *decision) {
     pick_for_settings(decision);
     pick_for_contents(decision);
     pick_for_readables(decision);
-    Change *loadable = first_loadable(decision->graph.changes);
-    if (loadable) {
-        pick_for_unfollowed(decision, loadable);
-        incomplete_pick(decision, loadable);
+    for (size_t i = 0; i < decision->graph.changes.count; i++) {
+        Change *change = decision->graph.changes.items[i];
+        if (!is_loadable(change)) continue;
+        pick_for_unfollowed(decision, change);
+        incomplete_pick(decision, change);
+        break; // one change stands for all
     }
     pick_for_hidden_reach(decision);
     pick_dependents(decision);

@@ -2,7 +2,6 @@
 
 #include "base/glob.h"
 #include "base/path.h"
-#include "impact/rules.h"
 #include "impact/styles.h"
 #include "os/text.h"
 
@@ -79,7 +78,7 @@ static void link_targets(Graph *graph, Vertex *user, VertexKind kind, const Targ
     link_all(graph, user, VERTEX_PACKAGE, targets->builders);
 }
 
-// A library may be given such a path, as in load('protos/user.proto').
+// A library may be given the path of a data file, as in load('protos/user.proto').
 static bool may_name_data(Str text) {
     Str extension = path_extension(text);
     return extension.len > 1 && !extension_is_script(extension) && !str_contains(text, S(" ")) &&
@@ -95,8 +94,7 @@ static StrList copy_strings(Arena *out, StrList strings, bool keeps_all) {
     return copy;
 }
 
-// NULL if the file cannot be read. Only a module that works with files has a use for all its
-// strings.
+// Gives NULL if the file cannot be read. All strings are kept only if the module works with files.
 static References *read_references(Graph *graph, Arena *arena, const Entry *file,
                                    bool keeps_strings) {
     const Host *host = disk_of(graph)->host;
@@ -131,14 +129,16 @@ static const References *cached_references(Graph *graph, const Entry *file) {
 }
 
 static const References *references_of(Graph *graph, const Entry *file) {
-    if (!entry_is_file(file) || !extension_has_references(path_extension(file->name)))
-        return &no_references;
+    static const char *const others[] = {"",     ".vue", ".svelte",  ".astro",
+                                         ".mdx", ".gql", ".graphql", NULL};
+    Str extension = path_extension(file->name);
+    bool may_refer = extension_is_script(extension) || path_is_style_sheet(file->name) ||
+                     str_is_any(extension, others);
+    if (!entry_is_file(file) || !may_refer) return &no_references;
     const References *references = map_get(&graph->references, file->path);
-    if (!references) {
-        references = cached_references(graph, file);
-        if (references)
-            map_put(arena_of(graph), &graph->references, file->path, (void *)references);
-    }
+    if (references) return references;
+    references = cached_references(graph, file);
+    map_put(arena_of(graph), &graph->references, file->path, (void *)references);
     return references;
 }
 
@@ -151,7 +151,7 @@ static EntryList files_below(Graph *graph, Entry *folder) {
     return files;
 }
 
-// Not if a folder around the importer has something of that name, or of its scope's.
+// A name is no package's if a folder around the importer holds something of that name or scope.
 static bool is_named_like_package(Disk *disk, const Entry *importer, Str specifier) {
     Str rest = str_skip(specifier, specifier.ptr[0] == '@');
     Str name = str_cut(&rest, '/');
@@ -163,8 +163,8 @@ static bool is_named_like_package(Disk *disk, const Entry *importer, Str specifi
     return true;
 }
 
-// A file that is missing is taken to concern the module's package, the one that it would be in, and
-// those that they depend on. A name could lead anywhere.
+// A missing file makes the module depend on its own package and on the one that the file would be
+// in. An unresolved bare name could lead anywhere.
 static void note_unresolved(Graph *graph, Vertex *user, Str specifier) {
     Disk *disk = disk_of(graph);
     bool is_near = specifier_is_relative(specifier);
@@ -194,7 +194,7 @@ static void link_pattern(Graph *graph, Vertex *user, Reference reference) {
     Str pattern = reference.text;
     Entry *base = user->entry->parent;
     if (reference.kind == REFERENCE_GLOB && !specifier_is_relative(pattern)) {
-        // It starts at the bundler's root, or else at an alias.
+        // The glob starts at the bundler's root, or else at an alias.
         if (pattern.ptr[0] != '/' && user->kind == VERTEX_MODULE)
             note_unresolved(graph, user, pattern);
         base = disk_package_of(disk, user->entry);
@@ -228,8 +228,7 @@ static void link_file_mocks(Graph *graph, Vertex *user, EntryList files) {
     }
 }
 
-// That of a package may be in any __mocks__. All changed ones are known, and others are looked for
-// around the importer.
+// A package's mock may be in any __mocks__. An unchanged one is sought only above the importer.
 static bool link_package_mocks(Graph *graph, Vertex *user, Str specifier) {
     Disk *disk = disk_of(graph);
     size_t before = user->needs.count;
@@ -261,17 +260,18 @@ static void link_missing(Graph *graph, Vertex *user, Str specifier) {
     note_unresolved(graph, user, specifier);
 }
 
-// One that is not beside the importer may be in a folder that the compiler is told to search.
+// A style sheet that is not beside the importer may be in a folder that the compiler is told to
+// search.
 static void link_style(Graph *graph, Vertex *user, Str specifier) {
     EntryList files = styles_find(disk_of(graph), user->entry->parent, specifier);
     link_all(graph, user, VERTEX_MODULE, files);
     Str extension = path_extension(specifier);
     if (files.count || str_contains(specifier, S(":")) ||
-        (extension.len && !extension_is_style(extension)))
+        (extension.len && !path_is_style_sheet(extension)))
         return;
     for (size_t i = 0; i < graph->changes.count; i++) {
         Entry *file = graph->changes.items[i]->file;
-        if (entry_is_style_sheet(file)) link_one(graph, user, VERTEX_MODULE, file);
+        if (path_is_style_sheet(file->name)) link_one(graph, user, VERTEX_MODULE, file);
     }
 }
 
@@ -292,8 +292,8 @@ static void link_import(Graph *graph, Vertex *user, Reference reference) {
         link_missing(graph, user, reference.text);
 }
 
-// Given a folder, a library may load all that is in it, as one that finds routes or models does.
-// One around the module is more likely just where its paths start.
+// A library that is given a folder, such as one of routes, may load all its scripts. A folder that
+// holds the module itself is more likely just the base of its paths.
 static void link_folder(Graph *graph, Vertex *user, Entry *folder, bool is_listed) {
     Disk *disk = disk_of(graph);
     bool is_around = path_is_inside(user->entry->path, folder->path);
@@ -334,7 +334,7 @@ static void link_string(Graph *graph, Vertex *user, Str text) {
         if (!entry && references->starts_processes && (i == 0 || str_contains(text, S("/"))))
             link_all(graph, user, VERTEX_MODULE,
                      resolver_files_at(&user->layer->resolver, bases[i], text));
-        // It may be a worker's or a child's program.
+        // The file may be the program of a worker or a child process.
         if (references->starts_processes || references->starts_workers ||
             str_contains(text, S("worker")) || str_contains(text, S("Worker")))
             link_one(graph, user, VERTEX_MODULE, entry);
@@ -352,7 +352,7 @@ static void link_words(Graph *graph, Vertex *user, Str text) {
     }
 }
 
-// From one of a package's files, the way leads to all others.
+// Code that has the path of one file of a package can read all the others.
 static void link_located_package(Graph *graph, Vertex *user, Str specifier) {
     if (specifier_is_relative(specifier)) return;
     EntryList files =
@@ -399,7 +399,7 @@ static void expand_file(Graph *graph, Vertex *vertex) {
             link_import(graph, vertex, reference);
         if (is_module && reference.kind == REFERENCE_PLACE && references->reads_files)
             link_located_package(graph, vertex, reference.text);
-        if (is_module && entry_is_style_sheet(vertex->entry))
+        if (is_module && path_is_style_sheet(vertex->entry->name))
             link_style(graph, vertex, reference.text);
     }
     if (!is_module) {
@@ -466,7 +466,7 @@ static void link_compiler_configs(Graph *graph, Vertex *setup, Entry *folder) {
     }
 }
 
-// An installed package may import one that is mocked. The mock of a file beside the folder is none.
+// The mocks of packages count for every test, as an installed package may import a mocked one.
 static void link_mock_folder(Graph *graph, Vertex *setup, Entry *folder) {
     EntryList files = files_below(graph, folder);
     for (size_t i = 0; i < files.count; i++) {
@@ -526,4 +526,13 @@ VertexList graph_walk(Graph *graph, Arena *out, VertexList starts, bool to_users
         for (size_t i = 0; i < next.count; i++) visit(graph, out, &visited, next.items[i], vertex);
     }
     return visited;
+}
+
+void graph_walk_from(Graph *graph, bool (*test)(const Vertex *vertex)) {
+    VertexList starts = {0};
+    for (size_t i = 0; i < graph->vertices.count; i++) {
+        Vertex *vertex = graph->vertices.items[i];
+        if (test(vertex)) array_push(arena_of(graph), &starts, vertex);
+    }
+    graph_walk(graph, arena_of(graph), starts, true);
 }

@@ -1,4 +1,4 @@
-// What depends on what. Projects that resolve imports alike share their vertices.
+// The dependency graph. Projects that resolve imports alike share their vertices.
 #pragma once
 
 #include "impact/changes.h"
@@ -31,16 +31,16 @@ struct Vertex {
     VertexList users;
     const References *references; // of a module; otherwise empty
     Str unresolved;               // the first specifier that leads nowhere
-    bool has_unresolved_path;     // one of those is not named like a package
+    bool has_unresolved_path;     // an unresolved specifier is not named like a package
     bool may_need_anything;       // it cannot be read, or has an import that could lead anywhere
     bool uses_packages;           // it imports code that is not read, and that may load any file
 
-    // For walks: it has been visited if `walk` is the graph's present one.
+    // The vertex has been visited if `walk` equals the graph's.
     uint32_t walk;
-    Vertex *toward; // the next one on the way to where the walk started
+    Vertex *toward; // the next vertex on the way back to the walk's start
 };
 
-// Start one with its `packages` and `changes`.
+// Initialize its `packages` and `changes`.
 typedef struct {
     Packages packages;
     ChangeList changes;
@@ -53,6 +53,8 @@ typedef struct {
     uint32_t walk;
 } Graph;
 
+// rules.c: the key is equal for Loadings that resolve imports alike.
+Str rules_resolution_key(Arena *out, const Loading *loading);
 // `loading` must live as long as the graph.
 Layer *graph_layer(Graph *graph, const Loading *loading);
 Vertex *graph_vertex(Graph *graph, Layer *layer, VertexKind kind, Entry *entry);
@@ -62,8 +64,11 @@ void graph_add_preload(Graph *graph, Vertex *setup, Entry *file);
 // Reads the vertices that have been added, and all that they need.
 void graph_expand(Graph *graph);
 
-// Visits all that needs any of `starts`, nearest first, or all that they need. The result has them.
+// Gives `starts` and all their users, or else all that they need, nearest first.
 VertexList graph_walk(Graph *graph, Arena *out, VertexList starts, bool to_users);
+
+// Walks to the users of every vertex that passes the test.
+void graph_walk_from(Graph *graph, bool (*test)(const Vertex *vertex));
 
 static inline bool graph_has_visited(const Graph *graph, const Vertex *vertex) {
     return vertex->walk == graph->walk;

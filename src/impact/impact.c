@@ -1,6 +1,5 @@
 #include "base/path.h"
 #include "impact/decision.h"
-#include "impact/rules.h"
 
 static const LoadContext *context_for(Decision *decision, Map *known, FileLoading parts,
                                       const Project *project) {
@@ -20,6 +19,7 @@ static const LoadContext *context_for(Decision *decision, Map *known, FileLoadin
 }
 
 static void add_subjects(Decision *decision, Affected *picks) {
+    Array(Subject) subjects = {0};
     Map contexts = {0};
     Arena scratch = {0};
     for (size_t i = 0; i < decision->query.files.count; i++, arena_reset(&scratch)) {
@@ -34,23 +34,22 @@ static void add_subjects(Decision *decision, Affected *picks) {
             const LoadContext *context =
                 context_for(decision, &contexts, loadings.items[j], file->project);
             Vertex *vertex = graph_vertex(&decision->graph, context->layer, VERTEX_MODULE, entry);
-            array_push(decision->arena, &decision->subjects,
+            array_push(decision->arena, &subjects,
                        (Subject){file, &picks[i], context, .vertex = vertex});
         }
     }
+    array_push(decision->arena, &subjects, (Subject){0});
+    decision->subjects = subjects.items;
     arena_free(&scratch);
 }
 
-// Walks from the changed files to all that needs them.
-static void walk_from_changes(Decision *decision, bool in_bodies) {
-    VertexList starts = {0};
-    for (size_t i = 0; i < decision->graph.vertices.count; i++) {
-        Vertex *vertex = decision->graph.vertices.items[i];
-        const Change *change = vertex->entry ? vertex->entry->change : NULL;
-        if (change && in_bodies == (change->is_in_bodies && vertex->kind == VERTEX_MODULE))
-            array_push(decision->arena, &starts, vertex);
-    }
-    graph_walk(&decision->graph, decision->arena, starts, true);
+static bool is_changed_in_bodies(const Vertex *vertex) {
+    return vertex->kind == VERTEX_MODULE && vertex->entry->change &&
+           vertex->entry->change->is_in_bodies;
+}
+
+static bool is_changed_otherwise(const Vertex *vertex) {
+    return vertex->entry && vertex->entry->change && !is_changed_in_bodies(vertex);
 }
 
 static Affected pick_by_route(const Decision *decision, const Subject *subject, Vertex *first) {
@@ -62,39 +61,29 @@ static Affected pick_by_route(const Decision *decision, const Subject *subject, 
 }
 
 static void pick_importers(Decision *decision) {
-    walk_from_changes(decision, false);
-    for (size_t i = 0; i < decision->subjects.count; i++) {
-        const Subject *subject = &decision->subjects.items[i];
+    graph_walk_from(&decision->graph, is_changed_otherwise);
+    for (const Subject *subject = decision->subjects; subject->file; subject++) {
         Vertex *first = subject->pick->file ? NULL : subject_reached(decision, subject);
         if (first) *subject->pick = pick_by_route(decision, subject, first);
     }
     traces_pick_untraced(decision);
 }
 
-// Gives the subjects that were spared.
-static const Subject **pick_callers(Decision *decision) {
-    size_t count = decision->subjects.count;
-    Affected *candidates = arena_new_array(decision->arena, Affected, count);
-    const Subject **spared = (const Subject **)arena_new_array(decision->arena, void *, count + 1);
-    bool *is_set_up = arena_new_array(decision->arena, bool, count);
-    walk_from_changes(decision, true);
-    for (size_t i = 0; i < count; i++) {
-        const Subject *subject = &decision->subjects.items[i];
+// Picks the importers of an edit inside functions, unless their trace spares them.
+static void pick_callers(Decision *decision) {
+    graph_walk_from(&decision->graph, is_changed_in_bodies);
+    for (Subject *subject = decision->subjects; subject->file; subject++) {
         Vertex *first = subject->pick->file ? NULL : subject_reached(decision, subject);
-        if (first) candidates[i] = pick_by_route(decision, subject, first);
+        if (first) subject->as_importer = pick_by_route(decision, subject, first);
         // A transformer or a global set-up runs where nothing is measured.
-        is_set_up[i] = graph_has_visited(&decision->graph, subject->context->setup);
+        subject->is_set_up_edited = graph_has_visited(&decision->graph, subject->context->setup);
     }
     traces_pick_untraced(decision);
-    for (size_t i = 0, kept = 0; i < count; i++) {
-        const Subject *subject = &decision->subjects.items[i];
-        if (!candidates[i].file || subject->pick->file) continue;
-        if (!is_set_up[i] && trace_holds(decision, subject))
-            spared[kept++] = subject;
-        else
-            *subject->pick = candidates[i];
+    for (const Subject *subject = decision->subjects; subject->file; subject++) {
+        if (subject->as_importer.file && !subject->pick->file &&
+            (subject->is_set_up_edited || !trace_holds(decision, subject)))
+            *subject->pick = subject->as_importer;
     }
-    return spared;
 }
 
 // Snapshots are named after their test file, or are in a folder that is: a.test.js.snap,
@@ -107,8 +96,7 @@ static bool is_named_after(const Entry *part, const Entry *test) {
 
 static bool pick_owners(Decision *decision, Change *change, bool must_be_near) {
     bool has_owner = false;
-    for (size_t i = 0; i < decision->subjects.count; i++) {
-        const Subject *subject = &decision->subjects.items[i];
+    for (const Subject *subject = decision->subjects; subject->file; subject++) {
         const Entry *test = subject->vertex->entry;
         if (!must_be_near && !subject->context->loading.moves_snapshots) continue;
         for (const Entry *part = change->file; part->parent; part = part->parent) {
@@ -123,7 +111,7 @@ static bool pick_owners(Decision *decision, Change *change, bool must_be_near) {
     return has_owner;
 }
 
-// Spares most data files a search through all tests.
+// Whether a part of the path names a script. If not, no test needs to be searched.
 static bool mentions_script(const Entry *file) {
     for (; file; file = file->parent) {
         for (size_t end = 1; end <= file->name.len; end++) {
@@ -148,10 +136,8 @@ static void pick_for_snapshots(Decision *decision) {
             change->is_referenced = true;
             continue;
         }
-        for (size_t j = 0;
-             (change->purpose == PURPOSE_SNAPSHOT || is_picture) && j < decision->subjects.count;
-             j++) {
-            const Subject *subject = &decision->subjects.items[j];
+        if (change->purpose != PURPOSE_SNAPSHOT && !is_picture) continue;
+        for (const Subject *subject = decision->subjects; subject->file; subject++) {
             if (subject->context->loading.moves_snapshots)
                 decision_pick(subject, change,
                               str_concat(decision->arena, S("its snapshot may be "),
@@ -160,8 +146,7 @@ static void pick_for_snapshots(Decision *decision) {
     }
 }
 
-static Impact conclude(Arena *out, Decision *decision, const Affected *picks,
-                       const Subject **spared) {
+static Impact conclude(Arena *out, Decision *decision, const Affected *picks) {
     Impact impact = {0};
     for (size_t i = 0; i < decision->query.files.count; i++) {
         Affected pick = picks[i];
@@ -170,8 +155,12 @@ static Impact conclude(Arena *out, Decision *decision, const Affected *picks,
         pick.reason = str_copy(out, pick.reason);
         array_push(out, &impact.affected, pick);
     }
-    for (const Subject **at = spared; *at; at++)
-        impact.spared += !(*at)->pick->file && (at == spared || at[-1]->file != (*at)->file);
+    const TestFile *counted = NULL;
+    for (const Subject *subject = decision->subjects; subject->file; subject++) {
+        if (!subject->as_importer.file || subject->pick->file) continue;
+        impact.spared += subject->file != counted;
+        counted = subject->file;
+    }
     for (size_t i = 0; i < decision->graph.changes.count; i++) {
         const Change *change = decision->graph.changes.items[i];
         if (change->file->is_deleted && !change->is_referenced)
@@ -180,15 +169,14 @@ static Impact conclude(Arena *out, Decision *decision, const Affected *picks,
     return impact;
 }
 
-// Data that a string merely names may as well be what a test writes.
+// Data files that a string merely names are left out, as a test may be writing them.
 static void note_loaded_files(const Graph *graph) {
     for (size_t i = 0; i < graph->vertices.count; i++) {
         const Vertex *vertex = graph->vertices.items[i];
         if (vertex->kind != VERTEX_MODULE && vertex->kind != VERTEX_CONFIG) continue;
         Str path = vertex->entry->path;
-        Str extension = path_extension(path);
         if (vertex->entry->is_deleted) continue;
-        if ((extension.len && extension_is_script(extension)) ||
+        if (extension_is_script(path_extension(path)) ||
             !map_get(&vertex->layer->vertices[VERTEX_TEXT], path))
             impact_memory_note_loaded(graph->memory, path);
     }
@@ -223,9 +211,9 @@ Impact impact_of(Arena *out, ImpactQuery query) {
 
     pick_importers(&decision);
     pick_for_snapshots(&decision);
-    const Subject **spared = pick_callers(&decision);
+    pick_callers(&decision);
     doubts_pick(&decision);
-    Impact impact = conclude(out, &decision, picks, spared);
+    Impact impact = conclude(out, &decision, picks);
     close_decision(&decision);
     return impact;
 }
@@ -252,12 +240,10 @@ void impact_list_needs(ImpactQuery query,
     Arena scratch = {0};
     Decision decision;
     (void)open_decision(&decision, &arena, query);
-    const Subject *subjects = decision.subjects.items;
-    for (size_t i = 0; i < decision.subjects.count; arena_reset(&scratch)) {
-        const TestFile *file = subjects[i].file;
+    for (const Subject *subject = decision.subjects; subject->file; arena_reset(&scratch)) {
+        const TestFile *file = subject->file;
         StrList paths = {0};
-        for (; i < decision.subjects.count && subjects[i].file == file; i++)
-            add_needs(&decision, &scratch, &subjects[i], &paths);
+        for (; subject->file == file; subject++) add_needs(&decision, &scratch, subject, &paths);
         take(query.context, file->path, paths);
     }
     arena_free(&scratch);

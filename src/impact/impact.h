@@ -12,10 +12,10 @@ typedef struct {
     // Absolute paths that were edited, created or deleted. A folder stands for all below it.
     StrList changed;
 
-    const CoverageStore *store; // what runs with coverage have learned; may be NULL
+    const CoverageStore *store; // the traces of runs with coverage; may be NULL
     Map failed; // by path, the test files whose last run failed: no trace spares them
-    // A changed file's text before the change; `ptr` is NULL when there is none. Without this
-    // function, the change is all that happened since the file was last measured.
+    // A file's text before the change, without a byte-order mark; `ptr` is NULL if there is none.
+    // Without this function, the change is all that happened since the file was last measured.
     Str (*text_before)(void *context, Arena *out, Str path);
     void *context;
     ImpactMemory *memory; // may be NULL
@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     const TestFile *file;
-    Str changed; // the path that it was picked for; of several, the nearest
+    Str changed; // the nearest changed path that it was picked for
     Str reason;  // for people, with paths from the workspace's root: "imports a.ts → b.ts"
 } Affected;
 

@@ -16,12 +16,12 @@ typedef struct {
     Map files; // CachedFile, by path
     size_t outdated;
     Table loaded;      // every file that a test or a config has imported, in any decision so far
-    Table new_folders; // theirs, for the owner to take
+    Table new_folders; // the folders of those files, until the owner takes them
 } ImpactMemory;
 
-// It is without `references` if the file has changed since they were stored.
+// The result has no `references` if the file has changed since they were stored.
 CachedFile *impact_memory_get(ImpactMemory *memory, Str path);
 void impact_memory_note_loaded(ImpactMemory *memory, Str path);
-// For a change that a file's stamp may not show. Not during a decision.
+// Drops a file whose change its stamp may not show. Do not call this during a decision.
 void impact_memory_forget(ImpactMemory *memory, Str path);
 void impact_memory_free(ImpactMemory *memory);

@@ -60,7 +60,7 @@ static void add_path_map(Packages *packages, TypeConfig *config, Entry *file) {
     if (map.paths || map.base_url) array_push(packages->disk->arena, &config->maps, map);
 }
 
-// One beside a tsconfig.json of its own is that of another project.
+// A referenced config beside a tsconfig.json belongs to another project, and is skipped.
 static void add_referenced_maps(Packages *packages, TypeConfig *config, Entry *file) {
     Disk *disk = packages->disk;
     const Json *references = json_get(disk_json(disk, file), "references");
@@ -136,14 +136,10 @@ Entry *packages_manifest_named(Packages *packages, Str name, StrList other_names
     return map_get(&packages->by_name, name);
 }
 
-static const Json *manifest_in(Packages *packages, Entry *folder) {
-    return disk_json(packages->disk, disk_child(packages->disk, folder, S("package.json")));
-}
-
-// As the nearest manifest that has one gives it; NULL if none has. `folder` becomes that one's.
+// Gives the version in the nearest manifest that names the package, and moves `folder` there.
 static const Json *declared_version(Packages *packages, Entry **folder, Str name) {
     for (; *folder; *folder = disk_outer(packages->disk, *folder)) {
-        const Json *manifest = manifest_in(packages, *folder);
+        const Json *manifest = disk_manifest(packages->disk, *folder);
         for (size_t i = 0; manifest && i < COUNT_OF(dependency_keys); i++) {
             const Json *version = json_get_str(json_get(manifest, dependency_keys[i]), name);
             if (version) return version;
@@ -172,7 +168,7 @@ Entry *packages_original(Packages *packages, Entry *folder, Str name) {
 EntryList packages_dependencies(Packages *packages, Entry *folder) {
     EntryList found = {0};
     for (size_t i = 0; i < COUNT_OF(dependency_keys); i++) {
-        const Json *names = json_get(manifest_in(packages, folder), dependency_keys[i]);
+        const Json *names = json_get(disk_manifest(packages->disk, folder), dependency_keys[i]);
         for (size_t j = 0; names && names->kind == JSON_OBJECT && j < names->count; j++) {
             Entry *package = packages_installed(packages, folder, names->items[j].key);
             if (!package) {

@@ -11,7 +11,7 @@ typedef struct {
     Entry *base_url;
 } PathMap;
 
-// Of a folder's nearest tsconfig or jsconfig, and of those that it refers to.
+// What a folder's nearest tsconfig or jsconfig says, with the configs that it refers to.
 typedef struct TypeConfig TypeConfig;
 struct TypeConfig {
     Array(PathMap) maps;

@@ -52,13 +52,6 @@ typedef struct {
     size_t taken;               // strings before this token have become references
 } Reader;
 
-bool extension_has_references(Str extension) {
-    static const char *const others[] = {"",     ".vue", ".svelte",  ".astro",
-                                         ".mdx", ".gql", ".graphql", NULL};
-    return extension_is_script(extension) || extension_is_style(extension) ||
-           str_is_any(extension, others);
-}
-
 static Str text_of(const Reader *reader, size_t at) {
     return tokens_text(&reader->tokens, at);
 }
@@ -420,10 +413,10 @@ static void read_directives(Reader *reader) {
 }
 
 References references_scan(Arena *out, Str path, Str text) {
-    Str extension = path_extension(path);
-    bool is_script = extension_is_script(extension);
+    bool is_script = extension_is_script(path_extension(path));
+    bool is_sheet = path_is_style_sheet(path);
     Reader reader = {out, .text = text};
-    if (!extension_is_style(extension)) {
+    if (!is_sheet) {
         add_names(&reader, own_names, NAME_KIND_COUNT);
         for (const Framework *const *framework = frameworks; *framework; framework++)
             add_names(&reader, (*framework)->calls, CALL_KIND_COUNT);
@@ -438,8 +431,7 @@ References references_scan(Arena *out, Str path, Str text) {
         read_directives(&reader);
         if (reader.tokens.is_unreliable || !is_script) read_hidden_names(&reader);
     }
-    StrList styles =
-        is_script ? (StrList){0} : styles_named(out, text, extension_is_style(extension));
+    StrList styles = is_script ? (StrList){0} : styles_named(out, text, is_sheet);
     for (size_t i = 0; i < styles.count; i++) add(&reader, REFERENCE_NAME, styles.items[i]);
     reader.found.reads_files |= reader.found.opens_files || reader.found.lists_folders;
     return reader.found;

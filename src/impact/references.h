@@ -32,5 +32,3 @@ typedef struct {
 
 // The result borrows from `text`. Only the extension of `path` is used.
 References references_scan(Arena *out, Str path, Str text);
-// Whether files with this extension can refer to others.
-bool extension_has_references(Str extension);

@@ -8,7 +8,7 @@
 
 enum { DEEPEST_MAPPING = 8 };
 
-// Each function that takes one returns whether it found what it looked for.
+// Each function that takes a Lookup adds to `targets`, and says whether it found a file.
 typedef struct {
     Resolver *resolver;
     Disk *disk;
@@ -30,7 +30,7 @@ static bool is_declarations(Str ending) {
     return str_starts_with(ending, S(".d.")) && extension_is_script(str_skip(ending, 2));
 }
 
-// They explain an import that has no `type` on it, but the search for code goes on.
+// A .d.ts file resolves an import that lacks `type`, but the search for code goes on.
 static void add_declarations(Lookup *lookup, Entry *file) {
     lookup->has_declarations = true;
     if (lookup->resolver->loading->checks_types) add_file(lookup, file);
@@ -91,7 +91,7 @@ static bool as_folder(Lookup *lookup, Entry *folder) {
     static const char *const fields[] = {"main", "module", "browser", "source", "types"};
     if (!entry_is_folder(folder)) return folder && folder->is_deleted && add_file(lookup, folder);
     Disk *disk = lookup->disk;
-    const Json *manifest = disk_json(disk, disk_child(disk, folder, S("package.json")));
+    const Json *manifest = disk_manifest(disk, folder);
     bool is_found = false;
     for (size_t i = 0; i < COUNT_OF(fields) - !lookup->resolver->loading->checks_types; i++) {
         Str entry = json_string(json_get(manifest, fields[i]));
@@ -152,7 +152,7 @@ static bool as_mapped(Lookup *lookup, Entry *folder, NameMapKind kind, const Jso
     return as_target(lookup, folder, match.target, match);
 }
 
-// `subpath` is empty, or starts with a slash. Whatever is missing has yet to be built.
+// `subpath` is empty, or starts with a slash. A missing file has yet to be built.
 static bool in_package(Lookup *lookup, Entry *folder, const Json *manifest, Str subpath) {
     Arena *arena = lookup->disk->arena;
     Targets *targets = lookup->targets;
@@ -176,7 +176,7 @@ static bool as_package(Lookup *lookup, Entry *folder, Str specifier) {
     Disk *disk = lookup->disk;
     Str name = specifier_package(specifier);
     Entry *package = disk_package_of(disk, &(Entry){.parent = folder});
-    const Json *manifest = disk_json(disk, disk_child(disk, package, S("package.json")));
+    const Json *manifest = disk_manifest(disk, package);
     if (specifier.ptr[0] == '#')
         return as_mapped(lookup, package, NAME_MAP_PACKAGE, json_get(manifest, "imports"),
                          specifier);
@@ -187,11 +187,11 @@ static bool as_package(Lookup *lookup, Entry *folder, Str specifier) {
         if (!package) return true;
     }
     if (!package) return false;
-    manifest = disk_json(disk, disk_child(disk, package, S("package.json")));
+    manifest = disk_manifest(disk, package);
     return in_package(lookup, package, manifest, str_skip(specifier, name.len));
 }
 
-// Without node_modules, as under Plug'n'Play or before an install.
+// Finds a package without node_modules, as under Plug'n'Play or before an install.
 static bool as_unlinked_package(Lookup *lookup, Entry *folder, Str specifier) {
     Packages *packages = lookup->resolver->packages;
     Str name = specifier_package(specifier);
@@ -296,7 +296,7 @@ static bool loads_nothing(Str specifier) {
     return str_is(specifier, "test") || (is_built_in(specifier) && !str_is(specifier, "module"));
 }
 
-// A registry's package is the workspace's own if that has one of the name.
+// `jsr:name` and `npm:name` lead to the workspace's package of that name, if there is one.
 static bool as_url(Lookup *lookup, Entry *folder, Str specifier) {
     Str rest = specifier;
     Str scheme = str_cut(&rest, ':');
@@ -308,7 +308,7 @@ static bool as_url(Lookup *lookup, Entry *folder, Str specifier) {
         as_unlinked_package(lookup, folder,
                             str_concat(lookup->disk->arena, name, str_skip(rest, versioned.len)));
     }
-    // Any other is a runtime's, unless a plugin makes it up.
+    // Any other scheme belongs to a runtime, except `virtual:`, which plugins supply.
     return !str_is(scheme, "virtual");
 }
 

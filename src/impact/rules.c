@@ -1,25 +1,18 @@
-#include "impact/rules.h"
-
+// Combines what a framework, its config and the test script say about loading modules.
 #include "base/path.h"
-
-#define append_all(arena, list, more)                                                              \
-    for (size_t at_ = 0; at_ < (more).count; at_++) array_push(arena, list, (more).items[at_])
-
-static void append_strings(Arena *out, StrList *list, StrList more) {
-    append_all(out, list, more);
-}
+#include "impact/decision.h"
 
 static void add_part(Arena *out, Loading *all, const Loading *part) {
     if (!part) return;
-    append_all(out, &all->preloads, part->preloads);
-    append_all(out, &all->aliases, part->aliases);
-    append_strings(out, &all->configs, part->configs);
-    append_strings(out, &all->module_folders, part->module_folders);
-    append_strings(out, &all->conditions, part->conditions);
-    append_strings(out, &all->extensions, part->extensions);
-    append_strings(out, &all->import_map_names, part->import_map_names);
-    append_strings(out, &all->import_maps, part->import_maps);
-    append_strings(out, &all->mock_folders, part->mock_folders);
+    array_append(out, &all->preloads, part->preloads);
+    array_append(out, &all->aliases, part->aliases);
+    array_append(out, &all->configs, part->configs);
+    array_append(out, &all->module_folders, part->module_folders);
+    array_append(out, &all->conditions, part->conditions);
+    array_append(out, &all->extensions, part->extensions);
+    array_append(out, &all->import_map_names, part->import_map_names);
+    array_append(out, &all->import_maps, part->import_maps);
+    array_append(out, &all->mock_folders, part->mock_folders);
     all->mocks_automatically |= part->mocks_automatically;
     all->checks_types |= part->checks_types;
     all->moves_snapshots |= part->moves_snapshots;

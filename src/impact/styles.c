@@ -3,13 +3,9 @@
 #include "base/path.h"
 #include "syntax/scanner.h"
 
-bool extension_is_style(Str extension) {
+bool path_is_style_sheet(Str path) {
     static const char *const styles[] = {".css", ".scss", ".sass", ".less", ".styl", ".pcss", NULL};
-    return str_is_any(extension, styles);
-}
-
-bool entry_is_style_sheet(const Entry *file) {
-    return extension_is_style(path_extension(file->name));
+    return str_ends_with_any(path, styles);
 }
 
 // Reads `@import (less) 'a', 'b'`, `composes: c from 'd'`, `load-css('e')` and `url(f)`.

@@ -3,8 +3,7 @@
 
 #include "impact/disk.h"
 
-bool extension_is_style(Str extension);
-bool entry_is_style_sheet(const Entry *file);
+bool path_is_style_sheet(Str path);
 // The paths in a style sheet. Of a component that may hold one, only those of at-rules count.
 StrList styles_named(Arena *out, Str text, bool is_sheet);
 // A path needs no `./` and no extension, and can stand for a partial such as `_colors.scss`.

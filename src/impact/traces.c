@@ -6,7 +6,9 @@
 #include "os/files.h"
 #include "os/text.h"
 
-// Past this, the time that it takes to compare is better spent on running.
+#include <stdlib.h>
+
+// Comparing more changed files than this takes longer than running the tests.
 enum { MOST_NARROWED_CHANGES = 64 };
 
 typedef struct {
@@ -20,19 +22,14 @@ typedef struct {
     Array(Comparison) comparisons;
 } CurrentFile;
 
-static Str read_text(const Decision *decision, Arena *out, Str path) {
-    FileResult file = host_read_text(decision->disk.host, out, path);
-    return file.error.code ? (Str){0} : file.text;
-}
-
 static CurrentFile *current_file(Decision *decision, const Entry *file) {
     CurrentFile *present = map_get(&decision->versions, file->path);
     if (present) return present;
     present = arena_new(decision->arena, CurrentFile);
     map_put(decision->arena, &decision->versions, file->path, present);
     Arena scratch = {0};
-    Str text = read_text(decision, &scratch, file->path);
-    present->version = text.ptr ? text_version(text) : VERSION_UNKNOWN;
+    FileResult read = host_read_text(decision->disk.host, &scratch, file->path);
+    present->version = read.error.code ? VERSION_UNKNOWN : text_version(read.text);
     arena_free(&scratch);
     return present;
 }
@@ -43,9 +40,10 @@ static bool has_version(Decision *decision, const Entry *file, TextVersion versi
 
 static bool differs_in_bodies(const Decision *decision, const Entry *file, Str before) {
     Arena scratch = {0};
-    Str after = read_text(decision, &scratch, file->path);
-    bool answer = before.ptr && after.ptr && extension_is_script(path_extension(file->name)) &&
-                  edit_is_in_bodies(file->path, before, after);
+    FileResult after = host_read_text(decision->disk.host, &scratch, file->path);
+    bool answer = before.ptr && !after.error.code &&
+                  extension_is_script(path_extension(file->name)) &&
+                  edit_is_in_bodies(file->path, before, after.text);
     arena_free(&scratch);
     return answer;
 }
@@ -67,8 +65,7 @@ static bool differs_from_measured_in_bodies(Decision *decision, const Entry *fil
 
 void traces_load(Decision *decision) {
     Arena *arena = decision->arena;
-    for (size_t i = 0; decision->query.store && i < decision->subjects.count; i++) {
-        Subject *subject = &decision->subjects.items[i];
+    for (Subject *subject = decision->subjects; decision->query.store && subject->file; subject++) {
         Trace trace;
         if (!coverage_store_trace(arena, decision->query.store, subject->file->path, &trace))
             continue;
@@ -83,29 +80,23 @@ void traces_load(Decision *decision) {
     }
 }
 
-static const TracedSource *traced_source(const Trace *trace, Str path) {
-    size_t low = 0;
-    size_t high = trace ? trace->sources.count : 0;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        int order = str_compare(trace->sources.items[middle].path, path);
-        if (order == 0) return &trace->sources.items[middle];
-        if (order < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return NULL;
+static int compare_with_source(const void *path, const void *source) {
+    return str_compare(*(const Str *)path, ((const TracedSource *)source)->path);
 }
 
-// With no word on what the file was before, each trace is held against its own measured text.
+static const TracedSource *traced_source(const Trace *trace, Str path) {
+    if (!trace || !trace->sources.count) return NULL;
+    return bsearch(&path, trace->sources.items, trace->sources.count, sizeof(TracedSource),
+                   compare_with_source);
+}
+
+// Without `text_before`, each trace is compared later with the text that it measured.
 static bool is_edit_in_bodies(Decision *decision, const Change *change) {
     const ImpactQuery *query = &decision->query;
     bool is_idle_somewhere = false;
-    for (size_t i = 0; i < decision->subjects.count && !is_idle_somewhere; i++) {
-        const TracedSource *source =
-            traced_source(decision->subjects.items[i].trace, change->file->path);
-        is_idle_somewhere = source && !source->ran_functions;
+    for (const Subject *subject = decision->subjects; subject->file; subject++) {
+        const TracedSource *source = traced_source(subject->trace, change->file->path);
+        is_idle_somewhere |= source && !source->ran_functions;
     }
     if (!is_idle_somewhere || !query->text_before) return is_idle_somewhere;
     Arena scratch = {0};
@@ -133,7 +124,7 @@ static int64_t later(int64_t a, int64_t b) {
 
 static int64_t time_of(Decision *decision, Entry *entry);
 
-// Of the settings in a folder and around it.
+// When the settings in a folder or above it last changed.
 static int64_t settings_time(Decision *decision, Entry *folder) {
     Disk *disk = &decision->disk;
     int64_t time = time_of(decision, disk_outer(disk, folder));
@@ -167,7 +158,7 @@ static int64_t time_of(Decision *decision, Entry *entry) {
     return *time;
 }
 
-// What it does depends on things that no trace shows.
+// Whether the module's behaviour depends on things that no trace shows.
 static bool is_unpredictable(const Vertex *vertex) {
     const References *references = vertex->references;
     return (vertex->kind != VERTEX_MODULE && vertex->kind != VERTEX_CONFIG) ||
@@ -236,15 +227,13 @@ bool trace_is_current(Decision *decision, const Subject *subject) {
 
 void traces_pick_untraced(Decision *decision) {
     Map hidden = {0}; // a changed file, by context
-    for (size_t i = 0; i < decision->subjects.count; i++) {
-        const Subject *subject = &decision->subjects.items[i];
+    for (const Subject *subject = decision->subjects; subject->file; subject++) {
         Vertex *first = subject_reached(decision, subject);
         if (first && first != subject->vertex && first != subject->context->setup)
             map_put(decision->arena, &hidden, subject_context_key(subject),
                     route_from(decision, subject, first).end->entry);
     }
-    for (size_t i = 0; hidden.count && i < decision->subjects.count; i++) {
-        const Subject *subject = &decision->subjects.items[i];
+    for (const Subject *subject = decision->subjects; hidden.count && subject->file; subject++) {
         const Entry *file = map_get(&hidden, subject_context_key(subject));
         if (!file || subject_reached(decision, subject) || has_complete_trace(decision, subject))
             continue;

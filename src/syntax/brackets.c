@@ -17,9 +17,8 @@ static bool is_suspect(const Scanner *scanner, uint32_t offset) {
 }
 
 static void suspect(Scanner *scanner, const Bracket *bracket) {
-    if (scanner->prescan && !scanner->is_mending) {
+    if (scanner->prescan && !scanner->is_mending)
         array_push(scanner->arena, &scanner->suspects, bracket->offset);
-    }
 }
 
 // Drops a part that is nested too deeply, counting brackets and nothing else.
@@ -113,9 +112,8 @@ char bracket_close(Scanner *scanner, char closer) {
     while (scanner->depth > depth) close_unclosed(scanner);
     const Bracket *bracket = &scanner->stack[depth];
     bool is_aligned = scanner->indent == bracket->indent || scanner->indent == bracket->floor;
-    if (!is_aligned && (scanner->at_line_start || scanner->indent < bracket->floor)) {
+    if (!is_aligned && (scanner->at_line_start || scanner->indent < bracket->floor))
         suspect(scanner, bracket);
-    }
     pop(scanner, scanner->at - 1, scanner->at);
     return bracket->closer;
 }
@@ -130,7 +128,6 @@ void brackets_dedent(Scanner *scanner, bool at_closer) {
 
 void brackets_close_all(Scanner *scanner) {
     while (scanner->depth > scanner->base) close_unclosed(scanner);
-    if (scanner->has_failed && scanner->suspects.count > 1) {
+    if (scanner->has_failed && scanner->suspects.count > 1)
         qsort(scanner->suspects.items, scanner->suspects.count, sizeof(uint32_t), compare_offsets);
-    }
 }

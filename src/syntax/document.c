@@ -212,7 +212,7 @@ static Node *merge_in_order(Node *a, Node *b) {
 
 static Node *parse_block(Attempt *attempt, const Block *block) {
     Document *document = attempt->document;
-    // Brackets that seem not to match may be the pre-scan's mistake, so the grammar has its say.
+    // Brackets that seem not to match may be the pre-scan's mistake, so the grammar tries too.
     if (block == &document->prescan.root &&
         (document->parses_fully || document->prescan.is_mended)) {
         start_excerpt(attempt);
@@ -260,4 +260,23 @@ size_t document_first_mention(const Document *document, uint32_t offset) {
             high = middle;
     }
     return low;
+}
+
+void node_bound_names(Arena *out, const Node *pattern, StrList *names) {
+    if (!pattern) return;
+    switch (pattern->kind) {
+    case NODE_IDENTIFIER: array_push(out, names, pattern->text); break;
+    case NODE_PAIR: node_bound_names(out, node_child(pattern, FIELD_VALUE), names); break;
+    case NODE_DEFAULT:
+    case NODE_PARAMETER:
+    case NODE_SPREAD: node_bound_names(out, pattern->first, names); break;
+    case NODE_DECLARATION:
+    case NODE_GROUP:
+    case NODE_ARRAY_PATTERN:
+    case NODE_OBJECT_PATTERN:
+        for (const Node *part = pattern->first; part; part = part->next)
+            node_bound_names(out, part, names);
+        break;
+    default: node_bound_names(out, node_child(pattern, FIELD_NAME), names);
+    }
 }

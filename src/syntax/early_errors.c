@@ -11,20 +11,9 @@ struct Scope {
     bool can_continue;
 };
 
-static void add_bound_names(Arena *arena, StrList *names, const Node *pattern) {
-    if (!pattern) return;
-    if (pattern->kind == NODE_IDENTIFIER) array_push(arena, names, pattern->text);
-    bool has_default = pattern->kind == NODE_DEFAULT || pattern->kind == NODE_PARAMETER;
-    for (const Node *child = pattern->first; child; child = child->next) {
-        bool is_default =
-            has_default && (child->field == FIELD_RIGHT || child->field == FIELD_VALUE);
-        if (child->field != FIELD_KEY && !is_default) add_bound_names(arena, names, child);
-    }
-}
-
 static bool declare(Arena *arena, Scope *scope, const Node *pattern, uint16_t flags) {
     StrList names = {0};
-    add_bound_names(arena, &names, pattern);
+    node_bound_names(arena, pattern, &names);
     for (size_t i = 0; i < names.count; i++) {
         Str name = names.items[i];
         bool may_repeat = (flags & FLAG_VAR) && strlist_contains(scope->variables, name);

@@ -8,7 +8,7 @@ typedef struct {
     uint32_t start;
     uint32_t end;
     bool is_copy;
-    bool is_claimed; // the parser took its block for what it is
+    bool is_claimed; // the parser read its `{}` as a block
     Block *block;
 } Piece;
 

@@ -5,171 +5,116 @@ const TSLanguage *tree_sitter_typescript(void);
 const TSLanguage *tree_sitter_tsx(void);
 
 typedef struct {
-    const char *name;
     Meaning meaning;
+    const char *const *names;
 } Entry;
 
-#define BRANCH(name, kind)                                                                         \
-    {                                                                                              \
-        name, {                                                                                    \
-            SHAPE_BRANCH, NODE_##kind, 0                                                           \
-        }                                                                                          \
-    }
-#define LEAF(name, kind)                                                                           \
-    {                                                                                              \
-        name, {                                                                                    \
-            SHAPE_LEAF, NODE_##kind, 0                                                             \
-        }                                                                                          \
-    }
-#define WRAPPER(name)                                                                              \
-    {                                                                                              \
-        name, {                                                                                    \
-            SHAPE_WRAPPER, 0, 0                                                                    \
-        }                                                                                          \
-    }
-#define TOKEN(name, flag)                                                                          \
-    {                                                                                              \
-        name, {                                                                                    \
-            SHAPE_TOKEN, 0, FLAG_##flag                                                            \
-        }                                                                                          \
-    }
+// clang-format off
+#define NAMES(...) (const char *const[]){__VA_ARGS__, NULL}
+#define BRANCH(kind, ...) {{SHAPE_BRANCH, NODE_##kind, 0}, NAMES(__VA_ARGS__)}
+#define LEAF(kind, ...) {{SHAPE_LEAF, NODE_##kind, 0}, NAMES(__VA_ARGS__)}
+#define WRAPPER(...) {{SHAPE_WRAPPER, 0, 0}, NAMES(__VA_ARGS__)}
+#define TOKEN(flag, ...) {{SHAPE_TOKEN, 0, FLAG_##flag}, NAMES(__VA_ARGS__)}
+// clang-format on
 
 static const Entry named[] = {
-    LEAF("identifier", IDENTIFIER),
-    LEAF("property_identifier", IDENTIFIER),
-    LEAF("private_property_identifier", IDENTIFIER),
-    LEAF("shorthand_property_identifier", IDENTIFIER),
-    LEAF("shorthand_property_identifier_pattern", IDENTIFIER),
-    LEAF("statement_identifier", IDENTIFIER),
-    LEAF("type_identifier", IDENTIFIER),
-    LEAF("regex_pattern", IDENTIFIER),
-    LEAF("regex_flags", IDENTIFIER),
-    LEAF("this", THIS),
-    LEAF("super", SUPER),
-    LEAF("import", IMPORT_KEYWORD),
-    LEAF("meta_property", META),
-    LEAF("undefined", UNDEFINED),
-    LEAF("null", NULL),
-    LEAF("true", TRUE),
-    LEAF("false", FALSE),
-    LEAF("number", NUMBER),
-    LEAF("string", STRING),
-    LEAF("jsx_element", OPAQUE),
-    LEAF("jsx_self_closing_element", OPAQUE),
-    WRAPPER("parenthesized_expression"),
-    WRAPPER("as_expression"),
-    WRAPPER("satisfies_expression"),
-    WRAPPER("non_null_expression"),
-    WRAPPER("type_assertion"),
-    WRAPPER("instantiation_expression"),
-    WRAPPER("else_clause"),
-    WRAPPER("finally_clause"),
-    WRAPPER("extends_clause"),
-    WRAPPER("class_static_block"),
-    TOKEN("optional_chain", OPTIONAL),
-    TOKEN("accessibility_modifier", MODIFIED),
-    BRANCH("template_string", TEMPLATE),
-    BRANCH("template_substitution", SEQUENCE),
-    BRANCH("regex", REGEX),
-    BRANCH("array", ARRAY),
-    BRANCH("object", OBJECT),
-    BRANCH("pair", PAIR),
-    BRANCH("pair_pattern", PAIR),
-    BRANCH("computed_property_name", COMPUTED),
-    BRANCH("spread_element", SPREAD),
-    BRANCH("rest_pattern", SPREAD),
-    BRANCH("function_expression", FUNCTION),
-    BRANCH("generator_function", FUNCTION),
-    BRANCH("arrow_function", ARROW),
-    BRANCH("class", CLASS),
-    BRANCH("class_heritage", HERITAGE),
-    BRANCH("method_definition", METHOD),
-    BRANCH("field_definition", FIELD),
-    BRANCH("public_field_definition", FIELD),
-    BRANCH("call_expression", CALL),
-    BRANCH("new_expression", NEW),
-    BRANCH("member_expression", MEMBER),
-    BRANCH("subscript_expression", SUBSCRIPT),
-    BRANCH("unary_expression", UNARY),
-    BRANCH("update_expression", UPDATE),
-    BRANCH("binary_expression", BINARY),
-    BRANCH("ternary_expression", TERNARY),
-    BRANCH("assignment_expression", ASSIGN),
-    BRANCH("augmented_assignment_expression", ASSIGN),
-    BRANCH("sequence_expression", SEQUENCE),
-    BRANCH("await_expression", AWAIT),
-    BRANCH("yield_expression", YIELD),
-    BRANCH("array_pattern", ARRAY_PATTERN),
-    BRANCH("object_pattern", OBJECT_PATTERN),
-    BRANCH("assignment_pattern", DEFAULT),
-    BRANCH("object_assignment_pattern", DEFAULT),
-    BRANCH("required_parameter", PARAMETER),
-    BRANCH("optional_parameter", PARAMETER),
-    BRANCH("arguments", GROUP),
-    BRANCH("formal_parameters", GROUP),
-    BRANCH("class_body", GROUP),
-    BRANCH("enum_body", GROUP),
-    BRANCH("switch_body", GROUP),
-    BRANCH("import_clause", GROUP),
-    BRANCH("named_imports", GROUP),
-    BRANCH("export_clause", GROUP),
-    BRANCH("program", BLOCK),
-    BRANCH("statement_block", BLOCK),
-    BRANCH("expression_statement", EXPRESSION_STATEMENT),
-    BRANCH("lexical_declaration", DECLARATION),
-    BRANCH("variable_declaration", DECLARATION),
-    BRANCH("using_declaration", DECLARATION),
-    BRANCH("variable_declarator", DECLARATOR),
-    BRANCH("function_declaration", FUNCTION_DECLARATION),
-    BRANCH("generator_function_declaration", FUNCTION_DECLARATION),
-    BRANCH("class_declaration", CLASS_DECLARATION),
-    BRANCH("abstract_class_declaration", CLASS_DECLARATION),
-    BRANCH("enum_declaration", ENUM),
-    BRANCH("enum_assignment", ENUM_MEMBER),
-    BRANCH("internal_module", NAMESPACE),
-    BRANCH("if_statement", IF),
-    BRANCH("switch_statement", SWITCH),
-    BRANCH("switch_case", CASE),
-    BRANCH("switch_default", CASE),
-    BRANCH("for_statement", FOR),
-    BRANCH("for_in_statement", FOR_EACH),
-    BRANCH("while_statement", WHILE),
-    BRANCH("do_statement", DO),
-    BRANCH("try_statement", TRY),
-    BRANCH("catch_clause", CATCH),
-    BRANCH("labeled_statement", LABELED),
-    BRANCH("return_statement", RETURN),
-    BRANCH("throw_statement", THROW),
-    BRANCH("break_statement", BREAK),
-    BRANCH("continue_statement", CONTINUE),
-    BRANCH("import_statement", IMPORT),
-    BRANCH("import_require_clause", IMPORT_REQUIRE),
-    BRANCH("export_statement", EXPORT),
-    BRANCH("import_specifier", SPECIFIER),
-    BRANCH("export_specifier", SPECIFIER),
-    BRANCH("namespace_import", STAR_AS),
-    BRANCH("namespace_export", STAR_AS),
-    {0},
+    LEAF(IDENTIFIER, "identifier", "property_identifier", "private_property_identifier",
+         "shorthand_property_identifier", "shorthand_property_identifier_pattern",
+         "statement_identifier", "type_identifier", "regex_pattern", "regex_flags"),
+    LEAF(THIS, "this"),
+    LEAF(SUPER, "super"),
+    LEAF(IMPORT_KEYWORD, "import"),
+    LEAF(META, "meta_property"),
+    LEAF(UNDEFINED, "undefined"),
+    LEAF(NULL, "null"),
+    LEAF(TRUE, "true"),
+    LEAF(FALSE, "false"),
+    LEAF(NUMBER, "number"),
+    LEAF(STRING, "string"),
+    LEAF(OPAQUE, "jsx_element", "jsx_self_closing_element"),
+    WRAPPER("parenthesized_expression", "as_expression", "satisfies_expression",
+            "non_null_expression", "type_assertion", "instantiation_expression", "else_clause",
+            "finally_clause", "extends_clause", "class_static_block"),
+    TOKEN(OPTIONAL, "optional_chain"),
+    TOKEN(MODIFIED, "accessibility_modifier"),
+    BRANCH(TEMPLATE, "template_string"),
+    BRANCH(SEQUENCE, "template_substitution", "sequence_expression"),
+    BRANCH(REGEX, "regex"),
+    BRANCH(ARRAY, "array"),
+    BRANCH(OBJECT, "object"),
+    BRANCH(PAIR, "pair", "pair_pattern"),
+    BRANCH(COMPUTED, "computed_property_name"),
+    BRANCH(SPREAD, "spread_element", "rest_pattern"),
+    BRANCH(FUNCTION, "function_expression", "generator_function"),
+    BRANCH(ARROW, "arrow_function"),
+    BRANCH(CLASS, "class"),
+    BRANCH(HERITAGE, "class_heritage"),
+    BRANCH(METHOD, "method_definition"),
+    BRANCH(FIELD, "field_definition", "public_field_definition"),
+    BRANCH(CALL, "call_expression"),
+    BRANCH(NEW, "new_expression"),
+    BRANCH(MEMBER, "member_expression"),
+    BRANCH(SUBSCRIPT, "subscript_expression"),
+    BRANCH(UNARY, "unary_expression"),
+    BRANCH(UPDATE, "update_expression"),
+    BRANCH(BINARY, "binary_expression"),
+    BRANCH(TERNARY, "ternary_expression"),
+    BRANCH(ASSIGN, "assignment_expression", "augmented_assignment_expression"),
+    BRANCH(AWAIT, "await_expression"),
+    BRANCH(YIELD, "yield_expression"),
+    BRANCH(ARRAY_PATTERN, "array_pattern"),
+    BRANCH(OBJECT_PATTERN, "object_pattern"),
+    BRANCH(DEFAULT, "assignment_pattern", "object_assignment_pattern"),
+    BRANCH(PARAMETER, "required_parameter", "optional_parameter"),
+    BRANCH(GROUP, "arguments", "formal_parameters", "class_body", "enum_body", "switch_body",
+           "import_clause", "named_imports", "export_clause"),
+    BRANCH(BLOCK, "program", "statement_block"),
+    BRANCH(EXPRESSION_STATEMENT, "expression_statement"),
+    BRANCH(DECLARATION, "lexical_declaration", "variable_declaration", "using_declaration"),
+    BRANCH(DECLARATOR, "variable_declarator"),
+    BRANCH(FUNCTION_DECLARATION, "function_declaration", "generator_function_declaration"),
+    BRANCH(CLASS_DECLARATION, "class_declaration", "abstract_class_declaration"),
+    BRANCH(ENUM, "enum_declaration"),
+    BRANCH(ENUM_MEMBER, "enum_assignment"),
+    BRANCH(NAMESPACE, "internal_module"),
+    BRANCH(IF, "if_statement"),
+    BRANCH(SWITCH, "switch_statement"),
+    BRANCH(CASE, "switch_case", "switch_default"),
+    BRANCH(FOR, "for_statement"),
+    BRANCH(FOR_EACH, "for_in_statement"),
+    BRANCH(WHILE, "while_statement"),
+    BRANCH(DO, "do_statement"),
+    BRANCH(TRY, "try_statement"),
+    BRANCH(CATCH, "catch_clause"),
+    BRANCH(LABELED, "labeled_statement"),
+    BRANCH(RETURN, "return_statement"),
+    BRANCH(THROW, "throw_statement"),
+    BRANCH(BREAK, "break_statement"),
+    BRANCH(CONTINUE, "continue_statement"),
+    BRANCH(IMPORT, "import_statement"),
+    BRANCH(IMPORT_REQUIRE, "import_require_clause"),
+    BRANCH(EXPORT, "export_statement"),
+    BRANCH(SPECIFIER, "import_specifier", "export_specifier"),
+    BRANCH(STAR_AS, "namespace_import", "namespace_export"),
+    {.names = NULL},
 };
 
 static const Entry anonymous[] = {
-    TOKEN("async", ASYNC),
-    TOKEN("*", STAR),
-    TOKEN("static", STATIC),
-    TOKEN("get", GET),
-    TOKEN("set", SET),
-    TOKEN("var", VAR),
-    TOKEN("let", LET),
-    TOKEN("const", CONST),
-    TOKEN("default", DEFAULT),
-    TOKEN("type", TYPE),
-    TOKEN("typeof", TYPE),
-    TOKEN("declare", TYPE),
-    TOKEN("?.", OPTIONAL),
-    TOKEN("=", EQUALS),
-    TOKEN("readonly", MODIFIED),
-    {",", {SHAPE_COMMA, 0, 0}},
-    {0},
+    TOKEN(ASYNC, "async"),
+    TOKEN(STAR, "*"),
+    TOKEN(STATIC, "static"),
+    TOKEN(GET, "get"),
+    TOKEN(SET, "set"),
+    TOKEN(VAR, "var"),
+    TOKEN(LET, "let"),
+    TOKEN(CONST, "const"),
+    TOKEN(DEFAULT, "default"),
+    TOKEN(TYPE, "type", "typeof", "declare"),
+    TOKEN(OPTIONAL, "?."),
+    TOKEN(EQUALS, "="),
+    TOKEN(MODIFIED, "readonly"),
+    {{SHAPE_COMMA, 0, 0}, NAMES(",")},
+    {.names = NULL},
 };
 
 static const struct {
@@ -193,7 +138,6 @@ static const struct {
     {"key", FIELD_KEY},
     {"property", FIELD_KEY},
     {"index", FIELD_KEY},
-    {"label", FIELD_LABEL},
     {"left", FIELD_LEFT},
     {"name", FIELD_NAME},
     {"object", FIELD_OBJECT},
@@ -209,8 +153,10 @@ static const struct {
 static Meaning meaning_of(const TSLanguage *language, TSSymbol symbol) {
     bool is_named = ts_language_symbol_type(language, symbol) == TSSymbolTypeRegular;
     const char *name = ts_language_symbol_name(language, symbol);
-    for (const Entry *entry = is_named ? named : anonymous; entry->name; entry++) {
-        if (entry->name[0] == name[0] && strcmp(entry->name, name) == 0) return entry->meaning;
+    for (const Entry *entry = is_named ? named : anonymous; entry->names; entry++) {
+        for (const char *const *known = entry->names; *known; known++) {
+            if (**known == *name && strcmp(*known, name) == 0) return entry->meaning;
+        }
     }
     return (Meaning){.shape = is_named ? SHAPE_DROPPED : SHAPE_TOKEN};
 }
@@ -224,9 +170,8 @@ Grammar grammar_load(Arena *out, Dialect dialect) {
     const TSLanguage *language = languages[dialect]();
     Grammar grammar = {.language = language, .symbol_count = ts_language_symbol_count(language)};
     grammar.symbols = arena_new_array(out, Meaning, grammar.symbol_count);
-    for (size_t symbol = 0; symbol < grammar.symbol_count; symbol++) {
+    for (size_t symbol = 0; symbol < grammar.symbol_count; symbol++)
         grammar.symbols[symbol] = meaning_of(language, (TSSymbol)symbol);
-    }
     grammar.fields = arena_new_array(out, uint8_t, ts_language_field_count(language) + 1);
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         TSFieldId id = ts_language_field_id_for_name(language, fields[i].name,

@@ -5,9 +5,8 @@
 
 static uint32_t read_digits(Str raw, size_t *at, int radix, int most) {
     uint32_t value = 0;
-    for (; most > 0 && *at < raw.len && ascii_digit_value(raw.ptr[*at]) < radix; most--) {
+    for (; most > 0 && *at < raw.len && ascii_digit_value(raw.ptr[*at]) < radix; most--)
         value = value * (uint32_t)radix + (uint32_t)ascii_digit_value(raw.ptr[(*at)++]);
-    }
     return value;
 }
 

@@ -97,7 +97,6 @@ typedef enum {
     FIELD_INCREMENT,
     FIELD_INITIALIZER,
     FIELD_KEY,
-    FIELD_LABEL,
     FIELD_LEFT,
     FIELD_NAME,
     FIELD_OBJECT,

@@ -103,9 +103,8 @@ static void note_flaw(Copier *copier, TSNode at, const char *message) {
 static Meaning meaning_of(Copier *copier, TSNode node) {
     TSSymbol symbol = ts_node_symbol(node);
     bool is_error = symbol >= copier->grammar->symbol_count;
-    if (!is_error && !(copier->parsed.has_error && ts_node_is_missing(node))) {
+    if (!is_error && !(copier->parsed.has_error && ts_node_is_missing(node)))
         return copier->grammar->symbols[symbol];
-    }
     note_flaw(copier, node,
               "syntax error, or syntax that jtr does not know; the rest is still read");
     if (is_error) return (Meaning){SHAPE_BRANCH, NODE_BROKEN, 0};
@@ -250,7 +249,7 @@ static TSTree *parse_into(Arena *arena, const Grammar *grammar, Str text, size_t
         (TSParseOptions){.payload = &meter, .progress_callback = is_over_budget});
     size_t work = work_of(&meter);
     if (work > meter.most_work) tree = NULL;
-    // Recovery takes far more time for each byte. Only much of it may use up a file's budget.
+    // Recovery is slower per byte, so it counts more, but one error cannot use up the budget.
     if (tree && ts_node_has_error(ts_tree_root_node(tree)))
         work += RECOVERY_WEIGHT * (work < MOST_WEIGHTED ? work : MOST_WEIGHTED);
     *work_left -= work < *work_left ? work : *work_left;

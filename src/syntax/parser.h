@@ -3,7 +3,7 @@
 
 #include "syntax/excerpt.h"
 
-// For one thread.
+// Each thread needs its own Parser.
 typedef struct Parser Parser;
 
 Parser *parser_new(void);
@@ -18,7 +18,7 @@ typedef struct {
     bool was_abandoned; // it took too much work, and has no statements
 } Parsed;
 
-// For all the parses of one file.
+// The work that all the parses of one file may take.
 enum { PARSE_BUDGET = 512 << 20 };
 
 // The nodes borrow from the excerpt's text. `work_left` starts at PARSE_BUDGET.

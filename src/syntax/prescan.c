@@ -66,9 +66,8 @@ void scanner_edit(Scanner *scanner, size_t start, size_t end, const char *text) 
 }
 
 void scanner_flaw(Scanner *scanner, size_t offset, const char *message) {
-    if (scanner->prescan && scanner->prescan->flaws.count < MOST_FLAWS) {
+    if (scanner->prescan && scanner->prescan->flaws.count < MOST_FLAWS)
         array_push(scanner->arena, &scanner->prescan->flaws, (Flaw){(uint32_t)offset, message});
-    }
 }
 
 static Bracket *top(const Scanner *scanner) {
@@ -91,9 +90,8 @@ static void note_statement(Scanner *scanner, size_t start) {
 // The grammars misread several kinds of type argument on a call, and no title depends on them.
 static void drop_type_arguments(Scanner *scanner) {
     size_t end = scanner->tokens ? 0 : skip_type_arguments(scanner, scanner->at);
-    if (end == 0 || (text_at(scanner->text, end) != '(' && text_at(scanner->text, end) != '`')) {
+    if (end == 0 || (text_at(scanner->text, end) != '(' && text_at(scanner->text, end) != '`'))
         return;
-    }
     scanner_edit(scanner, scanner->at, end, "");
     scanner->at = end;
 }
@@ -445,9 +443,8 @@ __attribute__((noinline)) static void scan_tokens(Scanner *scanner) {
     while (skip_trivia(scanner)) {
         size_t start = scanner->at;
         char byte = scanner->text.ptr[start];
-        if (scanner->is_mending && scanner->at_line_start) {
+        if (scanner->is_mending && scanner->at_line_start)
             brackets_dedent(scanner, byte == ')' || byte == ']' || byte == '}');
-        }
         scan_token(scanner, byte);
         scanner->token_end = scanner->at;
         scanner->at_line_start = false;

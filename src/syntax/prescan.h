@@ -25,7 +25,7 @@ struct Block {
     uint32_t end;
     Array(Edit) edits;          // in order
     Array(uint32_t) statements; // where they seem to start; used to isolate a syntax error
-    bool is_inline;             // it turned out not to hold statements, so it is never hidden
+    bool is_inline; // the braces hold no statements after all, so the parser sees inside
 };
 
 // A name in the code.

@@ -36,7 +36,7 @@ static StrList strings_in(const JestConfig *jest, Value object, const char *key)
     return list;
 }
 
-// Those of the script, the config and the preset together.
+// The values of an option from the script, the config and the preset together.
 static StrList option(const JestConfig *jest, const char *key) {
     ConfigReader *reader = jest->reader;
     StrList list = {0};
@@ -66,7 +66,7 @@ static bool skips_checking(const JestConfig *jest, Value options) {
     return diagnostics.kind == VALUE_BOOLEAN && !diagnostics.boolean;
 }
 
-// Each is a name, or a name and its options.
+// Each transformer is a name, or a name and its options.
 static void add_transformers(const JestConfig *jest, Value transform) {
     ConfigReader *reader = jest->reader;
     Loading *loading = jest->loading;

@@ -63,11 +63,11 @@ static Value flat_map(Eval *eval, const Call *call) {
 
 static Value filter(Eval *eval, const Call *call) {
     ValueList items = items_of(eval, call->self);
-    ValueList verdicts = map_self(eval, call);
+    ValueList answers = map_self(eval, call);
     Object *kept = object_new(eval, OBJECT_ARRAY);
     for (size_t i = 0; i < items.count; i++) {
         Truth truth =
-            i < verdicts.count ? value_truth(eval_force(eval, verdicts.items[i])) : TRUTH_UNKNOWN;
+            i < answers.count ? value_truth(eval_force(eval, answers.items[i])) : TRUTH_UNKNOWN;
         if (truth != TRUTH_NO)
             list_add(eval, kept,
                      with_presence(items.items[i], truth == TRUTH_YES ? PRESENT : PRESENT_MAYBE));
@@ -78,17 +78,17 @@ static Value filter(Eval *eval, const Call *call) {
 enum { FIND, FIND_INDEX, SOME, EVERY, FROM_END = 4 };
 
 static Value find(Eval *eval, const Call *call) {
-    int variant = call->callee->native->variant & ~FROM_END;
+    int variant = call_variant(call) & ~FROM_END;
     ValueList items = items_of(eval, call->self);
-    ValueList verdicts = map_self(eval, call);
-    if (!items_are_exact(verdicts) ||
+    ValueList answers = map_self(eval, call);
+    if (!items_are_exact(answers) ||
         (call->self.kind == VALUE_OBJECT && call->self.object->is_inexact))
         return eval_unknown(eval);
-    for (size_t step = 0; step < verdicts.count; step++) {
-        size_t i = call->callee->native->variant & FROM_END ? verdicts.count - 1 - step : step;
-        Value verdict = eval_force(eval, verdicts.items[i]);
-        if (value_truth(verdict) == TRUTH_UNKNOWN) return unknown_from(eval, verdict);
-        if ((value_truth(verdict) == TRUTH_YES) == (variant == EVERY)) continue;
+    for (size_t step = 0; step < answers.count; step++) {
+        size_t i = call_variant(call) & FROM_END ? answers.count - 1 - step : step;
+        Value answer = eval_force(eval, answers.items[i]);
+        if (value_truth(answer) == TRUTH_UNKNOWN) return unknown_from(eval, answer);
+        if ((value_truth(answer) == TRUTH_YES) == (variant == EVERY)) continue;
         if (variant >= SOME) return value_boolean(variant == SOME);
         return variant == FIND ? items.items[i] : value_number((double)i);
     }
@@ -162,22 +162,22 @@ static Value sort(Eval *eval, const Call *call) {
                items.count);
     // The items are still all there, though their places are not known.
     sorted.object->is_inexact |= order.is_unknown;
-    return call->callee->native->variant ? sorted : replace_items(eval, call->self, sorted);
+    return call_variant(call) ? sorted : replace_items(eval, call->self, sorted);
 }
 
 const Native array_walks[] = {
-    {.name = "forEach", .call = for_each},
-    {.name = "map", .call = map},
-    {.name = "flatMap", .call = flat_map},
-    {.name = "filter", .call = filter},
-    {.name = "find", .call = find, .variant = FIND},
-    {.name = "findIndex", .call = find, .variant = FIND_INDEX},
-    {.name = "findLast", .call = find, .variant = FIND | FROM_END},
-    {.name = "findLastIndex", .call = find, .variant = FIND_INDEX | FROM_END},
-    {.name = "some", .call = find, .variant = SOME},
-    {.name = "every", .call = find, .variant = EVERY},
-    {.name = "reduce", .call = reduce},
-    {.name = "sort", .call = sort},
-    {.name = "toSorted", .call = sort, .variant = true},
+    NATIVE("forEach", for_each),
+    NATIVE("map", map),
+    NATIVE("flatMap", flat_map),
+    NATIVE("filter", filter),
+    NATIVE("find", find, FIND),
+    NATIVE("findIndex", find, FIND_INDEX),
+    NATIVE("findLast", find, FIND | FROM_END),
+    NATIVE("findLastIndex", find, FIND_INDEX | FROM_END),
+    NATIVE("some", find, SOME),
+    NATIVE("every", find, EVERY),
+    NATIVE("reduce", reduce),
+    NATIVE("sort", sort),
+    NATIVE("toSorted", sort, true),
     {0},
 };

@@ -25,7 +25,7 @@ static void add_range(Eval *eval, Object *list, ValueList items, size_t start, s
 static Value add_items(Eval *eval, const Call *call) {
     if (!value_is(call->self, OBJECT_ARRAY)) return eval_unknown(eval);
     Object *array = call->self.object;
-    ValueList later = call->callee->native->variant ? array->items : (ValueList){0};
+    ValueList later = call_variant(call) ? array->items : (ValueList){0};
     if (later.count && eval->condition.is_trial) return eval_unknown(eval);
     if (later.count) array->items = (ValueList){0};
     for (size_t i = 0; i < call->arguments.count; i++) {
@@ -53,7 +53,7 @@ static Value remove_item(Eval *eval, const Call *call) {
     ValueList *items = &call->self.object->items;
     if (items->count == 0) return value_undefined();
     items->count--;
-    if (!call->callee->native->variant) return items->items[items->count];
+    if (!call_variant(call)) return items->items[items->count];
     *items = (ValueList){items->items + 1, items->count, items->count};
     return items->items[-1];
 }
@@ -113,8 +113,8 @@ static Value reverse(Eval *eval, const Call *call) {
     ValueList items = items_of(eval, call->self);
     Object *reversed = object_new(eval, OBJECT_ARRAY);
     for (size_t i = items.count; i > 0; i--) list_add(eval, reversed, items.items[i - 1]);
-    return call->callee->native->variant ? value_object(reversed)
-                                         : replace_items(eval, call->self, value_object(reversed));
+    return call_variant(call) ? value_object(reversed)
+                              : replace_items(eval, call->self, value_object(reversed));
 }
 
 void add_flattened(Eval *eval, Object *flat, ValueList items, Presence presence, double levels) {
@@ -183,8 +183,7 @@ static Value search(Eval *eval, const Call *call) {
     Value wanted = call_argument(eval, call, 0);
     Truth found =
         call->arguments.count == 1 ? list_find(eval, call->self, wanted, &index) : TRUTH_UNKNOWN;
-    if (!call->callee->native->variant || found == TRUTH_UNKNOWN)
-        return value_of_truth(eval, found, wanted);
+    if (!call_variant(call) || found == TRUTH_UNKNOWN) return value_of_truth(eval, found, wanted);
     if (found == TRUTH_NO) return value_number(-1);
     return is_exact_array(call->self) ? value_number((double)index) : eval_unknown(eval);
 }
@@ -213,33 +212,33 @@ Value list_view(Eval *eval, const Call *call) {
             key = get_property(eval, value, S("0"));
             value = get_property(eval, value, S("1"));
         }
-        if (call->callee->native->variant == VIEW_KEYS) value = key;
-        if (call->callee->native->variant == VIEW_ENTRIES) value = pair_new(eval, key, value);
+        if (call_variant(call) == VIEW_KEYS) value = key;
+        if (call_variant(call) == VIEW_ENTRIES) value = pair_new(eval, key, value);
         list_add(eval, view, with_presence(present(value), items.items[i].presence));
     }
     return value_object(view);
 }
 
 const Native array_methods[] = {
-    {.name = "push", .call = add_items},
-    {.name = "unshift", .call = add_items, .variant = true},
-    {.name = "pop", .call = remove_item},
-    {.name = "shift", .call = remove_item, .variant = true},
-    {.name = "splice", .call = splice},
-    {.name = "slice", .call = slice},
-    {.name = "fill", .call = fill},
-    {.name = "reverse", .call = reverse},
-    {.name = "toReversed", .call = reverse, .variant = true},
-    {.name = "flat", .call = flatten},
-    {.name = "concat", .call = concatenate},
-    {.name = "join", .call = join},
-    {.name = "toString", .call = join},
-    {.name = "includes", .call = search},
-    {.name = "indexOf", .call = search, .variant = true},
-    {.name = "at", .call = item_at},
-    {.name = "keys", .call = list_view, .variant = VIEW_KEYS},
-    {.name = "values", .call = list_view, .variant = VIEW_VALUES},
-    {.name = "entries", .call = list_view, .variant = VIEW_ENTRIES},
+    NATIVE("push", add_items),
+    NATIVE("unshift", add_items, true),
+    NATIVE("pop", remove_item),
+    NATIVE("shift", remove_item, true),
+    NATIVE("splice", splice),
+    NATIVE("slice", slice),
+    NATIVE("fill", fill),
+    NATIVE("reverse", reverse),
+    NATIVE("toReversed", reverse, true),
+    NATIVE("flat", flatten),
+    NATIVE("concat", concatenate),
+    NATIVE("join", join),
+    NATIVE("toString", join),
+    NATIVE("includes", search),
+    NATIVE("indexOf", search, true),
+    NATIVE("at", item_at),
+    NATIVE("keys", list_view, VIEW_KEYS),
+    NATIVE("values", list_view, VIEW_VALUES),
+    NATIVE("entries", list_view, VIEW_ENTRIES),
     {0},
 };
 
@@ -283,8 +282,8 @@ static Value is_array(Eval *eval, const Call *call) {
 }
 
 const Native array_statics[] = {
-    {.name = "from", .call = array_from},
-    {.name = "of", .call = array_of},
-    {.name = "isArray", .call = is_array},
+    NATIVE("from", array_from),
+    NATIVE("of", array_of),
+    NATIVE("isArray", is_array),
     {0},
 };

@@ -3,6 +3,10 @@
 
 #include "eval/interpreter.h"
 
+// An entry of a table of functions: the name, the C function and perhaps a variant.
+#define NATIVE(text, ...)                                                                          \
+    { (text), .call = __VA_ARGS__ }
+
 // properties.c: what a value inherits from the language.
 Value builtin_property(Eval *eval, Value base, Str key);
 // Undefined if the table lacks the name.
@@ -22,7 +26,6 @@ bool node_module(Eval *eval, Str specifier, Value *exports);
 Value process_new(Eval *eval);
 Str url_of_path(Eval *eval, Str path);
 bool path_of_url(Eval *eval, Value url, Str *path);
-// Leaves letters, digits and the bytes of `kept` as they are.
 Value construct_url(Eval *eval, const Call *call);
 Value url_to_path(Eval *eval, const Call *call);
 Value path_to_url(Eval *eval, const Call *call);

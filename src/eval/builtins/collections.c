@@ -19,7 +19,7 @@ static void put(Eval *eval, Value collection, Value key, Value value, Presence p
 }
 
 Value construct_collection(Eval *eval, const Call *call) {
-    Value collection = value_object(object_new(eval, (ObjectKind)call->callee->native->variant));
+    Value collection = value_object(object_new(eval, (ObjectKind)call_variant(call)));
     Value from = call_argument(eval, call, 0);
     ValueList items = value_is_nullish(from) ? (ValueList){0} : items_of(eval, from);
     for (size_t i = 0; i < items.count; i++) {
@@ -49,8 +49,7 @@ static Value look_up(Eval *eval, const Call *call) {
     Value key = call_argument(eval, call, 0);
     Truth found =
         is_collection(call->self) ? list_find(eval, call->self, key, &index) : TRUTH_UNKNOWN;
-    if (found == TRUTH_UNKNOWN || !call->callee->native->variant)
-        return value_of_truth(eval, found, key);
+    if (found == TRUTH_UNKNOWN || !call_variant(call)) return value_of_truth(eval, found, key);
     return found == TRUTH_YES ? get_property(eval, call->self.object->items.items[index], S("1"))
                               : value_undefined();
 }
@@ -77,15 +76,15 @@ static Value remove_key(Eval *eval, const Call *call) {
 }
 
 const Native collection_methods[] = {
-    {.name = "set", .call = add},
-    {.name = "add", .call = add},
-    {.name = "has", .call = look_up},
-    {.name = "get", .call = look_up, .variant = true},
-    {.name = "delete", .call = remove_key},
-    {.name = "clear", .call = remove_key},
-    {.name = "forEach", .call = for_each},
-    {.name = "keys", .call = list_view, .variant = VIEW_KEYS},
-    {.name = "values", .call = list_view, .variant = VIEW_VALUES},
-    {.name = "entries", .call = list_view, .variant = VIEW_ENTRIES},
+    NATIVE("set", add),
+    NATIVE("add", add),
+    NATIVE("has", look_up),
+    NATIVE("get", look_up, true),
+    NATIVE("delete", remove_key),
+    NATIVE("clear", remove_key),
+    NATIVE("forEach", for_each),
+    NATIVE("keys", list_view, VIEW_KEYS),
+    NATIVE("values", list_view, VIEW_VALUES),
+    NATIVE("entries", list_view, VIEW_ENTRIES),
     {0},
 };

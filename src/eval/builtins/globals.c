@@ -110,81 +110,72 @@ static Value encode_uri(Eval *eval, const Call *call) {
     Str text;
     if (!string_argument(eval, call, 0, &text)) return eval_unknown(eval);
     StrBuf encoded = {.arena = eval->arena};
-    percent_encode(&encoded, text,
-                   call->callee->native->variant ? "-_.!~*'()" : "-_.!~*'();/?:@&=+$,#");
+    percent_encode(&encoded, text, call_variant(call) ? "-_.!~*'()" : "-_.!~*'();/?:@&=+$,#");
     return eval_from_text(eval, strbuf_str(&encoded));
 }
 
 // For `Object.prototype.hasOwnProperty.call` and its like.
 static Value prototype_methods(Eval *eval, Object *self, Str key) {
-    static const Native prototypes[] = {{.name = "Object", .members = object_methods}, {0}};
-    Value prototype = str_is(key, "prototype")
-                          ? native_from(eval, prototypes, str_from(self->native->name))
-                          : value_undefined();
-    return prototype.kind == VALUE_UNDEFINED ? eval_unknown(eval) : prototype;
+    static const Native prototype = {.name = "Object", .members = object_methods};
+    (void)self;
+    return str_is(key, "prototype") ? native_new(eval, &prototype, NULL) : eval_unknown(eval);
 }
 
 #define MEMBERS(...) ((const Native[]){__VA_ARGS__, {0}})
-// A constructor of which only the name is known.
-#define OPAQUE(text)                                                                               \
-    { .name = (text), .call = call_unknown }
 
 static const Native globals[] = {
     {.name = "Object", .call = call_unknown, .members = object_statics, .get = prototype_methods},
     {.name = "Array", .call = construct_array, .members = array_statics},
     {.name = "String", .call = to_string, .members = string_statics},
     {.name = "Number", .call = to_number, .members = number_statics, .get = number_constant},
-    {.name = "Boolean", .call = to_boolean},
-    {.name = "BigInt", .call = to_bigint},
+    NATIVE("Function", call_unknown),
+    NATIVE("Boolean", to_boolean),
+    NATIVE("BigInt", to_bigint),
     {.name = "Symbol",
      .call = symbol_new,
-     .members = MEMBERS({.name = "for", .call = symbol_for}),
+     .members = MEMBERS(NATIVE("for", symbol_for)),
      .get = well_known_symbol},
-    {.name = "RegExp", .call = construct_regex},
-    {.name = "Map", .call = construct_collection, .variant = OBJECT_MAP},
-    {.name = "Set", .call = construct_collection, .variant = OBJECT_SET},
-    {.name = "URL", .call = construct_url},
+    NATIVE("RegExp", construct_regex),
+    NATIVE("Map", construct_collection, OBJECT_MAP),
+    NATIVE("Set", construct_collection, OBJECT_SET),
+    NATIVE("URL", construct_url),
     {.name = "Math", .members = math_functions, .get = number_constant},
     {.name = "JSON",
-     .members =
-         MEMBERS({.name = "stringify", .call = stringify}, {.name = "parse", .call = parse_json})},
+     .members = MEMBERS(NATIVE("stringify", stringify), NATIVE("parse", parse_json))},
     {.name = "Promise",
      .call = call_unknown,
-     .members =
-         MEMBERS({.name = "resolve", .call = resolve_promise}, {.name = "all", .call = await_all})},
-    {.name = "Error", .call = error_new},
-    {.name = "TypeError", .call = error_new},
-    {.name = "RangeError", .call = error_new},
-    {.name = "SyntaxError", .call = error_new},
-    {.name = "ReferenceError", .call = error_new},
-    {.name = "EvalError", .call = error_new},
-    {.name = "URIError", .call = error_new},
-    {.name = "parseInt", .call = call_parse_number, .variant = true},
-    {.name = "parseFloat", .call = call_parse_number},
-    {.name = "isNaN", .call = call_number_test, .variant = NUMBER_IS_NAN},
-    {.name = "isFinite", .call = call_number_test, .variant = NUMBER_IS_FINITE},
-    {.name = "encodeURIComponent", .call = encode_uri, .variant = true},
-    {.name = "encodeURI", .call = encode_uri},
-    OPAQUE("Function"),
-    OPAQUE("Date"),
-    OPAQUE("WeakMap"),
-    OPAQUE("WeakSet"),
-    OPAQUE("Proxy"),
-    OPAQUE("ArrayBuffer"),
-    OPAQUE("DataView"),
-    OPAQUE("Int8Array"),
-    OPAQUE("Uint8Array"),
-    OPAQUE("Uint8ClampedArray"),
-    OPAQUE("Int16Array"),
-    OPAQUE("Uint16Array"),
-    OPAQUE("Int32Array"),
-    OPAQUE("Uint32Array"),
-    OPAQUE("Float32Array"),
-    OPAQUE("Float64Array"),
-    OPAQUE("BigInt64Array"),
-    OPAQUE("BigUint64Array"),
+     .members = MEMBERS(NATIVE("resolve", resolve_promise), NATIVE("all", await_all))},
+    NATIVE("Error", error_new),
+    NATIVE("TypeError", error_new),
+    NATIVE("RangeError", error_new),
+    NATIVE("SyntaxError", error_new),
+    NATIVE("ReferenceError", error_new),
+    NATIVE("EvalError", error_new),
+    NATIVE("URIError", error_new),
+    NATIVE("parseInt", call_parse_number, true),
+    NATIVE("parseFloat", call_parse_number),
+    NATIVE("isNaN", call_number_test, NUMBER_IS_NAN),
+    NATIVE("isFinite", call_number_test, NUMBER_IS_FINITE),
+    NATIVE("encodeURIComponent", encode_uri, true),
+    NATIVE("encodeURI", encode_uri),
     {0},
 };
+
+// Of these constructors, only the name is known.
+static Value opaque_global(Eval *eval, Str name) {
+    static const char *const names[] = {
+        "Date",          "WeakMap",        "WeakSet",
+        "Proxy",         "ArrayBuffer",    "DataView",
+        "Int8Array",     "Uint8Array",     "Uint8ClampedArray",
+        "Int16Array",    "Uint16Array",    "Int32Array",
+        "Uint32Array",   "Float32Array",   "Float64Array",
+        "BigInt64Array", "BigUint64Array", NULL,
+    };
+    if (!str_is_any(name, names)) return value_undefined();
+    Native *native = arena_new(eval->arena, Native);
+    *native = (Native)NATIVE(str_to_c(eval->arena, name), call_unknown);
+    return native_new(eval, native, NULL);
+}
 
 Value global_value(Eval *eval, Str name) {
     Value value;
@@ -194,8 +185,9 @@ Value global_value(Eval *eval, Str name) {
     if (str_is(name, "globalThis") || str_is(name, "global")) return value_object(eval->globals);
     if (str_is(name, "console")) return native_inert(eval);
     value = str_is(name, "process") ? process_new(eval) : native_from(eval, globals, name);
+    if (value.kind == VALUE_UNDEFINED) value = opaque_global(eval, name);
     if (value.kind == VALUE_UNDEFINED) return eval_unknown(eval);
-    // Kept, so that what the code adds to it is seen later.
+    // The value is stored, so that properties which the code adds to it are seen later.
     value.object->born = 0;
     object_define(eval, eval->globals, name, value, PROPERTY_HIDDEN);
     return value;

@@ -37,8 +37,8 @@ static Value to_fixed(Eval *eval, const Call *call) {
 }
 
 const Native number_methods[] = {
-    {.name = "toString", .call = to_text},
-    {.name = "toFixed", .call = to_fixed},
+    NATIVE("toString", to_text),
+    NATIVE("toFixed", to_fixed),
     {0},
 };
 
@@ -47,7 +47,7 @@ Value call_parse_number(Eval *eval, const Call *call) {
     double radix;
     if (!string_argument(eval, call, 0, &text))
         return unknown_from(eval, call_argument(eval, call, 0));
-    if (!call->callee->native->variant) return value_number(number_parse_float(text));
+    if (!call_variant(call)) return value_number(number_parse_float(text));
     if (!integer_argument(eval, call, 1, 0, &radix)) return eval_unknown(eval);
     return value_number(radix < 0 || radix > 36 ? NAN : number_parse_int(text, (int)radix));
 }
@@ -58,18 +58,18 @@ Value call_number_test(Eval *eval, const Call *call) {
     if (call->self.kind == VALUE_UNDEFINED) value = eval_number(eval, value);
     if (value.kind == VALUE_UNKNOWN) return unknown_from(eval, value);
     if (value.kind != VALUE_NUMBER) return value_boolean(false);
-    int variant = call->callee->native->variant;
+    int variant = call_variant(call);
     if (variant == NUMBER_IS_NAN) return value_boolean(isnan(value.number));
     return value_boolean(isfinite(value.number) &&
                          (variant == NUMBER_IS_FINITE || value.number == trunc(value.number)));
 }
 
 const Native number_statics[] = {
-    {.name = "isNaN", .call = call_number_test, .variant = NUMBER_IS_NAN},
-    {.name = "isFinite", .call = call_number_test, .variant = NUMBER_IS_FINITE},
-    {.name = "isInteger", .call = call_number_test, .variant = NUMBER_IS_INTEGER},
-    {.name = "parseInt", .call = call_parse_number, .variant = true},
-    {.name = "parseFloat", .call = call_parse_number},
+    NATIVE("isNaN", call_number_test, NUMBER_IS_NAN),
+    NATIVE("isFinite", call_number_test, NUMBER_IS_FINITE),
+    NATIVE("isInteger", call_number_test, NUMBER_IS_INTEGER),
+    NATIVE("parseInt", call_parse_number, true),
+    NATIVE("parseFloat", call_parse_number),
     {0},
 };
 
@@ -91,9 +91,8 @@ Value number_constant(Eval *eval, Object *self, Str key) {
         {"Math", "E", 2.718281828459045},
     };
     for (size_t i = 0; i < COUNT_OF(constants); i++) {
-        if (str_is(key, constants[i].name) && strcmp(self->native->name, constants[i].owner) == 0) {
+        if (str_is(key, constants[i].name) && strcmp(self->native->name, constants[i].owner) == 0)
             return value_number(constants[i].number);
-        }
     }
     return eval_unknown(eval);
 }
@@ -112,13 +111,12 @@ static Value calculate(Eval *eval, const Call *call) {
     static double (*const functions[])(double) = {floor, ceil, round_half_up, trunc,
                                                   fabs,  sqrt, sign_of};
     Value number = eval_number(eval, call_argument(eval, call, 0));
-    return number.kind == VALUE_NUMBER
-               ? value_number(functions[call->callee->native->variant](number.number))
-               : number;
+    return number.kind == VALUE_NUMBER ? value_number(functions[call_variant(call)](number.number))
+                                       : number;
 }
 
 static Value extreme(Eval *eval, const Call *call) {
-    double direction = call->callee->native->variant;
+    double direction = call_variant(call);
     double best = -direction * INFINITY;
     if (!items_are_exact(call->arguments)) return eval_unknown(eval);
     for (size_t i = 0; i < call->arguments.count; i++) {
@@ -134,15 +132,15 @@ static Value power(Eval *eval, const Call *call) {
 }
 
 const Native math_functions[] = {
-    {.name = "floor", .call = calculate, .variant = FLOOR},
-    {.name = "ceil", .call = calculate, .variant = CEIL},
-    {.name = "round", .call = calculate, .variant = ROUND},
-    {.name = "trunc", .call = calculate, .variant = TRUNC},
-    {.name = "abs", .call = calculate, .variant = ABS},
-    {.name = "sqrt", .call = calculate, .variant = SQRT},
-    {.name = "sign", .call = calculate, .variant = SIGN},
-    {.name = "max", .call = extreme, .variant = 1},
-    {.name = "min", .call = extreme, .variant = -1},
-    {.name = "pow", .call = power},
+    NATIVE("floor", calculate, FLOOR),
+    NATIVE("ceil", calculate, CEIL),
+    NATIVE("round", calculate, ROUND),
+    NATIVE("trunc", calculate, TRUNC),
+    NATIVE("abs", calculate, ABS),
+    NATIVE("sqrt", calculate, SQRT),
+    NATIVE("sign", calculate, SIGN),
+    NATIVE("max", extreme, 1),
+    NATIVE("min", extreme, -1),
+    NATIVE("pow", power),
     {0},
 };

@@ -5,7 +5,7 @@ static Value view(Eval *eval, const Call *call) {
     Value object = call_argument(eval, call, 0);
     ValueList keys = eval_keys(eval, object);
     Object *list = object_new(eval, OBJECT_ARRAY);
-    int variant = call->callee->native->variant;
+    int variant = call_variant(call);
     for (size_t i = 0; i < keys.count; i++) {
         Value key = keys.items[i];
         Value item = variant == VIEW_KEYS ? key : key_value(eval, object, key);
@@ -31,9 +31,8 @@ static Value from_entries(Eval *eval, const Call *call) {
 
 static Value assign(Eval *eval, const Call *call) {
     Value target = call_argument(eval, call, 0);
-    for (size_t i = 1; target.kind == VALUE_OBJECT && i < call->arguments.count; i++) {
+    for (size_t i = 1; target.kind == VALUE_OBJECT && i < call->arguments.count; i++)
         copy_properties(eval, target, call_argument(eval, call, i), (StrList){0});
-    }
     return target;
 }
 
@@ -74,23 +73,23 @@ static Value define_property(Eval *eval, const Call *call) {
 }
 
 static Value has_own(Eval *eval, const Call *call) {
-    bool is_static = call->callee->native->variant;
+    bool is_static = call_variant(call);
     Value object = is_static ? call_argument(eval, call, 0) : call->self;
     return value_of_truth(
         eval, has_property(eval, object, call_argument(eval, call, is_static), true), object);
 }
 
 const Native object_statics[] = {
-    {.name = "keys", .call = view, .variant = VIEW_KEYS},
-    {.name = "values", .call = view, .variant = VIEW_VALUES},
-    {.name = "entries", .call = view, .variant = VIEW_ENTRIES},
-    {.name = "fromEntries", .call = from_entries},
-    {.name = "assign", .call = assign},
-    {.name = "freeze", .call = first_argument},
-    {.name = "seal", .call = first_argument},
-    {.name = "create", .call = create},
-    {.name = "defineProperty", .call = define_property},
-    {.name = "hasOwn", .call = has_own, .variant = true},
+    NATIVE("keys", view, VIEW_KEYS),
+    NATIVE("values", view, VIEW_VALUES),
+    NATIVE("entries", view, VIEW_ENTRIES),
+    NATIVE("fromEntries", from_entries),
+    NATIVE("assign", assign),
+    NATIVE("freeze", first_argument),
+    NATIVE("seal", first_argument),
+    NATIVE("create", create),
+    NATIVE("defineProperty", define_property),
+    NATIVE("hasOwn", has_own, true),
     {0},
 };
 
@@ -100,7 +99,7 @@ static Value object_text(Eval *eval, const Call *call) {
 }
 
 const Native object_methods[] = {
-    {.name = "hasOwnProperty", .call = has_own},
-    {.name = "toString", .call = object_text},
+    NATIVE("hasOwnProperty", has_own),
+    NATIVE("toString", object_text),
     {0},
 };

@@ -54,7 +54,7 @@ static Value call_bound(Eval *eval, const Call *call) {
 }
 
 static Value call_bind(Eval *eval, const Call *call) {
-    static const Native plain = {.name = "bound", .call = call_bound};
+    static const Native plain = NATIVE("bound", call_bound);
     static const Native declaring = {.name = "bound", .call = call_bound, .declares = true};
     Call *binding = memcpy(arena_new(eval->arena, Call), call, sizeof *call);
     return native_new(eval, eval_may_declare(eval, call->self) ? &declaring : &plain, binding);
@@ -64,7 +64,7 @@ static Value call_call(Eval *eval, const Call *call) {
     Call inner = {.self = call_argument(eval, call, 0),
                   .arguments = arguments_from(call, 1),
                   .is_statement = call->is_statement};
-    bool applies = call->callee->native->variant;
+    bool applies = call_variant(call);
     if (applies && inner.arguments.count)
         inner.arguments = items_of(eval, inner.arguments.items[0]);
     return call_value(eval, call->self, inner);
@@ -91,18 +91,18 @@ static Value call_error_text(Eval *eval, const Call *call) {
 }
 
 static const Native function_methods[] = {
-    {.name = "call", .call = call_call},
-    {.name = "apply", .call = call_call, .variant = true},
-    {.name = "bind", .call = call_bind},
+    NATIVE("call", call_call),
+    NATIVE("apply", call_call, true),
+    NATIVE("bind", call_bind),
     {0},
 };
 static const Native promise_methods[] = {
-    {.name = "then", .call = call_then},
-    {.name = "catch", .call = call_identity},
-    {.name = "finally", .call = call_identity},
+    NATIVE("then", call_then),
+    NATIVE("catch", call_identity),
+    NATIVE("finally", call_identity),
     {0},
 };
-static const Native error_methods[] = {{.name = "toString", .call = call_error_text}, {0}};
+static const Native error_methods[] = {NATIVE("toString", call_error_text), {0}};
 
 static Value or_unknown(Eval *eval, Value value) {
     return value.kind == VALUE_UNDEFINED ? eval_unknown(eval) : value;

@@ -192,7 +192,7 @@ Value string_replace(Eval *eval, const Call *call) {
         else
             add_expanded(&out, &search, eval_text(eval, replacement), groups);
         copied = start_of(&search, groups) + groups.items[0].len;
-        if (!search.is_global && !call->callee->native->variant) break;
+        if (!search.is_global && !call_variant(call)) break;
     }
     if (search.text.ptr) strbuf_add(&out, str_skip(search.text, copied));
     return search.is_unknown ? eval_unknown(eval) : eval_from_text(eval, strbuf_str(&out));
@@ -203,7 +203,7 @@ static Value regex_execute(Eval *eval, const Call *call) {
     // A global regex remembers where it last matched.
     search.is_unknown |= search.is_global;
     Value match = first_match(eval, &search);
-    return call->callee->native->variant ? value_of_truth(eval, value_truth(match), match) : match;
+    return call_variant(call) ? value_of_truth(eval, value_truth(match), match) : match;
 }
 
 static Value regex_text(Eval *eval, const Call *call) {
@@ -218,8 +218,8 @@ static Value regex_text(Eval *eval, const Call *call) {
 }
 
 const Native regex_methods[] = {
-    {.name = "test", .call = regex_execute, .variant = true},
-    {.name = "exec", .call = regex_execute},
-    {.name = "toString", .call = regex_text},
+    NATIVE("test", regex_execute, true),
+    NATIVE("exec", regex_execute),
+    NATIVE("toString", regex_text),
     {0},
 };

@@ -27,7 +27,7 @@ enum { LOWER, UPPER };
 static Value change_case(Eval *eval, const Call *call) {
     Str text;
     if (!self_text(eval, call, &text)) return eval_unknown(eval);
-    bool to_upper = call->callee->native->variant == UPPER;
+    bool to_upper = call_variant(call) == UPPER;
     StrBuf changed = {.arena = eval->arena};
     for (size_t at = 0; at < text.len;) {
         uint32_t code = utf8_next(text, &at);
@@ -51,7 +51,7 @@ static Value trim(Eval *eval, const Call *call) {
     if (!self_text(eval, call, &text)) return eval_unknown(eval);
     Str core = str_trim(text);
     if (core.len == 0) return value_string(core);
-    int sides = call->callee->native->variant;
+    int sides = call_variant(call);
     size_t start = (size_t)(core.ptr - text.ptr);
     return value_string(str_slice(text, sides & AT_START ? start : 0,
                                   sides & AT_END ? start + core.len : text.len));
@@ -67,7 +67,7 @@ static Value slice(Eval *eval, const Call *call) {
         !integer_argument(eval, call, 1, INFINITY, &second)) {
         return eval_unknown(eval);
     }
-    int variant = call->callee->native->variant;
+    int variant = call_variant(call);
     double length = (double)utf16_length(text);
     if (variant != SUBSTRING && first < 0) first += length;
     first = fmin(fmax(first, 0), length);
@@ -86,7 +86,7 @@ static Value character_at(Eval *eval, const Call *call) {
     double index;
     if (!self_text(eval, call, &text) || !integer_argument(eval, call, 0, 0, &index))
         return eval_unknown(eval);
-    int variant = call->callee->native->variant;
+    int variant = call_variant(call);
     double length = (double)utf16_length(text);
     if (variant == AT && index < 0) index += length;
     if (index < 0 || index >= length) {
@@ -109,7 +109,7 @@ static Value search(Eval *eval, const Call *call) {
         call->arguments.count > 1) {
         return eval_unknown(eval);
     }
-    int variant = call->callee->native->variant;
+    int variant = call_variant(call);
     if (variant == STARTS_WITH) return value_boolean(str_starts_with(text, needle));
     if (variant == ENDS_WITH) return value_boolean(str_ends_with(text, needle));
     size_t at = str_find(text, needle, 0);
@@ -147,7 +147,7 @@ static Value pad(Eval *eval, const Call *call) {
     Str padding = eval_text(
         eval,
         string_part(eval, repeated(eval, filler, missing / utf16_length(filler) + 1), 0, missing));
-    bool at_start = call->callee->native->variant == AT_START;
+    bool at_start = call_variant(call) == AT_START;
     return eval_from_text(
         eval, str_concat(eval->arena, at_start ? padding : text, at_start ? text : padding));
 }
@@ -155,9 +155,8 @@ static Value pad(Eval *eval, const Call *call) {
 static Value concatenate(Eval *eval, const Call *call) {
     StrBuf text = {.arena = eval->arena};
     strbuf_add(&text, eval_text(eval, call->self));
-    for (size_t i = 0; i < call->arguments.count && text.len <= LONGEST_STRING; i++) {
+    for (size_t i = 0; i < call->arguments.count && text.len <= LONGEST_STRING; i++)
         strbuf_add(&text, eval_text(eval, call_argument(eval, call, i)));
-    }
     return eval_from_text(eval, strbuf_str(&text));
 }
 
@@ -180,43 +179,43 @@ static Value compare_by_locale(Eval *eval, const Call *call) {
 }
 
 const Native string_methods[] = {
-    {.name = "toUpperCase", .call = change_case, .variant = UPPER},
-    {.name = "toLowerCase", .call = change_case, .variant = LOWER},
-    {.name = "toLocaleUpperCase", .call = change_case, .variant = UPPER},
-    {.name = "toLocaleLowerCase", .call = change_case, .variant = LOWER},
-    {.name = "trim", .call = trim, .variant = AT_START | AT_END},
-    {.name = "trimStart", .call = trim, .variant = AT_START},
-    {.name = "trimLeft", .call = trim, .variant = AT_START},
-    {.name = "trimEnd", .call = trim, .variant = AT_END},
-    {.name = "trimRight", .call = trim, .variant = AT_END},
-    {.name = "slice", .call = slice, .variant = SLICE},
-    {.name = "substring", .call = slice, .variant = SUBSTRING},
-    {.name = "substr", .call = slice, .variant = SUBSTR},
-    {.name = "charAt", .call = character_at, .variant = CHAR_AT},
-    {.name = "at", .call = character_at, .variant = AT},
-    {.name = "charCodeAt", .call = character_at, .variant = CODE_UNIT},
-    {.name = "codePointAt", .call = character_at, .variant = CODE_POINT},
-    {.name = "includes", .call = search, .variant = INCLUDES},
-    {.name = "startsWith", .call = search, .variant = STARTS_WITH},
-    {.name = "endsWith", .call = search, .variant = ENDS_WITH},
-    {.name = "indexOf", .call = search, .variant = INDEX_OF},
-    {.name = "lastIndexOf", .call = search, .variant = LAST_INDEX_OF},
-    {.name = "repeat", .call = repeat},
-    {.name = "padStart", .call = pad, .variant = AT_START},
-    {.name = "padEnd", .call = pad, .variant = AT_END},
-    {.name = "concat", .call = concatenate},
-    {.name = "toString", .call = concatenate},
-    {.name = "localeCompare", .call = compare_by_locale},
-    {.name = "split", .call = string_split},
-    {.name = "match", .call = string_match},
-    {.name = "replace", .call = string_replace},
-    {.name = "replaceAll", .call = string_replace, .variant = true},
+    NATIVE("toUpperCase", change_case, UPPER),
+    NATIVE("toLowerCase", change_case, LOWER),
+    NATIVE("toLocaleUpperCase", change_case, UPPER),
+    NATIVE("toLocaleLowerCase", change_case, LOWER),
+    NATIVE("trim", trim, AT_START | AT_END),
+    NATIVE("trimStart", trim, AT_START),
+    NATIVE("trimLeft", trim, AT_START),
+    NATIVE("trimEnd", trim, AT_END),
+    NATIVE("trimRight", trim, AT_END),
+    NATIVE("slice", slice, SLICE),
+    NATIVE("substring", slice, SUBSTRING),
+    NATIVE("substr", slice, SUBSTR),
+    NATIVE("charAt", character_at, CHAR_AT),
+    NATIVE("at", character_at, AT),
+    NATIVE("charCodeAt", character_at, CODE_UNIT),
+    NATIVE("codePointAt", character_at, CODE_POINT),
+    NATIVE("includes", search, INCLUDES),
+    NATIVE("startsWith", search, STARTS_WITH),
+    NATIVE("endsWith", search, ENDS_WITH),
+    NATIVE("indexOf", search, INDEX_OF),
+    NATIVE("lastIndexOf", search, LAST_INDEX_OF),
+    NATIVE("repeat", repeat),
+    NATIVE("padStart", pad, AT_START),
+    NATIVE("padEnd", pad, AT_END),
+    NATIVE("concat", concatenate),
+    NATIVE("toString", concatenate),
+    NATIVE("localeCompare", compare_by_locale),
+    NATIVE("split", string_split),
+    NATIVE("match", string_match),
+    NATIVE("replace", string_replace),
+    NATIVE("replaceAll", string_replace, true),
     {0},
 };
 
 static Value from_codes(Eval *eval, const Call *call) {
     StrBuf text = {.arena = eval->arena};
-    double highest = call->callee->native->variant;
+    double highest = call_variant(call);
     for (size_t i = 0; i < call->arguments.count; i++) {
         double code;
         bool is_known = integer_argument(eval, call, i, 0, &code) && code >= 0 && code <= highest;
@@ -237,8 +236,8 @@ static Value raw(Eval *eval, const Call *call) {
 }
 
 const Native string_statics[] = {
-    {.name = "fromCharCode", .call = from_codes, .variant = 0xFFFF},
-    {.name = "fromCodePoint", .call = from_codes, .variant = 0x10FFFF},
-    {.name = "raw", .call = raw},
+    NATIVE("fromCharCode", from_codes, 0xFFFF),
+    NATIVE("fromCodePoint", from_codes, 0x10FFFF),
+    NATIVE("raw", raw),
     {0},
 };

@@ -27,7 +27,7 @@ static Value url_text(Eval *eval, const Call *call) {
 }
 
 static Value url_new(Eval *eval, Str path) {
-    static const Native to_string = {.name = "toString", .call = url_text};
+    static const Native to_string = NATIVE("toString", url_text);
     Str href = url_of_path(eval, path);
     Object *url = object_new(eval, OBJECT_PLAIN);
     url->is_open = true;

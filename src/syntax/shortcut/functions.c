@@ -108,7 +108,7 @@ static Node *read_arrow_head(Reader *reader) {
     return parameters;
 }
 
-// Spares most names the attempt to read them as a parameter.
+// This quick test saves trying to read most names as an arrow's parameter.
 static bool is_followed_by_arrow(const Reader *reader) {
     Str after = str_skip(reader->text, reader->token.end);
     return str_starts_with(after, S(" =>")) || str_starts_with(after, S("=>"));

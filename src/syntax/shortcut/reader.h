@@ -46,7 +46,7 @@ typedef struct {
     bool has_given_up;
 } Reader;
 
-// Together these keep a tree less deep than tree-sitter's copy may be.
+// These limits keep a tree within the depth that parser.c allows.
 enum { DEEPEST_RULE = 60, LONGEST_CHAIN = 40 };
 
 // tokens.c

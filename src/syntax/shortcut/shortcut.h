@@ -1,6 +1,7 @@
-// Builds the tree of everyday statements directly, in a small part of tree-sitter's time. It knows
-// only unambiguous, valid syntax, and gives the nodes that parser.c would. For anything else it
-// gives up, and the statement goes to tree-sitter.
+// This parser is frozen: fix its faults, but leave new syntax to tree-sitter.
+// It builds the tree of everyday statements directly, in a small part of tree-sitter's time. It
+// knows only unambiguous, valid syntax, and gives the nodes that parser.c would. For anything else
+// it gives up, and the statement goes to tree-sitter.
 #pragma once
 
 #include "syntax/prescan.h"

@@ -165,7 +165,7 @@ void reader_advance(Reader *reader) {
         if (reader->edit_count == 0 || reader->edits->start > token->start) break;
         const Edit *edit = reader->edits++;
         reader->edit_count--;
-        // Otherwise the pre-scan saw other tokens here.
+        // An edit that starts inside a token means that the pre-scan saw other tokens.
         if (edit->start < token->start) give_up(reader);
         if (reader->has_given_up || read_edit(reader, edit)) return;
     }
