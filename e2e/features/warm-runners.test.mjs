@@ -44,6 +44,28 @@ const isAlive = (pid) =>
   execFileSync('ps', ['-A', '-o', 'pid='], { encoding: 'utf8' }).split(/\s+/).includes(String(pid));
 
 describe('warm runners', sideBySide, () => {
+  for (const [way, read] of Object.entries({
+    open: "fs.readFileSync(fs.openSync('word', 'r'), 'utf8')",
+    'a stream': "require('node:stream/consumers').text(fs.createReadStream('word'))",
+    'a handle':
+      "fs.promises.open('word').then((file) => file.readFile('utf8').finally(() => file.close()))",
+  })) {
+    test(`a file that the config reads through ${way} is watched @full`, async () => {
+      await using project = await createRunProject(jest, {
+        'a.test.js': "it('a', () => ran(word));",
+        'jest.config.js': `const fs = require('node:fs');
+          module.exports = async () => ({ globals: { word: await ${read} } });`,
+        word: 'old',
+      });
+      await using server = await startWarmServer(project);
+      await server.again();
+      await server.runner();
+      project.write({ word: 'new' });
+      await server.again();
+      assert.deepEqual(project.takeRan(), ['new', 'old', 'old']);
+    });
+  }
+
   for (const variant of [jest, vitest]) {
     test(`nothing leaks into the next run: ${variant.name} @full`, async () => {
       await using project = await createRunProject(variant, {

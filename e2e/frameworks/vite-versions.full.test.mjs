@@ -10,12 +10,13 @@ import { sideBySide } from '../lib/project.mjs';
 import { ALL_OLD, createSnapshotProject, snapshotsOf } from '../lib/snapshots.mjs';
 import { toolkitModules } from '../lib/tools.mjs';
 
-// Vite 6.4.6 refuses to load a file from outside the project, also for the server.
+// Vite 6.4.6 refuses to load a file from outside the project, also for the server. Vitest 4
+// accepts Vite 6.0.0, but cannot start with it.
 const VITES = {
   oldest: ['5.0.0'],
   older: ['5.0.0'],
   previous: ['5.0.0', '6.4.6'],
-  middle: ['6.0.0', '6.4.6'],
+  middle: ['6.0.15', '6.4.6'],
   current: ['6.4.0', '6.4.6'],
 };
 

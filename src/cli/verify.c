@@ -9,17 +9,17 @@
 enum { INDENT = 4 };
 
 typedef struct {
-    Inquiry *inquiry;
+    FileQuery *query;
     bool is_interrupted;
 } Asking;
 
 static void on_interrupt(void *context) {
     Asking *asking = context;
     asking->is_interrupted = true;
-    inquiry_cancel(asking->inquiry);
+    file_query_cancel(asking->query);
 }
 
-static ExitCode ask(Cli *cli, FoundProjectList projects, AnswerList *answers) {
+static ExitCode ask(Cli *cli, FoundProjectList projects, FileAnswerList *answers) {
     uv_loop_t loop;
     int status = uv_loop_init(&loop);
     if (status != 0) {
@@ -28,16 +28,16 @@ static ExitCode ask(Cli *cli, FoundProjectList projects, AnswerList *answers) {
     }
     Asking asking = {0};
     InterruptWatch *interrupts = interrupt_watch_start(&loop, on_interrupt, &asking);
-    asking.inquiry = inquiry_start(cli->arena, cli->system, &loop, projects);
+    asking.query = file_query_start(cli->arena, cli->system, &loop, projects);
     (void)uv_run(&loop, UV_RUN_DEFAULT);
     interrupt_watch_stop(interrupts);
     (void)uv_run(&loop, UV_RUN_DEFAULT);
     (void)uv_loop_close(&loop);
-    *answers = inquiry_answers(asking.inquiry);
+    *answers = file_query_answers(asking.query);
     return asking.is_interrupted ? EXIT_INTERRUPTED : EXIT_OK;
 }
 
-static void add_json(Cli *cli, const Answer *answer, const Comparison *comparison) {
+static void add_json(Cli *cli, const FileAnswer *answer, const Comparison *comparison) {
     const Project *project = answer->subject.project;
     JsonWriter json = {.out = &cli->out.page.text};
     json_open_object(&json, NULL);
@@ -74,7 +74,7 @@ static void add_difference(Cli *cli, const char *label, Difference difference) {
     page_add_lines(page, STYLE_PLAIN, difference.reason, INDENT);
 }
 
-static void add_text(Cli *cli, const Answer *answer, const Comparison *comparison) {
+static void add_text(Cli *cli, const FileAnswer *answer, const Comparison *comparison) {
     Page *page = &cli->out.page;
     const Project *project = answer->subject.project;
     page_format(page, STYLE_BOLD, "%s", project->framework->label);
@@ -100,7 +100,7 @@ static void add_text(Cli *cli, const Answer *answer, const Comparison *compariso
     }
 }
 
-static ExitCode print_answers(Cli *cli, Search *search, AnswerList answers, bool as_json) {
+static ExitCode print_answers(Cli *cli, Search *search, FileAnswerList answers, bool as_json) {
     Catalog catalog = catalog_new(cli->arena, search->files);
     bool differs = false;
     bool is_incomplete = false;
@@ -131,7 +131,7 @@ static ExitCode verify(Cli *cli, Search *search, bool as_json) {
                                                   "test script or config was found")});
         return EXIT_CANNOT_RUN;
     }
-    AnswerList answers = {0};
+    FileAnswerList answers = {0};
     ExitCode code = ask(cli, projects, &answers);
     return code == EXIT_OK ? print_answers(cli, search, answers, as_json) : code;
 }

@@ -67,7 +67,7 @@ static int compare_differences(const void *a, const void *b) {
     return str_compare(((const Difference *)a)->path, ((const Difference *)b)->path);
 }
 
-Comparison comparison_make(Search *search, Catalog *catalog, const Answer *answer) {
+Comparison comparison_make(Search *search, Catalog *catalog, const FileAnswer *answer) {
     Arena *arena = search->arena;
     const Project *project = answer->subject.project;
     Comparison comparison = {0};

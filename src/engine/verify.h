@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/search.h"
-#include "run/inquiry.h"
+#include "run/file_query.h"
 #include "tree/catalog.h"
 
 typedef struct {
@@ -18,4 +18,4 @@ typedef struct {
 } Comparison;
 
 // `catalog` holds the files of the search.
-Comparison comparison_make(Search *search, Catalog *catalog, const Answer *answer);
+Comparison comparison_make(Search *search, Catalog *catalog, const FileAnswer *answer);

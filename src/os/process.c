@@ -146,7 +146,6 @@ static int spawn(uv_loop_t *loop, Process *process) {
         .cwd = str_to_c(&scratch, options->cwd),
         .mark = mark,
         .outputs = process->pipes,
-        .has_open_input = options->has_open_input,
         .context = process,
         .on_exit = on_tree_exit,
     };

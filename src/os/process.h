@@ -18,7 +18,6 @@ typedef struct {
     // Changes to that, in order: NAME=value, or NAME alone to remove one.
     StrList variables;
     StrList path_folders; // put before PATH
-    bool has_open_input;  // stdin is a pipe that stays silent, in place of an empty file
     void *context;
     void (*on_output)(void *context, Str bytes, bool is_stderr);
     // Called once, from the loop, after the last output. Whatever the process left running has

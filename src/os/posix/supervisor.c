@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/select.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -61,15 +60,6 @@ static int arrange_files(int wanted[FIRST_FREE_FILE], int error_pipe[2]) {
     for (int i = LINE; i < FIRST_FREE_FILE; i++) fcntl(i, F_SETFD, FD_CLOEXEC);
     process_list_own_files(close_if_other, error_pipe);
     return 0;
-}
-
-// The other end stays open, and unused, for as long as this process lives.
-static void keep_input_open(void) {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) return;
-    dup2(ends[0], STDIN_FILENO);
-    close(ends[0]);
-    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
 }
 
 // Returns whether descendants that lose their parent become this process's children.
@@ -238,7 +228,6 @@ _Noreturn void supervise(const ProcessTreeOptions *options, int line, const int 
     int error_pipe[2] = {NO_FILE, NO_FILE};
     SupervisorReport report = {.start_error = arrange_files(wanted, error_pipe)};
     if (report.start_error) report_and_exit(line, report);
-    if (options->has_open_input) keep_input_open();
     Supervisor supervisor = {.mark = options->mark, .adopts_orphans = become_supervisor()};
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = wake}, NULL);
     report.start_error = start_leader(&supervisor, options, error_pipe);

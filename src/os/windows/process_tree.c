@@ -19,7 +19,6 @@ struct ProcessTree {
     uv_thread_t waiter;
     HANDLE job;
     HANDLE first;
-    uv_file input; // the unused writing end of stdin, or 0
     void *context;
     void (*on_exit)(void *context, int64_t code, int signal_number, int problem);
 };
@@ -108,14 +107,7 @@ static int create_in_job(Arena *scratch, ProcessTree *tree, const ProcessTreeOpt
 }
 
 // Returns the child's end, or libuv's code for an error.
-static uv_file open_input(ProcessTree *tree, bool stays_open) {
-    if (stays_open) {
-        uv_file ends[2];
-        int status = uv_pipe(ends, 0, 0);
-        if (status != 0) return status;
-        tree->input = ends[1];
-        return ends[0];
-    }
+static uv_file open_input(void) {
     uv_fs_t request;
     uv_file empty = uv_fs_open(NULL, &request, "NUL", UV_FS_O_RDONLY, 0, NULL);
     uv_fs_req_cleanup(&request);
@@ -123,7 +115,7 @@ static uv_file open_input(ProcessTree *tree, bool stays_open) {
 }
 
 static int start_first(ProcessTree *tree, const ProcessTreeOptions *options) {
-    uv_file files[STANDARD_STREAMS] = {open_input(tree, options->has_open_input), -1, -1};
+    uv_file files[STANDARD_STREAMS] = {open_input(), -1, -1};
     int status = files[0] < 0 ? files[0] : open_output(&options->outputs[0], &files[1]);
     if (status == 0) status = open_output(&options->outputs[1], &files[2]);
     if (status == 0) {
@@ -172,7 +164,6 @@ static void release(uv_handle_t *handle) {
     ProcessTree *tree = (ProcessTree *)handle;
     if (tree->first) CloseHandle(tree->first);
     if (tree->job) CloseHandle(tree->job);
-    if (tree->input) (void)_close(tree->input);
     free(tree);
 }
 

@@ -1,4 +1,4 @@
-#include "run/inquiry.h"
+#include "run/file_query.h"
 
 #include "base/json.h"
 #include "base/path.h"
@@ -11,28 +11,28 @@
 enum { DEADLINE_MINUTES = 5, MOST_OUTPUT = 64 << 20, MOST_SHOWN_LINES = 12 };
 
 typedef struct {
-    Inquiry *inquiry;
-    Answer *answer;
+    FileQuery *query;
+    FileAnswer *answer;
     TemporaryFolder folder;
     Str answer_file;
     Process *process; // NULL unless it is running
     uv_timer_t deadline;
     StrBuf output[2]; // stdout, stderr
     bool was_overdue;
-} Question;
+} ProjectQuery;
 
-struct Inquiry {
+struct FileQuery {
     Arena *arena;
     const System *system;
     uv_loop_t *loop;
-    AnswerList answers;
-    Question *questions;
+    FileAnswerList answers;
+    ProjectQuery *questions;
     size_t next;
     unsigned running;
     bool is_cancelled;
 };
 
-static void ask_more(Inquiry *inquiry);
+static void ask_more(FileQuery *query);
 
 static bool add_array(Arena *out, Str text, StrList *files) {
     if (!str_starts_with(text, S("["))) return false;
@@ -53,7 +53,7 @@ static StrList read_files(Arena *out, Str text) {
 }
 
 // The cause tends to come first; stack frames only push it out of sight.
-static Str describe_failure(Arena *out, const Question *question, ProcessExit exit) {
+static Str describe_failure(Arena *out, const ProjectQuery *question, ProcessExit exit) {
     if (exit.problem.len) return str_concat(out, S("it could not be started: "), exit.problem);
     if (question->was_overdue)
         return str_format(out, "it gave no answer in %d minutes", DEADLINE_MINUTES);
@@ -74,22 +74,22 @@ static Str describe_failure(Arena *out, const Question *question, ProcessExit ex
 }
 
 static void on_output(void *context, Str bytes, bool is_stderr) {
-    StrBuf *output = &((Question *)context)->output[is_stderr];
+    StrBuf *output = &((ProjectQuery *)context)->output[is_stderr];
     if (output->len < MOST_OUTPUT) strbuf_add(output, bytes);
 }
 
 static void on_overdue(uv_timer_t *timer) {
-    Question *question = timer->data;
+    ProjectQuery *question = timer->data;
     question->was_overdue = true;
     process_stop(question->process);
 }
 
 static void on_process_exit(void *context, ProcessExit exit) {
-    Question *question = context;
-    Inquiry *inquiry = question->inquiry;
-    Arena *arena = inquiry->arena;
-    Answer *answer = question->answer;
-    const Host *host = inquiry->system->host;
+    ProjectQuery *question = context;
+    FileQuery *query = question->query;
+    Arena *arena = query->arena;
+    FileAnswer *answer = question->answer;
+    const Host *host = query->system->host;
     FileResult written = host->read_file(host, arena, question->answer_file);
     StrList files =
         read_files(arena, written.error.code ? strbuf_str(&question->output[0]) : written.text);
@@ -101,13 +101,13 @@ static void on_process_exit(void *context, ProcessExit exit) {
     question->process = NULL;
     uv_close((uv_handle_t *)&question->deadline, NULL);
     temporary_folder_remove(question->folder);
-    inquiry->running--;
-    ask_more(inquiry);
+    query->running--;
+    ask_more(query);
 }
 
-static void spawn(Question *question, Str reporters) {
-    Inquiry *inquiry = question->inquiry;
-    Arena *arena = inquiry->arena;
+static void spawn(ProjectQuery *question, Str reporters) {
+    FileQuery *query = question->query;
+    Arena *arena = query->arena;
     FoundProject subject = question->answer->subject;
     question->answer_file = path_child(arena, question->folder.path, S("answer.json"));
     Command command = subject.project->framework->lister->command(
@@ -117,24 +117,24 @@ static void spawn(Question *question, Str reporters) {
                (Variable){.name = S("JTR_ANSWER"), .value = question->answer_file});
     array_push(arena, &command.env, (Variable){.name = S("FORCE_COLOR")});
     array_push(arena, &command.env, (Variable){.name = S("NO_COLOR"), .value = S("1")});
-    uv_timer_init(inquiry->loop, &question->deadline);
+    uv_timer_init(query->loop, &question->deadline);
     question->deadline.data = question;
     uv_timer_start(&question->deadline, on_overdue, (uint64_t)DEADLINE_MINUTES * 60000, 0);
-    inquiry->running++;
-    question->process = process_start(
-        inquiry->loop, &(ProcessOptions){.argv = command.argv,
-                                         .cwd = command.cwd,
-                                         .environment = inquiry->system->environment,
-                                         .variables = command_changes(arena, &command),
-                                         .path_folders = command.path_folders,
-                                         .context = question,
-                                         .on_output = on_output,
-                                         .on_exit = on_process_exit});
+    query->running++;
+    question->process =
+        process_start(query->loop, &(ProcessOptions){.argv = command.argv,
+                                                     .cwd = command.cwd,
+                                                     .environment = query->system->environment,
+                                                     .variables = command_changes(arena, &command),
+                                                     .path_folders = command.path_folders,
+                                                     .context = question,
+                                                     .on_output = on_output,
+                                                     .on_exit = on_process_exit});
 }
 
 // Returns why the framework cannot be asked, if it cannot.
-static Str ask(Question *question) {
-    Arena *arena = question->inquiry->arena;
+static Str ask(ProjectQuery *question) {
+    Arena *arena = question->query->arena;
     const Project *project = question->answer->subject.project;
     if (!project->framework->lister) return S("it has no way to list its files");
     if (project->launch.problem.code) return project->launch.problem.message;
@@ -142,7 +142,7 @@ static Str ask(Question *question) {
     if (folder.error.code) return folder.error.message;
     question->folder = folder;
     Str reporters =
-        reporters_install(arena, question->inquiry->system, folder.path, project->framework->name);
+        reporters_install(arena, question->query->system, folder.path, project->framework->name);
     if (!reporters.len) {
         temporary_folder_remove(folder);
         return str_concat(arena, S("jtr cannot write to "), folder.path);
@@ -151,34 +151,34 @@ static Str ask(Question *question) {
     return S("");
 }
 
-static void ask_more(Inquiry *inquiry) {
-    while (!inquiry->is_cancelled && inquiry->next < inquiry->answers.count &&
-           inquiry->running < uv_available_parallelism()) {
-        Question *question = &inquiry->questions[inquiry->next];
-        *question = (Question){inquiry, &inquiry->answers.items[inquiry->next++],
-                               .output = {{.arena = inquiry->arena}, {.arena = inquiry->arena}}};
+static void ask_more(FileQuery *query) {
+    while (!query->is_cancelled && query->next < query->answers.count &&
+           query->running < uv_available_parallelism()) {
+        ProjectQuery *question = &query->questions[query->next];
+        *question = (ProjectQuery){query, &query->answers.items[query->next++],
+                                   .output = {{.arena = query->arena}, {.arena = query->arena}}};
         question->answer->problem = ask(question);
     }
 }
 
-Inquiry *inquiry_start(Arena *out, const System *system, uv_loop_t *loop,
-                       FoundProjectList projects) {
-    Inquiry *inquiry = arena_new(out, Inquiry);
-    *inquiry =
-        (Inquiry){out, system, loop, .questions = arena_new_array(out, Question, projects.count)};
+FileQuery *file_query_start(Arena *out, const System *system, uv_loop_t *loop,
+                            FoundProjectList projects) {
+    FileQuery *query = arena_new(out, FileQuery);
+    *query = (FileQuery){out, system, loop,
+                         .questions = arena_new_array(out, ProjectQuery, projects.count)};
     for (size_t i = 0; i < projects.count; i++)
-        array_push(out, &inquiry->answers, (Answer){.subject = projects.items[i]});
-    ask_more(inquiry);
-    return inquiry;
+        array_push(out, &query->answers, (FileAnswer){.subject = projects.items[i]});
+    ask_more(query);
+    return query;
 }
 
-void inquiry_cancel(Inquiry *inquiry) {
-    inquiry->is_cancelled = true;
-    for (size_t i = 0; i < inquiry->next; i++) {
-        if (inquiry->questions[i].process) process_stop(inquiry->questions[i].process);
+void file_query_cancel(FileQuery *query) {
+    query->is_cancelled = true;
+    for (size_t i = 0; i < query->next; i++) {
+        if (query->questions[i].process) process_stop(query->questions[i].process);
     }
 }
 
-AnswerList inquiry_answers(const Inquiry *inquiry) {
-    return inquiry->answers;
+FileAnswerList file_query_answers(const FileQuery *query) {
+    return query->answers;
 }

@@ -10,14 +10,14 @@ typedef struct {
     FoundProject subject;
     StrList files; // absolute, as the framework spells them; one may be there twice
     Str problem;   // why there is no answer
-} Answer;
+} FileAnswer;
 
-typedef Array(Answer) AnswerList;
+typedef Array(FileAnswer) FileAnswerList;
 
-typedef struct Inquiry Inquiry;
+typedef struct FileQuery FileQuery;
 
 // The answers, one for each project, are complete when the loop has nothing left to do.
-Inquiry *inquiry_start(Arena *out, const System *system, uv_loop_t *loop,
-                       FoundProjectList projects);
-void inquiry_cancel(Inquiry *inquiry);
-AnswerList inquiry_answers(const Inquiry *inquiry);
+FileQuery *file_query_start(Arena *out, const System *system, uv_loop_t *loop,
+                            FoundProjectList projects);
+void file_query_cancel(FileQuery *query);
+FileAnswerList file_query_answers(const FileQuery *query);
