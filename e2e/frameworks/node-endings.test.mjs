@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { createNodeProject, testFile } from '../lib/node-project.mjs';
-import { eventsOf } from '../lib/output.mjs';
+import { eventsOf, statusesOf } from '../lib/output.mjs';
 import { sideBySide } from '../lib/project.mjs';
 
 const PASSES = "test('passes', () => {});";
@@ -73,4 +73,13 @@ describe('the process of a node:test file', sideBySide, () => {
       assert.equal((await project.jtr('run', 'worker.test.js')).code, 1);
     });
   }
+
+  test("is followed although the project's own preload used node:test first", async () => {
+    await using project = await createNodeProject({
+      'setup.cjs': "if (process.env.NODE_TEST_CONTEXT) require('node:test').before(() => {});",
+      'a.test.js': testFile(`describe('suite', () => { ${PASSES} });`),
+    });
+    const run = await project.jtr('run', '--json', '--', '--require', './setup.cjs');
+    assert.deepEqual([run.code, statusesOf(run)], [0, { 'suite > passes': 'passed' }]);
+  });
 });

@@ -4,10 +4,13 @@
 const { expect } = require(String('bun:test'));
 const { existsSync, linkSync, renameSync, rmSync, statSync, symlinkSync } = require('node:fs');
 const { writeFileSync } = require('node:fs');
-const { isRequested } = require('../shared/request.cjs');
+const { paths } = require('../shared/request.cjs');
 const { INLINE_PLACEHOLDER, PLACEHOLDER } = require('../shared/snapshot-merge.cjs');
 const hooks = require('./hooks.cjs');
 const { snapshotPathsOf } = require('./snapshot-paths.cjs');
+
+// Only these, so that the plugin has no part in the project's own imports.
+const TEST_FILES = new RegExp(`^(${paths.map((path) => path.replace(/\W/g, '\\$&')).join('|')})$`);
 
 const bun = Reflect.get(globalThis, 'Bun');
 const matchers = Object.getPrototypeOf(expect(0));
@@ -53,8 +56,8 @@ bun.plugin({
   name: 'jtr',
   /** @param {any} build */
   setup(build) {
-    build.onResolve({ filter: /./ }, (/** @type {{ path: string }} */ { path }) => {
-      if (path !== bun.main || !isRequested(path) || guarded.has(path)) return;
+    build.onResolve({ filter: TEST_FILES }, (/** @type {{ path: string }} */ { path }) => {
+      if (path !== bun.main || guarded.has(path)) return;
       guarded.set(path, false);
       guarded.set(path, divert(path));
       hooks.snapshotFile.check(guarded.get(path));

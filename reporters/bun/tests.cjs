@@ -1,7 +1,6 @@
 // Makes frames of the inspector's events. They do not say which file is running, so they wait in
 // a queue until the preload has.
 const { send } = require('../shared/channel.cjs');
-const { exactSelection } = require('../shared/exact-selection.cjs');
 const { FileSelection, isRequested, placeOf } = require('../shared/request.cjs');
 const { describeBunError, lineOfError } = require('./errors.cjs');
 const { messageOf } = require('./report.cjs');
@@ -135,9 +134,7 @@ class Tests {
 
   /** @param {string} file */
   #begin(file) {
-    const selection =
-      this.#selections.get(file) ??
-      (this.#isUpdate ? exactSelection(file) : new FileSelection(file));
+    const selection = this.#selections.get(file) ?? new FileSelection(file);
     if (!this.#selections.has(file)) {
       this.#selections.set(file, selection);
       this.#openFiles.add(file);
@@ -175,6 +172,8 @@ class Tests {
     if (step.kind === 'found') {
       const line = test.url === file ? test.line : undefined;
       test.declared = this.#begin(file).declare({ ...test, parent: test.parent?.declared, line });
+      // An update must not rewrite such a twin's snapshots, so it runs as a stand-in instead.
+      if (this.#isUpdate && test.declared.isEarlierTwin) test.declared.isPicked = false;
     }
     const place = placeOfTest(test);
     if (!place || test.isSuite) return;

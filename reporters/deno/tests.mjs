@@ -230,7 +230,7 @@ class FileRun {
 }
 
 /** @param {import('./shared.mjs').Setup} setup */
-export function install(setup) {
+function patchDeno(setup) {
   const run = new FileRun(setup);
   run.hooks.test.wrap(deno, 'test', (original) => {
     /** @param {Partial<Definition>} modifier */
@@ -245,4 +245,15 @@ export function install(setup) {
   });
   run.hooks.exit.wrap(deno, 'exit', (original) => run.exit.bind(run, original));
   sendConsoleToStdout();
+}
+
+/** @param {import('./shared.mjs').Setup} setup */
+export function install(setup) {
+  try {
+    patchDeno(setup);
+  } catch (error) {
+    // After an error in a preload, Deno would still run all the tests.
+    console.error(error instanceof Error ? error.message : error);
+    deno.exit(1);
+  }
 }

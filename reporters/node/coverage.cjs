@@ -68,7 +68,7 @@ function reportFile(file) {
   const own = folders.get(file);
   if (sharesProcess || reported.has(file)) return;
   reported.add(file);
-  if (!hooks.spawn.check(own) || !own || profilesIn(own).length === 0) return;
+  if (!hooks.spawn.report(own) || !own || profilesIn(own).length === 0) return;
   queue = queue.then(() =>
     deliver({ file }, () => {
       addProfiles(own, profiles);

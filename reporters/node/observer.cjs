@@ -1,5 +1,5 @@
 // Watches a process that runs node:test files: its tests, its output, and how it ends.
-const { createHook, executionAsyncResource } = require('node:async_hooks');
+const { AsyncResource, createHook, executionAsyncResource } = require('node:async_hooks');
 const { Buffer } = require('node:buffer');
 const { StringDecoder } = require('node:string_decoder');
 const { send, sendOutput } = require('../shared/channel.cjs');
@@ -44,7 +44,7 @@ function reportLateError(message) {
 function followTests() {
   createHook({
     init(_id, type, _trigger, resource) {
-      if (type !== 'Test' || !('subtests' in resource || 'createSubtest' in resource)) {
+      if (type !== 'Test' || !('createSubtest' in resource || 'postRun' in resource)) {
         const owner = owners.get(executionAsyncResource());
         if (owner) owners.set(resource, owner);
         return;
@@ -54,8 +54,11 @@ function followTests() {
       if (isInstrumented) return;
       isInstrumented = true;
       hooks.testClass.check(true);
-      // The first one is the root of all tests, which is of the class Test itself.
-      instrument(Object.getPrototypeOf(resource), reportLateError);
+      // It may be a suite or a hook, whose classes extend Test.
+      let prototype = resource;
+      while (Object.getPrototypeOf(prototype) !== AsyncResource.prototype)
+        prototype = Object.getPrototypeOf(prototype);
+      instrument(prototype, reportLateError);
     },
   }).enable();
 }

@@ -4,9 +4,10 @@ const { sharesProcess } = require('./isolation.cjs');
 const runsTests = process.env.JTR_CHANNEL && (process.env.NODE_TEST_CONTEXT || sharesProcess);
 
 if (runsTests && require('node:worker_threads').isMainThread) {
-  require('../shared/debugger.cjs').waitForDebugger();
+  if (require('../shared/request.cjs').debugPort !== undefined)
+    require('../shared/debugger.cjs').waitForDebugger();
   require('./observer.cjs').observe();
-  // The reporter needs it, and loads too late if it shares this process.
+  // A reporter in this process loads this module too late to see the variables below.
   if (sharesProcess) require('../shared/coverage.cjs');
   // Nothing that a test starts may report as if it were this file.
   delete process.env.JTR_CHANNEL;

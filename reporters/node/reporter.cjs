@@ -6,8 +6,9 @@ const { isRequested, paths } = require('../shared/request.cjs');
 const { endOutputAfterExit } = require('../shared/workers.cjs');
 const { sharesProcess } = require('./isolation.cjs');
 
-const isMeasured = require('../shared/coverage.cjs').request;
-const coverage = isMeasured && require('./coverage.cjs');
+// The variable spares a plain run the loading of that module.
+const isMeasured = process.env.NODE_V8_COVERAGE && require('../shared/coverage.cjs').request;
+const coverage = isMeasured ? require('./coverage.cjs') : undefined;
 
 const TAIL_CHARACTERS = 4000;
 const FAILED_ELSEWHERE =

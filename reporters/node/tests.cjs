@@ -76,11 +76,7 @@ function progressOf(test, stack) {
     ),
   );
   const file = isRequested(test.entryFile ?? '') ? resolve(test.entryFile) : entryFile;
-  const selection =
-    selections.get(file) ??
-    (isUpdate(test)
-      ? require('../shared/exact-selection.cjs').exactSelection(file)
-      : new FileSelection(file));
+  const selection = selections.get(file) ?? new FileSelection(file);
   selections.set(file, selection);
   const parent = isDeclared(test.parent) ? progressOf(test.parent).declared : undefined;
   // A loader without source maps puts the whole file on its first line.
@@ -91,6 +87,8 @@ function progressOf(test, stack) {
     isSuite: isSuite(test),
     line: line === 1 ? undefined : line,
   });
+  // An update must not rewrite such a twin's snapshots, so it runs as a stand-in instead.
+  if (declared.isEarlierTwin && isUpdate(test)) declared.isInPick = declared.isPicked = false;
   const leadsToPick = selection.leadsToPick(declared);
   const isStandIn =
     isUpdate(test) &&
