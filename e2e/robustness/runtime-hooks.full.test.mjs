@@ -197,6 +197,12 @@ const CHANGES = {
       updatesOnlyWholeFiles,
     ],
     [
+      'snapshotFile',
+      'a tested version',
+      preloadIn('bun', "Object.defineProperty(process.versions, 'bun', { value: '2.0.0' });"),
+      updatesOnlyWholeFiles,
+    ],
+    [
       'matchers',
       'toMatchSnapshot',
       preloadIn(
@@ -217,6 +223,12 @@ const CHANGES = {
         Deno.test = (one) => test({ ...one, fn: (context) => one.fn(Object.freeze({ ...context })) });`,
       ),
       refuses(),
+    ],
+    [
+      'snapshots',
+      'a tested version',
+      preloadIn('deno', "Object.defineProperty(Deno, 'version', { value: { deno: '3.0.0' } });"),
+      updatesOnlyWholeFiles,
     ],
     ['exit', 'Deno.exit', preloadIn('deno', freeze('Deno', 'exit')), updates],
     [

@@ -2,7 +2,5 @@
 const { readFileSync } = require('node:fs');
 const { COMMAND } = require('./signals.cjs');
 
-/** @type {{ cwd: string, argv: string[], isMeasured: boolean, isUpdate: boolean }} */
-const { cwd, argv, isMeasured, isUpdate } = JSON.parse(readFileSync(COMMAND, 'utf8'));
-
-module.exports = { cwd, argv, isMeasured, isUpdate };
+/** @type {{ cwd: string, argv: string[], isMeasured: boolean, isUpdate: boolean, testedMajor: number }} */
+module.exports = JSON.parse(readFileSync(COMMAND, 'utf8'));

@@ -6,11 +6,15 @@ const { existsSync, linkSync, renameSync, rmSync, statSync, symlinkSync } = requ
 const { writeFileSync } = require('node:fs');
 const { paths } = require('../shared/request.cjs');
 const { INLINE_PLACEHOLDER, PLACEHOLDER } = require('../shared/snapshot-merge.cjs');
+const { testedMajor } = require('./command.cjs');
 const hooks = require('./hooks.cjs');
 const { snapshotPathsOf } = require('./snapshot-paths.cjs');
 
 // Only these, so that the plugin has no part in the project's own imports.
 const TEST_FILES = new RegExp(`^(${paths.map((path) => path.replace(/\W/g, '\\$&')).join('|')})$`);
+
+// jtr cannot tell Bun's version without starting it, so its rule for untested ones is applied here.
+const isTested = Number.parseInt(String(process.versions.bun), 10) <= testedMajor;
 
 const bun = Reflect.get(globalThis, 'Bun');
 const matchers = Object.getPrototypeOf(expect(0));
@@ -59,7 +63,7 @@ bun.plugin({
     build.onResolve({ filter: TEST_FILES }, (/** @type {{ path: string }} */ { path }) => {
       if (path !== bun.main || guarded.has(path)) return;
       guarded.set(path, false);
-      guarded.set(path, divert(path));
+      guarded.set(path, divert(path) && isTested);
       hooks.snapshotFile.check(guarded.get(path));
     });
   },

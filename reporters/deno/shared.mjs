@@ -11,6 +11,7 @@ import * as util from 'node:util';
  * @property {Record<string, string>} sources by the name that the modules require
  * @property {object} request
  * @property {string} mark starts each message on stdout
+ * @property {number} testedMajor the newest major version of Deno that jtr was tested with
  * @property {boolean} showsHooks
  */
 

@@ -82,6 +82,9 @@ class FileRun {
     this.#selection = new this.#shared.FileSelection(this.#file);
     this.#send({ type: 'file' });
     this.hooks = declareDenoHooks(require, (frame) => this.#send(frame));
+    // jtr cannot tell Deno's version without starting it, so its rule for untested ones is applied here.
+    if (Number.parseInt(deno.version.deno, 10) > setup.testedMajor)
+      this.hooks.snapshots.check(false);
     guardSnapshots({
       require,
       hook: this.hooks.snapshots,

@@ -3,6 +3,8 @@
 #include "framework/runner.h"
 #include "frameworks/common/unmeasured.h"
 
+enum { TESTED_MAJOR = 1 };
+
 // Short flags can be joined, as in `-ut`.
 #define UPDATE_FLAGS "--update-snapshots -u*"
 
@@ -52,6 +54,7 @@ static void start_through_host(Arena *out, const RunnerRequest *request, RunnerC
     json_write_strings(&json, "argv", command->argv);
     json_write_boolean(&json, "isMeasured", request->coverage);
     json_write_boolean(&json, "isUpdate", is_update(out, request, command));
+    json_write_number(&json, "testedMajor", TESTED_MAJOR);
     json_close_object(&json);
     Str path = path_child(out, request->reporting->folder, S("command.json"));
     array_push(out, &made->files, (GeneratedFile){path, strbuf_str(&text)});
@@ -85,7 +88,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
 
 const Runner bun_runner = {
     .command = make_command,
-    .tested_version = {1, 3, 11},
+    .tested_version = {TESTED_MAJOR, 3, 11},
     .update_flags = UPDATE_FLAGS,
     .title_separator = title_separator,
     .hides_output = true,

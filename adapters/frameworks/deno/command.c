@@ -4,6 +4,8 @@
 #include "frameworks/common/coverage.h"
 #include "frameworks/deno/report.h"
 
+enum { TESTED_MAJOR = 2 };
+
 #define UPDATE_FLAGS "--update|-u"
 
 // These would change the report that jtr reads.
@@ -98,7 +100,8 @@ static void add_preload(Arena *out, const RunnerRequest *request, RunnerCommand 
     add_sources(&text);
     // The preload may have no permission to read variables.
     Str shows_hooks = command_variable(out, &made->command, request->host, S("JTR_SHOW_HOOKS"));
-    strbuf_format(&text, "}, showsHooks: %s, mark: ", shows_hooks.len ? "true" : "false");
+    strbuf_format(&text, "}, testedMajor: %d, showsHooks: %s, mark: ", TESTED_MAJOR,
+                  shows_hooks.len ? "true" : "false");
     json_add_string(&text, deno_message_mark(out, reporting));
     strbuf_add_c(&text, " });\n");
     Str path = path_child(out, reporting->folder, S("preload.mjs"));
@@ -184,7 +187,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
 
 const Runner deno_runner = {
     .command = make_command,
-    .tested_version = {2, 8, 0},
+    .tested_version = {TESTED_MAJOR, 8, 0},
     .update_flags = UPDATE_FLAGS,
     .selects_tests = true,
     .stops_at_broken_file = true,
