@@ -70,7 +70,7 @@ static TestFileList picked_files(Search *search) {
     }
     TestFileList files = {0};
     for (size_t i = 0; i < search->files.count; i++) {
-        const TestFile *file = search->files.items[i];
+        const TestFile *file = test_file_shown(search->files.items[i]);
         if (map_get(&with_lines, file->path))
             file = narrow(search, unpack_tree(search->arena, file));
         if (file) array_push(search->arena, &files, file);

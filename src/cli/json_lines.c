@@ -44,6 +44,7 @@ void json_add_file(StrBuf *out, Arena *scratch, Str cwd, const TestFile *file) {
     json_write_string(&json, "file", path_relative(scratch, cwd, file->path));
     json_write_string(&json, "framework", str_from(file->project->framework->name));
     Wire wire = wire_of(&json, scratch, &cwd);
+    if (file->is_observed) json_write_boolean(&json, "observed", true);
     wire_nodes(&wire, "tests", file->tests);
     if (file->problems.count > 0 || file->project->problems.count > 0) {
         json_open_array(&json, "problems");

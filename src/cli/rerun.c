@@ -8,7 +8,8 @@ static bool line_picks_only(const Rerun *rerun, Str path, const TestNode *node, 
     Arena scratch = {0};
     const TestFile *file = catalog_file(rerun->catalog, path)->file;
     TestList picked = tests_at_line(&scratch, file, line);
-    bool is_alone = picked.count == 1 && picked.items[0] == node && !node_has_wildcard(node);
+    bool is_alone =
+        picked.count == 1 && str_eq(picked.items[0]->id, node->id) && !node_has_wildcard(node);
     arena_free(&scratch);
     return is_alone;
 }

@@ -5,10 +5,16 @@
 static const Style MODE_STYLES[] = {
     [MODE_SKIP] = STYLE_YELLOW, [MODE_ONLY] = STYLE_BOLD_RED, [MODE_TODO] = STYLE_MAGENTA};
 
+// Observed tests are counted in place of the dynamic node that declared them.
+static bool has_instances(const TestNode *node) {
+    return node && (node->has_instances || has_instances(node->parent));
+}
+
 static void count_node(TreeView *view, const TestNode *node) {
     view->dynamic += node->is_dynamic;
-    if (node->kind != KIND_TEST) return;
+    if (node->kind != KIND_TEST || has_instances(node)) return;
     view->tests++;
+    view->observed += node->is_observed;
     view->by_mode[node->mode]++;
     view->conditional += node->is_conditional;
 }
@@ -26,6 +32,8 @@ static void add_title(Page *page, const TestNode *node) {
     if (node->mode != MODE_NORMAL) add_mark(page, MODE_STYLES[node->mode], mode_name(node->mode));
     if (node->is_dynamic) add_mark(page, STYLE_CYAN, "dynamic");
     if (node->is_conditional) add_mark(page, STYLE_CYAN, "conditional");
+    if (node->is_observed && !(node->parent && node->parent->is_observed))
+        add_mark(page, STYLE_CYAN, "observed");
 }
 
 // `rails` holds the vertical lines of the suites around the nodes.
@@ -69,6 +77,7 @@ void tree_view_add_file(TreeView *view, Arena *scratch, const TestFile *file) {
     view->files++;
     page_add_location(page, scratch, STYLE_CYAN, (Location){.path = file->path});
     page_format(page, STYLE_DIM, "  %s", file->project->framework->label);
+    if (file->is_observed) add_mark(page, STYLE_CYAN, "observed");
     page_end_line(page);
     StrBuf rails = {.arena = scratch};
     add_nodes(view, &rails, file->tests);
@@ -93,6 +102,7 @@ void tree_view_add_totals(TreeView *view) {
         add_total(page, MODE_STYLES[mode], view->by_mode[mode], mode_name(mode));
     add_total(page, STYLE_CYAN, view->dynamic, "dynamic");
     add_total(page, STYLE_CYAN, view->conditional, "conditional");
+    add_total(page, STYLE_CYAN, view->observed, "observed");
     size_t problems = view->shown_problems.count;
     add_total(page, STYLE_YELLOW, problems, problems == 1 ? "problem" : "problems");
     page_end_line(page);

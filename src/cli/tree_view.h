@@ -14,6 +14,7 @@ typedef struct {
     size_t by_mode[MODE_TODO + 1];
     size_t dynamic;
     size_t conditional;
+    size_t observed;
 } TreeView;
 
 void tree_view_add_file(TreeView *view, Arena *scratch, const TestFile *file);

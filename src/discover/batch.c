@@ -22,7 +22,7 @@ void batch_run(Batch *batch) {
     // Each batch has new Sources, so that it never sees an old version of a helper.
     Arena scratch = {0};
     FileReader reader = {batch->workspace, sources_new(batch->buffers, PARSE_ON_DEMAND), &scratch,
-                         .out = &batch->arena};
+                         .out = &batch->arena, .observations = batch->observations};
     for (size_t i = 0; i < batch->files.count; i++) {
         BatchFile *file = &batch->files.items[i];
         file->is_check = file->is_check && reading_holds(&reader, file->path, &file->reading);

@@ -19,6 +19,7 @@ typedef struct {
     const Host *buffers; // for files
     TreeCache *cache;    // may be NULL
     PathSet unsaved;     // where `buffers` may differ from the disk that the cache describes
+    const Observations *observations;
     StrList folders;
     Array(BatchFile) files;
 

@@ -14,13 +14,11 @@ static void add_problems(Arena *out, TestFile *file, Eval *eval) {
     for (size_t i = 0; i < problems.count; i++) add_problem(out, file, problems.items[i]);
     Location call = eval_first_unknown_call(eval);
     if (file->tests.count > 0 || !call.path.len) return;
-    Str message =
-        S("no test was found; if this call declares the file's tests, a run will show them");
-    add_problem(out, file, (Error){ERROR_UNKNOWN_VALUE, message, call});
+    add_problem(out, file, (Error){ERROR_UNKNOWN_VALUE, S(ONLY_A_RUN_SHOWS_TESTS), call});
 }
 
-const TestFile *discover_tests(Arena *out, Arena *scratch, Sources *sources, Source *source,
-                               Assignment assignment, Str id_path, StrList *dependencies) {
+TestFile *discover_tests(Arena *out, Arena *scratch, Sources *sources, Source *source,
+                         Assignment assignment, Str id_path, StrList *dependencies) {
     TestFile *file = arena_new(out, TestFile);
     *file = (TestFile){.path = str_copy(out, source->path), .project = assignment.project};
     if (source->error.code) {
@@ -51,11 +49,12 @@ Discovery discover_assigned(Arena *out, Arena *scratch, Sources *sources, Source
     if (!assignment.project || !assignment.project->framework->api)
         return (Discovery){.reason = str_copy(out, assignment.reason)};
     Str id_path = path_relative(scratch, root, source->path);
-    const TestFile *file =
+    TestFile *file =
         discover_tests(out, scratch, sources, source, assignment, id_path, dependencies);
     bool is_empty = file->tests.count == 0 && file->problems.count == 0;
-    if (is_empty &&
-        (assignment.may_be_helper || assignment.project->framework->api->allows_empty_files))
-        return (Discovery){.reason = S("it declares no tests")};
+    bool is_helper = is_empty && (assignment.may_be_helper ||
+                                  assignment.project->framework->api->allows_empty_files);
+    if (is_helper && !assignment.was_found) return (Discovery){.reason = S("it declares no tests")};
+    file->is_observed = assignment.was_found && (is_helper || !assignment.is_predicted);
     return (Discovery){.file = file};
 }

@@ -4,10 +4,13 @@
 #include "eval/source.h"
 #include "tree/tree.h"
 
+#define ONLY_A_RUN_SHOWS_TESTS                                                                     \
+    "no test was found; if this call declares the file's tests, a run will show them"
+
 // The result is in `out`; `scratch` may be reset afterwards. Ids name the file as `id_path`.
 // The files that were read or missed are added to `dependencies`, unless NULL, in `scratch`.
-const TestFile *discover_tests(Arena *out, Arena *scratch, Sources *sources, Source *source,
-                               Assignment assignment, Str id_path, StrList *dependencies);
+TestFile *discover_tests(Arena *out, Arena *scratch, Sources *sources, Source *source,
+                         Assignment assignment, Str id_path, StrList *dependencies);
 
 typedef struct {
     const TestFile *file; // NULL when it is not a test

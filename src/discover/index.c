@@ -3,6 +3,7 @@
 #include "discover/cache.h"
 #include "discover/file.h"
 #include "discover/imports.h"
+#include "discover/observed_tree.h"
 #include "discover/reading.h"
 #include "os/cache.h"
 #include "os/thread.h"
@@ -22,7 +23,8 @@ struct Index {
     Arena *results; // one for each worker
     Str cache_folder;
     bool leaves_packed;
-    TreeCache *cache; // which results borrow from
+    TreeCache *cache;          // which results borrow from
+    Observations observations; // loaded by the first scan
 };
 
 Index *index_new(const Host *host, Workspace *workspace, ParseMode mode) {
@@ -164,6 +166,9 @@ static void work(void *context, size_t number) {
             job->discovery = read_file(&worker, worker.results, job->path, NULL).discovery;
         else if (!take_from_cache(&worker, job))
             add_to_cache(&worker, job);
+        if (job->discovery.file)
+            job->discovery.file = observed_tree_add(worker.results, &scan->index->observations,
+                                                    scan->index->host, job->discovery.file);
         arena_reset(&worker.scratch);
         if (worker.sources) sources_trim(worker.sources);
     }
@@ -256,7 +261,15 @@ static void do_jobs(Scan *scan, StrList paths) {
     if (scan->cache) save_cache(scan, paths);
 }
 
+static void load_observations(Index *index) {
+    if (index->observations.path.len > 0) return;
+    index->observations =
+        observations_load(&index->arena, index->cache_folder, workspace_root(index->workspace));
+    observed_files_add(&index->observations, index->host, index->workspace);
+}
+
 ScanResult index_scan(Index *index, StrList paths) {
+    load_observations(index);
     Scan scan = {.index = index, .listed = listed_host_new(index->host, index->worker_count)};
     find_jobs(&scan, paths);
     if (scan.jobs.count > 0) do_jobs(&scan, paths);

@@ -28,6 +28,7 @@ void live_free_if_unused(LiveIndex *index) {
     git_ignore_free(&index->ignore);
     arena_free(&index->folders.arena);
     arena_free(&index->files.arena);
+    arena_free(&index->observations_arena);
     arena_free(&index->scratch);
     arena_free(&index->configuration);
     arena_free(&index->arena);
@@ -47,7 +48,7 @@ LiveIndex *live_index_new(const LiveOptions *options) {
     index->options.folder = str_copy(&index->arena, options->folder);
     index->ignore.host = options->disk;
     index->options.cache_folder = str_copy(&index->arena, options->cache_folder);
-    index->cache_is_stale = options->cache_folder.len == 0;
+    index->cache_is_stale = options->cache_folder.len == 0 || options->has_buffers;
     index->most_jobs = os_core_count();
     if (options->watches) index->watch = folder_watch_new(options->loop, on_disk_change, index);
     uv_timer_init(options->loop, &index->timer);
@@ -100,7 +101,13 @@ void live_index_start_watching(LiveIndex *index) {
     live_index_refresh(index);
 }
 
+void live_index_follow_observations(LiveIndex *index) {
+    if (observations_revision(&index->observations) != index->observations.revision)
+        scan_soon(index);
+}
+
 void live_index_hurry(LiveIndex *index) {
+    live_index_follow_observations(index);
     live_take_changes(index);
     index->scan_is_asked_for |= index->wants_scan;
     live_wake_in(index, 0);
@@ -141,6 +148,7 @@ void live_index_changed(LiveIndex *index, Str path) {
 
 // An edit to the file itself has already outdated it, and its dependents can wait.
 static void catch_up_for(LiveIndex *index, Str path) {
+    live_index_follow_observations(index);
     size_t own_edits = table_get(&index->edits, path) ? 1 : 0;
     if (table_count(&index->disk_changes) + table_count(&index->edits) > own_edits)
         live_take_changes(index);
@@ -157,7 +165,8 @@ const TestFile *live_index_read(LiveIndex *index, Str path) {
     bool is_followed = entry->is_open || entry->found_scan;
     if (is_followed && live_is_current(index, entry)) return entry->reading.file;
     if (!index->sources) index->sources = sources_new(index->options.buffers, PARSE_ON_DEMAND);
-    FileReader reader = {index->workspace, index->sources, &index->scratch, .out = &index->scratch};
+    FileReader reader = {index->workspace, index->sources, &index->scratch, .out = &index->scratch,
+                         .observations = &index->observations};
     entry->ticket = ++index->tickets;
     live_install(index, entry, reading_make(&reader, path));
     live_watch_inputs(index, reader.folders);

@@ -23,7 +23,8 @@ typedef struct {
     const Host *disk;    // for folders and configs
     const Host *buffers; // for test files and what they import
     Str folder;          // real
-    Str cache_folder;    // whose trees the first scan may use; empty for none
+    Str cache_folder;    // with the observations, and trees for the first scan; empty for none
+    bool has_buffers;    // that the index will not hear of, so it cannot use those trees
     bool walks;          // otherwise it knows only the files that are open
     bool watches;        // otherwise it relies on live_index_changed
     LiveObserver observer;
@@ -39,6 +40,8 @@ void live_index_configure(LiveIndex *index, Str settings, StrList foreign);
 void live_index_refresh(LiveIndex *index);
 // Starts watching in an index that was made without `watches`.
 void live_index_start_watching(LiveIndex *index);
+// Scans again if a run, in any process, has changed the store of observations.
+void live_index_follow_observations(LiveIndex *index);
 // Takes in the known changes without delay. The index is not settled until that is done.
 void live_index_hurry(LiveIndex *index);
 

@@ -11,13 +11,13 @@ enum {
     NODE_ID_ENDS_WITH_TITLE = 1 << 6,
 };
 
-static void pack_range(StrBuf *out, Range range) {
+void pack_range(StrBuf *out, Range range) {
     const uint32_t numbers[] = {range.line,       range.column,       range.end_line,
                                 range.end_column, range.utf16_column, range.utf16_end_column};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) pack_number(out, numbers[i]);
 }
 
-static void unpack_range(Unpacker *in, Range *range) {
+void unpack_range(Unpacker *in, Range *range) {
     uint32_t *numbers[] = {&range->line,       &range->column,       &range->end_line,
                            &range->end_column, &range->utf16_column, &range->utf16_end_column};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) *numbers[i] = (uint32_t)unpack_number(in);
@@ -108,6 +108,7 @@ static TestList unpack_nodes(Unpacker *in, Arena *out, TreePlace *place, TestNod
 }
 
 void pack_tree(StrBuf *out, const TestFile *file) {
+    pack_number(out, file->is_observed);
     pack_nodes(out, &(TreePlace){.path = file->path}, file->tests);
     pack_number(out, file->problems.count);
     for (size_t i = 0; i < file->problems.count; i++) {
@@ -123,6 +124,7 @@ const TestFile *unpack_tree(Arena *out, const TestFile *packed) {
     Unpacker *in = &(Unpacker){.rest = packed->packed};
     TestFile *file = arena_new(out, TestFile);
     *file = (TestFile){.path = packed->path, .project = packed->project};
+    file->is_observed = unpack_number(in);
     file->tests = unpack_nodes(in, out, &(TreePlace){.path = file->path}, NULL);
     for (size_t left = unpack_count(in); left > 0; left--) {
         Error problem = {.code = (ErrorCode)unpack_number(in)};

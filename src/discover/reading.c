@@ -3,6 +3,8 @@
 #include "base/path.h"
 #include "discover/file.h"
 #include "discover/imports.h"
+#include "discover/inputs.h"
+#include "discover/observed_tree.h"
 
 #include <stdlib.h>
 
@@ -87,14 +89,29 @@ uint64_t assignment_digest(Arena *scratch, const Workspace *workspace, Assignmen
                   str_to_c(scratch, str_join(scratch, assignment.test_names, S(" "))),
                   str_to_c(scratch, str_join(scratch, assignment.suite_names, S(" "))));
     strbuf_format(&text, "\n%zu %.*s", assignment.title_value_width, STR_ARG(project->launch.cwd));
+    strbuf_format(&text, "\n%d %d", assignment.is_predicted, assignment.was_found);
     add_problems(&text, assignment.problems);
     add_problems(&text, project->problems);
     return str_hash(strbuf_str(&text));
 }
 
-static const TestFile *without_workspace(Arena *out, const TestFile *file) {
+static uint64_t observed_digest(const FileReader *reader, Str path) {
+    const Observation *seen = map_get(&reader->observations->tests, path);
+    if (!seen) return 0;
+    return hash_combine(seen->digest, hash_combine(str_hash(seen->inputs), str_hash(seen->body)));
+}
+
+static void add_observed_inputs(const FileReader *reader, Str path, StrList *inputs) {
+    const Observation *seen = map_get(&reader->observations->tests, path);
+    StrList paths = inputs_paths(reader->scratch, seen ? seen->inputs : S(""));
+    array_append(reader->scratch, inputs, paths);
+}
+
+static const TestFile *without_workspace(const FileReader *reader, Arena *out,
+                                         const TestFile *file) {
     TestFile *copy = arena_new(out, TestFile);
-    *copy = *file;
+    *copy =
+        *test_file_shown(observed_tree_add(out, reader->observations, reader->sources->host, file));
     for (size_t i = 0; i < file->project->problems.count; i++)
         array_push(out, &copy->problems, error_copy(out, file->project->problems.items[i]));
     Project *project = arena_new(out, Project);
@@ -116,9 +133,11 @@ Reading reading_make(FileReader *reader, Str path) {
                           workspace_root(reader->workspace), &dependencies)
             .file;
     if (file && source->error.code != ERROR_ABSENT)
-        reading.file = without_workspace(&reading.arena, file);
+        reading.file = without_workspace(reader, &reading.arena, file);
     else
         arena_free(&reading.arena);
+    reading.observed = observed_digest(reader, path);
+    add_observed_inputs(reader, path, &dependencies);
     reading.inputs = collect_inputs(reader, path, dependencies);
     return reading;
 }
@@ -137,20 +156,23 @@ bool reading_from_cache(FileReader *reader, TreeCache *cache, PathSet unsaved, S
     if (path_sets_meet(read, unsaved) ||
         assignment_digest(scratch, reader->workspace, assignment) != entry->assignment)
         return false;
+    add_observed_inputs(reader, path, &inputs);
     *reading = (Reading){.imported = entry->imported,
+                         .observed = observed_digest(reader, path),
                          .assignment = entry->assignment,
                          .inputs = collect_inputs(reader, path, inputs)};
     if (entry->tree.len == 0) return true;
     Arena *out = &reading->arena;
     TestFile packed = {str_copy(out, path), assignment.project,
                        .packed = str_copy(out, entry->tree)};
-    reading->file = without_workspace(out, unpack_tree(out, &packed));
+    reading->file = without_workspace(reader, out, unpack_tree(out, &packed));
     return true;
 }
 
 bool reading_holds(const FileReader *reader, Str path, const Reading *reading) {
     Assignment now = workspace_assign(reader->workspace, reader->scratch, path, reading->imported);
-    return assignment_digest(reader->scratch, reader->workspace, now) == reading->assignment;
+    return assignment_digest(reader->scratch, reader->workspace, now) == reading->assignment &&
+           observed_digest(reader, path) == reading->observed;
 }
 
 void reading_free(Reading *reading) {

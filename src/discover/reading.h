@@ -3,6 +3,7 @@
 #pragma once
 
 #include "discover/cache.h"
+#include "discover/observations.h"
 #include "eval/sources.h"
 #include "framework/framework.h"
 
@@ -20,9 +21,11 @@ uint64_t assignment_digest(Arena *scratch, const Workspace *workspace, Assignmen
 // The zero value is a file that has not been read.
 typedef struct {
     Arena arena;
-    const TestFile *file; // NULL when it is not a test. Its project has only a framework.
+    const TestFile *file; // NULL when it is not a test. It has its observed tests, and its project
+                          // only a framework.
     const Framework *imported;
     uint64_t assignment; // a digest of all that the workspace said about it
+    uint64_t observed;   // a digest of what the store of observations had about it
     PathSet inputs;      // the other files read or missed, and the folders above them and itself
 } Reading;
 
@@ -32,6 +35,7 @@ typedef struct {
     Arena *scratch;
     Arena *out;      // for `folders`
     StrList folders; // those that hold inputs, to be watched
+    const Observations *observations;
 } FileReader;
 
 Reading reading_make(FileReader *reader, Str path);

@@ -16,6 +16,7 @@ struct ActiveRun {
     Arena scratch;
     WatchOrder order;
     uint64_t start_ns;
+    int64_t started_at; // by files_now
     Tally tally;
     Array(Pass *) passes;
     size_t open_passes;

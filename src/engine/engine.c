@@ -2,7 +2,9 @@
 #include "coverage/state.h"
 #include "engine/active_run.h"
 #include "engine/coverage_collector.h"
+#include "engine/observer.h"
 #include "impact/bodies.h"
+#include "os/files.h"
 #include "tree/test_index.h"
 
 #include <stdlib.h>
@@ -17,6 +19,7 @@ struct Pass {
     FailedLog *log;
     Map reported; // the outcomes of the pass before, whose tests are not reported again
     bool is_second;
+    Observer *observer;
     CoverageCollector *collector; // NULL without coverage
 };
 
@@ -155,6 +158,14 @@ static void start_second_pass(const Pass *first, const Map *paths) {
     start_pass(second);
 }
 
+static void on_observed(void *context) {
+    Pass *pass = context;
+    if (pass->collector)
+        coverage_collector_finish(pass->collector, on_collected, pass);
+    else
+        close_pass(pass);
+}
+
 static void end_pass(Pass *pass) {
     const EngineRun *run = &pass->owner->shared;
     pass->run = NULL;
@@ -163,10 +174,7 @@ static void end_pass(Pass *pass) {
     bool reruns_failures = run->request.failed_only || run->order == ORDER_UPDATE_SNAPSHOTS;
     if (incomplete.count > 0 && reruns_failures && !pass->is_second)
         start_second_pass(pass, &incomplete);
-    if (pass->collector)
-        coverage_collector_finish(pass->collector, on_collected, pass);
-    else
-        close_pass(pass);
+    observer_finish(pass->observer, pass->owner->engine->pool, on_observed, pass);
 }
 
 // A test can run although it is excluded, where its framework cannot leave it out.
@@ -181,6 +189,7 @@ static void on_event(void *context, const Event *event) {
     Pass *pass = context;
     ActiveRun *run = pass->owner;
     failed_log_event(pass->log, event);
+    if (!run->shared.is_cancelled) observer_event(pass->observer, event);
     if (watch_of(run)) watch_run_event(watch_of(run), event);
     if (pass->collector) coverage_collector_event(pass->collector, event);
     if (event->kind == EVENT_END)
@@ -192,7 +201,7 @@ static void on_event(void *context, const Event *event) {
 static void queue_file(const Pass *pass, const FileSelection *file) {
     Arena *scratch = &pass->owner->scratch;
     Event event = {.kind = EVENT_QUEUED, .path = file->file->path};
-    TestList nodes = test_file_nodes(scratch, file->file);
+    TestList nodes = test_file_nodes(scratch, test_file_shown(file->file));
     for (size_t i = 0; i < nodes.count; i++) {
         const TestNode *node = nodes.items[i];
         if (node->kind == KIND_TEST && selection_covers(file, node) &&
@@ -212,6 +221,7 @@ static void start_pass(Pass model) {
     if (files.count == 0) return;
     Pass *pass = arena_new(&run->arena, Pass);
     *pass = model;
+    pass->observer = observer_new(search, pass->plan, run->started_at);
     for (size_t i = 0; i < files.count; i++) queue_file(pass, files.items[i]);
     if (pass->plan->options.coverage) {
         CoverageStore store = coverage_store_of(&run->arena, engine->system, search->root);
@@ -274,6 +284,7 @@ ActiveRun *active_run_start(Engine *engine, const RunRequest *request, const Wat
                        .engine = engine,
                        .next = engine->runs,
                        .start_ns = uv_hrtime(),
+                       .started_at = files_now(),
                        .coverage.arena = &run->arena};
     run->shared.request = request_copy(&run->arena, request);
     run->order = watch_order_copy(&run->arena, order);

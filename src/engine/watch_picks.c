@@ -64,7 +64,7 @@ static PickList picks_that_last(const Search *search) {
         const CatalogFile *file = catalog_file(&catalog, pick.path);
         if (!file && search->host->kind_of(search->host, pick.path) != FILE_FOLDER) continue;
         if (file && pick.id.len > 0 && !map_get(&file->nodes, pick.id) &&
-            !may_have_unlisted_tests(out, file->file))
+            !test_is_observed(file->file, pick.id) && !may_have_unlisted_tests(out, file->file))
             pick = (Pick){.path = pick.path};
         array_push(out, &lasting, pick);
     }

@@ -59,16 +59,6 @@ static void pick_folder(Picker *picker, Pick pick) {
     if (!found) add_absent(picker, pick, "No test files in", "`jtr list` shows what jtr finds.");
 }
 
-static void pick_line(Picker *picker, FilePicks *picks, Pick pick) {
-    TestList nodes = tests_at_line(picker->out, picks->file, pick.line);
-    for (size_t i = 0; i < nodes.count; i++) {
-        map_put(picker->out, &picks->nodes, nodes.items[i]->id, nodes.items[i]);
-        map_put(picker->out, &picks->by_line, nodes.items[i]->id, nodes.items[i]);
-    }
-    if (nodes.count == 0)
-        array_push(picker->out, &picker->errors, no_test_at_line(picker->out, pick));
-}
-
 static void pick_id(Picker *picker, FilePicks *picks, Str id) {
     if (picks->tree.count == 0) {
         TestList nodes = test_file_nodes(picker->out, picks->file);
@@ -82,6 +72,16 @@ static void pick_id(Picker *picker, FilePicks *picks, Str id) {
     } else {
         array_push(picker->out, &picks->unknown, id);
     }
+}
+
+static void pick_line(Picker *picker, FilePicks *picks, Pick pick) {
+    TestList nodes = tests_at_line(picker->out, picks->file, pick.line);
+    for (size_t i = 0; i < nodes.count; i++) {
+        pick_id(picker, picks, nodes.items[i]->id);
+        map_put(picker->out, &picks->by_line, nodes.items[i]->id, nodes.items[i]);
+    }
+    if (nodes.count == 0)
+        array_push(picker->out, &picker->errors, no_test_at_line(picker->out, pick));
 }
 
 static void apply_pick(Picker *picker, Pick pick) {
@@ -127,6 +127,8 @@ static Branch branch_of_id(Arena *out, const TestIndex *index, Str text) {
     size_t listed = test_index_twins(index, test_index_key(out, id.kind, id.titles)).count;
     Branch branch = {.id = text, .kind = id.kind, .twin = (int64_t)(id.twin - listed)};
     if (id.twin < listed) branch.twin = id.twin;
+    // Runs do not tell twin suites apart, so one observed suite stands for them all.
+    if (id.kind == KIND_SUITE && id.twin == 0) branch.twin = -1;
     for (size_t i = 0; i < id.titles.count; i++) {
         TitlePattern title = {0};
         array_push(out, &title.pieces, id.titles.items[i]);
@@ -162,6 +164,17 @@ static void find_own_lines(Arena *out, FileSelection *selection, TestList nodes)
     }
 }
 
+// Whether a dynamic node that is picked too could have declared the test.
+static bool is_instance_of_pick(Arena *out, const FileSelection *selection, Str text) {
+    TestId id = {0};
+    (void)test_id_parse(out, text, &id);
+    for (size_t i = 0; i < selection->branches.count; i++) {
+        const Branch *branch = &selection->branches.items[i];
+        if (branch->has_wildcard && title_path_leads_to(branch->titles, id.titles)) return true;
+    }
+    return false;
+}
+
 static const FileSelection *select_file(Arena *out, Str root, const FilePicks *picks) {
     FileSelection *selection = arena_new(out, FileSelection);
     selection->file = picks->file;
@@ -175,7 +188,10 @@ static const FileSelection *select_file(Arena *out, Str root, const FilePicks *p
         add_branch(out, selection, branch_of_node(out, &index, picks, node));
     }
     for (size_t i = 0; i < picks->unknown.count; i++) {
-        add_branch(out, selection, branch_of_id(out, &index, picks->unknown.items[i]));
+        Branch branch = branch_of_id(out, &index, picks->unknown.items[i]);
+        branch.may_be_gone = test_is_observed(picks->file, branch.id) ||
+                             is_instance_of_pick(out, selection, branch.id);
+        add_branch(out, selection, branch);
     }
     find_own_lines(out, selection, index.nodes);
     return selection;
@@ -206,7 +222,8 @@ typedef struct {
 static TestCount count_tests(const Selection *selection, const FileSelection *file) {
     Arena scratch = {0};
     TestList nodes = test_file_nodes(&scratch, file->file);
-    TestCount found = {.has_unknown = nodes.count == 0 || file->file->problems.count > 0};
+    TestCount found = {.has_unknown = nodes.count == 0 || file->file->problems.count > 0 ||
+                                      file->file->with_observed};
     for (size_t i = 0; i < nodes.count; i++) {
         const TestNode *node = nodes.items[i];
         if (!selection_covers(file, node)) continue;

@@ -28,8 +28,9 @@ typedef struct {
     Str id;
     TestKind kind;
     bool has_wildcard;
-    bool is_by_line; // so it stands for every turn of a loop, where an id means the first
-    bool has_twin;   // titles alone would pick other nodes too
+    bool is_by_line;  // so it stands for every turn of a loop, where an id means the first
+    bool has_twin;    // titles alone would pick other nodes too
+    bool may_be_gone; // only an earlier run had it, so this one need not
     // Its place among the twins that a run declares; -1 when that is not sure, or not needed.
     int64_t twin;
 } Branch;

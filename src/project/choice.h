@@ -18,6 +18,9 @@ Choice choice_make(Workspace *workspace, Arena *out, Str path, const Framework *
 // neighbours.c: the scripts and configs in the folders directly below the package of `folder`.
 SetupList neighbours_of(Workspace *workspace, const Folder *folder);
 
+// observed.c: the setup whose framework found the file in a run, or NULL.
+Setup *setup_that_observed(Workspace *workspace, Arena *scratch, Str path, Overrides overrides);
+
 // Whether the path has one of the marks that the frameworks' default patterns look for.
 bool path_looks_like_test(const Workspace *workspace, Str path);
 bool name_looks_like_test(Str path);

@@ -45,6 +45,7 @@ struct Workspace {
     Map neighbours;   // see neighbours_of; by the folder of a package
     Map derived;      // setups that no folder lists: those assumed from an import, or changed by
                       // settings
+    Map observed;     // the name of a project for each file; see workspace_add_observed
     ErrorList warnings;
     SetupList launched;      // those that have a Project
     SetupList with_problems; // scripts and configs with problems

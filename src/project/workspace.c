@@ -125,7 +125,7 @@ bool workspace_skips_folder(Workspace *workspace, Str path) {
 
 bool workspace_is_candidate(Workspace *workspace, Str path) {
     if (!path_is_source(path)) return false;
-    if (path_looks_like_test(workspace, path)) return true;
+    if (path_looks_like_test(workspace, path) || map_get(&workspace->observed, path)) return true;
     const Folder *folder = workspace_prepare(workspace, path_parent(path));
     bool has_settings = false;
     for (const Folder *around = folder; around; around = around->outer) {
@@ -158,13 +158,17 @@ static ErrorList with_pattern_problem(Arena *out, ErrorList problems, const Patt
 
 Assignment workspace_assign(Workspace *workspace, Arena *out, Str path, const Framework *imported) {
     Choice choice = choice_make(workspace, out, path, imported);
-    if (!choice.is_test)
+    Setup *finder = setup_that_observed(workspace, out, path, choice.overrides);
+    if (finder && !choice.is_test) choice = (Choice){finder, .overrides = choice.overrides};
+    if (!choice.is_test && !finder)
         return (Assignment){.reason = choice.reason,
                             .problems = choice.setup ? choice.setup->problems : (ErrorList){0}};
     Assignment assignment = {
         .version = choice.setup->version,
         .title_value_width = choice.fit.set ? choice.fit.set->title_value_width : 0,
         .may_be_helper = choice.setup->sign == SIGN_IMPORT && !name_looks_like_test(path),
+        .is_predicted = choice.is_test,
+        .was_found = finder != NULL,
         .test_names = overrides_strings(out, choice.overrides, "testFunctions"),
         .suite_names = overrides_strings(out, choice.overrides, "suiteFunctions"),
     };

@@ -43,6 +43,8 @@ typedef struct {
     StrList suite_names;
     ErrorList problems; // of the file's sub-project, or of the config that left the file out
     bool may_be_helper; // only its import and its folder speak for it, so it must declare a test
+    bool is_predicted;  // otherwise only a run has shown that it is a test
+    bool was_found;     // by its framework in a run, so it is a test even if jtr sees none in it
     Str reason;         // for a file that is not a test: why not, in a sentence for the user
 } Assignment;
 

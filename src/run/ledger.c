@@ -426,7 +426,9 @@ static void report_lost_ids(Ledger *ledger, const Entry *entry) {
     if (ledger->selection->ids_may_be_gone) return;
     for (size_t i = 0; entry->passes.count > 0 && i < entry->file->branches.count; i++) {
         const Branch *branch = &entry->file->branches.items[i];
-        if (branch->node || entry->found_ids[i] || ledger->selection->name_regex) continue;
+        if (branch->node || branch->may_be_gone || entry->found_ids[i] ||
+            ledger->selection->name_regex)
+            continue;
         Str text = str_format(&ledger->scratch,
                               "No test has the id %.*s. `jtr list --json` shows today's ids.",
                               STR_ARG(branch->id));

@@ -60,8 +60,8 @@ static ServerFolder *open_folder(Server *server, Str path, Str uri) {
         .disk = server->system->host,
         .buffers = overlay_host(server->overlay),
         .folder = path,
-        // A new index does not hear of the buffers that are open already.
-        .cache_folder = table_count(&server->documents) > 0 ? S("") : server->system->cache_folder,
+        .cache_folder = server->system->cache_folder,
+        .has_buffers = table_count(&server->documents) > 0,
         .walks = uri.len > 0,
         .watches = !server->client.is_watcher,
         .observer = {server, on_file, on_settled, on_warning, on_watches_exhausted, on_disk_change},
@@ -132,6 +132,14 @@ void folders_configure(Server *server, Arena *scratch) {
         }
         live_index_configure(folder->index, settings_config(server, scratch, folder->path), inner);
     }
+}
+
+void folders_follow_observations(const Server *server) {
+    Arena scratch = {0};
+    ServerFolderList folders = folders_list(server, &scratch, true);
+    for (size_t i = 0; i < folders.count; i++)
+        live_index_follow_observations(folders.items[i]->index);
+    arena_free(&scratch);
 }
 
 void folders_close(Server *server) {

@@ -24,6 +24,8 @@ Str real_path_of_uri(const Server *server, Arena *out, Str uri);
 void folders_add(Server *server, Arena *scratch, Str uri);
 // Hands the settings, and the folders inside it, to each index.
 void folders_configure(Server *server, Arena *scratch);
+// Takes in what runs have found since the folders were scanned.
+void folders_follow_observations(const Server *server);
 void folders_close(Server *server);
 // Drops the loose folders in which no file is open.
 void folders_drop_unused(Server *server, Arena *scratch);

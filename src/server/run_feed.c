@@ -2,6 +2,7 @@
 
 #include "base/display.h"
 #include "run/names.h"
+#include "tree/test_index.h"
 
 enum { BATCH_SIZE = 64 << 10 };
 
@@ -104,7 +105,8 @@ void run_feed_add(RunFeed *feed, Arena *scratch, const Event *event, Catalog *ca
     if (event->is_setup_error) json_write_boolean(json, "setup", true);
     bool is_of_test = event->kind == EVENT_STARTED || event->kind == EVENT_RESULT;
     const CatalogFile *file = is_of_test ? catalog_file(catalog, event->path) : NULL;
-    if (file && !map_get(&file->nodes, event->id)) write_unlisted(json, file->file, event->titles);
+    if (file && !map_get(&file->nodes, event->id) && !test_is_observed(file->file, event->id))
+        write_unlisted(json, test_file_shown(file->file), event->titles);
     add(feed, object_end(json), S(","));
 }
 

@@ -4,6 +4,7 @@
 #include "os/text.h"
 #include "server/diagnostics.h"
 #include "server/documents.h"
+#include "server/folders.h"
 #include "server/run_coverage.h"
 #include "server/run_feed.h"
 #include "server/selection.h"
@@ -75,6 +76,7 @@ static void finish(ServerRun *run, const Event *end) {
     for (size_t i = 0; i < ended->plan.scopes.count; i++)
         settle_scope(run, &ended->request.scopes.items[i], &ended->plan.scopes.items[i]->selection);
     if (ended->request.options.coverage) stored_coverage_reload(server);
+    folders_follow_observations(server);
     run_feed_flush(&run->feed);
     // Whoever learns of the end must already have the diagnostics.
     if (server->phase == PHASE_SERVING) diagnostics_flush(server, &run->scratch);

@@ -16,7 +16,7 @@
 enum {
     FLUSH_MS = 10,
     CONGESTION = 1 << 20,
-    CLIENT_CHECK_MS = 1000,
+    POLL_MS = 1000,
     // Far above congestion, so that a cancel still gets through from a client that is only slow.
     MOST_BACKLOG = 16 << 20,
 };
@@ -25,7 +25,7 @@ typedef struct {
     Server server;
     Framer framer;
     Arena scratch;
-    uv_timer_t client_check;
+    uv_timer_t poll_timer;
     InterruptWatch *interrupts;
     ServerEnd end;
 } Session;
@@ -93,16 +93,18 @@ static void on_end(void *context) {
     server_stop(&((Session *)context)->server);
 }
 
-static void check_client(uv_timer_t *timer) {
+// No event tells that the client has died, or that a run in another process has found tests.
+static void poll_outside(uv_timer_t *timer) {
     Server *server = timer->data;
     if (server->client.process && uv_kill(server->client.process, 0) == UV_ESRCH)
         server_stop(server);
+    folders_follow_observations(server);
 }
 
 static void close_handles(Session *session) {
     Server *server = &session->server;
     uv_close((uv_handle_t *)&server->flush_timer, NULL);
-    uv_close((uv_handle_t *)&session->client_check, NULL);
+    uv_close((uv_handle_t *)&session->poll_timer, NULL);
     interrupt_watch_stop(session->interrupts);
     work_pool_close(server->pool);
     stdio_link_close(server->link);
@@ -162,9 +164,9 @@ static void start(Session *session) {
     session->interrupts = interrupt_watch_start(server->loop, on_end, session);
     uv_timer_init(server->loop, &server->flush_timer);
     server->flush_timer.data = session;
-    uv_timer_init(server->loop, &session->client_check);
-    session->client_check.data = server;
-    uv_timer_start(&session->client_check, check_client, CLIENT_CHECK_MS, CLIENT_CHECK_MS);
+    uv_timer_init(server->loop, &session->poll_timer);
+    session->poll_timer.data = server;
+    uv_timer_start(&session->poll_timer, poll_outside, POLL_MS, POLL_MS);
 }
 
 static void serve(void *context, size_t worker) {

@@ -115,6 +115,7 @@ void write_test_file(const Server *server, JsonWriter *json, Arena *scratch, con
     if (folder) json_write_string(json, "folder", folder->uri);
     json_write_string(json, "framework", str_from(file->project->framework->name));
     json_write_string(json, "frameworkLabel", str_from(file->project->framework->label));
+    if (file->is_observed) json_write_boolean(json, "observed", true);
     wire_nodes(&wire, "tests", file->tests);
     if (file->problems.count > 0) write_problems(&wire, file, uri);
     json_close_object(json);

@@ -77,7 +77,7 @@ static void add_innermost(Arena *out, TestList *found, TestList nodes, uint32_t 
     }
 }
 
-TestList tests_at_line(Arena *out, const TestFile *file, uint32_t line) {
+static TestList innermost_at(Arena *out, const TestFile *file, uint32_t line) {
     TestList nodes = test_file_nodes(out, file);
     uint32_t height = UINT32_MAX;
     for (size_t i = 0; i < nodes.count; i++) {
@@ -87,6 +87,27 @@ TestList tests_at_line(Arena *out, const TestFile *file, uint32_t line) {
     TestList found = {0};
     if (height != UINT32_MAX) add_innermost(out, &found, file->tests, line, height, (Range){0});
     return found;
+}
+
+TestList tests_at_line(Arena *out, const TestFile *file, uint32_t line) {
+    TestList found = innermost_at(out, test_file_shown(file), line);
+    TestList predicted = {0};
+    for (size_t i = 0; i < found.count; i++) {
+        if (!found.items[i]->is_observed) array_push(out, &predicted, found.items[i]);
+    }
+    return predicted.count > 0 ? predicted : found;
+}
+
+static bool has_observed(TestList nodes, Str id) {
+    for (size_t i = 0; i < nodes.count; i++) {
+        if (str_eq(nodes.items[i]->id, id)) return nodes.items[i]->is_observed;
+        if (has_observed(nodes.items[i]->children, id)) return true;
+    }
+    return false;
+}
+
+bool test_is_observed(const TestFile *file, Str id) {
+    return file->with_observed && has_observed(file->with_observed->tests, id);
 }
 
 bool node_has_wildcard(const TestNode *node) {

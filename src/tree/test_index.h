@@ -16,8 +16,12 @@ Str test_index_key(Arena *out, TestKind kind, StrList titles);
 // The nodes, dynamic ones too, whose kind and titles give this key.
 TestList test_index_twins(const TestIndex *index, Str key);
 
-// The innermost tests, rows, suites or helper calls around a line.
+// The innermost tests, rows, suites or helper calls around a line. Observed nodes count only
+// where they are narrower than all that was predicted.
 TestList tests_at_line(Arena *out, const TestFile *file, uint32_t line);
+
+// Whether an observed node of the file has this id.
+bool test_is_observed(const TestFile *file, Str id);
 
 // Whether its title, or one on the way to it, is unknown until a run.
 bool node_has_wildcard(const TestNode *node);

@@ -15,6 +15,10 @@ bool test_title_fits(const TestNode *node, Str title) {
     return title_pattern_fits((TitlePattern){node->title_pieces}, title);
 }
 
+const TestFile *test_file_shown(const TestFile *file) {
+    return file->with_observed ? file->with_observed : file;
+}
+
 Error test_file_obstacle(const TestFile *file) {
     Error first = file->problems.count > 0 ? file->problems.items[0] : (Error){0};
     return first.code == ERROR_IO && str_eq(first.where.path, file->path) ? first : (Error){0};

@@ -29,6 +29,8 @@ struct TestNode {
     StrList title_pieces;
     bool is_dynamic;     // the title or the rows are unknown until a run
     bool is_conditional; // it, or a node around it, may not be declared at all
+    bool is_observed;    // only a run has shown it; see TestFile.with_observed
+    bool has_instances;  // it is dynamic, and observed nodes beside it show what it became
     bool is_row;         // made by a table; the rows of one table share their `range`
     // The declaring call; or, when that is in another module, the call in this file that led to it.
     Range range;
@@ -40,16 +42,23 @@ struct TestNode {
     TestList children; // in the order of declaration; those of a test are subtests
 };
 
-typedef struct {
+typedef struct TestFile TestFile;
+struct TestFile {
     Str path; // real and absolute
     const Project *project;
     TestList tests;
     ErrorList problems; // what could not be read or evaluated
     Str packed;         // in place of the two above; only after index_leave_packed
-} TestFile;
+    bool is_observed;   // only a run has shown that it is a test file
+    // A copy that also has the tests that runs have found, or NULL. Runs rest on the prediction
+    // alone, so that no verdict depends on the cache.
+    const TestFile *with_observed;
+};
 
 typedef Array(const TestFile *) TestFileList;
 
+// The file as it is shown: with its observed tests.
+const TestFile *test_file_shown(const TestFile *file);
 // Why the file cannot be opened, if it cannot.
 Error test_file_obstacle(const TestFile *file);
 

@@ -13,6 +13,7 @@ void wire_node_members(const Wire *wire, const TestNode *node) {
     if (node->mode != MODE_NORMAL) json_write_string(json, "mode", str_from(mode_name(node->mode)));
     if (node->is_dynamic) json_write_boolean(json, "dynamic", true);
     if (node->is_conditional) json_write_boolean(json, "conditional", true);
+    if (node->is_observed) json_write_boolean(json, "observed", true);
 }
 
 void wire_nodes(const Wire *wire, const char *key, TestList nodes) {

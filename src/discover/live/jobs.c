@@ -71,7 +71,9 @@ static void add_queued_file(LiveIndex *index, Batch *batch) {
     entry->is_queued = false;
     if (live_is_current(index, entry)) return;
     entry->ticket = ++index->tickets;
-    Reading known = {.imported = entry->reading.imported, .assignment = entry->reading.assignment};
+    Reading known = {.imported = entry->reading.imported,
+                     .assignment = entry->reading.assignment,
+                     .observed = entry->reading.observed};
     array_push(&batch->arena, &batch->files,
                (BatchFile){path, entry->ticket, entry->is_fresh, known});
 }
@@ -90,7 +92,8 @@ void live_send_job(LiveIndex *index) {
     *job = (BatchJob){.work = {.run = run_job, .done = on_job_done},
                       .batch = {.workspace = index->workspace,
                                 .disk = recorder_host(index->recorder),
-                                .buffers = index->options.buffers},
+                                .buffers = index->options.buffers,
+                                .observations = &index->observations},
                       .index = index,
                       .next = index->jobs};
     Batch *batch = &job->batch;

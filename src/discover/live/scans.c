@@ -1,6 +1,8 @@
 // A scan takes a new Workspace, walks the folder, and checks each file against it. One starts when
-// a config or the entries of a folder change, and only while no worker holds the old Workspace.
-// Any other change has the files that depend on it read again.
+// a config, the entries of a folder or the observations change, and only while no worker holds the
+// old Workspace. Any other change has the files that depend on it read again.
+#include "base/path.h"
+#include "discover/inputs.h"
 #include "discover/live/state.h"
 
 enum { LONGEST_REST_MS = 1000 };
@@ -9,6 +11,9 @@ void live_take_changes(LiveIndex *index) {
     StrList on_disk = table_keys(&index->scratch, &index->disk_changes);
     if (on_disk.count > 0 && index->recorder && !index->wants_scan)
         index->wants_scan = recorder_is_outdated(index->recorder, on_disk);
+    for (size_t i = 0, count = on_disk.count; i < count; i++)
+        array_push(&index->scratch, &on_disk,
+                   inputs_entries_of(&index->scratch, path_parent(on_disk.items[i])));
     live_outdate_dependents(index, on_disk);
     live_outdate_dependents(index, table_keys(&index->scratch, &index->edits));
     table_free(&index->disk_changes);
@@ -23,6 +28,10 @@ void live_begin_scan(LiveIndex *index) {
     index->recorder = recorder_new(index->options.disk);
     index->workspace = workspace_new(recorder_host(index->recorder), index->options.folder);
     workspace_override(index->workspace, index->options.folder, index->settings);
+    arena_reset(&index->observations_arena);
+    index->observations = observations_load(&index->observations_arena, index->options.cache_folder,
+                                            workspace_root(index->workspace));
+    observed_files_add(&index->observations, recorder_host(index->recorder), index->workspace);
     if (!index->cache_is_stale && index->options.walks)
         index->cache = tree_cache_open(index->options.disk, index->options.cache_folder,
                                        workspace_root(index->workspace), SIZE_MAX);

@@ -44,6 +44,8 @@ struct LiveIndex {
 
     Recorder *recorder;
     Workspace *workspace;
+    Observations observations; // loaded with the workspace
+    Arena observations_arena;
     Sources *sources; // the loop's own
     Arena scratch;
     FolderWatch *watch;

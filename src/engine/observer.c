@@ -1,0 +1,244 @@
+#include "engine/observer.h"
+
+#include "base/path.h"
+#include "discover/inputs.h"
+#include "discover/locator.h"
+#include "engine/observed_inputs.h"
+#include "os/files.h"
+#include "tree/catalog.h"
+
+#include <stdlib.h>
+
+// Shorter values of variables turn up in titles by chance.
+enum { SHORTEST_SECRET = 8, SHORTEST_VALUE = 6 };
+
+typedef struct {
+    const FileSelection *selection;
+    ObservedTestList tests; // those that the tree lacks
+    Map ids;                // of those
+    bool has_ended;
+    bool has_error;
+} FileLog;
+
+struct Observer {
+    Work work;
+    Arena arena;
+    const Search *search;
+    const Selection *selection;
+    int64_t started_at;
+    Catalog catalog;
+    Array(FileLog *) logs;
+    Map logs_by_path;
+    void (*done)(void *context);
+    void *context;
+
+    // The worker's.
+    Observations store;
+    InputFinder finder;
+    bool has_changed;
+};
+
+Observer *observer_new(const Search *search, const Plan *plan, int64_t started_at) {
+    Observer *observer = heap_alloc(sizeof(Observer));
+    *observer =
+        (Observer){.search = search, .selection = plan->selection, .started_at = started_at};
+    Arena *arena = &observer->arena;
+    TestFileList files = {0};
+    for (size_t i = 0; i < plan->selection->files.count; i++) {
+        FileLog *log = arena_new(arena, FileLog);
+        log->selection = plan->selection->files.items[i];
+        array_push(arena, &observer->logs, log);
+        array_push(arena, &files, log->selection->file);
+        map_put(arena, &observer->logs_by_path, log->selection->file->path, log);
+    }
+    observer->catalog = catalog_new(arena, files);
+    return observer;
+}
+
+void observer_event(Observer *observer, const Event *event) {
+    Arena *arena = &observer->arena;
+    FileLog *log = map_get(&observer->logs_by_path, event->path);
+    if (!log) return;
+    log->has_ended |= event->kind == EVENT_FILE_END;
+    log->has_error |= event->kind == EVENT_ERROR;
+    if (event->kind != EVENT_RESULT) return;
+    if (catalog_node(&observer->catalog, event->path, event->id) || map_get(&log->ids, event->id))
+        return;
+    array_push(arena, &log->tests, (ObservedTest){str_copy(arena, event->id), .line = event->line});
+    map_add_key(arena, &log->ids, array_last(&log->tests).id);
+}
+
+// A file that could not load says nothing about the tests that it has.
+static bool has_news(const FileLog *log) {
+    if (!log->has_ended) return false;
+    return log->tests.count > 0 || (log->selection->file->with_observed && !log->has_error);
+}
+
+// Whether the run would have reported the test, had the file declared it.
+static bool was_asked_for(Observer *observer, const FileSelection *file, Str id) {
+    TestId parsed;
+    if (!test_id_parse(&observer->arena, id, &parsed)) return true;
+    if (!selection_name_fits(observer->selection, &observer->arena, parsed.titles)) return false;
+    for (size_t i = 0; i < file->branches.count; i++) {
+        const Branch *branch = &file->branches.items[i];
+        bool is_around = branch->has_wildcard || branch->titles.count < parsed.titles.count;
+        if (is_around ? title_path_leads_to(branch->titles, parsed.titles) : str_eq(branch->id, id))
+            return true;
+    }
+    return file->branches.count == 0;
+}
+
+// The tests of earlier runs that this one has not disproved, in their order, and then the new ones.
+static ObservedTestList combine(Observer *observer, const FileLog *log, ObservedTestList known) {
+    Arena *arena = &observer->arena;
+    if (log->selection->branches.count == 0 && !observer->selection->name_regex) return log->tests;
+    ObservedTestList tests = {0};
+    Map kept = {0};
+    for (size_t i = 0; i < known.count; i++) {
+        Str id = known.items[i].id;
+        if (!map_get(&log->ids, id) && was_asked_for(observer, log->selection, id)) continue;
+        array_push(arena, &tests, known.items[i]);
+        map_add_key(arena, &kept, id);
+    }
+    for (size_t i = 0; i < log->tests.count; i++) {
+        if (!map_get(&kept, log->tests.items[i].id)) array_push(arena, &tests, log->tests.items[i]);
+    }
+    return tests;
+}
+
+// The values of secrets, and of the variables that the modules name.
+static StrList hidden_values(Observer *observer, const Project *project, StrList modules) {
+    VariableList variables = {0};
+    array_append(&observer->arena, &variables, project->launch.env);
+    StrList environment = observer->search->system->environment;
+    for (size_t i = 0; i < environment.count; i++) {
+        Variable variable = {.value = environment.items[i]};
+        variable.name = str_cut(&variable.value, '=');
+        if (variable.name.len > 1) array_push(&observer->arena, &variables, variable);
+    }
+    StrList values = {0};
+    for (size_t i = 0; i < variables.count; i++) {
+        Variable variable = variables.items[i];
+        if (variable.value.len < (variable.is_secret ? 1 : SHORTEST_VALUE)) continue;
+        if ((variable.is_secret && variable.value.len >= SHORTEST_SECRET) ||
+            input_finder_mentions(&observer->finder, modules, variable.name))
+            array_push(&observer->arena, &values, variable.value);
+    }
+    return values;
+}
+
+static ObservedTestList without_values(Arena *out, ObservedTestList tests, StrList values) {
+    ObservedTestList kept = {0};
+    for (size_t i = 0; i < tests.count; i++) {
+        TestId id = {0};
+        bool is_safe = test_id_parse(out, tests.items[i].id, &id);
+        Str titles = str_join(out, id.titles, S(" "));
+        for (size_t j = 0; j < values.count; j++) is_safe &= !str_contains(titles, values.items[j]);
+        if (is_safe) array_push(out, &kept, tests.items[i]);
+    }
+    return kept;
+}
+
+// What the run found may then be true of an older text.
+static bool were_edited_since_start(const Observer *observer, StrList paths) {
+    int64_t now = files_now();
+    for (size_t i = 0; i < paths.count; i++) {
+        int64_t changed_at = file_facts(paths.items[i]).changed_at;
+        if (changed_at > observer->started_at && changed_at <= now) return true;
+    }
+    return false;
+}
+
+// The manifest stands for the versions of the libraries.
+static Str pack_inputs(Observer *observer, const Project *project, FoundInputs found) {
+    Arena *arena = &observer->arena;
+    array_append(arena, &found.data, found.modules);
+    array_push(arena, &found.data, path_child(arena, project->launch.cwd, S("package.json")));
+    return inputs_pack(arena, found.data);
+}
+
+static void put(Observer *observer, Map *map, Observation observation) {
+    observer->has_changed |= observation.body.len > 0 || map_get(map, observation.key);
+    map_remove(map, observation.key);
+    if (observation.body.len == 0) return;
+    Observation *copy = arena_new(&observer->arena, Observation);
+    *copy = observation;
+    map_put(&observer->arena, map, copy->key, copy);
+}
+
+static bool have_same_ids(ObservedTestList a, ObservedTestList b) {
+    for (size_t i = 0; i < a.count && i < b.count; i++) {
+        if (!str_eq(a.items[i].id, b.items[i].id)) return false;
+    }
+    return a.count == b.count;
+}
+
+static void update_tests(Observer *observer, const FileLog *log) {
+    Arena *arena = &observer->arena;
+    const Host *host = observer->search->host;
+    const TestFile *file = log->selection->file;
+    Str path = file->path;
+    ObservedTestList known = observed_tests_of(arena, &observer->store, host, file);
+    ObservedTestList tests = combine(observer, log, known);
+    if (have_same_ids(tests, known)) return;
+    FoundInputs found =
+        input_finder_find(&observer->finder, (StrList){&path, 1, 1}, file->project->launch.cwd);
+    tests = without_values(arena, tests, hidden_values(observer, file->project, found.modules));
+    if (have_same_ids(tests, known)) return;
+    Arena syntax = {0};
+    locate_tests(&syntax, source_read(observer->finder.sources, &syntax, path), file, tests);
+    Observation observation = {path, observed_tests_digest(host, file),
+                               pack_inputs(observer, file->project, found),
+                               observed_tests_pack(arena, tests)};
+    arena_free(&syntax);
+    if (!were_edited_since_start(observer, found.modules))
+        put(observer, &observer->store.tests, observation);
+}
+
+static void forget_deleted_files(Observer *observer) {
+    Map *tests = &observer->store.tests;
+    StrList gone = {0};
+    for (size_t i = 0; i < tests->capacity; i++) {
+        if (tests->slots[i].hash && !file_facts(tests->slots[i].key).exists)
+            array_push(&observer->arena, &gone, tests->slots[i].key);
+    }
+    for (size_t i = 0; i < gone.count; i++) map_remove(tests, gone.items[i]);
+}
+
+// The store is read only now, to keep what another run has written in the meantime.
+static void update_store(Work *work) {
+    Observer *observer = (Observer *)work;
+    const Search *search = observer->search;
+    observer->store =
+        observations_load(&observer->arena, search->system->cache_folder, search->root);
+    observer->finder =
+        (InputFinder){&observer->arena, search->host, sources_new(search->host, PARSE_ON_DEMAND),
+                      .root = search->root};
+    for (size_t i = 0; i < observer->logs.count; i++) {
+        if (has_news(observer->logs.items[i])) update_tests(observer, observer->logs.items[i]);
+    }
+    sources_delete(observer->finder.sources);
+    if (!observer->has_changed) return;
+    forget_deleted_files(observer);
+    observations_save(&observer->store, search->host);
+}
+
+static void on_updated(Work *work) {
+    Observer *observer = (Observer *)work;
+    observer->done(observer->context);
+    arena_free(&observer->arena);
+    free(observer);
+}
+
+void observer_finish(Observer *observer, WorkPool *pool, void (*done)(void *context),
+                     void *context) {
+    observer->work = (Work){.run = update_store, .done = on_updated};
+    observer->done = done;
+    observer->context = context;
+    bool is_due = false;
+    for (size_t i = 0; i < observer->logs.count; i++) is_due |= has_news(observer->logs.items[i]);
+    if (is_due && observer->search->system->cache_folder.len > 0)
+        work_pool_submit(pool, &observer->work, true);
+    else
+        on_updated(&observer->work);
+}
