@@ -97,4 +97,4 @@ function redirect(next) {
   isBroken = !path;
 }
 
-module.exports = { redirect, send, sendOutput };
+module.exports = { isOpen: () => !isBroken, redirect, send, sendOutput };

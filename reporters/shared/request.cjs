@@ -1,6 +1,8 @@
 // What jtr asked this process to run, and which declared tests that means.
-const { readFileSync } = require('node:fs');
-const { resolve } = require('node:path');
+const { existsSync, readFileSync, realpathSync } = require('node:fs');
+const { dirname, join, resolve } = require('node:path');
+const { threadId } = require('node:worker_threads');
+const channel = require('./channel.cjs');
 const { snapshotFinder } = require('./snapshots.cjs');
 
 // Taken now, before a test can mock or change them.
@@ -10,8 +12,8 @@ const cwd = process.cwd();
 /**
  * @typedef {string[][]} TitlePath each title's known pieces, with any text between two of them
  * @typedef {{ titles: TitlePath, suite: boolean, outerSuites?: number, twin?: number, within?: number[][] }} Pick
- * @typedef {{ path: string, declarations: number, isOpenEnded: boolean, picks?: Pick[], lines?: number[], parents?: TitlePath[], suites?: { titles: TitlePath, place?: number }[] }} FileRequest
- * @typedef {{ files: FileRequest[], pattern?: string, flags?: string, workers?: number, debugPort?: number, isUntested?: boolean, updatesSnapshots?: boolean }} Request
+ * @typedef {{ path: string, declarations: number, isOpenEnded: boolean, namesTests?: boolean, picks?: Pick[], lines?: number[], parents?: TitlePath[], suites?: { titles: TitlePath, place?: number }[] }} FileRequest
+ * @typedef {{ files: FileRequest[], folders?: string[], onlySearches?: boolean, isWhole?: boolean, collectOnly?: boolean, pattern?: string, flags?: string, workers?: number, debugPort?: number, isUntested?: boolean, updatesSnapshots?: boolean }} Request
  */
 
 /**
@@ -36,10 +38,13 @@ let files;
 let pattern;
 /** @type {string[]} */
 const paths = [];
+let requestPath = '';
+let questions = 0;
 
 /** A warm runner does this again for each run. @param {string | undefined} path */
 function loadRequest(path) {
   if (path) request = JSON.parse(readFileSync(path, 'utf8'));
+  requestPath = path ?? requestPath;
   files = new Map(request.files.map((file) => [resolve(file.path), file]));
   pattern = request.pattern ? new RegExp(request.pattern, request.flags) : undefined;
   paths.length = 0;
@@ -47,6 +52,47 @@ function loadRequest(path) {
 }
 
 loadRequest(process.env.JTR_REQUEST);
+
+/** jtr knows a file by its real path. @param {string} path */
+function fileRequest(path) {
+  const absolute = resolve(cwd, path);
+  return (
+    files.get(absolute) ?? (existsSync(absolute) ? files.get(realpathSync(absolute)) : undefined)
+  );
+}
+
+/** @param {string[]} found @returns {string[]} */
+function askForFiles(found) {
+  const answer = join(dirname(requestPath), `answer-${process.pid}-${threadId}-${questions++}`);
+  channel.send({ type: 'found', files: found, answer });
+  const sleeper = new Int32Array(new SharedArrayBuffer(4));
+  while (!existsSync(answer)) {
+    if (!channel.isOpen() || !existsSync(requestPath)) return [];
+    Atomics.wait(sleeper, 0, 0, 2);
+  }
+  const { updatesSnapshots } = request;
+  loadRequest(requestPath);
+  request.updatesSnapshots = updatesSnapshots;
+  return JSON.parse(readFileSync(answer, 'utf8'));
+}
+
+/**
+ * Tells jtr which files the framework is about to run, and returns those that it may run. Call it
+ * in every run, also for an empty list, and before any worker reads the request.
+ * @template T
+ * @param {T[]} found @param {(item: T) => string} [pathOf]
+ * @returns {T[]}
+ */
+function chooseFiles(found, pathOf = String) {
+  /** @param {T} item */
+  const absolute = (item) => resolve(cwd, pathOf(item));
+  const all = [...new Set(found.map(absolute))];
+  const mustAsk =
+    request.folders && (request.onlySearches || !all.every((path) => files.has(path)));
+  if (!mustAsk) channel.send({ type: 'found', files: all });
+  const chosen = new Set(mustAsk ? askForFiles(all) : all.filter(fileRequest));
+  return found.filter((item) => chosen.has(absolute(item)));
+}
 
 /** @param {string[]} pieces @param {string} title */
 function titleFits(pieces, title) {
@@ -74,10 +120,12 @@ class FileSelection {
   #count = 0;
   #lines;
   #hasSnapshot;
+  #place;
 
-  /** @param {string} path */
-  constructor(path) {
-    this.request = files.get(resolve(cwd, path));
+  /** @param {string} path @param {string} [project] as in the file's frames */
+  constructor(path, project) {
+    this.#place = { file: path, project };
+    this.request = fileRequest(path);
     this.#hasSnapshot = snapshotFinder(this.request?.picks && this.request.path);
     this.#lines = new Set(this.request?.lines);
     for (const pick of this.request?.picks ?? []) {
@@ -134,7 +182,9 @@ class FileSelection {
       Boolean(parent?.isNamed) ||
       (!isSuite && (pattern.test(titles.join(' ')) || pattern.test(titles.join(' > '))));
     const key = String(this.#count++);
-    const isPicked = isInPick && isNamed;
+    const isPicked = isInPick && isNamed && !request.collectOnly;
+    if (request.collectOnly)
+      channel.send({ type: 'declared', ...this.#place, key, titles, twin, line, suite: isSuite });
     return { key, titles, isSuite, twin, line, isInPick, isNamed, isPicked, isEarlierTwin };
   }
 
@@ -150,6 +200,7 @@ class FileSelection {
 
   /** Whether a test has to run for the sake of a subtest. @param {Declared} test */
   leadsToPick({ titles, isSuite, isInPick }) {
+    if (request.collectOnly) return isSuite;
     if (isInPick) return (this.request?.parents ?? []).some((path) => startsWith(path, titles));
     return (this.request?.picks ?? []).some(
       (pick) =>
@@ -171,13 +222,22 @@ const isNarrowed = () => Boolean(pattern) || request.files.some((file) => file.p
 
 module.exports = {
   FileSelection,
+  chooseFiles,
+  /** Whether the framework is to look for its files itself; `paths` is then only a prediction. */
+  searches: () => Boolean(request.folders),
+  /** Whether all of the project runs. `chooseFiles` can make it false. */
+  isWhole: () => Boolean(request.isWhole),
+  /** Whether files are only to be loaded: no test's body and no hook may run. */
+  isCollecting: () => Boolean(request.collectOnly),
+  /** Whether the user picked tests of the file by line or id. @param {string} path */
+  namesTests: (path) => Boolean(fileRequest(path)?.namesTests),
   loadRequest,
   placeOf,
   /** Where to wait for a debugger: 0 for any port, undefined for not at all. */
   debugPort: request.debugPort,
   paths,
   /** @param {string} path */
-  isRequested: (path) => files.has(resolve(cwd, path)),
+  isRequested: (path) => Boolean(fileRequest(path)),
   isNarrowed,
   isUpdate: () => Boolean(request.updatesSnapshots),
   /** For an update that the framework's own config asks for. */

@@ -46,3 +46,15 @@ StrList shard_share(Arena *out, Shard shard, StrList paths, const Timings *timin
     }
     return share;
 }
+
+// This is FNV-1a, because str_hash is free to differ between platforms and releases.
+bool shard_has_path(Shard shard, Str path) {
+    uint64_t hash = 2166136261U;
+    for (size_t i = 0; i < path.len; i++)
+        hash = ((hash ^ (unsigned char)path.ptr[i]) * 16777619U) & UINT32_MAX;
+    return (hash >> 8) % shard.count + 1 == shard.number;
+}
+
+Str shard_explain_nothing(void) {
+    return S("This shard has nothing to run: the others have all the files.");
+}

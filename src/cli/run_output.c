@@ -94,7 +94,6 @@ static void show_reason(RunOutput *output, const Event *event) {
 static void open_view(RunOutput *output) {
     Cli *cli = &output->cli;
     const RunPlan *plan = &output->run->plan;
-    output->catalog = plan->catalog;
     output->rerun = (Rerun){&output->catalog, cli->host, cli->cwd, output->options->framework_args};
     output->view = run_view_new(cli, plan->test_count, plan->catalog.files.count, &output->rerun,
                                 has_flag(output, FLAG_VERBOSE));
@@ -103,6 +102,8 @@ static void open_view(RunOutput *output) {
 static void show_as_text(RunOutput *output, const Event *event) {
     if (event->kind == EVENT_PLANNED) add_heading(output);
     if (event->kind == EVENT_PICKED) show_reason(output, event);
+    if (event->kind == EVENT_QUEUED)
+        output->catalog = output->run->plan.catalog; // it may have grown
     if (event->kind == EVENT_QUEUED && !output->view) open_view(output);
     if (!output->view) return;
     if (event->kind == EVENT_MEASURED)

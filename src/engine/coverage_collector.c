@@ -118,16 +118,18 @@ CoverageCollector *coverage_collector_new(const CoverageStore *store, Workspace 
                                      .recording = recording_new(store),
                                      .waiting_end = &collector->waiting};
     collector->folder = temporary_folder_make(&collector->arena);
-    const Selection *selection = plan->selection;
-    for (size_t i = 0; i < selection->files.count; i++) {
-        const FileSelection *file = selection->files.items[i];
-        PlannedFile *planned = arena_new(&collector->arena, PlannedFile);
-        planned->project = file->file->project;
-        map_put(&collector->arena, &collector->files, file->file->path, planned);
-        if (file->branches.count > 0 || selection->name_regex)
-            mark_partial(collector, file->file->path);
-    }
+    for (size_t i = 0; i < plan->selection->files.count; i++)
+        coverage_collector_add_file(collector, plan->selection->files.items[i]);
     return collector;
+}
+
+void coverage_collector_add_file(CoverageCollector *collector, const FileSelection *file) {
+    if (map_get(&collector->files, file->file->path)) return;
+    PlannedFile *planned = arena_new(&collector->arena, PlannedFile);
+    planned->project = file->file->project;
+    map_put(&collector->arena, &collector->files, file->file->path, planned);
+    if (file->branches.count > 0 || collector->selection->name_regex)
+        mark_partial(collector, file->file->path);
 }
 
 static ToolId tool_of(const CoverageCollector *collector, const Event *event) {

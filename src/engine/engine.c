@@ -87,11 +87,27 @@ static void end_run(ActiveRun *run) {
     if (!engine->runs) engine->on_idle(engine->context);
 }
 
+// No file was predicted, and the frameworks have found none to run.
+static void report_no_files(ActiveRun *run) {
+    Error emptiness = run->shared.plan.emptiness;
+    for (size_t i = 0; i < run->passes.count; i++) {
+        const FoundFiles *found = scope_of(run->passes.items[i])->found;
+        if (found && found->passes_empty) emptiness.code = 0;
+        if (found && found->has_others_files)
+            emptiness = (Error){.message = shard_explain_nothing()};
+    }
+    emit_all(run, emptiness.code ? EVENT_ERROR : EVENT_NOTICE, (ErrorList){&emptiness, 1, 1});
+}
+
 static void report_emptiness(ActiveRun *run) {
     const RunTotals *totals = &run->tally.totals;
     size_t reported = totals->errors;
     for (size_t i = 0; i < STATUS_COUNT; i++) reported += totals->by_status[i];
-    if (reported > 0) return;
+    if (reported > 0 || run->shared.request.options.collect_only) return;
+    if (run->shared.plan.catalog.files.count == 0) {
+        report_no_files(run);
+        return;
+    }
     if (run->shared.plan.is_share) {
         emit_notice(run, S(""), S("This shard's files have none of the tests that were picked."));
         return;
@@ -166,6 +182,15 @@ static void on_observed(void *context) {
         close_pass(pass);
 }
 
+static void start_orphans(const Pass *first) {
+    ActiveRun *run = first->owner;
+    Selection *selection = arena_new(&run->arena, Selection);
+    *selection = found_files_orphans(scope_of(first)->found);
+    Plan *plan = arena_new(&run->arena, Plan);
+    *plan = plan_new(&run->arena, run->engine->system, selection, run->shared.request.options);
+    start_pass((Pass){run, first->scope, plan, .log = first->log, .is_second = true});
+}
+
 static void end_pass(Pass *pass) {
     const EngineRun *run = &pass->owner->shared;
     pass->run = NULL;
@@ -174,6 +199,7 @@ static void end_pass(Pass *pass) {
     bool reruns_failures = run->request.failed_only || run->order == ORDER_UPDATE_SNAPSHOTS;
     if (incomplete.count > 0 && reruns_failures && !pass->is_second)
         start_second_pass(pass, &incomplete);
+    if (pass->plan->selection->search && !run->is_cancelled) start_orphans(pass);
     observer_finish(pass->observer, pass->owner->engine->pool, on_observed, pass);
 }
 
@@ -192,9 +218,12 @@ static void on_event(void *context, const Event *event) {
     if (!run->shared.is_cancelled) observer_event(pass->observer, event);
     if (watch_of(run)) watch_run_event(watch_of(run), event);
     if (pass->collector) coverage_collector_event(pass->collector, event);
+    if (pass->plan->selection->search) found_files_take_event(scope_of(pass)->found, event);
+    bool is_internal = event->kind == EVENT_COVERAGE || event->kind == EVENT_FOUND ||
+                       event->kind == EVENT_DECLARED;
     if (event->kind == EVENT_END)
         end_pass(pass);
-    else if (event->kind != EVENT_COVERAGE && !is_hidden(pass, event->path, event->id))
+    else if (!is_internal && !is_hidden(pass, event->path, event->id))
         tally_emit(&run->tally, *event);
 }
 
@@ -213,15 +242,27 @@ static void queue_file(const Pass *pass, const FileSelection *file) {
     arena_reset(scratch);
 }
 
+static void on_file_added(void *context, const FileSelection *file) {
+    Pass *pass = context;
+    catalog_add(&pass->owner->shared.plan.catalog, file->file);
+    catalog_add(&pass->log->catalog, file->file);
+    if (pass->collector) coverage_collector_add_file(pass->collector, file);
+    queue_file(pass, file);
+}
+
 static void start_pass(Pass model) {
     ActiveRun *run = model.owner;
     Engine *engine = run->engine;
     const Search *search = &scope_of(&model)->search;
     FileSelectionList files = model.plan->selection->files;
-    if (files.count == 0) return;
+    if (files.count == 0 && !model.plan->selection->search) return;
     Pass *pass = arena_new(&run->arena, Pass);
     *pass = model;
     pass->observer = observer_new(search, pass->plan, run->started_at);
+    if (pass->plan->selection->search) {
+        scope_of(pass)->found->context = pass;
+        scope_of(pass)->found->on_added = on_file_added;
+    }
     for (size_t i = 0; i < files.count; i++) queue_file(pass, files.items[i]);
     if (pass->plan->options.coverage) {
         CoverageStore store = coverage_store_of(&run->arena, engine->system, search->root);
@@ -242,7 +283,10 @@ static void announce_to_watch(ActiveRun *run) {
     WatchListener listener = run->engine->watch_settings.listener;
     for (size_t i = 0; i < plan->scopes.count; i++)
         watch_run_planned(watch_of(run), &plan->scopes.items[i]->selection);
-    if (!run->shared.is_cancelled && plan->catalog.files.count + plan->errors.count > 0)
+    bool has_work = plan->catalog.files.count + plan->errors.count > 0;
+    for (size_t i = 0; i < plan->scopes.count; i++)
+        has_work |= plan->scopes.items[i]->selection.search != NULL;
+    if (!run->shared.is_cancelled && has_work)
         run->tally.sink = listener.on_run(listener.context, &run->shared);
 }
 

@@ -3,8 +3,9 @@
 //
 // A stream begins with EVENT_PLANNED. EVENT_PICKED follows for each file that a change affects,
 // then the notices and errors of the plan, then EVENT_QUEUED for each file, and then the events of
-// the tests. EVENT_MEASURED comes after them if coverage was asked for, and one EVENT_END comes
-// last.
+// the tests. A file that only its framework finds is queued when it is found, and a queued file
+// that the framework leaves out gets no further event. EVENT_MEASURED comes after them if coverage
+// was asked for, and one EVENT_END comes last.
 #pragma once
 
 #include "engine/planning.h"

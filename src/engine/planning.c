@@ -3,6 +3,7 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "engine/watch_picks.h"
+#include "project/searchers.h"
 
 typedef struct {
     Arena *out;
@@ -13,6 +14,7 @@ typedef struct {
     Timings timings;
     Error emptiness;  // why a scope has no files, which matters only if none has any
     Str nothing_left; // why the changes or the shard leave no file
+    bool has_search;
 } Planner;
 
 static void find_files(const Planner *planner, const Scope *scope, ScopePlan *plan) {
@@ -62,15 +64,55 @@ static void select_tests(const RunRequest *request, ScopePlan *plan) {
     Search *search = &plan->search;
     SelectionRequest wanted = {search->root, search->files, without_rejected(search),
                                request->name_pattern};
-    if (wanted.picks.count == 0) return;
-    SelectionResult selected = selection_without(search->arena, wanted, &plan->exclusions);
-    plan->selection = selected.selection;
-    array_append(search->arena, &search->errors, selected.errors);
+    if (wanted.picks.count > 0) {
+        SelectionResult selected = selection_without(search->arena, wanted, &plan->exclusions);
+        plan->selection = selected.selection;
+        array_append(search->arena, &search->errors, selected.errors);
+    }
+    if (!plan->found || plan->selection.files.count > 0) return;
+    // The name pattern still applies to what the frameworks find.
+    SelectionResult empty =
+        selection_new(search->arena, (SelectionRequest){.name_pattern = request->name_pattern});
+    plan->selection = empty.selection;
+    if (empty.errors.items[0].code != ERROR_USAGE) return;
+    if (wanted.picks.count == 0) array_append(search->arena, &search->errors, empty.errors);
+    plan->found = NULL;
+}
+
+static void mark_named_files(Planner *planner, const Scope *scope, ScopePlan *plan) {
+    Map named = {0};
+    Map in_part = {0};
+    for (size_t i = 0; i < scope->picks.count; i++) {
+        Pick pick = scope->picks.items[i];
+        map_add_key(planner->out, &named, pick.path);
+        if (pick.line || pick.id.len) map_add_key(planner->out, &in_part, pick.path);
+    }
+    for (size_t i = 0; i < plan->selection.files.count; i++) {
+        FileSelection *file = (FileSelection *)plan->selection.files.items[i];
+        const Error *doubt = map_get(&plan->search.doubts, file->file->path);
+        file->is_named = map_get(&named, file->file->path) != NULL;
+        file->names_tests = file->branches.count > 0 &&
+                            (planner->request->failed_only || map_get(&in_part, file->file->path));
+        if (doubt) file->doubt = doubt->message;
+    }
+}
+
+// A script that starts its framework twice runs a file twice.
+static void add_repeats(Arena *out, ScopePlan *plan) {
+    FileSelectionList *files = &plan->selection.files;
+    for (size_t i = 0, count = files->count; i < count; i++) {
+        const FileSelection *file = files->items[i];
+        SearchingProjectList others =
+            workspace_repeaters(plan->search.workspace, out, file->file->project, file->file->path);
+        for (size_t j = 0; j < others.count; j++)
+            array_push(out, files, file_selection_for(out, file, others.items[j].project, true));
+    }
 }
 
 static void take_errors(Planner *planner, const Scope *scope, const ScopePlan *plan) {
     const RunRequest *request = planner->request;
-    bool may_be_empty = !request->is_strict && plan->selection.files.count == 0 &&
+    bool may_be_empty = (!request->is_strict || (plan->found && plan->search.files.count == 0)) &&
+                        plan->selection.files.count == 0 &&
                         (request->failed_only || !picks_have_ids(scope->picks));
     for (size_t i = 0; i < plan->search.errors.count; i++) {
         Error error = plan->search.errors.items[i];
@@ -85,6 +127,7 @@ static void keep_affected(Planner *planner, ScopePlan *plan) {
     plan->effect = changes_decide(&plan->search, planner->request);
     selection_keep_files(&plan->selection, &plan->effect.affected);
     planner->plan.spared += plan->effect.impact.spared;
+    if (plan->effect.change_count == 0) plan->found = NULL;
     if (plan->effect.error.code)
         array_push(planner->out, &planner->plan.errors, plan->effect.error);
     else
@@ -92,17 +135,23 @@ static void keep_affected(Planner *planner, ScopePlan *plan) {
             changes_explain_nothing(planner->out, planner->request, &plan->effect);
 }
 
-// All the files that the targets name are split, because what narrows them can differ between
-// machines.
+// All the predicted files that the targets name are split, because what narrows them can differ
+// between machines. So can what earlier runs have found, which therefore goes by its path alone.
 static void keep_share(Planner *planner, ScopePlan *plan) {
     Arena *out = planner->out;
     const Search *search = &plan->search;
     Selection *selection = &plan->selection;
     StrList paths = {0};
-    for (size_t i = 0; i < search->files.count; i++)
-        array_push(out, &paths, path_relative(out, search->root, search->files.items[i]->path));
-    paths = shard_share(out, planner->request->shard, paths, &planner->timings);
+    Shard shard = planner->request->shard;
     Map share = {0};
+    for (size_t i = 0; i < search->files.count; i++) {
+        const TestFile *file = search->files.items[i];
+        if (!file->is_observed)
+            array_push(out, &paths, path_relative(out, search->root, file->path));
+        else if (search_shard_has_unpredicted(search, shard, file->project, file->path))
+            map_add_key(out, &share, file->path);
+    }
+    paths = shard_share(out, shard, paths, &planner->timings);
     for (size_t i = 0; i < paths.count; i++)
         map_add_key(out, &share, path_resolve(out, search->root, paths.items[i]));
     size_t file_count = selection->files.count;
@@ -110,7 +159,17 @@ static void keep_share(Planner *planner, ScopePlan *plan) {
     bool is_known = !selection->name_regex || selection_count(selection) > 0;
     selection_keep_files(selection, &share);
     planner->plan.is_share |= is_known && selection->files.count < file_count;
-    planner->nothing_left = S("This shard has nothing to run: the others have all the files.");
+    if (file_count > 0) planner->nothing_left = shard_explain_nothing();
+}
+
+static bool is_open_ended(const Planner *planner) {
+    OrderKind kind = planner->order->kind;
+    return !planner->request->failed_only && !planner->request->only_plans &&
+           kind != ORDER_AFFECTED && kind != ORDER_UPDATE_SNAPSHOTS;
+}
+
+static bool may_run_files(const ScopePlan *plan) {
+    return plan->selection.files.count > 0 || plan->found;
 }
 
 static void plan_scope(Planner *planner, const Scope *scope) {
@@ -123,14 +182,19 @@ static void plan_scope(Planner *planner, const Scope *scope) {
     if (request->is_strict && planner->plan.errors.count > 0 &&
         (scope->picks.count == 0 || request->failed_only))
         return;
+    plan->search.offers_files = true;
     find_files(planner, scope, plan);
     array_append(out, &planner->plan.notes, plan->search.notes);
     plan->exclusions = find_exclusions(&plan->search, scope);
+    if (is_open_ended(planner))
+        plan->found = found_files_new(
+            (FoundFilesScope){&plan->search, request, scope, &plan->exclusions, &plan->selection});
     select_tests(request, plan);
     take_errors(planner, scope, plan);
-    if (plan->selection.files.count > 0 && request_names_changes(request))
-        keep_affected(planner, plan);
-    if (plan->selection.files.count > 0 && request->shard.count) keep_share(planner, plan);
+    mark_named_files(planner, scope, plan);
+    if (may_run_files(plan) && request_names_changes(request)) keep_affected(planner, plan);
+    if (may_run_files(plan) && request->shard.count) keep_share(planner, plan);
+    if (!request->options.debug.is_on) add_repeats(out, plan);
 }
 
 static void check_related(Planner *planner) {
@@ -167,7 +231,11 @@ static void finish_scope(Planner *planner, ScopePlan *scope, TestFileList *files
     RunPlan *plan = &planner->plan;
     Selection *selection = &scope->selection;
     PlanOptions options = planner->request->options;
-    if (planner->request->is_strict && plan->errors.count > 0) selection->files.count = 0;
+    if (planner->request->is_strict && plan->errors.count > 0)
+        selection->files.count = 0;
+    else if (scope->found)
+        found_files_open(scope->found);
+    planner->has_search |= selection->search != NULL;
     selection->ids_may_be_gone = planner->request->failed_only || planner->order->kind;
     if (planner->order->kind)
         options.leading_files = watch_picks_failures_first(out, selection, &scope->failed);
@@ -175,6 +243,7 @@ static void finish_scope(Planner *planner, ScopePlan *scope, TestFileList *files
     plan->test_count += selection_count(selection);
     for (size_t i = 0; i < selection->files.count; i++) {
         const TestFile *file = selection->files.items[i]->file;
+        if (selection->files.items[i]->is_repeat) continue;
         const Affected *affected = map_get(&scope->effect.affected, file->path);
         if (affected) array_push(out, &plan->picked, (DueFile){file->path, affected->reason});
         array_push(out, files, file);
@@ -183,15 +252,15 @@ static void finish_scope(Planner *planner, ScopePlan *scope, TestFileList *files
 }
 
 static void explain_emptiness(Planner *planner) {
+    RunPlan *plan = &planner->plan;
     Error error = {.code = ERROR_ABSENT, .message = planner->emptiness.message};
-    if (planner->nothing_left.len) {
-        array_push(planner->out, &planner->plan.notes, (Error){.message = planner->nothing_left});
-        return;
-    }
+    if (planner->nothing_left.len) error = (Error){.message = planner->nothing_left};
     if (!error.message.len)
         error.message = planner->plan.scopes.count > 0 ? S("Every picked test is excluded.")
                                                        : S("Open a folder, or name a file.");
-    array_push(planner->out, &planner->plan.errors, error);
+    ErrorList *list = error.code ? &plan->errors : &plan->notes;
+    plan->emptiness = error;
+    if (!planner->has_search) array_push(planner->out, list, error);
 }
 
 RunPlan run_plan_make(Arena *out, const System *system, const RunRequest *request,

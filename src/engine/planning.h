@@ -3,7 +3,7 @@
 
 #include "engine/changes.h"
 #include "engine/failed.h"
-#include "plan/exclusion.h"
+#include "engine/found_files.h"
 #include "watch/policy.h"
 
 typedef struct {
@@ -12,6 +12,7 @@ typedef struct {
     Exclusions exclusions;
     ChangeEffect effect;
     Selection selection; // it may have no files
+    FoundFiles *found;   // NULL unless frameworks may add files to it
     Plan plan;
 } ScopePlan;
 
@@ -22,6 +23,9 @@ typedef struct {
     DueList picked;    // the files that a change affects
     size_t spared;     // as in Impact
     bool is_share;     // other machines run the rest, so finding no test here is no error
+    // Why no file is picked, if none is; a notice if it has no code. While frameworks may still
+    // find some, it is not among the two lists below.
+    Error emptiness;
     ErrorList notes;
     ErrorList errors;
     TerminalPlan terminal; // with `only_plans`; its problems and notices are among those above

@@ -1,6 +1,8 @@
 #include "engine/search.h"
 
 #include "base/path.h"
+#include "discover/file.h"
+#include "project/searchers.h"
 #include "tree/catalog.h"
 #include "tree/test_index.h"
 
@@ -51,6 +53,42 @@ static void add_notes(Search *search, ErrorList notes) {
     array_append(search->arena, &search->notes, notes);
 }
 
+const TestFile *search_read_unpredicted(Search *search, const Project *project, Str path) {
+    if (!search->sources) search->sources = sources_new(search->host, PARSE_ON_DEMAND);
+    Arena scratch = {0};
+    Assignment assignment = {project, .version = project->launch.version};
+    TestFile *file = (TestFile *)discover_tests(
+        search->arena, &scratch, search->sources, source_read(search->sources, &scratch, path),
+        assignment, path_relative(&scratch, search->root, path), NULL);
+    file->is_observed = true;
+    arena_free(&scratch);
+    sources_trim(search->sources);
+    return file;
+}
+
+bool search_shard_has_unpredicted(const Search *search, Shard shard, const Project *project,
+                                  Str path) {
+    const Runner *runner = project->framework->runner;
+    if (!shard.count) return true;
+    if (runner && runner->finding == FINDS_AND_RUNS) return shard.number == 1;
+    return shard_has_path(shard, path_relative(search->arena, search->root, path));
+}
+
+static void offer_or_reject(Search *search, Error *rejection) {
+    const Host *host = search->host;
+    Str path = rejection->where.path;
+    const Project *project =
+        search->offers_files && host->kind_of(host, path) == FILE_REGULAR
+            ? workspace_nearest(search->workspace, path, framework_imported_by(host, path))
+            : NULL;
+    if (!project || !project->framework->runner || project->launch.problem.code) {
+        array_push(search->arena, &search->errors, *rejection);
+        return;
+    }
+    array_push(search->arena, &search->files, search_read_unpredicted(search, project, path));
+    map_put(search->arena, &search->doubts, path, rejection);
+}
+
 void search_scan(Search *search) {
     Arena *arena = search->arena;
     if (search->picks.count == 0) {
@@ -66,7 +104,8 @@ void search_scan(Search *search) {
     }
     ScanResult scan = index_scan(search->index, paths);
     search->files = scan.files;
-    array_append(arena, &search->errors, scan.rejected);
+    for (size_t i = 0; i < scan.rejected.count; i++)
+        offer_or_reject(search, &scan.rejected.items[i]);
     add_notes(search, scan.problems);
     add_notes(search, workspace_warnings(search->workspace, arena));
     for (size_t i = 0; i < paths.count; i++)
@@ -100,6 +139,7 @@ Str search_root_of(Arena *out, const System *system, Str folder) {
 }
 
 void search_close(Search *search) {
+    sources_delete(search->sources);
     index_delete(search->index);
     workspace_delete(search->workspace);
 }

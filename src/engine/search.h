@@ -14,8 +14,11 @@ typedef struct {
     Str root;
     PickList picks;
     TestFileList files;
-    ErrorList errors; // targets that name no test file
-    ErrorList notes;  // what was left out, although the rest can go on
+    ErrorList errors;  // targets that name no test file
+    bool offers_files; // a named file that is not known to be a test goes to the nearest framework
+    Map doubts;        // Error, by path: why each of those is not known to be a test
+    Sources *sources;  // for search_read_unpredicted
+    ErrorList notes;   // what was left out, although the rest can go on
 } Search;
 
 // No test file is read yet.
@@ -24,6 +27,11 @@ Search search_new(Arena *arena, const System *system, const Scope *scope);
 void search_scan(Search *search);
 // Returns the picks with ids in place of their lines. A line without a test adds an error.
 PickList search_ids_for_lines(Search *search, PickList picks);
+// The tree of a file that the scan did not take for a test of `project`.
+const TestFile *search_read_unpredicted(Search *search, const Project *project, Str path);
+// Whether such a file is the shard's. The answer is the same on every machine.
+bool search_shard_has_unpredicted(const Search *search, Shard shard, const Project *project,
+                                  Str path);
 void search_close(Search *search);
 
 // The root of the workspace around a folder.

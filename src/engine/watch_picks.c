@@ -6,6 +6,7 @@
 // Only files are checked, because a folder may get its first test later.
 ErrorList watch_picks_prepare(Arena *out, const System *system, Scope *scope, Str name_pattern) {
     Search search = search_new(out, system, scope);
+    search.offers_files = true;
     search.picks.count = 0;
     for (size_t i = 0; i < scope->picks.count; i++) {
         if (search.host->kind_of(search.host, scope->picks.items[i].path) != FILE_FOLDER)

@@ -33,6 +33,7 @@ typedef struct Launch {
     Str entry;          // its real entry file, or that of a wrapper around it; empty likewise
     StrList entry_args; // what a wrapper needs first, such as `test`
     StrList args;       // the script's flags that still apply; no files, subcommand or config flag
+    StrList arguments;  // the script's other words, such as files; see RunnerRequest.searches
     StrList targets;    // what the script would run, for an adapter that sets ConfigReader.targets
     Str config;         // empty when there is none, or it is a key in package.json
     Str cwd;

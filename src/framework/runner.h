@@ -25,7 +25,14 @@ typedef struct {
 
 typedef struct {
     const Launch *launch;
-    StrList files;     // absolute
+    StrList files; // absolute; with `searches`, only a prediction, which may be empty
+    // The framework is to look for its files itself, so the command has Launch.arguments in place
+    // of `files`. It is never set without `reporting`.
+    bool searches;
+    StrList folders;   // with `searches`: only files inside these can be wanted
+    StrList left_out;  // for FINDS_AND_RUNS: files and folders that must not run
+    bool is_whole;     // all of the project runs, so its coverage thresholds apply
+    bool collect_only; // files are loaded, but no test's body and no hook may run
     NameFilter filter; // for all the files; empty in a run whose runner `selects_tests`
     bool update_snapshots;
     bool is_narrowed; // some file is to run only in part
@@ -67,6 +74,13 @@ typedef struct {
     void (*on_exit)(void *state, int64_t exit_code);
 } OutputReader;
 
+// How a framework takes part in a run of a folder; see "Finding files" in docs/reporters.md.
+typedef enum {
+    FINDS_NO_FILES, // it is given the predicted files
+    FINDS_AND_ASKS, // injected code passes what it finds through chooseFiles
+    FINDS_AND_RUNS, // nothing can come between its search and its run
+} FileFinding;
+
 struct Runner {
     RunnerCommand (*command)(Arena *out, const RunnerRequest *request);
     // The newest version that it was tested with. A later major version, or before 1.0 a later
@@ -75,6 +89,10 @@ struct Runner {
     // Its flags that update snapshots, as in FlagGroup.names; NULL if it has no snapshots. With
     // them, part of a file is updated only in a run, whose injected code must keep the rest.
     const char *update_flags;
+    // Its flags that filter tests by name, as in FlagGroup.names; may be NULL. The script's are
+    // taken out of the launch for tests that were picked by line or id.
+    const char *filter_flags;
+    FileFinding finding;
     // What joins the titles that its name flag is matched against. NULL, or an empty result, when
     // a pattern is not matched against full names.
     Str (*title_separator)(Version version);

@@ -25,7 +25,7 @@ Exclusions exclusions_new(Arena *out, PickList picks) {
     return exclusions;
 }
 
-static bool excludes_path(const Exclusions *exclusions, Str path) {
+bool exclusions_have_path(const Exclusions *exclusions, Str path) {
     for (; !map_get(&exclusions->paths, path); path = path_parent(path)) {
         if (path_is_root(path)) return false;
     }
@@ -91,7 +91,7 @@ SelectionResult selection_without(Arena *out, SelectionRequest request,
         const FileSelection *file = whole.selection.files.items[i];
         filter.path = file->file->path;
         filter.tests = map_get(&exclusions->tests, filter.path);
-        if (!excludes_path(exclusions, filter.path)) filter_file(&filter, file);
+        if (!exclusions_have_path(exclusions, filter.path)) filter_file(&filter, file);
     }
     request.picks = filter.picks;
     Selection rest =

@@ -12,6 +12,9 @@ typedef struct {
 // A pick's line plays no part. The strings are borrowed.
 Exclusions exclusions_new(Arena *out, PickList picks);
 
+// Whether the path, or a folder around it, is excluded.
+bool exclusions_have_path(const Exclusions *exclusions, Str path);
+
 // As selection_new. The listed siblings of an excluded test are picked in place of its parent.
 // With everything excluded, there are neither files nor errors.
 SelectionResult selection_without(Arena *out, SelectionRequest request,

@@ -14,13 +14,19 @@ typedef struct {
     bool for_terminal;
     const PlanOptions *options;
     Array(Batch *) batches;
-    Map open; // the batch that the next file of a project and filter joins
+    Map open;                          // the batch that the next file of a project and filter joins
+    Array(const Searcher *) searching; // those that have a batch
     StrList notices;
     ErrorList obstacles;
 } Planner;
 
 static size_t argument_budget(const Planner *planner, const Project *project) {
     return program_argument_budget(project->launch.runtime, planner->for_terminal);
+}
+
+static bool has_filter_flag(const Runner *runner, const Launch *launch) {
+    return arguments_have(launch->args, runner->filter_flags) ||
+           arguments_have(launch->runtime_args, runner->filter_flags);
 }
 
 // Files share a process only if this text is the same for them.
@@ -74,6 +80,45 @@ static Error find_problem(const Planner *planner, const FileSelection *file) {
                               framework->label)};
 }
 
+static Batch *add_batch(Planner *planner, Invocation invocation) {
+    const Project *project = invocation.project;
+    const Runner *runner = project->framework->runner;
+    Batch *batch = arena_new(planner->out, Batch);
+    batch->invocation = invocation;
+    batch->invocation.is_untested = runner && runner_is_untested(runner, project->launch.version);
+    array_push(planner->out, &planner->batches, batch);
+    return batch;
+}
+
+static bool runs_in_series(const Planner *planner, const Project *project) {
+    const Measuring *measuring = &project->framework->runner->measuring;
+    return planner->options->coverage && measuring->needs_process_per_file &&
+           measuring_is_possible(measuring, &project->launch);
+}
+
+// A framework that runs all it finds cannot give each predicted file a process of its own.
+static bool searches_apart(const Planner *planner, const Project *project) {
+    const Runner *runner = project->framework->runner;
+    return (planner->options->debug.is_on && runner->debugging.needs_process_per_file) ||
+           (runs_in_series(planner, project) && runner->finding == FINDS_AND_RUNS);
+}
+
+static void give_search(Planner *planner, Batch *batch, const Searcher *searcher) {
+    Invocation *invocation = &batch->invocation;
+    bool is_apart = searches_apart(planner, searcher->project);
+    invocation->searcher = searcher;
+    invocation->only_searches = !is_apart && runs_in_series(planner, searcher->project);
+    invocation->is_whole = !is_apart && searcher->is_whole;
+    array_push(planner->out, &planner->searching, searcher);
+}
+
+static bool has_batch(const Planner *planner, const Searcher *searcher) {
+    for (size_t i = 0; i < planner->searching.count; i++) {
+        if (planner->searching.items[i] == searcher) return true;
+    }
+    return false;
+}
+
 static void add_file(Planner *planner, const FileSelection *file) {
     Arena *out = planner->out;
     const Project *project = file->file->project;
@@ -83,21 +128,40 @@ static void add_file(Planner *planner, const FileSelection *file) {
     Str filter_key = problem.code ? problem.message : choose_filter(planner, file, &filter);
     if (planner->options->debug.is_on && runner && runner->debugging.needs_process_per_file)
         filter_key = file->file->path;
-    Str key = str_concat(out, str_format(out, "%p ", (const void *)project), filter_key);
+    const Searcher *searcher = file_search_of(planner->selection->search, project);
+    bool is_searched = searcher && file->is_searched && !planner->for_terminal && !problem.code &&
+                       !filter_key.len && !searches_apart(planner, project);
+    bool drops_filter = file->names_tests && runner && has_filter_flag(runner, &project->launch);
+    Str key = str_format(out, "%p %d %d %.*s", (const void *)project, is_searched, drops_filter,
+                         STR_ARG(filter_key));
     bool is_untested = runner && runner_is_untested(runner, project->launch.version);
     bool is_unlimited = problem.code || (runner && runner->reads_file_list &&
                                          !planner->for_terminal && !is_untested);
     Batch *batch = map_get(&planner->open, key);
-    if (!batch || (!is_unlimited &&
+    if (!batch || (!is_unlimited && !batch->invocation.searcher &&
                    batch->bytes + file->file->path.len > argument_budget(planner, project))) {
-        batch = arena_new(out, Batch);
-        batch->invocation = (Invocation){
-            .project = project, .problem = problem, .filter = filter, .is_untested = is_untested};
+        batch = add_batch(planner, (Invocation){project, problem, .filter = filter});
         map_put(out, &planner->open, key, batch);
-        array_push(out, &planner->batches, batch);
+        if (is_searched && !has_batch(planner, searcher)) give_search(planner, batch, searcher);
     }
     batch->bytes += file->file->path.len + 1;
     array_push(out, &batch->invocation.files, file);
+}
+
+// A search goes with its project's first batch. The projects that have none get one here.
+static void add_searches(Planner *planner) {
+    const FileSearch *search = planner->selection->search;
+    bool is_debugging_files = planner->options->debug.is_on && planner->batches.count > 0;
+    for (size_t i = 0; search && !is_debugging_files && i < search->searchers.count; i++) {
+        const Searcher *searcher = &search->searchers.items[i];
+        if (has_batch(planner, searcher)) continue;
+        Invocation invocation = {.project = searcher->project};
+        if (!searcher->project->framework->runner->selects_tests)
+            invocation.filter =
+                (NameFilter){.pattern = planner->selection->name_pattern,
+                             .ignores_case = planner->selection->name_flags.len > 0};
+        give_search(planner, add_batch(planner, invocation), searcher);
+    }
 }
 
 static Planner make_batches(Arena *out, const Plan *plan, bool for_terminal) {
@@ -120,12 +184,13 @@ static Planner make_batches(Arena *out, const Plan *plan, bool for_terminal) {
         add_file(&planner, selection->files.items[i]);
         if (is_behind) array_last(&planner.batches)->invocation.waits = true;
     }
+    if (!for_terminal) add_searches(&planner);
     return planner;
 }
 
 Plan plan_new(Arena *out, const System *system, const Selection *selection, PlanOptions options) {
     if (options.debug.is_on) options.jobs = 1;
-    if (options.debug.is_on) options.coverage = false;
+    if (options.debug.is_on || options.collect_only) options.coverage = false;
     Plan plan = {system, selection, .options = options};
     Planner planner = make_batches(out, &plan, false);
     plan.obstacles = planner.obstacles;
@@ -148,6 +213,25 @@ Str plan_coverage_notice(Arena *out, const Plan *plan, const Project *project) {
                                     framework->label);
 }
 
+static const Launch *without_filter(Arena *out, const Runner *runner, const Launch *launch) {
+    Launch *amended = arena_new(out, Launch);
+    *amended = *launch;
+    amended->args = arguments_without(out, launch->args, runner->filter_flags);
+    amended->runtime_args = arguments_without(out, launch->runtime_args, runner->filter_flags);
+    return amended;
+}
+
+static StrList left_out_of(Arena *out, const Searcher *searcher, StrList files) {
+    Map own = {0};
+    for (size_t i = 0; i < files.count; i++) map_add_key(out, &own, files.items[i]);
+    StrList paths = {0};
+    for (size_t i = 0; i < searcher->left_out.count; i++) {
+        if (!map_get(&own, searcher->left_out.items[i]))
+            array_push(out, &paths, searcher->left_out.items[i]);
+    }
+    return paths;
+}
+
 RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation *invocation) {
     const Runner *runner = invocation->project->framework->runner;
     RunnerRequest request = {.launch = &invocation->project->launch,
@@ -155,7 +239,10 @@ RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation
                              .is_narrowed = plan->selection->name_regex != NULL,
                              .filter = invocation->filter,
                              .update_snapshots = plan->options.update_snapshots,
-                             .coverage = plan_measures(plan, invocation->project),
+                             .coverage = plan_measures(plan, invocation->project) &&
+                                         !invocation->only_searches,
+                             .is_whole = invocation->is_whole,
+                             .collect_only = plan->options.collect_only,
                              .workers = plan->options.jobs,
                              .extra_args = plan->options.extra_args,
                              .debug = plan->options.debug};
@@ -163,10 +250,18 @@ RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation
     if (request.debug.is_on)
         request.launch =
             debugging_launch(out, &runner->debugging, request.launch, request.extra_args);
+    bool drops_filter = request.filter.pattern.len > 0 || request.filter.tests.count > 0;
     for (size_t i = 0; i < invocation->files.count; i++) {
-        array_push(out, &request.files, invocation->files.items[i]->file->path);
-        request.is_narrowed |= invocation->files.items[i]->branches.count > 0;
+        const FileSelection *file = invocation->files.items[i];
+        array_push(out, &request.files, file->file->path);
+        request.is_narrowed |= file->branches.count > 0;
+        drops_filter |= file->names_tests;
     }
+    if (drops_filter) request.launch = without_filter(out, runner, request.launch);
+    if (!invocation->searcher) return request;
+    request.searches = true;
+    request.folders = plan->selection->search->folders;
+    request.left_out = left_out_of(out, invocation->searcher, request.files);
     return request;
 }
 

@@ -3,12 +3,13 @@
 
 #include "framework/runner.h"
 #include "os/system.h"
-#include "plan/selection.h"
+#include "plan/file_search.h"
 
 typedef struct {
     bool update_snapshots;
-    bool coverage; // the run sends EVENT_COVERAGE; debugging turns it off
-    unsigned jobs; // bounds processes and their workers together; 0 leaves it to the frameworks
+    bool coverage;     // the run sends EVENT_COVERAGE; debugging turns it off
+    bool collect_only; // no test runs, and the run sends EVENT_DECLARED for each one
+    unsigned jobs;     // bounds processes and their workers together; 0 leaves it to the frameworks
     StrList extra_args; // for the framework, after jtr's own
     DebugMode debug;    // it implies one job
     // This many of the selection's files run to their end before any other starts.
@@ -23,6 +24,10 @@ typedef struct {
     NameFilter filter; // for the framework's own flags, where injected code does not select
     bool is_untested;  // see RunnerRequest.is_untested
     bool waits;        // until all invocations before it have ended
+    // NULL unless the framework searches. `files` are then a prediction, and may be none.
+    const Searcher *searcher;
+    bool only_searches; // the process runs no file, and a series then runs those that it found
+    bool is_whole;      // see RunnerRequest.is_whole
 } Invocation;
 
 typedef struct {

@@ -72,6 +72,7 @@ static void write_suites(JsonWriter *json, TestList siblings) {
 static void write_file(JsonWriter *json, const Selection *selection, const FileSelection *file) {
     json_open_object(json, NULL);
     json_write_string(json, "path", file->file->path);
+    if (file->names_tests) json_write_boolean(json, "namesTests", true);
     size_t declarations = 0;
     for (size_t i = 0; i < file->file->tests.count; i++) {
         if (!file->file->tests.items[i]->is_conditional) declarations++;
@@ -100,16 +101,21 @@ static void write_file(JsonWriter *json, const Selection *selection, const FileS
     json_close_object(json);
 }
 
-Str request_json(Arena *out, const Selection *selection, FileSelectionList files,
+Str request_json(Arena *out, const Selection *selection, const Invocation *invocation,
                  const RunnerRequest *request) {
+    FileSelectionList files = invocation->files;
     StrBuf text = {.arena = out};
     JsonWriter json = {.out = &text};
     json_open_object(&json, NULL);
     if (request->workers) json_write_number(&json, "workers", request->workers);
     if (request->debug.is_on) json_write_number(&json, "debugPort", request->debug.port);
     if (request->is_untested) json_write_boolean(&json, "isUntested", true);
-    if (runner_updates_snapshots(files.items[0]->file->project->framework->runner, request))
+    if (runner_updates_snapshots(invocation->project->framework->runner, request))
         json_write_boolean(&json, "updatesSnapshots", true);
+    if (request->searches) json_write_strings(&json, "folders", request->folders);
+    if (invocation->only_searches) json_write_boolean(&json, "onlySearches", true);
+    if (invocation->is_whole) json_write_boolean(&json, "isWhole", true);
+    if (request->collect_only) json_write_boolean(&json, "collectOnly", true);
     if (selection->name_regex) {
         json_write_string(&json, "pattern", selection->name_pattern);
         json_write_string(&json, "flags", selection->name_flags);

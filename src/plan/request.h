@@ -3,5 +3,5 @@
 
 #include "plan/plan.h"
 
-Str request_json(Arena *out, const Selection *selection, FileSelectionList files,
+Str request_json(Arena *out, const Selection *selection, const Invocation *invocation,
                  const RunnerRequest *request);

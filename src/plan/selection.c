@@ -280,6 +280,19 @@ SelectionResult selection_new(Arena *out, SelectionRequest request) {
     return (SelectionResult){selection, picker.errors};
 }
 
+const FileSelection *file_selection_for(Arena *out, const FileSelection *file,
+                                        const Project *project, bool is_repeat) {
+    TestFile *tree = arena_new(out, TestFile);
+    *tree = *file->file;
+    tree->project = project;
+    FileSelection *copy = arena_new(out, FileSelection);
+    *copy = *file;
+    copy->file = tree;
+    copy->is_repeat = is_repeat;
+    copy->is_named &= !is_repeat;
+    return copy;
+}
+
 void selection_keep_files(Selection *selection, const Map *paths) {
     FileSelectionList *files = &selection->files;
     size_t kept = 0;

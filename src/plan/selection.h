@@ -43,16 +43,24 @@ typedef struct {
     // Lines that declare picked nodes and no others. What a run declares there is picked whatever
     // its title, in case the tree has the title wrong.
     Array(uint32_t) lines;
+    bool is_named;    // by the user, so it is an error if the framework leaves it out
+    bool names_tests; // the user picked its tests by line or id
+    bool is_searched; // it runs only if its framework's own search finds it
+    bool is_repeat;   // the script starts the framework again, and runs the file again
+    Str doubt;        // for a named file that is not known to be a test: why not
 } FileSelection;
 
 typedef Array(const FileSelection *) FileSelectionList;
+
+typedef struct FileSearch FileSearch; // plan/file_search.h
 
 typedef struct {
     FileSelectionList files; // in the order of the scan
     Str name_pattern;        // narrows every pick; empty for none
     Str name_flags;
     const Regex *name_regex;
-    bool ids_may_be_gone; // an id that the run does not find is then no error
+    bool ids_may_be_gone;     // an id that the run does not find is then no error
+    const FileSearch *search; // NULL unless frameworks may add files
 } Selection;
 
 typedef struct {
@@ -73,6 +81,10 @@ typedef struct {
 
 // The result borrows the files.
 SelectionResult selection_new(Arena *out, SelectionRequest request);
+
+// The same picks, for another project's run of the file.
+const FileSelection *file_selection_for(Arena *out, const FileSelection *file,
+                                        const Project *project, bool is_repeat);
 
 // Leaves out the files whose paths are not in the map.
 void selection_keep_files(Selection *selection, const Map *paths);

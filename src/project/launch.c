@@ -214,8 +214,8 @@ static const Launch *shown_launch(const Start *start, Launch launch) {
     Arena *arena = secrets->arena;
     Launch *shown = arena_new(arena, Launch);
     *shown = launch;
-    StrList *lists[] = {&shown->runtime_args, &shown->args, &shown->targets, &shown->coverage.args,
-                        &shown->coverage.wrapper_args};
+    StrList *lists[] = {&shown->runtime_args, &shown->args,          &shown->arguments,
+                        &shown->targets,      &shown->coverage.args, &shown->coverage.wrapper_args};
     for (size_t i = 0; i < COUNT_OF(lists); i++) mask_all(secrets, lists[i]);
     for (size_t i = 0; i < shown->targets.count; i++) {
         for (size_t j = 0; j < start->arguments.count; j++) {
@@ -248,6 +248,7 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
     launch.starts_cold = start->starts_cold;
     if (start->config.len || !(is_wrapped || str_is(path_name(setup->config), "package.json")))
         launch.config = setup->config.len ? setup->config : start->config;
+    launch.arguments = start_shell_arguments(workspace, arena, start);
     array_append(arena, &launch.args, setup->added_args);
     array_append(arena, &launch.args, start->args);
     for (const char *const *arg = start->wrapper ? start->wrapper->args : NULL; arg && *arg; arg++)

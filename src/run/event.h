@@ -1,7 +1,7 @@
 // What a run tells a front end. An event and its strings are valid only during the callback.
 #pragma once
 
-#include "tree/tree.h"
+#include "plan/file_search.h"
 
 typedef enum {
     STATUS_PASSED,
@@ -38,6 +38,10 @@ typedef enum {
     EVENT_NOTICE,   // worth saying but no fault, such as running more than was picked
     EVENT_FILE_END, // `path` has had all its results, from one project at least
     EVENT_COVERAGE, // a report is ready; see ReportedCoverage. Front ends do not show it as it is.
+    // A process's search is over: `searcher` found `paths`, whether it runs them or not. These two
+    // do not reach front ends.
+    EVENT_FOUND,
+    EVENT_DECLARED, // with PlanOptions.collect_only: a test, or with `is_suite` a suite
     // The engine adds these four; see engine/engine.h.
     EVENT_PLANNED,
     EVENT_PICKED, // `text` says which change affects `path`
@@ -76,6 +80,9 @@ typedef struct {
     Str path; // the test file, absolute; empty when the event concerns no one file
     StrList titles;
     StrList ids;
+    StrList paths; // real and absolute
+    const Searcher *searcher;
+    bool is_suite;
     uint32_t line;  // of the test in `path`, or 0
     Location where; // of an error or a notice from planning: its place in `path`
     Str project;    // the framework's name for the project that ran the test, if it has several

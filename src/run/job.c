@@ -193,8 +193,8 @@ static Error prepare_reporting(Job *job) {
     job->channel = opened.channel;
     reporting->channel = opened.path;
     reporting->request = path_child(arena, folder.path, S("request.json"));
-    Str request = request_json(arena, job->options.plan->selection, job->options.invocation.files,
-                               &job->request);
+    Str request =
+        request_json(arena, job->options.plan->selection, &job->options.invocation, &job->request);
     return cache_write(reporting->request, request) ? (Error){0} : cannot_write(job);
 }
 
@@ -259,6 +259,7 @@ Job *job_start(const JobOptions *options) {
     if (!error.code) error = make_command(job, &command);
     job->ledger =
         ledger_new(options->tally, options->plan, &options->invocation, job->reporting.reporters);
+    ledger_expect_questions(job->ledger, &job->request);
     ledger_expect_coverage(job->ledger, options->plan, options->whole);
     if (!error.code) {
         spawn(job, command);

@@ -12,6 +12,9 @@ Ledger *ledger_new(Tally *tally, const Plan *plan, const Invocation *invocation,
 // Lets coverage reports through. The process runs all of `series`, or one of its files.
 void ledger_expect_coverage(Ledger *ledger, const Plan *plan, const Invocation *series);
 
+// Lets the ledger answer a `found` frame, for which it writes the request anew.
+void ledger_expect_questions(Ledger *ledger, const RunnerRequest *request);
+
 void ledger_add_frame(Ledger *ledger, Str json);
 // Something came through the channel that is not a frame.
 void ledger_add_fault(Ledger *ledger, Str problem);
@@ -33,6 +36,9 @@ typedef struct {
 typedef struct {
     FileSelectionList groups[2];
     bool is_untested; // see RunnerRequest.is_untested
+    bool searches;    // the search has yet to be made, so it is tried again even without files
+    bool are_found;   // they are the result of Invocation.only_searches, and have not been tried
+    bool is_whole;    // see RunnerRequest.is_whole
 } Retries;
 
 // Settles all the other files, and frees the ledger.

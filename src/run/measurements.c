@@ -15,10 +15,13 @@ void measurements_expect(Measurements *measurements, const Plan *plan, const Inv
     measurements->is_narrowed =
         plan->selection->name_regex ||
         arguments_have(plan->options.extra_args, measuring->narrowing_flags);
-    for (size_t i = 0; measurements->is_wanted && i < series->files.count; i++) {
-        array_push(measurements->arena, &measurements->test_paths,
-                   series->files.items[i]->file->path);
-    }
+    for (size_t i = 0; i < series->files.count; i++)
+        measurements_add_file(measurements, series->files.items[i]);
+}
+
+void measurements_add_file(Measurements *measurements, const FileSelection *file) {
+    if (measurements->is_wanted)
+        array_push(measurements->arena, &measurements->test_paths, file->file->path);
 }
 
 static Measurement *measurement_of(Measurements *measurements, const FileSelection *file,

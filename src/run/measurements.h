@@ -21,6 +21,8 @@ typedef struct {
 // `series` is the invocation that this process runs all of, or one file of.
 void measurements_expect(Measurements *measurements, const Plan *plan, const Invocation *series);
 // `file` is NULL for a frame that names no requested file.
+// For a file that the framework has found, beyond those expected.
+void measurements_add_file(Measurements *measurements, const FileSelection *file);
 void measurements_add_frame(Measurements *measurements, const FileSelection *file,
                             const Json *frame);
 // `is_sound`: the file ended in the normal way, and nothing kept a test from running.

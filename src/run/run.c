@@ -61,7 +61,7 @@ static bool group_is_full(const RunGroup *group) {
 // A framework gives each file to one worker, so it cannot use more slots than it has files.
 static void add_task(Run *run, Invocation invocation, TaskSeries *series) {
     Task *task = arena_new(&run->arena, Task);
-    size_t files = series ? 1 : invocation.files.count;
+    size_t files = series || invocation.files.count == 0 ? 1 : invocation.files.count;
     *task = (Task){.run = run,
                    .series = series,
                    .invocation = invocation,
@@ -72,7 +72,7 @@ static void add_task(Run *run, Invocation invocation, TaskSeries *series) {
 static void add_invocation(Run *run, Invocation invocation) {
     const Project *project = invocation.project;
     TaskSeries *series = NULL;
-    if (plan_measures(run->plan, project) &&
+    if (plan_measures(run->plan, project) && !invocation.searcher &&
         project->framework->runner->measuring.needs_process_per_file) {
         series = arena_new(&run->arena, TaskSeries);
         series->whole = invocation;
@@ -107,10 +107,16 @@ static void on_job_done(void *context, Retries retries) {
         again.files = (FileSelectionList){0};
         again.waits = false;
         again.is_untested |= retries.is_untested;
+        again.is_whole = retries.is_whole;
+        again.searcher = retries.searches && i == 0 ? again.searcher : NULL;
+        again.only_searches &= again.searcher != NULL;
         for (size_t j = 0; j < retries.groups[i].count; j++) {
             array_push(&run->arena, &again.files, retries.groups[i].items[j]);
         }
-        if (again.files.count > 0) add_task(run, again, NULL);
+        if (again.files.count > 0 && retries.are_found)
+            add_invocation(run, again);
+        else if (again.files.count > 0 || again.searcher)
+            add_task(run, again, NULL);
     }
     continue_series(run, task, run->next_task);
     if (run->group) {

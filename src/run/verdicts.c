@@ -21,6 +21,7 @@ struct Verdicts {
     size_t unpicked_runs;
     bool has_failure;
     bool has_error;
+    bool ignores_listing;
 };
 
 Verdicts *verdicts_new(Tally *tally, const Selection *selection, const FileSelection *file,
@@ -103,6 +104,19 @@ void verdicts_result(Verdicts *verdicts, ReportedTest reported, Outcome outcome)
 
 void verdicts_omit(Verdicts *verdicts, ReportedTest reported) {
     matcher_identify(verdicts->matcher, reported)->has_result = true;
+}
+
+void verdicts_declare(Verdicts *verdicts, ReportedTest reported, bool is_suite) {
+    MatchedTest suite = {.titles = reported.titles, .line = reported.line};
+    MatchedTest *test = is_suite ? &suite : matcher_identify(verdicts->matcher, reported);
+    test->has_result = true;
+    Event event = event_about(verdicts, EVENT_DECLARED, test);
+    event.is_suite = is_suite;
+    tally_emit(verdicts->tally, event);
+}
+
+void verdicts_forget_listing(Verdicts *verdicts) {
+    verdicts->ignores_listing = true;
 }
 
 void verdicts_output(Verdicts *verdicts, Str key, Str text) {
@@ -202,7 +216,7 @@ void verdicts_close(Verdicts *verdicts, Ending ending, Str cause, bool *found_id
         if (seen.items[i]->is_picked && !seen.items[i]->has_result)
             settle(verdicts, seen.items[i], ending, cause);
     }
-    settle_unseen(verdicts, ending, cause);
+    if (!verdicts->ignores_listing) settle_unseen(verdicts, ending, cause);
     for (size_t i = 0; i < verdicts->file->branches.count; i++) {
         if (ending != ENDING_NORMAL || verdicts->has_error ||
             matcher_found_id(verdicts->matcher, i)) {

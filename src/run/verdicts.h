@@ -21,6 +21,9 @@ void verdicts_start(Verdicts *verdicts, ReportedTest reported);
 void verdicts_result(Verdicts *verdicts, ReportedTest reported, Outcome outcome);
 // The test is no part of this project's run, and gets no result.
 void verdicts_omit(Verdicts *verdicts, ReportedTest reported);
+void verdicts_declare(Verdicts *verdicts, ReportedTest reported, bool is_suite);
+// The listed tests get no results unless they are reported: this project does not run them.
+void verdicts_forget_listing(Verdicts *verdicts);
 // `key` is empty for output that belongs to no one test.
 void verdicts_output(Verdicts *verdicts, Str key, Str text);
 // An error outside any test. It is the cause for the tests inside `scope` that are never reported.

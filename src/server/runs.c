@@ -40,7 +40,8 @@ static void tell_user(ServerRun *run, const Event *end, Str summary) {
                    run->first_error.len > 0 ? ": " : "", STR_ARG(run->first_error));
     if (run->settled == 0 && run->first_error.len > 0) text = run->first_error;
     const RunPlan *plan = &run->run->plan;
-    if (!is_bad && plan->catalog.files.count == 0) text = array_last(&plan->notes).message;
+    if (!is_bad && plan->catalog.files.count == 0 && plan->emptiness.message.len)
+        text = plan->emptiness.message;
     if (run->skips_edits)
         text = str_concat(&run->scratch, text, S(" Unsaved changes do not run, so save first."));
     lsp_show(run->server, is_bad ? MESSAGE_ERROR : MESSAGE_INFO, text);

@@ -1,12 +1,14 @@
 #include "tree/catalog.h"
 
+void catalog_add(Catalog *catalog, const TestFile *file) {
+    CatalogFile *entry = arena_new(catalog->arena, CatalogFile);
+    entry->file = file;
+    map_put(catalog->arena, &catalog->files, file->path, entry);
+}
+
 Catalog catalog_new(Arena *arena, TestFileList files) {
     Catalog catalog = {.arena = arena};
-    for (size_t i = 0; i < files.count; i++) {
-        CatalogFile *entry = arena_new(arena, CatalogFile);
-        entry->file = files.items[i];
-        map_put(arena, &catalog.files, entry->file->path, entry);
-    }
+    for (size_t i = 0; i < files.count; i++) catalog_add(&catalog, files.items[i]);
     return catalog;
 }
 

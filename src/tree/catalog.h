@@ -15,6 +15,7 @@ typedef struct {
 } CatalogFile;
 
 Catalog catalog_new(Arena *arena, TestFileList files);
+void catalog_add(Catalog *catalog, const TestFile *file);
 // These give NULL for what was not found by the scan.
 const CatalogFile *catalog_file(Catalog *catalog, Str path);
 const TestNode *catalog_node(Catalog *catalog, Str path, Str id);

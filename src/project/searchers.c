@@ -1,0 +1,161 @@
+#include "project/searchers.h"
+
+#include "base/path.h"
+#include "project/choice.h"
+
+#include <stdlib.h>
+
+typedef Array(const Folder *) FolderList;
+
+static bool has_main_script(const Folder *folder) {
+    for (size_t i = 0; i < folder->setups.count; i++) {
+        const Setup *setup = folder->setups.items[i];
+        if (setup->folder == folder && setup->owner == setup && setup->start.is_main) return true;
+    }
+    return false;
+}
+
+// `npm test` in a folder runs the nearest script, so the folders above that one do not count.
+static bool is_in_or_around(Workspace *workspace, const Folder *folder, StrList paths) {
+    for (size_t i = 0; i < paths.count; i++) {
+        if (path_is_inside(folder->path, paths.items[i])) return true;
+        if (!path_is_inside(paths.items[i], folder->path)) continue;
+        const Folder *around = map_get(&workspace->folders, paths.items[i]);
+        while (around && around != folder && !has_main_script(around)) around = around->outer;
+        if (around == folder) return true;
+    }
+    return false;
+}
+
+static int compare_folders(const void *a, const void *b) {
+    return str_compare((*(const Folder *const *)a)->path, (*(const Folder *const *)b)->path);
+}
+
+static FolderList folders_with_setups(Workspace *workspace, Arena *out, StrList paths) {
+    FolderList folders = {0};
+    for (size_t i = 0; i < workspace->folders.capacity; i++) {
+        const MapSlot *slot = &workspace->folders.slots[i];
+        const Folder *folder = slot->hash ? slot->value : NULL;
+        if (folder && folder->setups.count && is_in_or_around(workspace, folder, paths))
+            array_push(out, &folders, folder);
+    }
+    if (folders.count) qsort(folders.items, folders.count, sizeof *folders.items, compare_folders);
+    return folders;
+}
+
+static bool fits_any(const Setup *setup, StrList files) {
+    for (size_t i = 0; i < files.count; i++) {
+        if (file_sets_fit(setup->sets, files.items[i]).kind == FIT_MATCH) return true;
+    }
+    return false;
+}
+
+// Scripts for watching, debugging or releasing repeat the config and the files of another script.
+static bool is_duplicate(Arena *scratch, const Setup *setup, SetupList others, StrList files) {
+    const Start *start = &setup->start;
+    if (setup->has_file || start->is_main) return false;
+    // A config that could not be read may choose other files by a variable.
+    if (setup->problems.count && start->environment.added.count) return false;
+    for (size_t i = 0; i < others.count; i++) {
+        const Setup *other = others.items[i];
+        if (other->start.framework != start->framework || !str_eq(other->config, setup->config) ||
+            (!setup->config.len && !str_eq(other->start.cwd, start->cwd)))
+            continue;
+        if (str_eq(str_join(scratch, other->start.arguments, S("\n")),
+                   str_join(scratch, start->arguments, S("\n"))) ||
+            fits_any(setup, files))
+            return true;
+    }
+    return false;
+}
+
+static bool settings_allow_search(Workspace *workspace, Overrides overrides, const Setup *setup) {
+    const Framework *framework = setup->start.framework;
+    const Framework *forced = overrides_framework(overrides);
+    return !overrides_exclusion(overrides, setup->folder->path) &&
+           !overrides_find(overrides, "include") && (!forced || forced == framework) &&
+           !strlist_contains(overrides_strings(&workspace->scratch, overrides, "disable"),
+                             str_from(framework->name));
+}
+
+static void add_setups(Workspace *workspace, Arena *out, const Folder *folder, StrList files,
+                       SetupList *setups) {
+    Overrides overrides = overrides_for(out, folder, folder->path);
+    for (size_t i = 0; i < folder->setups.count; i++) {
+        Setup *setup = folder->setups.items[i];
+        if (setup->folder != folder || setup->owner != setup || setup->sign > SIGN_CONFIG ||
+            !setup->start.framework->api || !settings_allow_search(workspace, overrides, setup))
+            continue;
+        setup = overrides_apply(workspace, overrides, setup);
+        if (!setup->skips_config && !is_duplicate(&workspace->scratch, setup, *setups, files))
+            array_push(out, setups, setup);
+    }
+}
+
+static SearchingProject searching_project(Workspace *workspace, Setup *setup) {
+    return (SearchingProject){setup_project(workspace, setup),
+                              setup->start.is_main ? setup->folder->path : S("")};
+}
+
+SearchingProjectList workspace_searchers(Workspace *workspace, Arena *out, StrList folders,
+                                         StrList files) {
+    for (size_t i = 0; i < folders.count; i++) (void)workspace_prepare(workspace, folders.items[i]);
+    mutex_lock(workspace->lock);
+    FolderList homes = folders_with_setups(workspace, out, folders);
+    SetupList setups = {0};
+    for (size_t i = 0; i < homes.count; i++)
+        add_setups(workspace, out, homes.items[i], files, &setups);
+    SearchingProjectList projects = {0};
+    for (size_t i = 0; i < setups.count; i++)
+        array_push(out, &projects, searching_project(workspace, setups.items[i]));
+    workspace_unlock(workspace);
+    return projects;
+}
+
+static const Setup *setup_of(const Workspace *workspace, const Project *project) {
+    for (size_t i = 0; i < workspace->launched.count; i++) {
+        if (workspace->launched.items[i]->project == project) return workspace->launched.items[i];
+    }
+    return NULL;
+}
+
+SearchingProjectList workspace_repeaters(Workspace *workspace, Arena *out, const Project *project,
+                                         Str path) {
+    SearchingProjectList projects = {0};
+    mutex_lock(workspace->lock);
+    const Setup *first = setup_of(workspace, project);
+    const Folder *folder = first && first->start.is_main ? first->folder : NULL;
+    for (size_t i = 0; folder && i < folder->setups.count; i++) {
+        Setup *setup = folder->setups.items[i];
+        if (setup == first || setup->folder != folder || setup->owner != setup ||
+            !setup->start.is_main || setup->start.framework != project->framework ||
+            setup->problems.count || file_sets_fit(setup->sets, path).kind != FIT_MATCH)
+            continue;
+        setup = overrides_apply(workspace, overrides_for(&workspace->scratch, folder, path), setup);
+        if (setup != first) array_push(out, &projects, searching_project(workspace, setup));
+    }
+    workspace_unlock(workspace);
+    return projects;
+}
+
+bool workspace_settings_include(Workspace *workspace, Str path) {
+    Arena scratch = {0};
+    Overrides overrides =
+        overrides_for(&scratch, workspace_prepare(workspace, path_parent(path)), path);
+    bool is_included = overrides_find(overrides, "include") || overrides_framework(overrides);
+    arena_free(&scratch);
+    return is_included;
+}
+
+const Project *workspace_nearest(Workspace *workspace, Str path, const Framework *imported) {
+    Arena scratch = {0};
+    Choice choice = choice_make(workspace, &scratch, path, imported);
+    const Project *project = NULL;
+    if (choice.setup && choice.setup->start.framework->api) {
+        mutex_lock(workspace->lock);
+        project = setup_project(workspace, choice.setup);
+        workspace_unlock(workspace);
+    }
+    arena_free(&scratch);
+    return project;
+}

@@ -1,0 +1,23 @@
+// The projects that a run of folders starts, and those that a named file is offered to.
+#pragma once
+
+#include "project/workspace.h"
+
+typedef struct {
+    const Project *project;
+    Str script; // the folder of the "test" script that starts it, or empty
+} SearchingProject;
+
+typedef Array(SearchingProject) SearchingProjectList;
+
+// After a scan of `folders` has found `files`: every script and config in or around the folders,
+// but for the scripts that only run the files of another in some other way.
+SearchingProjectList workspace_searchers(Workspace *workspace, Arena *out, StrList folders,
+                                         StrList files);
+// The further projects that the "test" script of `project` starts, and that run the file too.
+SearchingProjectList workspace_repeaters(Workspace *workspace, Arena *out, const Project *project,
+                                         Str path);
+// Whether the user's settings make the file a test, whatever its framework would find.
+bool workspace_settings_include(Workspace *workspace, Str path);
+// For a file that is not known to be a test: the project that came nearest to running it, if any.
+const Project *workspace_nearest(Workspace *workspace, Str path, const Framework *imported);
