@@ -1,9 +1,19 @@
 #include "framework/framework.h"
 
 extern const Framework framework_jest, framework_vitest, framework_node, framework_bun,
-    framework_deno, framework_playwright, framework_rstest, framework_mocha, framework_cypress;
+    framework_deno, framework_playwright, framework_rstest, framework_mocha, framework_cypress,
+    framework_unsupported;
 
 const Framework *const frameworks[] = {
-    &framework_jest,       &framework_vitest, &framework_node,  &framework_bun,     &framework_deno,
-    &framework_playwright, &framework_rstest, &framework_mocha, &framework_cypress, NULL,
+    &framework_jest,
+    &framework_vitest,
+    &framework_node,
+    &framework_bun,
+    &framework_deno,
+    &framework_playwright,
+    &framework_rstest,
+    &framework_mocha,
+    &framework_cypress,
+    &framework_unsupported,
+    NULL,
 };

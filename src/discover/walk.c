@@ -62,6 +62,7 @@ WalkResult walk_folders(Arena *out, ListedHost *listed, Workspace *workspace, St
     WalkResult result = {0};
     if (folders.count == 0) return result;
     Arena scratch = {0};
+    for (size_t i = 0; i < folders.count; i++) workspace_name_folder(workspace, folders.items[i]);
     size_t cores = listed_host_worker_count(listed);
     Arena *arenas = arena_new_array(&scratch, Arena, cores);
     while (folders.count > 0) {

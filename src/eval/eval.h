@@ -10,8 +10,9 @@ typedef struct Call Call;
 // Any hook may be NULL. One that returns false leaves the matter to the evaluator.
 typedef struct {
     void *context;
-    Str cwd;      // process.cwd(); unknown when empty
-    Str platform; // process.platform; likewise
+    Str cwd;                            // process.cwd(); unknown when empty
+    Str platform;                       // process.platform; likewise
+    Str (*runtime_version)(Eval *eval); // process.versions.node; likewise, and may be NULL
     // A package that the caller stands in for.
     bool (*import)(Eval *eval, Str specifier, Value *exports);
     bool (*global)(Eval *eval, Str name, Value *value);

@@ -51,7 +51,10 @@ static Str rebase(Str glob, Str *base) {
 
 Error pattern_from_glob(PatternCache *cache, Str text, Str base, unsigned flags, Pattern *pattern) {
     bool is_negated = glob_is_negated(text);
-    Str glob = rebase(str_skip(text, is_negated), &base);
+    Str glob = str_skip(text, is_negated);
+    if (str_contains_any(glob, (const char *const[]){"//", "/./", "/..", NULL}))
+        glob = path_normalize(cache->arena, glob);
+    glob = rebase(glob, &base);
     if (str_ends_with(glob, S("/"))) glob.len--;
     const Compiled *compiled = compile(cache, glob, flags, NULL);
     *pattern = (Pattern){

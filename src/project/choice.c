@@ -244,6 +244,9 @@ static Choice explain_miss(Search *search) {
     miss.is_test = false;
     if (wanted && strlist_contains(search->disabled, str_from(wanted->name))) {
         miss.reason = str_format(search->out, "jtr.json turns %s off", wanted->label);
+    } else if (wanted && !wanted->detection) {
+        miss.reason = str_format(search->out, "it imports %s, which jtr does not run file by file",
+                                 wanted->label);
     } else if (miss.setup && miss.setup->uses_secrets) {
         miss.reason = str_format(
             search->out, "%s does not run it, by patterns that may hold values from env files",

@@ -46,6 +46,7 @@ struct Workspace {
     Map derived;      // setups that no folder lists: those assumed from an import, or changed by
                       // settings
     Map observed;     // the name of a project for each file; see workspace_add_observed
+    StrList named_folders; // see workspace_name_folder
     ErrorList warnings;
     SetupList launched;      // those that have a Project
     SetupList with_problems; // scripts and configs with problems

@@ -14,7 +14,7 @@ typedef struct {
     const Detection *detection;
     Environment environment; // as the config sees it
     bool uses_secrets;
-} Context;
+} ConfigEvaluation;
 
 static bool import_shim(Eval *eval, const Shim *shim, Value *exports) {
     for (size_t i = 0; i < embedded_file_count; i++) {
@@ -29,7 +29,7 @@ static bool import_shim(Eval *eval, const Shim *shim, Value *exports) {
 
 // Plug'n'Play has no node_modules to search. Its map leads to the packages outside archives.
 static Str resolve_by_map(Eval *eval, Str from, Str specifier) {
-    Workspace *workspace = ((const Context *)eval_context(eval))->workspace;
+    Workspace *workspace = ((const ConfigEvaluation *)eval_context(eval))->workspace;
     if (!path_is_absolute(from)) return S("");
     const Folder *root =
         folder_nearest(workspace, folder_get(workspace, path_parent(from)), ".pnp.cjs");
@@ -48,13 +48,13 @@ static Str resolve(Eval *eval, Str from, Str specifier) {
     return path.len ? path : resolve_by_map(eval, from, specifier);
 }
 
-static void load_env(Arena *out, Context *context, Str name) {
+static void load_env(Arena *out, ConfigEvaluation *context, Str name) {
     Str path = path_resolve(out, context->setup->start.cwd, name);
     environment_load(out, &context->environment, (EnvFile){.path = path});
 }
 
 // Of several files, the last one wins.
-static void load_runtime_env(Arena *out, Context *context) {
+static void load_runtime_env(Arena *out, ConfigEvaluation *context) {
     StrList args = context->setup->start.runtime_args;
     for (size_t i = args.count; i-- > 0;) {
         Str value = args.items[i];
@@ -65,7 +65,7 @@ static void load_runtime_env(Arena *out, Context *context) {
 }
 
 static bool import_package(Eval *eval, Str specifier, Value *exports) {
-    Context *context = eval_context(eval);
+    ConfigEvaluation *context = eval_context(eval);
     Str found;
     if (name_list_find("dotenv dotenv/config", specifier, &found))
         load_env(eval_arena(eval), context, S(".env"));
@@ -86,14 +86,25 @@ static bool import_package(Eval *eval, Str specifier, Value *exports) {
 
 static bool read_global(Eval *eval, Str name, Value *value) {
     if (!str_is(name, "frameworkMajor")) return false;
-    Version version = ((const Context *)eval_context(eval))->setup->version;
+    Version version = ((const ConfigEvaluation *)eval_context(eval))->setup->version;
     *value = value_number(version.major || version.minor ? (double)version.major : INFINITY);
     return true;
 }
 
+static Str read_runtime_version(Eval *eval) {
+    const ConfigEvaluation *context = eval_context(eval);
+    Workspace *workspace = context->workspace;
+    if (context->detection->runtime) return S("");
+    Version version =
+        runtime_find(workspace, folder_get(workspace, context->setup->start.cwd), NULL)->version;
+    return version.major ? str_format(eval_arena(eval), "%d.%d.%d", version.major, version.minor,
+                                      version.patch)
+                         : S("");
+}
+
 // A run inherits jtr's own environment, so every variable is known.
 static bool read_variable(Eval *eval, Str name, Value *value) {
-    Context *context = eval_context(eval);
+    ConfigEvaluation *context = eval_context(eval);
     Variable variable = environment_get(eval_arena(eval), &context->environment, name);
     context->uses_secrets |= variable.is_secret;
     Str text = variable.value;
@@ -115,7 +126,7 @@ static void keep_loading(Setup *setup, ConfigReader *reader) {
     }
 }
 
-static Start variable_start(const Context *context, Arena *scratch) {
+static Start variable_start(const ConfigEvaluation *context, Arena *scratch) {
     Start start = context->setup->start;
     Str name = str_from(context->detection->options_variable);
     Str text = name.len ? environment_get(scratch, &start.environment, name).value : S("");
@@ -174,11 +185,13 @@ static void keep_results(Setup *setup, ConfigReader *reader) {
 
 void setup_read(Workspace *workspace, Setup *setup, Str folder) {
     const Start *start = &setup->start;
-    Context context = {workspace, setup, start->framework->detection, start->environment, false};
+    ConfigEvaluation context = {workspace, setup, start->framework->detection, start->environment,
+                                false};
     EvalHooks hooks = {
         .context = &context,
         .cwd = start->cwd,
         .platform = str_from(platform_name),
+        .runtime_version = read_runtime_version,
         .import = import_package,
         .global = read_global,
         .variable = read_variable,

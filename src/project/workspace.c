@@ -1,5 +1,6 @@
 #include "base/path.h"
 #include "project/choice.h"
+#include "project/fixtures.h"
 
 #include <stdlib.h>
 
@@ -37,6 +38,7 @@ Workspace *workspace_new(const Host *host, Str start) {
     };
     workspace->root = str_copy(&workspace->arena, find_root(host, &workspace->scratch, start));
     folders_collect_key_names(workspace);
+    workspace_name_folder(workspace, start);
     return workspace;
 }
 
@@ -116,11 +118,17 @@ static bool can_take_back(Overrides overrides) {
 bool workspace_skips_folder(Workspace *workspace, Str path) {
     if (name_is_never_walked(path_name(path))) return true;
     Arena scratch = {0};
-    Overrides overrides =
-        overrides_for(&scratch, workspace_prepare(workspace, path_parent(path)), path);
+    const Folder *parent = workspace_prepare(workspace, path_parent(path));
+    Overrides overrides = overrides_for(&scratch, parent, path);
     bool is_excluded = overrides_exclusion(overrides, path) && !can_take_back(overrides);
     arena_free(&scratch);
-    return is_excluded;
+    return is_excluded || folder_is_fixture(workspace, parent, path);
+}
+
+void workspace_name_folder(Workspace *workspace, Str path) {
+    mutex_lock(workspace->lock);
+    array_push(&workspace->arena, &workspace->named_folders, str_copy(&workspace->arena, path));
+    workspace_unlock(workspace);
 }
 
 bool workspace_is_candidate(Workspace *workspace, Str path) {

@@ -29,6 +29,8 @@ Str workspace_root(const Workspace *workspace);
 void workspace_take_listing(Workspace *workspace, Str path, const FolderResult *listing);
 // Whether a folder of this name holds installed packages or version control.
 bool name_is_never_walked(Str name);
+// The user has asked for this folder, so the fixture projects there are not left out.
+void workspace_name_folder(Workspace *workspace, Str path);
 // Whether a walk should leave out this folder and all below it.
 bool workspace_skips_folder(Workspace *workspace, Str path);
 // Whether the file could be a test, judging by its path alone. Called for every file of a walk.

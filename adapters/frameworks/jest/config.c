@@ -177,6 +177,14 @@ static Str root_of(ConfigReader *reader, Value config, Str base) {
     return path_resolve(reader->scratch, base, root);
 }
 
+// Jest leaves an inline project's relative root as it is, so it starts at the working folder.
+static Str inline_root_of(ConfigReader *reader, Value project, Str folder) {
+    Str root = config_string(reader, project, "rootDir");
+    return root.len ? path_resolve(reader->scratch, reader->cwd,
+                                   jest_replace_root(reader->scratch, root, folder))
+                    : folder;
+}
+
 static Value load(ConfigReader *reader) {
     Str text = config_last_option(reader, "--config");
     if (!reader->is_member && str_starts_with(text, S("{"))) {
@@ -221,7 +229,7 @@ void jest_read_config(ConfigReader *reader) {
     for (size_t i = 0; i < projects.count; i++) {
         Value project = config_settle(reader, projects.items[i], value_undefined());
         if (project.kind != VALUE_STRING) {
-            add_project(reader, project, root_of(reader, project, root));
+            add_project(reader, project, inline_root_of(reader, project, folder));
         } else if (str_eq(path_resolve(reader->scratch, root,
                                        jest_replace_root(reader->scratch, project.string, root)),
                           folder)) {

@@ -1,0 +1,8 @@
+// Tells the projects that are only data for tests, which may well fail on purpose.
+#pragma once
+
+#include "project/setup.h"
+
+// Whether the folder holds a project that the test script around it ignores, that no workspace or
+// script reaches, and that the user has not named. It takes the workspace's lock itself.
+bool folder_is_fixture(Workspace *workspace, const Folder *parent, Str path);
