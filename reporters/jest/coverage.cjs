@@ -13,7 +13,6 @@ const settings = request && {
   collectCoverage: true,
   coverageDirectory: directory,
   coverageReporters: ['json'],
-  coverageThreshold: undefined,
 };
 
 /** The one that this Jest has loaded, wherever the package manager keeps it. */

@@ -2,20 +2,33 @@
 // they replace the project's reporters and test runner, and cannot hold thousands of files.
 const Module = require('node:module');
 const { dirname, join } = require('node:path');
-const { send } = require('../shared/channel.cjs');
 const { waitForDebugger } = require('../shared/debugger.cjs');
+const { awaitEnding } = require('../shared/ending.cjs');
 const {
+  isCollecting,
   isNarrowedUpdate,
   isUpdate,
+  isWhole,
   limitWorkers,
+  namesTests,
   noteUpdate,
   paths,
+  searches,
 } = require('../shared/request.cjs');
 const coverage = require('./coverage.cjs');
 const hooks = require('./hooks.cjs');
+const Sequencer = require('./sequencer.cjs');
 
 const TERMINAL_REPORTERS = new Set(['default', 'summary', 'agent', 'github-actions']);
-const EXIT_GRACE_MS = 1000;
+const WITHOUT_GLOBAL_HOOKS = { globalSetup: undefined, globalTeardown: undefined };
+const COLLECTING = {
+  ...WITHOUT_GLOBAL_HOOKS,
+  collectCoverage: false,
+  json: false,
+  testNamePattern: '(?!)', // for a test runner that test-runner.cjs cannot follow
+  testResultsProcessor: undefined,
+  updateSnapshot: 'none',
+};
 const CORE = /@jest[\\/]core[\\/]/;
 
 /** Workers, and the processes that tests start, must not load this file. */
@@ -26,18 +39,27 @@ function leaveNodeOptions() {
   else delete process.env.NODE_OPTIONS;
 }
 
-/** @param {any} config */
-function amendGlobalConfig(config) {
+/** @param {any} config @param {any} argv */
+function amendGlobalConfig(config, argv) {
+  Sequencer.path = config.testSequencer;
   /** @type {[string, unknown][]} */
-  const reporters = config.reporters ?? [];
+  const reporters = isCollecting() ? [] : (config.reporters ?? []);
   return Object.freeze({
     ...config,
     ...((config.watch || config.watchAll) && { watch: false, watchAll: false, onlyChanged: false }),
     ...coverage.settings,
     // For part of a file, test-runner.cjs turns the update on.
     ...(isUpdate() && { updateSnapshot: isNarrowedUpdate() ? 'new' : 'all' }),
-    runTestsByPath: true,
-    nonFlagArgs: paths,
+    ...(!searches() && { runTestsByPath: true, nonFlagArgs: paths }),
+    // jtr has taken the script's filter away, so one among the arguments is the user's.
+    ...(paths.some(namesTests) && { testNamePattern: argv.testNamePattern }),
+    ...(isCollecting() && COLLECTING),
+    // Only the search shows whether the run is whole.
+    get coverageThreshold() {
+      return isWhole() ? config.coverageThreshold : undefined;
+    },
+    openHandlesTimeout: 0,
+    testSequencer: join(__dirname, 'sequencer.cjs'),
     maxWorkers: limitWorkers(config.maxWorkers),
     reporters: [
       ...reporters.filter(([name]) => !TERMINAL_REPORTERS.has(name)),
@@ -63,7 +85,13 @@ function amendProjectConfig(config, name) {
   return Object.freeze({
     ...config,
     coveragePathIgnorePatterns: [...config.coveragePathIgnorePatterns, ownFiles],
-    jtr: { project: name, testRunner: config.testRunner, updatesPicks: isNarrowedUpdate() },
+    ...(isCollecting() && WITHOUT_GLOBAL_HOOKS),
+    jtr: {
+      project: name,
+      testRunner: config.testRunner,
+      updatesPicks: isNarrowedUpdate(),
+      hasUsualRunner: /(^|[\\/])jest-runner([\\/]|$)/.test(config.runner),
+    },
     ...(config.testRunner.includes('jest-circus') && {
       testRunner: join(__dirname, 'test-runner.cjs'),
       transformIgnorePatterns: [...config.transformIgnorePatterns, ownFiles],
@@ -71,17 +99,17 @@ function amendProjectConfig(config, name) {
   });
 }
 
-/** @type {Record<string, [string, keyof typeof hooks, (result: any) => unknown]>} */
+/** @type {Record<string, [string, keyof typeof hooks, (result: any, argv: unknown) => unknown]>} */
 const AMENDMENTS = {
   'jest-config': [
     'readConfigs',
     'config',
-    (result) => {
+    (result, argv) => {
       if (result.globalConfig.updateSnapshot === 'all') noteUpdate();
       const names = nameProjects(result.configs);
       return {
         ...result,
-        globalConfig: amendGlobalConfig(result.globalConfig),
+        globalConfig: amendGlobalConfig(result.globalConfig, argv),
         configs: names.map((name, n) => amendProjectConfig(result.configs[n], name)),
       };
     },
@@ -90,15 +118,8 @@ const AMENDMENTS = {
     'runCLI',
     'exit',
     (result) => {
-      setTimeout(
-        () => {
-          const text =
-            'A test left something open that kept Jest alive. Find it with `-- --detectOpenHandles`.';
-          send({ type: 'notice', text });
-          process.exit();
-        },
-        Math.max(1, EXIT_GRACE_MS - (result.waitedMs ?? 0)),
-      ).unref();
+      const advice = 'Find it with `-- --detectOpenHandles`.';
+      awaitEnding({ framework: 'Jest', advice, waitedMs: result.waitedMs });
       return result;
     },
   ],
@@ -124,7 +145,8 @@ Module.prototype.require = function (id) {
       waitForDebugger();
     }
     const result = exported[name](...args);
-    return result.then ? result.then(amend) : amend(result); // no promise before Jest 26
+    const finish = (/** @type {unknown} */ value) => amend(value, args[0]);
+    return result.then ? result.then(finish) : finish(result); // no promise before Jest 26
   };
   return Object.create(exported, { [name]: { value: amended, enumerable: true } });
 };

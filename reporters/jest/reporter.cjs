@@ -1,7 +1,8 @@
 // Reports the beginning and the end of each file, from Jest's main process.
+const { relative } = require('node:path');
 const { send, sendOutput } = require('../shared/channel.cjs');
 const { describeError } = require('../shared/errors.cjs');
-const { isNarrowedUpdate } = require('../shared/request.cjs');
+const { isCollecting, isNarrowedUpdate } = require('../shared/request.cjs');
 const { reportAllAtExit, reportFile } = require('./coverage.cjs');
 const hooks = require('./hooks.cjs');
 
@@ -15,21 +16,54 @@ const fileOf = (test) => ({ file: test.path, project: test.context.config.jtr?.p
 function sendTests(file, result) {
   if (isNarrowedUpdate() && result.testResults.length > 0) hooks.tree.report(false);
   for (const test of result.testResults) {
+    const messages = test.failureMessages?.length ? test.failureMessages : [result.failureMessage];
     send({
-      type: 'result',
+      type: isCollecting() ? 'declared' : 'result',
       ...file,
-      titles: [...test.ancestorTitles, test.title],
+      titles: [...(test.ancestorTitles ?? []), test.title || test.fullName || 'test'],
       status: STATUSES[test.status] ?? 'skipped',
       durationMs: test.duration,
-      errors: test.failureMessages.map((/** @type {string} */ stack) => ({ stack })),
+      errors:
+        test.status === 'failed' ? messages.map((/** @type {string} */ stack) => ({ stack })) : [],
     });
   }
+}
+
+/** @param {any} snapshot Jest's summary */
+function describeObsolete({ filesRemovedList = [], uncheckedKeysByFile = [] }) {
+  /** @param {string} path */
+  const shown = (path) => relative('', path);
+  return [
+    'Jest fails a run that finds obsolete snapshots. To remove them, update their whole files.',
+    ...filesRemovedList.map((/** @type {string} */ path) => `  ${shown(path)} has no test file`),
+    ...uncheckedKeysByFile.map(
+      (/** @type {any} */ { filePath, keys }) => `  ${shown(filePath)}: ${keys.join(', ')}`,
+    ),
+  ].join('\n');
+}
+
+/** The classes that `showVerdictOf` has patched; a warm runner keeps them. */
+const followed = new WeakSet();
+
+/** Jest fails a run for a reporter's error, and never prints it. @param {string} path */
+function showVerdictOf(path) {
+  const exported = require.cache[path]?.exports;
+  const prototype = (exported?.default ?? exported)?.prototype;
+  const original = prototype?.getLastError;
+  if (!original || followed.has(prototype)) return;
+  followed.add(prototype);
+  prototype.getLastError = function () {
+    const thrown = original.call(this);
+    const message = `The reporter ${relative('', path)} fails the run: ${thrown?.message ?? thrown}`;
+    if (thrown) send({ type: 'error', error: { message } });
+    return thrown;
+  };
 }
 
 module.exports = class JtrReporter {
   #config;
 
-  /** @param {{ bail: number }} config */
+  /** @param {{ bail: number, reporters: [string][] }} config */
   constructor(config) {
     this.#config = config;
     reportAllAtExit();
@@ -51,18 +85,17 @@ module.exports = class JtrReporter {
     if (result.testExecError)
       send({ type: 'error', ...file, error: describeError(result.testExecError) });
     await reportFile(file, this.#config, result);
-    send({ type: 'fileEnd', ...file });
+    const unlisted = !hasTests && !test.context.config.jtr?.hasUsualRunner;
+    send({ type: 'fileEnd', ...file, unlisted });
   }
 
   /** @param {unknown} _ @param {{ numFailedTests: number, snapshot: any }} results */
   onRunComplete(_, { numFailedTests, snapshot }) {
     // Jest does not know of this update, and would fail it for snapshot files that it did not touch.
-    if (isNarrowedUpdate()) snapshot.failure = false;
-    if (snapshot.failure && numFailedTests === 0 && !snapshot.unmatched) {
-      const message =
-        'Jest fails a run that finds obsolete snapshots. To remove them, update their whole files.';
-      send({ type: 'error', error: { message } });
-    }
+    if (isNarrowedUpdate() || isCollecting()) snapshot.failure = false;
+    if (snapshot.failure && numFailedTests === 0 && !snapshot.unmatched)
+      send({ type: 'error', error: { message: describeObsolete(snapshot) } });
+    if (numFailedTests === 0) for (const [path] of this.#config.reporters) showVerdictOf(path);
     const { bail } = this.#config;
     const hasBailed = bail > 0 && numFailedTests >= bail;
     send({

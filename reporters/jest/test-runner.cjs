@@ -95,7 +95,7 @@ class FileRun {
   #begin(root) {
     if (!hooks.tree.check(isKnownBlock(root))) return;
     this.hasTests = true;
-    this.#select(root, new FileSelection(this.#file.file));
+    this.#select(root, new FileSelection(this.#file.file, this.#file.project));
     hooks.matchers.check(this.#matcherState());
     const guard = this.#updatesPicks ? updatePickedSnapshots : spareUnpickedSnapshots;
     const declared = [...this.#declared.values()];

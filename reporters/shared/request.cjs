@@ -13,7 +13,7 @@ const cwd = process.cwd();
  * @typedef {string[][]} TitlePath each title's known pieces, with any text between two of them
  * @typedef {{ titles: TitlePath, suite: boolean, outerSuites?: number, twin?: number, within?: number[][] }} Pick
  * @typedef {{ path: string, declarations: number, isOpenEnded: boolean, namesTests?: boolean, picks?: Pick[], lines?: number[], parents?: TitlePath[], suites?: { titles: TitlePath, place?: number }[] }} FileRequest
- * @typedef {{ files: FileRequest[], folders?: string[], onlySearches?: boolean, isWhole?: boolean, collectOnly?: boolean, pattern?: string, flags?: string, workers?: number, debugPort?: number, isUntested?: boolean, updatesSnapshots?: boolean }} Request
+ * @typedef {{ files: FileRequest[], folders?: string[], onlySearches?: boolean, isWhole?: boolean, mustFindFiles?: boolean, collectOnly?: boolean, pattern?: string, flags?: string, workers?: number, debugPort?: number, isUntested?: boolean, updatesSnapshots?: boolean }} Request
  */
 
 /**
@@ -227,6 +227,8 @@ module.exports = {
   searches: () => Boolean(request.folders),
   /** Whether all of the project runs. `chooseFiles` can make it false. */
   isWhole: () => Boolean(request.isWhole),
+  /** Whether the framework's own verdict counts if it finds no file. */
+  mustFindFiles: () => Boolean(request.mustFindFiles),
   /** Whether files are only to be loaded: no test's body and no hook may run. */
   isCollecting: () => Boolean(request.collectOnly),
   /** Whether the user picked tests of the file by line or id. @param {string} path */

@@ -1,7 +1,9 @@
+#include "arguments.h"
 #include "base/json.h"
 #include "framework/runner.h"
 
 #define UPDATE_FLAGS "--updateSnapshot|-u"
+#define NO_COVERAGE_FLAGS "--no-coverage --coverage --collectCoverage"
 
 static Str title_separator(Version version) {
     (void)version;
@@ -37,11 +39,26 @@ static void add_selection(Arena *out, const RunnerRequest *request, Command *com
     }
 }
 
+// A run of named files has the script's patterns too, which the preload overrides. It can then
+// share a warm runner with a search.
+static StrList script_arguments(Arena *out, const RunnerRequest *request, bool names_files) {
+    const Launch *launch = request->launch;
+    if (request->searches) return jest_search_arguments(out, launch, launch->arguments);
+    StrList all = {0};
+    if (!names_files) array_append(out, &all, launch->arguments);
+    StrList flags = jest_flags_without_search(out, launch);
+    array_append(out, &all, flags);
+    return all;
+}
+
 static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     RunnerCommand made = {.command = command_from_launch(out, request->launch)};
     Command *command = &made.command;
-    StrList others = runner_arguments(out, request);
-    if (!request->reporting || request->is_untested) add_files(out, request, command);
+    bool names_files = !request->reporting || (request->is_untested && !request->searches);
+    StrList others = script_arguments(out, request, names_files);
+    if (request->coverage) others = arguments_without(out, others, NO_COVERAGE_FLAGS);
+    array_append(out, &others, request->extra_args);
+    if (names_files) add_files(out, request, command);
     if (request->reporting) {
         // The preload turns an update on, so a Jest that it cannot reach updates nothing.
         others = arguments_without(out, others, UPDATE_FLAGS);
@@ -65,6 +82,8 @@ const Runner jest_runner = {
     .command = make_command,
     .tested_version = {30, 5, 2},
     .update_flags = UPDATE_FLAGS,
+    .filter_flags = "--testNamePattern|-t",
+    .finding = FINDS_AND_ASKS,
     .gains_from_compile_cache = true,
     .title_separator = title_separator,
     .selects_tests = true,

@@ -3,20 +3,20 @@
 static const FlagGroup flags[] = {
     {TAKES_VALUE, FLAG_CONFIG, "--config|-c"},
     {TAKES_NOTHING, FLAG_DROP,
-     "--watch --watchAll --coverage --collectCoverage --no-coverage --onlyChanged|-o --lastCommit "
-     "--onlyFailures|-f --changedFilesWithAncestor --updateSnapshot|-u --json --verbose --silent "
-     "--colors --color --notify --listTests --showConfig --debug --useStderr --runTestsByPath "
-     "--findRelatedTests --passWithNoTests --logHeapUsage --testLocationInResults --noStackTrace "
-     "--bail|-b --clearCache --collectTests --init"},
+     "--watch --watchAll --coverage --collectCoverage --updateSnapshot|-u --verbose --silent "
+     "--colors --color --notify --listTests --showConfig --debug --useStderr --logHeapUsage "
+     "--noStackTrace --clearCache --collectTests --init"},
     {TAKES_VALUE, FLAG_MEASURE, "--coverageProvider --collectCoverageFrom"},
     {TAKES_LIST, FLAG_MEASURE, "--coveragePathIgnorePatterns"},
-    {TAKES_VALUE, FLAG_DROP,
-     "--testNamePattern|-t --changedSince --outputFile --shard --coverageDirectory "
-     "--coverageThreshold --testResultsProcessor "
-     "--notifyMode --filter --testFailureExitCode"},
-    {TAKES_LIST, FLAG_DROP,
-     "--reporters --coverageReporters --watchPathIgnorePatterns "
-     "--testPathPatterns|--testPathPattern"},
+    {TAKES_VALUE, FLAG_DROP, "--coverageDirectory --notifyMode"},
+    {TAKES_LIST, FLAG_DROP, "--coverageReporters --watchPathIgnorePatterns"},
+    {TAKES_NOTHING, FLAG_KEEP,
+     "--onlyChanged|-o --onlyFailures|-f --bail|-b --expand|-e -i --lastCommit "
+     "--changedFilesWithAncestor --findRelatedTests --runTestsByPath --json"},
+    {TAKES_VALUE, FLAG_KEEP,
+     "--testNamePattern|-t --changedSince --outputFile --shard --coverageThreshold "
+     "--testResultsProcessor --filter --testFailureExitCode"},
+    {TAKES_LIST, FLAG_KEEP, "--reporters --testPathPatterns|--testPathPattern"},
     {TAKES_VALUE, FLAG_KEEP,
      "--rootDir --env --testEnvironment --testEnvironmentOptions --maxWorkers|-w --maxConcurrency "
      "--testTimeout --preset --globalSetup --globalTeardown --globals --cacheDirectory --runner "

@@ -6,6 +6,7 @@
 #include "os/process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/wait.h>
@@ -14,6 +15,7 @@
 const char process_path_separator = ':';
 
 enum { STDOUT_LINK, STDERR_LINK, LINE_LINK, LINK_COUNT };
+enum { OUTPUT_PIPE_BYTES = 256 << 10 };
 
 struct ProcessTree {
     Arena arena;
@@ -70,13 +72,24 @@ static pid_t fork_supervisor(const ProcessTreeOptions *options, const int theirs
     return pid;
 }
 
+// Output goes through pipes, because /dev/stdout and /dev/stderr cannot be opened on a socket.
+static int make_link(int link, int pair[2]) {
+    if (link == LINE_LINK) return uv_socketpair(SOCK_STREAM, 0, pair, 0, 0);
+    int status = uv_pipe(pair, 0, 0);
+#ifdef F_SETPIPE_SZ
+    // Node drops what does not fit when it exits.
+    if (status == 0) (void)fcntl(pair[0], F_SETPIPE_SZ, OUTPUT_PIPE_BYTES);
+#endif
+    return status;
+}
+
 // Returns the supervisor's id, or libuv's code for an error.
 static pid_t start_supervisor(const ProcessTreeOptions *options, int ours[LINK_COUNT]) {
     int theirs[LINK_COUNT];
     int made = 0;
     int status = 0;
     for (int pair[2]; made < LINK_COUNT; made++) {
-        status = uv_socketpair(SOCK_STREAM, 0, pair, 0, 0);
+        status = make_link(made, pair);
         if (status < 0) break;
         ours[made] = pair[0];
         theirs[made] = pair[1];
