@@ -52,7 +52,7 @@ static void add_surplus(Search *search, Comparison *comparison, const TestFile *
     Arena *arena = search->arena;
     Explanation explanation = workspace_explain(search->workspace, arena, search->start, file->path,
                                                 framework_imported_by(search->host, file->path));
-    Str reason = S("it imports the framework");
+    Str reason = file->is_observed ? S("an earlier run found it") : S("it imports the framework");
     for (size_t i = 0; i < explanation.facts.count; i++) {
         Fact fact = explanation.facts.items[i];
         if (strcmp(fact.name, "pattern") == 0)

@@ -75,6 +75,25 @@ static int compare_projects(const void *a, const void *b) {
     return order ? order : str_compare(one->origin, other->origin);
 }
 
+static bool roots_reach(const FileSet *set, Str path) {
+    for (size_t i = 0; i < set->roots.count; i++) {
+        if (path_is_inside(set->roots.items[i].base, path)) return true;
+    }
+    return set->roots.count == 0 || patterns_match(set->roots, path);
+}
+
+// A script or config around a path that got none of its files is started only in doubt: its config
+// has unknown values, or no other has a file there either.
+static bool may_have_files_in(const Setup *setup, Str path, bool has_files) {
+    if (setup->has_file || path_is_inside(setup->folder->path, path) ||
+        (setup->config.len && path_is_inside(setup->config, path)))
+        return true;
+    bool is_reached = setup->sets.count == 0;
+    for (size_t i = 0; i < setup->sets.count; i++)
+        is_reached |= roots_reach(setup->sets.items[i], path);
+    return is_reached && (setup->problems.count || !has_files);
+}
+
 FoundProjectList workspace_projects(Workspace *workspace, Arena *out, StrList paths) {
     for (size_t i = 0; i < paths.count; i++) {
         Str path = paths.items[i];
@@ -86,9 +105,16 @@ FoundProjectList workspace_projects(Workspace *workspace, Arena *out, StrList pa
             launch_setups(workspace, around);
     }
     mutex_lock(workspace->lock);
+    bool has_files = false;
+    for (size_t i = 0; i < workspace->launched.count; i++)
+        has_files |= workspace->launched.items[i]->has_file;
     FoundProjectList projects = {0};
     for (size_t i = 0; i < workspace->launched.count; i++) {
         const Setup *setup = workspace->launched.items[i];
+        bool is_asked = false;
+        for (size_t j = 0; j < paths.count; j++)
+            is_asked |= may_have_files_in(setup, paths.items[j], has_files);
+        if (!is_asked) continue;
         array_push(out, &projects,
                    (FoundProject){setup->project, setup->evidence,
                                   start_shell_arguments(workspace, out, &setup->start),

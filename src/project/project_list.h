@@ -13,8 +13,8 @@ typedef struct {
 
 typedef Array(FoundProject) FoundProjectList;
 
-// After a scan of `paths`: the projects that got a file, and those of every script and config in
-// or around the paths. Sorted by their folders.
+// After a scan of `paths`: the projects that got a file, and those of every script and config
+// that may have one there. Sorted by their folders.
 FoundProjectList workspace_projects(Workspace *workspace, Arena *out, StrList paths);
 // Whether jtr keeps the file from the project on purpose: the user's settings say so, or no script
 // starts the project and a nearer script or config decides about the file.
