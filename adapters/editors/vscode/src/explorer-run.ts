@@ -11,9 +11,6 @@ import { NotRunningError, type Server } from './server';
 import { setting } from './settings';
 import type { TreeFeed } from './tree-feed';
 
-const isBelow = ({ parent }: vscode.TestItem, items: Set<vscode.TestItem>): boolean =>
-  parent !== undefined && (items.has(parent) || isBelow(parent, items));
-
 export class ExplorerRun {
   private readonly report: RunReport;
   private readonly files = new Map<string, FileItems>();
@@ -38,8 +35,6 @@ export class ExplorerRun {
       const end = await this.server.request('jtr/run', { ...selection, runId }, token);
       await this.recorded;
       log.info(`The run ended: ${JSON.stringify(end)}`);
-      const isComplete = end.cancelled + end.errors === 0 && !token.isCancellationRequested;
-      if (isComplete && !selection.failed && !selection.exclude?.length) this.pruneFoundTests();
     } catch (error) {
       await this.recorded;
       if (token.isCancellationRequested) return;
@@ -91,13 +86,5 @@ export class ExplorerRun {
     const file = known ?? ('titles' in event ? this.feed.placeholder(uri) : undefined);
     if (file) this.files.set(uri, file);
     return file;
-  }
-
-  /** A test that an earlier run found, and that this one should have come across, has gone. */
-  private pruneFoundTests(): void {
-    const requested = new Set(this.requested);
-    for (const file of this.files.values()) {
-      file.prune((item) => !this.report.verdicts.has(item) && isBelow(item, requested));
-    }
   }
 }

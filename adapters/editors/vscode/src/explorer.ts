@@ -1,6 +1,7 @@
 // The Test Explorer: its controller and its profiles.
 import * as vscode from 'vscode';
 import { ExplorerRun } from './explorer-run';
+import { log, messageOf, showProblems } from './log';
 import type { Selection, Target } from './protocol';
 import { loadCoverageDetails } from './run-coverage';
 import type { Server } from './server';
@@ -44,7 +45,9 @@ export class Explorer {
   ) {
     this.feed = new TreeFeed(server, this.tree);
     const firstScan = this.feed.scan();
-    this.controller.refreshHandler = () => this.feed.scan(true);
+    this.controller.refreshHandler = async (token) => {
+      await Promise.all([this.feed.scan(true), this.collect(token)]);
+    };
     this.controller.resolveHandler = async (item) => {
       if (item) return this.tree.files.get(item.id)?.fill();
       this.feed.fillAll();
@@ -78,6 +81,16 @@ export class Explorer {
     vscode.Disposable.from(this.trustListener, this.feed, this.controller).dispose();
   }
 
+  /** Asks the frameworks for the tests that only they can tell. The tree follows by itself. */
+  private async collect(token: vscode.CancellationToken): Promise<void> {
+    if (!vscode.workspace.isTrusted) return;
+    try {
+      showProblems((await this.server.request('jtr/collect', {}, token)).problems);
+    } catch (error) {
+      log.warn(`The frameworks were not asked for their tests: ${messageOf(error)}`);
+    }
+  }
+
   private addProfiles(): void {
     const { Run, Debug, Coverage } = vscode.TestRunProfileKind;
     const handler =
@@ -103,7 +116,7 @@ export class Explorer {
 
   private selectionOf({ include, exclude }: vscode.TestRunRequest): Selection {
     const targets = (items?: readonly vscode.TestItem[]) =>
-      items && merge(items.flatMap((item) => this.tree.targetsOf(item)));
+      items && merge(items.map((item) => this.tree.targetOf(item)));
     return { include: targets(include), exclude: targets(exclude) };
   }
 

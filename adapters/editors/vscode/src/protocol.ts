@@ -61,7 +61,7 @@ export interface Test {
   titles: string[];
   range?: Range;
   project?: string;
-  unlisted?: { parentId?: string; titles: string[]; templateId?: string };
+  unlisted?: { parentId?: string; titles: string[]; suiteIds?: string[] };
 }
 
 export type Status = 'passed' | 'failed' | 'errored' | 'skipped' | 'todo' | 'cancelled';
@@ -132,6 +132,7 @@ export interface Requests {
   'jtr/tree': [{ refresh: boolean }, { files: number }];
   'jtr/file': [{ uri: string }, TestFile | null];
   'jtr/testsAt': [{ uri: string; position: Position }, TestNode[]];
+  'jtr/collect': [Selection, { problems: string[] }];
   'jtr/run': [Selection & { runId: string }, EndEvent];
   'jtr/coverage': [object, CoverageTotals];
   'jtr/clearCoverage': [object, CoverageTotals];

@@ -30,7 +30,7 @@ function summary(end: EndEvent): string {
 export class RunReport {
   /** What belongs to no file, or keeps tests from starting. */
   readonly problems: string[] = [];
-  readonly verdicts = new Map<vscode.TestItem, Status>();
+  private readonly verdicts = new Map<vscode.TestItem, Status>();
   private readonly unfinished = new Set<vscode.TestItem>();
 
   constructor(private readonly run: vscode.TestRun) {}

@@ -36,12 +36,9 @@ export class Tree {
     }
   }
 
-  /** Empty for an item that stands for nothing any more. */
-  targetsOf(item: vscode.TestItem): Target[] {
+  targetOf(item: vscode.TestItem): Target {
     const uri = item.uri?.toString() ?? item.id;
-    if (uri === item.id) return [{ uri }];
-    const ids = this.files.get(uri)?.idsOf(item) ?? [];
-    return ids.length > 0 ? [{ uri, ids }] : [];
+    return uri === item.id ? { uri } : { uri, ids: [item.id] };
   }
 
   itemsOf({ uri, ids }: Target): vscode.TestItem[] {

@@ -42,25 +42,28 @@ describe('the tree', () => {
     assert.equal(kept.range.start.line, 3);
   });
 
-  it('gains the tests that a run finds, runs them alone, and loses those that have gone', async () => {
+  it('gains the tests that a run or a refresh finds, runs them alone, and loses those that have gone', async () => {
     write({
       'second/words.txt': 'ant bee',
       [FILE]: nodeFile(
         "for (const word of fs.readFileSync('words.txt', 'utf8').split(' ')) test(`knows ${word}`, () => {});",
       ),
     });
-    const found = () => leaves(findItem(FILE).children).map((path) => path.split(' > ').at(-1));
+    const found = () => leaves(findItem(FILE).children).filter((title) => !title.includes('{'));
     await runCommand('jtr.runFile', uriOf(FILE));
     assert.deepEqual(found(), ['knows ant', 'knows bee']);
 
-    const [template] = listOf(findItem(FILE).children);
-    const { verdicts } = await runItems(findItem(FILE, template.label, 'knows bee'));
+    const { verdicts } = await runItems(findItem(FILE, 'knows bee'));
     assert.equal(verdicts['a.test.js knows bee'], 'passed');
     assert.equal(verdicts['a.test.js knows ant'], undefined);
 
     write({ 'second/words.txt': 'bee cow' });
     await runCommand('jtr.runFile', uriOf(FILE));
-    assert.deepEqual(found(), ['knows bee', 'knows cow']);
+    await becomes(found, ['knows bee', 'knows cow']);
+
+    write({ 'second/words.txt': 'dog' });
+    await vscode.commands.executeCommand('testing.refreshTests');
+    await becomes(found, ['knows dog']);
   });
 
   it('takes in a new root of 2,000 files piece by piece, so that nothing freezes', async () => {

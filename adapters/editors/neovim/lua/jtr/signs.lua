@@ -67,25 +67,37 @@ local function add_ids(ids, nodes)
   return ids
 end
 
---- Or the old verdict of a renamed test would cover its new one.
-local function forget_unlisted(client, run, uri)
+--- The server's tree says which tests a file has. The verdicts of other tests go.
+local function follow_tree(client, run, uri)
   local path = vim.uri_to_fname(uri)
-  if not files[path] then
+  local function is_older(mark)
+    return mark.run ~= run
+  end
+  if not vim.iter(vim.tbl_values(files[path] or {})):any(is_older) then
     return
   end
   client:request('jtr/file', { uri = uri }, function(_, file)
     local listed = add_ids({}, file and file.tests)
     remove_marks(path, function(mark)
-      return mark.run ~= run and not listed[mark.id]
+      return is_older(mark) and not listed[mark.id]
     end)
   end)
 end
 
+--- The URIs of the files of each run under way.
+local queued = {}
+
 function M.take(client, batch)
   local run = batch.runId
+  queued[run] = queued[run] or {}
   for _, event in ipairs(batch.events) do
     if event.event == 'queued' then
-      forget_unlisted(client, run, event.uri)
+      table.insert(queued[run], event.uri)
+    elseif event.event == 'end' then
+      for _, uri in ipairs(queued[run]) do
+        follow_tree(client, run, uri)
+      end
+      queued[run] = nil
     elseif event.event == 'started' and event.range then
       set_mark(run, event, 'running')
     elseif event.event == 'result' and event.range then
