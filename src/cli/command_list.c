@@ -1,10 +1,12 @@
 #include "base/map.h"
 #include "base/path.h"
+#include "cli/collect.h"
 #include "cli/commands.h"
 #include "cli/json_listing.h"
 #include "cli/targets.h"
 #include "cli/tree_view.h"
 #include "discover/packing.h"
+#include "os/temporary.h"
 
 enum { FLUSH_SIZE = 64 << 10 };
 
@@ -92,7 +94,7 @@ static void print_trees(Cli *cli, TestFileList files) {
     arena_free(&scratch);
 }
 
-ExitCode command_list(Cli *cli, const Options *options) {
+static ExitCode list(Cli *cli, const Options *options) {
     if (options_have(options, FLAG_VERIFY)) return command_verify(cli, options);
     Search search = search_open(cli, options);
     index_leave_packed(search.index);
@@ -102,4 +104,30 @@ ExitCode command_list(Cli *cli, const Options *options) {
     cli_print_errors(cli, search.errors);
     search_close(&search);
     return search.errors.count > 0 ? EXIT_CANNOT_RUN : EXIT_OK;
+}
+
+// What is collected reaches the listing through the cache, so a temporary one stands in for none.
+static ExitCode collect_and_list(Cli *cli, Options options) {
+    System *system = arena_new(cli->arena, System);
+    *system = *cli->system;
+    TemporaryFolder folder = {0};
+    if (options_have(&options, FLAG_NO_CACHE) || system->cache_folder.len == 0) {
+        folder = temporary_folder_make(cli->arena);
+        if (folder.error.code) {
+            cli_print_error(cli, folder.error);
+            return EXIT_CANNOT_RUN;
+        }
+        system->cache_folder = folder.path;
+        cli->system = system;
+        options.flags &= ~(unsigned)FLAG_NO_CACHE;
+    }
+    ExitCode collected = collect_into_cache(cli, &options);
+    ExitCode listed = collected == EXIT_INTERRUPTED ? collected : list(cli, &options);
+    temporary_folder_remove(folder);
+    return collected == EXIT_OK ? listed : collected;
+}
+
+ExitCode command_list(Cli *cli, const Options *options) {
+    return options_have(options, FLAG_COLLECT) ? collect_and_list(cli, *options)
+                                               : list(cli, options);
 }

@@ -40,7 +40,7 @@ const char help_overview[] =
     "  jtr run --failed               run again what failed\n";
 
 const char help_list[] =
-    "Show the tests in folders and files. No code of the project is run.\n"
+    "Show the tests in folders and files. By default, no code of the project is run.\n"
     "\n"
     "Usage:\n"
     "  jtr list [TARGET...] [OPTIONS]\n"
@@ -48,6 +48,8 @@ const char help_list[] =
     "Options:\n"
     "      --json        print one line of JSON for each file, with the tests' ids\n"
     "      --no-cache    neither read nor write the cache\n"
+    "      --collect     first ask the frameworks for their files and tests; this\n"
+    "                    loads configs and test files, but runs no test\n"
     "      --verify      ask the frameworks which files they would run, and print any\n"
     "                    difference; this runs their configs\n"
     "  -h, --help        show this\n"
@@ -56,12 +58,13 @@ const char help_list[] =
     "  skip, only, todo    as the source declares\n"
     "  dynamic             its title or its rows are not known until it runs\n"
     "  conditional         whether it is declared is not known until its file runs\n"
+    "  observed            only a run or --collect has shown it\n"
     "\n"
     "Exit codes:\n"
     "  0    test files were found; with --verify, every framework agrees\n"
     "  1    with --verify, the lists differ\n"
     "  2    bad usage, a target that names no test, no test files, or a framework\n"
-    "       that --verify cannot ask\n";
+    "       that --collect or --verify cannot ask\n";
 
 const char help_debug[] =
     "Start tests waiting for a debugger on 127.0.0.1, and say how to attach. They run as\n"

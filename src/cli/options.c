@@ -101,6 +101,7 @@ const Flag cli_flags[] = {
     {"version", 'V', FLAG_VERSION, NULL},
     {"json", 0, FLAG_JSON, NULL},
     {"no-cache", 0, FLAG_NO_CACHE, NULL},
+    {"collect", 0, FLAG_COLLECT, NULL},
     {"verify", 0, FLAG_VERIFY, NULL},
     {"id", 0, FLAG_ID, store_id},
     {"exclude", 0, FLAG_EXCLUDE, store_excluded},

@@ -30,6 +30,7 @@ typedef enum {
     FLAG_SAVE_TIMINGS = 1 << 22,
     FLAG_JUNIT = 1 << 23,
     FLAG_EXCLUDE = 1 << 24,
+    FLAG_COLLECT = 1 << 25,
 } FlagId;
 
 typedef struct Options Options;

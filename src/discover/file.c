@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/utf8.h"
 #include "discover/collector.h"
+#include "eval/resolve.h"
 #include "tree/id.h"
 
 static void add_problem(Arena *out, TestFile *file, Error problem) {
@@ -30,6 +31,8 @@ TestFile *discover_tests(Arena *out, Arena *scratch, Sources *sources, Source *s
         add_problem(out, file, (Error){ERROR_IO, message, {.path = file->path}});
         return file;
     }
+    // A framework can find a file in any language that it has a transformer for.
+    if (!extension_is_script(path_extension(file->path))) return file;
     Collector collector = {
         .out = out, .source = source, .path = file->path, .assignment = assignment};
     collector.eval = eval_new(scratch, sources, collector_hooks(&collector));

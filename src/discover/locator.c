@@ -199,7 +199,7 @@ static void locate(const Locator *locator, const TestFile *file, ObservedTest *t
         if (is_outer) site = suite_around(site, title);
         if (is_outer && !site && !model) {
             const Label *label =
-                find_label(locator, (TestId){.titles = {id.titles.items, depth}}, 1);
+                find_label(locator, (TestId){.titles = {id.titles.items, depth, depth}}, 1);
             site = label ? label->named : NULL;
         }
         Range range = model ? model->range : range_of_site(locator, file, site, test->line);

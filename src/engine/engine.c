@@ -194,7 +194,9 @@ static void start_orphans(const Pass *first) {
 static void end_pass(Pass *pass) {
     const EngineRun *run = &pass->owner->shared;
     pass->run = NULL;
-    Map incomplete = failed_log_save(pass->log, &scope_of(pass)->failed, pass->plan->selection,
+    Map incomplete = {0};
+    if (!pass->plan->options.collect_only)
+        incomplete = failed_log_save(pass->log, &scope_of(pass)->failed, pass->plan->selection,
                                      !run->is_cancelled);
     bool reruns_failures = run->request.failed_only || run->order == ORDER_UPDATE_SNAPSHOTS;
     if (incomplete.count > 0 && reruns_failures && !pass->is_second)
@@ -246,6 +248,7 @@ static void on_file_added(void *context, const FileSelection *file) {
     Pass *pass = context;
     catalog_add(&pass->owner->shared.plan.catalog, file->file);
     catalog_add(&pass->log->catalog, file->file);
+    observer_add_file(pass->observer, file);
     if (pass->collector) coverage_collector_add_file(pass->collector, file);
     queue_file(pass, file);
 }

@@ -5,6 +5,7 @@
 #include "discover/locator.h"
 #include "engine/observed_inputs.h"
 #include "os/files.h"
+#include "project/observed.h"
 #include "tree/catalog.h"
 
 #include <stdlib.h>
@@ -20,13 +21,23 @@ typedef struct {
     bool has_error;
 } FileLog;
 
+typedef struct {
+    const Project *project;
+    StrList paths; // the files that it found and that were not predicted
+    Map found;     // the same
+    Map sought;    // the remembered files that it would have found, if they were still its own
+} ProjectLog;
+
 struct Observer {
     Work work;
     Arena arena;
     const Search *search;
     const Selection *selection;
     int64_t started_at;
-    Catalog catalog;
+    bool learns_files; // the user's arguments may change which files a framework finds
+    Catalog scanned;
+    Catalog catalog; // of the files that run
+    Array(ProjectLog) projects;
     Array(FileLog *) logs;
     Map logs_by_path;
     void (*done)(void *context);
@@ -38,30 +49,71 @@ struct Observer {
     bool has_changed;
 };
 
+void observer_add_file(Observer *observer, const FileSelection *file) {
+    Arena *arena = &observer->arena;
+    if (map_get(&observer->logs_by_path, file->file->path)) return;
+    FileLog *log = arena_new(arena, FileLog);
+    log->selection = file;
+    array_push(arena, &observer->logs, log);
+    map_put(arena, &observer->logs_by_path, file->file->path, log);
+    catalog_add(&observer->catalog, file->file);
+}
+
 Observer *observer_new(const Search *search, const Plan *plan, int64_t started_at) {
     Observer *observer = heap_alloc(sizeof(Observer));
-    *observer =
-        (Observer){.search = search, .selection = plan->selection, .started_at = started_at};
-    Arena *arena = &observer->arena;
-    TestFileList files = {0};
-    for (size_t i = 0; i < plan->selection->files.count; i++) {
-        FileLog *log = arena_new(arena, FileLog);
-        log->selection = plan->selection->files.items[i];
-        array_push(arena, &observer->logs, log);
-        array_push(arena, &files, log->selection->file);
-        map_put(arena, &observer->logs_by_path, log->selection->file->path, log);
-    }
-    observer->catalog = catalog_new(arena, files);
+    *observer = (Observer){.search = search,
+                           .selection = plan->selection,
+                           .started_at = started_at,
+                           .learns_files = plan->options.extra_args.count == 0,
+                           .catalog = catalog_new(&observer->arena, (TestFileList){0})};
+    observer->scanned = catalog_new(&observer->arena, search->files);
+    for (size_t i = 0; i < plan->selection->files.count; i++)
+        observer_add_file(observer, plan->selection->files.items[i]);
     return observer;
+}
+
+static ProjectLog *log_of_project(Observer *observer, const Project *project) {
+    for (size_t i = 0; i < observer->projects.count; i++) {
+        if (observer->projects.items[i].project == project) return &observer->projects.items[i];
+    }
+    array_push(&observer->arena, &observer->projects, (ProjectLog){.project = project});
+    return &array_last(&observer->projects);
+}
+
+static void add_unpredicted(Observer *observer, const Project *project, Str path) {
+    ProjectLog *log = log_of_project(observer, project);
+    path = str_copy(&observer->arena, path);
+    if (map_add_key(&observer->arena, &log->found, path))
+        array_push(&observer->arena, &log->paths, path);
+}
+
+static void take_search(Observer *observer, const Event *event) {
+    const Project *project = event->searcher->project;
+    for (size_t i = 0; i < event->paths.count; i++) {
+        Str path = event->paths.items[i];
+        const CatalogFile *scanned = map_get(&observer->scanned.files, path);
+        if ((!scanned || scanned->file->is_observed) &&
+            file_search_covers(observer->selection->search, path))
+            add_unpredicted(observer, project, path);
+    }
+    for (size_t i = 0; i < observer->search->files.count; i++) {
+        const TestFile *file = observer->search->files.items[i];
+        // A narrowed search need not have looked for the files that were not picked.
+        bool was_sought = event->searcher->is_whole || map_get(&observer->logs_by_path, file->path);
+        if (file->is_observed && file->project == project && was_sought &&
+            file_search_covers(observer->selection->search, file->path))
+            map_add_key(&observer->arena, &log_of_project(observer, project)->sought, file->path);
+    }
 }
 
 void observer_event(Observer *observer, const Event *event) {
     Arena *arena = &observer->arena;
+    if (event->kind == EVENT_FOUND && observer->learns_files) take_search(observer, event);
     FileLog *log = map_get(&observer->logs_by_path, event->path);
     if (!log) return;
     log->has_ended |= event->kind == EVENT_FILE_END;
     log->has_error |= event->kind == EVENT_ERROR;
-    if (event->kind != EVENT_RESULT) return;
+    if (event->kind != EVENT_RESULT && (event->kind != EVENT_DECLARED || event->is_suite)) return;
     if (catalog_node(&observer->catalog, event->path, event->id) || map_get(&log->ids, event->id))
         return;
     array_push(arena, &log->tests, (ObservedTest){str_copy(arena, event->id), .line = event->line});
@@ -195,6 +247,35 @@ static void update_tests(Observer *observer, const FileLog *log) {
         put(observer, &observer->store.tests, observation);
 }
 
+static void update_files(Observer *observer, ProjectLog *log) {
+    Arena *arena = &observer->arena;
+    ProjectOrigin origin = workspace_origin_of(observer->search->workspace, arena, log->project);
+    const Observation *old = map_get(&observer->store.files, origin.name);
+    if (old && !inputs_hold(old->inputs)) old = NULL;
+    StrList known = old ? observed_files_of(arena, old) : (StrList){0};
+    for (size_t i = 0; i < known.count; i++) {
+        Str path = known.items[i];
+        if (!map_get(&log->found, path) && !map_get(&log->sought, path) && file_facts(path).exists)
+            array_push(arena, &log->paths, path);
+    }
+    strlist_sort(log->paths);
+    Str body = observed_files_pack(arena, log->paths);
+    if (origin.name.len == 0 || (old && str_eq(body, old->body))) return;
+    FoundInputs found =
+        input_finder_find(&observer->finder, origin.inputs, log->project->launch.cwd);
+    // The folders that a config names hold its tests, and a new one there must not cost the others.
+    StrList named = found.data;
+    found.data = (StrList){0};
+    for (size_t i = 0; i < named.count; i++) {
+        const Host *host = observer->search->host;
+        if (host->kind_of(host, named.items[i]) == FILE_REGULAR)
+            array_push(arena, &found.data, named.items[i]);
+    }
+    Observation observation = {origin.name, 0, pack_inputs(observer, log->project, found), body};
+    if (!were_edited_since_start(observer, found.modules))
+        put(observer, &observer->store.files, observation);
+}
+
 static void forget_deleted_files(Observer *observer) {
     Map *tests = &observer->store.tests;
     StrList gone = {0};
@@ -217,6 +298,8 @@ static void update_store(Work *work) {
     for (size_t i = 0; i < observer->logs.count; i++) {
         if (has_news(observer->logs.items[i])) update_tests(observer, observer->logs.items[i]);
     }
+    for (size_t i = 0; i < observer->projects.count; i++)
+        update_files(observer, &observer->projects.items[i]);
     sources_delete(observer->finder.sources);
     if (!observer->has_changed) return;
     forget_deleted_files(observer);
@@ -235,7 +318,7 @@ void observer_finish(Observer *observer, WorkPool *pool, void (*done)(void *cont
     observer->work = (Work){.run = update_store, .done = on_updated};
     observer->done = done;
     observer->context = context;
-    bool is_due = false;
+    bool is_due = observer->projects.count > 0;
     for (size_t i = 0; i < observer->logs.count; i++) is_due |= has_news(observer->logs.items[i]);
     if (is_due && observer->search->system->cache_folder.len > 0)
         work_pool_submit(pool, &observer->work, true);

@@ -132,8 +132,9 @@ void workspace_name_folder(Workspace *workspace, Str path) {
 }
 
 bool workspace_is_candidate(Workspace *workspace, Str path) {
+    if (map_get(&workspace->observed, path)) return true;
     if (!path_is_source(path)) return false;
-    if (path_looks_like_test(workspace, path) || map_get(&workspace->observed, path)) return true;
+    if (path_looks_like_test(workspace, path)) return true;
     const Folder *folder = workspace_prepare(workspace, path_parent(path));
     bool has_settings = false;
     for (const Folder *around = folder; around; around = around->outer) {

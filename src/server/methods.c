@@ -1,6 +1,7 @@
 #include "server/methods.h"
 
 #include "server/changes.h"
+#include "server/collect.h"
 #include "server/command_line.h"
 #include "server/commands.h"
 #include "server/debug.h"
@@ -55,6 +56,7 @@ static const Method REQUESTS[] = {
     {"jtr/tree", handle_tree},
     {"jtr/file", handle_file},
     {"jtr/testsAt", handle_tests_at},
+    {"jtr/collect", handle_collect},
     {"jtr/run", handle_run},
     {"jtr/coverage", handle_coverage},
     {"jtr/coverageMarks", handle_coverage_marks},

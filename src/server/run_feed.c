@@ -53,7 +53,9 @@ static const TestNode *find_child(TestList nodes, Str title, bool is_dynamic) {
 }
 
 // Where a test that is not in the tree belongs.
-static void write_unlisted(JsonWriter *json, const TestFile *file, StrList titles) {
+static void write_unlisted(JsonWriter *json, Arena *scratch, const TestFile *file,
+                           const Event *event) {
+    StrList titles = event->titles;
     const TestNode *parent = NULL;
     TestList nodes = file->tests;
     for (const TestNode *next;
@@ -66,6 +68,15 @@ static void write_unlisted(JsonWriter *json, const TestFile *file, StrList title
     json_open_object(json, "unlisted");
     if (parent) json_write_string(json, "parentId", parent->id);
     json_write_strings(json, "titles", titles);
+    TestId id = {0};
+    StrList suite_ids = {0};
+    if (test_id_parse(scratch, event->id, &id) && id.titles.count == event->titles.count) {
+        for (size_t depth = id.titles.count - titles.count + 1; depth < id.titles.count; depth++) {
+            TestId suite = {id.file, {id.titles.items, depth, depth}, .kind = KIND_SUITE};
+            array_push(scratch, &suite_ids, test_id_format(scratch, suite));
+        }
+    }
+    if (suite_ids.count > 0) json_write_strings(json, "suiteIds", suite_ids);
     if (model) json_write_string(json, "templateId", model->id);
     json_close_object(json);
 }
@@ -106,7 +117,7 @@ void run_feed_add(RunFeed *feed, Arena *scratch, const Event *event, Catalog *ca
     bool is_of_test = event->kind == EVENT_STARTED || event->kind == EVENT_RESULT;
     const CatalogFile *file = is_of_test ? catalog_file(catalog, event->path) : NULL;
     if (file && !map_get(&file->nodes, event->id) && !test_is_observed(file->file, event->id))
-        write_unlisted(json, test_file_shown(file->file), event->titles);
+        write_unlisted(json, scratch, test_file_shown(file->file), event);
     add(feed, object_end(json), S(","));
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "discover/index.h"
+#include "discover/observations.h"
 #include "os/recorder.h"
 #include "project/choice.h"
 #include "watch/names.h"
@@ -24,6 +25,7 @@ struct TestSet {
     ImpactMemory memory;
     Workspace *workspace;
     Scan latest;
+    uint64_t observed_files; // a digest of those that runs had found before that scan
     bool has_scanned;
 };
 
@@ -131,9 +133,18 @@ static bool may_be_awaited(const Change *change) {
            (change->run || change->is_ignored);
 }
 
+static bool have_runs_found_files(TestSet *set) {
+    Arena scratch = {0};
+    Observations store = observations_load(&scratch, set->system->cache_folder, test_set_root(set));
+    uint64_t before = set->observed_files;
+    set->observed_files = observed_files_digest(&store);
+    arena_free(&scratch);
+    return set->observed_files != before;
+}
+
 void test_set_take_in(TestSet *set, Arena *out, ChangeList changes, StrList *gone) {
-    bool needs_scan = !set->has_scanned;
-    bool needs_imports = !set->has_scanned;
+    bool needs_scan = have_runs_found_files(set) || !set->has_scanned;
+    bool needs_imports = needs_scan;
     mark_inputs(set, changes);
     for (size_t i = 0; i < changes.count; i++) {
         impact_memory_forget(&set->memory, changes.items[i].path);
