@@ -86,6 +86,21 @@ describe('jtr list --verify', sideBySide, () => {
     assert.equal((await project.jtr('list', '--verify')).code, 0);
   });
 
+  test('starts no framework that has nothing in the target @full', async () => {
+    await using project = await createProject(
+      {
+        'package.json': { scripts: { test: 'jest src', slow: 'jest -c slow/jest.config.js' } },
+        'src/a.test.js': declaring(),
+        'slow/b.test.js': declaring(),
+        'slow/jest.config.js': "throw new Error('no database');",
+      },
+      { toolkit: 'current' },
+    );
+    const { code, lines } = await project.jtr('list', '--verify', '--json', 'src');
+    assert.deepEqual([code, lines.map(({ files }) => files)], [0, [1]]);
+    assert.match((await project.jtr('list', '--verify', 'slow')).stdout, /no database/);
+  });
+
   test('says why a framework cannot be asked', async () => {
     await using project = await createProject({
       'absent/package.json': script('vitest'),
