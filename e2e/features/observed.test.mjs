@@ -202,7 +202,10 @@ describe('what runs have found', sideBySide, () => {
   test("a file is remembered until its config's inputs change @full", async () => {
     await using project = await createProject(UNPREDICTED, { toolkit: 'current' });
     const files = async (...args) =>
-      (await project.jtr('list', '--json', ...args)).lines.map((line) => [line.file, line.observed]);
+      (await project.jtr('list', '--json', ...args)).lines.map((line) => [
+        line.file,
+        line.observed,
+      ]);
     assert.deepEqual(await files(), []);
     assert.deepEqual(await files('--collect'), [['a.check.js', true]]);
     assert.equal(existsSync(project.path('ran')), false);
@@ -220,7 +223,13 @@ describe('what runs have found', sideBySide, () => {
 
   test("a server's tree and lenses follow another process, and survive a restart", async () => {
     await using project = await createNodeProject({ ...LIBRARY, 'rule.test.js': RULE });
-    const cases = ['valid > a + b', 'valid > both', 'invalid > both', 'invalid > one\ntwo', 'invalid > fixed'];
+    const cases = [
+      'valid > a + b',
+      'valid > both',
+      'invalid > both',
+      'invalid > one\ntwo',
+      'invalid > fixed',
+    ];
     const listing = { 'rule.test.js': cases.map((title) => `rule > ${title}`) };
     {
       await using server = await startServer(project);

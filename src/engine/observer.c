@@ -3,15 +3,12 @@
 #include "base/path.h"
 #include "discover/inputs.h"
 #include "discover/locator.h"
-#include "engine/observed_inputs.h"
+#include "engine/hidden_values.h"
 #include "os/files.h"
 #include "project/observed.h"
 #include "tree/catalog.h"
 
 #include <stdlib.h>
-
-// Shorter values of variables turn up in titles by chance.
-enum { SHORTEST_SECRET = 8, SHORTEST_VALUE = 6 };
 
 typedef struct {
     const FileSelection *selection;
@@ -46,6 +43,8 @@ struct Observer {
     // The worker's.
     Observations store;
     InputFinder finder;
+    const Project *variables_owner;
+    VariableList variables;
     bool has_changed;
 };
 
@@ -158,25 +157,13 @@ static ObservedTestList combine(Observer *observer, const FileLog *log, Observed
     return tests;
 }
 
-// The values of secrets, and of the variables that the modules name.
-static StrList hidden_values(Observer *observer, const Project *project, StrList modules) {
-    VariableList variables = {0};
-    array_append(&observer->arena, &variables, project->launch.env);
-    StrList environment = observer->search->system->environment;
-    for (size_t i = 0; i < environment.count; i++) {
-        Variable variable = {.value = environment.items[i]};
-        variable.name = str_cut(&variable.value, '=');
-        if (variable.name.len > 1) array_push(&observer->arena, &variables, variable);
-    }
-    StrList values = {0};
-    for (size_t i = 0; i < variables.count; i++) {
-        Variable variable = variables.items[i];
-        if (variable.value.len < (variable.is_secret ? 1 : SHORTEST_VALUE)) continue;
-        if ((variable.is_secret && variable.value.len >= SHORTEST_SECRET) ||
-            input_finder_mentions(&observer->finder, modules, variable.name))
-            array_push(&observer->arena, &values, variable.value);
-    }
-    return values;
+static VariableList variables_of(Observer *observer, const Project *project) {
+    const Search *search = observer->search;
+    if (observer->variables_owner != project)
+        observer->variables =
+            variables_of_launch(&observer->arena, search->system, search->root, &project->launch);
+    observer->variables_owner = project;
+    return observer->variables;
 }
 
 static ObservedTestList without_values(Arena *out, ObservedTestList tests, StrList values) {
@@ -235,7 +222,9 @@ static void update_tests(Observer *observer, const FileLog *log) {
     if (have_same_ids(tests, known)) return;
     FoundInputs found =
         input_finder_find(&observer->finder, (StrList){&path, 1, 1}, file->project->launch.cwd);
-    tests = without_values(arena, tests, hidden_values(observer, file->project, found.modules));
+    VariableList variables = variables_of(observer, file->project);
+    tests =
+        without_values(arena, tests, hidden_values(&observer->finder, variables, found.modules));
     if (have_same_ids(tests, known)) return;
     Arena syntax = {0};
     locate_tests(&syntax, source_read(observer->finder.sources, &syntax, path), file, tests);

@@ -1,0 +1,63 @@
+#include "engine/hidden_values.h"
+
+#include "base/path.h"
+#include "eval/resolve.h"
+#include "project/variables.h"
+
+// Shorter values turn up in titles by chance.
+enum { SHORTEST_SECRET = 8, SHORTEST_VALUE = 6 };
+
+static bool is_env_file(Str path) {
+    return str_contains(path_name(path), S(".env")) && !extension_is_script(path_extension(path));
+}
+
+static void add_env_file(Arena *out, const Host *host, VariableList *variables, Str path) {
+    Environment environment = environment_new(out, host);
+    (void)environment_load(out, &environment, (EnvFile){path, path, .flags = ENV_FILE_OVERRIDES});
+    array_append(out, variables, environment.added);
+}
+
+static void add_named_env_files(Arena *out, const Host *host, VariableList *variables, Str cwd,
+                                StrList args) {
+    for (size_t i = 0; i < args.count; i++) {
+        Str value = args.items[i];
+        if (!str_starts_with(str_cut(&value, '='), S("--env-file"))) continue;
+        if (value.len == 0 && i + 1 < args.count) value = args.items[i + 1];
+        add_env_file(out, host, variables, path_resolve(out, cwd, value));
+    }
+}
+
+VariableList variables_of_launch(Arena *out, const System *system, Str root, const Launch *launch) {
+    const Host *host = system->host;
+    VariableList variables = {0};
+    array_append(out, &variables, launch->env);
+    for (size_t i = 0; i < system->environment.count; i++) {
+        Variable variable = {.value = system->environment.items[i]};
+        variable.name = str_cut(&variable.value, '=');
+        if (variable.name.len > 1) array_push(out, &variables, variable);
+    }
+    add_named_env_files(out, host, &variables, launch->cwd, launch->runtime_args);
+    add_named_env_files(out, host, &variables, launch->cwd, launch->args);
+    for (Str folder = launch->cwd; path_is_inside(folder, root); folder = path_parent(folder)) {
+        FolderResult listing = host->read_folder(host, out, folder);
+        for (size_t i = 0; i < listing.entries.count; i++) {
+            Str name = listing.entries.items[i].name;
+            if (is_env_file(name))
+                add_env_file(out, host, &variables, path_child(out, folder, name));
+        }
+        if (path_is_root(folder)) break;
+    }
+    return variables;
+}
+
+StrList hidden_values(const InputFinder *finder, VariableList variables, StrList modules) {
+    StrList values = {0};
+    for (size_t i = 0; i < variables.count; i++) {
+        Variable variable = variables.items[i];
+        if (variable.value.len < (variable.is_secret ? 1 : SHORTEST_VALUE)) continue;
+        if ((variable.is_secret && variable.value.len >= SHORTEST_SECRET) ||
+            input_finder_mentions(finder, modules, variable.name))
+            array_push(finder->arena, &values, variable.value);
+    }
+    return values;
+}

@@ -1,0 +1,12 @@
+// The values of variables that a test's title may hold, and that must not reach the cache.
+#pragma once
+
+#include "engine/observed_inputs.h"
+#include "framework/launch.h"
+#include "os/system.h"
+
+// Every variable that the launch's tests may see. Those of env files are secret, also where the
+// runtime or a library loads the file.
+VariableList variables_of_launch(Arena *out, const System *system, Str root, const Launch *launch);
+// The values of long secrets, and of the variables that the modules name.
+StrList hidden_values(const InputFinder *finder, VariableList variables, StrList modules);
