@@ -1,8 +1,9 @@
 #include "cli/help.h"
 
-#define EXCLUDE_HELP                                                                               \
+#define RUNNING_HELP                                                                               \
     "      --exclude TARGET|GLOB     leave these tests out; can be repeated\n"                     \
-    "      --exclude-id ID           leave out the test or suite with this id; can be repeated\n"
+    "      --exclude-id ID           leave out the test or suite with this id; can be repeated\n"  \
+    "      --no-prepare              do not run pretest, builds and the script's other steps\n"
 
 #define TARGETS_HELP                                                                               \
     "Targets:\n"                                                                                   \
@@ -75,7 +76,7 @@ const char help_debug[] =
     "\n" TARGETS_HELP "\n"
     "Options:\n"
     "      --id ID                   debug the test or suite with this id; can be "
-    "repeated\n" EXCLUDE_HELP
+    "repeated\n" RUNNING_HELP
     "  -t, --test-name-pattern RE    only tests whose titles match a regular expression\n"
     "      --failed                  only tests that failed when they last ran\n"
     "      --port N                  wait on this port, and not on any free one\n"
@@ -97,7 +98,7 @@ const char help_watch[] =
     "\n" TARGETS_HELP "\n"
     "Options:\n"
     "      --id ID                   watch the test or suite with this id; can be "
-    "repeated\n" EXCLUDE_HELP
+    "repeated\n" RUNNING_HELP
     "  -t, --test-name-pattern RE    only tests whose titles match a regular expression\n"
     "      --all                     run all targets after each save\n"
     "      --coverage                show the coverage of all runs so far after each one\n"
@@ -166,7 +167,7 @@ const char help_run[] =
     "\n" TARGETS_HELP "\n"
     "Options:\n"
     "      --id ID                   run the test or suite with this id; can be "
-    "repeated\n" EXCLUDE_HELP
+    "repeated\n" RUNNING_HELP
     "  -t, --test-name-pattern RE    only tests whose titles match a regular expression\n"
     "      --failed                  only tests that failed when they last ran\n"
     "      --related FILE            only test files that FILE can affect; can be repeated\n"

@@ -4,22 +4,23 @@
 #include "os/platform.h"
 #include "os/temporary.h"
 #include "project/env_launcher.h"
+#include "run/interceptor.h"
 
 static const CliCommand COMMANDS[] = {
     {"list", FLAG_JSON | FLAG_NO_CACHE | FLAG_COLLECT | FLAG_VERIFY, command_list, help_list},
     {"run",
-     FLAG_JSON | FLAG_RELATED | FLAG_CHANGED | FLAG_ID | FLAG_EXCLUDE | FLAG_NAME_PATTERN |
-         FLAG_FAILED | FLAG_UPDATE_SNAPSHOTS | FLAG_JOBS | FLAG_DRY_RUN | FLAG_COVERAGE |
-         FLAG_LCOV | FLAG_VERBOSE | FLAG_FRAMEWORK_ARGS | FLAG_SHARD | FLAG_TIMINGS |
-         FLAG_SAVE_TIMINGS | FLAG_JUNIT,
+     FLAG_JSON | FLAG_RELATED | FLAG_CHANGED | FLAG_ID | FLAG_EXCLUDE | FLAG_NO_PREPARE |
+         FLAG_NAME_PATTERN | FLAG_FAILED | FLAG_UPDATE_SNAPSHOTS | FLAG_JOBS | FLAG_DRY_RUN |
+         FLAG_COVERAGE | FLAG_LCOV | FLAG_VERBOSE | FLAG_FRAMEWORK_ARGS | FLAG_SHARD |
+         FLAG_TIMINGS | FLAG_SAVE_TIMINGS | FLAG_JUNIT,
      command_run, help_run},
     {"debug",
-     FLAG_JSON | FLAG_ID | FLAG_EXCLUDE | FLAG_NAME_PATTERN | FLAG_FAILED | FLAG_PORT |
-         FLAG_FRAMEWORK_ARGS,
+     FLAG_JSON | FLAG_ID | FLAG_EXCLUDE | FLAG_NO_PREPARE | FLAG_NAME_PATTERN | FLAG_FAILED |
+         FLAG_PORT | FLAG_FRAMEWORK_ARGS,
      command_debug, help_debug},
     {"watch",
-     FLAG_JSON | FLAG_ID | FLAG_EXCLUDE | FLAG_NAME_PATTERN | FLAG_JOBS | FLAG_VERBOSE | FLAG_ALL |
-         FLAG_COVERAGE | FLAG_LCOV | FLAG_FRAMEWORK_ARGS,
+     FLAG_JSON | FLAG_ID | FLAG_EXCLUDE | FLAG_NO_PREPARE | FLAG_NAME_PATTERN | FLAG_JOBS |
+         FLAG_VERBOSE | FLAG_ALL | FLAG_COVERAGE | FLAG_LCOV | FLAG_FRAMEWORK_ARGS,
      command_watch, help_watch},
     {"explain", FLAG_JSON, command_explain, help_explain},
     {"serve", FLAG_STDIO, command_serve, help_serve},
@@ -41,6 +42,8 @@ static ExitCode refuse(Cli *cli, Error error) {
 static ExitCode dispatch(Cli *cli, StrList arguments) {
     if (arguments.count > 0 && str_is(arguments.items[0], ENV_LAUNCHER_FLAG))
         return refuse(cli, env_launcher_run(cli->arena, cli->host, arguments));
+    if (arguments.count > 0 && str_is(arguments.items[0], INTERCEPTOR_FLAG))
+        return (ExitCode)interceptor_run(cli->arena, cli->system, arguments);
     interrupt_ignore_broken_pipes();
     OptionsResult parsed = options_parse(cli->arena, COMMANDS, arguments);
     if (parsed.error.code) return refuse(cli, parsed.error);

@@ -107,6 +107,7 @@ const Flag cli_flags[] = {
     {"exclude", 0, FLAG_EXCLUDE, store_excluded},
     {"exclude-id", 0, FLAG_EXCLUDE, store_excluded_id},
     {"test-name-pattern", 't', FLAG_NAME_PATTERN, store_name_pattern},
+    {"no-prepare", 0, FLAG_NO_PREPARE, NULL},
     {"failed", 0, FLAG_FAILED, NULL},
     {"related", 0, FLAG_RELATED, store_related},
     {"changed", 0, FLAG_CHANGED, store_changed},

@@ -31,6 +31,7 @@ typedef enum {
     FLAG_JUNIT = 1 << 23,
     FLAG_EXCLUDE = 1 << 24,
     FLAG_COLLECT = 1 << 25,
+    FLAG_NO_PREPARE = 1 << 26,
 } FlagId;
 
 typedef struct Options Options;

@@ -99,8 +99,26 @@ static void open_view(RunOutput *output) {
                                 has_flag(output, FLAG_VERBOSE));
 }
 
+// Before the tests, a step's line is begun when it starts and completed when it ends.
+static void show_step(RunOutput *output, const Event *event) {
+    Page *page = output->view ? run_view_page(output->view) : &output->cli.out.page;
+    if (event->kind == (output->view ? EVENT_STEP_END : EVENT_STEP_START)) {
+        Str folder = path_relative(&output->scratch, output->cli.cwd, event->folder);
+        if (!str_is(folder, ".")) page_format(page, STYLE_DIM, "%.*s ", STR_ARG(folder));
+        page_add(page, STYLE_DIM, S("$ "));
+        page_add(page, STYLE_PLAIN, event->text);
+    }
+    if (event->kind == EVENT_STEP_START) return;
+    page_spaces(page, 2);
+    page_add(page, status_style(event->status), status_mark(event->status));
+    page_spaces(page, 1);
+    page_add_duration(page, event->duration_ms);
+    page_end_line(page);
+}
+
 static void show_as_text(RunOutput *output, const Event *event) {
     if (event->kind == EVENT_PLANNED) add_heading(output);
+    if (event->kind == EVENT_STEP_START || event->kind == EVENT_STEP_END) show_step(output, event);
     if (event->kind == EVENT_PICKED) show_reason(output, event);
     if (event->kind == EVENT_QUEUED)
         output->catalog = output->run->plan.catalog; // it may have grown

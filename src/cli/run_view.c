@@ -379,6 +379,10 @@ void run_view_tick(RunView *view, double now) {
     if (view->cli->out.can_redraw) write_out(view, true, now);
 }
 
+Page *run_view_page(RunView *view) {
+    return &view->page;
+}
+
 Page *run_view_appendix(RunView *view) {
     if (!view->appendix.text.arena) view->appendix = page_like(view->arena, &view->page);
     return &view->appendix;

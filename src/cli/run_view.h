@@ -17,3 +17,5 @@ void run_view_tick(RunView *view, double now);
 void run_view_set_stopping(RunView *view);
 // What is added to this page is shown at the end, between the failures and the summary.
 Page *run_view_appendix(RunView *view);
+// For whole lines that go between those of the tests.
+Page *run_view_page(RunView *view);

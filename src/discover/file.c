@@ -3,7 +3,9 @@
 #include "base/path.h"
 #include "base/utf8.h"
 #include "discover/collector.h"
+#include "discover/script_test_file.h"
 #include "eval/resolve.h"
+#include "project/attaching.h"
 #include "tree/id.h"
 
 static void add_problem(Arena *out, TestFile *file, Error problem) {
@@ -52,6 +54,9 @@ Discovery discover_assigned(Arena *out, Arena *scratch, Sources *sources, Source
     if (!assignment.project || !assignment.project->framework->api)
         return (Discovery){.reason = str_copy(out, assignment.reason)};
     Str id_path = path_relative(scratch, root, source->path);
+    if (assignment.project->framework == &framework_script)
+        return (Discovery){
+            .file = script_test_file(out, assignment.project, source->path, source->text, id_path)};
     TestFile *file =
         discover_tests(out, scratch, sources, source, assignment, id_path, dependencies);
     bool is_empty = file->tests.count == 0 && file->problems.count == 0;

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "coverage/merge.h"
-#include "engine/engine.h"
+#include "engine/preparation.h"
+#include "engine/script_run.h"
 #include "run/tally.h"
 
 typedef struct Pass Pass;
@@ -21,9 +22,19 @@ struct ActiveRun {
     Array(Pass *) passes;
     size_t open_passes;
     Merger coverage;
+    Preparation preparation;
+    RunPlan next_plan;            // the worker's
+    Array(RunPlan) earlier_plans; // made before steps, which borrow from them
+    size_t next_script;
+    ScriptRun *script;         // NULL unless one is running
+    ActiveRun *outer;          // whose script this run serves; NULL for any other run
+    Array(ActiveRun *) inners; // they last as long as this run, which shows their files
 };
 
 // The run has no sink yet.
 ActiveRun *active_run_start(Engine *engine, const RunRequest *request, const WatchOrder *order);
+// A run that takes the place of a framework in a script of `outer`, which is the one to cancel it.
+ActiveRun *active_run_start_inner(ActiveRun *outer, const RunRequest *request,
+                                  const WatchOrder *order, EventSink sink);
 // Tells the watch whether tests run that the user started, other than under a debugger.
 void engine_update_hold(Engine *engine);

@@ -33,6 +33,7 @@ static ScopePlan *scope_of(const Pass *pass) {
 
 // NULL unless the present watch has started the run.
 static Watch *watch_of(const ActiveRun *run) {
+    if (run->outer) run = run->outer;
     return run->engine->watch_run == run ? run->engine->watch : NULL;
 }
 
@@ -68,6 +69,16 @@ void engine_update_hold(Engine *engine) {
     if (engine->watch) watch_hold(engine->watch, is_held);
 }
 
+static void release_run(ActiveRun *run) {
+    for (size_t i = 0; i < run->inners.count; i++) release_run(run->inners.items[i]);
+    for (size_t i = 0; i < run->earlier_plans.count; i++)
+        run_plan_close(&run->earlier_plans.items[i]);
+    run_plan_close(&run->shared.plan);
+    arena_free(&run->scratch);
+    arena_free(&run->arena);
+    free(run);
+}
+
 // The watch learns of the end first, so that its status is current when the end is shown.
 static void end_run(ActiveRun *run) {
     Engine *engine = run->engine;
@@ -80,10 +91,7 @@ static void end_run(ActiveRun *run) {
     if (run->tally.sink.on_event)
         tally_emit(&run->tally,
                    (Event){.kind = EVENT_END, .duration_ms = engine_elapsed_ms(&run->shared)});
-    run_plan_close(&run->shared.plan);
-    arena_free(&run->scratch);
-    arena_free(&run->arena);
-    free(run);
+    release_run(run);
     if (!engine->runs) engine->on_idle(engine->context);
 }
 
@@ -112,7 +120,7 @@ static void report_emptiness(ActiveRun *run) {
         emit_notice(run, S(""), S("This shard's files have none of the tests that were picked."));
         return;
     }
-    Str pattern = run->passes.items[0]->plan->selection->name_pattern;
+    Str pattern = run->shared.request.name_pattern;
     Str text = pattern.len
                    ? str_format(&run->arena,
                                 "No test's name matches \"%.*s\". `jtr list` shows the names.",
@@ -126,7 +134,7 @@ static void report_coverage(ActiveRun *run) {
     Coverage *coverage = &run->shared.coverage;
     if (run->shared.request.reports_whole_coverage) {
         CoverageStore store =
-            coverage_store_of(&run->arena, system, scope_of(run->passes.items[0])->search.root);
+            coverage_store_of(&run->arena, system, run->shared.plan.scopes.items[0]->search.root);
         *coverage =
             coverage_state_load(&run->arena, &store, system->host, edit_is_in_bodies).coverage;
     }
@@ -135,20 +143,38 @@ static void report_coverage(ActiveRun *run) {
     tally_emit(&run->tally, (Event){.kind = EVENT_MEASURED});
 }
 
-static void close_pass(Pass *pass) {
-    ActiveRun *run = pass->owner;
-    if (--run->open_passes > 0) return;
-    if (!run->shared.is_cancelled) report_emptiness(run);
-    if (!run->shared.is_cancelled && pass->collector) report_coverage(run);
+// Scripts that need their shell come after the direct starts, one at a time.
+static void continue_run(ActiveRun *run) {
+    const RunRequest *request = &run->shared.request;
+    const ScriptPlan *scripts = &run->shared.plan.scripts;
+    bool goes_on = !run->shared.is_cancelled && !request->only_plans;
+    if (run->outer) {
+        array_append(&run->outer->arena, &run->outer->passes, run->passes);
+        tally_emit(&run->tally, (Event){.kind = EVENT_END});
+        return;
+    }
+    if (goes_on && run->next_script < scripts->scripts.count) {
+        script_run_start(run, scripts->scripts.items[run->next_script++], continue_run);
+        return;
+    }
+    if (goes_on && run->passes.count + run->next_script > 0) report_emptiness(run);
+    if (goes_on && run->passes.count > 0 && run->passes.items[0]->plan->options.coverage)
+        report_coverage(run);
     end_run(run);
+}
+
+static void close_pass(Pass *pass) {
+    if (--pass->owner->open_passes == 0) continue_run(pass->owner);
 }
 
 static void on_collected(void *context, const CollectedCoverage *result) {
     Pass *pass = context;
     ActiveRun *run = pass->owner;
     if (!run->shared.is_cancelled) emit_all(run, EVENT_NOTICE, result->problems);
+    ActiveRun *whole = run->outer ? run->outer : run;
+    size_t source = pass->scope + 1 + (whole->inners.count * whole->shared.plan.scopes.count);
     for (size_t i = 0; i < result->coverage.count; i++)
-        merger_add(&run->coverage, pass->scope + 1, pass->scope + 1, &result->coverage.items[i]);
+        merger_add(&whole->coverage, source, source, &result->coverage.items[i]);
     close_pass(pass);
 }
 
@@ -232,6 +258,7 @@ static void on_event(void *context, const Event *event) {
 static void queue_file(const Pass *pass, const FileSelection *file) {
     Arena *scratch = &pass->owner->scratch;
     Event event = {.kind = EVENT_QUEUED, .path = file->file->path};
+    if (pass->owner->outer) catalog_add(&pass->owner->outer->shared.plan.catalog, file->file);
     TestList nodes = test_file_nodes(scratch, test_file_shown(file->file));
     for (size_t i = 0; i < nodes.count; i++) {
         const TestNode *node = nodes.items[i];
@@ -284,24 +311,52 @@ static void start_pass(Pass model) {
 static void announce_to_watch(ActiveRun *run) {
     const RunPlan *plan = &run->shared.plan;
     WatchListener listener = run->engine->watch_settings.listener;
-    for (size_t i = 0; i < plan->scopes.count; i++)
-        watch_run_planned(watch_of(run), &plan->scopes.items[i]->selection);
-    bool has_work = plan->catalog.files.count + plan->errors.count > 0;
+    bool has_work =
+        plan->catalog.files.count + plan->errors.count + plan->scripts.scripts.count > 0;
     for (size_t i = 0; i < plan->scopes.count; i++)
         has_work |= plan->scopes.items[i]->selection.search != NULL;
     if (!run->shared.is_cancelled && has_work)
         run->tally.sink = listener.on_run(listener.context, &run->shared);
 }
 
+// The steps may have changed or made any file, so the plan is made again.
+static void on_prepared(void *context, bool is_ready) {
+    ActiveRun *run = context;
+    if (!is_ready) {
+        run->shared.plan.terminal = (TerminalPlan){0};
+        end_run(run);
+        return;
+    }
+    array_push(&run->arena, &run->earlier_plans, run->shared.plan);
+    run->started_at = files_now();
+    work_pool_submit(run->engine->pool, &run->work, true);
+}
+
+// A debugger starts its configuration at once, so that too needs the steps. A terminal is shown
+// them.
+static bool needs_preparation(const ActiveRun *run) {
+    const RunRequest *request = &run->shared.request;
+    return (!request->only_plans || request->options.debug.is_on) &&
+           preparation_is_due(run, run->shared.plan.scripts.steps);
+}
+
 static void on_planned(Work *work) {
     ActiveRun *run = (ActiveRun *)work;
+    run->shared.plan = run->next_plan;
     const RunPlan *plan = &run->shared.plan;
-    if (watch_of(run)) announce_to_watch(run);
+    for (size_t i = 0; watch_of(run) && i < plan->scopes.count; i++)
+        watch_run_planned(watch_of(run), &plan->scopes.items[i]->selection);
+    if (watch_of(run) && !run->tally.sink.on_event) announce_to_watch(run);
     if (!run->tally.sink.on_event) {
         end_run(run);
         return;
     }
-    tally_emit(&run->tally, (Event){.kind = EVENT_PLANNED});
+    if (run->earlier_plans.count == 0) tally_emit(&run->tally, (Event){.kind = EVENT_PLANNED});
+    if (needs_preparation(run)) {
+        preparation_start(run, plan->scopes.items[0]->search.root, plan->scripts.steps, on_prepared,
+                          run);
+        return;
+    }
     for (size_t i = 0; i < plan->picked.count; i++) {
         DueFile picked = plan->picked.items[i];
         tally_emit(&run->tally,
@@ -315,26 +370,42 @@ static void on_planned(Work *work) {
         *log = (FailedLog){&run->arena, .catalog = catalog_new(&run->arena, scope->search.files)};
         start_pass((Pass){run, i, &scope->plan, .log = log});
     }
-    if (run->open_passes == 0) end_run(run);
+    if (run->open_passes == 0) continue_run(run);
 }
 
 static void make_plan(Work *work) {
     ActiveRun *run = (ActiveRun *)work;
-    run->shared.plan =
+    run->next_plan =
         run_plan_make(&run->arena, run->engine->system, &run->shared.request, &run->order);
 }
 
-ActiveRun *active_run_start(Engine *engine, const RunRequest *request, const WatchOrder *order) {
+static ActiveRun *active_run_new(Engine *engine, const RunRequest *request,
+                                 const WatchOrder *order) {
     ActiveRun *run = heap_alloc(sizeof(ActiveRun));
     *run = (ActiveRun){.work = {.run = make_plan, .done = on_planned},
                        .shared.order = order->kind,
                        .engine = engine,
-                       .next = engine->runs,
                        .start_ns = uv_hrtime(),
                        .started_at = files_now(),
                        .coverage.arena = &run->arena};
     run->shared.request = request_copy(&run->arena, request);
     run->order = watch_order_copy(&run->arena, order);
+    return run;
+}
+
+ActiveRun *active_run_start_inner(ActiveRun *outer, const RunRequest *request,
+                                  const WatchOrder *order, EventSink sink) {
+    ActiveRun *run = active_run_new(outer->engine, request, order);
+    run->outer = outer;
+    run->tally.sink = sink;
+    array_push(&outer->arena, &outer->inners, run);
+    work_pool_submit(outer->engine->pool, &run->work, true);
+    return run;
+}
+
+ActiveRun *active_run_start(Engine *engine, const RunRequest *request, const WatchOrder *order) {
+    ActiveRun *run = active_run_new(engine, request, order);
+    run->next = engine->runs;
     engine->runs = run;
     engine_update_hold(engine);
     work_pool_submit(engine->pool, &run->work, true);
@@ -350,7 +421,9 @@ EngineRun *engine_run(Engine *engine, const RunRequest *request, EventSink sink)
 void engine_cancel(EngineRun *run) {
     ActiveRun *active = active_run_of(run);
     run->is_cancelled = true;
-    if (watch_of(active)) watch_run_cancelled(watch_of(active));
+    if (watch_of(active) && !active->outer) watch_run_cancelled(watch_of(active));
+    if (active->preparation.process) process_stop(active->preparation.process);
+    if (active->script) script_run_cancel(active->script);
     for (size_t i = 0; i < active->passes.count; i++) {
         if (active->passes.items[i]->run)
             executor_of(active->engine).cancel(active->passes.items[i]->run);

@@ -1,7 +1,8 @@
 // The one way to run tests: a request goes in, and a stream of events comes out. An engine belongs
 // to one loop, and its events come from that loop, never from inside a call to it.
 //
-// A stream begins with EVENT_PLANNED. EVENT_PICKED follows for each file that a change affects,
+// A stream begins with EVENT_PLANNED. If steps run next, the plan is made anew after them.
+// EVENT_PICKED follows for each file that a change affects,
 // then the notices and errors of the plan, then EVENT_QUEUED for each file, and then the events of
 // the tests. A file that only its framework finds is queued when it is found, and a queued file
 // that the framework leaves out gets no further event. EVENT_MEASURED comes after them if coverage
@@ -61,6 +62,7 @@ struct Engine {
     Arena watch_arena;
     RunRequest watched;
     WatchSettings watch_settings;
+    Table watch_steps; // for each step, the WatchOrder.source_edits at which it last passed
 };
 
 // The request is copied.

@@ -35,7 +35,7 @@ FileExplanation explain_file(Search *search, Str path) {
     add_problems(arena, &explained, assignment->problems);
     if (assignment->project) {
         add_problems(arena, &explained, assignment->project->problems);
-        add_commands(search, &explained);
+        if (assignment->project->framework->runner) add_commands(search, &explained);
     }
     return explained;
 }

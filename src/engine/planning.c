@@ -178,6 +178,10 @@ static void plan_scope(Planner *planner, const Scope *scope) {
     ScopePlan *plan = arena_new(out, ScopePlan);
     array_push(out, &planner->plan.scopes, plan);
     plan->search = search_new(out, planner->system, scope);
+    InnerRun inner = request->inner;
+    if (inner.command)
+        workspace_attach(plan->search.workspace, inner.script, inner.command,
+                         planner->system->environment);
     plan->failed = failed_store_of(out, planner->system, plan->search.root);
     if (request->is_strict && planner->plan.errors.count > 0 &&
         (scope->picks.count == 0 || request->failed_only))
@@ -186,15 +190,24 @@ static void plan_scope(Planner *planner, const Scope *scope) {
     find_files(planner, scope, plan);
     array_append(out, &planner->plan.notes, plan->search.notes);
     plan->exclusions = find_exclusions(&plan->search, scope);
-    if (is_open_ended(planner))
+    plan->is_open_ended = is_open_ended(planner);
+    if (plan->is_open_ended)
         plan->found = found_files_new(
             (FoundFilesScope){&plan->search, request, scope, &plan->exclusions, &plan->selection});
     select_tests(request, plan);
+    size_t errors = planner->plan.errors.count;
     take_errors(planner, scope, plan);
     mark_named_files(planner, scope, plan);
     if (may_run_files(plan) && request_names_changes(request)) keep_affected(planner, plan);
     if (may_run_files(plan) && request->shard.count) keep_share(planner, plan);
     if (!request->options.debug.is_on) add_repeats(out, plan);
+    size_t scripts = planner->plan.scripts.scripts.count;
+    script_plan_add(out, &planner->plan.scripts, request, planner->plan.scopes.count - 1, plan);
+    // A script may find files in a folder for which none is predicted.
+    if (planner->plan.scripts.scripts.count > scripts && plan->search.files.count == 0 &&
+        planner->plan.errors.count == errors + 1 &&
+        array_last(&planner->plan.errors).code == ERROR_ABSENT)
+        planner->emptiness = planner->plan.errors.items[--planner->plan.errors.count];
 }
 
 static void check_related(Planner *planner) {
@@ -226,6 +239,46 @@ static void read_timings(Planner *planner) {
     if (error.code) array_push(planner->out, &planner->plan.errors, error);
 }
 
+static void count_files(Planner *planner, const ScopePlan *scope, FileSelectionList selected,
+                        TestFileList *files) {
+    Selection selection = scope->selection;
+    selection.files = selected;
+    planner->plan.test_count += selection_count(&selection);
+    for (size_t i = 0; i < selected.count; i++) {
+        const TestFile *file = selected.items[i]->file;
+        if (selected.items[i]->is_repeat) continue;
+        const Affected *affected = map_get(&scope->effect.affected, file->path);
+        if (affected)
+            array_push(planner->out, &planner->plan.picked,
+                       (DueFile){file->path, affected->reason});
+        array_push(planner->out, files, file);
+    }
+}
+
+// After a bad target nothing runs, except steps, which may yet make the tests that are missing.
+static void finish_scripts(Planner *planner, TestFileList *files) {
+    const RunRequest *request = planner->request;
+    RunPlan *plan = &planner->plan;
+    ScriptPlan *scripts = &plan->scripts;
+    for (size_t i = 0; request->is_strict && i < plan->errors.count; i++) {
+        scripts->scripts.count = 0;
+        if (plan->errors.items[i].code != ERROR_ABSENT || request->only_plans)
+            scripts->steps.count = 0;
+    }
+    for (size_t i = 0; i < scripts->scripts.count; i++) {
+        PlannedScript *script = scripts->scripts.items[i];
+        const ScopePlan *scope = plan->scopes.items[script->scope];
+        count_files(planner, scope, script->files, files);
+        if (script->test)
+            count_files(planner, scope, (FileSelectionList){&script->test, 1, 1}, files);
+    }
+    planner->has_search |= scripts->scripts.count > 0;
+    array_append(planner->out, &plan->notes, scripts->notes);
+    if (scripts->notes.count > 0) planner->emptiness.message = S("No test is left to run.");
+    if (request->only_plans)
+        script_plan_show(planner->out, scripts, request->options.debug.is_on, &plan->terminal);
+}
+
 static void finish_scope(Planner *planner, ScopePlan *scope, TestFileList *files) {
     Arena *out = planner->out;
     RunPlan *plan = &planner->plan;
@@ -240,14 +293,7 @@ static void finish_scope(Planner *planner, ScopePlan *scope, TestFileList *files
     if (planner->order->kind)
         options.leading_files = watch_picks_failures_first(out, selection, &scope->failed);
     scope->plan = plan_new(out, planner->system, selection, options);
-    plan->test_count += selection_count(selection);
-    for (size_t i = 0; i < selection->files.count; i++) {
-        const TestFile *file = selection->files.items[i]->file;
-        if (selection->files.items[i]->is_repeat) continue;
-        const Affected *affected = map_get(&scope->effect.affected, file->path);
-        if (affected) array_push(out, &plan->picked, (DueFile){file->path, affected->reason});
-        array_push(out, files, file);
-    }
+    count_files(planner, scope, selection->files, files);
     if (planner->request->only_plans) terminal_plan_add(out, &plan->terminal, &scope->plan);
 }
 
@@ -276,6 +322,7 @@ RunPlan run_plan_make(Arena *out, const System *system, const RunRequest *reques
     check_related(&planner);
 
     TestFileList files = {0};
+    finish_scripts(&planner, &files);
     for (size_t i = 0; i < plan->scopes.count; i++)
         finish_scope(&planner, plan->scopes.items[i], &files);
     plan->catalog = catalog_new(out, files);
@@ -289,6 +336,8 @@ RunPlan run_plan_make(Arena *out, const System *system, const RunRequest *reques
     else if (files.count + plan->errors.count == 0)
         explain_emptiness(&planner);
 
+    // The outer run has already said all this.
+    if (request->inner.script) plan->errors.count = plan->notes.count = 0;
     array_append(out, &plan->errors, plan->terminal.problems);
     for (size_t i = 0; i < plan->terminal.notices.count; i++)
         array_push(out, &plan->notes, (Error){.message = plan->terminal.notices.items[i]});

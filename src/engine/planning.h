@@ -4,20 +4,23 @@
 #include "engine/changes.h"
 #include "engine/failed.h"
 #include "engine/found_files.h"
+#include "engine/script_plan.h"
 #include "watch/policy.h"
 
-typedef struct {
+struct ScopePlan {
     Search search;
     FailedStore failed;
     Exclusions exclusions;
     ChangeEffect effect;
     Selection selection; // it may have no files
     FoundFiles *found;   // NULL unless frameworks may add files to it
+    bool is_open_ended;  // it may have files that nothing predicts
     Plan plan;
-} ScopePlan;
+};
 
 typedef struct {
     Array(ScopePlan *) scopes;
+    ScriptPlan scripts;
     Catalog catalog;   // of the files that will run
     size_t test_count; // as selection_count gives it
     DueList picked;    // the files that a change affects

@@ -3,6 +3,7 @@
 
 #include "ci/shard.h"
 #include "plan/plan.h"
+#include "project/attaching.h"
 
 // The part of a request that falls to one folder.
 typedef struct {
@@ -12,6 +13,14 @@ typedef struct {
     PickList excluded;
     StrList excluded_globs; // relative to the folder
 } Scope;
+
+// Set by the engine for a run that takes the place of a framework in a script.
+typedef struct {
+    const Script *script;           // NULL in any other run
+    const ObservedCommand *command; // may be NULL in the last one
+    bool takes_offers;              // a named file goes to the framework even if it does not match
+    bool is_last;                   // the script has ended without running some named files
+} InnerRun;
 
 typedef struct {
     Array(Scope) scopes;
@@ -28,6 +37,8 @@ typedef struct {
     StrList timings_paths; // for balancing the shards
 
     PlanOptions options;
+    InnerRun inner;
+    bool skips_steps;
     bool only_plans;             // nothing runs, and the plan has commands that work without jtr
     bool reports_whole_coverage; // all that is stored, in place of what this run measured
 } RunRequest;

@@ -34,6 +34,7 @@ void engine_watch_stop(Engine *engine) {
     engine->watch = NULL;
     engine->watch_run = NULL;
     arena_free(&engine->watch_arena);
+    table_free(&engine->watch_steps);
 }
 
 void engine_watch(Engine *engine, const RunRequest *request, WatchSettings settings) {
@@ -44,7 +45,8 @@ void engine_watch(Engine *engine, const RunRequest *request, WatchSettings setti
     WatchArea *areas = arena_new_array(arena, WatchArea, request->scopes.count);
     for (size_t i = 0; i < request->scopes.count; i++) {
         const Scope *scope = &request->scopes.items[i];
-        areas[i] = (WatchArea){scope->folder, .settings = scope->settings};
+        areas[i] = (WatchArea){scope->folder, .settings = scope->settings,
+                               .skips_steps = request->skips_steps};
         for (size_t j = 0; j < scope->picks.count; j++)
             array_push(arena, &areas[i].paths, scope->picks.items[j].path);
     }

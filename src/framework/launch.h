@@ -15,6 +15,47 @@ typedef struct {
 
 typedef Array(Variable) VariableList;
 
+// A line for the shell that runs before the framework, such as a build.
+typedef struct {
+    Str line;
+    Str cwd;
+    StrList shell; // the program and the flags that take the line
+    VariableList env;
+    VariableList implied;
+    StrList path_folders;
+    bool may_fail;       // its script would go on after a failure
+    Str only_for_folder; // if given, it applies only to a run of this folder or of one around it
+} Step;
+
+typedef Array(Step) StepList;
+
+static inline bool steps_contain(StepList steps, const Step *step) {
+    for (size_t i = 0; i < steps.count; i++) {
+        const Step *other = &steps.items[i];
+        bool is_same = str_eq(other->line, step->line) && str_eq(other->cwd, step->cwd) &&
+                       other->env.count == step->env.count;
+        for (size_t j = 0; is_same && j < step->env.count; j++)
+            is_same = str_eq(other->env.items[j].value, step->env.items[j].value);
+        if (is_same) return true;
+    }
+    return false;
+}
+
+// A part of a script that only the real shell can run. jtr attaches to the frameworks that it
+// starts.
+typedef struct {
+    Step step;
+    Str bare_line;      // the line without its own steps
+    Str origin;         // the whole script, in words
+    Str folder;         // whose setups it has
+    size_t place;       // tells two equal lines of one script apart
+    size_t start_count; // of the frameworks that it is predicted to start
+    size_t last_start;  // the line is stopped after this many frameworks; 0 lets it end by itself
+    bool has_steps;
+    bool is_test;       // it is all of a "test" script in which jtr sees no framework
+    bool is_standalone; // that script names a runner that starts none
+} Script;
+
 // What a script says about which sources are measured and how; not where reports go, nor
 // thresholds.
 typedef struct {
@@ -41,6 +82,16 @@ typedef struct Launch {
     VariableList implied; // added before `env`; see Variable.is_implied
     StrList path_folders; // put before PATH, as a package manager does for scripts
     CoverageLaunch coverage;
+    StepList steps;
+    const Script *script; // NULL for a direct start; otherwise the rest is only a prediction
+    // The script, in words, if its steps are such that they run only when its tests are named.
+    Str guarded_script;
+    Str unasked;      // any other reason why its tests run only when they are named
+    bool skips_steps; // the user's settings turn preparation off
+    bool is_observed; // a running script has started the framework in this very way
+    // For a printed command: the start of a line of the script, which takes the command as "$@".
+    Str wrapping;
+    bool is_inexact;     // its script does more than the prediction knows
     Str add_command;     // the package manager's, for a new development dependency
     Str add_folder;      // where to run it
     const char *wrapper; // the script's Wrapper.command, or NULL

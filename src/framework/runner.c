@@ -28,6 +28,20 @@ Command command_from_launch(Arena *out, const Launch *launch) {
     return command;
 }
 
+void command_wrap(Arena *out, Command *command, const Launch *launch) {
+    if (!launch->wrapping.len) return;
+    StrList inner = command->argv;
+    command->argv = (StrList){0};
+    command_add(out, command,
+                str_is(array_last(&launch->script->step.shell), "-c")
+                    ? launch->script->step.shell.items[0]
+                    : S("/bin/sh"));
+    command_add(out, command, S("-c"));
+    command_add(out, command, str_concat(out, launch->wrapping, S("\"$@\"")));
+    command_add(out, command, S("sh"));
+    command_add_all(out, command, inner);
+}
+
 void command_add(Arena *out, Command *command, Str argument) {
     array_push(out, &command->argv, argument);
 }

@@ -125,6 +125,8 @@ bool runner_updates_snapshots(const Runner *runner, const RunnerRequest *request
 
 // The runtime, its arguments, the entry and the entry's arguments, with the folder and variables.
 Command command_from_launch(Arena *out, const Launch *launch);
+// Puts a command that is to be shown inside the wrappers of its script; see Launch.wrapping.
+void command_wrap(Arena *out, Command *command, const Launch *launch);
 void command_add(Arena *out, Command *command, Str argument);
 void command_add_all(Arena *out, Command *command, StrList arguments);
 // A file as an argument: relative to the command's folder, and never mistaken for an option.

@@ -298,6 +298,13 @@ void terminal_plan_add(Arena *out, TerminalPlan *terminal, const Plan *plan) {
         shown.project = &project;
         RunnerRequest request = plan_runner_request(out, plan, &shown);
         RunnerCommand made = invocation->project->framework->runner->command(out, &request);
+        if (!plan->options.debug.is_on) command_wrap(out, &made.command, &project.launch);
+        if (project.launch.is_inexact && !project.launch.wrapping.len)
+            terminal_plan_add_notice(out, terminal,
+                                     str_format(out,
+                                                "The command lacks what only a run of %.*s can "
+                                                "tell. `jtr run` and `jtr debug` have it.",
+                                                STR_ARG(project.launch.script->origin)));
         array_push(out, &terminal->commands, made.command);
         array_push(out, &terminal->invocations, invocation);
         add_notices(out, terminal, made.notices);

@@ -10,6 +10,7 @@
 typedef struct Folder Folder;
 typedef struct Setup Setup;
 typedef struct Settings Settings;
+typedef struct Attachment Attachment;
 typedef Array(Setup *) SetupList;
 
 struct Folder {
@@ -21,7 +22,11 @@ struct Folder {
     const Json *manifest; // package.json
     bool is_prepared;     // see setups_prepare, after which the rest never changes
     SetupList setups;
-    const Settings *settings;        // jtr.json
+    StepList shared_steps;    // of a "test" script that hands over to jtr or to other packages
+    Script *test_script;      // a "test" script in which jtr sees no framework
+    StepList test_steps;      // that come before it
+    Project *script_test;     // see workspace_script_test
+    const Settings *settings; // jtr.json
     const Settings *editor_settings; // see workspace_override
 };
 
@@ -48,6 +53,8 @@ struct Workspace {
     Map observed;     // the name of a project for each file; see workspace_add_observed
     StrList named_folders; // see workspace_name_folder
     ErrorList warnings;
+    StepList finished_steps; // the script that has started jtr has run these
+    Attachment *attachment;  // see workspace_attach
     SetupList launched;      // those that have a Project
     SetupList with_problems; // scripts and configs with problems
 };

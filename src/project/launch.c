@@ -5,6 +5,7 @@
 #include "framework/runner.h"
 #include "os/program.h"
 #include "os/text.h"
+#include "project/manager.h"
 #include "project/package.h"
 #include "project/setup.h"
 
@@ -60,25 +61,11 @@ Version launch_version(Workspace *workspace, const Start *start, Str *origin) {
     return is_open ? (Version){0} : version_parse(range);
 }
 
-// A lock file's name starts with that of its package manager.
-static Str package_manager(Workspace *workspace, Folder *folder) {
-    static const char *const locks[] = {"pnpm-lock.yaml", "yarn.lock", "bun.lock"};
-    for (; folder; folder = folder->outer) {
-        Str declared = json_string(json_get(folder->manifest, "packageManager"));
-        for (size_t i = 0; i < COUNT_OF(locks); i++) {
-            Str name = {locks[i], strcspn(locks[i], "-.")};
-            if (folder_has(workspace, folder, locks[i]) || str_starts_with(declared, name))
-                return name;
-        }
-    }
-    return S("npm");
-}
-
 static Error not_installed(Workspace *workspace, const Start *start, const char *label,
                            const char *package) {
     Folder *declaring = find_declaring(workspace, start, str_from(package));
     Folder *folder = declaring ? declaring : folder_get(workspace, start->cwd);
-    Str manager = package_manager(workspace, folder);
+    Str manager = manager_name(workspace, folder);
     Str action = declaring ? S("install")
                            : str_format(&workspace->scratch, "%s %s",
                                         str_is(manager, "npm") ? "install -D" : "add -D", package);
@@ -168,9 +155,10 @@ static void add_runtime(Workspace *workspace, const Start *start, Launch *launch
     if (runtime->needs_path)
         array_push(&workspace->arena, &launch->path_folders, path_parent(runtime->path));
     if (!start->custom_command.count) {
-        launch->runtime = runtime->path;
+        bool is_observed = start->observed_runtime.len && !start->wrapper;
+        launch->runtime = is_observed ? start->observed_runtime : runtime->path;
         launch->runtime_args = start->runtime_args;
-        if (runtime->problem.code) launch->problem = runtime->problem;
+        if (runtime->problem.code && !is_observed) launch->problem = runtime->problem;
         return;
     }
     Str command = start->custom_command.items[0];
@@ -188,7 +176,7 @@ static void add_coverage(Workspace *workspace, const Start *start, Launch *launc
     Folder *folder = folder_get(workspace, start->cwd);
     Folder *declaring = packages ? find_declaring(workspace, start, str_from(packages[0])) : NULL;
     Folder *owner = declaring ? declaring : folder;
-    Str manager = package_manager(workspace, owner);
+    Str manager = manager_name(workspace, owner);
     // pnpm refuses to add to the root of a workspace unless it is told to.
     bool is_root = str_is(manager, "pnpm") && folder_has(workspace, owner, "pnpm-workspace.yaml");
     launch->add_command =
@@ -238,6 +226,60 @@ static const Launch *shown_launch(const Start *start, Launch launch) {
     return shown;
 }
 
+static void add_steps(Workspace *workspace, StepList steps, Launch *launch) {
+    for (size_t i = 0; i < steps.count; i++) {
+        if (!steps_contain(workspace->finished_steps, &steps.items[i]))
+            array_push(&workspace->arena, &launch->steps,
+                       manager_complete_step(workspace, steps.items[i]));
+    }
+}
+
+static void add_shared_steps(Workspace *workspace, const Folder *folder, Launch *launch) {
+    if (!folder) return;
+    add_shared_steps(workspace, folder->outer, launch);
+    add_steps(workspace, folder->shared_steps, launch);
+}
+
+static Script *completed(Workspace *workspace, Script *script) {
+    if (!script->step.shell.count) script->step = manager_complete_step(workspace, script->step);
+    return script;
+}
+
+// The "test" script of the package may well be what starts a framework that no script names.
+static void defer_to_test_script(Workspace *workspace, const Setup *setup, Launch *launch) {
+    const Start *start = &setup->start;
+    const Folder *package = folder_nearest(workspace, setup->folder, "package.json");
+    Script *script = package ? package->test_script : NULL;
+    bool is_own = !start->framework || start->script == script;
+    if (!script || launch->is_observed ||
+        (!is_own && (start->is_main || (setup->sign == SIGN_SCRIPT && !start->is_variant))))
+        return;
+    if (is_own || !script->is_standalone) {
+        launch->script = completed(workspace, script);
+        if (!start->skips_steps) add_steps(workspace, package->test_steps, launch);
+    } else if (setup->sign == SIGN_DEPENDENCY) {
+        launch->unasked = str_format(&workspace->arena, "%.*s starts another runner than %s",
+                                     STR_ARG(script->origin), start->framework->label);
+    }
+}
+
+void launch_add_scripts(Workspace *workspace, const Setup *setup, Launch *launch) {
+    const Start *start = &setup->start;
+    launch->skips_steps = start->skips_steps;
+    launch->is_observed = start->observed_runtime.len > 0;
+    if (!start->skips_steps) add_shared_steps(workspace, setup->folder, launch);
+    defer_to_test_script(workspace, setup, launch);
+    launch->is_inexact = launch->script || (start->script && start->is_inexact);
+    if (launch->script) return;
+    if (start->script) launch->script = completed(workspace, start->script);
+    if (start->script) launch->wrapping = start->wrapping;
+    if (start->skips_steps) return;
+    add_steps(workspace, start->steps, launch);
+    bool has_own_steps = (start->steps.count && !start->has_usual_steps) ||
+                         (start->script && start->script->has_steps);
+    if (!start->is_main && has_own_steps) launch->guarded_script = start->origin;
+}
+
 static Launch launch_of(Workspace *workspace, const Setup *setup) {
     Arena *arena = &workspace->arena;
     const Start *start = &setup->start;
@@ -258,16 +300,13 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
     Folder *folder = folder_get(workspace, start->cwd);
     const Folder *pnp = folder_nearest(workspace, folder, ".pnp.cjs");
     if (pnp && !start->framework->detection->runtime) apply_pnp(workspace, &environment, pnp);
-    for (const Folder *at = folder; at; at = at->outer) {
-        if (folder_has(workspace, at, "node_modules"))
-            array_push(arena, &launch.path_folders,
-                       path_child(arena, at->path, S("node_modules/.bin")));
-    }
+    launch.path_folders = manager_path_folders(workspace, start->cwd);
     add_entry(workspace, start, &launch, &environment);
     add_runtime(workspace, start, &launch);
     add_coverage(workspace, start, &launch);
     launch.env = environment.added;
-    launch.implied = environment.implied;
+    launch.implied = manager_variables(workspace, start->cwd, environment.implied);
+    launch_add_scripts(workspace, setup, &launch);
     if (start->wrapper && start->wrapper->refusal && !start->custom_command.count)
         launch.problem = (Error){.code = ERROR_SETUP, .message = str_from(start->wrapper->refusal)};
     launch.env_steps = environment.steps;

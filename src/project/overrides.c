@@ -84,7 +84,9 @@ static Start use_command(Workspace *workspace, const Rule *rule, const Start *ba
     StartList starts = {0};
     script_interpret(workspace, start, line, &starts);
     for (size_t i = 0; i < starts.count; i++) {
-        if (starts.items[i].framework == base->framework) return starts.items[i];
+        if (starts.items[i].framework != base->framework) continue;
+        (void)attaching_replace(workspace, &starts.items[i]);
+        return starts.items[i];
     }
     WordList words;
     words_next_command(&workspace->arena, &start.environment, &line, &words);
@@ -152,6 +154,8 @@ static Setup *derive(Workspace *workspace, Overrides overrides, const Setup *bas
     add_arguments(workspace, overrides, &start);
     const Rule *warm = overrides_find(overrides, "warm");
     start.starts_cold = warm && !json_is_true(json_get(warm->values, "warm"));
+    const Rule *prepare = overrides_find(overrides, "prepare");
+    start.skips_steps = prepare && !json_is_true(json_get(prepare->values, "prepare"));
 
     bool skips_config = reads && !json_is_true(json_get(reads->values, "readConfig"));
     Setup *setup = setup_new(workspace, base->folder, start, base->sign, skips_config);
@@ -164,8 +168,8 @@ static Setup *derive(Workspace *workspace, Overrides overrides, const Setup *bas
 }
 
 static bool changes_launch(const Rule *rule) {
-    static const char *const keys[] = {"config",  "readConfig", "command", "args", "env",
-                                       "envFile", "cwd",        "warm",    NULL};
+    static const char *const keys[] = {"config",  "readConfig", "command", "args",    "env",
+                                       "envFile", "cwd",        "warm",    "prepare", NULL};
     for (size_t i = 0; i < rule->values->count; i++) {
         if (str_is_any(rule->values->items[i].key, keys)) return true;
     }

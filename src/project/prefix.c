@@ -28,7 +28,7 @@ static bool assign(Workspace *workspace, Start *start, Word word) {
     size_t length = variable_name_length(word.text);
     if (!length || !str_starts_with(str_skip(word.text, length), S("="))) return false;
     if (word.is_unknown) {
-        start_note_unknown(workspace, start, word);
+        start->is_inexact = true;
         return true;
     }
     Variable variable = {str_slice(word.text, 0, length), str_skip(word.text, length + 1),
@@ -82,12 +82,6 @@ static void apply_dotenvx(Workspace *workspace, Start *start, OptionList options
              ENV_FILE_EXPANDS | (overrides ? ENV_FILE_OVERRIDES : 0));
 }
 
-static void apply_env_cmd(Workspace *workspace, Start *start, OptionList options) {
-    bool keeps = values_of(workspace, options, "--no-override").count;
-    load_all(workspace, start, env_files(workspace, options, "-f --file"),
-             keeps ? 0 : ENV_FILE_OVERRIDES);
-}
-
 // xargs gets its arguments from the command before it.
 static void apply_xargs(Workspace *workspace, Start *start, OptionList options) {
     (void)options;
@@ -115,7 +109,7 @@ static void apply_coverage(Workspace *workspace, Start *start, OptionList option
 static const Prefix prefixes[] = {
     {"dotenv", NULL, "-e -v -c -p", apply_dotenv},
     {"dotenvx", "run", "-f --env-file -e --env --convention", apply_dotenvx},
-    {"env-cmd", NULL, "-f --file -e --environments -r --rc-file", apply_env_cmd},
+    {"env-cmd", NULL, "-f --file -e --environments -r --rc-file", NULL},
     {"env cross-env cross-env-shell", NULL, "-u", NULL},
     {"npx pnpx bunx", NULL, "-p --package", NULL},
     {"npm pnpm yarn", "exec", "--package", NULL},
@@ -124,10 +118,14 @@ static const Prefix prefixes[] = {
     {"nx", "exec", "", NULL},
     {"xargs", NULL, "-n -P -L", apply_xargs},
     {"timeout", NULL, "-s -k", NULL},
-    {"if then elif else do { !", NULL, "", NULL},
+    {"if then elif else while until do { !", NULL, "", NULL},
     {"c8 nyc", NULL, coverage_flags, apply_coverage},
     {"time exec command nice corepack xvfb-run xvfb-maybe", NULL, "-n -s", NULL},
 };
+
+// The real program runs. The env files of the first two are read only to predict what a config
+// sees.
+static const char real_wrappers[] = "dotenv dotenvx env-cmd xargs timeout xvfb-run xvfb-maybe";
 
 static OptionList take_options(Workspace *workspace, const Prefix *prefix, WordList *words) {
     OptionList options = {0};
@@ -188,23 +186,22 @@ static void take_unquoted(Workspace *workspace, Start *start, WordList *words) {
     }
 }
 
-// `$(cat .env | xargs)` and its like, after `env` or `export`.
-static bool take_env_listing(Workspace *workspace, Start *start, Word word) {
-    if (!word.is_unknown) return false;
-    for (Str rest = word.text; rest.len;) {
-        Str path = str_cut(&rest, ' ');
-        path = str_cut(&path, ')');
-        if (str_contains(path_name(path), S(".env")))
-            return start_load_env(workspace, start, path, ENV_FILE_OVERRIDES);
-    }
-    return false;
+// All that comes before the words is left to the real shell, also in a printed command.
+static void leave_to_shell(Start *start, WordList words) {
+    start->needs_shell = true;
+    start->wrapped = words.count ? words.items[0].source : NULL;
 }
 
 bool start_take_prefix(Workspace *workspace, Start *start, WordList *words) {
     if (!words->count) return false;
-    if (assign(workspace, start, words->items[0]) ||
-        take_env_listing(workspace, start, words->items[0])) {
+    Word first = words->items[0];
+    // A word such as `$(cat .env)` gives variables, but `$(npm bin)/tool` is the command.
+    bool gives_variables =
+        first.is_unknown && words->count > 1 && str_ends_with(first.text, S(")"));
+    if (assign(workspace, start, first) || gives_variables) {
         *words = words_skip(*words, 1);
+        start->is_inexact |= first.is_unknown;
+        if (first.is_unknown) leave_to_shell(start, *words);
         return true;
     }
     Str name = command_name(words->items[0].text);
@@ -215,6 +212,10 @@ bool start_take_prefix(Workspace *workspace, Start *start, WordList *words) {
         *words = words_skip(*words, prefix->subcommand ? 2 : 1);
         OptionList options = take_options(workspace, prefix, words);
         if (str_is(name, "timeout")) *words = words_skip(*words, 1);
+        if (is_named(name, real_wrappers) || (str_is(name, "env") && options.count > 0)) {
+            leave_to_shell(start, *words);
+            start->is_inexact |= !prefix->apply && !str_is(name, "timeout");
+        }
         if (str_starts_with(name, S("cross-env"))) take_unquoted(workspace, start, words);
         if (prefix->apply == apply_coverage)
             start->coverage.wrapper = str_copy(&workspace->arena, name);

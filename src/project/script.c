@@ -1,19 +1,8 @@
 // Follows scripts and tasks, through the ones that they call, to the frameworks that they start.
 #include "base/path.h"
 #include "os/text.h"
-#include "project/start.h"
-
-enum { DEPTH_LIMIT = 8, COMMAND_LIMIT = 512 };
-
-typedef struct {
-    Workspace *workspace;
-    StartList *starts;
-    Str file; // the shell script that is being read, if any
-    int depth;
-    int commands; // scripts may call each other in circles
-} Reader;
-
-static void run_script(Reader *reader, Start context, Str *script, WordList extra);
+#include "project/manager.h"
+#include "project/script_reader.h"
 
 // The scripts of package.json, or with a command's name, the tasks that it runs.
 static const Json *tasks_of(Workspace *workspace, Folder *folder, const Detection *detection,
@@ -34,40 +23,66 @@ static Str command_of(const Json *task) {
     return json_string(task && task->kind == JSON_OBJECT ? json_get(task, "command") : task);
 }
 
-static const Folder *package_of(Reader *reader, const Start *context) {
+static Folder *package_of(Reader *reader, const Start *context) {
     return folder_nearest(reader->workspace, folder_get(reader->workspace, context->cwd),
                           "package.json");
 }
 
-static void imply(Arena *out, VariableList *variables, Str name, const Json *value) {
-    if (!value || (value->kind != JSON_STRING && value->kind != JSON_NUMBER)) return;
-    Str text = value->kind == JSON_STRING ? value->string : json_to_text(out, value);
-    array_push(out, variables, (Variable){name, text, .is_implied = true});
+static Str script_text(const Folder *package, Str name) {
+    return json_string(json_get_str(json_get(package->manifest, "scripts"), name));
 }
 
-// What package managers tell a script about itself.
-static VariableList script_variables(Arena *out, const Folder *package, Str script) {
-    VariableList variables = {0};
-    array_push(out, &variables, (Variable){S("npm_lifecycle_event"), script, .is_implied = true});
-    imply(out, &variables, S("npm_package_name"), json_get(package->manifest, "name"));
-    imply(out, &variables, S("npm_package_version"), json_get(package->manifest, "version"));
-    const Json *config = json_get(package->manifest, "config");
-    for (size_t i = 0; config && config->kind == JSON_OBJECT && i < config->count; i++)
-        imply(out, &variables, str_concat(out, S("npm_package_config_"), config->items[i].key),
-              &config->items[i]);
-    return variables;
+// A task may name others that come first; `runner` is the command that runs one.
+static void run_dependencies(Reader *reader, Start context, const Json *task, Str runner) {
+    const Json *names = task && task->kind == JSON_OBJECT ? json_get(task, "dependencies") : NULL;
+    for (size_t i = 0; names && names->kind == JSON_ARRAY && i < names->count; i++) {
+        Str name = json_string(&names->items[i]);
+        Start inside = context;
+        if (str_starts_with(name, S(".")))
+            inside.cwd = real_folder(reader->workspace, context.cwd, str_cut(&name, ':'));
+        Str line =
+            str_format(&reader->workspace->arena, "%.*s %.*s", STR_ARG(runner), STR_ARG(name));
+        if (name.len) reader_run_script(reader, inside, line, (WordList){0});
+    }
 }
 
-static bool run_named(Reader *reader, Start context, Str name, WordList extra) {
-    const Folder *package = package_of(reader, &context);
-    if (!package) return false;
-    Str script = json_string(json_get_str(json_get(package->manifest, "scripts"), name));
-    if (str_is(script, "wireit"))
-        script = command_of(json_get_str(json_get(package->manifest, "wireit"), name));
-    if (!script.len) return false;
+static Start enter_script(Reader *reader, Start context, Folder *package, Str name) {
     context.cwd = package->path;
-    context.environment.implied = script_variables(&reader->workspace->arena, package, name);
-    run_script(reader, context, &script, extra);
+    manager_enter_script(reader->workspace, &context.environment, package, name,
+                         script_text(package, name));
+    return context;
+}
+
+static void run_hook(Reader *reader, Start context, Folder *package, Str prefix, Str name) {
+    name = str_concat(&reader->workspace->scratch, prefix, name);
+    Str script = script_text(package, name);
+    if (script.len && manager_runs_hooks(reader->workspace, package))
+        reader_run_script(reader, enter_script(reader, context, package, name), script,
+                          (WordList){0});
+}
+
+static bool run_named(Reader *reader, Start context, Str name, WordList extra, bool has_hooks) {
+    Folder *package = package_of(reader, &context);
+    Str script = package ? script_text(package, name) : S("");
+    if (!script.len) return false;
+    Reader before = *reader;
+    size_t starts = reader->starts->count;
+    if (has_hooks) run_hook(reader, context, package, S("pre"), name);
+    Start inside = enter_script(reader, context, package, name);
+    if (str_is(script, "wireit")) {
+        const Json *task = json_get_str(json_get(package->manifest, "wireit"), name);
+        run_dependencies(reader, inside, task, S("npm run"));
+        script = command_of(task);
+        reader->roles[ROLE_WORK] += reader->starts->count == starts && !script.len;
+    }
+    reader_run_script(reader, inside, script, extra);
+    if (has_hooks) run_hook(reader, context, package, S("post"), name);
+    if (reader->starts->count == starts && script_name_only_checks(name)) {
+        reader->steps = before.steps;
+        reader->steps.capacity = reader->steps.count;
+        memcpy(reader->roles, before.roles, sizeof(before.roles));
+        reader->roles[ROLE_CHECK]++;
+    }
     return true;
 }
 
@@ -85,7 +100,7 @@ static void run_matching(Reader *reader, Start context, Str line) {
     for (size_t i = 0; scripts && i < scripts->count; i++) {
         Str name = scripts->items[i].key;
         if (prefix.len < pattern.len ? str_starts_with(name, prefix) : str_eq(name, pattern))
-            run_named(reader, context, name, extra);
+            run_named(reader, context, name, extra, true);
     }
 }
 
@@ -99,9 +114,22 @@ static void run_each(Reader *reader, Start context, WordList words, bool are_com
         } else if (is_package_manager(manager)) {
             run_matching(reader, context, name);
         } else if (str_contains(text, S(" "))) {
-            run_script(reader, context, &text, (WordList){0});
+            reader_run_script(reader, context, text, (WordList){0});
         }
     }
+}
+
+// Commands that run side by side need their own program, unless they only test and check.
+static void run_together(Reader *reader, Start context, WordList words, bool are_commands) {
+    Reader before = *reader;
+    size_t starts = reader->starts->count;
+    run_each(reader, context, words, are_commands);
+    if (reader->roles[ROLE_WORK] == before.roles[ROLE_WORK]) return;
+    *reader = before;
+    reader->starts->count = starts;
+    reader->steps.capacity = reader->steps.count;
+    context.needs_shell = true;
+    run_each(reader, context, words, are_commands);
 }
 
 static bool run_task(Reader *reader, Start context, Str command, WordList words) {
@@ -112,19 +140,26 @@ static bool run_task(Reader *reader, Start context, Str command, WordList words)
         Str file;
         const Json *tasks = tasks_of(reader->workspace, folder_get(reader->workspace, context.cwd),
                                      detection, &file);
-        Str script = command_of(json_get_str(tasks, words_at(words, 2)));
-        if (!script.len)
-            return run_named(reader, context, words_at(words, 2), words_skip(words, 3));
-        run_script(reader, context, &script, words_skip(words, 3));
+        const Json *task = json_get_str(tasks, words_at(words, 2));
+        if (!task)
+            return run_named(reader, context, words_at(words, 2), words_skip(words, 3), true);
+        run_dependencies(reader, context, task,
+                         str_concat(&reader->workspace->scratch, command, S(" task")));
+        reader_run_script(reader, context, command_of(task), words_skip(words, 3));
         return true;
     }
     return false;
 }
 
-static void run_command(Reader *reader, Start context, WordList words);
+static void count_role(Reader *reader, Role role) {
+    reader->roles[role]++;
+    if ((role != ROLE_FAN_OUT && role != ROLE_JTR) || reader->hands_over) return;
+    reader->hands_over = true;
+    reader->steps_for_all = reader->steps;
+}
 
-// Calls that fan out over a workspace are not followed: each package has its own scripts.
-static void run_package_manager(Reader *reader, Start context, Str manager, WordList words) {
+// Calls that go to other packages are not followed, because each package has its own scripts.
+static bool run_package_manager(Reader *reader, Start context, Str manager, WordList words) {
     Str found;
     for (size_t i = 0; i < words.count && !str_is(words.items[i].text, "--"); i++) {
         bool is_own =
@@ -132,7 +167,7 @@ static void run_package_manager(Reader *reader, Start context, Str manager, Word
         if (is_own && name_list_find("-r --recursive -w* --workspace* --filter* -F --prefix* -C "
                                      "--cwd* --dir*",
                                      words.items[i].text, &found))
-            return;
+            return false;
     }
     while (name_list_find("-* run run-script", words_at(words, 0), &found))
         words = words_skip(words, 1);
@@ -142,8 +177,11 @@ static void run_package_manager(Reader *reader, Start context, Str manager, Word
            !str_is(words_at(extra, 0), "--"))
         extra = words_skip(extra, 1);
     if (str_is(words_at(extra, 0), "--")) extra = words_skip(extra, 1);
-    if (!run_named(reader, context, name, extra) && !str_is(manager, "npm"))
-        run_command(reader, context, words);
+    if (run_named(reader, context, name, extra, !str_is(manager, "node"))) return true;
+    if (str_is(manager, "npm") || !words.count || name_list_find("workspace*", name, &found))
+        return false;
+    reader_run_command(reader, context, words);
+    return true;
 }
 
 static void run_file(Reader *reader, Start context, WordList words) {
@@ -152,21 +190,73 @@ static void run_file(Reader *reader, Start context, WordList words) {
     Str text = str_trim(host_read_text(workspace->host, &workspace->scratch, path).text);
     Str outer = reader->file;
     reader->file = path;
-    run_script(reader, context, &text, words_skip(words, 1));
+    context.needs_shell = true;
+    context.wrapped = text.ptr;
+    size_t starts = reader->starts->count;
+    reader_run_script(reader, context, text, words_skip(words, 1));
+    reader->roles[ROLE_WORK] += reader->starts->count == starts;
     reader->file = outer;
 }
 
-// Follows the command after `--` of a program that jtr does not know, such as a tool for secrets.
-static void run_wrapped(Reader *reader, Start context, WordList words) {
-    Str name = command_name(words_at(words, 0));
-    if (name_list_find("lerna turbo nx docker* kubectl", name, &(Str){0})) return;
-    while (words.count && !str_is(words_at(words, 0), "--")) words = words_skip(words, 1);
-    if (!words.count) return;
-    start_note(reader->workspace, &context, name, "is not started, so what it sets is missing");
-    run_command(reader, context, words_skip(words, 1));
+static WordList wrapped_command(Reader *reader, const Start *context, WordList words) {
+    while ((words = words_skip(words, 1)).count) {
+        if (str_is(words.items[0].text, "--")) return words_skip(words, 1);
+        Start attempt = *context;
+        if (reader->guesses && start_recognize(reader->workspace, &attempt, words)) break;
+    }
+    return words;
 }
 
-static void run_command(Reader *reader, Start context, WordList words) {
+// Follows the command inside a program that jtr does not know, such as a tool for secrets.
+static void run_other(Reader *reader, Start context, WordList words) {
+    Role role = role_of_command(reader->workspace, context.cwd, words);
+    Str name = command_name(words_at(words, 0));
+    size_t starts = reader->starts->count;
+    context.needs_shell = context.is_inexact = true;
+    context.wrapped = name.ptr;
+    reader->has_other_runner |= command_is_other_runner(name);
+    if (name_list_find("start-server-and-test start-test server-test", name, &(Str){0})) {
+        Str last = array_last(&words).text;
+        if (!run_named(reader, context, last, (WordList){0}, true))
+            reader_run_script(reader, context, last, (WordList){0});
+    } else if (role == ROLE_WORK &&
+               !name_list_find("lerna turbo nx docker* kubectl", name, &name)) {
+        WordList inner = wrapped_command(reader, &context, words);
+        if (inner.count) context.wrapped = inner.items[0].source;
+        reader_run_command(reader, context, inner);
+    }
+    if (reader->starts->count == starts) count_role(reader, role);
+}
+
+static void add_start(Reader *reader, Start start) {
+    if (!start.framework->api) {
+        array_push(&reader->workspace->scratch, &reader->claims, start);
+        reader->has_other_runner = true;
+        count_role(reader, ROLE_WORK);
+        return;
+    }
+    // A step between two frameworks must wait for the first, as a script in its shell does.
+    const Start *last = reader->starts->count ? &array_last(reader->starts) : NULL;
+    start.needs_shell |= last && last->origin.ptr == start.origin.ptr && start.is_main &&
+                         reader->steps.count > reader->steps_before_first_start;
+    if (!last || last->origin.ptr != start.origin.ptr)
+        reader->steps_before_first_start = reader->steps.count;
+    start.steps.capacity = start.steps.count;
+    array_append(&reader->workspace->arena, &start.steps, reader->steps);
+    reader->work_before_last_start = reader->roles[ROLE_WORK];
+    array_push(&reader->workspace->scratch, reader->starts, start);
+}
+
+static bool has_flag_for_parallel(WordList words) {
+    for (size_t i = 1; i < words.count; i++) {
+        if (name_list_find("-p --parallel", words.items[i].text, &(Str){0})) return true;
+    }
+    return false;
+}
+
+void reader_run_command(Reader *reader, Start context, WordList words) {
+    for (size_t i = 0; i < words.count; i++) context.needs_shell |= words.items[i].is_unknown;
+    reader->has_loop |= name_list_find("for while until xargs", words_at(words, 0), &(Str){0});
     bool is_line = false;
     do {
         is_line |= str_is(words_at(words, 0), "cross-env-shell");
@@ -179,23 +269,26 @@ static void run_command(Reader *reader, Start context, WordList words) {
     bool has_line = is_shell && str_starts_with(second, S("-")) && str_ends_with(second, S("c"));
     if (has_line || (is_line && words.count == 1)) {
         Str line = words_at(words, has_line ? 2 : 0);
-        run_script(reader, context, &line, (WordList){0});
+        reader_run_script(reader, context, line, (WordList){0});
     } else if (is_shell || str_ends_with(name, S(".sh"))) {
         run_file(reader, context, words_skip(words, is_shell));
     } else if (str_is(name, "glob") && name_list_find("-c --cmd", second, &found)) {
-        Str line = words_at(words, 2);
-        run_script(reader, context, &line, words_skip(words, 3));
+        reader_run_script(reader, context, words_at(words, 2), words_skip(words, 3));
     } else if (start_recognize(reader->workspace, &context, words)) {
-        array_push(&reader->workspace->scratch, reader->starts, context);
+        add_start(reader, context);
     } else if (run_task(reader, context, name, words)) {
         return;
     } else if (is_package_manager(name) ||
                (str_is(name, "node") && str_is(words_at(words, 1), "--run"))) {
-        run_package_manager(reader, context, name, words_skip(words, 1));
-    } else if (name_list_find("run-s run-p npm-run-all* concurrently conc", name, &found)) {
-        run_each(reader, context, words, str_starts_with(name, S("conc")));
+        if (!run_package_manager(reader, context, name, words_skip(words, 1)))
+            count_role(reader, role_of_command(reader->workspace, context.cwd, words));
+    } else if (name_list_find("run-p concurrently conc", name, &found) ||
+               (name_list_find("npm-run-all*", name, &found) && has_flag_for_parallel(words))) {
+        run_together(reader, context, words, str_starts_with(name, S("conc")));
+    } else if (name_list_find("run-s npm-run-all*", name, &found)) {
+        run_each(reader, context, words, false);
     } else {
-        run_wrapped(reader, context, words);
+        run_other(reader, context, words);
     }
 }
 
@@ -225,7 +318,7 @@ static bool assign_locals(Workspace *workspace, Environment *locals, WordList wo
     for (size_t i = 0; i < words.count; i++) {
         Str value = words.items[i].text;
         Str name = str_cut(&value, '=');
-        environment_set(&workspace->scratch, locals, (Variable){.name = name, .value = value});
+        environment_set(&workspace->arena, locals, (Variable){.name = name, .value = value});
     }
     return true;
 }
@@ -242,51 +335,88 @@ static void export_all(Workspace *workspace, Start *context, Environment *locals
     }
 }
 
-// `cd` and `export` outlast their own command.
+// These commands outlast themselves. Only a plain `cd` or `export` can do without the real shell.
 static bool change_context(Reader *reader, Start *context, Environment *locals, WordList words) {
     Workspace *workspace = reader->workspace;
-    if (assign_locals(workspace, locals, words)) return true;
     Str name = words_at(words, 0);
+    if (!words.count) return false;
     if (str_is(name, "cd") && words.count > 1) {
         context->cwd = folder_after(reader, context->cwd, array_last(&words));
     } else if (str_is(name, "export")) {
         export_all(workspace, context, locals, words);
-    } else if ((str_is(name, ".") || str_is(name, "source")) &&
-               str_contains(path_name(words_at(words, 1)), S(".env"))) {
-        start_load_env(workspace, context, words.items[1].text,
-                       ENV_FILE_OVERRIDES | ENV_FILE_EXPANDS);
+    } else if (name_list_find(". source", name, &name)) {
+        Str file = path_name(words_at(words, 1));
+        context->needs_shell = true;
+        context->is_inexact |= !str_contains(file, S(".env")) || str_ends_with(file, S("sh")) ||
+                               !start_load_env(workspace, context, words.items[1].text,
+                                               ENV_FILE_OVERRIDES | ENV_FILE_EXPANDS);
+    } else if (assign_locals(workspace, locals, words) ||
+               name_list_find("set unset eval trap ulimit umask pushd popd shopt", name, &name)) {
+        context->needs_shell = true;
+        context->is_inexact |= name_list_find("unset eval ulimit umask", name, &name);
     } else {
         return false;
+    }
+    for (size_t i = 0; i < words.count; i++) {
+        if (words.items[i].is_unknown) context->needs_shell = context->is_inexact = true;
     }
     return true;
 }
 
-// Stops after the `)` that closes a group. `extra` is appended to the last command.
-static void run_script(Reader *reader, Start context, Str *script, WordList extra) {
+static Environment no_locals(const Reader *reader, const Start *context) {
+    return (Environment){reader->workspace->host, .secrets = context->environment.secrets};
+}
+
+bool reader_change_context(Reader *reader, Start *context, WordList words) {
+    Environment locals = no_locals(reader, context);
+    return change_context(reader, context, &locals, words);
+}
+
+static CommandKind next_command(Reader *reader, const Start *context, const Environment *locals,
+                                Str *script, WordList *words) {
     Workspace *workspace = reader->workspace;
-    if (reader->depth >= DEPTH_LIMIT) return;
+    Environment visible = context->environment;
+    for (size_t i = 0; i < locals->added.count; i++)
+        environment_set(&workspace->scratch, &visible, locals->added.items[i]);
+    environment_set(&workspace->scratch, &visible,
+                    (Variable){.name = S("PWD"), .value = context->cwd});
+    return words_next_command(&workspace->arena, &visible, script, words);
+}
+
+WordList reader_words(Reader *reader, const Start *context, Str *script, WordList extra) {
+    Environment locals = no_locals(reader, context);
+    WordList words;
+    next_command(reader, context, &locals, script, &words);
+    array_append(&reader->workspace->arena, &words, extra);
+    return words;
+}
+
+// Stops after the `)` that closes a group.
+bool reader_predict(Reader *reader, Start *context, Str *script, WordList extra) {
+    if (reader->depth >= DEPTH_LIMIT) return false;
     reader->depth++;
-    Environment locals = {workspace->host, .secrets = context.environment.secrets};
-    while (script->len && context.cwd.len && reader->commands <= COMMAND_LIMIT) {
-        Environment visible = context.environment;
-        for (size_t i = 0; i < locals.added.count; i++)
-            environment_set(&workspace->scratch, &visible, locals.added.items[i]);
-        environment_set(&workspace->scratch, &visible,
-                        (Variable){.name = S("PWD"), .value = context.cwd});
+    bool has_changed = false;
+    while (script->len && context->cwd.len && reader->commands <= COMMAND_LIMIT) {
         WordList words;
-        CommandKind kind = words_next_command(&workspace->arena, &visible, script, &words);
+        context->locals.secrets = context->environment.secrets;
+        context->locals.host = context->environment.host;
+        CommandKind kind = next_command(reader, context, &context->locals, script, &words);
         if (kind == COMMAND_CLOSE_GROUP) break;
-        if (kind == COMMAND_OPEN_GROUP) run_script(reader, context, script, (WordList){0});
-        for (size_t i = 0; !script->len && i < extra.count; i++)
-            array_push(&workspace->arena, &words, extra.items[i]);
-        if (!change_context(reader, &context, &locals, words)) run_command(reader, context, words);
+        Start group = *context;
+        if (kind == COMMAND_OPEN_GROUP) (void)reader_predict(reader, &group, script, (WordList){0});
+        if (!script->len) array_append(&reader->workspace->arena, &words, extra);
+        if (change_context(reader, context, &context->locals, words))
+            has_changed = true;
+        else
+            reader_run_command(reader, *context, words);
     }
     reader->depth--;
+    return has_changed;
 }
 
 void script_interpret(Workspace *workspace, Start context, Str script, StartList *starts) {
     Reader reader = {.workspace = workspace, .starts = starts};
-    run_script(&reader, context, &script, (WordList){0});
+    reader_run_script(&reader, context, script, (WordList){0});
 }
 
 enum { RANK_MAIN, RANK_UNIT, RANK_TEST, RANK_OTHER, RANK_SPECIAL, RANK_COUNT };
@@ -302,6 +432,72 @@ static int rank_of(Str name) {
     return str_starts_with(name, S("test")) ? RANK_TEST : RANK_OTHER;
 }
 
+// Whether the package manager has started jtr from this very script, and so has run its steps.
+static bool is_running(Workspace *workspace, Str file, Str name) {
+    const Host *host = workspace->host;
+    Str manifest = host->variable(host, &workspace->scratch, S("npm_package_json"));
+    return str_eq(host->variable(host, &workspace->scratch, S("npm_lifecycle_event")), name) &&
+           (!manifest.len || str_eq(host->real_path(host, &workspace->scratch, manifest), file));
+}
+
+// A script that hands over to jtr or to other packages prepares for all the tests below it.
+static void keep_shared_steps(const Reader *reader, Folder *folder, const Start *context,
+                              Str name) {
+    Workspace *workspace = reader->workspace;
+    if (!reader->hands_over) return;
+    if (is_running(workspace, context->file, name)) {
+        array_append(&workspace->arena, &workspace->finished_steps, reader->steps_for_all);
+    } else if (context->is_main) {
+        folder->shared_steps = reader->steps_for_all;
+        for (size_t i = 0; !reader->roles[ROLE_JTR] && i < folder->shared_steps.count; i++)
+            folder->shared_steps.items[i].only_for_folder = folder->path;
+    }
+}
+
+static void read_test_script(Workspace *workspace, Folder *folder, Start context,
+                             StartList *starts) {
+    Str name = S("test");
+    Reader reader = {workspace, .starts = starts};
+    run_hook(&reader, context, folder, S("pre"), name);
+    StepList steps = reader.steps;
+    reader = (Reader){workspace, starts, .guesses = true};
+    size_t first = starts->count;
+    Script *script = reader_whole_line(&reader, enter_script(&reader, context, folder, name),
+                                       script_text(folder, name));
+    if (!reader.roles[ROLE_WORK] && starts->count == first) return;
+    script->origin = context.origin;
+    script->folder = folder->path;
+    script->is_test = true;
+    script->is_standalone = reader.has_other_runner && starts->count == first;
+    for (size_t i = first; i < starts->count; i++) starts->items[i].script = script;
+    folder->test_script = script;
+    folder->test_steps = steps;
+}
+
+static void read_script(Workspace *workspace, Folder *folder, Start context, const Json *script,
+                        StartList *starts) {
+    Str name = script->key;
+    Reader reader = {workspace, starts, .skips_steps = !str_starts_with(name, S("test"))};
+    const Host *host = workspace->host;
+    if (reader.skips_steps)
+        reader.skips_steps =
+            !str_eq(host->variable(host, &workspace->scratch, S("npm_lifecycle_event")), name) ||
+            !str_contains(command_of(script), S("jtr"));
+    if (str_is(path_name(context.file), "package.json")) {
+        size_t first = starts->count;
+        run_named(&reader, context, name, (WordList){0}, true);
+        if (context.is_main && starts->count == first && !reader.hands_over)
+            read_test_script(workspace, folder, context, starts);
+    } else {
+        Str runner = path_name(context.file);
+        run_dependencies(&reader, context, script,
+                         str_concat(&workspace->scratch, str_cut(&runner, '.'), S(" task")));
+        reader_run_script(&reader, context, command_of(script), (WordList){0});
+    }
+    array_append(&workspace->scratch, starts, reader.claims);
+    keep_shared_steps(&reader, folder, &context, name);
+}
+
 static void read_ranked(Workspace *workspace, Folder *folder, const Json *scripts, Str file,
                         StartList *starts) {
     if (!scripts || scripts->kind != JSON_OBJECT) return;
@@ -312,18 +508,25 @@ static void read_ranked(Workspace *workspace, Folder *folder, const Json *script
             if (rank_of(script->key) != rank) continue;
             Start context = start_new(workspace, NULL, folder->path);
             context.is_main = rank == RANK_MAIN;
+            context.is_variant = rank == RANK_SPECIAL;
             context.file = file;
             context.origin = str_format(&workspace->arena, "the %s \"%.*s\" in %.*s",
                                         is_manifest ? "script" : "task", STR_ARG(script->key),
                                         STR_ARG(workspace_display(workspace, file)));
-            Reader reader = {.workspace = workspace, .starts = starts};
-            if (is_manifest) {
-                run_named(&reader, context, script->key, (WordList){0});
-            } else {
-                script_interpret(workspace, context, command_of(script), starts);
-            }
+            read_script(workspace, folder, context, script, starts);
         }
     }
+}
+
+static bool has_only_main_steps(StartList starts, const Start *start) {
+    for (size_t i = 0; i < start->steps.count; i++) {
+        bool is_main = false;
+        for (size_t j = 0; j < starts.count; j++)
+            is_main |= starts.items[j].is_main &&
+                       steps_contain(starts.items[j].steps, &start->steps.items[i]);
+        if (!is_main) return false;
+    }
+    return true;
 }
 
 StartList scripts_read(Workspace *workspace, Folder *folder) {
@@ -338,5 +541,11 @@ StartList scripts_read(Workspace *workspace, Folder *folder) {
         read_ranked(workspace, folder, tasks, file, &starts);
     }
     nx_read_targets(workspace, folder, &starts);
+    for (size_t i = 0; i < starts.count; i++) {
+        Start *start = &starts.items[i];
+        start->has_usual_steps = has_only_main_steps(starts, start);
+        if (start->script) start->script->folder = folder->path;
+    }
+    attaching_add(workspace, folder, &starts);
     return starts;
 }

@@ -25,6 +25,7 @@ static const Key keys[] = {
     {"config", TYPE_STRING, PLACE_ANY, false},
     {"readConfig", TYPE_BOOLEAN, PLACE_ANY, false},
     {"warm", TYPE_BOOLEAN, PLACE_ANY, false},
+    {"prepare", TYPE_BOOLEAN, PLACE_ANY, false},
     {"command", TYPE_STRING, PLACE_ANY, false},
     {"args", TYPE_STRINGS, PLACE_ANY, false},
     {"env", TYPE_VARIABLES, PLACE_ANY, false},
@@ -105,6 +106,7 @@ static bool check_frameworks(const Reader *reader, const Json *value) {
     for (const Framework *const *framework = frameworks; *framework; framework++)
         array_push(&reader->workspace->scratch, &known, str_from((*framework)->name));
     StrList names = settings_strings(&reader->workspace->scratch, value);
+    if (str_is(value->key, "disable")) array_push(&reader->workspace->scratch, &known, S("script"));
     for (size_t i = 0; i < names.count; i++) {
         if (strlist_contains(known, names.items[i])) continue;
         warn_unknown(reader, value, "framework", names.items[i], known);

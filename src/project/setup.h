@@ -43,4 +43,6 @@ void setup_read(Workspace *workspace, Setup *setup, Str folder);
 
 // launch.c: the installed version; failing that, the one that package.json asks for.
 Version launch_version(Workspace *workspace, const Start *start, Str *origin);
+// Adds the steps, the script and what keeps the setup's tests from running unnamed.
+void launch_add_scripts(Workspace *workspace, const Setup *setup, Launch *launch);
 const Project *setup_project(Workspace *workspace, Setup *setup);

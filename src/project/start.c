@@ -6,6 +6,8 @@
 #include "os/text.h"
 #include "project/choice.h"
 
+#include <ctype.h>
+
 Start start_new(Workspace *workspace, const Framework *framework, Str cwd) {
     return (Start){.framework = framework,
                    .cwd = cwd,
@@ -30,6 +32,15 @@ bool start_load_env(Workspace *workspace, Start *start, Str path, unsigned flags
     return environment_load(arena, &start->environment, file);
 }
 
+void start_add_step(Workspace *workspace, Start *start, Str cwd, Str line) {
+    Arena *arena = &workspace->arena;
+    StepList steps = {0};
+    array_push(arena, &steps, (Step){.line = str_copy(arena, line), .cwd = str_copy(arena, cwd)});
+    array_append(arena, &steps, start->steps);
+    start->steps = steps;
+    start->has_usual_steps = false;
+}
+
 Str real_folder(Workspace *workspace, Str cwd, Str name) {
     Str path = path_resolve(&workspace->scratch, cwd, name);
     Str real = workspace->host->real_path(workspace->host, &workspace->scratch, path);
@@ -37,7 +48,7 @@ Str real_folder(Workspace *workspace, Str cwd, Str name) {
 }
 
 void start_note_unknown(Workspace *workspace, Start *start, Word word) {
-    start_note(workspace, start, word.text, "needs a shell, so it is left out");
+    start_note(workspace, start, word.text, "is known only when the script runs");
 }
 
 void start_note(Workspace *workspace, Start *start, Str part, const char *remark) {
@@ -138,7 +149,8 @@ static void add_option(Workspace *workspace, Start *start, FlagEffect effect, Op
     if (effect == FLAG_CONFIG) start->config = option.value;
     if (effect == FLAG_FOLDER) start->cwd = real_folder(workspace, start->cwd, option.value);
     if (effect == FLAG_MEASURE) start_add_flag(start, &start->coverage.args, option);
-    if (effect != FLAG_KEEP) return;
+    // A flag that turns off what jtr would drop, as `--coverage=false` does, overrules a config.
+    if (effect != FLAG_KEEP && !(effect == FLAG_DROP && str_is(option.value, "false"))) return;
     const Wrapper *wrapper = start->wrapper;
     if (wrapper && wrapper->variable && str_is(option.name, wrapper->variable_flag)) {
         environment_set(
@@ -173,6 +185,30 @@ static size_t count_values(FlagArity arity, WordList following) {
     return arity == TAKES_OPTIONAL ? count > 0 : count;
 }
 
+static bool is_listed(const Start *start, Str name) {
+    FlagGroup flag = find_flag(start, &name);
+    return flag.names || flag.arity != TAKES_NOTHING;
+}
+
+// Splits `-ic` into `-i -c`, and `-w2` into `-w 2`. Empty if the word is not of that kind.
+static WordList split_short_flags(Workspace *workspace, const Start *start, Str word) {
+    WordList words = {0};
+    bool has_listed = false;
+    if (word.len < 3 || word.ptr[1] == '-' || word.ptr[2] == '=' || is_listed(start, word))
+        return words;
+    for (size_t i = 1; i < word.len; i++) {
+        if (!isalpha((unsigned char)word.ptr[i])) return (WordList){0};
+        Str name = str_format(&workspace->arena, "-%c", word.ptr[i]);
+        array_push(&workspace->arena, &words, (Word){.text = name});
+        has_listed |= is_listed(start, name);
+        if (find_flag(start, &name).arity != TAKES_VALUE || i + 1 == word.len) continue;
+        array_push(&workspace->arena, &words,
+                   (Word){.text = str_skip(word, i + 1 + (word.ptr[i + 1] == '='))});
+        break;
+    }
+    return has_listed ? words : (WordList){0};
+}
+
 // Returns how many words the flag took.
 static size_t add_flag(Workspace *workspace, Start *start, WordList words) {
     Word word = words.items[0];
@@ -200,9 +236,15 @@ void start_add_arguments(Workspace *workspace, Start *start, WordList words) {
     while (words.count) {
         Word word = words.items[0];
         size_t taken = 1;
+        WordList joined =
+            is_flag(word.text) ? split_short_flags(workspace, start, word.text) : (WordList){0};
         if (str_is(word.text, "--") && start->framework->detection->forwards_arguments) {
             for (taken = 0; taken < words.count; taken++)
                 array_push(&workspace->arena, &start->args, words.items[taken].text);
+        } else if (joined.count) {
+            array_append(&workspace->arena, &joined, words_skip(words, 1));
+            words = joined;
+            taken = 0;
         } else if (is_flag(word.text)) {
             if (!str_is(word.text, "--")) taken = add_flag(workspace, start, words);
         } else if (word.is_unknown) {
@@ -294,6 +336,11 @@ static WordList with_subcommand(Workspace *workspace, const Start *start,
 
 bool start_recognize(Workspace *workspace, Start *start, WordList words) {
     Str name = command_name(words_at(words, 0));
+    for (size_t i = 1; i < words.count && !str_is(words.items[i].text, "--"); i++) {
+        if (name_list_find("--version --help --init --clearCache --showConfig --listTests",
+                           words.items[i].text, &(Str){0}))
+            return false;
+    }
     for (const Framework *const *framework = frameworks; *framework; framework++) {
         const Detection *detection = (*framework)->detection;
         if (!detection) continue;
@@ -331,6 +378,7 @@ bool start_equals(const Start *a, const Start *b) {
             !str_eq(ours.items[i].value, theirs.items[i].value))
             return false;
     }
+    if (a->is_main && b->is_main && a->script != b->script) return false;
     return ours.count == theirs.count && a->framework == b->framework && a->wrapper == b->wrapper &&
            str_eq(a->cwd, b->cwd) && str_eq(a->config, b->config) &&
            lists_equal(a->args, b->args) && lists_equal(a->arguments, b->arguments) &&

@@ -23,6 +23,18 @@ typedef struct {
     Str config; // named by a flag
     ErrorList problems;
     bool starts_cold;
+    StepList steps;       // not yet completed; see manager_complete_step
+    bool has_usual_steps; // the script "test" has all of its steps too
+    bool skips_steps;     // the user's settings turn preparation off
+    Script *script;       // as in Launch
+    bool is_variant;      // its script is one for watching, debugging or the like
+    bool is_inexact;      // a wrapper or the shell does more than the prediction knows
+    Str wrapping;         // as in Launch
+    Str observed_runtime; // given if a running script has started the framework in this way
+    // These matter only while a script is read.
+    bool needs_shell;
+    const char *wrapped; // where, in the script, the command inside the last wrapper begins
+    Environment locals;  // the shell's own variables
 } Start;
 
 typedef Array(Start) StartList;
@@ -41,6 +53,8 @@ void start_add_flag(const Start *start, StrList *flags, Option option);
 StrList start_shell_arguments(Workspace *workspace, Arena *out, const Start *start);
 // Adds the variables of an env file, which is relative to the start's folder.
 bool start_load_env(Workspace *workspace, Start *start, Str path, unsigned flags);
+// Adds a line that runs in `cwd`, before the steps that the start already has.
+void start_add_step(Workspace *workspace, Start *start, Str cwd, Str line);
 // Notes a problem with a part of the script.
 void start_note(Workspace *workspace, Start *start, Str part, const char *remark);
 // Notes that a word depends on a command's output.
@@ -59,6 +73,12 @@ bool start_take_prefix(Workspace *workspace, Start *start, WordList *words);
 StartList scripts_read(Workspace *workspace, Folder *folder);
 // The starts in a shell command line that runs as `context` says.
 void script_interpret(Workspace *workspace, Start context, Str script, StartList *starts);
+
+// attaching.c: puts the observed command of workspace_attach in place of this start, if it is the
+// one that was predicted for it.
+bool attaching_replace(Workspace *workspace, Start *start);
+// The same for the starts of a folder. A command that none predicts becomes the first.
+void attaching_add(Workspace *workspace, const Folder *folder, StartList *starts);
 
 // nx.c: adds the starts of the targets in the folder's project.json.
 void nx_read_targets(Workspace *workspace, Folder *folder, StartList *starts);

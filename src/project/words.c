@@ -82,7 +82,7 @@ static bool is_at_home(const Lexer *lexer, Str before) {
 }
 
 static Word read_word(Arena *out, Lexer *lexer) {
-    Word word = {0};
+    Word word = {.source = lexer->rest.ptr};
     TrackedText text = {lexer->environment->secrets, .text.arena = out};
     while (lexer->rest.len && !is_at(lexer, " \t\r\n;&|()<>")) {
         if (is_at(lexer, "$`")) {

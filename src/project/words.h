@@ -5,8 +5,9 @@
 
 typedef struct {
     Str text;
-    bool is_pattern; // it has a wildcard outside quotes, which the shell expands
-    bool is_unknown; // it holds the output of a command; `text` has that command's source
+    bool is_pattern;    // it has a wildcard outside quotes, which the shell expands
+    bool is_unknown;    // it holds the output of a command; `text` has that command's source
+    const char *source; // where it begins in its script; may be NULL
 } Word;
 
 typedef Array(Word) WordList;

@@ -1,4 +1,5 @@
 #include "base/path.h"
+#include "project/attaching.h"
 #include "project/choice.h"
 #include "project/fixtures.h"
 
@@ -133,7 +134,7 @@ void workspace_name_folder(Workspace *workspace, Str path) {
 
 bool workspace_is_candidate(Workspace *workspace, Str path) {
     if (map_get(&workspace->observed, path)) return true;
-    if (!path_is_source(path)) return false;
+    if (!path_is_source(path)) return workspace_script_test(workspace, path) != NULL;
     if (path_looks_like_test(workspace, path)) return true;
     const Folder *folder = workspace_prepare(workspace, path_parent(path));
     bool has_settings = false;
@@ -166,6 +167,8 @@ static ErrorList with_pattern_problem(Arena *out, ErrorList problems, const Patt
 }
 
 Assignment workspace_assign(Workspace *workspace, Arena *out, Str path, const Framework *imported) {
+    const Project *script = workspace_script_test(workspace, path);
+    if (script) return (Assignment){script, .is_predicted = true};
     Choice choice = choice_make(workspace, out, path, imported);
     Setup *finder = setup_that_observed(workspace, out, path, choice.overrides);
     if (finder && !choice.is_test) choice = (Choice){finder, .overrides = choice.overrides};

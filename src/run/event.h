@@ -42,10 +42,12 @@ typedef enum {
     // do not reach front ends.
     EVENT_FOUND,
     EVENT_DECLARED, // with PlanOptions.collect_only: a test, or with `is_suite` a suite
-    // The engine adds these four; see engine/engine.h.
+    // The engine adds the rest; see engine/engine.h.
     EVENT_PLANNED,
-    EVENT_PICKED, // `text` says which change affects `path`
-    EVENT_QUEUED, // `ids` are the listed tests of `path` that are expected to run
+    EVENT_STEP_START, // `text` is its line
+    EVENT_STEP_END,   // likewise, with its status and its duration
+    EVENT_PICKED,     // `text` says which change affects `path`
+    EVENT_QUEUED,     // `ids` are the listed tests of `path` that are expected to run
     EVENT_MEASURED,
     EVENT_END,
 } EventKind;
@@ -87,6 +89,7 @@ typedef struct {
     Location where; // of an error or a notice from planning: its place in `path`
     Str project;    // the framework's name for the project that ran the test, if it has several
     Str text;       // output, or the message of an error or a notice
+    Str folder;     // of a step
     Str inspector;  // of a notice: the URL at which a process waits for a debugger
     TestStatus status;
     bool is_flaky;         // passed on a retry

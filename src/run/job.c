@@ -9,6 +9,7 @@
 #include "plan/request.h"
 #include "run/compile_cache.h"
 #include "run/frames.h"
+#include "run/interceptor.h"
 #include "run/reporters.h"
 #include "run/stream.h"
 
@@ -217,6 +218,8 @@ static Error make_command(Job *job, Command *command) {
     *command = made.command;
     if (job->runner->gains_from_compile_cache)
         compile_cache_offer(arena, job->options.plan->system, &job->request, command);
+    // Inside a script that another jtr runs, that jtr must not take this process for the script's.
+    array_push(arena, &command->env, (Variable){.name = S(INTERCEPT_SOCKET)});
     array_push(arena, &command->env,
                (Variable){.name = S("JTR_CHANNEL"), .value = job->reporting.channel});
     array_push(arena, &command->env,

@@ -6,7 +6,7 @@
 
 typedef struct {
     const Server *server;
-    const EngineRun *run;
+    EngineRun *run;
     Deferred *request; // NULL once it is cancelled
     PlanWriter write;
     const void *context;
@@ -16,6 +16,7 @@ static void cancel(void *context) {
     PlanAnswer *answer = context;
     deferred_cancelled(answer->request);
     answer->request = NULL;
+    engine_cancel(answer->run);
 }
 
 static Str answer_json(Arena *arena, const PlanAnswer *answer) {

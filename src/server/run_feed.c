@@ -98,6 +98,10 @@ static void add_to_log(RunFeed *feed, Arena *scratch, const Event *event) {
     if (event->kind == EVENT_PICKED) add(feed, event->path, S(": "));
     if (event->kind == EVENT_ERROR || event->kind == EVENT_NOTICE || event->kind == EVENT_PICKED)
         add(feed, event->text, S("\n"));
+    if (event->kind == EVENT_STEP_END)
+        add(feed, event->text,
+            str_format(scratch, ": %s in %.0f ms\n", status_name(event->status),
+                       event->duration_ms));
     if (event->kind != EVENT_RESULT) return;
     add(feed, str_from(status_name(event->status)), S(": "));
     add(feed, str_join(scratch, event->titles, S(" > ")), S("\n"));

@@ -192,6 +192,7 @@ ClientSelection selection_read(Request *request, const Json *selection) {
     PlanOptions *options = &read.request.options;
     options->jobs = server->settings.jobs;
     options->update_snapshots = param_flag(request, selection, "updateSnapshots");
+    read.request.skips_steps = param_flag(request, selection, "noPrepare");
     options->coverage = param_flag(request, selection, "coverage");
     options->extra_args = param_strings(request, selection, "args");
     read_narrowing(request, selection, &read.request);

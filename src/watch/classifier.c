@@ -12,6 +12,7 @@ typedef struct {
     bool was_edited; // between runs
     bool is_looping;
     bool is_output;
+    bool is_built; // by a step
 } FileHistory;
 
 static FileHistory *history_of(Classifier *classifier, Str path) {
@@ -69,10 +70,20 @@ static ChangeClass classify_after_run(FileHistory *history, const Change *change
     return history->is_output ? CLASS_OUTPUT : CLASS_EDIT;
 }
 
+// A source that only a step reads, or a test, is more likely saved by a person during the step.
+static bool is_output_of_step(const FileHistory *history, const Change *change) {
+    if (!change->is_prepared) return false;
+    if (history->is_built || change->is_ignored) return true;
+    return !history->was_edited &&
+           (change->kind != CHANGE_EDITED || (change->is_input && !change->is_test));
+}
+
 ChangeClass classifier_classify(Classifier *classifier, const Change *change) {
     if (change->is_ignored && !change->is_input && !name_is_env_file(change->path))
         return CLASS_NOISE;
     FileHistory *history = history_of(classifier, change->path);
+    history->is_built = is_output_of_step(history, change);
+    if (history->is_built) return CLASS_NOISE;
     if (change->after_run && !change->is_input) return classify_after_run(history, change);
     if (change->run == 0) {
         *history = (FileHistory){.was_edited = !change->is_ignored || !change->is_input};

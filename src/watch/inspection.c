@@ -1,6 +1,7 @@
 #include "watch/inspection.h"
 
 #include "base/path.h"
+#include "watch/names.h"
 
 #include <math.h>
 #include <uv.h>
@@ -54,6 +55,17 @@ static void place_in_time(const Inspection *inspection, const Hint *hint, Change
     }
 }
 
+static bool was_prepared(const RunHistory *history, const Hint *hint, const Change *change) {
+    if (hint->is_saved) return false;
+    for (size_t i = 0; i < COUNT_OF(history->spans) && change->written_ms > 0; i++) {
+        RunSpan span = history->spans[i];
+        if (change->written_ms > span.steps_began_ms - STAMP_LAG_MS &&
+            change->written_ms <= span.steps_ended_ms)
+            return true;
+    }
+    return change->written_ms == 0 && hint->is_prepared;
+}
+
 static bool updates_snapshots(const RunHistory *history, uint64_t run) {
     for (size_t i = 0; i < COUNT_OF(history->spans); i++) {
         if (history->spans[i].number == run) return history->spans[i].updates_snapshots;
@@ -88,9 +100,15 @@ static void follow_hints(const Inspection *inspection, WatchedFiles *watched, Fi
         for (size_t j = first; j < findings->changes.count; j++) {
             Change *change = &findings->changes.items[j];
             place_in_time(inspection, hint, change);
+            change->is_prepared = was_prepared(&inspection->history, hint, change);
             change->is_updating = updates_snapshots(&inspection->history, change->run);
         }
     }
+}
+
+static bool may_feed_steps(const Change *change) {
+    return !change->is_test && !name_is_snapshot(change->path) &&
+           (change->is_input || !str_ends_with(change->path, S(".md")));
 }
 
 // Empty if no person seems to have changed anything.
@@ -102,6 +120,8 @@ static StrList classify(Inspection *inspection, Classifier *classifier, ChangeLi
         ChangeClass class = classifier_classify(classifier, &changes.items[i]);
         has_edit |= class == CLASS_EDIT || class == CLASS_UNSURE;
         inspection->cancels |= class == CLASS_EDIT;
+        inspection->has_source_edit |=
+            (class == CLASS_EDIT || class == CLASS_UNSURE) && may_feed_steps(&changes.items[i]);
         if (class != CLASS_NOISE)
             array_push(&inspection->arena, class == CLASS_LOOP ? &inspection->looping : &paths,
                        changes.items[i].path);
@@ -122,6 +142,8 @@ static void find_due_files(Inspection *inspection, WatchedFiles *watched, Findin
         TestSet *set = watched->test_sets.items[i];
         if (changed.count > 0)
             test_set_pick(set, arena, changed, inspection->picks_all, &inspection->due);
+        if (inspection->has_source_edit)
+            test_set_pick_prepared(set, arena, changed, &inspection->due);
         StrList folders = test_set_take_folders(set, arena);
         for (size_t j = 0; j < folders.count; j++)
             file_states_want(watched->states, findings, folders.items[j]);

@@ -20,17 +20,20 @@ WatchedFiles watched_files_new(const System *system, HistorySource add_history,
 void watched_files_free(WatchedFiles *watched);
 
 typedef struct {
-    Str path;        // as for file_states_check
-    uint64_t run;    // during which it was heard of, or 0
-    bool is_saved;   // by a person, says an editor
-    bool is_recheck; // see file_states_recheck
+    Str path;         // as for file_states_check
+    uint64_t run;     // during which it was heard of, or 0
+    bool is_saved;    // by a person, says an editor
+    bool is_prepared; // it was heard of while a step ran
+    bool is_recheck;  // see file_states_recheck
 } Hint;
 
 // When tests ran, by the calendar's clock.
 typedef struct {
     uint64_t number;
     double began_ms;
-    double ended_ms; // infinite while it goes on
+    double ended_ms;       // infinite while it goes on
+    double steps_began_ms; // of the latest steps; both are 0 without any
+    double steps_ended_ms; // infinite while one goes on
     bool updates_snapshots;
 } RunSpan;
 
@@ -47,8 +50,9 @@ typedef struct {
     StrList folders; // to be watched
     DueList due;
     bool cancels;
-    StrList gone;    // test files
-    StrList looping; // files that are taken for output from now on, from the workspace's root
+    bool has_source_edit; // of a file other than a test, so steps must run again
+    StrList gone;         // test files
+    StrList looping;      // files that are taken for output from now on, from the workspace's root
 } Inspection;
 
 // The first inspection only finds folders, so that the first run need not wait for more.

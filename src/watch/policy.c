@@ -25,7 +25,7 @@ uint64_t settling_wait_ms(const Settling *settling, uint64_t now_ms) {
 }
 
 WatchOrder watch_order_copy(Arena *out, const WatchOrder *order) {
-    WatchOrder copy = {.kind = order->kind};
+    WatchOrder copy = {.kind = order->kind, .source_edits = order->source_edits};
     for (size_t i = 0; i < order->files.count; i++) {
         DueFile due = order->files.items[i];
         array_push(out, &copy.files, (DueFile){str_copy(out, due.path), str_copy(out, due.reason)});

@@ -32,7 +32,8 @@ typedef Array(DueFile) DueList;
 
 typedef struct {
     OrderKind kind;
-    DueList files; // of ORDER_AFFECTED, sorted by path
+    DueList files;         // of ORDER_AFFECTED, sorted by path
+    uint64_t source_edits; // counts the saves so far of files other than tests
 } WatchOrder;
 
 WatchOrder watch_order_copy(Arena *out, const WatchOrder *order);

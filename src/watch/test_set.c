@@ -4,6 +4,7 @@
 #include "discover/index.h"
 #include "discover/observations.h"
 #include "os/recorder.h"
+#include "project/attaching.h"
 #include "project/choice.h"
 #include "watch/names.h"
 
@@ -47,6 +48,7 @@ TestSet *test_set_new(const System *system, HistorySource add_history, WatchArea
     set->system = system;
     set->add_history = add_history;
     set->area.folder = str_copy(arena, area.folder);
+    set->area.skips_steps = area.skips_steps;
     set->area.settings = str_copy(arena, area.settings);
     strlist_add_copies(arena, &set->area.paths, area.paths);
     return set;
@@ -119,8 +121,8 @@ static bool calls_for_scan(TestSet *set, const Change *change) {
 static void mark_inputs(TestSet *set, ChangeList changes) {
     for (size_t i = 0; i < changes.count; i++) {
         Change *change = &changes.items[i];
-        change->is_input |= map_get(&set->latest.by_path, change->path) ||
-                            recorder_was_asked(set->configs, change->path) ||
+        change->is_test |= map_get(&set->latest.by_path, change->path) != NULL;
+        change->is_input |= change->is_test || recorder_was_asked(set->configs, change->path) ||
                             table_get(&set->memory.loaded, change->path);
     }
 }
@@ -168,6 +170,30 @@ void test_set_pick(TestSet *set, Arena *out, StrList changed, bool picks_all, Du
     Str reason = str_format(out, "%.*s changed, and every save runs all", STR_ARG(name));
     for (size_t i = 0; i < set->latest.files.count; i++)
         array_push(out, due, (DueFile){str_copy(out, set->latest.files.items[i]->path), reason});
+}
+
+// A source that tests import is taken to feed only the steps of its own package.
+static bool may_reach(const TestSet *set, Str changed, const Launch *launch) {
+    return path_is_inside(changed, launch->cwd) || !table_get(&set->memory.loaded, changed);
+}
+
+void test_set_pick_prepared(TestSet *set, Arena *out, StrList changed, DueList *due) {
+    Map picked = {0};
+    for (size_t i = 0; i < due->count; i++) map_add_key(out, &picked, due->items[i].path);
+    for (size_t i = 0; i < set->latest.files.count; i++) {
+        const TestFile *file = set->latest.files.items[i];
+        const Launch *launch = &file->project->launch;
+        bool is_script = file->project->framework == &framework_script;
+        bool has_steps = launch->steps.count || (launch->script && launch->script->has_steps);
+        if (!is_script && (!has_steps || set->area.skips_steps || launch->skips_steps)) continue;
+        for (size_t j = 0; j < changed.count; j++) {
+            if (!may_reach(set, changed.items[j], launch) || !map_add_key(out, &picked, file->path))
+                continue;
+            Str name = path_relative(out, test_set_root(set), changed.items[j]);
+            Str reason = str_format(out, "%.*s changed, and its script may use it", STR_ARG(name));
+            array_push(out, due, (DueFile){str_copy(out, file->path), reason});
+        }
+    }
 }
 
 StrList test_set_take_folders(TestSet *set, Arena *out) {

@@ -10,6 +10,7 @@ typedef struct {
     Str folder;    // real; as for workspace_new
     Str settings;  // as for workspace_override
     StrList paths; // the folders and files whose tests are watched
+    bool skips_steps;
 } WatchArea;
 
 // Adds to a query what earlier runs have taught.
@@ -27,5 +28,7 @@ Str test_set_root(TestSet *set);
 void test_set_take_in(TestSet *set, Arena *out, ChangeList changes, StrList *gone);
 // Adds the test files that the changed paths affect; with `picks_all`, every one.
 void test_set_pick(TestSet *set, Arena *out, StrList changed, bool picks_all, DueList *due);
+// Adds the files whose scripts have steps, because no import shows what a step makes of a change.
+void test_set_pick_prepared(TestSet *set, Arena *out, StrList changed, DueList *due);
 // The folders that imports lead to, as far as earlier calls have not given them.
 StrList test_set_take_folders(TestSet *set, Arena *out);

@@ -30,6 +30,7 @@ struct Watch {
     Settling settling;
     Policy policy;
     RunHistory history;
+    uint64_t source_edits;
     uv_timer_t timer;
     bool timer_is_closed;
     Arena scratch;
@@ -66,6 +67,7 @@ static void update_span(Watch *watch) {
 static Hint *add_hint(Watch *watch, Str path) {
     Hint *hint = table_add(&watch->hints, path, sizeof(Hint));
     hint->run = current_run(watch);
+    hint->is_prepared = isinf(watch->history.spans[0].steps_ended_ms);
     settling_hear(&watch->settling, uv_now(watch->options.loop));
     wake_in(watch, settling_wait_ms(&watch->settling, uv_now(watch->options.loop)));
     return hint;
@@ -126,6 +128,7 @@ static void free_if_unused(Watch *watch) {
 }
 
 static void take_answer(Watch *watch, Inspection *inspection) {
+    watch->source_edits += inspection->has_source_edit;
     for (size_t i = 0; i < inspection->folders.count; i++)
         watch_folder(watch, inspection->folders.items[i]);
     for (size_t i = 0; i < inspection->gone.count; i++)
@@ -195,6 +198,7 @@ static void take_turn(uv_timer_t *timer) {
     uint64_t now = uv_now(timer->loop);
     WatchOrder order = {0};
     if (watch->is_ready) order = policy_take_order(&watch->policy, &watch->scratch);
+    order.source_edits = watch->source_edits;
     update_span(watch);
     if (order.kind == ORDER_UPDATE_SNAPSHOTS) watch_expect_snapshots(watch);
     if (order.kind) observer->start_run(observer->context, &order);
@@ -255,6 +259,12 @@ void watch_hold(Watch *watch, bool is_held) {
 
 void watch_expect_snapshots(Watch *watch) {
     if (current_run(watch)) watch->history.spans[0].updates_snapshots = true;
+}
+
+void watch_set_preparing(Watch *watch, bool is_preparing) {
+    RunSpan *span = watch->history.spans;
+    if (is_preparing && span->steps_began_ms == 0) span->steps_began_ms = calendar_ms();
+    span->steps_ended_ms = is_preparing ? INFINITY : calendar_ms();
 }
 
 void watch_saved(Watch *watch, Str path) {

@@ -44,6 +44,8 @@ void watch_pause(Watch *watch, bool is_paused);
 void watch_hold(Watch *watch, bool is_held);
 // The tests that run now update their snapshots, which causes no further run.
 void watch_expect_snapshots(Watch *watch);
+// What changes while a step runs is likely its output, which causes no run.
+void watch_set_preparing(Watch *watch, bool is_preparing);
 // An editor has saved this file.
 void watch_saved(Watch *watch, Str path);
 

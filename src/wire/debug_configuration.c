@@ -80,8 +80,13 @@ static void write_runtime(JsonWriter *json, const Debuggee *debuggee, const char
         array_push(arena, &words, runtime);
     }
     array_append(arena, &words, arguments);
-    json_write_string(json, key, debuggee->launcher.len ? debuggee->launcher : runtime);
-    json_write_strings(json, "runtimeArgs", words);
+    Command whole = {0};
+    command_add(arena, &whole, debuggee->launcher.len ? debuggee->launcher : runtime);
+    command_add_all(arena, &whole, words);
+    command_wrap(arena, &whole, &debuggee->project->launch);
+    json_write_string(json, key, whole.argv.items[0]);
+    json_write_strings(json, "runtimeArgs",
+                       (StrList){whole.argv.items + 1, whole.argv.count - 1, 0});
 }
 
 static StrList part_of(StrList list, size_t start, size_t end) {

@@ -30,9 +30,9 @@ void wire_nodes(const Wire *wire, const char *key, TestList nodes) {
 }
 
 static const char *const EVENT_NAMES[EVENT_END + 1] = {
-    [EVENT_STARTED] = "started", [EVENT_OUTPUT] = "output", [EVENT_RESULT] = "result",
-    [EVENT_ERROR] = "error",     [EVENT_NOTICE] = "notice", [EVENT_PICKED] = "picked",
-    [EVENT_END] = "end",
+    [EVENT_STARTED] = "started", [EVENT_OUTPUT] = "output",   [EVENT_RESULT] = "result",
+    [EVENT_ERROR] = "error",     [EVENT_NOTICE] = "notice",   [EVENT_PICKED] = "picked",
+    [EVENT_END] = "end",         [EVENT_STEP_START] = "step", [EVENT_STEP_END] = "step",
 };
 
 static void write_if_given(const Wire *wire, const char *key, Str text) {
@@ -88,6 +88,15 @@ static void write_details(const Wire *wire, const Event *event) {
     case EVENT_STARTED: write_test(wire, event); break;
     case EVENT_OUTPUT: json_write_string(json, "text", event->text); break;
     case EVENT_PICKED: json_write_string(json, "reason", event->text); break;
+    case EVENT_STEP_START:
+    case EVENT_STEP_END:
+        json_write_string(json, "command", event->text);
+        json_write_string(json, "cwd", event->folder);
+        json_write_string(json, "status",
+                          event->kind == EVENT_STEP_END ? str_from(status_name(event->status))
+                                                        : S("running"));
+        if (event->kind == EVENT_STEP_END) write_duration(json, event->duration_ms);
+        break;
     case EVENT_RESULT:
         write_test(wire, event);
         json_write_string(json, "status", str_from(status_name(event->status)));

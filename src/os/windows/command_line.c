@@ -34,7 +34,19 @@ static Str cmd_path(Arena *out) {
     return str_concat(out, wide_to_str(out, folder), S("\\cmd.exe"));
 }
 
+// With `/s`, cmd drops the outer quotes and reads the rest as it is.
+static bool is_line_for_cmd(char *const *arguments) {
+    static const char *const flags[] = {"/d", "/s", "/c"};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        if (!arguments[i] || strcmp(arguments[i], flags[i]) != 0) return false;
+    }
+    return arguments[3] && !arguments[4];
+}
+
 CommandLine command_line_make(Arena *out, Str program, char *const *arguments) {
+    if (is_line_for_cmd(arguments))
+        return (CommandLine){.program = platform_path(out, program),
+                             .line = str_format(out, "cmd.exe /d /s /c \"%s\"", arguments[3])};
     bool is_for_cmd = is_batch_file(program);
     program = platform_path(out, program);
     StrBuf line = {.arena = out};

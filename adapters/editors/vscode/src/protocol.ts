@@ -103,6 +103,7 @@ export type RunEvent =
   | ({ event: 'started' } & Test)
   | { event: 'output'; text: string; id?: string; uri?: string }
   | { event: 'notice'; message: string; uri?: string }
+  | { event: 'step'; command: string; cwd: string; status: string; durationMs?: number }
   | ResultEvent
   | ErrorEvent
   | CoverageEvent

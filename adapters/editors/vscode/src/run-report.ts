@@ -58,6 +58,13 @@ export class RunReport {
       case 'notice':
         this.print(`${event.message}\n`);
         break;
+      case 'step':
+        this.print(
+          event.durationMs === undefined
+            ? `$ ${event.command}\n`
+            : `${event.status} in ${Math.round(event.durationMs)} ms\n`,
+        );
+        break;
       case 'end':
         this.print(`\n${summary(event)}\n`);
         break;

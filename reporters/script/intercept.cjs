@@ -1,0 +1,41 @@
+// Loaded by every Node process of a script, to let jtr take the place of a framework that starts.
+// See src/run/interception.h.
+const { isMainThread } = require('node:worker_threads');
+
+/**
+ * Does not return if jtr has run the command itself.
+ * @param {string[]} args Node's arguments after its own flags
+ */
+function offer(args) {
+  const { JTR_INTERCEPT, JTR_INTERCEPTOR } = process.env;
+  if (!JTR_INTERCEPT || !JTR_INTERCEPTOR) return;
+  const words = ['--intercept', '', process.execPath, ...process.execArgv, ...args];
+  const { status } = require('node:child_process').spawnSync(JTR_INTERCEPTOR, words, {
+    stdio: 'ignore',
+  });
+  if (status === 0 || status === 1) process.exit(status);
+}
+
+/** Jest's `run` takes a command line, so a program that calls it can be attached to as well. */
+function offerCallsOfJest() {
+  const Module = require('node:module');
+  const original = Module.prototype.require;
+  /** @this {NodeJS.Module} @param {string} name */
+  Module.prototype.require = function (name) {
+    const exported = original.call(this, name);
+    if ((name !== 'jest' && name !== 'jest-cli') || typeof exported?.run !== 'function') {
+      return exported;
+    }
+    /** @param {string[] | undefined} args @param {string | undefined} project */
+    const run = (args, project) => {
+      if (!project) offer(['node_modules/.bin/jest', ...(args ?? process.argv.slice(2))]);
+      return exported.run(args, project);
+    };
+    return { ...exported, run };
+  };
+}
+
+if (isMainThread && process.env.JTR_INTERCEPT) {
+  offer(process.argv.slice(1));
+  offerCallsOfJest();
+}

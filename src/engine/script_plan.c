@@ -1,0 +1,270 @@
+#include "engine/script_plan.h"
+
+#include "base/path.h"
+#include "engine/planning.h"
+#include "run/step.h"
+
+typedef struct {
+    Str reason;
+    size_t files;
+} LeftOut;
+
+typedef struct {
+    Arena *out;
+    ScriptPlan *plan;
+    const RunRequest *request;
+    size_t index;
+    ScopePlan *scope;
+    StrList folders; // that were picked
+    bool is_nested;  // this jtr was started by a step or a script of another
+    Array(LeftOut) left_out;
+} Sorter;
+
+static bool picks_folder(const Sorter *sorter, Str folder) {
+    return path_is_inside_any(folder, sorter->folders);
+}
+
+static bool skips_steps(const Sorter *sorter) {
+    return sorter->request->skips_steps || sorter->request->options.collect_only ||
+           sorter->is_nested;
+}
+
+static void add_steps(const Sorter *sorter, StepList *list, const Launch *launch) {
+    for (size_t i = 0; !skips_steps(sorter) && i < launch->steps.count; i++) {
+        const Step *step = &launch->steps.items[i];
+        if ((!step->only_for_folder.len || picks_folder(sorter, step->only_for_folder)) &&
+            !steps_contain(*list, step))
+            array_push(sorter->out, list, *step);
+    }
+}
+
+static PlannedScript *script_of(const Sorter *sorter, const Launch *launch) {
+    ScriptPlan *plan = sorter->plan;
+    for (size_t i = 0; i < plan->scripts.count; i++) {
+        if (plan->scripts.items[i]->script == launch->script) return plan->scripts.items[i];
+    }
+    const RunRequest *request = sorter->request;
+    const Scope *scope = &request->scopes.items[sorter->index];
+    PlannedScript *script = arena_new(sorter->out, PlannedScript);
+    *script = (PlannedScript){launch->script, skips_steps(sorter) || launch->skips_steps,
+                              .scope = sorter->index};
+    script->is_whole = picks_folder(sorter, launch->script->folder) && !request->name_pattern.len &&
+                       !request->failed_only && !request_names_changes(request) &&
+                       request->shard.count <= 1 &&
+                       scope->excluded.count + scope->excluded_globs.count == 0;
+    add_steps(sorter, &script->steps, launch);
+    array_push(sorter->out, &plan->scripts, script);
+    return script;
+}
+
+static bool needs_name(const Sorter *sorter, const Launch *launch) {
+    return launch->unasked.len || (launch->guarded_script.len && !sorter->request->skips_steps);
+}
+
+static void leave_out(Sorter *sorter, const Launch *launch) {
+    Str reason = launch->unasked.len
+                     ? launch->unasked
+                     : str_format(sorter->out, "%.*s has steps that \"test\" does not run",
+                                  STR_ARG(launch->guarded_script));
+    size_t at = 0;
+    while (at < sorter->left_out.count && !str_eq(sorter->left_out.items[at].reason, reason)) at++;
+    if (at == sorter->left_out.count)
+        array_push(sorter->out, &sorter->left_out, (LeftOut){.reason = reason});
+    sorter->left_out.items[at].files++;
+}
+
+// A printed command cannot attach, so it is made from the prediction.
+static bool attaches(const Sorter *sorter, const Launch *launch) {
+    return launch->script && !sorter->is_nested && !sorter->request->only_plans &&
+           !(launch->script->is_test && sorter->request->options.collect_only);
+}
+
+static bool belongs_to_inner_run(const InnerRun *inner, const Project *project, bool is_offered) {
+    const Launch *launch = &project->launch;
+    if (project->framework == &framework_script || (is_offered && !inner->takes_offers))
+        return false;
+    return launch->is_observed || (inner->is_last && launch->script && launch->script->is_test);
+}
+
+// True if the file stays in the selection.
+static bool sort_file(Sorter *sorter, const FileSelection *file) {
+    const Project *project = file->file->project;
+    const Launch *launch = &project->launch;
+    const RunRequest *request = sorter->request;
+    if (request->inner.script)
+        return belongs_to_inner_run(&request->inner, project, file->doubt.len > 0);
+    if (project->framework == &framework_script) {
+        if (!sorter->is_nested && !request->options.collect_only)
+            script_of(sorter, launch)->test = file;
+        return false;
+    }
+    if (needs_name(sorter, launch) && !file->is_named && !request->failed_only) {
+        leave_out(sorter, launch);
+        return false;
+    }
+    // The printed line of such a script stands for all its files.
+    if (request->only_plans && launch->script && launch->script->is_test && !file->is_named &&
+        !request->options.debug.is_on && picks_folder(sorter, launch->script->folder) &&
+        !request_names_changes(request) && !request->name_pattern.len && !request->failed_only)
+        return false;
+    if (!attaches(sorter, launch)) {
+        add_steps(sorter, &sorter->plan->steps, launch);
+        return true;
+    }
+    PlannedScript *script = script_of(sorter, launch);
+    array_push(sorter->out, &script->files, file);
+    return false;
+}
+
+// Only "test" is worth its steps and its wrappers for files that nothing predicts.
+static bool sort_searcher(Sorter *sorter, const Searcher *searcher) {
+    const Launch *launch = &searcher->project->launch;
+    if (sorter->request->inner.script) return launch->is_observed;
+    if (needs_name(sorter, launch)) return false;
+    if (attaches(sorter, launch)) {
+        if (searcher->script.len) (void)script_of(sorter, launch);
+        return false;
+    }
+    add_steps(sorter, &sorter->plan->steps, launch);
+    return true;
+}
+
+static bool has_predicted_files(const Sorter *sorter, const Script *script) {
+    TestFileList files = sorter->scope->search.files;
+    for (size_t i = 0; i < files.count; i++) {
+        const TestFile *file = files.items[i];
+        if (!file->is_observed && file->project->launch.script == script &&
+            file->project->framework != &framework_script)
+            return true;
+    }
+    return false;
+}
+
+// Nothing predicts which files a "test" script without a known framework runs. It is therefore
+// tried for any change, and for any folder of its package.
+static void try_test_script(Sorter *sorter, Str manifest, bool is_for_part) {
+    const Search *search = &sorter->scope->search;
+    const Project *project = workspace_script_test(search->workspace, manifest);
+    if (project && !(is_for_part && project->launch.script->is_standalone) &&
+        !exclusions_have_path(&sorter->scope->exclusions, manifest) &&
+        (sorter->request->shard.number <= 1 || has_predicted_files(sorter, project->launch.script)))
+        (void)script_of(sorter, &project->launch);
+}
+
+static Str manifest_around(Arena *out, const Search *search, Str folder) {
+    for (;; folder = path_parent(folder)) {
+        Str manifest = path_child(out, folder, S("package.json"));
+        if (search->host->kind_of(search->host, manifest) != FILE_ABSENT ||
+            str_eq(folder, search->root) || path_is_root(folder))
+            return manifest;
+    }
+}
+
+static void try_test_scripts(Sorter *sorter) {
+    const RunRequest *request = sorter->request;
+    const Search *search = &sorter->scope->search;
+    if (!sorter->scope->is_open_ended || request->inner.script || sorter->is_nested ||
+        request->options.collect_only ||
+        (request_names_changes(request) && sorter->scope->effect.change_count == 0))
+        return;
+    for (size_t i = 0; i < search->files.count; i++) {
+        const TestFile *file = search->files.items[i];
+        if (file->project->framework == &framework_script &&
+            picks_folder(sorter, path_parent(file->path)))
+            try_test_script(sorter, file->path, false);
+    }
+    // A folder whose files other scripts run needs no search by this one.
+    for (size_t i = 0; sorter->scope->selection.files.count == 0 && i < sorter->folders.count;
+         i++) {
+        Str manifest = manifest_around(sorter->out, search, sorter->folders.items[i]);
+        if (!picks_folder(sorter, path_parent(manifest))) try_test_script(sorter, manifest, true);
+    }
+}
+
+// Such a script cannot be split without a prediction, so the first shard has all of it.
+static void settle_shards(const Sorter *sorter, size_t first) {
+    ScriptPlan *plan = sorter->plan;
+    size_t kept = first;
+    for (size_t i = first; i < plan->scripts.count; i++) {
+        PlannedScript *script = plan->scripts.items[i];
+        script->is_unsharded =
+            script->script->is_test && !has_predicted_files(sorter, script->script);
+        if (!script->is_unsharded || sorter->request->shard.number <= 1)
+            plan->scripts.items[kept++] = script;
+    }
+    plan->scripts.count = kept;
+}
+
+static Sorter sorter_new(Arena *out, const RunRequest *request, size_t index, ScopePlan *scope) {
+    const Search *search = &scope->search;
+    const Scope *asked = &request->scopes.items[index];
+    Sorter sorter = {out, NULL, request, index, .scope = scope};
+    sorter.is_nested =
+        str_eq(search->host->variable(search->host, out, S(STEP_VARIABLE)), search->root);
+    if (asked->picks.count == 0) array_push(out, &sorter.folders, asked->folder);
+    for (size_t i = 0; i < asked->picks.count; i++) {
+        Str path = asked->picks.items[i].path;
+        if (search->host->kind_of(search->host, path) == FILE_FOLDER)
+            array_push(out, &sorter.folders, path);
+    }
+    return sorter;
+}
+
+void script_plan_add(Arena *out, ScriptPlan *plan, const RunRequest *request, size_t index,
+                     ScopePlan *scope) {
+    Sorter sorter = sorter_new(out, request, index, scope);
+    sorter.plan = plan;
+    size_t first = plan->scripts.count;
+    FileSelectionList *files = &scope->selection.files;
+    size_t kept = 0;
+    for (size_t i = 0; i < files->count; i++) {
+        if (sort_file(&sorter, files->items[i])) files->items[kept++] = files->items[i];
+    }
+    files->count = kept;
+    FileSearch *search = scope->found ? &scope->found->search : &(FileSearch){0};
+    kept = 0;
+    for (size_t i = 0; i < search->searchers.count; i++) {
+        if (sort_searcher(&sorter, &search->searchers.items[i]))
+            search->searchers.items[kept++] = search->searchers.items[i];
+    }
+    search->searchers.count = kept;
+    try_test_scripts(&sorter);
+    settle_shards(&sorter, first);
+    for (size_t i = 0; i < sorter.left_out.count; i++) {
+        LeftOut left = sorter.left_out.items[i];
+        Str message = str_format(out, "Left out %zu test file%s: %.*s. Name a file to run it.",
+                                 left.files, left.files == 1 ? "" : "s", STR_ARG(left.reason));
+        array_push(out, &plan->notes, (Error){.message = message});
+    }
+}
+
+static void show_step(Arena *out, StepList *shown, const Step *step, TerminalPlan *terminal) {
+    if (steps_contain(*shown, step)) return;
+    array_push(out, shown, *step);
+    array_push(out, &terminal->commands, step_command(out, step));
+    array_push(out, &terminal->invocations, NULL);
+}
+
+void script_plan_show(Arena *out, const ScriptPlan *plan, bool is_for_debugger,
+                      TerminalPlan *terminal) {
+    for (size_t i = 0; is_for_debugger && i < plan->scripts.count; i++) {
+        Str notice = str_format(
+            out,
+            "jtr sees no framework in %.*s, so it has no launch configuration. Use `jtr debug`.",
+            STR_ARG(plan->scripts.items[i]->script->origin));
+        if (plan->scripts.items[i]->test->is_named)
+            terminal_plan_add_problem(out, terminal, (Error){ERROR_SETUP, .message = notice});
+        else
+            terminal_plan_add_notice(out, terminal, notice);
+    }
+    if (is_for_debugger) return;
+    StepList shown = {0};
+    for (size_t i = 0; i < plan->steps.count; i++)
+        show_step(out, &shown, &plan->steps.items[i], terminal);
+    for (size_t i = 0; i < plan->scripts.count; i++) {
+        const PlannedScript *script = plan->scripts.items[i];
+        for (size_t j = 0; j < script->steps.count; j++)
+            show_step(out, &shown, &script->steps.items[j], terminal);
+        show_step(out, &shown, &script->script->step, terminal);
+    }
+}

@@ -1,0 +1,318 @@
+#include "engine/script_run.h"
+
+#include "base/path.h"
+#include "engine/active_run.h"
+#include "run/interception.h"
+#include "tree/id.h"
+
+typedef struct {
+    HeldCommand *held;
+    const ObservedCommand *command;
+    Str lone_file;
+} Capture;
+
+struct ScriptRun {
+    ActiveRun *run;
+    const PlannedScript *planned;
+    const ScopePlan *scope;
+    void (*on_done)(ActiveRun *run);
+    Interception *interception;
+    Process *process; // NULL unless the script is running
+    Array(Capture) captures;
+    size_t answered;
+    ActiveRun *inner; // NULL unless one is running
+    Map ran;          // the paths that inner runs have had
+    bool has_failed;  // in an inner run
+    bool was_stopped; // by jtr, because it had nothing more to run
+    bool has_run_last;
+    StepEnd end;
+};
+
+static void advance(ScriptRun *script);
+
+static Str manifest_of(const ScriptRun *script) {
+    return path_child(&script->run->arena, script->planned->script->folder, S("package.json"));
+}
+
+static const Scope *asked_scope(const ScriptRun *script) {
+    return &script->run->shared.request.scopes.items[script->planned->scope];
+}
+
+static bool names_own_test(const ScriptRun *script) {
+    return script->planned->test && script->planned->test->is_named;
+}
+
+static size_t count_missing(const ScriptRun *script, bool only_named) {
+    size_t count = 0;
+    for (size_t i = 0; i < script->planned->files.count; i++) {
+        const FileSelection *file = script->planned->files.items[i];
+        count += (file->is_named || !only_named) && !map_get(&script->ran, file->file->path);
+    }
+    return count;
+}
+
+static bool picks_only_files(const ScriptRun *script) {
+    const Host *host = script->run->engine->system->host;
+    PickList picks = asked_scope(script)->picks;
+    for (size_t i = 0; i < picks.count; i++) {
+        if (host->kind_of(host, picks.items[i].path) == FILE_FOLDER) return false;
+    }
+    return picks.count > 0 && !names_own_test(script);
+}
+
+// What follows the last framework must not run, nor need what follows the last picked file.
+static bool is_finished(const ScriptRun *script) {
+    const Script *line = script->planned->script;
+    if (line->is_test) return picks_only_files(script) && count_missing(script, true) == 0;
+    return line->last_start == script->answered;
+}
+
+static void on_inner_event(void *context, const Event *event) {
+    ScriptRun *script = context;
+    ActiveRun *run = script->run;
+    if (event->kind == EVENT_QUEUED)
+        map_add_key(&run->arena, &script->ran, str_copy(&run->arena, event->path));
+    if (event->kind == EVENT_PLANNED || event->kind == EVENT_PICKED) return;
+    if (event->kind != EVENT_END) {
+        tally_emit(&run->tally, *event);
+        return;
+    }
+    const size_t *counts = event->totals.by_status;
+    bool has_failed = event->totals.errors + counts[STATUS_FAILED] + counts[STATUS_ERRORED] > 0;
+    script->has_failed |= has_failed;
+    script->inner = NULL;
+    if (script->answered < script->captures.count) {
+        HeldCommand *held = script->captures.items[script->answered++].held;
+        script->was_stopped = script->process && is_finished(script) && !run->shared.is_cancelled;
+        if (script->was_stopped)
+            process_stop(script->process);
+        else
+            interception_answer(held, has_failed ? ANSWER_FAILED : ANSWER_PASSED);
+    }
+    advance(script);
+}
+
+static Scope inner_scope(const ScriptRun *script, Str lone_file, bool is_last) {
+    Arena *arena = &script->run->arena;
+    const Script *line = script->planned->script;
+    Scope scope = *asked_scope(script);
+    PickList picks = scope.picks;
+    Pick whole = {.path = scope.folder};
+    if (picks.count == 0) picks = (PickList){&whole, 1, 1};
+    scope.picks = (PickList){0};
+    for (size_t i = 0; i < picks.count; i++) {
+        Pick pick = picks.items[i];
+        if (str_eq(pick.path, manifest_of(script))) pick = (Pick){.path = line->folder};
+        if (lone_file.len && !path_is_inside(lone_file, pick.path)) continue;
+        if (lone_file.len) pick.path = lone_file;
+        if (!is_last || !map_get(&script->ran, pick.path)) array_push(arena, &scope.picks, pick);
+    }
+    // Another script or a config may already have run a file that this script runs too.
+    FileSelectionList direct = script->scope->selection.files;
+    scope.excluded.capacity = scope.excluded.count;
+    for (size_t i = 0; line->is_test && i < direct.count; i++)
+        array_push(arena, &scope.excluded, (Pick){.path = direct.items[i]->file->path});
+    return scope;
+}
+
+static void start_inner(ScriptRun *script, Capture capture, bool is_last) {
+    ActiveRun *run = script->run;
+    const PlannedScript *planned = script->planned;
+    Scope scope = inner_scope(script, capture.lone_file, is_last);
+    RunRequest request = run->shared.request;
+    request.scopes.items = &scope;
+    request.scopes.count = scope.picks.count > 0;
+    request.errors.count = 0;
+    request.is_strict = false;
+    request.inner = (InnerRun){planned->script, capture.command,
+                               is_last || planned->script->start_count == 1, is_last};
+    if (planned->is_unsharded) request.shard = (Shard){0};
+    WatchOrder order = run->order;
+    if (planned->test) request.failed_only = false;
+    if (planned->test && order.kind == ORDER_AFFECTED) order = (WatchOrder){.kind = ORDER_ALL};
+    script->inner =
+        active_run_start_inner(run, &request, &order, (EventSink){script, on_inner_event});
+}
+
+static void on_command(void *context, HeldCommand *held, const ObservedCommand *command) {
+    ScriptRun *script = context;
+    Recognition found =
+        workspace_recognize(script->scope->search.workspace, &script->run->arena, command);
+    if (!found.is_known) {
+        interception_answer(held, ANSWER_GO_ON);
+        return;
+    }
+    array_push(&script->run->arena, &script->captures, (Capture){held, command, found.lone_file});
+    advance(script);
+}
+
+static Str describe_end(const ScriptRun *script, const char *remark) {
+    StepEnd end = script->end;
+    return str_format(&script->run->arena, "`%.*s` in %.*s %.*s%s.%s%.*s",
+                      STR_ARG(script->planned->script->step.line),
+                      STR_ARG(script->planned->script->origin), STR_ARG(end.how), remark,
+                      end.output.len ? "\n" : "", STR_ARG(end.output));
+}
+
+// A wrapper may judge the run as a whole, as one for coverage does, which a part cannot satisfy.
+static bool has_own_failure(const ScriptRun *script) {
+    return script->end.has_failed && !script->has_failed && !script->was_stopped &&
+           (script->captures.count == 0 || script->planned->is_whole || names_own_test(script));
+}
+
+static void remember_result(ScriptRun *script, const Event *result) {
+    const FileSelection *test = script->planned->test;
+    if (!test) return;
+    Arena *arena = &script->run->arena;
+    FailedLog log = {
+        arena, .catalog = catalog_new(arena, (TestFileList){(const TestFile **)&test->file, 1, 1})};
+    failed_log_event(&log, result);
+    (void)failed_log_save(&log, &script->scope->failed, &(Selection){.files = {&test, 1, 1}},
+                          result->status != STATUS_CANCELLED);
+}
+
+// The tests of the frameworks that it has started stand for the script, unless they do not explain
+// its failure.
+static void report_own_test(ScriptRun *script) {
+    ActiveRun *run = script->run;
+    Arena *arena = &run->arena;
+    Str title = S("test");
+    Event result = {.kind = EVENT_RESULT,
+                    .path = manifest_of(script),
+                    .titles = {&title, 1, 1},
+                    .duration_ms = script->end.duration_ms};
+    result.id = test_id_format(
+        arena, (TestId){path_relative(arena, script->scope->search.root, result.path),
+                        .titles = result.titles});
+    if (script->planned->test)
+        result.line = script->planned->test->file->tests.items[0]->range.line;
+    bool is_own = script->captures.count == 0 || has_own_failure(script);
+    if (run->shared.is_cancelled) {
+        result.status = STATUS_CANCELLED;
+    } else if (has_own_failure(script) || (script->has_failed && names_own_test(script))) {
+        result.status = STATUS_FAILED;
+        Str message = str_format(arena, "`%.*s` %.*s.", STR_ARG(script->planned->script->step.line),
+                                 STR_ARG(script->end.how));
+        array_push(arena, &result.failures,
+                   (Failure){message, .where = {result.path, result.line}});
+    }
+    remember_result(script, &result);
+    if (!is_own && !names_own_test(script)) return;
+    Event event = result;
+    event.kind = EVENT_QUEUED;
+    event.ids = (StrList){&result.id, 1, 1};
+    event.failures = (FailureList){0};
+    tally_emit(&run->tally, event);
+    event.kind = EVENT_STARTED;
+    tally_emit(&run->tally, event);
+    if (script->end.output.len)
+        tally_emit(&run->tally, (Event){EVENT_OUTPUT, result.id, result.path,
+                                        .text = str_concat(arena, script->end.output, S("\n"))});
+    tally_emit(&run->tally, result);
+    tally_emit(&run->tally, (Event){.kind = EVENT_FILE_END, .path = result.path});
+}
+
+static void report_missing_files(ScriptRun *script) {
+    ActiveRun *run = script->run;
+    const PlannedScript *planned = script->planned;
+    size_t missing = count_missing(script, false);
+    if (missing == 0) return;
+    Str message = str_format(&run->arena, "Left out %zu test file%s, which %.*s did not run.",
+                             missing, missing == 1 ? "" : "s", STR_ARG(planned->script->origin));
+    bool is_error = count_missing(script, true) > 0 && !script->has_failed;
+    tally_emit(&run->tally, (Event){.kind = is_error ? EVENT_ERROR : EVENT_NOTICE,
+                                    .text = message,
+                                    .is_setup_error = is_error});
+}
+
+static void finish(ScriptRun *script) {
+    ActiveRun *run = script->run;
+    bool is_test = script->planned->script->is_test;
+    if (is_test) report_own_test(script);
+    if (!run->shared.is_cancelled && !is_test && has_own_failure(script)) {
+        Str text =
+            describe_end(script, script->captures.count ? "" : " before it started its tests");
+        tally_emit(&run->tally, (Event){.kind = EVENT_ERROR, .text = text});
+    } else if (!run->shared.is_cancelled) {
+        report_missing_files(script);
+    }
+    interception_close(script->interception);
+    run->script = NULL;
+    script->on_done(run);
+}
+
+static void advance(ScriptRun *script) {
+    if (script->inner) return;
+    bool goes_on = !script->run->shared.is_cancelled;
+    if (script->process) {
+        if (goes_on && !script->was_stopped && script->answered < script->captures.count)
+            start_inner(script, script->captures.items[script->answered], false);
+        return;
+    }
+    // A named file that the script did not run is offered to its framework after all.
+    if (goes_on && script->planned->script->is_test && !script->has_run_last &&
+        count_missing(script, true) > 0) {
+        script->has_run_last = true;
+        script->answered = script->captures.count;
+        Capture last = script->captures.count ? array_last(&script->captures) : (Capture){0};
+        start_inner(script, last.lone_file.len ? (Capture){0} : last, true);
+        return;
+    }
+    finish(script);
+}
+
+static void on_script_end(void *context, StepEnd end) {
+    ScriptRun *script = context;
+    script->process = NULL;
+    script->end = end;
+    script->end.how = str_copy(&script->run->arena, end.how);
+    script->end.output = str_copy(&script->run->arena, end.output);
+    // A wrapper that fails first, as one for a time limit does, has ended its framework too.
+    if (script->inner && end.has_failed && !script->run->shared.is_cancelled) {
+        tally_emit(&script->run->tally,
+                   (Event){.kind = EVENT_ERROR, .text = describe_end(script, " during its tests")});
+        script->has_failed = script->has_run_last = true;
+        engine_cancel(&script->inner->shared);
+    }
+    advance(script);
+}
+
+static void on_prepared(void *context, bool is_ready) {
+    ScriptRun *script = context;
+    ActiveRun *run = script->run;
+    const System *system = run->engine->system;
+    Step step = script->planned->script->step;
+    if (script->planned->skips_steps) step.line = script->planned->script->bare_line;
+    Command command = step_command(&run->arena, &step);
+    InterceptionResult opened = {0};
+    if (is_ready)
+        opened = interception_open(&run->arena, run->engine->loop, system, &command,
+                                   (InterceptionListener){script, on_command});
+    if (opened.error.code) tally_setup_error(&run->tally, (Event){.text = opened.error.message});
+    if (!opened.interception) {
+        run->script = NULL;
+        script->on_done(run);
+        return;
+    }
+    script->interception = opened.interception;
+    script->process =
+        step_start(&(StepOptions){run->engine->loop, system, script->scope->search.root, command,
+                                  script, .on_end = on_script_end});
+    // This shows that the script is running, without promising a result of its own.
+    if (script->planned->script->is_test)
+        tally_emit(&run->tally, (Event){.kind = EVENT_QUEUED, .path = manifest_of(script)});
+}
+
+void script_run_start(ActiveRun *run, const PlannedScript *planned,
+                      void (*on_done)(ActiveRun *run)) {
+    ScriptRun *script = arena_new(&run->arena, ScriptRun);
+    *script = (ScriptRun){run, planned, run->shared.plan.scopes.items[planned->scope],
+                          .on_done = on_done};
+    run->script = script;
+    preparation_start(run, script->scope->search.root, planned->steps, on_prepared, script);
+}
+
+void script_run_cancel(ScriptRun *script) {
+    if (script->inner) engine_cancel(&script->inner->shared);
+    if (script->process) process_stop(script->process);
+}

@@ -1,0 +1,11 @@
+// Runs a script in its real shell. Each framework that it starts is held, while an inner run with
+// the same command and environment takes its place, and then ends as that run did.
+#pragma once
+
+#include "engine/engine.h"
+
+typedef struct ScriptRun ScriptRun;
+
+// `on_done` may be called at once. The ScriptRun lives in the run's arena.
+void script_run_start(ActiveRun *run, const PlannedScript *script, void (*on_done)(ActiveRun *run));
+void script_run_cancel(ScriptRun *script);

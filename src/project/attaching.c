@@ -1,0 +1,152 @@
+#include "project/attaching.h"
+
+#include "base/path.h"
+#include "framework/api.h"
+#include "os/platform.h"
+#include "project/choice.h"
+
+struct Attachment {
+    const Script *script;
+    const ObservedCommand *command;
+    StrList outer;
+};
+
+const Framework framework_script = {
+    .name = "script",
+    .label = "its script",
+    .api = &(const TestApi){0},
+    .detection = &(const Detection){0},
+};
+
+// An entry such as `cli.js` says nothing by its name, so its package gives the command.
+static Str command_of_entry(Arena *out, Str path) {
+    for (const Framework *const *framework = frameworks; *framework; framework++) {
+        const Detection *detection = (*framework)->detection;
+        if (!detection || !detection->entry) continue;
+        const char *packages[] = {detection->packages[0], detection->other_package};
+        for (size_t i = 0; i < COUNT_OF(packages) && packages[i]; i++) {
+            Str ending = str_format(out, "/node_modules/%s/%s", packages[i], detection->entry);
+            if (str_ends_with(path, ending))
+                return str_format(out, "node_modules/.bin/%s", detection->commands[0]);
+        }
+    }
+    return path;
+}
+
+// Any word may hold a secret of the wrapper's, so all are tracked as such.
+static bool recognize(Workspace *workspace, const ObservedCommand *command, Start *start) {
+    Arena *arena = &workspace->arena;
+    *start = start_new(workspace, NULL, str_copy(arena, command->cwd));
+    WordList words = {0};
+    for (size_t i = 0; i < command->words.count; i++) {
+        Str word = command->words.items[i];
+        if (path_is_absolute(word) && (i == 0 || str_contains(word, S("node_modules"))))
+            word = command_of_entry(arena, path_normalize(arena, word));
+        array_push(arena, &words,
+                   (Word){.text = secrets_keep(start->environment.secrets, S("argument"), word)});
+    }
+    (void)start_take_prefix(workspace, start, &words);
+    return start_recognize(workspace, start, words) && start->framework->runner &&
+           !(start->wrapper && start->wrapper->refusal);
+}
+
+Recognition workspace_recognize(Workspace *workspace, Arena *out, const ObservedCommand *command) {
+    if (!path_is_inside(command->cwd, workspace->root)) return (Recognition){0};
+    mutex_lock(workspace->lock);
+    Start start;
+    Recognition found = {.is_known = recognize(workspace, command, &start)};
+    if (found.is_known && start.is_lone_file)
+        found.lone_file = workspace->host->real_path(
+            workspace->host, out, path_resolve(out, command->cwd, array_last(&command->words)));
+    workspace_unlock(workspace);
+    return found;
+}
+
+void workspace_attach(Workspace *workspace, const Script *script, const ObservedCommand *command,
+                      StrList outer) {
+    workspace->attachment = arena_new(&workspace->arena, Attachment);
+    *workspace->attachment = (Attachment){script, command, outer};
+}
+
+static bool has_variable(StrList environment, Str name) {
+    for (size_t i = 0; i < environment.count; i++) {
+        Str variable = environment.items[i];
+        if (platform_variable_is(str_cut(&variable, '='), name)) return true;
+    }
+    return false;
+}
+
+static void add_changed_variables(Arena *out, const Attachment *attachment, VariableList *added) {
+    StrList inner = attachment->command->environment;
+    for (size_t i = 0; i < attachment->outer.count; i++) {
+        Str rest = attachment->outer.items[i];
+        Str name = str_cut(&rest, '=');
+        if (!has_variable(inner, name) && !str_is(name, "JTR_OWNERS"))
+            array_push(out, added, (Variable){.name = name});
+    }
+    for (size_t i = 0; i < inner.count; i++) {
+        if (strlist_contains(attachment->outer, inner.items[i])) continue;
+        Str value = str_copy(out, inner.items[i]);
+        Str name = str_cut(&value, '=');
+        array_push(out, added, (Variable){name, value, .is_secret = true});
+    }
+}
+
+static Start observed_start(Workspace *workspace) {
+    const Attachment *attachment = workspace->attachment;
+    Start start;
+    (void)recognize(workspace, attachment->command, &start);
+    add_changed_variables(&workspace->arena, attachment, &start.environment.added);
+    start.observed_runtime = str_copy(&workspace->arena, attachment->command->words.items[0]);
+    start.is_main = attachment->script->is_test;
+    start.origin = attachment->script->origin;
+    start.file = path_child(&workspace->arena, attachment->script->folder, S("package.json"));
+    return start;
+}
+
+bool attaching_replace(Workspace *workspace, Start *start) {
+    const Script *script = workspace->attachment ? workspace->attachment->script : NULL;
+    if (!script || !start->script || !str_eq(start->script->origin, script->origin) ||
+        !str_eq(start->script->step.line, script->step.line) ||
+        start->script->place != script->place)
+        return false;
+    Start observed = observed_start(workspace);
+    if (observed.framework != start->framework) return false;
+    observed.is_main = start->is_main;
+    observed.file = start->file;
+    *start = observed;
+    return true;
+}
+
+void attaching_add(Workspace *workspace, const Folder *folder, StartList *starts) {
+    const Script *script = workspace->attachment ? workspace->attachment->script : NULL;
+    if (!script || !str_eq(script->folder, folder->path)) return;
+    for (size_t i = 0; i < starts->count; i++) {
+        if (attaching_replace(workspace, &starts->items[i])) return;
+    }
+    StartList all = {0};
+    array_push(&workspace->scratch, &all, observed_start(workspace));
+    array_append(&workspace->scratch, &all, *starts);
+    *starts = all;
+}
+
+const Project *workspace_script_test(Workspace *workspace, Str path) {
+    if (!str_is(path_name(path), "package.json")) return NULL;
+    Folder *folder = (Folder *)workspace_prepare(workspace, path_parent(path));
+    if (!folder->test_script) return NULL;
+    mutex_lock(workspace->lock);
+    Overrides overrides = overrides_for(&workspace->scratch, folder, path);
+    bool is_off = overrides_exclusion(overrides, path) || overrides_find(overrides, "command") ||
+                  strlist_contains(overrides_strings(&workspace->scratch, overrides, "disable"),
+                                   str_from(framework_script.name));
+    if (!is_off && !folder->script_test) {
+        const Rule *prepare = overrides_find(overrides, "prepare");
+        Setup setup = {.folder = folder, .start = start_new(workspace, NULL, folder->path)};
+        setup.start.skips_steps = prepare && !json_is_true(json_get(prepare->values, "prepare"));
+        folder->script_test = arena_new(&workspace->arena, Project);
+        *folder->script_test = (Project){&framework_script, .launch = {.cwd = folder->path}};
+        launch_add_scripts(workspace, &setup, &folder->script_test->launch);
+    }
+    workspace_unlock(workspace);
+    return is_off ? NULL : folder->script_test;
+}

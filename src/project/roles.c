@@ -1,0 +1,95 @@
+#include "project/roles.h"
+
+#include "base/path.h"
+#include "os/text.h"
+
+enum { MOST_EXTENDED_CONFIGS = 8 };
+
+static bool is_named(Str name, const char *list) {
+    return name_list_find(list, name, &(Str){0});
+}
+
+static bool has_word(WordList words, const char *list) {
+    for (size_t i = 1; i < words.count; i++) {
+        if (is_named(words.items[i].text, list)) return true;
+    }
+    return false;
+}
+
+static bool config_emits_nothing(Workspace *workspace, Str path) {
+    Arena *scratch = &workspace->scratch;
+    if (workspace->host->kind_of(workspace->host, path) == FILE_FOLDER)
+        path = path_child(scratch, path, S("tsconfig.json"));
+    for (int i = 0; i < MOST_EXTENDED_CONFIGS; i++) {
+        Str text = host_read_text(workspace->host, scratch, path).text;
+        const Json *config = json_parse(scratch, text, JSON_WITH_COMMENTS).root;
+        const Json *value = json_get(json_get(config, "compilerOptions"), "noEmit");
+        if (value || json_get(config, "references"))
+            return json_is_true(value) && !json_get(config, "references");
+        Str base = json_string(json_get(config, "extends"));
+        if (!str_starts_with(base, S("."))) break;
+        path = path_resolve(scratch, path_parent(path), base);
+    }
+    return false;
+}
+
+static bool compiler_emits_nothing(Workspace *workspace, Str cwd, WordList words) {
+    Str project = S(".");
+    for (size_t i = 1; i < words.count; i++) {
+        Str word = words.items[i].text;
+        if (is_named(word, "--noEmit")) return !str_is(words_at(words, i + 1), "false");
+        if (is_named(word, "-p --project")) project = words_at(words, i + 1);
+    }
+    bool has_only_project = words.count == 1 || (words.count == 3 && !str_is(project, "."));
+    return (has_only_project || str_is(words_at(words, 2), ".")) &&
+           config_emits_nothing(workspace, path_resolve(&workspace->scratch, cwd, project));
+}
+
+static bool only_checks(Workspace *workspace, Str cwd, Str name, WordList words) {
+    if (is_named(name, "tsc tsgo vue-tsc")) return compiler_emits_nothing(workspace, cwd, words);
+    return str_contains(name, S("lint")) ||
+           is_named(name, "prettier biome rome dprint oxfmt xo standard semistandard ts-standard "
+                          "jshint jscs tsd tstyche attw knip depcheck cspell flow svelte-check "
+                          "size-limit bundlesize sherif syncpack madge depcruise license-checker "
+                          "editorconfig-checker installed-check type-coverage") ||
+           is_named(words_at(words, 1), "lint fmt audit") ||
+           (str_is(words_at(words, 1), "check") && is_named(name, "deno astro gts"));
+}
+
+bool command_is_other_runner(Str name) {
+    return is_named(name,
+                    "tape tap karma ava jasmine uvu lab qunit ng ember testem wdio nightwatch "
+                    "testcafe protractor cucumber-js web-test-runner wtr nodeunit vows brittle");
+}
+
+bool script_name_only_checks(Str name) {
+    while (name.len) {
+        if (is_named(str_cut(&name, ':'), "lint lint-* eslint typecheck type-check check-types"))
+            return true;
+    }
+    return false;
+}
+
+// The package managers come here only with flags that send them to other packages.
+static Role role_across_packages(WordList words) {
+    Role role = ROLE_WORK;
+    for (size_t i = 1; i < words.count; i++) {
+        Str value = words.items[i].text;
+        if (str_contains(value, S("="))) str_cut(&value, '=');
+        if (is_named(value, "t test test:* test-* test,*") || str_contains(value, S(",test")))
+            return ROLE_FAN_OUT;
+        if (script_name_only_checks(value)) role = ROLE_CHECK;
+    }
+    return has_word(words, "build*") ? ROLE_WORK : role;
+}
+
+Role role_of_command(Workspace *workspace, Str cwd, WordList words) {
+    Str name = command_name(words_at(words, 0));
+    if (str_is(name, "jtr")) return ROLE_JTR;
+    if (is_named(name, "echo printf true : fi done esac }")) return ROLE_NONE;
+    if (is_named(name, "test [ [[ exit false for case")) return ROLE_CONDITION;
+    if (only_checks(workspace, cwd, name, words)) return ROLE_CHECK;
+    if (is_named(name, "npm pnpm yarn bun lerna turbo nx rush moon lage wsrun"))
+        return role_across_packages(words);
+    return ROLE_WORK;
+}

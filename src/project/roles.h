@@ -1,0 +1,19 @@
+// What a command that starts no framework does, as far as its words tell.
+#pragma once
+
+#include "project/start.h"
+
+typedef enum {
+    ROLE_WORK,      // it may change what the tests see
+    ROLE_CHECK,     // a linter, a formatter or a type check
+    ROLE_CONDITION, // it only succeeds or fails
+    ROLE_NONE,      // it only prints
+    ROLE_FAN_OUT,   // it runs the test scripts of other packages
+    ROLE_JTR,
+} Role;
+
+Role role_of_command(Workspace *workspace, Str cwd, WordList words);
+// Whether it is a test runner that jtr does not know, and that starts no framework.
+bool command_is_other_runner(Str name);
+// Whether a script's name says that it only checks.
+bool script_name_only_checks(Str name);

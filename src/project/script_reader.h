@@ -1,0 +1,47 @@
+// The state of reading one script, which script.c and sequence.c share.
+#pragma once
+
+#include "project/roles.h"
+
+// How many commands of each role have been read. The difference of two describes what lay between.
+typedef struct {
+    size_t roles[ROLE_JTR + 1];
+    size_t starts;
+    size_t steps;
+} Progress;
+
+typedef struct {
+    Workspace *workspace;
+    StartList *starts;
+    Str file; // the shell script that is being read, if any
+    int depth;
+    int commands;     // scripts may call each other in circles
+    bool skips_steps; // the script is not one for tests, so only the framework's command may run
+    StepList steps;   // those that come before the next start
+    size_t roles[ROLE_JTR + 1];
+    size_t work_before_last_start;
+    size_t steps_before_first_start;
+    bool has_loop;
+    bool has_other_runner;
+    bool guesses;           // any program may start the framework that its arguments name
+    StartList claims;       // of frameworks that only claim their files
+    bool hands_over;        // it has come to a command that runs other scripts' tests
+    StepList steps_for_all; // those that came before that command
+} Reader;
+
+enum { DEPTH_LIMIT = 8, COMMAND_LIMIT = 512 };
+
+// script.c: follows one simple command.
+void reader_run_command(Reader *reader, Start context, WordList words);
+// script.c: follows every command of a script, whatever the conditions, and makes no step.
+// Returns whether the script changes the shell's folder, variables or options.
+bool reader_predict(Reader *reader, Start *context, Str *script, WordList extra);
+// script.c: applies a `cd`, an `export` or the like. False for any other command.
+bool reader_change_context(Reader *reader, Start *context, WordList words);
+// script.c: the words of the first command, which it takes from `script`.
+WordList reader_words(Reader *reader, const Start *context, Str *script, WordList extra);
+
+// sequence.c: reads a script into steps and starts. `extra` is appended to its last command.
+void reader_run_script(Reader *reader, Start context, Str script, WordList extra);
+// sequence.c: the whole of a script as one line, for a script in which jtr sees no framework.
+Script *reader_whole_line(Reader *reader, Start context, Str script);

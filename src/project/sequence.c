@@ -1,0 +1,260 @@
+// Sorts the segments of a script into steps, direct starts, and lines that need the real shell.
+#include "os/platform.h"
+#include "project/script_reader.h"
+#include "project/segments.h"
+
+static Progress progress_of(const Reader *reader) {
+    Progress progress = {.starts = reader->starts->count, .steps = reader->steps.count};
+    memcpy(progress.roles, reader->roles, sizeof(progress.roles));
+    return progress;
+}
+
+static bool has_met(const Reader *reader, Progress since, Role role) {
+    return reader->roles[role] > since.roles[role];
+}
+
+static bool has_started(const Reader *reader, Progress since) {
+    return reader->starts->count > since.starts;
+}
+
+// Earlier starts share the items, so the next step must not overwrite them.
+static void drop_steps(Reader *reader, Progress since) {
+    reader->steps.count = reader->steps.capacity = since.steps;
+}
+
+static void take_back(Reader *reader, Progress since) {
+    drop_steps(reader, since);
+    reader->starts->count = since.starts;
+    memcpy(reader->roles, since.roles, sizeof(since.roles));
+}
+
+static Str with_arguments(Arena *out, Str text, WordList extra) {
+    StrBuf line = {.arena = out};
+    strbuf_add(&line, text);
+    for (size_t i = 0; i < extra.count; i++) {
+        strbuf_add_byte(&line, ' ');
+        if (extra.items[i].is_pattern)
+            strbuf_add(&line, extra.items[i].text);
+        else
+            (platform_is_windows ? shell_cmd : shell_posix).add_word(&line, extra.items[i].text);
+    }
+    return strbuf_str(&line);
+}
+
+static Step step_of(Reader *reader, const Start *context, Str text, WordList extra) {
+    Arena *arena = &reader->workspace->arena;
+    return (Step){.line = with_arguments(arena, text, extra),
+                  .cwd = context->cwd,
+                  .env = context->environment.added,
+                  .implied = context->environment.implied};
+}
+
+// A command that only prints does work when its output goes to a file.
+static bool does_work(const Reader *reader, Progress since, Str text) {
+    if (has_met(reader, since, ROLE_WORK)) return true;
+    if (has_met(reader, since, ROLE_CHECK)) return false;
+    return has_met(reader, since, ROLE_CONDITION) || str_contains(text, S(">"));
+}
+
+// A script that the segment calls runs through its package manager, unless a part is left out.
+static void add_step(Reader *reader, const Start *context, Progress since, Str text,
+                     WordList extra) {
+    bool hands_over = has_met(reader, since, ROLE_JTR) || has_met(reader, since, ROLE_FAN_OUT);
+    if (hands_over || (has_met(reader, since, ROLE_CHECK) && reader->steps.count > since.steps))
+        return;
+    drop_steps(reader, since);
+    if (!reader->skips_steps && does_work(reader, since, text))
+        array_push(&reader->workspace->arena, &reader->steps,
+                   step_of(reader, context, text, extra));
+}
+
+// `hides_work` says that the line does work which even its bare form cannot leave out.
+static void attach(Reader *reader, Progress since, Script model, bool hides_work) {
+    Script *script = arena_new(&reader->workspace->arena, Script);
+    *script = model;
+    script->has_steps = (script->has_steps || hides_work) && !reader->skips_steps;
+    script->place = since.starts;
+    script->start_count = reader->starts->count - since.starts;
+    if (reader->roles[ROLE_WORK] > reader->work_before_last_start && !reader->has_loop)
+        script->last_start = script->start_count;
+    if (reader->skips_steps) script->step.line = script->bare_line;
+    for (size_t i = since.starts; i < reader->starts->count; i++) {
+        Start *start = &reader->starts->items[i];
+        if (!start->needs_shell) continue;
+        start->needs_shell = false;
+        script->origin = start->origin;
+        if (!str_eq(start->cwd, script->step.cwd)) start->wrapping = S("");
+        if (hides_work && reader->skips_steps)
+            start_note(reader->workspace, start, model.bare_line,
+                       "does more than test, so the framework is started without it");
+        else
+            start->script = script;
+    }
+}
+
+// `before` is what the line has ahead of the segment, whose text the starts were read from.
+static void note_wrappings(Reader *reader, Progress since, Str before, Segment segment) {
+    Str text = segment.text;
+    for (size_t i = since.starts; i < reader->starts->count; i++) {
+        Start *start = &reader->starts->items[i];
+        size_t length = start->wrapped ? (uintptr_t)start->wrapped - (uintptr_t)text.ptr : 0;
+        if (start->needs_shell && start->is_inexact && segment.kind == SEGMENT_SIMPLE &&
+            length < text.len && !platform_is_windows)
+            start->wrapping =
+                str_concat(&reader->workspace->arena, before, str_slice(text, 0, length));
+    }
+}
+
+static Str separator_text(Segment segment) {
+    if (str_is(segment.separator, "&&")) return S(" && ");
+    if (str_is(segment.separator, "&")) return S(" & ");
+    return str_contains(segment.text, S("#")) ? S("\n") : S("; ");
+}
+
+typedef struct {
+    Script script;
+    bool hides_work;
+} Line;
+
+// The line ends with the last segment that starts a framework, if there is one.
+static Line read_line(Reader *reader, Start context, Str rest, WordList extra) {
+    Arena *arena = &reader->workspace->arena;
+    Str nothing = platform_is_windows ? S("cd .") : S("true");
+    Step step = step_of(reader, &context, S(""), (WordList){0});
+    StrBuf full = {.arena = arena};
+    StrBuf bare = {.arena = arena};
+    Line line = {0};
+    bool has_steps = false;
+    size_t work = reader->roles[ROLE_WORK];
+    context.needs_shell = true;
+    for (Str separator = S(""); rest.len && reader->commands <= COMMAND_LIMIT;) {
+        Segment segment = segment_next(&reader->workspace->scratch, &context.environment, &rest);
+        WordList arguments = rest.len ? (WordList){0} : extra;
+        Str text = with_arguments(arena, segment.text, arguments);
+        Progress since = progress_of(reader);
+        bool is_state =
+            reader_predict(reader, &context, &(Str){segment.text.ptr, segment.text.len}, arguments);
+        bool starts = has_started(reader, since);
+        bool is_step = !starts && does_work(reader, since, text);
+        bool is_check = !starts && !is_step && !is_state && has_met(reader, since, ROLE_CHECK);
+        bool runs_unknown = str_contains(text, S("$(")) || str_contains(text, S("`"));
+        if (!starts && is_state && runs_unknown && reader->skips_steps) is_step = true;
+        strbuf_add(&full, separator);
+        strbuf_add(&bare, separator);
+        note_wrappings(reader, since, strbuf_str(reader->skips_steps ? &bare : &full), segment);
+        strbuf_add(&full, is_check ? nothing : text);
+        strbuf_add(&bare, is_check || is_step ? nothing : text);
+        separator = separator_text(segment);
+        has_steps |= is_step;
+        if (!starts || reader->guesses) continue;
+        line.hides_work |= has_met(reader, since, ROLE_WORK);
+        line.script = (Script){.step.line = str_copy(arena, strbuf_str(&full)),
+                               .bare_line = str_copy(arena, strbuf_str(&bare)),
+                               .has_steps = has_steps};
+        work = reader->roles[ROLE_WORK];
+    }
+    step.line = line.script.bare_line.len ? line.script.step.line : strbuf_str(&full);
+    line.script.step = step;
+    if (line.script.bare_line.len) reader->roles[ROLE_WORK] = work;
+    return line;
+}
+
+static void run_in_shell(Reader *reader, Start context, Str rest, WordList extra) {
+    Progress since = progress_of(reader);
+    Line line = read_line(reader, context, rest, extra);
+    if (has_started(reader, since))
+        attach(reader, since, line.script, line.hides_work);
+    else
+        add_step(reader, &context, since, line.script.step.line, (WordList){0});
+}
+
+Script *reader_whole_line(Reader *reader, Start context, Str script) {
+    Script *whole = arena_new(&reader->workspace->arena, Script);
+    *whole = read_line(reader, context, script, (WordList){0}).script;
+    whole->bare_line = whole->step.line;
+    return whole;
+}
+
+// False if the command changes the shell in a way that only the shell can follow.
+static bool run_simple(Reader *reader, Start *context, Str text, WordList extra) {
+    WordList words = reader_words(reader, context, &(Str){text.ptr, text.len}, extra);
+    Start changed = *context;
+    if (reader_change_context(reader, &changed, words)) {
+        if (!changed.needs_shell) *context = changed;
+        return !changed.needs_shell;
+    }
+    Progress since = progress_of(reader);
+    reader_run_command(reader, *context, words);
+    if (!has_started(reader, since)) {
+        add_step(reader, context, since, text, extra);
+        return true;
+    }
+    Step step = step_of(reader, context, text, extra);
+    note_wrappings(reader, since, S(""), (Segment){SEGMENT_SIMPLE, .text = text});
+    attach(reader, since, (Script){step, .bare_line = step.line},
+           has_met(reader, since, ROLE_WORK));
+    return true;
+}
+
+// What follows a framework, as in `jest | tee log`, does not keep it from a direct start.
+static bool run_compound(Reader *reader, Start *context, Str text, WordList extra) {
+    Progress since = progress_of(reader);
+    Start inner = *context;
+    inner.needs_shell = true;
+    bool is_state = reader_predict(reader, &inner, &(Str){text.ptr, text.len}, extra);
+    size_t starts = reader->starts->count;
+    if (starts == since.starts && !is_state) {
+        add_step(reader, context, since, text, extra);
+        return true;
+    }
+    take_back(reader, since);
+    if (is_state || segment_starts_nested(text)) return false;
+    Str rest = text;
+    (void)reader_words(reader, context, &rest, (WordList){0});
+    if (run_simple(reader, context, str_slice(text, 0, text.len - rest.len), (WordList){0}) &&
+        reader->starts->count == starts)
+        return true;
+    take_back(reader, since);
+    return false;
+}
+
+static bool run_segment(Reader *reader, Start *context, Segment segment, WordList extra) {
+    Progress since = progress_of(reader);
+    bool is_followed = true;
+    if (segment.kind == SEGMENT_GROUP)
+        reader_run_script(reader, *context, str_slice(segment.text, 1, segment.text.len - 1),
+                          extra);
+    else if (segment.kind == SEGMENT_SIMPLE)
+        is_followed = run_simple(reader, context, segment.text, extra);
+    else
+        is_followed = run_compound(reader, context, segment.text, extra);
+    // A step in the background, such as a server, must live as long as the tests.
+    if (str_is(segment.separator, "&") && reader->steps.count > since.steps) is_followed = false;
+    if (!is_followed) take_back(reader, since);
+    return is_followed;
+}
+
+void reader_run_script(Reader *reader, Start context, Str script, WordList extra) {
+    if (context.needs_shell) {
+        (void)reader_predict(reader, &context, &script, extra);
+        return;
+    }
+    if (reader->depth >= DEPTH_LIMIT) return;
+    reader->depth++;
+    Progress list = progress_of(reader);
+    while (script.len && reader->commands++ <= COMMAND_LIMIT) {
+        Str rest = script;
+        Segment segment = segment_next(&reader->workspace->scratch, &context.environment, &script);
+        if (!run_segment(reader, &context, segment, script.len ? (WordList){0} : extra)) {
+            run_in_shell(reader, context, rest, extra);
+            break;
+        }
+        if (str_is(segment.separator, "&&")) continue;
+        // After a `;` the shell goes on whether the commands before it failed or not.
+        for (size_t i = list.steps;
+             script.len && !has_started(reader, list) && i < reader->steps.count; i++)
+            reader->steps.items[i].may_fail = true;
+        list = progress_of(reader);
+    }
+    reader->depth--;
+}
