@@ -23,7 +23,7 @@ const KINDS = [
   [/^Request$/, 'a request', Infinity],
   [/^(TCPServer|UDP)/, 'a listening server', 1000],
   [/^(FSEvent|StatWatcher)/, 'a file watcher', 1000],
-  [/^(TCP|TLS|Connect)/, 'an open connection', 5000],
+  [/^(TCPSocket|TCPWrap|TLS|Connect)/, 'an open connection', 5000],
   [/^(Process|MessagePort|Worker)/, 'a child process or thread', 15000],
   [/^(Immediate|FSReq|CloseReq|Get\w+Req|Write|SimpleWrite)/, 'input or output', Infinity],
 ];

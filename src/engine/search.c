@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "discover/file.h"
+#include "eval/resolve.h"
 #include "project/searchers.h"
 #include "tree/catalog.h"
 #include "tree/test_index.h"
@@ -54,6 +55,12 @@ static void add_notes(Search *search, ErrorList notes) {
 }
 
 const TestFile *search_read_unpredicted(Search *search, const Project *project, Str path) {
+    // The evaluator would misread any other language.
+    if (!extension_is_script(path_extension(path))) {
+        TestFile *empty = arena_new(search->arena, TestFile);
+        *empty = (TestFile){str_copy(search->arena, path), project, .is_observed = true};
+        return empty;
+    }
     if (!search->sources) search->sources = sources_new(search->host, PARSE_ON_DEMAND);
     Arena scratch = {0};
     Assignment assignment = {project, .version = project->launch.version};

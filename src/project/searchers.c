@@ -147,13 +147,42 @@ bool workspace_settings_include(Workspace *workspace, Str path) {
     return is_included;
 }
 
+// A config that could not be read in full is the likeliest to take a file that none is seen to.
+static Setup *prefer_uncertain(Setup *nearest) {
+    const SetupList *setups = &nearest->folder->setups;
+    for (size_t i = 0; !nearest->problems.count && i < setups->count; i++) {
+        Setup *setup = setups->items[i];
+        if (setup->start.framework == nearest->start.framework && setup->problems.count)
+            return setup;
+    }
+    return nearest;
+}
+
+// A runtime reads only its own languages, but a config can teach a framework any other.
+static Setup *nearest_for_other_language(Arena *scratch, const Folder *folder, Str path) {
+    Overrides overrides = overrides_for(scratch, folder, path);
+    for (; folder && !overrides_exclusion(overrides, path); folder = folder->outer) {
+        for (size_t i = 0; i < folder->setups.count; i++) {
+            Setup *setup = folder->setups.items[i];
+            if (setup->config.len && !setup->start.framework->detection->is_built_in) return setup;
+        }
+    }
+    return NULL;
+}
+
 const Project *workspace_nearest(Workspace *workspace, Str path, const Framework *imported) {
     Arena scratch = {0};
     Choice choice = choice_make(workspace, &scratch, path, imported);
+    const Folder *folder = workspace_prepare(workspace, path_parent(path));
+    Setup *setup =
+        path_is_source(path) ? choice.setup : nearest_for_other_language(&scratch, folder, path);
     const Project *project = NULL;
-    if (choice.setup && choice.setup->start.framework->api) {
+    if (setup && setup->start.framework->api) {
         mutex_lock(workspace->lock);
-        project = setup_project(workspace, choice.setup);
+        Setup *likeliest = prefer_uncertain(setup);
+        if (likeliest != choice.setup)
+            likeliest = overrides_apply(workspace, choice.overrides, likeliest);
+        project = setup_project(workspace, likeliest);
         workspace_unlock(workspace);
     }
     arena_free(&scratch);

@@ -1,56 +1,9 @@
-#include "run/ledger.h"
-
-#include "base/display.h"
+// Takes a process's frames.
 #include "base/path.h"
 #include "os/cache.h"
 #include "plan/request.h"
 #include "run/failure.h"
-#include "run/measurements.h"
-#include "run/verdicts.h"
-
-// One project's run of a file.
-typedef struct {
-    Str project;
-    Verdicts *verdicts; // NULL once it has ended
-    bool was_cut_short;
-} Pass;
-
-typedef struct {
-    const FileSelection *file;
-    Array(Pass *) passes;
-    bool *found_ids;
-    bool is_found; // a `found` frame has named it
-} Entry;
-
-struct Ledger {
-    Arena arena;
-    Arena scratch; // for one frame
-    Tally *tally;
-    const System *system;
-    const Selection *selection;
-    const Project *project;
-    Str reporters;
-    Invocation invocation;        // its files grow with the entries
-    const RunnerRequest *request; // NULL without a process
-    bool collects;
-    bool has_predicted_files;
-    bool has_searched; // a `found` frame has come
-    bool has_chosen;   // and one of its files is this process's to run
-    StrList found;     // all of its files
-    Array(Entry *) entries;
-    Map by_path;
-    StrList missing_hooks;
-    size_t unasked_tests; // how many ran in files that were not requested
-    Str unasked_path;     // the first of those files
-    Measurements measurements;
-    Str general_error; // the first that concerned no one file, or why the run stopped early
-    bool has_begun;    // some file has
-    bool has_ended;
-    bool was_aborted;
-    bool wants_restart; // a hook is missing, and a command for an untested version can do without
-    bool has_failure;   // something was reported that explains a failing exit code
-    bool has_fault;
-};
+#include "run/ledger_state.h"
 
 static Entry *add_entry(Ledger *ledger, const FileSelection *file) {
     Entry *entry = arena_new(&ledger->arena, Entry);
@@ -90,11 +43,11 @@ void ledger_expect_coverage(Ledger *ledger, const Plan *plan, const Invocation *
     measurements_expect(&ledger->measurements, plan, series);
 }
 
-static const char *label(const Ledger *ledger) {
+const char *ledger_label(const Ledger *ledger) {
     return ledger->project->framework->label;
 }
 
-static Pass *open_pass(Ledger *ledger, Entry *entry, Str project) {
+Pass *ledger_open_pass(Ledger *ledger, Entry *entry, Str project) {
     for (size_t i = 0; i < entry->passes.count; i++) {
         if (str_eq(entry->passes.items[i]->project, project)) return entry->passes.items[i];
     }
@@ -109,7 +62,7 @@ static Pass *open_pass(Ledger *ledger, Entry *entry, Str project) {
     return pass;
 }
 
-static void close_pass(Ledger *ledger, Entry *entry, Pass *pass, Ending ending, Str cause) {
+void ledger_close_pass(Ledger *ledger, Entry *entry, Pass *pass, Ending ending, Str cause) {
     if (verdicts_have_failure(pass->verdicts)) ledger->has_failure = true;
     bool is_sound =
         ending == ENDING_NORMAL && !pass->was_cut_short && !verdicts_have_error(pass->verdicts);
@@ -234,14 +187,12 @@ static void on_start(Ledger *ledger, Frame frame) {
         verdicts_start(frame.pass->verdicts, reported);
 }
 
-// The process was started only in case it finds a file, `npm test` does not depend on it, and it
-// has found none to run.
-static bool is_optional(const Ledger *ledger) {
+bool ledger_is_optional(const Ledger *ledger) {
     const Searcher *searcher = ledger->invocation.searcher;
     return searcher && !searcher->is_required && ledger->entries.count == 0;
 }
 
-static void note_failed_search(Ledger *ledger, Str cause) {
+void ledger_note_failed_search(Ledger *ledger, Str cause) {
     Str text = str_format(&ledger->scratch, "Could not look for more test files in %.*s. %.*s",
                           STR_ARG(ledger->project->launch.cwd), STR_ARG(cause));
     if (!ledger->has_searched && !ledger->has_failure)
@@ -251,8 +202,8 @@ static void note_failed_search(Ledger *ledger, Str cause) {
 
 // An error that belongs to no running file of the request.
 static void report_error(Ledger *ledger, Frame frame, Failure failure) {
-    if (is_optional(ledger) && ledger->unasked_tests == 0) {
-        note_failed_search(ledger, failure.message);
+    if (ledger_is_optional(ledger) && ledger->unasked_tests == 0) {
+        ledger_note_failed_search(ledger, failure.message);
         return;
     }
     ledger->has_failure = true;
@@ -362,10 +313,11 @@ static void on_file_end(Ledger *ledger, Frame frame) {
     frame.pass->was_cut_short |= error != NULL;
     if (error && !verdicts_have_failure(frame.pass->verdicts))
         verdicts_error(frame.pass->verdicts, (StrList){0}, failure);
-    Str cause = error ? failure.message
-                      : str_format(&ledger->scratch,
-                                   "%s ran the file but never reported this test.", label(ledger));
-    close_pass(ledger, frame.entry, frame.pass, ENDING_NORMAL, cause);
+    Str cause = error
+                    ? failure.message
+                    : str_format(&ledger->scratch, "%s ran the file but never reported this test.",
+                                 ledger_label(ledger));
+    ledger_close_pass(ledger, frame.entry, frame.pass, ENDING_NORMAL, cause);
 }
 
 static void on_coverage(Ledger *ledger, Frame frame) {
@@ -404,7 +356,7 @@ static Frame locate(Ledger *ledger, const Json *json) {
     frame.path = frame.entry->file->file->path;
     if (is_late) return frame;
     ledger->has_begun = true;
-    Pass *pass = open_pass(ledger, frame.entry, text_of(frame, "project"));
+    Pass *pass = ledger_open_pass(ledger, frame.entry, text_of(frame, "project"));
     if (pass->verdicts) frame.pass = pass;
     return frame;
 }
@@ -425,8 +377,8 @@ void ledger_add_frame(Ledger *ledger, Str json) {
 void ledger_add_fault(Ledger *ledger, Str problem) {
     if (ledger->has_fault) return;
     ledger->has_fault = true;
-    Str text = str_format(&ledger->arena, "%s sent %.*s, so results may be missing.", label(ledger),
-                          STR_ARG(problem));
+    Str text = str_format(&ledger->arena, "%s sent %.*s, so results may be missing.",
+                          ledger_label(ledger), STR_ARG(problem));
     tally_emit(ledger->tally, (Event){.kind = EVENT_ERROR, .text = text});
 }
 
@@ -436,190 +388,4 @@ bool ledger_has_ended(const Ledger *ledger) {
 
 bool ledger_lacks_hook(const Ledger *ledger) {
     return ledger->missing_hooks.count > 0;
-}
-
-// The process's last output, as the end of a sentence about it.
-static Str quoted_output(Ledger *ledger, ProcessEnd end) {
-    Str output = str_trim(display_without_colours(&ledger->scratch, end.last_output));
-    return output.len ? str_concat(&ledger->scratch, S(":\n\n"), output) : S(".");
-}
-
-static Str explain(Ledger *ledger, ProcessEnd end, const char *when) {
-    if (end.never_started) return end.how;
-    Str rest = quoted_output(ledger, end);
-    return str_format(&ledger->scratch, "%s %.*s %s%.*s", label(ledger), STR_ARG(end.how), when,
-                      STR_ARG(rest));
-}
-
-// Settles the files that were still running. Returns whether there were any.
-static bool close_open_passes(Ledger *ledger, ProcessEnd end) {
-    Failure failure = {.message = explain(ledger, end, "before this file had finished")};
-    bool found = false;
-    for (size_t i = 0; i < ledger->entries.count; i++) {
-        Entry *entry = ledger->entries.items[i];
-        for (size_t j = 0; j < entry->passes.count; j++) {
-            Pass *pass = entry->passes.items[j];
-            if (!pass->verdicts) continue;
-            found = true;
-            if (!end.is_cancelled && !verdicts_have_error(pass->verdicts)) {
-                verdicts_error(pass->verdicts, (StrList){0}, failure);
-            }
-            close_pass(ledger, entry, pass, end.is_cancelled ? ENDING_CANCELLED : ENDING_BROKEN,
-                       failure.message);
-        }
-    }
-    return found;
-}
-
-// Whether the framework's own search or rules have left the file out.
-static bool is_left_out(const Ledger *ledger, const Entry *entry) {
-    return ledger->has_searched && !entry->is_found && entry->passes.count == 0;
-}
-
-static Retries choose_retries(const Ledger *ledger, Arena *out, ProcessEnd end) {
-    Retries retries = {.is_untested = ledger->wants_restart && !ledger->has_begun};
-    if (end.is_cancelled || end.never_started) return retries;
-    retries.searches = retries.is_untested && ledger->invocation.searcher;
-    retries.are_found =
-        ledger->invocation.only_searches && ledger->has_searched && !retries.searches;
-    retries.is_whole = (retries.searches || retries.are_found) && ledger->invocation.is_whole;
-    bool was_stopped = ledger->project->framework->runner->stops_at_broken_file && end.has_failed;
-    bool was_cut_short = !ledger->has_ended || ledger->was_aborted || was_stopped;
-    // Each retry has fewer files than the process before it, so the retries come to an end.
-    bool splits = !ledger->has_begun && was_stopped && ledger->entries.count > 1 &&
-                  !retries.are_found && !retries.searches;
-    if (!splits && !retries.is_untested && !retries.are_found &&
-        !(ledger->has_begun && was_cut_short))
-        return retries;
-    for (size_t i = 0; i < ledger->entries.count; i++) {
-        const Entry *entry = ledger->entries.items[i];
-        size_t group = splits && i >= ledger->entries.count / 2 ? 1 : 0;
-        if (entry->passes.count == 0 && (retries.searches || !is_left_out(ledger, entry)))
-            array_push(out, &retries.groups[group], entry->file);
-    }
-    return retries;
-}
-
-// A framework that has nothing to run fails. That counts only where `npm test` fails with it.
-static bool may_run_nothing(const Ledger *ledger) {
-    const Searcher *searcher = ledger->invocation.searcher;
-    if (!ledger->has_searched || ledger->has_chosen || ledger->has_begun) return false;
-    return ledger->found.count > 0 || !searcher || !searcher->is_required || !searcher->is_whole;
-}
-
-// Says what was wrong with the process as a whole. Returns the cause for the files it never began,
-// or nothing if it simply left them out.
-static Str report_process_end(Ledger *ledger, ProcessEnd end) {
-    if (ledger->general_error.len && !ledger->has_begun) return ledger->general_error;
-    bool found_nothing = ledger->has_searched && ledger->found.count == 0 && !ledger->has_begun;
-    bool is_clean =
-        (ledger->has_ended || found_nothing) && (!end.has_failed || ledger->has_failure);
-    if (is_clean || may_run_nothing(ledger)) return ledger->general_error;
-    if (is_optional(ledger)) {
-        note_failed_search(ledger, explain(ledger, end, "before it ran any test"));
-        return S("");
-    }
-    Event event = {.kind = EVENT_ERROR};
-    if (ledger->has_begun) {
-        event.text = explain(
-            ledger, end, ledger->has_ended ? "although no test failed" : "before its run was over");
-        tally_emit(ledger->tally, event);
-        return event.text;
-    }
-    event.text = explain(ledger, end, "before it ran any test");
-    if (ledger->entries.count == 1 && !end.never_started &&
-        ledger->project->framework->runner->stops_at_broken_file) {
-        event.path = ledger->entries.items[0]->file->file->path;
-        tally_emit(ledger->tally, event);
-    } else {
-        tally_setup_error(ledger->tally, event);
-    }
-    return event.text;
-}
-
-static void close_unbegun(Ledger *ledger, ProcessEnd end, Str cause, bool will_retry) {
-    Failure left_out = {.message = str_format(&ledger->scratch,
-                                              "%s did not run this file. Its configuration or "
-                                              "arguments leave the file out, or it stopped early.",
-                                              label(ledger))};
-    bool has_no_cause = !end.is_cancelled && cause.len == 0;
-    for (size_t i = 0; i < ledger->entries.count; i++) {
-        Entry *entry = ledger->entries.items[i];
-        const FileSelection *file = entry->file;
-        bool is_refused = is_left_out(ledger, entry);
-        if (entry->passes.count > 0 || (will_retry && !is_refused)) continue;
-        // A framework that stops at a failure may not have come to the file.
-        is_refused |= has_no_cause && !(entry->is_found && end.has_failed);
-        if (is_refused && !file->is_named) continue;
-        if (is_refused && file->doubt.len) {
-            Str path = file->file->path;
-            tally_setup_error(ledger->tally,
-                              (Event){.path = path, .where.path = path, .text = file->doubt});
-            continue;
-        }
-        Pass *pass = open_pass(ledger, entry, S(""));
-        if (is_refused || has_no_cause) verdicts_error(pass->verdicts, (StrList){0}, left_out);
-        close_pass(ledger, entry, pass, end.is_cancelled ? ENDING_CANCELLED : ENDING_BROKEN, cause);
-    }
-}
-
-// Without a `found` frame, the files that began are all that is known of the search.
-static void report_search(Ledger *ledger, ProcessEnd end) {
-    if (!ledger->invocation.searcher || end.is_cancelled) return;
-    bool has_seen_all = ledger->has_ended && !ledger->was_aborted && ledger->has_begun;
-    if (!ledger->has_searched && !has_seen_all) return;
-    for (size_t i = 0; i < ledger->entries.count; i++) {
-        const Entry *entry = ledger->entries.items[i];
-        if (!entry->is_found && entry->passes.count > 0)
-            array_push(&ledger->arena, &ledger->found, entry->file->file->path);
-    }
-    tally_emit(ledger->tally, (Event){.kind = EVENT_FOUND,
-                                      .searcher = ledger->invocation.searcher,
-                                      .paths = ledger->found});
-}
-
-static void report_lost_ids(Ledger *ledger, const Entry *entry) {
-    if (ledger->selection->ids_may_be_gone) return;
-    for (size_t i = 0; entry->passes.count > 0 && i < entry->file->branches.count; i++) {
-        const Branch *branch = &entry->file->branches.items[i];
-        if (branch->node || branch->may_be_gone || entry->found_ids[i] ||
-            ledger->selection->name_regex)
-            continue;
-        Str text = str_format(&ledger->scratch,
-                              "No test has the id %.*s. `jtr list --json` shows today's ids.",
-                              STR_ARG(branch->id));
-        tally_setup_error(ledger->tally, (Event){.path = entry->file->file->path, .text = text});
-    }
-}
-
-Retries ledger_close(Ledger *ledger, Arena *out, ProcessEnd end) {
-    Retries retries = choose_retries(ledger, out, end);
-    bool is_explained = close_open_passes(ledger, end);
-    bool will_retry = retries.groups[0].count + retries.groups[1].count > 0 || retries.searches;
-    Str cause = {0};
-    if (!end.is_cancelled && !is_explained &&
-        !(will_retry && (ledger->has_failure || !ledger->has_begun))) {
-        cause = report_process_end(ledger, end);
-    }
-    if (!retries.searches) {
-        report_search(ledger, end);
-        close_unbegun(ledger, end, cause, will_retry);
-    }
-    for (size_t i = 0; i < ledger->entries.count; i++)
-        report_lost_ids(ledger, ledger->entries.items[i]);
-    if (ledger->unasked_tests > 0) {
-        Str path =
-            path_relative(&ledger->scratch, ledger->project->launch.cwd, ledger->unasked_path);
-        Str text = str_format(&ledger->scratch,
-                              "%s also ran %zu %s of files that were not picked, such as %.*s. "
-                              "Only failures of those are reported.",
-                              label(ledger), ledger->unasked_tests,
-                              ledger->unasked_tests == 1 ? "test" : "tests", STR_ARG(path));
-        tally_emit(ledger->tally, (Event){.kind = EVENT_NOTICE, .text = text});
-    }
-    measurements_close(&ledger->measurements);
-    arena_free(&ledger->scratch);
-    Arena arena = ledger->arena;
-    arena_free(&arena);
-    return retries;
 }
