@@ -115,6 +115,22 @@ describe('files that a framework finds', sideBySide, () => {
     assert.deepEqual([titlesOf(run), run.code], [['a', 'b'], 1]);
   });
 
+  test("a fixture's script is not started, and another runner's file is left alone @full", async () => {
+    await using project = await create(
+      { test: 'jest --testPathIgnorePatterns fixture', 'test:checks': 'jest -c checks.config.js' },
+      {
+        'checks.config.js': hiddenConfig('**/checks/*.js'),
+        'a.test.js': passing('a'),
+        'checks/tap.js': "require('tape')('b', () => {});",
+        'fixture/package.json': JSON.stringify({ scripts: { test: 'jest' } }),
+        'fixture/checks/c.js': failing('c'),
+        'fixture/d.test.js': failing('d'),
+      },
+    );
+    const run = await project.jtr('run', '--json');
+    assert.deepEqual([titlesOf(run), run.code], [['a'], 0]);
+  });
+
   test('finding nothing fails where the test script does @full', async () => {
     for (const [script, code] of [
       ['jest', 2],

@@ -44,7 +44,8 @@ describe('coverage', sideBySide, () => {
     test(`${variant.name} has the totals of a run without jtr, and a share for each file`, async () => {
       await using project = await createMeasuredProject(variant);
       const before = filesOf(project);
-      const run = await project.jtr('run', '--coverage', '--json');
+      // The folder has all the tests, but only a run of the whole project applies its threshold.
+      const run = await project.jtr('run', 'test', '--coverage', '--json');
       assert.deepEqual(remarksOf(run), []);
       assert.equal(run.code, 0, run.stdout);
       assert.deepEqual(filesOf(project), before);

@@ -68,10 +68,10 @@ describe("jtr serve's runs", sideBySide, () => {
   test('a target that names no test is an error, and the others run', async () => {
     await using project = await createNodeProject({
       'a.test.js': testFile("test('a', () => {});"),
-      'lib.js': '',
+      'notes.txt': '',
     });
     await using server = await startServer(project);
-    const include = ['gone.test.js', 'lib.js', 'a.test.js'].map((path) => ({
+    const include = ['gone.test.js', 'notes.txt', 'a.test.js'].map((path) => ({
       uri: server.uri(path),
     }));
     const { end, events } = await server.run({ include: [...include, { ...include[2], line: 0 }] });

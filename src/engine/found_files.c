@@ -27,10 +27,20 @@ static bool is_excluded(const FoundFiles *found, Str path) {
     return is_matched;
 }
 
-static bool is_wanted(FoundFiles *found, const Project *project, Str path) {
+// A fixture's file, or another runner's, runs only where `npm test` would run it.
+static bool is_foreign(const FoundFiles *found, Str path) {
     const Search *scan = found->scope.scan;
+    const Framework *imported = framework_imported_by(scan->host, path);
+    return (imported && !imported->detection) ||
+           workspace_walk_misses(scan->workspace, found->search.folders, path_parent(path));
+}
+
+static bool is_wanted(FoundFiles *found, const Searcher *searcher, Str path) {
+    const Search *scan = found->scope.scan;
+    const Project *project = searcher->project;
     if (map_get(&found->scanned, path) || is_excluded(found, path) ||
-        workspace_excludes(scan->workspace, path, project))
+        workspace_excludes(scan->workspace, path, project) ||
+        (!searcher->script.len && is_foreign(found, path)))
         return false;
     bool is_own = search_shard_has_unpredicted(scan, found->scope.request->shard, project, path);
     found->has_others_files |= !is_own;
@@ -63,7 +73,7 @@ static const FileSelection *claim(void *context, const Searcher *searcher, Str p
         file = file_selection_for(arena, first, project, true);
     } else if (first && !workspace_excludes(found->scope.scan->workspace, path, project)) {
         map_put(arena, &found->spare, first->file->path, (void *)searcher);
-    } else if (!first && is_wanted(found, project, path)) {
+    } else if (!first && is_wanted(found, searcher, path)) {
         file = select_new(found, project, path);
         if (file) map_put(arena, &found->selected, file->file->path, (void *)file);
     }

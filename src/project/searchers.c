@@ -97,11 +97,27 @@ static SearchingProject searching_project(Workspace *workspace, Setup *setup) {
                               setup->start.is_main ? setup->folder->path : S("")};
 }
 
+bool workspace_walk_misses(Workspace *workspace, StrList folders, Str folder) {
+    for (; path_is_inside_any(folder, folders) && !strlist_contains(folders, folder);
+         folder = path_parent(folder)) {
+        if (workspace_skips_folder(workspace, folder)) return true;
+    }
+    return false;
+}
+
 SearchingProjectList workspace_searchers(Workspace *workspace, Arena *out, StrList folders,
                                          StrList files) {
     for (size_t i = 0; i < folders.count; i++) (void)workspace_prepare(workspace, folders.items[i]);
     mutex_lock(workspace->lock);
-    FolderList homes = folders_with_setups(workspace, out, folders);
+    FolderList known = folders_with_setups(workspace, out, folders);
+    workspace_unlock(workspace);
+    // A fixture's folder is known too, if a named file or a neighbour has needed it.
+    FolderList homes = {0};
+    for (size_t i = 0; i < known.count; i++) {
+        if (!workspace_walk_misses(workspace, folders, known.items[i]->path))
+            array_push(out, &homes, known.items[i]);
+    }
+    mutex_lock(workspace->lock);
     SetupList setups = {0};
     for (size_t i = 0; i < homes.count; i++)
         add_setups(workspace, out, homes.items[i], files, &setups);

@@ -14,6 +14,8 @@ typedef Array(SearchingProject) SearchingProjectList;
 // but for the scripts that only run the files of another in some other way.
 SearchingProjectList workspace_searchers(Workspace *workspace, Arena *out, StrList folders,
                                          StrList files);
+// Whether a walk of `folders` stops short of this folder, which is inside one of them.
+bool workspace_walk_misses(Workspace *workspace, StrList folders, Str folder);
 // The further projects that the "test" script of `project` starts, and that run the file too.
 SearchingProjectList workspace_repeaters(Workspace *workspace, Arena *out, const Project *project,
                                          Str path);
