@@ -221,6 +221,32 @@ describe('what runs have found', sideBySide, () => {
     await server.untilListing({});
   });
 
+  test('the files behind a program of the project are remembered, and run through it @full', async () => {
+    const program = (folder) =>
+      `const { status } = require('node:child_process').spawnSync(process.execPath, ['--test', '${folder}/a.js'], { stdio: 'inherit', env: { ...process.env, MODE: 'made' } });
+      process.exit(status);`;
+    await using project = await createNodeProject({
+      ...LIBRARY,
+      'package.json': { scripts: { test: 'node make.js' } },
+      'make.js': program('checks'),
+      'checks/a.js': `require('node:test'); require('node:assert').equal(process.env.MODE, 'made');
+        require('cases').check('x', { y: [
+          'first',
+          'second',
+        ] });`,
+    });
+    assert.equal((await results(project)).length, 2);
+    assert.deepEqual(await titles(project), ['first', 'second']);
+    assert.equal((await results(project)).length, 2);
+    const picked = await results(project, 'checks/a.js:4');
+    assert.deepEqual(
+      picked.map(({ titles }) => titles),
+      [['x', 'y', 'second']],
+    );
+    project.write({ 'make.js': program('other') });
+    assert.deepEqual(await titles(project), []);
+  });
+
   test("a server's tree and lenses follow another process, and survive a restart", async () => {
     await using project = await createNodeProject({ ...LIBRARY, 'rule.test.js': RULE });
     const cases = [

@@ -288,6 +288,10 @@ ScanResult index_scan(Index *index, StrList paths) {
     return scan.result;
 }
 
+const TestFile *index_add_observed(Index *index, const TestFile *file) {
+    return observed_tree_add(&index->arena, &index->observations, index->host, file);
+}
+
 const Framework *framework_imported_by(const Host *host, Str path) {
     Arena scratch = {0};
     Sources *sources = sources_new(host, PARSE_ON_DEMAND);

@@ -25,5 +25,8 @@ typedef struct {
 // `paths` are real and absolute. Folders are walked; a file alone causes no walk.
 ScanResult index_scan(Index *index, StrList paths);
 
+// After a scan: a file that was read in another way, with the tests that runs have found in it.
+const TestFile *index_add_observed(Index *index, const TestFile *file);
+
 // What a scan tells workspace_assign about the file.
 const Framework *framework_imported_by(const Host *host, Str path);

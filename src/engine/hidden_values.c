@@ -54,7 +54,9 @@ StrList hidden_values(const InputFinder *finder, VariableList variables, StrList
     StrList values = {0};
     for (size_t i = 0; i < variables.count; i++) {
         Variable variable = variables.items[i];
-        if (variable.value.len < (variable.is_secret ? 1 : SHORTEST_VALUE)) continue;
+        // A package manager's variables hold names, such as the package's, that titles have too.
+        variable.is_secret &= !str_starts_with(variable.name, S("npm_package_"));
+        if (variable.value.len < SHORTEST_VALUE) continue;
         if ((variable.is_secret && variable.value.len >= SHORTEST_SECRET) ||
             input_finder_mentions(finder, modules, variable.name))
             array_push(finder->arena, &values, variable.value);

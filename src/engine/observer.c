@@ -111,6 +111,11 @@ void observer_event(Observer *observer, const Event *event) {
     FileLog *log = map_get(&observer->logs_by_path, event->path);
     if (!log) return;
     log->has_ended |= event->kind == EVENT_FILE_END;
+    // What is predicted from a running script's command is still unknown to a listing.
+    const Project *project = log->selection->file->project;
+    if (event->kind == EVENT_FILE_END && project->launch.is_observed && observer->learns_files &&
+        !log->selection->doubt.len)
+        add_unpredicted(observer, project, event->path);
     log->has_error |= event->kind == EVENT_ERROR;
     if (event->kind != EVENT_RESULT && (event->kind != EVENT_DECLARED || event->is_suite)) return;
     if (catalog_node(&observer->catalog, event->path, event->id) || map_get(&log->ids, event->id))

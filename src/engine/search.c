@@ -70,7 +70,7 @@ const TestFile *search_read_unpredicted(Search *search, const Project *project, 
     file->is_observed = true;
     arena_free(&scratch);
     sources_trim(search->sources);
-    return file;
+    return index_add_observed(search->index, file);
 }
 
 bool search_shard_has_unpredicted(const Search *search, Shard shard, const Project *project,
