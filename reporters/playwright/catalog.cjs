@@ -1,6 +1,6 @@
 // Learns what each file declares, and leaves out what was not picked, while Playwright builds its
 // tree. A reporter is shown only the tests that are left after `.only` and each project's `grep`.
-const { FileSelection, isRequested } = require('../shared/request.cjs');
+const { chooseFiles, FileSelection, isCollecting, isRequested } = require('../shared/request.cjs');
 
 /** @typedef {import('../shared/request.cjs').Declared} Declared */
 
@@ -9,7 +9,7 @@ function findSuiteClass() {
   for (const [path, module] of Object.entries(require.cache)) {
     if (!/[\\/]lib[\\/]common[\\/](test|index)\.js$/.test(path)) continue;
     const Suite = module?.exports.Suite ?? module?.exports.test?.Suite;
-    if (Suite?.prototype._addSuite) return Suite;
+    if (Suite?.prototype._addSuite && Suite.prototype._hasTests) return Suite;
   }
   return undefined;
 }
@@ -21,28 +21,38 @@ const titlesOf = (node, fileSuite) =>
 /** @param {any} fileSuite @returns {string} */
 const pathOf = (fileSuite) => fileSuite.location.file;
 
-/** The tests of a file, by their titles: Playwright allows no twins. @param {any} fileSuite */
-function declareTests(fileSuite) {
-  const selection = new FileSelection(pathOf(fileSuite));
+/** @typedef {{ title: string, line?: number, children?: Outline[] }} Outline */
+
+/** A copy that Playwright's filters cannot change. @param {any} suite @param {string} path @returns {Outline[]} */
+const outlineOf = (suite, path) =>
+  [...suite.tests, ...suite.suites].map((node) => ({
+    title: node.title,
+    line: node.location?.file === path ? node.location.line : undefined,
+    children: node.suites && outlineOf(node, path),
+  }));
+
+/** The tests of a file, by their titles: Playwright allows no twins. @param {string} path @param {Outline[]} outline */
+function declareTests(path, outline) {
+  const selection = new FileSelection(path);
   /** @type {Map<string, Declared>} */
   const tests = new Map();
-  /** @param {any} suite @param {Declared} [parent] */
-  const visit = (suite, parent) => {
-    for (const node of [...suite.tests, ...suite.suites]) {
-      const isSuite = Boolean(node.suites);
-      const line = node.location?.file === pathOf(fileSuite) ? node.location.line : undefined;
-      const declared = selection.declare({ parent, title: node.title, isSuite, line });
-      if (isSuite) visit(node, declared);
+  /** @param {Outline[]} nodes @param {Declared} [parent] */
+  const visit = (nodes, parent) => {
+    for (const { title, line, children } of nodes) {
+      const declared = selection.declare({ parent, title, isSuite: Boolean(children), line });
+      if (children) visit(children, declared);
       else tests.set(JSON.stringify(declared.titles), declared);
     }
   };
-  visit(fileSuite);
+  visit(outline);
   return tests;
 }
 
 class Catalog {
-  /** @type {Map<string, Map<string, Declared>>} each file that was loaded, in that order */
-  files = new Map();
+  /** @type {Map<string, Outline[]>} each file that was loaded, in that order */
+  #outlines = new Map();
+  /** @type {Map<string, Map<string, Declared>> | undefined} */
+  #files;
   /** What is added to the root from now on is a dependency, which runs in full. */
   hasTopLevelProjects = false;
   /** Whether Playwright built its tree in the way that is expected here. */
@@ -55,7 +65,10 @@ class Catalog {
     const addSuite = prototype._addSuite;
     /** @param {any} child */
     prototype._addSuite = function (child) {
-      if (child._type === 'file') catalog.testsOf(child);
+      if (child._type === 'file') catalog.add(child);
+      // A project without picked tests must not make a dependency of one that has some.
+      if (child._type === 'project' && !child._fullProject)
+        child._hasTests = () => catalog.#hasPicks(child);
       const isTopLevel =
         this._type === 'root' &&
         child._fullProject &&
@@ -67,24 +80,48 @@ class Catalog {
   }
 
   /** @param {any} fileSuite */
-  testsOf(fileSuite) {
-    const tests = this.files.get(pathOf(fileSuite)) ?? declareTests(fileSuite);
-    this.files.set(pathOf(fileSuite), tests);
-    return tests;
+  add(fileSuite) {
+    const path = pathOf(fileSuite);
+    if (!this.#outlines.has(path)) this.#outlines.set(path, outlineOf(fileSuite, path));
+  }
+
+  get isEmpty() {
+    return this.#outlines.size === 0;
+  }
+
+  /** The tests of each loaded file. The first use lets jtr choose among the files. */
+  get files() {
+    if (this.#files) return this.#files;
+    chooseFiles([...this.#outlines.keys()]);
+    this.#files = new Map();
+    for (const [path, outline] of this.#outlines) {
+      if (isRequested(path) || !isCollecting()) this.#files.set(path, declareTests(path, outline));
+    }
+    return this.#files;
   }
 
   /** @param {any} fileSuite @param {any} test */
   find(fileSuite, test) {
-    return this.testsOf(fileSuite).get(JSON.stringify(titlesOf(test, fileSuite)));
+    return this.files.get(pathOf(fileSuite))?.get(JSON.stringify(titlesOf(test, fileSuite)));
+  }
+
+  /** @param {any} fileSuite @param {any} test */
+  #isPicked(fileSuite, test) {
+    return this.find(fileSuite, test)?.isPicked && isRequested(pathOf(fileSuite));
+  }
+
+  /** @param {any} projectSuite */
+  #hasPicks({ suites }) {
+    return suites.some((/** @type {any} */ file) =>
+      file.allTests().some((/** @type {any} */ test) => this.#isPicked(file, test)),
+    );
   }
 
   /** Returns whether anything is left. @param {any} suite @param {any} [fileSuite] @returns {boolean} */
   #prune(suite, fileSuite) {
     const file = suite._type === 'file' ? suite : fileSuite;
     suite._entries = suite._entries.filter((/** @type {any} */ node) =>
-      node._entries
-        ? this.#prune(node, file)
-        : isRequested(pathOf(file)) && this.find(file, node)?.isPicked,
+      node._entries ? this.#prune(node, file) : this.#isPicked(file, node),
     );
     return suite._entries.length > 0;
   }

@@ -1,6 +1,7 @@
 // Reports a Playwright run, from its main process and beside the project's own reporters.
 const { existsSync, readFileSync } = require('node:fs');
 const { send, sendOutput } = require('../shared/channel.cjs');
+const { awaitFinishing } = require('../shared/finishing.cjs');
 const {
   debugPort,
   isNarrowedUpdate,
@@ -125,7 +126,9 @@ module.exports = class JtrReporter {
     if (this.#earlyErrors.length > 0) return;
     const isUnpruned = root.suites.length > 0 && !hooks.tree.report(this.#catalog.hasPruned);
     if (isUnpruned && isNarrowedUpdate()) process.exit(1); // Playwright ignores what a reporter throws
-    for (const project of root.suites) for (const file of project.suites) this.#addRun(file);
+    const fileSuites = root.suites.flatMap((/** @type {any} */ project) => project.suites);
+    for (const file of fileSuites) this.#catalog.add(file);
+    for (const file of fileSuites) this.#addRun(file);
     if (isNarrowedUpdate()) this.#refuseWiderUpdate();
     for (const file of this.#catalog.files.keys()) {
       if (isRequested(file)) this.#addFilteredTests(file);
@@ -167,15 +170,16 @@ module.exports = class JtrReporter {
 
   /** Names the files that could not load, so that the others get another process. */
   #reportEarlyErrors() {
+    const files = this.#catalog.isEmpty ? [] : [...this.#catalog.files];
     const blamed = this.#earlyErrors.map(fileOf);
     // An import that fails may leave no trace of the importer, except that it declared nothing.
-    const empty = [...this.#catalog.files]
+    const empty = files
       .filter(([file, tests]) => tests.size === 0 && isRequested(file) && !blamed.includes(file))
       .map(([file]) => file);
     const isOneEach = empty.length === blamed.filter((file) => !file).length;
     for (const [n, error] of this.#earlyErrors.entries()) {
-      const files = blamed[n] ? [blamed[n]] : isOneEach ? empty.splice(0, 1) : empty;
-      for (const file of files.length > 0 ? files : [undefined]) {
+      const causes = blamed[n] ? [blamed[n]] : isOneEach ? empty.splice(0, 1) : empty;
+      for (const file of causes.length > 0 ? causes : [undefined]) {
         send({ type: 'error', file, error: describeTestError(error) });
       }
     }
@@ -185,6 +189,7 @@ module.exports = class JtrReporter {
     this.#reportEarlyErrors();
     for (const run of this.#runs) run.end(this.#firstFailure);
     send({ type: 'end', aborted: this.#earlyErrors.length > 0 });
+    awaitFinishing('Playwright');
   }
 
   // Older versions call every method of a reporter like this one.

@@ -8,6 +8,7 @@ const require = createRequire(import.meta.url);
 /** @type {typeof import('../shared/request.cjs')} */
 const {
   debugPort,
+  isCollecting,
   isNarrowed,
   isNarrowedUpdate,
   isUpdate,
@@ -43,6 +44,20 @@ function selectionFlag() {
   return `--import=${select}`;
 }
 
+/** @param {any} config */
+function ownReporters(config) {
+  if (isCollecting()) return [];
+  const named = process.env.JTR_SCRIPT_REPORTERS;
+  const all = named ? JSON.parse(named) : [config.reporters ?? []].flat();
+  return all.filter((/** @type {unknown} */ reporter) => !isForTerminal(reporter));
+}
+
+/** @param {any} config the root's, or a project @returns {any} */
+const withoutGlobalSetup = (config) =>
+  typeof config === 'string'
+    ? config
+    : { ...config, globalSetup: [], projects: config.projects?.map(withoutGlobalSetup) };
+
 export default async function configure() {
   const { loadConfig } = await import(pathToFileURL(join(dist, 'index.js')).href);
   const { content } = await loadConfig({
@@ -58,16 +73,15 @@ export default async function configure() {
   if (isNarrowed() || isDebugged) pool.execArgv = [...(pool.execArgv ?? []), selectionFlag()];
   // Any inspector flag makes Rstest put source maps where a debugger finds them.
   if (isDebugged) pool.execArgv.push('--inspect-port=0');
-  const own = [content.reporters ?? []].flat().filter((reporter) => !isForTerminal(reporter));
   const reporter = new Reporter(Boolean(content.projects));
   const root = resolve(JTR_RSTEST_ROOT ?? content.root ?? '.');
   const coverage = await coverageConfig(content, root, require(manifest).version);
   return {
-    ...content,
+    ...(isCollecting() ? withoutGlobalSetup(content) : content),
     ...coverage,
     pool,
     update,
     onlyFailures: false,
-    reporters: [...own, reporter],
+    reporters: [...ownReporters(content), reporter],
   };
 }

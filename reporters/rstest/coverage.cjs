@@ -13,7 +13,7 @@ const {
   saveIstanbul,
   sayProviderIsMissing,
 } = require('../shared/coverage.cjs');
-const { paths } = require('../shared/request.cjs');
+const { isWhole, paths } = require('../shared/request.cjs');
 const hooks = require('./hooks.cjs');
 
 /**
@@ -95,8 +95,10 @@ function withFlags(options = {}) {
  * @param {any} config @param {string} root @param {string} version Rstest's
  */
 async function coverageConfig(config, root, version) {
-  if (!request) return {};
-  const options = withFlags(config.coverage);
+  // Thresholds are meant for all of the tests.
+  const own = { ...config.coverage, ...(!isWhole() && { thresholds: undefined }) };
+  if (!request) return { coverage: own };
+  const options = withFlags(own);
   const name = `@rstest/coverage-${options.provider}`;
   let entry;
   try {
@@ -113,7 +115,7 @@ async function coverageConfig(config, root, version) {
     ? false
     : (flagValues('--isolate').at(-1) ?? config.isolate);
   amendProvider(CoverageProvider.prototype, paths.length > 1 && String(isolate) === 'false');
-  const { thresholds: _thresholds, changed: _changed, ...kept } = options;
+  const { changed: _changed, ...kept } = options;
   return {
     coverage: { ...kept, enabled: true, reportOnFailure: true, reportsDirectory: newFolder() },
   };

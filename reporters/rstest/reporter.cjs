@@ -1,6 +1,7 @@
 // Reports an Rstest run, from its main process.
 const { send, sendOutput } = require('../shared/channel.cjs');
 const { describeError } = require('../shared/errors.cjs');
+const { awaitFinishing } = require('../shared/finishing.cjs');
 const { debugPort, isNarrowed, placeOf } = require('../shared/request.cjs');
 const { claimCounts } = require('./coverage.cjs');
 const hooks = require('./hooks.cjs');
@@ -34,7 +35,7 @@ class FileRun {
 
   /** @param {any[]} tests */
   ready(tests) {
-    this.#declared = declareTests(this.file.file, tests);
+    this.#declared = declareTests(this.file.file, tests, this.file.project);
     /** @param {any} node */
     const visit = ({ testId, runMode, tests: children }) => {
       if (runMode === 'run' || runMode === 'only') this.#expected.add(testId);
@@ -169,6 +170,7 @@ class Reporter {
   onTestRunEnd({ unhandledErrors = [] }) {
     for (const error of unhandledErrors) send({ type: 'error', error: describe(error) });
     send({ type: 'end' });
+    awaitFinishing('Rstest');
   }
 }
 

@@ -7,9 +7,12 @@ const { FileSelection } = require('../shared/request.cjs');
 // What holds a file's tests when it has hooks outside any suite.
 const ROOT_SUITE = 'Rstest:_internal_root_suite';
 
-/** Every test and suite of a collected file, by its id. @param {string} path @param {any[]} tests */
-function declareTests(path, tests) {
-  const selection = new FileSelection(path);
+/**
+ * Every test and suite of a collected file, by its id.
+ * @param {string} path @param {any[]} tests @param {string} [project]
+ */
+function declareTests(path, tests, project) {
+  const selection = new FileSelection(path, project);
   /** @type {Map<string, Declared>} */
   const declared = new Map();
   /** @param {any} node @param {Declared} [parent] */

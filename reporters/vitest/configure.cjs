@@ -1,35 +1,53 @@
 // Amends a Vitest that is about to run: its files, its workers and its reporters.
-const { readFileSync } = require('node:fs');
-const { createRequire } = require('node:module');
-const { dirname, join, resolve } = require('node:path');
-const { pathToFileURL } = require('node:url');
+const { join } = require('node:path');
 const { send } = require('../shared/channel.cjs');
 const {
+  chooseFiles,
   debugPort,
+  isCollecting,
   isNarrowed,
   isNarrowedUpdate,
   isRequested,
   isUpdate,
   limitWorkers,
+  mustFindFiles,
+  namesTests,
   noteUpdate,
+  paths,
+  searches,
 } = require('../shared/request.cjs');
 const { endOutputAfterExit } = require('../shared/workers.cjs');
-const { startCoverage } = require('./coverage.cjs');
+const { limitThresholds, startCoverage } = require('./coverage.cjs');
 const hooks = require('./hooks.cjs');
 const { guardModuleCache } = require('./module-cache.cjs');
+const { restoreReporters } = require('./own-reporters.cjs');
 
 const POOL_LIMITS = ['maxThreads', 'minThreads', 'maxForks', 'minForks'];
+const NAME_FLAG = /^(-t|--test-?name-?pattern)\b/i;
+
+/** Type tests are checked whole, and declare nothing. @param {any} specification */
+const isOfUse = ({ pool }) => !isCollecting() || pool !== 'typescript';
+
+/** @param {any} vitest @param {any[]} found */
+function chooseAmong(vitest, found) {
+  const chosen = chooseFiles(found, ({ moduleId }) => moduleId).filter(isOfUse);
+  limitThresholds(vitest);
+  if (chosen.length > 0) return chosen;
+  // Vitest would complain, or have the project's reporters replace their reports with empty ones.
+  if (found.length > 0 || !mustFindFiles()) process.exit(0);
+  if (!vitest.config.passWithNoTests)
+    send({ type: 'error', error: { message: 'Vitest found no test files.' } });
+  return chosen;
+}
 
 /** File arguments match by substring, and thousands of them take Vitest half a minute. @param {any} vitest */
-function selectFiles({ specifications }) {
+function selectFiles(vitest) {
+  const { specifications } = vitest;
   hooks.files.wrap(
     specifications,
     'getRelevantTestSpecifications',
-    (findAll) =>
-      async (/** @type {unknown[]} */ ...args) => {
-        const found = await findAll.apply(specifications, args);
-        return found.filter((/** @type {any} */ { moduleId }) => isRequested(moduleId));
-      },
+    (findAll) => async (/** @type {string[]} */ filters) =>
+      chooseAmong(vitest, await findAll.call(specifications, searches() ? filters : [])),
   );
 }
 
@@ -84,77 +102,22 @@ function prepareForDebugger(config, version) {
   }
 }
 
+/** Vitest runs no hook of a file whose tests are all filtered out. @param {any} config */
+function prepareForCollecting(config) {
+  Object.assign(config, { testNamePattern: /(?!)/, globalSetup: [] });
+  if (config.experimental) config.experimental.preParse = false;
+  if (config.snapshotOptions) config.snapshotOptions.updateSnapshot = 'none';
+}
+
 endOutputAfterExit((child) => 'send' in child);
-
-const besideVitest = createRequire(process.argv[1]);
-/** @param {string} path */
-const importFile = (path) => import(pathToFileURL(path).href);
-
-async function builtInReporters() {
-  const folder = join(dirname(besideVitest.resolve('vitest/package.json')), 'dist');
-  /** @param {string} name */
-  const mapIn = (name) =>
-    importFile(join(folder, name)).then(
-      (module) => module.ReportersMap,
-      () => undefined,
-    );
-  return (await mapIn('node.js')) ?? (await mapIn('reporters.js'));
-}
-
-/** Vitest 5 keeps no trace of them, so a config that names any is loaded again. @param {any} vite */
-async function configuredReporters({ test, configFile, configFileDependencies, mode, root }) {
-  const isOurs = (/** @type {any} */ entry) =>
-    /^data:.*%2Fvitest%2Freporter/i.test(String(entry?.[0]));
-  if (![test?.reporters].flat().some(isOurs)) return test?.reporters;
-  const files = configFile ? [configFile, ...configFileDependencies] : [];
-  if (!files.some((file) => readFileSync(file, 'utf8').includes('reporters'))) return undefined;
-  const { loadConfigFromFile } = await importFile(besideVitest.resolve('vite'));
-  const loaded = await loadConfigFromFile({ command: 'serve', mode }, configFile, root, 'silent');
-  return loaded?.config.test?.reporters;
-}
-
-/** A reporter of the config, unless it is a built-in one for the terminal. @param {any} vitest @param {any} entry @param {any} builtIn the classes by name */
-async function createReporter(vitest, entry, builtIn) {
-  const [name, options = {}] = Array.isArray(entry) ? entry : [entry];
-  if (typeof name !== 'string') return name;
-  if (name === 'html') return new (await vitest.import('@vitest/ui/reporter')).default(options);
-  const BuiltIn = builtIn[name];
-  if (!BuiltIn) {
-    const module = await vitest.import(
-      name.startsWith('.') ? resolve(vitest.config.root, name) : name,
-    );
-    return new module.default(options);
-  }
-  const { outputFile } = vitest.config;
-  const file =
-    options.outputFile ?? (typeof outputFile === 'string' ? outputFile : outputFile?.[name]);
-  return name === 'blob' || (file && ['json', 'junit'].includes(name))
-    ? new BuiltIn(options)
-    : undefined;
-}
-
-/** `--reporter` replaced the config's reporters; this brings them back. @param {any} vitest */
-async function restoreReporters(vitest) {
-  if (vitest.reporters?.length > 1) return; // the user's own flag replaced them too
-  try {
-    const entries = [(await configuredReporters(vitest.vite.config)) ?? []].flat();
-    if (entries.length === 0) return;
-    const builtIn = await builtInReporters();
-    if (!hooks.reporters.check(builtIn && Array.isArray(vitest.reporters))) return;
-    for (const entry of entries) {
-      const reporter = await createReporter(vitest, entry, builtIn);
-      await reporter?.onInit?.(vitest);
-      if (reporter) vitest.reporters.push(reporter);
-    }
-  } catch (error) {
-    send({ type: 'notice', text: `The reporters of the Vitest config were left out: ${error}` });
-  }
-}
 
 /** @param {any} vitest */
 async function configure(vitest) {
   selectFiles(vitest);
   guardModuleCache(vitest);
+  // jtr has taken the script's filter away, so one among the arguments is the user's.
+  const overridesPattern =
+    paths.some(namesTests) && !process.argv.some((arg) => NAME_FLAG.test(arg));
   const updatesPicks = isUpdateOfPicks(vitest.config);
   for (const config of new Set([
     vitest.config,
@@ -162,6 +125,8 @@ async function configure(vitest) {
   ])) {
     applyWorkerLimit(config, vitest.config.maxWorkers);
     config.includeTaskLocation = true;
+    if (overridesPattern) config.testNamePattern = undefined;
+    if (isCollecting()) prepareForCollecting(config);
     if (updatesPicks) config.snapshotOptions.updateSnapshot = 'new'; // update.mjs turns it on again
     if (isNarrowed() && !config.browser?.enabled) {
       const names = updatesPicks ? ['select.mjs', 'update.mjs'] : ['select.mjs'];
@@ -172,7 +137,7 @@ async function configure(vitest) {
   // For an environment such as jsdom, Vite loads only files that it may serve.
   for (const { vite } of vitest.projects) vite.config.server.fs.allow.push(__dirname);
   await startCoverage(vitest);
-  await restoreReporters(vitest);
+  if (!isCollecting()) await restoreReporters(vitest);
 }
 
 module.exports = { checkFiles, configure };

@@ -11,7 +11,7 @@ const {
   sayProviderIsMissing,
   sendNotice,
 } = require('../shared/coverage.cjs');
-const { paths } = require('../shared/request.cjs');
+const { isWhole, paths } = require('../shared/request.cjs');
 const hooks = require('./hooks.cjs');
 
 const KEPT_CONVERSIONS = 4;
@@ -107,6 +107,11 @@ function reportTotal(provider) {
     });
 }
 
+/** Thresholds are meant for all of the tests. Call it once the files are chosen. @param {any} vitest */
+exports.limitThresholds = ({ coverageProvider }) => {
+  if (!isWhole() && coverageProvider?.options) coverageProvider.options.thresholds = undefined;
+};
+
 /** @param {any} vitest */
 exports.startCoverage = async (vitest) => {
   if (!request) return;
@@ -122,7 +127,7 @@ exports.startCoverage = async (vitest) => {
   const configs = [vitest, ...vitest.projects].map(({ config }) => config.coverage);
   const settings = { provider, reportsDirectory: newFolder(), reporter: [], reportOnFailure: true };
   for (const config of configs)
-    Object.assign(config, settings, { enabled: true, thresholds: undefined, changed: undefined });
+    Object.assign(config, settings, { enabled: true, changed: undefined });
   try {
     // Vitest 3 has noted that there is none.
     if (Object.hasOwn(vitest, 'coverageProvider')) vitest.coverageProvider = undefined;

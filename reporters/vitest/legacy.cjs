@@ -82,12 +82,16 @@ exports.modernize = (vitest, reporter) => {
   for (const owner of [vitest, ...vitest.projects]) owner.vite = owner.server;
   vitest.import = (/** @type {string} */ id) => vitest.runner.executeId(id);
   const filter = vitest.filterTestsBySource.bind(vitest);
+  /** @type {any[]} */
+  let found = [];
   vitest.specifications = {
-    getRelevantTestSpecifications: async (/** @type {any[]} */ found) =>
+    getRelevantTestSpecifications: async () =>
       (await filter(found)).map((/** @type {any} */ pair) =>
         pair.moduleId ? pair : Object.assign(pair, { moduleId: pair[1] }),
       ),
   };
-  vitest.filterTestsBySource = (/** @type {any[]} */ found) =>
-    vitest.specifications.getRelevantTestSpecifications(found);
+  vitest.filterTestsBySource = (/** @type {any[]} */ globbed) => {
+    found = globbed;
+    return vitest.specifications.getRelevantTestSpecifications();
+  };
 };

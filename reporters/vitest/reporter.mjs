@@ -6,6 +6,8 @@ const require = createRequire(import.meta.url);
 const { send, sendOutput } = require('../shared/channel.cjs');
 /** @type {typeof import('../shared/errors.cjs')} */
 const { describeError } = require('../shared/errors.cjs');
+/** @type {typeof import('../shared/finishing.cjs')} */
+const { awaitFinishing } = require('../shared/finishing.cjs');
 /** @type {typeof import('../shared/request.cjs')} */
 const { isNarrowed, placeOf } = require('../shared/request.cjs');
 /** @type {typeof import('./configure.cjs')} */
@@ -58,7 +60,7 @@ class FileRun {
 
   /** @param {any} file its task */
   collect(file) {
-    const tasks = declareTasks(file);
+    const tasks = declareTasks(file, this.file.project);
     for (const [{ id, mode }, declared] of tasks) {
       this.#declared.set(id, declared);
       this.#modes.set(id, mode);
@@ -231,5 +233,6 @@ export default class JtrReporter {
       aborted: Boolean(crash),
       cause: hasBailed(this.#vitest) ? BAIL_CAUSE : undefined,
     });
+    awaitFinishing('Vitest');
   }
 }

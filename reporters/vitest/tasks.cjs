@@ -3,9 +3,9 @@ const { FileSelection } = require('../shared/request.cjs');
 
 /** @typedef {import('../shared/request.cjs').Declared} Declared */
 
-/** Every test and suite of a collected file, parents first. @param {any} file */
-function declareTasks(file) {
-  const selection = new FileSelection(file.filepath);
+/** Every test and suite of a collected file, parents first. @param {any} file @param {string} [project] */
+function declareTasks(file, project) {
+  const selection = new FileSelection(file.filepath, project);
   /** @type {Map<any, Declared>} */
   const tasks = new Map();
   /** @param {any} suite @param {Declared} [parent] */

@@ -29,11 +29,12 @@ typedef struct {
     // The framework is to look for its files itself, so the command has Launch.arguments in place
     // of `files`. It is never set without `reporting`.
     bool searches;
-    StrList folders;   // with `searches`: only files inside these can be wanted
-    StrList left_out;  // for FINDS_AND_RUNS: files and folders that must not run
-    bool is_whole;     // all of the project runs, so its coverage thresholds apply
-    bool collect_only; // files are loaded, but no test's body and no hook may run
-    NameFilter filter; // for all the files; empty in a run whose runner `selects_tests`
+    StrList folders;      // with `searches`: only files inside these can be wanted
+    StrList left_out;     // for FINDS_AND_RUNS: files and folders that must not run
+    bool is_whole;        // all of the project runs, so its coverage thresholds apply
+    bool must_find_files; // the framework's own verdict counts if it finds no file
+    bool collect_only;    // files are loaded, but no test's body and no hook may run
+    NameFilter filter;    // for all the files; empty in a run whose runner `selects_tests`
     bool update_snapshots;
     bool is_narrowed; // some file is to run only in part
     // The framework is past Runner.tested_version, or a process before this one missed a hook.
@@ -90,7 +91,8 @@ struct Runner {
     // them, part of a file is updated only in a run, whose injected code must keep the rest.
     const char *update_flags;
     // Its flags that filter tests by name, as in FlagGroup.names; may be NULL. The script's are
-    // taken out of the launch for tests that were picked by line or id.
+    // taken out of the launch for tests that were picked by line or id, and the first of them for
+    // a printed line that needs it.
     const char *filter_flags;
     FileFinding finding;
     // What joins the titles that its name flag is matched against. NULL, or an empty result, when

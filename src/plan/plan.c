@@ -213,11 +213,11 @@ Str plan_coverage_notice(Arena *out, const Plan *plan, const Project *project) {
                                     framework->label);
 }
 
-static const Launch *without_filter(Arena *out, const Runner *runner, const Launch *launch) {
+static const Launch *without_flags(Arena *out, const Launch *launch, const char *flags) {
     Launch *amended = arena_new(out, Launch);
     *amended = *launch;
-    amended->args = arguments_without(out, launch->args, runner->filter_flags);
-    amended->runtime_args = arguments_without(out, launch->runtime_args, runner->filter_flags);
+    amended->args = arguments_without(out, launch->args, flags);
+    amended->runtime_args = arguments_without(out, launch->runtime_args, flags);
     return amended;
 }
 
@@ -250,16 +250,19 @@ RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation
     if (request.debug.is_on)
         request.launch =
             debugging_launch(out, &runner->debugging, request.launch, request.extra_args);
-    bool drops_filter = request.filter.pattern.len > 0 || request.filter.tests.count > 0;
+    bool drops_filter = request.filter.tests.count > 0;
     for (size_t i = 0; i < invocation->files.count; i++) {
         const FileSelection *file = invocation->files.items[i];
         array_push(out, &request.files, file->file->path);
         request.is_narrowed |= file->branches.count > 0;
         drops_filter |= file->names_tests;
     }
-    if (drops_filter) request.launch = without_filter(out, runner, request.launch);
+    Str filters = str_from(runner->filter_flags ? runner->filter_flags : "");
+    if (!drops_filter) filters = request.filter.pattern.len ? str_cut(&filters, ' ') : S("");
+    if (filters.len) request.launch = without_flags(out, request.launch, str_to_c(out, filters));
     if (!invocation->searcher) return request;
     request.searches = true;
+    request.must_find_files = invocation->searcher->is_required && invocation->searcher->is_whole;
     request.folders = plan->selection->search->folders;
     request.left_out = left_out_of(out, invocation->searcher, request.files);
     return request;

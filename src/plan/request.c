@@ -115,8 +115,7 @@ Str request_json(Arena *out, const Selection *selection, const Invocation *invoc
     if (request->searches) json_write_strings(&json, "folders", request->folders);
     if (invocation->only_searches) json_write_boolean(&json, "onlySearches", true);
     if (invocation->is_whole) json_write_boolean(&json, "isWhole", true);
-    if (invocation->searcher && invocation->searcher->is_required && invocation->searcher->is_whole)
-        json_write_boolean(&json, "mustFindFiles", true);
+    if (request->must_find_files) json_write_boolean(&json, "mustFindFiles", true);
     if (request->collect_only) json_write_boolean(&json, "collectOnly", true);
     if (selection->name_regex) {
         json_write_string(&json, "pattern", selection->name_pattern);

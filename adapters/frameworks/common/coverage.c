@@ -8,7 +8,7 @@ static bool is_switch(Str argument) {
 }
 
 void coverage_switch_dotted(Arena *out, const RunnerRequest *request, Command *command) {
-    if (!request->coverage) return;
+    if (!request->coverage && !request->collect_only) return;
     StrList argv = command->argv;
     command->argv = (StrList){0};
     bool has_dotted = false;

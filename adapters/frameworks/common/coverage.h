@@ -4,7 +4,8 @@
 #include "framework/runner.h"
 
 // For a framework with flags such as `--coverage.include`, which a plain `--coverage` clashes with.
-// Takes out the flags that turn coverage on or off, and turns it on in a line for a terminal.
+// Where jtr decides on coverage, takes out the flags that turn it on or off. Turns it on in a line
+// for a terminal.
 void coverage_switch_dotted(Arena *out, const RunnerRequest *request, Command *command);
 // Puts a program before the command's own.
 void coverage_wrap(Arena *out, Command *command, StrList wrapper);

@@ -1,13 +1,17 @@
+#include "base/path.h"
 #include "base/regex.h"
 #include "framework/runner.h"
+#include "frameworks/common/flags.h"
 #include "os/platform.h"
+
+#define SEARCH_FLAGS "--shard --last-failed --only-changed --test-list --test-list-invert"
 
 // --grep sees the project, the file and the titles, each followed by its tags.
 #define TAGS "( @\\S+)*"
 #define AFTER_FILE "\\.[cm]?[jt]sx?" TAGS " "
 
 // A file argument is a regex, which ignores case unless it is between slashes.
-static Str file_regex(Arena *out, Str path) {
+static Str path_regex(Arena *out, Str path, bool is_folder) {
     StrBuf regex = {.arena = out};
     strbuf_add(&regex, S("/^"));
     // On Windows, Playwright matches it against a path with backslashes.
@@ -16,7 +20,8 @@ static Str file_regex(Arena *out, Str path) {
         regex_add_literal(&regex, str_cut(&path, '/'));
         if (path.len > 0) strbuf_add(&regex, separator);
     }
-    strbuf_add(&regex, S("$/"));
+    strbuf_add(&regex, is_folder ? separator : S("$"));
+    strbuf_add(&regex, S("/"));
     return strbuf_str(&regex);
 }
 
@@ -47,10 +52,13 @@ static Str grep_regex(Arena *out, NameFilter filter) {
 extern const Runner playwright_runner;
 
 // PW_TEST_REPORTER is private, but keeps the project's reporters. The public flag replaces them.
-// It is used where a Playwright that ignored the variable would update the wrong snapshots.
+// It is used where a Playwright that ignored the variable would update the wrong snapshots, and
+// where no test runs, which would leave the project with empty reports.
 static void add_reporter(Arena *out, const RunnerRequest *request, Command *command) {
     Str reporter = runner_reporter(out, request, "playwright/reporter.cjs");
-    bool uses_flag = request->is_narrowed && runner_updates_snapshots(&playwright_runner, request);
+    bool uses_flag =
+        request->collect_only ||
+        (request->is_narrowed && runner_updates_snapshots(&playwright_runner, request));
     if (uses_flag) command_add_option(out, command, "--reporter", reporter);
     Variable variables[] = {
         {.name = S("PW_TEST_REPORTER"), .value = uses_flag ? (Str){0} : reporter},
@@ -59,20 +67,36 @@ static void add_reporter(Arena *out, const RunnerRequest *request, Command *comm
         {.name = S("PW_TEST_HTML_REPORT_OPEN"), .value = S("never")},
     };
     for (size_t i = 0; i < COUNT_OF(variables); i++) array_push(out, &command->env, variables[i]);
-    command_add(out, command, S("--pass-with-no-tests"));
+    if (request->collect_only) command_add(out, command, S("--list"));
+    if (!request->must_find_files || request->collect_only)
+        command_add(out, command, S("--pass-with-no-tests"));
+}
+
+// Playwright loads every file that it finds, so a search keeps to the picked folders where it can.
+static void add_files(Arena *out, const RunnerRequest *request, Command *command) {
+    StrList paths = request->searches ? request->folders : request->files;
+    bool has_own = request->launch->arguments.count > 0;
+    for (size_t i = 0; i < request->folders.count; i++)
+        has_own |= path_is_inside(request->launch->cwd, request->folders.items[i]);
+    if (request->searches && has_own) {
+        command_add_all(out, command, request->launch->arguments);
+        return;
+    }
+    for (size_t i = 0; i < paths.count; i++)
+        command_add(out, command, path_regex(out, paths.items[i], request->searches));
 }
 
 static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     RunnerCommand made = {.command = command_from_launch(out, request->launch)};
     Command *command = &made.command;
     command_add(out, command, S("test"));
-    for (size_t i = 0; i < request->files.count; i++)
-        command_add(out, command, file_regex(out, request->files.items[i]));
+    add_files(out, request, command);
     if (request->launch->config.len) {
         command_add_option(out, command, "--config",
                            command_file_argument(out, command, request->launch->config));
     }
-    StrList others = runner_arguments(out, request);
+    StrList others = flags_for_run(out, &playwright_runner, request, SEARCH_FLAGS);
+    array_append(out, &others, request->extra_args);
     if (!request->reporting) {
         command_add_option(out, command, "--grep", grep_regex(out, request->filter));
         if (request->workers && !arguments_value(others, S("--workers")).ptr)
@@ -94,6 +118,8 @@ const Runner playwright_runner = {
     .command = make_command,
     .tested_version = {1, 66, 1},
     .update_flags = "--update-snapshots|-u",
+    .filter_flags = "--grep|-g --grep-invert|-G",
+    .finding = FINDS_AND_ASKS,
     .gains_from_compile_cache = true,
     .title_separator = title_separator,
     .selects_tests = true,
@@ -101,5 +127,5 @@ const Runner playwright_runner = {
     .debugging = {.flags = (const char *const[]){"--timeout=0", "--global-timeout=0", "--retries=0",
                                                  NULL},
                   .replaces = (const char *const[]){"--timeout=", "--global-timeout=", "--retries=",
-                                                    "--workers=", "-j=", NULL}},
+                                                    "--workers=", "-j=", "--repeat-each=", NULL}},
 };

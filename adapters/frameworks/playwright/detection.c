@@ -2,12 +2,13 @@
 
 static const FlagGroup flags[] = {
     {TAKES_VALUE, FLAG_CONFIG, "--config|-c"},
-    {TAKES_NOTHING, FLAG_DROP,
-     "--ui --headed --list --quiet --last-failed -x --pass-with-no-tests"},
-    {TAKES_OPTIONAL, FLAG_DROP, "--debug --only-changed --update-snapshots|-u"},
-    {TAKES_VALUE, FLAG_DROP,
-     "--reporter --add-reporter --grep|-g --grep-invert|-G --shard --max-failures --ui-host "
-     "--ui-port --test-list --test-list-invert --last-failed-file --repeat-each"},
+    {TAKES_NOTHING, FLAG_DROP, "--ui --headed --list --quiet"},
+    {TAKES_OPTIONAL, FLAG_DROP, "--debug"},
+    {TAKES_VALUE, FLAG_DROP, "--ui-host --ui-port"},
+    {TAKES_OPTIONAL, FLAG_KEEP, "--only-changed --update-snapshots|-u"},
+    {TAKES_VALUE, FLAG_KEEP,
+     "--reporter --add-reporter --grep|-g --grep-invert|-G --shard --max-failures --test-list "
+     "--test-list-invert --last-failed-file --repeat-each"},
     {TAKES_VALUE, FLAG_KEEP,
      "--browser --global-timeout --workers|-j --output --retries --timeout --trace --tsconfig "
      "--update-source-method --run-agents"},

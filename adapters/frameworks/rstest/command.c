@@ -1,7 +1,11 @@
+#include "base/json.h"
 #include "framework/runner.h"
 #include "frameworks/common/coverage.h"
+#include "frameworks/common/flags.h"
 
 #define UPDATE_FLAGS "--update|-u"
+#define SEARCH_FLAGS "--changed --shard --related --findRelatedTests --onlyFailures"
+#define NAME_FLAGS "--testNamePattern|-t"
 
 // Rstest joins titles with this one only if the pattern has a `>`, which it then does.
 static Str title_separator(Version version) {
@@ -41,10 +45,36 @@ static StrList without_coverage(Arena *out, StrList arguments) {
     return rest;
 }
 
+static StrList script_flags(Arena *out, const RunnerRequest *request) {
+    return arguments_without(out, request->launch->args, SEARCH_FLAGS);
+}
+
+// Nothing can come between Rstest's search and its run, so a preload asks `rstest list` first.
+static void add_search(Arena *out, const RunnerRequest *request, Command *command) {
+    StrList search = {0};
+    array_append(out, &search, request->launch->arguments);
+    if (request->launch->config.len)
+        array_push(out, &search, str_concat(out, S("--config="), request->launch->config));
+    StrList flags = runner_arguments(out, request);
+    array_append(out, &search, flags);
+    flags_pass_list(out, command, S("JTR_RSTEST_SEARCH"), search);
+    StrBuf option = {.arena = out};
+    strbuf_add(&option, S("--require "));
+    json_add_string(&option, runner_reporter(out, request, "rstest/search.cjs"));
+    command_extend_variable(out, command, request->host, S("NODE_OPTIONS"), strbuf_str(&option));
+}
+
 static void add_wrapper(Arena *out, const RunnerRequest *request, RunnerCommand *made) {
     Command *command = &made->command;
     // The wrapper config turns an update on, as far as it is safe.
-    StrList others = arguments_without(out, runner_arguments(out, request), UPDATE_FLAGS);
+    StrList others = flags_pass_reporters(out, command, script_flags(out, request));
+    array_append(out, &others, request->extra_args);
+    others = arguments_without(out, others, UPDATE_FLAGS);
+    // Rstest runs no hook of a file whose tests are all filtered out.
+    if (request->collect_only) {
+        others = arguments_without(out, others, NAME_FLAGS);
+        array_push(out, &others, S("--testNamePattern=(?!)"));
+    }
     command_add_option(out, command, "--config",
                        runner_reporter(out, request, "rstest/config.mjs"));
     command_add(out, command, S("--includeTaskLocation"));
@@ -57,7 +87,8 @@ static void add_wrapper(Arena *out, const RunnerRequest *request, RunnerCommand 
 
 static void add_selection(Arena *out, const RunnerRequest *request, RunnerCommand *made) {
     Command *command = &made->command;
-    StrList others = runner_arguments(out, request);
+    StrList others = script_flags(out, request);
+    array_append(out, &others, request->extra_args);
     runner_note_twins(out, request, made);
     Str regex = name_filter_regex(out, request->filter, title_separator(request->launch->version));
     if (request->filter.ignores_case) regex = str_format(out, "(?i:%.*s)", STR_ARG(regex));
@@ -76,8 +107,9 @@ static void add_selection(Arena *out, const RunnerRequest *request, RunnerComman
 static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     RunnerCommand made = {.command = command_from_launch(out, request->launch)};
     command_add(out, &made.command, S("run"));
+    if (request->searches) add_search(out, request, &made.command);
     // Without the quotes a file is only a part of a path.
-    for (size_t i = 0; i < request->files.count; i++) {
+    for (size_t i = 0; !request->searches && i < request->files.count; i++) {
         command_add(out, &made.command,
                     str_format(out, "\"%.*s\"", STR_ARG(request->files.items[i])));
     }
@@ -87,6 +119,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
         add_selection(out, request, &made);
     }
     coverage_switch_dotted(out, request, &made.command);
+    if (request->collect_only) command_add(out, &made.command, S("--no-coverage"));
     if (request->update_snapshots && !request->reporting)
         command_add(out, &made.command, S("--update"));
     return made;
@@ -96,10 +129,12 @@ const Runner rstest_runner = {
     .command = make_command,
     .tested_version = {0, 12, 6},
     .update_flags = UPDATE_FLAGS,
+    .filter_flags = NAME_FLAGS,
+    .finding = FINDS_AND_ASKS,
     .title_separator = title_separator,
     .selects_tests = true,
     .banner = "Rstest v",
-    .measuring = {.is_supported = true, .narrowing_flags = "--testNamePattern|-t"},
+    .measuring = {.is_supported = true, .narrowing_flags = NAME_FLAGS},
     .debugging = {.flags = (const char *const[]){"--testTimeout=0", "--hookTimeout=0",
                                                  "--no-coverage", NULL},
                   .replaces = (const char *const[]){"--testTimeout=", "--hookTimeout=",

@@ -3,12 +3,14 @@
 static const FlagGroup flags[] = {
     {TAKES_VALUE, FLAG_CONFIG, "--config|-c"},
     {TAKES_NOTHING, FLAG_DROP,
-     "--watch|-w --coverage --coverage.enabled --update|-u --passWithNoTests --onlyFailures|-f "
+     "--watch|-w --coverage --coverage.enabled --update|-u "
      "--hideSkippedTests --hideSkippedTestFiles --logHeapUsage --includeTaskLocation --trace"},
     {TAKES_NOTHING, FLAG_MEASURE, "--coverage.allowExternal"},
     {TAKES_VALUE, FLAG_MEASURE, "--coverage.provider --coverage.include --coverage.exclude"},
-    {TAKES_OPTIONAL, FLAG_DROP, "--changed --coverage.* --silent --bail"},
-    {TAKES_VALUE, FLAG_DROP, "--reporter --reporters --testNamePattern|-t --shard"},
+    {TAKES_OPTIONAL, FLAG_DROP, "--coverage.* --silent"},
+    {TAKES_NOTHING, FLAG_KEEP, "--onlyFailures|-f"},
+    {TAKES_OPTIONAL, FLAG_KEEP, "--changed --bail"},
+    {TAKES_VALUE, FLAG_KEEP, "--reporter|--reporters --testNamePattern|-t --shard"},
     {TAKES_VALUE, FLAG_KEEP,
      "--root|-r --include --exclude --project --config-loader --testEnvironment --testTimeout "
      "--hookTimeout --teardownTimeout --retry --maxConcurrency --slowTestThreshold --pool "

@@ -2,6 +2,11 @@
 #include "base/percent.h"
 #include "framework/runner.h"
 #include "frameworks/common/coverage.h"
+#include "frameworks/common/flags.h"
+
+#define SEARCH_FLAGS "--changed --lastFailed --sinceLastRun --shard"
+
+extern const Runner vitest_runner;
 
 static Str title_separator(Version version) {
     return version_is_below(version, 5, 0) ? S(" ") : S(" > ");
@@ -67,9 +72,14 @@ static Str reporter_url(Arena *out, const RunnerRequest *request) {
 }
 
 // The reporter takes the files and the workers from the request, and guards the cache on disk.
+// A run of named files has the script's filters too, which the reporter overrides. It can then
+// share a warm runner with a search.
 static void add_reporter(Arena *out, const RunnerRequest *request, Command *command) {
+    bool may_be_warm = !request->is_untested &&
+                       !version_is_below(request->launch->version, vitest_runner.warm_since, 0);
+    if (request->searches || may_be_warm) command_add_all(out, command, request->launch->arguments);
     if (request->is_untested) {
-        for (size_t i = 0; i < request->files.count; i++)
+        for (size_t i = 0; !request->searches && i < request->files.count; i++)
             command_add(out, command, command_file_argument(out, command, request->files.items[i]));
         array_push(out, &command->env,
                    (Variable){.name = S("VITEST_FS_MODULE_CACHE"), .value = S("false")});
@@ -81,8 +91,10 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     RunnerCommand made = {.command = command_from_launch(out, request->launch)};
     Command *command = &made.command;
     command_add(out, command, S("run"));
+    StrList flags = flags_for_run(out, &vitest_runner, request, SEARCH_FLAGS);
     if (request->reporting) {
         add_reporter(out, request, command);
+        flags = flags_pass_reporters(out, command, flags);
     } else {
         add_selection(out, request, &made);
     }
@@ -93,10 +105,11 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
         command_add_option(out, command, "--config",
                            has_root ? config : command_file_argument(out, command, config));
     }
-    command_add_all(out, command, runner_arguments(out, request));
+    command_add_all(out, command, flags);
+    command_add_all(out, command, request->extra_args);
     coverage_switch_dotted(out, request, command);
     // The reporter turns it on, once it has seen that the provider is installed.
-    if (request->coverage && request->reporting)
+    if ((request->coverage || request->collect_only) && request->reporting)
         command_add(out, command, S("--coverage.enabled=false"));
     // Last, because it takes what follows it for its value.
     if (request->update_snapshots) command_add(out, command, S("--update"));
@@ -107,6 +120,8 @@ const Runner vitest_runner = {
     .command = make_command,
     .tested_version = {5, 1, 2},
     .update_flags = "--update|-u",
+    .filter_flags = "--testNamePattern|-t --tagsFilter",
+    .finding = FINDS_AND_ASKS,
     .gains_from_compile_cache = true,
     .title_separator = title_separator,
     .selects_tests = true,
@@ -117,7 +132,8 @@ const Runner vitest_runner = {
     .debugging = {.flags =
                       (const char *const[]){"--no-file-parallelism", "--testTimeout=0",
                                             "--hookTimeout=0", "--coverage.enabled=false", NULL},
-                  .replaces = (const char *const[]){"--no-file-parallelism", "--fileParallelism",
-                                                    "--maxWorkers=", "--minWorkers=",
-                                                    "--testTimeout=", "--hookTimeout=", NULL}},
+                  .replaces =
+                      (const char *const[]){"--no-file-parallelism", "--fileParallelism",
+                                            "--maxWorkers=", "--minWorkers=", "--testTimeout=",
+                                            "--hookTimeout=", "--no-coverage", NULL}},
 };

@@ -3,10 +3,9 @@
 static const FlagGroup flags[] = {
     {TAKES_VALUE, FLAG_CONFIG, "--config|-c"},
     {TAKES_NOTHING, FLAG_DROP,
-     "--watch|-w --no-watch --run --ui --open --coverage --coverage.enabled "
-     "--no-coverage --standalone --passWithNoTests --color --no-color "
-     "--hideSkippedTests --clearScreen --logHeapUsage --includeTaskLocation "
-     "--sinceLastRun --lastFailed --clearCache"},
+     "--watch|-w --no-watch --run --ui --open --coverage --coverage.enabled --standalone --color "
+     "--no-color --hideSkippedTests --clearScreen --logHeapUsage --includeTaskLocation "
+     "--clearCache"},
     {TAKES_NOTHING, FLAG_MEASURE,
      "--coverage.all --coverage.allowExternal --coverage.excludeAfterRemap "
      "--coverage.ignoreEmptyLines --coverage.experimentalAstAwareRemapping "
@@ -14,10 +13,10 @@ static const FlagGroup flags[] = {
     {TAKES_VALUE, FLAG_MEASURE,
      "--coverage.provider --coverage.include --coverage.exclude --coverage.extension "
      "--coverage.ignoreClassMethods"},
+    {TAKES_OPTIONAL, FLAG_KEEP, "--coverage.thresholds.* --changed --update|-u --bail"},
     {TAKES_OPTIONAL, FLAG_DROP,
-     "--silent --changed --api* --coverage.* --mergeReports --update|-u --inspect* "
-     "--bail --listTags"},
-    {TAKES_VALUE, FLAG_DROP, "--reporter --reporters --outputFile* --testNamePattern|-t --shard"},
+     "--silent --api* --coverage.* --mergeReports --inspect* --listTags"},
+    {TAKES_VALUE, FLAG_KEEP, "--reporter|--reporters --outputFile* --testNamePattern|-t --shard"},
     {TAKES_VALUE, FLAG_KEEP,
      "--root|-r --dir --project|-p --mode --exclude --workspace --environment --pool --maxWorkers "
      "--minWorkers --maxConcurrency --testTimeout --hookTimeout --teardownTimeout --retry "
