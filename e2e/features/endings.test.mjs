@@ -63,6 +63,16 @@ describe('endings', sideBySide, () => {
     assert.match(noticesOf(run), /an interval and a listening server open/);
   });
 
+  test('a heartbeat of timers is not waited for without end @full', async () => {
+    await using project = await createRunProject(
+      jest,
+      reporter('onRunComplete() { (function beat() { setTimeout(beat, 500); })(); }'),
+    );
+    const run = await project.jtr('run', '--json');
+    assert.equal(run.code, 0);
+    assert.match(noticesOf(run), /left a timer open/);
+  });
+
   test("a reporter's verdict and an obsolete snapshot are shown as the cause @full", async () => {
     await using project = await createRunProject(jest, {
       ...reporter("getLastError() { return new Error('too slow'); }"),

@@ -1,11 +1,12 @@
 // The end of a process whose tests are over. It is left to end by itself, as it would without jtr,
 // unless all that keeps it alive is of a kind that never ends. Load this before the tests.
+const { createHook } = require('node:async_hooks');
 const { subscribe } = require('node:diagnostics_channel');
 const timers = require('node:timers');
 const { send } = require('./channel.cjs');
 
 // Taken now, before a test can mock them.
-const { setTimeout } = timers;
+const { setInterval } = timers;
 const activeResources = process.getActiveResourcesInfo?.bind(process) ?? (() => []);
 const exit = process.exit.bind(process);
 
@@ -19,7 +20,7 @@ const NOTICE_AFTER_MS = 1000;
  */
 const KINDS = [
   [/^Timeout$/, 'a timer', Infinity],
-  [/^Interval$/, 'an interval', 1000],
+  [/^Interval$/, 'an interval', 3000],
   [/^Request$/, 'a request', Infinity],
   [/^(TCPServer|UDP)/, 'a listening server', 1000],
   [/^(FSEvent|StatWatcher)/, 'a file watcher', 1000],
@@ -27,10 +28,13 @@ const KINDS = [
   [/^(Process|MessagePort|Worker)/, 'a child process or thread', 15000],
   [/^(Immediate|FSReq|CloseReq|Get\w+Req|Write|SimpleWrite)/, 'input or output', Infinity],
 ];
+const ENDLESS = new Set(['an interval', 'a listening server', 'a file watcher']);
 /** For what no kind explains, such as a server on a Unix socket. */
 const UNKNOWN_MS = 3000;
 /** Beside something that never ends, the framework would hang, so the rest gets only this long. */
 const BESIDE_ENDLESS_MS = 10000;
+/** A timer that is set this late is taken for one of an endless series, such as a heartbeat. */
+const LAST_TIMER_MS = 30000;
 
 /** Node's list of resources does not tell intervals from timers. @type {Set<any>} */
 const intervals = new Set();
@@ -81,7 +85,14 @@ function awaitEnding({ framework, advice = '', file, waitedMs = 0, end = exit })
   let elapsedMs = waitedMs;
   /** When work that ends by itself was last seen. What it was to close gets its time from then. */
   let busyMs = 0;
-  let said = '';
+  let hasSaid = false;
+  /** @type {any[]} */
+  const lateTimers = [];
+  const timerHook = createHook({
+    init(_id, type, _cause, resource) {
+      if (type === 'Timeout') lateTimers.push(resource);
+    },
+  });
   /** @param {string} text */
   const say = (text) => send({ type: 'notice', text: text.trim(), file, late: true });
 
@@ -92,25 +103,33 @@ function awaitEnding({ framework, advice = '', file, waitedMs = 0, end = exit })
     const limits = kinds.map(([, , ms]) => ms).filter(Number.isFinite);
     const isBusy = limits.length < kinds.length;
     if (isBusy) busyMs = elapsedMs;
+    if (elapsedMs >= LAST_TIMER_MS) timerHook.enable();
+    const repeats = lateTimers.splice(0).some((late) => late.hasRef() && !late._destroyed);
+    const hasEndless = kinds.some(([, name]) => ENDLESS.has(name));
     const isStuck = isBusy
-      ? kinds.some(([, , ms]) => ms <= NOTICE_AFTER_MS) && elapsedMs >= BESIDE_ENDLESS_MS
+      ? (repeats && requests.size === 0) || (hasEndless && elapsedMs >= BESIDE_ENDLESS_MS)
       : elapsedMs - busyMs >= (limits.length > 0 ? Math.max(...limits) : UNKNOWN_MS);
     if (isStuck) {
       say(`A test left ${names} open that kept ${framework} alive, so jtr ended it. ${advice}`);
+      stop();
       end();
       return;
     }
-    if (elapsedMs >= NOTICE_AFTER_MS && !said && kinds.some(([, , ms]) => ms > NOTICE_AFTER_MS)) {
-      said = names;
+    if (elapsedMs >= NOTICE_AFTER_MS && !hasSaid && kinds.some(([, name]) => !ENDLESS.has(name))) {
+      hasSaid = true;
       say(`The tests are over, and ${framework} is waiting for ${names}.`);
     }
     // jtr stops a process that stays silent for long after its last test.
     if (elapsedMs % 5000 < CHECK_MS) send({ type: 'alive' });
-    timer = setTimeout(check, CHECK_MS).unref();
   }
 
-  let timer = setTimeout(check, CHECK_MS).unref();
-  return () => timer.close();
+  function stop() {
+    timer.close();
+    timerHook.disable();
+  }
+
+  const timer = setInterval(check, CHECK_MS).unref();
+  return stop;
 }
 
 module.exports = { awaitEnding };

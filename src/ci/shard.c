@@ -52,7 +52,7 @@ bool shard_has_path(Shard shard, Str path) {
     uint64_t hash = 2166136261U;
     for (size_t i = 0; i < path.len; i++)
         hash = ((hash ^ (unsigned char)path.ptr[i]) * 16777619U) & UINT32_MAX;
-    return (hash >> 8) % shard.count + 1 == shard.number;
+    return (hash ^ (hash >> 16)) % shard.count + 1 == shard.number;
 }
 
 Str shard_explain_nothing(void) {

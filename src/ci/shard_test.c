@@ -64,10 +64,23 @@ static void reads_what_it_wrote_and_refuses_the_rest(void **state) {
         assert_int_equal(timings_parse(&read, str_from(bad[i])).code, ERROR_SYNTAX);
 }
 
+// Machines with other systems or other releases of jtr must agree, so the answers are fixed.
+static void places_a_found_file_by_its_path(void **state) {
+    (void)state;
+    const char *paths[] = {"checks/a.js", "checks/b.js", "checks/c.js", "checks/d.js"};
+    const unsigned owners[] = {1, 1, 2, 1};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        for (unsigned number = 1; number <= 3; number++)
+            assert_int_equal(shard_has_path((Shard){number, 3}, str_from(paths[i])),
+                             number == owners[i]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(gives_each_file_to_one_shard_in_any_order),
         arena_test(balances_by_time),
+        arena_test(places_a_found_file_by_its_path),
         arena_test(reads_what_it_wrote_and_refuses_the_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

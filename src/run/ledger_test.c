@@ -226,6 +226,19 @@ static void results_of_other_files_are_never_dropped_in_silence(void **state) {
     check(state, story);
 }
 
+static void a_file_that_the_search_leaves_out_gets_nothing(void **state) {
+    Story story = {.tree = "test 1-1 t",
+                   .has_more_files = true,
+                   .frames = "{'type':'found','files':['a']}\n" PASS("'titles':['t']") FINISH,
+                   .events = "a::t passed; "};
+    check(state, story);
+    story.frames = "{'type':'found','files':['a','b']}\n" PASS(
+        "'titles':['t']") "{'type':'fileEnd','file':'a'}\n{'type':'end','aborted':true}\n";
+    story.events = "a::t passed; error Tool left although no test failed.; retry 1; ";
+    story.end.has_failed = true;
+    check(state, story);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(twins_go_by_line_then_by_order),
@@ -239,6 +252,7 @@ int main(void) {
         arena_test(a_namesake_is_no_parent),
         arena_test(a_run_that_bails_says_so_once_for_each_test),
         arena_test(an_early_end_spares_the_other_files),
+        arena_test(a_file_that_the_search_leaves_out_gets_nothing),
         arena_test(a_broken_batch_is_narrowed),
         arena_test(a_failing_exit_code_needs_a_cause),
         arena_test(results_of_other_files_are_never_dropped_in_silence),
