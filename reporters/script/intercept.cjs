@@ -10,10 +10,10 @@ function offer(args) {
   const { JTR_INTERCEPT, JTR_INTERCEPTOR } = process.env;
   if (!JTR_INTERCEPT || !JTR_INTERCEPTOR) return;
   const words = ['--intercept', '', process.execPath, ...process.execArgv, ...args];
-  const { status } = require('node:child_process').spawnSync(JTR_INTERCEPTOR, words, {
+  const { status, signal } = require('node:child_process').spawnSync(JTR_INTERCEPTOR, words, {
     stdio: 'ignore',
   });
-  if (status === 0 || status === 1) process.exit(status);
+  if (status === 0 || status === 1 || signal) process.exit(status ?? 1);
 }
 
 /** Jest's `run` takes a command line, so a program that calls it can be attached to as well. */

@@ -160,7 +160,7 @@ static void continue_run(ActiveRun *run) {
     if (goes_on && run->passes.count + run->next_script > 0) report_emptiness(run);
     if (goes_on && run->passes.count > 0 && run->passes.items[0]->plan->options.coverage)
         report_coverage(run);
-    end_run(run);
+    preparation_close(run, end_run);
 }
 
 static void close_pass(Pass *pass) {
@@ -324,7 +324,7 @@ static void on_prepared(void *context, bool is_ready) {
     ActiveRun *run = context;
     if (!is_ready) {
         run->shared.plan.terminal = (TerminalPlan){0};
-        end_run(run);
+        preparation_close(run, end_run);
         return;
     }
     array_push(&run->arena, &run->earlier_plans, run->shared.plan);
@@ -422,7 +422,7 @@ void engine_cancel(EngineRun *run) {
     ActiveRun *active = active_run_of(run);
     run->is_cancelled = true;
     if (watch_of(active) && !active->outer) watch_run_cancelled(watch_of(active));
-    if (active->preparation.process) process_stop(active->preparation.process);
+    preparation_cancel(&active->preparation);
     if (active->script) script_run_cancel(active->script);
     for (size_t i = 0; i < active->passes.count; i++) {
         if (active->passes.items[i]->run)

@@ -2,13 +2,28 @@
 
 #include "engine/active_run.h"
 
+struct StartedStep {
+    Preparation *preparation;
+    Process *process; // NULL once it is gone
+    bool has_ended;
+};
+
+// A server ends with its run, so the next run must start it again.
+static bool may_start_server(const Step *step) {
+    static const char *const signs[] = {"start", "serve", "daemon", "fork", "forever", "pm2", NULL};
+    for (Str rest = step->line; rest.len;) {
+        if (str_is(str_cut(&rest, ' '), "&")) return true;
+    }
+    return str_contains_any(step->line, signs) || str_ends_with(step->line, S("&"));
+}
+
 static Str key_of(Arena *out, const Step *step) {
     return str_format(out, "%.*s\n%.*s", STR_ARG(step->cwd), STR_ARG(step->line));
 }
 
 static bool is_due(const ActiveRun *run, const Step *step) {
     if (steps_contain(run->preparation.done, step)) return false;
-    if (run->order.kind != ORDER_AFFECTED) return true;
+    if (run->order.kind != ORDER_AFFECTED || may_start_server(step)) return true;
     Arena scratch = {0};
     const uint64_t *edits = table_get(&run->engine->watch_steps, key_of(&scratch, step));
     arena_free(&scratch);
@@ -41,12 +56,13 @@ static void report_failure(ActiveRun *run, const Step *step, StepEnd end) {
 static void start_next(Preparation *preparation);
 
 static void on_step_end(void *context, StepEnd end) {
-    Preparation *preparation = context;
+    StartedStep *started = context;
+    Preparation *preparation = started->preparation;
     ActiveRun *run = preparation->run;
     const Step *step = &preparation->steps.items[preparation->next++];
     bool is_cancelled = run->shared.is_cancelled;
     bool stops = is_cancelled || (end.has_failed && !step->may_fail);
-    preparation->process = NULL;
+    started->has_ended = true;
     tell_watch(run, step, false, !stops);
     TestStatus status = end.has_failed ? STATUS_FAILED : STATUS_PASSED;
     tally_emit(&run->tally, (Event){.kind = EVENT_STEP_END,
@@ -63,6 +79,19 @@ static void on_step_end(void *context, StepEnd end) {
     start_next(preparation);
 }
 
+static void close_if_idle(const Preparation *preparation) {
+    for (size_t i = 0; i < preparation->started.count; i++) {
+        if (preparation->started.items[i]->process) return;
+    }
+    if (preparation->on_closed) preparation->on_closed(preparation->run);
+}
+
+static void on_step_gone(void *context) {
+    StartedStep *started = context;
+    started->process = NULL;
+    close_if_idle(started->preparation);
+}
+
 static void start_next(Preparation *preparation) {
     ActiveRun *run = preparation->run;
     StepList steps = preparation->steps;
@@ -74,9 +103,12 @@ static void start_next(Preparation *preparation) {
     }
     const Step *step = &steps.items[preparation->next];
     tell_watch(run, step, true, false);
-    preparation->process = step_start(
-        &(StepOptions){run->engine->loop, run->engine->system, preparation->root,
-                       step_command(&run->arena, step), preparation, .on_end = on_step_end});
+    StartedStep *started = arena_new(&run->arena, StartedStep);
+    started->preparation = preparation;
+    started->process = step_start(&(StepOptions){run->engine->loop, run->engine->system,
+                                                 preparation->root, step_command(&run->arena, step),
+                                                 started, on_step_end, on_step_gone});
+    array_push(&run->arena, &preparation->started, started);
     tally_emit(&run->tally,
                (Event){.kind = EVENT_STEP_START, .text = step->line, .folder = step->cwd});
 }
@@ -84,7 +116,27 @@ static void start_next(Preparation *preparation) {
 void preparation_start(ActiveRun *run, Str root, StepList steps,
                        void (*on_done)(void *context, bool is_ready), void *context) {
     Preparation *preparation = &run->preparation;
-    *preparation = (Preparation){
-        run, root, steps, .done = preparation->done, .context = context, .on_done = on_done};
+    *preparation = (Preparation){run,
+                                 root,
+                                 steps,
+                                 .done = preparation->done,
+                                 .started = preparation->started,
+                                 .context = context,
+                                 .on_done = on_done};
     start_next(preparation);
+}
+
+void preparation_cancel(Preparation *preparation) {
+    for (size_t i = 0; i < preparation->started.count; i++) {
+        StartedStep *started = preparation->started.items[i];
+        if (started->process && (!started->has_ended || preparation->on_closed))
+            process_stop(started->process);
+    }
+}
+
+void preparation_close(ActiveRun *run, void (*on_closed)(ActiveRun *run)) {
+    run->preparation.run = run;
+    run->preparation.on_closed = on_closed;
+    preparation_cancel(&run->preparation);
+    close_if_idle(&run->preparation);
 }

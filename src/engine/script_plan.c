@@ -76,7 +76,8 @@ static void leave_out(Sorter *sorter, const Launch *launch) {
 // A printed command cannot attach, so it is made from the prediction.
 static bool attaches(const Sorter *sorter, const Launch *launch) {
     return launch->script && !sorter->is_nested && !sorter->request->only_plans &&
-           !(launch->script->is_test && sorter->request->options.collect_only);
+           !(sorter->request->options.collect_only &&
+             (launch->script->is_test || launch->script->hides_steps));
 }
 
 static bool belongs_to_inner_run(const InnerRun *inner, const Project *project, bool is_offered) {
@@ -103,7 +104,7 @@ static bool sort_file(Sorter *sorter, const FileSelection *file) {
         return false;
     }
     // The printed line of such a script stands for all its files.
-    if (request->only_plans && launch->script && launch->script->is_test && !file->is_named &&
+    if (request->only_plans && launch->script && launch->script->is_listed && !file->is_named &&
         !request->options.debug.is_on && picks_folder(sorter, launch->script->folder) &&
         !request_names_changes(request) && !request->name_pattern.len && !request->failed_only)
         return false;

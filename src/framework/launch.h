@@ -52,6 +52,8 @@ typedef struct {
     size_t start_count; // of the frameworks that it is predicted to start
     size_t last_start;  // the line is stopped after this many frameworks; 0 lets it end by itself
     bool has_steps;
+    bool hides_steps;   // some are inside a file or a program, and so even in the bare line
+    bool is_listed;     // as a test of its own
     bool is_test;       // it is all of a "test" script in which jtr sees no framework
     bool is_standalone; // that script names a runner that starts none
 } Script;

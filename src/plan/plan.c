@@ -182,7 +182,9 @@ static Planner make_batches(Arena *out, const Plan *plan, bool for_terminal) {
         is_leading &= !is_behind;
         if (is_behind) planner.open = (Map){0};
         add_file(&planner, selection->files.items[i]);
-        if (is_behind) array_last(&planner.batches)->invocation.waits = true;
+        // A script starts its framework again only when it has ended.
+        if (is_behind || selection->files.items[i]->is_repeat)
+            array_last(&planner.batches)->invocation.waits = true;
     }
     if (!for_terminal) add_searches(&planner);
     return planner;

@@ -45,7 +45,11 @@ static bool recognize(Workspace *workspace, const ObservedCommand *command, Star
         array_push(arena, &words,
                    (Word){.text = secrets_keep(start->environment.secrets, S("argument"), word)});
     }
-    (void)start_take_prefix(workspace, start, &words);
+    if (start_take_prefix(workspace, start, &words)) {
+        Str entry = command->words.items[command->words.count - words.count];
+        start->observed_entry = workspace->host->real_path(workspace->host, arena,
+                                                           path_resolve(arena, start->cwd, entry));
+    }
     return start_recognize(workspace, start, words) && start->framework->runner &&
            !(start->wrapper && start->wrapper->refusal);
 }
@@ -133,7 +137,7 @@ void attaching_add(Workspace *workspace, const Folder *folder, StartList *starts
 const Project *workspace_script_test(Workspace *workspace, Str path) {
     if (!str_is(path_name(path), "package.json")) return NULL;
     Folder *folder = (Folder *)workspace_prepare(workspace, path_parent(path));
-    if (!folder->test_script) return NULL;
+    if (!folder->test_script || !folder->test_script->is_listed) return NULL;
     mutex_lock(workspace->lock);
     Overrides overrides = overrides_for(&workspace->scratch, folder, path);
     bool is_off = overrides_exclusion(overrides, path) || overrides_find(overrides, "command") ||

@@ -5,6 +5,7 @@
 #include "eval/sources.h"
 #include "framework/config.h"
 #include "os/thread.h"
+#include "project/variables.h"
 #include "project/workspace.h"
 
 typedef struct Folder Folder;
@@ -22,11 +23,13 @@ struct Folder {
     const Json *manifest; // package.json
     bool is_prepared;     // see setups_prepare, after which the rest never changes
     SetupList setups;
-    StepList shared_steps;    // of a "test" script that hands over to jtr or to other packages
-    Script *test_script;      // a "test" script in which jtr sees no framework
-    StepList test_steps;      // that come before it
-    Project *script_test;     // see workspace_script_test
-    const Settings *settings; // jtr.json
+    StepList shared_steps; // of a "test" script that hands over to jtr or to other packages
+    Environment shared_environment;  // likewise
+    VariableList *npm_settings;      // see manager.c; NULL until they are read
+    Script *test_script;             // a "test" script in which jtr sees no framework
+    StepList test_steps;             // that come before it
+    Project *script_test;            // see workspace_script_test
+    const Settings *settings;        // jtr.json
     const Settings *editor_settings; // see workspace_override
 };
 
@@ -46,11 +49,12 @@ struct Workspace {
     Array(Arena) manifest_arenas; // those that no thread is reading into
     Map packages;                 // installed packages, by the folder that they are linked from
     Map runtimes;
-    Map ignore_rules; // see ignore_files_match
-    Map neighbours;   // see neighbours_of; by the folder of a package
-    Map derived;      // setups that no folder lists: those assumed from an import, or changed by
-                      // settings
-    Map observed;     // the name of a project for each file; see workspace_add_observed
+    Map program_variables; // see manager.c
+    Map ignore_rules;      // see ignore_files_match
+    Map neighbours;        // see neighbours_of; by the folder of a package
+    Map derived;  // setups that no folder lists: those assumed from an import, or changed by
+                  // settings
+    Map observed; // the name of a project for each file; see workspace_add_observed
     StrList named_folders; // see workspace_name_folder
     ErrorList warnings;
     StepList finished_steps; // the script that has started jtr has run these

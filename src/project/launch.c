@@ -26,6 +26,10 @@ static const Package *find_framework(Workspace *workspace, const Start *start) {
     } else if (wrapper) {
         package = package_find(workspace, folder_get(workspace, wrapper->folder), name);
     }
+    // A wrapper may bring a copy of its own.
+    if (!package && start->observed_entry.len)
+        package = package_find(workspace, folder_get(workspace, path_parent(start->observed_entry)),
+                               name);
     Folder *folder = folder_get(workspace, start->cwd);
     if (!package) package = package_find(workspace, folder, name);
     if (package || !detection->other_package) return package;
@@ -270,14 +274,38 @@ void launch_add_scripts(Workspace *workspace, const Setup *setup, Launch *launch
     if (!start->skips_steps) add_shared_steps(workspace, setup->folder, launch);
     defer_to_test_script(workspace, setup, launch);
     launch->is_inexact = launch->script || (start->script && start->is_inexact);
+    if (start->script && (!launch->script || launch->script == start->script) &&
+        str_eq(start->cwd, start->script->step.cwd))
+        launch->wrapping = start->wrapping;
     if (launch->script) return;
     if (start->script) launch->script = completed(workspace, start->script);
-    if (start->script) launch->wrapping = start->wrapping;
+    if (!start->is_main && start->script && start->script->hides_steps)
+        launch->unasked = str_format(&workspace->arena, "%.*s has steps that \"test\" does not run",
+                                     STR_ARG(start->origin));
     if (start->skips_steps) return;
     add_steps(workspace, start->steps, launch);
     bool has_own_steps = (start->steps.count && !start->has_usual_steps) ||
                          (start->script && start->script->has_steps);
     if (!start->is_main && has_own_steps) launch->guarded_script = start->origin;
+}
+
+// A start's own variables win over those of a script that hands over to it.
+static void add_shared_variables(Workspace *workspace, const Folder *folder,
+                                 Environment *environment) {
+    for (; folder; folder = folder->outer) {
+        Environment shared = folder->shared_environment;
+        if (!shared.added.count) continue;
+        shared.steps.capacity = shared.steps.count;
+        array_append(&workspace->arena, &shared.steps, environment->steps);
+        environment->steps = shared.steps;
+        for (size_t i = 0; i < shared.added.count; i++) {
+            bool is_set = false;
+            for (size_t j = 0; j < environment->added.count; j++)
+                is_set |= str_eq(environment->added.items[j].name, shared.added.items[i].name);
+            environment->added.capacity = environment->added.count;
+            if (!is_set) array_push(&workspace->arena, &environment->added, shared.added.items[i]);
+        }
+    }
 }
 
 static Launch launch_of(Workspace *workspace, const Setup *setup) {
@@ -297,6 +325,7 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
         array_push(arena, &launch.args, str_from(*arg));
 
     Environment environment = start->environment;
+    if (!start->observed_runtime.len) add_shared_variables(workspace, setup->folder, &environment);
     Folder *folder = folder_get(workspace, start->cwd);
     const Folder *pnp = folder_nearest(workspace, folder, ".pnp.cjs");
     if (pnp && !start->framework->detection->runtime) apply_pnp(workspace, &environment, pnp);

@@ -25,9 +25,10 @@ static VariableList read_settings(Workspace *workspace, Folder *folder) {
     VariableList settings = {0};
     folder = folder_nearest(workspace, folder, ".npmrc");
     if (!folder) return settings;
-    Arena *scratch = &workspace->scratch;
+    if (folder->npm_settings) return *folder->npm_settings;
+    Arena *arena = &workspace->arena;
     Str rest =
-        host_read_text(workspace->host, scratch, folder_file(workspace, folder, ".npmrc")).text;
+        host_read_text(workspace->host, arena, folder_file(workspace, folder, ".npmrc")).text;
     while (rest.len) {
         Str value = str_cut(&rest, '\n');
         Str key = str_trim(str_cut(&value, '='));
@@ -36,11 +37,13 @@ static VariableList read_settings(Workspace *workspace, Folder *folder) {
         bool is_quoted = value.len > 1 && byte_is_one_of(value.ptr[0], "\"'") &&
                          value.ptr[value.len - 1] == value.ptr[0];
         value = is_quoted ? str_slice(value, 1, value.len - 1) : str_trim(str_cut(&value, ';'));
-        StrBuf name = {.arena = scratch};
+        StrBuf name = {.arena = arena};
         for (size_t i = 0; i < key.len; i++)
             strbuf_add_byte(&name, (char)(key.ptr[i] == '-' ? '_' : key.ptr[i]));
-        array_push(scratch, &settings, (Variable){.name = strbuf_str(&name), .value = value});
+        array_push(arena, &settings, (Variable){.name = strbuf_str(&name), .value = value});
     }
+    folder->npm_settings = arena_new(arena, VariableList);
+    *folder->npm_settings = settings;
     return settings;
 }
 
@@ -112,13 +115,12 @@ void manager_enter_script(Workspace *workspace, Environment *environment, Folder
     environment->implied = variables;
 }
 
-static void imply_programs(Workspace *workspace, Folder *folder, VariableList *variables) {
+static void find_programs(Workspace *workspace, Folder *folder, const Executable *node, Str manager,
+                          VariableList *variables) {
     Arena *out = &workspace->arena;
     Arena *scratch = &workspace->scratch;
-    const Executable *node = runtime_find(workspace, folder, NULL);
     imply(out, variables, S("npm_node_execpath"), node->path);
     imply(out, variables, S("NODE"), node->path);
-    Str manager = manager_name(workspace, folder);
     Str program = executable_find(workspace, folder, manager);
     if (!program.len) return;
     program = workspace->host->real_path(workspace->host, scratch, program);
@@ -131,6 +133,20 @@ static void imply_programs(Workspace *workspace, Folder *folder, VariableList *v
           str_format(scratch, "%.*s/%.*s node/v%d.%d.%d %s", STR_ARG(manager),
                      STR_ARG(version.len ? version : S("?")), node->version.major,
                      node->version.minor, node->version.patch, platform_name));
+}
+
+static void imply_programs(Workspace *workspace, Folder *folder, VariableList *variables) {
+    Arena *out = &workspace->arena;
+    const Executable *node = runtime_find(workspace, folder, NULL);
+    Str manager = manager_name(workspace, folder);
+    Str key = str_concat(out, manager, node->path);
+    VariableList *known = map_get(&workspace->program_variables, key);
+    if (!known) {
+        known = arena_new(out, VariableList);
+        find_programs(workspace, folder, node, manager, known);
+        map_put(out, &workspace->program_variables, key, known);
+    }
+    array_append(out, variables, *known);
 }
 
 VariableList manager_variables(Workspace *workspace, Str cwd, VariableList implied) {

@@ -51,15 +51,17 @@ static bool only_checks(Workspace *workspace, Str cwd, Str name, WordList words)
            is_named(name, "prettier biome rome dprint oxfmt xo standard semistandard ts-standard "
                           "jshint jscs tsd tstyche attw knip depcheck cspell flow svelte-check "
                           "size-limit bundlesize sherif syncpack madge depcruise license-checker "
-                          "editorconfig-checker installed-check type-coverage") ||
+                          "editorconfig-checker installed-check type-coverage audit") ||
            is_named(words_at(words, 1), "lint fmt audit") ||
            (str_is(words_at(words, 1), "check") && is_named(name, "deno astro gts"));
 }
 
-bool command_is_other_runner(Str name) {
+bool command_is_other_runner(WordList words) {
+    Str name = command_name(words_at(words, 0));
+    if (is_named(name, "ng ember")) return is_named(words_at(words, 1), "test e2e exam");
     return is_named(name,
-                    "tape tap karma ava jasmine uvu lab qunit ng ember testem wdio nightwatch "
-                    "testcafe protractor cucumber-js web-test-runner wtr nodeunit vows brittle");
+                    "tape tap karma ava jasmine uvu lab qunit testem wdio nightwatch testcafe "
+                    "protractor cucumber-js web-test-runner wtr nodeunit vows brittle");
 }
 
 bool script_name_only_checks(Str name) {
@@ -72,13 +74,21 @@ bool script_name_only_checks(Str name) {
 
 // The package managers come here only with flags that send them to other packages.
 static Role role_across_packages(WordList words) {
+    static const char places[] =
+        "--filter -F -w --workspace workspace --scope -C --prefix --cwd --dir "
+        "-p --projects --exclude --ignore";
     Role role = ROLE_WORK;
     for (size_t i = 1; i < words.count; i++) {
         Str value = words.items[i].text;
-        if (str_contains(value, S("="))) str_cut(&value, '=');
-        if (is_named(value, "t test test:* test-* test,*") || str_contains(value, S(",test")))
-            return ROLE_FAN_OUT;
-        if (script_name_only_checks(value)) role = ROLE_CHECK;
+        Str flag = str_contains(value, S("=")) ? str_cut(&value, '=') : words.items[i - 1].text;
+        // pnpm's `-w` takes no value.
+        if (is_named(flag, places) && !str_is(value, "test")) continue;
+        while (value.len) {
+            Str task = str_cut(&value, ',');
+            if (is_named(task, "t test test:* test-*") || str_ends_with(task, S(":test")))
+                return ROLE_FAN_OUT;
+            if (script_name_only_checks(task)) role = ROLE_CHECK;
+        }
     }
     return has_word(words, "build*") ? ROLE_WORK : role;
 }

@@ -14,6 +14,6 @@ typedef enum {
 
 Role role_of_command(Workspace *workspace, Str cwd, WordList words);
 // Whether it is a test runner that jtr does not know, and that starts no framework.
-bool command_is_other_runner(Str name);
+bool command_is_other_runner(WordList words);
 // Whether a script's name says that it only checks.
 bool script_name_only_checks(Str name);

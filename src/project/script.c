@@ -130,6 +130,7 @@ static void run_together(Reader *reader, Start context, WordList words, bool are
     reader->steps.capacity = reader->steps.count;
     context.needs_shell = true;
     run_each(reader, context, words, are_commands);
+    reader->roles[ROLE_WORK]++; // the others may never end, so they count as coming afterwards
 }
 
 static bool run_task(Reader *reader, Start context, Str command, WordList words) {
@@ -151,11 +152,12 @@ static bool run_task(Reader *reader, Start context, Str command, WordList words)
     return false;
 }
 
-static void count_role(Reader *reader, Role role) {
+static void count_role(Reader *reader, const Start *context, Role role) {
     reader->roles[role]++;
     if ((role != ROLE_FAN_OUT && role != ROLE_JTR) || reader->hands_over) return;
     reader->hands_over = true;
     reader->steps_for_all = reader->steps;
+    reader->environment_for_all = context->environment;
 }
 
 // Calls that go to other packages are not followed, because each package has its own scripts.
@@ -198,41 +200,58 @@ static void run_file(Reader *reader, Start context, WordList words) {
     reader->file = outer;
 }
 
+// Without `--`, only a program of the project is taken to start what its arguments name.
 static WordList wrapped_command(Reader *reader, const Start *context, WordList words) {
-    while ((words = words_skip(words, 1)).count) {
-        if (str_is(words.items[0].text, "--")) return words_skip(words, 1);
-        Start attempt = *context;
-        if (reader->guesses && start_recognize(reader->workspace, &attempt, words)) break;
+    Str program = words_at(words, 0);
+    bool guesses = reader->guesses ||
+                   (!reader->skips_steps && (name_list_find("node tsx", program, &program) ||
+                                             str_starts_with(program, S("./"))));
+    for (size_t i = 1; i < words.count; i++) {
+        if (str_is(words.items[i].text, "--")) return words_skip(words, i + 1);
     }
-    return words;
+    while (guesses && (words = words_skip(words, 1)).count) {
+        Start attempt = *context;
+        if (!str_contains(words.items[0].text, S(".")) &&
+            !str_contains(words.items[0].text, S("/")) &&
+            (command_is_other_runner(words) || start_recognize(reader->workspace, &attempt, words)))
+            return words;
+    }
+    return (WordList){0};
 }
 
 // Follows the command inside a program that jtr does not know, such as a tool for secrets.
 static void run_other(Reader *reader, Start context, WordList words) {
-    Role role = role_of_command(reader->workspace, context.cwd, words);
+    // A role may take a config to tell, and does not matter where no step is kept.
+    bool matters = !reader->skips_steps || context.needs_shell;
+    Role role = matters ? role_of_command(reader->workspace, context.cwd, words) : ROLE_WORK;
     Str name = command_name(words_at(words, 0));
     size_t starts = reader->starts->count;
     context.needs_shell = context.is_inexact = true;
     context.wrapped = name.ptr;
-    reader->has_other_runner |= command_is_other_runner(name);
+    reader->other_runners += command_is_other_runner(words);
+    reader->compilers += role == ROLE_WORK && name_list_find("tsc tsgo vue-tsc", name, &(Str){0});
     if (name_list_find("start-server-and-test start-test server-test", name, &(Str){0})) {
         Str last = array_last(&words).text;
+        reader->roles[ROLE_WORK] += !reader->skips_steps; // its server is a step
         if (!run_named(reader, context, last, (WordList){0}, true))
             reader_run_script(reader, context, last, (WordList){0});
-    } else if (role == ROLE_WORK &&
-               !name_list_find("lerna turbo nx docker* kubectl", name, &name)) {
+    } else if (name_list_find("lerna turbo nx", name, &name)) {
+        // Whatever their task is called, they would keep jtr's answer in their cache as its result.
+        if (reader->guesses && role == ROLE_WORK && !str_is(array_last(&words).text, "build"))
+            role = ROLE_FAN_OUT;
+    } else if (role == ROLE_WORK && !name_list_find("docker* kubectl", name, &name)) {
         WordList inner = wrapped_command(reader, &context, words);
         if (inner.count) context.wrapped = inner.items[0].source;
         reader_run_command(reader, context, inner);
     }
-    if (reader->starts->count == starts) count_role(reader, role);
+    if (reader->starts->count == starts) count_role(reader, &context, role);
 }
 
 static void add_start(Reader *reader, Start start) {
     if (!start.framework->api) {
         array_push(&reader->workspace->scratch, &reader->claims, start);
-        reader->has_other_runner = true;
-        count_role(reader, ROLE_WORK);
+        reader->other_runners++;
+        count_role(reader, &start, ROLE_WORK);
         return;
     }
     // A step between two frameworks must wait for the first, as a script in its shell does.
@@ -281,7 +300,7 @@ void reader_run_command(Reader *reader, Start context, WordList words) {
     } else if (is_package_manager(name) ||
                (str_is(name, "node") && str_is(words_at(words, 1), "--run"))) {
         if (!run_package_manager(reader, context, name, words_skip(words, 1)))
-            count_role(reader, role_of_command(reader->workspace, context.cwd, words));
+            count_role(reader, &context, role_of_command(reader->workspace, context.cwd, words));
     } else if (name_list_find("run-p concurrently conc", name, &found) ||
                (name_list_find("npm-run-all*", name, &found) && has_flag_for_parallel(words))) {
         run_together(reader, context, words, str_starts_with(name, S("conc")));
@@ -449,9 +468,18 @@ static void keep_shared_steps(const Reader *reader, Folder *folder, const Start 
         array_append(&workspace->arena, &workspace->finished_steps, reader->steps_for_all);
     } else if (context->is_main) {
         folder->shared_steps = reader->steps_for_all;
+        folder->shared_environment = reader->environment_for_all;
         for (size_t i = 0; !reader->roles[ROLE_JTR] && i < folder->shared_steps.count; i++)
             folder->shared_steps.items[i].only_for_folder = folder->path;
     }
+}
+
+static void keep_test_script(Folder *folder, const Start *context, Script *script, StepList steps) {
+    script->origin = context->origin;
+    script->folder = folder->path;
+    script->is_test = true;
+    folder->test_script = script;
+    folder->test_steps = steps;
 }
 
 static void read_test_script(Workspace *workspace, Folder *folder, Start context,
@@ -464,14 +492,28 @@ static void read_test_script(Workspace *workspace, Folder *folder, Start context
     size_t first = starts->count;
     Script *script = reader_whole_line(&reader, enter_script(&reader, context, folder, name),
                                        script_text(folder, name));
-    if (!reader.roles[ROLE_WORK] && starts->count == first) return;
-    script->origin = context.origin;
-    script->folder = folder->path;
-    script->is_test = true;
-    script->is_standalone = reader.has_other_runner && starts->count == first;
+    bool does_more = reader.roles[ROLE_WORK] > reader.compilers;
+    if (reader.hands_over || (!does_more && starts->count == first)) {
+        starts->count = first;
+        return;
+    }
+    script->is_listed = does_more;
+    script->is_standalone = reader.other_runners && starts->count == first;
     for (size_t i = first; i < starts->count; i++) starts->items[i].script = script;
-    folder->test_script = script;
-    folder->test_steps = steps;
+    keep_test_script(folder, &context, script, steps);
+}
+
+// Beside frameworks, the last other runner is the script's own test, and any before it are its
+// steps.
+static void keep_other_tests(const Reader *reader, Folder *folder, const Start *context) {
+    Arena *arena = &reader->workspace->arena;
+    StepList steps = {0};
+    array_append(arena, &steps, reader->steps_before_other_test);
+    array_append(arena, &steps, reader->other_tests);
+    Step last = steps.items[--steps.count];
+    Script *script = arena_new(arena, Script);
+    *script = (Script){last, last.line, .is_listed = true, .is_standalone = true};
+    keep_test_script(folder, context, script, steps);
 }
 
 static void read_script(Workspace *workspace, Folder *folder, Start context, const Json *script,
@@ -486,8 +528,11 @@ static void read_script(Workspace *workspace, Folder *folder, Start context, con
     if (str_is(path_name(context.file), "package.json")) {
         size_t first = starts->count;
         run_named(&reader, context, name, (WordList){0}, true);
-        if (context.is_main && starts->count == first && !reader.hands_over)
+        bool is_tried = context.is_main && !is_running(workspace, context.file, name);
+        if (is_tried && starts->count == first && !reader.hands_over)
             read_test_script(workspace, folder, context, starts);
+        else if (is_tried && reader.other_tests.count)
+            keep_other_tests(&reader, folder, &context);
     } else {
         Str runner = path_name(context.file);
         run_dependencies(&reader, context, script,

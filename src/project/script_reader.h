@@ -8,6 +8,8 @@ typedef struct {
     size_t roles[ROLE_JTR + 1];
     size_t starts;
     size_t steps;
+    size_t other_runners;
+    size_t other_tests;
 } Progress;
 
 typedef struct {
@@ -22,11 +24,15 @@ typedef struct {
     size_t work_before_last_start;
     size_t steps_before_first_start;
     bool has_loop;
-    bool has_other_runner;
-    bool guesses;           // any program may start the framework that its arguments name
-    StartList claims;       // of frameworks that only claim their files
-    bool hands_over;        // it has come to a command that runs other scripts' tests
-    StepList steps_for_all; // those that came before that command
+    size_t compilers;     // among the commands that do work
+    size_t other_runners; // likewise; see command_is_other_runner
+    StepList other_tests; // the lines of those runners, which are tests and no steps
+    StepList steps_before_other_test;
+    bool guesses;                    // any program may start the framework that its arguments name
+    StartList claims;                // of frameworks that only claim their files
+    bool hands_over;                 // it has come to a command that runs other scripts' tests
+    StepList steps_for_all;          // those that came before that command
+    Environment environment_for_all; // that it gave to that command
 } Reader;
 
 enum { DEPTH_LIMIT = 8, COMMAND_LIMIT = 512 };

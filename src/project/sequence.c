@@ -4,7 +4,10 @@
 #include "project/segments.h"
 
 static Progress progress_of(const Reader *reader) {
-    Progress progress = {.starts = reader->starts->count, .steps = reader->steps.count};
+    Progress progress = {.starts = reader->starts->count,
+                         .steps = reader->steps.count,
+                         .other_runners = reader->other_runners,
+                         .other_tests = reader->other_tests.count};
     memcpy(progress.roles, reader->roles, sizeof(progress.roles));
     return progress;
 }
@@ -25,6 +28,7 @@ static void drop_steps(Reader *reader, Progress since) {
 static void take_back(Reader *reader, Progress since) {
     drop_steps(reader, since);
     reader->starts->count = since.starts;
+    reader->other_tests.count = since.other_tests;
     memcpy(reader->roles, since.roles, sizeof(since.roles));
 }
 
@@ -60,6 +64,14 @@ static bool does_work(const Reader *reader, Progress since, Str text) {
 static void add_step(Reader *reader, const Start *context, Progress since, Str text,
                      WordList extra) {
     bool hands_over = has_met(reader, since, ROLE_JTR) || has_met(reader, since, ROLE_FAN_OUT);
+    if (reader->other_tests.count > since.other_tests) return;
+    if (context->is_main && reader->other_runners > since.other_runners) {
+        drop_steps(reader, since);
+        reader->steps_before_other_test = reader->steps;
+        array_push(&reader->workspace->arena, &reader->other_tests,
+                   step_of(reader, context, text, extra));
+        return;
+    }
     if (hands_over || (has_met(reader, since, ROLE_CHECK) && reader->steps.count > since.steps))
         return;
     drop_steps(reader, since);
@@ -73,6 +85,7 @@ static void attach(Reader *reader, Progress since, Script model, bool hides_work
     Script *script = arena_new(&reader->workspace->arena, Script);
     *script = model;
     script->has_steps = (script->has_steps || hides_work) && !reader->skips_steps;
+    script->hides_steps = hides_work;
     script->place = since.starts;
     script->start_count = reader->starts->count - since.starts;
     if (reader->roles[ROLE_WORK] > reader->work_before_last_start && !reader->has_loop)
@@ -83,7 +96,6 @@ static void attach(Reader *reader, Progress since, Script model, bool hides_work
         if (!start->needs_shell) continue;
         start->needs_shell = false;
         script->origin = start->origin;
-        if (!str_eq(start->cwd, script->step.cwd)) start->wrapping = S("");
         if (hides_work && reader->skips_steps)
             start_note(reader->workspace, start, model.bare_line,
                        "does more than test, so the framework is started without it");
@@ -103,12 +115,6 @@ static void note_wrappings(Reader *reader, Progress since, Str before, Segment s
             start->wrapping =
                 str_concat(&reader->workspace->arena, before, str_slice(text, 0, length));
     }
-}
-
-static Str separator_text(Segment segment) {
-    if (str_is(segment.separator, "&&")) return S(" && ");
-    if (str_is(segment.separator, "&")) return S(" & ");
-    return str_contains(segment.text, S("#")) ? S("\n") : S("; ");
 }
 
 typedef struct {
@@ -144,7 +150,10 @@ static Line read_line(Reader *reader, Start context, Str rest, WordList extra) {
         note_wrappings(reader, since, strbuf_str(reader->skips_steps ? &bare : &full), segment);
         strbuf_add(&full, is_check ? nothing : text);
         strbuf_add(&bare, is_check || is_step ? nothing : text);
-        separator = separator_text(segment);
+        // The blanks matter too: to cmd, those before `&&` are part of what `set` assigns.
+        const char *end = segment.text.ptr + segment.text.len;
+        separator = rest.len ? (Str){end, (size_t)(rest.ptr - end)} : S("");
+        if (!rest.len && str_is(segment.separator, "&")) strbuf_add(&full, S(" &"));
         has_steps |= is_step;
         if (!starts || reader->guesses) continue;
         line.hides_work |= has_met(reader, since, ROLE_WORK);

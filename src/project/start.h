@@ -30,6 +30,7 @@ typedef struct {
     bool is_variant;      // its script is one for watching, debugging or the like
     bool is_inexact;      // a wrapper or the shell does more than the prediction knows
     Str wrapping;         // as in Launch
+    Str observed_entry;   // real; may be empty
     Str observed_runtime; // given if a running script has started the framework in this way
     // These matter only while a script is read.
     bool needs_shell;

@@ -1,5 +1,7 @@
 #include "project/words.h"
 
+#include "os/platform.h"
+
 typedef struct {
     const Environment *environment;
     Str rest;
@@ -104,6 +106,9 @@ static Word read_word(Arena *out, Lexer *lexer) {
         }
     }
     word.text = tracked_finish(&text);
+    // On Windows a script runs in cmd, which expands %NAME%.
+    size_t percent = str_find(word.text, S("%"), 0);
+    word.is_unknown |= platform_is_windows && percent != str_find_last(word.text, '%');
     return word;
 }
 

@@ -24,8 +24,11 @@ typedef struct {
     void *context;
     // Called once, from the loop. The end is valid only during the call.
     void (*on_end)(void *context, StepEnd end);
+    // If it is given, what the line leaves running, such as a database, lives on after `on_end`
+    // until the process is stopped. This is called last, when the process is gone.
+    void (*on_gone)(void *context);
 } StepOptions;
 
-// The process is valid until `on_end`.
+// The process is valid until the last callback.
 Process *step_start(const StepOptions *options);
 Command step_command(Arena *out, const Step *step);
