@@ -101,7 +101,7 @@ async function projectOf({ script, file = 'cart.test.js', files, head, ...option
       [file]: source(head),
       ...files,
     },
-    options,
+    { toolkit: 'current', ...options },
   );
   return Object.assign(project, { file, target: `${file}:${PICKED_LINE}` });
 }

@@ -66,7 +66,8 @@ describe('values from env files', sideBySide, () => {
   };
   for (const [place, [script, expected, exported]] of Object.entries(SCRIPTS)) {
     test(`in ${place} reach the tests and are not shown`, async () => {
-      await using project = await projectOf(script, { [`.env.${VALUE}`]: 'OTHER=${TOKEN}2' });
+      const files = { [`.env.${VALUE}`]: 'OTHER=${TOKEN}2' };
+      await using project = await projectOf(script, files, { toolkit: 'current' });
       await assertSees(project, project.jtr('run'), expected);
       await assertNothingShows(project, 'a.test.js');
       const { stdout } = await project.jtr('run', '--dry-run');

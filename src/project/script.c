@@ -104,6 +104,12 @@ static void run_matching(Reader *reader, Start context, Str line) {
     }
 }
 
+static bool takes_value(Str flag) {
+    return name_list_find("-n --names -c --prefix-colors -p --prefix -s --success -m "
+                          "--max-processes --hide --kill-signal --restart-tries",
+                          flag, &flag);
+}
+
 static void run_each(Reader *reader, Start context, WordList words, bool are_commands) {
     for (size_t i = 1; i < words.count; i++) {
         Str text = words.items[i].text;
@@ -113,7 +119,8 @@ static void run_each(Reader *reader, Start context, WordList words, bool are_com
             run_matching(reader, context, text);
         } else if (is_package_manager(manager)) {
             run_matching(reader, context, name);
-        } else if (str_contains(text, S(" "))) {
+        } else if (str_contains(text, S(" ")) ||
+                   (!str_starts_with(text, S("-")) && !takes_value(words.items[i - 1].text))) {
             reader_run_script(reader, context, text, (WordList){0});
         }
     }
@@ -366,9 +373,10 @@ static bool change_context(Reader *reader, Start *context, Environment *locals, 
     } else if (name_list_find(". source", name, &name)) {
         Str file = path_name(words_at(words, 1));
         context->needs_shell = true;
-        context->is_inexact |= !str_contains(file, S(".env")) || str_ends_with(file, S("sh")) ||
-                               !start_load_env(workspace, context, words.items[1].text,
-                                               ENV_FILE_OVERRIDES | ENV_FILE_EXPANDS);
+        bool is_read = str_contains(file, S(".env")) &&
+                       start_load_env(workspace, context, words.items[1].text,
+                                      ENV_FILE_OVERRIDES | ENV_FILE_EXPANDS);
+        context->is_inexact |= !is_read || str_ends_with(file, S(".sh"));
     } else if (assign_locals(workspace, locals, words) ||
                name_list_find("set unset eval trap ulimit umask pushd popd shopt", name, &name)) {
         context->needs_shell = true;

@@ -63,7 +63,6 @@ static void collects_variables(void **state) {
 static void loads_env_files(void **state) {
     assert_string_equal(launch_by(state, "dotenv jest"), "A=env!");
     assert_string_equal(launch_by(state, "dotenv -c test -v V=1 -- jest"), "A=test! B=testb! V=1");
-    assert_string_equal(launch_by(state, "env-cmd jest"), "A=env! SET=env!");
     assert_string_equal(launch_by(state, "dotenvx run -f .env.test -- jest"), "A=test! B=testb!");
     assert_string_equal(launch_by(state, "set -a; . ./.env; X=$A jest"), "A=env! SET=env! X=env!");
 }
@@ -88,10 +87,38 @@ static void follows_chains(void **state) {
                         "U=1 -i");
 }
 
-static void says_what_needs_a_shell(void **state) {
-    assert_string_equal(launch_by(state, "A=$(date) jest --maxWorkers=`nproc` --ci"), "--ci");
-    assert_contains(problems_of(state, "a.test.js"),
-                    "A=$(date) in the script \"test\" in package.json needs a shell");
+// The steps of a.test.js, and then in brackets the line that its shell is given.
+static const char *steps_by(void **state, const char *script) {
+    (void)launch_by(state, script);
+    const Launch *launch = &fixture_assign(state, "a.test.js").project->launch;
+    StrBuf text = {.arena = *state};
+    for (size_t i = 0; i < launch->steps.count; i++)
+        strbuf_format(&text, "%.*s%s; ", STR_ARG(launch->steps.items[i].line),
+                      launch->steps.items[i].may_fail ? " (may fail)" : "");
+    if (launch->script) strbuf_format(&text, "[%.*s]", STR_ARG(launch->script->step.line));
+    return str_to_c(*state, strbuf_str(&text));
+}
+
+static void sorts_steps_from_what_needs_a_shell(void **state) {
+    static const char *const pairs[][2] = {
+        {"cross-env A=1 npx jest | tee log", ""},
+        {"echo go && eslint . && tsc --noEmit && prettier -c . || exit 1 && jest && deploy", ""},
+        {"tsc -b && echo x > y && jest", "tsc -b; echo x > y; "},
+        {"clean; make 2>&1 | tee log && jest", "clean (may fail); make 2>&1 | tee log; "},
+        {"a && b || c && jest", "a && b || c; "},
+        {"(cd gen && make) && jest --clearCache && jest", "(cd gen && make); jest --clearCache; "},
+        {"pnpm --filter test-utils build && jest", "pnpm --filter test-utils build; "},
+        {"if test -d x; then a; b; fi && jest", "if test -d x; then a; b; fi; "},
+        {"make && env-cmd jest && deploy", "make; [env-cmd jest]"},
+        {"set X=1&& xo && make && jest; deploy", "[set X=1&& true && make && jest]"},
+        {"serve & jest", "[serve & jest]"},
+        {"concurrently serve 'jest -i'", "[concurrently serve 'jest -i']"},
+        {"xvfb-run npm run unit", "[xvfb-run npm run unit]"},
+        {"jest $(ls)", "[jest $(ls)]"},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        assert_string_equal(steps_by(state, pairs[i][0]), pairs[i][1]);
+    assert_contains(problems_of(state, "a.test.js"), "$(ls) in the script \"test\"");
 }
 
 static void reads_more_of_the_shell(void **state) {
@@ -100,7 +127,8 @@ static void reads_more_of_the_shell(void **state) {
         {"if true; then A=1 timeout 60 jest; fi", "A=1"},
         {"A=${NO:-${SET}x} jest ${SET:+--ci} ${NO:+-i}", "A=outerx --ci"},
         {"cross-env A=\\\"b\\\" jest --newTimeout 500", "A=b --newTimeout=500"},
-        {"env $(cat .env | xargs) jest", "A=env! SET=env!"},
+        {"env $(cat .env | xargs) jest -i", "-i"},
+        {"jest -iw2", "-i --maxWorkers=2"},
         {"bash -lc 'A=$npm_lifecycle_event jest'", "A=test"},
         {"run-s 'unit -- --ci'", "U=1 -i --ci"},
         {"D=$(mktemp); jest --cacheDirectory $D/x $1 --ci", "--ci"},
@@ -111,7 +139,6 @@ static void reads_more_of_the_shell(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
         assert_string_equal(launch_by(state, pairs[i][0]), pairs[i][1]);
-    assert_contains(problems_of(state, "a.test.js"), "vault in the script");
 }
 
 static void follows_shell_scripts(void **state) {
@@ -141,7 +168,7 @@ int main(void) {
         workspace_test(loads_env_files),
         workspace_test(reads_env_files_as_people_save_them),
         workspace_test(follows_chains),
-        workspace_test(says_what_needs_a_shell),
+        workspace_test(sorts_steps_from_what_needs_a_shell),
         workspace_test(reads_more_of_the_shell),
         workspace_test(follows_shell_scripts),
         workspace_test(follows_a_test_file_that_is_run_directly),
