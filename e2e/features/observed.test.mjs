@@ -6,6 +6,7 @@ import { describe, test } from 'node:test';
 import { createNodeProject, named, testFile } from '../lib/node-project.mjs';
 import { createProject, sideBySide } from '../lib/project.mjs';
 import { startServer } from '../lib/server.mjs';
+import { startWatch } from '../lib/watch.mjs';
 
 const LIBRARY = {
   'node_modules/cases/index.js': `
@@ -212,6 +213,7 @@ describe('what runs have found', sideBySide, () => {
     assert.deepEqual(await files('--no-cache'), []);
     assert.equal((await results(project, 'a.check.js:1')).length, 1);
     assert.equal((await results(project, '--related', 'a.check.js')).length, 1);
+    assert.match((await project.jtr('explain', 'a.check.js')).stdout, /is a test of Jest/);
 
     await using server = await startServer(project);
     await server.request('jtr/tree');
@@ -219,6 +221,17 @@ describe('what runs have found', sideBySide, () => {
     project.write({ 'pattern.txt': '**/*.other.js' });
     assert.deepEqual(await files(), []);
     await server.untilListing({});
+  });
+
+  test('a watch runs a found file again when what it imports changes @full', async () => {
+    await using project = await createProject(
+      { ...UNPREDICTED, 'lib.js': '', 'a.check.js': "require('./lib');\ntest('a', () => {});" },
+      { toolkit: 'current' },
+    );
+    await using watch = startWatch(project);
+    assert.deepEqual((await watch.nextRun()).files, ['a.check.js']);
+    project.write({ 'lib.js': '// edited' });
+    assert.match((await watch.nextRun()).reasons['a.check.js'], /lib\.js/);
   });
 
   test('the files behind a program of the project are remembered, and run through it @full', async () => {

@@ -248,7 +248,8 @@ static void gives_a_reading_unless_it_rests_on_a_buffer(void **state) {
     Arena *arena = &fixture->arena;
     fill(fixture);
     FileReader reader = {workspace_new(&host_system, fixture->root),
-                         sources_new(&host_system, PARSE_ON_DEMAND), arena, .out = arena};
+                         sources_new(&host_system, PARSE_ON_DEMAND), arena, .out = arena,
+                         .observations = &(Observations){0}};
     TreeCache *cache = tree_cache_open(&host_system, inside(fixture, "../cache"), fixture->root, 2);
     Str path = inside(fixture, "two/b.test.js");
     PathSet helper = {0};

@@ -261,7 +261,7 @@ static void do_jobs(Scan *scan, StrList paths) {
     if (scan->cache) save_cache(scan, paths);
 }
 
-static void load_observations(Index *index) {
+void index_load_observations(Index *index) {
     if (index->observations.path.len > 0) return;
     index->observations =
         observations_load(&index->arena, index->cache_folder, workspace_root(index->workspace));
@@ -269,7 +269,7 @@ static void load_observations(Index *index) {
 }
 
 ScanResult index_scan(Index *index, StrList paths) {
-    load_observations(index);
+    index_load_observations(index);
     Scan scan = {.index = index, .listed = listed_host_new(index->host, index->worker_count)};
     find_jobs(&scan, paths);
     if (scan.jobs.count > 0) do_jobs(&scan, paths);

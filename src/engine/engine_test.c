@@ -78,7 +78,7 @@ static void write_tests(const char *name, const char *titles) {
         Str title = str_cut(&rest, ' ');
         strbuf_format(&text, "test('%.*s', () => {});\n", STR_ARG(title));
     }
-    assert_true(file_replace(path_of(name), strbuf_str(&text)));
+    assert_false(file_write(&the.arena, path_of(name), strbuf_str(&text)).code);
 }
 
 static void on_event(void *context, const Event *event) {
@@ -147,8 +147,8 @@ static int set_up(void **state) {
     the.system = system_new(&the.arena, the.folder.path, (StrList){&environment, 1, 1});
     write_tests("a.test.js", "one bad");
     write_tests("b.test.js", "two");
-    return !file_replace(path_of(".git/HEAD"), S("")) ||
-           !file_replace(path_of("package.json"), S("{}"));
+    return file_write(&the.arena, path_of(".git/HEAD"), S("")).code ||
+           file_write(&the.arena, path_of("package.json"), S("{}")).code;
 }
 
 static int tear_down(void **state) {

@@ -25,6 +25,7 @@ static void add_commands(Search *search, FileExplanation *explained) {
 
 FileExplanation explain_file(Search *search, Str path) {
     Arena *arena = search->arena;
+    index_load_observations(search->index);
     const Framework *imported = framework_imported_by(search->host, path);
     FileExplanation explained = {
         .path = path,

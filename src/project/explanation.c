@@ -107,6 +107,11 @@ Explanation workspace_explain(Workspace *workspace, Arena *out, Str cwd, Str pat
                               const Framework *imported) {
     Writer writer = {workspace, out, cwd, choice_make(workspace, out, path, imported),
                      .explanation.assignment = workspace_assign(workspace, out, path, imported)};
+    Setup *finder = setup_that_observed(workspace, out, path, writer.choice.overrides);
+    if (finder && !writer.choice.is_test) {
+        writer.choice.setup = finder;
+        add(&writer, "pattern", S("unknown"), S("an earlier run found the file"));
+    }
     if (!writer.choice.setup) return writer.explanation;
     mutex_lock(workspace->lock);
     add_framework(&writer, imported);
