@@ -32,7 +32,7 @@ static void keeps_what_is_measured_apart(void **state) {
 static void keeps_the_flags_that_matter(void **state) {
     assert_string_equal(
         launch_by(state, "jest --watch --coverage --bail 2 -t x --reporters a b --ci -w 2"),
-        "--ci --maxWorkers=2");
+        "--bail=2 --testNamePattern=x --reporters=a --reporters=b --ci --maxWorkers=2");
     assert_string_equal(
         launch_by(state, "jest --setup-files a b --env=jsdom --watchAll false 2>&1 | tee log"),
         "--setupFiles=a --setupFiles=b --env=jsdom");
