@@ -247,9 +247,10 @@ static void gives_a_reading_unless_it_rests_on_a_buffer(void **state) {
     Fixture *fixture = *state;
     Arena *arena = &fixture->arena;
     fill(fixture);
+    static const Observations none;
     FileReader reader = {workspace_new(&host_system, fixture->root),
                          sources_new(&host_system, PARSE_ON_DEMAND), arena, .out = arena,
-                         .observations = &(Observations){0}};
+                         .observations = &none};
     TreeCache *cache = tree_cache_open(&host_system, inside(fixture, "../cache"), fixture->root, 2);
     Str path = inside(fixture, "two/b.test.js");
     PathSet helper = {0};
