@@ -97,6 +97,28 @@ describe('what runs have found', sideBySide, () => {
     assert.deepEqual(await observed(project), []);
   });
 
+  for (const command of ['jest', 'mocha', 'vitest run --globals']) {
+    test(`a library's cases are collected, and run by their lines, under ${command} @full`, async () => {
+      const library = LIBRARY['node_modules/cases/index.js'].replace(/.*node:test.*/, '');
+      await using project = await createProject(
+        {
+          'package.json': { scripts: { test: command } },
+          'test/node_modules/cases/index.js': library,
+          'test/rule.test.js': RULE.replace(/.*/, ''),
+        },
+        { toolkit: 'current' },
+      );
+      const found = await observed(project, '--collect');
+      assert.deepEqual(
+        found.map(({ line }) => line),
+        [4, 5, 8, 9, 12],
+      );
+      const [{ id }] = await results(project, 'test/rule.test.js:8');
+      assert.deepEqual([id, project.read('ran')], [found[2].id, 'both\n']);
+      assert.equal((await results(project, 'test/rule.test.js:3')).length, 2);
+    });
+  }
+
   test('they are forgotten when a folder, a data file or a module changes @full', async () => {
     await using project = await createNodeProject({
       ...LIBRARY,
