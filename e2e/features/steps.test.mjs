@@ -107,6 +107,19 @@ describe('the steps of a script', sideBySide, () => {
     assert.deepEqual(existing(project, 'reset', 'released'), ['reset']);
   });
 
+  test('that are suites of their own run only with the whole package @full', async () => {
+    const scripts = {
+      test: 'npm run test:conformance && npm run test:setup && node --test',
+      'test:conformance': 'touch suite',
+      'test:setup': 'touch prepared',
+    };
+    await using project = await withScripts(scripts, { 'a.test.js': named('a') });
+    await project.jtr('run', 'a.test.js');
+    assert.deepEqual(existing(project, 'suite', 'prepared'), ['prepared']);
+    await project.jtr('run');
+    assert.deepEqual(existing(project, 'suite'), ['suite']);
+  });
+
   test('of a root that hands over to its packages run only for the root @full', async () => {
     const scripts = { test: 'touch prepared && DB=test npm test --workspaces' };
     await using project = await withScripts(scripts, {

@@ -29,11 +29,17 @@ static bool skips_steps(const Sorter *sorter) {
            sorter->is_nested;
 }
 
+static bool runs_whole_folder(const Sorter *sorter, Str folder) {
+    const RunRequest *request = sorter->request;
+    return picks_folder(sorter, folder) && !request->name_pattern.len &&
+           (sorter->scope->is_open_ended || (request->only_plans && !request->options.debug.is_on));
+}
+
 static void add_steps(const Sorter *sorter, StepList *list, const Launch *launch) {
     for (size_t i = 0; !skips_steps(sorter) && i < launch->steps.count; i++) {
         const Step *step = &launch->steps.items[i];
         if ((!step->only_for_folder.len || picks_folder(sorter, step->only_for_folder)) &&
-            !steps_contain(*list, step))
+            (!step->is_suite || (runs_whole_folder(sorter, launch->cwd) && sorter->request->shard.number <= 1)) && !steps_contain(*list, step))
             array_push(sorter->out, list, *step);
     }
 }

@@ -289,6 +289,7 @@ static void on_prepared(void *context, bool is_ready) {
         opened = interception_open(&run->arena, run->engine->loop, system, &command,
                                    (InterceptionListener){script, on_command});
     if (opened.error.code) tally_setup_error(&run->tally, (Event){.text = opened.error.message});
+    if (!is_ready) run->next_script = run->shared.plan.scripts.scripts.count;
     if (!opened.interception) {
         run->script = NULL;
         script->on_done(run);

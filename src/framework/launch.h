@@ -24,6 +24,7 @@ typedef struct {
     VariableList implied;
     StrList path_folders;
     bool may_fail;       // its script would go on after a failure
+    bool is_suite;       // it runs other tests, so a part of the tests can do without it
     Str only_for_folder; // if given, it applies only to a run of this folder or of one around it
 } Step;
 

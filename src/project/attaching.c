@@ -102,6 +102,9 @@ static Start observed_start(Workspace *workspace) {
     (void)recognize(workspace, attachment->command, &start);
     add_changed_variables(&workspace->arena, attachment, &start.environment.added);
     start.observed_runtime = str_copy(&workspace->arena, attachment->command->words.items[0]);
+    // A tool for coverage around the framework gets its counts only when the process exits.
+    start.starts_cold = has_variable(attachment->command->environment, S("NODE_V8_COVERAGE")) ||
+                        has_variable(attachment->command->environment, S("NYC_CONFIG"));
     start.is_main = attachment->script->is_test;
     start.origin = attachment->script->origin;
     start.file = path_child(&workspace->arena, attachment->script->folder, S("package.json"));

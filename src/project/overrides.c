@@ -153,7 +153,7 @@ static Setup *derive(Workspace *workspace, Overrides overrides, const Setup *bas
     }
     add_arguments(workspace, overrides, &start);
     const Rule *warm = overrides_find(overrides, "warm");
-    start.starts_cold = warm && !json_is_true(json_get(warm->values, "warm"));
+    start.starts_cold |= warm && !json_is_true(json_get(warm->values, "warm"));
     const Rule *prepare = overrides_find(overrides, "prepare");
     start.skips_steps = prepare && !json_is_true(json_get(prepare->values, "prepare"));
 

@@ -72,6 +72,15 @@ bool script_name_only_checks(Str name) {
     return false;
 }
 
+bool script_name_runs_tests(Str name) {
+    static const char *const preparing[] = {
+        "build", "bundle", "clean", "clear", "compil", "copy",  "creat", "db",    "deps",
+        "docker", "download", "drop", "env", "fetch", "fixture", "gen",  "init",  "install",
+        "link",  "migrat", "pre",  "reset", "seed",   "serve", "set",   "start", "sync",
+        "transpil", "tsc", "up",   "wait", "data", "before", "boot", "make", "pack", NULL};
+    return str_starts_with(name, S("test:")) && !str_contains_any(name, preparing);
+}
+
 // The package managers come here only with flags that send them to other packages.
 static Role role_across_packages(WordList words) {
     static const char places[] =

@@ -17,3 +17,5 @@ Role role_of_command(Workspace *workspace, Str cwd, WordList words);
 bool command_is_other_runner(WordList words);
 // Whether a script's name says that it only checks.
 bool script_name_only_checks(Str name);
+// Whether it says that the script runs tests, as `test:wpt` does and `test:setup` does not.
+bool script_name_runs_tests(Str name);

@@ -77,6 +77,10 @@ static bool run_named(Reader *reader, Start context, Str name, WordList extra, b
     }
     reader_run_script(reader, inside, script, extra);
     if (has_hooks) run_hook(reader, context, package, S("post"), name);
+    if (reader->starts->count == starts && script_name_runs_tests(name)) {
+        for (size_t i = before.steps.count; i < reader->steps.count; i++)
+            reader->steps.items[i].is_suite = true;
+    }
     if (reader->starts->count == starts && script_name_only_checks(name)) {
         reader->steps = before.steps;
         reader->steps.capacity = reader->steps.count;

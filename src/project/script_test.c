@@ -106,7 +106,7 @@ static void sorts_steps_from_what_needs_a_shell(void **state) {
         {"tsc -b && echo x > y && jest", "tsc -b; echo x > y; "},
         {"clean; make 2>&1 | tee log && jest", "clean (may fail); make 2>&1 | tee log; "},
         {"a && b || c && jest", "a && b || c; "},
-        {"(cd gen && make) && jest --clearCache && jest", "(cd gen && make); jest --clearCache; "},
+        {"(cd gen && make) && jest --clearCache && jest", "make; jest --clearCache; "},
         {"pnpm --filter test-utils build && jest", "pnpm --filter test-utils build; "},
         {"if test -d x; then a; b; fi && jest", "if test -d x; then a; b; fi; "},
         {"make && env-cmd jest && deploy", "make; [env-cmd jest]"},

@@ -72,6 +72,9 @@ static void add_step(Reader *reader, const Start *context, Progress since, Str t
                    step_of(reader, context, text, extra));
         return;
     }
+    for (size_t i = since.steps; i < reader->steps.count; i++) {
+        if (reader->steps.items[i].is_suite) return;
+    }
     if (hands_over || (has_met(reader, since, ROLE_CHECK) && reader->steps.count > since.steps))
         return;
     drop_steps(reader, since);
