@@ -154,6 +154,26 @@ describe('a "test" script in which jtr sees no framework', sideBySide, () => {
     );
   });
 
+  test('and the files of a script in its shell each run on one shard @full', async () => {
+    await using project = await withScripts(undefined, {
+      'own/package.json': { scripts: { test: 'node check.js' } },
+      'own/check.js': '',
+      'shell/package.json': { scripts: { test: 'node --test $(echo *.js)' } },
+      'shell/a.test.js': named('a'),
+      'shell/b.js': named('b'),
+      'shell/c.js': named('c'),
+    });
+    const runs = await Promise.all(
+      ['1/2', '2/2'].map((shard) => project.jtr('run', '--json', '--shard', shard)),
+    );
+    assert.deepEqual(runs.flatMap(resultsOf).sort(), [
+      'a: passed',
+      'b: passed',
+      'c: passed',
+      'test: passed',
+    ]);
+  });
+
   test('is none if it only checks, hands over or is the placeholder @full', async () => {
     const scripts = [
       'echo "Error: no test specified" && exit 1',

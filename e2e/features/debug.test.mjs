@@ -93,7 +93,7 @@ const FRAMEWORKS = {
 };
 
 async function projectOf({ script, file = 'cart.test.js', files, head, ...options }) {
-  const manifest = { scripts: { test: `PACE=slow dotenv -e secrets.env -- ${script}` } };
+  const manifest = { scripts: { test: `set -a; . ./secrets.env; PACE=slow ${script}` } };
   const project = await createProject(
     {
       'package.json': JSON.stringify(manifest),
@@ -101,7 +101,7 @@ async function projectOf({ script, file = 'cart.test.js', files, head, ...option
       [file]: source(head),
       ...files,
     },
-    { toolkit: 'current', ...options },
+    options,
   );
   return Object.assign(project, { file, target: `${file}:${PICKED_LINE}` });
 }

@@ -158,6 +158,7 @@ static void keep_share(Planner *planner, ScopePlan *plan) {
     // A mistyped pattern must not pass on every shard, so it has to fit a listed test.
     bool is_known = !selection->name_regex || selection_count(selection) > 0;
     selection_keep_files(selection, &share);
+    plan->share = share;
     planner->plan.is_share |= is_known && selection->files.count < file_count;
     if (file_count > 0) planner->nothing_left = shard_explain_nothing();
 }
@@ -199,7 +200,7 @@ static void plan_scope(Planner *planner, const Scope *scope) {
     take_errors(planner, scope, plan);
     mark_named_files(planner, scope, plan);
     if (may_run_files(plan) && request_names_changes(request)) keep_affected(planner, plan);
-    if (may_run_files(plan) && request->shard.count) keep_share(planner, plan);
+    if (request->shard.count) keep_share(planner, plan);
     if (!request->options.debug.is_on) add_repeats(out, plan);
     size_t scripts = planner->plan.scripts.scripts.count;
     script_plan_add(out, &planner->plan.scripts, request, planner->plan.scopes.count - 1, plan);

@@ -14,6 +14,7 @@ struct ScopePlan {
     ChangeEffect effect;
     Selection selection; // it may have no files
     FoundFiles *found;   // NULL unless frameworks may add files to it
+    Map share;           // the paths of this shard
     bool is_open_ended;  // it may have files that nothing predicts
     Plan plan;
 };

@@ -39,7 +39,9 @@ static void add_steps(const Sorter *sorter, StepList *list, const Launch *launch
     for (size_t i = 0; !skips_steps(sorter) && i < launch->steps.count; i++) {
         const Step *step = &launch->steps.items[i];
         if ((!step->only_for_folder.len || picks_folder(sorter, step->only_for_folder)) &&
-            (!step->is_suite || (runs_whole_folder(sorter, launch->cwd) && sorter->request->shard.number <= 1)) && !steps_contain(*list, step))
+            (!step->is_suite ||
+             (runs_whole_folder(sorter, launch->cwd) && sorter->request->shard.number <= 1)) &&
+            !steps_contain(*list, step))
             array_push(sorter->out, list, *step);
     }
 }
@@ -149,13 +151,12 @@ static bool has_predicted_files(const Sorter *sorter, const Script *script) {
 
 // Nothing predicts which files a "test" script without a known framework runs. It is therefore
 // tried for any change, and for any folder of its package.
-static void try_test_script(Sorter *sorter, Str manifest, bool is_for_part) {
-    const Search *search = &sorter->scope->search;
-    const Project *project = workspace_script_test(search->workspace, manifest);
-    if (project && !(is_for_part && project->launch.script->is_standalone) &&
-        !exclusions_have_path(&sorter->scope->exclusions, manifest) &&
-        (sorter->request->shard.number <= 1 || has_predicted_files(sorter, project->launch.script)))
-        (void)script_of(sorter, &project->launch);
+static PlannedScript *try_test_script(Sorter *sorter, Str manifest, bool is_for_part) {
+    const Project *project = workspace_script_test(sorter->scope->search.workspace, manifest);
+    if (!project || (is_for_part && project->launch.script->is_standalone) ||
+        exclusions_have_path(&sorter->scope->exclusions, manifest))
+        return NULL;
+    return script_of(sorter, &project->launch);
 }
 
 static Str manifest_around(Arena *out, const Search *search, Str folder) {
@@ -176,27 +177,56 @@ static void try_test_scripts(Sorter *sorter) {
         return;
     for (size_t i = 0; i < search->files.count; i++) {
         const TestFile *file = search->files.items[i];
-        if (file->project->framework == &framework_script &&
-            picks_folder(sorter, path_parent(file->path)))
-            try_test_script(sorter, file->path, false);
+        if (file->project->framework != &framework_script ||
+            !picks_folder(sorter, path_parent(file->path)))
+            continue;
+        PlannedScript *script = try_test_script(sorter, file->path, false);
+        SelectionRequest whole = {search->root, .files = {&search->files.items[i], 1, 1}};
+        if (script && !script->test)
+            script->test = selection_new(sorter->out, whole).selection.files.items[0];
     }
     // A folder whose files other scripts run needs no search by this one.
     for (size_t i = 0; sorter->scope->selection.files.count == 0 && i < sorter->folders.count;
          i++) {
         Str manifest = manifest_around(sorter->out, search, sorter->folders.items[i]);
-        if (!picks_folder(sorter, path_parent(manifest))) try_test_script(sorter, manifest, true);
+        if (!picks_folder(sorter, path_parent(manifest)))
+            (void)try_test_script(sorter, manifest, true);
     }
 }
 
-// Such a script cannot be split without a prediction, so the first shard has all of it.
-static void settle_shards(const Sorter *sorter, size_t first) {
+// An inner run splits the files that its framework really has, so every shard must start it.
+static void start_on_every_shard(const Sorter *sorter) {
+    TestFileList files = sorter->scope->search.files;
+    for (size_t i = 0; i < files.count; i++) {
+        const Project *project = files.items[i]->project;
+        if (project->framework != &framework_script && attaches(sorter, &project->launch) &&
+            !needs_name(sorter, &project->launch))
+            (void)script_of(sorter, &project->launch);
+    }
+}
+
+// A script for which no file is predicted cannot be split. It goes to the shard of its own test.
+static bool is_for_this_shard(const Sorter *sorter, PlannedScript *script) {
+    Shard shard = sorter->request->shard;
+    script->is_unsharded = script->script->is_test && !has_predicted_files(sorter, script->script);
+    if (!script->is_unsharded || !shard.count) return true;
+    return script->test ? map_get(&sorter->scope->share, script->test->file->path) != NULL
+                        : shard.number == 1;
+}
+
+// A runner that starts no framework has only the one name.
+static bool may_fit_pattern(const Sorter *sorter, const PlannedScript *script) {
+    Str title = S("test");
+    return !script->script->is_standalone ||
+           selection_name_fits(&sorter->scope->selection, sorter->out, (StrList){&title, 1, 1});
+}
+
+static void narrow_scripts(const Sorter *sorter, size_t first) {
     ScriptPlan *plan = sorter->plan;
     size_t kept = first;
     for (size_t i = first; i < plan->scripts.count; i++) {
         PlannedScript *script = plan->scripts.items[i];
-        script->is_unsharded =
-            script->script->is_test && !has_predicted_files(sorter, script->script);
-        if (!script->is_unsharded || sorter->request->shard.number <= 1)
+        if (is_for_this_shard(sorter, script) && may_fit_pattern(sorter, script))
             plan->scripts.items[kept++] = script;
     }
     plan->scripts.count = kept;
@@ -236,7 +266,9 @@ void script_plan_add(Arena *out, ScriptPlan *plan, const RunRequest *request, si
     }
     search->searchers.count = kept;
     try_test_scripts(&sorter);
-    settle_shards(&sorter, first);
+    if (request->shard.count > 1 && !request->inner.script && !request_names_changes(request))
+        start_on_every_shard(&sorter);
+    narrow_scripts(&sorter, first);
     for (size_t i = 0; i < sorter.left_out.count; i++) {
         LeftOut left = sorter.left_out.items[i];
         Str message = str_format(out, "Left out %zu test file%s: %.*s. Name a file to run it.",

@@ -112,6 +112,13 @@ static Scope inner_scope(const ScriptRun *script, Str lone_file, bool is_last) {
     scope.excluded.capacity = scope.excluded.count;
     for (size_t i = 0; line->is_test && i < direct.count; i++)
         array_push(arena, &scope.excluded, (Pick){.path = direct.items[i]->file->path});
+    TestFileList all = script->scope->search.files;
+    bool has_other_shards = line->is_test && script->run->shared.request.shard.count > 1;
+    for (size_t i = 0; has_other_shards && i < all.count; i++) {
+        const Launch *launch = &all.items[i]->project->launch;
+        if (!launch->script && !launch->guarded_script.len && !launch->unasked.len)
+            array_push(arena, &scope.excluded, (Pick){.path = all.items[i]->path});
+    }
     return scope;
 }
 
@@ -198,6 +205,13 @@ static void report_own_test(ScriptRun *script) {
     }
     remember_result(script, &result);
     if (!is_own && !names_own_test(script)) return;
+    if (!selection_name_fits(&script->scope->selection, arena, result.titles)) {
+        Str text = str_format(
+            arena, "All of %.*s ran, but it started no framework whose tests could match the name.",
+            STR_ARG(script->planned->script->origin));
+        tally_emit(&run->tally, (Event){.kind = EVENT_NOTICE, .text = text});
+        return;
+    }
     Event event = result;
     event.kind = EVENT_QUEUED;
     event.ids = (StrList){&result.id, 1, 1};
@@ -216,7 +230,7 @@ static void report_missing_files(ScriptRun *script) {
     ActiveRun *run = script->run;
     const PlannedScript *planned = script->planned;
     size_t missing = count_missing(script, false);
-    if (missing == 0) return;
+    if (missing == 0 || run->shared.request.shard.count > 1) return;
     Str message = str_format(&run->arena, "Left out %zu test file%s, which %.*s did not run.",
                              missing, missing == 1 ? "" : "s", STR_ARG(planned->script->origin));
     bool is_error = count_missing(script, true) > 0 && !script->has_failed;

@@ -1,6 +1,7 @@
 #include "project/explanation.h"
 
 #include "base/path.h"
+#include "project/attaching.h"
 #include "project/choice.h"
 #include "project/package.h"
 
@@ -72,6 +73,14 @@ static void add_config(Writer *writer) {
     if (fit.pattern) add(writer, "pattern", fit.pattern->text, fit.pattern->origin);
 }
 
+static void add_scripts(Writer *writer, const Launch *launch) {
+    StrList lines = {0};
+    for (size_t i = 0; i < launch->steps.count; i++)
+        array_push(writer->out, &lines, launch->steps.items[i].line);
+    add(writer, "steps", str_join(writer->out, lines, S("; ")), S(""));
+    if (launch->script) add(writer, "shell", launch->script->step.line, launch->script->origin);
+}
+
 static void add_launch(Writer *writer, const Launch *launch) {
     const Setup *owner = writer->choice.setup->owner;
     const Start *start = &owner->start;
@@ -112,12 +121,18 @@ Explanation workspace_explain(Workspace *workspace, Arena *out, Str cwd, Str pat
         writer.choice.setup = finder;
         add(&writer, "pattern", S("unknown"), S("an earlier run found the file"));
     }
+    const Project *project = writer.explanation.assignment.project;
+    if (project && project->framework == &framework_script) {
+        add(&writer, "framework", str_from(framework_script.name), project->launch.script->origin);
+        add_scripts(&writer, &project->launch);
+        return writer.explanation;
+    }
     if (!writer.choice.setup) return writer.explanation;
     mutex_lock(workspace->lock);
     add_framework(&writer, imported);
     add_config(&writer);
-    const Project *project = writer.explanation.assignment.project;
     if (project) add_launch(&writer, &project->launch);
+    if (project) add_scripts(&writer, &project->launch);
     workspace_unlock(workspace);
     return writer.explanation;
 }

@@ -74,10 +74,11 @@ bool script_name_only_checks(Str name) {
 
 bool script_name_runs_tests(Str name) {
     static const char *const preparing[] = {
-        "build", "bundle", "clean", "clear", "compil", "copy",  "creat", "db",    "deps",
-        "docker", "download", "drop", "env", "fetch", "fixture", "gen",  "init",  "install",
-        "link",  "migrat", "pre",  "reset", "seed",   "serve", "set",   "start", "sync",
-        "transpil", "tsc", "up",   "wait", "data", "before", "boot", "make", "pack", NULL};
+        "build",  "bundle",  "clean",    "clear",    "compil", "copy",  "creat",   "db",
+        "deps",   "docker",  "download", "drop",     "env",    "fetch", "fixture", "gen",
+        "init",   "install", "link",     "migrat",   "pre",    "reset", "seed",    "serve",
+        "set",    "start",   "sync",     "transpil", "tsc",    "up",    "wait",    "data",
+        "before", "boot",    "make",     "pack",     NULL};
     return str_starts_with(name, S("test:")) && !str_contains_any(name, preparing);
 }
 

@@ -377,9 +377,9 @@ static bool change_context(Reader *reader, Start *context, Environment *locals, 
     } else if (name_list_find(". source", name, &name)) {
         Str file = path_name(words_at(words, 1));
         context->needs_shell = true;
-        bool is_read = str_contains(file, S(".env")) &&
-                       start_load_env(workspace, context, words.items[1].text,
-                                      ENV_FILE_OVERRIDES | ENV_FILE_EXPANDS);
+        bool is_read =
+            str_contains(file, S(".env")) && start_load_env(workspace, context, words.items[1].text,
+                                                            ENV_FILE_OVERRIDES | ENV_FILE_EXPANDS);
         context->is_inexact |= !is_read || str_ends_with(file, S(".sh"));
     } else if (assign_locals(workspace, locals, words) ||
                name_list_find("set unset eval trap ulimit umask pushd popd shopt", name, &name)) {
