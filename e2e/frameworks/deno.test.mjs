@@ -146,7 +146,7 @@ describe('Deno', sideBySide, () => {
     });
   }
 
-  test('skips what an `only` shuts out, and selects steps by name', async () => {
+  test('fails for an `only` and skips what it shuts out, and selects steps by name', async () => {
     await using project = await denoProject({
       'a_test.js': `Deno.test('out', () => {}); Deno.test.only('in', () => {});`,
       'b_test.js': `Deno.test('cart', async (t) => {
@@ -155,8 +155,9 @@ describe('Deno', sideBySide, () => {
       });`,
     });
     const only = await project.jtr('run', 'a_test.js', '--json');
-    assert.deepEqual([only.code, statusesOf(only)], [0, { out: 'skipped', in: 'passed' }]);
-    const named = await project.jtr('run', '-t', 'adds', '--json');
+    assert.deepEqual([only.code, statusesOf(only)], [1, { out: 'skipped', in: 'passed' }]);
+    assert.match(eventsOf(only, 'error')[0].message, /uses `only`/);
+    const named = await project.jtr('run', 'b_test.js', '-t', 'adds', '--json');
     assert.deepEqual([named.code, statusesOf(named)], [0, { 'cart > adds': 'passed' }]);
   });
 

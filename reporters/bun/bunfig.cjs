@@ -1,4 +1,4 @@
-// A bunfig.toml wins over flags, so a run with coverage gets an amended copy of it.
+// A bunfig.toml wins over flags, so a run that must overrule it gets an amended copy.
 const { existsSync, readFileSync, writeFileSync } = require('node:fs');
 const { resolve } = require('node:path');
 const { newPath } = require('../shared/coverage.cjs');
@@ -12,30 +12,84 @@ function inline(value) {
 
 /** @param {object} table */
 const pairsOf = (table) =>
-  Object.entries(table).map(([key, value]) => `${JSON.stringify(key)} = ${inline(value)}`);
+  Object.entries(table)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `${JSON.stringify(key)} = ${inline(value)}`);
+
+/** @param {string} arg */
+const isConfig = (arg) => arg.startsWith('--config=');
 
 /**
- * The arguments of `bun test`, changed so that it writes only an LCOV file, in `output`.
- * @param {string[]} args @param {string} cwd @param {string} output
+ * Nothing if there is none, or if it is broken: Bun then says what is wrong with it.
+ * @param {string[]} args of `bun test` @param {string} cwd @returns {any}
  */
-exports.redirectCoverage = (args, cwd, output) => {
-  const isConfig = (/** @type {string} */ arg) => arg.startsWith('--config=');
-  const own = resolve(cwd, args.findLast(isConfig)?.slice('--config='.length) ?? 'bunfig.toml');
-  const text = existsSync(own) ? readFileSync(own, 'utf8') : '';
-  const start = args.indexOf('test') + 1;
-  const command = args.slice(0, start);
-  const rest = args.slice(start).filter((arg) => !/^--coverage-(dir|reporter)=/.test(arg));
-  const flags = ['--coverage-reporter=lcov', `--coverage-dir=${output}`];
-  if (!text.includes('coverage')) return [...command, ...flags, ...rest];
-  let config;
+function readConfig(args, cwd) {
+  const path = resolve(cwd, args.findLast(isConfig)?.slice('--config='.length) ?? 'bunfig.toml');
+  if (!existsSync(path)) return undefined;
   try {
-    config = Reflect.get(globalThis, 'Bun').TOML.parse(text);
+    return Reflect.get(globalThis, 'Bun').TOML.parse(readFileSync(path, 'utf8'));
   } catch {
-    return args; // Bun says what is wrong with it
+    return undefined;
   }
-  const { coverageThreshold: _threshold, ...test } = config.test ?? {};
-  config.test = { ...test, coverage: true, coverageReporter: ['lcov'], coverageDir: output };
+}
+
+/** @param {string[]} args @param {string[]} flags */
+function withFlags(args, flags) {
+  const start = args.indexOf('test') + 1;
+  return [...args.slice(0, start), ...flags, ...args.slice(start)];
+}
+
+/**
+ * The arguments of `bun test`, changed to name the config that `amend` returns, if it returns one.
+ * @param {string[]} args @param {string} cwd @param {(config: any) => object | undefined} amend
+ */
+function amendConfig(args, cwd, amend) {
+  const own = readConfig(args, cwd);
+  const config = own && amend(own);
+  if (!config) return args;
   const copy = `${newPath()}.toml`;
   writeFileSync(copy, `${pairsOf(config).join('\n')}\n`, { mode: 0o600 });
-  return [...command, `--config=${copy}`, ...rest.filter((arg) => !isConfig(arg))];
-};
+  return withFlags(
+    args.filter((arg) => !isConfig(arg)),
+    [`--config=${copy}`],
+  );
+}
+
+/** @param {any} config @param {object} changes */
+const withTestKeys = (config, changes) => ({ ...config, test: { ...config.test, ...changes } });
+
+/**
+ * Makes Bun write only an LCOV file, in `output`.
+ * @param {string[]} args @param {string} cwd @param {string} output
+ */
+function redirectCoverage(args, cwd, output) {
+  const rest = args.filter((arg) => !/^--coverage-(dir|reporter)=/.test(arg));
+  const flags = ['--coverage-reporter=lcov', `--coverage-dir=${output}`];
+  return amendConfig(withFlags(rest, flags), cwd, (config) =>
+    withTestKeys(config, {
+      coverage: true,
+      coverageReporter: ['lcov'],
+      coverageDir: output,
+      coverageThreshold: undefined,
+    }),
+  );
+}
+
+/** Part of the tests cannot meet a threshold for all. @param {string[]} args @param {string} cwd */
+const withoutThreshold = (args, cwd) =>
+  amendConfig(
+    args,
+    cwd,
+    (config) =>
+      config.test?.coverageThreshold && withTestKeys(config, { coverageThreshold: undefined }),
+  );
+
+/** @param {string[]} args @param {string} cwd */
+const withoutReports = (args, cwd) =>
+  amendConfig(
+    args.filter((arg) => !arg.startsWith('--reporter')),
+    cwd,
+    (config) => withTestKeys(config, { coverage: false, reporter: undefined }),
+  );
+
+module.exports = { amendConfig, readConfig, redirectCoverage, withoutReports, withoutThreshold };

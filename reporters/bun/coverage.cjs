@@ -1,9 +1,18 @@
 // Coverage of one file of a series, and after the last file that of them all, as one process of Bun
 // would have reported it.
 const { existsSync, readdirSync, readFileSync, writeFileSync } = require('node:fs');
-const { basename, join, resolve } = require('node:path');
-const { deliver, folder, isOwnFile, request, saveReport } = require('../shared/coverage.cjs');
-const { paths } = require('../shared/request.cjs');
+const { basename, join, relative, resolve } = require('node:path');
+const {
+  deliver,
+  folder,
+  isOwnFile,
+  reportShortfall,
+  request,
+  saveReport,
+} = require('../shared/coverage.cjs');
+const { isWhole, paths } = require('../shared/request.cjs');
+const { readConfig } = require('./bunfig.cjs');
+const { argv } = require('./command.cjs');
 
 /**
  * `functions` is absent where only their numbers, `found` and `hit`, are known.
@@ -12,6 +21,7 @@ const { paths } = require('../shared/request.cjs');
  * @typedef {{ path: string, lines: Record<string, number>, found: number, hit: number, functions?: Func[] }} Source
  */
 
+const DEFAULT_THRESHOLD = 0.9;
 const NO_CODE = /^\s*($|\/\/|\/\*(?!.*\*\/\s*\S)|\*(\s|\/\s*$|$))/;
 
 /** Where Bun writes its report. */
@@ -99,8 +109,26 @@ function merge(a, b) {
   return { ...merged, ...countsOf(functions), functions };
 }
 
-/** @param {string} series */
-function reportSeries(series) {
+/** Bun holds each source to the threshold. @param {Source[]} sources @param {string} cwd */
+function checkThreshold(sources, cwd) {
+  const own = readConfig(argv, cwd)?.test?.coverageThreshold;
+  const least = typeof own === 'number' ? { lines: own, functions: own } : (own ?? {});
+  if (!('lines' in least || 'functions' in least || 'statements' in least)) return;
+  for (const { path, lines, found, hit } of sources) {
+    const counts = Object.values(lines);
+    const shares = { lines: counts.filter(Boolean).length / counts.length, functions: hit / found };
+    for (const [name, share] of Object.entries(shares)) {
+      const needed = least[name] ?? DEFAULT_THRESHOLD;
+      if (share < needed)
+        reportShortfall(
+          `Coverage for ${name} (${(share * 100).toFixed(2)}%) in ${relative(cwd, path)} does not meet coverageThreshold (${needed}).`,
+        );
+    }
+  }
+}
+
+/** @param {string} series @param {string} cwd */
+function reportSeries(series, cwd) {
   const names = readdirSync(series).filter((name) => name.endsWith('.json'));
   if (names.length === 0) return undefined;
   /** @type {Map<string, Source>} */
@@ -111,6 +139,7 @@ function reportSeries(series) {
       all.set(source.path, earlier ? merge(earlier, source) : source);
     }
   }
+  if (isWhole()) checkThreshold([...all.values()], cwd);
   return saveReport('lcov', [...all.values()].map(recordOf).join(''));
 }
 
@@ -128,7 +157,7 @@ async function reportCoverage(cwd, functions) {
     if (series) writeFileSync(join(series, `${basename(folder)}.json`), JSON.stringify(sources));
     return saveReport('lcov', sources.map(withoutComments).map(recordOf).join(''));
   });
-  if (series && request?.isLast) await deliver(undefined, () => reportSeries(series));
+  if (series && request?.isLast) await deliver(undefined, () => reportSeries(series, cwd));
 }
 
 module.exports = { output, reportCoverage };

@@ -1,20 +1,29 @@
 // Starts `bun test` and listens to its inspector, as Bun has no reporter API. It runs in jtr's own
 // folder, out of reach of the project's bunfig.toml and .env.
 const { spawn } = require('node:child_process');
+const { isCollecting, isWhole, searches } = require('../shared/request.cjs');
+const { redirectCoverage, withoutReports, withoutThreshold } = require('./bunfig.cjs');
 const { cwd, argv, isMeasured, isUpdate } = require('./command.cjs');
 const { SOCKET } = require('./signals.cjs');
 
+const files = searches() ? require('./search.cjs').findFiles() : [];
+
 // Before Bun starts, because it reads the stored snapshots.
 if (isUpdate) require('./snapshots.cjs');
+
+/** @param {string[]} args */
+function adjust(args) {
+  if (isMeasured) return redirectCoverage(args, cwd, require('./coverage.cjs').output);
+  if (isCollecting()) return withoutReports(args, cwd);
+  return isWhole() ? args : withoutThreshold(args, cwd);
+}
 
 /** @param {string} url the inspector's */
 function start(url) {
   const [runtime, ...own] = argv.map((word) =>
     word === '--inspect-wait=jtr' ? `--inspect-wait=${url}` : word,
   );
-  const args = isMeasured
-    ? require('./bunfig.cjs').redirectCoverage(own, cwd, require('./coverage.cjs').output)
-    : own;
+  const args = [...adjust(own), ...files];
   const env = { ...process.env, PWD: cwd };
   const child = spawn(runtime, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
   // The session is loaded only now, while Bun starts.

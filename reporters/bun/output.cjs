@@ -1,8 +1,11 @@
 // One of the two streams of `bun test`, with the preload's signals in it.
+const { stripVTControlCharacters } = require('node:util');
 const { sendOutput } = require('../shared/channel.cjs');
 const { MARK } = require('./signals.cjs');
 
 const LONGEST_LINE = 1 << 20;
+/** How Bun begins to report an error or a verdict. */
+const REPORT = /^\s*\d+ \| |^\w*[Ee]rror\b|^\((pass|fail|skip|todo)\) |^[✓✗»✎] |^# Unhandled|^::/;
 
 /** How much of an unfinished line to pass on. A signal may have begun in it. @param {string} line */
 function endOfPart(line) {
@@ -20,6 +23,8 @@ class Output {
   openTests = 0;
   #unread = '';
   #depth = 0;
+  /** Whether a test is running about which Bun has printed nothing yet. */
+  #isBeforeReport = false;
   #onSignal;
   #onReport;
 
@@ -39,7 +44,12 @@ class Output {
     if (!this.#onReport || this.#depth > 0) {
       sendOutput(this.place, text.replace(/^bun test v\d.*\n/, ''));
     } else if (text) {
-      for (const line of text.replace(/\n$/, '').split('\n')) this.#onReport(line);
+      for (const line of text.replace(/\n$/, '').split('\n')) {
+        // Until then, the text is from a child process that inherited stderr.
+        this.#isBeforeReport &&= !REPORT.test(stripVTControlCharacters(line));
+        if (this.#isBeforeReport && line) sendOutput(this.place, `${line}\n`);
+        this.#onReport(line);
+      }
     }
   }
 
@@ -49,6 +59,7 @@ class Output {
       this.#depth += signal.kind === 'open' ? 1 : -1;
       return;
     }
+    this.#isBeforeReport = signal.kind === 'test';
     if (signal.kind === 'done') {
       this.openTests = Math.max(this.openTests - 1, 0);
       this.place = {};

@@ -2,6 +2,7 @@
 // one cannot, which suite a failing hook belongs to, and failures that nothing threw.
 const { resolve } = require('node:path');
 const { stripVTControlCharacters } = require('node:util');
+const { sendOutput } = require('../shared/channel.cjs');
 const { isRequested } = require('../shared/request.cjs');
 
 const KEPT_LINES = 200;
@@ -10,6 +11,7 @@ const VERDICT = /^(\((pass|fail|skip|todo)\)|[✓✗»✎]) /;
 const FAILED_HOOK = /^(?:\(fail\)|✗) (?:(.*) > )?\(unnamed\)(?: \[[\d.]+m?s\])?$/;
 const SUMMARY = /^Ran \d+ tests? across \d+ files?\.|matched 0 tests\. Searched \d+ file/;
 const FAILURE_COUNT = /^ *(\d+) (?:fail|errors?)$/;
+const COVERAGE_ROW = /^-+\|[-|]+$|^File +\| % Funcs |\| +\d+\.\d\d \| +\d+\.\d\d \|/;
 const NOISE = /^\s*(\d+ \|( .*)?|- \| .*|\^|::(error|group|endgroup).*|\.+)$/;
 const INSPECTOR_BANNER =
   /Bun Inspector -|^(Listening( on |:)|Inspect in browser:)|^ +(ws:\/\/127|https:\/\/debug\.bun)/;
@@ -31,6 +33,7 @@ class Report {
   /** @type {string[]} */
   tail = [];
   hasSummary = false;
+  hasCoverage = false;
   /** The failed tests and errors that the summary counts. */
   failures = 0;
   /** @type {string | undefined} */
@@ -75,6 +78,10 @@ class Report {
   /** @param {string} text one line */
   add(text) {
     const line = stripVTControlCharacters(text);
+    if (COVERAGE_ROW.test(line)) {
+      this.hasCoverage = true;
+      return sendOutput({}, `${line}\n`);
+    }
     if (this.#readHeading(line) || NOISE.test(line) || INSPECTOR_BANNER.test(line)) return;
     if (!VERDICT.test(line) && this.tail.push(line) > KEPT_LINES) this.tail.shift();
     if (line === '# Unhandled error between tests') {

@@ -133,6 +133,12 @@ async function finish(code, signal) {
   saveSnapshots();
   if (fatalError) exitWithFatalError();
   if (hasRunAll && !exit && !signal) hooks.summary.check(report.hasSummary);
+  // Bun gives no reason for this failure.
+  if (code === 1 && report.hasCoverage && report.hasSummary && report.failures === 0)
+    send({
+      type: 'error',
+      error: { message: 'Coverage does not meet coverageThreshold in bunfig.toml.' },
+    });
   if (report.hasSummary) {
     tests.endFiles(paths);
     send({ type: 'end' });

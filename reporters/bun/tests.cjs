@@ -2,6 +2,7 @@
 // a queue until the preload has.
 const { send } = require('../shared/channel.cjs');
 const { FileSelection, isRequested, placeOf } = require('../shared/request.cjs');
+const { argv } = require('./command.cjs');
 const { describeBunError, lineOfError } = require('./errors.cjs');
 const { messageOf } = require('./report.cjs');
 
@@ -31,8 +32,12 @@ const STATUSES = {
   fail: 'failed',
   timeout: 'failed',
   skip: 'skipped',
+  skipped_because_label: 'skipped',
   todo: 'todo',
 };
+
+// With this flag, Bun says nothing about the tests that it leaves out.
+const unlisted = argv.includes('--only');
 
 /** @param {Found} test */
 const placeOfTest = ({ batch, declared }) =>
@@ -168,7 +173,8 @@ class Tests {
   #take(step) {
     const { test } = step;
     const { file } = test.batch;
-    if (!file || test.isLeftOut || step.status === 'skipped_because_label') return;
+    if (!file || test.isLeftOut) return;
+    if (step.status === 'skipped_because_label' && !test.declared?.isPicked) return;
     if (step.kind === 'found') {
       const line = test.url === file ? test.line : undefined;
       test.declared = this.#begin(file).declare({ ...test, parent: test.parent?.declared, line });
@@ -224,7 +230,7 @@ class Tests {
   endFiles(files) {
     for (const file of files) {
       this.#begin(file);
-      if (this.#openFiles.delete(file)) send({ type: 'fileEnd', file });
+      if (this.#openFiles.delete(file)) send({ type: 'fileEnd', file, unlisted });
     }
   }
 

@@ -15,15 +15,16 @@ import * as util from 'node:util';
  * @property {boolean} showsHooks
  */
 
-/** @param {Setup} setup @returns {Require} */
-export function createRequire({ sources, request, showsHooks }) {
+/** @param {Setup} setup @param {(frame: any) => void} send @returns {Require} */
+export function createRequire({ sources, request, showsHooks }, send) {
   /** @type {Record<string, any>} */
   const modules = {
-    'node:fs': { readFileSync: () => JSON.stringify(request) },
+    'node:fs': { readFileSync: () => JSON.stringify(request), existsSync: () => false },
     'node:path': path,
     'node:url': url,
     'node:util': util,
-    './channel.cjs': {}, // messages go through stdout
+    'node:worker_threads': {},
+    './channel.cjs': { send },
     './snapshots.cjs': { snapshotFinder: () => () => false }, // it may not read them
   };
   const env = { JTR_REQUEST: '.', JTR_SHOW_HOOKS: showsHooks };

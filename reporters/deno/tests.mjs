@@ -28,6 +28,9 @@ import { guardSnapshots } from './snapshots.mjs';
 
 const deno = Reflect.get(globalThis, 'Deno');
 const now = performance.now.bind(performance);
+/** With --doc, each example in a file's documentation is a module, named after its lines. */
+const EXAMPLE = /[$#](\d+)-(\d+)\.\w+$/;
+const HOOKS = ['beforeAll', 'beforeEach', 'afterEach', 'afterAll'];
 const BROKEN_STEP =
   'Deno failed this step. Await each step, and turn off the sanitizers of steps that overlap.';
 
@@ -68,7 +71,8 @@ class FileRun {
   #running = [];
   /** @type {Test[]} */
   #declared = [];
-  #file = fileURLToPath(deno.mainModule);
+  #file = fileURLToPath(deno.mainModule.replace(EXAMPLE, ''));
+  #example = EXAMPLE.exec(deno.mainModule);
   #hasOnly = false;
   #shared;
   #selection;
@@ -76,9 +80,10 @@ class FileRun {
 
   /** @param {import('./shared.mjs').Setup} setup */
   constructor(setup) {
-    const require = createRequire(setup);
+    const require = createRequire(setup, (frame) => this.#send(frame));
     this.#shared = { ...require('./errors.cjs'), ...require('./request.cjs') };
     this.#mark = setup.mark;
+    this.isCollecting = this.#shared.isCollecting();
     this.#selection = new this.#shared.FileSelection(this.#file);
     this.#send({ type: 'file' });
     this.hooks = declareDenoHooks(require, (frame) => this.#send(frame));
@@ -112,16 +117,25 @@ class FileRun {
   }
 
   /** @param {Scope} scope @param {Definition} definition @returns {Test} */
-  #declare(scope, { name: title, ignore, sanitizeExit }) {
+  #declare(scope, { name, ignore, sanitizeExit }) {
+    const example = name === deno.mainModule ? this.#example : null;
+    const title = example ? `example in lines ${example[1]}-${example[2]}` : name;
     const parent = scope.declared;
     const count = scope.titleCounts.get(title) ?? 0;
     scope.titleCounts.set(title, count + 1);
     const isSuite = this.#selection.isListedSuite([...(parent?.titles ?? []), title], count);
-    const line = this.#shared.lineInStack(new Error().stack, this.#file);
+    const line = this.#example
+      ? Number(this.#example[1])
+      : this.#shared.lineInStack(new Error().stack, this.#file);
     const declared = this.#selection.declare({ parent, title, isSuite, line });
     const place = this.#shared.placeOf({ file: this.#file }, declared);
+    if (this.#example) place.key = `${this.#example[1]}:${place.key}`;
+    // A suite's hooks run inside its function, so a collection stays out of suites.
     const isWanted =
-      declared.isPicked || (isSuite && declared.isInPick) || this.#selection.leadsToPick(declared);
+      !this.isCollecting &&
+      (declared.isPicked ||
+        (isSuite && declared.isInPick) ||
+        this.#selection.leadsToPick(declared));
     if (ignore && isWanted)
       this.#send({ type: isSuite ? 'suite' : 'result', ...place, status: 'skipped' });
     const test = {
@@ -222,13 +236,18 @@ class FileRun {
     const heading = definition.name.replace(/[\b\f\t\n\r\v]/g, (character) =>
       character === '\v' ? '\\v' : JSON.stringify(character).slice(1, -1),
     );
-    if (!ignore) this.#send({ type: 'declared', ...test.place, heading, isSuite: test.isSuite });
-    if (definition.only && !this.#hasOnly) {
+    if (!ignore) this.#send({ type: 'registered', ...test.place, heading, isSuite: test.isSuite });
+    if (
+      definition.only &&
+      definition.sanitizeOnly !== false &&
+      !this.#hasOnly &&
+      !this.isCollecting
+    ) {
       this.#hasOnly = true;
-      this.#send({ type: 'notice', text: 'This file uses `only`, for which `deno test` fails.' });
+      this.#send({ type: 'only' });
     }
     const fn = this.#observe(test, definition.fn);
-    return original({ ...definition, ignore, fn, sanitizeOnly: false });
+    return original({ ...definition, ignore, fn, ...(this.isCollecting && { only: false }) });
   }
 }
 
@@ -244,6 +263,7 @@ function patchDeno(setup) {
     return Object.assign(wrap({}), original, {
       ignore: wrap({ ignore: true }),
       only: wrap({ only: true }),
+      ...(run.isCollecting && Object.fromEntries(HOOKS.map((name) => [name, () => {}]))),
     });
   });
   run.hooks.exit.wrap(deno, 'exit', (original) => run.exit.bind(run, original));

@@ -1,12 +1,18 @@
 // Which files Mocha loads, and loading them so that one that fails does not stop the others.
 const { realpathSync } = require('node:fs');
 const { resolve } = require('node:path');
-const { isRequested, paths } = require('../shared/request.cjs');
+const {
+  chooseFiles,
+  isRequested,
+  mustFindFiles,
+  paths,
+  searches,
+} = require('../shared/request.cjs');
 const hooks = require('./hooks.cjs');
-const { filesWithTests } = require('./test-files.cjs');
+const { setUpFiles } = require('./root-hooks.cjs');
 
-const ROOT_LISTS =
-  'suites tests _onlySuites _onlyTests _beforeAll _beforeEach _afterAll _afterEach';
+const TEST_LISTS = 'suites tests _onlySuites _onlyTests'.split(' ');
+const ROOT_LISTS = [...TEST_LISTS, '_beforeAll', '_beforeEach', '_afterAll', '_afterEach'];
 
 /** @param {string} path */
 function realPath(path) {
@@ -17,29 +23,45 @@ function realPath(path) {
   }
 }
 
+/** Those of `--file`. @param {{ file?: string[] }} options */
+const filesFirst = (options) => options.file?.map((path) => realPath(resolve(path))) ?? [];
+
 /**
- * The requested files and what the project loads around them, in Mocha's order. A spec file without
- * tests is there for its root hooks or its globals.
- * @param {string[]} found @param {any} options
- * @param {string} placeholder was named so that Mocha would find something
+ * Has jtr choose among the files that Mocha found, and ends the process if none is to run.
+ * @param {string[]} found @param {string} placeholder was named so that Mocha would find something
+ * @returns {{ all: string[], chosen: string[] }}
  */
-function chooseFiles(found, options, placeholder) {
-  const first = new Set(options.file?.map((/** @type {string} */ path) => realPath(resolve(path))));
-  const all = found.map(realPath).filter((path) => path !== placeholder);
-  const isWanted = (/** @type {string} */ path) => isRequested(path) || first.has(path);
-  const withTests = filesWithTests(all.filter((path) => !isWanted(path)));
-  return [...new Set([...all.filter((path) => isWanted(path) || !withTests.has(path)), ...paths])];
+function askForFiles(found, placeholder) {
+  const all = [...new Set(found.map(realPath))].filter((path) => path !== placeholder);
+  const chosen = chooseFiles(searches() ? all : [...paths]);
+  if (all.length === 0 && mustFindFiles()) {
+    console.error('Error: No test files found');
+    process.exit(1);
+  }
+  if (chosen.length === 0) process.exit(0);
+  return { all, chosen };
+}
+
+/**
+ * The chosen files and what the project loads around them, in Mocha's order.
+ * @param {{ all: string[], chosen: string[] }} files @param {any} options
+ */
+function withSetUpFiles({ all, chosen }, options) {
+  const wanted = new Set([...filesFirst(options), ...chosen]);
+  const setUp = setUpFiles(all.filter((path) => !wanted.has(path)));
+  return [...new Set([...all.filter((path) => wanted.has(path) || setUp.has(path)), ...chosen])];
 }
 
 /** Returns a function that takes back what was declared since. @param {any} mocha */
 function checkpoint(mocha) {
   const root = mocha.suite;
-  const lengths = new Map(ROOT_LISTS.split(' ').map((name) => [name, root[name]?.length]));
-  return () => {
+  const lengths = new Map(ROOT_LISTS.map((name) => [name, root[name]?.length]));
+  return (lists = ROOT_LISTS) => {
     hooks.rootLists.check([...lengths.values()].every(Number.isInteger));
     // A suite whose callback threw stays open in the interface, and would adopt the next file.
-    if (root.suites.length !== lengths.get('suites')) mocha.ui(mocha.options.ui);
-    for (const [name, length] of lengths) root[name].length = length;
+    if (lists === ROOT_LISTS && root.suites.length !== lengths.get('suites'))
+      mocha.ui(mocha.options.ui);
+    for (const name of lists) root[name].length = lengths.get(name);
   };
 }
 
@@ -58,12 +80,18 @@ async function loadEach(mocha, progress, load) {
       const loading = load();
       if (loading) await loading;
       progress.endLoading();
+      // Such a file is loaded for its root hooks. An `only` in it must not shut out the picked tests.
+      if (!isRequested(file)) takeBack(TEST_LISTS);
     } catch (error) {
-      progress.failLoading(file, error);
+      progress.failLoading(
+        file,
+        error,
+        !isRequested(file) && !filesFirst(mocha.options).includes(file),
+      );
       takeBack();
     }
   }
   mocha.files = files;
 }
 
-module.exports = { chooseFiles, loadEach };
+module.exports = { askForFiles, loadEach, withSetUpFiles };

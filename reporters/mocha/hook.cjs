@@ -2,15 +2,13 @@
 // amends the Mocha class: no option can replace a config's `spec` or add a second reporter.
 const { send } = require('../shared/channel.cjs');
 const { waitForDebugger } = require('../shared/debugger.cjs');
-const { limitWorkers, paths } = require('../shared/request.cjs');
-const { chooseFiles, loadEach } = require('./files.cjs');
+const { awaitEnding } = require('../shared/ending.cjs');
+const { isCollecting, isWhole, limitWorkers } = require('../shared/request.cjs');
+const { askForFiles, loadEach, withSetUpFiles } = require('./files.cjs');
 const hooks = require('./hooks.cjs');
 const { Progress } = require('./progress.cjs');
 const { findMocha } = require('./running.cjs');
 const { Tree } = require('./tree.cjs');
-
-const EXIT_GRACE_MS = 1000;
-const { setTimeout } = globalThis;
 
 const Mocha = findMocha();
 const builtInReporters = Object.values(Mocha.reporters);
@@ -23,9 +21,10 @@ let progress;
 function loadRequested(mocha, load) {
   // Workers came with parallel runs, in version 8.
   hooks.files.check(Array.isArray(mocha.files) && (!mocha.parallelMode || 'isWorker' in mocha));
+  if (!mocha.isWorker)
+    mocha.files = withSetUpFiles(askForFiles(mocha.files, __filename), mocha.options);
   waitForDebugger();
   progress = new Progress(new Tree(mocha.suite));
-  if (!mocha.isWorker) mocha.files = chooseFiles(mocha.files, mocha.options, __filename);
   return loadEach(mocha, progress, load);
 }
 
@@ -38,18 +37,15 @@ async function loadRequestedAsync(...args) {
 
 /** @param {any} mocha */
 function silenceTerminalReporter(mocha) {
-  const writesFile = mocha.options.reporterOption?.output;
-  if (builtInReporters.includes(mocha._reporter) && !writesFile) mocha._reporter = class {};
+  const writesFile = (mocha.options.reporterOption ?? mocha.options.reporterOptions)?.output;
+  if (isCollecting() || (builtInReporters.includes(mocha._reporter) && !writesFile))
+    mocha._reporter = class {};
 }
 
 /** @param {any} runner */
 function finish(runner) {
   send({ type: 'end', aborted: Boolean(runner._abort) });
-  setTimeout(() => {
-    const text = 'A test left something open that kept Mocha alive. `--exit` ends it at once.';
-    send({ type: 'notice', text });
-    process.exit();
-  }, EXIT_GRACE_MS).unref();
+  awaitEnding({ framework: 'Mocha', advice: '`--exit` ends it at once.' });
 }
 
 /** @this {any} @param {Function} run Mocha's own @param {(result: unknown) => void} done */
@@ -64,10 +60,13 @@ function runAndReport(run, done) {
     this.files = [];
   } else if (!progress) {
     // The main process of a parallel run loads nothing.
-    this.files = paths;
+    this.files = askForFiles(this.files, __filename).chosen;
     this.options.jobs = limitWorkers(this.options.jobs) ?? this.options.jobs;
   }
   silenceTerminalReporter(this);
+  if (isCollecting()) Object.assign(this.options, { globalSetup: [], globalTeardown: [] });
+  // Part of the project may well have no test to run.
+  if (isCollecting() || !isWhole()) this.options.failZero = false;
   /** @type {any} */
   let runner;
   // Before 7 a run starts, and may end, before `run` returns its runner.

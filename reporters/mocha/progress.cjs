@@ -1,6 +1,7 @@
 // Reports the loading and the run of one Mocha instance.
 const { send, sendOutput } = require('../shared/channel.cjs');
 const { describeError, describeExit } = require('../shared/errors.cjs');
+const { namesTests } = require('../shared/request.cjs');
 const hooks = require('./hooks.cjs');
 const { testsUnder } = require('./tree.cjs');
 
@@ -87,9 +88,17 @@ class Progress {
     this.tree.loading = undefined;
   }
 
-  /** @param {string} file @param {unknown} error */
-  failLoading(file, error) {
+  /**
+   * @param {string} file @param {unknown} error
+   * @param {boolean} isGuess it was loaded only in case it sets something up
+   */
+  failLoading(file, error, isGuess) {
     this.endLoading();
+    if (isGuess) {
+      const text = `This file was not picked, and its root hooks do not apply, as it cannot load: ${describe(error).message}`;
+      send({ type: 'notice', file, late: true, text });
+      return;
+    }
     send({ type: 'error', file, error: describe(error) });
     if (this.tree.waiting.delete(file)) send({ type: 'fileEnd', file });
   }
@@ -138,10 +147,12 @@ class Progress {
 
   /** @param {any} runner */
   #onStart(runner) {
-    this.tree.prune();
     const isFound = (/** @type {any} */ test) =>
       test.fullTitle().search(runner._grep) >= 0 !== Boolean(runner._invert);
-    this.#admitted = new Set(testsUnder(this.tree.root).filter(isFound));
+    // A test that is picked by line or id overrides the config's filter, so jtr applies that itself.
+    this.tree.prune((test, file) => namesTests(file) || isFound(test));
+    runner.grep(/(?:)/, false);
+    this.#admitted = new Set(testsUnder(this.tree.root));
     runner.total = this.#admitted.size;
     for (const [file, tests] of this.tree.waiting) {
       if ([...tests].some((test) => this.#admitted.has(test))) continue;

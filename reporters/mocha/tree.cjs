@@ -19,7 +19,8 @@ class Tree {
   #entries = new WeakMap();
   /** @type {WeakSet<object>} every test, also those of files that were not requested */
   #seen = new WeakSet();
-  #isPruned = false;
+  /** @type {((test: any, file: string) => boolean) | undefined} set once the tree is pruned */
+  #admits;
   /** @type {Map<string, Set<any>>} by file: the picked tests that have no result yet */
   waiting = new Map();
   /** @type {string | undefined} */
@@ -42,7 +43,7 @@ class Tree {
       this.#seen.add(test);
       const entry = this.#declare(test, false);
       if (entry?.declared.isPicked) this.waiting.get(entry.file)?.add(test);
-      else if (this.#isPruned) suite.tests.pop();
+      if (this.#admits && !this.#runs(test)) suite.tests.pop();
     });
   }
 
@@ -85,13 +86,20 @@ class Tree {
     return this.#seen.has(test);
   }
 
-  /** Call it once `.only` has had its effect. @param {any} suite */
-  prune(suite = this.root) {
-    this.#isPruned = true;
-    suite.tests = suite.tests.filter(
-      (/** @type {any} */ test) => this.entryOf(test)?.declared.isPicked,
-    );
-    for (const child of suite.suites) this.prune(child);
+  /**
+   * Call it once `.only` has had its effect.
+   * @param {(test: any, file: string) => boolean} admits @param {any} suite
+   */
+  prune(admits, suite = this.root) {
+    this.#admits = admits;
+    suite.tests = suite.tests.filter((/** @type {any} */ test) => this.#runs(test));
+    for (const child of suite.suites) this.prune(admits, child);
+  }
+
+  /** @param {any} test */
+  #runs(test) {
+    const entry = this.entryOf(test);
+    return entry?.declared.isPicked && this.#admits?.(test, entry.file);
   }
 }
 

@@ -1,9 +1,12 @@
 // Watches a process that runs node:test files: its tests, its output, and how it ends.
 const { AsyncResource, createHook, executionAsyncResource } = require('node:async_hooks');
 const { Buffer } = require('node:buffer');
+const { readFileSync } = require('node:fs');
 const { StringDecoder } = require('node:string_decoder');
 const { send, sendOutput } = require('../shared/channel.cjs');
+const { awaitEnding } = require('../shared/ending.cjs');
 const { describeError, describeExit } = require('../shared/errors.cjs');
+const { isCollecting } = require('../shared/request.cjs');
 const hooks = require('./hooks.cjs');
 const { sharesProcess } = require('./isolation.cjs');
 const { stopIfThrows } = require('./stop.cjs');
@@ -15,12 +18,12 @@ const {
   instrument,
   isOpenEnded,
   placeOfOutput,
+  reportPassedScript,
 } = require('./tests.cjs');
 
-// How long a process may stay alive with no test or hook running. While the file may still be
-// waiting to declare tests, that is much longer.
-const IDLE_SECONDS = 5;
-const IDLE_SECONDS_BEFORE_LAST_TEST = 300;
+const CHECK_MS = 100;
+// How long a file with no test or hook running may be waiting to declare the rest of its tests.
+const IDLE_MS_BEFORE_LAST_TEST = 300_000;
 
 const { nextTick } = process;
 const file = sharesProcess ? undefined : entryFile;
@@ -87,6 +90,9 @@ function captureOutput(stream) {
   Object.defineProperty(stream, 'write', { value: write, writable: true, configurable: true });
 }
 
+/** jtr lists a test in such a file only once it has passed as a script. */
+const isPlainScript = () => declarations === 0 || !readFileSync(entryFile).includes('node:test');
+
 function reportFatalEnds() {
   process.on('uncaughtExceptionMonitor', (error) => {
     // Once tests are running, node:test catches the error and blames one of them.
@@ -97,31 +103,33 @@ function reportFatalEnds() {
   process.on('exit', (code) => {
     const report = describeExit(code);
     const wasCalled = /\bat process\.exit /.test(report.stack ?? '');
-    if (wasCalled && (counts.open > 0 || !hasDeclaredAll()))
+    if (wasCalled && (counts.open > 0 || (!hasDeclaredAll() && !isPlainScript())))
       send({ type: 'error', file, error: report });
+    else if (file && code === 0 && !isInstrumented && isPlainScript()) reportPassedScript();
   });
 }
 
-/** `node --test` would wait for ever for a file that leaves a server or a timer running. */
-function exitWhenIdle() {
-  let idleSeconds = 0;
+/** `node --test` would wait for ever for a file that leaves a server or an interval running. */
+function watchForEnding() {
+  let idleMs = 0;
   let started = 0;
+  /** @type {(() => void) | undefined} */
+  let stopWaiting;
   setInterval(() => {
     const isHookRunning = [...testHooks].some(
       (hook) => hook.startTime && !hook.passed && !hook.error,
     );
     const isBusy = counts.open > 0 || counts.started !== started || started === 0 || isHookRunning;
     started = counts.started;
-    idleSeconds = isBusy ? 0 : idleSeconds + 1;
+    idleMs = isBusy ? 0 : idleMs + CHECK_MS;
     const mayDeclareMore = isOpenEnded || !hasDeclaredAll();
-    if (idleSeconds < (mayDeclareMore ? IDLE_SECONDS_BEFORE_LAST_TEST : IDLE_SECONDS)) return;
-    send({
-      type: 'notice',
-      file,
-      text: 'A test left something open that kept its process alive, so jtr ended it.',
-    });
-    process.exit();
-  }, 1000).unref();
+    if (isBusy) {
+      stopWaiting?.();
+      stopWaiting = undefined;
+    } else if (!mayDeclareMore || idleMs >= IDLE_MS_BEFORE_LAST_TEST) {
+      stopWaiting ??= awaitEnding({ framework: 'its process', file });
+    }
+  }, CHECK_MS).unref();
 }
 
 exports.observe = () => {
@@ -131,5 +139,12 @@ exports.observe = () => {
   reportFatalEnds();
   if (sharesProcess) return;
   send({ type: 'file', file });
-  exitWhenIdle();
+  // All of a script with bare assertions is a test's body.
+  if (
+    isCollecting() &&
+    isPlainScript() &&
+    /['"](node:)?assert\b/.test(readFileSync(entryFile, 'utf8'))
+  )
+    process.exit(0);
+  watchForEnding();
 };

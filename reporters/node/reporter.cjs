@@ -1,9 +1,9 @@
 // Reports how each file's process ended, from the main process of `node --test`.
 // The tests themselves are reported by preload.cjs.
-const { resolve } = require('node:path');
 const { send, sendOutput } = require('../shared/channel.cjs');
 const { isRequested, paths } = require('../shared/request.cjs');
 const { endOutputAfterExit } = require('../shared/workers.cjs');
+const { sourceOf } = require('./compiled.cjs');
 const { sharesProcess } = require('./isolation.cjs');
 
 // The variable spares a plain run the loading of that module.
@@ -18,7 +18,9 @@ if (!sharesProcess) endOutputAfterExit(() => true);
 
 /** Node reports a file as a test at its first character, named after it. @param {any} data */
 const fileOf = ({ nesting, line, column, name }) =>
-  nesting === 0 && line === 1 && column === 1 && isRequested(name) ? resolve(name) : undefined;
+  nesting === 0 && line === 1 && column === 1 && isRequested(sourceOf(name))
+    ? sourceOf(name)
+    : undefined;
 
 /** @param {any} error @param {string} stderr */
 function describeDeath(error, stderr = '') {
@@ -26,6 +28,12 @@ function describeDeath(error, stderr = '') {
   if (error.signal) how = `was killed by ${error.signal}`;
   else if (error.exitCode) how = `exited with code ${error.exitCode}`;
   return { message: `The process of this file ${how}${stderr ? `:\n\n${stderr}` : '.'}` };
+}
+
+/** Shows Node's own table, for coverage that the project turns on. @param {object} event */
+async function showCoverage(event) {
+  const table = new (require('node:test/reporters').spec)();
+  for await (const text of table.end(event)) sendOutput({}, String(text));
 }
 
 /** @param {AsyncIterable<{ type: string, data: any }>} events */
@@ -48,18 +56,19 @@ module.exports = async function* report(events) {
 
   for await (const { type, data } of events) {
     if (type === 'test:stdout' || type === 'test:stderr') {
-      const file = resolve(data.file);
+      const file = sourceOf(data.file);
       sendOutput({ file }, data.message);
       if (type === 'test:stderr')
         stderr.set(file, `${stderr.get(file) ?? ''}${data.message}`.slice(-TAIL_CHARACTERS));
     }
+    if (type === 'test:coverage' && !coverage) await showCoverage({ type, data });
     if (type === 'test:diagnostic' && data.level === 'error' && !data.file) {
       send({ type: 'error', error: { message: data.message } });
     }
     const file =
       !sharesProcess && (type === 'test:complete' || type === 'test:fail') && fileOf(data);
     if (type === 'test:fail' && !file && data.file && !('todo' in data || 'skip' in data))
-      failed.add(data.file);
+      failed.add(sourceOf(data.file));
     if (!file) continue;
     const { error } = data.details;
     if (!error) exitedWell.add(file);

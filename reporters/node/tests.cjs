@@ -1,9 +1,10 @@
 // Selects and reports node:test's own Test objects. Its public events will not do: they name no
 // parent, wait for earlier tests and files, and are lost when the process exits.
-const { dirname, resolve } = require('node:path');
+const { dirname, relative, resolve } = require('node:path');
 const { send } = require('../shared/channel.cjs');
 const { describeError, lineInStack } = require('../shared/errors.cjs');
-const { FileSelection, isRequested, placeOf } = require('../shared/request.cjs');
+const { FileSelection, isCollecting, isRequested, placeOf } = require('../shared/request.cjs');
+const { sourceOf } = require('./compiled.cjs');
 const hooks = require('./hooks.cjs');
 const { stopIfThrows } = require('./stop.cjs');
 
@@ -22,7 +23,8 @@ const { stopIfThrows } = require('./stop.cjs');
 const tests = new WeakMap();
 /** @type {Map<string, InstanceType<typeof FileSelection>>} */
 const selections = new Map();
-const entryFile = resolve(process.argv[1] ?? '');
+const entryFile = sourceOf(process.argv[1] ?? '');
+const workingFolder = process.cwd();
 const counts = { declaredAtTop: 0, open: 0, started: 0 };
 const privateFolder = dirname(String(process.env.JTR_REQUEST));
 const hasUpdateFlag = process.execArgv.includes('--test-update-snapshots');
@@ -221,6 +223,7 @@ function instrument(prototype, onLateError) {
   });
   wrap(prototype, 'run', (test, proceed) => {
     if (isDeclared(test)) reportStart(test);
+    else if (isCollecting()) test.fn = () => {};
     return proceed();
   });
   wrap(prototype, 'runHook', (test, proceed) =>
@@ -248,6 +251,15 @@ function instrument(prototype, onLateError) {
   });
 }
 
+/** Node counts a file that declares no test as one, and judges it by its exit code. */
+function reportPassedScript() {
+  const title = relative(workingFolder, entryFile).replaceAll('\\', '/');
+  const declared = new FileSelection(entryFile).declare({ title, isSuite: false });
+  const place = placeOf({ file: entryFile }, declared);
+  if (declared.isPicked)
+    send({ type: 'result', ...place, status: 'passed', durationMs: process.uptime() * 1000 });
+}
+
 /** Where output from inside a Test belongs. @param {any} test @returns {Partial<import('../shared/channel.cjs').TestPlace>} */
 const placeOfOutput = (test) =>
   tests.get(test)?.place ?? { file: isRequested(entryFile) ? entryFile : undefined };
@@ -260,4 +272,5 @@ module.exports = {
   instrument,
   isOpenEnded,
   placeOfOutput,
+  reportPassedScript,
 };

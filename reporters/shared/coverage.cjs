@@ -50,6 +50,9 @@ function saveIstanbul(map) {
 /** @param {string} text @param {string} [file] */
 const sendNotice = (text, file) => send({ type: 'notice', text, file, late: true });
 
+/** Fails the run for a threshold that is not met. @param {string} message */
+const reportShortfall = (message) => send({ type: 'error', error: { message } });
+
 /**
  * Makes a report and sends it. A failure to make it is no fault of the tests, so it is a notice.
  * @param {Owner | undefined} owner its test file; none for the framework's own report
@@ -90,6 +93,7 @@ module.exports = {
   isOwnFile,
   newFolder,
   newPath,
+  reportShortfall,
   request,
   saveIstanbul,
   saveReport,

@@ -93,12 +93,13 @@ static const char coverage_flags[] =
     "--temp-dir -c --config --lines --branches --functions --statements --src -e --extension "
     "--nycrc-path";
 
-// Keeps the flags that say what is measured, as c8 spells them.
+// Keeps the flags that say what is measured and the thresholds, as c8 spells them.
 static void apply_coverage(Workspace *workspace, Start *start, OptionList options) {
     (void)workspace;
     static const char kept[] =
         "--include|-n --exclude|-x --extension|-e --all --src --config|-c|--nycrc-path "
-        "--exclude-after-remap --exclude-node-modules --allowExternal --omit-relative";
+        "--exclude-after-remap --exclude-node-modules --allowExternal --omit-relative "
+        "--check-coverage --100 --per-file --lines --branches --functions --statements";
     for (size_t i = 0; i < options.count; i++) {
         Option option = options.items[i];
         if (name_list_find(kept, option.name, &option.name))

@@ -7,6 +7,7 @@ enum { TESTED_MAJOR = 1 };
 
 // Short flags can be joined, as in `-ut`.
 #define UPDATE_FLAGS "--update-snapshots -u*"
+#define FILTER_FLAGS "--test-name-pattern --only"
 
 static Str title_separator(Version version) {
     (void)version;
@@ -44,6 +45,22 @@ static bool is_update(Arena *out, const RunnerRequest *request, const Command *c
     return arguments_have(command->argv, UPDATE_FLAGS) || arguments_have(inherited, UPDATE_FLAGS);
 }
 
+// The command with only those flags that have a say in the search.
+static StrList search_argv(Arena *out, const RunnerRequest *request, StrList argv) {
+    Command search = command_from_launch(out, request->launch);
+    command_add(out, &search, S("test"));
+    command_add_option(out, &search, "--config", arguments_value(argv, S("--config")));
+    StrList own = runner_arguments(out, request);
+    for (size_t i = 0; i < own.count; i++) {
+        StrList one = {&own.items[i], 1, 1};
+        if (!arguments_have(one, "--path-ignore-patterns --pass-with-no-tests")) continue;
+        command_add(out, &search, own.items[i]);
+        if (str_is(own.items[i], "--path-ignore-patterns") && i + 1 < own.count)
+            command_add(out, &search, own.items[++i]);
+    }
+    return search.argv;
+}
+
 // Hands the command to reporters/bun/host.cjs.
 static void start_through_host(Arena *out, const RunnerRequest *request, RunnerCommand *made) {
     Command *command = &made->command;
@@ -52,6 +69,8 @@ static void start_through_host(Arena *out, const RunnerRequest *request, RunnerC
     json_open_object(&json, NULL);
     json_write_string(&json, "cwd", command->cwd);
     json_write_strings(&json, "argv", command->argv);
+    json_write_strings(&json, "searchArgv", search_argv(out, request, command->argv));
+    json_write_strings(&json, "patterns", request->launch->arguments);
     json_write_boolean(&json, "isMeasured", request->coverage);
     json_write_boolean(&json, "isUpdate", is_update(out, request, command));
     json_write_number(&json, "testedMajor", TESTED_MAJOR);
@@ -73,11 +92,20 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
         !str_eq(launch->config, path_child(out, launch->cwd, S("bunfig.toml"))))
         command_add_option(out, command, "--config", path_argument(out, command, launch->config));
     if (request->reporting) add_reporting(out, request, &made);
-    command_add_all(out, command, runner_arguments(out, request));
+    StrList arguments = runner_arguments(out, request);
+    if (request->collect_only) arguments = arguments_without(out, arguments, FILTER_FLAGS);
+    for (size_t i = 0; i < arguments.count; i++) {
+        // Dots would replace the report that the host reads.
+        if (!request->reporting || !str_is(arguments.items[i], "--reporter=dots"))
+            command_add(out, command, arguments.items[i]);
+    }
     if (request->coverage) command_add(out, command, S("--coverage"));
-    add_name_pattern(out, request, command);
+    if (request->collect_only)
+        command_add(out, command, S("--test-name-pattern=(?!)")); // no name fits it
+    else
+        add_name_pattern(out, request, command);
     if (request->update_snapshots) command_add(out, command, S("--update-snapshots"));
-    for (size_t i = 0; i < request->files.count; i++)
+    for (size_t i = 0; !request->searches && i < request->files.count; i++)
         command_add(out, command, path_argument(out, command, request->files.items[i]));
     if (request->reporting)
         start_through_host(out, request, &made);
@@ -90,6 +118,8 @@ const Runner bun_runner = {
     .command = make_command,
     .tested_version = {TESTED_MAJOR, 3, 11},
     .update_flags = UPDATE_FLAGS,
+    .filter_flags = FILTER_FLAGS,
+    .finding = FINDS_AND_ASKS,
     .title_separator = title_separator,
     .hides_output = true,
     .measuring = {.is_supported = true,

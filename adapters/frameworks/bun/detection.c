@@ -6,11 +6,11 @@
 
 static const FlagGroup flags[] = {
     {TAKES_NOTHING, FLAG_DROP,
-     "--watch --hot --no-clear-screen --coverage --bail --only --update-snapshots|-u --dots "
-     "--only-failures --pass-with-no-tests --inspect* --parallel --changed"},
-    {TAKES_VALUE, FLAG_DROP,
-     "--test-name-pattern|-t|--grep --reporter --reporter-outfile --coverage-* --rerun-each "
-     "--shard"},
+     "--watch --hot --no-clear-screen --coverage --update-snapshots|-u --dots --only-failures "
+     "--inspect* --parallel"},
+    {TAKES_VALUE, FLAG_DROP, "--coverage-*"},
+    {TAKES_VALUE, FLAG_KEEP,
+     "--test-name-pattern|-t|--grep --reporter --reporter-outfile --rerun-each --shard"},
     {TAKES_VALUE, FLAG_FOLDER, "--cwd"},
     {TAKES_VALUE, FLAG_CONFIG, "--config|-c"},
     {TAKES_VALUE, FLAG_KEEP,

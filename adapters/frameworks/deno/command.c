@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "frameworks/common/coverage.h"
 #include "frameworks/deno/report.h"
+#include "frameworks/deno/search.h"
 
 enum { TESTED_MAJOR = 2 };
 
@@ -25,6 +26,8 @@ static StrList add_flags(Arena *out, const RunnerRequest *request, StrList argum
         else if (str_is(argument, "--"))
             is_for_tests = true;
         else if (request->coverage && str_starts_with(argument, S("--coverage")))
+            continue;
+        else if (request->collect_only && str_starts_with(argument, S("--junit-path=")))
             continue;
         else if (!request->reporting || !changes_report(argument))
             command_add(out, command, argument);
@@ -178,7 +181,8 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     for_tests = add_flags(out, request, request->extra_args, command, for_tests);
     // The snapshots of @std/testing look for it.
     if (request->update_snapshots) array_push(out, &for_tests, S("--update"));
-    for (size_t i = 0; i < request->files.count; i++)
+    bool names_files = !request->searches || deno_add_search(out, request, command);
+    for (size_t i = 0; names_files && i < request->files.count; i++)
         command_add(out, command, file_argument(out, command, request->files.items[i]));
     if (for_tests.count) command_add(out, command, S("--"));
     command_add_all(out, command, for_tests);
@@ -189,6 +193,8 @@ const Runner deno_runner = {
     .command = make_command,
     .tested_version = {TESTED_MAJOR, 8, 0},
     .update_flags = UPDATE_FLAGS,
+    .filter_flags = "--filter",
+    .finding = FINDS_AND_RUNS,
     .selects_tests = true,
     .stops_at_broken_file = true,
     .hides_output = true,

@@ -5,9 +5,9 @@
 // A short flag is passed on under its long name, as both take a value only after `=`.
 static const FlagGroup flags[] = {
     {TAKES_NOTHING, FLAG_DROP,
-     "--watch* --no-clear-screen --coverage* --clean --fail-fast --inspect* --doc --no-run "
-     "--hide-stacktraces"},
-    {TAKES_VALUE, FLAG_DROP, "--filter --reporter --junit-path"},
+     "--watch* --no-clear-screen --coverage* --clean --inspect* --no-run --hide-stacktraces"},
+    {TAKES_VALUE, FLAG_DROP, "--reporter"},
+    {TAKES_VALUE, FLAG_KEEP, "--filter --junit-path"},
     {TAKES_VALUE, FLAG_CONFIG, "--config|-c"},
     {TAKES_VALUE, FLAG_KEEP,
      "--import-map --preload --require --cert --conditions --ext --location --seed "
@@ -68,14 +68,30 @@ static Setting read_list(ConfigReader *reader, Value object, const char *key, St
     return setting;
 }
 
+// A search in part of the project has to repeat these on its command line, which overrules the
+// config. Those that are left out start with `-`.
+static void add_targets(ConfigReader *reader, StrList entries, Str base, const char *sign) {
+    for (size_t i = 0; i < entries.count; i++) {
+        bool is_negated = str_starts_with(entries.items[i], S("!"));
+        Str path = path_resolve(reader->scratch, base, str_skip(entries.items[i], is_negated));
+        array_push(
+            reader->arena, &reader->targets,
+            str_format(reader->arena, "%s%s%.*s", sign, is_negated ? "!" : "", STR_ARG(path)));
+    }
+}
+
 static void add_config_excludes(ConfigReader *reader, FileSet *set, Str path) {
     Value config = config_load(reader, path, value_undefined());
     Value test = config_get(reader, config, "test");
     Str base = path_parent(path);
     if (value_truth(config_get(reader, config, "vendor")) == TRUTH_YES)
         add_excludes(reader, set, one_value(reader, S("vendor"), S("vendor in the config")), base);
-    add_excludes(reader, set, read_list(reader, config, "exclude", path), base);
-    add_excludes(reader, set, read_list(reader, test, "exclude", path), base);
+    Setting lists[] = {read_list(reader, config, "exclude", path),
+                       read_list(reader, test, "exclude", path)};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        add_excludes(reader, set, lists[i], base);
+        add_targets(reader, lists[i].values, base, "-");
+    }
 }
 
 static void add_ignored(ConfigReader *reader, FileSet *set) {
@@ -139,6 +155,7 @@ static void read_config(ConfigReader *reader) {
         add_includes(reader, set, include, path_parent(path));
     else
         add_defaults(reader, set, reader->folder);
+    if (!reader->arguments.count) add_targets(reader, include.values, path_parent(path), "");
     if (reader->is_member) add_config_excludes(reader, set, config_find(reader, reader->cwd));
     add_config_excludes(reader, set, path);
     add_ignored(reader, set);

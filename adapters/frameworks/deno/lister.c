@@ -12,7 +12,11 @@ static Command make_command(Arena *out, const ListRequest *request) {
         command_add(out, &command, S("--no-check"));
     command_add_option(out, &command, "--preload",
                        runner_file_url(out, list_reporter(out, request, "deno/list.mjs")));
-    list_add_flags(out, request, &command);
+    Launch launch = *request->launch;
+    launch.args = arguments_without(out, args, "--filter --junit-path --doc --permit-no-files");
+    ListRequest plain = *request;
+    plain.launch = &launch;
+    list_add_flags(out, &plain, &command);
     return command;
 }
 

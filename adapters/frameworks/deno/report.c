@@ -25,6 +25,7 @@ typedef struct {
     size_t first_open; // the tests before it have their verdicts
     bool is_waiting;   // for the verdict of a test that has begun
     bool has_uncaught; // an error outside its tests, until that is explained
+    bool has_only;
     bool needs_errors; // it stays open until the errors have been listed
 } File;
 
@@ -39,6 +40,10 @@ typedef struct {
     Array(File *) files;
     enum { IN_REPORT, IN_OUTPUT, IN_ERRORS } section;
     bool has_summary;
+    bool has_examples; // --doc comes back to a file for each example, so all files stay open
+    bool has_filter;   // Deno says nothing about the tests that --filter leaves out
+    bool fails_for_only;
+    bool found_nothing;
     // The entry of the errors that is being read, or stderr while no file has begun.
     StrBuf explanation;
     File *explained_file;
@@ -88,29 +93,42 @@ static void send_file_error(Reader *reader, Str path, Str message) {
     send_frame(reader, json);
 }
 
-typedef enum { PASSED, FAILED, FAILED_STEPS } Verdict;
+typedef enum { PASSED, SKIPPED, FAILED, FAILED_STEPS } Verdict;
 
 static void send_verdict(Reader *reader, Test *test, Verdict verdict, Str message) {
     const Json *declared = test->declared;
     bool is_suite = json_is_true(json_get(declared, "isSuite"));
     test->is_reported = true;
-    if (is_suite && verdict != FAILED) return;
-    JsonWriter json = open_frame(reader, is_suite ? "error" : "result", text_of(declared, "file"));
+    if (is_suite && verdict != FAILED && verdict != SKIPPED) return;
+    const char *suite_type = verdict == SKIPPED ? "suite" : "error";
+    JsonWriter json =
+        open_frame(reader, is_suite ? suite_type : "result", text_of(declared, "file"));
     Str title = json_string(json_get(declared, "titles")->items);
     json_write_strings(&json, "titles", (StrList){&title, 1, 1});
     json_write_string(&json, "key", text_of(declared, "key"));
     json_write_number(&json, "twin", json_number(json_get(declared, "twin"), 0));
     json_write_number(&json, "line", json_number(json_get(declared, "line"), 0));
-    json_write_string(&json, "status", verdict == PASSED ? S("passed") : S("failed"));
+    json_write_string(&json, "status",
+                      verdict == PASSED    ? S("passed")
+                      : verdict == SKIPPED ? S("skipped")
+                                           : S("failed"));
     json_write_number(&json, "durationMs", test->duration_ms);
     json_write_boolean(&json, "fromSubtests", verdict == FAILED_STEPS);
     if (!is_suite) json_open_array(&json, "errors");
-    if (verdict != PASSED) write_error(&json, is_suite ? "error" : NULL, test->error, message);
+    if (verdict >= FAILED) write_error(&json, is_suite ? "error" : NULL, test->error, message);
     if (!is_suite) json_close_array(&json);
     send_frame(reader, json);
 }
 
+static void skip_filtered(Reader *reader, const File *file) {
+    for (size_t i = file->first_open; i < file->tests.count; i++) {
+        Test *test = file->tests.items[i];
+        if (!test->has_verdict && !test->has_returned) send_verdict(reader, test, SKIPPED, S(""));
+    }
+}
+
 static void end_file(Reader *reader, const File *file) {
+    if (reader->has_filter && !file->is_waiting && !file->needs_errors) skip_filtered(reader, file);
     JsonWriter json = open_frame(reader, "fileEnd", file->path);
     if (file->is_waiting) {
         write_error(
@@ -122,7 +140,7 @@ static void end_file(Reader *reader, const File *file) {
 
 static void begin_file(Reader *reader, Str path) {
     File *previous = current_file(reader);
-    if (previous && !previous->needs_errors) end_file(reader, previous);
+    if (previous && !previous->needs_errors && !reader->has_examples) end_file(reader, previous);
     File *file = arena_new(reader->arena, File);
     file->path = str_copy(reader->arena, path);
     array_push(reader->arena, &reader->files, file);
@@ -155,11 +173,13 @@ static void read_message(Reader *reader) {
         reader->speaker.len = 0;
         strbuf_add(&reader->speaker, text_of(message, "key"));
         if (file && reader->speaker.len) file->is_waiting = true;
-    } else if (file && str_is(type, "declared")) {
+    } else if (file && str_is(type, "registered")) {
         Test *test = arena_new(reader->arena, Test);
         test->declared = keep_message(reader);
         test->heading = display_without_colours(reader->arena, text_of(test->declared, "heading"));
         array_push(reader->arena, &file->tests, test);
+    } else if (file && str_is(type, "only")) {
+        file->has_only = true;
     } else if (file && str_is(type, "returned")) {
         note_return(reader, file, message);
     } else {
@@ -273,7 +293,10 @@ static bool begin_entry(Reader *reader, Str line) {
                             str_slice(line, 0, line.len - uncaught.len));
     for (size_t i = 0; i < reader->files.count; i++) {
         File *file = reader->files.items[i];
-        if (is_uncaught && str_eq(file->path, path)) reader->explained_file = file;
+        bool is_example = str_starts_with(path, file->path) &&
+                          str_starts_with(str_skip(path, file->path.len), S("$"));
+        if (is_uncaught && file->has_uncaught && (str_eq(file->path, path) || is_example))
+            reader->explained_file = file;
         for (size_t j = 0; !is_uncaught && j < file->tests.count; j++) {
             Test *test = file->tests.items[j];
             if (!test->has_entry || !after_heading(test, line, S(" => ")).len) continue;
@@ -368,36 +391,81 @@ static void announce_debugger(Reader *reader, Str url) {
     send_frame(reader, json);
 }
 
+static void read_complaint(Reader *reader, Str line) {
+    reader->found_nothing |= str_starts_with(line, S("error: No test modules found"));
+    reader->fails_for_only |= str_contains(line, S("because the \"only\" option was used"));
+    if (reader->files.count == 0) explain(reader, line);
+}
+
+static void report_empty_search(Reader *reader) {
+    JsonWriter json = open_frame(reader, "found", S(""));
+    json_write_strings(&json, "files", (StrList){0});
+    send_frame(reader, json);
+}
+
 static void on_line(void *state, Str line, bool is_stderr) {
     Reader *reader = state;
     if (!is_stderr)
         read_line(reader, line);
     else if (reader->request->debug.is_on && str_starts_with(line, LISTENING))
         announce_debugger(reader, str_skip(line, LISTENING.len));
-    else if (reader->files.count == 0)
-        explain(reader, display_without_colours(&reader->scratch, line));
+    else
+        read_complaint(reader, display_without_colours(&reader->scratch, line));
     arena_reset(&reader->scratch);
+}
+
+static bool names_any(Reader *reader, StrList paths) {
+    for (size_t i = 0; i < paths.count; i++) {
+        Str url = runner_file_url(&reader->scratch, paths.items[i]);
+        Str text = strbuf_str(&reader->explanation);
+        if (str_contains(text, str_skip(url, str_find_last(url, '/')))) return true;
+    }
+    return false;
+}
+
+// It is `late`, so the tests that the `only` shuts out count as skipped.
+static void send_only_error(Reader *reader, const File *file) {
+    JsonWriter json = open_frame(reader, "error", file->path);
+    json_write_boolean(&json, "late", true);
+    write_error(&json, "error", NULL, S("Deno fails the run because this file uses `only`."));
+    send_frame(reader, json);
 }
 
 static void close_reader(void *state, int64_t exit_code) {
     Reader *reader = state;
     StrList paths = reader->request->files;
     // It did not load or type-check. Among several files, the core finds the one at fault.
-    if (reader->files.count == 0 && paths.count == 1 && exit_code != 0 && reader->explanation.len)
+    bool searches = reader->request->searches;
+    if (searches && reader->files.count == 0 && (reader->found_nothing || exit_code == 0))
+        report_empty_search(reader);
+    else if (reader->files.count == 0 && paths.count == 1 && exit_code != 0 &&
+             reader->explanation.len)
         send_file_error(reader, paths.items[0], strbuf_str(&reader->explanation));
     end_errors(reader);
     for (size_t i = 0; i < reader->files.count; i++) {
         const File *file = reader->files.items[i];
-        if (file == current_file(reader) ? reader->has_summary : file->needs_errors)
-            end_file(reader, file);
+        if (file->has_only && reader->fails_for_only) send_only_error(reader, file);
     }
+    for (size_t i = 0; i < reader->files.count; i++) {
+        const File *file = reader->files.items[i];
+        bool is_open = file->needs_errors || (reader->has_examples && reader->has_summary);
+        if (file == current_file(reader) ? reader->has_summary : is_open) end_file(reader, file);
+    }
+    // The files that the core tries again are the predicted ones, and the broken one may be
+    // another.
+    if (searches && reader->files.count == 0 && paths.count > 1 && !reader->found_nothing &&
+        exit_code != 0 && !names_any(reader, paths))
+        send_file_error(reader, S(""), strbuf_str(&reader->explanation));
     if (reader->has_summary) send_frame(reader, open_frame(reader, "end", S("")));
     arena_free(&reader->scratch);
 }
 
 static void *open_reader(Arena *arena, const RunnerRequest *request, FrameSink sink) {
     Reader *reader = arena_new(arena, Reader);
+    StrList arguments = runner_arguments(arena, request);
     *reader = (Reader){.arena = arena,
+                       .has_examples = arguments_have(arguments, "--doc"),
+                       .has_filter = arguments_have(arguments, "--filter"),
                        .request = request,
                        .sink = sink,
                        .mark = deno_message_mark(arena, request->reporting),

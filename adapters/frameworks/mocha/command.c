@@ -12,10 +12,11 @@ static Str title_separator(Version version) {
 // among them. It is also named as a spec, because Mocha gives up when it finds none.
 static void add_hook(Arena *out, const RunnerRequest *request, Command *command) {
     Str hook = runner_reporter(out, request, "mocha/hook.cjs");
-    command_add_all(out, command, request->launch->targets);
+    const Launch *launch = request->launch;
+    command_add_all(out, command, launch->arguments.count ? launch->arguments : launch->targets);
     command_add(out, command, hook);
     command_add_option(out, command, "--require", hook);
-    // The hook asks jtr which of the other files declare tests.
+    // The hook asks jtr what the other files declare.
     char program[4096];
     size_t length = sizeof program;
     if (uv_exepath(program, &length) != 0) length = 0;
@@ -75,6 +76,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
         runner_note_twins(out, request, &made);
     }
     StrList others = runner_arguments(out, request);
+    if (!request->reporting) others = arguments_without(out, others, "--spec");
     if (request->launch->config.len && !strlist_contains(others, S("--no-config"))) {
         command_add_option(out, command, "--config",
                            command_file_argument(out, command, request->launch->config));
@@ -89,6 +91,8 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
 const Runner mocha_runner = {
     .command = make_command,
     .tested_version = {12, 0, 3},
+    .filter_flags = "--grep --fgrep --invert",
+    .finding = FINDS_AND_ASKS,
     .gains_from_compile_cache = true,
     .title_separator = title_separator,
     .selects_tests = true,

@@ -3,11 +3,12 @@
 static const FlagGroup flags[] = {
     {TAKES_VALUE, FLAG_CONFIG, "--config"},
     {TAKES_NOTHING, FLAG_DROP,
-     "--watch|-w --bail|-b --invert|-i --color|--colors|-c --no-color|--no-colors|-C --growl|-G "
-     "--inspect* --inline-diffs --dry-run --fail-zero --pass-on-failing-test-suite"},
-    {TAKES_VALUE, FLAG_DROP,
-     "--reporter|-R --reporter-option|--reporter-options|-O --grep|-g --fgrep|-f --watch-files "
-     "--watch-ignore --spec"},
+     "--watch|-w --color|--colors|-c --no-color|--no-colors|-C --growl|-G --inspect* "
+     "--inline-diffs"},
+    {TAKES_VALUE, FLAG_DROP, "--watch-files --watch-ignore"},
+    {TAKES_NOTHING, FLAG_KEEP, "--bail|-b --invert|-i"},
+    {TAKES_VALUE, FLAG_KEEP,
+     "--reporter|-R --reporter-option|--reporter-options|-O --grep|-g --fgrep|-f --spec"},
     {TAKES_VALUE, FLAG_KEEP,
      "--require|-r --ui|-u --timeout|--timeouts|-t --slow|-s --retries --jobs|-j --file "
      "--extension --ignore|--exclude --global|--globals --package --node-option|-n --import "

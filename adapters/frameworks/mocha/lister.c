@@ -8,7 +8,6 @@ static Command make_command(Arena *out, const ListRequest *request) {
     command_add_all(out, &command,
                     request->arguments.count ? request->arguments : request->launch->targets);
     command_add(out, &command, hook);
-    list_restore_flag(out, request, &command, "--spec");
     command_add_option(out, &command, "--require", hook);
     list_add_flags(out, request, &command);
     return command;

@@ -1,18 +1,44 @@
 #include "frameworks/node/borp.h"
 
 #include "base/path.h"
+#include "framework/runner.h"
 #include "frameworks/common/yaml_config.h"
 
 const FlagGroup borp_flags[] = {
-    {TAKES_VALUE, FLAG_KEEP, "--test-timeout|--timeout|-t --test-concurrency|--concurrency|-c"},
-    {TAKES_VALUE, FLAG_DROP,
-     "--pattern|-p --ignore|-i --reporter|-r --coverage-exclude|-X --lines --branches --functions "
-     "--statements --post-compile|-P"},
-    {TAKES_NOTHING, FLAG_DROP,
-     "--only|-o --watch|-w --coverage|-C --check-coverage --coverage-html --no-timeout "
-     "--no-typescript|-T"},
+    {TAKES_VALUE, FLAG_KEEP,
+     "--timeout|-t --concurrency|-c --pattern|-p --ignore|-i --reporter|-r --post-compile|-P"},
+    {TAKES_NOTHING, FLAG_KEEP, "--only|-o --no-typescript|-T"},
+    {TAKES_VALUE, FLAG_MEASURE,
+     "--lines --branches --functions --statements --coverage-exclude|-X"},
+    {TAKES_NOTHING, FLAG_MEASURE, "--check-coverage"},
+    {TAKES_NOTHING, FLAG_DROP, "--watch|-w --coverage|-C --coverage-html"},
     {0},
 };
+
+bool borp_starts(const Launch *launch) {
+    return launch->wrapper && launch->entry.len && str_is(str_from(launch->wrapper), BORP);
+}
+
+// borp refuses Node's flags, and hands those of its own process on to each file's.
+Command borp_command(Arena *out, const Launch *launch, StrList arguments, Str starter) {
+    Launch bare = *launch;
+    bare.entry = S("");
+    Command command = command_from_launch(out, &bare);
+    Command own = {0};
+    for (size_t i = 0; i < arguments.count; i++) {
+        Str argument = arguments.items[i];
+        if (str_is(argument, "--expose-gc")) { // borp would start itself again for it
+            command_add(out, &command, argument);
+        } else {
+            bool is_for_node = str_starts_with(argument, S("--test-"));
+            command_add(out, is_for_node ? &command : &own, argument);
+        }
+    }
+    if (starter.len) command_add(out, &command, starter);
+    command_add(out, &command, launch->entry);
+    command_add_all(out, &command, own.argv);
+    return command;
+}
 
 static Setting configured_files(ConfigReader *reader) {
     static const char *const names[] = {".borp.yaml", ".borp.yml"};

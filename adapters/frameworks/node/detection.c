@@ -6,12 +6,13 @@
 static const FlagGroup flags[] = {
     {TAKES_VALUE, FLAG_DROP, "--inspect-publish-uid"},
     {TAKES_NOTHING, FLAG_DROP,
-     "--watch --watch-preserve-output --inspect* --experimental-test-coverage --test-only "
+     "--watch --watch-preserve-output --inspect* --experimental-test-coverage "
      "--test-update-snapshots"},
-    {TAKES_VALUE, FLAG_MEASURE, "--test-coverage-include --test-coverage-exclude"},
-    {TAKES_VALUE, FLAG_DROP,
-     "--watch-path --test-reporter --test-reporter-destination --test-name-pattern --test-shard "
-     "--test-coverage-* --test-rerun-failures --watch-kill-signal"},
+    {TAKES_VALUE, FLAG_MEASURE, "--test-coverage-*"},
+    {TAKES_VALUE, FLAG_DROP, "--watch-path --watch-kill-signal"},
+    {TAKES_VALUE, FLAG_KEEP,
+     "--test-reporter --test-reporter-destination --test-name-pattern --test-shard "
+     "--test-rerun-failures"},
     {TAKES_VALUE, FLAG_KEEP,
      "--require|-r --import --loader --experimental-loader --conditions|-C --env-file "
      "--env-file-if-exists --test-concurrency --test-timeout --test-isolation "
@@ -32,7 +33,7 @@ static const Wrapper wrappers[] = {
      .runtime_args = (const char *const[]){"--import=tsx", NULL},
      .variable_flag = "--tsconfig",
      .variable = "TSX_TSCONFIG_PATH"},
-    {.command = BORP, .flags = borp_flags},
+    {.command = BORP, .package = BORP, .entry = "borp.js", .flags = borp_flags},
     {0},
 };
 

@@ -4,24 +4,23 @@
 #include "frameworks/node/borp.h"
 
 static Command ask_borp(Arena *out, const ListRequest *request) {
-    Command command = list_command(out, request, NULL);
-    command_add_option(out, &command, "--require", list_reporter(out, request, "node/list.cjs"));
-    command_add(out, &command, list_reporter(out, request, "node/borp.cjs"));
-    list_restore_flag(out, request, &command, "--pattern");
-    list_restore_flag(out, request, &command, "--ignore");
+    StrList flags = arguments_without(out, request->launch->args, "--reporter");
+    Command command =
+        borp_command(out, request->launch, flags, list_reporter(out, request, "node/borp.cjs"));
+    array_push(out, &command.env, (Variable){.name = S("JTR_REQUEST")});
     command_add_all(out, &command, request->arguments);
     array_push(out, &command.env, (Variable){.name = S("NODE_TEST_CONTEXT")});
     return command;
 }
 
 static Command make_command(Arena *out, const ListRequest *request) {
-    const char *wrapper = request->launch->wrapper;
-    if (wrapper && str_is(str_from(wrapper), BORP)) return ask_borp(out, request);
+    if (borp_starts(request->launch)) return ask_borp(out, request);
     Command command = list_command(out, request, "--test");
     command_add_option(out, &command, "--require", list_reporter(out, request, "node/list.cjs"));
     StrList args = request->launch->args;
     for (size_t i = 0; i < args.count; i++) {
         if (!str_contains(args.items[i], S("test-isolation")) &&
+            !str_starts_with(args.items[i], S("--test-reporter")) &&
             !str_starts_with(args.items[i], S("--test-global-setup")))
             command_add(out, &command, args.items[i]);
     }
