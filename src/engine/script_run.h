@@ -7,5 +7,6 @@
 typedef struct ScriptRun ScriptRun;
 
 // `on_done` may be called at once. The ScriptRun lives in the run's arena.
-void script_run_start(ActiveRun *run, const PlannedScript *script, void (*on_done)(ActiveRun *run));
+void script_run_start(ActiveRun *run, const PlannedScript *planned,
+                      void (*on_done)(ActiveRun *run));
 void script_run_cancel(ScriptRun *script);

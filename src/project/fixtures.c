@@ -40,6 +40,7 @@ static bool script_ignores(Arena *scratch, const Folder *owner, Str package, Str
 }
 
 static bool has_test_script(const Folder *folder) {
+    if (folder->test_script) return true;
     for (size_t i = 0; i < folder->setups.count; i++) {
         const Setup *setup = folder->setups.items[i];
         if (setup->start.is_main && setup->folder == folder) return true;

@@ -45,6 +45,15 @@ static bool compiler_emits_nothing(Workspace *workspace, Str cwd, WordList words
            config_emits_nothing(workspace, path_resolve(&workspace->scratch, cwd, project));
 }
 
+static bool is_runtime(Str name) {
+    for (const Framework *const *framework = frameworks; *framework; framework++) {
+        const Detection *detection = (*framework)->detection;
+        if (detection && detection->runtime && str_is(name, detection->runtime->command))
+            return true;
+    }
+    return false;
+}
+
 static bool only_checks(Workspace *workspace, Str cwd, Str name, WordList words) {
     if (is_named(name, "tsc tsgo vue-tsc")) return compiler_emits_nothing(workspace, cwd, words);
     return str_contains(name, S("lint")) ||
@@ -53,7 +62,8 @@ static bool only_checks(Workspace *workspace, Str cwd, Str name, WordList words)
                           "size-limit bundlesize sherif syncpack madge depcruise license-checker "
                           "editorconfig-checker installed-check type-coverage audit") ||
            is_named(words_at(words, 1), "lint fmt audit") ||
-           (str_is(words_at(words, 1), "check") && is_named(name, "deno astro gts"));
+           (str_is(words_at(words, 1), "check") &&
+            (is_named(name, "astro gts") || is_runtime(name)));
 }
 
 bool command_is_other_runner(WordList words) {
@@ -109,7 +119,7 @@ Role role_of_command(Workspace *workspace, Str cwd, WordList words) {
     if (is_named(name, "echo printf true : fi done esac }")) return ROLE_NONE;
     if (is_named(name, "test [ [[ exit false for case")) return ROLE_CONDITION;
     if (only_checks(workspace, cwd, name, words)) return ROLE_CHECK;
-    if (is_named(name, "npm pnpm yarn bun lerna turbo nx rush moon lage wsrun"))
+    if (command_is_package_manager(name) || is_named(name, "lerna turbo nx rush moon lage wsrun"))
         return role_across_packages(words);
     return ROLE_WORK;
 }

@@ -4,9 +4,8 @@
 #include "project/manager.h"
 #include "project/script_reader.h"
 
-// The scripts of package.json, or with a command's name, the tasks that it runs.
-static const Json *tasks_of(Workspace *workspace, Folder *folder, const Detection *detection,
-                            Str *file) {
+const Json *folder_tasks(Workspace *workspace, Folder *folder, const Detection *detection,
+                         Str *file) {
     for (const char *const *name = detection->task_files; name && *name; name++) {
         if (!folder_has(workspace, folder, *name)) continue;
         *file = path_child(&workspace->arena, folder->path, str_from(*name));
@@ -15,11 +14,11 @@ static const Json *tasks_of(Workspace *workspace, Folder *folder, const Detectio
     return NULL;
 }
 
-static bool is_package_manager(Str name) {
+bool command_is_package_manager(Str name) {
     return name_list_find("npm pnpm yarn bun", name, &(Str){0});
 }
 
-static Str command_of(const Json *task) {
+Str task_command(const Json *task) {
     return json_string(task && task->kind == JSON_OBJECT ? json_get(task, "command") : task);
 }
 
@@ -28,12 +27,11 @@ static Folder *package_of(Reader *reader, const Start *context) {
                           "package.json");
 }
 
-static Str script_text(const Folder *package, Str name) {
+Str package_script(const Folder *package, Str name) {
     return json_string(json_get_str(json_get(package->manifest, "scripts"), name));
 }
 
-// A task may name others that come first; `runner` is the command that runs one.
-static void run_dependencies(Reader *reader, Start context, const Json *task, Str runner) {
+void reader_run_dependencies(Reader *reader, Start context, const Json *task, Str runner) {
     const Json *names = task && task->kind == JSON_OBJECT ? json_get(task, "dependencies") : NULL;
     for (size_t i = 0; names && names->kind == JSON_ARRAY && i < names->count; i++) {
         Str name = json_string(&names->items[i]);
@@ -46,37 +44,37 @@ static void run_dependencies(Reader *reader, Start context, const Json *task, St
     }
 }
 
-static Start enter_script(Reader *reader, Start context, Folder *package, Str name) {
+Start reader_enter_script(Reader *reader, Start context, Folder *package, Str name) {
     context.cwd = package->path;
     manager_enter_script(reader->workspace, &context.environment, package, name,
-                         script_text(package, name));
+                         package_script(package, name));
     return context;
 }
 
-static void run_hook(Reader *reader, Start context, Folder *package, Str prefix, Str name) {
+void reader_run_hook(Reader *reader, Start context, Folder *package, Str prefix, Str name) {
     name = str_concat(&reader->workspace->scratch, prefix, name);
-    Str script = script_text(package, name);
+    Str script = package_script(package, name);
     if (script.len && manager_runs_hooks(reader->workspace, package))
-        reader_run_script(reader, enter_script(reader, context, package, name), script,
+        reader_run_script(reader, reader_enter_script(reader, context, package, name), script,
                           (WordList){0});
 }
 
-static bool run_named(Reader *reader, Start context, Str name, WordList extra, bool has_hooks) {
+bool reader_run_named(Reader *reader, Start context, Str name, WordList extra, bool has_hooks) {
     Folder *package = package_of(reader, &context);
-    Str script = package ? script_text(package, name) : S("");
+    Str script = package ? package_script(package, name) : S("");
     if (!script.len) return false;
     Reader before = *reader;
     size_t starts = reader->starts->count;
-    if (has_hooks) run_hook(reader, context, package, S("pre"), name);
-    Start inside = enter_script(reader, context, package, name);
+    if (has_hooks) reader_run_hook(reader, context, package, S("pre"), name);
+    Start inside = reader_enter_script(reader, context, package, name);
     if (str_is(script, "wireit")) {
         const Json *task = json_get_str(json_get(package->manifest, "wireit"), name);
-        run_dependencies(reader, inside, task, S("npm run"));
-        script = command_of(task);
+        reader_run_dependencies(reader, inside, task, S("npm run"));
+        script = task_command(task);
         reader->roles[ROLE_WORK] += reader->starts->count == starts && !script.len;
     }
     reader_run_script(reader, inside, script, extra);
-    if (has_hooks) run_hook(reader, context, package, S("post"), name);
+    if (has_hooks) reader_run_hook(reader, context, package, S("post"), name);
     if (reader->starts->count == starts && script_name_runs_tests(name)) {
         for (size_t i = before.steps.count; i < reader->steps.count; i++)
             reader->steps.items[i].is_suite = true;
@@ -104,7 +102,7 @@ static void run_matching(Reader *reader, Start context, Str line) {
     for (size_t i = 0; scripts && i < scripts->count; i++) {
         Str name = scripts->items[i].key;
         if (prefix.len < pattern.len ? str_starts_with(name, prefix) : str_eq(name, pattern))
-            run_named(reader, context, name, extra, true);
+            reader_run_named(reader, context, name, extra, true);
     }
 }
 
@@ -121,7 +119,7 @@ static void run_each(Reader *reader, Start context, WordList words, bool are_com
         Str manager = str_cut(&name, ':');
         if (!are_commands) {
             run_matching(reader, context, text);
-        } else if (is_package_manager(manager)) {
+        } else if (command_is_package_manager(manager)) {
             run_matching(reader, context, name);
         } else if (str_contains(text, S(" ")) ||
                    (!str_starts_with(text, S("-")) && !takes_value(words.items[i - 1].text))) {
@@ -150,14 +148,15 @@ static bool run_task(Reader *reader, Start context, Str command, WordList words)
         const Detection *detection = (*framework)->detection;
         if (!detection || !str_is_any(command, detection->commands)) continue;
         Str file;
-        const Json *tasks = tasks_of(reader->workspace, folder_get(reader->workspace, context.cwd),
-                                     detection, &file);
+        const Json *tasks = folder_tasks(
+            reader->workspace, folder_get(reader->workspace, context.cwd), detection, &file);
         const Json *task = json_get_str(tasks, words_at(words, 2));
         if (!task)
-            return run_named(reader, context, words_at(words, 2), words_skip(words, 3), true);
-        run_dependencies(reader, context, task,
-                         str_concat(&reader->workspace->scratch, command, S(" task")));
-        reader_run_script(reader, context, command_of(task), words_skip(words, 3));
+            return reader_run_named(reader, context, words_at(words, 2), words_skip(words, 3),
+                                    true);
+        reader_run_dependencies(reader, context, task,
+                                str_concat(&reader->workspace->scratch, command, S(" task")));
+        reader_run_script(reader, context, task_command(task), words_skip(words, 3));
         return true;
     }
     return false;
@@ -190,7 +189,7 @@ static bool run_package_manager(Reader *reader, Start context, Str manager, Word
            !str_is(words_at(extra, 0), "--"))
         extra = words_skip(extra, 1);
     if (str_is(words_at(extra, 0), "--")) extra = words_skip(extra, 1);
-    if (run_named(reader, context, name, extra, !str_is(manager, "node"))) return true;
+    if (reader_run_named(reader, context, name, extra, !str_is(manager, "node"))) return true;
     if (str_is(manager, "npm") || !words.count || name_list_find("workspace*", name, &found))
         return false;
     reader_run_command(reader, context, words);
@@ -244,7 +243,7 @@ static void run_other(Reader *reader, Start context, WordList words) {
     if (name_list_find("start-server-and-test start-test server-test", name, &(Str){0})) {
         Str last = array_last(&words).text;
         reader->roles[ROLE_WORK] += !reader->skips_steps; // its server is a step
-        if (!run_named(reader, context, last, (WordList){0}, true))
+        if (!reader_run_named(reader, context, last, (WordList){0}, true))
             reader_run_script(reader, context, last, (WordList){0});
     } else if (name_list_find("lerna turbo nx", name, &name)) {
         // Whatever their task is called, they would keep jtr's answer in their cache as its result.
@@ -308,7 +307,7 @@ void reader_run_command(Reader *reader, Start context, WordList words) {
         add_start(reader, context);
     } else if (run_task(reader, context, name, words)) {
         return;
-    } else if (is_package_manager(name) ||
+    } else if (command_is_package_manager(name) ||
                (str_is(name, "node") && str_is(words_at(words, 1), "--run"))) {
         if (!run_package_manager(reader, context, name, words_skip(words, 1)))
             count_role(reader, &context, role_of_command(reader->workspace, context.cwd, words));
@@ -448,161 +447,4 @@ bool reader_predict(Reader *reader, Start *context, Str *script, WordList extra)
 void script_interpret(Workspace *workspace, Start context, Str script, StartList *starts) {
     Reader reader = {.workspace = workspace, .starts = starts};
     reader_run_script(&reader, context, script, (WordList){0});
-}
-
-enum { RANK_MAIN, RANK_UNIT, RANK_TEST, RANK_OTHER, RANK_SPECIAL, RANK_COUNT };
-
-static int rank_of(Str name) {
-    static const char *const special[] = {"watch",  "debug", "inspect", "cov",
-                                          "update", ":ci",   ":ui"};
-    if (str_is(name, "test")) return RANK_MAIN;
-    for (size_t i = 0; i < COUNT_OF(special); i++) {
-        if (str_contains(name, str_from(special[i]))) return RANK_SPECIAL;
-    }
-    if (str_ends_with(name, S("unit"))) return RANK_UNIT;
-    return str_starts_with(name, S("test")) ? RANK_TEST : RANK_OTHER;
-}
-
-// Whether the package manager has started jtr from this very script, and so has run its steps.
-static bool is_running(Workspace *workspace, Str file, Str name) {
-    const Host *host = workspace->host;
-    Str manifest = host->variable(host, &workspace->scratch, S("npm_package_json"));
-    return str_eq(host->variable(host, &workspace->scratch, S("npm_lifecycle_event")), name) &&
-           (!manifest.len || str_eq(host->real_path(host, &workspace->scratch, manifest), file));
-}
-
-// A script that hands over to jtr or to other packages prepares for all the tests below it.
-static void keep_shared_steps(const Reader *reader, Folder *folder, const Start *context,
-                              Str name) {
-    Workspace *workspace = reader->workspace;
-    if (!reader->hands_over) return;
-    if (is_running(workspace, context->file, name)) {
-        array_append(&workspace->arena, &workspace->finished_steps, reader->steps_for_all);
-    } else if (context->is_main) {
-        folder->shared_steps = reader->steps_for_all;
-        folder->shared_environment = reader->environment_for_all;
-        for (size_t i = 0; !reader->roles[ROLE_JTR] && i < folder->shared_steps.count; i++)
-            folder->shared_steps.items[i].only_for_folder = folder->path;
-    }
-}
-
-static void keep_test_script(Folder *folder, const Start *context, Script *script, StepList steps) {
-    script->origin = context->origin;
-    script->folder = folder->path;
-    script->is_test = true;
-    folder->test_script = script;
-    folder->test_steps = steps;
-}
-
-static void read_test_script(Workspace *workspace, Folder *folder, Start context,
-                             StartList *starts) {
-    Str name = S("test");
-    Reader reader = {workspace, .starts = starts};
-    run_hook(&reader, context, folder, S("pre"), name);
-    StepList steps = reader.steps;
-    reader = (Reader){workspace, starts, .guesses = true};
-    size_t first = starts->count;
-    Script *script = reader_whole_line(&reader, enter_script(&reader, context, folder, name),
-                                       script_text(folder, name));
-    bool does_more = reader.roles[ROLE_WORK] > reader.compilers;
-    if (reader.hands_over || (!does_more && starts->count == first)) {
-        starts->count = first;
-        return;
-    }
-    script->is_listed = does_more;
-    script->is_standalone = reader.other_runners && starts->count == first;
-    for (size_t i = first; i < starts->count; i++) starts->items[i].script = script;
-    keep_test_script(folder, &context, script, steps);
-}
-
-// Beside frameworks, the last other runner is the script's own test, and any before it are its
-// steps.
-static void keep_other_tests(const Reader *reader, Folder *folder, const Start *context) {
-    Arena *arena = &reader->workspace->arena;
-    StepList steps = {0};
-    array_append(arena, &steps, reader->steps_before_other_test);
-    array_append(arena, &steps, reader->other_tests);
-    Step last = steps.items[--steps.count];
-    Script *script = arena_new(arena, Script);
-    *script = (Script){last, last.line, .is_listed = true, .is_standalone = true};
-    keep_test_script(folder, context, script, steps);
-}
-
-static void read_script(Workspace *workspace, Folder *folder, Start context, const Json *script,
-                        StartList *starts) {
-    Str name = script->key;
-    Reader reader = {workspace, starts, .skips_steps = !str_starts_with(name, S("test"))};
-    const Host *host = workspace->host;
-    if (reader.skips_steps)
-        reader.skips_steps =
-            !str_eq(host->variable(host, &workspace->scratch, S("npm_lifecycle_event")), name) ||
-            !str_contains(command_of(script), S("jtr"));
-    if (str_is(path_name(context.file), "package.json")) {
-        size_t first = starts->count;
-        run_named(&reader, context, name, (WordList){0}, true);
-        bool is_tried = context.is_main && !is_running(workspace, context.file, name);
-        if (is_tried && starts->count == first && !reader.hands_over)
-            read_test_script(workspace, folder, context, starts);
-        else if (is_tried && reader.other_tests.count)
-            keep_other_tests(&reader, folder, &context);
-    } else {
-        Str runner = path_name(context.file);
-        run_dependencies(&reader, context, script,
-                         str_concat(&workspace->scratch, str_cut(&runner, '.'), S(" task")));
-        reader_run_script(&reader, context, command_of(script), (WordList){0});
-    }
-    array_append(&workspace->scratch, starts, reader.claims);
-    keep_shared_steps(&reader, folder, &context, name);
-}
-
-static void read_ranked(Workspace *workspace, Folder *folder, const Json *scripts, Str file,
-                        StartList *starts) {
-    if (!scripts || scripts->kind != JSON_OBJECT) return;
-    bool is_manifest = scripts == json_get(folder->manifest, "scripts");
-    for (int rank = RANK_MAIN; rank < RANK_COUNT; rank++) {
-        for (const Json *script = scripts->items; script < scripts->items + scripts->count;
-             script++) {
-            if (rank_of(script->key) != rank) continue;
-            Start context = start_new(workspace, NULL, folder->path);
-            context.is_main = rank == RANK_MAIN;
-            context.is_variant = rank == RANK_SPECIAL;
-            context.file = file;
-            context.origin = str_format(&workspace->arena, "the %s \"%.*s\" in %.*s",
-                                        is_manifest ? "script" : "task", STR_ARG(script->key),
-                                        STR_ARG(workspace_display(workspace, file)));
-            read_script(workspace, folder, context, script, starts);
-        }
-    }
-}
-
-static bool has_only_main_steps(StartList starts, const Start *start) {
-    for (size_t i = 0; i < start->steps.count; i++) {
-        bool is_main = false;
-        for (size_t j = 0; j < starts.count; j++)
-            is_main |= starts.items[j].is_main &&
-                       steps_contain(starts.items[j].steps, &start->steps.items[i]);
-        if (!is_main) return false;
-    }
-    return true;
-}
-
-StartList scripts_read(Workspace *workspace, Folder *folder) {
-    StartList starts = {0};
-    if (folder->manifest)
-        read_ranked(workspace, folder, json_get(folder->manifest, "scripts"),
-                    path_child(&workspace->arena, folder->path, S("package.json")), &starts);
-    for (const Framework *const *framework = frameworks; *framework; framework++) {
-        if (!(*framework)->detection) continue;
-        Str file = {0};
-        const Json *tasks = tasks_of(workspace, folder, (*framework)->detection, &file);
-        read_ranked(workspace, folder, tasks, file, &starts);
-    }
-    nx_read_targets(workspace, folder, &starts);
-    for (size_t i = 0; i < starts.count; i++) {
-        Start *start = &starts.items[i];
-        start->has_usual_steps = has_only_main_steps(starts, start);
-        if (start->script) start->script->folder = folder->path;
-    }
-    attaching_add(workspace, folder, &starts);
-    return starts;
 }

@@ -1,4 +1,4 @@
-// The state of reading one script, which script.c and sequence.c share.
+// The state of reading one script, which script_list.c, script.c and sequence.c share.
 #pragma once
 
 #include "project/roles.h"
@@ -37,6 +37,19 @@ typedef struct {
 
 enum { DEPTH_LIMIT = 8, COMMAND_LIMIT = 512 };
 
+// script.c: the tasks in a file of the framework's, such as deno.json; NULL if it has none here.
+const Json *folder_tasks(Workspace *workspace, Folder *folder, const Detection *detection,
+                         Str *file);
+Str task_command(const Json *task);
+Str package_script(const Folder *package, Str name);
+// script.c: follows the tasks that a task names as its dependencies. `runner` is what runs one.
+void reader_run_dependencies(Reader *reader, Start context, const Json *task, Str runner);
+// script.c: the context inside a script of the package.
+Start reader_enter_script(Reader *reader, Start context, Folder *package, Str name);
+// script.c: follows a script such as `pretest`, if the package manager would run it.
+void reader_run_hook(Reader *reader, Start context, Folder *package, Str prefix, Str name);
+// script.c: follows a script of the nearest package. False if it has none of that name.
+bool reader_run_named(Reader *reader, Start context, Str name, WordList extra, bool has_hooks);
 // script.c: follows one simple command.
 void reader_run_command(Reader *reader, Start context, WordList words);
 // script.c: follows every command of a script, whatever the conditions, and makes no step.

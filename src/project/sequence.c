@@ -208,7 +208,7 @@ static bool run_simple(Reader *reader, Start *context, Str text, WordList extra)
     return true;
 }
 
-// What follows a framework, as in `jest | tee log`, does not keep it from a direct start.
+// What follows a framework, such as `| tee log`, does not keep it from a direct start.
 static bool run_compound(Reader *reader, Start *context, Str text, WordList extra) {
     Progress since = progress_of(reader);
     Start inner = *context;

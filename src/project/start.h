@@ -67,12 +67,15 @@ Str real_folder(Workspace *workspace, Str cwd, Str name);
 // The name of the command in a word such as `./node_modules/.bin/tool` or `tool@2`.
 Str command_name(Str word);
 
+// script.c: npm and its like.
+bool command_is_package_manager(Str name);
+
 // prefix.c: takes one variable assignment or one program such as `cross-env` from the front.
 bool start_take_prefix(Workspace *workspace, Start *start, WordList *words);
 
-// script.c: the starts of every script and task of a folder, the likeliest first.
+// script_list.c: the starts of every script and task of a folder, the likeliest first.
 StartList scripts_read(Workspace *workspace, Folder *folder);
-// The starts in a shell command line that runs as `context` says.
+// script.c: the starts in a shell command line that runs as `context` says.
 void script_interpret(Workspace *workspace, Start context, Str script, StartList *starts);
 
 // attaching.c: puts the observed command of workspace_attach in place of this start, if it is the

@@ -1,0 +1,166 @@
+// Reads all the scripts and tasks of a folder, and keeps what its "test" script means for the
+// others.
+#include "base/path.h"
+#include "project/script_reader.h"
+
+enum { RANK_MAIN, RANK_UNIT, RANK_TEST, RANK_OTHER, RANK_SPECIAL, RANK_COUNT };
+
+static bool is_for_tests(Str name) {
+    return name_list_find("test*", name, &name);
+}
+
+static int rank_of(Str name) {
+    static const char *const special[] = {"watch",  "debug", "inspect", "cov",
+                                          "update", ":ci",   ":ui"};
+    if (str_is(name, "test")) return RANK_MAIN;
+    for (size_t i = 0; i < COUNT_OF(special); i++) {
+        if (str_contains(name, str_from(special[i]))) return RANK_SPECIAL;
+    }
+    if (str_ends_with(name, S("unit"))) return RANK_UNIT;
+    return is_for_tests(name) ? RANK_TEST : RANK_OTHER;
+}
+
+// Whether the package manager has started jtr from this very script, and so has run its steps.
+static bool is_running(Workspace *workspace, Str file, Str name) {
+    const Host *host = workspace->host;
+    Str manifest = host->variable(host, &workspace->scratch, S("npm_package_json"));
+    return str_eq(host->variable(host, &workspace->scratch, S("npm_lifecycle_event")), name) &&
+           (!manifest.len || str_eq(host->real_path(host, &workspace->scratch, manifest), file));
+}
+
+// A script that hands over to jtr or to other packages prepares for all the tests below it.
+static void keep_shared_steps(const Reader *reader, Folder *folder, const Start *context,
+                              Str name) {
+    Workspace *workspace = reader->workspace;
+    if (!reader->hands_over) return;
+    if (is_running(workspace, context->file, name)) {
+        array_append(&workspace->arena, &workspace->finished_steps, reader->steps_for_all);
+    } else if (context->is_main) {
+        folder->shared_steps = reader->steps_for_all;
+        folder->shared_environment = reader->environment_for_all;
+        for (size_t i = 0; !reader->roles[ROLE_JTR] && i < folder->shared_steps.count; i++)
+            folder->shared_steps.items[i].only_for_folder = folder->path;
+    }
+}
+
+static void keep_test_script(Folder *folder, const Start *context, Script *script, StepList steps) {
+    script->origin = context->origin;
+    script->folder = folder->path;
+    script->is_test = true;
+    folder->test_script = script;
+    folder->test_steps = steps;
+}
+
+static void read_test_script(Workspace *workspace, Folder *folder, Start context,
+                             StartList *starts) {
+    Str name = S("test");
+    Reader reader = {workspace, .starts = starts};
+    reader_run_hook(&reader, context, folder, S("pre"), name);
+    StepList steps = reader.steps;
+    reader = (Reader){workspace, starts, .guesses = true};
+    size_t first = starts->count;
+    Script *script = reader_whole_line(&reader, reader_enter_script(&reader, context, folder, name),
+                                       package_script(folder, name));
+    bool does_more = reader.roles[ROLE_WORK] > reader.compilers;
+    if (reader.hands_over || (!does_more && starts->count == first)) {
+        starts->count = first;
+        return;
+    }
+    script->is_listed = does_more;
+    script->is_standalone = reader.other_runners && starts->count == first;
+    for (size_t i = first; i < starts->count; i++) starts->items[i].script = script;
+    keep_test_script(folder, &context, script, steps);
+}
+
+// Beside frameworks, the last other runner is the script's own test, and any before it are its
+// steps.
+static void keep_other_tests(const Reader *reader, Folder *folder, const Start *context) {
+    Arena *arena = &reader->workspace->arena;
+    StepList steps = {0};
+    StepList tests = reader->other_tests;
+    Step last = tests.items[--tests.count];
+    array_append(arena, &steps, reader->steps_before_other_test);
+    array_append(arena, &steps, tests);
+    Script *script = arena_new(arena, Script);
+    *script = (Script){last, last.line, .is_listed = true, .is_standalone = true};
+    keep_test_script(folder, context, script, steps);
+}
+
+static void read_script(Workspace *workspace, Folder *folder, Start context, const Json *script,
+                        StartList *starts) {
+    Str name = script->key;
+    Reader reader = {workspace, starts, .skips_steps = !is_for_tests(name)};
+    const Host *host = workspace->host;
+    if (reader.skips_steps)
+        reader.skips_steps =
+            !str_eq(host->variable(host, &workspace->scratch, S("npm_lifecycle_event")), name) ||
+            !str_contains(task_command(script), S("jtr"));
+    if (str_is(path_name(context.file), "package.json")) {
+        size_t first = starts->count;
+        reader_run_named(&reader, context, name, (WordList){0}, true);
+        bool is_tried = context.is_main && !is_running(workspace, context.file, name);
+        if (is_tried && starts->count == first && !reader.hands_over)
+            read_test_script(workspace, folder, context, starts);
+        else if (is_tried && reader.other_tests.count)
+            keep_other_tests(&reader, folder, &context);
+    } else {
+        Str runner = path_name(context.file);
+        reader_run_dependencies(&reader, context, script,
+                                str_concat(&workspace->scratch, str_cut(&runner, '.'), S(" task")));
+        reader_run_script(&reader, context, task_command(script), (WordList){0});
+    }
+    array_append(&workspace->scratch, starts, reader.claims);
+    keep_shared_steps(&reader, folder, &context, name);
+}
+
+static void read_ranked(Workspace *workspace, Folder *folder, const Json *scripts, Str file,
+                        StartList *starts) {
+    if (!scripts || scripts->kind != JSON_OBJECT) return;
+    bool is_manifest = scripts == json_get(folder->manifest, "scripts");
+    for (int rank = RANK_MAIN; rank < RANK_COUNT; rank++) {
+        for (const Json *script = scripts->items; script < scripts->items + scripts->count;
+             script++) {
+            if (rank_of(script->key) != rank) continue;
+            Start context = start_new(workspace, NULL, folder->path);
+            context.is_main = rank == RANK_MAIN;
+            context.is_variant = rank == RANK_SPECIAL;
+            context.file = file;
+            context.origin = str_format(&workspace->arena, "the %s \"%.*s\" in %.*s",
+                                        is_manifest ? "script" : "task", STR_ARG(script->key),
+                                        STR_ARG(workspace_display(workspace, file)));
+            read_script(workspace, folder, context, script, starts);
+        }
+    }
+}
+
+static bool has_only_main_steps(StartList starts, const Start *start) {
+    for (size_t i = 0; i < start->steps.count; i++) {
+        bool is_main = false;
+        for (size_t j = 0; j < starts.count; j++)
+            is_main |= starts.items[j].is_main &&
+                       steps_contain(starts.items[j].steps, &start->steps.items[i]);
+        if (!is_main) return false;
+    }
+    return true;
+}
+
+StartList scripts_read(Workspace *workspace, Folder *folder) {
+    StartList starts = {0};
+    if (folder->manifest)
+        read_ranked(workspace, folder, json_get(folder->manifest, "scripts"),
+                    path_child(&workspace->arena, folder->path, S("package.json")), &starts);
+    for (const Framework *const *framework = frameworks; *framework; framework++) {
+        if (!(*framework)->detection) continue;
+        Str file = {0};
+        const Json *tasks = folder_tasks(workspace, folder, (*framework)->detection, &file);
+        read_ranked(workspace, folder, tasks, file, &starts);
+    }
+    nx_read_targets(workspace, folder, &starts);
+    for (size_t i = 0; i < starts.count; i++) {
+        Start *start = &starts.items[i];
+        start->has_usual_steps = has_only_main_steps(starts, start);
+        if (start->script) start->script->folder = folder->path;
+    }
+    attaching_add(workspace, folder, &starts);
+    return starts;
+}
