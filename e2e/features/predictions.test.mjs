@@ -59,6 +59,22 @@ describe('a listing', sideBySide, () => {
     }
   });
 
+  test('runs no fixture, though the default patterns of a config find it', async () => {
+    await using project = await createProject(
+      {
+        'package.json': { scripts: { test: 'node --test src/a.test.js', other: 'jest' } },
+        'src/a.test.js': "require('node:test')('real', () => {});",
+        'test/fixtures/app/package.json': { scripts: { test: 'jest' } },
+        'test/fixtures/app/a.test.js': "test('fails on purpose', () => { throw new Error(); });",
+        'jest.config.js': "module.exports = { testPathIgnorePatterns: ['src'] };",
+      },
+      { toolkit: 'current' },
+    );
+    const run = await project.jtr('run', '--json');
+    assert.equal(run.code, 0, run.stdout);
+    assert.doesNotMatch(run.stdout, /on purpose/);
+  });
+
   test('leaves out a fixture project until it is named, but none that is reached', async () => {
     const folders = [
       'ignored/app',

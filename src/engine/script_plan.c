@@ -35,6 +35,20 @@ static bool runs_whole_folder(const Sorter *sorter, Str folder) {
            (sorter->scope->is_open_ended || (request->only_plans && !request->options.debug.is_on));
 }
 
+// One start of a task runner serves all packages.
+static void add_step(Arena *out, StepList *list, const Step *step) {
+    for (size_t i = 0; step->shared_line.len && i < list->count; i++) {
+        Step *joined = &list->items[i];
+        if (!str_eq(joined->shared_line, step->shared_line) || !str_eq(joined->cwd, step->cwd))
+            continue;
+        Str word = str_skip(step->line, step->shared_line.len);
+        if (!str_contains(str_concat(out, joined->line, S(" ")), str_concat(out, word, S(" "))))
+            joined->line = str_concat(out, joined->line, word);
+        return;
+    }
+    array_push(out, list, *step);
+}
+
 static void add_steps(const Sorter *sorter, StepList *list, const Launch *launch) {
     for (size_t i = 0; !skips_steps(sorter) && i < launch->steps.count; i++) {
         const Step *step = &launch->steps.items[i];
@@ -42,7 +56,7 @@ static void add_steps(const Sorter *sorter, StepList *list, const Launch *launch
             (!step->is_suite ||
              (runs_whole_folder(sorter, launch->cwd) && sorter->request->shard.number <= 1)) &&
             !steps_contain(*list, step))
-            array_push(sorter->out, list, *step);
+            add_step(sorter->out, list, step);
     }
 }
 

@@ -18,6 +18,7 @@ typedef Array(Variable) VariableList;
 // A line for the shell that runs before the framework, such as a build.
 typedef struct {
     Str line;
+    Str shared_line; // if given, steps whose lines begin with it are joined into one
     Str cwd;
     StrList shell; // the program and the flags that take the line
     VariableList env;

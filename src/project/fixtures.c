@@ -45,7 +45,7 @@ static bool has_test_script(const Folder *folder) {
         const Setup *setup = folder->setups.items[i];
         if (setup->start.is_main && setup->folder == folder) return true;
     }
-    return false;
+    return folder->test_script != NULL;
 }
 
 static void add_strings(Arena *out, StrList *list, const Json *array) {
@@ -164,4 +164,13 @@ bool folder_is_fixture(Workspace *workspace, const Folder *parent, Str path) {
                  !is_reached(workspace, folder);
     workspace_unlock(workspace);
     return is_fixture;
+}
+
+Str fixture_around(Workspace *workspace, Str path) {
+    for (; path.len > workspace->root.len && path_is_inside(path, workspace->root);
+         path = path_parent(path)) {
+        if (folder_is_fixture(workspace, workspace_prepare(workspace, path_parent(path)), path))
+            return path;
+    }
+    return S("");
 }

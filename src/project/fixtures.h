@@ -6,3 +6,5 @@
 // Whether the folder holds a project that the test script around it ignores, that no workspace or
 // script reaches, and that the user has not named. It takes the workspace's lock itself.
 bool folder_is_fixture(Workspace *workspace, const Folder *parent, Str path);
+// The nearest such folder that is the folder at `path` or holds it; empty for none.
+Str fixture_around(Workspace *workspace, Str path);

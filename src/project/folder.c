@@ -6,7 +6,8 @@
 static const char *const common_key_names[] = {
     "package.json",   "node_modules", "jtr.json",      ".git",        "project.json",
     "nx.json",        ".nvmrc",       ".node-version", ".pnp.cjs",    "yarn.lock",
-    "pnpm-lock.yaml", "bun.lock",     ".npmrc",        ".yarnrc.yml", NULL,
+    "pnpm-lock.yaml", "bun.lock",     ".npmrc",        ".yarnrc.yml", "turbo.json",
+    "turbo.jsonc",    NULL,
 };
 
 static void add_key_name(Workspace *workspace, const char *name) {

@@ -8,6 +8,7 @@
 #include "project/manager.h"
 #include "project/package.h"
 #include "project/setup.h"
+#include "project/task_runners.h"
 
 static const Package *find_wrapper(Workspace *workspace, const Start *start) {
     if (!start->wrapper || !start->wrapper->package) return NULL;
@@ -244,6 +245,12 @@ static void add_shared_steps(Workspace *workspace, const Folder *folder, Launch 
     add_steps(workspace, folder->shared_steps, launch);
 }
 
+static void add_task_steps(Workspace *workspace, const Setup *setup, Launch *launch) {
+    TaskSteps tasks = task_runner_steps(workspace, setup->folder, &setup->start);
+    add_steps(workspace, tasks.steps, launch);
+    if (tasks.steps.count && !tasks.are_usual) launch->guarded_script = setup->start.origin;
+}
+
 static Script *completed(Workspace *workspace, Script *script) {
     if (!script->step.shell.count) script->step = manager_complete_step(workspace, script->step);
     return script;
@@ -272,6 +279,7 @@ void launch_add_scripts(Workspace *workspace, const Setup *setup, Launch *launch
     launch->skips_steps = start->skips_steps;
     launch->is_observed = start->observed_runtime.len > 0;
     if (!start->skips_steps) add_shared_steps(workspace, setup->folder, launch);
+    if (!start->skips_steps && !launch->is_observed) add_task_steps(workspace, setup, launch);
     defer_to_test_script(workspace, setup, launch);
     launch->is_inexact = launch->script || (start->script && start->is_inexact);
     if (start->script && (!launch->script || launch->script == start->script) &&

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "project/choice.h"
+#include "project/fixtures.h"
 
 #include <stdlib.h>
 
@@ -13,13 +14,17 @@ static bool is_turned_off(Arena *scratch, Overrides overrides, Str path,
                             str_from(framework->name));
 }
 
-static bool has_nearer_owner(const Workspace *workspace, Choice choice, const Project *project) {
-    for (size_t i = 0; choice.setup && i < workspace->launched.count; i++) {
+// Only the "test" script, or a start inside it, may run the files of a fixture.
+static bool is_for_others(const Workspace *workspace, Choice choice, const Project *project,
+                          Str fixture) {
+    for (size_t i = 0; i < workspace->launched.count; i++) {
         const Setup *setup = workspace->launched.items[i];
-        const Setup *nearest = choice.setup->owner;
-        if (setup->project == project)
-            return setup->sign != SIGN_SCRIPT && nearest->folder != setup->folder &&
-                   path_is_inside(nearest->folder->path, setup->folder->path);
+        if (setup->project != project) continue;
+        if (fixture.len && !setup->start.is_main && !path_is_inside(setup->folder->path, fixture))
+            return true;
+        const Folder *nearest = choice.setup ? choice.setup->owner->folder : setup->folder;
+        return setup->sign != SIGN_SCRIPT && nearest != setup->folder &&
+               path_is_inside(nearest->path, setup->folder->path);
     }
     return false;
 }
@@ -32,8 +37,9 @@ bool workspace_excludes(Workspace *workspace, Str path, const Project *project) 
     const Rule *include = overrides_find(overrides, "include");
     bool is_off = is_turned_off(&scratch, overrides, path, framework) ||
                   (include && !patterns_match(include->include, path));
+    Str fixture = fixture_around(workspace, path_parent(path));
     mutex_lock(workspace->lock);
-    is_off |= has_nearer_owner(workspace, choice, project);
+    is_off |= is_for_others(workspace, choice, project, fixture);
     workspace_unlock(workspace);
     arena_free(&scratch);
     return is_off;

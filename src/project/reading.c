@@ -17,14 +17,9 @@ typedef struct {
 } ConfigEvaluation;
 
 static bool import_shim(Eval *eval, const Shim *shim, Value *exports) {
-    for (size_t i = 0; i < embedded_file_count; i++) {
-        const EmbeddedFile *file = &embedded_files[i];
-        if (strcmp(file->path, shim->path) != 0) continue;
-        *exports =
-            eval_module_text(eval, str_from(file->path), (Str){file->text, file->len}).exports;
-        return true;
-    }
-    return false;
+    Str text = embedded_text(shim->path);
+    if (text.ptr) *exports = eval_module_text(eval, str_from(shim->path), text).exports;
+    return text.ptr != NULL;
 }
 
 // Plug'n'Play has no node_modules to search. Its map leads to the packages outside archives.

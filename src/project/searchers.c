@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "project/choice.h"
+#include "project/fixtures.h"
 
 #include <stdlib.h>
 
@@ -118,9 +119,16 @@ SearchingProjectList workspace_searchers(Workspace *workspace, Arena *out, StrLi
             array_push(out, &homes, known.items[i]);
     }
     mutex_lock(workspace->lock);
+    workspace_unlock(workspace);
+    FolderList real_homes = {0};
+    for (size_t i = 0; i < homes.count; i++) {
+        if (!fixture_around(workspace, homes.items[i]->path).len)
+            array_push(out, &real_homes, homes.items[i]);
+    }
+    mutex_lock(workspace->lock);
     SetupList setups = {0};
-    for (size_t i = 0; i < homes.count; i++)
-        add_setups(workspace, out, homes.items[i], files, &setups);
+    for (size_t i = 0; i < real_homes.count; i++)
+        add_setups(workspace, out, real_homes.items[i], files, &setups);
     SearchingProjectList projects = {0};
     for (size_t i = 0; i < setups.count; i++)
         array_push(out, &projects, searching_project(workspace, setups.items[i]));

@@ -1,0 +1,85 @@
+import assert from 'node:assert/strict';
+import { symlinkSync } from 'node:fs';
+import { describe, test } from 'node:test';
+import { createProject, sideBySide } from '../lib/project.mjs';
+import { existing, expecting, resultsOf, stepsOf } from '../lib/scripted.mjs';
+
+const NEEDS = { dependsOn: ['^build', 'lint'] };
+const TOOLS = {
+  turbo: {
+    script: 'turbo run test',
+    files: { 'turbo.json': { tasks: { build: { outputs: ['built.js'] }, lint: {}, test: NEEDS } } },
+  },
+  nx: {
+    script: 'nx run-many -t test',
+    files: { 'nx.json': { targetDefaults: { test: NEEDS } } },
+  },
+};
+const PACKAGES = ['app', 'web', 'lib'];
+
+const dependent = (name) => ({
+  [`${name}/package.json`]: {
+    name,
+    version: '1.0.0',
+    scripts: { test: 'node --test', build: 'touch built', lint: 'touch linted' },
+    dependencies: { lib: '*' },
+  },
+  [`${name}/a.test.js`]: expecting(name, "require('lib') === 2"),
+});
+
+async function createMonorepo(tool) {
+  const root = { name: 'root', workspaces: PACKAGES };
+  const lib = { name: 'lib', version: '1.0.0', main: 'built.js' };
+  const project = await createProject(
+    {
+      'package.json': {
+        ...root,
+        packageManager: 'npm@11.0.0',
+        scripts: { test: TOOLS[tool].script },
+        devDependencies: { [tool]: '*' },
+      },
+      'package-lock.json': { name: 'root', lockfileVersion: 3, packages: { '': root } },
+      'lib/package.json': { ...lib, scripts: { build: 'cp source.js built.js' } },
+      'lib/source.js': 'module.exports = 2;',
+      'lib/built.js': 'module.exports = 1;',
+      ...dependent('app'),
+      ...dependent('web'),
+      ...TOOLS[tool].files,
+    },
+    { toolkit: 'tasks' },
+  );
+  symlinkSync('../lib', project.path('node_modules/lib'));
+  // Neither tool may call home.
+  Object.assign(project.env, {
+    DO_NOT_TRACK: '1',
+    TURBO_TELEMETRY_DISABLED: '1',
+    TURBO_NO_UPDATE_NOTIFIER: '1',
+    NX_NO_CLOUD: 'true',
+  });
+  return project;
+}
+
+describe('the builds before a test task', sideBySide, () => {
+  for (const tool of Object.keys(TOOLS)) {
+    test(`run through ${tool}, once for all packages`, async () => {
+      await using project = await createMonorepo(tool);
+      const stale = await project.jtr('run', '--json', '--no-prepare');
+      assert.deepEqual(resultsOf(stale).sort(), ['app: failed', 'web: failed']);
+
+      const run = await project.jtr('run', '--json');
+      assert.deepEqual(resultsOf(run).sort(), ['app: passed', 'web: passed'], run.stdout);
+      assert.equal(stepsOf(run).length, 1);
+      assert.deepEqual(existing(project, 'app/built', 'app/linted'), []);
+    });
+
+    test(`end the run when they fail under ${tool}`, async () => {
+      await using project = await createMonorepo(tool);
+      project.write({
+        'lib/package.json': { name: 'lib', scripts: { build: 'echo no compiler && exit 3' } },
+      });
+      const run = await project.jtr('run', '--json', 'app/a.test.js');
+      assert.deepEqual([run.code, resultsOf(run)], [1, []]);
+      assert.match(run.stdout, /no compiler/);
+    });
+  }
+});

@@ -1,0 +1,140 @@
+#include "project/task_runners.h"
+
+#include "base/embedded.h"
+#include "base/path.h"
+#include "base/shell.h"
+#include "project/package.h"
+#include "project/roles.h"
+
+typedef struct {
+    Workspace *workspace;
+    const Folder *package;
+    const Folder *root;
+    Str task;
+    StepList steps;
+} Tasks;
+
+static const Json *json_in(const Tasks *tasks, const Folder *folder, const char *name) {
+    if (!folder_has(tasks->workspace, folder, name)) return NULL;
+    return workspace_json(tasks->workspace, folder_file(tasks->workspace, folder, name),
+                          JSON_WITH_COMMENTS);
+}
+
+// Names go into a shell line as they are.
+static bool is_plain(Str name) {
+    return shell_word_has_only(name, "@/.:#-");
+}
+
+static Step *add_step(Tasks *tasks, Str shared_line, Str word) {
+    Arena *arena = &tasks->workspace->arena;
+    Str line = str_concat(arena, shared_line, word);
+    array_push(arena, &tasks->steps,
+               (Step){.line = line,
+                      .shared_line = str_slice(line, 0, shared_line.len),
+                      .cwd = tasks->root->path});
+    return &array_last(&tasks->steps);
+}
+
+static const Json *turbo_needs(const Json *config, Str task) {
+    const Json *all = json_get(config, "tasks");
+    return json_get(json_get_str(all ? all : json_get(config, "pipeline"), task), "dependsOn");
+}
+
+static void add_turbo_needs(Tasks *tasks, const Json *needs, Str name) {
+    Arena *scratch = &tasks->workspace->scratch;
+    for (size_t i = 0; needs && needs->kind == JSON_ARRAY && i < needs->count; i++) {
+        Str need = json_string(&needs->items[i]);
+        bool is_upstream = str_starts_with(need, S("^"));
+        need = str_skip(need, is_upstream);
+        Str task = str_skip(need, str_find_last(need, '#') + 1);
+        if (!is_plain(need) || script_name_only_checks(task) || script_name_runs_tests(task) ||
+            str_eq(task, tasks->task))
+            continue;
+        Str filter = task.len < need.len ? S("")
+                                         : str_format(scratch, " \"--filter=%.*s%s\"",
+                                                      STR_ARG(name), is_upstream ? "^..." : "");
+        add_step(tasks, str_concat(scratch, S("turbo run "), need), filter);
+    }
+}
+
+static void add_turbo_steps(Tasks *tasks) {
+    Str name = json_string(json_get(tasks->package->manifest, "name"));
+    if (!is_plain(name)) return;
+    const Json *config = json_in(tasks, tasks->root, "turbo.json");
+    if (!config) config = json_in(tasks, tasks->root, "turbo.jsonc");
+    Str own_task =
+        str_format(&tasks->workspace->scratch, "%.*s#%.*s", STR_ARG(name), STR_ARG(tasks->task));
+    const Json *inherited = turbo_needs(config, own_task);
+    if (!inherited) inherited = turbo_needs(config, tasks->task);
+    const Json *own = turbo_needs(json_in(tasks, tasks->package, "turbo.json"), tasks->task);
+    bool extends = own && own->kind == JSON_ARRAY && own->count > 0 &&
+                   str_is(json_string(&own->items[0]), "$TURBO_EXTENDS$");
+    if (!own || extends) add_turbo_needs(tasks, inherited, name);
+    add_turbo_needs(tasks, own, name);
+}
+
+static void add_nx_step(Tasks *tasks) {
+    const Json *project = json_in(tasks, tasks->package, "project.json");
+    const Json *section = json_get(tasks->package->manifest, "nx");
+    const Json *target =
+        json_get_str(json_get(project ? project : section, "targets"), tasks->task);
+    const Json *defaults = json_get(json_in(tasks, tasks->root, "nx.json"), "targetDefaults");
+    const Json *places[] = {target,
+                            json_get_str(defaults, json_string(json_get(target, "executor"))),
+                            json_get_str(defaults, tasks->task)};
+    const Json *needs = NULL;
+    for (size_t i = 0; !needs && i < COUNT_OF(places); i++)
+        needs = json_get(places[i], "dependsOn");
+    const Json *named[] = {project, section, tasks->package->manifest};
+    Str name = S("");
+    for (size_t i = 0; !name.len && i < COUNT_OF(named); i++)
+        name = json_string(json_get(named[i], "name"));
+    if (!name.len) name = path_name(tasks->package->path);
+    if (!needs || needs->count == 0 || !is_plain(name)) return;
+    Arena *arena = &tasks->workspace->arena;
+    Step *step = add_step(
+        tasks, str_concat(arena, S("node -e \"eval(process.env.NX_TASKS_BEFORE)\" "), tasks->task),
+        str_concat(arena, S(" "), name));
+    array_push(arena, &step->env,
+               (Variable){.name = S("NX_TASKS_BEFORE"),
+                          .value = embedded_text("reporters/nx/before.cjs")});
+    // A daemon would be ended with the run.
+    array_push(arena, &step->env, (Variable){.name = S("NX_DAEMON"), .value = S("false")});
+}
+
+static Str task_of(const Start *start) {
+    if (start->is_main) return S("test");
+    VariableList implied = start->environment.implied;
+    for (size_t i = 0; i < implied.count; i++) {
+        if (str_is(implied.items[i].name, "npm_lifecycle_event")) return implied.items[i].value;
+    }
+    return S("");
+}
+
+static bool test_script_names(const Folder *root, Str task) {
+    Str rest = json_string(json_get(json_get(root->manifest, "scripts"), "test"));
+    while (rest.len > 0) {
+        Str word = str_cut(&rest, ' ');
+        if (str_eq(str_skip(word, str_find_last(word, '=') + 1), task)) return true;
+    }
+    return false;
+}
+
+TaskSteps task_runner_steps(Workspace *workspace, Folder *package, const Start *start) {
+    const Host *host = workspace->host;
+    Tasks tasks = {workspace, package, .task = task_of(start)};
+    // The tool that has started jtr has run them.
+    if (!str_starts_with(tasks.task, S("test")) || !is_plain(tasks.task) ||
+        host->variable(host, &workspace->scratch, S("TURBO_HASH")).len ||
+        host->variable(host, &workspace->scratch, S("NX_TASK_TARGET_PROJECT")).len)
+        return (TaskSteps){0};
+    for (tasks.root = package->outer; tasks.root; tasks.root = tasks.root->outer) {
+        if (folder_has(workspace, tasks.root, "nx.json")) add_nx_step(&tasks);
+        if (!tasks.steps.count && package_declared(tasks.root, S("turbo")).ptr)
+            add_turbo_steps(&tasks);
+        if (tasks.steps.count)
+            return (TaskSteps){tasks.steps,
+                               start->is_main || test_script_names(tasks.root, tasks.task)};
+    }
+    return (TaskSteps){0};
+}

@@ -1,0 +1,11 @@
+// The tasks that Turborepo and Nx put before a package's tests. It needs the workspace's lock.
+#pragma once
+
+#include "project/start.h"
+
+typedef struct {
+    StepList steps; // not yet completed; see manager_complete_step
+    bool are_usual; // the root's "test" script would run them too
+} TaskSteps;
+
+TaskSteps task_runner_steps(Workspace *workspace, Folder *package, const Start *start);
