@@ -47,9 +47,9 @@ typedef struct {
     Tokens tokens;
     References found;
     Array(Name) names;
-    uint32_t name_lengths[256]; // by first byte, a bit for each length; most words fail this test
-    bool is_guessing;           // the tokens may be prose, so an import counts only as a name
-    size_t taken;               // strings before this token have become references
+    uint64_t name_bits[256]; // the names' str_bits by first byte, which rule most words out
+    bool is_guessing;        // the tokens may be prose, so an import counts only as a name
+    size_t taken;            // strings before this token have become references
 } Reader;
 
 static Str text_of(const Reader *reader, size_t at) {
@@ -75,7 +75,7 @@ static Literal literal_at(const Reader *reader, size_t at) {
 
 static void add_name(Reader *reader, Name name) {
     array_push(reader->out, &reader->names, name);
-    reader->name_lengths[(uint8_t)name.word.ptr[0]] |= 1U << name.word.len % 32;
+    reader->name_bits[(uint8_t)name.word.ptr[0]] |= str_bit(name.word);
 }
 
 static void add_names(Reader *reader, const char *const *lists, int kind_count) {
@@ -88,9 +88,8 @@ static void add_names(Reader *reader, const char *const *lists, int kind_count) 
     }
 }
 
-static const Name *find_name(const Reader *reader, Str word) {
-    if (!word.len || !(reader->name_lengths[(uint8_t)word.ptr[0]] >> word.len % 32 & 1))
-        return NULL;
+static inline const Name *find_name(const Reader *reader, Str word) {
+    if (!word.len || !(reader->name_bits[(uint8_t)word.ptr[0]] & str_bit(word))) return NULL;
     Str before = {reader->text.ptr, (size_t)(word.ptr - reader->text.ptr)};
     for (size_t i = 0; i < reader->names.count; i++) {
         const Name *name = &reader->names.items[i];
@@ -333,7 +332,7 @@ static void read_name(Reader *reader, int kind, size_t at) {
 static void read_string(Reader *reader, size_t at) {
     Literal literal = literal_at(reader, at);
     Str value = literal.value;
-    if (!value.len || str_contains(value, S("\n"))) return;
+    if (!value.len || memchr(value.ptr, '\n', value.len)) return;
     array_push(reader->out, &reader->found.strings, value);
     if (str_contains(value, S("fixtures/"))) reader->found.reads_files = true;
     if (literal.is_whole && specifier_is_relative(value) && !str_ends_with(value, S(".")) &&
@@ -345,7 +344,9 @@ static void read_tokens(Reader *reader) {
     reader->found = (References){0};
     reader->taken = 0;
     for (size_t at = 0; at < reader->tokens.list.count; at++) {
-        Str text = text_of(reader, at);
+        TokenSpan span = reader->tokens.list.items[at];
+        Str text = {reader->text.ptr + span.start, span.end - span.start};
+        if (text.len == 1 && !is_word_byte(text.ptr[0])) continue; // most tokens are signs
         const Name *name = find_name(reader, text);
         if (name) read_name(reader, name->kind, at);
         if (text.len < 3 || text.len > LONGEST_PATH || is_word_byte(text.ptr[0])) continue;

@@ -48,7 +48,8 @@ Dialect dialect_of(Str path) {
     return str_ends_with(extension, S("ts")) ? DIALECT_TYPESCRIPT : DIALECT_JAVASCRIPT;
 }
 
-void scanner_add_token(const Scanner *scanner, size_t start, size_t end) {
+__attribute__((always_inline)) inline void scanner_add_token(const Scanner *scanner, size_t start,
+                                                             size_t end) {
     if (scanner->tokens)
         array_push(scanner->arena, &scanner->tokens->list,
                    (TokenSpan){(uint32_t)start, (uint32_t)end});
@@ -428,7 +429,8 @@ static bool skip_trivia(Scanner *scanner) {
 
 // Ends a token of a scan that builds no Prescan, and says whether to go on. A nested scan stops at
 // the end of its bracket, when it fails, or when it may read no more.
-static bool end_token(Scanner *scanner, size_t start) {
+__attribute__((always_inline)) static inline bool end_token(Scanner *scanner) {
+    size_t start = scanner->token_start;
     if (scanner->text.ptr[start] == '.' && is_word_byte(text_at(scanner->text, start + 1))) {
         scanner_add_token(scanner, start, start + 1);
         start++;
@@ -441,14 +443,16 @@ static bool end_token(Scanner *scanner, size_t start) {
 // Kept as one copy, so that the functions for each token are inlined into it.
 __attribute__((noinline)) static void scan_tokens(Scanner *scanner) {
     while (skip_trivia(scanner)) {
-        size_t start = scanner->at;
-        char byte = scanner->text.ptr[start];
-        if (scanner->is_mending && scanner->at_line_start)
-            brackets_dedent(scanner, byte == ')' || byte == ']' || byte == '}');
+        char byte = scanner->text.ptr[scanner->at];
+        if (scanner->is_special) {
+            scanner->token_start = scanner->at;
+            if (scanner->is_mending && scanner->at_line_start)
+                brackets_dedent(scanner, byte == ')' || byte == ']' || byte == '}');
+        }
         scan_token(scanner, byte);
         scanner->token_end = scanner->at;
         scanner->at_line_start = false;
-        if (!scanner->prescan && !end_token(scanner, start)) return;
+        if (__builtin_expect(!scanner->prescan, 0) && !end_token(scanner)) return;
     }
 }
 
@@ -466,6 +470,7 @@ size_t skip_braces(const Scanner *scanner, size_t at, size_t depth) {
         .base = depth,
         .lookahead = scanner->lookahead,
         .is_nested = true,
+        .is_special = true,
     };
     bracket_open(&inner, '}', AFTER_VALUE, false);
     scan_tokens(&inner);
@@ -476,6 +481,7 @@ static void scan_file(Scanner *scanner) {
     size_t lookahead = 8 * scanner->text.len + 4096;
     Bracket stack[NESTING_LIMIT + 1];
     stack[0] = (Bracket){.block = scanner->block};
+    scanner->is_special = scanner->is_mending || scanner->tokens;
     scanner->stack = stack;
     scanner->lookahead = &lookahead;
     scanner->after = AFTER_STATEMENT;

@@ -44,7 +44,8 @@ typedef struct {
     Str text;
     Dialect dialect;
     size_t at;
-    size_t token_end; // of the previous token
+    size_t token_start; // set only in a special scan
+    size_t token_end;   // of the previous token
     After after;
     bool at_line_start;
     uint32_t indent;
@@ -54,6 +55,7 @@ typedef struct {
     size_t depth;
     size_t base;       // the depth at which a nested scan ends
     size_t *lookahead; // bytes that guesses may still read, which keeps the scan linear
+    bool is_special;   // nested, mending or listing tokens; one flag keeps the usual scan fast
     bool is_nested;
     bool is_mending;
     bool has_failed;

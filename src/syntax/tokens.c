@@ -24,6 +24,6 @@ Literal tokens_literal(Arena *out, const Tokens *tokens, size_t index) {
     Str text = tokens_text(tokens, index);
     if (text.len < 2 || !byte_is_one_of(text.ptr[0], "'\"`")) return (Literal){0};
     bool is_whole = text.ptr[text.len - 1] == text.ptr[0];
-    return (Literal){literal_unescape(out, str_slice(text, 1, text.len - (is_whole ? 1 : 2))),
-                     is_whole};
+    Str raw = str_slice(text, 1, text.len - (is_whole ? 1 : 2));
+    return (Literal){memchr(raw.ptr, '\\', raw.len) ? literal_unescape(out, raw) : raw, is_whole};
 }
