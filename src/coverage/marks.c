@@ -15,7 +15,7 @@ typedef Array(Lines) LineMap;
 
 static Str with_plain_line_ends(Arena *out, Str text) {
     StrBuf plain = {.arena = out};
-    for (text = str_without_bom(text); text.len > 0;) {
+    while (text.len > 0) {
         Str line = str_cut(&text, '\n');
         strbuf_add(&plain, str_slice(line, 0, line.len - str_ends_with(line, S("\r"))));
         strbuf_add_byte(&plain, '\n');

@@ -46,8 +46,7 @@ static void versions_stay_apart(void **state) {
 
 static void a_version_is_the_text_as_an_editor_shows_it(void **state) {
     (void)state;
-    assert_true(text_version(S("a\nb\n")) == text_version(S("\xEF\xBB\xBF"
-                                                            "a\r\nb\n")));
+    assert_true(text_version(S("a\nb\n")) == text_version(S("a\r\nb\n")));
     static const char *const texts[] = {"", "\n", "\n\n", "a", "a\n", "\na", "a\nb", "b\na", "ab"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         for (size_t j = 0; j < i; j++)

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 TextVersion text_version(Str text) {
-    text = str_without_bom(text);
     uint64_t version = str_ends_with(text, S("\n")) ? 2 : 1;
     while (text.len > 0) {
         Str line = str_cut(&text, '\n');

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef Array(CoveragePoint) PointList;
 
-// Identifies a text. A byte-order mark and the kind of line ends play no part.
+// Identifies a text. The kind of line ends plays no part.
 typedef uint64_t TextVersion;
 // This version means that the file changed while it was measured, or could not be read.
 enum { VERSION_UNKNOWN = 0 };

@@ -5,6 +5,7 @@
 #include "coverage/state.h"
 #include "impact/bodies.h"
 #include "os/files.h"
+#include "os/text.h"
 #include "server/folders.h"
 #include "wire/coverage.h"
 
@@ -249,7 +250,7 @@ static MarkList marks_of(const Server *server, Arena *arena, Str path) {
         const LoadedStore *store = &loaded->stores.items[i];
         const KnownFile *known = map_get(&store->snapshot.files, path);
         if (!known || known->layers.count == 0) continue;
-        FileResult file = host->read_file(host, arena, path);
+        FileResult file = host_read_text(host, arena, path);
         if (!file.error.code) return coverage_marks(arena, &store->store, known->layers, file.text);
     }
     return (MarkList){0};
