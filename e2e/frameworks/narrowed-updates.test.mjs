@@ -97,6 +97,13 @@ describe('a narrowed update', sideBySide, () => {
     await updatesOne(project, 'old', 'a.test.js:2');
   });
 
+  test('is refused under a Jest runner that runs whole files @full (Jest 24)', async () => {
+    await using project = await createSnapshotProject('jest', { toolkit: 'oldest' });
+    const run = await project.jtr('run', '--json', '-u', 'a.test.js:2', { env: { WORD: 'new' } });
+    assert.match(errorsOf(run), WAY_OUT);
+    assert.deepEqual(snapshotsOf(project), ALL_OLD);
+  });
+
   test('is refused if Playwright would update a project that it depends on @full', async () => {
     const config = `module.exports = {
       snapshotPathTemplate: '__snapshots__/{testName}{ext}',
