@@ -25,7 +25,7 @@ static void check(void **state, unsigned flags, const Example *examples) {
     }
 }
 
-static void matches_the_common_syntax(void **state) {
+UNIT_TEST(matches_the_common_syntax) {
     static const Example examples[] = {
         {"*.js", "a.js ü.js", "a/b.js a.jsx a.JS"},
         {"./a/?.js", "a/b.js a/ü.js", "a/bc.js a/.js"},
@@ -50,7 +50,7 @@ static void matches_the_common_syntax(void **state) {
     check(state, GLOB_DOT | GLOB_PICOMATCH, examples);
 }
 
-static void wildcards_skip_dots_unless_asked(void **state) {
+UNIT_TEST(wildcards_skip_dots_unless_asked) {
     check(state, 0,
           (const Example[]){{"**/*.js", "a/b.js", ".a/b.js a/.b.js"},
                             {".a/**/.*", ".a/b/.c", ".a/.b/.c"},
@@ -59,7 +59,7 @@ static void wildcards_skip_dots_unless_asked(void **state) {
     check(state, GLOB_DOT, (const Example[]){{"**/*.js", ".a/b.js a/.b.js", "a"}, {0}});
 }
 
-static void the_dialects_differ(void **state) {
+UNIT_TEST(the_dialects_differ) {
     check(state, GLOB_PICOMATCH,
           (const Example[]){{"*.(test|spec).ts(x)?", "a.test.ts a.spec.tsx", "a.ts"},
                             {"(unit/**/*.js|**/t/*.js)", "unit/a/b.js x/t/a.js", "x/a.js"},
@@ -81,7 +81,7 @@ static Str repeated(void **state, const char *text, int count) {
     return strbuf_str(&buffer);
 }
 
-static void is_bounded(void **state) {
+UNIT_TEST(is_bounded) {
     Str nested = str_concat(*state, repeated(state, "@(", 200), repeated(state, ")", 200));
     Str hard[] = {nested, repeated(state, "!(a)", 60), S("{1..99999999}"),
                   repeated(state, "a", 5000)};
@@ -89,14 +89,4 @@ static void is_bounded(void **state) {
         assert_int_equal(glob_compile(*state, hard[i], 0).error.code, ERROR_TOO_LARGE);
     const Glob *glob = glob_compile(*state, S("+(+(a|aa))+(a)b"), 0).glob;
     assert_false(glob_matches(glob, str_concat(*state, repeated(state, "a", 200), S("cb"))));
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(matches_the_common_syntax),
-        arena_test(wildcards_skip_dots_unless_asked),
-        arena_test(the_dialects_differ),
-        arena_test(is_bounded),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

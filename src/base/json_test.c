@@ -28,7 +28,7 @@ static Str rewrite(Arena *out, const char *text, JsonDialect dialect) {
     return strbuf_str(&buffer);
 }
 
-static void reads_documents(void **state) {
+UNIT_TEST(reads_documents) {
     static const char *const cases[][2] = {
         {"-0.5e+1", "-5"},
         {" true ", "true"},
@@ -42,7 +42,7 @@ static void reads_documents(void **state) {
         assert_str(state, rewrite(*state, cases[i][0], JSON_STRICT), cases[i][1]);
 }
 
-static void points_at_errors(void **state) {
+UNIT_TEST(points_at_errors) {
     static const char *const cases[][2] = {
         {"", "1:1"},          {"tru", "1:1"},       {"[1,,2]", "1:4"},   {"[1,]", "1:4"},
         {"[1 2]", "1:4"},     {"{\"a\"}", "1:5"},   {"{a:1}", "1:2"},    {"{} {}", "1:4"},
@@ -55,7 +55,7 @@ static void points_at_errors(void **state) {
         assert_str(state, rewrite(*state, cases[i][0], JSON_STRICT), cases[i][1]);
 }
 
-static void allows_comments_when_asked(void **state) {
+UNIT_TEST(allows_comments_when_asked) {
     static const char *const cases[][2] = {
         {"// \"\n{\"a/*\":[1/* ] */,],}// end", "{\"a/*\":[1]}"},
         {"/*\n*/ [,]", "2:5"},
@@ -71,31 +71,21 @@ static ErrorCode parse_nested(Arena *out, size_t depth) {
     return json_parse(out, strbuf_str(&text), JSON_STRICT).error.code;
 }
 
-static void limits_nesting(void **state) {
+UNIT_TEST(limits_nesting) {
     assert_int_equal(parse_nested(*state, 1000), ERROR_NONE);
     assert_int_equal(parse_nested(*state, 1001), ERROR_TOO_LARGE);
     assert_int_equal(parse_nested(*state, 1000000), ERROR_TOO_LARGE);
 }
 
-static void chains_lookups(void **state) {
+UNIT_TEST(chains_lookups) {
     const Json *root = json_parse(*state, S("{\"a\": {\"b\": \"c\"}}"), JSON_STRICT).root;
     assert_str(state, json_string(json_get(json_get(root, "a"), "b")), "c");
     assert_int_equal(json_get(json_get(root, "a"), "b")->offset, 7);
     assert_true(json_number(json_get(json_get(root, "x"), "y"), 4) == 4);
 }
 
-static void writes_bad_bytes_as_replacements(void **state) {
+UNIT_TEST(writes_bad_bytes_as_replacements) {
     StrBuf buffer = {.arena = *state};
     json_add_string(&buffer, S("é\xFF\x1B\""));
     assert_str(state, strbuf_str(&buffer), "\"é\uFFFD\\u001b\\\"\"");
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {arena_test(reads_documents),
-                                       arena_test(points_at_errors),
-                                       arena_test(allows_comments_when_asked),
-                                       arena_test(limits_nesting),
-                                       arena_test(chains_lookups),
-                                       arena_test(writes_bad_bytes_as_replacements)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static void writes_the_shortest_digits(void **state) {
+UNIT_TEST(writes_the_shortest_digits) {
     static const struct {
         double number;
         const char *text;
@@ -26,7 +26,7 @@ static void writes_the_shortest_digits(void **state) {
         assert_str(state, number_to_text(*state, cases[i].number), cases[i].text);
 }
 
-static void reads_in_three_ways(void **state) {
+UNIT_TEST(reads_in_three_ways) {
     // The text, then Number, parseFloat and parseInt of it.
     static const char *const cases[][4] = {
         {" ", "0", "NaN", "NaN"},
@@ -53,10 +53,4 @@ static void reads_in_three_ways(void **state) {
     }
     assert_true(number_parse_int(S("zZ"), 36) == 1295);
     assert_true(isnan(number_parse_int(S("1"), 37)));
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {arena_test(writes_the_shortest_digits),
-                                       arena_test(reads_in_three_ways)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 #include "base/check_testing.h"
 #include "base/path.h"
 
-static void normalizes(void **state) {
+UNIT_TEST(normalizes) {
     static const char *const cases[][2] = {
         {"", "."},
         {"a/..", "."},
@@ -21,7 +21,7 @@ static void normalizes(void **state) {
         assert_str(state, path_normalize(*state, str_from(cases[i][0])), cases[i][1]);
 }
 
-static void joins(void **state) {
+UNIT_TEST(joins) {
     assert_str(state, path_resolve(*state, S("/a/b"), S("../c")), "/a/c");
     assert_str(state, path_resolve(*state, S("/a/b"), S("/c/")), "/c");
     assert_str(state, path_resolve(*state, S("C:/a"), S("D:/b")), "D:/b");
@@ -34,7 +34,7 @@ static void joins(void **state) {
     assert_str(state, path_child(*state, S("/a"), S("..")), "/a/..");
 }
 
-static void splits(void **state) {
+UNIT_TEST(splits) {
     // The path, its parent, its name and its extension.
     static const char *const cases[][4] = {
         {"/a/b.test.ts", "/a", "b.test.ts", ".ts"},
@@ -53,7 +53,7 @@ static void splits(void **state) {
     }
 }
 
-static void relates_whole_names_only(void **state) {
+UNIT_TEST(relates_whole_names_only) {
     static const char *const cases[][3] = {
         {"/a", "/a", "."},         {"/a", "/a/b/c", "b/c"}, {"/a", "/ab", "../ab"},
         {"/a/b/c", "/a", "../.."}, {"/", "/a", "a"},        {"/a", "/", ".."},
@@ -64,10 +64,4 @@ static void relates_whole_names_only(void **state) {
                    cases[i][2]);
     assert_true(path_is_inside(S("/a"), S("/")));
     assert_false(path_is_inside(S("/ab"), S("/a")));
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {arena_test(normalizes), arena_test(joins),
-                                       arena_test(splits), arena_test(relates_whole_names_only)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

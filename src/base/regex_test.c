@@ -55,14 +55,14 @@ static const char *const cases[][4] = {
     {"a", "x", "", "(error)"},
 };
 
-static void matches_as_javascript_does(void **state) {
+UNIT_TEST(matches_as_javascript_does) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Str found = first_match(*state, cases[i]);
         if (!str_is(found, cases[i][3])) fail_msg("/%s/ gave %.*s", cases[i][0], STR_ARG(found));
     }
 }
 
-static void gives_groups(void **state) {
+UNIT_TEST(gives_groups) {
     const Regex *regex = regex_compile(*state, S("(x)?(b)(y)?()"), S("g")).regex;
     Str subject = S("b\xFF-b");
     StrList groups = regex_search(*state, regex, subject, 1).groups;
@@ -72,13 +72,13 @@ static void gives_groups(void **state) {
     assert_non_null(groups.items[4].ptr);
 }
 
-static void gives_up_on_runaway_backtracking(void **state) {
+UNIT_TEST(gives_up_on_runaway_backtracking) {
     const Regex *regex = regex_compile(*state, S("^(a+)+$"), S("")).regex;
     assert_int_equal(regex_test(regex, S("aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!")),
                      REGEX_GAVE_UP);
 }
 
-static void quotes_any_text(void **state) {
+UNIT_TEST(quotes_any_text) {
     StrBuf text = {.arena = *state};
     for (int byte = 0; byte < 0x80; byte++) strbuf_add_byte(&text, (char)byte);
     strbuf_add(&text, S("é\u2028😀"));
@@ -91,17 +91,9 @@ static void quotes_any_text(void **state) {
     }
 }
 
-static void matches_either_normal_form(void **state) {
+UNIT_TEST(matches_either_normal_form) {
     Str source = regex_in_any_normal_form(*state, S("^e\u0301+\\[\uD558[u\u0308]$"));
     const Regex *regex = regex_compile(*state, source, S("")).regex;
     assert_int_equal(regex_test(regex, S("\u00E9e\u0301[\u1112\u1161\u00FC")), REGEX_MATCH);
     assert_int_equal(regex_test(regex, S("e[\uD558\u00FC")), REGEX_NO_MATCH);
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(matches_either_normal_form), arena_test(matches_as_javascript_does),
-        arena_test(gives_groups), arena_test(gives_up_on_runaway_backtracking),
-        arena_test(quotes_any_text)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 #include "base/check_testing.h"
 #include "base/shell.h"
 
-static void quotes_words(void **state) {
+UNIT_TEST(quotes_words) {
     static const char *const cases[][2] = {
         {"--max=2", "--max=2"},
         {"", "''"},
@@ -24,7 +24,7 @@ static Str line_of(void **state, const ShellCommand *command) {
     return strbuf_str(&line);
 }
 
-static void writes_commands(void **state) {
+UNIT_TEST(writes_commands) {
     ShellCommand command = {0};
     array_push(*state, &command.argv, S("a=b"));
     array_push(*state, &command.argv, S("c=d"));
@@ -44,7 +44,7 @@ static void writes_commands(void **state) {
 }
 
 // The other shells are tried for real, end to end.
-static void writes_for_cmd(void **state) {
+UNIT_TEST(writes_for_cmd) {
     static const char *const cases[][2] = {
         {"--max=2", "--max=2"},
         {"", "^\"^\""},
@@ -70,18 +70,11 @@ static void writes_for_cmd(void **state) {
     assert_false(shell_can_carry(&shell_cmd, &command));
 }
 
-static void spells_a_drive_on_path_for_git_bash(void **state) {
+UNIT_TEST(spells_a_drive_on_path_for_git_bash) {
     ShellCommand command = {0};
     array_push(*state, &command.argv, S("x"));
     array_push(*state, &command.path_folders, S("C:/a"));
     StrBuf line = {.arena = *state};
     shell_posix.add_command(&line, &command);
     assert_str(state, strbuf_str(&line), "PATH=/C/a:\"$PATH\" x");
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {arena_test(spells_a_drive_on_path_for_git_bash),
-                                       arena_test(writes_for_cmd), arena_test(quotes_words),
-                                       arena_test(writes_commands)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

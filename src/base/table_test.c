@@ -1,7 +1,7 @@
 #include "base/check_testing.h"
 #include "base/table.h"
 
-static void agrees_with_an_array_as_records_come_and_go(void **state) {
+UNIT_TEST(agrees_with_an_array_as_records_come_and_go) {
     enum { KEYS = 97, STEPS = 20000 };
     bool is_present[KEYS] = {0};
     size_t count = 0;
@@ -26,9 +26,4 @@ static void agrees_with_an_array_as_records_come_and_go(void **state) {
     assert_int_equal(table_records(*state, &table).count, count);
     table_free(&table);
     assert_null(table_get(&table, S("key 1")));
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {arena_test(agrees_with_an_array_as_records_come_and_go)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 #include "base/check_testing.h"
 #include "base/utf8.h"
 
-static void reads_back_what_it_writes(void **state) {
+UNIT_TEST(reads_back_what_it_writes) {
     static const uint32_t edges[] = {0, 0x7F, 0x80, 0x7FF, 0x800, 0xFFFD, 0x10000, 0x10FFFF};
     StrBuf buffer = {.arena = *state};
     for (size_t i = 0; i < COUNT_OF(edges); i++) utf8_add(&buffer, edges[i]);
@@ -12,14 +12,14 @@ static void reads_back_what_it_writes(void **state) {
     for (size_t i = 0; i < COUNT_OF(edges); i++) assert_int_equal(utf8_next(text, &at), edges[i]);
 }
 
-static void rejects_and_repairs_bad_bytes(void **state) {
+UNIT_TEST(rejects_and_repairs_bad_bytes) {
     static const char *const broken[] = {
         "\x80", "\xC0\x80", "\xE0\x9F\xBF", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xE2\x82", "\xFF"};
     for (size_t i = 0; i < COUNT_OF(broken); i++) assert_false(utf8_is_valid(str_from(broken[i])));
     assert_str(state, utf8_repair(*state, S("é\xE2\x82!")), "é\uFFFD\uFFFD!");
 }
 
-static void counts_as_javascript_does(void **state) {
+UNIT_TEST(counts_as_javascript_does) {
     Str text = S("é😀x");
     assert_int_equal(utf16_length(text), 4);
     static const size_t offsets[] = {0, 2, 2, 6, 7, 7};
@@ -29,11 +29,4 @@ static void counts_as_javascript_does(void **state) {
     assert_str(state, utf8_decompose(*state, S("\u00E9")), "e\u0301");
     assert_str(state, utf8_compose(*state, S("\xFF")), "\xFF");
     assert_str(state, utf8_trim(S("\u00A0\n a b\uFEFF")), "a b");
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {arena_test(reads_back_what_it_writes),
-                                       arena_test(rejects_and_repairs_bad_bytes),
-                                       arena_test(counts_as_javascript_does)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

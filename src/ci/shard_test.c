@@ -12,7 +12,7 @@ static Str share_of(Arena *arena, Shard shard, StrList paths, const Timings *tim
     return str_join(arena, share, S(" "));
 }
 
-static void gives_each_file_to_one_shard_in_any_order(void **state) {
+UNIT_TEST(gives_each_file_to_one_shard_in_any_order) {
     Arena *arena = *state;
     for (unsigned round = 1; round <= 200; round++) {
         unsigned seed = round;
@@ -39,7 +39,7 @@ static void gives_each_file_to_one_shard_in_any_order(void **state) {
     }
 }
 
-static void balances_by_time(void **state) {
+UNIT_TEST(balances_by_time) {
     Str names[] = {S("a"), S("b"), S("c"), S("d"), S("new")};
     StrList paths = {names, COUNT_OF(names), COUNT_OF(names)};
     Timings timings = {.arena = *state};
@@ -49,7 +49,7 @@ static void balances_by_time(void **state) {
     assert_true(str_is(share_of(*state, (Shard){1, 2}, paths, &timings), "c"));
 }
 
-static void reads_what_it_wrote_and_refuses_the_rest(void **state) {
+UNIT_TEST(reads_what_it_wrote_and_refuses_the_rest) {
     Timings written = {.arena = *state};
     timings_set(&written, S("a \"b\"\n.js"), 12.7);
     Timings read = {.arena = *state};
@@ -62,13 +62,4 @@ static void reads_what_it_wrote_and_refuses_the_rest(void **state) {
                          "{\"version\":1,\"files\":{\"a\":\"1s\"}}"};
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         assert_int_equal(timings_parse(&read, str_from(bad[i])).code, ERROR_SYNTAX);
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(gives_each_file_to_one_shard_in_any_order),
-        arena_test(balances_by_time),
-        arena_test(reads_what_it_wrote_and_refuses_the_rest),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,14 +8,14 @@ static Str show_and_free(void **state, Capture *capture) {
     return strbuf_str(&page.text);
 }
 
-static void joins_pieces_into_lines(void **state) {
+UNIT_TEST(joins_pieces_into_lines) {
     Capture capture = {0};
     capture_add(&capture, S("one \x1b[3"));
     capture_add(&capture, S("1mline\n\n\alast"));
     assert_str(state, show_and_free(state, &capture), "│ one line\n│\n│ \\x07last\n");
 }
 
-static void keeps_the_two_ends_of_a_flood(void **state) {
+UNIT_TEST(keeps_the_two_ends_of_a_flood) {
     Capture capture = {0};
     for (int i = 0; i < 100000; i++) capture_add(&capture, str_format(*state, "line %d\n", i));
     assert_in_range(capture.arena.used, 1, 256 << 10);
@@ -24,10 +24,4 @@ static void keeps_the_two_ends_of_a_flood(void **state) {
     assert_true(
         str_contains(text, S("line 49\n⋮ output left out; --json has all of it\n│ line 99950")));
     assert_true(str_ends_with(text, S("│ line 99999\n")));
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {arena_test(joins_pieces_into_lines),
-                                       arena_test(keeps_the_two_ends_of_a_flood)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

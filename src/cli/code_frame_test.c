@@ -7,7 +7,7 @@ static Str frame(void **state, Str source, uint32_t line, uint32_t column) {
     return strbuf_str(&page.text);
 }
 
-static void shows_the_lines_around(void **state) {
+UNIT_TEST(shows_the_lines_around) {
     assert_str(state, frame(state, S("1\n2\n3\n4\n5\n6\nseven\n\nnine()\nten\n11\n12\n"), 9, 5),
                "   7 │ seven\n"
                "   8 │\n"
@@ -17,33 +17,23 @@ static void shows_the_lines_around(void **state) {
                "  11 │ 11\n");
 }
 
-static void places_the_caret_by_cells(void **state) {
+UNIT_TEST(places_the_caret_by_cells) {
     assert_str(state, frame(state, S("\t'日🎉'.x\r\n"), 1, 8),
                "> 1 │     '日🎉'.x\n"
                "    │            ^\n");
     assert_str(state, frame(state, S("\x1bx"), 1, 2), "> 1 │ \\x1bx\n    │     ^\n");
 }
 
-static void cuts_a_long_line_around_the_caret(void **state) {
+UNIT_TEST(cuts_a_long_line_around_the_caret) {
     assert_str(state, frame(state, str_format(*state, "%05000dhere%05000d", 0, 0), 1, 5001),
                "> 1 │ …00000000000here00000000000000000…\n"
                "    │             ^\n");
 }
 
-static void copes_with_places_that_are_not_there(void **state) {
+UNIT_TEST(copes_with_places_that_are_not_there) {
     assert_str(state, frame(state, S("a\n"), 2, 1), "");
     assert_str(state, frame(state, S("a\n"), UINT32_MAX, 1), "");
     assert_str(state, frame(state, S("a\n"), 0, 0), "");
     assert_str(state, frame(state, S("a\n"), 1, 0), "> 1 │ a\n");
     assert_str(state, frame(state, S("a\n"), 1, 99), "> 1 │ a\n    │  ^\n");
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(shows_the_lines_around),
-        arena_test(places_the_caret_by_cells),
-        arena_test(cuts_a_long_line_around_the_caret),
-        arena_test(copes_with_places_that_are_not_there),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

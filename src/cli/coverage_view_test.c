@@ -16,7 +16,7 @@ static Str table(void **state, size_t width, const char *second_path) {
     return strbuf_str(&page.text);
 }
 
-static void shows_bars_and_uncovered_lines(void **state) {
+UNIT_TEST(shows_bars_and_uncovered_lines) {
     assert_str(state, table(state, 80, "/\x1b[2J.js"),
                "Coverage                 Lines  Branch   Funcs  Uncovered\n"
                "a.js        ████░░░░░░  42.85%     50%  66.66%  3-5, 100, 2000\n"
@@ -24,7 +24,7 @@ static void shows_bars_and_uncovered_lines(void **state) {
                "All files   █████░░░░░     50%     50%  66.66%\n");
 }
 
-static void fits_every_width(void **state) {
+UNIT_TEST(fits_every_width) {
     const char *path = "/packages/some-long-name/src/features/日本語/another-long-name/index.ts";
     assert_str(state, table(state, 40, path),
                "Coverage                Lines  Uncovered\n"
@@ -35,12 +35,4 @@ static void fits_every_width(void **state) {
         for (Str rest = table(state, width, path); rest.len > 0;)
             assert_true(display_width(str_cut(&rest, '\n')) <= width);
     }
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(shows_bars_and_uncovered_lines),
-        arena_test(fits_every_width),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

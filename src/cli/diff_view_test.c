@@ -27,7 +27,7 @@ static Str without(Arena *out, DiffLineList diff, DiffKind kind) {
     return str_join(out, lines, S("\n"));
 }
 
-static void is_right_and_shortest_for_all_small_texts(void **state) {
+UNIT_TEST(is_right_and_shortest_for_all_small_texts) {
     for (unsigned x = 2; x < 2U << LONGEST_SAMPLE; x++) {
         for (unsigned y = 2; y < 2U << LONGEST_SAMPLE; y++) {
             Str before = sample(*state, x);
@@ -56,7 +56,7 @@ static Str numbered(Arena *out, const char *prefix, int count) {
     return strbuf_str(&text);
 }
 
-static void folds_equal_lines(void **state) {
+UNIT_TEST(folds_equal_lines) {
     Str start = numbered(*state, "", 100);
     assert_str(state,
                view(state, str_concat(*state, start, S("a\t\nz")),
@@ -64,14 +64,14 @@ static void folds_equal_lines(void **state) {
                "⋮ 97 equal lines\n  97\n  98\n  99\n- a\\t\n+ a\\x1b\n  z\n");
 }
 
-static void marks_whole_characters_that_changed(void **state) {
+UNIT_TEST(marks_whole_characters_that_changed) {
     Str text = view(state, S("name: é!"), S("name: è!"), true);
     assert_true(str_contains(text, S("name: \x1b[0m\x1b[7;32mé\x1b[0m")));
     assert_true(str_contains(text, S("name: \x1b[0m\x1b[7;31mè\x1b[0m")));
     assert_false(str_contains(view(state, S("2"), S("3"), true), S("\x1b[7")));
 }
 
-static void stays_small_for_huge_values(void **state) {
+UNIT_TEST(stays_small_for_huge_values) {
     Str lines = view(state, numbered(*state, "a", 20000), numbered(*state, "b", 20000), false);
     assert_in_range(lines.len, 1, 1000);
     assert_true(str_contains(lines, S("- a29\n⋮ 19970 more changed lines\n+ b0\n")));
@@ -82,7 +82,7 @@ static void stays_small_for_huge_values(void **state) {
     assert_true(str_contains(line, S(" old ")) && str_contains(line, S(" new ")));
 }
 
-static void keeps_equal_lines_among_thousands_of_changes(void **state) {
+UNIT_TEST(keeps_equal_lines_among_thousands_of_changes) {
     StrBuf changed = {.arena = *state};
     for (int i = 0; i < 6000; i++) strbuf_format(&changed, "%s%d\n", i % 4 ? "a" : "b", i);
     Str before = numbered(*state, "a", 6000);
@@ -90,15 +90,4 @@ static void keeps_equal_lines_among_thousands_of_changes(void **state) {
     assert_int_equal(diff.count, 6000 + 1500 + 1);
     assert_true(str_eq(without(*state, diff, DIFF_ADDED), before));
     assert_true(str_eq(without(*state, diff, DIFF_REMOVED), strbuf_str(&changed)));
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(is_right_and_shortest_for_all_small_texts),
-        arena_test(folds_equal_lines),
-        arena_test(marks_whole_characters_that_changed),
-        arena_test(stays_small_for_huge_values),
-        arena_test(keeps_equal_lines_among_thousands_of_changes),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,7 +15,7 @@ static OptionsResult parse(void **state, const char *line) {
     return options_parse(*state, COMMANDS, arguments);
 }
 
-static void reads_values_in_every_form(void **state) {
+UNIT_TEST(reads_values_in_every_form) {
     static const char *const lines[] = {"run -u -j 4 -t a=b", "run -uj4 -ta=b", "run -j=4 -ut a=b",
                                         "run --jobs=4 --test-name-pattern=a=b --update-snapshots",
                                         "run --jobs 4 -u -t=a=b"};
@@ -27,7 +27,7 @@ static void reads_values_in_every_form(void **state) {
     }
 }
 
-static void keeps_targets_ids_and_the_rest_apart(void **state) {
+UNIT_TEST(keeps_targets_ids_and_the_rest_apart) {
     Options run = parse(state, "run a --id x help --id=y -t --json -- -u -- c").options;
     assert_str(state, str_join(*state, run.targets, S(" ")), "a help");
     assert_str(state, str_join(*state, run.ids, S(" ")), "x y");
@@ -38,14 +38,14 @@ static void keeps_targets_ids_and_the_rest_apart(void **state) {
     assert_str(state, str_join(*state, list.targets, S(" ")), "a --json");
 }
 
-static void finds_the_command_to_explain(void **state) {
+UNIT_TEST(finds_the_command_to_explain) {
     assert_ptr_equal(parse(state, "help run").options.command, &COMMANDS[1]);
     assert_int_equal(parse(state, "help run").options.flags, FLAG_HELP);
     assert_int_equal(parse(state, "list -h").options.flags, FLAG_HELP);
     assert_int_equal(parse(state, "--version").options.flags, FLAG_VERSION);
 }
 
-static void explains_mistakes(void **state) {
+UNIT_TEST(explains_mistakes) {
     static const char *const cases[][2] = {
         {"rnu", "'rnu' is not a command\nDid you mean jtr run?\nSee jtr --help."},
         {"frobnicate", "'frobnicate' is not a command\nSee jtr --help."},
@@ -73,7 +73,7 @@ static void explains_mistakes(void **state) {
     }
 }
 
-static void has_help_for_every_flag(void **state) {
+UNIT_TEST(has_help_for_every_flag) {
     Str help = str_format(*state, "%s%s%s%s%s%s", help_watch, help_overview, help_list, help_run,
                           help_debug, help_serve);
     for (const Flag *flag = cli_flags; flag->name; flag++) {
@@ -81,13 +81,4 @@ static void has_help_for_every_flag(void **state) {
                                  : str_format(*state, "  --%s", flag->name);
         if (!str_contains(help, entry)) fail_msg("no help for --%s", flag->name);
     }
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(reads_values_in_every_form),   arena_test(keeps_targets_ids_and_the_rest_apart),
-        arena_test(finds_the_command_to_explain), arena_test(explains_mistakes),
-        arena_test(has_help_for_every_flag),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,7 @@
 #include "base/display.h"
 #include "cli/progress.h"
 
-static void fits_every_terminal(void **state) {
+UNIT_TEST(fits_every_terminal) {
     Progress progress = {.totals = {.by_status = {1000, 200, 30, 4, 5, 6}, .errors = 2},
                          .expected = 30000,
                          .elapsed_ms = 61000,
@@ -26,9 +26,4 @@ static void fits_every_terminal(void **state) {
         assert_true(
             str_ends_with(strbuf_str(&page.text), str_format(*state, "\x1b[%zuA", rows - 1)));
     }
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {arena_test(fits_every_terminal)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

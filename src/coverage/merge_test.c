@@ -24,13 +24,13 @@ static void check(void **state, Input first, Input second, const char *expected)
     }
 }
 
-static void one_tool_gives_the_union(void **state) {
+UNIT_TEST(one_tool_gives_the_union) {
     check(state, (Input){1, 7, "DA:2,1 DA:4,0 DA:5,4294967295 BRDA:2,0,0,1 FN:1,f FNDA:1,f"},
           (Input){1, 7, "DA:1,0 DA:2,2 DA:3,1 DA:5,1 DA:9,0 BRDA:2,0,0,0 BRDA:2,0,1,1 FN:1,f"},
           "1:0 2:3 3:1 4:0 5:4294967295 9:0 | 2:1 2:1 | f1:1");
 }
 
-static void two_tools_count_nothing_twice(void **state) {
+UNIT_TEST(two_tools_count_nothing_twice) {
     check(state, (Input){1, 7, "DA:2,0 DA:5,1 BRDA:2,0,0,0 BRDA:2,0,1,0 FN:1,f FN:4,g FNDA:1,g"},
           (Input){2, 7, "DA:1,1 DA:2,1 DA:3,1 DA:4,1 DA:5,0 DA:6,0 BRDA:2,0,0,1 FN:1,a FNDA:1,a"},
           "2:1 5:1 | 2:0 2:0 | f1:1 g4:1");
@@ -38,28 +38,17 @@ static void two_tools_count_nothing_twice(void **state) {
           "1:1 | 1:1 | f1:0");
 }
 
-static void versions_stay_apart(void **state) {
+UNIT_TEST(versions_stay_apart) {
     check(state, (Input){1, 7, "DA:1,1"}, (Input){1, 8, "DA:1,0 DA:2,1"}, "1:0 2:1 | |");
     check(state, (Input){1, VERSION_UNKNOWN, "DA:1,1"}, (Input){1, VERSION_UNKNOWN, "DA:2,1"},
           "2:1 | |");
 }
 
-static void a_version_is_the_text_as_an_editor_shows_it(void **state) {
-    (void)state;
+UNIT_TEST(a_version_is_the_text_as_an_editor_shows_it) {
     assert_true(text_version(S("a\nb\n")) == text_version(S("a\r\nb\n")));
     static const char *const texts[] = {"", "\n", "\n\n", "a", "a\n", "\na", "a\nb", "b\na", "ab"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         for (size_t j = 0; j < i; j++)
             assert_true(text_version(str_from(texts[i])) != text_version(str_from(texts[j])));
     }
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(one_tool_gives_the_union),
-        arena_test(two_tools_count_nothing_twice),
-        arena_test(versions_stay_apart),
-        arena_test(a_version_is_the_text_as_an_editor_shows_it),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,33 +1,23 @@
 #include "base/check_testing.h"
 #include "coverage/coverage_testing.h"
 
-#define AT(line, column) "{\"start\":{\"line\":" #line ",\"column\":" #column "}}"
-
 // Two statements share a line, and two branches start at one place.
 static const char ISTANBUL[] =
     "{\"/b},\\\".js\":{\"statementMap\":{},\"s\":{}},\n"
-    " \"/a.js\":{\"path\":\"/a.js\",\"statementMap\":{\"0\":" AT(3, 2) ",\"1\":" AT(
-        1, 0) ",\"2\":" AT(3,
-                           9) ",\"3\":" AT(4,
-                                           0) "},"
-                                              "\"s\":{\"1\":1e12,\"0\":0,\"2\":2,\"3\":-1},"
-                                              "\"branchMap\":{\"0\":{\"loc\":" AT(
-                                                  3,
-                                                  2) "},\"1\":{\"loc\":" AT(3,
-                                                                            2) "}},\"b\":{\"0\":[1,"
-                                                                               "0],\"1\":[0,4]},"
-                                                                               "\"fnMap\":{\"0\":{"
-                                                                               "\"name\":\"f\","
-                                                                               "\"decl\":" AT(
-                                                                                   2,
-                                                                                   9) "}},\"f\":{"
-                                                                                      "\"0\":2}}}";
+    " \"/a.js\":{\"path\":\"/a.js\",\"statementMap\":{"
+    "\"0\":{\"start\":{\"line\":3,\"column\":2}},\"1\":{\"start\":{\"line\":1,\"column\":0}},"
+    "\"2\":{\"start\":{\"line\":3,\"column\":9}},\"3\":{\"start\":{\"line\":4,\"column\":0}}},"
+    "\"s\":{\"1\":1e12,\"0\":0,\"2\":2,\"3\":-1},"
+    "\"branchMap\":{\"0\":{\"loc\":{\"start\":{\"line\":3,\"column\":2}}},"
+    "\"1\":{\"loc\":{\"start\":{\"line\":3,\"column\":2}}}},\"b\":{\"0\":[1,0],\"1\":[0,4]},"
+    "\"fnMap\":{\"0\":{\"name\":\"f\",\"decl\":{\"start\":{\"line\":2,\"column\":9}}}},"
+    "\"f\":{\"0\":2}}}";
 
 static const char LCOV[] = "TN:\r\nSF:a b.js\r\nFN:1,get\nFN:5,7,get\nFNDA:0,get\nFNDA:3,get\n"
                            "FNDA:1,absent\nFNF:2\nFNH:1\nDA:6,3,checksum\nDA:2,0\nDA:0,1\n"
                            "BRDA:6,0,0,-\nBRDA:6,0,a,b,99999999999999999999999\nend_of_record\n";
 
-static void reads_istanbul(void **state) {
+UNIT_TEST(reads_istanbul) {
     ReadReport read = report_from_text(*state, istanbul_read, str_from(ISTANBUL));
     assert_int_equal(read.error.code, ERROR_NONE);
     assert_int_equal(read.coverage.count, 2);
@@ -37,7 +27,7 @@ static void reads_istanbul(void **state) {
     assert_int_equal(report_from_text(*state, istanbul_read, S(" { } ")).error.code, ERROR_NONE);
 }
 
-static void reads_lcov(void **state) {
+UNIT_TEST(reads_lcov) {
     ReadReport read = report_from_text(*state, lcov_read, str_from(LCOV));
     assert_int_equal(read.error.code, ERROR_NONE);
     assert_str(state, read.coverage.items[0].path, "a b.js");
@@ -45,7 +35,7 @@ static void reads_lcov(void **state) {
                "2:0 6:3 | 6:0 6:4294967295 | get1:0 get5:3");
 }
 
-static void keeps_totals_that_have_no_places(void **state) {
+UNIT_TEST(keeps_totals_that_have_no_places) {
     FileCoverage file = file_from_lcov(*state, 1, "FNF:3 FNH:2 DA:1,1");
     Share functions = file_coverage_totals(&file).of[POINT_FUNCTION];
     assert_true(functions.covered == 2 && functions.total == 3);
@@ -54,7 +44,7 @@ static void keeps_totals_that_have_no_places(void **state) {
                "TN:\nSF:a.js\nFNF:3\nFNH:2\nDA:1,1\nLF:1\nLH:1\nBRF:0\nBRH:0\nend_of_record\n");
 }
 
-static void writes_lcov_that_names_cannot_break(void **state) {
+UNIT_TEST(writes_lcov_that_names_cannot_break) {
     FileCoverage file = file_from_lcov(
         *state, 1, "FN:1,f FN:2,f FN:3,g FNDA:1,f DA:1,1 BRDA:1,0,0,1 BRDA:1,0,1,0 BRDA:2,1,0,0");
     file.path = S("/p/a\nend_of_record");
@@ -65,7 +55,7 @@ static void writes_lcov_that_names_cannot_break(void **state) {
                "BRDA:1,0,0,1\nBRDA:1,0,1,0\nBRDA:2,1,0,0\nBRF:3\nBRH:1\nend_of_record\n");
 }
 
-static void refuses_what_is_no_report(void **state) {
+UNIT_TEST(refuses_what_is_no_report) {
     static const char *const not_istanbul[] = {"", "[]", "{\"a\":1}", "{}x", "{]", "{\"a\"}"};
     for (size_t i = 0; i < COUNT_OF(not_istanbul); i++)
         assert_int_equal(
@@ -79,7 +69,7 @@ static void refuses_what_is_no_report(void **state) {
         ERROR_TOO_LARGE);
 }
 
-static void never_takes_a_cut_report_for_whole(void **state) {
+UNIT_TEST(never_takes_a_cut_report_for_whole) {
     for (size_t length = 0; length < strlen(ISTANBUL); length++)
         assert_int_equal(
             report_from_text(*state, istanbul_read, (Str){ISTANBUL, length}).error.code,
@@ -87,16 +77,4 @@ static void never_takes_a_cut_report_for_whole(void **state) {
     for (size_t length = strlen("TN:\r\nS"); length < strlen(LCOV) - 1; length++)
         assert_int_equal(report_from_text(*state, lcov_read, (Str){LCOV, length}).error.code,
                          ERROR_SYNTAX);
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(reads_istanbul),
-        arena_test(reads_lcov),
-        arena_test(keeps_totals_that_have_no_places),
-        arena_test(writes_lcov_that_names_cannot_break),
-        arena_test(refuses_what_is_no_report),
-        arena_test(never_takes_a_cut_report_for_whole),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

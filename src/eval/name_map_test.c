@@ -2,7 +2,7 @@
 
 #include "base/check_testing.h"
 
-static void follows_the_rules_of_each_kind(void **state) {
+UNIT_TEST(follows_the_rules_of_each_kind) {
     Arena *arena = *state;
     const char *ties = "{\"a/*\":\"first/*\",\"a/*.js\":\"longer/*\",\"a/b/*\":\"deep/*/*\"}";
     const char *folders =
@@ -33,9 +33,4 @@ static void follows_the_rules_of_each_kind(void **state) {
         assert_str(state, name_match_expand(arena, match, json_string(match.target)),
                    cases[i].result);
     }
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {arena_test(follows_the_rules_of_each_kind)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

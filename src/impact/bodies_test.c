@@ -25,7 +25,7 @@ static void check(Arena *arena, const char *const (*cases)[2], size_t count, boo
     }
 }
 
-static void accepts_edits_inside_functions(void **state) {
+UNIT_TEST(accepts_edits_inside_functions) {
     static const char *const cases[][2] = {
         {"PLAIN", "throw new Error('}')"},
         {"PLAIN", "let limit = 1; limit++; a = 2; var v; var v"},
@@ -40,7 +40,7 @@ static void accepts_edits_inside_functions(void **state) {
     check(*state, cases, COUNT_OF(cases), true);
 }
 
-static void refuses_what_runs_on_loading(void **state) {
+UNIT_TEST(refuses_what_runs_on_loading) {
     static const char *const cases[][2] = {
         {"TOP", "2"},
         {"DEFAULT", "2"},
@@ -57,7 +57,7 @@ static void refuses_what_runs_on_loading(void **state) {
     check(*state, cases, COUNT_OF(cases), false);
 }
 
-static void refuses_what_a_compiler_would(void **state) {
+UNIT_TEST(refuses_what_a_compiler_would) {
     static const char *const cases[][2] = {
         {"PLAIN", "if (a) {"},
         {"PLAIN", "a +* 2"},
@@ -80,13 +80,4 @@ static void refuses_what_a_compiler_would(void **state) {
         {"PLAIN", "vi.hoisted(boom)"},
     };
     check(*state, cases, COUNT_OF(cases), false);
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(accepts_edits_inside_functions),
-        arena_test(refuses_what_runs_on_loading),
-        arena_test(refuses_what_a_compiler_would),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

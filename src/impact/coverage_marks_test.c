@@ -50,6 +50,8 @@ static int end(void **state) {
     return arena_test_end(state);
 }
 
+#define STORE_TEST(name) FIXTURE_TEST(name, start, end)
+
 static void add_report(Fixture *fixture, Recording *recording, const char *test, const char *lcov) {
     ReportFile report = {.read = lcov_read,
                          .file = put(fixture, "report", lcov),
@@ -87,7 +89,7 @@ static const char *marks(Fixture *fixture, const char *name) {
     return strbuf_str(&text).ptr;
 }
 
-static void contributions_add_up_and_are_replaced(void **state) {
+STORE_TEST(contributions_add_up_and_are_replaced) {
     run(*state, "a.test.js", RAN_F);
     run(*state, "b.test.js", RAN_G);
     assert_string_equal(marks(*state, "lib.js"), "+++-");
@@ -99,7 +101,7 @@ static void contributions_add_up_and_are_replaced(void **state) {
     assert_string_equal(marks(*state, "lib.js"), "+---");
 }
 
-static void projects_of_one_test_file_share_its_contribution(void **state) {
+STORE_TEST(projects_of_one_test_file_share_its_contribution) {
     Fixture *fixture = *state;
     Recording *recording = recording_new(&fixture->store);
     add_report(fixture, recording, "a.test.js", RAN_F);
@@ -115,7 +117,7 @@ static void projects_of_one_test_file_share_its_contribution(void **state) {
     assert_string_equal(marks(fixture, "lib.js"), "++--");
 }
 
-static void an_edit_makes_stale_what_depends_on_it(void **state) {
+STORE_TEST(an_edit_makes_stale_what_depends_on_it) {
     run(*state, "a.test.js", both(*state, RAN_F, OTHER));
     run(*state, "b.test.js", RAN_G);
     put(*state, "a.test.js", "edited");
@@ -131,7 +133,7 @@ static void an_edit_makes_stale_what_depends_on_it(void **state) {
     assert_string_equal(marks(*state, "lib.js"), " ++--");
 }
 
-static void a_test_that_only_loaded_a_source_depends_on_its_top_level(void **state) {
+STORE_TEST(a_test_that_only_loaded_a_source_depends_on_its_top_level) {
     put(*state, "lib.js", "let top = 1;\n\nfunction g() { return 1; }\n\n");
     run(*state, "a.test.js", both(*state, LOADED, OTHER));
     put(*state, "lib.js", "let top = 1;\n\nfunction g() { return 2; }\n\n");
@@ -144,7 +146,7 @@ static void a_test_that_only_loaded_a_source_depends_on_its_top_level(void **sta
     assert_string_equal(marks(*state, "other.js"), "~");
 }
 
-static void a_source_edited_during_the_run_is_of_no_version(void **state) {
+STORE_TEST(a_source_edited_during_the_run_is_of_no_version) {
     Fixture *fixture = *state;
     Recording *recording = recording_new(&fixture->store);
     int64_t started_at = files_now();
@@ -162,7 +164,7 @@ static void a_source_edited_during_the_run_is_of_no_version(void **state) {
     assert_string_equal(marks(fixture, "other.js"), "~");
 }
 
-static void sources_that_nothing_loaded_are_uncovered(void **state) {
+STORE_TEST(sources_that_nothing_loaded_are_uncovered) {
     Recording *recording = recording_new(&((Fixture *)*state)->store);
     add_report(*state, recording, "a.test.js", OTHER);
     add_report(*state, recording, NULL, "SF:lib.js\nDA:1,0\nDA:2,0\nend_of_record\n");
@@ -172,7 +174,7 @@ static void sources_that_nothing_loaded_are_uncovered(void **state) {
     assert_string_equal(marks(*state, "lib.js"), " +  ");
 }
 
-static void damage_reads_as_absent_and_is_repaired(void **state) {
+STORE_TEST(damage_reads_as_absent_and_is_repaired) {
     Fixture *fixture = *state;
     run(fixture, "a.test.js", RAN_F);
     static const char *const parts[] = {"traces", "counts", "texts"};
@@ -196,7 +198,7 @@ static void damage_reads_as_absent_and_is_repaired(void **state) {
     assert_string_equal(marks(fixture, "lib.js"), "++--");
 }
 
-static void a_sweep_drops_what_nothing_needs(void **state) {
+STORE_TEST(a_sweep_drops_what_nothing_needs) {
     const CoverageStore *store = &((Fixture *)*state)->store;
     int64_t tomorrow = files_now() + (int64_t)86400 * 1000000000;
     run(*state, "a.test.js", RAN_F);
@@ -206,20 +208,4 @@ static void a_sweep_drops_what_nothing_needs(void **state) {
     assert_int_equal(coverage_store_names(*state, store).count, 1);
     assert_null(coverage_store_text(*state, store, text_version(S("other\n"))).ptr);
     assert_non_null(coverage_store_text(*state, store, text_version(str_from(LIB))).ptr);
-}
-
-#define store_test(test) cmocka_unit_test_setup_teardown(test, start, end)
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        store_test(contributions_add_up_and_are_replaced),
-        store_test(projects_of_one_test_file_share_its_contribution),
-        store_test(an_edit_makes_stale_what_depends_on_it),
-        store_test(a_test_that_only_loaded_a_source_depends_on_its_top_level),
-        store_test(a_source_edited_during_the_run_is_of_no_version),
-        store_test(sources_that_nothing_loaded_are_uncovered),
-        store_test(damage_reads_as_absent_and_is_repaired),
-        store_test(a_sweep_drops_what_nothing_needs),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

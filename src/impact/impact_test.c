@@ -6,6 +6,7 @@
 
 // NOLINTBEGIN(bugprone-suspicious-missing-comma): the files' texts are joined from pieces
 
+#define WORKSPACE_TEST(name) FIXTURE_TEST(name, fixture_start, fixture_end)
 #define JEST(config) "package.json", "{\"scripts\":{\"test\":\"jest\"},\"jest\":{" config "}}"
 #define SCRIPT(line) "package.json", "{\"scripts\":{\"test\":\"" line "\"}}"
 #define VITEST(config) SCRIPT("vitest --globals"), "vitest.config.js", config
@@ -52,7 +53,7 @@ static const char *first_reason(void **state, const char *paths) {
 #define expect(paths, names) assert_string_equal(picked(state, paths), names)
 #define expect_reason(paths, words) assert_string_equal(first_reason(state, paths), words)
 
-static void follows_imports(void **state) {
+WORKSPACE_TEST(follows_imports) {
     given(state, JEST(""),
           TEST("a.test.ts", "import './src/a.js'; import type { T } from './src/t'"),
           TEST("b.test.js", "require('./src/b'); require('fs-like'); require('path')"), "src/a.ts",
@@ -68,7 +69,7 @@ static void follows_imports(void **state) {
     expect("src/t.ts src/lone.js README.md debug.log gone.test.js", "");
 }
 
-static void sees_deleted_and_shadowing_files(void **state) {
+WORKSPACE_TEST(sees_deleted_and_shadowing_files) {
     given(state, JEST(""), TEST("a.test.js", "require('./gone')"),
           TEST("b.test.js", "require('./lib/x')"), TEST("c.test.js", "require('./c')"),
           "c/index.js", "");
@@ -79,7 +80,7 @@ static void sees_deleted_and_shadowing_files(void **state) {
     assert_int_equal(impact_for(state, "typo.js").unknown.count, 1);
 }
 
-static void heeds_mappers_and_module_folders(void **state) {
+WORKSPACE_TEST(heeds_mappers_and_module_folders) {
     given(
         state,
         JEST(
@@ -96,7 +97,7 @@ static void heeds_mappers_and_module_folders(void **state) {
     expect("mods/c/index.js", "c");
 }
 
-static void heeds_aliases_and_conditions(void **state) {
+WORKSPACE_TEST(heeds_aliases_and_conditions) {
     given(
         state,
         VITEST("import { mergeConfig } from 'vitest/config'; import base from './base.js';"
@@ -123,7 +124,7 @@ static void heeds_aliases_and_conditions(void **state) {
     expect_reason("base.js", "its config is vitest.config.js, which imports base.js");
 }
 
-static void crosses_workspace_packages(void **state) {
+WORKSPACE_TEST(crosses_workspace_packages) {
     given(state, JEST(""), "tsconfig.json", "{\"extends\":\"./configs/base\"}", "configs/base.json",
           "{\"compilerOptions\":{\"paths\":{\"@p/*\":[\"../p/*/src\"]}}}",
           TEST("app/a.test.js", "import 'linked'"), TEST("app/b.test.js", "import 'built'"),
@@ -146,14 +147,14 @@ static void crosses_workspace_packages(void **state) {
     expect("yarn.lock", "a b c d");
 }
 
-static void takes_ignored_output_for_built(void **state) {
+WORKSPACE_TEST(takes_ignored_output_for_built) {
     given(state, JEST(""), ".gitignore", "/lib", TEST("a.test.js", "require('./lib/a')"),
           TEST("b.test.js", "require('./kept/b')"), TEST("c.test.js", "require('./dist/c')"),
           "lib/a.js", "", "kept/b.js", "", "src/a.ts", "");
     expect("src/a.ts", "a c");
 }
 
-static void finds_mocks_and_snapshots(void **state) {
+WORKSPACE_TEST(finds_mocks_and_snapshots) {
     given(state, JEST(""), TEST("t/a.test.js", "jest.mock('../src/a')"),
           TEST("t/b.test.js", "require('../src/a'); require('os')"), "src/a.js", "",
           "src/__mocks__/a.js", "require('../fake')", "src/fake.js", "", "far/__mocks__/os.js", "",
@@ -167,7 +168,7 @@ static void finds_mocks_and_snapshots(void **state) {
     expect("u/__snapshots__/a.test.js.snap", "");
 }
 
-static void follows_patterns_and_named_files(void **state) {
+WORKSPACE_TEST(follows_patterns_and_named_files) {
     given(state, VITEST("export default {}"),
           TEST("t/a.test.js", "import.meta.glob('../g/**/*.js')"),
           TEST("t/b.test.js", "import(`../l/${x}.js`)"),
@@ -180,7 +181,7 @@ static void follows_patterns_and_named_files(void **state) {
     expect("job.js", "c");
 }
 
-static void doubts_what_it_cannot_follow(void **state) {
+WORKSPACE_TEST(doubts_what_it_cannot_follow) {
     given(state, JEST(""), TEST("a.test.js", "require('./load')"), "load.js", "\nrequire(name)",
           TEST("b.test.js", "require('./b')"), "b.js", "", TEST("c.test.js", ""), "plugin.js", "");
     expect("plugin.js", "a");
@@ -206,7 +207,7 @@ static void doubts_what_it_cannot_follow(void **state) {
     expect("q/src/d.js", "a b c d");
 }
 
-static void doubts_an_absent_package_where_anything_could_supply_it(void **state) {
+WORKSPACE_TEST(doubts_an_absent_package_where_anything_could_supply_it) {
     static const char *const cases[][2] = {
         {"export default {}", "a b"},
         {"import p from 'p'; export default { plugins: [p()] }", "a b c"},
@@ -220,7 +221,7 @@ static void doubts_an_absent_package_where_anything_could_supply_it(void **state
     }
 }
 
-static void follows_style_sheets(void **state) {
+WORKSPACE_TEST(follows_style_sheets) {
     given(state, VITEST("export default {}"), TEST("a.test.js", "import './a.scss?inline'"),
           TEST("b.test.js", "import './b.module.css'"), TEST("c.test.js", "import './c.scss'"),
           "a.scss", "@use 'sass:math'; @use 'theme';", "theme/_index.scss", "@forward './colors';",
@@ -231,7 +232,7 @@ static void follows_style_sheets(void **state) {
     expect("far/_on-load-path.scss", "c");
 }
 
-static void follows_installed_copies_and_patches(void **state) {
+WORKSPACE_TEST(follows_installed_copies_and_patches) {
     given(state, "package.json",
           "{\"scripts\":{\"test\":\"jest\"},\"dependencies\":{\"copied\":\"file:p/c\","
           "\"injected\":\"workspace:*\",\"published\":\"1\"}}",
@@ -247,7 +248,7 @@ static void follows_installed_copies_and_patches(void **state) {
     expect("patches/published+1.patch", "a b c");
 }
 
-static void follows_paths_in_any_string(void **state) {
+WORKSPACE_TEST(follows_paths_in_any_string) {
     given(state, SCRIPT("jest"), "jest.config.js",
           "module.exports = { globals: { V: require('fs').readFileSync('VERSION') } }",
           TEST("p/a.test.js", "read(`${__dirname}/../q/data/${name}`)"),
@@ -264,7 +265,7 @@ static void follows_paths_in_any_string(void **state) {
     expect("VERSION", "a b c d");
 }
 
-static void follows_paths_from_the_current_folder(void **state) {
+WORKSPACE_TEST(follows_paths_from_the_current_folder) {
     given(state, "p/" JEST(""), TEST("p/t/u/a.test.js", "fs.readFileSync('../docs/' + name)"),
           TEST("p/t/b.test.js", "require('child_process').exec('node \"../tools/cli.js\" -v')"),
           TEST("p/t/c.test.js", "Bun.spawn('make', { cwd: '../gen' })"), "docs/a.md", "",
@@ -275,7 +276,7 @@ static void follows_paths_from_the_current_folder(void **state) {
     expect("gen/Makefile", "c");
 }
 
-static void doubts_a_package_whose_place_is_asked_for(void **state) {
+WORKSPACE_TEST(doubts_a_package_whose_place_is_asked_for) {
     given(state, "p/" JEST(""),
           TEST("p/a.test.js", "fs.readdirSync(dirname(require.resolve('q')) + '/sql')"),
           TEST("p/b.test.js", "require.resolve('q')"), "q/package.json", "{\"name\":\"q\"}",
@@ -284,7 +285,7 @@ static void doubts_a_package_whose_place_is_asked_for(void **state) {
     expect("q/index.js", "a b");
 }
 
-static void reads_the_tsconfigs_that_one_refers_to(void **state) {
+WORKSPACE_TEST(reads_the_tsconfigs_that_one_refers_to) {
     given(state, JEST(""), "tsconfig.json", "{\"references\":[{\"path\":\"./c/app.json\"}]}",
           "c/app.json", "{\"compilerOptions\":{\"paths\":{\"~/*\":[\"../src/*\"]}}}",
           TEST("a.test.ts", "import '~/a'"), TEST("b.test.ts", ""), "src/a.ts", "");
@@ -292,7 +293,7 @@ static void reads_the_tsconfigs_that_one_refers_to(void **state) {
     expect("c/app.json", "a b");
 }
 
-static void follows_what_is_loaded_without_an_import(void **state) {
+WORKSPACE_TEST(follows_what_is_loaded_without_an_import) {
     given(state, JEST(""), ".babelrc", "{\"plugins\":[[\"p\",{\"alias\":{\"path\":\"./shim\"}}]]}",
           TEST("a.test.js", "/** @jest-environment ./env.js */"),
           TEST("b.test.js", "require('./run')"), TEST("c.test.js", "fs.readdirSync('docs')"),
@@ -309,7 +310,7 @@ static void follows_what_is_loaded_without_an_import(void **state) {
     expect("shim.js", "a");
 }
 
-static void doubts_files_near_readers(void **state) {
+WORKSPACE_TEST(doubts_files_near_readers) {
     given(state, JEST(""), TEST("p/t/a.test.js", "require('./read')"), "p/package.json", "{}",
           "p/t/read.js", "require('fs')", TEST("p/t/b.test.js", "require('../src/b')"),
           "p/src/b.js", "",
@@ -325,7 +326,7 @@ static void doubts_files_near_readers(void **state) {
     expect("q/bin/cli", "c d");
 }
 
-static void follows_folders_that_libraries_load(void **state) {
+WORKSPACE_TEST(follows_folders_that_libraries_load) {
     given(state, JEST(""), TEST("t/a.test.js", "require('../src/app')"), TEST("t/b.test.js", ""),
           "src/app.js", "load(join(__dirname, 'routes'), join(__dirname, '..'))", "src/routes/r.js",
           "require('../service')", "src/service.js", "", "src/other.js", "");
@@ -334,14 +335,14 @@ static void follows_folders_that_libraries_load(void **state) {
     expect("src/other.js", "");
 }
 
-static void resolves_imports_of_mere_declarations(void **state) {
+WORKSPACE_TEST(resolves_imports_of_mere_declarations) {
     given(state, JEST(""), TEST("a.test.ts", "import { A } from './a'; import { E } from 'estree'"),
           TEST("b.test.ts", "import { test } from '@jest/globals'"), "a.d.ts", "",
           "node_modules/@types/estree/index.d.ts", "", "other.ts", "");
     expect("other.ts a.d.ts", "");
 }
 
-static void counts_types_where_they_are_checked(void **state) {
+WORKSPACE_TEST(counts_types_where_they_are_checked) {
     given(state, JEST("\"preset\":\"ts-jest\""), TEST("a.test.ts", "import type { T } from './t'"),
           TEST("b.test.ts", ""), "t.ts", "", "globals.d.ts", "");
     expect("t.ts", "a");
@@ -351,7 +352,7 @@ static void counts_types_where_they_are_checked(void **state) {
     expect("t.ts globals.d.ts", "");
 }
 
-static void keeps_projects_apart(void **state) {
+WORKSPACE_TEST(keeps_projects_apart) {
     given(state,
           JEST("\"globalSetup\":\"./"
                "global.js\",\"projects\":[{\"rootDir\":\"a\",\"setupFiles\":[\"<rootDir>/s.js\"]},"
@@ -371,7 +372,7 @@ static void keeps_projects_apart(void **state) {
     expect("plugin.js", "a b");
 }
 
-static void knows_every_frameworks_preloads(void **state) {
+WORKSPACE_TEST(knows_every_frameworks_preloads) {
     given(state,
           SCRIPT("NODE_OPTIONS='-r ./one' node --import=./two.js --env-file vars.txt --test"),
           TEST("a.test.js", "import test from 'node:test'"), "one.js", "", "two.js", "", "vars.txt",
@@ -399,7 +400,7 @@ static void knows_every_frameworks_preloads(void **state) {
     expect("src/x.js", "b");
 }
 
-static void takes_files_that_share_a_process_for_set_up(void **state) {
+WORKSPACE_TEST(takes_files_that_share_a_process_for_set_up) {
     given(state, SCRIPT("mocha"), "test/_globals.js", "function context(a) {}\nrequire('../src/g')",
           "test/a.js", "before(() => require('../src/h'));\nit('t', f)", "test/b.js",
           "describe('s', () => {\n  before(() => require('../src/b')); it('t', f) })",
@@ -412,7 +413,7 @@ static void takes_files_that_share_a_process_for_set_up(void **state) {
     expect("test/support/unused.js test/gone.spec.js", "");
 }
 
-static void follows_import_maps(void **state) {
+WORKSPACE_TEST(follows_import_maps) {
     given(state, "deno.json",
           "{\"workspace\":[\"m\"],\"imports\":{\"@/\":\"./src/\",\"@std/assert\":\"jsr:@std/"
           "assert@1\"}}",
@@ -427,7 +428,7 @@ static void follows_import_maps(void **state) {
     expect("deno.lock", "a_test b_test");
 }
 
-static void runs_browser_tests_for_any_source(void **state) {
+WORKSPACE_TEST(runs_browser_tests_for_any_source) {
     given(state, SCRIPT("playwright test"), "node_modules/@playwright/test/index.js", "",
           "playwright.config.js",
           "export default { webServer: {}, projects: [{ name: 'login', testMatch: /setup/ }, { "
@@ -443,35 +444,3 @@ static void runs_browser_tests_for_any_source(void **state) {
 }
 
 // NOLINTEND(bugprone-suspicious-missing-comma)
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        workspace_test(follows_imports),
-        workspace_test(sees_deleted_and_shadowing_files),
-        workspace_test(heeds_mappers_and_module_folders),
-        workspace_test(heeds_aliases_and_conditions),
-        workspace_test(crosses_workspace_packages),
-        workspace_test(takes_ignored_output_for_built),
-        workspace_test(finds_mocks_and_snapshots),
-        workspace_test(follows_patterns_and_named_files),
-        workspace_test(doubts_what_it_cannot_follow),
-        workspace_test(doubts_an_absent_package_where_anything_could_supply_it),
-        workspace_test(follows_style_sheets),
-        workspace_test(follows_installed_copies_and_patches),
-        workspace_test(follows_paths_in_any_string),
-        workspace_test(follows_paths_from_the_current_folder),
-        workspace_test(doubts_a_package_whose_place_is_asked_for),
-        workspace_test(reads_the_tsconfigs_that_one_refers_to),
-        workspace_test(follows_what_is_loaded_without_an_import),
-        workspace_test(doubts_files_near_readers),
-        workspace_test(follows_folders_that_libraries_load),
-        workspace_test(resolves_imports_of_mere_declarations),
-        workspace_test(counts_types_where_they_are_checked),
-        workspace_test(keeps_projects_apart),
-        workspace_test(knows_every_frameworks_preloads),
-        workspace_test(takes_files_that_share_a_process_for_set_up),
-        workspace_test(follows_import_maps),
-        workspace_test(runs_browser_tests_for_any_source),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

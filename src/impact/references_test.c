@@ -21,7 +21,7 @@ static const char *summary(Arena *arena, const char *path, const char *text) {
     return str_to_c(arena, str_join(arena, words, S(" ")));
 }
 
-static void finds_every_form(void **state) {
+UNIT_TEST(finds_every_form) {
     static const char *const cases[][2] = {
         {"import a, { b as from, 'x y' as c } from './a'; import './b'", "i:./a i:./b"},
         {"\xC2\xA0import\xC2\xA0'./a' // b\xE2\x80\xA8import './c'", "i:./a i:./c"},
@@ -68,7 +68,7 @@ static void finds_every_form(void **state) {
         assert_string_equal(summary(*state, "a.ts", cases[i][0]), cases[i][1]);
 }
 
-static void is_not_misled_by_prose(void **state) {
+UNIT_TEST(is_not_misled_by_prose) {
     static const char *const cases[][3] = {
         {"a.jsx", "x = <p a='./b'>it's {require('c')}, isn't it a/*</p>", "n:./b i:c"},
         {"a.jsx", "x = <p>it's {require('a')}", "n:a"},
@@ -85,7 +85,7 @@ static void is_not_misled_by_prose(void **state) {
         assert_string_equal(summary(*state, cases[i][0], cases[i][1]), cases[i][2]);
 }
 
-static void survives_every_cut(void **state) {
+UNIT_TEST(survives_every_cut) {
     Str text = S("import a, {b} from 'a'; /* c */ `${import(`./${x}`)}`; join(a, 'b', 'c'); "
                  "import.meta.glob<A>(['./a']); require.context('./a'); t.mock(import('a'))");
     for (size_t length = 0; length <= text.len; length++) {
@@ -95,13 +95,4 @@ static void survives_every_cut(void **state) {
         assert_true(found.list.count > 0 || length < strlen("import a, {b} from 'a'"));
         free(exact);
     }
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(finds_every_form),
-        arena_test(is_not_misled_by_prose),
-        arena_test(survives_every_cut),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,15 +19,9 @@ static void add_own_number(void *context, size_t worker) {
     }
 }
 
-static void runs_each_worker_once_on_a_deep_stack(void **state) {
-    (void)state;
+UNIT_TEST(runs_each_worker_once_on_a_deep_stack) {
     Sum sum = {.mutex = mutex_new()};
     os_run_workers(WORKERS, add_own_number, &sum);
     mutex_delete(sum.mutex);
     assert_int_equal(sum.total, (1 + 2 + 3 + 4) * TURNS);
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(runs_each_worker_once_on_a_deep_stack)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

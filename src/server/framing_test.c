@@ -19,7 +19,7 @@ static Str frames_of(Arena *out, Str bytes, size_t piece_size) {
     return strbuf_str(&seen);
 }
 
-static void gives_the_same_messages_wherever_the_bytes_are_cut(void **state) {
+UNIT_TEST(gives_the_same_messages_wherever_the_bytes_are_cut) {
     Str bytes = S("Content-Length: 2\r\n\r\né"
                   "Content-Type: x\r\ncontent-length:0\r\n\r\n"
                   "Content-Length: 4\r\nContent-Type: x\r\n\r\n\r\n\r\n"
@@ -31,16 +31,9 @@ static void gives_the_same_messages_wherever_the_bytes_are_cut(void **state) {
         assert_str(state, frames_of(*state, bytes, size), "[é][][\r\n\r\n]![z]?");
 }
 
-static void reports_endless_junk_once_and_recovers(void **state) {
+UNIT_TEST(reports_endless_junk_once_and_recovers) {
     StrBuf bytes = {.arena = *state};
     for (int i = 0; i < 10000; i++) strbuf_add(&bytes, S("junk "));
     strbuf_add(&bytes, S("Content-Length: 1\r\n\r\nz"));
     assert_str(state, frames_of(*state, strbuf_str(&bytes), 1000), "![z]");
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(gives_the_same_messages_wherever_the_bytes_are_cut),
-        arena_test(reports_endless_junk_once_and_recovers)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

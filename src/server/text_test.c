@@ -2,8 +2,7 @@
 #include "server/text.h"
 #include "server/text_change.h"
 
-static void counts_lines_and_characters(void **state) {
-    (void)state;
+UNIT_TEST(counts_lines_and_characters) {
     Str text = S("a\r\n😀b\rc\n");
     assert_int_equal(text_offset(text, (TextPosition){1, 2}, ENCODING_UTF16), 7);
     assert_int_equal(text_offset(text, (TextPosition){1, 4}, ENCODING_UTF8), 7);
@@ -21,7 +20,7 @@ static Str without_mark(Arena *out, Str text) {
     return str_concat(out, head, text);
 }
 
-static void follows_a_place_through_edits(void **state) {
+UNIT_TEST(follows_a_place_through_edits) {
     static const char *const cases[][2] = {
         {"a\n  |check(1)\n", "new\n\na\n  |check(1)\n"},
         {"a\n  |check(1)\n", "a\n  check(0)\n  |check(1)\n"},
@@ -39,10 +38,4 @@ static void follows_a_place_through_edits(void **state) {
         assert_int_equal(text_change_follow(change, str_find(before, S("|"), 0)),
                          str_find(after, S("|"), 0));
     }
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {arena_test(counts_lines_and_characters),
-                                       arena_test(follows_a_place_through_edits)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

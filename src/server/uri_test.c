@@ -1,7 +1,7 @@
 #include "base/check_testing.h"
 #include "server/uri.h"
 
-static void reads_every_spelling_of_a_path(void **state) {
+UNIT_TEST(reads_every_spelling_of_a_path) {
     static const char *const cases[][2] = {
         {"file:///a/b%20%c3%A9%23.js", "/a/b é#.js"},
         {"file:/a/./b/../c/", "/a/c"},
@@ -21,14 +21,8 @@ static void reads_every_spelling_of_a_path(void **state) {
         assert_str(state, uri_to_path(*state, str_from(cases[i][0])), cases[i][1]);
 }
 
-static void writes_paths(void **state) {
+UNIT_TEST(writes_paths) {
     assert_str(state, uri_from_path(*state, S("/a b/é%?.js")), "file:///a%20b/%C3%A9%25%3F.js");
     assert_str(state, uri_from_path(*state, S("C:/a")), "file:///C:/a");
     assert_str(state, uri_child(*state, S("file:///c%3A/"), S("a#")), "file:///c%3A/a%23");
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {arena_test(reads_every_spelling_of_a_path),
-                                       arena_test(writes_paths)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,8 +3,7 @@
 #include "base/check_testing.h"
 #include "watch/snapshot_entries.h"
 
-static void goes_by_when_and_what(void **state) {
-    (void)state;
+UNIT_TEST(goes_by_when_and_what) {
     const struct {
         Change change;
         ChangeClass class;
@@ -52,7 +51,7 @@ static Str classify_runs(Arena *out, Classifier *classifier, uint64_t first, uin
     return strbuf_str(&letters);
 }
 
-static void breaks_a_loop_but_not_a_person(void **state) {
+UNIT_TEST(breaks_a_loop_but_not_a_person) {
     Classifier classifier = {0};
     assert_str(state, classify_runs(*state, &classifier, 1, 0), "EEEEEEEEE");
     assert_str(state, classify_runs(*state, &classifier, 10, 2), "EEEEEEEEE");
@@ -62,8 +61,7 @@ static void breaks_a_loop_but_not_a_person(void **state) {
     classifier_free(&classifier);
 }
 
-static void breaks_a_loop_through_what_is_written_after_each_run(void **state) {
-    (void)state;
+UNIT_TEST(breaks_a_loop_through_what_is_written_after_each_run) {
     Classifier classifier = {0};
     for (uint64_t run = 1; run <= 7; run++)
         assert_int_equal(
@@ -81,22 +79,11 @@ static bool keeps(const char *before, const char *after) {
     return answer;
 }
 
-static void a_run_only_adds_whole_snapshots(void **state) {
-    (void)state;
+UNIT_TEST(a_run_only_adds_whole_snapshots) {
     const char *one = "// v1\n\nexports[`b 1`] = `\nx\n`;\n";
     assert_true(keeps(one, "// v2\nexports[`a 1`] = `1`;\n\nexports[`b 1`] = `\nx\n`;\n\n"
                            "exports[`c 1`] = `3`;"));
     assert_false(keeps(one, "// v1\n\nexports[`b 1`] = `\nx\ny\n`;\n"));
     assert_false(keeps(one, ""));
     assert_false(keeps("<p>", "<p>\n<p>"));
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(goes_by_when_and_what),
-        arena_test(a_run_only_adds_whole_snapshots),
-        arena_test(breaks_a_loop_but_not_a_person),
-        arena_test(breaks_a_loop_through_what_is_written_after_each_run),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,8 +25,7 @@ static void expect_rest(void **state, Policy *policy) {
     policy_free(policy);
 }
 
-static void waits_briefly_for_a_save_and_longer_for_a_burst(void **state) {
-    (void)state;
+UNIT_TEST(waits_briefly_for_a_save_and_longer_for_a_burst) {
     Settling settling = {0};
     assert_int_equal(settling_wait_ms(&settling, 0), 0);
     settling_hear(&settling, 1000);
@@ -41,7 +40,7 @@ static void waits_briefly_for_a_save_and_longer_for_a_burst(void **state) {
     assert_int_equal(settling_wait_ms(&settling, 3000), 0);
 }
 
-static void changes_add_up_and_finished_files_are_not_repeated(void **state) {
+UNIT_TEST(changes_add_up_and_finished_files_are_not_repeated) {
     Policy policy = {0};
     owe(&policy, "c");
     owe(&policy, "a");
@@ -60,7 +59,7 @@ static void changes_add_up_and_finished_files_are_not_repeated(void **state) {
     expect_rest(state, &policy);
 }
 
-static void a_file_that_is_affected_while_it_runs_is_repeated(void **state) {
+UNIT_TEST(a_file_that_is_affected_while_it_runs_is_repeated) {
     Policy policy = {0};
     owe(&policy, "a");
     owe(&policy, "b");
@@ -73,7 +72,7 @@ static void a_file_that_is_affected_while_it_runs_is_repeated(void **state) {
     expect_rest(state, &policy);
 }
 
-static void one_project_does_not_finish_a_file_of_several(void **state) {
+UNIT_TEST(one_project_does_not_finish_a_file_of_several) {
     Policy policy = {0};
     policy_ask(&policy, ORDER_FIRST);
     expect_order(state, &policy, ORDER_FIRST, "");
@@ -87,7 +86,7 @@ static void one_project_does_not_finish_a_file_of_several(void **state) {
     expect_rest(state, &policy);
 }
 
-static void a_save_never_cancels_the_users_run(void **state) {
+UNIT_TEST(a_save_never_cancels_the_users_run) {
     Policy policy = {0};
     owe(&policy, "a");
     expect_order(state, &policy, ORDER_AFFECTED, "a");
@@ -110,7 +109,7 @@ static void a_save_never_cancels_the_users_run(void **state) {
     expect_rest(state, &policy);
 }
 
-static void debts_wait_while_paused_held_or_dismissed(void **state) {
+UNIT_TEST(debts_wait_while_paused_held_or_dismissed) {
     Policy policy = {0};
     owe(&policy, "a");
     expect_order(state, &policy, ORDER_AFFECTED, "a");
@@ -131,16 +130,4 @@ static void debts_wait_while_paused_held_or_dismissed(void **state) {
     owe(&policy, "c");
     expect_order(state, &policy, ORDER_AFFECTED, "a b c");
     expect_rest(state, &policy);
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(waits_briefly_for_a_save_and_longer_for_a_burst),
-        arena_test(changes_add_up_and_finished_files_are_not_repeated),
-        arena_test(a_file_that_is_affected_while_it_runs_is_repeated),
-        arena_test(one_project_does_not_finish_a_file_of_several),
-        arena_test(a_save_never_cancels_the_users_run),
-        arena_test(debts_wait_while_paused_held_or_dismissed),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

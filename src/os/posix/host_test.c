@@ -61,7 +61,7 @@ static void check_tree(void **state, const Host *host, Str root) {
     assert_null(host->variable(host, out, S("JTR_UNSET")).ptr);
 }
 
-static void reads_the_disk(void **state) {
+UNIT_TEST(reads_the_disk) {
     Str root = make_temporary_folder(*state);
     for (size_t i = 0; i < COUNT_OF(tree); i++) {
         const char *path = inside(*state, root, tree[i][0]);
@@ -79,7 +79,7 @@ static void reads_the_disk(void **state) {
     assert_int_equal(rmdir(root.ptr), 0);
 }
 
-static void reads_memory(void **state) {
+UNIT_TEST(reads_memory) {
     const char *files[2 * COUNT_OF(tree) + 3] = {"$JTR_EMPTY", ""};
     size_t count = 2;
     for (size_t i = 0; i < COUNT_OF(tree); i++) {
@@ -93,7 +93,7 @@ static void reads_memory(void **state) {
     assert_str(state, typed_real_path(host, *state, S("/e/\u00FC")), "");
 }
 
-static void refuses_pipes_and_huge_files(void **state) {
+UNIT_TEST(refuses_pipes_and_huge_files) {
     Str root = make_temporary_folder(*state);
     const char *path = inside(*state, root, "file");
     assert_int_equal(mkfifo(path, 0600), 0);
@@ -106,10 +106,4 @@ static void refuses_pipes_and_huge_files(void **state) {
     assert_int_equal(read_inside(&host_system, *state, root, "file").error.code, ERROR_TOO_LARGE);
     assert_int_equal(remove(path), 0);
     assert_int_equal(rmdir(root.ptr), 0);
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {arena_test(reads_the_disk), arena_test(reads_memory),
-                                       arena_test(refuses_pipes_and_huge_files)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,8 +15,7 @@ static void interrupt(uv_loop_t *loop, int times) {
     uv_run(loop, UV_RUN_NOWAIT);
 }
 
-static void takes_an_echo_for_the_same_request(void **state) {
-    (void)state;
+UNIT_TEST(takes_an_echo_for_the_same_request) {
     uv_loop_t loop;
     assert_int_equal(uv_loop_init(&loop), 0);
     int requests = 0;
@@ -29,9 +28,4 @@ static void takes_an_echo_for_the_same_request(void **state) {
     interrupt_watch_stop(watch);
     uv_run(&loop, UV_RUN_DEFAULT);
     assert_int_equal(uv_loop_close(&loop), 0);
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(takes_an_echo_for_the_same_request)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }
