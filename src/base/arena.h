@@ -27,6 +27,8 @@ void *arena_grow(Arena *arena, void *block, size_t old_size, size_t new_size);
 // Releases everything, and keeps one chunk for reuse.
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);
+// The type of a local arena that is freed when its block is left.
+#define ScopedArena __attribute__((cleanup(arena_free))) Arena
 
 // A zeroed block for what is too small or too short-lived for an arena. Release it with free.
 void *heap_alloc(size_t size);

@@ -95,16 +95,15 @@ static bool keep_furthest_path(Side *a, Side *b, Reach reach) {
 }
 
 static void keep_shared_middle(Side a, Side b, int stretches) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     Reach reach;
     while (!keep_shortest_path(&scratch, a, b, reach) && --stretches > 0 &&
            keep_furthest_path(&a, &b, reach))
         arena_reset(&scratch);
-    arena_free(&scratch);
 }
 
 static DiffLineList diff_in_stretches(Arena *out, Str before, Str after, int stretches) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     Side a = split_lines(&scratch, before);
     Side b = split_lines(&scratch, after);
     Side a_middle = a;
@@ -123,7 +122,6 @@ static DiffLineList diff_in_stretches(Arena *out, Str before, Str after, int str
             y++;
         }
     }
-    arena_free(&scratch);
     return diff;
 }
 

@@ -114,10 +114,8 @@ static double read_decimal(Str text) {
     if (text.len == 0) return NAN;
     char small[SCRATCH_SIZE] = {0};
     if (text.len < sizeof(small)) return strtod(memcpy(small, text.ptr, text.len), NULL);
-    Arena scratch = {0};
-    double number = strtod(str_to_c(&scratch, text), NULL);
-    arena_free(&scratch);
-    return number;
+    ScopedArena scratch = {0};
+    return strtod(str_to_c(&scratch, text), NULL);
 }
 
 // Rounds once, and so correctly, when the radix is ten or a power of two.

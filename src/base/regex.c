@@ -69,14 +69,13 @@ RegexResult regex_compile(Arena *out, Str source, Str flags) {
         .unicode = has_flag(flags, 'u') || has_flag(flags, 'v'),
         .sets = has_flag(flags, 'v'),
     };
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     RegexTranslation translation = regex_translate(&scratch, source, parsed);
     pcre2_general_context *memory =
         pcre2_general_context_create(allocate_in_arena, leave_to_arena, out);
     int error = 0;
     pcre2_code *code =
         translation.problem ? NULL : compile(memory, translation.pattern, parsed, &error);
-    arena_free(&scratch);
     if (translation.problem) return failure(out, source, flags, translation.problem);
     if (!code) {
         char message[MESSAGE_SIZE] = {0};

@@ -65,7 +65,7 @@ static void add_variables(StrBuf *line, const ShellCommand *command) {
 
 // A second cmd takes the changes of folder and variables with it when it ends.
 static void add_command(StrBuf *line, const ShellCommand *command) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     StrBuf inner = {.arena = &scratch};
     if (command->cwd.len > 0) {
         strbuf_add(&inner, S("cd /d "));
@@ -80,7 +80,6 @@ static void add_command(StrBuf *line, const ShellCommand *command) {
     strbuf_add(line, S("cmd /d /v:off /s /c ^\""));
     add_escaped(line, strbuf_str(&inner));
     strbuf_add(line, S("^\""));
-    arena_free(&scratch);
 }
 
 // cmd would read the value of a variable as more of the line, so it gets no references.

@@ -56,11 +56,10 @@ static bool finish_piece(Listing *listing, size_t number, Str text) {
 static void work(void *context, size_t worker) {
     (void)worker;
     Listing *listing = context;
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     for (size_t at; (at = atomic_fetch_add(&listing->next_to_make, 1)) < listing->piece_count;) {
         if (!finish_piece(listing, at, make_piece(listing, &scratch, at))) break;
     }
-    arena_free(&scratch);
 }
 
 void json_print_files(Cli *cli, TestFileList files) {

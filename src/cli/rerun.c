@@ -5,12 +5,10 @@
 #include "wire/shown_command.h"
 
 static bool line_picks_only(const Rerun *rerun, Str path, const TestNode *node, uint32_t line) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     const TestFile *file = catalog_file(rerun->catalog, path)->file;
     TestList picked = tests_at_line(&scratch, file, line);
-    bool is_alone = picked.count == 1 && picked.items[0] == node && !node_has_wildcard(node);
-    arena_free(&scratch);
-    return is_alone;
+    return picked.count == 1 && picked.items[0] == node && !node_has_wildcard(node);
 }
 
 static Str file_target(Arena *out, const Rerun *rerun, Str path) {

@@ -95,7 +95,7 @@ static Error read_member(Arena *out, Arena *scratch, Str member, ReportSink sink
 Error istanbul_read(Arena *out, Str text, ReportSink sink) {
     text = str_trim(text);
     if (!str_starts_with(text, S("{"))) return not_istanbul(out, S("it is not an object"));
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     Error error;
     do {
         text = str_skip(text, 1);
@@ -105,7 +105,6 @@ Error istanbul_read(Arena *out, Str text, ReportSink sink) {
         arena_reset(&scratch);
         text = str_skip(text, end);
     } while (!error.code && str_starts_with(text, S(",")));
-    arena_free(&scratch);
     if (error.code || str_is(text, "}")) return error;
     return not_istanbul(out, S("something follows the object"));
 }

@@ -108,7 +108,7 @@ static Error read_record(Record *record, Str *text, ReportSink sink) {
 
 Error lcov_read(Arena *out, Str text, ReportSink sink) {
     (void)out;
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     Error error = {0};
     for (; text.len > 0 && !error.code; arena_reset(&scratch)) {
         Str line = str_cut(&text, '\n');
@@ -120,6 +120,5 @@ Error lcov_read(Arena *out, Str text, ReportSink sink) {
             error = not_lcov(S("it is not LCOV"));
         }
     }
-    arena_free(&scratch);
     return error;
 }

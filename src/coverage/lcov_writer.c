@@ -60,11 +60,10 @@ static void write_record(StrBuf *text, Arena *scratch, const FileCoverage *file,
 
 Str lcov_write(Arena *out, Coverage coverage, Str base) {
     StrBuf text = {.arena = out};
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     for (size_t i = 0; i < coverage.count; i++) {
         write_record(&text, &scratch, &coverage.items[i], base);
         arena_reset(&scratch);
     }
-    arena_free(&scratch);
     return strbuf_str(&text);
 }

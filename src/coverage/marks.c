@@ -59,7 +59,7 @@ typedef struct {
 } Marker;
 
 static void add_layer(Marker *marker, const FileCoverage *layer) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     bool is_present = layer->version == marker->version;
     Str before =
         is_present ? (Str){0} : coverage_store_text(&scratch, marker->store, layer->version);
@@ -75,7 +75,6 @@ static void add_layer(Marker *marker, const FileCoverage *layer) {
         for (size_t at = lines.start; at < lines.end && at < marker->line_count; at++)
             marker->facts[at] |= counted | (points.items[i].hits > 0 ? hit : 0);
     }
-    arena_free(&scratch);
 }
 
 // A line is not called uncovered while a test that has not run again may still cover it.

@@ -78,14 +78,13 @@ static Source *read_source(Recording *recording, Str path) {
     const Host *host = recording->store.host;
     source->path = host->real_path(host, arena, path);
     if (source->path.len == 0) source->path = str_copy(arena, path);
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     FileResult file = host_read_text(host, &scratch, source->path);
     if (!file.error.code) {
         source->version = text_version(file.text);
         source->hides_code = str_contains_any(file.text, IGNORE_COMMENTS);
         coverage_store_save_text(&recording->store, file.text);
     }
-    arena_free(&scratch);
     map_put(arena, &recording->sources, str_copy(arena, path), source);
     return source;
 }
@@ -187,9 +186,8 @@ void recording_add(Recording *recording, const ReportFile *report) {
 static TracedSource helper_at(Recording *recording, Str path) {
     TracedSource *helper = map_get(&recording->helpers, path);
     if (helper) return *helper;
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     TextVersion version = present_version(&scratch, recording->store.host, path);
-    arena_free(&scratch);
     helper = arena_new(&recording->arena, TracedSource);
     *helper = (TracedSource){str_copy(&recording->arena, path),
                              is_untouched(recording, path) ? version : VERSION_UNKNOWN, true};
@@ -199,7 +197,7 @@ static TracedSource helper_at(Recording *recording, Str path) {
 
 void recording_add_needs(Recording *recording, Str test_path, StrList paths) {
     Part *last = map_get(&recording->last_parts, test_path);
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     Map needed = {0};
     for (size_t i = 0; i < paths.count; i++) map_add_key(&scratch, &needed, paths.items[i]);
     Map known = {0};
@@ -216,7 +214,6 @@ void recording_add_needs(Recording *recording, Str test_path, StrList paths) {
         TracedSource helper = helper_at(recording, paths.items[i]);
         array_push(&recording->arena, &last->trace.helpers, helper);
     }
-    arena_free(&scratch);
 }
 
 static int compare_sources(const void *a, const void *b) {
@@ -255,7 +252,7 @@ static bool save_parts(Recording *recording, Arena *scratch, const Part *part, b
 }
 
 void recording_save(Recording *recording, const Map *partial, const Map *failed) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     bool has_saved = false;
     for (size_t i = 0; i < recording->parts.count; i++, arena_reset(&scratch)) {
         const Part *part = recording->parts.items[i];
@@ -263,7 +260,6 @@ void recording_save(Recording *recording, const Map *partial, const Map *failed)
         if (part == map_get(&recording->last_parts, path) && !map_get(partial, path))
             has_saved |= save_parts(recording, &scratch, part, !map_get(failed, path));
     }
-    arena_free(&scratch);
     if (!has_saved) return;
     for (size_t i = 0; i < recording->unloaded.count; i++) {
         const Unloaded *unloaded = recording->unloaded.items[i];
@@ -274,7 +270,7 @@ void recording_save(Recording *recording, const Map *partial, const Map *failed)
 }
 
 Coverage recording_sum(Recording *recording) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     for (size_t i = 0; i < recording->parts.count; i++, arena_reset(&scratch)) {
         const Part *part = recording->parts.items[i];
         if (map_get(&recording->summed, part->trace.test_path)) continue;
@@ -283,7 +279,6 @@ Coverage recording_sum(Recording *recording) {
         for (FileCoverage file; decode_counts(&scratch, &in, &tool, &file);)
             merger_add(&recording->merger, tool, part->order, &file);
     }
-    arena_free(&scratch);
     return merger_result(&recording->merger);
 }
 

@@ -84,10 +84,8 @@ StrList coverage_store_names(Arena *out, const CoverageStore *store) {
 }
 
 int64_t coverage_store_revision(const CoverageStore *store) {
-    Arena scratch = {0};
-    int64_t revision = file_facts(path_of(&scratch, store, "counts", S(""))).changed_at;
-    arena_free(&scratch);
-    return revision;
+    ScopedArena scratch = {0};
+    return file_facts(path_of(&scratch, store, "counts", S(""))).changed_at;
 }
 
 // An entry that cannot be replaced is removed, or it would be taken for the latest run's.
@@ -98,7 +96,7 @@ static void write_entry(Arena *scratch, Str path, Str bytes) {
 
 static void save(const CoverageStore *store, uint64_t key, const Trace *trace, Str counts) {
     if (store->folder.len == 0) return;
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     Str name = name_of(&scratch, key);
     StrBuf bytes = {.arena = &scratch};
     encode_trace(&bytes, trace);
@@ -107,7 +105,6 @@ static void save(const CoverageStore *store, uint64_t key, const Trace *trace, S
     pack_number(&bytes, (uint64_t)files_now());
     strbuf_add(&bytes, counts);
     write_entry(&scratch, path_of(&scratch, store, "counts", name), strbuf_str(&bytes));
-    arena_free(&scratch);
 }
 
 void coverage_store_save(const CoverageStore *store, const Trace *trace, Str counts) {
@@ -120,12 +117,11 @@ void coverage_store_save_unloaded(const CoverageStore *store, uint64_t tool, Str
 
 void coverage_store_save_text(const CoverageStore *store, Str text) {
     if (store->folder.len == 0) return;
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     TextVersion version = text_version(text);
     Str kept = coverage_store_text(&scratch, store, version);
     if (!kept.ptr || !str_eq(kept, text))
         (void)cache_write(path_of(&scratch, store, "texts", name_of(&scratch, version)), text);
-    arena_free(&scratch);
 }
 
 void coverage_store_clear(const CoverageStore *store) {
@@ -151,8 +147,8 @@ static void note_version(Arena *arena, Map *needed, Arena *scratch, TextVersion 
 
 void coverage_store_sweep(const CoverageStore *store, int64_t now) {
     if (store->folder.len == 0) return;
-    Arena arena = {0};
-    Arena scratch = {0};
+    ScopedArena arena = {0};
+    ScopedArena scratch = {0};
     StrList names = names_in(&arena, store, "traces");
     Map needed = {0};
     for (size_t i = 0; i < names.count; i++, arena_reset(&scratch)) {
@@ -171,6 +167,4 @@ void coverage_store_sweep(const CoverageStore *store, int64_t now) {
     drop_unneeded(&arena, store, "traces", NULL, now);
     drop_unneeded(&arena, store, "counts", NULL, now);
     cache_trim_if_due(store->host, path_parent(path_parent(store->folder)));
-    arena_free(&scratch);
-    arena_free(&arena);
 }

@@ -66,7 +66,7 @@ static bool is_flawless(const Draft *draft) {
 
 bool edit_is_in_bodies(Str path, Str before, Str after) {
     if (str_eq(before, after)) return false;
-    Arena arena = {0};
+    ScopedArena arena = {0};
     Parser *parser = parser_new();
     Draft drafts[2];
     for (size_t i = 0; i < COUNT_OF(drafts); i++) {
@@ -77,6 +77,5 @@ bool edit_is_in_bodies(Str path, Str before, Str after) {
     bool is_in_bodies = differs_only_in_bodies(path, &drafts[0], &drafts[1]) &&
                         is_flawless(&drafts[0]) && is_flawless(&drafts[1]);
     parser_delete(parser);
-    arena_free(&arena);
     return is_in_bodies;
 }

@@ -26,7 +26,7 @@ static Entry *add_entry(Disk *disk, Entry *folder, Str name, FileKind kind) {
 EntryList disk_list(Disk *disk, Entry *folder) {
     if (folder->is_listed || !entry_is_folder(folder) || folder->is_deleted) return folder->entries;
     folder->is_listed = true;
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     FolderResult listing = disk->host->read_folder(disk->host, &scratch, folder->path);
     for (size_t i = 0; i < listing.entries.count; i++) {
         FolderEntry found = listing.entries.items[i];
@@ -36,7 +36,6 @@ EntryList disk_list(Disk *disk, Entry *folder) {
         if (found.kind == FILE_ABSENT || map_get(&folder->by_name, found.name)) continue;
         add_entry(disk, folder, found.name, found.kind)->is_link = found.is_link;
     }
-    arena_free(&scratch);
     return folder->entries;
 }
 

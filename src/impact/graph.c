@@ -98,7 +98,7 @@ static StrList copy_strings(Arena *out, StrList strings, bool keeps_all) {
 static References *read_references(Graph *graph, Arena *arena, const Entry *file,
                                    bool keeps_strings) {
     const Host *host = disk_of(graph)->host;
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     FileResult read = host_read_text(host, &scratch, file->path);
     References *kept = NULL;
     if (!read.error.code) {
@@ -116,7 +116,6 @@ static References *read_references(Graph *graph, Arena *arena, const Entry *file
         keeps_strings |= found.reads_files || found.starts_processes || found.starts_workers;
         kept->strings = copy_strings(arena, found.strings, keeps_strings);
     }
-    arena_free(&scratch);
     return kept;
 }
 

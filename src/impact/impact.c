@@ -21,7 +21,7 @@ static const LoadContext *context_for(Decision *decision, Map *known, FileLoadin
 static void add_subjects(Decision *decision, Affected *picks) {
     Array(Subject) subjects = {0};
     Map contexts = {0};
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     for (size_t i = 0; i < decision->query.files.count; i++, arena_reset(&scratch)) {
         const TestFile *file = decision->query.files.items[i];
         Entry *entry = disk_find_or_add(&decision->disk, file->path);
@@ -40,7 +40,6 @@ static void add_subjects(Decision *decision, Affected *picks) {
     }
     array_push(decision->arena, &subjects, (Subject){0});
     decision->subjects = subjects.items;
-    arena_free(&scratch);
 }
 
 static bool is_changed_in_bodies(const Vertex *vertex) {
@@ -237,7 +236,7 @@ static void add_needs(Decision *decision, Arena *out, const Subject *subject, St
 void impact_list_needs(ImpactQuery query,
                        void (*take)(void *context, Str test_path, StrList paths)) {
     Arena arena = {0};
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     Decision decision;
     (void)open_decision(&decision, &arena, query);
     for (const Subject *subject = decision.subjects; subject->file; arena_reset(&scratch)) {
@@ -246,6 +245,5 @@ void impact_list_needs(ImpactQuery query,
         for (; subject->file == file; subject++) add_needs(&decision, &scratch, subject, &paths);
         take(query.context, file->path, paths);
     }
-    arena_free(&scratch);
     close_decision(&decision);
 }

@@ -373,10 +373,9 @@ static void read_hidden_names(Reader *reader) {
         const Name *name = starts_token[at] ? NULL : find_name(reader, str_slice(text, at, end));
         if (!name) continue;
         bool has_owner = at > previous + 1 && text.ptr[at - 1] == '.';
-        Arena scratch = {0};
+        ScopedArena scratch = {0};
         reader->tokens = tokens_of_statement(&scratch, text, has_owner ? previous : at);
         read_name(reader, name->kind, has_owner ? 2 : 0);
-        arena_free(&scratch);
     }
 }
 

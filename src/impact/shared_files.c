@@ -12,10 +12,8 @@ static bool declares_tests(const TestFile *file) {
 }
 
 static bool has_root_hooks(const Host *host, const Regex *mark, Str path) {
-    Arena scratch = {0};
-    bool answer = regex_test(mark, host_read_text(host, &scratch, path).text) != REGEX_NO_MATCH;
-    arena_free(&scratch);
-    return answer;
+    ScopedArena scratch = {0};
+    return regex_test(mark, host_read_text(host, &scratch, path).text) != REGEX_NO_MATCH;
 }
 
 void shared_files_link(Decision *decision, const LoadContext *context, FileSetList sets,

@@ -10,7 +10,7 @@ bool path_is_style_sheet(Str path) {
 
 // Reads `@import (less) 'a', 'b'`, `composes: c from 'd'`, `load-css('e')` and `url(f)`.
 static void add_paths(Arena *out, StrList *paths, Str text, Str word, size_t end) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     Tokens tokens = tokens_of_statement(&scratch, text, end);
     bool is_call = str_is(word, "url") || str_is(word, "css");
     size_t at = is_call;
@@ -25,7 +25,6 @@ static void add_paths(Arena *out, StrList *paths, Str text, Str word, size_t end
         if (!is_call || !is_remote) array_push(out, paths, path.value);
         if (is_call || !tokens_is(&tokens, at + 1, ",")) break;
     }
-    arena_free(&scratch);
 }
 
 StrList styles_named(Arena *out, Str text, bool is_sheet) {

@@ -27,10 +27,9 @@ static CurrentFile *current_file(Decision *decision, const Entry *file) {
     if (present) return present;
     present = arena_new(decision->arena, CurrentFile);
     map_put(decision->arena, &decision->versions, file->path, present);
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     FileResult read = host_read_text(decision->disk.host, &scratch, file->path);
     present->version = read.error.code ? VERSION_UNKNOWN : text_version(read.text);
-    arena_free(&scratch);
     return present;
 }
 
@@ -39,13 +38,10 @@ static bool has_version(Decision *decision, const Entry *file, TextVersion versi
 }
 
 static bool differs_in_bodies(const Decision *decision, const Entry *file, Str before) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     FileResult after = host_read_text(decision->disk.host, &scratch, file->path);
-    bool answer = before.ptr && !after.error.code &&
-                  extension_is_script(path_extension(file->name)) &&
-                  edit_is_in_bodies(file->path, before, after.text);
-    arena_free(&scratch);
-    return answer;
+    return before.ptr && !after.error.code && extension_is_script(path_extension(file->name)) &&
+           edit_is_in_bodies(file->path, before, after.text);
 }
 
 static bool differs_from_measured_in_bodies(Decision *decision, const Entry *file,
@@ -55,10 +51,9 @@ static bool differs_from_measured_in_bodies(Decision *decision, const Entry *fil
         if (present->comparisons.items[i].version == measured)
             return present->comparisons.items[i].is_in_bodies;
     }
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     bool answer = differs_in_bodies(decision, file,
                                     coverage_store_text(&scratch, decision->query.store, measured));
-    arena_free(&scratch);
     array_push(decision->arena, &present->comparisons, (Comparison){measured, answer});
     return answer;
 }
@@ -99,11 +94,9 @@ static bool is_edit_in_bodies(Decision *decision, const Change *change) {
         is_idle_somewhere |= source && !source->ran_functions;
     }
     if (!is_idle_somewhere || !query->text_before) return is_idle_somewhere;
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     Str before = query->text_before(query->context, &scratch, change->file->path);
-    bool answer = differs_in_bodies(decision, change->file, before);
-    arena_free(&scratch);
-    return answer;
+    return differs_in_bodies(decision, change->file, before);
 }
 
 void traces_classify_changes(Decision *decision) {
@@ -189,7 +182,7 @@ bool trace_holds(Decision *decision, const Subject *subject) {
         subject->traced.count < trace->sources.count || loading->checks_types ||
         loading->hidden_reach)
         return false;
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     VertexList starts = {0};
     array_push(&scratch, &starts, subject->vertex);
     array_push(&scratch, &starts, subject->context->setup);
@@ -201,7 +194,6 @@ bool trace_holds(Decision *decision, const Subject *subject) {
         holds = vertex->kind == VERTEX_SETUP ||
                 (!is_unpredictable(vertex) && runs_as_traced(decision, subject, vertex));
     }
-    arena_free(&scratch);
     return holds;
 }
 

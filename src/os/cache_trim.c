@@ -116,12 +116,11 @@ void cache_trim(const Host *host, Str folder) {
 }
 
 void cache_trim_if_due(const Host *host, Str folder) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     uv_stat_t found;
     Str marker = path_child(&scratch, folder, S("last-trim"));
     bool is_due = stat_path(uv_fs_lstat, marker, &found)
                       ? llabs((int64_t)time(NULL) - found.st_mtim.tv_sec) >= HOUR
                       : host_system.kind_of(&host_system, folder) == FILE_FOLDER;
     if (is_due && cache_write(marker, S(""))) cache_trim(host, folder);
-    arena_free(&scratch);
 }

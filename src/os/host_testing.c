@@ -33,11 +33,9 @@ static const Entry *follow(const MemoryHost *memory, Arena *scratch, Str path, i
 }
 
 static const Entry *find(const Host *host, Str path) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     int links_left = LINK_LIMIT;
-    const Entry *entry = follow((const MemoryHost *)host, &scratch, path, &links_left);
-    arena_free(&scratch);
-    return entry;
+    return follow((const MemoryHost *)host, &scratch, path, &links_left);
 }
 
 static FileKind kind_of(const Host *host, Str path) {

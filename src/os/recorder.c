@@ -128,12 +128,11 @@ static bool is_outdated_by(Recorder *recorder, Arena *scratch, Map *compared, St
 }
 
 bool recorder_is_outdated(Recorder *recorder, StrList changed_paths) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     Map compared = {0};
     bool is_outdated = false;
     for (size_t i = 0; i < changed_paths.count && !is_outdated; i++)
         is_outdated = is_outdated_by(recorder, &scratch, &compared, changed_paths.items[i]);
-    arena_free(&scratch);
     return is_outdated;
 }
 

@@ -56,7 +56,7 @@ void temporary_folder_remove(TemporaryFolder folder) {
 }
 
 void temporary_folders_sweep(void) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     Str parent = parent_folder(&scratch);
     uv_fs_t request;
     if (uv_fs_scandir(NULL, &request, str_to_c(&scratch, parent), 0, NULL) > 0) {
@@ -70,5 +70,4 @@ void temporary_folders_sweep(void) {
         }
     }
     uv_fs_req_cleanup(&request);
-    arena_free(&scratch);
 }

@@ -60,7 +60,7 @@ static void run_worker(void *argument) {
 
 void os_run_workers(size_t count, void (*work)(void *context, size_t worker), void *context) {
     const uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, WORKER_STACK_SIZE};
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     Worker *workers = arena_new_array(&scratch, Worker, count);
     size_t joined = 0;
     for (size_t i = 0; i < count; i++) {
@@ -71,5 +71,4 @@ void os_run_workers(size_t count, void (*work)(void *context, size_t worker), vo
         }
     }
     while (joined < count) uv_thread_join(&workers[joined++].thread);
-    arena_free(&scratch);
 }

@@ -91,10 +91,8 @@ static bool is_covered(const FolderWatch *watch, Str folder) {
     Str above = path_parent(folder);
     while (!path_is_root(above) && !folder_watch_has(watch, above)) above = path_parent(above);
     if (!folder_watch_has(watch, above)) return false;
-    Arena scratch = {0};
-    bool is_real = str_eq(host_system.real_path(&host_system, &scratch, folder), folder);
-    arena_free(&scratch);
-    return is_real;
+    ScopedArena scratch = {0};
+    return str_eq(host_system.real_path(&host_system, &scratch, folder), folder);
 }
 
 bool folder_watch_add(FolderWatch *watch, Str folder) {

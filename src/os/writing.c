@@ -69,22 +69,18 @@ static bool write_and_rename(Arena *scratch, Str path, Str text) {
 }
 
 bool cache_write(Str path, Str text) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     make_folders(&scratch, path_parent(path), PRIVATE_FOLDER_MODE);
-    bool is_written = write_and_rename(&scratch, path, text);
-    arena_free(&scratch);
-    return is_written;
+    return write_and_rename(&scratch, path, text);
 }
 
 bool file_keep_as(Str path, Str new_path) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     const char *from = system_name(&scratch, path);
     const char *to = system_name(&scratch, new_path);
     uv_fs_t request;
-    bool is_kept = finish(&request, uv_fs_link(NULL, &request, from, to, NULL)) == 0 ||
-                   finish(&request, uv_fs_copyfile(NULL, &request, from, to, 0, NULL)) == 0;
-    arena_free(&scratch);
-    return is_kept;
+    return finish(&request, uv_fs_link(NULL, &request, from, to, NULL)) == 0 ||
+           finish(&request, uv_fs_copyfile(NULL, &request, from, to, 0, NULL)) == 0;
 }
 
 static void remove_entry(Arena *scratch, Str path) {
@@ -100,7 +96,6 @@ static void remove_entry(Arena *scratch, Str path) {
 }
 
 void file_remove(Str path) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     remove_entry(&scratch, path);
-    arena_free(&scratch);
 }

@@ -37,14 +37,13 @@ typedef struct {
 } Envelope;
 
 static void send_message(Rpc *rpc, Envelope envelope) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     JsonWriter *json = object_begin(&scratch);
     json_write_string(json, "jsonrpc", S("2.0"));
     if (envelope.id.len > 0) json_write_raw(json, "id", envelope.id);
     if (envelope.method) json_write_string(json, "method", str_from(envelope.method));
     if (envelope.payload.len > 0) json_write_raw(json, envelope.key, envelope.payload);
     rpc->send(rpc->server, object_end(json));
-    arena_free(&scratch);
 }
 
 static void rpc_answer(Rpc *rpc, Str id, Str result) {
@@ -52,12 +51,11 @@ static void rpc_answer(Rpc *rpc, Str id, Str result) {
 }
 
 void rpc_refuse(Rpc *rpc, Str id, int code, Str message) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     JsonWriter *json = object_begin(&scratch);
     json_write_number(json, "code", code);
     json_write_string(json, "message", message);
     send_message(rpc, (Envelope){id.len > 0 ? id : S("null"), NULL, "error", object_end(json)});
-    arena_free(&scratch);
 }
 
 void rpc_notify(Rpc *rpc, const char *method, Str params) {
@@ -94,10 +92,9 @@ void rpc_cancel(Rpc *rpc, Str id) {
 }
 
 void rpc_cancel_all(Rpc *rpc) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     RecordList all = table_records(&scratch, &rpc->deferred);
     for (size_t i = 0; i < all.count; i++) rpc_cancel(rpc, table_key(all.items[i]));
-    arena_free(&scratch);
 }
 
 static void take_request(Request *request, Str method) {

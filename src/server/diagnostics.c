@@ -319,16 +319,14 @@ void diagnostics_flush(Server *server, Arena *scratch) {
     RecordList files = table_records(scratch, &server->marked_files);
     for (size_t i = 0; i < files.count && !server_is_congested(server); i++) {
         MarkedFile *file = files.items[i];
-        Arena own = {0};
+        ScopedArena own = {0};
         if (file->is_touched) publish(server, &own, file);
-        arena_free(&own);
     }
 }
 
 void diagnostics_free(Server *server) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     RecordList files = table_records(&scratch, &server->marked_files);
     for (size_t i = 0; i < files.count; i++) remove_file(server, &scratch, files.items[i]);
     table_free(&server->marked_files);
-    arena_free(&scratch);
 }

@@ -15,7 +15,7 @@ static Str text_of(const OpenDocument *document) {
 
 // One other than `except` that is open for the path, the one in the overlay if there is one.
 static OpenDocument *find_twin(const Server *server, Str path, const OpenDocument *except) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     RecordList all = table_records(&scratch, &server->documents);
     OpenDocument *found = NULL;
     for (size_t i = 0; i < all.count; i++) {
@@ -23,7 +23,6 @@ static OpenDocument *find_twin(const Server *server, Str path, const OpenDocumen
         if (document == except || !str_eq(document->path, path)) continue;
         if (!found || document->is_in_overlay) found = document;
     }
-    arena_free(&scratch);
     return found;
 }
 
@@ -170,9 +169,8 @@ void handle_did_close(Request *request) {
 }
 
 void documents_free(Server *server) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     RecordList all = table_records(&scratch, &server->documents);
     for (size_t i = 0; i < all.count; i++) remove_document(server, all.items[i]);
     table_free(&server->documents);
-    arena_free(&scratch);
 }

@@ -14,29 +14,26 @@ void deferred_cancelled(Deferred *deferred) {
 }
 
 QuestionId lsp_register(Server *server, const char *method, const char *options) {
-    Arena scratch = {0};
-    QuestionId id = rpc_ask(
+    ScopedArena scratch = {0};
+    return rpc_ask(
         &server->rpc, "client/registerCapability",
         str_format(
             &scratch,
             "{\"registrations\":[{\"id\":\"jtr %s\",\"method\":\"%s\",\"registerOptions\":%s}]}",
             method, method, options));
-    arena_free(&scratch);
-    return id;
 }
 
 static void send_text(Server *server, const char *method, MessageType type, Str text) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     JsonWriter *json = object_begin(&scratch);
     json_write_number(json, "type", type);
     json_write_string(json, "message", text);
     rpc_notify(&server->rpc, method, object_end(json));
-    arena_free(&scratch);
 }
 
 // Editors make a link of `[text](command:…)` in a message, and a title or a path can hold one.
 void lsp_show(Server *server, MessageType type, Str text) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     Str plain = display_without_controls(&scratch, text);
     StrBuf shown = {.arena = &scratch};
     for (size_t i = 0; i < plain.len; i++) {
@@ -44,7 +41,6 @@ void lsp_show(Server *server, MessageType type, Str text) {
         strbuf_add_byte(&shown, plain.ptr[i]);
     }
     send_text(server, "window/showMessage", type, strbuf_str(&shown));
-    arena_free(&scratch);
 }
 
 void lsp_log(Server *server, MessageType type, Str text) {

@@ -39,9 +39,8 @@ static Str answer_json(Arena *arena, const PlanAnswer *answer) {
 static void on_event(void *context, const Event *event) {
     PlanAnswer *answer = context;
     if (event->kind != EVENT_END) return;
-    Arena arena = {0};
+    ScopedArena arena = {0};
     if (answer->request) deferred_answer(answer->request, answer_json(&arena, answer));
-    arena_free(&arena);
     free(answer);
 }
 

@@ -50,7 +50,7 @@ static void choose_token(Server *server, Arena *scratch, Progress *progress,
 }
 
 void progress_begin(Server *server, Progress *progress, ProgressOptions options) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     choose_token(server, &scratch, progress, options);
     if (progress->token[0]) {
         JsonWriter *json = begin_value(&scratch, progress, S("begin"), S(""));
@@ -59,25 +59,22 @@ void progress_begin(Server *server, Progress *progress, ProgressOptions options)
         if (options.is_cancellable) json_write_number(json, "percentage", 0);
         send_value(server, progress, json);
     }
-    arena_free(&scratch);
 }
 
 void progress_report(Server *server, const Progress *progress, Str message, double percentage) {
     if (!progress->token[0] || progress->held) return;
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     JsonWriter *json = begin_value(&scratch, progress, S("report"), message);
     if (percentage >= 0) json_write_number(json, "percentage", (int)percentage);
     send_value(server, progress, json);
-    arena_free(&scratch);
 }
 
 void progress_end(Server *server, Progress *progress, Str message) {
     if (!progress->token[0]) return;
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     send_value(server, progress, begin_value(&scratch, progress, S("end"), message));
     if (progress->held) progress->held->progress = NULL;
     *progress = (Progress){0};
-    arena_free(&scratch);
 }
 
 void progress_take_response(Server *server, Str id, bool is_accepted) {
@@ -94,9 +91,8 @@ void progress_take_response(Server *server, Str id, bool is_accepted) {
 }
 
 void progress_free(Server *server) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     RecordList all = table_records(&scratch, &server->held_progress);
     for (size_t i = 0; i < all.count; i++) arena_free(&((HeldProgress *)all.items[i])->arena);
     table_free(&server->held_progress);
-    arena_free(&scratch);
 }

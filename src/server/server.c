@@ -36,10 +36,9 @@ bool server_is_congested(const Server *server) {
 
 static void send_message(void *context, Str body) {
     Server *server = context;
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     stdio_link_write(server->link, str_format(&scratch, "Content-Length: %zu\r\n\r\n", body.len),
                      body);
-    arena_free(&scratch);
     if (server_is_congested(server)) run_group_pause(&server->engine.group, true);
 }
 

@@ -183,13 +183,12 @@ static void catch_up(Server *server) {
     stored->is_settling = false;
     uv_timer_start(&stored->timer, on_timer, POLL_MS, 0);
     if (stored->is_loading || server_is_congested(server)) return;
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     if (is_outdated(server, &scratch))
         start_loading(server, &scratch);
     else
         answer_waiters(stored, &scratch);
     table_free(&stored->touched);
-    arena_free(&scratch);
 }
 
 static void catch_up_soon(StoredCoverage *stored) {

@@ -109,7 +109,7 @@ static const Regex *compile_query(Arena *out, Str query) {
 }
 
 static void answer_query(Server *server, JsonWriter *result, Arena *arena, Str query) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     Lister lister = {result, &scratch, server->client.encoding,
                      .query = compile_query(arena, query), .room = MOST_FOUND};
     TestFileList files = tree_files(server, arena);
@@ -120,7 +120,6 @@ static void answer_query(Server *server, JsonWriter *result, Arena *arena, Str q
         arena_reset(&scratch);
     }
     json_close_array(result);
-    arena_free(&scratch);
 }
 
 void handle_workspace_symbol(Request *request) {

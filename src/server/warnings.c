@@ -15,7 +15,7 @@ void warnings_show_once(Server *server, MessageType type, Str text) {
 
 // A monorepo's fixtures are full of broken manifests, so only the user's own settings pop up.
 void warnings_take(Server *server, Error warning) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     Str text = warning.message;
     Str place = warning.where.path;
     bool is_in_file = path_is_absolute(place);
@@ -24,5 +24,4 @@ void warnings_take(Server *server, Error warning) {
     if (warning.where.line)
         text = str_format(&scratch, "%.*s: %.*s", STR_ARG(place), STR_ARG(text));
     warnings_show_once(server, is_setting ? MESSAGE_WARNING : MESSAGE_LOG, text);
-    arena_free(&scratch);
 }

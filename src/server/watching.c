@@ -27,9 +27,8 @@ static Str status_json(Arena *out, const Watch *watch) {
 
 static void send_status(Server *server) {
     if (server->watching->is_from_command && !server->client.wants_run_events) return;
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     rpc_notify(&server->rpc, "jtr/watchChanged", status_json(&scratch, server->engine.watch));
-    arena_free(&scratch);
 }
 
 static void on_status(void *context) {

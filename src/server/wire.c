@@ -57,11 +57,10 @@ static void write_file(const Wire *wire, Str path) {
 
 // Runtimes count UTF-16 units, so bytes need the file's text.
 static TextPosition in_bytes(const Host *host, Str path, TextPosition position) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     Str text = host_read_text(host, &scratch, path).text;
     TextPosition converted =
         text_position(text, text_offset(text, position, ENCODING_UTF16), ENCODING_UTF8);
-    arena_free(&scratch);
     return converted.line == position.line ? converted : position;
 }
 

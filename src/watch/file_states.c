@@ -177,7 +177,7 @@ static void note_folder(const Visit *visit, Str folder) {
 }
 
 static void visit_folder(const Visit *visit, Item *folder) {
-    Arena arena = {0};
+    ScopedArena arena = {0};
     Str path = table_key(folder);
     note_folder(visit, path);
     uint64_t listing = ++visit->states->listings;
@@ -192,7 +192,6 @@ static void visit_folder(const Visit *visit, Item *folder) {
         next = child->next;
         if (child->listing != listing) remove_item(visit, child, true);
     }
-    arena_free(&arena);
 }
 
 FileStates *file_states_new(const Host *host) {

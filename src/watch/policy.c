@@ -143,7 +143,7 @@ void policy_run_cancelled(Policy *policy) {
 }
 
 void policy_run_ended(Policy *policy) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     RecordList due_files = table_records(&scratch, &policy->due_files);
     for (size_t i = 0; i < due_files.count; i++) {
         Due *due = due_files.items[i];
@@ -152,15 +152,13 @@ void policy_run_ended(Policy *policy) {
         else
             *due = (Due){.reason = due->reason};
     }
-    arena_free(&scratch);
     policy->running = ORDER_NONE;
     policy->wants_cancel = policy->is_cancelling = false;
 }
 
 void policy_free(Policy *policy) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     RecordList due_files = table_records(&scratch, &policy->due_files);
     for (size_t i = 0; i < due_files.count; i++) free(((Due *)due_files.items[i])->reason);
-    arena_free(&scratch);
     table_free(&policy->due_files);
 }

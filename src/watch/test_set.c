@@ -76,10 +76,9 @@ static Impact ask_impact(TestSet *set, Arena *out, StrList changed) {
 // Every decision follows all imports, so asking about a file that does not exist fills the memory
 // of imports before the first save needs it.
 static void read_imports(TestSet *set) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     Str absent = path_child(&scratch, test_set_root(set), S("imported by nothing.js"));
     (void)ask_impact(set, &scratch, (StrList){&absent, 1, 1});
-    arena_free(&scratch);
 }
 
 static void scan(TestSet *set, Arena *out, StrList *gone) {

@@ -3,10 +3,9 @@
 #include "os/platform.h"
 
 const Shell *shell_of_user(const Host *host) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     const Shell *shell = shell_named(host->variable(host, &scratch, S("JTR_SHELL")));
     if (!shell) shell = platform_shell(&scratch, host);
-    arena_free(&scratch);
     return shell;
 }
 

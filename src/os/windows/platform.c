@@ -31,13 +31,12 @@ static Str extended(Arena *out, Str path) {
 }
 
 const char *platform_file_name(SystemPath *buffer, Str path) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     if (path.len > LONGEST_PLAIN_PATH && path_is_absolute(path)) path = extended(&scratch, path);
     if (path.len >= SYSTEM_PATH_SIZE || (path.len && memchr(path.ptr, '\0', path.len)))
         path.len = 0;
     if (path.len) memcpy(buffer->text, path.ptr, path.len);
     buffer->text[path.len] = '\0';
-    arena_free(&scratch);
     return buffer->text;
 }
 

@@ -119,11 +119,10 @@ static int start_first(ProcessTree *tree, const ProcessTreeOptions *options) {
     int status = files[0] < 0 ? files[0] : open_output(&options->outputs[0], &files[1]);
     if (status == 0) status = open_output(&options->outputs[1], &files[2]);
     if (status == 0) {
-        Arena scratch = {0};
+        ScopedArena scratch = {0};
         HANDLE streams[STANDARD_STREAMS];
         for (size_t i = 0; i < STANDARD_STREAMS; i++) streams[i] = uv_get_osfhandle(files[i]);
         status = create_in_job(&scratch, tree, options, streams);
-        arena_free(&scratch);
     }
     for (size_t i = 0; i < STANDARD_STREAMS; i++) {
         if (files[i] >= 0) (void)_close(files[i]);

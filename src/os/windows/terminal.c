@@ -27,7 +27,7 @@ TerminalSize terminal_size(Stream stream) {
 
 // Text is written as UTF-16, so that the console's code page neither matters nor has to change.
 static StreamState write_to_console(HANDLE console, Str text) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     size_t left = 0;
     const WCHAR *wide = wide_from(&scratch, text, &left);
     for (DWORD written = 0; left > 0; wide += written, left -= written) {
@@ -35,7 +35,6 @@ static StreamState write_to_console(HANDLE console, Str text) {
         if (count < left && IS_HIGH_SURROGATE(wide[count - 1])) count--;
         if (!WriteConsoleW(console, wide, count, &written, NULL)) break;
     }
-    arena_free(&scratch);
     return left ? STREAM_FAILED : STREAM_OPEN;
 }
 

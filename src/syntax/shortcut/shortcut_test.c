@@ -132,13 +132,12 @@ static void gives_up_on_great_depth(void **state) {
 static int compare_files(char **paths) {
     int status = 0;
     for (; *paths; paths++) {
-        Arena arena = {0};
+        ScopedArena arena = {0};
         FileResult file = host_read_text(&host_system, &arena, str_from(*paths));
         Str difference = file.error.code ? file.error.message
                                          : first_difference(&arena, str_from(*paths), file.text);
         if (difference.len > 0) printf("%s\n%.*s", *paths, STR_ARG(difference));
         status |= difference.len > 0;
-        arena_free(&arena);
     }
     return status;
 }
