@@ -6,12 +6,8 @@
 #include "base/number.h"
 #include "base/utf8.h"
 
-#ifndef JSMN_PARENT_LINKS
 #define JSMN_PARENT_LINKS
-#endif
-#ifndef JSMN_STATIC
 #define JSMN_STATIC
-#endif
 #include <jsmn.h>
 #include <limits.h>
 #include <math.h>

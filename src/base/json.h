@@ -51,6 +51,8 @@ typedef struct {
     bool needs_comma;
 } JsonWriter;
 
+// For a key that may hold a NUL. The value that follows is written without a key.
+void json_write_key(JsonWriter *writer, Str key);
 void json_open_object(JsonWriter *writer, const char *key);
 void json_close_object(JsonWriter *writer);
 void json_open_array(JsonWriter *writer, const char *key);

@@ -1,36 +1,17 @@
 #include "base/check_testing.h"
 #include "base/json.h"
 
-#include <math.h>
-
-static void write_value(JsonWriter *writer, const char *key, const Json *value) {
-    switch (value->kind) {
-    case JSON_NULL: json_write_number(writer, key, NAN); return;
-    case JSON_BOOLEAN: json_write_boolean(writer, key, value->boolean); return;
-    case JSON_NUMBER: json_write_number(writer, key, value->number); return;
-    case JSON_STRING: json_write_string(writer, key, value->string); return;
-    default: break;
-    }
-    bool is_object = value->kind == JSON_OBJECT;
-    (is_object ? json_open_object : json_open_array)(writer, key);
-    for (const Json *item = value->items; item < value->items + value->count; item++)
-        write_value(writer, is_object ? str_to_c(writer->out->arena, item->key) : NULL, item);
-    (is_object ? json_close_object : json_close_array)(writer);
-}
-
 // The document written again, or the place of its error.
 static Str rewrite(Arena *out, const char *text, JsonDialect dialect) {
     JsonResult result = json_parse(out, str_from(text), dialect);
-    if (!result.root)
-        return str_format(out, "%u:%u", result.error.where.line, result.error.where.column);
-    StrBuf buffer = {.arena = out};
-    write_value(&(JsonWriter){.out = &buffer}, NULL, result.root);
-    return strbuf_str(&buffer);
+    if (result.root) return json_to_text(out, result.root);
+    return str_format(out, "%u:%u", result.error.where.line, result.error.where.column);
 }
 
 UNIT_TEST(reads_documents) {
     static const char *const cases[][2] = {
         {"-0.5e+1", "-5"},
+        {"1e999", "null"},
         {" true ", "true"},
         {" [ [] , {} , null,\"\" ] ", "[[],{},null,\"\"]"},
         {"\"\\u00e9\\ud83d\\ude00\\ud83d\\n\\/\\\\\\u0000\"", "\"é😀\uFFFD\\n/\\\\\\u0000\""},

@@ -40,11 +40,15 @@ void json_add_string(StrBuf *buffer, Str text) {
 }
 
 static void start_value(JsonWriter *writer, const char *key) {
+    if (key) json_write_key(writer, str_from(key));
     if (writer->needs_comma) strbuf_add_byte(writer->out, ',');
     writer->needs_comma = true;
-    if (!key) return;
-    json_add_string(writer->out, str_from(key));
+}
+
+void json_write_key(JsonWriter *writer, Str key) {
+    json_write_string(writer, NULL, key);
     strbuf_add_byte(writer->out, ':');
+    writer->needs_comma = false;
 }
 
 static void add_bracket(JsonWriter *writer, char bracket) {
@@ -99,30 +103,25 @@ void json_write_raw(JsonWriter *writer, const char *key, Str text) {
     strbuf_add(writer->out, text);
 }
 
-static void add_value(StrBuf *out, const Json *value) {
-    JsonWriter writer = {.out = out};
+static void write_value(JsonWriter *writer, const Json *value) {
     switch (value ? value->kind : JSON_NULL) {
-    case JSON_NULL: strbuf_add(out, S("null")); return;
-    case JSON_BOOLEAN: json_write_boolean(&writer, NULL, value->boolean); return;
-    case JSON_NUMBER: json_write_number(&writer, NULL, value->number); return;
-    case JSON_STRING: json_add_string(out, value->string); return;
+    case JSON_NULL: json_write_raw(writer, NULL, S("null")); return;
+    case JSON_BOOLEAN: json_write_boolean(writer, NULL, value->boolean); return;
+    case JSON_NUMBER: json_write_number(writer, NULL, value->number); return;
+    case JSON_STRING: json_write_string(writer, NULL, value->string); return;
     default: break;
     }
     bool is_object = value->kind == JSON_OBJECT;
-    strbuf_add_byte(out, is_object ? '{' : '[');
+    (is_object ? json_open_object : json_open_array)(writer, NULL);
     for (size_t i = 0; i < value->count; i++) {
-        if (i > 0) strbuf_add_byte(out, ',');
-        if (is_object) {
-            json_add_string(out, value->items[i].key);
-            strbuf_add_byte(out, ':');
-        }
-        add_value(out, &value->items[i]);
+        if (is_object) json_write_key(writer, value->items[i].key);
+        write_value(writer, &value->items[i]);
     }
-    strbuf_add_byte(out, is_object ? '}' : ']');
+    (is_object ? json_close_object : json_close_array)(writer);
 }
 
 Str json_to_text(Arena *out, const Json *value) {
     StrBuf text = {.arena = out};
-    add_value(&text, value);
+    write_value(&(JsonWriter){.out = &text}, value);
     return strbuf_str(&text);
 }

@@ -36,6 +36,22 @@ void map_put(Arena *arena, Map *map, Str key, void *value) {
     slot->value = value;
 }
 
+void *map_add(Arena *arena, Map *map, Str key, size_t record_size) {
+    void *record = map_get(map, key);
+    if (!record)
+        map_put(arena, map, str_copy(arena, key), record = arena_alloc(arena, record_size));
+    return record;
+}
+
+StrList map_keys(Arena *out, const Map *map) {
+    StrList keys = {0};
+    for (size_t i = 0; i < map->capacity; i++) {
+        if (map->slots[i].hash) array_push(out, &keys, map->slots[i].key);
+    }
+    strlist_sort(keys);
+    return keys;
+}
+
 bool map_add_key(Arena *arena, Map *map, Str key) {
     static char present;
     size_t count = map->count;

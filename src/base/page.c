@@ -96,6 +96,13 @@ void page_add_count(Page *page, Style style, size_t count, const char *noun) {
     page_format(page, style, "%zu %s%s", count, noun, count == 1 ? "" : "s");
 }
 
+void page_add_gap(Page *page, size_t indent, size_t count, const char *noun) {
+    page_spaces(page, indent);
+    page_add(page, STYLE_DIM, S("⋮ "));
+    page_add_count(page, STYLE_DIM, count, noun);
+    page_end_line(page);
+}
+
 void page_add_duration(Page *page, double milliseconds) {
     if (milliseconds < 999.5) {
         page_format(page, STYLE_DIM, "%.0fms", milliseconds > 0 ? milliseconds : 0);

@@ -47,6 +47,8 @@ void page_add_error(Page *page, Arena *scratch, Error error);
 void page_add_note(Page *page, Arena *scratch, Error note);
 // "1 test", "2 tests".
 void page_add_count(Page *page, Style style, size_t count, const char *noun);
+// A line that stands for what is left out: "⋮ 2 more lines".
+void page_add_gap(Page *page, size_t indent, size_t count, const char *noun);
 void page_add_duration(Page *page, double milliseconds);
 
 // The part of a long line that fits in a width, around the byte that matters.

@@ -3,9 +3,6 @@
 #include "base/regex_translate.h"
 #include "base/utf8.h"
 
-#ifndef PCRE2_CODE_UNIT_WIDTH
-#define PCRE2_CODE_UNIT_WIDTH 8
-#endif
 #include <pcre2.h>
 #include <utf8proc.h>
 

@@ -1,5 +1,7 @@
 #include "base/shell.h"
 
+#include "base/utf8.h"
+
 // Unicode sets this character aside for programs' own use, so no real text holds it.
 #define MARK "\xEF\xB7\x90"
 
@@ -27,7 +29,7 @@ Str references_spell(Arena *out, Str text) {
     return strbuf_str(&spelled);
 }
 
-void shell_add_pieces(StrBuf *line, Str word, void (*add_text)(StrBuf *, Str), const char *open,
+void shell_add_pieces(StrBuf *line, Str word, ShellWriter *add_text, const char *open,
                       const char *close) {
     do {
         Str name;
@@ -44,15 +46,11 @@ const Shell *shell_named(Str name) {
     return str_is(name, "cmd") ? &shell_cmd : NULL;
 }
 
-static bool is_name_byte(char byte) {
-    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
-           (byte >= '0' && byte <= '9') || byte == '_';
-}
-
 bool shell_word_has_only(Str word, const char *punctuation) {
     for (size_t i = 0; i < word.len; i++) {
         char byte = word.ptr[i];
-        if (!is_name_byte(byte) && (byte == '\0' || !strchr(punctuation, byte))) return false;
+        if (ascii_digit_value(byte) == 36 && byte != '_' && !byte_is_one_of(byte, punctuation))
+            return false;
     }
     return word.len > 0;
 }
@@ -67,6 +65,27 @@ const ShellVariable *shell_extended_path(const ShellCommand *command) {
             return &command->variables.items[i];
     }
     return NULL;
+}
+
+void shell_add_assignments(StrBuf *line, const ShellCommand *command, ShellWriter *add_word,
+                           ShellWriter *add_folder) {
+    for (size_t i = 0; i < command->variables.count; i++) {
+        ShellVariable variable = command->variables.items[i];
+        if (shell_is_extended_path(command, variable)) continue;
+        add_word(line, variable.name);
+        strbuf_add_byte(line, '=');
+        add_word(line, variable.value);
+        strbuf_add_byte(line, ' ');
+    }
+    if (command->path_folders.count == 0) return;
+    strbuf_add(line, S("PATH="));
+    for (size_t i = 0; i < command->path_folders.count; i++) {
+        add_folder(line, command->path_folders.items[i]);
+        strbuf_add_byte(line, ':');
+    }
+    const ShellVariable *path = shell_extended_path(command);
+    if (path) add_word(line, path->value);
+    strbuf_add(line, path ? S(" ") : S("\"$PATH\" "));
 }
 
 static bool carries_all(const Shell *shell, StrList words) {

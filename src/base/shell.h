@@ -16,9 +16,11 @@ typedef struct {
     StrList path_folders; // put before PATH
 } ShellCommand;
 
+typedef void ShellWriter(StrBuf *line, Str word);
+
 // One shell's syntax.
 typedef struct {
-    void (*add_word)(StrBuf *line, Str word);
+    ShellWriter *add_word;
     // The command leaves the shell's own folder and variables as they were.
     void (*add_command)(StrBuf *line, const ShellCommand *command);
     // Whether some line can hold this word; NULL if every word can be written.
@@ -41,7 +43,7 @@ bool references_are_in(Str text);
 // The text with `${NAME}` for each reference.
 Str references_spell(Arena *out, Str text);
 // Adds a word in pieces: text through `add_text`, and each name between `open` and `close`.
-void shell_add_pieces(StrBuf *line, Str word, void (*add_text)(StrBuf *, Str), const char *open,
+void shell_add_pieces(StrBuf *line, Str word, ShellWriter *add_text, const char *open,
                       const char *close);
 
 // For sh, fish, powershell or cmd; otherwise NULL.
@@ -53,4 +55,7 @@ bool shell_word_has_only(Str word, const char *punctuation);
 bool shell_is_extended_path(const ShellCommand *command, ShellVariable variable);
 // That variable; NULL if the folders go before the shell's own PATH.
 const ShellVariable *shell_extended_path(const ShellCommand *command);
+// Adds `NAME=value ` for each variable, and for PATH with the command's folders.
+void shell_add_assignments(StrBuf *line, const ShellCommand *command, ShellWriter *add_word,
+                           ShellWriter *add_folder);
 bool shell_can_carry(const Shell *shell, const ShellCommand *command);

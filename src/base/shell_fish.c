@@ -27,36 +27,15 @@ static void add_word(StrBuf *line, Str word) {
     shell_add_pieces(line, word, add_text, "\"$", "\"");
 }
 
-static void add_word_then(StrBuf *line, Str word, char after) {
-    add_word(line, word);
-    strbuf_add_byte(line, after);
-}
-
-static void add_path(StrBuf *line, const ShellCommand *command) {
-    strbuf_add(line, S("PATH="));
-    for (size_t i = 0; i < command->path_folders.count; i++)
-        add_word_then(line, command->path_folders.items[i], ':');
-    const ShellVariable *path = shell_extended_path(command);
-    if (path)
-        add_word_then(line, path->value, ' ');
-    else
-        strbuf_add(line, S("\"$PATH\" "));
-}
-
 static void add_command(StrBuf *line, const ShellCommand *command) {
     // fish has no subshell to change folder in.
     if (command->cwd.len > 0) {
         strbuf_add(line, S("/bin/sh -c 'cd \"$0\" && exec \"$@\"' "));
-        add_word_then(line, command->cwd, ' ');
+        add_word(line, command->cwd);
+        strbuf_add_byte(line, ' ');
     }
     strbuf_add(line, S("env "));
-    for (size_t i = 0; i < command->variables.count; i++) {
-        ShellVariable variable = command->variables.items[i];
-        if (shell_is_extended_path(command, variable)) continue;
-        add_word_then(line, variable.name, '=');
-        add_word_then(line, variable.value, ' ');
-    }
-    if (command->path_folders.count > 0) add_path(line, command);
+    shell_add_assignments(line, command, add_word, add_word);
     for (size_t i = 0; i < command->argv.count; i++) {
         Str word = command->argv.items[i];
         if (i > 0) strbuf_add_byte(line, ' ');

@@ -46,35 +46,11 @@ static void add_word(StrBuf *line, Str word) {
     shell_add_pieces(line, word, add_text, "\"$", "\"");
 }
 
-static void add_variables(StrBuf *line, const ShellCommand *command) {
-    bool needs_env = false;
-    for (size_t i = 0; i < command->variables.count; i++)
-        needs_env |= !is_variable_name(command->variables.items[i].name);
-    if (needs_env) strbuf_add(line, S("env "));
-
-    for (size_t i = 0; i < command->variables.count; i++) {
-        const ShellVariable *variable = &command->variables.items[i];
-        if (shell_is_extended_path(command, *variable)) continue;
-        add_word(line, variable->name);
-        strbuf_add_byte(line, '=');
-        add_word(line, variable->value);
-        strbuf_add_byte(line, ' ');
-    }
-    if (command->path_folders.count == 0) return;
-    strbuf_add(line, S("PATH="));
-    for (size_t i = 0; i < command->path_folders.count; i++) {
-        Str folder = command->path_folders.items[i];
-        // A drive's colon would split the folder, so Git Bash spells C:/a as /C/a.
-        if (path_is_absolute(folder) && folder.ptr[0] != '/') {
-            strbuf_format(line, "/%c", folder.ptr[0]);
-            folder = str_skip(folder, 2);
-        }
-        add_word(line, folder);
-        strbuf_add_byte(line, ':');
-    }
-    const ShellVariable *path = shell_extended_path(command);
-    if (path) add_word(line, path->value);
-    strbuf_add(line, path ? S(" ") : S("\"$PATH\" "));
+// A drive's colon would split a folder on PATH, so Git Bash spells C:/a as /C/a.
+static void add_folder(StrBuf *line, Str folder) {
+    bool has_drive = path_is_absolute(folder) && folder.ptr[0] != '/';
+    if (has_drive) strbuf_format(line, "/%c", folder.ptr[0]);
+    add_word(line, str_skip(folder, has_drive ? 2 : 0));
 }
 
 static void add_command(StrBuf *line, const ShellCommand *command) {
@@ -83,7 +59,11 @@ static void add_command(StrBuf *line, const ShellCommand *command) {
         add_word(line, command->cwd);
         strbuf_add(line, S(" && "));
     }
-    add_variables(line, command);
+    bool needs_env = false;
+    for (size_t i = 0; i < command->variables.count; i++)
+        needs_env |= !is_variable_name(command->variables.items[i].name);
+    if (needs_env) strbuf_add(line, S("env "));
+    shell_add_assignments(line, command, add_word, add_folder);
     for (size_t i = 0; i < command->argv.count; i++) {
         Str word = command->argv.items[i];
         if (i > 0) strbuf_add_byte(line, ' ');

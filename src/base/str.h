@@ -65,6 +65,16 @@ static inline int ascii_lower(char byte) {
     return byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte;
 }
 
+// The number that a text of decimal digits stands for. -1 for any other text, and above `most`.
+static inline int64_t str_to_count(Str text, uint32_t most) {
+    int64_t count = text.len ? 0 : -1;
+    for (size_t i = 0; i < text.len; i++) {
+        count = count * 10 + (text.ptr[i] - '0');
+        if (text.ptr[i] < '0' || text.ptr[i] > '9' || count > most) return -1;
+    }
+    return count;
+}
+
 // These lists end with NULL, and may themselves be NULL.
 bool str_is_any(Str text, const char *const *names);
 bool str_starts_with_any(Str text, const char *const *prefixes);

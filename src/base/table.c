@@ -45,10 +45,8 @@ RecordList table_records(Arena *out, const Table *table) {
 }
 
 StrList table_keys(Arena *out, const Table *table) {
-    RecordList records = table_records(out, table);
     StrList keys = {0};
-    for (size_t i = 0; i < records.count; i++)
-        array_push(out, &keys, str_copy(out, table_key(records.items[i])));
+    strlist_add_copies(out, &keys, map_keys(out, &table->map));
     return keys;
 }
 

@@ -73,12 +73,8 @@ static void add_timestamp(StrBuf *xml, time_t moment) {
 }
 
 static void note_output(JunitReport *report, Map *outputs, Str key, Str text) {
-    TestOutput *output = map_get(outputs, key);
-    if (!output) {
-        output = arena_new(report->arena, TestOutput);
-        output->text.arena = report->arena;
-        map_put(report->arena, outputs, str_copy(report->arena, key), output);
-    }
+    TestOutput *output = map_add(report->arena, outputs, key, sizeof(TestOutput));
+    output->text.arena = report->arena;
     size_t room =
         report->output_bytes < MOST_OUTPUT_OF_RUN ? MOST_OUTPUT_OF_TEST - output->text.len : 0;
     Str kept = str_slice(text, 0, room);
@@ -126,21 +122,14 @@ static Str unique_name(Arena *arena, Suite *suite, Str name) {
     Str unique = name;
     while (count && map_get(&suite->names, unique))
         unique = str_concat(arena, name, str_format(arena, " (%zu)", ++*count));
-    count = arena_new(arena, size_t);
-    *count = 1;
-    map_put(arena, &suite->names, str_copy(arena, unique), count);
+    *(size_t *)map_add(arena, &suite->names, unique, sizeof(size_t)) = 1;
     return unique;
 }
 
 static Suite *suite_of(JunitReport *report, Str file) {
-    Suite *suite = map_get(&report->suites, file);
-    if (suite) return suite;
-    suite = arena_new(report->arena, Suite);
+    Suite *suite = map_add(report->arena, &report->suites, file, sizeof(Suite));
     suite->cases.arena = report->arena;
-    suite->started_at = time(NULL);
-    file = str_copy(report->arena, file);
-    map_put(report->arena, &report->suites, file, suite);
-    array_push(report->arena, &report->files, file);
+    if (!suite->started_at) suite->started_at = time(NULL);
     return suite;
 }
 
@@ -188,10 +177,10 @@ static void open_element(StrBuf *xml, const char *start, Str name, Counts counts
 }
 
 Str junit_text(Arena *out, const JunitReport *report) {
-    strlist_sort(report->files);
+    StrList files = map_keys(out, &report->suites);
     Counts all = {.duration_ms = report->duration_ms};
-    for (size_t i = 0; i < report->files.count; i++) {
-        const Suite *suite = map_get(&report->suites, report->files.items[i]);
+    for (size_t i = 0; i < files.count; i++) {
+        const Suite *suite = map_get(&report->suites, files.items[i]);
         all.tests += suite->counts.tests;
         all.failures += suite->counts.failures;
         all.errors += suite->counts.errors;
@@ -200,13 +189,13 @@ Str junit_text(Arena *out, const JunitReport *report) {
     StrBuf xml = {.arena = out};
     open_element(&xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites", S("jtr"), all);
     strbuf_add_c(&xml, ">\n");
-    for (size_t i = 0; i < report->files.count; i++) {
-        const Suite *suite = map_get(&report->suites, report->files.items[i]);
-        open_element(&xml, "  <testsuite", report->files.items[i], suite->counts);
+    for (size_t i = 0; i < files.count; i++) {
+        const Suite *suite = map_get(&report->suites, files.items[i]);
+        open_element(&xml, "  <testsuite", files.items[i], suite->counts);
         add_timestamp(&xml, suite->started_at);
         strbuf_add_c(&xml, ">\n");
         strbuf_add(&xml, strbuf_str(&suite->cases));
-        add_output(out, &xml, "    ", map_get(&report->file_outputs, report->files.items[i]));
+        add_output(out, &xml, "    ", map_get(&report->file_outputs, files.items[i]));
         strbuf_add_c(&xml, "  </testsuite>\n");
     }
     strbuf_add_c(&xml, "</testsuites>\n");

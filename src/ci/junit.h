@@ -7,9 +7,8 @@
 // Start one with {.arena, .folder}.
 typedef struct {
     Arena *arena;
-    Str folder; // what paths are relative to
-    Map suites; // by file
-    StrList files;
+    Str folder;       // what paths are relative to
+    Map suites;       // by file
     Map outputs;      // by test id
     Map file_outputs; // what belongs to no one test
     size_t output_bytes;

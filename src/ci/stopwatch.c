@@ -12,9 +12,8 @@ void stopwatch_event(Stopwatch *stopwatch, const Event *event, double now_ms) {
     if (!is_of_test && event->kind != EVENT_ERROR) return;
     Lap *lap = map_get(&stopwatch->files, event->path);
     if (!lap) {
-        lap = arena_new(stopwatch->arena, Lap);
+        lap = map_add(stopwatch->arena, &stopwatch->files, event->path, sizeof(Lap));
         lap->first_ms = now_ms;
-        map_put(stopwatch->arena, &stopwatch->files, str_copy(stopwatch->arena, event->path), lap);
     }
     if (event->kind == EVENT_STARTED) return;
     if (!is_of_test || event->status == STATUS_CANCELLED || event->status == STATUS_ERRORED)

@@ -12,13 +12,7 @@ int64_t timings_get(const Timings *timings, Str path) {
 }
 
 void timings_set(Timings *timings, Str path, double milliseconds) {
-    int64_t *known = map_get(&timings->by_path, path);
-    if (!known) {
-        known = arena_new(timings->arena, int64_t);
-        path = str_copy(timings->arena, path);
-        map_put(timings->arena, &timings->by_path, path, known);
-        array_push(timings->arena, &timings->paths, path);
-    }
+    int64_t *known = map_add(timings->arena, &timings->by_path, path, sizeof(int64_t));
     *known = milliseconds > LONGEST_MS ? LONGEST_MS : milliseconds > 0 ? (int64_t)milliseconds : 0;
 }
 
@@ -71,13 +65,13 @@ Error timings_read(Timings *timings, const Host *host, Str path) {
 
 // One sorted line for each file, since users commit it.
 Str timings_text(Arena *out, const Timings *timings) {
-    strlist_sort(timings->paths);
+    StrList paths = map_keys(out, &timings->by_path);
     StrBuf text = {.arena = out};
     strbuf_format(&text, "{\n  \"version\": %d,\n  \"files\": {", FORMAT_VERSION);
-    for (size_t i = 0; i < timings->paths.count; i++) {
+    for (size_t i = 0; i < paths.count; i++) {
         strbuf_add_c(&text, i ? ",\n    " : "\n    ");
-        json_add_string(&text, timings->paths.items[i]);
-        strbuf_format(&text, ": %lld", (long long)timings_get(timings, timings->paths.items[i]));
+        json_add_string(&text, paths.items[i]);
+        strbuf_format(&text, ": %lld", (long long)timings_get(timings, paths.items[i]));
     }
     strbuf_add_c(&text, "\n  }\n}\n");
     return strbuf_str(&text);

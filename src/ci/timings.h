@@ -8,7 +8,6 @@
 typedef struct {
     Arena *arena;
     Map by_path; // relative to the workspace's root
-    StrList paths;
 } Timings;
 
 // -1 when it is not known.

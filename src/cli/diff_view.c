@@ -79,13 +79,6 @@ static void add_line(DiffView *view, DiffLine line, Excerpt changed) {
     view->shown++;
 }
 
-static void add_gap(DiffView *view, size_t count, const char *noun) {
-    page_spaces(view->page, view->indent);
-    page_add(view->page, STYLE_DIM, S("⋮ "));
-    page_add_count(view->page, STYLE_DIM, count, noun);
-    page_end_line(view->page);
-}
-
 // The lines of one kind that start at an index.
 static DiffLineList stretch_at(const DiffView *view, size_t at, DiffKind kind) {
     DiffLineList stretch = {.items = view->diff.items + at};
@@ -103,7 +96,7 @@ static size_t add_shared(DiffView *view, size_t at) {
         if (!folds || i < head || i >= same.count - tail)
             add_line(view, same.items[i], (Excerpt){0});
         else if (i == head)
-            add_gap(view, same.count - head - tail, "equal line");
+            page_add_gap(view->page, view->indent, same.count - head - tail, "equal line");
     }
     return same.count;
 }
@@ -115,7 +108,8 @@ static void add_side(DiffView *view, DiffLineList side, DiffLineList other) {
         add_line(view, side.items[i], changed);
     }
     if (side.count > MOST_LINES_OF_A_SIDE)
-        add_gap(view, side.count - MOST_LINES_OF_A_SIDE, "more changed line");
+        page_add_gap(view->page, view->indent, side.count - MOST_LINES_OF_A_SIDE,
+                     "more changed line");
 }
 
 static size_t add_change(DiffView *view, size_t at) {
@@ -140,5 +134,5 @@ void diff_view_add(Page *page, Arena *scratch, Str expected, Str actual, size_t 
         at += view.diff.items[at].kind == DIFF_SAME ? add_shared(&view, at) : add_change(&view, at);
     size_t changes_left = 0;
     for (; at < view.diff.count; at++) changes_left += view.diff.items[at].kind != DIFF_SAME;
-    if (changes_left > 0) add_gap(&view, changes_left, "more changed line");
+    if (changes_left > 0) page_add_gap(page, indent, changes_left, "more changed line");
 }

@@ -4,12 +4,12 @@
 
 enum { MOST_NAMES = 8, MOST_FAILURES_OF_A_TEST = 10, WIDEST_RULE = 80 };
 
-typedef Array(FailedTest) CasualtyList;
+typedef Array(FailedTest) FailedTestList;
 
 struct FailureGroup {
     Str text; // as it is shown
-    CasualtyList tests;
-    CasualtyList errors;
+    FailedTestList tests;
+    FailedTestList errors;
 };
 
 static Str render(const FailureReport *report, Arena *scratch, const Page *model,
@@ -25,10 +25,8 @@ static Str render(const FailureReport *report, Arena *scratch, const Page *model
     for (size_t i = 0; i < failures.count && i < MOST_FAILURES_OF_A_TEST; i++)
         failure_view_add(&page, scratch, report->rerun->host, &failures.items[i]);
     if (failures.count > MOST_FAILURES_OF_A_TEST) {
-        page_spaces(&page, FAILURE_INDENT);
-        page_add(&page, STYLE_DIM, S("⋮ "));
-        page_add_count(&page, STYLE_DIM, failures.count - MOST_FAILURES_OF_A_TEST, "more failure");
-        page_end_line(&page);
+        page_add_gap(&page, FAILURE_INDENT, failures.count - MOST_FAILURES_OF_A_TEST,
+                     "more failure");
         page_end_line(&page);
     }
     return strbuf_str(&page.text);
@@ -51,7 +49,7 @@ void failure_report_add(FailureReport *report, Arena *scratch, const Page *model
         map_put(report->arena, &report->by_text, group->text, group);
         array_push(report->arena, &report->groups, group);
     }
-    CasualtyList *list = event->kind == EVENT_ERROR ? &group->errors : &group->tests;
+    FailedTestList *list = event->kind == EVENT_ERROR ? &group->errors : &group->tests;
     array_push(report->arena, list, failed);
 }
 
@@ -68,13 +66,13 @@ static void show_name(Page *page, Arena *scratch, FailedTest failed) {
 }
 
 // Files that failed as a whole stand for their tests.
-static CasualtyList named_ones(const FailureGroup *group) {
+static FailedTestList named_ones(const FailureGroup *group) {
     bool has_files = group->errors.count > 0 && group->errors.items[0].where.path.len > 0;
     return has_files || group->tests.count == 0 ? group->errors : group->tests;
 }
 
 static void show_names(Page *page, Arena *scratch, const FailureGroup *group) {
-    CasualtyList named = named_ones(group);
+    FailedTestList named = named_ones(group);
     bool names_tests = named.items == group->tests.items;
     for (size_t i = 0; i < named.count && i < MOST_NAMES; i++)
         show_name(page, scratch, named.items[i]);
@@ -97,33 +95,32 @@ typedef struct {
     Arena *scratch;
     Arena *arena;
     Map shown; // the files whose own output has been shown
-} OutputShower;
+} OutputView;
 
-static void show_output(OutputShower *shower, const Capture *output, Str heading, Str name) {
+static void show_output(OutputView *view, const Capture *output, Str heading, Str name) {
     if (!output || capture_is_empty(output)) return;
-    page_spaces(shower->page, FAILURE_INDENT);
-    page_add(shower->page, STYLE_DIM, heading);
-    page_add(shower->page, STYLE_DIM, name);
-    page_end_line(shower->page);
-    capture_show(output, shower->page, shower->scratch, FAILURE_INDENT);
-    page_end_line(shower->page);
+    page_spaces(view->page, FAILURE_INDENT);
+    page_add(view->page, STYLE_DIM, heading);
+    page_add(view->page, STYLE_DIM, name);
+    page_end_line(view->page);
+    capture_show(output, view->page, view->scratch, FAILURE_INDENT);
+    page_end_line(view->page);
 }
 
-static void show_outputs(OutputShower *shower, CasualtyList failed_tests) {
+static void show_outputs(OutputView *view, FailedTestList failed_tests) {
     bool are_many = failed_tests.count > 1;
     for (size_t i = 0; i < failed_tests.count && i < MOST_NAMES; i++) {
         FailedTest failed = failed_tests.items[i];
-        show_output(shower, failed.output, are_many ? S("Output of ") : S("Output"),
+        show_output(view, failed.output, are_many ? S("Output of ") : S("Output"),
                     are_many ? failed.label : S(""));
-        if (map_get(&shower->shown, failed.where.path)) continue;
-        map_put(shower->arena, &shower->shown, failed.where.path, shower);
-        show_output(shower, failed.file_output, S("Output outside of tests"), S(""));
+        if (!map_add_key(view->arena, &view->shown, failed.where.path)) continue;
+        show_output(view, failed.file_output, S("Output outside of tests"), S(""));
     }
 }
 
 static void show_rerun(const FailureReport *report, Page *page, Arena *scratch,
                        const FailureGroup *group) {
-    CasualtyList named = named_ones(group);
+    FailedTestList named = named_ones(group);
     Str path = named.items[0].where.path;
     if (path.len == 0) return;
     for (size_t i = 1; i < named.count; i++) {
@@ -147,14 +144,14 @@ static void show_rule(Page *page, Arena *scratch, size_t number, size_t count) {
 }
 
 void failure_report_show(const FailureReport *report, Page *page, Arena *scratch) {
-    OutputShower shower = {.page = page, .scratch = scratch, .arena = report->arena};
+    OutputView view = {.page = page, .scratch = scratch, .arena = report->arena};
     for (size_t i = 0; i < report->groups.count; i++) {
         const FailureGroup *group = report->groups.items[i];
         show_rule(page, scratch, i + 1, report->groups.count);
         show_names(page, scratch, group);
         strbuf_add(&page->text, group->text);
-        show_outputs(&shower, group->tests);
-        show_outputs(&shower, group->errors);
+        show_outputs(&view, group->tests);
+        show_outputs(&view, group->errors);
         show_rerun(report, page, scratch, group);
         arena_reset(scratch);
     }

@@ -9,20 +9,13 @@
 enum { MOST_MESSAGE_LINES = 60, LONGEST_MESSAGE_LINE = 1000, MOST_STACK_FRAMES = 6 };
 
 // Assertion libraries go on to print the values themselves, starting with one of these.
-static const char *const VALUE_HEADINGS[] = {"Expected: ", "- Expected", "Snapshot: ", "- Snapshot",
-                                             "+ actual - expected"};
-
-static bool starts_values(Str line) {
-    for (size_t i = 0; i < COUNT_OF(VALUE_HEADINGS); i++) {
-        if (str_starts_with(line, str_from(VALUE_HEADINGS[i]))) return true;
-    }
-    return false;
-}
+static const char *const VALUE_HEADINGS[] = {
+    "Expected: ", "- Expected", "Snapshot: ", "- Snapshot", "+ actual - expected", NULL};
 
 static Str without_values(Str message) {
     Str rest = message;
     (void)str_cut(&rest, '\n');
-    while (rest.len > 0 && !starts_values(rest)) (void)str_cut(&rest, '\n');
+    while (rest.len > 0 && !str_starts_with_any(rest, VALUE_HEADINGS)) (void)str_cut(&rest, '\n');
     return str_trim(str_slice(message, 0, message.len - rest.len));
 }
 
@@ -36,12 +29,8 @@ static void add_message(Page *page, Str message) {
         page_add_within(page, count == 0 ? STYLE_RED : STYLE_PLAIN, line, LONGEST_MESSAGE_LINE);
         page_end_line(page);
     }
-    if (count > MOST_MESSAGE_LINES) {
-        page_spaces(page, FAILURE_INDENT);
-        page_add(page, STYLE_DIM, S("⋮ "));
-        page_add_count(page, STYLE_DIM, count - MOST_MESSAGE_LINES, "more line");
-        page_end_line(page);
-    }
+    if (count > MOST_MESSAGE_LINES)
+        page_add_gap(page, FAILURE_INDENT, count - MOST_MESSAGE_LINES, "more line");
     page_end_line(page);
 }
 

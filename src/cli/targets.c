@@ -8,27 +8,12 @@ typedef struct {
     Error error;
 } PickResult;
 
-enum { MOST_LINE_DIGITS = 9 };
+enum { LAST_LINE = 999999999 };
 
 // Not normalized first: `..` after a link leads where the system says it does.
 static Str real_path_of(Arena *out, const Host *host, Str cwd, Str path) {
     if (path.len == 0) return path;
     return host->real_path(host, out, path_is_absolute(path) ? path : path_child(out, cwd, path));
-}
-
-// Takes a final `:123` off the text.
-static bool cut_number(Str *text, uint32_t *number) {
-    size_t colon = str_find_last(*text, ':');
-    if (colon == STR_NOT_FOUND) return false;
-    Str digits = str_skip(*text, colon + 1);
-    if (digits.len == 0 || digits.len > MOST_LINE_DIGITS) return false;
-    *number = 0;
-    for (size_t i = 0; i < digits.len; i++) {
-        if (digits.ptr[i] < '0' || digits.ptr[i] > '9') return false;
-        *number = *number * 10 + (uint32_t)(digits.ptr[i] - '0');
-    }
-    *text = str_slice(*text, 0, colon);
-    return true;
 }
 
 static PickResult refuse(Arena *out, ErrorCode code, Str target, const char *why) {
@@ -54,9 +39,11 @@ static PickResult target_resolve(Arena *out, const Host *host, Str cwd, Str targ
     // grep and compilers end a location with a colon.
     Str path = str_slice(target, 0, target.len - str_ends_with(target, S(":")));
     for (int numbers = 0; numbers < 2 && pick.path.len == 0; numbers++) {
-        uint32_t number = 0;
-        if (!cut_number(&path, &number)) break;
-        pick.line = number;
+        size_t colon = str_find_last(path, ':');
+        int64_t line = str_to_count(str_skip(path, colon + 1), LAST_LINE);
+        if (colon == STR_NOT_FOUND || line < 0) break;
+        path = str_slice(path, 0, colon);
+        pick.line = (uint32_t)line;
         pick.path = real_path_of(out, host, cwd, path);
     }
     if (pick.path.len == 0) return refuse(out, ERROR_ABSENT, path, why_absent(path));

@@ -33,11 +33,7 @@ static bool read_function(Record *record, Str fields) {
     bool has_end_line = fields.len > 0 && is_digit(fields.ptr[0]) && str_contains(fields, S(","));
     if (has_end_line) (void)str_cut(&fields, ',');
     point.name = fields;
-    SameName *same_name = map_get(&record->names, point.name);
-    if (!same_name) {
-        same_name = arena_new(record->arena, SameName);
-        map_put(record->arena, &record->names, point.name, same_name);
-    }
+    SameName *same_name = map_add(record->arena, &record->names, point.name, sizeof(SameName));
     array_push(record->arena, &same_name->functions, record->file.points[POINT_FUNCTION].count);
     return report_add_point(record->arena, &record->file, POINT_FUNCTION, point);
 }

@@ -47,12 +47,7 @@ static void add_file(Arena *arena, FileCoverage *sum, const FileCoverage *more) 
 
 void merger_add(Merger *merger, ToolId tool, uint64_t rank, const FileCoverage *file) {
     Arena *arena = merger->arena;
-    LayerList *layers = map_get(&merger->sources, file->path);
-    if (!layers) {
-        layers = arena_new(arena, LayerList);
-        array_push(arena, &merger->paths, str_copy(arena, file->path));
-        map_put(arena, &merger->sources, array_last(&merger->paths), layers);
-    }
+    LayerList *layers = map_add(arena, &merger->sources, file->path, sizeof(LayerList));
     Layer *layer = NULL;
     for (size_t i = 0; i < layers->count && !layer; i++) {
         const Layer *known = &layers->items[i];
@@ -61,7 +56,7 @@ void merger_add(Merger *merger, ToolId tool, uint64_t rank, const FileCoverage *
             layer = &layers->items[i];
     }
     if (!layer) {
-        Str path = layers->count > 0 ? layers->items[0].file.path : array_last(&merger->paths);
+        Str path = layers->count > 0 ? layers->items[0].file.path : str_copy(arena, file->path);
         array_push(arena, layers, (Layer){tool, rank, {.path = path, .version = file->version}});
         layer = &array_last(layers);
     }
@@ -153,15 +148,15 @@ static FileCoverage combine(Arena *arena, LayerList layers, const Layer *model,
 
 Coverage merger_result(const Merger *merger) {
     Coverage coverage = {0};
-    for (size_t i = 0; i < merger->paths.count; i++) {
-        const LayerList *layers = map_get(&merger->sources, merger->paths.items[i]);
+    StrList paths = map_keys(merger->arena, &merger->sources);
+    for (size_t i = 0; i < paths.count; i++) {
+        const LayerList *layers = map_get(&merger->sources, paths.items[i]);
         const Layer *best = &layers->items[0];
         for (size_t j = 1; j < layers->count; j++) {
             if (layers->items[j].rank > best->rank) best = &layers->items[j];
         }
         array_push(merger->arena, &coverage, combine(merger->arena, *layers, best, false));
     }
-    coverage_sort(coverage);
     return coverage;
 }
 

@@ -11,7 +11,6 @@ typedef uint64_t ToolId;
 typedef struct {
     Arena *arena;
     Map sources;
-    StrList paths;
 } Merger;
 
 // Copies what it needs. Of a source's versions, the one with the highest `rank` is the result.

@@ -44,11 +44,6 @@ static int compare_files(const void *a, const void *b) {
     return str_compare(((const FileCoverage *)a)->path, ((const FileCoverage *)b)->path);
 }
 
-void coverage_sort(Coverage coverage) {
-    if (coverage.count > 1)
-        qsort(coverage.items, coverage.count, sizeof(FileCoverage), compare_files);
-}
-
 const FileCoverage *coverage_find(Coverage coverage, Str path) {
     if (coverage.count == 0) return NULL;
     return bsearch(&(FileCoverage){.path = path}, coverage.items, coverage.count,

@@ -46,7 +46,6 @@ CoverageTotals file_coverage_totals(const FileCoverage *file);
 CoverageTotals coverage_totals(Coverage coverage);
 // Cut to two decimals, never rounded up; 100 when there is nothing to cover.
 double share_percent(Share share);
-void coverage_sort(Coverage coverage);
 // NULL when absent.
 const FileCoverage *coverage_find(Coverage coverage, Str path);
 

@@ -74,7 +74,7 @@ static const char *const IGNORE_COMMENTS[] = {
 
 static Source *read_source(Recording *recording, Str path) {
     Arena *arena = &recording->arena;
-    Source *source = arena_new(arena, Source);
+    Source *source = map_add(arena, &recording->sources, path, sizeof(Source));
     const Host *host = recording->store.host;
     source->path = host->real_path(host, arena, path);
     if (source->path.len == 0) source->path = str_copy(arena, path);
@@ -85,7 +85,6 @@ static Source *read_source(Recording *recording, Str path) {
         source->hides_code = str_contains_any(file.text, IGNORE_COMMENTS);
         coverage_store_save_text(&recording->store, file.text);
     }
-    map_put(arena, &recording->sources, str_copy(arena, path), source);
     return source;
 }
 
@@ -186,8 +185,7 @@ void recording_add(Recording *recording, const ReportFile *report) {
 static TracedSource helper_at(Recording *recording, Str path) {
     TracedSource *helper = map_get(&recording->helpers, path);
     if (helper) return *helper;
-    ScopedArena scratch = {0};
-    TextVersion version = present_version(&scratch, recording->store.host, path);
+    TextVersion version = present_version(recording->store.host, path);
     helper = arena_new(&recording->arena, TracedSource);
     *helper = (TracedSource){str_copy(&recording->arena, path),
                              is_untouched(recording, path) ? version : VERSION_UNKNOWN, true};

@@ -6,7 +6,6 @@
 typedef struct {
     Arena *out;
     Arena scratch; // for one contribution
-    Arena text;    // for one file
     const Host *host;
     const CoverageStore *store;
     EditTest *is_in_bodies;
@@ -15,8 +14,9 @@ typedef struct {
     Merger merger;
 } Loader;
 
-TextVersion present_version(Arena *scratch, const Host *host, Str path) {
-    FileResult file = host_read_text(host, scratch, path);
+TextVersion present_version(const Host *host, Str path) {
+    ScopedArena scratch = {0};
+    FileResult file = host_read_text(host, &scratch, path);
     return file.error.code ? VERSION_UNKNOWN : text_version(file.text);
 }
 
@@ -39,11 +39,8 @@ static TextVersion note_file(Loader *loader, Str path, TextVersion measured) {
     CoverageState *state = &loader->state;
     KnownFile *file = map_get(&state->files, path);
     if (!file) {
-        file = arena_new(loader->out, KnownFile);
-        file->present = present_version(&loader->text, loader->host, path);
-        arena_reset(&loader->text);
-        array_push(loader->out, &state->paths, str_copy(loader->out, path));
-        map_put(loader->out, &state->files, array_last(&state->paths), file);
+        file = map_add(loader->out, &state->files, path, sizeof(KnownFile));
+        file->present = present_version(loader->host, path);
     }
     if (!was_measured(file, measured)) array_push(loader->out, &file->measured, measured);
     return file->present;
@@ -54,13 +51,12 @@ static bool is_edited_in_bodies(Loader *loader, TracedSource source) {
                          STR_ARG(source.path));
     bool *answer = map_get(&loader->edits, key);
     if (answer) return *answer;
-    answer = arena_new(loader->out, bool);
-    map_put(loader->out, &loader->edits, str_copy(loader->out, key), answer);
-    Str before = coverage_store_text(&loader->text, loader->store, source.version);
-    FileResult after = host_read_text(loader->host, &loader->text, source.path);
+    answer = map_add(loader->out, &loader->edits, key, sizeof(bool));
+    ScopedArena texts = {0};
+    Str before = coverage_store_text(&texts, loader->store, source.version);
+    FileResult after = host_read_text(loader->host, &texts, source.path);
     *answer =
         before.ptr && !after.error.code && loader->is_in_bodies(source.path, before, after.text);
-    arena_reset(&loader->text);
     KnownFile *file = map_get(&loader->state.files, source.path);
     file->is_edited_in_bodies |= *answer;
     return *answer;
@@ -128,6 +124,5 @@ CoverageState coverage_state_load(Arena *out, const CoverageStore *store, const 
         ((KnownFile *)map_get(&state.files, path))->layers = merger_layers(&loader.merger, path);
     }
     arena_free(&loader.scratch);
-    arena_free(&loader.text);
     return state;
 }

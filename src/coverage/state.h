@@ -18,7 +18,6 @@ typedef struct {
     // Each source in one version: the present one if that was measured, or else the latest.
     Coverage coverage;
     Map files; // KnownFile, by the path of each source, test file and helper
-    StrList paths;
 } CoverageState;
 
 // Whether an edit is only inside functions.
@@ -29,4 +28,4 @@ CoverageState coverage_state_load(Arena *out, const CoverageStore *store, const 
                                   EditTest *is_in_bodies);
 // Whether a state would differ if it was loaded with this version of a file.
 bool coverage_state_is_outdated(const KnownFile *file, TextVersion version);
-TextVersion present_version(Arena *scratch, const Host *host, Str path);
+TextVersion present_version(const Host *host, Str path);

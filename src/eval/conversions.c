@@ -102,43 +102,38 @@ static bool is_left_out(Value value) {
            (value_is_callable(value) && !value_is(value, OBJECT_CHOICE));
 }
 
-static bool add_json(Eval *eval, StrBuf *out, Value value, int depth);
+static bool add_json(Eval *eval, JsonWriter *json, Value value, int depth);
 
-static bool add_json_members(Eval *eval, StrBuf *out, Value value, int depth) {
+static bool add_json_members(Eval *eval, JsonWriter *json, Value value, int depth) {
     bool is_array = value_is(value, OBJECT_ARRAY);
     ValueList members = is_array ? eval_items(eval, value) : eval_keys(eval, value);
     if (!items_are_exact(members)) return false;
-    strbuf_add_byte(out, is_array ? '[' : '{');
-    size_t start = out->len;
+    (is_array ? json_open_array : json_open_object)(json, NULL);
     for (size_t i = 0; i < members.count; i++) {
         Value member = is_array ? members.items[i] : eval_get(eval, value, members.items[i].string);
         if (!is_array && is_left_out(member)) continue;
-        if (out->len > start) strbuf_add_byte(out, ',');
-        if (!is_array) {
-            json_add_string(out, members.items[i].string);
-            strbuf_add_byte(out, ':');
-        }
-        if (!add_json(eval, out, member, depth + 1)) return false;
+        if (!is_array) json_write_key(json, members.items[i].string);
+        if (!add_json(eval, json, member, depth + 1)) return false;
     }
-    strbuf_add_byte(out, is_array ? ']' : '}');
+    (is_array ? json_close_array : json_close_object)(json);
     return true;
 }
 
-static bool add_json(Eval *eval, StrBuf *out, Value value, int depth) {
+static bool add_json(Eval *eval, JsonWriter *json, Value value, int depth) {
     enum { DEEPEST = 32 };
-    if (depth > DEEPEST || out->len > LONGEST_STRING) return false;
+    if (depth > DEEPEST || json->out->len > LONGEST_STRING) return false;
     if (is_left_out(value) || (value.kind == VALUE_NUMBER && !isfinite(value.number)))
         value = value_null();
     if (value.kind == VALUE_UNKNOWN || value.kind == VALUE_BIGINT) return false;
     if (value.kind == VALUE_OBJECT) {
         bool has_method = value.object->kind == OBJECT_PLAIN &&
                           eval_get(eval, value, S("toJSON")).kind != VALUE_UNDEFINED;
-        return !has_method && add_json_members(eval, out, value, depth);
+        return !has_method && add_json_members(eval, json, value, depth);
     }
     if (value.kind == VALUE_STRING)
-        json_add_string(out, value.string);
+        json_write_string(json, NULL, value.string);
     else
-        strbuf_add(out, eval_text(eval, value));
+        json_write_raw(json, NULL, eval_text(eval, value));
     return true;
 }
 
@@ -146,6 +141,7 @@ Value eval_stringify(Eval *eval, Value value) {
     value = eval_force(eval, value);
     if (is_left_out(value)) return value_undefined();
     StrBuf out = {.arena = eval->arena};
-    return add_json(eval, &out, value, 0) ? value_string(strbuf_str(&out))
-                                          : unknown_from(eval, value);
+    JsonWriter json = {.out = &out};
+    return add_json(eval, &json, value, 0) ? value_string(strbuf_str(&out))
+                                           : unknown_from(eval, value);
 }

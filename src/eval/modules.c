@@ -106,12 +106,11 @@ Source *import_source(Eval *eval, const Source *from, Str specifier) {
         const Source *from;
         Str specifier;
     } key = {from, specifier};
-    Source **known = (Source **)map_get(&eval->imports, (Str){(const char *)&key, sizeof key});
+    Str bytes = {(const char *)&key, sizeof key};
+    Source **known = (Source **)map_get(&eval->imports, bytes);
     if (known) return *known;
-    known = arena_new(eval->arena, Source *);
-    *known = from ? sources_import(eval->sources, resolve(eval, from->path, specifier)) : NULL;
-    map_put(eval->arena, &eval->imports,
-            str_copy(eval->arena, (Str){(const char *)&key, sizeof key}), (void *)known);
+    known = (Source **)map_add(eval->arena, &eval->imports, bytes, sizeof(Source *));
+    if (from) *known = sources_import(eval->sources, resolve(eval, from->path, specifier));
     return *known;
 }
 

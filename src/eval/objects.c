@@ -62,13 +62,7 @@ Value value_of_truth(Eval *eval, Truth truth, Value cause) {
 
 // SIZE_MAX unless the key is an array index.
 static size_t index_of_key(Str key) {
-    if (key.len == 0 || key.len > 9 || (key.ptr[0] == '0' && key.len > 1)) return SIZE_MAX;
-    size_t index = 0;
-    for (size_t i = 0; i < key.len; i++) {
-        if (key.ptr[i] < '0' || key.ptr[i] > '9') return SIZE_MAX;
-        index = index * 10 + (size_t)(key.ptr[i] - '0');
-    }
-    return index;
+    return key.len > 1 && key.ptr[0] == '0' ? SIZE_MAX : (size_t)str_to_count(key, 999999999);
 }
 
 // Keys that are symbols start with a byte that no string has.

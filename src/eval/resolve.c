@@ -200,12 +200,8 @@ static Str find(Resolver *resolver, Str folder, Str specifier) {
 
 // Real paths are cached, as each costs a system call for every name in the path.
 static Str real_path_of(Sources *sources, Str path) {
-    Str *real = map_get(&sources->real_paths, path);
-    if (!real) {
-        real = arena_new(&sources->arena, Str);
-        *real = sources->host->real_path(sources->host, &sources->arena, path);
-        map_put(&sources->arena, &sources->real_paths, path, real);
-    }
+    Str *real = map_add(&sources->arena, &sources->real_paths, path, sizeof(Str));
+    if (!real->ptr) *real = sources->host->real_path(sources->host, &sources->arena, path);
     return *real;
 }
 
@@ -227,14 +223,13 @@ const Resolution *sources_resolve(Sources *sources, Str from, Str specifier) {
     strbuf_add(&key, specifier);
     Resolution *resolution = map_get(&sources->resolutions, strbuf_str(&key));
     if (!resolution) {
-        resolution = arena_new(arena, Resolution);
+        resolution = map_add(arena, &sources->resolutions, strbuf_str(&key), sizeof(Resolution));
         Resolver resolver = {sources, arena, resolution, is_typed};
         Str file = find(&resolver, str_copy(arena, folder), specifier);
         if (file.len) resolution->path = real_path_of(sources, file);
         if (resolution->path.len && !str_eq(resolution->path, file))
             array_push(arena, &resolution->tried, resolution->path);
         resolution->is_own_code = is_own_code(resolution->path);
-        map_put(arena, &sources->resolutions, str_copy(arena, strbuf_str(&key)), resolution);
     }
     arena_reset(&sources->scratch);
     return resolution;

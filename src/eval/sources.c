@@ -7,8 +7,7 @@
 enum { CACHE_LIMIT = 12 << 20 };
 
 Sources *sources_new(const Host *host, ParseMode mode) {
-    Sources *sources = malloc(sizeof *sources);
-    if (!sources) abort();
+    Sources *sources = heap_alloc(sizeof(Sources));
     *sources = (Sources){.host = host, .mode = mode, .parser = parser_new()};
     return sources;
 }
@@ -71,9 +70,8 @@ Source *sources_get(Sources *sources, Str path) {
 FileKind sources_kind_of(Sources *sources, Str path) {
     FileKind *kind = map_get(&sources->kinds, path);
     if (!kind) {
-        kind = arena_new(&sources->arena, FileKind);
+        kind = map_add(&sources->arena, &sources->kinds, path, sizeof(FileKind));
         *kind = sources->host->kind_of(sources->host, path);
-        map_put(&sources->arena, &sources->kinds, str_copy(&sources->arena, path), kind);
     }
     return *kind;
 }

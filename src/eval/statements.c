@@ -161,14 +161,11 @@ static Flow execute_return(Eval *eval, Scope *scope, const Node *node) {
     return FLOW_RETURN;
 }
 
-static bool is_loop(const Node *node) {
-    return node && node->kind >= NODE_FOR && node->kind <= NODE_DO;
-}
-
 static Flow execute_labeled(Eval *eval, Scope *scope, const Node *node) {
     const Node *body = node_child(node, FIELD_BODY);
     Str label = node->first ? node->first->text : S("");
-    Flow flow = is_loop(body) ? execute_loop(eval, scope, body, label) : execute(eval, scope, body);
+    Flow flow = body && node_is_loop(body) ? execute_loop(eval, scope, body, label)
+                                           : execute(eval, scope, body);
     if (flow != FLOW_BREAK || !str_eq(eval->activation->label, label)) return flow;
     eval->activation->label = S("");
     return FLOW_NORMAL;

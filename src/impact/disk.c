@@ -80,12 +80,8 @@ Entry *disk_child(Disk *disk, Entry *folder, Str name) {
 static Entry *take_top(Disk *disk, Str *path) {
     Str top = str_slice(*path, 0, str_find(*path, S("/"), 0) + 1);
     *path = str_skip(*path, top.len);
-    Entry *entry = map_get(&disk->tops, top);
-    if (!entry) {
-        entry = arena_new(disk->arena, Entry);
-        *entry = (Entry){.path = str_copy(disk->arena, top), .kind = FILE_FOLDER};
-        map_put(disk->arena, &disk->tops, entry->path, entry);
-    }
+    Entry *entry = map_add(disk->arena, &disk->tops, top, sizeof(Entry));
+    if (!entry->path.len) *entry = (Entry){.path = str_copy(disk->arena, top), .kind = FILE_FOLDER};
     return entry;
 }
 

@@ -198,11 +198,10 @@ static void note_unresolved(Decision *decision, Map *reasons, bool counts_absent
         Vertex *first = map_get(reasons, key) ? NULL : subject_reached(decision, subject);
         if (!first) continue;
         const Vertex *end = route_from(decision, subject, first).end;
-        Str *reason = arena_new(decision->arena, Str);
+        Str *reason = map_add(decision->arena, reasons, key, sizeof(Str));
         *reason =
             str_format(decision->arena, "its project has the unresolved import '%.*s' in %.*s",
                        STR_ARG(end->unresolved), STR_ARG(decision_name(decision, end->entry)));
-        map_put(decision->arena, reasons, key, reason);
     }
 }
 

@@ -23,10 +23,8 @@ static void index_mocks(Graph *graph) {
         if (at == STR_NOT_FOUND) continue;
         Str name =
             str_slice(file->path, at + marker.len, file->path.len - path_extension(file->path).len);
-        EntryList *files = map_get(&graph->mocks, name);
-        if (!files) files = arena_new(arena_of(graph), EntryList);
+        EntryList *files = map_add(arena_of(graph), &graph->mocks, name, sizeof(EntryList));
         array_push(arena_of(graph), files, file);
-        map_put(arena_of(graph), &graph->mocks, name, files);
     }
 }
 
@@ -34,11 +32,9 @@ Layer *graph_layer(Graph *graph, const Loading *loading) {
     Arena *arena = arena_of(graph);
     if (!graph->layers.count) index_mocks(graph);
     Str key = rules_resolution_key(arena, loading);
-    Layer *layer = map_get(&graph->layers, key);
-    if (layer) return layer;
-    layer = arena_new(arena, Layer);
-    layer->resolver = (Resolver){.packages = &graph->packages, .loading = loading};
-    map_put(arena, &graph->layers, key, layer);
+    Layer *layer = map_add(arena, &graph->layers, key, sizeof(Layer));
+    if (!layer->resolver.loading)
+        layer->resolver = (Resolver){.packages = &graph->packages, .loading = loading};
     return layer;
 }
 

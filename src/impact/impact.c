@@ -8,13 +8,12 @@ static const LoadContext *context_for(Decision *decision, Map *known, FileLoadin
     Str key = {(const char *)identity, sizeof identity};
     LoadContext *context = map_get(known, key);
     if (context) return context;
-    context = arena_new(arena, LoadContext);
+    context = map_add(arena, known, key, sizeof(LoadContext));
     context->loading = rules_combine(arena, parts, &project->launch);
     context->layer = graph_layer(&decision->graph, &context->loading);
     Entry *cwd = disk_find(&decision->disk, NULL, project->launch.cwd);
     context->setup = graph_add_setup(&decision->graph, context->layer, &context->loading, cwd);
     shared_files_link(decision, context, parts.sets, cwd);
-    map_put(arena, known, str_copy(arena, key), context);
     return context;
 }
 

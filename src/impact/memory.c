@@ -11,11 +11,7 @@ static void outdate(ImpactMemory *memory, CachedFile *file) {
 }
 
 CachedFile *impact_memory_get(ImpactMemory *memory, Str path) {
-    CachedFile *file = map_get(&memory->files, path);
-    if (!file) {
-        file = arena_new(&memory->arena, CachedFile);
-        map_put(&memory->arena, &memory->files, str_copy(&memory->arena, path), file);
-    }
+    CachedFile *file = map_add(&memory->arena, &memory->files, path, sizeof(CachedFile));
     uint64_t stamp = file_stamp(path);
     if (stamp == STAMP_NONE || stamp != file->stamp) outdate(memory, file);
     file->stamp = stamp;

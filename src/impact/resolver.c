@@ -3,8 +3,8 @@
 #include "base/path.h"
 #include "base/regex.h"
 #include "eval/name_map.h"
+#include "eval/resolve.h"
 #include "framework/framework.h"
-#include "impact/references.h"
 
 enum { DEEPEST_MAPPING = 8 };
 
@@ -342,12 +342,9 @@ static RegexMatch match_alias(Lookup *lookup, const Alias *alias, Str specifier)
         return match;
     }
     Map *regexes = &lookup->resolver->regexes;
-    RegexResult *compiled = map_get(regexes, alias->pattern);
-    if (!compiled) {
-        compiled = arena_new(arena, RegexResult);
+    RegexResult *compiled = map_add(arena, regexes, alias->pattern, sizeof(RegexResult));
+    if (!compiled->regex && !compiled->error.code)
         *compiled = regex_compile(arena, alias->pattern, alias->flags);
-        map_put(arena, regexes, alias->pattern, compiled);
-    }
     if (!compiled->regex) return (RegexMatch){.outcome = REGEX_GAVE_UP};
     return regex_search(arena, compiled->regex, specifier, 0);
 }
@@ -391,16 +388,10 @@ static bool through_aliases(Lookup *lookup, Entry *folder, Str specifier) {
 
 const Targets *resolver_resolve(Resolver *resolver, Entry *folder, Str specifier) {
     Disk *disk = resolver->packages->disk;
-    Map *known = map_get(&resolver->known, folder->path);
-    if (!known) {
-        known = arena_new(disk->arena, Map);
-        map_put(disk->arena, &resolver->known, folder->path, known);
-    }
+    Map *known = map_add(disk->arena, &resolver->known, folder->path, sizeof(Map));
     Targets *targets = map_get(known, specifier);
     if (targets) return targets;
-    targets = arena_new(disk->arena, Targets);
-    specifier = str_copy(disk->arena, specifier);
-    map_put(disk->arena, known, specifier, targets);
+    targets = map_add(disk->arena, known, specifier, sizeof(Targets));
 
     Lookup lookup = {resolver, disk, .targets = targets};
     Str query = specifier;

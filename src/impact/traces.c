@@ -1,6 +1,7 @@
 // What runs with coverage have shown. A trace adds the sources that a test loaded, and it spares a
 // test that would run exactly the same code again.
 #include "base/path.h"
+#include "coverage/state.h"
 #include "impact/bodies.h"
 #include "impact/decision.h"
 #include "os/files.h"
@@ -25,11 +26,8 @@ typedef struct {
 static CurrentFile *current_file(Decision *decision, const Entry *file) {
     CurrentFile *present = map_get(&decision->versions, file->path);
     if (present) return present;
-    present = arena_new(decision->arena, CurrentFile);
-    map_put(decision->arena, &decision->versions, file->path, present);
-    ScopedArena scratch = {0};
-    FileResult read = host_read_text(decision->disk.host, &scratch, file->path);
-    present->version = read.error.code ? VERSION_UNKNOWN : text_version(read.text);
+    present = map_add(decision->arena, &decision->versions, file->path, sizeof(CurrentFile));
+    present->version = present_version(decision->disk.host, file->path);
     return present;
 }
 

@@ -9,7 +9,7 @@ bool cache_write(Str path, Str text);
 Str cache_read(Arena *out, Str path);
 
 // Removes what has not been used for a month, and then the least recently used until the rest fits
-// in JTR_CACHE_MB. A new kind of file must be added to the stores in cache_trim.c.
+// in JTR_CACHE_MB. A new kind of file must be added to the stores in cache.c.
 void cache_trim(const Host *host, Str folder);
 // The same, at most once an hour.
 void cache_trim_if_due(const Host *host, Str folder);

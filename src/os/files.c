@@ -18,7 +18,8 @@ FileFacts file_facts(Str path) {
     uv_timespec_t time = found.st_ctim;
     // A file system without fractions rounds down, by as much as two seconds.
     int64_t fraction = time.tv_nsec ? time.tv_nsec : 2 * SECOND;
-    return (FileFacts){true, found.st_size, time.tv_sec * SECOND + fraction};
+    double written_ms = (double)found.st_mtim.tv_sec * 1e3 + (double)found.st_mtim.tv_nsec / 1e6;
+    return (FileFacts){true, found.st_size, time.tv_sec * SECOND + fraction, written_ms};
 }
 
 Str file_link_target(Arena *out, Str path) {

@@ -7,6 +7,7 @@ typedef struct {
     bool exists;
     uint64_t size;
     int64_t changed_at; // of the last write, or rename to this path; rounded up
+    double written_ms;  // its mtime, in milliseconds
 } FileFacts;
 
 int64_t files_now(void);

@@ -1,7 +1,6 @@
 #include "os/interrupt.h"
 
-#include "base/array.h"
-#include "os/job_control.h"
+#include "os/terminal.h"
 
 #include <signal.h>
 #include <stdlib.h>

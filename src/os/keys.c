@@ -1,7 +1,6 @@
 #include "os/keys.h"
 
-#include "base/arena.h"
-#include "os/job_control.h"
+#include "os/terminal.h"
 
 #include <stdlib.h>
 

@@ -27,11 +27,7 @@ static Recorder *recorder_of(const Host *host) {
 }
 
 static Record *record_of(Recorder *recorder, Str path) {
-    Record *record = map_get(&recorder->records, path);
-    if (record) return record;
-    record = arena_new(&recorder->arena, Record);
-    map_put(&recorder->arena, &recorder->records, str_copy(&recorder->arena, path), record);
-    return record;
+    return map_add(&recorder->arena, &recorder->records, path, sizeof(Record));
 }
 
 static void note_folder(Recorder *recorder, Str folder) {

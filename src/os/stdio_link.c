@@ -6,12 +6,7 @@
 
 enum { STDIN = 0, STDOUT = 1, LAST_WRITES_MS = 2000 };
 
-typedef union {
-    uv_handle_t handle;
-    uv_stream_t stream;
-    uv_pipe_t pipe;
-    uv_tty_t terminal;
-} End;
+typedef union uv_any_handle End;
 
 struct StdioLink {
     StdioListener listener;
@@ -86,7 +81,7 @@ void stdio_link_pause_input(StdioLink *link, bool is_paused) {
 
 static bool open_end(uv_loop_t *loop, End *end, uv_file file) {
     uv_handle_type type = uv_guess_handle(file);
-    if (type == UV_TTY && uv_tty_init(loop, &end->terminal, file, 0) == 0) return true;
+    if (type == UV_TTY && uv_tty_init(loop, &end->tty, file, 0) == 0) return true;
     uv_pipe_init(loop, &end->pipe, 0);
     return (type == UV_NAMED_PIPE || type == UV_TCP) && uv_pipe_open(&end->pipe, file) == 0;
 }

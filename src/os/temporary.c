@@ -1,7 +1,6 @@
 #include "os/temporary.h"
 
 #include "base/path.h"
-#include "os/claim.h"
 #include "os/host.h"
 #include "os/writing.h"
 

@@ -23,3 +23,10 @@ TerminalSize terminal_size(Stream stream);
 StreamState terminal_write(Stream stream, Str text);
 // Notices a reader that has gone without writing anything.
 bool terminal_reader_is_gone(Stream stream);
+
+// False in a background job, which the system would stop for touching the terminal's input.
+bool job_owns_terminal(void);
+// Whether whoever started jtr, such as nohup, wants it to ignore the signal.
+bool job_ignores(int signal_number);
+// As Ctrl-Z does. Returns when the job is continued.
+void job_suspend(void);

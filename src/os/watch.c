@@ -2,8 +2,7 @@
 
 #include "base/path.h"
 #include "base/table.h"
-#include "os/fs_request.h"
-#include "os/host.h"
+#include "os/platform.h"
 
 #include <stdlib.h>
 
@@ -112,12 +111,4 @@ bool folder_watch_add(FolderWatch *watch, Str folder) {
 
 bool folder_watch_has(const FolderWatch *watch, Str folder) {
     return table_get(&watch->folders, folder) != NULL;
-}
-
-WatchStamp watch_stamp(Str path) {
-    uv_stat_t found;
-    if (!stat_path(uv_fs_stat, path, &found)) return (WatchStamp){0};
-    uv_timespec_t written = found.st_mtim;
-    return (WatchStamp){found.st_size,
-                        (double)written.tv_sec * 1e3 + (double)written.tv_nsec / 1e6};
 }

@@ -18,12 +18,3 @@ void folder_watch_close(FolderWatch *watch);
 // being watched, with all below it.
 bool folder_watch_add(FolderWatch *watch, Str folder);
 bool folder_watch_has(const FolderWatch *watch, Str folder);
-
-// The zero value stands for a path that does not exist.
-typedef struct {
-    uint64_t size;
-    double written_ms; // by the calendar's clock
-} WatchStamp;
-
-// Follows links. Any thread may call it.
-WatchStamp watch_stamp(Str path);

@@ -53,25 +53,21 @@ Error file_write(Arena *out, Str path, Str text) {
     return (Error){.code = ERROR_IO, .message = message};
 }
 
-static bool write_and_rename(Arena *scratch, Str path, Str text) {
+bool cache_write(Str path, Str text) {
+    ScopedArena scratch = {0};
+    make_folders(&scratch, path_parent(path), PRIVATE_FOLDER_MODE);
     uv_fs_t request;
-    const char *pattern = system_name(scratch, str_concat(scratch, path, S(".XXXXXX")));
+    const char *pattern = system_name(&scratch, str_concat(&scratch, path, S(".XXXXXX")));
     uv_file file = uv_fs_mkstemp(NULL, &request, pattern, NULL);
-    const char *draft = file >= 0 ? str_to_c(scratch, str_from(request.path)) : NULL;
+    const char *draft = file >= 0 ? str_to_c(&scratch, str_from(request.path)) : NULL;
     uv_fs_req_cleanup(&request);
     if (!draft) return false;
-    const char *target = system_name(scratch, path);
+    const char *target = system_name(&scratch, path);
     if (write_and_close(file, text) == 0 &&
         finish(&request, uv_fs_rename(NULL, &request, draft, target, NULL)) == 0)
         return true;
     (void)finish(&request, uv_fs_unlink(NULL, &request, draft, NULL));
     return false;
-}
-
-bool cache_write(Str path, Str text) {
-    ScopedArena scratch = {0};
-    make_folders(&scratch, path_parent(path), PRIVATE_FOLDER_MODE);
-    return write_and_rename(&scratch, path, text);
 }
 
 bool file_keep_as(Str path, Str new_path) {
@@ -83,19 +79,13 @@ bool file_keep_as(Str path, Str new_path) {
            finish(&request, uv_fs_copyfile(NULL, &request, from, to, 0, NULL)) == 0;
 }
 
-static void remove_entry(Arena *scratch, Str path) {
-    const char *name = system_name(scratch, path);
-    uv_fs_t request;
-    if (finish(&request, uv_fs_unlink(NULL, &request, name, NULL)) == 0) return;
-    if (uv_fs_scandir(NULL, &request, name, 0, NULL) >= 0) {
-        for (uv_dirent_t entry; uv_fs_scandir_next(&request, &entry) == 0;)
-            remove_entry(scratch, path_child(scratch, path, str_from(entry.name)));
-    }
-    uv_fs_req_cleanup(&request);
-    (void)finish(&request, uv_fs_rmdir(NULL, &request, name, NULL));
-}
-
 void file_remove(Str path) {
     ScopedArena scratch = {0};
-    remove_entry(&scratch, path);
+    const char *name = system_name(&scratch, path);
+    uv_fs_t request;
+    if (finish(&request, uv_fs_unlink(NULL, &request, name, NULL)) == 0) return;
+    FolderResult listing = host_system.read_folder(&host_system, &scratch, path);
+    for (size_t i = 0; i < listing.entries.count; i++)
+        file_remove(path_child(&scratch, path, listing.entries.items[i].name));
+    (void)finish(&request, uv_fs_rmdir(NULL, &request, name, NULL));
 }

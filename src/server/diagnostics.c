@@ -89,12 +89,12 @@ static void follow_text(Server *server, Arena *scratch, MarkedFile *file) {
     Str text = now.text;
     if (str_eq(text, file->text)) return;
     RecordList marks = table_records(scratch, &file->marks);
-    const TextChange *change = marks.count ? text_change_new(scratch, file->text, text) : NULL;
+    DiffLineList diff = marks.count ? diff_lines(scratch, file->text, text) : (DiffLineList){0};
     for (size_t i = 0; i < marks.count; i++) {
         Mark *mark = marks.items[i];
         for (size_t j = 0; j < mark->findings.count; j++) {
             Finding *finding = &mark->findings.items[j];
-            finding->offset = text_change_follow(change, finding->offset);
+            finding->offset = text_change_follow(diff, text, finding->offset);
         }
     }
     arena_reset(&file->text_arena);
@@ -118,7 +118,7 @@ static size_t offset_now(const MarkedFile *file, Arena *scratch, const RunFile *
     TextPosition position = {place.line - (place.line > 0), place.column - (place.column > 0)};
     size_t offset = text_skip_blanks(saved, text_offset(saved, position, ENCODING_UTF16));
     if (str_eq(saved, file->text)) return offset;
-    return text_change_follow(text_change_new(scratch, saved, file->text), offset);
+    return text_change_follow(diff_lines(scratch, saved, file->text), file->text, offset);
 }
 
 static void add_cut(StrBuf *message, const char *label, Str text) {

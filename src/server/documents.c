@@ -7,12 +7,6 @@
 #include "server/uri.h"
 #include "server/watching.h"
 
-#include <stdlib.h>
-
-static Str text_of(const OpenDocument *document) {
-    return (Str){document->text, document->length};
-}
-
 // One other than `except` that is open for the path, the one in the overlay if there is one.
 static OpenDocument *find_twin(const Server *server, Str path, const OpenDocument *except) {
     ScopedArena scratch = {0};
@@ -42,7 +36,7 @@ static void put_in_overlay(Server *server, Arena *scratch, OpenDocument *documen
         document->is_in_overlay ? NULL : find_twin(server, document->path, document);
     if (twin) twin->is_in_overlay = false;
     document->is_in_overlay = true;
-    set_overlay(server, scratch, document->path, text_of(document));
+    set_overlay(server, scratch, document->path, document->text);
 }
 
 static OpenDocument *document_at(const Server *server, Arena *scratch, Str uri) {
@@ -67,18 +61,15 @@ Str param_document(Request *request) {
 }
 
 static void replace(OpenDocument *document, size_t start, size_t end, Str inserted) {
-    size_t kept = document->length - end;
-    char *text = heap_alloc(start + inserted.len + kept);
-    if (start > 0) memcpy(text, document->text, start);
-    if (inserted.len > 0) memcpy(text + start, inserted.ptr, inserted.len);
-    if (kept > 0) memcpy(text + start + inserted.len, document->text + end, kept);
-    free(document->text);
-    document->text = text;
-    document->length = start + inserted.len + kept;
+    Str parts[] = {str_slice(document->text, 0, start), inserted, str_skip(document->text, end)};
+    Arena fresh = {0};
+    document->text = str_join(&fresh, (StrList){parts, COUNT_OF(parts), 0}, S(""));
+    arena_free(&document->text_arena);
+    document->text_arena = fresh;
 }
 
 static void remove_document(Server *server, OpenDocument *document) {
-    free(document->text);
+    arena_free(&document->text_arena);
     arena_free(&document->arena);
     table_remove(&server->documents, document);
 }
@@ -136,7 +127,7 @@ static Edit read_edit(Request *request, const Json *change) {
 }
 
 static void apply_edit(OpenDocument *document, Edit edit, Encoding encoding) {
-    Str text = text_of(document);
+    Str text = document->text;
     size_t start = edit.has_range ? text_offset(text, edit.start, encoding) : 0;
     size_t end = edit.has_range ? text_offset(text, edit.end, encoding) : text.len;
     replace(document, start < end ? start : end, start < end ? end : start, edit.text);

@@ -8,8 +8,8 @@ typedef struct {
     Arena arena;
     Str uri;
     Str path; // real
-    char *text;
-    size_t length;
+    Arena text_arena;
+    Str text;
     double version; // the client's
     bool has_version;
     bool is_in_overlay; // one file can be open under several names

@@ -1,7 +1,5 @@
 #include "server/framing.h"
 
-#include "base/utf8.h"
-
 enum { HEADER_LIMIT = 8192, KEPT_JUNK = 256 };
 
 static Str unread(const Framer *framer) {
@@ -38,18 +36,6 @@ static bool is_in_utf8(Str header) {
            str_starts_in_any_case(charset, S("utf8"));
 }
 
-static bool read_length(Str header, size_t *length) {
-    Str digits = value_after(header, S("content-length:"));
-    uint64_t value = 0;
-    for (size_t i = 0; i < digits.len; i++) {
-        if (ascii_digit_value(digits.ptr[i]) > 9) return false;
-        value = value * 10 + (uint64_t)ascii_digit_value(digits.ptr[i]);
-        if (value > UINT32_MAX) return false;
-    }
-    *length = (size_t)value;
-    return digits.len > 0;
-}
-
 static FrameKind report_junk(Framer *framer) {
     bool is_reported = framer->is_in_junk;
     framer->is_in_junk = true;
@@ -69,7 +55,9 @@ static FrameKind read_header(Framer *framer) {
         }
         framer->start += end + 4;
         header = str_slice(text, 0, end);
-        if (read_length(header, &framer->body_length)) break;
+        int64_t length = str_to_count(value_after(header, S("content-length:")), UINT32_MAX);
+        framer->body_length = (size_t)length;
+        if (length >= 0) break;
         if (report_junk(framer) == FRAME_BAD_HEADER) return FRAME_BAD_HEADER;
     }
     framer->is_in_junk = false;

@@ -4,51 +4,21 @@
 #include "server/folders.h"
 #include "wire/coverage.h"
 
-#include <stdlib.h>
-
-enum { MOST_KEPT_RUNS = 4 };
-
-struct RunCoverage {
-    Arena arena;
-    Coverage sum;
-    Str run_id;
-    RunCoverage *older;
-};
-
-static void free_from(RunCoverage **link) {
-    while (*link) {
-        RunCoverage *run = *link;
-        *link = run->older;
-        arena_free(&run->arena);
-        free(run);
-    }
-}
-
-static void keep(Server *server, RunCoverage *run) {
-    run->older = server->run_coverage;
-    server->run_coverage = run;
-    RunCoverage **link = &server->run_coverage;
-    for (size_t kept = 0; *link && kept < MOST_KEPT_RUNS; kept++) link = &(*link)->older;
-    free_from(link);
-}
-
 Str run_coverage_report(RunFeed *feed, Arena *out, Coverage coverage) {
-    RunCoverage *kept = heap_alloc(sizeof(RunCoverage));
+    RunCoverage *kept = feed->server->run_coverage;
+    arena_free(&kept[MOST_KEPT_RUNS - 1].arena);
+    memmove(kept + 1, kept, (MOST_KEPT_RUNS - 1) * sizeof(RunCoverage));
+    *kept = (RunCoverage){0};
     Merger copy = {.arena = &kept->arena};
     for (size_t i = 0; i < coverage.count; i++) merger_add(&copy, 1, 1, &coverage.items[i]);
     kept->sum = merger_result(&copy);
     kept->run_id = str_copy(&kept->arena, feed->run_id);
-    keep(feed->server, kept);
     Wire wire = lsp_wire(object_begin(out), out, &feed->spelling);
     wire_coverage_members(&wire, coverage, false);
     run_feed_add_json(feed, object_end(wire.json));
     Share lines = coverage_totals(coverage).of[POINT_LINE];
     return lines.total > 0 ? str_format(out, "; %g%% of lines covered", share_percent(lines))
                            : S("");
-}
-
-void run_coverage_free_all(Server *server) {
-    free_from(&server->run_coverage);
 }
 
 static void write_points(JsonWriter *json, const char *key, PointList points) {
@@ -70,8 +40,9 @@ void handle_coverage_details(Request *request) {
                                 param_string(request, request->params, "uri"));
     Str run_id = json_to_text(request->arena, json_get(request->params, "runId"));
     const RunCoverage *run = server_of(request)->run_coverage;
-    while (run && !str_eq(run->run_id, run_id)) run = run->older;
-    const FileCoverage *file = run ? coverage_find(run->sum, path) : NULL;
+    const RunCoverage *end = run + MOST_KEPT_RUNS;
+    while (run < end && !str_eq(run->run_id, run_id)) run++;
+    const FileCoverage *file = run < end ? coverage_find(run->sum, path) : NULL;
     if (!file) return;
     json_open_object(request->result, NULL);
     write_points(request->result, "lines", file->points[POINT_LINE]);

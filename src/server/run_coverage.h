@@ -6,6 +6,5 @@
 
 // Sends the `coverage` event, and keeps a copy. Returns a few words on it for the user.
 Str run_coverage_report(RunFeed *feed, Arena *out, Coverage coverage);
-void run_coverage_free_all(Server *server);
 
 void handle_coverage_details(Request *request);

@@ -8,7 +8,6 @@
 #include "server/folders.h"
 #include "server/framing.h"
 #include "server/methods.h"
-#include "server/run_coverage.h"
 #include "server/runs.h"
 #include "server/stored_coverage.h"
 #include "server/tree.h"
@@ -46,27 +45,25 @@ static void on_engine_idle(void *server) {
     server_flush_soon(server);
 }
 
+static const char *const REFUSALS[] = {
+    [FRAME_BAD_HEADER] = "the header has no valid Content-Length",
+    [FRAME_BAD_CHARSET] = "the charset must be utf-8",
+    [FRAME_TOO_LARGE] = "the message is larger than 64 MiB",
+};
+
 static void take_messages(Session *session) {
     Server *server = &session->server;
     while (server->phase != PHASE_STOPPING) {
         bool must_wait = stdio_link_backlog(server->link) > MOST_BACKLOG;
         stdio_link_pause_input(server->link, must_wait);
         Str body = {0};
-        switch (must_wait ? FRAME_INCOMPLETE : framer_next(&session->framer, &body)) {
-        case FRAME_INCOMPLETE: return;
-        case FRAME_MESSAGE: rpc_take(&server->rpc, &session->scratch, body); break;
-        case FRAME_BAD_HEADER:
-            rpc_refuse(&server->rpc, S(""), RPC_PARSE_ERROR,
-                       S("the header has no valid Content-Length"));
-            break;
-        case FRAME_BAD_CHARSET:
-            rpc_refuse(&server->rpc, S(""), RPC_PARSE_ERROR, S("the charset must be utf-8"));
-            break;
-        case FRAME_TOO_LARGE:
-            rpc_refuse(&server->rpc, S(""), RPC_INVALID_REQUEST,
-                       S("the message is larger than 64 MiB"));
-            break;
-        }
+        FrameKind kind = must_wait ? FRAME_INCOMPLETE : framer_next(&session->framer, &body);
+        if (kind == FRAME_INCOMPLETE) return;
+        int code = kind == FRAME_TOO_LARGE ? RPC_INVALID_REQUEST : RPC_PARSE_ERROR;
+        if (kind == FRAME_MESSAGE)
+            rpc_take(&server->rpc, &session->scratch, body);
+        else
+            rpc_refuse(&server->rpc, S(""), code, str_from(REFUSALS[kind]));
         arena_reset(&session->scratch);
     }
 }
@@ -141,7 +138,7 @@ static void free_state(Server *server) {
     diagnostics_free(server);
     progress_free(server);
     stored_coverage_free(server);
-    run_coverage_free_all(server);
+    for (size_t i = 0; i < MOST_KEPT_RUNS; i++) arena_free(&server->run_coverage[i].arena);
     settings_free(&server->settings);
     overlay_delete(server->overlay);
     arena_free(&server->last_run_arena);

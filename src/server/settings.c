@@ -35,8 +35,7 @@ void settings_apply(Server *server, Arena *scratch, const Json *values) {
     read_lenses(&check, settings);
     const Json *diagnostics = param_optional(&check, values, "diagnostics", JSON_BOOLEAN);
     settings->has_diagnostics = !diagnostics || diagnostics->boolean;
-    settings->runs_all_on_save =
-        json_is_true(param_optional(&check, values, "runAllOnSave", JSON_BOOLEAN));
+    settings->runs_all_on_save = param_flag(&check, values, "runAllOnSave");
     if (param_optional(&check, values, "jobs", JSON_NUMBER))
         settings->jobs = param_count(&check, values, "jobs");
     if (settings->jobs > MOST_JOBS) settings->jobs = MOST_JOBS;

@@ -36,7 +36,14 @@ typedef struct {
     uv_pid_t process; // 0 when there is none to follow
 } Client;
 
-typedef struct RunCoverage RunCoverage;
+enum { MOST_KEPT_RUNS = 4 };
+
+typedef struct {
+    Arena arena;
+    Coverage sum;
+    Str run_id;
+} RunCoverage;
+
 typedef struct StoredCoverage StoredCoverage;
 
 typedef struct Watching Watching;
@@ -73,8 +80,8 @@ struct Server {
 
     Table marked_files; // diagnostics.c, by real path
 
-    StoredCoverage *stored_coverage; // stored_coverage.c; NULL until the client asks
-    RunCoverage *run_coverage;       // run_coverage.c, the latest first
+    StoredCoverage *stored_coverage;          // stored_coverage.c; NULL until the client asks
+    RunCoverage run_coverage[MOST_KEPT_RUNS]; // run_coverage.c, the latest first
 
     Table runs; // runs.c
     size_t run_count;

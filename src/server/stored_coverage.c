@@ -21,7 +21,7 @@ enum {
 typedef struct {
     CoverageStore store;
     int64_t revision;
-    CoverageState snapshot;
+    CoverageState state;
 } LoadedStore;
 
 // A worker's until it is done.
@@ -32,7 +32,7 @@ typedef struct {
     StrList folders;
     bool clears;
     Array(LoadedStore) stores;
-    Map paths;  // every file that the snapshots know, and the folders above them
+    Map paths;  // every file that the states know, and the folders above them
     Str totals; // as JSON
 } Loading;
 
@@ -55,7 +55,7 @@ typedef struct {
 static void note_paths(Loading *loading, StrList paths) {
     for (size_t i = 0; i < paths.count; i++) {
         for (Str path = paths.items[i]; !map_get(&loading->paths, path); path = path_parent(path))
-            map_put(&loading->arena, &loading->paths, path, loading);
+            map_add_key(&loading->arena, &loading->paths, path);
     }
 }
 
@@ -70,9 +70,9 @@ static void load_store(Loading *loading, Str folder) {
     loaded.revision = coverage_store_revision(&loaded.store);
     // A write in the same tick of the clock would go unnoticed.
     if (llabs(files_now() - loaded.revision) < CLOCK_MARGIN_NS) loaded.revision = -1;
-    loaded.snapshot = coverage_state_load(
-        arena, &loaded.store, overlay_host(loading->server->overlay), edit_is_in_bodies);
-    note_paths(loading, loaded.snapshot.paths);
+    loaded.state = coverage_state_load(arena, &loaded.store, overlay_host(loading->server->overlay),
+                                       edit_is_in_bodies);
+    note_paths(loading, map_keys(arena, &loaded.state.files));
     array_push(arena, &loading->stores, loaded);
 }
 
@@ -83,12 +83,12 @@ static Str sum_up(Loading *loading) {
     Map seen = {0};
     size_t stale = 0;
     for (size_t i = 0; i < loading->stores.count; i++) {
-        Coverage coverage = loading->stores.items[i].snapshot.coverage;
+        Coverage coverage = loading->stores.items[i].state.coverage;
         for (size_t j = 0; j < coverage.count; j++) {
             FileCoverage *file = &coverage.items[j];
-            if (!path_is_inside_any(file->path, loading->folders) || map_get(&seen, file->path))
+            if (!path_is_inside_any(file->path, loading->folders) ||
+                !map_add_key(arena, &seen, file->path))
                 continue;
-            map_put(arena, &seen, file->path, file);
             array_push(arena, &shown, *file);
             stale += file->is_stale;
         }
@@ -144,13 +144,13 @@ static void start_loading(Server *server, Arena *scratch) {
     work_pool_submit(server->pool, &loading->work, false);
 }
 
-static bool is_outdated_by(const Server *server, Arena *scratch, Str path) {
+static bool is_outdated_by(const Server *server, Str path) {
     const Loading *loaded = server->stored_coverage->loaded;
     if (!map_get(&loaded->paths, path)) return false;
-    TextVersion version = present_version(scratch, overlay_host(server->overlay), path);
+    TextVersion version = present_version(overlay_host(server->overlay), path);
     bool is_file = false;
     for (size_t i = 0; i < loaded->stores.count; i++) {
-        const KnownFile *file = map_get(&loaded->stores.items[i].snapshot.files, path);
+        const KnownFile *file = map_get(&loaded->stores.items[i].state.files, path);
         if (file && coverage_state_is_outdated(file, version)) return true;
         is_file |= file != NULL;
     }
@@ -162,7 +162,7 @@ static bool is_outdated(const Server *server, Arena *scratch) {
     if (stored->is_outdated) return true;
     RecordList touched = table_records(scratch, &stored->touched);
     for (size_t i = 0; i < touched.count; i++) {
-        if (is_outdated_by(server, scratch, table_key(touched.items[i]))) return true;
+        if (is_outdated_by(server, table_key(touched.items[i]))) return true;
     }
     for (size_t i = 0; i < stored->loaded->stores.count; i++) {
         const LoadedStore *loaded = &stored->loaded->stores.items[i];
@@ -247,7 +247,7 @@ static MarkList marks_of(const Server *server, Arena *arena, Str path) {
     const Host *host = overlay_host(server->overlay);
     for (size_t i = 0; loaded && i < loaded->stores.count; i++) {
         const LoadedStore *store = &loaded->stores.items[i];
-        const KnownFile *known = map_get(&store->snapshot.files, path);
+        const KnownFile *known = map_get(&store->state.files, path);
         if (!known || known->layers.count == 0) continue;
         FileResult file = host_read_text(host, arena, path);
         if (!file.error.code) return coverage_marks(arena, &store->store, known->layers, file.text);

@@ -33,9 +33,9 @@ UNIT_TEST(follows_a_place_through_edits) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Str before = str_from(cases[i][0]);
         Str after = str_from(cases[i][1]);
-        const TextChange *change =
-            text_change_new(*state, without_mark(*state, before), without_mark(*state, after));
-        assert_int_equal(text_change_follow(change, str_find(before, S("|"), 0)),
+        Str text = without_mark(*state, after);
+        DiffLineList diff = diff_lines(*state, without_mark(*state, before), text);
+        assert_int_equal(text_change_follow(diff, text, str_find(before, S("|"), 0)),
                          str_find(after, S("|"), 0));
     }
 }

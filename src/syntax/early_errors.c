@@ -126,7 +126,7 @@ static bool is_valid_function(Document *document, const Scope *outer, const Node
 static bool is_valid(Document *document, const Scope *outer, const Node *node) {
     if (!is_allowed(outer, node)) return false;
     if (node_is_function(node)) return is_valid_function(document, outer, node);
-    bool is_loop = node->kind >= NODE_FOR && node->kind <= NODE_DO;
+    bool is_loop = node_is_loop(node);
     Scope scope = {
         .outer = outer,
         .function_flags = outer->function_flags,

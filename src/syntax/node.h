@@ -152,3 +152,7 @@ static inline bool node_is_function(const Node *node) {
     return node->kind == NODE_FUNCTION || node->kind == NODE_ARROW || node->kind == NODE_METHOD ||
            node->kind == NODE_FUNCTION_DECLARATION;
 }
+
+static inline bool node_is_loop(const Node *node) {
+    return node->kind >= NODE_FOR && node->kind <= NODE_DO;
+}

@@ -5,7 +5,6 @@
 #include "syntax/literal.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 struct Parser {
     Arena arena;

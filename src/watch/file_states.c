@@ -4,8 +4,9 @@
 #include "base/table.h"
 #include "discover/ignore.h"
 #include "impact/impact.h"
-#include "os/watch.h"
+#include "os/files.h"
 #include "project/choice.h"
+#include "project/workspace.h"
 #include "watch/names.h"
 #include "watch/snapshot_entries.h"
 
@@ -19,7 +20,7 @@ struct Item {
     Item *next;
     Item **place; // what points to it; NULL for a root
     Str root;
-    WatchStamp stamp;
+    FileFacts stamp;
     uint64_t hash;
     SnapshotEntries entries;
     uint64_t listing; // the latest that held it
@@ -90,8 +91,8 @@ static bool has_manifest(FileStates *states, Str folder) {
 static bool is_ignored(FileStates *states, const Item *parent, Str path, bool is_folder) {
     if (parent->is_ignored || git_ignores(&states->ignore, parent->root, path, is_folder))
         return true;
-    if (!is_folder)
-        return name_is_litter(path) && !(name_is_log(path) && is_fixture(parent->root, path));
+    bool may_be_read = str_ends_with(path, S(".log")) && is_fixture(parent->root, path);
+    if (!is_folder) return name_is_litter(path) && !may_be_read;
     return name_is_output_folder(path) && !has_manifest(states, path) &&
            (!parent->place || has_manifest(states, table_key(parent)));
 }
@@ -124,7 +125,7 @@ static bool take_entries(FileStates *states, Item *file) {
 static void visit_file(const Visit *visit, Item *file, bool is_new) {
     if (visit->is_quiet && !is_new) return;
     Item before = *file;
-    file->stamp = watch_stamp(table_key(file));
+    file->stamp = file_facts(table_key(file));
     if (visit->is_quiet) {
         (void)take_entries(visit->states, file);
         return;
@@ -149,7 +150,7 @@ static void visit_folder(const Visit *visit, Item *folder);
 // NULL if it is left out.
 static Item *visit_entry(const Visit *visit, Item *parent, Str path, bool is_folder) {
     FileStates *states = visit->states;
-    if (name_is_never_watched(path)) return NULL;
+    if (name_is_never_walked(path_name(path))) return NULL;
     Item *item = table_get(&states->items, path);
     if (item && item->place && item->is_folder != is_folder) {
         remove_item(visit, item, true);
@@ -246,7 +247,7 @@ static bool is_real_folder(FileStates *states, Str path) {
 void file_states_want(FileStates *states, Findings *findings, Str folder) {
     if (!path_is_absolute(folder) || table_get(&states->wanted, folder)) return;
     for (Str at = folder; !path_is_root(at); at = path_parent(at)) {
-        if (name_is_never_watched(at)) return;
+        if (name_is_never_walked(path_name(at))) return;
     }
     Str outermost = S(""); // of those that are not known
     Item *known = NULL;
@@ -309,5 +310,5 @@ void file_states_recheck(FileStates *states, Findings *findings, Str folder) {
 bool file_states_misses(const FileStates *states, Str path) {
     const Item *item = table_get(&states->items, path);
     return item && !item->is_folder && !item->is_ignored && item->stamp.size > 0 &&
-           watch_stamp(path).size == 0;
+           file_facts(path).size == 0;
 }

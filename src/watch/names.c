@@ -1,11 +1,6 @@
 #include "watch/names.h"
 
 #include "base/path.h"
-#include "project/workspace.h"
-
-bool name_is_never_watched(Str path) {
-    return name_is_never_walked(path_name(path));
-}
 
 bool name_is_litter(Str path) {
     static const char *const names[] = {"4913", ".DS_Store", ".eslintcache", ".gitignore", NULL};
@@ -17,10 +12,6 @@ bool name_is_litter(Str path) {
     Str name = path_name(path);
     return str_is_any(name, names) || str_starts_with_any(name, starts) ||
            str_ends_with_any(name, ends) || str_contains_any(name, middles);
-}
-
-bool name_is_log(Str path) {
-    return str_ends_with(path, S(".log"));
 }
 
 bool name_is_output_folder(Str path) {

@@ -3,12 +3,8 @@
 
 #include "base/str.h"
 
-// Installed packages, and version control.
-bool name_is_never_watched(Str path);
 // An editor's swap or backup file, a log, a tool's cache.
 bool name_is_litter(Str path);
-// Litter that can also be what a test reads.
-bool name_is_log(Str path);
 // Where tools write, if it is beside a manifest.
 bool name_is_output_folder(Str path);
 bool name_is_snapshot(Str path);

@@ -34,9 +34,9 @@ WatchOrder watch_order_copy(Arena *out, const WatchOrder *order) {
 }
 
 typedef struct {
-    char *reason;
     bool is_running; // and no change has affected it since the run began
     bool has_more_projects;
+    char reason[];
 } Due;
 
 static bool is_automatic(OrderKind kind) {
@@ -48,16 +48,10 @@ static void give_way(Policy *policy) {
 }
 
 static Due *add_due(Policy *policy, Str path, Str reason) {
-    Due *due = table_add(&policy->due_files, path, sizeof(Due));
-    free(due->reason);
-    *due = (Due){.reason = heap_alloc(reason.len + 1)};
+    policy_forget(policy, path);
+    Due *due = table_add(&policy->due_files, path, sizeof(Due) + reason.len + 1);
     if (reason.len > 0) memcpy(due->reason, reason.ptr, reason.len);
     return due;
-}
-
-static void settle(Policy *policy, Due *due) {
-    free(due->reason);
-    table_remove(&policy->due_files, due);
 }
 
 void policy_add_due(Policy *policy, Str path, Str reason, bool cancels) {
@@ -68,7 +62,7 @@ void policy_add_due(Policy *policy, Str path, Str reason, bool cancels) {
 
 void policy_forget(Policy *policy, Str path) {
     Due *due = table_get(&policy->due_files, path);
-    if (due) settle(policy, due);
+    if (due) table_remove(&policy->due_files, due);
 }
 
 void policy_ask(Policy *policy, OrderKind kind) {
@@ -134,7 +128,8 @@ void policy_run_event(Policy *policy, const Event *event) {
     if (!due || !due->is_running || policy->is_cancelling) return;
     // Nothing says how many projects are still to run such a file.
     due->has_more_projects |= event->project.len > 0;
-    if (event->kind == EVENT_FILE_END && !due->has_more_projects) settle(policy, due);
+    if (event->kind == EVENT_FILE_END && !due->has_more_projects)
+        table_remove(&policy->due_files, due);
 }
 
 void policy_run_cancelled(Policy *policy) {
@@ -148,17 +143,14 @@ void policy_run_ended(Policy *policy) {
     for (size_t i = 0; i < due_files.count; i++) {
         Due *due = due_files.items[i];
         if (due->is_running && !policy->is_cancelling)
-            settle(policy, due);
+            table_remove(&policy->due_files, due);
         else
-            *due = (Due){.reason = due->reason};
+            due->is_running = due->has_more_projects = false;
     }
     policy->running = ORDER_NONE;
     policy->wants_cancel = policy->is_cancelling = false;
 }
 
 void policy_free(Policy *policy) {
-    ScopedArena scratch = {0};
-    RecordList due_files = table_records(&scratch, &policy->due_files);
-    for (size_t i = 0; i < due_files.count; i++) free(((Due *)due_files.items[i])->reason);
     table_free(&policy->due_files);
 }

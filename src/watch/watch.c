@@ -2,6 +2,7 @@
 // and does what the policy makes of the answer.
 #include "watch/watch.h"
 
+#include "os/files.h"
 #include "os/watch.h"
 #include "watch/inspection.h"
 
@@ -44,9 +45,7 @@ static void wake_in(Watch *watch, uint64_t delay_ms) {
 }
 
 static double calendar_ms(void) {
-    uv_timeval64_t now = {0};
-    (void)uv_gettimeofday(&now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_usec / 1e3;
+    return (double)files_now() / 1e6;
 }
 
 static uint64_t current_run(const Watch *watch) {

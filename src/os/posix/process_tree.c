@@ -3,7 +3,6 @@
 
 #include "os/posix/process_list.h"
 #include "os/posix/supervisor.h"
-#include "os/process.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -1,6 +1,6 @@
 #include "os/posix/suspension.h"
 
-#include "os/job_control.h"
+#include "os/terminal.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <signal.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -39,4 +40,18 @@ StreamState terminal_write(Stream stream, Str text) {
 bool terminal_reader_is_gone(Stream stream) {
     struct pollfd target = {.fd = descriptor_of(stream), .events = POLLOUT};
     return poll(&target, 1, 0) == 1 && (target.revents & (POLLERR | POLLHUP)) != 0;
+}
+
+bool job_owns_terminal(void) {
+    pid_t owner = tcgetpgrp(STDIN_FILENO);
+    return owner < 0 || owner == getpgrp();
+}
+
+bool job_ignores(int signal_number) {
+    struct sigaction action = {0};
+    return sigaction(signal_number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+void job_suspend(void) {
+    (void)kill(0, SIGTSTP);
 }

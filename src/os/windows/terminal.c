@@ -60,3 +60,14 @@ bool terminal_reader_is_gone(Stream stream) {
     (void)stream;
     return false;
 }
+
+bool job_owns_terminal(void) {
+    return true;
+}
+
+bool job_ignores(int signal_number) {
+    (void)signal_number;
+    return false;
+}
+
+void job_suspend(void) {}
