@@ -35,3 +35,7 @@ void *heap_alloc(size_t size);
 
 #define arena_new(arena, Type) ((Type *)arena_alloc((arena), sizeof(Type)))
 #define arena_new_array(arena, Type, count) ((Type *)arena_alloc((arena), sizeof(Type) * (count)))
+// Points to a copy of a variable or a compound literal. The comma drops `const` from its type.
+#define arena_copy(arena, ...)                                                                     \
+    ((__typeof__((void)0, __VA_ARGS__) *)memcpy(arena_alloc_raw((arena), sizeof(__VA_ARGS__)),     \
+                                                &(__VA_ARGS__), sizeof(__VA_ARGS__)))

@@ -3,6 +3,8 @@
 
 #include "base/arena.h"
 
+#include <stdlib.h>
+
 #define Array(Type)                                                                                \
     struct {                                                                                       \
         Type *items;                                                                               \
@@ -33,5 +35,16 @@ static inline void *array_make_room(Arena *arena, void *items, size_t *capacity,
             array_push(arena, array, (more).items[appended_]);                                     \
     } while (0)
 
+// qsort and bsearch must not be given the null pointer of an empty array.
+#define array_sort(array, compare)                                                                 \
+    ((array).count ? qsort((array).items, (array).count, sizeof(*(array).items), compare) : (void)0)
+#define array_search(array, key, compare)                                                          \
+    ((array).count ? bsearch(key, (array).items, (array).count, sizeof(*(array).items), compare)   \
+                   : NULL)
+
 #define array_last(array) ((array)->items[(array)->count - 1])
 #define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof((fixed_array)[0]))
+
+static inline size_t size_min(size_t a, size_t b) {
+    return a < b ? a : b;
+}

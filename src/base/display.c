@@ -135,9 +135,5 @@ Str display_without_controls(Arena *out, Str text) {
 }
 
 Str display_expand_tabs(Arena *out, Str text) {
-    if (!str_contains(text, S("\t"))) return text;
-    StrBuf expanded = {.arena = out};
-    for (size_t i = 0; i < text.len; i++)
-        strbuf_add(&expanded, text.ptr[i] == '\t' ? S("    ") : str_slice(text, i, i + 1));
-    return strbuf_str(&expanded);
+    return str_replace(out, text, S("\t"), S("    "));
 }

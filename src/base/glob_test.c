@@ -75,18 +75,13 @@ UNIT_TEST(the_dialects_differ) {
     check(state, GLOB_IGNORE_CASE, (const Example[]){{"src/*.js", "SRC/a.JS", "lib/a.js"}, {0}});
 }
 
-static Str repeated(void **state, const char *text, int count) {
-    StrBuf buffer = {.arena = *state};
-    while (count--) strbuf_add_c(&buffer, text);
-    return strbuf_str(&buffer);
-}
-
 UNIT_TEST(is_bounded) {
-    Str nested = str_concat(*state, repeated(state, "@(", 200), repeated(state, ")", 200));
-    Str hard[] = {nested, repeated(state, "!(a)", 60), S("{1..99999999}"),
-                  repeated(state, "a", 5000)};
+    Str nested =
+        str_concat(*state, str_repeat(*state, S("@("), 200), str_repeat(*state, S(")"), 200));
+    Str hard[] = {nested, str_repeat(*state, S("!(a)"), 60), S("{1..99999999}"),
+                  str_repeat(*state, S("a"), 5000)};
     for (size_t i = 0; i < COUNT_OF(hard); i++)
         assert_int_equal(glob_compile(*state, hard[i], 0).error.code, ERROR_TOO_LARGE);
     const Glob *glob = glob_compile(*state, S("+(+(a|aa))+(a)b"), 0).glob;
-    assert_false(glob_matches(glob, str_concat(*state, repeated(state, "a", 200), S("cb"))));
+    assert_false(glob_matches(glob, str_concat(*state, str_repeat(*state, S("a"), 200), S("cb"))));
 }

@@ -47,9 +47,8 @@ UNIT_TEST(allows_comments_when_asked) {
 }
 
 static ErrorCode parse_nested(Arena *out, size_t depth) {
-    StrBuf text = {.arena = out};
-    for (size_t i = 0; i < depth * 2; i++) strbuf_add_byte(&text, i < depth ? '[' : ']');
-    return json_parse(out, strbuf_str(&text), JSON_STRICT).error.code;
+    Str text = str_concat(out, str_repeat(out, S("["), depth), str_repeat(out, S("]"), depth));
+    return json_parse(out, text, JSON_STRICT).error.code;
 }
 
 UNIT_TEST(limits_nesting) {

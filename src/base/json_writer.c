@@ -39,16 +39,17 @@ void json_add_string(StrBuf *buffer, Str text) {
     strbuf_add_byte(buffer, '"');
 }
 
+void json_write_key(JsonWriter *writer, Str key) {
+    if (writer->needs_comma) strbuf_add_byte(writer->out, ',');
+    json_add_string(writer->out, key);
+    strbuf_add_byte(writer->out, ':');
+    writer->needs_comma = false;
+}
+
 static void start_value(JsonWriter *writer, const char *key) {
     if (key) json_write_key(writer, str_from(key));
     if (writer->needs_comma) strbuf_add_byte(writer->out, ',');
     writer->needs_comma = true;
-}
-
-void json_write_key(JsonWriter *writer, Str key) {
-    json_write_string(writer, NULL, key);
-    strbuf_add_byte(writer->out, ':');
-    writer->needs_comma = false;
 }
 
 static void add_bracket(JsonWriter *writer, char bracket) {

@@ -61,14 +61,6 @@ static void add_name(Normalizer *path, Str name) {
     if (is_up) path->fixed = path->len;
 }
 
-static Str with_slashes(Arena *out, Str path) {
-    if (!str_contains(path, S("\\"))) return path;
-    StrBuf changed = {.arena = out};
-    for (size_t i = 0; i < path.len; i++)
-        strbuf_add_byte(&changed, (char)(is_slash(path.ptr[i]) ? '/' : path.ptr[i]));
-    return strbuf_str(&changed);
-}
-
 static void add_root(Normalizer *path, Str root) {
     memcpy(path->ptr, root.ptr, root.len);
     path->len = root.len;
@@ -80,8 +72,8 @@ static void add_root(Normalizer *path, Str root) {
 static Str normalize_joined(Arena *out, Str first, Str second) {
     size_t root = root_length(first);
     if (root > 1) {
-        first = with_slashes(out, first);
-        second = with_slashes(out, second);
+        first = str_replace(out, first, S("\\"), S("/"));
+        second = str_replace(out, second, S("\\"), S("/"));
     }
     Normalizer path = {.ptr = arena_alloc_raw(out, first.len + second.len + 3)};
     if (root) add_root(&path, str_slice(first, 0, root));

@@ -68,20 +68,19 @@ RegexResult regex_compile(Arena *out, Str source, Str flags) {
     };
     ScopedArena scratch = {0};
     RegexTranslation translation = regex_translate(&scratch, source, parsed);
+    if (translation.problem) return failure(out, source, flags, translation.problem);
     pcre2_general_context *memory =
         pcre2_general_context_create(allocate_in_arena, leave_to_arena, out);
     int error = 0;
-    pcre2_code *code =
-        translation.problem ? NULL : compile(memory, translation.pattern, parsed, &error);
-    if (translation.problem) return failure(out, source, flags, translation.problem);
+    pcre2_code *code = compile(memory, translation.pattern, parsed, &error);
     if (!code) {
         char message[MESSAGE_SIZE] = {0};
         pcre2_get_error_message(error, (PCRE2_UCHAR *)message, sizeof(message));
         return failure(out, source, flags, message);
     }
 
-    Regex *regex = arena_new(out, Regex);
-    *regex = (Regex){.code = code, .limits = pcre2_match_context_create(memory)};
+    Regex *regex =
+        arena_copy(out, (Regex){.code = code, .limits = pcre2_match_context_create(memory)});
     pcre2_set_match_limit(regex->limits, MATCH_STEP_LIMIT);
     pcre2_set_heap_limit(regex->limits, MATCH_MEMORY_LIMIT_KIB);
     pcre2_pattern_info(code, PCRE2_INFO_CAPTURECOUNT, &regex->group_count);

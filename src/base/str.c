@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <xxhash.h>
 
 static inline bool fits_any(Str text, bool (*fits)(Str, Str), const char *const *parts) {
@@ -39,7 +38,7 @@ bool str_starts_in_any_case(Str text, Str prefix) {
 }
 
 int str_compare(Str a, Str b) {
-    size_t shared = a.len < b.len ? a.len : b.len;
+    size_t shared = size_min(a.len, b.len);
     int order = shared ? memcmp(a.ptr, b.ptr, shared) : 0;
     return order ? order : (a.len > b.len) - (a.len < b.len);
 }
@@ -123,6 +122,23 @@ Str str_join(Arena *out, StrList parts, Str separator) {
     return strbuf_str(&joined);
 }
 
+Str str_repeat(Arena *out, Str text, size_t times) {
+    StrBuf repeated = {.arena = out};
+    for (size_t i = 0; i < times && text.len; i++) strbuf_add(&repeated, text);
+    return strbuf_str(&repeated);
+}
+
+Str str_replace(Arena *out, Str text, Str needle, Str replacement) {
+    StrBuf replaced = {.arena = out};
+    size_t copied = 0;
+    for (size_t at; (at = str_find(text, needle, copied)) != STR_NOT_FOUND;) {
+        strbuf_add(&replaced, str_slice(text, copied, at));
+        strbuf_add(&replaced, replacement);
+        copied = at + needle.len;
+    }
+    return copied ? str_concat(out, strbuf_str(&replaced), str_skip(text, copied)) : text;
+}
+
 void strlist_add_copies(Arena *out, StrList *list, StrList more) {
     for (size_t i = 0; i < more.count; i++) array_push(out, list, str_copy(out, more.items[i]));
 }
@@ -134,12 +150,12 @@ bool strlist_contains(StrList list, Str text) {
     return false;
 }
 
-static int compare_items(const void *a, const void *b) {
+int str_compare_keys(const void *a, const void *b) {
     return str_compare(*(const Str *)a, *(const Str *)b);
 }
 
 void strlist_sort(StrList list) {
-    if (list.count > 1) qsort(list.items, list.count, sizeof(Str), compare_items);
+    array_sort(list, str_compare_keys);
 }
 
 void strbuf_reserve(StrBuf *buffer, size_t extra) {

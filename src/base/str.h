@@ -61,6 +61,10 @@ static inline bool byte_is_one_of(char byte, const char *bytes) {
     return byte && strchr(bytes, byte);
 }
 
+static inline bool ascii_is_digit(char byte) {
+    return byte >= '0' && byte <= '9';
+}
+
 static inline int ascii_lower(char byte) {
     return byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte;
 }
@@ -70,7 +74,7 @@ static inline int64_t str_to_count(Str text, uint32_t most) {
     int64_t count = text.len ? 0 : -1;
     for (size_t i = 0; i < text.len; i++) {
         count = count * 10 + (text.ptr[i] - '0');
-        if (text.ptr[i] < '0' || text.ptr[i] > '9' || count > most) return -1;
+        if (!ascii_is_digit(text.ptr[i]) || count > most) return -1;
     }
     return count;
 }
@@ -84,6 +88,8 @@ bool str_contains_any(Str text, const char *const *parts);
 // Ignores the case of ASCII letters.
 bool str_starts_in_any_case(Str text, Str prefix);
 int str_compare(Str a, Str b);
+// For sorting and searching items that are a Str, or whose first member is one.
+int str_compare_keys(const void *a, const void *b);
 size_t str_find(Str text, Str needle, size_t from);
 size_t str_find_last(Str text, char byte);
 bool str_contains(Str text, Str needle);
@@ -98,12 +104,15 @@ uint64_t str_hash(Str text);
 // The hash of a sequence, from the hash so far and the next number. Order matters.
 uint64_t hash_combine(uint64_t hash, uint64_t next);
 
-// The results of these five are followed by a NUL that `len` does not count.
+// The results of these six are followed by a NUL that `len` does not count.
 Str str_copy(Arena *out, Str text);
 const char *str_to_c(Arena *out, Str text);
 Str str_concat(Arena *out, Str a, Str b);
 Str str_join(Arena *out, StrList parts, Str separator);
+Str str_repeat(Arena *out, Str text, size_t times);
 __attribute__((format(printf, 2, 3))) Str str_format(Arena *out, const char *format, ...);
+// Replaces every `needle`, which is not empty. A text without one is returned as it is.
+Str str_replace(Arena *out, Str text, Str needle, Str replacement);
 
 bool strlist_contains(StrList list, Str text);
 void strlist_add_copies(Arena *out, StrList *list, StrList more);

@@ -85,7 +85,7 @@ size_t utf16_offset(Str text, size_t units) {
     return text.len;
 }
 
-static bool unicode_is_space(uint32_t code_point) {
+bool unicode_is_space(uint32_t code_point) {
     utf8proc_category_t category = utf8proc_category((utf8proc_int32_t)code_point);
     return (category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP) ||
            (code_point >= '\t' && code_point <= '\r') || code_point == 0xFEFF;

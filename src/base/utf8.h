@@ -21,7 +21,8 @@ size_t utf16_offset(Str text, size_t units);
 // Reads `\uXXXX` at `*at`, or two that make a pair, and moves past it. -1 when there is none.
 int32_t utf16_read_escape(Str text, size_t *at);
 
-// As String.prototype.trim.
+// These two take for white space what JavaScript does, line ends included.
+bool unicode_is_space(uint32_t code_point);
 Str utf8_trim(Str text);
 
 // 0 to 9 for digits, 10 to 35 for letters of either case, and 36 for anything else.

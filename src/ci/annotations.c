@@ -16,9 +16,8 @@ Annotations *annotations_new(Arena *arena, const Host *host, Str root) {
     // A repository may be checked out in a folder of the workspace.
     bool is_repository = host->kind_of(host, path_child(arena, root, S(".git"))) != FILE_ABSENT;
     bool uses_root = is_repository || !checkout.len || !path_is_inside(root, checkout);
-    Annotations *annotations = arena_new(arena, Annotations);
-    *annotations = (Annotations){.lines = {.arena = arena}, .folder = uses_root ? root : checkout};
-    return annotations;
+    return arena_copy(
+        arena, (Annotations){.lines = {.arena = arena}, .folder = uses_root ? root : checkout});
 }
 
 static void add_escaped(StrBuf *line, Str text, bool is_property) {

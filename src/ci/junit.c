@@ -14,8 +14,6 @@ enum {
     MOST_OUTPUT_OF_RUN = 8 << 20,
 };
 
-#define OUTSIDE_FILES S("jtr")
-
 typedef struct {
     size_t tests;
     size_t failures;
@@ -111,9 +109,10 @@ static void add_verdict(Suite *suite, TestStatus status, Str text) {
     strbuf_format(xml, "</%s>\n", element);
 }
 
+// What belongs to no file goes into a suite that is named after jtr.
 static Str file_of(const JunitReport *report, Arena *scratch, const Event *event) {
     return path_is_absolute(event->path) ? path_relative(scratch, report->folder, event->path)
-                                         : OUTSIDE_FILES;
+                                         : S("jtr");
 }
 
 // Readers of reports take cases of one name for one test, so a twin could hide a failure.

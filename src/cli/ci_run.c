@@ -27,8 +27,7 @@ static Error open_junit(CiRun *ci) {
                 &(Event){.kind = EVENT_ERROR, .text = S("jtr was stopped before the run ended.")});
     Error error = kind_of(ci, path) == FILE_OTHER ? (Error){0} : write_junit(ci, &unfinished);
     if (error.code) return error;
-    ci->junit = arena_new(arena, JunitReport);
-    *ci->junit = (JunitReport){.arena = arena, .folder = ci->root};
+    ci->junit = arena_copy(arena, (JunitReport){.arena = arena, .folder = ci->root});
     return error;
 }
 

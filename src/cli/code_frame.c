@@ -1,4 +1,4 @@
-#include "cli/code_frame.h"
+#include "cli/failure_view.h"
 
 #include "base/display.h"
 #include "base/utf8.h"

@@ -1,5 +1,5 @@
 #include "base/check_testing.h"
-#include "cli/code_frame.h"
+#include "cli/failure_view.h"
 
 static Str frame(void **state, Str source, uint32_t line, uint32_t column) {
     Page page = {.text = {.arena = *state}, .width = 40};

@@ -1,6 +1,5 @@
 #include "cli/commands.h"
 #include "cli/json_lines.h"
-#include "cli/report_file.h"
 #include "cli/session.h"
 #include "cli/targets.h"
 

@@ -1,6 +1,5 @@
 #include "base/path.h"
 #include "cli/commands.h"
-#include "cli/report_file.h"
 #include "cli/session.h"
 #include "cli/targets.h"
 #include "engine/watch_picks.h"

@@ -12,3 +12,7 @@ ExitCode command_serve(Cli *cli, const Options *options);
 ExitCode command_watch(Cli *cli, const Options *options);
 // `jtr list --verify`.
 ExitCode command_verify(Cli *cli, const Options *options);
+
+// report_file.c: keeps a report from replacing a file that is no such report. An option whose file
+// name was forgotten takes the target after it for that name.
+Error report_files_check(const Cli *cli, const Options *options);

@@ -67,9 +67,9 @@ static Str summary_of(Arena *out, const CliCommand *command) {
     return plain_summary(out, help_entry(out, help_overview, str_from(command->name)));
 }
 
-// What follows a command is a path, except for this one.
-static const char *words_after(const CliCommand *command) {
-    return command->execute == command_completions ? SHELLS : NULL;
+// Every other command is followed by paths.
+static bool takes_shell(const CliCommand *command) {
+    return command->execute == command_completions;
 }
 
 static void add_command_names(StrBuf *script, const CliCommand *commands) {
@@ -95,7 +95,7 @@ static void write_bash(StrBuf *script, const CliCommand *commands) {
     for (const CliCommand *command = commands; command->name; command++) {
         strbuf_format(script, "        %s) flags='", command->name);
         add_words(script, command);
-        strbuf_format(script, "' words='%s' ;;\n", words_after(command) ? SHELLS : "");
+        strbuf_format(script, "' words='%s' ;;\n", takes_shell(command) ? SHELLS : "");
     }
     strbuf_add_c(script, "        esac\n"
                          "        if [[ $typed == -* ]]; then words=$flags; fi\n"
@@ -137,7 +137,7 @@ static void write_zsh(StrBuf *script, const CliCommand *commands) {
                          choice);
         }
         strbuf_format(script, "        '%s' ;;\n",
-                      words_after(command) ? ":shell:(" SHELLS ")" : "*:target:_files");
+                      takes_shell(command) ? ":shell:(" SHELLS ")" : "*:target:_files");
     }
     strbuf_add_c(script, "    esac\n}\n"
                          "if [[ $funcstack[1] == _jtr ]]; then _jtr; else compdef _jtr jtr; fi\n");
@@ -150,7 +150,7 @@ static void write_fish(StrBuf *script, const CliCommand *commands) {
                       command->name, STR_ARG(summary_of(script->arena, command)));
         Str start = str_format(script->arena, "complete -c jtr -n '__fish_seen_subcommand_from %s'",
                                command->name);
-        if (words_after(command)) strbuf_format(script, "%s -f -a '" SHELLS "'\n", start.ptr);
+        if (takes_shell(command)) strbuf_format(script, "%s -f -a '" SHELLS "'\n", start.ptr);
         ChoiceList choices = choices_of(script->arena, command);
         for (size_t i = 0; i < choices.count; i++) {
             Choice choice = choices.items[i];
@@ -174,7 +174,7 @@ static void write_powershell(StrBuf *script, const CliCommand *commands) {
     for (const CliCommand *command = commands; command->name; command++) {
         strbuf_format(script, "        '%s' { $flags = '", command->name);
         add_words(script, command);
-        strbuf_format(script, "'; $words = '%s' }\n", words_after(command) ? SHELLS : "");
+        strbuf_format(script, "'; $words = '%s' }\n", takes_shell(command) ? SHELLS : "");
     }
     strbuf_add_c(script, "    }\n"
                          "    if ($typed.StartsWith('-')) { $words = $flags }\n"

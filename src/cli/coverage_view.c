@@ -21,22 +21,18 @@ typedef struct {
     size_t ranges;
 } Layout;
 
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 static size_t figures_width(Layout layout) {
     return GAP + layout.bar + (size_t)layout.kinds * (1 + PERCENT_WIDTH) + GAP;
 }
 
 // As the page narrows, names are cut, the bar is halved, and then only lines are counted.
 static Layout layout_for(size_t width, size_t longest_name) {
-    size_t needed = smaller(longest_name, NARROWEST_NAME) + NARROWEST_RANGES;
+    size_t needed = size_min(longest_name, NARROWEST_NAME) + NARROWEST_RANGES;
     Layout layout = {.bar = BAR_WIDTH, .kinds = POINT_KIND_COUNT};
     if (needed + figures_width(layout) > width) layout.bar = SHORT_BAR_WIDTH;
     if (needed + figures_width(layout) > width) layout.kinds = 1;
-    size_t room = width - smaller(width, figures_width(layout) + NARROWEST_RANGES);
-    layout.name = smaller(longest_name, room > NARROWEST_NAME * (size_t)2 ? room * 3 / 4 : room);
+    size_t room = width - size_min(width, figures_width(layout) + NARROWEST_RANGES);
+    layout.name = size_min(longest_name, room > NARROWEST_NAME * (size_t)2 ? room * 3 / 4 : room);
     layout.ranges = room - layout.name + NARROWEST_RANGES;
     return layout;
 }
@@ -50,7 +46,7 @@ static void add_name(Page *page, Style style, Str name, size_t width) {
         page_add(page, STYLE_DIM, S("…"));
     }
     page_add(page, style, name);
-    page_spaces(page, width - smaller(width, used) + GAP);
+    page_spaces(page, width - size_min(width, used) + GAP);
 }
 
 static Style style_of(Share share) {
@@ -67,10 +63,8 @@ static void add_bar(Page *page, Arena *scratch, Share share, size_t width) {
     }
     size_t full = share.covered * width / share.total;
     if (full == 0 && share.covered > 0) full = 1;
-    StrBuf parts[2] = {{.arena = scratch}, {.arena = scratch}};
-    for (size_t i = 0; i < width; i++) strbuf_add(&parts[i >= full], i < full ? S("█") : S("░"));
-    page_add(page, style_of(share), strbuf_str(&parts[0]));
-    page_add(page, STYLE_DIM, strbuf_str(&parts[1]));
+    page_add(page, style_of(share), str_repeat(scratch, S("█"), full));
+    page_add(page, STYLE_DIM, str_repeat(scratch, S("░"), width - full));
 }
 
 static void add_figures(Page *page, Arena *scratch, Layout layout, CoverageTotals totals) {

@@ -1,4 +1,4 @@
-#include "cli/diff_view.h"
+#include "cli/failure_view.h"
 
 #include "base/diff.h"
 
@@ -41,7 +41,7 @@ static bool has_word(Str text) {
 
 // What lies between the start and the end that the two lines share.
 static Excerpt changed_part(Str line, Str other) {
-    size_t shorter = line.len < other.len ? line.len : other.len;
+    size_t shorter = size_min(line.len, other.len);
     size_t head = 0;
     while (head < shorter && line.ptr[head] == other.ptr[head]) head++;
     while (head > 0 && continues_character(line, head)) head--;

@@ -1,6 +1,6 @@
 #include "base/check_testing.h"
 #include "base/diff.h"
-#include "cli/diff_view.h"
+#include "cli/failure_view.h"
 
 enum { LONGEST_SAMPLE = 6 };
 

@@ -135,12 +135,9 @@ static void show_rerun(const FailureReport *report, Page *page, Arena *scratch,
 
 static void show_rule(Page *page, Arena *scratch, size_t number, size_t count) {
     Str label = str_format(scratch, " %zu of %zu ", number, count);
-    StrBuf rule = {.arena = scratch};
-    strbuf_add(&rule, S("──"));
-    strbuf_add(&rule, label);
-    for (size_t used = 2 + label.len; used < page->width && used < WIDEST_RULE; used++)
-        strbuf_add(&rule, S("─"));
-    page_add_lines(page, STYLE_DIM, strbuf_str(&rule), 0);
+    size_t width = size_min(page->width, WIDEST_RULE);
+    Str rest = str_repeat(scratch, S("─"), width - size_min(width, 2 + label.len));
+    page_add_lines(page, STYLE_DIM, str_format(scratch, "──%s%s", label.ptr, rest.ptr), 0);
 }
 
 void failure_report_show(const FailureReport *report, Page *page, Arena *scratch) {

@@ -2,8 +2,6 @@
 
 #include "base/display.h"
 #include "base/path.h"
-#include "cli/code_frame.h"
-#include "cli/diff_view.h"
 #include "os/text.h"
 
 enum { MOST_MESSAGE_LINES = 60, LONGEST_MESSAGE_LINE = 1000, MOST_STACK_FRAMES = 6 };

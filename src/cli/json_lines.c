@@ -21,8 +21,16 @@ static void write_extent(const Wire *wire, const TestNode *node) {
     if (node->row.line) json_write_number(wire->json, "rowLine", node->row.line);
 }
 
-static Wire wire_of(JsonWriter *json, Arena *scratch, const Str *cwd) {
+// Opens the line's object, which end_line closes.
+static Wire begin_line(StrBuf *out, Arena *scratch, const Str *cwd) {
+    JsonWriter *json = arena_copy(scratch, (JsonWriter){.out = out});
+    json_open_object(json, NULL);
     return (Wire){json, scratch, cwd, write_file, write_position, write_extent};
+}
+
+static void end_line(JsonWriter *json) {
+    json_close_object(json);
+    strbuf_add_byte(json->out, '\n');
 }
 
 static void write_problems(JsonWriter *json, Arena *scratch, Str cwd, Str path,
@@ -39,39 +47,30 @@ static void write_problems(JsonWriter *json, Arena *scratch, Str cwd, Str path,
 }
 
 void json_add_file(StrBuf *out, Arena *scratch, Str cwd, const TestFile *file) {
-    JsonWriter json = {.out = out};
-    json_open_object(&json, NULL);
-    json_write_string(&json, "file", path_relative(scratch, cwd, file->path));
-    json_write_string(&json, "framework", str_from(file->project->framework->name));
-    Wire wire = wire_of(&json, scratch, &cwd);
+    Wire wire = begin_line(out, scratch, &cwd);
+    json_write_string(wire.json, "file", path_relative(scratch, cwd, file->path));
+    json_write_string(wire.json, "framework", str_from(file->project->framework->name));
     wire_nodes(&wire, "tests", file->tests);
     if (file->problems.count > 0 || file->project->problems.count > 0) {
-        json_open_array(&json, "problems");
-        write_problems(&json, scratch, cwd, file->path, file->problems);
-        write_problems(&json, scratch, cwd, file->path, file->project->problems);
-        json_close_array(&json);
+        json_open_array(wire.json, "problems");
+        write_problems(wire.json, scratch, cwd, file->path, file->problems);
+        write_problems(wire.json, scratch, cwd, file->path, file->project->problems);
+        json_close_array(wire.json);
     }
-    json_close_object(&json);
-    strbuf_add_byte(out, '\n');
+    end_line(wire.json);
 }
 
 void json_add_event(StrBuf *out, Arena *scratch, Str cwd, const Event *event) {
     if (!wire_has_event(event)) return;
-    JsonWriter json = {.out = out};
-    Wire wire = wire_of(&json, scratch, &cwd);
-    json_open_object(&json, NULL);
+    Wire wire = begin_line(out, scratch, &cwd);
     wire_event_members(&wire, event);
-    json_close_object(&json);
-    strbuf_add_byte(out, '\n');
+    end_line(wire.json);
 }
 
 void json_add_coverage(StrBuf *out, Arena *scratch, Str cwd, Coverage coverage) {
-    JsonWriter json = {.out = out};
-    Wire wire = wire_of(&json, scratch, &cwd);
-    json_open_object(&json, NULL);
+    Wire wire = begin_line(out, scratch, &cwd);
     wire_coverage_members(&wire, coverage, true);
-    json_close_object(&json);
-    strbuf_add_byte(out, '\n');
+    end_line(wire.json);
 }
 
 void json_write_problems(JsonWriter *json, Arena *scratch, Str cwd, ErrorList problems) {

@@ -66,7 +66,6 @@ void json_print_files(Cli *cli, TestFileList files) {
     size_t count = (files.count + FILES_PER_PIECE - 1) / FILES_PER_PIECE;
     Listing listing = {cli, files, arena_new_array(cli->arena, Piece, count), count,
                        .lock = mutex_new()};
-    size_t cores = os_core_count();
-    os_run_workers(count < cores ? count : cores, work, &listing);
+    os_run_workers(size_min(count, os_core_count()), work, &listing);
     mutex_delete(listing.lock);
 }

@@ -17,12 +17,6 @@ static void add(Row *row, Style style, Str text) {
     row->room -= page_add_within(row->page, style, text, row->room);
 }
 
-static void add_repeated(Row *row, Style style, Str text, size_t count) {
-    StrBuf repeated = {.arena = row->scratch};
-    for (size_t i = 0; i < count; i++) strbuf_add(&repeated, text);
-    add(row, style, strbuf_str(&repeated));
-}
-
 static Str seconds(Arena *out, double milliseconds) {
     unsigned whole = (unsigned)(milliseconds / 1000);
     return whole < 60 ? str_format(out, "  %us", whole)
@@ -42,8 +36,8 @@ static void add_status(Row row, const Progress *progress) {
     if (has_bar) {
         size_t filled = total > 0 ? done * BAR_WIDTH / total : 0;
         bool has_failed = totals_verdict(&progress->totals) == STATUS_FAILED;
-        add_repeated(&row, has_failed ? STYLE_RED : STYLE_GREEN, S("━"), filled);
-        add_repeated(&row, STYLE_DIM, S("─"), BAR_WIDTH - filled);
+        add(&row, has_failed ? STYLE_RED : STYLE_GREEN, str_repeat(row.scratch, S("━"), filled));
+        add(&row, STYLE_DIM, str_repeat(row.scratch, S("─"), BAR_WIDTH - filled));
         add(&row, STYLE_PLAIN, S(" "));
     }
     add(&row, STYLE_BOLD, str_format(row.scratch, "%zu/%zu", done, total));
@@ -79,9 +73,8 @@ static void start_row(Page *page) {
 void progress_draw(Page *page, Arena *scratch, const Progress *progress, TerminalSize size) {
     // Lines that scrolled off the top could not be erased.
     if (size.rows < 3) return;
-    size_t most = size.rows / 2 - 1;
-    if (most > PROGRESS_MOST_TESTS) most = PROGRESS_MOST_TESTS;
-    size_t tests = progress->running_count < most ? progress->running_count : most;
+    size_t tests =
+        size_min(progress->running_count, size_min(size.rows / 2 - 1, PROGRESS_MOST_TESTS));
     Row row = {.page = page, .scratch = scratch, .room = size.columns - 1};
 
     start_row(page);

@@ -1,4 +1,4 @@
-#include "cli/report_file.h"
+#include "cli/commands.h"
 
 #include "base/path.h"
 #include "os/files.h"

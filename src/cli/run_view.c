@@ -62,14 +62,12 @@ struct RunView {
 RunView *run_view_new(Cli *cli, size_t tests, size_t files, const Rerun *rerun, bool is_verbose) {
     bool is_small = files == 1 ? tests <= SMALL_FILE_TESTS
                                : tests <= SMALL_RUN_TESTS && files <= SMALL_RUN_FILES;
-    RunView *view = arena_new(cli->arena, RunView);
-    *view = (RunView){.cli = cli,
-                      .arena = cli->arena,
-                      .shows_tests = is_verbose || is_small,
-                      .page = page_like(cli->arena, &cli->out.page),
-                      .progress = {.expected = tests},
-                      .failures = {.arena = cli->arena, .rerun = rerun}};
-    return view;
+    return arena_copy(cli->arena, (RunView){.cli = cli,
+                                            .arena = cli->arena,
+                                            .shows_tests = is_verbose || is_small,
+                                            .page = page_like(cli->arena, &cli->out.page),
+                                            .progress = {.expected = tests},
+                                            .failures = {.arena = cli->arena, .rerun = rerun}});
 }
 
 void run_view_delete(RunView *view) {
@@ -81,11 +79,10 @@ void run_view_delete(RunView *view) {
 static FileState *file_of(RunView *view, Str path) {
     FileState *file = map_get(&view->files, path);
     if (file) return file;
-    file = arena_new(view->arena, FileState);
+    file = map_add(view->arena, &view->files, path, sizeof(FileState));
     file->path = str_copy(view->arena, path);
     file->name = path.len > 0 ? path_relative(view->arena, view->cli->cwd, file->path) : S("");
     file->lines = page_like(view->arena, &view->page);
-    map_put(view->arena, &view->files, file->path, file);
     array_push(view->arena, &view->captures, &file->output);
     view->file_count += path.len > 0;
     return file;
@@ -110,11 +107,9 @@ static TestState *test_of(RunView *view, const Event *event) {
     Str key = str_concat(&view->scratch, event->project, event->id);
     TestState *test = map_get(&view->tests, key);
     if (!test) {
-        test = arena_new(view->arena, TestState);
-        key = str_copy(view->arena, key);
-        test->id = str_skip(key, event->project.len);
+        test = map_add(view->arena, &view->tests, key, sizeof(TestState));
+        test->id = str_copy(view->arena, event->id);
         test->file = file_of(view, event->path);
-        map_put(view->arena, &view->tests, key, test);
         array_push(view->arena, &view->captures, &test->output);
     }
     if (test->label.len == 0) test->label = str_copy(view->arena, label_of(&view->scratch, event));

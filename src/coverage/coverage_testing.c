@@ -14,12 +14,9 @@ ReadReport report_from_text(Arena *out, ReportReader read, Str text) {
 }
 
 FileCoverage file_from_lcov(Arena *out, TextVersion version, const char *record) {
-    StrBuf text = {.arena = out};
-    strbuf_format(&text, "SF:/a.js %s end_of_record", record);
-    for (size_t i = 0; i < text.len; i++) {
-        if (text.ptr[i] == ' ') text.ptr[i] = '\n';
-    }
-    FileCoverage file = report_from_text(out, lcov_read, strbuf_str(&text)).coverage.items[0];
+    Str words = str_format(out, "SF:/a.js %s end_of_record", record);
+    Str text = str_replace(out, words, S(" "), S("\n"));
+    FileCoverage file = report_from_text(out, lcov_read, text).coverage.items[0];
     file.version = version;
     return file;
 }

@@ -16,21 +16,18 @@ typedef struct {
     size_t size; // of the text so far
 } Record;
 
-static bool is_digit(char byte) {
-    return byte >= '0' && byte <= '9';
-}
-
 // Anything else, such as the `-` of a branch that was never reached, is 0.
 static uint32_t number_of(Str text) {
     uint64_t number = 0;
-    for (size_t i = 0; i < text.len && is_digit(text.ptr[i]) && number < UINT32_MAX; i++)
+    for (size_t i = 0; i < text.len && ascii_is_digit(text.ptr[i]) && number < UINT32_MAX; i++)
         number = number * 10 + (uint64_t)(text.ptr[i] - '0');
     return number < UINT32_MAX ? (uint32_t)number : UINT32_MAX;
 }
 
 static bool read_function(Record *record, Str fields) {
     CoveragePoint point = {.line = number_of(str_cut(&fields, ','))};
-    bool has_end_line = fields.len > 0 && is_digit(fields.ptr[0]) && str_contains(fields, S(","));
+    bool has_end_line =
+        fields.len > 0 && ascii_is_digit(fields.ptr[0]) && str_contains(fields, S(","));
     if (has_end_line) (void)str_cut(&fields, ',');
     point.name = fields;
     SameName *same_name = map_add(record->arena, &record->names, point.name, sizeof(SameName));
@@ -81,10 +78,6 @@ static bool add_unplaced(Record *record, PointKind kind) {
     return true;
 }
 
-static Error not_lcov(Str message) {
-    return (Error){.code = ERROR_SYNTAX, .message = message};
-}
-
 // `text` starts after the record's SF line, and is left after its end.
 static Error read_record(Record *record, Str *text, ReportSink sink) {
     while (text->len > 0) {
@@ -99,7 +92,8 @@ static Error read_record(Record *record, Str *text, ReportSink sink) {
         report_end_file(&record->file, sink);
         return (Error){0};
     }
-    return not_lcov(S("it is cut short: an LCOV record has no end_of_record"));
+    return (Error){.code = ERROR_SYNTAX,
+                   .message = S("it is cut short: an LCOV record has no end_of_record")};
 }
 
 Error lcov_read(Arena *out, Str text, ReportSink sink) {
@@ -113,7 +107,7 @@ Error lcov_read(Arena *out, Str text, ReportSink sink) {
             Record record = {.arena = &scratch, .file.path = str_skip(line, 3)};
             error = read_record(&record, &text, sink);
         } else if (str_trim(line).len > 0 && line.ptr[0] != '#' && !str_contains(line, S(":"))) {
-            error = not_lcov(S("it is not LCOV"));
+            error = (Error){.code = ERROR_SYNTAX, .message = S("it is not LCOV")};
         }
     }
     return error;

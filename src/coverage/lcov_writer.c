@@ -6,10 +6,8 @@
 // Readers find a function by its name, so no two may share one.
 static Str unique_name(Arena *scratch, Map *taken, const CoveragePoint *function, size_t index) {
     StrBuf name = {.arena = scratch};
-    display_add(&name, function->name.len > 0 ? function->name : S("(anonymous)"));
-    for (size_t i = 0; i < name.len; i++) {
-        if (name.ptr[i] == ',') name.ptr[i] = '_';
-    }
+    Str own = function->name.len > 0 ? function->name : S("(anonymous)");
+    display_add(&name, str_replace(scratch, own, S(","), S("_")));
     while (map_get(taken, strbuf_str(&name))) strbuf_format(&name, "_%zu", index);
     map_add_key(scratch, taken, strbuf_str(&name));
     return strbuf_str(&name);

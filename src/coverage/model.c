@@ -1,7 +1,5 @@
 #include "coverage/model.h"
 
-#include <stdlib.h>
-
 TextVersion text_version(Str text) {
     uint64_t version = str_ends_with(text, S("\n")) ? 2 : 1;
     while (text.len > 0) {
@@ -40,14 +38,8 @@ double share_percent(Share share) {
     return (double)hundredths / 100;
 }
 
-static int compare_files(const void *a, const void *b) {
-    return str_compare(((const FileCoverage *)a)->path, ((const FileCoverage *)b)->path);
-}
-
 const FileCoverage *coverage_find(Coverage coverage, Str path) {
-    if (coverage.count == 0) return NULL;
-    return bsearch(&(FileCoverage){.path = path}, coverage.items, coverage.count,
-                   sizeof(FileCoverage), compare_files);
+    return array_search(coverage, &path, str_compare_keys);
 }
 
 int point_compare(const CoveragePoint *a, const CoveragePoint *b) {

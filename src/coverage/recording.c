@@ -41,7 +41,7 @@ struct Recording {
     Array(Part *) parts;
     Map last_parts; // by test path
     Map summed;     // test paths
-    Array(Unloaded *) unloaded;
+    Map unloaded;   // by the bytes of the tool
     Merger merger;
     ErrorList problems;
 };
@@ -122,16 +122,6 @@ typedef struct {
     Trace trace;
 } Reading;
 
-static Unloaded *unloaded_of(Recording *recording, ToolId tool) {
-    for (size_t i = 0; i < recording->unloaded.count; i++) {
-        if (recording->unloaded.items[i]->tool == tool) return recording->unloaded.items[i];
-    }
-    Unloaded *unloaded = arena_new(&recording->arena, Unloaded);
-    *unloaded = (Unloaded){tool, {.arena = &recording->arena}};
-    array_push(&recording->arena, &recording->unloaded, unloaded);
-    return unloaded;
-}
-
 static void on_file(void *context, FileCoverage *file) {
     Reading *reading = context;
     Recording *recording = reading->recording;
@@ -147,17 +137,20 @@ static void on_file(void *context, FileCoverage *file) {
         return;
     }
     merger_add(&recording->merger, report->tool, recording->report_count, file);
-    Unloaded *unloaded = unloaded_of(recording, report->tool);
+    Str key = {(const char *)&report->tool, sizeof(ToolId)};
+    Unloaded *unloaded = map_add(&recording->arena, &recording->unloaded, key, sizeof(Unloaded));
+    unloaded->tool = report->tool;
+    unloaded->counts.arena = &recording->arena;
     if (file_coverage_totals(file).of[POINT_LINE].covered == 0)
         encode_counts(&unloaded->counts, report->tool, file);
 }
 
 static void add_part(Recording *recording, Reading *reading, bool is_damaged) {
     Arena *arena = &recording->arena;
-    Part *part = arena_new(arena, Part);
-    *part = (Part){recording->report_count, reading->trace,
-                   str_copy(arena, strbuf_str(&reading->counts)), is_damaged,
-                   map_get(&recording->last_parts, reading->report->test_path)};
+    Part *part =
+        arena_copy(arena, (Part){recording->report_count, reading->trace,
+                                 str_copy(arena, strbuf_str(&reading->counts)), is_damaged,
+                                 map_get(&recording->last_parts, reading->report->test_path)});
     part->trace.test_path = str_copy(arena, reading->report->test_path);
     part->trace.test_version = source_at(recording, part->trace.test_path)->version;
     map_put(arena, &recording->last_parts, part->trace.test_path, part);
@@ -186,10 +179,9 @@ static TracedSource helper_at(Recording *recording, Str path) {
     TracedSource *helper = map_get(&recording->helpers, path);
     if (helper) return *helper;
     TextVersion version = present_version(recording->store.host, path);
-    helper = arena_new(&recording->arena, TracedSource);
+    helper = map_add(&recording->arena, &recording->helpers, path, sizeof(TracedSource));
     *helper = (TracedSource){str_copy(&recording->arena, path),
                              is_untouched(recording, path) ? version : VERSION_UNKNOWN, true};
-    map_put(&recording->arena, &recording->helpers, helper->path, helper);
     return *helper;
 }
 
@@ -214,14 +206,10 @@ void recording_add_needs(Recording *recording, Str test_path, StrList paths) {
     }
 }
 
-static int compare_sources(const void *a, const void *b) {
-    return str_compare(((const TracedSource *)a)->path, ((const TracedSource *)b)->path);
-}
-
 static void merge_duplicates(Trace *trace) {
     TracedSource *sources = trace->sources.items;
     if (trace->sources.count < 2) return;
-    qsort(sources, trace->sources.count, sizeof(TracedSource), compare_sources);
+    array_sort(trace->sources, str_compare_keys);
     size_t last = 0;
     for (size_t i = 1; i < trace->sources.count; i++) {
         if (!str_eq(sources[last].path, sources[i].path)) sources[++last] = sources[i];
@@ -245,7 +233,7 @@ static bool save_parts(Recording *recording, Arena *scratch, const Part *part, b
         array_append(scratch, &trace.sources, part->trace.sources);
     }
     merge_duplicates(&trace);
-    coverage_store_save(&recording->store, &trace, strbuf_str(&counts));
+    coverage_store_save(&recording->store, &trace, 0, strbuf_str(&counts));
     return true;
 }
 
@@ -259,10 +247,11 @@ void recording_save(Recording *recording, const Map *partial, const Map *failed)
             has_saved |= save_parts(recording, &scratch, part, !map_get(failed, path));
     }
     if (!has_saved) return;
-    for (size_t i = 0; i < recording->unloaded.count; i++) {
-        const Unloaded *unloaded = recording->unloaded.items[i];
-        coverage_store_save_unloaded(&recording->store, unloaded->tool,
-                                     strbuf_str(&unloaded->counts));
+    StrList tools = map_keys(&scratch, &recording->unloaded);
+    for (size_t i = 0; i < tools.count; i++) {
+        const Unloaded *unloaded = map_get(&recording->unloaded, tools.items[i]);
+        coverage_store_save(&recording->store, &(Trace){0}, unloaded->tool,
+                            strbuf_str(&unloaded->counts));
     }
     coverage_store_sweep(&recording->store, files_now());
 }

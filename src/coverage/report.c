@@ -1,7 +1,5 @@
 #include "coverage/report.h"
 
-#include <stdlib.h>
-
 bool report_add_point(Arena *out, FileCoverage *file, PointKind kind, CoveragePoint point) {
     PointList *points = &file->points[kind];
     if (points->count == MOST_POINTS_IN_A_FILE) return false;
@@ -16,8 +14,7 @@ static int compare_points(const void *a, const void *b) {
 }
 
 static void sort_and_number(PointList *points, PointKind kind) {
-    if (points->count > 1)
-        qsort(points->items, points->count, sizeof(CoveragePoint), compare_points);
+    array_sort(*points, compare_points);
     size_t kept = 0;
     for (size_t i = 0; i < points->count; i++) {
         CoveragePoint point = points->items[i];

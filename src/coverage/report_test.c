@@ -55,26 +55,23 @@ UNIT_TEST(writes_lcov_that_names_cannot_break) {
                "BRDA:1,0,0,1\nBRDA:1,0,1,0\nBRDA:2,1,0,0\nBRF:3\nBRH:1\nend_of_record\n");
 }
 
+static ErrorCode error_of(Arena *arena, ReportReader read, Str text) {
+    return report_from_text(arena, read, text).error.code;
+}
+
 UNIT_TEST(refuses_what_is_no_report) {
     static const char *const not_istanbul[] = {"", "[]", "{\"a\":1}", "{}x", "{]", "{\"a\"}"};
     for (size_t i = 0; i < COUNT_OF(not_istanbul); i++)
-        assert_int_equal(
-            report_from_text(*state, istanbul_read, str_from(not_istanbul[i])).error.code,
-            ERROR_SYNTAX);
-    assert_int_equal(report_from_text(*state, lcov_read, S("<html>")).error.code, ERROR_SYNTAX);
-    assert_int_equal(report_from_text(*state, lcov_read, S("SF:a\nSF:b\nend_of_record")).error.code,
-                     ERROR_SYNTAX);
-    assert_int_equal(
-        report_from_text(*state, lcov_read, S("SF:a\nFNF:999999\nend_of_record")).error.code,
-        ERROR_TOO_LARGE);
+        assert_int_equal(error_of(*state, istanbul_read, str_from(not_istanbul[i])), ERROR_SYNTAX);
+    assert_int_equal(error_of(*state, lcov_read, S("<html>")), ERROR_SYNTAX);
+    assert_int_equal(error_of(*state, lcov_read, S("SF:a\nSF:b\nend_of_record")), ERROR_SYNTAX);
+    assert_int_equal(error_of(*state, lcov_read, S("SF:a\nFNF:999999\nend_of_record")),
+                     ERROR_TOO_LARGE);
 }
 
 UNIT_TEST(never_takes_a_cut_report_for_whole) {
     for (size_t length = 0; length < strlen(ISTANBUL); length++)
-        assert_int_equal(
-            report_from_text(*state, istanbul_read, (Str){ISTANBUL, length}).error.code,
-            ERROR_SYNTAX);
+        assert_int_equal(error_of(*state, istanbul_read, (Str){ISTANBUL, length}), ERROR_SYNTAX);
     for (size_t length = strlen("TN:\r\nS"); length < strlen(LCOV) - 1; length++)
-        assert_int_equal(report_from_text(*state, lcov_read, (Str){LCOV, length}).error.code,
-                         ERROR_SYNTAX);
+        assert_int_equal(error_of(*state, lcov_read, (Str){LCOV, length}), ERROR_SYNTAX);
 }

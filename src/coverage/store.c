@@ -94,10 +94,11 @@ static void write_entry(Arena *scratch, Str path, Str bytes) {
     if (sealed.len > LARGEST_ENTRY || !cache_write(path, sealed)) file_remove(path);
 }
 
-static void save(const CoverageStore *store, uint64_t key, const Trace *trace, Str counts) {
+void coverage_store_save(const CoverageStore *store, const Trace *trace, uint64_t tool,
+                         Str counts) {
     if (store->folder.len == 0) return;
     ScopedArena scratch = {0};
-    Str name = name_of(&scratch, key);
+    Str name = name_of(&scratch, trace->test_path.len > 0 ? str_hash(trace->test_path) : tool);
     StrBuf bytes = {.arena = &scratch};
     encode_trace(&bytes, trace);
     if (trace->test_path.len > 0)
@@ -105,14 +106,6 @@ static void save(const CoverageStore *store, uint64_t key, const Trace *trace, S
     pack_number(&bytes, (uint64_t)files_now());
     strbuf_add(&bytes, counts);
     write_entry(&scratch, path_of(&scratch, store, "counts", name), strbuf_str(&bytes));
-}
-
-void coverage_store_save(const CoverageStore *store, const Trace *trace, Str counts) {
-    save(store, str_hash(trace->test_path), trace, counts);
-}
-
-void coverage_store_save_unloaded(const CoverageStore *store, uint64_t tool, Str counts) {
-    save(store, tool, &(Trace){0}, counts);
 }
 
 void coverage_store_save_text(const CoverageStore *store, Str text) {

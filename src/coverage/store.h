@@ -53,10 +53,9 @@ StrList coverage_store_names(Arena *out, const CoverageStore *store);
 // Differs after a contribution was saved or removed, by whatever process.
 int64_t coverage_store_revision(const CoverageStore *store);
 
-// Replaces the contribution of the trace's test file.
-void coverage_store_save(const CoverageStore *store, const Trace *trace, Str counts);
-// Replaces the sources that a tool lists although no test loaded them.
-void coverage_store_save_unloaded(const CoverageStore *store, uint64_t tool, Str counts);
+// Replaces the contribution of the trace's test file. With an empty trace, it replaces the sources
+// that `tool` lists although no test loaded them.
+void coverage_store_save(const CoverageStore *store, const Trace *trace, uint64_t tool, Str counts);
 void coverage_store_save_text(const CoverageStore *store, Str text);
 // Drops the contributions of deleted test files and texts that nothing needs, and keeps the cache
 // within its limit.

@@ -30,9 +30,7 @@ void define_method(Eval *eval, Scope *scope, Object *target, const Node *method,
 static void define_fields(Eval *eval, Object *class_object, Value self, bool statics) {
     const Closure *closure = class_object->closure;
     Scope *scope = scope_new(eval, closure->scope);
-    Call *call = arena_new(eval->arena, Call);
-    *call = (Call){.callee = class_object, .self = self};
-    scope->call = call;
+    scope->call = arena_copy(eval->arena, (Call){.callee = class_object, .self = self});
     Source *source = eval->source;
     eval->source = scope->module->source;
     for (const Node *member = members_of(closure->node); member; member = member->next) {

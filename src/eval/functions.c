@@ -8,9 +8,9 @@ Value closure_new(Eval *eval, Scope *scope, const Node *node, Str name) {
         scope = scope_new(eval, scope);
         properties_define(eval, &scope->variables, own_name->text, value_object(function));
     }
-    function->closure = arena_new(eval->arena, Closure);
-    *function->closure =
-        (Closure){.node = node, .scope = scope, .name = own_name ? own_name->text : name};
+    function->closure = arena_copy(
+        eval->arena,
+        (Closure){.node = node, .scope = scope, .name = own_name ? own_name->text : name});
     return value_object(function);
 }
 
@@ -88,8 +88,7 @@ Value closure_call(Eval *eval, const Call *call) {
     const Node *node = closure->node;
     Scope *scope = scope_new(eval, closure->scope);
     scope->holds_vars = true;
-    if (node->kind != NODE_ARROW)
-        scope->call = memcpy(arena_new(eval->arena, Call), call, sizeof *call);
+    if (node->kind != NODE_ARROW) scope->call = arena_copy(eval->arena, *call);
 
     Activation activation = {.is_statement = call->is_statement};
     if (node->flags & FLAG_STAR) activation.yields = object_new(eval, OBJECT_ARRAY);

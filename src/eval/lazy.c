@@ -3,8 +3,8 @@
 #include "eval/interpreter.h"
 
 Value lazy_new(Eval *eval, LazyKind kind, Value base, Str key) {
-    Lazy *lazy = arena_new(eval->arena, Lazy);
-    *lazy = (Lazy){kind, .base = base, .key = key, .source = eval->source, .node = eval->node};
+    Lazy *lazy = arena_copy(eval->arena, (Lazy){kind, .base = base, .key = key,
+                                                .source = eval->source, .node = eval->node});
     lazy->root = kind == LAZY_IMPORT ? lazy : base.lazy->root;
     return (Value){.kind = VALUE_LAZY, .lazy = lazy};
 }
@@ -108,7 +108,7 @@ bool defer_call(Eval *eval, Value function, const Call *call, Value *result) {
         run_callback(eval, argument, false);
     }
     *result = lazy_new(eval, LAZY_CALL, function, S(""));
-    result->lazy->call = memcpy(arena_new(eval->arena, Call), call, sizeof *call);
+    result->lazy->call = arena_copy(eval->arena, *call);
     if (!call->is_statement) return true;
     Lazy *maker = maker_of(function.lazy);
     Lazy *root = function.lazy->root;

@@ -5,12 +5,7 @@
 #include "base/utf8.h"
 
 Value evaluate_number(Eval *eval, const Node *node) {
-    Str digits = node->text;
-    if (str_contains(digits, S("_"))) {
-        StrBuf plain = {.arena = eval->arena};
-        while (digits.len) strbuf_add(&plain, str_cut(&digits, '_'));
-        digits = strbuf_str(&plain);
-    }
+    Str digits = str_replace(eval->arena, node->text, S("_"), S(""));
     if (!str_ends_with(digits, S("n"))) return value_number(number_from_text(digits));
     digits.len--;
     if (digits.len > 1 && digits.ptr[0] == '0') {

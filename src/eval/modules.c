@@ -48,8 +48,8 @@ static void run_module(Eval *eval, Module *module) {
 static Module *load_module(Eval *eval, Source *source) {
     Module *module = map_get(&eval->modules, source->path);
     if (module) return module;
-    module = arena_new(eval->arena, Module);
-    *module = (Module){.source = source, .record = object_new(eval, OBJECT_PLAIN)};
+    module = arena_copy(eval->arena,
+                        (Module){.source = source, .record = object_new(eval, OBJECT_PLAIN)});
     map_put(eval->arena, &eval->modules, source->path, module);
     array_push(eval->arena, &eval->module_list, module);
     Value exports = source->json ? value_from_json(eval, source->json) : eval_new_object(eval);
@@ -295,8 +295,7 @@ static Value call_resolve(Eval *eval, const Call *call) {
 Value require_new(Eval *eval, Str path) {
     static const Native require = {.name = "require", .call = call_require};
     static const Native resolver = {.name = "resolve", .call = call_resolve};
-    Str *from = arena_new(eval->arena, Str);
-    *from = path;
+    Str *from = arena_copy(eval->arena, path);
     Value function = native_new(eval, &require, from);
     object_define(eval, function.object, S("resolve"), native_new(eval, &resolver, from), 0);
     return function;

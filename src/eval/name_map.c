@@ -41,12 +41,6 @@ NameMatch name_map_find(NameMapKind kind, const Json *map, Str name) {
 }
 
 Str name_match_expand(Arena *out, NameMatch match, Str text) {
-    if (!match.star.ptr && !match.rest.len) return text;
-    StrBuf expanded = {.arena = out};
-    for (size_t i = 0; i < text.len; i++) {
-        bool is_star = text.ptr[i] == '*' && match.star.ptr;
-        strbuf_add(&expanded, is_star ? match.star : str_slice(text, i, i + 1));
-    }
-    strbuf_add(&expanded, match.rest);
-    return strbuf_str(&expanded);
+    if (match.star.ptr) text = str_replace(out, text, S("*"), match.star);
+    return match.rest.len ? str_concat(out, text, match.rest) : text;
 }

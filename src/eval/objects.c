@@ -3,8 +3,6 @@
 
 #include "base/utf8.h"
 
-#include <stdlib.h>
-
 Object *object_new(Eval *eval, ObjectKind kind) {
     Object *object = arena_new(eval->arena, Object);
     object->kind = kind;
@@ -29,9 +27,7 @@ void object_define(Eval *eval, Object *object, Str key, Value value, uint32_t fl
 }
 
 Value unknown_new(Eval *eval, Unknown unknown) {
-    Unknown *copy = arena_new(eval->arena, Unknown);
-    *copy = unknown;
-    return (Value){.kind = VALUE_UNKNOWN, .unknown = copy};
+    return (Value){.kind = VALUE_UNKNOWN, .unknown = arena_copy(eval->arena, unknown)};
 }
 
 Value eval_unknown(Eval *eval) {
@@ -81,9 +77,8 @@ bool key_text(Eval *eval, Value key, Str *text) {
 }
 
 static Value array_item(Eval *eval, const Object *array, size_t index) {
-    if (!array->is_inexact)
-        return index < array->items.count ? array->items.items[index] : value_undefined();
-    return eval_unknown(eval);
+    if (array->is_inexact) return eval_unknown(eval);
+    return index < array->items.count ? array->items.items[index] : value_undefined();
 }
 
 static Value read_property(Eval *eval, const Property *property, Value self) {
@@ -261,7 +256,7 @@ ValueList eval_keys(Eval *eval, Value value) {
             array_push(eval->arena, &keys, value_string(str_format(eval->arena, "%zu", i)));
         }
         add_own_keys(eval, &keys, object, true);
-        if (keys.count > 1) qsort(keys.items, keys.count, sizeof(Value), compare_indexes);
+        array_sort(keys, compare_indexes);
         add_own_keys(eval, &keys, object, false);
         if (object->kind == OBJECT_PLAIN && object->data) add_star_keys(eval, &keys, object->data);
         is_open = object->is_open || object->is_inexact || object->kind == OBJECT_NATIVE ||

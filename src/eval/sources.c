@@ -28,8 +28,7 @@ void sources_trim(Sources *sources) {
 }
 
 Source *source_from_text(Sources *sources, Arena *out, Str path, Str text) {
-    Source *source = arena_new(out, Source);
-    *source = (Source){.path = str_copy(out, path), .text = text};
+    Source *source = arena_copy(out, (Source){.path = str_copy(out, path), .text = text});
     if (str_starts_with(path_extension(path), S(".json"))) {
         JsonResult parsed = json_parse(out, source->text, JSON_WITH_COMMENTS);
         source->json = parsed.root;
@@ -45,8 +44,7 @@ Source *source_from_text(Sources *sources, Arena *out, Str path, Str text) {
 Source *source_read(Sources *sources, Arena *out, Str path) {
     FileResult file = host_read_text(sources->host, out, path);
     if (!file.error.code) return source_from_text(sources, out, path, file.text);
-    Source *source = arena_new(out, Source);
-    *source = (Source){.path = str_copy(out, path), .error = file.error};
+    Source *source = arena_copy(out, (Source){.path = str_copy(out, path), .error = file.error});
     source->error.where.path = source->path;
     return source;
 }

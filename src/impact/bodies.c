@@ -1,7 +1,7 @@
 #include "impact/bodies.h"
 
 #include "impact/references.h"
-#include "syntax/early_errors.h"
+#include "syntax/document.h"
 
 typedef struct {
     Document *document;

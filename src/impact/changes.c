@@ -107,9 +107,9 @@ ChangeList changes_new(Disk *disk, StrList paths) {
         for (size_t j = 0; j < files.count; j++) {
             Entry *file = files.items[j];
             if (file->change) continue;
-            file->change = arena_new(disk->arena, Change);
-            *file->change =
-                (Change){file, paths.items[i], .is_fixture = path_is_fixture(disk, file->path)};
+            file->change =
+                arena_copy(disk->arena, (Change){file, paths.items[i],
+                                                 .is_fixture = path_is_fixture(disk, file->path)});
             file->change->purpose = purpose_of(disk, file->change);
             array_push(disk->arena, &changes, file->change);
         }

@@ -68,9 +68,6 @@ void shared_files_link(Decision *decision, const LoadContext *context, FileSetLi
 // doubts.c: picks the tests that no chain of imports leads from, but that cannot be ruled out.
 void doubts_pick(Decision *decision);
 
-// incomplete.c: `change` is any change to code or data.
-void incomplete_pick(Decision *decision, const Change *change);
-
 // traces.c
 
 // Gives the subjects their traces.

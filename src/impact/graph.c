@@ -39,8 +39,8 @@ Layer *graph_layer(Graph *graph, const Loading *loading) {
 }
 
 static Vertex *new_vertex(Graph *graph, Layer *layer, VertexKind kind, Entry *entry) {
-    Vertex *vertex = arena_new(arena_of(graph), Vertex);
-    *vertex = (Vertex){kind, entry, layer, .references = &no_references};
+    Vertex *vertex =
+        arena_copy(arena_of(graph), (Vertex){kind, entry, layer, .references = &no_references});
     array_push(arena_of(graph), &graph->vertices, vertex);
     return vertex;
 }
@@ -93,25 +93,21 @@ static StrList copy_strings(Arena *out, StrList strings, bool keeps_all) {
 // Gives NULL if the file cannot be read. All strings are kept only if the module works with files.
 static References *read_references(Graph *graph, Arena *arena, const Entry *file,
                                    bool keeps_strings) {
-    const Host *host = disk_of(graph)->host;
     ScopedArena scratch = {0};
-    FileResult read = host_read_text(host, &scratch, file->path);
-    References *kept = NULL;
-    if (!read.error.code) {
-        // Of files without an extension, only scripts and configs name others.
-        bool is_other = !keeps_strings && !path_extension(file->name).len &&
-                        !str_starts_with(read.text, S("#!"));
-        References found = references_scan(&scratch, file->path, is_other ? S("") : read.text);
-        kept = arena_new(arena, References);
-        *kept = found;
-        kept->list = no_references.list;
-        for (size_t i = 0; i < found.list.count; i++) {
-            Reference one = found.list.items[i];
-            array_push(arena, &kept->list, (Reference){one.kind, str_copy(arena, one.text)});
-        }
-        keeps_strings |= found.reads_files || found.starts_processes || found.starts_workers;
-        kept->strings = copy_strings(arena, found.strings, keeps_strings);
+    FileResult read = host_read_text(disk_of(graph)->host, &scratch, file->path);
+    if (read.error.code) return NULL;
+    // Of files without an extension, only scripts and configs name others.
+    bool is_other =
+        !keeps_strings && !path_extension(file->name).len && !str_starts_with(read.text, S("#!"));
+    References found = references_scan(&scratch, file->path, is_other ? S("") : read.text);
+    References *kept = arena_copy(arena, found);
+    kept->list = no_references.list;
+    for (size_t i = 0; i < found.list.count; i++) {
+        Reference one = found.list.items[i];
+        array_push(arena, &kept->list, (Reference){one.kind, str_copy(arena, one.text)});
     }
+    keeps_strings |= found.reads_files || found.starts_processes || found.starts_workers;
+    kept->strings = copy_strings(arena, found.strings, keeps_strings);
     return kept;
 }
 

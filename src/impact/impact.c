@@ -180,7 +180,7 @@ static void note_loaded_files(const Graph *graph) {
     }
 }
 
-// Builds the graph, and gives an empty pick for each file.
+// Builds the graph, and gives an empty pick for each file. The caller frees the packages' `ignore`.
 static Affected *open_decision(Decision *decision, Arena *arena, ImpactQuery query) {
     *decision =
         (Decision){arena, query, .disk = {arena, query.host, workspace_root(query.workspace), {0}}};
@@ -194,14 +194,9 @@ static Affected *open_decision(Decision *decision, Arena *arena, ImpactQuery que
     return picks;
 }
 
-static void close_decision(Decision *decision) {
-    git_ignore_free(&decision->graph.packages.ignore);
-    arena_free(decision->arena);
-}
-
 Impact impact_of(Arena *out, ImpactQuery query) {
     if (!query.changed.count) return (Impact){0};
-    Arena arena = {0};
+    ScopedArena arena = {0};
     Decision decision;
     Affected *picks = open_decision(&decision, &arena, query);
     if (query.memory) note_loaded_files(&decision.graph);
@@ -212,7 +207,7 @@ Impact impact_of(Arena *out, ImpactQuery query) {
     pick_callers(&decision);
     doubts_pick(&decision);
     Impact impact = conclude(out, &decision, picks);
-    close_decision(&decision);
+    git_ignore_free(&decision.graph.packages.ignore);
     return impact;
 }
 
@@ -234,7 +229,7 @@ static void add_needs(Decision *decision, Arena *out, const Subject *subject, St
 
 void impact_list_needs(ImpactQuery query,
                        void (*take)(void *context, Str test_path, StrList paths)) {
-    Arena arena = {0};
+    ScopedArena arena = {0};
     ScopedArena scratch = {0};
     Decision decision;
     (void)open_decision(&decision, &arena, query);
@@ -244,5 +239,5 @@ void impact_list_needs(ImpactQuery query,
         for (; subject->file == file; subject++) add_needs(&decision, &scratch, subject, &paths);
         take(query.context, file->path, paths);
     }
-    close_decision(&decision);
+    git_ignore_free(&decision.graph.packages.ignore);
 }

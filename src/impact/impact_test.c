@@ -21,9 +21,8 @@ static Impact impact_for(void **state, const char *paths) {
     TestFileList found = index_scan(index, (StrList){&S("/w"), 1, 1}).files;
     ImpactQuery query = {host, .workspace = fixture->workspace};
     for (size_t i = 0; i < found.count; i++) {
-        TestFile *file = arena_new(arena, TestFile);
-        *file =
-            (TestFile){str_copy(arena, found.items[i]->path), .project = found.items[i]->project};
+        TestFile *file = arena_copy(arena, (TestFile){str_copy(arena, found.items[i]->path),
+                                                      .project = found.items[i]->project});
         array_push(arena, &query.files, file);
     }
     index_delete(index);

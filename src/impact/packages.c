@@ -86,10 +86,7 @@ static TypeConfig *read_type_config(Packages *packages, Entry *folder) {
             add_referenced_maps(packages, &config, disk_follow(disk, file));
         }
     }
-    if (!config.files.count) return NULL;
-    TypeConfig *kept = arena_new(disk->arena, TypeConfig);
-    *kept = config;
-    return kept;
+    return config.files.count ? arena_copy(disk->arena, config) : NULL;
 }
 
 const TypeConfig *packages_type_config(Packages *packages, Entry *folder) {

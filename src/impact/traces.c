@@ -7,8 +7,6 @@
 #include "os/files.h"
 #include "os/text.h"
 
-#include <stdlib.h>
-
 // Comparing more changed files than this takes longer than running the tests.
 enum { MOST_NARROWED_CHANGES = 64 };
 
@@ -62,7 +60,7 @@ void traces_load(Decision *decision) {
         Trace trace;
         if (!coverage_store_trace(arena, decision->query.store, subject->file->path, &trace))
             continue;
-        subject->trace = memcpy(arena_new(arena, Trace), &trace, sizeof trace);
+        subject->trace = arena_copy(arena, trace);
         for (size_t j = 0; j < trace.sources.count; j++) {
             Entry *file = disk_find(&decision->disk, NULL, trace.sources.items[j].path);
             if (!file || file->is_installed || entry_is_folder(file)) continue;
@@ -73,14 +71,8 @@ void traces_load(Decision *decision) {
     }
 }
 
-static int compare_with_source(const void *path, const void *source) {
-    return str_compare(*(const Str *)path, ((const TracedSource *)source)->path);
-}
-
 static const TracedSource *traced_source(const Trace *trace, Str path) {
-    if (!trace || !trace->sources.count) return NULL;
-    return bsearch(&path, trace->sources.items, trace->sources.count, sizeof(TracedSource),
-                   compare_with_source);
+    return trace ? array_search(trace->sources, &path, str_compare_keys) : NULL;
 }
 
 // Without `text_before`, each trace is compared later with the text that it measured.

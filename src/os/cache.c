@@ -96,8 +96,7 @@ static uint64_t limit_of(Arena *scratch, const Host *host) {
 
 static void remove_surplus(Contents *contents, uint64_t limit) {
     uv_fs_t request;
-    if (contents->files.count > 0)
-        qsort(contents->files.items, contents->files.count, sizeof(StoredFile), compare_use);
+    array_sort(contents->files, compare_use);
     uint64_t total = 0;
     for (size_t i = 0; i < contents->files.count; i++) {
         if (!contents->files.items[i].store->is_evicted) total += contents->files.items[i].size;

@@ -1,10 +1,16 @@
-// For libuv's blocking file calls: finish(&request, uv_fs_stat(NULL, &request, name, NULL)).
+// Helpers for libuv.
 #pragma once
 
 #include "os/platform.h"
 
 #include <uv.h>
 
+// For uv_close, when the handle is a block of the heap or starts one.
+static inline void free_handle(uv_handle_t *handle) {
+    free(handle);
+}
+
+// For blocking file calls: finish(&request, uv_fs_stat(NULL, &request, name, NULL)).
 static inline int finish(uv_fs_t *request, int result) {
     uv_fs_req_cleanup(request);
     return result;

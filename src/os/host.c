@@ -5,8 +5,6 @@
 #include "os/files.h"
 #include "os/fs_request.h"
 
-#include <stdlib.h>
-
 Error host_read_error(Arena *out, ErrorCode code, Str path, const char *reason) {
     return (Error){code, str_format(out, "cannot read %.*s: %s", STR_ARG(path), reason),
                    (Location){.path = str_copy(out, path)}};
@@ -109,10 +107,6 @@ static FolderEntry describe_entry(Arena *out, Str folder, uv_dirent_t found) {
     return entry;
 }
 
-static int compare_entries(const void *a, const void *b) {
-    return str_compare(((const FolderEntry *)a)->name, ((const FolderEntry *)b)->name);
-}
-
 static FolderResult read_folder(const Host *host, Arena *out, Str path) {
     (void)host;
     SystemPath buffer;
@@ -126,12 +120,12 @@ static FolderResult read_folder(const Host *host, Arena *out, Str path) {
         bool is_sorted = true; // libuv sorts on some systems only
         for (uv_dirent_t found; uv_fs_scandir_next(&request, &found) == 0;) {
             FolderEntry entry = describe_entry(out, path, found);
-            if (folder.entries.count && compare_entries(&array_last(&folder.entries), &entry) > 0)
+            if (folder.entries.count &&
+                str_compare(array_last(&folder.entries).name, entry.name) > 0)
                 is_sorted = false;
             array_push(out, &folder.entries, entry);
         }
-        if (!is_sorted)
-            qsort(folder.entries.items, folder.entries.count, sizeof(FolderEntry), compare_entries);
+        if (!is_sorted) array_sort(folder.entries, str_compare_keys);
     }
     uv_fs_req_cleanup(&request);
     return folder;

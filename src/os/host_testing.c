@@ -88,8 +88,7 @@ static Str variable(const Host *host, Arena *out, Str name) {
 static Entry *add_entry(Arena *out, MemoryHost *memory, Str path) {
     Entry *entry = map_get(&memory->entries, path);
     if (entry) return entry;
-    entry = arena_new(out, Entry);
-    *entry = (Entry){.path = path, .kind = FILE_FOLDER};
+    entry = arena_copy(out, (Entry){.path = path, .kind = FILE_FOLDER});
     map_put(out, &memory->entries, path, entry);
     if (path_is_root(path) || !path_is_absolute(path)) return entry;
     Entry *folder = add_entry(out, memory, path_parent(path));

@@ -1,5 +1,6 @@
 #include "os/keys.h"
 
+#include "os/fs_request.h"
 #include "os/terminal.h"
 
 #include <stdlib.h>
@@ -23,14 +24,10 @@ static void lend_buffer(uv_handle_t *handle, size_t size, uv_buf_t *buffer) {
     *buffer = uv_buf_init(keys->buffer, sizeof(keys->buffer));
 }
 
-static void on_closed(uv_handle_t *handle) {
-    free(handle);
-}
-
 static void close_input(Keys *keys) {
     if (!keys->input) return;
     if (keys->are_typed) (void)uv_tty_set_mode(&keys->input->tty, UV_TTY_MODE_NORMAL);
-    uv_close(&keys->input->handle, on_closed);
+    uv_close(&keys->input->handle, free_handle);
     keys->input = NULL;
 }
 
@@ -94,5 +91,5 @@ bool keys_are_typed(const Keys *keys) {
 
 void keys_close(Keys *keys) {
     close_input(keys);
-    uv_close((uv_handle_t *)&keys->background, on_closed);
+    uv_close((uv_handle_t *)&keys->background, free_handle);
 }

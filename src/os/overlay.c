@@ -17,10 +17,6 @@ typedef struct {
     char text[];
 } Buffer;
 
-static const Overlay *overlay_of(const Host *host) {
-    return (const Overlay *)host;
-}
-
 static bool covers(const Overlay *overlay, Str path) {
     mutex_lock(overlay->lock);
     bool is_covered = table_get(&overlay->buffers, path) != NULL;
@@ -29,7 +25,7 @@ static bool covers(const Overlay *overlay, Str path) {
 }
 
 static FileResult read_file(const Host *host, Arena *out, Str path) {
-    const Overlay *overlay = overlay_of(host);
+    const Overlay *overlay = (const Overlay *)host;
     FileResult file = {0};
     mutex_lock(overlay->lock);
     const Buffer *buffer = table_get(&overlay->buffers, path);
@@ -42,23 +38,23 @@ static FileResult read_file(const Host *host, Arena *out, Str path) {
 }
 
 static FolderResult read_folder(const Host *host, Arena *out, Str path) {
-    const Host *below = overlay_of(host)->below;
+    const Host *below = ((const Overlay *)host)->below;
     return below->read_folder(below, out, path);
 }
 
 static FileKind kind_of(const Host *host, Str path) {
-    const Overlay *overlay = overlay_of(host);
+    const Overlay *overlay = (const Overlay *)host;
     return covers(overlay, path) ? FILE_REGULAR : overlay->below->kind_of(overlay->below, path);
 }
 
 static Str real_path(const Host *host, Arena *out, Str path) {
-    const Overlay *overlay = overlay_of(host);
+    const Overlay *overlay = (const Overlay *)host;
     return covers(overlay, path) ? str_copy(out, path)
                                  : overlay->below->real_path(overlay->below, out, path);
 }
 
 static Str variable(const Host *host, Arena *out, Str name) {
-    const Host *below = overlay_of(host)->below;
+    const Host *below = ((const Overlay *)host)->below;
     return below->variable(below, out, name);
 }
 

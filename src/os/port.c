@@ -1,6 +1,5 @@
-#include "os/port.h"
+#include "os/local_socket.h"
 
-#include <stdbool.h>
 #include <uv.h>
 
 unsigned port_find_free(void) {

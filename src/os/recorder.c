@@ -22,10 +22,6 @@ struct Recorder {
     StrList new_folders;
 };
 
-static Recorder *recorder_of(const Host *host) {
-    return (Recorder *)host;
-}
-
 static Record *record_of(Recorder *recorder, Str path) {
     return map_add(&recorder->arena, &recorder->records, path, sizeof(Record));
 }
@@ -38,7 +34,7 @@ static void note_folder(Recorder *recorder, Str folder) {
 }
 
 static const Host *note(const Host *host, Str path) {
-    Recorder *recorder = recorder_of(host);
+    Recorder *recorder = (Recorder *)host;
     mutex_lock(recorder->lock);
     record_of(recorder, path)->is_asked = true;
     note_folder(recorder, path_parent(path));
@@ -52,7 +48,7 @@ static FileResult read_file(const Host *host, Arena *out, Str path) {
 }
 
 static FolderResult read_folder(const Host *host, Arena *out, Str path) {
-    Recorder *recorder = recorder_of(host);
+    Recorder *recorder = (Recorder *)host;
     FolderResult folder = recorder->below->read_folder(recorder->below, out, path);
     uint64_t digest = folder_digest(folder);
     mutex_lock(recorder->lock);
@@ -75,7 +71,7 @@ static Str real_path(const Host *host, Arena *out, Str path) {
 }
 
 static Str variable(const Host *host, Arena *out, Str name) {
-    const Host *below = recorder_of(host)->below;
+    const Host *below = ((const Recorder *)host)->below;
     return below->variable(below, out, name);
 }
 

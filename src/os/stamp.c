@@ -10,7 +10,11 @@ static bool is_long_past(uv_timespec_t time, uv_timespec64_t now) {
     return age_ms > (time.tv_nsec ? FINE_CLOCK_MARGIN_MS : COARSE_CLOCK_MARGIN_MS);
 }
 
-static uint64_t stamp_of(const uv_stat_t *file, uv_timespec64_t now) {
+static uint64_t take_stamp(Str path, uint64_t type, uv_stat_t *file) {
+    uv_timespec64_t now;
+    if (uv_clock_gettime(UV_CLOCK_REALTIME, &now) != 0 || !stat_path(uv_fs_stat, path, file) ||
+        (file->st_mode & S_IFMT) != type)
+        return STAMP_NONE;
     if (!is_long_past(file->st_ctim, now) || !is_long_past(file->st_mtim, now)) return STAMP_NONE;
     const uint64_t parts[] = {
         file->st_dev,
@@ -22,14 +26,6 @@ static uint64_t stamp_of(const uv_stat_t *file, uv_timespec64_t now) {
         (uint64_t)file->st_ctim.tv_nsec,
     };
     return str_hash((Str){(const char *)parts, sizeof(parts)});
-}
-
-static uint64_t take_stamp(Str path, uint64_t type, uv_stat_t *found) {
-    uv_timespec64_t now;
-    if (uv_clock_gettime(UV_CLOCK_REALTIME, &now) != 0 || !stat_path(uv_fs_stat, path, found) ||
-        (found->st_mode & S_IFMT) != type)
-        return STAMP_NONE;
-    return stamp_of(found, now);
 }
 
 uint64_t file_stamp(Str path) {

@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/table.h"
-#include "os/platform.h"
+#include "os/fs_request.h"
 
 #include <stdlib.h>
 
@@ -33,12 +33,8 @@ FolderWatch *folder_watch_new(uv_loop_t *loop, void (*on_change)(void *context, 
     return watch;
 }
 
-static void on_closed(uv_handle_t *handle) {
-    free(handle);
-}
-
 static void forget(FolderWatch *watch, Watched **record) {
-    uv_close((uv_handle_t *)&(*record)->handle, on_closed);
+    uv_close((uv_handle_t *)&(*record)->handle, free_handle);
     table_remove(&watch->folders, (void *)record);
 }
 

@@ -6,10 +6,8 @@
 #include "run/names.h"
 #include "server/documents.h"
 #include "server/folders.h"
-#include "server/text_change.h"
+#include "server/text.h"
 #include "tree/catalog.h"
-
-#include <stdlib.h>
 
 enum { LSP_ERROR = 1, MOST_TEXT = 4000, MOST_MARKS = 500, MOST_FINDINGS = 20 };
 
@@ -262,8 +260,7 @@ static FindingList visible_findings(const Server *server, Arena *out, const Mark
             continue;
         array_append(out, &findings, mark->findings);
     }
-    if (findings.count > 1)
-        qsort(findings.items, findings.count, sizeof(Finding), compare_findings);
+    array_sort(findings, compare_findings);
     return findings;
 }
 

@@ -111,15 +111,15 @@ void handle_did_open(Request *request) {
 }
 
 typedef struct {
-    bool has_range;
     TextPosition start;
     TextPosition end;
     Str text;
 } Edit;
 
+// A change without a range replaces the whole text.
 static Edit read_edit(Request *request, const Json *change) {
     const Json *range = param_optional(request, change, "range", JSON_OBJECT);
-    Edit edit = {.has_range = range != NULL, .text = param_string(request, change, "text")};
+    Edit edit = {.end.line = UINT32_MAX, .text = param_string(request, change, "text")};
     if (!range) return edit;
     edit.start = param_position(request, range, "start");
     edit.end = param_position(request, range, "end");
@@ -127,9 +127,8 @@ static Edit read_edit(Request *request, const Json *change) {
 }
 
 static void apply_edit(OpenDocument *document, Edit edit, Encoding encoding) {
-    Str text = document->text;
-    size_t start = edit.has_range ? text_offset(text, edit.start, encoding) : 0;
-    size_t end = edit.has_range ? text_offset(text, edit.end, encoding) : text.len;
+    size_t start = text_offset(document->text, edit.start, encoding);
+    size_t end = text_offset(document->text, edit.end, encoding);
     replace(document, start < end ? start : end, start < end ? end : start, edit.text);
 }
 

@@ -32,8 +32,7 @@ UNIT_TEST(gives_the_same_messages_wherever_the_bytes_are_cut) {
 }
 
 UNIT_TEST(reports_endless_junk_once_and_recovers) {
-    StrBuf bytes = {.arena = *state};
-    for (int i = 0; i < 10000; i++) strbuf_add(&bytes, S("junk "));
-    strbuf_add(&bytes, S("Content-Length: 1\r\n\r\nz"));
-    assert_str(state, frames_of(*state, strbuf_str(&bytes), 1000), "![z]");
+    Str junk = str_repeat(*state, S("junk "), 10000);
+    Str bytes = str_concat(*state, junk, S("Content-Length: 1\r\n\r\nz"));
+    assert_str(state, frames_of(*state, bytes, 1000), "![z]");
 }

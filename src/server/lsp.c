@@ -35,12 +35,7 @@ static void send_text(Server *server, const char *method, MessageType type, Str 
 void lsp_show(Server *server, MessageType type, Str text) {
     ScopedArena scratch = {0};
     Str plain = display_without_controls(&scratch, text);
-    StrBuf shown = {.arena = &scratch};
-    for (size_t i = 0; i < plain.len; i++) {
-        if (i > 0 && plain.ptr[i - 1] == ']' && plain.ptr[i] == '(') strbuf_add_byte(&shown, ' ');
-        strbuf_add_byte(&shown, plain.ptr[i]);
-    }
-    send_text(server, "window/showMessage", type, strbuf_str(&shown));
+    send_text(server, "window/showMessage", type, str_replace(&scratch, plain, S("]("), S("] (")));
 }
 
 void lsp_log(Server *server, MessageType type, Str text) {

@@ -112,11 +112,7 @@ static void loading_delete(Loading *loading) {
     free(loading);
 }
 
-static void catch_up(Server *server);
-
-static void on_timer(uv_timer_t *timer) {
-    catch_up(timer->data);
-}
+static void catch_up(uv_timer_t *timer);
 
 static void on_loaded(Work *work) {
     Loading *loading = (Loading *)work;
@@ -127,7 +123,7 @@ static void on_loaded(Work *work) {
     stored->is_loading = false;
     if (server->phase != PHASE_SERVING) return;
     rpc_notify(&server->rpc, "jtr/coverageChanged", loading->totals);
-    catch_up(server);
+    catch_up(&stored->timer);
 }
 
 static void start_loading(Server *server, Arena *scratch) {
@@ -178,10 +174,11 @@ static void answer_waiters(StoredCoverage *stored, Arena *scratch) {
     table_free(&stored->waiters);
 }
 
-static void catch_up(Server *server) {
+static void catch_up(uv_timer_t *timer) {
+    Server *server = timer->data;
     StoredCoverage *stored = server->stored_coverage;
     stored->is_settling = false;
-    uv_timer_start(&stored->timer, on_timer, POLL_MS, 0);
+    uv_timer_start(&stored->timer, catch_up, POLL_MS, 0);
     if (stored->is_loading || server_is_congested(server)) return;
     ScopedArena scratch = {0};
     if (is_outdated(server, &scratch))
@@ -192,7 +189,7 @@ static void catch_up(Server *server) {
 }
 
 static void catch_up_soon(StoredCoverage *stored) {
-    if (!stored->is_settling) uv_timer_start(&stored->timer, on_timer, SETTLE_MS, 0);
+    if (!stored->is_settling) uv_timer_start(&stored->timer, catch_up, SETTLE_MS, 0);
     stored->is_settling = true;
 }
 

@@ -1,7 +1,7 @@
 // Places in a document's text, as LSP counts them.
 #pragma once
 
-#include "base/str.h"
+#include "base/diff.h"
 
 typedef enum { ENCODING_UTF16, ENCODING_UTF8 } Encoding;
 
@@ -18,3 +18,7 @@ TextPosition text_position(Str text, size_t offset, Encoding encoding);
 size_t text_line_end(Str text, size_t offset);
 // The first offset from `offset` on that is no space or tab.
 size_t text_skip_blanks(Str text, size_t offset);
+
+// text_change.c: where a place has gone in the text `after`, to which the diff `lines` leads. A
+// place whose line is gone goes to the line that took its position.
+size_t text_change_follow(DiffLineList lines, Str after, size_t offset);

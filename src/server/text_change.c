@@ -1,4 +1,3 @@
-#include "server/text_change.h"
 
 #include "base/utf8.h"
 #include "server/text.h"

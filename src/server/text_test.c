@@ -1,6 +1,5 @@
 #include "base/check_testing.h"
 #include "server/text.h"
-#include "server/text_change.h"
 
 UNIT_TEST(counts_lines_and_characters) {
     Str text = S("a\r\n😀b\rc\n");

@@ -2,8 +2,6 @@
 // drops those that the indentation contradicts, so half-typed code keeps its nesting.
 #include "syntax/scanner.h"
 
-#include <stdlib.h>
-
 static int compare_offsets(const void *a, const void *b) {
     uint32_t left = *(const uint32_t *)a;
     uint32_t right = *(const uint32_t *)b;
@@ -11,9 +9,7 @@ static int compare_offsets(const void *a, const void *b) {
 }
 
 static bool is_suspect(const Scanner *scanner, uint32_t offset) {
-    return scanner->is_mending && scanner->suspects.count > 0 &&
-           bsearch(&offset, scanner->suspects.items, scanner->suspects.count, sizeof offset,
-                   compare_offsets);
+    return scanner->is_mending && array_search(scanner->suspects, &offset, compare_offsets);
 }
 
 static void suspect(Scanner *scanner, const Bracket *bracket) {
@@ -128,6 +124,5 @@ void brackets_dedent(Scanner *scanner, bool at_closer) {
 
 void brackets_close_all(Scanner *scanner) {
     while (scanner->depth > scanner->base) close_unclosed(scanner);
-    if (scanner->has_failed && scanner->suspects.count > 1)
-        qsort(scanner->suspects.items, scanner->suspects.count, sizeof(uint32_t), compare_offsets);
+    if (scanner->has_failed) array_sort(scanner->suspects, compare_offsets);
 }

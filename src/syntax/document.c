@@ -4,13 +4,9 @@
 #include "syntax/shortcut/shortcut.h"
 
 Document *document_new(Arena *arena, Parser *parser, Str path, Str text, bool parses_fully) {
-    Document *document = arena_new(arena, Document);
-    *document = (Document){arena,
-                           parser,
-                           text,
-                           dialect_of(path),
-                           .parses_fully = parses_fully,
-                           .work_left = PARSE_BUDGET};
+    Document *document =
+        arena_copy(arena, (Document){arena, parser, text, dialect_of(path),
+                                     .parses_fully = parses_fully, .work_left = PARSE_BUDGET});
     document->prescan = prescan_text(arena, text, document->dialect);
     document->root =
         (Node){.kind = NODE_BLOCK, .end = (uint32_t)text.len, .block = &document->prescan.root};
@@ -250,16 +246,8 @@ Lines *document_lines(Document *document) {
 }
 
 size_t document_first_mention(const Document *document, uint32_t offset) {
-    size_t low = 0;
-    size_t high = document->prescan.mentions.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (document->prescan.mentions.items[middle].start < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    const Prescan *prescan = &document->prescan;
+    return count_before(prescan->mentions.items, prescan->mentions.count, sizeof(Mention), offset);
 }
 
 void node_bound_names(Arena *out, const Node *pattern, StrList *names) {

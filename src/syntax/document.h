@@ -25,3 +25,5 @@ Lines *document_lines(Document *document);
 size_t document_first_mention(const Document *document, uint32_t offset);
 // Adds the names that a pattern, a declaration or a list of parameters binds.
 void node_bound_names(Arena *out, const Node *pattern, StrList *names);
+// early_errors.c: `function` is not inside another function.
+bool function_has_early_error(Document *document, const Node *function);

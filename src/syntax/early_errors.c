@@ -1,4 +1,6 @@
-#include "syntax/early_errors.h"
+// The grammar accepts more than the language does, and a compiler rejects the whole file for the
+// rest. This finds the kinds that a half-made edit leaves, such as a name that is declared twice.
+#include "syntax/document.h"
 
 typedef struct Scope Scope;
 struct Scope {

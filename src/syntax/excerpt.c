@@ -1,5 +1,7 @@
 #include "syntax/excerpt.h"
 
+#include "syntax/lines.h"
+
 static void add_piece(Excerpt *excerpt, Piece piece, Str text) {
     if (text.len == 0) return;
     piece.at = (uint32_t)excerpt->text.len;
@@ -38,16 +40,8 @@ void excerpt_add_range(Excerpt *excerpt, const Block *block, uint32_t start, uin
 }
 
 Piece *excerpt_piece(const Excerpt *excerpt, uint32_t at) {
-    size_t low = 0;
-    size_t high = excerpt->pieces.count;
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        if (excerpt->pieces.items[middle].at <= at)
-            low = middle;
-        else
-            high = middle;
-    }
-    return &excerpt->pieces.items[low];
+    Piece *pieces = excerpt->pieces.items;
+    return &pieces[count_before(pieces, excerpt->pieces.count, sizeof(Piece), (size_t)at + 1) - 1];
 }
 
 uint32_t excerpt_start_in_file(const Excerpt *excerpt, uint32_t at) {

@@ -11,11 +11,7 @@ const bool word_bytes[256] = {
 size_t wide_space_length(Str text, size_t at) {
     if ((uint8_t)text_at(text, at) < 0xC2) return 0;
     size_t end = at;
-    uint32_t point = utf8_next(text, &end);
-    bool is_space = point == 0xA0 || point == 0x1680 || (point >= 0x2000 && point <= 0x200A) ||
-                    point == 0x2028 || point == 0x2029 || point == 0x202F || point == 0x205F ||
-                    point == 0x3000 || point == 0xFEFF;
-    return is_space ? end - at : 0;
+    return unicode_is_space(utf8_next(text, &end)) ? end - at : 0;
 }
 
 bool is_wide_line_end(Str text, size_t at) {

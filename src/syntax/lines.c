@@ -20,16 +20,9 @@ Lines lines_of(Arena *out, Str text) {
 }
 
 Position lines_position(const Lines *lines, uint32_t offset) {
-    size_t low = 0;
-    size_t high = lines->starts.count;
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        if (lines->starts.items[middle] <= offset)
-            low = middle;
-        else
-            high = middle;
-    }
-    return (Position){(uint32_t)low + 1, offset - lines->starts.items[low] + 1};
+    const uint32_t *starts = lines->starts.items;
+    size_t line = count_before(starts, lines->starts.count, sizeof *starts, (size_t)offset + 1);
+    return (Position){(uint32_t)line, offset - starts[line - 1] + 1};
 }
 
 uint32_t lines_utf16_column(Lines *lines, Position position) {

@@ -18,6 +18,20 @@ typedef struct {
     uint32_t known_units;
 } Lines;
 
+// How many of the items start before `offset`. Each is a uint32_t, or has one as its first member,
+// and they are sorted by it.
+static inline size_t count_before(const void *items, size_t count, size_t size, size_t offset) {
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = (low + count) / 2;
+        if (*(const uint32_t *)((const char *)items + middle * size) < offset)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
 Lines lines_of(Arena *out, Str text);
 Position lines_position(const Lines *lines, uint32_t offset);
 uint32_t lines_utf16_column(Lines *lines, Position position);

@@ -1,4 +1,4 @@
-#include "syntax/literal.h"
+#include "syntax/tokens.h"
 
 #include "base/bytes.h"
 #include "base/utf8.h"

@@ -2,7 +2,7 @@
 
 #include "syntax/allocator.h"
 #include "syntax/grammar.h"
-#include "syntax/literal.h"
+#include "syntax/tokens.h"
 
 #include <stdatomic.h>
 

@@ -1,7 +1,5 @@
 #include "syntax/tokens.h"
 
-#include "syntax/literal.h"
-
 // These limits keep a reader linear if it looks ahead from every token.
 enum { LONGEST_STATEMENT = 2048, MOST_BRACKETED_TOKENS = 256 };
 

@@ -40,3 +40,6 @@ typedef struct {
 } Literal;
 
 Literal tokens_literal(Arena *out, const Tokens *tokens, size_t index);
+// literal.c: resolves escapes and line ends in the text between the quotes of a string or a
+// template. The result is valid UTF-8.
+Str literal_unescape(Arena *out, Str raw);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/table.h"
-#include "watch/change.h"
+#include "watch/file_states.h"
 
 // The zero value has seen nothing.
 typedef struct {

@@ -1,9 +1,9 @@
 #include "watch/inspection.h"
 
 #include "base/path.h"
+#include "os/fs_request.h"
 
 #include <math.h>
-#include <uv.h>
 
 enum {
     HALF_SAVE_MS = 60,
@@ -62,19 +62,16 @@ static bool updates_snapshots(const RunHistory *history, uint64_t run) {
 }
 
 // A file is jtr's own output after a redirection such as `jtr watch > report.txt`.
-static bool is_own_output(Arena *scratch, Str path) {
-    bool is_own = false;
-    for (uv_file stream = 1; stream <= 2 && !is_own; stream++) {
-        uv_fs_t own = {0};
-        uv_fs_t other = {0};
-        is_own = uv_fs_fstat(NULL, &own, stream, NULL) == 0 && own.statbuf.st_size > 0 &&
-                 uv_fs_stat(NULL, &other, str_to_c(scratch, path), NULL) == 0 &&
-                 own.statbuf.st_ino == other.statbuf.st_ino &&
-                 own.statbuf.st_dev == other.statbuf.st_dev && own.statbuf.st_ino != 0;
-        uv_fs_req_cleanup(&own);
-        uv_fs_req_cleanup(&other);
+static bool is_own_output(Str path) {
+    for (uv_file stream = 1; stream <= 2; stream++) {
+        uv_fs_t own;
+        uv_stat_t other;
+        if (finish(&own, uv_fs_fstat(NULL, &own, stream, NULL)) == 0 && own.statbuf.st_size > 0 &&
+            stat_path(uv_fs_stat, path, &other) && own.statbuf.st_ino == other.st_ino &&
+            own.statbuf.st_dev == other.st_dev && other.st_ino != 0)
+            return true;
     }
-    return is_own;
+    return false;
 }
 
 static void follow_hints(const Inspection *inspection, WatchedFiles *watched, Findings *findings) {
@@ -98,7 +95,7 @@ static StrList classify(Inspection *inspection, Classifier *classifier, ChangeLi
     StrList paths = {0};
     bool has_edit = false;
     for (size_t i = 0; i < changes.count; i++) {
-        if (is_own_output(&inspection->arena, changes.items[i].path)) continue;
+        if (is_own_output(changes.items[i].path)) continue;
         ChangeClass class = classifier_classify(classifier, &changes.items[i]);
         has_edit |= class == CLASS_EDIT || class == CLASS_UNSURE;
         inspection->cancels |= class == CLASS_EDIT;

@@ -1,7 +1,5 @@
 #include "watch/policy.h"
 
-#include <stdlib.h>
-
 // One save is over in a moment. Many events mean a tool at work, such as a branch switch.
 enum {
     QUIET_MS = 15,
@@ -86,10 +84,6 @@ bool policy_take_cancel(Policy *policy) {
     return true;
 }
 
-static int compare_due(const void *a, const void *b) {
-    return str_compare(((const DueFile *)a)->path, ((const DueFile *)b)->path);
-}
-
 static OrderKind next_kind(const Policy *policy) {
     if (policy->running) return ORDER_NONE;
     if (policy->asked && !is_automatic(policy->asked)) return policy->asked;
@@ -113,8 +107,7 @@ WatchOrder policy_take_order(Policy *policy, Arena *out) {
         array_push(out, &order.files,
                    (DueFile){str_copy(out, table_key(due)), str_copy(out, str_from(due->reason))});
     }
-    if (order.files.count > 1)
-        qsort(order.files.items, order.files.count, sizeof(DueFile), compare_due);
+    array_sort(order.files, str_compare_keys);
     return order;
 }
 

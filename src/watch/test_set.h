@@ -3,7 +3,7 @@
 
 #include "impact/impact.h"
 #include "os/system.h"
-#include "watch/change.h"
+#include "watch/file_states.h"
 #include "watch/policy.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "wire/debug_configuration.h"
 
 #include "base/path.h"
-#include "os/port.h"
+#include "os/local_socket.h"
 #include "os/process_tree.h"
 #include "project/env_launcher.h"
 #include "project/variables.h"

@@ -56,7 +56,7 @@ static Value call_bound(Eval *eval, const Call *call) {
 static Value call_bind(Eval *eval, const Call *call) {
     static const Native plain = NATIVE("bound", call_bound);
     static const Native declaring = {.name = "bound", .call = call_bound, .declares = true};
-    Call *binding = memcpy(arena_new(eval->arena, Call), call, sizeof *call);
+    Call *binding = arena_copy(eval->arena, *call);
     return native_new(eval, eval_may_declare(eval, call->self) ? &declaring : &plain, binding);
 }
 

@@ -120,19 +120,13 @@ static Value search(Eval *eval, const Call *call) {
     return value_number(at == STR_NOT_FOUND ? -1 : (double)utf16_length(str_slice(text, 0, at)));
 }
 
-static Str repeated(Eval *eval, Str text, size_t times) {
-    StrBuf result = {.arena = eval->arena};
-    for (size_t i = 0; i < times && text.len; i++) strbuf_add(&result, text);
-    return strbuf_str(&result);
-}
-
 static Value repeat(Eval *eval, const Call *call) {
     Str text;
     double times;
     bool is_known = self_text(eval, call, &text) && integer_argument(eval, call, 0, 0, &times);
     if (!is_known || times < 0 || times * (double)(text.len + 1) > 2.0 * LONGEST_STRING)
         return eval_unknown(eval);
-    return eval_from_text(eval, repeated(eval, text, (size_t)times));
+    return eval_from_text(eval, str_repeat(eval->arena, text, (size_t)times));
 }
 
 static Value pad(Eval *eval, const Call *call) {
@@ -145,8 +139,8 @@ static Value pad(Eval *eval, const Call *call) {
     if (width <= (double)utf16_length(text) || filler.len == 0) return value_string(text);
     size_t missing = (size_t)width - utf16_length(text);
     Str padding = eval_text(
-        eval,
-        string_part(eval, repeated(eval, filler, missing / utf16_length(filler) + 1), 0, missing));
+        eval, string_part(eval, str_repeat(eval->arena, filler, missing / utf16_length(filler) + 1),
+                          0, missing));
     bool at_start = call_variant(call) == AT_START;
     return eval_from_text(
         eval, str_concat(eval->arena, at_start ? padding : text, at_start ? text : padding));

@@ -1,10 +1,10 @@
 #include "os/channel.h"
 
 #include "base/path.h"
+#include "os/fs_request.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -70,10 +70,6 @@ ChannelResult channel_open(Arena *out, uv_loop_t *loop, Str folder, ChannelReade
     return (ChannelResult){.channel = channel, .path = path};
 }
 
-static void on_close(uv_handle_t *pipe) {
-    free(pipe->data);
-}
-
 void channel_close(Channel *channel) {
-    uv_close((uv_handle_t *)&channel->pipe, on_close);
+    uv_close((uv_handle_t *)&channel->pipe, free_handle);
 }

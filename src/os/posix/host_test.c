@@ -4,8 +4,9 @@
 #include "os/files.h"
 #include "os/host_testing.h"
 #include "os/system.h"
+#include "os/temporary.h"
+#include "os/writing.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -18,18 +19,6 @@ static const char *const tree[][2] = {
 
 static const char *inside(Arena *out, Str root, const char *name) {
     return str_to_c(out, path_child(out, root, str_from(name)));
-}
-
-static Str make_temporary_folder(Arena *out) {
-    char name[] = "/tmp/jtr-host-XXXXXX";
-    assert_non_null(mkdtemp(name));
-    return host_system.real_path(&host_system, out, str_from(name));
-}
-
-static void write_file(const char *path, const char *text) {
-    int file = open(path, O_WRONLY | O_CREAT, 0600);
-    assert_int_equal(write(file, text, strlen(text)), strlen(text));
-    assert_int_equal(close(file), 0);
 }
 
 static FileResult read_inside(const Host *host, Arena *out, Str root, const char *name) {
@@ -62,7 +51,8 @@ static void check_tree(void **state, const Host *host, Str root) {
 }
 
 UNIT_TEST(reads_the_disk) {
-    Str root = make_temporary_folder(*state);
+    TemporaryFolder folder = temporary_folder_make(*state);
+    Str root = folder.path;
     for (size_t i = 0; i < COUNT_OF(tree); i++) {
         const char *path = inside(*state, root, tree[i][0]);
         const char *text = tree[i][1];
@@ -71,12 +61,10 @@ UNIT_TEST(reads_the_disk) {
         else if (text[0] == '-')
             assert_int_equal(symlink(text + 3, path), 0);
         else
-            write_file(path, text);
+            assert_int_equal(file_write(*state, str_from(path), str_from(text)).code, ERROR_NONE);
     }
     check_tree(state, system_new(*state, root, (StrList){&S("JTR_EMPTY="), 1, 1})->host, root);
-    for (size_t i = COUNT_OF(tree); i-- > 0;)
-        assert_int_equal(remove(inside(*state, root, tree[i][0])), 0);
-    assert_int_equal(rmdir(root.ptr), 0);
+    temporary_folder_remove(folder);
 }
 
 UNIT_TEST(reads_memory) {
@@ -94,16 +82,16 @@ UNIT_TEST(reads_memory) {
 }
 
 UNIT_TEST(refuses_pipes_and_huge_files) {
-    Str root = make_temporary_folder(*state);
+    TemporaryFolder folder = temporary_folder_make(*state);
+    Str root = folder.path;
     const char *path = inside(*state, root, "file");
     assert_int_equal(mkfifo(path, 0600), 0);
     assert_int_equal(read_inside(&host_system, *state, root, "file").error.code, ERROR_IO);
     assert_int_equal(remove(path), 0);
-    write_file(path, "");
+    assert_int_equal(file_write(*state, str_from(path), S("")).code, ERROR_NONE);
     assert_int_equal(truncate(path, HOST_FILE_LIMIT), 0);
     assert_int_equal(read_inside(&host_system, *state, root, "file").text.len, HOST_FILE_LIMIT);
     assert_int_equal(truncate(path, HOST_FILE_LIMIT + 1), 0);
     assert_int_equal(read_inside(&host_system, *state, root, "file").error.code, ERROR_TOO_LARGE);
-    assert_int_equal(remove(path), 0);
-    assert_int_equal(rmdir(root.ptr), 0);
+    temporary_folder_remove(folder);
 }

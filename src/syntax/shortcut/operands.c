@@ -1,7 +1,7 @@
 // Literals and names, and the member accesses and calls that follow them.
-#include "syntax/literal.h"
 #include "syntax/scanner.h"
 #include "syntax/shortcut/reader.h"
+#include "syntax/tokens.h"
 
 // The text from the current token up to the next substitution or the template's end.
 static Node *read_template_text(Reader *reader, bool *is_last) {

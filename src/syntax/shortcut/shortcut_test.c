@@ -121,10 +121,9 @@ static void gives_up_on_great_depth(void **state) {
         {"", "a", ".b"},    {"", "a", " + b"},    {"a => ", "b", ""}, {"if (a) ", "b", ""},
         {"`${", "a", "}`"}, {"a ? b : ", "c", ""}};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        StrBuf code = {.arena = *state};
-        for (int level = 0; level < 500; level++) strbuf_add_c(&code, parts[i][0]);
-        strbuf_add_c(&code, parts[i][1]);
-        for (int level = 0; level < 500; level++) strbuf_add_c(&code, parts[i][2]);
+        Str start = str_repeat(*state, str_from(parts[i][0]), 500);
+        Str end = str_repeat(*state, str_from(parts[i][2]), 500);
+        Str code = str_format(*state, "%s%s%s", start.ptr, parts[i][1], end.ptr);
         assert_false(is_taken(*state, code.ptr, DIALECT_TYPESCRIPT));
     }
 }

@@ -1,4 +1,4 @@
-#include "syntax/literal.h"
+#include "syntax/tokens.h"
 #include "syntax/scanner.h"
 #include "syntax/shortcut/reader.h"
 
@@ -73,13 +73,9 @@ static size_t read_sign(Token *token, Str text, size_t at) {
     return at + 1;
 }
 
-static bool is_digit(char byte) {
-    return byte >= '0' && byte <= '9';
-}
-
 static size_t skip_digits(Str text, size_t at) {
-    while (is_digit(text_at(text, at)) ||
-           (text_at(text, at) == '_' && is_digit(text_at(text, at + 1))))
+    while (ascii_is_digit(text_at(text, at)) ||
+           (text_at(text, at) == '_' && ascii_is_digit(text_at(text, at + 1))))
         at++;
     return at;
 }
@@ -89,7 +85,7 @@ static size_t skip_number(Str text, size_t at) {
     size_t end = text.ptr[at] == '0' ? at + 1 : skip_digits(text, at);
     if (text_at(text, end) == 'n')
         end++;
-    else if (text_at(text, end) == '.' && is_digit(text_at(text, end + 1)))
+    else if (text_at(text, end) == '.' && ascii_is_digit(text_at(text, end + 1)))
         end = skip_digits(text, end + 1);
     return is_word_byte(text_at(text, end)) || text_at(text, end) == '.' ? 0 : end;
 }
@@ -111,7 +107,7 @@ static size_t read_word(Token *token, Str text, size_t at) {
 // Returns the token's end, or 0 if it is not one that the shortcut knows.
 static size_t read_token(Token *token, Str text, size_t at) {
     char byte = text.ptr[at];
-    if (is_digit(byte)) {
+    if (ascii_is_digit(byte)) {
         token->kind = TOKEN_NUMBER;
         return skip_number(text, at);
     }
