@@ -58,7 +58,7 @@ UNIT_TEST(explains_mistakes) {
         {"--json list", "Options go after the command."},
         {"run --json=1", "--json takes no value"},
         {"run -t", "-t needs a value"},
-        {"run --lcov --json", "--lcov needs a file"},
+        {"run --lcov --json", "--lcov needs the name of a file"},
         {"run -t a -t b", "only once"},
         {"run -j0", "-j needs a number from 1 to 9999"},
         {"run --jobs=2x", "--jobs needs a number"},
