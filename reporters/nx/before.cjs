@@ -29,7 +29,7 @@ const pending = new Set(Object.keys(tasks).filter((id) => tasks[id].target.targe
 for (const id of pending) {
   const { project, target: name } = tasks[id].target;
   if (name === target || NO_PREPARATION.test(name))
-    for (const other of dependencies[id]) pending.add(other);
+    for (const other of dependencies[id]) pending.add(other.id ?? other);
   else before.set(name, [...(before.get(name) ?? []), project]);
 }
 for (const [name, names] of before) runMany(name, names);

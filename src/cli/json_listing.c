@@ -56,18 +56,16 @@ static bool finish_piece(Listing *listing, size_t number, Str text) {
 static void work(void *context, size_t worker) {
     (void)worker;
     Listing *listing = context;
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     for (size_t at; (at = atomic_fetch_add(&listing->next_to_make, 1)) < listing->piece_count;) {
         if (!finish_piece(listing, at, make_piece(listing, &scratch, at))) break;
     }
-    arena_free(&scratch);
 }
 
 void json_print_files(Cli *cli, TestFileList files) {
     size_t count = (files.count + FILES_PER_PIECE - 1) / FILES_PER_PIECE;
     Listing listing = {cli, files, arena_new_array(cli->arena, Piece, count), count,
                        .lock = mutex_new()};
-    size_t cores = os_core_count();
-    os_run_workers(count < cores ? count : cores, work, &listing);
+    os_run_workers(size_min(count, os_core_count()), work, &listing);
     mutex_delete(listing.lock);
 }

@@ -41,7 +41,7 @@ struct Recording {
     Array(Part *) parts;
     Map last_parts; // by test path
     Map summed;     // test paths
-    Array(Unloaded *) unloaded;
+    Map unloaded;   // by the bytes of the tool
     Merger merger;
     ErrorList problems;
 };
@@ -74,19 +74,17 @@ static const char *const IGNORE_COMMENTS[] = {
 
 static Source *read_source(Recording *recording, Str path) {
     Arena *arena = &recording->arena;
-    Source *source = arena_new(arena, Source);
+    Source *source = map_add(arena, &recording->sources, path, sizeof(Source));
     const Host *host = recording->store.host;
     source->path = host->real_path(host, arena, path);
     if (source->path.len == 0) source->path = str_copy(arena, path);
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     FileResult file = host_read_text(host, &scratch, source->path);
     if (!file.error.code) {
         source->version = text_version(file.text);
         source->hides_code = str_contains_any(file.text, IGNORE_COMMENTS);
         coverage_store_save_text(&recording->store, file.text);
     }
-    arena_free(&scratch);
-    map_put(arena, &recording->sources, str_copy(arena, path), source);
     return source;
 }
 
@@ -124,16 +122,6 @@ typedef struct {
     Trace trace;
 } Reading;
 
-static Unloaded *unloaded_of(Recording *recording, ToolId tool) {
-    for (size_t i = 0; i < recording->unloaded.count; i++) {
-        if (recording->unloaded.items[i]->tool == tool) return recording->unloaded.items[i];
-    }
-    Unloaded *unloaded = arena_new(&recording->arena, Unloaded);
-    *unloaded = (Unloaded){tool, {.arena = &recording->arena}};
-    array_push(&recording->arena, &recording->unloaded, unloaded);
-    return unloaded;
-}
-
 static void on_file(void *context, FileCoverage *file) {
     Reading *reading = context;
     Recording *recording = reading->recording;
@@ -149,17 +137,20 @@ static void on_file(void *context, FileCoverage *file) {
         return;
     }
     merger_add(&recording->merger, report->tool, recording->report_count, file);
-    Unloaded *unloaded = unloaded_of(recording, report->tool);
+    Str key = {(const char *)&report->tool, sizeof(ToolId)};
+    Unloaded *unloaded = map_add(&recording->arena, &recording->unloaded, key, sizeof(Unloaded));
+    unloaded->tool = report->tool;
+    unloaded->counts.arena = &recording->arena;
     if (file_coverage_totals(file).of[POINT_LINE].covered == 0)
         encode_counts(&unloaded->counts, report->tool, file);
 }
 
 static void add_part(Recording *recording, Reading *reading, bool is_damaged) {
     Arena *arena = &recording->arena;
-    Part *part = arena_new(arena, Part);
-    *part = (Part){recording->report_count, reading->trace,
-                   str_copy(arena, strbuf_str(&reading->counts)), is_damaged,
-                   map_get(&recording->last_parts, reading->report->test_path)};
+    Part *part =
+        arena_copy(arena, (Part){recording->report_count, reading->trace,
+                                 str_copy(arena, strbuf_str(&reading->counts)), is_damaged,
+                                 map_get(&recording->last_parts, reading->report->test_path)});
     part->trace.test_path = str_copy(arena, reading->report->test_path);
     part->trace.test_version = source_at(recording, part->trace.test_path)->version;
     map_put(arena, &recording->last_parts, part->trace.test_path, part);
@@ -187,19 +178,16 @@ void recording_add(Recording *recording, const ReportFile *report) {
 static TracedSource helper_at(Recording *recording, Str path) {
     TracedSource *helper = map_get(&recording->helpers, path);
     if (helper) return *helper;
-    Arena scratch = {0};
-    TextVersion version = present_version(&scratch, recording->store.host, path);
-    arena_free(&scratch);
-    helper = arena_new(&recording->arena, TracedSource);
+    TextVersion version = present_version(recording->store.host, path);
+    helper = map_add(&recording->arena, &recording->helpers, path, sizeof(TracedSource));
     *helper = (TracedSource){str_copy(&recording->arena, path),
                              is_untouched(recording, path) ? version : VERSION_UNKNOWN, true};
-    map_put(&recording->arena, &recording->helpers, helper->path, helper);
     return *helper;
 }
 
 void recording_add_needs(Recording *recording, Str test_path, StrList paths) {
     Part *last = map_get(&recording->last_parts, test_path);
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     Map needed = {0};
     for (size_t i = 0; i < paths.count; i++) map_add_key(&scratch, &needed, paths.items[i]);
     Map known = {0};
@@ -216,17 +204,12 @@ void recording_add_needs(Recording *recording, Str test_path, StrList paths) {
         TracedSource helper = helper_at(recording, paths.items[i]);
         array_push(&recording->arena, &last->trace.helpers, helper);
     }
-    arena_free(&scratch);
-}
-
-static int compare_sources(const void *a, const void *b) {
-    return str_compare(((const TracedSource *)a)->path, ((const TracedSource *)b)->path);
 }
 
 static void merge_duplicates(Trace *trace) {
     TracedSource *sources = trace->sources.items;
     if (trace->sources.count < 2) return;
-    qsort(sources, trace->sources.count, sizeof(TracedSource), compare_sources);
+    array_sort(trace->sources, str_compare_keys);
     size_t last = 0;
     for (size_t i = 1; i < trace->sources.count; i++) {
         if (!str_eq(sources[last].path, sources[i].path)) sources[++last] = sources[i];
@@ -250,12 +233,12 @@ static bool save_parts(Recording *recording, Arena *scratch, const Part *part, b
         array_append(scratch, &trace.sources, part->trace.sources);
     }
     merge_duplicates(&trace);
-    coverage_store_save(&recording->store, &trace, strbuf_str(&counts));
+    coverage_store_save(&recording->store, &trace, 0, strbuf_str(&counts));
     return true;
 }
 
 void recording_save(Recording *recording, const Map *partial, const Map *failed) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     bool has_saved = false;
     for (size_t i = 0; i < recording->parts.count; i++, arena_reset(&scratch)) {
         const Part *part = recording->parts.items[i];
@@ -263,18 +246,18 @@ void recording_save(Recording *recording, const Map *partial, const Map *failed)
         if (part == map_get(&recording->last_parts, path) && !map_get(partial, path))
             has_saved |= save_parts(recording, &scratch, part, !map_get(failed, path));
     }
-    arena_free(&scratch);
     if (!has_saved) return;
-    for (size_t i = 0; i < recording->unloaded.count; i++) {
-        const Unloaded *unloaded = recording->unloaded.items[i];
-        coverage_store_save_unloaded(&recording->store, unloaded->tool,
-                                     strbuf_str(&unloaded->counts));
+    StrList tools = map_keys(&scratch, &recording->unloaded);
+    for (size_t i = 0; i < tools.count; i++) {
+        const Unloaded *unloaded = map_get(&recording->unloaded, tools.items[i]);
+        coverage_store_save(&recording->store, &(Trace){0}, unloaded->tool,
+                            strbuf_str(&unloaded->counts));
     }
     coverage_store_sweep(&recording->store, files_now());
 }
 
 Coverage recording_sum(Recording *recording) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     for (size_t i = 0; i < recording->parts.count; i++, arena_reset(&scratch)) {
         const Part *part = recording->parts.items[i];
         if (map_get(&recording->summed, part->trace.test_path)) continue;
@@ -283,7 +266,6 @@ Coverage recording_sum(Recording *recording) {
         for (FileCoverage file; decode_counts(&scratch, &in, &tool, &file);)
             merger_add(&recording->merger, tool, part->order, &file);
     }
-    arena_free(&scratch);
     return merger_result(&recording->merger);
 }
 

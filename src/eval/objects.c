@@ -3,8 +3,6 @@
 
 #include "base/utf8.h"
 
-#include <stdlib.h>
-
 Object *object_new(Eval *eval, ObjectKind kind) {
     Object *object = arena_new(eval->arena, Object);
     object->kind = kind;
@@ -29,9 +27,7 @@ void object_define(Eval *eval, Object *object, Str key, Value value, uint32_t fl
 }
 
 Value unknown_new(Eval *eval, Unknown unknown) {
-    Unknown *copy = arena_new(eval->arena, Unknown);
-    *copy = unknown;
-    return (Value){.kind = VALUE_UNKNOWN, .unknown = copy};
+    return (Value){.kind = VALUE_UNKNOWN, .unknown = arena_copy(eval->arena, unknown)};
 }
 
 Value eval_unknown(Eval *eval) {
@@ -62,13 +58,7 @@ Value value_of_truth(Eval *eval, Truth truth, Value cause) {
 
 // SIZE_MAX unless the key is an array index.
 static size_t index_of_key(Str key) {
-    if (key.len == 0 || key.len > 9 || (key.ptr[0] == '0' && key.len > 1)) return SIZE_MAX;
-    size_t index = 0;
-    for (size_t i = 0; i < key.len; i++) {
-        if (key.ptr[i] < '0' || key.ptr[i] > '9') return SIZE_MAX;
-        index = index * 10 + (size_t)(key.ptr[i] - '0');
-    }
-    return index;
+    return key.len > 1 && key.ptr[0] == '0' ? SIZE_MAX : (size_t)str_to_count(key, 999999999);
 }
 
 // Keys that are symbols start with a byte that no string has.
@@ -87,9 +77,8 @@ bool key_text(Eval *eval, Value key, Str *text) {
 }
 
 static Value array_item(Eval *eval, const Object *array, size_t index) {
-    if (!array->is_inexact)
-        return index < array->items.count ? array->items.items[index] : value_undefined();
-    return eval_unknown(eval);
+    if (array->is_inexact) return eval_unknown(eval);
+    return index < array->items.count ? array->items.items[index] : value_undefined();
 }
 
 static Value read_property(Eval *eval, const Property *property, Value self) {
@@ -267,7 +256,7 @@ ValueList eval_keys(Eval *eval, Value value) {
             array_push(eval->arena, &keys, value_string(str_format(eval->arena, "%zu", i)));
         }
         add_own_keys(eval, &keys, object, true);
-        if (keys.count > 1) qsort(keys.items, keys.count, sizeof(Value), compare_indexes);
+        array_sort(keys, compare_indexes);
         add_own_keys(eval, &keys, object, false);
         if (object->kind == OBJECT_PLAIN && object->data) add_star_keys(eval, &keys, object->data);
         is_open = object->is_open || object->is_inexact || object->kind == OBJECT_NATIVE ||

@@ -7,8 +7,7 @@
 enum { CACHE_LIMIT = 12 << 20 };
 
 Sources *sources_new(const Host *host, ParseMode mode) {
-    Sources *sources = malloc(sizeof *sources);
-    if (!sources) abort();
+    Sources *sources = heap_alloc(sizeof(Sources));
     *sources = (Sources){.host = host, .mode = mode, .parser = parser_new()};
     return sources;
 }
@@ -29,8 +28,7 @@ void sources_trim(Sources *sources) {
 }
 
 Source *source_from_text(Sources *sources, Arena *out, Str path, Str text) {
-    Source *source = arena_new(out, Source);
-    *source = (Source){.path = str_copy(out, path), .text = text};
+    Source *source = arena_copy(out, (Source){.path = str_copy(out, path), .text = text});
     if (str_starts_with(path_extension(path), S(".json"))) {
         JsonResult parsed = json_parse(out, source->text, JSON_WITH_COMMENTS);
         source->json = parsed.root;
@@ -46,8 +44,7 @@ Source *source_from_text(Sources *sources, Arena *out, Str path, Str text) {
 Source *source_read(Sources *sources, Arena *out, Str path) {
     FileResult file = host_read_text(sources->host, out, path);
     if (!file.error.code) return source_from_text(sources, out, path, file.text);
-    Source *source = arena_new(out, Source);
-    *source = (Source){.path = str_copy(out, path), .error = file.error};
+    Source *source = arena_copy(out, (Source){.path = str_copy(out, path), .error = file.error});
     source->error.where.path = source->path;
     return source;
 }
@@ -71,9 +68,8 @@ Source *sources_get(Sources *sources, Str path) {
 FileKind sources_kind_of(Sources *sources, Str path) {
     FileKind *kind = map_get(&sources->kinds, path);
     if (!kind) {
-        kind = arena_new(&sources->arena, FileKind);
+        kind = map_add(&sources->arena, &sources->kinds, path, sizeof(FileKind));
         *kind = sources->host->kind_of(sources->host, path);
-        map_put(&sources->arena, &sources->kinds, str_copy(&sources->arena, path), kind);
     }
     return *kind;
 }

@@ -26,7 +26,7 @@ static Entry *add_entry(Disk *disk, Entry *folder, Str name, FileKind kind) {
 EntryList disk_list(Disk *disk, Entry *folder) {
     if (folder->is_listed || !entry_is_folder(folder) || folder->is_deleted) return folder->entries;
     folder->is_listed = true;
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     FolderResult listing = disk->host->read_folder(disk->host, &scratch, folder->path);
     for (size_t i = 0; i < listing.entries.count; i++) {
         FolderEntry found = listing.entries.items[i];
@@ -36,7 +36,6 @@ EntryList disk_list(Disk *disk, Entry *folder) {
         if (found.kind == FILE_ABSENT || map_get(&folder->by_name, found.name)) continue;
         add_entry(disk, folder, found.name, found.kind)->is_link = found.is_link;
     }
-    arena_free(&scratch);
     return folder->entries;
 }
 
@@ -81,12 +80,8 @@ Entry *disk_child(Disk *disk, Entry *folder, Str name) {
 static Entry *take_top(Disk *disk, Str *path) {
     Str top = str_slice(*path, 0, str_find(*path, S("/"), 0) + 1);
     *path = str_skip(*path, top.len);
-    Entry *entry = map_get(&disk->tops, top);
-    if (!entry) {
-        entry = arena_new(disk->arena, Entry);
-        *entry = (Entry){.path = str_copy(disk->arena, top), .kind = FILE_FOLDER};
-        map_put(disk->arena, &disk->tops, entry->path, entry);
-    }
+    Entry *entry = map_add(disk->arena, &disk->tops, top, sizeof(Entry));
+    if (!entry->path.len) *entry = (Entry){.path = str_copy(disk->arena, top), .kind = FILE_FOLDER};
     return entry;
 }
 

@@ -8,20 +8,19 @@ static const LoadContext *context_for(Decision *decision, Map *known, FileLoadin
     Str key = {(const char *)identity, sizeof identity};
     LoadContext *context = map_get(known, key);
     if (context) return context;
-    context = arena_new(arena, LoadContext);
+    context = map_add(arena, known, key, sizeof(LoadContext));
     context->loading = rules_combine(arena, parts, &project->launch);
     context->layer = graph_layer(&decision->graph, &context->loading);
     Entry *cwd = disk_find(&decision->disk, NULL, project->launch.cwd);
     context->setup = graph_add_setup(&decision->graph, context->layer, &context->loading, cwd);
     shared_files_link(decision, context, parts.sets, cwd);
-    map_put(arena, known, str_copy(arena, key), context);
     return context;
 }
 
 static void add_subjects(Decision *decision, Affected *picks) {
     Array(Subject) subjects = {0};
     Map contexts = {0};
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     for (size_t i = 0; i < decision->query.files.count; i++, arena_reset(&scratch)) {
         const TestFile *file = decision->query.files.items[i];
         Entry *entry = disk_find_or_add(&decision->disk, file->path);
@@ -40,7 +39,6 @@ static void add_subjects(Decision *decision, Affected *picks) {
     }
     array_push(decision->arena, &subjects, (Subject){0});
     decision->subjects = subjects.items;
-    arena_free(&scratch);
 }
 
 static bool is_changed_in_bodies(const Vertex *vertex) {
@@ -182,7 +180,7 @@ static void note_loaded_files(const Graph *graph) {
     }
 }
 
-// Builds the graph, and gives an empty pick for each file.
+// Builds the graph, and gives an empty pick for each file. The caller frees the packages' `ignore`.
 static Affected *open_decision(Decision *decision, Arena *arena, ImpactQuery query) {
     *decision =
         (Decision){arena, query, .disk = {arena, query.host, workspace_root(query.workspace), {0}}};
@@ -196,14 +194,9 @@ static Affected *open_decision(Decision *decision, Arena *arena, ImpactQuery que
     return picks;
 }
 
-static void close_decision(Decision *decision) {
-    git_ignore_free(&decision->graph.packages.ignore);
-    arena_free(decision->arena);
-}
-
 Impact impact_of(Arena *out, ImpactQuery query) {
     if (!query.changed.count) return (Impact){0};
-    Arena arena = {0};
+    ScopedArena arena = {0};
     Decision decision;
     Affected *picks = open_decision(&decision, &arena, query);
     if (query.memory) note_loaded_files(&decision.graph);
@@ -214,7 +207,7 @@ Impact impact_of(Arena *out, ImpactQuery query) {
     pick_callers(&decision);
     doubts_pick(&decision);
     Impact impact = conclude(out, &decision, picks);
-    close_decision(&decision);
+    git_ignore_free(&decision.graph.packages.ignore);
     return impact;
 }
 
@@ -236,8 +229,8 @@ static void add_needs(Decision *decision, Arena *out, const Subject *subject, St
 
 void impact_list_needs(ImpactQuery query,
                        void (*take)(void *context, Str test_path, StrList paths)) {
-    Arena arena = {0};
-    Arena scratch = {0};
+    ScopedArena arena = {0};
+    ScopedArena scratch = {0};
     Decision decision;
     (void)open_decision(&decision, &arena, query);
     for (const Subject *subject = decision.subjects; subject->file; arena_reset(&scratch)) {
@@ -246,6 +239,5 @@ void impact_list_needs(ImpactQuery query,
         for (; subject->file == file; subject++) add_needs(&decision, &scratch, subject, &paths);
         take(query.context, file->path, paths);
     }
-    arena_free(&scratch);
-    close_decision(&decision);
+    git_ignore_free(&decision.graph.packages.ignore);
 }

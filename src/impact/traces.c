@@ -1,12 +1,11 @@
 // What runs with coverage have shown. A trace adds the sources that a test loaded, and it spares a
 // test that would run exactly the same code again.
 #include "base/path.h"
+#include "coverage/state.h"
 #include "impact/bodies.h"
 #include "impact/decision.h"
 #include "os/files.h"
 #include "os/text.h"
-
-#include <stdlib.h>
 
 // Comparing more changed files than this takes longer than running the tests.
 enum { MOST_NARROWED_CHANGES = 64 };
@@ -25,12 +24,8 @@ typedef struct {
 static CurrentFile *current_file(Decision *decision, const Entry *file) {
     CurrentFile *present = map_get(&decision->versions, file->path);
     if (present) return present;
-    present = arena_new(decision->arena, CurrentFile);
-    map_put(decision->arena, &decision->versions, file->path, present);
-    Arena scratch = {0};
-    FileResult read = host_read_text(decision->disk.host, &scratch, file->path);
-    present->version = read.error.code ? VERSION_UNKNOWN : text_version(read.text);
-    arena_free(&scratch);
+    present = map_add(decision->arena, &decision->versions, file->path, sizeof(CurrentFile));
+    present->version = present_version(decision->disk.host, file->path);
     return present;
 }
 
@@ -39,13 +34,10 @@ static bool has_version(Decision *decision, const Entry *file, TextVersion versi
 }
 
 static bool differs_in_bodies(const Decision *decision, const Entry *file, Str before) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     FileResult after = host_read_text(decision->disk.host, &scratch, file->path);
-    bool answer = before.ptr && !after.error.code &&
-                  extension_is_script(path_extension(file->name)) &&
-                  edit_is_in_bodies(file->path, before, after.text);
-    arena_free(&scratch);
-    return answer;
+    return before.ptr && !after.error.code && extension_is_script(path_extension(file->name)) &&
+           edit_is_in_bodies(file->path, before, after.text);
 }
 
 static bool differs_from_measured_in_bodies(Decision *decision, const Entry *file,
@@ -55,10 +47,9 @@ static bool differs_from_measured_in_bodies(Decision *decision, const Entry *fil
         if (present->comparisons.items[i].version == measured)
             return present->comparisons.items[i].is_in_bodies;
     }
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     bool answer = differs_in_bodies(decision, file,
                                     coverage_store_text(&scratch, decision->query.store, measured));
-    arena_free(&scratch);
     array_push(decision->arena, &present->comparisons, (Comparison){measured, answer});
     return answer;
 }
@@ -69,7 +60,7 @@ void traces_load(Decision *decision) {
         Trace trace;
         if (!coverage_store_trace(arena, decision->query.store, subject->file->path, &trace))
             continue;
-        subject->trace = memcpy(arena_new(arena, Trace), &trace, sizeof trace);
+        subject->trace = arena_copy(arena, trace);
         for (size_t j = 0; j < trace.sources.count; j++) {
             Entry *file = disk_find(&decision->disk, NULL, trace.sources.items[j].path);
             if (!file || file->is_installed || entry_is_folder(file)) continue;
@@ -80,14 +71,8 @@ void traces_load(Decision *decision) {
     }
 }
 
-static int compare_with_source(const void *path, const void *source) {
-    return str_compare(*(const Str *)path, ((const TracedSource *)source)->path);
-}
-
 static const TracedSource *traced_source(const Trace *trace, Str path) {
-    if (!trace || !trace->sources.count) return NULL;
-    return bsearch(&path, trace->sources.items, trace->sources.count, sizeof(TracedSource),
-                   compare_with_source);
+    return trace ? array_search(trace->sources, &path, str_compare_keys) : NULL;
 }
 
 // Without `text_before`, each trace is compared later with the text that it measured.
@@ -99,11 +84,9 @@ static bool is_edit_in_bodies(Decision *decision, const Change *change) {
         is_idle_somewhere |= source && !source->ran_functions;
     }
     if (!is_idle_somewhere || !query->text_before) return is_idle_somewhere;
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     Str before = query->text_before(query->context, &scratch, change->file->path);
-    bool answer = differs_in_bodies(decision, change->file, before);
-    arena_free(&scratch);
-    return answer;
+    return differs_in_bodies(decision, change->file, before);
 }
 
 void traces_classify_changes(Decision *decision) {
@@ -189,7 +172,7 @@ bool trace_holds(Decision *decision, const Subject *subject) {
         subject->traced.count < trace->sources.count || loading->checks_types ||
         loading->hidden_reach)
         return false;
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     VertexList starts = {0};
     array_push(&scratch, &starts, subject->vertex);
     array_push(&scratch, &starts, subject->context->setup);
@@ -201,7 +184,6 @@ bool trace_holds(Decision *decision, const Subject *subject) {
         holds = vertex->kind == VERTEX_SETUP ||
                 (!is_unpredictable(vertex) && runs_as_traced(decision, subject, vertex));
     }
-    arena_free(&scratch);
     return holds;
 }
 

@@ -22,16 +22,8 @@ struct Recorder {
     StrList new_folders;
 };
 
-static Recorder *recorder_of(const Host *host) {
-    return (Recorder *)host;
-}
-
 static Record *record_of(Recorder *recorder, Str path) {
-    Record *record = map_get(&recorder->records, path);
-    if (record) return record;
-    record = arena_new(&recorder->arena, Record);
-    map_put(&recorder->arena, &recorder->records, str_copy(&recorder->arena, path), record);
-    return record;
+    return map_add(&recorder->arena, &recorder->records, path, sizeof(Record));
 }
 
 static void note_folder(Recorder *recorder, Str folder) {
@@ -42,7 +34,7 @@ static void note_folder(Recorder *recorder, Str folder) {
 }
 
 static const Host *note(const Host *host, Str path) {
-    Recorder *recorder = recorder_of(host);
+    Recorder *recorder = (Recorder *)host;
     mutex_lock(recorder->lock);
     record_of(recorder, path)->is_asked = true;
     note_folder(recorder, path_parent(path));
@@ -56,7 +48,7 @@ static FileResult read_file(const Host *host, Arena *out, Str path) {
 }
 
 static FolderResult read_folder(const Host *host, Arena *out, Str path) {
-    Recorder *recorder = recorder_of(host);
+    Recorder *recorder = (Recorder *)host;
     FolderResult folder = recorder->below->read_folder(recorder->below, out, path);
     uint64_t digest = folder_digest(folder);
     mutex_lock(recorder->lock);
@@ -79,7 +71,7 @@ static Str real_path(const Host *host, Arena *out, Str path) {
 }
 
 static Str variable(const Host *host, Arena *out, Str name) {
-    const Host *below = recorder_of(host)->below;
+    const Host *below = ((const Recorder *)host)->below;
     return below->variable(below, out, name);
 }
 
@@ -128,12 +120,11 @@ static bool is_outdated_by(Recorder *recorder, Arena *scratch, Map *compared, St
 }
 
 bool recorder_is_outdated(Recorder *recorder, StrList changed_paths) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     Map compared = {0};
     bool is_outdated = false;
     for (size_t i = 0; i < changed_paths.count && !is_outdated; i++)
         is_outdated = is_outdated_by(recorder, &scratch, &compared, changed_paths.items[i]);
-    arena_free(&scratch);
     return is_outdated;
 }
 

@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "base/table.h"
 #include "os/fs_request.h"
-#include "os/host.h"
 
 #include <stdlib.h>
 
@@ -34,12 +33,8 @@ FolderWatch *folder_watch_new(uv_loop_t *loop, void (*on_change)(void *context, 
     return watch;
 }
 
-static void on_closed(uv_handle_t *handle) {
-    free(handle);
-}
-
 static void forget(FolderWatch *watch, Watched **record) {
-    uv_close((uv_handle_t *)&(*record)->handle, on_closed);
+    uv_close((uv_handle_t *)&(*record)->handle, free_handle);
     table_remove(&watch->folders, (void *)record);
 }
 
@@ -91,10 +86,8 @@ static bool is_covered(const FolderWatch *watch, Str folder) {
     Str above = path_parent(folder);
     while (!path_is_root(above) && !folder_watch_has(watch, above)) above = path_parent(above);
     if (!folder_watch_has(watch, above)) return false;
-    Arena scratch = {0};
-    bool is_real = str_eq(host_system.real_path(&host_system, &scratch, folder), folder);
-    arena_free(&scratch);
-    return is_real;
+    ScopedArena scratch = {0};
+    return str_eq(host_system.real_path(&host_system, &scratch, folder), folder);
 }
 
 bool folder_watch_add(FolderWatch *watch, Str folder) {
@@ -114,12 +107,4 @@ bool folder_watch_add(FolderWatch *watch, Str folder) {
 
 bool folder_watch_has(const FolderWatch *watch, Str folder) {
     return table_get(&watch->folders, folder) != NULL;
-}
-
-WatchStamp watch_stamp(Str path) {
-    uv_stat_t found;
-    if (!stat_path(uv_fs_stat, path, &found)) return (WatchStamp){0};
-    uv_timespec_t written = found.st_mtim;
-    return (WatchStamp){found.st_size,
-                        (double)written.tv_sec * 1e3 + (double)written.tv_nsec / 1e6};
 }

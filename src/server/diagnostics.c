@@ -6,10 +6,8 @@
 #include "run/names.h"
 #include "server/documents.h"
 #include "server/folders.h"
-#include "server/text_change.h"
+#include "server/text.h"
 #include "tree/catalog.h"
-
-#include <stdlib.h>
 
 enum { LSP_ERROR = 1, MOST_TEXT = 4000, MOST_MARKS = 500, MOST_FINDINGS = 20 };
 
@@ -89,12 +87,12 @@ static void follow_text(Server *server, Arena *scratch, MarkedFile *file) {
     Str text = now.text;
     if (str_eq(text, file->text)) return;
     RecordList marks = table_records(scratch, &file->marks);
-    const TextChange *change = marks.count ? text_change_new(scratch, file->text, text) : NULL;
+    DiffLineList diff = marks.count ? diff_lines(scratch, file->text, text) : (DiffLineList){0};
     for (size_t i = 0; i < marks.count; i++) {
         Mark *mark = marks.items[i];
         for (size_t j = 0; j < mark->findings.count; j++) {
             Finding *finding = &mark->findings.items[j];
-            finding->offset = text_change_follow(change, finding->offset);
+            finding->offset = text_change_follow(diff, text, finding->offset);
         }
     }
     arena_reset(&file->text_arena);
@@ -118,7 +116,7 @@ static size_t offset_now(const MarkedFile *file, Arena *scratch, const RunFile *
     TextPosition position = {place.line - (place.line > 0), place.column - (place.column > 0)};
     size_t offset = text_skip_blanks(saved, text_offset(saved, position, ENCODING_UTF16));
     if (str_eq(saved, file->text)) return offset;
-    return text_change_follow(text_change_new(scratch, saved, file->text), offset);
+    return text_change_follow(diff_lines(scratch, saved, file->text), file->text, offset);
 }
 
 static void add_cut(StrBuf *message, const char *label, Str text) {
@@ -262,8 +260,7 @@ static FindingList visible_findings(const Server *server, Arena *out, const Mark
             continue;
         array_append(out, &findings, mark->findings);
     }
-    if (findings.count > 1)
-        qsort(findings.items, findings.count, sizeof(Finding), compare_findings);
+    array_sort(findings, compare_findings);
     return findings;
 }
 
@@ -319,16 +316,14 @@ void diagnostics_flush(Server *server, Arena *scratch) {
     RecordList files = table_records(scratch, &server->marked_files);
     for (size_t i = 0; i < files.count && !server_is_congested(server); i++) {
         MarkedFile *file = files.items[i];
-        Arena own = {0};
+        ScopedArena own = {0};
         if (file->is_touched) publish(server, &own, file);
-        arena_free(&own);
     }
 }
 
 void diagnostics_free(Server *server) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     RecordList files = table_records(&scratch, &server->marked_files);
     for (size_t i = 0; i < files.count; i++) remove_file(server, &scratch, files.items[i]);
     table_free(&server->marked_files);
-    arena_free(&scratch);
 }

@@ -7,15 +7,9 @@
 #include "server/uri.h"
 #include "server/watching.h"
 
-#include <stdlib.h>
-
-static Str text_of(const OpenDocument *document) {
-    return (Str){document->text, document->length};
-}
-
 // One other than `except` that is open for the path, the one in the overlay if there is one.
 static OpenDocument *find_twin(const Server *server, Str path, const OpenDocument *except) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     RecordList all = table_records(&scratch, &server->documents);
     OpenDocument *found = NULL;
     for (size_t i = 0; i < all.count; i++) {
@@ -23,7 +17,6 @@ static OpenDocument *find_twin(const Server *server, Str path, const OpenDocumen
         if (document == except || !str_eq(document->path, path)) continue;
         if (!found || document->is_in_overlay) found = document;
     }
-    arena_free(&scratch);
     return found;
 }
 
@@ -43,7 +36,7 @@ static void put_in_overlay(Server *server, Arena *scratch, OpenDocument *documen
         document->is_in_overlay ? NULL : find_twin(server, document->path, document);
     if (twin) twin->is_in_overlay = false;
     document->is_in_overlay = true;
-    set_overlay(server, scratch, document->path, text_of(document));
+    set_overlay(server, scratch, document->path, document->text);
 }
 
 static OpenDocument *document_at(const Server *server, Arena *scratch, Str uri) {
@@ -68,18 +61,15 @@ Str param_document(Request *request) {
 }
 
 static void replace(OpenDocument *document, size_t start, size_t end, Str inserted) {
-    size_t kept = document->length - end;
-    char *text = heap_alloc(start + inserted.len + kept);
-    if (start > 0) memcpy(text, document->text, start);
-    if (inserted.len > 0) memcpy(text + start, inserted.ptr, inserted.len);
-    if (kept > 0) memcpy(text + start + inserted.len, document->text + end, kept);
-    free(document->text);
-    document->text = text;
-    document->length = start + inserted.len + kept;
+    Str parts[] = {str_slice(document->text, 0, start), inserted, str_skip(document->text, end)};
+    Arena fresh = {0};
+    document->text = str_join(&fresh, (StrList){parts, COUNT_OF(parts), 0}, S(""));
+    arena_free(&document->text_arena);
+    document->text_arena = fresh;
 }
 
 static void remove_document(Server *server, OpenDocument *document) {
-    free(document->text);
+    arena_free(&document->text_arena);
     arena_free(&document->arena);
     table_remove(&server->documents, document);
 }
@@ -121,15 +111,15 @@ void handle_did_open(Request *request) {
 }
 
 typedef struct {
-    bool has_range;
     TextPosition start;
     TextPosition end;
     Str text;
 } Edit;
 
+// A change without a range replaces the whole text.
 static Edit read_edit(Request *request, const Json *change) {
     const Json *range = param_optional(request, change, "range", JSON_OBJECT);
-    Edit edit = {.has_range = range != NULL, .text = param_string(request, change, "text")};
+    Edit edit = {.end.line = UINT32_MAX, .text = param_string(request, change, "text")};
     if (!range) return edit;
     edit.start = param_position(request, range, "start");
     edit.end = param_position(request, range, "end");
@@ -137,9 +127,8 @@ static Edit read_edit(Request *request, const Json *change) {
 }
 
 static void apply_edit(OpenDocument *document, Edit edit, Encoding encoding) {
-    Str text = text_of(document);
-    size_t start = edit.has_range ? text_offset(text, edit.start, encoding) : 0;
-    size_t end = edit.has_range ? text_offset(text, edit.end, encoding) : text.len;
+    size_t start = text_offset(document->text, edit.start, encoding);
+    size_t end = text_offset(document->text, edit.end, encoding);
     replace(document, start < end ? start : end, start < end ? end : start, edit.text);
 }
 
@@ -170,9 +159,8 @@ void handle_did_close(Request *request) {
 }
 
 void documents_free(Server *server) {
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     RecordList all = table_records(&scratch, &server->documents);
     for (size_t i = 0; i < all.count; i++) remove_document(server, all.items[i]);
     table_free(&server->documents);
-    arena_free(&scratch);
 }

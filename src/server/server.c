@@ -8,7 +8,6 @@
 #include "server/folders.h"
 #include "server/framing.h"
 #include "server/methods.h"
-#include "server/run_coverage.h"
 #include "server/runs.h"
 #include "server/stored_coverage.h"
 #include "server/tree.h"
@@ -36,10 +35,9 @@ bool server_is_congested(const Server *server) {
 
 static void send_message(void *context, Str body) {
     Server *server = context;
-    Arena scratch = {0};
+    ScopedArena scratch = {0};
     stdio_link_write(server->link, str_format(&scratch, "Content-Length: %zu\r\n\r\n", body.len),
                      body);
-    arena_free(&scratch);
     if (server_is_congested(server)) run_group_pause(&server->engine.group, true);
 }
 
@@ -47,27 +45,25 @@ static void on_engine_idle(void *server) {
     server_flush_soon(server);
 }
 
+static const char *const REFUSALS[] = {
+    [FRAME_BAD_HEADER] = "the header has no valid Content-Length",
+    [FRAME_BAD_CHARSET] = "the charset must be utf-8",
+    [FRAME_TOO_LARGE] = "the message is larger than 64 MiB",
+};
+
 static void take_messages(Session *session) {
     Server *server = &session->server;
     while (server->phase != PHASE_STOPPING) {
         bool must_wait = stdio_link_backlog(server->link) > MOST_BACKLOG;
         stdio_link_pause_input(server->link, must_wait);
         Str body = {0};
-        switch (must_wait ? FRAME_INCOMPLETE : framer_next(&session->framer, &body)) {
-        case FRAME_INCOMPLETE: return;
-        case FRAME_MESSAGE: rpc_take(&server->rpc, &session->scratch, body); break;
-        case FRAME_BAD_HEADER:
-            rpc_refuse(&server->rpc, S(""), RPC_PARSE_ERROR,
-                       S("the header has no valid Content-Length"));
-            break;
-        case FRAME_BAD_CHARSET:
-            rpc_refuse(&server->rpc, S(""), RPC_PARSE_ERROR, S("the charset must be utf-8"));
-            break;
-        case FRAME_TOO_LARGE:
-            rpc_refuse(&server->rpc, S(""), RPC_INVALID_REQUEST,
-                       S("the message is larger than 64 MiB"));
-            break;
-        }
+        FrameKind kind = must_wait ? FRAME_INCOMPLETE : framer_next(&session->framer, &body);
+        if (kind == FRAME_INCOMPLETE) return;
+        int code = kind == FRAME_TOO_LARGE ? RPC_INVALID_REQUEST : RPC_PARSE_ERROR;
+        if (kind == FRAME_MESSAGE)
+            rpc_take(&server->rpc, &session->scratch, body);
+        else
+            rpc_refuse(&server->rpc, S(""), code, str_from(REFUSALS[kind]));
         arena_reset(&session->scratch);
     }
 }
@@ -144,7 +140,7 @@ static void free_state(Server *server) {
     diagnostics_free(server);
     progress_free(server);
     stored_coverage_free(server);
-    run_coverage_free_all(server);
+    for (size_t i = 0; i < MOST_KEPT_RUNS; i++) arena_free(&server->run_coverage[i].arena);
     settings_free(&server->settings);
     overlay_delete(server->overlay);
     arena_free(&server->last_run_arena);

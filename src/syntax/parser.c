@@ -2,10 +2,9 @@
 
 #include "syntax/allocator.h"
 #include "syntax/grammar.h"
-#include "syntax/literal.h"
+#include "syntax/tokens.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 struct Parser {
     Arena arena;

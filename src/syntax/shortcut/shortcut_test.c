@@ -121,10 +121,9 @@ static void gives_up_on_great_depth(void **state) {
         {"", "a", ".b"},    {"", "a", " + b"},    {"a => ", "b", ""}, {"if (a) ", "b", ""},
         {"`${", "a", "}`"}, {"a ? b : ", "c", ""}};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        StrBuf code = {.arena = *state};
-        for (int level = 0; level < 500; level++) strbuf_add_c(&code, parts[i][0]);
-        strbuf_add_c(&code, parts[i][1]);
-        for (int level = 0; level < 500; level++) strbuf_add_c(&code, parts[i][2]);
+        Str start = str_repeat(*state, str_from(parts[i][0]), 500);
+        Str end = str_repeat(*state, str_from(parts[i][2]), 500);
+        Str code = str_format(*state, "%s%s%s", start.ptr, parts[i][1], end.ptr);
         assert_false(is_taken(*state, code.ptr, DIALECT_TYPESCRIPT));
     }
 }
@@ -132,13 +131,12 @@ static void gives_up_on_great_depth(void **state) {
 static int compare_files(char **paths) {
     int status = 0;
     for (; *paths; paths++) {
-        Arena arena = {0};
+        ScopedArena arena = {0};
         FileResult file = host_read_text(&host_system, &arena, str_from(*paths));
         Str difference = file.error.code ? file.error.message
                                          : first_difference(&arena, str_from(*paths), file.text);
         if (difference.len > 0) printf("%s\n%.*s", *paths, STR_ARG(difference));
         status |= difference.len > 0;
-        arena_free(&arena);
     }
     return status;
 }
