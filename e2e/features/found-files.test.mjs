@@ -4,6 +4,7 @@ import { describe, test } from 'node:test';
 import { eventsOf, statusesOf } from '../lib/output.mjs';
 import { createProject, sideBySide } from '../lib/project.mjs';
 import { errorsOf } from '../lib/running.mjs';
+import { startWatch } from '../lib/watch.mjs';
 
 // jtr does not evaluate `Buffer`, so only Jest learns these patterns.
 const hiddenConfig = (...patterns) =>
@@ -59,6 +60,17 @@ describe('files that a framework finds', sideBySide, () => {
     const refused = await project.jtr('run', '--json', 'source.js');
     assert.equal(refused.code, 2);
     assert.match(errorsOf(refused), /Jest does not run it/);
+  });
+
+  test('a watch follows a named file that was not predicted @full', async () => {
+    await using project = await create(
+      { test: 'jest' },
+      { ...HIDDEN, 'checks/a.js': passing('a') },
+    );
+    await using watch = startWatch(project, ['checks/a.js']);
+    assert.deepEqual((await watch.nextRun()).statuses, { a: 'passed' });
+    project.write({ 'checks/a.js': failing('a') });
+    assert.deepEqual((await watch.nextRun()).statuses, { a: 'failed' });
   });
 
   test('a file that the framework leaves out is an error only if it is named @full', async () => {

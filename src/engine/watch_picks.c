@@ -3,6 +3,15 @@
 #include "base/path.h"
 #include "tree/test_index.h"
 
+// A watch outlasts a framework's refusal, so it offers only a file that is seen to declare tests.
+static void reject_unlikely_files(Search *search) {
+    for (size_t i = 0; i < search->files.count; i++) {
+        const TestFile *file = search->files.items[i];
+        const Error *doubt = map_get(&search->doubts, file->path);
+        if (doubt && file->tests.count == 0) array_push(search->arena, &search->errors, *doubt);
+    }
+}
+
 // Only files are checked, because a folder may get its first test later.
 ErrorList watch_picks_prepare(Arena *out, const System *system, Scope *scope, Str name_pattern) {
     Search search = search_new(out, system, scope);
@@ -16,6 +25,7 @@ ErrorList watch_picks_prepare(Arena *out, const System *system, Scope *scope, St
         if (scope->excluded.items[i].line) array_push(out, &search.picks, scope->excluded.items[i]);
     }
     if (search.picks.count > 0) search_scan(&search);
+    reject_unlikely_files(&search);
     scope->picks = search_ids_for_lines(&search, scope->picks);
     scope->excluded = search_ids_for_lines(&search, scope->excluded);
     if (scope->picks.count == 0)

@@ -6,6 +6,7 @@
 #include "os/recorder.h"
 #include "project/attaching.h"
 #include "project/choice.h"
+#include "project/searchers.h"
 #include "watch/names.h"
 
 #include <stdlib.h>
@@ -85,19 +86,33 @@ static void read_imports(TestSet *set) {
     (void)ask_impact(set, &scratch, (StrList){&absent, 1, 1});
 }
 
+static void add_file(Scan *scan, Str path, const Project *project) {
+    TestFile *file = arena_new(&scan->arena, TestFile);
+    file->path = str_copy(&scan->arena, path);
+    file->project = project;
+    array_push(&scan->arena, &scan->files, file);
+    map_put(&scan->arena, &scan->by_path, file->path, file);
+}
+
+// A named file that is not known to be a test is offered to the nearest framework.
+static void add_offered(const TestSet *set, Scan *scan, Str path) {
+    const Host *host = set->system->host;
+    if (host->kind_of(host, path) != FILE_REGULAR) return;
+    const Project *nearest =
+        workspace_nearest(set->workspace, path, framework_imported_by(host, path));
+    if (nearest) add_file(scan, path, nearest);
+}
+
 static void scan(TestSet *set, Arena *out, StrList *gone) {
     open_workspace(set);
     Index *index = index_new(set->system->host, set->workspace, PARSE_ON_DEMAND);
     index_use_cache(index, set->system->cache_folder);
-    TestFileList found = index_scan(index, set->area.paths).files;
+    ScanResult found = index_scan(index, set->area.paths);
     Scan latest = {0};
-    for (size_t i = 0; i < found.count; i++) {
-        TestFile *file = arena_new(&latest.arena, TestFile);
-        file->path = str_copy(&latest.arena, found.items[i]->path);
-        file->project = found.items[i]->project;
-        array_push(&latest.arena, &latest.files, file);
-        map_put(&latest.arena, &latest.by_path, file->path, file);
-    }
+    for (size_t i = 0; i < found.files.count; i++)
+        add_file(&latest, found.files.items[i]->path, found.files.items[i]->project);
+    for (size_t i = 0; i < found.rejected.count; i++)
+        add_offered(set, &latest, found.rejected.items[i].where.path);
     index_delete(index);
     for (size_t i = 0; i < set->latest.files.count; i++) {
         Str path = set->latest.files.items[i]->path;
