@@ -304,6 +304,18 @@ describe('Mocha', sideBySide, () => {
 });
 
 describe('Bun', sideBySide, () => {
+  test("the twin that is left out neither stops the run nor fails in the project's report", async () => {
+    await using project = await createProject(
+      {
+        ...script('bun test --bail --reporter=junit --reporter-outfile=out.xml'),
+        'a.test.js': "test('twin', () => {});\ntest('twin', () => {});",
+      },
+      { runtimes: ['bun'] },
+    );
+    assert.deepEqual(await outcome(project, 'a.test.js:2'), [0, { twin: 'passed' }]);
+    assert.ok(!has(project, 'out.xml'));
+  });
+
   test("runs the project's preload once, keeps its report and shows a child's stderr", async () => {
     await using project = await createProject(
       {
@@ -325,6 +337,15 @@ describe('Bun', sideBySide, () => {
 });
 
 describe('Deno', sideBySide, () => {
+  test('judges an exit that a test allows by its code, and goes on', async () => {
+    const exits = (code) => `Deno.test('${code}', { sanitizeExit: false }, () => Deno.exit(${code}));`;
+    await using project = await createProject(
+      { ...task('deno test'), 'a_test.js': `${exits(0)}\n${exits(3)}` },
+      { runtimes: ['deno'] },
+    );
+    assert.deepEqual(await outcome(project), [1, { 0: 'passed', 3: 'failed' }]);
+  });
+
   test('runs each example of the documentation, also in a file with tests', async () => {
     const example = (code) => `/**\n * \`\`\`js\n * ${code}\n * \`\`\`\n */\n`;
     await using project = await createProject(

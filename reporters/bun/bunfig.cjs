@@ -87,7 +87,7 @@ const withoutThreshold = (args, cwd) =>
 /** @param {string[]} args @param {string} cwd */
 const withoutReports = (args, cwd) =>
   amendConfig(
-    args.filter((arg) => !arg.startsWith('--reporter')),
+    args.filter((arg, n) => !/^--reporter/.test(arg) && !/^--reporter[^=]*$/.test(args[n - 1])),
     cwd,
     (config) => withTestKeys(config, { coverage: false, reporter: undefined }),
   );

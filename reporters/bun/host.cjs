@@ -3,7 +3,7 @@
 const { spawn } = require('node:child_process');
 const { isCollecting, isWhole, searches } = require('../shared/request.cjs');
 const { redirectCoverage, withoutReports, withoutThreshold } = require('./bunfig.cjs');
-const { cwd, argv, isMeasured, isUpdate } = require('./command.cjs');
+const { cwd, argv, isMeasured, isUpdate, leavesOutTwins } = require('./command.cjs');
 const { SOCKET } = require('./signals.cjs');
 
 const files = searches() ? require('./search.cjs').findFiles() : [];
@@ -11,10 +11,11 @@ const files = searches() ? require('./search.cjs').findFiles() : [];
 // Before Bun starts, because it reads the stored snapshots.
 if (isUpdate) require('./snapshots.cjs');
 
-/** @param {string[]} args */
-function adjust(args) {
+/** @param {string[]} own */
+function adjust(own) {
+  // A reporter would record the tests that jtr leaves out as failed.
+  const args = isCollecting() || leavesOutTwins ? withoutReports(own, cwd) : own;
   if (isMeasured) return redirectCoverage(args, cwd, require('./coverage.cjs').output);
-  if (isCollecting()) return withoutReports(args, cwd);
   return isWhole() ? args : withoutThreshold(args, cwd);
 }
 

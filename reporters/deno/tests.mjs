@@ -22,6 +22,7 @@ import { guardSnapshots } from './snapshots.mjs';
  * @property {boolean} [hasFailedStep]
  * @property {boolean} allowsExit
  * @property {Error} [exit]
+ * @property {boolean} [hasExitedWell]
  * @property {import('../shared/errors.cjs').ErrorReport} [error]
  * @typedef {Scope & Progress} Test
  */
@@ -178,6 +179,7 @@ class FileRun {
         if (test.exit) throw test.exit;
         test.hasPassed = true;
       } catch (thrown) {
+        if (thrown === test.exit && test.hasExitedWell) return;
         const error = this.#shared.describeError(thrown);
         test.error = { ...valuesInDiff(error.message), ...error };
         throw thrown;
@@ -215,13 +217,15 @@ class FileRun {
   }
 
   /**
-   * An exit would lose what Deno has not yet printed, so it fails the tests that are running.
+   * An exit would lose what Deno has not yet printed, so it ends only the tests that are running.
+   * They fail, unless the code is 0 and they allow it themselves, which node:test does for all.
    * @param {(code?: number) => never} original @param {number} [code]
    */
   exit(original, code) {
     if (this.#running[0]?.allowsExit === false) original(code); // Deno's sanitizer throws
     const error = new Error(`The process was told to exit with code ${code ?? deno.exitCode}.`);
-    for (const test of this.#running) test.exit = error;
+    const hasExitedWell = (code ?? deno.exitCode) === 0 && !error.stack?.includes('node:process');
+    for (const test of this.#running) Object.assign(test, { exit: error, hasExitedWell });
     throw error;
   }
 

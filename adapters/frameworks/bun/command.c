@@ -71,6 +71,7 @@ static void start_through_host(Arena *out, const RunnerRequest *request, RunnerC
     json_write_strings(&json, "argv", command->argv);
     json_write_strings(&json, "searchArgv", search_argv(out, request, command->argv));
     json_write_strings(&json, "patterns", request->launch->arguments);
+    json_write_boolean(&json, "leavesOutTwins", name_filter_has_twins(request->filter));
     json_write_boolean(&json, "isMeasured", request->coverage);
     json_write_boolean(&json, "isUpdate", is_update(out, request, command));
     json_write_number(&json, "testedMajor", TESTED_MAJOR);
@@ -83,6 +84,17 @@ static void start_through_host(Arena *out, const RunnerRequest *request, RunnerC
     command_add(out, command, runner_reporter(out, request, "bun/host.cjs"));
 }
 
+// A test that jtr leaves out counts as failed to Bun, so the script's --bail would stop at it.
+static StrList arguments_for_run(Arena *out, const RunnerRequest *request) {
+    StrList arguments = request->launch->args;
+    if (!request->searches) arguments = arguments_without(out, arguments, "--shard --changed");
+    if (request->is_narrowed) arguments = arguments_without(out, arguments, "--bail");
+    Command all = {0};
+    command_add_all(out, &all, arguments);
+    command_add_all(out, &all, request->extra_args);
+    return all.argv;
+}
+
 static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     const Launch *launch = request->launch;
     RunnerCommand made = {.command = command_from_launch(out, launch)};
@@ -92,7 +104,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
         !str_eq(launch->config, path_child(out, launch->cwd, S("bunfig.toml"))))
         command_add_option(out, command, "--config", path_argument(out, command, launch->config));
     if (request->reporting) add_reporting(out, request, &made);
-    StrList arguments = runner_arguments(out, request);
+    StrList arguments = arguments_for_run(out, request);
     if (request->collect_only) arguments = arguments_without(out, arguments, FILTER_FLAGS);
     for (size_t i = 0; i < arguments.count; i++) {
         // Dots would replace the report that the host reads.

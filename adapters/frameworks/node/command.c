@@ -262,7 +262,14 @@ static RunnerCommand command_with_borp(Arena *out, const RunnerRequest *request)
     return made;
 }
 
-static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
+// The script's flags that choose among files apply only to a search.
+static RunnerCommand make_command(Arena *out, const RunnerRequest *asked) {
+    Launch launch = *asked->launch;
+    if (!asked->searches)
+        launch.args = arguments_without(out, launch.args, "--test-shard --test-rerun-failures");
+    RunnerRequest amended = *asked;
+    amended.launch = &launch;
+    const RunnerRequest *request = &amended;
     RunnerCommand made =
         borp_starts(request->launch) ? command_with_borp(out, request) : node_command(out, request);
     // With this variable, set for every file that node:test runs, `node --test` does nothing.
@@ -275,7 +282,7 @@ const Runner node_runner = {
     .command = make_command,
     .tested_version = {24, 16, 0},
     .update_flags = "--test-update-snapshots",
-    .filter_flags = "--test-name-pattern --test-skip-pattern --test-only --test-shard --only",
+    .filter_flags = "--test-name-pattern --test-skip-pattern --test-only --only",
     .finding = FINDS_AND_ASKS,
     .title_separator = title_separator,
     .selects_tests = true,
