@@ -150,7 +150,11 @@ describe('Bun', sideBySide, () => {
       'd.test.js': `afterAll(() => { throw new Error('torn'); }); test('last', () => {});`,
       'e.test.js': `test('syntax', () => {}); const a = 1; const a = 2;`,
     });
-    const run = await project.jtr('run', '--json', ...[...'abcde'].map((name) => `${name}.test.js`));
+    const run = await project.jtr(
+      'run',
+      '--json',
+      ...[...'abcde'].map((name) => `${name}.test.js`),
+    );
     assert.deepEqual(statusesOf(run), {
       import: 'errored',
       'set-up > never': 'errored',

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
+import { alterPackages } from '../lib/altered.mjs';
 import { createNodeProject, named, testFile } from '../lib/node-project.mjs';
 import { eventsOf, nodesOf, outputsOf, statusesOf } from '../lib/output.mjs';
 import { createProject, sideBySide } from '../lib/project.mjs';
@@ -231,6 +232,24 @@ describe('node:test', sideBySide, () => {
 });
 
 describe('borp', sideBySide, () => {
+  test('reports compiled files under their sources, as versions before 1 run them', async () => {
+    await using project = await createProject(
+      {
+        ...script('borp'),
+        'a.test.ts': testFile("test('a', () => assert.fail('source'));", "test('b', () => {});"),
+        'dist/a.test.js': testFile("test('a', () => {});", "test('b', () => assert.fail('ran'));"),
+      },
+      { toolkit: 'older' },
+    );
+    alterPackages(
+      project,
+      ['borp'],
+      /coverage: false/g,
+      "prefix: 'dist', files: ['dist/a.test.js']",
+    );
+    assert.deepEqual(await outcome(project, 'a.test.ts:2'), [0, { a: 'passed' }]);
+  });
+
   test('runs each script with its own pattern, timeout and reporter', async () => {
     await using project = await createProject(
       {
@@ -304,6 +323,21 @@ describe('Mocha', sideBySide, () => {
 });
 
 describe('Bun', sideBySide, () => {
+  test('a collection runs no hook of a preload', async () => {
+    await using project = await createProject(
+      {
+        ...script('bun test'),
+        'bunfig.toml': '[test]\npreload = "./setup.js"\n',
+        'setup.js':
+          "import { beforeAll } from 'bun:test'; globalThis.title = 'set up'; beforeAll(() => Bun.write('ran', ''));",
+        'a.test.js': 'test(globalThis.title, () => {});',
+      },
+      { runtimes: ['bun'] },
+    );
+    assert.match((await project.jtr('list', '--collect')).stdout, /set up/);
+    assert.ok(!has(project, 'ran'));
+  });
+
   test("the twin that is left out neither stops the run nor fails in the project's report", async () => {
     await using project = await createProject(
       {
@@ -338,7 +372,8 @@ describe('Bun', sideBySide, () => {
 
 describe('Deno', sideBySide, () => {
   test('judges an exit that a test allows by its code, and goes on', async () => {
-    const exits = (code) => `Deno.test('${code}', { sanitizeExit: false }, () => Deno.exit(${code}));`;
+    const exits = (code) =>
+      `Deno.test('${code}', { sanitizeExit: false }, () => Deno.exit(${code}));`;
     await using project = await createProject(
       { ...task('deno test'), 'a_test.js': `${exits(0)}\n${exits(3)}` },
       { runtimes: ['deno'] },

@@ -1,6 +1,6 @@
 // A bunfig.toml wins over flags, so a run that must overrule it gets an amended copy.
 const { existsSync, readFileSync, writeFileSync } = require('node:fs');
-const { resolve } = require('node:path');
+const { join, resolve } = require('node:path');
 const { newPath } = require('../shared/coverage.cjs');
 
 /** @param {unknown} value @returns {string} */
@@ -92,4 +92,18 @@ const withoutReports = (args, cwd) =>
     (config) => withTestKeys(config, { coverage: false, reporter: undefined }),
   );
 
-module.exports = { amendConfig, readConfig, redirectCoverage, withoutReports, withoutThreshold };
+/** @param {string[]} args @param {string} cwd */
+const withoutHooks = (args, cwd) =>
+  amendConfig(args, cwd, (config) => {
+    const own = config.test?.preload;
+    return own && withTestKeys(config, { preload: [join(__dirname, 'no-hooks.cjs')].concat(own) });
+  });
+
+module.exports = {
+  amendConfig,
+  withoutHooks,
+  readConfig,
+  redirectCoverage,
+  withoutReports,
+  withoutThreshold,
+};

@@ -2,7 +2,12 @@
 // folder, out of reach of the project's bunfig.toml and .env.
 const { spawn } = require('node:child_process');
 const { isCollecting, isWhole, searches } = require('../shared/request.cjs');
-const { redirectCoverage, withoutReports, withoutThreshold } = require('./bunfig.cjs');
+const {
+  redirectCoverage,
+  withoutHooks,
+  withoutReports,
+  withoutThreshold,
+} = require('./bunfig.cjs');
 const { cwd, argv, isMeasured, isUpdate, leavesOutTwins } = require('./command.cjs');
 const { SOCKET } = require('./signals.cjs');
 
@@ -15,6 +20,7 @@ if (isUpdate) require('./snapshots.cjs');
 function adjust(own) {
   // A reporter would record the tests that jtr leaves out as failed.
   const args = isCollecting() || leavesOutTwins ? withoutReports(own, cwd) : own;
+  if (isCollecting()) return withoutHooks(args, cwd);
   if (isMeasured) return redirectCoverage(args, cwd, require('./coverage.cjs').output);
   return isWhole() ? args : withoutThreshold(args, cwd);
 }

@@ -1,10 +1,11 @@
 // Runs inside `bun test`, and keeps it in step with session.cjs: Bun's inspector does not flush its
 // socket at exit, and says nothing about which output is whose.
-const { afterAll, afterEach, beforeEach } = require(String('bun:test'));
 const { existsSync, writeSync } = require('node:fs');
 const { Writable } = require('node:stream');
-const { isUpdate } = require('./command.cjs');
+const { isCollection, isUpdate } = require('./command.cjs');
 const { EXIT_PERMIT, MARK, RESUME } = require('./signals.cjs');
+
+const { afterAll, afterEach, beforeEach } = require(isCollection ? './no-hooks.cjs' : 'bun:test');
 
 /** @type {{ main: string, sleepSync(ms: number): void }} */
 const bun = Reflect.get(globalThis, 'Bun');

@@ -72,6 +72,7 @@ static void start_through_host(Arena *out, const RunnerRequest *request, RunnerC
     json_write_strings(&json, "searchArgv", search_argv(out, request, command->argv));
     json_write_strings(&json, "patterns", request->launch->arguments);
     json_write_boolean(&json, "leavesOutTwins", name_filter_has_twins(request->filter));
+    json_write_boolean(&json, "isCollection", request->collect_only);
     json_write_boolean(&json, "isMeasured", request->coverage);
     json_write_boolean(&json, "isUpdate", is_update(out, request, command));
     json_write_number(&json, "testedMajor", TESTED_MAJOR);
