@@ -119,7 +119,8 @@ static bool has_batch(const Planner *planner, const Searcher *searcher) {
     return false;
 }
 
-static void add_file(Planner *planner, const FileSelection *file) {
+// Returns the batch that the file has joined.
+static Batch *add_file(Planner *planner, const FileSelection *file) {
     Arena *out = planner->out;
     const Project *project = file->file->project;
     const Runner *runner = project->framework->runner;
@@ -132,8 +133,8 @@ static void add_file(Planner *planner, const FileSelection *file) {
     bool is_searched = searcher && file->is_searched && !planner->for_terminal && !problem.code &&
                        !filter_key.len && !searches_apart(planner, project);
     bool drops_filter = file->names_tests && runner && has_filter_flag(runner, &project->launch);
-    Str key = str_format(out, "%p %d %d %.*s", (const void *)project, is_searched, drops_filter,
-                         STR_ARG(filter_key));
+    Str key = str_format(out, "%p %d %d ", (const void *)project, is_searched, drops_filter);
+    key = str_concat(out, key, filter_key);
     bool is_untested = runner && runner_is_untested(runner, project->launch.version);
     bool is_unlimited = problem.code || (runner && runner->reads_file_list &&
                                          !planner->for_terminal && !is_untested);
@@ -146,6 +147,7 @@ static void add_file(Planner *planner, const FileSelection *file) {
     }
     batch->bytes += file->file->path.len + 1;
     array_push(out, &batch->invocation.files, file);
+    return batch;
 }
 
 // A search goes with its project's first batch. The projects that have none get one here.
@@ -181,10 +183,9 @@ static Planner make_batches(Arena *out, const Plan *plan, bool for_terminal) {
         bool is_behind = is_leading && i >= plan->options.leading_files;
         is_leading &= !is_behind;
         if (is_behind) planner.open = (Map){0};
-        add_file(&planner, selection->files.items[i]);
+        Batch *batch = add_file(&planner, selection->files.items[i]);
         // A script starts its framework again only when it has ended.
-        if (is_behind || selection->files.items[i]->is_repeat)
-            array_last(&planner.batches)->invocation.waits = true;
+        batch->invocation.waits |= is_behind || selection->files.items[i]->is_repeat;
     }
     if (!for_terminal) add_searches(&planner);
     return planner;
