@@ -9,6 +9,8 @@ const FILES = {
   'empty.test.ts': '',
   'lib/view.vue': '<template></template>',
   'notes.txt': 'keep me',
+  'pom.xml': '<?xml version="1.0"?>\n<project/>',
+  'mod.info': 'name = mod',
 };
 
 describe('the file of a report', sideBySide, () => {
@@ -25,6 +27,14 @@ describe('the file of a report', sideBySide, () => {
     }
     for (const [name, text] of Object.entries(FILES)) assert.equal(project.read(name), text);
     assert.ok(!existsSync(project.path('a.test.js:2')));
+  });
+
+  test('is never that of another report', async () => {
+    await using project = await createNodeProject(FILES);
+    symlinkSync('lib', project.path('alias'));
+    const { code, stderr } = await project.jtr('run', '--lcov', 'lib/r', '--junit', 'alias/r');
+    assert.match(stderr, /--lcov and --junit name the same file/);
+    assert.equal(code, 2);
   });
 
   test('replaces an earlier report, whatever its name', async () => {
