@@ -2,6 +2,7 @@
 
 #include "base/glob.h"
 #include "base/path.h"
+#include "os/files.h"
 
 typedef struct {
     Pick pick;
@@ -13,7 +14,7 @@ enum { LAST_LINE = 999999999 };
 // Not normalized first: `..` after a link leads where the system says it does.
 static Str real_path_of(Arena *out, const Host *host, Str cwd, Str path) {
     if (path.len == 0) return path;
-    return host->real_path(host, out, path_is_absolute(path) ? path : path_child(out, cwd, path));
+    return typed_real_path(host, out, path_is_absolute(path) ? path : path_child(out, cwd, path));
 }
 
 static PickResult refuse(Arena *out, ErrorCode code, Str target, const char *why) {

@@ -1,6 +1,7 @@
 #include "engine/failed.h"
 
 #include "base/path.h"
+#include "engine/hidden_values.h"
 #include "run/names.h"
 
 typedef enum {
@@ -181,6 +182,33 @@ static bool ran_its_surroundings(Arena *scratch, const Selection *selection,
     return file->branches.count == 0;
 }
 
+// A computed title can hold the value of a variable, so the file then takes the test's place.
+static void hide_values(FailedLog *log, const FailedStore *store, const Map *files,
+                        FailedList entries) {
+    Arena *arena = log->arena;
+    const Host *host = store->system->host;
+    InputFinder finder = {arena, host, sources_new(host, PARSE_ON_DEMAND), .root = store->root};
+    Map values_by_path = {0};
+    for (size_t i = 0; i < entries.count; i++) {
+        FailedEntry *entry = &entries.items[i];
+        const FileSelection *file = map_get(files, entry->path);
+        if (!file || entry->id.len == 0 || catalog_node(&log->catalog, entry->path, entry->id))
+            continue;
+        StrList *values = map_get(&values_by_path, entry->path);
+        if (!values) {
+            const Launch *launch = &file->file->project->launch;
+            VariableList variables = variables_of_launch(arena, store->system, store->root, launch);
+            FoundInputs found =
+                input_finder_find(&finder, (StrList){&entry->path, 1, 1}, launch->cwd);
+            values = arena_new(arena, StrList);
+            *values = hidden_values(&finder, variables, found.modules);
+            map_put(arena, &values_by_path, entry->path, values);
+        }
+        if (id_holds_value(arena, entry->id, *values)) *entry = (FailedEntry){.path = entry->path};
+    }
+    sources_delete(finder.sources);
+}
+
 static void write_entries(FailedLog *log, const FailedStore *store, FailedList entries) {
     FailedList unique = {0};
     Map seen = {0};
@@ -217,6 +245,7 @@ Map failed_log_save(FailedLog *log, const FailedStore *store, const Selection *s
         }
         array_push(arena, &entries, entry);
     }
+    hide_values(log, store, &files, entries);
     write_entries(log, store, entries);
     return incomplete;
 }

@@ -10,7 +10,7 @@
 enum { FORMAT_VERSION = 1 };
 
 FailedStore failed_store_of(Arena *out, const System *system, Str root) {
-    FailedStore store = {.host = system->host, .root = root};
+    FailedStore store = {.system = system, .root = root};
     Str folder = system->cache_folder;
     if (folder.len > 0)
         store.path =
@@ -34,7 +34,7 @@ static FailedEntry read_entry(Arena *out, const FailedStore *store, const Json *
 
 FailedList failed_store_read(Arena *out, const FailedStore *store) {
     FailedList entries = {0};
-    const Host *host = store->host;
+    const Host *host = store->system->host;
     if (store->path.len == 0) return entries;
     FileResult file = host->read_file(host, out, store->path);
     const Json *document = file.error.code ? NULL : json_parse(out, file.text, JSON_STRICT).root;
@@ -50,7 +50,8 @@ FailedList failed_store_read(Arena *out, const FailedStore *store) {
 
 void failed_store_write(const FailedStore *store, FailedList entries) {
     if (store->path.len == 0) return;
-    if (entries.count == 0 && store->host->kind_of(store->host, store->path) == FILE_ABSENT) return;
+    const Host *host = store->system->host;
+    if (entries.count == 0 && host->kind_of(host, store->path) == FILE_ABSENT) return;
     Arena scratch = {0};
     StrBuf text = {.arena = &scratch};
     JsonWriter json = {.out = &text};

@@ -14,7 +14,7 @@ typedef struct {
 typedef Array(FailedEntry) FailedList;
 
 typedef struct {
-    const Host *host;
+    const System *system;
     Str root;
     Str path; // empty when there is no cache folder
 } FailedStore;

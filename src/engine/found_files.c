@@ -1,6 +1,5 @@
 #include "engine/found_files.h"
 
-#include "base/glob.h"
 #include "base/path.h"
 #include "engine/changes.h"
 #include "project/project_list.h"
@@ -15,18 +14,6 @@ static bool take_claim(FoundFiles *found, const Project *project, Str path) {
     return map_add_key(arena_of(found), &found->claims, key);
 }
 
-static bool is_excluded(const FoundFiles *found, Str path) {
-    const Scope *scope = found->scope.scope;
-    Arena scratch = {0};
-    bool is_matched = exclusions_have_path(found->scope.exclusions, path);
-    for (size_t i = 0; !is_matched && i < scope->excluded_globs.count; i++) {
-        const Glob *glob = glob_compile(&scratch, scope->excluded_globs.items[i], GLOB_DOT).glob;
-        is_matched = glob && glob_matches(glob, path_relative(&scratch, scope->folder, path));
-    }
-    arena_free(&scratch);
-    return is_matched;
-}
-
 // A fixture's file, or another runner's, runs only where `npm test` would run it.
 static bool is_foreign(const FoundFiles *found, Str path) {
     const Search *scan = found->scope.scan;
@@ -38,7 +25,7 @@ static bool is_foreign(const FoundFiles *found, Str path) {
 static bool is_wanted(FoundFiles *found, const Searcher *searcher, Str path) {
     const Search *scan = found->scope.scan;
     const Project *project = searcher->project;
-    if (map_get(&found->scanned, path) || is_excluded(found, path) ||
+    if (map_get(&found->scanned, path) || exclusions_have_path(found->scope.exclusions, path) ||
         workspace_excludes(scan->workspace, path, project) ||
         (!searcher->script.len && is_foreign(found, path)))
         return false;
@@ -160,7 +147,7 @@ static bool is_worth_starting(const FoundFiles *found, const Project *project, F
     if (counts.selected > 0) return true;
     // Under a debugger, each further process would wait for one of its own.
     if (request->options.debug.is_on && found->selected.count > 0) return false;
-    return !is_excluded(found, project->launch.cwd) &&
+    return !exclusions_have_path(found->scope.exclusions, project->launch.cwd) &&
            (counts.scanned == 0 || counts.excluded < counts.scanned);
 }
 

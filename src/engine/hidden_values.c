@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "eval/resolve.h"
 #include "project/variables.h"
+#include "tree/id.h"
 
 // Shorter values turn up in titles by chance.
 enum { SHORTEST_SECRET = 8, SHORTEST_VALUE = 6 };
@@ -62,4 +63,12 @@ StrList hidden_values(const InputFinder *finder, VariableList variables, StrList
             array_push(finder->arena, &values, variable.value);
     }
     return values;
+}
+
+bool id_holds_value(Arena *scratch, Str id, StrList values) {
+    TestId parsed = {0};
+    bool holds = !test_id_parse(scratch, id, &parsed);
+    Str titles = str_join(scratch, parsed.titles, S(" "));
+    for (size_t i = 0; i < values.count; i++) holds |= str_contains(titles, values.items[i]);
+    return holds;
 }

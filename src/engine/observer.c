@@ -174,11 +174,7 @@ static VariableList variables_of(Observer *observer, const Project *project) {
 static ObservedTestList without_values(Arena *out, ObservedTestList tests, StrList values) {
     ObservedTestList kept = {0};
     for (size_t i = 0; i < tests.count; i++) {
-        TestId id = {0};
-        bool is_safe = test_id_parse(out, tests.items[i].id, &id);
-        Str titles = str_join(out, id.titles, S(" "));
-        for (size_t j = 0; j < values.count; j++) is_safe &= !str_contains(titles, values.items[j]);
-        if (is_safe) array_push(out, &kept, tests.items[i]);
+        if (!id_holds_value(out, tests.items[i].id, values)) array_push(out, &kept, tests.items[i]);
     }
     return kept;
 }

@@ -35,17 +35,16 @@ static void find_files(const Planner *planner, const Scope *scope, ScopePlan *pl
 
 static Exclusions find_exclusions(Search *search, const Scope *scope) {
     Arena *arena = search->arena;
-    PickList picks = search_ids_for_lines(search, scope->excluded);
+    Exclusions exclusions = exclusions_new(arena, search_ids_for_lines(search, scope->excluded));
+    exclusions.folder = scope->folder;
     for (size_t i = 0; i < scope->excluded_globs.count; i++) {
         GlobResult compiled = glob_compile(arena, scope->excluded_globs.items[i], GLOB_DOT);
-        if (!compiled.glob) array_push(arena, &search->errors, compiled.error);
-        for (size_t j = 0; compiled.glob && j < search->files.count; j++) {
-            Str path = search->files.items[j]->path;
-            if (glob_matches(compiled.glob, path_relative(arena, scope->folder, path)))
-                array_push(arena, &picks, (Pick){.path = path});
-        }
+        if (compiled.glob)
+            array_push(arena, &exclusions.globs, compiled.glob);
+        else
+            array_push(arena, &search->errors, compiled.error);
     }
-    return exclusions_new(arena, picks);
+    return exclusions;
 }
 
 static PickList without_rejected(const Search *search) {

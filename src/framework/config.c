@@ -2,6 +2,7 @@
 #include "framework/config.h"
 
 #include "base/path.h"
+#include "os/text.h"
 
 enum { SETTLE_LIMIT = 16 };
 
@@ -97,7 +98,7 @@ Value config_get(ConfigReader *reader, Value object, const char *key) {
 
 // Such items carry no place of their own, so the problem points at the key.
 static void note_doubt(ConfigReader *reader, const char *key) {
-    Str text = reader->host->read_file(reader->host, reader->scratch, reader->config).text;
+    Str text = host_read_text(reader->host, reader->scratch, reader->config).text;
     size_t at = str_find(text, str_from(key), 0);
     Location where = {.line = at != STR_NOT_FOUND};
     for (size_t i = 0; where.line && i < at; i++) where.line += text.ptr[i] == '\n';
@@ -214,7 +215,7 @@ Str config_find(ConfigReader *reader, Str folder) {
     return path.len ? path : first_file(reader, folder, detection->shared_config_names);
 }
 
-// A final `*` in `known` matches any ending, and "--a-b" is the same as "--aB".
+// A final `*` in `known` matches any ending, and "--a-b" is the same as "--aB" and "--a_b".
 static bool is_same_name(Str known, Str name) {
     size_t at = 0;
     for (size_t i = 0; i < known.len; i++, at++) {
@@ -224,7 +225,9 @@ static bool is_same_name(Str known, Str name) {
             wanted = (char)(wanted - 'A' + 'a');
             at++;
         }
-        if (at >= name.len || name.ptr[at] != wanted) return false;
+        if (at >= name.len) return false;
+        if (name.ptr[at] != wanted && !(i > 2 && wanted == '-' && name.ptr[at] == '_'))
+            return false;
     }
     return at == name.len;
 }

@@ -25,8 +25,21 @@ Exclusions exclusions_new(Arena *out, PickList picks) {
     return exclusions;
 }
 
+// The folder of the globs, and those around it, have no name for a glob to match.
+static bool fits_glob(const Exclusions *exclusions, Str path) {
+    if (exclusions->globs.count == 0 || path_is_inside(exclusions->folder, path)) return false;
+    Arena scratch = {0};
+    Str relative = path_relative(&scratch, exclusions->folder, path);
+    bool fits = false;
+    for (size_t i = 0; !fits && i < exclusions->globs.count; i++)
+        fits = glob_matches(exclusions->globs.items[i], relative);
+    arena_free(&scratch);
+    return fits;
+}
+
 bool exclusions_have_path(const Exclusions *exclusions, Str path) {
-    for (; !map_get(&exclusions->paths, path); path = path_parent(path)) {
+    for (; !map_get(&exclusions->paths, path) && !fits_glob(exclusions, path);
+         path = path_parent(path)) {
         if (path_is_root(path)) return false;
     }
     return true;
@@ -85,7 +98,8 @@ static void filter_file(ExclusionFilter *filter, const FileSelection *selection)
 SelectionResult selection_without(Arena *out, SelectionRequest request,
                                   const Exclusions *exclusions) {
     SelectionResult whole = selection_new(out, request);
-    if (exclusions->paths.count + exclusions->tests.count == 0) return whole;
+    if (exclusions->paths.count + exclusions->tests.count + exclusions->globs.count == 0)
+        return whole;
     ExclusionFilter filter = {.out = out};
     for (size_t i = 0; i < whole.selection.files.count; i++) {
         const FileSelection *file = whole.selection.files.items[i];

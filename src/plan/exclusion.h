@@ -1,12 +1,15 @@
 // Takes folders, files and tests out of a selection.
 #pragma once
 
+#include "base/glob.h"
 #include "plan/selection.h"
 
 // The zero value excludes nothing.
 typedef struct {
     Map paths;
-    Map tests; // by the path of their file
+    Map tests;                 // by the path of their file
+    Array(const Glob *) globs; // of files and folders
+    Str folder;                // that the globs are relative to
 } Exclusions;
 
 // A pick's line plays no part. The strings are borrowed.

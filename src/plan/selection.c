@@ -204,6 +204,7 @@ static Error compile_name(Arena *out, Selection *selection, Str pattern) {
         selection->name_pattern = str_slice(pattern, 1, pattern.len - 2);
         selection->name_flags = S("i");
     }
+    selection->name_pattern = regex_in_any_normal_form(out, selection->name_pattern);
     RegexResult compiled = regex_compile(out, selection->name_pattern, selection->name_flags);
     selection->name_regex = compiled.regex;
     if (compiled.regex) return (Error){0};

@@ -10,7 +10,7 @@
 static uint64_t version_of_reporters(void) {
     uint64_t hash = 0;
     for (size_t i = 0; i < embedded_file_count; i++) {
-        hash = (hash * 31) + str_hash((Str){embedded_files[i].text, embedded_files[i].len});
+        hash = hash_combine(hash, str_hash((Str){embedded_files[i].text, embedded_files[i].len}));
     }
     return hash;
 }
