@@ -214,6 +214,15 @@ describe('a "test" script in which jtr sees no framework', sideBySide, () => {
     assert.match((await project.jtr('list')).stdout, /checks\/a\.js/);
   });
 
+  test('fails when its program does so after tests that passed @full', async () => {
+    const files = { ...SEES_DB, Makefile: 'test:\n\tDB=test node --test\n\t@echo broken; false\n' };
+    await using project = await withScripts({ test: 'make test' }, files);
+    const run = await project.jtr('run', '--json', '--shard', '1/1');
+    assert.deepEqual([run.code, resultsOf(run)], [1, ['db: passed', 'test: failed']]);
+    const picked = await project.jtr('run', '--json', 'a.test.js');
+    assert.deepEqual([picked.code, resultsOf(picked)], [0, ['db: passed']]);
+  });
+
   test("attaches to Jest's run() @full", async () => {
     await using project = await withScripts(
       { test: 'node start.js' },

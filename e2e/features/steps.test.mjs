@@ -70,6 +70,12 @@ describe('the steps of a script', sideBySide, () => {
     assert.equal(project.read('built.js'), STALE['source.js']);
   });
 
+  test('make a change that no test imports pick their tests @full', async () => {
+    await using project = await withScripts({ pretest: BUILD, test: 'node --test' }, STALE);
+    const run = await project.jtr('run', '--json', '--related', 'source.js');
+    assert.deepEqual(resultsOf(run), ['fresh: passed']);
+  });
+
   test('may make the test files @full', async () => {
     const scripts = { test: 'mkdir out && cp template out/a.js && node --test out/*.js' };
     await using project = await withScripts(scripts, { template: named('made') });

@@ -1,5 +1,6 @@
 #include "engine/changes.h"
 
+#include "base/path.h"
 #include "engine/failed.h"
 #include "engine/git_changes.h"
 
@@ -18,6 +19,31 @@ void changes_add_history(Arena *out, const System *system, ImpactQuery *query) {
 
 static Str text_before(void *changes, Arena *out, Str path) {
     return git_text_before(out, changes, path);
+}
+
+// A change that reaches no test by imports may be the source of what a script builds or sets.
+static void add_through_scripts(Search *search, const RunRequest *request, StrList changed,
+                                ChangeEffect *effect) {
+    Arena *arena = search->arena;
+    Map seen = {0};
+    for (size_t i = 0; i < effect->impact.affected.count; i++)
+        map_add_key(arena, &seen, effect->impact.affected.items[i].changed);
+    for (size_t i = 0; i < search->files.count; i++) {
+        const TestFile *file = search->files.items[i];
+        const Launch *launch = &file->project->launch;
+        if (!launch_reads_unseen(launch, request->skips_steps)) continue;
+        for (size_t j = 0; j < changed.count && !map_get(&effect->affected, file->path); j++) {
+            Str path = changed.items[j];
+            if (map_get(&seen, path) || !path_is_inside(path, launch->cwd) ||
+                str_ends_with(path, S(".md")))
+                continue;
+            Affected *affected = arena_new(arena, Affected);
+            *affected = (Affected){file, path,
+                                   str_format(arena, "%.*s changed, and its script may use it",
+                                              STR_ARG(path_relative(arena, search->root, path)))};
+            map_put(arena, &effect->affected, file->path, affected);
+        }
+    }
 }
 
 ChangeEffect changes_decide(Search *search, const RunRequest *request) {
@@ -39,6 +65,7 @@ ChangeEffect changes_decide(Search *search, const RunRequest *request) {
         Affected *affected = &effect.impact.affected.items[i];
         map_put(arena, &effect.affected, affected->file->path, affected);
     }
+    add_through_scripts(search, request, query.changed, &effect);
     return effect;
 }
 

@@ -72,7 +72,7 @@ static PlannedScript *script_of(const Sorter *sorter, const Launch *launch) {
                               .scope = sorter->index};
     script->is_whole = picks_folder(sorter, launch->script->folder) && !request->name_pattern.len &&
                        !request->failed_only && !request_names_changes(request) &&
-                       request->shard.count <= 1 &&
+
                        scope->excluded.count + scope->excluded_globs.count == 0;
     add_steps(sorter, &script->steps, launch);
     array_push(sorter->out, &plan->scripts, script);
@@ -223,6 +223,7 @@ static void start_on_every_shard(const Sorter *sorter) {
 static bool is_for_this_shard(const Sorter *sorter, PlannedScript *script) {
     Shard shard = sorter->request->shard;
     script->is_unsharded = script->script->is_test && !has_predicted_files(sorter, script->script);
+    script->is_whole &= script->is_unsharded || shard.count <= 1;
     if (!script->is_unsharded || !shard.count) return true;
     return script->test ? map_get(&sorter->scope->share, script->test->file->path) != NULL
                         : shard.number == 1;

@@ -161,10 +161,14 @@ static Str describe_end(const ScriptRun *script, const char *remark) {
                       end.output.len ? "\n" : "", STR_ARG(end.output));
 }
 
-// A wrapper may judge the run as a whole, as one for coverage does, which a part cannot satisfy.
+// A tool for coverage around the framework may have thresholds, which a part of the tests misses.
 static bool has_own_failure(const ScriptRun *script) {
+    bool is_measured = false;
+    for (size_t i = 0; i < script->captures.count; i++)
+        is_measured |= observed_is_measured(script->captures.items[i].command);
+    const PlannedScript *planned = script->planned;
     return script->end.has_failed && !script->has_failed && !script->was_stopped &&
-           (script->captures.count == 0 || script->planned->is_whole || names_own_test(script));
+           (!is_measured || planned->is_whole || names_own_test(script));
 }
 
 static void remember_result(ScriptRun *script, const Event *result) {

@@ -26,6 +26,7 @@ typedef struct {
     StrList path_folders;
     bool may_fail;       // its script would go on after a failure
     bool is_suite;       // it runs other tests, so a part of the tests can do without it
+    bool is_of_script;   // no task runner declares its inputs
     Str only_for_folder; // if given, it applies only to a run of this folder or of one around it
 } Step;
 
@@ -107,3 +108,11 @@ typedef struct Launch {
     const struct Launch *shown;
     StrList env_steps; // that set the secret variables; see project/env_launcher.h
 } Launch;
+
+// Whether the script has steps, or a shell, that may read any file without an import to show it.
+static inline bool launch_reads_unseen(const Launch *launch, bool skips_steps) {
+    for (size_t i = 0; !skips_steps && i < launch->steps.count; i++) {
+        if (launch->steps.items[i].is_of_script && !launch->steps.items[i].is_suite) return true;
+    }
+    return launch->script != NULL;
+}

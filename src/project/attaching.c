@@ -80,6 +80,11 @@ static bool has_variable(StrList environment, Str name) {
     return false;
 }
 
+bool observed_is_measured(const ObservedCommand *command) {
+    return has_variable(command->environment, S("NODE_V8_COVERAGE")) ||
+           has_variable(command->environment, S("NYC_CONFIG"));
+}
+
 static void add_changed_variables(Arena *out, const Attachment *attachment, VariableList *added) {
     StrList inner = attachment->command->environment;
     for (size_t i = 0; i < attachment->outer.count; i++) {
@@ -103,8 +108,7 @@ static Start observed_start(Workspace *workspace) {
     add_changed_variables(&workspace->arena, attachment, &start.environment.added);
     start.observed_runtime = str_copy(&workspace->arena, attachment->command->words.items[0]);
     // A tool for coverage around the framework gets its counts only when the process exits.
-    start.starts_cold = has_variable(attachment->command->environment, S("NODE_V8_COVERAGE")) ||
-                        has_variable(attachment->command->environment, S("NYC_CONFIG"));
+    start.starts_cold = observed_is_measured(attachment->command);
     start.is_main = attachment->script->is_test;
     start.origin = attachment->script->origin;
     start.file = path_child(&workspace->arena, attachment->script->folder, S("package.json"));

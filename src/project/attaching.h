@@ -10,6 +10,9 @@ typedef struct {
     StrList environment; // NAME=value; never to be shown or stored
 } ObservedCommand;
 
+// Whether c8 or nyc is around it.
+bool observed_is_measured(const ObservedCommand *command);
+
 typedef struct {
     bool is_known; // it runs tests with a framework that jtr can start
     Str lone_file; // real and absolute, if the runtime was given one test file as its program

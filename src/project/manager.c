@@ -19,14 +19,16 @@ Str manager_name(Workspace *workspace, Folder *folder) {
     return S("npm");
 }
 
-// The settings in the nearest .npmrc, with `_` for `-` in their names. Those for a registry are
-// left out, because they may be credentials.
+// The settings in the .npmrc files around a folder, the nearest last, with `_` for `-` in their
+// names. Those for a registry are left out, because they may be credentials.
 static VariableList read_settings(Workspace *workspace, Folder *folder) {
     VariableList settings = {0};
     folder = folder_nearest(workspace, folder, ".npmrc");
     if (!folder) return settings;
     if (folder->npm_settings) return *folder->npm_settings;
     Arena *arena = &workspace->arena;
+    VariableList outer = read_settings(workspace, folder->outer);
+    array_append(arena, &settings, outer);
     Str rest =
         host_read_text(workspace->host, arena, folder_file(workspace, folder, ".npmrc")).text;
     while (rest.len) {

@@ -70,18 +70,6 @@ static void apply_dotenv(Workspace *workspace, Start *start, OptionList options)
     assign_all(workspace, start, values_of(workspace, options, "-v"));
 }
 
-static void load_all(Workspace *workspace, Start *start, StrList files, unsigned flags) {
-    for (size_t i = 0; i < files.count; i++)
-        start_load_env(workspace, start, files.items[i], flags);
-}
-
-static void apply_dotenvx(Workspace *workspace, Start *start, OptionList options) {
-    bool overrides = values_of(workspace, options, "-o --overload").count;
-    assign_all(workspace, start, values_of(workspace, options, "-e --env"));
-    load_all(workspace, start, env_files(workspace, options, "-f --env-file"),
-             ENV_FILE_EXPANDS | (overrides ? ENV_FILE_OVERRIDES : 0));
-}
-
 // xargs gets its arguments from the command before it.
 static void apply_xargs(Workspace *workspace, Start *start, OptionList options) {
     (void)options;
@@ -109,7 +97,7 @@ static void apply_coverage(Workspace *workspace, Start *start, OptionList option
 
 static const Prefix prefixes[] = {
     {"dotenv", NULL, "-e -v -c -p", apply_dotenv},
-    {"dotenvx", "run", "-f --env-file -e --env --convention", apply_dotenvx},
+    {"dotenvx", "run", "-f --env-file -e --env --convention", NULL},
     {"env-cmd", NULL, "-f --file -e --environments -r --rc-file", NULL},
     {"env cross-env cross-env-shell", NULL, "-u", NULL},
     {"npx pnpx bunx", NULL, "-p --package", NULL},
@@ -124,7 +112,7 @@ static const Prefix prefixes[] = {
     {"time exec command nice corepack xvfb-run xvfb-maybe", NULL, "-n -s", NULL},
 };
 
-// The real program runs. The env files of the first two are read only to predict what a config
+// The real program runs. The env files of the first are read only to predict what a config
 // sees.
 static const char real_wrappers[] = "dotenv dotenvx env-cmd xargs timeout xvfb-run xvfb-maybe";
 

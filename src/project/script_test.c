@@ -63,7 +63,6 @@ static void collects_variables(void **state) {
 static void loads_env_files(void **state) {
     assert_string_equal(launch_by(state, "dotenv jest"), "A=env!");
     assert_string_equal(launch_by(state, "dotenv -c test -v V=1 -- jest"), "A=test! B=testb! V=1");
-    assert_string_equal(launch_by(state, "dotenvx run -f .env.test -- jest"), "A=test! B=testb!");
     assert_string_equal(launch_by(state, "set -a; . ./.env; X=$A jest"), "A=env! SET=env! X=env!");
 }
 

@@ -50,7 +50,8 @@ static Step step_of(Reader *reader, const Start *context, Str text, WordList ext
     return (Step){.line = with_arguments(arena, text, extra),
                   .cwd = context->cwd,
                   .env = context->environment.added,
-                  .implied = context->environment.implied};
+                  .implied = context->environment.implied,
+                  .is_of_script = true};
 }
 
 // A command that only prints does work when its output goes to a file.

@@ -187,8 +187,14 @@ void test_set_pick(TestSet *set, Arena *out, StrList changed, bool picks_all, Du
 }
 
 // A source that tests import is taken to feed only the steps of its own package.
-static bool may_reach(const TestSet *set, Str changed, const Launch *launch) {
-    return path_is_inside(changed, launch->cwd) || !table_get(&set->memory.loaded, changed);
+static bool may_reach(const TestSet *set, Str changed, const Project *project) {
+    const Launch *launch = &project->launch;
+    bool is_inside = path_is_inside(changed, launch->cwd);
+    bool is_imported = table_get(&set->memory.loaded, changed);
+    if (project->framework == &framework_script) return is_inside || !is_imported;
+    bool has_steps = launch->steps.count || (launch->script && launch->script->has_steps);
+    if (!has_steps || set->area.skips_steps) return is_inside && !is_imported;
+    return is_inside || !is_imported;
 }
 
 void test_set_pick_prepared(TestSet *set, Arena *out, StrList changed, DueList *due) {
@@ -196,12 +202,10 @@ void test_set_pick_prepared(TestSet *set, Arena *out, StrList changed, DueList *
     for (size_t i = 0; i < due->count; i++) map_add_key(out, &picked, due->items[i].path);
     for (size_t i = 0; i < set->latest.files.count; i++) {
         const TestFile *file = set->latest.files.items[i];
-        const Launch *launch = &file->project->launch;
-        bool is_script = file->project->framework == &framework_script;
-        bool has_steps = launch->steps.count || (launch->script && launch->script->has_steps);
-        if (!is_script && (!has_steps || set->area.skips_steps || launch->skips_steps)) continue;
+        if (!launch_reads_unseen(&file->project->launch, set->area.skips_steps)) continue;
         for (size_t j = 0; j < changed.count; j++) {
-            if (!may_reach(set, changed.items[j], launch) || !map_add_key(out, &picked, file->path))
+            if (!may_reach(set, changed.items[j], file->project) ||
+                !map_add_key(out, &picked, file->path))
                 continue;
             Str name = path_relative(out, test_set_root(set), changed.items[j]);
             Str reason = str_format(out, "%.*s changed, and its script may use it", STR_ARG(name));
