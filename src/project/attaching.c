@@ -125,6 +125,8 @@ bool attaching_replace(Workspace *workspace, Start *start) {
     if (observed.framework != start->framework) return false;
     observed.is_main = start->is_main;
     observed.file = start->file;
+    observed.coverage.wrapper = start->coverage.wrapper;
+    observed.coverage.wrapper_args = start->coverage.wrapper_args;
     *start = observed;
     return true;
 }

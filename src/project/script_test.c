@@ -26,7 +26,8 @@ static void keeps_what_is_measured_apart(void **state) {
     assert_int_equal(own.wrapper.len, 0);
     CoverageLaunch wrapped = coverage_by(state, "nyc --lines 90 -x lib --all -r lcov jest");
     assert_str(state, wrapped.wrapper, "nyc");
-    assert_str(state, str_join(*state, wrapped.wrapper_args, S(" ")), "--exclude=lib --all");
+    assert_str(state, str_join(*state, wrapped.wrapper_args, S(" ")),
+               "--lines=90 --exclude=lib --all");
 }
 
 static void keeps_the_flags_that_matter(void **state) {
@@ -38,7 +39,7 @@ static void keeps_the_flags_that_matter(void **state) {
         "--setupFiles=a --setupFiles=b --env=jsdom");
     assert_string_equal(
         launch_by(state, "vitest --mode ci run --coverage.provider v8 --reporter dot --globals"),
-        "--mode=ci --globals");
+        "--mode=ci --reporter=dot --globals");
     assert_string_equal(
         launch_by(state, "node --import tsx --test --test-reporter spec --env-file=.env"),
         "--import=tsx --env-file=.env");

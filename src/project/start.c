@@ -149,8 +149,11 @@ static void add_option(Workspace *workspace, Start *start, FlagEffect effect, Op
     if (effect == FLAG_CONFIG) start->config = option.value;
     if (effect == FLAG_FOLDER) start->cwd = real_folder(workspace, start->cwd, option.value);
     if (effect == FLAG_MEASURE) start_add_flag(start, &start->coverage.args, option);
-    // A flag that turns off what jtr would drop, as `--coverage=false` does, overrules a config.
-    if (effect != FLAG_KEEP && !(effect == FLAG_DROP && str_is(option.value, "false"))) return;
+    // A flag that turns coverage off overrules a config that turns it on.
+    bool turns_off =
+        effect == FLAG_DROP && str_is(option.value, "false") &&
+        name_list_find("--coverage --coverage.enabled --collectCoverage", option.name, &(Str){0});
+    if (effect != FLAG_KEEP && !turns_off) return;
     const Wrapper *wrapper = start->wrapper;
     if (wrapper && wrapper->variable && str_is(option.name, wrapper->variable_flag)) {
         environment_set(
