@@ -42,7 +42,7 @@ static void keeps_the_flags_that_matter(void **state) {
         "--mode=ci --reporter=dot --globals");
     assert_string_equal(
         launch_by(state, "node --import tsx --test --test-reporter spec --env-file=.env"),
-        "--import=tsx --env-file=.env");
+        "--import=tsx --test-reporter=spec --env-file=.env");
     assert_string_equal(launch_by(state, "tsx --test *.test.js"), "--import=tsx");
     assert_string_equal(
         launch_by(state,
