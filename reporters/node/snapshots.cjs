@@ -8,7 +8,7 @@ const hooks = require('./hooks.cjs');
 const { stopIfThrows } = require('./stop.cjs');
 
 // Node's own filters narrow an update as jtr's picks do.
-const FILTER = /^--test-(name-pattern|skip-pattern|only)\b/;
+const FILTER = /^--test[-_]((name|skip)[-_]pattern|only)\b/;
 const FILTERED =
   'jtr cannot keep the snapshots of the tests that a filter leaves out. Update the whole file instead.';
 

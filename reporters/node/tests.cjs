@@ -27,7 +27,9 @@ const entryFile = sourceOf(process.argv[1] ?? '');
 const workingFolder = process.cwd();
 const counts = { declaredAtTop: 0, open: 0, started: 0 };
 const privateFolder = dirname(String(process.env.JTR_REQUEST));
-const hasUpdateFlag = process.execArgv.includes('--test-update-snapshots');
+const hasUpdateFlag = process.execArgv.some((flag) =>
+  /^--test[-_]update[-_]snapshots\b/.test(flag),
+);
 /** @type {import('./snapshots.cjs').Outcome} */
 const outcome = { isWhole: true, failedStandIns: [] };
 

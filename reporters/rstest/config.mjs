@@ -64,7 +64,7 @@ export default async function configure() {
     cwd: resolve(JTR_RSTEST_ROOT ?? '.'),
     path: JTR_RSTEST_CONFIG,
   });
-  if (content.update) noteUpdate();
+  if (content.update && !process.argv.includes('--update=false')) noteUpdate();
   // For part of a file, select.mjs turns the update on.
   const update = isUpdate() && !isNarrowedUpdate();
   const pool = typeof content.pool === 'string' ? { type: content.pool } : { ...content.pool };

@@ -13,7 +13,7 @@ const cwd = process.cwd();
  * @typedef {string[][]} TitlePath each title's known pieces, with any text between two of them
  * @typedef {{ titles: TitlePath, suite: boolean, outerSuites?: number, twin?: number, within?: number[][] }} Pick
  * @typedef {{ path: string, declarations: number, isOpenEnded: boolean, namesTests?: boolean, picks?: Pick[], lines?: number[], parents?: TitlePath[], suites?: { titles: TitlePath, place?: number }[] }} FileRequest
- * @typedef {{ files: FileRequest[], folders?: string[], onlySearches?: boolean, isWhole?: boolean, mustFindFiles?: boolean, collectOnly?: boolean, pattern?: string, flags?: string, workers?: number, debugPort?: number, isUntested?: boolean, updatesSnapshots?: boolean }} Request
+ * @typedef {{ files: FileRequest[], folders?: string[], onlySearches?: boolean, isWhole?: boolean, mustFindFiles?: boolean, collectOnly?: boolean, pattern?: string, flags?: string, workers?: number, debugPort?: number, isUntested?: boolean, updatesSnapshots?: boolean, isFiltered?: boolean }} Request
  */
 
 /**
@@ -217,8 +217,10 @@ class FileSelection {
  */
 const placeOf = (file, { key, titles, twin, line }) => ({ ...file, key, titles, twin, line });
 
-/** Whether some file is to run only in part. */
-const isNarrowed = () => Boolean(pattern) || request.files.some((file) => file.picks);
+/** Whether some file is to run only in part. The framework's own filter counts for an update. */
+const isNarrowed = () =>
+  Boolean(pattern || (request.isFiltered && request.updatesSnapshots)) ||
+  request.files.some((file) => file.picks);
 
 module.exports = {
   FileSelection,

@@ -10,11 +10,6 @@ bool runner_is_untested(const Runner *runner, Version installed) {
     return tested.minor && (installed.major > 0 || installed.minor > tested.minor);
 }
 
-bool runner_updates_snapshots(const Runner *runner, const RunnerRequest *request) {
-    return runner->update_flags &&
-           (request->update_snapshots || arguments_have(request->extra_args, runner->update_flags));
-}
-
 Command command_from_launch(Arena *out, const Launch *launch) {
     Command command = {.cwd = launch->cwd, .path_folders = launch->path_folders};
     array_append(out, &command.env, launch->implied);

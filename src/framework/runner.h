@@ -90,6 +90,11 @@ struct Runner {
     // Its flags that update snapshots, as in FlagGroup.names; NULL if it has no snapshots. With
     // them, part of a file is updated only in a run, whose injected code must keep the rest.
     const char *update_flags;
+    bool update_takes_mode; // they can have a value that declines, as in `--update=none`
+    // The first version in which an update keeps all snapshots of the tests that its own filter
+    // skips. It is zero if none does.
+    Version spares_filtered_since;
+    const char *options_variable; // holds further flags, which its runtime reads; may be NULL
     // Its flags that filter tests by name, as in FlagGroup.names; may be NULL. The script's are
     // taken out of the launch for tests that were picked by line or id, and the first of them for
     // a printed line that needs it.
@@ -122,8 +127,6 @@ struct Runner {
 };
 
 bool runner_is_untested(const Runner *runner, Version installed);
-// Whether jtr's own option or the user's arguments ask for an update of snapshots.
-bool runner_updates_snapshots(const Runner *runner, const RunnerRequest *request);
 
 // The runtime, its arguments, the entry and the entry's arguments, with the folder and variables.
 Command command_from_launch(Arena *out, const Launch *launch);

@@ -1,5 +1,6 @@
 #include "plan/plan.h"
 
+#include "framework/updating.h"
 #include "os/program.h"
 #include "plan/filter.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     const Selection *selection;
     bool for_terminal;
     const PlanOptions *options;
+    const Host *host; // may be NULL
     Array(Batch *) batches;
     Map open;                          // the batch that the next file of a project and filter joins
     Array(const Searcher *) searching; // those that have a batch
@@ -63,9 +65,12 @@ static Error find_problem(const Planner *planner, const FileSelection *file) {
                        .message = str_format(planner->out,
                                              "jtr does not run %s tests. Use its own command.",
                                              framework->label)};
-    RunnerRequest asked = {.update_snapshots = planner->options->update_snapshots,
+    RunnerRequest asked = {.launch = launch,
+                           .host = planner->host,
+                           .update_snapshots = planner->options->update_snapshots,
                            .extra_args = planner->options->extra_args};
-    bool is_narrowed = file->branches.count > 0 || planner->selection->name_regex;
+    bool is_filtered = runner_filters_update(framework->runner, &asked);
+    bool is_narrowed = is_filtered || file->branches.count > 0 || planner->selection->name_regex;
     bool is_guarded =
         !planner->for_terminal && !runner_is_untested(framework->runner, launch->version);
     if (!is_narrowed || is_guarded || !runner_updates_snapshots(framework->runner, &asked))
@@ -74,10 +79,11 @@ static Error find_problem(const Planner *planner, const FileSelection *file) {
         .code = ERROR_SETUP,
         .message = str_format(planner->out,
                               "Updating only some tests of a file could delete or rewrite the "
-                              "snapshots of the others, as %s %s. Update the whole file instead.",
+                              "snapshots of the others, as %s %s. Update the whole file instead%s.",
                               planner->for_terminal ? "a printed command leaves that to"
                                                     : "jtr was not tested with this version of",
-                              framework->label)};
+                              framework->label,
+                              is_filtered ? ", with no filter in the script or after --" : "")};
 }
 
 static Batch *add_batch(Planner *planner, Invocation invocation) {
@@ -171,7 +177,8 @@ static Planner make_batches(Arena *out, const Plan *plan, bool for_terminal) {
     Planner planner = {.out = out,
                        .selection = selection,
                        .for_terminal = for_terminal,
-                       .options = &plan->options};
+                       .options = &plan->options,
+                       .host = plan->system ? plan->system->host : NULL};
     bool is_leading = plan->options.leading_files > 0;
 
     for (size_t i = 0; i < selection->files.count; i++) {
@@ -253,6 +260,8 @@ RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation
     if (request.debug.is_on)
         request.launch =
             debugging_launch(out, &runner->debugging, request.launch, request.extra_args);
+    request.is_narrowed |=
+        runner_filters_update(runner, &request) && runner_updates_snapshots(runner, &request);
     bool drops_filter = request.filter.tests.count > 0;
     for (size_t i = 0; i < invocation->files.count; i++) {
         const FileSelection *file = invocation->files.items[i];

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "framework/runner.h"
+#include "framework/updating.h"
 #include "tree/test_index.h"
 
 static void write_title_path(JsonWriter *json, const char *key, TitlePath path) {
@@ -112,6 +113,8 @@ Str request_json(Arena *out, const Selection *selection, const Invocation *invoc
     if (request->is_untested) json_write_boolean(&json, "isUntested", true);
     if (runner_updates_snapshots(invocation->project->framework->runner, request))
         json_write_boolean(&json, "updatesSnapshots", true);
+    if (runner_filters_update(invocation->project->framework->runner, request))
+        json_write_boolean(&json, "isFiltered", true);
     if (request->searches) json_write_strings(&json, "folders", request->folders);
     if (invocation->only_searches) json_write_boolean(&json, "onlySearches", true);
     if (invocation->is_whole) json_write_boolean(&json, "isWhole", true);

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/path.h"
+#include "framework/updating.h"
 #include "run/resident.h"
 
 #include <stdlib.h>

@@ -1,13 +1,14 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "framework/runner.h"
+#include "framework/updating.h"
 #include "frameworks/common/unmeasured.h"
 
 enum { TESTED_MAJOR = 1 };
 
-// Short flags can be joined, as in `-ut`.
-#define UPDATE_FLAGS "--update-snapshots -u*"
 #define FILTER_FLAGS "--test-name-pattern --only"
+
+extern const Runner bun_runner;
 
 static Str title_separator(Version version) {
     (void)version;
@@ -36,13 +37,6 @@ static void add_reporting(Arena *out, const RunnerRequest *request, RunnerComman
                        runner_reporter(out, &unmeasured, "bun/preload.cjs"));
     // Without this, a name that only a run could rule out would fail the run.
     command_add(out, command, S("--pass-with-no-tests"));
-}
-
-static bool is_update(Arena *out, const RunnerRequest *request, const Command *command) {
-    StrList inherited = {0};
-    for (Str rest = command_variable(out, command, request->host, S("BUN_OPTIONS")); rest.len;)
-        array_push(out, &inherited, str_cut(&rest, ' '));
-    return arguments_have(command->argv, UPDATE_FLAGS) || arguments_have(inherited, UPDATE_FLAGS);
 }
 
 // The command with only those flags that have a say in the search.
@@ -74,7 +68,7 @@ static void start_through_host(Arena *out, const RunnerRequest *request, RunnerC
     json_write_boolean(&json, "leavesOutTwins", name_filter_has_twins(request->filter));
     json_write_boolean(&json, "isCollection", request->collect_only);
     json_write_boolean(&json, "isMeasured", request->coverage);
-    json_write_boolean(&json, "isUpdate", is_update(out, request, command));
+    json_write_boolean(&json, "isUpdate", runner_updates_snapshots(&bun_runner, request));
     json_write_number(&json, "testedMajor", TESTED_MAJOR);
     json_close_object(&json);
     Str path = path_child(out, request->reporting->folder, S("command.json"));
@@ -87,7 +81,7 @@ static void start_through_host(Arena *out, const RunnerRequest *request, RunnerC
 
 // A test that jtr leaves out counts as failed to Bun, so the script's --bail would stop at it.
 static StrList arguments_for_run(Arena *out, const RunnerRequest *request) {
-    StrList arguments = request->launch->args;
+    StrList arguments = arguments_without_update(out, &bun_runner, request->launch->args);
     if (!request->searches) arguments = arguments_without(out, arguments, "--shard --changed");
     if (request->is_narrowed) arguments = arguments_without(out, arguments, "--bail");
     Command all = {0};
@@ -130,7 +124,8 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
 const Runner bun_runner = {
     .command = make_command,
     .tested_version = {TESTED_MAJOR, 3, 11},
-    .update_flags = UPDATE_FLAGS,
+    .update_flags = "--update-snapshots|-u",
+    .options_variable = "BUN_OPTIONS",
     .filter_flags = FILTER_FLAGS,
     .finding = FINDS_AND_ASKS,
     .title_separator = title_separator,

@@ -1,6 +1,7 @@
 #include "frameworks/common/flags.h"
 
 #include "base/json.h"
+#include "framework/updating.h"
 
 #define REPORTER_FLAGS "--reporter --reporters"
 
@@ -15,19 +16,23 @@ static Str value_of(Str flag) {
 
 StrList flags_for_run(Arena *out, const Runner *runner, const RunnerRequest *request,
                       const char *search_flags) {
-    static const char *const cautious_modes[] = {"none", "false", "new", "missing", NULL};
-    StrList all = request->launch->args;
+    StrList flags = request->launch->args;
+    if (!request->searches) flags = arguments_without(out, flags, search_flags);
+    bool holds_back = arguments_update_wish(runner, flags) == UPDATE_DECLINED &&
+                      !runner_updates_snapshots(runner, request);
+    return holds_back ? flags : arguments_without_update(out, runner, flags);
+}
+
+StrList flags_with_plain_update(Arena *out, const Runner *runner, const RunnerRequest *request,
+                                StrList flags) {
+    Str names = str_from(runner->update_flags);
+    Str name = str_cut(&names, '|');
+    bool is_declined = arguments_update_wish(runner, flags) == UPDATE_DECLINED;
+    flags = arguments_without_update(out, runner, flags);
     bool updates = runner_updates_snapshots(runner, request);
-    StrList kept = {0};
-    for (size_t i = 0; i < all.count; i++) {
-        Str flag = all.items[i];
-        if (!request->searches && is_among(flag, search_flags)) continue;
-        if (is_among(flag, runner->update_flags) &&
-            (updates || !str_is_any(value_of(flag), cautious_modes)))
-            continue;
-        array_push(out, &kept, flag);
-    }
-    return kept;
+    if (updates && !request->reporting) array_push(out, &flags, name);
+    if (!updates && is_declined) array_push(out, &flags, str_concat(out, name, S("=false")));
+    return flags;
 }
 
 void flags_pass_list(Arena *out, Command *command, Str variable, StrList list) {

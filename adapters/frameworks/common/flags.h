@@ -8,6 +8,10 @@
 // does.
 StrList flags_for_run(Arena *out, const Runner *runner, const RunnerRequest *request,
                       const char *search_flags);
+// For a framework whose flag for an update is a boolean: leaves at most one such flag, at the end.
+// In a run injected code turns an update on, so a framework that it cannot reach updates nothing.
+StrList flags_with_plain_update(Arena *out, const Runner *runner, const RunnerRequest *request,
+                                StrList flags);
 // Takes the reporters out of `flags`, and names them in JTR_SCRIPT_REPORTERS. Only injected code
 // can tell which of them write to the terminal.
 StrList flags_pass_reporters(Arena *out, Command *command, StrList flags);

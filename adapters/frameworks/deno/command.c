@@ -1,6 +1,7 @@
 #include "base/embedded.h"
 #include "base/json.h"
 #include "base/path.h"
+#include "framework/updating.h"
 #include "frameworks/common/coverage.h"
 #include "frameworks/deno/report.h"
 #include "frameworks/deno/search.h"
@@ -158,6 +159,8 @@ static StrList without_update(Arena *out, StrList for_tests, RunnerCommand *made
     return kept;
 }
 
+extern const Runner deno_runner;
+
 static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     const Launch *launch = request->launch;
     RunnerCommand made = {.command = command_from_launch(out, launch)};
@@ -176,7 +179,8 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
                     str_format(out, "--inspect-wait=127.0.0.1:%u", request->debug.port));
     if (request->coverage) add_coverage(out, request, command);
     StrList for_tests = add_flags(out, request, launch->args, command, (StrList){0});
-    if (!request->reporting && request->filter.tests.count > 0)
+    if (!request->reporting &&
+        (request->filter.tests.count > 0 || runner_filters_update(&deno_runner, request)))
         for_tests = without_update(out, for_tests, &made);
     for_tests = add_flags(out, request, request->extra_args, command, for_tests);
     // The snapshots of @std/testing look for it.

@@ -1,8 +1,8 @@
 #include "arguments.h"
 #include "base/json.h"
 #include "framework/runner.h"
+#include "frameworks/common/flags.h"
 
-#define UPDATE_FLAGS "--updateSnapshot|-u"
 #define NO_COVERAGE_FLAGS "--no-coverage --coverage --collectCoverage"
 
 static Str title_separator(Version version) {
@@ -51,6 +51,8 @@ static StrList script_arguments(Arena *out, const RunnerRequest *request, bool n
     return all;
 }
 
+extern const Runner jest_runner;
+
 static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     RunnerCommand made = {.command = command_from_launch(out, request->launch)};
     Command *command = &made.command;
@@ -60,8 +62,6 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     array_append(out, &others, request->extra_args);
     if (names_files) add_files(out, request, command);
     if (request->reporting) {
-        // The preload turns an update on, so a Jest that it cannot reach updates nothing.
-        others = arguments_without(out, others, UPDATE_FLAGS);
         add_preload(out, request, command);
     } else {
         add_selection(out, request, command);
@@ -72,16 +72,16 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
         command_add_option(out, command, "--config",
                            command_file_argument(out, command, request->launch->config));
     }
-    if (request->update_snapshots && !request->reporting)
-        command_add(out, command, S("--updateSnapshot"));
-    command_add_all(out, command, others);
+    command_add_all(out, command, flags_with_plain_update(out, &jest_runner, request, others));
     return made;
 }
 
 const Runner jest_runner = {
     .command = make_command,
     .tested_version = {30, 5, 2},
-    .update_flags = UPDATE_FLAGS,
+    .update_flags = "--updateSnapshot|-u",
+    .update_takes_mode = true,
+    .spares_filtered_since = {30, 5, 0},
     .filter_flags = "--testNamePattern|-t",
     .finding = FINDS_AND_ASKS,
     .gains_from_compile_cache = true,

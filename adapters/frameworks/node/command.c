@@ -282,6 +282,7 @@ const Runner node_runner = {
     .command = make_command,
     .tested_version = {24, 16, 0},
     .update_flags = "--test-update-snapshots",
+    .options_variable = "NODE_OPTIONS",
     .filter_flags = "--test-name-pattern --test-skip-pattern --test-only --only",
     .finding = FINDS_AND_ASKS,
     .title_separator = title_separator,

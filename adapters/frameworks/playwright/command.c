@@ -1,6 +1,7 @@
 #include "base/path.h"
 #include "base/regex.h"
 #include "framework/runner.h"
+#include "framework/updating.h"
 #include "frameworks/common/flags.h"
 #include "os/platform.h"
 
@@ -118,6 +119,8 @@ const Runner playwright_runner = {
     .command = make_command,
     .tested_version = {1, 66, 1},
     .update_flags = "--update-snapshots|-u",
+    .update_takes_mode = true,
+    .spares_filtered_since = {1, 0, 0},
     .filter_flags = "--grep|-g --grep-invert|-G",
     .finding = FINDS_AND_ASKS,
     .gains_from_compile_cache = true,

@@ -3,7 +3,6 @@
 #include "frameworks/common/coverage.h"
 #include "frameworks/common/flags.h"
 
-#define UPDATE_FLAGS "--update|-u"
 #define SEARCH_FLAGS "--changed --shard --related --findRelatedTests --onlyFailures"
 #define NAME_FLAGS "--testNamePattern|-t"
 
@@ -64,12 +63,13 @@ static void add_search(Arena *out, const RunnerRequest *request, Command *comman
     command_extend_variable(out, command, request->host, S("NODE_OPTIONS"), strbuf_str(&option));
 }
 
+extern const Runner rstest_runner;
+
 static void add_wrapper(Arena *out, const RunnerRequest *request, RunnerCommand *made) {
     Command *command = &made->command;
-    // The wrapper config turns an update on, as far as it is safe.
     StrList others = flags_pass_reporters(out, command, script_flags(out, request));
     array_append(out, &others, request->extra_args);
-    others = arguments_without(out, others, UPDATE_FLAGS);
+    others = flags_with_plain_update(out, &rstest_runner, request, others);
     // Rstest runs no hook of a file whose tests are all filtered out.
     if (request->collect_only) {
         others = arguments_without(out, others, NAME_FLAGS);
@@ -101,7 +101,7 @@ static void add_selection(Arena *out, const RunnerRequest *request, RunnerComman
         command_add_option(out, command, "--config",
                            has_root ? config : command_file_argument(out, command, config));
     }
-    command_add_all(out, command, others);
+    command_add_all(out, command, flags_with_plain_update(out, &rstest_runner, request, others));
 }
 
 static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
@@ -120,15 +120,15 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     }
     coverage_switch_dotted(out, request, &made.command);
     if (request->collect_only) command_add(out, &made.command, S("--no-coverage"));
-    if (request->update_snapshots && !request->reporting)
-        command_add(out, &made.command, S("--update"));
     return made;
 }
 
 const Runner rstest_runner = {
     .command = make_command,
     .tested_version = {0, 12, 6},
-    .update_flags = UPDATE_FLAGS,
+    .update_flags = "--update|-u",
+    .update_takes_mode = true,
+    .spares_filtered_since = {0, 12, 0},
     .filter_flags = NAME_FLAGS,
     .finding = FINDS_AND_ASKS,
     .title_separator = title_separator,
