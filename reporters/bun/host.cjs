@@ -11,6 +11,10 @@ const {
 const { cwd, argv, isMeasured, isUpdate, leavesOutTwins } = require('./command.cjs');
 const { SOCKET } = require('./signals.cjs');
 
+// jtr has kept these flags from this process, as they are meant for `bun test`.
+if (process.env.JTR_BUN_OPTIONS) process.env.BUN_OPTIONS = process.env.JTR_BUN_OPTIONS;
+delete process.env.JTR_BUN_OPTIONS;
+
 const files = searches() ? require('./search.cjs').findFiles() : [];
 
 // Before Bun starts, because it reads the stored snapshots.

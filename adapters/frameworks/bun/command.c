@@ -73,6 +73,11 @@ static void start_through_host(Arena *out, const RunnerRequest *request, RunnerC
     json_close_object(&json);
     Str path = path_child(out, request->reporting->folder, S("command.json"));
     array_push(out, &made->files, (GeneratedFile){path, strbuf_str(&text)});
+    // These flags are meant for `bun test`, and some keep the host from starting.
+    Str options = command_variable(out, command, request->host, S("BUN_OPTIONS"));
+    array_push(out, &command->env,
+               (Variable){.name = S("JTR_BUN_OPTIONS"), .value = options.len ? options : (Str){0}});
+    array_push(out, &command->env, (Variable){.name = S("BUN_OPTIONS")});
     command->cwd = request->reporting->folder;
     command->argv = (StrList){0};
     command_add(out, command, request->launch->runtime);
