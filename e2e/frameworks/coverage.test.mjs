@@ -117,7 +117,8 @@ describe('coverage', sideBySide, () => {
 
   test('node:test without isolation measures its files together', async () => {
     await using project = await createMeasuredProject(named('Node 24'));
-    const run = await project.jtr('run', '--coverage', '--json', '--', '--test-isolation=none');
+    const flags = ['--test-isolation=none', '--test-coverage-lines=0'];
+    const run = await project.jtr('run', '--coverage', '--json', '--', ...flags);
     assert.deepEqual(remarksOf(run), []);
     assert.deepEqual(Object.keys(sharesOf(run)), ['src/idle.js', 'src/only.js', 'src/sign.js']);
     assert.equal(sharesOf(run)['src/sign.js'].functions, '3/4');

@@ -10,7 +10,7 @@ import { createRequire } from './shared.mjs';
 import { guardSnapshots } from './snapshots.mjs';
 
 /**
- * @typedef {{ name: string, fn: Function, ignore?: boolean, only?: boolean, sanitizeExit?: boolean }} Definition
+ * @typedef {{ name: string, fn: Function, ignore?: boolean, only?: boolean, sanitizeOnly?: boolean, sanitizeExit?: boolean }} Definition
  * @typedef {object} Scope the file, a test or a step
  * @property {import('../shared/request.cjs').Declared} [declared]
  * @property {Map<string, number>} titleCounts of its children

@@ -227,7 +227,7 @@ static RunnerCommand node_command(Arena *out, const RunnerRequest *request) {
     add_concurrency(out, request, command, "--test-concurrency");
     if (request->coverage) add_coverage(out, request, command);
     add_update(out, request, &made);
-    if (request->searches) {
+    if (request->reporting && request->searches) {
         start_through_search(out, request, &made);
         return made;
     }
