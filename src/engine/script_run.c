@@ -205,7 +205,7 @@ static void report_own_test(ScriptRun *script) {
         Str message = str_format(arena, "`%.*s` %.*s.", STR_ARG(script->planned->script->step.line),
                                  STR_ARG(script->end.how));
         array_push(arena, &result.failures,
-                   (Failure){message, .where = {result.path, result.line}});
+                   (Failure){message, .where = {result.path, .line = result.line}});
     }
     remember_result(script, &result);
     if (!is_own && !names_own_test(script)) return;
