@@ -49,6 +49,25 @@ describe('the steps of a script', sideBySide, () => {
     assert.deepEqual(existing(project, 'no'), []);
   });
 
+  test('follow the shell where a failure skips commands or ends the script @full', async () => {
+    const lines = [
+      ['sh fail.sh || exit 1; node --test', 1, []],
+      ['if ! sh fail.sh; then exit 2; fi; node --test', 1, []],
+      ["sh -ec 'sh fail.sh; node --test'", 1, []],
+      ['sh fail.sh && touch no; node --test', 0, ['a: passed']],
+    ];
+    await using project = await withScripts({}, { 'fail.sh': 'exit 3', 'a.test.js': named('a') });
+    for (const [line, code, results] of lines) {
+      project.write({ 'package.json': { scripts: { test: line } } });
+      const run = await project.jtr('run', '--json');
+      assert.deepEqual(
+        [run.code, resultsOf(run), existing(project, 'no')],
+        [code, results, []],
+        line,
+      );
+    }
+  });
+
   test('are turned off by an option, a setting or a client @full', async () => {
     await using project = await withScripts({ pretest: BUILD, test: 'node --test' }, STALE);
     assert.equal((await project.jtr('run', '--no-prepare')).code, 1);

@@ -298,6 +298,9 @@ void reader_run_command(Reader *reader, Start context, WordList words) {
     bool has_line = is_shell && str_starts_with(second, S("-")) && str_ends_with(second, S("c"));
     if (has_line || (is_line && words.count == 1)) {
         Str line = words_at(words, has_line ? 2 : 0);
+        // Under `-e` a failure ends the line even before a `;`.
+        context.needs_shell |= has_line && str_contains(second, S("e")) &&
+                               (str_contains(line, S(";")) || str_contains(line, S("\n")));
         reader_run_script(reader, context, line, (WordList){0});
     } else if (is_shell || str_ends_with(name, S(".sh"))) {
         run_file(reader, context, words_skip(words, is_shell));

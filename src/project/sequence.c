@@ -247,6 +247,16 @@ static bool run_segment(Reader *reader, Start *context, Segment segment, WordLis
     return is_followed;
 }
 
+static bool may_end_shell(Reader *reader, const Start *context, Str text) {
+    for (int i = 0; text.len && i < COMMAND_LIMIT; i++) {
+        WordList words = reader_words(reader, context, &text, (WordList){0});
+        for (size_t j = 0; j < words.count; j++) {
+            if (name_list_find("exit exec", words.items[j].text, &(Str){0})) return true;
+        }
+    }
+    return false;
+}
+
 void reader_run_script(Reader *reader, Start context, Str script, WordList extra) {
     if (context.needs_shell) {
         (void)reader_predict(reader, &context, &script, extra);
@@ -255,19 +265,31 @@ void reader_run_script(Reader *reader, Start context, Str script, WordList extra
     if (reader->depth >= DEPTH_LIMIT) return;
     reader->depth++;
     Progress list = progress_of(reader);
+    Start list_context = context;
+    Str list_text = script;
     while (script.len && reader->commands++ <= COMMAND_LIMIT) {
         Str rest = script;
+        bool follows_step = reader->steps.count > list.steps;
         Segment segment = segment_next(&reader->workspace->scratch, &context.environment, &script);
         if (!run_segment(reader, &context, segment, script.len ? (WordList){0} : extra)) {
             run_in_shell(reader, context, rest, extra);
             break;
         }
         if (str_is(segment.separator, "&&")) continue;
-        // After a `;` the shell goes on whether the commands before it failed or not.
-        for (size_t i = list.steps;
-             script.len && !has_started(reader, list) && i < reader->steps.count; i++)
-            reader->steps.items[i].may_fail = true;
+        // After a `;` the shell goes on whether the step before it failed or not. Only the shell
+        // can follow a failure that skips other commands, or a step that ends the script.
+        if (script.len && !has_started(reader, list) && reader->steps.count > list.steps) {
+            if (follows_step || may_end_shell(reader, &context, segment.text)) {
+                take_back(reader, list);
+                run_in_shell(reader, list_context, list_text, extra);
+                break;
+            }
+            for (size_t i = list.steps; i < reader->steps.count; i++)
+                reader->steps.items[i].may_fail = true;
+        }
         list = progress_of(reader);
+        list_context = context;
+        list_text = script;
     }
     reader->depth--;
 }
