@@ -116,6 +116,26 @@ describe('the steps of a script', sideBySide, () => {
     assert.deepEqual([run.code, resultsOf(run)], [1, ['fresh: failed', 'fresh: passed']]);
   });
 
+  test('of another script are also those in substitutions, sourced files and traps @full', async () => {
+    const scripts = {
+      test: 'node --test a/*.js',
+      'test:b': '. ./reset.sh && node --test b/*.js',
+      'test:c': 'export URL=$(touch reset) && node --test c/*.js',
+      'test:d': '. ./values.sh && ROOT=$(pwd) node --test d/*.js',
+      release: 'VERSION=`touch released` node --test e/*.js',
+      ship: "trap 'touch released' EXIT; node --test f/*.js",
+    };
+    await using project = await withScripts(scripts, {
+      ...Object.fromEntries([...'abcdef'].map((name) => [`${name}/x.js`, named(name)])),
+      'reset.sh': 'export A=1\ntouch reset\n',
+      'values.sh': '# For tests\nif [ -z "$A" ]; then export A="$(echo 1)"; fi\n',
+    });
+    assert.deepEqual(resultsOf(await project.jtr('run', '--json')), ['a: passed', 'd: passed']);
+    assert.deepEqual(existing(project, 'reset', 'released'), []);
+    assert.deepEqual(resultsOf(await project.jtr('run', '--json', 'b/x.js')), ['b: passed']);
+    assert.deepEqual(existing(project, 'reset', 'released'), ['reset']);
+  });
+
   test('of another test script run only when its tests are named @full', async () => {
     const scripts = {
       test: 'node --test unit/*.js',

@@ -287,7 +287,7 @@ void launch_add_scripts(Workspace *workspace, const Setup *setup, Launch *launch
         launch->wrapping = start->wrapping;
     if (launch->script) return;
     if (start->script) launch->script = completed(workspace, start->script);
-    if (!start->is_main && start->script && start->script->hides_steps)
+    if (!start->is_main && start->script && (start->script->hides_steps || start->has_hidden_work))
         launch->unasked = str_format(&workspace->arena, "%.*s has steps that \"test\" does not run",
                                      STR_ARG(start->origin));
     if (start->skips_steps) return;

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "os/text.h"
 
-enum { MOST_EXTENDED_CONFIGS = 8 };
+enum { MOST_EXTENDED_CONFIGS = 8, MOST_NESTED_SHELLS = 4, MOST_HIDDEN_COMMANDS = 512 };
 
 static bool is_named(Str name, const char *list) {
     return name_list_find(list, name, &(Str){0});
@@ -64,6 +64,73 @@ static bool only_checks(Workspace *workspace, Str cwd, Str name, WordList words)
            is_named(words_at(words, 1), "lint fmt audit") ||
            (str_is(words_at(words, 1), "check") &&
             (is_named(name, "astro gts") || is_runtime(name)));
+}
+
+static bool only_reads(WordList words) {
+    while (is_named(words_at(words, 0), "if then elif else while do ! {") ||
+           str_contains(words_at(words, 0), S("=")))
+        words = words_skip(words, 1);
+    Str name = command_name(words_at(words, 0));
+    Str second = words_at(words, 1);
+    if (str_is(name, "git")) return is_named(second, "rev-parse ls-files diff describe log");
+    if (str_is(name, "node")) return is_named(second, "-p --print -v --version");
+    if (command_is_package_manager(name)) return is_named(second, "bin root prefix");
+    return !words.count || (str_is(name, "xargs") && is_named(second, "-*") && words.count == 2) ||
+           (str_is(name, "xargs") && words.count == 1) ||
+           is_named(name, "export set unset local readonly . source cd return exit fi done } for "
+                          "test [ [[ true false : echo printf cat pwd dirname basename realpath "
+                          "readlink ls find grep egrep sed awk cut tr sort head tail wc jq date "
+                          "uname nproc which hostname whoami id expr mktemp");
+}
+
+static bool hides_work(Workspace *workspace, const Start *context, WordList words, int depth);
+
+// A substitution ends with the first `)` that closes no group of its own.
+static bool text_does_work(Workspace *workspace, const Start *context, Str text, int depth) {
+    int groups = 0;
+    for (int i = 0; text.len && groups >= 0; i++) {
+        WordList words;
+        CommandKind kind =
+            words_next_command(&workspace->scratch, &context->environment, &text, &words);
+        groups += (kind == COMMAND_OPEN_GROUP) - (kind == COMMAND_CLOSE_GROUP);
+        if (i == MOST_HIDDEN_COMMANDS || depth == MOST_NESTED_SHELLS || !only_reads(words) ||
+            hides_work(workspace, context, words, depth + 1))
+            return true;
+    }
+    return false;
+}
+
+static bool word_does_work(Workspace *workspace, const Start *context, Str word, int depth) {
+    for (size_t at = 0; (at = str_find(word, S("$("), at)) != STR_NOT_FOUND; at++) {
+        Str inner = str_skip(word, at + 2);
+        if (!str_starts_with(inner, S("(")) && text_does_work(workspace, context, inner, depth))
+            return true;
+    }
+    for (str_cut(&word, '`'); word.len; str_cut(&word, '`')) {
+        if (text_does_work(workspace, context, str_cut(&word, '`'), depth)) return true;
+    }
+    return false;
+}
+
+static bool hides_work(Workspace *workspace, const Start *context, WordList words, int depth) {
+    for (size_t i = 0; i < words.count; i++) {
+        if (words.items[i].is_unknown &&
+            word_does_work(workspace, context, words.items[i].text, depth))
+            return true;
+    }
+    Str second = words_at(words, 1);
+    if (str_is(words_at(words, 0), "trap"))
+        return text_does_work(workspace, context, second, depth);
+    bool is_env_file =
+        str_contains(path_name(second), S(".env")) && !str_ends_with(second, S(".sh"));
+    if (!is_named(words_at(words, 0), ". source") || is_env_file) return false;
+    Str path = path_resolve(&workspace->scratch, context->cwd, second);
+    return text_does_work(workspace, context,
+                          host_read_text(workspace->host, &workspace->scratch, path).text, depth);
+}
+
+bool command_hides_work(Workspace *workspace, const Start *context, WordList words) {
+    return hides_work(workspace, context, words, 0);
 }
 
 bool command_is_other_runner(WordList words) {

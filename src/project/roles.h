@@ -13,6 +13,8 @@ typedef enum {
 } Role;
 
 Role role_of_command(Workspace *workspace, Str cwd, WordList words);
+// Whether it runs something that may change data in a substitution, a sourced file or a trap.
+bool command_hides_work(Workspace *workspace, const Start *context, WordList words);
 // Whether it is a test runner that jtr does not know, and that starts no framework.
 bool command_is_other_runner(WordList words);
 // Whether a script's name says that it only checks.

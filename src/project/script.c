@@ -285,6 +285,7 @@ static bool has_flag_for_parallel(WordList words) {
 
 void reader_run_command(Reader *reader, Start context, WordList words) {
     for (size_t i = 0; i < words.count; i++) context.needs_shell |= words.items[i].is_unknown;
+    context.has_hidden_work |= command_hides_work(reader->workspace, &context, words);
     reader->has_loop |= name_list_find("for while until xargs", words_at(words, 0), &(Str){0});
     bool is_line = false;
     do {
@@ -372,6 +373,7 @@ static bool change_context(Reader *reader, Start *context, Environment *locals, 
     Workspace *workspace = reader->workspace;
     Str name = words_at(words, 0);
     if (!words.count) return false;
+    bool hides_work = command_hides_work(workspace, context, words);
     if (str_is(name, "cd") && words.count > 1) {
         context->cwd = folder_after(reader, context->cwd, array_last(&words));
     } else if (str_is(name, "export")) {
@@ -390,6 +392,7 @@ static bool change_context(Reader *reader, Start *context, Environment *locals, 
     } else {
         return false;
     }
+    context->has_hidden_work |= hides_work;
     for (size_t i = 0; i < words.count; i++) {
         if (words.items[i].is_unknown) context->needs_shell = context->is_inexact = true;
     }

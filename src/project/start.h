@@ -29,6 +29,7 @@ typedef struct {
     Script *script;       // as in Launch
     bool is_variant;      // its script is one for watching, debugging or the like
     bool is_inexact;      // a wrapper or the shell does more than the prediction knows
+    bool has_hidden_work; // see command_hides_work
     Str wrapping;         // as in Launch
     Str observed_entry;   // real; may be empty
     Str observed_runtime; // given if a running script has started the framework in this way
