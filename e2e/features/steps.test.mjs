@@ -109,11 +109,15 @@ describe('the steps of a script', sideBySide, () => {
     await processEnd(Number(project.read('pid')));
   });
 
-  test('between two frameworks wait for the first @full', async () => {
+  test('between two frameworks wait for the first to pass @full', async () => {
     const scripts = { test: `node --test && ${BUILD} && node --test` };
     await using project = await withScripts(scripts, STALE);
     const run = await project.jtr('run', '--json');
-    assert.deepEqual([run.code, resultsOf(run)], [1, ['fresh: failed', 'fresh: passed']]);
+    assert.deepEqual([run.code, resultsOf(run), stepsOf(run)], [1, ['fresh: failed'], []]);
+    assert.match(eventsOf(run, 'notice')[0].message, /tests before them failed/);
+    project.write({ 'source.js': STALE['built.js'], 'built.js': STALE['source.js'] });
+    const next = await project.jtr('run', '--json');
+    assert.deepEqual([next.code, resultsOf(next)], [1, ['fresh: passed', 'fresh: failed']]);
   });
 
   test('of another script are also those in substitutions, sourced files and traps @full', async () => {

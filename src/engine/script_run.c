@@ -67,6 +67,11 @@ static bool is_finished(const ScriptRun *script) {
     return line->last_start == script->answered;
 }
 
+static bool has_failures(const RunTotals *totals) {
+    return totals->errors + totals->by_status[STATUS_FAILED] + totals->by_status[STATUS_ERRORED] >
+           0;
+}
+
 static void on_inner_event(void *context, const Event *event) {
     ScriptRun *script = context;
     ActiveRun *run = script->run;
@@ -77,8 +82,7 @@ static void on_inner_event(void *context, const Event *event) {
         tally_emit(&run->tally, *event);
         return;
     }
-    const size_t *counts = event->totals.by_status;
-    bool has_failed = event->totals.errors + counts[STATUS_FAILED] + counts[STATUS_ERRORED] > 0;
+    bool has_failed = has_failures(&event->totals);
     script->has_failed |= has_failed;
     script->inner = NULL;
     if (script->answered < script->captures.count) {
@@ -322,8 +326,23 @@ static void on_prepared(void *context, bool is_ready) {
         tally_emit(&run->tally, (Event){.kind = EVENT_QUEUED, .path = manifest_of(script)});
 }
 
+// A step after a framework, such as a deployment, counts on its tests having passed.
+static bool is_barred(const ActiveRun *run, const PlannedScript *planned) {
+    return planned->script->follows_tests && has_failures(&run->tally.totals) &&
+           (preparation_is_due(run, planned->steps) ||
+            (planned->script->has_steps && !planned->skips_steps));
+}
+
 void script_run_start(ActiveRun *run, const PlannedScript *planned,
                       void (*on_done)(ActiveRun *run)) {
+    if (is_barred(run, planned)) {
+        Str text = str_format(
+            &run->arena, "Left out `%.*s` in %.*s and its steps, because tests before them failed.",
+            STR_ARG(planned->script->step.line), STR_ARG(planned->script->origin));
+        tally_emit(&run->tally, (Event){.kind = EVENT_NOTICE, .text = text});
+        on_done(run);
+        return;
+    }
     ScriptRun *script = arena_new(&run->arena, ScriptRun);
     *script = (ScriptRun){run, planned, run->shared.plan.scopes.items[planned->scope],
                           .on_done = on_done};

@@ -56,6 +56,7 @@ typedef struct {
     size_t last_start;  // the line is stopped after this many frameworks; 0 lets it end by itself
     bool has_steps;
     bool hides_steps;   // some are inside a file or a program, and so even in the bare line
+    bool follows_tests; // its steps come after another framework of the script
     bool is_listed;     // as a test of its own
     bool is_test;       // it is all of a "test" script in which jtr sees no framework
     bool is_standalone; // that script names a runner that starts none

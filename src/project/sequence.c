@@ -100,6 +100,9 @@ static void attach(Reader *reader, Progress since, Script model, bool hides_work
         if (!start->needs_shell) continue;
         start->needs_shell = false;
         script->origin = start->origin;
+        script->follows_tests |=
+            start->is_main && since.starts > 0 &&
+            reader->starts->items[since.starts - 1].origin.ptr == start->origin.ptr;
         if (hides_work && reader->skips_steps)
             start_note(reader->workspace, start, model.bare_line,
                        "does more than test, so the framework is started without it");
