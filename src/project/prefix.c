@@ -1,5 +1,6 @@
 // What can stand before a framework's command: variables, and programs that start another one.
 #include "base/path.h"
+#include "project/package.h"
 #include "project/start.h"
 
 typedef struct {
@@ -133,12 +134,30 @@ static OptionList take_options(Workspace *workspace, const Prefix *prefix, WordL
     return options;
 }
 
+// A framework that is a package of the workspace has its entry file outside node_modules.
+static bool is_workspace_entry(Workspace *workspace, const Start *start, Str word) {
+    for (const Framework *const *framework = frameworks; *framework; framework++) {
+        const Detection *detection = (*framework)->detection;
+        if (!detection || !detection->entry || !str_ends_with(word, str_from(detection->entry)))
+            continue;
+        Str home = str_slice(word, 0, word.len - strlen(detection->entry));
+        const Folder *package = folder_get(workspace, real_folder(workspace, start->cwd, home));
+        const Folder *user =
+            folder_nearest(workspace, folder_get(workspace, start->cwd), "package.json");
+        if (user && package_declared(user, str_from(detection->packages[0])).ptr &&
+            str_is_any(json_string(json_get(package->manifest, "name")), detection->packages))
+            return true;
+    }
+    return false;
+}
+
 // `node FLAGS path/to/tool ARGS`, where the tool is a framework's entry file.
 static bool take_node(Workspace *workspace, Start *start, WordList *words) {
     if (!str_is(command_name(words_at(*words, 0)), "node")) return false;
     size_t tool = 1;
     while (tool < words->count &&
-           !(str_contains(words->items[tool].text, S("node_modules/")) &&
+           !((str_contains(words->items[tool].text, S("node_modules/")) ||
+              is_workspace_entry(workspace, start, words->items[tool].text)) &&
              !str_starts_with(words->items[tool].text, S("-")) &&
              !is_named(words->items[tool - 1].text,
                        "-r --require --import --loader --experimental-loader")) &&

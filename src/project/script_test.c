@@ -52,6 +52,14 @@ static void keeps_the_flags_that_matter(void **state) {
                         "--experimental-vm-modules");
 }
 
+static void follows_an_entry_in_the_workspace(void **state) {
+    given(state, "package.json",
+          "{\"devDependencies\":{\"jest\":\"workspace:*\"},"
+          "\"scripts\":{\"test\":\"node --expose-gc ./packages/cli/bin/jest.js --ci\"}}",
+          "packages/cli/package.json", "{\"name\":\"jest-cli\"}");
+    assert_string_equal(launch_of(state, "a.test.js"), "--expose-gc --ci");
+}
+
 static void collects_variables(void **state) {
     assert_string_equal(launch_by(state, "A='x y' B=\"$SET ${NO:-z}\" C=$PWD/c jest"),
                         "A=x y B=outer z C=/w/c");
@@ -164,6 +172,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(keeps_the_flags_that_matter),
         workspace_test(keeps_what_is_measured_apart),
+        workspace_test(follows_an_entry_in_the_workspace),
         workspace_test(collects_variables),
         workspace_test(loads_env_files),
         workspace_test(reads_env_files_as_people_save_them),
