@@ -75,6 +75,26 @@ describe('a listing', sideBySide, () => {
     assert.doesNotMatch(run.stdout, /on purpose/);
   });
 
+  test('takes a bare config for a fixture inside a package that only holds samples', async () => {
+    const files = await listed({
+      'package.json': { scripts: { test: 'jest --testPathIgnorePatterns samples/app' } },
+      'samples/package.json': {},
+      'samples/a.test.js': ONE,
+      'samples/app/jest.config.json': {},
+      'samples/app/a.test.js': ONE,
+    });
+    assert.deepEqual(files, ['samples/a.test.js']);
+  });
+
+  test('reports a problem once, however many scripts share its config', async () => {
+    await using project = await createProject({
+      'package.json': { scripts: { test: 'jest', 'test:a': 'jest a', 'test:b': 'jest b' } },
+      'jest.config.json': { preset: 'absent' },
+    });
+    const { stderr } = await project.jtr('list');
+    assert.equal(stderr.match(/the preset absent/g).length, 1, stderr);
+  });
+
   test('leaves out a fixture project until it is named, but none that is reached', async () => {
     const folders = [
       'ignored/app',

@@ -4,6 +4,7 @@
 #include "eval/resolve.h"
 #include "framework/api.h"
 #include "os/text.h"
+#include "project/fixtures.h"
 #include "project/ignore_files.h"
 
 typedef struct {
@@ -187,10 +188,38 @@ static Choice search_neighbours(Search *search, const Folder *folder) {
     return (Choice){0};
 }
 
+static bool has_known_config(const Setup *setup) {
+    for (size_t i = 0; i < setup->problems.count; i++) {
+        if (str_eq(setup->problems.items[i].where.path, setup->config)) return false;
+    }
+    return setup->config.len > 0;
+}
+
+// A config that nothing starts does not take a file from the "test" script around it, which runs
+// that file with its own config.
+static Choice prefer_test_script(Search *search, Choice nearest) {
+    const Folder *home = nearest.setup->folder;
+    const Folder *package = home;
+    while (package && !json_get(json_get(package->manifest, "scripts"), "test"))
+        package = package->outer;
+    for (size_t i = 0; package && package != home && i < package->setups.count; i++) {
+        Setup *setup = package->setups.items[i];
+        if (!setup->start.is_main || setup->folder != package ||
+            setup->start.framework != nearest.setup->start.framework || !has_known_config(setup))
+            continue;
+        Choice choice = try_setup(search, setup);
+        if (choice.is_test && !folder_is_member(search->workspace, home)) return choice;
+    }
+    return nearest;
+}
+
 static Choice search_all(Search *search, const Folder *folder) {
     Choice nearest = {0};
     for (const Folder *around = folder; around && !nearest.is_test; around = around->outer)
         nearest = search_folder(search, around);
+    if (nearest.is_test && nearest.setup->sign == SIGN_CONFIG &&
+        nearest.setup->start.framework->api)
+        return prefer_test_script(search, nearest);
     if (nearest.is_test &&
         (nearest.setup->sign <= SIGN_CONFIG || !nearest.setup->start.framework->api))
         return nearest;

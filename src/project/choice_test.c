@@ -43,6 +43,15 @@ static void a_shared_base_does_not_take_what_was_left_out(void **state) {
                         "jest.config.js)");
 }
 
+static void the_test_script_wins_over_a_config_that_nothing_starts(void **state) {
+    given(state, "package.json", "{\"workspaces\":[\"lib\"],\"scripts\":{\"test\":\"jest\"}}",
+          "jest.config.js", "module.exports = { testPathIgnorePatterns: ['slow'] }",
+          "flows/package.json", "{\"jest\":{}}", "lib/package.json", "{\"jest\":{}}");
+    assert_string_equal(owner_of(state, "flows/a.test.js"), "jest . jest.config.js");
+    assert_string_equal(owner_of(state, "flows/slow.test.js"), "jest flows");
+    assert_string_equal(owner_of(state, "lib/a.test.js"), "jest lib");
+}
+
 static void scripts_share_out_the_files(void **state) {
     given(state, "package.json",
           "{\"scripts\":{\"test:db\":\"DB=1 jest db/\",\"test\":\"jest src\"}}");
@@ -152,6 +161,7 @@ int main(void) {
         workspace_test(the_nearest_package_wins),
         workspace_test(a_file_without_imports_prefers_globals),
         workspace_test(a_shared_base_does_not_take_what_was_left_out),
+        workspace_test(the_test_script_wins_over_a_config_that_nothing_starts),
         workspace_test(scripts_share_out_the_files),
         workspace_test(a_config_that_a_script_names_runs_from_the_script),
         workspace_test(sub_projects_share_one_launch),

@@ -114,7 +114,7 @@ static bool is_named_by_script(Workspace *workspace, const Folder *package, Str 
     return false;
 }
 
-static bool is_reached(Workspace *workspace, const Folder *folder) {
+static bool is_member(Workspace *workspace, const Folder *folder) {
     for (const Folder *around = folder->outer; around; around = around->outer) {
         if (folder_has(workspace, around, "nx.json") &&
             folder_has(workspace, folder, "project.json"))
@@ -126,11 +126,16 @@ static bool is_reached(Workspace *workspace, const Folder *folder) {
                 path_is_inside(setup->config, folder->path))
                 return true;
         }
-        if (around->manifest && (is_workspace_package(workspace, around, folder->path) ||
-                                 is_named_by_script(workspace, around, folder->path)))
-            return true;
+        if (around->manifest && is_workspace_package(workspace, around, folder->path)) return true;
     }
     return false;
+}
+
+static bool is_reached(Workspace *workspace, const Folder *folder) {
+    for (const Folder *around = folder->outer; around; around = around->outer) {
+        if (around->manifest && is_named_by_script(workspace, around, folder->path)) return true;
+    }
+    return is_member(workspace, folder);
 }
 
 static bool is_named(Workspace *workspace, const Folder *owner, Str package, Str path) {
@@ -156,14 +161,23 @@ bool folder_is_fixture(Workspace *workspace, const Folder *parent, Str path) {
 
     mutex_lock(workspace->lock);
     const Folder *folder = folder_get(workspace, path);
-    // A config alone, as in e2e/, is more often a second suite of the package around it.
+    // A config alone, as in e2e/, is more often a second suite of the package around it, unless
+    // that package has no test script and is in no workspace.
     bool is_project =
         folder->manifest || (folder->key_names.count > 0 &&
-                             str_contains(str_skip(path, package->path.len), S("fixture")));
+                             (str_contains(str_skip(path, package->path.len), S("fixture")) ||
+                              (package != owner && !is_member(workspace, package))));
     is_fixture = is_project && !is_named(workspace, owner, package->path, path) &&
                  !is_reached(workspace, folder);
     workspace_unlock(workspace);
     return is_fixture;
+}
+
+bool folder_is_member(Workspace *workspace, const Folder *folder) {
+    mutex_lock(workspace->lock);
+    bool result = is_member(workspace, folder);
+    workspace_unlock(workspace);
+    return result;
 }
 
 Str fixture_around(Workspace *workspace, Str path) {

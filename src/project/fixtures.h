@@ -8,3 +8,6 @@
 bool folder_is_fixture(Workspace *workspace, const Folder *parent, Str path);
 // The nearest such folder that is the folder at `path` or holds it; empty for none.
 Str fixture_around(Workspace *workspace, Str path);
+// Whether a workspace names the folder, or an outer script or config starts a framework in it. It
+// takes the workspace's lock itself.
+bool folder_is_member(Workspace *workspace, const Folder *folder);

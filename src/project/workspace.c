@@ -232,5 +232,13 @@ ErrorList workspace_unseen_problems(Workspace *workspace, Arena *out, Str folder
         array_append(out, &problems, setup->problems);
     }
     mutex_unlock(workspace->lock);
-    return sorted(problems);
+    // Scripts that share a config have the same problems.
+    problems = sorted(problems);
+    size_t kept = 0;
+    for (size_t i = 0; i < problems.count; i++) {
+        if (!kept || compare_problems(&problems.items[kept - 1], &problems.items[i]))
+            problems.items[kept++] = problems.items[i];
+    }
+    problems.count = kept;
+    return problems;
 }
