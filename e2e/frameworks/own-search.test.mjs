@@ -200,3 +200,17 @@ describe('the script of', sideBySide, () => {
     assert.deepEqual(statusesOf(run), { 'logs in': 'passed' });
   });
 });
+
+test("a folder of other tests does not start Playwright's global set-up", async () => {
+  await using project = await projectFor('playwright', {
+    options: "testMatch: 'flows/*.js', globalSetup: './setup.js'",
+    files: {
+      'setup.js': "export default () => process.getBuiltinModule('fs').writeFileSync('ran', '');",
+      'flows/a.js': "test('flow', () => {});",
+      'src/a.test.js': "import it from 'node:test';\nit('unit', () => {});",
+    },
+  });
+  const run = await project.jtr('run', '--json', 'src');
+  assert.deepEqual([run.code, statusesOf(run)], [0, { unit: 'passed' }]);
+  assert.ok(!existsSync(project.path('ran')));
+});

@@ -118,6 +118,8 @@ struct Runner {
     bool runs_suites_as_tests;
     // It loads much code of its own through Node's loaders.
     bool gains_from_compile_cache;
+    // It starts the config's servers and global set-up even when it then finds no file.
+    bool sets_up_before_search;
     // A file of reporters/ that Node loads first to keep the process for further runs; may be NULL.
     const char *warm_script;
     int warm_since;             // the first major version that `warm_script` knows

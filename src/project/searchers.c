@@ -1,6 +1,7 @@
 #include "project/searchers.h"
 
 #include "base/path.h"
+#include "framework/runner.h"
 #include "project/choice.h"
 #include "project/fixtures.h"
 
@@ -79,8 +80,15 @@ static bool settings_allow_search(Workspace *workspace, Overrides overrides, con
                              str_from(framework->name));
 }
 
-static void add_setups(Workspace *workspace, Arena *out, const Folder *folder, StrList files,
-                       SetupList *setups) {
+// A search that starts servers is not made in a subfolder where a known config has no file.
+static bool would_set_up_in_vain(const Setup *setup, StrList folders) {
+    const Runner *runner = setup->start.framework->runner;
+    return runner && runner->sets_up_before_search && !setup->has_file && !setup->problems.count &&
+           !path_is_inside_any(setup->folder->path, folders);
+}
+
+static void add_setups(Workspace *workspace, Arena *out, const Folder *folder, StrList folders,
+                       StrList files, SetupList *setups) {
     Overrides overrides = overrides_for(out, folder, folder->path);
     for (size_t i = 0; i < folder->setups.count; i++) {
         Setup *setup = folder->setups.items[i];
@@ -88,7 +96,8 @@ static void add_setups(Workspace *workspace, Arena *out, const Folder *folder, S
             !setup->start.framework->api || !settings_allow_search(workspace, overrides, setup))
             continue;
         setup = overrides_apply(workspace, overrides, setup);
-        if (!setup->skips_config && !is_duplicate(&workspace->scratch, setup, *setups, files))
+        if (!setup->skips_config && !would_set_up_in_vain(setup, folders) &&
+            !is_duplicate(&workspace->scratch, setup, *setups, files))
             array_push(out, setups, setup);
     }
 }
@@ -128,7 +137,7 @@ SearchingProjectList workspace_searchers(Workspace *workspace, Arena *out, StrLi
     mutex_lock(workspace->lock);
     SetupList setups = {0};
     for (size_t i = 0; i < real_homes.count; i++)
-        add_setups(workspace, out, real_homes.items[i], files, &setups);
+        add_setups(workspace, out, real_homes.items[i], folders, files, &setups);
     SearchingProjectList projects = {0};
     for (size_t i = 0; i < setups.count; i++)
         array_push(out, &projects, searching_project(workspace, setups.items[i]));

@@ -123,6 +123,7 @@ const Runner playwright_runner = {
     .spares_filtered_since = {1, 0, 0},
     .filter_flags = "--grep|-g --grep-invert|-G",
     .finding = FINDS_AND_ASKS,
+    .sets_up_before_search = true,
     .gains_from_compile_cache = true,
     .title_separator = title_separator,
     .selects_tests = true,
