@@ -1,7 +1,7 @@
 // Which files a listing takes for tests, where a simple reading would be wrong.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { leafTestsOf } from '../lib/output.mjs';
+import { leafTestsOf, statusesOf } from '../lib/output.mjs';
 import { createProject, sideBySide } from '../lib/project.mjs';
 
 const ONE = "test('t', () => {});";
@@ -73,6 +73,22 @@ describe('a listing', sideBySide, () => {
     const run = await project.jtr('run', '--json');
     assert.equal(run.code, 0, run.stdout);
     assert.doesNotMatch(run.stdout, /on purpose/);
+  });
+
+  test('runs no file under a config that nothing starts, if the script decides on it @full', async () => {
+    await using project = await createProject(
+      {
+        'package.json': { scripts: { test: 'jest -i' } },
+        'jest.config.json': { globals: { OUTER: 1 }, testPathIgnorePatterns: ['/off\\.test\\.js'] },
+        'flows/package.json': { jest: {} },
+        'flows/on.test.js': "test('on', () => expect(OUTER).toBe(1));",
+        'flows/off.test.js': "test('off', () => { throw new Error(); });",
+      },
+      { toolkit: 'current' },
+    );
+    assert.deepEqual(await filesOf(project), ['flows/on.test.js']);
+    const run = await project.jtr('run', '--json');
+    assert.deepEqual([run.code, statusesOf(run)], [0, { on: 'passed' }]);
   });
 
   test('takes a bare config for a fixture inside a package that only holds samples', async () => {

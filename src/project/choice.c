@@ -188,6 +188,16 @@ static Choice search_neighbours(Search *search, const Folder *folder) {
     return (Choice){0};
 }
 
+bool choice_excludes_by_name(Arena *scratch, Choice choice, Str path) {
+    if (choice.is_test || !choice.setup || !choice.setup->start.is_main ||
+        choice.fit.kind != FIT_EXCLUDED)
+        return false;
+    Str text = choice.fit.pattern->text;
+    StrBuf plain = {.arena = scratch};
+    while (text.len) strbuf_add(&plain, str_cut(&text, '\\'));
+    return str_contains(strbuf_str(&plain), path_name(path));
+}
+
 static bool has_known_config(const Setup *setup) {
     for (size_t i = 0; i < setup->problems.count; i++) {
         if (str_eq(setup->problems.items[i].where.path, setup->config)) return false;
@@ -196,7 +206,7 @@ static bool has_known_config(const Setup *setup) {
 }
 
 // A config that nothing starts does not take a file from the "test" script around it, which runs
-// that file with its own config.
+// that file with its own config or turns it off by its name.
 static Choice prefer_test_script(Search *search, Choice nearest) {
     const Folder *home = nearest.setup->folder;
     const Folder *package = home;
@@ -208,7 +218,9 @@ static Choice prefer_test_script(Search *search, Choice nearest) {
             setup->start.framework != nearest.setup->start.framework || !has_known_config(setup))
             continue;
         Choice choice = try_setup(search, setup);
-        if (choice.is_test && !folder_is_member(search->workspace, home)) return choice;
+        bool is_off = choice_excludes_by_name(search->out, choice, search->path);
+        if ((choice.is_test || is_off) && !folder_is_member(search->workspace, home))
+            return is_off ? search_folder(search, package) : choice;
     }
     return nearest;
 }

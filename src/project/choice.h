@@ -15,6 +15,8 @@ typedef struct {
 const Folder *workspace_prepare(Workspace *workspace, Str path);
 void workspace_unlock(Workspace *workspace);
 Choice choice_make(Workspace *workspace, Arena *out, Str path, const Framework *imported);
+// Whether the choice is that of a "test" script whose exclusion spells out this file's name.
+bool choice_excludes_by_name(Arena *scratch, Choice choice, Str path);
 // neighbours.c: the scripts and configs in the folders directly below the package of `folder`.
 SetupList neighbours_of(Workspace *workspace, const Folder *folder);
 

@@ -16,10 +16,11 @@ static bool is_turned_off(Arena *scratch, Overrides overrides, Str path,
 
 // Only the "test" script, or a start inside it, may run the files of a fixture.
 static bool is_for_others(const Workspace *workspace, Choice choice, const Project *project,
-                          Str fixture) {
+                          Str fixture, bool is_off_by_name) {
     for (size_t i = 0; i < workspace->launched.count; i++) {
         const Setup *setup = workspace->launched.items[i];
         if (setup->project != project) continue;
+        if (is_off_by_name && setup->sign == SIGN_CONFIG) return true;
         if (fixture.len && !setup->start.is_main && !path_is_inside(setup->folder->path, fixture))
             return true;
         const Folder *nearest = choice.setup ? choice.setup->owner->folder : setup->folder;
@@ -39,7 +40,8 @@ bool workspace_excludes(Workspace *workspace, Str path, const Project *project) 
                   (include && !patterns_match(include->include, path));
     Str fixture = fixture_around(workspace, path_parent(path));
     mutex_lock(workspace->lock);
-    is_off |= is_for_others(workspace, choice, project, fixture);
+    is_off |= is_for_others(workspace, choice, project, fixture,
+                            choice_excludes_by_name(&scratch, choice, path));
     workspace_unlock(workspace);
     arena_free(&scratch);
     return is_off;
