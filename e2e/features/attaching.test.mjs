@@ -245,6 +245,20 @@ describe('a "test" script in which jtr sees no framework', sideBySide, () => {
     assert.deepEqual(resultsOf(await project.jtr('run', '--json', 'b.test.js')), ['b: passed']);
   });
 
+  test('runs what its program starts in a package with scripts of its own @full', async () => {
+    await using project = await withScripts(
+      { test: 'node all.js' },
+      {
+        'all.js': "require('node:child_process').execSync('node --test b.js', { cwd: 'lib' });",
+        'lib/package.json': { scripts: { 'test:db': 'touch ../reset && node --test b.js' } },
+        'lib/b.js': expecting('b', 'false'),
+      },
+    );
+    const run = await project.jtr('run', '--json');
+    assert.deepEqual([run.code, resultsOf(run)], [1, ['b: failed']]);
+    assert.deepEqual(existing(project, 'reset'), []);
+  });
+
   test('is judged by its exit code if its program runs Mocha itself @full', async () => {
     const task = `const mocha = new (require('mocha').Mocha)();
       mocha.addFile('checks/a.js').run((failures) => { process.exitCode = failures; });`;

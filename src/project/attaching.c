@@ -131,9 +131,18 @@ bool attaching_replace(Workspace *workspace, Start *start) {
     return true;
 }
 
+// A program may start a framework in a package below it, whose own scripts claim the same files.
+static bool is_entered(const Attachment *attachment, const Folder *folder) {
+    return attachment->script->is_test && folder->manifest &&
+           path_is_inside(folder->path, attachment->script->folder) &&
+           path_is_inside(attachment->command->cwd, folder->path);
+}
+
 void attaching_add(Workspace *workspace, const Folder *folder, StartList *starts) {
     const Script *script = workspace->attachment ? workspace->attachment->script : NULL;
-    if (!script || !str_eq(script->folder, folder->path)) return;
+    if (!script ||
+        !(str_eq(script->folder, folder->path) || is_entered(workspace->attachment, folder)))
+        return;
     for (size_t i = 0; i < starts->count; i++) {
         if (attaching_replace(workspace, &starts->items[i])) return;
     }
