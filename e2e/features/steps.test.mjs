@@ -140,6 +140,25 @@ describe('the steps of a script', sideBySide, () => {
     assert.deepEqual(existing(project, 'reset', 'released'), ['reset']);
   });
 
+  test('of a package that "test" does not reach run only when it is named @full', async () => {
+    await using project = await withScripts(
+      { test: 'node --test a.test.js' },
+      {
+        'a.test.js': named('a'),
+        'demo/package.json': { scripts: { test: 'touch ../deployed' } },
+        'tool/package.json': { scripts: { pretest: 'touch ../reset', test: 'node --test' } },
+        'tool/b.test.js': named('b'),
+      },
+    );
+    const whole = await project.jtr('run', '--json');
+    assert.deepEqual([whole.code, resultsOf(whole)], [0, ['a: passed']]);
+    assert.equal(eventsOf(whole, 'notice').length, 2);
+    assert.deepEqual(existing(project, 'deployed', 'reset'), []);
+    const both = await project.jtr('run', '--json', 'demo', 'tool');
+    assert.deepEqual(resultsOf(both), ['b: passed', 'test: passed']);
+    assert.deepEqual(existing(project, 'deployed', 'reset'), ['deployed', 'reset']);
+  });
+
   test('of another test script run only when its tests are named @full', async () => {
     const scripts = {
       test: 'node --test unit/*.js',

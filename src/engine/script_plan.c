@@ -79,15 +79,25 @@ static PlannedScript *script_of(const Sorter *sorter, const Launch *launch) {
     return script;
 }
 
+static bool is_passed_over(const Sorter *sorter, const Launch *launch) {
+    return launch->passed_over_by.len && picks_folder(sorter, launch->passed_over_by) &&
+           (launch->script || !sorter->request->skips_steps);
+}
+
 static bool needs_name(const Sorter *sorter, const Launch *launch) {
-    return launch->unasked.len || (launch->guarded_script.len && !sorter->request->skips_steps);
+    return launch->unasked.len || is_passed_over(sorter, launch) ||
+           (launch->guarded_script.len && !sorter->request->skips_steps);
 }
 
 static void leave_out(Sorter *sorter, const Launch *launch) {
-    Str reason = launch->unasked.len
-                     ? launch->unasked
-                     : str_format(sorter->out, "%.*s has steps that \"test\" does not run",
-                                  STR_ARG(launch->guarded_script));
+    Str reason = launch->unasked;
+    if (is_passed_over(sorter, launch))
+        reason = str_format(
+            sorter->out, "\"test\" does not run the scripts of %.*s",
+            STR_ARG(path_relative(sorter->out, sorter->scope->search.root, launch->cwd)));
+    else if (!reason.len)
+        reason = str_format(sorter->out, "%.*s has steps that \"test\" does not run",
+                            STR_ARG(launch->guarded_script));
     size_t at = 0;
     while (at < sorter->left_out.count && !str_eq(sorter->left_out.items[at].reason, reason)) at++;
     if (at == sorter->left_out.count)
@@ -116,13 +126,15 @@ static bool sort_file(Sorter *sorter, const FileSelection *file) {
     const RunRequest *request = sorter->request;
     if (request->inner.script)
         return belongs_to_inner_run(&request->inner, project, file->doubt.len > 0);
-    if (project->framework == &framework_script) {
-        if (!sorter->is_nested && !request->options.collect_only)
-            script_of(sorter, launch)->test = file;
+    bool is_script = project->framework == &framework_script;
+    if ((is_script ? is_passed_over(sorter, launch) : needs_name(sorter, launch)) &&
+        !file->is_named && !request->failed_only) {
+        leave_out(sorter, launch);
         return false;
     }
-    if (needs_name(sorter, launch) && !file->is_named && !request->failed_only) {
-        leave_out(sorter, launch);
+    if (is_script) {
+        if (!sorter->is_nested && !request->options.collect_only)
+            script_of(sorter, launch)->test = file;
         return false;
     }
     // The printed line of such a script stands for all its files.
@@ -167,7 +179,8 @@ static bool has_predicted_files(const Sorter *sorter, const Script *script) {
 // tried for any change, and for any folder of its package.
 static PlannedScript *try_test_script(Sorter *sorter, Str manifest, bool is_for_part) {
     const Project *project = workspace_script_test(sorter->scope->search.workspace, manifest);
-    if (!project || (is_for_part && project->launch.script->is_standalone) ||
+    if (!project || is_passed_over(sorter, &project->launch) ||
+        (is_for_part && project->launch.script->is_standalone) ||
         exclusions_have_path(&sorter->scope->exclusions, manifest))
         return NULL;
     return script_of(sorter, &project->launch);

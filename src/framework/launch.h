@@ -92,9 +92,10 @@ typedef struct Launch {
     const Script *script; // NULL for a direct start; otherwise the rest is only a prediction
     // The script, in words, if its steps are such that they run only when its tests are named.
     Str guarded_script;
-    Str unasked;      // any other reason why its tests run only when they are named
-    bool skips_steps; // the user's settings turn preparation off
-    bool is_observed; // a running script has started the framework in this very way
+    Str unasked;        // any other reason why its tests run only when they are named
+    Str passed_over_by; // a folder whose "test" script does not come to these steps or this script
+    bool skips_steps;   // the user's settings turn preparation off
+    bool is_observed;   // a running script has started the framework in this very way
     // For a printed command: the start of a line of the script, which takes the command as "$@".
     Str wrapping;
     bool is_inexact;     // its script does more than the prediction knows

@@ -188,3 +188,11 @@ Str fixture_around(Workspace *workspace, Str path) {
     }
     return S("");
 }
+
+Str package_passed_over_by(Workspace *workspace, const Folder *package) {
+    const Folder *owner = package->outer;
+    while (owner && !has_test_script(owner)) owner = owner->outer;
+    // A program that jtr cannot read may go to any package.
+    if (!owner || (owner->test_script && !owner->test_script->is_standalone)) return S("");
+    return is_reached(workspace, package) ? S("") : owner->path;
+}

@@ -5,6 +5,7 @@
 #include "framework/runner.h"
 #include "os/program.h"
 #include "os/text.h"
+#include "project/fixtures.h"
 #include "project/manager.h"
 #include "project/package.h"
 #include "project/setup.h"
@@ -274,7 +275,7 @@ static void defer_to_test_script(Workspace *workspace, const Setup *setup, Launc
     }
 }
 
-void launch_add_scripts(Workspace *workspace, const Setup *setup, Launch *launch) {
+static void add_scripts(Workspace *workspace, const Setup *setup, Launch *launch) {
     const Start *start = &setup->start;
     launch->skips_steps = start->skips_steps;
     launch->is_observed = start->observed_runtime.len > 0;
@@ -295,6 +296,17 @@ void launch_add_scripts(Workspace *workspace, const Setup *setup, Launch *launch
     bool has_own_steps = (start->steps.count && !start->has_usual_steps) ||
                          (start->script && start->script->has_steps);
     if (!start->is_main && has_own_steps) launch->guarded_script = start->origin;
+}
+
+void launch_add_scripts(Workspace *workspace, const Setup *setup, Launch *launch) {
+    add_scripts(workspace, setup, launch);
+    const Script *script = launch->script;
+    const Folder *package = folder_nearest(workspace, setup->folder, "package.json");
+    bool does_work = launch->steps.count > 0 && !setup->start.skips_steps &&
+                     (setup->start.steps.count > 0 || script);
+    if (script) does_work |= script->is_test || script->has_steps || setup->start.has_hidden_work;
+    if (package && does_work && !launch->is_observed)
+        launch->passed_over_by = package_passed_over_by(workspace, package);
 }
 
 // A start's own variables win over those of a script that hands over to it.
