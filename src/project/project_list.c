@@ -14,15 +14,18 @@ static bool is_turned_off(Arena *scratch, Overrides overrides, Str path,
                             str_from(framework->name));
 }
 
-// Only the "test" script, or a start inside it, may run the files of a fixture.
+// Only the "test" script, or a start inside it, may run the files of a fixture. Those of a runner
+// that jtr does not drive are likewise left to that script.
 static bool is_for_others(const Workspace *workspace, Choice choice, const Project *project,
                           Str fixture, bool is_off_by_name) {
     for (size_t i = 0; i < workspace->launched.count; i++) {
         const Setup *setup = workspace->launched.items[i];
         if (setup->project != project) continue;
         if (is_off_by_name && setup->sign == SIGN_CONFIG) return true;
-        if (fixture.len && !setup->start.is_main && !path_is_inside(setup->folder->path, fixture))
-            return true;
+        bool is_foreign =
+            (fixture.len && !path_is_inside(setup->folder->path, fixture)) ||
+            (choice.setup && choice.fit.kind == FIT_MATCH && !choice.setup->start.framework->api);
+        if (is_foreign && !setup->start.is_main) return true;
         const Folder *nearest = choice.setup ? choice.setup->owner->folder : setup->folder;
         return setup->sign != SIGN_SCRIPT && nearest != setup->folder &&
                path_is_inside(nearest->path, setup->folder->path);
