@@ -140,11 +140,9 @@ exports.observe = () => {
   if (sharesProcess) return;
   send({ type: 'file', file });
   // All of a script with bare assertions is a test's body.
-  if (
-    isCollecting() &&
-    isPlainScript() &&
-    /['"](node:)?assert\b/.test(readFileSync(entryFile, 'utf8'))
-  )
-    process.exit(0);
+  if (isCollecting() && isPlainScript()) {
+    const text = readFileSync(entryFile, 'utf8');
+    if (/['"](node:)?assert\b/.test(text) && !text.includes('node:test')) process.exit(0);
+  }
   watchForEnding();
 };
