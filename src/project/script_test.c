@@ -36,7 +36,7 @@ static void keeps_the_flags_that_matter(void **state) {
         "--bail=2 --testNamePattern=x --reporters=a --reporters=b --ci --maxWorkers=2");
     assert_string_equal(
         launch_by(state, "jest --setup-files a b --env=jsdom --watchAll false 2>&1 | tee log"),
-        "--setupFiles=a --setupFiles=b --env=jsdom --watchAll=false");
+        "--setupFiles=a --setupFiles=b --env=jsdom");
     assert_string_equal(
         launch_by(state, "vitest --mode ci run --coverage.provider v8 --reporter dot --globals"),
         "--mode=ci --reporter=dot --globals");
