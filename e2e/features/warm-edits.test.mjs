@@ -173,7 +173,7 @@ function applyEdit(project, files) {
 
 describe('edits under a warm runner', sideBySide, () => {
   for (const variant of warmVariants) {
-    test(variant.name, async () => {
+    test(`${variant.name}${variant.framework === 'vitest' ? ' @full' : ''}`, async () => {
       const kind = PROJECTS[variant.framework];
       await using project = await createRunProject(variant, filesOf(kind));
       const manifest = JSON.parse(project.read('package.json'));

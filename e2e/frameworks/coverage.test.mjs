@@ -63,7 +63,7 @@ describe('coverage', sideBySide, () => {
   }
 
   for (const variant of measured.filter(({ isMain }) => isMain)) {
-    test(`${variant.name} measures one failing test, and keeps nothing of it`, async () => {
+    test(`${variant.name} measures one failing test, and keeps nothing of it${variant === measured[0] ? '' : ' @full'}`, async () => {
       await using project = await createMeasuredProject(variant);
       const target = ['test/b.test.js:4', '--coverage'];
       const run = await project.jtr('run', ...target, '--json', { env: { BREAK: '1' } });

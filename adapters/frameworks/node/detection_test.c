@@ -11,7 +11,7 @@ static void borp_has_its_own_flags(void **state) {
     given(state, "package.json",
           "{\"scripts\":{\"test\":\"borp -C -r tap -t 500 --expose-gc --lines 90\"}}");
     assert_string_equal(launch_of(state, "a.test.js < node:test"),
-                        "--test-timeout=500 --expose-gc");
+                        "--reporter=tap --timeout=500 --expose-gc");
 }
 
 int main(void) {
