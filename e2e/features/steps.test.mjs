@@ -159,6 +159,21 @@ describe('the steps of a script', sideBySide, () => {
     assert.deepEqual(existing(project, 'deployed', 'reset'), ['deployed', 'reset']);
   });
 
+  test('of an inner package do not keep "test" from running the files that it finds @full', async () => {
+    await using project = await withScripts(
+      { test: 'node --test' },
+      {
+        'a/package.json': { scripts: { pretest: 'touch ../reset', test: 'node --test' } },
+        'a/a.test.js': expecting('a', 'false'),
+        'b/package.json': { scripts: { 'test:db': 'touch ../reset && node --test' } },
+        'b/b.test.js': expecting('b', 'false'),
+      },
+    );
+    const run = await project.jtr('run', '--json');
+    assert.deepEqual([run.code, resultsOf(run).sort()], [1, ['a: failed', 'b: failed']]);
+    assert.deepEqual([eventsOf(run, 'notice'), existing(project, 'reset')], [[], []]);
+  });
+
   test('of another test script run only when its tests are named @full', async () => {
     const scripts = {
       test: 'node --test unit/*.js',

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "engine/planning.h"
+#include "project/searchers.h"
 #include "run/step.h"
 
 typedef struct {
@@ -117,6 +118,21 @@ static bool belongs_to_inner_run(const InnerRun *inner, const Project *project, 
     if (project->framework == &framework_script || (is_offered && !inner->takes_offers))
         return false;
     return launch->is_observed || (inner->is_last && launch->script && launch->script->is_test);
+}
+
+// A file that is left out for its own script's steps still runs if a "test" around it runs it.
+static const FileSelection *prefer_outer_test(const Sorter *sorter, const FileSelection *file) {
+    const Project *project = file->file->project;
+    if (file->is_named || sorter->request->inner.script || !needs_name(sorter, &project->launch))
+        return file;
+    SearchingProjectList outer = workspace_outer_tests(sorter->scope->search.workspace, sorter->out,
+                                                       project, file->file->path);
+    for (size_t i = 0; i < outer.count; i++) {
+        if (picks_folder(sorter, outer.items[i].script) &&
+            !needs_name(sorter, &outer.items[i].project->launch))
+            return file_selection_for(sorter->out, file, outer.items[i].project, false);
+    }
+    return file;
 }
 
 // True if the file stays in the selection.
@@ -283,7 +299,8 @@ void script_plan_add(Arena *out, ScriptPlan *plan, const RunRequest *request, si
     FileSelectionList *files = &scope->selection.files;
     size_t kept = 0;
     for (size_t i = 0; i < files->count; i++) {
-        if (sort_file(&sorter, files->items[i])) files->items[kept++] = files->items[i];
+        const FileSelection *file = prefer_outer_test(&sorter, files->items[i]);
+        if (sort_file(&sorter, file)) files->items[kept++] = file;
     }
     files->count = kept;
     FileSearch *search = scope->found ? &scope->found->search : &(FileSearch){0};

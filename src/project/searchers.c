@@ -171,6 +171,27 @@ SearchingProjectList workspace_repeaters(Workspace *workspace, Arena *out, const
     return projects;
 }
 
+SearchingProjectList workspace_outer_tests(Workspace *workspace, Arena *out, const Project *project,
+                                           Str path) {
+    SearchingProjectList projects = {0};
+    mutex_lock(workspace->lock);
+    const Setup *own = setup_of(workspace, project);
+    for (const Folder *folder = own ? own->folder->outer : NULL; folder; folder = folder->outer) {
+        for (size_t i = 0; i < folder->setups.count; i++) {
+            Setup *setup = folder->setups.items[i];
+            if (setup->folder != folder || setup->owner != setup || !setup->start.is_main ||
+                setup->start.framework != project->framework || setup->problems.count ||
+                file_sets_fit(setup->sets, path).kind != FIT_MATCH)
+                continue;
+            setup =
+                overrides_apply(workspace, overrides_for(&workspace->scratch, folder, path), setup);
+            array_push(out, &projects, searching_project(workspace, setup));
+        }
+    }
+    workspace_unlock(workspace);
+    return projects;
+}
+
 bool workspace_settings_include(Workspace *workspace, Str path) {
     Arena scratch = {0};
     Overrides overrides =

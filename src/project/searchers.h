@@ -23,3 +23,6 @@ SearchingProjectList workspace_repeaters(Workspace *workspace, Arena *out, const
 bool workspace_settings_include(Workspace *workspace, Str path);
 // For a file that is not known to be a test: the project that came nearest to running it, if any.
 const Project *workspace_nearest(Workspace *workspace, Str path, const Framework *imported);
+// The "test" scripts of the packages around a project that run its file too, nearest first.
+SearchingProjectList workspace_outer_tests(Workspace *workspace, Arena *out, const Project *project,
+                                           Str path);
