@@ -1,4 +1,5 @@
 #include "base/path.h"
+#include "eval/resolve.h"
 #include "framework/detection.h"
 #include "impact/decision.h"
 
@@ -328,6 +329,58 @@ static void pick_for_readables(Decision *decision) {
     pick_through_other_readers(decision, &readables);
 }
 
+// Files that only an installed package or a resolver finds
+
+typedef struct {
+    Map configs;      // by the package that would look for such a file
+    Map replacements; // by the package that a resolver may replace with it
+} Namesakes;
+
+// A library looks for NAME.config.js, .NAMErc, NAMEfile.js or a folder NAME beside package.json.
+static Str config_owner(Decision *decision, Entry *file) {
+    Str rest = str_skip(file->name, file->name.ptr[0] == '.');
+    Str stem = str_cut(&rest, '.');
+    if (str_starts_with(rest, S("config."))) return stem;
+    if (file->name.ptr[0] == '.' && str_ends_with(stem, S("rc")))
+        return str_slice(stem, 0, stem.len - strlen("rc"));
+    if (str_ends_with(stem, S("file"))) return str_slice(stem, 0, stem.len - strlen("file"));
+    return file->parent->parent == disk_package_of(&decision->disk, file) ? file->parent->name
+                                                                          : S("");
+}
+
+static Change *changed_namesake(Decision *decision, const Vertex *vertex, const void *facts) {
+    const Namesakes *namesakes = facts;
+    for (size_t i = 0; vertex->uses_packages && i < vertex->references->list.count; i++) {
+        Reference reference = vertex->references->list.items[i];
+        if (reference.kind != REFERENCE_IMPORT || specifier_is_relative(reference.text)) continue;
+        Str name = path_name(specifier_package(reference.text));
+        Change *change = map_get(&namesakes->configs, name);
+        if (!change && vertex->layer->resolver.loading->has_plugins)
+            change = map_get(&namesakes->replacements, name);
+        if (change && path_is_inside(vertex->entry->path,
+                                     disk_package_of(&decision->disk, change->file)->path))
+            return change;
+    }
+    return NULL;
+}
+
+static void pick_for_namesakes(Decision *decision) {
+    Namesakes namesakes = {0};
+    for (size_t i = 0; i < decision->graph.changes.count; i++) {
+        Change *change = decision->graph.changes.items[i];
+        if (!is_loadable(change) || change->is_referenced || change->is_fixture) continue;
+        Str name = change->file->name;
+        Str stem = str_cut(&name, '.');
+        Str owner = config_owner(decision, change->file);
+        if (owner.len) map_put(decision->arena, &namesakes.configs, owner, change);
+        map_put(decision->arena, &namesakes.replacements,
+                str_is(stem, "index") ? change->file->parent->name : stem, change);
+    }
+    if (namesakes.replacements.count)
+        pick_by_rule(decision, (DoubtRule){changed_namesake, &namesakes,
+                                           .verb = "imports a package that may lead to"});
+}
+
 // Traces that may lack a file which the test loads and the graph cannot see
 
 // Whether the module runs code that is outside the graph and can load the project's files.
@@ -385,6 +438,7 @@ void doubts_pick(Decision *decision) {
     pick_for_settings(decision);
     pick_for_contents(decision);
     pick_for_readables(decision);
+    pick_for_namesakes(decision);
     for (size_t i = 0; i < decision->graph.changes.count; i++) {
         Change *change = decision->graph.changes.items[i];
         if (!is_loadable(change)) continue;

@@ -68,6 +68,19 @@ WORKSPACE_TEST(follows_imports) {
     expect("src/t.ts src/lone.js README.md debug.log gone.test.js", "");
 }
 
+WORKSPACE_TEST(picks_for_a_file_that_only_a_package_or_a_resolver_finds) {
+    given(state, JEST("\"resolver\":\"./resolver.js\""), "resolver.js", "",
+          TEST("a.test.js", "require('config')"), TEST("b.test.js", "require('@orm/knex')"),
+          "node_modules/config/index.js", "", "node_modules/@orm/knex/index.js", "",
+          "config/default.js", "", "knexfile.js", "", ".knexrc.json", "{}", "shims/knex.js", "",
+          "eslint.config.js", "");
+    expect("config/default.js", "a");
+    expect("knexfile.js", "b");
+    expect(".knexrc.json", "b");
+    expect("shims/knex.js", "b");
+    expect("eslint.config.js", "");
+}
+
 WORKSPACE_TEST(sees_deleted_and_shadowing_files) {
     given(state, JEST(""), TEST("a.test.js", "require('./gone')"),
           TEST("b.test.js", "require('./lib/x')"), TEST("c.test.js", "require('./c')"),

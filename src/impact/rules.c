@@ -99,7 +99,8 @@ static void add_strings(StrBuf *key, StrList strings) {
 
 Str rules_resolution_key(Arena *out, const Loading *loading) {
     StrBuf key = {.arena = out};
-    strbuf_format(&key, "%d%d", loading->mocks_automatically, loading->checks_types);
+    strbuf_format(&key, "%d%d%d", loading->mocks_automatically, loading->checks_types,
+                  loading->has_plugins);
     StrList lists[] = {loading->module_folders, loading->conditions, loading->extensions,
                        loading->import_map_names, loading->import_maps};
     for (size_t i = 0; i < COUNT_OF(lists); i++) add_strings(&key, lists[i]);

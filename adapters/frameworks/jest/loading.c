@@ -143,6 +143,7 @@ Loading *jest_read_loading(ConfigReader *reader, Value config, Value preset, Str
         array_push(reader->arena, &loading->extensions,
                    str_concat(reader->arena, S("."), extensions.items[i]));
     loading->mocks_automatically |= config_last_option(reader, "--automock").len > 0;
+    loading->has_plugins = option(&jest, "resolver").count > 0;
     loading->moves_snapshots = option(&jest, "snapshotResolver").count > 0;
     if (loading->is_partial && !loading->checks_types)
         loading->checks_types =
