@@ -23,10 +23,17 @@ typedef struct {
 
 typedef Array(const Label *) LabelList;
 
+// The nodes of one suite. A table can give it tens of thousands, too many to search for each test.
+typedef struct {
+    Map by_title; // a TestList for each known title
+    TestList dynamic;
+} Siblings;
+
 typedef struct {
     Arena *arena;
     Source *source;
-    Map labels; // a LabelList for each comparable text
+    Map labels;   // a LabelList for each comparable text
+    Map siblings; // the Siblings of each list of nodes, by the list's address
     const Node *latest_named;
 } Locator;
 
@@ -155,6 +162,31 @@ static const Label *find_label(const Locator *locator, TestId id, uint32_t twin_
     return labels.count == twin_count && id.twin < labels.count ? labels.items[id.twin] : NULL;
 }
 
+static TestList nodes_that_may_fit(Locator *locator, const TestList *nodes, Str title) {
+    Arena *arena = locator->arena;
+    Str key = {(const char *)&nodes->items, sizeof nodes->items};
+    Siblings *siblings = map_get(&locator->siblings, key);
+    if (!siblings) {
+        siblings = arena_new(arena, Siblings);
+        map_put(arena, &locator->siblings, str_copy(arena, key), siblings);
+        for (size_t i = 0; i < nodes->count; i++) {
+            TestNode *node = nodes->items[i];
+            TestList *list = node->title_pieces.count > 1
+                                 ? &siblings->dynamic
+                                 : map_get(&siblings->by_title, node->title);
+            if (!list)
+                map_put(arena, &siblings->by_title, node->title, list = arena_new(arena, TestList));
+            array_push(arena, list, node);
+        }
+    }
+    const TestList *same = map_get(&siblings->by_title, title);
+    if (!same) return siblings->dynamic;
+    TestList both = {0};
+    array_append(arena, &both, *same);
+    array_append(arena, &both, siblings->dynamic);
+    return both;
+}
+
 // The predicted node that declared a title. A dynamic one must be around the reported line.
 static const TestNode *find_model(TestList nodes, Str title, uint32_t line, bool is_outer) {
     const TestNode *model = NULL;
@@ -180,12 +212,13 @@ static bool is_in_listed_test(TestList nodes, uint32_t line) {
 
 static Range range_of_site(const Locator *locator, const TestFile *file, const Site *site,
                            uint32_t reported_line) {
-    Range range = site ? range_of(locator->source, site->node) : (Range){0};
+    if (!site) return (Range){0};
+    Range range = range_of(locator->source, site->node);
     bool is_reported = range.line <= reported_line && reported_line <= range.end_line;
     return is_reported || !is_in_listed_test(file->tests, range.line) ? range : (Range){0};
 }
 
-static void locate(const Locator *locator, const TestFile *file, ObservedTest *test, TestId id,
+static void locate(Locator *locator, const TestFile *file, ObservedTest *test, TestId id,
                    uint32_t twin_count) {
     const Label *own = find_label(locator, id, twin_count);
     TestList nodes = file->tests;
@@ -193,7 +226,8 @@ static void locate(const Locator *locator, const TestFile *file, ObservedTest *t
     for (size_t depth = 1; depth <= id.titles.count; depth++) {
         Str title = id.titles.items[depth - 1];
         bool is_outer = depth < id.titles.count;
-        const TestNode *model = find_model(nodes, title, test->line, is_outer);
+        const TestNode *model =
+            find_model(nodes_that_may_fit(locator, &nodes, title), title, test->line, is_outer);
         nodes = model ? model->children : (TestList){0};
         const Site *site = own ? own->named : NULL;
         if (is_outer) site = suite_around(site, title);
