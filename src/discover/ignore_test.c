@@ -17,7 +17,7 @@ static void expect(void **state, const char *const *files, const char *paths) {
     git_ignore_free(&ignore);
 }
 
-static void reads_patterns_as_git_does(void **state) {
+UNIT_TEST(reads_patterns_as_git_does) {
     const char *rules = "#note\n*.log\r\n!keep.log\nout/\n/top  \ndoc/*.md\n**/gen/x\nlib/**\n"
                         "!lib/kept\n{a,b}*\n[cd]?.js\n\\#hash\n\\!bang\n/\n!\n";
     expect(state, (const char *const[]){"/r/.gitignore", rules, NULL},
@@ -26,7 +26,7 @@ static void reads_patterns_as_git_does(void **state) {
            "c1.js !e1.js #hash x/!bang");
 }
 
-static void lets_the_nearest_file_win(void **state) {
+UNIT_TEST(lets_the_nearest_file_win) {
     expect(state,
            (const char *const[]){"$HOME", "/h", "/h/.config/git/ignore", "mine",
                                  "/r/.git/info/exclude", "local\nback", "/r/.gitignore",
@@ -35,19 +35,10 @@ static void lets_the_nearest_file_win(void **state) {
            "mine local !back x.gen !a/x.gen a/here !here !a/b/here !sub/x.gen !above");
 }
 
-static void follows_a_worktree_to_its_repository(void **state) {
+UNIT_TEST(follows_a_worktree_to_its_repository) {
     expect(state,
            (const char *const[]){"/r/.git", "gitdir: /main/.git/worktrees/r\n",
                                  "/main/.git/worktrees/r/commondir", "../..\n",
                                  "/main/.git/info/exclude", "local", NULL},
            "local !other");
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(reads_patterns_as_git_does),
-        arena_test(lets_the_nearest_file_win),
-        arena_test(follows_a_worktree_to_its_repository),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -64,7 +64,7 @@ typedef struct {
     const char *name;
     const char *config_option;
     bool runs_in_project; // rather than in the workspace's root
-} Executor;
+} NxExecutor;
 
 // A package that configs import, replaced by a `*.shim.js` file of the adapter. A shim can read
 // the global `frameworkMajor`, which is Infinity when the version is not known.
@@ -100,7 +100,7 @@ struct Detection {
     bool forwards_arguments;      // `--` and the words after it are for the tests, and stay in
                                   // Launch.args
     const Wrapper *wrappers;
-    const Executor *executors;
+    const NxExecutor *executors;
 
     const char *const *config_names; // in the framework's order of preference
     // Configs that belong to another tool too, such as vite.config.js. They come after

@@ -6,7 +6,6 @@
 
 // NOLINTBEGIN(bugprone-suspicious-missing-comma): the files' texts are joined from pieces
 
-#define WORKSPACE_TEST(name) FIXTURE_TEST(name, fixture_start, fixture_end)
 #define JEST(config) "package.json", "{\"scripts\":{\"test\":\"jest\"},\"jest\":{" config "}}"
 #define SCRIPT(line) "package.json", "{\"scripts\":{\"test\":\"" line "\"}}"
 #define VITEST(config) SCRIPT("vitest --globals"), "vitest.config.js", config

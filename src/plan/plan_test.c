@@ -50,7 +50,7 @@ static Str terminal_lines(Arena *arena, Plan plan) {
     return str_join(arena, lines, S("\n"));
 }
 
-static void a_filter_never_reaches_another_file(void **state) {
+UNIT_TEST(a_filter_never_reaches_another_file) {
     const char *const targets[] = {"0.js:2", "1.js", "2.js:2", "3.js:1", "3.js:5", NULL};
     Plan by_flags = plan_of(*state, project_of(*state, &BY_FLAGS), 4, targets, NULL);
     Plan injected = plan_of(*state, project_of(*state, &INJECTED), 4, targets, NULL);
@@ -60,7 +60,7 @@ static void a_filter_never_reaches_another_file(void **state) {
                "/w/0.js /w/2.js -t=^s a\\+b$\n/w/1.js\n/w/3.js -t=^s |^row [\\s\\S]*$");
 }
 
-static void a_pattern_becomes_titles_where_the_flag_would_miss(void **state) {
+UNIT_TEST(a_pattern_becomes_titles_where_the_flag_would_miss) {
     const Project *project = project_of(*state, &BY_FLAGS);
     assert_str(state, terminal_lines(*state, plan_of(*state, project, 2, NULL, "s a")),
                "/w/0.js /w/1.js -t=s a");
@@ -68,7 +68,7 @@ static void a_pattern_becomes_titles_where_the_flag_would_miss(void **state) {
                "/w/0.js -t=^s a\\+b$|^row [\\s\\S]*$");
 }
 
-static void many_files_fit_on_command_lines(void **state) {
+UNIT_TEST(many_files_fit_on_command_lines) {
     enum { FILES = 12000 };
     assert_int_equal(
         plan_of(*state, project_of(*state, &INJECTED), FILES, NULL, NULL).invocations.count, 1);
@@ -82,7 +82,7 @@ static void many_files_fit_on_command_lines(void **state) {
     assert_int_equal(total, FILES);
 }
 
-static void a_huge_filter_gives_way_to_the_whole_file(void **state) {
+UNIT_TEST(a_huge_filter_gives_way_to_the_whole_file) {
     Str id = str_format(*state, "0.js::%0*d", (int)program_argument_budget(S(""), true), 0);
     Plan plan = plan_of(*state, project_of(*state, &BY_FLAGS), 1,
                         (const char *const[]){id.ptr, NULL}, NULL);
@@ -90,22 +90,11 @@ static void a_huge_filter_gives_way_to_the_whole_file(void **state) {
     assert_int_equal(plan_for_terminal(*state, &plan).notices.count, 1);
 }
 
-static void a_project_that_cannot_start_has_no_command(void **state) {
+UNIT_TEST(a_project_that_cannot_start_has_no_command) {
     Project *project = project_of(*state, &BY_FLAGS);
     project->launch.problem = (Error){.code = ERROR_SETUP, .message = S("not installed")};
     Plan plan = plan_of(*state, project, 2, (const char *const[]){"0.js:2", "1.js", NULL}, NULL);
     TerminalPlan terminal = plan_for_terminal(*state, &plan);
     assert_int_equal(terminal.commands.count, 0);
     assert_int_equal(terminal.problems.count, 1);
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(a_filter_never_reaches_another_file),
-        arena_test(a_pattern_becomes_titles_where_the_flag_would_miss),
-        arena_test(many_files_fit_on_command_lines),
-        arena_test(a_huge_filter_gives_way_to_the_whole_file),
-        arena_test(a_project_that_cannot_start_has_no_command),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -33,7 +33,7 @@ static Str picked(Arena *arena, const char *const *targets, const char *pattern)
     return str_join(arena, names, S(", "));
 }
 
-static void a_line_picks_the_innermost(void **state) {
+UNIT_TEST(a_line_picks_the_innermost) {
     static const char *const cases[][2] = {
         {"a.js:3", "a.js::cart::adds"},         {"a.js:11", "a.js::cart::"},
         {"a.js:7", "a.js::cart::row 2"},        {"a.js:9", "a.js::cart::row 1, a.js::cart::row 2"},
@@ -43,14 +43,14 @@ static void a_line_picks_the_innermost(void **state) {
         assert_str(state, picked(*state, TARGETS(cases[i][0]), NULL), cases[i][1]);
 }
 
-static void picks_add_up_without_repeats(void **state) {
+UNIT_TEST(picks_add_up_without_repeats) {
     assert_str(state, picked(*state, TARGETS("a.js:3", "a.js:1", "sub"), NULL),
                "a.js::cart::, sub/b.js");
     assert_str(state, picked(*state, TARGETS("a.js:3", "a.js"), NULL), "a.js");
     assert_str(state, picked(*state, TARGETS("a.js::new", "a.js::new"), NULL), "a.js::new");
 }
 
-static void a_pick_of_nothing_is_an_error(void **state) {
+UNIT_TEST(a_pick_of_nothing_is_an_error) {
     SelectionResult result =
         select_from(*state, TARGETS("a.js:21", "empty", "gone.js::x", "sub"), NULL);
     assert_int_equal(result.errors.count, 3);
@@ -60,12 +60,12 @@ static void a_pick_of_nothing_is_an_error(void **state) {
     assert_int_equal(select_from(*state, NULL, "a(").errors.items[0].code, ERROR_USAGE);
 }
 
-static void a_pattern_drops_only_files_that_cannot_have_it(void **state) {
+UNIT_TEST(a_pattern_drops_only_files_that_cannot_have_it) {
     assert_str(state, picked(*state, NULL, "cart adds"), "a.js, subway/c.js");
     assert_str(state, picked(*state, NULL, "listed nowhere"), "a.js, sub/b.js, subway/c.js");
 }
 
-static void counts_follow_picks_and_pattern(void **state) {
+UNIT_TEST(counts_follow_picks_and_pattern) {
     static const struct {
         const char *pattern;
         size_t count;
@@ -75,15 +75,4 @@ static void counts_follow_picks_and_pattern(void **state) {
         SelectionResult result = select_from(*state, TARGETS("a.js"), cases[i].pattern);
         assert_int_equal(selection_count(&result.selection), cases[i].count);
     }
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(a_line_picks_the_innermost),
-        arena_test(picks_add_up_without_repeats),
-        arena_test(a_pick_of_nothing_is_an_error),
-        arena_test(a_pattern_drops_only_files_that_cannot_have_it),
-        arena_test(counts_follow_picks_and_pattern),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

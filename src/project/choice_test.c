@@ -3,7 +3,7 @@
 static const char uses_jest[] = "{\"devDependencies\":{\"jest\":\"^30\"}}";
 static const char uses_vitest[] = "{\"devDependencies\":{\"vitest\":\"^5\"}}";
 
-static void imports_come_first(void **state) {
+WORKSPACE_TEST(imports_come_first) {
     given(state, "package.json", "{\"scripts\":{\"test\":\"jest\"}}");
     assert_string_equal(owner_of(state, "a.test.js"), "jest .");
     assert_string_equal(owner_of(state, "a.test.js < vitest"), "vitest .");
@@ -11,13 +11,13 @@ static void imports_come_first(void **state) {
     assert_string_equal(tests_among(state, "setup.js<vitest test/helper.js<vitest a.test.md"), "");
 }
 
-static void nothing_claims_a_file_without_a_sign(void **state) {
+WORKSPACE_TEST(nothing_claims_a_file_without_a_sign) {
     given(state, "package.json", "{}", "vite.config.js", "export default { build: {} }");
     assert_contains(owner_of(state, "a.test.js"), "imports no test framework");
     assert_string_equal(owner_of(state, "a.test.js < vitest"), "vitest . vite.config.js");
 }
 
-static void the_nearest_package_wins(void **state) {
+WORKSPACE_TEST(the_nearest_package_wins) {
     given(state, "package.json", uses_jest, "jest.config.js", "module.exports = {}",
           "web/package.json", uses_vitest, "web/vite.config.ts",
           "export default { test: { globals: true } }", "lib/package.json", "{}",
@@ -27,7 +27,7 @@ static void the_nearest_package_wins(void **state) {
     assert_string_equal(owner_of(state, "api/a.test.ts"), "jest . jest.config.js");
 }
 
-static void a_file_without_imports_prefers_globals(void **state) {
+WORKSPACE_TEST(a_file_without_imports_prefers_globals) {
     given(state, "package.json", "{\"scripts\":{\"test\":\"vitest\",\"test:old\":\"jest\"}}");
     assert_string_equal(owner_of(state, "a.test.js"), "jest .");
     given(state, "package.json",
@@ -35,7 +35,7 @@ static void a_file_without_imports_prefers_globals(void **state) {
     assert_string_equal(owner_of(state, "a.test.js"), "vitest .");
 }
 
-static void a_shared_base_does_not_take_what_was_left_out(void **state) {
+WORKSPACE_TEST(a_shared_base_does_not_take_what_was_left_out) {
     given(state, "jest.config.js", "module.exports = {}", "a/package.json", "{}",
           "a/jest.config.js", "module.exports = { testPathIgnorePatterns: ['/dist/'] }");
     assert_string_equal(owner_of(state, "a/dist/x.test.js"),
@@ -43,7 +43,7 @@ static void a_shared_base_does_not_take_what_was_left_out(void **state) {
                         "jest.config.js)");
 }
 
-static void the_test_script_wins_over_a_config_that_nothing_starts(void **state) {
+WORKSPACE_TEST(the_test_script_wins_over_a_config_that_nothing_starts) {
     given(state, "package.json", "{\"workspaces\":[\"lib\"],\"scripts\":{\"test\":\"jest\"}}",
           "jest.config.js", "module.exports = { testPathIgnorePatterns: ['slow'] }",
           "flows/package.json", "{\"jest\":{}}", "lib/package.json", "{\"jest\":{}}");
@@ -52,7 +52,7 @@ static void the_test_script_wins_over_a_config_that_nothing_starts(void **state)
     assert_string_equal(owner_of(state, "lib/a.test.js"), "jest lib");
 }
 
-static void scripts_share_out_the_files(void **state) {
+WORKSPACE_TEST(scripts_share_out_the_files) {
     given(state, "package.json",
           "{\"scripts\":{\"test:db\":\"DB=1 jest db/\",\"test\":\"jest src\"}}");
     assert_string_equal(launch_of(state, "db/a.test.js"), "DB=1");
@@ -63,14 +63,14 @@ static void scripts_share_out_the_files(void **state) {
     assert_string_equal(owner_of(state, "src/a.test.js"), "jest .");
 }
 
-static void a_config_that_a_script_names_runs_from_the_script(void **state) {
+WORKSPACE_TEST(a_config_that_a_script_names_runs_from_the_script) {
     given(state, "package.json", "{\"scripts\":{\"test\":\"jest -c test/jest.config.js\"}}",
           "test/jest.config.js", "module.exports = { rootDir: '..' }");
     assert_string_equal(owner_of(state, "test/a.test.js"), "jest . test/jest.config.js");
     assert_string_equal(owner_of(state, "src/a.test.js"), "jest . test/jest.config.js");
 }
 
-static void sub_projects_share_one_launch(void **state) {
+WORKSPACE_TEST(sub_projects_share_one_launch) {
     given(state, "package.json", uses_vitest, "vitest.config.ts",
           "export default { test: { projects: ['libs/*', '!libs/off', 'configs/*.config.ts'] } }",
           "libs/a/vitest.config.ts", "export default { test: { include: ['*.unit.ts'] } }",
@@ -87,7 +87,7 @@ static void sub_projects_share_one_launch(void **state) {
     assert_string_equal(owner_of(state, "libs/own/x.test.ts"), "vitest libs/own");
 }
 
-static void one_file_needs_no_other_package(void **state) {
+WORKSPACE_TEST(one_file_needs_no_other_package) {
     given(state, "jest.config.js", "module.exports = { projects: ['<rootDir>/p/*'] }",
           "p/a/package.json", "{}", "p/b/package.json", "{ broken");
     Workspace *workspace = ((Fixture *)*state)->workspace;
@@ -98,7 +98,7 @@ static void one_file_needs_no_other_package(void **state) {
                     "/w/p/b/package.json:1 ");
 }
 
-static void node_runs_the_globs_of_its_script(void **state) {
+WORKSPACE_TEST(node_runs_the_globs_of_its_script) {
     const char *files =
         "t/a.js<node:test t/x/a.js<node:test t/x/y/a.js<node:test b.test.js<node:test";
     given(state, "package.json", "{\"scripts\":{\"test\":\"node --test 't/**/*.js'\"}}", "t/x/a.js",
@@ -114,7 +114,7 @@ static void node_runs_the_globs_of_its_script(void **state) {
                         "a_test.ts test/a.js");
 }
 
-static void nx_projects_run_as_their_targets(void **state) {
+WORKSPACE_TEST(nx_projects_run_as_their_targets) {
     given(state, "nx.json", "{}", "package.json", uses_jest, ".env", "A=root\nB=root",
           "apps/a/.env", "A=own", "jest.config.ts",
           ("import { getJestProjectsAsync } from '@nx/jest'; export default async () => ({ "
@@ -134,7 +134,7 @@ static void nx_projects_run_as_their_targets(void **state) {
     assert_string_equal(tests_among(state, "apps/b/__tests__/helper.ts tools/x.spec.ts"), "");
 }
 
-static void leaves_a_package_to_its_own_script(void **state) {
+WORKSPACE_TEST(leaves_a_package_to_its_own_script) {
     given(state, "package.json", "{\"devDependencies\":{\"jest\":\"30\"}}", "a/package.json",
           "{\"scripts\":{\"test\":\"vitest --globals --root .. a/src\"}}");
     assert_string_equal(tests_among(state, "a/src/b.test.js a/dist/b.test.js c.test.js"),
@@ -142,7 +142,7 @@ static void leaves_a_package_to_its_own_script(void **state) {
     assert_string_equal(owner_of(state, "a/src/b.test.js"), "vitest a");
 }
 
-static void a_config_reaches_beside_its_folder(void **state) {
+WORKSPACE_TEST(a_config_reaches_beside_its_folder) {
     given(state, "package.json", uses_jest, "config/jest.config.js",
           "module.exports = { rootDir: '../src' }", "e2e/playwright.config.js",
           "export default { testDir: '../flows' }", "api/package.json",
@@ -152,24 +152,4 @@ static void a_config_reaches_beside_its_folder(void **state) {
     assert_string_equal(owner_of(state, "flows/a.spec.js < @playwright/test"),
                         "playwright e2e e2e/playwright.config.js");
     assert_string_equal(owner_of(state, "test/api/a.js"), "mocha api");
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        workspace_test(imports_come_first),
-        workspace_test(nothing_claims_a_file_without_a_sign),
-        workspace_test(the_nearest_package_wins),
-        workspace_test(a_file_without_imports_prefers_globals),
-        workspace_test(a_shared_base_does_not_take_what_was_left_out),
-        workspace_test(the_test_script_wins_over_a_config_that_nothing_starts),
-        workspace_test(scripts_share_out_the_files),
-        workspace_test(a_config_that_a_script_names_runs_from_the_script),
-        workspace_test(sub_projects_share_one_launch),
-        workspace_test(one_file_needs_no_other_package),
-        workspace_test(node_runs_the_globs_of_its_script),
-        workspace_test(nx_projects_run_as_their_targets),
-        workspace_test(leaves_a_package_to_its_own_script),
-        workspace_test(a_config_reaches_beside_its_folder),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,7 +10,7 @@ static const Launch *launch(void **state, const char *file) {
     return &project->launch;
 }
 
-static void finds_a_hoisted_package(void **state) {
+WORKSPACE_TEST(finds_a_hoisted_package) {
     given(state, "node_modules/jest/package.json", jest_manifest, "a/package.json", runs_jest);
     const Launch *found = launch(state, "a/x.test.js");
     assert_str(state, found->entry, "/w/node_modules/jest/bin/jest.js");
@@ -20,7 +20,7 @@ static void finds_a_hoisted_package(void **state) {
     assert_int_equal(found->problem.code, ERROR_NONE);
 }
 
-static void says_how_to_install(void **state) {
+WORKSPACE_TEST(says_how_to_install) {
     given(state, "package.json", runs_jest, "pnpm-lock.yaml", "");
     assert_str(state, launch(state, "a.test.js")->problem.message,
                "Jest is not installed. Run `pnpm install` in /w");
@@ -29,7 +29,7 @@ static void says_how_to_install(void **state) {
                "Vitest is not installed. Run `pnpm add -D vitest` in /w");
 }
 
-static void starts_a_wrapper(void **state) {
+WORKSPACE_TEST(starts_a_wrapper) {
     given(state, "package.json", "{\"scripts\":{\"test\":\"craco test --config c.js\"}}",
           "node_modules/@craco/craco/package.json", "{\"bin\":{\"craco\":\"cli.js\"}}",
           "node_modules/jest/package.json", jest_manifest);
@@ -38,7 +38,7 @@ static void starts_a_wrapper(void **state) {
     assert_string_equal(tests_among(state, "src/a.test.js a.test.js"), "src/a.test.js");
 }
 
-static void refuses_an_angular_builder(void **state) {
+WORKSPACE_TEST(refuses_an_angular_builder) {
     given(state, "package.json", "{\"scripts\":{\"test\":\"ng test\"}}", "angular.json",
           "{\"builder\":\"@angular/build:unit-test\"}");
     assert_contains(str_to_c(*state, launch(state, "src/a.spec.ts")->problem.message),
@@ -52,7 +52,7 @@ static const Launch *pinned(void **state, const char *path, const char *name, co
     return launch(state, "a.test.js < node:test");
 }
 
-static void honours_a_pinned_node(void **state) {
+WORKSPACE_TEST(honours_a_pinned_node) {
     const Launch *found = pinned(state, "/usr/bin", ".nvmrc", "\xEF\xBB\xBFv20\r\n");
     assert_str(state, found->runtime, "/h/.nvm/versions/node/v20.11.1/bin/node");
     assert_str(state, found->path_folders.items[0], "/h/.nvm/versions/node/v20.11.1/bin");
@@ -64,18 +64,9 @@ static void honours_a_pinned_node(void **state) {
     assert_int_equal(pinned(state, "/usr/bin", ".nvmrc", "18")->version.major, 24);
 }
 
-static void looks_for_node_beyond_the_path(void **state) {
+WORKSPACE_TEST(looks_for_node_beyond_the_path) {
     assert_int_equal(pinned(state, "/none", "x", "")->version.major, 22);
     given(state, "$PATH", "/none", "$HOME", "/h");
     assert_contains(str_to_c(*state, launch(state, "a.test.js < node:test")->problem.message),
                     "node was not found on PATH, nor in /h/.nvm/versions/node, ");
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        workspace_test(finds_a_hoisted_package), workspace_test(says_how_to_install),
-        workspace_test(starts_a_wrapper),        workspace_test(refuses_an_angular_builder),
-        workspace_test(honours_a_pinned_node),   workspace_test(looks_for_node_beyond_the_path),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

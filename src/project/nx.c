@@ -57,7 +57,7 @@ static void load_env_files(const Target *target, Start *start) {
 
 static bool use_executor(const Target *target, Str name, Start *start) {
     for (const Framework *const *framework = frameworks; *framework; framework++) {
-        const Executor *executor =
+        const NxExecutor *executor =
             (*framework)->detection ? (*framework)->detection->executors : NULL;
         while (executor && executor->name && !str_is(name, executor->name)) executor++;
         if (!executor || !executor->name) continue;

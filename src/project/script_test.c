@@ -19,7 +19,7 @@ static CoverageLaunch coverage_by(void **state, const char *script) {
     return fixture_assign(state, "a.test.js").project->launch.coverage;
 }
 
-static void keeps_what_is_measured_apart(void **state) {
+WORKSPACE_TEST(keeps_what_is_measured_apart) {
     CoverageLaunch own = coverage_by(
         state, "jest --coverage --collect-coverage-from src/a.js --coverageDirectory out");
     assert_str(state, str_join(*state, own.args, S(" ")), "--collectCoverageFrom=src/a.js");
@@ -30,7 +30,7 @@ static void keeps_what_is_measured_apart(void **state) {
                "--lines=90 --exclude=lib --all");
 }
 
-static void keeps_the_flags_that_matter(void **state) {
+WORKSPACE_TEST(keeps_the_flags_that_matter) {
     assert_string_equal(
         launch_by(state, "jest --watch --coverage --bail 2 -t x --reporters a b --ci -w 2"),
         "--bail=2 --testNamePattern=x --reporters=a --reporters=b --ci --maxWorkers=2");
@@ -52,7 +52,7 @@ static void keeps_the_flags_that_matter(void **state) {
                         "--experimental-vm-modules");
 }
 
-static void follows_an_entry_in_the_workspace(void **state) {
+WORKSPACE_TEST(follows_an_entry_in_the_workspace) {
     given(state, "package.json",
           "{\"devDependencies\":{\"jest\":\"workspace:*\"},"
           "\"scripts\":{\"test\":\"node --expose-gc ./packages/cli/bin/jest.js --ci\"}}",
@@ -60,7 +60,7 @@ static void follows_an_entry_in_the_workspace(void **state) {
     assert_string_equal(launch_of(state, "a.test.js"), "--expose-gc --ci");
 }
 
-static void collects_variables(void **state) {
+WORKSPACE_TEST(collects_variables) {
     assert_string_equal(launch_by(state, "A='x y' B=\"$SET ${NO:-z}\" C=$PWD/c jest"),
                         "A=x y B=outer z C=/w/c");
     assert_string_equal(
@@ -69,13 +69,13 @@ static void collects_variables(void **state) {
     assert_string_equal(launch_by(state, "(export A=1; tsc) && jest"), "");
 }
 
-static void loads_env_files(void **state) {
+WORKSPACE_TEST(loads_env_files) {
     assert_string_equal(launch_by(state, "dotenv jest"), "A=env!");
     assert_string_equal(launch_by(state, "dotenv -c test -v V=1 -- jest"), "A=test! B=testb! V=1");
     assert_string_equal(launch_by(state, "set -a; . ./.env; X=$A jest"), "A=env! SET=env! X=env!");
 }
 
-static void reads_env_files_as_people_save_them(void **state) {
+WORKSPACE_TEST(reads_env_files_as_people_save_them) {
     given(state, "package.json", "{\"scripts\":{\"test\":\"dotenv -- jest\"}}", ".env",
           ("\xEF\xBB\xBF"
            "A=1 # note\r\n# B=2\r\n\r\nexport C = 'x # y'\r\nD=\"a\\nb\r\nc\"\r\nno "
@@ -83,7 +83,7 @@ static void reads_env_files_as_people_save_them(void **state) {
     assert_string_equal(launch_of(state, "a.test.js"), "A=1! C=x # y! D=a\nb\nc! E=! F=\"open!");
 }
 
-static void follows_chains(void **state) {
+WORKSPACE_TEST(follows_chains) {
     assert_string_equal(launch_by(state, "npm run lint && A=1 npm run -s unit -- --ci"),
                         "A=1 U=1 -i --ci");
     assert_string_equal(launch_by(state, "pnpm unit --ci"), "U=1 -i --ci");
@@ -107,7 +107,7 @@ static const char *steps_by(void **state, const char *script) {
     return str_to_c(*state, strbuf_str(&text));
 }
 
-static void sorts_steps_from_what_needs_a_shell(void **state) {
+WORKSPACE_TEST(sorts_steps_from_what_needs_a_shell) {
     static const char *const pairs[][2] = {
         {"cross-env A=1 npx jest | tee log", ""},
         {"echo go && eslint . && tsc --noEmit && prettier -c . || exit 1 && jest && deploy", ""},
@@ -129,7 +129,7 @@ static void sorts_steps_from_what_needs_a_shell(void **state) {
     assert_contains(problems_of(state, "a.test.js"), "$(ls) in the script \"test\"");
 }
 
-static void reads_more_of_the_shell(void **state) {
+WORKSPACE_TEST(reads_more_of_the_shell) {
     static const char *const pairs[][2] = {
         {"A=1; B=2; export A; C=$B jest", "A=1 C=2"},
         {"if true; then A=1 timeout 60 jest; fi", "A=1"},
@@ -149,39 +149,21 @@ static void reads_more_of_the_shell(void **state) {
         assert_string_equal(launch_by(state, pairs[i][0]), pairs[i][1]);
 }
 
-static void follows_shell_scripts(void **state) {
+WORKSPACE_TEST(follows_shell_scripts) {
     given(state, "package.json", "{\"scripts\":{\"test\":\"sh bin/t.sh --ci\"}}", "bin/t.sh",
           "#!/bin/sh\ncd \"$(dirname \"$0\")/..\"\nexport A=1\nexec jest \\\n  -i \"$@\"\n");
     assert_string_equal(launch_of(state, "a.test.js"), "A=1 -i --ci");
 }
 
-static void follows_a_test_file_that_is_run_directly(void **state) {
+WORKSPACE_TEST(follows_a_test_file_that_is_run_directly) {
     given(state, "package.json", "{\"scripts\":{\"test\":\"A=1 node --import tsx a.test.ts\"}}",
           "a.test.ts", "import 'node:test'");
     assert_string_equal(launch_of(state, "a.test.ts < node:test"), "A=1 --import=tsx");
     assert_string_equal(owner_of(state, "b.test.ts < node:test"), "node .");
 }
 
-static void changes_folder(void **state) {
+WORKSPACE_TEST(changes_folder) {
     given(state, "package.json", "{\"scripts\":{\"test\":\"cd app && jest\"}}", "app/package.json",
           "{}");
     assert_string_equal(owner_of(state, "app/a.test.js"), "jest app");
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        workspace_test(keeps_the_flags_that_matter),
-        workspace_test(keeps_what_is_measured_apart),
-        workspace_test(follows_an_entry_in_the_workspace),
-        workspace_test(collects_variables),
-        workspace_test(loads_env_files),
-        workspace_test(reads_env_files_as_people_save_them),
-        workspace_test(follows_chains),
-        workspace_test(sorts_steps_from_what_needs_a_shell),
-        workspace_test(reads_more_of_the_shell),
-        workspace_test(follows_shell_scripts),
-        workspace_test(follows_a_test_file_that_is_run_directly),
-        workspace_test(changes_folder),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

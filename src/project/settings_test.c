@@ -8,7 +8,7 @@ static const char *warnings_for(void **state, const char *settings) {
     return problems_text(state, workspace_warnings(((Fixture *)*state)->workspace, *state));
 }
 
-static void warns_about_mistakes(void **state) {
+WORKSPACE_TEST(warns_about_mistakes) {
     assert_string_equal(warnings_for(state, "{\n\"enviroment\": {},\n\"args\": 1, \"framework\": "
                                             "\"vitets\",\n\"overrides\": [{\"file\": \"a\"}]}"),
                         "/w/jtr.json:2 unknown key \"enviroment\"; did you mean \"env\"?\n"
@@ -19,7 +19,7 @@ static void warns_about_mistakes(void **state) {
     assert_string_equal(launch_of(state, "a.test.js"), "A=1 --ci");
 }
 
-static void takes_settings_as_people_type_them(void **state) {
+WORKSPACE_TEST(takes_settings_as_people_type_them) {
     assert_string_equal(warnings_for(state,
                                      "{\"env\": {\"PORT\": 3000, \"CI\": true}, \"exclude\": "
                                      "[\".\\\\old\\\\\", \"a\\\\**\\\\gen\", \"\\\\[id\\\\]\"]}"),
@@ -33,20 +33,20 @@ static void takes_settings_as_people_type_them(void **state) {
     assert_contains(warnings_for(state, "\xFF\xFE{"), "UTF-16; save it as UTF-8");
 }
 
-static void a_broken_file_stops_runs(void **state) {
+WORKSPACE_TEST(a_broken_file_stops_runs) {
     assert_contains(warnings_for(state, "{\n  \"env\" {}"), "/w/jtr.json:2 ");
     Error problem = fixture_assign(state, "a.test.js").project->launch.problem;
     assert_int_equal(problem.code, ERROR_SYNTAX);
     assert_int_equal(problem.where.column, 9);
 }
 
-static void takes_comments_and_windows_text(void **state) {
+WORKSPACE_TEST(takes_comments_and_windows_text) {
     assert_string_equal(
         warnings_for(state, "\xEF\xBB\xBF{ // note\r\n\"args\": [\"-i\",],\r\n}\r\n"), "");
     assert_string_equal(launch_of(state, "a.test.js"), "A=1 --ci -i");
 }
 
-static void rules_add_up(void **state) {
+WORKSPACE_TEST(rules_add_up) {
     given(
         state, "package.json", runs_jest, "db.env", "URL=x", "jtr.json",
         ("{\"env\":{\"A\":\"2\"},\"overrides\":[{\"files\":\"db\",\"envFile\":\"db.env\",\"args\":"
@@ -60,7 +60,7 @@ static void rules_add_up(void **state) {
                      fixture_assign(state, "db/b.test.js").project);
 }
 
-static void rules_can_be_for_some_frameworks(void **state) {
+WORKSPACE_TEST(rules_can_be_for_some_frameworks) {
     given(state, "a/package.json", runs_jest, "b/package.json",
           "{\"scripts\":{\"test\":\"vitest\"}}", "jtr.json",
           ("{\"overrides\":[{\"frameworks\":\"vitest\",\"args\":\"-v\",\"env\":{\"V\":\"1\"}},"
@@ -70,7 +70,7 @@ static void rules_can_be_for_some_frameworks(void **state) {
     assert_string_equal(launch_of(state, "b/db/a.test.js"), "V=1 -v");
 }
 
-static void warns_about_mistakes_with_frameworks(void **state) {
+WORKSPACE_TEST(warns_about_mistakes_with_frameworks) {
     assert_string_equal(
         warnings_for(state, "{\"overrides\":[{\"frameworks\":\"jest\",\"exclude\":\"*\"},\n"
                             "{\"frameworks\":\"vitets\",\"files\":\"*\",\"args\":\"-v\"}]}"),
@@ -79,7 +79,7 @@ static void warns_about_mistakes_with_frameworks(void **state) {
     assert_string_equal(launch_of(state, "a.test.js"), "A=1 --ci");
 }
 
-static void chooses_files_and_frameworks(void **state) {
+WORKSPACE_TEST(chooses_files_and_frameworks) {
     given(state, "package.json", runs_jest, "jtr.json",
           ("{\"exclude\":[\"**/old\"],\"disable\":\"node\",\"overrides\":[{\"files\":\"web/"
            "**\",\"framework\":\"vitest\",\"include\":\"**/*.check.js\"}]}"));
@@ -91,7 +91,7 @@ static void chooses_files_and_frameworks(void **state) {
     assert_true(workspace_skips_folder(((Fixture *)*state)->workspace, S("/w/x/old")));
 }
 
-static void replaces_the_config_folder_and_command(void **state) {
+WORKSPACE_TEST(replaces_the_config_folder_and_command) {
     given(state, "package.json", runs_jest, "e2e.json", "{\"testRegex\":\"e2e/\"}",
           "jest.config.js", "module.exports = { testRegex: 'none' }", "jtr.json",
           ("{\"overrides\":[{\"files\":\"e2e\",\"config\":\"e2e.json\",\"cwd\":\"e2e\"},\n"
@@ -103,19 +103,4 @@ static void replaces_the_config_folder_and_command(void **state) {
     assert_string_equal(launch_of(state, "a/x.test.js"), "B=2 -i");
     assert_string_equal(launch_of(state, "b/x.test.js"), "C=3 fast");
     assert_str(state, fixture_assign(state, "b/x.test.js").project->launch.runtime, "/w/run.sh");
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        workspace_test(warns_about_mistakes),
-        workspace_test(takes_settings_as_people_type_them),
-        workspace_test(a_broken_file_stops_runs),
-        workspace_test(takes_comments_and_windows_text),
-        workspace_test(rules_add_up),
-        workspace_test(rules_can_be_for_some_frameworks),
-        workspace_test(warns_about_mistakes_with_frameworks),
-        workspace_test(chooses_files_and_frameworks),
-        workspace_test(replaces_the_config_folder_and_command),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

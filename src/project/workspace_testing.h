@@ -11,7 +11,7 @@ typedef struct {
 
 int fixture_start(void **state);
 int fixture_end(void **state);
-#define workspace_test(test) cmocka_unit_test_setup_teardown(test, fixture_start, fixture_end)
+#define WORKSPACE_TEST(name) FIXTURE_TEST(name, fixture_start, fixture_end)
 
 // Paths and texts in turn, as for host_in_memory; a relative path is below /w. Node 24 is on PATH.
 #define given(state, ...) fixture_open(state, (const char *const[]){__VA_ARGS__, NULL})

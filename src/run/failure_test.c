@@ -6,7 +6,7 @@ static Failure failure_of(Arena *arena, const char *json) {
     return failure_from_json(arena, json_parse(arena, str_from(json), JSON_STRICT).root, places);
 }
 
-static void the_test_file_beats_the_project_and_its_packages(void **state) {
+UNIT_TEST(the_test_file_beats_the_project_and_its_packages) {
     Failure failure = failure_of(
         *state, "{\"message\":\"\\u001b[31mno\\u001b[39m\\n  at noon\",\"stack\":\"Error: no"
                 "\\n    at eq (/w/node_modules/x/i.js:1:2)\\n    at lib/check.js:3:4"
@@ -20,19 +20,11 @@ static void the_test_file_beats_the_project_and_its_packages(void **state) {
     assert_false(failure.has_values);
 }
 
-static void a_stack_alone_gives_the_message(void **state) {
+UNIT_TEST(a_stack_alone_gives_the_message) {
     Failure failure =
         failure_of(*state, "{\"stack\":\"Error: no\\n    at eq (/w/node_modules/x/i.js:1:2)"
                            "\\n    at check (/w/(c)/check.js:3:4)\"}");
     assert_str(state, failure.message, "Error: no");
     assert_str(state, failure.where.path, "/w/(c)/check.js");
     assert_str(state, failure.stack.items[1].function, "check");
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(the_test_file_beats_the_project_and_its_packages),
-        arena_test(a_stack_alone_gives_the_message),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

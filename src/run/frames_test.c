@@ -9,7 +9,7 @@ static void on_fault(void *context, Str problem) {
     strbuf_format(context, "fault: %.*s;", STR_ARG(problem));
 }
 
-static void writers_interleave_and_reads_are_cut_anywhere(void **state) {
+UNIT_TEST(writers_interleave_and_reads_are_cut_anywhere) {
     Str bytes = S("+1 {\"a\":\n{\"b\":2}\n+2 {\"c\": \n=1 1}\n=2 3}\n+3 {\"never\n");
     for (size_t cut = 0; cut <= bytes.len; cut++) {
         StrBuf seen = {.arena = *state};
@@ -21,7 +21,7 @@ static void writers_interleave_and_reads_are_cut_anywhere(void **state) {
     }
 }
 
-static void bad_input_is_a_fault_and_decoding_goes_on(void **state) {
+UNIT_TEST(bad_input_is_a_fault_and_decoding_goes_on) {
     StrBuf seen = {.arena = *state};
     FrameDecoder decoder = {.context = &seen, .on_frame = on_frame, .on_fault = on_fault};
     frame_decoder_add(&decoder, S("hello\n"));
@@ -33,12 +33,4 @@ static void bad_input_is_a_fault_and_decoding_goes_on(void **state) {
     assert_str(state, strbuf_str(&seen),
                "fault: text that is not a report;fault: text that is not a report;"
                "fault: a report of more than 64 MiB;{};");
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(writers_interleave_and_reads_are_cut_anywhere),
-        arena_test(bad_input_is_a_fault_and_decoding_goes_on),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -64,7 +64,7 @@ static void check(void **state, Story story) {
     assert_str(state, strbuf_str(&seen), story.events);
 }
 
-static void twins_go_by_line_then_by_order(void **state) {
+UNIT_TEST(twins_go_by_line_then_by_order) {
     const char *tree = "test 1-1 t\ntest 2-2 t";
     check(state,
           (Story){.tree = tree,
@@ -79,7 +79,7 @@ static void twins_go_by_line_then_by_order(void **state) {
                          .events = "a::t#2 passed; "});
 }
 
-static void only_picked_tests_are_reported(void **state) {
+UNIT_TEST(only_picked_tests_are_reported) {
     check(state, (Story){.tree = "test 1-1 t\ntest 2-2 t",
                          .target = "a:2",
                          .frames = PASS("'titles':['t']") RESULT("'titles':['t'],'status':'failed'")
@@ -97,7 +97,7 @@ static void only_picked_tests_are_reported(void **state) {
                          .events = "a::new passed; "});
 }
 
-static void an_id_from_a_run_works_later(void **state) {
+UNIT_TEST(an_id_from_a_run_works_later) {
     const char *frames = PASS("'titles':['t'],'twin':0") PASS("'titles':['t'],'twin':1") FINISH;
     check(
         state,
@@ -114,14 +114,14 @@ static void an_id_from_a_run_works_later(void **state) {
                       "error No test has the id a::gone. `jtr list --json` shows today's ids.; "});
 }
 
-static void a_wrong_title_is_matched_by_its_line(void **state) {
+UNIT_TEST(a_wrong_title_is_matched_by_its_line) {
     check(state, (Story){.tree = "test 1-1 wrong\ntest 2-2 row 1\ntest 2-2 row 2",
                          .frames = PASS("'titles':['right'],'line':1")
                              PASS("'titles':['row A'],'line':2") FINISH,
                          .events = "a::wrong passed; a::row A passed; "});
 }
 
-static void silence_is_never_a_pass(void **state) {
+UNIT_TEST(silence_is_never_a_pass) {
     check(state,
           (Story){.tree = "test 1-3 t\n  test 2-2 sub\ntest 4-4c maybe\ntest 5-5 *\ntest 6-6s off",
                   .frames = FINISH,
@@ -131,7 +131,7 @@ static void silence_is_never_a_pass(void **state) {
                          .events = "a::t errored; a::other skipped; "});
 }
 
-static void a_parent_that_fails_explains_its_missing_subtest(void **state) {
+UNIT_TEST(a_parent_that_fails_explains_its_missing_subtest) {
     check(state, (Story){.tree = "test 1-3 t\n  test 2-2 sub",
                          .target = "a:2",
                          .frames = RESULT(
@@ -139,7 +139,7 @@ static void a_parent_that_fails_explains_its_missing_subtest(void **state) {
                          .events = "error The enclosing test \"t\" failed: no; "});
 }
 
-static void each_project_has_its_own_verdict(void **state) {
+UNIT_TEST(each_project_has_its_own_verdict) {
     check(state,
           (Story){.tree = "test 1-1 t",
                   .frames = PASS("'titles':['t'],'project':'p'") "{'type':'fileEnd','file':'a','"
@@ -147,7 +147,7 @@ static void each_project_has_its_own_verdict(void **state) {
                   .events = "a::t passed; a::t errored; "});
 }
 
-static void a_loop_s_second_turn_is_not_the_next_twin(void **state) {
+UNIT_TEST(a_loop_s_second_turn_is_not_the_next_twin) {
     Story story = {.tree = "test 1-1c t\ntest 2-2 t",
                    .frames = PASS("'titles':['t'],'line':1,'twin':0")
                        RESULT("'status':'failed','titles':['t'],'line':1,'twin':1")
@@ -162,7 +162,7 @@ static void a_loop_s_second_turn_is_not_the_next_twin(void **state) {
     check(state, story);
 }
 
-static void a_namesake_is_no_parent(void **state) {
+UNIT_TEST(a_namesake_is_no_parent) {
     check(state, (Story){.tree = "test 1-1 p\ntest 2-4 p\n  test 3-3 sub",
                          .target = "a:3",
                          .frames = RESULT("'status':'failed','titles':['p'],'line':1")
@@ -170,7 +170,7 @@ static void a_namesake_is_no_parent(void **state) {
                          .events = "a::p::sub passed; notice; "});
 }
 
-static void a_run_that_bails_says_so_once_for_each_test(void **state) {
+UNIT_TEST(a_run_that_bails_says_so_once_for_each_test) {
     check(state, (Story){.tree = "test 1-1 t",
                          .has_more_files = true,
                          .frames = RESULT(
@@ -179,7 +179,7 @@ static void a_run_that_bails_says_so_once_for_each_test(void **state) {
                          .events = "a::t failed; b::x errored; c::x errored; "});
 }
 
-static void an_early_end_spares_the_other_files(void **state) {
+UNIT_TEST(an_early_end_spares_the_other_files) {
     Story story = {
         .tree = "test 1-1 t\ntest 2-2 u", .has_more_files = true, .frames = PASS("'titles':['t']")};
     story.events =
@@ -190,7 +190,7 @@ static void an_early_end_spares_the_other_files(void **state) {
     check(state, story);
 }
 
-static void a_broken_batch_is_narrowed(void **state) {
+UNIT_TEST(a_broken_batch_is_narrowed) {
     Story story = {.tree = "test 1-1 t",
                    .has_more_files = true,
                    .end = {.has_failed = true, .last_output = S("bad flag\n")}};
@@ -205,14 +205,14 @@ static void a_broken_batch_is_narrowed(void **state) {
     check(state, story);
 }
 
-static void a_failing_exit_code_needs_a_cause(void **state) {
+UNIT_TEST(a_failing_exit_code_needs_a_cause) {
     check(state, (Story){.tree = "test 1-1 t",
                          .frames = PASS("'titles':['t']") FINISH,
                          .end = {.has_failed = true},
                          .events = "a::t passed; error Tool left although no test failed.; "});
 }
 
-static void results_of_other_files_are_never_dropped_in_silence(void **state) {
+UNIT_TEST(results_of_other_files_are_never_dropped_in_silence) {
     Story story = {.tree = "test 1-1 t",
                    .frames = "{'type':'result','file':'z','status':'passed','titles':['u']}\n" PASS(
                        "'titles':['t']") FINISH,
@@ -226,7 +226,7 @@ static void results_of_other_files_are_never_dropped_in_silence(void **state) {
     check(state, story);
 }
 
-static void a_file_that_the_search_leaves_out_gets_nothing(void **state) {
+UNIT_TEST(a_file_that_the_search_leaves_out_gets_nothing) {
     Story story = {.tree = "test 1-1 t",
                    .has_more_files = true,
                    .frames = "{'type':'found','files':['a']}\n" PASS("'titles':['t']") FINISH,
@@ -237,25 +237,4 @@ static void a_file_that_the_search_leaves_out_gets_nothing(void **state) {
     story.events = "a::t passed; error Tool left although no test failed.; retry 1; ";
     story.end.has_failed = true;
     check(state, story);
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(twins_go_by_line_then_by_order),
-        arena_test(only_picked_tests_are_reported),
-        arena_test(an_id_from_a_run_works_later),
-        arena_test(a_wrong_title_is_matched_by_its_line),
-        arena_test(silence_is_never_a_pass),
-        arena_test(a_parent_that_fails_explains_its_missing_subtest),
-        arena_test(each_project_has_its_own_verdict),
-        arena_test(a_loop_s_second_turn_is_not_the_next_twin),
-        arena_test(a_namesake_is_no_parent),
-        arena_test(a_run_that_bails_says_so_once_for_each_test),
-        arena_test(an_early_end_spares_the_other_files),
-        arena_test(a_file_that_the_search_leaves_out_gets_nothing),
-        arena_test(a_broken_batch_is_narrowed),
-        arena_test(a_failing_exit_code_needs_a_cause),
-        arena_test(results_of_other_files_are_never_dropped_in_silence),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

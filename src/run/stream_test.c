@@ -2,7 +2,7 @@
 #include "base/utf8.h"
 #include "run/stream.h"
 
-static void text_comes_in_whole_lines(void **state) {
+UNIT_TEST(text_comes_in_whole_lines) {
     OutputStream *stream = arena_new(*state, OutputStream);
     assert_str(state, stream_take(stream, &S("a\nb")), "a\n");
     assert_str(state, stream_take(stream, &S("c")), "");
@@ -11,7 +11,7 @@ static void text_comes_in_whole_lines(void **state) {
     assert_str(state, stream_tail(*state, stream), "a\nbc\nd");
 }
 
-static void an_endless_line_is_cut_between_characters(void **state) {
+UNIT_TEST(an_endless_line_is_cut_between_characters) {
     OutputStream *stream = arena_new(*state, OutputStream);
     StrBuf line = {.arena = *state};
     while (line.len < 3 * sizeof(stream->pending)) strbuf_add(&line, S("a😀"));
@@ -23,12 +23,4 @@ static void an_endless_line_is_cut_between_characters(void **state) {
     }
     assert_int_equal(total + stream_flush(stream).len, line.len);
     assert_true(stream_tail(*state, stream).len <= sizeof(stream->tail) + S("…").len);
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(text_comes_in_whole_lines),
-        arena_test(an_endless_line_is_cut_between_characters),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

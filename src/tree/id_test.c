@@ -1,7 +1,7 @@
 #include "base/check_testing.h"
 #include "tree/id.h"
 
-static void awkward_titles_come_back_unchanged(void **state) {
+UNIT_TEST(awkward_titles_come_back_unchanged) {
     static const char *const titles[] = {"",    ":",  "::",   "a:",  ":a",  "a:::b",
                                          "%41", "#2", "x\ny", "é 😀", "\xFF"};
     for (size_t i = 0; i < COUNT_OF(titles) * COUNT_OF(titles) * 2; i++) {
@@ -19,14 +19,14 @@ static void awkward_titles_come_back_unchanged(void **state) {
     }
 }
 
-static void other_text_is_not_an_id(void **state) {
+UNIT_TEST(other_text_is_not_an_id) {
     static const char *const texts[] = {"",       "a.test.js", "::a",    "a::b#0",
                                         "a::b#1", "a::b#x",    "a::%zz", "a::::b"};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         assert_false(test_id_parse(*state, str_from(texts[i]), &(TestId){0}));
 }
 
-static void twins_are_counted_across_suites_with_one_title(void **state) {
+UNIT_TEST(twins_are_counted_across_suites_with_one_title) {
     TestNode leaves[2] = {{.title = S("opens")}, {.title = S("opens")}};
     TestNode suites[2];
     TestList tests = {0};
@@ -39,13 +39,4 @@ static void twins_are_counted_across_suites_with_one_title(void **state) {
     assert_str(state, suites[1].id, "a.js::db::#2");
     assert_str(state, leaves[0].id, "a.js::db::opens");
     assert_str(state, leaves[1].id, "a.js::db::opens#2");
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        arena_test(awkward_titles_come_back_unchanged),
-        arena_test(other_text_is_not_an_id),
-        arena_test(twins_are_counted_across_suites_with_one_title),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

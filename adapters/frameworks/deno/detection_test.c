@@ -1,6 +1,6 @@
 #include "project/workspace_testing.h"
 
-static void a_task_narrows_the_files(void **state) {
+WORKSPACE_TEST(a_task_narrows_the_files) {
     const char *config =
         "\xEF\xBB\xBF{ // tasks\r\n\"tasks\": {\"test\": \"deno test -R=. --watch src "
         "--ignore=src/old,src/[id]\",},}";
@@ -13,17 +13,9 @@ static void a_task_narrows_the_files(void **state) {
                         "--allow-read=. --ignore=src/old,src/[id]");
 }
 
-static void a_package_for_node_keeps_its_tests(void **state) {
+WORKSPACE_TEST(a_package_for_node_keeps_its_tests) {
     given(state, "package.json", "{}", "deno.json", "{\"name\":\"@co/published\"}");
     assert_string_equal(owner_of(state, "a.test.js < node:test"), "node .");
     given(state, "deno.json", "{}");
     assert_string_equal(owner_of(state, "a.test.js < node:test"), "deno . deno.json");
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        workspace_test(a_task_narrows_the_files),
-        workspace_test(a_package_for_node_keeps_its_tests),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

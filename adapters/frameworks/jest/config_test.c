@@ -19,7 +19,7 @@ static void check(void **state, const char *config, const char *tests, const cha
         problems_of(state, str_to_c(*state, str_cut(&(Str){tests, strlen(tests)}, ' '))), "");
 }
 
-static void defaults_follow_the_version(void **state) {
+WORKSPACE_TEST(defaults_follow_the_version) {
     const char *files = "a.test.js __tests__/b.tsx spec.ts a.test.mjs a-test.js .x/a.spec.js";
     given(state, "package.json", "{\"devDependencies\":{\"jest\":\"29\"}}");
     assert_string_equal(tests_among(state, files),
@@ -29,7 +29,7 @@ static void defaults_follow_the_version(void **state) {
                         "a.test.js __tests__/b.tsx spec.ts a.test.mjs .x/a.spec.js");
 }
 
-static void reads_the_options(void **state) {
+WORKSPACE_TEST(reads_the_options) {
     check(state, "module.exports = { roots: ['t'], testMatch: [] }", "t/a.js t/b/c.ts",
           "a.test.js");
     check(state,
@@ -50,7 +50,7 @@ static void reads_the_options(void **state) {
           "test/a.js", "e2e/a.js");
 }
 
-static void follows_presets_and_helpers(void **state) {
+WORKSPACE_TEST(follows_presets_and_helpers) {
     check(state,
           "const fs = require('fs'); const folders = fs.readdirSync('node_modules').filter("
           "(name) => fs.statSync(`node_modules/${name}`).isDirectory());"
@@ -76,7 +76,7 @@ static void follows_presets_and_helpers(void **state) {
           "a.test.ts", "a.ts");
 }
 
-static void guesses_around_what_is_unknown(void **state) {
+WORKSPACE_TEST(guesses_around_what_is_unknown) {
     const char *files = "a.test.js a.own.js";
     assert_string_equal(
         tests_by(state, "jest.config.js",
@@ -100,7 +100,7 @@ static void guesses_around_what_is_unknown(void **state) {
         workspace_unseen_problems(((Fixture *)*state)->workspace, *state, S("/w")).count, 1);
 }
 
-static void says_what_it_cannot_know(void **state) {
+WORKSPACE_TEST(says_what_it_cannot_know) {
     const char *files = "a.test.js a.own.js";
     assert_string_equal(tests_by(state, "jest.config.js",
                                  "module.exports = {\n  testMatch: require('x').list,\n}", files),
@@ -124,7 +124,7 @@ static void says_what_it_cannot_know(void **state) {
     assert_contains(problems_of(state, "a.test.js"), "the preset gone was not found");
 }
 
-static void says_when_a_list_depends_on_the_unknown(void **state) {
+WORKSPACE_TEST(says_when_a_list_depends_on_the_unknown) {
     const char *files = "a.one.js a.two.js";
     assert_string_equal(
         tests_by(state, "jest.config.js",
@@ -138,7 +138,7 @@ static void says_when_a_list_depends_on_the_unknown(void **state) {
         "a.two.js");
 }
 
-static void sees_the_env_files_that_are_loaded_first(void **state) {
+WORKSPACE_TEST(sees_the_env_files_that_are_loaded_first) {
     static const char *const ways[][2] = {
         {"{\"scripts\":{\"test\":\"node --env-file=.env node_modules/.bin/jest\"}}",
          "module.exports = { testRegex: process.env.KIND }"},
@@ -150,14 +150,14 @@ static void sees_the_env_files_that_are_loaded_first(void **state) {
     }
 }
 
-static void takes_any_file_for_a_project(void **state) {
+WORKSPACE_TEST(takes_any_file_for_a_project) {
     given(state, "jest.config.json", "{\"projects\":[\"cfg/unit.json\",\"p/*/package.json\"]}",
           "cfg/unit.json", "{\"rootDir\":\"../src\"}", "p/a/package.json", "{}");
     assert_string_equal(tests_among(state, "a.test.js src/b.test.js p/a/c.test.js"),
                         "src/b.test.js p/a/c.test.js");
 }
 
-static void reads_the_script(void **state) {
+WORKSPACE_TEST(reads_the_script) {
     const char *files = "src/a.test.js lib/src/b.test.js c.test.js";
     given(state, "package.json",
           "{\"scripts\":{\"test\":\"jest --bail ./src\"},\"devDependencies\":{\"jest\":\"30\"}}");
@@ -169,24 +169,8 @@ static void reads_the_script(void **state) {
     assert_string_equal(launch_of(state, "a.test.js"), "");
 }
 
-static void takes_projects_from_a_preset(void **state) {
+WORKSPACE_TEST(takes_projects_from_a_preset) {
     given(state, "jest.config.js", "module.exports = { preset: './all.js' }", "all.js",
           "module.exports = { projects: ['ios', 'web'].map((os) => ({ testRegex: os })) }");
     assert_string_equal(tests_among(state, "a.ios.js a.web.js a.test.js"), "a.ios.js a.web.js");
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        workspace_test(defaults_follow_the_version),
-        workspace_test(reads_the_options),
-        workspace_test(follows_presets_and_helpers),
-        workspace_test(guesses_around_what_is_unknown),
-        workspace_test(says_what_it_cannot_know),
-        workspace_test(says_when_a_list_depends_on_the_unknown),
-        workspace_test(sees_the_env_files_that_are_loaded_first),
-        workspace_test(takes_any_file_for_a_project),
-        workspace_test(reads_the_script),
-        workspace_test(takes_projects_from_a_preset),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,7 +10,7 @@ static const char *tests_by(void **state, int major, const char *arguments) {
     return tests_among(state, "test/a.js test/x.js test/.h/b.js test/.c.js");
 }
 
-static void ignores_only_what_is_spelled_alike(void **state) {
+WORKSPACE_TEST(ignores_only_what_is_spelled_alike) {
     const char *both = "test/a.js test/x.js";
     assert_string_equal(tests_by(state, 12, "./test --exclude ./test/x.js"), both);
     assert_string_equal(tests_by(state, 12, "./test --exclude test/x.js"), "test/a.js");
@@ -22,7 +22,7 @@ static void ignores_only_what_is_spelled_alike(void **state) {
                         "test/a.js");
 }
 
-static void enters_hidden_folders(void **state) {
+WORKSPACE_TEST(enters_hidden_folders) {
     assert_string_equal(tests_by(state, 12, "--recursive"), "test/a.js test/x.js test/.h/b.js");
 }
 
@@ -34,7 +34,7 @@ static const char *tests_with_variable(void **state, const char *script, const c
         .ptr;
 }
 
-static void reads_the_options_variable(void **state) {
+WORKSPACE_TEST(reads_the_options_variable) {
     assert_string_equal(tests_with_variable(state, "mocha", "--recursive --exclude=test/a.js"),
                         "test/in/b.js");
     assert_string_equal(tests_with_variable(state, "mocha --no-recursive", "--recursive"),
@@ -56,19 +56,9 @@ static const char *tests_with_opts(void **state, int major, const char *opts) {
     return tests_among(state, "test/a.js test/in/b.js");
 }
 
-static void reads_the_opts_file_until_8(void **state) {
+WORKSPACE_TEST(reads_the_opts_file_until_8) {
     assert_string_equal(tests_with_opts(state, 7, "# notes\n-R dot\r\n--recursive  --slow=5\n"),
                         "test/a.js test/in/b.js");
     assert_string_equal(tests_with_opts(state, 5, "test/in"), "test/in/b.js");
     assert_string_equal(tests_with_opts(state, 8, "test/in"), "test/a.js");
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        workspace_test(ignores_only_what_is_spelled_alike),
-        workspace_test(reads_the_options_variable),
-        workspace_test(enters_hidden_folders),
-        workspace_test(reads_the_opts_file_until_8),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 #include "project/workspace_testing.h"
 
-static void follows_gitignore_unless_there_is_a_test_folder(void **state) {
+WORKSPACE_TEST(follows_gitignore_unless_there_is_a_test_folder) {
     const char *files =
         "a.spec.js dist/b.spec.js src/dist/c.spec.js out/d.spec.js src/out/e.spec.js";
     const char *ignored = "# built\r\ndist/\r\n/out\r\n";
@@ -10,7 +10,7 @@ static void follows_gitignore_unless_there_is_a_test_folder(void **state) {
     assert_string_equal(tests_among(state, files), files);
 }
 
-static void follows_nested_gitignore_files(void **state) {
+WORKSPACE_TEST(follows_nested_gitignore_files) {
     given(state, "playwright.config.js", "export default {}", ".gitignore", "*.gen.spec.js",
           "a/.gitignore", "/out\nold.spec.js\n!kept.gen.spec.js");
     assert_string_equal(tests_among(state, "a/out/x.spec.js a/b/out/x.spec.js a/b/old.spec.js "
@@ -19,13 +19,13 @@ static void follows_nested_gitignore_files(void **state) {
     assert_contains(owner_of(state, "a/out/x.spec.js"), "excluded by /out (a/.gitignore)");
 }
 
-static void an_ignored_file_can_belong_to_another_project(void **state) {
+WORKSPACE_TEST(an_ignored_file_can_belong_to_another_project) {
     given(state, "playwright.config.js", "export default { projects: [{}, { testDir: 'a' }] }",
           ".gitignore", "a\nb");
     assert_string_equal(tests_among(state, "a/x.spec.js b/x.spec.js"), "a/x.spec.js");
 }
 
-static void adds_the_projects_that_a_selected_one_needs(void **state) {
+WORKSPACE_TEST(adds_the_projects_that_a_selected_one_needs) {
     given(state, "package.json", "{\"scripts\":{\"test\":\"playwright test --project=c\"}}",
           "playwright.config.js",
           ("export default { projects: [{ name: 'a', testDir: 'a' }, { name: 'b', testDir: 'b', "
@@ -34,22 +34,11 @@ static void adds_the_projects_that_a_selected_one_needs(void **state) {
                         "a/x.spec.js b/x.spec.js c/x.spec.js");
 }
 
-static void can_leave_out_what_a_project_needs(void **state) {
+WORKSPACE_TEST(can_leave_out_what_a_project_needs) {
     given(state, "package.json",
           "{\"scripts\":{\"test\":\"playwright test --no-deps --project '*(B)'\"}}",
           "playwright.config.js",
           ("export default { projects: [{ name: 'a', testDir: 'a' }, { name: 'ui/x (b)', testDir: "
            "'b', dependencies: ['a'] }] }"));
     assert_string_equal(tests_among(state, "a/x.spec.js b/x.spec.js"), "b/x.spec.js");
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        workspace_test(follows_gitignore_unless_there_is_a_test_folder),
-        workspace_test(follows_nested_gitignore_files),
-        workspace_test(an_ignored_file_can_belong_to_another_project),
-        workspace_test(adds_the_projects_that_a_selected_one_needs),
-        workspace_test(can_leave_out_what_a_project_needs),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,12 +18,12 @@ static void check(void **state, int major, const char *config, const char *tests
         problems_of(state, str_to_c(*state, str_cut(&(Str){tests, strlen(tests)}, ' '))), "");
 }
 
-static void defaults_follow_the_version(void **state) {
+WORKSPACE_TEST(defaults_follow_the_version) {
     check(state, 3, "export default {}", "a.test.ts .x/a.spec.mjs", "dist/a.test.ts test.ts");
     check(state, 4, "export default {}", "a.test.ts dist/a.test.ts", "__tests__/a.ts");
 }
 
-static void reads_the_options(void **state) {
+WORKSPACE_TEST(reads_the_options) {
     check(state, 3, "export default { test: { typecheck: { enabled: true, only: true } } }",
           "a.test-d.ts", "a.test.ts dist/a.test-d.ts");
     check(state, 5, "export default {}", "a.test.ts", "a.test-d.ts");
@@ -46,21 +46,21 @@ static void reads_the_options(void **state) {
           "a.vite.ts a.own.ts", "e2e/a.own.ts dist/a.own.ts");
 }
 
-static void inline_projects_inherit_by_version(void **state) {
+WORKSPACE_TEST(inline_projects_inherit_by_version) {
     const char *config = "export default { test: { include: ['*.root.ts'], projects: [{ test: { "
                          "include: ['*.own.ts'] } }, { extends: './vite.config.ts' }] } }";
     check(state, 4, config, "a.own.ts a.vite.ts", "a.root.ts");
     check(state, 5, config, "a.own.ts a.vite.ts a.root.ts", "a.test.ts");
 }
 
-static void reads_a_workspace_file(void **state) {
+WORKSPACE_TEST(reads_a_workspace_file) {
     given(state, "package.json", manifest(state, 3, "vitest"), "vitest.workspace.json", "[\"p/*\"]",
           "p/a/vite.config.js", "export default { test: { include: ['*.js'] } }");
     assert_string_equal(tests_among(state, "p/a/x.js x.test.js"), "p/a/x.js");
     assert_string_equal(owner_of(state, "p/a/x.js"), "vitest .");
 }
 
-static void a_script_narrows_the_files(void **state) {
+WORKSPACE_TEST(a_script_narrows_the_files) {
     given(state, "package.json",
           manifest(state, 5, "vitest run --root app --exclude '**/slow.*' ./Unit"),
           "app/vitest.config.js", "export default { test: { include: ['**/*.js'] } }");
@@ -68,7 +68,7 @@ static void a_script_narrows_the_files(void **state) {
     assert_string_equal(tests_among(state, "app/unit/slow.js app/other/a.js unit/a.test.js"), "");
 }
 
-static void flags_pick_projects(void **state) {
+WORKSPACE_TEST(flags_pick_projects) {
     static const struct {
         int major;
         const char *script;
@@ -89,13 +89,4 @@ static void flags_pick_projects(void **state) {
         assert_string_equal(tests_among(state, "a/x.test.js b/x.test.js c/x.test.js"),
                             cases[i].tests);
     }
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        workspace_test(defaults_follow_the_version),        workspace_test(reads_the_options),
-        workspace_test(inline_projects_inherit_by_version), workspace_test(reads_a_workspace_file),
-        workspace_test(a_script_narrows_the_files),         workspace_test(flags_pick_projects),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }
