@@ -258,13 +258,4 @@ describe('a "test" script in which jtr sees no framework', sideBySide, () => {
     assert.deepEqual([run.code, resultsOf(run)], [1, ['b: failed']]);
     assert.deepEqual(existing(project, 'reset'), []);
   });
-
-  test('is judged by its exit code if its program runs Mocha itself @full', async () => {
-    const task = `const mocha = new (require('mocha').Mocha)();
-      mocha.addFile('checks/a.js').run((failures) => { process.exitCode = failures; });`;
-    await using project = await withScripts({}, { ...MOCHA_TASK, 'task.js': task }, TOOLKIT);
-    const run = await project.jtr('run', '--json');
-    assert.deepEqual([run.code, resultsOf(run)], [1, ['test: failed']]);
-    assert.match(eventsOf(run, 'output')[0].text, /2 failing/);
-  });
 });

@@ -27,13 +27,18 @@ function realPath(path) {
 const filesFirst = (options) => options.file?.map((path) => realPath(resolve(path))) ?? [];
 
 /**
- * Has jtr choose among the files that Mocha found, and ends the process if none is to run.
- * @param {string[]} found @param {string} placeholder was named so that Mocha would find something
+ * Has jtr choose among the files that Mocha found.
+ * @param {string[]} found @param {string} [placeholder] was named so that Mocha would find something
  * @returns {{ all: string[], chosen: string[] }}
  */
-function askForFiles(found, placeholder) {
+function findFiles(found, placeholder) {
   const all = [...new Set(found.map(realPath))].filter((path) => path !== placeholder);
-  const chosen = chooseFiles(searches() ? all : [...paths]);
+  return { all, chosen: chooseFiles(searches() ? all : [...paths]) };
+}
+
+/** The same, but ends the process if none is to run. @param {string[]} found @param {string} placeholder */
+function askForFiles(found, placeholder) {
+  const { all, chosen } = findFiles(found, placeholder);
   if (all.length === 0 && mustFindFiles()) {
     console.error('Error: No test files found');
     process.exit(1);
@@ -94,4 +99,4 @@ async function loadEach(mocha, progress, load) {
   mocha.files = files;
 }
 
-module.exports = { askForFiles, loadEach, withSetUpFiles };
+module.exports = { askForFiles, findFiles, loadEach, withSetUpFiles };

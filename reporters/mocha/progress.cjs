@@ -44,6 +44,8 @@ class Progress {
   /** @type {Set<any>} the tests that neither `.only` nor the project's own `grep` shuts out */
   #admitted = new Set();
   #undo;
+  #isEmitting = false;
+  brokenFiles = 0;
 
   /** @param {InstanceType<typeof import('./tree.cjs').Tree>} tree */
   constructor(tree) {
@@ -54,8 +56,9 @@ class Progress {
       () => process.off('exit', onExit),
       ...[process.stdout, process.stderr].map((stream) =>
         divert(stream, (text) => {
-          if (this.#current) sendOutput(this.#current, text);
-          return Boolean(this.#current);
+          if (!this.#current || this.#isEmitting) return false;
+          sendOutput(this.#current, text);
+          return true;
         }),
       ),
     ];
@@ -99,6 +102,7 @@ class Progress {
       send({ type: 'notice', file, late: true, text });
       return;
     }
+    this.brokenFiles++;
     send({ type: 'error', file, error: describe(error) });
     if (this.tree.waiting.delete(file)) send({ type: 'fileEnd', file });
   }
@@ -209,6 +213,21 @@ class Progress {
       else if (this.#begun.has(file))
         send({ type: 'fileEnd', file, ...(runner._abort && { error }) });
     }
+  }
+
+  /** What a reporter prints is no test's output. @param {any} runner */
+  leaveOutputOfListeners(runner) {
+    const { emit } = runner;
+    /** @param {unknown[]} args */
+    runner.emit = (...args) => {
+      const before = this.#isEmitting;
+      this.#isEmitting = true;
+      try {
+        return emit.apply(runner, args);
+      } finally {
+        this.#isEmitting = before;
+      }
+    };
   }
 
   /** @param {any} runner */

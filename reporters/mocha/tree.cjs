@@ -26,9 +26,10 @@ class Tree {
   /** @type {string | undefined} */
   loading;
 
-  /** @param {any} root */
-  constructor(root) {
+  /** @param {any} root @param {boolean} runsFileless tests that no file declares are to run too */
+  constructor(root, runsFileless = false) {
     this.root = root;
+    this.runsFileless = runsFileless;
     this.#watch(root);
   }
 
@@ -99,7 +100,8 @@ class Tree {
   /** @param {any} test */
   #runs(test) {
     const entry = this.entryOf(test);
-    return entry?.declared.isPicked && this.#admits?.(test, entry.file);
+    if (!entry) return this.runsFileless;
+    return entry.declared.isPicked && this.#admits?.(test, entry.file);
   }
 }
 

@@ -35,7 +35,23 @@ function offerCallsOfJest() {
   };
 }
 
+/** Both `require` and `import` come through `load`. Without it, the script's exit code decides. */
+function offerRunsOfMocha() {
+  /** @type {any} */
+  const { prototype } = require('node:module');
+  const { load } = prototype;
+  /** @param {string} path @param {unknown[]} rest */
+  prototype.load = function (path, ...rest) {
+    const result = load.call(this, path, ...rest);
+    if (/[\\/]mocha[\\/]lib[\\/]mocha\.c?js$/.test(path) && this.exports.prototype?.run)
+      require('./mocha.cjs').offerRunsOf(this.exports, path);
+    return result;
+  };
+}
+
 if (isMainThread && process.env.JTR_INTERCEPT) {
   offer(process.argv.slice(1));
   offerCallsOfJest();
+  offerRunsOfMocha();
+  if (process.env.JTR_INTERCEPT_COVERAGE) require('./profile.cjs').startProfile();
 }

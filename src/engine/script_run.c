@@ -86,12 +86,14 @@ static void on_inner_event(void *context, const Event *event) {
     script->has_failed |= has_failed;
     script->inner = NULL;
     if (script->answered < script->captures.count) {
-        HeldCommand *held = script->captures.items[script->answered++].held;
-        script->was_stopped = script->process && is_finished(script) && !run->shared.is_cancelled;
+        Capture capture = script->captures.items[script->answered++];
+        // A program that has run the tests itself may still clean up after them, or fail.
+        script->was_stopped = script->process && is_finished(script) && !run->shared.is_cancelled &&
+                              !observed_is_held(capture.command);
         if (script->was_stopped)
             process_stop(script->process);
         else
-            interception_answer(held, has_failed ? ANSWER_FAILED : ANSWER_PASSED);
+            interception_answer(capture.held, has_failed ? ANSWER_FAILED : ANSWER_PASSED);
     }
     advance(script);
 }
@@ -145,11 +147,16 @@ static void start_inner(ScriptRun *script, Capture capture, bool is_last) {
         active_run_start_inner(run, &request, &order, (EventSink){script, on_inner_event});
 }
 
+// Beside a known framework or inside another runner, an API may serve any purpose.
+static bool may_hold_programs(const ScriptRun *script) {
+    return script->planned->script->is_test && !script->planned->script->is_standalone;
+}
+
 static void on_command(void *context, HeldCommand *held, const ObservedCommand *command) {
     ScriptRun *script = context;
     Recognition found =
         workspace_recognize(script->scope->search.workspace, &script->run->arena, command);
-    if (!found.is_known) {
+    if (!found.is_known || (observed_is_held(command) && !may_hold_programs(script))) {
         interception_answer(held, ANSWER_GO_ON);
         return;
     }
@@ -277,7 +284,8 @@ static void advance(ScriptRun *script) {
         script->has_run_last = true;
         script->answered = script->captures.count;
         Capture last = script->captures.count ? array_last(&script->captures) : (Capture){0};
-        start_inner(script, last.lone_file.len ? (Capture){0} : last, true);
+        bool is_spent = last.lone_file.len || (last.command && observed_is_held(last.command));
+        start_inner(script, is_spent ? (Capture){0} : last, true);
         return;
     }
     finish(script);
@@ -306,6 +314,8 @@ static void on_prepared(void *context, bool is_ready) {
     Step step = script->planned->script->step;
     if (script->planned->skips_steps) step.line = script->planned->script->bare_line;
     Command command = step_command(&run->arena, &step);
+    if (run->shared.request.options.coverage && may_hold_programs(script))
+        array_push(&run->arena, &command.env, (Variable){S(INTERCEPT_COVERAGE), .value = S("1")});
     InterceptionResult opened = {0};
     if (is_ready)
         opened = interception_open(&run->arena, run->engine->loop, system, &command,

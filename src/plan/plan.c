@@ -1,5 +1,6 @@
 #include "plan/plan.h"
 
+#include "framework/held.h"
 #include "framework/updating.h"
 #include "os/program.h"
 #include "plan/filter.h"
@@ -99,7 +100,7 @@ static Batch *add_batch(Planner *planner, Invocation invocation) {
 static bool runs_in_series(const Planner *planner, const Project *project) {
     const Measuring *measuring = &project->framework->runner->measuring;
     return planner->options->coverage && measuring->needs_process_per_file &&
-           measuring_is_possible(measuring, &project->launch);
+           measuring_is_possible(measuring, &project->launch) && !launch_is_held(&project->launch);
 }
 
 // A framework that runs all it finds cannot give each predicted file a process of its own.
@@ -136,14 +137,16 @@ static Batch *add_file(Planner *planner, const FileSelection *file) {
     if (planner->options->debug.is_on && runner && runner->debugging.needs_process_per_file)
         filter_key = file->file->path;
     const Searcher *searcher = file_search_of(planner->selection->search, project);
-    bool is_searched = searcher && file->is_searched && !planner->for_terminal && !problem.code &&
-                       !filter_key.len && !searches_apart(planner, project);
+    bool is_searched = searcher && (file->is_searched || launch_is_held(&project->launch)) &&
+                       !planner->for_terminal && !problem.code && !filter_key.len &&
+                       !searches_apart(planner, project);
     bool drops_filter = file->names_tests && runner && has_filter_flag(runner, &project->launch);
     Str key = str_format(out, "%p %d %d ", (const void *)project, is_searched, drops_filter);
     key = str_concat(out, key, filter_key);
     bool is_untested = runner && runner_is_untested(runner, project->launch.version);
-    bool is_unlimited = problem.code || (runner && runner->reads_file_list &&
-                                         !planner->for_terminal && !is_untested);
+    bool is_unlimited =
+        problem.code || launch_is_held(&project->launch) ||
+        (runner && runner->reads_file_list && !planner->for_terminal && !is_untested);
     Batch *batch = map_get(&planner->open, key);
     if (!batch || (!is_unlimited && !batch->invocation.searcher &&
                    batch->bytes + file->file->path.len > argument_budget(planner, project))) {
@@ -187,7 +190,8 @@ static Planner make_batches(Arena *out, const Plan *plan, bool for_terminal) {
             array_push(out, &planner.obstacles, obstacle);
             continue;
         }
-        bool is_behind = is_leading && i >= plan->options.leading_files;
+        bool is_behind = is_leading && i >= plan->options.leading_files &&
+                         !launch_is_held(&selection->files.items[i]->file->project->launch);
         is_leading &= !is_behind;
         if (is_behind) planner.open = (Map){0};
         Batch *batch = add_file(&planner, selection->files.items[i]);

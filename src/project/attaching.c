@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "framework/api.h"
+#include "framework/held.h"
 #include "os/platform.h"
 #include "project/choice.h"
 
@@ -83,6 +84,10 @@ static bool has_variable(StrList environment, Str name) {
 bool observed_is_measured(const ObservedCommand *command) {
     return has_variable(command->environment, S("NODE_V8_COVERAGE")) ||
            has_variable(command->environment, S("NYC_CONFIG"));
+}
+
+bool observed_is_held(const ObservedCommand *command) {
+    return has_variable(command->environment, S(HELD_PROGRAM_SOCKET));
 }
 
 static void add_changed_variables(Arena *out, const Attachment *attachment, VariableList *added) {

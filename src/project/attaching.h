@@ -12,6 +12,8 @@ typedef struct {
 
 // Whether c8 or nyc is around it.
 bool observed_is_measured(const ObservedCommand *command);
+// Whether it stands for a program that runs the tests itself; see framework/held.h.
+bool observed_is_held(const ObservedCommand *command);
 
 typedef struct {
     bool is_known; // it runs tests with a framework that jtr can start

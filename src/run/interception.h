@@ -10,6 +10,9 @@
 
 #include <uv.h>
 
+// Makes each Node process of the script measure itself, in case it comes to run tests.
+#define INTERCEPT_COVERAGE "JTR_INTERCEPT_COVERAGE"
+
 typedef struct Interception Interception;
 typedef struct HeldCommand HeldCommand;
 

@@ -1,6 +1,7 @@
 // Settles what a process has left unreported when it ends, and decides what is tried again.
 #include "base/display.h"
 #include "base/path.h"
+#include "framework/held.h"
 #include "run/ledger_state.h"
 
 // The process's last output, as the end of a sentence about it.
@@ -44,6 +45,7 @@ static bool is_left_out(const Ledger *ledger, const Entry *entry) {
 static Retries choose_retries(const Ledger *ledger, Arena *out, ProcessEnd end) {
     Retries retries = {.is_untested = ledger->wants_restart && !ledger->has_begun};
     if (end.is_cancelled || end.never_started) return retries;
+    if (launch_is_held(&ledger->project->launch)) return (Retries){0};
     retries.searches = retries.is_untested && ledger->invocation.searcher;
     retries.are_found =
         ledger->invocation.only_searches && ledger->has_searched && !retries.searches;

@@ -1,6 +1,7 @@
 // The scheduler: starts invocations as slots become free.
 #include "run/run.h"
 
+#include "framework/held.h"
 #include "os/temporary.h"
 #include "run/job.h"
 
@@ -73,6 +74,7 @@ static void add_invocation(Run *run, Invocation invocation) {
     const Project *project = invocation.project;
     TaskSeries *series = NULL;
     if (plan_measures(run->plan, project) && !invocation.searcher &&
+        !launch_is_held(&project->launch) &&
         project->framework->runner->measuring.needs_process_per_file) {
         series = arena_new(&run->arena, TaskSeries);
         series->whole = invocation;

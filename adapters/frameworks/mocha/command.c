@@ -1,11 +1,21 @@
 #include <uv.h>
 
+#include "framework/held.h"
 #include "framework/runner.h"
 #include "frameworks/common/coverage.h"
 
 static Str title_separator(Version version) {
     (void)version;
     return S(" ");
+}
+
+// The injected code asks jtr what the other files declare.
+static void add_program(Arena *out, Command *command) {
+    char program[4096];
+    size_t length = sizeof program;
+    if (uv_exepath(program, &length) != 0) length = 0;
+    Variable variable = {.name = S("JTR_PROGRAM"), .value = str_copy(out, (Str){program, length})};
+    array_push(out, &command->env, variable);
 }
 
 // The hook picks the requested files out of those that Mocha finds, and keeps the set-up files
@@ -16,12 +26,7 @@ static void add_hook(Arena *out, const RunnerRequest *request, Command *command)
     command_add_all(out, command, launch->arguments.count ? launch->arguments : launch->targets);
     command_add(out, command, hook);
     command_add_option(out, command, "--require", hook);
-    // The hook asks jtr what the other files declare.
-    char program[4096];
-    size_t length = sizeof program;
-    if (uv_exepath(program, &length) != 0) length = 0;
-    Variable variable = {.name = S("JTR_PROGRAM"), .value = str_copy(out, (Str){program, length})};
-    array_push(out, &command->env, variable);
+    add_program(out, command);
 }
 
 // Mocha adds a config's `spec` to its arguments; only a negated --ignore takes those files out.
@@ -66,7 +71,21 @@ static void add_coverage(Arena *out, const RunnerRequest *request, Command *comm
     coverage_wrap(out, command, (StrList){host, COUNT_OF(host), 0});
 }
 
+static RunnerCommand make_stand_in(Arena *out, const RunnerRequest *request) {
+    RunnerCommand made = {.command = command_from_launch(out, request->launch)};
+    Command *command = &made.command;
+    command->argv = (StrList){0};
+    command_add(out, command, request->launch->runtime);
+    command_add(out, command, runner_reporter(out, request, "mocha/stand-in.cjs"));
+    add_program(out, command);
+    if (request->extra_args.count)
+        array_push(out, &made.notices,
+                   S("The script's program starts Mocha itself, so arguments do not reach it."));
+    return made;
+}
+
 static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
+    if (request->reporting && launch_is_held(request->launch)) return make_stand_in(out, request);
     RunnerCommand made = {.command = command_from_launch(out, request->launch)};
     Command *command = &made.command;
     if (request->reporting) {
