@@ -37,7 +37,7 @@ typedef struct {
 
 enum { DEPTH_LIMIT = 8, COMMAND_LIMIT = 512 };
 
-// script.c: the tasks in a file of the framework's, such as deno.json; NULL if it has none here.
+// script.c: the tasks in a file of the framework's own; NULL if it has none here.
 const Json *folder_tasks(Workspace *workspace, Folder *folder, const Detection *detection,
                          Str *file);
 Str task_command(const Json *task);

@@ -54,8 +54,8 @@ WORKSPACE_TEST(keeps_the_flags_that_matter) {
 
 WORKSPACE_TEST(follows_an_entry_in_the_workspace) {
     given(state, "package.json",
-          "{\"devDependencies\":{\"jest\":\"workspace:*\"},"
-          "\"scripts\":{\"test\":\"node --expose-gc ./packages/cli/bin/jest.js --ci\"}}",
+          ("{\"devDependencies\":{\"jest\":\"workspace:*\"},"
+           "\"scripts\":{\"test\":\"node --expose-gc ./packages/cli/bin/jest.js --ci\"}}"),
           "packages/cli/package.json", "{\"name\":\"jest-cli\"}");
     assert_string_equal(launch_of(state, "a.test.js"), "--expose-gc --ci");
 }
