@@ -149,13 +149,21 @@ static bool is_named(Workspace *workspace, const Folder *owner, Str package, Str
     return false;
 }
 
+// Most folders fail this test, which is cheaper than matching the script's patterns.
+static bool may_be_project(const Host *host, Arena *scratch, const Folder *package,
+                           const Folder *owner, Str path) {
+    return package != owner || str_contains(str_skip(path, package->path.len), S("fixture")) ||
+           host->kind_of(host, path_child(scratch, path, S("package.json"))) != FILE_ABSENT;
+}
+
 bool folder_is_fixture(Workspace *workspace, const Folder *parent, Str path) {
     const Folder *package = parent;
     while (package && !package->manifest) package = package->outer;
     const Folder *owner = package;
     while (owner && !has_test_script(owner)) owner = owner->outer;
     Arena scratch = {0};
-    bool is_fixture = owner && script_ignores(&scratch, owner, package->path, path);
+    bool is_fixture = owner && may_be_project(workspace->host, &scratch, package, owner, path) &&
+                      script_ignores(&scratch, owner, package->path, path);
     arena_free(&scratch);
     if (!is_fixture) return false;
 
