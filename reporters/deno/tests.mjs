@@ -65,6 +65,8 @@ function valuesInDiff(message) {
   return diff ? { expected: without('-'), actual: without('+') } : {};
 }
 
+const RELAY_MS = 2000;
+
 class FileRun {
   /** @type {Scope} */
   #root = { titleCounts: new Map() };
@@ -281,6 +283,8 @@ export function install(setup) {
   } catch (error) {
     // After an error in a preload, Deno would still run all the tests.
     console.error(error instanceof Error ? error.message : error);
+    // Another thread of Deno's relays the output. An exit cuts it off, and nothing says when it is done.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RELAY_MS);
     deno.exit(1);
   }
 }
