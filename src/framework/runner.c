@@ -1,5 +1,6 @@
 #include "framework/runner.h"
 
+#include "base/json.h"
 #include "base/path.h"
 #include "base/percent.h"
 #include "framework/config.h"
@@ -135,4 +136,11 @@ Str runner_file_url(Arena *out, Str path) {
     StrBuf url = {.arena = out};
     percent_add_file_url(&url, path, "/-._~!\"$&'()+,:;<=>@[]^`{|}");
     return strbuf_str(&url);
+}
+
+Str runner_require_option(Arena *out, Str path) {
+    StrBuf option = {.arena = out};
+    strbuf_add(&option, S("--require "));
+    json_add_string(&option, path);
+    return strbuf_str(&option);
 }

@@ -157,6 +157,8 @@ Str runner_reporter(Arena *out, const RunnerRequest *request, const char *name);
 // The same as a file: URL, for an option that imports it.
 Str runner_reporter_url(Arena *out, const RunnerRequest *request, const char *name);
 Str runner_file_url(Arena *out, Str path);
+// The words in NODE_OPTIONS that make Node load the file first.
+Str runner_require_option(Arena *out, Str path);
 // Adds `flag=value` as one argument, unless the value is empty.
 void command_add_option(Arena *out, Command *command, const char *flag, Str value);
 // For a name flag that cannot tell tests with the same titles apart: says so if that matters.

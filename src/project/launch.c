@@ -118,8 +118,8 @@ static void apply_shim(Workspace *workspace, Environment *environment, const Pac
 
 static void apply_pnp(Workspace *workspace, Environment *environment, const Folder *root) {
     StrBuf options = {.arena = &workspace->scratch};
-    strbuf_add(&options, S("--require "));
-    json_add_string(&options, folder_file(workspace, root, ".pnp.cjs"));
+    strbuf_add(&options, runner_require_option(&workspace->scratch,
+                                               folder_file(workspace, root, ".pnp.cjs")));
     Str loader = folder_file(workspace, root, ".pnp.loader.mjs");
     if (workspace->host->kind_of(workspace->host, loader) == FILE_REGULAR) {
         strbuf_add(&options, S(" --experimental-loader "));

@@ -1,6 +1,5 @@
 #include "run/interception.h"
 
-#include "base/json.h"
 #include "base/path.h"
 #include "framework/detection.h"
 #include "framework/runner.h"
@@ -193,10 +192,8 @@ static bool set_up(Arena *out, Interception *interception, const System *system,
     Str jtr = str_copy(out, str_from(path));
     Str name = local_socket_name(out, folder);
     Str reporters = reporters_install(arena, system, folder, "script");
-    StrBuf option = {.arena = arena};
-    strbuf_add(&option, S("--require "));
-    json_add_string(&option, path_child(arena, reporters, S("script/intercept.cjs")));
-    interception->option = strbuf_str(&option);
+    interception->option =
+        runner_require_option(arena, path_child(arena, reporters, S("script/intercept.cjs")));
     if (!name.len || !reporters.len || !write_shims(interception, system->host, command, jtr) ||
         uv_pipe_bind(&interception->server, str_to_c(arena, name)) != 0 ||
         uv_listen((uv_stream_t *)&interception->server, WAITING_CONNECTIONS, on_connection) != 0)

@@ -1,5 +1,4 @@
 #include "arguments.h"
-#include "base/json.h"
 #include "framework/runner.h"
 #include "frameworks/common/flags.h"
 
@@ -13,10 +12,8 @@ static Str title_separator(Version version) {
 // The preload takes the files and the workers from the request. NODE_OPTIONS carries it through
 // wrappers that start Jest in a process of their own.
 static void add_preload(Arena *out, const RunnerRequest *request, Command *command) {
-    StrBuf option = {.arena = out};
-    strbuf_add(&option, S("--require "));
-    json_add_string(&option, runner_reporter(out, request, "jest/preload.cjs"));
-    command_extend_variable(out, command, request->host, S("NODE_OPTIONS"), strbuf_str(&option));
+    Str option = runner_require_option(out, runner_reporter(out, request, "jest/preload.cjs"));
+    command_extend_variable(out, command, request->host, S("NODE_OPTIONS"), option);
 }
 
 // The files come first: Jest's list options swallow the arguments after them.

@@ -1,4 +1,3 @@
-#include "base/json.h"
 #include "framework/runner.h"
 #include "frameworks/common/coverage.h"
 #include "frameworks/common/flags.h"
@@ -57,10 +56,8 @@ static void add_search(Arena *out, const RunnerRequest *request, Command *comman
     StrList flags = runner_arguments(out, request);
     array_append(out, &search, flags);
     flags_pass_list(out, command, S("JTR_RSTEST_SEARCH"), search);
-    StrBuf option = {.arena = out};
-    strbuf_add(&option, S("--require "));
-    json_add_string(&option, runner_reporter(out, request, "rstest/search.cjs"));
-    command_extend_variable(out, command, request->host, S("NODE_OPTIONS"), strbuf_str(&option));
+    Str option = runner_require_option(out, runner_reporter(out, request, "rstest/search.cjs"));
+    command_extend_variable(out, command, request->host, S("NODE_OPTIONS"), option);
 }
 
 extern const Runner rstest_runner;
