@@ -59,15 +59,10 @@ static void add_heading(RunOutput *output) {
     page_end_line(page);
 }
 
-static void add_after_reasons(Page *page, size_t hidden, size_t spared) {
+static void add_after_reasons(Page *page, size_t hidden) {
     if (hidden) {
         page_format(page, STYLE_DIM, "and %zu more; --verbose shows why", hidden);
         page_end_line(page);
-    }
-    if (spared) {
-        page_add(page, STYLE_DIM, S("Left out "));
-        page_add_count(page, STYLE_DIM, spared, "importing test file");
-        page_add_lines(page, STYLE_DIM, S(", which called no function of the edited files."), 0);
     }
     page_end_line(page);
 }
@@ -87,7 +82,7 @@ static void show_reason(RunOutput *output, const Event *event) {
         page_end_line(&stream->page);
     }
     if (count == run->plan.picked.count)
-        add_after_reasons(&stream->page, count > most ? count - most : 0, run->plan.spared);
+        add_after_reasons(&stream->page, count > most ? count - most : 0);
     output_flush(stream);
 }
 

@@ -1,24 +1,10 @@
 #include "engine/changes.h"
 
 #include "base/path.h"
-#include "engine/failed.h"
 #include "engine/git_changes.h"
 
 bool request_names_changes(const RunRequest *request) {
     return request->changed_only || request->related.count > 0;
-}
-
-void changes_add_history(Arena *out, const System *system, ImpactQuery *query) {
-    Str root = workspace_root(query->workspace);
-    CoverageStore *store = arena_new(out, CoverageStore);
-    *store = coverage_store_of(out, system, root);
-    query->store = store;
-    FailedStore failures = failed_store_of(out, system, root);
-    query->failed = failed_files(out, &failures);
-}
-
-static Str text_before(void *changes, Arena *out, Str path) {
-    return git_text_before(out, changes, path);
 }
 
 // A change that reaches no test by imports may be the source of what a script builds or sets.
@@ -48,15 +34,13 @@ static void add_through_scripts(Search *search, const RunRequest *request, StrLi
 
 ChangeEffect changes_decide(Search *search, const RunRequest *request) {
     Arena *arena = search->arena;
-    ImpactQuery query = {search->host, search->workspace, .files = search->files};
-    changes_add_history(arena, search->system, &query);
-    GitChanges changes = {0};
+    ImpactQuery query = {search->host, search->workspace, .files = search->files,
+                         .system = search->system};
     if (request->changed_only) {
-        changes = git_changes(arena, search->system, search->start, request->changed_since);
+        GitChanges changes =
+            git_changes(arena, search->system, search->start, request->changed_since);
         if (changes.error.code) return (ChangeEffect){.error = changes.error};
         query.changed = changes.paths;
-        query.text_before = text_before;
-        query.context = &changes;
     }
     for (size_t i = 0; i < request->related.count; i++)
         array_push(arena, &query.changed, request->related.items[i].path);
@@ -75,9 +59,6 @@ Str changes_explain_nothing(Arena *out, const RunRequest *request, const ChangeE
         return str_format(out, "No tests are affected: nothing has changed since %.*s.",
                           STR_ARG(base));
     if (effect->affected.count) return S("None of the chosen tests is affected.");
-    if (effect->impact.spared)
-        return S("No tests are affected: only the insides of functions changed, and none of the "
-                 "tests calls a function of those files.");
     return str_format(out, "No tests are affected by %s.",
                       effect->change_count == 1 ? "this change" : "these changes");
 }

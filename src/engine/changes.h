@@ -16,5 +16,3 @@ bool request_names_changes(const RunRequest *request);
 ChangeEffect changes_decide(Search *search, const RunRequest *request);
 // What to say when the changes leave nothing to run.
 Str changes_explain_nothing(Arena *out, const RunRequest *request, const ChangeEffect *effect);
-// Gives a query the stored coverage and the remembered failures of its workspace.
-void changes_add_history(Arena *out, const System *system, ImpactQuery *query);

@@ -9,6 +9,7 @@
 // was asked for, and one EVENT_END comes last.
 #pragma once
 
+#include "coverage/store.h"
 #include "engine/planning.h"
 #include "run/run.h"
 #include "watch/watch.h"

@@ -136,11 +136,3 @@ GitChanges git_changes(Arena *out, const System *system, Str cwd, Str ref) {
     changes.error = error;
     return changes;
 }
-
-Str git_text_before(Arena *out, const GitChanges *changes, Str path) {
-    if (!changes->base.len || !path_is_inside(path, changes->top)) return (Str){0};
-    Str name = str_format(out, "%.*s:%.*s", STR_ARG(changes->base),
-                          STR_ARG(path_relative(out, changes->top, path)));
-    Answer answer = git(out, changes->system, changes->top, "cat-file", "--filters", name.ptr);
-    return answer.has_succeeded ? str_without_bom(strbuf_str(&answer.output[0])) : (Str){0};
-}

@@ -13,5 +13,3 @@ typedef struct {
 
 // Since the commit at which `ref` and HEAD part; since HEAD if it is empty.
 GitChanges git_changes(Arena *out, const System *system, Str cwd, Str ref);
-// The text of a file in the base commit; `ptr` is NULL if it has none.
-Str git_text_before(Arena *out, const GitChanges *changes, Str path);

@@ -125,7 +125,6 @@ static void take_errors(Planner *planner, const Scope *scope, const ScopePlan *p
 static void keep_affected(Planner *planner, ScopePlan *plan) {
     plan->effect = changes_decide(&plan->search, planner->request);
     selection_keep_files(&plan->selection, &plan->effect.affected);
-    planner->plan.spared += plan->effect.impact.spared;
     if (plan->effect.change_count == 0) plan->found = NULL;
     if (plan->effect.error.code)
         array_push(planner->out, &planner->plan.errors, plan->effect.error);

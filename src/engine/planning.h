@@ -25,7 +25,6 @@ typedef struct {
     Catalog catalog;   // of the files that will run
     size_t test_count; // as selection_count gives it
     DueList picked;    // the files that a change affects
-    size_t spared;     // as in Impact
     bool is_share;     // other machines run the rest, so finding no test here is no error
     // Why no file is picked, if none is; a notice if it has no code. While frameworks may still
     // find some, it is not among the two lists below.

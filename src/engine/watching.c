@@ -52,7 +52,6 @@ void engine_watch(Engine *engine, const RunRequest *request, WatchSettings setti
     }
     engine->watch = watch_new(
         &(WatchOptions){.system = engine->system,
-                        .add_history = changes_add_history,
                         .loop = engine->loop,
                         .pool = engine->pool,
                         .areas = areas,

@@ -21,7 +21,6 @@ struct Change {
     bool is_test;       // one of the query's files
     bool is_imported;   // some test's imports lead to it
     bool is_referenced; // an import or any other reference leads to it
-    bool is_in_bodies;  // only the insides of its functions changed
 };
 
 typedef Array(Change *) ChangeList;

@@ -1,7 +1,6 @@
 // The state of one impact_of, shared by its steps.
 #pragma once
 
-#include "coverage/store.h"
 #include "impact/graph.h"
 #include "impact/impact.h"
 #include "project/loadings.h"
@@ -19,10 +18,6 @@ typedef struct {
     Affected *pick; // shared by the file's subjects; `file` is set once it is picked
     const LoadContext *context;
     Vertex *vertex;
-    const Trace *trace;   // NULL without one
-    VertexList traced;    // a vertex for each source of the trace
-    Affected as_importer; // its pick for an edit inside functions, unless its trace spares it
-    bool is_set_up_edited;
 } Subject;
 
 // The key for maps by context.
@@ -36,8 +31,6 @@ typedef struct {
     Disk disk;
     Graph graph;
     Subject *subjects; // ends with one that has no `file`
-    Map versions;      // this and `times` are traces.c's caches, by path
-    Map times;
 } Decision;
 
 // rules.c
@@ -67,17 +60,3 @@ void shared_files_link(Decision *decision, const LoadContext *context, FileSetLi
 
 // doubts.c: picks the tests that no chain of imports leads from, but that cannot be ruled out.
 void doubts_pick(Decision *decision);
-
-// traces.c
-
-// Gives the subjects their traces.
-void traces_load(Decision *decision);
-// Sets Change.is_in_bodies.
-void traces_classify_changes(Decision *decision);
-// Whether the test is sure to run as it did when it was traced. Walks the graph.
-bool trace_holds(Decision *decision, const Subject *subject);
-// Whether the traced run passed, and no file that it loaded has changed since.
-bool trace_is_current(Decision *decision, const Subject *subject);
-// If only a trace links a test to a change, picks the tests of its context that have no complete
-// trace, as they may load the change in the same way. Uses the graph's last walk.
-void traces_pick_untraced(Decision *decision);

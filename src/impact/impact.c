@@ -41,13 +41,8 @@ static void add_subjects(Decision *decision, Affected *picks) {
     decision->subjects = subjects.items;
 }
 
-static bool is_changed_in_bodies(const Vertex *vertex) {
-    return vertex->kind == VERTEX_MODULE && vertex->entry->change &&
-           vertex->entry->change->is_in_bodies;
-}
-
-static bool is_changed_otherwise(const Vertex *vertex) {
-    return vertex->entry && vertex->entry->change && !is_changed_in_bodies(vertex);
+static bool is_changed(const Vertex *vertex) {
+    return vertex->entry && vertex->entry->change;
 }
 
 static Affected pick_by_route(const Decision *decision, const Subject *subject, Vertex *first) {
@@ -59,28 +54,10 @@ static Affected pick_by_route(const Decision *decision, const Subject *subject, 
 }
 
 static void pick_importers(Decision *decision) {
-    graph_walk_from(&decision->graph, is_changed_otherwise);
+    graph_walk_from(&decision->graph, is_changed);
     for (const Subject *subject = decision->subjects; subject->file; subject++) {
         Vertex *first = subject->pick->file ? NULL : subject_reached(decision, subject);
         if (first) *subject->pick = pick_by_route(decision, subject, first);
-    }
-    traces_pick_untraced(decision);
-}
-
-// Picks the importers of an edit inside functions, unless their trace spares them.
-static void pick_callers(Decision *decision) {
-    graph_walk_from(&decision->graph, is_changed_in_bodies);
-    for (Subject *subject = decision->subjects; subject->file; subject++) {
-        Vertex *first = subject->pick->file ? NULL : subject_reached(decision, subject);
-        if (first) subject->as_importer = pick_by_route(decision, subject, first);
-        // A transformer or a global set-up runs where nothing is measured.
-        subject->is_set_up_edited = graph_has_visited(&decision->graph, subject->context->setup);
-    }
-    traces_pick_untraced(decision);
-    for (const Subject *subject = decision->subjects; subject->file; subject++) {
-        if (subject->as_importer.file && !subject->pick->file &&
-            (subject->is_set_up_edited || !trace_holds(decision, subject)))
-            *subject->pick = subject->as_importer;
     }
 }
 
@@ -153,12 +130,6 @@ static Impact conclude(Arena *out, Decision *decision, const Affected *picks) {
         pick.reason = str_copy(out, pick.reason);
         array_push(out, &impact.affected, pick);
     }
-    const TestFile *counted = NULL;
-    for (const Subject *subject = decision->subjects; subject->file; subject++) {
-        if (!subject->as_importer.file || subject->pick->file) continue;
-        impact.spared += subject->file != counted;
-        counted = subject->file;
-    }
     for (size_t i = 0; i < decision->graph.changes.count; i++) {
         const Change *change = decision->graph.changes.items[i];
         if (change->file->is_deleted && !change->is_referenced)
@@ -189,7 +160,6 @@ static Affected *open_decision(Decision *decision, Arena *arena, ImpactQuery que
                               .changes = changes_new(&decision->disk, query.changed)};
     Affected *picks = arena_new_array(arena, Affected, query.files.count + 1);
     add_subjects(decision, picks);
-    traces_load(decision);
     graph_expand(&decision->graph);
     return picks;
 }
@@ -200,11 +170,9 @@ Impact impact_of(Arena *out, ImpactQuery query) {
     Decision decision;
     Affected *picks = open_decision(&decision, &arena, query);
     if (query.memory) note_loaded_files(&decision.graph);
-    traces_classify_changes(&decision);
 
     pick_importers(&decision);
     pick_for_snapshots(&decision);
-    pick_callers(&decision);
     doubts_pick(&decision);
     Impact impact = conclude(out, &decision, picks);
     git_ignore_free(&decision.graph.packages.ignore);

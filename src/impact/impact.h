@@ -1,8 +1,8 @@
 // Which test files a change can affect. Starts no process, and may run on any thread.
 #pragma once
 
-#include "coverage/store.h"
 #include "impact/memory.h"
+#include "os/system.h"
 #include "tree/tree.h"
 
 typedef struct {
@@ -12,12 +12,8 @@ typedef struct {
     // Absolute paths that were edited, created or deleted. A folder stands for all below it.
     StrList changed;
 
-    const CoverageStore *store; // the traces of runs with coverage; may be NULL
-    Map failed; // by path, the test files whose last run failed: no trace spares them
-    // A file's text before the change, without a byte-order mark; `ptr` is NULL if there is none.
-    // Without this function, the change is all that happened since the file was last measured.
-    Str (*text_before)(void *context, Arena *out, Str path);
-    void *context;
+    const System *system; // for what earlier runs have stored; may be NULL
+    void *context;        // for impact_list_needs
     ImpactMemory *memory; // may be NULL
 } ImpactQuery;
 
@@ -29,8 +25,8 @@ typedef struct {
 
 typedef struct {
     Array(Affected) affected; // in the order of `files`; empty if the change matters to no test
-    size_t spared;   // files that import a change, but whose last run called no function of it
-    StrList unknown; // the query's paths that neither exist nor are referred to
+    size_t unsure;            // how many of them were picked only because nothing rules them out
+    StrList unknown;          // the query's paths that neither exist nor are referred to
 } Impact;
 
 // Whether a path from the workspace's root, with its first slash, is named like data for tests.

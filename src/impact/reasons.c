@@ -16,13 +16,7 @@ void decision_pick(const Subject *subject, const Change *change, Str reason) {
 Vertex *subject_reached(const Decision *decision, const Subject *subject) {
     const Graph *graph = &decision->graph;
     if (graph_has_visited(graph, subject->vertex)) return subject->vertex;
-    if (graph_has_visited(graph, subject->context->setup)) return subject->context->setup;
-    Vertex *reached = NULL;
-    for (size_t i = 0; i < subject->traced.count; i++) {
-        Vertex *vertex = subject->traced.items[i];
-        if (graph_has_visited(graph, vertex) && (!reached || !vertex->toward)) reached = vertex;
-    }
-    return reached;
+    return graph_has_visited(graph, subject->context->setup) ? subject->context->setup : NULL;
 }
 
 static const char *verb_for(const Vertex *vertex) {
@@ -46,8 +40,6 @@ Route route_from(const Decision *decision, const Subject *subject, Vertex *first
         first = first->toward;
         strbuf_format(&words, "its %s is %.*s", first->kind == VERTEX_CONFIG ? "config" : "set-up",
                       STR_ARG(name_of(decision, first)));
-    } else if (first != subject->vertex) {
-        strbuf_format(&words, "its last run loaded %.*s", STR_ARG(name_of(decision, first)));
     }
     const char *last_verb = NULL;
     Vertex *at = first;

@@ -12,11 +12,10 @@ enum {
     STAMP_LAG_MS = 15, // the clock that stamps files ticks coarsely
 };
 
-WatchedFiles watched_files_new(const System *system, HistorySource add_history,
-                               const WatchArea *areas, size_t count) {
+WatchedFiles watched_files_new(const System *system, const WatchArea *areas, size_t count) {
     WatchedFiles watched = {.states = file_states_new(system->host)};
     for (size_t i = 0; i < count; i++)
-        array_push(&watched.arena, &watched.test_sets, test_set_new(system, add_history, areas[i]));
+        array_push(&watched.arena, &watched.test_sets, test_set_new(system, areas[i]));
     return watched;
 }
 

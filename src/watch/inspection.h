@@ -15,8 +15,7 @@ typedef struct {
     bool has_roots;
 } WatchedFiles;
 
-WatchedFiles watched_files_new(const System *system, HistorySource add_history,
-                               const WatchArea *areas, size_t count);
+WatchedFiles watched_files_new(const System *system, const WatchArea *areas, size_t count);
 void watched_files_free(WatchedFiles *watched);
 
 typedef struct {

@@ -21,7 +21,6 @@ typedef struct {
 struct TestSet {
     Arena arena;
     const System *system;
-    HistorySource add_history;
     WatchArea area;
     Recorder *configs; // what the workspace has read
     ImpactMemory memory;
@@ -43,11 +42,10 @@ static void open_workspace(TestSet *set) {
     workspace_override(set->workspace, set->area.folder, set->area.settings);
 }
 
-TestSet *test_set_new(const System *system, HistorySource add_history, WatchArea area) {
+TestSet *test_set_new(const System *system, WatchArea area) {
     TestSet *set = heap_alloc(sizeof(TestSet));
     Arena *arena = &set->arena;
     set->system = system;
-    set->add_history = add_history;
     set->area.folder = str_copy(arena, area.folder);
     set->area.skips_steps = area.skips_steps;
     set->area.settings = str_copy(arena, area.settings);
@@ -70,11 +68,11 @@ Str test_set_root(TestSet *set) {
 
 static Impact ask_impact(TestSet *set, Arena *out, StrList changed) {
     ImpactQuery query = {.host = set->system->host,
+                         .system = set->system,
                          .memory = &set->memory,
                          .workspace = set->workspace,
                          .files = set->latest.files,
                          .changed = changed};
-    set->add_history(out, set->system, &query);
     return impact_of(out, query);
 }
 

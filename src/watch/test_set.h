@@ -13,13 +13,10 @@ typedef struct {
     bool skips_steps;
 } WatchArea;
 
-// Adds to a query what earlier runs have taught.
-typedef void (*HistorySource)(Arena *out, const System *system, ImpactQuery *query);
-
 typedef struct TestSet TestSet;
 
 // The area is copied. Nothing is read yet.
-TestSet *test_set_new(const System *system, HistorySource add_history, WatchArea area);
+TestSet *test_set_new(const System *system, WatchArea area);
 void test_set_delete(TestSet *set);
 Str test_set_root(TestSet *set);
 

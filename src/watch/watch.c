@@ -212,11 +212,11 @@ static void take_turn(uv_timer_t *timer) {
 
 Watch *watch_new(const WatchOptions *options) {
     Watch *watch = heap_alloc(sizeof(Watch));
-    *watch = (Watch){.work = {.run = run_inspection, .done = on_inspected},
-                     .options = *options,
-                     .watched = watched_files_new(options->system, options->add_history,
-                                                  options->areas, options->area_count),
-                     .folders = folder_watch_new(options->loop, on_disk_change, watch)};
+    *watch =
+        (Watch){.work = {.run = run_inspection, .done = on_inspected},
+                .options = *options,
+                .watched = watched_files_new(options->system, options->areas, options->area_count),
+                .folders = folder_watch_new(options->loop, on_disk_change, watch)};
     if (!options->skips_first_run) policy_ask(&watch->policy, ORDER_FIRST);
     uv_timer_init(options->loop, &watch->timer);
     watch->timer.data = watch;

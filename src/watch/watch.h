@@ -21,7 +21,6 @@ typedef struct {
 
 typedef struct {
     const System *system;
-    HistorySource add_history;
     uv_loop_t *loop;
     WorkPool *pool;
     const WatchArea *areas; // copied
