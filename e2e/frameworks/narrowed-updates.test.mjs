@@ -87,6 +87,13 @@ describe('a narrowed update', sideBySide, () => {
     });
   }
 
+  test('by a name filter in the config keeps the skipped ones @full (Jest 29)', async () => {
+    const files = { 'jest.config.js': "module.exports = { testNamePattern: '^one' };" };
+    await using project = await createSnapshotProject('jest', { toolkit: 'previous', files });
+    await updatesOne(project, 'search', '-u');
+    await updatesOne(project, 'workers', '-u', 'a.test.js', 'b.test.js', '--', '-w2', '--no-cache');
+  });
+
   test('passes beside an obsolete file, and a plain run beside a hint @full (Jest 29)', async () => {
     const files = { '__snapshots__/gone.test.js.snap': '' };
     await using project = await createSnapshotProject('jest', { toolkit: 'previous', files });

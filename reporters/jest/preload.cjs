@@ -4,6 +4,7 @@ const Module = require('node:module');
 const { dirname, join } = require('node:path');
 const { waitForDebugger } = require('../shared/debugger.cjs');
 const { awaitEnding } = require('../shared/ending.cjs');
+const { leaveNodeOptions } = require('../shared/node-options.cjs');
 const {
   isCollecting,
   isNarrowedUpdate,
@@ -11,6 +12,7 @@ const {
   isWhole,
   limitWorkers,
   namesTests,
+  noteFilter,
   noteUpdate,
   paths,
   searches,
@@ -30,14 +32,6 @@ const COLLECTING = {
   updateSnapshot: 'none',
 };
 const CORE = /@jest[\\/]core[\\/]/;
-
-/** Workers, and the processes that tests start, must not load this file. */
-function leaveNodeOptions() {
-  const own = `--require ${JSON.stringify(__filename.replaceAll('\\', '/'))}`;
-  const rest = (process.env.NODE_OPTIONS ?? '').replace(own, '').trim();
-  if (rest) process.env.NODE_OPTIONS = rest;
-  else delete process.env.NODE_OPTIONS;
-}
 
 /** @param {any} config @param {any} argv */
 function amendGlobalConfig(config, argv) {
@@ -99,13 +93,20 @@ function amendProjectConfig(config, name) {
   });
 }
 
-/** @type {Record<string, [string, keyof typeof hooks, (result: any, argv: unknown) => unknown]>} */
+/** Whether Jest's update drops the snapshots of tests that its filter skips. @param {Module} user */
+function dropsFilteredSnapshots(user) {
+  const [major, minor] = user.require('jest-config/package.json').version.split('.').map(Number);
+  return major < 30 || (major === 30 && minor < 5);
+}
+
+/** @type {Record<string, [string, keyof typeof hooks, (result: any, argv: unknown, user: Module) => unknown]>} */
 const AMENDMENTS = {
   'jest-config': [
     'readConfigs',
     'config',
-    (result, argv) => {
+    (result, argv, user) => {
       if (result.globalConfig.updateSnapshot === 'all') noteUpdate();
+      if (result.globalConfig.testNamePattern && dropsFilteredSnapshots(user)) noteFilter();
       const names = nameProjects(result.configs);
       return {
         ...result,
@@ -141,11 +142,11 @@ Module.prototype.require = function (id) {
   const amended = (...args) => {
     if (id === 'jest-config') {
       hasConfig = true;
-      leaveNodeOptions();
+      leaveNodeOptions(__filename);
       waitForDebugger();
     }
     const result = exported[name](...args);
-    const finish = (/** @type {unknown} */ value) => amend(value, args[0]);
+    const finish = (/** @type {unknown} */ value) => amend(value, args[0], this);
     return result.then ? result.then(finish) : finish(result); // no promise before Jest 26
   };
   return Object.create(exported, { [name]: { value: amended, enumerable: true } });

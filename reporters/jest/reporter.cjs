@@ -63,7 +63,7 @@ function showVerdictOf(path) {
 module.exports = class JtrReporter {
   #config;
 
-  /** @param {{ bail: number, reporters: [string][] }} config */
+  /** @param {{ bail: number, testNamePattern?: string, reporters: [string][] }} config */
   constructor(config) {
     this.#config = config;
     reportAllAtExit();
@@ -84,9 +84,10 @@ module.exports = class JtrReporter {
     if (!hasTests) sendTests(file, result);
     if (result.testExecError)
       send({ type: 'error', ...file, error: describeError(result.testExecError) });
+    const narrowed = Boolean(this.#config.testNamePattern) && result.numPendingTests > 0;
     await reportFile(file, this.#config, result);
     const unlisted = !hasTests && !test.context.config.jtr?.hasUsualRunner;
-    send({ type: 'fileEnd', ...file, unlisted });
+    send({ type: 'fileEnd', ...file, unlisted, narrowed });
   }
 
   /** @param {unknown} _ @param {{ numFailedTests: number, snapshot: any }} results */

@@ -2,7 +2,7 @@
 // the tests that were not picked, and reports the others as they run.
 const { send, sendOutput } = require('../shared/channel.cjs');
 const { describeError, describeExit, lineInStack } = require('../shared/errors.cjs');
-const { FileSelection, noteUpdate, placeOf } = require('../shared/request.cjs');
+const { FileSelection, noteFilter, noteUpdate, placeOf } = require('../shared/request.cjs');
 const { spareUnpickedSnapshots, updatePickedSnapshots } = require('../shared/update.cjs');
 const hooks = require('./hooks.cjs');
 
@@ -209,7 +209,11 @@ class FileRun {
 /** @param {any} globalConfig @param {any} config @param {any} environment @param {any} runtime @param {string} path @param {unknown[]} rest */
 module.exports = async function runFile(globalConfig, config, environment, runtime, path, ...rest) {
   const file = { file: path, project: config.jtr.project };
-  if (config.jtr.updatesPicks) noteUpdate();
+  if (config.jtr.updatesPicks) {
+    // A worker's request lacks what the main process has learnt from the config.
+    noteUpdate();
+    noteFilter();
+  }
   const run = new FileRun(file, environment.global, config.jtr.updatesPicks);
   const hasOutput = run.captureOutput(environment.global.console);
 

@@ -1,13 +1,10 @@
 // Runs before Rstest. It asks `rstest list` for the files, and names those that jtr chooses.
 const { spawnSync } = require('node:child_process');
 const { readFileSync } = require('node:fs');
+const { leaveNodeOptions } = require('../shared/node-options.cjs');
 const { chooseFiles, mustFindFiles } = require('../shared/request.cjs');
 
-// Workers, and the processes that tests start, must not load this file.
-const own = `--require ${JSON.stringify(__filename.replaceAll('\\', '/'))}`;
-const options = String(process.env.NODE_OPTIONS).replace(own, '').trim();
-if (options) process.env.NODE_OPTIONS = options;
-else delete process.env.NODE_OPTIONS;
+leaveNodeOptions(__filename);
 
 function listFiles() {
   const answer = `${process.env.JTR_REQUEST}.files.json`;

@@ -70,9 +70,9 @@ function askForFiles(found) {
     if (!channel.isOpen() || !existsSync(requestPath)) return [];
     Atomics.wait(sleeper, 0, 0, 2);
   }
-  const { updatesSnapshots } = request;
+  const { isFiltered, updatesSnapshots } = request;
   loadRequest(requestPath);
-  request.updatesSnapshots = updatesSnapshots;
+  Object.assign(request, { isFiltered, updatesSnapshots });
   return JSON.parse(readFileSync(answer, 'utf8'));
 }
 
@@ -247,6 +247,10 @@ module.exports = {
   /** For an update that the framework's own config asks for. */
   noteUpdate() {
     request.updatesSnapshots = true;
+  },
+  /** For a name filter in the framework's own config, under which an update would lose snapshots. */
+  noteFilter() {
+    request.isFiltered = true;
   },
   isNarrowedUpdate: () => Boolean(request.updatesSnapshots) && isNarrowed(),
   /** See RunnerRequest.is_untested in src/framework/runner.h. */

@@ -310,7 +310,7 @@ static void on_file_end(Ledger *ledger, Frame frame) {
         verdicts_forget_listing(frame.pass->verdicts);
     const Json *error = json_get(frame.json, "error");
     Failure failure = error ? failure_of(ledger, frame, error) : (Failure){0};
-    frame.pass->was_cut_short |= error != NULL;
+    frame.pass->was_cut_short |= error || json_is_true(json_get(frame.json, "narrowed"));
     if (error && !verdicts_have_failure(frame.pass->verdicts))
         verdicts_error(frame.pass->verdicts, (StrList){0}, failure);
     Str cause = error
