@@ -36,12 +36,13 @@ async function reportFile(file, config, { coverage, v8Coverage }) {
 }
 
 /** Jest writes it after every other reporter is done. */
-function reportAllAtExit() {
-  if (!request) return;
+function reportAll() {
   const report = join(directory, 'coverage-final.json');
-  process.once('exit', () => {
-    if (existsSync(report)) send({ type: 'coverage', format: 'istanbul', report });
-  });
+  if (request && existsSync(report)) send({ type: 'coverage', format: 'istanbul', report });
 }
 
-module.exports = { reportAllAtExit, reportFile, settings };
+function reportAllAtExit() {
+  if (request) process.once('exit', reportAll);
+}
+
+module.exports = { reportAll, reportAllAtExit, reportFile, settings };

@@ -111,9 +111,8 @@ function prepareForCollecting(config) {
 
 endOutputAfterExit((child) => 'send' in child);
 
-/** @param {any} vitest */
-async function configure(vitest) {
-  selectFiles(vitest);
+/** Applies all of the request but its choice of files. @param {any} vitest */
+async function applyRequest(vitest) {
   guardModuleCache(vitest);
   // jtr has taken the script's filter away, so one among the arguments is the user's.
   const overridesPattern =
@@ -137,7 +136,13 @@ async function configure(vitest) {
   // For an environment such as jsdom, Vite loads only files that it may serve.
   for (const { vite } of vitest.projects) vite.config.server.fs.allow.push(__dirname);
   await startCoverage(vitest);
+}
+
+/** @param {any} vitest one that jtr's command has started */
+async function configure(vitest) {
+  selectFiles(vitest);
+  await applyRequest(vitest);
   if (!isCollecting()) await restoreReporters(vitest);
 }
 
-module.exports = { checkFiles, configure };
+module.exports = { applyRequest, checkFiles, configure };

@@ -6,12 +6,13 @@ const { pathToFileURL } = require('node:url');
 const { send } = require('../shared/channel.cjs');
 const hooks = require('./hooks.cjs');
 
-const besideVitest = createRequire(process.argv[1]);
+/** @param {string} name */
+const resolveBesideVitest = (name) => createRequire(process.argv[1]).resolve(name);
 /** @param {string} path */
 const importFile = (path) => import(pathToFileURL(path).href);
 
 async function builtInReporters() {
-  const folder = join(dirname(besideVitest.resolve('vitest/package.json')), 'dist');
+  const folder = join(dirname(resolveBesideVitest('vitest/package.json')), 'dist');
   /** @param {string} name */
   const mapIn = (name) =>
     importFile(join(folder, name)).then(
@@ -28,7 +29,7 @@ async function configuredReporters({ test, configFile, configFileDependencies, m
   if (![test?.reporters].flat().some(isOurs)) return test?.reporters;
   const files = configFile ? [configFile, ...configFileDependencies] : [];
   if (!files.some((file) => readFileSync(file, 'utf8').includes('reporters'))) return undefined;
-  const { loadConfigFromFile } = await importFile(besideVitest.resolve('vite'));
+  const { loadConfigFromFile } = await importFile(resolveBesideVitest('vite'));
   const loaded = await loadConfigFromFile({ command: 'serve', mode }, configFile, root, 'silent');
   return loaded?.config.test?.reporters;
 }

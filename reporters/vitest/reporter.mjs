@@ -154,9 +154,14 @@ export default class JtrReporter {
   }
 
   /** @param {any} vitest */
-  async onInit(vitest) {
+  follow(vitest) {
     this.#vitest = vitest;
     modernize(vitest, this);
+  }
+
+  /** @param {any} vitest */
+  async onInit(vitest) {
+    this.follow(vitest);
     await turn.wait?.(vitest);
     return configure(vitest);
   }
