@@ -97,4 +97,4 @@ function redirect(next) {
   isBroken = !path;
 }
 
-module.exports = { isOpen: () => !isBroken, redirect, send, sendOutput };
+module.exports = { address: () => path, isOpen: () => !isBroken, redirect, send, sendOutput };

@@ -3,7 +3,7 @@
 const { existsSync, realpathSync } = require('node:fs');
 const { dirname, join, resolve } = require('node:path');
 const { pathToFileURL } = require('node:url');
-const { OWN_FOLDER, packageOf } = require('../warm/calls.cjs');
+const { OWN_FOLDER, packageOf } = require('../record/calls.cjs');
 const { forgetInside, modules, noteModuleAfterwards } = require('../warm/inputs.cjs');
 const { becomeResident } = require('../warm/resident.cjs');
 const { Environment } = require('../warm/state.cjs');

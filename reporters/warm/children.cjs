@@ -3,7 +3,7 @@
 const childProcess = require('node:child_process');
 const { subscribe } = require('node:diagnostics_channel');
 const { existsSync, readFileSync, writeFileSync } = require('node:fs');
-const { Caller, observe } = require('./calls.cjs');
+const { Caller, observe } = require('../record/calls.cjs');
 
 /** A file, as workers must be able to say it too. @param {string} request its path */
 const markOf = (request) => `${request}.children`;

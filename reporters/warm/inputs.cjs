@@ -2,11 +2,13 @@
 // and whatever else the framework's script asks to have recorded.
 const fs = require('node:fs');
 const { basename, dirname, join } = require('node:path');
-const { observe, OWN_FOLDER, pathOf } = require('./calls.cjs');
+const { observeAll, OWN_FOLDER, unobserved } = require('../record/calls.cjs');
+const { observePromises, onFileUse } = require('../record/files.cjs');
 const { mayBeLater, TICK_MS } = require('./early-loads.cjs');
 
 const { readdirSync, readFileSync, statSync } = fs;
 const SCRATCH = /[\\/]node_modules[\\/]\.(cache|vite[^\\/]*)($|[\\/])|\.timestamp-|^\/(proc|dev)\//;
+const WRITES = /^(write|append|createWrite|mk|rm|unlink|rename|symlink|l?(ch|utimes))/;
 
 /** @template T @param {() => T} read */
 function attempt(read) {
@@ -53,7 +55,6 @@ const VIEWS = {
 const seen = new Map(Object.keys(VIEWS).map((view) => [/** @type {View} */ (view), new Map()]));
 /** @type {Set<string>} */
 const modules = new Set();
-let isLooking = false;
 
 /** @param {View} view */
 const seenIn = (view) => /** @type {Map<string, string | undefined>} */ (seen.get(view));
@@ -61,9 +62,10 @@ const seenIn = (view) => /** @type {Map<string, string | undefined>} */ (seen.ge
 /** The first sight counts. Returns whether this is it. @param {View} view @param {string} path */
 function note(view, path) {
   if (seenIn(view).has(path) || SCRATCH.test(path)) return false;
-  isLooking = true;
-  seenIn(view).set(path, VIEWS[view](path));
-  isLooking = false;
+  seenIn(view).set(
+    path,
+    unobserved(() => VIEWS[view](path)),
+  );
   return true;
 }
 
@@ -107,34 +109,25 @@ function noteSurroundings(folder) {
   if (dirname(folder) !== folder) noteSurroundings(dirname(folder));
 }
 
-/** @param {(path: string, caller: InstanceType<typeof import('./calls.cjs').Caller>) => boolean} matters */
+/** @param {(path: string, caller: import('../record/owners.cjs').Caller) => boolean} matters */
 function recordInputs(matters) {
-  /** @param {string[]} names @param {(path: string) => unknown} record @param {boolean} [isLoad] */
-  const watch = (names, record, isLoad) => {
-    /** @type {Parameters<typeof observe>[2]} */
-    const before = ({ args, caller }) => {
-      const path = isLooking ? undefined : pathOf(args[0]);
-      if (!path || (isLoad && path.startsWith(OWN_FOLDER) && !path.endsWith('probe.mjs'))) return;
-      if (isLoad && caller.isModuleLoader) noteModule(path);
-      else if (matters(path, caller)) record(path);
-    };
-    observe(fs, [...names, ...names.map((name) => `${name}Sync`)], before);
-    const promised = names.filter((name) => name in fs.promises);
-    observe(fs.promises, promised, before);
+  /** @type {import('../record/files.cjs').Listener} */
+  const onUse = (use, path, { name, caller }) => {
+    // The loader asks about a module's path as it was found, so a link that is moved shows.
+    const mayLoad = /^(readFile|realpath)/.test(name);
+    if (WRITES.test(name) || use === 'written' || use === 'linked') return;
+    if (mayLoad && path.startsWith(OWN_FOLDER) && !path.endsWith('probe.mjs')) return;
+    if (/^open(Sync)?$/.test(name) && (use !== 'read' || caller.isModuleLoader)) return;
+    if (mayLoad && caller.isModuleLoader) noteModule(path);
+    else if (!matters(path, caller)) return;
+    else if (use === 'listed') note('entries', path);
+    else if (use === 'probed' || /^l?stat/.test(name)) note('kind', path);
+    else noteFile(path);
   };
-  watch(['readFile'], noteFile, true);
-  // The loader asks about a module's path as it was found, so a link that is moved shows.
-  watch(['realpath'], (path) => note('kind', path), true);
-  watch(['stat', 'lstat', 'exists', 'access'], (path) => note('kind', path));
-  watch(['readdir', 'opendir'], (path) => note('entries', path));
-  /** @type {Parameters<typeof observe>[2]} */
-  const beforeOpen = ({ args: [target, flags], caller }) => {
-    const path = isLooking ? undefined : pathOf(target);
-    const isRead = typeof flags === 'number' ? flags === 0 : !/^[aw]/.test(String(flags));
-    if (path && isRead && !caller.isModuleLoader && matters(path, caller)) noteFile(path);
-  };
-  observe(fs, ['open', 'openSync', 'createReadStream'], beforeOpen);
-  observe(fs.promises, ['open'], beforeOpen);
+  observeAll(() => {
+    onFileUse(onUse);
+    observePromises();
+  });
   noteSurroundings(process.cwd());
   note('stamp', process.execPath);
 }
@@ -163,8 +156,7 @@ function changedInput(reread) {
     seenIn('text').delete(reread);
     noteFile(reread);
   }
-  isLooking = true;
-  try {
+  return unobserved(() => {
     for (const [view, paths] of seen) {
       for (const [path, old] of paths) if (VIEWS[view](path) !== old) return path;
     }
@@ -172,9 +164,7 @@ function changedInput(reread) {
       if (Number(statOf(path)?.ctimeMs) < Date.now() - 2 * TICK_MS) seenIn('text').delete(path);
     }
     return undefined;
-  } finally {
-    isLooking = false;
-  }
+  });
 }
 
 module.exports = {

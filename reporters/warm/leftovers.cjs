@@ -2,7 +2,7 @@
 const dgram = require('node:dgram');
 const fs = require('node:fs');
 const net = require('node:net');
-const { observe } = require('./calls.cjs');
+const { observe } = require('../record/calls.cjs');
 
 /** @param {any} thing a timer, a server or a socket */
 function isOpen(thing) {

@@ -1,7 +1,7 @@
 // The part of this process that a run can change and the next would see: globals, Node's own
 // modules and classes, and the settings of the process.
 const Module = require('node:module');
-const { observe } = require('./calls.cjs');
+const { observe, unobserved } = require('../record/calls.cjs');
 
 const { stringify } = JSON;
 // A module, its class, the prototype.
@@ -116,19 +116,21 @@ class State {
 
 /** The variables of the process, as they are when this is made. */
 class Environment {
-  #kept = { ...process.env };
+  #kept = unobserved(() => ({ ...process.env }));
 
   /** The names of those that are different now. */
   changes() {
-    const names = Object.keys({ ...this.#kept, ...process.env });
-    return names.filter((name) => process.env[name] !== this.#kept[name]);
+    const now = unobserved(() => ({ ...process.env }));
+    return Object.keys({ ...this.#kept, ...now }).filter((name) => now[name] !== this.#kept[name]);
   }
 
   restore() {
-    for (const name of this.changes()) {
-      if (name in this.#kept) process.env[name] = this.#kept[name];
-      else delete process.env[name];
-    }
+    unobserved(() => {
+      for (const name of this.changes()) {
+        if (name in this.#kept) process.env[name] = this.#kept[name];
+        else delete process.env[name];
+      }
+    });
   }
 }
 

@@ -1,7 +1,8 @@
 // Loaded by a worker that starts before its run. Until it gets a task, it lists each file that it
 // is about to load, so that the runner can tell whether any has changed in the meantime.
 const fs = require('node:fs');
-const { observe, pathOf } = require('./calls.cjs');
+const { observe } = require('../record/calls.cjs');
+const { pathOf } = require('../record/files.cjs');
 const { listOf } = require('./early-loads.cjs');
 
 process.execArgv = process.execArgv.filter((flag) => !flag.endsWith(__filename));

@@ -3,7 +3,7 @@ const childProcess = require('node:child_process');
 const { syncBuiltinESMExports } = require('node:module');
 const { join } = require('node:path');
 const threads = require('node:worker_threads');
-const { Caller } = require('./calls.cjs');
+const { Caller } = require('../record/calls.cjs');
 const { changedLoad } = require('./early-loads.cjs');
 const { log } = require('./log.cjs');
 

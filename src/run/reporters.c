@@ -17,7 +17,7 @@ static uint64_t version_of_reporters(void) {
 
 static bool is_needed(Str name, const char *framework) {
     return str_is_any(str_cut(&name, '/'),
-                      (const char *const[]){framework, "shared", "warm", NULL});
+                      (const char *const[]){framework, "shared", "record", "warm", NULL});
 }
 
 // Writes the files that are missing or damaged.

@@ -1,0 +1,221 @@
+// Observes what Node's two module loaders resolve, or fail to.
+const Module = require('node:module');
+const { dirname, isAbsolute, resolve } = require('node:path');
+const { fileURLToPath } = require('node:url');
+const { isPromise } = require('node:util').types;
+const { isOwnFile, observe, observeAll, packageOf } = require('./calls.cjs');
+const hooks = require('./hooks.cjs');
+const { during, guarded, HELPERS, isTool, owner, settings } = require('./owners.cjs');
+
+const { apply } = Reflect;
+const { isBuiltin } = Module;
+const RELATIVE = /^\.\.?($|[\\/])/;
+const INSTALLED = /[\\/]node_modules[\\/]/;
+
+/** @type {Map<string, () => void>} */
+const awaitedBuiltins = new Map();
+
+/**
+ * Observing a module of Node's must not be what loads it.
+ * @param {string[]} names @param {() => void} install called when one is first asked for
+ */
+function whenAskedFor(names, install) {
+  const once = () => {
+    for (const name of names) awaitedBuiltins.delete(name);
+    observeAll(install);
+  };
+  for (const name of names) awaitedBuiltins.set(name, once);
+}
+
+/** @param {string} id */
+const noteBuiltin = (id) => awaitedBuiltins.get(id.replace(/^node:/, ''))?.();
+
+/** @param {string} parent @param {import('./owners.cjs').List} list @param {string} name */
+function note(parent, list, name) {
+  owner()?.add(list, name);
+  settings.memory?.creditTo(parent, list, name);
+}
+
+/** A helper that the tests call themselves can read files unseen. @param {string} parent @param {string} name */
+function noteHelper(parent, name) {
+  const user = packageOf(parent);
+  if (isOwnFile(parent) || isTool(user) || HELPERS.test(user)) return;
+  if (settings.options.ignoresHelper?.(parent, name)) return;
+  note(parent, 'incomplete', `loaded ${name}, which reads files by itself`);
+}
+
+/** @param {string} parent @param {string} specifier @param {string | undefined} path if it was found */
+function noteImport(parent, specifier, path) {
+  if (path) note(parent, 'modules', path);
+  if (RELATIVE.test(specifier) || isAbsolute(specifier)) {
+    // The path as asked for may be a link, or a folder that names its entry.
+    const asked = resolve(dirname(parent), specifier);
+    if (!path) note(parent, 'modules', asked);
+    else if (!path.startsWith(asked) && !INSTALLED.test(parent)) note(parent, 'probed', asked);
+    return;
+  }
+  if (!INSTALLED.test(parent) && !isOwnFile(parent)) note(parent, 'specifiers', specifier);
+  const name = /^(@[^/]+\/)?[^/]*/.exec(specifier)?.[0] ?? '';
+  if (path && HELPERS.test(name)) noteHelper(parent, name);
+}
+
+function watchRequires() {
+  /** @type {any} */
+  const loader = Module;
+  /** Node resolves a request once for all modules of a folder. @type {Map<string, string>} */
+  const resolved = new Map();
+  /** @type {{ parent: any, key: string } | undefined} */
+  let loading;
+  /** @param {any} parent */
+  const fileOf = (parent) => parent?.filename?.replace(/\?.*/, '') ?? resolve('[eval]');
+
+  /** @param {Function} original */
+  const wrapLoad = (original) =>
+    /** @this {unknown} @param {any[]} args */
+    function _load(...args) {
+      const [request, parent] = args;
+      guarded(() => {
+        if (isBuiltin(request)) return noteBuiltin(request);
+        loading = { parent, key: `${parent?.path}\0${request}` };
+        const path = resolved.get(loading.key);
+        if (path) noteImport(fileOf(parent), request, path);
+      });
+      try {
+        return apply(original, this, args);
+      } finally {
+        loading = undefined;
+      }
+    };
+
+  /** @param {any[]} args @param {unknown} result */
+  function noteResolution([request, parent, , options], result) {
+    if (typeof request !== 'string' || isBuiltin(request)) return;
+    const path =
+      typeof result === 'string' && isAbsolute(result) ? result.replace(/\?.*/, '') : undefined;
+    const isLoad = loading && loading.parent === parent;
+    if (!isLoad && isOwnFile(fileOf(parent))) return;
+    if (loading && isLoad && path) resolved.set(loading.key, path);
+    noteImport(fileOf(parent), request, path);
+    if (!RELATIVE.test(request) || !Array.isArray(options?.paths)) return;
+    for (const folder of options.paths) note(fileOf(parent), 'modules', resolve(folder, request));
+  }
+
+  /** @param {Function} original */
+  const wrapResolve = (original) =>
+    /** @this {unknown} @param {any[]} args */
+    function _resolveFilename(...args) {
+      /** @type {unknown} */
+      let result;
+      try {
+        result = apply(original, this, args);
+        return result;
+      } finally {
+        guarded(() => noteResolution(args, result));
+      }
+    };
+
+  return (
+    hooks.recordRequires.wrap(loader, '_load', wrapLoad) &&
+    hooks.recordRequires.wrap(loader, '_resolveFilename', wrapResolve)
+  );
+}
+
+/**
+ * Node's public hooks for imports change how modules load: the older kind starts a thread, and the newer
+ * takes `require` another way. The loader's class is not exported, but the inspector can see it.
+ * @returns {any}
+ */
+function findModuleLoader() {
+  const session = new (require('node:inspector').Session)();
+  /** @type {any} */
+  const global = globalThis;
+  /** A session in the same thread answers at once. @param {string} method @param {object} params @returns {any} */
+  const ask = (method, params) => {
+    let answer;
+    session.post(method, params, (_, result) => {
+      answer = result;
+    });
+    return answer;
+  };
+  /** @param {Function} closure @param {string} name of a variable that it can see */
+  const variableOf = (closure, name) => {
+    global.__jtr = closure;
+    const { objectId } = ask('Runtime.evaluate', { expression: '__jtr' }).result;
+    const { internalProperties } = ask('Runtime.getProperties', { objectId, ownProperties: true });
+    const scopes = internalProperties.find((/** @type {any} */ one) => one.name === '[[Scopes]]');
+    ask('Runtime.callFunctionOn', {
+      objectId: scopes.value.objectId,
+      functionDeclaration: `function () { __jtr = this[0].object.${name}; }`,
+    });
+    return global.__jtr;
+  };
+  session.connect();
+  try {
+    const requireInternal = variableOf(Module.findSourceMap, 'require');
+    const { createModuleLoader } = requireInternal('internal/modules/esm/loader');
+    return variableOf(createModuleLoader, 'ModuleLoader');
+  } finally {
+    delete global.__jtr;
+    session.disconnect();
+  }
+}
+
+/** @param {unknown} url */
+const pathOfUrl = (url) =>
+  String(url).startsWith('file:') ? fileURLToPath(String(url)) : undefined;
+
+/** @param {string} specifier @param {string | undefined} parentUrl @param {string | undefined} url if it was found */
+function noteUrl(specifier, parentUrl, url) {
+  if (url?.startsWith('node:')) return noteBuiltin(url);
+  const parent = pathOfUrl(parentUrl) ?? resolve('[eval]');
+  if (/^https?:/.test(url ?? '')) note(parent, 'incomplete', 'imported from the network');
+  const isPath = /^(\.\.?($|\/)|\/|file:)/.test(specifier);
+  const asked = isPath && URL.canParse(specifier, parentUrl) && new URL(specifier, parentUrl);
+  if (asked) noteImport(parent, pathOfUrl(asked) ?? specifier, pathOfUrl(url));
+  else if (!specifier.startsWith('data:')) noteImport(parent, specifier, pathOfUrl(url));
+}
+
+function watchImports() {
+  let prototype;
+  try {
+    ({ prototype } = findModuleLoader());
+  } catch {
+    // The hook below is missing then.
+  }
+  const { then } = Promise.prototype;
+  /** @param {Function} original */
+  const wrap = (original) =>
+    /** @this {unknown} @param {any[]} args */
+    function (...args) {
+      // Since Node 24.12 the parent comes first, and the specifier is part of a request.
+      const [specifier, parentUrl] = args[1]?.specifier ? [args[1].specifier, args[0]] : args;
+      const recording = owner();
+      /** @param {any} [found] */
+      const done = (found) =>
+        guarded(() => during(recording, () => noteUrl(String(specifier), parentUrl, found?.url)));
+      /** @type {any} */
+      let result;
+      try {
+        result = apply(original, this, args);
+        return result;
+      } finally {
+        if (isPromise(result)) apply(then, result, [done, () => done()]);
+        else done(result);
+      }
+    };
+  const names = prototype?.getOrCreateModuleJob
+    ? ['getOrCreateModuleJob', 'resolveSync']
+    : ['resolve', 'resolveSync', 'defaultResolve'];
+  return names.every((name) => hooks.recordImports.wrap(prototype, name, wrap));
+}
+
+/** Returns whether all modules can be seen. */
+function watchModules() {
+  observe(process, ['getBuiltinModule'], ({ args: [id] }) => {
+    if (typeof id === 'string') noteBuiltin(id);
+  });
+  const seesImports = watchImports();
+  return watchRequires() && seesImports;
+}
+
+module.exports = { noteBuiltin, watchModules, whenAskedFor };

@@ -1,0 +1,141 @@
+// Records what test files use; see "Recording inputs" in docs/reporters.md.
+const fs = require('node:fs');
+const { basename, resolve } = require('node:path');
+const { Caller, observeAll, isOwnFile, packageOf } = require('./calls.cjs');
+const { watchChildren } = require('./children.cjs');
+const { observePromises, onFileUse, pathOf } = require('./files.cjs');
+const { noteBuiltin, watchModules, whenAskedFor } = require('./modules.cjs');
+const { watchNetwork } = require('./network.cjs');
+const owners = require('./owners.cjs');
+const { Recording } = require('./recording.cjs');
+const { observeVariables, watchVariables } = require('./variables.cjs');
+
+const { during, follow, guarded, HELPERS, isByTool, owner, setOwner, settings, use, watch } =
+  owners;
+const { fstatSync } = fs;
+// Node reads the files that these flags name before any preload.
+const FILE_FLAG = /^--(env-file(-if-exists)?|experimental-config-file|openssl-config)(=|$)/;
+
+let isStarted = false;
+
+function isWanted() {
+  const { debugPort, isCollecting } = require('../shared/request.cjs');
+  return debugPort === undefined && !isCollecting();
+}
+
+/** @param {import('./owners.cjs').Caller} caller */
+function noteStdin(caller) {
+  if (!settings.options.knowsStdin && !fstatSync(0).isCharacterDevice())
+    use('incomplete', 'read standard input', caller);
+}
+
+function watchDatabases() {
+  /** @type {any} */
+  const sqlite = require('node:sqlite');
+  const { DatabaseSync } = sqlite;
+  /** @param {any} target @param {any[]} args @param {any} subclass @returns {object} */
+  function construct(target, args, subclass) {
+    const caller = new Caller(construct);
+    const path = args[0] !== ':memory:' && guarded(() => pathOf(args[0]));
+    if (String(args[0]).startsWith('file:') && typeof args[0] === 'string')
+      use('incomplete', 'opened a database by its URI', caller);
+    else if (path) for (const file of [path, `${path}-wal`]) use('read', file, caller);
+    return Reflect.construct(target, args, subclass);
+  }
+  sqlite.DatabaseSync = new Proxy(DatabaseSync, { construct });
+  watch(DatabaseSync.prototype, ['exec', 'prepare', 'loadExtension'], ({ name, args, caller }) => {
+    if (name === 'loadExtension' || /\battach\b/i.test(args[0]))
+      use('incomplete', 'had SQLite open another file', caller);
+  });
+}
+
+function watchFiles() {
+  onFileUse((kind, path, { caller }, target) =>
+    guarded(() => {
+      if (path === '/dev/stdin') noteStdin(caller);
+      else if (kind === 'linked') owner()?.addLink(path, String(target));
+      else use(kind, path, caller);
+    }),
+  );
+  whenAskedFor(['fs/promises'], observePromises);
+  const { get, ...descriptor } = Object.getOwnPropertyDescriptor(fs, 'promises') ?? {};
+  /** @type {any} */
+  const { moduleLoadList } = process;
+  // Loading it takes Node 20 several milliseconds, which most test files are spared.
+  if (get && moduleLoadList?.includes('NativeModule internal/fs/promises') === false) {
+    const getObserved = () => {
+      noteBuiltin('fs/promises');
+      return get.call(fs);
+    };
+    Object.defineProperty(fs, 'promises', { ...descriptor, get: getObserved });
+  } else noteBuiltin('fs/promises');
+  whenAskedFor(['sqlite'], watchDatabases);
+  watch(process, ['loadEnvFile', 'chdir'], ({ name, args: [path = '.env'], caller }) =>
+    use(name === 'chdir' ? 'probed' : 'read', pathOf(path) ?? resolve('.env'), caller),
+  );
+  watch(process, ['dlopen'], ({ args: [, path], caller }) => {
+    if (HELPERS.test(packageOf(String(path))) || isByTool(caller)) return;
+    const reason = `loaded the native add-on ${basename(String(path))}`;
+    owner()?.markIncomplete(reason);
+    settings.memory?.creditTo(String(path), 'incomplete', reason);
+  });
+}
+
+/** @param {import('./owners.cjs').Options} options */
+function start(options) {
+  settings.options = options;
+  if (options.remembers) settings.memory = require('./memory.cjs');
+  if (isStarted) return;
+  isStarted = true;
+  observeAll(() => {
+    const seesModules = watchModules();
+    watchFiles();
+    const seesChildren = watchChildren(Boolean(options.isLoader));
+    watchNetwork();
+    watchVariables();
+    if (!seesModules || !seesChildren) Recording.spoilAll('ran on a Node that jtr cannot observe');
+  });
+}
+
+/** For what was loaded before `start`. @param {InstanceType<typeof Recording>} recording */
+function addLoadedModules(recording) {
+  for (const path of Object.keys(require.cache)) recording.add('modules', path);
+}
+
+/**
+ * For a recording that begins in a preload: adds what Node read before it.
+ * @param {InstanceType<typeof Recording>} recording
+ */
+function addStartUp(recording) {
+  process.execArgv.forEach((flag, at, flags) => {
+    if (flag === '--experimental-default-config-file')
+      recording.add('read', resolve('node.config.json'));
+    const path =
+      FILE_FLAG.test(flag) && (flag.includes('=') ? flag.replace(FILE_FLAG, '') : flags[at + 1]);
+    if (path) recording.add('read', resolve(path));
+  });
+  addLoadedModules(recording);
+  // Yarn's preload reads nothing but installed packages.
+  const earlier = Object.keys(require.cache).find(
+    (path) => !isOwnFile(path) && !basename(path).startsWith('.pnp.'),
+  );
+  if (earlier)
+    recording.markIncomplete(`preloaded ${basename(earlier)} before jtr could observe it`);
+}
+
+/** @type {typeof import('./memory.cjs').inherit} */
+const inherit = (recording, shared) => settings.memory?.inherit(recording, shared);
+
+module.exports = {
+  addLoadedModules,
+  addStartUp,
+  during,
+  follow,
+  inherit,
+  isWanted,
+  observeVariables,
+  owner,
+  Recording,
+  setOwner,
+  start,
+};

@@ -1,0 +1,163 @@
+// The names of what one owner has used, and the `inputs` frames that say so; see docs/reporters.md.
+const { existsSync } = require('node:fs');
+const { dirname, sep } = require('node:path');
+const { send } = require('../shared/channel.cjs');
+const { isOwnFile, unobserved } = require('./calls.cjs');
+
+/**
+ * @typedef {'modules' | 'read' | 'probed' | 'listed' | 'written'} PathList
+ * @typedef {PathList | 'absent' | 'specifiers' | 'variables' | 'variablePrefixes' | 'variableNames' | 'incomplete' | 'awaits'} List
+ * @typedef {{ file?: string, project?: string, part?: string }} Place
+ */
+
+const PATH_LISTS = new Set(['modules', 'read', 'probed', 'listed', 'written']);
+const SYSTEM_PATH = /^\/(proc|dev)(\/|$)/;
+const MOST_LINKS = 40;
+const { execPath } = process;
+const { JTR_REQUEST } = process.env;
+const privateFolder = JTR_REQUEST ? dirname(JTR_REQUEST) + sep : undefined;
+
+/** @param {string} path */
+const isOutOfScope = (path) =>
+  isOwnFile(path) || SYSTEM_PATH.test(path) || (privateFolder && path.startsWith(privateFolder));
+
+/** @param {List} list @param {string[]} names */
+function valueInFrame(list, names) {
+  if (list === 'variableNames') return true;
+  return list === 'incomplete' ? names[0] : names;
+}
+
+/** Many owners load the same modules. @type {Set<string>} */
+const presentModules = new Set();
+
+/** @param {List} list @param {string} name */
+function isAbsent(list, name) {
+  if (!PATH_LISTS.has(list) || list === 'written') return false;
+  if (list === 'modules' && presentModules.has(name)) return false;
+  if (!unobserved(() => existsSync(name))) return true;
+  if (list === 'modules') presentModules.add(name);
+  return false;
+}
+
+/** @type {string | undefined} */
+let flawOfAll;
+
+class Recording {
+  #place;
+  /** @type {Map<List, Set<string>>} */
+  #lists = new Map();
+  /** @type {Map<string, string>} the paths that the owner has made, with the target of a link */
+  #made = new Map();
+  isFinished = false;
+
+  /** @param {Place} [place] `{}` for the job's shared inputs. Without one, nothing is sent. */
+  constructor(place) {
+    this.#place = place;
+  }
+
+  /** @param {List} list @param {string} name */
+  has(list, name) {
+    return this.#lists.get(list)?.has(name) ?? false;
+  }
+
+  /** @param {List} list @returns {Iterable<string>} */
+  names(list) {
+    return this.#lists.get(list) ?? [];
+  }
+
+  /**
+   * The name that a use counts for, if it is an input at all. What the owner made is none, but a link
+   * that it made may lead to one.
+   * @param {List} list @param {string} name @returns {string | undefined}
+   */
+  inputFor(list, name, links = 0) {
+    if (list === 'variables' && name.startsWith('JTR_')) return undefined;
+    if (!PATH_LISTS.has(list)) return name;
+    if (isOutOfScope(name) || links > MOST_LINKS) return undefined;
+    if (this.#made.size === 0) return name;
+    for (let end = name.length; end > 0; end = name.lastIndexOf(sep, end - 1)) {
+      const target = this.#made.get(name.slice(0, end));
+      if (target === '') return undefined;
+      if (target) return this.inputFor(list, target + name.slice(end), links + 1);
+    }
+    return name;
+  }
+
+  /** @param {List} list @param {string} name a path must be absolute */
+  add(list, name) {
+    const input = this.inputFor(list, name);
+    if (input === undefined) return;
+    if (list === 'written') {
+      this.#made.set(input, '');
+      if (this.has('read', input) || this.has('probed', input) || this.has('modules', input))
+        return;
+    }
+    this.#insert(list, input);
+  }
+
+  /** @param {List} list @param {string} name */
+  #insert(list, name) {
+    const names = this.#lists.get(list) ?? new Set();
+    if (names.has(name)) return;
+    if (isAbsent(list, name)) this.#insert('absent', name);
+    this.#lists.set(list, names.add(name));
+    if (this.isFinished) this.#send({ [list]: valueInFrame(list, [name]) });
+  }
+
+  /** @param {string} path of a link that the owner makes @param {string} target */
+  addLink(path, target) {
+    this.#made.set(path, target);
+  }
+
+  /** What the owner has made so far, for a process that it starts. */
+  get made() {
+    return [...this.#made];
+  }
+
+  /** @param {string} reason a short clause, such as "started git" */
+  markIncomplete(reason) {
+    this.add('incomplete', reason);
+  }
+
+  /** Makes every recording of this thread incomplete. @param {string} reason */
+  static spoilAll(reason) {
+    flawOfAll = reason;
+  }
+
+  /** @param {Recording | Record<string, unknown>} other a recording, or its JSON */
+  absorb(other) {
+    const lists = other instanceof Recording ? other.toJSON() : other;
+    for (const [key, value] of Object.entries(lists)) {
+      const list = /** @type {List} */ (key);
+      // What the other wrote, this owner may find there already.
+      if (list === 'written') continue;
+      if (Array.isArray(value)) for (const name of value) this.add(list, name);
+      else this.add(list, list === 'incomplete' ? String(value) : '');
+    }
+  }
+
+  toJSON() {
+    /** @type {Record<string, unknown>} */
+    const lists = flawOfAll ? { incomplete: flawOfAll } : {};
+    for (const [list, all] of this.#lists) {
+      const saysLess = list === 'read' || list === 'probed';
+      const names = saysLess ? [...all].filter((path) => !this.has('modules', path)) : [...all];
+      if (names.length > 0) lists[list] = valueInFrame(list, names);
+    }
+    return lists;
+  }
+
+  /** Sends all names. From then on each new one is sent at once, so a process may be killed. */
+  finish() {
+    this.isFinished = true;
+    const isShared = !this.#place?.file && !this.#place?.part;
+    this.#send({ ...this.toJSON(), ...(isShared && { runtime: execPath }), last: true });
+  }
+
+  /** @param {object} lists */
+  #send(lists) {
+    if (this.#place) send({ type: 'inputs', ...this.#place, ...lists });
+  }
+}
+
+module.exports = { Recording };

@@ -1,0 +1,159 @@
+// Observes which variables are read, in `process.env` or in a copy of it.
+const { isProxy } = require('node:util').types;
+const { Caller, isObserving, observe, packageOf, unobserved } = require('./calls.cjs');
+const { guarded, isByTool, owner, settings, use, watch } = require('./owners.cjs');
+
+/** These describe the terminal or name the CI service. They differ between runs that share results. */
+const DISPLAY =
+  /^(TERM(INAL_EMULATOR|_PROGRAM(_VERSION)?|INUS_SUBLIME)?|COLORTERM|COLUMNS|LINES|TMUX|WT_SESSION|ConEmuTask|VTE_VERSION|VSCODE_.*|(FORCE|NO)_(COLOR|HYPERLINK)|NODE_DISABLE_COLORS|CI_NAME|GITHUB_.*|GITEA_ACTIONS|GITLAB_CI|TRAVIS|CIRCLECI|APPVEYOR|BUILDKITE|DRONE|NETLIFY|TF_BUILD|AGENT_NAME|TEAMCITY_VERSION|_|PWD|OLDPWD|SHLVL)$/;
+/** Unlike the others, these colour text that goes to no terminal. */
+const FORCES_COLOR = /^(FORCE|NO)_|^NODE_DISABLE/;
+const DETECTS_TERMINAL = /^(supports-(color|hyperlinks)|chalk|is-unicode-supported|yargs.*)$/;
+// Node sets these for its own processes.
+const OF_NODE =
+  /^(NODE_(TEST_.*|V8_COVERAGE|COMPILE_CACHE.*|CHANNEL_.*|UNIQUE_ID)|WATCH_REPORT_DEPENDENCIES)$/;
+// These hand the variables to a process or thread, which says for itself what it reads.
+const PASSES_ON = /^node:(child_process|internal\/(worker|cluster\/primary|test_runner\/runner))$/;
+
+const { deleteProperty, defineProperty, get, getOwnPropertyDescriptor, has, ownKeys, set } =
+  Reflect;
+/** @type {WeakMap<object, object>} */
+const originals = new WeakMap();
+
+/** @param {InstanceType<typeof Caller>} caller */
+const isPassingOn = (caller) => PASSES_ON.test(caller.files[0] ?? '') || isByTool(caller);
+
+/** @param {string} name @param {InstanceType<typeof Caller>} caller */
+function isForDisplay(name, caller) {
+  if (!DISPLAY.test(name)) return false;
+  if (!caller.file || isByTool(caller)) return true;
+  const isDetection =
+    caller.files[0].startsWith('node:') || DETECTS_TERMINAL.test(packageOf(caller.file));
+  return isDetection && !FORCES_COLOR.test(name);
+}
+
+/** @param {InstanceType<typeof Caller>} caller */
+function noteNames(caller) {
+  // Nearly every project loads this package, which looks for its own options among the names.
+  if (packageOf(caller.file) !== 'debug') use('variableNames', '', caller);
+  else for (const prefix of ['DEBUG_', 'debug_']) use('variablePrefixes', prefix, caller);
+}
+
+/** @template {object} T @param {T} variables @returns {T} */
+function observeVariables(variables) {
+  if (originals.has(variables)) return variables;
+  /** @type {WeakMap<object, Set<string | symbol>>} by owner */
+  const assigned = new WeakMap();
+  /** An enumeration asks about each of these in turn, which tells it nothing more. @type {(string | symbol)[]} */
+  let enumerated = [];
+  /** The same for the values, while the framework or Node makes a copy. @type {(string | symbol)[]} */
+  let copied = [];
+
+  /** @param {string | symbol} name @param {Function} trap */
+  function noteRead(name, trap) {
+    if (typeof name !== 'string' || !isObserving()) return;
+    const recording = owner();
+    const isKnown = !recording || recording.has('variables', name);
+    const isCopy = copied.at(-1) === name && copied.pop();
+    if (isKnown && !settings.memory?.wants('variables', name)) return;
+    if (OF_NODE.test(name) || (recording && assigned.get(recording)?.has(name))) return;
+    if (name in Object.prototype || name === 'toJSON' || name === 'then') return;
+    const caller = new Caller(trap);
+    guarded(() => {
+      if (!(isCopy && isPassingOn(caller)) && !isForDisplay(name, caller))
+        use('variables', name, caller);
+    });
+  }
+
+  /** @param {string | symbol} name */
+  function noteAssignment(name) {
+    const recording = isObserving() && owner();
+    if (recording) assigned.set(recording, (assigned.get(recording) ?? new Set()).add(name));
+  }
+
+  /** @type {Required<Pick<ProxyHandler<T>, 'get' | 'has' | 'getOwnPropertyDescriptor' | 'ownKeys'>> & ProxyHandler<T>} */
+  const traps = {
+    get(target, name) {
+      noteRead(name, traps.get);
+      return get(target, name);
+    },
+    has(target, name) {
+      noteRead(name, traps.has);
+      return has(target, name);
+    },
+    getOwnPropertyDescriptor(target, name) {
+      if (enumerated.at(-1) === name) enumerated.pop();
+      else noteRead(name, traps.getOwnPropertyDescriptor);
+      return getOwnPropertyDescriptor(target, name);
+    },
+    ownKeys(target) {
+      const names = ownKeys(target);
+      const caller = new Caller(traps.ownKeys);
+      enumerated = [...names].reverse();
+      copied = [];
+      guarded(() => {
+        if (!isObserving()) return;
+        if (isPassingOn(caller)) copied = [...enumerated];
+        else noteNames(caller);
+      });
+      return names;
+    },
+    set(target, name, value, receiver) {
+      // An object that only inherits from the variables gets a property of its own.
+      if (receiver !== observed) return set({}, name, value, receiver);
+      noteAssignment(name);
+      return set(target, name, value);
+    },
+    defineProperty(target, name, descriptor) {
+      noteAssignment(name);
+      return defineProperty(target, name, descriptor);
+    },
+    deleteProperty(target, name) {
+      noteAssignment(name);
+      return deleteProperty(target, name);
+    },
+  };
+  const observed = new Proxy(variables, traps);
+  originals.set(observed, variables);
+  return observed;
+}
+
+/**
+ * V8 cannot clone a proxy. Returns the value with a plain copy in place of observed variables, which
+ * counts as reading them all.
+ * @param {any} value @returns {any}
+ */
+function cloneable(value, depth = 3) {
+  if (typeof value !== 'object' || value === null) return value;
+  if (originals.has(value)) {
+    owner()?.add('variablePrefixes', '');
+    return unobserved(() => ({ ...value }));
+  }
+  if (depth === 0 || Array.isArray(value) || isProxy(value)) return value;
+  if (Object.prototype.toString.call(value) !== '[object Object]') return value;
+  let copy = value;
+  for (const key of Object.keys(value)) {
+    const inner = getOwnPropertyDescriptor(value, key)?.value;
+    const replaced = cloneable(inner, depth - 1);
+    if (!Object.is(replaced, inner)) copy = { ...copy, [key]: replaced };
+  }
+  return copy;
+}
+
+function watchVariables() {
+  process.env = observeVariables(process.env);
+  /** @type {import('./calls.cjs').Listener} */
+  const beforeClone = ({ args }) => {
+    if (args.length > 0) args[0] = guarded(() => cloneable(args[0])) ?? args[0];
+  };
+  observe(globalThis, ['structuredClone'], beforeClone);
+  observe(require('node:worker_threads').MessagePort.prototype, ['postMessage'], beforeClone);
+  // These two read variables outside JavaScript.
+  watch(require('node:os'), ['homedir', 'tmpdir'], ({ name, caller }) => {
+    if (isByTool(caller)) return;
+    const names = name === 'homedir' ? ['HOME', 'USERPROFILE'] : ['TMPDIR', 'TMP', 'TEMP'];
+    for (const variable of names) use('variables', variable, caller);
+  });
+}
+
+module.exports = { cloneable, observeVariables, watchVariables };
