@@ -20,7 +20,7 @@ describe('the steps of a script', sideBySide, () => {
   test('run before the tests, without checkers and without what follows', async () => {
     const scripts = {
       pretest: `npm run lint && ${BUILD}`,
-      lint: 'touch linted',
+      lint: 'eslint .',
       test: 'eslint . && tsc --noEmit && touch second && node --test && touch after',
       posttest: 'touch after',
     };
@@ -28,7 +28,7 @@ describe('the steps of a script', sideBySide, () => {
     const run = await project.jtr('run', '--json', 'a.test.js:2');
     assert.deepEqual(stepsOf(run), [`${BUILD}: passed`, 'touch second: passed']);
     assert.deepEqual(resultsOf(run), ['fresh: passed']);
-    assert.deepEqual(existing(project, 'linted', 'second', 'after'), ['second']);
+    assert.deepEqual(existing(project, 'second', 'after'), ['second']);
   });
 
   test('are shown with their time, and a failure ends the run with its output @full', async () => {

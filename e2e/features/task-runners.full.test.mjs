@@ -21,7 +21,7 @@ const dependent = (name) => ({
   [`${name}/package.json`]: {
     name,
     version: '1.0.0',
-    scripts: { test: 'node --test', build: 'touch built', lint: 'touch linted' },
+    scripts: { test: 'node --test', build: 'touch built', lint: 'eslint .' },
     dependencies: { lib: '*' },
   },
   [`${name}/a.test.js`]: expecting(name, "require('lib') === 2"),
@@ -69,7 +69,7 @@ describe('the builds before a test task', sideBySide, () => {
       const run = await project.jtr('run', '--json');
       assert.deepEqual(resultsOf(run).sort(), ['app: passed', 'web: passed'], run.stdout);
       assert.equal(stepsOf(run).length, 1);
-      assert.deepEqual(existing(project, 'app/built', 'app/linted'), []);
+      assert.deepEqual(existing(project, 'app/built'), []);
     });
 
     test(`end the run when they fail under ${tool}`, async () => {

@@ -6,7 +6,8 @@ const { dirname, join } = require('node:path');
 const [target, ...projects] = process.argv.slice(1);
 const manifest = require.resolve('nx/package.json');
 const entry = join(dirname(manifest), require(manifest).bin.nx);
-const NO_PREPARATION = /test|lint|format|check|e2e/i;
+const checks = process.env.NX_CHECKS?.split(' ') ?? [];
+const SUITE = /^(test|e2e)([:-](unit|integration|e2e|ci)\b.*)?$/;
 
 /** @param {string} name @param {string[]} names @param {string[]} flags */
 function runMany(name, names, ...flags) {
@@ -28,7 +29,7 @@ const before = new Map();
 const pending = new Set(Object.keys(tasks).filter((id) => tasks[id].target.target === target));
 for (const id of pending) {
   const { project, target: name } = tasks[id].target;
-  if (name === target || NO_PREPARATION.test(name))
+  if (name === target || SUITE.test(name) || checks.includes(name))
     for (const other of dependencies[id]) pending.add(other.id ?? other);
   else before.set(name, [...(before.get(name) ?? []), project]);
 }

@@ -111,7 +111,7 @@ static void report_emptiness(ActiveRun *run) {
     const RunTotals *totals = &run->tally.totals;
     size_t reported = totals->errors;
     for (size_t i = 0; i < STATUS_COUNT; i++) reported += totals->by_status[i];
-    if (reported > 0 || run->shared.request.options.collect_only) return;
+    if (reported > 0 || run->may_be_empty || run->shared.request.options.collect_only) return;
     if (run->shared.plan.catalog.files.count == 0) {
         report_no_files(run);
         return;

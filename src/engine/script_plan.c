@@ -19,6 +19,7 @@ typedef struct {
     StrList folders; // that were picked
     bool is_nested;  // this jtr was started by a step or a script of another
     Array(LeftOut) left_out;
+    StrList left_out_commands;
 } Sorter;
 
 static bool picks_folder(const Sorter *sorter, Str folder) {
@@ -50,7 +51,18 @@ static void add_step(Arena *out, StepList *list, const Step *step) {
     array_push(out, list, *step);
 }
 
-static void add_steps(const Sorter *sorter, StepList *list, const Launch *launch) {
+static void note_left_out_commands(Sorter *sorter, const Launch *launch) {
+    if (sorter->request->only_plans || sorter->request->options.collect_only) return;
+    for (size_t i = 0; i < launch->left_out_commands.count; i++) {
+        const Step *command = &launch->left_out_commands.items[i];
+        if (runs_whole_folder(sorter, command->only_for_folder) &&
+            !strlist_contains(sorter->left_out_commands, command->line))
+            array_push(sorter->out, &sorter->left_out_commands, command->line);
+    }
+}
+
+static void add_steps(Sorter *sorter, StepList *list, const Launch *launch) {
+    note_left_out_commands(sorter, launch);
     for (size_t i = 0; !skips_steps(sorter) && i < launch->steps.count; i++) {
         const Step *step = &launch->steps.items[i];
         if ((!step->only_for_folder.len || picks_folder(sorter, step->only_for_folder)) &&
@@ -61,7 +73,7 @@ static void add_steps(const Sorter *sorter, StepList *list, const Launch *launch
     }
 }
 
-static PlannedScript *script_of(const Sorter *sorter, const Launch *launch) {
+static PlannedScript *script_of(Sorter *sorter, const Launch *launch) {
     ScriptPlan *plan = sorter->plan;
     for (size_t i = 0; i < plan->scripts.count; i++) {
         if (plan->scripts.items[i]->script == launch->script) return plan->scripts.items[i];
@@ -238,7 +250,7 @@ static void try_test_scripts(Sorter *sorter) {
 }
 
 // An inner run splits the files that its framework really has, so every shard must start it.
-static void start_on_every_shard(const Sorter *sorter) {
+static void start_on_every_shard(Sorter *sorter) {
     TestFileList files = sorter->scope->search.files;
     for (size_t i = 0; i < files.count; i++) {
         const Project *project = files.items[i]->project;
@@ -265,12 +277,29 @@ static bool may_fit_pattern(const Sorter *sorter, const PlannedScript *script) {
            selection_name_fits(&sorter->scope->selection, sorter->out, (StrList){&title, 1, 1});
 }
 
+// A "test" with `cd sub && npm test` stands for the script of that package too.
+static bool is_called_by_another(const Sorter *sorter, const PlannedScript *script) {
+    bool is_named = script->test && script->test->is_named;
+    for (size_t i = 0; i < script->files.count; i++) is_named |= script->files.items[i]->is_named;
+    for (size_t i = 0; !is_named && script->script->is_test && i < sorter->plan->scripts.count;
+         i++) {
+        const PlannedScript *other = sorter->plan->scripts.items[i];
+        if (other->test && may_fit_pattern(sorter, other) &&
+            strlist_contains(other->script->called_packages, script->script->folder))
+            return true;
+    }
+    return false;
+}
+
 static void narrow_scripts(const Sorter *sorter, size_t first) {
     ScriptPlan *plan = sorter->plan;
+    bool *is_called = arena_new_array(sorter->out, bool, plan->scripts.count + 1);
+    for (size_t i = first; i < plan->scripts.count; i++)
+        is_called[i] = is_called_by_another(sorter, plan->scripts.items[i]);
     size_t kept = first;
     for (size_t i = first; i < plan->scripts.count; i++) {
         PlannedScript *script = plan->scripts.items[i];
-        if (is_for_this_shard(sorter, script) && may_fit_pattern(sorter, script))
+        if (!is_called[i] && is_for_this_shard(sorter, script) && may_fit_pattern(sorter, script))
             plan->scripts.items[kept++] = script;
     }
     plan->scripts.count = kept;
@@ -320,6 +349,11 @@ void script_plan_add(Arena *out, ScriptPlan *plan, const RunRequest *request, si
                                  left.files, left.files == 1 ? "" : "s", STR_ARG(left.reason));
         array_push(out, &plan->notes, (Error){.message = message});
     }
+    if (sorter.left_out_commands.count == 0) return;
+    Str commands = str_join(out, sorter.left_out_commands, S("`, `"));
+    Str message =
+        str_format(out, "Left out what \"test\" runs after its tests: `%.*s`.", STR_ARG(commands));
+    array_push(out, &plan->notes, (Error){.message = message});
 }
 
 static void show_step(Arena *out, StepList *shown, const Step *step, TerminalPlan *terminal) {

@@ -264,6 +264,7 @@ static void finish(ScriptRun *script) {
         tally_emit(&run->tally, (Event){.kind = EVENT_ERROR, .text = text});
     } else if (!run->shared.is_cancelled) {
         report_missing_files(script);
+        run->may_be_empty |= script->planned->is_whole && script->captures.count == 0;
     }
     interception_close(script->interception);
     run->script = NULL;

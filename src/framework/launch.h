@@ -55,11 +55,13 @@ typedef struct {
     size_t start_count; // of the frameworks that it is predicted to start
     size_t last_start;  // the line is stopped after this many frameworks; 0 lets it end by itself
     bool has_steps;
-    bool hides_steps;   // some are inside a file or a program, and so even in the bare line
-    bool follows_tests; // its steps come after another framework of the script
-    bool is_listed;     // as a test of its own
-    bool is_test;       // it is all of a "test" script in which jtr sees no framework
-    bool is_standalone; // that script names a runner that starts none
+    bool hides_steps;        // some are inside a file or a program, and so even in the bare line
+    bool follows_tests;      // its steps come after another framework of the script
+    bool is_listed;          // as a test of its own
+    bool is_test;            // it is all of a "test" script in which jtr sees no framework
+    bool is_standalone;      // that script names a runner that starts none
+    bool only_decides;       // it has nothing but conditions, as in `echo broken && exit 1`
+    StrList called_packages; // the folders inside its own whose "test" it runs
 } Script;
 
 // What a script says about which sources are measured and how; not where reports go, nor
@@ -89,7 +91,8 @@ typedef struct Launch {
     StrList path_folders; // put before PATH, as a package manager does for scripts
     CoverageLaunch coverage;
     StepList steps;
-    const Script *script; // NULL for a direct start; otherwise the rest is only a prediction
+    StepList left_out_commands; // of "test", after its last tests; each has only_for_folder
+    const Script *script;       // NULL for a direct start; otherwise the rest is only a prediction
     // The script, in words, if its steps are such that they run only when its tests are named.
     Str guarded_script;
     Str unasked;        // any other reason why its tests run only when they are named

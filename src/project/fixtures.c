@@ -45,7 +45,7 @@ static bool has_test_script(const Folder *folder) {
         const Setup *setup = folder->setups.items[i];
         if (setup->start.is_main && setup->folder == folder) return true;
     }
-    return folder->test_script != NULL;
+    return false;
 }
 
 static void add_strings(Arena *out, StrList *list, const Json *array) {
@@ -70,7 +70,7 @@ static void add_yaml_scalars(Arena *out, StrList *list, Str text) {
     yaml_parser_delete(&parser);
 }
 
-static bool is_workspace_package(Workspace *workspace, const Folder *root, Str path) {
+StrList folder_member_globs(Workspace *workspace, const Folder *root) {
     Arena *scratch = &workspace->scratch;
     StrList globs = {0};
     const Json *workspaces = json_get(root->manifest, "workspaces");
@@ -84,6 +84,12 @@ static bool is_workspace_package(Workspace *workspace, const Folder *root, Str p
                      host_read_text(workspace->host, scratch,
                                     folder_file(workspace, root, "pnpm-workspace.yaml"))
                          .text);
+    return globs;
+}
+
+static bool is_workspace_package(Workspace *workspace, const Folder *root, Str path) {
+    Arena *scratch = &workspace->scratch;
+    StrList globs = folder_member_globs(workspace, root);
     PatternList patterns = {0};
     for (size_t i = 0; i < globs.count; i++) {
         Pattern pattern;

@@ -28,6 +28,11 @@ struct Folder {
     VariableList *npm_settings;      // see manager.c; NULL until they are read
     Script *test_script;             // a "test" script in which jtr sees no framework
     StepList test_steps;             // that come before it
+    StepList left_out_commands;      // of "test", which come after its last tests
+    bool runs_own_tests;             // "test" has some, and hands over to no other package
+    StrList scripts_being_judged;    // see member_scripts.c; scripts may call each other in circles
+    StrList judged_tasks;            // likewise, for the root of a workspace
+    StrList working_tasks;           // those of them that do more than check
     Project *script_test;            // see workspace_script_test
     const Settings *settings;        // jtr.json
     const Settings *editor_settings; // see workspace_override

@@ -269,7 +269,7 @@ static void defer_to_test_script(Workspace *workspace, const Setup *setup, Launc
     if (is_own || !script->is_standalone) {
         launch->script = completed(workspace, script);
         if (!start->skips_steps) add_steps(workspace, package->test_steps, launch);
-    } else if (setup->sign == SIGN_DEPENDENCY) {
+    } else if (setup->sign == SIGN_DEPENDENCY && !script->only_decides) {
         launch->unasked = str_format(&workspace->arena, "%.*s starts another runner than %s",
                                      STR_ARG(script->origin), start->framework->label);
     }
@@ -300,6 +300,8 @@ static void add_scripts(Workspace *workspace, const Setup *setup, Launch *launch
 
 void launch_add_scripts(Workspace *workspace, const Setup *setup, Launch *launch) {
     add_scripts(workspace, setup, launch);
+    for (const Folder *folder = setup->folder; folder; folder = folder->outer)
+        array_append(&workspace->arena, &launch->left_out_commands, folder->left_out_commands);
     const Script *script = launch->script;
     const Folder *package = folder_nearest(workspace, setup->folder, "package.json");
     bool does_work = launch->steps.count > 0 && !setup->start.skips_steps &&
@@ -372,4 +374,11 @@ const Project *setup_project(Workspace *workspace, Setup *setup) {
                                     setup->problems, setup->exports_are_tests};
     }
     return setup->project;
+}
+
+const Setup *setup_of_project(const Workspace *workspace, const Project *project) {
+    for (size_t i = 0; i < workspace->launched.count; i++) {
+        if (workspace->launched.items[i]->project == project) return workspace->launched.items[i];
+    }
+    return NULL;
 }

@@ -224,6 +224,7 @@ bool start_take_prefix(Workspace *workspace, Start *start, WordList *words) {
             leave_to_shell(start, *words);
             start->is_inexact |= !prefix->apply && !str_is(name, "timeout");
         }
+        start->needs_shell |= str_is(name, "!"); // it inverts the framework's exit code
         if (str_starts_with(name, S("cross-env"))) take_unquoted(workspace, start, words);
         if (prefix->apply == apply_coverage)
             start->coverage.wrapper = str_copy(&workspace->arena, name);

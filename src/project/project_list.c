@@ -18,19 +18,16 @@ static bool is_turned_off(Arena *scratch, Overrides overrides, Str path,
 // that jtr does not drive are likewise left to that script.
 static bool is_for_others(const Workspace *workspace, Choice choice, const Project *project,
                           Str fixture, bool is_off_by_name) {
-    for (size_t i = 0; i < workspace->launched.count; i++) {
-        const Setup *setup = workspace->launched.items[i];
-        if (setup->project != project) continue;
-        if (is_off_by_name && setup->sign == SIGN_CONFIG) return true;
-        bool is_foreign =
-            (fixture.len && !path_is_inside(setup->folder->path, fixture)) ||
-            (choice.setup && choice.fit.kind == FIT_MATCH && !choice.setup->start.framework->api);
-        if (is_foreign && !setup->start.is_main) return true;
-        const Folder *nearest = choice.setup ? choice.setup->owner->folder : setup->folder;
-        return setup->sign != SIGN_SCRIPT && nearest != setup->folder &&
-               path_is_inside(nearest->path, setup->folder->path);
-    }
-    return false;
+    const Setup *setup = setup_of_project(workspace, project);
+    if (!setup) return false;
+    if (is_off_by_name && setup->sign == SIGN_CONFIG) return true;
+    bool is_foreign =
+        (fixture.len && !path_is_inside(setup->folder->path, fixture)) ||
+        (choice.setup && choice.fit.kind == FIT_MATCH && !choice.setup->start.framework->api);
+    if (is_foreign && !setup->start.is_main) return true;
+    const Folder *nearest = choice.setup ? choice.setup->owner->folder : setup->folder;
+    return setup->sign != SIGN_SCRIPT && nearest != setup->folder &&
+           path_is_inside(nearest->path, setup->folder->path);
 }
 
 bool workspace_excludes(Workspace *workspace, Str path, const Project *project) {

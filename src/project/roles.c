@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "os/text.h"
+#include "project/member_scripts.h"
 
 enum { MOST_EXTENDED_CONFIGS = 8, MOST_NESTED_SHELLS = 4, MOST_HIDDEN_COMMANDS = 512 };
 
@@ -56,12 +57,20 @@ static bool is_runtime(Str name) {
 
 static bool only_checks(Workspace *workspace, Str cwd, Str name, WordList words) {
     if (is_named(name, "tsc tsgo vue-tsc")) return compiler_emits_nothing(workspace, cwd, words);
+    // The name of the project's own program, or of a task in a Makefile, proves nothing.
+    Str program = words_at(words, 0);
+    if (str_contains(program, S("/")) && !str_contains(program, S("node_modules"))) return false;
+    bool has_own_checks =
+        is_runtime(name) ||
+        is_named(name, "astro gts next ng nuxt expo vue-cli-service tsdx dts aegir kcd-scripts vp "
+                       "redocly spectral buf cargo go");
     return str_contains(name, S("lint")) ||
            is_named(name, "prettier biome rome dprint oxfmt xo standard semistandard ts-standard "
                           "jshint jscs tsd tstyche attw knip depcheck cspell flow svelte-check "
                           "size-limit bundlesize sherif syncpack madge depcruise license-checker "
                           "editorconfig-checker installed-check type-coverage audit") ||
-           is_named(words_at(words, 1), "lint fmt audit") ||
+           (has_own_checks && is_named(words_at(words, 1), "lint fmt audit")) ||
+           (command_is_package_manager(name) && str_is(words_at(words, 1), "audit")) ||
            (str_is(words_at(words, 1), "check") &&
             (is_named(name, "astro gts") || is_runtime(name)));
 }
@@ -141,14 +150,6 @@ bool command_is_other_runner(WordList words) {
                     "protractor cucumber-js web-test-runner wtr nodeunit vows brittle");
 }
 
-bool script_name_only_checks(Str name) {
-    while (name.len) {
-        if (is_named(str_cut(&name, ':'), "lint lint-* eslint typecheck type-check check-types"))
-            return true;
-    }
-    return false;
-}
-
 bool script_name_runs_tests(Str name) {
     static const char *const preparing[] = {
         "build",  "bundle",  "clean",    "clear",    "compil", "copy",  "creat",   "db",
@@ -159,12 +160,58 @@ bool script_name_runs_tests(Str name) {
     return str_starts_with(name, S("test:")) && !str_contains_any(name, preparing);
 }
 
+static bool says_tidying(Str name) {
+    static const char *const signs[] = {"after",   "clean",   "clear",  "cov",    "deploy",
+                                        "down",    "drop",    "kill",   "merge",  "mock",
+                                        "notify",  "publish", "remove", "report", "reset",
+                                        "restore", "result",  "stop",   "upload", NULL};
+    return str_contains_any(name, signs);
+}
+
+bool script_name_is_later_test(Str name) {
+    return str_starts_with(name, S("test")) && !says_tidying(name) &&
+           !is_named(name, "test:post test:server test:serve");
+}
+
+// A word of its own must say so: `latest.js` and `inspect.js` do not.
+bool path_is_later_test(Str path) {
+    for (size_t start = 0, end = 0; start < path.len; start = ++end) {
+        while (end < path.len && !byte_is_one_of(path.ptr[end], "/._-:")) end++;
+        if (is_named(str_slice(path, start, end), "test tests spec specs e2e smoke"))
+            return !says_tidying(path) && !str_starts_with(path_name(path), S("serve"));
+    }
+    return false;
+}
+
+bool command_is_later_test(WordList words) {
+    Str program = words_at(words, 0);
+    Str name = command_name(program);
+    if (is_named(name, "pytest tox phpunit rspec bats ctest")) return true;
+    if (is_named(name, "make just task gulp grunt jake rake cargo go dotnet mvn gradle gradlew"))
+        return path_is_later_test(words_at(words, 1));
+    if (!is_runtime(name) && !is_named(name, "node tsx ts-node babel-node zx sh bash python*"))
+        return str_contains(program, S("/")) && path_is_later_test(program);
+    for (size_t i = 1; i < words.count; i++) {
+        Str word = words.items[i].text;
+        if (!str_starts_with(word, S("-")) && path_is_later_test(word)) return true;
+    }
+    return false;
+}
+
 // The package managers come here only with flags that send them to other packages.
-static Role role_across_packages(WordList words) {
+static Role role_across_packages(Workspace *workspace, Str cwd, WordList words) {
     static const char places[] =
         "--filter -F -w --workspace workspace --scope -C --prefix --cwd --dir "
         "-p --projects --exclude --ignore";
     Role role = ROLE_WORK;
+    bool does_work = has_word(words, "build*");
+    Folder *place = folder_get(workspace, cwd);
+    for (size_t i = 1; i < words.count; i++) {
+        Str value = words.items[i].text;
+        Str flag = str_contains(value, S("=")) ? str_cut(&value, '=') : words.items[i - 1].text;
+        if (is_named(flag, "-C --prefix --cwd --dir"))
+            place = folder_get(workspace, real_folder(workspace, cwd, value));
+    }
     for (size_t i = 1; i < words.count; i++) {
         Str value = words.items[i].text;
         Str flag = str_contains(value, S("=")) ? str_cut(&value, '=') : words.items[i - 1].text;
@@ -174,10 +221,13 @@ static Role role_across_packages(WordList words) {
             Str task = str_cut(&value, ',');
             if (is_named(task, "t test test:* test-*") || str_ends_with(task, S(":test")))
                 return ROLE_FAN_OUT;
-            if (script_name_only_checks(task)) role = ROLE_CHECK;
+            if (!task_only_checks(workspace, place, task)) continue;
+            role = ROLE_CHECK;
+            does_work |=
+                !str_eq(place->path, cwd) && package_script_does_work(workspace, place, task);
         }
     }
-    return has_word(words, "build*") ? ROLE_WORK : role;
+    return does_work ? ROLE_WORK : role;
 }
 
 Role role_of_command(Workspace *workspace, Str cwd, WordList words) {
@@ -185,8 +235,12 @@ Role role_of_command(Workspace *workspace, Str cwd, WordList words) {
     if (str_is(name, "jtr")) return ROLE_JTR;
     if (is_named(name, "echo printf true : fi done esac }")) return ROLE_NONE;
     if (is_named(name, "test [ [[ exit false for case")) return ROLE_CONDITION;
+    // These list the files for a checker, as in `git ls-files | xargs eslint`.
+    if ((str_is(name, "git") && str_is(words_at(words, 1), "ls-files")) ||
+        (str_is(name, "find") && !has_word(words, "-delete -exec* -ok* -fprint*")))
+        return ROLE_CONDITION;
     if (only_checks(workspace, cwd, name, words)) return ROLE_CHECK;
     if (command_is_package_manager(name) || is_named(name, "lerna turbo nx rush moon lage wsrun"))
-        return role_across_packages(words);
+        return role_across_packages(workspace, cwd, words);
     return ROLE_WORK;
 }

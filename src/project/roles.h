@@ -17,7 +17,10 @@ Role role_of_command(Workspace *workspace, Str cwd, WordList words);
 bool command_hides_work(Workspace *workspace, const Start *context, WordList words);
 // Whether it is a test runner that jtr does not know, and that starts no framework.
 bool command_is_other_runner(WordList words);
-// Whether a script's name says that it only checks.
-bool script_name_only_checks(Str name);
-// Whether it says that the script runs tests, as `test:wpt` does and `test:setup` does not.
+// Whether a script's name says that it runs tests, as `test:wpt` does and `test:setup` does not.
 bool script_name_runs_tests(Str name);
+// Nothing prepares after the last framework, so there a name need only tell tests from tidying up.
+bool script_name_is_later_test(Str name);
+bool path_is_later_test(Str path);
+// The same for a command such as `node test/old.js` or `make test`.
+bool command_is_later_test(WordList words);

@@ -59,11 +59,43 @@ void reader_run_hook(Reader *reader, Start context, Folder *package, Str prefix,
                           (WordList){0});
 }
 
+static void count_role(Reader *reader, const Start *context, Role role) {
+    reader->goes_on |= (role == ROLE_WORK || role == ROLE_CONDITION) && reader_launches(reader) > 0;
+    reader->roles[role]++;
+    if (role != ROLE_FAN_OUT && role != ROLE_JTR) return;
+    reader->steps_before_last_launch = reader->steps.count;
+    if (reader->hands_over) return;
+    reader->hands_over = true;
+    reader->steps_for_all = reader->steps;
+    reader->environment_for_all = context->environment;
+}
+
+// Whether a command with the name of a test would run too late to be a step.
+static bool is_at_later_test(const Reader *reader, const Start *context) {
+    return context->is_main && reader->launch_count > 0 &&
+           (reader->is_side_by_side || reader_is_past_launches(reader));
+}
+
+static void count_later_test(Reader *reader) {
+    reader->other_runners++;
+    reader->later_tests++;
+}
+
+// The "test" of a package inside this one would otherwise run a second time, as its own test.
+static bool note_inner_test(Reader *reader, const Start *context, const Folder *package, Str name) {
+    Str home = path_parent(context->file);
+    if (!context->is_main || !str_is(name, "test") || str_eq(package->path, home) ||
+        !path_is_inside(package->path, home))
+        return false;
+    array_push(&reader->workspace->arena, &reader->called_packages, package->path);
+    return true;
+}
+
 bool reader_run_named(Reader *reader, Start context, Str name, WordList extra, bool has_hooks) {
     Folder *package = package_of(reader, &context);
     Str script = package ? package_script(package, name) : S("");
     if (!script.len) return false;
-    Reader before = *reader;
+    size_t steps = reader->steps.count;
     size_t starts = reader->starts->count;
     if (has_hooks) reader_run_hook(reader, context, package, S("pre"), name);
     Start inside = reader_enter_script(reader, context, package, name);
@@ -73,17 +105,14 @@ bool reader_run_named(Reader *reader, Start context, Str name, WordList extra, b
         script = task_command(task);
         reader->roles[ROLE_WORK] += reader->starts->count == starts && !script.len;
     }
-    reader_run_script(reader, inside, script, extra);
+    if (note_inner_test(reader, &context, package, name) ||
+        (is_at_later_test(reader, &context) && script_name_is_later_test(name)))
+        reader_run_test(reader, inside, script, extra);
+    else
+        reader_run_script(reader, inside, script, extra);
     if (has_hooks) reader_run_hook(reader, context, package, S("post"), name);
     if (reader->starts->count == starts && script_name_runs_tests(name)) {
-        for (size_t i = before.steps.count; i < reader->steps.count; i++)
-            reader->steps.items[i].is_suite = true;
-    }
-    if (reader->starts->count == starts && script_name_only_checks(name)) {
-        reader->steps = before.steps;
-        reader->steps.capacity = reader->steps.count;
-        memcpy(reader->roles, before.roles, sizeof(before.roles));
-        reader->roles[ROLE_CHECK]++;
+        for (size_t i = steps; i < reader->steps.count; i++) reader->steps.items[i].is_suite = true;
     }
     return true;
 }
@@ -137,9 +166,11 @@ static void run_together(Reader *reader, Start context, WordList words, bool are
     *reader = before;
     reader->starts->count = starts;
     reader->steps.capacity = reader->steps.count;
-    context.needs_shell = true;
+    context.needs_shell = reader->is_side_by_side = true;
     run_each(reader, context, words, are_commands);
-    reader->roles[ROLE_WORK]++; // the others may never end, so they count as coming afterwards
+    reader->is_side_by_side = before.is_side_by_side;
+    count_role(reader, &context,
+               ROLE_WORK); // the others may never end, so they count as coming afterwards
 }
 
 static bool run_task(Reader *reader, Start context, Str command, WordList words) {
@@ -160,14 +191,6 @@ static bool run_task(Reader *reader, Start context, Str command, WordList words)
         return true;
     }
     return false;
-}
-
-static void count_role(Reader *reader, const Start *context, Role role) {
-    reader->roles[role]++;
-    if ((role != ROLE_FAN_OUT && role != ROLE_JTR) || reader->hands_over) return;
-    reader->hands_over = true;
-    reader->steps_for_all = reader->steps;
-    reader->environment_for_all = context->environment;
 }
 
 // Calls that go to other packages are not followed, because each package has its own scripts.
@@ -206,7 +229,10 @@ static void run_file(Reader *reader, Start context, WordList words) {
     context.wrapped = text.ptr;
     size_t starts = reader->starts->count;
     reader_run_script(reader, context, text, words_skip(words, 1));
-    reader->roles[ROLE_WORK] += reader->starts->count == starts;
+    if (reader->starts->count == starts) count_role(reader, &context, ROLE_WORK);
+    if (reader->starts->count == starts && is_at_later_test(reader, &context) &&
+        path_is_later_test(words_at(words, 0)))
+        count_later_test(reader);
     reader->file = outer;
 }
 
@@ -238,7 +264,12 @@ static void run_other(Reader *reader, Start context, WordList words) {
     size_t starts = reader->starts->count;
     context.needs_shell = context.is_inexact = true;
     context.wrapped = name.ptr;
-    reader->other_runners += command_is_other_runner(words);
+    bool is_runner = command_is_other_runner(words);
+    if (is_at_later_test(reader, &context) &&
+        (is_runner || (role == ROLE_WORK && command_is_later_test(words))))
+        count_later_test(reader);
+    else
+        reader->other_runners += is_runner;
     reader->compilers += role == ROLE_WORK && name_list_find("tsc tsgo vue-tsc", name, &(Str){0});
     if (name_list_find("start-server-and-test start-test server-test", name, &(Str){0})) {
         Str last = array_last(&words).text;
@@ -261,18 +292,21 @@ static void add_start(Reader *reader, Start start) {
     if (!start.framework->api) {
         array_push(&reader->workspace->scratch, &reader->claims, start);
         reader->other_runners++;
+        reader->later_tests += is_at_later_test(reader, &start);
         count_role(reader, &start, ROLE_WORK);
         return;
     }
     // A step between two frameworks must wait for the first, as a script in its shell does.
     const Start *last = reader->starts->count ? &array_last(reader->starts) : NULL;
     start.needs_shell |= last && last->origin.ptr == start.origin.ptr && start.is_main &&
-                         reader->steps.count > reader->steps_before_first_start;
+                         (reader->steps.count > reader->steps_before_first_start ||
+                          (last->script && last->script->has_steps));
     if (!last || last->origin.ptr != start.origin.ptr)
         reader->steps_before_first_start = reader->steps.count;
     start.steps.capacity = start.steps.count;
     array_append(&reader->workspace->arena, &start.steps, reader->steps);
     reader->work_before_last_start = reader->roles[ROLE_WORK];
+    reader->steps_before_last_launch = reader->steps.count;
     array_push(&reader->workspace->scratch, reader->starts, start);
 }
 

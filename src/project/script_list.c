@@ -43,33 +43,71 @@ static void keep_shared_steps(const Reader *reader, Folder *folder, const Start 
     }
 }
 
-static void keep_test_script(Folder *folder, const Start *context, Script *script, StepList steps) {
+static void keep_test_script(const Reader *reader, Folder *folder, const Start *context,
+                             Script *script, StepList steps) {
     script->origin = context->origin;
     script->folder = folder->path;
     script->is_test = true;
+    script->called_packages = reader->called_packages;
     folder->test_script = script;
     folder->test_steps = steps;
 }
 
-static void read_test_script(Workspace *workspace, Folder *folder, Start context,
-                             StartList *starts) {
+// `npm init` and `pnpm init` write this script, and tools that copy it vary only its quotes.
+static bool is_placeholder(Workspace *workspace, const Start *context, Str script) {
+    static const char *const commands[] = {"echo Error: no test specified", "exit 1"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        WordList words;
+        StrList texts = {0};
+        (void)words_next_command(&workspace->scratch, &context->environment, &script, &words);
+        for (size_t j = 0; j < words.count; j++)
+            array_push(&workspace->scratch, &texts, words.items[j].text);
+        if (!str_is(str_join(&workspace->scratch, texts, S(" ")), commands[i])) return false;
+    }
+    return str_trim(script).len == 0;
+}
+
+// Such a package often has a script that only says to run the tests from the root.
+static bool is_tested_from_above(const Folder *folder) {
+    for (folder = folder->outer; folder; folder = folder->outer) {
+        if (package_script(folder, S("test")).len) return folder->runs_own_tests;
+    }
+    return false;
+}
+
+static void keep_left_out(Workspace *workspace, Folder *folder, StepList commands, size_t first) {
+    for (size_t i = first; i < commands.count; i++) {
+        Step command = {.line = commands.items[i].line, .only_for_folder = folder->path};
+        array_push(&workspace->arena, &folder->left_out_commands, command);
+    }
+}
+
+// All of "test" runs in its shell. `launch_count` is 0 if jtr has seen no framework in it.
+static void read_test_script(Workspace *workspace, Folder *folder, Start context, StartList *starts,
+                             size_t launch_count) {
     Str name = S("test");
+    Str text = package_script(folder, name);
+    if (is_placeholder(workspace, &context, text)) return;
     Reader reader = {workspace, .starts = starts};
     reader_run_hook(&reader, context, folder, S("pre"), name);
     StepList steps = reader.steps;
-    reader = (Reader){workspace, starts, .guesses = true};
+    reader = (Reader){workspace, starts, .guesses = !launch_count, .launch_count = launch_count};
     size_t first = starts->count;
-    Script *script = reader_whole_line(&reader, reader_enter_script(&reader, context, folder, name),
-                                       package_script(folder, name));
-    bool does_more = reader.roles[ROLE_WORK] > reader.compilers;
+    Script *script =
+        reader_whole_line(&reader, reader_enter_script(&reader, context, folder, name), text);
+    bool does_more = reader.roles[ROLE_WORK] > reader.compilers || launch_count > 0 ||
+                     (script->only_decides && !is_tested_from_above(folder));
     if (reader.hands_over || (!does_more && starts->count == first)) {
         starts->count = first;
         return;
     }
     script->is_listed = does_more;
-    script->is_standalone = reader.other_runners && starts->count == first;
+    script->is_standalone =
+        (reader.other_runners > reader.called_packages.count || script->only_decides) &&
+        starts->count == first;
     for (size_t i = first; i < starts->count; i++) starts->items[i].script = script;
-    keep_test_script(folder, &context, script, steps);
+    keep_left_out(workspace, folder, reader.left_out, 0);
+    keep_test_script(&reader, folder, &context, script, steps);
 }
 
 // Beside frameworks, the last other runner is the script's own test, and any before it are its
@@ -83,7 +121,36 @@ static void keep_other_tests(const Reader *reader, Folder *folder, const Start *
     array_append(arena, &steps, tests);
     Script *script = arena_new(arena, Script);
     *script = (Script){last, last.line, .is_listed = true, .is_standalone = true};
-    keep_test_script(folder, context, script, steps);
+    script->follows_tests = reader->starts->count > 0 && reader->steps_before_other_test.count >
+                                                             reader->steps_before_last_launch;
+    keep_test_script(reader, folder, context, script, steps);
+}
+
+// Sorts what "test" has besides its frameworks into its own test and what is left out.
+static void read_main_script(Reader *reader, Folder *folder, Start context) {
+    Workspace *workspace = reader->workspace;
+    StartList *starts = reader->starts;
+    Reader fresh = *reader;
+    reader_run_named(reader, context, S("test"), (WordList){0}, true);
+    if (reader->goes_on) {
+        fresh.launch_count = reader_launches(reader);
+        *reader = fresh;
+        starts->count = 0;
+        reader_run_named(reader, context, S("test"), (WordList){0}, true);
+    }
+    if (!reader->hands_over && (starts->count == 0 || reader->needs_whole_shell)) {
+        size_t launch_count = starts->count;
+        starts->count = 0;
+        read_test_script(workspace, folder, context, starts, launch_count);
+    } else {
+        if (reader->other_tests.count) keep_other_tests(reader, folder, &context);
+        size_t used = reader->steps_before_last_launch;
+        if (reader->steps_before_other_test.count > used)
+            used = reader->steps_before_other_test.count;
+        keep_left_out(workspace, folder, reader->left_out, 0);
+        keep_left_out(workspace, folder, reader->steps, used);
+    }
+    folder->runs_own_tests = !reader->hands_over && (starts->count > 0 || folder->test_script);
 }
 
 static void read_script(Workspace *workspace, Folder *folder, Start context, const Json *script,
@@ -96,13 +163,10 @@ static void read_script(Workspace *workspace, Folder *folder, Start context, con
             !str_eq(host->variable(host, &workspace->scratch, S("npm_lifecycle_event")), name) ||
             !str_contains(task_command(script), S("jtr"));
     if (str_is(path_name(context.file), "package.json")) {
-        size_t first = starts->count;
-        reader_run_named(&reader, context, name, (WordList){0}, true);
-        bool is_tried = context.is_main && !is_running(workspace, context.file, name);
-        if (is_tried && starts->count == first && !reader.hands_over)
-            read_test_script(workspace, folder, context, starts);
-        else if (is_tried && reader.other_tests.count)
-            keep_other_tests(&reader, folder, &context);
+        if (context.is_main && !is_running(workspace, context.file, name))
+            read_main_script(&reader, folder, context);
+        else
+            reader_run_named(&reader, context, name, (WordList){0}, true);
     } else {
         Str runner = path_name(context.file);
         reader_run_dependencies(&reader, context, script,

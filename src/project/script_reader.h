@@ -10,6 +10,8 @@ typedef struct {
     size_t steps;
     size_t other_runners;
     size_t other_tests;
+    size_t later_tests;
+    size_t compilers;
 } Progress;
 
 typedef struct {
@@ -33,7 +35,25 @@ typedef struct {
     bool hands_over;                 // it has come to a command that runs other scripts' tests
     StepList steps_for_all;          // those that came before that command
     Environment environment_for_all; // that it gave to that command
+    StrList called_packages;         // the other folders whose "test" it runs
+    // A launch is a start or a hand-over. A script that goes on after one is read a second time,
+    // when it is known which launch is the last.
+    bool goes_on;
+    size_t launch_count; // 0 in the first reading
+    size_t steps_before_last_launch;
+    bool is_side_by_side;   // the commands that are being read run together
+    size_t later_tests;     // other runners that stopping the script at its last launch would miss
+    bool needs_whole_shell; // one of those cannot be taken out of its line
+    StepList left_out;      // the rests of lines that need their shell
 } Reader;
+
+static inline size_t reader_launches(const Reader *reader) {
+    return reader->starts->count + reader->roles[ROLE_FAN_OUT] + reader->roles[ROLE_JTR];
+}
+
+static inline bool reader_is_past_launches(const Reader *reader) {
+    return reader->launch_count > 0 && reader_launches(reader) >= reader->launch_count;
+}
 
 enum { DEPTH_LIMIT = 8, COMMAND_LIMIT = 512 };
 
@@ -62,5 +82,7 @@ WordList reader_words(Reader *reader, const Start *context, Str *script, WordLis
 
 // sequence.c: reads a script into steps and starts. `extra` is appended to its last command.
 void reader_run_script(Reader *reader, Start context, Str script, WordList extra);
+// sequence.c: reads a script that is one test if it does more than check and hand over.
+void reader_run_test(Reader *reader, Start context, Str script, WordList extra);
 // sequence.c: the whole of a script as one line, for a script in which jtr sees no framework.
 Script *reader_whole_line(Reader *reader, Start context, Str script);

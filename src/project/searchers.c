@@ -145,28 +145,27 @@ SearchingProjectList workspace_searchers(Workspace *workspace, Arena *out, StrLi
     return projects;
 }
 
-static const Setup *setup_of(const Workspace *workspace, const Project *project) {
-    for (size_t i = 0; i < workspace->launched.count; i++) {
-        if (workspace->launched.items[i]->project == project) return workspace->launched.items[i];
+// Adds the starts of the folder's "test" script, other than `own`, whose framework runs the file.
+static void add_main_projects(Workspace *workspace, Arena *out, const Folder *folder,
+                              const Setup *own, Str path, SearchingProjectList *projects) {
+    for (size_t i = 0; i < folder->setups.count; i++) {
+        Setup *setup = folder->setups.items[i];
+        if (setup == own || setup->folder != folder || setup->owner != setup ||
+            !setup->start.is_main || setup->start.framework != own->start.framework ||
+            setup->problems.count || file_sets_fit(setup->sets, path).kind != FIT_MATCH)
+            continue;
+        setup = overrides_apply(workspace, overrides_for(&workspace->scratch, folder, path), setup);
+        if (setup != own) array_push(out, projects, searching_project(workspace, setup));
     }
-    return NULL;
 }
 
 SearchingProjectList workspace_repeaters(Workspace *workspace, Arena *out, const Project *project,
                                          Str path) {
     SearchingProjectList projects = {0};
     mutex_lock(workspace->lock);
-    const Setup *first = setup_of(workspace, project);
-    const Folder *folder = first && first->start.is_main ? first->folder : NULL;
-    for (size_t i = 0; folder && i < folder->setups.count; i++) {
-        Setup *setup = folder->setups.items[i];
-        if (setup == first || setup->folder != folder || setup->owner != setup ||
-            !setup->start.is_main || setup->start.framework != project->framework ||
-            setup->problems.count || file_sets_fit(setup->sets, path).kind != FIT_MATCH)
-            continue;
-        setup = overrides_apply(workspace, overrides_for(&workspace->scratch, folder, path), setup);
-        if (setup != first) array_push(out, &projects, searching_project(workspace, setup));
-    }
+    const Setup *own = setup_of_project(workspace, project);
+    if (own && own->start.is_main)
+        add_main_projects(workspace, out, own->folder, own, path, &projects);
     workspace_unlock(workspace);
     return projects;
 }
@@ -175,19 +174,9 @@ SearchingProjectList workspace_outer_tests(Workspace *workspace, Arena *out, con
                                            Str path) {
     SearchingProjectList projects = {0};
     mutex_lock(workspace->lock);
-    const Setup *own = setup_of(workspace, project);
-    for (const Folder *folder = own ? own->folder->outer : NULL; folder; folder = folder->outer) {
-        for (size_t i = 0; i < folder->setups.count; i++) {
-            Setup *setup = folder->setups.items[i];
-            if (setup->folder != folder || setup->owner != setup || !setup->start.is_main ||
-                setup->start.framework != project->framework || setup->problems.count ||
-                file_sets_fit(setup->sets, path).kind != FIT_MATCH)
-                continue;
-            setup =
-                overrides_apply(workspace, overrides_for(&workspace->scratch, folder, path), setup);
-            array_push(out, &projects, searching_project(workspace, setup));
-        }
-    }
+    const Setup *own = setup_of_project(workspace, project);
+    for (const Folder *folder = own ? own->folder->outer : NULL; folder; folder = folder->outer)
+        add_main_projects(workspace, out, folder, own, path, &projects);
     workspace_unlock(workspace);
     return projects;
 }

@@ -7,7 +7,9 @@ static Progress progress_of(const Reader *reader) {
     Progress progress = {.starts = reader->starts->count,
                          .steps = reader->steps.count,
                          .other_runners = reader->other_runners,
-                         .other_tests = reader->other_tests.count};
+                         .other_tests = reader->other_tests.count,
+                         .later_tests = reader->later_tests,
+                         .compilers = reader->compilers};
     memcpy(progress.roles, reader->roles, sizeof(progress.roles));
     return progress;
 }
@@ -84,6 +86,16 @@ static void add_step(Reader *reader, const Start *context, Progress since, Str t
                    step_of(reader, context, text, extra));
 }
 
+// Notes a part of a script that comes after its last tests.
+static void leave_out(Reader *reader, Str text) {
+    if (reader_is_past_launches(reader))
+        array_push(&reader->workspace->arena, &reader->left_out, (Step){.line = text});
+}
+
+static bool has_launches_to_come(const Reader *reader) {
+    return !reader->hands_over && reader_launches(reader) < reader->launch_count;
+}
+
 // `hides_work` says that the line does work which even its bare form cannot leave out.
 static void attach(Reader *reader, Progress since, Script model, bool hides_work) {
     Script *script = arena_new(&reader->workspace->arena, Script);
@@ -92,7 +104,8 @@ static void attach(Reader *reader, Progress since, Script model, bool hides_work
     script->hides_steps = hides_work;
     script->place = since.starts;
     script->start_count = reader->starts->count - since.starts;
-    if (reader->roles[ROLE_WORK] > reader->work_before_last_start && !reader->has_loop)
+    if (reader->roles[ROLE_WORK] > reader->work_before_last_start && !reader->has_loop &&
+        !has_launches_to_come(reader))
         script->last_start = script->start_count;
     if (reader->skips_steps) script->step.line = script->bare_line;
     for (size_t i = since.starts; i < reader->starts->count; i++) {
@@ -109,6 +122,8 @@ static void attach(Reader *reader, Progress since, Script model, bool hides_work
         else
             start->script = script;
     }
+    if (script->last_start && array_last(reader->starts).script == script)
+        leave_out(reader, str_concat(&reader->workspace->arena, model.step.line, S(" …")));
 }
 
 // `before` is what the line has ahead of the segment, whose text the starts were read from.
@@ -127,9 +142,11 @@ static void note_wrappings(Reader *reader, Progress since, Str before, Segment s
 typedef struct {
     Script script;
     bool hides_work;
+    bool may_refuse; // a condition of its own can make it fail
+    StrList rest;    // the segments after its end that do more than check
 } Line;
 
-// The line ends with the last segment that starts a framework, if there is one.
+// The line ends with the last segment that runs tests, if there is one and no framework follows.
 static Line read_line(Reader *reader, Start context, Str rest, WordList extra) {
     Arena *arena = &reader->workspace->arena;
     Str nothing = platform_is_windows ? S("cd .") : S("true");
@@ -162,8 +179,13 @@ static Line read_line(Reader *reader, Start context, Str rest, WordList extra) {
         separator = rest.len ? (Str){end, (size_t)(rest.ptr - end)} : S("");
         if (!rest.len && str_is(segment.separator, "&")) strbuf_add(&full, S(" &"));
         has_steps |= is_step;
-        if (!starts || reader->guesses) continue;
-        line.hides_work |= has_met(reader, since, ROLE_WORK);
+        line.may_refuse |= is_step && !str_ends_with(text, S("exit 0"));
+        if (is_step) array_push(arena, &line.rest, text);
+        bool is_needed = line.script.bare_line.len &&
+                         (has_launches_to_come(reader) || reader->later_tests > since.later_tests);
+        if (!(starts || is_needed) || reader->guesses) continue;
+        line.rest.count = 0;
+        line.hides_work |= starts && has_met(reader, since, ROLE_WORK);
         line.script = (Script){.step.line = str_copy(arena, strbuf_str(&full)),
                                .bare_line = str_copy(arena, strbuf_str(&bare)),
                                .has_steps = has_steps};
@@ -178,16 +200,41 @@ static Line read_line(Reader *reader, Start context, Str rest, WordList extra) {
 static void run_in_shell(Reader *reader, Start context, Str rest, WordList extra) {
     Progress since = progress_of(reader);
     Line line = read_line(reader, context, rest, extra);
-    if (has_started(reader, since))
-        attach(reader, since, line.script, line.hides_work);
-    else
+    if (!has_started(reader, since)) {
+        add_step(reader, &context, since, line.script.step.line, (WordList){0});
+        return;
+    }
+    attach(reader, since, line.script, line.hides_work);
+    for (size_t i = 0; i < line.rest.count; i++) leave_out(reader, line.rest.items[i]);
+}
+
+void reader_run_test(Reader *reader, Start context, Str script, WordList extra) {
+    if (reader->depth >= DEPTH_LIMIT) return;
+    Reader before = *reader;
+    Progress since = progress_of(reader);
+    size_t launches = reader_launches(reader);
+    Line line = read_line(reader, context, script, extra);
+    if (reader_launches(reader) > launches ||
+        reader->roles[ROLE_WORK] - since.roles[ROLE_WORK] <= reader->compilers - since.compilers) {
+        before.commands = reader->commands;
+        *reader = before;
+        take_back(reader, since);
+        reader_run_script(reader, context, script, extra);
+        return;
+    }
+    reader->other_runners++;
+    reader->later_tests++;
+    if (!context.needs_shell)
         add_step(reader, &context, since, line.script.step.line, (WordList){0});
 }
 
 Script *reader_whole_line(Reader *reader, Start context, Str script) {
     Script *whole = arena_new(&reader->workspace->arena, Script);
-    *whole = read_line(reader, context, script, (WordList){0}).script;
+    Line line = read_line(reader, context, script, (WordList){0});
+    *whole = line.script;
     whole->bare_line = whole->step.line;
+    whole->only_decides = line.may_refuse && !reader->roles[ROLE_WORK] && !reader_launches(reader);
+    for (size_t i = 0; i < line.rest.count; i++) leave_out(reader, line.rest.items[i]);
     return whole;
 }
 
@@ -228,8 +275,15 @@ static bool run_compound(Reader *reader, Start *context, Str text, WordList extr
     Str rest = text;
     (void)reader_words(reader, context, &rest, (WordList){0});
     if (run_simple(reader, context, str_slice(text, 0, text.len - rest.len), (WordList){0}) &&
-        reader->starts->count == starts)
+        reader->starts->count == starts) {
+        // What follows `||` runs only after a failure, and these programs only pass on the output.
+        rest = str_trim(rest);
+        WordList next = reader_words(reader, context, &(Str){rest.ptr, rest.len}, (WordList){0});
+        if (!str_starts_with(rest, S("||")) &&
+            !name_list_find("tee cat tap-* faucet", words_at(next, 0), &(Str){0}))
+            leave_out(reader, rest);
         return true;
+    }
     take_back(reader, since);
     return false;
 }
@@ -274,10 +328,14 @@ void reader_run_script(Reader *reader, Start context, Str script, WordList extra
         Str rest = script;
         bool follows_step = reader->steps.count > list.steps;
         Segment segment = segment_next(&reader->workspace->scratch, &context.environment, &script);
-        if (!run_segment(reader, &context, segment, script.len ? (WordList){0} : extra)) {
-            run_in_shell(reader, context, rest, extra);
-            break;
-        }
+        Progress since = progress_of(reader);
+        bool is_followed =
+            run_segment(reader, &context, segment, script.len ? (WordList){0} : extra);
+        if (!is_followed) run_in_shell(reader, context, rest, extra);
+        reader->needs_whole_shell |= has_started(reader, since) &&
+                                     reader->later_tests > since.later_tests &&
+                                     reader->other_tests.count == since.other_tests;
+        if (!is_followed) break;
         if (str_is(segment.separator, "&&")) continue;
         // After a `;` the shell goes on whether the step before it failed or not. Only the shell
         // can follow a failure that skips other commands, or a step that ends the script.

@@ -46,3 +46,5 @@ Version launch_version(Workspace *workspace, const Start *start, Str *origin);
 // Adds the steps, the script and what keeps the setup's tests from running unnamed.
 void launch_add_scripts(Workspace *workspace, const Setup *setup, Launch *launch);
 const Project *setup_project(Workspace *workspace, Setup *setup);
+// launch.c: the other way round. NULL for the project of a script's own test.
+const Setup *setup_of_project(const Workspace *workspace, const Project *project);

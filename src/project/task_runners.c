@@ -3,13 +3,14 @@
 #include "base/embedded.h"
 #include "base/path.h"
 #include "base/shell.h"
+#include "project/member_scripts.h"
 #include "project/package.h"
 #include "project/roles.h"
 
 typedef struct {
     Workspace *workspace;
     const Folder *package;
-    const Folder *root;
+    Folder *root;
     Str task;
     StepList steps;
 } Tasks;
@@ -47,8 +48,8 @@ static void add_turbo_needs(Tasks *tasks, const Json *needs, Str name) {
         bool is_upstream = str_starts_with(need, S("^"));
         need = str_skip(need, is_upstream);
         Str task = str_skip(need, str_find_last(need, '#') + 1);
-        if (!is_plain(need) || script_name_only_checks(task) || script_name_runs_tests(task) ||
-            str_eq(task, tasks->task))
+        if (!is_plain(need) || task_only_checks(tasks->workspace, tasks->root, task) ||
+            script_name_runs_tests(task) || str_eq(task, tasks->task))
             continue;
         Str filter = task.len < need.len ? S("")
                                          : str_format(scratch, " \"--filter=%.*s%s\"",
@@ -71,6 +72,19 @@ static void add_turbo_steps(Tasks *tasks) {
                    str_is(json_string(&own->items[0]), "$TURBO_EXTENDS$");
     if (!own || extends) add_turbo_needs(tasks, inherited, name);
     add_turbo_needs(tasks, own, name);
+}
+
+// The targets that are named like checks, and that only check.
+static Str nx_checks(const Tasks *tasks, const Json *needs) {
+    Arena *arena = &tasks->workspace->arena;
+    StrList names = {0};
+    for (size_t i = 0; needs->kind == JSON_ARRAY && i < needs->count; i++) {
+        const Json *need = &needs->items[i];
+        Str name = json_string(need->kind == JSON_OBJECT ? json_get(need, "target") : need);
+        name = str_skip(name, str_starts_with(name, S("^")));
+        if (task_only_checks(tasks->workspace, tasks->root, name)) array_push(arena, &names, name);
+    }
+    return str_join(arena, names, S(" "));
 }
 
 static void add_nx_step(Tasks *tasks) {
@@ -98,6 +112,9 @@ static void add_nx_step(Tasks *tasks) {
     array_push(arena, &step->env,
                (Variable){.name = S("NX_TASKS_BEFORE"),
                           .value = embedded_text("reporters/nx/before.cjs")});
+    Str checks = nx_checks(tasks, needs);
+    if (checks.len)
+        array_push(arena, &step->env, (Variable){.name = S("NX_CHECKS"), .value = checks});
     // A daemon would be ended with the run.
     array_push(arena, &step->env, (Variable){.name = S("NX_DAEMON"), .value = S("false")});
 }

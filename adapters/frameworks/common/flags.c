@@ -37,12 +37,7 @@ StrList flags_with_plain_update(Arena *out, const Runner *runner, const RunnerRe
 
 void flags_pass_list(Arena *out, Command *command, Str variable, StrList list) {
     StrBuf json = {.arena = out};
-    strbuf_add(&json, S("["));
-    for (size_t i = 0; i < list.count; i++) {
-        if (i > 0) strbuf_add(&json, S(","));
-        json_add_string(&json, list.items[i]);
-    }
-    strbuf_add(&json, S("]"));
+    json_write_strings(&(JsonWriter){.out = &json}, NULL, list);
     array_push(out, &command->env,
                (Variable){.name = variable, .value = list.count ? strbuf_str(&json) : (Str){0}});
 }

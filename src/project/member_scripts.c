@@ -1,0 +1,66 @@
+#include "project/member_scripts.h"
+
+#include "base/path.h"
+#include "project/fixtures.h"
+#include "project/script_reader.h"
+
+static bool is_named_like_check(Str name) {
+    while (name.len) {
+        if (name_list_find("lint lint-* eslint typecheck type-check check-types",
+                           str_cut(&name, ':'), &(Str){0}))
+            return true;
+    }
+    return false;
+}
+
+bool package_script_does_work(Workspace *workspace, Folder *package, Str name) {
+    if (!package->manifest || strlist_contains(package->scripts_being_judged, name)) return false;
+    array_push(&workspace->arena, &package->scripts_being_judged, name);
+    StartList starts = {0};
+    Reader reader = {workspace, .starts = &starts};
+    reader_run_named(&reader, start_new(workspace, NULL, package->path), name, (WordList){0}, true);
+    package->scripts_being_judged.count--;
+    return starts.count > 0 || reader.roles[ROLE_WORK] > 0;
+}
+
+// `**` stands for one or two levels here, which is as deep as workspaces go in practice.
+static StrList member_manifests(Workspace *workspace, const Folder *root, StrList globs) {
+    Arena *scratch = &workspace->scratch;
+    Start lister = start_new(workspace, NULL, root->path);
+    for (size_t i = 0; i < globs.count; i++) {
+        Str glob = globs.items[i];
+        if (!glob.len || str_starts_with(glob, S("!"))) continue;
+        array_push(scratch, &lister.arguments, str_concat(scratch, glob, S("/package.json")));
+        if (str_ends_with(glob, S("**")))
+            array_push(scratch, &lister.arguments, str_concat(scratch, glob, S("/*/package.json")));
+    }
+    lister.expanded = lister.arguments;
+    return start_shell_arguments(workspace, scratch, &lister);
+}
+
+static bool a_member_does_work(Workspace *workspace, const Folder *root, StrList globs, Str task) {
+    StrList manifests = member_manifests(workspace, root, globs);
+    for (size_t i = 0; i < manifests.count; i++) {
+        Str path = path_resolve(&workspace->scratch, root->path, manifests.items[i]);
+        if (workspace->host->kind_of(workspace->host, path) == FILE_REGULAR &&
+            package_script_does_work(workspace, folder_get(workspace, path_parent(path)), task))
+            return true;
+    }
+    return false;
+}
+
+bool task_only_checks(Workspace *workspace, Folder *folder, Str task) {
+    if (!is_named_like_check(task)) return false;
+    for (Folder *root = folder; root; root = root->outer) {
+        if (strlist_contains(root->working_tasks, task)) return false;
+        if (strlist_contains(root->judged_tasks, task)) break;
+        StrList globs = root->manifest ? folder_member_globs(workspace, root) : (StrList){0};
+        if (!globs.count) continue;
+        task = str_copy(&workspace->arena, task);
+        array_push(&workspace->arena, &root->judged_tasks, task);
+        if (!a_member_does_work(workspace, root, globs, task)) break;
+        array_push(&workspace->arena, &root->working_tasks, task);
+        return false;
+    }
+    return true;
+}

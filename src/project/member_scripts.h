@@ -1,0 +1,10 @@
+// Judges a task that a package manager or a task runner starts in other packages.
+#pragma once
+
+#include "project/start.h"
+
+// Whether the task is named like a check, and its script only checks in each package of the
+// workspace around `folder`. The caller holds the workspace's lock.
+bool task_only_checks(Workspace *workspace, Folder *folder, Str task);
+// Whether the script of this name in the folder's package.json does more than check.
+bool package_script_does_work(Workspace *workspace, Folder *package, Str name);
