@@ -6,23 +6,17 @@
 #include "cli/targets.h"
 #include "cli/tree_view.h"
 #include "discover/packing.h"
+#include "engine/related.h"
 #include "os/temporary.h"
 
 enum { FLUSH_SIZE = 64 << 10 };
-
-static bool is_picked(const FileSelection *selection, const TestNode *node) {
-    for (size_t i = 0; i < selection->branches.count; i++) {
-        if (selection->branches.items[i].node == node) return true;
-    }
-    return false;
-}
 
 // The picked nodes, inside copies of the suites around them.
 static TestList picked_part(Arena *out, const FileSelection *selection, TestList tests) {
     TestList part = {0};
     for (size_t i = 0; i < tests.count; i++) {
         TestNode *node = tests.items[i];
-        if (is_picked(selection, node)) {
+        if (map_get(&selection->picked, node->id)) {
             array_push(out, &part, node);
             continue;
         }
@@ -33,6 +27,14 @@ static TestList picked_part(Arena *out, const FileSelection *selection, TestList
         copy->children = children;
         array_push(out, &part, copy);
     }
+    return part;
+}
+
+static const TestFile *picked_tree(Arena *out, const FileSelection *selection) {
+    const TestFile *file = test_file_shown(selection->file);
+    if (selection->branches.count == 0) return file;
+    TestFile *part = arena_copy(out, *file);
+    part->tests = picked_part(out, selection, file->tests);
     return part;
 }
 
@@ -55,13 +57,8 @@ static const TestFile *narrow(Search *search, const TestFile *file) {
     SelectionResult result = selection_new(
         arena, (SelectionRequest){.root = search->root, .files = {&file, 1, 1}, .picks = picks});
     array_append(arena, &search->errors, result.errors);
-    if (result.selection.files.count == 0) return NULL;
-    const FileSelection *selection = result.selection.files.items[0];
-    if (selection->branches.count == 0) return file;
-    TestFile *part = arena_new(arena, TestFile);
-    *part = *file;
-    part->tests = picked_part(arena, selection, file->tests);
-    return part;
+    FileSelectionList files = result.selection.files;
+    return files.count > 0 ? picked_tree(arena, files.items[0]) : NULL;
 }
 
 static TestFileList picked_files(Search *search) {
@@ -77,6 +74,24 @@ static TestFileList picked_files(Search *search) {
             file = narrow(search, unpack_tree(search->arena, file));
         if (file) array_push(search->arena, &files, file);
     }
+    return files;
+}
+
+static TestFileList related_files(Search *search, const RunRequest *request) {
+    Arena *arena = search->arena;
+    TestFileList files = {0};
+    if (search->errors.count > 0) return files;
+    SelectionResult selected = selection_new(
+        arena, (SelectionRequest){search->root, search->files, .picks = search->picks});
+    RelatedTests related = related_narrow(search, request, &selected.selection);
+    array_append(arena, &search->errors, selected.errors);
+    ErrorList problems = related_check(arena, search->host, request, related.effect.impact.unknown);
+    array_append(arena, &search->errors, problems);
+    if (search->errors.count > 0) return files;
+    for (size_t i = 0; i < selected.selection.files.count; i++)
+        array_push(arena, &files, picked_tree(arena, selected.selection.files.items[i]));
+    array_append(arena, &search->notes, related.notes);
+    if (files.count == 0) array_push(arena, &search->notes, (Error){.message = related.nothing});
     return files;
 }
 
@@ -97,9 +112,12 @@ static void print_trees(Cli *cli, TestFileList files) {
 static ExitCode list(Cli *cli, const Options *options) {
     if (options_have(options, FLAG_VERIFY)) return command_verify(cli, options);
     Search search = search_open(cli, options);
-    index_leave_packed(search.index);
+    RunRequest request = request_from_options(cli, options);
+    if (request.related.count == 0) index_leave_packed(search.index);
     search_scan(&search);
-    (options_have(options, FLAG_JSON) ? json_print_files : print_trees)(cli, picked_files(&search));
+    TestFileList files = options_have(options, FLAG_RELATED) ? related_files(&search, &request)
+                                                             : picked_files(&search);
+    (options_have(options, FLAG_JSON) ? json_print_files : print_trees)(cli, files);
     for (size_t i = 0; i < search.notes.count; i++) cli_print_note(cli, search.notes.items[i]);
     cli_print_errors(cli, search.errors);
     search_close(&search);
@@ -121,13 +139,20 @@ static ExitCode collect_and_list(Cli *cli, Options options) {
         cli->system = system;
         options.flags &= ~(unsigned)FLAG_NO_CACHE;
     }
-    ExitCode collected = collect_into_cache(cli, &options);
+    Options unrelated = options;
+    unrelated.related_paths.count = 0;
+    ExitCode collected = collect_into_cache(cli, &unrelated);
     ExitCode listed = collected == EXIT_INTERRUPTED ? collected : list(cli, &options);
     temporary_folder_remove(folder);
     return collected == EXIT_OK ? listed : collected;
 }
 
 ExitCode command_list(Cli *cli, const Options *options) {
+    if (options_have(options, FLAG_VERIFY) && options_have(options, FLAG_RELATED)) {
+        cli_print_error(cli, (Error){ERROR_USAGE, .message = S("--verify compares whole projects, "
+                                                               "so it takes no --related")});
+        return EXIT_CANNOT_RUN;
+    }
     return options_have(options, FLAG_COLLECT) ? collect_and_list(cli, *options)
                                                : list(cli, options);
 }

@@ -7,7 +7,8 @@
 #include "run/interceptor.h"
 
 static const CliCommand COMMANDS[] = {
-    {"list", FLAG_JSON | FLAG_NO_CACHE | FLAG_COLLECT | FLAG_VERIFY, command_list, help_list},
+    {"list", FLAG_JSON | FLAG_NO_CACHE | FLAG_COLLECT | FLAG_VERIFY | FLAG_RELATED, command_list,
+     help_list},
     {"run",
      FLAG_JSON | FLAG_RELATED | FLAG_CHANGED | FLAG_ID | FLAG_EXCLUDE | FLAG_NO_PREPARE |
          FLAG_NAME_PATTERN | FLAG_FAILED | FLAG_UPDATE_SNAPSHOTS | FLAG_JOBS | FLAG_DRY_RUN |

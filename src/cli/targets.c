@@ -106,6 +106,20 @@ static Scope scope_from_options(const Cli *cli, const Options *options, RunReque
     return scope;
 }
 
+// A path without a line need not exist, because deleting a file affects tests too.
+static PickResult resolve_related(const Cli *cli, Str typed) {
+    Arena *arena = cli->arena;
+    PickResult resolved = target_resolve(arena, cli->host, cli->cwd, typed);
+    size_t colon = str_find_last(typed, ':');
+    bool has_line =
+        colon != STR_NOT_FOUND && str_to_count(str_skip(typed, colon + 1), LAST_LINE) >= 0;
+    if (resolved.error.code == ERROR_ABSENT && !has_line)
+        resolved = (PickResult){.pick.path = path_resolve(arena, cli->cwd, typed)};
+    resolved.pick.label = str_concat(arena, S("--related "), typed);
+    resolved.error.message = str_concat(arena, S("--related "), resolved.error.message);
+    return resolved;
+}
+
 RunRequest request_from_options(Cli *cli, const Options *options) {
     Arena *arena = cli->arena;
     RunRequest request = {
@@ -122,13 +136,9 @@ RunRequest request_from_options(Cli *cli, const Options *options) {
                     .extra_args = options->framework_args},
         .only_plans = options_have(options, FLAG_DRY_RUN)};
     array_push(arena, &request.scopes, scope_from_options(cli, options, &request));
-    for (size_t i = 0; i < options->related_paths.count; i++) {
-        Str typed = options->related_paths.items[i];
-        Str real = real_path_of(arena, cli->host, cli->cwd, typed);
-        array_push(arena, &request.related,
-                   (Pick){.path = real.len ? real : path_resolve(arena, cli->cwd, typed),
-                          .label = str_concat(arena, S("--related "), typed)});
-    }
+    for (size_t i = 0; i < options->related_paths.count; i++)
+        add_pick(arena, &request, &request.related,
+                 resolve_related(cli, options->related_paths.items[i]));
     for (size_t i = 0; i < options->timings_paths.count; i++)
         array_push(arena, &request.timings_paths,
                    path_resolve(arena, cli->cwd, options->timings_paths.items[i]));

@@ -33,9 +33,6 @@ void encode_trace(StrBuf *out, const Trace *trace) {
     pack_number(out, trace->test_version);
     encode_sources(out, trace->sources);
     encode_sources(out, trace->helpers);
-    pack_number(out, (uint64_t)trace->started_at);
-    pack_number(out, trace->has_passed);
-    pack_number(out, trace->has_unseen_loads);
 }
 
 Trace decode_trace(Arena *out, Unpacker *in) {
@@ -43,9 +40,6 @@ Trace decode_trace(Arena *out, Unpacker *in) {
     trace.test_version = unpack_number(in);
     trace.sources = decode_sources(out, in);
     trace.helpers = decode_sources(out, in);
-    trace.started_at = (int64_t)unpack_number(in);
-    trace.has_passed = unpack_number(in) != 0;
-    trace.has_unseen_loads = unpack_number(in) != 0;
     return trace;
 }
 

@@ -10,6 +10,13 @@ TextVersion text_version(Str text) {
     return version == VERSION_UNKNOWN ? 1 : version;
 }
 
+bool text_hides_code(Str text) {
+    static const char *const comments[] = {
+        "istanbul ignore",  "c8 ignore",       "v8 ignore", "coverage ignore",
+        "coverage disable", "coverage-ignore", NULL};
+    return str_contains_any(text, comments);
+}
+
 CoverageTotals file_coverage_totals(const FileCoverage *file) {
     CoverageTotals totals = {0};
     for (PointKind kind = 0; kind < POINT_KIND_COUNT; kind++) {

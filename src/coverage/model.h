@@ -22,6 +22,8 @@ typedef uint64_t TextVersion;
 enum { VERSION_UNKNOWN = 0 };
 
 TextVersion text_version(Str text);
+// Whether a comment may keep some of the text's code from being measured.
+bool text_hides_code(Str text);
 
 typedef struct {
     Str path; // real and absolute

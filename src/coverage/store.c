@@ -1,6 +1,7 @@
-// A store has three folders. `traces` and `counts` hold a file for each test file, named by a hash
-// of its path; `texts` holds one for each version. Each file is replaced as a whole and makes sense
-// alone: counts repeat their trace. So processes need no lock, and the last writer wins.
+// A store has four folders. `traces`, `counts` and `calls` hold a file for each test file, named by
+// a hash of its path; `texts` holds one for each version. Each file is replaced as a whole and
+// makes sense alone: counts and calls repeat their trace. So processes need no lock, and the last
+// writer wins.
 #include "coverage/store.h"
 
 #include "base/path.h"
@@ -11,7 +12,7 @@
 
 #include <inttypes.h>
 
-enum { FORMAT_VERSION = 4, NAME_LENGTH = 16, LARGEST_ENTRY = 64 << 20 };
+enum { FORMAT_VERSION = 5, NAME_LENGTH = 16, LARGEST_ENTRY = 64 << 20 };
 
 // Texts are saved while a run is going, and its traces only at the end.
 static const int64_t GRACE = 7200 * (int64_t)1000000000;
@@ -65,6 +66,14 @@ bool coverage_store_trace(Arena *out, const CoverageStore *store, Str test_path,
            str_eq(trace->test_path, test_path);
 }
 
+bool coverage_store_calls(Arena *out, const CoverageStore *store, Str test_path,
+                          StoredCalls *stored) {
+    Unpacker in = read_entry(out, store, "calls", name_of(out, str_hash(test_path)));
+    stored->trace = decode_trace(out, &in);
+    stored->calls = calls_unpack(out, &in);
+    return !in.has_failed && str_eq(stored->trace.test_path, test_path);
+}
+
 Str coverage_store_text(Arena *out, const CoverageStore *store, TextVersion version) {
     Str path = path_of(out, store, "texts", name_of(out, version));
     FileResult file = store->host->read_file(store->host, out, path);
@@ -85,7 +94,9 @@ StrList coverage_store_names(Arena *out, const CoverageStore *store) {
 
 int64_t coverage_store_revision(const CoverageStore *store) {
     ScopedArena scratch = {0};
-    return file_facts(path_of(&scratch, store, "counts", S(""))).changed_at;
+    int64_t counts = file_facts(path_of(&scratch, store, "counts", S(""))).changed_at;
+    int64_t calls = file_facts(path_of(&scratch, store, "calls", S(""))).changed_at;
+    return counts > calls ? counts : calls;
 }
 
 // An entry that cannot be replaced is removed, or it would be taken for the latest run's.
@@ -106,6 +117,20 @@ void coverage_store_save(const CoverageStore *store, const Trace *trace, uint64_
     pack_number(&bytes, (uint64_t)files_now());
     strbuf_add(&bytes, counts);
     write_entry(&scratch, path_of(&scratch, store, "counts", name), strbuf_str(&bytes));
+}
+
+void coverage_store_save_calls(const CoverageStore *store, const Trace *trace, const CallLog *log) {
+    if (store->folder.len == 0) return;
+    ScopedArena scratch = {0};
+    Str path = path_of(&scratch, store, "calls", name_of(&scratch, str_hash(trace->test_path)));
+    if (!log) {
+        file_remove(path);
+        return;
+    }
+    StrBuf bytes = {.arena = &scratch};
+    encode_trace(&bytes, trace);
+    call_log_pack(&bytes, log);
+    write_entry(&scratch, path, strbuf_str(&bytes));
 }
 
 void coverage_store_save_text(const CoverageStore *store, Str text) {
@@ -148,6 +173,7 @@ void coverage_store_sweep(const CoverageStore *store, int64_t now) {
         Trace trace;
         if (!read_trace(&scratch, store, names.items[i], &trace) ||
             !file_facts(trace.test_path).exists) {
+            file_remove(path_of(&scratch, store, "calls", names.items[i]));
             file_remove(path_of(&scratch, store, "counts", names.items[i]));
             file_remove(path_of(&scratch, store, "traces", names.items[i]));
             continue;
@@ -159,5 +185,6 @@ void coverage_store_sweep(const CoverageStore *store, int64_t now) {
     drop_unneeded(&arena, store, "texts", &needed, now);
     drop_unneeded(&arena, store, "traces", NULL, now);
     drop_unneeded(&arena, store, "counts", NULL, now);
+    drop_unneeded(&arena, store, "calls", NULL, now);
     cache_trim_if_due(store->host, path_parent(path_parent(store->folder)));
 }

@@ -2,7 +2,7 @@
 // and threads may use one store. What is damaged, or of another format, reads as absent.
 #pragma once
 
-#include "coverage/model.h"
+#include "coverage/calls.h"
 #include "os/system.h"
 
 typedef struct {
@@ -28,14 +28,20 @@ typedef struct {
     Str test_path;
     TextVersion test_version; // may be VERSION_UNKNOWN
     TracedSourceList sources; // sorted by path, one for each
-    int64_t started_at;       // of the run, as files_now gives it
-    bool has_passed;
-    bool has_unseen_loads;    // of sources that no import leads to
     TracedSourceList helpers; // what else it needs, configs too; all count as having run functions
 } Trace;
 
 // Reads one small file. False when the test file has no contribution.
 bool coverage_store_trace(Arena *out, const CoverageStore *store, Str test_path, Trace *trace);
+
+typedef struct {
+    Trace trace; // the versions that the calls are true of
+    PackedCalls calls;
+} StoredCalls;
+
+// False when no run has told the file's tests apart.
+bool coverage_store_calls(Arena *out, const CoverageStore *store, Str test_path,
+                          StoredCalls *stored);
 // The text of a source or test file as it was measured; `ptr` is NULL when it is not kept.
 Str coverage_store_text(Arena *out, const CoverageStore *store, TextVersion version);
 // Forgets everything about the workspace.
@@ -50,12 +56,14 @@ typedef struct {
 // `counts` is empty when there is nothing of that name, or it is damaged.
 Contribution coverage_store_read(Arena *out, const CoverageStore *store, Str name);
 StrList coverage_store_names(Arena *out, const CoverageStore *store);
-// Differs after a contribution was saved or removed, by whatever process.
+// Differs after a contribution or calls were saved or removed, by whatever process.
 int64_t coverage_store_revision(const CoverageStore *store);
 
 // Replaces the contribution of the trace's test file. With an empty trace, it replaces the sources
 // that `tool` lists although no test loaded them.
 void coverage_store_save(const CoverageStore *store, const Trace *trace, uint64_t tool, Str counts);
+// Replaces the calls of the trace's test file. A NULL `log` removes them.
+void coverage_store_save_calls(const CoverageStore *store, const Trace *trace, const CallLog *log);
 void coverage_store_save_text(const CoverageStore *store, Str text);
 // Drops the contributions of deleted test files and texts that nothing needs, and keeps the cache
 // within its limit.

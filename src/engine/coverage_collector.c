@@ -1,11 +1,11 @@
 #include "engine/coverage_collector.h"
 
-#include "coverage/recording.h"
+#include "coverage/run_reports.h"
+#include "engine/call_collector.h"
 #include "impact/impact.h"
 #include "os/temporary.h"
 #include "os/writing.h"
 #include "project/workspace.h"
-#include "run/names.h"
 
 #include <stdlib.h>
 
@@ -16,12 +16,12 @@ struct Waiting {
 };
 
 typedef struct {
-    const Project *project;
+    const TestFile *file;
     StrList passes; // the framework's own projects that gave results
     size_t report_count;
 } PlannedFile;
 
-// One worker at a time has the recording: it takes the reports that have piled up, and at last
+// One worker at a time has `reports`: it takes the reports that have piled up, and at last
 // the end of the run.
 struct CoverageCollector {
     Work work;
@@ -30,10 +30,10 @@ struct CoverageCollector {
     WorkPool *pool;
     const Selection *selection;
     Workspace *workspace; // NULL when nothing is kept
-    Recording *recording;
+    RunReports *reports;
     Map partial; // test files that did not run in full
-    Map failed;  // test files with a failure
-    Map files;   // PlannedFile, by path
+    CallCollector calls;
+    Map files; // PlannedFile, by path
     TemporaryFolder folder;
     size_t kept_count;
     Waiting *waiting;
@@ -52,14 +52,14 @@ static void mark_partial(CoverageCollector *collector, Str path) {
                 collector);
 }
 
-static void take_needs(void *recording, Str test_path, StrList paths) {
-    recording_add_needs(recording, test_path, paths);
+static void take_needs(void *reports, Str test_path, StrList paths) {
+    run_reports_add_needs(reports, test_path, paths);
 }
 
 // No report names the helpers and configs that coverage leaves out, so the import graph is asked.
-static void record_needs(CoverageCollector *collector) {
+static void add_needs(CoverageCollector *collector) {
     Arena scratch = {0};
-    ImpactQuery query = {collector->host, collector->workspace, .context = collector->recording};
+    ImpactQuery query = {collector->host, collector->workspace, .context = collector->reports};
     for (size_t i = 0; i < collector->selection->files.count; i++) {
         const TestFile *file = collector->selection->files.items[i]->file;
         const PlannedFile *planned = map_get(&collector->files, file->path);
@@ -73,14 +73,14 @@ static void record_needs(CoverageCollector *collector) {
 static void work_off(Work *work) {
     CoverageCollector *collector = (CoverageCollector *)work;
     for (const Waiting *next = collector->taken; next; next = next->next) {
-        recording_add(collector->recording, &next->report);
+        run_reports_add(collector->reports, &next->report);
         file_remove(next->report.file);
     }
     if (!collector->is_ending) return;
-    record_needs(collector);
-    recording_save(collector->recording, &collector->partial, &collector->failed);
-    collector->result.coverage = recording_sum(collector->recording);
-    collector->result.problems = recording_problems(collector->recording);
+    add_needs(collector);
+    run_reports_save(collector->reports, &collector->partial, &collector->calls.logs);
+    collector->result.coverage = run_reports_sum(collector->reports);
+    collector->result.problems = run_reports_problems(collector->reports);
 }
 
 static void proceed(CoverageCollector *collector) {
@@ -102,7 +102,7 @@ static void on_worked(Work *work) {
     }
     collector->done(collector->context, &collector->result);
     temporary_folder_remove(collector->folder);
-    recording_delete(collector->recording);
+    run_reports_delete(collector->reports);
     arena_free(&collector->arena);
     free(collector);
 }
@@ -115,8 +115,9 @@ CoverageCollector *coverage_collector_new(const CoverageStore *store, Workspace 
                                      .pool = pool,
                                      .selection = plan->selection,
                                      .workspace = store->folder.len > 0 ? workspace : NULL,
-                                     .recording = recording_new(store),
+                                     .reports = run_reports_new(store),
                                      .waiting_end = &collector->waiting};
+    collector->calls = (CallCollector){&collector->arena, .host = store->host};
     collector->folder = temporary_folder_make(&collector->arena);
     for (size_t i = 0; i < plan->selection->files.count; i++)
         coverage_collector_add_file(collector, plan->selection->files.items[i]);
@@ -126,7 +127,7 @@ CoverageCollector *coverage_collector_new(const CoverageStore *store, Workspace 
 void coverage_collector_add_file(CoverageCollector *collector, const FileSelection *file) {
     if (map_get(&collector->files, file->file->path)) return;
     PlannedFile *planned = arena_new(&collector->arena, PlannedFile);
-    planned->project = file->file->project;
+    planned->file = file->file;
     map_put(&collector->arena, &collector->files, file->file->path, planned);
     if (file->branches.count > 0 || collector->selection->name_regex)
         mark_partial(collector, file->file->path);
@@ -137,7 +138,7 @@ static ToolId tool_of(const CoverageCollector *collector, const Event *event) {
     const PlannedFile *file =
         map_get(&collector->files, summed.count > 0 ? summed.items[0] : event->path);
     if (!file) return 0;
-    const Project *project = file->project;
+    const Project *project = file->file->project;
     return hash_combine(str_hash(str_from(project->framework->name)),
                         str_hash(project->launch.cwd));
 }
@@ -154,6 +155,7 @@ static Str keep_file(CoverageCollector *collector, Str file) {
 static void note_progress(CoverageCollector *collector, const Event *event) {
     PlannedFile *file = map_get(&collector->files, event->path);
     if (!file) return;
+    if (event->kind == EVENT_CALLS) call_collector_add(&collector->calls, file->file, event);
     file->report_count += event->kind == EVENT_COVERAGE;
     if (event->kind != EVENT_RESULT) return;
     if (event->status == STATUS_CANCELLED) mark_partial(collector, event->path);
@@ -171,11 +173,6 @@ static void note_missing_reports(CoverageCollector *collector) {
 }
 
 void coverage_collector_event(CoverageCollector *collector, const Event *event) {
-    bool is_failure = event->kind == EVENT_ERROR ||
-                      (event->kind == EVENT_RESULT && status_is_failure(event->status));
-    if (is_failure && !map_get(&collector->failed, event->path))
-        map_put(&collector->arena, &collector->failed, str_copy(&collector->arena, event->path),
-                collector);
     note_progress(collector, event);
     if (event->kind == EVENT_END) note_missing_reports(collector);
     if (event->kind != EVENT_COVERAGE) return;

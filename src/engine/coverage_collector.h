@@ -18,9 +18,9 @@ typedef struct {
 // must stay open, until the collector has finished.
 CoverageCollector *coverage_collector_new(const CoverageStore *store, Workspace *workspace,
                                           const Plan *plan, WorkPool *pool);
-// Takes every event of the run.
 // For a file that a framework has found since the plan was made.
 void coverage_collector_add_file(CoverageCollector *collector, const FileSelection *file);
+// Takes every event of the run.
 void coverage_collector_event(CoverageCollector *collector, const Event *event);
 // Call it once, at or after EVENT_END, of a cancelled run too. `done` is called from the loop when
 // the store is up to date. The collector then frees itself,

@@ -2,6 +2,7 @@
 
 #include "base/glob.h"
 #include "base/path.h"
+#include "engine/related.h"
 #include "engine/watch_picks.h"
 #include "project/searchers.h"
 
@@ -123,14 +124,14 @@ static void take_errors(Planner *planner, const Scope *scope, const ScopePlan *p
 }
 
 static void keep_affected(Planner *planner, ScopePlan *plan) {
-    plan->effect = changes_decide(&plan->search, planner->request);
-    selection_keep_files(&plan->selection, &plan->effect.affected);
+    RelatedTests related = related_narrow(&plan->search, planner->request, &plan->selection);
+    plan->effect = related.effect;
+    array_append(planner->out, &planner->plan.notes, related.notes);
     if (plan->effect.change_count == 0) plan->found = NULL;
     if (plan->effect.error.code)
         array_push(planner->out, &planner->plan.errors, plan->effect.error);
     else
-        planner->nothing_left =
-            changes_explain_nothing(planner->out, planner->request, &plan->effect);
+        planner->nothing_left = related.nothing;
 }
 
 // All the predicted files that the targets name are split, because what narrows them can differ
@@ -211,18 +212,17 @@ static void plan_scope(Planner *planner, const Scope *scope) {
 
 static void check_related(Planner *planner) {
     RunPlan *plan = &planner->plan;
+    StrList unknown = {0};
     for (size_t i = 0; i < planner->request->related.count; i++) {
-        Pick related = planner->request->related.items[i];
+        Str path = planner->request->related.items[i].path;
         bool is_unknown = plan->scopes.count > 0;
         for (size_t j = 0; j < plan->scopes.count; j++)
-            is_unknown &=
-                strlist_contains(plan->scopes.items[j]->effect.impact.unknown, related.path);
-        if (!is_unknown) continue;
-        Str message =
-            str_format(planner->out, "%.*s: no such file or folder, and no test refers to it",
-                       STR_ARG(related.label));
-        array_push(planner->out, &plan->errors, (Error){.code = ERROR_USAGE, .message = message});
+            is_unknown &= strlist_contains(plan->scopes.items[j]->effect.impact.unknown, path);
+        if (is_unknown) array_push(planner->out, &unknown, path);
     }
+    ErrorList errors =
+        related_check(planner->out, planner->system->host, planner->request, unknown);
+    array_append(planner->out, &plan->errors, errors);
 }
 
 static void read_timings(Planner *planner) {

@@ -32,7 +32,7 @@ typedef struct {
     bool failed_only;
     bool changed_only; // with `related`, a file that either affects is picked
     Str changed_since; // a commit; empty for HEAD
-    PickList related;
+    PickList related;  // one with a line stands for the tests that reached that line's function
     Shard shard;
     StrList timings_paths; // for balancing the shards
 

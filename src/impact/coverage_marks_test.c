@@ -2,7 +2,7 @@
 #include "base/check_testing.h"
 #include "base/path.h"
 #include "coverage/marks.h"
-#include "coverage/recording.h"
+#include "coverage/run_reports.h"
 #include "coverage/state.h"
 #include "impact/bodies.h"
 #include "os/cache.h"
@@ -52,23 +52,23 @@ static int end(void **state) {
 
 #define STORE_TEST(name) FIXTURE_TEST(name, start, end)
 
-static void add_report(Fixture *fixture, Recording *recording, const char *test, const char *lcov) {
+static void add_report(Fixture *fixture, RunReports *reports, const char *test, const char *lcov) {
     ReportFile report = {.read = lcov_read,
                          .file = put(fixture, "report", lcov),
                          .base = fixture->folder.path,
                          .test_path = test ? path_in(fixture, test) : S("")};
-    recording_add(recording, &report);
+    run_reports_add(reports, &report);
 }
 
-static void save(Recording *recording) {
-    recording_save(recording, &(Map){0}, &(Map){0});
-    recording_delete(recording);
+static void save(RunReports *reports) {
+    run_reports_save(reports, &(Map){0}, &(Map){0});
+    run_reports_delete(reports);
 }
 
 static void run(Fixture *fixture, const char *test, const char *lcov) {
-    Recording *recording = recording_new(&fixture->store);
-    add_report(fixture, recording, test, lcov);
-    save(recording);
+    RunReports *reports = run_reports_new(&fixture->store);
+    add_report(fixture, reports, test, lcov);
+    save(reports);
 }
 
 static const char *both(Fixture *fixture, const char *first, const char *second) {
@@ -103,10 +103,10 @@ STORE_TEST(contributions_add_up_and_are_replaced) {
 
 STORE_TEST(projects_of_one_test_file_share_its_contribution) {
     Fixture *fixture = *state;
-    Recording *recording = recording_new(&fixture->store);
-    add_report(fixture, recording, "a.test.js", RAN_F);
-    add_report(fixture, recording, "a.test.js", LOADED);
-    save(recording);
+    RunReports *reports = run_reports_new(&fixture->store);
+    add_report(fixture, reports, "a.test.js", RAN_F);
+    add_report(fixture, reports, "a.test.js", LOADED);
+    save(reports);
     Trace trace;
     assert_true(
         coverage_store_trace(*state, &fixture->store, path_in(fixture, "a.test.js"), &trace));
@@ -148,13 +148,13 @@ STORE_TEST(a_test_that_only_loaded_a_source_depends_on_its_top_level) {
 
 STORE_TEST(a_source_edited_during_the_run_is_of_no_version) {
     Fixture *fixture = *state;
-    Recording *recording = recording_new(&fixture->store);
+    RunReports *reports = run_reports_new(&fixture->store);
     int64_t started_at = files_now();
     // File times lag behind the clock by a tick.
     while (file_facts(put(fixture, "lib.js", "1\n2\n3\n4\n")).changed_at < started_at) continue;
-    add_report(fixture, recording, "a.test.js", both(fixture, LOADED, OTHER));
-    assert_int_equal(recording_problems(recording).count, 1);
-    save(recording);
+    add_report(fixture, reports, "a.test.js", both(fixture, LOADED, OTHER));
+    assert_int_equal(run_reports_problems(reports).count, 1);
+    save(reports);
     Trace trace;
     assert_true(
         coverage_store_trace(*state, &fixture->store, path_in(fixture, "a.test.js"), &trace));
@@ -165,10 +165,10 @@ STORE_TEST(a_source_edited_during_the_run_is_of_no_version) {
 }
 
 STORE_TEST(sources_that_nothing_loaded_are_uncovered) {
-    Recording *recording = recording_new(&((Fixture *)*state)->store);
-    add_report(*state, recording, "a.test.js", OTHER);
-    add_report(*state, recording, NULL, "SF:lib.js\nDA:1,0\nDA:2,0\nend_of_record\n");
-    save(recording);
+    RunReports *reports = run_reports_new(&((Fixture *)*state)->store);
+    add_report(*state, reports, "a.test.js", OTHER);
+    add_report(*state, reports, NULL, "SF:lib.js\nDA:1,0\nDA:2,0\nend_of_record\n");
+    save(reports);
     assert_string_equal(marks(*state, "lib.js"), "--  ");
     run(*state, "b.test.js", "SF:lib.js\nDA:2,1\nend_of_record\n");
     assert_string_equal(marks(*state, "lib.js"), " +  ");

@@ -38,6 +38,7 @@ typedef enum {
     EVENT_NOTICE,   // worth saying but no fault, such as running more than was picked
     EVENT_FILE_END, // `path` has had all its results, from one project at least
     EVENT_COVERAGE, // a report is ready; see ReportedCoverage. Front ends do not show it as it is.
+    EVENT_CALLS,    // see ReportedCalls
     // A process's search is over: `searcher` found `paths`, whether it runs them or not. These two
     // do not reach front ends.
     EVENT_FOUND,
@@ -77,6 +78,25 @@ typedef struct {
 } ReportedCoverage;
 
 typedef struct {
+    uint32_t line;   // from 1
+    uint32_t column; // from 0
+} FunctionStart;
+
+typedef struct {
+    Str path;
+    FunctionStart *starts;
+    size_t count;
+} CalledSource;
+
+// The functions that the test with the event's `id` executed, in a run with coverage; without an
+// `id`, those that ran outside any test of its file. They add up, and come after the results.
+typedef struct {
+    Array(CalledSource) sources;
+    bool overlaps;    // the file's tests ran at the same time, so only the whole file counts
+    bool are_unknown; // the test ran, but its calls did not come
+} ReportedCalls;
+
+typedef struct {
     EventKind kind;
     Str id;
     Str path; // the test file, absolute; empty when the event concerns no one file
@@ -99,6 +119,7 @@ typedef struct {
     FailureList failures; // of a result; for an error, where it happened if that is known
     RunTotals totals;     // so far
     ReportedCoverage coverage;
+    const ReportedCalls *calls;
 } Event;
 
 typedef struct {

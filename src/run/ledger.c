@@ -8,6 +8,7 @@
 static Entry *add_entry(Ledger *ledger, const FileSelection *file) {
     Entry *entry = arena_new(&ledger->arena, Entry);
     entry->file = file;
+    entry->calls.arena = &ledger->arena;
     entry->found_ids = arena_new_array(&ledger->arena, bool, file->branches.count + 1);
     array_push(&ledger->arena, &ledger->entries, entry);
     array_push(&ledger->arena, &ledger->invocation.files, file);
@@ -245,7 +246,10 @@ static void on_result(Ledger *ledger, Frame frame) {
         array_push(&ledger->scratch, &outcome.failures,
                    failure_of(ledger, frame, &errors->items[i]));
     }
-    verdicts_result(frame.pass->verdicts, reported, outcome);
+    const MatchedTest *test = verdicts_result(frame.pass->verdicts, reported, outcome);
+    if (ledger->measurements.is_wanted)
+        call_frames_add_result(&frame.entry->calls, text_of(frame, "project"), reported, test,
+                               outcome.status);
 }
 
 static void on_omit(Ledger *ledger, Frame frame) {
@@ -325,6 +329,12 @@ static void on_coverage(Ledger *ledger, Frame frame) {
                            frame.json);
 }
 
+static void on_calls(Ledger *ledger, Frame frame) {
+    if (frame.entry && ledger->measurements.is_wanted)
+        call_frames_add(&frame.entry->calls, text_of(frame, "project"),
+                        reported_test_of(ledger, frame), frame.json);
+}
+
 static void on_end(Ledger *ledger, Frame frame) {
     ledger->has_ended = true;
     ledger->was_aborted = json_is_true(json_get(frame.json, "aborted"));
@@ -340,7 +350,7 @@ static const struct {
     {"output", on_output},     {"error", on_error},       {"notice", on_notice},
     {"fileEnd", on_file_end},  {"end", on_end},           {"omit", on_omit},
     {"debugger", on_debugger}, {"coverage", on_coverage}, {"hook", on_hook},
-    {"found", on_found},       {"declared", on_declared},
+    {"found", on_found},       {"declared", on_declared}, {"calls", on_calls},
 };
 
 // Any frame about a file, also one of type "file" that says nothing else, shows that it has begun.

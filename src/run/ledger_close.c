@@ -173,8 +173,11 @@ Retries ledger_close(Ledger *ledger, Arena *out, ProcessEnd end) {
         report_search(ledger, end);
         close_unbegun(ledger, end, cause, will_retry);
     }
-    for (size_t i = 0; i < ledger->entries.count; i++)
-        report_lost_ids(ledger, ledger->entries.items[i]);
+    for (size_t i = 0; i < ledger->entries.count; i++) {
+        Entry *entry = ledger->entries.items[i];
+        report_lost_ids(ledger, entry);
+        call_frames_emit(&entry->calls, ledger->tally, entry->file->file->path);
+    }
     if (ledger->unasked_tests > 0) {
         Str path =
             path_relative(&ledger->scratch, ledger->project->launch.cwd, ledger->unasked_path);

@@ -1,6 +1,7 @@
 // What the two halves of the ledger share: ledger.c takes frames, and ledger_close.c settles.
 #pragma once
 
+#include "run/calls.h"
 #include "run/ledger.h"
 #include "run/measurements.h"
 #include "run/verdicts.h"
@@ -17,6 +18,7 @@ typedef struct {
     Array(Pass *) passes;
     bool *found_ids;
     bool is_found; // a `found` frame has named it
+    CallFrames calls;
 } Entry;
 
 struct Ledger {

@@ -88,9 +88,9 @@ static void place_failures(const Verdicts *verdicts, const MatchedTest *test,
     }
 }
 
-void verdicts_result(Verdicts *verdicts, ReportedTest reported, Outcome outcome) {
+const MatchedTest *verdicts_result(Verdicts *verdicts, ReportedTest reported, Outcome outcome) {
     MatchedTest *test = matcher_identify(verdicts->matcher, reported);
-    if (test->has_result) return;
+    if (test->has_result) return test;
     test->has_result = true;
     if (outcome.status == STATUS_FAILED || outcome.status == STATUS_ERRORED)
         verdicts->has_failure = true;
@@ -100,6 +100,7 @@ void verdicts_result(Verdicts *verdicts, ReportedTest reported, Outcome outcome)
     } else {
         note_unpicked(verdicts, test, outcome);
     }
+    return test;
 }
 
 void verdicts_omit(Verdicts *verdicts, ReportedTest reported) {

@@ -18,7 +18,8 @@ typedef struct {
 } Outcome;
 
 void verdicts_start(Verdicts *verdicts, ReportedTest reported);
-void verdicts_result(Verdicts *verdicts, ReportedTest reported, Outcome outcome);
+// Returns the test that it was about, which lasts as long as the verdicts.
+const MatchedTest *verdicts_result(Verdicts *verdicts, ReportedTest reported, Outcome outcome);
 // The test is no part of this project's run, and gets no result.
 void verdicts_omit(Verdicts *verdicts, ReportedTest reported);
 void verdicts_declare(Verdicts *verdicts, ReportedTest reported, bool is_suite);

@@ -1,0 +1,16 @@
+// Gathers from a run's events which functions each test executed.
+#pragma once
+
+#include "coverage/calls.h"
+
+// Start one with the first two members.
+typedef struct {
+    Arena *arena;
+    const Host *host;
+    Map logs;       // CallLog, by test path
+    Map indexes;    // the nodes of each file by id, by test path
+    Map real_paths; // by the path as it was reported
+} CallCollector;
+
+// Takes an EVENT_CALLS about `file`.
+void call_collector_add(CallCollector *collector, const TestFile *file, const Event *event);
