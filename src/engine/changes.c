@@ -24,9 +24,10 @@ static void add_through_scripts(Search *search, const RunRequest *request, StrLi
                 str_ends_with(path, S(".md")))
                 continue;
             Affected *affected = arena_new(arena, Affected);
-            *affected = (Affected){file, path,
-                                   str_format(arena, "%.*s changed, and its script may use it",
-                                              STR_ARG(path_relative(arena, search->root, path)))};
+            *affected =
+                (Affected){file, path,
+                           .reason = str_format(arena, "%.*s changed, and its script may use it",
+                                                STR_ARG(path_relative(arena, search->root, path)))};
             map_put(arena, &effect->affected, file->path, affected);
         }
     }

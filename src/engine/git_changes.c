@@ -74,8 +74,7 @@ static Str find_commit(Arena *out, const System *system, Str top, Str ref) {
     return answer.has_succeeded ? str_copy(out, first_line(&answer.output[0])) : S("");
 }
 
-static Error find_base(Arena *out, Str ref, GitChanges *changes) {
-    const System *system = changes->system;
+static Error find_base(Arena *out, const System *system, Str ref, GitChanges *changes) {
     changes->base = find_commit(out, system, changes->top, S("HEAD"));
     if (!ref.len) return (Error){0};
     Str commit = find_commit(out, system, changes->top, ref);
@@ -98,6 +97,20 @@ static Answer list_tracked(Arena *out, const System *system, Str top, Str base) 
                "--ignore-submodules=none", base.ptr, "--");
 }
 
+// A hook gets variables that name its repository. With them git takes the current folder for the
+// top, and any submodule for that same repository.
+static System without_repository(Arena *out, const System *system) {
+    static const char *const names[] = {
+        "GIT_DIR=", "GIT_WORK_TREE=", "GIT_INDEX_FILE=", "GIT_PREFIX=", "GIT_COMMON_DIR=", NULL};
+    System plain = *system;
+    plain.environment = (StrList){0};
+    for (size_t i = 0; i < system->environment.count; i++) {
+        if (!str_starts_with_any(system->environment.items[i], names))
+            array_push(out, &plain.environment, system->environment.items[i]);
+    }
+    return plain;
+}
+
 static Error add_paths(Arena *out, const System *system, Str top, Str base, StrList *paths);
 
 // Its folder alone would not show what was deleted. False if `path` is no submodule of `base`, or
@@ -109,8 +122,9 @@ static bool add_submodule(Arena *out, const System *system, Str top, Str base, S
         return false;
     Str name = str_format(out, "%.*s:%.*s", STR_ARG(base), STR_ARG(path_relative(out, top, path)));
     Answer answer = git(out, system, top, "rev-parse", "--verify", "--quiet", name.ptr);
+    System plain = without_repository(out, system);
     return answer.has_succeeded &&
-           !add_paths(out, system, path, str_copy(out, first_line(&answer.output[0])), paths).code;
+           !add_paths(out, &plain, path, str_copy(out, first_line(&answer.output[0])), paths).code;
 }
 
 static Error add_paths(Arena *out, const System *system, Str top, Str base, StrList *paths) {
@@ -129,9 +143,15 @@ static Error add_paths(Arena *out, const System *system, Str top, Str base, StrL
 }
 
 GitChanges git_changes(Arena *out, const System *system, Str cwd, Str ref) {
-    GitChanges changes = {.system = system};
-    Error error = find_top(out, system, cwd, &changes);
-    if (!error.code) error = find_base(out, ref, &changes);
+    GitChanges changes = {0};
+    System plain = without_repository(out, system);
+    Error error = find_top(out, &plain, cwd, &changes);
+    // A work tree without a .git of its own can be found only through the variables.
+    if (error.code && plain.environment.count < system->environment.count)
+        error = find_top(out, system, cwd, &changes);
+    else
+        system = &plain;
+    if (!error.code) error = find_base(out, system, ref, &changes);
     if (!error.code) error = add_paths(out, system, changes.top, changes.base, &changes.paths);
     changes.error = error;
     return changes;

@@ -4,7 +4,6 @@
 #include "os/system.h"
 
 typedef struct {
-    const System *system;
     Str top;       // of the repository
     Str base;      // the commit that was compared with; empty before the first one
     StrList paths; // absolute: edited, staged, untracked and deleted, with both names of a rename

@@ -32,8 +32,7 @@ static const Module *read_module(InputFinder *finder, Str path) {
         const Resolution *target = sources_resolve(finder->sources, path, reference.text);
         if (target->is_own_code) array_push(arena, &module->imports, str_copy(arena, target->path));
     }
-    if (found.reads_files || found.opens_files || found.lists_folders)
-        array_append(arena, &module->names, found.strings);
+    if (found.reads_files || found.builds_paths) array_append(arena, &module->names, found.strings);
     return module;
 }
 

@@ -5,8 +5,7 @@ typedef enum {
     CALL_MOCKS,   // replaces the module that it names
     CALL_HOISTED, // takes effect when the file loads, wherever it stands
     CALL_LOADS,   // imports the module that it names
-    CALL_READS,   // reads a file
-    CALL_LISTS,   // lists a folder
+    CALL_READS,   // looks at a file or a folder
     CALL_SPAWNS,  // starts a process
     CALL_PRAGMA,  // a word in a comment that is followed by the name of a module
     CALL_KIND_COUNT,

@@ -57,6 +57,14 @@ void loading_add_preloads(ConfigReader *reader, Loading *loading, StrList specif
     }
 }
 
+void loading_add_triggers(ConfigReader *reader, Loading *loading, StrList globs, Str folder) {
+    Arena *arena = reader->arena;
+    for (size_t i = 0; i < globs.count; i++) {
+        array_push(arena, &loading->triggers,
+                   (Trigger){str_copy(arena, globs.items[i]), str_copy(arena, folder)});
+    }
+}
+
 void loading_add_alias(ConfigReader *reader, Loading *loading, Alias alias) {
     Arena *arena = reader->arena;
     Alias kept = {alias.kind, str_copy(arena, alias.pattern), str_copy(arena, alias.flags), {0}};

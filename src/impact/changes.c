@@ -4,7 +4,7 @@
 #include "eval/resolve.h"
 #include "impact/impact.h"
 
-bool name_is_settings(Str name) {
+static bool name_is_settings(Str name) {
     static const char *const manifests[] = {
         "package.json",  "jtr.json", "project.json", "nx.json", "tsconfig.json",
         "jsconfig.json", NULL};
@@ -74,24 +74,32 @@ static bool is_for_people(Disk *disk, Entry *file) {
     Str extension = path_extension(path);
     if (extension_is_script(extension)) return false;
     if (str_starts_with_any(file->name, stems) || str_contains_any(path, folders)) return true;
-    if (str_is(extension, ".log")) return !path_is_for_tests(disk, file->path);
-    return str_is(extension, ".md") &&
-           (str_contains(path, S("/docs/")) || file->parent == disk_package_of(disk, file));
+    return str_is(extension, ".log") || str_is(extension, ".md");
 }
 
-static Purpose purpose_of(Disk *disk, const Change *change) {
-    Str name = change->file->name;
+static Purpose purpose_of(Disk *disk, Entry *file) {
+    static const char *const components[] = {".vue", ".svelte", ".astro", NULL};
+    Str name = file->name;
     Str extension = path_extension(name);
+    bool is_fixture = path_is_fixture(disk, file->path);
     if (is_temporary(name)) return PURPOSE_INERT;
-    if (name_is_settings(name) || (entry_is_patch(change->file) && !change->is_fixture))
-        return PURPOSE_SETTINGS;
+    if (name_is_settings(name) || (entry_is_patch(file) && !is_fixture)) return PURPOSE_SETTINGS;
     if (str_is(extension, ".snap") || str_is(extension, ".snapshot")) return PURPOSE_SNAPSHOT;
-    if (change->is_fixture) return extension_is_script(extension) ? PURPOSE_CODE : PURPOSE_DATA;
-    if (is_for_people(disk, change->file)) return PURPOSE_INERT;
-    if (!extension_is_script(extension)) return PURPOSE_DATA;
-    if (str_ends_with(str_slice(name, 0, name.len - extension.len), S(".d")))
-        return PURPOSE_DECLARATIONS;
-    return is_test_name(name) ? PURPOSE_TEST : PURPOSE_CODE;
+    if (!is_fixture && is_for_people(disk, file)) return PURPOSE_INERT;
+    if (!extension_is_script(extension) && !str_is_any(extension, components)) return PURPOSE_DATA;
+    return !is_fixture && is_test_name(name) ? PURPOSE_TEST : PURPOSE_CODE;
+}
+
+void change_note(Arena *out, Map *by_folder, const Entry *folder, Change *change) {
+    if (!map_get(by_folder, folder->path)) map_put(out, by_folder, folder->path, change);
+}
+
+Change *change_around(const Map *by_folder, const Entry *entry) {
+    for (; entry && by_folder->count; entry = entry->parent) {
+        Change *change = map_get(by_folder, entry->path);
+        if (change) return change;
+    }
+    return NULL;
 }
 
 ChangeList changes_new(Disk *disk, StrList paths) {
@@ -107,10 +115,8 @@ ChangeList changes_new(Disk *disk, StrList paths) {
         for (size_t j = 0; j < files.count; j++) {
             Entry *file = files.items[j];
             if (file->change) continue;
-            file->change =
-                arena_copy(disk->arena, (Change){file, paths.items[i],
-                                                 .is_fixture = path_is_fixture(disk, file->path)});
-            file->change->purpose = purpose_of(disk, file->change);
+            file->change = arena_copy(
+                disk->arena, (Change){file, paths.items[i], .purpose = purpose_of(disk, file)});
             array_push(disk->arena, &changes, file->change);
         }
     }

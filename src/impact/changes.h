@@ -8,26 +8,27 @@ typedef enum {
     PURPOSE_DATA,
     PURPOSE_TEST, // it affects another test only through an import
     PURPOSE_SNAPSHOT,
-    PURPOSE_SETTINGS,     // tools read it for all in its folder: a manifest, a lock file, an .env
-    PURPOSE_DECLARATIONS, // a .d.ts
-    PURPOSE_INERT,        // a README, a log, an editor's file: it matters only where it is named
+    PURPOSE_SETTINGS, // tools read it for all in its folder: a manifest, a lock file, an .env
+    PURPOSE_INERT,    // a README, a log, an editor's file: only code that reads files can see it
 } Purpose;
 
 struct Change {
     Entry *file;
     Str given; // the query's path
     Purpose purpose;
-    bool is_fixture;    // in a folder whose name says that tests read it
-    bool is_test;       // one of the query's files
     bool is_imported;   // some test's imports lead to it
     bool is_referenced; // an import or any other reference leads to it
+    bool may_be_read;   // some test could have read it as data
 };
 
 typedef Array(Change *) ChangeList;
 
 // Marks the entries. A folder gives the files below it.
 ChangeList changes_new(Disk *disk, StrList paths);
-bool name_is_settings(Str name);
+// Notes in a map that a change concerns a folder, unless an earlier one does.
+void change_note(Arena *out, Map *by_folder, const Entry *folder, Change *change);
+// The change that was noted for the nearest folder around `entry`; NULL if there is none.
+Change *change_around(const Map *by_folder, const Entry *entry);
 // Whether it is a patch that a package manager applies to an installed package.
 bool entry_is_patch(const Entry *file);
 bool path_is_fixture(const Disk *disk, Str path);

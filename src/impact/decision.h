@@ -20,11 +20,6 @@ typedef struct {
     Vertex *vertex;
 } Subject;
 
-// The key for maps by context.
-static inline Str subject_context_key(const Subject *subject) {
-    return (Str){(const char *)&subject->context, sizeof(void *)};
-}
-
 typedef struct {
     Arena *arena;
     ImpactQuery query;
@@ -34,13 +29,23 @@ typedef struct {
 } Decision;
 
 // rules.c
-Loading rules_combine(Arena *out, FileLoading parts, const Launch *launch);
+Loading rules_combine(Disk *disk, FileLoading parts, const Launch *launch);
 
 // reasons.c
 
 Str decision_name(const Decision *decision, const Entry *entry);
 // Does nothing if the file has been picked already.
 void decision_pick(const Subject *subject, const Change *change, Str reason);
+
+// A rule picks the tests that need a vertex for which `change_for` gives a change.
+typedef struct {
+    Change *(*change_for)(Decision *decision, const Vertex *vertex, const void *facts);
+    const void *facts;
+    const char *verb; // joins the vertex and the change in the reason
+    bool explains;    // the change counts as referenced if it picks a test
+} Rule;
+
+void decision_pick_by_rule(Decision *decision, Rule rule);
 
 // The way from a test to a start of the graph's last walk, which went to users.
 typedef struct {
@@ -54,9 +59,18 @@ Route route_from(const Decision *decision, const Subject *subject, Vertex *first
 // The route, followed by what its end does: "imports a, which CLAUSE".
 Str route_with_clause(const Decision *decision, Route route, Str clause);
 
-// shared_files.c: adds those of `sets` that set up other test files to the context's set-up.
-void shared_files_link(Decision *decision, const LoadContext *context, FileSetList sets,
+// setup.c: the vertex of what a project loads for every test file. `cwd` is where its framework
+// starts, and `sets` are the files that its config matches.
+Vertex *setup_add(Decision *decision, const LoadContext *context, FileSetList sets, Entry *cwd);
+// shared_files.c: links those of `sets` that set up other test files.
+void shared_files_link(Decision *decision, Vertex *setup, const Loading *loading, FileSetList sets,
                        Entry *cwd);
+
+// settings.c
+void settings_pick(Decision *decision);
 
 // doubts.c: picks the tests that no chain of imports leads from, but that cannot be ruled out.
 void doubts_pick(Decision *decision);
+
+// installed.c: gives the vertex a `reach` if one of the installed packages that it imports has one.
+void installed_find_reach(Graph *graph, Vertex *vertex);

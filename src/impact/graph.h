@@ -7,9 +7,9 @@
 
 typedef enum {
     VERTEX_MODULE,  // a file that is loaded
-    VERTEX_CONFIG,  // the same for a config, of which only the imports count
-    VERTEX_TEXT,    // a file that is read
-    VERTEX_FOLDER,  // all files below a folder that is listed
+    VERTEX_CONFIG,  // the same for a config, whose installed packages are the tools themselves
+    VERTEX_TYPES,   // a file of which only the types are used
+    VERTEX_TEXT,    // a file that is named
     VERTEX_PACKAGE, // all sources of a package, of which some program is built
     VERTEX_SETUP,   // what a project loads for every test file; it has no entry
 } VertexKind;
@@ -21,7 +21,16 @@ typedef Array(Vertex *) VertexList;
 typedef struct {
     Resolver resolver;
     Map vertices[VERTEX_SETUP];
+    Map mocks;           // an EntryList for each name that a file in a __mocks__ folder stands for
+    Map exporters;       // an EntryList for each name that a plugin may import without being asked
+    Map pure_files;      // installed files that are known to have no reach
+    Map package_reaches; // the reach of other installed files
 } Layer;
+
+typedef struct {
+    Str specifier;
+    const Targets *targets;
+} PackageImport;
 
 struct Vertex {
     VertexKind kind;
@@ -29,11 +38,9 @@ struct Vertex {
     Layer *layer;
     VertexList needs;
     VertexList users;
-    const References *references; // of a module; otherwise empty
-    Str unresolved;               // the first specifier that leads nowhere
-    bool has_unresolved_path;     // an unresolved specifier is not named like a package
-    bool may_need_anything;       // it cannot be read, or has an import that could lead anywhere
-    bool uses_packages;           // it imports code that is not read, and that may load any file
+    Array(PackageImport) packages; // its imports of installed code
+    // How it can see files that no link leads to, as a clause: "reads files". Empty if it cannot.
+    Str reach;
 
     // The vertex has been visited if `walk` equals the graph's.
     uint32_t walk;
@@ -48,7 +55,6 @@ typedef struct {
     VertexList vertices;
     Map layers;
     Map references; // by path
-    Map mocks;      // the changed files in __mocks__ folders, by the specifier that they stand for
     size_t expanded;
     uint32_t walk;
 } Graph;
@@ -57,10 +63,14 @@ typedef struct {
 Str rules_resolution_key(Arena *out, const Loading *loading);
 // `loading` must live as long as the graph.
 Layer *graph_layer(Graph *graph, const Loading *loading);
+// A set-up has no entry, and is new each time.
 Vertex *graph_vertex(Graph *graph, Layer *layer, VertexKind kind, Entry *entry);
-// `cwd` is where the project's framework starts.
-Vertex *graph_add_setup(Graph *graph, Layer *layer, const Loading *loading, Entry *cwd);
-void graph_add_preload(Graph *graph, Vertex *setup, Entry *file);
+// The entry may be NULL or installed, which adds no link.
+void graph_link(Graph *graph, Vertex *user, VertexKind kind, Entry *entry);
+void graph_link_all(Graph *graph, Vertex *user, VertexKind kind, EntryList entries);
+void graph_link_targets(Graph *graph, Vertex *user, VertexKind kind, const Targets *targets);
+// NULL if the file cannot be read.
+const References *graph_references(Graph *graph, const Entry *file);
 // Reads the vertices that have been added, and all that they need.
 void graph_expand(Graph *graph);
 
@@ -72,4 +82,8 @@ void graph_walk_from(Graph *graph, bool (*test)(const Vertex *vertex));
 
 static inline bool graph_has_visited(const Graph *graph, const Vertex *vertex) {
     return vertex->walk == graph->walk;
+}
+
+static inline bool vertex_is_loaded(const Vertex *vertex) {
+    return vertex->kind <= VERTEX_TYPES;
 }

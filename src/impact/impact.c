@@ -9,11 +9,10 @@ static const LoadContext *context_for(Decision *decision, Map *known, FileLoadin
     LoadContext *context = map_get(known, key);
     if (context) return context;
     context = map_add(arena, known, key, sizeof(LoadContext));
-    context->loading = rules_combine(arena, parts, &project->launch);
+    context->loading = rules_combine(&decision->disk, parts, &project->launch);
     context->layer = graph_layer(&decision->graph, &context->loading);
     Entry *cwd = disk_find(&decision->disk, NULL, project->launch.cwd);
-    context->setup = graph_add_setup(&decision->graph, context->layer, &context->loading, cwd);
-    shared_files_link(decision, context, parts.sets, cwd);
+    context->setup = setup_add(decision, context, parts.sets, cwd);
     return context;
 }
 
@@ -24,7 +23,6 @@ static void add_subjects(Decision *decision, Affected *picks) {
     for (size_t i = 0; i < decision->query.files.count; i++, arena_reset(&scratch)) {
         const TestFile *file = decision->query.files.items[i];
         Entry *entry = disk_find_or_add(&decision->disk, file->path);
-        if (entry->change) entry->change->is_test = true;
         if (entry->change && entry->change->purpose == PURPOSE_CODE)
             entry->change->purpose = PURPOSE_TEST;
         FileLoadingList loadings =
@@ -50,7 +48,7 @@ static Affected pick_by_route(const Decision *decision, const Subject *subject, 
     const Entry *file = route.end->entry;
     Str reason = route.words.len ? route.words : S("it changed");
     if (file->is_deleted) reason = route_with_clause(decision, route, S("is gone"));
-    return (Affected){subject->file, file->path, reason};
+    return (Affected){subject->file, file->path, .reason = reason};
 }
 
 static void pick_importers(Decision *decision) {
@@ -121,6 +119,19 @@ static void pick_for_snapshots(Decision *decision) {
     }
 }
 
+static void pick_dependents(Decision *decision) {
+    for (const Subject *first = decision->subjects; first->file; first++) {
+        if (!first->pick->file || !first->context->loading.is_prerequisite) continue;
+        Str reason = str_format(decision->arena, "it runs after %.*s",
+                                STR_ARG(decision_name(decision, first->vertex->entry)));
+        for (const Subject *later = decision->subjects; later->file; later++) {
+            if (later->file->project == first->file->project && !later->pick->file)
+                *later->pick = (Affected){later->file, first->pick->changed, reason,
+                                          .is_unsure = later->pick->is_unsure};
+        }
+    }
+}
+
 static Impact conclude(Arena *out, Decision *decision, const Affected *picks) {
     Impact impact = {0};
     for (size_t i = 0; i < decision->query.files.count; i++) {
@@ -132,7 +143,7 @@ static Impact conclude(Arena *out, Decision *decision, const Affected *picks) {
     }
     for (size_t i = 0; i < decision->graph.changes.count; i++) {
         const Change *change = decision->graph.changes.items[i];
-        if (change->file->is_deleted && !change->is_referenced)
+        if (change->file->is_deleted && !change->is_referenced && !change->may_be_read)
             array_push(out, &impact.unknown, str_copy(out, change->given));
     }
     return impact;
@@ -142,12 +153,8 @@ static Impact conclude(Arena *out, Decision *decision, const Affected *picks) {
 static void note_loaded_files(const Graph *graph) {
     for (size_t i = 0; i < graph->vertices.count; i++) {
         const Vertex *vertex = graph->vertices.items[i];
-        if (vertex->kind != VERTEX_MODULE && vertex->kind != VERTEX_CONFIG) continue;
-        Str path = vertex->entry->path;
-        if (vertex->entry->is_deleted) continue;
-        if (extension_is_script(path_extension(path)) ||
-            !map_get(&vertex->layer->vertices[VERTEX_TEXT], path))
-            impact_memory_note_loaded(graph->memory, path);
+        if (vertex_is_loaded(vertex) && !vertex->entry->is_deleted)
+            impact_memory_note_loaded(graph->memory, vertex->entry->path);
     }
 }
 
@@ -173,7 +180,11 @@ Impact impact_of(Arena *out, ImpactQuery query) {
 
     pick_importers(&decision);
     pick_for_snapshots(&decision);
+    settings_pick(&decision);
+    pick_dependents(&decision);
+    for (size_t i = 0; i < query.files.count; i++) picks[i].is_unsure = !picks[i].file;
     doubts_pick(&decision);
+    pick_dependents(&decision);
     Impact impact = conclude(out, &decision, picks);
     git_ignore_free(&decision.graph.packages.ignore);
     return impact;
@@ -184,8 +195,8 @@ static void add_needs(Decision *decision, Arena *out, const Subject *subject, St
     VertexList needed = graph_walk(&decision->graph, out, (VertexList){starts, 2, 2}, false);
     for (size_t i = 0; i < needed.count; i++) {
         const Vertex *vertex = needed.items[i];
-        bool is_loaded = vertex->kind == VERTEX_MODULE || vertex->kind == VERTEX_CONFIG;
-        if (is_loaded && entry_is_file(vertex->entry)) array_push(out, paths, vertex->entry->path);
+        if (vertex_is_loaded(vertex) && entry_is_file(vertex->entry))
+            array_push(out, paths, vertex->entry->path);
     }
     const TypeConfig *config =
         packages_type_config(&decision->graph.packages, subject->vertex->entry->parent);

@@ -19,13 +19,14 @@ typedef struct {
 
 typedef struct {
     const TestFile *file;
-    Str changed; // the nearest changed path that it was picked for
-    Str reason;  // for people, with paths from the workspace's root: "imports a.ts → b.ts"
+    Str changed;    // the nearest changed path that it was picked for
+    Str reason;     // for people, with paths from the workspace's root: "imports a.ts → b.ts"
+    bool is_unsure; // it was picked only because nothing rules it out
+    bool is_forced; // its config asks for it, whatever it uses
 } Affected;
 
 typedef struct {
     Array(Affected) affected; // in the order of `files`; empty if the change matters to no test
-    size_t unsure;            // how many of them were picked only because nothing rules them out
     StrList unknown;          // the query's paths that neither exist nor are referred to
 } Impact;
 

@@ -67,17 +67,123 @@ WORKSPACE_TEST(follows_imports) {
     expect("src/t.ts src/lone.js README.md debug.log gone.test.js", "");
 }
 
-WORKSPACE_TEST(picks_for_a_file_that_only_a_package_or_a_resolver_finds) {
-    given(state, JEST("\"resolver\":\"./resolver.js\""), "resolver.js", "",
-          TEST("a.test.js", "require('config')"), TEST("b.test.js", "require('@orm/knex')"),
-          "node_modules/config/index.js", "", "node_modules/@orm/knex/index.js", "",
-          "config/default.js", "", "knexfile.js", "", ".knexrc.json", "{}", "shims/knex.js", "",
-          "eslint.config.js", "");
-    expect("config/default.js", "a");
-    expect("knexfile.js", "b");
-    expect(".knexrc.json", "b");
-    expect("shims/knex.js", "b");
-    expect("eslint.config.js", "");
+WORKSPACE_TEST(reads_installed_packages_for_their_reach) {
+    given(state, JEST(""), TEST("a.test.js", "require('finder')"),
+          TEST("b.test.js", "require('pure'); require('@jest/globals')"),
+          TEST("c.test.js", "require('native')"), TEST("d.test.js", "require('mixed/pure')"),
+          "node_modules/finder/index.js", "require('pure'); require('walker')",
+          "node_modules/walker/package.json", "{\"exports\":{\"require\":\"./w.cjs\"}}",
+          "node_modules/walker/w.cjs", "require('node:fs')", "node_modules/pure/index.js",
+          "require('./part'); require('optional')", "node_modules/pure/part.js", "require('.')",
+          "node_modules/native/index.js", "require('./a.node')", "node_modules/native/a.node", "",
+          "node_modules/mixed/index.js", "require('fs')", "node_modules/mixed/pure.js", "",
+          "node_modules/@jest/globals/index.js", "require('fs')", "src/found.js", "");
+    expect("src/found.js", "a c");
+    expect_reason("src/found.js",
+                  "it imports 'finder', which works with files and so may see src/found.js");
+    Impact impact = impact_for(state, "src/found.js a.test.js");
+    assert_true(!impact.affected.items[0].is_unsure && impact.affected.items[1].is_unsure);
+}
+
+WORKSPACE_TEST(picks_a_package_for_data_that_nothing_explains) {
+    given(state, "p/" JEST(""), TEST("p/a.test.js", "require('./known.json')"),
+          TEST("p/b.test.js", ""), "q/" JEST(""), TEST("q/c.test.js", ""), "p/known.json", "{}",
+          "p/rates.csv", "", "p/env/.env.test", "", "p/theme.config.js", "", "p/unused.js", "",
+          "p/fixtures/one/package.json", "{}", "p/fixtures/one/in.txt", "", "p/notes.md", "");
+    expect("p/known.json", "a");
+    expect("p/rates.csv", "a b");
+    expect("p/env/.env.test", "a b");
+    expect("p/theme.config.js", "a b");
+    expect("p/fixtures/one/in.txt", "a b");
+    expect("p/unused.js p/notes.md p/out.log", "");
+}
+
+WORKSPACE_TEST(doubts_where_a_resolver_can_redirect_a_name) {
+    static const char *const cases[][3] = {
+        {"export default {}", "b", ""},
+        {"import p from 'p'; export default { plugins: [p()] }", "b", "a"},
+        {"import p from './own.js'; export default { plugins: [p] }", "a b c", "a b c"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        given(state, VITEST(cases[i][0]), TEST("a.test.js", "import 'lib'"),
+              TEST("b.test.js", "import './b'"), TEST("c.test.js", ""), "b.js", "", "shim.js", "",
+              "own.js", "export default { resolveId(id) {} }", "node_modules/lib/index.js", "");
+        expect("b.js", cases[i][1]);
+        expect("shim.js", cases[i][2]);
+    }
+    given(state, JEST("\"resolver\":\"./resolver.js\""), "resolver.js", "", TEST("a.test.js", ""),
+          "shim.js", "");
+    expect("shim.js", "a");
+}
+
+WORKSPACE_TEST(a_sibling_hides_no_folder) {
+    given(state, JEST(""), TEST("a.test.js", "require('./Button')"), TEST("b.test.js", ""),
+          "Button.scss", "", "Button.ios.js", "", "Button/index.js", "");
+    expect_reason("Button/index.js", "imports Button/index.js");
+    expect("Button/index.js", "a");
+}
+
+WORKSPACE_TEST(heeds_triggers_and_the_folder_of_env_files) {
+    given(state, "p/" SCRIPT("vitest --globals"), "p/vitest.config.js",
+          "export default { envDir: '../q', test: { forceRerunTriggers: ['**/server/**', "
+          "'./gen/*.js'], projects: [{ extends: true }] } }",
+          TEST("p/a.test.js", ""), "q/package.json", "{}", "q/.env.test", "", "q/x.js", "",
+          "q/server/main.js", "", "p/gen/a.js", "");
+    expect("q/.env.test", "a");
+    expect("q/server/main.js", "a");
+    expect("p/gen/a.js", "a");
+    expect("q/x.js", "");
+}
+
+WORKSPACE_TEST(finds_the_runtime_of_jsx) {
+    static const char *const cases[][3] = {
+        {"vitest --globals", "vitest.config.js",
+         "const source = './' + 'ui'; export default { esbuild: { jsxImportSource: source } }"},
+        {"vitest --globals", "vitest.config.js",
+         "import react from 'r'; export default { plugins: [react({ jsxImportSource: './ui' })] }"},
+        {"jest", ".swcrc", "{\"jsc\":{\"transform\":{\"react\":{\"importSource\":\"./ui\"}}}}"},
+        {"jest", "babel.config.js",
+         "module.exports = { presets: [['r', { importSource: './ui' }]] }"},
+        {"bun test", "bunfig.toml", "jsxImportSource = './ui'"},
+        {"bun test --jsx-import-source ./ui", "other.txt", ""},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Str manifest = str_format(*state, "{\"scripts\":{\"test\":\"%s\"}}", cases[i][0]);
+        given(state, "package.json", manifest.ptr, cases[i][1], cases[i][2],
+              TEST("a.test.jsx", "x = <b/>"), TEST("b.test.js", ""), "ui/jsx-dev-runtime.js",
+              "import './h.js'", "ui/h.js", "");
+        expect("ui/h.js", "a");
+        expect_reason("ui/h.js", "imports ui/jsx-dev-runtime.js → ui/h.js");
+    }
+}
+
+WORKSPACE_TEST(heeds_a_mapper_in_a_flag) {
+    given(state, SCRIPT("jest --moduleNameMapper='{\\\"^lib$\\\":\\\"<rootDir>/shim.js\\\"}'"),
+          TEST("a.test.js", "require('lib')"), TEST("b.test.js", ""), "node_modules/lib/index.js",
+          "", "shim.js", "");
+    expect("shim.js", "a");
+}
+
+WORKSPACE_TEST(knows_virtual_modules_and_automatic_imports) {
+    given(state,
+          VITEST("import { sveltekit } from '@sveltejs/kit/vite'; export default { plugins: "
+                 "[sveltekit()] }"),
+          TEST("a.test.js", "import './a.js'"),
+          TEST("b.test.js", "import '$app/environment'; import '$env/static/public'"),
+          TEST("c.test.js", "import 'virtual:routes'"), TEST("d.test.js", ""), "a.js", "");
+    expect("a.js", "a c");
+    given(state,
+          VITEST("import { defineVitestConfig } from '@nuxt/test-utils/config'; export default "
+                 "defineVitestConfig({})"),
+          TEST("a.test.js", "useCart()"), TEST("b.test.js", "import { x } from '#imports'"),
+          TEST("c.nuxt.test.js", ""), TEST("d.test.js", ""), "composables/use-cart.js",
+          "export default () => total", "utils/sum.js", "export const total = 1");
+    expect("utils/sum.js", "a b c");
+    given(state,
+          VITEST("import { defineVitestConfig } from '@nuxt/test-utils/config'; export default "
+                 "defineVitestConfig({ test: { environment: 'nuxt' } })"),
+          TEST("a.test.js", ""), "plugins/start.js", "");
+    expect("plugins/start.js", "a");
 }
 
 WORKSPACE_TEST(sees_deleted_and_shadowing_files) {
@@ -103,27 +209,26 @@ WORKSPACE_TEST(heeds_mappers_and_module_folders) {
         "shared/b.js", "", "mods/c/index.js", "");
     expect("src/a.js", "a");
     expect("stub.js", "a");
-    expect("a.css", "");
     expect("shared/b.js", "b");
     expect("mods/c/index.js", "c");
 }
 
 WORKSPACE_TEST(heeds_aliases_and_conditions) {
-    given(
-        state,
-        VITEST("import { mergeConfig } from 'vitest/config'; import base from './base.js';"
-               "export default mergeConfig(base, { resolve: { conditions: ['own'], alias: [{ find: "
-               "/^~(.*)/, replacement: '/src/$1' }] }, test: { setupFiles: 'second.js' } })"),
-        "base.js",
-        "import path from 'node:path'; export default { resolve: { alias: { '@': "
-        "path.resolve(__dirname, 'src') } }, test: { setupFiles: ['./first'] } }",
-        TEST("a.test.js", "import '@/a?raw'"), TEST("b.test.js", "import '~b'"),
-        TEST("p/c.test.js", "import '#c'; import 'p/sub/d'"), "p/package.json",
-        "{\"name\":\"p\",\"imports\":{\"#c\":{\"node\":\"./c.js\",\"default\":\"./"
-        "c2.js\"}},\"exports\":"
-        "{\"./sub/*\":{\"own\":\"./*.js\",\"default\":\"./other.js\"}}}",
-        "src/a.js", "", "src/b.js", "", "p/c.js", "", "p/c2.js", "", "p/d.js", "", "p/other.js", "",
-        "first.js", "import './used.js'", "second.js", "", "used.js", "");
+    given(state,
+          VITEST("import { mergeConfig } from 'vitest/config'; import base from './base.js';"
+                 "export default mergeConfig(base, { ssr: { resolve: { conditions: ['own'] } }, "
+                 "resolve: { conditions: ['own', 'node'], alias: [{ find: "
+                 "/^~(.*)/, replacement: '/src/$1' }] }, test: { setupFiles: 'second.js' } })"),
+          "base.js",
+          "import path from 'node:path'; export default { resolve: { alias: { '@': "
+          "path.resolve(__dirname, 'src') } }, test: { setupFiles: ['./first'] } }",
+          TEST("a.test.js", "import '@/a?raw'"), TEST("b.test.js", "import '~b'"),
+          TEST("p/c.test.js", "import '#c'; import 'p/sub/d'"), "p/package.json",
+          "{\"name\":\"p\",\"imports\":{\"#c\":{\"node\":\"./c.js\",\"default\":\"./"
+          "c2.js\"}},\"exports\":"
+          "{\"./sub/*\":{\"own\":\"./*.js\",\"default\":\"./other.js\"}}}",
+          "src/a.js", "", "src/b.js", "", "p/c.js", "", "p/c2.js", "", "p/d.js", "", "p/other.js",
+          "", "first.js", "import './used.js'", "second.js", "", "used.js", "");
     expect("src/a.js", "a");
     expect("src/b.js", "b");
     expect("p/c.js", "c");
@@ -168,11 +273,12 @@ WORKSPACE_TEST(takes_ignored_output_for_built) {
 WORKSPACE_TEST(finds_mocks_and_snapshots) {
     given(state, JEST(""), TEST("t/a.test.js", "jest.mock('../src/a')"),
           TEST("t/b.test.js", "require('../src/a'); require('os')"), "src/a.js", "",
-          "src/__mocks__/a.js", "require('../fake')", "src/fake.js", "", "far/__mocks__/os.js", "",
-          "__mocks__/axios.js", "", "node_modules/axios/index.js", "",
-          "t/__snapshots__/a.test.js.snap", "");
+          "src/__mocks__/a.js", "require('../fake')", "src/fake.js", "", "far/__mocks__/os.js",
+          "require('../cpus')", "far/cpus.js", "", "__mocks__/axios.js", "",
+          "node_modules/axios/index.js", "", "t/__snapshots__/a.test.js.snap", "");
     expect("src/fake.js", "a");
     expect("far/__mocks__/os.js", "b");
+    expect("far/cpus.js", "b");
     expect("__mocks__/axios.js", "a b");
     expect("t/__snapshots__/a.test.js.snap", "a");
     expect("t/__snapshots__/b.test.js.snap", "b");
@@ -183,53 +289,50 @@ WORKSPACE_TEST(follows_patterns_and_named_files) {
     given(state, VITEST("export default {}"),
           TEST("t/a.test.js", "import.meta.glob('../g/**/*.js')"),
           TEST("t/b.test.js", "import(`../l/${x}.js`)"),
-          TEST("t/c.test.js", "new Worker('../w.js')"), "g/d/a.js", "", "g/a.txt", "", "l/en.js",
-          "import '../shared.js'", "shared.js", "", "w.js", "import './job.js'", "job.js", "");
+          TEST("t/c.test.js", "const path = '../w.js'; import(path)"), "g/d/a.js", "", "g/a.ts", "",
+          "l/en.js", "import '../shared.js'", "shared.js", "", "w.js", "import './job.js'",
+          "job.js", "");
     expect("g/d/a.js", "a");
     expect("g/gone.js", "a");
-    expect("g/a.txt", "");
+    expect("g/a.ts", "");
     expect("shared.js", "b");
     expect("job.js", "c");
 }
 
-WORKSPACE_TEST(doubts_what_it_cannot_follow) {
-    given(state, JEST(""), TEST("a.test.js", "require('./load')"), "load.js", "\nrequire(name)",
-          TEST("b.test.js", "require('./b')"), "b.js", "", TEST("c.test.js", ""), "plugin.js", "");
-    expect("plugin.js", "a");
-    expect_reason("plugin.js", "imports load.js, which imports a computed path on line 2");
-    expect("b.js", "a b");
-    expect("c.test.js README.md", "c");
-    given(state, JEST(""), TEST("a.test.js", "require('$lib/x')"),
-          TEST("b.test.js", "require('./b')"), TEST("c.test.js", ""), "b.js", "", "lib/x.js", "");
-    expect("b.js", "a b c");
-    expect("lib/x.js", "a b c");
-    expect("c.test.js README.md", "c");
-    given(state, JEST(""), TEST("a.test.js", "require('@not/installed')"),
-          TEST("b.test.js", "require('./b')"), TEST("c.test.js", ""), "b.js", "", "stray.js", "");
-    expect("b.js", "a b c");
-    expect("stray.js", "a b c");
-    given(state, "p/" JEST(""), TEST("p/a.test.js", "require('by-resolver')"),
-          TEST("p/b.test.js", "require('../q/src/missing')"),
-          TEST("p/c.test.js", "require('../r')"), "q/" JEST(""),
-          TEST("q/d.test.js", "require('./src/d')"), TEST("q/e.test.js", ""), "q/src/d.js", "",
-          "r/package.json", "{}", "r/index.js", "", "s/package.json", "{}", "s/index.js", "");
-    expect("s/index.js", "a");
-    expect("r/index.js", "a b c");
-    expect("q/src/d.js", "a b c d");
-}
-
-WORKSPACE_TEST(doubts_an_absent_package_where_anything_could_supply_it) {
-    static const char *const cases[][2] = {
-        {"export default {}", "a b"},
-        {"import p from 'p'; export default { plugins: [p()] }", "a b c"},
-        {"export default { test: { setupFiles: 'register' } }", "a b c"},
-        {"import p from 'p'; export default { resolve: { alias: p } }", "a b c"},
+WORKSPACE_TEST(picks_what_has_reach_for_any_change) {
+    static const char *const cases[] = {
+        "require('node:fs')",
+        "import('fs/promises')",
+        "require('child_process')",
+        "new Worker(url)",
+        "require(name)",
+        "require('$lib/x')",
+        "require('./absent')",
+        "import 'https://a.example/b.js'",
+        "fetch(import.meta.url)",
+        "Bun.file(name)",
+        "Deno.stat(name)",
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        given(state, VITEST(cases[i][0]), TEST("a.test.js", "import 'absent'"),
-              TEST("b.test.js", "import './b'"), TEST("c.test.js", ""), "b.js", "");
-        expect("b.js", cases[i][1]);
+        given(state, "p/" JEST(""), TEST("p/a.test.js", "require('./far')"), "p/far.js", cases[i],
+              TEST("p/b.test.js", "require('./b')"), TEST("p/c.test.js", "require('node:path')"),
+              "p/b.js", "", "q/package.json", "{}", "q/README.md", "");
+        expect("p/b.js", "a b");
+        expect("p/c.test.js", "a c");
+        expect("q/README.md", "a");
+        assert_int_equal(impact_for(state, "p/gone.csv p/typo.js").unknown.count, 1);
     }
+}
+
+WORKSPACE_TEST(a_config_has_reach_if_it_opens_files) {
+    given(state, SCRIPT("jest"), "jest.config.js",
+          "require('tool'); module.exports = { rootDir: __dirname }", "node_modules/tool/index.js",
+          "require('fs')", TEST("a.test.js", ""), "version.js", "");
+    expect("version.js", "");
+    given(state, SCRIPT("jest"), "jest.config.js",
+          "module.exports = { globals: { V: require('fs').readFileSync(name) } }",
+          TEST("a.test.js", ""), "version.js", "");
+    expect("version.js", "a");
 }
 
 WORKSPACE_TEST(follows_style_sheets) {
@@ -259,43 +362,6 @@ WORKSPACE_TEST(follows_installed_copies_and_patches) {
     expect("patches/published+1.patch", "a b c");
 }
 
-WORKSPACE_TEST(follows_paths_in_any_string) {
-    given(state, SCRIPT("jest"), "jest.config.js",
-          "module.exports = { globals: { V: require('fs').readFileSync('VERSION') } }",
-          TEST("p/a.test.js", "read(`${__dirname}/../q/data/${name}`)"),
-          TEST("p/b.test.js", "load('q/user.proto')"),
-          TEST("p/c.test.js", "new Worker(new URL('task.js', base))"), TEST("p/d.test.tsx", ""),
-          "p/package.json", "{}", "p/task.js", "require('../q/job')", "p/tsconfig.json",
-          "{\"compilerOptions\":{\"jsxImportSource\":\"ui\"}}", "q/package.json",
-          "{\"name\":\"ui\"}", "q/data/x.csv", "", "q/user.proto", "", "q/job.js", "",
-          "q/jsx-runtime.js", "", "q/jsx-dev-runtime.js", "", "VERSION", "");
-    expect("q/data/x.csv", "a");
-    expect("q/user.proto", "b");
-    expect("q/job.js", "c");
-    expect("q/jsx-runtime.js", "d");
-    expect("VERSION", "a b c d");
-}
-
-WORKSPACE_TEST(follows_paths_from_the_current_folder) {
-    given(state, "p/" JEST(""), TEST("p/t/u/a.test.js", "fs.readFileSync('../docs/' + name)"),
-          TEST("p/t/b.test.js", "require('child_process').exec('node \"../tools/cli.js\" -v')"),
-          TEST("p/t/c.test.js", "Bun.spawn('make', { cwd: '../gen' })"), "docs/a.md", "",
-          "tools/package.json", "{}", "tools/cli.js", "require('./part')", "tools/part.js", "",
-          "gen/package.json", "{}", "gen/Makefile", "");
-    expect("docs/a.md", "a");
-    expect("tools/part.js", "b");
-    expect("gen/Makefile", "c");
-}
-
-WORKSPACE_TEST(doubts_a_package_whose_place_is_asked_for) {
-    given(state, "p/" JEST(""),
-          TEST("p/a.test.js", "fs.readdirSync(dirname(require.resolve('q')) + '/sql')"),
-          TEST("p/b.test.js", "require.resolve('q')"), "q/package.json", "{\"name\":\"q\"}",
-          "q/index.js", "", "q/sql/1.sql", "");
-    expect("q/sql/1.sql", "a");
-    expect("q/index.js", "a b");
-}
-
 WORKSPACE_TEST(reads_the_tsconfigs_that_one_refers_to) {
     given(state, JEST(""), "tsconfig.json", "{\"references\":[{\"path\":\"./c/app.json\"}]}",
           "c/app.json", "{\"compilerOptions\":{\"paths\":{\"~/*\":[\"../src/*\"]}}}",
@@ -306,44 +372,14 @@ WORKSPACE_TEST(reads_the_tsconfigs_that_one_refers_to) {
 
 WORKSPACE_TEST(follows_what_is_loaded_without_an_import) {
     given(state, JEST(""), ".babelrc", "{\"plugins\":[[\"p\",{\"alias\":{\"path\":\"./shim\"}}]]}",
-          TEST("a.test.js", "/** @jest-environment ./env.js */"),
-          TEST("b.test.js", "require('./run')"), TEST("c.test.js", "fs.readdirSync('docs')"),
-          "env.js", "require('./x')", "x.js", "", "run.js",
-          "require('child_process').fork(__dirname + '/child')", "child.js", "require('./y')",
-          "y.js", "", "docs/page.md", "", "shim.js", "", "test.env", "");
+          TEST("a.test.js", "/** @jest-environment ./env.js */"), TEST("b.test.tsx", ""),
+          "tsconfig.json", "{\"compilerOptions\":{\"jsxImportSource\":\"ui\"}}", "q/package.json",
+          "{\"name\":\"ui\"}", "q/jsx-runtime.js", "", "q/jsx-dev-runtime.js", "", "env.js",
+          "require('./x')", "x.js", "", "shim.js", "", "test.env", "");
     expect("x.js", "a");
-    expect("y.js", "b");
-    expect("docs/page.md", "c");
-    expect("shim.js", "a b c");
-    expect("test.env", "a b c");
-    given(state, VITEST("export default { plugins: [{ resolveId: () => '/shim.js' }] }"),
-          TEST("a.test.js", "import 'path'"), "shim.js", "");
-    expect("shim.js", "a");
-}
-
-WORKSPACE_TEST(doubts_files_near_readers) {
-    given(state, JEST(""), TEST("p/t/a.test.js", "require('./read')"), "p/package.json", "{}",
-          "p/t/read.js", "require('fs')", TEST("p/t/b.test.js", "require('../src/b')"),
-          "p/src/b.js", "",
-          TEST("q/c.test.js", "fs.readFileSync(join(__dirname, '..', 'p', 'README.md'))"),
-          "q/package.json", "{}", TEST("q/d.test.js", "require('child_process')"), "q/bin/cli", "",
-          "p/data/x.csv", "", "p/fixtures/one/package.json", "{}", "p/fixtures/one/in.js", "",
-          "p/README.md", "", "p/src/new.js", "");
-    expect("p/data/x.csv", "a");
-    expect("p/fixtures/one/in.js", "a");
-    expect("p/src/b.js", "b");
-    expect("p/src/new.js p/out.log p/CHANGELOG.md", "");
-    expect("p/README.md", "c");
-    expect("q/bin/cli", "c d");
-}
-
-WORKSPACE_TEST(follows_folders_that_libraries_load) {
-    given(state, JEST(""), TEST("t/a.test.js", "require('../src/app')"), TEST("t/b.test.js", ""),
-          "src/app.js", "load(join(__dirname, 'routes'), join(__dirname, '..'))", "src/routes/r.js",
-          "require('../service')", "src/service.js", "", "src/other.js", "");
-    expect("src/routes/r.js", "a");
-    expect("src/service.js", "a");
-    expect("src/other.js", "");
+    expect("q/jsx-runtime.js", "b");
+    expect("shim.js", "a b");
+    expect("test.env", "a b");
 }
 
 WORKSPACE_TEST(resolves_imports_of_mere_declarations) {
@@ -358,6 +394,12 @@ WORKSPACE_TEST(counts_types_where_they_are_checked) {
           TEST("b.test.ts", ""), "t.ts", "", "globals.d.ts", "");
     expect("t.ts", "a");
     expect("globals.d.ts", "a b");
+    given(state, JEST("\"preset\":\"ts-jest\""), TEST("a.test.ts", "import './g'"),
+          TEST("b.test.ts", ""), "g.ts",
+          "import type { T } from './t'; declare global { var g: T }", "t.ts", "");
+    expect_reason("t.ts", "imports g.ts → t.ts");
+    expect("t.ts", "a b");
+    expect("g.ts", "a b");
     given(state, JEST("\"transform\":{\"ts\":[\"ts-jest\",{\"diagnostics\":false}]}"),
           TEST("a.test.ts", "import type { T } from './t'"), "t.ts", "");
     expect("t.ts globals.d.ts", "");

@@ -5,33 +5,38 @@
 #include "impact/styles.h"
 #include "syntax/scanner.h"
 
-enum { LONGEST_PATH = 240, MOST_NAMES = 256 };
+enum { LONGEST_PATH = 240, MOST_NAMES = 256, MOST_SEARCHES = 32 };
 
 // The language's own names. These kinds continue CallKind.
 enum {
-    NAME_JOINS = CALL_KIND_COUNT,
-    NAME_WORKER,
+    NAME_WORKER = CALL_KIND_COUNT,
+    NAME_JOINS,
+    NAME_BUILT_IN,
     NAME_EVALUATES,
     NAME_CREATE_REQUIRE,
     // The rest matter whether or not they are called.
     NAME_REQUIRE,
     NAME_CLAUSE,
     NAME_OWN_PATH,
+    NAME_RESOLVER,
+    NAME_DECLARE,
     NAME_SHELL,
     NAME_KIND_COUNT,
 };
 
 static const char *const own_names[NAME_KIND_COUNT] = {
-    [CALL_READS] = "readFile readFileSync cwd",
-    [CALL_LISTS] = "readdir readdirSync opendir glob globSync Glob",
+    [CALL_READS] = "readFile readFileSync readdir readdirSync opendir glob globSync loadEnvFile",
     [CALL_PRAGMA] = "@jsxImportSource",
     [NAME_JOINS] = "join resolve",
+    [NAME_BUILT_IN] = "getBuiltinModule",
     [NAME_WORKER] = "Worker",
     [NAME_EVALUATES] = "eval Function",
     [NAME_CREATE_REQUIRE] = "createRequire",
     [NAME_REQUIRE] = "require",
     [NAME_CLAUSE] = "import export",
-    [NAME_OWN_PATH] = "__dirname __filename",
+    [NAME_OWN_PATH] = "__dirname __filename process.cwd",
+    [NAME_RESOLVER] = "resolveId onResolve registerHooks nextResolve _resolveFilename",
+    [NAME_DECLARE] = "declare",
     [NAME_SHELL] = "$",
 };
 
@@ -50,6 +55,7 @@ typedef struct {
     uint64_t name_bits[256]; // the names' str_bits by first byte, which rule most words out
     bool is_guessing;        // the tokens may be prose, so an import counts only as a name
     size_t taken;            // strings before this token have become references
+    size_t searches;         // for constants, so far
 } Reader;
 
 static Str text_of(const Reader *reader, size_t at) {
@@ -99,26 +105,16 @@ static inline const Name *find_name(const Reader *reader, Str word) {
 }
 
 static void note_module(References *found, Str name) {
-    static const char *const readers[] = {"fs", "fs/promises", "fs-extra", "graceful-fs", NULL};
-    static const char *const listers[] = {"glob", "fast-glob", "globby", "tinyglobby", NULL};
-    static const char *const starters[] = {"child_process",
-                                           "execa",
-                                           "cross-spawn",
-                                           "tinyexec",
-                                           "nano-spawn",
-                                           "node-pty",
-                                           "shelljs",
-                                           "zx",
-                                           "cluster",
-                                           "@npmcli/promise-spawn",
-                                           NULL};
-    static const char *const pools[] = {"worker_threads", "piscina", "tinypool", "workerpool",
-                                        "threads",        "synckit", NULL};
-    if (str_starts_with(name, S("node:"))) name = str_skip(name, strlen("node:"));
-    found->lists_folders |= str_is_any(name, listers);
-    found->opens_files |= str_is_any(name, readers);
-    found->starts_processes |= str_is_any(name, starters);
-    found->starts_workers |= str_is_any(name, pools) || str_ends_with(name, S("-worker"));
+    static const char *const readers[] = {"fs",  "fs/promises", "node:sqlite", "wasi",
+                                          "bun", "bun:sqlite",  "bun:ffi",     NULL};
+    // These are known without being read, which matters for configs: their packages are not read.
+    static const char *const libraries[] = {"fs-extra", "graceful-fs", "glob", "fast-glob",
+                                            "globby",   "tinyglobby",  NULL};
+    found->reads_files |= str_is_any(name, libraries);
+    Str plain = str_skip(name, str_starts_with(name, S("node:")) ? strlen("node:") : 0);
+    found->reads_files |= str_is_any(name, readers) || str_is_any(plain, readers);
+    found->starts_processes |= str_is(plain, "child_process") || str_is(plain, "cluster");
+    found->starts_workers |= str_is(plain, "worker_threads");
 }
 
 static void add(Reader *reader, ReferenceKind kind, Str text) {
@@ -153,11 +149,47 @@ static bool is_definition(const Reader *reader, size_t open) {
             text_at(text, skip_blanks(text, reader->tokens.list.items[close].end)) == '{');
 }
 
+// The string of `const NAME = '…'`, if every other use of the name is a call's first argument. Then
+// no other declaration can hide that one.
+static Str constant_at(const Reader *reader, size_t use) {
+    Str name = text_of(reader, use);
+    Str value = S("");
+    if (!is_word(reader, use) || (!is(reader, use + 1, ")") && !is(reader, use + 1, ",")))
+        return value;
+    for (size_t at = 0; at < reader->tokens.list.count; at++) {
+        if (!str_eq(text_of(reader, at), name) || is(reader, at - 1, ".")) continue;
+        if (is(reader, at - 1, "const") && is(reader, at + 1, "=") && !value.len) {
+            Literal literal = literal_at(reader, at + 2);
+            bool ends = is(reader, at + 3, ";") || is(reader, at + 3, ",") ||
+                        is(reader, at + 3, "}") || is_word(reader, at + 3);
+            if (!literal.is_whole || !ends) return S("");
+            value = literal.value;
+            continue;
+        }
+        if (!is(reader, at - 1, "(") || (!is(reader, at + 1, ")") && !is(reader, at + 1, ",")))
+            return S("");
+        size_t close = tokens_closer(&reader->tokens, at - 1);
+        if (close < at || byte_is_one_of(text_at(text_of(reader, close + 1), 0), "{=:"))
+            return S("");
+    }
+    return value;
+}
+
+// Adds the call's first argument if it is a string or a constant, and says whether it is.
+static bool take_argument(Reader *reader, ReferenceKind kind, size_t open) {
+    if ((is(reader, open + 2, ")") || is(reader, open + 2, ",")) && take(reader, kind, open + 1))
+        return true;
+    // Each search reads all tokens, and one computed path already stands for any file.
+    bool may_search = !reader->is_guessing && reader->searches++ < MOST_SEARCHES;
+    Str value = may_search ? constant_at(reader, open + 1) : S("");
+    add(reader, kind, value);
+    return value.len > 0;
+}
+
 // Reads the argument of `import(`, `require(` or the like.
 static void read_load(Reader *reader, ReferenceKind kind, size_t open) {
     Literal path = literal_at(reader, open + 1);
-    if ((is(reader, open + 2, ")") || is(reader, open + 2, ",")) && take(reader, kind, open + 1))
-        return;
+    if (take_argument(reader, kind, open)) return;
     if (specifier_is_relative(path.value) && (!path.is_whole || is(reader, open + 2, "+"))) {
         add(reader, REFERENCE_PREFIX, path.value);
         reader->taken = open + 2;
@@ -191,6 +223,7 @@ static void read_globs(Reader *reader, size_t open) {
     }
     Literal glob;
     size_t at = open + 1 + is(reader, open + 1, "[");
+    if (!literal_at(reader, at).is_whole) note_computed(reader, open);
     for (; (glob = literal_at(reader, at)).is_whole; at += 2) {
         if (specifier_is_relative(glob.value))
             glob.value = str_concat(reader->out, base, glob.value);
@@ -219,9 +252,10 @@ static void read_import(Reader *reader, size_t at) {
     } else if (is(reader, at, ".")) {
         Str member = text_of(reader, at + 3);
         size_t open = find_call(reader, at + 4);
-        reader->found.reads_files |= str_is_any(member, places);
+        reader->found.builds_paths |=
+            str_is_any(member, places) && !is(reader, at - 3, own_names[NAME_CREATE_REQUIRE]);
         if (open && str_starts_with(member, S("glob"))) read_globs(reader, open);
-        if (open && str_is(member, "resolve")) take(reader, REFERENCE_PLACE, open + 1);
+        if (open && str_is(member, "resolve")) take(reader, REFERENCE_NAME, open + 1);
     } else if (!take(reader, REFERENCE_IMPORT, at)) {
         read_clause(reader, at);
     }
@@ -253,7 +287,7 @@ static bool is_passed_on(const Reader *reader, size_t at) {
 static void read_require(Reader *reader, size_t at) {
     size_t open = find_call(reader, at);
     if (open) read_load(reader, REFERENCE_IMPORT, open);
-    if (is_method(reader, at, "resolve")) take(reader, REFERENCE_PLACE, at + 3);
+    if (is_method(reader, at, "resolve")) take(reader, REFERENCE_NAME, at + 3);
     if (!is_method(reader, at, "context")) return;
     Literal folder = literal_at(reader, at + 3);
     reader->taken = at + 4;
@@ -305,12 +339,16 @@ static void read_name(Reader *reader, int kind, size_t at) {
     found->has_hoisted_call |= kind == CALL_MOCKS || kind == CALL_HOISTED;
     switch (kind) {
     case CALL_MOCKS:
-        take(reader, REFERENCE_MOCK, open + (is(reader, open + 1, "import") ? 3 : 1));
+        take_argument(reader, REFERENCE_MOCK, open + (is(reader, open + 1, "import") ? 2 : 0));
         break;
-    case CALL_LOADS: read_load(reader, REFERENCE_IMPORT, open); break;
-    case CALL_READS:
-    case NAME_OWN_PATH: found->reads_files = true; break;
-    case CALL_LISTS: found->lists_folders |= !str_is(owner, "meta"); break;
+    case CALL_LOADS:
+    case NAME_BUILT_IN: read_load(reader, REFERENCE_IMPORT, open); break;
+    case CALL_READS: found->reads_files |= !str_is(owner, "meta"); break;
+    case NAME_OWN_PATH: found->builds_paths = true; break;
+    case NAME_RESOLVER: found->resolves_imports = true; break;
+    case NAME_DECLARE:
+        found->declares_globals |= is(reader, at + 1, "global") || is(reader, at + 1, "module");
+        break;
     case CALL_SPAWNS: found->starts_processes = true; break;
     case NAME_SHELL: found->starts_processes |= text_at(text_of(reader, at + 1), 0) == '`'; break;
     case NAME_WORKER: found->starts_workers = true; break;
@@ -334,7 +372,7 @@ static void read_string(Reader *reader, size_t at) {
     Str value = literal.value;
     if (!value.len || memchr(value.ptr, '\n', value.len)) return;
     array_push(reader->out, &reader->found.strings, value);
-    if (str_contains(value, S("fixtures/"))) reader->found.reads_files = true;
+    if (str_contains(value, S("fixtures/"))) reader->found.builds_paths = true;
     if (literal.is_whole && specifier_is_relative(value) && !str_ends_with(value, S(".")) &&
         !str_ends_with(value, S("/")))
         add(reader, REFERENCE_NAME, value);
@@ -342,7 +380,7 @@ static void read_string(Reader *reader, size_t at) {
 
 static void read_tokens(Reader *reader) {
     reader->found = (References){0};
-    reader->taken = 0;
+    reader->taken = reader->searches = 0;
     for (size_t at = 0; at < reader->tokens.list.count; at++) {
         TokenSpan span = reader->tokens.list.items[at];
         Str text = {reader->text.ptr + span.start, span.end - span.start};
@@ -433,6 +471,16 @@ References references_scan(Arena *out, Str path, Str text) {
     }
     StrList styles = is_script ? (StrList){0} : styles_named(out, text, is_sheet);
     for (size_t i = 0; i < styles.count; i++) add(&reader, REFERENCE_NAME, styles.items[i]);
-    reader.found.reads_files |= reader.found.opens_files || reader.found.lists_folders;
+    Str extension = path_extension(path);
+    reader.found.may_have_jsx = str_ends_with(extension, S("x")) ||
+                                (str_ends_with(extension, S("js")) &&
+                                 (str_contains(text, S("/>")) || str_contains(text, S("</"))));
     return reader.found;
+}
+
+const char *references_reach(const References *references) {
+    if (references->starts_processes) return "starts processes";
+    if (references->starts_workers) return "starts workers";
+    if (references->reads_files) return "works with files";
+    return references->computed_line ? "imports a computed path" : NULL;
 }

@@ -10,7 +10,6 @@ typedef enum {
     REFERENCE_NAME,   // text that may well be no module at all, such as './worker.js'
     REFERENCE_PREFIX, // any file whose relative path starts like this
     REFERENCE_GLOB,
-    REFERENCE_PLACE, // a module whose path is asked for, as by require.resolve
 } ReferenceKind;
 
 typedef struct {
@@ -23,12 +22,16 @@ typedef struct {
     StrList strings;        // all other short strings, and the paths that calls join from them
     uint32_t computed_line; // of the first import whose path is computed; 0 for none
     bool has_hoisted_call;  // a mock, or another call that takes effect wherever it stands
+    bool may_have_jsx;
+    bool declares_globals; // types that other files see without importing it
+    bool resolves_imports; // it is a resolver, a loader or a bundler's plugin
+    bool builds_paths;     // from its own path or the current folder
     bool reads_files;
-    bool opens_files; // it imports a file system module, and does not just build paths
-    bool lists_folders;
     bool starts_processes;
     bool starts_workers;
 } References;
 
 // The result borrows from `text`. Only the extension of `path` is used.
 References references_scan(Arena *out, Str path, Str text);
+// How the module can see files that it does not import, as a clause; NULL if it cannot.
+const char *references_reach(const References *references);

@@ -3,20 +3,20 @@
 
 #include <stdlib.h>
 
-// Each reference once, after a letter for its kind; then `?` for a computed path, and R, L and P
-// for reading, listing and starting processes.
+// Each reference once, after a letter for its kind; then `?` for a computed path, and R, B and P
+// for reading, building paths and starting processes.
 static const char *summary(Arena *arena, const char *path, const char *text) {
     References found = references_scan(arena, str_from(path), str_from(text));
     StrList words = {0};
     for (size_t i = 0; i < found.list.count; i++) {
         Reference one = found.list.items[i];
-        Str word = str_format(arena, "%c:%.*s", "itmnpgr"[one.kind], STR_ARG(one.text));
+        Str word = str_format(arena, "%c:%.*s", "itmnpg"[one.kind], STR_ARG(one.text));
         if (!strlist_contains(words, word)) array_push(arena, &words, word);
     }
     if (found.computed_line)
         array_push(arena, &words, str_format(arena, "?%u", found.computed_line));
     if (found.reads_files) array_push(arena, &words, S("R"));
-    if (found.lists_folders) array_push(arena, &words, S("L"));
+    if (found.builds_paths) array_push(arena, &words, S("B"));
     if (found.starts_processes) array_push(arena, &words, S("P"));
     return str_to_c(arena, str_join(arena, words, S(" ")));
 }
@@ -36,24 +36,30 @@ UNIT_TEST(finds_every_form) {
         {"// require('a')\n/* import 'b' */ x = /require('c')/; \"import 'd'\"", ""},
         {"a = b / c; require('a'); d = e / f", "i:a"},
         {"t.mock('a'); t.mock(import('./b')); t.requireActual<B>('c')", "m:a m:./b i:./b i:c"},
-        {"require.resolve('a'); new Worker('./w.js'); f('..', './')", "r:a n:./w.js"},
+        {"require.resolve('a'); new Worker('./w.js'); f('..', './')", "n:a n:./w.js"},
         {"import(`./l/${x}.js`); require('./p' + x)", "p:./l/ p:./p"},
         {"import.meta.glob(['./a/*.ts', '!./a/b.ts']); require.context('./c', true)",
          "g:./a/*.ts p:./c/"},
+        {"const p = 'a'; import(p); t.mock(p, f); log(p)", "i:a m:a"},
+        {"const p = 'a'; function f(p) { import(p) }", "?1"},
+        {"const p = 'a'; all.map(p => import(p))", "?1"},
+        {"const p = 'a' + b; import(p)", "?1"},
+        {"let p = 'a'; import(p)", "?1"},
+        {"process.getBuiltinModule('fs'); const r = createRequire(import.meta.url)", "i:fs R"},
         {"\nrequire(name)", "?2"},
         {"import('a' + b)", "?1"},
         {"function require(id) {} class A { import(x: X): Y {} }", ""},
         {"/// <reference path='a.d.ts' />", "t:./a.d.ts"},
-        {"import fs from 'node:fs'; fs.readdirSync(x)", "i:node:fs R L"},
-        {"new URL(x, import.meta.url); require('child_process')", "i:child_process R P"},
+        {"import fs from 'node:fs'; fs.readdirSync(x)", "i:node:fs R"},
+        {"new URL(x, import.meta.url); require('child_process')", "i:child_process B P"},
         {"const load = m.createRequire(u); load('a'); x.load('b'); load(c)", "i:a ?1"},
         {"f() /** @jest-environment ./env.js*/ // @jest-environment-options b", "n:./env.js"},
         {"// @jsxImportSource ./ui\n<a/>", "n:./ui/jsx-runtime n:./ui/jsx-dev-runtime"},
         {"const load = require\nload('a'); require.main.require('b')", "i:a i:b"},
         {"names.map(require)", "?1"},
         {"define(function (a, require) {}); f((require) => typeof require); x === require;", ""},
-        {"createRequire(f(u))('a'); createRequire(u).resolve('b')", "i:a r:b"},
-        {"const own = createRequire(u); own.resolve('a'); other.resolve('b')", "r:a"},
+        {"createRequire(f(u))('a'); createRequire(u).resolve('b')", "i:a n:b"},
+        {"const own = createRequire(u); own.resolve('a'); other.resolve('b')", "n:a"},
         {"const require = createRequire(u); const b = createRequire(v); b('a')", "i:a"},
         {"export const load = createRequire(u)", "?1"},
         {"eval('1'); new Function('a', 'b');\nnew Function('n', 'return import(n)')", "?2"},

@@ -19,10 +19,23 @@ typedef struct {
 
 static bool as_name(Lookup *lookup, Entry *folder, Str specifier);
 
+static const Regex *compile(Resolver *resolver, Str source, Str flags) {
+    Arena *arena = resolver->packages->disk->arena;
+    RegexResult *compiled = map_add(arena, &resolver->regexes, source, sizeof(RegexResult));
+    if (!compiled->regex && !compiled->error.code) *compiled = regex_compile(arena, source, flags);
+    return compiled->regex;
+}
+
+bool resolver_text_matches(Resolver *resolver, const char *regex, Str text) {
+    return regex && regex_test(compile(resolver, str_from(regex), S("m")), text) == REGEX_MATCH;
+}
+
 static bool add_file(Lookup *lookup, Entry *entry) {
     entry = disk_follow(lookup->disk, entry);
     if (!entry || entry_is_folder(entry)) return false;
-    if (!entry->is_installed) array_push(lookup->disk->arena, &lookup->targets->files, entry);
+    Targets *targets = lookup->targets;
+    array_push(lookup->disk->arena, entry->is_installed ? &targets->installed : &targets->files,
+               entry);
     return !entry->is_deleted;
 }
 
@@ -33,7 +46,7 @@ static bool is_declarations(Str ending) {
 // A .d.ts file resolves an import that lacks `type`, but the search for code goes on.
 static void add_declarations(Lookup *lookup, Entry *file) {
     lookup->has_declarations = true;
-    if (lookup->resolver->loading->checks_types) add_file(lookup, file);
+    if (lookup->resolver->loading->checks_types && !file->is_installed) add_file(lookup, file);
 }
 
 static bool is_implied_ending(const Lookup *lookup, Str ending) {
@@ -87,25 +100,30 @@ static bool as_index(Lookup *lookup, Entry *folder) {
     return folder && as_file(lookup, folder, S("index"));
 }
 
+static bool wants_types(const Lookup *lookup, const Entry *folder) {
+    return lookup->resolver->loading->checks_types && !folder->is_installed;
+}
+
 static bool as_folder(Lookup *lookup, Entry *folder) {
     static const char *const fields[] = {"main", "module", "browser", "source", "types"};
     if (!entry_is_folder(folder)) return folder && folder->is_deleted && add_file(lookup, folder);
     Disk *disk = lookup->disk;
     const Json *manifest = disk_manifest(disk, folder);
     bool is_found = false;
-    for (size_t i = 0; i < COUNT_OF(fields) - !lookup->resolver->loading->checks_types; i++) {
+    for (size_t i = 0; i < COUNT_OF(fields) - !wants_types(lookup, folder); i++) {
         Str entry = json_string(json_get(manifest, fields[i]));
         if (!entry.len) continue;
-        is_found |=
-            as_file_path(lookup, folder, entry) || as_index(lookup, disk_find(disk, folder, entry));
+        is_found |= as_file_path(lookup, folder, entry);
+        is_found |= as_index(lookup, disk_find(disk, folder, entry));
     }
     if (is_found && json_get(manifest, "main")) return true;
     return as_index(lookup, folder) || is_found;
 }
 
+// A file hides a folder of its name only from the tools that try its extension, so both count.
 static bool as_path(Lookup *lookup, Entry *folder, Str path) {
-    return as_file_path(lookup, folder, path) ||
-           as_folder(lookup, disk_find(lookup->disk, folder, path));
+    bool is_file = as_file_path(lookup, folder, path);
+    return as_folder(lookup, disk_find(lookup->disk, folder, path)) || is_file;
 }
 
 // For a path that starts at a bundler's root, which is some folder around the importer.
@@ -137,7 +155,7 @@ static bool as_target(Lookup *lookup, Entry *folder, const Json *target, NameMat
     bool is_found = false;
     for (size_t i = 0; i < target->count; i++) {
         Str condition = target->items[i].key;
-        if (str_is(condition, "types") && !loading->checks_types) continue;
+        if (str_is(condition, "types") && !wants_types(lookup, folder)) continue;
         bool has_this = as_target(lookup, folder, &target->items[i], match);
         is_found |= has_this;
         if (has_this &&
@@ -162,14 +180,39 @@ static bool in_package(Lookup *lookup, Entry *folder, const Json *manifest, Str 
     bool is_map = exports && exports->count && str_starts_with(exports->items[0].key, S("."));
     bool is_found = is_map ? as_mapped(lookup, folder, NAME_MAP_PACKAGE, exports, relative)
                            : !subpath.len && as_target(lookup, folder, exports, (NameMatch){0});
-    if (!is_found && !as_path(lookup, folder, relative))
-        array_push(arena, &targets->builders, folder);
+    if (!is_found) is_found = as_path(lookup, folder, relative);
+    if (folder->is_installed) {
+        targets->is_opaque |= !is_found && !lookup->has_declarations;
+        return true;
+    }
+    if (!is_found) array_push(arena, &targets->builders, folder);
     for (size_t i = first; i < targets->files.count; i++) {
         Entry *builder =
             packages_builder_of(lookup->resolver->packages, targets->files.items[i], true);
         if (builder) array_push(arena, &targets->builders, builder);
     }
     return true;
+}
+
+static bool is_built_in(Str specifier) {
+    Str names =
+        S("assert async_hooks buffer bun child_process cluster console constants crypto dgram "
+          "diagnostics_channel dns domain events fs http http2 https inspector module net os path "
+          "perf_hooks process punycode querystring readline repl stream string_decoder sys timers "
+          "tls trace_events tty url util v8 vm wasi worker_threads zlib");
+    while (names.len) {
+        if (str_eq(str_cut(&names, ' '), specifier_package(specifier))) return true;
+    }
+    // A framework provides its own modules, wherever it is installed.
+    for (const Framework *const *framework = frameworks; *framework; framework++) {
+        if (str_is_any(specifier, (*framework)->imports)) return true;
+    }
+    return false;
+}
+
+static bool is_provided(Lookup *lookup, Str specifier) {
+    return resolver_text_matches(lookup->resolver, lookup->resolver->loading->provided_modules,
+                                 specifier);
 }
 
 static bool as_package(Lookup *lookup, Entry *folder, Str specifier) {
@@ -183,8 +226,9 @@ static bool as_package(Lookup *lookup, Entry *folder, Str specifier) {
     if (!json_get(manifest, "exports") || !str_eq(json_string(json_get(manifest, "name")), name))
         package = packages_installed(lookup->resolver->packages, folder, name);
     if (package && package->is_installed) {
-        package = packages_original(lookup->resolver->packages, folder, name);
-        if (!package) return true;
+        Entry *original = packages_original(lookup->resolver->packages, folder, name);
+        if (!original && is_built_in(specifier)) return true;
+        if (original) package = original;
     }
     if (!package) return false;
     manifest = disk_manifest(disk, package);
@@ -199,8 +243,11 @@ static bool as_unlinked_package(Lookup *lookup, Entry *folder, Str specifier) {
         packages_manifest_named(packages, name, lookup->resolver->loading->import_map_names);
     if (!manifest) {
         Str types = str_concat(lookup->disk->arena, S("@types/"), name);
-        return packages_is_declared(packages, folder, name) ||
-               packages_installed(packages, folder, types);
+        bool is_declared = packages_is_declared(packages, folder, name);
+        bool has_types = packages_installed(packages, folder, types);
+        // A package that is declared but not installed may come from an archive.
+        lookup->targets->is_opaque |= is_declared && !folder->is_installed;
+        return is_declared || has_types;
     }
     return in_package(lookup, manifest->parent, disk_json(lookup->disk, manifest),
                       str_skip(specifier, name.len));
@@ -275,41 +322,25 @@ static bool by_import_maps(Lookup *lookup, Entry *folder, Str specifier) {
     return is_found;
 }
 
-static bool is_built_in(Str specifier) {
-    Str names =
-        S("assert async_hooks buffer bun child_process cluster console constants crypto dgram "
-          "diagnostics_channel dns domain events fs http http2 https inspector module net os path "
-          "perf_hooks process punycode querystring readline repl stream string_decoder sys timers "
-          "tls trace_events tty url util v8 vm wasi worker_threads zlib");
-    while (names.len) {
-        if (str_eq(str_cut(&names, ' '), specifier_package(specifier))) return true;
-    }
-    // A framework provides its own modules, wherever it is installed.
-    for (const Framework *const *framework = frameworks; *framework; framework++) {
-        if (str_is_any(specifier, (*framework)->imports)) return true;
-    }
-    return false;
-}
-
-static bool loads_nothing(Str specifier) {
-    if (str_starts_with(specifier, S("node:"))) specifier = str_skip(specifier, strlen("node:"));
-    return str_is(specifier, "test") || (is_built_in(specifier) && !str_is(specifier, "module"));
-}
-
 // `jsr:name` and `npm:name` lead to the workspace's package of that name, if there is one.
 static bool as_url(Lookup *lookup, Entry *folder, Str specifier) {
     Str rest = specifier;
     Str scheme = str_cut(&rest, ':');
+    Targets *targets = lookup->targets;
     if (str_is(scheme, "file")) return as_path(lookup, folder, str_skip(rest, strlen("//")));
+    if (str_is(scheme, "node") || (is_built_in(scheme) && !str_starts_with(scheme, S("http"))))
+        return true;
     if (str_is(scheme, "jsr") || str_is(scheme, "npm")) {
         rest = str_skip(rest, str_starts_with(rest, S("/")));
         Str versioned = specifier_package(rest);
         Str name = str_slice(versioned, 0, versioned.len ? str_find(versioned, S("@"), 1) : 0);
-        as_unlinked_package(lookup, folder,
-                            str_concat(lookup->disk->arena, name, str_skip(rest, versioned.len)));
+        name = str_concat(lookup->disk->arena, name, str_skip(rest, versioned.len));
+        if (name.len && !as_package(lookup, folder, name))
+            as_unlinked_package(lookup, folder, name);
     }
-    // Any other scheme belongs to a runtime, except `virtual:`, which plugins supply.
-    return !str_is(scheme, "virtual");
+    targets->is_opaque |= !targets->files.count && !targets->installed.count &&
+                          !targets->builders.count && !is_provided(lookup, specifier);
+    return true;
 }
 
 static bool as_name(Lookup *lookup, Entry *folder, Str specifier) {
@@ -324,7 +355,7 @@ static bool as_name(Lookup *lookup, Entry *folder, Str specifier) {
     is_found |= lookup->depth == 0 && by_import_maps(lookup, folder, specifier);
     is_found |= in_module_folders(lookup, folder, specifier);
     is_found |= as_package(lookup, folder, specifier);
-    if (is_found || is_built_in(specifier)) return true;
+    if (is_found || is_built_in(specifier) || is_provided(lookup, specifier)) return true;
     while (config && (config = config->outer))
         is_found |= by_type_config(lookup, config, specifier);
     return is_found || as_unlinked_package(lookup, folder, specifier);
@@ -341,12 +372,9 @@ static RegexMatch match_alias(Lookup *lookup, const Alias *alias, Str specifier)
         array_push(arena, &match.groups, str_slice(specifier, 0, alias->pattern.len));
         return match;
     }
-    Map *regexes = &lookup->resolver->regexes;
-    RegexResult *compiled = map_add(arena, regexes, alias->pattern, sizeof(RegexResult));
-    if (!compiled->regex && !compiled->error.code)
-        *compiled = regex_compile(arena, alias->pattern, alias->flags);
-    if (!compiled->regex) return (RegexMatch){.outcome = REGEX_GAVE_UP};
-    return regex_search(arena, compiled->regex, specifier, 0);
+    const Regex *regex = compile(lookup->resolver, alias->pattern, alias->flags);
+    if (!regex) return (RegexMatch){.outcome = REGEX_GAVE_UP};
+    return regex_search(arena, regex, specifier, 0);
 }
 
 static Str apply_alias(Arena *out, AliasKind kind, Str target, Str specifier, StrList groups) {
@@ -399,7 +427,6 @@ const Targets *resolver_resolve(Resolver *resolver, Entry *folder, Str specifier
     targets->is_found = through_aliases(&lookup, folder, specifier) ||
                         (plain.len < specifier.len && through_aliases(&lookup, folder, plain)) ||
                         lookup.has_declarations;
-    targets->is_foreign = !targets->files.count && !loads_nothing(specifier);
     for (size_t i = 0; i < targets->files.count; i++) {
         Entry *builder = packages_builder_of(resolver->packages, targets->files.items[i], false);
         if (builder) array_push(disk->arena, &targets->builders, builder);

@@ -1,6 +1,8 @@
 // Combines what a framework, its config and the test script say about loading modules.
 #include "base/path.h"
+#include "base/regex.h"
 #include "impact/decision.h"
+#include "os/text.h"
 
 static void add_part(Arena *out, Loading *all, const Loading *part) {
     if (!part) return;
@@ -12,12 +14,18 @@ static void add_part(Arena *out, Loading *all, const Loading *part) {
     array_append(out, &all->extensions, part->extensions);
     array_append(out, &all->import_map_names, part->import_map_names);
     array_append(out, &all->import_maps, part->import_maps);
-    array_append(out, &all->mock_folders, part->mock_folders);
+    array_append(out, &all->mock_roots, part->mock_roots);
+    array_append(out, &all->jsx_sources, part->jsx_sources);
+    array_append(out, &all->triggers, part->triggers);
+    all->imports_automatically |= part->imports_automatically;
+    all->checks_only_imports |= part->checks_only_imports;
+    if (part->application_mark) all->application_mark = part->application_mark;
+    if (part->provided_modules) all->provided_modules = part->provided_modules;
     all->mocks_automatically |= part->mocks_automatically;
     all->checks_types |= part->checks_types;
     all->moves_snapshots |= part->moves_snapshots;
     all->is_prerequisite |= part->is_prerequisite;
-    all->resolves_by_config |= part->resolves_by_config;
+    all->has_own_resolver |= part->has_own_resolver;
     all->has_plugins |= part->has_plugins;
     all->is_partial |= part->is_partial;
     if (part->hook_mark) all->hook_mark = part->hook_mark;
@@ -27,10 +35,13 @@ static void add_part(Arena *out, Loading *all, const Loading *part) {
 static void add_option(Arena *out, Loading *all, Str flag, Str value, Str cwd) {
     static const char *const loaders[] = {
         "-r", "--require", "--import", "--loader", "--preload", "--experimental-loader", NULL};
-    if (str_is(flag, "--conditions") || str_is(flag, "-C"))
-        array_push(out, &all->conditions, value);
-    else if (str_is_any(flag, loaders) || path_extension(value).len ||
-             str_starts_with(path_name(value), S(".env")))
+    if (str_is(flag, "--conditions") || str_is(flag, "-C")) {
+        if (!all->has_own_resolver) array_push(out, &all->conditions, value);
+        return;
+    }
+    bool is_loader = str_is_any(flag, loaders);
+    all->has_plugins |= is_loader && !specifier_is_relative(value);
+    if (is_loader || path_extension(value).len || str_starts_with(path_name(value), S(".env")))
         array_push(out, &all->preloads, (Preload){value, cwd});
 }
 
@@ -78,7 +89,56 @@ static bool loads_type_checker(const Loading *all) {
     return false;
 }
 
-Loading rules_combine(Arena *out, FileLoading parts, const Launch *launch) {
+// Compilers and their plugins all call this option alike, whatever the format of their configs. A
+// value that is no plain string gives an empty source.
+static void add_jsx_sources(Arena *out, Loading *all, Str text) {
+    Str pattern =
+        S("(?:[iI]mportSource|import-source)(?:[\"']?\\s*[:=]\\s*(?:[\"'`]([^\"'`$]+)[\"'`]"
+          "(?!\\s*\\+))?|\\s*[,}])");
+    if (!str_contains(text, S("mportSource")) && !str_contains(text, S("import-source"))) return;
+    const Regex *regex = regex_compile(out, pattern, S("")).regex;
+    for (RegexMatch match; (match = regex_search(out, regex, text, 0)).outcome == REGEX_MATCH;) {
+        Str whole = match.groups.items[0];
+        array_push(out, &all->jsx_sources, match.groups.count > 1 ? match.groups.items[1] : S(""));
+        text = str_skip(text, (size_t)(whole.ptr + whole.len - text.ptr));
+    }
+}
+
+static void add_compiler_configs(Disk *disk, Loading *all, Entry *folder) {
+    Str stems[] = {S("babel"), S(".babelrc"), S(".swcrc")};
+    for (; folder; folder = disk_outer(disk, folder)) {
+        for (size_t i = 0; i < COUNT_OF(stems); i++) {
+            for (Entry *file = disk_with_stem(disk, folder, stems[i]); file;
+                 file = file->next_with_stem) {
+                if (i > 0 || str_starts_with(file->name, S("babel.config.")))
+                    array_push(disk->arena, &all->compiler_configs, file->path);
+            }
+        }
+        if (json_get(disk_manifest(disk, folder), "babel"))
+            array_push(disk->arena, &all->compiler_configs,
+                       path_child(disk->arena, folder->path, S("package.json")));
+    }
+}
+
+static void find_jsx_sources(Disk *disk, Loading *all, const Launch *launch) {
+    Arena *out = disk->arena;
+    StrList lists[] = {all->configs, all->compiler_configs};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (size_t j = 0; j < lists[i].count; j++)
+            add_jsx_sources(out, all, host_read_text(disk->host, out, lists[i].items[j]).text);
+    }
+    for (size_t i = 0; i < launch->args.count; i++) {
+        Str value = launch->args.items[i];
+        Str flag = str_cut(&value, '=');
+        if (!str_ends_with(flag, S("mportSource")) && !str_ends_with(flag, S("import-source")))
+            add_jsx_sources(out, all, launch->args.items[i]);
+        else if (value.len || i + 1 < launch->args.count)
+            array_push(out, &all->jsx_sources, value.len ? value : launch->args.items[i + 1]);
+    }
+}
+
+Loading rules_combine(Disk *disk, FileLoading parts, const Launch *launch) {
+    Arena *out = disk->arena;
     Loading all = {0};
     add_part(out, &all, parts.own);
     add_part(out, &all, parts.config);
@@ -88,6 +148,8 @@ Loading rules_combine(Arena *out, FileLoading parts, const Launch *launch) {
     for (size_t i = 0; i < launch->env.count; i++)
         add_variable(out, &all, launch->env.items[i], launch->cwd);
     all.checks_types |= loads_type_checker(&all);
+    add_compiler_configs(disk, &all, disk_find(disk, NULL, launch->cwd));
+    find_jsx_sources(disk, &all, launch);
     return all;
 }
 
@@ -99,10 +161,12 @@ static void add_strings(StrBuf *key, StrList strings) {
 
 Str rules_resolution_key(Arena *out, const Loading *loading) {
     StrBuf key = {.arena = out};
-    strbuf_format(&key, "%d%d%d", loading->mocks_automatically, loading->checks_types,
-                  loading->has_plugins);
-    StrList lists[] = {loading->module_folders, loading->conditions, loading->extensions,
-                       loading->import_map_names, loading->import_maps};
+    strbuf_format(&key, "%d%d%d%d%d%d%s", loading->mocks_automatically, loading->checks_types,
+                  loading->checks_only_imports, loading->has_plugins || loading->is_partial,
+                  loading->imports_automatically, loading->application_mark != NULL,
+                  loading->provided_modules ? loading->provided_modules : "");
+    StrList lists[] = {loading->module_folders,   loading->conditions,  loading->extensions,
+                       loading->import_map_names, loading->import_maps, loading->jsx_sources};
     for (size_t i = 0; i < COUNT_OF(lists); i++) add_strings(&key, lists[i]);
     for (size_t i = 0; i < loading->aliases.count; i++) {
         const Alias *alias = &loading->aliases.items[i];

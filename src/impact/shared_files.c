@@ -1,6 +1,5 @@
 // Where one process loads all the files that a config matches, some of them set up the others.
 #include "base/path.h"
-#include "base/regex.h"
 #include "discover/index.h"
 #include "impact/decision.h"
 #include "os/text.h"
@@ -11,16 +10,15 @@ static bool declares_tests(const TestFile *file) {
     return false;
 }
 
-static bool has_root_hooks(const Host *host, const Regex *mark, Str path) {
+static bool has_root_hooks(const Host *host, Layer *layer, const char *mark, Str path) {
     ScopedArena scratch = {0};
-    return regex_test(mark, host_read_text(host, &scratch, path).text) != REGEX_NO_MATCH;
+    return resolver_text_matches(&layer->resolver, mark, host_read_text(host, &scratch, path).text);
 }
 
-void shared_files_link(Decision *decision, const LoadContext *context, FileSetList sets,
+void shared_files_link(Decision *decision, Vertex *setup, const Loading *loading, FileSetList sets,
                        Entry *cwd) {
-    if (!context->loading.hook_mark || !entry_is_folder(cwd)) return;
+    if (!loading->hook_mark || !entry_is_folder(cwd)) return;
     Arena *arena = decision->arena;
-    const Regex *mark = regex_compile(arena, str_from(context->loading.hook_mark), S("m")).regex;
     EntryList files = {0};
     disk_add_files(&decision->disk, cwd, &files);
     StrList paths = {0};
@@ -32,7 +30,7 @@ void shared_files_link(Decision *decision, const LoadContext *context, FileSetLi
         if (entry_is_file(file))
             array_push(arena, &paths, file->path);
         else if (file->change && file->change->purpose == PURPOSE_CODE) // its text is unknown
-            graph_add_preload(&decision->graph, context->setup, file);
+            graph_link(&decision->graph, setup, VERTEX_MODULE, file);
     }
     Index *index = index_new(decision->disk.host, decision->query.workspace, PARSE_ON_DEMAND);
     TestFileList found = index_scan(index, paths).files;
@@ -42,9 +40,9 @@ void shared_files_link(Decision *decision, const LoadContext *context, FileSetLi
     for (size_t i = 0; i < paths.count; i++) {
         Str path = paths.items[i];
         if (!declares_tests(map_get(&tests, path)) ||
-            has_root_hooks(decision->disk.host, mark, path))
-            graph_add_preload(&decision->graph, context->setup,
-                              disk_find(&decision->disk, NULL, path));
+            has_root_hooks(decision->disk.host, setup->layer, loading->hook_mark, path))
+            graph_link(&decision->graph, setup, VERTEX_MODULE,
+                       disk_find(&decision->disk, NULL, path));
     }
     index_delete(index);
 }

@@ -53,6 +53,6 @@ const Framework framework_bun = {
     .runner = &bun_runner,
     .lister = &bun_lister,
     .calls[CALL_MOCKS] = "module",
-    .calls[CALL_READS] = "Bun.file",
+    .calls[CALL_READS] = "Bun.file Bun.Glob Bun.build Bun.mmap Bun.plugin Bun.FileSystemRouter",
     .calls[CALL_SPAWNS] = "Bun.spawn Bun.spawnSync",
 };

@@ -47,7 +47,10 @@ const Framework framework_deno = {
     .detection = &deno_detection,
     .runner = &deno_runner,
     .lister = &deno_lister,
-    .calls[CALL_READS] = "readTextFile readTextFileSync Deno.open Deno.openSync",
-    .calls[CALL_LISTS] = "readDir readDirSync",
-    .calls[CALL_SPAWNS] = "Deno.Command Deno.spawn",
+    .calls[CALL_READS] =
+        "readTextFile readTextFileSync readDir readDirSync Deno.open Deno.openSync "
+        "Deno.stat Deno.statSync Deno.lstat Deno.lstatSync Deno.realPath Deno.realPathSync "
+        "Deno.readLink Deno.readLinkSync Deno.copyFile Deno.copyFileSync Deno.openKv Deno.dlopen",
+    .calls[CALL_SPAWNS] =
+        "Deno.Command Deno.spawn Deno.spawnAndWait Deno.spawnAndWaitSync Deno.run",
 };

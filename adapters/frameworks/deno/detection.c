@@ -127,6 +127,12 @@ static bool has_manifest(ConfigReader *reader) {
 static void add_loading(ConfigReader *reader) {
     Loading *loading = &reader->loading;
     loading->checks_types = !str_is(config_last_option(reader, "--no-check"), "true");
+    loading->checks_only_imports = true;
+    // Deno keeps its packages out of the project. These parts of its library open no files.
+    loading->provided_modules =
+        "^(jsr:/?@std/|https://deno\\.land/std[^/]*/"
+        ")(assert|async|bytes|collections|csv|data.structures|"
+        "encoding|expect|fmt|json|path|semver|testing|text|toml|uuid|yaml)\\b";
     loading_keep(reader, &loading->import_map_names,
                  config_defaults(reader, reader->framework->detection->shared_config_names).values);
     Str maps[] = {config_last_option(reader, "--import-map"),

@@ -47,6 +47,16 @@ static StrList option(const JestConfig *jest, const char *key) {
     return list;
 }
 
+// An option whose flag is JSON. The flag takes the place of the config's value, not of the
+// preset's.
+static Value object_option(const JestConfig *jest, size_t layer, const char *key) {
+    ConfigReader *reader = jest->reader;
+    Str text = config_last_option(reader, str_format(reader->scratch, "--%s", key).ptr);
+    if (layer > 0 || !str_starts_with(text, S("{"))) return get(jest, jest->layers[layer], key);
+    Str source = str_concat(reader->arena, S("module.exports = "), text);
+    return eval_module_text(reader->eval, source, source).main;
+}
+
 static void add_mappers(const JestConfig *jest, Value mappers) {
     ConfigReader *reader = jest->reader;
     StrList patterns = loading_keys(reader, jest->loading, mappers);
@@ -121,10 +131,8 @@ static void add_folders(const JestConfig *jest) {
         loading_add_preloads(jest->reader, loading, (StrList){&setup, 1, 1}, jest->root);
     }
     if (!roots.count) array_push(jest->reader->scratch, &roots, jest->root);
-    for (size_t i = 0; i < roots.count; i++) {
-        Str root = path_resolve(jest->reader->scratch, jest->root, roots.items[i]);
-        array_push(arena, &loading->mock_folders, path_child(arena, root, S("__mocks__")));
-    }
+    for (size_t i = 0; i < roots.count; i++)
+        array_push(arena, &loading->mock_roots, path_resolve(arena, jest->root, roots.items[i]));
 }
 
 Loading *jest_read_loading(ConfigReader *reader, Value config, Value preset, Str root) {
@@ -132,8 +140,8 @@ Loading *jest_read_loading(ConfigReader *reader, Value config, Value preset, Str
     JestConfig jest = {reader, loading, {config, preset}, root};
     for (size_t i = 0; i < COUNT_OF(jest.layers); i++) {
         Value layer = jest.layers[i];
-        add_mappers(&jest, get(&jest, layer, "moduleNameMapper"));
-        add_transformers(&jest, get(&jest, layer, "transform"));
+        add_mappers(&jest, object_option(&jest, i, "moduleNameMapper"));
+        add_transformers(&jest, object_option(&jest, i, "transform"));
         loading->mocks_automatically |= value_truth(get(&jest, layer, "automock")) == TRUTH_YES;
     }
     add_preloads(&jest);
@@ -143,7 +151,12 @@ Loading *jest_read_loading(ConfigReader *reader, Value config, Value preset, Str
         array_push(reader->arena, &loading->extensions,
                    str_concat(reader->arena, S("."), extensions.items[i]));
     loading->mocks_automatically |= config_last_option(reader, "--automock").len > 0;
-    loading->has_plugins = option(&jest, "resolver").count > 0;
+    StrList resolvers = option(&jest, "resolver");
+    loading->has_own_resolver = true;
+    loading->has_plugins = resolvers.count > 0;
+    if (resolvers.count && !str_contains(resolvers.items[0], S("node_modules")) &&
+        (path_is_absolute(resolvers.items[0]) || str_starts_with(resolvers.items[0], S("."))))
+        loading->hidden_reach = "its project's own resolver can send an import anywhere";
     loading->moves_snapshots = option(&jest, "snapshotResolver").count > 0;
     if (loading->is_partial && !loading->checks_types)
         loading->checks_types =

@@ -48,5 +48,6 @@ const Framework framework_playwright = {
     .detection = &playwright_detection,
     .runner = &playwright_runner,
     .lister = &playwright_lister,
-    .calls[CALL_READS] = "setInputFiles",
+    .calls[CALL_READS] =
+        "setInputFiles setFiles routeFromHAR addScriptTag addStyleTag electron.launch",
 };

@@ -95,6 +95,7 @@ static Str name_of(ConfigReader *reader, ValueList layers, Str root) {
 
 static void add_loading(ConfigReader *reader, Loading *loading, ValueList layers, Str root) {
     static const char *const keys[] = {"setupFiles", "globalSetup", "testEnvironment"};
+    loading->has_own_resolver = true;
     for (size_t i = layers.count; i-- > 0;) {
         Value layer = layers.items[i];
         for (size_t j = 0; j < COUNT_OF(keys); j++) {
@@ -103,6 +104,10 @@ static void add_loading(ConfigReader *reader, Loading *loading, ValueList layers
                 files.items[k] = with_root(reader, files.items[k], root);
             loading_add_preloads(reader, loading, files, root);
         }
+        loading_add_triggers(reader, loading,
+                             loading_strings(reader, loading, layer, "forceRerunTriggers"), root);
+        loading->has_plugins |= layer.kind == VALUE_OBJECT &&
+                                !value_is_nullish(eval_get(reader->eval, layer, S("plugins")));
         Value resolve = loading_get(reader, loading, layer, "resolve");
         loading_add_bundler_aliases(reader, loading,
                                     loading_get(reader, loading, resolve, "alias"));
@@ -146,6 +151,8 @@ void rstest_read_config(ConfigReader *reader) {
     Loading *shared = &reader->loading;
     loading_add_preloads(reader, shared, loading_strings(reader, shared, config, "globalSetup"),
                          root);
+    loading_add_triggers(reader, shared,
+                         loading_strings(reader, shared, config, "forceRerunTriggers"), root);
     Setting members = {.origin = S("projects")};
     for (size_t i = 0; i < projects.count; i++) {
         Value project = projects.items[i];

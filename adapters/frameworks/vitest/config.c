@@ -221,6 +221,9 @@ void vitest_read_config(ConfigReader *reader) {
     loading_add_preloads(
         reader, shared,
         loading_strings(reader, shared, test_section(reader, config), "globalSetup"), root);
+    loading_add_triggers(
+        reader, shared,
+        loading_strings(reader, shared, test_section(reader, config), "forceRerunTriggers"), root);
     Setting members = {.origin = S("projects")};
     for (size_t i = 0; i < projects.count; i++) {
         Value project = config_settle(reader, projects.items[i], config_environment(reader));

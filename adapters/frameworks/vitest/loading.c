@@ -1,5 +1,7 @@
 #include "loading.h"
 
+#include "base/path.h"
+
 enum { MOST_MERGES = 32 };
 
 static void add_test_section(ConfigReader *reader, Loading *loading, Value test, Str root) {
@@ -10,9 +12,39 @@ static void add_test_section(ConfigReader *reader, Loading *loading, Value test,
         loading_add_preloads(reader, loading, loading_strings(reader, loading, test, keys[i]),
                              root);
     loading_add_bundler_aliases(reader, loading, loading_get(reader, loading, test, "alias"));
+    loading_add_triggers(reader, loading,
+                         loading_strings(reader, loading, test, "forceRerunTriggers"), root);
     loading->has_plugins |= !value_is_nullish(loading_get(reader, loading, test, "execArgv"));
     loading->moves_snapshots |=
         !value_is_nullish(loading_get(reader, loading, test, "resolveSnapshotPath"));
+}
+
+// Vite takes the conditions of `resolve` or those of `ssr.resolve`, depending on the environment.
+static void add_conditions(ConfigReader *reader, Loading *loading, Value config, Value resolve) {
+    Value server =
+        loading_get(reader, loading, loading_get(reader, loading, config, "ssr"), "resolve");
+    StrList for_server = loading_strings(reader, loading, server, "conditions");
+    StrList for_client = loading_strings(reader, loading, resolve, "conditions");
+    for (size_t i = 0; i < for_client.count; i++) {
+        if (strlist_contains(for_server, for_client.items[i]))
+            loading_keep(reader, &loading->conditions, (StrList){&for_client.items[i], 1, 1});
+    }
+}
+
+// `jsxInject` is code, such as "import { h } from './h'".
+static void add_jsx(ConfigReader *reader, Loading *loading, Value compiler, Str root) {
+    Value jsx = loading_get(reader, loading, compiler, "jsx");
+    loading_keep(reader, &loading->jsx_sources,
+                 loading_strings(reader, loading, jsx, "importSource"));
+    loading_keep(reader, &loading->jsx_sources,
+                 loading_strings(reader, loading, compiler, "jsxImportSource"));
+    StrList injected = loading_strings(reader, loading, compiler, "jsxInject");
+    for (Str rest = injected.count ? injected.items[0] : S(""); rest.len;) {
+        char quote = str_contains(rest, S("'")) ? '\'' : '"';
+        str_cut(&rest, quote);
+        Str specifier = str_cut(&rest, quote);
+        if (specifier.len) loading_add_preloads(reader, loading, (StrList){&specifier, 1, 1}, root);
+    }
 }
 
 static void add_layer(ConfigReader *reader, Loading *loading, Value config, Str root, int *budget) {
@@ -30,22 +62,41 @@ static void add_layer(ConfigReader *reader, Loading *loading, Value config, Str 
     loading_add_bundler_aliases(reader, loading, loading_get(reader, loading, resolve, "alias"));
     loading_keep(reader, &loading->extensions,
                  loading_strings(reader, loading, resolve, "extensions"));
-    loading_keep(reader, &loading->conditions,
-                 loading_strings(reader, loading, resolve, "conditions"));
-    Value server =
-        loading_get(reader, loading, loading_get(reader, loading, config, "ssr"), "resolve");
-    loading_keep(reader, &loading->conditions,
-                 loading_strings(reader, loading, server, "conditions"));
+    add_conditions(reader, loading, config, resolve);
+    add_jsx(reader, loading, loading_get(reader, loading, config, "esbuild"), root);
+    add_jsx(reader, loading, loading_get(reader, loading, config, "oxc"), root);
+    StrList env_folders = loading_strings(reader, loading, config, "envDir");
+    for (size_t i = 0; i < env_folders.count; i++)
+        loading_add_triggers(reader, loading, (StrList){&S(".env{,.*}"), 1, 1},
+                             path_resolve(reader->scratch, root, env_folders.items[i]));
+}
+
+static bool mentions(ConfigReader *reader, const char *word) {
+    return loading_config_mentions(reader, (const char *const[]){word, NULL});
+}
+
+// Nuxt's environment starts the application before the tests. It is the default of
+// defineVitestProject.
+static void add_nuxt(ConfigReader *reader, Loading *loading, Value config) {
+    loading->imports_automatically = true;
+    loading->application_mark = "['\"]#(imports|app|components|build)\\b|@nuxt/test-utils|"
+                                "-environment\\s+nuxt|\\.nuxt\\.(test|spec)\\.|\\btests?/nuxt/";
+    StrList environment = loading_strings(
+        reader, loading, loading_get(reader, loading, config, "test"), "environment");
+    if (environment.count ? str_contains(environment.items[0], S("nuxt"))
+                          : loading->is_partial || mentions(reader, "defineVitestProject"))
+        loading->hidden_reach = "its environment starts the whole application";
 }
 
 void vitest_add_loading(ConfigReader *reader, Loading *loading, Value config, Str root) {
-    static const char *const importers[] = {"auto-import", "unplugin-vue-components", "@nuxt/",
-                                            NULL};
-    loading->resolves_by_config = true;
+    loading->has_own_resolver = true;
     if (config.kind != VALUE_OBJECT) return;
     add_layer(reader, loading, config, root, &(int){MOST_MERGES});
-    loading->is_partial |=
-        loading_config_mentions(reader, (const char *const[]){"resolveId", NULL});
-    if (loading_config_mentions(reader, importers))
-        loading->hidden_reach = "a plugin of its config adds imports";
+    loading->imports_automatically |=
+        mentions(reader, "auto-import") || mentions(reader, "unplugin-vue-components");
+    if (mentions(reader, "@nuxt/")) add_nuxt(reader, loading, config);
+    if (mentions(reader, "@sveltejs/kit"))
+        loading->provided_modules = "^\\$(app/|env/|service-worker$)";
+    // The files that this plugin puts in the place of others are named in its options.
+    loading->is_partial |= mentions(reader, "plugin-alias");
 }
