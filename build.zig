@@ -177,7 +177,7 @@ fn embeddedTable(b: *Build, paths: Paths) ![]const u8 {
 fn buildDigest(b: *Build, target: Build.ResolvedTarget, mode: std.builtin.OptimizeMode) !u64 {
     var hash: std.hash.Wyhash = .init(@intFromEnum(mode));
     hash.update(try target.result.zigTriple(b.allocator));
-    const folders = try listFiles(b, &.{ "adapters/frameworks", "grammars", "src" });
+    const folders = try listFiles(b, &.{ "adapters/frameworks", "grammars", "reporters", "src" });
     const others: []const []const u8 = &.{ "build.zig", ".dev/libraries.txt", ".dev/libraries.zig" };
     for ([_][]const []const u8{ folders, others }) |paths| for (paths) |path| {
         if (endsWith(path, "_test.c") or endsWith(path, "_testing.c")) continue;

@@ -5,7 +5,7 @@ import { posix } from 'node:path';
 // A folder of src/ may include those before it. docs/architecture.md says what each is for.
 const LAYERS = [
   ...['base', 'os', 'syntax', 'eval', 'framework', 'project', 'tree', 'discover', 'plan', 'run'],
-  ...['coverage', 'impact', 'watch', 'ci', 'wire', 'engine', 'rpc'],
+  ...['coverage', 'impact', 'recording', 'watch', 'ci', 'wire', 'engine', 'rpc'],
 ];
 
 // These folders follow a rule of their own. A front end may include any layer, but no other front

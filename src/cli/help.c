@@ -176,6 +176,7 @@ const char help_run[] =
     "      --related FILE:LINE       only tests that reached the function around that line,\n"
     "                                when they last ran with --coverage\n"
     "      --changed[=REF]           only those that git's changes can affect, also since REF\n"
+    "      --cached                  reuse the results of files that passed with the same inputs\n"
     "      --coverage                measure which lines, branches and functions run\n"
     "      --lcov FILE               measure coverage, and write it to a file as LCOV\n"
     "  -u, --update-snapshots        rewrite the snapshots of the tests that run\n"

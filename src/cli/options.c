@@ -111,6 +111,7 @@ const Flag cli_flags[] = {
     {"failed", 0, FLAG_FAILED, NULL},
     {"related", 0, FLAG_RELATED, store_related},
     {"changed", 0, FLAG_CHANGED, store_changed},
+    {"cached", 0, FLAG_CACHED, NULL},
     {"coverage", 0, FLAG_COVERAGE, NULL},
     {"lcov", 0, FLAG_LCOV, store_lcov},
     {"update-snapshots", 'u', FLAG_UPDATE_SNAPSHOTS, NULL},

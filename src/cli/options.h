@@ -32,6 +32,7 @@ typedef enum {
     FLAG_EXCLUDE = 1 << 24,
     FLAG_COLLECT = 1 << 25,
     FLAG_NO_PREPARE = 1 << 26,
+    FLAG_CACHED = 1 << 27,
 } FlagId;
 
 typedef struct Options Options;

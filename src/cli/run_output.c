@@ -73,6 +73,9 @@ static void show_reason(RunOutput *output, const Event *event) {
     Output *stream = run->request.only_plans ? &output->cli.err : &output->cli.out;
     size_t most = run->order ? MOST_SHOWN_REASONS_IN_WATCH : MOST_SHOWN_REASONS;
     if (run->request.only_plans || has_flag(output, FLAG_VERBOSE)) most = SIZE_MAX;
+    // Without a change to explain, the reasons say only why no pass was reused.
+    if (most != SIZE_MAX && run->request.reuses_passes && !request_names_changes(&run->request))
+        return;
     size_t count = ++output->reason_count;
     if (count <= most) {
         page_add_location(&stream->page, &output->scratch, STYLE_PLAIN,

@@ -202,7 +202,8 @@ static void add_test_line(Page *page, Arena *scratch, const TestState *test, con
     if (status != STATUS_PASSED && status != STATUS_FAILED)
         page_format(page, status_style(status), " [%s]", status_name(status));
     if (event->is_flaky) page_add(page, STYLE_YELLOW, S(" [flaky]"));
-    if (event->duration_ms >= NOTABLE_DURATION_MS) {
+    if (event->is_cached) page_add(page, STYLE_CYAN, S(" [cached]"));
+    if (!event->is_cached && event->duration_ms >= NOTABLE_DURATION_MS) {
         page_spaces(page, 2);
         page_add_duration(page, event->duration_ms);
     }
@@ -246,7 +247,8 @@ static void on_result(RunView *view, const Event *event) {
         return;
     mark_pending(view, file);
     test->has_ended = true;
-    file->duration_ms += event->duration_ms;
+    if (!event->is_cached) file->duration_ms += event->duration_ms;
+    file->totals.cached += event->is_cached;
     size_t place = ++file->totals.by_status[event->status];
     bool is_named = event->status == STATUS_FAILED && place <= MOST_FAILURES_UNDER_A_FILE;
     if (view->shows_tests || is_named || event->is_flaky)

@@ -129,6 +129,7 @@ RunRequest request_from_options(Cli *cli, const Options *options) {
         .changed_only = options_have(options, FLAG_CHANGED),
         .changed_since = options->changed_ref,
         .shard = options->shard,
+        .reuses_passes = options_have(options, FLAG_CACHED),
         .skips_steps = options_have(options, FLAG_NO_PREPARE),
         .options = {.update_snapshots = options_have(options, FLAG_UPDATE_SNAPSHOTS),
                     .coverage = options_have(options, FLAG_COVERAGE | FLAG_LCOV),

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "engine/git_changes.h"
+#include "recording/affected.h"
 
 bool request_names_changes(const RunRequest *request) {
     return request->changed_only || request->related.count > 0;
@@ -35,23 +36,46 @@ static void add_through_scripts(Search *search, const RunRequest *request, StrLi
 
 ChangeEffect changes_decide(Search *search, const RunRequest *request) {
     Arena *arena = search->arena;
-    ImpactQuery query = {search->host, search->workspace, .files = search->files,
-                         .system = search->system};
+    ImpactQuery query = {search->host, search->workspace, .files = search->files};
+    StrList added = {0};
     if (request->changed_only) {
         GitChanges changes =
             git_changes(arena, search->system, search->start, request->changed_since);
         if (changes.error.code) return (ChangeEffect){.error = changes.error};
         query.changed = changes.paths;
+        added = changes.added;
     }
     for (size_t i = 0; i < request->related.count; i++)
         array_push(arena, &query.changed, request->related.items[i].path);
-    ChangeEffect effect = {query.changed.count, .impact = impact_of(arena, query)};
+    // A run plans again after its steps, and then sees what they have changed.
+    bool sees_steps = !request->related.count && !request->only_plans;
+    RecordedQuery recorded = {query, added, request->changed_only,
+                              .awaits_steps = !request->skips_steps && !sees_steps};
+    Shelf shelf = search_shelf(search, request->options.extra_args);
+    ChangeEffect effect = {.impact = recorded_impact_of(arena, &shelf, recorded)};
+    shelf_free(&shelf);
+    effect.change_count = query.changed.count ? query.changed.count : effect.impact.affected.count;
     for (size_t i = 0; i < effect.impact.affected.count; i++) {
         Affected *affected = &effect.impact.affected.items[i];
         map_put(arena, &effect.affected, affected->file->path, affected);
     }
     add_through_scripts(search, request, query.changed, &effect);
     return effect;
+}
+
+Str changes_advice(Arena *out, const ChangeEffect *effect, const Selection *selection) {
+    size_t count = 0;
+    for (size_t i = 0; i < selection->files.count; i++) {
+        const Affected *affected =
+            map_get(&effect->affected, selection->files.items[i]->file->path);
+        count += affected && affected->is_unsure;
+    }
+    if (count == 0) return S("");
+    return str_format(out,
+                      "%zu test %s picked only because jtr has no current recording of what %s. "
+                      "A full run will narrow this.",
+                      count, count == 1 ? "file is" : "files are",
+                      count == 1 ? "it uses" : "they use");
 }
 
 Str changes_explain_nothing(Arena *out, const RunRequest *request, const ChangeEffect *effect) {

@@ -3,6 +3,7 @@
 #include "engine/active_run.h"
 #include "engine/coverage_collector.h"
 #include "engine/observer.h"
+#include "engine/usage_collector.h"
 #include "impact/bodies.h"
 #include "os/files.h"
 #include "tree/test_index.h"
@@ -20,6 +21,7 @@ struct Pass {
     Map reported; // the outcomes of the pass before, whose tests are not reported again
     bool is_second;
     Observer *observer;
+    UsageCollector *usage;        // NULL if nothing is recorded
     CoverageCollector *collector; // NULL without coverage
 };
 
@@ -200,12 +202,20 @@ static void start_second_pass(const Pass *first, const Map *paths) {
     start_pass(second);
 }
 
-static void on_observed(void *context) {
+static void on_recorded(void *context) {
     Pass *pass = context;
     if (pass->collector)
         coverage_collector_finish(pass->collector, on_collected, pass);
     else
         close_pass(pass);
+}
+
+static void on_observed(void *context) {
+    Pass *pass = context;
+    if (pass->usage)
+        usage_collector_finish(pass->usage, on_recorded, pass);
+    else
+        on_recorded(pass);
 }
 
 static void start_orphans(const Pass *first) {
@@ -245,10 +255,11 @@ static void on_event(void *context, const Event *event) {
     failed_log_event(pass->log, event);
     if (!run->shared.is_cancelled) observer_event(pass->observer, event);
     if (watch_of(run)) watch_run_event(watch_of(run), event);
+    if (pass->usage) usage_collector_event(pass->usage, event);
     if (pass->collector) coverage_collector_event(pass->collector, event);
     if (pass->plan->selection->search) found_files_take_event(scope_of(pass)->found, event);
     bool is_internal = event->kind == EVENT_COVERAGE || event->kind == EVENT_FOUND ||
-                       event->kind == EVENT_DECLARED;
+                       event->kind == EVENT_DECLARED || event->kind == EVENT_USAGE;
     if (event->kind == EVENT_END)
         end_pass(pass);
     else if (!is_internal && !is_hidden(pass, event->path, event->id))
@@ -289,6 +300,7 @@ static void start_pass(Pass model) {
     Pass *pass = arena_new(&run->arena, Pass);
     *pass = model;
     pass->observer = observer_new(search, pass->plan, run->started_at);
+    pass->usage = usage_collector_new(search, pass->plan, run->started_at, engine->pool);
     if (pass->plan->selection->search) {
         scope_of(pass)->found->context = pass;
         scope_of(pass)->found->on_added = on_file_added;
@@ -366,6 +378,7 @@ static void on_planned(Work *work) {
     emit_all(run, EVENT_ERROR, plan->errors);
     for (size_t i = 0; i < plan->scopes.count && !run->shared.request.only_plans; i++) {
         const ScopePlan *scope = plan->scopes.items[i];
+        reused_report(&run->arena, scope, &run->tally);
         FailedLog *log = arena_new(&run->arena, FailedLog);
         *log = (FailedLog){&run->arena, .catalog = catalog_new(&run->arena, scope->search.files)};
         start_pass((Pass){run, i, &scope->plan, .log = log});

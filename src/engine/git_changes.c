@@ -93,7 +93,7 @@ static Error find_base(Arena *out, const System *system, Str ref, GitChanges *ch
 
 static Answer list_tracked(Arena *out, const System *system, Str top, Str base) {
     if (!base.len) return git(out, system, top, "ls-files", "-z", "--cached");
-    return git(out, system, top, "diff", "-z", "--name-only", "--no-renames", "--no-ext-diff",
+    return git(out, system, top, "diff", "-z", "--name-status", "--no-renames", "--no-ext-diff",
                "--ignore-submodules=none", base.ptr, "--");
 }
 
@@ -111,12 +111,12 @@ static System without_repository(Arena *out, const System *system) {
     return plain;
 }
 
-static Error add_paths(Arena *out, const System *system, Str top, Str base, StrList *paths);
+static Error add_paths(Arena *out, const System *system, Str top, Str base, GitChanges *changes);
 
 // Its folder alone would not show what was deleted. False if `path` is no submodule of `base`, or
 // lacks the commit that this names.
 static bool add_submodule(Arena *out, const System *system, Str top, Str base, Str path,
-                          StrList *paths) {
+                          GitChanges *changes) {
     if (!base.len ||
         system->host->kind_of(system->host, path_child(out, path, S(".git"))) == FILE_ABSENT)
         return false;
@@ -124,19 +124,23 @@ static bool add_submodule(Arena *out, const System *system, Str top, Str base, S
     Answer answer = git(out, system, top, "rev-parse", "--verify", "--quiet", name.ptr);
     System plain = without_repository(out, system);
     return answer.has_succeeded &&
-           !add_paths(out, &plain, path, str_copy(out, first_line(&answer.output[0])), paths).code;
+           !add_paths(out, &plain, path, str_copy(out, first_line(&answer.output[0])), changes)
+                .code;
 }
 
-static Error add_paths(Arena *out, const System *system, Str top, Str base, StrList *paths) {
+static Error add_paths(Arena *out, const System *system, Str top, Str base, GitChanges *changes) {
     Answer answers[] = {list_tracked(out, system, top, base),
                         git(out, system, top, "ls-files", "-z", "--others", "--exclude-standard",
                             "--exclude=node_modules")};
     for (size_t i = 0; i < COUNT_OF(answers); i++) {
         if (!answers[i].has_succeeded) return failure(out, &answers[i], "got no list from git");
         for (Str rest = strbuf_str(&answers[i].output[0]); rest.len;) {
+            // Only a diff puts a status before each path.
+            bool is_added = i > 0 || !base.len || str_is(str_cut(&rest, '\0'), "A");
             Str path = path_resolve(out, top, str_cut(&rest, '\0'));
-            if (add_submodule(out, system, top, base, path, paths)) continue;
-            array_push(out, paths, path);
+            if (add_submodule(out, system, top, base, path, changes)) continue;
+            array_push(out, &changes->paths, path);
+            if (is_added) array_push(out, &changes->added, path);
         }
     }
     return (Error){0};
@@ -152,7 +156,7 @@ GitChanges git_changes(Arena *out, const System *system, Str cwd, Str ref) {
     else
         system = &plain;
     if (!error.code) error = find_base(out, system, ref, &changes);
-    if (!error.code) error = add_paths(out, system, changes.top, changes.base, &changes.paths);
+    if (!error.code) error = add_paths(out, system, changes.top, changes.base, &changes);
     changes.error = error;
     return changes;
 }

@@ -7,6 +7,7 @@ typedef struct {
     Str top;       // of the repository
     Str base;      // the commit that was compared with; empty before the first one
     StrList paths; // absolute: edited, staged, untracked and deleted, with both names of a rename
+    StrList added; // those of them that the base does not have
     Error error;
 } GitChanges;
 

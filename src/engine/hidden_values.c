@@ -51,16 +51,30 @@ VariableList variables_of_launch(Arena *out, const System *system, Str root, con
     return variables;
 }
 
+// A package manager's variables hold names, such as the package's, that titles have too.
+static bool is_long_secret(Variable variable) {
+    return variable.is_secret && variable.value.len >= SHORTEST_SECRET &&
+           !str_starts_with(variable.name, S("npm_package_"));
+}
+
 StrList hidden_values(const InputFinder *finder, VariableList variables, StrList modules) {
+    StrList names = {0};
+    for (size_t i = 0; i < variables.count; i++) {
+        Variable variable = variables.items[i];
+        if (variable.value.len >= SHORTEST_VALUE &&
+            input_finder_mentions(finder, modules, variable.name))
+            array_push(finder->arena, &names, variable.name);
+    }
+    return hidden_values_of_names(finder->arena, variables, names);
+}
+
+StrList hidden_values_of_names(Arena *out, VariableList variables, StrList names) {
     StrList values = {0};
     for (size_t i = 0; i < variables.count; i++) {
         Variable variable = variables.items[i];
-        // A package manager's variables hold names, such as the package's, that titles have too.
-        variable.is_secret &= !str_starts_with(variable.name, S("npm_package_"));
-        if (variable.value.len < SHORTEST_VALUE) continue;
-        if ((variable.is_secret && variable.value.len >= SHORTEST_SECRET) ||
-            input_finder_mentions(finder, modules, variable.name))
-            array_push(finder->arena, &values, variable.value);
+        if (is_long_secret(variable) ||
+            (variable.value.len >= SHORTEST_VALUE && strlist_contains(names, variable.name)))
+            array_push(out, &values, variable.value);
     }
     return values;
 }

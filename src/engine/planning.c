@@ -16,6 +16,7 @@ typedef struct {
     Error emptiness;  // why a scope has no files, which matters only if none has any
     Str nothing_left; // why the changes or the shard leave no file
     bool has_search;
+    bool has_advised;
 } Planner;
 
 static void find_files(const Planner *planner, const Scope *scope, ScopePlan *plan) {
@@ -128,6 +129,10 @@ static void keep_affected(Planner *planner, ScopePlan *plan) {
     plan->effect = related.effect;
     array_append(planner->out, &planner->plan.notes, related.notes);
     if (plan->effect.change_count == 0) plan->found = NULL;
+    Str advice = changes_advice(planner->out, &plan->effect, &plan->selection);
+    if (advice.len && !planner->has_advised)
+        array_push(planner->out, &planner->plan.notes, (Error){.message = advice});
+    planner->has_advised |= advice.len > 0;
     if (plan->effect.error.code)
         array_push(planner->out, &planner->plan.errors, plan->effect.error);
     else
@@ -247,9 +252,9 @@ static void count_files(Planner *planner, const ScopePlan *scope, FileSelectionL
         const TestFile *file = selected.items[i]->file;
         if (selected.items[i]->is_repeat) continue;
         const Affected *affected = map_get(&scope->effect.affected, file->path);
-        if (affected)
-            array_push(planner->out, &planner->plan.picked,
-                       (DueFile){file->path, affected->reason});
+        const Str *reason = map_get(&scope->reused.reasons, file->path);
+        if (affected) reason = &affected->reason;
+        if (reason) array_push(planner->out, &planner->plan.picked, (DueFile){file->path, *reason});
         array_push(planner->out, files, file);
     }
 }
@@ -283,16 +288,22 @@ static void finish_scope(Planner *planner, ScopePlan *scope, TestFileList *files
     RunPlan *plan = &planner->plan;
     Selection *selection = &scope->selection;
     PlanOptions options = planner->request->options;
-    if (planner->request->is_strict && plan->errors.count > 0)
+    if (planner->request->is_strict && plan->errors.count > 0) {
         selection->files.count = 0;
-    else if (scope->found)
-        found_files_open(scope->found);
+    } else {
+        reused_take_from(out, scope, planner->request);
+        if (scope->found) found_files_open(scope->found);
+    }
     planner->has_search |= selection->search != NULL;
     selection->ids_may_be_gone = planner->request->failed_only || planner->order->kind;
     if (planner->order->kind)
         options.leading_files = watch_picks_failures_first(out, selection, &scope->failed);
     scope->plan = plan_new(out, planner->system, selection, options);
     count_files(planner, scope, selection->files, files);
+    if (!planner->request->only_plans)
+        count_files(planner, scope, scope->reused.files, files);
+    else if (scope->reused.files.count > 0)
+        planner->nothing_left = S("Every picked file has a pass on record for today's inputs.");
     if (planner->request->only_plans) terminal_plan_add(out, &plan->terminal, &scope->plan);
 }
 

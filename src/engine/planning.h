@@ -4,6 +4,7 @@
 #include "engine/changes.h"
 #include "engine/failed.h"
 #include "engine/found_files.h"
+#include "engine/reused.h"
 #include "engine/script_plan.h"
 #include "watch/policy.h"
 
@@ -13,6 +14,7 @@ struct ScopePlan {
     Exclusions exclusions;
     ChangeEffect effect;
     Selection selection; // it may have no files
+    Reused reused;       // the files that were taken from it
     FoundFiles *found;   // NULL unless frameworks may add files to it
     Map share;           // the paths of this shard
     bool is_open_ended;  // it may have files that nothing predicts
@@ -24,7 +26,7 @@ typedef struct {
     ScriptPlan scripts;
     Catalog catalog;   // of the files that will run
     size_t test_count; // as selection_count gives it
-    DueList picked;    // the files that a change affects
+    DueList picked;    // the files that a change affects, or that have no pass to reuse
     bool is_share;     // other machines run the rest, so finding no test here is no error
     // Why no file is picked, if none is; a notice if it has no code. While frameworks may still
     // find some, it is not among the two lists below.

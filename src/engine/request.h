@@ -30,9 +30,10 @@ typedef struct {
     // Each of these narrows the picks.
     Str name_pattern;
     bool failed_only;
-    bool changed_only; // with `related`, a file that either affects is picked
-    Str changed_since; // a commit; empty for HEAD
-    PickList related;  // one with a line stands for the tests that reached that line's function
+    bool changed_only;  // with `related`, a file that either affects is picked
+    Str changed_since;  // a commit; empty for HEAD
+    PickList related;   // one with a line stands for the tests that reached that line's function
+    bool reuses_passes; // a file with a clean pass on record for today's inputs does not run
     Shard shard;
     StrList timings_paths; // for balancing the shards
 

@@ -46,7 +46,8 @@ void engine_watch(Engine *engine, const RunRequest *request, WatchSettings setti
     for (size_t i = 0; i < request->scopes.count; i++) {
         const Scope *scope = &request->scopes.items[i];
         areas[i] = (WatchArea){scope->folder, .settings = scope->settings,
-                               .skips_steps = request->skips_steps};
+                               .skips_steps = request->skips_steps,
+                               .extra_args = request->options.extra_args};
         for (size_t j = 0; j < scope->picks.count; j++)
             array_push(arena, &areas[i].paths, scope->picks.items[j].path);
     }

@@ -116,6 +116,8 @@ struct Runner {
     const char *banner;
     // To its injected code a suite is a test with subtests, so the request names the suites.
     bool runs_suites_as_tests;
+    // Its injected code sends `inputs` frames.
+    bool records_inputs;
     // It loads much code of its own through Node's loaders.
     bool gains_from_compile_cache;
     // It starts the config's servers and global set-up even when it then finds no file.

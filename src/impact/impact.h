@@ -2,7 +2,6 @@
 #pragma once
 
 #include "impact/memory.h"
-#include "os/system.h"
 #include "tree/tree.h"
 
 typedef struct {
@@ -12,7 +11,6 @@ typedef struct {
     // Absolute paths that were edited, created or deleted. A folder stands for all below it.
     StrList changed;
 
-    const System *system; // for what earlier runs have stored; may be NULL
     void *context;        // for impact_list_needs
     ImpactMemory *memory; // may be NULL
 } ImpactQuery;

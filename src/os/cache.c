@@ -36,7 +36,7 @@ typedef struct {
 static const Store STORES[] = {
     {"trees/", true, MONTH},      {"folders/", true, MONTH},  {"coverage/", true, MONTH},
     {"compiled/", true, MONTH},   {"failed/", false, MONTH},  {"debug/", false, INT64_MIN},
-    {"reporters-", false, MONTH}, {"observed/", true, MONTH},
+    {"reporters-", false, MONTH}, {"observed/", true, MONTH}, {"recordings/", true, MONTH},
 };
 
 typedef struct {

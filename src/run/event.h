@@ -43,6 +43,7 @@ typedef enum {
     // do not reach front ends.
     EVENT_FOUND,
     EVENT_DECLARED, // with PlanOptions.collect_only: a test, or with `is_suite` a suite
+    EVENT_USAGE,    // a process has ended; see run/usage.h. It does not reach front ends.
     // The engine adds the rest; see engine/engine.h.
     EVENT_PLANNED,
     EVENT_STEP_START, // `text` is its line
@@ -55,6 +56,7 @@ typedef enum {
 
 typedef struct {
     size_t by_status[STATUS_COUNT];
+    size_t cached;       // results of those that an earlier run gave
     size_t errors;       // EVENT_ERRORs
     size_t setup_errors; // those of them that mean a framework could not be started
 } RunTotals;
@@ -76,6 +78,8 @@ typedef struct {
     bool is_complete; // every test of the file ran to its end, and the counts are the file's alone
     StrList test_paths; // of a report without a `path`
 } ReportedCoverage;
+
+typedef struct ProcessUsage ProcessUsage;
 
 typedef struct {
     uint32_t line;   // from 1
@@ -113,6 +117,7 @@ typedef struct {
     Str inspector;  // of a notice: the URL at which a process waits for a debugger
     TestStatus status;
     bool is_flaky;         // passed on a retry
+    bool is_cached;        // an earlier run gave this result, for the same inputs
     bool is_from_subtests; // it failed only because they did
     bool is_setup_error;   // no test is at fault: nothing could be started, or nothing matched
     double duration_ms;
@@ -120,6 +125,7 @@ typedef struct {
     RunTotals totals;     // so far
     ReportedCoverage coverage;
     const ReportedCalls *calls;
+    ProcessUsage *usage;
 } Event;
 
 typedef struct {

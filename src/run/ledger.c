@@ -19,7 +19,10 @@ static Entry *add_entry(Ledger *ledger, const FileSelection *file) {
 Ledger *ledger_new(Tally *tally, const Plan *plan, const Invocation *invocation, Str reporters) {
     Arena arena = {0};
     Ledger *ledger = arena_new(&arena, Ledger);
+    ProcessUsage *usage = usage_new(tally, invocation->project);
+    tally = &usage->tally;
     *ledger = (Ledger){.arena = arena,
+                       .usage = usage,
                        .tally = tally,
                        .system = plan->system,
                        .selection = plan->selection,
@@ -335,6 +338,10 @@ static void on_calls(Ledger *ledger, Frame frame) {
                         reported_test_of(ledger, frame), frame.json);
 }
 
+static void on_inputs(Ledger *ledger, Frame frame) {
+    if (frame.entry || !frame.path.len) usage_add_frame(ledger->usage, frame.path, frame.json);
+}
+
 static void on_end(Ledger *ledger, Frame frame) {
     ledger->has_ended = true;
     ledger->was_aborted = json_is_true(json_get(frame.json, "aborted"));
@@ -351,13 +358,14 @@ static const struct {
     {"fileEnd", on_file_end},  {"end", on_end},           {"omit", on_omit},
     {"debugger", on_debugger}, {"coverage", on_coverage}, {"hook", on_hook},
     {"found", on_found},       {"declared", on_declared}, {"calls", on_calls},
+    {"inputs", on_inputs},
 };
 
 // Any frame about a file, also one of type "file" that says nothing else, shows that it has begun.
 static Frame locate(Ledger *ledger, const Json *json) {
     Frame frame = {.json = json};
     if (text_of(frame, "file").len == 0) return frame;
-    bool is_late = json_is_true(json_get(json, "late"));
+    bool is_late = json_is_true(json_get(json, "late")) || str_is(text_of(frame, "type"), "inputs");
     frame.path = text_of(frame, "file");
     frame.entry =
         find_entry(ledger, &frame.path,

@@ -189,6 +189,7 @@ Retries ledger_close(Ledger *ledger, Arena *out, ProcessEnd end) {
         tally_emit(ledger->tally, (Event){.kind = EVENT_NOTICE, .text = text});
     }
     measurements_close(&ledger->measurements);
+    usage_close(ledger->usage, ledger->selection, &ledger->invocation, end.is_cancelled);
     arena_free(&ledger->scratch);
     Arena arena = ledger->arena;
     arena_free(&arena);

@@ -4,6 +4,7 @@
 #include "run/calls.h"
 #include "run/ledger.h"
 #include "run/measurements.h"
+#include "run/usage.h"
 #include "run/verdicts.h"
 
 // One project's run of a file.
@@ -24,7 +25,8 @@ typedef struct {
 struct Ledger {
     Arena arena;
     Arena scratch; // for one frame
-    Tally *tally;
+    ProcessUsage *usage;
+    Tally *tally; // the usage's
     const System *system;
     const Selection *selection;
     const Project *project;

@@ -162,6 +162,7 @@ static StrList read_paths(Request *request, const Json *selection, const char *n
 static void read_narrowing(Request *request, const Json *selection, RunRequest *run) {
     run->name_pattern = json_string(param_optional(request, selection, "pattern", JSON_STRING));
     run->failed_only = param_flag(request, selection, "failed");
+    run->reuses_passes = param_flag(request, selection, "cached");
     const Json *changed = json_get(selection, "changed");
     run->changed_since = json_string(changed);
     run->changed_only = run->changed_since.len > 0 || param_flag(request, selection, "changed");

@@ -69,9 +69,10 @@ static void start(Request *request, const Json *selection, bool is_from_command)
     ClientSelection read = selection_read(request, selection);
     const RunRequest *run = &read.request;
     if (run->failed_only || run->options.update_snapshots || request_names_changes(run) ||
-        run->shard.count)
+        run->shard.count || run->reuses_passes)
         request_fail(request, RPC_INVALID_PARAMS,
-                     "\"failed\", \"updateSnapshots\", \"changed\", \"related\" and \"shard\" are "
+                     "\"failed\", \"updateSnapshots\", \"changed\", \"related\", \"cached\" and "
+                     "\"shard\" are "
                      "for single runs");
     Str why =
         run->errors.count > 0 ? run->errors.items[0].message : S("Open a folder, or name a file.");

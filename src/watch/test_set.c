@@ -7,6 +7,7 @@
 #include "project/attaching.h"
 #include "project/choice.h"
 #include "project/searchers.h"
+#include "recording/affected.h"
 #include "watch/names.h"
 
 #include <stdlib.h>
@@ -50,6 +51,7 @@ TestSet *test_set_new(const System *system, WatchArea area) {
     set->area.skips_steps = area.skips_steps;
     set->area.settings = str_copy(arena, area.settings);
     strlist_add_copies(arena, &set->area.paths, area.paths);
+    strlist_add_copies(arena, &set->area.extra_args, area.extra_args);
     return set;
 }
 
@@ -66,14 +68,13 @@ Str test_set_root(TestSet *set) {
     return workspace_root(set->workspace);
 }
 
-static Impact ask_impact(TestSet *set, Arena *out, StrList changed) {
+static ImpactQuery query_for(TestSet *set, StrList changed) {
     ImpactQuery query = {.host = set->system->host,
-                         .system = set->system,
                          .memory = &set->memory,
                          .workspace = set->workspace,
                          .files = set->latest.files,
                          .changed = changed};
-    return impact_of(out, query);
+    return query;
 }
 
 // Every decision follows all imports, so asking about a file that does not exist fills the memory
@@ -81,7 +82,7 @@ static Impact ask_impact(TestSet *set, Arena *out, StrList changed) {
 static void read_imports(TestSet *set) {
     ScopedArena scratch = {0};
     Str absent = path_child(&scratch, test_set_root(set), S("imported by nothing.js"));
-    (void)ask_impact(set, &scratch, (StrList){&absent, 1, 1});
+    (void)impact_of(&scratch, query_for(set, (StrList){&absent, 1, 1}));
 }
 
 static void add_file(Scan *scan, Str path, const Project *project) {
@@ -172,7 +173,11 @@ void test_set_take_in(TestSet *set, Arena *out, ChangeList changes, StrList *gon
 }
 
 void test_set_pick(TestSet *set, Arena *out, StrList changed, bool picks_all, DueList *due) {
-    Impact impact = ask_impact(set, out, changed);
+    Shelf shelf = {{set->system, .root = test_set_root(set)}, .extra_args = set->area.extra_args};
+    Impact impact = recorded_impact_of(
+        out, &shelf,
+        (RecordedQuery){query_for(set, changed), .awaits_steps = !set->area.skips_steps});
+    shelf_free(&shelf);
     for (size_t i = 0; !picks_all && i < impact.affected.count; i++) {
         const Affected *affected = &impact.affected.items[i];
         array_push(out, due, (DueFile){str_copy(out, affected->file->path), affected->reason});

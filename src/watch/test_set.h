@@ -11,6 +11,7 @@ typedef struct {
     Str settings;  // as for workspace_override
     StrList paths; // the folders and files whose tests are watched
     bool skips_steps;
+    StrList extra_args; // the user's, for the framework
 } WatchArea;
 
 typedef struct TestSet TestSet;

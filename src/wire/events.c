@@ -101,11 +101,13 @@ static void write_details(const Wire *wire, const Event *event) {
         write_test(wire, event);
         json_write_string(json, "status", str_from(status_name(event->status)));
         if (event->is_flaky) json_write_boolean(json, "flaky", true);
+        if (event->is_cached) json_write_boolean(json, "cached", true);
         write_duration(json, event->duration_ms);
         break;
     case EVENT_END:
         for (TestStatus status = 0; status < STATUS_COUNT; status++)
             json_write_number(json, status_name(status), (double)event->totals.by_status[status]);
+        if (event->totals.cached) json_write_number(json, "cached", (double)event->totals.cached);
         write_duration(json, event->duration_ms);
         break;
     default: json_write_string(json, "message", event->text); break;

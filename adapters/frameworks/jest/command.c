@@ -76,6 +76,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
 const Runner jest_runner = {
     .command = make_command,
     .tested_version = {30, 5, 2},
+    .records_inputs = true,
     .update_flags = "--updateSnapshot|-u",
     .update_takes_mode = true,
     .spares_filtered_since = {30, 5, 0},

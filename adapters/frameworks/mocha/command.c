@@ -110,6 +110,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
 const Runner mocha_runner = {
     .command = make_command,
     .tested_version = {12, 0, 3},
+    .records_inputs = true,
     .filter_flags = "--grep --fgrep --invert",
     .finding = FINDS_AND_ASKS,
     .gains_from_compile_cache = true,

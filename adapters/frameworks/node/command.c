@@ -281,6 +281,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *asked) {
 const Runner node_runner = {
     .command = make_command,
     .tested_version = {24, 16, 0},
+    .records_inputs = true,
     .update_flags = "--test-update-snapshots",
     .options_variable = "NODE_OPTIONS",
     .filter_flags = "--test-name-pattern --test-skip-pattern --test-only --only",

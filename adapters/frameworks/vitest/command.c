@@ -119,6 +119,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
 const Runner vitest_runner = {
     .command = make_command,
     .tested_version = {5, 1, 2},
+    .records_inputs = true,
     .update_flags = "--update|-u",
     .update_takes_mode = true,
     .spares_filtered_since = {3, 2, 0},

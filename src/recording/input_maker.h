@@ -1,0 +1,25 @@
+// Turns the names that a process reported into inputs, and adds what no injected code can see.
+#pragma once
+
+#include "impact/packages.h"
+#include "recording/book.h"
+#include "run/usage.h"
+
+typedef struct {
+    InputSet *set;
+    Str gap; // as in Recording
+} MadeInputs;
+
+// Start one with the members down to `started_at`, and free its `packages.ignore`.
+typedef struct {
+    Arena *arena;
+    Packages packages;
+    int64_t started_at; // by files_now; what changed since may not be what the tests saw
+    Map paths;          // what is known about each, for all processes
+} InputMaker;
+
+// What all files of the process rest on.
+MadeInputs inputs_of_process(InputMaker *maker, Book *book, const ProcessUsage *usage);
+// What one file rests on besides `shared`.
+MadeInputs inputs_of_file(InputMaker *maker, Book *book, const ProcessUsage *usage,
+                          const FileUsage *file, const InputSet *shared);

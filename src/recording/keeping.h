@@ -1,0 +1,17 @@
+// Adds what a run's processes have used to the books.
+#pragma once
+
+#include "recording/book.h"
+#include "run/usage.h"
+
+typedef struct {
+    const Plan *plan;
+    int64_t started_at; // by files_now
+    // Whether a title of one of these tests holds a variable's value, which must not be stored.
+    bool (*shows_value)(void *context, const ProcessUsage *usage, const FileUsage *file);
+    void *context;
+} RunToKeep;
+
+void shelf_keep(Shelf *shelf, RunToKeep run, ProcessUsage *const *usages, size_t count);
+// The files that the search of this recording found, as absolute paths.
+StrList search_recording_files(const Book *book, Arena *out, const Recording *recording);

@@ -1,0 +1,270 @@
+#include "recording/present.h"
+
+#include "base/path.h"
+#include "os/digest.h"
+#include "os/files.h"
+#include "os/stamp.h"
+#include "project/workspace.h"
+#include "recording/variables.h"
+
+// An executable's header has the id of its build, so the rest need not be read.
+enum { PROGRAM_HEADER_BYTES = 64 << 10 };
+
+// Package managers write down there what they have installed.
+static const char *const INSTALL_RECORDS[] = {".package-lock.json", ".pnpm/lock.yaml",
+                                              ".yarn-state.yml", ".yarn-integrity"};
+static const char *const PLATFORMS[] = {".ios", ".android", ".native", ".web", NULL};
+
+// The files of a project that git does not ignore.
+typedef struct {
+    uint64_t digest;
+    Map by_name; // a digest of those with each import_name
+} Tree;
+
+Str text_without_root(Arena *out, Str text, Str root) {
+    return path_is_root(root) ? text : str_replace(out, text, root, S("\1"));
+}
+
+bool path_is_installed(Str path) {
+    return str_contains(path, S("/node_modules/"));
+}
+
+Str path_stem(Str path) {
+    Str stem = str_slice(path, 0, path.len - path_extension(path).len);
+    Str inner = path_extension(stem);
+    return str_is_any(inner, PLATFORMS) ? str_slice(stem, 0, stem.len - inner.len) : stem;
+}
+
+Str import_name(Str path) {
+    Str name = path_name(path_stem(path));
+    return str_is(name, "index") ? path_name(path_parent(path)) : name;
+}
+
+bool path_is_mock(Str path) {
+    return str_contains(path, S("__mocks__/"));
+}
+
+Str mock_name(Arena *out, Str name) {
+    return str_concat(out, S("__mocks__/"), name);
+}
+
+static const FolderResult *listing_of(Present *present, Str folder) {
+    FolderResult *listing = map_get(&present->listings, folder);
+    if (listing) return listing;
+    const Host *host = present->system->host;
+    listing = map_add(&present->arena, &present->listings, folder, sizeof(FolderResult));
+    *listing = host->read_folder(host, &present->arena, folder);
+    return listing;
+}
+
+static uint64_t with_text(Present *present, uint64_t digest, Str text) {
+    return hash_combine(digest,
+                        str_hash(text_without_root(&present->scratch, text, present->root)));
+}
+
+static uint64_t with_link(Present *present, uint64_t digest, Str path) {
+    return with_text(present, digest, file_link_target(&present->scratch, path));
+}
+
+static uint64_t answer_text(Str path, StampedText *known) {
+    uint64_t stamp = file_stamp(path);
+    if (stamp == STAMP_NONE || stamp != known->stamp)
+        *known = (StampedText){stamp, file_digest(path, UINT64_MAX)};
+    return known->answer;
+}
+
+// `.git` is a folder in a clone, and a file in a worktree.
+static uint64_t answer_kind(Present *present, Str path) {
+    FileKind kind = present->system->host->kind_of(present->system->host, path);
+    if (kind == FILE_ABSENT) return ANSWER_NOTHING;
+    return with_link(present, str_is(path_name(path), ".git") ? FILE_OTHER : kind, path) | 1;
+}
+
+static uint64_t answer_entries(Present *present, Str folder) {
+    const FolderResult *listing = listing_of(present, folder);
+    if (listing->error.code) return ANSWER_NOTHING;
+    uint64_t digest = 0;
+    for (size_t i = 0; i < listing->entries.count; i++) {
+        FolderEntry entry = listing->entries.items[i];
+        digest = hash_combine(digest, str_hash(entry.name));
+        if (!str_is(entry.name, ".git")) digest = hash_combine(digest, entry.kind);
+    }
+    return digest | 1;
+}
+
+static size_t first_entry_from(const FolderResult *listing, Str name) {
+    size_t low = 0;
+    for (size_t high = listing->entries.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (str_compare(listing->entries.items[middle].name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void add_namesakes(Present *present, Arena *out, Str folder, Str stem, StrList *paths) {
+    const FolderResult *listing = listing_of(present, folder);
+    for (size_t i = first_entry_from(listing, stem); i < listing->entries.count; i++) {
+        Str name = listing->entries.items[i].name;
+        if (!str_starts_with(name, stem)) return;
+        bool fits = name.len == stem.len || path_stem(name).len == stem.len;
+        if (fits && !str_ends_with(name, S(".md")) && !str_ends_with(name, S("~")))
+            array_push(out, paths, path_child(out, folder, name));
+    }
+}
+
+StrList present_namesakes(Present *present, Arena *out, Str subject) {
+    StrList paths = {0};
+    Str folder = path_parent(subject);
+    add_namesakes(present, out, folder, path_name(subject), &paths);
+    add_namesakes(present, out, path_child(out, folder, S("__mocks__")), path_name(subject),
+                  &paths);
+    return paths;
+}
+
+static uint64_t answer_namesakes(Present *present, Str subject) {
+    StrList paths = present_namesakes(present, &present->scratch, subject);
+    uint64_t digest = ANSWER_NOTHING;
+    for (size_t i = 0; i < paths.count; i++)
+        digest = with_link(present, with_text(present, digest, paths.items[i]), paths.items[i]);
+    return digest;
+}
+
+static uint64_t with_packages(Present *present, uint64_t digest, Str folder) {
+    const FolderResult *listing = listing_of(present, folder);
+    for (size_t i = 0; i < listing->entries.count; i++) {
+        FolderEntry entry = listing->entries.items[i];
+        if (str_starts_with(entry.name, S("."))) continue;
+        Str path = path_child(&present->scratch, folder, entry.name);
+        digest = hash_combine(digest, str_hash(entry.name));
+        if (entry.is_link) digest = with_link(present, digest, path);
+        if (str_starts_with(entry.name, S("@"))) digest = with_packages(present, digest, path);
+    }
+    return digest;
+}
+
+// The root's answer covers the folders above it, which differ from one copy to the next.
+static uint64_t answer_packages(Present *present, Str folder) {
+    Arena *scratch = &present->scratch;
+    bool goes_up = str_eq(folder, present->root);
+    uint64_t digest = ANSWER_NOTHING;
+    for (;; folder = path_parent(folder)) {
+        Str modules = path_child(scratch, folder, S("node_modules"));
+        uint64_t before = digest;
+        digest = with_packages(present, digest, modules);
+        for (size_t i = 0; digest != before && i < COUNT_OF(INSTALL_RECORDS); i++) {
+            Str path = path_child(scratch, modules, str_from(INSTALL_RECORDS[i]));
+            digest = hash_combine(digest, file_digest(path, UINT64_MAX));
+        }
+        if (!goes_up || path_is_root(folder)) return digest;
+    }
+}
+
+static void add_named(Present *present, Tree *tree, Str name, uint64_t hash) {
+    uint64_t *digest = map_add(&present->arena, &tree->by_name, name, sizeof(uint64_t));
+    *digest = hash_combine(*digest, hash);
+}
+
+static void add_to_tree(Present *present, Tree *tree, Str folder) {
+    const FolderResult *listing = listing_of(present, folder);
+    for (size_t i = 0; i < listing->entries.count; i++) {
+        FolderEntry entry = listing->entries.items[i];
+        Str path = path_child(&present->scratch, folder, entry.name);
+        bool is_folder = entry.kind == FILE_FOLDER;
+        if (name_is_never_walked(entry.name) ||
+            git_ignores(&present->ignore, present->root, path, is_folder))
+            continue;
+        if (is_folder) {
+            add_to_tree(present, tree, path);
+            continue;
+        }
+        uint64_t hash = str_hash(str_skip(path, present->root.len));
+        tree->digest = hash_combine(tree->digest, hash);
+        if (str_ends_with(path, S(".md"))) continue;
+        add_named(present, tree, import_name(path), hash);
+        if (path_is_mock(path))
+            add_named(present, tree, mock_name(&present->scratch, import_name(path)), hash);
+    }
+}
+
+static const Tree *tree_of(Present *present, Str folder) {
+    Tree *tree = map_get(&present->trees, folder);
+    if (tree) return tree;
+    tree = map_add(&present->arena, &present->trees, folder, sizeof(Tree));
+    present->ignore.host = present->system->host;
+    if (path_is_inside(folder, present->root)) add_to_tree(present, tree, folder);
+    return tree;
+}
+
+static uint64_t answer_named(Present *present, Str folder, Str name) {
+    const uint64_t *digest = map_get(&tree_of(present, folder)->by_name, name);
+    return digest ? *digest : ANSWER_NOTHING;
+}
+
+Str present_variable(Present *present, const Launch *launch, Str name) {
+    return launch_variable(&present->arena, present->system, launch, name);
+}
+
+static uint64_t answer_variable(Present *present, const Launch *launch, Str name) {
+    Str value = present_variable(present, launch, name);
+    return value.ptr ? with_text(present, str_hash(name), value) | 1 : ANSWER_NOTHING;
+}
+
+static uint64_t answer_variables(Present *present, const Launch *launch, Str prefix,
+                                 bool with_values) {
+    StrList names = launch_variable_names(&present->scratch, present->system, launch);
+    uint64_t digest = ANSWER_NOTHING;
+    for (size_t i = 0; i < names.count; i++) {
+        Str name = names.items[i];
+        if (!str_starts_with(name, prefix)) continue;
+        digest = hash_combine(digest, with_values ? answer_variable(present, launch, name)
+                                                  : str_hash(name));
+    }
+    return digest;
+}
+
+static uint64_t find_answer(Present *present, const Launch *launch, Ask ask, Str subject,
+                            StampedText *known) {
+    switch (ask) {
+    case ASK_TEXT: return answer_text(subject, known);
+    case ASK_KIND: return answer_kind(present, subject);
+    case ASK_ENTRIES: return answer_entries(present, subject);
+    case ASK_NAMESAKES: return answer_namesakes(present, subject);
+    case ASK_PACKAGES: return answer_packages(present, subject);
+    case ASK_PROGRAM: return file_digest(subject, PROGRAM_HEADER_BYTES);
+    case ASK_NAMED: return answer_named(present, launch->cwd, subject);
+    case ASK_FILES: return tree_of(present, launch->cwd)->digest;
+    case ASK_VARIABLE: return answer_variable(present, launch, subject);
+    case ASK_PREFIX: return answer_variables(present, launch, subject, true);
+    default: return answer_variables(present, launch, S(""), false);
+    }
+}
+
+uint64_t present_answer(Present *present, const Launch *launch, Ask ask, Str subject,
+                        StampedText *known) {
+    arena_reset(&present->scratch);
+    if (!ask_has_path(ask)) return find_answer(present, launch, ask, subject, known);
+    Str key = ask_key(&present->scratch, ask, subject);
+    StampedText *kept = map_get(&present->answers, key);
+    if (!kept) {
+        kept = map_add(&present->arena, &present->answers, key, sizeof(StampedText));
+        if (known) *kept = *known;
+        kept->answer = find_answer(present, launch, ask, subject, kept);
+    }
+    if (known) *known = *kept;
+    return kept->answer;
+}
+
+bool present_is_untracked(Present *present, Str path) {
+    present->ignore.host = present->system->host;
+    return !path_is_inside(path, present->root) ||
+           git_ignores(&present->ignore, present->root, path, false);
+}
+
+void present_free(Present *present) {
+    git_ignore_free(&present->ignore);
+    arena_free(&present->scratch);
+    arena_free(&present->arena);
+}

@@ -1,0 +1,48 @@
+// Answers questions about the disk and the variables as they are now. No answer holds the
+// workspace's own path, so two copies of a workspace give the same ones.
+#pragma once
+
+#include "discover/ignore.h"
+#include "framework/launch.h"
+#include "os/system.h"
+#include "recording/question.h"
+
+// It reads nothing twice. Start one with {.system, .root}; it is for one thread at a time.
+typedef struct {
+    const System *system;
+    Str root;
+    Arena arena;
+    Arena scratch;
+    Map answers;  // by ask_key
+    Map listings; // by folder
+    Map trees;    // by a project's folder
+    GitIgnore ignore;
+} Present;
+
+// A file's stamp, with the digest that its text had under it.
+typedef struct {
+    uint64_t stamp;
+    uint64_t answer;
+} StampedText;
+
+// A path as `subject` is absolute. For ASK_TEXT, `known` spares reading the file, and is updated.
+uint64_t present_answer(Present *present, const Launch *launch, Ask ask, Str subject,
+                        StampedText *known);
+// The paths that ASK_NAMESAKES finds.
+StrList present_namesakes(Present *present, Arena *out, Str subject);
+// The value that the launch's process starts with; `ptr` is NULL if it is not set.
+Str present_variable(Present *present, const Launch *launch, Str name);
+// Whether git cannot report a change to the path, because it ignores it or it is elsewhere.
+bool present_is_untracked(Present *present, Str path);
+void present_free(Present *present);
+
+// The text with a mark in place of the workspace's path.
+Str text_without_root(Arena *out, Str text, Str root);
+bool path_is_installed(Str path);
+// The path without its last extension, and then without a platform's, as in `a.ios.js`.
+Str path_stem(Str path);
+// The name by which ASK_NAMED finds a file or a specifier: its stem, or an index's folder.
+Str import_name(Str path);
+// A mock can stand in for a package from any folder, so ASK_NAMED finds it under a second name.
+bool path_is_mock(Str path);
+Str mock_name(Arena *out, Str name);
