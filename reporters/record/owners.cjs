@@ -14,6 +14,7 @@ const { isOwnFile, observe, packageOf } = require('./calls.cjs');
  * @property {(list: List, name: string, caller: Caller) => unknown} [ignores] drops one use
  * @property {(parent: string, name: string) => unknown} [ignoresHelper] this module imports esbuild
  *   or the like only to compile text
+ * @property {(caller: Caller) => boolean} [readsForOthers] the framework reads this variable for a test
  * @property {boolean} [remembers] several test files share Node's registry of modules
  * @property {boolean} [isPreloaded] threads inherit a preload that loads part.cjs
  * @property {boolean} [isLoader] this is Node's thread for the hooks of imports

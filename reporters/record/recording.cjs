@@ -96,10 +96,10 @@ class Recording {
   }
 
   /** @param {List} list @param {string} name */
-  #insert(list, name) {
+  #insert(list, name, isFirstSight = true) {
     const names = this.#lists.get(list) ?? new Set();
     if (names.has(name)) return;
-    if (isAbsent(list, name)) this.#insert('absent', name);
+    if (isFirstSight && isAbsent(list, name)) this.#insert('absent', name);
     this.#lists.set(list, names.add(name));
     if (this.isFinished) this.#send({ [list]: valueInFrame(list, [name]) });
   }
@@ -131,8 +131,11 @@ class Recording {
       const list = /** @type {List} */ (key);
       // What the other wrote, this owner may find there already.
       if (list === 'written') continue;
-      if (Array.isArray(value)) for (const name of value) this.add(list, name);
-      else this.add(list, list === 'incomplete' ? String(value) : '');
+      for (const name of Array.isArray(value) ? value : [list === 'incomplete' ? value : '']) {
+        const input = this.inputFor(list, name);
+        // The other has said which paths were absent when they were used.
+        if (input !== undefined) this.#insert(list, input, input !== name);
+      }
     }
   }
 

@@ -26,7 +26,8 @@ const isPassingOn = (caller) => PASSES_ON.test(caller.files[0] ?? '') || isByToo
 /** @param {string} name @param {InstanceType<typeof Caller>} caller */
 function isForDisplay(name, caller) {
   if (!DISPLAY.test(name)) return false;
-  if (!caller.file || isByTool(caller)) return true;
+  if (!caller.file) return true;
+  if (isByTool(caller)) return !settings.options.readsForOthers?.(caller);
   const isDetection =
     caller.files[0].startsWith('node:') || DETECTS_TERMINAL.test(packageOf(caller.file));
   return isDetection && !FORCES_COLOR.test(name);
