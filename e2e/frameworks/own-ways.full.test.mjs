@@ -338,15 +338,37 @@ describe('Bun', sideBySide, () => {
     assert.ok(!has(project, 'ran'));
   });
 
-  test("the twin that is left out neither stops the run nor fails in the project's report", async () => {
-    await using project = await createProject(
+  const TWINS = `import { afterEach, beforeAll, beforeEach, describe, test } from 'bun:test';
+    const log = (text) => require('node:fs').appendFileSync('log', text + ' ');
+    afterEach((done) => { log('after'); done(); });
+    describe('suite', () => { beforeAll(() => log('first')); test('twin', () => log(1)); });
+    describe('suite', async () => { await 0; beforeEach(() => log('second'));
+      test.if(true)('twin', () => log(2));
+    });
+    test.each([3, 4])('row', (row) => log(row));
+    test(process.platform, () => log(5));`;
+  const createTwins = () =>
+    createProject(
       {
         ...script('bun test --bail --reporter=junit --reporter-outfile=out.xml'),
-        'a.test.js': "test('twin', () => {});\ntest('twin', () => {});",
+        'a.test.js': TWINS,
       },
       { runtimes: ['bun'] },
     );
-    assert.deepEqual(await outcome(project, 'a.test.js:2'), [0, { twin: 'passed' }]);
+
+  test("skips a picked test's twin with its hooks, also in the project's report", async () => {
+    await using project = await createTwins();
+    assert.deepEqual(await outcome(project, 'a.test.js:6'), [0, { 'suite > twin': 'passed' }]);
+    assert.equal(project.read('log'), 'second 2 after ');
+    assert.match(project.read('out.xml'), /line="4"[^>]*>\s*<skipped.*line="6"[^>]*\/>/s);
+    assert.doesNotMatch(project.read('out.xml'), /<failure/);
+  });
+
+  test('stops the rows that it cannot skip, says so, and keeps no false report', async () => {
+    await using project = await createTwins();
+    const run = await project.jtr('run', '--json', 'a.test.js:9');
+    assert.deepEqual([run.code, project.read('log')], [0, '5 after ']);
+    assert.match(run.stdout, /could not skip 2 tests/);
     assert.ok(!has(project, 'out.xml'));
   });
 

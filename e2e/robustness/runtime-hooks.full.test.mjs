@@ -183,6 +183,19 @@ const CHANGES = {
       refuses('a.test.js:2'),
     ],
     [
+      'declarations',
+      'a replaceable test function',
+      preloadIn('bun', freeze("require('bun:test')", 'test')),
+      async (project) => {
+        project.write({
+          'b.test.js': "test('twin', () => { throw 1; });\ntest('twin', () => {});",
+        });
+        const run = await pick(project, 'old', 'b.test.js:2');
+        assert.deepEqual([statusesOf(run), run.code], [{ twin: 'passed' }, 0], run.stdout);
+        return run;
+      },
+    ],
+    [
       'snapshotFile',
       'the moment of opening',
       preloadIn(

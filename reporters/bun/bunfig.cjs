@@ -92,6 +92,15 @@ const withoutReports = (args, cwd) =>
     (config) => withTestKeys(config, { coverage: false, reporter: undefined }),
   );
 
+/** The path of the project's JUnit report, if it has one. @param {string[]} args @param {string} cwd */
+function reportPath(args, cwd) {
+  const flag = '--reporter-outfile';
+  const at = args.findLastIndex((arg) => arg.split('=')[0] === flag);
+  const named = at < 0 ? undefined : args[at].slice(flag.length + 1) || args[at + 1];
+  const path = named ?? readConfig(args, cwd)?.test?.reporter?.junit;
+  return typeof path === 'string' ? resolve(cwd, path) : undefined;
+}
+
 /** @param {string[]} args @param {string} cwd */
 const withoutHooks = (args, cwd) =>
   amendConfig(args, cwd, (config) => {
@@ -104,6 +113,7 @@ module.exports = {
   withoutHooks,
   readConfig,
   redirectCoverage,
+  reportPath,
   withoutReports,
   withoutThreshold,
 };

@@ -2,5 +2,5 @@
 const { readFileSync } = require('node:fs');
 const { COMMAND } = require('./signals.cjs');
 
-/** @type {{ cwd: string, argv: string[], searchArgv: string[], patterns: string[], leavesOutTwins: boolean, isCollection: boolean, isMeasured: boolean, isUpdate: boolean, testedMajor: number }} */
+/** @type {{ cwd: string, argv: string[], searchArgv: string[], patterns: string[], isFilterLoose: boolean, isCollection: boolean, isMeasured: boolean, isUpdate: boolean, testedMajor: number }} */
 module.exports = JSON.parse(readFileSync(COMMAND, 'utf8'));

@@ -12,6 +12,10 @@ module.exports = declareHooks('Bun', {
     internal: "the inspector's Runtime.getBasicBlocks",
     fallback: 'coverage only counts functions, and does not name them',
   },
+  declarations: {
+    internal: 'the replacing of the exports of bun:test',
+    fallback: 'a test with the name of a picked one is stopped only after some of its hooks',
+  },
   snapshotFile: { internal: 'the opening of a snapshot file', guardsSnapshots: true },
   matchers: { internal: 'the snapshot matchers', guardsSnapshots: true },
 });

@@ -8,7 +8,7 @@ const {
   withoutReports,
   withoutThreshold,
 } = require('./bunfig.cjs');
-const { cwd, argv, isMeasured, isUpdate, leavesOutTwins } = require('./command.cjs');
+const { cwd, argv, isMeasured, isUpdate } = require('./command.cjs');
 const { SOCKET } = require('./signals.cjs');
 
 // jtr has kept these flags from this process, as they are meant for `bun test`.
@@ -20,11 +20,9 @@ const files = searches() ? require('./search.cjs').findFiles() : [];
 // Before Bun starts, because it reads the stored snapshots.
 if (isUpdate) require('./snapshots.cjs');
 
-/** @param {string[]} own */
-function adjust(own) {
-  // A reporter would record the tests that jtr leaves out as failed.
-  const args = isCollecting() || leavesOutTwins ? withoutReports(own, cwd) : own;
-  if (isCollecting()) return withoutHooks(args, cwd);
+/** @param {string[]} args */
+function adjust(args) {
+  if (isCollecting()) return withoutHooks(withoutReports(args, cwd), cwd);
   if (isMeasured) return redirectCoverage(args, cwd, require('./coverage.cjs').output);
   return isWhole() ? args : withoutThreshold(args, cwd);
 }

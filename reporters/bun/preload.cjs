@@ -2,7 +2,7 @@
 // socket at exit, and says nothing about which output is whose.
 const { existsSync, writeSync } = require('node:fs');
 const { Writable } = require('node:stream');
-const { isCollection, isUpdate } = require('./command.cjs');
+const { isCollection, isFilterLoose, isUpdate } = require('./command.cjs');
 const { EXIT_PERMIT, MARK, RESUME } = require('./signals.cjs');
 
 const { afterAll, afterEach, beforeEach } = require(isCollection ? './no-hooks.cjs' : 'bun:test');
@@ -15,6 +15,10 @@ const NO_TIMEOUT_MS = 2 ** 30;
 const EXIT_PATIENCE_MS = 5000;
 
 const snapshotGuard = isUpdate ? require('./snapshot-guard.cjs') : undefined;
+// In an update, twins must run to keep the numbers of their snapshots.
+const unpicked =
+  isFilterLoose && !isUpdate && !isCollection ? require('./unpicked.cjs') : undefined;
+let runningTests = 0;
 
 /** @type {((admission: import('./signals.cjs').Admission) => void)[]} */
 const waiting = [];
@@ -89,12 +93,16 @@ for (const method of ['error', 'warn', 'assert']) markAsOutput(console, method);
 markAsOutput(process.stderr, 'write');
 
 beforeEach(async () => {
+  runningTests++;
+  unpicked?.muteHooks(false);
   const admission = await ask('test');
-  // No flag tells twins apart, and failing this hook is the one way to keep a body from running.
+  unpicked?.muteHooks(admission === 'leaveOut' && runningTests === 1);
+  // Once a test is declared, failing this hook is the one way to keep its body from running.
   if (admission === 'leaveOut') throw new Error('jtr left this test out: it was not picked.');
   snapshotGuard?.beginTest(admission === 'standIn');
 }, NO_TIMEOUT_MS);
 afterEach(() => {
+  runningTests--;
   snapshotGuard?.endTest();
   tell({ kind: 'done' });
 });

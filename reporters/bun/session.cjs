@@ -1,10 +1,10 @@
 // Follows one `bun test` through its inspector and its two streams, from its start to its exit.
-const { writeFileSync } = require('node:fs');
+const { rmSync, statSync, writeFileSync } = require('node:fs');
 const { constants } = require('node:os');
 const { send } = require('../shared/channel.cjs');
 const { describeExit } = require('../shared/errors.cjs');
 const { debugPort, paths } = require('../shared/request.cjs');
-const { cwd, isMeasured, isUpdate } = require('./command.cjs');
+const { argv, cwd, isMeasured, isUpdate } = require('./command.cjs');
 const hooks = require('./hooks.cjs');
 const { Inspector, withDeadline } = require('./inspector.cjs');
 const { Output } = require('./output.cjs');
@@ -85,6 +85,21 @@ function saveSnapshots() {
   if (isUpdate) require('./snapshots.cjs').saveUpdates((file) => tests.outcomeOf(file));
 }
 
+/** To Bun these tests have failed, so its report of them would be false. */
+function explainLeftOut() {
+  const path = require('./bunfig.cjs').reportPath(argv, cwd);
+  const status = path ? statSync(path, { throwIfNoEntry: false }) : undefined;
+  const hasReport = status?.isFile() && status.mtimeMs >= performance.timeOrigin;
+  if (path && hasReport) rmSync(path);
+  const count = tests.leftOutCount;
+  const tested = count === 1 ? 'test that was' : 'tests that were';
+  const loss = hasReport ? ", and the project's JUnit report is left out" : '';
+  send({
+    type: 'notice',
+    text: `Bun could not skip ${count} ${tested} not picked, so jtr stopped each before its body. The beforeAll and afterAll hooks around them ran${loss}.`,
+  });
+}
+
 /** Ends Bun, which would otherwise wait for the host for ever. @param {unknown} error */
 function giveUp(error) {
   fatalError ??= error instanceof Error ? error.message : String(error);
@@ -140,6 +155,7 @@ async function finish(code, signal) {
       error: { message: 'Coverage does not meet coverageThreshold in bunfig.toml.' },
     });
   if (report.hasSummary) {
+    if (tests.leftOutCount > 0) explainLeftOut();
     tests.endFiles(paths);
     send({ type: 'end' });
   } else if (exit) {

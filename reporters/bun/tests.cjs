@@ -174,7 +174,7 @@ class Tests {
     const { test } = step;
     const { file } = test.batch;
     if (!file || test.isLeftOut) return;
-    if (step.status === 'skipped_because_label' && !test.declared?.isPicked) return;
+    if (step.status?.startsWith('skip') && !test.declared?.isPicked) return;
     if (step.kind === 'found') {
       const line = test.url === file ? test.line : undefined;
       test.declared = this.#begin(file).declare({ ...test, parent: test.parent?.declared, line });

@@ -55,6 +55,17 @@ static StrList search_argv(Arena *out, const RunnerRequest *request, StrList arg
     return search.argv;
 }
 
+// Whether its regex may match a test that was not picked.
+static bool is_loose(NameFilter filter) {
+    for (size_t i = 0; i < filter.tests.count; i++) {
+        TitlePath titles = filter.tests.items[i].titles;
+        for (size_t j = 0; j < titles.count; j++) {
+            if (titles.items[j].pieces.count > 1) return true;
+        }
+    }
+    return name_filter_has_twins(filter);
+}
+
 // Hands the command to reporters/bun/host.cjs.
 static void start_through_host(Arena *out, const RunnerRequest *request, RunnerCommand *made) {
     Command *command = &made->command;
@@ -65,7 +76,7 @@ static void start_through_host(Arena *out, const RunnerRequest *request, RunnerC
     json_write_strings(&json, "argv", command->argv);
     json_write_strings(&json, "searchArgv", search_argv(out, request, command->argv));
     json_write_strings(&json, "patterns", request->launch->arguments);
-    json_write_boolean(&json, "leavesOutTwins", name_filter_has_twins(request->filter));
+    json_write_boolean(&json, "isFilterLoose", is_loose(request->filter));
     json_write_boolean(&json, "isCollection", request->collect_only);
     json_write_boolean(&json, "isMeasured", request->coverage);
     json_write_boolean(&json, "isUpdate", runner_updates_snapshots(&bun_runner, request));
