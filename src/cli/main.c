@@ -2,6 +2,7 @@
 #include "cli/help.h"
 #include "os/interrupt.h"
 #include "os/platform.h"
+#include "os/process_tree.h"
 #include "os/temporary.h"
 #include "project/env_launcher.h"
 #include "run/interceptor.h"
@@ -45,6 +46,10 @@ static ExitCode dispatch(Cli *cli, StrList arguments) {
         return refuse(cli, env_launcher_run(cli->arena, cli->host, arguments));
     if (arguments.count > 0 && str_is(arguments.items[0], INTERCEPTOR_FLAG))
         return (ExitCode)interceptor_run(cli->arena, cli->system, arguments);
+    if (platform_is_windows && arguments.count == 2 && str_is(arguments.items[0], INTERRUPTER_FLAG))
+        return process_tree_interrupt_console(str_to_c(cli->arena, arguments.items[1]))
+                   ? EXIT_OK
+                   : EXIT_CANNOT_RUN;
     interrupt_ignore_broken_pipes();
     OptionsResult parsed = options_parse(cli->arena, COMMANDS, arguments);
     if (parsed.error.code) return refuse(cli, parsed.error);

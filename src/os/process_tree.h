@@ -23,5 +23,10 @@ typedef struct {
 int process_tree_start(uv_loop_t *loop, const ProcessTreeOptions *options, ProcessTree **tree);
 void process_tree_end(ProcessTree *tree, bool by_force);
 
+// On Windows, jtr starts itself with this flag and a process id to send that process's console a
+// Ctrl-C, because a program can be on only one console. Returns whether it was sent.
+#define INTERRUPTER_FLAG "--interrupt-console-of"
+bool process_tree_interrupt_console(const char *process_id);
+
 Str process_signal_name(Arena *out, int signal_number);
 extern const char process_path_separator;

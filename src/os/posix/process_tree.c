@@ -126,6 +126,11 @@ void process_tree_end(ProcessTree *tree, bool by_force) {
     (void)uv_try_write((uv_stream_t *)&tree->line, &buffer, 1);
 }
 
+bool process_tree_interrupt_console(const char *process_id) {
+    (void)process_id;
+    return false;
+}
+
 Str process_signal_name(Arena *out, int signal_number) {
     static const struct {
         int number;

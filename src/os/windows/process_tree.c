@@ -189,10 +189,34 @@ int process_tree_start(uv_loop_t *loop, const ProcessTreeOptions *options, Proce
     return status;
 }
 
-// Windows has no way to ask a process on another console to end.
+// Programs tidy up after Ctrl-C, which Node calls SIGINT, but hardly any handles Ctrl-Break.
+bool process_tree_interrupt_console(const char *process_id) {
+    return AttachConsole(strtoul(process_id, NULL, 10)) && SetConsoleCtrlHandler(NULL, TRUE) &&
+           GenerateConsoleCtrlEvent(CTRL_C_EVENT, 0);
+}
+
+// The id cannot be a stranger's, as the interrupter is in the job, which ends with that process.
+static bool start_interrupter(const ProcessTree *tree) {
+    ScopedArena scratch = {0};
+    WCHAR program[SYSTEM_PATH_SIZE];
+    DWORD length = GetModuleFileNameW(NULL, program, COUNT_OF(program));
+    Str line = str_format(&scratch, "jtr " INTERRUPTER_FLAG " %lu", GetProcessId(tree->first));
+    STARTUPINFOW startup = {.cb = sizeof(startup)};
+    PROCESS_INFORMATION child = {0};
+    if (length == 0 || length >= COUNT_OF(program) ||
+        !CreateProcessW(program, wide_from(&scratch, line, NULL), NULL, NULL, FALSE,
+                        DETACHED_PROCESS | CREATE_SUSPENDED, NULL, NULL, &startup, &child))
+        return false;
+    bool is_started = AssignProcessToJobObject(tree->job, child.hProcess) &&
+                      ResumeThread(child.hThread) != (DWORD)-1;
+    if (!is_started) TerminateProcess(child.hProcess, KILLED_CODE);
+    CloseHandle(child.hThread);
+    CloseHandle(child.hProcess);
+    return is_started;
+}
+
 void process_tree_end(ProcessTree *tree, bool by_force) {
-    (void)by_force;
-    TerminateJobObject(tree->job, KILLED_CODE);
+    if (by_force || !start_interrupter(tree)) TerminateJobObject(tree->job, KILLED_CODE);
 }
 
 Str process_signal_name(Arena *out, int signal_number) {
