@@ -80,6 +80,19 @@ const keepsTotal = async (project) => {
   return run;
 };
 
+async function picksWholeFile(project) {
+  const run = await project.jtr('run', '--json', '--coverage', 'a.test.js');
+  assert.match(noticesOf(run).join('\n'), /the tests of a line are whole files/);
+  const related = await project.jtr('run', '--json', '--related', 'half.js:1');
+  const { one, two } = statusesOf(related);
+  assert.deepEqual([one, two], ['passed', 'passed']);
+  return run;
+}
+
+const CALLED = {
+  'half.js': 'export const half = (n) => n / 2;',
+  'a.test.js': "import { half } from './half.js';\ntest('one', () => { half(2); });\ntest('two', () => {});",
+};
 const SOURCE = {
   'sum.js': 'globalThis.sum = 1 + 1;',
   'a.test.js': "import './sum.js';\ntest('one', () => { ran('one'); });",
@@ -307,6 +320,22 @@ const LOSSES = {
       to: 'results',
       files: SOURCE,
       checks: [keepsTotal],
+    },
+    {
+      hook: 'current',
+      in: VITEST,
+      text: 'workerState.current',
+      to: 'workerState.task',
+      files: CALLED,
+      checks: [picksWholeFile],
+    },
+    {
+      hook: 'maps',
+      in: [...VITEST, '@vitest/coverage-v8'],
+      text: /\bisIncluded\b/g,
+      to: 'isMeasured',
+      files: CALLED,
+      checks: [picksWholeFile],
     },
     {
       hook: 'cli',

@@ -6,6 +6,8 @@ const { FileSelection, noteFilter, noteUpdate, placeOf } = require('../shared/re
 const { spareUnpickedSnapshots, updatePickedSnapshots } = require('../shared/update.cjs');
 const hooks = require('./hooks.cjs');
 
+const followCalls = require('../shared/coverage.cjs').request && require('./calls.cjs').followCalls;
+
 /**
  * @typedef {import('../shared/channel.cjs').FilePlace} FilePlace
  * @typedef {object} Progress
@@ -174,6 +176,9 @@ class FileRun {
     }
   }
 
+  /** @param {any} test */
+  placeOf = (test) => this.#tests.get(test)?.place;
+
   /** Concurrent tests are told apart by the name that Jest keeps for their snapshots. */
   #speaker() {
     const [only, another] = this.#running;
@@ -216,11 +221,13 @@ module.exports = async function runFile(globalConfig, config, environment, runti
   }
   const run = new FileRun(file, environment.global, config.jtr.updatesPicks);
   const hasOutput = run.captureOutput(environment.global.console);
+  const calls = followCalls?.(file, globalConfig, environment.global, runtime, run.placeOf);
 
   // The environment's own handler comes first, since it may skip a test or fail it.
   const own = environment.handleTestEvent?.bind(environment);
   /** @param {any} event @param {any} state */
   environment.handleTestEvent = (event, state) => {
+    calls?.handle(event, state);
     const pending = own?.(event, state);
     return pending?.then ? pending.then(() => run.handle(event, state)) : run.handle(event, state);
   };
@@ -243,5 +250,6 @@ module.exports = async function runFile(globalConfig, config, environment, runti
     return Object.assign(result, { jtrHasReported: { hasTests, hasOutput } });
   } finally {
     process.off('exit', onExit);
+    calls?.finish(run.hasTests);
   }
 };

@@ -16,6 +16,10 @@ const { loadFiles, loadFilesAsync } = Mocha.prototype;
 
 /** @type {InstanceType<typeof Progress> | undefined} a worker has one for each file, in turn */
 let progress;
+const followCalls =
+  require('../shared/coverage.cjs').request?.series && require('./calls.cjs').followCalls;
+/** @type {ReturnType<typeof import('./calls.cjs').followCalls> | undefined} */
+let tieCalls;
 
 /** @param {any} mocha @param {() => Promise<void> | void} load */
 function loadRequested(mocha, load) {
@@ -24,6 +28,7 @@ function loadRequested(mocha, load) {
   if (!mocha.isWorker)
     mocha.files = withSetUpFiles(askForFiles(mocha.files, __filename), mocha.options);
   waitForDebugger();
+  if (followCalls) tieCalls ??= followCalls();
   progress = new Progress(new Tree(mocha.suite));
   return loadEach(mocha, progress, load);
 }
@@ -77,6 +82,7 @@ function runAndReport(run, done) {
       hooks.abort.check('_abort' in runner);
       const reporter = new Reporter(...args);
       progress?.follow(runner);
+      if (progress) tieCalls?.(runner, progress.tree);
       return reporter;
     },
   });

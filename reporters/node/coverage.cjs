@@ -14,9 +14,11 @@ const {
   newPath,
   reportShortfall,
   request,
+  sendCalls,
 } = require('../shared/coverage.cjs');
 const { addProfiles, profiles, profilesIn, runConverter } = require('../shared/profiles.cjs');
 const { isRequested, isWhole, paths } = require('../shared/request.cjs');
+const { joinSums } = require('../shared/saved-sums.cjs');
 const { sourceOf } = require('./compiled.cjs');
 const hooks = require('./hooks.cjs');
 const { sharesProcess } = require('./isolation.cjs');
@@ -101,6 +103,7 @@ function reportFile(file) {
   if (!hooks.spawn.report(own) || !own || profilesIn(own).length === 0) return;
   queue = queue.then(() =>
     deliver({ file }, () => {
+      joinSums(own);
       addProfiles(own, profiles);
       return convert(own, false);
     }),
@@ -110,9 +113,13 @@ function reportFile(file) {
 async function reportAll() {
   await queue;
   takeCoverage();
+  if (sharesProcess) for (const file of paths) sendCalls({ file });
   if (sharesProcess && paths.length === 1)
     await deliver({ file: paths[0] }, () => convert(profiles, false));
-  await deliver(undefined, () => convert(profiles, true));
+  await deliver(undefined, () => {
+    joinSums(profiles);
+    return convert(profiles, true);
+  });
 }
 
 if (!sharesProcess) hooks.spawn.wrap(ChildProcess.prototype, 'spawn', withOwnProfiles);

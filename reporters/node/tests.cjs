@@ -6,6 +6,7 @@ const { describeError, lineInStack } = require('../shared/errors.cjs');
 const { FileSelection, isCollecting, isRequested, placeOf } = require('../shared/request.cjs');
 const { sourceOf } = require('./compiled.cjs');
 const hooks = require('./hooks.cjs');
+const { sharesProcess } = require('./isolation.cjs');
 const { stopIfThrows } = require('./stop.cjs');
 
 /**
@@ -32,6 +33,9 @@ const hasUpdateFlag = process.execArgv.some((flag) =>
 );
 /** @type {import('./snapshots.cjs').Outcome} */
 const outcome = { isWhole: true, failedStandIns: [] };
+
+const isMeasured = !sharesProcess && require('../shared/coverage.cjs').request;
+const calls = isMeasured ? require('./calls.cjs').followCalls(entryFile) : undefined;
 
 // A test has all of these from its start.
 const FIELDS = 'name parent root subtests fn passed skipped isTodo cancelled error'.split(' ');
@@ -157,6 +161,7 @@ function reportEnd(test) {
   const { place } = progress;
   progress.status = statusOf(test);
   counts.open--;
+  calls?.end(test);
   outcome.isWhole &&= progress.status === 'passed' && !progress.isStandIn;
   if (progress.isStandIn && progress.status === 'failed')
     outcome.failedStandIns.push(place.titles.join(' > '));
@@ -188,6 +193,7 @@ function reportStart(test) {
     Object.assign(test, { fn() {}, skipped: true, expectedAssertions: undefined });
   } else if (!test.skipped && !isRequested(test.name)) {
     progress.hasStarted = true;
+    if (!isSuite(test)) calls?.begin(test, progress.place);
     if (progress.isStandIn) test.fn = require('./snapshots.cjs').asStandIn(test.fn);
     send({ type: 'start', ...progress.place });
   }
@@ -226,6 +232,7 @@ function instrument(prototype, onLateError) {
   wrap(prototype, 'run', (test, proceed) => {
     if (isDeclared(test)) reportStart(test);
     else if (isCollecting()) test.fn = () => {};
+    else if (calls) return calls.aroundHook(test, proceed);
     return proceed();
   });
   wrap(prototype, 'runHook', (test, proceed) =>
@@ -246,6 +253,7 @@ function instrument(prototype, onLateError) {
     if (test === test.root) guardUpdate(test);
     proceed();
     if (isDeclared(test)) reportEnd(test);
+    if (test === test.root) calls?.finish();
   });
   wrap(prototype, 'diagnostic', (test, proceed, [message]) => {
     if (test === test.root && /generated asynchronous activity/.test(message)) onLateError(message);

@@ -8,6 +8,7 @@ const { send } = require('./channel.cjs');
  * @typedef {{ addCommand: string, addFolder: string, args: string[], tool: string, wrapper: string, wrapperArgs: string[], series: string, isLast: boolean }} CoverageRequest
  * @typedef {{ format: 'istanbul' | 'lcov', report: string }} Report
  * @typedef {import('./channel.cjs').FilePlace & { shared?: boolean }} Owner
+ * @typedef {{ test?: import('./channel.cjs').TestPlace, positions: import('./positions.cjs').Position[] }} CallsOf
  */
 
 /** Private to this process, and removed after it. */
@@ -49,6 +50,28 @@ function saveIstanbul(map) {
 
 /** @param {string} text @param {string} [file] */
 const sendNotice = (text, file) => send({ type: 'notice', text, file, late: true });
+
+/** @param {CallsOf[]} owners */
+const unmappedIn = (owners) =>
+  owners.flatMap(({ positions }) => positions.filter(({ isUnmapped }) => isUnmapped));
+
+/**
+ * @param {import('./channel.cjs').FilePlace} file
+ * @param {CallsOf[]} [owners] none if the file's calls cannot be tied to its tests
+ */
+function sendCalls(file, owners) {
+  if (!owners || unmappedIn(owners).length > 0)
+    return send({ type: 'calls', late: true, ...file, overlaps: true });
+  for (const { test, positions } of owners) {
+    /** @type {Record<string, number[][]>} */
+    const functions = {};
+    for (const { path, line, column } of positions) {
+      functions[path] ??= [];
+      functions[path].push([line, column]);
+    }
+    send({ type: 'calls', late: true, ...(test ?? file), functions });
+  }
+}
 
 /** Fails the run for a threshold that is not met. @param {string} message */
 const reportShortfall = (message) => send({ type: 'error', error: { message } });
@@ -98,5 +121,7 @@ module.exports = {
   saveIstanbul,
   saveReport,
   sayProviderIsMissing,
+  sendCalls,
   sendNotice,
+  unmappedIn,
 };

@@ -3,6 +3,7 @@ const { spawn } = require('node:child_process');
 const { copyFileSync, existsSync, linkSync, mkdirSync, readdirSync } = require('node:fs');
 const { join } = require('node:path');
 const { deliver, folder, request } = require('./coverage.cjs');
+const { joinSums } = require('./saved-sums.cjs');
 const { paths } = require('./request.cjs');
 
 const TAIL_CHARACTERS = 2000;
@@ -60,6 +61,7 @@ function hostSeries(env, convert) {
     await deliver({ file: paths[0] }, async () => {
       if (profilesIn(profiles).length === 0) return undefined;
       try {
+        joinSums(profiles);
         return await convert(profiles, false);
       } finally {
         if (series) addProfiles(profiles, series);

@@ -2,19 +2,23 @@
 const { createHash } = require('node:crypto');
 const { readFileSync } = require('node:fs');
 const { createRequire } = require('node:module');
-const { join, resolve } = require('node:path');
+const { join, resolve, sep } = require('node:path');
 const {
   deliver,
+  isOwnFile,
   newFolder,
   request,
   saveIstanbul,
   sayProviderIsMissing,
+  sendCalls,
   sendNotice,
 } = require('../shared/coverage.cjs');
 const { isWhole, paths } = require('../shared/request.cjs');
+const { sendLeftCalls, writeSettings } = require('./calls-exchange.cjs');
 const hooks = require('./hooks.cjs');
 
 const KEPT_CONVERSIONS = 4;
+const NODE_POOLS = ['forks', 'threads', 'vmForks', 'vmThreads'];
 
 /** @param {string} name @param {string} root */
 function isInstalled(name, root) {
@@ -31,6 +35,38 @@ function isInstalled(name, root) {
 function sharesModules({ pool, isolate, poolOptions, browser }) {
   if (paths.length === 1 || String(pool).startsWith('vm')) return false;
   return (browser?.enabled ? browser.isolate : poolOptions?.[pool]?.isolate) === false || !isolate;
+}
+
+/** Whether a worker can tell the calls of each test. @param {any} config */
+const followsCalls = (config) =>
+  NODE_POOLS.includes(config.pool) && !config.browser?.enabled && !sharesModules(config);
+
+/** @param {any} vitest @param {string} provider */
+function followCalls(vitest, provider) {
+  writeSettings({
+    provider,
+    namesProjects: vitest.projects.length > 1,
+    rangesAreBranches: Number.parseInt(vitest.version, 10) < 4,
+  });
+  for (const { config } of vitest.projects)
+    if (followsCalls(config))
+      config.setupFiles = [join(__dirname, 'calls.mjs'), ...config.setupFiles];
+}
+
+/**
+ * The map that the provider itself uses; null for a module that it leaves out.
+ * @param {any} provider @param {any} project @param {string | undefined} environment @param {string} id
+ */
+async function sourceMapOf(provider, project, environment, id) {
+  const isV8 = provider.name === 'v8';
+  const isKnown = isV8
+    ? provider.isIncluded && provider.transformFile
+    : provider.getInputSourceMaps;
+  if (!hooks.maps.report(isKnown)) return undefined;
+  if (!isV8) return provider.getInputSourceMaps(project, environment)?.get(id);
+  if (!provider.isIncluded(id)) return null;
+  const path = id.replaceAll(sep, '/');
+  return (await provider.transformFile(path, project, environment, true))?.map ?? undefined;
 }
 
 /**
@@ -64,7 +100,7 @@ function reportEachFile(vitest, provider) {
   const { generateCoverage, onAfterSuiteRun } = provider;
   let queue = Promise.resolve();
 
-  /** @param {{ testFiles: string[], projectName?: string }} suite */
+  /** @param {{ testFiles: string[], projectName?: string, environment?: string }} suite */
   provider.onAfterSuiteRun = (suite) => {
     onAfterSuiteRun.call(provider, suite);
     // The same provider, as if nothing else had run.
@@ -72,14 +108,21 @@ function reportEachFile(vitest, provider) {
     Object.assign(alone, { coverageFiles: new Map(), pendingPromises: [] });
     alone.options = { ...provider.options, cleanOnRerun: true };
     onAfterSuiteRun.call(alone, suite);
-    const { config } = vitest.getProjectByName(suite.projectName ?? '');
+    const project = vitest.getProjectByName(suite.projectName ?? '');
+    const { config } = project;
     const owner = {
       file: resolve(config.root, suite.testFiles[0]),
       project: vitest.projects.length > 1 ? suite.projectName : undefined,
       shared: suite.testFiles.length > 1 || sharesModules(config),
     };
-    const convert = async () =>
-      saveIstanbul(await generateCoverage.call(alone, { allTestsRun: false }));
+    const file = { file: owner.file, project: owner.project };
+    if (!followsCalls(config)) sendCalls(file);
+    const mapOf = (/** @type {string} */ id) =>
+      sourceMapOf(provider, project, suite.environment, id);
+    const convert = async () => {
+      await sendLeftCalls(file, mapOf);
+      return saveIstanbul(await generateCoverage.call(alone, { allTestsRun: false }));
+    };
     queue = queue.then(() => deliver(owner, convert));
   };
 
@@ -88,6 +131,7 @@ function reportEachFile(vitest, provider) {
     let map = provider.createCoverageMap();
     await deliver(undefined, async () => {
       map = await generateCoverage.call(provider, { allTestsRun: true });
+      map.filter((/** @type {string} */ path) => !isOwnFile(path));
       return saveIstanbul(map);
     });
     return map;
@@ -141,6 +185,7 @@ exports.startCoverage = async (vitest) => {
   const isOld = /^([01]|2\.0)\./.test(vitest.version);
   if (isOld || !hooks.coverage.check(vitest.coverageProvider.coverageFiles instanceof Map))
     return reportTotal(vitest.coverageProvider);
+  followCalls(vitest, provider);
   rememberConversions(vitest.coverageProvider);
   reportEachFile(vitest, vitest.coverageProvider);
 };

@@ -25,5 +25,13 @@ module.exports = declareHooks('Vitest', {
   reporters: { internal: 'ReportersMap', fallback: "the config's reporters are left out" },
   provider: { internal: 'initCoverageProvider', fallback: 'the tests run without coverage' },
   coverage: { internal: 'coverageFiles', fallback: 'coverage is not kept for each test file' },
+  current: {
+    internal: "__vitest_worker__'s current task",
+    fallback: 'the tests of a line are whole files',
+  },
+  maps: {
+    internal: "the coverage provider's source maps",
+    fallback: 'the tests of a line are whole files',
+  },
   cli: { internal: 'dist/cli.js', fallback: 'runs start cold', isQuiet: true },
 });
