@@ -93,6 +93,7 @@ static void add_contribution(Loader *loader, Contribution contribution) {
     const Trace *trace = &contribution.trace;
     TextVersion present = note_file(loader, trace->test_path, trace->test_version);
     if (present == VERSION_UNKNOWN) return;
+    array_push(loader->out, &loader->state.test_paths, str_copy(loader->out, trace->test_path));
     bool is_stale = present != trace->test_version;
     is_stale |= has_changed_source(loader, trace->sources);
     is_stale |= has_changed_source(loader, trace->helpers);

@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     // Each source in one version: the present one if that was measured, or else the latest.
     Coverage coverage;
-    Map files; // KnownFile, by the path of each source, test file and helper
+    Map files;          // KnownFile, by the path of each source, test file and helper
+    StrList test_paths; // of the contributions
 } CoverageState;
 
 // Whether an edit is only inside functions.

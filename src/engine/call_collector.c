@@ -39,7 +39,7 @@ static Str listed_id(CallCollector *collector, const TestFile *file, const Event
     return listed ? listed->id : S("");
 }
 
-static ReportedCalls with_real_paths(CallCollector *collector, Arena *out, ReportedCalls reported) {
+ReportedCalls calls_with_real_paths(CallCollector *collector, Arena *out, ReportedCalls reported) {
     ReportedCalls calls = {.overlaps = reported.overlaps};
     for (size_t i = 0; i < reported.sources.count; i++) {
         CalledSource source = reported.sources.items[i];
@@ -56,7 +56,7 @@ void call_collector_add(CallCollector *collector, const TestFile *file, const Ev
     CallLog *log = map_add(collector->arena, &collector->logs, file->path, sizeof(CallLog));
     log->arena = collector->arena;
     ScopedArena scratch = {0};
-    ReportedCalls calls = with_real_paths(collector, &scratch, *event->calls);
+    ReportedCalls calls = calls_with_real_paths(collector, &scratch, *event->calls);
     Caller caller = {str_hash(event->id), listed_id(collector, file, event),
                      event->calls->are_unknown};
     call_log_add(log, event->id.len ? &caller : NULL, &calls);

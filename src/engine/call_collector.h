@@ -12,5 +12,7 @@ typedef struct {
     Map real_paths; // by the path as it was reported
 } CallCollector;
 
+// A source that no longer exists is left out.
+ReportedCalls calls_with_real_paths(CallCollector *collector, Arena *out, ReportedCalls reported);
 // Takes an EVENT_CALLS about `file`.
 void call_collector_add(CallCollector *collector, const TestFile *file, const Event *event);

@@ -12,6 +12,13 @@ static void run_last(Request *request, const Json *selection) {
         lsp_show(request->server, MESSAGE_INFO, S("No test has been run yet."));
 }
 
+static void run_related(Request *request, const Json *selection) {
+    if (json_get(selection, "related"))
+        runs_start_for_user(request, selection);
+    else
+        request_fail(request, RPC_INVALID_PARAMS, "\"arguments\" must name a file");
+}
+
 static void cancel_all(Request *request, const Json *selection) {
     (void)selection;
     engine_cancel_all(&server_of(request)->engine);
@@ -35,23 +42,25 @@ static void resume_watching(Request *request, const Json *selection) {
 typedef struct {
     const char *name;
     void (*execute)(Request *request, const Json *selection);
-    const char *flag; // that it sets in the selection
+    const char *flag;    // that it sets in the selection
+    const char *targets; // the member of the selection that its arguments become
 } ServerCommand;
 
 static const ServerCommand COMMANDS[] = {
-    {"jtr.run", runs_start_for_user, NULL},
-    {"jtr.debug", runs_start_debugging, NULL},
-    {"jtr.updateSnapshots", runs_start_for_user, "updateSnapshots"},
-    {"jtr.coverage", runs_start_for_user, "coverage"},
-    {"jtr.runFailed", runs_start_for_user, "failed"},
-    {"jtr.runChanged", runs_start_for_user, "changed"},
-    {"jtr.runLast", run_last, NULL},
-    {"jtr.cancel", cancel_all, NULL},
-    {"jtr.watch", watching_start_for_user, NULL},
-    {"jtr.watchWithCoverage", watching_start_for_user, "coverage"},
-    {"jtr.stopWatching", stop_watching, NULL},
-    {"jtr.pauseWatching", pause_watching, NULL},
-    {"jtr.resumeWatching", resume_watching, NULL},
+    {"jtr.run", runs_start_for_user, NULL, "include"},
+    {"jtr.debug", runs_start_debugging, NULL, "include"},
+    {"jtr.updateSnapshots", runs_start_for_user, "updateSnapshots", "include"},
+    {"jtr.coverage", runs_start_for_user, "coverage", "include"},
+    {"jtr.runFailed", runs_start_for_user, "failed", "include"},
+    {"jtr.runChanged", runs_start_for_user, "changed", "include"},
+    {"jtr.runRelated", run_related, NULL, "related"},
+    {"jtr.runLast", run_last, NULL, "include"},
+    {"jtr.cancel", cancel_all, NULL, "include"},
+    {"jtr.watch", watching_start_for_user, NULL, "include"},
+    {"jtr.watchWithCoverage", watching_start_for_user, "coverage", "include"},
+    {"jtr.stopWatching", stop_watching, NULL, "include"},
+    {"jtr.pauseWatching", pause_watching, NULL, "include"},
+    {"jtr.resumeWatching", resume_watching, NULL, "include"},
 };
 
 void commands_write_names(JsonWriter *json, const char *key) {
@@ -63,7 +72,8 @@ void commands_write_names(JsonWriter *json, const char *key) {
 
 static const Json *selection_of(Arena *out, const ServerCommand *command, const Json *targets) {
     JsonWriter *json = object_begin(out);
-    if (targets && targets->count > 0) json_write_raw(json, "include", json_to_text(out, targets));
+    if (targets && targets->count > 0)
+        json_write_raw(json, command->targets, json_to_text(out, targets));
     if (command->flag) json_write_boolean(json, command->flag, true);
     return json_parse(out, object_end(json), JSON_STRICT).root;
 }

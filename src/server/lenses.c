@@ -1,6 +1,8 @@
 #include "server/lenses.h"
 
 #include "server/documents.h"
+#include "server/function_lenses.h"
+#include "server/stored_coverage.h"
 #include "server/symbols.h"
 #include "server/wire.h"
 #include "tree/test_index.h"
@@ -136,6 +138,12 @@ static const TestFile *begin_offer(Request *request, Offer *offer) {
 void handle_code_lens(Request *request) {
     Offer offer;
     const TestFile *file = begin_offer(request, &offer);
+    const Server *server = request->server;
+    if (!file && !request->code && server->client.is_trusted &&
+        server->settings.has_function_lenses) {
+        stored_coverage_answer_with_calls(request, function_lenses, offer.uri);
+        return;
+    }
     AnchorList anchors = {0};
     if (file) add_anchors(request->arena, &anchors, file->tests, NULL);
     if (anchors.count > 1) qsort(anchors.items, anchors.count, sizeof(Anchor), compare_anchors);

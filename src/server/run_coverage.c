@@ -1,20 +1,29 @@
 #include "server/run_coverage.h"
 
+#include "base/path.h"
 #include "coverage/merge.h"
+#include "os/text.h"
 #include "server/folders.h"
+#include "server/run_calls.h"
 #include "wire/coverage.h"
 
-Str run_coverage_report(RunFeed *feed, Arena *out, Coverage coverage) {
+void run_coverage_free(RunCoverage *kept) {
+    run_calls_delete(kept->calls);
+    arena_free(&kept->arena);
+}
+
+Str run_coverage_report(RunFeed *feed, Arena *out, Coverage coverage, RunCalls *calls) {
     RunCoverage *kept = feed->server->run_coverage;
-    arena_free(&kept[MOST_KEPT_RUNS - 1].arena);
+    run_coverage_free(&kept[MOST_KEPT_RUNS - 1]);
     memmove(kept + 1, kept, (MOST_KEPT_RUNS - 1) * sizeof(RunCoverage));
-    *kept = (RunCoverage){0};
+    *kept = (RunCoverage){.calls = calls};
     Merger copy = {.arena = &kept->arena};
     for (size_t i = 0; i < coverage.count; i++) merger_add(&copy, 1, 1, &coverage.items[i]);
     kept->sum = merger_result(&copy);
     kept->run_id = str_copy(&kept->arena, feed->run_id);
     Wire wire = lsp_wire(object_begin(out), out, &feed->spelling);
     wire_coverage_members(&wire, coverage, false);
+    run_calls_write_tests(calls, &wire, coverage);
     run_feed_add_json(feed, object_end(wire.json));
     Share lines = coverage_totals(coverage).of[POINT_LINE];
     return lines.total > 0 ? str_format(out, "; %g%% of lines covered", share_percent(lines))
@@ -35,6 +44,27 @@ static void write_points(JsonWriter *json, const char *key, PointList points) {
     json_close_array(json);
 }
 
+// `ptr` is NULL if the file has changed since, and the store has no copy.
+static Str measured_text(const Server *server, Arena *out, const FileCoverage *file) {
+    Str text = host_read_text(server->system->host, out, file->path).text;
+    if (text_version(text) == file->version) return text;
+    const ServerFolder *folder = folders_around(server, file->path);
+    Str root = search_root_of(out, server->system, folder ? folder->path : path_parent(file->path));
+    CoverageStore store = coverage_store_of(out, server->system, root);
+    return coverage_store_text(out, &store, file->version);
+}
+
+static const FileCoverage *part_of_test(Request *request, const RunCalls *calls,
+                                        const FileCoverage *file) {
+    uint32_t test = param_count(request, request->params, "test");
+    if (test >= run_calls_count(calls))
+        request_fail(request, RPC_INVALID_PARAMS, "\"test\" is no index in that run's \"tests\"");
+    Str text = request->code ? (Str){0} : measured_text(request->server, request->arena, file);
+    if (!text.ptr) return NULL;
+    FileCoverage part = run_calls_filter(request->arena, calls, test, file, text);
+    return arena_copy(request->arena, part);
+}
+
 void handle_coverage_details(Request *request) {
     Str path = real_path_of_uri(request->server, request->arena,
                                 param_string(request, request->params, "uri"));
@@ -43,6 +73,8 @@ void handle_coverage_details(Request *request) {
     const RunCoverage *end = run + MOST_KEPT_RUNS;
     while (run < end && !str_eq(run->run_id, run_id)) run++;
     const FileCoverage *file = run < end ? coverage_find(run->sum, path) : NULL;
+    if (file && param_optional(request, request->params, "test", JSON_NUMBER))
+        file = part_of_test(request, run->calls, file);
     if (!file) return;
     json_open_object(request->result, NULL);
     write_points(request->result, "lines", file->points[POINT_LINE]);

@@ -4,7 +4,9 @@
 #include "coverage/model.h"
 #include "server/run_feed.h"
 
-// Sends the `coverage` event, and keeps a copy. Returns a few words on it for the user.
-Str run_coverage_report(RunFeed *feed, Arena *out, Coverage coverage);
+// Sends the `coverage` event, and keeps a copy. It takes over `calls`, which may be NULL. Returns
+// a few words on it for the user.
+Str run_coverage_report(RunFeed *feed, Arena *out, Coverage coverage, RunCalls *calls);
+void run_coverage_free(RunCoverage *kept);
 
 void handle_coverage_details(Request *request);

@@ -5,6 +5,7 @@
 #include "server/diagnostics.h"
 #include "server/documents.h"
 #include "server/folders.h"
+#include "server/run_calls.h"
 #include "server/run_coverage.h"
 #include "server/run_feed.h"
 #include "server/selection.h"
@@ -22,7 +23,8 @@ typedef struct {
     Map uris;
     RunFeed feed;
     Progress progress;
-    Map files; // RunFile, by path
+    Map files;       // RunFile, by path
+    RunCalls *calls; // NULL until some have come, and once the coverage is reported
     RunTotals totals;
     size_t settled;
     size_t reported; // as progress
@@ -76,7 +78,11 @@ static void finish(ServerRun *run, const Event *end) {
     const EngineRun *ended = run->run;
     for (size_t i = 0; i < ended->plan.scopes.count; i++)
         settle_scope(run, &ended->request.scopes.items[i], &ended->plan.scopes.items[i]->selection);
+    for (size_t i = 0; i < ended->request.related.count; i++)
+        (void)note_unsaved(run, ended->request.related.items[i].path, &(bool){false});
     if (ended->request.options.coverage) stored_coverage_reload(server);
+    stored_coverage_follow_failures(server);
+    run_calls_delete(run->calls);
     folders_follow_observations(server);
     run_feed_flush(&run->feed);
     // Whoever learns of the end must already have the diagnostics.
@@ -127,8 +133,14 @@ static void on_event(void *context, const Event *reported) {
         diagnostics_take_event(run->server, &run->scratch, file, &event,
                                catalog_node(catalog, event.path, event.id) != NULL);
     if (event.kind == EVENT_QUEUED) note_file(run, event.path);
-    if (event.kind == EVENT_MEASURED)
-        run->covered = run_coverage_report(&run->feed, &run->arena, run->run->coverage);
+    if (event.kind == EVENT_CALLS && run->feed.run_id.len > 0) {
+        if (!run->calls) run->calls = run_calls_new(host);
+        run_calls_add(run->calls, &event);
+    }
+    if (event.kind == EVENT_MEASURED) {
+        run->covered = run_coverage_report(&run->feed, &run->arena, run->run->coverage, run->calls);
+        run->calls = NULL;
+    }
     arena_reset(&run->scratch);
     if (event.kind == EVENT_END) finish(run, &event);
 }

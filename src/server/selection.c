@@ -1,6 +1,7 @@
 #include "server/selection.h"
 
 #include "base/path.h"
+#include "os/text.h"
 #include "server/documents.h"
 #include "server/folders.h"
 #include "tree/test_index.h"
@@ -159,6 +160,24 @@ static StrList read_paths(Request *request, const Json *selection, const char *n
     return paths;
 }
 
+// A line of an unsaved text may be another function's on disk, so the whole file takes its place.
+static Pick read_related(Request *request, const Json *item) {
+    const Server *server = request->server;
+    Arena *arena = request->arena;
+    bool is_object = item->kind == JSON_OBJECT;
+    Str uri = is_object ? param_string(request, item, "uri") : json_string(item);
+    Str path = real_path_of_uri(server, arena, uri);
+    if (path.len == 0)
+        request_fail(request, RPC_INVALID_PARAMS, "\"related\" must hold file: URIs");
+    Pick pick = {.path = path, .label = path};
+    if (!is_object || !param_optional(request, item, "line", JSON_NUMBER)) return pick;
+    uint32_t line = param_count(request, item, "line") + 1;
+    if (text_version(host_read_text(server->system->host, arena, path).text) !=
+        text_version(host_read_text(overlay_host(server->overlay), arena, path).text))
+        return pick;
+    return (Pick){path, line, .label = str_format(arena, "%.*s:%u", STR_ARG(path), line)};
+}
+
 static void read_narrowing(Request *request, const Json *selection, RunRequest *run) {
     run->name_pattern = json_string(param_optional(request, selection, "pattern", JSON_STRING));
     run->failed_only = param_flag(request, selection, "failed");
@@ -166,10 +185,9 @@ static void read_narrowing(Request *request, const Json *selection, RunRequest *
     const Json *changed = json_get(selection, "changed");
     run->changed_since = json_string(changed);
     run->changed_only = run->changed_since.len > 0 || param_flag(request, selection, "changed");
-    StrList related = read_paths(request, selection, "related");
-    for (size_t i = 0; i < related.count; i++)
-        array_push(request->arena, &run->related,
-                   (Pick){.path = related.items[i], .label = related.items[i]});
+    const Json *related = param_optional(request, selection, "related", JSON_ARRAY);
+    for (size_t i = 0; related && i < related->count; i++)
+        array_push(request->arena, &run->related, read_related(request, &related->items[i]));
     const Json *shard = param_optional(request, selection, "shard", JSON_OBJECT);
     if (!shard) return;
     run->shard.number = param_count(request, shard, "number");

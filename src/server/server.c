@@ -8,6 +8,7 @@
 #include "server/folders.h"
 #include "server/framing.h"
 #include "server/methods.h"
+#include "server/run_coverage.h"
 #include "server/runs.h"
 #include "server/stored_coverage.h"
 #include "server/tree.h"
@@ -140,7 +141,7 @@ static void free_state(Server *server) {
     diagnostics_free(server);
     progress_free(server);
     stored_coverage_free(server);
-    for (size_t i = 0; i < MOST_KEPT_RUNS; i++) arena_free(&server->run_coverage[i].arena);
+    for (size_t i = 0; i < MOST_KEPT_RUNS; i++) run_coverage_free(&server->run_coverage[i]);
     settings_free(&server->settings);
     overlay_delete(server->overlay);
     arena_free(&server->last_run_arena);

@@ -18,6 +18,8 @@ static void read_lenses(Request *check, ServerSettings *settings) {
             action++;
         if (action < ACTION_COUNT)
             settings->has_lens[action] = true;
+        else if (str_is(names.items[i], "functions"))
+            settings->has_function_lenses = true;
         else
             request_fail(check, RPC_INVALID_PARAMS, "\"codeLens\" has no lens \"%.*s\"",
                          STR_ARG(names.items[i]));

@@ -16,6 +16,7 @@ typedef struct {
     Arena arena;
     const Json *values;
     bool has_lens[ACTION_COUNT];
+    bool has_function_lenses;
     bool has_diagnostics;
     bool runs_all_on_save;
     unsigned jobs; // 0 when it is not set

@@ -38,9 +38,12 @@ typedef struct {
 
 enum { MOST_KEPT_RUNS = 4 };
 
+typedef struct RunCalls RunCalls;
+
 typedef struct {
     Arena arena;
     Coverage sum;
+    RunCalls *calls; // NULL if no test was measured alone
     Str run_id;
 } RunCoverage;
 
@@ -80,7 +83,7 @@ struct Server {
 
     Table marked_files; // diagnostics.c, by real path
 
-    StoredCoverage *stored_coverage;          // stored_coverage.c; NULL until the client asks
+    StoredCoverage *stored_coverage;          // stored_coverage.c; NULL until it is needed
     RunCoverage run_coverage[MOST_KEPT_RUNS]; // run_coverage.c, the latest first
 
     Table runs; // runs.c

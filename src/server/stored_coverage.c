@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "coverage/marks.h"
-#include "coverage/state.h"
 #include "impact/bodies.h"
 #include "os/files.h"
 #include "os/text.h"
@@ -18,12 +17,6 @@ enum {
     CLOCK_MARGIN_NS = 100000000,
 };
 
-typedef struct {
-    CoverageStore store;
-    int64_t revision;
-    CoverageState state;
-} LoadedStore;
-
 // A worker's until it is done.
 typedef struct {
     Work work;
@@ -31,7 +24,8 @@ typedef struct {
     Arena arena;
     StrList folders;
     bool clears;
-    Array(LoadedStore) stores;
+    bool has_calls;
+    LoadedStoreList stores;
     Map paths;  // every file that the states know, and the folders above them
     Str totals; // as JSON
 } Loading;
@@ -43,6 +37,8 @@ struct StoredCoverage {
     bool is_outdated;
     bool must_clear;
     bool is_settling;
+    bool needs_calls;
+    bool has_subscriber;
     Table touched;
     Table waiters;
 };
@@ -50,6 +46,9 @@ struct StoredCoverage {
 typedef struct {
     StoredCoverage *stored;
     Deferred *request;
+    CoverageAnswer *answer; // NULL for the totals
+    Arena arena;
+    Str uri;
 } Waiter;
 
 static void note_paths(Loading *loading, StrList paths) {
@@ -73,6 +72,13 @@ static void load_store(Loading *loading, Str folder) {
     loaded.state = coverage_state_load(arena, &loaded.store, overlay_host(loading->server->overlay),
                                        edit_is_in_bodies);
     note_paths(loading, map_keys(arena, &loaded.state.files));
+    for (size_t i = 0; loading->has_calls && i < loaded.state.test_paths.count; i++) {
+        StoredCalls calls;
+        if (coverage_store_calls(arena, &loaded.store, loaded.state.test_paths.items[i], &calls))
+            array_push(arena, &loaded.calls, calls);
+    }
+    loaded.failed = failed_store_of(arena, loading->server->system, root);
+    loaded.failures_changed_at = file_facts(loaded.failed.path).changed_at;
     array_push(arena, &loading->stores, loaded);
 }
 
@@ -114,6 +120,22 @@ static void loading_delete(Loading *loading) {
 
 static void catch_up(uv_timer_t *timer);
 
+static void refresh_lenses(Server *server) {
+    if (!server->settings.has_function_lenses) return;
+    server->lenses_are_stale = true;
+    server_flush_soon(server);
+}
+
+void stored_coverage_follow_failures(Server *server) {
+    const Loading *loaded = server->stored_coverage ? server->stored_coverage->loaded : NULL;
+    for (size_t i = 0; loaded && loaded->has_calls && i < loaded->stores.count; i++) {
+        LoadedStore *store = &loaded->stores.items[i];
+        int64_t changed_at = file_facts(store->failed.path).changed_at;
+        if (changed_at != store->failures_changed_at) refresh_lenses(server);
+        store->failures_changed_at = changed_at;
+    }
+}
+
 static void on_loaded(Work *work) {
     Loading *loading = (Loading *)work;
     Server *server = loading->server;
@@ -122,15 +144,18 @@ static void on_loaded(Work *work) {
     stored->loaded = loading;
     stored->is_loading = false;
     if (server->phase != PHASE_SERVING) return;
-    rpc_notify(&server->rpc, "jtr/coverageChanged", loading->totals);
+    if (stored->has_subscriber) rpc_notify(&server->rpc, "jtr/coverageChanged", loading->totals);
+    refresh_lenses(server);
     catch_up(&stored->timer);
 }
 
 static void start_loading(Server *server, Arena *scratch) {
     StoredCoverage *stored = server->stored_coverage;
     Loading *loading = heap_alloc(sizeof(Loading));
-    *loading = (Loading){
-        .work = {.run = load, .done = on_loaded}, .server = server, .clears = stored->must_clear};
+    *loading = (Loading){.work = {.run = load, .done = on_loaded},
+                         .server = server,
+                         .clears = stored->must_clear,
+                         .has_calls = stored->needs_calls};
     ServerFolderList folders = folders_list(server, scratch, false);
     for (size_t i = 0; i < folders.count; i++)
         array_push(&loading->arena, &loading->folders,
@@ -167,10 +192,16 @@ static bool is_outdated(const Server *server, Arena *scratch) {
     return false;
 }
 
-static void answer_waiters(StoredCoverage *stored, Arena *scratch) {
+static void answer_waiters(const Server *server, Arena *scratch) {
+    StoredCoverage *stored = server->stored_coverage;
     RecordList waiters = table_records(scratch, &stored->waiters);
-    for (size_t i = 0; i < waiters.count; i++)
-        deferred_answer(((Waiter *)waiters.items[i])->request, stored->loaded->totals);
+    for (size_t i = 0; i < waiters.count; i++) {
+        Waiter *waiter = waiters.items[i];
+        deferred_answer(waiter->request, waiter->answer
+                                             ? waiter->answer(server, &waiter->arena, waiter->uri)
+                                             : stored->loaded->totals);
+        arena_free(&waiter->arena);
+    }
     table_free(&stored->waiters);
 }
 
@@ -180,11 +211,12 @@ static void catch_up(uv_timer_t *timer) {
     stored->is_settling = false;
     uv_timer_start(&stored->timer, catch_up, POLL_MS, 0);
     if (stored->is_loading || server_is_congested(server)) return;
+    stored_coverage_follow_failures(server);
     ScopedArena scratch = {0};
     if (is_outdated(server, &scratch))
         start_loading(server, &scratch);
     else
-        answer_waiters(stored, &scratch);
+        answer_waiters(server, &scratch);
     table_free(&stored->touched);
 }
 
@@ -223,14 +255,32 @@ static StoredCoverage *subscribe(Server *server) {
 static void cancel_waiter(void *context) {
     Waiter *waiter = context;
     deferred_cancelled(waiter->request);
+    arena_free(&waiter->arena);
     table_remove(&waiter->stored->waiters, waiter);
 }
 
-void handle_coverage(Request *request) {
+static void defer_answer(Request *request, CoverageAnswer *answer, Str uri) {
     StoredCoverage *stored = subscribe(request->server);
     Waiter *waiter = table_add(&stored->waiters, request->id, sizeof(Waiter));
-    *waiter = (Waiter){stored, request_defer(request, cancel_waiter, waiter)};
+    *waiter = (Waiter){stored, request_defer(request, cancel_waiter, waiter), .answer = answer};
+    waiter->uri = str_copy(&waiter->arena, uri);
     catch_up_soon(stored);
+}
+
+void stored_coverage_answer_with_calls(Request *request, CoverageAnswer *answer, Str uri) {
+    StoredCoverage *stored = subscribe(request->server);
+    stored->is_outdated |= !stored->needs_calls;
+    stored->needs_calls = true;
+    defer_answer(request, answer, uri);
+}
+
+LoadedStoreList stored_coverage_stores(const Server *server) {
+    return server->stored_coverage->loaded->stores;
+}
+
+void handle_coverage(Request *request) {
+    subscribe(request->server)->has_subscriber = true;
+    defer_answer(request, NULL, S(""));
 }
 
 void handle_clear_coverage(Request *request) {

@@ -1,7 +1,28 @@
-// The stored coverage of the workspace folders, kept true for a client that has asked for it.
+// The stored coverage of the workspace folders, kept true once a client needs it.
 #pragma once
 
+#include "coverage/state.h"
 #include "server/state.h"
+
+typedef struct {
+    CoverageStore store;
+    int64_t revision;
+    CoverageState state;
+    Array(StoredCalls) calls; // only after stored_coverage_answer_with_calls
+    FailedStore failed;
+    int64_t failures_changed_at;
+} LoadedStore;
+
+typedef Array(LoadedStore) LoadedStoreList;
+
+typedef Str CoverageAnswer(const Server *server, Arena *arena, Str uri);
+
+// Defers the request until the stores are loaded with their calls, and know of every change.
+void stored_coverage_answer_with_calls(Request *request, CoverageAnswer *answer, Str uri);
+// For a CoverageAnswer.
+LoadedStoreList stored_coverage_stores(const Server *server);
+// Has the client ask for lenses again if other tests fail now.
+void stored_coverage_follow_failures(Server *server);
 
 // A file or folder has changed, on disk or in a buffer.
 void stored_coverage_touch(Server *server, Str path);

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Mode } from './explorer';
 import type { Launcher } from './launcher';
 import { log } from './log';
-import type { Selection } from './protocol';
+import type { Selection, SourceLine } from './protocol';
 import type { Server } from './server';
 import { fromCursor, fromLens, fromResources, type Picked } from './targets';
 
@@ -41,6 +41,7 @@ export function registerCommands(server: Server, launcher: Launcher): vscode.Dis
     runFailed: starts('run', failed),
     debugFailed: starts('debug', failed),
     runChanged: starts('run', () => ({ changed: true })),
+    runRelated: starts('run', (...related: SourceLine[]) => ({ related })),
     runLast: () => launcher.repeat(),
     debugLast: () => launcher.repeat('debug'),
     watch: starts('watch', fromLens),

@@ -73,7 +73,9 @@ export class ExplorerRun {
     const isVerbose = setting('verboseLog');
     for (const event of events) {
       if (isVerbose) log.info(JSON.stringify(event));
-      if (event.event === 'coverage') addCoverage(this.run, runId, event);
+      if (event.event === 'coverage') {
+        addCoverage(this.run, runId, event, ({ uri, id }) => this.files.get(uri)?.get(id));
+      }
       this.report.add(event, await this.fileOf(event));
       await this.pacer.step();
     }

@@ -106,6 +106,8 @@ export class Explorer {
     const measure = handler('run', { coverage: true });
     this.coverageProfile = this.controller.createRunProfile('Coverage', Coverage, measure, true);
     this.coverageProfile.loadDetailedCoverage = (_, file) => loadCoverageDetails(this.server, file);
+    this.coverageProfile.loadDetailedCoverageForTest = (_, file, test) =>
+      loadCoverageDetails(this.server, file, test);
     this.runProfile.supportsContinuousRun = this.coverageProfile.supportsContinuousRun = true;
     this.controller.createRunProfile(
       'Update Snapshots',

@@ -34,11 +34,17 @@ export interface Target {
   titles?: string[];
 }
 
+export interface SourceLine {
+  uri: string;
+  line: number;
+}
+
 export interface Selection {
   include?: Target[];
   exclude?: Target[];
   failed?: boolean;
   changed?: boolean;
+  related?: SourceLine[];
   updateSnapshots?: boolean;
   coverage?: boolean;
 }
@@ -90,7 +96,12 @@ export interface Share {
 
 type Shares = Record<'lines' | 'branches' | 'functions', Share>;
 
-export type CoverageEvent = { event: 'coverage'; files: ({ uri: string } & Shares)[] } & Shares;
+export interface CoverageEvent extends Shares {
+  event: 'coverage';
+  files: ({ uri: string } & Shares)[];
+  tests?: { uri: string; id: string; files: number[] }[];
+}
+
 export type CoverageTotals = { files: number; staleFiles: number } & Shares;
 export type CoverageMarks = Record<'covered' | 'uncovered' | 'stale', number[]>;
 export type CoverageDetails = Record<keyof Shares, { line: number; hits: number; name?: string }[]>;
@@ -138,7 +149,7 @@ export interface Requests {
   'jtr/coverage': [object, CoverageTotals];
   'jtr/clearCoverage': [object, CoverageTotals];
   'jtr/coverageMarks': [{ uri: string }, CoverageMarks];
-  'jtr/coverageDetails': [{ runId: string; uri: string }, CoverageDetails | null];
+  'jtr/coverageDetails': [{ runId: string; uri: string; test?: number }, CoverageDetails | null];
   'jtr/startWatch': [Selection, WatchState];
   'jtr/stopWatch': [object, WatchState];
   'jtr/pauseWatch': [object, WatchState];

@@ -88,6 +88,7 @@ function M.setup(options, listener)
     init_options = vim.tbl_extend('force', options.settings, { runEvents = true }),
     commands = {
       ['jtr.run'] = run_lens,
+      ['jtr.runRelated'] = run_lens,
       ['jtr.coverage'] = run_lens,
       ['jtr.updateSnapshots'] = run_lens,
       ['jtr.debug'] = function(lens, context)
