@@ -91,6 +91,8 @@ static TestFileList related_files(Search *search, const RunRequest *request) {
     for (size_t i = 0; i < selected.selection.files.count; i++)
         array_push(arena, &files, picked_tree(arena, selected.selection.files.items[i]));
     array_append(arena, &search->notes, related.notes);
+    Str advice = changes_advice(arena, &related.effect, &selected.selection);
+    if (advice.len) array_push(arena, &search->notes, (Error){.message = advice});
     if (files.count == 0) array_push(arena, &search->notes, (Error){.message = related.nothing});
     return files;
 }

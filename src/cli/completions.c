@@ -54,11 +54,12 @@ static ChoiceList choices_of(Arena *out, const CliCommand *command) {
         Str entry = help_entry(out, command->help, str_format(out, "--%s", flag->name));
         size_t gap = str_find(entry, S("  "), 0);
         Str value = str_slice(entry, 0, gap);
-        array_push(out, &choices,
-                   (Choice){.flag = flag,
-                            .summary = plain_summary(out, str_skip(entry, gap)),
-                            .takes_value = str_starts_with(value, S(" ")),
-                            .takes_path = str_is(value, " FILE") || str_is(value, " PATH")});
+        array_push(
+            out, &choices,
+            (Choice){.flag = flag,
+                     .summary = plain_summary(out, str_skip(entry, gap)),
+                     .takes_value = str_starts_with(value, S(" ")),
+                     .takes_path = str_starts_with(value, S(" FILE")) || str_is(value, " PATH")});
     }
     return choices;
 }

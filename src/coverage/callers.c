@@ -1,5 +1,7 @@
 #include "coverage/callers.h"
 
+#include "coverage/state.h"
+
 WholeReason callers_mark(const PackedCalls *calls, const SourceFunctions *source,
                          const Reach *reach, bool *is_caller) {
     if (calls->overlaps) return WHOLE_OVERLAP;
@@ -14,21 +16,26 @@ const TracedSource *trace_source(const Trace *trace, Str path) {
     return array_search(trace->sources, &path, str_compare_keys);
 }
 
-static bool is_current(PresentVersions versions, Str path, TextVersion measured) {
-    return measured != VERSION_UNKNOWN && versions.of(versions.context, path) == measured;
+TextVersion input_version(const Host *host, Str path) {
+    if (host->kind_of(host, path) != FILE_FOLDER) return present_version(host, path);
+    ScopedArena scratch = {0};
+    FolderResult folder = host->read_folder(host, &scratch, path);
+    TextVersion sum = 1;
+    for (size_t i = 0; i < folder.entries.count; i++) sum += str_hash(folder.entries.items[i].name);
+    return sum;
 }
 
-static bool are_current(TracedSourceList sources, PresentVersions versions, Str except) {
-    for (size_t i = 0; i < sources.count; i++) {
-        TracedSource source = sources.items[i];
-        if (!str_eq(source.path, except) && !is_current(versions, source.path, source.version))
+static bool are_current(TracedSourceList files, PresentVersions versions, Str except) {
+    for (size_t i = 0; i < files.count; i++) {
+        TracedSource file = files.items[i];
+        if (!str_eq(file.path, except) && versions.of(versions.context, file.path) != file.version)
             return false;
     }
     return true;
 }
 
 bool trace_is_current(const Trace *trace, PresentVersions versions, Str except) {
-    return is_current(versions, trace->test_path, trace->test_version) &&
+    return versions.of(versions.context, trace->test_path) == trace->test_version &&
            are_current(trace->sources, versions, except) &&
            are_current(trace->helpers, versions, except);
 }

@@ -26,6 +26,9 @@ typedef enum {
 WholeReason callers_mark(const PackedCalls *calls, const SourceFunctions *source,
                          const Reach *reach, bool *is_caller);
 
+// The version of a file's text, or of a folder's names. VERSION_UNKNOWN where there is neither.
+TextVersion input_version(const Host *host, Str path);
+
 typedef struct {
     void *context;
     TextVersion (*of)(void *context, Str path);

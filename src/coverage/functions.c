@@ -53,6 +53,17 @@ static Naming naming_of(const Finder *finder, const Node *node, const Node *chil
     return is_value ? (Naming){name_of(finder, node->first), start} : none;
 }
 
+static uint32_t first_code_of(const Finder *finder, const Node *function, const Node *body) {
+    const Node *parameters = node_child(function, FIELD_PARAMETERS);
+    if (parameters ? parameters->first : node_child(function, FIELD_PARAMETER)) return 0;
+    const Node *first =
+        body->kind == NODE_BLOCK ? document_statements(finder->document, body) : body;
+    Str text = finder->document->text;
+    uint32_t at = first ? first->start : 0;
+    while (first && at < text.len && byte_is_one_of(text.ptr[at], "( \t\r\n")) at++;
+    return at;
+}
+
 static void find_functions(Finder *finder, const Node *node, Naming naming, uint32_t parent,
                            size_t depth) {
     SourceFunctions *functions = &finder->functions;
@@ -66,7 +77,8 @@ static void find_functions(Finder *finder, const Node *node, Naming naming, uint
         if (name.len == 0) name = naming.name;
         uint32_t definition = name.len > 0 ? naming.start : node->start;
         array_push(finder->out, &functions->list,
-                   (SourceFunction){node->start, body->start, node->end, definition, parent, name});
+                   (SourceFunction){node->start, body->start, node->end, definition,
+                                    first_code_of(finder, node, body), parent, name});
         parent = (uint32_t)functions->list.count - 1;
     }
     for (const Node *child = document_statements(finder->document, node); child;
@@ -163,6 +175,12 @@ static void credit_place(Arena *out, const SourceFunctions *functions, Reach *re
     uint32_t around = next > 0 ? (uint32_t)next - 1 : NO_FUNCTION;
     while (around != NO_FUNCTION && list[around].end <= at) around = list[around].parent;
     if (around != NO_FUNCTION) credit(out, &reaches[around], called);
+    // A source map gives a function without parameters the place of its first code.
+    for (uint32_t inner = around; inner != NO_FUNCTION; inner = list[inner].parent) {
+        uint32_t outer = list[inner].parent;
+        if (outer == NO_FUNCTION || list[outer].first_code < list[inner].start) break;
+        credit(out, &reaches[outer], called);
+    }
     if (around != NO_FUNCTION && at <= list[around].body) return;
     if (next < functions->list.count &&
         list[next].definition < span_of_line(functions, called->start.line).end)

@@ -10,6 +10,7 @@ typedef struct {
     uint32_t body;
     uint32_t end;
     uint32_t definition; // the start of the declaration or property that names it, or its own
+    uint32_t first_code; // in the body of a function without parameters; otherwise 0
     uint32_t parent;     // an index, or NO_FUNCTION
     Str name;            // empty for a callback
 } SourceFunction;

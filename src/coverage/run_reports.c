@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "coverage/callers.h"
 #include "coverage/encoding.h"
-#include "coverage/state.h"
 #include "os/files.h"
 #include "os/text.h"
 
@@ -24,6 +23,7 @@ struct Part {
     Trace trace;
     Str counts;
     bool is_damaged;
+    TracedSourceList inputs;
     Part *sibling; // of the same test file, from another project
 };
 
@@ -144,10 +144,10 @@ static void on_file(void *context, FileCoverage *file) {
 
 static void add_part(RunReports *reports, Reading *reading, bool is_damaged) {
     Arena *arena = &reports->arena;
-    Part *part =
-        arena_copy(arena, (Part){reports->report_count, reading->trace,
-                                 str_copy(arena, strbuf_str(&reading->counts)), is_damaged,
-                                 map_get(&reports->last_parts, reading->report->test_path)});
+    Part *part = arena_copy(
+        arena,
+        (Part){reports->report_count, reading->trace, str_copy(arena, strbuf_str(&reading->counts)),
+               is_damaged, .sibling = map_get(&reports->last_parts, reading->report->test_path)});
     part->trace.test_path = str_copy(arena, reading->report->test_path);
     part->trace.test_version = source_at(reports, part->trace.test_path)->version;
     map_put(arena, &reports->last_parts, part->trace.test_path, part);
@@ -175,10 +175,12 @@ void run_reports_add(RunReports *reports, const ReportFile *report) {
 static TracedSource helper_at(RunReports *reports, Str path) {
     TracedSource *helper = map_get(&reports->helpers, path);
     if (helper) return *helper;
-    TextVersion version = present_version(reports->store.host, path);
+    TextVersion version = input_version(reports->store.host, path);
+    // A run writes snapshots itself, and its tests then go as they will with the new ones.
+    bool is_known = is_untouched(reports, path) || str_contains(path_name(path), S(".snap"));
     helper = map_add(&reports->arena, &reports->helpers, path, sizeof(TracedSource));
-    *helper = (TracedSource){str_copy(&reports->arena, path),
-                             is_untouched(reports, path) ? version : VERSION_UNKNOWN, true};
+    *helper =
+        (TracedSource){str_copy(&reports->arena, path), is_known ? version : VERSION_UNKNOWN, true};
     return *helper;
 }
 
@@ -196,6 +198,12 @@ void run_reports_add_needs(RunReports *reports, Str test_path, StrList paths) {
         TracedSource helper = helper_at(reports, paths.items[i]);
         array_push(&reports->arena, &last->trace.helpers, helper);
     }
+}
+
+void run_reports_add_inputs(RunReports *reports, Str test_path, StrList paths) {
+    Part *last = map_get(&reports->last_parts, test_path);
+    for (size_t i = 0; last && i < paths.count; i++)
+        array_push(&reports->arena, &last->inputs, helper_at(reports, paths.items[i]));
 }
 
 static void merge_duplicates(Trace *trace) {
@@ -267,8 +275,11 @@ static bool save_file(RunReports *reports, Arena *scratch, const Part *part, boo
         if (log) add_to_stored_calls(reports, scratch, joined.trace, log);
         return false;
     }
-    coverage_store_save_calls(&reports->store, &joined.trace, log);
     coverage_store_save(&reports->store, &joined.trace, 0, joined.counts);
+    joined.trace.helpers = (TracedSourceList){0};
+    array_append(scratch, &joined.trace.helpers, part->trace.helpers);
+    array_append(scratch, &joined.trace.helpers, part->inputs);
+    coverage_store_save_calls(&reports->store, &joined.trace, log);
     return true;
 }
 

@@ -23,6 +23,8 @@ void run_reports_delete(RunReports *reports);
 void run_reports_add(RunReports *reports, const ReportFile *report);
 // After all reports: the files that a test file depends on, whether they were measured or not.
 void run_reports_add_needs(RunReports *reports, Str test_path, StrList paths);
+// Likewise, the paths that its tests looked at while they ran. Only its calls rest on those.
+void run_reports_add_inputs(RunReports *reports, Str test_path, StrList paths);
 // Replaces the contributions and the calls of the test files that have reports. Those in `partial`
 // only add to their stored calls. `calls` holds a CallLog by test path, and the logs are changed.
 void run_reports_save(RunReports *reports, const Map *partial, const Map *calls);

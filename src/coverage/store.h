@@ -35,7 +35,7 @@ typedef struct {
 bool coverage_store_trace(Arena *out, const CoverageStore *store, Str test_path, Trace *trace);
 
 typedef struct {
-    Trace trace; // the versions that the calls are true of
+    Trace trace; // its helpers include the data that the tests read
     PackedCalls calls;
 } StoredCalls;
 

@@ -1,5 +1,7 @@
 #include "engine/call_collector.h"
 
+#include "base/path.h"
+#include "recording/present.h"
 #include "tree/test_index.h"
 
 static const Map *nodes_by_id(CallCollector *collector, const TestFile *file) {
@@ -60,4 +62,30 @@ void call_collector_add(CallCollector *collector, const TestFile *file, const Ev
     Caller caller = {str_hash(event->id), listed_id(collector, file, event),
                      event->calls->are_unknown};
     call_log_add(log, event->id.len ? &caller : NULL, &calls);
+}
+
+static void add_inputs(CallCollector *collector, Map *inputs, Str root, const Usage *usage) {
+    static const UseKind kinds[] = {USE_MODULE, USE_READ, USE_PROBED, USE_ABSENT, USE_LISTED};
+    const Host *host = collector->host;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        StrList paths = usage->names[kinds[i]];
+        for (size_t j = 0; j < paths.count; j++) {
+            Str path = paths.items[j];
+            if (!path_is_inside(path, root) || path_is_installed(path) || map_get(inputs, path) ||
+                (kinds[i] != USE_LISTED && host->kind_of(host, path) == FILE_FOLDER))
+                continue;
+            map_add_key(collector->arena, inputs, str_copy(collector->arena, path));
+        }
+    }
+}
+
+void call_collector_add_usage(CallCollector *collector, Str root, const ProcessUsage *usage) {
+    ScopedArena scratch = {0};
+    for (size_t i = 0; i < usage->files.count; i++) {
+        const FileUsage *file = usage->files.items[i];
+        Map *inputs = map_add(collector->arena, &collector->inputs, file->path, sizeof(Map));
+        UsageList parts = usage_with_parts(&scratch, usage, &file->usage);
+        for (size_t j = 0; j < parts.count; j++)
+            add_inputs(collector, inputs, root, parts.items[j]);
+    }
 }

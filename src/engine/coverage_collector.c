@@ -63,8 +63,11 @@ static void add_needs(CoverageCollector *collector) {
     for (size_t i = 0; i < collector->selection->files.count; i++) {
         const TestFile *file = collector->selection->files.items[i]->file;
         const PlannedFile *planned = map_get(&collector->files, file->path);
-        if (planned->report_count > 0 && !map_get(&collector->partial, file->path))
-            array_push(&scratch, &query.files, file);
+        if (planned->report_count == 0 || map_get(&collector->partial, file->path)) continue;
+        array_push(&scratch, &query.files, file);
+        const Map *inputs = map_get(&collector->calls.inputs, file->path);
+        if (inputs && map_get(&collector->calls.logs, file->path))
+            run_reports_add_inputs(collector->reports, file->path, map_keys(&scratch, inputs));
     }
     if (query.workspace && query.files.count > 0) impact_list_needs(query, take_needs);
     arena_free(&scratch);
@@ -174,6 +177,9 @@ static void note_missing_reports(CoverageCollector *collector) {
 
 void coverage_collector_event(CoverageCollector *collector, const Event *event) {
     note_progress(collector, event);
+    if (event->kind == EVENT_USAGE && collector->workspace)
+        call_collector_add_usage(&collector->calls, workspace_root(collector->workspace),
+                                 event->usage);
     if (event->kind == EVENT_END) note_missing_reports(collector);
     if (event->kind != EVENT_COVERAGE) return;
     const ReportedCoverage *reported = &event->coverage;

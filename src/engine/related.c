@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "coverage/callers.h"
-#include "coverage/state.h"
 #include "impact/bodies.h"
 #include "os/text.h"
 #include "tree/test_index.h"
@@ -39,8 +38,10 @@ typedef struct {
 
 static TextVersion version_now(void *context, Str path) {
     Narrower *narrower = context;
-    TextVersion *version = map_add(narrower->arena, &narrower->versions, path, sizeof(TextVersion));
-    if (*version == VERSION_UNKNOWN) *version = present_version(narrower->search->host, path);
+    TextVersion *version = map_get(&narrower->versions, path);
+    if (version) return *version;
+    version = map_add(narrower->arena, &narrower->versions, path, sizeof(TextVersion));
+    *version = input_version(narrower->search->host, path);
     return *version;
 }
 
@@ -155,6 +156,7 @@ static void pick_for_line(Narrower *narrower, Line *line, const Affected *affect
     }
     if (callers.ids.count == 0) return;
     Affected reached = *affected;
+    reached.is_unsure = false;
     reached.reason =
         str_format(arena, "%zu test%s reached %.*s", callers.test_count,
                    callers.test_count == 1 ? "" : "s", STR_ARG(function_label(arena, line)));
@@ -175,7 +177,7 @@ static const struct {
     [WHOLE_UNMEASURED_SOURCE] = {"the coverage of ", " leaves that source out", false},
     [WHOLE_STALE] = {"the coverage of ", " is stale", true},
     [WHOLE_EDITED] = {"the function has changed since ", " ran it", true},
-    [WHOLE_OVERLAP] = {"tests overlap in time in ", "", false},
+    [WHOLE_OVERLAP] = {"the tests of ", " overlap in time or start processes", false},
     [WHOLE_OUTSIDE] = {"the function ran outside any test in ", "", false},
     [WHOLE_IGNORED] = {"a comment may hide the function from coverage", NULL, false},
     [WHOLE_UNLISTED] = {"only a run can name the tests of ", "", false},

@@ -27,6 +27,7 @@ typedef struct {
     const LoadedStore *store;
     Map measured; // MeasuredText, by the bytes of its version
     Map failed;   // the bytes of the keys of the store's failed tests
+    Map inputs;   // the present versions of the paths that the store's state does not follow
     bool has_calls;
     bool is_stale;
 } Counter;
@@ -71,9 +72,14 @@ static const MeasuredText *measured_text(Counter *counter, TextVersion version) 
 }
 
 static TextVersion version_now(void *context, Str path) {
-    const Counter *counter = context;
+    Counter *counter = context;
     const KnownFile *known = map_get(&counter->store->state.files, path);
-    return known ? known->present : present_version(counter->host, path);
+    if (known) return known->present;
+    TextVersion *version = map_get(&counter->inputs, path);
+    if (version) return *version;
+    version = map_add(counter->arena, &counter->inputs, path, sizeof(TextVersion));
+    *version = input_version(counter->host, path);
+    return *version;
 }
 
 static Str bytes_of(const uint64_t *key) {

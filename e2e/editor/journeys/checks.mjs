@@ -48,6 +48,7 @@ const editorParts = {
     z.partialRecord(z.enum(['covered', 'uncovered', 'stale']), z.array(line)),
     (workbench) => workbench.coverageMarks(),
   ),
+  covered: check(z.array(line), (workbench) => workbench.coveredLines()),
   pausedAt: check(line, (workbench) => workbench.pausedLine()),
 };
 

@@ -199,6 +199,12 @@ export class Workbench {
     return marks;
   }
 
+  /** The lines whose numbers VS Code's own coverage view colours as run. */
+  async coveredLines() {
+    const numbers = await this.#texts(`${EDITOR} .line-numbers.coverage-deco-hit`);
+    return numbers.map(Number).sort((a, b) => a - b);
+  }
+
   async pausedLine() {
     return (await this.editor.locator('.debug-top-stack-frame-line').evaluateAll(readLinesOf))[0];
   }
