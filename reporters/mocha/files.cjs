@@ -12,7 +12,8 @@ const hooks = require('./hooks.cjs');
 const { setUpFiles } = require('./root-hooks.cjs');
 
 const TEST_LISTS = 'suites tests _onlySuites _onlyTests'.split(' ');
-const ROOT_LISTS = [...TEST_LISTS, '_beforeAll', '_beforeEach', '_afterAll', '_afterEach'];
+const HOOK_LISTS = ['_beforeAll', '_beforeEach', '_afterAll', '_afterEach'];
+const ROOT_LISTS = [...TEST_LISTS, ...HOOK_LISTS];
 
 /** @param {string} path */
 function realPath(path) {
@@ -57,6 +58,9 @@ function withSetUpFiles({ all, chosen }, options) {
   return [...new Set([...all.filter((path) => wanted.has(path) || setUp.has(path)), ...chosen])];
 }
 
+/** @param {any} root @param {string[]} lists */
+const countIn = (root, lists) => lists.reduce((sum, name) => sum + root[name]?.length, 0);
+
 /** Returns a function that takes back what was declared since. @param {any} mocha */
 function checkpoint(mocha) {
   const root = mocha.suite;
@@ -79,12 +83,17 @@ async function loadEach(mocha, progress, load) {
   mocha.lazyLoadFiles?.(true);
   for (const file of files) {
     const takeBack = checkpoint(mocha);
+    const [hooksBefore, testsBefore] = [HOOK_LISTS, TEST_LISTS].map((lists) => countIn(mocha.suite, lists));
     mocha.files = [file];
     progress.beginLoading(file, Boolean(mocha.isWorker));
     try {
       const loading = load();
       if (loading) await loading;
-      progress.endLoading();
+      const setsUp =
+        countIn(mocha.suite, HOOK_LISTS) !== hooksBefore ||
+        countIn(mocha.suite, TEST_LISTS) === testsBefore ||
+        filesFirst(mocha.options).includes(file);
+      progress.endLoading(setsUp && !mocha.isWorker);
       // Such a file is loaded for its root hooks. An `only` in it must not shut out the picked tests.
       if (!isRequested(file)) takeBack(TEST_LISTS);
     } catch (error) {

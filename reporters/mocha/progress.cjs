@@ -1,8 +1,9 @@
 // Reports the loading and the run of one Mocha instance.
 const { send, sendOutput } = require('../shared/channel.cjs');
 const { describeError, describeExit } = require('../shared/errors.cjs');
-const { namesTests } = require('../shared/request.cjs');
+const { isRequested, namesTests } = require('../shared/request.cjs');
 const hooks = require('./hooks.cjs');
+const { Inputs } = require('./inputs.cjs');
 const { testsUnder } = require('./tree.cjs');
 
 /** @typedef {import('../shared/errors.cjs').ErrorReport} ErrorReport */
@@ -46,6 +47,7 @@ class Progress {
   #undo;
   #isEmitting = false;
   brokenFiles = 0;
+  inputs = new Inputs();
 
   /** @param {InstanceType<typeof import('./tree.cjs').Tree>} tree */
   constructor(tree) {
@@ -66,6 +68,7 @@ class Progress {
 
   release() {
     for (const undo of this.#undo) undo();
+    this.inputs.finish();
   }
 
   /** @param {number} code */
@@ -84,11 +87,14 @@ class Progress {
    */
   beginLoading(file, isAlone) {
     this.tree.beginFile(file);
+    this.inputs.beginLoading(file, isRequested(file));
     if (isAlone) send({ type: 'file', file });
   }
 
-  endLoading() {
+  /** @param {boolean} servesAll it has set something up for the other files */
+  endLoading(servesAll) {
     this.tree.loading = undefined;
+    this.inputs.endLoading(servesAll);
   }
 
   /**
@@ -96,7 +102,7 @@ class Progress {
    * @param {boolean} isGuess it was loaded only in case it sets something up
    */
   failLoading(file, error, isGuess) {
-    this.endLoading();
+    this.endLoading(false);
     if (isGuess) {
       const text = `This file was not picked, and its root hooks do not apply, as it cannot load: ${describe(error).message}`;
       send({ type: 'notice', file, late: true, text });
@@ -252,6 +258,7 @@ class Progress {
       end: () => this.#onEnd(runner),
     };
     for (const [event, listener] of Object.entries(listeners)) runner.on(event, listener);
+    this.inputs.follow(runner, (node) => this.tree.entryOf(node)?.file);
   }
 }
 

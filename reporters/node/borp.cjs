@@ -38,4 +38,5 @@ Object.assign(nodeTest, { run: runChosen });
 syncBuiltinESMExports();
 // What borp's reporters print for the terminal is not shown.
 process.stdout.write = () => true;
+if (process.env.JTR_REQUEST) require('./recording.cjs').recordBorp();
 import(pathToFileURL(entry).href);

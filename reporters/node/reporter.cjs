@@ -5,6 +5,7 @@ const { isRequested, paths } = require('../shared/request.cjs');
 const { endOutputAfterExit } = require('../shared/workers.cjs');
 const { sourceOf } = require('./compiled.cjs');
 const { sharesProcess } = require('./isolation.cjs');
+const { endSharedInputs } = require('./recording.cjs');
 
 // The variable spares a plain run the loading of that module.
 const isMeasured = process.env.NODE_V8_COVERAGE && require('../shared/coverage.cjs').request;
@@ -81,6 +82,7 @@ module.exports = async function* report(events) {
     if (exitedWell.has(file)) send({ type: 'error', file, error: { message: FAILED_ELSEWHERE } });
   if (sharesProcess) for (const file of paths) end(file);
   await coverage?.reportAll();
+  endSharedInputs();
   send({ type: 'end' });
   yield '';
 };

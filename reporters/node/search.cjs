@@ -38,7 +38,10 @@ function argumentFor(file) {
 
 search().then((found) => {
   const chosen = chooseFiles(found);
-  if (chosen.length === 0 && (found.length > 0 || !mustFindFiles())) process.exit(0);
+  if (chosen.length === 0 && (found.length > 0 || !mustFindFiles())) {
+    require('./recording.cjs').endSharedInputs();
+    process.exit(0);
+  }
   const isAll = chosen.length === found.length && !shard;
   const [command, ...args] = [...argv, ...(isAll ? patterns : chosen.map(argumentFor))];
   // A cancel reaches the whole group, and the tests must get their time to end.

@@ -41,13 +41,15 @@ const wants = (list, name) => !common.get(list)?.has(name);
 
 /** @param {List} list @param {string} name @param {import('./owners.cjs').Caller} caller */
 function credit(list, name, caller) {
-  const isLoading = () => caller.files.some((file) => file.startsWith('node:internal/modules/'));
-  if (caller.isModuleLoader || (name === newestModule && isLoading())) return;
+  // Beyond the loader are the modules that import this one, and so inherit from it.
+  const loader = caller.files.findIndex((file) => file.startsWith('node:internal/modules/'));
+  if (caller.isModuleLoader || (name === newestModule && loader >= 0)) return;
+  const files = loader < 0 ? caller.files : caller.files.slice(0, loader);
   const key = `${list} ${name}`;
   const count = (credits.get(key) ?? 0) + 1;
   credits.set(key, count);
   if (count > MOST_CREDITS || !caller.file) insert(common, list, name);
-  else for (const file of caller.files) creditTo(file.replace(/\?.*/, ''), list, name);
+  else for (const file of files) creditTo(file.replace(/\?.*/, ''), list, name);
 }
 
 /**

@@ -59,12 +59,14 @@ function noteImport(parent, specifier, path) {
   if (path && HELPERS.test(name)) noteHelper(parent, name);
 }
 
+/** @typedef {{ parent: any, key: string, isSeen: boolean }} Load */
+
 function watchRequires() {
   /** @type {any} */
   const loader = Module;
   /** Node resolves a request once for all modules of a folder. @type {Map<string, string>} */
   const resolved = new Map();
-  /** @type {{ parent: any, key: string } | undefined} */
+  /** @type {Load | undefined} */
   let loading;
   /** @param {any} parent */
   const fileOf = (parent) => parent?.filename?.replace(/\?.*/, '') ?? resolve('[eval]');
@@ -74,18 +76,35 @@ function watchRequires() {
     /** @this {unknown} @param {any[]} args */
     function _load(...args) {
       const [request, parent] = args;
+      if (typeof request !== 'string' || isBuiltin(request)) {
+        guarded(() => noteBuiltin(String(request)));
+        return apply(original, this, args);
+      }
+      const load = { parent, key: `${parent?.path}\0${request}`, isSeen: false };
       guarded(() => {
-        if (isBuiltin(request)) return noteBuiltin(request);
-        loading = { parent, key: `${parent?.path}\0${request}` };
-        const path = resolved.get(loading.key);
+        const path = resolved.get(load.key);
+        load.isSeen = Boolean(path);
         if (path) noteImport(fileOf(parent), request, path);
       });
+      loading = load;
       try {
-        return apply(original, this, args);
+        const exported = apply(original, this, args);
+        if (!load.isSeen) guarded(() => resolveAgain(load, request));
+        return exported;
       } finally {
         loading = undefined;
       }
     };
+
+  /** For what was resolved before recording began, or by another resolver. @param {Load} load @param {string} request */
+  function resolveAgain(load, request) {
+    loading = load;
+    try {
+      noteResolution([request, load.parent], loader._resolveFilename(request, load.parent));
+    } catch {
+      // It is a mock of a module that does not exist.
+    }
+  }
 
   /** @param {any[]} args @param {unknown} result */
   function noteResolution([request, parent, , options], result) {
@@ -94,7 +113,10 @@ function watchRequires() {
       typeof result === 'string' && isAbsolute(result) ? result.replace(/\?.*/, '') : undefined;
     const isLoad = loading && loading.parent === parent;
     if (!isLoad && isOwnFile(fileOf(parent))) return;
-    if (loading && isLoad && path) resolved.set(loading.key, path);
+    if (loading && isLoad && path) {
+      loading.isSeen = true;
+      resolved.set(loading.key, path);
+    }
     noteImport(fileOf(parent), request, path);
     if (!RELATIVE.test(request) || !Array.isArray(options?.paths)) return;
     for (const folder of options.paths) note(fileOf(parent), 'modules', resolve(folder, request));

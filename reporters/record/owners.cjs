@@ -27,6 +27,7 @@ const LOADERS =
 /** For a framework or a loader, these only turn text into text. They work outside JavaScript. */
 const HELPERS =
   /^(esbuild|rolldown|rollup|lightningcss.*|fsevents|fb-watchman|unrs-resolver|oxc-.*|@swc\/(core|wasm).*|@(esbuild|rolldown|unrs|oxc-[a-z]+)\/.*|@rollup\/rollup-.*)$/;
+const SOURCE = /\.[cm]?[jt]sx?$/;
 const LOADER_CACHE = /[\\/](tsx-[^\\/]+|node_modules[\\/]\.cache)($|[\\/])/;
 
 /** @type {{ options: Options, memory?: typeof import('./memory.cjs') }} */
@@ -86,6 +87,8 @@ function isIgnored(list, name, caller) {
   if (isOwnFile(caller.file) && !caller.isModuleLoader) return true;
   if (LOADER_CACHE.test(name) && caller.files.some((file) => LOADERS.test(packageOf(file))))
     return true;
+  // It reads only the modules that it is asked for, and those are recorded for who asked.
+  if (list === 'read' && SOURCE.test(name) && packageOf(caller.file) === 'tsx') return true;
   return settings.options.ignores?.(list, name, caller);
 }
 

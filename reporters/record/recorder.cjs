@@ -115,9 +115,9 @@ function addStartUp(recording) {
     if (path) recording.add('read', resolve(path));
   });
   addLoadedModules(recording);
-  // Yarn's preload reads nothing but installed packages.
+  // The preloads of Yarn and of tsx's command read nothing of the project's as they load.
   const earlier = Object.keys(require.cache).find(
-    (path) => !isOwnFile(path) && !basename(path).startsWith('.pnp.'),
+    (path) => !isOwnFile(path) && !basename(path).startsWith('.pnp.') && packageOf(path) !== 'tsx',
   );
   if (earlier)
     recording.markIncomplete(`preloaded ${basename(earlier)} before jtr could observe it`);

@@ -26,6 +26,8 @@ static void add_hook(Arena *out, const RunnerRequest *request, Command *command)
     command_add_all(out, command, launch->arguments.count ? launch->arguments : launch->targets);
     command_add(out, command, hook);
     command_add_option(out, command, "--require", hook);
+    Str preload = runner_require_option(out, runner_reporter(out, request, "mocha/preload.cjs"));
+    command_extend_variable(out, command, request->host, S("NODE_OPTIONS"), preload);
     add_program(out, command);
 }
 

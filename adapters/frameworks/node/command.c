@@ -127,6 +127,9 @@ static void add_with_reporters(Arena *out, const RunnerRequest *request, Command
         arguments = without_valued(out, arguments, unwanted);
     StrList reporters = {0};
     StrList destinations = {0};
+    // Before the project's preloads, so that what they read is recorded.
+    command_add_option(out, command, "--require",
+                       runner_reporter(out, request, "node/preload.cjs"));
     silence_inherited_reporter(out, request, command);
     for (size_t at = 0; at < arguments.count; at++) {
         if (take_option(out, arguments, &at, REPORTER, &reporters)) continue;
@@ -143,8 +146,6 @@ static void add_with_reporters(Arena *out, const RunnerRequest *request, Command
     command_add_option(out, command, REPORTER.ptr,
                        runner_reporter_url(out, request, "node/reporter.mjs"));
     command_add_option(out, command, DESTINATION.ptr, S("stdout"));
-    command_add_option(out, command, "--require",
-                       runner_reporter(out, request, "node/preload.cjs"));
 }
 
 static void add_concurrency(Arena *out, const RunnerRequest *request, Command *command,

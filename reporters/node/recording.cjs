@@ -1,0 +1,68 @@
+// Records the inputs of node:test's processes. The main one has those that all files share.
+const { send } = require('../shared/channel.cjs');
+const { paths } = require('../shared/request.cjs');
+
+// Only with these does the main process run anything but Node and jtr.
+const RUNS_PROJECT_CODE =
+  /^(-r$|--(require|import|test-reporter(=|$)|test-global-setup|env-file|experimental-.*config-file|(experimental-)?loader))/;
+// Node's search for test files, its start of their processes and its reports on coverage.
+const RUNNER = /^node:internal\/(test_runner\/(runner|coverage)|fs\/glob)$/;
+const SEARCHING_PACKAGES = /^(glob|path-scurry|minimatch)$/;
+const NO_PACKAGE = /$./;
+
+let hasBegun = false;
+
+/**
+ * @param {import('../record/recording.cjs').Place} place
+ * @param {Partial<import('../record/owners.cjs').Options>} options
+ */
+function begin(place, options) {
+  const { addStartUp, isWanted, Recording, setOwner, start } = require('../record/recorder.cjs');
+  hasBegun = true;
+  if (!isWanted()) return undefined;
+  const recording = new Recording(place);
+  addStartUp(recording);
+  setOwner(recording);
+  start({ packages: NO_PACKAGE, isPreloaded: true, knowsStdin: true, ...options });
+  process.on('exit', () => recording.finish());
+  return recording;
+}
+
+/** @param {import('../record/owners.cjs').Caller} caller */
+const isRunner = (caller) => !caller.file && caller.files.some((file) => RUNNER.test(file));
+
+/** For the process of one test file. @param {string} file */
+function recordFile(file) {
+  begin({ file }, {})?.add('modules', file);
+}
+
+/** Without isolation nothing tells the files apart, so each owns all that the process used. */
+function recordAllFiles() {
+  if (!begin({}, { ignores: (_list, _name, caller) => isRunner(caller) })) return;
+  process.on('exit', () => {
+    for (const file of paths) send({ type: 'inputs', file, modules: [file], last: true });
+  });
+}
+
+function recordMainProcess() {
+  const flags = [...process.execArgv, ...(process.env.NODE_OPTIONS ?? '').split(' ')];
+  const isOwn = (/** @type {string} */ flag) => /node[\\/](preload\.cjs|reporter\.mjs)$/.test(flag);
+  if (flags.some((flag) => RUNS_PROJECT_CODE.test(flag) && !isOwn(flag)))
+    begin({}, { ignores: (_list, _name, caller) => isRunner(caller) });
+}
+
+function recordBorp() {
+  /** @type {import('../record/owners.cjs').Options['ignores']} */
+  const ignores = (list, _, caller) =>
+    isRunner(caller) ||
+    caller.isIn(SEARCHING_PACKAGES) ||
+    (list === 'listed' && caller.isIn(/^borp$/));
+  begin({}, { ignores, isPreloaded: false });
+}
+
+/** For a main process that has used nothing of the project's. */
+function endSharedInputs() {
+  if (!hasBegun) send({ type: 'inputs', runtime: process.execPath, last: true });
+}
+
+module.exports = { endSharedInputs, recordAllFiles, recordBorp, recordFile, recordMainProcess };

@@ -1,0 +1,28 @@
+// Begins the recording of a process that will run Mocha. It is here because a script's program needs
+// it before jtr has installed the rest of Mocha's reporters.
+const { addStartUp, isWanted, Recording, setOwner, start } = require('./recorder.cjs');
+
+const PACKAGES = /^(mocha|workerpool)$/;
+const SEARCHING_PACKAGES = /^(mocha|glob|path-scurry|tinyglobby|fdir)$/;
+
+/** @type {{ shared?: InstanceType<typeof Recording>, isSearching: boolean }} */
+const state = { isSearching: false };
+
+/** @param {Partial<import('./owners.cjs').Options>} options */
+function recordMocha(options) {
+  if (!isWanted()) return;
+  const shared = new Recording({});
+  state.shared = shared;
+  addStartUp(shared);
+  setOwner(shared);
+  start({
+    packages: PACKAGES,
+    ignores: (_list, _name, caller) => state.isSearching && caller.isIn(SEARCHING_PACKAGES),
+    remembers: true,
+    isPreloaded: true,
+    ...options,
+  });
+  process.on('exit', () => shared.isFinished || shared.finish());
+}
+
+module.exports = { recordMocha, state };
