@@ -86,9 +86,11 @@ const MODULES = {
   variable: asks("return process.env.V_@ ?? 'old'"),
   hasVariable: asks("return !Object.hasOwn(process.env, 'V_@')"),
   child: withFiles(reads("return cp.execFileSync(process.execPath, ['@-child.js'])"), READER),
-  shell: withFiles(asks("return (await promisify(cp.exec)('node \"@-child.js\"')).stdout"), ASKER),
+  shell: withFiles(asks('return (await promisify(cp.exec)(\'node "@-child.js"\')).stdout'), ASKER),
   forked: withFiles(
-    reads("return (await once(cp.fork('@-child.js', { env: {}, silent: true }).stdout, 'data'))[0]"),
+    reads(
+      "return (await once(cp.fork('@-child.js', { env: {}, silent: true }).stdout, 'data'))[0]",
+    ),
     READER,
   ),
   thread: inThread('{}'),
@@ -130,7 +132,10 @@ const named = (name, files = {}) =>
 
 function layOut(header, cases, stage) {
   const entries = Object.entries(cases).flatMap(([name, input]) => [
-    ...named(name, stage === 'before' ? { '@.test.js': testFile(header, input.code ?? input) } : {}),
+    ...named(
+      name,
+      stage === 'before' ? { '@.test.js': testFile(header, input.code ?? input) } : {},
+    ),
     ...named(name, input[stage]),
   ]);
   return Object.fromEntries(entries);
@@ -147,12 +152,16 @@ async function outcomes(project, env) {
   return Object.fromEntries(results);
 }
 
-const each = (cases, outcome) => Object.fromEntries(Object.keys(cases).map((name) => [name, outcome]));
+const each = (cases, outcome) =>
+  Object.fromEntries(Object.keys(cases).map((name) => [name, outcome]));
 
 async function checkCases(script, header, cases, options) {
   const all = { ...cases, ...STEADY };
   const manifest = { 'package.json': JSON.stringify({ scripts: { test: script } }) };
-  await using project = await createProject({ ...manifest, ...layOut(header, all, 'before') }, options);
+  await using project = await createProject(
+    { ...manifest, ...layOut(header, all, 'before') },
+    options,
+  );
   assert.deepEqual(await outcomes(project), each(all, 'passed'));
   assert.deepEqual(await outcomes(project), each(all, 'cached'));
   project.write(layOut(header, cases, 'after'));
@@ -173,7 +182,10 @@ async function checkSteps(script, files, steps, options = { toolkit: 'current' }
   for (const [edits, expected] of [[{}, {}], ...steps]) {
     project.write(edits);
     const message = `after ${Object.keys(edits)}`;
-    assert.deepEqual([message, await outcomes(project)], [message, { ...each(first, 'cached'), ...expected }]);
+    assert.deepEqual(
+      [message, await outcomes(project)],
+      [message, { ...each(first, 'cached'), ...expected }],
+    );
   }
 }
 
@@ -186,16 +198,22 @@ const READ = (path) => `require('fs').readFileSync('${path}', 'utf8')`;
 describe('what a test file used', sideBySide, () => {
   for (const node of [24, 20]) {
     test(`is recorded in Mocha on Node ${node}`, () =>
-      checkCases(MOCHA, '', { ...FILES, ...MODULES, ...(node > 20 && NEWER) }, {
-        toolkit: node > 20 ? 'current' : 'previous',
-        node,
-      }));
+      checkCases(
+        MOCHA,
+        '',
+        { ...FILES, ...MODULES, ...(node > 20 && NEWER) },
+        {
+          toolkit: node > 20 ? 'current' : 'previous',
+          node,
+        },
+      ));
 
     test(`is recorded in node:test on Node ${node}`, () =>
       checkCases('node --test', NODE_HEADER, { named: FILES.named, ...MODULES }, { node }));
 
     test(`includes what tsx compiles and reads, on Node ${node}`, () => {
-      const file = (from) => `import { it } from 'node:test'; import { word } from '${from}'; ${expects('word')}`;
+      const file = (from) =>
+        `import { it } from 'node:test'; import { word } from '${from}'; ${expects('word')}`;
       const paths = (to) => JSON.stringify({ compilerOptions: { paths: { word: [to] } } });
       const files = {
         'a.test.mts': file('./a.mjs'),
@@ -209,20 +227,29 @@ describe('what a test file used', sideBySide, () => {
         [{ 'a.mts': "export const word: string = 'new';" }, { a: 'failed' }],
         [{ 'tsconfig.json': paths('./new.ts') }, { a: 'failed', b: 'failed' }],
       ];
-      return checkSteps('node --import tsx --test a.test.mts b.test.ts', files, steps, { toolkit: 'current', node });
+      return checkSteps('node --import tsx --test a.test.mts b.test.ts', files, steps, {
+        toolkit: 'current',
+        node,
+      });
     });
   }
 
   test("includes what a loader's thread reads", () => {
     const files = {
       'a.test.mjs': `import { it } from 'node:test'; import word from 'word:'; ${expects('word')}`,
-      'register.mjs': "import { register } from 'node:module'; register('./hooks.mjs', import.meta.url);",
+      'register.mjs':
+        "import { register } from 'node:module'; register('./hooks.mjs', import.meta.url);",
       'hooks.mjs': `import { readFileSync } from 'node:fs';
         export const resolve = (name, context, next) =>
           next(name === 'word:' ? 'data:text/javascript,export default ' + readFileSync('word.txt') : name, context);`,
       'word.txt': '"old"',
     };
-    return checkSteps('node --import ./register.mjs --test', files, [[{ 'word.txt': '"new"' }, { a: 'failed' }]], {});
+    return checkSteps(
+      'node --import ./register.mjs --test',
+      files,
+      [[{ 'word.txt': '"new"' }, { a: 'failed' }]],
+      {},
+    );
   });
 
   for (const [script, toolkit] of [
@@ -252,7 +279,9 @@ describe('what a test file used', sideBySide, () => {
       'b.test.js': `${NODE_HEADER} ${expects("'old'")}`,
       'a.txt': 'old',
     };
-    return checkSteps('borp', files, [[{ 'a.txt': 'new', 'other.txt': '' }, { a: 'failed' }]], { toolkit: 'older' });
+    return checkSteps('borp', files, [[{ 'a.txt': 'new', 'other.txt': '' }, { a: 'failed' }]], {
+      toolkit: 'older',
+    });
   });
 
   const SHARING = {
@@ -276,12 +305,38 @@ describe('what a test file used', sideBySide, () => {
   for (const flags of ['', '--parallel --jobs 2', '--no-warnings']) {
     test(`includes what its modules remember, and the set-up, in mocha ${flags}`, () =>
       checkSteps(`${MOCHA} ${flags}`, SHARING, [
-        [{ 'memo.txt': 'new', 'other.txt': '' }, { a: 'failed', b: 'failed' }],
-        [{ 'memo.txt': 'old', 'inner.mjs': "export const word = 'new';" }, { c: 'failed', d: 'failed' }],
+        [
+          { 'memo.txt': 'new', 'other.txt': '' },
+          { a: 'failed', b: 'failed' },
+        ],
+        [
+          { 'memo.txt': 'old', 'inner.mjs': "export const word = 'new';" },
+          { c: 'failed', d: 'failed' },
+        ],
         [{ 'inner.mjs': SHARING['inner.mjs'], 'timeout.txt': '70000' }, allPass],
         [{ 'setup.txt': 'new' }, { ...allPass, e: 'failed' }],
       ]));
   }
+
+  test('includes what a program read before it made its Mocha', () => {
+    const files = {
+      'run.js': `globalThis.word = ${READ('word.txt')};
+        const mocha = new (require('mocha'))().addFile('a.test.js').addFile('b.test.js');
+        mocha.run((failures) => { process.exitCode = failures; });`,
+      'package.json': '{"scripts": {"test": "node run.js"}, "devDependencies": {"mocha": "*"}}',
+      'a.test.js': expects('globalThis.word'),
+      'b.test.js': expects(READ('b.txt')),
+      'word.txt': 'old',
+      'b.txt': 'old',
+    };
+    return checkSteps('', files, [
+      [{ 'b.txt': 'new' }, { b: 'failed' }],
+      [
+        { 'b.txt': 'old', 'word.txt': 'new' },
+        { a: 'failed', b: 'passed' },
+      ],
+    ]);
+  });
 
   for (const toolkit of ['current', 'oldest']) {
     test(`includes the root hooks of other files, in the ${toolkit} Mocha`, () => {
@@ -290,7 +345,10 @@ describe('what a test file used', sideBySide, () => {
         'b.test.js': `describe('b', () => { ${expects('globalThis.word')} });`,
         'word.txt': 'old',
       };
-      const steps = [[{ 'other.txt': '' }, {}], [{ 'word.txt': 'new' }, { a: 'passed', b: 'failed' }]];
+      const steps = [
+        [{ 'other.txt': '' }, {}],
+        [{ 'word.txt': 'new' }, { a: 'passed', b: 'failed' }],
+      ];
       return checkSteps(MOCHA, files, steps, { toolkit });
     });
   }
@@ -299,7 +357,9 @@ describe('what a test file used', sideBySide, () => {
 describe('a recording is incomplete', sideBySide, () => {
   const reasons = async (project) => {
     const run = await project.jtr('run', '--cached', '--json');
-    return Object.fromEntries(eventsOf(run, 'picked').map((event) => [event.file, JSON.stringify(event)]));
+    return Object.fromEntries(
+      eventsOf(run, 'picked').map((event) => [event.file, JSON.stringify(event)]),
+    );
   };
 
   test('after a use that cannot be followed', async () => {
@@ -322,9 +382,13 @@ describe('a recording is incomplete', sideBySide, () => {
     };
     const inputs = Object.fromEntries(Object.entries(cases).map(([name, [code]]) => [name, code]));
     const manifest = { 'package.json': JSON.stringify({ scripts: { test: MOCHA } }) };
-    await using project = await createProject({ ...manifest, ...layOut('', inputs, 'before') }, { toolkit: 'current' });
+    await using project = await createProject(
+      { ...manifest, ...layOut('', inputs, 'before') },
+      { toolkit: 'current' },
+    );
     assert.deepEqual(await outcomes(project), each(cases, 'passed'));
     const given = await reasons(project);
-    for (const [name, [, reason]] of Object.entries(cases)) assert.match(given[`${name}.test.js`], reason);
+    for (const [name, [, reason]] of Object.entries(cases))
+      assert.match(given[`${name}.test.js`], reason);
   });
 });

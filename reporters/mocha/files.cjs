@@ -83,7 +83,9 @@ async function loadEach(mocha, progress, load) {
   mocha.lazyLoadFiles?.(true);
   for (const file of files) {
     const takeBack = checkpoint(mocha);
-    const [hooksBefore, testsBefore] = [HOOK_LISTS, TEST_LISTS].map((lists) => countIn(mocha.suite, lists));
+    const [hooksBefore, testsBefore] = [HOOK_LISTS, TEST_LISTS].map((lists) =>
+      countIn(mocha.suite, lists),
+    );
     mocha.files = [file];
     progress.beginLoading(file, Boolean(mocha.isWorker));
     try {

@@ -6,6 +6,7 @@ const { awaitEnding } = require('../shared/ending.cjs');
 const { isCollecting, isWhole, limitWorkers } = require('../shared/request.cjs');
 const { askForFiles, loadEach, withSetUpFiles } = require('./files.cjs');
 const hooks = require('./hooks.cjs');
+const { ignoreSearchOf } = require('./inputs.cjs');
 const { Progress } = require('./progress.cjs');
 const { findMocha } = require('./running.cjs');
 const { Tree } = require('./tree.cjs');
@@ -95,6 +96,7 @@ function runAndReport(run, done) {
   });
 }
 
+ignoreSearchOf(Mocha);
 if (loadFilesAsync) hooks.loading.wrap(Mocha.prototype, 'loadFilesAsync', () => loadRequestedAsync);
 hooks.run.wrap(
   Mocha.prototype,

@@ -6,4 +6,4 @@ const { isPart } = require('../record/part.cjs');
 const MOCHA = /[\\/](_?mocha(\.c?js)?|mocha[\\/]lib[\\/].*)$/;
 
 if (!isPart && isMainThread && process.env.JTR_CHANNEL && MOCHA.test(process.argv[1] ?? ''))
-  require('../record/mocha.cjs').recordMocha({ knowsStdin: true });
+  require('../record/mocha.cjs').recordMocha({ isPreloaded: true });

@@ -23,7 +23,7 @@ function begin(place, options) {
   const recording = new Recording(place);
   addStartUp(recording);
   setOwner(recording);
-  start({ packages: NO_PACKAGE, isPreloaded: true, knowsStdin: true, ...options });
+  start({ packages: NO_PACKAGE, isPreloaded: true, ...options });
   process.on('exit', () => recording.finish());
   return recording;
 }

@@ -110,8 +110,7 @@ function open(say, path, flags) {
 
 /** What each function does, by the names that it has without `Sync`. @type {Record<string, Meaning>} */
 const MEANINGS = {
-  'readFile openAsBlob stat lstat readlink truncate watchFile': (say, path, [target]) =>
-    say('read', target === 0 ? '/dev/stdin' : path),
+  'readFile openAsBlob stat lstat readlink truncate watchFile': (say, path) => say('read', path),
   'exists access realpath native statfs chmod lchmod chown lchown utimes lutimes': (say, path) =>
     say('probed', path),
   'readdir opendir watch': (say, path, [, options]) =>

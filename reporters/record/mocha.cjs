@@ -8,9 +8,9 @@ const SEARCHING_PACKAGES = /^(mocha|glob|path-scurry|tinyglobby|fdir)$/;
 /** @type {{ shared?: InstanceType<typeof Recording>, isSearching: boolean }} */
 const state = { isSearching: false };
 
-/** @param {Partial<import('./owners.cjs').Options>} options */
-function recordMocha(options) {
-  if (!isWanted()) return;
+/** Returns the shared recording. @param {{ isPreloaded: boolean }} options */
+function recordMocha({ isPreloaded }) {
+  if (!isWanted()) return undefined;
   const shared = new Recording({});
   state.shared = shared;
   addStartUp(shared);
@@ -19,10 +19,10 @@ function recordMocha(options) {
     packages: PACKAGES,
     ignores: (_list, _name, caller) => state.isSearching && caller.isIn(SEARCHING_PACKAGES),
     remembers: true,
-    isPreloaded: true,
-    ...options,
+    isPreloaded,
   });
   process.on('exit', () => shared.isFinished || shared.finish());
+  return shared;
 }
 
 module.exports = { recordMocha, state };

@@ -18,7 +18,6 @@ const { isOwnFile, observe, packageOf } = require('./calls.cjs');
  * @property {boolean} [remembers] several test files share Node's registry of modules
  * @property {boolean} [isPreloaded] threads inherit a preload that loads part.cjs
  * @property {boolean} [isLoader] this is Node's thread for the hooks of imports
- * @property {boolean} [knowsStdin] it is empty, or comes from a recorded process
  */
 
 /** These compile modules as Node loads them. */

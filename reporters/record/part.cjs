@@ -33,7 +33,6 @@ function record({ part, channel, version, made, isLoader }) {
     ignores: (list, _, caller) => isLoader && list !== 'awaits' && caller.isModuleLoader,
     isLoader,
     isPreloaded: true,
-    knowsStdin: true,
   });
   recording.finish();
 }

@@ -12,7 +12,6 @@ const { observeVariables, watchVariables } = require('./variables.cjs');
 
 const { during, follow, guarded, HELPERS, isByTool, owner, setOwner, settings, use, watch } =
   owners;
-const { fstatSync } = fs;
 // Node reads the files that these flags name before any preload.
 const FILE_FLAG = /^--(env-file(-if-exists)?|experimental-config-file|openssl-config)(=|$)/;
 
@@ -21,12 +20,6 @@ let isStarted = false;
 function isWanted() {
   const { debugPort, isCollecting } = require('../shared/request.cjs');
   return debugPort === undefined && !isCollecting();
-}
-
-/** @param {import('./owners.cjs').Caller} caller */
-function noteStdin(caller) {
-  if (!settings.options.knowsStdin && !fstatSync(0).isCharacterDevice())
-    use('incomplete', 'read standard input', caller);
 }
 
 function watchDatabases() {
@@ -52,8 +45,7 @@ function watchDatabases() {
 function watchFiles() {
   onFileUse((kind, path, { caller }, target) =>
     guarded(() => {
-      if (path === '/dev/stdin') noteStdin(caller);
-      else if (kind === 'linked') owner()?.addLink(path, String(target));
+      if (kind === 'linked') owner()?.addLink(path, String(target));
       else use(kind, path, caller);
     }),
   );

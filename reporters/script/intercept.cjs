@@ -49,9 +49,24 @@ function offerRunsOfMocha() {
   };
 }
 
+/** What a program reads before it makes its Mocha is an input too. Other programs are spared the cost. */
+function recordProgramWithMocha() {
+  const { fstatSync, readFileSync } = require('node:fs');
+  try {
+    const entry = require.resolve(process.argv[1]);
+    if (/[\\/]node_modules[\\/]/.test(entry) || !/mocha/i.test(readFileSync(entry, 'latin1')))
+      return;
+  } catch {
+    return;
+  }
+  const shared = require('../record/mocha.cjs').recordMocha({ isPreloaded: false });
+  if (!fstatSync(0).isCharacterDevice()) shared?.markIncomplete('was given standard input');
+}
+
 if (isMainThread && process.env.JTR_INTERCEPT) {
   offer(process.argv.slice(1));
   offerCallsOfJest();
   offerRunsOfMocha();
+  recordProgramWithMocha();
   if (process.env.JTR_INTERCEPT_COVERAGE) require('./profile.cjs').startProfile();
 }
