@@ -13,6 +13,7 @@ const FILES = {
   'env.sh': 'export A=1',
   'old/tests.js': 'process.exitCode = 1;',
   'e2e.sh': 'exit 1',
+  'bin/run-p': '#!/bin/sh\nnpm run $1 & npm run $2 && wait $!',
   'both.sh': `${UNIT}\nnode old/tests.js\n`,
   'deploy.sh': `${UNIT}\ntouch after\n`,
 };
@@ -47,6 +48,7 @@ describe('jtr ends as `npm test` does', sideBySide, () => {
 
   test('for other tests after the framework, which a picked file does without', async () => {
     await using project = await withScripts({}, FILES);
+    await project.shell('chmod +x bin/run-p');
     const rows = [
       `${UNIT} && npm run test:all && touch after`,
       `${UNIT} && node old/tests.js`,
@@ -54,6 +56,7 @@ describe('jtr ends as `npm test` does', sideBySide, () => {
       `${UNIT} && node old/tests.js || exit 1`,
       `. ./env.sh && ${UNIT} && node old/tests.js && touch after`,
       'sh both.sh',
+      './bin/run-p test:all unit',
     ].map((script) => [script]);
     for await (const [run, script] of runsOf(project, rows)) {
       assert.deepEqual([run.code, resultsOf(run)], [1, ['a: passed', 'test: failed']], script);

@@ -6,7 +6,7 @@
 
 static bool is_named_like_check(Str name) {
     while (name.len) {
-        if (name_list_find("lint lint-* eslint typecheck type-check check-types",
+        if (name_list_find("lint lint-* eslint typecheck type-check check check-* format format-*",
                            str_cut(&name, ':'), &(Str){0}))
             return true;
     }
