@@ -79,7 +79,9 @@ static void on_listed(Work *work) {
 
 UsageCollector *usage_collector_new(const Search *search, const Plan *plan, int64_t started_at,
                                     WorkPool *pool) {
-    if (plan->options.collect_only || !search->system->cache_folder.len) return NULL;
+    Str wish = search->host->variable(search->host, search->arena, S("JTR_RECORD"));
+    if (plan->options.collect_only || !search->system->cache_folder.len || str_is(wish, "0"))
+        return NULL;
     UsageCollector *collector = heap_alloc(sizeof(UsageCollector));
     *collector = (UsageCollector){.work = {.run = list_files, .done = on_listed},
                                   .pool = pool,
