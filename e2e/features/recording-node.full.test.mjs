@@ -234,6 +234,28 @@ describe('what a test file used', sideBySide, () => {
     });
   }
 
+  for (const node of [24, 20]) {
+    test(`is not all that tsx compiled for Mocha, on Node ${node}`, () => {
+      const file = (name) => `import { word } from './${name}.mjs'; ${expects('word')}`;
+      const source = (word) => `export const word: string = '${word}';`;
+      const files = {
+        'a.test.mts': file('a'),
+        'b.test.mts': file('b'),
+        'c.test.cts': `const { word } = require('./c.cts'); ${expects('word')}`,
+        'a.mts': source('old'),
+        'b.mts': source('old'),
+        'c.cts': source('old'),
+      };
+      const steps = [
+        [
+          { 'a.mts': source('new'), 'c.cts': source('new') },
+          { a: 'failed', c: 'failed' },
+        ],
+      ];
+      return checkSteps(`${MOCHA} --require tsx`, files, steps, { toolkit: 'current', node });
+    });
+  }
+
   test("includes what a loader's thread reads", () => {
     const files = {
       'a.test.mjs': `import { it } from 'node:test'; import word from 'word:'; ${expects('word')}`,
@@ -247,7 +269,10 @@ describe('what a test file used', sideBySide, () => {
     return checkSteps(
       'node --import ./register.mjs --test',
       files,
-      [[{ 'word.txt': '"new"' }, { a: 'failed' }]],
+      [
+        [{ 'hooks.mjs': `${files['hooks.mjs']};` }, { a: 'passed' }],
+        [{ 'word.txt': '"new"' }, { a: 'failed' }],
+      ],
       {},
     );
   });
@@ -345,10 +370,7 @@ describe('what a test file used', sideBySide, () => {
         'b.test.js': `describe('b', () => { ${expects('globalThis.word')} });`,
         'word.txt': 'old',
       };
-      const steps = [
-        [{ 'other.txt': '' }, {}],
-        [{ 'word.txt': 'new' }, { a: 'passed', b: 'failed' }],
-      ];
+      const steps = [[{ 'word.txt': 'new' }, { a: 'passed', b: 'failed' }]];
       return checkSteps(MOCHA, files, steps, { toolkit });
     });
   }

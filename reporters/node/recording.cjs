@@ -48,7 +48,7 @@ function recordMainProcess() {
   const flags = [...process.execArgv, ...(process.env.NODE_OPTIONS ?? '').split(' ')];
   const isOwn = (/** @type {string} */ flag) => /node[\\/](preload\.cjs|reporter\.mjs)$/.test(flag);
   if (flags.some((flag) => RUNS_PROJECT_CODE.test(flag) && !isOwn(flag)))
-    begin({}, { ignores: (_list, _name, caller) => isRunner(caller) });
+    begin({}, { isHost: true, ignores: (_list, _name, caller) => isRunner(caller) });
 }
 
 function recordBorp() {
@@ -62,7 +62,8 @@ function recordBorp() {
 
 /** For a main process that has used nothing of the project's. */
 function endSharedInputs() {
-  if (!hasBegun) send({ type: 'inputs', runtime: process.execPath, last: true });
+  if (!hasBegun && process.env.JTR_RECORD !== '0')
+    send({ type: 'inputs', runtime: process.execPath, last: true });
 }
 
 module.exports = { endSharedInputs, recordAllFiles, recordBorp, recordFile, recordMainProcess };

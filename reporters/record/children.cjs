@@ -18,7 +18,7 @@ const { getEnvironmentData, setEnvironmentData } = threads;
 const { stringify } = JSON;
 // With these flags Node would refuse the preload, or pass it on to another program.
 const UNFOLLOWED =
-  /^--((experimental-)?permission|run|watch|(build-)?snapshot|experimental-policy)/;
+  /^--(experimental-)?(permission|policy|run|watch(-path)?|build-snapshot|snapshot-blob)(=|$)/;
 // Words with no expansion, redirection or second command.
 const PLAIN_COMMAND = /^(?:[\w ./:=@,+-]|"[^"$`\\%]*"|'[^']*')+$/;
 const MOST_MADE_CHARACTERS = 8000;
@@ -33,7 +33,7 @@ let parts = 0;
  * @property {string | undefined} channel
  * @property {string} version of Node
  * @property {[string, string][]} made
- * @property {boolean} [isLoader]
+ * @property {string} [importsChannel] for the thread of the hooks: where it hears what is imported
  * @property {string} [nodeOptions] as they were meant to be
  */
 
@@ -179,21 +179,26 @@ let loaderThread;
 
 /** Node runs all hooks for imports in one thread, which it makes by itself. */
 function awaitLoaderThread() {
-  loaderThread ??= { ...assignPart(), isLoader: true };
+  if (!loaderThread && settings.memory) {
+    // All files depend on that thread, but not on the modules that it loads for one of them.
+    const imports = new threads.BroadcastChannel(partPrefix).unref();
+    settings.onImport = (path) => imports.postMessage(path);
+  }
+  loaderThread ??= { ...assignPart(), importsChannel: partPrefix };
   setEnvironmentData(PART, /** @type {any} */ (loaderThread));
   owner()?.add('awaits', loaderThread.part);
   settings.memory?.creditToAll('awaits', loaderThread.part);
 }
 
-/** Returns whether all processes can be seen. @param {boolean} isLoader this is the thread of the hooks */
-function watchChildren(isLoader) {
+/** Returns whether all processes can be seen. */
+function watchChildren() {
   /** @type {any} */
   const { prototype } = childProcess.ChildProcess;
   watch(prototype, ['spawn'], beforeSpawn);
   watch(childProcess, ['spawnSync', 'execSync', 'execFileSync'], beforeSpawnSync);
   watch(process, ['execve'], ({ caller }) => use('incomplete', 'replaced its process', caller));
   Object.assign(threads, { Worker: new Proxy(threads.Worker, { construct: constructWorker }) });
-  if (!isLoader) {
+  if (!settings.options.isLoader) {
     watch(Module, ['register'], ({ caller }) => {
       if (!caller.isIn(settings.options.packages)) awaitLoaderThread();
     });

@@ -11,6 +11,7 @@ const { settings } = require('./owners.cjs');
 
 // Reading the stack takes time. A name that is used more often than this goes to all later files.
 const MOST_CREDITS = 200;
+const FS_HELPER = /^node:internal\/fs\/(cp|rimraf|glob|recursive_watch)/;
 
 /** @type {Map<string, Uses>} by module; its imports are its `modules` */
 const usesOf = new Map();
@@ -39,8 +40,13 @@ function creditTo(module, list, name) {
 /** @param {List} list @param {string} name */
 const wants = (list, name) => !common.get(list)?.has(name);
 
-/** @param {List} list @param {string} name @param {import('./owners.cjs').Caller} caller */
-function credit(list, name, caller) {
+/**
+ * @param {List} list @param {string} name @param {import('./owners.cjs').Caller} caller
+ * @param {boolean} isRepeat the present owner has used it before
+ */
+function credit(list, name, caller, isRepeat) {
+  // Node is carrying out an earlier call, as when a stream opens its file.
+  if (!caller.file && (isRepeat || FS_HELPER.test(caller.files[0]))) return;
   // Beyond the loader are the modules that import this one, and so inherit from it.
   const loader = caller.files.findIndex((file) => file.startsWith('node:internal/modules/'));
   if (caller.isModuleLoader || (name === newestModule && loader >= 0)) return;

@@ -188,16 +188,48 @@ const pathOfUrl = (url) =>
 
 /** @param {string} specifier @param {string | undefined} parentUrl @param {string | undefined} url if it was found */
 function noteUrl(specifier, parentUrl, url) {
-  if (url?.startsWith('node:')) return noteBuiltin(url);
+  if (isBuiltin(url ?? '')) return noteBuiltin(String(url));
   const parent = pathOfUrl(parentUrl) ?? resolve('[eval]');
+  const path = pathOfUrl(url);
+  if (path) settings.onImport?.(path);
   if (/^https?:/.test(url ?? '')) note(parent, 'incomplete', 'imported from the network');
   const isPath = /^(\.\.?($|\/)|\/|file:)/.test(specifier);
   const asked = isPath && URL.canParse(specifier, parentUrl) && new URL(specifier, parentUrl);
-  if (asked) noteImport(parent, pathOfUrl(asked) ?? specifier, pathOfUrl(url));
-  else if (!specifier.startsWith('data:')) noteImport(parent, specifier, pathOfUrl(url));
+  if (asked) noteImport(parent, pathOfUrl(asked) ?? specifier, path);
+  else if (!specifier.startsWith('data:')) noteImport(parent, specifier, path);
+}
+
+/** Node gives no inspector to the main process of `node --test` or to its thread for hooks. Neither runs tests. */
+function watchImportsPlainly() {
+  /** @type {any} */
+  const { registerHooks } = Module;
+  if (settings.options.isLoader || !registerHooks) {
+    noteBuiltin('fs/promises');
+    settings.readsShowImports = true;
+    // Imports of Node's own modules go unseen, so their observers cannot wait.
+    noteBuiltin('dns');
+    return;
+  }
+  registerHooks({
+    /** @param {string} specifier @param {any} context @param {Function} next */
+    resolve(specifier, context, next) {
+      /** @type {any} */
+      let found;
+      try {
+        found = next(specifier, context);
+        return found;
+      } finally {
+        guarded(() => noteUrl(specifier, context.parentURL, found?.url));
+      }
+    },
+  });
 }
 
 function watchImports() {
+  if (settings.options.isHost || settings.options.isLoader) {
+    watchImportsPlainly();
+    return true;
+  }
   let prototype;
   try {
     ({ prototype } = findModuleLoader());

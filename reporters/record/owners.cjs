@@ -17,6 +17,7 @@ const { isOwnFile, observe, packageOf } = require('./calls.cjs');
  * @property {(caller: Caller) => boolean} [readsForOthers] the framework reads this variable for a test
  * @property {boolean} [remembers] several test files share Node's registry of modules
  * @property {boolean} [isPreloaded] threads inherit a preload that loads part.cjs
+ * @property {boolean} [isHost] this is the main process of `node --test`
  * @property {boolean} [isLoader] this is Node's thread for the hooks of imports
  */
 
@@ -29,7 +30,7 @@ const HELPERS =
 const SOURCE = /\.[cm]?[jt]sx?$/;
 const LOADER_CACHE = /[\\/](tsx-[^\\/]+|node_modules[\\/]\.cache)($|[\\/])/;
 
-/** @type {{ options: Options, memory?: typeof import('./memory.cjs') }} */
+/** @type {{ options: Options, memory?: typeof import('./memory.cjs'), readsShowImports?: boolean, onImport?: (path: string) => void }} */
 const settings = { options: { packages: /$./ } };
 /** @type {Recording | undefined} */
 let standing;
@@ -104,7 +105,7 @@ function use(list, name, caller) {
   const isWanted = !isKnown || (list !== 'written' && memory?.wants(list, input));
   if (!isWanted || isIgnored(list, input, caller)) return;
   recording?.add(list, input);
-  if (list !== 'written') memory?.credit(list, input, caller);
+  if (list !== 'written') memory?.credit(list, input, caller, Boolean(recording) && isKnown);
 }
 
 /** Whatever a test has done to the language's own objects, observing must not fail it. @template T @param {() => T} look */

@@ -1,6 +1,8 @@
 // Loaded first by a process or thread that a recorded owner has started; see children.cjs. Anywhere
 // else it does nothing.
-const { getEnvironmentData, isMainThread, setEnvironmentData } = require('node:worker_threads');
+const threads = require('node:worker_threads');
+
+const { getEnvironmentData, isMainThread, setEnvironmentData } = threads;
 
 /** Takes away all that shows of the assignment. @returns {import('./children.cjs').Assignment | undefined} */
 function takeAssignment() {
@@ -18,8 +20,22 @@ function takeAssignment() {
   return assignment;
 }
 
+/** Says whether the main thread has imported a path, and so reports it. @param {string} name of a channel */
+function listenForImports(name) {
+  const imported = new Set();
+  const channel = new threads.BroadcastChannel(name).unref();
+  channel.onmessage = (/** @type {any} */ { data }) => imported.add(data);
+  return (/** @type {string} */ path) => {
+    for (;;) {
+      const next = threads.receiveMessageOnPort(/** @type {any} */ (channel));
+      if (!next) return imported.has(path);
+      imported.add(next.message);
+    }
+  };
+}
+
 /** @param {import('./children.cjs').Assignment} assignment */
-function record({ part, channel, version, made, isLoader }) {
+function record({ part, channel, version, made, importsChannel }) {
   require('../shared/channel.cjs').redirect(channel);
   const { addStartUp, Recording, setOwner, start } = require('./recorder.cjs');
   const recording = new Recording({ part });
@@ -27,14 +43,18 @@ function record({ part, channel, version, made, isLoader }) {
   for (const [path, target] of made) recording.addLink(path, target);
   if (version !== process.version) recording.markIncomplete('started another version of Node');
   setOwner(recording);
+  const isImported = importsChannel ? listenForImports(importsChannel) : undefined;
   start({
     packages: /$./,
-    // The thread that imports a module reports it, and knows for whom.
-    ignores: (list, _, caller) => isLoader && list !== 'awaits' && caller.isModuleLoader,
-    isLoader,
+    ignores(list, name) {
+      // That thread's modules show only as Node reads them. The first one proves that they do.
+      if (list === 'modules' && !recording.isFinished) recording.finish();
+      return isImported?.(name);
+    },
+    isLoader: Boolean(importsChannel),
     isPreloaded: true,
   });
-  recording.finish();
+  if (!importsChannel) recording.finish();
 }
 
 const assignment = takeAssignment();

@@ -15,11 +15,12 @@ const { during, follow, guarded, HELPERS, isByTool, owner, setOwner, settings, u
 // Node reads the files that these flags name before any preload.
 const FILE_FLAG = /^--(env-file(-if-exists)?|experimental-config-file|openssl-config)(=|$)/;
 
+const { JTR_RECORD } = process.env;
 let isStarted = false;
 
 function isWanted() {
   const { debugPort, isCollecting } = require('../shared/request.cjs');
-  return debugPort === undefined && !isCollecting();
+  return JTR_RECORD !== '0' && debugPort === undefined && !isCollecting();
 }
 
 function watchDatabases() {
@@ -46,6 +47,8 @@ function watchFiles() {
   onFileUse((kind, path, { caller }, target) =>
     guarded(() => {
       if (kind === 'linked') owner()?.addLink(path, String(target));
+      else if (settings.readsShowImports && kind === 'read' && caller.isModuleLoader)
+        use('modules', path, caller);
       else use(kind, path, caller);
     }),
   );
@@ -80,10 +83,11 @@ function start(options) {
   if (isStarted) return;
   isStarted = true;
   observeAll(() => {
-    const seesModules = watchModules();
+    // First, as Node's loader for imports keeps some functions of `fs` as it finds them.
     watchFiles();
-    const seesChildren = watchChildren(Boolean(options.isLoader));
     watchNetwork();
+    const seesModules = watchModules();
+    const seesChildren = watchChildren();
     watchVariables();
     if (!seesModules || !seesChildren) Recording.spoilAll('ran on a Node that jtr cannot observe');
   });

@@ -18,7 +18,6 @@ static Str why_it_must_run(Arena *out, const ScopePlan *scope, const RunRequest 
         (request->inner.command && observed_is_measured(request->inner.command)))
         return S("coverage is measured");
     if (request->options.update_snapshots) return S("snapshots are updated");
-    if (launch_is_held(&project->launch)) return S("a program of the project runs it");
     return project->launch.problem.code ? S("its framework cannot be started") : S("");
 }
 
