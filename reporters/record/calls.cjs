@@ -122,7 +122,8 @@ function hookFor(original, name, listeners) {
   };
   // Such as its name, `realpath.native`, and what `promisify` looks for.
   /** @type {any} */
-  const { prototype: _, ...properties } = Object.getOwnPropertyDescriptors(original);
+  const properties = Object.getOwnPropertyDescriptors(original);
+  for (const key of ['prototype', 'arguments', 'caller']) delete properties[key];
   // This one form does not call the function that it stands for.
   if (name === 'exists' && properties[PROMISIFIED])
     properties[PROMISIFIED].value = hookFor(original[PROMISIFIED], 'access', listeners);
