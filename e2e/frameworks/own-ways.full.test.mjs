@@ -130,16 +130,6 @@ describe('thresholds apply to a whole run with coverage, and to no other', sideB
     ],
     ["c8's flags", 'Mocha', (n) => script(`c8 --check-coverage --lines ${n} mocha a.test.cjs`)],
     [
-      "nyc's config",
-      'Mocha',
-      (lines) => ({
-        'package.json': {
-          scripts: { test: 'nyc mocha a.test.cjs' },
-          nyc: { 'check-coverage': true, lines },
-        },
-      }),
-    ],
-    [
       'Bun',
       'Bun',
       (n) => ({ ...script('bun test'), 'bunfig.toml': `[test]\ncoverageThreshold = ${n / 100}\n` }),

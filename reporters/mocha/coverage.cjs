@@ -1,5 +1,8 @@
-// Starts Mocha for one file as c8 would, and has c8 report on it.
+// Starts Mocha for one file under nyc, or as c8 would, and has that tool report on it.
 const { reportWithC8 } = require('../shared/c8.cjs');
+const { request } = require('../shared/coverage.cjs');
+const { hostWithNyc } = require('../shared/nyc.cjs');
 const { hostSeries, profiles } = require('../shared/profiles.cjs');
 
-hostSeries({ NODE_V8_COVERAGE: profiles }, reportWithC8);
+if (request?.tool === 'nyc') hostWithNyc();
+else hostSeries({ NODE_V8_COVERAGE: profiles }, reportWithC8);

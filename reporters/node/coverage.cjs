@@ -93,7 +93,7 @@ async function reportWithNode(source, isTotal) {
   return { format: 'lcov', report };
 }
 
-const convert = request?.wrapper && request.tool ? reportWithC8 : reportWithNode;
+const convert = request?.tool === 'c8' ? reportWithC8 : reportWithNode;
 
 /** Call it once the file's process has exited. @param {string} file */
 function reportFile(file) {

@@ -5,7 +5,7 @@ const { send } = require('./channel.cjs');
 
 /**
  * See docs/reporters.md.
- * @typedef {{ addCommand: string, addFolder: string, args: string[], tool: string, wrapper: string, wrapperArgs: string[], series: string, isLast: boolean }} CoverageRequest
+ * @typedef {{ addCommand: string, addFolder: string, args: string[], tool: string, toolEntry: string, wrapperArgs: string[], series: string, isLast: boolean }} CoverageRequest
  * @typedef {{ format: 'istanbul' | 'lcov', report: string }} Report
  * @typedef {import('./channel.cjs').FilePlace & { shared?: boolean }} Owner
  * @typedef {{ test?: import('./channel.cjs').TestPlace, positions: import('./positions.cjs').Position[] }} CallsOf

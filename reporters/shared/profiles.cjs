@@ -1,8 +1,8 @@
-// For frameworks that leave V8's raw profiles in a folder, to be made into reports by another program.
+// For processes that leave V8's raw profiles, or nyc's, in a folder. Another program reports on them.
 const { spawn } = require('node:child_process');
 const { copyFileSync, existsSync, linkSync, mkdirSync, readdirSync } = require('node:fs');
 const { join } = require('node:path');
-const { deliver, folder, request } = require('./coverage.cjs');
+const { deliver, folder, reportShortfall, request } = require('./coverage.cjs');
 const { joinSums } = require('./saved-sums.cjs');
 const { paths } = require('./request.cjs');
 
@@ -47,14 +47,22 @@ function runConverter(args, env) {
   });
 }
 
+/** For c8 and nyc, which also fail for a threshold that is not met. @param {string[]} args */
+const runChecker = (args) =>
+  runConverter(args).catch((error) => {
+    if (!/does not meet .*threshold/.test(error.message)) throw error;
+    reportShortfall(error.message);
+  });
+
 /**
  * Stands between jtr and one process of a series: runs the command in its own arguments, reports
  * on that file, and after the last file on all of them. It ends as the command did.
  * @param {Record<string, string>} env
  * @param {(profiles: string, isWhole: boolean) => Promise<import('./coverage.cjs').Report | undefined>} convert
+ * @param {string[]} [wrapper] a program with its flags, which starts the command
  */
-function hostSeries(env, convert) {
-  const [command, ...args] = process.argv.slice(2);
+function hostSeries(env, convert, wrapper = []) {
+  const [command, ...args] = [...wrapper, ...process.argv.slice(2)];
   const child = spawn(command, args, { env: { ...process.env, ...env }, stdio: 'inherit' });
   child.on('exit', async (code, signal) => {
     const series = request?.series;
@@ -74,4 +82,4 @@ function hostSeries(env, convert) {
   });
 }
 
-module.exports = { addProfiles, hostSeries, profiles, profilesIn, runConverter };
+module.exports = { addProfiles, hostSeries, profiles, profilesIn, runChecker, runConverter };

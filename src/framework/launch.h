@@ -70,7 +70,8 @@ typedef struct {
     StrList args;         // the framework's flags
     Str wrapper;          // the program before the framework, such as c8; empty for none
     StrList wrapper_args; // its flags
-    Str tool_entry;       // the entry file of Measuring.tool; empty when that is not installed
+    Str tool;             // the one of Measuring.tools that is to measure, if any
+    Str tool_entry;       // its entry file; empty when it is not installed
 } CoverageLaunch;
 
 // The command is: runtime, runtime_args, entry, then the runner's arguments with `args` among them.

@@ -4,12 +4,21 @@ bool measuring_is_possible(const Measuring *measuring, const Launch *launch) {
     return measuring->is_supported && (!measuring->needs_tool || launch->coverage.tool_entry.len);
 }
 
+bool measuring_uses(const Launch *launch, const char *tool) {
+    return tool && launch->coverage.tool_entry.len && str_is(launch->coverage.tool, tool);
+}
+
+bool measuring_needs_series(const Measuring *measuring, const Launch *launch) {
+    return measuring->needs_process_per_file || measuring_uses(launch, measuring->serial_tool);
+}
+
 Str measuring_why_impossible(Arena *out, const Measuring *measuring, const Launch *launch,
                              const char *label) {
     if (!measuring->is_supported)
         return str_format(out, "%s measures no coverage, so its tests run without it.", label);
-    return str_format(out, "Coverage for %s needs %s. Run `%.*s %s` in %.*s", label,
-                      measuring->tool, STR_ARG(launch->add_command), measuring->tool,
+    Str tool = launch->coverage.tool;
+    return str_format(out, "Coverage for %s needs %.*s. Run `%.*s %.*s` in %.*s", label,
+                      STR_ARG(tool), STR_ARG(launch->add_command), STR_ARG(tool),
                       STR_ARG(launch->add_folder));
 }
 

@@ -12,8 +12,9 @@ GeneratedFile coverage_request_file(Arena *out, const RunnerRequest *request) {
     json_write_string(&json, "addCommand", launch->add_command);
     json_write_string(&json, "addFolder", launch->add_folder);
     json_write_strings(&json, "args", runner_arguments(out, request));
-    json_write_string(&json, "tool", launch->coverage.tool_entry);
-    json_write_string(&json, "wrapper", launch->coverage.wrapper);
+    Str entry = launch->coverage.tool_entry;
+    json_write_string(&json, "tool", entry.len ? launch->coverage.tool : S(""));
+    json_write_string(&json, "toolEntry", entry);
     json_write_strings(&json, "wrapperArgs", launch->coverage.wrapper_args);
     json_write_string(&json, "series", reporting->series.folder);
     json_write_boolean(&json, "isLast", reporting->series.is_last);

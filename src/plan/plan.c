@@ -99,7 +99,7 @@ static Batch *add_batch(Planner *planner, Invocation invocation) {
 
 static bool runs_in_series(const Planner *planner, const Project *project) {
     const Measuring *measuring = &project->framework->runner->measuring;
-    return planner->options->coverage && measuring->needs_process_per_file &&
+    return planner->options->coverage && measuring_needs_series(measuring, &project->launch) &&
            measuring_is_possible(measuring, &project->launch) && !launch_is_held(&project->launch);
 }
 

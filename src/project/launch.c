@@ -88,6 +88,19 @@ static Str entry_of(Workspace *workspace, const Package *package, const char *co
     return path_resolve(&workspace->arena, package->folder, entry.len ? entry : str_from(usual));
 }
 
+static void find_measuring_tool(Workspace *workspace, Folder *folder, const Measuring *measuring,
+                                CoverageLaunch *coverage) {
+    for (const char *const *tool = measuring->tools; tool && *tool; tool++) {
+        if (coverage->wrapper.len ? !str_is(coverage->wrapper, *tool) : !measuring->needs_tool)
+            continue;
+        const Package *package = package_find(workspace, folder, str_from(*tool));
+        if (package || !coverage->tool.len) coverage->tool = str_from(*tool);
+        if (!package) continue;
+        coverage->tool_entry = entry_of(workspace, package, *tool, "index.js");
+        return;
+    }
+}
+
 static void prepend_variable(Workspace *workspace, Environment *environment, Str name, Str value,
                              const char *separator, Str origin) {
     Variable variable = environment_get(&workspace->arena, environment, name);
@@ -190,9 +203,8 @@ static void add_coverage(Workspace *workspace, const Start *start, Launch *launc
                    str_is(manager, "npm") ? "install" : "add", is_root ? " -w" : "");
     launch->add_folder = owner->path;
     launch->coverage = start->coverage;
-    const char *tool = framework->runner ? framework->runner->measuring.tool : NULL;
-    const Package *package = tool ? package_find(workspace, folder, str_from(tool)) : NULL;
-    if (package) launch->coverage.tool_entry = entry_of(workspace, package, tool, "index.js");
+    if (framework->runner)
+        find_measuring_tool(workspace, folder, &framework->runner->measuring, &launch->coverage);
 }
 
 static void mask_all(const Secrets *secrets, StrList *list) {

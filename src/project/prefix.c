@@ -77,22 +77,39 @@ static void apply_xargs(Workspace *workspace, Start *start, OptionList options) 
     start_note_unknown(workspace, start, (Word){.text = S("the input of xargs")});
 }
 
-static const char coverage_flags[] =
+static const char c8_flags[] =
     "-r --reporter -x --exclude -n --include -o --reports-dir --report-dir --temp-directory "
-    "--temp-dir -c --config --lines --branches --functions --statements --src -e --extension "
-    "--nycrc-path";
+    "--temp-dir -c --config --lines --branches --functions --statements --src -e --extension";
 
-// Keeps the flags that say what is measured and the thresholds, as c8 spells them.
-static void apply_coverage(Workspace *workspace, Start *start, OptionList options) {
+// Keeps the flags that say what is measured, and the thresholds.
+static void apply_c8(Workspace *workspace, Start *start, OptionList options) {
     (void)workspace;
     static const char kept[] =
-        "--include|-n --exclude|-x --extension|-e --all --src --config|-c|--nycrc-path "
+        "--include|-n --exclude|-x --extension|-e --all --src --config|-c "
         "--exclude-after-remap --exclude-node-modules --allowExternal --omit-relative "
         "--check-coverage --100 --per-file --lines --branches --functions --statements";
+    start->coverage.wrapper = S("c8");
     for (size_t i = 0; i < options.count; i++) {
         Option option = options.items[i];
         if (name_list_find(kept, option.name, &option.name))
             start_add_flag(start, &start->coverage.wrapper_args, option);
+    }
+}
+
+static const char nyc_flags[] =
+    "-r --reporter -x --exclude -n --include -e --extension -i --require -t --temp-dir "
+    "--temp-directory --report-dir --cache-dir --cwd --nycrc-path --parser-plugins "
+    "--ignore-class-methods --lines --branches --functions --statements";
+
+// Keeps all flags but those that say where data and reports go.
+static void apply_nyc(Workspace *workspace, Start *start, OptionList options) {
+    (void)workspace;
+    static const char dropped[] = "-r --reporter --report-dir -t --temp-dir --temp-directory "
+                                  "--clean --no-clean -s --silent --show-process-tree";
+    start->coverage.wrapper = S("nyc");
+    for (size_t i = 0; i < options.count; i++) {
+        if (!is_named(options.items[i].name, dropped))
+            start_add_flag(start, &start->coverage.wrapper_args, options.items[i]);
     }
 }
 
@@ -109,7 +126,8 @@ static const Prefix prefixes[] = {
     {"xargs", NULL, "-n -P -L", apply_xargs},
     {"timeout", NULL, "-s -k", NULL},
     {"if then elif else while until do { !", NULL, "", NULL},
-    {"c8 nyc", NULL, coverage_flags, apply_coverage},
+    {"c8", NULL, c8_flags, apply_c8},
+    {"nyc", NULL, nyc_flags, apply_nyc},
     {"time exec command nice corepack xvfb-run xvfb-maybe", NULL, "-n -s", NULL},
 };
 
@@ -226,8 +244,6 @@ bool start_take_prefix(Workspace *workspace, Start *start, WordList *words) {
         }
         start->needs_shell |= str_is(name, "!"); // it inverts the framework's exit code
         if (str_starts_with(name, S("cross-env"))) take_unquoted(workspace, start, words);
-        if (prefix->apply == apply_coverage)
-            start->coverage.wrapper = str_copy(&workspace->arena, name);
         if (prefix->apply) prefix->apply(workspace, start, options);
         return true;
     }

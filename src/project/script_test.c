@@ -24,10 +24,14 @@ WORKSPACE_TEST(keeps_what_is_measured_apart) {
         state, "jest --coverage --collect-coverage-from src/a.js --coverageDirectory out");
     assert_str(state, str_join(*state, own.args, S(" ")), "--collectCoverageFrom=src/a.js");
     assert_int_equal(own.wrapper.len, 0);
-    CoverageLaunch wrapped = coverage_by(state, "nyc --lines 90 -x lib --all -r lcov jest");
-    assert_str(state, wrapped.wrapper, "nyc");
+    CoverageLaunch wrapped = coverage_by(state, "c8 --lines 90 -x lib --all -r lcov jest");
+    assert_str(state, wrapped.wrapper, "c8");
     assert_str(state, str_join(*state, wrapped.wrapper_args, S(" ")),
                "--lines=90 --exclude=lib --all");
+    wrapped = coverage_by(state, "nyc -i ts-node/register -c -t raw -r lcov --lines 90 jest");
+    assert_str(state, wrapped.wrapper, "nyc");
+    assert_str(state, str_join(*state, wrapped.wrapper_args, S(" ")),
+               "-i=ts-node/register -c --lines=90");
 }
 
 WORKSPACE_TEST(keeps_the_flags_that_matter) {

@@ -75,7 +75,7 @@ static void add_invocation(Run *run, Invocation invocation) {
     TaskSeries *series = NULL;
     if (plan_measures(run->plan, project) && !invocation.searcher &&
         !launch_is_held(&project->launch) &&
-        project->framework->runner->measuring.needs_process_per_file) {
+        measuring_needs_series(&project->framework->runner->measuring, &project->launch)) {
         series = arena_new(&run->arena, TaskSeries);
         series->whole = invocation;
     }

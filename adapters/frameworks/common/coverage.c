@@ -32,10 +32,17 @@ Str coverage_runtime(const Launch *launch, Str name) {
     return str_starts_with(path_name(launch->runtime), name) ? launch->runtime : name;
 }
 
-void coverage_wrap_in_c8(Arena *out, const Launch *launch, Command *command) {
-    Command c8 = {0};
-    command_add(out, &c8, coverage_runtime(launch, S("node")));
-    command_add(out, &c8, launch->coverage.tool_entry);
-    command_add_all(out, &c8, launch->coverage.wrapper_args);
-    coverage_wrap(out, command, c8.argv);
+void coverage_wrap_in_host(Arena *out, const RunnerRequest *request, Command *command,
+                           const char *host) {
+    Str words[] = {coverage_runtime(request->launch, S("node")),
+                   runner_reporter(out, request, host)};
+    coverage_wrap(out, command, (StrList){words, COUNT_OF(words), 0});
+}
+
+void coverage_wrap_in_tool(Arena *out, const Launch *launch, Command *command) {
+    Command tool = {0};
+    command_add(out, &tool, coverage_runtime(launch, S("node")));
+    command_add(out, &tool, launch->coverage.tool_entry);
+    command_add_all(out, &tool, launch->coverage.wrapper_args);
+    coverage_wrap(out, command, tool.argv);
 }

@@ -9,7 +9,10 @@
 void coverage_switch_dotted(Arena *out, const RunnerRequest *request, Command *command);
 // Puts a program before the command's own.
 void coverage_wrap(Arena *out, Command *command, StrList wrapper);
-// For a terminal: puts c8, with the script's flags for it, before the command.
-void coverage_wrap_in_c8(Arena *out, const Launch *launch, Command *command);
+// Puts a program of the reporters' before it, which measures the command and reports on it.
+void coverage_wrap_in_host(Arena *out, const RunnerRequest *request, Command *command,
+                           const char *host);
+// For a terminal: puts c8 or nyc, with the script's flags for it, before the command.
+void coverage_wrap_in_tool(Arena *out, const Launch *launch, Command *command);
 // The launch's runtime, such as `node`; or the one on PATH, if the user's own command hides it.
 Str coverage_runtime(const Launch *launch, Str name);

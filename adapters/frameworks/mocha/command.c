@@ -64,13 +64,10 @@ static void add_selection(Arena *out, const RunnerRequest *request, Command *com
 }
 
 static void add_coverage(Arena *out, const RunnerRequest *request, Command *command) {
-    if (!request->reporting) {
-        coverage_wrap_in_c8(out, request->launch, command);
-        return;
-    }
-    Str host[] = {coverage_runtime(request->launch, S("node")),
-                  runner_reporter(out, request, "mocha/coverage.cjs")};
-    coverage_wrap(out, command, (StrList){host, COUNT_OF(host), 0});
+    if (request->reporting)
+        coverage_wrap_in_host(out, request, command, "mocha/coverage.cjs");
+    else
+        coverage_wrap_in_tool(out, request->launch, command);
 }
 
 static RunnerCommand make_stand_in(Arena *out, const RunnerRequest *request) {
@@ -121,7 +118,7 @@ const Runner mocha_runner = {
     .reads_file_list = true,
     .measuring = {.is_supported = true,
                   .needs_process_per_file = true,
-                  .tool = "c8",
+                  .tools = (const char *const[]){"c8", "nyc", NULL},
                   .needs_tool = true,
                   .narrowing_flags = "--grep|-g --fgrep|-f --dry-run"},
     .debugging = {.flags = (const char *const[]){"--no-parallel", "--timeout=0", NULL},

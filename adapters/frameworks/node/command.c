@@ -156,15 +156,16 @@ static void add_concurrency(Arena *out, const RunnerRequest *request, Command *c
     command_add(out, command, str_format(out, "%s=%u", flag, request->workers));
 }
 
-// A script that starts with c8 has its settings there, and its totals are c8's.
+// A script that starts with c8 or nyc has its settings there, and its totals are that tool's.
 static void add_coverage(Arena *out, const RunnerRequest *request, Command *command) {
-    const CoverageLaunch *coverage = &request->launch->coverage;
-    if (request->reporting) {
+    if (request->reporting && measuring_uses(request->launch, "nyc")) {
+        coverage_wrap_in_host(out, request, command, "node/nyc.cjs");
+    } else if (request->reporting) {
         Str profiles = path_child(out, request->reporting->folder, S("profiles"));
         array_push(out, &command->env,
                    (Variable){.name = S("NODE_V8_COVERAGE"), .value = profiles});
-    } else if (coverage->wrapper.len && coverage->tool_entry.len) {
-        coverage_wrap_in_c8(out, request->launch, command);
+    } else if (request->launch->coverage.tool_entry.len) {
+        coverage_wrap_in_tool(out, request->launch, command);
     } else {
         command_add(out, command, S("--experimental-test-coverage"));
     }
@@ -290,7 +291,8 @@ const Runner node_runner = {
     .title_separator = title_separator,
     .selects_tests = true,
     .measuring = {.is_supported = true,
-                  .tool = "c8",
+                  .tools = (const char *const[]){"c8", "nyc", NULL},
+                  .serial_tool = "nyc",
                   .narrowing_flags = "--test-name-pattern --test-skip-pattern --test-only"},
     .debugging = {.replaces =
                       (const char *const[]){"--test-timeout=", "--test-concurrency=", NULL}},
