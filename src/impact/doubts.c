@@ -26,7 +26,7 @@ static void pick_reaching(Decision *decision, const Change *change) {
 static void find_reach_of_packages(Decision *decision) {
     VertexList starts = {0};
     for (const Subject *subject = decision->subjects; subject->file; subject++) {
-        if (subject->pick->file) continue;
+        if (subject->pick->file || map_get(&decision->query.settled, subject->file->path)) continue;
         array_push(decision->arena, &starts, subject->vertex);
         array_push(decision->arena, &starts, subject->context->setup);
     }

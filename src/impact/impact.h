@@ -11,6 +11,8 @@ typedef struct {
     // Absolute paths that were edited, created or deleted. A folder stands for all below it.
     StrList changed;
 
+    // The paths of test files that something else decides, so that they need no unsure pick.
+    Map settled;
     void *context;        // for impact_list_needs
     ImpactMemory *memory; // may be NULL
 } ImpactQuery;

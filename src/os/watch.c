@@ -90,19 +90,24 @@ static bool is_covered(const FolderWatch *watch, Str folder) {
     return str_eq(host_system.real_path(&host_system, &scratch, folder), folder);
 }
 
-bool folder_watch_add(FolderWatch *watch, Str folder) {
-    if (folder_watch_has(watch, folder)) return true;
+Watching folder_watch_add(FolderWatch *watch, Str folder) {
+    Watching at_best = folder_is_remote(folder) ? WATCHING_IS_PARTIAL : WATCHING_WORKS;
+    if (folder_watch_has(watch, folder)) return at_best;
     bool needs_handle = !is_covered(watch, folder);
     Watched **record = (Watched **)table_add(&watch->folders, folder, sizeof(Watched *));
     Watched *watched = *record = heap_alloc(sizeof(Watched));
     watched->watch = watch;
     watched->folder = table_key((void *)record);
     uv_fs_event_init(watch->loop, &watched->handle);
-    if (!needs_handle) return true;
+    if (!needs_handle) return at_best;
     unsigned flags = platform_watches_recursively ? UV_FS_EVENT_RECURSIVE : 0;
     int status = uv_fs_event_start(&watched->handle, on_event, watched->folder.ptr, flags);
-    if (status < 0) forget(watch, record);
-    return status != UV_ENOSPC && status != UV_EMFILE && status != UV_ENFILE && status != UV_ENOSYS;
+    if (status == 0) return at_best;
+    forget(watch, record);
+    if (status == UV_ENOSPC || status == UV_EMFILE || status == UV_ENFILE) return WATCHING_IS_SPENT;
+    bool is_unreachable =
+        status == UV_ENOENT || status == UV_ENOTDIR || status == UV_EACCES || status == UV_EPERM;
+    return is_unreachable ? WATCHING_WORKS : WATCHING_IS_PARTIAL;
 }
 
 bool folder_watch_has(const FolderWatch *watch, Str folder) {

@@ -14,7 +14,16 @@ FolderWatch *folder_watch_new(uv_loop_t *loop, void (*on_change)(void *context, 
                               void *context);
 // The loop must run once more to release it.
 void folder_watch_close(FolderWatch *watch);
-// False only when the system has no more watches to give. A folder that is moved or removed stops
-// being watched, with all below it.
-bool folder_watch_add(FolderWatch *watch, Str folder);
+
+typedef enum {
+    WATCHING_WORKS,      // also for a folder that is absent or cannot be read
+    WATCHING_IS_PARTIAL, // its file system leaves out some changes, or all
+    WATCHING_IS_SPENT,   // the system has no more watches to give
+} Watching;
+
+// A folder that is moved or removed stops being watched, with all below it.
+Watching folder_watch_add(FolderWatch *watch, Str folder);
 bool folder_watch_has(const FolderWatch *watch, Str folder);
+
+// folders.c: whether another machine can change the folder without the system's hearing of it.
+bool folder_is_remote(Str folder);

@@ -133,9 +133,19 @@ static const Recording *current_recording(Book *book, const RecordingList *list)
     return NULL;
 }
 
+// Whether a recording alone decides for the file.
+static bool is_settled_by_recording(Judge *judge, const TestFile *file) {
+    const Launch *launch = &file->project->launch;
+    const Runner *runner = file->project->framework->runner;
+    if (!runner || !runner->records_inputs || (launch->script && !launch->is_observed) ||
+        (judge->query.awaits_steps && launch->steps.count > 0))
+        return false;
+    Book *book = shelf_book(judge->shelf, file->project);
+    return current_recording(book, book_recordings(book, file->path)) != NULL;
+}
+
 // The result has no reason if the file is not picked. `by_graph` may be NULL.
 static Affected decide(Judge *judge, const TestFile *file, const Affected *by_graph) {
-    const Launch *launch = &file->project->launch;
     const Runner *runner = file->project->framework->runner;
     if (!runner || !runner->records_inputs)
         return by_graph ? (Affected){.changed = by_graph->changed, .reason = by_graph->reason}
@@ -148,9 +158,8 @@ static Affected decide(Judge *judge, const TestFile *file, const Affected *by_gr
     Affected pick = nearest ? pick_for_changes(judge, book, nearest) : (Affected){0};
     if (!pick.reason.len && judge->query.counts_untracked)
         pick = pick_for_untracked(judge, book, list);
-    bool is_settled = current && !(launch->script && !launch->is_observed) &&
-                      !(judge->query.awaits_steps && launch->steps.count > 0);
-    if (by_graph && by_graph->is_forced) is_settled = false;
+    bool is_settled =
+        map_get(&judge->query.query.settled, file->path) && !(by_graph && by_graph->is_forced);
     // A chain of imports says more than a recording can.
     if (by_graph && (pick.reason.len ? !by_graph->is_unsure : !is_settled)) pick = *by_graph;
     // Another run would record no more than the last one did.
@@ -168,7 +177,12 @@ Impact recorded_impact_of(Arena *out, Shelf *shelf, RecordedQuery query) {
         Str path = query.query.changed.items[i];
         if (host->kind_of(host, path) != FILE_REGULAR) map_add_key(&scratch, &judge.folders, path);
     }
-    Impact graph = impact_of(out, query.query);
+    for (size_t i = 0; i < query.query.files.count; i++) {
+        const TestFile *file = query.query.files.items[i];
+        if (is_settled_by_recording(&judge, file))
+            map_add_key(&scratch, &judge.query.query.settled, file->path);
+    }
+    Impact graph = impact_of(out, judge.query.query);
     Impact impact = {0};
     Map used = {0};
     size_t next = 0;

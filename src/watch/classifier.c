@@ -42,24 +42,31 @@ static ChangeClass classify_snapshot(FileHistory *history, const Change *change)
     return class == CLASS_EDIT ? CLASS_UNSURE : class;
 }
 
-// A file that no test is known to load may still be read by one. If it was there before the run, a
-// person may have changed it, and the next run shows whether the tests change it too.
-static ChangeClass classify_other(FileHistory *history, const Change *change) {
-    if (history->is_output) return CLASS_OUTPUT;
-    unsigned chances = history->was_edited ? UNSURE_AFTER : change->kind != CHANGE_CREATED;
-    history->is_output = history->streak > chances;
-    if (!history->is_output) return CLASS_UNSURE;
-    return chances > 0 ? CLASS_LOOP : CLASS_OUTPUT;
+// How many runs in a row such a change may cause. Even a recording lacks what the framework writes
+// and what a test has read before it wrote it.
+static unsigned chances_of(const FileHistory *history, const Change *change) {
+    return history->was_edited || change->is_accounted_for ? UNSURE_AFTER : 1;
 }
 
-// Tests can make up a new name in every run, so new fixtures share one count.
-static ChangeClass classify_new_fixture(Classifier *classifier, FileHistory *history,
-                                        uint64_t run) {
-    FileHistory *all = table_add(&classifier->histories, S("new fixtures"), sizeof(FileHistory));
-    count_run(all, run);
-    all->is_output |= all->streak > 1;
-    history->is_output = all->is_output;
-    return all->is_output ? CLASS_OUTPUT : CLASS_UNSURE;
+// A person may have changed the file, and the next run shows whether the tests change it too.
+static ChangeClass classify_other(FileHistory *history, const Change *change) {
+    if (history->is_output) return CLASS_OUTPUT;
+    history->is_output = history->streak > chances_of(history, change);
+    return history->is_output ? CLASS_LOOP : CLASS_UNSURE;
+}
+
+// Tests can make up a new name in every run, so the new files of a folder share one count.
+static ChangeClass classify_new_file(Classifier *classifier, FileHistory *history,
+                                     const Change *change) {
+    // The key ends with a slash, so it is no file's.
+    FileHistory *folder =
+        table_add(&classifier->histories, str_slice(change->path, 0, change->old_folder_len + 1),
+                  sizeof(FileHistory));
+    count_run(folder, change->run);
+    bool was_looping = folder->is_looping;
+    folder->is_looping = history->is_output = folder->streak > chances_of(history, change);
+    if (!folder->is_looping) return CLASS_UNSURE;
+    return was_looping ? CLASS_OUTPUT : CLASS_FOLDER_LOOP;
 }
 
 // A file that changes just after every run is output, like the one that `tee` copies jtr's output
@@ -79,7 +86,8 @@ static bool is_output_of_step(const FileHistory *history, const Change *change) 
 }
 
 ChangeClass classifier_classify(Classifier *classifier, const Change *change) {
-    if (change->is_ignored && !change->is_input && !name_is_env_file(change->path))
+    if (change->is_ignored && !change->is_input && !change->is_used &&
+        !name_is_env_file(change->path))
         return CLASS_NOISE;
     FileHistory *history = history_of(classifier, change->path);
     history->is_built = is_output_of_step(history, change);
@@ -90,12 +98,13 @@ ChangeClass classifier_classify(Classifier *classifier, const Change *change) {
         return CLASS_EDIT;
     }
     if (name_is_snapshot(change->path)) return classify_snapshot(history, change);
+    if (change->is_written && !change->is_input) return CLASS_OUTPUT;
     count_run(history, change->run);
     if (change->is_input) return classify_input(history);
-    bool is_new_fixture = change->is_fixture && change->kind == CHANGE_CREATED &&
-                          !history->was_edited && !history->is_output;
-    return is_new_fixture ? classify_new_fixture(classifier, history, change->run)
-                          : classify_other(history, change);
+    bool is_new = change->kind == CHANGE_CREATED && history->streak == 1 && !history->was_edited &&
+                  !history->is_output;
+    return is_new ? classify_new_file(classifier, history, change)
+                  : classify_other(history, change);
 }
 
 void classifier_trust(Classifier *classifier, Str path) {

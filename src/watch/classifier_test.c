@@ -16,13 +16,20 @@ UNIT_TEST(goes_by_when_and_what) {
         {{S("/p/data.txt"), .run = 2}, CLASS_UNSURE},
         {{S("/p/data.json"), .run = 1, .is_input = true}, CLASS_EDIT},
         {{S("/p/gone.txt"), CHANGE_DELETED, .run = 1}, CLASS_UNSURE},
-        {{S("/p/fixtures/1"), CHANGE_CREATED, .is_fixture = true, .run = 1}, CLASS_UNSURE},
-        {{S("/p/fixtures/2"), CHANGE_CREATED, .is_fixture = true, .run = 1}, CLASS_UNSURE},
-        {{S("/p/fixtures/3"), CHANGE_CREATED, .is_fixture = true, .run = 2}, CLASS_OUTPUT},
-        {{S("/p/fixtures/3"), CHANGE_DELETED, .is_fixture = true, .run = 4}, CLASS_OUTPUT},
+        {{S("/p/new/1"), CHANGE_CREATED, .old_folder_len = 6, .run = 1}, CLASS_UNSURE},
+        {{S("/p/new/2"), CHANGE_CREATED, .old_folder_len = 6, .run = 1}, CLASS_UNSURE},
+        {{S("/p/new/a/3"), CHANGE_CREATED, .old_folder_len = 6, .run = 2}, CLASS_FOLDER_LOOP},
+        {{S("/p/new/b/4"), CHANGE_CREATED, .old_folder_len = 6, .run = 3}, CLASS_OUTPUT},
+        {{S("/p/new/a/3"), CHANGE_DELETED, .run = 4}, CLASS_OUTPUT},
+        {{S("/p/new/5"), CHANGE_CREATED, .old_folder_len = 6, .run = 5}, CLASS_UNSURE},
+        {{S("/p/new/6"), CHANGE_CREATED, .is_accounted_for = true, .old_folder_len = 6, .run = 6},
+         CLASS_UNSURE},
+        {{S("/p/out.txt"), .is_written = true, .run = 1}, CLASS_OUTPUT},
+        {{S("/p/out.txt"), .run = 2}, CLASS_UNSURE},
+        {{S("/p/local.txt"), .is_ignored = true, .is_used = true}, CLASS_EDIT},
         {{S("/p/yarn.lock"), .run = 1}, CLASS_UNSURE},
-        {{S("/p/made.js"), CHANGE_CREATED, .run = 1}, CLASS_OUTPUT},
-        {{S("/p/made.js"), .run = 5}, CLASS_OUTPUT},
+        {{S("/p/made.js"), CHANGE_CREATED, .run = 1}, CLASS_UNSURE},
+        {{S("/p/made.js"), .run = 2}, CLASS_LOOP},
         {{S("/p/made.js"), .run = 6, .is_input = true}, CLASS_EDIT},
         {{S("/p/b.test.js"), CHANGE_CREATED, .run = 1, .is_input = true}, CLASS_EDIT},
         {{S("/p/__snapshots__/a.snap"), .run = 0}, CLASS_EDIT},
@@ -41,12 +48,12 @@ UNIT_TEST(goes_by_when_and_what) {
     classifier_free(&classifier);
 }
 
-// One letter for each run: Edit, Patient, Loop, Output or Noise.
+// One letter for each run: Edit, Patient, Loop, Folder loop, Output or Noise.
 static Str classify_runs(Arena *out, Classifier *classifier, uint64_t first, uint64_t step) {
     StrBuf letters = {.arena = out};
     for (uint64_t i = 0; i < 9; i++) {
         Change change = {S("/p/schema.js"), .is_input = true, .run = first + i * step};
-        strbuf_add_byte(&letters, "EPLON"[classifier_classify(classifier, &change)]);
+        strbuf_add_byte(&letters, "EPLFON"[classifier_classify(classifier, &change)]);
     }
     return strbuf_str(&letters);
 }

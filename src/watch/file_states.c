@@ -7,6 +7,7 @@
 #include "os/files.h"
 #include "project/choice.h"
 #include "project/workspace.h"
+#include "watch/installs.h"
 #include "watch/names.h"
 #include "watch/snapshot_entries.h"
 
@@ -20,6 +21,7 @@ struct Item {
     Item *next;
     Item **place; // what points to it; NULL for a root
     Str root;
+    size_t old_folder_len; // as in Change
     FileFacts stamp;
     uint64_t hash;
     SnapshotEntries entries;
@@ -35,6 +37,7 @@ struct FileStates {
     Arena scratch;
     Table items;
     Table wanted;
+    Table installs; // the install_digest of each node_modules folder
     StrList roots;
     GitIgnore ignore;
     uint64_t listings;
@@ -59,7 +62,7 @@ static void report(const Visit *visit, const Item *file, ChangeKind kind, double
                         .kind = kind,
                         .written_ms = written_ms,
                         .is_ignored = file->is_ignored,
-                        .is_fixture = is_fixture(file->root, table_key(file))});
+                        .old_folder_len = file->old_folder_len});
 }
 
 static void remove_item(const Visit *visit, Item *item, bool is_gone) {
@@ -77,6 +80,7 @@ static Item *add_item(FileStates *states, Item *parent, Str path, bool is_folder
     *item = (Item){.next = parent->first_child,
                    .place = &parent->first_child,
                    .root = parent->root,
+                   .old_folder_len = parent->old_folder_len,
                    .is_folder = is_folder};
     if (item->next) item->next->place = &item->next;
     parent->first_child = item;
@@ -145,11 +149,26 @@ static void visit_file(const Visit *visit, Item *file, bool is_new) {
     array_last(&visit->findings->changes).is_addition = take_entries(visit->states, file) || is_new;
 }
 
+static void visit_install(const Visit *visit, Str folder) {
+    FileStates *states = visit->states;
+    Findings *findings = visit->findings;
+    uint64_t *digest = table_get(&states->installs, folder);
+    if (digest && visit->is_quiet) return;
+    if (!digest) digest = table_add(&states->installs, folder, sizeof(uint64_t));
+    uint64_t before = *digest;
+    *digest = install_digest(findings->out, states->host, folder, &findings->folders);
+    // An emptied folder is the start of an install, and a run would only fail.
+    if (*digest == before || *digest == 0 || visit->is_quiet) return;
+    array_push(findings->out, &findings->changes,
+               (Change){str_copy(findings->out, folder), .is_install = true, .is_input = true});
+}
+
 static void visit_folder(const Visit *visit, Item *folder);
 
 // NULL if it is left out.
 static Item *visit_entry(const Visit *visit, Item *parent, Str path, bool is_folder) {
     FileStates *states = visit->states;
+    if (!parent->is_ignored && str_is(path_name(path), "node_modules")) visit_install(visit, path);
     if (name_is_never_walked(path_name(path))) return NULL;
     Item *item = table_get(&states->items, path);
     if (item && item->place && item->is_folder != is_folder) {
@@ -164,6 +183,7 @@ static Item *visit_entry(const Visit *visit, Item *parent, Str path, bool is_fol
     }
     bool is_new = !item;
     if (is_new) item = add_item(states, parent, path, is_folder);
+    if (is_new && is_folder && visit->is_quiet) item->old_folder_len = path.len;
     if (!is_root) item->is_ignored = is_left_alone;
     if (!item->is_folder)
         visit_file(visit, item, is_new);
@@ -208,6 +228,7 @@ void file_states_delete(FileStates *states) {
     git_ignore_free(&states->ignore);
     table_free(&states->items);
     table_free(&states->wanted);
+    table_free(&states->installs);
     arena_free(&states->scratch);
     arena_free(&states->arena);
     free(states);
@@ -220,7 +241,10 @@ static void note_exclude_file(const Visit *visit, Str root) {
 static void add_root(FileStates *states, Findings *findings, Str path, bool is_left_alone) {
     if (table_get(&states->items, path)) return;
     Item *root = table_add(&states->items, path, sizeof(Item));
-    *root = (Item){.root = table_key(root), .is_folder = true, .is_ignored = is_left_alone};
+    *root = (Item){.root = table_key(root),
+                   .old_folder_len = path.len,
+                   .is_folder = true,
+                   .is_ignored = is_left_alone};
     array_push(&states->arena, &states->roots, root->root);
     Visit visit = {states, findings, .is_quiet = true};
     visit_folder(&visit, root);
@@ -303,7 +327,8 @@ void file_states_check(FileStates *states, Findings *findings, Str path) {
 
 void file_states_recheck(FileStates *states, Findings *findings, Str folder) {
     Item *item = table_get(&states->items, folder);
-    if (item && item->is_folder) visit_folder(&(Visit){states, findings, .is_shallow = true}, item);
+    Visit visit = {states, findings, .is_shallow = true};
+    if (item && item->is_folder) visit_folder(&visit, item);
     arena_reset(&states->scratch);
 }
 

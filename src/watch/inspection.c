@@ -24,6 +24,8 @@ void watched_files_free(WatchedFiles *watched) {
         test_set_delete(watched->test_sets.items[i]);
     file_states_delete(watched->states);
     classifier_free(&watched->classifier);
+    run_paths_free(&watched->paths);
+    table_free(&watched->deferred);
     arena_free(&watched->arena);
 }
 
@@ -65,11 +67,11 @@ static bool was_prepared(const RunHistory *history, const Hint *hint, const Chan
     return change->written_ms == 0 && hint->is_prepared;
 }
 
-static bool updates_snapshots(const RunHistory *history, uint64_t run) {
+static RunSpan span_of(const RunHistory *history, uint64_t run) {
     for (size_t i = 0; i < COUNT_OF(history->spans); i++) {
-        if (history->spans[i].number == run) return history->spans[i].updates_snapshots;
+        if (history->spans[i].number == run) return history->spans[i];
     }
-    return false;
+    return (RunSpan){0};
 }
 
 // A file is jtr's own output after a redirection such as `jtr watch > report.txt`.
@@ -97,7 +99,7 @@ static void follow_hints(const Inspection *inspection, WatchedFiles *watched, Fi
             Change *change = &findings->changes.items[j];
             place_in_time(inspection, hint, change);
             change->is_prepared = was_prepared(&inspection->history, hint, change);
-            change->is_updating = updates_snapshots(&inspection->history, change->run);
+            change->is_updating = span_of(&inspection->history, change->run).updates_snapshots;
         }
     }
 }
@@ -107,40 +109,129 @@ static bool may_feed_steps(const Change *change) {
            (change->is_input || !str_ends_with(change->path, S(".md")));
 }
 
-// Empty if no person seems to have changed anything.
-static StrList classify(Inspection *inspection, Classifier *classifier, ChangeList changes) {
-    StrList paths = {0};
+// Only the end of a run shows which files its tests wrote, and which they removed again.
+static void defer(Table *deferred, const Change *change) {
+    Change *kept = table_get(deferred, change->path);
+    bool was_created = kept && kept->kind == CHANGE_CREATED;
+    if (was_created && change->kind == CHANGE_DELETED) {
+        table_remove(deferred, kept);
+        return;
+    }
+    ChangeKind kind = was_created                              ? CHANGE_CREATED
+                      : kept && change->kind == CHANGE_CREATED ? CHANGE_EDITED
+                                                               : change->kind;
+    kept = table_add(deferred, change->path, sizeof(Change));
+    *kept = *change;
+    kept->kind = kind;
+}
+
+// The changes that can be judged now, with what the runs have said about them.
+static ChangeList take_ripe(Inspection *inspection, WatchedFiles *watched, ChangeList changes) {
+    Arena *arena = &inspection->arena;
+    ChangeList ripe = {0};
+    for (size_t i = 0; i < changes.count; i++) {
+        const Change *change = &changes.items[i];
+        if (change->run && !change->is_input && !name_is_snapshot(change->path))
+            defer(&watched->deferred, change);
+        else
+            array_push(arena, &ripe, *change);
+    }
+    RecordList deferred = table_records(arena, &watched->deferred);
+    for (size_t i = 0; i < deferred.count; i++) {
+        Change change = *(Change *)deferred.items[i];
+        if (isinf(span_of(&inspection->history, change.run).ended_ms)) continue;
+        change.path = str_copy(arena, table_key(deferred.items[i]));
+        array_push(arena, &ripe, change);
+        table_remove(&watched->deferred, deferred.items[i]);
+    }
+    for (size_t i = 0; i < ripe.count; i++) {
+        Change *change = &ripe.items[i];
+        RunSpan span = span_of(&inspection->history, change->run);
+        change->is_used = run_paths_has_used(&watched->paths, change->path);
+        change->is_written = run_paths_has_written(&watched->paths, change->path, change->run);
+        change->is_accounted_for = span.has_recordings && !span.has_gap;
+    }
+    return ripe;
+}
+
+static void add_notice(Inspection *inspection, Str root, StrList paths, bool are_folders) {
+    if (paths.count == 0) return;
+    Arena *arena = &inspection->arena;
+    Str name = path_relative(arena, root, paths.items[0]);
+    if (str_is(name, ".")) name = S("The root folder");
+    Str more = paths.count > 1 ? str_format(arena, " (and %zu more)", paths.count - 1) : S("");
+    array_push(arena, &inspection->notices,
+               str_format(arena,
+                          "%.*s%.*s %s taken for the tests' output. A change between runs still "
+                          "counts.",
+                          STR_ARG(name), STR_ARG(more),
+                          are_folders ? "gains files in every run, so they are"
+                                      : "changes in every run, so it is"));
+}
+
+typedef struct {
+    StrList paths; // empty if no person seems to have changed anything
+    bool has_install;
+} Edits;
+
+static Edits classify(Inspection *inspection, WatchedFiles *watched, ChangeList changes) {
+    Arena *arena = &inspection->arena;
+    Edits edits = {0};
+    StrList files = {0};
+    StrList folders = {0};
     bool has_edit = false;
     for (size_t i = 0; i < changes.count; i++) {
-        if (is_own_output(changes.items[i].path)) continue;
-        ChangeClass class = classifier_classify(classifier, &changes.items[i]);
-        has_edit |= class == CLASS_EDIT || class == CLASS_UNSURE;
+        const Change *change = &changes.items[i];
+        if (is_own_output(change->path)) continue;
+        ChangeClass class = classifier_classify(&watched->classifier, change);
+        bool is_edit = class == CLASS_EDIT || class == CLASS_UNSURE;
+        has_edit |= is_edit;
+        edits.has_install |= is_edit && change->is_install;
         inspection->cancels |= class == CLASS_EDIT;
-        inspection->has_source_edit |=
-            (class == CLASS_EDIT || class == CLASS_UNSURE) && may_feed_steps(&changes.items[i]);
-        if (class != CLASS_NOISE)
-            array_push(&inspection->arena, class == CLASS_LOOP ? &inspection->looping : &paths,
-                       changes.items[i].path);
+        inspection->has_source_edit |= is_edit && may_feed_steps(change);
+        if (class == CLASS_FOLDER_LOOP)
+            array_push(arena, &folders, str_slice(change->path, 0, change->old_folder_len));
+        else if (class != CLASS_NOISE)
+            array_push(arena, class == CLASS_LOOP ? &files : &edits.paths, change->path);
     }
-    return has_edit ? paths : (StrList){0};
+    Str root = watched->test_sets.count ? test_set_root(watched->test_sets.items[0]) : S("");
+    add_notice(inspection, root, files, false);
+    add_notice(inspection, root, folders, true);
+    return has_edit ? edits : (Edits){0};
+}
+
+static void pick(Inspection *inspection, TestSet *set, Edits edits) {
+    Arena *arena = &inspection->arena;
+    if (edits.paths.count == 0) return;
+    if (edits.has_install) {
+        test_set_pick_all(set, arena, S("the installed packages changed"), &inspection->due);
+    } else if (inspection->picks_all) {
+        Str name = path_relative(arena, test_set_root(set), edits.paths.items[0]);
+        test_set_pick_all(set, arena,
+                          str_format(arena, "%.*s changed, and every save runs all", STR_ARG(name)),
+                          &inspection->due);
+    } else {
+        test_set_pick(set, arena, edits.paths, &inspection->due);
+    }
+    if (inspection->has_source_edit)
+        test_set_pick_prepared(set, arena, edits.paths, &inspection->due);
 }
 
 static void find_due_files(Inspection *inspection, WatchedFiles *watched, Findings *findings) {
     Arena *arena = &inspection->arena;
+    StrList used = run_paths_take(&watched->paths, arena, &inspection->paths);
     follow_hints(inspection, watched, findings);
     for (size_t i = 0; i < watched->test_sets.count; i++)
         test_set_take_in(watched->test_sets.items[i], arena, findings->changes, &inspection->gone);
-    StrList changed = classify(inspection, &watched->classifier, findings->changes);
-    for (size_t i = 0; i < inspection->looping.count; i++)
-        inspection->looping.items[i] = path_relative(
-            arena, test_set_root(watched->test_sets.items[0]), inspection->looping.items[i]);
+    Edits edits = classify(inspection, watched, take_ripe(inspection, watched, findings->changes));
     for (size_t i = 0; i < watched->test_sets.count; i++) {
         TestSet *set = watched->test_sets.items[i];
-        if (changed.count > 0)
-            test_set_pick(set, arena, changed, inspection->picks_all, &inspection->due);
-        if (inspection->has_source_edit)
-            test_set_pick_prepared(set, arena, changed, &inspection->due);
+        pick(inspection, set, edits);
         StrList folders = test_set_take_folders(set, arena);
+        for (size_t j = 0; j < used.count; j++) {
+            if (path_is_inside(used.items[j], test_set_root(set)))
+                array_push(arena, &folders, used.items[j]);
+        }
         for (size_t j = 0; j < folders.count; j++)
             file_states_want(watched->states, findings, folders.items[j]);
     }
@@ -152,6 +243,7 @@ void inspection_carry_out(Inspection *inspection, WatchedFiles *watched) {
     for (size_t i = 0; !watched->has_roots && i < watched->test_sets.count; i++)
         file_states_add_root(watched->states, &findings,
                              test_set_root(watched->test_sets.items[i]));
+    run_paths_free(&inspection->paths);
     watched->has_roots = true;
     inspection->folders = findings.folders;
 }

@@ -4,6 +4,7 @@
 
 #include "watch/classifier.h"
 #include "watch/file_states.h"
+#include "watch/run_paths.h"
 #include "watch/test_set.h"
 
 // What lasts from one inspection to the next.
@@ -12,6 +13,8 @@ typedef struct {
     FileStates *states;
     Array(TestSet *) test_sets;
     Classifier classifier;
+    RunPaths paths;
+    Table deferred; // a Change for each file that the running tests may have written
     bool has_roots;
 } WatchedFiles;
 
@@ -34,6 +37,8 @@ typedef struct {
     double steps_began_ms; // of the latest steps; both are 0 without any
     double steps_ended_ms; // infinite while one goes on
     bool updates_snapshots;
+    bool has_recordings;
+    bool has_gap; // in one of them
 } RunSpan;
 
 typedef struct {
@@ -44,6 +49,7 @@ typedef struct {
     Arena arena;
     Array(Hint) hints;
     RunHistory history;
+    RunPaths paths; // since the last inspection; it takes them over
     bool picks_all;
 
     StrList folders; // to be watched
@@ -51,7 +57,7 @@ typedef struct {
     bool cancels;
     bool has_source_edit; // of a file other than a test, so steps must run again
     StrList gone;         // test files
-    StrList looping;      // files that are taken for output from now on, from the workspace's root
+    StrList notices;
 } Inspection;
 
 // The first inspection only finds folders, so that the first run need not wait for more.

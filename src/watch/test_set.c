@@ -123,7 +123,7 @@ static void scan(TestSet *set, Arena *out, StrList *gone) {
 
 static bool calls_for_scan(TestSet *set, const Change *change) {
     Str path = change->path;
-    if (recorder_was_asked(set->configs, path)) return true;
+    if (change->is_install || recorder_was_asked(set->configs, path)) return true;
     if (map_get(&set->latest.by_path, path)) return change->kind != CHANGE_EDITED;
     if (change->is_ignored) return false;
     if (change->kind != CHANGE_EDITED && name_is_setting(path)) return true;
@@ -172,19 +172,19 @@ void test_set_take_in(TestSet *set, Arena *out, ChangeList changes, StrList *gon
     mark_inputs(set, changes);
 }
 
-void test_set_pick(TestSet *set, Arena *out, StrList changed, bool picks_all, DueList *due) {
+void test_set_pick(TestSet *set, Arena *out, StrList changed, DueList *due) {
     Shelf shelf = {{set->system, .root = test_set_root(set)}, .extra_args = set->area.extra_args};
     Impact impact = recorded_impact_of(
         out, &shelf,
         (RecordedQuery){query_for(set, changed), .awaits_steps = !set->area.skips_steps});
     shelf_free(&shelf);
-    for (size_t i = 0; !picks_all && i < impact.affected.count; i++) {
+    for (size_t i = 0; i < impact.affected.count; i++) {
         const Affected *affected = &impact.affected.items[i];
         array_push(out, due, (DueFile){str_copy(out, affected->file->path), affected->reason});
     }
-    if (!picks_all) return;
-    Str name = path_relative(out, test_set_root(set), changed.items[0]);
-    Str reason = str_format(out, "%.*s changed, and every save runs all", STR_ARG(name));
+}
+
+void test_set_pick_all(TestSet *set, Arena *out, Str reason, DueList *due) {
     for (size_t i = 0; i < set->latest.files.count; i++)
         array_push(out, due, (DueFile){str_copy(out, set->latest.files.items[i]->path), reason});
 }

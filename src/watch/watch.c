@@ -5,11 +5,12 @@
 #include "os/files.h"
 #include "os/watch.h"
 #include "watch/inspection.h"
+#include "watch/installs.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { RECHECKS_AT_ONCE = 32, POLL_MS = 1000 };
+enum { RECHECKS_AT_ONCE = 32, POLL_MS = 1000, INSTALL_QUIET_MS = 700 };
 
 struct Watch {
     Work work;
@@ -22,11 +23,17 @@ struct Watch {
     bool is_closed;
 
     FolderWatch *folders;
-    Table hints;     // of Hint, by path
-    Table rechecks;  // the same, for folders
-    Table unwatched; // folders for which the system had no watch left
+    Table hints;              // of Hint, by path
+    Table rechecks;           // the same, for folders
+    Table installs;           // the same, for node_modules folders in which an install goes on
+    uint64_t installs_end_ms; // unless more is heard of them
+    Table unwatched;          // the folders that are to be polled next
+    Table partial;            // the folders whose watches miss changes
     uint64_t next_poll_ms;
+    bool lacks_watches;
     bool has_warned;
+    RunPaths paths;     // since the last inspection
+    bool has_run_ended; // likewise
 
     Settling settling;
     Policy policy;
@@ -57,24 +64,56 @@ static uint64_t current_run(const Watch *watch) {
 static void update_span(Watch *watch) {
     RunSpan *spans = watch->history.spans;
     bool tests_run = watch->policy.running || watch->policy.is_held;
-    if (!tests_run && current_run(watch)) spans[0].ended_ms = calendar_ms();
+    if (!tests_run && current_run(watch)) {
+        spans[0].ended_ms = calendar_ms();
+        watch->has_run_ended = true;
+    }
     if (!tests_run || current_run(watch)) return;
     memmove(spans + 1, spans, sizeof(watch->history) - sizeof(RunSpan));
     spans[0] = (RunSpan){spans[1].number + 1, calendar_ms(), .ended_ms = INFINITY};
 }
 
-static Hint *add_hint(Watch *watch, Str path) {
-    Hint *hint = table_add(&watch->hints, path, sizeof(Hint));
+static Hint *note_hint(Watch *watch, Table *hints, Str path) {
+    Hint *hint = table_add(hints, path, sizeof(Hint));
     hint->run = current_run(watch);
     hint->is_prepared = isinf(watch->history.spans[0].steps_ended_ms);
+    return hint;
+}
+
+static Hint *add_hint(Watch *watch, Str path) {
     settling_hear(&watch->settling, uv_now(watch->options.loop));
     wake_in(watch, settling_wait_ms(&watch->settling, uv_now(watch->options.loop)));
-    return hint;
+    return note_hint(watch, &watch->hints, path);
+}
+
+// An install may make the folder anew, and it is watched at once so that the end is not missed.
+static void hear_install(Watch *watch, Str folder) {
+    (void)note_hint(watch, &watch->installs, folder);
+    if (!folder_watch_has(watch->folders, folder)) (void)folder_watch_add(watch->folders, folder);
+    watch->installs_end_ms = uv_now(watch->options.loop) + INSTALL_QUIET_MS;
+    wake_in(watch, INSTALL_QUIET_MS);
+}
+
+static void finish_installs(Watch *watch, uint64_t now) {
+    if (table_count(&watch->installs) == 0) return;
+    if (now < watch->installs_end_ms) {
+        wake_in(watch, watch->installs_end_ms - now);
+        return;
+    }
+    RecordList hints = table_records(&watch->scratch, &watch->installs);
+    for (size_t i = 0; i < hints.count; i++)
+        *(Hint *)table_add(&watch->hints, table_key(hints.items[i]), sizeof(Hint)) =
+            *(Hint *)hints.items[i];
+    table_free(&watch->installs);
 }
 
 static void on_disk_change(void *context, Str path) {
     Watch *watch = context;
-    if (path.len == 0 || !str_eq(path, watch->options.own_file)) (void)add_hint(watch, path);
+    Str installed = path.len ? install_folder_of(path) : S("");
+    if (installed.len)
+        hear_install(watch, installed);
+    else if (path.len == 0 || !str_eq(path, watch->options.own_file))
+        (void)add_hint(watch, path);
 }
 
 static void add_recheck(Watch *watch, Str folder) {
@@ -88,11 +127,16 @@ static void tell_listener(Watch *watch, Str message) {
 
 // A folder was listed before it was watched, so it is listed once more.
 static void watch_folder(Watch *watch, Str folder) {
-    if (folder_watch_has(watch->folders, folder)) return;
-    if (!folder_watch_add(watch->folders, folder))
+    if (table_get(&watch->partial, folder)) {
         table_add_key(&watch->unwatched, folder);
-    else if (folder_watch_has(watch->folders, folder))
-        add_recheck(watch, folder);
+        return;
+    }
+    if (folder_watch_has(watch->folders, folder)) return;
+    Watching watching = folder_watch_add(watch->folders, folder);
+    watch->lacks_watches |= watching == WATCHING_IS_SPENT;
+    if (watching == WATCHING_IS_PARTIAL) table_add_key(&watch->partial, folder);
+    if (watching != WATCHING_WORKS) table_add_key(&watch->unwatched, folder);
+    if (folder_watch_has(watch->folders, folder)) add_recheck(watch, folder);
 }
 
 // Those that still exist come back through watch_folder.
@@ -121,6 +165,10 @@ static void free_if_unused(Watch *watch) {
     table_free(&watch->hints);
     table_free(&watch->rechecks);
     table_free(&watch->unwatched);
+    table_free(&watch->partial);
+    table_free(&watch->installs);
+    run_paths_free(&watch->paths);
+    run_paths_free(&watch->inspection.paths);
     arena_free(&watch->inspection.arena);
     arena_free(&watch->scratch);
     free(watch);
@@ -135,13 +183,9 @@ static void take_answer(Watch *watch, Inspection *inspection) {
     for (size_t i = 0; i < inspection->due.count; i++)
         policy_add_due(&watch->policy, inspection->due.items[i].path,
                        inspection->due.items[i].reason, inspection->cancels);
-    for (size_t i = 0; i < inspection->looping.count; i++)
-        tell_listener(watch,
-                      str_format(&inspection->arena,
-                                 "%.*s changes in every run, so it is taken for the tests' output. "
-                                 "A change to it between runs still counts.",
-                                 STR_ARG(inspection->looping.items[i])));
-    if (table_count(&watch->unwatched) == 0 || watch->has_warned) return;
+    for (size_t i = 0; i < inspection->notices.count; i++)
+        tell_listener(watch, inspection->notices.items[i]);
+    if (!watch->lacks_watches || watch->has_warned) return;
     watch->has_warned = true;
     tell_listener(watch,
                   S("The system has no watches left, so some folders are polled, which is slower. "
@@ -180,15 +224,19 @@ static void send_inspection(Watch *watch, uint64_t now) {
     if (wait_ms > 0) wake_in(watch, wait_ms);
     bool has_hints = table_count(&watch->hints) > 0;
     if (watch->is_inspecting || wait_ms > 0) return;
-    if (watch->is_ready && !has_hints && table_count(&watch->rechecks) == 0) return;
-    watch->inspection = (Inspection){.history = watch->history, .picks_all = watch->runs_all};
+    bool is_urgent = has_hints || !watch->is_ready || watch->has_run_ended;
+    if (!is_urgent && table_count(&watch->rechecks) == 0) return;
+    watch->inspection = (Inspection){
+        .history = watch->history, .paths = watch->paths, .picks_all = watch->runs_all};
+    watch->paths = (RunPaths){0};
+    watch->has_run_ended = false;
     watch->settling = (Settling){0};
     if (has_hints)
         move_hints(watch, &watch->hints, SIZE_MAX);
     else
         move_hints(watch, &watch->rechecks, RECHECKS_AT_ONCE);
     watch->is_inspecting = true;
-    work_pool_submit(watch->options.pool, &watch->work, has_hints || !watch->is_ready);
+    work_pool_submit(watch->options.pool, &watch->work, is_urgent);
 }
 
 static void take_turn(uv_timer_t *timer) {
@@ -204,6 +252,7 @@ static void take_turn(uv_timer_t *timer) {
     if (!watch->is_closed && policy_take_cancel(&watch->policy))
         observer->cancel_run(observer->context);
     if (watch->is_closed) return;
+    finish_installs(watch, now);
     poll_unwatched(watch, now);
     send_inspection(watch, now);
     arena_reset(&watch->scratch);
@@ -276,7 +325,13 @@ void watch_run_planned(Watch *watch, const Selection *selection) {
 }
 
 void watch_run_event(Watch *watch, const Event *event) {
-    policy_run_event(&watch->policy, event);
+    if (event->kind != EVENT_USAGE) {
+        policy_run_event(&watch->policy, event);
+        return;
+    }
+    RunSpan *span = watch->history.spans;
+    span->has_recordings = true;
+    span->has_gap |= !run_paths_add(&watch->paths, event->usage, span->number);
 }
 
 void watch_run_cancelled(Watch *watch) {
