@@ -92,6 +92,17 @@ describe('affected tests', sideBySide, () => {
     await assertRefused(project, ['--changed', 'main'], /write --changed=main/);
   });
 
+  test("--changed works in a worktree's hook, from any folder", async () => {
+    await using project = await createProject(FILES);
+    await sh(project, `git init -q && ${COMMIT} && git worktree add -q ../other`);
+    project.write({ '../other/lib/a.js': 'export const f = () => {};\n' });
+    const gitDir = project.path('.git/worktrees/other');
+    const env = { GIT_DIR: gitDir, GIT_INDEX_FILE: `${gitDir}/index` };
+    assert.deepEqual(await reasons(project, '--changed', { cwd: '../other/one', env }), {
+      'a.test.js': 'imports lib/a.js',
+    });
+  });
+
   test('--changed looks into submodules', async () => {
     await using project = await createProject(FILES);
     await sh(project, `(cd lib && git init -q && ${COMMIT}) && git init -q && ${COMMIT}`);

@@ -7,22 +7,20 @@ import {
   rmSync,
   symlinkSync,
   utimesSync,
-  writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout as delay } from 'node:timers/promises';
 import { createProject, sideBySide } from '../lib/project.mjs';
 import { startInTerminal } from '../lib/terminal.mjs';
 import { jtrPath } from '../lib/tools.mjs';
-import { startWatch } from '../lib/watch.mjs';
+import { addGate, GATE, startWatch } from '../lib/watch.mjs';
 
 const MANIFEST = '{ "type": "module", "scripts": { "test": "node --test" } }';
 const source = (value) => `export const value = ${value};\n`;
 
 /** A test file whose one test passes while `from` exports a value above 0. */
 const testOf = (title, from, body = '') => `import assert from 'node:assert';
-${body && "import fs from 'node:fs';"}
+${body.includes('fs.') ? "import fs from 'node:fs';" : ''}
 import { test } from 'node:test';
 import { value } from '${from}';
 test('${title}', async () => {
@@ -30,9 +28,6 @@ test('${title}', async () => {
   assert.ok(value > 0);
 });
 `;
-
-/** The test waits for as long as the file `gate` is in the folder that GATES names. */
-const GATE = `while (fs.existsSync(process.env.GATES + '/gate')) await new Promise((r) => setTimeout(r, 20));`;
 
 async function createPair(more = {}) {
   const project = await createProject({
@@ -43,9 +38,7 @@ async function createPair(more = {}) {
     'b.test.js': testOf('b', './src/b.js'),
     ...more,
   });
-  project.env.GATES = project.home;
-  project.closeGate = () => writeFileSync(join(project.home, 'gate'), '');
-  project.openGate = () => rmSync(join(project.home, 'gate'));
+  await addGate(project);
   return project;
 }
 
@@ -117,7 +110,7 @@ describe('jtr watch', sideBySide, () => {
       'private.js': source(1),
       'src/x.gen.js': source(1),
       'coverage/lcov.info': 'TN:',
-      'node_modules/x/index.js': '',
+      'node_modules/.cache/x.js': '',
       'debug.log': 'text',
       'src/a.js': source(1),
     });

@@ -4,7 +4,8 @@
 //   await watch.nextRun();
 //   project.write({ 'a.js': '…' });
 //   const { files, reasons, statuses } = await watch.nextRun();
-import { EventEmitter, on } from 'node:events';
+import { EventEmitter, on, once } from 'node:events';
+import { createServer } from 'node:http';
 import { createInterface } from 'node:readline';
 import { eventsOf, statusesOf } from './output.mjs';
 
@@ -61,5 +62,24 @@ export function startWatch(project, args = [], options = {}) {
       const { signal, stderr } = await done;
       if (signal || /Sanitizer|: runtime error: /.test(stderr)) throw new Error(stderr || signal);
     },
+  };
+}
+
+/** Code that waits while its project's gate is closed. It uses no file, so no change picks it. */
+export const GATE = 'await (await fetch(process.env.GATE)).text();';
+
+/** Gives the project `closeGate` and `openGate`. The gate starts open. */
+export async function addGate(project) {
+  let opened = Promise.resolve();
+  const server = createServer(async (_, response) => {
+    await opened;
+    response.setHeader('connection', 'close').end();
+  });
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  project.env.GATE = `http://127.0.0.1:${server.address().port}`;
+  project.closeGate = () => {
+    opened = new Promise((resolve) => {
+      project.openGate = resolve;
+    });
   };
 }
