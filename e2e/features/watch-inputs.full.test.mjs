@@ -1,6 +1,7 @@
 // What a watch makes of installs, and of files that no import leads to.
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
+import { createInterface } from 'node:readline';
 import { describe, test } from 'node:test';
 import { createProject, sideBySide } from '../lib/project.mjs';
 import { addGate, GATE, startWatch } from '../lib/watch.mjs';
@@ -95,10 +96,11 @@ describe('jtr watch', sideBySide, () => {
       'a.test.js': testOf('a', "require('node:child_process').execSync('mktemp out/XXXXXX');"),
     });
     await using watch = startWatch(project);
+    const said = createInterface(watch.child.stderr);
+    for await (const line of said) if (/out gains files in every run/.test(line)) break;
+    assert.equal(readdirSync(project.path('out')).length, 3);
     await watch.nextRun();
     await watch.nextRun();
-    const { message } = await watch.nextEvent(({ event }) => event === 'notice');
-    assert.match(message, /^out gains files in every run/);
     await assertIdle(project, watch);
   });
 });

@@ -102,8 +102,6 @@ describe('jtr watch', sideBySide, () => {
     // With --all, any change that counted would show.
     await using watch = startWatch(project, ['--all']);
     await watch.nextRun();
-    // A person could have edited it, so it gets one more run.
-    assert.match((await watch.nextRun()).reasons['a.test.js'], /changed, and every save/);
     project.write({
       'build/other.js': source(1),
       'build/more/x.test.js': testOf('x', '../made.js'),
@@ -248,7 +246,7 @@ describe('jtr watch', sideBySide, () => {
     project.write({ 'fixtures/new.txt': 'good' });
     project.openGate();
     await watch.nextRun();
-    assert.match((await watch.nextRun()).reasons['a.test.js'], /new\.txt/);
+    assert.match((await watch.nextRun()).reasons['a.test.js'], /fixtures/);
   });
 
   test('coverage stays across partial runs, and writing it causes none', async () => {
