@@ -28,6 +28,9 @@ steps:
   - pick: is large
     check:
       editor: { covered: [4, 5] }
+  - command: "Test: Clear All Results"
   - lens: { line: 4, title: 1 test }
     check:
-      terminal: ["1 test reached large", "1 passed"]
+      tree:
+        is large: passed
+        is small: unset
