@@ -22,11 +22,15 @@ exports.followCalls = (file) => {
 
     /** @param {any} test */
     end(test) {
-      if (running.delete(test)) update();
+      if (!running.delete(test)) return;
+      // Only hooks come between a test and one that is declared already.
+      const isFollowed = running.size === 0 && (test.parent.subtests.at(-1) ?? test) !== test;
+      if (!isFollowed) update();
     },
 
     /** @param {any} hook @param {() => any} run */
     aroundHook(hook, run) {
+      update();
       if (hook === hook.root || /^(after|beforeEach|afterEach)$/.test(hook.hookType)) return run();
       const leave = () => {
         sharedHooks--;

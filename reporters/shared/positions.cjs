@@ -122,4 +122,4 @@ function positionsIn(source, path, mapPath) {
   };
 }
 
-module.exports = { isProjectFile, pathOf, positionsIn, throughMap };
+module.exports = { isProjectFile, pathOf, positionsIn, textOf, throughMap };

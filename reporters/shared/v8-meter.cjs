@@ -2,7 +2,7 @@
 // meter also adds up what it has read, for the coverage report.
 const inspector = require('node:inspector');
 const { setFlagsFromString } = require('node:v8');
-const { isProjectFile, pathOf, positionsIn } = require('./positions.cjs');
+const { isProjectFile, pathOf, positionsIn, textOf } = require('./positions.cjs');
 const { ProfileSum } = require('./profile-sum.cjs');
 
 const { post } = inspector.Session.prototype;
@@ -79,6 +79,10 @@ class V8Meter {
 
   /** Call it after the tests. @param {string} scriptId @returns {string | undefined} */
   sourceOf(scriptId) {
+    // Starting the debugger takes long, and a script as long as its file has not been transformed.
+    const { url, functions } = this.sum.scripts[scriptId];
+    const saved = textOf(pathOf(url) ?? '');
+    if (saved !== undefined && `0 ${saved.length} ` in functions) return saved;
     if (!this.#hasDebugger) {
       // It stays on, as V8 drops its counters when a debugger leaves.
       ask(this.#session, 'Debugger.enable');

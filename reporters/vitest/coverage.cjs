@@ -127,6 +127,8 @@ function reportEachFile(vitest, provider) {
   };
 
   provider.generateCoverage = async () => {
+    // Workers that are threads have turned it off for this one too.
+    if (provider.name === 'v8') require('../shared/v8-meter.cjs').allowOptimizing(true);
     await queue;
     let map = provider.createCoverageMap();
     await deliver(undefined, async () => {
