@@ -74,6 +74,18 @@ async function startsCold(project) {
   return { stdout: JSON.stringify(first) };
 }
 
+/** A file that passed must run again all the same. */
+async function reusesNothing(project) {
+  const run = await project.jtr('run', '--json', 'b.test.js');
+  assert.deepEqual([statusesOf(run), run.code], [{ other: 'passed' }, 0], run.stdout);
+  const again = await project.jtr('run', '--json', '--cached', '--dry-run', 'b.test.js');
+  assert.match(
+    eventsOf(again, 'picked')[0].reason,
+    /^its last run (ran in a version|was not seen)/,
+  );
+  return run;
+}
+
 const keepsTotal = async (project) => {
   const run = await runs(['one'], /coverage is not kept for each/, '--coverage')(project);
   assert.equal(eventsOf(run, 'coverage')[0].lines.covered, 1);
@@ -91,7 +103,8 @@ async function picksWholeFile(project) {
 
 const CALLED = {
   'half.js': 'export const half = (n) => n / 2;',
-  'a.test.js': "import { half } from './half.js';\ntest('one', () => { half(2); });\ntest('two', () => {});",
+  'a.test.js':
+    "import { half } from './half.js';\ntest('one', () => { half(2); });\ntest('two', () => {});",
 };
 const SOURCE = {
   'sum.js': 'globalThis.sum = 1 + 1;',
@@ -298,6 +311,9 @@ const LOSSES = {
       text: 'testNamePattern',
       checks: [runs(WHOLE, /whole files run/), refusesUpdate],
     },
+    { hook: 'evaluations', in: VITEST, text: '__vitest_worker__', checks: [reusesNothing] },
+    { hook: 'plugins', in: ['vite'], text: 'watchFiles', checks: [reusesNothing] },
+    { hook: 'stages', in: VITEST, text: 'initializeGlobalSetup', checks: [reusesNothing] },
     { hook: 'updateMode', in: VITEST, text: 'snapshotOptions', checks: [refusesUpdate] },
     { hook: 'snapshots', in: VITEST, text: '_updateSnapshot', checks: [refusesUpdate] },
     {
@@ -484,7 +500,7 @@ describe('in the current versions', sideBySide, () => {
       if (framework === 'jest' || framework === 'vitest') {
         await using server = await startWarmServer(project);
         said += JSON.stringify(await server.again('b.test.js'));
-        expected.push(...declaredIn('warm'));
+        expected.push(...declaredIn('warm'), ...declaredIn('record'));
       }
       if (framework === 'rstest') {
         const debugged = project.start('debug', 'b.test.js');

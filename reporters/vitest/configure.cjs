@@ -19,6 +19,7 @@ const {
 const { endOutputAfterExit } = require('../shared/workers.cjs');
 const { limitThresholds, startCoverage } = require('./coverage.cjs');
 const hooks = require('./hooks.cjs');
+const { sendInputs } = require('./inputs.cjs');
 const { guardModuleCache } = require('./module-cache.cjs');
 const { restoreReporters } = require('./own-reporters.cjs');
 
@@ -34,7 +35,10 @@ function chooseAmong(vitest, found) {
   limitThresholds(vitest);
   if (chosen.length > 0) return chosen;
   // Vitest would complain, or have the project's reporters replace their reports with empty ones.
-  if (found.length > 0 || !mustFindFiles()) process.exit(0);
+  if (found.length > 0 || !mustFindFiles()) {
+    sendInputs([], false);
+    process.exit(0);
+  }
   if (!vitest.config.passWithNoTests)
     send({ type: 'error', error: { message: 'Vitest found no test files.' } });
   return chosen;

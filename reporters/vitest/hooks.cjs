@@ -1,6 +1,8 @@
 // The private parts of Vitest that these reporters use.
 const { declareHooks } = require('../shared/hooks.cjs');
 
+const INCOMPLETE = { fallback: 'recordings are incomplete', isQuiet: true };
+
 module.exports = declareHooks('Vitest', {
   files: {
     internal: 'getRelevantTestSpecifications',
@@ -33,5 +35,8 @@ module.exports = declareHooks('Vitest', {
     internal: "the coverage provider's source maps",
     fallback: 'the tests of a line are whole files',
   },
+  evaluations: { internal: "__vitest_worker__'s filepath", ...INCOMPLETE },
+  plugins: { internal: "the watchFiles of Vite's plugin container", ...INCOMPLETE },
+  stages: { internal: 'runFiles and initializeGlobalSetup', ...INCOMPLETE },
   cli: { internal: 'dist/cli.js', fallback: 'runs start cold', isQuiet: true },
 });

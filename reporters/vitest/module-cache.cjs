@@ -1,109 +1,150 @@
 // Vitest keeps transformed modules on disk, by their text and the config's. But the result also has
-// their imports resolved, and depends on compilers' settings. So each entry gets a digest of those,
-// and one whose digest differs is transformed and saved again, for runs without jtr too.
+// their imports resolved, and depends on compilers' settings and on whatever the config and the plugins
+// read. So each entry names those, with a digest. One whose digest differs is transformed and saved
+// again, for runs without jtr too.
 const { createHash } = require('node:crypto');
-const { readdirSync, readFileSync, realpathSync, statSync } = require('node:fs');
-const { dirname, join, resolve } = require('node:path');
+const { readdirSync, readFileSync, statSync } = require('node:fs');
+const { dirname } = require('node:path');
+const { unobserved } = require('../record/calls.cjs');
+const { mayBeLater } = require('../warm/early-loads.cjs');
 const hooks = require('./hooks.cjs');
+const { configured, isRecording } = require('./inputs.cjs');
+const { graphOf } = require('./module-graph.cjs');
+const { attempt, settingsIn } = require('./settings.cjs');
 
-const SETTINGS =
-  /^(package\.json|[jt]sconfig.*\.json|\.(babelrc|swcrc|browserslistrc).*|(babel|svelte)\.config\..*)$/;
-// Style sheets and the like have other files inlined.
+/**
+ * @typedef {Record<string, any>} Inputs a recording's JSON
+ * @typedef {{ inputs: Inputs, imports: [string, string | undefined][], digest: string }} Origin
+ */
+
+// Style sheets and the like have other files inlined, which they find by rules of their own.
 const SELF_CONTAINED = /\.([cm]?[jt]sx?|json|vue|svelte)$/;
-const SPECIFIER = /\b(?:from|import|require)\s*(?:\(\s*(?:\/\*.*?\*\/\s*)?)?(['"`])([^'"`\s$]+)\1/g;
-const MOST_PLUGIN_FILES = 2000;
+// Vitest empties its cache after an install.
+const INSTALLED = /[\\/]node_modules($|[\\/])/;
 
-/** @template T @param {() => T} read */
-function attempt(read) {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
-/** @template T @param {(key: string) => T} compute @returns {(key: string) => T} */
-function remembering(compute) {
-  const known = new Map();
-  return (key) => (known.has(key) ? known : known.set(key, compute(key))).get(key);
-}
+const variablesAtStart = unobserved(() => ({ ...process.env }));
 
 /** @param {unknown} value */
 const digestOf = (value) => createHash('sha1').update(JSON.stringify(value)).digest('base64');
-/** @param {string} path */
-const textOf = (path) => attempt(() => readFileSync(path, 'utf8')) ?? '';
-/** @param {string} text */
-const specifiersIn = (text) => [...new Set(Array.from(text.matchAll(SPECIFIER), (m) => m[2]))];
 
-/** @param {string} folder @param {string} name @returns {string | undefined} */
-function findInstalled(folder, name) {
-  const path = attempt(() => realpathSync(join(folder, 'node_modules', name)));
-  return path ?? (dirname(folder) === folder ? undefined : findInstalled(dirname(folder), name));
-}
+/** Says what the inputs are like now. For one run. */
+class Digester {
+  /** @type {Map<string, string>} by a path and its stamp */
+  #contents = new Map();
+  /** @type {Map<string, string>} by folder */
+  #settings = new Map();
+  /** @type {Map<unknown, string | undefined>} by Vite's config */
+  #configs = new Map();
 
-/** A file's text, and that of the tsconfigs that it builds on. @param {string} path @param {Map<string, string>} texts */
-function addSettings(path, texts) {
-  if (texts.has(path)) return;
-  const text = textOf(path);
-  texts.set(path, text);
-  const folder = dirname(path);
-  for (const [, names] of text.matchAll(/"(?:extends|path)"\s*:\s*(\[[^\]]*\]|"[^"]*")/g)) {
-    for (const [, name] of names.matchAll(/"([^"]+)"/g)) {
-      for (const one of [name, `${name}.json`, `${name}/tsconfig.json`]) {
-        const found = name.startsWith('.') ? resolve(folder, one) : findInstalled(folder, one);
-        if (found?.endsWith('.json')) addSettings(found, texts);
+  /** @param {string} list @param {string} path @param {number} sinceMs */
+  #stateOf(list, path, sinceMs) {
+    const stat = attempt(() => statSync(path, { throwIfNoEntry: false }));
+    if (!stat || list === 'probed') return String(stat?.isDirectory());
+    const isListing = stat.isDirectory() && list === 'listed';
+    if (!stat.isFile() && !isListing) return 'other';
+    if (mayBeLater(stat.ctimeMs, sinceMs)) return undefined;
+    const key = `${stat.ctimeMs} ${stat.size} ${path}`;
+    const read = () => (isListing ? readdirSync(path).sort() : readFileSync(path, 'latin1'));
+    if (!this.#contents.has(key)) this.#contents.set(key, digestOf(attempt(read) ?? null));
+    return this.#contents.get(key);
+  }
+
+  /**
+   * Nothing if they cannot be vouched for, as when one may have changed after it was read.
+   * @param {Inputs} inputs @param {NodeJS.ProcessEnv} variables @param {number} sinceMs
+   */
+  #digestInputs(inputs, variables, sinceMs) {
+    if (inputs.incomplete || inputs.awaits) return undefined;
+    const states = [];
+    for (const list of ['modules', 'read', 'probed', 'listed']) {
+      for (const path of inputs[list] ?? []) {
+        if (INSTALLED.test(path)) continue;
+        const state = this.#stateOf(list, path, sinceMs);
+        if (state === undefined) return undefined;
+        states.push(`${path} ${state}`);
       }
     }
+    const names = Object.keys(variables).filter((name) => !name.startsWith('JTR_'));
+    const prefixed = names.filter((name) =>
+      inputs.variablePrefixes?.some((/** @type {string} */ prefix) => name.startsWith(prefix)),
+    );
+    for (const name of [...(inputs.variables ?? []), ...prefixed])
+      if (variables[name] !== undefined) states.push(`${name}=${variables[name]}`);
+    return digestOf([states.sort(), inputs.variableNames && names.sort()]);
   }
-}
 
-/** The stamps of a package's files. @param {string} folder @param {unknown[]} stamps */
-function addStamps(folder, stamps) {
-  for (const entry of attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
-    const path = join(folder, entry.name);
-    if (/^(node_modules$|\.)/.test(entry.name) || stamps.length > MOST_PLUGIN_FILES) continue;
-    if (entry.isDirectory()) addStamps(path, stamps);
-    else if (SELF_CONTAINED.test(path)) stamps.push(attempt(() => statSync(path).ctimeMs));
+  /** @param {string} folder @returns {string} */
+  #digestSettings(folder) {
+    let digest = this.#settings.get(folder);
+    if (digest) return digest;
+    const { texts, isTop } = settingsIn(folder);
+    digest = digestOf([...texts.values(), isTop ? '' : this.#digestSettings(dirname(folder))]);
+    this.#settings.set(folder, digest);
+    return digest;
   }
-}
 
-/** A config's dependencies leave out the workspace's packages, where its plugins may be. @param {any} config */
-function digestOfConfig({ configFileDependencies, define, env }) {
-  /** @type {unknown[]} */
-  const stamps = [];
-  for (const file of configFileDependencies ?? []) {
-    for (const specifier of specifiersIn(textOf(file))) {
-      const name = /^(@[^/]+\/)?\w[^/:]*(?=\/|$)/.exec(specifier)?.[0];
-      const folder = name && findInstalled(dirname(resolve(file)), name);
-      if (folder && !/[\\/]node_modules[\\/]/.test(folder)) addStamps(folder, stamps);
-    }
-  }
-  return digestOf([define, env, stamps]);
-}
-
-/** For one run in one of Vite's environments. @param {any} environment @param {(folder: string) => string} settingsOf */
-function createDigester(environment, settingsOf) {
-  const config = digestOfConfig(environment.config);
-  /** @type {Map<string, Promise<string | undefined>>} by the importer's folder and the specifier */
-  const targets = new Map();
-  /** @param {string} specifier @param {string} file */
-  function targetOf(specifier, file) {
-    const key = `${dirname(file)}\0${specifier}`;
-    const find = async () => (await environment.pluginContainer.resolveId(specifier, file))?.id;
-    if (!targets.has(key))
-      targets.set(
-        key,
-        find().catch(() => undefined),
+  /** @param {any} config Vite's */
+  #digestConfig(config) {
+    if (!this.#configs.has(config)) {
+      const digest = this.#digestInputs(
+        configured.toJSON(),
+        variablesAtStart,
+        performance.timeOrigin,
       );
-    return targets.get(key);
+      this.#configs.set(config, digest && digestOf([config.define, config.env, digest]));
+    }
+    return this.#configs.get(config);
   }
-  /** Nothing if no entry is to be trusted. @param {string} id @param {string} text */
-  return async (id, text) => {
-    const [file, query = ''] = id.split('?');
-    if (!SELF_CONTAINED.test(file) || query.includes('type=style')) return undefined;
-    const found = await Promise.all(specifiersIn(text).map((name) => targetOf(name, file)));
-    return digestOf([config, settingsOf(dirname(file)), found]);
-  };
+
+  /** @param {any} config Vite's @param {string} file @param {Inputs} inputs @param {number} sinceMs */
+  digest(config, file, inputs, sinceMs) {
+    const parts = unobserved(() => [
+      this.#digestConfig(config),
+      this.#digestInputs(inputs, process.env, sinceMs),
+      this.#digestSettings(dirname(file)),
+    ]);
+    return parts.includes(undefined) ? undefined : digestOf(parts);
+  }
+}
+
+/** One module's entry. */
+class Entry {
+  #environment;
+  #graph;
+  #module;
+  #digester;
+  isFresh = false;
+
+  /** @param {any} environment Vite's @param {string} id @param {Digester} digester */
+  constructor(environment, id, digester) {
+    this.#environment = environment;
+    this.#graph = graphOf(environment);
+    this.#module = this.#graph.moduleOf(id);
+    this.#digester = digester;
+  }
+
+  /** @param {Inputs} inputs @param {number} sinceMs */
+  #digest(inputs, sinceMs) {
+    if (this.#graph.flaw) return undefined;
+    return this.#digester.digest(this.#environment.config, this.#module.name, inputs, sinceMs);
+  }
+
+  /** For a module that was just transformed. @param {number} sinceMs @returns {Origin | undefined} */
+  describe(sinceMs) {
+    const inputs = this.#module.making.flatten().toJSON();
+    const digest = this.#digest(inputs, sinceMs);
+    return digest ? { inputs, imports: [...this.#module.imports], digest } : undefined;
+  }
+
+  /** If the saved module may be used, its inputs become this run's. @param {Origin | undefined} origin */
+  async check(origin) {
+    if (!origin?.digest || origin.digest !== this.#digest(origin.inputs, Infinity)) return false;
+    const holds = async (/** @type {Origin['imports'][0]} */ [specifier, id]) =>
+      (await this.#graph.resolveAgain(this.#module, specifier)) === (id ?? undefined);
+    this.isFresh = (await Promise.all(origin.imports.map(holds))).every(Boolean);
+    if (this.isFresh) this.#module.making.absorb(origin.inputs);
+    return this.isFresh;
+  }
 }
 
 /** @param {any} vitest */
@@ -128,51 +169,37 @@ function guardModuleCache(vitest) {
       toBase64,
   );
 
-  /** @type {(folder: string) => string} */
-  const settingsOf = remembering((folder) => {
-    const names = attempt(() => readdirSync(folder)) ?? [];
-    const texts = new Map();
-    for (const name of names) if (SETTINGS.test(name)) addSettings(join(folder, name), texts);
-    const isTop = names.includes('.git') || dirname(folder) === folder;
-    return digestOf([...texts.values(), isTop ? '' : settingsOf(dirname(folder))]);
-  });
-  const digesters = new Map();
-  /** @type {Map<string, Promise<string | undefined>>} by the entry's path */
-  const digests = new Map();
-  /** @type {string | undefined} */
+  const startMs = Date.now();
+  const digester = new Digester();
+  /** Those that can be trusted, by path. @type {Map<string, Entry>} */
+  const entries = new Map();
+  /** @type {Origin | undefined} */
   let saved;
-  /** @type {Set<string>} the entries whose digests were found equal */
-  const fresh = new Set();
 
   Object.assign(cache, {
     /** @param {any[]} args */
     generateCachePath(...args) {
       const path = generateCachePath.apply(cache, args);
-      const [, environment, id, text] = args.slice(-4);
-      if (!path || !environment?.pluginContainer) return path;
-      if (!digesters.has(environment))
-        digesters.set(environment, createDigester(environment, settingsOf));
-      digests.set(path, digesters.get(environment)(id, text));
+      const [environment, id] = args.slice(-3);
+      const [file, query = ''] = String(id).split('?');
+      const isSelfContained = SELF_CONTAINED.test(file) && !query.includes('type=style');
+      if (path && isSelfContained && isRecording() && environment?.pluginContainer)
+        entries.set(path, new Entry(environment, id, digester));
       return path;
     },
     /** @param {string} path */
     async readCachedFileConcurrently(path) {
-      const [entry, digest] = await Promise.all([
-        readCachedFileConcurrently.call(cache, path),
-        digests.get(path),
-      ]);
-      if (!digest || entry?.meta?.jtr !== digest) return undefined;
-      fresh.add(path);
-      return entry;
+      const stored = await readCachedFileConcurrently.call(cache, path);
+      return (await entries.get(path)?.check(stored?.meta?.jtr)) ? stored : undefined;
     },
     /** An entry that Vitest read in some other way is not trusted. @param {string} path */
     async getCachedModule(path) {
       const module = await getCachedModule.call(cache, path);
-      return fresh.has(path) ? module : undefined;
+      return entries.get(path)?.isFresh ? module : undefined;
     },
     /** @param {string} path @param {unknown[]} rest */
-    async saveCachedModule(path, ...rest) {
-      saved = await digests.get(path);
+    saveCachedModule(path, ...rest) {
+      saved = entries.get(path)?.describe(startMs);
       return saveCachedModule.call(cache, path, ...rest); // which calls toBase64 before it waits
     },
     /** @param {object} meta */

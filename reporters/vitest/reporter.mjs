@@ -14,6 +14,8 @@ const { isNarrowed, placeOf } = require('../shared/request.cjs');
 const { checkFiles, configure } = require('./configure.cjs');
 /** @type {typeof import('./hooks.cjs')} */
 const hooks = require('./hooks.cjs');
+/** @type {typeof import('./inputs.cjs')} */
+const { recordRun, sendInputs } = require('./inputs.cjs');
 /** @type {typeof import('./legacy.cjs')} */
 const { modernize } = require('./legacy.cjs');
 /** @type {typeof import('./tasks.cjs')} */
@@ -163,7 +165,7 @@ export default class JtrReporter {
   async onInit(vitest) {
     this.follow(vitest);
     await turn.wait?.(vitest);
-    return configure(vitest);
+    return recordRun(vitest, () => configure(vitest));
   }
 
   /** @param {any[]} specifications */
@@ -233,6 +235,11 @@ export default class JtrReporter {
       if (config.dangerouslyIgnoreUnhandledErrors) send({ type: 'notice', text });
       else send({ type: 'error', file, late: true, error: { ...rest, message: text } });
     }
+    const ran = modules.flatMap(({ task }) => {
+      const place = this.#runs.get(task.id)?.file;
+      return place ? [{ place, task }] : [];
+    });
+    sendInputs(ran, hasBailed(this.#vitest));
     send({
       type: 'end',
       aborted: Boolean(crash),

@@ -9,6 +9,7 @@ const { becomeResident } = require('../warm/resident.cjs');
 const { Environment } = require('../warm/state.cjs');
 const { hasPreload } = require('../warm/workers.cjs');
 const hooks = require('./hooks.cjs');
+const { forgetRun, isRemoval, WORKER_FLAG } = require('./inputs.cjs');
 const turn = require('./turn.cjs');
 
 const PACKAGES =
@@ -38,7 +39,7 @@ function spareFlags(entry, flags) {
   const others = flags.filter(
     (_, n) => ![flags[n], flags[n + 1]].some((flag) => flag?.startsWith(dirname(dist))),
   );
-  if (hasPreload(others)) return undefined;
+  if (hasPreload(others.filter((flag) => flag !== WORKER_FLAG))) return undefined;
   const names = entry.includes('tinypool') ? [...WORKER_OF_VERSION_3] : [];
   if (DOMS.includes(environment) && !entry.includes('watchdog')) names.push(environment);
   if (names.length === 0) return [];
@@ -50,7 +51,8 @@ function spareFlags(entry, flags) {
 const resident = becomeResident(__filename, {
   packages: PACKAGES,
   // A plugin may have a cache that outlives its Vite server.
-  matters: (path, caller) => isConfiguring || CACHED_FOR_GOOD.test(path) || !caller.isIn(PACKAGES),
+  matters: (path, caller) =>
+    !isRemoval(caller) && (isConfiguring || CACHED_FOR_GOOD.test(path) || !caller.isIn(PACKAGES)),
   spareFlags,
 });
 const variablesAtStart = new Environment();
@@ -101,6 +103,7 @@ async function startOver() {
   hooks.cli.check(existsSync(join(dist, 'cli.js')));
   if (!(await resident?.finishRun(Number(process.exitCode ?? 0)))) return;
   variablesAtStart.restore();
+  forgetRun();
   isConfiguring = true;
   startMs = Date.now();
   await import(`${pathToFileURL(join(dist, 'cli.js'))}?${++starts}`);

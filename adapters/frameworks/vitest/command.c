@@ -85,6 +85,10 @@ static void add_reporter(Arena *out, const RunnerRequest *request, Command *comm
                    (Variable){.name = S("VITEST_FS_MODULE_CACHE"), .value = S("false")});
     }
     command_add_option(out, command, "--reporter", reporter_url(out, request));
+    // The preload records what the config uses. What a wrapper uses could not be followed.
+    if (request->launch->is_wrapped) return;
+    Str option = runner_require_option(out, runner_reporter(out, request, "vitest/preload.cjs"));
+    command_extend_variable(out, command, request->host, S("NODE_OPTIONS"), option);
 }
 
 static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
