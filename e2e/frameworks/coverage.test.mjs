@@ -20,13 +20,13 @@ const sourcePath = (variant, name) => `src/${name}.${variant.extension ?? 'js'}`
 /** How many lines the store covers, and which of the `return`s in `sign`. */
 async function stored(project, variant) {
   await using server = await startServer(project);
-  const { lines } = await server.request('jtr/coverage');
+  const { lines, branches, functions } = await server.request('jtr/coverage');
   const path = sourcePath(variant, 'sign');
   const uri = pathToFileURL(project.path(path)).href;
   const { covered } = await server.request('jtr/coverageMarks', { uri });
   const text = project.read(path).split('\n');
   const returns = covered.flatMap((line) => /return '(minus|plus)'/.exec(text[line])?.[1] ?? []);
-  return { covered: lines.covered, returns };
+  return { covered: lines.covered, totals: { lines, branches, functions }, returns };
 }
 
 /** Takes a package out of the project, and out of the reach of the one that would load it. */
@@ -55,8 +55,9 @@ describe('coverage', sideBySide, () => {
       const isShown = Object.keys(native).some((path) => path.includes('hidden'));
       assert.equal(isShown, Boolean(variant.cannotExclude));
 
-      const { covered } = eventsOf(run, 'coverage')[0].lines;
-      assert.deepEqual(await stored(project, variant), { covered, returns: ['minus', 'plus'] });
+      const [{ lines, branches, functions }] = eventsOf(run, 'coverage');
+      const { totals, returns } = await stored(project, variant);
+      assert.deepEqual([totals, returns], [{ lines, branches, functions }, ['minus', 'plus']]);
       rmSync(project.path('test/a.test.js'));
       assert.deepEqual((await stored(project, variant)).returns, ['plus']);
     });

@@ -92,6 +92,28 @@ bool decode_counts(Arena *out, Unpacker *in, ToolId *tool, FileCoverage *file) {
     return !in->has_failed;
 }
 
+static Str digest_key(Arena *out, ToolId tool, Str path) {
+    return str_concat(out, (Str){(const char *)&tool, sizeof(tool)}, path);
+}
+
+void count_digests_add(CountDigests *digests, Str test_path, Str counts) {
+    ScopedArena scratch = {0};
+    Unpacker in = {.rest = counts};
+    ToolId tool;
+    for (FileCoverage file; decode_counts(&scratch, &in, &tool, &file); counts = in.rest) {
+        uint64_t *sum = map_add(digests->arena, &digests->sums,
+                                digest_key(&scratch, tool, file.path), sizeof(uint64_t));
+        *sum += hash_combine(str_hash(test_path),
+                             str_hash(str_slice(counts, 0, counts.len - in.rest.len)));
+    }
+}
+
+uint64_t count_digests_of(const CountDigests *digests, ToolId tool, Str path) {
+    ScopedArena scratch = {0};
+    const uint64_t *sum = map_get(&digests->sums, digest_key(&scratch, tool, path));
+    return sum ? *sum : 0;
+}
+
 Str seal(Arena *out, Str bytes) {
     StrBuf sealed = {.arena = out};
     pack_number(&sealed, str_hash(bytes));

@@ -14,6 +14,16 @@ void encode_counts(StrBuf *out, ToolId tool, const FileCoverage *file);
 // False at the end, or at damage. Paths and names borrow from the bytes.
 bool decode_counts(Arena *out, Unpacker *in, ToolId *tool, FileCoverage *file);
 
+// For each tool and source, a digest of the counts that test files have contributed.
+typedef struct {
+    Arena *arena;
+    Map sums;
+} CountDigests;
+
+void count_digests_add(CountDigests *digests, Str test_path, Str counts);
+// The order in which they were added plays no part. It is 0 for a source without any.
+uint64_t count_digests_of(const CountDigests *digests, ToolId tool, Str path);
+
 // Puts a checksum before the bytes, and checks and removes it.
 Str seal(Arena *out, Str bytes);
 Unpacker unseal(Str sealed);

@@ -1,5 +1,7 @@
 #include "coverage/merge.h"
 
+#include "syntax/lines.h"
+
 typedef struct {
     ToolId tool;
     uint64_t rank;
@@ -39,9 +41,61 @@ static void add_points(Arena *arena, PointList *sum, PointList more) {
     }
 }
 
+// The index of the first point on the line or after it.
+static size_t line_start(PointList points, uint32_t line) {
+    return count_before(points.items, points.count, sizeof(CoveragePoint), line);
+}
+
+// -1 for a line that is not counted.
+static int64_t line_hits(const FileCoverage *file, uint32_t line) {
+    PointList lines = file->points[POINT_LINE];
+    size_t at = line_start(lines, line);
+    return at < lines.count && lines.items[at].line == line ? (int64_t)lines.items[at].hits : -1;
+}
+
+static size_t count_missed(const FileCoverage *file, uint32_t line) {
+    PointList branches = file->points[POINT_BRANCH];
+    size_t count = 0;
+    for (size_t i = line_start(branches, line); i < line_start(branches, line + 1); i++)
+        count += branches.items[i].hits == 0;
+    return count;
+}
+
+static int compare_points(const void *a, const void *b) {
+    return point_compare(a, b);
+}
+
+// V8 lists a block only if its count differs from that of the code around it. So a block that `own`
+// missed and `other` lacks has run there as often as its line, if `other` missed nothing on it. A
+// block that starts at the end of a line, as the code after an early return does, goes by the next.
+static uint32_t unlisted_hits(const FileCoverage *own, const FileCoverage *other,
+                              CoveragePoint block) {
+    if (array_search(other->points[POINT_BRANCH], &block, compare_points)) return 0;
+    uint32_t line = block.line;
+    if (count_missed(own, line) == 1 && line_hits(own, line) > 0 &&
+        count_missed(own, line + 1) == 0 && line_hits(own, line + 1) == 0)
+        line++;
+    int64_t hits = line_hits(other, line);
+    return hits > 0 && count_missed(other, line) == 0 ? (uint32_t)hits : 0;
+}
+
+static PointList branches_beside(Arena *out, const FileCoverage *own, const FileCoverage *other) {
+    PointList branches = {0};
+    array_append(out, &branches, own->points[POINT_BRANCH]);
+    for (size_t i = 0; i < branches.count; i++) {
+        CoveragePoint *block = &branches.items[i];
+        if (block->hits == 0) block->hits = unlisted_hits(own, other, *block);
+    }
+    return branches;
+}
+
 static void add_file(Arena *arena, FileCoverage *sum, const FileCoverage *more) {
+    ScopedArena scratch = {0};
+    PointList branches = branches_beside(&scratch, more, sum);
+    PointList known = branches_beside(&scratch, sum, more);
+    for (size_t i = 0; i < known.count; i++) sum->points[POINT_BRANCH].items[i] = known.items[i];
     for (PointKind kind = 0; kind < POINT_KIND_COUNT; kind++)
-        add_points(arena, &sum->points[kind], more->points[kind]);
+        add_points(arena, &sum->points[kind], kind == POINT_BRANCH ? branches : more->points[kind]);
     sum->is_stale |= more->is_stale;
 }
 
@@ -66,6 +120,15 @@ void merger_add(Merger *merger, ToolId tool, uint64_t rank, const FileCoverage *
         layer->file.points[kind].count = 0;
     if (rank > layer->rank) layer->rank = rank;
     add_file(arena, &layer->file, file);
+}
+
+void merger_empty(Merger *merger, ToolId tool, const FileCoverage *file) {
+    LayerList *layers = map_get(&merger->sources, file->path);
+    for (size_t i = 0; layers && i < layers->count; i++) {
+        FileCoverage *known = &layers->items[i].file;
+        if (layers->items[i].tool == tool && known->version == file->version && !known->is_stale)
+            memset(known->points, 0, sizeof(known->points));
+    }
 }
 
 static size_t line_end(PointList points, size_t start, uint32_t line) {

@@ -30,6 +30,13 @@ UNIT_TEST(one_tool_gives_the_union) {
           "1:0 2:3 3:1 4:0 5:4294967295 9:0 | 2:1 2:1 | f1:1");
 }
 
+UNIT_TEST(a_block_that_one_report_leaves_unlisted_has_run_with_its_line) {
+    check(state, (Input){1, 7, "DA:2,1 DA:4,0 DA:6,1 BRDA:4,0,0,0 BRDA:6,0,0,0"},
+          (Input){1, 7, "DA:2,1 DA:4,3 DA:6,0 BRDA:2,0,0,0"}, "2:2 4:3 6:1 | 2:1 4:3 6:0 |");
+    check(state, (Input){1, 7, "DA:4,1 DA:5,1 DA:6,1 DA:7,0 BRDA:6,0,0,0"},
+          (Input){1, 7, "DA:4,1 DA:5,0 DA:6,0 DA:7,1 BRDA:4,0,0,0"}, "4:2 5:1 6:1 7:1 | 4:1 6:1 |");
+}
+
 UNIT_TEST(two_tools_count_nothing_twice) {
     check(state, (Input){1, 7, "DA:2,0 DA:5,1 BRDA:2,0,0,0 BRDA:2,0,1,0 FN:1,f FN:4,g FNDA:1,g"},
           (Input){2, 7, "DA:1,1 DA:2,1 DA:3,1 DA:4,1 DA:5,0 DA:6,0 BRDA:2,0,0,1 FN:1,a FNDA:1,a"},

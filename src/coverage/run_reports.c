@@ -30,7 +30,8 @@ struct Part {
 typedef struct {
     ToolId tool;
     StrBuf counts;
-} Unloaded;
+    StrList paths;
+} OwnReport;
 
 struct RunReports {
     Arena arena;
@@ -40,9 +41,9 @@ struct RunReports {
     Map sources; // by the path as it was reported
     Map helpers; // TracedSource, by path
     Array(Part *) parts;
-    Map last_parts; // by test path
-    Map summed;     // test paths
-    Map unloaded;   // by the bytes of the tool
+    Map last_parts;  // by test path
+    Map summed;      // test paths
+    Map own_reports; // of the frameworks, by the bytes of the tool
     Merger merger;
     ErrorList problems;
 };
@@ -135,11 +136,11 @@ static void on_file(void *context, FileCoverage *file) {
     }
     merger_add(&reports->merger, report->tool, reports->report_count, file);
     Str key = {(const char *)&report->tool, sizeof(ToolId)};
-    Unloaded *unloaded = map_add(&reports->arena, &reports->unloaded, key, sizeof(Unloaded));
-    unloaded->tool = report->tool;
-    unloaded->counts.arena = &reports->arena;
-    if (file_coverage_totals(file).of[POINT_LINE].covered == 0)
-        encode_counts(&unloaded->counts, report->tool, file);
+    OwnReport *own = map_add(&reports->arena, &reports->own_reports, key, sizeof(OwnReport));
+    own->tool = report->tool;
+    own->counts.arena = &reports->arena;
+    encode_counts(&own->counts, report->tool, file);
+    array_push(&reports->arena, &own->paths, file->path);
 }
 
 static void add_part(RunReports *reports, Reading *reading, bool is_damaged) {
@@ -283,6 +284,28 @@ static bool save_file(RunReports *reports, Arena *scratch, const Part *part, boo
     return true;
 }
 
+static void save_own_reports(RunReports *reports, Arena *scratch) {
+    CountDigests digests = {.arena = scratch};
+    for (size_t i = 0; i < reports->parts.count; i++) {
+        const Part *part = reports->parts.items[i];
+        if (map_get(&reports->summed, part->trace.test_path))
+            count_digests_add(&digests, part->trace.test_path, part->counts);
+    }
+    StrList tools = map_keys(scratch, &reports->own_reports);
+    for (size_t i = 0; i < tools.count; i++) {
+        const OwnReport *own = map_get(&reports->own_reports, tools.items[i]);
+        Trace trace = {0};
+        for (size_t j = 0; j < own->paths.count; j++) {
+            Str path = own->paths.items[j];
+            array_push(
+                scratch, &trace.sources,
+                (TracedSource){path, .version = count_digests_of(&digests, own->tool, path)});
+        }
+        merge_duplicates(&trace);
+        coverage_store_save(&reports->store, &trace, own->tool, strbuf_str(&own->counts));
+    }
+}
+
 void run_reports_save(RunReports *reports, const Map *partial, const Map *calls) {
     ScopedArena scratch = {0};
     bool has_saved = false;
@@ -294,12 +317,7 @@ void run_reports_save(RunReports *reports, const Map *partial, const Map *calls)
                                    map_get(calls, path));
     }
     if (!has_saved) return;
-    StrList tools = map_keys(&scratch, &reports->unloaded);
-    for (size_t i = 0; i < tools.count; i++) {
-        const Unloaded *unloaded = map_get(&reports->unloaded, tools.items[i]);
-        coverage_store_save(&reports->store, &(Trace){0}, unloaded->tool,
-                            strbuf_str(&unloaded->counts));
-    }
+    save_own_reports(reports, &scratch);
     coverage_store_sweep(&reports->store, files_now());
 }
 

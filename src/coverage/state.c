@@ -12,6 +12,7 @@ typedef struct {
     Map edits; // whether one is inside functions, by the measured version and the path
     CoverageState state;
     Merger merger;
+    CountDigests digests; // of the contributions that are not stale
 } Loader;
 
 TextVersion present_version(const Host *host, Str path) {
@@ -73,19 +74,43 @@ static bool has_changed_source(Loader *loader, TracedSourceList sources) {
     return has_changed;
 }
 
-// Tools can only guess the points of a file that did not run, so those give way to any others.
+static void add_file(Loader *loader, ToolId tool, FileCoverage *file, int64_t saved_at) {
+    if (file->version == VERSION_UNKNOWN) return;
+    TextVersion present = note_file(loader, file->path, file->version);
+    if (present == VERSION_UNKNOWN) return;
+    file->is_stale |= present != file->version;
+    merger_add(&loader->merger, tool, present == file->version ? UINT64_MAX : (uint64_t)saved_at,
+               file);
+}
+
 static void add_counts(Loader *loader, Contribution contribution, bool is_stale) {
-    bool is_guess = contribution.trace.test_path.len == 0;
     Unpacker in = {.rest = contribution.counts};
     ToolId tool;
     for (FileCoverage file; decode_counts(&loader->scratch, &in, &tool, &file);) {
-        if (file.version == VERSION_UNKNOWN) continue;
-        if (is_guess && map_get(&loader->merger.sources, file.path)) continue;
-        TextVersion present = note_file(loader, file.path, file.version);
-        if (present == VERSION_UNKNOWN) continue;
-        file.is_stale = is_stale || present != file.version;
-        uint64_t rank = present == file.version ? UINT64_MAX : (uint64_t)contribution.saved_at;
-        merger_add(&loader->merger, tool, rank, &file);
+        file.is_stale = is_stale;
+        add_file(loader, tool, &file, contribution.saved_at);
+    }
+    if (!is_stale)
+        count_digests_add(&loader->digests, contribution.trace.test_path, contribution.counts);
+}
+
+// V8's branches do not add up, so a framework's own sum replaces the contributions while they are
+// the ones that it was made from. Tools can only guess the points of a source that did not run, so
+// those give way to any others.
+static void add_own_report(Loader *loader, Contribution report) {
+    Unpacker in = {.rest = report.counts};
+    Map replaced = {0};
+    ToolId tool;
+    for (FileCoverage file; decode_counts(&loader->scratch, &in, &tool, &file);) {
+        const TracedSource *source =
+            array_search(report.trace.sources, &file.path, str_compare_keys);
+        bool is_sum = source && source->version != 0 &&
+                      source->version == count_digests_of(&loader->digests, tool, file.path);
+        bool is_guess = file_coverage_totals(&file).of[POINT_LINE].covered == 0 &&
+                        !map_get(&loader->merger.sources, file.path);
+        if (is_sum && map_add_key(&loader->scratch, &replaced, file.path))
+            merger_empty(&loader->merger, tool, &file);
+        if (is_sum || is_guess) add_file(loader, tool, &file, report.saved_at);
     }
 }
 
@@ -106,18 +131,19 @@ CoverageState coverage_state_load(Arena *out, const CoverageStore *store, const 
                      .host = host,
                      .store = store,
                      .is_in_bodies = is_in_bodies,
-                     .merger.arena = out};
+                     .merger.arena = out,
+                     .digests.arena = out};
     StrList names = coverage_store_names(out, store);
-    StrList unloaded = {0};
+    StrList own_reports = {0};
     for (size_t i = 0; i < names.count; i++, arena_reset(&loader.scratch)) {
         Contribution contribution = coverage_store_read(&loader.scratch, store, names.items[i]);
         if (contribution.trace.test_path.len > 0)
             add_contribution(&loader, contribution);
         else
-            array_push(out, &unloaded, names.items[i]);
+            array_push(out, &own_reports, names.items[i]);
     }
-    for (size_t i = 0; i < unloaded.count; i++, arena_reset(&loader.scratch))
-        add_counts(&loader, coverage_store_read(&loader.scratch, store, unloaded.items[i]), false);
+    for (size_t i = 0; i < own_reports.count; i++, arena_reset(&loader.scratch))
+        add_own_report(&loader, coverage_store_read(&loader.scratch, store, own_reports.items[i]));
     CoverageState state = loader.state;
     state.coverage = merger_result(&loader.merger);
     for (size_t i = 0; i < state.coverage.count; i++) {

@@ -48,7 +48,9 @@ Str coverage_store_text(Arena *out, const CoverageStore *store, TextVersion vers
 void coverage_store_clear(const CoverageStore *store);
 
 typedef struct {
-    Trace trace; // without a test path, the counts are of sources that no test loaded
+    // Without a test path, the counts are a framework's own report on a run. The `version` of each
+    // of the trace's sources is then the CountDigests value of the contributions that it sums up.
+    Trace trace;
     int64_t saved_at;
     Str counts; // see encode_counts
 } Contribution;
@@ -59,8 +61,8 @@ StrList coverage_store_names(Arena *out, const CoverageStore *store);
 // Differs after a contribution or calls were saved or removed, by whatever process.
 int64_t coverage_store_revision(const CoverageStore *store);
 
-// Replaces the contribution of the trace's test file. With an empty trace, it replaces the sources
-// that `tool` lists although no test loaded them.
+// Replaces the contribution of the trace's test file. Without a test path, it replaces the own
+// report of `tool`.
 void coverage_store_save(const CoverageStore *store, const Trace *trace, uint64_t tool, Str counts);
 // Replaces the calls of the trace's test file. A NULL `log` removes them.
 void coverage_store_save_calls(const CoverageStore *store, const Trace *trace, const CallLog *log);
