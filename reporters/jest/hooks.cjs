@@ -1,6 +1,8 @@
 // The private parts of Jest that these reporters use.
 const { declareHooks } = require('../shared/hooks.cjs');
 
+const UNRECORDED = 'what tests use is not recorded';
+
 module.exports = declareHooks('Jest', {
   config: { internal: 'readConfigs', neededTo: 'choose the files and add its reporter' },
   exit: { internal: 'runCLI', fallback: 'what a test leaves open delays the end', isQuiet: true },
@@ -21,6 +23,14 @@ module.exports = declareHooks('Jest', {
   coverage: {
     internal: 'CoverageReporter._getCoverageResult',
     fallback: 'coverage is not kept for each test file',
+  },
+  variables: { internal: 'installCommonGlobals', fallback: UNRECORDED, isQuiet: true },
+  resolver: { internal: 'Resolver.resolveModule', fallback: UNRECORDED, isQuiet: true },
+  cachePath: { internal: '_getFileCachePath', fallback: UNRECORDED, isQuiet: true },
+  types: {
+    internal: "ts-jest's _cachedConfigSets",
+    fallback: 'every test depends on all the types',
+    isQuiet: true,
   },
   transformer: { internal: 'createScriptTransformer', fallback: 'runs start cold', isQuiet: true },
   transforms: { internal: 'transformedFiles', fallback: 'runs start cold', isQuiet: true },

@@ -1,17 +1,28 @@
 // Runs before Jest, and amends the configuration once Jest has resolved it. Flags cannot do that:
 // they replace the project's reporters and test runner, and cannot hold thousands of files.
 const Module = require('node:module');
+const { isMainThread } = require('node:worker_threads');
+const { addStartUp, isWanted } = require('../record/recorder.cjs');
 const { waitForDebugger } = require('../shared/debugger.cjs');
 const { awaitEnding } = require('../shared/ending.cjs');
 const { leaveNodeOptions } = require('../shared/node-options.cjs');
 const { amendConfigs } = require('./config.cjs');
 const hooks = require('./hooks.cjs');
+const inputs = require('./inputs.cjs');
 
 const CORE = /@jest[\\/]core[\\/]/;
 
 /** @type {Record<string, [string, keyof typeof hooks, (result: any, argv: unknown, user: Module) => unknown]>} */
 const AMENDMENTS = {
-  'jest-config': ['readConfigs', 'config', amendConfigs],
+  'jest-config': [
+    'readConfigs',
+    'config',
+    (result, argv, user) => {
+      const amended = amendConfigs(result, argv, user);
+      inputs.beginCrawl(result);
+      return amended;
+    },
+  ],
   '@jest/core': [
     'runCLI',
     'exit',
@@ -48,3 +59,10 @@ Module.prototype.require = function (id) {
   };
   return Object.create(exported, { [name]: { value: amended, enumerable: true } });
 };
+
+// Threads inherit this preload. Those of Jest begin to record in worker.cjs.
+if (!isMainThread) require('../record/part.cjs');
+else if (isWanted()) {
+  addStartUp(inputs.start());
+  process.on('exit', inputs.endRun);
+}

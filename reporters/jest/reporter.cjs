@@ -5,6 +5,7 @@ const { describeError } = require('../shared/errors.cjs');
 const { isCollecting, isNarrowedUpdate } = require('../shared/request.cjs');
 const { reportAllAtExit, reportFile } = require('./coverage.cjs');
 const hooks = require('./hooks.cjs');
+const inputs = require('./inputs.cjs');
 
 /** @type {Record<string, string>} */
 const STATUSES = { passed: 'passed', failed: 'failed', todo: 'todo' };
@@ -77,6 +78,7 @@ module.exports = class JtrReporter {
   /** @param {any} test @param {any} result */
   async onTestResult(test, result) {
     const file = fileOf(test);
+    inputs.endFile(file);
     const { hasTests, hasOutput } = result.jtrHasReported ?? {};
     const unsent = hasOutput === true ? [] : (result.console ?? []);
     if (unsent.length > 0 && hasOutput === false) hooks.console.report(false);
@@ -85,13 +87,14 @@ module.exports = class JtrReporter {
     if (result.testExecError)
       send({ type: 'error', ...file, error: describeError(result.testExecError) });
     const narrowed = Boolean(this.#config.testNamePattern) && result.numPendingTests > 0;
-    await reportFile(file, this.#config, result);
+    await inputs.unrecorded(() => reportFile(file, this.#config, result));
     const unlisted = !hasTests && !test.context.config.jtr?.hasUsualRunner;
     send({ type: 'fileEnd', ...file, unlisted, narrowed });
   }
 
-  /** @param {unknown} _ @param {{ numFailedTests: number, snapshot: any }} results */
-  onRunComplete(_, { numFailedTests, snapshot }) {
+  /** @param {Set<unknown>} projects @param {{ numFailedTests: number, snapshot: any }} results */
+  onRunComplete(projects, { numFailedTests, snapshot }) {
+    inputs.pause(); // the report on coverage follows
     // Jest does not know of this update, and would fail it for snapshot files that it did not touch.
     if (isNarrowedUpdate() || isCollecting()) snapshot.failure = false;
     if (snapshot.failure && numFailedTests === 0 && !snapshot.unmatched)
@@ -99,6 +102,8 @@ module.exports = class JtrReporter {
     if (numFailedTests === 0) for (const [path] of this.#config.reporters) showVerdictOf(path);
     const { bail } = this.#config;
     const hasBailed = bail > 0 && numFailedTests >= bail;
+    // A file may then have run in only some of its projects.
+    if (hasBailed && projects.size > 1) send({ type: 'inputs', incomplete: 'stopped early' });
     send({
       type: 'end',
       cause: hasBailed ? 'Jest stopped early, as its bail option asks.' : undefined,

@@ -1,6 +1,7 @@
 // Stands in for the project's sequencer, which is the last to see the files before they run.
 const { pathToFileURL } = require('node:url');
 const { chooseFiles, isCollecting, mustFindFiles } = require('../shared/request.cjs');
+const inputs = require('./inputs.cjs');
 
 /** @param {string} path */
 async function loadClass(path) {
@@ -24,6 +25,7 @@ module.exports = class JtrSequencer {
   /** @param {unknown} options */
   constructor(options) {
     this.#options = options;
+    inputs.beginSearch();
   }
 
   async #load() {
@@ -33,13 +35,15 @@ module.exports = class JtrSequencer {
 
   /** @param {unknown[]} args */
   async shard(...args) {
-    return (await this.#load()).shard(...args);
+    const own = await this.#load();
+    return inputs.unrecorded(() => own.shard(...args));
   }
 
   /** @param {any[]} tests */
   async sort(tests) {
+    const own = await this.#load();
     /** @type {any[]} */
-    const found = await (await this.#load()).sort(tests);
+    const found = await inputs.unrecorded(() => own.sort(tests));
     // A project's own runner has no way to load a file without running it.
     const chosen = chooseFiles(found, (test) => test.path).filter(
       (test) => !isCollecting() || test.context.config.jtr.hasUsualRunner,
@@ -57,5 +61,6 @@ module.exports = class JtrSequencer {
   /** @param {unknown[]} args */
   cacheResults(...args) {
     if (!isCollecting()) this.#own.cacheResults(...args);
+    inputs.resume(); // after the pause that reporter.cjs began
   }
 };

@@ -5,6 +5,7 @@ const { describeError, describeExit, lineInStack } = require('../shared/errors.c
 const { FileSelection, noteFilter, noteUpdate, placeOf } = require('../shared/request.cjs');
 const { spareUnpickedSnapshots, updatePickedSnapshots } = require('../shared/update.cjs');
 const hooks = require('./hooks.cjs');
+const inputs = require('./inputs.cjs');
 
 const followCalls = require('../shared/coverage.cjs').request && require('./calls.cjs').followCalls;
 
@@ -214,6 +215,7 @@ class FileRun {
 /** @param {any} globalConfig @param {any} config @param {any} environment @param {any} runtime @param {string} path @param {unknown[]} rest */
 module.exports = async function runFile(globalConfig, config, environment, runtime, path, ...rest) {
   const file = { file: path, project: config.jtr.project };
+  inputs.beginTests(environment, runtime);
   if (config.jtr.updatesPicks) {
     // A worker's request lacks what the main process has learnt from the config.
     noteUpdate();

@@ -9,6 +9,7 @@ const { isInstalled, noteNamesakes } = require('../warm/inputs.cjs');
 const { becomeResident } = require('../warm/resident.cjs');
 const { Environment } = require('../warm/state.cjs');
 const hooks = require('./hooks.cjs');
+const inputs = require('./inputs.cjs');
 
 // How long a run may take to let go of what it opened. It counts towards the preload's own wait.
 const PATIENCE_MS = 900;
@@ -112,6 +113,7 @@ async function staysAfter({ results, globalConfig }) {
     globalConfig.forceExit && process.getActiveResourcesInfo().some((kind) => !PASSING.test(kind));
   if (mustEnd || !(await drainsWithin(PATIENCE_MS)))
     resident?.retire('the run left something open');
+  inputs.endRun();
   forgetRun(configured);
   const code = results.success ? process.exitCode : globalConfig.testFailureExitCode;
   return resident?.finishRun(Number(code ?? 0));
