@@ -101,6 +101,22 @@ async function picksWholeFile(project) {
   return run;
 }
 
+const TYPED = {
+  'jest.config.json': { preset: 'ts-jest' },
+  'tsconfig.json': { compilerOptions: { lib: ['es5'], types: [] } },
+  'unused.ts': 'export type Unused = 1;',
+  'c.test.ts': "declare const test: any;\ntest('typed', () => {});\nexport {};",
+};
+
+async function dependsOnAllTypes(project) {
+  const run = await project.jtr('run', '--json', 'c.test.ts');
+  assert.equal(run.code, 0, run.stdout);
+  project.write({ 'unused.ts': 'export type Unused = 2;' });
+  const again = await project.jtr('run', '--json', '--cached', '--dry-run', 'c.test.ts');
+  assert.equal(eventsOf(again, 'picked')[0].reason, 'unused.ts changed');
+  return run;
+}
+
 const CALLED = {
   'half.js': 'export const half = (n) => n / 2;',
   'a.test.js':
@@ -241,6 +257,32 @@ const LOSSES = {
       checks: [startsCold],
     },
     { hook: 'transforms', in: ['@jest/transform'], text: 'transformedFiles', checks: [startsCold] },
+    {
+      hook: 'variables',
+      in: ['jest-util', 'jest-environment-node'],
+      text: 'installCommonGlobals',
+      checks: [reusesNothing],
+    },
+    {
+      hook: 'resolver',
+      in: ['jest-resolve', 'jest-runtime'],
+      text: 'resolveModuleFromDirIfExists',
+      checks: [reusesNothing],
+    },
+    {
+      hook: 'cachePath',
+      in: ['@jest/transform'],
+      text: '_getFileCachePath',
+      checks: [reusesNothing],
+    },
+    {
+      hook: 'types',
+      toolkit: 'transformers',
+      in: ['ts-jest'],
+      text: '_cachedConfigSets',
+      files: TYPED,
+      checks: [dependsOnAllTypes],
+    },
   ],
   vitest: [
     {
@@ -459,9 +501,12 @@ describe('without an internal', sideBySide, () => {
   });
 
   for (const [folder, losses] of Object.entries(LOSSES)) {
-    for (const { hook, how = 'gone', text, to, files, checks, ...loss } of losses) {
+    for (const { hook, how = 'gone', text, to, files, toolkit, checks, ...loss } of losses) {
       test(`${folder}'s ${hook} is ${how}${loss.isQuick ? '' : ' @full'}`, async () => {
-        await using project = await createSnapshotProject(loss.framework ?? folder, { files });
+        await using project = await createSnapshotProject(loss.framework ?? folder, {
+          files,
+          toolkit,
+        });
         Object.assign(project.env, { JTR_SHOW_HOOKS: '1', ELSEWHERE: '1' });
         if (files?.['a.test.js']) rmSync(project.path('__snapshots__/a.test.js.snap'));
         if (text) alterPackages(project, loss.in, text, to ?? `${text}2`);
@@ -496,7 +541,8 @@ describe('in the current versions', sideBySide, () => {
       const run = await project.jtr('run', '--json', '-u', '-t', 'one', ...args);
       assert.equal(run.code, 0, run.stdout);
       let said = run.stdout;
-      const expected = declaredIn(framework);
+      // Only ts-jest has this one, and features/jest-inputs.full.test.mjs fails without it.
+      const expected = declaredIn(framework).filter((name) => name !== 'types');
       if (framework === 'jest' || framework === 'vitest') {
         await using server = await startWarmServer(project);
         said += JSON.stringify(await server.again('b.test.js'));

@@ -90,7 +90,7 @@ const observedProcesses = new WeakSet();
 class FileInputs {
   #hasOwnEnvironment = false;
   #loads = 0;
-  #isSeen = false;
+  #hasBegun = false;
 
   /** @param {string} path @param {any} config */
   constructor(path, config) {
@@ -120,12 +120,16 @@ class FileInputs {
     const { requireInternalModule } = runtime;
     runtime.requireInternalModule = (/** @type {unknown[]} */ ...args) =>
       during(undefined, () => requireInternalModule.apply(runtime, args));
-    this.#isSeen = hooks.variables.check(observedProcesses.has(environment.global.process));
+    this.#hasBegun = true;
+    if (!hooks.variables.check(observedProcesses.has(environment.global.process)))
+      this.recording.markIncomplete(
+        'ran in a version of Jest, or an environment, that jtr cannot observe',
+      );
     setOwner(this.recording);
   }
 
   finish() {
-    if (!this.#isSeen || !this.imports.finish(this.path)) return;
+    if (!this.#hasBegun || !this.imports.finish(this.path)) return;
     if (this.#hasOwnEnvironment) {
       this.recording.absorb(environments);
       // A later file may get the same installed modules from Node's cache.

@@ -95,7 +95,7 @@ function watchResolver(Resolver, { job, imports }) {
   if (!Resolver?.findNodeModuleAsync || watched.has(Resolver)) return;
   watched.add(Resolver);
   if (!watchRequests(Resolver, imports))
-    job()?.markIncomplete('resolved imports in a way that jtr cannot follow');
+    job()?.markIncomplete('ran in a version of Jest that jtr cannot observe');
   watchSearches(Resolver, job);
 }
 

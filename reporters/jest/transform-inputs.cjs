@@ -254,7 +254,7 @@ function watchEntries(transformer, project) {
   const isSeen =
     hooks.cachePath.wrap(transformer, '_getFileCachePath', wrap) &&
     hooks.cachePath.wrap(transformer, '_getFileCachePathAsync', wrapAsync);
-  if (!isSeen) project.job()?.markIncomplete('transformed modules in a way that jtr cannot follow');
+  if (!isSeen) project.job()?.markIncomplete('ran in a version of Jest that jtr cannot observe');
 }
 
 /** @param {any} transformer @param {Project} project */
