@@ -119,3 +119,39 @@ it('there', (_, done) => { new Worker("require('./m.js').first()", { eval: true 
     assert.deepEqual(statusesOf(related), { here: 'passed', there: 'passed' });
   });
 });
+
+describe('functions are placed in the TypeScript that ts-jest compiled', sideBySide, () => {
+  for (const provider of ['babel', 'v8']) {
+    test(provider, async () => {
+      const transform = { '\\.ts$': ['ts-jest', { diagnostics: false }] };
+      await using project = await createProject(
+        {
+          'package.json': {
+            scripts: { test: 'jest' },
+            jest: { transform, coverageProvider: provider },
+          },
+          'tsconfig.json': { compilerOptions: { isolatedModules: true, target: 'es2016' } },
+          'm.ts': `interface Item {
+  price: number;
+}
+export const first = async (item: Item) => item.price;
+export class Cart {
+  second(item: Item): number {
+    return item.price;
+  }
+}
+`,
+          'a.test.ts': `import { Cart, first } from './m';
+it('awaits', async () => { await first({ price: 1 }); });
+it('constructs', () => { new Cart().second({ price: 1 }); });`,
+        },
+        { toolkit: 'transformers' },
+      );
+      assert.equal((await project.jtr('run', '--coverage')).code, 0);
+      for (const [line, title] of Object.entries({ 'm.ts:4': 'awaits', 'm.ts:7': 'constructs' })) {
+        const { stdout } = await project.jtr('list', '--related', line);
+        assert.deepEqual(stdout.match(/awaits|constructs/g), [title]);
+      }
+    });
+  }
+});
