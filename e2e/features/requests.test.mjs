@@ -33,7 +33,14 @@ describe('a request', sideBySide, () => {
   });
 
   test('from an editor can name changes, related files, globs and a shard', async () => {
-    await using project = await createNodeProject(FILES);
+    // These files use no `fs`, so only their imports pick them.
+    const plain = (title) => `require('node:test').test('${title}', () => {});`;
+    await using project = await createNodeProject({
+      ...FILES,
+      'a.test.js': plain('a'),
+      'b.test.js': `${plain('b')}require('./lib.js');`,
+      'slow/c.test.js': plain('c'),
+    });
     const git =
       'git init -q && git add -A && git -c user.name=a -c user.email=a@example.com commit';
     assert.equal((await project.shell(`${git} -qm first`)).code, 0);

@@ -311,6 +311,7 @@ WORKSPACE_TEST(picks_what_has_reach_for_any_change) {
         "import 'https://a.example/b.js'",
         "fetch(import.meta.url)",
         "Bun.file(name)",
+        "import 'bun'",
         "Deno.stat(name)",
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -104,22 +104,24 @@ static inline const Name *find_name(const Reader *reader, Str word) {
     return NULL;
 }
 
-static void note_module(References *found, Str name) {
-    static const char *const readers[] = {"fs",  "fs/promises", "node:sqlite", "wasi",
-                                          "bun", "bun:sqlite",  "bun:ffi",     NULL};
-    // These are known without being read, which matters for configs: their packages are not read.
-    static const char *const libraries[] = {"fs-extra", "graceful-fs", "glob", "fast-glob",
-                                            "globby",   "tinyglobby",  NULL};
-    found->reads_files |= str_is_any(name, libraries);
+static void note_module(Reader *reader, Str name) {
+    // The libraries are known without being read, because a config's packages are not read.
+    static const char *const readers[] = {"fs",       "fs/promises", "node:sqlite", "wasi",
+                                          "fs-extra", "graceful-fs", "glob",        "fast-glob",
+                                          "globby",   "tinyglobby",  NULL};
+    References *found = &reader->found;
     Str plain = str_skip(name, str_starts_with(name, S("node:")) ? strlen("node:") : 0);
     found->reads_files |= str_is_any(name, readers) || str_is_any(plain, readers);
     found->starts_processes |= str_is(plain, "child_process") || str_is(plain, "cluster");
     found->starts_workers |= str_is(plain, "worker_threads");
+    const Name *known = reader->names.items;
+    for (size_t i = 0; !specifier_is_relative(name) && i < reader->names.count; i++)
+        found->reads_files |= known[i].kind == CALL_FILE_MODULE && str_eq(known[i].word, name);
 }
 
 static void add(Reader *reader, ReferenceKind kind, Str text) {
     if (!text.len || (reader->is_guessing && kind == REFERENCE_TYPES)) return;
-    if (kind == REFERENCE_IMPORT) note_module(&reader->found, text);
+    if (kind == REFERENCE_IMPORT) note_module(reader, text);
     if (reader->is_guessing && kind == REFERENCE_IMPORT) kind = REFERENCE_NAME;
     array_push(reader->out, &reader->found.list, (Reference){kind, text});
 }

@@ -5,13 +5,8 @@
 
 // Other names that start with a dot are caches, which tools write during runs.
 static bool shows_install(Str name) {
-    static const char *const records[] = {".package-lock.json",
-                                          ".modules.yaml",
-                                          ".yarn-integrity",
-                                          ".yarn-state.yml",
-                                          ".pnpm",
-                                          ".bun",
-                                          NULL};
+    static const char *const records[] = {".package-lock.json", ".modules.yaml", ".yarn-integrity",
+                                          ".yarn-state.yml",    ".pnpm",         NULL};
     return !str_starts_with(name, S(".")) || str_is_any(name, records);
 }
 

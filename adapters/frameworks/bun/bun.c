@@ -54,5 +54,6 @@ const Framework framework_bun = {
     .lister = &bun_lister,
     .calls[CALL_MOCKS] = "module",
     .calls[CALL_READS] = "Bun.file Bun.Glob Bun.build Bun.mmap Bun.plugin Bun.FileSystemRouter",
+    .calls[CALL_FILE_MODULE] = "bun bun:sqlite bun:ffi",
     .calls[CALL_SPAWNS] = "Bun.spawn Bun.spawnSync",
 };

@@ -48,9 +48,9 @@ const Framework framework_deno = {
     .runner = &deno_runner,
     .lister = &deno_lister,
     .calls[CALL_READS] =
-        "readTextFile readTextFileSync readDir readDirSync Deno.open Deno.openSync "
-        "Deno.stat Deno.statSync Deno.lstat Deno.lstatSync Deno.realPath Deno.realPathSync "
-        "Deno.readLink Deno.readLinkSync Deno.copyFile Deno.copyFileSync Deno.openKv Deno.dlopen",
+        ("readTextFile readTextFileSync readDir readDirSync Deno.open Deno.openSync "
+         "Deno.stat Deno.statSync Deno.lstat Deno.lstatSync Deno.realPath Deno.realPathSync "
+         "Deno.readLink Deno.readLinkSync Deno.copyFile Deno.copyFileSync Deno.openKv Deno.dlopen"),
     .calls[CALL_SPAWNS] =
         "Deno.Command Deno.spawn Deno.spawnAndWait Deno.spawnAndWaitSync Deno.run",
 };
