@@ -33,7 +33,11 @@ let hasSeenTransformer = false;
 
 const resident = becomeResident(__filename, {
   packages: PACKAGES,
-  matters: (path) => remembering > 0 && !cacheFolders.some((folder) => path.startsWith(folder)),
+  // Jest asks jest-util for each module's real path again in every run.
+  matters: (path, caller) =>
+    remembering > 0 &&
+    !cacheFolders.some((folder) => path.startsWith(folder)) &&
+    packageOf(caller.file) !== 'jest-util',
 });
 
 /** @param {Function} call */
