@@ -243,6 +243,8 @@ function watchImports() {
     function (...args) {
       // Since Node 24.12 the parent comes first, and the specifier is part of a request.
       const [specifier, parentUrl] = args[1]?.specifier ? [args[1].specifier, args[0]] : args;
+      if (specifier?.[0] === '.' && settings.options.innards?.test(parentUrl))
+        return apply(original, this, args);
       const recording = owner();
       /** @param {any} [found] */
       const done = (found) =>

@@ -15,6 +15,8 @@ const { isOwnFile, observe, packageOf } = require('./calls.cjs');
  * @property {(parent: string, name: string) => unknown} [ignoresHelper] this module imports esbuild
  *   or the like only to compile text
  * @property {(caller: Caller) => boolean} [readsForOthers] the framework reads this variable for a test
+ * @property {RegExp} [innards] paths and URLs of the framework's code. Its entry points stand for the
+ *   rest, which each worker would spend long on noting.
  * @property {boolean} [remembers] several test files share Node's registry of modules
  * @property {boolean} [isPreloaded] threads inherit a preload that loads part.cjs
  * @property {boolean} [isHost] this is the main process of `node --test`

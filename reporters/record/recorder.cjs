@@ -46,6 +46,7 @@ function watchDatabases() {
 function watchFiles() {
   onFileUse((kind, path, { caller }, target) =>
     guarded(() => {
+      if (settings.options.innards?.test(path)) return;
       if (kind === 'linked') owner()?.addLink(path, String(target));
       else if (settings.readsShowImports && kind === 'read' && caller.isModuleLoader)
         use('modules', path, caller);

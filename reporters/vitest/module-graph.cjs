@@ -1,7 +1,7 @@
 // The modules that Vite makes: where the imports of each led, and what went into it.
 const { existsSync, statSync } = require('node:fs');
 const { isBuiltin } = require('node:module');
-const { basename, dirname, isAbsolute, join, relative, resolve } = require('node:path');
+const { basename, dirname, isAbsolute, join, resolve, sep } = require('node:path');
 const { fileURLToPath } = require('node:url');
 const { unobserved } = require('../record/calls.cjs');
 const { HELPERS } = require('../record/owners.cjs');
@@ -25,6 +25,11 @@ function nameOf(id) {
   if (name.startsWith('file:///')) return fileURLToPath(name);
   return isAbsolute(name) ? resolve(name) : name;
 }
+
+/** Whether the two differ at most in their endings. @param {string} found @param {string} asked */
+const isNamesake = (found, asked) =>
+  [asked, asked.replace(/\.[cm]?jsx?$/, '')].includes(found.replace(/\.\w+$/, '')) ||
+  found === asked;
 
 /** @param {string} path */
 function addWatched(path) {
@@ -67,14 +72,13 @@ class Module {
       // Vite also takes a path from its root.
       if (!target && isAbsolute(path)) this.resolving.add('modules', join(this.#root, path));
       if (!target) this.resolving.add('modules', asked);
-      else if (RELATIVE.test(path) && !target.name.startsWith(`${asked}.`) && target.name !== asked)
-        this.#addFolder(asked);
+      else if (RELATIVE.test(path) && !isNamesake(target.name, asked)) this.#addFolder(asked);
     } else if (!INSTALLED.test(this.name)) this.#addSpecifier(path, target);
   }
 
   /** It may be a link, or a folder that names its entry. @param {string} path */
   #addFolder(path) {
-    this.resolving.add('probed', path);
+    this.resolving.add('modules', path);
     this.resolving.add('read', join(path, 'package.json'));
   }
 
@@ -100,6 +104,7 @@ class ModuleGraph {
   flaw;
   /** @type {Map<string, Promise<{ id: string | undefined, inputs: ResolvingInputs }>>} */
   #resolved = new Map();
+  #folder = join(process.cwd(), sep);
   #resolveId;
   #root;
 
@@ -141,7 +146,10 @@ class ModuleGraph {
   /** @param {string} id as a worker has evaluated it */
   find(id) {
     const name = nameOf(id);
-    return this.modules.get(name) ?? this.modules.get(relative('', name).replaceAll('\\', '/'));
+    // Before version 4, a virtual module is evaluated as if it lay in the current folder.
+    const isInFolder = name.startsWith(this.#folder);
+    const virtual = isInFolder ? name.slice(this.#folder.length).replaceAll('\\', '/') : name;
+    return this.modules.get(name) ?? this.modules.get(virtual);
   }
 
   /** @param {string} id @param {() => Promise<unknown>} call */

@@ -8,6 +8,7 @@ const PACKAGES = /^(vitest|vite-node|@vitest\/.*|std-env|tinyrainbow)$/;
 const STARTING_PACKAGES = new RegExp(`${PACKAGES.source}|^tinypool$`);
 // Transformed modules come through files, which are named by a hash.
 const TRANSFORMED = /[\\/][0-9a-f]{40}$/;
+const INNARDS = /[\\/]node_modules[\\/](vitest|vite|vite-node|@vitest[\\/][^\\/]+)[\\/]dist[\\/]/;
 const CODE = /\.([cm]?js|json)$/;
 
 /** Vite's module runner imports parts of Rolldown that read nothing. @param {string} path */
@@ -55,7 +56,13 @@ function record() {
     return false;
   }
 
-  const options = { ignores, ignoresHelper: isModuleRunner, isPreloaded: true, readsForOthers };
+  const options = {
+    ignores,
+    innards: INNARDS,
+    ignoresHelper: isModuleRunner,
+    isPreloaded: true,
+    readsForOthers,
+  };
 
   /** An environment or an external module may remember what it used for an earlier file. @param {typeof current} place */
   function beginFile(place) {
