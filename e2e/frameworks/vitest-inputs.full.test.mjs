@@ -281,7 +281,7 @@ describe('with several projects', sideBySide, () => {
   const files = {
     'package.json': MANIFEST,
     'vitest.config.js': `import { loadEnv } from 'vite'; loadEnv('test', process.cwd());
-      export default { test: { forceRerunTriggers: ['**/server/**'], projects: ['packages/*',
+      export default { test: { forceRerunTriggers: ['**/server/**'], coverage: { enabled: true }, projects: ['packages/*',
         ${entry('own', "environment: './environment.js'")}, ${entry('helper', '')},
         ${entry('child', "pool: 'threads'")}, ${entry('native', 'experimental: { viteModuleRunner: false }')}] } };`,
     'environment.js': `import value from './of-environment.js';

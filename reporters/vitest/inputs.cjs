@@ -28,10 +28,29 @@ const SCRIPT = /\.[cm]?[jt]sx?$/;
 const POOLS = ['forks', 'threads', 'vmForks', 'vmThreads'];
 const WORKER_FLAG = `--require=${join(__dirname, 'worker.cjs')}`;
 
+/** Where Vitest keeps its caches and its reports on coverage. @type {Set<string>} */
+const outputFolders = new Set();
+
+/** @param {any} project or Vitest itself @returns {string[]} */
+const outputFoldersOf = ({ config, vite }) =>
+  [
+    vite.config.cacheDir,
+    config.fsModuleCachePath ?? config.experimental?.fsModuleCachePath,
+    config.coverage?.enabled && resolve(config.root, config.coverage.reportsDirectory),
+  ].filter(Boolean);
+
+/** @param {string} path */
+const isOutput = (path) =>
+  SCRATCH.test(path) || [...outputFolders].some((folder) => `${path}${sep}`.startsWith(folder));
+
+/** Vitest uses those folders before jtr learns where they are. */
 class ConfigInputs extends Recording {
-  /** @override @param {import('../record/recording.cjs').List} list @param {string} name */
-  inputFor(list, name, links = 0) {
-    return SCRATCH.test(name) ? undefined : super.inputFor(list, name, links);
+  /** @override */
+  toJSON() {
+    const lists = super.toJSON();
+    for (const [list, names] of Object.entries(lists))
+      if (Array.isArray(names)) lists[list] = names.filter((name) => !isOutput(name));
+    return lists;
   }
 }
 
@@ -54,7 +73,7 @@ function ignores(list, name, caller) {
   if (list === 'variables')
     return !DECISIVE.test(name) && isByFramework(caller) && !readsForOthers(caller);
   if (OF_MACHINE.test(name) && isByFramework(caller)) return true;
-  if (SCRATCH.test(name) || run?.isCache(name)) return true;
+  if (isOutput(name)) return true;
   const recording = owner();
   // Before version 8, Vite's resolver asks for a file's status only to see whether it is there.
   if (recording instanceof ResolvingInputs && list === 'read' && !name.endsWith('.json')) {
@@ -121,20 +140,12 @@ class RunRecorder {
   #setUp = new Recording();
   #log = new EvaluationLog();
   #vitest;
-  /** @type {string[]} */
-  #caches;
 
   /** @param {any} vitest */
   constructor(vitest) {
     this.#vitest = vitest;
     const owners = [vitest, ...vitest.projects];
-    this.#caches = owners
-      .flatMap(({ config, vite }) => [
-        vite.config.cacheDir,
-        config.fsModuleCachePath ?? config.experimental?.fsModuleCachePath ?? [],
-      ])
-      .flat()
-      .map((folder) => resolve(folder) + sep);
+    for (const folder of owners.flatMap(outputFoldersOf)) outputFolders.add(resolve(folder) + sep);
     for (const { vite } of owners) graphsOf(vite);
     addConfigs(configured, vitest);
     this.#log.begin({ channel: process.env.JTR_CHANNEL, namesProjects: this.#namesProjects });
@@ -144,11 +155,6 @@ class RunRecorder {
 
   get #namesProjects() {
     return this.#vitest.projects.length > 1;
-  }
-
-  /** @param {string} path */
-  isCache(path) {
-    return this.#caches.some((folder) => `${path}${sep}`.startsWith(folder));
   }
 
   /** What pools, browsers, type checkers and reporters use is no input of other files. */

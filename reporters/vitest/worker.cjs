@@ -9,6 +9,7 @@ const STARTING_PACKAGES = new RegExp(`${PACKAGES.source}|^tinypool$`);
 // Transformed modules come through files, which are named by a hash.
 const TRANSFORMED = /[\\/][0-9a-f]{40}$/;
 const INNARDS = /[\\/]node_modules[\\/](vitest|vite|vite-node|@vitest[\\/][^\\/]+)[\\/]dist[\\/]/;
+const COVERAGE_PROVIDER = /[\\/]node_modules[\\/]@vitest[\\/]coverage-/;
 const CODE = /\.([cm]?js|json)$/;
 
 /** Vite's module runner imports parts of Rolldown that read nothing. @param {string} path */
@@ -49,6 +50,7 @@ function record() {
   /** @type {NonNullable<import('../record/owners.cjs').Options['ignores']>} */
   function ignores(list, name, caller) {
     if (list === 'variables') return isDetection(name, caller);
+    if (COVERAGE_PROVIDER.test(caller.file)) return true;
     if (TRANSFORMED.test(name)) return caller.isIn(PACKAGES);
     // A vm pool loads external modules by itself.
     if (isVmPool && list === 'read' && CODE.test(name) && caller.isIn(PACKAGES))
