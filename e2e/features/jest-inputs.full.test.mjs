@@ -410,6 +410,14 @@ describe("Jest's recordings", sideBySide, () => {
     await assertRuns(project, [], { edit: { 'parts/unused.js': TWO } });
   });
 
+  test("are incomplete where the config's name filter left a test out", async () => {
+    const cases = { filtered: { head: "test('other', () => {});", value: '1' } };
+    const files = { 'jest.config.json': { testNamePattern: '^it$' } };
+    await using project = await createCases(cases, files, { toolkit: 'previous', flags: '-i' });
+    assert.equal((await project.jtr('run')).code, 0);
+    await assertRuns(project, ['filtered.test.js']);
+  });
+
   test('are incomplete where a file used what cannot be followed', async () => {
     const cases = {
       shell: { value: "require('node:child_process').execSync('echo 1').toString()" },

@@ -87,6 +87,7 @@ module.exports = class JtrReporter {
     if (result.testExecError)
       send({ type: 'error', ...file, error: describeError(result.testExecError) });
     const narrowed = Boolean(this.#config.testNamePattern) && result.numPendingTests > 0;
+    if (narrowed) send({ type: 'inputs', ...file, incomplete: 'had a name filter' });
     await inputs.unrecorded(() => reportFile(file, this.#config, result));
     const unlisted = !hasTests && !test.context.config.jtr?.hasUsualRunner;
     send({ type: 'fileEnd', ...file, unlisted, narrowed });
