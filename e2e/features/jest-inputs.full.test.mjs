@@ -323,6 +323,7 @@ describe("Jest's recordings", sideBySide, () => {
           }
         });`,
       'plugin.js': `module.exports = () => {
+        require('node:fs').statSync('c.js');
         const value = process.env.OF_PLUGIN ?? ${textOf("'plugin.txt'")};
         return { visitor: { NumericLiteral({ node }) { if (value !== '1') node.value = Math.random(); } } };
       };`,
@@ -333,6 +334,7 @@ describe("Jest's recordings", sideBySide, () => {
       rmSync(project.env.JTR_CACHE_DIR, { recursive: true, force: true });
       await assertPasses(project);
       await assertEachPicks(project, cases);
+      await assertRuns(project, ['other.test.js'], { edit: { 'c.js': TWO } });
       await assertRuns(project, project.tests, { edit: { 'plugin.txt': '2' } });
       await assertRuns(project, project.tests, { env: { OF_PLUGIN: '2' } });
     }

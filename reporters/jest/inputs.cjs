@@ -1,12 +1,12 @@
 // Records what Jest and its test files use, in the main process and in each worker. A file owns what
 // happens while it runs. What Node loads outside the sandbox outlasts the file, so the job owns that.
 const Module = require('node:module');
-const { join } = require('node:path');
 const { packageOf } = require('../record/calls.cjs');
 const recorder = require('../record/recorder.cjs');
 const { send } = require('../shared/channel.cjs');
 const hooks = require('./hooks.cjs');
 const { Imports, isInstalled } = require('./import-inputs.cjs');
+const { noteCache, optionsFor } = require('./own-uses.cjs');
 const { watchNativeResolver, watchResolver } = require('./resolver-inputs.cjs');
 const { forgetStates } = require('./transform-cache.cjs');
 const { keeperOfLoads, watchTransformer } = require('./transform-inputs.cjs');
@@ -14,25 +14,7 @@ const { forgetTypeImports, noteTsJest } = require('./type-inputs.cjs');
 
 const { during, observeVariables, owner, Recording, setOwner } = recorder;
 
-/**
- * @typedef {InstanceType<typeof Recording>} Recorded
- * @typedef {import('../record/owners.cjs').Caller} Caller
- */
-
-// Their children and connections are no inputs. A test may use jest-worker and the crawler too, so those
-// are Jest's own only between files.
-const IN_FILES =
-  /^(jest-(circus|environment-(node|jsdom)|message-util|resolve|runner|runtime|snapshot|util)|@jest\/transform|babel-jest|@swc\/jest|esbuild-jest|@babel\/code-frame)$/;
-const BETWEEN_FILES = new RegExp(
-  `${IN_FILES.source}|^(jest(-cli|-config|-haste-map|-validate|-worker)?|@jest/.*|import-local)$`,
-);
-// Jest uses these, which look for the ids of CI jobs and for the home folder.
-const INQUISITIVE = /^(ci-info|resolve)$/;
-// These read variables only to choose how the report looks.
-const PRINTING = /^(@jest\/(core|reporters)|jest-cli|yargs.*|y18n)$/;
-const GLOBBING = /^(glob|path-scurry)$/;
-// Native packages read this to choose their build, and it differs between machines.
-const C_LIBRARY_PROBE = '/usr/bin/ldd';
+/** @typedef {InstanceType<typeof Recording>} Recorded */
 
 /** The shared inputs, once recording has begun. @type {Recorded | undefined} */
 let job;
@@ -40,47 +22,15 @@ let job;
 let running;
 /** What the project's own environments have used. They stay loaded for later files. */
 let environments = new Recording();
-/** How the paths in Jest's caches of transformed modules begin. @type {Set<string>} */
-const caches = new Set();
 /** Jest's global config, in its main process. @type {{ filter?: string } | undefined} */
 let runConfig;
 let hasSearched = false;
 let pauses = 0;
 
-/** @param {{ cacheDirectory: string }} config */
-const noteCache = (config) => caches.add(join(config.cacheDirectory, 'jest-transform-cache-'));
-
-/** @param {string} name @param {Caller} caller */
-function ignoresVariable(name, caller) {
-  const reader = packageOf(caller.file);
-  const isOfJest = INQUISITIVE.test(reader)
-    ? !running?.imports.hasPackage(reader)
-    : !running && PRINTING.test(reader);
-  return isOfJest && name !== 'CI';
-}
-
-/** When an import fails, Jest lists its folder for a hint. @param {Caller} caller */
-function isForHint({ file, files }) {
-  if (!GLOBBING.test(packageOf(file))) return false;
-  const users = files.slice(files.indexOf(file)).map(packageOf);
-  return users.find((name) => !GLOBBING.test(name)) === 'jest-runtime';
-}
-
-/** @type {NonNullable<import('../record/owners.cjs').Options['ignores']>} */
-function ignores(list, name, caller) {
-  // This process is a wrapper, and the Jest that it starts has the preload too.
-  if (list === 'incomplete') return name === 'started jest' && !runConfig && !running;
-  if (list === 'variables') return ignoresVariable(name, caller);
-  if (name === C_LIBRARY_PROBE || [...caches].some((start) => name.startsWith(start))) return true;
-  // The runner reads a test file just before that begins.
-  if (!running) return list === 'read' && packageOf(caller.file) === 'jest-runner';
-  return list === 'listed' && isForHint(caller);
-}
-
 /** @param {FileInputs | undefined} file */
 function setRunning(file) {
   running = file;
-  recorder.start({ packages: file ? IN_FILES : BETWEEN_FILES, ignores });
+  recorder.start(optionsFor(file?.imports, () => Boolean(runConfig)));
   setOwner(pauses > 0 ? undefined : job);
 }
 

@@ -40,7 +40,7 @@ function watchRequests(Resolver, imports) {
 
 /** One call of a project's own resolver. */
 class Search {
-  recording = new Recording();
+  recording = Recording.ofTool();
   #asked;
 
   /** @param {string} request @param {string} folder */
@@ -53,8 +53,8 @@ class Search {
   inputs(found) {
     /** @param {string} path */
     const isNew = (path) => path !== found && !(this.#asked && path.startsWith(this.#asked));
-    const { read = [], probed = [], ...rest } = /** @type {any} */ (this.recording.toJSON());
-    return { ...rest, read: read.filter(isNew), probed: probed.filter(isNew) };
+    const { probed = [], ...rest } = /** @type {any} */ (this.recording.toJSON());
+    return { ...rest, probed: probed.filter(isNew) };
   }
 }
 

@@ -31,7 +31,7 @@ const LISTS = [
 
 /** A recording that lasts as long as the process, so that a repeated use costs little. */
 class Lasting {
-  recording = new Recording();
+  recording = Recording.ofTool();
   #counts = LISTS.map(() => 0);
 
   /** The uses that are new since the last call. */
@@ -61,11 +61,14 @@ const named = new Map();
 const notesByFolder = new Map();
 /** @type {Map<string, Use[]>} by project and module, as Jest remembers its transforms */
 const usesOfModules = new Map();
+/** How many entries each transformer of each project has named. @type {Map<string, number>} */
+const keyCounts = new Map();
 
 /** Whether the text has a string that leads to this file. @param {string} text @param {string} path */
-function names(text, path) {
+function isNamedIn(text, path) {
   const name = basename(path);
   if (!name.includes('.') || !text.includes(name)) return false;
+  if (text.includes(`sourceMappingURL=${name}`)) return true;
   return Array.from(text.matchAll(/['"`]([^'"`\n]+)(?=['"`])/g)).some(([, string]) =>
     path.endsWith(sep + string.replace(/^(\.\.?\/)+/, '').replaceAll('/', sep)),
   );
@@ -87,7 +90,7 @@ function swcConfigsAbove(path) {
 
 /** One module on its way through a transformer or Jest's cache. */
 class Transform {
-  recording = new Recording();
+  recording = Recording.ofTool();
   /** @type {Use[]} */
   #own = [];
   #entry = { path: '', name: '', isNew: false };
@@ -113,7 +116,7 @@ class Transform {
       const isFile = list === 'read' || list === 'probed';
       if (name === this.#path) continue;
       if (types?.explains(use, this.#project.job())) continue;
-      if (mayBeOwn && isFile && !isInstalled(name) && names(this.#text, name))
+      if (mayBeOwn && isFile && !isInstalled(name) && isNamedIn(this.#text, name))
         named.set(`${list} ${name}`, use);
       else this.#project.share([use]);
     }
@@ -123,7 +126,7 @@ class Transform {
   chooseEntry(path) {
     const project = this.#project;
     // A transformer reads its own config for the first name.
-    const isFirst = !project.hasKey(this.#path);
+    const isFirst = project.countKey(this.#path) === 1;
     const uses = keys.take();
     this.recording.add('written', dirname(resolve(path))); // so it is no input
     // Probes happen again on a hit, and Babel makes several for each folder.
@@ -152,7 +155,7 @@ class Transform {
     );
     project.share(loads.take());
     // A plugin need not read a file again for the second module that names it.
-    const mentioned = [...named.values()].filter(([, name]) => names(this.#text, name));
+    const mentioned = [...named.values()].filter(([, name]) => isNamedIn(this.#text, name));
     const { path, name, isNew } = this.#entry;
     const configs = /swc/.test(project.transformerOf(this.#path))
       ? swcConfigsAbove(this.#path)
@@ -163,9 +166,6 @@ class Transform {
     if (this.#owner) project.addUses(this.#path, this.#owner);
   }
 }
-
-/** The project and transformer of each name of an entry that has been made. */
-const keyed = new Set();
 
 class Project {
   #config;
@@ -192,13 +192,15 @@ class Project {
 
   /** @param {string} path */
   typeChecks(path) {
-    return typeChecksOf(this.#config, this.transformerOf(path));
+    return typeChecksOf(this.#config, this.transformerOf(path), path);
   }
 
-  /** Whether the transformer of this module has named an entry before. @param {string} path */
-  hasKey(path) {
-    const key = `${this.#config.id} ${this.transformerOf(path)}`;
-    return keyed.has(key) || !keyed.add(key);
+  /** Returns how many entries this module's transformer has now named. @param {string} path */
+  countKey(path) {
+    const transformer = `${this.#config.id} ${this.transformerOf(path)}`;
+    const count = (keyCounts.get(transformer) ?? 0) + 1;
+    keyCounts.set(transformer, count);
+    return count;
   }
 
   /** @param {string} path of a module @param {Use[]} uses those that count only where it is loaded */

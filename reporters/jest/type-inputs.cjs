@@ -97,15 +97,18 @@ class TypeChecks {
 }
 
 /**
- * Nothing unless ts-jest transforms for this project.
- * @param {any} config Jest's @param {string} transformer its path
+ * Nothing unless ts-jest transforms this module.
+ * @param {any} config Jest's @param {string} transformer its path @param {string} path
  */
-function typeChecksOf(config, transformer) {
-  if (!USES_TS_JEST.test(transformer)) return undefined;
+function typeChecksOf(config, transformer, path) {
+  const isSure = USES_TS_JEST.test(transformer);
+  const mayBeWrapped = Transformer && !isInstalled(transformer) && /\.[cm]?tsx?$/.test(path);
+  if (!isSure && !mayBeWrapped) return undefined;
   const { configSet } =
     Transformer?._cachedConfigSets?.find(
       (/** @type {any} */ cached) => cached.jestConfig?.value?.id === config.id,
     ) ?? {};
+  if (!isSure && !configSet) return undefined;
   if (!hooks.types.check(configSet?.compilerModule && configSet.parsedTsConfig)) return undefined;
   if (!checksByConfig.has(configSet)) checksByConfig.set(configSet, new TypeChecks(configSet));
   return checksByConfig.get(configSet);

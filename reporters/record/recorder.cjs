@@ -44,12 +44,13 @@ function watchDatabases() {
 }
 
 function watchFiles() {
-  onFileUse((kind, path, { caller }, target) =>
+  onFileUse((kind, path, { name, caller }, target) =>
     guarded(() => {
       if (settings.options.innards?.test(path)) return;
       if (kind === 'linked') owner()?.addLink(path, String(target));
       else if (settings.readsShowImports && kind === 'read' && caller.isModuleLoader)
         use('modules', path, caller);
+      else if (owner()?.isOfTool && /^l?stat/.test(name)) use('probed', path, caller);
       else use(kind, path, caller);
     }),
   );

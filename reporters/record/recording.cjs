@@ -49,10 +49,17 @@ class Recording {
   /** @type {Map<string, string>} the paths that the owner has made, with the target of a link */
   #made = new Map();
   isFinished = false;
+  /** Whether `stat` counts as a probe only. */
+  isOfTool = false;
 
   /** @param {Place} [place] `{}` for the job's shared inputs. Without one, nothing is sent. */
   constructor(place) {
     this.#place = place;
+  }
+
+  /** For a resolver or a transformer, which calls `stat` to find a file and then reads what it needs. */
+  static ofTool() {
+    return Object.assign(new Recording(), { isOfTool: true });
   }
 
   /** @param {List} list @param {string} name */
