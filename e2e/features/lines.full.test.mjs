@@ -213,12 +213,13 @@ describe('the tests of a line', sideBySide, () => {
         'package.json': { scripts: { test: 'jest' } },
         'lib.js': `/* istanbul ignore next */\n${LIB}`,
         'a.test.js': `${LOAD}\n${calls('a1', 'f')}\n${calls('a2', 'g')}\n`,
+        'c.test.js': `${LOAD}\ntest('c', () => {});\n`,
         'b.test.js': `import { test } from 'bun:test';\n${LOAD}\n${calls('b1', 'g')}\n${calls('b2', 'f')}\n`,
       },
       { toolkit: 'current', runtimes: ['bun'] },
     );
-    await measure(project, 'a.test.js', 'b.test.js');
-    await expectWhole(project, 'lib.js:3', ['a1', 'a2', 'b1', 'b2'], 'a comment may hide');
+    await measure(project, 'a.test.js', 'b.test.js', 'c.test.js');
+    await expectWhole(project, 'lib.js:3', ['a1', 'a2', 'b1', 'b2', 'c'], 'a comment may hide');
     await expectWhole(project, 'lib.js:6', ['a2', 'b1', 'b2'], 'single tests in b.test.js');
   });
 

@@ -2,13 +2,12 @@
 
 #include "coverage/state.h"
 
-WholeReason callers_mark(const PackedCalls *calls, const SourceFunctions *source,
-                         const Reach *reach, bool *is_caller) {
+WholeReason callers_mark(const PackedCalls *calls, const Reach *reach, bool *is_caller) {
     if (calls->overlaps) return WHOLE_OVERLAP;
     for (size_t i = 0; i < calls->callers.count; i++)
         is_caller[i] |= calls->callers.items[i].is_unmeasured;
     for (size_t i = 0; i < reach->callers.count; i++) is_caller[reach->callers.items[i]] = true;
-    if (!reach->has_run) return source->hides_code ? WHOLE_IGNORED : WHOLE_NO;
+    if (!reach->has_run) return reach->is_measured ? WHOLE_NO : WHOLE_IGNORED;
     return reach->ran_outside || reach->callers.count == 0 ? WHOLE_OUTSIDE : WHOLE_NO;
 }
 

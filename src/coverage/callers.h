@@ -21,10 +21,9 @@ typedef enum {
     WHOLE_COUNT,
 } WholeReason;
 
-// `reach` is what the file did with one function of `source`. Sets `is_caller` for each of the
+// `reach` is what the file did with one function. Sets `is_caller` for each of the
 // file's callers that reached it, or may have.
-WholeReason callers_mark(const PackedCalls *calls, const SourceFunctions *source,
-                         const Reach *reach, bool *is_caller);
+WholeReason callers_mark(const PackedCalls *calls, const Reach *reach, bool *is_caller);
 
 // The version of a file's text, or of a folder's names. VERSION_UNKNOWN where there is neither.
 TextVersion input_version(const Host *host, Str path);

@@ -44,6 +44,7 @@ void call_log_add(CallLog *log, const Caller *caller, const ReportedCalls *calls
         for (size_t j = 0; j < called.count; j++) {
             CalledFunction *function = function_in(log->arena, source, called.starts[j]);
             if (caller) array_push(log->arena, &function->callers, index);
+            function->has_run = true;
             function->ran_outside |= !caller;
         }
     }
@@ -89,6 +90,7 @@ void call_log_pack(StrBuf *out, const CallLog *log) {
         for (size_t j = 0; j < functions.count; j++) {
             pack_number(&packed, functions.items[j].start.line);
             pack_number(&packed, functions.items[j].start.column);
+            pack_number(&packed, functions.items[j].has_run);
             pack_number(&packed, functions.items[j].ran_outside);
             pack_indexes(&packed, functions.items[j].callers);
         }
@@ -120,6 +122,7 @@ CalledFunctionList calls_unpack_source(Arena *out, const PackedCalls *calls, Str
     while (in.rest.len > 0 && !in.has_failed) {
         CalledFunction function = {.start.line = (uint32_t)unpack_number(&in)};
         function.start.column = (uint32_t)unpack_number(&in);
+        function.has_run = unpack_number(&in) != 0;
         function.ran_outside = unpack_number(&in) != 0;
         for (uint64_t next = 0, step; (step = unpack_number(&in)) > 0;) {
             next += step;
@@ -143,6 +146,7 @@ void call_log_add_packed(CallLog *log, const PackedCalls *calls) {
         for (size_t j = 0; j < functions.count; j++) {
             CalledFunction more = functions.items[j];
             CalledFunction *sum = call_log_function(log, paths.items[i], more.start);
+            sum->has_run |= more.has_run;
             sum->ran_outside |= more.ran_outside;
             for (size_t k = 0; k < more.callers.count; k++)
                 array_push(log->arena, &sum->callers, indexes[more.callers.items[k]]);

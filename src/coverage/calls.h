@@ -17,6 +17,7 @@ typedef Array(uint32_t) IndexList;
 
 typedef struct {
     FunctionStart start;
+    bool has_run;      // otherwise a coverage report only lists it
     bool ran_outside;  // of any test
     IndexList callers; // with none, and not outside, only a coverage report says that it ran
 } CalledFunction;

@@ -160,7 +160,8 @@ static uint32_t offset_of(const SourceFunctions *functions, FunctionStart start)
 }
 
 static void credit(Arena *out, Reach *reach, const CalledFunction *called) {
-    reach->has_run = true;
+    reach->is_measured = true;
+    reach->has_run |= called->has_run;
     reach->ran_outside |= called->ran_outside;
     array_append(out, &reach->callers, called->callers);
 }
@@ -192,5 +193,12 @@ Reach *source_functions_reach(Arena *out, const SourceFunctions *functions,
     Reach *reaches = arena_new_array(out, Reach, functions->list.count + 1);
     for (size_t i = 0; i < called.count; i++)
         credit_place(out, functions, reaches, &called.items[i]);
+    // V8 lists nothing inside a function that never ran.
+    for (size_t i = 0; i < functions->list.count; i++) {
+        uint32_t parent = functions->list.items[i].parent;
+        reaches[i].is_measured |=
+            !functions->hides_code ||
+            (parent != NO_FUNCTION && reaches[parent].is_measured && !reaches[parent].has_run);
+    }
     return reaches;
 }

@@ -32,6 +32,7 @@ IndexList source_functions_at(Arena *out, const SourceFunctions *functions, uint
 
 // What one test file did with one function.
 typedef struct {
+    bool is_measured; // a comment has not hidden it
     bool has_run;
     bool ran_outside;  // of any test
     IndexList callers; // one may repeat

@@ -93,7 +93,8 @@ static void add_file(Arena *arena, FileCoverage *sum, const FileCoverage *more) 
     ScopedArena scratch = {0};
     PointList branches = branches_beside(&scratch, more, sum);
     PointList known = branches_beside(&scratch, sum, more);
-    for (size_t i = 0; i < known.count; i++) sum->points[POINT_BRANCH].items[i] = known.items[i];
+    sum->points[POINT_BRANCH].count = 0;
+    add_points(arena, &sum->points[POINT_BRANCH], known);
     for (PointKind kind = 0; kind < POINT_KIND_COUNT; kind++)
         add_points(arena, &sum->points[kind], kind == POINT_BRANCH ? branches : more->points[kind]);
     sum->is_stale |= more->is_stale;

@@ -236,7 +236,7 @@ static Contribution join_parts(Arena *out, const Part *part) {
 }
 
 // A function that the reports have as run, but no test, must not pass for one that never ran. It
-// may have run in a child process.
+// may have run in a child process. One that they do not list may be hidden from coverage.
 static void add_reported_functions(Arena *scratch, CallLog *log, Str counts) {
     Unpacker in = {.rest = counts};
     ToolId tool;
@@ -244,8 +244,9 @@ static void add_reported_functions(Arena *scratch, CallLog *log, Str counts) {
         PointList points = file.points[POINT_FUNCTION];
         for (size_t i = 0; i < points.count; i++) {
             CoveragePoint point = points.items[i];
-            if (point.hits > 0 && point.line > 0)
-                (void)call_log_function(log, file.path, (FunctionStart){point.line, point.column});
+            if (point.line == 0) continue;
+            FunctionStart start = {point.line, point.column};
+            call_log_function(log, file.path, start)->has_run |= point.hits > 0;
         }
     }
 }

@@ -12,7 +12,7 @@
 
 #include <inttypes.h>
 
-enum { FORMAT_VERSION = 5, NAME_LENGTH = 16, LARGEST_ENTRY = 64 << 20 };
+enum { FORMAT_VERSION = 6, NAME_LENGTH = 16, LARGEST_ENTRY = 64 << 20 };
 
 // Texts are saved while a run is going, and its traces only at the end.
 static const int64_t GRACE = 7200 * (int64_t)1000000000;

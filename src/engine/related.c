@@ -95,7 +95,7 @@ static Callers callers_of(Arena *out, const PackedCalls *calls, Str path,
     bool *is_caller = arena_new_array(out, bool, calls->callers.count + 1);
     Callers found = {0};
     for (size_t i = 0; i < functions.count && !found.whole; i++)
-        found.whole = callers_mark(calls, source, &reaches[functions.items[i]], is_caller);
+        found.whole = callers_mark(calls, &reaches[functions.items[i]], is_caller);
     for (size_t i = 0; i < calls->callers.count && !found.whole; i++) {
         if (!is_caller[i]) continue;
         Str id = calls->callers.items[i].node_id;

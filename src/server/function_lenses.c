@@ -103,7 +103,7 @@ static void count_file(Counter *counter, const StoredCalls *stored) {
         uint32_t index = measured->indexes[i];
         if (index == NO_FUNCTION || counter->source.list.items[i].name.len == 0) continue;
         memset(is_caller, 0, calls->callers.count * sizeof(bool));
-        WholeReason whole = callers_mark(calls, &measured->source, &reaches[index], is_caller);
+        WholeReason whole = callers_mark(calls, &reaches[index], is_caller);
         for (size_t j = 0; j < calls->callers.count; j++) {
             if (!whole && !is_caller[j]) continue;
             counter->counts[i].tests++;
