@@ -99,7 +99,7 @@ function record() {
 // What a test forks must not load this file. A test's threads load it whatever is done here.
 process.execArgv = process.execArgv.filter((flag) => !flag.endsWith(__filename));
 if (getEnvironmentData(__filename)) require('../record/part.cjs');
-else {
+else if (process.env.JTR_REQUEST) {
   setEnvironmentData(__filename, true);
   record();
 }
