@@ -52,7 +52,7 @@ function addTriggers(recording, vitest) {
       const { globSync } = createRequire(realpathSync(process.argv[1]))('tinyglobby');
       return globSync(patterns, options);
     });
-    if (!paths) recording.markIncomplete('has forceRerunTriggers, which this Vitest cannot list');
+    if (!paths) recording.markIncomplete('had forceRerunTriggers, which this Vitest cannot list');
     for (const path of paths ?? []) {
       recording.add('read', resolve(path));
       if (patterns.some((one) => one.includes('*')))

@@ -217,7 +217,7 @@ class RunRecorder {
       const { pool, browser, experimental } = project?.config ?? {};
       const isUsual = POOLS.includes(task.pool ?? pool) && experimental?.viteModuleRunner !== false;
       const reason =
-        (task.meta?.typecheck && 'is a type test') ||
+        (task.meta?.typecheck && 'checked types') ||
         (browser?.enabled && 'ran in a browser') ||
         (!isUsual && "ran without Vitest's own workers and module runner");
       const isSent = sent.has(`${place.project}\0${place.file}`);
