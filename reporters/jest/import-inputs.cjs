@@ -35,11 +35,13 @@ class Imports {
     this.#recording = recording;
   }
 
-  /** @param {string} folder @param {unknown} request */
-  noteRequest(folder, request) {
+  /** @param {string} from @param {unknown} request @param {(from: string) => string} folderOf */
+  noteRequest(from, request, folderOf) {
     this.#hasSeenResolver = true;
     // Nobody owns what Jest's own code asks for.
     if (typeof request !== 'string' || !request || !owner()) return;
+    if (request[0] === '.' && isInstalled(from)) return;
+    const folder = folderOf(from);
     const requests = this.#requests.get(folder);
     if (requests) requests.add(request);
     else this.#requests.set(folder, new Set([request]));

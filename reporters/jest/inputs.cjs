@@ -1,7 +1,8 @@
 // Records what Jest and its test files use, in the main process and in each worker. A file owns what
 // happens while it runs. What Node loads outside the sandbox outlasts the file, so the job owns that.
+const { readFileSync } = require('node:fs');
 const Module = require('node:module');
-const { packageOf } = require('../record/calls.cjs');
+const { packageOf, unobserved } = require('../record/calls.cjs');
 const recorder = require('../record/recorder.cjs');
 const { send } = require('../shared/channel.cjs');
 const hooks = require('./hooks.cjs');
@@ -94,18 +95,26 @@ class FileInputs {
 const internalModules = new Set();
 
 /**
- * The sandbox looks here before it reads a module. Naming the module now spares the costly question
- * of who is reading it.
+ * The sandbox looks for a module's text here before it reads the file. Observing thousands of those
+ * reads would be slow, so the module is named and read here.
  * @param {Map<string, string>} texts
  */
 function watchTexts(texts) {
   const get = texts.get.bind(texts);
   texts.get = (path) => {
     const present = owner();
-    if (present && present === running?.recording) present.add('modules', path);
-    else if (!present && !internalModules.has(path)) {
-      internalModules.add(path);
-      job?.add('modules', path);
+    if (present && present !== running?.recording) return get(path);
+    if (present) present.add('modules', path);
+    else if (!internalModules.has(path)) job?.add('modules', path);
+    if (!present) internalModules.add(path);
+    try {
+      if (!texts.has(path))
+        texts.set(
+          path,
+          unobserved(() => readFileSync(path, 'utf8')),
+        );
+    } catch {
+      // Jest's own attempt reports the error.
     }
     return get(path);
   };

@@ -1,6 +1,7 @@
 // Observes Jest's resolver. Its requests count rather than its looks at the disk, which it remembers, and
 // since Jest 30 takes outside JavaScript. What a project's own resolver uses counts for every test.
 const { dirname, resolve } = require('node:path');
+const { unobserved } = require('../record/calls.cjs');
 const { during, follow, owner, Recording } = require('../record/recorder.cjs');
 const hooks = require('./hooks.cjs');
 const { isFile, isInstalled, isPath } = require('./import-inputs.cjs');
@@ -28,7 +29,7 @@ function watchRequests(Resolver, imports) {
       (original) =>
         /** @this {unknown} @param {any[]} args */
         function (...args) {
-          imports()?.noteRequest(folderOf(args[at]), args[at + 1]);
+          imports()?.noteRequest(args[at], args[at + 1], folderOf);
           return original.apply(this, args);
         },
     );
@@ -56,6 +57,19 @@ class Search {
     const { probed = [], ...rest } = /** @type {any} */ (this.recording.toJSON());
     return { ...rest, probed: probed.filter(isNew) };
   }
+}
+
+/**
+ * Spares the cost of observing looks that tell no more than the modules do.
+ * @param {any} holder @param {string} name of its method @param {() => unknown} isInFile
+ */
+function leaveUnobserved(holder, name, isInFile) {
+  const original = holder[name];
+  if (!original) return;
+  holder[name] = function (/** @type {any[]} */ ...args) {
+    const call = () => original.apply(this, args);
+    return isInFile() && !args[1]?.resolver ? unobserved(call) : call();
+  };
 }
 
 /** @param {any} Resolver @param {() => Recorded | undefined} job */
@@ -96,6 +110,9 @@ function watchResolver(Resolver, { job, imports }) {
   watched.add(Resolver);
   if (!watchRequests(Resolver, imports))
     job()?.markIncomplete('ran in a version of Jest that jtr cannot observe');
+  leaveUnobserved(Resolver, 'findNodeModule', imports);
+  leaveUnobserved(Resolver, 'unstable_shouldLoadAsEsm', imports);
+  leaveUnobserved(Resolver.prototype, 'getModulePaths', imports);
   watchSearches(Resolver, job);
 }
 

@@ -2,6 +2,7 @@
 // a macro, counts for the tests that load that module. All else counts for every test, since a
 // transformer may remember it for later modules.
 const { basename, dirname, join, resolve, sep } = require('node:path');
+const { unobserved } = require('../record/calls.cjs');
 const { during, follow, owner, Recording, setOwner } = require('../record/recorder.cjs');
 const hooks = require('./hooks.cjs');
 const { isInstalled } = require('./import-inputs.cjs');
@@ -299,8 +300,11 @@ function watchModules(transformer, project, { imports, recording }) {
     transformer[name] = (...args) => {
       const [path, options] = args;
       if (!options?.isInternalModule) imports.noteModule(path);
+      const call = () => original.apply(transformer, args);
+      // Most modules are installed ones that stay as they are.
+      if (isInstalled(path) && !transformer.shouldTransform(path)) return unobserved(call);
       project.addUses(path, recording);
-      return original.apply(transformer, args);
+      return call();
     };
   }
 }

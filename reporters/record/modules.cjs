@@ -128,10 +128,13 @@ function watchRequires() {
     function _resolveFilename(...args) {
       /** @type {unknown} */
       let result;
+      const { isResolving } = settings;
+      settings.isResolving = true;
       try {
         result = apply(original, this, args);
         return result;
       } finally {
+        settings.isResolving = isResolving;
         guarded(() => noteResolution(args, result));
       }
     };

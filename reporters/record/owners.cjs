@@ -32,7 +32,7 @@ const HELPERS =
 const SOURCE = /\.[cm]?[jt]sx?$/;
 const LOADER_CACHE = /[\\/](tsx-[^\\/]+|node_modules[\\/]\.cache)($|[\\/])/;
 
-/** @type {{ options: Options, memory?: typeof import('./memory.cjs'), readsShowImports?: boolean, onImport?: (path: string) => void }} */
+/** @type {{ options: Options, memory?: typeof import('./memory.cjs'), readsShowImports?: boolean, isResolving?: boolean, onImport?: (path: string) => void }} */
 const settings = { options: { packages: /$./ } };
 /** @type {Recording | undefined} */
 let standing;

@@ -16,6 +16,8 @@ const { during, follow, guarded, HELPERS, isByTool, owner, setOwner, settings, u
 const FILE_FLAG = /^--(env-file(-if-exists)?|experimental-config-file|openssl-config)(=|$)/;
 
 const { JTR_RECORD } = process.env;
+const IN_PACKAGE = /[\\/]node_modules[\\/][^.]/;
+
 let isStarted = false;
 
 function isWanted() {
@@ -50,6 +52,14 @@ function watchFiles() {
       if (kind === 'linked') owner()?.addLink(path, String(target));
       else if (settings.readsShowImports && kind === 'read' && caller.isModuleLoader)
         use('modules', path, caller);
+      // Node asks for each module's real path, and finding out who asks would be slow.
+      else if (
+        settings.isResolving &&
+        !settings.memory &&
+        kind === 'probed' &&
+        IN_PACKAGE.test(path)
+      )
+        owner()?.add(kind, path);
       else if (owner()?.isOfTool && /^l?stat/.test(name)) use('probed', path, caller);
       else use(kind, path, caller);
     }),
