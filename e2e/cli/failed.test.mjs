@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { globSync, rmSync, writeFileSync } from 'node:fs';
+import { globSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { createNodeProject, testFile } from '../lib/node-project.mjs';
@@ -100,12 +100,16 @@ describe('jtr run --failed', sideBySide, () => {
     await using project = await createNodeProject({ 'a.test.js': testFile(needs('a')) });
     const env = { JTR_CACHE_DIR: '', XDG_CACHE_HOME: join(project.home, 'caches') };
     await project.jtr('run', { env });
-    const stores = globSync(join(project.home, 'caches/jtr/failed/*'));
+    const stores = globSync(join(project.home, 'caches/jtr/verdicts/*/????????????????'));
     assert.equal(stores.length, 1);
-    for (const text of ['{"vers', '{"version":1,"failed":[1,{"id":"?"}]}', '{"version":9}']) {
-      writeFileSync(stores[0], text);
+    const whole = readFileSync(stores[0]);
+    const altered = Buffer.from(whole.toString('latin1').replaceAll('::a', '::b'), 'latin1');
+    for (const bytes of ['', 'other text', altered, whole.subarray(0, 20)]) {
+      writeFileSync(stores[0], bytes);
       assert.deepEqual(await again(project, { env }), { code: 2 });
     }
+    await project.jtr('run', { env });
+    assert.deepEqual(await again(project, { env }), { code: 1, a: 'failed' });
     const blocked = await project.jtr('run', { env: { JTR_CACHE_DIR: project.path('a.test.js') } });
     assert.deepEqual([blocked.code, blocked.stderr], [1, '']);
   });

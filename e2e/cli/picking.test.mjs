@@ -42,7 +42,7 @@ describe('picking tests', sideBySide, () => {
       const run = await project.jtr('run', '--json', ...args);
       assert.deepEqual(idsWith(run, 'failed'), ['a.test.js::connects to hush-hush']);
       const stored = globSync(`${project.env.JTR_CACHE_DIR}/**`);
-      assert.ok(stored.some((path) => /failed.*\.json$/.test(path)));
+      assert.ok(stored.some((path) => /verdicts.\w{16}.\w{16}$/.test(path)));
       for (const path of [...stored, project.path('timings.json')])
         if (statSync(path).isFile()) assert.ok(!readFileSync(path).includes('hush-hush'), path);
     }

@@ -220,7 +220,11 @@ describe('the cache', sideBySide, () => {
     await using project = await createProject(manyFiles(3));
     const cache = project.env.JTR_CACHE_DIR;
     const hash = '0123456789abcdef';
-    const kept = { [`trees/${hash}-new`]: 1, [`failed/${hash}.json`]: 9, 'coverage/lcov.info': 99 };
+    const kept = {
+      [`trees/${hash}-new`]: 1,
+      [`verdicts/${hash}/changed`]: 9,
+      'coverage/lcov.info': 99,
+    };
     const dropped = {
       [`trees/${hash}-old`]: 2,
       [`coverage/${hash}/report`]: 3,

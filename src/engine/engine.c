@@ -4,6 +4,7 @@
 #include "engine/coverage_collector.h"
 #include "engine/observer.h"
 #include "engine/usage_collector.h"
+#include "engine/verdict_log.h"
 #include "impact/bodies.h"
 #include "os/files.h"
 #include "tree/test_index.h"
@@ -17,8 +18,9 @@ struct Pass {
     size_t scope;
     const Plan *plan;
     Run *run; // NULL once it has ended
-    FailedLog *log;
-    Map reported; // the outcomes of the pass before, whose tests are not reported again
+    VerdictLog *log;
+    Map results;  // the ids that have had one, if a second pass may follow
+    Map reported; // those of the pass before, which are not reported again
     bool is_second;
     Observer *observer;
     UsageCollector *usage;        // NULL if nothing is recorded
@@ -193,21 +195,26 @@ static void start_second_pass(const Pass *first, const Map *paths) {
                     S("A test that failed no longer has the same title, so its file runs again."));
     Plan *plan = arena_new(&run->arena, Plan);
     *plan = plan_new(&run->arena, run->engine->system, selection, request->options);
-    Pass second = {run, first->scope, plan, .log = first->log, .is_second = true};
-    const Map *outcomes = &first->log->outcomes;
-    for (size_t i = 0; i < outcomes->capacity; i++) {
-        if (outcomes->slots[i].hash)
-            map_add_key(&run->arena, &second.reported, outcomes->slots[i].key);
-    }
-    start_pass(second);
+    start_pass((Pass){run, first->scope, plan, .reported = first->results, .is_second = true});
 }
 
-static void on_recorded(void *context) {
+static bool may_have_second_pass(const Pass *pass) {
+    const EngineRun *run = &pass->owner->shared;
+    return !pass->is_second && (run->request.failed_only || run->order == ORDER_UPDATE_SNAPSHOTS);
+}
+
+static void on_settled(void *context, const Map *lost) {
     Pass *pass = context;
+    if (lost->count > 0 && may_have_second_pass(pass)) start_second_pass(pass, lost);
     if (pass->collector)
         coverage_collector_finish(pass->collector, on_collected, pass);
     else
         close_pass(pass);
+}
+
+static void on_recorded(void *context) {
+    Pass *pass = context;
+    verdict_log_finish(pass->log, !pass->owner->shared.is_cancelled, on_settled, pass);
 }
 
 static void on_observed(void *context) {
@@ -224,19 +231,12 @@ static void start_orphans(const Pass *first) {
     *selection = found_files_orphans(scope_of(first)->found);
     Plan *plan = arena_new(&run->arena, Plan);
     *plan = plan_new(&run->arena, run->engine->system, selection, run->shared.request.options);
-    start_pass((Pass){run, first->scope, plan, .log = first->log, .is_second = true});
+    start_pass((Pass){run, first->scope, plan, .is_second = true});
 }
 
 static void end_pass(Pass *pass) {
     const EngineRun *run = &pass->owner->shared;
     pass->run = NULL;
-    Map incomplete = {0};
-    if (!pass->plan->options.collect_only)
-        incomplete = failed_log_save(pass->log, &scope_of(pass)->failed, pass->plan->selection,
-                                     !run->is_cancelled);
-    bool reruns_failures = run->request.failed_only || run->order == ORDER_UPDATE_SNAPSHOTS;
-    if (incomplete.count > 0 && reruns_failures && !pass->is_second)
-        start_second_pass(pass, &incomplete);
     if (pass->plan->selection->search && !run->is_cancelled) start_orphans(pass);
     observer_finish(pass->observer, pass->owner->engine->pool, on_observed, pass);
 }
@@ -244,15 +244,19 @@ static void end_pass(Pass *pass) {
 // A test can run although it is excluded, where its framework cannot leave it out.
 static bool is_hidden(const Pass *pass, Str path, Str id) {
     const Exclusions *exclusions = &scope_of(pass)->exclusions;
+    Catalog *catalog = &pass->owner->shared.plan.catalog;
     return map_get(&pass->reported, id) ||
            (exclusions->tests.count > 0 &&
-            exclusions_hide(exclusions, path, id, catalog_node(&pass->log->catalog, path, id)));
+            exclusions_hide(exclusions, path, id, catalog_node(catalog, path, id)));
 }
 
 static void on_event(void *context, const Event *event) {
     Pass *pass = context;
     ActiveRun *run = pass->owner;
-    failed_log_event(pass->log, event);
+    if (!run->shared.is_cancelled || event->status != STATUS_CANCELLED)
+        verdict_log_event(pass->log, event);
+    if (event->kind == EVENT_RESULT && may_have_second_pass(pass))
+        map_add_key(&run->arena, &pass->results, str_copy(&run->arena, event->id));
     if (!run->shared.is_cancelled) observer_event(pass->observer, event);
     if (watch_of(run)) watch_run_event(watch_of(run), event);
     if (pass->usage) usage_collector_event(pass->usage, event);
@@ -285,7 +289,7 @@ static void queue_file(const Pass *pass, const FileSelection *file) {
 static void on_file_added(void *context, const FileSelection *file) {
     Pass *pass = context;
     catalog_add(&pass->owner->shared.plan.catalog, file->file);
-    catalog_add(&pass->log->catalog, file->file);
+    verdict_log_add_file(pass->log, file->file);
     observer_add_file(pass->observer, file);
     if (pass->collector) coverage_collector_add_file(pass->collector, file);
     queue_file(pass, file);
@@ -300,7 +304,11 @@ static void start_pass(Pass model) {
     Pass *pass = arena_new(&run->arena, Pass);
     *pass = model;
     pass->observer = observer_new(search, pass->plan, run->started_at);
-    pass->usage = usage_collector_new(search, pass->plan, run->started_at, engine->pool);
+    pass->log =
+        verdict_log_new((LoggedRun){&scope_of(pass)->verdicts, search, pass->plan->selection,
+                                    run->shared.stamp, pass->plan->options});
+    verdict_log_trace(pass->log, engine->pool);
+    pass->usage = usage_collector_new(search, pass->plan, run->started_at, engine->pool, pass->log);
     if (pass->plan->selection->search) {
         scope_of(pass)->found->context = pass;
         scope_of(pass)->found->on_added = on_file_added;
@@ -340,7 +348,7 @@ static void on_prepared(void *context, bool is_ready) {
         return;
     }
     array_push(&run->arena, &run->earlier_plans, run->shared.plan);
-    run->started_at = files_now();
+    run->started_at = run->shared.stamp = files_now();
     work_pool_submit(run->engine->pool, &run->work, true);
 }
 
@@ -378,10 +386,8 @@ static void on_planned(Work *work) {
     emit_all(run, EVENT_ERROR, plan->errors);
     for (size_t i = 0; i < plan->scopes.count && !run->shared.request.only_plans; i++) {
         const ScopePlan *scope = plan->scopes.items[i];
-        reused_report(&run->arena, scope, &run->tally);
-        FailedLog *log = arena_new(&run->arena, FailedLog);
-        *log = (FailedLog){&run->arena, .catalog = catalog_new(&run->arena, scope->search.files)};
-        start_pass((Pass){run, i, &scope->plan, .log = log});
+        reused_report(scope, run->shared.stamp, &run->tally);
+        start_pass((Pass){run, i, .plan = &scope->plan});
     }
     if (run->open_passes == 0) continue_run(run);
 }
@@ -401,6 +407,7 @@ static ActiveRun *active_run_new(Engine *engine, const RunRequest *request,
                        .start_ns = uv_hrtime(),
                        .started_at = files_now(),
                        .coverage.arena = &run->arena};
+    run->shared.stamp = run->started_at;
     run->shared.request = request_copy(&run->arena, request);
     run->order = watch_order_copy(&run->arena, order);
     return run;
@@ -410,6 +417,7 @@ ActiveRun *active_run_start_inner(ActiveRun *outer, const RunRequest *request,
                                   const WatchOrder *order, EventSink sink) {
     ActiveRun *run = active_run_new(outer->engine, request, order);
     run->outer = outer;
+    run->shared.stamp = outer->shared.stamp;
     run->tally.sink = sink;
     array_push(&outer->arena, &outer->inners, run);
     work_pool_submit(outer->engine->pool, &run->work, true);

@@ -22,6 +22,7 @@ typedef struct {
     OrderKind order;   // why the watch started it; ORDER_NONE for a run that was asked for
     RunPlan plan;      // from EVENT_PLANNED on
     Coverage coverage; // from EVENT_MEASURED on
+    RunStamp stamp;    // of its verdicts in the record; it changes after the first steps
     bool is_cancelled;
 } EngineRun;
 

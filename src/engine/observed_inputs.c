@@ -13,6 +13,7 @@ typedef struct {
     Str text;
     StrList imports;
     StrList names; // strings that may be paths
+    Map words;     // a bool for each word that was searched for: whether the text has it
 } Module;
 
 static const Module *read_module(InputFinder *finder, Str path) {
@@ -83,8 +84,14 @@ FoundInputs input_finder_find(InputFinder *finder, StrList files, Str cwd) {
 
 bool input_finder_mentions(const InputFinder *finder, StrList modules, Str word) {
     for (size_t i = 0; i < modules.count; i++) {
-        const Module *module = map_get(&finder->modules, modules.items[i]);
-        if (module && str_contains(module->text, word)) return true;
+        Module *module = map_get(&finder->modules, modules.items[i]);
+        if (!module) continue;
+        bool *has_word = map_get(&module->words, word);
+        if (!has_word) {
+            has_word = map_add(finder->arena, &module->words, word, sizeof(bool));
+            *has_word = str_contains(module->text, word);
+        }
+        if (*has_word) return true;
     }
     return false;
 }

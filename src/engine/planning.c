@@ -24,7 +24,7 @@ static void find_files(const Planner *planner, const Scope *scope, ScopePlan *pl
     OrderKind kind = planner->order->kind;
     if (planner->request->failed_only || kind == ORDER_UPDATE_SNAPSHOTS) {
         // A printed command gets no second pass, so it cannot rest on a title that may change.
-        failed_scan(search, &plan->failed, !planner->request->only_plans);
+        failed_scan(search, &plan->verdicts, !planner->request->only_plans);
         if (kind != ORDER_UPDATE_SNAPSHOTS || search->picks.count > 0) return;
         search->errors.count = 0;
         search->picks = scope->picks;
@@ -187,7 +187,7 @@ static void plan_scope(Planner *planner, const Scope *scope) {
     if (inner.command)
         workspace_attach(plan->search.workspace, inner.script, inner.command,
                          planner->system->environment);
-    plan->failed = failed_store_of(out, planner->system, plan->search.root);
+    plan->verdicts = verdict_store_of(out, planner->system, plan->search.root);
     if (request->is_strict && planner->plan.errors.count > 0 &&
         (scope->picks.count == 0 || request->failed_only))
         return;
@@ -297,7 +297,7 @@ static void finish_scope(Planner *planner, ScopePlan *scope, TestFileList *files
     planner->has_search |= selection->search != NULL;
     selection->ids_may_be_gone = planner->request->failed_only || planner->order->kind;
     if (planner->order->kind)
-        options.leading_files = watch_picks_failures_first(out, selection, &scope->failed);
+        options.leading_files = watch_picks_failures_first(out, selection, &scope->verdicts);
     scope->plan = plan_new(out, planner->system, selection, options);
     count_files(planner, scope, selection->files, files);
     if (!planner->request->only_plans)

@@ -6,11 +6,12 @@
 #include "engine/found_files.h"
 #include "engine/reused.h"
 #include "engine/script_plan.h"
+#include "tree/catalog.h"
 #include "watch/policy.h"
 
 struct ScopePlan {
     Search search;
-    FailedStore failed;
+    VerdictStore verdicts;
     Exclusions exclusions;
     ChangeEffect effect;
     Selection selection; // it may have no files

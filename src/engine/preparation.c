@@ -1,6 +1,8 @@
 #include "engine/preparation.h"
 
 #include "engine/active_run.h"
+#include "engine/hidden_values.h"
+#include "engine/problems.h"
 
 struct StartedStep {
     Preparation *preparation;
@@ -50,6 +52,12 @@ static void report_failure(ActiveRun *run, const Step *step, StepEnd end) {
                              STR_ARG(step->line), STR_ARG(end.how), end.output.len ? "\n" : "",
                              STR_ARG(end.output));
     array_push(&run->arena, &run->shared.plan.errors, (Error){ERROR_SETUP, .message = message});
+    // Any test may need the step, wherever that runs.
+    Str root = run->preparation.root;
+    VerdictStore store = verdict_store_of(&run->arena, run->engine->system, root);
+    Launch launch = {.cwd = step->cwd, .env = step_command(&run->arena, step).env};
+    problem_record(&store, run->shared.stamp, root, message,
+                   variables_of_launch(&run->arena, store.system, root, &launch));
     tally_emit(&run->tally, (Event){.kind = EVENT_ERROR, .text = message});
 }
 

@@ -1,6 +1,8 @@
 #include "engine/reused.h"
 
 #include "engine/planning.h"
+#include "engine/verdict_inputs.h"
+#include "engine/verdict_log.h"
 #include "framework/held.h"
 #include "project/searchers.h"
 #include "recording/reuse.h"
@@ -41,6 +43,10 @@ static void take_passes(Arena *out, Shelf *shelf, ScopePlan *scope, const RunReq
         }
         array_push(out, &reused->files, files->items[i]);
         array_push(out, &reused->outcomes, reuses[i].outcomes);
+        const TestFile *file = files->items[i]->file;
+        array_push(out, &reused->inputs,
+                   verdict_inputs_of_recording(out, shelf_book(shelf, file->project), file->path,
+                                               reuses[i].recording));
     }
     files->count = kept;
 }
@@ -100,7 +106,7 @@ void reused_take_from(Arena *out, ScopePlan *scope, const RunRequest *request) {
     shelf_free(&shelf);
 }
 
-static void report_file(Arena *scratch, FailedLog *log, Tally *tally, Str path,
+static void report_file(Arena *scratch, VerdictLog *log, Tally *tally, Str path,
                         TestOutcomeList outcomes) {
     Event queued = {.kind = EVENT_QUEUED, .path = path};
     for (size_t i = 0; i < outcomes.count; i++)
@@ -119,21 +125,25 @@ static void report_file(Arena *scratch, FailedLog *log, Tally *tally, Str path,
                         .status = outcome.status,
                         .is_cached = true,
                         .duration_ms = outcome.duration_ms};
-        failed_log_event(log, &result);
+        verdict_log_event(log, &result);
         tally_emit(tally, result);
     }
     Event end = {.kind = EVENT_FILE_END, .path = path};
-    failed_log_event(log, &end);
+    verdict_log_event(log, &end);
     tally_emit(tally, end);
 }
 
-void reused_report(Arena *arena, const ScopePlan *scope, Tally *tally) {
+void reused_report(const ScopePlan *scope, RunStamp run, Tally *tally) {
     const Reused *reused = &scope->reused;
     if (reused->files.count == 0) return;
     ScopedArena scratch = {0};
-    FailedLog log = {arena, .catalog = catalog_new(arena, scope->search.files)};
-    for (size_t i = 0; i < reused->files.count; i++, arena_reset(&scratch))
-        report_file(&scratch, &log, tally, reused->files.items[i]->file->path,
-                    reused->outcomes.items[i]);
-    (void)failed_log_save(&log, &scope->failed, &(Selection){.files = reused->files}, true);
+    Selection selection = {.files = reused->files};
+    VerdictLog *log =
+        verdict_log_new((LoggedRun){&scope->verdicts, &scope->search, &selection, .run = run});
+    for (size_t i = 0; i < reused->files.count; i++, arena_reset(&scratch)) {
+        Str path = reused->files.items[i]->file->path;
+        report_file(&scratch, log, tally, path, reused->outcomes.items[i]);
+        verdict_log_add_basis(log, path, BASIS_RECORDED, reused->inputs.items[i]);
+    }
+    verdict_log_close(log, true);
 }

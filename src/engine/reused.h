@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/request.h"
+#include "engine/verdict_file.h"
 #include "run/tally.h"
 #include "run/usage.h"
 
@@ -11,10 +12,11 @@ typedef struct ScopePlan ScopePlan;
 typedef struct {
     FileSelectionList files;
     Array(TestOutcomeList) outcomes; // for each file
+    StrList inputs;                  // likewise, packed for the record of verdicts
     Map reasons;                     // a Str by path: why each of the other files runs
 } Reused;
 
 // To be called once the scope's selection has only what is started directly.
 void reused_take_from(Arena *out, ScopePlan *scope, const RunRequest *request);
-// Sends the events of the scope's reused files, and forgets their earlier failures.
-void reused_report(Arena *arena, const ScopePlan *scope, Tally *tally);
+// Sends the events of the scope's reused files, and records their verdicts.
+void reused_report(const ScopePlan *scope, RunStamp run, Tally *tally);

@@ -2,6 +2,8 @@
 
 #include "base/path.h"
 #include "engine/active_run.h"
+#include "engine/problems.h"
+#include "engine/verdict_log.h"
 #include "run/interception.h"
 #include "tree/id.h"
 
@@ -182,15 +184,24 @@ static bool has_own_failure(const ScriptRun *script) {
            (!is_measured || planned->is_whole || names_own_test(script));
 }
 
-static void remember_result(ScriptRun *script, const Event *result) {
+// A script whose frameworks' tests stand for it loses its own verdict, as it has no `result`.
+static void record_result(ScriptRun *script, const Event *result) {
     const FileSelection *test = script->planned->test;
     if (!test) return;
-    Arena *arena = &script->run->arena;
-    FailedLog log = {
-        arena, .catalog = catalog_new(arena, (TestFileList){(const TestFile **)&test->file, 1, 1})};
-    failed_log_event(&log, result);
-    (void)failed_log_save(&log, &script->scope->failed, &(Selection){.files = {&test, 1, 1}},
-                          result->status != STATUS_CANCELLED);
+    const EngineRun *run = &script->run->shared;
+    Selection selection = {.files = {&test, 1, 1}};
+    VerdictLog *log = verdict_log_new((LoggedRun){&script->scope->verdicts, &script->scope->search,
+                                                  &selection, .run = run->stamp});
+    if (result) verdict_log_event(log, result);
+    verdict_log_close(log, !run->is_cancelled);
+}
+
+static void report_problem(ScriptRun *script, Event error) {
+    const Script *line = script->planned->script;
+    problem_record(&script->scope->verdicts, script->run->shared.stamp, line->folder, error.text,
+                   step_command(&script->run->arena, &line->step).env);
+    error.kind = EVENT_ERROR;
+    tally_emit(&script->run->tally, error);
 }
 
 // The tests of the frameworks that it has started stand for the script, unless they do not explain
@@ -218,7 +229,7 @@ static void report_own_test(ScriptRun *script) {
         array_push(arena, &result.failures,
                    (Failure){message, .where = {result.path, .line = result.line}});
     }
-    remember_result(script, &result);
+    record_result(script, is_own || names_own_test(script) ? &result : NULL);
     if (!is_own && !names_own_test(script)) return;
     if (!selection_name_fits(&script->scope->selection, arena, result.titles)) {
         Str text = str_format(
@@ -261,7 +272,7 @@ static void finish(ScriptRun *script) {
     if (!run->shared.is_cancelled && !is_test && has_own_failure(script)) {
         Str text =
             describe_end(script, script->captures.count ? "" : " before it started its tests");
-        tally_emit(&run->tally, (Event){.kind = EVENT_ERROR, .text = text});
+        report_problem(script, (Event){.text = text});
     } else if (!run->shared.is_cancelled) {
         report_missing_files(script);
         run->may_be_empty |= script->planned->is_whole && script->captures.count == 0;
@@ -300,8 +311,7 @@ static void on_script_end(void *context, StepEnd end) {
     script->end.output = str_copy(&script->run->arena, end.output);
     // A wrapper that fails first, as one for a time limit does, has ended its framework too.
     if (script->inner && end.has_failed && !script->run->shared.is_cancelled) {
-        tally_emit(&script->run->tally,
-                   (Event){.kind = EVENT_ERROR, .text = describe_end(script, " during its tests")});
+        report_problem(script, (Event){.text = describe_end(script, " during its tests")});
         script->has_failed = script->has_run_last = true;
         engine_cancel(&script->inner->shared);
     }
@@ -321,7 +331,8 @@ static void on_prepared(void *context, bool is_ready) {
     if (is_ready)
         opened = interception_open(&run->arena, run->engine->loop, system, &command,
                                    (InterceptionListener){script, on_command});
-    if (opened.error.code) tally_setup_error(&run->tally, (Event){.text = opened.error.message});
+    if (opened.error.code)
+        report_problem(script, (Event){.text = opened.error.message, .is_setup_error = true});
     if (!is_ready) run->next_script = run->shared.plan.scripts.scripts.count;
     if (!opened.interception) {
         run->script = NULL;

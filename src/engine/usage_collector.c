@@ -1,6 +1,7 @@
 #include "engine/usage_collector.h"
 
 #include "engine/hidden_values.h"
+#include "engine/verdict_inputs.h"
 #include "recording/keeping.h"
 
 #include <stdlib.h>
@@ -11,6 +12,7 @@ struct UsageCollector {
     Arena arena; // the loop's
     const Search *search;
     const Plan *plan;
+    const VerdictLog *log;
     int64_t started_at;
     Array(const Project *) projects;
     Array(ProcessUsage *) usages;
@@ -40,9 +42,16 @@ static bool shows_value(void *context, const ProcessUsage *usage, const FileUsag
     return false;
 }
 
+static void take_inputs(void *context, Book *book, Str path, const Recording *recording) {
+    const UsageCollector *collector = context;
+    ScopedArena scratch = {0};
+    verdict_log_add_basis(collector->log, path, recording->gap.len ? BASIS_PART : BASIS_RECORDED,
+                          verdict_inputs_of_recording(&scratch, book, path, recording));
+}
+
 static void store(Work *work) {
     UsageCollector *collector = (UsageCollector *)work;
-    RunToKeep run = {collector->plan, collector->started_at, shows_value, collector};
+    RunToKeep run = {collector->plan, collector->started_at, shows_value, take_inputs, collector};
     shelf_keep(&collector->shelf, run, collector->usages.items, collector->usages.count);
     shelf_save(&collector->shelf);
     shelf_free(&collector->shelf);
@@ -78,7 +87,7 @@ static void on_listed(Work *work) {
 }
 
 UsageCollector *usage_collector_new(const Search *search, const Plan *plan, int64_t started_at,
-                                    WorkPool *pool) {
+                                    WorkPool *pool, const VerdictLog *log) {
     Str wish = search->host->variable(search->host, search->arena, S("JTR_RECORD"));
     if (plan->options.collect_only || !search->system->cache_folder.len || str_is(wish, "0"))
         return NULL;
@@ -87,6 +96,7 @@ UsageCollector *usage_collector_new(const Search *search, const Plan *plan, int6
                                   .pool = pool,
                                   .search = search,
                                   .plan = plan,
+                                  .log = log,
                                   .started_at = started_at,
                                   .is_busy = true,
                                   .shelf = search_shelf(search, plan->options.extra_args)};

@@ -1,6 +1,7 @@
 #include "engine/watch_picks.h"
 
 #include "base/path.h"
+#include "tree/catalog.h"
 #include "tree/test_index.h"
 
 // A watch outlasts a framework's refusal, so it offers only a file that is seen to declare tests.
@@ -90,13 +91,12 @@ void watch_picks_scan(Search *search, const WatchOrder *order) {
     if (search->picks.count > 0 || is_narrow) search->errors.count = 0;
 }
 
-size_t watch_picks_failures_first(Arena *out, Selection *selection, const FailedStore *store) {
-    Map failed = failed_files(out, store);
+size_t watch_picks_failures_first(Arena *out, Selection *selection, const VerdictStore *store) {
     FileSelectionList first = {0};
     FileSelectionList rest = {0};
     for (size_t i = 0; i < selection->files.count; i++) {
         const FileSelection *file = selection->files.items[i];
-        FileSelectionList *list = map_get(&failed, file->file->path) ? &first : &rest;
+        FileSelectionList *list = file_has_failed(store, file->file->path) ? &first : &rest;
         array_push(out, list, file);
     }
     size_t count = first.count;

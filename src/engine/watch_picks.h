@@ -11,4 +11,4 @@ ErrorList watch_picks_prepare(Arena *out, const System *system, Scope *scope, St
 // exists. It has errors only if no pick is left of an order for all targets.
 void watch_picks_scan(Search *search, const WatchOrder *order);
 // Moves the files that failed when they last ran to the front, and returns how many they are.
-size_t watch_picks_failures_first(Arena *out, Selection *selection, const FailedStore *store);
+size_t watch_picks_failures_first(Arena *out, Selection *selection, const VerdictStore *store);

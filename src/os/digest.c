@@ -23,6 +23,13 @@ static uint64_t digest_open_file(uv_file file, uint64_t most) {
     return digest | 1;
 }
 
+uint64_t text_digest(Str text) {
+    uint64_t digest = text.len;
+    for (size_t at = 0; at < text.len; at += PIECE_BYTES)
+        digest = hash_combine(digest, str_hash(str_slice(text, at, at + PIECE_BYTES)));
+    return digest | 1;
+}
+
 uint64_t file_digest(Str path, uint64_t most) {
     SystemPath buffer;
     uv_fs_t request;

@@ -24,6 +24,11 @@ static void make_folders(Arena *scratch, Str path, int mode) {
     (void)make_folder(scratch, path, mode);
 }
 
+void private_folder_make(Str path) {
+    ScopedArena scratch = {0};
+    make_folders(&scratch, path, PRIVATE_FOLDER_MODE);
+}
+
 // Returns libuv's status.
 static int write_and_close(uv_file file, Str text) {
     uv_fs_t request;
@@ -55,7 +60,7 @@ Error file_write(Arena *out, Str path, Str text) {
 
 bool cache_write(Str path, Str text) {
     ScopedArena scratch = {0};
-    make_folders(&scratch, path_parent(path), PRIVATE_FOLDER_MODE);
+    private_folder_make(path_parent(path));
     uv_fs_t request;
     const char *pattern = system_name(&scratch, str_concat(&scratch, path, S(".XXXXXX")));
     uv_file file = uv_fs_mkstemp(NULL, &request, pattern, NULL);

@@ -101,12 +101,14 @@ static void keep_file(const Keeper *keeper, const FileSelection *selected) {
     RecordingList *list = book_recordings(book, file->path);
     bool has_failed = file->has_failure || file->has_error;
     if (has_failed || keeper->usage->has_error) doubt_passes(book, list);
-    if (keeper->usage->was_cancelled || !ran_whole(keeper, selected)) return;
+    if (keeper->usage->was_cancelled) return;
     MadeInputs own = inputs_of_file(keeper->maker, book, keeper->usage, file, keeper->shared.set);
     Recording recording = {{own.set, keeper->shared.set},
                            .gap = own.gap.len ? own.gap : keeper->shared.gap,
                            .flaw = flaw_of(keeper, selected->file, file),
                            .has_failed = has_failed};
+    keeper->run.on_inputs(keeper->run.context, book, file->path, &recording);
+    if (!ran_whole(keeper, selected)) return;
     if (is_reusable(&recording)) recording.results = results_pack(book->arena, file->outcomes);
     put_first(book, list, arena_copy(book->arena, recording));
 }

@@ -9,6 +9,8 @@ typedef struct {
     int64_t started_at; // by files_now
     // Whether a title of one of these tests holds a variable's value, which must not be stored.
     bool (*shows_value)(void *context, const ProcessUsage *usage, const FileUsage *file);
+    // Gets the inputs of each file, also if only a part of it ran.
+    void (*on_inputs)(void *context, Book *book, Str path, const Recording *recording);
     void *context;
 } RunToKeep;
 

@@ -36,7 +36,8 @@ Reuse book_reuse(Book *book, Arena *out, Str test_path) {
     for (size_t i = 0; i < list->count; i++) {
         const Recording *recording = list->items[i];
         if (!recording->gap.len && !recording->flaw.len && !recording_broken_input(book, recording))
-            return (Reuse){.outcomes = results_unpack(out, str_copy(out, recording->results))};
+            return (Reuse){.outcomes = results_unpack(out, str_copy(out, recording->results)),
+                           .recording = recording};
     }
     return (Reuse){.reason = explain(book, out, list)};
 }

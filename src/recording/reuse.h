@@ -7,6 +7,7 @@
 typedef struct {
     Str reason; // why the file must run; empty if it has a clean pass for today's inputs
     TestOutcomeList outcomes;
+    const Recording *recording; // which gave them; the book's own
 } Reuse;
 
 // The result is in `out`.

@@ -2,38 +2,54 @@
 
 #include "base/path.h"
 #include "base/utf8.h"
+#include "os/digest.h"
 #include "os/text.h"
 #include "run/names.h"
 #include "server/documents.h"
 #include "server/folders.h"
 #include "server/text.h"
-#include "tree/catalog.h"
+#include "server/wire.h"
 
-enum { LSP_ERROR = 1, MOST_TEXT = 4000, MOST_MARKS = 500, MOST_FINDINGS = 20 };
+#include <inttypes.h>
+
+enum { LSP_ERROR = 1, LSP_WARNING = 2, MOST_TEXT = 4000, MOST_SHOWN = 500 };
 
 typedef struct {
     size_t offset; // in the text of its MarkedFile
     Str message;
     Str related; // as JSON; empty for none
+    bool is_stale;
 } Finding;
 
-// What one test left in one project; or, with an empty key, the file outside its tests.
+// What one failure has left in one file.
 typedef struct {
     Arena arena;
-    size_t run;
-    Str listed_id; // empty if it was not in the tree
-    Array(Finding) findings;
+    Finding finding;
 } Mark;
+
+typedef struct {
+    Str path;
+    Str key;
+} MarkPlace;
+
+typedef Array(MarkPlace) MarkPlaceList;
+
+// The marks that one slot of the record has made.
+typedef struct {
+    Arena arena;
+    MarkPlaceList places;
+} Owner;
 
 typedef struct {
     Table marks;
     Arena text_arena;
     Str text;
     Arena uri_arena;
-    Str run_uri;
+    Str run_uri;       // empty if no run of this server has spelled it
     Str published_uri; // empty while the client shows nothing
     uint64_t published_digest;
     bool is_touched;
+    bool is_gone;
 } MarkedFile;
 
 static void touch(Server *server, MarkedFile *file) {
@@ -56,15 +72,9 @@ static void remove_mark(MarkedFile *file, Mark *mark) {
     table_remove(&file->marks, mark);
 }
 
-static void remove_marks_before(MarkedFile *file, Arena *scratch, size_t run) {
-    RecordList marks = table_records(scratch, &file->marks);
-    for (size_t i = 0; i < marks.count; i++) {
-        if (((Mark *)marks.items[i])->run < run) remove_mark(file, marks.items[i]);
-    }
-}
-
 static void remove_file(Server *server, Arena *scratch, MarkedFile *file) {
-    remove_marks_before(file, scratch, SIZE_MAX);
+    RecordList marks = table_records(scratch, &file->marks);
+    for (size_t i = 0; i < marks.count; i++) remove_mark(file, marks.items[i]);
     table_free(&file->marks);
     arena_free(&file->text_arena);
     arena_free(&file->uri_arena);
@@ -83,40 +93,30 @@ static void set_uris(MarkedFile *file, Str run_uri, Str published_uri) {
 static void follow_text(Server *server, Arena *scratch, MarkedFile *file) {
     const Host *host = overlay_host(server->overlay);
     FileResult now = host_read_text(host, scratch, table_key(file));
-    if (now.error.code) remove_marks_before(file, scratch, SIZE_MAX);
     Str text = now.text;
-    if (str_eq(text, file->text)) return;
+    file->is_gone = now.error.code != ERROR_NONE;
+    if (file->is_gone || str_eq(text, file->text)) return;
     RecordList marks = table_records(scratch, &file->marks);
     DiffLineList diff = marks.count ? diff_lines(scratch, file->text, text) : (DiffLineList){0};
     for (size_t i = 0; i < marks.count; i++) {
-        Mark *mark = marks.items[i];
-        for (size_t j = 0; j < mark->findings.count; j++) {
-            Finding *finding = &mark->findings.items[j];
-            finding->offset = text_change_follow(diff, text, finding->offset);
-        }
+        Finding *finding = &((Mark *)marks.items[i])->finding;
+        finding->offset = text_change_follow(diff, text, finding->offset);
     }
     arena_reset(&file->text_arena);
     file->text = str_copy(&file->text_arena, text);
 }
 
-static Location place_in_file(const Event *event, const Failure *failure) {
-    if (str_eq(failure->where.path, event->path) && failure->where.line) return failure->where;
+static Location place_in_file(Str path, const Verdict *verdict, const Failure *failure) {
+    if (str_eq(failure->where.path, path) && failure->where.line) return failure->where;
     for (size_t i = 0; i < failure->stack.count; i++) {
-        if (str_eq(failure->stack.items[i].where.path, event->path))
-            return failure->stack.items[i].where;
+        if (str_eq(failure->stack.items[i].where.path, path)) return failure->stack.items[i].where;
     }
-    return (Location){event->path, event->line, 0};
+    return (Location){path, verdict->line, 0};
 }
 
-static size_t offset_now(const MarkedFile *file, Arena *scratch, const RunFile *source,
-                         Location place) {
-    Str saved = source->text;
-    if (!saved.ptr)
-        saved = host_read_text(source->spelling->server->system->host, scratch, source->path).text;
+static size_t offset_in(Str text, Location place) {
     TextPosition position = {place.line - (place.line > 0), place.column - (place.column > 0)};
-    size_t offset = text_skip_blanks(saved, text_offset(saved, position, ENCODING_UTF16));
-    if (str_eq(saved, file->text)) return offset;
-    return text_change_follow(diff_lines(scratch, saved, file->text), file->text, offset);
+    return text_skip_blanks(text, text_offset(text, position, ENCODING_UTF16));
 }
 
 static void add_cut(StrBuf *message, const char *label, Str text) {
@@ -126,7 +126,7 @@ static void add_cut(StrBuf *message, const char *label, Str text) {
     if (end < text.len) strbuf_add(message, S("…"));
 }
 
-static Str describe(Arena *out, const Event *event, const Failure *failure) {
+static StrBuf describe(Arena *out, const Failure *failure) {
     StrBuf message = {.arena = out};
     add_cut(&message, "", str_trim(failure->message));
     if (message.len == 0) strbuf_add(&message, S("The test failed."));
@@ -138,25 +138,25 @@ static Str describe(Arena *out, const Event *event, const Failure *failure) {
         add_cut(&message, "\n\nExpected: ", failure->expected);
         add_cut(&message, "\nActual: ", failure->actual);
     }
-    if (event->titles.count > 0)
-        add_cut(&message, "\n\nin ", str_join(out, event->titles, S(" > ")));
-    if (event->project.len > 0) strbuf_format(&message, " (%.*s)", STR_ARG(event->project));
-    return strbuf_str(&message);
+    return message;
+}
+
+static bool is_own_code(Location where) {
+    return path_is_absolute(where.path) && !path_is_installed(where.path);
 }
 
 // The innermost place in the project's own code.
 static Location assertion_of(const Failure *failure) {
     for (size_t i = 0; i < failure->stack.count; i++) {
-        Location where = failure->stack.items[i].where;
-        if (path_is_absolute(where.path) && !str_contains(where.path, S("/node_modules/")))
-            return where;
+        if (is_own_code(failure->stack.items[i].where)) return failure->stack.items[i].where;
     }
     return failure->where;
 }
 
-static Str related_information(Arena *out, const RunFile *source, Location where) {
-    if (!path_is_absolute(where.path) || str_eq(where.path, source->path)) return S("");
-    Wire wire = lsp_wire(object_begin(out), out, source->spelling);
+static Str related_information(const Server *server, Arena *out, Str path, Location where) {
+    if (!path_is_absolute(where.path) || str_eq(where.path, path)) return S("");
+    Spelling spelling = {.server = server};
+    Wire wire = lsp_wire(object_begin(out), out, &spelling);
     json_open_object(wire.json, "location");
     write_run_location(&wire, where);
     json_close_object(wire.json);
@@ -164,75 +164,155 @@ static Str related_information(Arena *out, const RunFile *source, Location where
     return object_end(wire.json);
 }
 
-static void add_finding(Server *server, Arena *scratch, const RunFile *source, const Event *event,
-                        const Failure *failure, Str key, bool is_listed) {
-    MarkedFile *file = table_add(&server->marked_files, source->path, sizeof(MarkedFile));
-    if (table_count(&file->marks) >= MOST_MARKS) return;
-    follow_text(server, scratch, file);
-    set_uris(file, spelling_uri(source->spelling, scratch, source->path), file->published_uri);
-    Mark *mark = table_add(&file->marks, key, sizeof(Mark));
-    if (mark->findings.count >= MOST_FINDINGS) return;
-    mark->run = source->run;
-    if (is_listed) mark->listed_id = str_copy(&mark->arena, event->id);
-    Finding finding = {
-        offset_now(file, scratch, source, place_in_file(event, failure)),
-        str_copy(&mark->arena, describe(scratch, event, failure)),
-        str_copy(&mark->arena, related_information(scratch, source, assertion_of(failure)))};
-    array_push(&mark->arena, &mark->findings, finding);
-    touch(server, file);
+// A file as it is saved, and the way from there to the client's text.
+typedef struct {
+    uint64_t digest;
+    Str text;
+    DiffLineList diff; // empty if the two are the same
+} SavedFile;
+
+// One replacement of an owner's marks.
+typedef struct {
+    Server *server;
+    Arena *scratch;
+    const ShownVerdicts *shown;
+    Str uri;
+    Owner *owner;
+    Map saved; // SavedFile, by path
+    Map kept;  // the addresses of the marks
+} Marker;
+
+static const SavedFile *saved_file(Marker *marker, MarkedFile *file) {
+    Arena *scratch = marker->scratch;
+    Str path = table_key(file);
+    SavedFile *saved = map_get(&marker->saved, path);
+    if (saved) return saved;
+    follow_text(marker->server, scratch, file);
+    saved = map_add(scratch, &marker->saved, path, sizeof(SavedFile));
+    saved->digest = file_digest(path, UINT64_MAX);
+    saved->text = host_read_text(marker->server->system->host, scratch, path).text;
+    if (!str_eq(saved->text, file->text))
+        saved->diff = diff_lines(scratch, saved->text, file->text);
+    return saved;
 }
 
-static void drop_older_mark(Server *server, const RunFile *source, Str key) {
-    MarkedFile *file = table_get(&server->marked_files, source->path);
-    Mark *mark = file ? table_get(&file->marks, key) : NULL;
-    if (!mark || mark->run == source->run) return;
-    remove_mark(file, mark);
-    touch(server, file);
-}
-
-// Tests that never ran because of one error would each repeat it.
-static bool is_worth_marking(const Server *server, const Event *event, const Failure *failure) {
-    if (event->status != STATUS_ERRORED) return true;
-    const MarkedFile *file = table_get(&server->marked_files, event->path);
-    return failure->where.path.len > 0 && !(file && table_get(&file->marks, S("")));
-}
-
-void diagnostics_take_event(Server *server, Arena *scratch, const RunFile *file, const Event *event,
-                            bool is_listed) {
-    bool is_verdict = event->kind == EVENT_RESULT && event->status != STATUS_CANCELLED;
-    if (!is_verdict && event->kind != EVENT_ERROR) return;
-    drop_older_mark(server, file, S(""));
-    if (!is_verdict) {
-        Failure failure = event->failures.count > 0 ? event->failures.items[0] : (Failure){0};
-        failure.message = event->text;
-        add_finding(server, scratch, file, event, &failure, S(""), false);
-        return;
+// Where the text that ran is gone, a failure keeps its distance from the start of its test.
+static size_t offset_now(Marker *marker, MarkedFile *file, const Verdict *verdict, Location place) {
+    const SavedFile *saved = saved_file(marker, file);
+    const CatalogFile *tree = marker->shown->tree;
+    const TestNode *node = tree ? map_get(&tree->nodes, verdict->id) : NULL;
+    if (node && verdict->line && saved->digest != verdict->text) {
+        int64_t line = (int64_t)place.line + node->range.line - verdict->line;
+        place.line = line > 0 ? (uint32_t)line : 1;
+        return offset_in(file->text, place);
     }
-    Str key = str_format(scratch, "%.*s\n%.*s", STR_ARG(event->id), STR_ARG(event->project));
-    drop_older_mark(server, file, key);
-    if (event->status == STATUS_FAILED && event->failures.count == 0)
-        add_finding(server, scratch, file, event, &(Failure){0}, key, is_listed);
-    for (size_t i = 0; status_is_failure(event->status) && i < event->failures.count; i++) {
-        if (is_worth_marking(server, event, &event->failures.items[i]))
-            add_finding(server, scratch, file, event, &event->failures.items[i], key, is_listed);
+    size_t offset = offset_in(saved->text, place);
+    return saved->diff.count ? text_change_follow(saved->diff, file->text, offset) : offset;
+}
+
+static Str address_of(Mark *const *mark) {
+    return (Str){(const char *)mark, sizeof(Mark *)};
+}
+
+// Returns the mark if it is new. One that is there already keeps its place in the text.
+static Mark *claim_mark(Marker *marker, MarkedFile *file, const Verdict *verdict, size_t index) {
+    Arena *arena = &marker->owner->arena;
+    Str key =
+        str_format(arena, "%.*s\n%" PRId64 "\n%.*s\n%.*s\n%zu", STR_ARG(table_key(marker->owner)),
+                   verdict->run, STR_ARG(verdict->id), STR_ARG(verdict->project), index);
+    Mark *mark = table_get(&file->marks, key);
+    bool is_new = !mark;
+    if (is_new) mark = table_add(&file->marks, key, sizeof(Mark));
+    mark->finding.is_stale = footings_are_stale(marker->shown->footings, verdict->run);
+    (void)map_add(marker->scratch, &marker->kept, address_of(&mark), 1);
+    array_push(arena, &marker->owner->places, (MarkPlace){str_copy(arena, table_key(file)), key});
+    touch(marker->server, file);
+    return is_new ? mark : NULL;
+}
+
+static void add_finding(Marker *marker, const Verdict *verdict, size_t index, Location place,
+                        Str message, Str related) {
+    MarkedFile *file = table_add(&marker->server->marked_files, place.path, sizeof(MarkedFile));
+    if (str_eq(place.path, marker->shown->verdicts.path) && !str_eq(marker->uri, file->run_uri))
+        set_uris(file, marker->uri, file->published_uri);
+    (void)saved_file(marker, file);
+    Mark *mark = claim_mark(marker, file, verdict, index);
+    if (!mark) return;
+    mark->finding.offset = offset_now(marker, file, verdict, place);
+    mark->finding.message = str_copy(&mark->arena, message);
+    mark->finding.related = str_copy(&mark->arena, related);
+}
+
+static void mark_failure(Marker *marker, const Verdict *verdict, const Failure *failure,
+                         size_t index) {
+    Arena *scratch = marker->scratch;
+    Str path = marker->shown->verdicts.path;
+    StrBuf message = describe(scratch, failure);
+    add_cut(&message, "\n\nin ", str_join(scratch, verdict->titles, S(" > ")));
+    if (verdict->project.len > 0) strbuf_format(&message, " (%.*s)", STR_ARG(verdict->project));
+    add_finding(marker, verdict, index, place_in_file(path, verdict, failure), strbuf_str(&message),
+                related_information(marker->server, scratch, path, assertion_of(failure)));
+}
+
+// An error in a module is marked there too, in words that are the same for all its importers.
+static void mark_error(Marker *marker, const Verdict *error, size_t index) {
+    Arena *scratch = marker->scratch;
+    Str path = marker->shown->verdicts.path;
+    const Failure *failure = &error->failures.items[0];
+    Location origin = failure->where;
+    if (!is_own_code(origin) || str_eq(origin.path, path)) origin = assertion_of(failure);
+    bool is_elsewhere = is_own_code(origin) && origin.line && !str_eq(origin.path, path);
+    Str name = path_relative(scratch, marker->shown->root, is_elsewhere ? origin.path : path);
+    StrBuf message = describe(scratch, failure);
+    strbuf_format(&message, "\n\nin %.*s", STR_ARG(name));
+    if (is_elsewhere) {
+        strbuf_format(&message, ":%u", origin.line);
+        add_finding(marker, error, index, origin, strbuf_str(&message), S(""));
+    } else {
+        for (size_t i = 0; i < error->titles.count; i++)
+            add_cut(&message, " > ", error->titles.items[i]);
+        if (error->project.len > 0) strbuf_format(&message, " (%.*s)", STR_ARG(error->project));
+    }
+    add_finding(marker, error, index, place_in_file(path, error, failure), strbuf_str(&message),
+                related_information(marker->server, scratch, path, origin));
+}
+
+static void mark_test(Marker *marker, const Verdict *verdict) {
+    if (verdict->status == STATUS_FAILED && verdict->failures.count == 0)
+        mark_failure(marker, verdict, &(Failure){0}, 0);
+    for (size_t i = 0; status_is_failure(verdict->status) && i < verdict->failures.count; i++) {
+        const Failure *failure = &verdict->failures.items[i];
+        // Tests that never ran because of one error would each repeat it.
+        if (verdict->status == STATUS_FAILED ||
+            (failure->where.path.len > 0 && marker->shown->verdicts.errors.count == 0))
+            mark_failure(marker, verdict, failure, i);
     }
 }
 
-void diagnostics_drop_older(Server *server, Arena *scratch, const RunFile *file) {
-    MarkedFile *marked = table_get(&server->marked_files, file->path);
-    if (!marked) return;
-    remove_marks_before(marked, scratch, file->run);
-    touch(server, marked);
-}
-
-void diagnostics_drop_homeless(Server *server, Arena *scratch) {
-    RecordList files = table_records(scratch, &server->marked_files);
-    for (size_t i = 0; i < files.count; i++) {
-        Str path = table_key(files.items[i]);
-        if (!folders_around(server, path) && !documents_find(server, path))
-            remove_marks_before(files.items[i], scratch, SIZE_MAX);
-        touch(server, files.items[i]);
+void diagnostics_replace(Server *server, Arena *scratch, Str owner, const ShownVerdicts *shown,
+                         Str uri) {
+    Marker marker = {server, scratch, shown, uri,
+                     .owner = table_add(&server->mark_owners, owner, sizeof(Owner))};
+    Owner before = *marker.owner;
+    *marker.owner = (Owner){0};
+    const FileVerdicts *verdicts = &shown->verdicts;
+    for (size_t i = 0; i < verdicts->errors.count; i++) {
+        if (verdicts->errors.items[i].failures.count > 0)
+            mark_error(&marker, &verdicts->errors.items[i], i);
     }
+    for (size_t i = 0; i < verdicts->tests.count; i++)
+        mark_test(&marker, &verdicts->tests.items[i]);
+    for (size_t i = 0; i < before.places.count; i++) {
+        MarkedFile *file = table_get(&server->marked_files, before.places.items[i].path);
+        Mark *mark = table_get(&file->marks, before.places.items[i].key);
+        if (!mark || map_get(&marker.kept, address_of(&mark))) continue;
+        remove_mark(file, mark);
+        touch(server, file);
+    }
+    arena_free(&before.arena);
+    if (marker.owner->places.count > 0) return;
+    arena_free(&marker.owner->arena);
+    table_remove(&server->mark_owners, marker.owner);
 }
 
 typedef Array(Finding) FindingList;
@@ -241,26 +321,24 @@ static int compare_findings(const void *a, const void *b) {
     const Finding *left = a;
     const Finding *right = b;
     if (left->offset != right->offset) return left->offset < right->offset ? -1 : 1;
-    return str_compare(left->message, right->message);
+    int order = str_compare(left->message, right->message);
+    return order ? order : left->is_stale - right->is_stale;
 }
 
-// A test that is missing from the tree keeps its mark unseen, as it may only be half retyped.
+// Of findings that differ only in their staleness, a fresh one is shown.
 static FindingList visible_findings(const Server *server, Arena *out, const MarkedFile *file) {
-    FindingList findings = {0};
-    if (!server->settings.has_diagnostics) return findings;
-    // Read now, because the tree can be behind the run.
-    const ServerFolder *home = folders_known_home(server, table_key(file));
-    const TestFile *tests = home ? live_index_read(home->index, table_key(file)) : NULL;
-    Catalog catalog = catalog_new(out, (TestFileList){&tests, tests ? 1 : 0, 1});
+    FindingList all = {0};
+    if (!server->settings.has_diagnostics || file->is_gone) return all;
     RecordList marks = table_records(out, &file->marks);
-    for (size_t i = 0; i < marks.count; i++) {
-        const Mark *mark = marks.items[i];
-        if (home && mark->listed_id.len > 0 &&
-            !catalog_node(&catalog, table_key(file), mark->listed_id))
-            continue;
-        array_append(out, &findings, mark->findings);
+    for (size_t i = 0; i < marks.count; i++)
+        array_push(out, &all, ((Mark *)marks.items[i])->finding);
+    array_sort(all, compare_findings);
+    FindingList findings = {0};
+    for (size_t i = 0; i < all.count && findings.count < MOST_SHOWN; i++) {
+        if (i == 0 || all.items[i].offset != all.items[i - 1].offset ||
+            !str_eq(all.items[i].message, all.items[i - 1].message))
+            array_push(out, &findings, all.items[i]);
     }
-    array_sort(findings, compare_findings);
     return findings;
 }
 
@@ -269,9 +347,11 @@ static void write_finding(JsonWriter *json, Str text, const Client *client, Find
     json_open_object(json, NULL);
     write_range(json, "range", text_position(text, finding.offset, encoding),
                 text_position(text, text_line_end(text, finding.offset), encoding));
-    json_write_number(json, "severity", LSP_ERROR);
+    json_write_number(json, "severity", finding.is_stale ? LSP_WARNING : LSP_ERROR);
     json_write_string(json, "source", S("jtr"));
-    json_write_string(json, "message", finding.message);
+    json_write_string(
+        json, "message",
+        str_concat(json->out->arena, finding.is_stale ? S("(stale) ") : S(""), finding.message));
     if (finding.related.len > 0 && client->shows_related_information) {
         json_open_array(json, "relatedInformation");
         json_write_raw(json, NULL, finding.related);
@@ -298,9 +378,11 @@ static void publish(Server *server, Arena *scratch, MarkedFile *file) {
     static const char method[] = "textDocument/publishDiagnostics";
     follow_text(server, scratch, file);
     FindingList findings = visible_findings(server, scratch, file);
-    file->is_touched = false; // only now, as reading the file touches it
+    file->is_touched = false;
     const OpenDocument *document = documents_find(server, table_key(file));
-    Str uri = findings.count == 0 ? S("") : document ? document->uri : file->run_uri;
+    Str uri = document ? document->uri : file->run_uri;
+    if (uri.len == 0) uri = folders_uri(server, scratch, table_key(file));
+    if (findings.count == 0) uri = S("");
     if (file->published_uri.len > 0 && !str_eq(uri, file->published_uri))
         rpc_notify(&server->rpc, method,
                    params_for(server, scratch, file->published_uri, NULL, S(""), (FindingList){0}));
@@ -326,4 +408,7 @@ void diagnostics_free(Server *server) {
     RecordList files = table_records(&scratch, &server->marked_files);
     for (size_t i = 0; i < files.count; i++) remove_file(server, &scratch, files.items[i]);
     table_free(&server->marked_files);
+    RecordList owners = table_records(&scratch, &server->mark_owners);
+    for (size_t i = 0; i < owners.count; i++) arena_free(&((Owner *)owners.items[i])->arena);
+    table_free(&server->mark_owners);
 }

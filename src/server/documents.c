@@ -5,6 +5,7 @@
 #include "server/folders.h"
 #include "server/stored_coverage.h"
 #include "server/uri.h"
+#include "server/verdicts.h"
 #include "server/watching.h"
 
 // One other than `except` that is open for the path, the one in the overlay if there is one.
@@ -29,6 +30,7 @@ static void set_overlay(Server *server, Arena *scratch, Str path, Str text) {
     changes_in_buffer(server, scratch, path);
     diagnostics_touch(server, path);
     stored_coverage_touch(server, path);
+    verdicts_touch_input(server, path);
 }
 
 static void put_in_overlay(Server *server, Arena *scratch, OpenDocument *document) {

@@ -7,6 +7,7 @@
 #include "server/stored_coverage.h"
 #include "server/tree.h"
 #include "server/uri.h"
+#include "server/verdicts.h"
 #include "server/warnings.h"
 #include "server/watching.h"
 
@@ -28,7 +29,7 @@ Str real_path_of_uri(const Server *server, Arena *out, Str uri) {
 static void on_file(void *context, Str path, bool is_edit) {
     Server *server = context;
     tree_touch(server, path);
-    diagnostics_touch(server, path);
+    verdicts_touch_tree(server, path);
     if (!is_edit && !server->lenses_are_stale && documents_find(server, path))
         server->lenses_are_stale = true;
     server_flush_soon(server);
@@ -36,6 +37,8 @@ static void on_file(void *context, Str path, bool is_edit) {
 
 static void on_disk_change(void *context, Str path) {
     stored_coverage_touch(context, path);
+    verdicts_touch_input(context, path);
+    diagnostics_touch(context, path);
 }
 
 static void on_settled(void *context) {
@@ -71,7 +74,10 @@ static ServerFolder *open_folder(Server *server, Str path, Str uri) {
 
 static void close_folder(Server *server, Arena *scratch, ServerFolder *folder) {
     TestFileList files = live_index_files(scratch, folder->index);
-    for (size_t i = 0; i < files.count; i++) tree_touch(server, files.items[i]->path);
+    for (size_t i = 0; i < files.count; i++) {
+        tree_touch(server, files.items[i]->path);
+        verdicts_touch_tree(server, files.items[i]->path);
+    }
     live_index_close(folder->index);
     arena_free(&folder->arena);
     table_remove(&server->folders, folder);
@@ -229,7 +235,8 @@ void handle_did_change_workspace_folders(Request *request) {
     folders_configure(server, scratch);
     set_documents_open(server, scratch, true);
     watching_configure(server, scratch);
-    if (removed && removed->count > 0) diagnostics_drop_homeless(server, scratch);
+    if (removed && removed->count > 0) verdicts_drop_homeless(server);
+    verdicts_touch_all(server);
     server->lenses_are_stale = true;
     stored_coverage_reload(server);
     tree_show_scan(server);

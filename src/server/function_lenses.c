@@ -4,6 +4,7 @@
 #include "os/text.h"
 #include "server/folders.h"
 #include "server/stored_coverage.h"
+#include "server/verdicts.h"
 #include "server/wire.h"
 
 typedef struct {
@@ -26,7 +27,7 @@ typedef struct {
     TestCounts *counts;
     const LoadedStore *store;
     Map measured; // MeasuredText, by the bytes of its version
-    Map failed;   // the bytes of the keys of the store's failed tests
+    Map failed;   // the bytes of the keys of the failed tests
     Map inputs;   // the present versions of the paths that the store's state does not follow
     bool has_calls;
     bool is_stale;
@@ -114,14 +115,7 @@ static void count_file(Counter *counter, const StoredCalls *stored) {
 }
 
 static void count_store(Counter *counter, const LoadedStore *store) {
-    Arena *arena = counter->arena;
     counter->store = store;
-    counter->failed = (Map){0};
-    FailedList failed = failed_store_read(arena, &store->failed);
-    for (size_t i = 0; i < failed.count; i++) {
-        uint64_t key = str_hash(failed.items[i].id);
-        map_add_key(arena, &counter->failed, bytes_of(arena_copy(arena, key)));
-    }
     for (size_t i = 0; i < store->calls.count; i++) count_file(counter, &store->calls.items[i]);
 }
 
@@ -164,7 +158,8 @@ static uint32_t own_line(Arena *scratch, const SourceFunctions *source, uint32_t
 
 Str function_lenses(const Server *server, Arena *arena, Str uri) {
     Counter counter = {arena, overlay_host(server->overlay),
-                       .path = real_path_of_uri(server, arena, uri)};
+                       .path = real_path_of_uri(server, arena, uri),
+                       .failed = verdicts_failed_keys(server, arena)};
     Str text = host_read_text(counter.host, arena, counter.path).text;
     LoadedStoreList stores = stored_coverage_stores(server);
     for (size_t i = 0; i < stores.count; i++) {

@@ -6,6 +6,7 @@
 #include "server/folders.h"
 #include "server/tree.h"
 #include "server/uri.h"
+#include "server/verdicts.h"
 
 enum { PROTOCOL_VERSION = 1, SYNC_INCREMENTAL = 2 };
 
@@ -100,6 +101,7 @@ void handle_initialize(Request *request) {
     if (request->code) return;
     server->client = client;
     server->phase = PHASE_SERVING;
+    verdicts_start_following(server);
     for (size_t i = 0; folders && i < folders->count; i++)
         folders_add(server, request->arena, json_string(json_get(&folders->items[i], "uri")));
     if (!folders || folders->count == 0) folders_add(server, request->arena, root);

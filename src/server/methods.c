@@ -15,6 +15,7 @@
 #include "server/stored_coverage.h"
 #include "server/symbols.h"
 #include "server/tree.h"
+#include "server/verdicts.h"
 #include "server/watching.h"
 
 void methods_end_work(Server *server) {
@@ -27,6 +28,7 @@ void methods_end_work(Server *server) {
     warm_pool_switch(&server->engine.group.warm, false);
     progress_end(server, &server->scan_progress, S(""));
     stored_coverage_close(server);
+    verdicts_stop_following(server);
     folders_close(server);
 }
 
@@ -58,6 +60,7 @@ static const Method REQUESTS[] = {
     {"jtr/testsAt", handle_tests_at},
     {"jtr/collect", handle_collect},
     {"jtr/run", handle_run},
+    {"jtr/verdicts", handle_verdicts},
     {"jtr/coverage", handle_coverage},
     {"jtr/coverageMarks", handle_coverage_marks},
     {"jtr/coverageDetails", handle_coverage_details},

@@ -52,9 +52,7 @@ static const TestNode *find_child(TestList nodes, Str title, bool is_dynamic) {
     return NULL;
 }
 
-// Where a test that is not in the tree belongs.
-static void write_unlisted(JsonWriter *json, Arena *scratch, const TestFile *file,
-                           const Event *event) {
+void write_unlisted(JsonWriter *json, Arena *scratch, const TestFile *file, const Event *event) {
     StrList titles = event->titles;
     const TestNode *parent = NULL;
     TestList nodes = file->tests;

@@ -23,5 +23,8 @@ Str run_feed_json(const RunFeed *feed, Arena *out, const Event *event);
 // Also releases the feed's memory.
 void run_feed_flush(RunFeed *feed);
 
+// The member that says where a test that is not in the tree belongs.
+void write_unlisted(JsonWriter *json, Arena *scratch, const TestFile *file, const Event *event);
+
 // "1 failed, 2 passed".
 Str totals_summary(Arena *out, const RunTotals *totals);

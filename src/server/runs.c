@@ -2,7 +2,6 @@
 
 #include "base/utf8.h"
 #include "os/text.h"
-#include "server/diagnostics.h"
 #include "server/documents.h"
 #include "server/folders.h"
 #include "server/run_calls.h"
@@ -10,6 +9,7 @@
 #include "server/run_feed.h"
 #include "server/selection.h"
 #include "server/stored_coverage.h"
+#include "server/verdicts.h"
 
 enum { MOST_SHOWN_ERROR = 600 };
 
@@ -17,13 +17,12 @@ typedef struct {
     Server *server;
     Arena arena;
     Arena scratch;
-    size_t number;
     EngineRun *run;
     Deferred *request; // NULL for a command
     Map uris;
     RunFeed feed;
     Progress progress;
-    Map files;       // RunFile, by path
+    Map queued;      // the paths, as a set
     RunCalls *calls; // NULL until some have come, and once the coverage is reported
     RunTotals totals;
     size_t settled;
@@ -49,44 +48,34 @@ static void tell_user(ServerRun *run, const Event *end, Str summary) {
     lsp_show(run->server, is_bad ? MESSAGE_ERROR : MESSAGE_INFO, text);
 }
 
-// The saved text of a file that is open; `ptr` is NULL for any other.
-static Str note_unsaved(ServerRun *run, Str path, bool *differs) {
-    const OpenDocument *document = documents_find(run->server, path);
-    if (!document) return (Str){0};
-    Str saved = host_read_text(run->server->system->host, &run->arena, path).text;
-    *differs = !str_eq(
-        saved, host_read_text(overlay_host(run->server->overlay), &run->scratch, path).text);
-    run->skips_edits |= *differs;
-    return saved;
+static bool note_unsaved(ServerRun *run, Str path) {
+    if (!documents_find(run->server, path)) return false;
+    bool differs =
+        !str_eq(host_read_text(run->server->system->host, &run->scratch, path).text,
+                host_read_text(overlay_host(run->server->overlay), &run->scratch, path).text);
+    run->skips_edits |= differs;
+    return differs;
 }
 
-static void settle_scope(ServerRun *run, const Scope *scope, const Selection *selection) {
-    // A lens can name a test that the saved file does not have yet.
+// A lens can name a test that the saved file does not have yet.
+static void note_unsaved_picks(ServerRun *run, const Scope *scope, const Selection *selection) {
     for (size_t i = 0; selection->files.count == 0 && i < scope->picks.count && !run->skips_edits;
          i++)
-        (void)note_unsaved(run, scope->picks.items[i].path, &(bool){false});
-    for (size_t i = 0; !run->run->is_cancelled && i < selection->files.count; i++) {
-        const FileSelection *file = selection->files.items[i];
-        if (file->branches.count == 0 && !selection->name_regex)
-            diagnostics_drop_older(run->server, &run->scratch,
-                                   map_get(&run->files, file->file->path));
-    }
+        (void)note_unsaved(run, scope->picks.items[i].path);
 }
 
 static void finish(ServerRun *run, const Event *end) {
     Server *server = run->server;
     const EngineRun *ended = run->run;
     for (size_t i = 0; i < ended->plan.scopes.count; i++)
-        settle_scope(run, &ended->request.scopes.items[i], &ended->plan.scopes.items[i]->selection);
+        note_unsaved_picks(run, &ended->request.scopes.items[i],
+                           &ended->plan.scopes.items[i]->selection);
     for (size_t i = 0; i < ended->request.related.count; i++)
-        (void)note_unsaved(run, ended->request.related.items[i].path, &(bool){false});
+        (void)note_unsaved(run, ended->request.related.items[i].path);
     if (ended->request.options.coverage) stored_coverage_reload(server);
-    stored_coverage_follow_failures(server);
     run_calls_delete(run->calls);
     folders_follow_observations(server);
     run_feed_flush(&run->feed);
-    // Whoever learns of the end must already have the diagnostics.
-    if (server->phase == PHASE_SERVING) diagnostics_flush(server, &run->scratch);
     Str summary =
         str_concat(&run->scratch, totals_summary(&run->scratch, &run->totals), run->covered);
     progress_end(server, &run->progress, summary);
@@ -101,12 +90,9 @@ static void finish(ServerRun *run, const Event *end) {
 }
 
 static void note_file(ServerRun *run, Str path) {
-    if (map_get(&run->files, path)) return;
-    bool is_unsaved = false;
-    RunFile *file = arena_new(&run->arena, RunFile);
-    *file = (RunFile){run->number, path, note_unsaved(run, path, &is_unsaved), &run->feed.spelling};
-    map_put(&run->arena, &run->files, path, file);
-    if (!is_unsaved) return;
+    if (map_get(&run->queued, path)) return;
+    map_add_key(&run->arena, &run->queued, str_copy(&run->arena, path));
+    if (!note_unsaved(run, path)) return;
     Str text =
         str_format(&run->scratch, "%.*s has unsaved changes. The saved file runs.", STR_ARG(path));
     run_feed_add(&run->feed, &run->scratch,
@@ -127,11 +113,16 @@ static void on_event(void *context, const Event *reported) {
         run->first_error = str_copy(
             &run->arena, str_slice(event.text, 0, utf8_floor(event.text, MOST_SHOWN_ERROR)));
     if (event.inspector.len) lsp_show(run->server, MESSAGE_INFO, event.text);
+    // Whoever learns of the end must already have the verdicts and the diagnostics.
+    if (event.kind == EVENT_END) {
+        run_feed_flush(&run->feed);
+        verdicts_take_end(run->server, run->run);
+    }
     run_feed_add(&run->feed, &run->scratch, &event, catalog);
-    const RunFile *file = map_get(&run->files, event.path);
-    if (file && !event.is_setup_error)
-        diagnostics_take_event(run->server, &run->scratch, file, &event,
-                               catalog_node(catalog, event.path, event.id) != NULL);
+    if ((event.kind == EVENT_RESULT || event.kind == EVENT_ERROR) && !event.is_setup_error &&
+        event.path.len)
+        verdicts_take_written(run->server, run->run, run->feed.run_id, event.path,
+                              spelling_uri(&run->feed.spelling, &run->scratch, event.path));
     if (event.kind == EVENT_QUEUED) note_file(run, event.path);
     if (event.kind == EVENT_CALLS && run->feed.run_id.len > 0) {
         if (!run->calls) run->calls = run_calls_new(host);
@@ -150,8 +141,7 @@ static ServerRun *add_run(Server *server, const char *prefix, const Map *uris) {
     size_t number = ++server->run_count;
     ServerRun *run = table_add(&server->runs, str_format(&arena, "\"%s:%zu\"", prefix, number),
                                sizeof(ServerRun));
-    *run = (ServerRun){server, arena, .number = number,
-                       .feed = {.server = server, .spelling = {server, &run->uris}}};
+    *run = (ServerRun){server, arena, .feed = {.server = server, .spelling = {server, &run->uris}}};
     run->uris = selection_copy_uris(&run->arena, uris);
     return run;
 }

@@ -1,4 +1,4 @@
-// Runs as the client sees them: their events, progress, diagnostics and answers.
+// Runs as the client sees them: their events, progress and answers.
 #pragma once
 
 #include "server/state.h"

@@ -12,6 +12,7 @@
 #include "server/runs.h"
 #include "server/stored_coverage.h"
 #include "server/tree.h"
+#include "server/verdicts.h"
 
 enum {
     FLUSH_MS = 10,
@@ -138,6 +139,7 @@ void server_stop(Server *server) {
 static void free_state(Server *server) {
     rpc_free(&server->rpc);
     documents_free(server);
+    verdicts_free(server);
     diagnostics_free(server);
     progress_free(server);
     stored_coverage_free(server);

@@ -49,6 +49,8 @@ typedef struct {
 
 typedef struct StoredCoverage StoredCoverage;
 
+typedef struct FollowedVerdicts FollowedVerdicts;
+
 typedef struct Watching Watching;
 
 struct Server {
@@ -81,7 +83,9 @@ struct Server {
     Table scan_waiters;
     Progress scan_progress;
 
-    Table marked_files; // diagnostics.c, by real path
+    FollowedVerdicts *verdicts; // verdicts.c; NULL before `initialize`
+    Table marked_files;         // diagnostics.c, by real path
+    Table mark_owners;
 
     StoredCoverage *stored_coverage;          // stored_coverage.c; NULL until it is needed
     RunCoverage run_coverage[MOST_KEPT_RUNS]; // run_coverage.c, the latest first

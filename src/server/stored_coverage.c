@@ -6,6 +6,7 @@
 #include "os/files.h"
 #include "os/text.h"
 #include "server/folders.h"
+#include "server/verdicts.h"
 #include "wire/coverage.h"
 
 #include <stdlib.h>
@@ -77,8 +78,6 @@ static void load_store(Loading *loading, Str folder) {
         if (coverage_store_calls(arena, &loaded.store, loaded.state.test_paths.items[i], &calls))
             array_push(arena, &loaded.calls, calls);
     }
-    loaded.failed = failed_store_of(arena, loading->server->system, root);
-    loaded.failures_changed_at = file_facts(loaded.failed.path).changed_at;
     array_push(arena, &loading->stores, loaded);
 }
 
@@ -124,16 +123,6 @@ static void refresh_lenses(Server *server) {
     if (!server->settings.has_function_lenses) return;
     server->lenses_are_stale = true;
     server_flush_soon(server);
-}
-
-void stored_coverage_follow_failures(Server *server) {
-    const Loading *loaded = server->stored_coverage ? server->stored_coverage->loaded : NULL;
-    for (size_t i = 0; loaded && loaded->has_calls && i < loaded->stores.count; i++) {
-        LoadedStore *store = &loaded->stores.items[i];
-        int64_t changed_at = file_facts(store->failed.path).changed_at;
-        if (changed_at != store->failures_changed_at) refresh_lenses(server);
-        store->failures_changed_at = changed_at;
-    }
 }
 
 static void on_loaded(Work *work) {
@@ -192,9 +181,10 @@ static bool is_outdated(const Server *server, Arena *scratch) {
     return false;
 }
 
-static void answer_waiters(const Server *server, Arena *scratch) {
+static void answer_waiters(Server *server, Arena *scratch) {
     StoredCoverage *stored = server->stored_coverage;
     RecordList waiters = table_records(scratch, &stored->waiters);
+    if (waiters.count > 0 && stored->needs_calls) verdicts_hurry(server);
     for (size_t i = 0; i < waiters.count; i++) {
         Waiter *waiter = waiters.items[i];
         deferred_answer(waiter->request, waiter->answer
@@ -211,7 +201,6 @@ static void catch_up(uv_timer_t *timer) {
     stored->is_settling = false;
     uv_timer_start(&stored->timer, catch_up, POLL_MS, 0);
     if (stored->is_loading || server_is_congested(server)) return;
-    stored_coverage_follow_failures(server);
     ScopedArena scratch = {0};
     if (is_outdated(server, &scratch))
         start_loading(server, &scratch);

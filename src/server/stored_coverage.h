@@ -9,8 +9,6 @@ typedef struct {
     int64_t revision;
     CoverageState state;
     Array(StoredCalls) calls; // only after stored_coverage_answer_with_calls
-    FailedStore failed;
-    int64_t failures_changed_at;
 } LoadedStore;
 
 typedef Array(LoadedStore) LoadedStoreList;
@@ -21,8 +19,6 @@ typedef Str CoverageAnswer(const Server *server, Arena *arena, Str uri);
 void stored_coverage_answer_with_calls(Request *request, CoverageAnswer *answer, Str uri);
 // For a CoverageAnswer.
 LoadedStoreList stored_coverage_stores(const Server *server);
-// Has the client ask for lenses again if other tests fail now.
-void stored_coverage_follow_failures(Server *server);
 
 // A file or folder has changed, on disk or in a buffer.
 void stored_coverage_touch(Server *server, Str path);

@@ -2,6 +2,7 @@
 
 #include "server/runs.h"
 #include "server/selection.h"
+#include "server/verdicts.h"
 
 #include <stdlib.h>
 
@@ -60,12 +61,14 @@ static void forget(Server *server) {
 void watching_stop(Server *server) {
     engine_watch_stop(&server->engine);
     if (server->watching) send_status(server);
+    verdicts_touch_all(server);
     forget(server);
 }
 
 static void start(Request *request, const Json *selection, bool is_from_command) {
     Server *server = request->server;
     const Json *runs_now = param_optional(request, selection, "runNow", JSON_BOOLEAN);
+    bool is_paused = param_flag(request, selection, "paused");
     ClientSelection read = selection_read(request, selection);
     const RunRequest *run = &read.request;
     if (run->failed_only || run->options.update_snapshots || request_names_changes(run) ||
@@ -86,9 +89,11 @@ static void start(Request *request, const Json *selection, bool is_from_command)
     watching->uris = selection_copy_uris(&watching->arena, &read.uris);
     watching->is_from_command = is_from_command;
     engine_watch(&server->engine, run,
-                 (WatchSettings){.skips_first_run = runs_now && !runs_now->boolean,
+                 (WatchSettings){.skips_first_run = is_paused || (runs_now && !runs_now->boolean),
                                  .listener = {server, on_run, on_notice, on_status}});
     watch_set_runs_all(server->engine.watch, server->settings.runs_all_on_save);
+    if (is_paused) watch_pause(server->engine.watch, true);
+    verdicts_touch_all(server);
     send_status(server);
 }
 

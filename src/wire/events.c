@@ -120,6 +120,10 @@ bool wire_has_event(const Event *event) {
 
 void wire_event_members(const Wire *wire, const Event *event) {
     json_write_string(wire->json, "event", str_from(EVENT_NAMES[event->kind]));
+    wire_event_content(wire, event);
+}
+
+void wire_event_content(const Wire *wire, const Event *event) {
     write_if_given(wire, "id", event->id);
     write_location(wire, (Location){.path = event->path});
     write_details(wire, event);

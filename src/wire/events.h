@@ -22,3 +22,5 @@ void wire_node_members(const Wire *wire, const TestNode *node);
 // Whether the event is part of the format.
 bool wire_has_event(const Event *event);
 void wire_event_members(const Wire *wire, const Event *event);
+// All those members but the name of its kind.
+void wire_event_content(const Wire *wire, const Event *event);
