@@ -9,11 +9,13 @@ import { benchFolder, measure, printTiming, timeInterleaved } from './timing.mjs
 const LEAST_SPEEDUP = 100;
 const MOST_COST = 1.05;
 const ROUNDS = { zod: 2, fastify: 5 };
+// Without recordings jtr does not trust this cache, so neither side gets it.
+const ARGUMENTS = { zod: ['--', '--fsModuleCache=false'] };
 
 function timeRecording(name, root, expect) {
   const commands = ['1', '0'].map((JTR_RECORD) => ({
     cwd: root,
-    argv: [jtrPath, 'run'],
+    argv: [jtrPath, 'run', ...(ARGUMENTS[name] ?? [])],
     env: { ...process.env, JTR_RECORD },
   }));
   const [recorded, plain] = timeInterleaved(commands, ROUNDS[name]);
@@ -30,6 +32,7 @@ async function timeReuse(root, expect) {
     stderr: 'ignore',
   });
   const argv = [jtrPath, 'run', '--cached'];
+  measure({ cwd: root, argv });
   const [second, events] = timeInterleaved([
     { cwd: root, argv },
     { cwd: root, argv: [...argv, '--json'] },

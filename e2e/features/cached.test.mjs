@@ -209,6 +209,22 @@ describe('recordings', sideBySide, () => {
     assert.equal((await project.jtr('run', '--cached')).code, 1);
   });
 
+  test('a root hook that one Mocha file gains counts for the others @full', async () => {
+    await using project = await createRepository({
+      'package.json': { scripts: { test: 'mocha' } },
+      '.gitignore': 'node_modules\n',
+      'test/a.js': "it('a', () => { if (globalThis.isSpoilt) throw new Error('no'); });",
+      'test/b.js': "it('b', () => {});",
+    });
+    await project.install('current');
+    await project.jtr('run');
+    project.write({
+      'test/b.js': "before(() => { globalThis.isSpoilt = true; });\nit('b', () => {});",
+    });
+    assert.deepEqual(await picks(project, '--changed'), ['test/a.js', 'test/b.js']);
+    assert.equal((await project.jtr('run', '--cached')).code, 1);
+  });
+
   test('steps run before the choice, and a script that needs its shell reuses too @full', async () => {
     await using project = await createRepository({
       'package.json': {

@@ -51,7 +51,7 @@ ChangeEffect changes_decide(Search *search, const RunRequest *request) {
     bool sees_steps = !request->related.count && !request->only_plans;
     RecordedQuery recorded = {query, added, request->changed_only,
                               .awaits_steps = !request->skips_steps && !sees_steps};
-    Shelf shelf = search_shelf(search, request->options.extra_args);
+    Shelf shelf = shelf_new(search->system, search->workspace, request->options.extra_args);
     ChangeEffect effect = {.impact = recorded_impact_of(arena, &shelf, recorded)};
     shelf_free(&shelf);
     effect.change_count = query.changed.count ? query.changed.count : effect.impact.affected.count;

@@ -97,7 +97,8 @@ static void drop_searches(Arena *out, Shelf *shelf, ScopePlan *scope) {
 }
 
 void reused_take_from(Arena *out, ScopePlan *scope, const RunRequest *request) {
-    Shelf shelf = search_shelf(&scope->search, request->options.extra_args);
+    Shelf shelf =
+        shelf_new(scope->search.system, scope->search.workspace, request->options.extra_args);
     if (request->reuses_passes) take_passes(out, &shelf, scope, request);
     bool is_narrowed = request->reuses_passes || request_names_changes(request);
     if (scope->found && is_narrowed) drop_searches(out, &shelf, scope);

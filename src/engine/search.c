@@ -145,10 +145,6 @@ Str search_root_of(Arena *out, const System *system, Str folder) {
     return root;
 }
 
-Shelf search_shelf(const Search *search, StrList extra_args) {
-    return (Shelf){{search->system, .root = search->root}, .extra_args = extra_args};
-}
-
 void search_close(Search *search) {
     sources_delete(search->sources);
     index_delete(search->index);

@@ -3,7 +3,6 @@
 
 #include "discover/index.h"
 #include "engine/request.h"
-#include "recording/book.h"
 
 typedef struct {
     Arena *arena;
@@ -33,8 +32,6 @@ const TestFile *search_read_unpredicted(Search *search, const Project *project, 
 // Whether such a file is the shard's. The answer is the same on every machine.
 bool search_shard_has_unpredicted(const Search *search, Shard shard, const Project *project,
                                   Str path);
-// The recordings of its workspace. The caller frees them.
-Shelf search_shelf(const Search *search, StrList extra_args);
 void search_close(Search *search);
 
 // The root of the workspace around a folder.

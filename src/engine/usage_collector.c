@@ -75,9 +75,11 @@ static void store_if_due(UsageCollector *collector) {
 // one that they have seen.
 static void list_files(Work *work) {
     UsageCollector *collector = (UsageCollector *)work;
-    for (size_t i = 0; i < collector->projects.count; i++)
-        (void)present_answer(&collector->shelf.present, &collector->projects.items[i]->launch,
-                             ASK_FILES, S(""), NULL);
+    Present *present = &collector->shelf.present;
+    for (size_t i = 0; i < collector->projects.count; i++) {
+        (void)present_answer(present, collector->projects.items[i], ASK_FILES, S(""), NULL);
+        (void)present_answer(present, collector->projects.items[i], ASK_SHARED_FILES, S(""), NULL);
+    }
 }
 
 static void on_listed(Work *work) {
@@ -92,14 +94,15 @@ UsageCollector *usage_collector_new(const Search *search, const Plan *plan, int6
     if (plan->options.collect_only || !search->system->cache_folder.len || str_is(wish, "0"))
         return NULL;
     UsageCollector *collector = heap_alloc(sizeof(UsageCollector));
-    *collector = (UsageCollector){.work = {.run = list_files, .done = on_listed},
-                                  .pool = pool,
-                                  .search = search,
-                                  .plan = plan,
-                                  .log = log,
-                                  .started_at = started_at,
-                                  .is_busy = true,
-                                  .shelf = search_shelf(search, plan->options.extra_args)};
+    *collector = (UsageCollector){
+        .work = {.run = list_files, .done = on_listed},
+        .pool = pool,
+        .search = search,
+        .plan = plan,
+        .log = log,
+        .started_at = started_at,
+        .is_busy = true,
+        .shelf = shelf_new(search->system, search->workspace, plan->options.extra_args)};
     for (size_t i = 0; i < plan->invocations.count; i++) {
         const Project *project = plan->invocations.items[i].project;
         const Runner *runner = project->framework->runner;

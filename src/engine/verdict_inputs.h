@@ -4,6 +4,7 @@
 
 #include "engine/search.h"
 #include "engine/verdict_store.h"
+#include "recording/book.h"
 
 typedef struct {
     Ask ask;

@@ -1,8 +1,11 @@
-// Where one process loads all the files that a config matches, some of them set up the others.
+#include "impact/shared_files.h"
+
 #include "base/path.h"
+#include "base/regex.h"
 #include "discover/index.h"
 #include "impact/decision.h"
 #include "os/text.h"
+#include "project/loadings.h"
 
 static bool declares_tests(const TestFile *file) {
     for (size_t i = 0; file && i < file->tests.count; i++)
@@ -10,39 +13,68 @@ static bool declares_tests(const TestFile *file) {
     return false;
 }
 
-static bool has_root_hooks(const Host *host, Layer *layer, const char *mark, Str path) {
+static bool has_root_hooks(const Host *host, const Regex *mark, Str path) {
     ScopedArena scratch = {0};
-    return resolver_text_matches(&layer->resolver, mark, host_read_text(host, &scratch, path).text);
+    return regex_test(mark, host_read_text(host, &scratch, path).text) == REGEX_MATCH;
 }
 
-void shared_files_link(Decision *decision, Vertex *setup, const Loading *loading, FileSetList sets,
-                       Entry *cwd) {
-    if (!loading->hook_mark || !entry_is_folder(cwd)) return;
-    Arena *arena = decision->arena;
-    EntryList files = {0};
-    disk_add_files(&decision->disk, cwd, &files);
+// Deleted files are among them.
+static EntryList matching_files(Disk *disk, FileSetList sets, Entry *cwd) {
+    EntryList all = {0};
+    EntryList matching = {0};
+    if (entry_is_folder(cwd)) disk_add_files(disk, cwd, &all);
+    for (size_t i = 0; i < all.count; i++) {
+        Entry *file = all.items[i];
+        if (file && extension_is_script(path_extension(file->name)) &&
+            file_sets_fit(sets, file->path).kind == FIT_MATCH)
+            array_push(disk->arena, &matching, file);
+    }
+    return matching;
+}
+
+static StrList shared_among(Disk *disk, Workspace *workspace, const char *hook_mark,
+                            EntryList files) {
+    Arena *arena = disk->arena;
     StrList paths = {0};
     for (size_t i = 0; i < files.count; i++) {
-        Entry *file = files.items[i];
-        if (!extension_is_script(path_extension(file->name)) ||
-            file_sets_fit(sets, file->path).kind != FIT_MATCH)
-            continue;
-        if (entry_is_file(file))
-            array_push(arena, &paths, file->path);
-        else if (file->change && file->change->purpose == PURPOSE_CODE) // its text is unknown
-            graph_link(&decision->graph, setup, VERTEX_MODULE, file);
+        if (entry_is_file(files.items[i])) array_push(arena, &paths, files.items[i]->path);
     }
-    Index *index = index_new(decision->disk.host, decision->query.workspace, PARSE_ON_DEMAND);
+    Index *index = index_new(disk->host, workspace, PARSE_ON_DEMAND);
     TestFileList found = index_scan(index, paths).files;
     Map tests = {0};
     for (size_t i = 0; i < found.count; i++)
         map_put(arena, &tests, found.items[i]->path, (void *)found.items[i]);
+    const Regex *mark = regex_compile(arena, str_from(hook_mark), S("m")).regex;
+    StrList shared = {0};
     for (size_t i = 0; i < paths.count; i++) {
         Str path = paths.items[i];
-        if (!declares_tests(map_get(&tests, path)) ||
-            has_root_hooks(decision->disk.host, setup->layer, loading->hook_mark, path))
-            graph_link(&decision->graph, setup, VERTEX_MODULE,
-                       disk_find(&decision->disk, NULL, path));
+        if (!declares_tests(map_get(&tests, path)) || has_root_hooks(disk->host, mark, path))
+            array_push(arena, &shared, path);
     }
     index_delete(index);
+    return shared;
+}
+
+StrList shared_files_of(Disk *disk, Workspace *workspace, const Project *project) {
+    FileLoading loading = workspace_project_loading(workspace, project);
+    if (!loading.config->hook_mark) return (StrList){0};
+    Entry *cwd = disk_find(disk, NULL, project->launch.cwd);
+    return shared_among(disk, workspace, loading.config->hook_mark,
+                        matching_files(disk, loading.sets, cwd));
+}
+
+void shared_files_link(Decision *decision, Vertex *setup, const Loading *loading, FileSetList sets,
+                       Entry *cwd) {
+    if (!loading->hook_mark) return;
+    Disk *disk = &decision->disk;
+    EntryList files = matching_files(disk, sets, cwd);
+    for (size_t i = 0; i < files.count; i++) {
+        Entry *file = files.items[i];
+        // The text of a deleted file is unknown.
+        if (!entry_is_file(file) && file->change && file->change->purpose == PURPOSE_CODE)
+            graph_link(&decision->graph, setup, VERTEX_MODULE, file);
+    }
+    StrList shared = shared_among(disk, decision->query.workspace, loading->hook_mark, files);
+    for (size_t i = 0; i < shared.count; i++)
+        graph_link(&decision->graph, setup, VERTEX_MODULE, disk_find(disk, NULL, shared.items[i]));
 }

@@ -2,13 +2,24 @@
 
 #include "project/choice.h"
 
+static FileLoading loading_of(const Setup *setup) {
+    static const Loading unknown = {.is_partial = true};
+    return (FileLoading){NULL, setup ? &setup->loading : &unknown,
+                         setup ? &setup->owner->loading : &unknown,
+                         setup ? setup->sets : (FileSetList){0}};
+}
+
+FileLoading workspace_project_loading(Workspace *workspace, const Project *project) {
+    mutex_lock(workspace->lock);
+    const Setup *setup = setup_of_project(workspace, project);
+    workspace_unlock(workspace);
+    return loading_of(setup);
+}
+
 FileLoadingList workspace_loadings(Workspace *workspace, Arena *out, Str path,
                                    const Project *project) {
-    static const Loading unknown = {.is_partial = true};
     const Setup *setup = choice_make(workspace, out, path, project->framework).setup;
-    FileLoading loading = {NULL, setup ? &setup->loading : &unknown,
-                           setup ? &setup->owner->loading : &unknown,
-                           setup ? setup->sets : (FileSetList){0}};
+    FileLoading loading = loading_of(setup);
     FileLoadingList fitting = {0};
     FileLoadingList all = {0};
     for (size_t i = 0; setup && i < setup->sets.count; i++) {

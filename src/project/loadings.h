@@ -18,3 +18,5 @@ typedef Array(FileLoading) FileLoadingList;
 
 FileLoadingList workspace_loadings(Workspace *workspace, Arena *out, Str path,
                                    const Project *project);
+// That of the config which the project starts with.
+FileLoading workspace_project_loading(Workspace *workspace, const Project *project);

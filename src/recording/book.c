@@ -33,7 +33,7 @@ static uint64_t key_of(Shelf *shelf, const Project *project) {
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         key = with_words(&scratch, shelf->present.root, key, lists[i]);
     return hash_combine(
-        key, present_answer(&shelf->present, launch, ASK_PROGRAM, launch->runtime, NULL));
+        key, present_answer(&shelf->present, project, ASK_PROGRAM, launch->runtime, NULL));
 }
 
 // Projects that differ only in their variables would overwrite each other in one file.
@@ -46,13 +46,19 @@ static Str free_path(Shelf *shelf, uint64_t key) {
     }
 }
 
+Shelf shelf_new(const System *system, Workspace *workspace, StrList extra_args) {
+    return (Shelf){{system, workspace, .root = workspace_root(workspace)},
+                   .extra_args = extra_args};
+}
+
 Book *shelf_book(Shelf *shelf, const Project *project) {
     Arena *arena = &shelf->present.arena;
     Str identity = {(const char *)&project, sizeof(const Project *)};
     Book *book = map_add(arena, &shelf->books, identity, sizeof(Book));
     if (book->arena) return book;
-    *book = (Book){&shelf->present, &project->launch, arena, shelf->extra_args,
-                   .path = free_path(shelf, key_of(shelf, project))};
+    *book = (Book){&shelf->present,   project,
+                   &project->launch,  arena,
+                   shelf->extra_args, .path = free_path(shelf, key_of(shelf, project))};
     map_put(arena, &shelf->by_path, book->path, book);
     if (shelf->present.system->cache_folder.len) book_file_read(book);
     return book;
@@ -97,7 +103,7 @@ Str question_subject(const Book *book, Arena *out, const Question *question) {
 static uint64_t answer_now(Book *book, Question *question) {
     if (question->is_answered) return question->answer;
     uint64_t stamp = question->known.stamp;
-    question->answer = present_answer(book->present, book->launch, question->ask,
+    question->answer = present_answer(book->present, book->project, question->ask,
                                       question_subject(book, book->arena, question),
                                       question->ask == ASK_TEXT ? &question->known : NULL);
     question->is_answered = true;

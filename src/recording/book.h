@@ -47,7 +47,8 @@ typedef Array(Recording *) RecordingList;
 
 typedef struct {
     Present *present;
-    const Launch *launch;
+    const Project *project;
+    const Launch *launch; // the project's
     Arena *arena;
     StrList extra_args;
     Str path;
@@ -60,7 +61,7 @@ typedef struct {
 // The name under which a book keeps the framework's search for files.
 #define SEARCH_NAME S(".")
 
-// The books of one workspace. Start one with {.present = {.system, .root}, .extra_args}.
+// The books of one workspace.
 typedef struct {
     Present present;
     StrList extra_args; // the user's, for the framework
@@ -68,6 +69,7 @@ typedef struct {
     Map by_path;
 } Shelf;
 
+Shelf shelf_new(const System *system, Workspace *workspace, StrList extra_args);
 // A missing or damaged book is an empty one.
 Book *shelf_book(Shelf *shelf, const Project *project);
 // Writes the books that have changed.

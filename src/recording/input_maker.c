@@ -232,6 +232,7 @@ static void add_launch(Making *making) {
     const Launch *launch = making->book->launch;
     for (size_t i = 0; i < COUNT_OF(RUNTIME_VARIABLES); i++)
         (void)add(making, ASK_VARIABLE, str_from(RUNTIME_VARIABLES[i]));
+    (void)add(making, ASK_SHARED_FILES, S(""));
     add_text(making, S("/etc/localtime"));
     add_surroundings(making, launch->cwd);
     if (launch->entry.len) add_module(making, launch->entry);

@@ -71,10 +71,10 @@ static bool has_unmarked_skip(const TestFile *tree, const FileUsage *file) {
 // A version manager's shim may start another runtime tomorrow, and nothing would show it.
 static bool was_started_by_shim(const Keeper *keeper) {
     Present *present = keeper->book->present;
-    const Launch *launch = keeper->book->launch;
+    const Project *project = keeper->book->project;
     return keeper->usage->runtime.len &&
-           present_answer(present, launch, ASK_PROGRAM, keeper->usage->runtime, NULL) !=
-               present_answer(present, launch, ASK_PROGRAM, launch->runtime, NULL);
+           present_answer(present, project, ASK_PROGRAM, keeper->usage->runtime, NULL) !=
+               present_answer(present, project, ASK_PROGRAM, project->launch.runtime, NULL);
 }
 
 static Str flaw_of(const Keeper *keeper, const TestFile *tree, const FileUsage *file) {

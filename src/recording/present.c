@@ -1,10 +1,10 @@
 #include "recording/present.h"
 
 #include "base/path.h"
+#include "impact/shared_files.h"
 #include "os/digest.h"
 #include "os/files.h"
 #include "os/stamp.h"
-#include "project/workspace.h"
 #include "recording/variables.h"
 
 // An executable's header has the id of its build, so the rest need not be read.
@@ -203,12 +203,19 @@ static uint64_t answer_named(Present *present, Str folder, Str name) {
     return digest ? *digest : ANSWER_NOTHING;
 }
 
-Str present_variable(Present *present, const Launch *launch, Str name) {
-    return launch_variable(&present->arena, present->system, launch, name);
+static uint64_t answer_shared_files(Present *present, const Project *project) {
+    Str key = str_format(&present->scratch, "%p", (const void *)project);
+    uint64_t *digest = map_get(&present->shared_files, key);
+    if (digest) return *digest;
+    digest = map_add(&present->arena, &present->shared_files, key, sizeof(uint64_t));
+    Disk disk = {.arena = &present->scratch, .host = present->system->host, .root = present->root};
+    StrList paths = shared_files_of(&disk, present->workspace, project);
+    for (size_t i = 0; i < paths.count; i++) *digest = with_text(present, *digest, paths.items[i]);
+    return *digest;
 }
 
 static uint64_t answer_variable(Present *present, const Launch *launch, Str name) {
-    Str value = present_variable(present, launch, name);
+    Str value = launch_variable(&present->scratch, present->system, launch, name);
     return value.ptr ? with_text(present, str_hash(name), value) | 1 : ANSWER_NOTHING;
 }
 
@@ -225,7 +232,7 @@ static uint64_t answer_variables(Present *present, const Launch *launch, Str pre
     return digest;
 }
 
-static uint64_t find_answer(Present *present, const Launch *launch, Ask ask, Str subject,
+static uint64_t find_answer(Present *present, const Project *project, Ask ask, Str subject,
                             StampedText *known) {
     switch (ask) {
     case ASK_TEXT: return answer_text(subject, known);
@@ -234,24 +241,25 @@ static uint64_t find_answer(Present *present, const Launch *launch, Ask ask, Str
     case ASK_NAMESAKES: return answer_namesakes(present, subject);
     case ASK_PACKAGES: return answer_packages(present, subject);
     case ASK_PROGRAM: return file_digest(subject, PROGRAM_HEADER_BYTES);
-    case ASK_NAMED: return answer_named(present, launch->cwd, subject);
-    case ASK_FILES: return tree_of(present, launch->cwd)->digest;
-    case ASK_VARIABLE: return answer_variable(present, launch, subject);
-    case ASK_PREFIX: return answer_variables(present, launch, subject, true);
-    default: return answer_variables(present, launch, S(""), false);
+    case ASK_NAMED: return answer_named(present, project->launch.cwd, subject);
+    case ASK_FILES: return tree_of(present, project->launch.cwd)->digest;
+    case ASK_SHARED_FILES: return answer_shared_files(present, project);
+    case ASK_VARIABLE: return answer_variable(present, &project->launch, subject);
+    case ASK_PREFIX: return answer_variables(present, &project->launch, subject, true);
+    default: return answer_variables(present, &project->launch, S(""), false);
     }
 }
 
-uint64_t present_answer(Present *present, const Launch *launch, Ask ask, Str subject,
+uint64_t present_answer(Present *present, const Project *project, Ask ask, Str subject,
                         StampedText *known) {
     arena_reset(&present->scratch);
-    if (!ask_has_path(ask)) return find_answer(present, launch, ask, subject, known);
+    if (!ask_has_path(ask)) return find_answer(present, project, ask, subject, known);
     Str key = ask_key(&present->scratch, ask, subject);
     StampedText *kept = map_get(&present->answers, key);
     if (!kept) {
         kept = map_add(&present->arena, &present->answers, key, sizeof(StampedText));
         if (known) *kept = *known;
-        kept->answer = find_answer(present, launch, ask, subject, kept);
+        kept->answer = find_answer(present, project, ask, subject, kept);
     }
     if (known) *known = *kept;
     return kept->answer;

@@ -3,19 +3,22 @@
 #pragma once
 
 #include "discover/ignore.h"
-#include "framework/launch.h"
 #include "os/system.h"
+#include "project/workspace.h"
 #include "recording/question.h"
 
-// It reads nothing twice. Start one with {.system, .root}; it is for one thread at a time.
+// It reads nothing twice. Start one with the members down to `root`; it is for one thread at a
+// time.
 typedef struct {
     const System *system;
+    Workspace *workspace;
     Str root;
     Arena arena;
     Arena scratch;
-    Map answers;  // by ask_key
-    Map listings; // by folder
-    Map trees;    // by a project's folder
+    Map answers;      // by ask_key
+    Map listings;     // by folder
+    Map trees;        // by a project's folder
+    Map shared_files; // a digest, by a project's address
     GitIgnore ignore;
 } Present;
 
@@ -25,13 +28,12 @@ typedef struct {
     uint64_t answer;
 } StampedText;
 
-// A path as `subject` is absolute. For ASK_TEXT, `known` spares reading the file, and is updated.
-uint64_t present_answer(Present *present, const Launch *launch, Ask ask, Str subject,
+// A path as `subject` is absolute, and `project` may then be NULL.
+// For ASK_TEXT, `known` spares reading the file, and is updated.
+uint64_t present_answer(Present *present, const Project *project, Ask ask, Str subject,
                         StampedText *known);
 // The paths that ASK_NAMESAKES finds.
 StrList present_namesakes(Present *present, Arena *out, Str subject);
-// The value that the launch's process starts with; `ptr` is NULL if it is not set.
-Str present_variable(Present *present, const Launch *launch, Str name);
 // Whether git cannot report a change to the path, because it ignores it or it is elsewhere.
 bool present_is_untracked(Present *present, Str path);
 void present_free(Present *present);

@@ -173,7 +173,7 @@ void test_set_take_in(TestSet *set, Arena *out, ChangeList changes, StrList *gon
 }
 
 void test_set_pick(TestSet *set, Arena *out, StrList changed, DueList *due) {
-    Shelf shelf = {{set->system, .root = test_set_root(set)}, .extra_args = set->area.extra_args};
+    Shelf shelf = shelf_new(set->system, set->workspace, set->area.extra_args);
     Impact impact = recorded_impact_of(
         out, &shelf,
         (RecordedQuery){query_for(set, changed), .awaits_steps = !set->area.skips_steps});

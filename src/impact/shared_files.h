@@ -1,0 +1,8 @@
+// Where one process loads all the files that a config matches, some of them set up the others.
+#pragma once
+
+#include "impact/disk.h"
+#include "project/workspace.h"
+
+// Those that declare no test, or have hooks for all tests. None where files share no process.
+StrList shared_files_of(Disk *disk, Workspace *workspace, const Project *project);
