@@ -2,6 +2,7 @@
 // input changes.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
+import hooks from '../../reporters/record/hooks.cjs';
 import { eventsOf } from '../lib/output.mjs';
 import { createProject, sideBySide } from '../lib/project.mjs';
 
@@ -84,6 +85,7 @@ const MODULES = {
     after: { '@.mjs': '' },
   },
   variable: asks("return process.env.V_@ ?? 'old'"),
+  cloned: asks("return structuredClone({ env: process.env }).env.V_@ ?? 'old'"),
   hasVariable: asks("return !Object.hasOwn(process.env, 'V_@')"),
   child: withFiles(reads("return cp.execFileSync(process.execPath, ['@-child.js'])"), READER),
   shell: withFiles(asks('return (await promisify(cp.exec)(\'node "@-child.js"\')).stdout'), ASKER),
@@ -107,6 +109,8 @@ const NEWER = {
 /** These use nothing that changes. */
 const STEADY = {
   writer: "fs.writeFileSync('@.txt', 'old' + Math.random()); return fs.readFileSync('@.txt')",
+  appender: `fs.appendFileSync('@.txt', 'old');
+    try { return fs.readFileSync('@.txt') } finally { fs.unlinkSync('@.txt') }`,
   server: `const server = require('http').createServer((_, response) => response.end('old'));
     await once(server.listen(0, '127.0.0.1'), 'listening');
     const response = await fetch('http://127.0.0.1:' + server.address().port, { headers: { connection: 'close' } });
@@ -298,6 +302,24 @@ describe('what a test file used', sideBySide, () => {
     });
   }
 
+  test('includes a snapshot, also without isolation', async () => {
+    const snapshot = (word) => `exports[\`holds 1\`] = \`\n"${word}"\n\`;\n`;
+    const files = {
+      'a.test.js': `${NODE_HEADER} it('holds', (t) => t.assert.snapshot('old'));`,
+      'a.test.js.snapshot': snapshot('old'),
+    };
+    const steps = [[{ 'a.test.js.snapshot': snapshot('new') }, { a: 'failed' }]];
+    for (const flag of ['', '--test-isolation=none'])
+      await checkSteps(`node --test ${flag}`, files, steps, {});
+  });
+
+  test("includes what tsx's command runs for a test", () => {
+    const output = "require('child_process').execFileSync('node_modules/.bin/tsx', ['say.ts'])";
+    const say = (word) => `process.stdout.write('${word}' as string);`;
+    const files = { 'a.test.js': `${NODE_HEADER} ${expects(output)}`, 'say.ts': say('old') };
+    return checkSteps('node --test', files, [[{ 'say.ts': say('new') }, { a: 'failed' }]]);
+  });
+
   test('is recorded under borp', () => {
     const files = {
       'a.test.js': `${NODE_HEADER} ${expects(READ('a.txt'))}`,
@@ -412,5 +434,46 @@ describe('a recording is incomplete', sideBySide, () => {
     const given = await reasons(project);
     for (const [name, [, reason]] of Object.entries(cases))
       assert.match(given[`${name}.test.js`], reason);
+  });
+
+  test("beside another file's `.only`", async () => {
+    const files = {
+      'package.json': JSON.stringify({ scripts: { test: MOCHA } }),
+      'a.test.js': "describe('a', () => { it.only('holds', () => {}); });",
+      'b.test.js': expects("'new'"),
+    };
+    await using project = await createProject(files, { toolkit: 'current' });
+    assert.deepEqual(await outcomes(project), { a: 'passed', b: 'skipped' });
+    project.write({ 'a.test.js': expects("'old'") });
+    assert.deepEqual(await outcomes(project), { a: 'passed', b: 'failed' });
+  });
+
+  const LOSSES = {
+    recordImports: "require('inspector').Session = undefined;",
+    recordRequires: "Object.defineProperty(require('module'), '_load', { writable: false });",
+    recordChildren: "delete require('child_process').ChildProcess.prototype.spawn;",
+  };
+  for (const hook of Object.keys(hooks)) {
+    test(`without the hook ${hook}`, async () => {
+      await using project = await createProject({
+        'package.json': '{"scripts": {"test": "node --test"}}',
+        'a.test.js': `${NODE_HEADER} ${expects("'old'")}`,
+        'first.js': `if (process.env.NODE_TEST_CONTEXT) { ${LOSSES[hook]} } delete require.cache[__filename];`,
+      });
+      Object.assign(project.env, { NODE_OPTIONS: '--require ./first.js', JTR_SHOW_HOOKS: '1' });
+      assert.match((await project.jtr('run')).stdout, new RegExp(`Hook ${hook} is missing`));
+      assert.match((await reasons(project))['a.test.js'], /a Node that jtr cannot observe/);
+    });
+  }
+
+  test('after a preload that came before the recorder', async () => {
+    await using project = await createProject({
+      'package.json': '{"scripts": {"test": "node --test"}}',
+      'a.test.js': `${NODE_HEADER} ${expects("'old'")}`,
+      'first.js': '',
+    });
+    project.env.NODE_OPTIONS = '--require ./first.js';
+    assert.deepEqual(await outcomes(project), { a: 'passed' });
+    assert.match((await reasons(project))['a.test.js'], /preloaded first\.js/);
   });
 });

@@ -1,6 +1,7 @@
 // Says which test file owns what one Mocha instance does.
 const { join } = require('node:path');
 const { state } = require('../record/mocha.cjs');
+const { settings } = require('../record/owners.cjs');
 const { inherit, Recording, setOwner } = require('../record/recorder.cjs');
 const { address } = require('../shared/channel.cjs');
 const { leaveNodeOptions } = require('../shared/node-options.cjs');
@@ -25,6 +26,10 @@ function endSearch() {
   state.isSearching = false;
 }
 
+/** Without these lists, there may be one. @param {any} suite @returns {boolean} */
+const hasOnly = (suite) =>
+  suite._onlyTests?.length !== 0 || suite._onlySuites?.length !== 0 || suite.suites.some(hasOnly);
+
 class Inputs {
   /** @type {Map<string, InstanceType<typeof Recording>>} by requested file */
   #recordings = new Map();
@@ -33,6 +38,7 @@ class Inputs {
 
   constructor() {
     endSearch();
+    settings.options.hasNoWorkers = true;
     leaveNodeOptions(join(__dirname, 'preload.cjs'));
   }
 
@@ -61,6 +67,8 @@ class Inputs {
 
   /** @param {any} runner @param {(node: any) => string | undefined} fileOf */
   follow(runner, fileOf) {
+    // It decides which tests of the other files run.
+    if (hasOnly(runner.suite)) state.shared?.markIncomplete('had an `.only` in its process');
     /** @param {any} node */
     const enter = (node) => this.#turnTo(fileOf(node.retriedTest?.() ?? node));
     runner.on('suite', enter).on('test', enter);

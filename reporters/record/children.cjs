@@ -9,7 +9,7 @@ const channel = require('../shared/channel.cjs');
 const { Caller, unobserved } = require('./calls.cjs');
 const { pathOf } = require('./files.cjs');
 const hooks = require('./hooks.cjs');
-const { guarded, isByTool, owner, settings, use, watch } = require('./owners.cjs');
+const { guarded, HELPERS, owner, settings, use, watch } = require('./owners.cjs');
 const { cloneable } = require('./variables.cjs');
 
 const PART = join(__dirname, 'part.cjs');
@@ -51,6 +51,11 @@ function assignPart(caller) {
   };
 }
 
+/** A loader's command starts the program that it is given, so that is followed. @param {InstanceType<typeof Caller>} caller */
+const isOwnChild = (caller) =>
+  caller.isIn(HELPERS) ||
+  (!settings.options.hasNoWorkers && caller.isIn(settings.options.packages));
+
 /** @param {string} path */
 function startsNode(path) {
   let descriptor;
@@ -81,7 +86,7 @@ function wordsOf(command) {
  * @param {InstanceType<typeof Caller>} caller
  */
 function variablesFor(words, options, nodeOptions, caller) {
-  if (!owner() || isByTool(caller) || settings.options.ignores?.('awaits', '', caller))
+  if (!owner() || isOwnChild(caller) || settings.options.ignores?.('awaits', '', caller))
     return undefined;
   const isShell = /^(ba|da|z)?sh$/.test(basename(words[0])) && words[1] === '-c';
   const [program = '', ...args] = isShell ? wordsOf(words[2] ?? '') : words;
@@ -157,9 +162,9 @@ function constructWorker(target, args, subclass) {
   const caller = new Caller(constructWorker);
   const [entry, given = {}] = args;
   const assignment =
-    given && owner() && !isByTool(caller) && guarded(() => unobserved(() => assignPart(caller)));
+    given && owner() && !isOwnChild(caller) && guarded(() => unobserved(() => assignPart(caller)));
   return withAssignment(assignment || undefined, () => {
-    const workerData = cloneable(given?.workerData);
+    const workerData = cloneable(given?.workerData, caller);
     const options = Object.is(workerData, given?.workerData) ? given : { ...given, workerData };
     const inherits = settings.options.isPreloaded && !options?.execArgv && !options?.env;
     if (!assignment || inherits) return construct([entry, options]);

@@ -13,7 +13,7 @@ const { observe } = require('./calls.cjs');
 
 // Taken now, before a test can mock them.
 const { existsSync, readdirSync, statSync } = fs;
-const { O_RDWR, O_WRONLY, O_TRUNC, O_EXCL } = fs.constants;
+const { O_CREAT, O_RDWR, O_WRONLY, O_TRUNC, O_EXCL } = fs.constants;
 const cwd = process.cwd.bind(process);
 const { then } = Promise.prototype;
 const GLOB_SYNTAX = /[*?[\]{}()!]/;
@@ -99,11 +99,14 @@ const create = (say, path) => say(path && existsSync(path) ? 'probed' : 'written
 function open(say, path, flags) {
   const bits = typeof flags === 'number' ? flags : 0;
   const letters = typeof flags === 'string' ? flags : '';
-  if (letters.includes('x') || bits & O_EXCL) say('probed', path);
-  else if (letters.includes('w') || (bits & O_TRUNC && bits & (O_WRONLY | O_RDWR)))
+  if (letters.includes('x') || bits & O_EXCL) {
+    say('probed', path);
+    create(say, path);
+  } else if (letters.includes('w') || (bits & O_TRUNC && bits & (O_WRONLY | O_RDWR)))
     replace(say, path);
-  else if (/^s?as?$/.test(letters) || bits & O_WRONLY) say('probed', path && dirname(path));
-  else say('read', path);
+  else if (path && (letters.includes('a') || bits & O_CREAT) && !existsSync(path))
+    replace(say, path);
+  else say(/^s?as?$/.test(letters) || bits & O_WRONLY ? 'probed' : 'read', path);
 }
 
 /** @typedef {(say: Say, path: string | undefined, args: any[]) => unknown} Meaning */

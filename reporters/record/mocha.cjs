@@ -22,6 +22,8 @@ function recordMocha({ isPreloaded }) {
     isPreloaded,
   });
   process.on('exit', () => shared.isFinished || shared.finish());
+  // A program gets its request only later, and that module reads it as it loads.
+  if (!process.env.JTR_REQUEST) delete require.cache[require.resolve('../shared/request.cjs')];
   return shared;
 }
 

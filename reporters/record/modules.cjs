@@ -47,6 +47,7 @@ function noteHelper(parent, name) {
 /** @param {string} parent @param {string} specifier @param {string | undefined} path if it was found */
 function noteImport(parent, specifier, path) {
   if (path) note(parent, 'modules', path);
+  if (path && HELPERS.test(packageOf(path))) noteHelper(parent, packageOf(path));
   if (RELATIVE.test(specifier) || isAbsolute(specifier)) {
     // The path as asked for may be a link, or a folder that names its entry.
     const asked = resolve(dirname(parent), specifier);
@@ -55,8 +56,6 @@ function noteImport(parent, specifier, path) {
     return;
   }
   if (!INSTALLED.test(parent) && !isOwnFile(parent)) note(parent, 'specifiers', specifier);
-  const name = /^(@[^/]+\/)?[^/]*/.exec(specifier)?.[0] ?? '';
-  if (path && HELPERS.test(name)) noteHelper(parent, name);
 }
 
 /** @typedef {{ parent: any, key: string, isSeen: boolean }} Load */
@@ -233,6 +232,7 @@ function watchImports() {
     watchImportsPlainly();
     return true;
   }
+  /** @type {any} */
   let prototype;
   try {
     ({ prototype } = findModuleLoader());

@@ -28,7 +28,7 @@ function noteNetwork(caller) {
   if (!isByTool(caller)) use('incomplete', 'used the network', caller);
 }
 
-/** @type {import('./calls.cjs').Listener} */
+/** @param {Parameters<import('./calls.cjs').Listener>[0]} call */
 function beforeConnect({ args, caller }) {
   // Node's own callers pass the arguments as one array.
   const [first, second] = Array.isArray(args[0]) ? args[0] : args;

@@ -19,6 +19,7 @@ const { isOwnFile, observe, packageOf } = require('./calls.cjs');
  *   rest, which each worker would spend long on noting.
  * @property {boolean} [remembers] several test files share Node's registry of modules
  * @property {boolean} [isPreloaded] threads inherit a preload that loads part.cjs
+ * @property {boolean} [hasNoWorkers] a child is a test's, also if the framework's code starts it
  * @property {boolean} [isHost] this is the main process of `node --test`
  * @property {boolean} [isLoader] this is Node's thread for the hooks of imports
  */

@@ -77,6 +77,8 @@ function watchFiles() {
     Object.defineProperty(fs, 'promises', { ...descriptor, get: getObserved });
   } else noteBuiltin('fs/promises');
   whenAskedFor(['sqlite'], watchDatabases);
+  for (const name of ['wasi', 'ffi'])
+    whenAskedFor([name], () => Recording.spoilAll(`loaded node:${name}`));
   watch(process, ['loadEnvFile', 'chdir'], ({ name, args: [path = '.env'], caller }) =>
     use(name === 'chdir' ? 'probed' : 'read', pathOf(path) ?? resolve('.env'), caller),
   );

@@ -41,6 +41,8 @@ function isAbsent(list, name) {
 
 /** @type {string | undefined} */
 let flawOfAll;
+/** Those of a part or a job, which go on after they are finished. @type {Set<Recording>} */
+const finished = new Set();
 
 class Recording {
   #place;
@@ -129,6 +131,7 @@ class Recording {
   /** Makes every recording of this thread incomplete. @param {string} reason */
   static spoilAll(reason) {
     flawOfAll = reason;
+    for (const recording of finished) recording.markIncomplete(reason);
   }
 
   /** @param {Recording | Record<string, unknown>} other a recording, or its JSON */
@@ -160,6 +163,7 @@ class Recording {
   /** Sends all names. From then on each new one is sent at once, so a process may be killed. */
   finish() {
     this.isFinished = true;
+    if (this.#place && !this.#place.file) finished.add(this);
     const isShared = !this.#place?.file && !this.#place?.part;
     this.#send({ ...this.toJSON(), ...(isShared && { runtime: execPath }), last: true });
   }

@@ -122,12 +122,12 @@ function observeVariables(variables) {
 /**
  * V8 cannot clone a proxy. Returns the value with a plain copy in place of observed variables, which
  * counts as reading them all.
- * @param {any} value @returns {any}
+ * @param {any} value @param {InstanceType<typeof Caller>} caller @returns {any}
  */
-function cloneable(value, depth = 3) {
+function cloneable(value, caller, depth = 3) {
   if (typeof value !== 'object' || value === null) return value;
   if (originals.has(value)) {
-    owner()?.add('variablePrefixes', '');
+    use('variablePrefixes', '', caller);
     return unobserved(() => ({ ...value }));
   }
   if (depth === 0 || Array.isArray(value) || isProxy(value)) return value;
@@ -135,7 +135,7 @@ function cloneable(value, depth = 3) {
   let copy = value;
   for (const key of Object.keys(value)) {
     const inner = getOwnPropertyDescriptor(value, key)?.value;
-    const replaced = cloneable(inner, depth - 1);
+    const replaced = cloneable(inner, caller, depth - 1);
     if (!Object.is(replaced, inner)) copy = { ...copy, [key]: replaced };
   }
   return copy;
@@ -144,8 +144,8 @@ function cloneable(value, depth = 3) {
 function watchVariables() {
   process.env = observeVariables(process.env);
   /** @type {import('./calls.cjs').Listener} */
-  const beforeClone = ({ args }) => {
-    if (args.length > 0) args[0] = guarded(() => cloneable(args[0])) ?? args[0];
+  const beforeClone = ({ args, caller }) => {
+    if (args.length > 0) args[0] = guarded(() => cloneable(args[0], caller)) ?? args[0];
   };
   observe(globalThis, ['structuredClone'], beforeClone);
   observe(require('node:worker_threads').MessagePort.prototype, ['postMessage'], beforeClone);
