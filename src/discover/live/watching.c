@@ -7,7 +7,7 @@ void live_watch_folder(LiveIndex *index, Str folder) {
     if (!index->watch || !path_is_inside(folder, workspace_root(index->workspace)) ||
         folder_watch_has(index->watch, folder))
         return;
-    if (!folder_watch_add(index->watch, folder))
+    if (folder_watch_add(index->watch, folder) == WATCHING_IS_SPENT)
         observer->on_watches_exhausted(observer->context);
     else if (!path_is_root(folder))
         live_watch_folder(index, path_parent(folder));
