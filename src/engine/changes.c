@@ -83,6 +83,13 @@ Str changes_explain_nothing(Arena *out, const RunRequest *request, const ChangeE
     if (!effect->change_count)
         return str_format(out, "No tests are affected: nothing has changed since %.*s.",
                           STR_ARG(base));
+    Str path = request->related.count == 1 && !request->changed_only
+                   ? request->related.items[0].path
+                   : S("");
+    if (path.len)
+        return str_format(out, "%s affected by %.*s.",
+                          effect->affected.count ? "None of the chosen tests is" : "No tests are",
+                          STR_ARG(path_name(path)));
     if (effect->affected.count) return S("None of the chosen tests is affected.");
     return str_format(out, "No tests are affected by %s.",
                       effect->change_count == 1 ? "this change" : "these changes");

@@ -237,6 +237,7 @@ static void settle(Work *work) {
     verdict_inputs_trace(run.store, run.search, untraced, run.run,
                          run.options.update_snapshots ? INT64_MAX : run.run);
     settle_problems(log);
+    if (run.selection->search) verdict_store_prune(run.store, map_keys(&log->arena, &log->files));
 }
 
 static void release(VerdictLog *log) {

@@ -4,10 +4,11 @@
 #include "os/cache.h"
 #include "os/files.h"
 #include "os/locked_file.h"
+#include "os/writing.h"
 
 #include <inttypes.h>
 
-enum { FORMAT_VERSION = 1, SLOT_NAME_LENGTH = 16 };
+enum { FORMAT_VERSION = 1, SLOT_NAME_LENGTH = 16, FEW_SLOTS = 50 };
 
 // A writer renews the marker only once it is this old, so readers go on looking for longer.
 static const int64_t MARKER_LIFE_NS = 300000000;
@@ -96,4 +97,22 @@ void verdict_store_update(const VerdictStore *store, Str path,
     if (has_changed) locked_file_replace(file, verdict_file_pack(&scratch, &verdicts));
     locked_file_close(file);
     if (has_changed) mark_change(&scratch, store);
+}
+
+void verdict_store_prune(const VerdictStore *store, StrList present) {
+    ScopedArena scratch = {0};
+    StrList slots = verdict_store_slots(&scratch, store);
+    if (slots.count > (2 * present.count) + FEW_SLOTS) return;
+    Map known = {0};
+    for (size_t i = 0; i < present.count; i++)
+        map_add_key(&scratch, &known, verdict_store_slot(&scratch, store, present.items[i]));
+    const Host *host = store->system->host;
+    for (size_t i = 0; i < slots.count; i++) {
+        if (map_get(&known, slots.items[i])) continue;
+        ScopedArena own = {0};
+        Str path = verdict_slot_read(&own, slots.items[i]).path;
+        if (path.len == 0 || host->kind_of(host, path) != FILE_ABSENT) continue;
+        file_remove(slots.items[i]);
+        mark_change(&own, store);
+    }
 }

@@ -24,6 +24,10 @@ void verdict_store_update(const VerdictStore *store, Str path,
                           bool (*change)(void *context, Arena *arena, FileVerdicts *file),
                           void *context);
 
+// Removes the slots of files that no longer exist. `present` are some that do, and theirs are not
+// read. It does nothing if far more others would have to be read.
+void verdict_store_prune(const VerdictStore *store, StrList present);
+
 // A reader's place in time. The zero value has seen nothing.
 typedef struct {
     int64_t marked_at;

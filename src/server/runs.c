@@ -1,5 +1,6 @@
 #include "server/runs.h"
 
+#include "base/path.h"
 #include "base/utf8.h"
 #include "os/text.h"
 #include "server/documents.h"
@@ -99,6 +100,19 @@ static void note_file(ServerRun *run, Str path) {
                  &(Event){.kind = EVENT_NOTICE, .path = path, .text = text}, NULL);
 }
 
+// A message box has no place in the code, so its text names the file.
+static Str describe_error(ServerRun *run, const Event *error) {
+    Str text = str_slice(error->text, 0, utf8_floor(error->text, MOST_SHOWN_ERROR));
+    Str path = error->path;
+    Str rest = text;
+    if (!path_is_absolute(path) || str_contains(str_cut(&rest, '\n'), path_name(path)))
+        return str_copy(&run->arena, text);
+    const ServerFolder *folder = folders_around(run->server, path);
+    if (folder && path.len > folder->path.len)
+        path = path_relative(&run->scratch, folder->path, path);
+    return str_format(&run->arena, "%.*s: %.*s", STR_ARG(path), STR_ARG(text));
+}
+
 static void on_event(void *context, const Event *reported) {
     ServerRun *run = context;
     const Host *host = run->server->system->host;
@@ -110,8 +124,7 @@ static void on_event(void *context, const Event *reported) {
     run->totals = event.totals;
     run->settled += event.kind == EVENT_RESULT;
     if (event.kind == EVENT_ERROR && event.totals.errors == 1)
-        run->first_error = str_copy(
-            &run->arena, str_slice(event.text, 0, utf8_floor(event.text, MOST_SHOWN_ERROR)));
+        run->first_error = describe_error(run, &event);
     if (event.inspector.len) lsp_show(run->server, MESSAGE_INFO, event.text);
     // Whoever learns of the end must already have the verdicts and the diagnostics.
     if (event.kind == EVENT_END) {
