@@ -1,12 +1,12 @@
 // Lets a debugger into the Node process or thread that runs the tests.
 const { send } = require('./channel.cjs');
-const { debugPort } = require('./request.cjs');
+const { debugPort, hasDebugger } = require('./request.cjs');
 
 let hasWaited = false;
 
 /** Blocks until a debugger has attached, if jtr asked for that. Only the first call counts. */
 exports.waitForDebugger = () => {
-  if (debugPort === undefined || hasWaited) return;
+  if (debugPort === undefined || hasDebugger || hasWaited) return;
   hasWaited = true;
   const inspector = require('node:inspector');
   if (!inspector.url()) inspector.open(debugPort, '127.0.0.1');

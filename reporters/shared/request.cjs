@@ -13,7 +13,7 @@ const cwd = process.cwd();
  * @typedef {string[][]} TitlePath each title's known pieces, with any text between two of them
  * @typedef {{ titles: TitlePath, suite: boolean, outerSuites?: number, twin?: number, within?: number[][] }} Pick
  * @typedef {{ path: string, declarations: number, isOpenEnded: boolean, namesTests?: boolean, picks?: Pick[], lines?: number[], parents?: TitlePath[], suites?: { titles: TitlePath, place?: number }[] }} FileRequest
- * @typedef {{ files: FileRequest[], folders?: string[], onlySearches?: boolean, isWhole?: boolean, mustFindFiles?: boolean, collectOnly?: boolean, pattern?: string, flags?: string, workers?: number, debugPort?: number, isUntested?: boolean, updatesSnapshots?: boolean, isFiltered?: boolean }} Request
+ * @typedef {{ files: FileRequest[], folders?: string[], onlySearches?: boolean, isWhole?: boolean, mustFindFiles?: boolean, collectOnly?: boolean, pattern?: string, flags?: string, workers?: number, debugPort?: number, hasDebugger?: boolean, isUntested?: boolean, updatesSnapshots?: boolean, isFiltered?: boolean }} Request
  */
 
 /**
@@ -239,6 +239,8 @@ module.exports = {
   placeOf,
   /** Where to wait for a debugger: 0 for any port, undefined for not at all. */
   debugPort: request.debugPort,
+  /** Whether a debugger has started jtr, and gets into each process by itself. */
+  hasDebugger: request.hasDebugger,
   paths,
   /** @param {string} path */
   isRequested: (path) => Boolean(fileRequest(path)),

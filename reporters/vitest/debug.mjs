@@ -3,6 +3,8 @@ import { close } from 'node:inspector';
 import { createRequire } from 'node:module';
 import { isMainThread } from 'node:worker_threads';
 
-createRequire(import.meta.url)('../shared/debugger.cjs').waitForDebugger();
+const require = createRequire(import.meta.url);
+require('../shared/debugger.cjs').waitForDebugger();
 // A thread is ended without an `exit` event, and would then wait for its debugger to leave.
-if (!isMainThread) Reflect.get(globalThis, '__vitest_worker__').onCleanup?.(close);
+if (!isMainThread && !require('../shared/request.cjs').hasDebugger)
+  Reflect.get(globalThis, '__vitest_worker__').onCleanup?.(close);

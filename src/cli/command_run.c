@@ -1,4 +1,7 @@
+#include "cli/command_run.h"
+
 #include "cli/commands.h"
+#include "cli/debuggee.h"
 #include "cli/json_lines.h"
 #include "cli/session.h"
 #include "cli/targets.h"
@@ -8,7 +11,8 @@
 typedef struct {
     Session session;
     CiRun ci;
-    EngineRun *run; // NULL once it has ended
+    EventRelay *relay; // may be NULL
+    EngineRun *run;    // NULL once it has ended
     bool is_planned;
     ExitCode code;
 } RunCommand;
@@ -33,6 +37,7 @@ static void on_event(void *context, const Event *event) {
     RunCommand *command = context;
     Session *session = &command->session;
     command->is_planned = true;
+    if (command->relay) event_relay_add(command->relay, command->run, event);
     command->code = run_output_event(session->output, event);
     if (event->kind != EVENT_END) return;
     if (!ci_run_close(&command->ci, &command->run->plan) && command->code != EXIT_INTERRUPTED)
@@ -42,13 +47,17 @@ static void on_event(void *context, const Event *event) {
     session->is_ending = true;
 }
 
-static ExitCode run_request(Cli *cli, const Options *options, const RunRequest *request) {
-    RunCommand command = {.session = {cli, options, &command, .on_interrupt = on_interrupt}};
+ExitCode run_request(Cli *cli, const Options *options, const RunRequest *request,
+                     EventRelay *relay) {
+    RunCommand command = {.session = {cli, options, &command, .on_interrupt = on_interrupt},
+                          .relay = relay};
     Session *session = &command.session;
     Error error = report_files_check(cli, options);
     if (!error.code) error = ci_run_open(&command.ci, cli, options);
     if (!error.code) error = session_open(session);
     if (error.code) return run_output_refuse(cli, options, error_list_of(&error));
+    if (request->options.debug.session) session->engine.executor = debuggee_executor;
+    if (relay) event_relay_open(relay, &session->loop);
     command.run = engine_run(&session->engine, request, (EventSink){&command, on_event});
     session_show(session, run_output_new(cli, options, command.run, &command.ci));
     session_wait(session);
@@ -57,12 +66,12 @@ static ExitCode run_request(Cli *cli, const Options *options, const RunRequest *
 
 ExitCode command_run(Cli *cli, const Options *options) {
     RunRequest request = request_from_options(cli, options);
-    return run_request(cli, options, &request);
+    return run_request(cli, options, &request, NULL);
 }
 
 ExitCode command_debug(Cli *cli, const Options *options) {
     RunRequest request = request_from_options(cli, options);
-    request.options.debug = (DebugMode){true, options->port};
+    request.options.debug = (DebugMode){true, .port = options->port};
     request.only_plans = options_have(options, FLAG_JSON);
-    return run_request(cli, options, &request);
+    return run_request(cli, options, &request, NULL);
 }

@@ -184,6 +184,7 @@ const char help_run[] =
     "      --timings PATH            balance the shards by a file, or a folder of them\n"
     "      --save-timings FILE       record how long each test file took\n"
     "      --junit FILE              also write a JUnit XML report\n"
+    "      --config-env NAME         this variable holds settings that win over jtr.json\n"
     "      --dry-run                 print the commands for a shell, and run nothing\n"
     "      --verbose                 show every test and its output, also in a big run\n"
     "      --json                    print events as lines of JSON\n"

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/debuggee.h"
 #include "cli/help.h"
 #include "os/interrupt.h"
 #include "os/platform.h"
@@ -14,7 +15,7 @@ static const CliCommand COMMANDS[] = {
      FLAG_JSON | FLAG_RELATED | FLAG_CHANGED | FLAG_ID | FLAG_EXCLUDE | FLAG_NO_PREPARE |
          FLAG_NAME_PATTERN | FLAG_FAILED | FLAG_UPDATE_SNAPSHOTS | FLAG_JOBS | FLAG_DRY_RUN |
          FLAG_COVERAGE | FLAG_LCOV | FLAG_VERBOSE | FLAG_FRAMEWORK_ARGS | FLAG_SHARD |
-         FLAG_TIMINGS | FLAG_SAVE_TIMINGS | FLAG_JUNIT | FLAG_CACHED,
+         FLAG_TIMINGS | FLAG_SAVE_TIMINGS | FLAG_JUNIT | FLAG_CACHED | FLAG_CONFIG_ENV,
      command_run, help_run},
     {"debug",
      FLAG_JSON | FLAG_ID | FLAG_EXCLUDE | FLAG_NO_PREPARE | FLAG_NAME_PATTERN | FLAG_FAILED |
@@ -51,6 +52,7 @@ static ExitCode dispatch(Cli *cli, StrList arguments) {
                    ? EXIT_OK
                    : EXIT_CANNOT_RUN;
     interrupt_ignore_broken_pipes();
+    if (debuggee_is_asked_for(cli, arguments)) return debuggee_run(cli, COMMANDS, arguments);
     OptionsResult parsed = options_parse(cli->arena, COMMANDS, arguments);
     if (parsed.error.code) return refuse(cli, parsed.error);
     const Options *options = &parsed.options;

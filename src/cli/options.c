@@ -84,6 +84,12 @@ static const char *store_lcov(Arena *out, Options *options, Str value) {
     return store_path(&options->lcov_path, value);
 }
 
+static const char *store_config_variable(Arena *out, Options *options, Str value) {
+    (void)out;
+    options->config_variable = value;
+    return value.len && value.ptr[0] != '-' ? NULL : "needs the name of a variable";
+}
+
 static const char *store_related(Arena *out, Options *options, Str value) {
     array_push(out, &options->related_paths, value);
     return store_path(&array_last(&options->related_paths), value);
@@ -120,6 +126,7 @@ const Flag cli_flags[] = {
     {"timings", 0, FLAG_TIMINGS, store_timings},
     {"save-timings", 0, FLAG_SAVE_TIMINGS, store_save_timings},
     {"junit", 0, FLAG_JUNIT, store_junit},
+    {"config-env", 0, FLAG_CONFIG_ENV, store_config_variable},
     {"dry-run", 0, FLAG_DRY_RUN, NULL},
     {"verbose", 0, FLAG_VERBOSE, NULL},
     {"port", 0, FLAG_PORT, store_port},

@@ -33,6 +33,7 @@ typedef enum {
     FLAG_COLLECT = 1 << 25,
     FLAG_NO_PREPARE = 1 << 26,
     FLAG_CACHED = 1 << 27,
+    FLAG_CONFIG_ENV = 1 << 28,
 } FlagId;
 
 typedef struct Options Options;
@@ -62,6 +63,7 @@ struct Options {
     unsigned jobs;
     unsigned port;
     Str lcov_path;
+    Str config_variable;
     StrList framework_args;
 };
 

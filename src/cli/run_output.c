@@ -122,6 +122,11 @@ static void show_as_text(RunOutput *output, const Event *event) {
         output->catalog = output->run->plan.catalog; // it may have grown
     if (event->kind == EVENT_QUEUED && !output->view) open_view(output);
     if (!output->view) return;
+    // A test may be paused after it has printed, so its output cannot wait for its verdict.
+    if (event->kind == EVENT_OUTPUT && output->run->request.options.debug.session) {
+        run_view_print(output->view, event->text);
+        return;
+    }
     if (event->kind == EVENT_MEASURED)
         coverage_view_show(run_view_appendix(output->view), &output->arena, output->run->coverage);
     if (output->run->is_cancelled) run_view_set_stopping(output->view);

@@ -372,6 +372,11 @@ void run_view_event(RunView *view, const Event *event, double now) {
     arena_reset(&view->scratch);
 }
 
+void run_view_print(RunView *view, Str text) {
+    strbuf_add(&view->page.text, text);
+    write_out(view, false, 0);
+}
+
 void run_view_tick(RunView *view, double now) {
     if (view->cli->out.can_redraw) write_out(view, true, now);
 }

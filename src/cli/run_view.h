@@ -14,6 +14,8 @@ void run_view_delete(RunView *view);
 void run_view_event(RunView *view, const Event *event, double now);
 // On a terminal, nothing appears between two calls of this, except at the run's end.
 void run_view_tick(RunView *view, double now);
+// Shows the text at once, as it is.
+void run_view_print(RunView *view, Str text);
 void run_view_set_stopping(RunView *view);
 // What is added to this page is shown at the end, between the failures and the summary.
 Page *run_view_appendix(RunView *view);

@@ -1,6 +1,7 @@
 #include "cli/targets.h"
 
 #include "base/glob.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "os/files.h"
 
@@ -78,9 +79,22 @@ static void add_ids(const Cli *cli, RunRequest *request, PickList *picks, StrLis
                  target_resolve_id(cli->arena, cli->host, root, ids.items[i]));
 }
 
+static Str read_settings(const Cli *cli, Str variable, RunRequest *request) {
+    Str text = cli->host->variable(cli->host, cli->arena, variable);
+    const Json *settings = json_parse(cli->arena, text, JSON_STRICT).root;
+    if (settings && settings->kind == JSON_OBJECT) return text;
+    array_push(cli->arena, &request->errors,
+               refuse(cli->arena, ERROR_USAGE, variable,
+                      "--config-env needs this variable to hold a JSON object, as in jtr.json")
+                   .error);
+    return S("");
+}
+
 static Scope scope_from_options(const Cli *cli, const Options *options, RunRequest *request) {
     Arena *arena = cli->arena;
     Scope scope = {.folder = cli->cwd};
+    if (options->config_variable.len)
+        scope.settings = read_settings(cli, options->config_variable, request);
     for (size_t i = 0; i < options->targets.count; i++) {
         Str target = options->targets.items[i];
         PickResult resolved = target_resolve(arena, cli->host, cli->cwd, target);

@@ -167,6 +167,17 @@ static void keep_share(Planner *planner, ScopePlan *plan) {
     if (file_count > 0) planner->nothing_left = shard_explain_nothing();
 }
 
+// The editor debugs one framework after another, each with its own options.
+static void keep_session_files(const DebugSession *session, FileSelectionList *files) {
+    size_t kept = 0;
+    for (size_t i = 0; i < files->count; i++) {
+        const Framework *framework = files->items[i]->file->project->framework;
+        if (!strlist_contains(session->skipped_frameworks, str_from(framework->name)))
+            files->items[kept++] = files->items[i];
+    }
+    files->count = kept;
+}
+
 static bool is_open_ended(const Planner *planner) {
     OrderKind kind = planner->order->kind;
     return !planner->request->failed_only && !planner->request->only_plans &&
@@ -205,6 +216,8 @@ static void plan_scope(Planner *planner, const Scope *scope) {
     mark_named_files(planner, scope, plan);
     if (may_run_files(plan) && request_names_changes(request)) keep_affected(planner, plan);
     if (request->shard.count) keep_share(planner, plan);
+    if (request->options.debug.session)
+        keep_session_files(request->options.debug.session, &plan->selection.files);
     if (!request->options.debug.is_on) add_repeats(out, plan);
     size_t scripts = planner->plan.scripts.scripts.count;
     script_plan_add(out, &planner->plan.scripts, request, planner->plan.scopes.count - 1, plan);

@@ -21,8 +21,41 @@ static bool has_option(StrList arguments, Str flag) {
     return false;
 }
 
+// The project's own NODE_OPTIONS would otherwise replace those that let the debugger in.
+static void let_debugger_in(Arena *out, const DebugSession *session, VariableList *env) {
+    Variable options = {.name = S("NODE_OPTIONS"), .value = session->node_options};
+    for (size_t i = 0; i < env->count; i++) {
+        if (str_eq(env->items[i].name, options.name)) options = env->items[i];
+    }
+    if (!str_contains(options.value, session->node_options))
+        options.value =
+            str_format(out, "%.*s %.*s", STR_ARG(options.value), STR_ARG(session->node_options));
+    array_push(out, env, options);
+    array_push(out, env, (Variable){.name = S(DEBUGGER_ADDRESS), .value = session->address});
+}
+
+static void apply_session(Arena *out, const Debugging *debugging, const DebugSession *session,
+                          Launch *launch) {
+    const Launch own = *launch;
+    if (session->runtime.len) launch->runtime = session->runtime;
+    if (session->entry.len && own.entry.len) launch->entry = session->entry;
+    if (session->cwd.len) launch->cwd = session->cwd;
+    launch->env = (VariableList){0};
+    array_append(out, &launch->env, own.env);
+    array_append(out, &launch->env, session->env);
+    if (debugging->debugger != DEBUGGER_NODE) {
+        // Such a runtime takes its options after its subcommand.
+        array_append(out, &launch->args, session->runtime_args);
+        return;
+    }
+    launch->runtime_args = (StrList){0};
+    array_append(out, &launch->runtime_args, session->runtime_args);
+    array_append(out, &launch->runtime_args, own.runtime_args);
+    if (session->address.len) let_debugger_in(out, session, &launch->env);
+}
+
 const Launch *debugging_launch(Arena *out, const Debugging *debugging, const Launch *launch,
-                               StrList user_arguments) {
+                               StrList user_arguments, const DebugSession *session) {
     Launch *amended = arena_new(out, Launch);
     *amended = *launch;
     amended->args = (StrList){0};
@@ -35,6 +68,7 @@ const Launch *debugging_launch(Arena *out, const Debugging *debugging, const Lau
         if (length == 0) array_push(out, &amended->args, launch->args.items[at]);
         at += length ? length : 1;
     }
+    if (session) apply_session(out, debugging, session, amended);
     return amended;
 }
 

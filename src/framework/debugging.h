@@ -3,9 +3,26 @@
 
 #include "framework/launch.h"
 
+// Where js-debug tells Node how to reach it. A process without this variable runs undisturbed.
+#define DEBUGGER_ADDRESS "VSCODE_INSPECTOR_OPTIONS"
+
+// What comes from an editor's debugger that has started jtr; see cli/debuggee.h.
+typedef struct {
+    Str address;                // the value of DEBUGGER_ADDRESS
+    Str node_options;           // they load js-debug's part into Node
+    StrList skipped_frameworks; // other sessions run their tests
+    // The user's attributes of the launch configuration, which are meant for the framework.
+    Str runtime;
+    StrList runtime_args;
+    Str entry;
+    Str cwd;
+    VariableList env;
+} DebugSession;
+
 typedef struct {
     bool is_on;
     unsigned port; // where a process that jtr starts waits for a debugger; 0 for any free one
+    const DebugSession *session; // may be NULL; it outlives the run
 } DebugMode;
 
 // Who speaks to the process that runs the tests.
@@ -30,6 +47,6 @@ typedef struct {
 
 // The launch with the script's arguments amended.
 const Launch *debugging_launch(Arena *out, const Debugging *debugging, const Launch *launch,
-                               StrList user_arguments);
+                               StrList user_arguments, const DebugSession *session);
 // Tells the user how to attach to a process that waits at `url`.
 Str debugging_advice(Arena *out, const Debugging *debugging, Str url);

@@ -262,8 +262,8 @@ RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation
                              .debug = plan->options.debug};
     if (request.coverage) request.launch = measuring_launch(out, request.launch);
     if (request.debug.is_on)
-        request.launch =
-            debugging_launch(out, &runner->debugging, request.launch, request.extra_args);
+        request.launch = debugging_launch(out, &runner->debugging, request.launch,
+                                          request.extra_args, request.debug.session);
     request.is_narrowed |=
         runner_filters_update(runner, &request) && runner_updates_snapshots(runner, &request);
     bool drops_filter = request.filter.tests.count > 0;

@@ -1,6 +1,7 @@
 #include "plan/request.h"
 
 #include "base/json.h"
+#include "framework/held.h"
 #include "framework/runner.h"
 #include "framework/updating.h"
 #include "tree/test_index.h"
@@ -110,6 +111,10 @@ Str request_json(Arena *out, const Selection *selection, const Invocation *invoc
     json_open_object(&json, NULL);
     if (request->workers) json_write_number(&json, "workers", request->workers);
     if (request->debug.is_on) json_write_number(&json, "debugPort", request->debug.port);
+    // A held framework was started by its script, and so without the debugger's variables.
+    if (request->debug.session && !launch_is_held(request->launch) &&
+        invocation->project->framework->runner->debugging.debugger == DEBUGGER_NODE)
+        json_write_boolean(&json, "hasDebugger", true);
     if (request->is_untested) json_write_boolean(&json, "isUntested", true);
     if (runner_updates_snapshots(invocation->project->framework->runner, request))
         json_write_boolean(&json, "updatesSnapshots", true);

@@ -115,6 +115,7 @@ typedef struct {
     Str text;       // output, or the message of an error or a notice
     Str folder;     // of a step
     Str inspector;  // of a notice: the URL at which a process waits for a debugger
+    const char *debugger_type; // with `inspector`: as Debugging.type
     TestStatus status;
     bool is_flaky;         // passed on a retry
     bool is_cached;        // an earlier run gave this result, for the same inputs

@@ -306,9 +306,11 @@ static void on_hook(Ledger *ledger, Frame frame) {
 
 static void on_debugger(Ledger *ledger, Frame frame) {
     Str url = text_of(frame, "url");
-    Str text =
-        debugging_advice(&ledger->scratch, &ledger->project->framework->runner->debugging, url);
-    tally_emit(ledger->tally, (Event){.kind = EVENT_NOTICE, .text = text, .inspector = url});
+    const Debugging *debugging = &ledger->project->framework->runner->debugging;
+    tally_emit(ledger->tally, (Event){.kind = EVENT_NOTICE,
+                                      .text = debugging_advice(&ledger->scratch, debugging, url),
+                                      .inspector = url,
+                                      .debugger_type = debugging->type});
 }
 
 static void on_file_end(Ledger *ledger, Frame frame) {

@@ -5,12 +5,14 @@
 #include "server/command_line.h"
 #include "server/commands.h"
 #include "server/debug.h"
+#include "server/debug_sessions.h"
 #include "server/documents.h"
 #include "server/explain.h"
 #include "server/folders.h"
 #include "server/initialize.h"
 #include "server/lenses.h"
 #include "server/run_coverage.h"
+#include "server/run_line.h"
 #include "server/runs.h"
 #include "server/stored_coverage.h"
 #include "server/symbols.h"
@@ -72,6 +74,8 @@ static const Method REQUESTS[] = {
     {"jtr/cancelWatchRun", handle_cancel_watch_run},
     {"jtr/commandLine", handle_command_line},
     {"jtr/debugConfigurations", handle_debug_configurations},
+    {"jtr/runLine", handle_run_line},
+    {"jtr/debugSessions", handle_debug_sessions},
     {"jtr/explain", handle_explain},
     {0},
 };

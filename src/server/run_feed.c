@@ -36,12 +36,12 @@ void run_feed_add_json(RunFeed *feed, Str event) {
     if (feed->run_id.len > 0) add(feed, event, S(","));
 }
 
-static void add_queued(RunFeed *feed, Arena *scratch, const Event *event) {
+static Str queued_json(const Spelling *spelling, Arena *scratch, const Event *event) {
     JsonWriter *json = object_begin(scratch);
     json_write_string(json, "event", S("queued"));
-    json_write_string(json, "uri", spelling_uri(&feed->spelling, scratch, event->path));
+    json_write_string(json, "uri", spelling_uri(spelling, scratch, event->path));
     json_write_strings(json, "ids", event->ids);
-    run_feed_add_json(feed, object_end(json));
+    return object_end(json);
 }
 
 static const TestNode *find_child(TestList nodes, Str title, bool is_dynamic) {
@@ -79,8 +79,8 @@ void write_unlisted(JsonWriter *json, Arena *scratch, const TestFile *file, cons
     json_close_object(json);
 }
 
-static JsonWriter *open_event(const RunFeed *feed, Arena *out, const Event *event) {
-    Wire wire = lsp_wire(object_begin(out), out, &feed->spelling);
+static JsonWriter *open_event(const Spelling *spelling, Arena *out, const Event *event) {
+    Wire wire = lsp_wire(object_begin(out), out, spelling);
     wire_event_members(&wire, event);
     if (event->kind == EVENT_END)
         json_write_number(wire.json, "errors", (double)event->totals.errors);
@@ -88,7 +88,7 @@ static JsonWriter *open_event(const RunFeed *feed, Arena *out, const Event *even
 }
 
 Str run_feed_json(const RunFeed *feed, Arena *out, const Event *event) {
-    return object_end(open_event(feed, out, event));
+    return object_end(open_event(&feed->spelling, out, event));
 }
 
 static void add_to_log(RunFeed *feed, Arena *scratch, const Event *event) {
@@ -107,20 +107,25 @@ static void add_to_log(RunFeed *feed, Arena *scratch, const Event *event) {
         add(feed, event->failures.items[i].message, S("\n"));
 }
 
-void run_feed_add(RunFeed *feed, Arena *scratch, const Event *event, Catalog *catalog) {
-    if (event->kind == EVENT_QUEUED) add_queued(feed, scratch, event);
-    if (!wire_has_event(event)) return;
-    if (feed->run_id.len == 0) {
-        add_to_log(feed, scratch, event);
-        return;
-    }
-    JsonWriter *json = open_event(feed, scratch, event);
+Str run_event_json(Arena *scratch, const Spelling *spelling, const Event *event, Catalog *catalog) {
+    if (event->kind == EVENT_QUEUED) return queued_json(spelling, scratch, event);
+    if (!wire_has_event(event)) return S("");
+    JsonWriter *json = open_event(spelling, scratch, event);
     if (event->is_setup_error) json_write_boolean(json, "setup", true);
     bool is_of_test = event->kind == EVENT_STARTED || event->kind == EVENT_RESULT;
     const CatalogFile *file = is_of_test ? catalog_file(catalog, event->path) : NULL;
     if (file && !map_get(&file->nodes, event->id) && !test_is_observed(file->file, event->id))
         write_unlisted(json, scratch, test_file_shown(file->file), event);
-    add(feed, object_end(json), S(","));
+    return object_end(json);
+}
+
+void run_feed_add(RunFeed *feed, Arena *scratch, const Event *event, Catalog *catalog) {
+    if (feed->run_id.len == 0) {
+        add_to_log(feed, scratch, event);
+        return;
+    }
+    Str json = run_event_json(scratch, &feed->spelling, event, catalog);
+    if (json.len) add(feed, json, S(","));
 }
 
 Str totals_summary(Arena *out, const RunTotals *totals) {

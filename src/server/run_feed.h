@@ -14,6 +14,8 @@ typedef struct {
     StrBuf batch;
 } RunFeed;
 
+// A RunEvent of docs/protocol.md; empty for an event that the protocol lacks.
+Str run_event_json(Arena *scratch, const Spelling *spelling, const Event *event, Catalog *catalog);
 // `catalog` may be NULL for an event that concerns no test.
 void run_feed_add(RunFeed *feed, Arena *scratch, const Event *event, Catalog *catalog);
 // An event that only a client with `jtr/runEvents` gets.

@@ -12,7 +12,7 @@ Str spelling_uri(const Spelling *spelling, Arena *out, Str path) {
         if (!uri) continue;
         return str_eq(target, path) ? *uri : uri_child(out, *uri, path_relative(out, target, path));
     }
-    return folders_uri(spelling->server, out, path);
+    return spelling->server ? folders_uri(spelling->server, out, path) : uri_from_path(out, path);
 }
 
 static void write_text_position(JsonWriter *json, const char *key, TextPosition position) {
@@ -45,7 +45,8 @@ void write_tree_range(JsonWriter *json, const char *key, Range range, Encoding e
 }
 
 static Encoding encoding_of(const Wire *wire) {
-    return ((const Spelling *)wire->context)->server->client.encoding;
+    const Server *server = ((const Spelling *)wire->context)->server;
+    return server ? server->client.encoding : ENCODING_UTF16;
 }
 
 static void write_file(const Wire *wire, Str path) {

@@ -113,6 +113,39 @@ static void write_node_arguments(JsonWriter *json, const Debuggee *debuggee) {
     json_write_boolean(json, "autoAttachChildProcesses", true);
 }
 
+static void write_source_options(JsonWriter *json) {
+    json_write_raw(json, "skipFiles", S("[\"<node_internals>/**\"]"));
+    json_write_raw(json, "resolveSourceMapLocations", S("[\"**\",\"!**/node_modules/**\"]"));
+    // Frameworks compile in memory, so a search for compiled files would only take time.
+    json_write_raw(json, "outFiles", S("[]"));
+}
+
+void debug_defaults_write(JsonWriter *json) {
+    // A terminal would show the variables as it starts the command.
+    json_write_string(json, "console", S("internalConsole"));
+    json_write_string(json, "outputCapture", S("std"));
+    write_source_options(json);
+}
+
+void debug_attach_write(JsonWriter *json, Str url, const char *type) {
+    json_open_object(json, "attach");
+    json_write_string(json, "name", S("Tests"));
+    json_write_string(json, "type", str_from(type ? type : "node"));
+    json_write_string(json, "request", S("attach"));
+    json_write_string(json, type ? "url" : "websocketAddress", url);
+    if (!type) {
+        json_write_boolean(json, "autoAttachChildProcesses", false);
+        write_source_options(json);
+    }
+    json_close_object(json);
+}
+
+Str own_path(Arena *out) {
+    char path[4096];
+    return uv_exepath(path, &(size_t){sizeof(path)}) == 0 ? str_copy(out, str_from(path))
+                                                          : S("jtr");
+}
+
 static void write_for_js_debug(JsonWriter *json, const Debuggee *debuggee) {
     StrList argv = debuggee->command.argv;
     json_write_string(json, "type", S("node"));
@@ -123,13 +156,9 @@ static void write_for_js_debug(JsonWriter *json, const Debuggee *debuggee) {
         write_runtime(json, debuggee, "runtimeExecutable", with_flag(debuggee, argv.count, flag));
         json_write_number(json, "attachSimplePort", debuggee->port);
     }
-    // A terminal would show the variables as it starts the command.
-    json_write_string(json, "console", S("internalConsole"));
-    json_write_string(json, "outputCapture", S("std"));
-    json_write_raw(json, "skipFiles", S("[\"<node_internals>/**\"]"));
-    json_write_raw(json, "resolveSourceMapLocations", S("[\"**\",\"!**/node_modules/**\"]"));
-    // Frameworks compile in memory, so a search for compiled files would only take time.
-    json_write_raw(json, "outFiles", S("[]"));
+    // js-debug would put a flag of Node's before the arguments of jtr.
+    if (debuggee->launcher.len) json_write_string(json, "experimentalNetworking", S("off"));
+    debug_defaults_write(json);
 }
 
 // A runtime's own debugger wants a script as the program, and puts that after the arguments.
@@ -162,12 +191,8 @@ Error debug_configuration_write(JsonWriter *json, Arena *scratch, const System *
     const Debugging *debugging = &project->framework->runner->debugging;
     // A debugger prints the arguments, so a secret in one always needs the launcher.
     if ((secrets == SECRETS_AT_LAUNCH && debuggee.shown.secrets.count > 0) ||
-        references_are_in(str_join(scratch, debuggee.command.argv, S("")))) {
-        char path[4096];
-        debuggee.launcher = uv_exepath(path, &(size_t){sizeof(path)}) == 0
-                                ? str_copy(scratch, str_from(path))
-                                : S("jtr");
-    }
+        references_are_in(str_join(scratch, debuggee.command.argv, S(""))))
+        debuggee.launcher = own_path(scratch);
     if (debugging->debugger == DEBUGGER_V8_PORT) debuggee.port = port_find_free();
     if (debugging->debugger == DEBUGGER_V8_PORT && !debuggee.port)
         return (Error){.code = ERROR_IO,

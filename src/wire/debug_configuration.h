@@ -12,3 +12,11 @@ typedef enum {
 // Writes one object for the command at `index`, or nothing if it returns an error.
 Error debug_configuration_write(JsonWriter *json, Arena *scratch, const System *system,
                                 const TerminalPlan *plan, size_t index, SecretsPlace secrets);
+
+// The members that every launch configuration for js-debug has.
+void debug_defaults_write(JsonWriter *json);
+// Writes the member `attach`, a configuration for the process that waits at `url`. `type` is as in
+// Debugging.
+void debug_attach_write(JsonWriter *json, Str url, const char *type);
+// The path of this program, for a command that starts it.
+Str own_path(Arena *out);

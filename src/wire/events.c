@@ -1,6 +1,7 @@
 #include "wire/events.h"
 
 #include "run/names.h"
+#include "wire/debug_configuration.h"
 
 #include <math.h>
 
@@ -128,5 +129,7 @@ void wire_event_content(const Wire *wire, const Event *event) {
     write_location(wire, (Location){.path = event->path});
     write_details(wire, event);
     write_if_given(wire, "inspector", event->inspector);
+    if (event->inspector.len)
+        debug_attach_write(wire->json, event->inspector, event->debugger_type);
     write_failures(wire, event->failures);
 }
