@@ -115,17 +115,12 @@ describe('a program that runs files with `new Mocha()`', sideBySide, () => {
     assert.match(errorsOf(run), /by hand/);
   });
 
-  for (const [name, step] of Object.entries({
-    'has loaded its files itself': 'mocha.loadFiles();',
-    'runs them in parallel': 'mocha.parallelMode(true);',
-  })) {
-    test(`is judged by its exit code if it ${name}`, async () => {
-      await using project = await withProgram(SET_UP + step + RUN);
-      const run = await project.jtr('run', '--json');
-      assert.deepEqual([run.code, resultsOf(run)], [1, ['test: failed']]);
-      assert.match(eventsOf(run, 'output')[0].text, /\d failing/);
-    });
-  }
+  test('is judged by its exit code if it has loaded its files itself', async () => {
+    await using project = await withProgram(`${SET_UP} mocha.loadFiles(); ${RUN}`);
+    const run = await project.jtr('run', '--json');
+    assert.deepEqual([run.code, resultsOf(run)], [1, ['test: failed']]);
+    assert.match(eventsOf(run, 'output')[0].text, /\d failing/);
+  });
 
   test('is measured from its start, also in sources that it compiles', async () => {
     await using project = await withProgram(

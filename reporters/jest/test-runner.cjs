@@ -236,7 +236,7 @@ module.exports = async function runFile(globalConfig, config, environment, runti
 
   /** @param {number} code */
   const onExit = (code) => send({ type: 'error', ...file, error: describeExit(code) });
-  process.on('exit', onExit);
+  process.prependListener('exit', onExit);
   try {
     const circus = require(config.jtr.testRunner);
     const result = await (circus.default ?? circus)(

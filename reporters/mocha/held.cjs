@@ -1,8 +1,9 @@
 // Selects and reports the tests of a Mocha that a script's program has made, in that program's
 // process. Its reporter, its callback and its ending stay its own.
-const { redirect, send } = require('../shared/channel.cjs');
+const { send } = require('../shared/channel.cjs');
 const { waitForDebugger } = require('../shared/debugger.cjs');
-const { debugPort, isWhole, loadRequest } = require('../shared/request.cjs');
+const { HeldJob } = require('../shared/held-job.cjs');
+const { debugPort, isWhole } = require('../shared/request.cjs');
 const { findFiles, loadEach, withSetUpFiles } = require('./files.cjs');
 const hooks = require('./hooks.cjs');
 const { Progress } = require('./progress.cjs');
@@ -13,23 +14,18 @@ class HeldRun {
   #files;
   #progress;
   #isLoaded = false;
-  /** @type {import('../script/held.cjs').Job['end'] | undefined} */
-  #endJob;
-  /** A program may load its files and never run them. */
-  #onExit = () => this.#end(!this.#runner);
+  #job;
   /** @type {any} */
   #runner;
 
   /** @param {any} mocha @param {import('../script/held.cjs').Job['end']} endJob */
   constructor(mocha, endJob) {
-    // A program may have several runs, and each is a job.
-    redirect(process.env.JTR_CHANNEL);
-    loadRequest(process.env.JTR_REQUEST);
+    this.#job = new HeldJob(endJob);
     this.#mocha = mocha;
-    this.#endJob = endJob;
     this.#files = mocha.files;
     this.#progress = new Progress(new Tree(mocha.suite, true));
-    process.on('exit', this.#onExit);
+    // A program may load its files and never run them.
+    this.#job.endAtExit(() => this.#end(!this.#runner));
     const found = findFiles(mocha.files);
     mocha.files = found.chosen.length > 0 ? withSetUpFiles(found, {}) : [];
     if (!isWhole()) mocha.options.failZero = false;
@@ -40,15 +36,11 @@ class HeldRun {
 
   /** @param {boolean} isOver false if the process exits in the middle of its tests */
   #end(isOver) {
-    const endJob = this.#endJob;
-    if (!endJob) return;
-    this.#endJob = undefined;
+    if (this.#job.hasEnded) return;
     this.#mocha.files = this.#files;
-    process.off('exit', this.#onExit);
     this.#progress.release();
     if (isOver) send({ type: 'end' });
-    redirect(undefined);
-    endJob(!isOver || Boolean(this.#runner?._abort));
+    this.#job.end(!isOver || Boolean(this.#runner?._abort));
   }
 
   /** @param {() => Promise<void> | void} load */

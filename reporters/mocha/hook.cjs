@@ -87,8 +87,10 @@ function runAndReport(run, done) {
       return reporter;
     },
   });
-  return run.call(this, (/** @type {unknown} */ result) => {
+  return run.call(this, (/** @type {any} */ result) => {
     this._reporter = Reporter;
+    // A program that counts the failures must not take a file that cannot load for a good one.
+    if (this.isWorker) result.failureCount += progress?.brokenFiles ?? 0;
     progress?.release();
     progress = undefined;
     if (!this.isWorker) finish(runner);

@@ -2,6 +2,10 @@
 // See src/run/interception.h.
 const { isMainThread } = require('node:worker_threads');
 
+const MOCHA = /[\\/]mocha[\\/]lib[\\/]mocha\.c?js$/;
+const JEST_CORE = /[\\/]@jest[\\/]core[\\/]build[\\/](index|jest)\.js$/;
+const JEST_CONFIG = /[\\/]jest-config[\\/]build[\\/]index\.js$/;
+
 /**
  * Does not return if jtr has run the command itself.
  * @param {string[]} args Node's arguments after its own flags
@@ -35,18 +39,25 @@ function offerCallsOfJest() {
   };
 }
 
-/** Both `require` and `import` come through `load`. Without it, the script's exit code decides. */
-function offerRunsOfMocha() {
+/**
+ * Both `require` and `import` come through `_compile`, and only afterwards does Node note the exports
+ * for `import`. Without it, the script's exit code decides.
+ */
+function offerCallsOfPrograms() {
   /** @type {any} */
   const { prototype } = require('node:module');
-  const { load } = prototype;
-  /** @param {string} path @param {unknown[]} rest */
-  prototype.load = function (path, ...rest) {
-    const result = load.call(this, path, ...rest);
-    if (/[\\/]mocha[\\/]lib[\\/]mocha\.c?js$/.test(path) && this.exports.prototype?.run)
+  const { _compile } = prototype;
+  /** @param {string} text @param {string} path @param {unknown[]} rest */
+  prototype._compile = function (text, path, ...rest) {
+    const result = _compile.call(this, text, path, ...rest);
+    if (MOCHA.test(path) && this.exports.prototype?.run)
       require('./mocha.cjs').offerRunsOf(this.exports, path);
+    if (JEST_CORE.test(path) && this.exports.runCLI) require('./jest.cjs').offerCallsOf(this);
+    if (JEST_CONFIG.test(path) && this.exports.readConfigs)
+      require('./jest.cjs').followConfigsOf(this);
     return result;
   };
+  require('./vitest.cjs').awaitVitest();
 }
 
 /** What a program reads before it makes its Mocha is an input too. Other programs are spared the cost. */
@@ -66,7 +77,9 @@ function recordProgramWithMocha() {
 if (isMainThread && process.env.JTR_INTERCEPT) {
   offer(process.argv.slice(1));
   offerCallsOfJest();
-  offerRunsOfMocha();
-  recordProgramWithMocha();
+  if (process.env.JTR_INTERCEPT_APIS) {
+    offerCallsOfPrograms();
+    recordProgramWithMocha();
+  }
   if (process.env.JTR_INTERCEPT_COVERAGE) require('./profile.cjs').startProfile();
 }

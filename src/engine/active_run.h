@@ -26,7 +26,7 @@ struct ActiveRun {
     RunPlan next_plan;            // the worker's
     Array(RunPlan) earlier_plans; // made before steps, which borrow from them
     size_t next_script;
-    bool may_be_empty;         // a whole script has succeeded without starting its tests
+    bool may_be_empty;         // a script has succeeded, and rightly ran no test
     ScriptRun *script;         // NULL unless one is running
     ActiveRun *outer;          // whose script this run serves; NULL for any other run
     Array(ActiveRun *) inners; // they last as long as this run, which shows their files

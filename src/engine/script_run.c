@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "engine/active_run.h"
+#include "engine/changes.h"
 #include "engine/problems.h"
 #include "engine/verdict_log.h"
 #include "run/interception.h"
@@ -180,7 +181,8 @@ static bool has_own_failure(const ScriptRun *script) {
     for (size_t i = 0; i < script->captures.count; i++)
         is_measured |= observed_is_measured(script->captures.items[i].command);
     const PlannedScript *planned = script->planned;
-    return script->end.has_failed && !script->has_failed && !script->was_stopped &&
+    bool is_explained = script->has_failed && script->captures.count > 0;
+    return script->end.has_failed && !is_explained && !script->was_stopped &&
            (!is_measured || planned->is_whole || names_own_test(script));
 }
 
@@ -265,6 +267,18 @@ static void report_missing_files(ScriptRun *script) {
                                     .is_setup_error = is_error});
 }
 
+// A "test" script is tried for any change, which may then reach none of the files that it has.
+static void report_no_effect(ScriptRun *script) {
+    ActiveRun *run = script->run;
+    if (!request_names_changes(&run->shared.request) || script->captures.count == 0 ||
+        script->planned->files.count > 0 || script->ran.count > 0)
+        return;
+    run->may_be_empty = true;
+    Str text = str_format(&run->arena, "None of the tests of %.*s is affected.",
+                          STR_ARG(script->planned->script->origin));
+    tally_emit(&run->tally, (Event){.kind = EVENT_NOTICE, .text = text});
+}
+
 static void finish(ScriptRun *script) {
     ActiveRun *run = script->run;
     bool is_test = script->planned->script->is_test;
@@ -276,6 +290,7 @@ static void finish(ScriptRun *script) {
     } else if (!run->shared.is_cancelled) {
         report_missing_files(script);
         run->may_be_empty |= script->planned->is_whole && script->captures.count == 0;
+        report_no_effect(script);
     }
     interception_close(script->interception);
     run->script = NULL;
@@ -325,6 +340,8 @@ static void on_prepared(void *context, bool is_ready) {
     Step step = script->planned->script->step;
     if (script->planned->skips_steps) step.line = script->planned->script->bare_line;
     Command command = step_command(&run->arena, &step);
+    if (may_hold_programs(script))
+        array_push(&run->arena, &command.env, (Variable){S(INTERCEPT_APIS), .value = S("1")});
     if (run->shared.request.options.coverage && may_hold_programs(script))
         array_push(&run->arena, &command.env, (Variable){S(INTERCEPT_COVERAGE), .value = S("1")});
     InterceptionResult opened = {0};

@@ -3,9 +3,10 @@
 // files must go to one job. See "Programs that use an API" in docs/reporters.md.
 #pragma once
 
-#include "framework/launch.h"
+#include "framework/runner.h"
 
 // In the environment of the command that such a program offers: where it waits for its job.
+// That command ends with `--` and the program's files.
 #define HELD_PROGRAM_SOCKET "JTR_HELD_PROGRAM"
 
 static inline bool launch_is_held(const Launch *launch) {
@@ -14,3 +15,6 @@ static inline bool launch_is_held(const Launch *launch) {
     }
     return false;
 }
+
+// The command of such a launch's job. `label` names the framework for people.
+RunnerCommand held_stand_in(Arena *out, const RunnerRequest *request, const char *label);

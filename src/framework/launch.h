@@ -120,5 +120,5 @@ static inline bool launch_reads_unseen(const Launch *launch, bool skips_steps) {
     for (size_t i = 0; !skips_steps && i < launch->steps.count; i++) {
         if (launch->steps.items[i].is_of_script && !launch->steps.items[i].is_suite) return true;
     }
-    return launch->script != NULL;
+    return launch->script != NULL || launch->is_observed;
 }

@@ -10,6 +10,7 @@ struct Attachment {
     const Script *script;
     const ObservedCommand *command;
     StrList outer;
+    Map held_files; // real paths
 };
 
 const Framework framework_script = {
@@ -34,12 +35,21 @@ static Str command_of_entry(Arena *out, Str path) {
     return path;
 }
 
+// The files of a held program follow its command.
+static size_t count_command_words(const ObservedCommand *command) {
+    for (size_t i = 0; i < command->words.count; i++) {
+        if (str_is(command->words.items[i], "--") && observed_is_held(command)) return i;
+    }
+    return command->words.count;
+}
+
 // Any word may hold a secret of the wrapper's, so all are tracked as such.
 static bool recognize(Workspace *workspace, const ObservedCommand *command, Start *start) {
     Arena *arena = &workspace->arena;
     *start = start_new(workspace, NULL, str_copy(arena, command->cwd));
     WordList words = {0};
-    for (size_t i = 0; i < command->words.count; i++) {
+    size_t count = count_command_words(command);
+    for (size_t i = 0; i < count; i++) {
         Str word = command->words.items[i];
         if (path_is_absolute(word) && (i == 0 || str_contains(word, S("node_modules"))))
             word = command_of_entry(arena, path_normalize(arena, word));
@@ -47,7 +57,7 @@ static bool recognize(Workspace *workspace, const ObservedCommand *command, Star
                    (Word){.text = secrets_keep(start->environment.secrets, S("argument"), word)});
     }
     if (start_take_prefix(workspace, start, &words)) {
-        Str entry = command->words.items[command->words.count - words.count];
+        Str entry = command->words.items[count - words.count];
         start->observed_entry = workspace->host->real_path(workspace->host, arena,
                                                            path_resolve(arena, start->cwd, entry));
     }
@@ -70,7 +80,12 @@ Recognition workspace_recognize(Workspace *workspace, Arena *out, const Observed
 void workspace_attach(Workspace *workspace, const Script *script, const ObservedCommand *command,
                       StrList outer) {
     workspace->attachment = arena_new(&workspace->arena, Attachment);
-    *workspace->attachment = (Attachment){script, command, outer};
+    *workspace->attachment = (Attachment){script, command, .outer = outer};
+    for (size_t i = count_command_words(command) + 1; i < command->words.count; i++) {
+        Str path =
+            workspace->host->real_path(workspace->host, &workspace->arena, command->words.items[i]);
+        map_add_key(&workspace->arena, &workspace->attachment->held_files, path);
+    }
 }
 
 static bool has_variable(StrList environment, Str name) {
@@ -113,7 +128,8 @@ static Start observed_start(Workspace *workspace) {
     add_changed_variables(&workspace->arena, attachment, &start.environment.added);
     start.observed_runtime = str_copy(&workspace->arena, attachment->command->words.items[0]);
     // A tool for coverage around the framework gets its counts only when the process exits.
-    start.starts_cold = observed_is_measured(attachment->command);
+    start.is_held = observed_is_held(attachment->command);
+    start.starts_cold = start.is_held || observed_is_measured(attachment->command);
     start.is_main = attachment->script->is_test;
     start.origin = attachment->script->origin;
     start.file = path_child(&workspace->arena, attachment->script->folder, S("package.json"));
@@ -138,8 +154,8 @@ bool attaching_replace(Workspace *workspace, Start *start) {
 
 // A program may start a framework in a package below it, whose own scripts claim the same files.
 static bool is_entered(const Attachment *attachment, const Folder *folder) {
-    return attachment->script->is_test && folder->manifest &&
-           path_is_inside(folder->path, attachment->script->folder) &&
+    return attachment->script->is_test && !observed_is_held(attachment->command) &&
+           folder->manifest && path_is_inside(folder->path, attachment->script->folder) &&
            path_is_inside(attachment->command->cwd, folder->path);
 }
 
@@ -155,6 +171,21 @@ void attaching_add(Workspace *workspace, const Folder *folder, StartList *starts
     array_push(&workspace->scratch, &all, observed_start(workspace));
     array_append(&workspace->scratch, &all, *starts);
     *starts = all;
+}
+
+Setup *attaching_held_setup(Workspace *workspace) {
+    const Attachment *attachment = workspace->attachment;
+    if (!attachment || attachment->held_files.count == 0) return NULL;
+    const Folder *folder = workspace_prepare(workspace, attachment->script->folder);
+    for (size_t i = 0; i < folder->setups.count; i++) {
+        Setup *setup = folder->setups.items[i];
+        if (setup->start.is_held && setup->owner == setup) return setup;
+    }
+    return NULL;
+}
+
+bool attaching_holds_file(const Workspace *workspace, Str path) {
+    return workspace->attachment && map_get(&workspace->attachment->held_files, path) != NULL;
 }
 
 const Project *workspace_script_test(Workspace *workspace, Str path) {

@@ -304,6 +304,16 @@ static Choice explain_miss(Search *search) {
     return miss;
 }
 
+// A program has said which files it runs, whatever the configs on disk would say.
+static Choice choose_for_program(Search *search, Setup *held) {
+    if (!attaching_holds_file(search->workspace, search->path))
+        return (Choice){.reason = S("the script's program does not run it")};
+    Choice choice = try_setup(search, held);
+    choice.fit.kind = FIT_MATCH;
+    choice.is_test = true;
+    return choice;
+}
+
 static Choice decide(Search *search, const Folder *folder) {
     Arena *out = search->out;
     const Pattern *exclusion = overrides_exclusion(search->overrides, search->path);
@@ -313,6 +323,8 @@ static Choice decide(Search *search, const Folder *folder) {
     if (search->include && !patterns_match(search->include->include, search->path))
         return (Choice){.reason = str_concat(out, S("it does not match "),
                                              describe_patterns(out, search->include->include))};
+    Setup *held = attaching_held_setup(search->workspace);
+    if (held) return choose_for_program(search, held);
     Choice choice = search_all(search, folder);
     if (!choice.is_test) return explain_miss(search);
     const Framework *framework = choice.setup->start.framework;

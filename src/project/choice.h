@@ -20,6 +20,11 @@ bool choice_excludes_by_name(Arena *scratch, Choice choice, Str path);
 // neighbours.c: the scripts and configs in the folders directly below the package of `folder`.
 SetupList neighbours_of(Workspace *workspace, const Folder *folder);
 
+// attaching.c: in the workspace of a held program's run, the setup that stands for that program,
+// and whether the program is about to run a file. NULL in any other workspace.
+Setup *attaching_held_setup(Workspace *workspace);
+bool attaching_holds_file(const Workspace *workspace, Str path);
+
 // observed.c: the setup whose framework found the file in a run, or NULL.
 Setup *setup_that_observed(Workspace *workspace, Arena *scratch, Str path, Overrides overrides);
 

@@ -153,6 +153,7 @@ static void add_entry(Workspace *workspace, const Start *start, Launch *launch,
         return;
     const Package *package = wrapper ? find_wrapper(workspace, start) : framework;
     const char *command = wrapper ? wrapper->command : detection->commands[0];
+    if (!package && start->is_held) return; // the program has loaded what it needs
     if (!package) {
         launch->problem =
             wrapper

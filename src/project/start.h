@@ -33,6 +33,7 @@ typedef struct {
     Str wrapping;         // as in Launch
     Str observed_entry;   // real; may be empty
     Str observed_runtime; // given if a running script has started the framework in this way
+    bool is_held;         // that was a program which runs the tests itself; see framework/held.h
     // These matter only while a script is read.
     bool needs_shell;
     const char *wrapped; // where, in the script, the command inside the last wrapper begins

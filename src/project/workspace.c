@@ -133,7 +133,7 @@ void workspace_name_folder(Workspace *workspace, Str path) {
 }
 
 bool workspace_is_candidate(Workspace *workspace, Str path) {
-    if (map_get(&workspace->observed, path)) return true;
+    if (map_get(&workspace->observed, path) || attaching_holds_file(workspace, path)) return true;
     if (!path_is_source(path)) return workspace_script_test(workspace, path) != NULL;
     if (path_looks_like_test(workspace, path)) return true;
     const Folder *folder = workspace_prepare(workspace, path_parent(path));

@@ -69,9 +69,9 @@ static Str without_part(Arena *out, Str text, Str part) {
 // Empty for a variable that the tests must not get. A child of Node's own test runner would report
 // to that runner.
 static Str own_part_removed(HeldCommand *held, Str variable) {
-    static const char *const dropped[] = {
-        INTERCEPT_SOCKET, INTERCEPT_PROGRAM, INTERCEPT_OPTION,    INTERCEPT_COVERAGE,
-        STEP_VARIABLE,    "JTR_OWNERS",      "NODE_TEST_CONTEXT", NULL};
+    static const char *const dropped[] = {INTERCEPT_SOCKET,   INTERCEPT_PROGRAM,   INTERCEPT_OPTION,
+                                          INTERCEPT_COVERAGE, INTERCEPT_APIS,      STEP_VARIABLE,
+                                          "JTR_OWNERS",       "NODE_TEST_CONTEXT", NULL};
     Arena *arena = &held->arena;
     Str value = variable;
     Str name = str_cut(&value, '=');

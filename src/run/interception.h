@@ -10,6 +10,8 @@
 
 #include <uv.h>
 
+// Lets each Node process of the script offer the calls of a framework's API; see framework/held.h.
+#define INTERCEPT_APIS "JTR_INTERCEPT_APIS"
 // Makes each Node process of the script measure itself, in case it comes to run tests.
 #define INTERCEPT_COVERAGE "JTR_INTERCEPT_COVERAGE"
 

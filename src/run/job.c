@@ -10,6 +10,7 @@
 #include "run/compile_cache.h"
 #include "run/frames.h"
 #include "run/interceptor.h"
+#include "framework/held.h"
 #include "run/reporters.h"
 #include "run/stream.h"
 
@@ -204,7 +205,8 @@ static Error make_command(Job *job, Command *command) {
     job->reporting.series = job->options.series;
     job->request.reporting = &job->reporting;
     job->request.host = job->options.plan->system->host;
-    RunnerCommand made = job->runner->command(arena, &job->request);
+    const char *label = job->options.invocation.project->framework->label;
+    RunnerCommand made = launch_is_held(job->request.launch) ? held_stand_in(arena, &job->request, label) : job->runner->command(arena, &job->request);
     if (job->request.coverage)
         array_push(arena, &made.files, coverage_request_file(arena, &job->request));
     for (size_t i = 0; i < made.files.count; i++) {

@@ -1,6 +1,5 @@
 #include <uv.h>
 
-#include "framework/held.h"
 #include "framework/runner.h"
 #include "frameworks/common/coverage.h"
 
@@ -70,21 +69,7 @@ static void add_coverage(Arena *out, const RunnerRequest *request, Command *comm
         coverage_wrap_in_tool(out, request->launch, command);
 }
 
-static RunnerCommand make_stand_in(Arena *out, const RunnerRequest *request) {
-    RunnerCommand made = {.command = command_from_launch(out, request->launch)};
-    Command *command = &made.command;
-    command->argv = (StrList){0};
-    command_add(out, command, request->launch->runtime);
-    command_add(out, command, runner_reporter(out, request, "mocha/stand-in.cjs"));
-    add_program(out, command);
-    if (request->extra_args.count)
-        array_push(out, &made.notices,
-                   S("The script's program starts Mocha itself, so arguments do not reach it."));
-    return made;
-}
-
 static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
-    if (request->reporting && launch_is_held(request->launch)) return make_stand_in(out, request);
     RunnerCommand made = {.command = command_from_launch(out, request->launch)};
     Command *command = &made.command;
     if (request->reporting) {

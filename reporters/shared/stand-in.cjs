@@ -2,11 +2,17 @@
 // and lives as long as the tests do. See reporters/script/held.cjs.
 const { connect } = require('node:net');
 const { dirname } = require('node:path');
-const { deliver, request } = require('../shared/coverage.cjs');
-const { profiles, profilesIn } = require('../shared/profiles.cjs');
-const { loadRequest } = require('../shared/request.cjs');
+const { deliver, request } = require('./coverage.cjs');
+const { profiles, profilesIn } = require('./profiles.cjs');
+const { loadRequest } = require('./request.cjs');
 
-const order = { reporters: dirname(__dirname), env: process.env, profiles: request && profiles };
+// A framework with no coverage of its own is measured through V8's profiles.
+const needsProfiles = Boolean(request?.tool);
+const order = {
+  reporters: dirname(__dirname),
+  env: process.env,
+  profiles: needsProfiles ? profiles : undefined,
+};
 const link = connect(String(process.env.JTR_HELD_PROGRAM));
 link.write(`${JSON.stringify(order)}\n`);
 let exitCode = '';
@@ -23,7 +29,7 @@ link.on('close', async () => {
   }
   if (profilesIn(profiles).length > 0) {
     loadRequest(process.env.JTR_REQUEST); // the search may have shown that the run is not whole
-    await deliver(undefined, () => require('../shared/c8.cjs').reportWithC8(profiles, true));
+    await deliver(undefined, () => require('./c8.cjs').reportWithC8(profiles, true));
   }
   process.exit(Number(exitCode));
 });
