@@ -156,7 +156,7 @@ static bool sort_file(Sorter *sorter, const FileSelection *file) {
         return belongs_to_inner_run(&request->inner, project, file->doubt.len > 0);
     bool is_script = project->framework == &framework_script;
     if ((is_script ? is_passed_over(sorter, launch) : needs_name(sorter, launch)) &&
-        !file->is_named && !request->failed_only) {
+        !file->is_named) {
         leave_out(sorter, launch);
         return false;
     }

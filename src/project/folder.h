@@ -6,6 +6,7 @@
 #include "framework/config.h"
 #include "os/thread.h"
 #include "project/variables.h"
+#include "project/words.h"
 #include "project/workspace.h"
 
 typedef struct Folder Folder;
@@ -13,6 +14,14 @@ typedef struct Setup Setup;
 typedef struct Settings Settings;
 typedef struct Attachment Attachment;
 typedef Array(Setup *) SetupList;
+
+// A command that runs the test scripts of other packages.
+typedef struct {
+    Str cwd;
+    WordList words;
+} HandOver;
+
+typedef Array(HandOver) HandOverList;
 
 struct Folder {
     Str path;
@@ -25,6 +34,7 @@ struct Folder {
     SetupList setups;
     StepList shared_steps; // of a "test" script that hands over to jtr or to other packages
     Environment shared_environment;  // likewise
+    HandOverList hand_overs;         // the commands of that script which do so
     VariableList *npm_settings;      // see manager.c; NULL until they are read
     Script *test_script;             // a "test" script in which jtr sees no framework
     StepList test_steps;             // that come before it

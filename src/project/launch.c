@@ -6,6 +6,7 @@
 #include "os/program.h"
 #include "os/text.h"
 #include "project/fixtures.h"
+#include "project/hand_overs.h"
 #include "project/manager.h"
 #include "project/package.h"
 #include "project/setup.h"
@@ -320,8 +321,10 @@ void launch_add_scripts(Workspace *workspace, const Setup *setup, Launch *launch
     bool does_work = launch->steps.count > 0 && !setup->start.skips_steps &&
                      (setup->start.steps.count > 0 || script);
     if (script) does_work |= script->is_test || script->has_steps || setup->start.has_hidden_work;
-    if (package && does_work && !launch->is_observed)
-        launch->passed_over_by = package_passed_over_by(workspace, package);
+    if (!package || launch->is_observed) return;
+    if (does_work) launch->passed_over_by = package_passed_over_by(workspace, package);
+    if (!launch->passed_over_by.len)
+        launch->passed_over_by = package_filtered_out_by(workspace, package);
 }
 
 // A start's own variables win over those of a script that hands over to it.

@@ -70,6 +70,12 @@ static void count_role(Reader *reader, const Start *context, Role role) {
     reader->environment_for_all = context->environment;
 }
 
+static void count_command(Reader *reader, const Start *context, WordList words, Role role) {
+    count_role(reader, context, role);
+    if (role == ROLE_FAN_OUT || role == ROLE_JTR)
+        array_push(&reader->workspace->arena, &reader->hand_overs, (HandOver){context->cwd, words});
+}
+
 // Whether a command with the name of a test would run too late to be a step.
 static bool is_at_later_test(const Reader *reader, const Start *context) {
     return context->is_main && reader->launch_count > 0 &&
@@ -285,7 +291,7 @@ static void run_other(Reader *reader, Start context, WordList words) {
         if (inner.count) context.wrapped = inner.items[0].source;
         reader_run_command(reader, context, inner);
     }
-    if (reader->starts->count == starts) count_role(reader, &context, role);
+    if (reader->starts->count == starts) count_command(reader, &context, words, role);
 }
 
 static void add_start(Reader *reader, Start start) {
@@ -348,7 +354,8 @@ void reader_run_command(Reader *reader, Start context, WordList words) {
     } else if (command_is_package_manager(name) ||
                (str_is(name, "node") && str_is(words_at(words, 1), "--run"))) {
         if (!run_package_manager(reader, context, name, words_skip(words, 1)))
-            count_role(reader, &context, role_of_command(reader->workspace, context.cwd, words));
+            count_command(reader, &context, words,
+                          role_of_command(reader->workspace, context.cwd, words));
     } else if (name_list_find("run-p concurrently conc", name, &found) ||
                (name_list_find("npm-run-all*", name, &found) && has_flag_for_parallel(words))) {
         run_together(reader, context, words, str_starts_with(name, S("conc")));

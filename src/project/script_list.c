@@ -37,6 +37,7 @@ static void keep_shared_steps(const Reader *reader, Folder *folder, const Start 
         array_append(&workspace->arena, &workspace->finished_steps, reader->steps_for_all);
     } else if (context->is_main) {
         folder->shared_steps = reader->steps_for_all;
+        folder->hand_overs = reader->hand_overs;
         folder->shared_environment = reader->environment_for_all;
         for (size_t i = 0; !reader->roles[ROLE_JTR] && i < folder->shared_steps.count; i++)
             folder->shared_steps.items[i].only_for_folder = folder->path;

@@ -35,6 +35,7 @@ typedef struct {
     bool hands_over;                 // it has come to a command that runs other scripts' tests
     StepList steps_for_all;          // those that came before that command
     Environment environment_for_all; // that it gave to that command
+    HandOverList hand_overs;         // all such commands
     StrList called_packages;         // the other folders whose "test" it runs
     // A launch is a start or a hand-over. A script that goes on after one is read a second time,
     // when it is known which launch is the last.

@@ -2,6 +2,7 @@
 
 #include "base/display.h"
 #include "base/path.h"
+#include "framework/held.h"
 #include "os/cache.h"
 #include "os/channel.h"
 #include "os/temporary.h"
@@ -10,7 +11,6 @@
 #include "run/compile_cache.h"
 #include "run/frames.h"
 #include "run/interceptor.h"
-#include "framework/held.h"
 #include "run/reporters.h"
 #include "run/stream.h"
 
@@ -206,7 +206,9 @@ static Error make_command(Job *job, Command *command) {
     job->request.reporting = &job->reporting;
     job->request.host = job->options.plan->system->host;
     const char *label = job->options.invocation.project->framework->label;
-    RunnerCommand made = launch_is_held(job->request.launch) ? held_stand_in(arena, &job->request, label) : job->runner->command(arena, &job->request);
+    RunnerCommand made = launch_is_held(job->request.launch)
+                             ? held_stand_in(arena, &job->request, label)
+                             : job->runner->command(arena, &job->request);
     if (job->request.coverage)
         array_push(arena, &made.files, coverage_request_file(arena, &job->request));
     for (size_t i = 0; i < made.files.count; i++) {

@@ -1,0 +1,129 @@
+#include "project/hand_overs.h"
+
+#include "base/glob.h"
+#include "base/path.h"
+#include "project/start.h"
+
+// The flags with which some tools choose packages. Each member is a list for name_list_find.
+typedef struct {
+    const char *names;
+    const char *selecting; // by name or by path
+    const char *excluding;
+    const char *entering; // a folder to run in
+    const char *widening; // beyond what the other flags say
+} FilterFlags;
+
+static const FilterFlags tools[] = {
+    {"npm", "-w --workspace", "", "--prefix -C", ""},
+    {"pnpm bun", "--filter -F --filter-prod", "", "--dir -C --cwd", "-w --workspace-root"},
+    {"yarn", "workspace --include", "--exclude", "--cwd", "-R --recursive"},
+    {"lerna", "--scope", "--ignore", "", "--include-*"},
+};
+
+typedef struct {
+    Str folder;
+    StrList selected;
+    StrList excluded;
+    bool is_open; // it may reach any package
+} Filter;
+
+// pnpm's `a...` follows dependencies, and its `[main]` asks git.
+static bool is_plain_selector(Str selector) {
+    return !str_contains(selector, S("...")) && !str_contains(selector, S("[")) &&
+           (!str_contains(selector, S("{")) || str_contains(selector, S(",")));
+}
+
+static void add_selector(Arena *out, Filter *filter, Str selector, bool excludes) {
+    if (str_starts_with(selector, S("!"))) {
+        selector = str_skip(selector, 1);
+        excludes = true;
+    }
+    if (str_starts_with(selector, S("{")) && str_ends_with(selector, S("}")) &&
+        !str_contains(selector, S(",")))
+        selector = str_slice(selector, 1, selector.len - 1);
+    if (is_plain_selector(selector))
+        array_push(out, excludes ? &filter->excluded : &filter->selected, selector);
+    else
+        filter->is_open |= !excludes;
+}
+
+static Filter read_filter(Workspace *workspace, const FilterFlags *flags, HandOver command) {
+    Arena *scratch = &workspace->scratch;
+    WordList words = command.words;
+    Filter filter = {.folder = command.cwd};
+    for (size_t i = 1; i < words.count && !str_is(words.items[i].text, "--"); i++) {
+        Str value = words.items[i].text;
+        Str flag = str_cut(&value, '=');
+        if (!value.len) value = words_at(words, i + 1);
+        Str found;
+        filter.is_open |=
+            words.items[i].is_unknown || name_list_find(flags->widening, flag, &found);
+        if (name_list_find(flags->selecting, flag, &found))
+            add_selector(scratch, &filter, value, false);
+        if (name_list_find(flags->excluding, flag, &found))
+            add_selector(scratch, &filter, value, true);
+        if (name_list_find(flags->entering, flag, &found))
+            filter.folder = real_folder(workspace, command.cwd, value);
+    }
+    return filter;
+}
+
+static bool fits_glob(Arena *scratch, Str pattern, Str text) {
+    const Glob *glob = glob_compile(scratch, pattern, GLOB_DOT).glob;
+    return glob && glob_matches(glob, text);
+}
+
+// A name may lack its scope, and a path may be that of a folder of packages. Some tools accept
+// less, so an exclusion must be exact.
+static bool selects(Arena *scratch, const Filter *filter, Str selector, const Folder *package,
+                    bool is_exact) {
+    Str name = json_string(json_get(package->manifest, "name"));
+    Str path = path_relative(scratch, filter->folder, package->path);
+    Str named = path_resolve(scratch, filter->folder, selector);
+    if (fits_glob(scratch, selector, name) ||
+        (!is_exact && fits_glob(scratch, selector, path_name(name))))
+        return true;
+    if (is_exact && !str_contains(selector, S("/"))) return false;
+    return fits_glob(scratch, path_relative(scratch, filter->folder, named), path) ||
+           (!is_exact && path_is_inside(package->path, named));
+}
+
+static bool has_selector(Arena *scratch, const Filter *filter, const Folder *package,
+                         bool excludes) {
+    StrList selectors = excludes ? filter->excluded : filter->selected;
+    for (size_t i = 0; i < selectors.count; i++) {
+        if (selects(scratch, filter, selectors.items[i], package, excludes)) return true;
+    }
+    return false;
+}
+
+static bool reaches(Workspace *workspace, HandOver command, const Folder *package) {
+    Arena *scratch = &workspace->scratch;
+    for (size_t i = 0; i < COUNT_OF(tools); i++) {
+        if (!name_list_find(tools[i].names, command_name(words_at(command.words, 0)), &(Str){0}))
+            continue;
+        Filter filter = read_filter(workspace, &tools[i], command);
+        if (filter.is_open || !filter.folder.len) return true;
+        if (has_selector(scratch, &filter, package, true)) return false;
+        return filter.selected.count ? has_selector(scratch, &filter, package, false)
+                                     : path_is_inside(package->path, filter.folder);
+    }
+    return true;
+}
+
+// The script of a package that is reached may go on to the packages inside it.
+static bool is_reached_from(Workspace *workspace, const Folder *root, const Folder *package) {
+    for (; package != root; package = package->outer) {
+        for (size_t i = 0; package->manifest && i < root->hand_overs.count; i++) {
+            if (reaches(workspace, root->hand_overs.items[i], package)) return true;
+        }
+    }
+    return false;
+}
+
+Str package_filtered_out_by(Workspace *workspace, const Folder *package) {
+    for (const Folder *root = package->outer; root; root = root->outer) {
+        if (root->hand_overs.count && !is_reached_from(workspace, root, package)) return root->path;
+    }
+    return S("");
+}

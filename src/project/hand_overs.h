@@ -1,0 +1,8 @@
+// Tells which packages a "test" script reaches when it hands over, as in `npm test -w web`.
+#pragma once
+
+#include "project/folder.h"
+
+// The package around `package` whose "test" hands over only to others; empty for none. A filter
+// that jtr cannot decide reaches every package. The caller holds the workspace's lock.
+Str package_filtered_out_by(Workspace *workspace, const Folder *package);
