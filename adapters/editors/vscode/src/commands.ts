@@ -4,7 +4,7 @@ import type { Launcher } from './launcher';
 import { log } from './log';
 import type { Selection, SourceLine } from './protocol';
 import type { Server } from './server';
-import { fromCursor, fromLens, fromResources, type Picked } from './targets';
+import { fromCursor, fromLens, fromResources, type Picked, throughSources } from './targets';
 
 export function registerCommands(server: Server, launcher: Launcher): vscode.Disposable {
   const starts =
@@ -18,6 +18,9 @@ export function registerCommands(server: Server, launcher: Launcher): vscode.Dis
       if (selection) await launcher.launch(mode, { ...selection, ...extra });
     };
   const atCursor = () => fromCursor(server);
+  const aroundCursor = async () => throughSources(server, await atCursor());
+  const aroundFiles = (clicked?: unknown, selected?: unknown) =>
+    throughSources(server, fromResources(clicked, selected));
   const failed = () => ({ failed: true });
   const snapshots = { updateSnapshots: true };
   const coverage = { coverage: true };
@@ -26,18 +29,18 @@ export function registerCommands(server: Server, launcher: Launcher): vscode.Dis
     run: starts('run', fromLens),
     debug: starts('debug', fromLens),
     updateSnapshots: starts('run', fromLens, snapshots),
-    runAtCursor: starts('run', atCursor),
-    debugAtCursor: starts('debug', atCursor),
+    runAtCursor: starts('run', aroundCursor),
+    debugAtCursor: starts('debug', aroundCursor),
     updateSnapshotsAtCursor: starts('run', atCursor, snapshots),
-    runFile: starts('run', fromResources),
-    debugFile: starts('debug', fromResources),
+    runFile: starts('run', aroundFiles),
+    debugFile: starts('debug', aroundFiles),
     updateSnapshotsInFile: starts('run', fromResources, snapshots),
-    runPath: starts('run', fromResources),
-    debugPath: starts('debug', fromResources),
+    runPath: starts('run', aroundFiles),
+    debugPath: starts('debug', aroundFiles),
     coverage: starts('run', fromLens, coverage),
-    coverageAtCursor: starts('run', atCursor, coverage),
-    coverageFile: starts('run', fromResources, coverage),
-    coveragePath: starts('run', fromResources, coverage),
+    coverageAtCursor: starts('run', aroundCursor, coverage),
+    coverageFile: starts('run', aroundFiles, coverage),
+    coveragePath: starts('run', aroundFiles, coverage),
     runFailed: starts('run', failed),
     debugFailed: starts('debug', failed),
     runChanged: starts('run', () => ({ changed: true })),
@@ -50,7 +53,7 @@ export function registerCommands(server: Server, launcher: Launcher): vscode.Dis
     watchAll: starts('watch', () => ({})),
     watchAllWithCoverage: starts('watch', () => coverage),
     pauseWatching: () => server.request('jtr/pauseWatch', {}),
-    resumeWatching: () => server.request('jtr/resumeWatch', {}),
+    resumeWatching: () => launcher.watcher.resume(),
     stopWatching: () => launcher.watcher.stop(),
     cancel: () => launcher.cancel(),
     restart: () => server.restart(),

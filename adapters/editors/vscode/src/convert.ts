@@ -1,4 +1,5 @@
 // From the protocol's values to VS Code's.
+import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import type { Range } from 'vscode-languageclient';
 import type { Place } from './protocol';
@@ -11,6 +12,14 @@ export const toLocation = ({ uri, range }: Place) =>
 
 /** One spelling for a URI, whichever characters its writer escaped. */
 export const uriKey = (uri: string) => vscode.Uri.parse(uri).toString();
+
+export const pathOf = (uri: string) => vscode.workspace.asRelativePath(vscode.Uri.parse(uri));
+
+/** A message about a file, with its path in front unless it names the file already. */
+export function naming({ uri, message }: { uri?: string; message: string }): string {
+  if (!uri || message.includes(posix.basename(vscode.Uri.parse(uri).path))) return message;
+  return `${pathOf(uri)}: ${message}`;
+}
 
 /** A label has one line, cannot be empty, and would show `$(name)` as an icon. */
 export const toLabel = (title: string) =>

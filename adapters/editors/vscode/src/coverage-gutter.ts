@@ -9,26 +9,22 @@ const TYPING_PAUSE_MS = 80;
 
 /** The shapes differ, for those who cannot tell the colours apart. */
 const LOOKS = {
-  covered: { path: 'M8 3v10', width: 4, light: '#116329', dark: '#56d364' },
-  uncovered: { path: 'M4 4l8 8M12 4l-8 8', width: 2.2, light: '#b3121f', dark: '#ff7b72' },
-  stale: { path: 'M2.5 9.5C5 2 8 8 8 8s3 6 5.5-1.5', width: 2, light: '#7d4e00', dark: '#e3b341' },
+  covered: { style: 'solid', width: 2, light: '#116329', dark: '#56d364' },
+  uncovered: { style: 'double', width: 4, light: '#b3121f', dark: '#ff7b72' },
+  stale: { style: 'dotted', width: 2, light: '#7d4e00', dark: '#e3b341' },
 };
 
 type Mark = keyof CoverageMarks;
 
+/** A bar at the gutter's edge. An icon in the gutter would keep a click from setting a breakpoint. */
 function decorationFor(mark: Mark): vscode.TextEditorDecorationType {
-  const { path, width, light, dark } = LOOKS[mark];
-  const themed = (colour: string) => {
-    const line = `<path d="${path}" fill="none" stroke="${colour}" stroke-width="${width}" stroke-linecap="round"/>`;
-    const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><title>${mark}</title>${line}</svg>`;
-    return {
-      gutterIconPath: vscode.Uri.parse(`data:image/svg+xml;base64,${btoa(svg)}`),
-      gutterIconSize: 'contain',
-    };
-  };
+  const { style, width, light, dark } = LOOKS[mark];
   return vscode.window.createTextEditorDecorationType({
-    light: themed(light),
-    dark: themed(dark),
+    isWholeLine: true,
+    borderStyle: style,
+    borderWidth: `0 0 0 ${width}px`,
+    light: { borderColor: light },
+    dark: { borderColor: dark },
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
   });
 }

@@ -3,10 +3,13 @@ import * as vscode from 'vscode';
 import { ExplorerRun } from './explorer-run';
 import { log, messageOf, showProblems } from './log';
 import type { Selection, Target } from './protocol';
+import { QuietRun } from './quiet-run';
 import { loadCoverageDetails } from './run-coverage';
 import type { Server } from './server';
 import { Tree } from './tree';
 import { TreeFeed } from './tree-feed';
+import { VerdictMarks } from './verdict-marks';
+import type { Verdicts } from './verdicts';
 
 export type Mode = 'run' | 'debug' | 'watch';
 
@@ -33,6 +36,7 @@ export class Explorer {
   readonly controller = vscode.tests.createTestController('jtr', 'jtr');
   private readonly tree = new Tree(this.controller);
   private readonly feed: TreeFeed;
+  private readonly marks: VerdictMarks;
   private readonly trustListener = vscode.workspace.onDidGrantWorkspaceTrust(() =>
     this.addProfiles(),
   );
@@ -41,6 +45,7 @@ export class Explorer {
 
   constructor(
     private readonly server: Server,
+    verdicts: Verdicts,
     private readonly launch: Launch,
   ) {
     this.feed = new TreeFeed(server, this.tree);
@@ -54,6 +59,8 @@ export class Explorer {
       await firstScan;
     };
     if (vscode.workspace.isTrusted) this.addProfiles();
+    const quietRun = new QuietRun(() => this.createQuietRun('Recorded verdicts', this.runProfile));
+    this.marks = new VerdictMarks(server, verdicts, this.controller, this.feed, quietRun);
   }
 
   async run(
@@ -65,20 +72,26 @@ export class Explorer {
     const run = this.controller.createTestRun(request);
     run.token.onCancellationRequested(() => cancel.cancel());
     const requested = request.include ?? Array.from(this.controller.items, ([, item]) => item);
-    await new ExplorerRun(this.server, this.feed, run, requested).perform(selection, cancel.token);
+    const explorerRun = new ExplorerRun(this.server, this.feed, this.marks, run, requested);
+    await explorerRun.perform(selection, cancel.token);
   }
 
-  /** For a run that the server has started. VS Code opens nothing for a continuous one. */
+  /** For a run that the server has started. */
   follow(coverage: boolean | undefined, cancel: () => void): ExplorerRun {
     const profile = coverage ? this.coverageProfile : this.runProfile;
-    const request = new vscode.TestRunRequest([], undefined, profile, true, true);
-    const run = this.controller.createTestRun(request, 'Continuous run', false);
+    const run = this.createQuietRun('Continuous run', profile);
     run.token.onCancellationRequested(cancel);
-    return new ExplorerRun(this.server, this.feed, run, []);
+    return new ExplorerRun(this.server, this.feed, this.marks, run, []);
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.trustListener, this.feed, this.controller).dispose();
+    vscode.Disposable.from(this.trustListener, this.marks, this.feed, this.controller).dispose();
+  }
+
+  /** VS Code opens neither a view nor a peek for a continuous run. */
+  private createQuietRun(name: string, profile?: vscode.TestRunProfile): vscode.TestRun {
+    const request = new vscode.TestRunRequest([], undefined, profile, true, true);
+    return this.controller.createTestRun(request, name, false);
   }
 
   /** Asks the frameworks for the tests that only they can tell. The tree follows by itself. */

@@ -11,7 +11,7 @@ let server: Server | undefined;
 export function activate(context: vscode.ExtensionContext) {
   server = new Server(context.extensionUri);
   void server.restart();
-  const launcher = new Launcher(server);
+  const launcher = new Launcher(server, context.workspaceState);
   context.subscriptions.push(
     launcher,
     registerCommands(server, launcher),

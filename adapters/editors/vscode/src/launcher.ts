@@ -8,19 +8,25 @@ import { saveDocuments } from './save';
 import type { Server } from './server';
 import { onDidChangeSettings, setting } from './settings';
 import { TestTerminal } from './terminal';
+import { Verdicts } from './verdicts';
 import { Watcher } from './watcher';
 
 export class Launcher {
   explorer?: Explorer;
   readonly watcher: Watcher;
+  private readonly verdicts: Verdicts;
   private readonly terminal: TestTerminal;
   private readonly active = new Set<vscode.CancellationTokenSource>();
   private readonly settingsListener = onDidChangeSettings(() => this.updateExplorer());
   private previous?: { mode: Mode; selection: Selection };
 
-  constructor(private readonly server: Server) {
+  constructor(
+    private readonly server: Server,
+    state: vscode.Memento,
+  ) {
+    this.verdicts = new Verdicts(server);
     this.terminal = new TestTerminal(server);
-    this.watcher = new Watcher(server, () => this.explorer);
+    this.watcher = new Watcher(server, this.verdicts, state, () => this.explorer);
     this.updateExplorer();
   }
 
@@ -73,12 +79,13 @@ export class Launcher {
     this.settingsListener.dispose();
     this.terminal.dispose();
     this.watcher.dispose();
+    this.verdicts.dispose();
     this.explorer?.dispose();
   }
 
   private updateExplorer(): void {
     if (setting('testExplorer')) {
-      this.explorer ??= new Explorer(this.server, (...args) => this.launch(...args));
+      this.explorer ??= new Explorer(this.server, this.verdicts, (...args) => this.launch(...args));
     } else {
       this.explorer?.dispose();
       this.explorer = undefined;

@@ -44,7 +44,7 @@ export interface Selection {
   exclude?: Target[];
   failed?: boolean;
   changed?: boolean;
-  related?: SourceLine[];
+  related?: (string | SourceLine)[];
   updateSnapshots?: boolean;
   coverage?: boolean;
 }
@@ -72,20 +72,45 @@ export interface Test {
 
 export type Status = 'passed' | 'failed' | 'errored' | 'skipped' | 'todo' | 'cancelled';
 
-export interface ResultEvent extends Test {
-  event: 'result';
+export interface Outcome extends Test {
   status: Status;
   durationMs: number;
   flaky?: true;
   failures?: Failure[];
 }
 
-export interface ErrorEvent {
-  event: 'error';
+export type ResultEvent = Outcome & { event: 'result' };
+export type Verdict = Outcome & { stale?: true; runId?: string | number };
+
+/** An error outside any test. */
+export interface FileError {
+  message: string;
+  failures?: Failure[];
+  stale?: true;
+}
+
+export type ErrorEvent = FileError & { event: 'error'; uri?: string; setup?: true };
+
+export interface NoticeEvent {
+  event: 'notice';
   message: string;
   uri?: string;
-  failures?: Failure[];
-  setup?: true;
+  install?: { command: string; cwd: string };
+}
+
+export interface FileVerdicts {
+  uri: string;
+  tests: Verdict[];
+  errors?: FileError[];
+}
+
+type VerdictCounts = Record<Exclude<Status, 'cancelled'> | 'errors' | 'stale', number>;
+export type VerdictTotals = VerdictCounts & { watched?: VerdictCounts; problem?: string };
+
+export interface VerdictsChange {
+  changed: FileVerdicts[];
+  removed: string[];
+  totals: VerdictTotals;
 }
 
 export interface Share {
@@ -113,10 +138,10 @@ export type RunEvent =
   | { event: 'queued'; uri: string; ids: string[] }
   | ({ event: 'started' } & Test)
   | { event: 'output'; text: string; id?: string; uri?: string }
-  | { event: 'notice'; message: string; uri?: string }
   | { event: 'step'; command: string; cwd: string; status: string; durationMs?: number }
   | ResultEvent
   | ErrorEvent
+  | NoticeEvent
   | CoverageEvent
   | EndEvent;
 
@@ -146,11 +171,12 @@ export interface Requests {
   'jtr/testsAt': [{ uri: string; position: Position }, TestNode[]];
   'jtr/collect': [Selection, { problems: string[] }];
   'jtr/run': [Selection & { runId: string }, EndEvent];
+  'jtr/verdicts': [object, VerdictTotals];
   'jtr/coverage': [object, CoverageTotals];
   'jtr/clearCoverage': [object, CoverageTotals];
   'jtr/coverageMarks': [{ uri: string }, CoverageMarks];
   'jtr/coverageDetails': [{ runId: string; uri: string; test?: number }, CoverageDetails | null];
-  'jtr/startWatch': [Selection, WatchState];
+  'jtr/startWatch': [Selection & { runNow?: boolean; paused?: boolean }, WatchState];
   'jtr/stopWatch': [object, WatchState];
   'jtr/pauseWatch': [object, WatchState];
   'jtr/resumeWatch': [object, WatchState];

@@ -1,9 +1,10 @@
 // Records the events of one run in VS Code's TestRun.
-import type * as vscode from 'vscode';
-import { toPrintable } from './convert';
+import * as vscode from 'vscode';
+import { naming, pathOf, toPrintable } from './convert';
 import type { FileItems } from './file-items';
-import type { EndEvent, ErrorEvent, Failure, ResultEvent, RunEvent, Status } from './protocol';
-import { toTestMessage } from './test-message';
+import type { EndEvent, ErrorEvent, FileVerdicts, ResultEvent, RunEvent, Status } from './protocol';
+import { bare, toTestMessage } from './test-message';
+import { byTestId, isFailure, showErrors, showOutcomes } from './verdict-states';
 
 const MARKS: Record<Status, string> = {
   failed: '\x1b[31m✗',
@@ -15,9 +16,10 @@ const MARKS: Record<Status, string> = {
 };
 
 /** With several projects a test has several results, and the one that comes last here stands. */
-const BY_WEIGHT: Status[] = ['todo', 'skipped', 'passed', 'cancelled', 'failed', 'errored'];
+const BY_WEIGHT: Status[] = ['todo', 'skipped', 'passed', 'failed', 'errored'];
 
-const bare = (message: string): Failure => ({ message, stack: [] });
+const lineageOf = (item?: vscode.TestItem): vscode.TestItem[] =>
+  item ? [item, ...lineageOf(item.parent)] : [];
 
 function summary(end: EndEvent): string {
   const statuses = (Object.keys(MARKS) as Status[]).filter((status) => end[status] > 0);
@@ -32,6 +34,7 @@ export class RunReport {
   readonly problems: string[] = [];
   private readonly verdicts = new Map<vscode.TestItem, Status>();
   private readonly unfinished = new Set<vscode.TestItem>();
+  private readonly started = new Set<vscode.TestItem>();
 
   constructor(private readonly run: vscode.TestRun) {}
 
@@ -56,7 +59,7 @@ export class RunReport {
         this.addError(event, file?.item);
         break;
       case 'notice':
-        this.print(`${event.message}\n`);
+        this.print(`${naming(event)}\n`);
         break;
       case 'step':
         this.print(
@@ -81,6 +84,54 @@ export class RunReport {
     this.problems.push(message);
   }
 
+  /** VS Code would show what has no verdict as skipped, also where a failure is known. */
+  keepFailures(file: FileItems, recorded: FileVerdicts | undefined): void {
+    for (const [id, failures] of byTestId(recorded?.tests.filter(isFailure))) {
+      const item = file.get(id);
+      if (!item || !this.unfinished.has(item) || this.hasFailed(item)) continue;
+      this.verdicts.set(item, 'failed');
+      showOutcomes(this.run, item, failures);
+    }
+    if (!recorded?.errors?.length || this.verdicts.has(file.item)) return;
+    this.verdicts.set(file.item, 'errored');
+    showErrors(this.run, file.item, recorded.errors);
+  }
+
+  /**
+   * Marks what a cancelled run leaves. VS Code shows a parent of passed and skipped tests as passed,
+   * and has no lasting state but a failure that prevents it.
+   */
+  markUnfinished(): void {
+    const withFailure = new Set<vscode.TestItem>();
+    const withPass = new Set<vscode.TestItem>();
+    const note = (set: Set<vscode.TestItem>, item: vscode.TestItem) => {
+      for (const member of lineageOf(item)) set.add(member);
+    };
+    const interrupt = (item: vscode.TestItem) => {
+      const message = `The run was cancelled before ${item.label} had finished.`;
+      this.run.errored(item, new vscode.TestMessage(message));
+      note(withFailure, item);
+    };
+    for (const [item, status] of this.verdicts) {
+      if (isFailure({ status })) note(withFailure, item);
+      else if (status === 'passed') note(withPass, item);
+    }
+    const left = [...this.unfinished].filter((item) => !withFailure.has(item));
+    for (const item of left) {
+      if (this.started.has(item)) interrupt(item);
+      else this.run.skipped(item);
+    }
+    for (const item of left) {
+      const green = lineageOf(item.parent).find((parent) => withPass.has(parent));
+      if (green && !withFailure.has(green)) interrupt(green);
+    }
+  }
+
+  private hasFailed(item: vscode.TestItem): boolean {
+    const status = this.verdicts.get(item);
+    return status !== undefined && isFailure({ status });
+  }
+
   private print(text: string, item?: vscode.TestItem): void {
     this.run.appendOutput(text.replace(/\r?\n/g, '\r\n'), undefined, item);
   }
@@ -88,45 +139,38 @@ export class RunReport {
   private begin(item: vscode.TestItem | undefined, state: 'enqueued' | 'started'): void {
     if (!item || this.verdicts.has(item)) return;
     this.unfinished.add(item);
+    if (state === 'started') this.started.add(item);
     this.run[state](item);
   }
 
   private addResult(result: ResultEvent, item: vscode.TestItem | undefined): void {
-    const { status, durationMs, project, failures = [] } = result;
+    const { status, project, failures = [] } = result;
     const remarks = `${project ? ` [${project}]` : ''}${result.flaky ? ' (flaky)' : ''}`;
-    this.print(`${MARKS[status]}\x1b[0m ${toPrintable(result.titles.join(' › ') + remarks)}\n`);
+    const name = result.titles.join(' › ') + remarks;
+    const path = isFailure(result) ? `${pathOf(result.uri)} › ` : '';
+    this.print(`${MARKS[status]}\x1b[0m ${toPrintable(path + name)}\n`);
     if (status === 'failed') for (const { message } of failures) this.print(`${message}\n`);
     if (!item) return;
+    if (status === 'cancelled') {
+      this.unfinished.add(item);
+      return;
+    }
     const earlier = this.verdicts.get(item);
     const counts = !earlier || BY_WEIGHT.indexOf(status) > BY_WEIGHT.indexOf(earlier);
     this.unfinished.delete(item);
     if (counts) this.verdicts.set(item, status);
-    if (status === 'failed' || status === 'errored') {
-      const reasons = failures.length > 0 ? failures : [bare(`The test ${status}.`)];
-      this.run[status](
-        item,
-        reasons.map((failure) => toTestMessage(failure, item, project)),
-        durationMs,
-      );
-    } else if (counts && status === 'passed') {
-      // VS Code would let the skip of another project stand.
-      if (earlier) this.run.started(item);
-      this.run.passed(item, durationMs);
-    } else if (counts) {
-      this.run.skipped(item);
-    }
+    // VS Code would let the skip of another project stand.
+    if (counts && earlier && status === 'passed') this.run.started(item);
+    if (counts || isFailure(result)) showOutcomes(this.run, item, [result]);
   }
 
   private addError(error: ErrorEvent, file: vscode.TestItem | undefined): void {
     const { message, failures = [] } = error;
     const details = failures.map((failure) => failure.message).filter((text) => text !== message);
-    this.print(`${[message, ...details].join('\n')}\n`);
-    if (error.setup || !file) this.problems.push(message);
+    this.print(`${[naming(error), ...details].join('\n')}\n`);
+    if (error.setup || !file) this.problems.push(naming(error));
     if (!file) return;
-    const reasons = failures.length > 0 ? failures : [bare(message)];
-    this.run.errored(
-      file,
-      reasons.map((failure) => toTestMessage(failure, file)),
-    );
+    this.verdicts.set(file, 'errored');
+    showErrors(this.run, file, [error]);
   }
 }

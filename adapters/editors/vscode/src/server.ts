@@ -4,7 +4,14 @@ import type { LanguageClient } from 'vscode-languageclient/node';
 import { binaryPath } from './binary';
 import { createClient } from './client';
 import { log, messageOf, showProblems } from './log';
-import type { CoverageTotals, Requests, RunEvents, TreeChange, WatchState } from './protocol';
+import type {
+  CoverageTotals,
+  Requests,
+  RunEvents,
+  TreeChange,
+  VerdictsChange,
+  WatchState,
+} from './protocol';
 import { onDidChangeSettings, serverSettings } from './settings';
 
 const MOST_CRASHES = 5;
@@ -20,6 +27,8 @@ export class Server {
   readonly onCoverageChange = this.coverageChanged.event;
   private readonly watchChanged = new vscode.EventEmitter<WatchState>();
   readonly onWatchChange = this.watchChanged.event;
+  private readonly verdictsChanged = new vscode.EventEmitter<VerdictsChange>();
+  readonly onVerdictsChange = this.verdictsChanged.event;
   readonly onDidStart = this.started.event;
   readonly onTreeChange = this.treeChanged.event;
   readonly onRunEvents = this.runEvents.event;
@@ -76,6 +85,7 @@ export class Server {
       client.onNotification('jtr/runEvents', (events) => this.runEvents.fire(events));
       client.onNotification('jtr/coverageChanged', (totals) => this.coverageChanged.fire(totals));
       client.onNotification('jtr/watchChanged', (state) => this.watchChanged.fire(state));
+      client.onNotification('jtr/verdictsChanged', (change) => this.verdictsChanged.fire(change));
       await client.start();
       hasStarted = true;
       this.started.fire();

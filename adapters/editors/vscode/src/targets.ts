@@ -11,7 +11,7 @@ export type Picked = Selection | undefined;
 export function activeEditor(): vscode.TextEditor | undefined {
   const editor = vscode.window.activeTextEditor;
   if (editor?.document.uri.scheme === 'file') return editor;
-  showNotice('Open a test file first.');
+  showNotice('Open a test file or a source file first.');
   return undefined;
 }
 
@@ -50,4 +50,23 @@ export function fromResources(clicked?: unknown, selected?: unknown): Picked {
   const uris = given.length > 0 ? given : [activeEditor()?.document.uri ?? []].flat();
   const include = [...new Set(uris.map(String))].map((uri) => ({ uri }));
   return include.length > 0 ? { include } : undefined;
+}
+
+/** A file with such a name is meant as a test, so the server should say why it does not run. */
+const NAMED_AS_TEST = /[._](test|spec)\.\w+$/;
+
+async function kindOf(server: Server, { uri, ids }: Target) {
+  if (ids || NAMED_AS_TEST.test(uri)) return 'test';
+  const stat = await vscode.workspace.fs.stat(vscode.Uri.parse(uri)).then(undefined, () => {});
+  if (!stat || !(stat.type & vscode.FileType.File)) return 'other';
+  const file = await server.request('jtr/file', { uri }).catch(() => undefined);
+  return file === null ? 'source' : 'test';
+}
+
+/** A source file stands for the tests that it affects. A test file picked with it affects itself. */
+export async function throughSources(server: Server, picked: Picked): Promise<Picked> {
+  const targets = picked?.include ?? [];
+  const kinds = await Promise.all(targets.map((target) => kindOf(server, target)));
+  if (!kinds.includes('source') || kinds.includes('other')) return picked;
+  return { related: targets.map(({ uri }) => uri) };
 }

@@ -5,6 +5,8 @@ import * as vscode from 'vscode';
 import { toLocation, uriKey } from './convert';
 import type { Failure } from './protocol';
 
+export const bare = (message: string): Failure => ({ message, stack: [] });
+
 function toFrame(frame: Failure['stack'][number]): vscode.TestMessageStackFrame {
   const uri = frame.uri === undefined ? undefined : vscode.Uri.parse(frame.uri);
   const label = frame.function ?? frame.file ?? posix.basename(uri?.path ?? '');

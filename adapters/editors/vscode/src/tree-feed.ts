@@ -50,11 +50,16 @@ export class TreeFeed {
     void this.work();
   }
 
+  /** A file's items, up to date, if the server has sent it. */
+  known(key: string): FileItems | undefined {
+    if (this.waiting.has(key)) this.apply(key);
+    return this.tree.files.get(key);
+  }
+
   /** A file's items, up to date, also if the scan has not come to it. */
   async file(uri: string): Promise<FileItems | undefined> {
     const key = uriKey(uri);
-    if (this.waiting.has(key)) this.apply(key);
-    const known = this.tree.files.get(key);
+    const known = this.known(key);
     if (known) return known;
     const file = await this.server.request('jtr/file', { uri }).catch(() => null);
     return this.tree.files.get(key) ?? (file ? this.tree.set(file) : undefined);
