@@ -27,6 +27,7 @@ describe('cart', () => {
 const SCENARIOS = {
   plain: 'with no plugin, lenses and code actions run tests and failures become diagnostics',
   running: 'the plugin runs the nearest test, the file and the last run, with signs and output',
+  verdicts: 'the signs follow the record of verdicts, through edits, other processes and a cancel',
   watching: 'the plugin runs what a save affects',
   debugging: 'the plugin debugs with nvim-dap, or waits for another debugger',
   help: 'the plugin has a health check and help',

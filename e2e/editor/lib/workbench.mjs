@@ -8,6 +8,7 @@ const EDITOR = '.editor-group-container.active .editor-instance > .monaco-editor
 const TREE_ROWS = '.test-explorer .monaco-list-rows > .monaco-list-row';
 const PICKER = '.quick-input-widget';
 const WATCH_STATUS = '.statusbar-item[id="jtr.jtr.watch"]';
+const COVERAGE_MARKS = { solid: 'covered', double: 'uncovered', dotted: 'stale' };
 const ATTEMPT_MS = 30_000;
 const FIRST_LOOK_MS = 2_000;
 
@@ -36,6 +37,7 @@ function readTreeRows(elements) {
         index: row.dataset.index,
         path: parents.join(' > '),
         state: state === 'error' ? 'errored' : state,
+        isStale: icon.includes('retired'),
         isCollapsed: row.ariaExpanded === 'false',
       };
     });
@@ -74,6 +76,12 @@ export class Workbench {
 
   async waitUntilReady() {
     await this.page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
+  }
+
+  async reload() {
+    await Promise.all([this.page.waitForEvent('load'), this.runCommand('Developer: Reload Window')]);
+    await this.page.locator('.activitybar .codicon-test-view-icon').waitFor();
+    await this.page.locator('.sidebar .monaco-list-row').first().waitFor();
   }
 
   #entry(text) {
@@ -137,6 +145,18 @@ export class Workbench {
     await this.editor.locator('[class*="codicon-debug-breakpoint"]').first().waitFor();
   }
 
+  /** Clicks where a breakpoint is drawn, left of the line's number. */
+  async clickGutter(line) {
+    const number = this.editor.locator('.line-numbers').getByText(`${line}`, { exact: true });
+    const row = await number.boundingBox();
+    const gutter = await this.editor.locator('.glyph-margin').boundingBox();
+    await this.page.mouse.click(gutter.x + gutter.width / 2, row.y + row.height / 2);
+  }
+
+  breakpointLines() {
+    return this.editor.locator('.codicon-debug-breakpoint').evaluateAll(readLinesOf);
+  }
+
   get #lensLinks() {
     return this.editor.locator('.codelens-decoration a:visible');
   }
@@ -183,17 +203,16 @@ export class Workbench {
     return { expected: await side('original'), actual: await side('modified') };
   }
 
-  /** The lines of each kind of coverage mark, by the title in the picture that is drawn. */
+  /** The lines of each kind of coverage mark, by the style of the bar that is drawn. */
   async coverageMarks() {
-    const glyphs = this.editor.locator('.glyph-margin-widgets .cgmr');
-    const lines = await glyphs.evaluateAll(readLinesOf);
-    const pictures = await glyphs.evaluateAll((all) =>
-      all.map((glyph) => getComputedStyle(glyph).backgroundImage),
+    const bars = this.editor.locator('.view-overlays .cdr[class*="TextEditorDecorationType"]');
+    const lines = await bars.evaluateAll(readLinesOf);
+    const styles = await bars.evaluateAll((all) =>
+      all.map((bar) => getComputedStyle(bar).borderLeftStyle),
     );
     const marks = {};
-    for (const [index, picture] of pictures.entries()) {
-      const svg = atob(decodeURIComponent(picture).match(/base64,([^"]+)/)?.[1] ?? '');
-      const kind = svg.match(/<title>(\w+)/)?.[1];
+    for (const [index, style] of styles.entries()) {
+      const kind = COVERAGE_MARKS[style];
       if (kind) marks[kind] = [...(marks[kind] ?? []), lines[index]].sort((a, b) => a - b);
     }
     return marks;
@@ -233,7 +252,7 @@ export class Workbench {
     return this.page.locator(`${TREE_ROWS}[data-index="${index}"]`);
   }
 
-  /** The rows of the Test Explorer, all expanded, as `{ path, state }`. They must fit the window. */
+  /** The rows of the Test Explorer, all expanded, as `{ path, state, isStale }`. They must fit the window. */
   async testTree() {
     await this.showTestExplorer();
     for (;;) {

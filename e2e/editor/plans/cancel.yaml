@@ -22,7 +22,9 @@ steps:
       running: false
       tree:
         ends at once: passed
-        never ends: skipped
+        slug.test.js: errored
+        packages: errored
+        never ends: errored
         never starts: skipped
   - run: never starts
     check:

@@ -38,7 +38,7 @@ steps:
   - type: { line: 4, text: "if (coupon === 'FREE') throw new Error('unknown coupon');" }
   - save: true
     check:
-      status: Paused, 1 due · 1 failed · 15 passed
+      status: Paused, 1 due · 1 failed · 15 passed · 6 stale
       running: false
       tree:
         coupons > an unknown code is refused: failed

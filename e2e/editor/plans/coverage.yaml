@@ -1,4 +1,4 @@
-about: The gutter marks covered, uncovered and stale lines, in each kind of theme and after a restart.
+about: Coverage marks show in each kind of theme and after a restart, and leave the gutter to breakpoints.
 setup:
   workspace: demo
   toolkit: current
@@ -29,6 +29,9 @@ steps:
       editor:
         marks: { covered: [1, 2, 4, 5, 7], uncovered: [8] }
       running: false
+  - clickGutter: 8
+    check:
+      editor: { breakpoints: [8] }
   - open: packages/cart/src/medium.test.js
   - type: { line: 2, text: "// unsaved" }
   - open: packages/cart/src/size.js

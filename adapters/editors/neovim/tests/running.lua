@@ -1,12 +1,5 @@
 local t = require('support')
 
-local function signs()
-  local namespace = vim.api.nvim_get_namespaces().jtr
-  return vim.tbl_map(function(mark)
-    return (mark[2] + 1) .. vim.trim(mark[4].sign_text)
-  end, vim.api.nvim_buf_get_extmarks(0, namespace, 0, -1, { details = true }))
-end
-
 local function output()
   return table.concat(vim.fn.getbufline('jtr://output', 1, '$'), '\n')
 end
@@ -18,12 +11,12 @@ vim.cmd.edit('cart.test.js')
 vim.fn.cursor(3, 1)
 t.contains(t.message_after('Jtr nearest'), '1 passed')
 t.equal(t.take_ran(), { 'adds' })
-t.equal(signs(), { '3✓' })
+t.eventually(t.signs, { '3✓' })
 t.equal(output(), '  hello\n✓ cart > adds\n\n1 passed')
 
 t.contains(t.message_after('Jtr file'), '1 failed, 1 passed, 1 skipped')
 t.equal(t.take_ran(), { 'adds', 'totals' })
-t.equal(signs(), { '3✓', '4✗', '8○' })
+t.eventually(t.signs, { '3✓', '4✗', '8○' })
 t.eventually(t.diagnostic_lines, { 6 })
 t.contains(output(), '✗ cart > totals')
 t.contains(output(), 'at cart.test.js:6')
@@ -43,19 +36,19 @@ t.equal(t.take_ran(), { 'totals' })
 -- Signs follow edits. A test is saved before it runs, and loses the verdict of its old title.
 vim.cmd('silent 6substitute/3/2/ | silent 4substitute/totals/sums/')
 vim.fn.append(1, '')
-t.equal(signs(), { '4✓', '5✗', '9○' })
+t.eventually(t.signs, { '4✓ stale', '9○ stale' })
 vim.fn.cursor(7, 1)
 t.contains(t.message_after('Jtr'), '1 passed')
-t.eventually(signs, { '4✓', '5✓', '9○' })
+t.eventually(t.signs, { '4✓ stale', '5✓', '9○ stale' })
 vim.cmd('silent edit!')
-t.equal(signs(), { '4✓', '5✓', '9○' })
+t.eventually(t.signs, { '4✓ stale', '5✓', '9○ stale' })
 t.take_ran()
 
 -- Outside any test the file is nearest, and a lens gives signs as a command does.
 vim.fn.cursor(1, 1)
 t.contains(t.message_after('Jtr nearest'), '2 passed')
 vim.cmd('Jtr clear')
-t.equal(signs(), {})
+t.eventually(t.signs, {})
 t.eventually(function()
   return vim.list_contains(t.lenses(), '9 Run')
 end, true)
@@ -65,9 +58,9 @@ t.contains(
   end),
   '1 passed'
 )
-t.equal(signs(), { '4✓' })
+t.eventually(t.signs, { '4✓', '5✓', '9○' })
 
 -- A file that ran while it was closed gets its signs when it is opened.
 t.contains(t.message_after('Jtr all'), '3 passed')
 vim.cmd.edit(vim.fn.fnameescape('other [1].test.js'))
-t.equal(signs(), { '2✓' })
+t.eventually(t.signs, { '2✓' })

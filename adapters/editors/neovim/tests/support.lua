@@ -70,6 +70,15 @@ function M.run_lens(line, title)
   vim.lsp.codelens.run()
 end
 
+--- Each sign of this buffer as its line and its text, and whether it is dimmed.
+function M.signs()
+  local namespace = vim.api.nvim_get_namespaces().jtr
+  return vim.tbl_map(function(mark)
+    local age = mark[4].sign_hl_group == 'JtrStale' and ' stale' or ''
+    return (mark[2] + 1) .. vim.trim(mark[4].sign_text or '') .. age
+  end, vim.api.nvim_buf_get_extmarks(0, namespace, 0, -1, { details = true }))
+end
+
 function M.diagnostic_lines()
   return vim.tbl_map(function(diagnostic)
     return diagnostic.lnum + 1

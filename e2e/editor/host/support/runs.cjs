@@ -49,15 +49,17 @@ const runItems = (...items) => recordRun(() => startItems('run', items));
 
 /**
  * Notes the calls on each TestRun, and passes them on. The editor tells an extension neither a
- * test's output nor its state before the run's end.
+ * test's output nor its state before the run's end. `recorded` picks the runs that show verdicts
+ * from the server's record in place of all others.
  */
-function overhearRuns() {
+function overhearRuns({ recorded = false } = {}) {
   const heard = { calls: [], requests: [] };
   const target = controller();
   const { createTestRun } = target;
   target.createTestRun = (request, ...rest) => {
-    heard.requests.push(request);
     const run = createTestRun(request, ...rest);
+    if ((run.name === 'Recorded verdicts') !== recorded) return run;
+    heard.requests.push(request);
     for (const method of [
       'enqueued',
       'started',

@@ -18,9 +18,19 @@ local DEFAULTS = {
 --- What `setup` was given, over the defaults; nil before it.
 M.options = nil
 
-local function execute(command, targets)
+local function execute(command)
   server.with_client(function(client)
-    server.execute(client, command, targets or {})
+    server.execute(client, command, {})
+  end)
+end
+
+--- Runs the targets of one file. A source file stands for the tests that it affects.
+local function run_file(client, targets)
+  local uri = targets[1].uri
+  server.request(client, 'jtr/file', { uri = uri }, function(file)
+    -- A file with such a name is meant as a test, so the server should say why it does not run.
+    local is_test = file or uri:find('[._]test%.%w+$') or uri:find('[._]spec%.%w+$')
+    server.execute(client, is_test and 'jtr.run' or 'jtr.runRelated', targets)
   end)
 end
 
@@ -37,9 +47,7 @@ local function with_nearest(act)
 end
 
 function M.nearest()
-  with_nearest(function(client, targets)
-    server.execute(client, 'jtr.run', targets)
-  end)
+  with_nearest(run_file)
 end
 
 function M.debug()
@@ -47,7 +55,10 @@ function M.debug()
 end
 
 function M.file()
-  execute('jtr.run', { { uri = vim.uri_from_bufnr(0) } })
+  local uri = vim.uri_from_bufnr(0)
+  server.with_client(function(client)
+    run_file(client, { { uri = uri } })
+  end)
 end
 
 function M.all()
@@ -121,8 +132,11 @@ function M.setup(options)
   signs.setup(M.options.signs)
   server.setup(M.options, {
     on_debug = debugger.start,
+    on_attach = signs.attach,
+    on_exit = signs.forget_running,
+    on_verdicts = signs.take_verdicts,
     on_events = function(client, batch)
-      signs.take(client, batch)
+      signs.take_events(client, batch)
       output.take(client, batch)
     end,
   })

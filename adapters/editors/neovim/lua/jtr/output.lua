@@ -36,6 +36,17 @@ local function add_text(lines, text, indent)
   end
 end
 
+local function path_of(uri)
+  return vim.fn.fnamemodify(vim.uri_to_fname(uri), ':.')
+end
+
+--- An event's message, with its file in front unless it names the file already.
+local function naming(event)
+  local path = event.uri and path_of(event.uri)
+  local is_named = not path or event.message:find(vim.fs.basename(path), 1, true)
+  return is_named and event.message or path .. ': ' .. event.message
+end
+
 local function add_failure(lines, failure)
   add_text(lines, failure.message, '    ')
   if failure.expected and not failure.message:find('xpected:') then
@@ -43,8 +54,7 @@ local function add_failure(lines, failure)
     add_text(lines, 'Actual: ' .. failure.actual, '    ')
   end
   if failure.uri and failure.range then
-    local path = vim.fn.fnamemodify(vim.uri_to_fname(failure.uri), ':.')
-    add_text(lines, ('at %s:%d'):format(path, failure.range.start.line + 1), '    ')
+    add_text(lines, ('at %s:%d'):format(path_of(failure.uri), failure.range.start.line + 1), '    ')
   end
 end
 
@@ -70,9 +80,9 @@ local function add_event(lines, event)
     local name = (table.concat(event.titles, ' > ') .. project):gsub('%c', ' ')
     add_text(lines, (MARKS[event.status] or '○') .. ' ' .. name)
   elseif event.event == 'error' then
-    add_text(lines, '✗ ' .. event.message)
+    add_text(lines, '✗ ' .. naming(event))
   elseif event.event == 'notice' then
-    add_text(lines, event.message)
+    add_text(lines, naming(event))
   elseif event.event == 'end' then
     vim.list_extend(lines, { '', summary(event) })
   end

@@ -102,6 +102,12 @@ function M.setup(options, listener)
           listener.on_events(client, batch)
         end
       end,
+      ['jtr/verdictsChanged'] = function(_, change, context)
+        local client = client_of(context)
+        if client then
+          listener.on_verdicts(client, change)
+        end
+      end,
       ['jtr/watchChanged'] = function(_, watch, context)
         watch_states[context.client_id] = watch.state
       end,
@@ -109,7 +115,12 @@ function M.setup(options, listener)
         M.notify(shown.message, LEVELS[shown.type])
       end,
     },
-    on_attach = function(_, buffer)
+    on_init = function(client)
+      M.request(client, 'jtr/verdicts', vim.empty_dict())
+    end,
+    on_exit = listener.on_exit,
+    on_attach = function(client, buffer)
+      listener.on_attach(client, buffer)
       if options.lenses then
         vim.lsp.codelens.enable(true, { bufnr = buffer })
       end

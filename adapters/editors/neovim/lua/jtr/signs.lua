@@ -1,4 +1,5 @@
--- A sign beside each test with its latest verdict. Signs are extmarks, so they move with edits.
+-- A sign beside each test with its verdict in the server's record. Signs are extmarks, so they move
+-- with edits.
 local M = {}
 
 local namespace = vim.api.nvim_create_namespace('jtr')
@@ -13,8 +14,19 @@ local KINDS = {
 local KIND_OF_STATUS = { passed = 'passed', failed = 'failed', errored = 'failed' }
 
 local texts = {}
---- By path, then by test: { id, run, kind, line, extmark }.
+--- By path. `verdicts` are as the server sent them. By test, `running` has the events of those that
+--- have started, and `cancelled` the duration of the verdict that a cancelled run did not renew.
 local files = {}
+
+local function file_of(uri)
+  local path = vim.uri_to_fname(uri)
+  files[path] = files[path] or { path = path, verdicts = {}, running = {}, cancelled = {} }
+  return files[path]
+end
+
+local function key_of(test)
+  return test.id .. '\n' .. (test.project or '')
+end
 
 local function loaded_buffer(path)
   for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
@@ -24,111 +36,109 @@ local function loaded_buffer(path)
   end
 end
 
-local function draw(buffer, mark)
-  if not buffer or mark.line >= vim.api.nvim_buf_line_count(buffer) then
-    return
-  end
-  mark.extmark = vim.api.nvim_buf_set_extmark(buffer, namespace, mark.line, 0, {
-    id = mark.extmark,
-    sign_text = texts[mark.kind],
-    sign_hl_group = KINDS[mark.kind].group,
-    priority = KINDS[mark.kind].priority,
-    invalidate = true,
-  })
-end
-
-local function remove_marks(path, is_gone)
-  local buffer = loaded_buffer(path)
-  for key, mark in pairs(files[path] or {}) do
-    if is_gone(mark) then
-      files[path][key] = nil
-      if buffer and mark.extmark then
-        vim.api.nvim_buf_del_extmark(buffer, namespace, mark.extmark)
-      end
-    end
-  end
-end
-
-local function set_mark(run, event, kind)
-  local path = vim.uri_to_fname(event.uri)
-  local key = event.id .. '\n' .. (event.project or '')
-  files[path] = files[path] or {}
-  local extmark = vim.tbl_get(files[path], key, 'extmark')
-  files[path][key] =
-    { id = event.id, run = run, kind = kind, line = event.range.start.line, extmark = extmark }
-  draw(loaded_buffer(path), files[path][key])
-end
-
-local function add_ids(ids, nodes)
+local function add_lines(lines, nodes)
   for _, node in ipairs(nodes or {}) do
-    ids[node.id] = true
-    add_ids(ids, node.children)
+    lines[node.id] = (node.rowRange or node.range).start.line
+    add_lines(lines, node.children)
   end
-  return ids
+  return lines
 end
 
---- The server's tree says which tests a file has. The verdicts of other tests go.
-local function follow_tree(client, run, uri)
-  local path = vim.uri_to_fname(uri)
-  local function is_older(mark)
-    return mark.run ~= run
+local function draw(buffer, file, lines)
+  local function place(test, kind)
+    local line = lines[test.id] or test.range and test.range.start.line
+    if line and line < vim.api.nvim_buf_line_count(buffer) then
+      vim.api.nvim_buf_set_extmark(buffer, namespace, line, 0, {
+        sign_text = texts[kind],
+        sign_hl_group = test.stale and 'JtrStale' or KINDS[kind].group,
+        priority = KINDS[kind].priority,
+        invalidate = true,
+      })
+    end
   end
-  if not vim.iter(vim.tbl_values(files[path] or {})):any(is_older) then
+  vim.api.nvim_buf_clear_namespace(buffer, namespace, 0, -1)
+  for key, verdict in pairs(file.verdicts) do
+    local kind = KIND_OF_STATUS[verdict.status] or 'skipped'
+    local is_unfinished = kind == 'passed' and file.cancelled[key] == verdict.durationMs
+    if not file.running[key] then
+      place(verdict, is_unfinished and 'skipped' or kind)
+    end
+  end
+  for _, test in pairs(file.running) do
+    place(test, 'running')
+  end
+end
+
+--- A verdict has the line on which its test ran. The tree has the present one, also before a save.
+local function refresh(client, file)
+  local buffer = loaded_buffer(file.path)
+  if not buffer or file.asked == client.id then
     return
   end
-  client:request('jtr/file', { uri = uri }, function(_, file)
-    local listed = add_ids({}, file and file.tests)
-    remove_marks(path, function(mark)
-      return is_older(mark) and not listed[mark.id]
-    end)
-  end)
+  local tick = vim.api.nvim_buf_get_changedtick(buffer)
+  file.asked = client.id
+  client:request('jtr/file', { uri = vim.uri_from_bufnr(buffer) }, function(_, listed)
+    file.asked = nil
+    if vim.api.nvim_buf_is_loaded(buffer) and vim.api.nvim_buf_get_changedtick(buffer) == tick then
+      draw(buffer, file, add_lines({}, listed and listed.tests))
+    else
+      refresh(client, file)
+    end
+  end, buffer)
 end
 
---- The URIs of the files of each run under way.
-local queued = {}
+function M.take_verdicts(client, change)
+  local function replace(uri, tests)
+    local file = file_of(uri)
+    file.verdicts = {}
+    for _, verdict in ipairs(tests) do
+      file.verdicts[key_of(verdict)] = verdict
+    end
+    refresh(client, file)
+  end
+  for _, uri in ipairs(change.removed) do
+    replace(uri, {})
+  end
+  for _, changed in ipairs(change.changed) do
+    replace(changed.uri, changed.tests)
+  end
+end
 
-function M.take(client, batch)
-  local run = batch.runId
-  queued[run] = queued[run] or {}
+function M.take_events(client, batch)
   for _, event in ipairs(batch.events) do
-    if event.event == 'queued' then
-      table.insert(queued[run], event.uri)
-    elseif event.event == 'end' then
-      for _, uri in ipairs(queued[run]) do
-        follow_tree(client, run, uri)
-      end
-      queued[run] = nil
-    elseif event.event == 'started' and event.range then
-      set_mark(run, event, 'running')
-    elseif event.event == 'result' and event.range then
-      set_mark(run, event, KIND_OF_STATUS[event.status] or 'skipped')
+    if event.event == 'started' or event.event == 'result' then
+      local file, key = file_of(event.uri), key_of(event)
+      file.running[key] = event.event == 'started' and event or nil
+      file.cancelled[key] = event.status == 'cancelled'
+          and vim.tbl_get(file.verdicts, key, 'durationMs')
+        or nil
+      refresh(client, file)
     end
   end
 end
 
-function M.clear()
-  for path in pairs(files) do
-    remove_marks(path, function()
-      return true
-    end)
+function M.attach(client, buffer)
+  local file = files[vim.api.nvim_buf_get_name(buffer)]
+  if file then
+    refresh(client, file)
   end
 end
 
-local function on_buffers(name, group, act)
-  vim.api.nvim_create_autocmd(name, {
-    group = group,
-    callback = function(event)
-      for _, mark in pairs(files[vim.api.nvim_buf_get_name(event.buf)] or {}) do
-        act(event.buf, mark)
-      end
-    end,
-  })
+--- The tests of a server that has ended are no longer running.
+function M.forget_running()
+  for _, file in pairs(files) do
+    file.running = {}
+  end
 end
 
-local function note_saved_line(buffer, mark)
-  if mark.extmark then
-    mark.line = vim.api.nvim_buf_get_extmark_by_id(buffer, namespace, mark.extmark, {})[1]
-      or mark.line
+--- A file's signs come back when its verdicts next change.
+function M.clear()
+  for path, file in pairs(files) do
+    file.verdicts = {}
+    local buffer = loaded_buffer(path)
+    if buffer then
+      vim.api.nvim_buf_clear_namespace(buffer, namespace, 0, -1)
+    end
   end
 end
 
@@ -137,9 +147,15 @@ function M.setup(sign_texts)
   for _, kind in pairs(KINDS) do
     vim.api.nvim_set_hl(0, kind.group, { link = kind.link, default = true })
   end
-  local group = vim.api.nvim_create_augroup('jtr.signs', {})
-  on_buffers('BufReadPost', group, draw)
-  on_buffers('BufWritePost', group, note_saved_line)
+  vim.api.nvim_set_hl(0, 'JtrStale', { link = 'NonText', default = true })
+  vim.api.nvim_create_autocmd('BufReadPost', {
+    group = vim.api.nvim_create_augroup('jtr.signs', {}),
+    callback = vim.schedule_wrap(function(event)
+      for _, client in ipairs(vim.lsp.get_clients({ name = 'jtr', bufnr = event.buf })) do
+        M.attach(client, event.buf)
+      end
+    end),
+  })
 end
 
 return M
