@@ -21,9 +21,14 @@ export const actions = {
   ),
   save: action(z.literal(true), (workbench) => workbench.save()),
   breakpoint: action(line, (workbench, at) => workbench.setBreakpoint(at)),
+  clickGutter: action(line, (workbench, at) => workbench.clickGutter(at)),
   continue: action(z.literal(true), (workbench) => workbench.resume()),
   cancel: action(z.literal(true), (workbench) => workbench.cancelRun()),
   command: action(text, (workbench, title) => workbench.runCommand(title)),
+  reload: action(z.literal(true), (workbench) => workbench.reload()),
+  outside: action(z.array(text).min(1), (_, args, { project, server }) =>
+    project.jtr(...args, { env: { JTR_CACHE_DIR: server.cacheFolder } }),
+  ),
 };
 
 export const actionsOf = (step) => Object.keys(step).filter((key) => Object.hasOwn(actions, key));

@@ -25,6 +25,13 @@ async function treeStates(workbench, expected) {
   );
 }
 
+async function staleRows(workbench, expected) {
+  const tree = await workbench.testTree();
+  return Object.fromEntries(
+    Object.keys(expected).map((path) => [path, rowsAt(tree, path)[0]?.isStale]),
+  );
+}
+
 const editorParts = {
   file: check(
     text,
@@ -49,11 +56,13 @@ const editorParts = {
     (workbench) => workbench.coverageMarks(),
   ),
   covered: check(z.array(line), (workbench) => workbench.coveredLines()),
+  breakpoints: check(z.array(line), (workbench) => workbench.breakpointLines()),
   pausedAt: check(line, (workbench) => workbench.pausedLine()),
 };
 
 const windowParts = {
   tree: check(notEmpty(z.record(text, z.enum(STATES))), treeStates),
+  stale: check(notEmpty(z.record(text, z.boolean())), staleRows),
   running: check(z.boolean(), (workbench) => workbench.isRunning()),
   status: check(z.string(), (workbench) => workbench.watchStatus()),
   debugging: check(z.boolean(), (workbench) => workbench.isDebugging()),

@@ -65,7 +65,7 @@ export class Journey {
     result.status = 'failed';
     await this.#screenshot(index, 'before');
     try {
-      await actions[action].perform(this.workbench, step[action]);
+      await actions[action].perform(this.workbench, step[action], this);
       for (const [at, check] of checksOf(step).entries())
         await this.#waitFor(check, result.checks[at]);
       result.status = 'passed';

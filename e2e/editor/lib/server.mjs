@@ -64,6 +64,11 @@ export class Server {
     return join(this.home, 'user/logs');
   }
 
+  /** The cache folder of every jtr that the editor starts. */
+  get cacheFolder() {
+    return join(this.home, 'cache');
+  }
+
   /** Replaces the user's settings. */
   writeSettings(settings) {
     const all = { ...QUIET_SETTINGS, ...settings, ...OFFLINE_SETTINGS };

@@ -79,7 +79,10 @@ export class Workbench {
   }
 
   async reload() {
-    await Promise.all([this.page.waitForEvent('load'), this.runCommand('Developer: Reload Window')]);
+    await Promise.all([
+      this.page.waitForEvent('load'),
+      this.runCommand('Developer: Reload Window'),
+    ]);
     await this.page.locator('.activitybar .codicon-test-view-icon').waitFor();
     await this.page.locator('.sidebar .monaco-list-row').first().waitFor();
   }

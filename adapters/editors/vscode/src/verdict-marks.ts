@@ -120,11 +120,11 @@ export class VerdictMarks {
     const outdated: vscode.TestItem[] = [];
     let hasNewMarks = false;
     for (const [id, verdicts] of byTestId(tests)) {
-      const item = verdicts[0]?.unlisted ? file.itemFor(verdicts[0]) : file.get(id);
-      if (!item) continue;
-      after.tests.set(id, verdicts);
-      if (verdicts.some(isStale)) outdated.push(item);
-      if (!verdicts.some((verdict) => this.needsMark(verdict, before?.tests.get(id)))) continue;
+      const isNew = verdicts.some((verdict) => this.needsMark(verdict, before?.tests.get(id)));
+      const item = isNew && verdicts[0]?.unlisted ? file.itemFor(verdicts[0]) : file.get(id);
+      if (item || !isNew) after.tests.set(id, verdicts);
+      if (item && verdicts.some(isStale)) outdated.push(item);
+      if (!item || !isNew) continue;
       showOutcomes(this.quietRun.for(item), item, verdicts);
       hasNewMarks = true;
     }

@@ -1,5 +1,5 @@
 // Gives each test the same start, and a log of its own.
-const { mkdirSync, writeFileSync } = require('node:fs');
+const { mkdirSync, rmSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const vscode = require('vscode');
 const { command, extension, leaves, log, takeLog } = require('./extension.cjs');
@@ -22,6 +22,7 @@ exports.hooks = {
     try {
       if (vscode.workspace.isTrusted) await command('jtr.cancel');
       await restore();
+      rmSync(join(process.env.JTR_CACHE_DIR, 'verdicts'), { recursive: true, force: true });
       // A new server has no diagnostics, and its last line shows that the log has been written.
       await command('jtr.restart');
       await appears(() =>
