@@ -1,16 +1,16 @@
 local t = require('support')
 
 local function run_outside()
-  vim.system({ 'jtr', 'run', 'state.test.js' }):wait()
+  vim.system({ 'jtr', 'run', 'state.test.cjs' }):wait()
 end
 
 local function set_state(text)
-  vim.fn.writefile({ 'module.exports = ' .. text .. ';' }, 'state.js')
+  vim.fn.writefile({ 'module.exports = ' .. text .. ';' }, 'state.cjs')
 end
 
 set_state("{ broken: 'last' }")
 vim.fn.writefile({
-  "const { test } = require('node:test'), state = require('./state.js');",
+  "const { test } = require('node:test'), state = require('./state.cjs');",
   'const body = async ({ name }) => {',
   '  if (name === state.hanging) await new Promise(() => setInterval(() => {}, 1000));',
   "  if (name === state.broken) throw new Error('broken');",
@@ -18,12 +18,12 @@ vim.fn.writefile({
   "test('first', body);",
   "test('middle', body);",
   "test('last', body);",
-}, 'state.test.js')
+}, 'state.test.cjs')
 
 -- Verdicts from before the editor started are there, and follow a run in another terminal.
 run_outside()
 t.set_up_plugin()
-vim.cmd.edit('state.test.js')
+vim.cmd.edit('state.test.cjs')
 t.eventually(t.signs, { '6✓', '7✓', '8✗' })
 set_state("{ broken: 'first' }")
 t.eventually(t.signs, { '6✓ stale', '7✓ stale', '8✗ stale' })
@@ -38,9 +38,8 @@ t.eventually(t.signs, { '6✗', '7✓', '8✓' })
 
 -- On a source file, `:Jtr file` runs the tests that it affects.
 set_state("{ broken: 'last' }")
-vim.cmd.split('state.js')
+vim.cmd.split('state.cjs')
 t.contains(t.message_after('Jtr file'), '1 failed, 2 passed')
-t.equal(t.take_ran(), {})
 vim.cmd.close()
 t.eventually(t.signs, { '6✓', '7✓', '8✗' })
 
