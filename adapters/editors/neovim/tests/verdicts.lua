@@ -8,6 +8,9 @@ local function set_state(text)
   vim.fn.writefile({ 'module.exports = ' .. text .. ';' }, 'state.cjs')
 end
 
+-- These use the file system, so any source could affect them.
+vim.fn.delete('cart.test.js')
+vim.fn.delete('other [1].test.js')
 set_state("{ broken: 'last' }")
 vim.fn.writefile({
   "const { test } = require('node:test'), state = require('./state.cjs');",
