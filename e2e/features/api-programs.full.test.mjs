@@ -161,8 +161,11 @@ for (const framework of Object.keys(PROGRAMS)) {
 }
 
 describe('a program that calls `runCLI`', sideBySide, () => {
-  test('may take it from @jest/core, and make its calls side by side', async () => {
-    await using project = await withProgram('jest', '', { toolkit: 'previous' });
+  test('may take it from @jest/core, use workers, and make its calls side by side', async () => {
+    await using project = await withProgram('jest', '', {
+      toolkit: 'previous',
+      options: '{ maxWorkers: 2, cache: false }',
+    });
     project.write({
       'task.mjs': `${project.read('task.mjs').replace("'jest'", "'@jest/core'")}
         fs.writeFileSync('counts', (await Promise.all([check('unit', 'memory'), check('slow', 'disk')])).join());`,

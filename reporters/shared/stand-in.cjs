@@ -2,12 +2,14 @@
 // and lives as long as the tests do. See reporters/script/held.cjs.
 const { connect } = require('node:net');
 const { dirname } = require('node:path');
-const { deliver, request } = require('./coverage.cjs');
+const { deliver, request, sendNotice } = require('./coverage.cjs');
 const { profiles, profilesIn } = require('./profiles.cjs');
 const { loadRequest } = require('./request.cjs');
 
 // A framework with no coverage of its own is measured through V8's profiles.
-const needsProfiles = Boolean(request?.tool);
+const needsProfiles = request?.tool === 'c8';
+if (request?.tool && !needsProfiles)
+  sendNotice(`jtr needs c8, and not ${request.tool}, to measure tests in the script's program.`);
 const order = {
   reporters: dirname(__dirname),
   env: process.env,

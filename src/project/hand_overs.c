@@ -4,21 +4,26 @@
 #include "base/path.h"
 #include "project/start.h"
 
-// The flags with which some tools choose packages. Each member is a list for name_list_find.
+// The flags with which a tool chooses packages. Each member is a list for name_list_find.
 typedef struct {
-    const char *names;
     const char *selecting; // by name or by path
     const char *excluding;
     const char *entering; // a folder to run in
     const char *widening; // beyond what the other flags say
 } FilterFlags;
 
-static const FilterFlags tools[] = {
-    {"npm", "-w --workspace", "", "--prefix -C", ""},
-    {"pnpm bun", "--filter -F --filter-prod", "", "--dir -C --cwd", "-w --workspace-root"},
-    {"yarn", "workspace --include", "--exclude", "--cwd", "-R --recursive"},
-    {"lerna", "--scope", "--ignore", "", "--include-*"},
-};
+// NULL for a tool whose filters jtr does not read.
+static const FilterFlags *flags_of(Str tool) {
+    static const FilterFlags npm = {"-w --workspace", "", "--prefix -C", ""};
+    static const FilterFlags yarn = {"workspace --include", "--exclude", "--cwd", "-R --recursive"};
+    static const FilterFlags lerna = {"--scope", "--ignore", "", "--include-*"};
+    static const FilterFlags like_pnpm = {"--filter -F --filter-prod", "", "--dir -C --cwd",
+                                          "-w --workspace-root"};
+    if (str_is(tool, "npm")) return &npm;
+    if (str_is(tool, "yarn")) return &yarn;
+    if (str_is(tool, "lerna")) return &lerna;
+    return command_is_package_manager(tool) ? &like_pnpm : NULL;
+}
 
 typedef struct {
     Str folder;
@@ -99,16 +104,13 @@ static bool has_selector(Arena *scratch, const Filter *filter, const Folder *pac
 
 static bool reaches(Workspace *workspace, HandOver command, const Folder *package) {
     Arena *scratch = &workspace->scratch;
-    for (size_t i = 0; i < COUNT_OF(tools); i++) {
-        if (!name_list_find(tools[i].names, command_name(words_at(command.words, 0)), &(Str){0}))
-            continue;
-        Filter filter = read_filter(workspace, &tools[i], command);
-        if (filter.is_open || !filter.folder.len) return true;
-        if (has_selector(scratch, &filter, package, true)) return false;
-        return filter.selected.count ? has_selector(scratch, &filter, package, false)
-                                     : path_is_inside(package->path, filter.folder);
-    }
-    return true;
+    const FilterFlags *flags = flags_of(command_name(words_at(command.words, 0)));
+    if (!flags) return true;
+    Filter filter = read_filter(workspace, flags, command);
+    if (filter.is_open || !filter.folder.len) return true;
+    if (has_selector(scratch, &filter, package, true)) return false;
+    return filter.selected.count ? has_selector(scratch, &filter, package, false)
+                                 : path_is_inside(package->path, filter.folder);
 }
 
 // The script of a package that is reached may go on to the packages inside it.
