@@ -63,12 +63,20 @@ function noteImport(parent, specifier, path) {
 function watchRequires() {
   /** @type {any} */
   const loader = Module;
+  const [, entry] = process.argv;
   /** Node resolves a request once for all modules of a folder. @type {Map<string, string>} */
   const resolved = new Map();
   /** @type {Load | undefined} */
   let loading;
   /** @param {any} parent */
   const fileOf = (parent) => parent?.filename?.replace(/\?.*/, '') ?? resolve('[eval]');
+
+  /** @param {any} parent @param {string} request @param {string | undefined} path */
+  function noteRequire(parent, request, path) {
+    // The loader for imports hands CommonJS on without saying who asked, which it has noted itself.
+    if (path && !parent && request !== entry) note(fileOf(parent), 'modules', path);
+    else noteImport(fileOf(parent), request, path);
+  }
 
   /** @param {Function} original */
   const wrapLoad = (original) =>
@@ -83,7 +91,7 @@ function watchRequires() {
       guarded(() => {
         const path = resolved.get(load.key);
         load.isSeen = Boolean(path);
-        if (path) noteImport(fileOf(parent), request, path);
+        if (path) noteRequire(parent, request, path);
       });
       loading = load;
       try {
@@ -116,7 +124,7 @@ function watchRequires() {
       loading.isSeen = true;
       resolved.set(loading.key, path);
     }
-    noteImport(fileOf(parent), request, path);
+    noteRequire(parent, request, path);
     if (!RELATIVE.test(request) || !Array.isArray(options?.paths)) return;
     for (const folder of options.paths) note(fileOf(parent), 'modules', resolve(folder, request));
   }
