@@ -1,6 +1,6 @@
 // The test suites that four npm packages ship, one for each framework that records its inputs.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, globSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, globSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { linkPackages, writeFiles } from '../lib/files.mjs';
 import { toolkitModules } from '../lib/tools.mjs';
@@ -112,8 +112,15 @@ export const git = (root, ...args) =>
 
 /** Gives a checkout of the suite its packages. */
 export async function linkSuitePackages(name, root) {
-  linkPackages(await toolkitModules('mutants'), root);
+  const modules = await toolkitModules('mutants');
+  rmSync(join(root, 'node_modules'), { recursive: true, force: true });
+  linkPackages(modules, root);
   rmSync(join(root, 'node_modules', name));
+  // npm puts a package below the suite where another one needs another version of it.
+  for (const own of globSync('*', { cwd: join(modules, name, 'node_modules') })) {
+    rmSync(join(root, 'node_modules', own), { force: true });
+    symlinkSync(join(modules, name, 'node_modules', own), join(root, 'node_modules', own));
+  }
 }
 
 /** Lays out the suite as a repository. `choose` narrows its test files, and `files` are added. */
