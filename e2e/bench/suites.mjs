@@ -85,7 +85,8 @@ export const SUITES = {
     probe: (name) => [`test/${name}.test.js`, "const { it } = require('node:test');"],
     run: (report) => [
       ...['--test', `--test-reporter=${join(import.meta.dirname, 'failed-files.mjs')}`],
-      ...[`--test-reporter-destination=${report}`, '--test-timeout=20000', 'test/*.test.js'],
+      ...[`--test-reporter-destination=${report}`, '--test-timeout=5000'],
+      ...['--test-force-exit', 'test/*.test.js'],
     ],
     failed: (files) => files,
   },

@@ -150,6 +150,20 @@ static void add_where_alike(PointList sum, PointList other) {
     }
 }
 
+// The other tool ran the line but cannot say which way, so a branch there may have run.
+static void drop_unknown_branches(PointList *sum, PointList own, const FileCoverage *other) {
+    PointList others = other->points[POINT_BRANCH];
+    size_t kept = 0;
+    for (size_t i = 0; i < sum->count; i++) {
+        uint32_t line = sum->items[i].line;
+        bool is_paired = line_start(others, line + 1) - line_start(others, line) ==
+                         line_start(own, line + 1) - line_start(own, line);
+        if (sum->items[i].hits > 0 || is_paired || line_hits(other, line) <= 0)
+            sum->items[kept++] = sum->items[i];
+    }
+    sum->count = kept;
+}
+
 // Some tools count every line, even comments, and list only the branches that they came across.
 static bool is_more_exact(PointList a, PointList b, PointKind kind) {
     if (a.count == 0 || b.count == 0) return a.count > 0;
@@ -174,6 +188,8 @@ static PointList blend(Arena *arena, LayerList tools, PointKind kind) {
     for (size_t i = 0; i < tools.count; i++) {
         if (&tools.items[i] != best) add_where_alike(sum, tools.items[i].file.points[kind]);
     }
+    for (size_t i = 0; kind == POINT_BRANCH && i < tools.count; i++)
+        drop_unknown_branches(&sum, best->file.points[kind], &tools.items[i].file);
     return sum;
 }
 

@@ -40,9 +40,14 @@ UNIT_TEST(a_block_that_one_report_leaves_unlisted_has_run_with_its_line) {
 UNIT_TEST(two_tools_count_nothing_twice) {
     check(state, (Input){1, 7, "DA:2,0 DA:5,1 BRDA:2,0,0,0 BRDA:2,0,1,0 FN:1,f FN:4,g FNDA:1,g"},
           (Input){2, 7, "DA:1,1 DA:2,1 DA:3,1 DA:4,1 DA:5,0 DA:6,0 BRDA:2,0,0,1 FN:1,a FNDA:1,a"},
-          "2:1 5:1 | 2:0 2:0 | f1:1 g4:1");
+          "2:1 5:1 | | f1:1 g4:1");
     check(state, (Input){1, 7, "DA:1,1 FNF:3 FNH:1"}, (Input){2, 7, "BRDA:1,0,0,1 FN:1,f"},
           "1:1 | 1:1 | f1:0");
+}
+
+UNIT_TEST(a_branch_is_uncovered_only_if_no_tool_may_have_run_it) {
+    check(state, (Input){1, 7, "DA:2,1 DA:4,0 BRDA:2,0,0,1 BRDA:2,0,1,0 BRDA:4,1,0,0 BRDA:4,1,1,0"},
+          (Input){2, 7, "DA:2,1 DA:3,1 DA:4,0"}, "2:2 4:0 | 2:1 4:0 4:0 |");
 }
 
 UNIT_TEST(versions_stay_apart) {
