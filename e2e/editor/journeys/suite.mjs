@@ -7,6 +7,7 @@ import { writeFiles } from '../../lib/files.mjs';
 import { start } from '../../lib/process.mjs';
 import { repository, runtimePath, toolkitModules } from '../../lib/tools.mjs';
 import { startServer } from '../lib/server.mjs';
+import { withAnalyses } from './analysis.mjs';
 import { readPlan } from './plan.mjs';
 import { outputFolder, reportPath, summarize } from './summary.mjs';
 
@@ -58,6 +59,8 @@ export async function run(all, { vsix, name = '' }) {
   const report = await runPlaywright(paths, vsix);
   const results = plans.map((plan) => resultsOf(plan, report));
   writeFiles(outputFolder, { 'summary.md': summarize(results) });
+  // The summary is there already, in case the user does not wait for the analyses.
+  writeFiles(outputFolder, { 'summary.md': summarize(await withAnalyses(results, outputFolder)) });
   return results.map(({ plan, durationMs, error, steps }) => {
     const step = steps.find(({ status }) => status === 'failed')?.action ?? 'setup';
     const evidence = relative(repository, join(outputFolder, plan));

@@ -15,7 +15,16 @@ function describeCheck({ name, expected, seen, passed }) {
   return cell(passed === false ? `${wanted}, but saw ${JSON.stringify(seen)}` : wanted);
 }
 
-function describePlan({ plan, about, error, steps }) {
+/** As a block of code, so that no text can pass for a part of the summary or load an image. */
+const quote = (text) => text?.replace(/^/gm, '    ');
+
+function describeAnalysis({ answer, problem }) {
+  const outcome = problem || (answer ? 'gave this answer' : 'gave no answer');
+  const note = `The command in JTR_ANALYSIS ${outcome}. An analysis may be wrong, and changes no verdict.`;
+  return ['### Analysis', cell(note), answer && quote(answer)];
+}
+
+function describePlan({ plan, about, error, steps, analysis }) {
   const rows = steps.map((step) => {
     const moments = ['before', 'after'].filter((moment) => step[moment]);
     const links = moments.map((moment) => `[${moment}](${plan}/${step[moment]})`);
@@ -23,7 +32,13 @@ function describePlan({ plan, about, error, steps }) {
     return row(cell(step.action), checks, step.status, seconds(step.durationMs), links.join(' '));
   });
   const heads = ['Action', 'Checks', 'Result', 'Time', 'Screenshots'];
-  return [`## ${cell(plan)}`, cell(about), table(heads, rows), error?.replace(/^/gm, '    ')];
+  return [
+    `## ${cell(plan)}`,
+    cell(about),
+    table(heads, rows),
+    quote(error),
+    ...(analysis ? describeAnalysis(analysis) : []),
+  ];
 }
 
 /** `results` holds the results.json of each plan. */
