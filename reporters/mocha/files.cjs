@@ -1,6 +1,7 @@
 // Which files Mocha loads, and loading them so that one that fails does not stop the others.
 const { realpathSync } = require('node:fs');
 const { resolve } = require('node:path');
+const { pathToFileURL } = require('node:url');
 const {
   chooseFiles,
   isRequested,
@@ -74,6 +75,17 @@ function checkpoint(mocha) {
   };
 }
 
+/** Mocha throws a copy of an ES module's syntax error, which lacks its place. @param {any} error */
+const isCopiedSyntaxError = (error) =>
+  /^SyntaxError\[ @.*\n +at .*\(node:internal\/modules\/esm\//.test(error?.stack);
+
+/** No code runs again, as the import fails before that. @param {string} file @param {unknown} copy */
+const originalError = (file, copy) =>
+  import(pathToFileURL(file).href).then(
+    () => copy,
+    (error) => error,
+  );
+
 /**
  * @param {any} mocha @param {InstanceType<typeof import('./progress.cjs').Progress>} progress
  * @param {() => Promise<void> | void} load loads `mocha.files`. If it is synchronous, so is this.
@@ -101,7 +113,7 @@ async function loadEach(mocha, progress, load) {
     } catch (error) {
       progress.failLoading(
         file,
-        error,
+        isCopiedSyntaxError(error) ? await originalError(file, error) : error,
         !isRequested(file) && !filesFirst(mocha.options).includes(file),
       );
       takeBack();

@@ -1,4 +1,5 @@
 // Reports an Rstest run, from its main process.
+const { resolve } = require('node:path');
 const { send, sendOutput } = require('../shared/channel.cjs');
 const { describeError } = require('../shared/errors.cjs');
 const { awaitFinishing } = require('../shared/finishing.cjs');
@@ -9,11 +10,18 @@ const { declareTests, wasReached } = require('./tasks.cjs');
 
 /** @type {Record<string, string>} */
 const STATUSES = { pass: 'passed', fail: 'failed', skip: 'skipped', todo: 'todo' };
+const BUILD_FAILURE = /^\s*× Module (?:build|parse) failed.*\s+╰─▶\s+(?:× )?/;
+const BUNDLED_MODULE = /^\s+at (?:Object\.)?(\.\.?\/.+?) \((.+)[\\/]dist[\\/]\.rstest-temp/m;
 
 /** Frames that no source map covers point into a bundle that is not on disk. @param {any} error */
 function describe(error) {
   const report = describeError(error, error?.diff ? error : null);
-  return { ...report, stack: report.stack?.replace(/^\s+at .*\.rstest-temp.*$/gm, '') };
+  const stack = report.stack?.replace(/^\s+at .*\.rstest-temp.*$/gm, '');
+  if (!BUILD_FAILURE.test(report.message)) return { ...report, stack };
+  // In the bundle, a module that did not compile is a function that has its path for a name.
+  const [, name, root] = BUNDLED_MODULE.exec(report.stack ?? '') ?? [];
+  const source = name && resolve(root, name);
+  return { message: report.message.replace(BUILD_FAILURE, ''), stack, source };
 }
 
 /** One project's run of one file. */

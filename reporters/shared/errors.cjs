@@ -1,7 +1,6 @@
 // Describes thrown values for frames. jtr itself removes colours and reads the stack.
-const { resolve } = require('node:path');
 const { pathToFileURL } = require('node:url');
-const { inspect, stripVTControlCharacters } = require('node:util');
+const { inspect } = require('node:util');
 
 const TEXT_LIMIT = 1 << 20;
 const CAUSE_LIMIT = 5;
@@ -13,7 +12,10 @@ const VALUE_STYLE = {
   maxStringLength: TEXT_LIMIT,
 };
 
-/** @typedef {{ message: string, stack?: string, expected?: string, actual?: string }} ErrorReport */
+/** A compiler's first line, which would hide the real message where only one line is shown. */
+const PREAMBLE = /^(?:Parse failure: )?(?:Transform|Parse|Build) failed with \d+ errors?:\s+(?=\S)/;
+
+/** @typedef {{ message: string, stack?: string, source?: string, expected?: string, actual?: string }} ErrorReport */
 
 /** @param {string} text */
 const clip = (text) => (text.length > TEXT_LIMIT ? `${text.slice(0, TEXT_LIMIT)}…` : text);
@@ -44,6 +46,7 @@ function describeValues(expected, actual) {
 /** @param {any} error @param {number} depth @returns {string} */
 function messageOf(error, depth = 0) {
   if (typeof error?.message !== 'string') return typeof error === 'string' ? error : inspect(error);
+  if (PREAMBLE.test(error.message)) return error.message.replace(PREAMBLE, '');
   const isTelling = error.name && !/^(Jest)?(Assertion)?Error$/.test(error.name) && error.message;
   const own = isTelling ? `${error.name}: ${error.message}` : error.message;
   const causes = [error.cause, ...(Array.isArray(error.errors) ? error.errors : [])]
@@ -52,27 +55,26 @@ function messageOf(error, depth = 0) {
   return [own, ...causes.map((cause) => `Cause: ${messageOf(cause, depth + 1)}`)].join('\n');
 }
 
-// Jest 29 puts advice before Babel's error.
-const BABEL_PLACE =
-  /(?:^|\bDetails:\s+)SyntaxError: ((?:\/|\w:\\).*?): .*\((\d+):(\d+)\):?(?:\n|$)/;
-const TYPESCRIPT_PLACE = /^(?:TSError: )?(.+?\.[cm]?[jt]sx?):(\d+:\d+) - error TS\d+:/;
-
-/** A compiler's error has its place in its text, and not among its frames. @param {any} error */
-function placeInText({ name, message, stack }) {
-  const inNode = name === 'SyntaxError' && /^((?:file:|\/|\w:\\).*:\d+)\n/.exec(stack);
-  if (inNode) return inNode[1];
-  const inBabel = BABEL_PLACE.exec(stripVTControlCharacters(clip(stack)));
-  if (inBabel) return `${inBabel[1]}:${inBabel[2]}:${Number(inBabel[3]) + 1}`;
-  const inTypeScript = TYPESCRIPT_PLACE.exec(stripVTControlCharacters(clip(String(message))));
-  return inTypeScript && `${resolve(inTypeScript[1])}:${inTypeScript[2]}`;
+/**
+ * Node keeps the place of a syntax error in an ES module out of sight, and puts it at the head of
+ * the stack only when the error leaves a script.
+ * @param {any} error
+ */
+function revealPlace(error) {
+  if (!/^SyntaxError.*\n +at .*\(node:internal\/modules\/esm\//.test(error.stack)) return;
+  const { stack } = error;
+  try {
+    require('node:vm').runInNewContext('throw error', { error });
+  } catch {
+    if (!error.stack.startsWith('file:')) error.stack = stack;
+  }
 }
 
 /** @param {any} error */
 function stackOf(error) {
   if (typeof error?.stack !== 'string') return undefined;
-  const place = placeInText(error);
-  const stack = clipStack(error.stack);
-  return place ? `    at ${place}\n${stack}` : stack;
+  revealPlace(error);
+  return clipStack(error.stack);
 }
 
 /**

@@ -2,6 +2,7 @@
 // the later interface that jtr uses.
 const { realpathSync } = require('node:fs');
 const { createRequire } = require('node:module');
+const { noteTransformErrors } = require('./transform-errors.cjs');
 
 /** @param {any} suite @returns {any[]} */
 const tasksUnder = (suite) =>
@@ -80,6 +81,7 @@ exports.modernize = (vitest, reporter) => {
   if (Number.parseInt(vitest.version, 10) >= 3) return;
   Object.assign(reporter, hooksFor(reporter, vitest));
   for (const owner of [vitest, ...vitest.projects]) owner.vite = owner.server;
+  for (const { server } of vitest.projects) noteTransformErrors(server);
   vitest.import = (/** @type {string} */ id) => vitest.runner.executeId(id);
   const filter = vitest.filterTestsBySource.bind(vitest);
   /** @type {any[]} */

@@ -20,19 +20,23 @@ const { recordRun, sendInputs } = require('./inputs.cjs');
 const { modernize } = require('./legacy.cjs');
 /** @type {typeof import('./tasks.cjs')} */
 const { declareTasks, runsUnpicked } = require('./tasks.cjs');
+/** @type {typeof import('./transform-errors.cjs')} */
+const { sourceOf } = require('./transform-errors.cjs');
 /** @type {typeof import('./turn.cjs')} */
 const turn = require('./turn.cjs');
 
-/** Vitest has already printed the values, and put the frames through source maps. @param {any} error */
-function describe(error) {
-  const report = describeError(error, error?.expected === undefined ? null : error);
+/**
+ * Vitest has already printed the values, and put the frames through source maps.
+ * @param {any} error @param {string} root of the project
+ */
+function describe(error, root) {
+  const described = describeError(error, error?.expected === undefined ? null : error);
+  const report = { ...described, source: sourceOf(error, root) };
   /** @type {{ method?: string, file: string, line: number, column: number }[]} */
   const frames = error?.stacks ?? [];
   const lines = frames.map(({ method, file, line, column }) =>
     method ? `    at ${method} (${file}:${line}:${column})` : `    at ${file}:${line}:${column}`,
   );
-  const { loc } = error ?? {}; // of a file that Vite could not transform
-  if (loc?.file && loc.line) lines.unshift(`    at ${loc.file}:${loc.line}:${loc.column + 1}`);
   return lines.length > 0 ? { ...report, stack: lines.join('\n') } : report;
 }
 
@@ -54,9 +58,10 @@ class FileRun {
   #modes = new Map();
   hasEnded = false;
 
-  /** @param {import('../shared/channel.cjs').FilePlace} file */
-  constructor(file) {
+  /** @param {import('../shared/channel.cjs').FilePlace} file @param {string} root */
+  constructor(file, root) {
     this.file = file;
+    this.root = root;
     send({ type: 'file', ...file });
   }
 
@@ -110,7 +115,7 @@ class FileRun {
       status,
       durationMs: duration,
       flaky,
-      errors: errors.map(describe),
+      errors: errors.map((/** @type {unknown} */ error) => describe(error, this.root)),
     });
   }
 
@@ -121,10 +126,10 @@ class FileRun {
     for (const suite of [module, ...module.children.allSuites()]) {
       const titles = suite === module ? [] : this.#declaration(suite.task)?.titles;
       for (const error of suite.errors())
-        send({ type: 'error', ...this.file, titles, error: describe(error) });
+        send({ type: 'error', ...this.file, titles, error: describe(error, this.root) });
     }
     for (const test of module.children.allTests()) this.result(test, true);
-    send({ type: 'fileEnd', ...this.file, error: crash && describe(crash) });
+    send({ type: 'fileEnd', ...this.file, error: crash && describe(crash, this.root) });
     this.#declared.clear();
   }
 }
@@ -142,6 +147,12 @@ export default class JtrReporter {
   #vitest;
 
   /** @param {any} file a file's task */
+  #rootOf({ projectName }) {
+    const isOwner = (/** @type {any} */ { config }) => (config.name || '') === (projectName || '');
+    return (this.#vitest.projects.find(isOwner) ?? this.#vitest).config.root;
+  }
+
+  /** @param {any} file a file's task */
   #runOf(file) {
     if (!hooks.tasks.report(file)) process.exit(1);
     const names = [
@@ -150,7 +161,10 @@ export default class JtrReporter {
     ];
     const run =
       this.#runs.get(file.id) ??
-      new FileRun({ file: file.filepath, project: names.filter(Boolean).join(' ') });
+      new FileRun(
+        { file: file.filepath, project: names.filter(Boolean).join(' ') },
+        this.#rootOf(file),
+      );
     this.#runs.set(file.id, run);
     return run;
   }
@@ -229,7 +243,7 @@ export default class JtrReporter {
     const { config } = this.#vitest;
     for (const error of errors) {
       if (error === crash && isCrashReported) continue;
-      const { message, ...rest } = describe(error);
+      const { message, ...rest } = describe(error, config.root);
       const text = `${error.type ?? 'Unhandled error'}: ${message}`;
       const file = error.VITEST_TEST_PATH;
       if (config.dangerouslyIgnoreUnhandledErrors) send({ type: 'notice', text });

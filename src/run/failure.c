@@ -3,6 +3,7 @@
 #include "base/display.h"
 #include "base/path.h"
 #include "base/percent.h"
+#include "run/load_error.h"
 
 #include <ctype.h>
 
@@ -78,6 +79,30 @@ static Location choose_location(const Failure *failure, Str test_file) {
     return in_project;
 }
 
+static Location source_of(const Json *error) {
+    Str path = json_string(json_get(error, "source"));
+    uint32_t column = cut_number(&path);
+    uint32_t line = cut_number(&path);
+    return (Location){path, line, column};
+}
+
+// Puts the place at which a module failed to load before the frames.
+static void add_load_place(Arena *out, Failure *failure, LoadError error, bool is_outside_tests) {
+    Location place = load_error_syntax_place(out, error);
+    if (!place.line && !failure->where.line) place = load_error_import_place(out, error);
+    if (!place.line) return;
+    bool is_installed = str_contains(place.path, S("/node_modules/"));
+    if (!is_installed && (is_outside_tests || !failure->where.line)) failure->where = place;
+    Failure placed = {0};
+    array_push(out, &placed.stack, ((StackFrame){.where = place}));
+    for (size_t i = 0; i < failure->stack.count; i++) {
+        StackFrame frame = failure->stack.items[i];
+        if (frame.where.line != place.line || !str_eq(frame.where.path, place.path))
+            array_push(out, &placed.stack, frame);
+    }
+    failure->stack = placed.stack;
+}
+
 Failure failure_from_json(Arena *out, const Json *error, FailurePlaces places) {
     Failure failure = {0};
     Failure quoted = {0};
@@ -92,6 +117,11 @@ Failure failure_from_json(Arena *out, const Json *error, FailurePlaces places) {
     const Json *expected = json_get(error, "expected");
     const Json *actual = json_get(error, "actual");
     failure.has_values = expected && actual;
+    if (!failure.has_values) {
+        Str text = str_format(out, "%.*s\n%.*s", STR_ARG(heading), STR_ARG(failure.message));
+        add_load_place(out, &failure, (LoadError){places.host, places.cwd, text, source_of(error)},
+                       places.is_outside_tests);
+    }
     failure.expected = json_string(expected);
     failure.actual = json_string(actual);
     return failure;

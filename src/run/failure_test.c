@@ -2,7 +2,8 @@
 #include "run/failure.h"
 
 static Failure failure_of(Arena *arena, const char *json) {
-    FailurePlaces places = {S("/w/(a) b/x.test.js"), S("/w"), S("/cache/reporters")};
+    FailurePlaces places = {S("/w/(a) b/x.test.js"), S("/w"), S("/cache/reporters"), &host_system,
+                            false};
     return failure_from_json(arena, json_parse(arena, str_from(json), JSON_STRICT).root, places);
 }
 

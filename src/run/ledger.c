@@ -124,7 +124,8 @@ static TestStatus status_of(Frame frame) {
 }
 
 static Failure failure_of(Ledger *ledger, Frame frame, const Json *error) {
-    FailurePlaces places = {frame.path, ledger->project->launch.cwd, ledger->reporters};
+    FailurePlaces places = {frame.path, ledger->project->launch.cwd, ledger->reporters,
+                            ledger->system->host, !str_is(text_of(frame, "type"), "result")};
     return failure_from_json(&ledger->scratch, error, places);
 }
 

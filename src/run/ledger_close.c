@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "framework/held.h"
 #include "run/ledger_state.h"
+#include "run/load_error.h"
 
 // The process's last output, as the end of a sentence about it.
 static Str quoted_output(Ledger *ledger, ProcessEnd end) {
@@ -17,9 +18,20 @@ static Str explain(Ledger *ledger, ProcessEnd end, const char *when) {
                       when, STR_ARG(rest));
 }
 
+// The place that a process has printed for a config or a module that does not compile.
+static Location syntax_place(Ledger *ledger, Str text) {
+    LoadError error = {
+        .host = ledger->system->host, .cwd = ledger->project->launch.cwd, .text = text};
+    Location place = load_error_syntax_place(&ledger->scratch, error);
+    bool is_foreign = str_contains(place.path, S("/node_modules/")) ||
+                      (ledger->reporters.len && path_is_inside(place.path, ledger->reporters));
+    return place.line && !is_foreign ? place : (Location){0};
+}
+
 // Settles the files that were still running. Returns whether there were any.
 static bool close_open_passes(Ledger *ledger, ProcessEnd end) {
     Failure failure = {.message = explain(ledger, end, "before this file had finished")};
+    failure.where = syntax_place(ledger, failure.message);
     bool found = false;
     for (size_t i = 0; i < ledger->entries.count; i++) {
         Entry *entry = ledger->entries.items[i];
@@ -94,6 +106,8 @@ static Str report_process_end(Ledger *ledger, ProcessEnd end) {
         return event.text;
     }
     event.text = explain(ledger, end, "before it ran any test");
+    Failure failure = {.message = event.text, .where = syntax_place(ledger, event.text)};
+    if (failure.where.line) event.failures = (FailureList){&failure, 1, 1};
     if (ledger->entries.count == 1 && !end.never_started &&
         ledger->project->framework->runner->stops_at_broken_file) {
         event.path = ledger->entries.items[0]->file->file->path;
