@@ -7,7 +7,8 @@ import { createProject, sideBySide } from '../lib/project.mjs';
 /** Puts the text on line 6. */
 const onLine6 = (text, head = '') => `${head}\n\n\n\n\n${text}\n`;
 const MISTAKE = 'const b = 1 +* 2;';
-const REAL_MESSAGE = /Unexpected|Expression expected|Cannot find|JSON|expected value/;
+const REAL_MESSAGE =
+  /Unexpected|Expression expected|Cannot find|JSON|expected value|Expected|Failed to load url/;
 
 const manifest = (script, type = 'module') => ({
   'package.json': JSON.stringify({ type, scripts: { test: script } }),
@@ -30,6 +31,10 @@ function kindsOf(head, extension, usesRequire) {
         [`src/lib.${extension}`]: onLine6(MISTAKE),
       },
       `src/lib.${extension}:6:14`,
+    ],
+    unclosed: [
+      { [`src/unclosed.test.${extension}`]: onLine6("test('t', () => {", head).trimEnd() },
+      `src/unclosed.test.${extension}:6`,
     ],
     missing: [file('missing', load('./gone.js')), `src/missing.test.${extension}:6`],
     json: [
@@ -76,11 +81,14 @@ const node = (name, kinds, more) => ({
 
 const SETUPS = [
   vitest('Vitest 5', 'current', { js: 'imported', ts: 'own' }),
-  vitest('Vitest 5, other kinds @full', 'current', { js: 'own missing json', ts: 'imported' }),
-  vitest('Vitest 4 @full', 'middle', { js: ALL, ts: SYNTAX }),
-  vitest('Vitest 3 @full', 'previous', { js: ALL, ts: SYNTAX }),
-  vitest('Vitest 2 @full', 'older', { js: ALL, ts: SYNTAX }),
-  vitest('Vitest 1 @full', 'oldest', { js: ALL, ts: SYNTAX }),
+  vitest('Vitest 5, other kinds @full', 'current', {
+    js: 'own unclosed missing json',
+    ts: 'imported',
+  }),
+  vitest('Vitest 4 @full', 'middle', { js: `${ALL} unclosed`, ts: SYNTAX }),
+  vitest('Vitest 3 @full', 'previous', { js: `${ALL} unclosed`, ts: SYNTAX }),
+  vitest('Vitest 2 @full', 'older', { js: `${ALL} unclosed`, ts: SYNTAX }),
+  vitest('Vitest 1 @full', 'oldest', { js: `${ALL} unclosed`, ts: SYNTAX }),
   jest('Jest 30 @full', 'current', { js: 'own imported missing' }),
   jest('Jest 29 @full', 'previous', { js: 'imported' }),
   jest('ts-jest @full', 'transformers', { ts: SYNTAX }, 'ts-jest'),

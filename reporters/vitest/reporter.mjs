@@ -21,7 +21,7 @@ const { modernize } = require('./legacy.cjs');
 /** @type {typeof import('./tasks.cjs')} */
 const { declareTasks, runsUnpicked } = require('./tasks.cjs');
 /** @type {typeof import('./transform-errors.cjs')} */
-const { sourceOf } = require('./transform-errors.cjs');
+const { withSource } = require('./transform-errors.cjs');
 /** @type {typeof import('./turn.cjs')} */
 const turn = require('./turn.cjs');
 
@@ -31,7 +31,7 @@ const turn = require('./turn.cjs');
  */
 function describe(error, root) {
   const described = describeError(error, error?.expected === undefined ? null : error);
-  const report = { ...described, source: sourceOf(error, root) };
+  const report = withSource(described, error, root);
   /** @type {{ method?: string, file: string, line: number, column: number }[]} */
   const frames = error?.stacks ?? [];
   const lines = frames.map(({ method, file, line, column }) =>

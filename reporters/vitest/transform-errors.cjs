@@ -1,6 +1,8 @@
 // Names the file that Vite could not transform, and the place in it.
-const { existsSync, readFileSync } = require('node:fs');
+const { existsSync, readFileSync, realpathSync } = require('node:fs');
+const { createRequire } = require('node:module');
 const { join } = require('node:path');
+const { describeError } = require('../shared/errors.cjs');
 
 const NOTE = '\nTransforming: ';
 
@@ -36,16 +38,44 @@ function placeAt(file, offset) {
   return { line: lines.length, column: lines.at(-1)?.length };
 }
 
-/** The `source` of an error's report. @param {any} error @param {string} root of the project */
-function sourceOf(error, root) {
+/**
+ * Import analysis only lexes a file, so it gives no reason, and puts an unclosed bracket on line 1.
+ * @param {string} file @returns {any} what Vite's parser throws, if it can be loaded
+ */
+function parseError(file) {
+  try {
+    const load = createRequire(realpathSync(process.argv[1]));
+    // Vitest 1 does not export the parser.
+    const parseAst =
+      load('vitest/node').parseAst ??
+      createRequire(load.resolve('vite'))('rollup/parseAst').parseAst;
+    parseAst(readFileSync(file, 'utf8'));
+  } catch (error) {
+    return /** @type {any} */ (error).code === 'PARSE_ERROR' ? error : undefined;
+  }
+}
+
+/**
+ * Gives the report of a failed transform its `source`.
+ * @param {import('../shared/errors.cjs').ErrorReport} report
+ * @param {any} error @param {string} root of the project
+ */
+function withSource(report, error, root) {
   const { id, pos, loc } = detailsOf(error);
   const name = loc?.file ?? id;
-  if (typeof name !== 'string') return undefined;
+  if (typeof name !== 'string') return report;
   // The name is a path, or a URL of Vite's server.
   const path = name.replace(/^\/@fs(\/(?=\w:))?|\?.*/g, '');
   const file = existsSync(join(root, path)) ? join(root, path) : path;
-  const place = loc ?? placeAt(file, pos);
-  return place?.line ? `${file}:${place.line}:${(place.column ?? 0) + 1}` : file;
+  const isLexed = report.message.includes('source for import analysis') && /\.[cm]?js$/.test(file);
+  const parsed = isLexed ? parseError(file) : undefined;
+  const place = placeAt(file, parsed?.pos) ?? loc ?? placeAt(file, pos);
+  const reason = parsed && describeError(parsed).message.split('\n')[0];
+  return {
+    ...report,
+    message: reason ? `${reason}\n${report.message}` : report.message,
+    source: place?.line ? `${file}:${place.line}:${(place.column ?? 0) + 1}` : file,
+  };
 }
 
-module.exports = { noteTransformErrors, sourceOf };
+module.exports = { noteTransformErrors, withSource };

@@ -85,11 +85,14 @@ Location load_error_syntax_place(Arena *out, LoadError error) {
 }
 
 Location load_error_import_place(Arena *out, LoadError error) {
-    if (!str_contains(error.text, S("Cannot find "))) return (Location){0};
-    StrList groups = groups_of(out,
-                               "Cannot find (?:module|package) '(.+?)'"
-                               "(?: imported from | from |\\nRequire stack:\\n- )'?(.+?)'?$",
-                               error.text);
+    StrList groups = {0};
+    if (str_contains(error.text, S("Cannot find ")))
+        groups = groups_of(out,
+                           "Cannot find (?:module|package) '(.+?)'"
+                           "(?: imported from | from |\\nRequire stack:\\n- )'?(.+?)'?$",
+                           error.text);
+    else if (str_contains(error.text, S("Failed to load url ")))
+        groups = groups_of(out, "load url (.+?) \\(resolved id: .*\\) in (.+)\\. Does", error.text);
     if (groups.count < 3) return (Location){0};
     Location place = {path_of(out, error, groups.items[2]), 0, 0};
     // The error may have the resolved path, of which the import has only the end.
