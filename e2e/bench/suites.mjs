@@ -94,7 +94,7 @@ export const SUITES = {
     script: 'mocha',
     configs: {
       '.mocharc.json': {
-        spec: ['test/*.spec.js', `test/{${ES6_SHIM_FILES}}.js`],
+        spec: ['*.spec', ...ES6_SHIM_FILES.split(',')].map((name) => `test/${name}.js`),
         require: ['./es6-shim.js', './es6-sham.js', './test/test_helpers.js'],
       },
     },
