@@ -43,7 +43,7 @@ t.eventually(t.signs, { '6✗', '7✓', '8✓' })
 set_state("{ broken: 'last' }")
 vim.cmd.split('state.cjs')
 t.contains(t.message_after('Jtr file'), '1 failed, 2 passed')
-vim.cmd.close()
+vim.cmd.bwipeout()
 t.eventually(t.signs, { '6✓', '7✓', '8✗' })
 
 -- A cancelled run keeps a known failure, and what it did not finish does not look passed.
