@@ -369,6 +369,8 @@ describe("Jest's recordings", sideBySide, () => {
       await assertEachPicks(project, cases);
       for (const path of ['globals.d.ts', 'types/declare.ts'])
         await assertRuns(project, project.tests, { edit: { [path]: 'export {};' } });
+      const declares = 'export type Count = number; declare global { const test: 1; }';
+      await assertRuns(project, project.tests, { edit: { 'types/first-count.ts': declares } });
     }
     await assertAllBreak(project, cases);
   });

@@ -313,6 +313,7 @@ describe('with several projects', sideBySide, () => {
       [{ 'bin/child.js': '' }, ['child.test.js'], always],
       [{ 'packages/one/setup.js': 'throw 1;' }, [one], always],
       [{ ...ofAll, 'packages/two/vitest.config.js': 'export default {};' }, all, always],
+      [{ 'bin/server/new.js': '' }, all, always],
       [{ 'notes.txt': '', TERM: 'another' }, [], always],
     ];
     await checkChanges(project, expected, always);

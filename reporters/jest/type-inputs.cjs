@@ -54,7 +54,11 @@ class TypeChecks {
     if ((list !== 'read' && list !== 'probed') || isInstalled(path) || !SOURCE.test(path))
       return false;
     const text = isolatedModules ? undefined : textOf(path);
-    if (text === undefined || (IS_MODULE.test(text) && !DECLARES_FOR_ALL.test(text))) return true;
+    if (text === undefined) return true;
+    if (IS_MODULE.test(text) && !DECLARES_FOR_ALL.test(text)) {
+      job?.add('typed', path);
+      return true;
+    }
     if (job) this.addImports(path, job);
     return false;
   }

@@ -202,7 +202,9 @@ function watchChildren() {
   watch(prototype, ['spawn'], beforeSpawn);
   watch(childProcess, ['spawnSync', 'execSync', 'execFileSync'], beforeSpawnSync);
   watch(process, ['execve'], ({ caller }) => use('incomplete', 'replaced its process', caller));
-  Object.assign(threads, { Worker: new Proxy(threads.Worker, { construct: constructWorker }) });
+  const Worker = new Proxy(threads.Worker, { construct: constructWorker });
+  Worker.prototype.constructor = Worker;
+  Object.assign(threads, { Worker });
   if (!settings.options.isLoader) {
     watch(Module, ['register'], ({ caller }) => {
       if (!caller.isIn(settings.options.packages)) awaitLoaderThread();

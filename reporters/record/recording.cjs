@@ -1,19 +1,21 @@
 // The names of what one owner has used, and the `inputs` frames that say so; see docs/reporters.md.
-const { existsSync } = require('node:fs');
+const { existsSync, statSync } = require('node:fs');
 const { dirname, sep } = require('node:path');
 const { send } = require('../shared/channel.cjs');
 const { isOwnFile, unobserved } = require('./calls.cjs');
 
 /**
  * @typedef {'modules' | 'read' | 'probed' | 'listed' | 'written'} PathList
- * @typedef {PathList | 'absent' | 'specifiers' | 'variables' | 'variablePrefixes' | 'variableNames' | 'incomplete' | 'awaits'} List
+ * @typedef {PathList | 'absent' | 'older' | 'typed' | 'globs' | 'specifiers' | 'variables' | 'variablePrefixes' | 'variableNames' | 'incomplete' | 'awaits'} List
  * @typedef {{ file?: string, project?: string, part?: string }} Place
  */
 
 const PATH_LISTS = new Set(['modules', 'read', 'probed', 'listed', 'written']);
 const SYSTEM_PATH = /^\/(proc|dev)(\/|$)/;
 const MOST_LINKS = 40;
+const INSTALLED = /[\\/]node_modules[\\/]/;
 const { execPath } = process;
+const startedAt = Date.now();
 const { JTR_REQUEST } = process.env;
 const privateFolder = JTR_REQUEST ? dirname(JTR_REQUEST) + sep : undefined;
 
@@ -37,6 +39,16 @@ function isAbsent(list, name) {
   if (!unobserved(() => existsSync(name))) return true;
   if (list === 'modules') presentModules.add(name);
   return false;
+}
+
+/** Whether the file is as it was when this thread began. @param {string} path */
+function isOlder(path) {
+  try {
+    const status = unobserved(() => statSync(path));
+    return status.isFile() && status.ctimeMs < startedAt;
+  } catch {
+    return false;
+  }
 }
 
 /** @type {string | undefined} */
@@ -101,7 +113,20 @@ class Recording {
       if (this.has('read', input) || this.has('probed', input) || this.has('modules', input))
         return;
     }
+    if (list === 'written') this.#noteOlder(input + sep);
+    if (list === 'awaits' && !this.has(list, input)) this.#noteOlder('');
     this.#insert(list, input);
+  }
+
+  /**
+   * A file that has been read stays an input when a child overwrites it, or its folder is replaced.
+   * @param {string} start of the paths that may be written from now on
+   */
+  #noteOlder(start) {
+    for (const path of [...this.names('read'), ...this.names('modules')]) {
+      const isOpen = path.startsWith(start) && !INSTALLED.test(path) && !this.has('older', path);
+      if (isOpen && isOlder(path)) this.#insert('older', path);
+    }
   }
 
   /** @param {List} list @param {string} name */

@@ -1,5 +1,5 @@
 // Observes which variables are read, in `process.env` or in a copy of it.
-const { isProxy } = require('node:util').types;
+const { isMap, isProxy } = require('node:util').types;
 const { Caller, isObserving, observe, packageOf, unobserved } = require('./calls.cjs');
 const { guarded, isByTool, owner, settings, use, watch } = require('./owners.cjs');
 
@@ -14,6 +14,10 @@ const OF_NODE =
   /^(NODE_(TEST_.*|V8_COVERAGE|COMPILE_CACHE.*|CHANNEL_.*|UNIQUE_ID)|WATCH_REPORT_DEPENDENCIES)$/;
 // These hand the variables to a process or thread, which says for itself what it reads.
 const PASSES_ON = /^node:(child_process|internal\/(worker|cluster\/primary|test_runner\/runner))$/;
+// A shell changes these with each command, so they do not count in a copy of all variables.
+const OF_SHELL = /^(_|OLDPWD|SHLVL)$/;
+// Large messages must not be slow to send.
+const MOST_SEARCHED = 100;
 
 const { deleteProperty, defineProperty, get, getOwnPropertyDescriptor, has, ownKeys, set } =
   Reflect;
@@ -47,8 +51,9 @@ function observeVariables(variables) {
   const assigned = new WeakMap();
   /** An enumeration asks about each of these in turn, which tells it nothing more. @type {(string | symbol)[]} */
   let enumerated = [];
-  /** The same for the values, while the framework or Node makes a copy. @type {(string | symbol)[]} */
+  /** The same for the values, while a copy is made. @type {(string | symbol)[]} */
   let copied = [];
+  let isCopyPassedOn = false;
 
   /** @param {string | symbol} name @param {Function} trap */
   function noteRead(name, trap) {
@@ -61,8 +66,8 @@ function observeVariables(variables) {
     if (name in Object.prototype || name === 'toJSON' || name === 'then') return;
     const caller = new Caller(trap);
     guarded(() => {
-      if (!(isCopy && isPassingOn(caller)) && !isForDisplay(name, caller))
-        use('variables', name, caller);
+      if (isCopy && (isCopyPassedOn ? isPassingOn(caller) : OF_SHELL.test(name))) return;
+      if (!isForDisplay(name, caller)) use('variables', name, caller);
     });
   }
 
@@ -94,8 +99,9 @@ function observeVariables(variables) {
       copied = [];
       guarded(() => {
         if (!isObserving()) return;
-        if (isPassingOn(caller)) copied = [...enumerated];
-        else noteNames(caller);
+        copied = [...enumerated];
+        isCopyPassedOn = isPassingOn(caller);
+        if (!isCopyPassedOn) noteNames(caller);
       });
       return names;
     },
@@ -124,19 +130,27 @@ function observeVariables(variables) {
  * counts as reading them all.
  * @param {any} value @param {InstanceType<typeof Caller>} caller @returns {any}
  */
-function cloneable(value, caller, depth = 3) {
+function cloneable(value, caller, seen = new Set()) {
   if (typeof value !== 'object' || value === null) return value;
   if (originals.has(value)) {
     use('variablePrefixes', '', caller);
     return unobserved(() => ({ ...value }));
   }
-  if (depth === 0 || Array.isArray(value) || isProxy(value)) return value;
-  if (Object.prototype.toString.call(value) !== '[object Object]') return value;
+  if (seen.has(value) || seen.size >= MOST_SEARCHED || isProxy(value)) return value;
+  seen.add(value);
+  if (isMap(value) && value.size <= MOST_SEARCHED) {
+    const entries = [...Map.prototype.entries.call(value)];
+    const replaced = cloneable(entries, caller, seen);
+    return replaced === entries ? value : new Map(replaced);
+  }
+  const isList = Array.isArray(value) && value.length <= MOST_SEARCHED;
+  if (!isList && Object.prototype.toString.call(value) !== '[object Object]') return value;
   let copy = value;
   for (const key of Object.keys(value)) {
     const inner = getOwnPropertyDescriptor(value, key)?.value;
-    const replaced = cloneable(inner, caller, depth - 1);
-    if (!Object.is(replaced, inner)) copy = { ...copy, [key]: replaced };
+    const replaced = cloneable(inner, caller, seen);
+    if (!Object.is(replaced, inner))
+      copy = Object.assign(isList ? [] : {}, copy, { [key]: replaced });
   }
   return copy;
 }
@@ -144,11 +158,16 @@ function cloneable(value, caller, depth = 3) {
 function watchVariables() {
   process.env = observeVariables(process.env);
   /** @type {import('./calls.cjs').Listener} */
-  const beforeClone = ({ args, caller }) => {
-    if (args.length > 0) args[0] = guarded(() => cloneable(args[0], caller)) ?? args[0];
+  const beforeClone = ({ name, args, caller }) => {
+    const at = name === 'setEnvironmentData' ? 1 : 0;
+    if (args.length > at) args[at] = guarded(() => cloneable(args[at], caller)) ?? args[at];
   };
+  const threads = require('node:worker_threads');
   observe(globalThis, ['structuredClone'], beforeClone);
-  observe(require('node:worker_threads').MessagePort.prototype, ['postMessage'], beforeClone);
+  observe(threads, ['setEnvironmentData'], beforeClone);
+  observe(threads.MessagePort.prototype, ['postMessage'], beforeClone);
+  // A process with the advanced serialization sends its messages through this.
+  observe(require('node:v8').Serializer.prototype, ['writeValue'], beforeClone);
   // These two read variables outside JavaScript.
   watch(require('node:os'), ['homedir', 'tmpdir'], ({ name, caller }) => {
     if (isByTool(caller)) return;

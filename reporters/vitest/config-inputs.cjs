@@ -61,6 +61,7 @@ function addTriggers(recording, vitest) {
     for (const pattern of patterns) {
       const fixed = pattern.replace(/[^/]*[*?{[(].*/, '');
       const path = isAbsolute(fixed) ? resolve(fixed) : resolve(config.root, fixed);
+      if (fixed !== pattern) recording.add('globs', resolve(config.root, pattern));
       if (fixed) recording.add(fixed === pattern ? 'probed' : 'listed', path);
     }
   }

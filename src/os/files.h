@@ -8,6 +8,7 @@ typedef struct {
     uint64_t size;
     int64_t changed_at; // of the last write, or rename to this path; rounded up
     double written_ms;  // its mtime, in milliseconds
+    bool is_executable; // for its owner
 } FileFacts;
 
 int64_t files_now(void);

@@ -67,6 +67,7 @@ static void touch_book(Judge *judge, const Book *book) {
     for (size_t i = 0; book->questions.count > 0 && i < changed.count; i++) {
         Str path = changed.items[i];
         touch(judge, book_find(book, judge->scratch, ASK_TEXT, path), (Touch){path, true});
+        touch(judge, book_find(book, judge->scratch, ASK_GLOBALS, path), (Touch){path, false});
         for (Str at = path; path_is_inside(at, book->present->root) && !path_is_root(at);
              at = path_parent(at)) {
             bool came_or_went = map_get(&judge->added, at) || !file_facts(at).exists;
@@ -75,15 +76,21 @@ static void touch_book(Judge *judge, const Book *book) {
     }
 }
 
+// A recording that was made after the change holds today's answers. If it failed, the change may
+// be the cause.
 static Affected pick_for_changes(Judge *judge, Book *book, const Recording *recording) {
     for (size_t i = 0; i < COUNT_OF(recording->sets); i++) {
         for (size_t j = 0; j < recording->sets[i]->inputs.count; j++) {
             const Input *input = recording->sets[i]->inputs.items[j];
             const Touch *how = map_get(
                 &judge->touches, (Str){(const char *)&input->question, sizeof(const Question *)});
-            if (!how || (!how->is_sure && input_holds_now(book, input))) continue;
+            if (!how) continue;
+            bool is_doubt = !how->is_sure && input_holds_now(book, input);
+            if (is_doubt && !recording->has_failed) continue;
             Str reason =
-                input->question->ask == ASK_TEXT
+                is_doubt ? str_concat(judge->out, S("its last run failed, and looked at "),
+                                      input->question->subject)
+                : input->question->ask == ASK_TEXT
                     ? str_concat(judge->out, S("its last run used "), input->question->subject)
                     : input_describe_change(book, judge->out, input);
             return (Affected){.changed = str_copy(judge->out, how->changed), .reason = reason};

@@ -30,6 +30,8 @@ static const char *const RUNTIME_FILE_FLAGS[] = {"--env-file", "--env-file-if-ex
 // Loaders and transformers read these above a module, some of them in native code.
 static const char *const SETTINGS[] = {"package.json", "tsconfig.json", "jsconfig.json"};
 
+enum { MOST_LINKS = 40 };
+
 typedef struct {
     FileKind kind;
     bool has_changed; // since the run began
@@ -41,7 +43,9 @@ typedef struct {
     Book *book;
     Arena *scratch;
     InputSet *set;
+    Map prepared; // what a global set-up wrote, which follows from that set-up's own inputs
     Map written;
+    Map older; // used before a child process could write them
     Map absent;
     Map folders; // whose surroundings are in the set
     Str gap;
@@ -86,11 +90,45 @@ static void add_text(Making *making, Str path) {
         note_change(making, path);
 }
 
-static bool is_written(const Making *making, Str path) {
-    for (; making->written.count > 0 && !path_is_root(path); path = path_parent(path)) {
-        if (map_get(&making->written, path)) return true;
+static bool is_among(const Map *paths, Str path) {
+    for (; paths->count > 0 && !path_is_root(path); path = path_parent(path)) {
+        if (map_get(paths, path)) return true;
     }
     return false;
+}
+
+static bool is_written(const Making *making, Str path) {
+    return is_among(&making->prepared, path) ||
+           (is_among(&making->written, path) && !map_get(&making->older, path));
+}
+
+// The outermost link in the workspace that the path goes through or is; empty if there is none.
+static Str first_link(const Making *making, Str path) {
+    if (!path_is_inside(path, root_of(making)) || path.len == root_of(making).len) return S("");
+    InputMaker *maker = making->maker;
+    Str *link = map_get(&maker->links, path);
+    if (link) return *link;
+    Str found = first_link(making, path_parent(path));
+    if (!found.len && file_link_target(making->scratch, path).len)
+        found = str_copy(maker->arena, path);
+    link = map_add(maker->arena, &maker->links, path, sizeof(Str));
+    *link = found;
+    return found;
+}
+
+// Adds the links on the way, and returns where they lead. ASK_PACKAGES covers installed ones.
+static Str add_links(Making *making, Str path) {
+    Arena *scratch = making->scratch;
+    for (int i = 0; i < MOST_LINKS; i++) {
+        Str link = first_link(making, path);
+        if (!link.len) break;
+        if (!path_is_installed(link) && !str_is(path_name(link), "node_modules") &&
+            !is_written(making, link))
+            (void)add(making, ASK_KIND, link);
+        Str target = path_resolve(scratch, path_parent(link), file_link_target(scratch, link));
+        path = str_concat(scratch, target, str_skip(path, link.len));
+    }
+    return path;
 }
 
 // Under Plug'n'Play a package's files lie in an archive.
@@ -112,10 +150,23 @@ static void add_path(Making *making, Ask as, Str named) {
     if (path.len == named.len && was_absent != (state->kind == FILE_ABSENT))
         note_change(making, path);
     if (as == ASK_ENTRIES && state->has_changed) note_change(making, path);
-    if (as == ASK_TEXT && state->kind == FILE_REGULAR)
-        add_text(making, path);
+    bool has_text = as == ASK_TEXT && state->kind == FILE_REGULAR;
+    if (has_text) add_text(making, path);
+    if (!has_text || !path_is_installed(path)) (void)add(making, ASK_KIND, path);
+    // Git and the watch name a changed file by its real path.
+    Str real = add_links(making, path);
+    if (str_eq(real, path) || path_is_installed(real) || is_written(making, real)) return;
+    if (has_text || as == ASK_ENTRIES) (void)add(making, as, real);
+    (void)add(making, ASK_KIND, real);
+}
+
+// The source may have gained a declaration during the run, and then its text says so.
+static void add_typed(Making *making, Str path) {
+    if (is_written(making, path)) return;
+    if (book_input(making->book, making->scratch, ASK_GLOBALS, path)->answer == ANSWER_NOTHING)
+        (void)add(making, ASK_GLOBALS, path);
     else
-        (void)add(making, ASK_KIND, path);
+        add_text(making, path);
 }
 
 static void add_type_configs(Making *making, Str folder) {
@@ -166,6 +217,7 @@ static void add_module(Making *making, Str named) {
     if (path.len < named.len) return;
     add_surroundings(making, path_parent(path));
     if (path_is_installed(path)) return;
+    (void)add_links(making, path);
     Str stem = path_stem(path);
     add_namesakes(making, stem);
     if (str_is(path_name(stem), "index")) add_namesakes(making, path_parent(path));
@@ -205,6 +257,8 @@ static void add_names(Making *making, const Usage *usage) {
             if (kind == USE_READ) add_path(making, ASK_TEXT, name);
             if (kind == USE_PROBED) add_path(making, ASK_KIND, name);
             if (kind == USE_LISTED) add_path(making, ASK_ENTRIES, name);
+            if (kind == USE_TYPED) add_typed(making, name);
+            if (kind == USE_GLOB) (void)add(making, ASK_MATCHES, name);
             if (kind == USE_VARIABLE) (void)add(making, ASK_VARIABLE, name);
             if (kind == USE_PREFIX) (void)add(making, ASK_PREFIX, name);
         }
@@ -216,6 +270,7 @@ static void add_usage(Making *making, const ProcessUsage *process, const Usage *
     UsageList usages = usage_with_parts(making->scratch, process, owner);
     add_keys(making, &making->written, usages, USE_WRITTEN);
     add_keys(making, &making->absent, usages, USE_ABSENT);
+    add_keys(making, &making->older, usages, USE_OLDER);
     for (size_t i = 0; i < usages.count; i++) add_names(making, usages.items[i]);
 }
 
@@ -263,8 +318,7 @@ MadeInputs inputs_of_file(InputMaker *maker, Book *book, const ProcessUsage *usa
     ScopedArena scratch = {0};
     Making making = making_new(maker, book, &scratch, usage_gap(usage, file));
     for (size_t i = 0; i < shared->inputs.count; i++) shared->inputs.items[i]->mark = book->marks;
-    // What a global set-up wrote follows from that set-up's own inputs.
-    add_keys(&making, &making.written, usage_with_parts(&scratch, usage, &usage->shared),
+    add_keys(&making, &making.prepared, usage_with_parts(&scratch, usage, &usage->shared),
              USE_WRITTEN);
     add_module(&making, file->path);
     add_usage(&making, usage, &file->usage);

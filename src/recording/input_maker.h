@@ -16,6 +16,7 @@ typedef struct {
     Packages packages;
     int64_t started_at; // by files_now; what changed since may not be what the tests saw
     Map paths;          // what is known about each, for all processes
+    Map links;          // the first link on the way to each path
 } InputMaker;
 
 // What all files of the process rest on.

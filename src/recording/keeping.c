@@ -99,8 +99,8 @@ static void keep_file(const Keeper *keeper, const FileSelection *selected) {
     if (!file) return;
     Book *book = keeper->book;
     RecordingList *list = book_recordings(book, file->path);
-    bool has_failed = file->has_failure || file->has_error;
-    if (has_failed || keeper->usage->has_error) doubt_passes(book, list);
+    bool has_failed = file->has_failure || file->has_error || keeper->usage->has_error;
+    if (has_failed) doubt_passes(book, list);
     if (keeper->usage->was_cancelled) return;
     MadeInputs own = inputs_of_file(keeper->maker, book, keeper->usage, file, keeper->shared.set);
     Recording recording = {{own.set, keeper->shared.set},

@@ -1,10 +1,12 @@
 #include "recording/present.h"
 
+#include "base/glob.h"
 #include "base/path.h"
 #include "impact/shared_files.h"
 #include "os/digest.h"
 #include "os/files.h"
 #include "os/stamp.h"
+#include "os/text.h"
 #include "recording/variables.h"
 
 // An executable's header has the id of its build, so the rest need not be read.
@@ -18,7 +20,8 @@ static const char *const PLATFORMS[] = {".ios", ".android", ".native", ".web", N
 // The files of a project that git does not ignore.
 typedef struct {
     uint64_t digest;
-    Map by_name; // a digest of those with each import_name
+    StrList paths; // from the root
+    Map by_name;   // a digest of those with each import_name
 } Tree;
 
 Str text_without_root(Arena *out, Str text, Str root) {
@@ -77,7 +80,23 @@ static uint64_t answer_text(Str path, StampedText *known) {
 static uint64_t answer_kind(Present *present, Str path) {
     FileKind kind = present->system->host->kind_of(present->system->host, path);
     if (kind == FILE_ABSENT) return ANSWER_NOTHING;
-    return with_link(present, str_is(path_name(path), ".git") ? FILE_OTHER : kind, path) | 1;
+    if (str_is(path_name(path), ".git")) kind = FILE_OTHER;
+    bool is_executable = kind == FILE_REGULAR && file_facts(path).is_executable;
+    return with_link(present, hash_combine(kind, is_executable), path) | 1;
+}
+
+static uint64_t answer_globals(Present *present, Str path) {
+    if (!present->module_mark) {
+        Str global =
+            S("\\b(declare\\s+(global|module)|export\\s+as\\s+namespace)\\b|<reference\\s");
+        present->module_mark =
+            regex_compile(&present->arena, S("^(import|export)\\b"), S("m")).regex;
+        present->global_mark = regex_compile(&present->arena, global, S("")).regex;
+    }
+    FileResult file = host_read_text(present->system->host, &present->scratch, path);
+    if (file.error.code) return ANSWER_NOTHING;
+    return regex_test(present->module_mark, file.text) != REGEX_MATCH ||
+           regex_test(present->global_mark, file.text) != REGEX_NO_MATCH;
 }
 
 static uint64_t answer_entries(Present *present, Str folder) {
@@ -182,6 +201,9 @@ static void add_to_tree(Present *present, Tree *tree, Str folder) {
         }
         uint64_t hash = str_hash(str_skip(path, present->root.len));
         tree->digest = hash_combine(tree->digest, hash);
+        array_push(
+            &present->arena, &tree->paths,
+            str_copy(&present->arena, path_relative(&present->scratch, present->root, path)));
         if (str_ends_with(path, S(".md"))) continue;
         add_named(present, tree, import_name(path), hash);
         if (path_is_mock(path))
@@ -201,6 +223,18 @@ static const Tree *tree_of(Present *present, Str folder) {
 static uint64_t answer_named(Present *present, Str folder, Str name) {
     const uint64_t *digest = map_get(&tree_of(present, folder)->by_name, name);
     return digest ? *digest : ANSWER_NOTHING;
+}
+
+static uint64_t answer_matches(Present *present, Str pattern) {
+    const Tree *tree = tree_of(present, present->root);
+    Str relative = path_relative(&present->scratch, present->root, pattern);
+    const Glob *glob = glob_compile(&present->scratch, relative, GLOB_DOT | GLOB_PICOMATCH).glob;
+    uint64_t digest = ANSWER_NOTHING;
+    for (size_t i = 0; i < tree->paths.count; i++) {
+        if (!glob || glob_matches(glob, tree->paths.items[i]))
+            digest = hash_combine(digest, str_hash(tree->paths.items[i]));
+    }
+    return digest;
 }
 
 static uint64_t answer_shared_files(Present *present, const Project *project) {
@@ -241,6 +275,8 @@ static uint64_t find_answer(Present *present, const Project *project, Ask ask, S
     case ASK_NAMESAKES: return answer_namesakes(present, subject);
     case ASK_PACKAGES: return answer_packages(present, subject);
     case ASK_PROGRAM: return file_digest(subject, PROGRAM_HEADER_BYTES);
+    case ASK_GLOBALS: return answer_globals(present, subject);
+    case ASK_MATCHES: return answer_matches(present, subject);
     case ASK_NAMED: return answer_named(present, project->launch.cwd, subject);
     case ASK_FILES: return tree_of(present, project->launch.cwd)->digest;
     case ASK_SHARED_FILES: return answer_shared_files(present, project);

@@ -2,6 +2,7 @@
 // workspace's own path, so two copies of a workspace give the same ones.
 #pragma once
 
+#include "base/regex.h"
 #include "discover/ignore.h"
 #include "os/system.h"
 #include "project/workspace.h"
@@ -20,6 +21,8 @@ typedef struct {
     Map trees;        // by a project's folder
     Map shared_files; // a digest, by a project's address
     GitIgnore ignore;
+    const Regex *module_mark;
+    const Regex *global_mark;
 } Present;
 
 // A file's stamp, with the digest that its text had under it.

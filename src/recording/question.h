@@ -6,11 +6,13 @@
 
 typedef enum {
     ASK_TEXT,      // a file's bytes
-    ASK_KIND,      // whether a path exists, and as what
+    ASK_KIND,      // whether a path exists, as what, and whether it is executable
     ASK_ENTRIES,   // the names in a folder
     ASK_NAMESAKES, // the files that an import of this path, without an extension, could find
     ASK_PACKAGES,  // what is installed for a folder
     ASK_PROGRAM,   // which build an executable is
+    ASK_GLOBALS,   // whether a source declares types that need no import
+    ASK_MATCHES,   // the workspace's files that match this glob
     // The rest depend on the project, and their subjects are not paths.
     ASK_NAMED,          // the project's files that a specifier ending in this name could find
     ASK_FILES,          // the paths of all the project's files
