@@ -36,7 +36,7 @@ async function sessionsOf(project, server, selection = {}) {
       env: {
         ...configuration.env,
         ...env,
-        NODE_OPTIONS: `--require ${project.path('bootloader.cjs')}`,
+        NODE_OPTIONS: `--require ${project.path('bootloader.cjs')} --inspect-publish-uid=http`,
         VSCODE_INSPECTOR_OPTIONS: 'address',
       },
     });
@@ -58,7 +58,6 @@ describe('a debug session', sideBySide, () => {
       {
         '.env': 'TOKEN=hunter2hunter2',
         'a.test.js': testFile(
-          // biome-ignore lint/suspicious/noTemplateCurlyInString: an editor would expand it
           "test('sees ${command:x}', () => console.log('saw', isDebugged, typeof gc, process.env.WHO, process.env.WHERE, process.env.TOKEN.length));",
           "test('fails', () => assert.ok(false));",
           "test('other', () => {});",

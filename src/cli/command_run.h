@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/options.h"
-#include "server/event_relay.h"
+#include "server/server.h"
 
 // `relay` may be NULL.
 ExitCode run_request(Cli *cli, const Options *options, const RunRequest *request,

@@ -5,7 +5,7 @@
 #include "cli/targets.h"
 #include "os/platform.h"
 #include "os/temporary.h"
-#include "server/debug_sessions.h"
+#include "wire/debug_configuration.h"
 
 #include <stdlib.h>
 
@@ -47,11 +47,9 @@ bool debuggee_is_asked_for(const Cli *cli, StrList words) {
            variable_of(cli, S(DEBUGGEE_ORDER)).len > 0;
 }
 
-static StrList strings_of(Arena *out, const Json *array) {
-    StrList strings = {0};
+static void add_strings(Arena *out, StrList *strings, const Json *array) {
     for (size_t i = 0; array && i < array->count; i++)
-        array_push(out, &strings, json_string(&array->items[i]));
-    return strings;
+        array_push(out, strings, json_string(&array->items[i]));
 }
 
 // Takes the words up to the next `--`, and that too.
@@ -94,14 +92,13 @@ ExitCode debuggee_run(Cli *cli, const CliCommand *commands, StrList words) {
     Str folder = json_string(json_get(order, "folder"));
     StrList arguments = {0};
     array_push(arena, &arguments, S("run"));
-    array_append(arena, &arguments, strings_of(arena, json_get(order, "arguments")));
+    add_strings(arena, &arguments, json_get(order, "arguments"));
     array_push(arena, &arguments, S("--"));
-    array_append(arena, &arguments, strings_of(arena, json_get(order, "frameworkArguments")));
+    add_strings(arena, &arguments, json_get(order, "frameworkArguments"));
 
     DebugSession session = {.address = variable_of(cli, S(DEBUGGER_ADDRESS)),
-                            .node_options = variable_of(cli, S("NODE_OPTIONS")),
-                            .skipped_frameworks =
-                                strings_of(arena, json_get(order, "skippedFrameworks"))};
+                            .node_options = variable_of(cli, S("NODE_OPTIONS"))};
+    add_strings(arena, &session.skipped_frameworks, json_get(order, "skippedFrameworks"));
     size_t at = 0;
     session.runtime_args = take_part(arena, words, &at);
     StrList attributes = take_part(arena, words, &at);
@@ -122,8 +119,8 @@ ExitCode debuggee_run(Cli *cli, const CliCommand *commands, StrList words) {
     RunRequest request = request_from_options(cli, &parsed.options);
     request.scopes.items[0].settings = json_string(json_get(order, "settings"));
     request.options.debug = (DebugMode){true, .session = &session};
-    EventRelay relay = {.socket = json_string(json_get(order, "eventSocket")),
-                        .folder = folder,
-                        .folder_uri = json_string(json_get(order, "folderUri"))};
-    return run_request(cli, &parsed.options, &request, relay.socket.len ? &relay : NULL);
+    Str socket = json_string(json_get(order, "eventSocket"));
+    Str folder_uri = json_string(json_get(order, "folderUri"));
+    return run_request(cli, &parsed.options, &request,
+                       socket.len ? event_relay_new(arena, socket, folder, folder_uri) : NULL);
 }

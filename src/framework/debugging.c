@@ -21,17 +21,32 @@ static bool has_option(StrList arguments, Str flag) {
     return false;
 }
 
+static Variable node_options_of(const DebugSession *session, VariableList env) {
+    Variable options = {.name = S("NODE_OPTIONS"), .value = session->node_options};
+    for (size_t i = 0; i < env.count; i++) {
+        if (str_eq(env.items[i].name, options.name)) options = env.items[i];
+    }
+    return options;
+}
+
 // The project's own NODE_OPTIONS would otherwise replace those that let the debugger in.
 static void let_debugger_in(Arena *out, const DebugSession *session, VariableList *env) {
-    Variable options = {.name = S("NODE_OPTIONS"), .value = session->node_options};
-    for (size_t i = 0; i < env->count; i++) {
-        if (str_eq(env->items[i].name, options.name)) options = env->items[i];
-    }
+    Variable options = node_options_of(session, *env);
     if (!str_contains(options.value, session->node_options))
         options.value =
             str_format(out, "%.*s %.*s", STR_ARG(options.value), STR_ARG(session->node_options));
     array_push(out, env, options);
     array_push(out, env, (Variable){.name = S(DEBUGGER_ADDRESS), .value = session->address});
+}
+
+// Other runtimes read some of js-debug's NODE_OPTIONS too, and then do not name their inspector.
+static void keep_debugger_out(Arena *out, const DebugSession *session, VariableList *env) {
+    Variable options = node_options_of(session, *env);
+    size_t at = str_find(options.value, session->node_options, 0);
+    if (at == STR_NOT_FOUND) return;
+    options.value = str_concat(out, str_slice(options.value, 0, at),
+                               str_skip(options.value, at + session->node_options.len));
+    array_push(out, env, options);
 }
 
 static void apply_session(Arena *out, const Debugging *debugging, const DebugSession *session,
@@ -46,6 +61,7 @@ static void apply_session(Arena *out, const Debugging *debugging, const DebugSes
     if (debugging->debugger != DEBUGGER_NODE) {
         // Such a runtime takes its options after its subcommand.
         array_append(out, &launch->args, session->runtime_args);
+        if (session->address.len) keep_debugger_out(out, session, &launch->env);
         return;
     }
     launch->runtime_args = (StrList){0};

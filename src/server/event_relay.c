@@ -1,13 +1,26 @@
-#include "server/event_relay.h"
-
 #include "server/run_feed.h"
+#include "server/server.h"
 
 #include <stdlib.h>
+
+struct EventRelay {
+    Str socket;
+    Str folder;
+    Str folder_uri;
+    uv_pipe_t pipe;
+    uv_connect_t connecting;
+    uv_shutdown_t closing;
+};
 
 typedef struct {
     uv_write_t request;
     Arena arena;
 } Line;
+
+EventRelay *event_relay_new(Arena *out, Str socket, Str folder, Str folder_uri) {
+    return arena_copy(out,
+                      (EventRelay){.socket = socket, .folder = folder, .folder_uri = folder_uri});
+}
 
 static void on_connected(uv_connect_t *connecting, int status) {
     *(int *)connecting->data = status;

@@ -67,7 +67,8 @@ static ShellCommand command_for(Arena *out, const RunRequest *request, size_t in
     ShellCommand command = {.cwd = scope->folder};
     array_push(out, &command.argv, own_path(out));
     array_push(out, &command.argv, S("run"));
-    array_append(out, &command.argv, run_line_arguments(out, request, scope));
+    StrList picking = run_line_arguments(out, request, scope);
+    array_append(out, &command.argv, picking);
     if (scope->settings.len && !str_is(scope->settings, "{}")) {
         Str name = str_format(out, "JTR_CONFIG_%zu", index + 1);
         json_write_string(env, str_to_c(out, name), scope->settings);

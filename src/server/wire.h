@@ -5,7 +5,7 @@
 #include "wire/events.h"
 
 typedef struct {
-    const Server *server; // NULL in another process; see event_relay.h
+    const Server *server; // NULL in another process; see event_relay.c
     const Map *uris; // from real paths to Str, where the client spelled them its own way; or NULL
 } Spelling;
 

@@ -4,6 +4,9 @@
 #include "base/json.h"
 #include "plan/plan.h"
 
+// The variable in which a configuration that starts jtr says what to run; see cli/debuggee.h.
+#define DEBUGGEE_ORDER "JTR_DEBUGGEE"
+
 typedef enum {
     SECRETS_INLINE,   // in `env`, for a reader that never shows or stores them
     SECRETS_AT_LAUNCH // read from the env files then; see project/env_launcher.h

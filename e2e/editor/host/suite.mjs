@@ -64,7 +64,7 @@ export async function run(paths, { vsix, name = '' }) {
   await using project = await createProject(PACKAGES, { toolkit: 'current' });
   const { home, root } = project;
   const env = { JTR_HOST_JOB: join(home, 'job.json') };
-  await using editor = await startEditor({ vsix, env, workspaceTrust: true });
+  await using editor = await startEditor({ vsix, env, workspaceTrust: true, runtimes: ['deno'] });
   const windows = Object.groupBy(paths, (path) =>
     needsDistrust(path) ? 'untrusted' : 'both.code-workspace',
   );

@@ -7,7 +7,7 @@ steps:
   - open: packages/slug/test/slug.test.js
   - lens: { line: 11, title: Run }
     check:
-      terminal: ['✔ turns "Crème brûlée" into creme-brulee', pass 1, fail 0]
+      terminal: ['turns "Crème brûlée" into creme-brulee', 1 passed]
   - run: cart.test.js
     check:
       notifications: [Jest is not installed]

@@ -3,7 +3,7 @@ local t = require('support')
 -- Stands in for nvim-dap: it has that interface, and starts the program with no debugger.
 local dap = { adapters = {}, providers = { configs = {} }, ended = {} }
 function dap.run(launch, options)
-  local command = vim.list_extend({ launch.runtimeExecutable }, launch.runtimeArgs)
+  local command = vim.list_extend({ launch.runtimeExecutable }, launch.args)
   vim.system(command, { cwd = launch.cwd, env = launch.env }, function(exit)
     table.insert(dap.ended, launch.type .. ' ' .. exit.code)
     options.after()
@@ -26,6 +26,9 @@ t.eventually(function()
   return dap.ended
 end, { 'pwa-node 0' })
 t.equal(t.take_ran(), { 'adds' })
+t.eventually(function()
+  return vim.fn.getbufline('jtr://output', '$')
+end, { '1 passed' })
 
 local names = vim.tbl_map(function(launch)
   return launch.name

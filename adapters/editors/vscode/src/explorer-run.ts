@@ -18,6 +18,7 @@ export class ExplorerRun {
   private readonly files = new Map<string, FileItems>();
   private readonly pacer = new Pacer();
   private readonly notices: NoticeEvent[] = [];
+  private readonly reported = new Set<string>();
   private recorded = Promise.resolve();
   private runId = '';
   private hasCoverage = false;
@@ -72,6 +73,17 @@ export class ExplorerRun {
     this.end();
   }
 
+  /** Ends a run of a debugged jtr, which has no `end` if its session was stopped. */
+  async closeDebugged(end: EndEvent | undefined): Promise<void> {
+    await this.recorded;
+    // The server reads what another process has recorded only now and then, unless it is asked.
+    await this.server.request('jtr/verdicts', {}).catch((error) => log.warn(messageOf(error)));
+    for (const file of this.files.values()) this.marks.noteShown(file, this.reported);
+    if (end) this.take(this.runId, [end]);
+    else this.settle(true);
+    await this.close();
+  }
+
   async abandon(): Promise<void> {
     await this.recorded;
     this.report.abort('The server stopped before the run had ended.', []);
@@ -102,6 +114,7 @@ export class ExplorerRun {
     const isVerbose = setting('verboseLog');
     for (const event of events) {
       if (isVerbose) log.info(JSON.stringify(event));
+      if (event.event === 'result') this.reported.add(event.id);
       if (event.event === 'notice') this.notices.push(event);
       if (event.event === 'end') this.settle(event.cancelled > 0);
       if (event.event === 'coverage') {

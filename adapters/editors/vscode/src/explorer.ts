@@ -41,6 +41,7 @@ export class Explorer {
     this.addProfiles(),
   );
   private runProfile?: vscode.TestRunProfile;
+  private debugProfile?: vscode.TestRunProfile;
   private coverageProfile?: vscode.TestRunProfile;
 
   constructor(
@@ -84,6 +85,20 @@ export class Explorer {
     return new ExplorerRun(this.server, this.feed, this.marks, run, []);
   }
 
+  /** For a run that a debugger has started. */
+  async followDebugger(
+    selection: Selection,
+    cancel: vscode.CancellationTokenSource,
+    given?: vscode.TestRunRequest,
+  ): Promise<ExplorerRun> {
+    const { include, exclude } = given ?? (await this.requestFor(selection));
+    // The focus stays with the debugger.
+    const request = new vscode.TestRunRequest(include, exclude, this.debugProfile, false, true);
+    const run = this.controller.createTestRun(request);
+    run.token.onCancellationRequested(() => cancel.cancel());
+    return new ExplorerRun(this.server, this.feed, this.marks, run, []);
+  }
+
   dispose(): void {
     vscode.Disposable.from(this.trustListener, this.marks, this.feed, this.controller).dispose();
   }
@@ -115,7 +130,7 @@ export class Explorer {
           { request, token },
         );
     this.runProfile = this.controller.createRunProfile('Run', Run, handler('run'), true);
-    this.controller.createRunProfile('Debug', Debug, handler('debug'), true);
+    this.debugProfile = this.controller.createRunProfile('Debug', Debug, handler('debug'), true);
     const measure = handler('run', { coverage: true });
     this.coverageProfile = this.controller.createRunProfile('Coverage', Coverage, measure, true);
     this.coverageProfile.loadDetailedCoverage = (_, file) => loadCoverageDetails(this.server, file);

@@ -51,7 +51,10 @@ export class Launcher {
       await saveDocuments();
       const needsExplorer = origin || selection.coverage || setting('runIn') === 'testExplorer';
       const explorer = needsExplorer ? this.explorer : undefined;
-      if (mode === 'debug') await debugTests(this.server, selection, cancel.token);
+      if (mode === 'debug')
+        await debugTests(this.server, selection, cancel, async () =>
+          this.explorer?.followDebugger(selection, cancel, origin?.request),
+        );
       else if (explorer) await explorer.run(selection, cancel, origin?.request);
       else await this.terminal.run(selection);
     } catch (error) {

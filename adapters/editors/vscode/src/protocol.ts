@@ -93,6 +93,7 @@ export type ErrorEvent = FileError & { event: 'error'; uri?: string; setup?: tru
 
 export interface NoticeEvent {
   event: 'notice';
+  attach?: DebugConfiguration;
   message: string;
   uri?: string;
   install?: { command: string; cwd: string };
@@ -182,12 +183,12 @@ export interface Requests {
   'jtr/resumeWatch': [object, WatchState];
   'jtr/cancelWatchRun': [object, null];
   'jtr/explain': [{ uri: string }, { text: string }];
-  'jtr/commandLine': [
+  'jtr/runLine': [
     Selection & { shell: Shell },
-    Remarks & { commands: { shell: string }[]; secrets: Record<string, string> },
+    { line: string; env: Record<string, string>; problems: string[] },
   ];
-  'jtr/debugConfigurations': [
-    Selection,
+  'jtr/debugSessions': [
+    Selection & { eventSocket: string },
     Remarks & { configurations: DebugConfiguration[]; frameworks: string[] },
   ];
 }

@@ -1,7 +1,7 @@
-// Runs tests in one terminal, which is used again and again.
+// Types `jtr run` into one terminal, so that its verdicts are recorded like any others.
 import { win32 } from 'node:path';
 import * as vscode from 'vscode';
-import { showRemarks } from './log';
+import { showNotice, showProblems } from './log';
 import type { Selection, Shell } from './protocol';
 import type { Server } from './server';
 import { setting } from './settings';
@@ -27,20 +27,28 @@ export class TestTerminal {
   private terminal?: vscode.Terminal;
   /** What a terminal cannot change once it is open. */
   private traits = '';
+  /** Only a shell with VS Code's integration tells when a command starts and ends. */
+  private state: 'unknown' | 'busy' | 'idle' = 'unknown';
+  private readonly listeners = [
+    vscode.window.onDidStartTerminalShellExecution(({ terminal }) => {
+      if (terminal === this.terminal) this.state = 'busy';
+    }),
+    vscode.window.onDidEndTerminalShellExecution(({ terminal }) => {
+      if (terminal === this.terminal) this.state = 'idle';
+    }),
+  ];
 
   constructor(private readonly server: Server) {}
 
   async run(selection: Selection): Promise<void> {
     const { shell, shellPath } = chooseShell();
-    const answer = await this.server.request('jtr/commandLine', { ...selection, shell });
-    showRemarks(answer);
-    if (answer.commands.length === 0) return;
-    const terminal = this.open(shellPath, answer.secrets);
+    const answer = await this.server.request('jtr/runLine', { ...selection, shell });
+    showProblems(answer.problems);
+    if (!answer.line) return;
+    const terminal = this.open(shellPath, answer.env);
+    this.state = 'unknown';
     terminal.show(setting('preserveFocus'));
-    // On one line, since a running test would read a second line as its input.
-    terminal.sendText(
-      answer.commands.map((command) => command.shell).join(shell === 'cmd' ? ' & ' : '; '),
-    );
+    terminal.sendText(answer.line);
   }
 
   interrupt(): void {
@@ -48,13 +56,18 @@ export class TestTerminal {
   }
 
   dispose(): void {
+    vscode.Disposable.from(...this.listeners).dispose();
     this.terminal?.dispose();
   }
 
+  /** A line that is typed behind a hanging test never runs, so only an idle terminal is reused. */
   private open(shellPath: string | undefined, env: Record<string, string>): vscode.Terminal {
     const traits = JSON.stringify([vscode.env.shell, env]);
-    if (this.terminal && !this.terminal.exitStatus && traits === this.traits) return this.terminal;
-    this.dispose();
+    if (this.terminal && !this.terminal.exitStatus) {
+      if (this.state === 'idle' && traits === this.traits) return this.terminal;
+      if (this.state === 'busy') showNotice('Stopped what was still running in the terminal.');
+    }
+    this.terminal?.dispose();
     this.traits = traits;
     const iconPath = new vscode.ThemeIcon('beaker');
     this.terminal = vscode.window.createTerminal({

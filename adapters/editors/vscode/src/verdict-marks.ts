@@ -62,6 +62,14 @@ export class VerdictMarks {
     this.held.set(runId, (this.held.get(runId) ?? new Set<string>()).add(uriKey(uri)));
   }
 
+  /** For the tests that a run of this window has shown, but whose verdicts lack its `runId`. */
+  noteShown(file: FileItems, ids: Set<string>): void {
+    const drawn: Drawn = this.drawn.get(file.item.id) ?? { tests: new Map(), errors: [] };
+    for (const [id, verdicts] of byTestId(this.recorded(file)?.tests))
+      if (ids.has(id)) drawn.tests.set(id, verdicts);
+    this.drawn.set(file.item.id, drawn);
+  }
+
   release(runId: string): void {
     const keys = this.held.get(runId) ?? [];
     this.held.delete(runId);

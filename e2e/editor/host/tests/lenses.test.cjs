@@ -43,9 +43,6 @@ describe('lenses', () => {
     await becomes(notes, ['odd']);
     await clickLens(FILE, 2, 'Run');
     await becomes(notes, ['odd', 'plain']);
-    assert.deepEqual(
-      vscode.window.terminals.map(({ name }) => name),
-      ['jtr'],
-    );
+    await becomes(() => vscode.window.terminals.map(({ name }) => name), ['jtr']);
   });
 });

@@ -1,10 +1,17 @@
--- Hands jtr's launch configurations to nvim-dap.
+-- Has nvim-dap start jtr, which hands the debugger on to the tests.
+local debug_events = require('jtr.debug_events')
 local server = require('jtr.server')
 
 local M = {}
 
 -- nvim-dap waits for its providers, so a slow answer must not hold up its menu for long.
 local PROVIDER_PATIENCE_MS = 5000
+
+local on_events
+
+local function params_for(client, targets)
+  return { include = targets, eventSocket = debug_events.socket_for(client, on_events) }
+end
 
 local function find_dap()
   local is_installed, dap = pcall(require, 'dap')
@@ -44,7 +51,7 @@ function M.start(client, targets)
     return server.execute(client, 'jtr.debug', targets)
   end
   server.save(client)
-  server.request(client, 'jtr/debugConfigurations', { include = targets }, function(answer)
+  server.request(client, 'jtr/debugSessions', params_for(client, targets), function(answer)
     local configurations = adapt(dap, answer.configurations)
     if not configurations then
       return server.execute(client, 'jtr.debug', targets)
@@ -66,8 +73,8 @@ local function configurations_for(buffer)
   local uri = vim.uri_from_bufnr(buffer)
   local choices = { { 'nearest test', vim.fn.line('.') - 1 }, { 'file' } }
   for _, choice in ipairs(client and choices or {}) do
-    local params = { include = { { uri = uri, line = choice[2] } } }
-    local answer = client:request_sync('jtr/debugConfigurations', params, PROVIDER_PATIENCE_MS)
+    local params = params_for(client, { { uri = uri, line = choice[2] } })
+    local answer = client:request_sync('jtr/debugSessions', params, PROVIDER_PATIENCE_MS)
     local configurations = vim.tbl_get(answer or {}, 'result', 'configurations') or {}
     for _, configuration in ipairs(adapt(find_dap(), configurations) or {}) do
       configuration.name = ('%s (%s)'):format(configuration.name, choice[1])
@@ -77,8 +84,21 @@ local function configurations_for(buffer)
   return offered
 end
 
---- Adds them to the menu of `dap.continue()`.
-function M.offer_configurations()
+--- Attaches to each process that waits for a debugger. The server tells of its own runs' waits.
+function M.take(batch)
+  local dap = find_dap()
+  for _, event in ipairs(dap and batch.events or {}) do
+    if event.attach and adapt(dap, { event.attach }) then
+      dap.run(event.attach, { new = true })
+    elseif event.attach and vim.startswith(batch.runId, 'debug:') then
+      server.notify(event.message)
+    end
+  end
+end
+
+--- Also adds the configurations to the menu of `dap.continue()`.
+function M.setup(listener)
+  on_events = listener
   local dap = find_dap()
   if dap and dap.providers then
     dap.providers.configs.jtr = configurations_for

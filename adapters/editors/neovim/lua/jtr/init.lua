@@ -130,17 +130,19 @@ end
 function M.setup(options)
   M.options = vim.tbl_deep_extend('force', DEFAULTS, options or {})
   signs.setup(M.options.signs)
+  local function on_events(client, batch)
+    signs.take_events(client, batch)
+    output.take(client, batch)
+    debugger.take(batch)
+  end
   server.setup(M.options, {
     on_debug = debugger.start,
     on_attach = signs.attach,
     on_exit = signs.forget_running,
     on_verdicts = signs.take_verdicts,
-    on_events = function(client, batch)
-      signs.take_events(client, batch)
-      output.take(client, batch)
-    end,
+    on_events = on_events,
   })
-  debugger.offer_configurations()
+  debugger.setup(on_events)
   define_command()
 end
 
