@@ -1,5 +1,5 @@
 // What jtr asked this process to run, and which declared tests that means.
-const { existsSync, readFileSync, realpathSync } = require('node:fs');
+const { copyFileSync, existsSync, readFileSync, realpathSync } = require('node:fs');
 const { dirname, join, resolve } = require('node:path');
 const { threadId } = require('node:worker_threads');
 const channel = require('./channel.cjs');
@@ -39,12 +39,14 @@ let pattern;
 /** @type {string[]} */
 const paths = [];
 let requestPath = '';
+let copyPath = '';
 let questions = 0;
 
 /** A warm runner does this again for each run. @param {string | undefined} path */
 function loadRequest(path) {
   if (path) request = JSON.parse(readFileSync(path, 'utf8'));
   requestPath = path ?? requestPath;
+  if (path && copyPath && path !== copyPath) copyFileSync(path, copyPath);
   files = new Map(request.files.map((file) => [resolve(file.path), file]));
   pattern = request.pattern ? new RegExp(request.pattern, request.flags) : undefined;
   paths.length = 0;
@@ -52,6 +54,12 @@ function loadRequest(path) {
 }
 
 loadRequest(process.env.JTR_REQUEST);
+
+/** Has this request, and each that is loaded later, copied there. @param {string} path */
+function keepRequestAt(path) {
+  copyPath = path;
+  copyFileSync(requestPath, path);
+}
 
 /** jtr knows a file by its real path. @param {string} path */
 function fileRequest(path) {
@@ -235,6 +243,7 @@ module.exports = {
   isCollecting: () => Boolean(request.collectOnly),
   /** Whether the user picked tests of the file by line or id. @param {string} path */
   namesTests: (path) => Boolean(fileRequest(path)?.namesTests),
+  keepRequestAt,
   loadRequest,
   placeOf,
   /** Where to wait for a debugger: 0 for any port, undefined for not at all. */

@@ -2,13 +2,12 @@
 // After a run it says `done CODE`. jtr sends an order; it answers `ready` and waits for `go`.
 // If it may no longer be as good, it exits, and jtr starts another process.
 const { once } = require('node:events');
-const { copyFileSync } = require('node:fs');
 const { connect } = require('node:net');
 const { totalmem } = require('node:os');
 const { join } = require('node:path');
 const { redirect } = require('../shared/channel.cjs');
 const { missingInternal } = require('../shared/hooks.cjs');
-const { loadRequest, paths } = require('../shared/request.cjs');
+const { keepRequestAt, loadRequest, paths } = require('../shared/request.cjs');
 const { watchChildren } = require('./children.cjs');
 const hooks = require('./hooks.cjs');
 const { changedInput, recordInputs, seesImports } = require('./inputs.cjs');
@@ -43,7 +42,7 @@ class Resident {
 
   /** @param {Framework} framework */
   constructor({ packages, matters, spareFlags }) {
-    copyFileSync(String(process.env.JTR_REQUEST), this.#request);
+    keepRequestAt(this.#request);
     process.env.JTR_REQUEST = this.#request;
     this.#parentOfChild = watchChildren(packages);
     this.#spares = watchWorkers(packages, spareFlags);
@@ -119,8 +118,8 @@ class Resident {
     if (!link) return;
     this.#endFor(this.#retirement);
     const order = JSON.parse(await Resident.#readLine(link));
-    copyFileSync(order.request, this.#request);
-    loadRequest(this.#request);
+    // jtr answers a search beside its own file, so that one is loaded, and not the copy.
+    loadRequest(order.request);
     const changed = changedInput(paths.length === 1 ? paths[0] : undefined);
     this.#endFor(changed && `${changed} changed`);
     link.write('ready\n');
