@@ -94,9 +94,8 @@ async function deliver(owner, make) {
 /** @param {string} framework @param {string} name @param {string} version */
 function sayProviderIsMissing(framework, name, version) {
   const command = `${request?.addCommand} ${name}@${version}`;
-  sendNotice(
-    `Coverage for ${framework} needs ${name}. Run \`${command}\` in ${request?.addFolder}`,
-  );
+  const text = `Coverage for ${framework} needs ${name}. Run \`${command}\` in ${request?.addFolder}`;
+  send({ type: 'notice', text, install: command, late: true });
 }
 
 /** Every value of a flag of the script or the user; "true" where it has none. @param {string} name */

@@ -56,7 +56,7 @@ static void report_failure(ActiveRun *run, const Step *step, StepEnd end) {
     Str root = run->preparation.root;
     VerdictStore store = verdict_store_of(&run->arena, run->engine->system, root);
     Launch launch = {.cwd = step->cwd, .env = step_command(&run->arena, step).env};
-    problem_record(&store, run->shared.stamp, root, message,
+    problem_record(&store, run->shared.stamp, root, (Error){.message = message},
                    variables_of_launch(&run->arena, store.system, root, &launch));
     tally_emit(&run->tally, (Event){.kind = EVENT_ERROR, .text = message});
 }

@@ -6,15 +6,16 @@
 
 enum { MOST_TEXT = 8000 };
 
-void problem_record(const VerdictStore *store, RunStamp run, Str folder, Str message,
+void problem_record(const VerdictStore *store, RunStamp run, Str folder, Error error,
                     VariableList variables) {
     ScopedArena scratch = {0};
     Launch launch = {.cwd = folder, .env = variables};
     variables = variables_of_launch(&scratch, store->system, store->root, &launch);
     Mask mask =
         mask_new(&scratch, variables, hidden_values_of_names(&scratch, variables, (StrList){0}));
-    message = mask_apply(&scratch, &mask, message);
-    Failure failure = {.message = str_slice(message, 0, utf8_floor(message, MOST_TEXT))};
+    Str message = mask_apply(&scratch, &mask, error.message);
+    Failure failure = {.message = str_slice(message, 0, utf8_floor(message, MOST_TEXT)),
+                       .where = error.where};
     StrBuf entries = {.arena = &scratch};
     verdict_file_add_verdict(&entries,
                              &(Verdict){run, .titles = {&folder, 1, 1}, .status = STATUS_ERRORED,

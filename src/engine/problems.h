@@ -5,8 +5,9 @@
 #include "engine/verdict_store.h"
 #include "framework/launch.h"
 
-// `variables` are further ones whose secrets the message may hold.
-void problem_record(const VerdictStore *store, RunStamp run, Str folder, Str message,
+// The error may have a place, as in a config. `variables` are further ones whose secrets the
+// message may hold.
+void problem_record(const VerdictStore *store, RunStamp run, Str folder, Error error,
                     VariableList variables);
 
 typedef struct {

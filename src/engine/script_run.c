@@ -4,6 +4,7 @@
 #include "engine/active_run.h"
 #include "engine/changes.h"
 #include "engine/problems.h"
+#include "engine/verdict_inputs.h"
 #include "engine/verdict_log.h"
 #include "run/interception.h"
 #include "tree/id.h"
@@ -195,12 +196,17 @@ static void record_result(ScriptRun *script, const Event *result) {
     VerdictLog *log = verdict_log_new((LoggedRun){&script->scope->verdicts, &script->scope->search,
                                                   &selection, .run = run->stamp});
     if (result) verdict_log_event(log, result);
+    verdict_log_add_basis(log, test->file->path, BASIS_PART,
+                          verdict_inputs_of_script(&script->run->arena, &script->scope->verdicts,
+                                                   test->file->path,
+                                                   script->planned->script->step.line, run->stamp));
     verdict_log_close(log, !run->is_cancelled);
 }
 
 static void report_problem(ScriptRun *script, Event error) {
     const Script *line = script->planned->script;
-    problem_record(&script->scope->verdicts, script->run->shared.stamp, line->folder, error.text,
+    problem_record(&script->scope->verdicts, script->run->shared.stamp, line->folder,
+                   (Error){.message = error.text},
                    step_command(&script->run->arena, &line->step).env);
     error.kind = EVENT_ERROR;
     tally_emit(&script->run->tally, error);

@@ -2,6 +2,7 @@
 
 #include "base/pack.h"
 #include "base/path.h"
+#include "engine/observed_inputs.h"
 #include "impact/impact.h"
 #include "os/files.h"
 
@@ -69,6 +70,32 @@ void verdict_inputs_trace(const VerdictStore *store, const Search *search, TestF
     impact_list_needs((ImpactQuery){search->host, search->workspace, files, .context = &tracer},
                       take_needs);
     present_free(&tracer.present);
+}
+
+Str verdict_inputs_of_script(Arena *out, const VerdictStore *store, Str manifest, Str line,
+                             RunStamp run) {
+    const Host *host = store->system->host;
+    Str folder = path_parent(manifest);
+    StrList named = {0};
+    array_push(out, &named, manifest);
+    while (line.len > 0) {
+        Str path = path_resolve(out, folder, str_cut(&line, ' '));
+        // What the line writes to is no input.
+        if (path_is_inside(path, store->root) && host->kind_of(host, path) == FILE_REGULAR &&
+            file_facts(path).changed_at <= run)
+            array_push(out, &named, path);
+    }
+    InputFinder finder = {out, host, sources_new(host, PARSE_ON_DEMAND), .root = store->root};
+    StrList modules = input_finder_find(&finder, named, folder).modules;
+    sources_delete(finder.sources);
+    Tracer tracer = {store, run, INT64_MAX, {store->system, .root = store->root}};
+    InputWriter writer = {.packed.arena = out};
+    for (size_t i = 0; i < modules.count; i++) {
+        Str path = modules.items[i];
+        add_input(&writer, (VerdictInput){ASK_TEXT, path, trusted_answer(&tracer, path)});
+    }
+    present_free(&tracer.present);
+    return strbuf_str(&writer.packed);
 }
 
 // Installed code and variables are nothing that a person edits. What a whole process has probed or

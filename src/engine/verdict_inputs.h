@@ -18,6 +18,10 @@ typedef Array(VerdictInput) VerdictInputList;
 // changed after `trusted_until` gets an answer that never holds.
 void verdict_inputs_trace(const VerdictStore *store, const Search *search, TestFileList files,
                           RunStamp run, int64_t trusted_until);
+// The packed inputs of a script that is a test: its manifest, the files that its line names, and
+// the modules that those import.
+Str verdict_inputs_of_script(Arena *out, const VerdictStore *store, Str manifest, Str line,
+                             RunStamp run);
 // The packed inputs of a test file's recording.
 Str verdict_inputs_of_recording(Arena *out, Book *book, Str path, const Recording *recording);
 VerdictInputList verdict_inputs_unpack(Arena *out, Str packed);

@@ -33,7 +33,7 @@ struct VerdictLog {
     InputFinder finder;
     Arena scratch;
     StrBuf unwritten;
-    Str problem; // the first one
+    Error problem; // the first one
     bool is_busy;
     bool is_complete;
     Map lost;
@@ -171,7 +171,10 @@ void verdict_log_event(VerdictLog *log, const Event *event) {
     // A set-up error about one file says only that a pick was wrong.
     if (log->run.options.collect_only || (event->is_setup_error && event->path.len > 0)) return;
     const CatalogFile *tree = catalog_file(&log->catalog, event->path);
-    if (!tree && is_error && !log->problem.len) log->problem = str_copy(&log->arena, event->text);
+    if (!tree && is_error && !log->problem.code) {
+        Location where = event->failures.count > 0 ? event->failures.items[0].where : (Location){0};
+        log->problem = error_copy(&log->arena, (Error){ERROR_SETUP, event->text, where});
+    }
     if (!tree) return;
     if (event->kind != EVENT_FILE_END) {
         Verdict verdict = verdict_of(log, tree, event);
@@ -214,11 +217,11 @@ static void settle_problems(VerdictLog *log) {
     }
     const Search *search = log->run.search;
     // Only a run in which the frameworks search has been through all that lies in its folders.
-    bool covers = log->is_complete && log->run.selection->search && !log->problem.len;
+    bool covers = log->is_complete && log->run.selection->search && !log->problem.code;
     for (size_t i = 0; covers && i < search->picks.count; i++)
         array_push(&log->arena, &clean.covered, search->picks.items[i].path);
     problems_clear(log->run.store, clean);
-    if (log->problem.len) record_problem(log, clean.ran.count < files.count);
+    if (log->problem.code) record_problem(log, clean.ran.count < files.count);
 }
 
 static void settle(Work *work) {

@@ -113,8 +113,9 @@ typedef struct {
     Location where; // of an error or a notice from planning: its place in `path`
     Str project;    // the framework's name for the project that ran the test, if it has several
     Str text;       // output, or the message of an error or a notice
-    Str folder;     // of a step
-    Str inspector;  // of a notice: the URL at which a process waits for a debugger
+    Str install;   // of a notice: the command that adds a package without which coverage is missing
+    Str folder;    // of a step, or of that command
+    Str inspector; // of a notice: the URL at which a process waits for a debugger
     const char *debugger_type; // with `inspector`: as Debugging.type
     TestStatus status;
     bool is_flaky;         // passed on a retry

@@ -286,8 +286,11 @@ static void on_error(Ledger *ledger, Frame frame) {
 }
 
 static void on_notice(Ledger *ledger, Frame frame) {
-    tally_emit(ledger->tally,
-               (Event){.kind = EVENT_NOTICE, .path = frame.path, .text = text_of(frame, "text")});
+    tally_emit(ledger->tally, (Event){.kind = EVENT_NOTICE,
+                                      .path = frame.path,
+                                      .text = text_of(frame, "text"),
+                                      .install = text_of(frame, "install"),
+                                      .folder = ledger->project->launch.add_folder});
 }
 
 // Each of a framework's workers reports the same hook, so only the first report is shown.

@@ -139,7 +139,12 @@ static void note_missing_coverage(Run *run, const Project *project) {
     Str notice = plan_coverage_notice(&run->arena, run->plan, project);
     if (!notice.len || strlist_contains(run->coverage_notices, notice)) return;
     array_push(&run->arena, &run->coverage_notices, notice);
-    tally_emit(&run->tally, (Event){.kind = EVENT_NOTICE, .text = notice});
+    const Launch *launch = &project->launch;
+    Event event = {.kind = EVENT_NOTICE, .text = notice, .folder = launch->add_folder};
+    if (project->framework->runner->measuring.is_supported)
+        event.install = str_format(&run->arena, "%.*s %.*s", STR_ARG(launch->add_command),
+                                   STR_ARG(launch->coverage.tool));
+    tally_emit(&run->tally, event);
 }
 
 static void enter_series(Run *run, TaskSeries *series, JobOptions *options) {

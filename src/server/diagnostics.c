@@ -302,6 +302,13 @@ void diagnostics_replace(Server *server, Arena *scratch, Str owner, const ShownV
     }
     for (size_t i = 0; i < verdicts->tests.count; i++)
         mark_test(&marker, &verdicts->tests.items[i]);
+    for (size_t i = 0; i < shown->problems.count; i++) {
+        const Verdict *problem = &shown->problems.items[i];
+        const Failure *failure = &problem->failures.items[0];
+        StrBuf message = describe(scratch, failure);
+        if (is_own_code(failure->where) && failure->where.line)
+            add_finding(&marker, problem, i, failure->where, strbuf_str(&message), S(""));
+    }
     for (size_t i = 0; i < before.places.count; i++) {
         MarkedFile *file = table_get(&server->marked_files, before.places.items[i].path);
         Mark *mark = table_get(&file->marks, before.places.items[i].key);

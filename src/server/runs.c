@@ -126,6 +126,8 @@ static void on_event(void *context, const Event *reported) {
     if (event.kind == EVENT_ERROR && event.totals.errors == 1)
         run->first_error = describe_error(run, &event);
     if (event.inspector.len) lsp_show(run->server, MESSAGE_INFO, event.text);
+    if (event.install.len && !run->request && run->tells_user)
+        lsp_show(run->server, MESSAGE_WARNING, event.text);
     // Whoever learns of the end must already have the verdicts and the diagnostics.
     if (event.kind == EVENT_END) {
         run_feed_flush(&run->feed);

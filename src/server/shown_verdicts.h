@@ -9,6 +9,7 @@ typedef struct {
     Str root;
     const CatalogFile *tree; // NULL if it is not known to be a test file
     FootingList footings;
+    VerdictList problems; // only for the root; see engine/problems.h
 } ShownVerdicts;
 
 typedef struct {

@@ -184,18 +184,20 @@ static void add_to_piece(Piece *piece, StrList *list, Str text) {
 }
 
 // A record serves a whole repository, of which the client may have opened a part.
-static Str problem_in(const Server *server, Arena *scratch, const Slot *slot, VerdictList errors) {
+static VerdictList problems_in(const Server *server, Arena *scratch, const Slot *slot,
+                               VerdictList errors) {
     ServerFolderList folders = folders_list(server, scratch, false);
-    for (size_t i = errors.count; i-- > 0;) {
+    VerdictList problems = {0};
+    for (size_t i = 0; i < errors.count; i++) {
         const Verdict *error = &errors.items[i];
         if (error->titles.count == 0 || error->failures.count == 0) continue;
         Str hit = error->titles.items[0];
         bool is_near = slot->is_own || folders_around(server, hit);
         for (size_t j = 0; j < folders.count; j++)
             is_near |= path_is_inside(folders.items[j]->path, hit);
-        if (is_near) return error->failures.items[0].message;
+        if (is_near) array_push(scratch, &problems, *error);
     }
-    return S("");
+    return problems;
 }
 
 // A test that is missing from the tree stays in the record, as it may only be half retyped.
@@ -263,7 +265,10 @@ static void read_slot(Server *server, Slot *slot) {
     ShownVerdicts shown = {verdict_slot_read(&scratch, key), .root = slot->record->store.root};
     FileVerdicts *file = &shown.verdicts;
     if (str_eq(file->path, shown.root))
-        slot->problem = str_copy(&slot->arena, problem_in(server, &scratch, slot, file->errors));
+        shown.problems = problems_in(server, &scratch, slot, file->errors);
+    if (shown.problems.count > 0)
+        slot->problem =
+            str_copy(&slot->arena, array_last(&shown.problems).failures.items[0].message);
     if (file->path.len)
         keep_shown(server, &scratch, slot, &shown);
     else

@@ -131,5 +131,11 @@ void wire_event_content(const Wire *wire, const Event *event) {
     write_if_given(wire, "inspector", event->inspector);
     if (event->inspector.len)
         debug_attach_write(wire->json, event->inspector, event->debugger_type);
+    if (event->install.len > 0) {
+        json_open_object(wire->json, "install");
+        json_write_string(wire->json, "command", event->install);
+        json_write_string(wire->json, "cwd", event->folder);
+        json_close_object(wire->json);
+    }
     write_failures(wire, event->failures);
 }
