@@ -84,11 +84,12 @@ export class RunReport {
     this.problems.push(message);
   }
 
-  /** VS Code would show what has no verdict as skipped, also where a failure is known. */
+  /** A known failure stays where the run gave no verdict, or only a skip that the record ignores. */
   keepFailures(file: FileItems, recorded: FileVerdicts | undefined): void {
     for (const [id, failures] of byTestId(recorded?.tests.filter(isFailure))) {
       const item = file.get(id);
-      if (!item || !this.unfinished.has(item) || this.hasFailed(item)) continue;
+      if (!item || this.hasFailed(item)) continue;
+      if (!this.unfinished.has(item) && this.verdicts.get(item) !== 'skipped') continue;
       this.verdicts.set(item, 'failed');
       showOutcomes(this.run, item, failures);
     }

@@ -81,7 +81,9 @@ async function configure(settings, folder) {
 }
 
 async function closeEditors() {
-  for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
+  // The editor can be in the middle of rewriting the user's settings.
+  const isEdited = ({ isDirty, uri }) => isDirty && uri.fsPath.startsWith(job.root);
+  for (const document of vscode.workspace.textDocuments.filter(isEdited)) {
     await vscode.window.showTextDocument(document);
     await command('workbench.action.revertAndCloseActiveEditor');
   }

@@ -5,7 +5,7 @@ const { dirname, join } = require('node:path');
 const vscode = require('vscode');
 const { command, extension, item, messages } = require('../support/extension.cjs');
 const { overhearRuns, runCommand, verdictsOf } = require('../support/runs.cjs');
-const { nodeFile, vitestFile, waitingFor } = require('../support/sources.cjs');
+const { jestFile, nodeFile, vitestFile, waitingFor } = require('../support/sources.cjs');
 const { appears, becomes } = require('../support/wait.cjs');
 const { open, pathOf, uriOf, write } = require('../support/workspace.cjs');
 
@@ -38,9 +38,10 @@ function installVitestAlone(folder) {
 }
 
 describe('the latest verdicts', () => {
-  it('come from a run in another terminal as one quiet entry of the history', async () => {
+  it('come from a run in another terminal quietly, and share entries of the history', async () => {
+    const many = Array.from({ length: 20 }, (_, index) => `test('test ${index}', () => {});`);
     write({
-      [FILE]: nodeFile("test('good', () => {});"),
+      [FILE]: nodeFile(...many, "test('good', () => {});"),
       'second/b.test.js': nodeFile("test('bad', () => assert.ok(false));"),
     });
     await item('second/b.test.js', 'bad');
@@ -53,7 +54,7 @@ describe('the latest verdicts', () => {
     assert.ok(heard.requests.every(({ preserveFocus, continuous }) => preserveFocus && continuous));
     assert.equal(vscode.window.activeTextEditor, editor);
     const entries = heard.requests.length;
-    assert.ok(entries <= 2, `${entries} entries`);
+    assert.ok(entries < 5, `${entries} entries for 22 verdicts`);
 
     // A run of this window shows its own verdicts, and is not repeated from the record.
     await runCommand('jtr.runFile', uriOf(FILE));
@@ -79,6 +80,19 @@ describe('the latest verdicts', () => {
       'a.test.js': 'errored',
       'a.test.js early': 'passed',
       'a.test.js inner': 'skipped',
+    });
+  });
+
+  it('keep a failure that an `.only` passes over', async () => {
+    const file = 'first/jest/a.test.js';
+    const bad = "test('bad', () => expect(1).toBe(2));";
+    write({ [file]: jestFile(bad) });
+    await runCommand('jtr.runFile', uriOf(file));
+    write({ [file]: jestFile(bad, "test.only('good', () => {});") });
+    await item(file, 'good');
+    assert.deepEqual(await verdictsOf('jtr.runFile', uriOf(file)), {
+      'a.test.js bad': 'failed',
+      'a.test.js good': 'passed',
     });
   });
 
