@@ -182,7 +182,7 @@ static void apply_verdict(Arena *out, FileVerdicts *file, Map *places, Verdict v
                   ? str_format(out, "%.*s\n%.*s", STR_ARG(verdict.id), STR_ARG(verdict.project))
                   : verdict.id;
     size_t *place = map_add(out, places, key, sizeof(size_t));
-    if (*place) {
+    if (*place > 0 && *place <= file->tests.count) {
         Verdict *earlier = &file->tests.items[*place - 1];
         earlier->spared_by = verdict.run;
         if (displaces(&verdict, earlier)) *earlier = verdict;

@@ -1,6 +1,7 @@
 #include "server/verdicts.h"
 
 #include "base/path.h"
+#include "engine/settling.h"
 #include "os/stamp.h"
 #include "run/names.h"
 #include "server/diagnostics.h"
@@ -28,7 +29,9 @@ typedef struct {
     bool is_own; // a run of this server has written to it
     Arena arena; // of the members that follow
     Str run_uri;
-    Str sent_uri; // empty while the client holds nothing
+    Str path;             // of the test file
+    uint64_t tree_digest; // 0 if the file was not in the tree
+    Str sent_uri;         // empty while the client holds nothing
     uint64_t sent_digest;
     FootingList footings;
     VerdictCounts counts;
@@ -50,11 +53,12 @@ struct FollowedVerdicts {
     uint64_t polled_ms;
     bool is_settling;
     Arena arena;
-    Map records;  // by root
-    Map homes;    // a Record for the path of each folder
-    Table slots;  // by their paths
-    Table due;    // the paths of slots
-    Table urgent; // likewise; these do not wait for a scan
+    Map records;   // by root
+    Map homes;     // a Record for the path of each folder
+    Table slots;   // by their paths
+    Table due;     // the paths of slots
+    Table urgent;  // likewise; these do not wait for a scan
+    Table retreed; // likewise; these are due only if their tests differ now
     Table run_ids;
     Staleness staleness;
     bool has_subscriber;
@@ -255,6 +259,10 @@ static void note_failures(Server *server, Slot *slot, const Slot *before, Verdic
     server_flush_soon(server);
 }
 
+static uint64_t tree_digest(const TestFile *tests) {
+    return tests ? (uint64_t)listing_of(tests->tests) + 1 : 0;
+}
+
 static void read_slot(Server *server, Slot *slot) {
     FollowedVerdicts *followed = server->verdicts;
     ScopedArena scratch = {0};
@@ -273,6 +281,8 @@ static void read_slot(Server *server, Slot *slot) {
         keep_shown(server, &scratch, slot, &shown);
     else
         *file = (FileVerdicts){0};
+    slot->path = str_copy(&slot->arena, file->path);
+    slot->tree_digest = tree_digest(shown.tree ? shown.tree->file : NULL);
     note_failures(server, slot, &before, file->tests);
     if (followed->has_subscriber || slot->failed_keys.count + file->errors.count > 0)
         slot->footings = shown.footings =
@@ -281,8 +291,8 @@ static void read_slot(Server *server, Slot *slot) {
     if (followed->has_subscriber) note_difference(server, &scratch, slot, &before, &shown);
     followed->totals_may_differ = true;
     arena_free(&before.arena);
-    // These are cleared last, as reading the tree makes the slot due again.
-    Table *lists[] = {&followed->due, &followed->urgent};
+    // These are cleared last, as reading the tree touches the slot again.
+    Table *lists[] = {&followed->due, &followed->urgent, &followed->retreed};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         void *entry = table_get(lists[i], key);
         if (entry) table_remove(lists[i], entry);
@@ -308,6 +318,20 @@ static void find_turned(FollowedVerdicts *followed) {
     }
 }
 
+// An edit to a helper has the trees of all its importers read again, mostly with the same result.
+static void find_retreed(Server *server) {
+    FollowedVerdicts *followed = server->verdicts;
+    ScopedArena scratch = {0};
+    StrList keys = table_keys(&scratch, &followed->retreed);
+    for (size_t i = 0; i < keys.count; i++) {
+        const Slot *slot = table_get(&followed->slots, keys.items[i]);
+        if (!slot->tree_digest ||
+            slot->tree_digest != tree_digest(folders_tests(server, slot->path)))
+            table_add_key(&followed->due, keys.items[i]);
+    }
+    table_free(&followed->retreed);
+}
+
 // Without `reads_due` it reads only the urgent slots. Returns whether all is done.
 static bool work(Server *server, bool reads_due, uint64_t deadline_ns) {
     FollowedVerdicts *followed = server->verdicts;
@@ -316,11 +340,14 @@ static bool work(Server *server, bool reads_due, uint64_t deadline_ns) {
         is_done = staleness_catch_up(&followed->staleness, server);
     find_turned(followed);
     read_slots(server, &followed->urgent, deadline_ns);
+    if (reads_due) find_retreed(server);
     if (reads_due) read_slots(server, &followed->due, deadline_ns);
     find_turned(followed);
     staleness_rest(&followed->staleness);
     send_piece(server);
-    return is_done && table_count(&followed->due) + table_count(&followed->urgent) == 0;
+    return is_done && table_count(&followed->due) + table_count(&followed->urgent) +
+                              table_count(&followed->retreed) ==
+                          0;
 }
 
 static void answer_waiters(Server *server, Arena *scratch) {
@@ -376,7 +403,7 @@ void verdicts_touch_tree(Server *server, Str path) {
         const Record *record = map_get(&followed->records, roots.items[i]);
         Str slot = verdict_store_slot(&scratch, &record->store, path);
         if (!table_get(&followed->slots, slot)) continue;
-        table_add_key(&followed->due, slot);
+        table_add_key(&followed->retreed, slot);
         catch_up_soon(followed);
     }
 }
@@ -495,8 +522,8 @@ void verdicts_free(Server *server) {
     if (!followed) return;
     RecordList slots = table_records(&followed->arena, &followed->slots);
     for (size_t i = 0; i < slots.count; i++) arena_free(&((Slot *)slots.items[i])->arena);
-    Table *tables[] = {&followed->slots, &followed->due, &followed->urgent, &followed->run_ids,
-                       &followed->waiters};
+    Table *tables[] = {&followed->slots,   &followed->due,     &followed->urgent,
+                       &followed->retreed, &followed->run_ids, &followed->waiters};
     for (size_t i = 0; i < COUNT_OF(tables); i++) table_free(tables[i]);
     staleness_free(&followed->staleness);
     arena_free(&followed->piece.arena);
