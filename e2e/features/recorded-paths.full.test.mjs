@@ -1,5 +1,6 @@
 // What a recording knows of a path besides its text: its mode, the links on its way, and who wrote it.
 import assert from 'node:assert/strict';
+import { globSync, readFileSync, statSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { createNodeProject, testFile } from '../lib/node-project.mjs';
 import { eventsOf } from '../lib/output.mjs';
@@ -88,6 +89,78 @@ describe('a recording', sideBySide, () => {
     project.write({ 'table.txt': '2', 'out/a.txt': '2', 'output.txt': '2' });
     const { failed, cached } = (await project.jtr('run', '--cached', '--json')).lines.at(-1);
     assert.deepEqual({ failed, cached }, { failed: 2, cached: 1 });
+  });
+
+  test('counts what a test leaves in the project, and not whether its folder was there', async () => {
+    const makes = (folder) => `fs.mkdirSync('${folder}', { recursive: true })`;
+    await using project = await createNodeProject(
+      testsOf({
+        appends: [
+          "fs.appendFileSync('log', 'x'); assert.equal(fs.readFileSync('log', 'utf8'), 'x')",
+        ],
+        cleans: [
+          `${makes('work')}; fs.writeFileSync('work/a', ''); assert.equal(fs.readdirSync('work').length, 1); fs.rmSync('work', { recursive: true })`,
+        ],
+        keeps: [
+          `${makes('kept')}; if (!fs.existsSync('kept/a')) fs.writeFileSync('kept/a', '1'); ${reads('kept/a')}`,
+        ],
+        writes: [`${makes('out')}; fs.writeFileSync('out/a', '1'); ${reads('out/a')}`],
+      }),
+    );
+    await shell(project, 'mkdir out');
+    assert.equal((await project.jtr('run')).code, 0);
+    await shell(project, 'rm -r out; printf 2 > kept/a');
+    const { failed, cached } = (await project.jtr('run', '--cached', '--json')).lines.at(-1);
+    assert.deepEqual({ failed, cached }, { failed: 2, cached: 2 });
+  });
+
+  const TEARDOWN =
+    "() => { const fs = require('node:fs'); fs.writeFileSync('state.txt', '1'); if (fs.readFileSync('limit.txt', 'utf8') !== '1') throw new Error('over'); }";
+  for (const [script, config] of Object.entries({
+    'jest -i --globalTeardown=./down.cjs': `module.exports = ${TEARDOWN};`,
+    'mocha -r ./down.cjs *.test.js': `exports.mochaGlobalTeardown = ${TEARDOWN};`,
+    'vitest run --globals': `module.exports = () => ${TEARDOWN};`,
+  })) {
+    test(`holds what the global teardown reads and overwrites, in ${script}`, async () => {
+      const head = "const fs = require('node:fs'), assert = require('node:assert');";
+      await using project = await createNodeProject({
+        'package.json': { scripts: { test: script } },
+        ...(script.startsWith('vitest') && {
+          'vitest.config.mjs': "export default { test: { globalSetup: './down.cjs' } };",
+        }),
+        'down.cjs': config,
+        'plain.test.js': "it('passes', () => {});",
+        'state.test.js': `${head} it('reads', () => { ${reads('state.txt')}; });`,
+        'state.txt': '1',
+        'limit.txt': '1',
+      });
+      await project.install('current');
+      const run = await project.jtr('run');
+      assert.equal(run.code, 0, run.stdout + run.stderr);
+      project.write({ 'state.txt': '2' });
+      assert.deepEqual(await picks(project, '--cached'), ['state.test.js']);
+      project.write({ 'state.txt': '1', 'limit.txt': '2' });
+      assert.deepEqual(await picks(project, '--cached'), ['plain.test.js', 'state.test.js']);
+    });
+  }
+
+  test('holds no key that a test tried as a path', async () => {
+    await using project = await createNodeProject({
+      ...testsOf({
+        key: ['assert.ok(!fs.existsSync(process.env.SIGNING_KEY))'],
+        folder: ["assert.ok(!fs.existsSync(process.env.DATA_FOLDER + '/none'))"],
+      }),
+      'a-folder-with-a-long-name/a': '',
+    });
+    project.env.SIGNING_KEY = 'c2VjcmV0//a-long-secret-key';
+    project.env.DATA_FOLDER = 'a-folder-with-a-long-name';
+    assert.equal((await project.jtr('run')).code, 0);
+    assert.deepEqual(await picks(project, '--cached'), ['key.test.js']);
+    const stored = globSync(`${project.env.JTR_CACHE_DIR}/**`).filter((one) =>
+      statSync(one).isFile(),
+    );
+    assert.ok(stored.length > 0);
+    for (const path of stored) assert.ok(!readFileSync(path).includes('long-secret-key'), path);
   });
 
   test("lets a test clone the variables, and ignores the shell's own in a copy", async () => {

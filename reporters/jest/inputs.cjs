@@ -265,6 +265,12 @@ function beginSearch() {
     job?.markIncomplete('set up a filter while Jest was crawling');
 }
 
+/** Ends the pause that reporter.cjs began. */
+function beginTearDown() {
+  if (job) job.isTearingDown = true;
+  resume();
+}
+
 /** Call it when the main process has used all that it will for this run. */
 function endRun() {
   if (!runConfig) sendShared();
@@ -286,12 +292,12 @@ function endFile({ file, project }) {
 module.exports = {
   beginCrawl,
   beginSearch,
+  beginTearDown,
   /** @param {any} environment @param {any} runtime */
   beginTests: (environment, runtime) => running?.beginTests(environment, runtime),
   endFile,
   endRun,
   pause,
-  resume,
   sendShared,
   start,
   unrecorded,

@@ -36,6 +36,6 @@ module.exports = class JtrSequencer extends DelegatingSequencer {
   /** @param {unknown[]} args */
   cacheResults(...args) {
     if (!isCollecting()) super.cacheResults(...args);
-    inputs.resume(); // after the pause that reporter.cjs began
+    inputs.beginTearDown();
   }
 };

@@ -53,6 +53,7 @@ class Inputs {
 
   /** @param {string} file @param {boolean} isRequested */
   beginLoading(file, isRequested) {
+    if (state.shared) state.shared.isTearingDown = false;
     if (isRequested) this.#recordings.set(file, new Recording({ file }));
     this.#turnTo(file);
     (this.#current ?? state.shared)?.add('modules', file);
@@ -76,7 +77,10 @@ class Inputs {
     runner.on('hook', (/** @type {any} */ hook) => {
       if (/^"(before|after) all"/.test(hook.title)) enter(hook.parent);
     });
-    runner.on('end', () => this.#turnTo());
+    runner.on('end', () => {
+      this.#turnTo();
+      if (state.shared) state.shared.isTearingDown = true;
+    });
   }
 
   finish() {

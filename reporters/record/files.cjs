@@ -6,7 +6,7 @@ const { observe } = require('./calls.cjs');
 
 /**
  * @typedef {import('./owners.cjs').Caller} Caller
- * @typedef {'read' | 'probed' | 'listed' | 'written' | 'linked'} Use
+ * @typedef {'read' | 'probed' | 'listed' | 'written' | 'created' | 'linked'} Use
  * @typedef {(use: Use, path: string, call: { name: string, caller: Caller }, target?: string) => void} Listener
  * @typedef {(use: Use, path: string | undefined, target?: string) => void} Say
  */
@@ -104,9 +104,10 @@ function open(say, path, flags) {
     create(say, path);
   } else if (letters.includes('w') || (bits & O_TRUNC && bits & (O_WRONLY | O_RDWR)))
     replace(say, path);
-  else if (path && (letters.includes('a') || bits & O_CREAT) && !existsSync(path))
-    replace(say, path);
-  else say(/^s?as?$/.test(letters) || bits & O_WRONLY ? 'probed' : 'read', path);
+  else if (path && (letters.includes('a') || bits & O_CREAT) && !existsSync(path)) {
+    say('probed', dirname(path));
+    say('created', path);
+  } else say(/^s?as?$/.test(letters) || bits & O_WRONLY ? 'probed' : 'read', path);
 }
 
 /** @typedef {(say: Say, path: string | undefined, args: any[]) => unknown} Meaning */
@@ -127,8 +128,10 @@ const MEANINGS = {
   writeFile: (say, path, [, , options]) => open(say, path, options?.flag ?? 'w'),
   appendFile: (say, path, [, , options]) => open(say, path, options?.flag ?? 'a'),
   mkdir(say, path, [, options]) {
-    if (!options?.recursive && path) say('probed', dirname(path));
-    create(say, path);
+    if (options?.recursive) return say('created', path);
+    if (path) say('probed', dirname(path));
+    say('probed', path);
+    return create(say, path);
   },
   'mkdtemp mkdtempDisposable'(say, _, args) {
     /** @param {any} made */

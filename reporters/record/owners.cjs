@@ -105,10 +105,11 @@ function use(list, name, caller) {
     !recording ||
     recording.has(list, input) ||
     ((list === 'read' || list === 'probed') && recording.has('modules', input));
-  const isWanted = !isKnown || (list !== 'written' && memory?.wants(list, input));
+  const isInput = list !== 'written' && list !== 'created';
+  const isWanted = !isKnown || (isInput && memory?.wants(list, input));
   if (!isWanted || isIgnored(list, input, caller)) return;
   recording?.add(list, input);
-  if (list !== 'written') memory?.credit(list, input, caller, Boolean(recording) && isKnown);
+  if (isInput) memory?.credit(list, input, caller, Boolean(recording) && isKnown);
 }
 
 /** Whatever a test has done to the language's own objects, observing must not fail it. @template T @param {() => T} look */

@@ -5,12 +5,12 @@ const { send } = require('../shared/channel.cjs');
 const { isOwnFile, unobserved } = require('./calls.cjs');
 
 /**
- * @typedef {'modules' | 'read' | 'probed' | 'listed' | 'written'} PathList
+ * @typedef {'modules' | 'read' | 'probed' | 'listed' | 'written' | 'created'} PathList
  * @typedef {PathList | 'absent' | 'older' | 'typed' | 'globs' | 'specifiers' | 'variables' | 'variablePrefixes' | 'variableNames' | 'incomplete' | 'awaits'} List
  * @typedef {{ file?: string, project?: string, part?: string }} Place
  */
 
-const PATH_LISTS = new Set(['modules', 'read', 'probed', 'listed', 'written']);
+const PATH_LISTS = new Set(['modules', 'read', 'probed', 'listed', 'written', 'created']);
 const SYSTEM_PATH = /^\/(proc|dev)(\/|$)/;
 const MOST_LINKS = 40;
 const INSTALLED = /[\\/]node_modules[\\/]/;
@@ -41,13 +41,13 @@ function isAbsent(list, name) {
   return false;
 }
 
-/** Whether the file is as it was when this thread began. @param {string} path */
+/** Whether the file is as it was when this thread began; undefined if it is gone. @param {string} path */
 function isOlder(path) {
   try {
     const status = unobserved(() => statSync(path));
     return status.isFile() && status.ctimeMs < startedAt;
   } catch {
-    return false;
+    return undefined;
   }
 }
 
@@ -65,6 +65,8 @@ class Recording {
   isFinished = false;
   /** Whether `stat` counts as a probe only. */
   isOfTool = false;
+  /** Whether the tests have run, so that none of them has seen what is written now. */
+  isTearingDown = false;
 
   /** @param {Place} [place] `{}` for the job's shared inputs. Without one, nothing is sent. */
   constructor(place) {
@@ -108,10 +110,14 @@ class Recording {
   add(list, name) {
     const input = this.inputFor(list, name);
     if (input === undefined) return;
+    const wasProbed = this.has('read', input) || this.has('probed', input);
+    if (list === 'created' && wasProbed) {
+      if (this.has('absent', input) && !this.has(list, input)) this.#made.set(input, '');
+      return;
+    }
     if (list === 'written') {
       this.#made.set(input, '');
-      if (this.has('read', input) || this.has('probed', input) || this.has('modules', input))
-        return;
+      if (wasProbed || this.has('modules', input) || this.isTearingDown) return;
     }
     if (list === 'written') this.#noteOlder(input + sep);
     if (list === 'awaits' && !this.has(list, input)) this.#noteOlder('');
@@ -125,7 +131,9 @@ class Recording {
   #noteOlder(start) {
     for (const path of [...this.names('read'), ...this.names('modules')]) {
       const isOpen = path.startsWith(start) && !INSTALLED.test(path) && !this.has('older', path);
-      if (isOpen && isOlder(path)) this.#insert('older', path);
+      // A mock of the file system hides the modules.
+      if (isOpen && (isOlder(path) ?? (start && this.has('modules', path))))
+        this.#insert('older', path);
     }
   }
 

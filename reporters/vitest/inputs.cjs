@@ -45,6 +45,15 @@ const isOutput = (path) =>
 
 /** Vitest uses those folders before jtr learns where they are. */
 class ConfigInputs extends Recording {
+  /** The finished inputs of the last run, whose global teardown comes later. @type {InstanceType<typeof Recording> | undefined} */
+  late;
+
+  /** @override @param {import('../record/owners.cjs').List} list @param {string} name */
+  add(list, name) {
+    this.late?.add(list, name);
+    super.add(list, name);
+  }
+
   /** @override */
   toJSON() {
     const lists = super.toJSON();
@@ -256,6 +265,8 @@ class RunRecorder {
     if (hasBailed && this.#namesProjects)
       shared.markIncomplete('stopped before all of its projects had run');
     shared.finish();
+    shared.isTearingDown = true;
+    configured.late = shared;
   }
 }
 
@@ -264,6 +275,7 @@ class RunRecorder {
 /** Call it once Vitest has read its configs. @template T @param {any} vitest @param {() => T} prepare jtr's own work */
 function recordRun(vitest, prepare) {
   if (!isStarted) return prepare();
+  configured.late = undefined;
   run = new RunRecorder(vitest);
   return follow(undefined, prepare);
 }
@@ -281,6 +293,7 @@ module.exports = {
   /** A warm runner is about to read the configs again. */
   forgetRun: () => {
     run = undefined;
+    configured.late = undefined;
   },
   isRecording: () => Boolean(run),
   isRemoval,

@@ -115,7 +115,7 @@ function recordInputs(matters) {
   const onUse = (use, path, { name, caller }) => {
     // The loader asks about a module's path as it was found, so a link that is moved shows.
     const mayLoad = /^(readFile|realpath)/.test(name);
-    if (WRITES.test(name) || use === 'written' || use === 'linked') return;
+    if (WRITES.test(name) || ['written', 'created', 'linked'].includes(use)) return;
     if (mayLoad && path.startsWith(OWN_FOLDER) && !path.endsWith('probe.mjs')) return;
     if (/^open(Sync)?$/.test(name) && (use !== 'read' || caller.isModuleLoader)) return;
     if (mayLoad && caller.isModuleLoader) noteModule(path);

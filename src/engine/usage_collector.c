@@ -26,16 +26,21 @@ struct UsageCollector {
     VariableList variables;
 };
 
-static bool shows_value(void *context, const ProcessUsage *usage, const FileUsage *file) {
+static StrList find_hidden_values(void *context, Arena *out, const Project *project,
+                                  StrList names) {
     UsageCollector *collector = context;
     const Search *search = collector->search;
-    if (collector->variables_owner != usage->project)
+    if (collector->variables_owner != project)
         collector->variables = variables_of_launch(&collector->shelf.present.arena, search->system,
-                                                   search->root, &usage->project->launch);
-    collector->variables_owner = usage->project;
+                                                   search->root, &project->launch);
+    collector->variables_owner = project;
+    return hidden_values_of_names(out, collector->variables, names);
+}
+
+static bool shows_value(void *context, const ProcessUsage *usage, const FileUsage *file) {
     ScopedArena scratch = {0};
     StrList values =
-        hidden_values_of_names(&scratch, collector->variables, file->usage.names[USE_VARIABLE]);
+        find_hidden_values(context, &scratch, usage->project, file->usage.names[USE_VARIABLE]);
     for (size_t i = 0; values.count > 0 && i < file->outcomes.count; i++) {
         if (id_holds_value(&scratch, file->outcomes.items[i].id, values)) return true;
     }
@@ -51,7 +56,9 @@ static void take_inputs(void *context, Book *book, Str path, const Recording *re
 
 static void store(Work *work) {
     UsageCollector *collector = (UsageCollector *)work;
-    RunToKeep run = {collector->plan, collector->started_at, shows_value, take_inputs, collector};
+    RunToKeep run = {collector->plan, collector->started_at,
+                     shows_value,     {collector, find_hidden_values},
+                     take_inputs,     collector};
     shelf_keep(&collector->shelf, run, collector->usages.items, collector->usages.count);
     shelf_save(&collector->shelf);
     shelf_free(&collector->shelf);

@@ -31,6 +31,8 @@ static const char *const RUNTIME_FILE_FLAGS[] = {"--env-file", "--env-file-if-ex
 static const char *const SETTINGS[] = {"package.json", "tsconfig.json", "jsconfig.json"};
 
 enum { MOST_LINKS = 40 };
+// A shorter value, such as "development", is an ordinary part of a file's name.
+enum { SHORTEST_SECRET = 16 };
 
 typedef struct {
     FileKind kind;
@@ -45,8 +47,10 @@ typedef struct {
     InputSet *set;
     Map prepared; // what a global set-up wrote, which follows from that set-up's own inputs
     Map written;
-    Map older; // used before a child process could write them
+    Map older;   // used before a child process could write them
+    Map created; // made only if they were absent
     Map absent;
+    StrList hidden_values;
     Map folders; // whose surroundings are in the set
     Str gap;
 } Making;
@@ -102,6 +106,22 @@ static bool is_written(const Making *making, Str path) {
            (is_among(&making->written, path) && !map_get(&making->older, path));
 }
 
+// Code that takes either a key or its file's name tries the key as a path.
+static bool refuse_secret(Making *making, Str path) {
+    if (!map_get(&making->absent, path)) return false;
+    Arena *scratch = making->scratch;
+    Str shown = text_without_root(scratch, path, root_of(making));
+    for (size_t i = 0; i < making->hidden_values.count; i++) {
+        Str value = making->hidden_values.items[i];
+        if (value.len < SHORTEST_SECRET || !str_contains(shown, path_normalize(scratch, value)) ||
+            file_facts(path_resolve(scratch, making->book->launch->cwd, value)).exists)
+            continue;
+        if (!making->gap.len) making->gap = S("looked for a file named after a variable's value");
+        return true;
+    }
+    return false;
+}
+
 // The outermost link in the workspace that the path goes through or is; empty if there is none.
 static Str first_link(const Making *making, Str path) {
     if (!path_is_inside(path, root_of(making)) || path.len == root_of(making).len) return S("");
@@ -140,7 +160,10 @@ static Str on_disk(Str path) {
 // `as` is ASK_TEXT, ASK_KIND or ASK_ENTRIES.
 static void add_path(Making *making, Ask as, Str named) {
     Str path = on_disk(named);
-    if (is_written(making, path)) return;
+    if (is_written(making, path) || refuse_secret(making, named)) return;
+    bool is_of_content =
+        as == ASK_ENTRIES || (as == ASK_TEXT && state_of(making, path)->kind == FILE_REGULAR);
+    if (map_get(&making->created, path) && !is_of_content) return;
     // The folders above the root exist in any case, and differ from one copy to the next.
     if (as != ASK_ENTRIES && path_is_inside(root_of(making), path)) return;
     if (as == ASK_ENTRIES && !add(making, as, path)) return;
@@ -210,7 +233,7 @@ static void add_namesakes(Making *making, Str subject) {
 
 static void add_module(Making *making, Str named) {
     Str path = on_disk(named);
-    if (is_written(making, path)) return;
+    if (is_written(making, path) || refuse_secret(making, named)) return;
     (void)book_input(making->book, making->scratch, ASK_TEXT, path);
     FileKind kind = state_of(making, path)->kind;
     if (kind == FILE_REGULAR) add_text(making, path);
@@ -266,11 +289,34 @@ static void add_names(Making *making, const Usage *usage) {
     if (usage->lists_variables) (void)add(making, ASK_VARIABLE_NAMES, S(""));
 }
 
+// What a run leaves in the workspace, the next one finds there. So it is an input, unlike what
+// goes into `passing`.
+static void add_created(Making *making, UsageList usages, Map *passing) {
+    Map absent = {0};
+    add_keys(making, &absent, usages, USE_ABSENT);
+    add_keys(making, &making->created, usages, USE_CREATED);
+    for (size_t i = 0; i < usages.count; i++) {
+        StrList paths = usages.items[i]->names[USE_CREATED];
+        for (size_t j = 0; j < paths.count; j++) {
+            Str path = paths.items[j];
+            bool is_left = path_is_inside(path, root_of(making)) && file_facts(path).exists;
+            if (map_get(&absent, path) && !is_left) map_add_key(making->scratch, passing, path);
+        }
+    }
+}
+
 static void add_usage(Making *making, const ProcessUsage *process, const Usage *owner) {
     UsageList usages = usage_with_parts(making->scratch, process, owner);
     add_keys(making, &making->written, usages, USE_WRITTEN);
     add_keys(making, &making->absent, usages, USE_ABSENT);
     add_keys(making, &making->older, usages, USE_OLDER);
+    add_created(making, usages, &making->written);
+    StrList variables = {0};
+    for (size_t i = 0; i < usages.count; i++)
+        array_append(making->scratch, &variables, usages.items[i]->names[USE_VARIABLE]);
+    HiddenValues hidden = making->maker->hidden_values;
+    making->hidden_values =
+        hidden.find(hidden.context, making->scratch, process->project, variables);
     for (size_t i = 0; i < usages.count; i++) add_names(making, usages.items[i]);
 }
 
@@ -318,8 +364,9 @@ MadeInputs inputs_of_file(InputMaker *maker, Book *book, const ProcessUsage *usa
     ScopedArena scratch = {0};
     Making making = making_new(maker, book, &scratch, usage_gap(usage, file));
     for (size_t i = 0; i < shared->inputs.count; i++) shared->inputs.items[i]->mark = book->marks;
-    add_keys(&making, &making.prepared, usage_with_parts(&scratch, usage, &usage->shared),
-             USE_WRITTEN);
+    UsageList set_up = usage_with_parts(&scratch, usage, &usage->shared);
+    add_keys(&making, &making.prepared, set_up, USE_WRITTEN);
+    add_created(&making, set_up, &making.prepared);
     add_module(&making, file->path);
     add_usage(&making, usage, &file->usage);
     return (MadeInputs){making.set, making.gap};

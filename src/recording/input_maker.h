@@ -10,10 +10,17 @@ typedef struct {
     Str gap; // as in Recording
 } MadeInputs;
 
+// Finds the values that must not be stored, given the names of the variables that were read.
+typedef struct {
+    void *context;
+    StrList (*find)(void *context, Arena *out, const Project *project, StrList names);
+} HiddenValues;
+
 // Start one with the members down to `started_at`, and free its `packages.ignore`.
 typedef struct {
     Arena *arena;
     Packages packages;
+    HiddenValues hidden_values;
     int64_t started_at; // by files_now; what changed since may not be what the tests saw
     Map paths;          // what is known about each, for all processes
     Map links;          // the first link on the way to each path

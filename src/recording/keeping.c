@@ -3,7 +3,6 @@
 #include "base/pack.h"
 #include "base/path.h"
 #include "recording/book_file.h"
-#include "recording/input_maker.h"
 #include "recording/results.h"
 #include "tree/catalog.h"
 
@@ -156,8 +155,10 @@ void shelf_keep(Shelf *shelf, RunToKeep run, ProcessUsage *const *usages, size_t
     Present *present = &shelf->present;
     const Host *host = present->system->host;
     Disk disk = {.arena = &present->arena, .host = host, .root = present->root};
-    InputMaker maker = {
-        &present->arena, {.disk = &disk, .ignore.host = host}, .started_at = run.started_at};
+    InputMaker maker = {&present->arena,
+                        {.disk = &disk, .ignore.host = host},
+                        run.hidden_values,
+                        .started_at = run.started_at};
     for (size_t i = 0; i < count; i++)
         keep_process(
             (Keeper){run, &maker, shelf_book(shelf, usages[i]->project), .usage = usages[i]});

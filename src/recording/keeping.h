@@ -2,6 +2,7 @@
 #pragma once
 
 #include "recording/book.h"
+#include "recording/input_maker.h"
 #include "run/usage.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
     int64_t started_at; // by files_now
     // Whether a title of one of these tests holds a variable's value, which must not be stored.
     bool (*shows_value)(void *context, const ProcessUsage *usage, const FileUsage *file);
+    HiddenValues hidden_values;
     // Gets the inputs of each file, also if only a part of it ran.
     void (*on_inputs)(void *context, Book *book, Str path, const Recording *recording);
     void *context;

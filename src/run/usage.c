@@ -8,12 +8,19 @@ static const struct {
     const char *key;
     bool is_path;
 } LISTS[USE_KIND_COUNT] = {
-    [USE_MODULE] = {"modules", true},      [USE_SPECIFIER] = {"specifiers", false},
-    [USE_READ] = {"read", true},           [USE_PROBED] = {"probed", true},
-    [USE_LISTED] = {"listed", true},       [USE_WRITTEN] = {"written", true},
-    [USE_ABSENT] = {"absent", true},       [USE_OLDER] = {"older", true},
-    [USE_TYPED] = {"typed", true},         [USE_GLOB] = {"globs", true},
-    [USE_VARIABLE] = {"variables", false}, [USE_PREFIX] = {"variablePrefixes", false},
+    [USE_MODULE] = {"modules", true},
+    [USE_SPECIFIER] = {"specifiers", false},
+    [USE_READ] = {"read", true},
+    [USE_PROBED] = {"probed", true},
+    [USE_LISTED] = {"listed", true},
+    [USE_WRITTEN] = {"written", true},
+    [USE_CREATED] = {"created", true},
+    [USE_ABSENT] = {"absent", true},
+    [USE_OLDER] = {"older", true},
+    [USE_TYPED] = {"typed", true},
+    [USE_GLOB] = {"globs", true},
+    [USE_VARIABLE] = {"variables", false},
+    [USE_PREFIX] = {"variablePrefixes", false},
 };
 
 // Most files name the same paths, so each is copied and normalized only once.

@@ -13,6 +13,7 @@ typedef enum {
     USE_PROBED,
     USE_LISTED,
     USE_WRITTEN,
+    USE_CREATED,
     USE_ABSENT,
     USE_OLDER,
     USE_TYPED,
