@@ -63,7 +63,8 @@ class Imports {
     /** @type {string[]} */
     const endings = this.#config.moduleFileExtensions.map((/** @type {string} */ one) => `.${one}`);
     const files = [asked, ...endings.map((ending) => asked + ending)];
-    files.push(...endings.map((ending) => join(asked, `index${ending}`)));
+    const index = join(asked, 'index');
+    files.push(...endings.map((ending) => index + ending));
     if (files.some((path) => this.#recording.has('modules', path))) return;
     // It is missing, mapped or mocked, or only its place was asked for. So its text does not count.
     const found = files.find(isFile);

@@ -159,14 +159,14 @@ function syncExports() {
 }
 
 /** Syncing takes long, so a series of `observe` calls does it once. @param {() => void} install */
-function observeAll(install) {
+function observeAll(install, syncs = true) {
   const before = isSyncPutOff;
   isSyncPutOff = true;
   try {
     install();
   } finally {
     isSyncPutOff = before;
-    syncExports();
+    if (syncs) syncExports();
   }
 }
 

@@ -1,6 +1,5 @@
 // Follows the Node processes and the threads that an owner starts. Each loads part.cjs first, and
 // reports for itself. Any other process makes the recording incomplete.
-const childProcess = require('node:child_process');
 const { closeSync, openSync, readSync } = require('node:fs');
 const Module = require('node:module');
 const { basename, join, resolve } = require('node:path');
@@ -9,7 +8,9 @@ const channel = require('../shared/channel.cjs');
 const { Caller, unobserved } = require('./calls.cjs');
 const { pathOf } = require('./files.cjs');
 const hooks = require('./hooks.cjs');
+const { whenLoaded } = require('./modules.cjs');
 const { guarded, HELPERS, owner, settings, use, watch } = require('./owners.cjs');
+const { Recording } = require('./recording.cjs');
 const { cloneable } = require('./variables.cjs');
 
 const PART = join(__dirname, 'part.cjs');
@@ -195,12 +196,18 @@ function awaitLoaderThread() {
   settings.memory?.creditToAll('awaits', loaderThread.part);
 }
 
-/** Returns whether all processes can be seen. */
-function watchChildren() {
+function watchProcesses() {
+  const childProcess = require('node:child_process');
   /** @type {any} */
   const { prototype } = childProcess.ChildProcess;
   watch(prototype, ['spawn'], beforeSpawn);
   watch(childProcess, ['spawnSync', 'execSync', 'execFileSync'], beforeSpawnSync);
+  if (!hooks.recordChildren.check(typeof prototype.spawn === 'function'))
+    Recording.spoilAll('ran on a Node that jtr cannot observe');
+}
+
+function watchChildren() {
+  whenLoaded('child_process', watchProcesses);
   watch(process, ['execve'], ({ caller }) => use('incomplete', 'replaced its process', caller));
   const Worker = new Proxy(threads.Worker, { construct: constructWorker });
   Worker.prototype.constructor = Worker;
@@ -212,7 +219,6 @@ function watchChildren() {
     const flags = `${process.execArgv.join(' ')} ${process.env.NODE_OPTIONS ?? ''}`;
     if (/(^| )--(experimental-)?loader\b/.test(flags)) awaitLoaderThread();
   }
-  return hooks.recordChildren.check(typeof prototype.spawn === 'function');
 }
 
 module.exports = { watchChildren };

@@ -10,10 +10,17 @@ const { during, guarded, HELPERS, isTool, owner, settings } = require('./owners.
 const { apply } = Reflect;
 const { isBuiltin } = Module;
 const RELATIVE = /^\.\.?($|[\\/])/;
+// These modules of Node's start processes, which can also be handed a socket for datagrams.
+const STARTERS = /^(child_process|cluster|test)$/;
 const INSTALLED = /[\\/]node_modules[\\/]/;
 
 /** @type {Map<string, () => void>} */
 const awaitedBuiltins = new Map();
+/** @type {any} */
+const { moduleLoadList } = process;
+
+/** @param {string} name of a module of Node's */
+const mayBeLoaded = (name) => moduleLoadList?.includes(`NativeModule ${name}`) !== false;
 
 /**
  * Observing a module of Node's must not be what loads it.
@@ -22,13 +29,24 @@ const awaitedBuiltins = new Map();
 function whenAskedFor(names, install) {
   const once = () => {
     for (const name of names) awaitedBuiltins.delete(name);
-    observeAll(install);
+    // Syncing would also hand a test's present mocks to modules that import by name.
+    observeAll(install, names.some(mayBeLoaded));
   };
   for (const name of names) awaitedBuiltins.set(name, once);
 }
 
 /** @param {string} id */
-const noteBuiltin = (id) => awaitedBuiltins.get(id.replace(/^node:/, ''))?.();
+function noteBuiltin(id) {
+  const name = id.replace(/^node:/, '');
+  for (const one of STARTERS.test(name) ? ['dgram', 'child_process'] : [name])
+    awaitedBuiltins.get(one)?.();
+}
+
+/** The same for a module that Node may have loaded already. @param {string} name @param {() => void} install */
+function whenLoaded(name, install) {
+  if (mayBeLoaded(name)) install();
+  else whenAskedFor([name], install);
+}
 
 /** @param {string} parent @param {import('./owners.cjs').List} list @param {string} name */
 function note(parent, list, name) {
@@ -218,6 +236,7 @@ function watchImportsPlainly() {
     settings.readsShowImports = true;
     // Imports of Node's own modules go unseen, so their observers cannot wait.
     noteBuiltin('dns');
+    noteBuiltin('child_process');
     return;
   }
   registerHooks({
@@ -256,16 +275,20 @@ function watchImports() {
       const [specifier, parentUrl] = args[1]?.specifier ? [args[1].specifier, args[0]] : args;
       if (specifier?.[0] === '.' && settings.options.innards?.test(parentUrl))
         return apply(original, this, args);
+      guarded(() => isBuiltin(specifier) && noteBuiltin(specifier));
       const recording = owner();
       /** @param {any} [found] */
       const done = (found) =>
         guarded(() => during(recording, () => noteUrl(String(specifier), parentUrl, found?.url)));
       /** @type {any} */
       let result;
+      const { isResolving } = settings;
+      settings.isResolving = true;
       try {
         result = apply(original, this, args);
         return result;
       } finally {
+        settings.isResolving = isResolving;
         if (isPromise(result)) apply(then, result, [done, () => done()]);
         else done(result);
       }
@@ -285,4 +308,4 @@ function watchModules() {
   return watchRequires() && seesImports;
 }
 
-module.exports = { noteBuiltin, watchModules, whenAskedFor };
+module.exports = { noteBuiltin, watchModules, whenAskedFor, whenLoaded };

@@ -1,7 +1,6 @@
 // Notices the use of the network. A connection to a server of the same process is none.
-const dgram = require('node:dgram');
 const net = require('node:net');
-const { whenAskedFor } = require('./modules.cjs');
+const { whenAskedFor, whenLoaded } = require('./modules.cjs');
 const { isByTool, use, watch } = require('./owners.cjs');
 
 const THIS_MACHINE = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[?::1?\]?|::ffff:127(\.\d+){3})$/i;
@@ -51,11 +50,17 @@ function watchNames() {
         /^(lookup|resolve|reverse)/.test(name),
       );
       watch(owner, names, ({ name, args: [host], caller }) => {
-        const isLocal = name === 'lookup' && (!host || net.isIP(host) || THIS_MACHINE.test(host));
+        // `isIP` comes last, as its first call takes milliseconds.
+        const isLocal = name === 'lookup' && (!host || THIS_MACHINE.test(host) || net.isIP(host));
         if (!isLocal) noteNetwork(caller);
       });
     }
   }
+}
+
+function watchDatagrams() {
+  const { prototype } = require('node:dgram').Socket;
+  watch(prototype, ['bind', 'connect', 'send'], ({ caller }) => noteNetwork(caller));
 }
 
 function watchNetwork() {
@@ -63,7 +68,7 @@ function watchNetwork() {
   // A test may expect a refusal from the server that it has closed.
   watch(net.Server.prototype, ['close'], () => void isOwnAddress(''));
   watch(net.Socket.prototype, ['connect'], beforeConnect);
-  watch(dgram.Socket.prototype, ['bind', 'connect', 'send'], ({ caller }) => noteNetwork(caller));
+  whenLoaded('dgram', watchDatagrams);
   whenAskedFor(['dns', 'dns/promises'], watchNames);
 }
 

@@ -57,7 +57,7 @@ function watchFiles() {
         settings.isResolving &&
         !settings.memory &&
         kind === 'probed' &&
-        IN_PACKAGE.test(path)
+        (IN_PACKAGE.test(path) || (name === 'realpathSync' && !path.includes('node_modules')))
       )
         owner()?.add(kind, path);
       else if (owner()?.isOfTool && /^l?stat/.test(name)) use('probed', path, caller);
@@ -100,10 +100,10 @@ function start(options) {
     // First, as Node's loader for imports keeps some functions of `fs` as it finds them.
     watchFiles();
     watchNetwork();
+    watchChildren();
     const seesModules = watchModules();
-    const seesChildren = watchChildren();
     watchVariables();
-    if (!seesModules || !seesChildren) Recording.spoilAll('ran on a Node that jtr cannot observe');
+    if (!seesModules) Recording.spoilAll('ran on a Node that jtr cannot observe');
   });
 }
 
