@@ -22,8 +22,9 @@ uint64_t book_file_day(void) {
 }
 
 static void *item_at(Unpacker *in, Items items, uint64_t number) {
-    if (number >= items.count) unpack_fail(in);
-    return in->has_failed ? NULL : items.items[number];
+    if (number < items.count && !in->has_failed) return items.items[number];
+    unpack_fail(in);
+    return NULL;
 }
 
 static Items read_questions(Book *book, Unpacker *in) {

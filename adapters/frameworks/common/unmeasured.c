@@ -13,7 +13,8 @@ RunnerRequest unmeasured_reporters(Arena *out, const RunnerRequest *request, con
         const EmbeddedFile *file = &embedded_files[i];
         Str name = str_from(file->path);
         if (!str_is(str_cut(&name, '/'), "reporters")) continue;
-        if (!str_is_any(path_parent(name), (const char *const[]){folder, "shared", NULL})) continue;
+        if (!str_is_any(path_parent(name), (const char *const[]){folder, "record", "shared", NULL}))
+            continue;
         array_push(out, &made->files,
                    (GeneratedFile){path_child(out, reporting->reporters, name),
                                    (Str){file->text, file->len}});
