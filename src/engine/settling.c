@@ -109,7 +109,9 @@ static void drop_unreported(Settling *settling, Arena *arena, FileVerdicts *verd
     for (size_t i = 0; i < tests->count; i++) {
         Verdict verdict = tests->items[i];
         bool is_in_other_project = map_get(&reported, verdict.id) != NULL;
-        if (!is_earlier(settling, verdict.run) || verdict.spared_by == run.run ||
+        bool is_passed_over =
+            run.may_skip_tests && !is_in_other_project && map_get(&tree->nodes, verdict.id);
+        if (!is_earlier(settling, verdict.run) || verdict.spared_by == run.run || is_passed_over ||
             (is_in_other_project && run.may_skip_projects) ||
             !selection_has_verdict(arena, run.selection, run.file, tree, &verdict)) {
             tests->items[kept++] = verdict;
@@ -148,6 +150,18 @@ static void settle_bases(Settling *settling, Arena *arena, FileVerdicts *verdict
     verdicts->bases = kept.bases;
 }
 
+// Whether the framework may have passed over all of the file, as under its own `--shard`.
+static bool is_left_out(FileRun run, const FileVerdicts *verdicts) {
+    for (size_t i = 0; i < verdicts->tests.count; i++) {
+        const Verdict *verdict = &verdicts->tests.items[i];
+        if (verdict->run == run.run || verdict->spared_by == run.run) return false;
+    }
+    for (size_t i = 0; i < verdicts->errors.count; i++) {
+        if (verdicts->errors.items[i].run == run.run) return false;
+    }
+    return run.may_skip_tests && run.file->branches.count == 0;
+}
+
 static bool settle(void *context, Arena *arena, FileVerdicts *verdicts) {
     Settling *settling = context;
     settling->now = files_now();
@@ -161,7 +175,8 @@ static bool settle(void *context, Arena *arena, FileVerdicts *verdicts) {
         is_latest &= run == settling->run.run || is_earlier(settling, run);
     }
     if (is_latest) verdicts_follow_tree(verdicts, tree);
-    if (settling->run.is_complete && !settle_errors(settling, verdicts))
+    if (settling->run.is_complete && !is_left_out(settling->run, verdicts) &&
+        !settle_errors(settling, verdicts))
         drop_unreported(settling, arena, verdicts, tree);
     settle_bases(settling, arena, verdicts);
     return true;

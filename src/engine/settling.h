@@ -19,6 +19,7 @@ typedef struct {
     RunStamp run;
     bool is_complete;       // it was not cancelled
     bool may_skip_projects; // the user gave the framework arguments
+    bool may_skip_tests;    // that, or some file of the run has an `.only`
 } FileRun;
 
 typedef struct {

@@ -1,11 +1,12 @@
 #include "engine/verdict_file.h"
 
 #include "base/pack.h"
+#include "os/files.h"
 #include "run/names.h"
 
 typedef enum { ENTRY_PATH, ENTRY_VERDICT, ENTRY_BASIS, ENTRY_WHOLE_FAILED } EntryKind;
 
-enum { IS_FLAKY = 1, IS_MASKED = 2, IS_SHUT_OUT = 4 };
+enum { IS_FLAKY = 1, IS_MASKED = 2, IS_SHUT_OUT = 4, IS_ADOPTED = 8 };
 
 // Each entry starts so, which lets a reader find the next one after damage.
 #define ENTRY_START S("\xFFjtr")
@@ -82,7 +83,8 @@ void verdict_file_add_verdict(StrBuf *entries, const Verdict *verdict) {
     bool has_duration = verdict->duration_ms > 0 && verdict->duration_ms < 1e12;
     pack_number(&body, has_duration ? (uint64_t)(verdict->duration_ms * 1000) : 0);
     pack_number(&body, (verdict->is_flaky ? IS_FLAKY : 0) | (verdict->is_masked ? IS_MASKED : 0) |
-                           (verdict->is_shut_out ? IS_SHUT_OUT : 0));
+                           (verdict->is_shut_out ? IS_SHUT_OUT : 0) |
+                           (verdict->is_adopted ? IS_ADOPTED : 0));
     pack_number(&body, verdict->failures.count);
     for (size_t i = 0; i < verdict->failures.count; i++)
         pack_failure(&body, &verdict->failures.items[i]);
@@ -104,6 +106,7 @@ static Verdict unpack_verdict(Arena *out, Unpacker *in) {
     verdict.is_flaky = flags & IS_FLAKY;
     verdict.is_masked = flags & IS_MASKED;
     verdict.is_shut_out = flags & IS_SHUT_OUT;
+    verdict.is_adopted = flags & IS_ADOPTED;
     for (size_t left = unpack_count(in); left > 0; left--)
         array_push(out, &verdict.failures, unpack_failure(out, in));
     return verdict;
@@ -163,11 +166,12 @@ static void clear_errors(FileVerdicts *file, const Verdict *later) {
     file->errors.count = kept;
 }
 
-// Where a script runs one test twice, its failure stands.
+// A failure stands where a script runs one test twice, and against a slower run that began before
+// it and so may have older code. A time in the future is from before the clock was set back.
 static bool displaces(const Verdict *later, const Verdict *earlier) {
     if (later->status == STATUS_CANCELLED) return false;
     return !status_is_failure(earlier->status) ||
-           (!later->is_shut_out && later->run != earlier->run);
+           (!later->is_shut_out && (later->run > earlier->run || earlier->run > files_now()));
 }
 
 // `places` holds each test's position in the list, counted from 1.

@@ -23,7 +23,8 @@ typedef struct {
     double duration_ms;
     bool is_flaky;
     bool is_masked;   // a title held a variable's value, so the id names no real test
-    bool is_shut_out; // an `.only` skipped it, which does not displace a failure
+    bool is_shut_out; // an `.only` or a filter may have skipped it, so a failure stays
+    bool is_adopted;  // see engine/adoption.h
     FailureList failures;
     RunStamp spared_by; // the last run that reported the test and left this verdict; not stored
 } Verdict;

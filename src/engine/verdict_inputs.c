@@ -33,6 +33,23 @@ VerdictInputList verdict_inputs_unpack(Arena *out, Str packed) {
     return inputs;
 }
 
+Str verdict_inputs_move(Arena *out, Str packed, const VerdictStore *from, const VerdictStore *to) {
+    Present before = {from->system, .root = from->root};
+    Present after = {to->system, .root = to->root};
+    VerdictInputList inputs = verdict_inputs_unpack(out, packed);
+    InputWriter writer = {.packed.arena = out};
+    for (size_t i = 0; i < inputs.count; i++) {
+        VerdictInput input = inputs.items[i];
+        if (input.ask != ASK_TEXT &&
+            input.answer == present_answer(&before, NULL, input.ask, input.path, NULL))
+            input.answer = present_answer(&after, NULL, input.ask, input.path, NULL);
+        add_input(&writer, input);
+    }
+    present_free(&before);
+    present_free(&after);
+    return strbuf_str(&writer.packed);
+}
+
 typedef struct {
     const VerdictStore *store;
     RunStamp run;

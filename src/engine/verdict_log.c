@@ -33,7 +33,8 @@ struct VerdictLog {
     InputFinder finder;
     Arena scratch;
     StrBuf unwritten;
-    Error problem; // the first one
+    Error problem;       // the first one
+    bool may_skip_tests; // see FileRun
     bool is_busy;
     bool is_complete;
     Map lost;
@@ -44,12 +45,13 @@ struct VerdictLog {
 VerdictLog *verdict_log_new(LoggedRun run) {
     VerdictLog *log = heap_alloc(sizeof(VerdictLog));
     log->run = run;
+    log->may_skip_tests = run.options.extra_args.count > 0;
     log->catalog.arena = &log->arena;
     log->unwritten.arena = &log->scratch;
     log->finder = (InputFinder){&log->arena, run.search->host, .root = run.store->root};
     for (size_t i = 0; i < run.selection->files.count; i++) {
         const FileSelection *file = run.selection->files.items[i];
-        catalog_add(&log->catalog, file->file);
+        verdict_log_add_file(log, file->file);
         if (!file->is_repeat) array_push(&log->arena, &log->first_files, file->file);
     }
     return log;
@@ -57,6 +59,8 @@ VerdictLog *verdict_log_new(LoggedRun run) {
 
 void verdict_log_add_file(VerdictLog *log, const TestFile *file) {
     catalog_add(&log->catalog, file);
+    // In some frameworks an `.only` shuts out the tests of other files too.
+    log->may_skip_tests = log->may_skip_tests || tests_have_only(file->tests);
 }
 
 void verdict_log_add_basis(const VerdictLog *log, Str path, BasisKind kind, Str inputs) {
@@ -151,7 +155,9 @@ static Verdict verdict_of(VerdictLog *log, const CatalogFile *tree, const Event 
         verdict.line = event->line;
         verdict.duration_ms = event->duration_ms;
         verdict.is_flaky = event->is_flaky;
-        verdict.is_shut_out = event->status == STATUS_SKIPPED && tree->has_only;
+        const TestNode *node = map_get(&tree->nodes, verdict.id);
+        verdict.is_shut_out = event->status == STATUS_SKIPPED && log->may_skip_tests &&
+                              !(node && node->mode == MODE_SKIP);
         file->has_run |= event->status != STATUS_ERRORED && event->status != STATUS_CANCELLED;
     }
     if (map_get(&tree->nodes, verdict.id))
@@ -231,9 +237,9 @@ static void settle(Work *work) {
     TestFileList untraced = {0};
     for (size_t i = 0; i < run.selection->files.count; i++) {
         const FileSelection *file = run.selection->files.items[i];
-        Settled settled =
-            settle_file(run.store, (FileRun){run.selection, file, run.run, log->is_complete,
-                                             run.options.extra_args.count > 0});
+        Settled settled = settle_file(
+            run.store, (FileRun){run.selection, file, run.run, log->is_complete,
+                                 run.options.extra_args.count > 0, log->may_skip_tests});
         if (settled.has_lost_failure) map_add_key(&log->arena, &log->lost, file->file->path);
         if (settled.lacks_basis && log->pool) array_push(&log->arena, &untraced, file->file);
     }

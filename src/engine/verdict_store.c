@@ -16,6 +16,12 @@ static const int64_t MARKER_DOUBT_NS = 400000000;
 // A coarse file system can put a time this far ahead. Beyond that, the clock has been set back.
 static const int64_t MOST_AHEAD_NS = 3000000000;
 
+bool verdict_stores_can_be_written(const System *system) {
+    ScopedArena scratch = {0};
+    return system->cache_folder.len > 0 &&
+           cache_write(path_child(&scratch, system->cache_folder, S("last-write")), S("."));
+}
+
 VerdictStore verdict_store_of(Arena *out, const System *system, Str root) {
     VerdictStore store = {.system = system, .root = root};
     if (system->cache_folder.len > 0)

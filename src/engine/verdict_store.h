@@ -11,6 +11,8 @@ typedef struct {
     Str folder; // empty when there is no cache folder
 } VerdictStore;
 
+// Whether the cache folder can hold records.
+bool verdict_stores_can_be_written(const System *system);
 VerdictStore verdict_store_of(Arena *out, const System *system, Str root);
 // The file of the cache that holds a test file's verdicts. The root's slot holds the problems.
 Str verdict_store_slot(Arena *out, const VerdictStore *store, Str path);

@@ -23,7 +23,7 @@ typedef struct {
     const Scope *scope;
     const Framework *framework;
     size_t file_count;
-    Str file; // one of them
+    Str file; // the first
     StrList skipped_frameworks;
 } Session;
 
@@ -115,6 +115,7 @@ static void write_messages(JsonWriter *json, const char *key, ErrorList errors) 
 static Str answer_json(Arena *arena, const Answer *answer) {
     const RunPlan *plan = &answer->run->plan;
     StrList frameworks = {0};
+    StrList first_files = {0};
     JsonWriter *json = object_begin(arena);
     json_open_array(json, "configurations");
     for (size_t i = 0; i < plan->scopes.count; i++) {
@@ -122,10 +123,12 @@ static Str answer_json(Arena *arena, const Answer *answer) {
         for (size_t j = 0; j < sessions.count; j++) {
             write_session(json, arena, answer, &sessions.items[j]);
             array_push(arena, &frameworks, str_from(sessions.items[j].framework->name));
+            array_push(arena, &first_files, sessions.items[j].file);
         }
     }
     json_close_array(json);
     json_write_strings(json, "frameworks", frameworks);
+    json_write_strings(json, "firstFiles", first_files);
     // A session reports its own problems.
     write_messages(json, "problems", frameworks.count ? answer->asked.errors : plan->errors);
     write_messages(json, "notices", frameworks.count ? (ErrorList){0} : plan->notes);

@@ -6,6 +6,7 @@
 #include "run/names.h"
 #include "server/diagnostics.h"
 #include "server/folders.h"
+#include "server/inner_records.h"
 #include "server/shown_verdicts.h"
 
 #include <stdlib.h>
@@ -60,6 +61,7 @@ struct FollowedVerdicts {
     Table urgent;  // likewise; these do not wait for a scan
     Table retreed; // likewise; these are due only if their tests differ now
     Table run_ids;
+    InnerRecords inner;
     Staleness staleness;
     bool has_subscriber;
     Piece piece;
@@ -129,6 +131,7 @@ static void poll_records(Server *server) {
     FollowedVerdicts *followed = server->verdicts;
     ScopedArena scratch = {0};
     followed->polled_ms = uv_now(server->loop);
+    inner_records_poll(&followed->inner, server);
     ServerFolderList folders = folders_list(server, &scratch, true);
     for (size_t i = 0; i < folders.count; i++)
         (void)record_of_folder(server, &scratch, folders.items[i]->path);
@@ -396,6 +399,7 @@ void verdicts_touch_input(Server *server, Str path) {
 
 void verdicts_touch_tree(Server *server, Str path) {
     FollowedVerdicts *followed = followed_of(server);
+    if (followed) inner_records_note(&followed->inner, path);
     if (!followed || table_count(&followed->slots) == 0) return;
     ScopedArena scratch = {0};
     StrList roots = map_keys(&scratch, &followed->records);
@@ -525,6 +529,7 @@ void verdicts_free(Server *server) {
     Table *tables[] = {&followed->slots,   &followed->due,     &followed->urgent,
                        &followed->retreed, &followed->run_ids, &followed->waiters};
     for (size_t i = 0; i < COUNT_OF(tables); i++) table_free(tables[i]);
+    inner_records_free(&followed->inner);
     staleness_free(&followed->staleness);
     arena_free(&followed->piece.arena);
     arena_free(&followed->arena);

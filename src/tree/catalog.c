@@ -15,7 +15,6 @@ Catalog catalog_new(Arena *arena, TestFileList files) {
 static void index_nodes(Arena *arena, CatalogFile *entry, TestList nodes) {
     for (size_t i = 0; i < nodes.count; i++) {
         map_put(arena, &entry->nodes, nodes.items[i]->id, nodes.items[i]);
-        entry->has_only |= nodes.items[i]->mode == MODE_ONLY;
         index_nodes(arena, entry, nodes.items[i]->children);
     }
 }

@@ -11,7 +11,6 @@ typedef struct {
 typedef struct {
     const TestFile *file;
     Map nodes; // by id
-    bool has_only;
 } CatalogFile;
 
 Catalog catalog_new(Arena *arena, TestFileList files);

@@ -40,7 +40,11 @@ class Debugging {
   ) {}
 
   /** Waits for the session's end, and tells whether there was one. */
-  async launch(base: vscode.DebugConfiguration, framework: string): Promise<boolean> {
+  async launch(
+    base: vscode.DebugConfiguration,
+    framework: string,
+    firstFile?: string,
+  ): Promise<boolean> {
     const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(base.cwd));
     const jtrLaunch = randomUUID();
     const isOurs = (session: vscode.DebugSession) =>
@@ -60,7 +64,12 @@ class Debugging {
     try {
       log.info(`Debugging ${base.name}`);
       this.options = debugOptions(framework, folder);
-      const configuration = { ...withOptions(base, this.options), jtrLaunch };
+      const configuration: vscode.DebugConfiguration = {
+        ...withOptions(base, this.options),
+        jtrLaunch,
+      };
+      // The program is jtr, in which js-debug cannot stop.
+      if (configuration.stopOnEntry === true) configuration.stopOnEntry = firstFile;
       const hasStarted = await vscode.debug.startDebugging(folder, configuration);
       if (hasStarted) await ended;
       return hasStarted;
@@ -121,7 +130,8 @@ export async function debugTests(
         return;
       }
       if (cancel.token.isCancellationRequested) return;
-      if (!(await debugging.launch(base, answer.frameworks[index] ?? ''))) return;
+      const framework = answer.frameworks[index] ?? '';
+      if (!(await debugging.launch(base, framework, answer.firstFiles[index]))) return;
     }
   } finally {
     await listener.close();

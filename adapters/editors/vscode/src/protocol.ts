@@ -189,6 +189,6 @@ export interface Requests {
   ];
   'jtr/debugSessions': [
     Selection & { eventSocket: string },
-    Remarks & { configurations: DebugConfiguration[]; frameworks: string[] },
+    Remarks & { configurations: DebugConfiguration[]; frameworks: string[]; firstFiles: string[] },
   ];
 }

@@ -84,12 +84,19 @@ export class RunReport {
     this.problems.push(message);
   }
 
-  /** A known failure stays where the run gave no verdict, or only a skip that the record ignores. */
+  /**
+   * A known failure stays where the run gave no verdict, or one that the record has not put in its
+   * place: a skip, a pass in another project, or a pass that a later run contradicts.
+   */
   keepFailures(file: FileItems, recorded: FileVerdicts | undefined): void {
-    for (const [id, failures] of byTestId(recorded?.tests.filter(isFailure))) {
+    for (const [id, all] of byTestId(recorded?.tests)) {
       const item = file.get(id);
-      if (!item || this.hasFailed(item)) continue;
-      if (!this.unfinished.has(item) && this.verdicts.get(item) !== 'skipped') continue;
+      const failures = all.filter(isFailure);
+      if (!item || failures.length === 0 || this.hasFailed(item)) continue;
+      const status = this.verdicts.get(item);
+      const outweighsPass = all.length > 1 || failures.some(({ stale }) => !stale);
+      const stays = status === 'skipped' || (status === 'passed' && outweighsPass);
+      if (!stays && !this.unfinished.has(item)) continue;
       this.verdicts.set(item, 'failed');
       showOutcomes(this.run, item, failures);
     }

@@ -180,6 +180,16 @@ describe('debugging', () => {
     assert.ok(heard.has('passed', 'node') && heard.has('failed', 'deno'));
   });
 
+  it('stops as the test file starts with `stopOnEntry`', async () => {
+    const file = 'second/entry.test.js';
+    write({ [file]: "globalThis.loaded = true;\nrequire('node:test').test('one', () => {});\n" });
+    await configure({ 'jtr.debugOptions': { stopOnEntry: true } }, 'second');
+    const debug = overhearDebugger();
+    const done = command('jtr.debugFile', uriOf(file));
+    await (await debug.stopsAt('entry.test.js:0'))();
+    await done;
+  });
+
   it('can be restarted, and when it is stopped ends all and keeps the earlier verdict', async () => {
     const file = 'second/stopped.test.js';
     write({

@@ -96,6 +96,23 @@ describe('the latest verdicts', () => {
     });
   });
 
+  it('keep a failure that a later run finds while a slow one is passing', async () => {
+    const waits = waitingFor('second/go');
+    write({
+      [FILE]: nodeFile(
+        "test('raced', () => {",
+        "  fs.mkdirSync('entered');",
+        `  return (${waits})();`,
+        '});',
+      ),
+    });
+    const ended = verdictsOf('jtr.runFile', uriOf(FILE));
+    await appears(() => fs.existsSync(pathOf('second/entered')));
+    await runOutside('run');
+    write({ 'second/go': '' });
+    assert.deepEqual(await ended, { 'a.test.js raced': 'failed' });
+  });
+
   it('of a source file are those of the tests that it affects', async () => {
     write({
       'second/lib.js': 'exports.one = 1;\n',
