@@ -2,7 +2,10 @@
 // first and takes them away.
 const api = require(String('bun:test'));
 
+// The host and the preload each load their own copy of this file, and only the first sees Bun's hooks.
+const ORIGINALS = Symbol.for('jtr.bunHooks');
 const { afterAll, afterEach, beforeEach } = api;
+api[ORIGINALS] ??= { afterAll, afterEach, beforeEach };
 for (const name of ['beforeAll', 'afterAll']) api[name] = () => {};
 
-module.exports = { afterAll, afterEach, beforeEach };
+module.exports = api[ORIGINALS];
