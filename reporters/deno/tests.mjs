@@ -66,6 +66,10 @@ function valuesInDiff(message) {
 }
 
 const RELAY_MS = 2000;
+// A debugger places breakpoints once it has read the file's source map. Deno does not wait for that,
+// and nothing tells a program when it is done.
+const SOURCE_MAP_MS = 1000;
+const delay = setTimeout;
 
 class FileRun {
   /** @type {Scope} */
@@ -77,6 +81,7 @@ class FileRun {
   #file = fileURLToPath(deno.mainModule.replace(EXAMPLE, ''));
   #example = EXAMPLE.exec(deno.mainModule);
   #hasOnly = false;
+  #awaitsSourceMap;
   #shared;
   #selection;
   #mark;
@@ -86,6 +91,7 @@ class FileRun {
     const require = createRequire(setup, (frame) => this.#send(frame));
     this.#shared = { ...require('./errors.cjs'), ...require('./request.cjs') };
     this.#mark = setup.mark;
+    this.#awaitsSourceMap = 'debugPort' in setup.request;
     this.isCollecting = this.#shared.isCollecting();
     this.#selection = new this.#shared.FileSelection(this.#file);
     this.#send({ type: 'file' });
@@ -166,6 +172,8 @@ class FileRun {
   /** @param {Test} test @param {Function} fn */
   #observe(test, fn) {
     return async (/** @type {any} */ context) => {
+      if (this.#awaitsSourceMap) await new Promise((resolve) => delay(resolve, SOURCE_MAP_MS));
+      this.#awaitsSourceMap = false;
       this.hooks.step.wrap(
         context,
         'step',
