@@ -103,7 +103,14 @@ describe('recordings', sideBySide, () => {
   });
 
   test('another worktree shares the passes, and a damaged store costs only time @full', async () => {
-    await using project = await createRepository(FILES);
+    // The first checkout's folder has the name of a package that a test asks for.
+    await using project = await createRepository({
+      ...FILES,
+      'index.js': '',
+      'module.test.js': testFile(
+        "test('lacks it', () => assert.throws(() => require('project')));",
+      ),
+    });
     await project.jtr('run');
     await project.shell('git worktree add -q ../other/tree && cp local.txt ../other/tree');
     const there = { cwd: '../other/tree' };

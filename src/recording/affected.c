@@ -33,7 +33,7 @@ static void touch_places(Judge *judge, const Book *book, Str path, Touch how) {
     Arena *scratch = judge->scratch;
     Str folder = path_parent(path);
     Str stem = path_stem(path);
-    Str name = import_name(path);
+    Str name = import_name(str_skip(path, book->present->root.len));
     touch(judge, book_find(book, scratch, ASK_KIND, path), how);
     touch(judge, book_find(book, scratch, ASK_ENTRIES, folder), how);
     if (str_ends_with(path, S(".md"))) return;

@@ -199,7 +199,9 @@ static void add_to_tree(Present *present, Tree *tree, Str folder) {
             add_to_tree(present, tree, path);
             continue;
         }
-        uint64_t hash = str_hash(str_skip(path, present->root.len));
+        // The root's own name must not count, as it would for an index there.
+        path = str_skip(path, present->root.len);
+        uint64_t hash = str_hash(path);
         tree->digest = hash_combine(tree->digest, hash);
         array_push(
             &present->arena, &tree->paths,
