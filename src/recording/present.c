@@ -200,16 +200,16 @@ static void add_to_tree(Present *present, Tree *tree, Str folder) {
             continue;
         }
         // The root's own name must not count, as it would for an index there.
-        path = str_skip(path, present->root.len);
-        uint64_t hash = str_hash(path);
+        Str inner = str_skip(path, present->root.len);
+        uint64_t hash = str_hash(inner);
         tree->digest = hash_combine(tree->digest, hash);
         array_push(
             &present->arena, &tree->paths,
             str_copy(&present->arena, path_relative(&present->scratch, present->root, path)));
         if (str_ends_with(path, S(".md"))) continue;
-        add_named(present, tree, import_name(path), hash);
-        if (path_is_mock(path))
-            add_named(present, tree, mock_name(&present->scratch, import_name(path)), hash);
+        add_named(present, tree, import_name(inner), hash);
+        if (path_is_mock(inner))
+            add_named(present, tree, mock_name(&present->scratch, import_name(inner)), hash);
     }
 }
 
