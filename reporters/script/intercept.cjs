@@ -3,6 +3,7 @@
 const { isMainThread } = require('node:worker_threads');
 
 const MOCHA = /[\\/]mocha[\\/]lib[\\/]mocha\.c?js$/;
+const NG = /[\\/]\.?bin[\\/]ng(\.js)?$/;
 const JEST_CORE = /[\\/]@jest[\\/]core[\\/]build[\\/](index|jest)\.js$/;
 const JEST_CONFIG = /[\\/]jest-config[\\/]build[\\/]index\.js$/;
 
@@ -76,6 +77,7 @@ function recordProgramWithMocha() {
 
 if (isMainThread && process.env.JTR_INTERCEPT) {
   offer(process.argv.slice(1));
+  if (NG.test(process.argv[1])) require('./angular.cjs').keepFromWatching();
   offerCallsOfJest();
   if (process.env.JTR_INTERCEPT_APIS) {
     offerCallsOfPrograms();

@@ -153,6 +153,8 @@ function reportTotal(provider) {
     });
 }
 
+exports.isInstalled = isInstalled;
+
 /** Thresholds are meant for all of the tests. Call it once the files are chosen. @param {any} vitest */
 exports.limitThresholds = ({ coverageProvider }) => {
   if (!isWhole() && coverageProvider?.options) coverageProvider.options.thresholds = undefined;

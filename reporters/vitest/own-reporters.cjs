@@ -25,7 +25,7 @@ async function builtInReporters() {
 /** Vitest 5 keeps no trace of them, so a config that names any is loaded again. @param {any} vite */
 async function configuredReporters({ test, configFile, configFileDependencies, mode, root }) {
   const isOurs = (/** @type {any} */ entry) =>
-    /^data:.*%2Fvitest%2Freporter/i.test(String(entry?.[0]));
+    /^data:.*%2Fvitest%2Freporter|\/angular\/reporter\.mjs$/i.test(String(entry?.[0]));
   if (![test?.reporters].flat().some(isOurs)) return test?.reporters;
   const files = configFile ? [configFile, ...configFileDependencies] : [];
   if (!files.some((file) => readFileSync(file, 'utf8').includes('reporters'))) return undefined;

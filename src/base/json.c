@@ -303,3 +303,13 @@ double json_number(const Json *value, double fallback) {
 bool json_is_true(const Json *value) {
     return value && value->kind == JSON_BOOLEAN && value->boolean;
 }
+
+const Json *json_merge(Arena *out, const Json *base, const Json *over) {
+    Array(Json) members = {0};
+    for (size_t i = 0; base && base->kind == JSON_OBJECT && i < base->count; i++) {
+        if (!json_get_str(over, base->items[i].key)) array_push(out, &members, base->items[i]);
+    }
+    for (size_t i = 0; over && over->kind == JSON_OBJECT && i < over->count; i++)
+        array_push(out, &members, over->items[i]);
+    return arena_copy(out, (Json){JSON_OBJECT, .items = members.items, .count = members.count});
+}

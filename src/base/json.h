@@ -42,6 +42,9 @@ Str json_string(const Json *value);
 double json_number(const Json *value, double fallback);
 bool json_is_true(const Json *value);
 
+// An object with the members of both, which it shares; those of `over` win. Either may be NULL.
+const Json *json_merge(Arena *out, const Json *base, const Json *over);
+
 // Adds a quoted string. Bytes that are not UTF-8 become U+FFFD.
 void json_add_string(StrBuf *buffer, Str text);
 

@@ -9,5 +9,6 @@ typedef enum {
     CALL_SPAWNS,      // starts a process
     CALL_PRAGMA,      // a word in a comment that is followed by the name of a module
     CALL_FILE_MODULE, // no call, but a built-in module that can reach files
+    CALL_RESOURCE,    // no call, but a key whose strings are paths, even without a `./`
     CALL_KIND_COUNT,
 } CallKind;

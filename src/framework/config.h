@@ -2,6 +2,7 @@
 // sets. The helpers note every value that is unknown as a problem, and go on with the default.
 #pragma once
 
+#include "base/json.h"
 #include "eval/eval.h"
 #include "framework/detection.h"
 #include "framework/file_set.h"
@@ -40,11 +41,17 @@ struct ConfigReader {
     StrList arguments;           // the script's other words: files, folders, globs or filters
     OptionList variable_options; // the same two for Detection.options_variable
     StrList variable_arguments;
-    Str script; // the script in words, as an origin; empty when there is none
+    Str script;                 // the script in words, as an origin; empty when there is none
+    Str part;                   // one of `parts`, when they are read one by one
+    const Json *target_options; // see NxExecutor.wrapper
 
     FileSetList sets;
     Loading loading; // what holds for all sets, and for those of members
     PatternList members;
+    // The names of what the command runs in turn. Each gets a start of its own; in `arena`.
+    StrList parts;
+    Str refusal;         // why jtr cannot run these files, and the way out; in `arena`
+    const void *details; // see Launch.details; in `arena`
     ErrorList problems;
     StrList added_args;     // flags that the config calls for; in `arena`
     StrList targets;        // see Launch.targets

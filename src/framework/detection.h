@@ -12,6 +12,7 @@
 #pragma once
 
 #include "framework/framework.h"
+#include "os/host.h"
 
 typedef struct ConfigReader ConfigReader; // framework/config.h
 
@@ -46,7 +47,10 @@ typedef struct {
     // The package whose `command` is started, followed by `subcommand`, in place of the framework's
     // own entry. NULL starts the framework itself.
     const char *package;
-    const char *entry;               // that command's file, where the package cannot be read
+    const char *entry; // that command's file, where the package cannot be read
+    // In place of `package`: the command only passes its arguments to the copy of the framework
+    // that this package depends on, so jtr starts that copy.
+    const char *carrier;
     const char *const *runtime_args; // added to the runtime's
     const char *const *args;         // added to the script's flags
     const FlagGroup *flags;          // its own, which come before the framework's
@@ -64,6 +68,9 @@ typedef struct {
     const char *name;
     const char *config_option;
     bool runs_in_project; // rather than in the workspace's root
+    // If given, only Nx can start it: this is Nx's command, which gets PROJECT:TARGET. The config
+    // is then project.json, and `read_config` gets the target's options.
+    const Wrapper *wrapper;
 } NxExecutor;
 
 // A package that configs import, replaced by a `*.shim.js` file of the adapter. A shim can read
@@ -101,6 +108,8 @@ struct Detection {
                                   // Launch.args
     const Wrapper *wrappers;
     const NxExecutor *executors;
+    // For a command that starts other runners too: whether it starts this one. May be NULL.
+    bool (*is_started_by)(Arena *scratch, const Host *host, Str cwd, StrList arguments);
 
     const char *const *config_names; // in the framework's order of preference
     // Configs that belong to another tool too, such as vite.config.js. They come after

@@ -21,19 +21,26 @@ static inline bool version_is_below(Version version, int major, int minor) {
     return version.major < major || (version.major == major && version.minor < minor);
 }
 
-typedef struct {
+typedef struct Framework {
     const char *name;           // as in the JSON output
     const char *label;          // as people write it
     const char *const *imports; // modules that only its test files import; one `*` is any text
     const char *const *aliases; // other frameworks' modules, which give its own API when it runs
     const char *marker_global;  // a global whose `.test` marks a file as surely as an import
-    const TestApi *api;         // NULL, like `runner`, for one that only claims its files
+    // The framework that runs its tests, if it only builds and starts them. It then takes the files
+    // that import that one, has that one's version, and may use its reporters.
+    const struct Framework *base;
+    const TestApi *api; // NULL, like `runner`, for one that only claims its files
     const Detection *detection;
     const Runner *runner;
     const FileLister *lister; // NULL when it has no way to say which files it would run
     // Names with spaces between them. One such as "Runtime.spawn" counts only on that object.
     const char *calls[CALL_KIND_COUNT];
 } Framework;
+
+static inline bool framework_stands_for(const Framework *framework, const Framework *other) {
+    return framework == other || (other && framework->base == other);
+}
 
 // Defined in adapters/frameworks/registry.c; ends with NULL.
 extern const Framework *const frameworks[];

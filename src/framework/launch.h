@@ -79,13 +79,14 @@ typedef struct Launch {
     Version version; // of the framework; of the runtime, for one that is built into it
     Str runtime;     // the executable
     StrList runtime_args;
-    Str package_folder; // where the framework is installed; empty for one built into its runtime
-    Str entry;          // its real entry file, or that of a wrapper around it; empty likewise
-    StrList entry_args; // what a wrapper needs first, such as `test`
-    StrList args;       // the script's flags that still apply; no files, subcommand or config flag
-    StrList arguments;  // the script's other words, such as files; see RunnerRequest.searches
-    StrList targets;    // what the script would run, for an adapter that sets ConfigReader.targets
-    Str config;         // empty when there is none, or it is a key in package.json
+    Str package_folder;  // where the framework is installed; empty for one built into its runtime
+    Str entry;           // its real entry file, or that of a wrapper around it; empty likewise
+    StrList entry_args;  // what a wrapper needs first, such as `test`
+    StrList args;        // the script's flags that still apply; no files, subcommand or config flag
+    StrList arguments;   // the script's other words, such as files; see RunnerRequest.searches
+    StrList targets;     // what the script would run, for an adapter that sets ConfigReader.targets
+    Str config;          // empty when there is none, or it is a key in package.json
+    const void *details; // what the adapter's `read_config` has left for its runner
     Str cwd;
     VariableList env;     // added to jtr's own environment
     VariableList implied; // added before `env`; see Variable.is_implied

@@ -12,6 +12,7 @@ typedef struct {
     StrList arguments;  // the script's files and filters, as its shell would pass them
     OptionList options; // all of the script's flags, also those that Launch.args leaves out
     Str reporters;      // a copy of reporters/
+    const Host *host;   // for jtr's own variables
     Str answer;         // a private file, which is also named in JTR_ANSWER
 } ListRequest;
 

@@ -330,6 +330,18 @@ static void read_evaluated(Reader *reader, size_t open) {
     }
 }
 
+// Reads what follows a key: one path, or a list of them.
+static void read_resources(Reader *reader, size_t at) {
+    if (!is(reader, at, ":")) return;
+    bool is_list = is(reader, at + 1, "[");
+    at += 1 + is_list;
+    for (Literal path; (path = literal_at(reader, at)).is_whole; at += 2) {
+        if (!specifier_is_relative(path.value))
+            add(reader, REFERENCE_NAME, str_concat(reader->out, S("./"), path.value));
+        if (!is_list) break;
+    }
+}
+
 static void read_name(Reader *reader, int kind, size_t at) {
     static const char *const require_owners[] = {"module", "main", "parent", "meta", NULL};
     References *found = &reader->found;
@@ -337,6 +349,7 @@ static void read_name(Reader *reader, int kind, size_t at) {
     bool is_member = is(reader, at - 1, ".") && text_of(reader, at).ptr[-1] == '.';
     Str owner = is_member ? text_of(reader, at - 2) : S("");
     size_t open = find_call(reader, at + 1);
+    if (kind == CALL_RESOURCE) read_resources(reader, at + 1);
     if (!open && kind < NAME_REQUIRE) return;
     found->has_hoisted_call |= kind == CALL_MOCKS || kind == CALL_HOISTED;
     switch (kind) {

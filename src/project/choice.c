@@ -48,7 +48,7 @@ static bool also_runs(const Setup *setup, const Framework *imported) {
 
 static bool was_passed_over(const Search *search, const Framework *framework) {
     for (size_t i = 0; i < search->passed_over.count; i++) {
-        if (search->passed_over.items[i] == framework) return true;
+        if (framework_stands_for(search->passed_over.items[i], framework)) return true;
     }
     return false;
 }
@@ -64,7 +64,7 @@ static bool is_eligible(const Search *search, const Setup *setup, bool as_host) 
     // A dependency in an outer package.json is probably hoisted, or there for other packages.
     if (!wanted && search->passed_main_script && setup->sign == SIGN_DEPENDENCY) return false;
     if (as_host) return !search->forced && wanted && also_runs(setup, wanted);
-    return !wanted || wanted == framework;
+    return !wanted || wanted == framework || (!search->forced && wanted == framework->base);
 }
 
 // Applies the parts of a set that need the disk.
@@ -164,7 +164,7 @@ static bool has_opinion(const Folder *folder, const Framework *framework) {
             bool is_side_script = setup->sign == SIGN_SCRIPT && !setup->start.is_main &&
                                   !framework->detection->is_built_in &&
                                   setup->start.arguments.count;
-            if (setup->start.framework == framework && !is_side_script &&
+            if (framework_stands_for(setup->start.framework, framework) && !is_side_script &&
                 !setup->start.is_lone_file)
                 return true;
         }

@@ -18,17 +18,41 @@ static const Package *find_wrapper(Workspace *workspace, const Start *start) {
                         str_from(start->wrapper->package));
 }
 
+static const Package *find_dependency(Workspace *workspace, const Package *user, Str name) {
+    if (!user) return NULL;
+    if (user->pnp.len)
+        return pnp_find(workspace, folder_get(workspace, user->pnp), user->folder, name);
+    return package_find(workspace, folder_get(workspace, user->folder), name);
+}
+
+// The wrapper whose copy of the framework is started: the script's, or any that is installed where
+// the project has no copy of its own.
+static const Wrapper *find_carrier(Workspace *workspace, const Start *start) {
+    const Detection *detection = start->framework->detection;
+    Folder *folder = folder_get(workspace, start->cwd);
+    if (start->wrapper) return start->wrapper->carrier ? start->wrapper : NULL;
+    for (const Wrapper *wrapper = detection->wrappers; wrapper && wrapper->command; wrapper++) {
+        if (wrapper->carrier &&
+            !package_find(workspace, folder, str_from(detection->packages[0])) &&
+            package_find(workspace, folder, str_from(wrapper->carrier)))
+            return wrapper;
+    }
+    return NULL;
+}
+
+static const Package *carrier_package(Workspace *workspace, const Start *start,
+                                      const Wrapper *carrier) {
+    return package_find(workspace, folder_get(workspace, start->cwd), str_from(carrier->carrier));
+}
+
 static const Package *find_framework(Workspace *workspace, const Start *start) {
     const Detection *detection = start->framework->detection;
     if (detection->is_built_in || !detection->packages) return NULL;
     Str name = str_from(detection->packages[0]);
-    const Package *wrapper = find_wrapper(workspace, start);
-    const Package *package = NULL;
-    if (wrapper && wrapper->pnp.len) {
-        package = pnp_find(workspace, folder_get(workspace, wrapper->pnp), wrapper->folder, name);
-    } else if (wrapper) {
-        package = package_find(workspace, folder_get(workspace, wrapper->folder), name);
-    }
+    const Wrapper *carrier = find_carrier(workspace, start);
+    if (carrier)
+        return find_dependency(workspace, carrier_package(workspace, start, carrier), name);
+    const Package *package = find_dependency(workspace, find_wrapper(workspace, start), name);
     // A wrapper may bring a copy of its own.
     if (!package && start->observed_entry.len)
         package = package_find(workspace, folder_get(workspace, path_parent(start->observed_entry)),
@@ -46,6 +70,9 @@ static Folder *find_declaring(Workspace *workspace, const Start *start, Str name
 }
 
 Version launch_version(Workspace *workspace, const Start *start, Str *origin) {
+    if (start->framework->base)
+        return launch_version(workspace, &(Start){start->framework->base, .cwd = start->cwd},
+                              origin);
     const Detection *detection = start->framework->detection;
     if (detection->is_built_in)
         return runtime_find(workspace, folder_get(workspace, start->cwd), detection->runtime)
@@ -155,18 +182,23 @@ static void add_entry(Workspace *workspace, const Start *start, Launch *launch,
     const Package *package = wrapper ? find_wrapper(workspace, start) : framework;
     const char *command = wrapper ? wrapper->command : detection->commands[0];
     if (!package && start->is_held) return; // the program has loaded what it needs
+    const Wrapper *carrier = find_carrier(workspace, start);
     if (!package) {
-        launch->problem =
-            wrapper
-                ? not_installed(workspace, start, wrapper->package, wrapper->package)
-                : not_installed(workspace, start, start->framework->label, detection->packages[0]);
+        const char *missing = wrapper ? wrapper->package : carrier ? carrier->carrier : NULL;
+        launch->problem = missing ? not_installed(workspace, start, missing, missing)
+                                  : not_installed(workspace, start, start->framework->label,
+                                                  detection->packages[0]);
         return;
     }
     launch->entry =
         entry_of(workspace, package, command, wrapper ? wrapper->entry : detection->entry);
     if (wrapper && wrapper->subcommand)
         array_push(&workspace->arena, &launch->entry_args, str_from(wrapper->subcommand));
-    apply_shim(workspace, environment, package, command);
+    if (carrier)
+        apply_shim(workspace, environment, carrier_package(workspace, start, carrier),
+                   carrier->command);
+    else
+        apply_shim(workspace, environment, package, command);
 }
 
 static void add_runtime(Workspace *workspace, const Start *start, Launch *launch) {
@@ -352,6 +384,7 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
     Launch launch = {.version = setup->version, .targets = setup->targets, .cwd = start->cwd};
     bool is_wrapped = start->custom_command.count || (start->wrapper && start->wrapper->package);
     launch.is_wrapped = is_wrapped;
+    launch.details = setup->details;
     launch.wrapper = start->wrapper ? start->wrapper->command : NULL;
     launch.starts_cold = start->starts_cold;
     if (start->config.len || !(is_wrapped || str_is(path_name(setup->config), "package.json")))
@@ -374,8 +407,10 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
     launch.env = environment.added;
     launch.implied = manager_variables(workspace, start->cwd, environment.implied);
     launch_add_scripts(workspace, setup, &launch);
-    if (start->wrapper && start->wrapper->refusal && !start->custom_command.count)
-        launch.problem = (Error){.code = ERROR_SETUP, .message = str_from(start->wrapper->refusal)};
+    Str refusal = start->wrapper && start->wrapper->refusal ? str_from(start->wrapper->refusal)
+                                                            : setup->refusal;
+    if (refusal.len && !start->custom_command.count)
+        launch.problem = (Error){.code = ERROR_SETUP, .message = refusal};
     launch.env_steps = environment.steps;
     if (environment.steps.count) launch.shown = shown_launch(start, launch);
     return launch;

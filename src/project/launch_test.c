@@ -38,13 +38,6 @@ WORKSPACE_TEST(starts_a_wrapper) {
     assert_string_equal(tests_among(state, "src/a.test.js a.test.js"), "src/a.test.js");
 }
 
-WORKSPACE_TEST(refuses_an_angular_builder) {
-    given(state, "package.json", "{\"scripts\":{\"test\":\"ng test\"}}", "angular.json",
-          "{\"builder\":\"@angular/build:unit-test\"}");
-    assert_contains(str_to_c(*state, launch(state, "src/a.spec.ts")->problem.message),
-                    "Run `ng test`");
-}
-
 static const Launch *pinned(void **state, const char *path, const char *name, const char *text) {
     given(state, "$PATH", path, "$HOME", "/h", "/h/.nvm/versions/node/v20.9.0/bin/node", "",
           "/h/.nvm/versions/node/v20.11.1/bin/node", "",

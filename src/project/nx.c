@@ -55,14 +55,57 @@ static void load_env_files(const Target *target, Start *start) {
     }
 }
 
+Str nx_project_name(Workspace *workspace, const Folder *folder) {
+    const Json *project =
+        folder_has(workspace, folder, "project.json")
+            ? workspace_json(workspace, folder_file(workspace, folder, "project.json"),
+                             JSON_WITH_COMMENTS)
+            : NULL;
+    const Json *named[] = {project, json_get(folder->manifest, "nx"), folder->manifest};
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
+        Str name = json_string(json_get(named[i], "name"));
+        if (name.len) return name;
+    }
+    return path_name(folder->path);
+}
+
+// The options under the target's default configuration.
+static const Json *all_options(const Target *target) {
+    Arena *arena = &target->workspace->arena;
+    const Json *both = json_merge(arena, target->defaults, target->target);
+    Str configuration = json_string(json_get(both, "defaultConfiguration"));
+    const Json *layers[] = {
+        json_get(target->defaults, "options"), json_get(target->target, "options"),
+        json_get_str(json_get(target->defaults, "configurations"), configuration),
+        json_get_str(json_get(target->target, "configurations"), configuration)};
+    const Json *options = NULL;
+    for (size_t i = 0; i < COUNT_OF(layers); i++) options = json_merge(arena, options, layers[i]);
+    return json_parse(arena, fill_tokens(target, json_to_text(arena, options)), JSON_STRICT).root;
+}
+
+static void start_through_nx(const Target *target, const Wrapper *wrapper, Start *start) {
+    Workspace *workspace = target->workspace;
+    start->wrapper = wrapper;
+    start->config = start->file;
+    start->target_options = all_options(target);
+    array_push(&workspace->arena, &start->arguments,
+               str_format(&workspace->arena, "%.*s:%.*s",
+                          STR_ARG(nx_project_name(workspace, target->project)),
+                          STR_ARG(target->target->key)));
+}
+
 static bool use_executor(const Target *target, Str name, Start *start) {
     for (const Framework *const *framework = frameworks; *framework; framework++) {
         const NxExecutor *executor =
             (*framework)->detection ? (*framework)->detection->executors : NULL;
         while (executor && executor->name && !str_is(name, executor->name)) executor++;
         if (!executor || !executor->name) continue;
-        Str config = option_of(target, executor->config_option);
         start->framework = *framework;
+        if (executor->wrapper) {
+            start_through_nx(target, executor->wrapper, start);
+            return true;
+        }
+        Str config = option_of(target, executor->config_option);
         if (config.len)
             start->config = path_resolve(&target->workspace->arena, target->root->path, config);
         if (executor->runs_in_project || !config.len) start->cwd = target->project->path;

@@ -22,7 +22,8 @@ static Str name_of(Arena *out, const Setup *setup) {
         return name_from(out, start->framework, start->origin, S(""), folder);
     if (start->script)
         return name_from(out, start->framework, start->script->origin, S(""), folder);
-    return name_from(out, start->framework, setup->evidence, setup->config, folder);
+    return name_from(out, start->framework, str_concat(out, setup->evidence, start->part),
+                     setup->config, folder);
 }
 
 // The programs of a "test" script, such as Makefile.js in `node Makefile.js test`.

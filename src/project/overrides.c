@@ -144,6 +144,7 @@ static Setup *derive(Workspace *workspace, Overrides overrides, const Setup *bas
     const Rule *reads = overrides_find(overrides, "readConfig");
     if (cwd) start.cwd = path_of(workspace, cwd, "cwd");
     if (command) start = use_command(workspace, command, &start);
+    start.part = base->start.part;
     if (cwd && !command && base->config.len) start.config = base->config;
     if (config) start.config = path_of(workspace, config, "config");
     Error error = overrides.error;

@@ -171,6 +171,9 @@ static void keep_results(Setup *setup, ConfigReader *reader) {
     keep_loading(setup, reader);
     setup->sets = reader->sets;
     setup->members = reader->members;
+    setup->parts = reader->parts;
+    setup->refusal = reader->refusal;
+    setup->details = reader->details;
     setup->problems = reader->problems;
     setup->added_args = reader->added_args;
     setup->targets = reader->targets;
@@ -215,6 +218,8 @@ void setup_read(Workspace *workspace, Setup *setup, Str folder) {
         .variable_options = from_variable.options,
         .variable_arguments = from_variable.arguments,
         .script = start->origin,
+        .part = start->part,
+        .target_options = start->target_options,
     };
     context.detection->read_config(&reader);
     add_problems(&reader, start->problems);

@@ -72,7 +72,7 @@ static bool only_checks(Workspace *workspace, Str cwd, Str name, WordList words)
            (has_own_checks && is_named(words_at(words, 1), "lint fmt audit")) ||
            (command_is_package_manager(name) && str_is(words_at(words, 1), "audit")) ||
            (str_is(words_at(words, 1), "check") &&
-            (is_named(name, "astro gts") || is_runtime(name)));
+            (is_named(name, "astro gts vp") || is_runtime(name)));
 }
 
 static bool only_reads(WordList words) {
@@ -240,7 +240,7 @@ Role role_of_command(Workspace *workspace, Str cwd, WordList words) {
         (str_is(name, "find") && !has_word(words, "-delete -exec* -ok* -fprint*")))
         return ROLE_CONDITION;
     if (only_checks(workspace, cwd, name, words)) return ROLE_CHECK;
-    if (command_is_package_manager(name) || is_named(name, "lerna turbo nx rush moon lage wsrun"))
+    if (command_runs_scripts(words) || is_named(name, "lerna turbo nx rush moon lage wsrun"))
         return role_across_packages(workspace, cwd, words);
     return ROLE_WORK;
 }

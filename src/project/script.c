@@ -18,6 +18,12 @@ bool command_is_package_manager(Str name) {
     return name_list_find("npm pnpm yarn bun", name, &(Str){0});
 }
 
+bool command_runs_scripts(WordList words) {
+    Str name = command_name(words_at(words, 0));
+    return command_is_package_manager(name) || str_is(name, "vpr") ||
+           (str_is(name, "vp") && str_is(words_at(words, 1), "run"));
+}
+
 Str task_command(const Json *task) {
     return json_string(task && task->kind == JSON_OBJECT ? json_get(task, "command") : task);
 }
@@ -219,7 +225,8 @@ static bool run_package_manager(Reader *reader, Start context, Str manager, Word
         extra = words_skip(extra, 1);
     if (str_is(words_at(extra, 0), "--")) extra = words_skip(extra, 1);
     if (reader_run_named(reader, context, name, extra, !str_is(manager, "node"))) return true;
-    if (str_is(manager, "npm") || !words.count || name_list_find("workspace*", name, &found))
+    if (name_list_find("npm vp vpr", manager, &found) || !words.count ||
+        name_list_find("workspace*", name, &found))
         return false;
     reader_run_command(reader, context, words);
     return true;
@@ -351,7 +358,7 @@ void reader_run_command(Reader *reader, Start context, WordList words) {
         add_start(reader, context);
     } else if (run_task(reader, context, name, words)) {
         return;
-    } else if (command_is_package_manager(name) ||
+    } else if (command_runs_scripts(words) ||
                (str_is(name, "node") && str_is(words_at(words, 1), "--run"))) {
         if (!run_package_manager(reader, context, name, words_skip(words, 1)))
             count_command(reader, &context, words,

@@ -61,6 +61,7 @@ static bool is_duplicate(Arena *scratch, const Setup *setup, SetupList others, S
     for (size_t i = 0; i < others.count; i++) {
         const Setup *other = others.items[i];
         if (other->start.framework != start->framework || !str_eq(other->config, setup->config) ||
+            !str_eq(other->start.part, start->part) ||
             (!setup->config.len && !str_eq(other->start.cwd, start->cwd)))
             continue;
         if (str_eq(str_join(scratch, other->start.arguments, S("\n")),

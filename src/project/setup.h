@@ -17,6 +17,9 @@ struct Setup {
     FileSetList sets;
     Loading loading;
     PatternList members;
+    StrList parts;
+    Str refusal;
+    const void *details;
     StrList member_configs; // of the members that are part of `sets`
     ErrorList problems;
     StrList added_args;

@@ -113,6 +113,19 @@ Setup *setup_new(Workspace *workspace, Folder *folder, Start start, Sign sign, b
     return setup;
 }
 
+// Adds the setup to its folder; or one for each part, if its command runs several in turn.
+static void add_setup(Workspace *workspace, Setup *setup) {
+    Folder *folder = setup->folder;
+    if (!setup->parts.count) array_push(&workspace->arena, &folder->setups, setup);
+    for (size_t i = 0; i < setup->parts.count; i++) {
+        Start start = setup->start;
+        start.part = setup->parts.items[i];
+        Setup *part = setup_new(workspace, folder, start, setup->sign, false);
+        part->evidence = setup->evidence;
+        array_push(&workspace->arena, &folder->setups, part);
+    }
+}
+
 typedef bool SetupTest(const Setup *setup, Str config);
 
 // The first setup of the framework in `folder` or around it that passes the test.
@@ -121,7 +134,9 @@ static Setup *find_setup(const Folder *folder, const Framework *framework, Setup
     for (; folder; folder = folder->outer) {
         for (size_t i = 0; i < folder->setups.count; i++) {
             Setup *setup = folder->setups.items[i];
-            if (setup->start.framework == framework && test(setup, config)) return setup;
+            bool is_own = setup->start.framework == framework ||
+                          (setup->start.framework->base == framework && setup->sign <= SIGN_CONFIG);
+            if (is_own && test(setup, config)) return setup;
         }
     }
     return NULL;
@@ -152,7 +167,7 @@ static void add_scripts(Workspace *workspace, Folder *folder) {
         // A root config that is started from a sub-project's folder cannot find its projects.
         bool is_misplaced = setup->members.count && !setup->start.config.len &&
                             !path_is_inside(setup->config, setup->start.cwd);
-        if (!is_misplaced) array_push(&workspace->arena, &folder->setups, setup);
+        if (!is_misplaced) add_setup(workspace, setup);
     }
 }
 
@@ -188,7 +203,7 @@ static void add_config(Workspace *workspace, Folder *folder, const Framework *fr
         !setup->has_own_section)
         return;
     setup->evidence = workspace_display(workspace, config);
-    array_push(&workspace->arena, &folder->setups, setup);
+    add_setup(workspace, setup);
     if (setup->members.count) add_members_of(workspace, folder, setup);
 }
 

@@ -290,12 +290,21 @@ static bool has_proof(Workspace *workspace, const Start *start, const Wrapper *w
     return str_contains(file.text, str_from(wrapper->proof_text));
 }
 
+// Removes an optional first word such as "run". False if the first word is one that runs no tests.
+static bool take_other_subcommand(const Detection *detection, WordList *words) {
+    if (str_is_any(words_at(*words, 0), detection->unrelated_commands)) return false;
+    if (str_is_any(words_at(*words, 0), detection->other_subcommands))
+        *words = words_skip(*words, 1);
+    return true;
+}
+
 static bool is_wrapped(Workspace *workspace, Start *start, const Detection *detection, Str name,
                        WordList *words) {
     for (const Wrapper *wrapper = detection->wrappers; wrapper && wrapper->command; wrapper++) {
         if (!str_is(name, wrapper->command) || !has_proof(workspace, start, wrapper) ||
             !take_subcommand(workspace, words, wrapper->subcommand))
             continue;
+        if (wrapper->carrier && !take_other_subcommand(detection, words)) return false;
         start->wrapper = wrapper;
         start->runtime_args.capacity = start->runtime_args.count;
         for (const char *const *arg = wrapper->runtime_args; arg && *arg; arg++)
@@ -306,12 +315,8 @@ static bool is_wrapped(Workspace *workspace, Start *start, const Detection *dete
 }
 
 static bool is_direct(Workspace *workspace, const Detection *detection, Str name, WordList *words) {
-    if (!str_is_any(name, detection->commands) ||
-        str_is_any(words_at(*words, 0), detection->unrelated_commands))
-        return false;
-    if (str_is_any(words_at(*words, 0), detection->other_subcommands))
-        *words = words_skip(*words, 1);
-    return take_subcommand(workspace, words, detection->subcommand);
+    return str_is_any(name, detection->commands) && take_other_subcommand(detection, words) &&
+           take_subcommand(workspace, words, detection->subcommand);
 }
 
 static bool is_own_test_file(Workspace *workspace, const Framework *framework, Str cwd, Str word) {
@@ -349,12 +354,19 @@ bool start_recognize(Workspace *workspace, Start *start, WordList words) {
         if (!detection) continue;
         WordList rest = with_subcommand(workspace, start, *framework, words_skip(words, 1));
         bool is_lone_file = rest.count == words.count;
+        Start before = *start;
         if (!is_wrapped(workspace, start, detection, name, &rest) &&
             !is_direct(workspace, detection, name, &rest))
             continue;
         start->is_lone_file = is_lone_file;
         start->framework = *framework;
         start_add_arguments(workspace, start, rest);
+        if (detection->is_started_by &&
+            !detection->is_started_by(&workspace->scratch, workspace->host, start->cwd,
+                                      start->arguments)) {
+            *start = before;
+            continue;
+        }
         if (start->arguments.count &&
             str_is_any(start->arguments.items[0], detection->other_subcommands) &&
             rest.count + 1 == words.count) { // it came after a flag

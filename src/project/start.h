@@ -20,7 +20,9 @@ typedef struct {
     StrList arguments; // the other words
     StrList expanded;  // those of `arguments` that are globs to the shell
     CoverageLaunch coverage;
-    Str config; // named by a flag
+    Str config;                 // named by a flag
+    Str part;                   // see ConfigReader.parts
+    const Json *target_options; // see NxExecutor.wrapper
     ErrorList problems;
     bool starts_cold;
     StepList steps;       // not yet completed; see manager_complete_step
@@ -71,6 +73,8 @@ Str command_name(Str word);
 
 // script.c: npm and its like.
 bool command_is_package_manager(Str name);
+// script.c: the same, or another tool that runs the scripts of package.json.
+bool command_runs_scripts(WordList words);
 
 // prefix.c: takes one variable assignment or one program such as `cross-env` from the front.
 bool start_take_prefix(Workspace *workspace, Start *start, WordList *words);
@@ -86,5 +90,7 @@ bool attaching_replace(Workspace *workspace, Start *start);
 // The same for the starts of a folder. A command that none predicts becomes the first.
 void attaching_add(Workspace *workspace, const Folder *folder, StartList *starts);
 
+// nx.c: what Nx calls the project in the folder.
+Str nx_project_name(Workspace *workspace, const Folder *folder);
 // nx.c: adds the starts of the targets in the folder's project.json.
 void nx_read_targets(Workspace *workspace, Folder *folder, StartList *starts);

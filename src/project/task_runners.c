@@ -99,11 +99,7 @@ static void add_nx_step(Tasks *tasks) {
     const Json *needs = NULL;
     for (size_t i = 0; !needs && i < COUNT_OF(places); i++)
         needs = json_get(places[i], "dependsOn");
-    const Json *named[] = {project, section, tasks->package->manifest};
-    Str name = S("");
-    for (size_t i = 0; !name.len && i < COUNT_OF(named); i++)
-        name = json_string(json_get(named[i], "name"));
-    if (!name.len) name = path_name(tasks->package->path);
+    Str name = nx_project_name(tasks->workspace, tasks->package);
     if (!needs || needs->count == 0 || !is_plain(name)) return;
     Arena *arena = &tasks->workspace->arena;
     Step *step = add_step(

@@ -112,7 +112,7 @@ static void spawn(ProjectQuery *question, Str reporters) {
     question->answer_file = path_child(arena, question->folder.path, S("answer.json"));
     Command command = subject.project->framework->lister->command(
         arena, &(ListRequest){&subject.project->launch, subject.arguments, subject.options,
-                              reporters, question->answer_file});
+                              reporters, query->system->host, question->answer_file});
     array_push(arena, &command.env,
                (Variable){.name = S("JTR_ANSWER"), .value = question->answer_file});
     array_push(arena, &command.env, (Variable){.name = S("FORCE_COLOR")});
@@ -142,7 +142,7 @@ static Str ask(ProjectQuery *question) {
     if (folder.error.code) return folder.error.message;
     question->folder = folder;
     Str reporters =
-        reporters_install(arena, question->query->system, folder.path, project->framework->name);
+        reporters_install(arena, question->query->system, folder.path, project->framework);
     if (!reporters.len) {
         temporary_folder_remove(folder);
         return str_concat(arena, S("jtr cannot write to "), folder.path);

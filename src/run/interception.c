@@ -8,6 +8,7 @@
 #include "os/platform.h"
 #include "os/program.h"
 #include "os/temporary.h"
+#include "project/attaching.h"
 #include "run/reporters.h"
 #include "run/step.h"
 
@@ -191,7 +192,7 @@ static bool set_up(Arena *out, Interception *interception, const System *system,
     if (uv_exepath(path, &(size_t){sizeof(path)}) != 0) return false;
     Str jtr = str_copy(out, str_from(path));
     Str name = local_socket_name(out, folder);
-    Str reporters = reporters_install(arena, system, folder, "script");
+    Str reporters = reporters_install(arena, system, folder, &framework_script);
     interception->option =
         runner_require_option(arena, path_child(arena, reporters, S("script/intercept.cjs")));
     if (!name.len || !reporters.len || !write_shims(interception, system->host, command, jtr) ||

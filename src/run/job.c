@@ -187,7 +187,7 @@ static Error prepare_reporting(Job *job) {
     job->folder = folder;
     reporting->folder = folder.path;
     reporting->reporters = reporters_install(arena, job->options.plan->system, folder.path,
-                                             job->options.invocation.project->framework->name);
+                                             job->options.invocation.project->framework);
     if (!reporting->reporters.len) return cannot_write(job);
     ChannelResult opened =
         channel_open(arena, job->options.loop, folder.path, (ChannelReader){job, on_channel_bytes});

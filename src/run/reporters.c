@@ -15,13 +15,14 @@ static uint64_t version_of_reporters(void) {
     return hash;
 }
 
-static bool is_needed(Str name, const char *framework) {
-    return str_is_any(str_cut(&name, '/'),
-                      (const char *const[]){framework, "shared", "record", "warm", NULL});
+static bool is_needed(Str name, const Framework *framework) {
+    const char *base = framework->base ? framework->base->name : NULL;
+    return str_is_any(str_cut(&name, '/'), (const char *const[]){framework->name, "shared",
+                                                                 "record", "warm", base, NULL});
 }
 
 // Writes the files that are missing or damaged.
-static bool fill(const Host *host, Str folder, const char *framework) {
+static bool fill(const Host *host, Str folder, const Framework *framework) {
     Arena scratch = {0};
     bool is_complete = true;
     for (size_t i = 0; i < embedded_file_count && is_complete; i++) {
@@ -38,7 +39,8 @@ static bool fill(const Host *host, Str folder, const char *framework) {
     return is_complete;
 }
 
-Str reporters_install(Arena *out, const System *system, Str private_folder, const char *framework) {
+Str reporters_install(Arena *out, const System *system, Str private_folder,
+                      const Framework *framework) {
     const Host *host = system->host;
     Str cache = system->cache_folder;
     Str folder = str_format(out, "%.*s/reporters-%016llx", STR_ARG(cache),

@@ -30,7 +30,9 @@ const Detection playwright_detection = {
     .commands = (const char *const[]){"playwright", NULL},
     .subcommand = "test",
     .flags = flags,
-    .executors = (const NxExecutor[]){{"@nx/playwright:playwright", "config", false}, {0}},
+    .executors =
+        (const NxExecutor[]){{"@nx/playwright:playwright", "config", .runs_in_project = false},
+                             {0}},
     .config_names = (const char *const[]){"playwright.config.ts", "playwright.config.js",
                                           "playwright.config.mts", "playwright.config.mjs",
                                           "playwright.config.cts", "playwright.config.cjs", NULL},

@@ -135,7 +135,7 @@ static void add_project(const Layers *layers, Str root) {
     vitest_add_loading(reader, set->loading, layers->own, root);
     vitest_add_loading(reader, set->loading, layers->base, root);
     set->title_value_width = title_value_width(layers);
-    set->needs_import = value_truth(scalar(layers, "globals")) == TRUTH_NO && !reader->wrapper &&
+    set->needs_import = value_truth(scalar(layers, "globals")) == TRUTH_NO &&
                         !config_last_option(reader, "--globals").len;
     Value dir = scalar(layers, "dir");
     // Projects ignore the flag. Their own `dir` starts at the current folder, not at their root.

@@ -29,6 +29,7 @@ export const defineVitestProject = same;
 export const defineWorkersConfig = same;
 export const defineWorkersProject = same;
 export const getViteConfig = same;
+export const lazyPlugins = () => [];
 
 // Only what decides the test files is merged, so that an unknown plugin spoils nothing.
 function mergeTest(base, overrides) {

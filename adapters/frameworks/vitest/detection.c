@@ -30,24 +30,30 @@ static const FlagGroup flags[] = {
 };
 
 static const Wrapper wrappers[] = {
-    {"ng", "test", .proof_file = "angular.json", .proof_text = ":unit-test\"",
-     .refusal = "Angular's builder compiles these tests and gives jtr no way to follow them. Run "
-                "`ng test`, or add a Vitest config that uses @analogjs/vitest-angular."},
+    {"vp", "test", .carrier = "vite-plus",
+     .flags = (const FlagGroup[]){{TAKES_VALUE, FLAG_FOLDER, "-C"}, {0}}},
+    {0},
+};
+
+const Shim vitest_shims[] = {
+    {"vitest/config vite vite-plus vite-plus/test/config astro/config @nuxt/test-utils/config "
+     "@cloudflare/vitest-pool-workers/config",
+     "adapters/frameworks/vitest/config.shim.js"},
     {0},
 };
 
 const Detection vitest_detection = {
-    .packages = (const char *const[]){"vitest", NULL},
+    .packages = (const char *const[]){"vitest", "vite-plus", NULL},
     .entry = "vitest.mjs",
     .commands = (const char *const[]){"vitest", NULL},
     .other_subcommands = (const char *const[]){"run", "watch", "dev", NULL},
     .unrelated_commands =
-        (const char *const[]){"bench", "init", "list", "related", "typecheck", NULL},
+        (const char *const[]){"bench", "doctor", "init", "list", "related", "typecheck", NULL},
     .flags = flags,
     .wrappers = wrappers,
-    .executors = (const NxExecutor[]){{"@nx/vite:test", "configFile", true},
-                                      {"@nx/vitest:test", "configFile", true},
-                                      {"@nrwl/vite:test", "config", true},
+    .executors = (const NxExecutor[]){{"@nx/vite:test", "configFile", .runs_in_project = true},
+                                      {"@nx/vitest:test", "configFile", .runs_in_project = true},
+                                      {"@nrwl/vite:test", "config", .runs_in_project = true},
                                       {0}},
     .config_names =
         (const char *const[]){"vitest.config.ts", "vitest.config.mts", "vitest.config.cts",
@@ -57,10 +63,7 @@ const Detection vitest_detection = {
                               "vite.config.js", "vite.config.mjs", "vite.config.cjs", NULL},
     .config_search = SEARCH_ANCESTORS,
     .stops_searching_in = 5,
-    .shims = (const Shim[]){{"vitest/config vite vite-plus astro/config @nuxt/test-utils/config "
-                             "@cloudflare/vitest-pool-workers/config",
-                             "adapters/frameworks/vitest/config.shim.js"},
-                            {0}},
+    .shims = vitest_shims,
     .config_variables =
         (const char *const[]){"NODE_ENV", "test", "VITEST", "true", "TEST", "true", NULL},
     .read_config = vitest_read_config,

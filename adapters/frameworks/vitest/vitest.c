@@ -21,7 +21,7 @@ static const ApiModifier modifiers[] = {
     {"override", MODIFIER_DERIVE, MODE_NORMAL},  {0},
 };
 
-static const TestApi api = {
+const TestApi vitest_api = {
     .functions = functions,
     .modifiers = modifiers,
     .module_mockers = (const char *const[]){"mock", "doMock", NULL},
@@ -42,8 +42,8 @@ extern const Detection vitest_detection;
 const Framework framework_vitest = {
     .name = "vitest",
     .label = "Vitest",
-    .imports = (const char *const[]){"vitest", NULL},
-    .api = &api,
+    .imports = (const char *const[]){"vitest", "vite-plus/test", NULL},
+    .api = &vitest_api,
     .detection = &vitest_detection,
     .runner = &vitest_runner,
     .lister = &files_only_lister,

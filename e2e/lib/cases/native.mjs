@@ -63,6 +63,7 @@ const NODE_TEST =
 const FRAMEWORKS = {
   jest: ['jest', (run) => `${run} --runInBand --json --outputFile="$REPORT"`, readJestReport],
   vitest: ['vitest run', (run) => `${run} --reporter=json --outputFile="$REPORT"`, readJestReport],
+  angular: ['ng test', (run) => `${run} --reporters=json --output-file="$REPORT"`, readJestReport],
   node: ['node --test', (run) => run.replace(/--test(?= |$)/, () => NODE_TEST), parseJsonLines],
   mocha: ['mocha', (run) => `${run} --reporter="$REPORTERS/mocha-reporter.cjs"`, parseJsonLines],
   playwright: [
