@@ -59,6 +59,10 @@ void collect(Collector *collector);
 // Declares each function of an exported object as a test, and each object in it as a suite.
 void declare_exports(Collector *collector, Value exports);
 
+// derived.c
+// Declares the tests that the assignment's syntax reader finds.
+void declare_derived(Collector *collector);
+
 // guessed_tests.c
 bool declare_guessed(Eval *eval, const Call *call);
 

@@ -38,7 +38,10 @@ TestFile *discover_tests(Arena *out, Arena *scratch, Sources *sources, Source *s
     Collector collector = {
         .out = out, .source = source, .path = file->path, .assignment = assignment};
     collector.eval = eval_new(scratch, sources, collector_hooks(&collector));
-    collect(&collector);
+    if (assignment.syntax_reader)
+        declare_derived(&collector);
+    else
+        collect(&collector);
     file->tests = collector.tests;
     StrList inputs = dependencies ? eval_dependencies(collector.eval) : (StrList){0};
     array_append(scratch, dependencies, inputs);

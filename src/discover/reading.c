@@ -5,6 +5,7 @@
 #include "discover/imports.h"
 #include "discover/inputs.h"
 #include "discover/observed_tree.h"
+#include "framework/syntax_reader.h"
 
 #include <stdlib.h>
 
@@ -92,7 +93,8 @@ uint64_t assignment_digest(Arena *scratch, const Workspace *workspace, Assignmen
     strbuf_format(&text, "\n%d %d", assignment.is_predicted, assignment.was_found);
     add_problems(&text, assignment.problems);
     add_problems(&text, project->problems);
-    return str_hash(strbuf_str(&text));
+    uint64_t reader = assignment.syntax_reader ? assignment.syntax_reader->digest : 0;
+    return hash_combine(str_hash(strbuf_str(&text)), reader);
 }
 
 static uint64_t observed_digest(const FileReader *reader, Str path) {

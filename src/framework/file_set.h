@@ -39,7 +39,8 @@ typedef struct {
     StrList extensions; // without dots
     size_t title_value_width; // see RowTitle.value_width
     bool needs_import;        // it provides no globals, so another framework is a likelier owner
-    Loading *loading;         // what holds for these files alone; may be NULL
+    const struct SyntaxReader *syntax_reader; // finds the tests in place of the evaluator
+    Loading *loading;                         // what holds for these files alone; may be NULL
 } FileSet;
 
 typedef Array(FileSet *) FileSetList;

@@ -178,6 +178,7 @@ Assignment workspace_assign(Workspace *workspace, Arena *out, Str path, const Fr
     Assignment assignment = {
         .version = choice.setup->version,
         .title_value_width = choice.fit.set ? choice.fit.set->title_value_width : 0,
+        .syntax_reader = choice.fit.set ? choice.fit.set->syntax_reader : NULL,
         .may_be_helper = choice.setup->sign == SIGN_IMPORT && !name_looks_like_test(path),
         .is_predicted = choice.is_test,
         .was_found = finder != NULL,

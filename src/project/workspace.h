@@ -38,10 +38,11 @@ bool workspace_is_candidate(Workspace *workspace, Str path);
 
 // A field that can change a file's tree must also be added to assignment_digest.
 typedef struct {
-    const Project *project;   // NULL when the file is not a test that jtr runs
-    Version version;          // of the framework that titles its tests
-    size_t title_value_width; // see RowTitle.value_width
-    StrList test_names;       // further functions that the user's settings name as tests and suites
+    const Project *project;                   // NULL when the file is not a test that jtr runs
+    Version version;                          // of the framework that titles its tests
+    size_t title_value_width;                 // see RowTitle.value_width
+    const struct SyntaxReader *syntax_reader; // see FileSet
+    StrList test_names; // further functions that the user's settings name as tests and suites
     StrList suite_names;
     ErrorList problems; // of the file's sub-project, or of the config that left the file out
     bool may_be_helper; // only its import and its folder speak for it, so it must declare a test

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "frameworks/common/patterns.h"
 #include "loading.h"
+#include "storybook.h"
 
 static const char *const default_include[] = {"**/*.{test,spec}.?(c|m)[jt]s?(x)", NULL};
 static const char *const default_exclude[] = {"**/node_modules/**", "**/.git/**", NULL};
@@ -143,8 +144,11 @@ static void add_project(const Layers *layers, Str root) {
     Str folder = flag.len ? flag : dir.kind == VALUE_STRING ? dir.string : S("");
     folder = folder.len ? path_resolve(reader->scratch, reader->cwd, folder) : root;
     bool runs_code = !checks_types(layers) || !checks_only_types(layers);
-    if (runs_code)
-        add_patterns(layers, set, merged_list(layers, "include", default_include), folder);
+    Setting include;
+    if (!storybook_read_plugin(reader, layers->own, set, &include) &&
+        !storybook_read_plugin(reader, layers->base, set, &include))
+        include = merged_list(layers, "include", default_include);
+    if (runs_code) add_patterns(layers, set, include, folder);
     patterns_filter(reader, set);
     add_type_tests(layers, set, folder);
 

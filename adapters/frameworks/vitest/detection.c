@@ -39,6 +39,8 @@ const Shim vitest_shims[] = {
     {"vitest/config vite vite-plus vite-plus/test/config astro/config @nuxt/test-utils/config "
      "@cloudflare/vitest-pool-workers/config",
      "adapters/frameworks/vitest/config.shim.js"},
+    {"@storybook/addon-vitest/vitest-plugin @storybook/experimental-addon-test/vitest-plugin",
+     "adapters/frameworks/vitest/storybook.shim.js"},
     {0},
 };
 
