@@ -35,6 +35,45 @@ describe('a failure', sideBySide, () => {
     assert.match((await project.jtr('run', '--failed')).stderr, /Nothing to run again/);
   });
 
+  const BOTH = "test('fast', () => {});\ntest('slow', () => { throw new Error('no'); });";
+  const filters = [
+    ['mocha --ui tdd --grep fast a.test.js', {}],
+    ['mocha --ui tdd a.test.js', { '.mocharc.json': { fgrep: 'fast' } }],
+    ['jest -t fast', {}],
+    ['jest', { 'jest.config.json': { testNamePattern: 'fast' } }],
+    [
+      'vitest --globals',
+      { 'vitest.config.mjs': "export default { test: { testNamePattern: 'fast' } };" },
+    ],
+    ['rstest --globals -t fast', {}],
+    [
+      'playwright test',
+      { 'playwright.config.js': 'module.exports = { grep: /fast/ };' },
+      "const { test } = require('@playwright/test');",
+    ],
+    ['node --test --test-name-pattern=fast', {}, "const { test } = require('node:test');"],
+    ['bun test -t fast', {}],
+    ['deno test --filter fast', {}, 'const { test } = Deno;'],
+  ];
+  for (const [script, config, head = ''] of filters) {
+    test(`outlasts the name filter of \`${script}\``, async () => {
+      const files = { 'package.json': { scripts: { test: script } }, 'a.test.js': head + BOTH };
+      const runtimes = ['bun', 'deno'].filter((name) => script.startsWith(name));
+      await using project = await createProject(
+        { ...files, ...config },
+        { toolkit: 'current', runtimes },
+      );
+      // Playwright's own filter cannot be overridden, so its config comes after the failure.
+      const late = script.startsWith('playwright') && { 'playwright.config.js': '' };
+      project.write({ ...late });
+      assert.equal((await project.jtr('run', 'a.test.js:2')).code, 1);
+      project.write(config);
+      const filtered = await project.jtr('run', '--json', 'a.test.js');
+      assert.deepEqual(statusesOf(filtered), { fast: 'passed', slow: 'skipped' });
+      assert.deepEqual(await failedOf(project), ['slow']);
+    });
+  }
+
   test("outlasts a run whose framework's arguments leave its file out", async () => {
     await using project = await createProject(
       { 'package.json': { scripts: { test: 'jest' } }, ...FILES },

@@ -67,6 +67,7 @@ module.exports = class JtrReporter {
   /** @param {{ bail: number, testNamePattern?: string, reporters: [string][] }} config */
   constructor(config) {
     this.#config = config;
+    if (config.testNamePattern) send({ type: 'filter' });
     reportAllAtExit();
   }
 

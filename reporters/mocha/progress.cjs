@@ -160,7 +160,13 @@ class Progress {
     const isFound = (/** @type {any} */ test) =>
       test.fullTitle().search(runner._grep) >= 0 !== Boolean(runner._invert);
     // A test that is picked by line or id overrides the config's filter, so jtr applies that itself.
-    this.tree.prune((test, file) => namesTests(file) || isFound(test));
+    let hasLeftOut = false;
+    this.tree.prune((test, file) => {
+      const isKept = namesTests(file) || isFound(test);
+      hasLeftOut ||= !isKept;
+      return isKept;
+    });
+    if (hasLeftOut) send({ type: 'filter' });
     runner.grep(/(?:)/, false);
     this.#admitted = new Set(testsUnder(this.tree.root));
     runner.total = this.#admitted.size;

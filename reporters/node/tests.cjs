@@ -166,6 +166,7 @@ function reportEnd(test) {
   if (progress.isStandIn && progress.status === 'failed')
     outcome.failedStandIns.push(place.titles.join(' > '));
   guardUpdate(test);
+  if (test.filtered && progress.isWanted) send({ type: 'filter' });
   if (isSuite(test)) {
     send({ type: 'suite', ...place, status: progress.status });
   } else if (test.loc?.line === 1 && test.loc.column === 1 && isRequested(test.name)) {

@@ -2,6 +2,7 @@
 const { send } = require('../shared/channel.cjs');
 const { placeOf } = require('../shared/request.cjs');
 const { describeTestError } = require('./errors.cjs');
+const { attachmentsOf, failingStep } = require('./evidence.cjs');
 const hooks = require('./hooks.cjs');
 
 /**
@@ -28,7 +29,9 @@ function isFinal(test, result) {
 
 /** @param {any} test @param {any} result @returns {ErrorReport[]} */
 function errorsOf(test, result) {
-  if (result.errors.length > 0) return result.errors.map(describeTestError);
+  /** @param {any} error */
+  const describe = (error) => ({ ...describeTestError(error), step: failingStep(result, error) });
+  if (result.errors.length > 0) return result.errors.map(describe);
   const message = `The test ${result.status}, but was expected to have ${test.expectedStatus}.`;
   return [describeTestError({ message, location: test.location })];
 }
@@ -75,7 +78,12 @@ class FileRun {
     const place = this.placeOf(test);
     if (!this.waiting.delete(test)) return;
     const result = test.results.findLast((/** @type {any} */ one) => !didNotRun(test, one));
-    const frame = { type: 'result', ...place, durationMs: result?.duration };
+    const frame = {
+      type: 'result',
+      ...place,
+      durationMs: result?.duration,
+      attachments: attachmentsOf(test),
+    };
     const outcome = test.outcome();
     if (!result) {
       hooks.serial.check(test.parent._parallelMode);

@@ -99,6 +99,7 @@ module.exports = class JtrReporter {
     for (const test of this.#catalog.files.get(file)?.values() ?? []) {
       if (!test.isPicked) continue;
       const runsNowhere = admitted.every((tests) => !tests.has(test));
+      if (runsNowhere) send({ type: 'filter' });
       for (const [n, run] of runs.entries()) {
         if (!admitted[n].has(test)) (runsNowhere ? run.shutOut : run.omitted).push(test);
       }

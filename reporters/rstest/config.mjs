@@ -5,6 +5,8 @@ import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
 const require = createRequire(import.meta.url);
+/** @type {typeof import('../shared/channel.cjs')} */
+const { send } = require('../shared/channel.cjs');
 /** @type {typeof import('../shared/request.cjs')} */
 const {
   debugPort,
@@ -73,6 +75,7 @@ export default async function configure() {
   if (isNarrowed() || isDebugged) pool.execArgv = [...(pool.execArgv ?? []), selectionFlag()];
   // Any inspector flag makes Rstest put source maps where a debugger finds them.
   if (isDebugged) pool.execArgv.push('--inspect-port=0');
+  if (content.testNamePattern) send({ type: 'filter' });
   const reporter = new Reporter(Boolean(content.projects));
   const root = resolve(JTR_RSTEST_ROOT ?? content.root ?? '.');
   const coverage = await coverageConfig(content, root, require(manifest).version);

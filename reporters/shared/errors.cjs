@@ -15,7 +15,7 @@ const VALUE_STYLE = {
 /** A compiler's first line, which would hide the real message where only one line is shown. */
 const PREAMBLE = /^(?:Parse failure: )?(?:Transform|Parse|Build) failed with \d+ errors?:\s+(?=\S)/;
 
-/** @typedef {{ message: string, stack?: string, source?: string, expected?: string, actual?: string }} ErrorReport */
+/** @typedef {{ message: string, stack?: string, source?: string, step?: string, expected?: string, actual?: string }} ErrorReport */
 
 /** @param {string} text */
 const clip = (text) => (text.length > TEXT_LIMIT ? `${text.slice(0, TEXT_LIMIT)}…` : text);
@@ -112,4 +112,4 @@ function describeExit(code) {
   );
 }
 
-module.exports = { clipReport, describeError, describeExit, lineInStack };
+module.exports = { clip, clipReport, describeError, describeExit, lineInStack };

@@ -244,6 +244,8 @@ module.exports = {
   /** Whether the user picked tests of the file by line or id. @param {string} path */
   namesTests: (path) => Boolean(fileRequest(path)?.namesTests),
   keepRequestAt,
+  /** The folder that jtr removes after this process. */
+  privateFolder: () => dirname(requestPath),
   loadRequest,
   placeOf,
   /** Where to wait for a debugger: 0 for any port, undefined for not at all. */

@@ -17,6 +17,7 @@ const {
   searches,
 } = require('../shared/request.cjs');
 const { endOutputAfterExit } = require('../shared/workers.cjs');
+const { selectInBrowser } = require('./browser.cjs');
 const { limitThresholds, startCoverage } = require('./coverage.cjs');
 const hooks = require('./hooks.cjs');
 const { sendInputs } = require('./inputs.cjs');
@@ -73,7 +74,10 @@ function checkFiles(specifications) {
     refuseUpdate(`This version of Vitest also runs ${other.moduleId}`, 'Update that file too.');
   const isInBrowser = specifications.some(({ project }) => project.config.browser?.enabled);
   if (isInBrowser && isNarrowedUpdate())
-    refuseUpdate('In browser mode whole files run', 'Update the whole file instead.');
+    refuseUpdate(
+      "In browser mode a file's snapshots are saved as a whole",
+      'Update the whole file instead.',
+    );
 }
 
 /** Whether the snapshots of only some tests are to be updated. @param {any} config the root's */
@@ -121,6 +125,7 @@ async function applyRequest(vitest) {
   // jtr has taken the script's filter away, so one among the arguments is the user's.
   const overridesPattern =
     paths.some(namesTests) && !process.argv.some((arg) => NAME_FLAG.test(arg));
+  if (overridesPattern && vitest.configOverride) vitest.configOverride.testNamePattern = undefined;
   const updatesPicks = isUpdateOfPicks(vitest.config);
   for (const config of new Set([
     vitest.config,
@@ -129,6 +134,7 @@ async function applyRequest(vitest) {
     applyWorkerLimit(config, vitest.config.maxWorkers);
     config.includeTaskLocation = true;
     if (overridesPattern) config.testNamePattern = undefined;
+    if (config.testNamePattern || config.tagsFilter?.length) send({ type: 'filter' });
     if (isCollecting()) prepareForCollecting(config);
     if (updatesPicks) config.snapshotOptions.updateSnapshot = 'new'; // update.mjs turns it on again
     if (isNarrowed() && !config.browser?.enabled) {
@@ -137,8 +143,11 @@ async function applyRequest(vitest) {
     }
     if (debugPort !== undefined) prepareForDebugger(config, vitest.version);
   }
-  // For an environment such as jsdom, Vite loads only files that it may serve.
-  for (const { vite } of vitest.projects) vite.config.server.fs.allow.push(__dirname);
+  for (const project of vitest.projects) {
+    // For an environment such as jsdom, Vite loads only files that it may serve.
+    project.vite.config.server.fs.allow.push(__dirname);
+    if (isNarrowed() && project.config.browser?.enabled) selectInBrowser(project);
+  }
   await startCoverage(vitest);
 }
 

@@ -10,8 +10,12 @@ const { describeError } = require('../shared/errors.cjs');
 const { awaitFinishing } = require('../shared/finishing.cjs');
 /** @type {typeof import('../shared/request.cjs')} */
 const { isNarrowed, placeOf } = require('../shared/request.cjs');
+/** @type {typeof import('./browser.cjs')} */
+const { answerBrowser } = require('./browser.cjs');
 /** @type {typeof import('./configure.cjs')} */
 const { checkFiles, configure } = require('./configure.cjs');
+/** @type {typeof import('./evidence.cjs')} */
+const { attachmentsOf } = require('./evidence.cjs');
 /** @type {typeof import('./hooks.cjs')} */
 const hooks = require('./hooks.cjs');
 /** @type {typeof import('./inputs.cjs')} */
@@ -116,6 +120,7 @@ class FileRun {
       durationMs: duration,
       flaky,
       errors: errors.map((/** @type {unknown} */ error) => describe(error, this.root)),
+      attachments: attachmentsOf(task),
     });
   }
 
@@ -182,6 +187,11 @@ export default class JtrReporter {
     return recordRun(vitest, () => configure(vitest));
   }
 
+  /** @param {any} project */
+  onBrowserInit(project) {
+    answerBrowser(project);
+  }
+
   /** @param {any[]} specifications */
   onTestRunStart(specifications) {
     checkFiles(specifications);
@@ -196,7 +206,7 @@ export default class JtrReporter {
   onTestModuleCollected(module) {
     const file = module.task;
     const tasks = this.#runOf(file).collect(file);
-    const isSelected = isNarrowed() && !file.meta?.typecheck && file.pool !== 'browser';
+    const isSelected = isNarrowed() && !file.meta?.typecheck;
     // A file that failed as it was collected has not had its modes settled.
     if (isSelected && file.result?.state !== 'fail') hooks.selection.report(!runsUnpicked(tasks));
   }

@@ -3,7 +3,7 @@
 import { createRequire } from 'node:module';
 
 /** @type {typeof import('./tasks.cjs')} */
-const { declareTasks } = createRequire(import.meta.url)('./tasks.cjs');
+const { declareTasks, skipUnpicked } = createRequire(import.meta.url)('./tasks.cjs');
 
 const worker = Reflect.get(globalThis, '__vitest_worker__');
 const file = worker?.current;
@@ -33,22 +33,9 @@ if (file?.filepath && worker.config) {
     get: (rpc, name) =>
       name === 'onCollected'
         ? (/** @type {any[]} */ files) => {
-            files.forEach(skipUnpicked);
+            for (const collected of files) skipUnpicked(collected);
             return rpc.onCollected(files);
           }
         : rpc[name],
   });
-}
-
-/** @param {any} collected a file whose modes are settled */
-function skipUnpicked(collected) {
-  for (const [task, { isPicked }] of [...declareTasks(collected)].reverse()) {
-    const isNeeded = task.tasks?.length ? task.tasks.some(runs) : isPicked;
-    if (!isNeeded && runs(task)) task.mode = 'skip';
-  }
-}
-
-/** @param {any} task */
-function runs(task) {
-  return task.mode === 'run';
 }

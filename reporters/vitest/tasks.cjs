@@ -30,4 +30,19 @@ function declareTasks(file, project) {
 const runsUnpicked = (tasks) =>
   [...tasks].some(([{ mode }, { isSuite, isPicked }]) => !isSuite && !isPicked && mode === 'run');
 
-module.exports = { declareTasks, runsUnpicked };
+/** @param {any} task */
+const runs = (task) => task.mode === 'run';
+
+/** Returns the tasks that it has skipped. @param {any} file one whose modes are settled @param {string} [project] */
+function skipUnpicked(file, project) {
+  const skipped = [];
+  for (const [task, { isPicked }] of [...declareTasks(file, project)].reverse()) {
+    const isNeeded = task.tasks?.length ? task.tasks.some(runs) : isPicked;
+    if (isNeeded || !runs(task)) continue;
+    task.mode = 'skip';
+    skipped.push(task);
+  }
+  return skipped;
+}
+
+module.exports = { declareTasks, runsUnpicked, skipUnpicked };

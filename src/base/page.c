@@ -96,7 +96,22 @@ void page_add_count(Page *page, Style style, size_t count, const char *noun) {
     page_format(page, style, "%zu %s%s", count, noun, count == 1 ? "" : "s");
 }
 
+size_t page_limit(const Page *page, size_t limit) {
+    return page->shows_all ? SIZE_MAX / 4 : limit;
+}
+
+void page_note_cut(const Page *page) {
+    if (page->has_cut) *page->has_cut = true;
+}
+
+void page_add_cut(Page *page, Style style, Str text, size_t width) {
+    width = page_limit(page, width);
+    if (display_head(text, width).len < text.len) page_note_cut(page);
+    page_add_within(page, style, text, width);
+}
+
 void page_add_gap(Page *page, size_t indent, size_t count, const char *noun) {
+    page_note_cut(page);
     page_spaces(page, indent);
     page_add(page, STYLE_DIM, S("⋮ "));
     page_add_count(page, STYLE_DIM, count, noun);

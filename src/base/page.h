@@ -23,8 +23,10 @@ typedef enum {
 typedef struct {
     StrBuf text;
     bool has_color;
-    size_t width; // what long lines of code and values are cut to
-    Str cwd;      // what paths are relative to
+    size_t width;   // what long lines of code and values are cut to
+    Str cwd;        // what paths are relative to
+    bool shows_all; // nothing is cut or left out
+    bool *has_cut;  // becomes true when something is; may be NULL
 } Page;
 
 // An empty page with the same settings.
@@ -38,6 +40,11 @@ void page_spaces(Page *page, size_t count);
 void page_end_line(Page *page);
 // Cuts the text to `width` cells with an ellipsis, and returns the cells used.
 size_t page_add_within(Page *page, Style style, Str text, size_t width);
+// The limit itself, or no limit on a page that shows all.
+size_t page_limit(const Page *page, size_t limit);
+void page_note_cut(const Page *page);
+// As page_add_within, for text that a page which shows all must have whole.
+void page_add_cut(Page *page, Style style, Str text, size_t width);
 // Adds and ends each line; those after the first are indented.
 void page_add_lines(Page *page, Style style, Str text, size_t indent);
 // As file:line:column, which terminals and editors can open.

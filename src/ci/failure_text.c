@@ -15,7 +15,7 @@ static void add_part(StrBuf *text, const char *before, Str part, size_t most_byt
     strbuf_add_c(text, before);
     size_t end = utf8_floor(part, most_bytes);
     strbuf_add(text, str_slice(part, 0, end));
-    if (end < part.len) strbuf_add_c(text, "…");
+    if (end < part.len) strbuf_add_c(text, "… " CUT_ADVICE);
 }
 
 static void add_frame(StrBuf *text, Str folder, StackFrame frame) {
@@ -48,9 +48,12 @@ Str event_failure_text(Arena *out, const Event *event, Str folder, size_t most_b
         const Failure *failure = &event->failures.items[i];
         if (!str_eq(failure->message, event->text))
             add_part(&text, i ? "\n" : "", failure->message, most_bytes / 2);
+        add_part(&text, "Step: ", failure->step, most_bytes / 4);
         add_part(&text, "Expected: ", failure->expected, most_bytes / 4);
         add_part(&text, "Actual: ", failure->actual, most_bytes / 4);
         add_stack(&text, failure, folder, most_bytes);
+        if (text.len >= most_bytes && i + 1 < event->failures.count)
+            strbuf_add_c(&text, "\n… " CUT_ADVICE);
     }
     return strbuf_str(&text);
 }

@@ -81,11 +81,34 @@ static void note_output(JunitReport *report, Map *outputs, Str key, Str text) {
     output->is_cut |= kept.len < text.len;
 }
 
-static void add_output(Arena *scratch, StrBuf *xml, const char *indent, const TestOutput *output) {
-    if (!output) return;
+// `output` may be NULL. The attachments follow it.
+static void add_output(Arena *scratch, StrBuf *xml, const char *indent, const TestOutput *output,
+                       Str attachments) {
+    if (!output && attachments.len == 0) return;
     strbuf_format(xml, "%s<system-out>", indent);
-    add_escaped(xml, display_without_controls(scratch, strbuf_str(&output->text)), false);
-    strbuf_add_c(xml, output->is_cut ? "… (cut)</system-out>\n" : "</system-out>\n");
+    if (output)
+        add_escaped(xml, display_without_controls(scratch, strbuf_str(&output->text)), false);
+    if (output && output->is_cut) strbuf_add_c(xml, "… " CUT_ADVICE);
+    add_escaped(xml, attachments, false);
+    strbuf_add_c(xml, "</system-out>\n");
+}
+
+// Jenkins, GitLab and Azure Pipelines read a file's path from a line of this form in the output.
+static Str attachment_lines(const JunitReport *report, Arena *out, TestAttachmentList attachments) {
+    StrBuf lines = {.arena = out};
+    for (size_t i = 0; i < attachments.count; i++) {
+        TestAttachment attachment = attachments.items[i];
+        Str path = attachment.path;
+        if (path.len > 0 && path_is_inside(path, report->folder))
+            path = path_relative(out, report->folder, path);
+        Str text = str_slice(attachment.text, 0, utf8_floor(attachment.text, MOST_OUTPUT_OF_TEST));
+        if (path.len > 0)
+            strbuf_format(&lines, "\n[[ATTACHMENT|%.*s]]\n", STR_ARG(path));
+        else
+            strbuf_format(&lines, "\n%.*s: %.*s%s\n", STR_ARG(attachment.name), STR_ARG(text),
+                          text.len < attachment.text.len ? "… " CUT_ADVICE : "");
+    }
+    return strbuf_str(&lines);
 }
 
 // A cancelled test is an error, or a job that timed out would show no fault.
@@ -150,7 +173,8 @@ static void add_case(JunitReport *report, Arena *scratch, const Event *event) {
     add_verdict(suite, is_test ? event->status : STATUS_ERRORED,
                 event_failure_text(scratch, event, report->folder, MOST_FAILURE_BYTES));
     if (is_test) {
-        add_output(scratch, xml, "      ", map_get(&report->outputs, event->id));
+        add_output(scratch, xml, "      ", map_get(&report->outputs, event->id),
+                   attachment_lines(report, scratch, event->attachments));
         map_remove(&report->outputs, event->id); // another project may run the same test
     }
     strbuf_add_c(xml, "    </testcase>\n");
@@ -194,7 +218,7 @@ Str junit_text(Arena *out, const JunitReport *report) {
         add_timestamp(&xml, suite->started_at);
         strbuf_add_c(&xml, ">\n");
         strbuf_add(&xml, strbuf_str(&suite->cases));
-        add_output(out, &xml, "    ", map_get(&report->file_outputs, files.items[i]));
+        add_output(out, &xml, "    ", map_get(&report->file_outputs, files.items[i]), S(""));
         strbuf_add_c(&xml, "  </testsuite>\n");
     }
     strbuf_add_c(&xml, "</testsuites>\n");

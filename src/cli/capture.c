@@ -10,7 +10,8 @@ static Str last_bytes(Str text) {
 
 void capture_add(Capture *capture, Str text) {
     capture->head.arena = capture->tail.arena = &capture->arena;
-    Str start = str_slice(text, 0, BYTES_OF_AN_END - capture->head.len);
+    Str start =
+        str_slice(text, 0, capture->keeps_all ? text.len : BYTES_OF_AN_END - capture->head.len);
     strbuf_add(&capture->head, start);
     Str rest = str_skip(text, start.len);
     Str end = last_bytes(rest);
@@ -28,7 +29,7 @@ void capture_add(Capture *capture, Str text) {
 
 void capture_free(Capture *capture) {
     arena_free(&capture->arena);
-    *capture = (Capture){0};
+    *capture = (Capture){.keeps_all = capture->keeps_all};
 }
 
 static StrList lines_of(Arena *out, Str text) {
@@ -42,7 +43,7 @@ static void show_lines(Page *page, StrList lines, size_t from, size_t to, size_t
     for (size_t i = from; i < to && i < lines.count; i++) {
         page_spaces(page, indent);
         page_add(page, STYLE_DIM, lines.items[i].len > 0 ? S("│ ") : S("│"));
-        page_add_within(page, STYLE_PLAIN, lines.items[i], LONGEST_LINE);
+        page_add_cut(page, STYLE_PLAIN, lines.items[i], LONGEST_LINE);
         page_end_line(page);
     }
 }
@@ -52,13 +53,14 @@ void capture_show(const Capture *capture, Page *page, Arena *scratch, size_t ind
     Str tail = strbuf_str(&capture->tail);
     StrList first = lines_of(scratch, capture->lost ? head : str_concat(scratch, head, tail));
     StrList last = capture->lost ? lines_of(scratch, tail) : first;
-    if (!capture->lost && first.count <= 2 * (size_t)LINES_OF_AN_END) {
+    if (!capture->lost && first.count <= 2 * page_limit(page, LINES_OF_AN_END)) {
         show_lines(page, first, 0, first.count, indent);
         return;
     }
     show_lines(page, first, 0, LINES_OF_AN_END, indent);
     page_spaces(page, indent);
-    page_add_lines(page, STYLE_DIM, S("⋮ output left out; --json has all of it"), 0);
+    page_add_lines(page, STYLE_DIM, S("⋮ output left out"), 0);
+    page_note_cut(page);
     size_t from = last.count > LINES_OF_AN_END ? last.count - LINES_OF_AN_END : 0;
     show_lines(page, last, from, last.count, indent);
 }

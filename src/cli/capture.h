@@ -1,4 +1,4 @@
-// Console output, held until it is known whether to show it. Only its two ends are kept.
+// Console output, held until it is known whether to show it. As a rule only its ends are kept.
 #pragma once
 
 #include "base/page.h"
@@ -9,6 +9,7 @@ typedef struct {
     StrBuf head;
     StrBuf tail;
     size_t lost; // bytes between the two
+    bool keeps_all;
 } Capture;
 
 void capture_add(Capture *capture, Str text);

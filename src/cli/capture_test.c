@@ -21,7 +21,6 @@ UNIT_TEST(keeps_the_two_ends_of_a_flood) {
     assert_in_range(capture.arena.used, 1, 256 << 10);
     Str text = show_and_free(state, &capture);
     assert_true(str_starts_with(text, S("│ line 0\n")));
-    assert_true(
-        str_contains(text, S("line 49\n⋮ output left out; --json has all of it\n│ line 99950")));
+    assert_true(str_contains(text, S("line 49\n⋮ output left out\n│ line 99950")));
     assert_true(str_ends_with(text, S("│ line 99999\n")));
 }

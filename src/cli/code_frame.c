@@ -62,6 +62,7 @@ void code_frame_add(Page *page, Arena *scratch, Str source, Location where, size
     frame.digits = (int)str_format(scratch, "%zu", first + lines.count - 1).len;
     size_t gutter = indent + (size_t)frame.digits + strlen(">  | ");
     frame.width = page->width > gutter + NARROWEST_CODE ? page->width - gutter : NARROWEST_CODE;
+    frame.width = page_limit(page, frame.width);
     for (uint32_t i = 0; i < lines.count; i++) {
         if (first + i == where.line)
             add_focus(&frame, where, lines.items[i]);

@@ -65,7 +65,8 @@ static size_t clamp(size_t at, Excerpt range) {
 static void add_line(DiffView *view, DiffLine line, Excerpt changed) {
     Page *page = view->page;
     Style style = LOOKS[line.kind].style;
-    Excerpt shown = excerpt_around(line.text, changed.start, LONGEST_LINE);
+    Excerpt shown = excerpt_around(line.text, changed.start, page_limit(page, LONGEST_LINE));
+    if (shown.end - shown.start < line.text.len) page_note_cut(page);
     size_t start = clamp(changed.start, shown);
     size_t end = clamp(changed.end, shown);
     page_spaces(page, view->indent);
@@ -91,7 +92,7 @@ static size_t add_shared(DiffView *view, size_t at) {
     DiffLineList same = stretch_at(view, at, DIFF_SAME);
     size_t head = at > 0 ? CONTEXT_LINES : 0;
     size_t tail = at + same.count < view->diff.count ? CONTEXT_LINES : 0;
-    bool folds = same.count > head + tail + LONGEST_UNFOLDED_GAP;
+    bool folds = same.count > head + tail + page_limit(view->page, LONGEST_UNFOLDED_GAP);
     for (size_t i = 0; i < same.count; i++) {
         if (!folds || i < head || i >= same.count - tail)
             add_line(view, same.items[i], (Excerpt){0});
@@ -102,14 +103,14 @@ static size_t add_shared(DiffView *view, size_t at) {
 }
 
 static void add_side(DiffView *view, DiffLineList side, DiffLineList other) {
-    for (size_t i = 0; i < side.count && i < MOST_LINES_OF_A_SIDE; i++) {
+    size_t most = page_limit(view->page, MOST_LINES_OF_A_SIDE);
+    for (size_t i = 0; i < side.count && i < most; i++) {
         Excerpt changed = {0};
         if (i < other.count) changed = changed_part(side.items[i].text, other.items[i].text);
         add_line(view, side.items[i], changed);
     }
-    if (side.count > MOST_LINES_OF_A_SIDE)
-        page_add_gap(view->page, view->indent, side.count - MOST_LINES_OF_A_SIDE,
-                     "more changed line");
+    if (side.count > most)
+        page_add_gap(view->page, view->indent, side.count - most, "more changed line");
 }
 
 static size_t add_change(DiffView *view, size_t at) {
@@ -130,7 +131,7 @@ void diff_view_add(Page *page, Arena *scratch, Str expected, Str actual, size_t 
     page_end_line(page);
     page_end_line(page);
     size_t at = 0;
-    while (at < view.diff.count && view.shown < ENOUGH_LINES)
+    while (at < view.diff.count && view.shown < page_limit(page, ENOUGH_LINES))
         at += view.diff.items[at].kind == DIFF_SAME ? add_shared(&view, at) : add_change(&view, at);
     size_t changes_left = 0;
     for (; at < view.diff.count; at++) changes_left += view.diff.items[at].kind != DIFF_SAME;

@@ -15,20 +15,22 @@ struct FailureGroup {
 static Str render(const FailureReport *report, Arena *scratch, const Page *model,
                   const Event *event) {
     Page page = page_like(scratch, model);
+    const Host *host = report->rerun->host;
     FailureList failures = event->failures;
+    Failure only = failures.count > 0 ? failures.items[0] : (Failure){0};
     if (event->kind == EVENT_ERROR || failures.count == 0) {
-        Failure failure = failures.count > 0 ? failures.items[0] : (Failure){0};
-        if (event->text.len > 0) failure.message = event->text;
-        failure_view_add(&page, scratch, report->rerun->host, &failure);
-        return strbuf_str(&page.text);
+        if (event->text.len > 0) only.message = event->text;
+        failures = (FailureList){&only, 1, 1};
     }
-    for (size_t i = 0; i < failures.count && i < MOST_FAILURES_OF_A_TEST; i++)
-        failure_view_add(&page, scratch, report->rerun->host, &failures.items[i]);
-    if (failures.count > MOST_FAILURES_OF_A_TEST) {
-        page_add_gap(&page, FAILURE_INDENT, failures.count - MOST_FAILURES_OF_A_TEST,
-                     "more failure");
+    size_t most = page_limit(&page, MOST_FAILURES_OF_A_TEST);
+    for (size_t i = 0; i < failures.count && i < most; i++)
+        failure_view_add(&page, scratch, host, &failures.items[i]);
+    if (failures.count > most) {
+        page_add_gap(&page, FAILURE_INDENT, failures.count - most, "more failure");
         page_end_line(&page);
     }
+    attachments_view_add(&page, scratch, host, event->attachments, FAILURE_INDENT);
+    if (event->attachments.count > 0) page_end_line(&page);
     return strbuf_str(&page.text);
 }
 
@@ -74,11 +76,12 @@ static FailedTestList named_ones(const FailureGroup *group) {
 static void show_names(Page *page, Arena *scratch, const FailureGroup *group) {
     FailedTestList named = named_ones(group);
     bool names_tests = named.items == group->tests.items;
-    for (size_t i = 0; i < named.count && i < MOST_NAMES; i++)
-        show_name(page, scratch, named.items[i]);
-    if (named.count > MOST_NAMES) {
+    size_t most = page_limit(page, MOST_NAMES);
+    for (size_t i = 0; i < named.count && i < most; i++) show_name(page, scratch, named.items[i]);
+    if (named.count > most) {
+        page_note_cut(page);
         page_add(page, STYLE_DIM, S("  and "));
-        page_add_count(page, STYLE_DIM, named.count - MOST_NAMES,
+        page_add_count(page, STYLE_DIM, named.count - most,
                        names_tests ? "more test" : "more file");
         page_end_line(page);
     }
@@ -109,7 +112,7 @@ static void show_output(OutputView *view, const Capture *output, Str heading, St
 
 static void show_outputs(OutputView *view, FailedTestList failed_tests) {
     bool are_many = failed_tests.count > 1;
-    for (size_t i = 0; i < failed_tests.count && i < MOST_NAMES; i++) {
+    for (size_t i = 0; i < failed_tests.count && i < page_limit(view->page, MOST_NAMES); i++) {
         FailedTest failed = failed_tests.items[i];
         show_output(view, failed.output, are_many ? S("Output of ") : S("Output"),
                     are_many ? failed.label : S(""));

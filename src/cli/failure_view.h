@@ -9,6 +9,8 @@ enum { FAILURE_INDENT = 2 };
 
 // Every part is followed by an empty line.
 void failure_view_add(Page *page, Arena *scratch, const Host *host, const Failure *failure);
+void attachments_view_add(Page *page, Arena *scratch, const Host *host,
+                          TestAttachmentList attachments, size_t indent);
 // code_frame.c: a few lines of source around a place, with a caret under it. The column counts
 // UTF-16 units; with 0 there is no caret. A line past the end adds nothing.
 void code_frame_add(Page *page, Arena *scratch, Str source, Location where, size_t indent);

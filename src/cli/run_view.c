@@ -3,6 +3,7 @@
 #include "base/display.h"
 #include "base/path.h"
 #include "cli/failure_report.h"
+#include "cli/failure_view.h"
 #include "cli/progress.h"
 #include "cli/totals.h"
 #include "run/names.h"
@@ -47,6 +48,7 @@ struct RunView {
     Page page; // finished lines that wait for the next tick
     Page appendix;
     bool has_shown_lines;
+    bool has_cut;
     bool is_progress_drawn;
     Progress progress;
     Map files;
@@ -62,12 +64,16 @@ struct RunView {
 RunView *run_view_new(Cli *cli, size_t tests, size_t files, const Rerun *rerun, bool is_verbose) {
     bool is_small = files == 1 ? tests <= SMALL_FILE_TESTS
                                : tests <= SMALL_RUN_TESTS && files <= SMALL_RUN_FILES;
-    return arena_copy(cli->arena, (RunView){.cli = cli,
-                                            .arena = cli->arena,
-                                            .shows_tests = is_verbose || is_small,
-                                            .page = page_like(cli->arena, &cli->out.page),
-                                            .progress = {.expected = tests},
-                                            .failures = {.arena = cli->arena, .rerun = rerun}});
+    RunView *view =
+        arena_copy(cli->arena, (RunView){.cli = cli,
+                                         .arena = cli->arena,
+                                         .shows_tests = is_verbose || is_small,
+                                         .page = page_like(cli->arena, &cli->out.page),
+                                         .progress = {.expected = tests},
+                                         .failures = {.arena = cli->arena, .rerun = rerun}});
+    view->page.shows_all = is_verbose;
+    view->page.has_cut = &view->has_cut;
+    return view;
 }
 
 void run_view_delete(RunView *view) {
@@ -83,21 +89,22 @@ static FileState *file_of(RunView *view, Str path) {
     file->path = str_copy(view->arena, path);
     file->name = path.len > 0 ? path_relative(view->arena, view->cli->cwd, file->path) : S("");
     file->lines = page_like(view->arena, &view->page);
+    file->output.keeps_all = view->page.shows_all;
     array_push(view->arena, &view->captures, &file->output);
     view->file_count += path.len > 0;
     return file;
 }
 
 // A table's row can put a whole fixture in its title.
-static Str shown_title(Arena *out, Str title) {
-    Str head = display_head(title, WIDEST_TITLE);
+static Str shown_title(Arena *out, const Page *page, Str title) {
+    Str head = display_head(title, page_limit(page, WIDEST_TITLE));
     return head.len == title.len ? title : str_concat(out, head, S("…"));
 }
 
-static Str label_of(Arena *out, const Event *event) {
+static Str label_of(Arena *out, const Page *page, const Event *event) {
     StrList shown = {0};
     for (size_t i = 0; i < event->titles.count; i++)
-        array_push(out, &shown, shown_title(out, event->titles.items[i]));
+        array_push(out, &shown, shown_title(out, page, event->titles.items[i]));
     Str titles = str_join(out, shown, S(" › "));
     if (event->project.len == 0) return titles;
     return str_concat(out, str_format(out, "[%.*s] ", STR_ARG(event->project)), titles);
@@ -110,9 +117,11 @@ static TestState *test_of(RunView *view, const Event *event) {
         test = map_add(view->arena, &view->tests, key, sizeof(TestState));
         test->id = str_copy(view->arena, event->id);
         test->file = file_of(view, event->path);
+        test->output.keeps_all = view->page.shows_all;
         array_push(view->arena, &view->captures, &test->output);
     }
-    if (test->label.len == 0) test->label = str_copy(view->arena, label_of(&view->scratch, event));
+    if (test->label.len == 0)
+        test->label = str_copy(view->arena, label_of(&view->scratch, &view->page, event));
     return test;
 }
 
@@ -190,8 +199,12 @@ static void mark_pending(RunView *view, FileState *file) {
 
 static void add_test_line(Page *page, Arena *scratch, const TestState *test, const Event *event) {
     TestStatus status = event->status;
+    for (size_t i = 0; i < event->titles.count; i++) {
+        Str title = event->titles.items[i];
+        if (!str_eq(title, shown_title(scratch, page, title))) page_note_cut(page);
+    }
     size_t own_length =
-        event->titles.count > 0 ? shown_title(scratch, array_last(&event->titles)).len : 0;
+        event->titles.count > 0 ? shown_title(scratch, page, array_last(&event->titles)).len : 0;
     size_t own_start = test->label.len > own_length ? test->label.len - own_length : 0;
     Style style = status_is_failure(status) ? STYLE_RED : STYLE_DIM;
     page_spaces(page, 2);
@@ -261,6 +274,9 @@ static void on_result(RunView *view, const Event *event) {
             {file->path, event->line, 0}, test->id, test->label, &test->output, &file->output};
         failure_report_add(&view->failures, &view->scratch, &view->page, event, failed);
     } else if (!test->has_failed) {
+        if (event->is_flaky || view->page.shows_all)
+            attachments_view_add(&file->lines, &view->scratch, view->cli->host, event->attachments,
+                                 4);
         if (view->shows_tests) capture_show(&test->output, &file->lines, &view->scratch, 4);
         capture_free(&test->output);
     }
@@ -281,7 +297,7 @@ static void on_error(RunView *view, const Event *event) {
         mark_pending(view, file);
     }
     FailedTest failed = {.where = {.path = file->path},
-                         .label = label_of(view->arena, event),
+                         .label = label_of(view->arena, &view->page, event),
                          .file_output = &file->output};
     failure_report_add(&view->failures, &view->scratch, &view->page, event, failed);
 }
@@ -339,6 +355,11 @@ static void on_end(RunView *view, const Event *event) {
     show_what_is_ready(view, true);
     if (view->has_shown_lines) page_end_line(&view->page);
     failure_report_show(&view->failures, &view->page, &view->scratch);
+    if (view->has_cut) {
+        page_add_lines(&view->page, STYLE_DIM, S("Some text is cut; --verbose shows all of it."),
+                       0);
+        page_end_line(&view->page);
+    }
     strbuf_add(&view->page.text, strbuf_str(&view->appendix.text));
     if (view->appendix.text.len > 0) page_end_line(&view->page);
     write_out(view, false, 0);

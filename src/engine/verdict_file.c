@@ -47,6 +47,7 @@ static void pack_failure(StrBuf *out, const Failure *failure) {
     pack_number(out, failure->has_values);
     pack_text(out, failure->expected);
     pack_text(out, failure->actual);
+    pack_text(out, failure->step);
     pack_location(out, failure->where);
     pack_number(out, failure->stack.count);
     for (size_t i = 0; i < failure->stack.count; i++) {
@@ -60,6 +61,7 @@ static Failure unpack_failure(Arena *out, Unpacker *in) {
     failure.has_values = unpack_number(in);
     failure.expected = unpack_text(in);
     failure.actual = unpack_text(in);
+    failure.step = unpack_text(in);
     failure.where = unpack_location(in);
     for (size_t left = unpack_count(in); left > 0; left--) {
         StackFrame frame = {.function = unpack_text(in)};
@@ -67,6 +69,20 @@ static Failure unpack_failure(Arena *out, Unpacker *in) {
         array_push(out, &failure.stack, frame);
     }
     return failure;
+}
+
+static void pack_attachment(StrBuf *out, const TestAttachment *attachment) {
+    const Str parts[] = {attachment->name, attachment->content_type, attachment->path,
+                         attachment->text, attachment->viewer,       attachment->folder};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) pack_text(out, parts[i]);
+}
+
+static TestAttachment unpack_attachment(Unpacker *in) {
+    TestAttachment attachment = {0};
+    Str *parts[] = {&attachment.name, &attachment.content_type, &attachment.path,
+                    &attachment.text, &attachment.viewer,       &attachment.folder};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) *parts[i] = unpack_text(in);
+    return attachment;
 }
 
 void verdict_file_add_verdict(StrBuf *entries, const Verdict *verdict) {
@@ -88,6 +104,9 @@ void verdict_file_add_verdict(StrBuf *entries, const Verdict *verdict) {
     pack_number(&body, verdict->failures.count);
     for (size_t i = 0; i < verdict->failures.count; i++)
         pack_failure(&body, &verdict->failures.items[i]);
+    pack_number(&body, verdict->attachments.count);
+    for (size_t i = 0; i < verdict->attachments.count; i++)
+        pack_attachment(&body, &verdict->attachments.items[i]);
     end_entry(entries, &body);
 }
 
@@ -109,6 +128,8 @@ static Verdict unpack_verdict(Arena *out, Unpacker *in) {
     verdict.is_adopted = flags & IS_ADOPTED;
     for (size_t left = unpack_count(in); left > 0; left--)
         array_push(out, &verdict.failures, unpack_failure(out, in));
+    for (size_t left = unpack_count(in); left > 0; left--)
+        array_push(out, &verdict.attachments, unpack_attachment(in));
     return verdict;
 }
 

@@ -26,6 +26,7 @@ typedef struct {
     bool is_shut_out; // an `.only` or a filter may have skipped it, so a failure stays
     bool is_adopted;  // see engine/adoption.h
     FailureList failures;
+    TestAttachmentList attachments; // of a failure
     RunStamp spared_by; // the last run that reported the test and left this verdict; not stored
 } Verdict;
 

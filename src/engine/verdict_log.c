@@ -12,7 +12,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_TEXT = 32 << 10, MOST_FAILURES = 20, MOST_FRAMES = 30 };
+enum { MOST_TEXT = 32 << 10, MOST_FAILURES = 20, MOST_FRAMES = 30, MOST_ATTACHMENTS = 50 };
 
 typedef struct {
     uint64_t text;
@@ -112,9 +112,12 @@ static Str storable_text(Arena *out, const Mask *mask, Str text) {
 }
 
 static Failure storable_failure(Arena *out, const Mask *mask, const Failure *failure) {
-    Failure stored = {storable_text(out, mask, failure->message), failure->has_values,
+    Failure stored = {storable_text(out, mask, failure->message),
+                      failure->has_values,
                       storable_text(out, mask, failure->expected),
-                      storable_text(out, mask, failure->actual), .where = failure->where};
+                      storable_text(out, mask, failure->actual),
+                      .where = failure->where,
+                      .step = storable_text(out, mask, failure->step)};
     for (size_t i = 0; i < failure->stack.count && i < MOST_FRAMES; i++) {
         StackFrame frame = failure->stack.items[i];
         frame.function = storable_text(out, mask, frame.function);
@@ -156,7 +159,8 @@ static Verdict verdict_of(VerdictLog *log, const CatalogFile *tree, const Event 
         verdict.duration_ms = event->duration_ms;
         verdict.is_flaky = event->is_flaky;
         const TestNode *node = map_get(&tree->nodes, verdict.id);
-        verdict.is_shut_out = event->status == STATUS_SKIPPED && log->may_skip_tests &&
+        verdict.is_shut_out = event->status == STATUS_SKIPPED &&
+                              (log->may_skip_tests || event->may_be_filtered) &&
                               !(node && node->mode == MODE_SKIP);
         file->has_run |= event->status != STATUS_ERRORED && event->status != STATUS_CANCELLED;
     }
@@ -167,6 +171,13 @@ static Verdict verdict_of(VerdictLog *log, const CatalogFile *tree, const Event 
     for (size_t i = 0; i < failures.count && i < MOST_FAILURES; i++)
         array_push(scratch, &verdict.failures,
                    storable_failure(scratch, mask_of(log, tree->file), &failures.items[i]));
+    size_t attachments = status_is_failure(verdict.status) ? event->attachments.count : 0;
+    for (size_t i = 0; i < attachments && i < MOST_ATTACHMENTS; i++) {
+        TestAttachment attachment = event->attachments.items[i];
+        attachment.name = storable_text(scratch, mask_of(log, tree->file), attachment.name);
+        attachment.text = storable_text(scratch, mask_of(log, tree->file), attachment.text);
+        array_push(scratch, &verdict.attachments, attachment);
+    }
     return verdict;
 }
 

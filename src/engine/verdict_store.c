@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { FORMAT_VERSION = 1, SLOT_NAME_LENGTH = 16, FEW_SLOTS = 50 };
+enum { FORMAT_VERSION = 2, SLOT_NAME_LENGTH = 16, FEW_SLOTS = 50 };
 
 // A writer renews the marker only once it is this old, so readers go on looking for longer.
 static const int64_t MARKER_LIFE_NS = 300000000;

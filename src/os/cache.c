@@ -34,9 +34,10 @@ typedef struct {
 
 // Nothing writes to "debug" any more, but its files hold values from env files.
 static const Store STORES[] = {
-    {"trees/", true, MONTH},      {"folders/", true, MONTH},   {"coverage/", true, MONTH},
-    {"compiled/", true, MONTH},   {"verdicts/", false, MONTH}, {"debug/", false, INT64_MIN},
-    {"reporters-", false, MONTH}, {"observed/", true, MONTH},  {"recordings/", true, MONTH},
+    {"trees/", true, MONTH},       {"folders/", true, MONTH},   {"coverage/", true, MONTH},
+    {"compiled/", true, MONTH},    {"verdicts/", false, MONTH}, {"debug/", false, INT64_MIN},
+    {"reporters-", false, MONTH},  {"observed/", true, MONTH},  {"recordings/", true, MONTH},
+    {"attachments/", true, MONTH},
 };
 
 typedef struct {

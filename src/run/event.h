@@ -26,9 +26,22 @@ typedef struct {
     Str actual;
     Location where; // the failing assertion; no path when it is not known
     Array(StackFrame) stack;
+    Str step; // the test's own named step that failed, with those around it
 } Failure;
 
 typedef Array(Failure) FailureList;
+
+// Evidence that a test has left, such as a screenshot. It has a path or a text.
+typedef struct {
+    Str name;
+    Str content_type;
+    Str path; // absolute
+    Str text;
+    Str viewer; // a command line that opens it, if an editor cannot
+    Str folder; // where that command starts
+} TestAttachment;
+
+typedef Array(TestAttachment) TestAttachmentList;
 
 typedef enum {
     EVENT_STARTED,
@@ -118,13 +131,15 @@ typedef struct {
     Str inspector; // of a notice: the URL at which a process waits for a debugger
     const char *debugger_type; // with `inspector`: as Debugging.type
     TestStatus status;
+    bool may_be_filtered;  // it was skipped in a process with a name filter of its own
     bool is_flaky;         // passed on a retry
     bool is_cached;        // an earlier run gave this result, for the same inputs
     bool is_from_subtests; // it failed only because they did
     bool is_setup_error;   // no test is at fault: nothing could be started, or nothing matched
     double duration_ms;
-    FailureList failures; // of a result; for an error, where it happened if that is known
-    RunTotals totals;     // so far
+    FailureList failures;           // of a result; for an error, where it happened if that is known
+    TestAttachmentList attachments; // of a result, from all its attempts
+    RunTotals totals;               // so far
     ReportedCoverage coverage;
     const ReportedCalls *calls;
     ProcessUsage *usage;

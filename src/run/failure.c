@@ -124,6 +124,7 @@ Failure failure_from_json(Arena *out, const Json *error, FailurePlaces places) {
     }
     failure.expected = json_string(expected);
     failure.actual = json_string(actual);
+    failure.step = json_string(json_get(error, "step"));
     return failure;
 }
 
@@ -132,7 +133,8 @@ Failure failure_copy(Arena *out, const Failure *failure) {
                     .has_values = failure->has_values,
                     .expected = str_copy(out, failure->expected),
                     .actual = str_copy(out, failure->actual),
-                    .where = failure->where};
+                    .where = failure->where,
+                    .step = str_copy(out, failure->step)};
     copy.where.path = str_copy(out, copy.where.path);
     for (size_t i = 0; i < failure->stack.count; i++) {
         StackFrame frame = failure->stack.items[i];

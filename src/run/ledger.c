@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "os/cache.h"
 #include "plan/request.h"
+#include "run/attachments.h"
 #include "run/failure.h"
 #include "run/ledger_state.h"
 
@@ -235,6 +236,18 @@ static void on_unasked_result(Ledger *ledger, Frame frame, TestStatus status) {
     report_error(ledger, frame, failure);
 }
 
+static void on_filter(Ledger *ledger, Frame frame) {
+    (void)frame;
+    ledger->has_filter = true;
+}
+
+static void pass_on_filter(const Ledger *ledger, Frame frame) {
+    const char *flags = ledger->project->framework->runner->filter_flags;
+    if (frame.pass && (ledger->has_filter ||
+                       (ledger->request && arguments_have(ledger->request->launch->args, flags))))
+        verdicts_note_filter(frame.pass->verdicts);
+}
+
 static void on_result(Ledger *ledger, Frame frame) {
     if (ledger->collects) return;
     Outcome outcome = {.status = status_of(frame),
@@ -245,11 +258,15 @@ static void on_result(Ledger *ledger, Frame frame) {
     ReportedTest reported = reported_test_of(ledger, frame);
     if (!frame.pass || reported.titles.count == 0) return;
     frame.pass->was_cut_short |= outcome.status == STATUS_ERRORED;
+    if (outcome.status == STATUS_SKIPPED) pass_on_filter(ledger, frame);
     const Json *errors = json_get(frame.json, "errors");
     for (size_t i = 0; errors && i < errors->count; i++) {
         array_push(&ledger->scratch, &outcome.failures,
                    failure_of(ledger, frame, &errors->items[i]));
     }
+    outcome.attachments =
+        attachments_from_json(&ledger->scratch, json_get(frame.json, "attachments"), ledger->system,
+                              ledger->project->launch.cwd);
     const MatchedTest *test = verdicts_result(frame.pass->verdicts, reported, outcome);
     if (ledger->measurements.is_wanted)
         call_frames_add_result(&frame.entry->calls, text_of(frame, "project"), reported, test,
@@ -264,6 +281,7 @@ static void on_omit(Ledger *ledger, Frame frame) {
 static void on_suite(Ledger *ledger, Frame frame) {
     TestStatus status = status_of(frame);
     if (frame.pass && (status == STATUS_SKIPPED || status == STATUS_TODO)) {
+        pass_on_filter(ledger, frame);
         verdicts_skip_suite(frame.pass->verdicts, titles_of(ledger, frame), status);
     }
 }
@@ -364,7 +382,7 @@ static const struct {
     {"fileEnd", on_file_end},  {"end", on_end},           {"omit", on_omit},
     {"debugger", on_debugger}, {"coverage", on_coverage}, {"hook", on_hook},
     {"found", on_found},       {"declared", on_declared}, {"calls", on_calls},
-    {"inputs", on_inputs},
+    {"inputs", on_inputs},     {"filter", on_filter},
 };
 
 // Any frame about a file, also one of type "file" that says nothing else, shows that it has begun.

@@ -45,6 +45,7 @@ struct Ledger {
     Str unasked_path;     // the first of those files
     Measurements measurements;
     Str general_error; // the first that concerned no one file, or why the run stopped early
+    bool has_filter;   // a `filter` frame has come
     bool has_begun;    // some file has
     bool has_ended;
     bool was_aborted;

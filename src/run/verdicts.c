@@ -22,6 +22,7 @@ struct Verdicts {
     bool has_failure;
     bool has_error;
     bool ignores_listing;
+    bool has_filter;
 };
 
 Verdicts *verdicts_new(Tally *tally, const Selection *selection, const FileSelection *file,
@@ -52,6 +53,8 @@ static void emit_result(Verdicts *verdicts, const MatchedTest *test, Outcome out
     event.is_from_subtests = outcome.is_from_subtests;
     event.is_flaky = outcome.is_flaky && outcome.status == STATUS_PASSED;
     if (outcome.status != STATUS_PASSED) event.failures = outcome.failures;
+    event.may_be_filtered = verdicts->has_filter && outcome.status == STATUS_SKIPPED;
+    event.attachments = outcome.attachments;
     tally_emit(verdicts->tally, event);
 }
 
@@ -151,6 +154,10 @@ void verdicts_error(Verdicts *verdicts, StrList scope, Failure failure) {
 
 void verdicts_skip_suite(Verdicts *verdicts, StrList titles, TestStatus status) {
     add_scope(verdicts, titles, (Scope){.status = status});
+}
+
+void verdicts_note_filter(Verdicts *verdicts) {
+    verdicts->has_filter = true;
 }
 
 bool verdicts_have_failure(const Verdicts *verdicts) {

@@ -15,6 +15,7 @@ typedef struct {
     bool is_flaky;
     bool is_from_subtests; // it failed only because they did
     FailureList failures;
+    TestAttachmentList attachments;
 } Outcome;
 
 void verdicts_start(Verdicts *verdicts, ReportedTest reported);
@@ -33,6 +34,8 @@ void verdicts_error(Verdicts *verdicts, StrList scope, Failure failure);
 void verdicts_skip_suite(Verdicts *verdicts, StrList titles, TestStatus status);
 
 // Whether any test failed, picked or not, or there was an error.
+// The framework has a name filter of its own, so a skip may say nothing about the test.
+void verdicts_note_filter(Verdicts *verdicts);
 bool verdicts_have_failure(const Verdicts *verdicts);
 bool verdicts_have_error(const Verdicts *verdicts);
 

@@ -17,7 +17,7 @@ enum { LSP_ERROR = 1, LSP_WARNING = 2, MOST_TEXT = 4000, MOST_SHOWN = 500 };
 typedef struct {
     size_t offset; // in the text of its MarkedFile
     Str message;
-    Str related; // as JSON; empty for none
+    Str related; // the items of a JSON array; empty for none
     bool is_stale;
 } Finding;
 
@@ -153,14 +153,13 @@ static Location assertion_of(const Failure *failure) {
     return failure->where;
 }
 
-static Str related_information(const Server *server, Arena *out, Str path, Location where) {
-    if (!path_is_absolute(where.path) || str_eq(where.path, path)) return S("");
+static Str related_item(const Server *server, Arena *out, Location where, Str message) {
     Spelling spelling = {.server = server};
     Wire wire = lsp_wire(object_begin(out), out, &spelling);
     json_open_object(wire.json, "location");
     write_run_location(&wire, where);
     json_close_object(wire.json);
-    json_write_string(wire.json, "message", S("It failed here."));
+    json_write_string(wire.json, "message", message);
     return object_end(wire.json);
 }
 
@@ -243,15 +242,34 @@ static void add_finding(Marker *marker, const Verdict *verdict, size_t index, Lo
     mark->finding.related = str_copy(&mark->arena, related);
 }
 
+// Editors show these as links: to the failing line in another file, and to the attachments.
+static Str related_information(const Marker *marker, const Verdict *verdict, Location where) {
+    Arena *out = marker->scratch;
+    StrList items = {0};
+    if (path_is_absolute(where.path) && !str_eq(where.path, marker->shown->verdicts.path))
+        array_push(out, &items, related_item(marker->server, out, where, S("It failed here.")));
+    for (size_t i = 0; i < verdict->attachments.count; i++) {
+        TestAttachment file = verdict->attachments.items[i];
+        if (file.path.len == 0) continue;
+        Str message = file.viewer.len
+                          ? str_format(out, "%.*s: %.*s", STR_ARG(file.name), STR_ARG(file.viewer))
+                          : file.name;
+        array_push(out, &items,
+                   related_item(marker->server, out, (Location){file.path, 1, 1}, message));
+    }
+    return str_join(out, items, S(","));
+}
+
 static void mark_failure(Marker *marker, const Verdict *verdict, const Failure *failure,
                          size_t index) {
     Arena *scratch = marker->scratch;
     Str path = marker->shown->verdicts.path;
     StrBuf message = describe(scratch, failure);
     add_cut(&message, "\n\nin ", str_join(scratch, verdict->titles, S(" > ")));
+    if (failure->step.len > 0) add_cut(&message, " > ", failure->step);
     if (verdict->project.len > 0) strbuf_format(&message, " (%.*s)", STR_ARG(verdict->project));
     add_finding(marker, verdict, index, place_in_file(path, verdict, failure), strbuf_str(&message),
-                related_information(marker->server, scratch, path, assertion_of(failure)));
+                related_information(marker, verdict, assertion_of(failure)));
 }
 
 // An error in a module is marked there too, in words that are the same for all its importers.
@@ -274,7 +292,7 @@ static void mark_error(Marker *marker, const Verdict *error, size_t index) {
         if (error->project.len > 0) strbuf_format(&message, " (%.*s)", STR_ARG(error->project));
     }
     add_finding(marker, error, index, place_in_file(path, error, failure), strbuf_str(&message),
-                related_information(marker->server, scratch, path, origin));
+                related_information(marker, error, origin));
 }
 
 static void mark_test(Marker *marker, const Verdict *verdict) {

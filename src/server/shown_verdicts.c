@@ -91,7 +91,8 @@ static void write_verdicts(const Wire *wire, const char *key, const ShownVerdict
                        .status = verdict->status,
                        .is_flaky = verdict->is_flaky,
                        .duration_ms = verdict->duration_ms,
-                       .failures = verdict->failures};
+                       .failures = verdict->failures,
+                       .attachments = verdict->attachments};
         if (event.failures.count > 0) event.text = event.failures.items[0].message;
         json_open_object(json, NULL);
         wire_event_content(wire, &event);

@@ -54,6 +54,7 @@ static void write_failure(const Wire *wire, const Failure *failure) {
         json_write_string(json, "expected", failure->expected);
         json_write_string(json, "actual", failure->actual);
     }
+    write_if_given(wire, "step", failure->step);
     write_location(wire, failure->where);
     json_open_array(json, "stack");
     for (size_t i = 0; i < failure->stack.count; i++) {
@@ -70,6 +71,32 @@ static void write_failures(const Wire *wire, FailureList failures) {
     if (failures.count == 0) return;
     json_open_array(wire->json, "failures");
     for (size_t i = 0; i < failures.count; i++) write_failure(wire, &failures.items[i]);
+    json_close_array(wire->json);
+}
+
+static void write_command(JsonWriter *json, const char *key, Str command, Str folder) {
+    if (command.len == 0) return;
+    json_open_object(json, key);
+    json_write_string(json, "command", command);
+    json_write_string(json, "cwd", folder);
+    json_close_object(json);
+}
+
+static void write_attachments(const Wire *wire, TestAttachmentList attachments) {
+    if (attachments.count == 0) return;
+    json_open_array(wire->json, "attachments");
+    for (size_t i = 0; i < attachments.count; i++) {
+        const TestAttachment *attachment = &attachments.items[i];
+        json_open_object(wire->json, NULL);
+        json_write_string(wire->json, "name", attachment->name);
+        write_if_given(wire, "contentType", attachment->content_type);
+        if (attachment->path.len > 0)
+            wire->write_file(wire, attachment->path);
+        else
+            json_write_string(wire->json, "text", attachment->text);
+        write_command(wire->json, "open", attachment->viewer, attachment->folder);
+        json_close_object(wire->json);
+    }
     json_close_array(wire->json);
 }
 
@@ -131,11 +158,7 @@ void wire_event_content(const Wire *wire, const Event *event) {
     write_if_given(wire, "inspector", event->inspector);
     if (event->inspector.len)
         debug_attach_write(wire->json, event->inspector, event->debugger_type);
-    if (event->install.len > 0) {
-        json_open_object(wire->json, "install");
-        json_write_string(wire->json, "command", event->install);
-        json_write_string(wire->json, "cwd", event->folder);
-        json_close_object(wire->json);
-    }
+    write_command(wire->json, "install", event->install, event->folder);
     write_failures(wire, event->failures);
+    write_attachments(wire, event->attachments);
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { openAttachment } from './attachments';
 import type { Mode } from './explorer';
 import type { Launcher } from './launcher';
 import { log } from './log';
@@ -57,6 +58,7 @@ export function registerCommands(server: Server, launcher: Launcher): vscode.Dis
     stopWatching: () => launcher.watcher.stop(),
     cancel: () => launcher.cancel(),
     restart: () => server.restart(),
+    openAttachment,
     showLog: () => log.show(),
   };
   return vscode.Disposable.from(

@@ -58,7 +58,21 @@ export interface Failure extends Place {
   message: string;
   expected?: string;
   actual?: string;
+  step?: string;
   stack: (Place & { function?: string; file?: string })[];
+}
+
+export interface ShellCommand {
+  command: string;
+  cwd: string;
+}
+
+export interface Attachment {
+  name: string;
+  contentType?: string;
+  uri?: string;
+  text?: string;
+  open?: ShellCommand;
 }
 
 export interface Test {
@@ -77,6 +91,7 @@ export interface Outcome extends Test {
   durationMs: number;
   flaky?: true;
   failures?: Failure[];
+  attachments?: Attachment[];
 }
 
 export type ResultEvent = Outcome & { event: 'result' };
@@ -96,7 +111,7 @@ export interface NoticeEvent {
   attach?: DebugConfiguration;
   message: string;
   uri?: string;
-  install?: { command: string; cwd: string };
+  install?: ShellCommand;
 }
 
 export interface FileVerdicts {

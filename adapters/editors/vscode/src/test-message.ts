@@ -30,9 +30,8 @@ function locate(failure: Failure, item: vscode.TestItem): vscode.Location | unde
 }
 
 export function toTestMessage(failure: Failure, item: vscode.TestItem, project?: string) {
-  const message = new vscode.TestMessage(
-    plain(project ? `[${project}] ${failure.message}` : failure.message),
-  );
+  const text = failure.step ? `${failure.message}\n\nIn step: ${failure.step}` : failure.message;
+  const message = new vscode.TestMessage(plain(project ? `[${project}] ${text}` : text));
   if (failure.expected !== undefined && failure.actual !== undefined) {
     message.expectedOutput = plain(failure.expected);
     message.actualOutput = plain(failure.actual);

@@ -1,5 +1,6 @@
 // Verdicts as the states of items in a TestRun.
 import type * as vscode from 'vscode';
+import { toAttachmentsMessage } from './attachments';
 import type { FileError, Outcome } from './protocol';
 import { bare, toTestMessage } from './test-message';
 
@@ -9,9 +10,10 @@ export const isFailure = ({ status }: Pick<Outcome, 'status'>) =>
 /** A test has an outcome in each of its projects. A failure outweighs a pass, and that a skip. */
 export function showOutcomes(run: vscode.TestRun, item: vscode.TestItem, outcomes: Outcome[]) {
   const failed = outcomes.filter(isFailure);
-  for (const { status, failures = [], project, durationMs } of failed) {
+  for (const { status, failures = [], attachments, project, durationMs } of failed) {
     const reasons = failures.length > 0 ? failures : [bare(`The test ${status}.`)];
     const messages = reasons.map((failure) => toTestMessage(failure, item, project));
+    if (attachments) messages.push(toAttachmentsMessage(attachments, messages[0]?.location));
     run[status === 'failed' ? 'failed' : 'errored'](item, messages, durationMs);
   }
   if (failed.length > 0) return;

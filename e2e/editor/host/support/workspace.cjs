@@ -10,7 +10,8 @@ const folders = vscode.workspace.workspaceFolders.map(({ uri }) => uri.fsPath);
 const pathOf = (path) => join(job.root, path);
 const uriOf = (path) => vscode.Uri.file(pathOf(path));
 const read = (path) => fs.readFileSync(pathOf(path), 'utf8');
-const asText = (content) => (typeof content === 'string' ? content : JSON.stringify(content));
+const asText = (content) =>
+  typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content);
 const entries = () =>
   folders.flatMap((folder) =>
     fs.readdirSync(folder, { recursive: true }).map((name) => join(folder, name)),

@@ -14,6 +14,8 @@ const { appears, becomes } = require('../support/wait.cjs');
 const { open, pathOf, uriOf, write } = require('../support/workspace.cjs');
 
 const FILE = 'second/a.test.js';
+const PIXEL =
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==';
 const QUICK_AND_SLOW = nodeFile(
   "test('quick', () => {});",
   `test('slow', ${waitingFor('second/go')});`,
@@ -124,6 +126,28 @@ describe('a run across packages and frameworks', () => {
 });
 
 describe('a run', () => {
+  it("links to a failure's screenshot, which opens in the editor", async () => {
+    const image = Buffer.from(PIXEL, 'base64');
+    const attach = "annotate('the page', { path: 'page.png' })";
+    write({
+      'first/vitest/page.png': image,
+      'first/vitest/a.test.js': vitestFile(
+        `test('shot', async ({ annotate }) => { await ${attach}; expect(1).toBe(2); });`,
+      ),
+    });
+    const run = await runCommand('jtr.runFile', uriOf('first/vitest/a.test.js'));
+    const page = run.messages['a.test.js shot'][1].message.value;
+    const [, name, args] = /\(command:([\w.]+)\?(.*?)\)/.exec(page);
+    await command(name, ...JSON.parse(decodeURIComponent(args)));
+    const tab = await appears(
+      () =>
+        vscode.window.tabGroups.activeTabGroup.activeTab?.input?.viewType &&
+        vscode.window.tabGroups.activeTabGroup.activeTab,
+    );
+    assert.match(tab.input.viewType, /imagePreview/);
+    assert.deepEqual(Buffer.from(await vscode.workspace.fs.readFile(tab.input.uri)), image);
+  });
+
   it('shows results before it ends', async () => {
     const { heard, ended } = await startSlowRun();
     assert.ok(heard.has('enqueued', 'slow'));
