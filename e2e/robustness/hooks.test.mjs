@@ -395,6 +395,7 @@ const LOSSES = {
       files: CALLED,
       checks: [picksWholeFile],
     },
+    { hook: 'transforms', in: VITEST, text: '_transformService', checks: [startsCold] },
     {
       hook: 'cli',
       in: VITEST,

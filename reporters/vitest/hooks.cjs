@@ -38,5 +38,10 @@ module.exports = declareHooks('Vitest', {
   evaluations: { internal: "__vitest_worker__'s filepath", ...INCOMPLETE },
   plugins: { internal: "the watchFiles of Vite's plugin container", ...INCOMPLETE },
   stages: { internal: 'runFiles and initializeGlobalSetup', ...INCOMPLETE },
+  transforms: {
+    internal: "the projects' _transformService",
+    fallback: 'runs start cold',
+    isQuiet: true,
+  },
   cli: { internal: 'dist/cli.js', fallback: 'runs start cold', isQuiet: true },
 });

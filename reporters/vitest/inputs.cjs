@@ -157,9 +157,13 @@ class RunRecorder {
     for (const folder of owners.flatMap(outputFoldersOf)) outputFolders.add(resolve(folder) + sep);
     for (const { vite } of owners) graphsOf(vite);
     addConfigs(configured, vitest);
-    this.#log.begin({ channel: process.env.JTR_CHANNEL, namesProjects: this.#namesProjects });
     prepareWorkers(vitest);
     this.#separateStages();
+  }
+
+  /** Call it once the run has its channel. */
+  begin() {
+    this.#log.begin({ channel: process.env.JTR_CHANNEL, namesProjects: this.#namesProjects });
   }
 
   get #namesProjects() {
@@ -272,12 +276,23 @@ class RunRecorder {
 
 /** @typedef {{ place: import('../shared/channel.cjs').FilePlace, task: any }} RanFile */
 
-/** Call it once Vitest has read its configs. @template T @param {any} vitest @param {() => T} prepare jtr's own work */
-function recordRun(vitest, prepare) {
-  if (!isStarted) return prepare();
+/**
+ * Call it once Vitest has read its configs.
+ * @param {any} vitest @param {() => unknown} wait until the run may begin
+ * @param {() => unknown} prepare jtr's own work
+ */
+async function recordRun(vitest, wait, prepare) {
+  if (!isStarted) {
+    await wait();
+    return prepare();
+  }
   configured.late = undefined;
   run = new RunRecorder(vitest);
-  return follow(undefined, prepare);
+  return follow(undefined, async () => {
+    await wait();
+    run?.begin();
+    return prepare();
+  });
 }
 
 /** @param {RanFile[]} files @param {boolean} hasBailed */

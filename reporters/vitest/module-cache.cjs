@@ -24,6 +24,21 @@ const INSTALLED = /[\\/]node_modules($|[\\/])/;
 
 const variablesAtStart = unobserved(() => ({ ...process.env }));
 
+/** @param {string} id */
+function isSelfContained(id) {
+  const [file, query = ''] = id.split('?');
+  return SELF_CONTAINED.test(file) && !query.includes('type=style');
+}
+
+/**
+ * A plugin keeps the parts of a component, such as its styles, until it transforms the file again.
+ * A warm runner may have seen another text of it.
+ * @param {string} file
+ */
+const mayHaveStaleParts = (file) =>
+  /\.(vue|svelte)$/.test(file) &&
+  mayBeLater(attempt(() => statSync(file).ctimeMs) ?? Infinity, performance.timeOrigin);
+
 /** @param {unknown} value */
 const digestOf = (value) => createHash('sha1').update(JSON.stringify(value)).digest('base64');
 
@@ -139,6 +154,7 @@ class Entry {
   /** If the saved module may be used, its inputs become this run's. @param {Origin | undefined} origin */
   async check(origin) {
     if (!origin?.digest || origin.digest !== this.#digest(origin.inputs, Infinity)) return false;
+    if (mayHaveStaleParts(this.#module.name)) return false;
     const holds = async (/** @type {Origin['imports'][0]} */ [specifier, id]) =>
       (await this.#graph.resolveAgain(this.#module, specifier)) === (id ?? undefined);
     this.isFresh = (await Promise.all(origin.imports.map(holds))).every(Boolean);
@@ -147,12 +163,16 @@ class Entry {
   }
 }
 
+/** @type {WeakSet<object>} */
+const guarded = new WeakSet();
+
 /** @param {any} vitest */
 function guardModuleCache(vitest) {
   const isOn = [vitest, ...vitest.projects].some(
     ({ config }) => config.fsModuleCache ?? config.experimental?.fsModuleCache,
   );
-  if (!isOn) return;
+  if (!isOn || guarded.has(vitest)) return;
+  guarded.add(vitest);
   const cache = vitest.cache?._modules ?? vitest._fsCache;
   const {
     generateCachePath,
@@ -181,9 +201,7 @@ function guardModuleCache(vitest) {
     generateCachePath(...args) {
       const path = generateCachePath.apply(cache, args);
       const [environment, id] = args.slice(-3);
-      const [file, query = ''] = String(id).split('?');
-      const isSelfContained = SELF_CONTAINED.test(file) && !query.includes('type=style');
-      if (path && isSelfContained && isRecording() && environment?.pluginContainer)
+      if (path && isSelfContained(String(id)) && isRecording() && environment?.pluginContainer)
         entries.set(path, new Entry(environment, id, digester));
       return path;
     },
@@ -207,4 +225,4 @@ function guardModuleCache(vitest) {
   });
 }
 
-module.exports = { guardModuleCache };
+module.exports = { guardModuleCache, isSelfContained };

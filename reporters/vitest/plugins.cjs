@@ -1,7 +1,7 @@
 // What Vite's plugins use while they make a module. A plugin may read its settings for one module and
 // remember them for the next. So what it has used belongs to every module that it answers for, unless
 // the module which it was making named that file.
-const { basename, isAbsolute, parse } = require('node:path');
+const { basename, isAbsolute, parse, resolve } = require('node:path');
 const { follow, owner, Recording } = require('../record/recorder.cjs');
 
 /** @typedef {import('../record/recording.cjs').List} List */
@@ -70,6 +70,11 @@ class HookCall extends ModuleInputs {
     this.#code = code;
   }
 
+  /** Whether the hook was handed that file's text. @param {string} path */
+  wasGiven(path) {
+    return Boolean(this.#code) && resolve(this.#id.split('?')[0]) === path;
+  }
+
   /** @param {string} path */
   #names(path) {
     if (this.#code.includes(basename(path))) return true;
@@ -134,4 +139,4 @@ function watchPlugin(plugin) {
   });
 }
 
-module.exports = { loadedByPlugins, ModuleInputs, watchPlugin };
+module.exports = { HookCall, loadedByPlugins, ModuleInputs, watchPlugin };

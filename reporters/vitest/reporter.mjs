@@ -183,8 +183,11 @@ export default class JtrReporter {
   /** @param {any} vitest */
   async onInit(vitest) {
     this.follow(vitest);
-    await turn.wait?.(vitest);
-    return recordRun(vitest, () => configure(vitest));
+    await recordRun(
+      vitest,
+      () => turn.wait?.(vitest),
+      () => configure(vitest),
+    );
   }
 
   /** @param {any} project */
@@ -195,6 +198,7 @@ export default class JtrReporter {
   /** @param {any[]} specifications */
   onTestRunStart(specifications) {
     checkFiles(specifications);
+    turn.begin?.(specifications);
   }
 
   /** @param {any} module */
@@ -264,6 +268,7 @@ export default class JtrReporter {
       return place ? [{ place, task }] : [];
     });
     sendInputs(ran, hasBailed(this.#vitest));
+    turn.end?.();
     send({
       type: 'end',
       aborted: Boolean(crash),

@@ -1,19 +1,33 @@
 // Makes Vitest a warm runner. Only its code is kept: after each run its command line starts over,
-// reads the configuration and waits for the next run, beside a worker that is already loaded.
+// reads the configuration, transforms the modules of recent runs and waits for the next, beside a
+// worker that is already loaded.
 const { existsSync, realpathSync } = require('node:fs');
 const { dirname, join, resolve } = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { OWN_FOLDER, packageOf } = require('../record/calls.cjs');
+const { isWhole } = require('../shared/request.cjs');
 const { forgetInside, modules, noteModuleAfterwards } = require('../warm/inputs.cjs');
+const { log } = require('../warm/log.cjs');
 const { becomeResident } = require('../warm/resident.cjs');
 const { Environment } = require('../warm/state.cjs');
 const { hasPreload } = require('../warm/workers.cjs');
+const { EarlyModules } = require('./early-modules.cjs');
+const { searchEarly } = require('./early-search.cjs');
+const {
+  holdBackBrowsers,
+  holdBackCoverage,
+  lacksCoverage,
+  leaveOffCoverage,
+} = require('./extras.cjs');
+const { expectWorker, followPools, giveHeadStart } = require('./head-start.cjs');
 const hooks = require('./hooks.cjs');
 const { forgetRun, isRemoval, WORKER_FLAG } = require('./inputs.cjs');
+const pluginReads = require('./plugin-reads.cjs');
 const turn = require('./turn.cjs');
 
 const PACKAGES =
   /^(vite|vitest|vite-node|@vitest\/.*|tinypool|tinyglobby|fdir|esbuild|rolldown|rollup)$/;
+const COVERAGE_REPORTERS = /^istanbul-(reports|lib-(report|source-maps))$|v8-to-istanbul$/;
 const CACHED_FOR_GOOD = /[\\/](package|[jt]sconfig[^\\/]*)\.json$/;
 // It loads little until it has a task. These parts need no test file's state as they load.
 const WORKER_OF_VERSION_3 = [
@@ -25,34 +39,45 @@ const WORKER_OF_VERSION_3 = [
   '@vitest/snapshot/environment',
   'expect-type',
 ];
+const ANSWERS_FLAG = `--require=${join(__dirname, 'early-answers.cjs')}`;
 const DOMS = ['jsdom', 'happy-dom'];
 
 const dist = join(dirname(realpathSync(process.argv[1])), 'dist');
 let isConfiguring = true;
+let isOrdered = false;
 let startMs = Date.now();
 let starts = 0;
-/** The test environment, if all projects have the same. */
+/** The test environment, if all projects of the run have the same. */
 let environment = '';
 
-/** @param {string} entry @param {string[]} flags */
-function spareFlags(entry, flags) {
+/** What a project's own preloads read cannot be seen. @param {string[]} flags a worker's */
+function mayStartEarly(flags) {
   const others = flags.filter(
     (_, n) => ![flags[n], flags[n + 1]].some((flag) => flag?.startsWith(dirname(dist))),
   );
-  if (hasPreload(others.filter((flag) => flag !== WORKER_FLAG))) return undefined;
+  return !hasPreload(others.filter((flag) => flag !== WORKER_FLAG));
+}
+
+/** @param {string} entry @param {string[]} flags */
+function spareFlags(entry, flags) {
+  if (!mayStartEarly(flags)) return undefined;
+  const answering = /[\\/](forks|threads)\.js$/.test(entry) ? [ANSWERS_FLAG] : [];
   const names = entry.includes('tinypool') ? [...WORKER_OF_VERSION_3] : [];
   if (DOMS.includes(environment) && !entry.includes('watchdog')) names.push(environment);
-  if (names.length === 0) return [];
+  if (names.length === 0) return answering;
   const query = new URLSearchParams({ from: join(dist, 'cli.js') });
   for (const name of names) query.append('load', name);
-  return [`--import=${pathToFileURL(join(__dirname, 'spare.mjs'))}?${query}`];
+  return [...answering, `--import=${pathToFileURL(join(__dirname, 'spare.mjs'))}?${query}`];
 }
 
 const resident = becomeResident(__filename, {
   packages: PACKAGES,
-  // A plugin may have a cache that outlives its Vite server.
-  matters: (path, caller) =>
-    !isRemoval(caller) && (isConfiguring || CACHED_FOR_GOOD.test(path) || !caller.isIn(PACKAGES)),
+  matters(path, caller) {
+    if (isRemoval(caller)) return false;
+    if (isConfiguring || CACHED_FOR_GOOD.test(path)) return true;
+    if (caller.isIn(PACKAGES) || caller.isIn(COVERAGE_REPORTERS)) return false;
+    return pluginReads.placeFor(path, caller);
+  },
   spareFlags,
 });
 const variablesAtStart = new Environment();
@@ -61,23 +86,25 @@ let variablesOfRuns;
 
 /** @param {any} vitest */
 function noteConfigs(vitest) {
-  const environments = new Set(
-    vitest.projects.map((/** @type {any} */ { config }) => config.environment),
-  );
-  environment = environments.size === 1 ? String([...environments][0]) : '';
   for (const { config, vite } of [vitest, ...vitest.projects]) {
     // A bundler read these, outside JavaScript.
     for (const path of [vite.config.configFile ?? [], vite.config.configFileDependencies].flat())
       noteModuleAfterwards(resolve(path), startMs);
     forgetInside(vite.config.cacheDir);
-    const isUnusual =
-      config.coverage?.enabled ||
-      config.browser?.enabled ||
-      config.typecheck?.enabled ||
-      config.experimental?.viteModuleRunner === false ||
-      config.api?.port;
-    if (isUnusual) resident?.retire('coverage, a browser, type checks or a server is on');
+    if (config.coverage?.enabled)
+      forgetInside(resolve(config.root, config.coverage.reportsDirectory));
+    if (vite.httpServer?.listening) resident?.retire("Vitest's API server is on");
+    if (config.experimental?.viteModuleRunner === false)
+      resident?.retire('the config turns viteModuleRunner off');
   }
+}
+
+/** @param {any[]} specifications those of a run */
+function noteFiles(specifications) {
+  const configs = specifications.map(({ project }) => project.config);
+  const environments = new Set(configs.map((config) => config.environment));
+  environment = environments.size === 1 ? String([...environments][0]) : '';
+  if (configs.some(({ browser }) => browser?.enabled)) resident?.retire('tests ran in a browser');
 }
 
 /**
@@ -92,16 +119,22 @@ function checkGlobalSetup(vitest, earlier) {
   if (loaded) resident?.retire(`a run with a globalSetup loaded ${loaded}`);
 }
 
-/** The same goes for the packages that the config loads, such as dotenv. */
-function checkVariables() {
+/**
+ * A package that the config loads, such as dotenv, sets its variables only once. They are kept for
+ * the config's later readings. Names the first variable that this reading has gone without.
+ */
+function keepVariables() {
   variablesOfRuns ??= new Environment();
-  const [variable] = variablesOfRuns.changes();
-  if (variable) resident?.retire(`the config does not set ${variable} as it did at first`);
+  const changed = variablesOfRuns.changes();
+  const touched = variablesAtStart.changes();
+  const varying = changed.find((name) => touched.includes(name));
+  if (varying) resident?.retire(`the config does not set ${varying} as it did at first`);
+  if (varying || changed.length === 0) return undefined;
+  variablesAtStart.copy(variablesOfRuns, changed);
+  return changed[0];
 }
 
 async function startOver() {
-  hooks.cli.check(existsSync(join(dist, 'cli.js')));
-  if (!(await resident?.finishRun(Number(process.exitCode ?? 0)))) return;
   variablesAtStart.restore();
   forgetRun();
   isConfiguring = true;
@@ -109,17 +142,71 @@ async function startOver() {
   await import(`${pathToFileURL(join(dist, 'cli.js'))}?${++starts}`);
 }
 
+/**
+ * Uses the time until jtr asks for a run. Returns why this Vitest cannot serve that run, if so.
+ * @param {NonNullable<typeof resident>} runner @param {any} vitest
+ * @param {InstanceType<typeof EarlyModules>} early
+ */
+async function awaitOrder(runner, vitest, early) {
+  const order = runner.nextOrder().then(() => {
+    isOrdered = true;
+  });
+  const load = early.isOn && !isOrdered && giveHeadStart(vitest, early.packagesOf, mayStartEarly);
+  await early.transform(() => isOrdered);
+  if (load) await load();
+  const settleSearch = isOrdered ? undefined : await searchEarly(vitest);
+  await order;
+  settleSearch?.();
+  const unread = await pluginReads.renew((paths) => early.transformAgain(paths));
+  if (unread) runner.retire(`${unread} changed`);
+  await runner.nextOrder();
+  if (isWhole() && lacksCoverage(vitest)) return 'the run needs coverage';
+  const changed = await early.change();
+  return changed && `${changed} changed`;
+}
+
 if (resident) {
+  const patched = import(pathToFileURL(join(dist, 'node.js')).href).then(
+    (api) => {
+      holdBackBrowsers(api);
+      followPools(api);
+    },
+    () => {},
+  );
   turn.wait = async (vitest) => {
+    await patched;
     isConfiguring = false;
     noteConfigs(vitest);
-    checkVariables();
+    const missed = keepVariables();
+    const early = new EarlyModules(vitest);
+    if (starts === 0) {
+      if (!isWhole()) await leaveOffCoverage(vitest);
+      holdBackCoverage(vitest, () => isOrdered && isWhole());
+    }
+    const reason = missed
+      ? `it went without ${missed}`
+      : starts > 0 && (await awaitOrder(resident, vitest, early));
+    if (reason) {
+      log(`reads the config again: ${reason}`);
+      await vitest.close();
+      startOver();
+      // Nothing more may come of this Vitest.
+      await new Promise(() => {});
+    }
     await resident.nextRun();
+    isOrdered = false;
+    early.serve();
+    expectWorker();
     resident.beginTests();
     const earlier = modules.size;
-    process.once('beforeExit', () => {
+    turn.begin = (specifications) => {
+      noteFiles(specifications);
+      turn.end = () => early.remember(specifications);
+    };
+    process.once('beforeExit', async () => {
       checkGlobalSetup(vitest, earlier);
-      startOver();
+      hooks.cli.check(existsSync(join(dist, 'cli.js')));
+      if (await resident.finishRun(Number(process.exitCode ?? 0))) await startOver();
     });
   };
 }

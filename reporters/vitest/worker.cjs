@@ -84,6 +84,8 @@ function record() {
   setOwner(recording);
   start({ ...options, packages: STARTING_PACKAGES });
   recorder.watchEvaluations((evaluation, context) => {
+    // A worker with a head start sets the config's `define` before its run has a channel.
+    if (evaluation.id === 'virtual:load-defines.js') return;
     if (!run) {
       run = log.readRun();
       recorder.redirect(run.channel);

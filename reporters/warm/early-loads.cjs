@@ -10,8 +10,8 @@ const FINE_TICK_MS = 20;
 const mayBeLater = (changedMs, sinceMs) =>
   changedMs > sinceMs - (changedMs % 1000 === 0 ? TICK_MS : FINE_TICK_MS);
 
-/** @param {number | undefined} pid */
-const listOf = (pid) => `${process.env.JTR_REQUEST}.${pid}.loads`;
+/** @param {number | string | undefined} worker */
+const listOf = (worker) => `${process.env.JTR_REQUEST}.${worker}.loads`;
 
 /**
  * With a module come the folders of its package, where a new file can take its place, and their
@@ -33,10 +33,10 @@ function withSurroundings(files) {
 
 /**
  * One of those paths that has changed since the worker started, if any has. Removes the list.
- * @param {number | undefined} pid @param {number} startMs
+ * @param {number | string | undefined} worker @param {number} startMs
  */
-function changedLoad(pid, startMs) {
-  const list = listOf(pid);
+function changedLoad(worker, startMs) {
+  const list = listOf(worker);
   const files = existsSync(list) ? readFileSync(list, 'utf8').split('\0').slice(0, -1) : [];
   rmSync(list, { force: true });
   const loaded = new Set(files);

@@ -1,86 +1,27 @@
 // What this process has learnt from the disk and may still believe: every module that it loaded,
 // and whatever else the framework's script asks to have recorded.
-const fs = require('node:fs');
 const { basename, dirname, join } = require('node:path');
-const { observeAll, OWN_FOLDER, unobserved } = require('../record/calls.cjs');
+const { observeAll, OWN_FOLDER } = require('../record/calls.cjs');
 const { observePromises, onFileUse } = require('../record/files.cjs');
-const { mayBeLater, TICK_MS } = require('./early-loads.cjs');
+const { Sightings, stemOf } = require('./sightings.cjs');
 
-const { readdirSync, readFileSync, statSync } = fs;
-const SCRATCH = /[\\/]node_modules[\\/]\.(cache|vite[^\\/]*)($|[\\/])|\.timestamp-|^\/(proc|dev)\//;
 const WRITES = /^(write|append|createWrite|mk|rm|unlink|rename|symlink|l?(ch|utimes))/;
 
-/** @template T @param {() => T} read */
-function attempt(read) {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
-/** @param {string} path */
-const statOf = (path) => attempt(() => statSync(path, { throwIfNoEntry: false }));
-/** @param {string} path */
-const namesIn = (path) => attempt(() => readdirSync(path)) ?? [];
-/** @param {string} name */
-const stemOf = (name) => name.replace(/(?<=.)\.[^.]*$/, '');
 /** @param {string} path */
 const isInstalled = (path) => /[\\/]node_modules[\\/]/.test(path) || path.startsWith(OWN_FOLDER);
 
-/** Ways to look at a path. Each gives a text that changes when that aspect of the path does. */
-const VIEWS = {
-  /** @param {string} path */
-  stamp(path) {
-    const stat = statOf(path);
-    return stat ? `${stat.ino} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}` : '';
-  },
-  /** @param {string} path */
-  text: (path) => attempt(() => readFileSync(path, 'latin1')),
-  /** @param {string} path */
-  kind: (path) => String(statOf(path)?.isDirectory()),
-  /** @param {string} path */
-  entries: (path) => namesIn(path).sort().join('/'),
-  /** What an import without the extension could find instead. @param {string} path */
-  namesakes: (path) =>
-    namesIn(dirname(path))
-      .filter((name) => stemOf(name) === stemOf(basename(path)) && !name.endsWith('~'))
-      .sort()
-      .join('/'),
-};
-
-/** @typedef {keyof typeof VIEWS} View */
-
-/** @type {Map<View, Map<string, string | undefined>>} */
-const seen = new Map(Object.keys(VIEWS).map((view) => [/** @type {View} */ (view), new Map()]));
+const seen = new Sightings();
 /** @type {Set<string>} */
 const modules = new Set();
 
-/** @param {View} view */
-const seenIn = (view) => /** @type {Map<string, string | undefined>} */ (seen.get(view));
-
-/** The first sight counts. Returns whether this is it. @param {View} view @param {string} path */
-function note(view, path) {
-  if (seenIn(view).has(path) || SCRATCH.test(path)) return false;
-  seenIn(view).set(
-    path,
-    unobserved(() => VIEWS[view](path)),
-  );
-  return true;
-}
-
 /** @param {string} path */
-function noteFile(path) {
-  if (!note('stamp', path)) return;
-  const [, , , changedMs] = String(seenIn('stamp').get(path)).split(' ');
-  if (Number(changedMs) > Date.now() - TICK_MS) note('text', path);
-}
+const noteFile = (path) => seen.note('stamp', path);
 
 /** For a file that was found by an import's rules. @param {string} path */
 function noteNamesakes(path) {
   if (isInstalled(path)) return;
-  note('namesakes', path);
-  if (stemOf(basename(path)) === 'index') note('namesakes', dirname(path));
+  seen.note('namesakes', path);
+  if (stemOf(basename(path)) === 'index') seen.note('namesakes', dirname(path));
 }
 
 /** @param {string} path */
@@ -95,10 +36,7 @@ function noteModule(path) {
  * @param {string} path @param {number} sinceMs
  */
 function noteModuleAfterwards(path, sinceMs) {
-  if (seenIn('stamp').has(path)) return;
-  noteModule(path);
-  if (mayBeLater(statOf(path)?.ctimeMs ?? Date.now(), sinceMs))
-    seenIn('stamp').set(path, 'unknown');
+  if (seen.note('stamp', path, sinceMs)) noteModule(path);
 }
 
 /** Node reads these by itself, and package managers write them. @param {string} folder */
@@ -109,7 +47,10 @@ function noteSurroundings(folder) {
   if (dirname(folder) !== folder) noteSurroundings(dirname(folder));
 }
 
-/** @param {(path: string, caller: import('../record/owners.cjs').Caller) => boolean} matters */
+/**
+ * @param {(path: string, caller: import('../record/owners.cjs').Caller) => boolean | InstanceType<typeof Sightings>} matters
+ *   whether a change must end the process, or else where to note the path
+ */
 function recordInputs(matters) {
   /** @type {import('../record/files.cjs').Listener} */
   const onUse = (use, path, { name, caller }) => {
@@ -118,18 +59,19 @@ function recordInputs(matters) {
     if (WRITES.test(name) || ['written', 'created', 'linked'].includes(use)) return;
     if (mayLoad && path.startsWith(OWN_FOLDER) && !path.endsWith('probe.mjs')) return;
     if (/^open(Sync)?$/.test(name) && (use !== 'read' || caller.isModuleLoader)) return;
-    if (mayLoad && caller.isModuleLoader) noteModule(path);
-    else if (!matters(path, caller)) return;
-    else if (use === 'listed') note('entries', path);
-    else if (use === 'probed' || /^l?stat/.test(name)) note('kind', path);
-    else noteFile(path);
+    if (mayLoad && caller.isModuleLoader) return noteModule(path);
+    const answer = matters(path, caller);
+    if (!answer) return;
+    const sightings = answer === true ? seen : answer;
+    if (use === 'listed') sightings.note('entries', path);
+    else sightings.note(use === 'probed' || /^l?stat/.test(name) ? 'kind' : 'stamp', path);
   };
   observeAll(() => {
     onFileUse(onUse);
     observePromises();
   });
   noteSurroundings(process.cwd());
-  note('stamp', process.execPath);
+  seen.note('stamp', process.execPath);
 }
 
 /** Not every version of Node need read its modules where they can be seen. */
@@ -138,38 +80,20 @@ async function seesImports() {
   return modules.has(join(__dirname, 'probe.mjs'));
 }
 
-/** @param {string} folder */
-function forgetInside(folder) {
-  const prefix = join(folder, '/');
-  for (const paths of seen.values()) {
-    for (const path of paths.keys())
-      if (`${path}${prefix.at(-1)}`.startsWith(prefix)) paths.delete(path);
-  }
-}
-
 /**
  * A path that is no longer as it was seen, if there is one.
  * @param {string} [reread] a file that the framework is about to read anew
+ * @returns {string | undefined}
  */
 function changedInput(reread) {
-  if (reread && !modules.has(reread) && seenIn('stamp').delete(reread)) {
-    seenIn('text').delete(reread);
-    noteFile(reread);
-  }
-  return unobserved(() => {
-    for (const [view, paths] of seen) {
-      for (const [path, old] of paths) if (VIEWS[view](path) !== old) return path;
-    }
-    for (const path of seenIn('text').keys()) {
-      if (Number(statOf(path)?.ctimeMs) < Date.now() - 2 * TICK_MS) seenIn('text').delete(path);
-    }
-    return undefined;
-  });
+  if (reread && !modules.has(reread) && seen.forget(reread, ['stamp', 'text'])) noteFile(reread);
+  return seen.changes()[0];
 }
 
 module.exports = {
   changedInput,
-  forgetInside,
+  /** @param {string} folder */
+  forgetInside: (folder) => seen.forgetInside(folder),
   isInstalled,
   /** Every module that the process has loaded, in order. @type {ReadonlySet<string>} */
   modules,

@@ -35,6 +35,8 @@ class Resident {
   #link;
   /** @type {string | undefined} */
   #retirement;
+  /** @type {Promise<string> | undefined} */
+  #order;
   #code = 0;
   #parentOfChild;
   #leftover;
@@ -112,21 +114,35 @@ class Resident {
     }
   }
 
-  /** Waits until the next run may begin. For the first, that is at once. */
-  async nextRun() {
-    const link = this.#link?.ref();
-    if (!link) return;
-    this.#endFor(this.#retirement);
-    const order = JSON.parse(await Resident.#readLine(link));
+  /** @param {import('node:net').Socket} link @returns {Promise<string>} the run's channel */
+  async #readOrder(link) {
+    const order = JSON.parse(await Resident.#readLine(link.ref()));
     // jtr answers a search beside its own file, so that one is loaded, and not the copy.
     loadRequest(order.request);
     const changed = changedInput(paths.length === 1 ? paths[0] : undefined);
     this.#endFor(changed && `${changed} changed`);
+    return order.channel;
+  }
+
+  /** Waits until jtr asks for a run, and loads its request. Until `nextRun`, `retire` declines it. */
+  async nextOrder() {
+    if (!this.#link) return undefined;
+    this.#endFor(this.#retirement);
+    this.#order ??= this.#readOrder(this.#link);
+    return this.#order;
+  }
+
+  /** Waits until the next run may begin. For the first, that is at once. */
+  async nextRun() {
+    const link = this.#link;
+    if (!link) return;
+    const channel = await this.nextOrder();
+    this.#order = undefined;
     link.write('ready\n');
     await Resident.#readLine(link);
     link.unref();
-    process.env.JTR_CHANNEL = order.channel;
-    redirect(order.channel);
+    process.env.JTR_CHANNEL = channel;
+    redirect(channel);
     log('runs again');
   }
 }

@@ -124,6 +124,14 @@ class Environment {
     return Object.keys({ ...this.#kept, ...now }).filter((name) => now[name] !== this.#kept[name]);
   }
 
+  /** @param {Environment} other @param {string[]} names whose values are to be the other's */
+  copy(other, names) {
+    for (const name of names) {
+      if (name in other.#kept) this.#kept[name] = other.#kept[name];
+      else delete this.#kept[name];
+    }
+  }
+
   restore() {
     unobserved(() => {
       for (const name of this.changes()) {

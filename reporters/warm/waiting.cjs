@@ -4,11 +4,12 @@ const fs = require('node:fs');
 const { observe } = require('../record/calls.cjs');
 const { pathOf } = require('../record/files.cjs');
 const { listOf } = require('./early-loads.cjs');
+const { beforeListening, port, workerId } = require('./pool-port.cjs');
 
 process.execArgv = process.execArgv.filter((flag) => !flag.endsWith(__filename));
 
 /** @type {number | undefined} */
-let list = fs.openSync(listOf(process.pid), 'a');
+let list = fs.openSync(listOf(workerId), 'a');
 const listed = new Set();
 
 /** @param {{ args: unknown[] }} call */
@@ -25,13 +26,22 @@ const restorers = [
   observe(fs.promises, ['readFile'], note),
 ];
 
-// A listener of this file's own would take messages that came before the pool's entry listens.
-process.on('newListener', function onListener(event) {
-  if (event !== 'message') return;
-  process.off('newListener', onListener);
-  process.prependOnceListener('message', () => {
+/** @type {(message: any) => boolean} */
+let isTask = () => true;
+
+beforeListening(() =>
+  port.on('message', function onMessage(message) {
+    if (!isTask(message)) return;
+    port.off('message', onMessage);
     for (const restore of restorers) restore();
     if (list !== undefined) fs.closeSync(list);
     list = undefined;
-  });
-});
+  }),
+);
+
+module.exports = {
+  /** For a worker whose first messages come ahead of its run. @param {typeof isTask} test */
+  listUntil(test) {
+    isTask = test;
+  },
+};

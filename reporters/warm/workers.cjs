@@ -3,7 +3,7 @@ const childProcess = require('node:child_process');
 const { syncBuiltinESMExports } = require('node:module');
 const { join } = require('node:path');
 const threads = require('node:worker_threads');
-const { Caller } = require('../record/calls.cjs');
+const { Caller, unobserved } = require('../record/calls.cjs');
 const { changedLoad } = require('./early-loads.cjs');
 const { log } = require('./log.cjs');
 
@@ -26,15 +26,49 @@ const withPreload = (options, flags = []) => ({
 
 /** @param {any} child @param {'ref' | 'unref'} method */
 function hold(child, method) {
-  for (const part of [child, child.channel, ...child.stdio]) part?.[method]?.();
+  for (const part of [child, child.channel, ...(child.stdio ?? [])]) part?.[method]?.();
 }
 
-/** @typedef {import('node:child_process').ChildProcess} Child */
+/** @typedef {import('node:child_process').ChildProcess | import('node:worker_threads').Worker} Child */
 /** @typedef {(flags: string[]) => Child} Start */
 
-/** Keeps a process ready for each of the first that the last run forked. */
+/** @param {Child} child */
+const kill = (child) => ('terminate' in child ? child.terminate() : child.kill('SIGKILL'));
+
+/**
+ * Starts a worker that lists what it loads. `changed` names one of those files, if any has changed.
+ * @param {Start} start @param {string[]} flags
+ */
+function startWaiting(start, ...flags) {
+  const startMs = Date.now();
+  const child = start([WAITING, ...flags]);
+  const id = 'threadId' in child ? `${process.pid}.${child.threadId}` : child.pid;
+  return { child, changed: () => unobserved(() => changedLoad(id, startMs)) };
+}
+
+/** Takes the next start of a worker. @type {((start: Start) => Child) | undefined} */
+let interceptor;
+
+/**
+ * For a worker that the framework's script starts ahead of its run. Returns `changed`, as above.
+ * @param {() => void} call starts it @param {string} flag to add
+ */
+function startEarly(call, flag) {
+  /** @type {() => string | undefined} */
+  let changed = () => 'the way to start workers';
+  interceptor = (start) => {
+    const waiting = startWaiting(start, flag);
+    ({ changed } = waiting);
+    return waiting.child;
+  };
+  call();
+  interceptor = undefined;
+  return changed;
+}
+
+/** Keeps a worker ready for each of the first that the last run started. */
 class Spares {
-  /** @type {Map<string, { child: Child, startMs: number }>} */
+  /** @type {Map<string, ReturnType<typeof startWaiting>>} */
   #ready = new Map();
   /** @type {Map<string, Start>} */
   #wanted = new Map();
@@ -42,11 +76,13 @@ class Spares {
 
   /** @param {string} key */
   #prepare(key) {
-    const startMs = Date.now();
-    const child = this.#wanted.get(key)?.([WAITING]);
-    if (!child) return;
+    const start = this.#wanted.get(key);
+    if (!start) return;
+    const spare = startWaiting(start);
+    const { child } = spare;
     const forget = () => this.#ready.get(key)?.child === child && this.#ready.delete(key);
-    this.#ready.set(key, { child: child.once('error', forget).once('exit', forget), startMs });
+    for (const event of ['error', 'exit']) child.once(event, forget);
+    this.#ready.set(key, spare);
     hold(child, 'unref');
   }
 
@@ -58,12 +94,12 @@ class Spares {
     this.#wanted.set(key, start);
     const spare = this.#ready.get(key);
     if (!spare) return start([]);
-    const { child, startMs } = spare;
+    const { child } = spare;
     this.#ready.delete(key);
-    const changed = changedLoad(child.pid, startMs);
+    const changed = spare.changed();
     if (changed) {
       log(`replaces a worker: ${changed} changed`);
-      child.kill('SIGKILL');
+      kill(child);
       return start([]);
     }
     hold(child, 'ref');
@@ -75,7 +111,8 @@ class Spares {
   /** Call it between runs. */
   renew() {
     const keys = [...this.#wanted.keys()];
-    for (const [key, { child }] of this.#ready) if (!keys.includes(key)) child.kill('SIGKILL');
+    if (keys.length === 0) return;
+    for (const [key, { child }] of this.#ready) if (!keys.includes(key)) kill(child);
     for (const key of keys) if (!this.#ready.has(key)) this.#prepare(key);
     this.#wanted.clear();
     this.#renewedMs = performance.now();
@@ -90,22 +127,32 @@ class Spares {
  */
 function watchWorkers(packages, spareFlags) {
   const spares = new Spares();
+  /** @param {unknown} entry @param {unknown} args @param {any} options @param {(options: any) => Child} create */
+  function startWorker(entry, args, options, create) {
+    const flags = spareFlags?.(String(entry), options?.execArgv ?? []);
+    if (!flags) return create(withPreload(options));
+    // The channel would be that of an earlier run.
+    const { JTR_CHANNEL, ...env } = options?.env ?? process.env;
+    const { execArgv } = withPreload(options, flags);
+    /** @type {Start} */
+    const start = (first) => create({ ...options, env, execArgv: [...first, ...execArgv] });
+    const way = JSON.stringify([entry, args, options?.execArgv, env, process.cwd()]);
+    return interceptor ? interceptor(start) : spares.take(way, start);
+  }
   /** @param {string} entry @param {any} args @param {any} options */
   function forkWorker(entry, args, options) {
     if (!new Caller(forkWorker).isIn(packages)) return fork(entry, args, options);
-    const flags = spareFlags?.(String(entry), options?.execArgv ?? []);
-    const copy = { ...withPreload(options, flags), env: { ...(options?.env ?? process.env) } };
-    if (!flags) return fork(entry, args, copy);
-    copy.env.JTR_CHANNEL = undefined; // it would be that of an earlier run
-    const key = JSON.stringify([entry, args, copy.execArgv, copy.env, process.cwd()]);
-    return spares.take(key, (first) =>
-      fork(entry, args, { ...copy, execArgv: [...first, ...copy.execArgv] }),
-    );
+    return startWorker(entry, args, options, (amended) => fork(entry, args, amended));
   }
   /** @param {any} target @param {any[]} args @param {any} subclass */
   function construct(target, [entry, options], subclass) {
-    const isWorker = new Caller(construct).isIn(packages) && options?.execArgv;
-    return Reflect.construct(target, [entry, isWorker ? withPreload(options) : options], subclass);
+    /** @param {unknown} amended */
+    const create = (amended) => Reflect.construct(target, [entry, amended], subclass);
+    if (!new Caller(construct).isIn(packages) || !options?.execArgv) return create(options);
+    // Such a thread is tied to the run that starts it.
+    if (options.workerData || options.env === threads.SHARE_ENV)
+      return create(withPreload(options));
+    return startWorker(entry, [], options, create);
   }
   Object.assign(childProcess, { fork: forkWorker });
   Object.assign(threads, { Worker: new Proxy(threads.Worker, { construct }) });
@@ -113,4 +160,4 @@ function watchWorkers(packages, spareFlags) {
   return spares;
 }
 
-module.exports = { hasPreload, watchWorkers };
+module.exports = { hasPreload, startEarly, watchWorkers };
