@@ -109,3 +109,5 @@ hooks.run.wrap(
       return runAndReport.call(this, run, done);
     },
 );
+if (process.env.JTR_WARM_FOLDER)
+  require('../warm/standby.cjs').standBy(require('../record/mocha.cjs').state.shared);

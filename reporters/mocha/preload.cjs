@@ -5,5 +5,12 @@ const { isPart } = require('../record/part.cjs');
 
 const MOCHA = /[\\/](_?mocha(\.c?js)?|mocha[\\/]lib[\\/].*)$/;
 
-if (!isPart && isMainThread && process.env.JTR_CHANNEL && MOCHA.test(process.argv[1] ?? ''))
-  require('../record/mocha.cjs').recordMocha({ isPreloaded: true });
+if (!isPart && isMainThread && process.env.JTR_CHANNEL && MOCHA.test(process.argv[1] ?? '')) {
+  const shared = require('../record/mocha.cjs').recordMocha({ isPreloaded: true });
+  if (process.env.JTR_WARM_SOCKET) {
+    const { declineOtherPreloads, handOnInputs } = require('../warm/standby.cjs');
+    declineOtherPreloads();
+    // With flags for Node among its options, Mocha starts itself again.
+    handOnInputs(shared);
+  }
+}

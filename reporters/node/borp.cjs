@@ -9,6 +9,9 @@ const { answer } = require('../shared/answer.cjs');
 const { chooseFiles, paths, searches } = require('../shared/request.cjs');
 const { noteCompiled, sourceOf } = require('./compiled.cjs');
 
+if (process.env.JTR_WARM_SOCKET)
+  require('../warm/standby.cjs').decline('borp would compile and search ahead of the tests');
+
 const { run } = nodeTest;
 const [entry] = process.argv.splice(2, 1);
 

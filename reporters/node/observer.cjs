@@ -12,11 +12,10 @@ const { sharesProcess } = require('./isolation.cjs');
 const { stopIfThrows } = require('./stop.cjs');
 const {
   counts,
-  declarations,
   entryFile,
   hasDeclaredAll,
   instrument,
-  isOpenEnded,
+  listing,
   placeOfOutput,
   reportPassedScript,
 } = require('./tests.cjs');
@@ -77,7 +76,7 @@ function captureOutput(stream) {
   function write(chunk, ...rest) {
     const isText = typeof chunk === 'string';
     // The first event comes before the first test's result, and long before snapshots are written.
-    if (isSerialized(chunk) && declarations > 0)
+    if (isSerialized(chunk) && listing().declarations > 0)
       stopIfThrows(() => hooks.testClass.check(isInstrumented));
     if (isSerialized(chunk) || !(isText || chunk instanceof Uint8Array)) {
       return Reflect.apply(original, stream, [chunk, ...rest]);
@@ -91,7 +90,8 @@ function captureOutput(stream) {
 }
 
 /** jtr lists a test in such a file only once it has passed as a script. */
-const isPlainScript = () => declarations === 0 || !readFileSync(entryFile).includes('node:test');
+const isPlainScript = () =>
+  listing().declarations === 0 || !readFileSync(entryFile).includes('node:test');
 
 function reportFatalEnds() {
   process.on('uncaughtExceptionMonitor', (error) => {
@@ -122,7 +122,7 @@ function watchForEnding() {
     const isBusy = counts.open > 0 || counts.started !== started || started === 0 || isHookRunning;
     started = counts.started;
     idleMs = isBusy ? 0 : idleMs + CHECK_MS;
-    const mayDeclareMore = isOpenEnded || !hasDeclaredAll();
+    const mayDeclareMore = listing().isOpenEnded || !hasDeclaredAll();
     if (isBusy) {
       stopWaiting?.();
       stopWaiting = undefined;

@@ -5,20 +5,22 @@ const { sharesProcess } = require('./isolation.cjs');
 const isStartedByJtr = isMainThread && process.env.JTR_CHANNEL;
 
 if (!isMainThread) require('../record/part.cjs');
-else if (isStartedByJtr && !process.env.NODE_TEST_CONTEXT && !sharesProcess)
-  require('./recording.cjs').recordMainProcess();
-else if (isStartedByJtr) {
+else if (isStartedByJtr && !process.env.NODE_TEST_CONTEXT && !sharesProcess) {
+  const shared = require('./recording.cjs').recordMainProcess();
+  if (process.env.JTR_WARM_SOCKET) require('./standby.cjs').prepareMainProcess(shared);
+} else if (isStartedByJtr) {
   if (require('../shared/request.cjs').debugPort !== undefined)
     require('../shared/debugger.cjs').waitForDebugger();
   require('./observer.cjs').observe();
   // A reporter in this process loads this module too late to see the variables below.
   if (sharesProcess) require('../shared/coverage.cjs');
-  if (sharesProcess) require('./recording.cjs').recordAllFiles();
-  else require('./recording.cjs').recordFile(require('./tests.cjs').entryFile);
-  // Nothing that a test starts may report as if it were this file.
-  delete process.env.JTR_CHANNEL;
-  delete process.env.JTR_REQUEST;
+  const { recordAllFiles, recordFile } = require('./recording.cjs');
+  const own = sharesProcess ? recordAllFiles() : recordFile(require('./tests.cjs').entryFile);
   process.execArgv = process.execArgv.filter(
     (flag, n, flags) => !flag.endsWith(__filename) && flags[n + 1] !== __filename,
   );
+  if (process.env.JTR_WARM_FOLDER) require('./standby.cjs').waitForRun(own);
+  // Nothing that a test starts may report as if it were this file.
+  delete process.env.JTR_CHANNEL;
+  delete process.env.JTR_REQUEST;
 }

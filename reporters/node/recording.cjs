@@ -33,22 +33,26 @@ const isRunner = (caller) => !caller.file && caller.files.some((file) => RUNNER.
 
 /** For the process of one test file. @param {string} file */
 function recordFile(file) {
-  begin({ file }, {})?.add('modules', file);
+  const recording = begin({ file }, {});
+  recording?.add('modules', file);
+  return recording;
 }
 
 /** Without isolation nothing tells the files apart, so each owns all that the process used. */
 function recordAllFiles() {
-  if (!begin({}, { ignores: (_list, _name, caller) => isRunner(caller) })) return;
+  const recording = begin({}, { ignores: (_list, _name, caller) => isRunner(caller) });
+  if (!recording) return undefined;
   process.on('exit', () => {
     for (const file of paths) send({ type: 'inputs', file, modules: [file], last: true });
   });
+  return recording;
 }
 
 function recordMainProcess() {
   const flags = [...process.execArgv, ...(process.env.NODE_OPTIONS ?? '').split(' ')];
   const isOwn = (/** @type {string} */ flag) => /node[\\/](preload\.cjs|reporter\.mjs)$/.test(flag);
-  if (flags.some((flag) => RUNS_PROJECT_CODE.test(flag) && !isOwn(flag)))
-    begin({}, { isHost: true, ignores: (_list, _name, caller) => isRunner(caller) });
+  if (!flags.some((flag) => RUNS_PROJECT_CODE.test(flag) && !isOwn(flag))) return undefined;
+  return begin({}, { isHost: true, ignores: (_list, _name, caller) => isRunner(caller) });
 }
 
 function recordBorp() {

@@ -41,8 +41,14 @@ const calls = isMeasured ? require('./calls.cjs').followCalls(entryFile) : undef
 const FIELDS = 'name parent root subtests fn passed skipped isTodo cancelled error'.split(' ');
 if (Number.parseInt(process.versions.node, 10) >= 22) FIELDS.push('filtered');
 
-const { declarations = 0, isOpenEnded } = new FileSelection(entryFile).request ?? {};
-const hasDeclaredAll = () => counts.declaredAtTop >= declarations;
+/** @type {{ declarations: number, isOpenEnded?: boolean } | undefined} */
+let listed;
+/** What jtr expects of the file. A standby learns that only when its run begins. */
+function listing() {
+  listed ??= new FileSelection(entryFile).request ?? { declarations: 0 };
+  return listed;
+}
+const hasDeclaredAll = () => counts.declaredAtTop >= listing().declarations;
 
 /** A config file can ask for it too. @param {any} test @returns {boolean} */
 const isUpdate = (test) => hasUpdateFlag || Boolean(test.root.harness?.config?.updateSnapshots);
@@ -277,11 +283,10 @@ const placeOfOutput = (test) =>
 
 module.exports = {
   counts,
-  declarations,
   entryFile,
   hasDeclaredAll,
   instrument,
-  isOpenEnded,
+  listing,
   placeOfOutput,
   reportPassedScript,
 };

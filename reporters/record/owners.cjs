@@ -134,6 +134,7 @@ module.exports = {
   HELPERS,
   isByTool,
   isTool,
+  LOADERS,
   owner,
   setOwner,
   settings,

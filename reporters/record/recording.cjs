@@ -15,7 +15,7 @@ const SYSTEM_PATH = /^\/(proc|dev)(\/|$)/;
 const MOST_LINKS = 40;
 const INSTALLED = /[\\/]node_modules[\\/]/;
 const { execPath } = process;
-const startedAt = Date.now();
+let startedAt = Date.now();
 const { JTR_REQUEST } = process.env;
 const privateFolder = JTR_REQUEST ? dirname(JTR_REQUEST) + sep : undefined;
 
@@ -159,6 +159,11 @@ class Recording {
   /** @param {string} reason a short clause, such as "started git" */
   markIncomplete(reason) {
     this.add('incomplete', reason);
+  }
+
+  /** For a process that has waited for its run. */
+  static beginRun() {
+    startedAt = Date.now();
   }
 
   /** Makes every recording of this thread incomplete. @param {string} reason */

@@ -53,4 +53,4 @@ function changedLoad(worker, startMs) {
   return undefined;
 }
 
-module.exports = { changedLoad, listOf, mayBeLater, TICK_MS };
+module.exports = { changedLoad, listOf, mayBeLater, TICK_MS, withSurroundings };

@@ -102,15 +102,21 @@ class State {
     this.#addSetting('the umask', () => process.umask());
   }
 
-  /** Names something that is no longer as it was. */
-  change() {
+  /**
+   * Names something that is no longer as it was.
+   * @param {(name: string, isNew: boolean) => boolean} [isIgnored]
+   */
+  change(isIgnored = () => false) {
     for (const [object, { name, properties }] of this.#objects) {
       const keys = Reflect.ownKeys(object);
       for (const key of keys.length < properties.size ? properties.keys() : keys) {
-        if (hasChanged(object, key, properties.get(key))) return `${name}.${String(key)}`;
+        if (!hasChanged(object, key, properties.get(key))) continue;
+        const path = `${name}.${String(key)}`;
+        if (!isIgnored(path, !properties.has(key))) return path;
       }
     }
-    return this.#unreadable ?? this.#settings.find(([, read, old]) => !Object.is(read(), old))?.[0];
+    const changed = this.#settings.filter(([, read, old]) => !Object.is(read(), old));
+    return this.#unreadable ?? changed.find(([name]) => !isIgnored(name, false))?.[0];
   }
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     Keys *keys; // may be NULL
     Arena notes_arena;
     StrList notes; // these wait for the run's end, as its progress is drawn over other text
+    size_t shown_postponed;
     ExitCode code;
 } WatchCommand;
 
@@ -17,7 +18,14 @@ static void show_hint(WatchCommand *command) {
     static const char *const hints[][2] = {
         {"a", "all"}, {"f", "failed"}, {"u", "update snapshots"}, {"q", "quit"}};
     Output *out = &command->session.cli->out;
+    size_t postponed = command->shown_postponed;
     page_end_line(&out->page);
+    if (postponed > 0) {
+        page_add_count(&out->page, STYLE_PLAIN, postponed, "end-to-end file");
+        page_format(&out->page, STYLE_PLAIN, " %s due. Press d to run %s.",
+                    postponed == 1 ? "is" : "are", postponed == 1 ? "it" : "them");
+        page_end_line(&out->page);
+    }
     page_add(&out->page, STYLE_DIM, S("Waiting for changes."));
     for (size_t i = 0; keys_are_typed(command->keys) && i < COUNT_OF(hints); i++) {
         page_format(&out->page, STYLE_BOLD, "  %s", hints[i][0]);
@@ -25,6 +33,30 @@ static void show_hint(WatchCommand *command) {
     }
     page_end_line(&out->page);
     output_flush(out);
+}
+
+static void show_waiting(WatchCommand *command) {
+    Session *session = &command->session;
+    WatchStatus status = watch_status(session->engine.watch);
+    if (status.is_running || status.due_files > status.postponed_files) return;
+    bool has_changed = command->shown_postponed != status.postponed_files;
+    command->shown_postponed = status.postponed_files;
+    Output *out = &session->cli->out;
+    if (!options_have(session->options, FLAG_JSON)) {
+        show_hint(command);
+    } else if (has_changed) {
+        page_format(&out->page, STYLE_PLAIN, "{\"event\":\"due\",\"files\":%zu}",
+                    status.postponed_files);
+        page_end_line(&out->page);
+        output_flush(out);
+    }
+}
+
+// A save may affect only postponed files, and so cause no run.
+static void on_status(void *context) {
+    WatchCommand *command = context;
+    const Watch *watch = command->session.engine.watch;
+    if (watch_status(watch).postponed_files != command->shown_postponed) show_waiting(command);
 }
 
 static void show_notes(WatchCommand *command) {
@@ -72,6 +104,7 @@ static void on_key(void *context, char key) {
     case '\r':
     case '\n':
     case 'a': kind = ORDER_ALL; break;
+    case 'd': kind = ORDER_POSTPONED; break;
     case 'f': kind = ORDER_FAILED; break;
     case 'u': kind = ORDER_UPDATE_SNAPSHOTS; break;
     default: break;
@@ -88,9 +121,8 @@ static void on_event(void *context, const Event *event) {
     show_notes(command);
     if (session->is_ending)
         close_keys(command);
-    else if (!options_have(session->options, FLAG_JSON) &&
-             watch_status(session->engine.watch).due_files == 0)
-        show_hint(command);
+    else
+        show_waiting(command);
 }
 
 static EventSink on_run(void *context, EngineRun *run) {
@@ -127,7 +159,7 @@ ExitCode command_watch(Cli *cli, const Options *options) {
     engine_watch(
         &session->engine, &request,
         (WatchSettings){.own_file = lcov.len > 0 ? path_resolve(cli->arena, cli->cwd, lcov) : lcov,
-                        .listener = {&command, on_run, on_notice, NULL}});
+                        .listener = {&command, on_run, on_notice, on_status}});
     watch_set_runs_all(session->engine.watch, options_have(options, FLAG_ALL));
     session_show(session, NULL);
     session_wait(session);

@@ -113,6 +113,7 @@ const char help_watch[] =
     "Keys:\n"
     "  a, Enter    run all targets\n"
     "  f           run the tests that failed\n"
+    "  d           run the end-to-end tests that are due\n"
     "  u           update the snapshots of those, or of all if none failed\n"
     "  q           quit\n"
     "\n"

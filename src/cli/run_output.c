@@ -50,6 +50,7 @@ static void flush(RunOutput *output) {
 static void add_heading(RunOutput *output) {
     static const char *const titles[] = {[ORDER_AFFECTED] = "Affected tests",
                                          [ORDER_ALL] = "All tests",
+                                         [ORDER_POSTPONED] = "Due tests",
                                          [ORDER_FAILED] = "Failed tests",
                                          [ORDER_UPDATE_SNAPSHOTS] = "Updating snapshots"};
     Page *page = &output->cli.out.page;

@@ -379,6 +379,7 @@ void run_view_event(RunView *view, const Event *event, double now) {
     case EVENT_RESULT: on_result(view, event); break;
     case EVENT_ERROR: on_error(view, event); break;
     case EVENT_NOTICE: on_notice(view, event); break;
+    case EVENT_COLD: page_add_lines(&view->page, STYLE_DIM, event->text, 0); break;
     case EVENT_FILE_END: {
         FileState *file = file_of(view, event->path);
         file->has_ended = file->is_pending;

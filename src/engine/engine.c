@@ -365,7 +365,8 @@ static void on_planned(Work *work) {
     run->shared.plan = run->next_plan;
     const RunPlan *plan = &run->shared.plan;
     for (size_t i = 0; watch_of(run) && i < plan->scopes.count; i++)
-        watch_run_planned(watch_of(run), &plan->scopes.items[i]->selection);
+        watch_run_planned(watch_of(run), &plan->scopes.items[i]->selection,
+                          plan->scopes.items[i]->postponed);
     if (watch_of(run) && !run->tally.sink.on_event) announce_to_watch(run);
     if (!run->tally.sink.on_event) {
         end_run(run);

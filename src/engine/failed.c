@@ -6,17 +6,11 @@
 
 typedef Array(FileVerdicts) FileVerdictsList;
 
-static bool has_failure(const FileVerdicts *file) {
+bool file_has_failed(const FileVerdicts *file) {
     for (size_t i = 0; i < file->tests.count; i++) {
         if (status_is_failure(file->tests.items[i].status)) return true;
     }
     return file->whole_failed != 0;
-}
-
-bool file_has_failed(const VerdictStore *store, Str path) {
-    ScopedArena scratch = {0};
-    FileVerdicts file = verdict_slot_read(&scratch, verdict_store_slot(&scratch, store, path));
-    return has_failure(&file);
 }
 
 static bool is_within(PickList scope, Str path) {
@@ -32,7 +26,7 @@ static FileVerdictsList read_failed_files(const Search *search, const VerdictSto
     ScopedArena scratch = {0};
     for (size_t i = 0; i < slots.count; i++, arena_reset(&scratch)) {
         FileVerdicts file = verdict_slot_read(&scratch, slots.items[i]);
-        if (!has_failure(&file) || !is_within(search->picks, file.path) ||
+        if (!file_has_failed(&file) || !is_within(search->picks, file.path) ||
             search->host->kind_of(search->host, file.path) != FILE_REGULAR)
             continue;
         file.bases.count = 0;

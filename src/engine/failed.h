@@ -8,4 +8,4 @@
 // Takes the place of search_scan: reads and picks what failed, within the search's picks if it has
 // any. With `trusts_titles`, a test that is not listed is picked by its title, and not by its file.
 void failed_scan(Search *search, const VerdictStore *store, bool trusts_titles);
-bool file_has_failed(const VerdictStore *store, Str path);
+bool file_has_failed(const FileVerdicts *file);

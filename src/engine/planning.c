@@ -3,6 +3,7 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "engine/related.h"
+#include "engine/watch_order.h"
 #include "engine/watch_picks.h"
 #include "project/searchers.h"
 
@@ -35,9 +36,12 @@ static void find_files(const Planner *planner, const Scope *scope, ScopePlan *pl
         search_scan(search);
 }
 
-static Exclusions find_exclusions(Search *search, const Scope *scope) {
+static Exclusions find_exclusions(Search *search, const Scope *scope, StrList postponed) {
     Arena *arena = search->arena;
-    Exclusions exclusions = exclusions_new(arena, search_ids_for_lines(search, scope->excluded));
+    PickList excluded = search_ids_for_lines(search, scope->excluded);
+    for (size_t i = 0; i < postponed.count; i++)
+        array_push(arena, &excluded, (Pick){.path = postponed.items[i]});
+    Exclusions exclusions = exclusions_new(arena, excluded);
     exclusions.folder = scope->folder;
     for (size_t i = 0; i < scope->excluded_globs.count; i++) {
         GlobResult compiled = glob_compile(arena, scope->excluded_globs.items[i], GLOB_DOT);
@@ -181,7 +185,7 @@ static void keep_session_files(const DebugSession *session, FileSelectionList *f
 static bool is_open_ended(const Planner *planner) {
     OrderKind kind = planner->order->kind;
     return !planner->request->failed_only && !planner->request->only_plans &&
-           kind != ORDER_AFFECTED && kind != ORDER_UPDATE_SNAPSHOTS;
+           !order_names_files(kind) && kind != ORDER_UPDATE_SNAPSHOTS;
 }
 
 static bool may_run_files(const ScopePlan *plan) {
@@ -205,7 +209,8 @@ static void plan_scope(Planner *planner, const Scope *scope) {
     plan->search.offers_files = true;
     find_files(planner, scope, plan);
     array_append(out, &planner->plan.notes, plan->search.notes);
-    plan->exclusions = find_exclusions(&plan->search, scope);
+    if (planner->order->kind == ORDER_FIRST) plan->postponed = watch_picks_postponed(&plan->search);
+    plan->exclusions = find_exclusions(&plan->search, scope, plan->postponed);
     plan->is_open_ended = is_open_ended(planner);
     if (plan->is_open_ended)
         plan->found = found_files_new(
@@ -267,7 +272,9 @@ static void count_files(Planner *planner, const ScopePlan *scope, FileSelectionL
         const Affected *affected = map_get(&scope->effect.affected, file->path);
         const Str *reason = map_get(&scope->reused.reasons, file->path);
         if (affected) reason = &affected->reason;
-        if (reason) array_push(planner->out, &planner->plan.picked, (DueFile){file->path, *reason});
+        if (reason)
+            array_push(planner->out, &planner->plan.picked,
+                       (DueFile){file->path, .reason = *reason});
         array_push(planner->out, files, file);
     }
 }
@@ -310,7 +317,7 @@ static void finish_scope(Planner *planner, ScopePlan *scope, TestFileList *files
     planner->has_search |= selection->search != NULL;
     selection->ids_may_be_gone = planner->request->failed_only || planner->order->kind;
     if (planner->order->kind)
-        options.leading_files = watch_picks_failures_first(out, selection, &scope->verdicts);
+        options.leading_files = watch_order_files(out, selection, planner->order, &scope->verdicts);
     scope->plan = plan_new(out, planner->system, selection, options);
     count_files(planner, scope, selection->files, files);
     if (!planner->request->only_plans)
@@ -354,7 +361,7 @@ RunPlan run_plan_make(Arena *out, const System *system, const RunRequest *reques
             array_push(out, &plan->picked, order->files.items[i]);
     }
     // A save may well affect only tests that are no longer there, or that are not watched.
-    if (order->kind == ORDER_AFFECTED)
+    if (order_names_files(order->kind))
         plan->errors.count = 0;
     else if (files.count + plan->errors.count == 0)
         explain_emptiness(&planner);

@@ -13,6 +13,7 @@ struct ScopePlan {
     Search search;
     VerdictStore verdicts;
     Exclusions exclusions;
+    StrList postponed; // the files that the first run of a watch leaves out
     ChangeEffect effect;
     Selection selection; // it may have no files
     Reused reused;       // the files that were taken from it

@@ -146,7 +146,7 @@ static void start_inner(ScriptRun *script, Capture capture, bool is_last) {
     if (planned->is_unsharded) request.shard = (Shard){0};
     WatchOrder order = run->order;
     if (planned->test) request.failed_only = false;
-    if (planned->test && order.kind == ORDER_AFFECTED) order = (WatchOrder){.kind = ORDER_ALL};
+    if (planned->test && order_names_files(order.kind)) order = (WatchOrder){.kind = ORDER_ALL};
     script->inner =
         active_run_start_inner(run, &request, &order, (EventSink){script, on_inner_event});
 }

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "tree/catalog.h"
 #include "tree/test_index.h"
+#include "watch/postponing.h"
 
 // A watch outlasts a framework's refusal, so it offers only a file that is seen to declare tests.
 static void reject_unlikely_files(Search *search) {
@@ -84,23 +85,22 @@ static PickList picks_that_last(const Search *search) {
 }
 
 void watch_picks_scan(Search *search, const WatchOrder *order) {
-    bool is_narrow = order->kind == ORDER_AFFECTED;
+    bool is_narrow = order_names_files(order->kind);
     if (is_narrow) search->picks = picks_within(search, order->files);
     if (search->picks.count > 0) search_scan(search);
     search->picks = picks_that_last(search);
     if (search->picks.count > 0 || is_narrow) search->errors.count = 0;
 }
 
-size_t watch_picks_failures_first(Arena *out, Selection *selection, const VerdictStore *store) {
-    FileSelectionList first = {0};
-    FileSelectionList rest = {0};
-    for (size_t i = 0; i < selection->files.count; i++) {
-        const FileSelection *file = selection->files.items[i];
-        FileSelectionList *list = file_has_failed(store, file->file->path) ? &first : &rest;
-        array_push(out, list, file);
+StrList watch_picks_postponed(const Search *search) {
+    StrList targets = {0};
+    for (size_t i = 0; i < search->picks.count; i++)
+        array_push(search->arena, &targets, search->picks.items[i].path);
+    Map postponed = postponing_find(search->arena, search->files, targets);
+    StrList paths = {0};
+    for (size_t i = 0; i < search->files.count; i++) {
+        Str path = search->files.items[i]->path;
+        if (map_get(&postponed, path)) array_push(search->arena, &paths, path);
     }
-    size_t count = first.count;
-    array_append(out, &first, rest);
-    selection->files = first;
-    return count;
+    return paths;
 }

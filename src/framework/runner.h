@@ -124,7 +124,12 @@ struct Runner {
     bool sets_up_before_search;
     // A file of reporters/ that Node loads first to keep the process for further runs; may be NULL.
     const char *warm_script;
-    int warm_since;             // the first major version that `warm_script` knows
+    // Its injected code can wait for a run, so a new process is started after each; see
+    // reporters/warm/standby.cjs.
+    bool can_stand_by;
+    int warm_since; // the first major version that either of these two works with
+    // Its tests drive a whole application, so a watch leaves them until they are asked for.
+    bool is_end_to_end;
     const OutputReader *reader; // may be NULL
     Debugging debugging;
     Measuring measuring;

@@ -48,7 +48,10 @@ static Affected pick_by_route(const Decision *decision, const Subject *subject, 
     const Entry *file = route.end->entry;
     Str reason = route.words.len ? route.words : S("it changed");
     if (file->is_deleted) reason = route_with_clause(decision, route, S("is gone"));
-    return (Affected){subject->file, file->path, .reason = reason};
+    size_t chain = 0;
+    for (const Vertex *at = first; at; at = at->toward) chain++;
+    return (Affected){subject->file, file->path, reason,
+                      .chain = first == subject->vertex ? chain : 0};
 }
 
 static void pick_importers(Decision *decision) {

@@ -19,8 +19,10 @@ typedef struct {
 
 typedef struct {
     const TestFile *file;
-    Str changed;    // the nearest changed path that it was picked for
-    Str reason;     // for people, with paths from the workspace's root: "imports a.ts → b.ts"
+    Str changed; // the nearest changed path that it was picked for
+    Str reason;  // for people, with paths from the workspace's root: "imports a.ts → b.ts"
+    size_t
+        chain; // the files from this one to the change, both included; 0 if no import leads there
     bool is_unsure; // it was picked only because nothing rules it out
     bool is_forced; // its config asks for it, whatever it uses
 } Affected;

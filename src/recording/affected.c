@@ -155,7 +155,9 @@ static bool is_settled_by_recording(Judge *judge, const TestFile *file) {
 static Affected decide(Judge *judge, const TestFile *file, const Affected *by_graph) {
     const Runner *runner = file->project->framework->runner;
     if (!runner || !runner->records_inputs)
-        return by_graph ? (Affected){.changed = by_graph->changed, .reason = by_graph->reason}
+        return by_graph ? (Affected){.changed = by_graph->changed,
+                                     .reason = by_graph->reason,
+                                     .chain = by_graph->chain}
                         : (Affected){0};
     Book *book = shelf_book(judge->shelf, file->project);
     touch_book(judge, book);

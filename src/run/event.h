@@ -49,6 +49,7 @@ typedef enum {
     EVENT_RESULT,
     EVENT_ERROR,    // outside any test: a file that cannot load, a crash; it fails the run
     EVENT_NOTICE,   // worth saying but no fault, such as running more than was picked
+    EVENT_COLD,     // `text` says why a process cannot be a warm one
     EVENT_FILE_END, // `path` has had all its results, from one project at least
     EVENT_COVERAGE, // a report is ready; see ReportedCoverage. Front ends do not show it as it is.
     EVENT_CALLS,    // see ReportedCalls

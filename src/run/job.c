@@ -231,6 +231,18 @@ static Error make_command(Job *job, Command *command) {
     return (Error){0};
 }
 
+// A runner names files by their whole paths.
+static void on_cold(void *context, Str cause) {
+    Job *job = context;
+    Arena *arena = &job->arena;
+    Str folder = str_concat(arena, job->request.launch->cwd, S("/"));
+    Str line = display_without_controls(arena, str_cut(&cause, '\n'));
+    Str text = str_format(arena, "%s starts cold: %.*s.",
+                          job->options.invocation.project->framework->label, STR_ARG(line));
+    tally_emit(job->options.tally,
+               (Event){.kind = EVENT_COLD, .text = str_replace(arena, text, folder, S(""))});
+}
+
 static void spawn(Job *job, Command command) {
     ProcessOptions options = {.argv = command.argv,
                               .cwd = command.cwd,
@@ -247,9 +259,15 @@ static void spawn(Job *job, Command command) {
         job->reader_state =
             job->runner->reader->open(&job->arena, &job->request, (FrameSink){job, on_frame});
     }
-    job->process = lease_start(
-        &job->arena, job->options.loop,
-        &(LeaseOptions){job->options.warm, job->runner, &job->request, options, &job->lacks_hook});
+    job->process = lease_start(&job->arena, job->options.loop,
+                               &(LeaseOptions){job->options.warm,
+                                               job->runner,
+                                               &job->request,
+                                               options,
+                                               &job->lacks_hook,
+                                               {job, on_channel_bytes},
+                                               job->options.invocation.waits,
+                                               on_cold});
 }
 
 Job *job_start(const JobOptions *options) {

@@ -1,9 +1,8 @@
 #include "run/warm.h"
 
 #include "base/json.h"
-#include "base/path.h"
-#include "framework/updating.h"
 #include "run/resident.h"
+#include "run/warm_rules.h"
 
 #include <stdlib.h>
 
@@ -13,24 +12,57 @@ struct WarmRunner {
     Arena arena;
     WarmPool *pool;
     WarmRunner *next;
-    Str key;
-    Str cwd;
+    const Runner *framework;
+    WarmFit fit;
+    ProcessOptions command; // without callbacks
+    Str last_request;       // if its framework can stand by
+    uint64_t idle_ms;
     Resident *resident;
     Lease *lease; // NULL while it rests
     uv_timer_t idle_limit;
     bool is_ending;
+    const char *end_reason; // NULL unless jtr ends it, and has something to say about that
 };
 
 struct Lease {
     Arena *arena;
     uv_loop_t *loop;
     LeaseOptions options;
-    Str key;
+    WarmFit fit;
     WarmRunner *runner; // either this,
     Process *process;   // or this
     bool is_paused;
     bool is_stopping;
 };
+
+// What the last runner of a family of commands has left.
+typedef struct {
+    Arena arena;
+    Str reason; // for its end; empty once it has been said
+    Str notes;
+} History;
+
+static History *history_of(WarmPool *pool, Str family) {
+    return table_add(&pool->histories, family, sizeof(History));
+}
+
+static void remember(WarmPool *pool, Str family, Str reason, Str notes) {
+    if (!pool->is_on) return;
+    History *history = history_of(pool, family);
+    History next = {0};
+    next.reason = str_copy(&next.arena, reason);
+    next.notes = str_copy(&next.arena, notes.len ? notes : history->notes);
+    arena_free(&history->arena);
+    *history = next;
+}
+
+static void forget_histories(WarmPool *pool) {
+    ScopedArena scratch = {0};
+    RecordList histories = table_records(&scratch, &pool->histories);
+    for (size_t i = 0; i < histories.count; i++)
+        arena_free(&((History *)histories.items[i])->arena);
+    table_free(&pool->histories);
+}
 
 static void unlist(WarmRunner *runner) {
     WarmRunner **place = &runner->pool->runners;
@@ -47,25 +79,28 @@ static bool is_resting(const WarmRunner *runner) {
     return !runner->lease && !runner->is_ending;
 }
 
-static void end_runner(WarmRunner *runner) {
+static void end_runner(WarmRunner *runner, const char *reason) {
     runner->is_ending = true;
+    runner->end_reason = reason;
     resident_stop(runner->resident);
 }
 
 static void trim(const WarmPool *pool) {
     size_t resting = 0;
     for (WarmRunner *runner = pool->runners; runner; runner = runner->next) {
-        if (is_resting(runner) && (!pool->is_on || ++resting > MOST_RUNNERS)) end_runner(runner);
+        if (is_resting(runner) && (!pool->is_on || ++resting > MOST_RUNNERS))
+            end_runner(runner, "its runner made room for those of other projects");
     }
 }
 
 void warm_pool_switch(WarmPool *pool, bool is_on) {
     pool->is_on = is_on;
     trim(pool);
+    if (!is_on) forget_histories(pool);
 }
 
 static void on_idle_limit(uv_timer_t *timer) {
-    if (is_resting(timer->data)) end_runner(timer->data);
+    if (is_resting(timer->data)) end_runner(timer->data, "its runner was idle for too long");
 }
 
 static uint64_t idle_limit_ms(const Host *host) {
@@ -76,9 +111,19 @@ static uint64_t idle_limit_ms(const Host *host) {
     return limit ? limit : IDLE_MS;
 }
 
+static void begin_rest(WarmRunner *runner) {
+    uv_timer_start(&runner->idle_limit, on_idle_limit, runner->idle_ms, 0);
+    trim(runner->pool);
+}
+
 static void on_output(void *context, Str bytes, bool is_stderr) {
     const ProcessOptions *job = &((WarmRunner *)context)->lease->options.process;
     job->on_output(job->context, bytes, is_stderr);
+}
+
+static void on_frames(void *context, Str bytes) {
+    ChannelReader job = ((WarmRunner *)context)->lease->options.frames;
+    job.on_bytes(job.context, bytes);
 }
 
 static void end_lease(const Lease *lease, ProcessExit exit) {
@@ -91,11 +136,10 @@ static void on_rest(void *context, int64_t code) {
     runner->lease = NULL;
     unlist(runner);
     list_first(runner);
-    uv_timer_start(&runner->idle_limit, on_idle_limit, idle_limit_ms(lease->options.request->host),
-                   0);
-    trim(runner->pool);
+    begin_rest(runner);
     end_lease(lease, (ProcessExit){.code = code});
-    if (*lease->options.lacks_hook && is_resting(runner)) end_runner(runner);
+    if (*lease->options.lacks_hook && is_resting(runner))
+        end_runner(runner, "this version lacks one of jtr's hooks");
 }
 
 static void on_closed(uv_handle_t *timer) {
@@ -103,80 +147,110 @@ static void on_closed(uv_handle_t *timer) {
     arena_free(&arena);
 }
 
-static void start_afresh(Lease *lease);
+static void on_runner_exit(void *context, ProcessExit exit, Farewell farewell);
 
-static void on_runner_exit(void *context, ProcessExit exit, bool was_running) {
+// Without a lease it starts a standby. Returns NULL if there can be no runner.
+static WarmRunner *start_runner(uv_loop_t *loop, const WarmRunner *model, Lease *lease,
+                                Str script) {
+    Arena first = {0};
+    WarmRunner *runner = arena_new(&first, WarmRunner);
+    *runner = (WarmRunner){first, model->pool, .framework = model->framework,
+                           .idle_ms = model->idle_ms, .lease = lease};
+    Arena *arena = &runner->arena;
+    runner->fit.key = str_copy(arena, model->fit.key);
+    runner->fit.family = str_copy(arena, model->fit.family);
+    runner->last_request = str_copy(arena, model->last_request);
+    runner->command.cwd = str_copy(arena, model->command.cwd);
+    runner->command.environment = model->command.environment;
+    strlist_add_copies(arena, &runner->command.argv, model->command.argv);
+    strlist_add_copies(arena, &runner->command.variables, model->command.variables);
+    strlist_add_copies(arena, &runner->command.path_folders, model->command.path_folders);
+    runner->resident = resident_start(
+        loop, &(ResidentOptions){runner->command,
+                                 script,
+                                 history_of(runner->pool, runner->fit.family)->notes,
+                                 lease ? S("") : runner->last_request,
+                                 {runner, on_output, on_frames, on_rest, on_runner_exit}});
+    if (!runner->resident) {
+        Arena all = runner->arena;
+        arena_free(&all);
+        return NULL;
+    }
+    uv_timer_init(loop, &runner->idle_limit);
+    runner->idle_limit.data = runner;
+    list_first(runner);
+    if (!lease) begin_rest(runner);
+    return runner;
+}
+
+static void say_cold(const Lease *lease, Str cause) {
+    if (cause.len) lease->options.on_cold(lease->options.process.context, cause);
+}
+
+static WarmRunner *start_first_run(Lease *lease) {
+    const LeaseOptions *options = &lease->options;
+    const RunnerRequest *request = options->request;
+    const Host *host = request->host;
+    History *history = history_of(options->pool, lease->fit.family);
+    say_cold(lease, history->reason);
+    history->reason = S("");
+    WarmRunner model = {.pool = options->pool,
+                        .framework = options->runner,
+                        .fit = lease->fit,
+                        .command = options->process,
+                        .idle_ms = idle_limit_ms(host)};
+    Str script = {0};
+    if (options->runner->can_stand_by)
+        model.last_request = host->read_file(host, lease->arena, request->reporting->request).text;
+    else
+        script = runner_reporter(lease->arena, request, options->runner->warm_script);
+    return start_runner(lease->loop, &model, lease, script);
+}
+
+static void start_afresh(Lease *lease) {
+    bool may_stay = lease->fit.key.len > 0 && lease->options.pool->is_on;
+    lease->runner = may_stay ? start_first_run(lease) : NULL;
+    if (!lease->runner) lease->process = process_start(lease->loop, &lease->options.process);
+}
+
+static bool has_sibling(const WarmRunner *runner) {
+    for (const WarmRunner *other = runner->pool->runners; other; other = other->next) {
+        if (!other->is_ending && str_eq(other->fit.family, runner->fit.family)) return true;
+    }
+    return false;
+}
+
+// A standby that ends with new notes has found a package that the next one will leave out.
+static bool needs_successor(const WarmRunner *runner, Farewell farewell) {
+    if (!runner->framework->can_stand_by || !runner->pool->is_on || runner->is_ending ||
+        has_sibling(runner))
+        return false;
+    if (runner->lease) return farewell.was_running && !runner->lease->is_stopping;
+    return farewell.notes.len > history_of(runner->pool, runner->fit.family)->notes.len;
+}
+
+static Str reason_for_end(const WarmRunner *runner, Farewell farewell) {
+    if (runner->lease && runner->lease->is_stopping) return S("the last run was cancelled");
+    if (runner->is_ending) return runner->end_reason ? str_from(runner->end_reason) : S("");
+    return farewell.reason.len ? farewell.reason : S("its last process has ended");
+}
+
+static void on_runner_exit(void *context, ProcessExit exit, Farewell farewell) {
     WarmRunner *runner = context;
     Lease *lease = runner->lease;
     unlist(runner);
     uv_close((uv_handle_t *)&runner->idle_limit, on_closed);
-    if (!lease) return;
-    if (was_running || lease->is_stopping) {
+    bool is_succeeded = needs_successor(runner, farewell);
+    remember(runner->pool, runner->fit.family,
+             is_succeeded ? S("") : reason_for_end(runner, farewell), farewell.notes);
+    if (lease && (farewell.was_running || lease->is_stopping)) {
         end_lease(lease, exit);
-        return;
+    } else if (lease) {
+        start_afresh(lease);
+        if (lease->is_paused) lease_pause(lease, true);
     }
-    start_afresh(lease);
-    if (lease->is_paused) lease_pause(lease, true);
-}
-
-// NULL if there can be none.
-static WarmRunner *start_runner(Lease *lease) {
-    const LeaseOptions *options = &lease->options;
-    Arena arena = {0};
-    WarmRunner *runner = arena_new(&arena, WarmRunner);
-    *runner = (WarmRunner){.pool = options->pool,
-                           .key = str_copy(&arena, lease->key),
-                           .cwd = str_copy(&arena, options->process.cwd),
-                           .lease = lease};
-    runner->arena = arena;
-    Str script = runner_reporter(lease->arena, options->request, options->runner->warm_script);
-    runner->resident =
-        resident_start(lease->loop, &options->process, script,
-                       (ResidentListener){runner, on_output, on_rest, on_runner_exit});
-    if (!runner->resident) {
-        arena_free(&arena);
-        return NULL;
-    }
-    uv_timer_init(lease->loop, &runner->idle_limit);
-    runner->idle_limit.data = runner;
-    list_first(runner);
-    return runner;
-}
-
-static void start_afresh(Lease *lease) {
-    lease->runner = lease->key.len ? start_runner(lease) : NULL;
-    if (!lease->runner) lease->process = process_start(lease->loop, &lease->options.process);
-}
-
-// A wrapper around the framework reads files of its own, which the runner would know nothing of.
-static bool may_stay(const LeaseOptions *options) {
-    const RunnerRequest *request = options->request;
-    const Launch *launch = request->launch;
-    if (version_is_below(launch->version, options->runner->warm_since, 0)) return false;
-    return options->runner->warm_script && !launch->starts_cold && !launch->is_wrapped &&
-           !request->is_untested && !request->debug.is_on && !request->coverage &&
-           !runner_updates_snapshots(options->runner, request);
-}
-
-static void add_to_key(StrBuf *key, StrList parts) {
-    for (size_t i = 0; i < parts.count; i++) {
-        Str part = parts.items[i];
-        if (!str_starts_with(part, S("JTR_CHANNEL=")) && !str_starts_with(part, S("JTR_REQUEST=")))
-            json_add_string(key, part);
-    }
-    strbuf_add_byte(key, '\n');
-}
-
-// Equal for commands that can share a runner; empty for one that needs its job's folder.
-static Str key_of(Arena *out, const LeaseOptions *options) {
-    StrBuf key = {.arena = out};
-    add_to_key(&key, options->process.argv);
-    add_to_key(&key, options->process.environment);
-    add_to_key(&key, options->process.variables);
-    add_to_key(&key, options->process.path_folders);
-    strbuf_add(&key, options->process.cwd);
-    Str folder = path_name(options->request->reporting->folder);
-    return str_contains(strbuf_str(&key), folder) ? S("") : strbuf_str(&key);
+    if (is_succeeded && runner->pool->is_on)
+        (void)start_runner(runner->idle_limit.loop, runner, NULL, S(""));
 }
 
 static void reuse(Lease *lease, WarmRunner *runner) {
@@ -193,18 +267,35 @@ static void reuse(Lease *lease, WarmRunner *runner) {
     resident_ask(runner->resident, strbuf_str(&order));
 }
 
+// Why a runner of the job's folder and framework cannot serve it; NULL if it can.
+static const char *find_mismatch(const Lease *lease, const WarmRunner *runner) {
+    if (!str_eq(runner->fit.family, lease->fit.family))
+        return "its command or its variables are not those of the last run";
+    if (runner->lease) return "its runner is busy";
+    if (!str_eq(runner->fit.key, lease->fit.key)) return "the last run had other test files";
+    return resident_is_starting(runner->resident) ? "the last run has only just ended" : NULL;
+}
+
 Lease *lease_start(Arena *arena, uv_loop_t *loop, const LeaseOptions *options) {
     Lease *lease = arena_new(arena, Lease);
-    *lease = (Lease){.arena = arena, .loop = loop, .options = *options};
-    const WarmPool *pool = options->pool;
-    if (pool && pool->is_on && may_stay(options)) lease->key = key_of(arena, options);
+    *lease = (Lease){arena, loop, *options, .fit = warm_fit_of(arena, options)};
+    WarmPool *pool = options->pool;
+    Str cause = lease->fit.obstacle;
     for (WarmRunner *runner = pool ? pool->runners : NULL; runner; runner = runner->next) {
-        if (!is_resting(runner) || !str_eq(runner->cwd, options->process.cwd)) continue;
-        if (options->request->launch->starts_cold) end_runner(runner);
-        if (!str_eq(runner->key, lease->key)) continue;
-        reuse(lease, runner);
-        return lease;
+        if (runner->is_ending || !str_eq(runner->command.cwd, options->process.cwd)) continue;
+        if (is_resting(runner) && options->request->launch->starts_cold) end_runner(runner, NULL);
+        if (!lease->fit.key.len || runner->framework != options->runner) continue;
+        const char *mismatch = find_mismatch(lease, runner);
+        if (!mismatch) {
+            reuse(lease, runner);
+            return lease;
+        }
+        bool is_kin = str_eq(runner->fit.family, lease->fit.family);
+        if (is_kin || (is_resting(runner) && !cause.len)) cause = str_from(mismatch);
+        if (is_kin && is_resting(runner) && options->runner->can_stand_by) end_runner(runner, NULL);
     }
+    if (!lease->fit.key.len || !history_of(pool, lease->fit.family)->reason.len)
+        say_cold(lease, cause);
     start_afresh(lease);
     return lease;
 }

@@ -39,6 +39,11 @@ static void resume_watching(Request *request, const Json *selection) {
     watching_pause(request->server, false);
 }
 
+static void run_due(Request *request, const Json *selection) {
+    (void)selection;
+    watching_run_due(request->server);
+}
+
 typedef struct {
     const char *name;
     void (*execute)(Request *request, const Json *selection);
@@ -61,6 +66,7 @@ static const ServerCommand COMMANDS[] = {
     {"jtr.stopWatching", stop_watching, NULL, "include"},
     {"jtr.pauseWatching", pause_watching, NULL, "include"},
     {"jtr.resumeWatching", resume_watching, NULL, "include"},
+    {"jtr.runDue", run_due, NULL, "include"},
 };
 
 void commands_write_names(JsonWriter *json, const char *key) {

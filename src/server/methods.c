@@ -71,6 +71,7 @@ static const Method REQUESTS[] = {
     {"jtr/stopWatch", handle_stop_watch},
     {"jtr/pauseWatch", handle_pause_watch},
     {"jtr/resumeWatch", handle_resume_watch},
+    {"jtr/runDue", handle_run_due},
     {"jtr/cancelWatchRun", handle_cancel_watch_run},
     {"jtr/commandLine", handle_command_line},
     {"jtr/debugConfigurations", handle_debug_configurations},

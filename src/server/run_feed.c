@@ -94,7 +94,8 @@ Str run_feed_json(const RunFeed *feed, Arena *out, const Event *event) {
 static void add_to_log(RunFeed *feed, Arena *scratch, const Event *event) {
     if (event->kind == EVENT_OUTPUT) add(feed, event->text, S(""));
     if (event->kind == EVENT_PICKED) add(feed, event->path, S(": "));
-    if (event->kind == EVENT_ERROR || event->kind == EVENT_NOTICE || event->kind == EVENT_PICKED)
+    if (event->kind == EVENT_ERROR || event->kind == EVENT_NOTICE || event->kind == EVENT_PICKED ||
+        event->kind == EVENT_COLD)
         add(feed, event->text, S("\n"));
     if (event->kind == EVENT_STEP_END)
         add(feed, event->text,

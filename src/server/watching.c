@@ -23,11 +23,17 @@ static Str status_json(Arena *out, const Watch *watch) {
     JsonWriter *json = object_begin(out);
     json_write_string(json, "state", str_from(watch ? state : "off"));
     json_write_number(json, "due", status.is_running ? 0 : (double)status.due_files);
+    if (status.postponed_files > 0 && !status.is_running)
+        json_write_number(json, "postponed", (double)status.postponed_files);
     return object_end(json);
 }
 
+static bool hears_status(const Server *server) {
+    return !server->watching->is_from_command || server->client.wants_run_events;
+}
+
 static void send_status(Server *server) {
-    if (server->watching->is_from_command && !server->client.wants_run_events) return;
+    if (!hears_status(server)) return;
     ScopedArena scratch = {0};
     rpc_notify(&server->rpc, "jtr/watchChanged", status_json(&scratch, server->engine.watch));
 }
@@ -37,9 +43,15 @@ static void on_status(void *context) {
     WatchStatus now = watch_status(server->engine.watch);
     WatchStatus told = server->watching->told;
     server->watching->told = now;
+    bool counts_differ =
+        now.due_files != told.due_files || now.postponed_files != told.postponed_files;
     if (now.is_ready != told.is_ready || now.is_paused != told.is_paused ||
-        now.is_running != told.is_running || (!now.is_running && now.due_files != told.due_files))
+        now.is_running != told.is_running || (!now.is_running && counts_differ))
         send_status(server);
+    // Such a client has no other sign of what waits.
+    if (!hears_status(server) && now.postponed_files > 0 && told.postponed_files == 0)
+        lsp_show(server, MESSAGE_INFO,
+                 S("End-to-end tests are due. The command jtr.runDue runs them."));
 }
 
 static EventSink on_run(void *context, EngineRun *run) {
@@ -105,6 +117,10 @@ void watching_pause(Server *server, bool is_paused) {
     if (server->engine.watch) watch_pause(server->engine.watch, is_paused);
 }
 
+void watching_run_due(Server *server) {
+    if (server->engine.watch) watch_ask(server->engine.watch, ORDER_POSTPONED);
+}
+
 void watching_configure(Server *server, Arena *scratch) {
     if (!server->watching) return;
     Request check = {.server = server, .arena = scratch};
@@ -143,6 +159,11 @@ void handle_pause_watch(Request *request) {
 
 void handle_resume_watch(Request *request) {
     watching_pause(request->server, false);
+    answer_with_status(request);
+}
+
+void handle_run_due(Request *request) {
+    watching_run_due(request->server);
     answer_with_status(request);
 }
 

@@ -204,12 +204,13 @@ static void pick(Inspection *inspection, TestSet *set, Edits edits) {
     Arena *arena = &inspection->arena;
     if (edits.paths.count == 0) return;
     if (edits.has_install) {
-        test_set_pick_all(set, arena, S("the installed packages changed"), &inspection->due);
+        test_set_pick_all(set, arena, S("the installed packages changed"), edits.paths,
+                          &inspection->due);
     } else if (inspection->picks_all) {
         Str name = path_relative(arena, test_set_root(set), edits.paths.items[0]);
         test_set_pick_all(set, arena,
                           str_format(arena, "%.*s changed, and every save runs all", STR_ARG(name)),
-                          &inspection->due);
+                          edits.paths, &inspection->due);
     } else {
         test_set_pick(set, arena, edits.paths, &inspection->due);
     }

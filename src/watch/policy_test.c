@@ -3,7 +3,7 @@
 #include "base/check_testing.h"
 
 static void owe(Policy *policy, const char *path) {
-    policy_add_due(policy, str_from(path), S("why"), true);
+    policy_add_due(policy, (DueFile){str_from(path), .reason = S("why")}, true);
 }
 
 static void finish_file(Policy *policy, const char *path) {
@@ -31,13 +31,55 @@ UNIT_TEST(waits_briefly_for_a_save_and_longer_for_a_burst) {
     settling_hear(&settling, 1000);
     settling_hear(&settling, 1010);
     assert_int_equal(settling_wait_ms(&settling, 1010), 15);
-    assert_int_equal(settling_wait_ms(&settling, 1025), 0);
-    settling_hear(&settling, 1295);
-    assert_int_equal(settling_wait_ms(&settling, 1295), 5);
-    for (int i = 0; i < 100; i++) settling_hear(&settling, 1296);
-    assert_int_equal(settling_wait_ms(&settling, 1296), 150);
+    settling.is_one_save = true;
+    assert_int_equal(settling_wait_ms(&settling, 1010), 4);
+    assert_int_equal(settling_wait_ms(&settling, 1014), 0);
+    settling_hear(&settling, 1298);
+    assert_int_equal(settling_wait_ms(&settling, 1298), 2);
+    for (int i = 0; i < 100; i++) settling_hear(&settling, 1299);
+    assert_int_equal(settling_wait_ms(&settling, 1299), 150);
     settling_hear(&settling, 3000);
     assert_int_equal(settling_wait_ms(&settling, 3000), 0);
+}
+
+UNIT_TEST(a_save_spares_a_young_run_but_a_key_does_not) {
+    Policy policy = {0};
+    owe(&policy, "a");
+    expect_order(state, &policy, ORDER_AFFECTED, "a");
+    assert_int_equal(policy_grace_ms(&policy, 100), 0);
+    owe(&policy, "a");
+    assert_int_equal(policy_grace_ms(&policy, 100), 500);
+    assert_int_equal(policy_grace_ms(&policy, 700), 0);
+    finish_file(&policy, "a");
+    policy_run_ended(&policy);
+    expect_order(state, &policy, ORDER_AFFECTED, "a");
+    policy_ask(&policy, ORDER_ALL);
+    assert_int_equal(policy_grace_ms(&policy, 100), 0);
+    policy_free(&policy);
+}
+
+UNIT_TEST(postponed_files_stay_due_until_they_are_asked_for) {
+    Policy policy = {0};
+    DueFile slow = {S("slow"), S("why"), .is_postponed = true};
+    policy_ask(&policy, ORDER_POSTPONED);
+    policy_add_due(&policy, slow, true);
+    expect_order(state, &policy, ORDER_NONE, "");
+    owe(&policy, "a");
+    expect_order(state, &policy, ORDER_AFFECTED, "a");
+    policy_add_due(&policy, slow, true);
+    assert_false(policy_take_cancel(&policy));
+    policy_run_ended(&policy);
+    policy_ask(&policy, ORDER_POSTPONED);
+    expect_order(state, &policy, ORDER_POSTPONED, "slow");
+    policy_run_cancelled(&policy);
+    policy_run_ended(&policy);
+    assert_int_equal(policy_postponed_count(&policy), 1);
+    policy_ask(&policy, ORDER_ALL);
+    expect_order(state, &policy, ORDER_ALL, "");
+    policy_run_ended(&policy);
+    assert_int_equal(policy_due_count(&policy), 0);
+    assert_int_equal(policy_postponed_count(&policy), 0);
+    expect_rest(state, &policy);
 }
 
 UNIT_TEST(changes_add_up_and_finished_files_are_not_repeated) {
@@ -64,7 +106,7 @@ UNIT_TEST(a_file_that_is_affected_while_it_runs_is_repeated) {
     owe(&policy, "a");
     owe(&policy, "b");
     expect_order(state, &policy, ORDER_AFFECTED, "a b");
-    policy_add_due(&policy, S("a"), S("again"), false);
+    policy_add_due(&policy, (DueFile){S("a"), .reason = S("again")}, false);
     assert_false(policy_take_cancel(&policy));
     finish_file(&policy, "a");
     policy_run_ended(&policy);

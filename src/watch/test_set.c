@@ -9,6 +9,7 @@
 #include "project/searchers.h"
 #include "recording/affected.h"
 #include "watch/names.h"
+#include "watch/postponing.h"
 
 #include <stdlib.h>
 
@@ -17,6 +18,7 @@ typedef struct {
     Arena arena;
     TestFileList files; // without their tests
     Map by_path;
+    Map postponed; // see postponing_find
 } Scan;
 
 struct TestSet {
@@ -113,6 +115,7 @@ static void scan(TestSet *set, Arena *out, StrList *gone) {
     for (size_t i = 0; i < found.rejected.count; i++)
         add_offered(set, &latest, found.rejected.items[i].where.path);
     index_delete(index);
+    latest.postponed = postponing_find(&latest.arena, latest.files, set->area.paths);
     for (size_t i = 0; i < set->latest.files.count; i++) {
         Str path = set->latest.files.items[i]->path;
         if (!map_get(&latest.by_path, path)) array_push(out, gone, str_copy(out, path));
@@ -172,21 +175,59 @@ void test_set_take_in(TestSet *set, Arena *out, ChangeList changes, StrList *gon
     mark_inputs(set, changes);
 }
 
+static DueFile due_file(const TestSet *set, Arena *out, const TestFile *file, Str reason) {
+    return (DueFile){str_copy(out, file->path), reason,
+                     .is_postponed = map_get(&set->latest.postponed, file->path) != NULL};
+}
+
+static Str first_word(Str path) {
+    Str name = path_name(path);
+    return str_cut(&name, '.');
+}
+
+// A test is likelier to break the fewer imports lie between it and the change, and the test that is
+// named after a module is likelier than the module's other importers.
+static uint32_t risk_of(const Affected *affected) {
+    enum { LONGEST_CHAIN = 100 };
+    if (affected->chain == 0 || affected->chain > LONGEST_CHAIN) return !affected->is_unsure;
+    bool is_namesake = str_eq(first_word(affected->changed), first_word(affected->file->path));
+    return (uint32_t)(2 * (LONGEST_CHAIN + 1 - affected->chain)) + (is_namesake ? 3 : 0);
+}
+
+// An end-to-end test's own files are itself, its config, and the helpers that only such tests use.
+static bool is_own_change(const Affected *affected, const Map *shared) {
+    Str changed = affected->changed;
+    if (str_eq(changed, affected->file->project->launch.config)) return true;
+    return affected->chain > 0 && !map_get(shared, changed);
+}
+
 void test_set_pick(TestSet *set, Arena *out, StrList changed, DueList *due) {
     Shelf shelf = shelf_new(set->system, set->workspace, set->area.extra_args);
     Impact impact = recorded_impact_of(
         out, &shelf,
         (RecordedQuery){query_for(set, changed), .awaits_steps = !set->area.skips_steps});
     shelf_free(&shelf);
+    Map shared = {0};
     for (size_t i = 0; i < impact.affected.count; i++) {
         const Affected *affected = &impact.affected.items[i];
-        array_push(out, due, (DueFile){str_copy(out, affected->file->path), affected->reason});
+        if (affected->chain > 0 && !map_get(&set->latest.postponed, affected->file->path))
+            map_add_key(out, &shared, affected->changed);
+    }
+    for (size_t i = 0; i < impact.affected.count; i++) {
+        const Affected *affected = &impact.affected.items[i];
+        DueFile file = due_file(set, out, affected->file, affected->reason);
+        file.risk = file.is_postponed ? 0 : risk_of(affected);
+        file.is_postponed &= !is_own_change(affected, &shared);
+        array_push(out, due, file);
     }
 }
 
-void test_set_pick_all(TestSet *set, Arena *out, Str reason, DueList *due) {
-    for (size_t i = 0; i < set->latest.files.count; i++)
-        array_push(out, due, (DueFile){str_copy(out, set->latest.files.items[i]->path), reason});
+void test_set_pick_all(TestSet *set, Arena *out, Str reason, StrList changed, DueList *due) {
+    for (size_t i = 0; i < set->latest.files.count; i++) {
+        DueFile file = due_file(set, out, set->latest.files.items[i], reason);
+        file.is_postponed = file.is_postponed && !strlist_contains(changed, file.path);
+        array_push(out, due, file);
+    }
 }
 
 // A source that tests import is taken to feed only the steps of its own package.
@@ -212,7 +253,7 @@ void test_set_pick_prepared(TestSet *set, Arena *out, StrList changed, DueList *
                 continue;
             Str name = path_relative(out, test_set_root(set), changed.items[j]);
             Str reason = str_format(out, "%.*s changed, and its script may use it", STR_ARG(name));
-            array_push(out, due, (DueFile){str_copy(out, file->path), reason});
+            array_push(out, due, due_file(set, out, file, reason));
         }
     }
 }

@@ -26,7 +26,7 @@ Str test_set_root(TestSet *set);
 void test_set_take_in(TestSet *set, Arena *out, ChangeList changes, StrList *gone);
 // Adds the test files that the changed paths affect.
 void test_set_pick(TestSet *set, Arena *out, StrList changed, DueList *due);
-void test_set_pick_all(TestSet *set, Arena *out, Str reason, DueList *due);
+void test_set_pick_all(TestSet *set, Arena *out, Str reason, StrList changed, DueList *due);
 // Adds the files whose scripts have steps, because no import shows what a step makes of a change.
 void test_set_pick_prepared(TestSet *set, Arena *out, StrList changed, DueList *due);
 // The folders that imports lead to, as far as earlier calls have not given them.

@@ -2,6 +2,7 @@
 // and does what the policy makes of the answer.
 #include "watch/watch.h"
 
+#include "base/path.h"
 #include "os/files.h"
 #include "os/watch.h"
 #include "watch/inspection.h"
@@ -10,7 +11,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { RECHECKS_AT_ONCE = 32, POLL_MS = 1000, INSTALL_QUIET_MS = 700 };
+enum { RECHECKS_AT_ONCE = 32, POLL_MS = 1000, INSTALL_QUIET_MS = 700, STRAGGLERS_MS = 100 };
 
 struct Watch {
     Work work;
@@ -37,6 +38,8 @@ struct Watch {
 
     Settling settling;
     Policy policy;
+    uint64_t run_began_ms;      // of the latest order
+    uint64_t stragglers_end_ms; // see awaits_stragglers
     RunHistory history;
     uint64_t source_edits;
     uv_timer_t timer;
@@ -81,9 +84,11 @@ static Hint *note_hint(Watch *watch, Table *hints, Str path) {
 }
 
 static Hint *add_hint(Watch *watch, Str path) {
+    Hint *hint = note_hint(watch, &watch->hints, path);
+    watch->settling.is_one_save = table_count(&watch->hints) == 1 && path_extension(path).len > 0;
     settling_hear(&watch->settling, uv_now(watch->options.loop));
     wake_in(watch, settling_wait_ms(&watch->settling, uv_now(watch->options.loop)));
-    return note_hint(watch, &watch->hints, path);
+    return hint;
 }
 
 // An install may make the folder anew, and it is watched at once so that the end is not missed.
@@ -176,13 +181,15 @@ static void free_if_unused(Watch *watch) {
 
 static void take_answer(Watch *watch, Inspection *inspection) {
     watch->source_edits += inspection->has_source_edit;
+    bool has_due = policy_due_count(&watch->policy) > policy_postponed_count(&watch->policy);
+    if (inspection->due.count > 0 && !has_due)
+        watch->stragglers_end_ms = uv_now(watch->options.loop) + STRAGGLERS_MS;
     for (size_t i = 0; i < inspection->folders.count; i++)
         watch_folder(watch, inspection->folders.items[i]);
     for (size_t i = 0; i < inspection->gone.count; i++)
         policy_forget(&watch->policy, inspection->gone.items[i]);
     for (size_t i = 0; i < inspection->due.count; i++)
-        policy_add_due(&watch->policy, inspection->due.items[i].path,
-                       inspection->due.items[i].reason, inspection->cancels);
+        policy_add_due(&watch->policy, inspection->due.items[i], inspection->cancels);
     for (size_t i = 0; i < inspection->notices.count; i++)
         tell_listener(watch, inspection->notices.items[i]);
     if (!watch->lacks_watches || watch->has_warned) return;
@@ -239,17 +246,32 @@ static void send_inspection(Watch *watch, uint64_t now) {
     work_pool_submit(watch->options.pool, &watch->work, is_urgent);
 }
 
+// Changes that came while a save was inspected join its run, as when an editor saves all files.
+static bool awaits_stragglers(Watch *watch, uint64_t now) {
+    bool has_hints = table_count(&watch->hints) > 0 ||
+                     (watch->is_inspecting && watch->inspection.hints.count > 0 &&
+                      !watch->inspection.hints.items[0].is_recheck);
+    if (!has_hints || now >= watch->stragglers_end_ms) return false;
+    wake_in(watch, watch->stragglers_end_ms - now);
+    return true;
+}
+
 static void take_turn(uv_timer_t *timer) {
     Watch *watch = timer->data;
     const WatchObserver *observer = &watch->options.observer;
     uint64_t now = uv_now(timer->loop);
     WatchOrder order = {0};
-    if (watch->is_ready) order = policy_take_order(&watch->policy, &watch->scratch);
+    if (watch->is_ready && !awaits_stragglers(watch, now)) order = policy_take_order(&watch->policy, &watch->scratch);
     order.source_edits = watch->source_edits;
     update_span(watch);
     if (order.kind == ORDER_UPDATE_SNAPSHOTS) watch_expect_snapshots(watch);
+    if (order.kind) watch->run_began_ms = now;
     if (order.kind) observer->start_run(observer->context, &order);
-    if (!watch->is_closed && policy_take_cancel(&watch->policy))
+    if (watch->is_closed) return;
+    uint64_t grace_ms = policy_grace_ms(&watch->policy, now - watch->run_began_ms);
+    if (grace_ms > 0)
+        wake_in(watch, grace_ms);
+    else if (policy_take_cancel(&watch->policy))
         observer->cancel_run(observer->context);
     if (watch->is_closed) return;
     finish_installs(watch, now);
@@ -319,7 +341,11 @@ void watch_saved(Watch *watch, Str path) {
     if (watch->is_ready) add_hint(watch, path)->is_saved = true;
 }
 
-void watch_run_planned(Watch *watch, const Selection *selection) {
+void watch_run_planned(Watch *watch, const Selection *selection, StrList postponed) {
+    for (size_t i = 0; i < postponed.count; i++) {
+        DueFile file = {postponed.items[i], S("it has not run yet"), .is_postponed = true};
+        policy_add_due(&watch->policy, file, false);
+    }
     for (size_t i = 0; i < selection->files.count; i++)
         policy_run_includes(&watch->policy, selection->files.items[i]->file->path);
 }
@@ -346,5 +372,6 @@ void watch_run_ended(Watch *watch) {
 
 WatchStatus watch_status(const Watch *watch) {
     return (WatchStatus){watch->is_ready, watch->policy.is_paused,
-                         watch->policy.running != ORDER_NONE, policy_due_count(&watch->policy)};
+                         watch->policy.running != ORDER_NONE, policy_due_count(&watch->policy),
+                         policy_postponed_count(&watch->policy)};
 }

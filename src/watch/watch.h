@@ -49,7 +49,7 @@ void watch_set_preparing(Watch *watch, bool is_preparing);
 void watch_saved(Watch *watch, Str path);
 
 // For the run that start_run asked for; the first may be called for several selections.
-void watch_run_planned(Watch *watch, const Selection *selection);
+void watch_run_planned(Watch *watch, const Selection *selection, StrList postponed);
 void watch_run_event(Watch *watch, const Event *event);
 // By the user. What it had left to do joins the next run.
 void watch_run_cancelled(Watch *watch);
@@ -60,6 +60,7 @@ typedef struct {
     bool is_paused;
     bool is_running;
     size_t due_files;
+    size_t postponed_files; // those of them that wait for ORDER_POSTPONED
 } WatchStatus;
 
 WatchStatus watch_status(const Watch *watch);

@@ -34,6 +34,7 @@ static const char *const EVENT_NAMES[EVENT_END + 1] = {
     [EVENT_STARTED] = "started", [EVENT_OUTPUT] = "output",   [EVENT_RESULT] = "result",
     [EVENT_ERROR] = "error",     [EVENT_NOTICE] = "notice",   [EVENT_PICKED] = "picked",
     [EVENT_END] = "end",         [EVENT_STEP_START] = "step", [EVENT_STEP_END] = "step",
+    [EVENT_COLD] = "cold",
 };
 
 static void write_if_given(const Wire *wire, const char *key, Str text) {

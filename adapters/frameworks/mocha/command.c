@@ -101,6 +101,7 @@ const Runner mocha_runner = {
     .title_separator = title_separator,
     .selects_tests = true,
     .reads_file_list = true,
+    .can_stand_by = true,
     .measuring = {.is_supported = true,
                   .needs_process_per_file = true,
                   .tools = (const char *const[]){"c8", "nyc", NULL},

@@ -290,6 +290,7 @@ const Runner node_runner = {
     .finding = FINDS_AND_ASKS,
     .title_separator = title_separator,
     .selects_tests = true,
+    .can_stand_by = true,
     .measuring = {.is_supported = true,
                   .tools = (const char *const[]){"c8", "nyc", NULL},
                   .serial_tool = "nyc",

@@ -124,6 +124,7 @@ const Runner playwright_runner = {
     .filter_flags = "--grep|-g --grep-invert|-G",
     .finding = FINDS_AND_ASKS,
     .sets_up_before_search = true,
+    .is_end_to_end = true,
     .gains_from_compile_cache = true,
     .title_separator = title_separator,
     .selects_tests = true,

@@ -55,6 +55,7 @@ export function registerCommands(server: Server, launcher: Launcher): vscode.Dis
     watchAllWithCoverage: starts('watch', () => coverage),
     pauseWatching: () => server.request('jtr/pauseWatch', {}),
     resumeWatching: () => launcher.watcher.resume(),
+    runDue: () => server.request('jtr/runDue', {}),
     stopWatching: () => launcher.watcher.stop(),
     cancel: () => launcher.cancel(),
     restart: () => server.restart(),

@@ -151,6 +151,7 @@ export type EndEvent = { event: 'end'; errors: number } & Record<Status, number>
 
 export type RunEvent =
   | { event: 'picked'; uri: string; reason: string }
+  | { event: 'cold'; message: string }
   | { event: 'queued'; uri: string; ids: string[] }
   | ({ event: 'started' } & Test)
   | { event: 'output'; text: string; id?: string; uri?: string }
@@ -171,6 +172,7 @@ export const isAutomatic = (runId: string) => runId.startsWith('jtr:watch:');
 export interface WatchState {
   state: 'off' | 'starting' | 'idle' | 'running' | 'paused';
   due: number;
+  postponed?: number;
 }
 
 export type Shell = 'sh' | 'fish' | 'powershell' | 'cmd';
@@ -196,6 +198,7 @@ export interface Requests {
   'jtr/stopWatch': [object, WatchState];
   'jtr/pauseWatch': [object, WatchState];
   'jtr/resumeWatch': [object, WatchState];
+  'jtr/runDue': [object, WatchState];
   'jtr/cancelWatchRun': [object, null];
   'jtr/explain': [{ uri: string }, { text: string }];
   'jtr/runLine': [

@@ -61,6 +61,9 @@ export class RunReport {
       case 'notice':
         this.print(`${naming(event)}\n`);
         break;
+      case 'cold':
+        this.print(`${toPrintable(event.message)}\n`);
+        break;
       case 'step':
         this.print(
           event.durationMs === undefined

@@ -62,10 +62,10 @@ export class WatchStatusItem {
   }
 
   private heading(): string {
-    const { state, due } = this.watch;
+    const { state, due, postponed } = this.watch;
     const { settled, expected } = this.run;
     if (state === 'paused') return `$(debug-pause) Paused${due > 0 ? `, ${due} due` : ''}`;
-    if (state === 'idle') return '$(eye) Watching';
+    if (state === 'idle') return `$(eye) Watching${postponed ? `, ${postponed} due` : ''}`;
     return `$(sync~spin) Running${expected > 0 ? ` ${settled}/${Math.max(settled, expected)}` : ''}`;
   }
 
@@ -89,7 +89,8 @@ export class WatchStatusItem {
     ];
     this.item.text = parts.filter(Boolean).join(' · ');
     const action = `Click to ${this.isPaused ? 'resume' : 'pause'} continuous runs.`;
-    this.item.tooltip = [problem, action].filter(Boolean).join('\n');
+    const due = this.watch.postponed && 'Run Due End-to-End Tests runs the files that are due.';
+    this.item.tooltip = [problem, due, action].filter(Boolean).join('\n');
     this.item.command = this.isPaused ? 'jtr.resumeWatching' : 'jtr.pauseWatching';
     this.item.backgroundColor =
       failed + errored > 0 || hasError

@@ -119,9 +119,9 @@ export class Watcher {
     }
   }
 
-  private takeState({ state, due }: WatchState): void {
+  private takeState({ state, due, postponed = 0 }: WatchState): void {
     if (state === 'off' || state === 'starting') return;
-    const hasWork = this.owesRun || due > 0 || state === 'running';
+    const hasWork = this.owesRun || due > postponed || state === 'running';
     this.progress = { isPaused: state === 'paused', hasWork };
     this.store();
   }

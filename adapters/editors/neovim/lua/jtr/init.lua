@@ -90,6 +90,13 @@ function M.watch()
   end)
 end
 
+--- Runs the end-to-end tests that the watch has left.
+function M.due()
+  server.with_client(function(client)
+    server.execute(client, 'jtr.runDue', {})
+  end)
+end
+
 M.stop = server.cancel_all
 M.output = output.toggle
 M.clear = signs.clear
@@ -102,6 +109,7 @@ local ACTIONS = {
   'changed',
   'all',
   'watch',
+  'due',
   'debug',
   'stop',
   'output',

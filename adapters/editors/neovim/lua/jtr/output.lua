@@ -81,7 +81,7 @@ local function add_event(lines, event)
     add_text(lines, (MARKS[event.status] or '○') .. ' ' .. name)
   elseif event.event == 'error' then
     add_text(lines, '✗ ' .. naming(event))
-  elseif event.event == 'notice' then
+  elseif event.event == 'notice' or event.event == 'cold' then
     add_text(lines, naming(event))
   elseif event.event == 'end' then
     vim.list_extend(lines, { '', summary(event) })

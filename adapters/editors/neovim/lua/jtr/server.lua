@@ -8,6 +8,7 @@ local LEVELS = { vim.log.levels.ERROR, vim.log.levels.WARN }
 local saves_first = true
 local last_client_id
 local watch_states = {}
+local postponed_counts = {}
 
 function M.notify(text, level)
   vim.notify('jtr: ' .. text, level or vim.log.levels.INFO)
@@ -110,6 +111,13 @@ function M.setup(options, listener)
       end,
       ['jtr/watchChanged'] = function(_, watch, context)
         watch_states[context.client_id] = watch.state
+        if watch.state == 'running' then
+          return
+        end
+        if watch.postponed and not postponed_counts[context.client_id] then
+          M.notify('End-to-end tests are due. :Jtr due runs them.')
+        end
+        postponed_counts[context.client_id] = watch.postponed
       end,
       ['window/showMessage'] = function(_, shown)
         M.notify(shown.message, LEVELS[shown.type])
