@@ -117,6 +117,14 @@ async function dependsOnAllTypes(project) {
   return run;
 }
 
+async function checksTypesCold(project) {
+  await using server = await startWarmServer(project);
+  const first = await server.again('c.test.ts');
+  const { verdicts, isWarm } = await server.again('c.test.ts');
+  assert.deepEqual([verdicts, isWarm], [['passed typed'], false]);
+  return { stdout: JSON.stringify(first) };
+}
+
 const CALLED = {
   'half.js': 'export const half = (n) => n / 2;',
   'a.test.js':
@@ -282,6 +290,14 @@ const LOSSES = {
       text: '_cachedConfigSets',
       files: TYPED,
       checks: [dependsOnAllTypes],
+    },
+    {
+      hook: 'languageService',
+      toolkit: 'transformers',
+      in: ['ts-jest'],
+      text: '_fileContentCache',
+      files: TYPED,
+      checks: [checksTypesCold],
     },
   ],
   vitest: [
@@ -542,8 +558,10 @@ describe('in the current versions', sideBySide, () => {
       const run = await project.jtr('run', '--json', '-u', '-t', 'one', ...args);
       assert.equal(run.code, 0, run.stdout);
       let said = run.stdout;
-      // Only ts-jest has this one, and features/jest-inputs.full.test.mjs fails without it.
-      const expected = declaredIn(framework).filter((name) => name !== 'types');
+      // Only ts-jest has these, and the tests of its recordings and warm runs fail without them.
+      const expected = declaredIn(framework).filter(
+        (name) => !/^(types|languageService)$/.test(name),
+      );
       if (framework === 'jest' || framework === 'vitest') {
         await using server = await startWarmServer(project);
         said += JSON.stringify(await server.again('b.test.js'));

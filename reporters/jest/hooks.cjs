@@ -32,6 +32,11 @@ module.exports = declareHooks('Jest', {
     fallback: 'every test depends on all the types',
     isQuiet: true,
   },
+  languageService: {
+    internal: "ts-jest's _createLanguageService",
+    fallback: 'runs start cold',
+    isQuiet: true,
+  },
   transformer: { internal: 'createScriptTransformer', fallback: 'runs start cold', isQuiet: true },
   transforms: { internal: 'transformedFiles', fallback: 'runs start cold', isQuiet: true },
 });

@@ -10,7 +10,7 @@ const { Imports, isInstalled } = require('./import-inputs.cjs');
 const { noteCache, optionsFor } = require('./own-uses.cjs');
 const { watchNativeResolver, watchResolver } = require('./resolver-inputs.cjs');
 const { forgetStates } = require('./transform-cache.cjs');
-const { keeperOfLoads, watchTransformer } = require('./transform-inputs.cjs');
+const { forgetTransforms, keeperOfLoads, watchTransformer } = require('./transform-inputs.cjs');
 const { forgetTypeImports, noteTsJest } = require('./type-inputs.cjs');
 
 const { during, observeVariables, owner, Recording, setOwner } = recorder;
@@ -278,6 +278,7 @@ function endRun() {
   hasSearched = false;
   environments = new Recording();
   forgetStates();
+  forgetTransforms();
   forgetTypeImports();
   pause();
 }

@@ -25,6 +25,7 @@ const digestOf = (text) => createHash('sha1').update(text).digest('hex');
 const states = new Map();
 /** @type {Map<string, boolean>} whether each shared note holds, for one run */
 const checked = new Map();
+let runs = 0;
 
 /** @param {Use} use */
 function lookAt([list, name]) {
@@ -75,6 +76,7 @@ function write(path, text) {
 class Notes {
   #folder;
   #sharedCount = 0;
+  #run = runs;
   /** @type {string | undefined} */
   #lastShared;
 
@@ -114,6 +116,9 @@ class Notes {
    */
   save(path, entry, uses, shared) {
     unobserved(() => {
+      // What an earlier run's notes say of the shared files may no longer hold.
+      if (this.#run !== runs)
+        [this.#run, this.#sharedCount, this.#lastShared] = [runs, 0, undefined];
       const added = shared.slice(this.#sharedCount);
       if (added.length > 0) {
         const text = JSON.stringify({
@@ -133,6 +138,7 @@ class Notes {
 
 /** A warm runner must look at the files again in each run. */
 function forgetStates() {
+  runs++;
   states.clear();
   checked.clear();
 }

@@ -50,7 +50,7 @@ class Lasting {
 /** The modules of the transformers and their plugins, and what those used as they loaded. */
 const loads = new Lasting();
 /** What was used for the names of cache entries, which is so again on a hit. */
-const keys = new Lasting();
+let keys = new Lasting();
 /** @type {WeakMap<Recorded, Transform>} by their recordings */
 const transforms = new WeakMap();
 /** What counts for every test. @type {Use[]} */
@@ -64,6 +64,7 @@ const notesByFolder = new Map();
 const usesOfModules = new Map();
 /** How many entries each transformer of each project has named. @type {Map<string, number>} */
 const keyCounts = new Map();
+let isTrial = false;
 
 /** Whether the text has a string that leads to this file. @param {string} text @param {string} path */
 function isNamedIn(text, path) {
@@ -162,7 +163,8 @@ class Transform {
       ? swcConfigsAbove(this.#path)
       : [];
     const own = [...this.#own, ...mentioned, ...(isNew ? configs : [])];
-    if (isDone && isNew && project.keepsCache) project.notes.save(path, name, own, shared);
+    if (isDone && isNew && project.keepsCache && !isTrial)
+      project.notes.save(path, name, own, shared);
     project.remember(this.#path, own);
     if (this.#owner) project.addUses(this.#path, this.#owner);
   }
@@ -329,4 +331,21 @@ async function watchTransformer(config, create, { job, file }) {
 const keeperOfLoads = (present) =>
   present && (present === keys.recording || transforms.has(present)) ? loads.recording : present;
 
-module.exports = { keeperOfLoads, watchTransformer };
+/** For a transform that may be stale. Its entry gets no note, and so is never used. @param {() => void} call */
+function asTrial(call) {
+  isTrial = true;
+  try {
+    call();
+  } finally {
+    isTrial = false;
+  }
+}
+
+/** A warm runner's next run names its entries and sorts their uses anew. */
+function forgetTransforms() {
+  keys = new Lasting();
+  keyCounts.clear();
+  usesOfModules.clear();
+}
+
+module.exports = { asTrial, forgetTransforms, isNamedIn, keeperOfLoads, watchTransformer };

@@ -27,6 +27,9 @@ function textOf(path) {
   }
 }
 
+/** Whether a source's declarations need no import. @param {string} text */
+const declaresForAll = (text) => !IS_MODULE.test(text) || DECLARES_FOR_ALL.test(text);
+
 class TypeChecks {
   /** @type {Map<string, [import('../record/recording.cjs').List, string][]>} */
   #imports = new Map();
@@ -55,7 +58,7 @@ class TypeChecks {
       return false;
     const text = isolatedModules ? undefined : textOf(path);
     if (text === undefined) return true;
-    if (IS_MODULE.test(text) && !DECLARES_FOR_ALL.test(text)) {
+    if (!declaresForAll(text)) {
       job?.add('typed', path);
       return true;
     }
@@ -119,6 +122,7 @@ function typeChecksOf(config, transformer, path) {
 }
 
 module.exports = {
+  declaresForAll,
   /** A warm runner must read the imports again in each run. */
   forgetTypeImports: () => checksByConfig.clear(),
   /** @param {any} exported by ts-jest's module for its transformer */

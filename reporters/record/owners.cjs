@@ -135,6 +135,7 @@ module.exports = {
   isByTool,
   isTool,
   LOADERS,
+  LOADER_CACHE,
   owner,
   setOwner,
   settings,

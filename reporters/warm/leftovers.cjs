@@ -2,7 +2,7 @@
 const dgram = require('node:dgram');
 const fs = require('node:fs');
 const net = require('node:net');
-const { observe } = require('../record/calls.cjs');
+const { observe, packageOf } = require('../record/calls.cjs');
 
 /** @param {any} thing a timer, a server or a socket */
 function isOpen(thing) {
@@ -19,10 +19,11 @@ function isOpen(thing) {
 
 /**
  * @param {RegExp} packages those of the framework
+ * @param {() => boolean} [isSettingUp] whether a config or a transformer is at work
  * @returns {() => string | undefined} ends the framework's own timers, as an exit would, and names
  *   what else is left
  */
-function watchLeftovers(packages) {
+function watchLeftovers(packages, isSettingUp = () => false) {
   /** @type {Map<any, boolean>} whether it is the framework's */
   const unheld = new Map();
   /** @type {[any, Function][]} */
@@ -41,7 +42,10 @@ function watchLeftovers(packages) {
     hasWatcher ||= !caller.isIn(packages);
   });
   observe(process, ['on', 'addListener', 'prependListener'], ({ target, args, caller }) => {
-    if (target === process && !caller.isIn(packages)) listeners.push([args[0], args[1]]);
+    if (target !== process || caller.isIn(packages)) return;
+    // Every cold run has the set-up's listeners too. But the project's own may judge a run at its exit.
+    const isHarmless = isSettingUp() && (args[0] !== 'exit' || packageOf(caller.file));
+    if (!isHarmless) listeners.push([args[0], args[1]]);
   });
 
   return () => {

@@ -8,22 +8,25 @@ const { join } = require('node:path');
 const { redirect } = require('../shared/channel.cjs');
 const { missingInternal } = require('../shared/hooks.cjs');
 const { keepRequestAt, loadRequest, paths } = require('../shared/request.cjs');
-const { watchChildren } = require('./children.cjs');
+const { changedAnswer, watchChildren } = require('./children.cjs');
 const hooks = require('./hooks.cjs');
 const { changedInput, recordInputs, seesImports } = require('./inputs.cjs');
 const { watchLeftovers } = require('./leftovers.cjs');
 const { log } = require('./log.cjs');
+const { unfitPreload } = require('./preloads.cjs');
 const { State } = require('./state.cjs');
 const { hasPreload, watchWorkers } = require('./workers.cjs');
 
 const { JTR_WARM_SOCKET, JTR_WARM_FOLDER, JTR_WARM_MEGABYTES } = process.env;
-const MOST_BYTES = Number(JTR_WARM_MEGABYTES) * 2 ** 20 || Math.min(2 ** 30, totalmem() / 8);
+const MOST_BYTES = Number(JTR_WARM_MEGABYTES) * 2 ** 20 || Math.min(2 ** 31, totalmem() / 8);
 const exit = process.exit.bind(process);
 
 /**
  * @typedef {object} Framework
  * @property {RegExp} packages its own, whose children and timers are no leaks
  * @property {Parameters<typeof recordInputs>[0]} matters whether it remembers what it reads here
+ * @property {() => boolean} [isSettingUp] whether a preload, a config or a transformer is at work whose
+ *   results it keeps
  * @property {Parameters<typeof watchWorkers>[1]} [spareFlags]
  */
 
@@ -43,12 +46,12 @@ class Resident {
   #spares;
 
   /** @param {Framework} framework */
-  constructor({ packages, matters, spareFlags }) {
+  constructor({ packages, matters, isSettingUp, spareFlags }) {
     keepRequestAt(this.#request);
     process.env.JTR_REQUEST = this.#request;
-    this.#parentOfChild = watchChildren(packages);
+    this.#parentOfChild = watchChildren(packages, packages, isSettingUp);
     this.#spares = watchWorkers(packages, spareFlags);
-    this.#leftover = watchLeftovers(packages);
+    this.#leftover = watchLeftovers(packages, isSettingUp);
     recordInputs(matters);
   }
 
@@ -119,7 +122,7 @@ class Resident {
     const order = JSON.parse(await Resident.#readLine(link.ref()));
     // jtr answers a search beside its own file, so that one is loaded, and not the copy.
     loadRequest(order.request);
-    const changed = changedInput(paths.length === 1 ? paths[0] : undefined);
+    const changed = changedAnswer() ?? changedInput(paths.length === 1 ? paths[0] : undefined);
     this.#endFor(changed && `${changed} changed`);
     return order.channel;
   }
@@ -157,8 +160,10 @@ function becomeResident(script, framework) {
   process.execArgv.shift();
   const ownPreload = `--require ${JSON.stringify(join(script, '../preload.cjs').replaceAll('\\', '/'))}`;
   const options = (process.env.NODE_OPTIONS ?? '').replace(ownPreload, '').split(/[\s"]+/);
-  if (!hasPreload([...process.execArgv, ...options])) return new Resident(framework);
-  log('ends: what a preload reads cannot be seen');
+  const preload = unfitPreload(process.execArgv, options);
+  const isSeen = framework.isSettingUp?.() || !hasPreload([...process.execArgv, ...options]);
+  if (!preload && isSeen) return new Resident(framework);
+  log(`ends: jtr cannot follow what ${preload ?? 'a preload'} does`);
   return undefined;
 }
 

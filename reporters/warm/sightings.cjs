@@ -4,7 +4,7 @@ const { basename, dirname, join } = require('node:path');
 const { unobserved } = require('../record/calls.cjs');
 const { mayBeLater, TICK_MS } = require('./early-loads.cjs');
 
-const { readdirSync, readFileSync, readlinkSync, statSync } = fs;
+const { readdirSync, readFileSync, readlinkSync, realpathSync, statSync } = fs;
 const SCRATCH = /[\\/]node_modules[\\/]\.(cache|vite[^\\/]*)($|[\\/])|\.timestamp-|^\/(proc|dev)\//;
 const OF_EDITOR = /~$|^\.#|^\..*\.sw.$/;
 
@@ -37,6 +37,8 @@ const VIEWS = {
   kind: (path) => String(statOf(path)?.isDirectory()),
   /** @param {string} path */
   entries: (path) => namesIn(path).sort().join('/'),
+  /** @param {string} path */
+  target: (path) => attempt(() => realpathSync.native(path)),
   /** What imports can find in a folder. @param {string} path */
   candidates: (path) =>
     (attempt(() => readdirSync(path, { withFileTypes: true })) ?? [])
@@ -89,9 +91,9 @@ class Sightings {
     return true;
   }
 
-  /** @param {string} path */
-  has(path) {
-    return [...this.#seen.values()].some((paths) => paths.has(path));
+  /** @param {string} path @param {View[]} [views] */
+  has(path, views = [...this.#seen.keys()]) {
+    return views.some((view) => this.#in(view).has(path));
   }
 
   /** @param {string} path @param {View[]} [views] */
