@@ -10,10 +10,12 @@ const importing = (module) => declaring(`import { test } from '${module}';`);
 const COMPUTED = "require('node:child_process').execSync('echo checks').toString().trim()";
 
 describe('jtr list --verify', sideBySide, () => {
-  test('asks all eight frameworks as their scripts start them, and runs no test', async () => {
+  test('asks all frameworks as their scripts start them, and runs no test', async () => {
     const packages = {
+      ava: ['ava picked', declaring("import test from 'ava';")],
       bun: ['bun test picked', importing('bun:test')],
       deno: ['deno test -A picked', declaring('const { test } = Deno;')],
+      jasmine: ['jasmine picked/*.js', declaring('const test = it;')],
       jest: ['jest picked/*.js', declaring()],
       mocha: ['mocha --ui tdd picked', declaring()],
       node: ['node --test --test-isolation=none picked/*.js', importing('node:test')],
@@ -33,6 +35,7 @@ describe('jtr list --verify', sideBySide, () => {
         [`${name}/other/c.test.js`]: text,
       });
     }
+    for (const folder of ['ava', 'jasmine']) await project.install('jasmine-ava', folder);
     const env = { TRACE: project.path('trace') };
     const { code, lines } = await project.jtr('list', '--verify', '--json', { env });
     assert.deepEqual(

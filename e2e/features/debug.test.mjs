@@ -61,6 +61,19 @@ const FRAMEWORKS = {
     head: '',
     toolkit: 'current',
   },
+  'Jasmine @full': {
+    script: 'jasmine --parallel=2 cart.test.mjs',
+    file: 'cart.test.mjs',
+    head: 'const test = it;',
+    toolkit: 'jasmine-ava',
+  },
+  'AVA @full': {
+    script: 'ava --timeout=1ms -c 2',
+    file: 'cart.test.mjs',
+    files: { 'ava.config.mjs': 'export default { failWithoutAssertions: false };' },
+    head: "import test from 'ava';",
+    toolkit: 'jasmine-ava',
+  },
   Playwright: {
     script: 'playwright test --workers 2',
     file: 'cart.test.ts',

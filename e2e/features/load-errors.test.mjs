@@ -114,6 +114,20 @@ const SETUPS = [
     head: 'const test = it;',
   },
   {
+    name: 'Jasmine @full',
+    toolkit: 'jasmine-ava',
+    kinds: { js: ALL },
+    files: manifest('jasmine src/*.test.js'),
+    head: 'const test = it;',
+  },
+  {
+    name: 'AVA @full',
+    toolkit: 'jasmine-ava',
+    kinds: { js: ALL },
+    files: manifest('ava --timeout=2m'),
+    head: "import test from 'ava';",
+  },
+  {
     name: 'Rstest @full',
     toolkit: 'current',
     kinds: { ts: ALL },

@@ -1,4 +1,4 @@
-// The project's own nyc measures Mocha and node:test, so totals and thresholds are those of its script.
+// The project's own nyc measures the tests, so totals and thresholds are those of its script.
 import assert from 'node:assert/strict';
 import { existsSync, rmSync } from 'node:fs';
 import { describe, test } from 'node:test';
@@ -30,8 +30,9 @@ function totalsOf(run) {
   return [lines, branches, functions].map(({ covered, total }) => [covered, total]);
 }
 
-for (const [name, command, head] of [
+for (const [name, command, head, toolkit = 'nyc'] of [
   ['Mocha', 'mocha', ''],
+  ['Jasmine', 'jasmine test/*.js', '', 'jasmine-ava'],
   ['node:test', 'node --test', "const { it } = require('node:test');"],
 ]) {
   describe(`${name} under nyc`, sideBySide, () => {
@@ -42,7 +43,7 @@ for (const [name, command, head] of [
       });
       await using project = await createProject(
         { ...SOURCES, ...testsWith(head), 'package.json': manifest(80) },
-        { toolkit: 'nyc' },
+        { toolkit },
       );
       const run = await project.jtr('run', '--json', '--coverage');
       assert.equal(run.code, 1, run.stdout);

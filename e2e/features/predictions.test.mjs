@@ -51,7 +51,7 @@ describe('a listing', sideBySide, () => {
     for (const name of ['jest', 'mocha', 'vitest --globals']) {
       const files = await listed({
         'package.json': { scripts: { test: name } },
-        'test/ava.test.js': `import test from 'ava';\n${ONE}`,
+        'test/zora.test.js': `import { test } from 'zora';\n${ONE}`,
         'test/own.test.js': "it('t', () => {});",
         'test/tape.test.js': `const test = require('tape');\n${ONE}`,
       });

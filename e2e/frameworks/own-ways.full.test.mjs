@@ -1,4 +1,4 @@
-// node:test, borp, Mocha, Bun and Deno find their files, keep their flags and end as they do without jtr.
+// These frameworks find their files, keep their flags and end as they do without jtr.
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -35,6 +35,18 @@ const KINDS = {
     filter: '-g fast',
     options: { toolkit: 'current' },
     head: REQUIRE_FS,
+  },
+  Jasmine: {
+    command: "jasmine '**/*.test.cjs' '!node_modules/**'",
+    filter: '--filter=fast',
+    options: { toolkit: 'jasmine-ava' },
+    head: `${REQUIRE_FS} const before = beforeAll;`,
+  },
+  AVA: {
+    command: 'ava --timeout=2m',
+    filter: '-m fast',
+    options: { toolkit: 'jasmine-ava-previous' },
+    head: `${REQUIRE_FS} const test = require('ava'), { before } = test, it = (title, body) => test(title, (t) => t.notThrows(body));`,
   },
   Bun: {
     command: 'bun test',

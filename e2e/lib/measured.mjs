@@ -142,6 +142,12 @@ export const measured = [
   },
   inFullTier(c8('Node 24 under c8 10', 'previous', 'node --test', { head: NODE_TEST })),
   c8('Mocha 12 under c8 12', 'current', 'mocha', { isMain: true }),
+  inFullTier(c8('Jasmine under c8 12', 'jasmine-ava', 'jasmine test/*.js')),
+  inFullTier(
+    c8('AVA under c8 12', 'jasmine-ava', 'ava --timeout=2m', {
+      head: "import test from 'ava'; const it = (title, body) => test(title, (t) => t.notThrows(body));",
+    }),
+  ),
   {
     name: 'Rstest',
     options: { toolkit: 'current' },

@@ -1,29 +1,14 @@
 // Which files Mocha loads, and loading them so that one that fails does not stop the others.
-const { realpathSync } = require('node:fs');
 const { resolve } = require('node:path');
 const { pathToFileURL } = require('node:url');
-const {
-  chooseFiles,
-  isRequested,
-  mustFindFiles,
-  paths,
-  searches,
-} = require('../shared/request.cjs');
+const { chooseAmong, realPath } = require('../shared/found-files.cjs');
+const { isRequested, mustFindFiles } = require('../shared/request.cjs');
+const rootHooks = require('../shared/root-hooks.cjs');
 const hooks = require('./hooks.cjs');
-const { setUpFiles } = require('./root-hooks.cjs');
 
 const TEST_LISTS = 'suites tests _onlySuites _onlyTests'.split(' ');
 const HOOK_LISTS = ['_beforeAll', '_beforeEach', '_afterAll', '_afterEach'];
 const ROOT_LISTS = [...TEST_LISTS, ...HOOK_LISTS];
-
-/** @param {string} path */
-function realPath(path) {
-  try {
-    return realpathSync(path);
-  } catch {
-    return path;
-  }
-}
 
 /** Those of `--file`. @param {{ file?: string[] }} options */
 const filesFirst = (options) => options.file?.map((path) => realPath(resolve(path))) ?? [];
@@ -33,10 +18,8 @@ const filesFirst = (options) => options.file?.map((path) => realPath(resolve(pat
  * @param {string[]} found @param {string} [placeholder] was named so that Mocha would find something
  * @returns {{ all: string[], chosen: string[] }}
  */
-function findFiles(found, placeholder) {
-  const all = [...new Set(found.map(realPath))].filter((path) => path !== placeholder);
-  return { all, chosen: chooseFiles(searches() ? all : [...paths]) };
-}
+const findFiles = (found, placeholder) =>
+  chooseAmong(found.filter((path) => realPath(path) !== placeholder));
 
 /** The same, but ends the process if none is to run. @param {string[]} found @param {string} placeholder */
 function askForFiles(found, placeholder) {
@@ -53,11 +36,11 @@ function askForFiles(found, placeholder) {
  * The chosen files and what the project loads around them, in Mocha's order.
  * @param {{ all: string[], chosen: string[] }} files @param {any} options
  */
-function withSetUpFiles({ all, chosen }, options) {
-  const wanted = new Set([...filesFirst(options), ...chosen]);
-  const setUp = setUpFiles(all.filter((path) => !wanted.has(path)));
-  return [...new Set([...all.filter((path) => wanted.has(path) || setUp.has(path)), ...chosen])];
-}
+const withSetUpFiles = ({ all, chosen }, options) =>
+  rootHooks.withSetUpFiles(all, [
+    ...filesFirst(options).filter((path) => all.includes(path)),
+    ...chosen,
+  ]);
 
 /** @param {any} root @param {string[]} lists */
 const countIn = (root, lists) => lists.reduce((sum, name) => sum + root[name]?.length, 0);

@@ -1,6 +1,7 @@
 // Reports the loading and the run of one Mocha instance.
-const { send, sendOutput } = require('../shared/channel.cjs');
-const { describeError, describeExit } = require('../shared/errors.cjs');
+const { send } = require('../shared/channel.cjs');
+const { describeError } = require('../shared/errors.cjs');
+const { divertOutput, noteBrokenSetUpFile, reportEarlyExit } = require('../shared/own-process.cjs');
 const { isRequested, namesTests } = require('../shared/request.cjs');
 const hooks = require('./hooks.cjs');
 const { Inputs } = require('./inputs.cjs');
@@ -13,25 +14,6 @@ const describe = (error) => describeError(error, error?.showDiff === false ? nul
 
 /** A retry runs a copy of the test. @param {any} test */
 const original = (test) => test.retriedTest?.() ?? test;
-
-/**
- * Hands what is written to `take`, unless that returns false. Returns the way to undo this.
- * @param {NodeJS.WriteStream} stream @param {(text: string) => boolean} take
- */
-function divert(stream, take) {
-  const { write } = stream;
-  /** @param {any} chunk @param {any[]} rest */
-  stream.write = (chunk, ...rest) => {
-    if (!take(typeof chunk === 'string' ? chunk : Buffer.from(chunk).toString())) {
-      return Reflect.apply(write, stream, [chunk, ...rest]);
-    }
-    if (typeof rest.at(-1) === 'function') Promise.resolve().then(() => rest.at(-1)());
-    return true;
-  };
-  return () => {
-    stream.write = write;
-  };
-}
 
 class Progress {
   /** @type {Partial<import('../shared/channel.cjs').TestPlace> | undefined} what is running */
@@ -56,13 +38,7 @@ class Progress {
     process.on('exit', onExit);
     this.#undo = [
       () => process.off('exit', onExit),
-      ...[process.stdout, process.stderr].map((stream) =>
-        divert(stream, (text) => {
-          if (!this.#current || this.#isEmitting) return false;
-          sendOutput(this.#current, text);
-          return true;
-        }),
-      ),
+      divertOutput(() => (this.#isEmitting ? undefined : this.#current)),
     ];
   }
 
@@ -74,10 +50,7 @@ class Progress {
   /** @param {number} code */
   #onExit(code) {
     this.#flush();
-    const file = this.tree.loading ?? this.#current?.file;
-    const error = describeExit(code);
-    const wasCalled = /^\s+at process\.exit /m.test(error.stack ?? '');
-    send(wasCalled ? { type: 'error', file, error } : { type: 'file', file });
+    reportEarlyExit(code, this.tree.loading ?? this.#current?.file);
   }
 
   /**
@@ -103,11 +76,7 @@ class Progress {
    */
   failLoading(file, error, isGuess) {
     this.endLoading(false);
-    if (isGuess) {
-      const text = `This file was not picked, and its root hooks do not apply, as it cannot load: ${describe(error).message}`;
-      send({ type: 'notice', file, late: true, text });
-      return;
-    }
+    if (isGuess) return noteBrokenSetUpFile(file, error);
     this.brokenFiles++;
     send({ type: 'error', file, error: describe(error) });
     if (this.tree.waiting.delete(file)) send({ type: 'fileEnd', file });

@@ -40,24 +40,18 @@ function offerCallsOfJest() {
   };
 }
 
-/**
- * Both `require` and `import` come through `_compile`, and only afterwards does Node note the exports
- * for `import`. Without it, the script's exit code decides.
- */
+/** Where this hook fails, the script's exit code decides. */
 function offerCallsOfPrograms() {
-  /** @type {any} */
-  const { prototype } = require('node:module');
-  const { _compile } = prototype;
-  /** @param {string} text @param {string} path @param {unknown[]} rest */
-  prototype._compile = function (text, path, ...rest) {
-    const result = _compile.call(this, text, path, ...rest);
-    if (MOCHA.test(path) && this.exports.prototype?.run)
-      require('./mocha.cjs').offerRunsOf(this.exports, path);
-    if (JEST_CORE.test(path) && this.exports.runCLI) require('./jest.cjs').offerCallsOf(this);
-    if (JEST_CONFIG.test(path) && this.exports.readConfigs)
-      require('./jest.cjs').followConfigsOf(this);
-    return result;
-  };
+  const { isRunner } = require('../shared/jasmine-runners.cjs');
+  require('../shared/module-loads.cjs').onModuleLoad((module, path) => {
+    const { exports } = module;
+    if (MOCHA.test(path) && exports.prototype?.run)
+      require('./mocha.cjs').offerRunsOf(exports, path);
+    if (isRunner(exports, path)) require('./jasmine.cjs').offerRunsOf(exports, path);
+    if (JEST_CORE.test(path) && exports.runCLI) require('./jest.cjs').offerCallsOf(module);
+    if (JEST_CONFIG.test(path) && exports.readConfigs)
+      require('./jest.cjs').followConfigsOf(module);
+  });
   require('./vitest.cjs').awaitVitest();
 }
 

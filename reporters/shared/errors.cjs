@@ -4,6 +4,7 @@ const { inspect } = require('node:util');
 
 const TEXT_LIMIT = 1 << 20;
 const CAUSE_LIMIT = 5;
+const CALLER_DEPTH = 16;
 const VALUE_STYLE = {
   depth: 20,
   compact: false,
@@ -55,13 +56,17 @@ function messageOf(error, depth = 0) {
   return [own, ...causes.map((cause) => `Cause: ${messageOf(cause, depth + 1)}`)].join('\n');
 }
 
+/** @param {any} error */
+const hidesItsPlace = (error) =>
+  /^SyntaxError.*\n +at .*\(node:internal\/modules\/esm\//.test(error.stack);
+
 /**
  * Node keeps the place of a syntax error in an ES module out of sight, and puts it at the head of
  * the stack only when the error leaves a script.
  * @param {any} error
  */
 function revealPlace(error) {
-  if (!/^SyntaxError.*\n +at .*\(node:internal\/modules\/esm\//.test(error.stack)) return;
+  if (!hidesItsPlace(error)) return;
   const { stack } = error;
   try {
     require('node:vm').runInNewContext('throw error', { error });
@@ -105,6 +110,15 @@ function lineInStack(stack, file) {
   return Number(/:(\d+):\d+\)?$/.exec(frame ?? '')?.[1]) || undefined;
 }
 
+/** The line of a file from which the present call came, through any helpers. @param {string} file */
+function currentLine(file) {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = CALLER_DEPTH;
+  const { stack } = new Error();
+  Error.stackTraceLimit = stackTraceLimit;
+  return lineInStack(stack, file);
+}
+
 /** For an `exit` listener, whose stack still holds the call of process.exit. @param {number} code */
 function describeExit(code) {
   return describeError(
@@ -112,4 +126,13 @@ function describeExit(code) {
   );
 }
 
-module.exports = { clip, clipReport, describeError, describeExit, lineInStack };
+module.exports = {
+  clip,
+  clipReport,
+  currentLine,
+  describeError,
+  describeExit,
+  describeValues,
+  hidesItsPlace,
+  lineInStack,
+};

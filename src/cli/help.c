@@ -16,8 +16,8 @@ const char help_version[] = "jtr " JTR_VERSION "\n";
 
 const char help_overview[] =
     "jtr finds and runs JavaScript and TypeScript tests, with the framework that the\n"
-    "project already has: Jest, Vitest, node:test, Bun, Deno, Playwright, Rstest\n"
-    "or Mocha.\n"
+    "project already has: Jest, Vitest, node:test, Bun, Deno, Playwright, Rstest,\n"
+    "Mocha, Jasmine or AVA.\n"
     "\n"
     "Usage:\n"
     "  jtr COMMAND [TARGET...] [OPTIONS]\n"

@@ -51,6 +51,7 @@ static Value call_declarer(Eval *eval, const Call *call) {
         declare(eval, &declarer, call);
         return eval_unknown(eval);
     }
+    if (modifier->effect == MODIFIER_RETURNS) return call_argument(eval, call, 0);
     declarer.awaited = NULL;
     if (modifier->effect == MODIFIER_EACH || modifier->effect == MODIFIER_FOR) {
         declarer.table_modifier = modifier;

@@ -93,6 +93,10 @@ static bool read_arguments(Declaration *declaration, const Call *call) {
     if (call->arguments.count == 0 && !api->title_is_optional) return false;
     if (declaration->body.kind == VALUE_UNDEFINED && declaration->mode == MODE_NORMAL)
         declaration->mode = api->mode_without_body;
+    if (api->title_of_call) {
+        const Collector *collector = eval_context(eval);
+        first = api->title_of_call(eval, collector->assignment.version, call->arguments);
+    }
     declaration->title = has_title ? title_of(eval, api, first)
                                    : title_from_options(eval, api, options, declaration->body);
     return true;

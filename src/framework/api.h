@@ -28,6 +28,7 @@ typedef enum {
     MODIFIER_EACH,      // .each(table): a row that is an array is spread over the parameters
     MODIFIER_FOR,       // .for(table): a row is one parameter
     MODIFIER_DERIVE,    // .extend(fixtures): gives another function like this one
+    MODIFIER_RETURNS,   // .macro(definition): gives its argument back
 } ModifierEffect;
 
 // A property of a test or suite function.
@@ -73,6 +74,9 @@ struct TestApi {
     const char *const *module_mockers; // methods of inert functions that replace a module
     // The title that the framework reports for a title argument, if not simply its text.
     Str (*title)(Eval *eval, Version version, Value argument);
+    // The title argument, where it can come from all of a call's. There is at least one, and they
+    // may be lazy.
+    Value (*title_of_call)(Eval *eval, Version version, ValueList arguments);
     // The title of one row of a table, with holes for what is unknown.
     Str (*row_title)(Eval *eval, const RowTitle *row);
 };

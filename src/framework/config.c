@@ -195,6 +195,13 @@ Str config_last_option(ConfigReader *reader, const char *name) {
     return values.count ? array_last(&values) : S("");
 }
 
+Str config_variable(ConfigReader *reader, const char *name) {
+    // The evaluator knows the script's variables. It keeps the text beyond this call.
+    Str source = str_format(reader->arena, "module.exports = process.env.%s", name);
+    Value value = eval_module_text(reader->eval, source, source).main;
+    return value.kind == VALUE_STRING ? value.string : S("");
+}
+
 Setting config_arguments(ConfigReader *reader) {
     Setting setting = {.origin = reader->script};
     array_append(reader->scratch, &setting.values, reader->arguments);

@@ -89,6 +89,8 @@ Setting config_option(ConfigReader *reader, const char *name);
 Setting config_variable_option(ConfigReader *reader, const char *name);
 // The last value of a flag; "true" if it has none, and empty if it is not there.
 Str config_last_option(ConfigReader *reader, const char *name);
+// A variable as the framework will see it; empty if it is not set.
+Str config_variable(ConfigReader *reader, const char *name);
 // The script's `arguments`.
 Setting config_arguments(ConfigReader *reader);
 // The first of the framework's configs in a folder, or empty.

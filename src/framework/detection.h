@@ -111,7 +111,8 @@ struct Detection {
     // For a command that starts other runners too: whether it starts this one. May be NULL.
     bool (*is_started_by)(Arena *scratch, const Host *host, Str cwd, StrList arguments);
 
-    const char *const *config_names; // in the framework's order of preference
+    // In the framework's order of preference. One may lead into subfolders, as "spec/config.json".
+    const char *const *config_names;
     // Configs that belong to another tool too, such as vite.config.js. They come after
     // `config_names`, and are a sign only if `read_config` sets `has_own_section`.
     const char *const *shared_config_names;

@@ -1,5 +1,6 @@
 #include "framework/loading.h"
 
+#include "base/path.h"
 #include "framework/config.h"
 #include "os/text.h"
 
@@ -62,6 +63,42 @@ void loading_add_triggers(ConfigReader *reader, Loading *loading, StrList globs,
     for (size_t i = 0; i < globs.count; i++) {
         array_push(arena, &loading->triggers,
                    (Trigger){str_copy(arena, globs.items[i]), str_copy(arena, folder)});
+    }
+}
+
+static void add_matches(ConfigReader *reader, Loading *loading, PatternList glob, Str folder) {
+    FolderResult listing = reader->host->read_folder(reader->host, reader->scratch, folder);
+    for (size_t i = 0; i < listing.entries.count; i++) {
+        FolderEntry entry = listing.entries.items[i];
+        Str path = path_child(reader->scratch, folder, entry.name);
+        if (entry.kind != FILE_FOLDER && patterns_match(glob, path))
+            loading_add_preloads(reader, loading, (StrList){&path, 1, 1}, folder);
+        if (entry.kind == FILE_FOLDER && !entry.is_link && !str_is(entry.name, "node_modules") &&
+            !str_starts_with(entry.name, S(".")))
+            add_matches(reader, loading, glob, path);
+    }
+}
+
+void loading_add_preload_globs(ConfigReader *reader, Loading *loading, StrList globs, Str folder) {
+    for (size_t i = 0; i < globs.count; i++) {
+        Str text = globs.items[i];
+        Pattern glob;
+        if (glob_is_negated(text) ||
+            pattern_from_glob(reader->patterns, text, folder, 0, &glob).code)
+            continue;
+        Str fixed = text;
+        while (glob_has_wildcards(fixed)) {
+            size_t slash = str_find_last(fixed, '/');
+            fixed.len = slash == STR_NOT_FOUND ? 0 : slash;
+        }
+        Str path = path_resolve(reader->scratch, folder, fixed);
+        if (fixed.len == text.len) {
+            loading_add_preloads(reader, loading, (StrList){&path, 1, 1}, folder);
+            continue;
+        }
+        add_matches(reader, loading, (PatternList){&glob, 1, 1}, path);
+        // The trigger also covers a match that has been deleted.
+        loading_add_triggers(reader, loading, (StrList){&text, 1, 1}, folder);
     }
 }
 

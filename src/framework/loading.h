@@ -76,6 +76,8 @@ StrList loading_keys(ConfigReader *reader, Loading *loading, Value object);
 
 void loading_keep(ConfigReader *reader, StrList *list, StrList values);
 void loading_add_preloads(ConfigReader *reader, Loading *loading, StrList specifiers, Str folder);
+// Each file that a glob matches is loaded for every test file. Negated globs are passed over.
+void loading_add_preload_globs(ConfigReader *reader, Loading *loading, StrList globs, Str folder);
 void loading_add_triggers(ConfigReader *reader, Loading *loading, StrList globs, Str folder);
 void loading_add_alias(ConfigReader *reader, Loading *loading, Alias alias);
 // Aliases as bundlers take them: `{ name: target }`, or a list of `{ find, replacement }`.

@@ -144,3 +144,10 @@ Str runner_require_option(Arena *out, Str path) {
     json_add_string(&option, path);
     return strbuf_str(&option);
 }
+
+Str runner_import_option(Arena *out, Str path) {
+    StrBuf option = {.arena = out};
+    strbuf_add(&option, S("--import "));
+    json_add_string(&option, runner_file_url(out, path));
+    return strbuf_str(&option);
+}

@@ -100,8 +100,8 @@ struct Runner {
     // a printed line that needs it.
     const char *filter_flags;
     FileFinding finding;
-    // What joins the titles that its name flag is matched against. NULL, or an empty result, when
-    // a pattern is not matched against full names.
+    // What joins the titles that its name flag is matched against; empty when a pattern is not
+    // matched against full names. NULL when the flag takes no regex, so tests must be named.
     Str (*title_separator)(Version version);
     // Its injected code applies each file's picks, so files with different picks share a process.
     bool selects_tests;
@@ -166,6 +166,8 @@ Str runner_reporter_url(Arena *out, const RunnerRequest *request, const char *na
 Str runner_file_url(Arena *out, Str path);
 // The words in NODE_OPTIONS that make Node load the file first.
 Str runner_require_option(Arena *out, Str path);
+// The same for an ES module.
+Str runner_import_option(Arena *out, Str path);
 // Adds `flag=value` as one argument, unless the value is empty.
 void command_add_option(Arena *out, Command *command, const char *flag, Str value);
 // For a name flag that cannot tell tests with the same titles apart: says so if that matters.

@@ -39,7 +39,8 @@ static NameFilter filter_by_pattern(Arena *out, const Selection *selection,
                                     const FileSelection *file, Str separator) {
     NameFilter by_title = {0};
     // Not every flag can ignore case.
-    bool pattern_is_enough = file->branches.count == 0 && selection->name_flags.len == 0;
+    bool pattern_is_enough =
+        separator.ptr && file->branches.count == 0 && selection->name_flags.len == 0;
     TestList nodes = test_file_nodes(out, file->file);
     for (size_t i = 0; i < nodes.count; i++) {
         const TestNode *node = nodes.items[i];

@@ -4,5 +4,6 @@
 #include "plan/selection.h"
 
 // `separator` joins the titles that the flag is matched against; it is empty if nothing does.
+// Its ptr is NULL if the flag takes no regex.
 NameFilter filter_for_file(Arena *out, const Selection *selection, const FileSelection *file,
                            Str separator);

@@ -38,7 +38,7 @@ static Str choose_filter(Planner *planner, const FileSelection *file, NameFilter
     const Runner *runner = project->framework->runner;
     if (!runner || (runner->selects_tests && !planner->for_terminal)) return S("");
     Str separator =
-        runner->title_separator ? runner->title_separator(project->launch.version) : S("");
+        runner->title_separator ? runner->title_separator(project->launch.version) : (Str){0};
     *filter = filter_for_file(planner->out, planner->selection, file, separator);
     Str regex = name_filter_regex(planner->out, *filter, S(" > "));
     if (regex.len > argument_budget(planner, project)) {

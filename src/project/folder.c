@@ -10,8 +10,12 @@ static const char *const common_key_names[] = {
     "turbo.jsonc",    NULL,
 };
 
+// Of a path into a subfolder, the first segment is what a folder's listing can show.
 static void add_key_name(Workspace *workspace, const char *name) {
-    if (name) map_put(&workspace->arena, &workspace->key_names, str_from(name), (void *)name);
+    if (!name) return;
+    Str rest = str_from(name);
+    Str first = str_copy(&workspace->arena, str_cut(&rest, '/'));
+    map_put(&workspace->arena, &workspace->key_names, first, (void *)first.ptr);
 }
 
 static void add_key_names(Workspace *workspace, const char *const *names) {
@@ -72,7 +76,10 @@ Str folder_file(Workspace *workspace, const Folder *folder, const char *name) {
 }
 
 bool folder_has(Workspace *workspace, const Folder *folder, const char *name) {
-    if (folder->is_listed) return strlist_contains(folder->key_names, str_from(name));
+    Str rest = str_from(name);
+    if (folder->is_listed && !strlist_contains(folder->key_names, str_cut(&rest, '/')))
+        return false;
+    if (folder->is_listed && !rest.len) return true;
     return workspace->host->kind_of(workspace->host, folder_file(workspace, folder, name)) !=
            FILE_ABSENT;
 }

@@ -145,9 +145,8 @@ bool command_hides_work(Workspace *workspace, const Start *context, WordList wor
 bool command_is_other_runner(WordList words) {
     Str name = command_name(words_at(words, 0));
     if (is_named(name, "ng ember")) return is_named(words_at(words, 1), "test e2e exam");
-    return is_named(name,
-                    "tape tap karma ava jasmine uvu lab qunit testem wdio nightwatch testcafe "
-                    "protractor cucumber-js web-test-runner wtr nodeunit vows brittle");
+    return is_named(name, "tape tap karma uvu lab qunit testem wdio nightwatch testcafe "
+                          "protractor cucumber-js web-test-runner wtr nodeunit vows brittle");
 }
 
 bool script_name_runs_tests(Str name) {

@@ -46,3 +46,10 @@ void coverage_wrap_in_tool(Arena *out, const Launch *launch, Command *command) {
     command_add_all(out, &tool, launch->coverage.wrapper_args);
     coverage_wrap(out, command, tool.argv);
 }
+
+void coverage_measure_from_outside(Arena *out, const RunnerRequest *request, Command *command) {
+    if (request->reporting)
+        coverage_wrap_in_host(out, request, command, "shared/coverage-host.cjs");
+    else
+        coverage_wrap_in_tool(out, request->launch, command);
+}

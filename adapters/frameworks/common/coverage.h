@@ -16,3 +16,10 @@ void coverage_wrap_in_host(Arena *out, const RunnerRequest *request, Command *co
 void coverage_wrap_in_tool(Arena *out, const Launch *launch, Command *command);
 // The launch's runtime, such as `node`; or the one on PATH, if the user's own command hides it.
 Str coverage_runtime(const Launch *launch, Str name);
+
+// For a framework without coverage of its own, which c8 or nyc measures one file at a time. These
+// are the members of its Measuring, and what its command needs in a run with coverage.
+#define MEASURED_FROM_OUTSIDE                                                                      \
+    .is_supported = true, .needs_process_per_file = true,                                          \
+    .tools = (const char *const[]){"c8", "nyc", NULL}, .needs_tool = true
+void coverage_measure_from_outside(Arena *out, const RunnerRequest *request, Command *command);

@@ -51,3 +51,24 @@ StrList flags_pass_reporters(Arena *out, Command *command, StrList flags) {
     flags_pass_list(out, command, S("JTR_SCRIPT_REPORTERS"), names);
     return arguments_without(out, flags, REPORTER_FLAGS);
 }
+
+StrList flags_before_separator(Arena *out, const RunnerRequest *request) {
+    StrList own = request->launch->args;
+    StrList flags = {0};
+    size_t at = 0;
+    for (; at < own.count && !str_is(own.items[at], "--"); at++)
+        array_push(out, &flags, own.items[at]);
+    array_append(out, &flags, request->extra_args);
+    for (; at < own.count; at++) array_push(out, &flags, own.items[at]);
+    return flags;
+}
+
+Str flags_file_as_glob(Arena *out, Str file) {
+    StrBuf glob = {.arena = out};
+    for (size_t at = 0; at < file.len; at++) {
+        char byte = file.ptr[at];
+        if (strchr("{},!\\", byte)) byte = '?'; // these cannot be escaped
+        strbuf_format(&glob, strchr("[(*", byte) ? "[%c]" : "%c", byte);
+    }
+    return strbuf_str(&glob);
+}

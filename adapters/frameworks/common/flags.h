@@ -17,3 +17,7 @@ StrList flags_with_plain_update(Arena *out, const Runner *runner, const RunnerRe
 StrList flags_pass_reporters(Arena *out, Command *command, StrList flags);
 // Gives injected code a list, as JSON in a variable.
 void flags_pass_list(Arena *out, Command *command, Str variable, StrList list);
+// The script's flags and then the user's, before any `--` of the script's and the words after it.
+StrList flags_before_separator(Arena *out, const RunnerRequest *request);
+// A file as an argument of a framework that takes globs.
+Str flags_file_as_glob(Arena *out, Str file);

@@ -193,10 +193,16 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     return made;
 }
 
+static Str title_separator(Version version) {
+    (void)version;
+    return S("");
+}
+
 const Runner deno_runner = {
     .command = make_command,
     .tested_version = {TESTED_MAJOR, 8, 0},
     .update_flags = UPDATE_FLAGS,
+    .title_separator = title_separator,
     .filter_flags = "--filter",
     .finding = FINDS_AND_RUNS,
     .selects_tests = true,

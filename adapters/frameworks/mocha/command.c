@@ -1,20 +1,11 @@
-#include <uv.h>
-
 #include "framework/runner.h"
 #include "frameworks/common/coverage.h"
+#include "frameworks/common/flags.h"
+#include "frameworks/common/program.h"
 
 static Str title_separator(Version version) {
     (void)version;
     return S(" ");
-}
-
-// The injected code asks jtr what the other files declare.
-static void add_program(Arena *out, Command *command) {
-    char program[4096];
-    size_t length = sizeof program;
-    if (uv_exepath(program, &length) != 0) length = 0;
-    Variable variable = {.name = S("JTR_PROGRAM"), .value = str_copy(out, (Str){program, length})};
-    array_push(out, &command->env, variable);
 }
 
 // The hook picks the requested files out of those that Mocha finds, and keeps the set-up files
@@ -27,7 +18,7 @@ static void add_hook(Arena *out, const RunnerRequest *request, Command *command)
     command_add_option(out, command, "--require", hook);
     Str preload = runner_require_option(out, runner_reporter(out, request, "mocha/preload.cjs"));
     command_extend_variable(out, command, request->host, S("NODE_OPTIONS"), preload);
-    add_program(out, command);
+    program_add_variable(out, command);
 }
 
 // Mocha adds a config's `spec` to its arguments; only a negated --ignore takes those files out.
@@ -36,11 +27,7 @@ static Str everything_but(Arena *out, StrList files) {
     strbuf_add_c(&glob, files.count > 1 ? "!{" : "!");
     for (size_t i = 0; i < files.count; i++) {
         if (i > 0) strbuf_add_byte(&glob, ',');
-        for (size_t at = 0; at < files.items[i].len; at++) {
-            char byte = files.items[i].ptr[at];
-            if (strchr("{},!\\", byte)) byte = '?'; // these cannot be escaped
-            strbuf_format(&glob, strchr("[(*", byte) ? "[%c]" : "%c", byte);
-        }
+        strbuf_add(&glob, flags_file_as_glob(out, files.items[i]));
     }
     if (files.count > 1) strbuf_add_byte(&glob, '}');
     return strbuf_str(&glob);
@@ -62,13 +49,6 @@ static void add_selection(Arena *out, const RunnerRequest *request, Command *com
         command_add(out, command, str_format(out, "--jobs=%u", request->workers));
 }
 
-static void add_coverage(Arena *out, const RunnerRequest *request, Command *command) {
-    if (request->reporting)
-        coverage_wrap_in_host(out, request, command, "mocha/coverage.cjs");
-    else
-        coverage_wrap_in_tool(out, request->launch, command);
-}
-
 static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     RunnerCommand made = {.command = command_from_launch(out, request->launch)};
     Command *command = &made.command;
@@ -85,7 +65,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
                            command_file_argument(out, command, request->launch->config));
     }
     command_add_all(out, command, others);
-    if (request->coverage) add_coverage(out, request, command);
+    if (request->coverage) coverage_measure_from_outside(out, request, command);
     if (request->update_snapshots)
         array_push(out, &made.notices, S("Mocha has no snapshots of its own, so -u does nothing."));
     return made;
@@ -102,11 +82,7 @@ const Runner mocha_runner = {
     .selects_tests = true,
     .reads_file_list = true,
     .can_stand_by = true,
-    .measuring = {.is_supported = true,
-                  .needs_process_per_file = true,
-                  .tools = (const char *const[]){"c8", "nyc", NULL},
-                  .needs_tool = true,
-                  .narrowing_flags = "--grep|-g --fgrep|-f --dry-run"},
+    .measuring = {MEASURED_FROM_OUTSIDE, .narrowing_flags = "--grep|-g --fgrep|-f --dry-run"},
     .debugging = {.flags = (const char *const[]){"--no-parallel", "--timeout=0", NULL},
                   .replaces = (const char *const[]){"--parallel", "-p",
                                                     "--timeout=", "--timeouts=", "-t=", NULL}},

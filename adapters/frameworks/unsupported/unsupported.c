@@ -5,6 +5,6 @@ const Framework framework_unsupported = {
     .name = "unsupported",
     .label = "another runner",
     .imports =
-        (const char *const[]){"tape", "tape-*", "blue-tape", "tap", "ava", "uvu", "qunit", "zora",
+        (const char *const[]){"tape", "tape-*", "blue-tape", "tap", "uvu", "qunit", "zora",
                               "@japa/runner", "@hapi/lab", "ospec", "testcafe", "brittle", NULL},
 };

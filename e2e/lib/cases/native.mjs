@@ -66,6 +66,16 @@ const FRAMEWORKS = {
   angular: ['ng test', (run) => `${run} --reporters=json --output-file="$REPORT"`, readJestReport],
   node: ['node --test', (run) => run.replace(/--test(?= |$)/, () => NODE_TEST), parseJsonLines],
   mocha: ['mocha', (run) => `${run} --reporter="$REPORTERS/mocha-reporter.cjs"`, parseJsonLines],
+  jasmine: [
+    'jasmine',
+    (run) => `${run} --random=false --reporter="$REPORTERS/jasmine-reporter.cjs"`,
+    parseJsonLines,
+  ],
+  ava: [
+    'ava',
+    (run) => `NODE_OPTIONS="--require \\"$REPORTERS/ava-reporter.cjs\\"" ${run}`,
+    parseJsonLines,
+  ],
   playwright: [
     'playwright test',
     (run) => `${run} --reporter=json >"$REPORT"`,

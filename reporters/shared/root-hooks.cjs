@@ -1,15 +1,15 @@
-// Which of Mocha's spec files must be loaded although none of their tests is to run.
+// Where all test files share one tree: which must be loaded although none of their tests is to run.
 const { execFileSync } = require('node:child_process');
 const { readFileSync } = require('node:fs');
 const { dirname, resolve, sep } = require('node:path');
 
-const HOOK = /\b((before|after)(Each)?|setup|teardown|suiteSetup|suiteTeardown)\s*\(/;
+const HOOK = /\b((before|after)(Each|All)?|setup|teardown|suiteSetup|suiteTeardown)\s*\(/;
 const HOOK_AT_MARGIN = new RegExp(`^[\\w.]*${HOOK.source}`, 'm');
 const RELATIVE_IMPORT = /(?:require\s*\(|from|import)\s*['"](\.[^'"]*)['"]/g;
 
 /**
  * What `jtr list` shows in the folders, so that listing and running cannot disagree. If jtr cannot be
- * asked that is nothing, and all files are loaded as Mocha itself would load them.
+ * asked that is nothing, and all files are loaded as the framework itself would load them.
  * @param {string[]} folders @returns {Map<string, any[]>} top-level tests and suites, by file
  */
 function listTests(folders) {
@@ -62,7 +62,7 @@ function importsHook(file, text, folders) {
  * Those that may declare a root hook, and those without tests, which are there to set things up.
  * @param {string[]} files real paths @returns {Set<string>}
  */
-exports.setUpFiles = (files) => {
+function setUpFiles(files) {
   if (files.length === 0) return new Set();
   // Folders keep the command short.
   const all = [...new Set(files.map((file) => dirname(file) + sep))];
@@ -76,4 +76,14 @@ exports.setUpFiles = (files) => {
       return hasHookOutsideSuites(text, tests) || importsHook(file, text, folders);
     }),
   );
+}
+
+/**
+ * The wanted files and those that set things up for them, in the framework's order.
+ * @param {string[]} all real paths @param {string[]} wanted
+ */
+exports.withSetUpFiles = (all, wanted) => {
+  const isWanted = new Set(wanted);
+  const setUp = setUpFiles(all.filter((path) => !isWanted.has(path)));
+  return [...new Set([...all.filter((path) => isWanted.has(path) || setUp.has(path)), ...wanted])];
 };
