@@ -9,11 +9,12 @@ const LAYERS = [
 ];
 
 // These folders follow a rule of their own. A front end may include any layer, but no other front
-// end, except that the command line starts the server.
+// end, except that the command line starts the servers.
 const OWN_RULES = {
   rpc: ['base', 'os'],
+  mcp: ['base', 'rpc'],
   server: LAYERS,
-  cli: [...LAYERS, 'server/server.h'],
+  cli: [...LAYERS, 'server/server.h', 'mcp'],
 };
 
 // An adapter describes a framework, so it has no use for processes, threads or the terminal.

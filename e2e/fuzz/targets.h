@@ -17,6 +17,7 @@ bool fuzz_prescan(Arena *arena, Str input);
 bool fuzz_imports(Arena *arena, Str input);
 bool fuzz_evaluator(Arena *arena, Str input);
 bool fuzz_messages(Arena *arena, Str input);
+bool fuzz_mcp(Arena *arena, Str input);
 bool fuzz_frames(Arena *arena, Str input);
 bool fuzz_globs(Arena *arena, Str input);
 bool fuzz_regexes(Arena *arena, Str input);

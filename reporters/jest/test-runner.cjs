@@ -2,7 +2,13 @@
 // the tests that were not picked, and reports the others as they run.
 const { send, sendOutput } = require('../shared/channel.cjs');
 const { describeError, describeExit, lineInStack } = require('../shared/errors.cjs');
-const { FileSelection, noteFilter, noteUpdate, placeOf } = require('../shared/request.cjs');
+const {
+  bailsAt,
+  FileSelection,
+  noteFilter,
+  noteUpdate,
+  placeOf,
+} = require('../shared/request.cjs');
 const { spareUnpickedSnapshots, updatePickedSnapshots } = require('../shared/update.cjs');
 const hooks = require('./hooks.cjs');
 const inputs = require('./inputs.cjs');
@@ -52,6 +58,7 @@ const isKnownBlock = (block) =>
 class FileRun {
   /** Whether it reports the file's tests. If not, reporter.cjs does at the end of the file. */
   hasTests = false;
+  #failures = 0;
   /** @type {Map<any, import('../shared/request.cjs').Declared>} every test and suite */
   #declared = new Map();
   /** @type {Map<any, Progress>} the picked tests */
@@ -108,6 +115,7 @@ class FileRun {
   /** @param {any} test @param {Progress} progress @param {string} status */
   #report(test, progress, status) {
     progress.status = status;
+    if (status === 'failed') this.#failures++;
     /** @type {unknown[]} */
     const errors = test.errors;
     send({
@@ -168,6 +176,8 @@ class FileRun {
       return;
     }
     progress.thrown = [...test.errors];
+    // Jest's own bail waits for the end of the file.
+    if (name === 'test_start' && bailsAt(this.#failures)) test.mode = 'skip';
     if (name === 'test_skip') this.#report(test, progress, 'skipped');
     if (name === 'test_todo') this.#report(test, progress, 'todo');
     const isStart = name === 'test_started' || name === 'test_fn_start'; // the first came in 29.6

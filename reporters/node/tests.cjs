@@ -3,7 +3,13 @@
 const { dirname, relative, resolve } = require('node:path');
 const { send } = require('../shared/channel.cjs');
 const { describeError, lineInStack } = require('../shared/errors.cjs');
-const { FileSelection, isCollecting, isRequested, placeOf } = require('../shared/request.cjs');
+const {
+  bailsAt,
+  FileSelection,
+  isCollecting,
+  isRequested,
+  placeOf,
+} = require('../shared/request.cjs');
 const { sourceOf } = require('./compiled.cjs');
 const hooks = require('./hooks.cjs');
 const { sharesProcess } = require('./isolation.cjs');
@@ -38,6 +44,7 @@ const isMeasured = !sharesProcess && require('../shared/coverage.cjs').request;
 const calls = isMeasured ? require('./calls.cjs').followCalls(entryFile) : undefined;
 
 // A test has all of these from its start.
+let failures = 0;
 const FIELDS = 'name parent root subtests fn passed skipped isTodo cancelled error'.split(' ');
 if (Number.parseInt(process.versions.node, 10) >= 22) FIELDS.push('filtered');
 
@@ -179,6 +186,7 @@ function reportEnd(test) {
     // Where files share a process, this stands for one that declared nothing.
     if (test.error) send({ type: 'error', file: place.file, error: describeFailure(test) });
   } else if (progress.isWanted) {
+    if (progress.status === 'failed' && hasOwnError(test)) failures++;
     const broken = progress.status === 'failed' && !progress.hasStarted && brokenSuiteAround(test);
     send({
       type: 'result',
@@ -196,7 +204,7 @@ function reportStart(test) {
   const progress = progressOf(test);
   counts.started++;
   guardUpdate(test);
-  if (!progress.isWanted && !isNeeded(test)) {
+  if ((!progress.isWanted && !isNeeded(test)) || bailsAt(failures)) {
     Object.assign(test, { fn() {}, skipped: true, expectedAssertions: undefined });
   } else if (!test.skipped && !isRequested(test.name)) {
     progress.hasStarted = true;

@@ -13,7 +13,7 @@ const cwd = process.cwd();
  * @typedef {string[][]} TitlePath each title's known pieces, with any text between two of them
  * @typedef {{ titles: TitlePath, suite: boolean, outerSuites?: number, twin?: number, within?: number[][] }} Pick
  * @typedef {{ path: string, declarations: number, isOpenEnded: boolean, namesTests?: boolean, picks?: Pick[], lines?: number[], parents?: TitlePath[], suites?: { titles: TitlePath, place?: number }[] }} FileRequest
- * @typedef {{ files: FileRequest[], folders?: string[], onlySearches?: boolean, isWhole?: boolean, mustFindFiles?: boolean, collectOnly?: boolean, pattern?: string, flags?: string, workers?: number, debugPort?: number, hasDebugger?: boolean, isUntested?: boolean, updatesSnapshots?: boolean, isFiltered?: boolean }} Request
+ * @typedef {{ files: FileRequest[], folders?: string[], onlySearches?: boolean, isWhole?: boolean, mustFindFiles?: boolean, collectOnly?: boolean, pattern?: string, flags?: string, workers?: number, bail?: number, hasTimeout?: boolean, debugPort?: number, hasDebugger?: boolean, isUntested?: boolean, updatesSnapshots?: boolean, isFiltered?: boolean }} Request
  */
 
 /**
@@ -243,6 +243,10 @@ module.exports = {
   isCollecting: () => Boolean(request.collectOnly),
   /** Whether the user picked tests of the file by line or id. @param {string} path */
   namesTests: (path) => Boolean(fileRequest(path)?.namesTests),
+  /** Whether so many failures stop the run. @param {number} failures */
+  bailsAt: (failures) => failures >= (request.bail ?? Number.POSITIVE_INFINITY),
+  /** Whether jtr limits the time of each test, and so must hear of its start at once. */
+  hasTimeout: () => Boolean(request.hasTimeout),
   keepRequestAt,
   /** The folder that jtr removes after this process. */
   privateFolder: () => dirname(requestPath),

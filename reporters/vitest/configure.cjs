@@ -4,6 +4,7 @@ const { send } = require('../shared/channel.cjs');
 const {
   chooseFiles,
   debugPort,
+  hasTimeout,
   isCollecting,
   isNarrowed,
   isNarrowedUpdate,
@@ -141,6 +142,8 @@ async function applyRequest(vitest) {
       const names = updatesPicks ? ['select.mjs', 'update.mjs'] : ['select.mjs'];
       config.setupFiles = [...names.map((name) => join(__dirname, name)), ...config.setupFiles];
     }
+    if (hasTimeout() && !config.browser?.enabled)
+      config.setupFiles = [join(__dirname, 'announce.mjs'), ...config.setupFiles];
     if (debugPort !== undefined) prepareForDebugger(config, vitest.version);
   }
   for (const project of vitest.projects) {

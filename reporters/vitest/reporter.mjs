@@ -9,7 +9,7 @@ const { describeError } = require('../shared/errors.cjs');
 /** @type {typeof import('../shared/finishing.cjs')} */
 const { awaitFinishing } = require('../shared/finishing.cjs');
 /** @type {typeof import('../shared/request.cjs')} */
-const { isNarrowed, placeOf } = require('../shared/request.cjs');
+const { hasTimeout, isNarrowed, placeOf } = require('../shared/request.cjs');
 /** @type {typeof import('./browser.cjs')} */
 const { answerBrowser } = require('./browser.cjs');
 /** @type {typeof import('./configure.cjs')} */
@@ -213,6 +213,17 @@ export default class JtrReporter {
     const isSelected = isNarrowed() && !file.meta?.typecheck;
     // A file that failed as it was collected has not had its modes settled.
     if (isSelected && file.result?.state !== 'fail') hooks.selection.report(!runsUnpicked(tasks));
+  }
+
+  /** See announce.mjs. @param {[string][]} updates */
+  onTaskUpdate(updates) {
+    const { state } = this.#vitest;
+    for (const [id] of hasTimeout() ? updates : []) {
+      const task = state.idMap.get(id);
+      if (task?.type !== 'test') continue;
+      if (task.result?.duration !== undefined) this.onTestCaseResult(state.getReportedEntity(task));
+      else if (task.result?.state === 'run') this.#runOf(task.file).start(task);
+    }
   }
 
   /** @param {any} test */

@@ -170,8 +170,11 @@ static void add_case(JunitReport *report, Arena *scratch, const Event *event) {
     if (event->line) strbuf_format(xml, " line=\"%u\"", event->line);
     add_time(xml, event->duration_ms);
     strbuf_add_c(xml, ">\n");
-    add_verdict(suite, is_test ? event->status : STATUS_ERRORED,
-                event_failure_text(scratch, event, report->folder, MOST_FAILURE_BYTES));
+    Str text = event_failure_text(scratch, event, report->folder, MOST_FAILURE_BYTES);
+    if (is_test && event->status == STATUS_CANCELLED)
+        text = event->was_running ? S("It was still running when the run was stopped.")
+                                  : S("It had not started when the run was stopped.");
+    add_verdict(suite, is_test ? event->status : STATUS_ERRORED, text);
     if (is_test) {
         add_output(scratch, xml, "      ", map_get(&report->outputs, event->id),
                    attachment_lines(report, scratch, event->attachments));

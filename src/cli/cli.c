@@ -1,5 +1,7 @@
 #include "cli/cli.h"
 
+#include "cli/quiet.h"
+
 enum { WIDTH_WHEN_PIPED = 160, NARROWEST_PAGE = 40 };
 
 typedef enum { COLOR_IF_TERMINAL, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
@@ -34,19 +36,34 @@ Cli cli_new(Arena *arena, const System *system) {
     return cli;
 }
 
+Cli cli_capturing(Arena *arena, const System *system, StrBuf *text) {
+    Output output = {.captured = text,
+                     .page = {{.arena = arena}, .width = WIDTH_WHEN_PIPED, .cwd = system->cwd}};
+    return (Cli){arena, system, system->host, system->cwd, output, .err = output};
+}
+
+Cli cli_like(Arena *arena, const Cli *model) {
+    StrBuf *text = model->out.captured;
+    return text ? cli_capturing(arena, model->system, text) : cli_new(arena, model->system);
+}
+
 void output_flush(Output *output) {
-    if (output->state == STREAM_OPEN)
+    if (output->captured)
+        strbuf_add(output->captured, strbuf_str(&output->page.text));
+    else if (output->state == STREAM_OPEN)
         output->state = terminal_write(output->stream, strbuf_str(&output->page.text));
     output->page.text.len = 0;
 }
 
 void cli_print_error(Cli *cli, Error error) {
     page_add_error(&cli->err.page, cli->arena, error);
+    quiet_limit_remark(cli, &cli->err.page, 0);
     output_flush(&cli->err);
 }
 
 void cli_print_note(Cli *cli, Error note) {
     page_add_note(&cli->err.page, cli->arena, note);
+    quiet_limit_remark(cli, &cli->err.page, 0);
     output_flush(&cli->err);
 }
 

@@ -17,8 +17,9 @@ typedef enum {
 typedef struct {
     Stream stream;
     StreamState state;
-    bool can_redraw; // a terminal on which the cursor may be moved
-    Page page;       // what has not been written yet
+    bool can_redraw;  // a terminal on which the cursor may be moved
+    StrBuf *captured; // if given, it takes the place of the stream
+    Page page;        // what has not been written yet
 } Output;
 
 typedef struct {
@@ -28,9 +29,15 @@ typedef struct {
     Str cwd;
     Output out;
     Output err;
+    bool is_quiet;       // errors and notes are then cut, and in the end left out
+    size_t remark_bytes; // that those have taken so far
 } Cli;
 
 Cli cli_new(Arena *arena, const System *system);
+// One that adds both its streams to `text`, plainly.
+Cli cli_capturing(Arena *arena, const System *system, StrBuf *text);
+// One that writes where the model does.
+Cli cli_like(Arena *arena, const Cli *model);
 // Writes the page and empties it. After a failure, nothing more is written.
 void output_flush(Output *output);
 

@@ -139,7 +139,7 @@ static ExitCode collect_and_list(Cli *cli, Options options) {
         }
         system->cache_folder = folder.path;
         cli->system = system;
-        options.flags &= ~(unsigned)FLAG_NO_CACHE;
+        options.flags &= ~FLAG_NO_CACHE;
     }
     Options unrelated = options;
     unrelated.related_paths.count = 0;

@@ -4,8 +4,11 @@
 #include "cli/options.h"
 
 ExitCode command_debug(Cli *cli, const Options *options);
+ExitCode command_diagnose(Cli *cli, const Options *options);
 ExitCode command_explain(Cli *cli, const Options *options);
 ExitCode command_list(Cli *cli, const Options *options);
+ExitCode command_mcp(Cli *cli, const Options *options);
+ExitCode command_report(Cli *cli, const Options *options);
 ExitCode command_run(Cli *cli, const Options *options);
 ExitCode command_completions(Cli *cli, const Options *options);
 ExitCode command_serve(Cli *cli, const Options *options);

@@ -115,7 +115,7 @@ static void add_row(Page *page, Arena *scratch, Layout layout, const FileCoverag
     if (file->is_stale)
         page_add(page, STYLE_YELLOW, S("stale"));
     else
-        page_add(page, STYLE_RED, fit_ranges(scratch, ranges, layout.ranges));
+        page_add(page, STYLE_RED, fit_ranges(scratch, ranges, page_limit(page, layout.ranges)));
     page_end_line(page);
 }
 

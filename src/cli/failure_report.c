@@ -1,6 +1,7 @@
 #include "cli/failure_report.h"
 
 #include "cli/failure_view.h"
+#include "cli/quiet.h"
 
 enum { MOST_NAMES = 8, MOST_FAILURES_OF_A_TEST = 10, WIDEST_RULE = 80 };
 
@@ -143,16 +144,34 @@ static void show_rule(Page *page, Arena *scratch, size_t number, size_t count) {
     page_add_lines(page, STYLE_DIM, str_format(scratch, "──%s%s", label.ptr, rest.ptr), 0);
 }
 
-void failure_report_show(const FailureReport *report, Page *page, Arena *scratch) {
+// The failures from this one on get their names alone, as far as there is room.
+static void show_rest(const FailureReport *report, Page *page, Arena *scratch, size_t first) {
+    size_t start = page->text.len;
+    for (size_t i = first; i < report->groups.count && page->text.len < start + QUIET_NAMES; i++)
+        show_name(page, scratch, named_ones(report->groups.items[i]).items[0]);
+    quiet_cut(page, start, QUIET_NAMES);
+    page_add_count(page, STYLE_DIM, report->groups.count - first, "more failure");
+    page_add_lines(page, STYLE_DIM, S("; `jtr report --no-quiet` shows all."), 0);
+    page_end_line(page);
+}
+
+void failure_report_show(const FailureReport *report, Page *page, Arena *scratch, bool is_quiet) {
     OutputView view = {.page = page, .scratch = scratch, .arena = report->arena};
+    size_t first_byte = page->text.len;
     for (size_t i = 0; i < report->groups.count; i++) {
         const FailureGroup *group = report->groups.items[i];
-        show_rule(page, scratch, i + 1, report->groups.count);
+        size_t start = page->text.len;
+        if (!is_quiet) show_rule(page, scratch, i + 1, report->groups.count);
         show_names(page, scratch, group);
         strbuf_add(&page->text, group->text);
         show_outputs(&view, group->tests);
         show_outputs(&view, group->errors);
         show_rerun(report, page, scratch, group);
         arena_reset(scratch);
+        if (is_quiet) quiet_cut(page, start, QUIET_ONE_FAILURE);
+        if (!is_quiet || page->text.len <= first_byte + QUIET_FAILURES) continue;
+        page->text.len = start;
+        show_rest(report, page, scratch, i);
+        return;
     }
 }

@@ -27,4 +27,4 @@ typedef struct {
 // `model` gives the colours and the width.
 void failure_report_add(FailureReport *report, Arena *scratch, const Page *model,
                         const Event *event, FailedTest failed);
-void failure_report_show(const FailureReport *report, Page *page, Arena *scratch);
+void failure_report_show(const FailureReport *report, Page *page, Arena *scratch, bool is_quiet);

@@ -5,6 +5,15 @@
     "      --exclude-id ID           leave out the test or suite with this id; can be repeated\n"  \
     "      --no-prepare              do not run pretest, builds and the script's other steps\n"
 
+#define STOPPING_HELP                                                                              \
+    "      --bail[=N]                stop after the first failure, or after N\n"                   \
+    "      --timeout SECONDS         fail a test that runs longer, even one that never yields\n"
+
+#define AMOUNT_HELP                                                                                \
+    "  -q, --quiet                   show only failures and the summary, in at most 16 KiB\n"      \
+    "      --no-quiet                show the usual output under a coding agent too\n"             \
+    "      --verbose                 show every test and its output, and cut nothing\n"
+
 #define TARGETS_HELP                                                                               \
     "Targets:\n"                                                                                   \
     "  FOLDER       every test file in and below it; the default is the current folder\n"          \
@@ -27,8 +36,11 @@ const char help_overview[] =
     "  watch        run tests, and again those that a save affects\n"
     "  debug        run tests under a debugger\n"
     "  list         show tests without running any code\n"
+    "  report       show the latest verdicts and failures without running anything\n"
+    "  diagnose     find out when a test fails: alone, after others, or by chance\n"
     "  explain      say why a file is a test or is not, and how it runs\n"
     "  serve        serve an editor, over the Language Server Protocol\n"
+    "  mcp          serve a coding agent, over the Model Context Protocol\n"
     "  completions  print a script that completes jtr's commands in a shell\n"
     "\n" TARGETS_HELP "\n"
     "Options:\n"
@@ -104,8 +116,7 @@ const char help_watch[] =
     "      --all                     run all targets after each save\n"
     "      --coverage                show the coverage of all runs so far after each one\n"
     "      --lcov FILE               the same, and write it to FILE\n"
-    "  -j, --jobs N                  run at most N test files at a time\n"
-    "      --verbose                 show every test and its output, and cut nothing\n"
+    "  -j, --jobs N                  run at most N test files at a time\n" STOPPING_HELP AMOUNT_HELP
     "      --json                    print events as lines of JSON\n"
     "  -h, --help                    show this\n"
     "  -- FRAMEWORK_ARGS             pass the rest to the framework\n"
@@ -131,6 +142,62 @@ const char help_serve[] =
     "\n"
     "Options:\n"
     "  --stdio    accepted because editors pass it; there is no other transport\n";
+
+const char help_mcp[] =
+    "Serve a coding agent over the Model Context Protocol, on standard input and output.\n"
+    "The agent starts this command; it gets tools that list, run and diagnose tests.\n"
+    "\n"
+    "Usage:\n"
+    "  jtr mcp [FOLDER]\n"
+    "\n"
+    "The tools' paths start at that folder; the default is the current one.\n"
+    "\n"
+    "Options:\n"
+    "  -h, --help    show this\n";
+
+const char help_report[] =
+    "Show the latest verdicts and failures, from any run in this workspace. Nothing is run.\n"
+    "For one test, it shows the whole failure and what the test printed.\n"
+    "\n"
+    "Usage:\n"
+    "  jtr report [TARGET...] [OPTIONS]\n"
+    "\n" TARGETS_HELP "\n"
+    "Options:\n"
+    "      --id ID                   the test or suite with this id; can be repeated\n"
+    "      --coverage                show the stored coverage instead; targets are then "
+    "sources\n" AMOUNT_HELP
+    "      --json                    print the verdicts as the events of a run\n"
+    "  -h, --help                    show this\n"
+    "\n"
+    "Exit codes:\n"
+    "  0    something is on record, whether it passed or failed\n"
+    "  2    bad usage, or nothing is on record\n";
+
+const char help_diagnose[] =
+    "Find out when a test fails: alone, only after certain other tests, or by chance. It\n"
+    "runs the test many times, and ends with a command that shows the failure.\n"
+    "\n"
+    "Usage:\n"
+    "  jtr diagnose TARGET [OPTIONS] [-- FRAMEWORK_ARGS]\n"
+    "\n"
+    "The target is FILE:LINE. Of a file or a folder, the first test that fails is taken.\n"
+    "\n"
+    "Options:\n"
+    "      --id ID                   the test with this id\n"
+    "  -t, --test-name-pattern RE    the test whose titles match a regular expression\n"
+    "      --repeat N                run it alone up to N times; the default is 10\n"
+    "      --timeout SECONDS         fail a test that runs longer\n"
+    "      --no-prepare              do not run pretest, builds and the script's other steps\n"
+    "  -q, --quiet                   show only the finding\n"
+    "      --json                    print the finding as a line of JSON\n"
+    "  -h, --help                    show this\n"
+    "  -- FRAMEWORK_ARGS             pass the rest to the framework\n"
+    "\n"
+    "Exit codes:\n"
+    "  0      it did not fail\n"
+    "  1      it failed\n"
+    "  2      bad usage, a set-up problem, or nothing matched\n"
+    "  130    interrupted\n";
 
 const char help_completions[] = "Print a script that completes jtr's commands and options.\n"
                                 "\n"
@@ -180,14 +247,16 @@ const char help_run[] =
     "      --coverage                measure which lines, branches and functions run\n"
     "      --lcov FILE               measure coverage, and write it to a file as LCOV\n"
     "  -u, --update-snapshots        rewrite the snapshots of the tests that run\n"
-    "  -j, --jobs N                  run at most N test files at a time\n"
+    "  -j, --jobs N                  run at most N test files at a time\n" STOPPING_HELP
+    "      --retries N               run a failed test again, up to N times; a pass is then flaky\n"
+    "      --fail-on-flaky           fail a test that passed only on a retry\n"
+    "      --repeat N                run each test N times; it fails if any of its runs does\n"
     "      --shard K/N               run part K of N, for one of N machines\n"
     "      --timings PATH            balance the shards by a file, or a folder of them\n"
     "      --save-timings FILE       record how long each test file took\n"
     "      --junit FILE              also write a JUnit XML report\n"
     "      --config-env NAME         this variable holds settings that win over jtr.json\n"
-    "      --dry-run                 print the commands for a shell, and run nothing\n"
-    "      --verbose                 show every test and its output, and cut nothing\n"
+    "      --dry-run                 print the commands for a shell, and run nothing\n" AMOUNT_HELP
     "      --json                    print events as lines of JSON\n"
     "  -h, --help                    show this\n"
     "  -- FRAMEWORK_ARGS             pass the rest to the framework\n"

@@ -15,7 +15,9 @@ static const CliCommand COMMANDS[] = {
      FLAG_JSON | FLAG_RELATED | FLAG_CHANGED | FLAG_ID | FLAG_EXCLUDE | FLAG_NO_PREPARE |
          FLAG_NAME_PATTERN | FLAG_FAILED | FLAG_UPDATE_SNAPSHOTS | FLAG_JOBS | FLAG_DRY_RUN |
          FLAG_COVERAGE | FLAG_LCOV | FLAG_VERBOSE | FLAG_FRAMEWORK_ARGS | FLAG_SHARD |
-         FLAG_TIMINGS | FLAG_SAVE_TIMINGS | FLAG_JUNIT | FLAG_CACHED | FLAG_CONFIG_ENV,
+         FLAG_TIMINGS | FLAG_SAVE_TIMINGS | FLAG_JUNIT | FLAG_CACHED | FLAG_CONFIG_ENV | FLAG_BAIL |
+         FLAG_RETRIES | FLAG_FAIL_ON_FLAKY | FLAG_REPEAT | FLAG_TIMEOUT | FLAG_QUIET |
+         FLAG_NO_QUIET,
      command_run, help_run},
     {"debug",
      FLAG_JSON | FLAG_ID | FLAG_EXCLUDE | FLAG_NO_PREPARE | FLAG_NAME_PATTERN | FLAG_FAILED |
@@ -23,10 +25,18 @@ static const CliCommand COMMANDS[] = {
      command_debug, help_debug},
     {"watch",
      FLAG_JSON | FLAG_ID | FLAG_EXCLUDE | FLAG_NO_PREPARE | FLAG_NAME_PATTERN | FLAG_JOBS |
-         FLAG_VERBOSE | FLAG_ALL | FLAG_COVERAGE | FLAG_LCOV | FLAG_FRAMEWORK_ARGS,
+         FLAG_VERBOSE | FLAG_BAIL | FLAG_TIMEOUT | FLAG_QUIET | FLAG_NO_QUIET | FLAG_ALL |
+         FLAG_COVERAGE | FLAG_LCOV | FLAG_FRAMEWORK_ARGS,
      command_watch, help_watch},
+    {"report", FLAG_JSON | FLAG_ID | FLAG_COVERAGE | FLAG_QUIET | FLAG_NO_QUIET | FLAG_VERBOSE,
+     command_report, help_report},
+    {"diagnose",
+     FLAG_JSON | FLAG_ID | FLAG_NAME_PATTERN | FLAG_NO_PREPARE | FLAG_REPEAT | FLAG_TIMEOUT |
+         FLAG_QUIET | FLAG_FRAMEWORK_ARGS,
+     command_diagnose, help_diagnose},
     {"explain", FLAG_JSON, command_explain, help_explain},
     {"serve", FLAG_STDIO, command_serve, help_serve},
+    {"mcp", 0, command_mcp, help_mcp},
     {"completions", 0, command_completions, help_completions},
     {0},
 };

@@ -2,9 +2,13 @@
 
 #include "base/suggest.h"
 
-enum { FLAGS_OF_EVERY_COMMAND = FLAG_HELP | FLAG_VERSION, MOST_JOBS = 9999 };
+#include <stdlib.h>
+
+enum { MOST_JOBS = 9999 };
+
+static const FlagId FLAGS_OF_EVERY_COMMAND = FLAG_HELP | FLAG_VERSION;
 // Their value can only follow an `=`.
-enum { FLAGS_WITH_OPTIONAL_VALUE = FLAG_CHANGED };
+static const FlagId FLAGS_WITH_OPTIONAL_VALUE = FLAG_CHANGED | FLAG_BAIL;
 
 static const char *store_id(Arena *out, Options *options, Str value) {
     array_push(out, &options->ids, value);
@@ -42,6 +46,37 @@ static const char *store_jobs(Arena *out, Options *options, Str value) {
     (void)out;
     options->jobs = number_up_to(value, MOST_JOBS);
     return options->jobs ? NULL : "needs a number from 1 to 9999";
+}
+
+static const char *store_count(unsigned *count, Str value) {
+    *count = number_up_to(value, MOST_ATTEMPTS);
+    return *count ? NULL : "needs a number from 1 to 9999";
+}
+
+static const char *store_bail(Arena *out, Options *options, Str value) {
+    (void)out;
+    return store_count(&options->control.bail, value);
+}
+
+static const char *store_retries(Arena *out, Options *options, Str value) {
+    (void)out;
+    if (options->control.repeats) return "cannot go with --repeat, which counts every failure";
+    bool is_number = !store_count(&options->control.retries, value) || str_is(value, "0");
+    return is_number ? NULL : "needs a number from 0 to 9999";
+}
+
+static const char *store_repeat(Arena *out, Options *options, Str value) {
+    (void)out;
+    if (options->control.retries) return "cannot go with --retries, as it counts every failure";
+    return store_count(&options->control.repeats, value);
+}
+
+static const char *store_timeout(Arena *out, Options *options, Str value) {
+    char *end = NULL;
+    double seconds = options->timeout_seconds = strtod(str_to_c(out, value), &end);
+    return !*end && seconds > 0 && seconds <= LONGEST_TIMEOUT_SECONDS
+               ? NULL
+               : "needs a number of seconds, as in 30 or 0.5";
 }
 
 static const char *store_shard(Arena *out, Options *options, Str value) {
@@ -122,6 +157,11 @@ const Flag cli_flags[] = {
     {"lcov", 0, FLAG_LCOV, store_lcov},
     {"update-snapshots", 'u', FLAG_UPDATE_SNAPSHOTS, NULL},
     {"jobs", 'j', FLAG_JOBS, store_jobs},
+    {"bail", 0, FLAG_BAIL, store_bail},
+    {"retries", 0, FLAG_RETRIES, store_retries},
+    {"fail-on-flaky", 0, FLAG_FAIL_ON_FLAKY, NULL},
+    {"repeat", 0, FLAG_REPEAT, store_repeat},
+    {"timeout", 0, FLAG_TIMEOUT, store_timeout},
     {"shard", 0, FLAG_SHARD, store_shard},
     {"timings", 0, FLAG_TIMINGS, store_timings},
     {"save-timings", 0, FLAG_SAVE_TIMINGS, store_save_timings},
@@ -129,6 +169,8 @@ const Flag cli_flags[] = {
     {"config-env", 0, FLAG_CONFIG_ENV, store_config_variable},
     {"dry-run", 0, FLAG_DRY_RUN, NULL},
     {"verbose", 0, FLAG_VERBOSE, NULL},
+    {"quiet", 'q', FLAG_QUIET, NULL},
+    {"no-quiet", 0, FLAG_NO_QUIET, NULL},
     {"port", 0, FLAG_PORT, store_port},
     {"stdio", 0, FLAG_STDIO, NULL},
     {"all", 0, FLAG_ALL, NULL},

@@ -3,51 +3,61 @@
 
 #include "ci/shard.h"
 #include "cli/cli.h"
+#include "engine/request.h"
 
-typedef enum {
-    FLAG_HELP = 1 << 0,
-    FLAG_VERSION = 1 << 1,
-    FLAG_JSON = 1 << 2,
-    FLAG_NO_CACHE = 1 << 3,
-    FLAG_ID = 1 << 4,
-    FLAG_NAME_PATTERN = 1 << 5,
-    FLAG_FAILED = 1 << 6,
-    FLAG_UPDATE_SNAPSHOTS = 1 << 7,
-    FLAG_JOBS = 1 << 8,
-    FLAG_DRY_RUN = 1 << 9,
-    FLAG_VERBOSE = 1 << 10,
-    FLAG_FRAMEWORK_ARGS = 1 << 11, // what follows `--` is for the framework, not more targets
-    FLAG_STDIO = 1 << 12,
-    FLAG_PORT = 1 << 13,
-    FLAG_VERIFY = 1 << 14,
-    FLAG_RELATED = 1 << 15,
-    FLAG_CHANGED = 1 << 16,
-    FLAG_COVERAGE = 1 << 17,
-    FLAG_LCOV = 1 << 18,
-    FLAG_ALL = 1 << 19,
-    FLAG_SHARD = 1 << 20,
-    FLAG_TIMINGS = 1 << 21,
-    FLAG_SAVE_TIMINGS = 1 << 22,
-    FLAG_JUNIT = 1 << 23,
-    FLAG_EXCLUDE = 1 << 24,
-    FLAG_COLLECT = 1 << 25,
-    FLAG_NO_PREPARE = 1 << 26,
-    FLAG_CACHED = 1 << 27,
-    FLAG_CONFIG_ENV = 1 << 28,
-} FlagId;
+// A set of flags. There are more than an enum has bits.
+typedef uint64_t FlagId;
+
+#define FLAG_HELP (UINT64_C(1) << 0)
+#define FLAG_VERSION (UINT64_C(1) << 1)
+#define FLAG_JSON (UINT64_C(1) << 2)
+#define FLAG_NO_CACHE (UINT64_C(1) << 3)
+#define FLAG_ID (UINT64_C(1) << 4)
+#define FLAG_NAME_PATTERN (UINT64_C(1) << 5)
+#define FLAG_FAILED (UINT64_C(1) << 6)
+#define FLAG_UPDATE_SNAPSHOTS (UINT64_C(1) << 7)
+#define FLAG_JOBS (UINT64_C(1) << 8)
+#define FLAG_DRY_RUN (UINT64_C(1) << 9)
+#define FLAG_VERBOSE (UINT64_C(1) << 10)
+#define FLAG_FRAMEWORK_ARGS                                                                        \
+    (UINT64_C(1) << 11) // what follows `--` is for the framework, not more targets
+#define FLAG_STDIO (UINT64_C(1) << 12)
+#define FLAG_PORT (UINT64_C(1) << 13)
+#define FLAG_VERIFY (UINT64_C(1) << 14)
+#define FLAG_RELATED (UINT64_C(1) << 15)
+#define FLAG_CHANGED (UINT64_C(1) << 16)
+#define FLAG_COVERAGE (UINT64_C(1) << 17)
+#define FLAG_LCOV (UINT64_C(1) << 18)
+#define FLAG_ALL (UINT64_C(1) << 19)
+#define FLAG_SHARD (UINT64_C(1) << 20)
+#define FLAG_TIMINGS (UINT64_C(1) << 21)
+#define FLAG_SAVE_TIMINGS (UINT64_C(1) << 22)
+#define FLAG_JUNIT (UINT64_C(1) << 23)
+#define FLAG_EXCLUDE (UINT64_C(1) << 24)
+#define FLAG_COLLECT (UINT64_C(1) << 25)
+#define FLAG_NO_PREPARE (UINT64_C(1) << 26)
+#define FLAG_CACHED (UINT64_C(1) << 27)
+#define FLAG_CONFIG_ENV (UINT64_C(1) << 28)
+#define FLAG_BAIL (UINT64_C(1) << 29)
+#define FLAG_RETRIES (UINT64_C(1) << 30)
+#define FLAG_REPEAT (UINT64_C(1) << 31)
+#define FLAG_FAIL_ON_FLAKY (UINT64_C(1) << 32)
+#define FLAG_TIMEOUT (UINT64_C(1) << 33)
+#define FLAG_QUIET (UINT64_C(1) << 34)
+#define FLAG_NO_QUIET (UINT64_C(1) << 35)
 
 typedef struct Options Options;
 
 typedef struct {
     const char *name;
-    unsigned flags; // the FlagIds that it takes, beside --help and --version
+    FlagId flags; // the FlagIds that it takes, beside --help and --version
     ExitCode (*execute)(Cli *cli, const Options *options);
     const char *help;
 } CliCommand;
 
 struct Options {
     const CliCommand *command; // NULL when only help or the version was asked for
-    unsigned flags;            // the FlagIds that were given
+    FlagId flags;              // the FlagIds that were given
     StrList targets;
     const CliCommand *commands; // all that there are
     Shard shard;
@@ -62,6 +72,8 @@ struct Options {
     Str changed_ref; // empty for HEAD
     unsigned jobs;
     unsigned port;
+    Control control;
+    double timeout_seconds;
     Str lcov_path;
     Str config_variable;
     StrList framework_args;

@@ -27,17 +27,16 @@ static Str line_target(Arena *out, const Rerun *rerun, Str path, Str id) {
     return str_concat(out, file_target(out, rerun, path), suffix);
 }
 
-Str rerun_command(Arena *out, const Rerun *rerun, Str path, Str id) {
+Str rerun_picks_command(Arena *out, const Rerun *rerun, PickList picks, StrList flags) {
     ShellCommand command = {0};
-    if (path.len == 0) {
-        array_push(out, &command.argv, S("--failed"));
-    } else if (id.len == 0) {
-        array_push(out, &command.argv, file_target(out, rerun, path));
-    } else {
-        Str target = line_target(out, rerun, path, id);
+    for (size_t i = 0; i < picks.count; i++) {
+        Pick pick = picks.items[i];
+        Str target = pick.id.len ? line_target(out, rerun, pick.path, pick.id)
+                                 : file_target(out, rerun, pick.path);
         if (target.len == 0) array_push(out, &command.argv, S("--id"));
-        array_push(out, &command.argv, target.len > 0 ? target : id);
+        array_push(out, &command.argv, target.len > 0 ? target : pick.id);
     }
+    array_append(out, &command.argv, flags);
     if (rerun->framework_args.count > 0) array_push(out, &command.argv, S("--"));
     array_append(out, &command.argv, rerun->framework_args);
     StrBuf line = {.arena = out};
@@ -49,4 +48,10 @@ Str rerun_command(Arena *out, const Rerun *rerun, Str path, Str id) {
         shell->add_word(&line, command.argv.items[i]);
     }
     return strbuf_str(&line);
+}
+
+Str rerun_command(Arena *out, const Rerun *rerun, Str path, Str id) {
+    if (!path.len)
+        return rerun_picks_command(out, rerun, (PickList){0}, (StrList){&S("--failed"), 1, 1});
+    return rerun_picks_command(out, rerun, (PickList){&(Pick){path, .id = id}, 1, 1}, (StrList){0});
 }

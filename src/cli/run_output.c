@@ -33,7 +33,8 @@ struct RunOutput {
 RunOutput *run_output_new(Cli *cli, const Options *options, const EngineRun *run, CiRun *ci) {
     RunOutput *output = heap_alloc(sizeof(RunOutput));
     *output = (RunOutput){.command = cli, .options = options, .run = run, .ci = ci};
-    output->cli = cli_new(&output->arena, cli->system);
+    output->cli = cli_like(&output->arena, cli);
+    output->cli.is_quiet = amount_of(&output->cli, options) == AMOUNT_QUIET;
     return output;
 }
 
@@ -95,7 +96,7 @@ static void open_view(RunOutput *output) {
     const RunPlan *plan = &output->run->plan;
     output->rerun = (Rerun){&output->catalog, cli->host, cli->cwd, output->options->framework_args};
     output->view = run_view_new(cli, plan->test_count, plan->catalog.files.count, &output->rerun,
-                                has_flag(output, FLAG_VERBOSE));
+                                amount_of(cli, output->options));
 }
 
 // Before the tests, a step's line is begun when it starts and completed when it ends.
@@ -117,8 +118,9 @@ static void show_step(RunOutput *output, const Event *event) {
 
 static void show_as_text(RunOutput *output, const Event *event) {
     if (event->kind == EVENT_PLANNED) add_heading(output);
-    if (event->kind == EVENT_STEP_START || event->kind == EVENT_STEP_END) show_step(output, event);
-    if (event->kind == EVENT_PICKED) show_reason(output, event);
+    bool is_step = event->kind == EVENT_STEP_START || event->kind == EVENT_STEP_END;
+    if (is_step && !output->cli.is_quiet) show_step(output, event);
+    if (event->kind == EVENT_PICKED && !output->cli.is_quiet) show_reason(output, event);
     if (event->kind == EVENT_QUEUED)
         output->catalog = output->run->plan.catalog; // it may have grown
     if (event->kind == EVENT_QUEUED && !output->view) open_view(output);
@@ -130,7 +132,7 @@ static void show_as_text(RunOutput *output, const Event *event) {
     }
     if (event->kind == EVENT_MEASURED)
         coverage_view_show(run_view_appendix(output->view), &output->arena, output->run->coverage);
-    if (output->run->is_cancelled) run_view_set_stopping(output->view);
+    if (output->run->is_cancelled) run_view_set_stopping(output->view, output->run->has_bailed);
     run_view_event(output->view, event, engine_elapsed_ms(output->run));
 }
 
@@ -192,7 +194,7 @@ static void show_commands(RunOutput *output) {
 }
 
 static ExitCode exit_code_of(const RunOutput *output, const RunTotals *totals) {
-    if (output->run->is_cancelled) return EXIT_INTERRUPTED;
+    if (output->run->is_cancelled && !output->run->has_bailed) return EXIT_INTERRUPTED;
     if (totals->setup_errors > 0 || output->has_own_error) return EXIT_CANNOT_RUN;
     bool has_failed =
         totals_verdict(totals) == STATUS_FAILED || totals->by_status[STATUS_CANCELLED] > 0;
@@ -220,7 +222,7 @@ ExitCode run_output_event(RunOutput *output, const Event *event) {
 
 void run_output_tick(RunOutput *output) {
     if (!output->view) return;
-    if (output->run->is_cancelled) run_view_set_stopping(output->view);
+    if (output->run->is_cancelled) run_view_set_stopping(output->view, output->run->has_bailed);
     run_view_tick(output->view, engine_elapsed_ms(output->run));
     flush(output);
 }

@@ -15,6 +15,7 @@ enum {
     MOST_FAILURES_UNDER_A_FILE = 5,
     NOTABLE_DURATION_MS = 10,
     WIDEST_TITLE = 1000,
+    LONG_TEST_MS = 60000,
 };
 
 typedef struct {
@@ -37,6 +38,7 @@ typedef struct {
     Capture output;
     bool has_ended;
     bool has_failed;
+    bool was_called_long;
 } TestState;
 
 struct RunView {
@@ -44,6 +46,8 @@ struct RunView {
     Arena *arena;
     Arena scratch;
     bool shows_tests; // a line for each test, not for each file
+    bool is_quiet;    // neither
+    bool has_bailed;
     size_t file_count;
     Page page; // finished lines that wait for the next tick
     Page appendix;
@@ -61,17 +65,19 @@ struct RunView {
     StrList setup_errors; // these go to standard error
 };
 
-RunView *run_view_new(Cli *cli, size_t tests, size_t files, const Rerun *rerun, bool is_verbose) {
+RunView *run_view_new(Cli *cli, size_t tests, size_t files, const Rerun *rerun, Amount amount) {
     bool is_small = files == 1 ? tests <= SMALL_FILE_TESTS
                                : tests <= SMALL_RUN_TESTS && files <= SMALL_RUN_FILES;
     RunView *view =
         arena_copy(cli->arena, (RunView){.cli = cli,
                                          .arena = cli->arena,
-                                         .shows_tests = is_verbose || is_small,
+                                         .is_quiet = amount == AMOUNT_QUIET,
+                                         .shows_tests = amount == AMOUNT_ALL ||
+                                                        (is_small && amount == AMOUNT_USUAL),
                                          .page = page_like(cli->arena, &cli->out.page),
                                          .progress = {.expected = tests},
                                          .failures = {.arena = cli->arena, .rerun = rerun}});
-    view->page.shows_all = is_verbose;
+    view->page.shows_all = amount == AMOUNT_ALL;
     view->page.has_cut = &view->has_cut;
     return view;
 }
@@ -156,11 +162,12 @@ static void show_file_line(RunView *view, FileState *file) {
 static void show_whole_file(RunView *view, FileState *file) {
     bool has_results = totals_count(&file->totals) + file->totals.errors > 0;
     if (view->shows_tests && file != view->current) show_heading(view, file);
-    if (!view->shows_tests && has_results && file->path.len > 0) show_file_line(view, file);
+    if (!view->shows_tests && !view->is_quiet && has_results && file->path.len > 0)
+        show_file_line(view, file);
     move_lines(view, file);
     // The output of a file that failed is shown with the failure.
     if (!file->has_failed) {
-        if (view->shows_tests || file->path.len == 0)
+        if (view->shows_tests || (file->path.len == 0 && !view->is_quiet))
             capture_show(&file->output, &view->page, &view->scratch, 2);
         capture_free(&file->output);
     }
@@ -214,7 +221,9 @@ static void add_test_line(Page *page, Arena *scratch, const TestState *test, con
     page_add(page, status == STATUS_PASSED ? STYLE_PLAIN : style, str_skip(test->label, own_start));
     if (status != STATUS_PASSED && status != STATUS_FAILED)
         page_format(page, status_style(status), " [%s]", status_name(status));
-    if (event->is_flaky) page_add(page, STYLE_YELLOW, S(" [flaky]"));
+    if (event->was_running) page_add(page, STYLE_YELLOW, S(" [was running]"));
+    if (event->is_flaky && event->runs < 2) page_add(page, STYLE_YELLOW, S(" [flaky]"));
+    if (event->is_stale) page_add(page, STYLE_YELLOW, S(" [stale]"));
     if (event->is_cached) page_add(page, STYLE_CYAN, S(" [cached]"));
     if (!event->is_cached && event->duration_ms >= NOTABLE_DURATION_MS) {
         page_spaces(page, 2);
@@ -264,7 +273,11 @@ static void on_result(RunView *view, const Event *event) {
     file->totals.cached += event->is_cached;
     size_t place = ++file->totals.by_status[event->status];
     bool is_named = event->status == STATUS_FAILED && place <= MOST_FAILURES_UNDER_A_FILE;
-    if (view->shows_tests || is_named || event->is_flaky)
+    if (event->runs > 1 && event->failed_runs > 0)
+        test->label = str_format(view->arena, "%.*s [failed in %u of %u runs]",
+                                 STR_ARG(test->label), event->failed_runs, event->runs);
+    if (view->shows_tests ||
+        (!view->is_quiet && (is_named || event->is_flaky || event->was_running)))
         add_test_line(&file->lines, &view->scratch, test, event);
     bool is_explained =
         event->is_from_subtests && file->has_failed && capture_is_empty(&test->output);
@@ -274,7 +287,7 @@ static void on_result(RunView *view, const Event *event) {
             {file->path, event->line, 0}, test->id, test->label, &test->output, &file->output};
         failure_report_add(&view->failures, &view->scratch, &view->page, event, failed);
     } else if (!test->has_failed) {
-        if (event->is_flaky || view->page.shows_all)
+        if ((event->is_flaky && !view->is_quiet) || view->page.shows_all)
             attachments_view_add(&file->lines, &view->scratch, view->cli->host, event->attachments,
                                  4);
         if (view->shows_tests) capture_show(&test->output, &file->lines, &view->scratch, 4);
@@ -302,18 +315,33 @@ static void on_error(RunView *view, const Event *event) {
     failure_report_add(&view->failures, &view->scratch, &view->page, event, failed);
 }
 
-static void on_notice(RunView *view, const Event *event) {
-    page_add_note(&view->page, &view->scratch,
-                  (Error){.message = event->text, .where = {.path = event->path}});
-    view->has_shown_lines = true;
+static void add_note(RunView *view, Str path, Str text) {
+    size_t start = view->page.text.len;
+    page_add_note(&view->page, &view->scratch, (Error){.message = text, .where = {.path = path}});
+    quiet_limit_remark(view->cli, &view->page, start);
+    view->has_shown_lines |= !view->is_quiet;
+}
+
+// Without a progress display, nothing else would tell which test hangs.
+static void note_long_tests(RunView *view, double now) {
+    for (size_t i = 0; i < view->running.count; i++) {
+        TestState *test = view->running.items[i];
+        if (test->was_called_long || now - test->started_at < LONG_TEST_MS) continue;
+        test->was_called_long = true;
+        add_note(view, test->file->path,
+                 str_format(&view->scratch,
+                            "\"%.*s\" has run for a minute. --timeout SECONDS would end it.",
+                            STR_ARG(test->label)));
+    }
 }
 
 static void show_summary(RunView *view, const Event *event) {
     Page *page = &view->page;
-    TestStatus verdict =
-        view->progress.is_stopping ? STATUS_CANCELLED : totals_verdict(&event->totals);
+    TestStatus verdict = totals_verdict(&event->totals);
     bool has_passed = verdict == STATUS_PASSED;
-    if (view->progress.is_stopping)
+    if (view->has_bailed)
+        page_add(page, STYLE_BOLD_RED, S("Stopped by --bail:"));
+    else if (view->progress.is_stopping)
         page_add(page, STYLE_BOLD_YELLOW, S("Interrupted:"));
     else
         page_add(page, has_passed ? STYLE_BOLD_GREEN : status_style(verdict), status_mark(verdict));
@@ -322,8 +350,10 @@ static void show_summary(RunView *view, const Event *event) {
         page_add(page, STYLE_PLAIN, S("no test ended"));
     page_add(page, STYLE_DIM, S("  ("));
     page_add_count(page, STYLE_DIM, view->file_count, "file");
-    page_add(page, STYLE_DIM, S(", "));
-    page_add_duration(page, event->duration_ms);
+    if (event->duration_ms > 0) {
+        page_add(page, STYLE_DIM, S(", "));
+        page_add_duration(page, event->duration_ms);
+    }
     page_add_lines(page, STYLE_DIM, S(")"), 0);
 }
 
@@ -354,12 +384,16 @@ static void write_out(RunView *view, bool with_progress, double now) {
 static void on_end(RunView *view, const Event *event) {
     show_what_is_ready(view, true);
     if (view->has_shown_lines) page_end_line(&view->page);
-    failure_report_show(&view->failures, &view->page, &view->scratch);
+    failure_report_show(&view->failures, &view->page, &view->scratch, view->is_quiet);
     if (view->has_cut) {
-        page_add_lines(&view->page, STYLE_DIM, S("Some text is cut; --verbose shows all of it."),
+        page_add_lines(&view->page, STYLE_DIM,
+                       view->is_quiet
+                           ? S("Some text is cut; `jtr report FILE:LINE` shows all of one failure.")
+                           : S("Some text is cut; --verbose shows all of it."),
                        0);
         page_end_line(&view->page);
     }
+    if (view->is_quiet) quiet_cut(&view->appendix, 0, QUIET_APPENDIX);
     strbuf_add(&view->page.text, strbuf_str(&view->appendix.text));
     if (view->appendix.text.len > 0) page_end_line(&view->page);
     write_out(view, false, 0);
@@ -378,8 +412,11 @@ void run_view_event(RunView *view, const Event *event, double now) {
     case EVENT_OUTPUT: on_output(view, event); break;
     case EVENT_RESULT: on_result(view, event); break;
     case EVENT_ERROR: on_error(view, event); break;
-    case EVENT_NOTICE: on_notice(view, event); break;
-    case EVENT_COLD: page_add_lines(&view->page, STYLE_DIM, event->text, 0); break;
+    case EVENT_COLD:
+        if (!view->is_quiet) page_add_lines(&view->page, STYLE_DIM, event->text, 0);
+        break;
+    case EVENT_NOTICE: add_note(view, event->path, event->text); break;
+    case EVENT_ATTEMPT: stop_running(view, test_of(view, event)); break;
     case EVENT_FILE_END: {
         FileState *file = file_of(view, event->path);
         file->has_ended = file->is_pending;
@@ -400,7 +437,8 @@ void run_view_print(RunView *view, Str text) {
 }
 
 void run_view_tick(RunView *view, double now) {
-    if (view->cli->out.can_redraw) write_out(view, true, now);
+    if (!view->cli->out.can_redraw) note_long_tests(view, now);
+    write_out(view, view->cli->out.can_redraw, now);
 }
 
 Page *run_view_page(RunView *view) {
@@ -412,6 +450,7 @@ Page *run_view_appendix(RunView *view) {
     return &view->appendix;
 }
 
-void run_view_set_stopping(RunView *view) {
+void run_view_set_stopping(RunView *view, bool has_bailed) {
+    view->has_bailed = has_bailed;
     view->progress.is_stopping = true;
 }

@@ -143,13 +143,17 @@ RunRequest request_from_options(Cli *cli, const Options *options) {
         .changed_only = options_have(options, FLAG_CHANGED),
         .changed_since = options->changed_ref,
         .shard = options->shard,
+        .control = options->control,
         .reuses_passes = options_have(options, FLAG_CACHED),
         .skips_steps = options_have(options, FLAG_NO_PREPARE),
         .options = {.update_snapshots = options_have(options, FLAG_UPDATE_SNAPSHOTS),
                     .coverage = options_have(options, FLAG_COVERAGE | FLAG_LCOV),
                     .jobs = options->jobs,
+                    .timeout_seconds = options->timeout_seconds,
                     .extra_args = options->framework_args},
         .only_plans = options_have(options, FLAG_DRY_RUN)};
+    if (options_have(options, FLAG_BAIL) && !request.control.bail) request.control.bail = 1;
+    request.control.fails_on_flaky = options_have(options, FLAG_FAIL_ON_FLAKY);
     array_push(arena, &request.scopes, scope_from_options(cli, options, &request));
     for (size_t i = 0; i < options->related_paths.count; i++)
         add_pick(arena, &request, &request.related,

@@ -61,5 +61,6 @@ size_t totals_add(Page *page, const RunTotals *totals, size_t width) {
     size_t count = totals->errors - totals->setup_errors;
     const char *errors = count == 1 ? "error outside of tests" : "errors outside of tests";
     used += add_part(page, STYLE_BOLD_RED, count, errors, used, width);
+    used += add_part(page, STYLE_YELLOW, totals->flaky, "flaky", used, width);
     return used + add_part(page, STYLE_CYAN, totals->cached, "cached", used, width);
 }

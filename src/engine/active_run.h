@@ -2,6 +2,7 @@
 #pragma once
 
 #include "coverage/merge.h"
+#include "engine/attempts.h"
 #include "engine/preparation.h"
 #include "engine/script_run.h"
 #include "run/tally.h"
@@ -19,6 +20,7 @@ struct ActiveRun {
     uint64_t start_ns;
     int64_t started_at; // by files_now
     Tally tally;
+    Attempts *attempts; // NULL if results go straight to the front end
     Array(Pass *) passes;
     size_t open_passes;
     Merger coverage;

@@ -147,6 +147,13 @@ static void report_coverage(ActiveRun *run) {
     tally_emit(&run->tally, (Event){.kind = EVENT_MEASURED});
 }
 
+static void plan_again(ActiveRun *run, bool renews_stamp) {
+    array_push(&run->arena, &run->earlier_plans, run->shared.plan);
+    run->started_at = files_now();
+    if (renews_stamp) run->shared.stamp = run->started_at;
+    work_pool_submit(run->engine->pool, &run->work, true);
+}
+
 // Scripts that need their shell come after the direct starts, one at a time.
 static void continue_run(ActiveRun *run) {
     const RunRequest *request = &run->shared.request;
@@ -159,6 +166,12 @@ static void continue_run(ActiveRun *run) {
     }
     if (goes_on && run->next_script < scripts->scripts.count) {
         script_run_start(run, scripts->scripts.items[run->next_script++], continue_run);
+        return;
+    }
+    if (goes_on && attempts_begin_round(run->attempts)) {
+        run->next_script = 0;
+        // Under one stamp a failure outlasts a pass, which is right for repeats alone.
+        plan_again(run, request->control.repeats < 2);
         return;
     }
     if (goes_on && run->passes.count + run->next_script > 0) report_emptiness(run);
@@ -250,8 +263,7 @@ static bool is_hidden(const Pass *pass, Str path, Str id) {
             exclusions_hide(exclusions, path, id, catalog_node(catalog, path, id)));
 }
 
-static void on_event(void *context, const Event *event) {
-    Pass *pass = context;
+static void take_event(Pass *pass, const Event *event) {
     ActiveRun *run = pass->owner;
     if (!run->shared.is_cancelled || event->status != STATUS_CANCELLED)
         verdict_log_event(pass->log, event);
@@ -268,6 +280,13 @@ static void on_event(void *context, const Event *event) {
         end_pass(pass);
     else if (!is_internal && !is_hidden(pass, event->path, event->id))
         tally_emit(&run->tally, *event);
+}
+
+static void on_event(void *context, const Event *event) {
+    Pass *pass = context;
+    const ActiveRun *run = pass->owner->outer ? pass->owner->outer : pass->owner;
+    Event amended = *event;
+    if (attempts_amend(run->attempts, &amended)) take_event(pass, &amended);
 }
 
 static void queue_file(const Pass *pass, const FileSelection *file) {
@@ -328,6 +347,11 @@ static void start_pass(Pass model) {
     if (run->shared.is_cancelled) executor_of(engine).cancel(pass->run);
 }
 
+static void connect_front_end(ActiveRun *run, EventSink sink) {
+    run->attempts = attempts_new(&run->arena, &run->shared, sink);
+    run->tally.sink = run->attempts ? attempts_sink(run->attempts) : sink;
+}
+
 static void announce_to_watch(ActiveRun *run) {
     const RunPlan *plan = &run->shared.plan;
     WatchListener listener = run->engine->watch_settings.listener;
@@ -336,7 +360,7 @@ static void announce_to_watch(ActiveRun *run) {
     for (size_t i = 0; i < plan->scopes.count; i++)
         has_work |= plan->scopes.items[i]->selection.search != NULL;
     if (!run->shared.is_cancelled && has_work)
-        run->tally.sink = listener.on_run(listener.context, &run->shared);
+        connect_front_end(run, listener.on_run(listener.context, &run->shared));
 }
 
 // The steps may have changed or made any file, so the plan is made again.
@@ -347,9 +371,7 @@ static void on_prepared(void *context, bool is_ready) {
         preparation_close(run, end_run);
         return;
     }
-    array_push(&run->arena, &run->earlier_plans, run->shared.plan);
-    run->started_at = run->shared.stamp = files_now();
-    work_pool_submit(run->engine->pool, &run->work, true);
+    plan_again(run, true);
 }
 
 // A debugger starts its configuration at once, so that too needs the steps. A terminal is shown
@@ -362,6 +384,8 @@ static bool needs_preparation(const ActiveRun *run) {
 
 static void on_planned(Work *work) {
     ActiveRun *run = (ActiveRun *)work;
+    // Front ends look up the files of all rounds.
+    if (attempts_round(run->attempts) > 0) run->next_plan.catalog = run->shared.plan.catalog;
     run->shared.plan = run->next_plan;
     const RunPlan *plan = &run->shared.plan;
     for (size_t i = 0; watch_of(run) && i < plan->scopes.count; i++)
@@ -436,7 +460,7 @@ ActiveRun *active_run_start(Engine *engine, const RunRequest *request, const Wat
 
 EngineRun *engine_run(Engine *engine, const RunRequest *request, EventSink sink) {
     ActiveRun *run = active_run_start(engine, request, &(WatchOrder){0});
-    run->tally.sink = sink;
+    connect_front_end(run, sink);
     return &run->shared;
 }
 

@@ -24,6 +24,7 @@ typedef struct {
     Coverage coverage; // from EVENT_MEASURED on
     RunStamp stamp;    // of its verdicts in the record; it changes after the first steps
     bool is_cancelled;
+    bool has_bailed; // its own failures have cancelled it
 } EngineRun;
 
 // What carries out a plan. Tests replace it.

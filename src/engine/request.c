@@ -27,6 +27,8 @@ RunRequest request_copy(Arena *out, const RunRequest *request) {
                            copy_picks(out, scope.picks), copy_picks(out, scope.excluded),
                            copy_strings(out, scope.excluded_globs)});
     }
+    copy.options.bail = request->control.retries ? 0 : request->control.bail;
+    copy.reuses_passes &= request->control.repeats < 2;
     copy.errors = errors_copy(out, request->errors);
     copy.name_pattern = str_copy(out, request->name_pattern);
     copy.changed_since = str_copy(out, request->changed_since);

@@ -22,6 +22,16 @@ typedef struct {
     bool is_last;                   // the script has ended without running some named files
 } InnerRun;
 
+// What happens after a test's verdict. The zero value reports each one as it is.
+typedef struct {
+    unsigned bail;    // the run stops after this many failures
+    unsigned retries; // a test that fails runs again, at most this often
+    unsigned repeats; // each test runs this often in all, and fails if any of its runs does
+    bool fails_on_flaky;
+} Control;
+
+enum { MOST_ATTEMPTS = 9999, LONGEST_TIMEOUT_SECONDS = 999999 };
+
 typedef struct {
     Array(Scope) scopes;
     ErrorList errors; // for the targets that the front end could not turn into picks
@@ -37,6 +47,7 @@ typedef struct {
     Shard shard;
     StrList timings_paths; // for balancing the shards
 
+    Control control;
     PlanOptions options;
     InnerRun inner;
     bool skips_steps;

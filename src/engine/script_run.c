@@ -9,6 +9,8 @@
 #include "run/interception.h"
 #include "tree/id.h"
 
+#include <stdlib.h>
+
 typedef struct {
     HeldCommand *held;
     const ObservedCommand *command;
@@ -21,7 +23,9 @@ struct ScriptRun {
     const ScopePlan *scope;
     void (*on_done)(ActiveRun *run);
     Interception *interception;
-    Process *process; // NULL unless the script is running
+    Process *process;       // NULL unless the script is running
+    uv_timer_t *time_limit; // NULL unless it is running as one test, and that is limited
+    bool has_timed_out;
     Array(Capture) captures;
     size_t answered;
     ActiveRun *inner; // NULL unless one is running
@@ -324,8 +328,30 @@ static void advance(ScriptRun *script) {
     finish(script);
 }
 
+// A script that has started a framework is no longer one test.
+static void on_time_limit(uv_timer_t *timer) {
+    ScriptRun *script = timer->data;
+    script->has_timed_out = script->captures.count == 0;
+    if (script->has_timed_out) process_stop(script->process);
+}
+
+static void limit_time(ScriptRun *script) {
+    double seconds = script->run->shared.request.options.timeout_seconds;
+    if (seconds <= 0 || !script->planned->test) return;
+    script->time_limit = heap_alloc(sizeof(uv_timer_t));
+    (void)uv_timer_init(script->run->engine->loop, script->time_limit);
+    script->time_limit->data = script;
+    (void)uv_timer_start(script->time_limit, on_time_limit, (uint64_t)(seconds * 1000), 0);
+}
+
+static void free_timer(uv_handle_t *timer) {
+    free(timer);
+}
+
 static void on_script_end(void *context, StepEnd end) {
     ScriptRun *script = context;
+    if (script->time_limit) uv_close((uv_handle_t *)script->time_limit, free_timer);
+    if (script->has_timed_out) end = (StepEnd){true, S("timed out"), end.output, end.duration_ms};
     script->process = NULL;
     script->end = end;
     script->end.how = str_copy(&script->run->arena, end.how);
@@ -366,6 +392,7 @@ static void on_prepared(void *context, bool is_ready) {
     script->process =
         step_start(&(StepOptions){run->engine->loop, system, script->scope->search.root, command,
                                   script, .on_end = on_script_end});
+    limit_time(script);
     // This shows that the script is running, without promising a result of its own.
     if (script->planned->script->is_test)
         tally_emit(&run->tally, (Event){.kind = EVENT_QUEUED, .path = manifest_of(script)});

@@ -11,6 +11,21 @@ enum { IS_FLAKY = 1, IS_MASKED = 2, IS_SHUT_OUT = 4, IS_ADOPTED = 8 };
 // Each entry starts so, which lets a reader find the next one after damage.
 #define ENTRY_START S("\xFFjtr")
 
+Event verdict_as_event(Str path, const Verdict *verdict) {
+    return (Event){verdict->id.len ? EVENT_RESULT : EVENT_ERROR,
+                   verdict->id,
+                   path,
+                   verdict->titles,
+                   .line = verdict->line,
+                   .project = verdict->project,
+                   .text = verdict->failures.count > 0 ? verdict->failures.items[0].message : S(""),
+                   .status = verdict->status,
+                   .is_flaky = verdict->is_flaky,
+                   .duration_ms = verdict->duration_ms,
+                   .failures = verdict->failures,
+                   .attachments = verdict->attachments};
+}
+
 static StrBuf begin_entry(Arena *scratch, EntryKind kind) {
     StrBuf body = {.arena = scratch};
     pack_number(&body, kind);
@@ -107,6 +122,7 @@ void verdict_file_add_verdict(StrBuf *entries, const Verdict *verdict) {
     pack_number(&body, verdict->attachments.count);
     for (size_t i = 0; i < verdict->attachments.count; i++)
         pack_attachment(&body, &verdict->attachments.items[i]);
+    pack_text(&body, verdict->output);
     end_entry(entries, &body);
 }
 
@@ -130,6 +146,7 @@ static Verdict unpack_verdict(Arena *out, Unpacker *in) {
         array_push(out, &verdict.failures, unpack_failure(out, in));
     for (size_t left = unpack_count(in); left > 0; left--)
         array_push(out, &verdict.attachments, unpack_attachment(in));
+    verdict.output = unpack_text(in);
     return verdict;
 }
 

@@ -27,6 +27,7 @@ typedef struct {
     bool is_adopted;  // see engine/adoption.h
     FailureList failures;
     TestAttachmentList attachments; // of a failure
+    Str output;                     // likewise
     RunStamp spared_by; // the last run that reported the test and left this verdict; not stored
 } Verdict;
 
@@ -53,6 +54,9 @@ typedef struct {
     Array(Basis) bases;
     RunStamp whole_failed; // not 0 while `--failed` must run all of the file
 } FileVerdicts;
+
+// A result or an error, which borrows the verdict.
+Event verdict_as_event(Str path, const Verdict *verdict);
 
 void verdict_file_add_path(StrBuf *entries, Str path);
 // A cancelled verdict only spares the earlier one.

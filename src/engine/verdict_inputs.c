@@ -152,3 +152,16 @@ bool basis_counts(const FileVerdicts *file, const Basis *basis) {
     }
     return !is_recorded;
 }
+
+VerdictInputList verdict_inputs_of(Arena *out, const FileVerdicts *file, const Verdict *verdict) {
+    VerdictInputList inputs = {0};
+    for (size_t i = 0; i < file->bases.count; i++) {
+        const Basis *basis = &file->bases.items[i];
+        if (basis->run != verdict->run || !basis_counts(file, basis)) continue;
+        VerdictInputList more = verdict_inputs_unpack(out, basis->inputs);
+        array_append(out, &inputs, more);
+    }
+    if (inputs.count == 0 && verdict->text)
+        array_push(out, &inputs, (VerdictInput){ASK_TEXT, file->path, verdict->text});
+    return inputs;
+}

@@ -25,6 +25,8 @@ Str verdict_inputs_of_script(Arena *out, const VerdictStore *store, Str manifest
 // The packed inputs of a test file's recording.
 Str verdict_inputs_of_recording(Arena *out, Book *book, Str path, const Recording *recording);
 VerdictInputList verdict_inputs_unpack(Arena *out, Str packed);
+// All that a verdict rests on. Without a basis, that is its own file.
+VerdictInputList verdict_inputs_of(Arena *out, const FileVerdicts *file, const Verdict *verdict);
 // Some answers depend on the root. Those that still hold are given anew for the other record.
 Str verdict_inputs_move(Arena *out, Str packed, const VerdictStore *from, const VerdictStore *to);
 

@@ -1,6 +1,7 @@
 #include "engine/verdict_log.h"
 
 #include "base/path.h"
+#include "base/table.h"
 #include "base/utf8.h"
 #include "engine/masking.h"
 #include "engine/problems.h"
@@ -12,7 +13,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_TEXT = 32 << 10, MOST_FAILURES = 20, MOST_FRAMES = 30, MOST_ATTACHMENTS = 50 };
+enum { MOST_TEXT = 256 << 10, MOST_FAILURES = 20, MOST_FRAMES = 30, MOST_ATTACHMENTS = 50 };
 
 typedef struct {
     uint64_t text;
@@ -20,6 +21,12 @@ typedef struct {
     const Mask *mask; // NULL until it is needed
     bool has_run;     // a test of it has had a result other than `errored`
 } LoggedFile;
+
+// What a test that is still running has printed.
+typedef struct {
+    Arena arena;
+    StrBuf text;
+} TestOutput;
 
 struct VerdictLog {
     Work work;
@@ -30,6 +37,7 @@ struct VerdictLog {
     TestFileList first_files;
     Map files;     // LoggedFile, by path
     Map variables; // VariableList, by the address of a project
+    Table outputs; // TestOutput, by id
     InputFinder finder;
     Arena scratch;
     StrBuf unwritten;
@@ -142,6 +150,20 @@ static void mask_titles(Arena *out, const Mask *mask, Verdict *verdict) {
     verdict->id = test_id_format(out, id);
 }
 
+// A little more is kept than is stored, so that the cut is marked and splits no secret.
+static void keep_output(VerdictLog *log, const Event *event) {
+    TestOutput *output = table_add(&log->outputs, event->id, sizeof(TestOutput));
+    output->text.arena = &output->arena;
+    strbuf_add(&output->text,
+               str_slice(event->text, 0, ((size_t)MOST_TEXT * 2) - output->text.len));
+}
+
+static void drop_output(VerdictLog *log, TestOutput *output) {
+    if (!output) return;
+    arena_free(&output->arena);
+    table_remove(&log->outputs, output);
+}
+
 static Verdict verdict_of(VerdictLog *log, const CatalogFile *tree, const Event *event) {
     Arena *scratch = &log->scratch;
     LoggedFile *file = logged_file(log, tree->file);
@@ -171,6 +193,11 @@ static Verdict verdict_of(VerdictLog *log, const CatalogFile *tree, const Event 
     for (size_t i = 0; i < failures.count && i < MOST_FAILURES; i++)
         array_push(scratch, &verdict.failures,
                    storable_failure(scratch, mask_of(log, tree->file), &failures.items[i]));
+    TestOutput *output = table_get(&log->outputs, verdict.id);
+    if (output && status_is_failure(verdict.status))
+        verdict.output = str_copy(
+            scratch, storable_text(scratch, mask_of(log, tree->file), strbuf_str(&output->text)));
+    drop_output(log, output);
     size_t attachments = status_is_failure(verdict.status) ? event->attachments.count : 0;
     for (size_t i = 0; i < attachments && i < MOST_ATTACHMENTS; i++) {
         TestAttachment attachment = event->attachments.items[i];
@@ -184,6 +211,7 @@ static Verdict verdict_of(VerdictLog *log, const CatalogFile *tree, const Event 
 // Reused results come all at once, so they are written together at the end of their file.
 void verdict_log_event(VerdictLog *log, const Event *event) {
     bool is_error = event->kind == EVENT_ERROR;
+    if (event->kind == EVENT_OUTPUT && event->id.len) keep_output(log, event);
     if (!is_error && event->kind != EVENT_RESULT && event->kind != EVENT_FILE_END) return;
     // A set-up error about one file says only that a pick was wrong.
     if (log->run.options.collect_only || (event->is_setup_error && event->path.len > 0)) return;
@@ -261,6 +289,9 @@ static void settle(Work *work) {
 }
 
 static void release(VerdictLog *log) {
+    RecordList outputs = table_records(&log->arena, &log->outputs);
+    for (size_t i = 0; i < outputs.count; i++) drop_output(log, outputs.items[i]);
+    table_free(&log->outputs);
     if (log->finder.sources) sources_delete(log->finder.sources);
     arena_free(&log->scratch);
     arena_free(&log->arena);

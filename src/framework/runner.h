@@ -40,8 +40,11 @@ typedef struct {
     // The framework is past Runner.tested_version, or a process before this one missed a hook.
     // The command then names the files and leaves less to injected code.
     bool is_untested;
-    bool coverage;    // it is possible, and `launch` has the script's flags for it
-    unsigned workers; // at most this many; 0 for the framework's own choice
+    bool coverage;      // it is possible, and `launch` has the script's flags for it
+    unsigned workers;   // at most this many; 0 for the framework's own choice
+    bool has_timeout;   // jtr must hear of each start before the test can block its thread
+    unsigned bail;      // as PlanOptions.bail
+    bool has_bail_flag; // among `extra_args`, for `bail`
     StrList extra_args;
     DebugMode debug; // when it is on, `launch` has the flags of the runner's `debugging`
     // NULL for a line that is pasted into a terminal, which gets the framework's normal output.
@@ -99,6 +102,8 @@ struct Runner {
     // taken out of the launch for tests that were picked by line or id, and the first of them for
     // a printed line that needs it.
     const char *filter_flags;
+    // Its flag that stops a run at a failure; may be NULL. One that ends with `=` takes a number.
+    const char *bail_flag;
     FileFinding finding;
     // What joins the titles that its name flag is matched against; empty when a pattern is not
     // matched against full names. NULL when the flag takes no regex, so tests must be named.

@@ -246,6 +246,22 @@ static StrList left_out_of(Arena *out, const Searcher *searcher, StrList files) 
     return paths;
 }
 
+// The engine stops a run in any case, but only the framework can keep its next test from starting.
+static void add_bail_flag(Arena *out, const Runner *runner, RunnerRequest *request) {
+    unsigned bail = request->bail;
+    Str flag = str_from(runner->bail_flag);
+    bool takes_number = str_ends_with(flag, S("="));
+    if (!bail || !flag.len || (bail > 1 && !takes_number) || launch_is_held(request->launch))
+        return;
+    StrList args = {0};
+    array_push(out, &args, takes_number ? str_format(out, "%s%u", flag.ptr, bail) : flag);
+    array_append(out, &args, request->extra_args);
+    request->extra_args = args;
+    request->has_bail_flag = true;
+    // A framework may refuse a flag that comes twice.
+    request->launch = without_flags(out, request->launch, str_to_c(out, str_cut(&flag, '=')));
+}
+
 RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation *invocation) {
     const Runner *runner = invocation->project->framework->runner;
     RunnerRequest request = {.launch = &invocation->project->launch,
@@ -258,8 +274,11 @@ RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation
                              .is_whole = invocation->is_whole,
                              .collect_only = plan->options.collect_only,
                              .workers = plan->options.jobs,
+                             .has_timeout = plan->options.timeout_seconds > 0,
+                             .bail = plan->options.bail,
                              .extra_args = plan->options.extra_args,
                              .debug = plan->options.debug};
+    add_bail_flag(out, runner, &request);
     if (request.coverage) request.launch = measuring_launch(out, request.launch);
     if (request.debug.is_on)
         request.launch = debugging_launch(out, &runner->debugging, request.launch,

@@ -10,8 +10,10 @@ typedef struct {
     bool coverage;     // the run sends EVENT_COVERAGE; debugging turns it off
     bool collect_only; // no test runs, and the run sends EVENT_DECLARED for each one
     unsigned jobs;     // bounds processes and their workers together; 0 leaves it to the frameworks
-    StrList extra_args; // for the framework, after jtr's own
-    DebugMode debug;    // it implies one job
+    unsigned bail;     // a process may stop after this many failed tests; 0 for never
+    double timeout_seconds; // for each test; 0 for none
+    StrList extra_args;     // for the framework, after jtr's own
+    DebugMode debug;        // it implies one job
     // This many of the selection's files run to their end before any other starts.
     size_t leading_files;
 } PlanOptions;

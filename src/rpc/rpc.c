@@ -50,12 +50,17 @@ static void rpc_answer(Rpc *rpc, Str id, Str result) {
     send_message(rpc, (Envelope){id, NULL, "result", result.len > 0 ? result : S("null")});
 }
 
-void rpc_refuse(Rpc *rpc, Str id, int code, Str message) {
+static void send_error(Rpc *rpc, Str id, int code, Str message, Str data) {
     ScopedArena scratch = {0};
     JsonWriter *json = object_begin(&scratch);
     json_write_number(json, "code", code);
     json_write_string(json, "message", message);
+    if (data.len > 0) json_write_raw(json, "data", data);
     send_message(rpc, (Envelope){id.len > 0 ? id : S("null"), NULL, "error", object_end(json)});
+}
+
+void rpc_refuse(Rpc *rpc, Str id, int code, Str message) {
+    send_error(rpc, id, code, message, S(""));
 }
 
 void rpc_notify(Rpc *rpc, const char *method, Str params) {
@@ -76,14 +81,18 @@ Deferred *request_defer(Request *request, void (*cancel)(void *context), void *c
     return deferred;
 }
 
+void deferred_drop(Deferred *deferred) {
+    table_remove(&deferred->rpc->deferred, deferred);
+}
+
 void deferred_answer(Deferred *deferred, Str result) {
     rpc_answer(deferred->rpc, table_key(deferred), result);
-    table_remove(&deferred->rpc->deferred, deferred);
+    deferred_drop(deferred);
 }
 
 void deferred_refuse(Deferred *deferred, int code, Str message) {
     rpc_refuse(deferred->rpc, table_key(deferred), code, message);
-    table_remove(&deferred->rpc->deferred, deferred);
+    deferred_drop(deferred);
 }
 
 void rpc_cancel(Rpc *rpc, Str id) {
@@ -104,7 +113,7 @@ static void take_request(Request *request, Str method) {
     else
         rpc->on_request(request, method);
     if (request->code)
-        rpc_refuse(rpc, request->id, request->code, request->message);
+        send_error(rpc, request->id, request->code, request->message, request->data);
     else if (!request->is_deferred)
         rpc_answer(rpc, request->id, strbuf_str(request->result->out));
 }

@@ -25,6 +25,7 @@ typedef struct {
     JsonWriter *result;
     int code; // 0 unless it has failed
     Str message;
+    Str data; // of a failure, as JSON; may be empty
     bool is_deferred;
 } Request;
 
@@ -65,6 +66,8 @@ typedef struct Deferred Deferred;
 Deferred *request_defer(Request *request, void (*cancel)(void *context), void *context);
 void deferred_answer(Deferred *deferred, Str result);
 void deferred_refuse(Deferred *deferred, int code, Str message);
+// For a protocol in which a cancelled request gets no answer.
+void deferred_drop(Deferred *deferred);
 void rpc_cancel(Rpc *rpc, Str id);
 void rpc_cancel_all(Rpc *rpc);
 

@@ -57,3 +57,15 @@ TestAttachmentList attachments_from_json(Arena *out, const Json *list, const Sys
     }
     return attachments;
 }
+
+TestAttachmentList attachments_copy(Arena *out, TestAttachmentList attachments) {
+    TestAttachmentList copy = {0};
+    for (size_t i = 0; i < attachments.count; i++) {
+        TestAttachment one = attachments.items[i];
+        array_push(out, &copy,
+                   (TestAttachment){str_copy(out, one.name), str_copy(out, one.content_type),
+                                    str_copy(out, one.path), str_copy(out, one.text),
+                                    str_copy(out, one.viewer), str_copy(out, one.folder)});
+    }
+    return copy;
+}

@@ -8,3 +8,4 @@
 // `cwd` is the process's folder. `list` may be NULL.
 TestAttachmentList attachments_from_json(Arena *out, const Json *list, const System *system,
                                          Str cwd);
+TestAttachmentList attachments_copy(Arena *out, TestAttachmentList attachments);

@@ -60,6 +60,7 @@ typedef enum {
     EVENT_USAGE,    // a process has ended; see run/usage.h. It does not reach front ends.
     // The engine adds the rest; see engine/engine.h.
     EVENT_PLANNED,
+    EVENT_ATTEMPT,    // like a result, but the test will run again
     EVENT_STEP_START, // `text` is its line
     EVENT_STEP_END,   // likewise, with its status and its duration
     EVENT_PICKED,     // `text` says which change affects `path`
@@ -71,6 +72,7 @@ typedef enum {
 typedef struct {
     size_t by_status[STATUS_COUNT];
     size_t cached;       // results of those that an earlier run gave
+    size_t flaky;        // results of those that both failed and passed
     size_t errors;       // EVENT_ERRORs
     size_t setup_errors; // those of them that mean a framework could not be started
 } RunTotals;
@@ -132,8 +134,12 @@ typedef struct {
     Str inspector; // of a notice: the URL at which a process waits for a debugger
     const char *debugger_type; // with `inspector`: as Debugging.type
     TestStatus status;
-    bool may_be_filtered;  // it was skipped in a process with a name filter of its own
+    bool may_be_filtered; // it was skipped in a process with a name filter of its own
+    unsigned runs;        // of a repeated test: how often it ran, and how often it failed
+    unsigned failed_runs;
+    bool was_running;      // of a result without a verdict: the test had begun
     bool is_flaky;         // passed on a retry
+    bool is_stale;         // it is from the record of verdicts, and what it rests on has changed
     bool is_cached;        // an earlier run gave this result, for the same inputs
     bool is_from_subtests; // it failed only because they did
     bool is_setup_error;   // no test is at fault: nothing could be started, or nothing matched

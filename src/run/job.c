@@ -16,7 +16,7 @@
 
 // After its last test, a framework that writes reports or tears down may be silent this long.
 enum { EXIT_GRACE_MS = 60000, COVERAGE_GRACE_MS = 600000 };
-enum { LONGEST_LINE = 16 << 20 };
+enum { LONGEST_LINE = 16 << 20, TIMEOUT_CHECK_MS = 50 };
 
 struct Job {
     Arena arena;
@@ -28,14 +28,16 @@ struct Job {
     Ledger *ledger;
     FrameDecoder decoder;
     Channel *channel;
-    Lease *process; // NULL once it has exited
-    uv_timer_t exit_deadline;
+    Lease *process;          // NULL once it has exited
+    uv_timer_t deadline;     // for the tests that run, and after the last one for the exit
+    uint64_t resumed_ns;     // a test is not to blame for a pause
     OutputStream streams[2]; // stdout, stderr
     StrBuf open_lines[2];    // for the reader: the parts so far of a long line
     void *reader_state;
     Retries retries;
     bool lacks_hook;
     bool is_cancelled;
+    bool has_timed_out;
     bool is_past_banner;
     bool is_paused;
     bool was_overdue;
@@ -47,25 +49,46 @@ static void on_overdue(uv_timer_t *timer) {
     lease_stop(job->process);
 }
 
+static void check_timeout(uv_timer_t *timer) {
+    Job *job = timer->data;
+    double seconds = job->options.plan->options.timeout_seconds;
+    uint64_t limit_ns = (uint64_t)(seconds * 1e9);
+    uint64_t now = uv_hrtime();
+    channel_drain(job->channel);
+    if (now - job->resumed_ns < limit_ns || job->is_cancelled ||
+        !ledger_time_out(job->ledger, now - limit_ns, seconds))
+        return;
+    job->has_timed_out = true;
+    uv_timer_stop(timer);
+    lease_stop(job->process);
+}
+
 static void extend_deadline(Job *job) {
-    if (job->request.debug.is_on) return; // it may be stopped in a teardown
-    if (job->process && !job->is_paused && ledger_has_ended(job->ledger)) {
-        uv_timer_start(&job->exit_deadline, on_overdue,
+    // A debugger may stop in a test or a teardown.
+    if (job->request.debug.is_on || !job->process || job->is_paused || job->has_timed_out) return;
+    if (ledger_has_ended(job->ledger))
+        uv_timer_start(&job->deadline, on_overdue,
                        job->request.coverage ? COVERAGE_GRACE_MS : EXIT_GRACE_MS, 0);
-    }
+    else if (job->options.plan->options.timeout_seconds > 0 &&
+             !uv_is_active((uv_handle_t *)&job->deadline))
+        uv_timer_start(&job->deadline, check_timeout, TIMEOUT_CHECK_MS, TIMEOUT_CHECK_MS);
+}
+
+static bool is_stopping(const Job *job) {
+    return job->is_cancelled || job->has_timed_out;
 }
 
 // What a framework says while it is being stopped is no verdict.
 static void on_frame(void *context, Str json) {
     Job *job = context;
-    if (job->is_cancelled) return;
+    if (is_stopping(job)) return;
     ledger_add_frame(job->ledger, json);
     extend_deadline(job);
 }
 
 static void on_fault(void *context, Str problem) {
     Job *job = context;
-    if (!job->is_cancelled) ledger_add_fault(job->ledger, problem);
+    if (!is_stopping(job)) ledger_add_fault(job->ledger, problem);
 }
 
 static void on_channel_bytes(void *context, Str bytes) {
@@ -102,7 +125,7 @@ static void read_lines(Job *job, Str text, bool is_stderr) {
 
 static void on_text(Job *job, Str text, bool is_stderr) {
     if (job->runner->banner && !is_stderr) text = without_banner(job, text);
-    if (text.len == 0 || job->is_cancelled) return;
+    if (text.len == 0 || is_stopping(job)) return;
     if (!job->runner->hides_output)
         tally_emit(job->options.tally, (Event){.kind = EVENT_OUTPUT, .text = text});
     if (job->runner->reader) read_lines(job, text, is_stderr);
@@ -170,7 +193,7 @@ static void on_process_exit(void *context, ProcessExit exit) {
     job->lacks_hook = ledger_lacks_hook(job->ledger);
     job->retries = ledger_close(job->ledger, &job->arena, describe_exit(job, exit));
     release(job);
-    uv_close((uv_handle_t *)&job->exit_deadline, on_closed);
+    uv_close((uv_handle_t *)&job->deadline, on_closed);
 }
 
 static Error cannot_write(Job *job) {
@@ -253,8 +276,8 @@ static void spawn(Job *job, Command command) {
                               .context = job,
                               .on_output = on_output,
                               .on_exit = on_process_exit};
-    uv_timer_init(job->options.loop, &job->exit_deadline);
-    job->exit_deadline.data = job;
+    uv_timer_init(job->options.loop, &job->deadline);
+    job->deadline.data = job;
     if (job->runner->reader) {
         job->reader_state =
             job->runner->reader->open(&job->arena, &job->request, (FrameSink){job, on_frame});
@@ -297,6 +320,11 @@ Job *job_start(const JobOptions *options) {
     return NULL;
 }
 
+bool job_is_bailing(const Job *job) {
+    return job->process && job->request.has_bail_flag &&
+           ledger_failed_tests(job->ledger) >= job->request.bail;
+}
+
 void job_cancel(Job *job) {
     if (!job->process) return;
     channel_drain(job->channel);
@@ -307,9 +335,10 @@ void job_cancel(Job *job) {
 
 void job_pause(Job *job, bool is_paused) {
     if (!job->process || job->is_cancelled) return;
+    if (job->is_paused) job->resumed_ns = uv_hrtime();
     job->is_paused = is_paused;
     lease_pause(job->process, is_paused);
     channel_pause(job->channel, is_paused);
-    uv_timer_stop(&job->exit_deadline);
+    uv_timer_stop(&job->deadline);
     extend_deadline(job);
 }

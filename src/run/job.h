@@ -24,5 +24,7 @@ typedef struct {
 
 // NULL if it could not be started: its files are then settled, and `on_done` is not called.
 Job *job_start(const JobOptions *options);
+// Whether its framework has been told to stop at as many failures as it has had.
+bool job_is_bailing(const Job *job);
 void job_cancel(Job *job);
 void job_pause(Job *job, bool is_paused);

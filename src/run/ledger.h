@@ -23,6 +23,11 @@ bool ledger_has_ended(const Ledger *ledger);
 // Whether injected code has missed one of the framework's internals.
 bool ledger_lacks_hook(const Ledger *ledger);
 
+// Fails the tests that have run since before that time, and ends their files. If there were any,
+// the process must be stopped, and ledger_close gives its other files to a new one.
+bool ledger_time_out(Ledger *ledger, uint64_t started_before_ns, double seconds);
+size_t ledger_failed_tests(const Ledger *ledger);
+
 // How the process ended.
 typedef struct {
     bool is_cancelled;

@@ -176,7 +176,7 @@ static void report_lost_ids(Ledger *ledger, const Entry *entry) {
 
 Retries ledger_close(Ledger *ledger, Arena *out, ProcessEnd end) {
     Retries retries = choose_retries(ledger, out, end);
-    bool is_explained = close_open_passes(ledger, end);
+    bool is_explained = close_open_passes(ledger, end) || ledger->has_timed_out;
     bool will_retry = retries.groups[0].count + retries.groups[1].count > 0 || retries.searches;
     Str cause = {0};
     if (!end.is_cancelled && !is_explained &&
@@ -203,7 +203,8 @@ Retries ledger_close(Ledger *ledger, Arena *out, ProcessEnd end) {
         tally_emit(ledger->tally, (Event){.kind = EVENT_NOTICE, .text = text});
     }
     measurements_close(&ledger->measurements);
-    usage_close(ledger->usage, ledger->selection, &ledger->invocation, end.is_cancelled);
+    usage_close(ledger->usage, ledger->selection, &ledger->invocation,
+                end.is_cancelled || ledger->has_timed_out);
     arena_free(&ledger->scratch);
     Arena arena = ledger->arena;
     arena_free(&arena);

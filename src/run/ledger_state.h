@@ -49,6 +49,7 @@ struct Ledger {
     bool has_begun;    // some file has
     bool has_ended;
     bool was_aborted;
+    bool has_timed_out;
     bool wants_restart; // a hook is missing, and a command for an untested version can do without
     bool has_failure;   // something was reported that explains a failing exit code
     bool has_fault;

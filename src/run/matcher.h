@@ -18,6 +18,7 @@ typedef struct {
     uint32_t line;
     bool is_picked;
     bool has_started;
+    uint64_t started_ns; // by uv_hrtime
     bool has_result;
 } MatchedTest;
 

@@ -208,7 +208,9 @@ static void take_turn(uv_timer_t *timer) {
     report_obstacles(run);
     for (; run->cancels_done < run->cancels_asked; run->cancels_done++) {
         for (size_t i = 0; i < run->next_task; i++) {
-            if (run->tasks.items[i]->job) job_cancel(run->tasks.items[i]->job);
+            Job *job = run->tasks.items[i]->job;
+            // A framework that stops by itself gets to tear down, unless the user insists.
+            if (job && (run->cancels_done > 0 || !job_is_bailing(job))) job_cancel(job);
         }
     }
     while (run->next_task < run->tasks.count && begin(run, run->tasks.items[run->next_task])) {

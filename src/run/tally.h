@@ -10,6 +10,7 @@ typedef struct {
 
 static inline void tally_emit(Tally *tally, Event event) {
     if (event.kind == EVENT_RESULT) tally->totals.by_status[event.status]++;
+    if (event.kind == EVENT_RESULT && event.is_flaky) tally->totals.flaky++;
     if (event.is_cached) tally->totals.cached++;
     if (event.kind == EVENT_ERROR) tally->totals.errors++;
     if (event.is_setup_error) tally->totals.setup_errors++;

@@ -3,6 +3,8 @@
 #include "run/failure.h"
 #include "tree/test_index.h"
 
+#include <uv.h>
+
 // What became of a suite or the whole file, for the tests in it that are never reported.
 typedef struct {
     StrList titles;
@@ -54,6 +56,7 @@ static void emit_result(Verdicts *verdicts, const MatchedTest *test, Outcome out
     event.is_flaky = outcome.is_flaky && outcome.status == STATUS_PASSED;
     if (outcome.status != STATUS_PASSED) event.failures = outcome.failures;
     event.may_be_filtered = verdicts->has_filter && outcome.status == STATUS_SKIPPED;
+    event.was_running = test->has_started && !test->has_result;
     event.attachments = outcome.attachments;
     tally_emit(verdicts->tally, event);
 }
@@ -62,6 +65,7 @@ void verdicts_start(Verdicts *verdicts, ReportedTest reported) {
     MatchedTest *test = matcher_identify(verdicts->matcher, reported);
     if (test->has_started || test->has_result) return;
     test->has_started = true;
+    test->started_ns = uv_hrtime();
     if (test->is_picked) tally_emit(verdicts->tally, event_about(verdicts, EVENT_STARTED, test));
 }
 
@@ -104,6 +108,33 @@ const MatchedTest *verdicts_result(Verdicts *verdicts, ReportedTest reported, Ou
         note_unpicked(verdicts, test, outcome);
     }
     return test;
+}
+
+Str verdicts_time_out(Verdicts *verdicts, uint64_t started_before_ns, Str message) {
+    MatchedList seen = matcher_seen(verdicts->matcher);
+    Str name = {0};
+    for (size_t i = 0; i < seen.count; i++) {
+        MatchedTest *test = seen.items[i];
+        if (!test->has_started || test->has_result || test->started_ns > started_before_ns)
+            continue;
+        test->has_result = verdicts->has_failure = true;
+        name = str_format(&verdicts->arena, "\"%s\"",
+                          str_join(&verdicts->arena, test->titles, S(" > ")).ptr);
+        Failure failure = {.message = message};
+        Outcome outcome = {STATUS_FAILED, (double)(uv_hrtime() - test->started_ns) / 1e6,
+                           .failures = {&failure, 1, 1}};
+        place_failures(verdicts, test, outcome.failures);
+        if (test->is_picked)
+            emit_result(verdicts, test, outcome);
+        else
+            verdicts_error(verdicts, test->titles, failure);
+    }
+    return name;
+}
+
+void verdicts_abandon(Verdicts *verdicts) {
+    Arena arena = verdicts->arena;
+    arena_free(&arena);
 }
 
 void verdicts_omit(Verdicts *verdicts, ReportedTest reported) {
@@ -243,6 +274,5 @@ void verdicts_close(Verdicts *verdicts, Ending ending, Str cause, bool *found_id
         tally_emit(verdicts->tally, event);
     }
     tally_emit(verdicts->tally, event_about(verdicts, EVENT_FILE_END, NULL));
-    Arena arena = verdicts->arena;
-    arena_free(&arena);
+    verdicts_abandon(verdicts);
 }

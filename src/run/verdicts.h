@@ -36,6 +36,10 @@ void verdicts_skip_suite(Verdicts *verdicts, StrList titles, TestStatus status);
 // Whether any test failed, picked or not, or there was an error.
 // The framework has a name filter of its own, so a skip may say nothing about the test.
 void verdicts_note_filter(Verdicts *verdicts);
+// Fails the running tests that began before that time. Returns the quoted name of one, or nothing.
+Str verdicts_time_out(Verdicts *verdicts, uint64_t started_before_ns, Str message);
+// Frees it without settling a test, for a file that will run again.
+void verdicts_abandon(Verdicts *verdicts);
 bool verdicts_have_failure(const Verdicts *verdicts);
 bool verdicts_have_error(const Verdicts *verdicts);
 

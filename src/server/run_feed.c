@@ -113,7 +113,8 @@ Str run_event_json(Arena *scratch, const Spelling *spelling, const Event *event,
     if (!wire_has_event(event)) return S("");
     JsonWriter *json = open_event(spelling, scratch, event);
     if (event->is_setup_error) json_write_boolean(json, "setup", true);
-    bool is_of_test = event->kind == EVENT_STARTED || event->kind == EVENT_RESULT;
+    bool is_of_test =
+        event->kind == EVENT_STARTED || event->kind == EVENT_ATTEMPT || event->kind == EVENT_RESULT;
     const CatalogFile *file = is_of_test ? catalog_file(catalog, event->path) : NULL;
     if (file && !map_get(&file->nodes, event->id) && !test_is_observed(file->file, event->id))
         write_unlisted(json, scratch, test_file_shown(file->file), event);

@@ -200,6 +200,24 @@ static void read_narrowing(Request *request, const Json *selection, RunRequest *
                      MOST_SHARDS);
 }
 
+static double read_number(Request *request, const Json *selection, const char *name, double most) {
+    double number = json_number(param_optional(request, selection, name, JSON_NUMBER), 0);
+    if (number >= 0 && number <= most) return number;
+    request_fail(request, RPC_INVALID_PARAMS, "\"%s\" needs a number from 0 to %.0f", name, most);
+    return 0;
+}
+
+static void read_control(Request *request, const Json *selection, RunRequest *run) {
+    run->control = (Control){(unsigned)read_number(request, selection, "bail", MOST_ATTEMPTS),
+                             (unsigned)read_number(request, selection, "retries", MOST_ATTEMPTS),
+                             (unsigned)read_number(request, selection, "repeat", MOST_ATTEMPTS),
+                             param_flag(request, selection, "failOnFlaky")};
+    run->options.timeout_seconds =
+        read_number(request, selection, "timeout", LONGEST_TIMEOUT_SECONDS);
+    if (run->control.retries && run->control.repeats > 1)
+        request_fail(request, RPC_INVALID_PARAMS, "\"retries\" and \"repeat\" exclude each other");
+}
+
 ClientSelection selection_read(Request *request, const Json *selection) {
     const Server *server = request->server;
     ClientSelection read = {0};
@@ -215,6 +233,7 @@ ClientSelection selection_read(Request *request, const Json *selection) {
     options->coverage = param_flag(request, selection, "coverage");
     options->extra_args = param_strings(request, selection, "args");
     read_narrowing(request, selection, &read.request);
+    read_control(request, selection, &read.request);
     read_scopes(request, selection, &read);
     return read;
 }

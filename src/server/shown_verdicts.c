@@ -82,18 +82,7 @@ static void write_verdicts(const Wire *wire, const char *key, const ShownVerdict
     json_open_array(json, key);
     for (size_t i = 0; i < verdicts.count; i++) {
         const Verdict *verdict = &verdicts.items[i];
-        Event event = {verdict->id.len ? EVENT_RESULT : EVENT_ERROR,
-                       verdict->id,
-                       shown->verdicts.path,
-                       verdict->titles,
-                       .line = verdict->line,
-                       .project = verdict->project,
-                       .status = verdict->status,
-                       .is_flaky = verdict->is_flaky,
-                       .duration_ms = verdict->duration_ms,
-                       .failures = verdict->failures,
-                       .attachments = verdict->attachments};
-        if (event.failures.count > 0) event.text = event.failures.items[0].message;
+        Event event = verdict_as_event(shown->verdicts.path, verdict);
         json_open_object(json, NULL);
         wire_event_content(wire, &event);
         if (event.id.len && shown->tree && !map_get(&shown->tree->nodes, event.id))

@@ -85,15 +85,7 @@ FootingList staleness_footings(Staleness *staleness, const Server *server, Arena
                                                        : &file->errors.items[i - file->tests.count];
         if (footing_of(footings, verdict->run)) continue;
         Footing footing = {.run = verdict->run};
-        for (size_t j = 0; j < file->bases.count; j++) {
-            const Basis *basis = &file->bases.items[j];
-            if (basis->run == verdict->run && basis_counts(file, basis))
-                expect(staleness, server, out, root, &footing,
-                       verdict_inputs_unpack(&scratch, basis->inputs));
-        }
-        VerdictInput own = {ASK_TEXT, file->path, verdict->text};
-        if (footing.expected.count == 0 && own.answer)
-            expect(staleness, server, out, root, &footing, (VerdictInputList){&own, 1, 1});
+        expect(staleness, server, out, root, &footing, verdict_inputs_of(&scratch, file, verdict));
         array_push(out, &footings, footing);
     }
     return footings;

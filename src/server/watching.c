@@ -84,11 +84,10 @@ static void start(Request *request, const Json *selection, bool is_from_command)
     ClientSelection read = selection_read(request, selection);
     const RunRequest *run = &read.request;
     if (run->failed_only || run->options.update_snapshots || request_names_changes(run) ||
-        run->shard.count || run->reuses_passes)
+        run->shard.count || run->reuses_passes || run->control.retries || run->control.repeats)
         request_fail(request, RPC_INVALID_PARAMS,
-                     "\"failed\", \"updateSnapshots\", \"changed\", \"related\", \"cached\" and "
-                     "\"shard\" are "
-                     "for single runs");
+                     "\"failed\", \"updateSnapshots\", \"changed\", \"related\", \"cached\", "
+                     "\"shard\", \"retries\" and \"repeat\" are for single runs");
     Str why =
         run->errors.count > 0 ? run->errors.items[0].message : S("Open a folder, or name a file.");
     if (run->scopes.count == 0) request_fail(request, LSP_FAILED, "%.*s", STR_ARG(why));

@@ -34,7 +34,7 @@ static const char *const EVENT_NAMES[EVENT_END + 1] = {
     [EVENT_STARTED] = "started", [EVENT_OUTPUT] = "output",   [EVENT_RESULT] = "result",
     [EVENT_ERROR] = "error",     [EVENT_NOTICE] = "notice",   [EVENT_PICKED] = "picked",
     [EVENT_END] = "end",         [EVENT_STEP_START] = "step", [EVENT_STEP_END] = "step",
-    [EVENT_COLD] = "cold",
+    [EVENT_COLD] = "cold",       [EVENT_ATTEMPT] = "attempt",
 };
 
 static void write_if_given(const Wire *wire, const char *key, Str text) {
@@ -126,16 +126,21 @@ static void write_details(const Wire *wire, const Event *event) {
                                                         : S("running"));
         if (event->kind == EVENT_STEP_END) write_duration(json, event->duration_ms);
         break;
+    case EVENT_ATTEMPT:
     case EVENT_RESULT:
         write_test(wire, event);
         json_write_string(json, "status", str_from(status_name(event->status)));
         if (event->is_flaky) json_write_boolean(json, "flaky", true);
+        if (event->runs > 1) json_write_number(json, "runs", event->runs);
+        if (event->runs > 1) json_write_number(json, "failedRuns", event->failed_runs);
+        if (event->was_running) json_write_boolean(json, "unfinished", true);
         if (event->is_cached) json_write_boolean(json, "cached", true);
         write_duration(json, event->duration_ms);
         break;
     case EVENT_END:
         for (TestStatus status = 0; status < STATUS_COUNT; status++)
             json_write_number(json, status_name(status), (double)event->totals.by_status[status]);
+        if (event->totals.flaky) json_write_number(json, "flaky", (double)event->totals.flaky);
         if (event->totals.cached) json_write_number(json, "cached", (double)event->totals.cached);
         write_duration(json, event->duration_ms);
         break;
@@ -156,6 +161,7 @@ void wire_event_content(const Wire *wire, const Event *event) {
     write_if_given(wire, "id", event->id);
     write_location(wire, (Location){.path = event->path});
     write_details(wire, event);
+    if (event->is_stale) json_write_boolean(wire->json, "stale", true);
     write_if_given(wire, "inspector", event->inspector);
     if (event->inspector.len)
         debug_attach_write(wire->json, event->inspector, event->debugger_type);

@@ -143,6 +143,7 @@ const Runner bun_runner = {
     .update_flags = "--update-snapshots|-u",
     .options_variable = "BUN_OPTIONS",
     .filter_flags = FILTER_FLAGS,
+    .bail_flag = "--bail=",
     .finding = FINDS_AND_ASKS,
     .title_separator = title_separator,
     .hides_output = true,

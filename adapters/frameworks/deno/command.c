@@ -204,6 +204,7 @@ const Runner deno_runner = {
     .update_flags = UPDATE_FLAGS,
     .title_separator = title_separator,
     .filter_flags = "--filter",
+    .bail_flag = "--fail-fast=",
     .finding = FINDS_AND_RUNS,
     .selects_tests = true,
     .stops_at_broken_file = true,

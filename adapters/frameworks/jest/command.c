@@ -81,6 +81,7 @@ const Runner jest_runner = {
     .update_takes_mode = true,
     .spares_filtered_since = {30, 5, 0},
     .filter_flags = "--testNamePattern|-t",
+    .bail_flag = "--bail=",
     .finding = FINDS_AND_ASKS,
     .gains_from_compile_cache = true,
     .title_separator = title_separator,

@@ -76,6 +76,7 @@ const Runner mocha_runner = {
     .tested_version = {12, 0, 3},
     .records_inputs = true,
     .filter_flags = "--grep --fgrep --invert",
+    .bail_flag = "--bail",
     .finding = FINDS_AND_ASKS,
     .gains_from_compile_cache = true,
     .title_separator = title_separator,

@@ -122,6 +122,7 @@ const Runner playwright_runner = {
     .update_takes_mode = true,
     .spares_filtered_since = {1, 0, 0},
     .filter_flags = "--grep|-g --grep-invert|-G",
+    .bail_flag = "--max-failures=",
     .finding = FINDS_AND_ASKS,
     .sets_up_before_search = true,
     .is_end_to_end = true,

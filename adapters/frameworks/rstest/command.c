@@ -127,6 +127,7 @@ const Runner rstest_runner = {
     .update_takes_mode = true,
     .spares_filtered_since = {0, 12, 0},
     .filter_flags = NAME_FLAGS,
+    .bail_flag = "--bail=",
     .finding = FINDS_AND_ASKS,
     .title_separator = title_separator,
     .selects_tests = true,

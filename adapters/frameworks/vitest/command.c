@@ -128,6 +128,7 @@ const Runner vitest_runner = {
     .update_takes_mode = true,
     .spares_filtered_since = {3, 2, 0},
     .filter_flags = "--testNamePattern|-t --tagsFilter",
+    .bail_flag = "--bail=",
     .finding = FINDS_AND_ASKS,
     .gains_from_compile_cache = true,
     .title_separator = title_separator,

@@ -1,0 +1,192 @@
+// --bail, --retries, --repeat and --timeout.
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { createFrameworkProject, everyFramework } from '../lib/every-framework.mjs';
+import { eventsOf, resultOf, statusesOf } from '../lib/output.mjs';
+import { createProject, sideBySide } from '../lib/project.mjs';
+
+const [node, mocha] = everyFramework;
+
+const UNSTEADY = {
+  'a.test.js': [
+    "test('steady', () => { ran('steady'); });",
+    "test('flaky', () => { if (ran('flaky') === 1) fail(); });",
+    "test('broken', () => { ran('broken'); fail(); });",
+  ],
+};
+
+for (const framework of everyFramework) {
+  describe(framework.name, sideBySide, () => {
+    test('--bail stops at the first failure', async () => {
+      await using project = await createFrameworkProject(framework, UNSTEADY);
+      const run = await project.jtr('run', '--json', '--bail');
+      assert.deepEqual(
+        statusesOf(run),
+        { steady: 'passed', flaky: 'failed', broken: 'cancelled' },
+        run.stdout,
+      );
+      assert.deepEqual(
+        [project.takeRan(), eventsOf(run, 'error'), run.code],
+        [['steady', 'flaky'], [], 1],
+      );
+    });
+
+    test('--retries runs only the failures again, and --repeat counts them', async () => {
+      await using project = await createFrameworkProject(framework, UNSTEADY);
+      const run = await project.jtr('run', '--json', '--retries', '1');
+      assert.deepEqual(
+        statusesOf(run),
+        { steady: 'passed', flaky: 'passed', broken: 'failed' },
+        run.stdout,
+      );
+      assert.deepEqual(project.takeRan(), ['steady', 'flaky', 'broken', 'flaky', 'broken']);
+      assert.deepEqual([resultOf(run, 'flaky').flaky, eventsOf(run, 'result').length], [true, 3]);
+
+      const repeated = await project.jtr('run', '--json', '--repeat', '2');
+      const counts = eventsOf(repeated, 'result').map(
+        (r) => `${r.titles} ${r.status} ${r.failedRuns}/${r.runs}`,
+      );
+      assert.deepEqual(counts, ['steady passed 0/2', 'flaky failed 1/2', 'broken failed 2/2']);
+      assert.equal(repeated.code, 1);
+    });
+
+    test('--timeout names a test that never yields, and the other files run', async () => {
+      await using project = await createFrameworkProject(framework, {
+        'a.test.js': [
+          "test('first', () => {});",
+          "test('spins', () => { for (;;); });",
+          "test('last', () => {});",
+        ],
+        'b.test.js': ["test('other', () => {});"],
+      });
+      const run = await project.jtr('run', '--json', '-j1', '--timeout', '3');
+      assert.deepEqual(
+        statusesOf(run),
+        { first: 'passed', spins: 'failed', last: 'errored', other: 'passed' },
+        run.stdout,
+      );
+      assert.match(resultOf(run, 'spins').failures[0].message, /^Timed out: .* 3 s/);
+      assert.deepEqual(
+        [eventsOf(run, 'result').length, eventsOf(run, 'error'), run.code],
+        [4, [], 1],
+      );
+    });
+  });
+}
+
+const failedOf = async (project) =>
+  eventsOf(await project.jtr('report', '--json'), 'result')
+    .filter(({ status }) => status === 'failed')
+    .map(({ titles }) => titles[0]);
+
+describe('control of a run', sideBySide, () => {
+  test('a flaky test passes, unless --fail-on-flaky is given', async () => {
+    await using project = await createFrameworkProject(mocha, UNSTEADY);
+    const run = await project.jtr('run', 'a.test.js:2', '--retries=3');
+    assert.match(run.stdout, /✓ flaky \[flaky\][\s\S]*1 passed · 1 flaky/);
+    assert.deepEqual(
+      [run.code, project.takeRan(), await failedOf(project)],
+      [0, ['flaky', 'flaky'], []],
+    );
+    const strict = await project.jtr('run', 'a.test.js:2', '--retries=3', '--fail-on-flaky');
+    assert.match(strict.stdout, /it is broken[\s\S]*1 failed · 1 flaky/);
+    assert.equal(strict.code, 1);
+  });
+
+  test('a failure among repeats stays on record, and --bail ends them', async () => {
+    await using project = await createFrameworkProject(mocha, UNSTEADY);
+    const run = await project.jtr('run', 'a.test.js:2', '--repeat=3');
+    assert.match(run.stdout, /flaky \[failed in 1 of 3 runs\]/);
+    assert.deepEqual(
+      [run.code, project.takeRan().length, await failedOf(project)],
+      [1, 3, ['flaky']],
+    );
+    const bailed = await project.jtr('run', 'a.test.js:2', '--repeat=50', '--bail');
+    assert.match(bailed.stdout, /Stopped by --bail: 1 failed/);
+    assert.deepEqual([bailed.code, project.takeRan()], [1, ['flaky']]);
+  });
+
+  test('--bail=N counts failures across files', async () => {
+    const failing = (name) => [`${name}.test.js`, [`test('${name}', () => { fail(); });`]];
+    await using project = await createFrameworkProject(
+      node,
+      Object.fromEntries(['a', 'b', 'c'].map(failing)),
+    );
+    const run = await project.jtr('run', '--json', '-j1', '--bail=2');
+    assert.deepEqual(statusesOf(run), { a: 'failed', b: 'failed', c: 'cancelled' });
+  });
+
+  test('retries work in a script that needs its shell, and its steps run once', async () => {
+    await using project = await createFrameworkProject(mocha, UNSTEADY);
+    const scripts = { pretest: 'echo built >> ran.log', test: 'X=$(echo 1) mocha a.test.js' };
+    project.write({ 'package.json': { type: 'module', scripts } });
+    const run = await project.jtr('run', '--json', '--retries=1');
+    assert.deepEqual(
+      statusesOf(run),
+      { steady: 'passed', flaky: 'passed', broken: 'failed' },
+      run.stdout,
+    );
+    assert.deepEqual(project.takeRan(), ['built', 'steady', 'flaky', 'broken', 'flaky', 'broken']);
+  });
+
+  test('a file that shared the process of a timeout gets one result for each test', async () => {
+    await using project = await createFrameworkProject(node, {
+      'a.test.js': ["test('spins', () => { for (;;); });"],
+      'b.test.js': [
+        "test('early', () => {});",
+        "import { after } from 'node:test'; after(() => { if (ran('hook') === 1) for (;;); });",
+      ],
+    });
+    const run = await project.jtr('run', '--json', '-j2', '--timeout=3');
+    assert.deepEqual(
+      eventsOf(run, 'result')
+        .map(({ titles, status }) => `${titles} ${status}`)
+        .sort(),
+      ['early passed', 'spins failed'],
+    );
+  });
+
+  test('--timeout bounds a script that is one test', async () => {
+    const files = {
+      'package.json': { scripts: { test: 'node check.js' } },
+      'check.js': 'for (;;);',
+    };
+    await using project = await createProject(files);
+    const run = await project.jtr('run', '--json', '--timeout=1');
+    assert.deepEqual([statusesOf(run), run.code], [{ test: 'failed' }, 1], run.stdout);
+    assert.match(resultOf(run, 'test').failures[0].message, /timed out/);
+  });
+
+  test('JUnit tells the test that hung from those that never started', async () => {
+    await using project = await createFrameworkProject(mocha, {
+      'a.test.js': ["test('hangs', () => { for (;;); });", "test('waits', () => {});"],
+    });
+    const running = project.start('run', '--json', '--junit', 'out.xml');
+    await running.waitFor(/"started"/);
+    running.child.kill('SIGINT');
+    await running.done;
+    assert.match(
+      project.read('out.xml'),
+      /"hangs"[\s\S]*was still running[\s\S]*"waits"[\s\S]*had not started/,
+    );
+  });
+
+  test('names a test that has run for a minute @full', async () => {
+    await using project = await createFrameworkProject(node, {
+      'a.test.js': ["test('idles', () => new Promise(() => setInterval(() => {}, 1000)));"],
+    });
+    const running = project.start('run');
+    await running.waitFor(/"idles" has run for a minute/);
+    running.child.kill('SIGINT');
+    assert.match((await running.done).stdout, /idles \[cancelled\] \[was running\]/);
+  });
+
+  test('refuses values that make no sense', async () => {
+    await using project = await createProject({});
+    for (const args of [['--bail=0'], ['--timeout', 'soon'], ['--repeat=2', '--retries=1']]) {
+      const { code, stderr } = await project.jtr('run', ...args);
+      assert.equal(code, 2);
+      assert.match(stderr, /--\w+ (needs|cannot go with)/);
+    }
+  });
+});
