@@ -81,9 +81,59 @@ describe('a warm Jest', sideBySide, () => {
         if (isKept) assert.doesNotMatch(run.log, /anew/, about);
       }
     }
+    // Once a module declares a global, an edit to it reaches the cached tests that do not import it.
+    const declaring = (member) =>
+      `${project.read('src/loads.ts')} declare global { interface Options { ${member} } }`;
+    const [optional, required] = ['needed?: 1', 'needed: 1'].map(declaring);
+    edit(project, { 'src/loads.ts': optional });
+    appendFileSync(project.path('src/a.test.ts'), '\n// again');
+    assert.equal(outcomeOf(await server.again('src/a.test.ts')), 'passed a');
+    edit(project, { 'src/loads.ts': required });
+    assert.equal(outcomeOf(await server.again('src/a.test.ts')), 'TS2741');
+
     // These two declare the same global, and so cannot be in one program.
     for (const name of ['b', 'c', 'b'])
       assert.equal(outcomeOf(await server.again(`src/${name}.test.ts`)), `passed ${name}`);
+  });
+
+  test("shows ts-jest's plugins the present types", async () => {
+    const options = { astTransformers: { before: ['./plugin.js'] } };
+    await using project = await createRunProject(WITH_TRANSFORMERS, {
+      'jest.config.json': { transform: { ts$: ['ts-jest', options] }, cache: false },
+      'tsconfig.json': { compilerOptions: { lib: ['es5'], types: [], esModuleInterop: true } },
+      'plugin.js': `const ts = require('typescript');
+        module.exports = { name: 'plugin', version: 1, factory: ({ program }) => (context) => {
+          const [{ type }] = program.getSourceFile(__dirname + '/shape.ts').statements;
+          const visit = (node) => ts.isStringLiteral(node) && node.text === 'TYPE'
+            ? ts.factory.createStringLiteral(ts.tokenToString(type.kind))
+            : ts.visitEachChild(node, visit, context);
+          return visit;
+        } };`,
+      'shape.ts': 'export type Shape = number;',
+      'a.test.ts':
+        "declare const test: any, expect: any; test('a', () => expect('TYPE').toBe('number'));",
+    });
+    await using server = await startWarmServer(project);
+    assert.deepEqual((await server.again('a.test.ts')).verdicts, ['passed a']);
+    edit(project, { 'shape.ts': 'export type Shape = string;' });
+    const { verdicts, isWarm } = await server.again('a.test.ts');
+    assert.deepEqual([verdicts, isWarm], [['failed a'], true]);
+  });
+
+  test("sends a package's dynamic import to the present sandbox", async () => {
+    const command = 'node --experimental-vm-modules node_modules/jest/bin/jest.js';
+    await using project = await createRunProject(JEST, {
+      'package.json': { scripts: { test: command } },
+      'node_modules/loader/index.js': 'module.exports = (path) => import(path);',
+      'word.mjs': "export default 'old';",
+      'a.test.js':
+        "it('a', async () => ran((await require('loader')(__dirname + '/word.mjs')).default));",
+    });
+    await using server = await startWarmServer(project);
+    await server.again();
+    edit(project, { 'word.mjs': "export default 'new';" });
+    await server.runner();
+    assert.deepEqual(project.takeRan(), ['new', 'old']);
   });
 
   for (const variant of variantsOf('jest')) {
