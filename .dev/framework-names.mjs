@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 
 // "node" is left to review, since trees have nodes and Node starts most frameworks.
 const NAMES =
-  /(?<![a-z])(jest|vitest|mocha|jasmine|ava|playwright|rstest|cypress|deno|bun|node:test)(?![a-z])/i;
+  /(?<![a-z])(jest|vitest|angular|mocha|jasmine|ava|playwright|rstest|cypress|deno|bun|node:test)(?![a-z])/i;
 const CALLS =
   /(require|import)(Actual|Mock)|doMock|toMatch\w*Snapshot|setInputFiles|readTextFile|\.hoisted|"mock\(|-environment[ "]/;
 // Bun is also a package manager, with a lock file and a folder, and the name of a built-in module.

@@ -108,6 +108,19 @@ async function createWorkspace(files) {
 const within = (folder, files) =>
   Object.fromEntries(Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]));
 
+/** A builder of the project's own that, like Karma's, watches unless it is told not to. */
+const localBuilder = (name, run) =>
+  within('builders', {
+    'package.json': { builders: 'builders.json' },
+    'builders.json': {
+      builders: {
+        [name]: { implementation: './run.js', schema: './schema.json', description: name },
+      },
+    },
+    'schema.json': { type: 'object', properties: { watch: { type: 'boolean', default: true } } },
+    'run.js': `exports.default = require('@angular-devkit/architect').createBuilder(${run});`,
+  });
+
 async function listedFiles(project, ...args) {
   const { lines } = await project.jtr('list', '--json', ...args);
   return lines.map(({ file }) => file).sort();
@@ -254,6 +267,17 @@ describe('a workspace of several projects', sideBySide, () => {
     assert.equal((await listedUnder('')).length, 4);
   });
 
+  test('a project without an affected test is not started', async () => {
+    await using project = await createWorkspace({
+      ...files,
+      'README.md': '',
+      'fail.cjs': 'process.exit(3);',
+    });
+    const env = { NODE_OPTIONS: `--require ${project.path('fail.cjs')}` };
+    const run = await project.jtr('run', '--json', '--related', 'README.md', { env });
+    assert.equal(run.code, 0, run.stdout);
+  });
+
   test('Karma beside Vitest is refused with a way out, and alone is one test', async () => {
     const old = projectOf('old/', { options: { runner: 'karma' } });
     await using project = await createWorkspace({
@@ -268,6 +292,24 @@ describe('a workspace of several projects', sideBySide, () => {
 
     project.write({ 'jtr.json': {}, 'angular.json': workspaceOf({ old }) });
     assert.deepEqual(await listedFiles(project), ['package.json']);
+    const named = await project.jtr('run', 'old/src/a.spec.ts');
+    assert.match(named.stderr, /Karma runs the tests of old,.* Run `ng test old`/s);
+  });
+});
+
+describe("Angular's other builders", sideBySide, () => {
+  const builtBy = (builder) => ({
+    ...APP,
+    'angular.json': workspaceOf({ app: projectOf('', { builder }) }),
+  });
+
+  test('Karma is one test, which does not watch', async () => {
+    await using project = await createWorkspace({
+      ...builtBy('./builders:karma'),
+      ...localBuilder('karma', 'async ({ watch }) => ({ success: !watch })'),
+    });
+    const run = await project.jtr('run', '--json');
+    assert.deepEqual(verdictsOf(run), ['passed package.json > test'], run.stdout);
   });
 });
 

@@ -140,11 +140,16 @@ static FileCounts count_files(const FoundFiles *found, const Project *project) {
     return counts;
 }
 
-static bool is_worth_starting(const FoundFiles *found, const Project *project, FileCounts counts) {
+static bool is_worth_starting(const FoundFiles *found, const Searcher *searcher,
+                              FileCounts counts) {
+    const Project *project = searcher->project;
     const RunRequest *request = found->scope.request;
     if (project->framework->runner->finding == FINDS_AND_RUNS && request->shard.number > 1)
         return false;
     if (counts.selected > 0) return true;
+    if (project->framework->runner->finding == FINDS_AS_PREDICTED &&
+        (counts.scanned > 0 || !searcher->is_whole))
+        return false;
     // Under a debugger, each further process would wait for one of its own.
     if (request->options.debug.is_on && found->selected.count > 0) return false;
     return !exclusions_have_path(found->scope.exclusions, project->launch.cwd) &&
@@ -178,7 +183,7 @@ void found_files_open(FoundFiles *found) {
     for (size_t i = 0; i < found->search.searchers.count; i++) {
         Searcher searcher = found->search.searchers.items[i];
         FileCounts counts = count_files(found, searcher.project);
-        if (!is_worth_starting(found, searcher.project, counts)) continue;
+        if (!is_worth_starting(found, &searcher, counts)) continue;
         searcher.is_whole &= counts.selected == counts.scanned;
         if (searcher.project->framework->runner->finding == FINDS_AND_RUNS)
             add_left_out(found, &searcher);

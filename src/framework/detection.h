@@ -60,7 +60,9 @@ typedef struct {
     // It counts only if a file of this name, beside the script or above it, contains this text.
     const char *proof_file;
     const char *proof_text;
-    const char *refusal; // why jtr cannot run its tests, and the way out; they are still listed
+    // One that works out the framework's arguments as it runs is left to its script's shell, and
+    // jtr attaches when it starts the framework.
+    enum { WRAPPER_DIRECT, WRAPPER_IN_SHELL } start;
 } Wrapper;
 
 // An executor in an Nx project.json.

@@ -82,6 +82,9 @@ typedef struct {
 typedef enum {
     FINDS_NO_FILES, // it is given the predicted files
     FINDS_AND_ASKS, // injected code passes what it finds through chooseFiles
+    // The same, but its patterns are plain data. So it is started without a predicted file only to
+    // give its verdict on a whole project that has none.
+    FINDS_AS_PREDICTED,
     FINDS_AND_RUNS, // nothing can come between its search and its run
 } FileFinding;
 

@@ -62,7 +62,7 @@ static bool recognize(Workspace *workspace, const ObservedCommand *command, Star
                                                            path_resolve(arena, start->cwd, entry));
     }
     return start_recognize(workspace, start, words) && start->framework->runner &&
-           !(start->wrapper && start->wrapper->refusal);
+           !(start->wrapper && start->wrapper->start == WRAPPER_IN_SHELL);
 }
 
 Recognition workspace_recognize(Workspace *workspace, Arena *out, const ObservedCommand *command) {

@@ -288,6 +288,8 @@ static Choice explain_miss(Search *search) {
     } else if (wanted && !wanted->detection) {
         miss.reason = str_format(search->out, "it imports %s, which jtr does not run file by file",
                                  wanted->label);
+    } else if (miss.setup && miss.setup->refusal.len && !miss.setup->sets.count) {
+        miss.reason = miss.setup->refusal;
     } else if (miss.setup && miss.setup->uses_secrets) {
         miss.reason = str_format(
             search->out, "%s does not run it, by patterns that may hold values from env files",

@@ -407,10 +407,8 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
     launch.env = environment.added;
     launch.implied = manager_variables(workspace, start->cwd, environment.implied);
     launch_add_scripts(workspace, setup, &launch);
-    Str refusal = start->wrapper && start->wrapper->refusal ? str_from(start->wrapper->refusal)
-                                                            : setup->refusal;
-    if (refusal.len && !start->custom_command.count)
-        launch.problem = (Error){.code = ERROR_SETUP, .message = refusal};
+    if (setup->refusal.len && !start->custom_command.count)
+        launch.problem = (Error){.code = ERROR_SETUP, .message = setup->refusal};
     launch.env_steps = environment.steps;
     if (environment.steps.count) launch.shown = shown_launch(start, launch);
     return launch;

@@ -38,6 +38,26 @@ WORKSPACE_TEST(starts_a_wrapper) {
     assert_string_equal(tests_among(state, "src/a.test.js a.test.js"), "src/a.test.js");
 }
 
+WORKSPACE_TEST(leaves_a_builder_of_jest_to_its_script) {
+    given(state, "package.json", "{\"scripts\":{\"test\":\"ng test\"}}", "angular.json",
+          "{\"builder\":\"@angular-builders/jest:run\"}", "node_modules/jest/package.json",
+          jest_manifest);
+    assert_int_equal(launch(state, "src/a.spec.ts")->problem.code, ERROR_NONE);
+    assert_str(state, launch(state, "src/a.spec.ts")->script->step.line, "ng test");
+}
+
+WORKSPACE_TEST(starts_the_copy_of_a_carrier) {
+    const char *script = "{\"scripts\":{\"test\":\"vp test\"}}";
+    given(state, "a/package.json", script, "b/package.json", script,
+          "node_modules/vitest/package.json", "{}", "a/node_modules/vite-plus/package.json", "{}",
+          "a/node_modules/vite-plus/node_modules/vitest/package.json", "{}");
+    assert_str(state, launch(state, "a/a.test.js < vite-plus/test")->entry,
+               "/w/a/node_modules/vite-plus/node_modules/vitest/vitest.mjs");
+    assert_contains(
+        str_to_c(*state, launch(state, "b/a.test.js < vite-plus/test")->problem.message),
+        "vite-plus is not installed");
+}
+
 static const Launch *pinned(void **state, const char *path, const char *name, const char *text) {
     given(state, "$PATH", path, "$HOME", "/h", "/h/.nvm/versions/node/v20.9.0/bin/node", "",
           "/h/.nvm/versions/node/v20.11.1/bin/node", "",

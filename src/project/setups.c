@@ -131,11 +131,11 @@ typedef bool SetupTest(const Setup *setup, Str config);
 // The first setup of the framework in `folder` or around it that passes the test.
 static Setup *find_setup(const Folder *folder, const Framework *framework, SetupTest *test,
                          Str config) {
-    for (; folder; folder = folder->outer) {
-        for (size_t i = 0; i < folder->setups.count; i++) {
-            Setup *setup = folder->setups.items[i];
+    for (const Folder *around = folder; around; around = around->outer) {
+        for (size_t i = 0; i < around->setups.count; i++) {
+            Setup *setup = around->setups.items[i];
             bool is_own = setup->start.framework == framework ||
-                          (setup->start.framework->base == framework && setup->sign <= SIGN_CONFIG);
+                          (setup->start.framework->base == framework && around == folder);
             if (is_own && test(setup, config)) return setup;
         }
     }
@@ -221,6 +221,7 @@ static Str dependency_sign(Workspace *workspace, const Folder *folder, const Det
 }
 
 static void add_dependency(Workspace *workspace, Folder *folder, const Framework *framework) {
+    if (framework->base) return; // a build tool has other uses than tests
     Str sign = dependency_sign(workspace, folder, framework->detection);
     if (!sign.len || find_setup(folder, framework, speaks_for, S(""))) return;
     // Below a script or a config, a dependency only says that this framework is the nearest.

@@ -306,6 +306,7 @@ static bool is_wrapped(Workspace *workspace, Start *start, const Detection *dete
             continue;
         if (wrapper->carrier && !take_other_subcommand(detection, words)) return false;
         start->wrapper = wrapper;
+        if (wrapper->start == WRAPPER_IN_SHELL) start->needs_shell = start->is_inexact = true;
         start->runtime_args.capacity = start->runtime_args.count;
         for (const char *const *arg = wrapper->runtime_args; arg && *arg; arg++)
             array_push(&workspace->arena, &start->runtime_args, str_from(*arg));

@@ -154,18 +154,24 @@ static bool is_followed(ConfigReader *reader, const Target *target) {
     return target_uses_vitest(target) && !str_is(config_last_option(reader, "--runner"), "karma");
 }
 
+static bool is_own_builder(const Target *target) {
+    return str_ends_with(target->builder, S(":unit-test")) ||
+           str_ends_with(target->builder, S(":karma"));
+}
+
 static Str refusal_of(ConfigReader *reader, const Target *target) {
-    bool has_karma = str_ends_with(target->builder, S(":unit-test")) ||
-                     str_ends_with(target->builder, S(":karma"));
-    Str runner = has_karma ? S("Karma") : target->builder;
-    return str_format(
-        reader->arena,
+    Str runner = is_own_builder(target) ? S("Karma") : target->builder;
+    StrBuf text = {.arena = reader->arena};
+    strbuf_format(
+        &text,
         "%.*s runs the tests of %.*s, and jtr follows only those that Angular gives to Vitest. "
-        "Move "
-        "the project to Vitest, or run it by itself and add \"%.*s/**\" to \"exclude\" in "
-        "jtr.json.",
-        STR_ARG(runner), STR_ARG(target->name),
-        STR_ARG(path_relative(reader->scratch, target->workspace, target->source_root)));
+        "Run `ng test %.*s`, or move the project to Vitest.",
+        STR_ARG(runner), STR_ARG(target->name), STR_ARG(target->name));
+    if (reader->sets.count)
+        strbuf_format(
+            &text, " To run the other tests, add \"%.*s/**\" to \"exclude\" in jtr.json.",
+            STR_ARG(path_relative(reader->scratch, target->workspace, target->source_root)));
+    return strbuf_str(&text);
 }
 
 static void read_target(ConfigReader *reader, const Target *target) {
@@ -196,11 +202,12 @@ void angular_read_config(ConfigReader *reader) {
     TargetList all = targets_of_start(reader);
     TargetList targets = {0};
     for (size_t i = 0; i < all.count; i++) {
-        reader->has_own_section |= str_ends_with(all.items[i].builder, S(":unit-test"));
+        reader->has_own_section |= is_own_builder(&all.items[i]);
         // A script fails without its other projects, but no one has asked for those of a config.
         if (reader->script.len || target_uses_vitest(&all.items[i]))
             array_push(reader->scratch, &targets, all.items[i]);
     }
+    if (all.count && !targets.count) reader->refusal = refusal_of(reader, &all.items[0]);
     if (targets.count == 1) read_target(reader, &targets.items[0]);
     for (size_t i = 0; targets.count > 1 && i < targets.count; i++)
         array_push(reader->arena, &reader->parts, str_copy(reader->arena, targets.items[i].name));

@@ -33,10 +33,6 @@ static const FlagGroup flags[] = {
 
 static const char *const no_watching[] = {"--watchAll=false", NULL};
 
-static const char angular_refusal[] =
-    "Angular's builder compiles these tests and gives jtr no way to follow them. Run `ng test`, or "
-    "add a Jest config that uses jest-preset-angular.";
-
 static const Wrapper wrappers[] = {
     {"react-scripts", "test", "react-scripts", "bin/react-scripts.js", .args = no_watching},
     {"craco", "test", "@craco/craco", "dist/bin/craco.js", .args = no_watching,
@@ -45,9 +41,7 @@ static const Wrapper wrappers[] = {
     {"vue-cli-service", "test:unit", "@vue/cli-service", "bin/vue-cli-service.js",
      .proof_file = "package.json", .proof_text = "@vue/cli-plugin-unit-jest"},
     {"ng", "test", .proof_file = "angular.json", .proof_text = "@angular-builders/jest",
-     .refusal = angular_refusal},
-    {"ng", "test", .proof_file = "angular.json", .proof_text = ":jest\"",
-     .refusal = angular_refusal},
+     .start = WRAPPER_IN_SHELL},
     {0},
 };
 
