@@ -14,7 +14,7 @@ const create = (files, ava, toolkit = 'jasmine-ava') =>
       'package.json': { type: 'module', scripts: { test: 'ava' }, ava: { timeout: '2m', ...ava } },
       ...files,
     },
-    { toolkit },
+    { toolkit, node: toolkit.endsWith('previous') ? 20 : 24 },
   );
 
 const PAUSE = 'await new Promise((done) => setImmediate(done));';

@@ -7,14 +7,14 @@ import { createProject, sideBySide } from '../lib/project.mjs';
 import { errorsOf } from '../lib/running.mjs';
 import { assertSameVerdicts } from '../lib/stack.mjs';
 
-const create = (files, script = 'jasmine', toolkit = 'jasmine-ava') =>
+const create = (files, script = 'jasmine', options = {}) =>
   createProject(
     {
       'package.json': { scripts: { test: script } },
       'spec/support/jasmine.json': { spec_dir: 'spec', spec_files: ['*.js'], helpers: ['h/*.js'] },
       ...files,
     },
-    { toolkit },
+    { toolkit: 'jasmine-ava', ...options },
   );
 
 const CART = {
@@ -33,9 +33,12 @@ const CART = {
 };
 
 describe('Jasmine', sideBySide, () => {
-  for (const toolkit of ['jasmine-ava', 'jasmine-ava-previous']) {
+  for (const [toolkit, node] of [
+    ['jasmine-ava', 24],
+    ['jasmine-ava-previous', 20],
+  ]) {
     test(`has the verdicts of its own command, with places, values and output (${toolkit})`, async () => {
-      await using project = await create(CART, 'jasmine', toolkit);
+      await using project = await create(CART, 'jasmine', { toolkit, node });
       const run = await assertSameVerdicts(project, { framework: 'jasmine' });
       const [{ file, line, expected, actual }] = resultOf(run, 'compares').failures;
       assert.deepEqual([file, line], ['spec/cart.js', 3]);
@@ -112,6 +115,15 @@ describe('Jasmine', sideBySide, () => {
     assert.match(errorsOf(late), /in teardown/);
     const stopped = await project.jtr('run', '--json', { env: { FAIL: '1' } });
     assert.match(messageOf(stopped, 'second'), /stopped at the first failure/);
+  });
+
+  test('a failure after the last spec fails the run', async () => {
+    await using project = await create({
+      'spec/a.js': "afterAll(() => { throw new Error('too late'); });\nit('fine', () => {});",
+    });
+    const run = await project.jtr('run', '--json');
+    assert.deepEqual([statusesOf(run), run.code], [{ fine: 'passed' }, 1]);
+    assert.match(errorsOf(run), /too late/);
   });
 
   test('what a helper imports affects every spec', async () => {

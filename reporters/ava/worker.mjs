@@ -5,7 +5,7 @@ import { isMainThread, workerData } from 'node:worker_threads';
 const require = createRequire(import.meta.url);
 
 // What a test starts must not load this too. A thread inherits it all the same.
-process.execArgv = process.execArgv.filter((word) => word !== `--import=${import.meta.url}`);
+process.execArgv = process.execArgv.filter((word) => !word.includes('/ava/worker.mjs?'));
 
 if (isMainThread || workerData?.options?.projectDir) {
   const folder = String(new URL(import.meta.url).searchParams.get('ava'));

@@ -1,6 +1,8 @@
 #include "project/workspace_testing.h"
 
-#define FILES "test.js test/a.js test/_b.js test/helpers/c.js src/d.test.js src/e.js test/f.ts"
+#define FILES                                                                                      \
+    "test.js<ava test/a.js<ava test/_b.js<ava test/helpers/c.js<ava src/d.test.js<ava "            \
+    "src/e.js<ava test/f.ts<ava"
 
 static const char *tests_by(void **state, const char *arguments, const char *config) {
     const char *text = "import test from 'ava';";

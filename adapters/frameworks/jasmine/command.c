@@ -4,6 +4,8 @@
 #include "frameworks/common/flags.h"
 #include "frameworks/common/program.h"
 
+#include <stdlib.h>
+
 static Str title_separator(Version version) {
     (void)version;
     return S(" ");
@@ -28,7 +30,9 @@ static StrList with_workers(Arena *out, const RunnerRequest *request, StrList fl
     Str wanted = arguments_value(flags, S("--parallel"));
     bool is_serial = request->collect_only || request->workers == 1 ||
                      (request->files.count == 1 && !request->searches);
-    if (!wanted.ptr || (!is_serial && !request->workers)) return flags;
+    unsigned long own = wanted.ptr ? strtoul(str_to_c(out, wanted), NULL, 10) : 0; // 0 for `auto`
+    bool is_within_limit = !request->workers || (own && own <= request->workers);
+    if (!wanted.ptr || (!is_serial && is_within_limit)) return flags;
     StrList amended = {0};
     if (!is_serial) array_push(out, &amended, str_format(out, "--parallel=%u", request->workers));
     array_append(out, &amended, arguments_without(out, flags, "--parallel"));
