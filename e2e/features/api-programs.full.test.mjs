@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { alterPackages } from '../lib/altered.mjs';
-import { attach } from '../lib/debugger.mjs';
+import { announcedUrl, attach } from '../lib/debugger.mjs';
 import { eventsOf, outputsOf } from '../lib/output.mjs';
 import { sideBySide } from '../lib/project.mjs';
 import { errorsOf } from '../lib/running.mjs';
@@ -130,20 +130,12 @@ for (const framework of Object.keys(PROGRAMS)) {
         },
       });
       const run = project.start('debug', 'slow/c.js');
-      let text = '';
-      const url = await new Promise((resolve) => {
-        for (const stream of [run.child.stdout, run.child.stderr])
-          stream.on('data', (more) => {
-            text += more;
-            const found = /(ws:\S+)\s/.exec(text);
-            if (found) resolve(found[1]);
-          });
-      });
-      using session = await attach(url);
+      using session = await attach(await announcedUrl(run));
       await session.paused();
       assert.equal(await session.evaluate('seen'), 'disk');
       session.post('Debugger.resume');
-      assert.equal((await run.done).code, 0, text);
+      const { code, stdout, stderr } = await run.done;
+      assert.equal(code, 0, stdout + stderr);
     });
 
     test('runs its tests again when only the program has changed', async () => {

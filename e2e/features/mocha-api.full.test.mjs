@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { attach } from '../lib/debugger.mjs';
+import { announcedUrl, attach } from '../lib/debugger.mjs';
 import { eventsOf, outputsOf } from '../lib/output.mjs';
 import { sideBySide } from '../lib/project.mjs';
 import { errorsOf } from '../lib/running.mjs';
@@ -162,20 +162,12 @@ describe('a program that runs files with `new Mocha()`', sideBySide, () => {
       'checks/b.js': "test('b', (done) => {\ndebugger; setTimeout(done, 20); });",
     });
     const run = project.start('debug', 'checks/b.js');
-    let text = '';
-    const url = await new Promise((resolve) => {
-      for (const stream of [run.child.stdout, run.child.stderr])
-        stream.on('data', (more) => {
-          text += more;
-          const found = /(ws:\S+)\s/.exec(text);
-          if (found) resolve(found[1]);
-        });
-    });
-    using session = await attach(url);
+    using session = await attach(await announcedUrl(run));
     assert.equal((await session.paused()).line, 2);
     assert.equal(await session.evaluate('db'), 'test');
     session.post('Debugger.resume');
-    assert.equal((await run.done).code, 0, text);
+    const { code, stdout, stderr } = await run.done;
+    assert.equal(code, 0, stdout + stderr);
   });
 
   test('runs again in a watch, reports at once, and ends on an interrupt', async () => {

@@ -102,3 +102,16 @@ export async function attach(url, { isWebKit = false } = {}) {
   session.post(isWebKit ? 'Inspector.initialized' : 'Runtime.runIfWaitingForDebugger');
   return session;
 }
+
+/** The address at which a `jtr debug` says that it waits. */
+export function announcedUrl({ child }) {
+  let text = '';
+  return new Promise((resolve) => {
+    for (const stream of [child.stdout, child.stderr])
+      stream.on('data', (more) => {
+        text += more;
+        const found = /(ws:\S+)\s/.exec(text);
+        if (found) resolve(found[1]);
+      });
+  });
+}

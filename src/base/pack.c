@@ -28,6 +28,23 @@ void pack_text_after(StrBuf *out, Str text, Str before) {
     pack_text(out, str_skip(text, shared));
 }
 
+void pack_begin_sealed(StrBuf *out) {
+    pack_digest(out, 0);
+}
+
+Str pack_seal(StrBuf *out) {
+    uint64_t checksum = str_hash(str_skip(strbuf_str(out), sizeof(checksum)));
+    memcpy(out->ptr, &checksum, sizeof(checksum));
+    return strbuf_str(out);
+}
+
+Unpacker unpack_sealed(Str sealed) {
+    Unpacker in = {.rest = sealed};
+    uint64_t checksum = unpack_digest(&in);
+    if (checksum != str_hash(in.rest)) unpack_fail(&in);
+    return in;
+}
+
 void unpack_fail(Unpacker *in) {
     *in = (Unpacker){S(""), .has_failed = true};
 }

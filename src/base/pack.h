@@ -11,6 +11,9 @@ void pack_digest(StrBuf *out, uint64_t digest);
 void pack_text(StrBuf *out, Str text);
 // Leaves out the start that the text shares with the one before it.
 void pack_text_after(StrBuf *out, Str text, Str before);
+// Begins an empty text with room for a checksum, which `pack_seal` fills in once the rest is there.
+void pack_begin_sealed(StrBuf *out);
+Str pack_seal(StrBuf *out);
 
 // Past the end, or after anything that makes no sense, it gives zeros and empty texts.
 typedef struct {
@@ -18,6 +21,8 @@ typedef struct {
     bool has_failed;
 } Unpacker;
 
+// What follows the checksum. It has failed if the bytes are damaged.
+Unpacker unpack_sealed(Str sealed);
 void unpack_fail(Unpacker *in);
 
 // Inline, as a cached listing reads millions.

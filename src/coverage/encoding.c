@@ -113,17 +113,3 @@ uint64_t count_digests_of(const CountDigests *digests, ToolId tool, Str path) {
     const uint64_t *sum = map_get(&digests->sums, digest_key(&scratch, tool, path));
     return sum ? *sum : 0;
 }
-
-Str seal(Arena *out, Str bytes) {
-    StrBuf sealed = {.arena = out};
-    pack_number(&sealed, str_hash(bytes));
-    strbuf_add(&sealed, bytes);
-    return strbuf_str(&sealed);
-}
-
-Unpacker unseal(Str sealed) {
-    Unpacker in = {.rest = sealed};
-    uint64_t checksum = unpack_number(&in);
-    if (in.rest.len == 0 || checksum != str_hash(in.rest)) unpack_fail(&in);
-    return in;
-}

@@ -23,7 +23,3 @@ typedef struct {
 void count_digests_add(CountDigests *digests, Str test_path, Str counts);
 // The order in which they were added plays no part. It is 0 for a source without any.
 uint64_t count_digests_of(const CountDigests *digests, ToolId tool, Str path);
-
-// Puts a checksum before the bytes, and checks and removes it.
-Str seal(Arena *out, Str bytes);
-Unpacker unseal(Str sealed);

@@ -52,7 +52,7 @@ static StrList names_in(Arena *out, const CoverageStore *store, const char *part
 }
 
 static Unpacker read_entry(Arena *out, const CoverageStore *store, const char *part, Str name) {
-    return unseal(file_read_large(out, path_of(out, store, part, name), LARGEST_ENTRY).text);
+    return unpack_sealed(file_read_large(out, path_of(out, store, part, name), LARGEST_ENTRY).text);
 }
 
 static bool read_trace(Arena *out, const CoverageStore *store, Str name, Trace *trace) {
@@ -101,8 +101,10 @@ int64_t coverage_store_revision(const CoverageStore *store) {
 
 // An entry that cannot be replaced is removed, or it would be taken for the latest run's.
 static void write_entry(Arena *scratch, Str path, Str bytes) {
-    Str sealed = seal(scratch, bytes);
-    if (sealed.len > LARGEST_ENTRY || !cache_write(path, sealed)) file_remove(path);
+    StrBuf text = {.arena = scratch};
+    pack_begin_sealed(&text);
+    strbuf_add(&text, bytes);
+    if (text.len > LARGEST_ENTRY || !cache_write(path, pack_seal(&text))) file_remove(path);
 }
 
 void coverage_store_save(const CoverageStore *store, const Trace *trace, uint64_t tool,

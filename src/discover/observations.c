@@ -31,9 +31,8 @@ Observations observations_load(Arena *out, Str cache_folder, Str root) {
                                                            FORMAT_VERSION)};
     store.revision = observations_revision(&store);
     if (store.revision == 0) return store;
-    Unpacker in = {.rest = cache_read(out, store.path)};
-    uint64_t checksum = unpack_digest(&in);
-    if (checksum != str_hash(in.rest)) return store;
+    Unpacker in = unpack_sealed(cache_read(out, store.path));
+    if (in.has_failed) return store;
     store.tests = unpack_observations(&in, out);
     store.files = unpack_observations(&in, out);
     return store;
@@ -60,12 +59,10 @@ static void pack_observations(StrBuf *out, const Map *map) {
 void observations_save(const Observations *store, const Host *host) {
     Arena scratch = {0};
     StrBuf text = {.arena = &scratch};
-    pack_digest(&text, 0);
+    pack_begin_sealed(&text);
     pack_observations(&text, &store->tests);
     pack_observations(&text, &store->files);
-    uint64_t checksum = str_hash(str_skip(strbuf_str(&text), sizeof(checksum)));
-    memcpy(text.ptr, &checksum, sizeof(checksum));
-    if (cache_write(store->path, strbuf_str(&text)) && store->revision == 0)
+    if (cache_write(store->path, pack_seal(&text)) && store->revision == 0)
         cache_trim(host, store->cache_folder);
     arena_free(&scratch);
 }

@@ -19,23 +19,19 @@ StoreFile store_file_find(Arena *out, Str cache_folder, const char *store, Str r
 }
 
 Unpacker store_file_read(Arena *out, StoreFile file) {
-    Unpacker in = {.rest = cache_read(out, file.path)};
-    uint64_t checksum = unpack_digest(&in);
-    if (checksum != str_hash(in.rest) || unpack_digest(&in) != build_digest ||
-        !str_eq(unpack_text(&in), file.root))
+    Unpacker in = unpack_sealed(cache_read(out, file.path));
+    if (unpack_digest(&in) != build_digest || !str_eq(unpack_text(&in), file.root))
         unpack_fail(&in);
     return in;
 }
 
 void store_file_begin(StrBuf *text, StoreFile file) {
-    pack_digest(text, 0);
+    pack_begin_sealed(text);
     pack_digest(text, build_digest);
     pack_text(text, file.root);
 }
 
 void store_file_write(const Host *host, StoreFile file, StrBuf *text) {
-    uint64_t checksum = str_hash(str_skip(strbuf_str(text), sizeof(checksum)));
-    memcpy(text->ptr, &checksum, sizeof(checksum));
     bool has_grown = file.size == 0 || text->len / GROWTH_STEP > file.size / GROWTH_STEP;
-    if (cache_write(file.path, strbuf_str(text)) && has_grown) cache_trim(host, file.cache_folder);
+    if (cache_write(file.path, pack_seal(text)) && has_grown) cache_trim(host, file.cache_folder);
 }

@@ -51,9 +51,8 @@ ChangeEffect changes_decide(Search *search, const RunRequest *request) {
     bool sees_steps = !request->related.count && !request->only_plans;
     RecordedQuery recorded = {query, added, request->changed_only,
                               .awaits_steps = !request->skips_steps && !sees_steps};
-    Shelf shelf = shelf_new(search->system, search->workspace, request->options.extra_args);
-    ChangeEffect effect = {.impact = recorded_impact_of(arena, &shelf, recorded)};
-    shelf_free(&shelf);
+    ChangeEffect effect = {.impact =
+                               recorded_impact_of(arena, search_shelf(search, request), recorded)};
     effect.change_count = query.changed.count ? query.changed.count : effect.impact.affected.count;
     for (size_t i = 0; i < effect.impact.affected.count; i++) {
         Affected *affected = &effect.impact.affected.items[i];

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "eval/resolve.h"
+#include "framework/runner.h"
 #include "project/variables.h"
 #include "tree/id.h"
 
@@ -20,12 +21,9 @@ static void add_env_file(Arena *out, const Host *host, VariableList *variables, 
 
 static void add_named_env_files(Arena *out, const Host *host, VariableList *variables, Str cwd,
                                 StrList args) {
-    for (size_t i = 0; i < args.count; i++) {
-        Str value = args.items[i];
-        if (!str_starts_with(str_cut(&value, '='), S("--env-file"))) continue;
-        if (value.len == 0 && i + 1 < args.count) value = args.items[i + 1];
-        add_env_file(out, host, variables, path_resolve(out, cwd, value));
-    }
+    StrList names = arguments_values(out, args, "--env-file --env-file-if-exists");
+    for (size_t i = 0; i < names.count; i++)
+        add_env_file(out, host, variables, path_resolve(out, cwd, names.items[i]));
 }
 
 VariableList variables_of_launch(Arena *out, const System *system, Str root, const Launch *launch) {

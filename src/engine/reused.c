@@ -97,14 +97,13 @@ static void drop_searches(Arena *out, Shelf *shelf, ScopePlan *scope) {
 }
 
 void reused_take_from(Arena *out, ScopePlan *scope, const RunRequest *request) {
-    Shelf shelf =
-        shelf_new(scope->search.system, scope->search.workspace, request->options.extra_args);
-    if (request->reuses_passes) take_passes(out, &shelf, scope, request);
+    Shelf *shelf = search_shelf(&scope->search, request);
+    if (request->reuses_passes) take_passes(out, shelf, scope, request);
     bool is_narrowed = request->reuses_passes || request_names_changes(request);
-    if (scope->found && is_narrowed) drop_searches(out, &shelf, scope);
+    if (scope->found && is_narrowed) drop_searches(out, shelf, scope);
     // The books may have gained stamps, which spare the next run the reading of those files.
-    shelf_save(&shelf);
-    shelf_free(&shelf);
+    shelf_save(shelf);
+    search_close_shelf(&scope->search);
 }
 
 static void report_file(Arena *scratch, VerdictLog *log, Tally *tally, Str path,

@@ -145,7 +145,20 @@ Str search_root_of(Arena *out, const System *system, Str folder) {
     return root;
 }
 
+Shelf *search_shelf(Search *search, const RunRequest *request) {
+    if (search->shelf) return search->shelf;
+    search->shelf = arena_new(search->arena, Shelf);
+    *search->shelf = shelf_new(search->system, search->workspace, request->options.extra_args);
+    return search->shelf;
+}
+
+void search_close_shelf(Search *search) {
+    if (search->shelf) shelf_free(search->shelf);
+    search->shelf = NULL;
+}
+
 void search_close(Search *search) {
+    search_close_shelf(search);
     sources_delete(search->sources);
     index_delete(search->index);
     workspace_delete(search->workspace);

@@ -3,6 +3,7 @@
 
 #include "discover/index.h"
 #include "engine/request.h"
+#include "recording/book.h"
 
 typedef struct {
     Arena *arena;
@@ -18,6 +19,7 @@ typedef struct {
     bool offers_files; // a named file that is not known to be a test goes to the nearest framework
     Map doubts;        // Error, by path: why each of those is not known to be a test
     Sources *sources;  // for search_read_unpredicted
+    Shelf *shelf;      // for search_shelf
     ErrorList notes;   // what was left out, although the rest can go on
 } Search;
 
@@ -32,6 +34,9 @@ const TestFile *search_read_unpredicted(Search *search, const Project *project, 
 // Whether such a file is the shard's. The answer is the same on every machine.
 bool search_shard_has_unpredicted(const Search *search, Shard shard, const Project *project,
                                   Str path);
+// The workspace's books. Each is read and checked once, until `search_close_shelf` or the end.
+Shelf *search_shelf(Search *search, const RunRequest *request);
+void search_close_shelf(Search *search);
 void search_close(Search *search);
 
 // The root of the workspace around a folder.

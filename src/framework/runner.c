@@ -89,6 +89,18 @@ Str arguments_value(StrList arguments, Str name) {
     return value;
 }
 
+StrList arguments_values(Arena *out, StrList arguments, const char *flags) {
+    StrList values = {0};
+    for (size_t i = 0; i < arguments.count; i++) {
+        Str value = arguments.items[i];
+        Str name = str_cut(&value, '=');
+        if (!name_list_find(flags, name, &name)) continue;
+        if (value.len == 0 && i + 1 < arguments.count) value = arguments.items[i + 1];
+        array_push(out, &values, value);
+    }
+    return values;
+}
+
 bool arguments_have(StrList arguments, const char *flags) {
     for (size_t i = 0; flags && i < arguments.count; i++) {
         Str argument = arguments.items[i];

@@ -162,6 +162,8 @@ void command_extend_variable(Arena *out, Command *command, const Host *host, Str
 
 // The value of the last `--name=value` or `--name value`; a NULL ptr when there is none.
 Str arguments_value(StrList arguments, Str name);
+// The values of every flag among `flags`, which is as for `arguments_have`.
+StrList arguments_values(Arena *out, StrList arguments, const char *flags);
 // Whether one of them is among `flags`, which is as FlagGroup.names or NULL.
 bool arguments_have(StrList arguments, const char *flags);
 StrList arguments_without(Arena *out, StrList arguments, const char *flags);

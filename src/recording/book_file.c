@@ -89,9 +89,8 @@ static void read_recordings(Book *book, Unpacker *in, Items sets) {
 }
 
 void book_file_read(Book *book) {
-    Unpacker in = {.rest = cache_read(book->arena, book->path)};
-    uint64_t checksum = unpack_digest(&in);
-    if (checksum != str_hash(in.rest) || !str_eq(unpack_text(&in), path_name(book->path))) return;
+    Unpacker in = unpack_sealed(cache_read(book->arena, book->path));
+    if (!str_eq(unpack_text(&in), path_name(book->path))) return;
     Items questions = read_questions(book, &in);
     Items inputs = read_inputs(book, &in, questions);
     read_recordings(book, &in, read_sets(book, &in, inputs));
@@ -173,14 +172,12 @@ void book_file_write(Book *book) {
         }
     }
     StrBuf text = {.arena = &scratch};
-    pack_digest(&text, 0);
+    pack_begin_sealed(&text);
     pack_text(&text, path_name(book->path));
     const Part *parts[] = {&writer.questions, &writer.inputs, &writer.sets, &writer.recordings};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         pack_number(&text, parts[i]->count);
         strbuf_add(&text, strbuf_str(&parts[i]->text));
     }
-    uint64_t checksum = str_hash(str_skip(strbuf_str(&text), sizeof(checksum)));
-    memcpy(text.ptr, &checksum, sizeof(checksum));
-    (void)cache_write(book->path, strbuf_str(&text));
+    (void)cache_write(book->path, pack_seal(&text));
 }

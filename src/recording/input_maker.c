@@ -25,8 +25,8 @@ static const char *const RUNTIME_VARIABLES[] = {"TZ",
                                                 "NODE_TLS_REJECT_UNAUTHORIZED",
                                                 "NODE_V8_COVERAGE",
                                                 "UV_THREADPOOL_SIZE"};
-static const char *const RUNTIME_FILE_FLAGS[] = {"--env-file", "--env-file-if-exists",
-                                                 "--experimental-config-file", NULL};
+static const char RUNTIME_FILE_FLAGS[] =
+    "--env-file --env-file-if-exists --experimental-config-file";
 // Loaders and transformers read these above a module, some of them in native code.
 static const char *const SETTINGS[] = {"package.json", "tsconfig.json", "jsconfig.json"};
 
@@ -321,12 +321,9 @@ static void add_usage(Making *making, const ProcessUsage *process, const Usage *
 }
 
 static void add_runtime_files(Making *making, StrList args) {
-    for (size_t i = 0; i < args.count; i++) {
-        Str value = args.items[i];
-        if (!str_is_any(str_cut(&value, '='), RUNTIME_FILE_FLAGS)) continue;
-        if (value.len == 0 && i + 1 < args.count) value = args.items[i + 1];
-        add_text(making, path_resolve(making->scratch, making->book->launch->cwd, value));
-    }
+    StrList names = arguments_values(making->scratch, args, RUNTIME_FILE_FLAGS);
+    for (size_t i = 0; i < names.count; i++)
+        add_text(making, path_resolve(making->scratch, making->book->launch->cwd, names.items[i]));
 }
 
 static void add_launch(Making *making) {
