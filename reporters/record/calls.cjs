@@ -1,7 +1,7 @@
 // Observes calls to Node's own functions, and says who made them.
 const { syncBuiltinESMExports } = require('node:module');
 const { dirname, sep } = require('node:path');
-const { fileURLToPath } = require('node:url');
+const { pathOfUrl } = require('./paths.cjs');
 
 const OWN_FOLDER = dirname(__dirname);
 const MOST_FRAMES = 12;
@@ -31,7 +31,7 @@ function filesAbove(hook) {
     const files = [];
     for (const site of Array.isArray(holder.stack) ? holder.stack : []) {
       const file = site.getFileName() ?? (site.isEval() && 'eval');
-      if (file) files.push(file.startsWith('file:///') ? fileURLToPath(file) : file);
+      if (file) files.push((file.startsWith('file:///') && pathOfUrl(file)) || file);
     }
     return files;
   } finally {
@@ -41,7 +41,7 @@ function filesAbove(hook) {
 
 /** The installed package that holds this file, or nothing. @param {string} file */
 const packageOf = (file) =>
-  /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(file.replaceAll('\\', '/'))?.[1] ?? '';
+  /^.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(file.replaceAll('\\', '/'))?.[1] ?? '';
 
 /** @param {string} file */
 const isOwnFile = (file) => file.startsWith(OWN_FOLDER) && file[OWN_FOLDER.length] === sep;
@@ -54,6 +54,8 @@ class Caller {
   #hook;
   /** @type {string[] | undefined} */
   #found;
+  /** @type {string | undefined} */
+  #file;
 
   /** @param {Function} hook */
   constructor(hook) {
@@ -73,7 +75,8 @@ class Caller {
 
   /** The nearest file that does more than pass the call on. Empty if Node itself made the call. */
   get file() {
-    return this.files.find((file) => !file.startsWith('node:') && !isObserver(file)) ?? '';
+    this.#file ??= this.files.find((file) => !file.startsWith('node:') && !isObserver(file)) ?? '';
+    return this.#file;
   }
 
   /** Whether it is jtr, or one of these packages. @param {RegExp} packages */
@@ -140,9 +143,10 @@ function observe(owner, names, listener) {
   /** @type {Set<Listener>[]} */
   const joined = [];
   for (const name of names) {
-    if (typeof owner[name] !== 'function') continue;
-    const listeners = listenersOf.get(owner[name]) ?? new Set();
-    if (!listenersOf.has(owner[name])) owner[name] = hookFor(owner[name], name, listeners);
+    const method = owner[name];
+    if (typeof method !== 'function') continue;
+    const listeners = listenersOf.get(method) ?? new Set();
+    if (!listenersOf.has(method)) owner[name] = hookFor(method, name, listeners);
     joined.push(listeners.add(listener));
   }
   syncExports();

@@ -6,10 +6,10 @@ const { basename, join, resolve } = require('node:path');
 const threads = require('node:worker_threads');
 const channel = require('../shared/channel.cjs');
 const { Caller, unobserved } = require('./calls.cjs');
-const { pathOf } = require('./files.cjs');
 const hooks = require('./hooks.cjs');
 const { whenLoaded } = require('./modules.cjs');
 const { guarded, HELPERS, owner, settings, use, watch } = require('./owners.cjs');
+const { pathOf } = require('./paths.cjs');
 const { Recording } = require('./recording.cjs');
 const { cloneable } = require('./variables.cjs');
 

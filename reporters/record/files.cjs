@@ -1,8 +1,8 @@
 // Observes every way to the file system, and says what each call learns about which path.
 const fs = require('node:fs');
-const { dirname, isAbsolute, join, resolve } = require('node:path');
-const { fileURLToPath } = require('node:url');
+const { dirname, join, resolve } = require('node:path');
 const { observe } = require('./calls.cjs');
+const { cwd, pathOf, textOf } = require('./paths.cjs');
 
 /**
  * @typedef {import('./owners.cjs').Caller} Caller
@@ -14,31 +14,11 @@ const { observe } = require('./calls.cjs');
 // Taken now, before a test can mock them.
 const { existsSync, readdirSync, statSync } = fs;
 const { O_CREAT, O_RDWR, O_WRONLY, O_TRUNC, O_EXCL } = fs.constants;
-const cwd = process.cwd.bind(process);
 const { then } = Promise.prototype;
 const GLOB_SYNTAX = /[*?[\]{}()!]/;
 
 /** @type {Listener[]} */
 const listeners = [];
-
-/** @param {any} value a path in any of its forms @returns {string | undefined} */
-function textOf(value) {
-  if (typeof value === 'string') return value;
-  if (ArrayBuffer.isView(value))
-    return Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString();
-  try {
-    return value?.protocol === 'file:' ? fileURLToPath(value.href) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** The absolute path that one of `fs`'s functions was given, if any. @param {unknown} value */
-function pathOf(value) {
-  const text = textOf(value);
-  if (!text || text.includes('\0')) return undefined;
-  return isAbsolute(text) ? resolve(text) : resolve(cwd(), text);
-}
 
 /** @param {string} path */
 function entriesOf(path) {
@@ -203,4 +183,4 @@ function onFileUse(listener) {
   for (const owner of [fs.realpath, fs.realpathSync]) observe(owner, ['native'], onCall);
 }
 
-module.exports = { observePromises, onFileUse, pathOf };
+module.exports = { observePromises, onFileUse };

@@ -1,17 +1,20 @@
 // Observes what Node's two module loaders resolve, or fail to.
 const Module = require('node:module');
 const { dirname, isAbsolute, resolve } = require('node:path');
-const { fileURLToPath } = require('node:url');
 const { isPromise } = require('node:util').types;
 const { isOwnFile, observe, observeAll, packageOf } = require('./calls.cjs');
 const hooks = require('./hooks.cjs');
 const { during, guarded, HELPERS, isTool, owner, settings } = require('./owners.cjs');
+const { pathOfUrl } = require('./paths.cjs');
+const { Recording } = require('./recording.cjs');
 
 const { apply } = Reflect;
 const { isBuiltin } = Module;
 const RELATIVE = /^\.\.?($|[\\/])/;
-// These modules of Node's start processes, which can also be handed a socket for datagrams.
-const STARTERS = /^(child_process|cluster|test)$/;
+// These modules of Node's start processes, which can be handed a socket for datagrams, or messages
+// that V8 serializes.
+const STARTERS = new Set(['child_process', 'cluster', 'test']);
+const OF_PROCESSES = ['dgram', 'v8', 'child_process'];
 const INSTALLED = /[\\/]node_modules[\\/]/;
 
 /** @type {Map<string, () => void>} */
@@ -37,9 +40,9 @@ function whenAskedFor(names, install) {
 
 /** @param {string} id */
 function noteBuiltin(id) {
-  const name = id.replace(/^node:/, '');
-  for (const one of STARTERS.test(name) ? ['dgram', 'child_process'] : [name])
-    awaitedBuiltins.get(one)?.();
+  const name = id.startsWith('node:') ? id.slice('node:'.length) : id;
+  if (STARTERS.has(name)) for (const one of OF_PROCESSES) awaitedBuiltins.get(one)?.();
+  else awaitedBuiltins.get(name)?.();
 }
 
 /** The same for a module that Node may have loaded already. @param {string} name @param {() => void} install */
@@ -64,16 +67,30 @@ function noteHelper(parent, name) {
 
 /** @param {string} parent @param {string} specifier @param {string | undefined} path if it was found */
 function noteImport(parent, specifier, path) {
+  const isInstalled = path !== undefined && INSTALLED.test(path);
+  if (isInstalled) Recording.notePresent(path);
   if (path) note(parent, 'modules', path);
-  if (path && HELPERS.test(packageOf(path))) noteHelper(parent, packageOf(path));
+  if (isInstalled && HELPERS.test(packageOf(path))) noteHelper(parent, packageOf(path));
+  if (path && INSTALLED.test(parent)) return;
   if (RELATIVE.test(specifier) || isAbsolute(specifier)) {
     // The path as asked for may be a link, or a folder that names its entry.
     const asked = resolve(dirname(parent), specifier);
     if (!path) note(parent, 'modules', asked);
-    else if (!path.startsWith(asked) && !INSTALLED.test(parent)) note(parent, 'probed', asked);
+    else if (!path.startsWith(asked)) note(parent, 'probed', asked);
     return;
   }
   if (!INSTALLED.test(parent) && !isOwnFile(parent)) note(parent, 'specifiers', specifier);
+}
+
+/** Returns what the call does. @param {Function} original @param {unknown} loader @param {unknown[]} args */
+function resolving(original, loader, args) {
+  const { isResolving } = settings;
+  settings.isResolving = true;
+  try {
+    return apply(original, loader, args);
+  } finally {
+    settings.isResolving = isResolving;
+  }
 }
 
 /** @typedef {{ parent: any, key: string, isSeen: boolean }} Load */
@@ -91,6 +108,7 @@ function watchRequires() {
 
   /** @param {any} parent @param {string} request @param {string | undefined} path */
   function noteRequire(parent, request, path) {
+    if (path && isOwnFile(path)) return;
     // The loader for imports hands CommonJS on without saying who asked, which it has noted itself.
     if (path && !parent && request !== entry) note(fileOf(parent), 'modules', path);
     else noteImport(fileOf(parent), request, path);
@@ -118,6 +136,7 @@ function watchRequires() {
         return exported;
       } finally {
         loading = undefined;
+        settings.loadedPath = undefined;
       }
     };
 
@@ -141,6 +160,7 @@ function watchRequires() {
     if (loading && isLoad && path) {
       loading.isSeen = true;
       resolved.set(loading.key, path);
+      settings.loadedPath = path;
     }
     noteRequire(parent, request, path);
     if (!RELATIVE.test(request) || !Array.isArray(options?.paths)) return;
@@ -153,13 +173,10 @@ function watchRequires() {
     function _resolveFilename(...args) {
       /** @type {unknown} */
       let result;
-      const { isResolving } = settings;
-      settings.isResolving = true;
       try {
-        result = apply(original, this, args);
+        result = resolving(original, this, args);
         return result;
       } finally {
-        settings.isResolving = isResolving;
         guarded(() => noteResolution(args, result));
       }
     };
@@ -210,20 +227,16 @@ function findModuleLoader() {
   }
 }
 
-/** @param {unknown} url */
-const pathOfUrl = (url) =>
-  String(url).startsWith('file:') ? fileURLToPath(String(url)) : undefined;
-
-/** @param {string} specifier @param {string | undefined} parentUrl @param {string | undefined} url if it was found */
-function noteUrl(specifier, parentUrl, url) {
-  if (isBuiltin(url ?? '')) return noteBuiltin(String(url));
-  const parent = pathOfUrl(parentUrl) ?? resolve('[eval]');
+/** @param {string} specifier @param {string | undefined} parentUrl @param {string} [url] if it was found */
+function noteUrl(specifier, parentUrl, url = '') {
+  if (!url.startsWith('file:') && isBuiltin(url)) return noteBuiltin(url);
+  const parent = pathOfUrl(String(parentUrl)) ?? resolve('[eval]');
   const path = pathOfUrl(url);
   if (path) settings.onImport?.(path);
-  if (/^https?:/.test(url ?? '')) note(parent, 'incomplete', 'imported from the network');
-  const isPath = /^(\.\.?($|\/)|\/|file:)/.test(specifier);
+  else if (/^https?:/.test(url)) note(parent, 'incomplete', 'imported from the network');
+  const isPath = !(path && INSTALLED.test(parent)) && /^(\.\.?($|\/)|\/|file:)/.test(specifier);
   const asked = isPath && URL.canParse(specifier, parentUrl) && new URL(specifier, parentUrl);
-  if (asked) noteImport(parent, pathOfUrl(asked) ?? specifier, path);
+  if (asked) noteImport(parent, pathOfUrl(asked.href) ?? specifier, path);
   else if (!specifier.startsWith('data:')) noteImport(parent, specifier, path);
 }
 
@@ -235,8 +248,7 @@ function watchImportsPlainly() {
     noteBuiltin('fs/promises');
     settings.readsShowImports = true;
     // Imports of Node's own modules go unseen, so their observers cannot wait.
-    noteBuiltin('dns');
-    noteBuiltin('child_process');
+    for (const name of ['dns', 'os', 'child_process']) noteBuiltin(name);
     return;
   }
   registerHooks({
@@ -267,30 +279,40 @@ function watchImports() {
     // The hook below is missing then.
   }
   const { then } = Promise.prototype;
+  /** The import whose resolution, if that is a call of its own, comes next. @type {{ specifier: string, url?: string } | undefined} */
+  let pending;
   /** @param {Function} original */
   const wrap = (original) =>
     /** @this {unknown} @param {any[]} args */
     function (...args) {
       // Since Node 24.12 the parent comes first, and the specifier is part of a request.
-      const [specifier, parentUrl] = args[1]?.specifier ? [args[1].specifier, args[0]] : args;
+      const isRequest = args[1]?.specifier !== undefined;
+      const specifier = isRequest ? args[1].specifier : args[0];
+      const parentUrl = args[isRequest ? 0 : 1];
       if (specifier?.[0] === '.' && settings.options.innards?.test(parentUrl))
         return apply(original, this, args);
-      guarded(() => isBuiltin(specifier) && noteBuiltin(specifier));
+      const outer = pending?.specifier === specifier ? pending : undefined;
+      /** @type {typeof pending} */
+      const call = { specifier };
+      pending = outer ? undefined : call;
+      if (!outer) guarded(() => isBuiltin(specifier) && noteBuiltin(specifier));
       const recording = owner();
       /** @param {any} [found] */
-      const done = (found) =>
+      const done = (found) => {
+        if (call.url && call.url === found?.url) return;
+        if (outer) outer.url = found?.url;
         guarded(() => during(recording, () => noteUrl(String(specifier), parentUrl, found?.url)));
+      };
       /** @type {any} */
       let result;
-      const { isResolving } = settings;
-      settings.isResolving = true;
       try {
-        result = apply(original, this, args);
+        result = resolving(original, this, args);
         return result;
       } finally {
-        settings.isResolving = isResolving;
+        pending = undefined;
         if (isPromise(result)) apply(then, result, [done, () => done()]);
         else done(result);
+        settings.loadedPath = outer?.url && guarded(() => pathOfUrl(String(outer.url)));
       }
     };
   const names = prototype?.getOrCreateModuleJob

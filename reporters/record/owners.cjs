@@ -33,7 +33,17 @@ const HELPERS =
 const SOURCE = /\.[cm]?[jt]sx?$/;
 const LOADER_CACHE = /[\\/](tsx-[^\\/]+|node_modules[\\/]\.cache)($|[\\/])/;
 
-/** @type {{ options: Options, memory?: typeof import('./memory.cjs'), readsShowImports?: boolean, isResolving?: boolean, onImport?: (path: string) => void }} */
+/**
+ * @typedef {object} Settings
+ * @property {Options} options
+ * @property {typeof import('./memory.cjs')} [memory]
+ * @property {boolean} [readsShowImports]
+ * @property {boolean} [isResolving] one of Node's loaders is looking for a module
+ * @property {string} [loadedPath] the module that it has found, and so reads next
+ * @property {(path: string) => void} [onImport]
+ */
+
+/** @type {Settings} */
 const settings = { options: { packages: /$./ } };
 /** @type {Recording | undefined} */
 let standing;

@@ -3,10 +3,11 @@ const fs = require('node:fs');
 const { basename, resolve } = require('node:path');
 const { Caller, observeAll, isOwnFile, packageOf } = require('./calls.cjs');
 const { watchChildren } = require('./children.cjs');
-const { observePromises, onFileUse, pathOf } = require('./files.cjs');
+const { observePromises, onFileUse } = require('./files.cjs');
 const { noteBuiltin, watchModules, whenAskedFor } = require('./modules.cjs');
 const { watchNetwork } = require('./network.cjs');
 const owners = require('./owners.cjs');
+const { pathOf } = require('./paths.cjs');
 const { Recording } = require('./recording.cjs');
 const { observeVariables, watchVariables } = require('./variables.cjs');
 
@@ -45,25 +46,27 @@ function watchDatabases() {
   });
 }
 
+/** Node asks for each module's real path, and finding out who asks would be slow. @param {string} path @param {string} name of the call */
+function isResolversProbe(path, name) {
+  if (!settings.isResolving) return false;
+  if (name === 'realpathSync') return IN_PACKAGE.test(path) || !path.includes('node_modules');
+  return !settings.memory && IN_PACKAGE.test(path);
+}
+
+/** @type {import('./files.cjs').Listener} */
+function noteFileUse(kind, path, { name, caller }, target) {
+  if (kind === 'read' && path === settings.loadedPath) return;
+  if (settings.options.innards?.test(path)) return;
+  if (kind === 'linked') owner()?.addLink(path, String(target));
+  else if (settings.readsShowImports && kind === 'read' && caller.isModuleLoader)
+    use('modules', path, caller);
+  else if (kind === 'probed' && isResolversProbe(path, name)) owner()?.add(kind, path);
+  else if (owner()?.isOfTool && /^l?stat/.test(name)) use('probed', path, caller);
+  else use(kind, path, caller);
+}
+
 function watchFiles() {
-  onFileUse((kind, path, { name, caller }, target) =>
-    guarded(() => {
-      if (settings.options.innards?.test(path)) return;
-      if (kind === 'linked') owner()?.addLink(path, String(target));
-      else if (settings.readsShowImports && kind === 'read' && caller.isModuleLoader)
-        use('modules', path, caller);
-      // Node asks for each module's real path, and finding out who asks would be slow.
-      else if (
-        settings.isResolving &&
-        !settings.memory &&
-        kind === 'probed' &&
-        (IN_PACKAGE.test(path) || (name === 'realpathSync' && !path.includes('node_modules')))
-      )
-        owner()?.add(kind, path);
-      else if (owner()?.isOfTool && /^l?stat/.test(name)) use('probed', path, caller);
-      else use(kind, path, caller);
-    }),
-  );
+  onFileUse((kind, path, call, target) => guarded(() => noteFileUse(kind, path, call, target)));
   whenAskedFor(['fs/promises'], observePromises);
   const { get, ...descriptor } = Object.getOwnPropertyDescriptor(fs, 'promises') ?? {};
   /** @type {any} */

@@ -110,7 +110,8 @@ class Recording {
   add(list, name) {
     const input = this.inputFor(list, name);
     if (input === undefined) return;
-    const wasProbed = this.has('read', input) || this.has('probed', input);
+    const isMade = list === 'created' || list === 'written';
+    const wasProbed = isMade && (this.has('read', input) || this.has('probed', input));
     if (list === 'created' && wasProbed) {
       if (this.has('absent', input) && !this.has(list, input)) this.#made.set(input, '');
       return;
@@ -118,8 +119,8 @@ class Recording {
     if (list === 'written') {
       this.#made.set(input, '');
       if (wasProbed || this.has('modules', input) || this.isTearingDown) return;
+      this.#noteOlder(input + sep);
     }
-    if (list === 'written') this.#noteOlder(input + sep);
     if (list === 'awaits' && !this.has(list, input)) this.#noteOlder('');
     this.#insert(list, input);
   }
@@ -164,6 +165,11 @@ class Recording {
   /** For a process that has waited for its run. */
   static beginRun() {
     startedAt = Date.now();
+  }
+
+  /** Spares the look at whether a module that Node has found is there. @param {string} path */
+  static notePresent(path) {
+    presentModules.add(path);
   }
 
   /** Makes every recording of this thread incomplete. @param {string} reason */

@@ -1,6 +1,7 @@
 // Observes which variables are read, in `process.env` or in a copy of it.
 const { isMap, isProxy } = require('node:util').types;
 const { Caller, isObserving, observe, packageOf, unobserved } = require('./calls.cjs');
+const { whenLoaded } = require('./modules.cjs');
 const { guarded, isByTool, owner, settings, use, watch } = require('./owners.cjs');
 
 /** These describe the terminal or name the CI service. They differ between runs that share results. */
@@ -19,7 +20,7 @@ const OF_SHELL = /^(_|OLDPWD|SHLVL)$/;
 // Large messages must not be slow to send.
 const MOST_SEARCHED = 100;
 
-const { deleteProperty, defineProperty, get, getOwnPropertyDescriptor, has, ownKeys, set } =
+const { apply, deleteProperty, defineProperty, get, getOwnPropertyDescriptor, has, ownKeys, set } =
   Reflect;
 /** @type {WeakMap<object, object>} */
 const originals = new WeakMap();
@@ -54,17 +55,23 @@ function observeVariables(variables) {
   /** The same for the values, while a copy is made. @type {(string | symbol)[]} */
   let copied = [];
   let isCopyPassedOn = false;
+  /** Who has enumerated them. @type {InstanceType<typeof Caller> | undefined} */
+  let enumerator;
 
   /** @param {string | symbol} name @param {Function} trap */
   function noteRead(name, trap) {
     if (typeof name !== 'string' || !isObserving()) return;
+    const isCopy = copied.at(-1) === name && copied.pop();
+    if (OF_NODE.test(name)) return;
     const recording = owner();
     const isKnown = !recording || recording.has('variables', name);
-    const isCopy = copied.at(-1) === name && copied.pop();
     if (isKnown && !settings.memory?.wants('variables', name)) return;
-    if (OF_NODE.test(name) || (recording && assigned.get(recording)?.has(name))) return;
+    if (recording && assigned.get(recording)?.has(name)) return;
     if (name in Object.prototype || name === 'toJSON' || name === 'then') return;
-    const caller = new Caller(trap);
+    // Only the engine's own copy, as for a spread, reads each value right after asking about its name.
+    const isSameCall = isCopy && copied.length > 0 && copied.length === enumerated.length;
+    if (isSameCall && isCopyPassedOn) return;
+    const caller = (isSameCall && enumerator) || new Caller(trap);
     guarded(() => {
       if (isCopy && (isCopyPassedOn ? isPassingOn(caller) : OF_SHELL.test(name))) return;
       if (!isForDisplay(name, caller)) use('variables', name, caller);
@@ -101,6 +108,7 @@ function observeVariables(variables) {
         if (!isObserving()) return;
         copied = [...enumerated];
         isCopyPassedOn = isPassingOn(caller);
+        enumerator = caller;
         if (!isCopyPassedOn) noteNames(caller);
       });
       return names;
@@ -155,25 +163,46 @@ function cloneable(value, caller, seen = new Set()) {
   return copy;
 }
 
-function watchVariables() {
-  process.env = observeVariables(process.env);
-  /** @type {import('./calls.cjs').Listener} */
-  const beforeClone = ({ name, args, caller }) => {
-    const at = name === 'setEnvironmentData' ? 1 : 0;
-    if (args.length > at) args[at] = guarded(() => cloneable(args[at], caller)) ?? args[at];
-  };
-  const threads = require('node:worker_threads');
-  observe(globalThis, ['structuredClone'], beforeClone);
-  observe(threads, ['setEnvironmentData'], beforeClone);
-  observe(threads.MessagePort.prototype, ['postMessage'], beforeClone);
-  // A process with the advanced serialization sends its messages through this.
-  observe(require('node:v8').Serializer.prototype, ['writeValue'], beforeClone);
-  // These two read variables outside JavaScript.
+/** Searching each message would be slow, so only one that is refused is searched. @param {any} holder @param {string} name */
+function cloneAgainIfRefused(holder, name) {
+  /** @param {Function} original @param {unknown} target @param {any[]} args */
+  function clone(original, target, args) {
+    try {
+      return apply(original, target, args);
+    } catch (error) {
+      const isRefused = /** @type {any} */ (error)?.name === 'DataCloneError';
+      const plain = isRefused && guarded(() => cloneable(args[0], new Caller(clone)));
+      if (!plain || plain === args[0]) throw error;
+      return apply(original, target, [plain, ...args.slice(1)]);
+    }
+  }
+  holder[name] = new Proxy(holder[name], { apply: clone });
+}
+
+/** @type {import('./calls.cjs').Listener} */
+function beforeClone({ name, args, caller }) {
+  const at = name === 'setEnvironmentData' ? 1 : 0;
+  if (args.length > at) args[at] = guarded(() => cloneable(args[at], caller)) ?? args[at];
+}
+
+/** These two read variables outside JavaScript. */
+function watchFolderNames() {
   watch(require('node:os'), ['homedir', 'tmpdir'], ({ name, caller }) => {
     if (isByTool(caller)) return;
     const names = name === 'homedir' ? ['HOME', 'USERPROFILE'] : ['TMPDIR', 'TMP', 'TEMP'];
     for (const variable of names) use('variables', variable, caller);
   });
+}
+
+function watchVariables() {
+  process.env = observeVariables(process.env);
+  const threads = require('node:worker_threads');
+  cloneAgainIfRefused(globalThis, 'structuredClone');
+  cloneAgainIfRefused(threads.MessagePort.prototype, 'postMessage');
+  observe(threads, ['setEnvironmentData'], beforeClone);
+  // A process with the advanced serialization sends its messages through this.
+  whenLoaded('v8', () => observe(require('node:v8').Serializer.prototype, ['writeValue'], beforeClone));
+  whenLoaded('os', watchFolderNames);
 }
 
 module.exports = { cloneable, observeVariables, watchVariables };

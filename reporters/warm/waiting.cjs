@@ -2,7 +2,7 @@
 // is about to load, so that the runner can tell whether any has changed in the meantime.
 const fs = require('node:fs');
 const { observe } = require('../record/calls.cjs');
-const { pathOf } = require('../record/files.cjs');
+const { pathOf } = require('../record/paths.cjs');
 const { listOf } = require('./early-loads.cjs');
 const { beforeListening, port, workerId } = require('./pool-port.cjs');
 
