@@ -7,8 +7,12 @@ import { printTiming, timeInterleaved } from './timing.mjs';
 const MOST_RATIO = 1.05;
 const ROUNDS = 15;
 
-export default async function (expect) {
-  for (const variant of variants) {
+const partOf = ({ script }) => script.split(' ')[0];
+
+export const parts = [...new Set(variants.map(partOf))];
+
+export default async function (expect, chosen) {
+  for (const variant of variants.filter((one) => chosen.includes(partOf(one)))) {
     await using project = await createOneTest(variant);
     const place = { cwd: project.root, env: project.env, stderr: 'ignore' };
     const commands = [project.direct, [jtrPath, 'run', project.file]].map((argv) => ({

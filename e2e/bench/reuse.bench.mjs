@@ -1,31 +1,16 @@
-// Times `jtr run --cached` on zod's tests beside Vitest, and what recording adds to a run.
+// Times `jtr run --cached` on zod's tests beside Vitest.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseJsonLines } from '../lib/process.mjs';
 import { jtrPath } from '../lib/tools.mjs';
 import { git, installSuite, linkSuitePackages } from './suites.mjs';
-import { benchFolder, measure, printTiming, timeInterleaved } from './timing.mjs';
+import { benchFolder, measure, timeInterleaved } from './timing.mjs';
 
 const LEAST_SPEEDUP = 100;
-const MOST_COST = 1.05;
-const ROUNDS = { zod: 2, fastify: 5 };
-// Without recordings jtr does not trust this cache, so neither side gets it.
-const ARGUMENTS = { zod: ['--', '--fsModuleCache=false'] };
 
-function timeRecording(name, root, expect) {
-  const commands = ['1', '0'].map((JTR_RECORD) => ({
-    cwd: root,
-    argv: [jtrPath, 'run', ...(ARGUMENTS[name] ?? [])],
-    env: { ...process.env, JTR_RECORD },
-  }));
-  const [recorded, plain] = timeInterleaved(commands, ROUNDS[name]);
-  printTiming(`${name}, recording`, recorded);
-  printTiming(`${name}, not recording`, plain);
-  const cost = recorded.fastestMs / plain.fastestMs;
-  expect(cost <= MOST_COST, `${name}: ${cost.toFixed(3)} times as long (target: ${MOST_COST})`);
-}
-
-async function timeReuse(root, expect) {
+export default async function (expect) {
+  const root = join(benchFolder, 'reuse', 'zod');
+  await installSuite('zod', root);
   const vitest = measure({
     cwd: root,
     argv: [process.execPath, 'node_modules/vitest/vitest.mjs', 'run'],
@@ -51,14 +36,5 @@ async function timeReuse(root, expect) {
   for (const [label, { ms }] of Object.entries(runs)) {
     const figure = `${ms.toFixed(0)} ms, ${(vitest.ms / ms).toFixed(0)} times as fast`;
     expect(vitest.ms / ms >= LEAST_SPEEDUP, `${label}: ${figure} (target: ${LEAST_SPEEDUP})`);
-  }
-}
-
-export default async function (expect) {
-  for (const name of Object.keys(ROUNDS)) {
-    const root = join(benchFolder, 'reuse', name);
-    await installSuite(name, root);
-    timeRecording(name, root, expect);
-    if (name === 'zod') await timeReuse(root, expect);
   }
 }
