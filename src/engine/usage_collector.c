@@ -79,14 +79,18 @@ static void store_if_due(UsageCollector *collector) {
 }
 
 // This runs while the frameworks start, so a file that comes after their search does not count as
-// one that they have seen.
+// one that they have seen. The other answers would only delay the end of the run.
 static void list_files(Work *work) {
     UsageCollector *collector = (UsageCollector *)work;
     Present *present = &collector->shelf.present;
     for (size_t i = 0; i < collector->projects.count; i++) {
-        (void)present_answer(present, collector->projects.items[i], ASK_FILES, S(""), NULL);
-        (void)present_answer(present, collector->projects.items[i], ASK_SHARED_FILES, S(""), NULL);
+        const Project *project = collector->projects.items[i];
+        (void)present_answer(present, project, ASK_FILES, S(""), NULL);
+        (void)present_answer(present, project, ASK_SHARED_FILES, S(""), NULL);
+        (void)present_answer(present, project, ASK_PROGRAM, project->launch.runtime, NULL);
+        (void)present_answer(present, project, ASK_PACKAGES, project->launch.cwd, NULL);
     }
+    (void)present_answer(present, NULL, ASK_PACKAGES, present->root, NULL);
 }
 
 static void on_listed(Work *work) {
@@ -108,7 +112,7 @@ UsageCollector *usage_collector_new(const Search *search, const Plan *plan, int6
         .plan = plan,
         .log = log,
         .started_at = started_at,
-        .is_busy = true,
+        .is_busy = plan_fills_books(plan),
         .shelf = shelf_new(search->system, search->workspace, plan->options.extra_args)};
     for (size_t i = 0; i < plan->invocations.count; i++) {
         const Project *project = plan->invocations.items[i].project;
@@ -120,7 +124,7 @@ UsageCollector *usage_collector_new(const Search *search, const Plan *plan, int6
         free(collector);
         return NULL;
     }
-    work_pool_submit(pool, &collector->work, true);
+    if (collector->is_busy) work_pool_submit(pool, &collector->work, true);
     return collector;
 }
 

@@ -19,8 +19,12 @@ FileFacts file_facts(Str path) {
     // A file system without fractions rounds down, by as much as two seconds.
     int64_t fraction = time.tv_nsec ? time.tv_nsec : 2 * SECOND;
     double written_ms = (double)found.st_mtim.tv_sec * 1e3 + (double)found.st_mtim.tv_nsec / 1e6;
-    return (FileFacts){true, found.st_size, time.tv_sec * SECOND + fraction, written_ms,
-                       (found.st_mode & 0100) != 0};
+    return (FileFacts){true,
+                       found.st_size,
+                       time.tv_sec * SECOND + fraction,
+                       written_ms,
+                       (found.st_mode & 0100) != 0,
+                       kind_of_mode(found.st_mode)};
 }
 
 Str file_link_target(Arena *out, Str path) {

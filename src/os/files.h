@@ -9,6 +9,7 @@ typedef struct {
     int64_t changed_at; // of the last write, or rename to this path; rounded up
     double written_ms;  // its mtime, in milliseconds
     bool is_executable; // for its owner
+    FileKind kind;
 } FileFacts;
 
 int64_t files_now(void);

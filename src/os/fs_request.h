@@ -1,6 +1,7 @@
 // Helpers for libuv.
 #pragma once
 
+#include "os/host.h"
 #include "os/platform.h"
 
 #include <uv.h>
@@ -24,6 +25,11 @@ static inline bool stat_path(__typeof__(uv_fs_stat) *stat_call, Str path, uv_sta
         finish(&request, stat_call(NULL, &request, platform_file_name(&buffer, path), NULL));
     *found = request.statbuf;
     return status == 0;
+}
+
+static inline FileKind kind_of_mode(uint64_t mode) {
+    if ((mode & S_IFMT) == S_IFREG) return FILE_REGULAR;
+    return (mode & S_IFMT) == S_IFDIR ? FILE_FOLDER : FILE_OTHER;
 }
 
 static inline const char *system_name(Arena *out, Str path) {

@@ -27,11 +27,6 @@ static Error system_error(Arena *out, Str path, int status) {
     return host_read_error(out, is_absent ? ERROR_ABSENT : ERROR_IO, path, reason);
 }
 
-static FileKind kind_of_mode(uint64_t mode) {
-    if ((mode & S_IFMT) == S_IFREG) return FILE_REGULAR;
-    return (mode & S_IFMT) == S_IFDIR ? FILE_FOLDER : FILE_OTHER;
-}
-
 static FileResult too_large(Arena *out, Str path, size_t limit) {
     Str reason = str_format(out, "it is larger than %zu MiB", limit >> 20);
     return (FileResult){.error = host_read_error(out, ERROR_TOO_LARGE, path, reason.ptr)};

@@ -63,10 +63,9 @@ static const PathState *state_of(const Making *making, Str path) {
     InputMaker *maker = making->maker;
     PathState *state = map_get(&maker->paths, path);
     if (state) return state;
-    const Host *host = making->book->present->system->host;
+    FileFacts facts = file_facts(path);
     state = map_add(maker->arena, &maker->paths, path, sizeof(PathState));
-    state->kind = host->kind_of(host, path);
-    state->has_changed = state->kind && file_facts(path).changed_at > maker->started_at;
+    *state = (PathState){facts.kind, facts.exists && facts.changed_at > maker->started_at};
     return state;
 }
 
@@ -81,6 +80,8 @@ static void note_change(Making *making, Str path) {
 
 // Returns whether the input is new to the set.
 static bool add(Making *making, Ask ask, Str subject) {
+    bool is_wide = ask == ASK_PACKAGES || ask == ASK_NAMED || ask == ASK_SHARED_FILES;
+    if (is_wide && making->maker->wants_own_files_only) return false;
     Input *input = book_input(making->book, making->scratch, ask, subject);
     if (input->mark == making->book->marks) return false;
     input->mark = making->book->marks;
@@ -233,6 +234,7 @@ static void add_namesakes(Making *making, Str subject) {
 
 static void add_module(Making *making, Str named) {
     Str path = on_disk(named);
+    if (making->maker->wants_own_files_only && path_is_installed(named)) return;
     if (is_written(making, path) || refuse_secret(making, named)) return;
     (void)book_input(making->book, making->scratch, ASK_TEXT, path);
     FileKind kind = state_of(making, path)->kind;

@@ -22,8 +22,10 @@ typedef struct {
     Packages packages;
     HiddenValues hidden_values;
     int64_t started_at; // by files_now; what changed since may not be what the tests saw
-    Map paths;          // what is known about each, for all processes
-    Map links;          // the first link on the way to each path
+    // Leaves out the installed packages, and what takes a walk of the project to answer.
+    bool wants_own_files_only;
+    Map paths; // what is known about each, for all processes
+    Map links; // the first link on the way to each path
 } InputMaker;
 
 // What all files of the process rest on.

@@ -151,6 +151,14 @@ static void keep_process(Keeper keeper) {
     if (!keeper.usage->was_cancelled) keep_search(&keeper);
 }
 
+bool plan_fills_books(const Plan *plan) {
+    const Selection *selection = plan->selection;
+    for (size_t i = 0; !selection->name_regex && i < selection->files.count; i++) {
+        if (selection->files.items[i]->branches.count == 0) return true;
+    }
+    return selection->search != NULL;
+}
+
 void shelf_keep(Shelf *shelf, RunToKeep run, ProcessUsage *const *usages, size_t count) {
     Present *present = &shelf->present;
     const Host *host = present->system->host;
@@ -158,7 +166,8 @@ void shelf_keep(Shelf *shelf, RunToKeep run, ProcessUsage *const *usages, size_t
     InputMaker maker = {&present->arena,
                         {.disk = &disk, .ignore.host = host},
                         run.hidden_values,
-                        .started_at = run.started_at};
+                        .started_at = run.started_at,
+                        .wants_own_files_only = !plan_fills_books(run.plan)};
     for (size_t i = 0; i < count; i++)
         keep_process(
             (Keeper){run, &maker, shelf_book(shelf, usages[i]->project), .usage = usages[i]});

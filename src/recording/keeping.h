@@ -16,6 +16,8 @@ typedef struct {
     void *context;
 } RunToKeep;
 
+// Whether the plan may add to the books. A run of parts of files never does.
+bool plan_fills_books(const Plan *plan);
 void shelf_keep(Shelf *shelf, RunToKeep run, ProcessUsage *const *usages, size_t count);
 // The files that the search of this recording found, as absolute paths.
 StrList search_recording_files(const Book *book, Arena *out, const Recording *recording);

@@ -78,10 +78,10 @@ static uint64_t answer_text(Str path, StampedText *known) {
 
 // `.git` is a folder in a clone, and a file in a worktree.
 static uint64_t answer_kind(Present *present, Str path) {
-    FileKind kind = present->system->host->kind_of(present->system->host, path);
-    if (kind == FILE_ABSENT) return ANSWER_NOTHING;
-    if (str_is(path_name(path), ".git")) kind = FILE_OTHER;
-    bool is_executable = kind == FILE_REGULAR && file_facts(path).is_executable;
+    FileFacts facts = file_facts(path);
+    if (!facts.exists) return ANSWER_NOTHING;
+    FileKind kind = str_is(path_name(path), ".git") ? FILE_OTHER : facts.kind;
+    bool is_executable = kind == FILE_REGULAR && facts.is_executable;
     return with_link(present, hash_combine(kind, is_executable), path) | 1;
 }
 
