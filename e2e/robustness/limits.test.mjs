@@ -252,6 +252,7 @@ describe('limits', sideBySide, () => {
     const outcome = async () => [
       (await project.jtr('list', '--json')).stdout,
       statusesOf(await project.jtr('run', '--json', '--coverage', '--related', 'lib.js')),
+      statusesOf(await project.jtr('run', '--json', 'a.test.js')),
     ];
     const expected = await outcome();
     assert.deepEqual(expected[1], { t: 'passed', u: 'failed' });

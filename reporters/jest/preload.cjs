@@ -1,5 +1,6 @@
 // Runs before Jest, and amends the configuration once Jest has resolved it. Flags cannot do that:
 // they replace the project's reporters and test runner, and cannot hold thousands of files.
+require('../shared/code-cache.cjs').useCodeCache(__filename);
 const Module = require('node:module');
 const { isMainThread } = require('node:worker_threads');
 const { addStartUp, isWanted } = require('../record/recorder.cjs');

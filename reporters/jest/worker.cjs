@@ -1,4 +1,5 @@
 // Stands in for the module that Jest's workers load, so that they record what they use.
+require('../shared/code-cache.cjs').useCodeCache(__filename);
 const inputs = require('./inputs.cjs');
 
 /** @type {any} */

@@ -1,5 +1,6 @@
 // Mocha loads this through its own --require, in its main process and in each parallel worker. It
 // amends the Mocha class: no option can replace a config's `spec` or add a second reporter.
+require('../shared/code-cache.cjs').useCodeCache(__filename);
 const { send } = require('../shared/channel.cjs');
 const { waitForDebugger } = require('../shared/debugger.cjs');
 const { awaitEnding } = require('../shared/ending.cjs');

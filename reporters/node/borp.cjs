@@ -7,6 +7,7 @@ const nodeTest = require('node:test');
 const { pathToFileURL } = require('node:url');
 const { answer } = require('../shared/answer.cjs');
 const { chooseFiles, paths, searches } = require('../shared/request.cjs');
+const { endOutputAfterExit } = require('../shared/workers.cjs');
 const { noteCompiled, sourceOf } = require('./compiled.cjs');
 
 if (process.env.JTR_WARM_SOCKET)
@@ -30,6 +31,7 @@ function runChosen(options) {
   // Depending on its version, Node hands either this option or the list on to each file's process.
   const execArgv = [`--require=${join(__dirname, 'preload.cjs')}`];
   process.execArgv.push(...execArgv);
+  endOutputAfterExit(() => true);
   // Before Node starts a file, which the reporter may have to measure.
   const reporter = require('./reporter.cjs');
   const events = run({ ...options, files, execArgv });

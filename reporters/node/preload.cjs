@@ -1,14 +1,8 @@
 // Loaded into every process of `node --test`, and inherited by their threads.
-const { isMainThread } = require('node:worker_threads');
-const { sharesProcess } = require('./isolation.cjs');
+const { isBare, sharesProcess } = require('./isolation.cjs');
 
-const isStartedByJtr = isMainThread && process.env.JTR_CHANNEL;
-
-if (!isMainThread) require('../record/part.cjs');
-else if (isStartedByJtr && !process.env.NODE_TEST_CONTEXT && !sharesProcess) {
-  const shared = require('./recording.cjs').recordMainProcess();
-  if (process.env.JTR_WARM_SOCKET) require('./standby.cjs').prepareMainProcess(shared);
-} else if (isStartedByJtr) {
+function observeFiles() {
+  require('../shared/code-cache.cjs').useCodeCache(__filename);
   if (require('../shared/request.cjs').debugPort !== undefined)
     require('../shared/debugger.cjs').waitForDebugger();
   require('./observer.cjs').observe();
@@ -24,3 +18,16 @@ else if (isStartedByJtr && !process.env.NODE_TEST_CONTEXT && !sharesProcess) {
   delete process.env.JTR_CHANNEL;
   delete process.env.JTR_REQUEST;
 }
+
+function observeMainProcess() {
+  const shared = isBare() ? undefined : require('./recording.cjs').recordMainProcess();
+  if (process.env.JTR_WARM_SOCKET) require('./standby.cjs').prepareMainProcess(shared);
+}
+
+const { JTR_CHANNEL, NODE_TEST_CONTEXT } = process.env;
+
+// A bare main process has no threads, and its first file waits for every module that it loads.
+if (JTR_CHANNEL && !NODE_TEST_CONTEXT && isBare()) observeMainProcess();
+else if (!require('node:worker_threads').isMainThread) require('../record/part.cjs');
+else if (JTR_CHANNEL && (NODE_TEST_CONTEXT || sharesProcess)) observeFiles();
+else if (JTR_CHANNEL) observeMainProcess();

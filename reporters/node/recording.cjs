@@ -2,9 +2,6 @@
 const { send } = require('../shared/channel.cjs');
 const { paths } = require('../shared/request.cjs');
 
-// Only with these does the main process run anything but Node and jtr.
-const RUNS_PROJECT_CODE =
-  /^(-r$|--(require|import|test-reporter(=|$)|test-global-setup|env-file|experimental-.*config-file|(experimental-)?loader))/;
 // Node's search for test files, its start of their processes and its reports on coverage.
 const RUNNER = /^node:internal\/(test_runner\/(runner|coverage)|fs\/glob)$/;
 const SEARCHING_PACKAGES = /^(glob|path-scurry|minimatch)$/;
@@ -17,8 +14,9 @@ let hasBegun = false;
  * @param {Partial<import('../record/owners.cjs').Options>} options
  */
 function begin(place, options) {
-  const { addStartUp, isWanted, Recording, setOwner, start } = require('../record/recorder.cjs');
   hasBegun = true;
+  if (process.env.JTR_RECORD === '0') return undefined;
+  const { addStartUp, isWanted, Recording, setOwner, start } = require('../record/recorder.cjs');
   if (!isWanted()) return undefined;
   const recording = new Recording(place);
   addStartUp(recording);
@@ -49,9 +47,6 @@ function recordAllFiles() {
 }
 
 function recordMainProcess() {
-  const flags = [...process.execArgv, ...(process.env.NODE_OPTIONS ?? '').split(' ')];
-  const isOwn = (/** @type {string} */ flag) => /node[\\/](preload\.cjs|reporter\.mjs)$/.test(flag);
-  if (!flags.some((flag) => RUNS_PROJECT_CODE.test(flag) && !isOwn(flag))) return undefined;
   return begin({}, { isHost: true, ignores: (_list, _name, caller) => isRunner(caller) });
 }
 

@@ -2,7 +2,6 @@
 // The tests themselves are reported by preload.cjs.
 const { send, sendOutput } = require('../shared/channel.cjs');
 const { isRequested, paths } = require('../shared/request.cjs');
-const { endOutputAfterExit } = require('../shared/workers.cjs');
 const { sourceOf } = require('./compiled.cjs');
 const { sharesProcess } = require('./isolation.cjs');
 const { endSharedInputs } = require('./recording.cjs');
@@ -14,8 +13,6 @@ const coverage = isMeasured ? require('./coverage.cjs') : undefined;
 const TAIL_CHARACTERS = 4000;
 const FAILED_ELSEWHERE =
   'The process of this file passed on a failed test from a worker or a child process.';
-
-if (!sharesProcess) endOutputAfterExit(() => true);
 
 /** Node reports a file as a test at its first character, named after it. @param {any} data */
 const fileOf = ({ nesting, line, column, name }) =>

@@ -7,7 +7,7 @@ const threads = require('node:worker_threads');
 const channel = require('../shared/channel.cjs');
 const { Caller, unobserved } = require('./calls.cjs');
 const hooks = require('./hooks.cjs');
-const { whenLoaded } = require('./modules.cjs');
+const { noteBuiltin, whenLoaded } = require('./modules.cjs');
 const { guarded, HELPERS, owner, settings, use, watch } = require('./owners.cjs');
 const { pathOf } = require('./paths.cjs');
 const { Recording } = require('./recording.cjs');
@@ -114,6 +114,7 @@ function variablesFor(words, options, nodeOptions, caller) {
 
 /** Every asynchronous start comes through here. @type {import('./calls.cjs').Listener} */
 function beforeSpawn({ args: [options], caller }) {
+  if (options.serialization === 'advanced') noteBuiltin('v8');
   /** @type {string[]} */
   const pairs = options.envPairs;
   const nodeOptions = pairs.find((pair) => pair.startsWith('NODE_OPTIONS='))?.slice(13);

@@ -3,6 +3,7 @@
 const { addStartUp, isWanted, Recording, setOwner, start } = require('./recorder.cjs');
 
 const PACKAGES = /^(mocha|workerpool)$/;
+const INNARDS = /[\\/]node_modules[\\/]mocha[\\/](bin|lib)[\\/]/;
 const SEARCHING_PACKAGES = /^(mocha|glob|path-scurry|tinyglobby|fdir)$/;
 
 /** @type {{ shared?: InstanceType<typeof Recording>, isSearching: boolean }} */
@@ -18,6 +19,7 @@ function recordMocha({ isPreloaded }) {
   start({
     packages: PACKAGES,
     ignores: (_list, _name, caller) => state.isSearching && caller.isIn(SEARCHING_PACKAGES),
+    innards: INNARDS,
     remembers: true,
     isPreloaded,
   });

@@ -1,6 +1,7 @@
 // Observes what Node's two module loaders resolve, or fail to.
 const Module = require('node:module');
 const { dirname, isAbsolute, resolve } = require('node:path');
+const { URL } = require('node:url');
 const { isPromise } = require('node:util').types;
 const { isOwnFile, observe, observeAll, packageOf } = require('./calls.cjs');
 const hooks = require('./hooks.cjs');
@@ -10,11 +11,15 @@ const { Recording } = require('./recording.cjs');
 
 const { apply } = Reflect;
 const { isBuiltin } = Module;
+// An import that leads to no other package.
+const INNER = /^(\.\.?\/|node:)/;
 const RELATIVE = /^\.\.?($|[\\/])/;
-// These modules of Node's start processes, which can be handed a socket for datagrams, or messages
-// that V8 serializes.
-const STARTERS = new Set(['child_process', 'cluster', 'test']);
-const OF_PROCESSES = ['dgram', 'v8', 'child_process'];
+// These modules of Node's load others. A process that they start can be handed a socket for datagrams.
+const LOADED_WITH = new Map([
+  ['child_process', ['dgram', 'child_process']],
+  ['cluster', ['dgram', 'child_process']],
+  ['test', ['dgram', 'child_process', 'v8']],
+]);
 const INSTALLED = /[\\/]node_modules[\\/]/;
 
 /** @type {Map<string, () => void>} */
@@ -41,8 +46,7 @@ function whenAskedFor(names, install) {
 /** @param {string} id */
 function noteBuiltin(id) {
   const name = id.startsWith('node:') ? id.slice('node:'.length) : id;
-  if (STARTERS.has(name)) for (const one of OF_PROCESSES) awaitedBuiltins.get(one)?.();
-  else awaitedBuiltins.get(name)?.();
+  for (const one of LOADED_WITH.get(name) ?? [name]) awaitedBuiltins.get(one)?.();
 }
 
 /** The same for a module that Node may have loaded already. @param {string} name @param {() => void} install */
@@ -80,17 +84,6 @@ function noteImport(parent, specifier, path) {
     return;
   }
   if (!INSTALLED.test(parent) && !isOwnFile(parent)) note(parent, 'specifiers', specifier);
-}
-
-/** Returns what the call does. @param {Function} original @param {unknown} loader @param {unknown[]} args */
-function resolving(original, loader, args) {
-  const { isResolving } = settings;
-  settings.isResolving = true;
-  try {
-    return apply(original, loader, args);
-  } finally {
-    settings.isResolving = isResolving;
-  }
 }
 
 /** @typedef {{ parent: any, key: string, isSeen: boolean }} Load */
@@ -173,10 +166,12 @@ function watchRequires() {
     function _resolveFilename(...args) {
       /** @type {unknown} */
       let result;
+      settings.resolutions++;
       try {
-        result = resolving(original, this, args);
+        result = apply(original, this, args);
         return result;
       } finally {
+        settings.resolutions--;
         guarded(() => noteResolution(args, result));
       }
     };
@@ -248,7 +243,7 @@ function watchImportsPlainly() {
     noteBuiltin('fs/promises');
     settings.readsShowImports = true;
     // Imports of Node's own modules go unseen, so their observers cannot wait.
-    for (const name of ['dns', 'os', 'child_process']) noteBuiltin(name);
+    for (const name of ['dns', 'os', 'v8', 'child_process']) noteBuiltin(name);
     return;
   }
   registerHooks({
@@ -266,6 +261,20 @@ function watchImportsPlainly() {
   });
 }
 
+/** @type {Map<string, unknown>} by the URL that was asked for */
+const resolvedInnards = new Map();
+
+/**
+ * Node resolves each of the framework's modules again for every other that imports it. Sparing a worker
+ * that pays for much of the recording.
+ * @param {string} specifier @param {string} parentUrl @param {() => unknown} find
+ */
+function resolveOnce(specifier, parentUrl, find) {
+  const { href } = new URL(specifier, parentUrl);
+  if (!resolvedInnards.has(href)) resolvedInnards.set(href, find());
+  return resolvedInnards.get(href);
+}
+
 function watchImports() {
   if (settings.options.isHost || settings.options.isLoader) {
     watchImportsPlainly();
@@ -281,16 +290,20 @@ function watchImports() {
   const { then } = Promise.prototype;
   /** The import whose resolution, if that is a call of its own, comes next. @type {{ specifier: string, url?: string } | undefined} */
   let pending;
-  /** @param {Function} original */
-  const wrap = (original) =>
+  /** @param {Function} original @param {boolean} isResolver its result says only where the module is */
+  const wrap = (original, isResolver) =>
     /** @this {unknown} @param {any[]} args */
     function (...args) {
       // Since Node 24.12 the parent comes first, and the specifier is part of a request.
       const isRequest = args[1]?.specifier !== undefined;
       const specifier = isRequest ? args[1].specifier : args[0];
       const parentUrl = args[isRequest ? 0 : 1];
-      if (specifier?.[0] === '.' && settings.options.innards?.test(parentUrl))
+      if (INNER.test(specifier) && settings.options.innards?.test(parentUrl)) {
+        if (specifier[0] !== '.') guarded(() => noteBuiltin(specifier));
+        else if (isResolver)
+          return resolveOnce(specifier, parentUrl, () => apply(original, this, args));
         return apply(original, this, args);
+      }
       const outer = pending?.specifier === specifier ? pending : undefined;
       /** @type {typeof pending} */
       const call = { specifier };
@@ -305,10 +318,12 @@ function watchImports() {
       };
       /** @type {any} */
       let result;
+      settings.resolutions++;
       try {
-        result = resolving(original, this, args);
+        result = apply(original, this, args);
         return result;
       } finally {
+        settings.resolutions--;
         pending = undefined;
         if (isPromise(result)) apply(then, result, [done, () => done()]);
         else done(result);
@@ -318,10 +333,12 @@ function watchImports() {
   const names = prototype?.getOrCreateModuleJob
     ? ['getOrCreateModuleJob', 'resolveSync']
     : ['resolve', 'resolveSync', 'defaultResolve'];
-  return names.every((name) => hooks.recordImports.wrap(prototype, name, wrap));
+  return names.every((name) =>
+    hooks.recordImports.wrap(prototype, name, (original) => wrap(original, name === names.at(-1))),
+  );
 }
 
-/** Returns whether all modules can be seen. */
+/** Returns whether all modules can be seen. Call it once all that waits for a module has said so. */
 function watchModules() {
   observe(process, ['getBuiltinModule'], ({ args: [id] }) => {
     if (typeof id === 'string') noteBuiltin(id);

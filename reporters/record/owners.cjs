@@ -38,13 +38,13 @@ const LOADER_CACHE = /[\\/](tsx-[^\\/]+|node_modules[\\/]\.cache)($|[\\/])/;
  * @property {Options} options
  * @property {typeof import('./memory.cjs')} [memory]
  * @property {boolean} [readsShowImports]
- * @property {boolean} [isResolving] one of Node's loaders is looking for a module
- * @property {string} [loadedPath] the module that it has found, and so reads next
+ * @property {number} resolutions how many calls of Node's loaders are looking for a module
+ * @property {string} [loadedPath] the module that a loader has found, and so reads next
  * @property {(path: string) => void} [onImport]
  */
 
 /** @type {Settings} */
-const settings = { options: { packages: /$./ } };
+const settings = { options: { packages: /$./ }, resolutions: 0 };
 /** @type {Recording | undefined} */
 let standing;
 /** @type {{ recording: Recording | undefined } | undefined} */

@@ -28,8 +28,7 @@ function textOf(value) {
 }
 
 /** @param {string} path an absolute one */
-const normalized = (path) =>
-  IS_POSIX && !NOT_NORMAL.test(path) ? path : resolve(path);
+const normalized = (path) => (IS_POSIX && !NOT_NORMAL.test(path) ? path : resolve(path));
 
 /** The absolute path that one of `fs`'s functions was given, if any. @param {unknown} value */
 function pathOf(value) {

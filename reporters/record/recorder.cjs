@@ -48,7 +48,7 @@ function watchDatabases() {
 
 /** Node asks for each module's real path, and finding out who asks would be slow. @param {string} path @param {string} name of the call */
 function isResolversProbe(path, name) {
-  if (!settings.isResolving) return false;
+  if (settings.resolutions === 0) return false;
   if (name === 'realpathSync') return IN_PACKAGE.test(path) || !path.includes('node_modules');
   return !settings.memory && IN_PACKAGE.test(path);
 }
@@ -104,9 +104,8 @@ function start(options) {
     watchFiles();
     watchNetwork();
     watchChildren();
-    const seesModules = watchModules();
     watchVariables();
-    if (!seesModules) Recording.spoilAll('ran on a Node that jtr cannot observe');
+    if (!watchModules()) Recording.spoilAll('ran on a Node that jtr cannot observe');
   });
 }
 

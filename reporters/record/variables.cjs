@@ -1,7 +1,7 @@
 // Observes which variables are read, in `process.env` or in a copy of it.
 const { isMap, isProxy } = require('node:util').types;
 const { Caller, isObserving, observe, packageOf, unobserved } = require('./calls.cjs');
-const { whenLoaded } = require('./modules.cjs');
+const { noteBuiltin, whenLoaded } = require('./modules.cjs');
 const { guarded, isByTool, owner, settings, use, watch } = require('./owners.cjs');
 
 /** These describe the terminal or name the CI service. They differ between runs that share results. */
@@ -68,7 +68,7 @@ function observeVariables(variables) {
     if (isKnown && !settings.memory?.wants('variables', name)) return;
     if (recording && assigned.get(recording)?.has(name)) return;
     if (name in Object.prototype || name === 'toJSON' || name === 'then') return;
-    // Only the engine's own copy, as for a spread, reads each value right after asking about its name.
+    // A value that is read right after its name came up is read by the same spread or loop.
     const isSameCall = isCopy && copied.length > 0 && copied.length === enumerated.length;
     if (isSameCall && isCopyPassedOn) return;
     const caller = (isSameCall && enumerator) || new Caller(trap);
@@ -179,7 +179,7 @@ function cloneAgainIfRefused(holder, name) {
   holder[name] = new Proxy(holder[name], { apply: clone });
 }
 
-/** @type {import('./calls.cjs').Listener} */
+/** @param {Parameters<import('./calls.cjs').Listener>[0]} call */
 function beforeClone({ name, args, caller }) {
   const at = name === 'setEnvironmentData' ? 1 : 0;
   if (args.length > at) args[at] = guarded(() => cloneable(args[at], caller)) ?? args[at];
@@ -201,7 +201,10 @@ function watchVariables() {
   cloneAgainIfRefused(threads.MessagePort.prototype, 'postMessage');
   observe(threads, ['setEnvironmentData'], beforeClone);
   // A process with the advanced serialization sends its messages through this.
-  whenLoaded('v8', () => observe(require('node:v8').Serializer.prototype, ['writeValue'], beforeClone));
+  whenLoaded('v8', () =>
+    observe(require('node:v8').Serializer.prototype, ['writeValue'], beforeClone),
+  );
+  if (process.send) noteBuiltin('v8');
   whenLoaded('os', watchFolderNames);
 }
 

@@ -35,8 +35,9 @@
 // jtr itself refuses to update part of a file past Runner.tested_version. To take other slow ways
 // there, ask `isUntested()` of request.cjs, or RunnerRequest.is_untested in the adapter.
 const channel = require('./channel.cjs');
-const { isNarrowedUpdate, isUntested } = require('./request.cjs');
 
+// The recorder's hooks also serve processes that have no request.
+const request = () => require('./request.cjs');
 const showsAll = Boolean(process.env.JTR_SHOW_HOOKS);
 /** @type {string | undefined} */
 let firstMissing;
@@ -71,13 +72,13 @@ class Hook {
   /** @returns {{ error?: string, notice?: string, restart?: boolean }} */
   #describeLoss() {
     const { internal, neededTo, fallback, isQuiet, guardsSnapshots, restarts } = this.declaration;
-    if (restarts && !isUntested()) return { restart: true };
+    if (restarts && !request().isUntested()) return { restart: true };
     const cause = `jtr cannot hook into ${internal} in this version of ${this.#framework}`;
     if (neededTo) {
       const wayOut = `Update jtr, or use an earlier ${this.#framework}. \`jtr run --dry-run\` prints a command that needs no hook.`;
       return { error: `${cause}, and needs it to ${neededTo}. ${wayOut}` };
     }
-    if (guardsSnapshots && isNarrowedUpdate()) {
+    if (guardsSnapshots && request().isNarrowedUpdate()) {
       const wayOut = 'Update the whole file instead.';
       return { error: `${cause}, so it cannot keep the snapshots of other tests. ${wayOut}` };
     }

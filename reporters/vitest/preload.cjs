@@ -1,4 +1,5 @@
 // Runs before Vitest, which reads the project's config before it loads any reporter.
+require('../shared/code-cache.cjs').useCodeCache(__filename);
 const own = `--require ${JSON.stringify(__filename.replaceAll('\\', '/'))}`;
 const rest = (process.env.NODE_OPTIONS ?? '').replace(own, '').trim();
 // Workers, and the processes that tests start, must not load this file.

@@ -16,15 +16,14 @@ const CODE = /\.([cm]?js|json)$/;
 const isModuleRunner = (path) => /[\\/]vite[\\/].*module-runner\.js$/.test(path);
 
 /**
- * A warm runner starts a worker before its request is written. So the recorder gets shared modules of
- * its own, which know of no request, and a setup file loads them anew.
+ * A warm runner starts a worker before its run. So the recorder gets shared modules of its own, and a
+ * setup file loads them anew.
  */
 function loadRecorder() {
-  const { JTR_REQUEST } = process.env;
-  delete process.env.JTR_REQUEST;
-  require('../shared/request.cjs');
-  process.env.JTR_REQUEST = JTR_REQUEST;
+  const { keepCode, useCodeCache } = require('../shared/code-cache.cjs');
+  useCodeCache(__filename);
   const loaded = {
+    keepCode,
     ...require('../record/recorder.cjs'),
     ...require('../shared/channel.cjs'),
     ...require('./evaluations.cjs'),
@@ -79,6 +78,7 @@ function record() {
     start({ ...options, packages: PACKAGES });
     recording.finish();
     current = place;
+    recorder.keepCode();
   }
 
   setOwner(recording);
