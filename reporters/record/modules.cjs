@@ -243,7 +243,7 @@ function watchImportsPlainly() {
     noteBuiltin('fs/promises');
     settings.readsShowImports = true;
     // Imports of Node's own modules go unseen, so their observers cannot wait.
-    for (const name of ['dns', 'os', 'v8', 'child_process']) noteBuiltin(name);
+    for (const name of ['dns', 'v8', 'child_process']) noteBuiltin(name);
     return;
   }
   registerHooks({

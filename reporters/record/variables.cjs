@@ -205,7 +205,7 @@ function watchVariables() {
     observe(require('node:v8').Serializer.prototype, ['writeValue'], beforeClone),
   );
   if (process.send) noteBuiltin('v8');
-  whenLoaded('os', watchFolderNames);
+  watchFolderNames();
 }
 
 module.exports = { cloneable, observeVariables, watchVariables };
