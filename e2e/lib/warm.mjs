@@ -6,7 +6,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { variantsOf } from './running.mjs';
 import { startServer } from './server.mjs';
 
-const STANDBY_DEADLINE_MS = 60_000;
+const LOG_DEADLINE_MS = 60_000;
 
 export const warmVariants = [...variantsOf('jest'), ...variantsOf('vitest')];
 
@@ -26,15 +26,17 @@ export async function startWarmServer(project, settings) {
     read += text.length;
     return { ...run, log: text, isWarm: text.includes('runs again') };
   };
-  /** Resolves when the standby that follows the last run waits, or has ended for this reason. */
-  server.standby = async (reason) => {
-    const awaited = reason ?? / waits\n/;
-    for (const end = Date.now() + STANDBY_DEADLINE_MS; ; await delay(20)) {
-      const text = readFileSync(log, 'utf8').slice(read);
+  const awaitLog = async (awaited, partOf) => {
+    for (const end = Date.now() + LOG_DEADLINE_MS; ; await delay(20)) {
+      const text = partOf(readFileSync(log, 'utf8'));
       if (awaited.test(text)) return;
-      assert.ok(Date.now() < end, `no standby said ${awaited}\n${text}`);
+      assert.ok(Date.now() < end, `no runner said ${awaited}\n${text}`);
     }
   };
+  /** Resolves when the standby that follows the last run waits, or has ended for this reason. */
+  server.standby = (reason) => awaitLog(reason ?? / waits\n/, (text) => text.slice(read));
+  /** Resolves once the runner has said that since its last run began. */
+  server.logged = (awaited) => awaitLog(awaited, (text) => text.split(/runs again|ends:/).at(-1));
   /** Resolves to the id of the runner's process, after a run that it must have served warm. */
   server.runner = async (path) => {
     const { log: text, isWarm } = await server.again(path);

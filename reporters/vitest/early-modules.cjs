@@ -9,7 +9,7 @@ const hooks = require('./hooks.cjs');
 const { isRecording } = require('./inputs.cjs');
 const { leadingPackages } = require('./leading-packages.cjs');
 const { guardModuleCache, isSelfContained } = require('./module-cache.cjs');
-const { graphOf } = require('./module-graph.cjs');
+const { graphOf, nameOf } = require('./module-graph.cjs');
 const { noteInputs, Surroundings } = require('./surroundings.cjs');
 
 const POOLS = ['forks', 'threads'];
@@ -18,15 +18,18 @@ const MOST_RUNS = 3;
 const MOST_MODULES = 2000;
 
 /**
- * @typedef {{ project: string, environment: string, url: string, file: string }} Source
+ * @typedef {{ project: string, environment: string, url: string, file: string, isPlain: boolean }} Source
+ *   Only a plain one is kept: other modules may have files inlined that no recording shows.
  * @typedef {{ source: Source, result: any, inputs: Set<string> }} Made
  */
 
 /** The modules of each recent run, the last first. @type {Source[][]} */
 const recent = [];
 
-/** @param {Omit<Source, 'file'>} source */
+/** @param {Source} source */
 const keyOf = ({ project, environment, url }) => `${project}\0${environment}\0${url}`;
+
+const recentSources = () => [...new Map(recent.flat().map((one) => [keyOf(one), one])).values()];
 
 /** The holder and the name of the function that answers a worker's import. @param {any} project @returns {[any, string]} */
 const fetcherOf = (project) =>
@@ -73,8 +76,15 @@ class EarlyModules {
         for (const { id, url, transformResult, importedModules } of nodes) {
           if (!transformResult) continue;
           for (const node of importedModules) nodes.add(node);
-          if (isAbsolute(id) && !id.includes('?') && isSelfContained(id) && !isOwnFile(resolve(id)))
-            sources.push({ project: project.name, environment: name, url, file: resolve(id) });
+          if (!isAbsolute(id) || isOwnFile(resolve(id))) continue;
+          const isPlain = !id.includes('?') && isSelfContained(id);
+          sources.push({
+            project: project.name,
+            environment: name,
+            url,
+            file: nameOf(id),
+            isPlain,
+          });
         }
       }
     }
@@ -86,8 +96,10 @@ class EarlyModules {
   async transform(mustStop) {
     if (!this.isOn) return;
     guardModuleCache(this.#vitest);
-    const sources = new Map(recent.flat().map((source) => [keyOf(source), source]));
-    const queue = [...sources.values()].slice(0, MOST_MODULES).values();
+    const queue = recentSources()
+      .filter(({ isPlain }) => isPlain)
+      .slice(0, MOST_MODULES)
+      .values();
     const work = async () => {
       for (const source of queue) if (!mustStop()) await this.#make(source);
     };
@@ -96,7 +108,7 @@ class EarlyModules {
     log(`has transformed ${this.#made.size} modules`);
   }
 
-  /** @param {Omit<Source, 'url' | 'file'>} names */
+  /** @param {{ project: string, environment: string }} names */
   #find(names) {
     const project = this.#vitest.projects.find(
       (/** @type {any} */ one) => one.name === names.project,
@@ -126,7 +138,14 @@ class EarlyModules {
     const making = graph.moduleOf(id).making.flatten();
     const { incomplete, awaits } = making.toJSON();
     this.#surroundings.addImports(source.project, environment, id, startMs);
-    if (!result?.tmp || resolve(id) !== file || graph.flaw || incomplete || awaits)
+    if (
+      !source.isPlain ||
+      !result?.tmp ||
+      resolve(id) !== file ||
+      graph.flaw ||
+      incomplete ||
+      awaits
+    )
       return this.#drop(resolve(id));
     const inputs = new Set([file, ...noteInputs(this.#inputs, making, startMs)]);
     this.#made.set(keyOf(source), { source, result, inputs });
@@ -167,9 +186,11 @@ class EarlyModules {
 
   /** @param {string[]} paths that have changed */
   async transformAgain(paths) {
-    const stale = this.#madeWith(paths);
-    for (const { source } of stale) this.#drop(source.file);
-    for (const { source } of stale) await this.#make(source);
+    if (paths.length === 0) return;
+    const others = recentSources().filter(({ file, isPlain }) => !isPlain && paths.includes(file));
+    const stale = [...this.#madeWith(paths).map(({ source }) => source), ...others];
+    for (const { file } of stale) this.#drop(file);
+    for (const source of stale) await this.#make(source);
   }
 
   /** Names a change that makes all of this Vitest unfit, if there is one. */

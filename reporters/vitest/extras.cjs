@@ -2,6 +2,7 @@
 
 /** @type {WeakSet<object>} */
 const uncovered = new WeakSet();
+let isHeldBack = false;
 
 /** @param {any} vitest */
 function disableCoverage(vitest) {
@@ -20,11 +21,12 @@ async function leaveOffCoverage(vitest) {
 }
 
 /**
- * Applies to each later Vitest, whose provider would begin by deleting the last report.
- * @param {any} vitest @param {() => boolean} isNeeded
+ * Applies to each Vitest that starts later, whose provider would begin by deleting the last report.
+ * @param {any} Vitest the class @param {() => boolean} isNeeded
  */
-function holdBackCoverage(vitest, isNeeded) {
-  const prototype = Object.getPrototypeOf(vitest);
+function holdBackCoverage({ prototype }, isNeeded) {
+  if (isHeldBack) return;
+  isHeldBack = true;
   const { start } = prototype;
   /** @param {unknown[]} args */
   prototype.start = function (...args) {

@@ -93,7 +93,7 @@ class HeadStart {
       this.#isQueued ||= message?.m === 'onQueued';
       if (!this.#isQueued || message?.m !== 'resolve' || this.#environment) return;
       this.#environment = message.a[2];
-      if (this.#mayLoad) this.load();
+      if (this.#mayLoad) this.load().catch(() => this.discard());
     }
   }
 
@@ -204,7 +204,7 @@ function followPools({ ForksPoolWorker, ThreadsPoolWorker }) {
 function giveHeadStart(vitest, packagesOf, mayStartEarly) {
   const isUsual =
     last?.run &&
-    ENVIRONMENTS.includes(last.start.context.environment.name) &&
+    ENVIRONMENTS.includes(last.start?.context?.environment?.name) &&
     mayStartEarly(last.worker.execArgv);
   const headStart = last && isUsual ? new HeadStart(last, packagesOf) : undefined;
   waiting = headStart;

@@ -3,8 +3,10 @@
 // worker that is already loaded.
 const { existsSync, realpathSync } = require('node:fs');
 const { dirname, join, resolve } = require('node:path');
+const { setImmediate } = require('node:timers/promises');
 const { pathToFileURL } = require('node:url');
 const { OWN_FOLDER, packageOf } = require('../record/calls.cjs');
+const { follow } = require('../record/recorder.cjs');
 const { isWhole } = require('../shared/request.cjs');
 const { forgetInside, modules, noteModuleAfterwards } = require('../warm/inputs.cjs');
 const { log } = require('../warm/log.cjs');
@@ -21,7 +23,7 @@ const {
 } = require('./extras.cjs');
 const { expectWorker, followPools, giveHeadStart } = require('./head-start.cjs');
 const hooks = require('./hooks.cjs');
-const { forgetRun, isRemoval, WORKER_FLAG } = require('./inputs.cjs');
+const { configured, forgetRun, isRemoval, WORKER_FLAG } = require('./inputs.cjs');
 const pluginReads = require('./plugin-reads.cjs');
 const turn = require('./turn.cjs');
 
@@ -44,7 +46,8 @@ const DOMS = ['jsdom', 'happy-dom'];
 
 const dist = join(dirname(realpathSync(process.argv[1])), 'dist');
 let isConfiguring = true;
-let isOrdered = false;
+/** Whether jtr has asked for a run that has not begun. */
+let isOrdered = true;
 let startMs = Date.now();
 let starts = 0;
 /** The test environment, if all projects of the run have the same. */
@@ -60,10 +63,10 @@ function mayStartEarly(flags) {
 
 /** @param {string} entry @param {string[]} flags */
 function spareFlags(entry, flags) {
-  if (!mayStartEarly(flags)) return undefined;
+  if (!mayStartEarly(flags) || entry.endsWith('watchdog.js')) return undefined;
   const answering = /[\\/](forks|threads)\.js$/.test(entry) ? [ANSWERS_FLAG] : [];
   const names = entry.includes('tinypool') ? [...WORKER_OF_VERSION_3] : [];
-  if (DOMS.includes(environment) && !entry.includes('watchdog')) names.push(environment);
+  if (DOMS.includes(environment)) names.push(environment);
   if (names.length === 0) return answering;
   const query = new URLSearchParams({ from: join(dist, 'cli.js') });
   for (const name of names) query.append('load', name);
@@ -91,7 +94,7 @@ function noteConfigs(vitest) {
     for (const path of [vite.config.configFile ?? [], vite.config.configFileDependencies].flat())
       noteModuleAfterwards(resolve(path), startMs);
     forgetInside(vite.config.cacheDir);
-    if (config.coverage?.enabled)
+    if (config.coverage?.reportsDirectory && (config.coverage.enabled || lacksCoverage(vitest)))
       forgetInside(resolve(config.root, config.coverage.reportsDirectory));
     if (vite.httpServer?.listening) resident?.retire("Vitest's API server is on");
     if (config.experimental?.viteModuleRunner === false)
@@ -99,12 +102,16 @@ function noteConfigs(vitest) {
   }
 }
 
+/** @param {any} project */
+const hasBrowser = ({ config }) => config.browser?.enabled;
+
 /** @param {any[]} specifications those of a run */
 function noteFiles(specifications) {
   const configs = specifications.map(({ project }) => project.config);
   const environments = new Set(configs.map((config) => config.environment));
   environment = environments.size === 1 ? String([...environments][0]) : '';
-  if (configs.some(({ browser }) => browser?.enabled)) resident?.retire('tests ran in a browser');
+  if (specifications.some(({ project }) => hasBrowser(project)))
+    resident?.retire('tests ran in a browser');
 }
 
 /**
@@ -134,12 +141,15 @@ function keepVariables() {
   return changed[0];
 }
 
+/** Thresholds and reports are about all of the tests. */
+const needsCoverage = () => isOrdered && isWhole();
+
 async function startOver() {
   variablesAtStart.restore();
   forgetRun();
   isConfiguring = true;
   startMs = Date.now();
-  await import(`${pathToFileURL(join(dist, 'cli.js'))}?${++starts}`);
+  await follow(configured, () => import(`${pathToFileURL(join(dist, 'cli.js'))}?${++starts}`));
 }
 
 /**
@@ -151,16 +161,19 @@ async function awaitOrder(runner, vitest, early) {
   const order = runner.nextOrder().then(() => {
     isOrdered = true;
   });
+  // An order may be there already.
+  await setImmediate();
   const load = early.isOn && !isOrdered && giveHeadStart(vitest, early.packagesOf, mayStartEarly);
   await early.transform(() => isOrdered);
   if (load) await load();
-  const settleSearch = isOrdered ? undefined : await searchEarly(vitest);
+  const keepSearch = isOrdered ? undefined : await searchEarly(vitest);
   await order;
-  settleSearch?.();
   const unread = await pluginReads.renew((paths) => early.transformAgain(paths));
   if (unread) runner.retire(`${unread} changed`);
   await runner.nextOrder();
-  if (isWhole() && lacksCoverage(vitest)) return 'the run needs coverage';
+  if (needsCoverage() && lacksCoverage(vitest)) return 'the run needs coverage';
+  // Vitest 5 has given the browser's bundler the test files that there were.
+  if (keepSearch?.() === false && vitest.projects.some(hasBrowser)) return 'there may be new files';
   const changed = await early.change();
   return changed && `${changed} changed`;
 }
@@ -169,6 +182,7 @@ if (resident) {
   const patched = import(pathToFileURL(join(dist, 'node.js')).href).then(
     (api) => {
       holdBackBrowsers(api);
+      if (api.Vitest) holdBackCoverage(api.Vitest, needsCoverage);
       followPools(api);
     },
     () => {},
@@ -179,13 +193,14 @@ if (resident) {
     noteConfigs(vitest);
     const missed = keepVariables();
     const early = new EarlyModules(vitest);
-    if (starts === 0) {
-      if (!isWhole()) await leaveOffCoverage(vitest);
-      holdBackCoverage(vitest, () => isOrdered && isWhole());
-    }
+    holdBackCoverage(vitest.constructor, needsCoverage);
+    if (!needsCoverage()) await leaveOffCoverage(vitest);
     const reason = missed
       ? `it went without ${missed}`
-      : starts > 0 && (await awaitOrder(resident, vitest, early));
+      : starts > 0 &&
+        (await awaitOrder(resident, vitest, early).catch((error) =>
+          resident.retire(`it could not prepare a run: ${error}`),
+        ));
     if (reason) {
       log(`reads the config again: ${reason}`);
       await vitest.close();

@@ -4,7 +4,7 @@
 const childProcess = require('node:child_process');
 const { subscribe } = require('node:diagnostics_channel');
 const { existsSync, readFileSync, writeFileSync } = require('node:fs');
-const { Caller, observe, unobserved } = require('../record/calls.cjs');
+const { Caller, observe, packageOf, unobserved } = require('../record/calls.cjs');
 
 // Each is asked again before every run.
 const MOST_QUESTIONS = 8;
@@ -43,6 +43,12 @@ function noteQuestion(name, args, starter) {
 const showsTsconfig = (options, caller) =>
   options?.args?.includes('--showConfig') && caller.isIn(/^next$/);
 
+/** Vitest has the compiler check its type tests, and ends it. @param {any} options @param {CallerOf} caller */
+const checksTypes = (options, caller) =>
+  options?.args?.includes('--noEmit') &&
+  caller.isIn(/^tinyexec$/) &&
+  caller.files.some((file) => packageOf(file) === 'vitest');
+
 /**
  * @param {RegExp} packages whose children are the framework's own
  * @param {RegExp} [probing] whose commands are, if they wait for them
@@ -57,8 +63,8 @@ function watchChildren(packages, probing = packages, isSettingUp = () => false) 
   /** @param {CallerOf} caller */
   const note = (caller) => writeFileSync(mark, caller.file || 'a test');
   observe(childProcess.ChildProcess.prototype, ['spawn'], ({ args, caller }) => {
-    if (!isAllowed(caller, packages) && !(isSettingUp() && showsTsconfig(args[0], caller)))
-      note(caller);
+    if (isAllowed(caller, packages) || checksTypes(args[0], caller)) return;
+    if (!(isSettingUp() && showsTsconfig(args[0], caller))) note(caller);
   });
   observe(childProcess, ['spawnSync', 'execSync', 'execFileSync'], ({ name, args, caller }) => {
     if (isAllowed(caller, probing)) return undefined;

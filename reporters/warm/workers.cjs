@@ -57,6 +57,7 @@ function startEarly(call, flag) {
   /** @type {() => string | undefined} */
   let changed = () => 'the way to start workers';
   interceptor = (start) => {
+    interceptor = undefined;
     const waiting = startWaiting(start, flag);
     ({ changed } = waiting);
     return waiting.child;
