@@ -14,6 +14,17 @@ const FRAMEWORKS = {
   Rstest: { script: 'rstest', head: FROM('@rstest/core') },
   Bun: { script: 'bun test', head: FROM('bun:test'), runtimes: ['bun'] },
   Deno: { script: 'deno test -A', head: 'const { test } = Deno;', runtimes: ['deno'] },
+  Jasmine: {
+    script: 'jasmine --random=false "*.test.js"',
+    head: 'const test = it;',
+    toolkit: 'jasmine-ava',
+  },
+  AVA: {
+    script: 'ava --timeout=2m',
+    head: "import ava from 'ava'; const test = ava.serial;",
+    config: { ava: { failWithoutAssertions: false } },
+    toolkit: 'jasmine-ava',
+  },
 };
 
 /** `name` has the tag of its tier. */
@@ -32,7 +43,7 @@ const HELPERS =
  * its lines. `project.takeRan()` returns the labels since its last call, in order.
  */
 export async function createFrameworkProject(framework, files) {
-  const { script, head = '', isCommonJs, runtimes, toolkit = 'current' } = framework;
+  const { script, head = '', config, isCommonJs, runtimes, toolkit = 'current' } = framework;
   const fs = isCommonJs ? "const fs = require('node:fs');" : "import fs from 'node:fs';";
   const texts = Object.entries(files).map(([path, lines]) => [
     path,
@@ -40,7 +51,7 @@ export async function createFrameworkProject(framework, files) {
   ]);
   const manifest = { type: isCommonJs ? 'commonjs' : 'module', scripts: { test: script } };
   const project = await createProject(
-    { 'package.json': manifest, ...Object.fromEntries(texts) },
+    { 'package.json': { ...manifest, ...config }, ...Object.fromEntries(texts) },
     { toolkit, runtimes },
   );
   project.takeRan = () => {

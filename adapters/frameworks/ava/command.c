@@ -75,6 +75,7 @@ const Runner ava_runner = {
     .update_takes_mode = true,
     .spares_filtered_since = {4, 0, 0},
     .filter_flags = "--match|-m",
+    .bail_flag = "--fail-fast",
     .finding = FINDS_AND_ASKS,
     .selects_tests = true,
     .reads_file_list = true,

@@ -68,6 +68,7 @@ const Runner jasmine_runner = {
     .command = make_command,
     .tested_version = {7, 0, 0},
     .filter_flags = "--filter --filter-path",
+    .bail_flag = "--fail-fast",
     .finding = FINDS_AND_ASKS,
     .gains_from_compile_cache = true,
     .title_separator = title_separator,
