@@ -38,7 +38,6 @@ export const variants = [
     toolkit: 'current',
   },
   { name: 'node:test', script: 'node --test', entry: ['node', '--test'], from: 'node:test' },
-  { name: 'Bun', script: 'bun test', entry: ['bun', 'test'], from: 'bun:test', runtimes: ['bun'] },
   { name: 'Deno', script: 'deno test', entry: ['deno', 'test'], isDeno: true, runtimes: ['deno'] },
 ];
 

@@ -2,7 +2,6 @@
 import assert from 'node:assert/strict';
 import { EventEmitter } from 'node:events';
 import { describe, test } from 'node:test';
-import { Inspector } from '../../reporters/bun/inspector.cjs';
 import { WebSocketClient } from '../../reporters/bun/websocket.cjs';
 
 function connect() {
@@ -31,16 +30,5 @@ describe("the client for Bun's inspector", () => {
   test('throws on a binary, compressed or stray frame', () => {
     for (const head of [0x82, 0xc1, 0x80])
       assert.throws(() => connect().receive(head, [1]), /unexpected kind/);
-  });
-
-  test('gives up on an answer that never comes, unless a debugger may hold Bun', async (t) => {
-    t.mock.timers.enable({ apis: ['setInterval'] });
-    const { client, receive } = connect();
-    const held = new Inspector(client, () => {}, true).call('Runtime.evaluate');
-    const lost = new Inspector(connect().client, () => {}, false).call('Runtime.evaluate');
-    t.mock.timers.tick(60_000);
-    await assert.rejects(lost, /did not answer Runtime\.evaluate within 60 seconds/);
-    receive(0x81, Buffer.from(JSON.stringify({ id: 2 ** 30 + 1, result: 'late' })));
-    assert.equal(await held, 'late');
   });
 });

@@ -8,31 +8,33 @@ const manifest = { 'package.json': '{ "scripts": { "test": "bun test" } }' };
 const bunProject = (files) => createProject({ ...manifest, ...files }, { runtimes: ['bun'] });
 
 describe('Bun', sideBySide, () => {
-  test('reports more tests at once than a socket holds, and works from any temporary folder', async () => {
+  test('reports more tests at once than a pipe holds, and works from any temporary folder', async () => {
     await using project = await bunProject({
-      'a.test.js': "for (let n = 0; n < 1500; n++) (n ? test.skip : test)('t' + n, () => {});",
+      'a.test.js': "for (let n = 0; n < 15000; n++) (n ? test.skip : test)('t' + n, () => {});",
       'b.test.js': "throw new Error('cannot load');",
+      'c.test.js': "test('c', () => {});",
     });
     const odd = project.path('../t é');
     mkdirSync(odd);
     for (const env of [{}, { TMPDIR: odd }]) {
       const { lines } = await project.jtr('run', 'a.test.js', '--json', { env });
-      assert.partialDeepStrictEqual(lines.at(-1), { passed: 1, skipped: 1499, errored: 0 });
+      assert.partialDeepStrictEqual(lines.at(-1), { passed: 1, skipped: 14999, errored: 0 });
       const { stdout } = await project.jtr('run', 'b.test.js', '--json', { env });
       assert.match(stdout, /"message":"cannot load/);
-      assert.doesNotMatch(stdout, /Inspect|Listening|127\.0/);
+      const measured = await project.jtr('run', 'c.test.js', '--coverage', '--json', { env });
+      assert.deepEqual([measured.code, eventsOf(measured, 'output')], [0, []]);
     }
   });
 
-  test('gives up on a file whose error is too large for the inspector', async () => {
+  test('shortens a huge error, and goes on', async () => {
     await using project = await bunProject({
       'a.test.js': `test('first', () => {});
         test('huge', () => { throw new Error('m'.repeat(17 << 20)); });
         test('next', () => {});`,
     });
     const run = await project.jtr('run', '--json');
-    assert.deepEqual(statusesOf(run), { first: 'passed', huge: 'errored', next: 'errored' });
-    assert.match(resultOf(run, 'huge').failures[0].message, /over 16 MiB/);
+    assert.deepEqual(statusesOf(run), { first: 'passed', huge: 'failed', next: 'passed' });
+    assert.match(resultOf(run, 'huge').failures[0].message, /^m{1000,1048576}…$/);
   });
 
   test('keeps all of an output that is larger than a pipe, and the report after it', async () => {

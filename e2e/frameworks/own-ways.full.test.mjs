@@ -366,12 +366,12 @@ describe('Bun', sideBySide, () => {
     assert.doesNotMatch(project.read('out.xml'), /<failure/);
   });
 
-  test('stops the rows that it cannot skip, says so, and keeps no false report', async () => {
+  test('skips the rows of a table that a loose name filter lets through', async () => {
     await using project = await createTwins();
-    const run = await project.jtr('run', '--json', 'a.test.js:9');
-    assert.deepEqual([run.code, project.read('log')], [0, '5 after ']);
-    assert.match(run.stdout, /could not skip 2 tests/);
-    assert.ok(!has(project, 'out.xml'));
+    assert.deepEqual(await outcome(project, 'a.test.js:9'), [0, { [process.platform]: 'passed' }]);
+    assert.deepEqual(await outcome(project, '--id', 'a.test.js::row#2'), [0, { row: 'passed' }]);
+    assert.equal(project.read('log'), '5 after 4 after ');
+    assert.doesNotMatch(project.read('out.xml'), /<failure/);
   });
 
   test("runs the project's preload once, keeps its report and shows a child's stderr", async () => {

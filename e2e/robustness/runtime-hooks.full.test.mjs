@@ -106,7 +106,7 @@ const renameInNode = (from, to) => (project) => {
 };
 const dropFromNode = (name) => renameInNode(new RegExp(`\\b${name}\\b`, 'g'), `${name}Renamed`);
 
-/** Has the host ask for a method under a name that Bun does not know. */
+/** Has jtr ask for a method under a name that Bun does not know. */
 const renameInInspector = (name) => (project) => {
   const path = saveBeside(
     project,
@@ -114,7 +114,7 @@ const renameInInspector = (name) => (project) => {
     `const { stringify } = JSON;
     JSON.stringify = (value) => stringify(value).replace('"method":"${name}', '$&Renamed');`,
   );
-  interpose(project, 'bun', `[[ "$1" = *host.cjs ]] && set -- --preload='${path}' "$@"`);
+  interpose(project, 'bun', `[ "$1" = test ] && shift && set -- test --preload='${path}' "$@"`);
 };
 
 const dropFromMocha = (name) => (project) =>
@@ -171,16 +171,18 @@ const CHANGES = {
     ],
   ],
   bun: [
-    ['inspector', 'TestReporter', renameInInspector('TestReporter'), refuses()],
-    ['inspector', 'LifecycleReporter', renameInInspector('LifecycleReporter'), refuses()],
-    ['evaluate', 'Runtime.evaluate', renameInInspector('Runtime.evaluate'), refuses()],
     ['functions', 'getBasicBlocks', renameInInspector('Runtime.getBasic'), passes('--coverage')],
     [
-      'summary',
+      undefined,
       'the last line',
       (project) =>
-        interpose(project, 'bun', `[ "$1" = test ] && exec 2> >(sed -u 's/^Ran /Did /' >&2)`),
-      refuses('a.test.js:2'),
+        interpose(project, 'bun', `[ "$1" = test ] && exec > >(sed -u 's/^Ran /Did /') 2>&1`),
+      async (project) => {
+        const run = await pick(project, 'old', 'a.test.js:2');
+        assert.match(errorsOf(run), /before this file had finished.*Did 1 test/s);
+        assert.notEqual(run.code, 0);
+        return run;
+      },
     ],
     [
       'declarations',

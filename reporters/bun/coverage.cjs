@@ -11,8 +11,8 @@ const {
   saveReport,
 } = require('../shared/coverage.cjs');
 const { isWhole, paths } = require('../shared/request.cjs');
-const { readConfig } = require('./bunfig.cjs');
-const { argv } = require('./command.cjs');
+const { config, cwd } = require('./command.cjs');
+const { OUTLINES } = require('./functions.cjs');
 
 /**
  * `functions` is absent where only their numbers, `found` and `hit`, are known.
@@ -23,9 +23,6 @@ const { argv } = require('./command.cjs');
 
 const DEFAULT_THRESHOLD = 0.9;
 const NO_CODE = /^\s*($|\/\/|\/\*(?!.*\*\/\s*\S)|\*(\s|\/\s*$|$))/;
-
-/** Where Bun writes its report. */
-const output = join(folder, 'lcov');
 
 /** @param {Func[]} functions */
 const countsOf = (functions) => ({
@@ -42,14 +39,14 @@ function dropFinalLineEnd(lines, { lastLine, lastLineIsCode }) {
   if (lines[lastLine] > 0 && --lines[lastLine] === 0 && !lastLineIsCode) delete lines[lastLine];
 }
 
-/** @param {string} record @param {string} cwd @param {Map<string, Outline>} known @returns {Source} */
-function readSource(record, cwd, known) {
+/** @param {string} record @param {Record<string, Outline>} known @returns {Source} */
+function readSource(record, known) {
   const field = (/** @type {string} */ key) => new RegExp(`^${key}:(.*)$`, 'm').exec(record)?.[1];
   const path = resolve(cwd, field('SF') ?? '');
   const counts = [...record.matchAll(/^DA:(\d+),(\d+)/gm)];
   const lines = Object.fromEntries(counts.map(([, line, count]) => [line, Number(count)]));
   const [found, hit] = [Number(field('FNF')), Number(field('FNH'))];
-  const outline = known.get(path);
+  const outline = known[path];
   // The inspector does not list a source without functions.
   dropFinalLineEnd(
     lines,
@@ -109,9 +106,11 @@ function merge(a, b) {
   return { ...merged, ...countsOf(functions), functions };
 }
 
-/** Bun holds each source to the threshold. @param {Source[]} sources @param {string} cwd */
-function checkThreshold(sources, cwd) {
-  const own = readConfig(argv, cwd)?.test?.coverageThreshold;
+/** Bun holds each source to the threshold. @param {Source[]} sources */
+function checkThreshold(sources) {
+  if (!existsSync(config)) return;
+  const own = Reflect.get(globalThis, 'Bun').TOML.parse(readFileSync(config, 'utf8')).test
+    ?.coverageThreshold;
   const least = typeof own === 'number' ? { lines: own, functions: own } : (own ?? {});
   if (!('lines' in least || 'functions' in least || 'statements' in least)) return;
   for (const { path, lines, found, hit } of sources) {
@@ -127,8 +126,8 @@ function checkThreshold(sources, cwd) {
   }
 }
 
-/** @param {string} series @param {string} cwd */
-function reportSeries(series, cwd) {
+/** @param {string} series */
+function reportSeries(series) {
   const names = readdirSync(series).filter((name) => name.endsWith('.json'));
   if (names.length === 0) return undefined;
   /** @type {Map<string, Source>} */
@@ -139,25 +138,25 @@ function reportSeries(series, cwd) {
       all.set(source.path, earlier ? merge(earlier, source) : source);
     }
   }
-  if (isWhole()) checkThreshold([...all.values()], cwd);
+  if (isWhole()) checkThreshold([...all.values()]);
   return saveReport('lcov', [...all.values()].map(recordOf).join(''));
 }
 
-/** @param {string} cwd @param {Map<string, Outline>} functions */
-async function reportCoverage(cwd, functions) {
+async function reportCoverage() {
   const series = request?.series;
-  const report = join(output, 'lcov.info');
+  const report = join(folder, 'lcov.info');
   await deliver({ file: paths[0] }, () => {
     if (!existsSync(report)) return undefined;
+    const outlines = existsSync(OUTLINES) ? JSON.parse(readFileSync(OUTLINES, 'utf8')) : {};
     const sources = readFileSync(report, 'utf8')
       .split('end_of_record')
       .filter((record) => record.includes('SF:'))
-      .map((record) => readSource(record, cwd, functions))
+      .map((record) => readSource(record, outlines))
       .filter(({ path }) => !isOwnFile(path));
     if (series) writeFileSync(join(series, `${basename(folder)}.json`), JSON.stringify(sources));
     return saveReport('lcov', sources.map(withoutComments).map(recordOf).join(''));
   });
-  if (series && request?.isLast) await deliver(undefined, () => reportSeries(series, cwd));
+  if (series && request?.isLast) await deliver(undefined, () => reportSeries(series));
 }
 
-module.exports = { output, reportCoverage };
+module.exports = { reportCoverage };

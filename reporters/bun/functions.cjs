@@ -1,7 +1,14 @@
 // Bun's report only counts a source's functions, and counts cannot be merged. Its inspector knows
 // which ones they are.
+const { writeFileSync } = require('node:fs');
 const { SourceMap } = require('node:module');
+const { folder } = require('./command.cjs');
 const hooks = require('./hooks.cjs');
+const { connect } = require('./inspector.cjs');
+
+const PATIENCE_MS = 60_000;
+/** Holds an Outline for each source's path. */
+const OUTLINES = `${folder}/outlines.json`;
 
 /**
  * @typedef {{ offset: number, line: number, endLine: number, count: number }} Func
@@ -11,7 +18,6 @@ const hooks = require('./hooks.cjs');
  * @property {boolean} lastLineIsCode whether Bun lists that line even if nothing on it ran
  * @typedef {{ startOffset: number, endOffset: number, hasExecuted: boolean }} Block
  * @typedef {{ scriptId: string, url: string, sourceMapURL?: string }} Script
- * @typedef {InstanceType<typeof import('./inspector.cjs').Inspector>} Inspector
  */
 
 /** From an offset in Bun's code to the source's line. @param {string} code @param {SourceMap} map */
@@ -31,12 +37,12 @@ function createLineFinder(code, map) {
   };
 }
 
-/** @param {Inspector} inspector @param {Script} script @returns {Promise<Outline>} */
-async function outlineOf(inspector, { scriptId, sourceMapURL = '' }) {
+/** @param {import('./inspector.cjs').Call} call @param {Script} script @returns {Promise<Outline>} */
+async function outlineOf(call, { scriptId, sourceMapURL = '' }) {
   /** @type {[{ basicBlocks: Block[] }, { scriptSource: string }]} */
   const [{ basicBlocks }, { scriptSource }] = await Promise.all([
-    inspector.call('Runtime.getBasicBlocks', { sourceID: scriptId }),
-    inspector.call('Debugger.getScriptSource', { scriptId }),
+    call('Runtime.getBasicBlocks', { sourceID: scriptId }),
+    call('Debugger.getScriptSource', { scriptId }),
   ]);
   const map = new SourceMap(
     JSON.parse(Buffer.from(sourceMapURL.split(',')[1], 'base64').toString()),
@@ -57,30 +63,33 @@ async function outlineOf(inspector, { scriptId, sourceMapURL = '' }) {
   return { functions, lastLine: lineAt(code.length), lastLineIsCode };
 }
 
-class Functions {
+/** A debugger slows code down, so this comes after the last test. @param {string} url the inspector's */
+async function saveOutlines(url) {
   /** @type {Script[]} */
-  #scripts = [];
-  /** @type {Map<string, Outline>} by path */
-  found = new Map();
-
-  /** @param {string} method @param {any} event */
-  add(method, event) {
-    if (method === 'Debugger.scriptParsed' && !event.url.includes('/node_modules/'))
-      this.#scripts.push(event);
-  }
-
-  /** Call it after the last test: a debugger slows code down. @param {Inspector} inspector */
-  async collect(inspector) {
-    const isEnabled = await inspector.call('Debugger.enable');
-    await Promise.allSettled(
-      this.#scripts.map(async (script) => {
-        this.found.set(script.url, await outlineOf(inspector, script));
-      }),
-    );
-    // Any script that Bun lists has functions, so none found means that the call has changed.
-    hooks.functions.check(isEnabled && (this.found.size > 0 || this.#scripts.length === 0));
-    await inspector.call('Debugger.disable');
-  }
+  const scripts = [];
+  const call = await connect(url, (method, script) => {
+    if (method === 'Debugger.scriptParsed' && !script.url.includes('/node_modules/'))
+      scripts.push(script);
+  });
+  const isEnabled = await call('Debugger.enable');
+  /** @type {Record<string, Outline>} */
+  const outlines = {};
+  await Promise.allSettled(
+    scripts.map(async (script) => {
+      outlines[script.url] = await outlineOf(call, script);
+    }),
+  );
+  // Any script that Bun lists has functions, so none found means that the call has changed.
+  hooks.functions.check(isEnabled && (Object.keys(outlines).length > 0 || scripts.length === 0));
+  await call('Debugger.disable');
+  writeFileSync(OUTLINES, JSON.stringify(outlines));
 }
 
-module.exports = { Functions };
+/** @param {(hook: () => unknown, timeoutMs: number) => void} afterAll */
+function outlineAfterTests(afterAll) {
+  const url = String(process.env.JTR_INSPECTOR);
+  delete process.env.JTR_INSPECTOR;
+  afterAll(() => saveOutlines(url), PATIENCE_MS);
+}
+
+module.exports = { OUTLINES, outlineAfterTests };

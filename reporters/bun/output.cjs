@@ -1,93 +1,85 @@
-// One of the two streams of `bun test`, with the preload's signals in it.
-const { stripVTControlCharacters } = require('node:util');
-const { sendOutput } = require('../shared/channel.cjs');
-const { MARK } = require('./signals.cjs');
+// Marks what the tests print, as it shares one pipe with Bun's own report. Only strict code gets
+// tail calls.
+'use strict';
+const { tell } = require('./signals.cjs');
 
-const LONGEST_LINE = 1 << 20;
-/** How Bun begins to report an error or a verdict. */
-const REPORT = /^\s*\d+ \| |^\w*[Ee]rror\b|^\((pass|fail|skip|todo)\) |^[✓✗»✎] |^# Unhandled|^::/;
+const { sleepSync } = Reflect.get(globalThis, 'Bun');
+const PRINTERS = ['log', 'info', 'debug', 'warn', 'error', 'assert', 'dir', 'table', 'trace'];
 
-/** How much of an unfinished line to pass on. A signal may have begun in it. @param {string} line */
-function endOfPart(line) {
-  if (line.length <= LONGEST_LINE) return 0;
-  const mark = line.lastIndexOf(MARK[0]);
-  return mark > 0 ? mark : line.length;
-}
+let isEarly = false;
 
-class Output {
-  /** @type {Partial<import('../shared/channel.cjs').TestPlace>} whose text this is */
-  place = {};
-  /** @type {import('./signals.cjs').Signal[]} those that wait for an answer */
-  questions = [];
-  /** How many tests have begun and not ended. */
-  openTests = 0;
-  #unread = '';
-  #depth = 0;
-  /** Whether a test is running about which Bun has printed nothing yet. */
-  #isBeforeReport = false;
-  #onSignal;
-  #onReport;
+/** @param {Function} print */
+const marked = (print) =>
+  /** @this {unknown} @param {unknown[]} values */
+  function (...values) {
+    tell(isEarly ? 'openEarly' : 'open');
+    try {
+      return print.apply(this, values);
+    } finally {
+      tell('close');
+    }
+  };
 
-  /**
-   * @param {import('node:stream').Readable} stream
-   * @param {() => void} onSignal
-   * @param {(line: string) => void} [onReport] for stderr, where unmarked text is Bun's own
-   */
-  constructor(stream, onSignal, onReport) {
-    this.#onSignal = onSignal;
-    this.#onReport = onReport;
-    stream.setEncoding('utf8').on('data', (text) => this.#read(text));
-  }
-
-  /** @param {string} text */
-  #pass(text) {
-    if (!this.#onReport || this.#depth > 0) {
-      sendOutput(this.place, text.replace(/^bun test v\d.*\n/, ''));
-    } else if (text) {
-      for (const line of text.replace(/\n$/, '').split('\n')) {
-        // Until then, the text is from a child process that inherited stderr.
-        this.#isBeforeReport &&= !REPORT.test(stripVTControlCharacters(line));
-        if (this.#isBeforeReport && line) sendOutput(this.place, `${line}\n`);
-        this.#onReport(line);
+/** @param {number} fd */
+function makeStream(fd) {
+  const { writeSync } = require('node:fs');
+  const { Writable } = require('node:stream');
+  const writeAll = marked((/** @type {Buffer} */ bytes) => {
+    for (let at = 0; at < bytes.length; ) {
+      try {
+        at += writeSync(fd, bytes, at);
+      } catch (error) {
+        if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'EAGAIN') return;
+        sleepSync(1);
       }
     }
-  }
-
-  /** @param {import('./signals.cjs').Signal} signal */
-  #obey(signal) {
-    if (signal.kind === 'open' || signal.kind === 'close') {
-      this.#depth += signal.kind === 'open' ? 1 : -1;
-      return;
-    }
-    this.#isBeforeReport = signal.kind === 'test';
-    if (signal.kind === 'done') {
-      this.openTests = Math.max(this.openTests - 1, 0);
-      this.place = {};
-    } else {
-      if (signal.kind === 'test') this.openTests++;
-      this.questions.push(signal);
-    }
-    this.#onSignal();
-  }
-
-  /** @param {string} text */
-  #read(text) {
-    const all = this.#unread + text;
-    const end = all.lastIndexOf('\n') + 1 || endOfPart(all);
-    this.#unread = all.slice(end);
-    const [first, ...marked] = all.slice(0, end).split(MARK);
-    this.#pass(first);
-    for (const part of marked) {
-      const lineEnd = part.indexOf('\n');
-      this.#obey(JSON.parse(part.slice(0, lineEnd)));
-      this.#pass(part.slice(lineEnd + 1));
-    }
-  }
-
-  flush() {
-    this.#pass(this.#unread);
-    this.#unread = '';
-  }
+  });
+  const stream = new Writable({
+    write(bytes, _encoding, done) {
+      writeAll(bytes);
+      done();
+    },
+  });
+  return Object.assign(stream, { fd, _isStdio: true });
 }
 
-module.exports = { Output };
+/**
+ * Making Bun's own process.stdout or stderr makes the pipe non-blocking, and from then on the
+ * console and Bun's report drop whatever does not fit in it. Only an assignment leaves them unmade.
+ * @param {'stdout' | 'stderr'} name @param {number} fd
+ */
+function replaceStream(name, fd) {
+  /** @param {unknown} value */
+  function set(value) {
+    Object.defineProperty(process, name, { value, writable: true });
+    return value;
+  }
+  Reflect.set(process, name, undefined);
+  Object.defineProperty(process, name, { get: () => set(makeStream(fd)), set });
+}
+
+replaceStream('stdout', 1);
+replaceStream('stderr', 2);
+for (const name of PRINTERS) Reflect.set(console, name, marked(Reflect.get(console, name)));
+
+/**
+ * What is printed from a `beforeEach` hook on belongs to the test that comes next. A hook of jtr's
+ * own would make every test slower.
+ * @param {{ beforeEach: Function }} api
+ */
+exports.markEarlyOutput = (api) => {
+  const register = api.beforeEach;
+  api.beforeEach = (/** @type {unknown} */ hook, /** @type {unknown[]} */ ...rest) => {
+    if (typeof hook !== 'function') return register(hook, ...rest);
+    /** @this {unknown} @param {unknown[]} args */
+    function early(...args) {
+      isEarly = true;
+      return /** @type {Function} */ (hook).apply(this, args);
+    }
+    return register(Object.defineProperty(early, 'length', { value: hook.length }), ...rest);
+  };
+};
+
+exports.endEarlyOutput = () => {
+  isEarly = false;
+};

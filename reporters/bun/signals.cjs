@@ -1,28 +1,32 @@
-// What preload.cjs and session.cjs agree on. The preload writes signals among the process's output.
-const { basename, dirname, join } = require('node:path');
+// Writes signals among Bun's output, where adapters/frameworks/bun/report.c reads them in order
+// with Bun's own report. A signal is a line of the mark, a letter and a payload.
+const { mark } = require('./command.cjs');
 
-/**
- * @typedef {object} Signal
- * @property {'test' | 'done' | 'last' | 'exit' | 'open' | 'close'} kind
- *   a test is about to run, or is over; so is the run; process.exit was called; a test's own text
- *   on stderr begins, or ends
- * @property {string} [file] the test file that is running
- * @property {number} [code] of an exit
- * @property {string} [stack] of an exit
- */
+const { log } = console;
 
-/**
- * The host's answer to a test that is about to run. snapshot-merge.cjs explains stand-ins.
- * @typedef {'run' | 'standIn' | 'leaveOut'} Admission
- */
-
-const folder = dirname(String(process.env.JTR_REQUEST));
-
-module.exports = {
-  FOLDER: folder,
-  COMMAND: join(folder, 'command.json'),
-  MARK: `\x1e${basename(folder)}`,
-  RESUME: 'jtr.resume',
-  EXIT_PERMIT: join(folder, 'may-exit'),
-  SOCKET: join(folder, 'bun'),
+const LETTERS = {
+  /** A file begins. The payload is its path in JSON. */
+  file: 'F',
+  /** The same, for a file that is emptied because it must not run. */
+  leftOut: 'L',
+  /** The file has declared these tests and suites. Their keys count from 0 in each file. */
+  declared: 'D',
+  /** The body of the test with this key begins. */
+  start: 'S',
+  /** The body of a test that has a twin has ended as it should. */
+  succeeded: 'Y',
+  /** The body of a test that has a twin has ended as it should not. */
+  failed: 'N',
+  /** The lines up to `close` are the tests' own. */
+  open: 'O',
+  /** The same, for a `beforeEach` hook of the test that comes next. */
+  openEarly: 'E',
+  close: 'C',
+  /** process.exit was called. The payload is an error report in JSON. */
+  exit: 'X',
+  /** Bun has exited, and the host waits for the outcomes of the files. */
+  outcomes: 'U',
 };
+
+/** @param {keyof typeof LETTERS} kind @param {string | number} payload */
+exports.tell = (kind, payload = '') => log(`${mark}${LETTERS[kind]}${payload}`);

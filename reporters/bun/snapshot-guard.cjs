@@ -3,26 +3,24 @@
 // instead, so that neither a crash nor a cancel can lose anything. snapshots.cjs merges that file.
 const { expect } = require(String('bun:test'));
 const { existsSync, linkSync, renameSync, rmSync, statSync, symlinkSync } = require('node:fs');
-const { writeFileSync } = require('node:fs');
-const { paths } = require('../shared/request.cjs');
+const { copyFileSync, writeFileSync } = require('node:fs');
 const { INLINE_PLACEHOLDER, PLACEHOLDER } = require('../shared/snapshot-merge.cjs');
 const { testedMajor } = require('./command.cjs');
+const { beforeFile, currentFile } = require('./files.cjs');
 const hooks = require('./hooks.cjs');
 const { snapshotPathsOf } = require('./snapshot-paths.cjs');
-
-// Only these, so that the plugin has no part in the project's own imports.
-const TEST_FILES = new RegExp(`^(${paths.map((path) => path.replace(/\W/g, '\\$&')).join('|')})$`);
 
 // jtr cannot tell Bun's version without starting it, so its rule for untested ones is applied here.
 const isTested = Number.parseInt(String(process.versions.bun), 10) <= testedMajor;
 
-const bun = Reflect.get(globalThis, 'Bun');
 const matchers = Object.getPrototypeOf(expect(0));
 const { toMatchSnapshot } = matchers;
 /** @type {Map<string, boolean>} by test file: whether its stored snapshots are out of Bun's reach */
 const guarded = new Map();
 /** @type {Record<string, Function>} those that are replaced while a stand-in runs */
 const originals = {};
+/** @type {Map<string, boolean>} by test file, once it has declared a test */
+const hasStandIns = new Map();
 
 /** Outside a test the matcher throws, but only after it has opened the file. */
 function openSnapshotFile() {
@@ -33,7 +31,7 @@ function openSnapshotFile() {
 
 /** Returns whether Bun opened the private file. @param {string} file */
 function divert(file) {
-  const { stored, fresh } = snapshotPathsOf(file);
+  const { stored, fresh, before } = snapshotPathsOf(file);
   const aside = `${stored}.kept`;
   const putBack = () => {
     // Windows does not rename over a file that is open.
@@ -42,6 +40,7 @@ function divert(file) {
   };
   if (existsSync(aside) && !existsSync(stored)) putBack(); // a run was killed in the lines below
   if (!existsSync(stored)) return true;
+  copyFileSync(stored, before);
   writeFileSync(fresh, 'Bun empties this.');
   renameSync(stored, aside);
   try {
@@ -55,18 +54,11 @@ function divert(file) {
   return false;
 }
 
-// Resolving a test file is the one moment at which Bun has turned to it, and none of its code has run.
-bun.plugin({
-  name: 'jtr',
-  /** @param {any} build */
-  setup(build) {
-    build.onResolve({ filter: TEST_FILES }, (/** @type {{ path: string }} */ { path }) => {
-      if (path !== bun.main || guarded.has(path)) return;
-      guarded.set(path, false);
-      guarded.set(path, divert(path) && isTested);
-      hooks.snapshotFile.check(guarded.get(path));
-    });
-  },
+beforeFile((path) => {
+  if (guarded.has(path)) return;
+  guarded.set(path, false);
+  guarded.set(path, divert(path) && isTested);
+  hooks.snapshotFile.check(guarded.get(path));
 });
 
 /** @param {string} value @returns {(...args: unknown[]) => void} */
@@ -84,16 +76,31 @@ const STAND_IN_MATCHERS = {
   toThrowErrorMatchingInlineSnapshot: record(INLINE_PLACEHOLDER),
 };
 
-/** Throws if the test could lose snapshots. @param {boolean} isStandIn */
-exports.beginTest = (isStandIn) => {
+/** Throws if the matchers cannot be replaced. @param {boolean} isStandIn */
+function setStandIn(isStandIn) {
   Object.assign(matchers, originals);
-  hooks.snapshotFile.check(guarded.get(bun.main));
   for (const [name, matcher] of isStandIn ? Object.entries(STAND_IN_MATCHERS) : []) {
     hooks.matchers.wrap(matchers, name, (original) => {
       originals[name] = original;
       return matcher;
     });
   }
-};
+}
 
-exports.endTest = () => Object.assign(matchers, originals);
+module.exports = {
+  setStandIn,
+  /** @param {boolean} mayStandIn */
+  noteTest(mayStandIn) {
+    hasStandIns.set(currentFile(), hasStandIns.get(currentFile()) || mayStandIn);
+  },
+  /** @param {Record<'beforeEach' | 'afterEach', (hook: () => void) => void>} api */
+  guardTests({ beforeEach, afterEach }) {
+    beforeEach(() => {
+      hooks.snapshotFile.check(guarded.get(currentFile()));
+      hooks.declarations.check(hasStandIns.has(currentFile()));
+      // Until its body begins, the test could be any of the file's.
+      setStandIn(Boolean(hasStandIns.get(currentFile())));
+    });
+    afterEach(() => setStandIn(false));
+  },
+};

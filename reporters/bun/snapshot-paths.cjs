@@ -1,13 +1,16 @@
 // The files that an update of one test file's snapshots involves.
-const { basename, dirname, join } = require('node:path');
-const { paths } = require('../shared/request.cjs');
-const { FOLDER } = require('./signals.cjs');
+const { basename, dirname, join, resolve } = require('node:path');
+const { folder } = require('./command.cjs');
+
+const { hash } = Reflect.get(globalThis, 'Bun');
 
 /**
- * `stored` is the project's file, and `fresh` is the private one that Bun writes in its place.
+ * `stored` is the project's file, `fresh` is the private one that Bun writes in its place, and
+ * `before` is a copy of the stored text for when Bun gets to write that itself.
  * @param {string} file
  */
-exports.snapshotPathsOf = (file) => ({
-  stored: join(dirname(file), '__snapshots__', `${basename(file)}.snap`),
-  fresh: join(FOLDER, `${paths.indexOf(file)}.snap`),
-});
+exports.snapshotPathsOf = (file) => {
+  const fresh = join(folder, `${hash(resolve(file))}.snap`);
+  const stored = join(dirname(file), '__snapshots__', `${basename(file)}.snap`);
+  return { stored, fresh, before: `${fresh}.before` };
+};

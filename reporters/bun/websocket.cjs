@@ -55,8 +55,7 @@ class WebSocketClient {
   constructor(socket) {
     this.#socket = socket;
     socket.on('data', (bytes) => this.#read(Buffer.from(bytes)));
-    socket.on('error', () => {}); // the process is gone, which its exit will tell
-    this.closed = new Promise((resolve) => socket.on('close', resolve));
+    socket.on('error', () => {}); // the hook that waits for an answer has a timeout
   }
 
   /** @param {number} head the frame's first byte @param {Buffer} payload */

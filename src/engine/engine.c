@@ -326,7 +326,7 @@ static void start_pass(Pass model) {
     pass->log =
         verdict_log_new((LoggedRun){&scope_of(pass)->verdicts, search, pass->plan->selection,
                                     run->shared.stamp, pass->plan->options});
-    verdict_log_trace(pass->log, engine->pool);
+    verdict_log_trace(pass->log, engine->loop, engine->pool);
     pass->usage = usage_collector_new(search, pass->plan, run->started_at, engine->pool, pass->log);
     if (pass->plan->selection->search) {
         scope_of(pass)->found->context = pass;

@@ -14,6 +14,8 @@
 #include <stdlib.h>
 
 enum { MOST_TEXT = 256 << 10, MOST_FAILURES = 20, MOST_FRAMES = 30, MOST_ATTACHMENTS = 50 };
+// In one turn of the loop, passes beyond this many writes wait for the end of the turn.
+enum { MOST_WRITES = 8 };
 
 typedef struct {
     uint64_t text;
@@ -41,6 +43,9 @@ struct VerdictLog {
     InputFinder finder;
     Arena scratch;
     StrBuf unwritten;
+    Str unwritten_path;
+    uv_check_t turn_end; // of a traced log
+    unsigned writes;     // in this turn of the loop
     Error problem;       // the first one
     bool may_skip_tests; // see FileRun
     bool is_busy;
@@ -208,6 +213,20 @@ static Verdict verdict_of(VerdictLog *log, const CatalogFile *tree, const Event 
     return verdict;
 }
 
+static void write_out(VerdictLog *log) {
+    if (log->unwritten.len == 0) return;
+    verdict_store_append(log->run.store, log->unwritten_path, strbuf_str(&log->unwritten));
+    arena_reset(&log->scratch);
+    log->unwritten = (StrBuf){.arena = &log->scratch};
+    log->writes++;
+}
+
+static void on_turn_end(uv_check_t *handle) {
+    VerdictLog *log = handle->data;
+    write_out(log);
+    log->writes = 0;
+}
+
 // Reused results come all at once, so they are written together at the end of their file.
 void verdict_log_event(VerdictLog *log, const Event *event) {
     bool is_error = event->kind == EVENT_ERROR;
@@ -221,14 +240,15 @@ void verdict_log_event(VerdictLog *log, const Event *event) {
         log->problem = error_copy(&log->arena, (Error){ERROR_SETUP, event->text, where});
     }
     if (!tree) return;
+    if (!str_eq(log->unwritten_path, tree->file->path)) write_out(log);
+    log->unwritten_path = tree->file->path;
     if (event->kind != EVENT_FILE_END) {
         Verdict verdict = verdict_of(log, tree, event);
         verdict_file_add_verdict(&log->unwritten, &verdict);
     }
-    if (event->is_cached || log->unwritten.len == 0) return;
-    verdict_store_append(log->run.store, event->path, strbuf_str(&log->unwritten));
-    arena_reset(&log->scratch);
-    log->unwritten = (StrBuf){.arena = &log->scratch};
+    bool may_wait = log->pool && log->writes >= MOST_WRITES && event->kind == EVENT_RESULT &&
+                    event->status == STATUS_PASSED;
+    if (!event->is_cached && !may_wait) write_out(log);
 }
 
 // The problem goes under the folder of the projects whose files did not run, or else of them all.
@@ -298,10 +318,14 @@ static void release(VerdictLog *log) {
     free(log);
 }
 
-static void on_settled(Work *work) {
-    VerdictLog *log = (VerdictLog *)work;
+static void on_closed(uv_handle_t *handle) {
+    VerdictLog *log = handle->data;
     log->done(log->context, &log->lost);
     release(log);
+}
+
+static void on_settled(Work *work) {
+    uv_close((uv_handle_t *)&((VerdictLog *)work)->turn_end, on_closed);
 }
 
 static void settle_if_due(VerdictLog *log) {
@@ -323,8 +347,12 @@ static void on_traced(Work *work) {
 }
 
 // A run that updates snapshots may rewrite its test files, so it is traced only at its end.
-void verdict_log_trace(VerdictLog *log, WorkPool *pool) {
+void verdict_log_trace(VerdictLog *log, uv_loop_t *loop, WorkPool *pool) {
     log->pool = pool;
+    uv_check_init(loop, &log->turn_end);
+    log->turn_end.data = log;
+    uv_check_start(&log->turn_end, on_turn_end);
+    uv_unref((uv_handle_t *)&log->turn_end);
     if (log->run.options.collect_only || log->run.options.update_snapshots) return;
     log->is_busy = true;
     log->work = (Work){.run = trace, .done = on_traced};
@@ -333,6 +361,8 @@ void verdict_log_trace(VerdictLog *log, WorkPool *pool) {
 
 void verdict_log_finish(VerdictLog *log, bool is_complete, VerdictLogDone *done, void *context) {
     log->is_complete = is_complete;
+    write_out(log);
+    uv_check_stop(&log->turn_end);
     log->done = done;
     log->context = context;
     settle_if_due(log);

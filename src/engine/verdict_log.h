@@ -1,4 +1,5 @@
 // Writes the results of one plan to the record of verdicts, each before a front end hears of it.
+// Only a flood of passes is written later, at the end of the loop's turn.
 #pragma once
 
 #include "engine/search.h"
@@ -18,7 +19,7 @@ typedef struct {
 
 VerdictLog *verdict_log_new(LoggedRun run);
 // Has a worker note now what the files import, so that the verdicts of a killed run can go stale.
-void verdict_log_trace(VerdictLog *log, WorkPool *pool);
+void verdict_log_trace(VerdictLog *log, uv_loop_t *loop, WorkPool *pool);
 // For a file that has joined the selection since.
 void verdict_log_add_file(VerdictLog *log, const TestFile *file);
 void verdict_log_event(VerdictLog *log, const Event *event);

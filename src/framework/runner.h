@@ -29,6 +29,7 @@ typedef struct {
     // The framework is to look for its files itself, so the command has Launch.arguments in place
     // of `files`. It is never set without `reporting`.
     bool searches;
+    bool only_searches;   // with `searches`: no file may run
     StrList folders;      // with `searches`: only files inside these can be wanted
     StrList left_out;     // for FINDS_AND_RUNS: files and folders that must not run
     bool is_whole;        // all of the project runs, so its coverage thresholds apply
@@ -66,6 +67,8 @@ typedef struct {
 typedef struct {
     void *context;
     void (*on_frame)(void *context, Str json);
+    // Writes a file of Reporting.folder, for injected code that waits for it.
+    void (*answer)(void *context, Str name, Str text);
 } FrameSink;
 
 // Makes frames in C, for what no injected code can report. All three functions are required.
@@ -74,8 +77,9 @@ typedef struct {
     void *(*open)(Arena *arena, const RunnerRequest *request, FrameSink sink);
     // One line of output, without its line break. One of over 16 MiB comes in parts.
     void (*on_line)(void *state, Str line, bool is_stderr);
-    // After the last line and frame, while Reporting.folder still exists.
-    void (*on_exit)(void *state, int64_t exit_code);
+    // After the last line and frame, while Reporting.folder still exists. It may return the text
+    // that explains a bad end better than the end of stderr does.
+    Str (*on_exit)(void *state, int64_t exit_code);
 } OutputReader;
 
 // How a framework takes part in a run of a folder; see "Finding files" in docs/reporters.md.
@@ -108,6 +112,8 @@ struct Runner {
     // Its flag that stops a run at a failure; may be NULL. One that ends with `=` takes a number.
     const char *bail_flag;
     FileFinding finding;
+    // With FINDS_AND_RUNS: for RunnerRequest.only_searches it runs nothing, and sends `found`.
+    bool can_only_search;
     // What joins the titles that its name flag is matched against; empty when a pattern is not
     // matched against full names. NULL when the flag takes no regex, so tests must be named.
     Str (*title_separator)(Version version);
@@ -120,6 +126,8 @@ struct Runner {
     bool stops_at_broken_file;
     // Its stdout and stderr are its own report, and are shown only as the cause of an error.
     bool hides_output;
+    // Its reader needs stdout and stderr in the order in which they were written.
+    bool merges_output;
     // The start of a line that it prints before all else, and that is not shown; may be NULL.
     const char *banner;
     // To its injected code a suite is a test with subtests, so the request names the suites.

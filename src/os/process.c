@@ -8,6 +8,9 @@ enum {
     STOP_GRACE_MS = 2000,
     // After the exit, for pipes that something beyond jtr's reach still holds.
     PIPE_GRACE_MS = 1000,
+    // A pipe that has been read this often rests for a moment after each short read.
+    EAGER_READS = 64,
+    REST_MS = 2,
 };
 
 struct Process {
@@ -18,6 +21,8 @@ struct Process {
     uv_pipe_t pipes[2];
     uv_timer_t deadline;
     int open_handles;
+    size_t reads;
+    bool is_paused;
     bool is_stopping;
     ProcessExit exit;
     char buffer[65536];
@@ -79,10 +84,26 @@ static void on_allocate(uv_handle_t *pipe, size_t suggested, uv_buf_t *buffer) {
     *buffer = uv_buf_init(process->buffer, sizeof(process->buffer));
 }
 
+static void on_rested(uv_timer_t *timer) {
+    Process *process = timer->data;
+    process_pause(process, process->is_paused);
+}
+
+// Waking a reader costs a writer more than its write. Only one stream can wait without losing its
+// order with the others.
+static void rest_if_busy(Process *process, uv_stream_t *pipe, size_t count) {
+    if (!process->options.merges_output || ++process->reads < EAGER_READS || !process->tree ||
+        process->is_stopping || count == sizeof(process->buffer))
+        return;
+    uv_read_stop(pipe);
+    uv_timer_start(&process->deadline, on_rested, REST_MS, 0);
+}
+
 static void on_read(uv_stream_t *pipe, ssize_t count, const uv_buf_t *buffer) {
     Process *process = pipe->data;
     if (count < 0) close_handle(pipe);
     if (count <= 0) return;
+    rest_if_busy(process, pipe, (size_t)count);
     bool is_stderr = pipe == (uv_stream_t *)&process->pipes[1];
     process->options.on_output(process->options.context, (Str){buffer->base, (size_t)count},
                                is_stderr);
@@ -146,6 +167,7 @@ static int spawn(uv_loop_t *loop, Process *process) {
         .cwd = str_to_c(&scratch, options->cwd),
         .mark = mark,
         .outputs = process->pipes,
+        .merges_output = options->merges_output,
         .context = process,
         .on_exit = on_tree_exit,
     };
@@ -178,6 +200,7 @@ Process *process_start(uv_loop_t *loop, const ProcessOptions *options) {
 
 void process_pause(Process *process, bool is_paused) {
     if (!process->tree || process->is_stopping) return;
+    process->is_paused = is_paused;
     for (size_t i = 0; i < COUNT_OF(process->pipes); i++) {
         uv_stream_t *pipe = (uv_stream_t *)&process->pipes[i];
         if (uv_is_closing((uv_handle_t *)pipe)) continue;

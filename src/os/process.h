@@ -18,6 +18,7 @@ typedef struct {
     // Changes to that, in order: NAME=value, or NAME alone to remove one.
     StrList variables;
     StrList path_folders; // put before PATH
+    bool merges_output;   // stderr goes into the pipe of stdout
     void *context;
     void (*on_output)(void *context, Str bytes, bool is_stderr);
     // Called once, from the loop, after the last output. Whatever the process left running has

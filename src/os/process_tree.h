@@ -13,6 +13,7 @@ typedef struct {
     const char *cwd;
     Str mark;           // a text in `environment` that no other tree has
     uv_pipe_t *outputs; // two, initialised; they become the ends of stdout and stderr
+    bool merges_output; // the second ends at once, and the first gets both
     void *context;
     // From the loop, once the first process has ended and the others have been killed. The tree
     // is then gone. `problem` is libuv's code for why the program could not be started, or 0.

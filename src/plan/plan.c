@@ -107,7 +107,8 @@ static bool runs_in_series(const Planner *planner, const Project *project) {
 static bool searches_apart(const Planner *planner, const Project *project) {
     const Runner *runner = project->framework->runner;
     return (planner->options->debug.is_on && runner->debugging.needs_process_per_file) ||
-           (runs_in_series(planner, project) && runner->finding == FINDS_AND_RUNS);
+           (runs_in_series(planner, project) && runner->finding == FINDS_AND_RUNS &&
+            !runner->can_only_search);
 }
 
 static void give_search(Planner *planner, Batch *batch, const Searcher *searcher) {
@@ -297,6 +298,7 @@ RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation
     if (filters.len) request.launch = without_flags(out, request.launch, str_to_c(out, filters));
     if (!invocation->searcher) return request;
     request.searches = true;
+    request.only_searches = invocation->only_searches;
     request.must_find_files = invocation->searcher->is_required && invocation->searcher->is_whole;
     request.folders = plan->selection->search->folders;
     request.left_out = left_out_of(out, invocation->searcher, request.files);

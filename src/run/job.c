@@ -91,6 +91,13 @@ static void on_fault(void *context, Str problem) {
     if (!is_stopping(job)) ledger_add_fault(job->ledger, problem);
 }
 
+static void on_answer(void *context, Str name, Str text) {
+    Job *job = context;
+    if (cache_write(path_child(&job->arena, job->reporting.folder, name), text)) return;
+    on_fault(job, S("a question that jtr could not answer on a full disk"));
+    if (job->process) lease_stop(job->process);
+}
+
 static void on_channel_bytes(void *context, Str bytes) {
     frame_decoder_add(&((Job *)context)->decoder, bytes);
 }
@@ -160,7 +167,7 @@ static Str cannot_start(Job *job, Str problem) {
                       job->options.invocation.project->framework->label, STR_ARG(problem));
 }
 
-static ProcessEnd describe_exit(Job *job, ProcessExit exit) {
+static ProcessEnd describe_exit(Job *job, ProcessExit exit, Str explanation) {
     ProcessEnd end = {.is_cancelled = job->is_cancelled,
                       .never_started = exit.problem.len > 0,
 
@@ -174,7 +181,8 @@ static ProcessEnd describe_exit(Job *job, ProcessExit exit) {
     } else {
         end.how = str_format(&job->arena, "exited with code %lld", (long long)exit.code);
     }
-    end.last_output = str_trim(stream_tail(&job->arena, &job->streams[1]));
+    end.last_output =
+        explanation.len ? explanation : str_trim(stream_tail(&job->arena, &job->streams[1]));
     // To a reader, stdout is data.
     if (!end.last_output.len && !job->runner->reader)
         end.last_output = stream_tail(&job->arena, &job->streams[0]);
@@ -189,9 +197,10 @@ static void on_process_exit(void *context, ProcessExit exit) {
         on_text(job, stream_flush(&job->streams[i]), i == 1);
         if (job->open_lines[i].len > 0) end_line(job, i == 1);
     }
-    if (job->runner->reader) job->runner->reader->on_exit(job->reader_state, exit.code);
+    const OutputReader *reader = job->runner->reader;
+    Str explanation = reader ? reader->on_exit(job->reader_state, exit.code) : S("");
     job->lacks_hook = ledger_lacks_hook(job->ledger);
-    job->retries = ledger_close(job->ledger, &job->arena, describe_exit(job, exit));
+    job->retries = ledger_close(job->ledger, &job->arena, describe_exit(job, exit, explanation));
     release(job);
     uv_close((uv_handle_t *)&job->deadline, on_closed);
 }
@@ -272,15 +281,15 @@ static void spawn(Job *job, Command command) {
                               .environment = job->options.plan->system->environment,
                               .variables = command_changes(&job->arena, &command),
                               .path_folders = command.path_folders,
-
+                              .merges_output = job->runner->merges_output,
                               .context = job,
                               .on_output = on_output,
                               .on_exit = on_process_exit};
     uv_timer_init(job->options.loop, &job->deadline);
     job->deadline.data = job;
     if (job->runner->reader) {
-        job->reader_state =
-            job->runner->reader->open(&job->arena, &job->request, (FrameSink){job, on_frame});
+        job->reader_state = job->runner->reader->open(&job->arena, &job->request,
+                                                      (FrameSink){job, on_frame, on_answer});
     }
     job->process = lease_start(&job->arena, job->options.loop,
                                &(LeaseOptions){job->options.warm,

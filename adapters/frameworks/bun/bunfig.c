@@ -9,6 +9,8 @@ const TSLanguage *tree_sitter_toml(void);
 
 enum { DEEPEST = 32, LARGEST = 64 << 10 };
 
+typedef Array(uint32_t) Offsets;
+
 typedef struct {
     Arena *out;
     Str text;
@@ -62,6 +64,8 @@ static Str read_children(Reader *reader, Str key, int depth) {
             key =
                 key.len ? str_format(reader->out, "%.*s.%.*s", STR_ARG(key), STR_ARG(name)) : name;
             reader->bunfig.has_test |= str_is(key, "test");
+            Offsets *places = map_add(reader->out, &reader->bunfig.places, key, sizeof(Offsets));
+            array_push(reader->out, places, ts_node_start_byte(node) + is_kind(node, "quoted_key"));
         } else if (!ts_node_is_error(node)) {
             if (is_kind(node, "string"))
                 add_string(reader, key, unquote(reader->out, text_of(reader, node)));
@@ -98,4 +102,13 @@ Bunfig bunfig_parse(Arena *out, Str text) {
 StrList bunfig_strings(const Bunfig *bunfig, const char *key) {
     const StrList *list = map_get(&bunfig->strings, str_from(key));
     return list ? *list : (StrList){0};
+}
+
+Str bunfig_without(Arena *out, const Bunfig *bunfig, Str text, Str keys) {
+    char *copy = (char *)str_copy(out, text).ptr;
+    while (keys.len > 0) {
+        const Offsets *places = map_get(&bunfig->places, str_cut(&keys, ' '));
+        for (size_t i = 0; places && i < places->count; i++) copy[places->items[i]] = '_';
+    }
+    return (Str){copy, text.len};
 }

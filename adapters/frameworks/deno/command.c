@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "framework/updating.h"
 #include "frameworks/common/coverage.h"
+#include "frameworks/common/frame.h"
 #include "frameworks/deno/report.h"
 #include "frameworks/deno/search.h"
 
@@ -106,7 +107,7 @@ static void add_preload(Arena *out, const RunnerRequest *request, RunnerCommand 
     Str shows_hooks = command_variable(out, &made->command, request->host, S("JTR_SHOW_HOOKS"));
     strbuf_format(&text, "}, testedMajor: %d, showsHooks: %s, mark: ", TESTED_MAJOR,
                   shows_hooks.len ? "true" : "false");
-    json_add_string(&text, deno_message_mark(out, reporting));
+    json_add_string(&text, frame_mark(out, reporting));
     strbuf_add_c(&text, " });\n");
     Str path = path_child(out, reporting->folder, S("preload.mjs"));
     array_push(out, &made->files, (GeneratedFile){path, strbuf_str(&text)});

@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/number.h"
 #include "base/path.h"
+#include "frameworks/common/frame.h"
 
 enum { LONGEST_EXPLANATION = 64 << 10 };
 
@@ -50,30 +51,12 @@ typedef struct {
     Test *explained_test;
 } Reader;
 
-Str deno_message_mark(Arena *out, const Reporting *reporting) {
-    return str_concat(out, S("\x1e"), path_name(reporting->folder));
-}
-
 static Str text_of(const Json *object, const char *key) {
     return json_string(json_get(object, key));
 }
 
 static File *current_file(const Reader *reader) {
     return reader->files.count ? array_last(&reader->files) : NULL;
-}
-
-static JsonWriter open_frame(Reader *reader, const char *type, Str path) {
-    JsonWriter json = {.out = arena_new(&reader->scratch, StrBuf)};
-    json.out->arena = &reader->scratch;
-    json_open_object(&json, NULL);
-    json_write_string(&json, "type", str_from(type));
-    json_write_string(&json, "file", path);
-    return json;
-}
-
-static void send_frame(Reader *reader, JsonWriter json) {
-    json_close_object(&json);
-    reader->sink.on_frame(reader->sink.context, strbuf_str(json.out));
 }
 
 // `thrown` may be NULL.
@@ -88,9 +71,9 @@ static void write_error(JsonWriter *json, const char *key, const Json *thrown, S
 }
 
 static void send_file_error(Reader *reader, Str path, Str message) {
-    JsonWriter json = open_frame(reader, "error", path);
+    JsonWriter json = frame_open(&reader->scratch, "error", path);
     write_error(&json, "error", NULL, message);
-    send_frame(reader, json);
+    frame_send(reader->sink, json);
 }
 
 typedef enum { PASSED, SKIPPED, FAILED, FAILED_STEPS } Verdict;
@@ -102,7 +85,7 @@ static void send_verdict(Reader *reader, Test *test, Verdict verdict, Str messag
     if (is_suite && verdict != FAILED && verdict != SKIPPED) return;
     const char *suite_type = verdict == SKIPPED ? "suite" : "error";
     JsonWriter json =
-        open_frame(reader, is_suite ? suite_type : "result", text_of(declared, "file"));
+        frame_open(&reader->scratch, is_suite ? suite_type : "result", text_of(declared, "file"));
     Str title = json_string(json_get(declared, "titles")->items);
     json_write_strings(&json, "titles", (StrList){&title, 1, 1});
     json_write_string(&json, "key", text_of(declared, "key"));
@@ -117,7 +100,7 @@ static void send_verdict(Reader *reader, Test *test, Verdict verdict, Str messag
     if (!is_suite) json_open_array(&json, "errors");
     if (verdict >= FAILED) write_error(&json, is_suite ? "error" : NULL, test->error, message);
     if (!is_suite) json_close_array(&json);
-    send_frame(reader, json);
+    frame_send(reader->sink, json);
 }
 
 static void skip_filtered(Reader *reader, const File *file) {
@@ -129,13 +112,13 @@ static void skip_filtered(Reader *reader, const File *file) {
 
 static void end_file(Reader *reader, const File *file) {
     if (reader->has_filter && !file->is_waiting && !file->needs_errors) skip_filtered(reader, file);
-    JsonWriter json = open_frame(reader, "fileEnd", file->path);
+    JsonWriter json = frame_open(&reader->scratch, "fileEnd", file->path);
     if (file->is_waiting) {
         write_error(
             &json, "error", NULL,
             S("Deno gave up on this file: a test awaited a promise that can never settle."));
     }
-    send_frame(reader, json);
+    frame_send(reader->sink, json);
 }
 
 static void begin_file(Reader *reader, Str path) {
@@ -191,11 +174,11 @@ static void read_message(Reader *reader) {
 static void send_output(Reader *reader, Str text, bool ends_line) {
     const File *file = current_file(reader);
     if (text.len == 0 && !ends_line) return;
-    JsonWriter json = open_frame(reader, "output", file ? file->path : S(""));
+    JsonWriter json = frame_open(&reader->scratch, "output", file ? file->path : S(""));
     json_write_string(&json, "key", strbuf_str(&reader->speaker));
     json_write_string(&json, "text",
                       ends_line ? str_concat(&reader->scratch, text, S("\n")) : text);
-    send_frame(reader, json);
+    frame_send(reader->sink, json);
 }
 
 // From the end of a line, as in `(12ms)` or `(1m5s)`.
@@ -386,9 +369,9 @@ static void read_line(Reader *reader, Str line) {
 #define LISTENING S("Debugger listening on ")
 
 static void announce_debugger(Reader *reader, Str url) {
-    JsonWriter json = open_frame(reader, "debugger", S(""));
+    JsonWriter json = frame_open(&reader->scratch, "debugger", S(""));
     json_write_string(&json, "url", url);
-    send_frame(reader, json);
+    frame_send(reader->sink, json);
 }
 
 static void read_complaint(Reader *reader, Str line) {
@@ -398,9 +381,9 @@ static void read_complaint(Reader *reader, Str line) {
 }
 
 static void report_empty_search(Reader *reader) {
-    JsonWriter json = open_frame(reader, "found", S(""));
+    JsonWriter json = frame_open(&reader->scratch, "found", S(""));
     json_write_strings(&json, "files", (StrList){0});
-    send_frame(reader, json);
+    frame_send(reader->sink, json);
 }
 
 static void on_line(void *state, Str line, bool is_stderr) {
@@ -425,13 +408,13 @@ static bool names_any(Reader *reader, StrList paths) {
 
 // It is `late`, so the tests that the `only` shuts out count as skipped.
 static void send_only_error(Reader *reader, const File *file) {
-    JsonWriter json = open_frame(reader, "error", file->path);
+    JsonWriter json = frame_open(&reader->scratch, "error", file->path);
     json_write_boolean(&json, "late", true);
     write_error(&json, "error", NULL, S("Deno fails the run because this file uses `only`."));
-    send_frame(reader, json);
+    frame_send(reader->sink, json);
 }
 
-static void close_reader(void *state, int64_t exit_code) {
+static Str close_reader(void *state, int64_t exit_code) {
     Reader *reader = state;
     StrList paths = reader->request->files;
     // It did not load or type-check. Among several files, the core finds the one at fault.
@@ -456,8 +439,9 @@ static void close_reader(void *state, int64_t exit_code) {
     if (searches && reader->files.count == 0 && paths.count > 1 && !reader->found_nothing &&
         exit_code != 0 && !names_any(reader, paths))
         send_file_error(reader, S(""), strbuf_str(&reader->explanation));
-    if (reader->has_summary) send_frame(reader, open_frame(reader, "end", S("")));
+    if (reader->has_summary) frame_send(reader->sink, frame_open(&reader->scratch, "end", S("")));
     arena_free(&reader->scratch);
+    return S("");
 }
 
 static void *open_reader(Arena *arena, const RunnerRequest *request, FrameSink sink) {
@@ -468,7 +452,7 @@ static void *open_reader(Arena *arena, const RunnerRequest *request, FrameSink s
                        .has_filter = arguments_have(arguments, "--filter"),
                        .request = request,
                        .sink = sink,
-                       .mark = deno_message_mark(arena, request->reporting),
+                       .mark = frame_mark(arena, request->reporting),
                        .message.arena = arena,
                        .speaker.arena = arena,
                        .explanation.arena = arena};

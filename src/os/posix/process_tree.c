@@ -93,6 +93,8 @@ static pid_t start_supervisor(const ProcessTreeOptions *options, int ours[LINK_C
         ours[made] = pair[0];
         theirs[made] = pair[1];
     }
+    if (status == 0 && options->merges_output && dup2(theirs[STDOUT_LINK], theirs[STDERR_LINK]) < 0)
+        status = uv_translate_sys_error(errno);
     pid_t pid = status < 0 ? status : fork_supervisor(options, theirs);
     for (int i = 0; i < made; i++) {
         close(theirs[i]);

@@ -118,6 +118,7 @@ static int start_first(ProcessTree *tree, const ProcessTreeOptions *options) {
     uv_file files[STANDARD_STREAMS] = {open_input(), -1, -1};
     int status = files[0] < 0 ? files[0] : open_output(&options->outputs[0], &files[1]);
     if (status == 0) status = open_output(&options->outputs[1], &files[2]);
+    if (status == 0 && options->merges_output && _dup2(files[1], files[2]) != 0) status = UV_EMFILE;
     if (status == 0) {
         ScopedArena scratch = {0};
         HANDLE streams[STANDARD_STREAMS];
