@@ -10,6 +10,7 @@ enum { PATTERN_LIMIT = 4096, REGEX_LIMIT = 1 << 16, DEPTH_LIMIT = 32, RANGE_LIMI
 struct Glob {
     const Regex *regex;
     Str prefix; // literal text that every match starts with
+    Str suffix; // and ends with
     bool is_negated;
     bool matches_name; // the regex applies to the last segment alone
 };
@@ -272,6 +273,14 @@ bool glob_is_negated(Str pattern) {
     return byte_at(pattern, 0) == '!' && byte_at(pattern, 1) != '(';
 }
 
+static Str literal_end(Str pattern) {
+    size_t start = pattern.len;
+    while (start > 0 && byte_is_one_of(pattern.ptr[start - 1], ".abcdefghijklmnopqrstuvwxyz"))
+        start--;
+    bool is_plain = !str_contains(pattern, S("|")) && !str_ends_with(pattern, S("."));
+    return str_skip(pattern, is_plain ? start : pattern.len);
+}
+
 GlobResult glob_compile(Arena *out, Str pattern, unsigned flags) {
     Glob *glob = arena_new(out, Glob);
     for (; glob_is_negated(pattern); pattern = str_skip(pattern, 1))
@@ -287,6 +296,7 @@ GlobResult glob_compile(Arena *out, Str pattern, unsigned flags) {
     size_t prefix = str_find_last(str_slice(pattern, 0, literal_length(pattern)), '/');
     if (prefix != STR_NOT_FOUND && !(flags & GLOB_IGNORE_CASE))
         glob->prefix = str_copy(out, str_slice(pattern, 0, prefix));
+    if (!(flags & GLOB_IGNORE_CASE)) glob->suffix = str_copy(out, literal_end(pattern));
 
     Translation translation = {
         .regex = {.arena = out}, .flags = flags, .is_too_large = pattern.len > PATTERN_LIMIT};
@@ -304,8 +314,9 @@ GlobResult glob_compile(Arena *out, Str pattern, unsigned flags) {
 RegexOutcome glob_test(const Glob *glob, Str path) {
     size_t slash = glob->matches_name ? str_find_last(path, '/') : STR_NOT_FOUND;
     if (slash != STR_NOT_FOUND) path = str_skip(path, slash + 1);
-    RegexOutcome outcome =
-        str_starts_with(path, glob->prefix) ? regex_test(glob->regex, path) : REGEX_NO_MATCH;
+    bool may_match = str_starts_with(path, glob->prefix) &&
+                     (str_ends_with(path, glob->suffix) || str_ends_with(path, S("/")));
+    RegexOutcome outcome = may_match ? regex_test(glob->regex, path) : REGEX_NO_MATCH;
     if (outcome == REGEX_GAVE_UP || !glob->is_negated) return outcome;
     return outcome == REGEX_MATCH ? REGEX_NO_MATCH : REGEX_MATCH;
 }

@@ -58,8 +58,9 @@ static Value call_declarer(Eval *eval, const Call *call) {
         read_table(eval, &declarer, call);
     } else if (modifier->effect != MODIFIER_DERIVE) {
         Truth wanted = modifier->effect == MODIFIER_MODE_IF ? TRUTH_YES : TRUTH_NO;
-        if (value_truth(call_argument(eval, call, 0)) == wanted)
-            add_mode(&declarer, modifier->mode);
+        Truth truth = value_truth(call_argument(eval, call, 0));
+        if (truth == TRUTH_UNKNOWN) eval_note_doubt(eval);
+        if (truth == wanted) add_mode(&declarer, modifier->mode);
     }
     return declarer_new(eval, declarer);
 }
@@ -67,7 +68,10 @@ static Value call_declarer(Eval *eval, const Call *call) {
 static Value get_from_declarer(Eval *eval, Object *self, Str key) {
     Declarer declarer = *(const Declarer *)self->data;
     const TestApi *api = declarer.framework->api;
-    if (key.len && key.ptr[0] == HOLE_OPEN) return value_object(self);
+    if (key.len && key.ptr[0] == HOLE_OPEN) {
+        eval_note_doubt(eval);
+        return value_object(self);
+    }
     for (const ApiModifier *modifier = api->modifiers; modifier->name; modifier++) {
         if (!str_is(key, modifier->name)) continue;
         if (modifier->effect == MODIFIER_MODE)

@@ -106,11 +106,14 @@ const CacheEntry *tree_cache_find(TreeCache *cache, Str path) {
 }
 
 StrList tree_cache_inputs(const TreeCache *cache, Arena *out, const CacheEntry *entry) {
-    StrList paths = {0};
+    FactList facts = {0};
     uint32_t latest = 0;
-    for (Unpacker in = {.rest = entry->facts}; in.rest.len > 0;) {
-        Str subject = fact_subject(cache->facts, out, unpack_fact(&in, &latest));
-        if (path_is_absolute(subject)) array_push(out, &paths, subject);
+    for (Unpacker in = {.rest = entry->facts}; in.rest.len > 0;)
+        array_push(out, &facts, unpack_fact(&in, &latest));
+    StrList subjects = fact_subjects(cache->facts, out, facts);
+    StrList paths = {0};
+    for (size_t i = 0; i < subjects.count; i++) {
+        if (path_is_absolute(subjects.items[i])) array_push(out, &paths, subjects.items[i]);
     }
     return paths;
 }

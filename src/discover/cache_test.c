@@ -290,6 +290,25 @@ static void repairs_damage(void **state) {
     assert_null(strstr(what_was_read(fixture), "a.test.js"));
 }
 
+// One fact stands for the modules behind an index, also after the cache was written again.
+static void sees_a_test_appear_behind_an_index(void **state) {
+    Fixture *fixture = *state;
+    add_file(fixture, "lib/index.js", "require('./deep');");
+    add_file(fixture, "lib/deep.js", "require('./index');");
+    add_file(fixture, "one/c.test.js", "require('../lib'); it('c', () => {});");
+    add_file(fixture, "one/d.test.js", "require('../lib/deep'); it('d', () => {});");
+    add_file(fixture, "one/e.test.js", "require('../lib'); it('e', () => {});");
+    wait_for_stamp(inside(fixture, "one/e.test.js"));
+    fill(fixture);
+    add_file(fixture, "one/a.test.js", "it('new', () => {});");
+    scan(fixture, ".", true);
+    assert_null(strstr(what_was_read(fixture), "lib/"));
+    add_file(fixture, "lib/deep.js", "it('deep', () => {});");
+    const char *expected = scan(fixture, ".", false);
+    assert_non_null(strstr(expected, "one/e.test.js::deep"));
+    assert_string_equal(scan(fixture, ".", true), expected);
+}
+
 #define disk_test(test) cmocka_unit_test_setup_teardown(test, start, end)
 
 int main(void) {
@@ -303,6 +322,7 @@ int main(void) {
         disk_test(reads_only_the_folders_above_a_named_file),
         disk_test(gives_a_reading_unless_it_rests_on_a_buffer),
         disk_test(repairs_damage),
+        disk_test(sees_a_test_appear_behind_an_index),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,6 +19,7 @@ typedef struct {
     TestNode *parent;
     const Frame *parent_frame; // the calls outside this one lie outside the parent
     TestNode *flat_suite; // the last suite without a callback, where those hold what follows them
+    uint32_t guess_since; // the Condition.since that only a guessed call has begun
     PendingList *suites;  // whose callbacks run when the code around them has ended
     PendingList bodies;   // of tests that may have subtests
 } Collector;

@@ -32,6 +32,7 @@ static void read_options(Declaration *declaration, Value options) {
                 {api->skip_option ? api->skip_option : "skip", MODE_SKIP}};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         Truth truth = value_truth(eval_get(declaration->eval, options, str_from(keys[i].name)));
+        if (truth == TRUTH_UNKNOWN) eval_note_doubt(declaration->eval);
         if (truth == TRUTH_YES) declaration->mode = keys[i].mode;
         if (keys[i].mode == MODE_SKIP && truth == TRUTH_UNKNOWN) declaration->may_be_skipped = true;
     }
@@ -255,6 +256,11 @@ static void add_node(Eval *eval, void *context) {
         title = declarer->framework->api->row_title(eval, row);
     }
     set_title(collector->out, node, title);
+    eval_note_declaration(eval);
+    bool is_undecided = condition.since > 0 && condition.since != collector->guess_since;
+    if (node->is_dynamic || is_undecided || declarer->may_be_skipped ||
+        (node->kind == KIND_SUITE && declaration->body.kind == VALUE_UNKNOWN))
+        eval_note_doubt(eval);
     place_node(collector, node);
     follow_flat_suite(collector, declaration, node);
     array_push(collector->out, parent ? &parent->children : &collector->tests, node);

@@ -8,7 +8,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-typedef enum { ASK_TEXT, ASK_ENTRIES, ASK_KIND, ASK_REAL_PATH, ASK_VARIABLE } Question;
+// ASK_ALL stands for other facts, so that the files which share a thousand need only name one.
+typedef enum { ASK_TEXT, ASK_ENTRIES, ASK_KIND, ASK_REAL_PATH, ASK_VARIABLE, ASK_ALL } Question;
 typedef enum { UNCHECKED, HOLDS, BROKEN } Check;
 
 typedef struct Fact Fact;
@@ -20,6 +21,7 @@ struct Fact {
     uint32_t number;
     uint32_t kept_as; // its number in the next book, plus 1
     Question question;
+    FactList members; // of ASK_ALL; each has a lower number than this one
 };
 
 // A workspace has several old facts for each file, so they stay packed until they are checked.
@@ -84,6 +86,8 @@ static Fact old_fact(const FactBook *book, Arena *out, uint32_t number) {
     Fact fact = {.number = number, .question = (Question)unpack_number(&in)};
     fact.answer = unpack_number(&in);
     if (fact.question == ASK_TEXT) fact.stamp = unpack_digest(&in);
+    while (fact.question == ASK_ALL && in.rest.len > 0 && !in.has_failed)
+        array_push(out, &fact.members, (uint32_t)unpack_number(&in));
     fact.subject = str_concat(
         out, prefix < book->prefixes.count ? book->prefixes.items[prefix] : S(""), in.rest);
     return fact;
@@ -112,6 +116,7 @@ static void pack_fact(StrBuf *out, Prefixes *prefixes, const Fact *fact) {
     pack_number(out, fact->question);
     pack_number(out, fact->answer);
     if (fact->question == ASK_TEXT) pack_digest(out, fact->stamp);
+    for (size_t i = 0; i < fact->members.count; i++) pack_number(out, fact->members.items[i]);
     strbuf_add(out, str_skip(fact->subject, name));
 }
 
@@ -158,6 +163,15 @@ static bool text_holds(FactBook *book, Arena *scratch, const Fact *fact) {
     return true;
 }
 
+static bool all_hold(FactBook *book, const Fact *group) {
+    ScopedArena scratch = {0};
+    for (size_t i = 0; i < group->members.count; i++) {
+        uint32_t member = group->members.items[i];
+        if (member >= group->number || !fact_holds(book, &scratch, member)) return false;
+    }
+    return true;
+}
+
 static bool check(FactBook *book, Arena *scratch, const Fact *fact) {
     const Host *host = book->host;
     Str subject = fact->subject;
@@ -169,6 +183,7 @@ static bool check(FactBook *book, Arena *scratch, const Fact *fact) {
     case ASK_REAL_PATH: return str_hash(host->real_path(host, scratch, subject)) == fact->answer;
     case ASK_VARIABLE:
         return digest_of_value(host->variable(host, scratch, subject)) == fact->answer;
+    case ASK_ALL: return all_hold(book, fact);
     }
     return false;
 }
@@ -185,8 +200,17 @@ bool fact_holds(FactBook *book, Arena *scratch, uint32_t fact) {
     return checked == HOLDS;
 }
 
-Str fact_subject(const FactBook *book, Arena *out, uint32_t fact) {
-    return old_fact(book, out, fact).subject;
+StrList fact_subjects(const FactBook *book, Arena *out, FactList facts) {
+    StrList subjects = {0};
+    Map groups = {0};
+    while (facts.count > 0) {
+        Fact fact = old_fact(book, out, facts.items[--facts.count]);
+        if (fact.question != ASK_ALL)
+            array_push(out, &subjects, fact.subject);
+        else if (map_add_key(out, &groups, str_format(out, "%u", fact.number)))
+            array_append(out, &facts, fact.members);
+    }
+    return subjects;
 }
 
 bool fact_book_has_new_stamps(const FactBook *book) {
@@ -201,6 +225,8 @@ static Fact *find_added(const FactBook *book, Question question, Str subject, ui
 
 static uint32_t keep(FactBook *book, Fact *fact) {
     if (!fact->kept_as) {
+        for (size_t i = 0; i < fact->members.count; i++)
+            fact->members.items[i] = fact_keep(book, fact->members.items[i]);
         array_push(&book->arena, &book->kept, fact);
         fact->kept_as = (uint32_t)book->kept.count;
     }
@@ -289,16 +315,45 @@ void fact_recorder_free(FactRecorder *recorder) {
     arena_free(&recorder->arena);
 }
 
-FactList fact_recorder_take(FactRecorder *recorder, Arena *out, StrList paths) {
+static void add_facts_about(const FactBook *book, Arena *out, StrList paths, PathSet *facts) {
+    for (size_t i = 0; i < paths.count; i++) {
+        for (const Fact *fact = map_get(&book->by_subject, paths.items[i]); fact; fact = fact->next)
+            array_push(out, facts, fact->number);
+    }
+}
+
+// One fact covers the reach, and each of its parts that had none yet.
+static uint32_t fact_for_reach(FactBook *book, Arena *scratch, ImportReach *root) {
+    if (root->fact) return root->fact - 1;
+    uint32_t number = (uint32_t)(book->old_count + book->added.count);
+    PathSet members = {0};
+    ReachList due = {0};
+    array_push(scratch, &due, root);
+    while (due.count > 0) {
+        ImportReach *reach = due.items[--due.count];
+        if (reach->fact && reach->fact - 1 != number)
+            array_push(scratch, &members, reach->fact - 1);
+        if (reach->fact) continue;
+        reach->fact = number + 1;
+        add_facts_about(book, scratch, reach->paths, &members);
+        array_append(scratch, &due, reach->parts);
+    }
+    path_set_sort(&members);
+    Fact *group = arena_copy(&book->arena, (Fact){S(""), .number = number, .question = ASK_ALL});
+    array_append(&book->arena, &group->members, members);
+    array_push(&book->arena, &book->added, group);
+    return number;
+}
+
+FactList fact_recorder_take(FactRecorder *recorder, Arena *out, Dependencies inputs) {
     PathSet facts = {0}; // for its sorting
     array_append(out, &facts, recorder->asked);
     recorder->asked.count = 0;
     FactBook *book = recorder->book;
     mutex_lock(book->lock);
-    for (size_t i = 0; i < paths.count; i++) {
-        for (const Fact *fact = map_get(&book->by_subject, paths.items[i]); fact; fact = fact->next)
-            array_push(out, &facts, fact->number);
-    }
+    add_facts_about(book, out, inputs.paths, &facts);
+    for (size_t i = 0; i < inputs.reaches.count; i++)
+        array_push(out, &facts, fact_for_reach(book, out, inputs.reaches.items[i]));
     mutex_unlock(book->lock);
     path_set_sort(&facts);
     return (FactList){facts.items, facts.count, facts.capacity};

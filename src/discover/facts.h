@@ -3,6 +3,7 @@
 #pragma once
 
 #include "discover/packing.h"
+#include "eval/eval.h"
 
 // The facts of an earlier scan and of this one, by number. Safe to use from several threads.
 typedef struct FactBook FactBook;
@@ -17,8 +18,8 @@ void fact_book_unpack(FactBook *book, Unpacker *in);
 // For an unpacked fact. It is checked when first asked about, and never again. This empties
 // `scratch`.
 bool fact_holds(FactBook *book, Arena *scratch, uint32_t fact);
-// The path or variable name that a fact is about. The fact must hold.
-Str fact_subject(const FactBook *book, Arena *out, uint32_t fact);
+// The paths and variable names that some facts are about. The facts must hold.
+StrList fact_subjects(const FactBook *book, Arena *out, FactList facts);
 // Whether a check found a file unchanged under a new stamp, which is worth saving.
 bool fact_book_has_new_stamps(const FactBook *book);
 
@@ -37,6 +38,6 @@ typedef struct {
 
 FactRecorder fact_recorder_new(FactBook *book);
 void fact_recorder_free(FactRecorder *recorder);
-// The facts asked since the last call, and all that any recorder has learned about `paths`, whose
+// The facts asked since the last call, and all that any recorder has learned about `inputs`, whose
 // answers may have come from memory. Each is there once.
-FactList fact_recorder_take(FactRecorder *recorder, Arena *out, StrList paths);
+FactList fact_recorder_take(FactRecorder *recorder, Arena *out, Dependencies inputs);

@@ -1,6 +1,7 @@
 // Finds the tests of one file.
 #pragma once
 
+#include "eval/eval.h"
 #include "eval/source.h"
 #include "tree/tree.h"
 
@@ -10,7 +11,7 @@
 // The result is in `out`; `scratch` may be reset afterwards. Ids name the file as `id_path`.
 // The files that were read or missed are added to `dependencies`, unless NULL, in `scratch`.
 TestFile *discover_tests(Arena *out, Arena *scratch, Sources *sources, Source *source,
-                         Assignment assignment, Str id_path, StrList *dependencies);
+                         Assignment assignment, Str id_path, Dependencies *dependencies);
 
 typedef struct {
     const TestFile *file; // NULL when it is not a test
@@ -19,4 +20,4 @@ typedef struct {
 
 // The same, if the assignment and what the file declares make it a test. `root` is the workspace's.
 Discovery discover_assigned(Arena *out, Arena *scratch, Sources *sources, Source *source,
-                            Assignment assignment, Str root, StrList *dependencies);
+                            Assignment assignment, Str root, Dependencies *dependencies);

@@ -44,10 +44,13 @@ static ApiRole role_of_callee(const Node *callee) {
 typedef struct {
     Declarer declarer;
     Call call;
+    bool is_surely_called;
 } Guess;
 
 static void declare_one(Eval *eval, void *context) {
     const Guess *guess = context;
+    Collector *collector = eval_context(eval);
+    if (guess->is_surely_called) collector->guess_since = eval_condition(eval).since;
     declare(eval, &guess->declarer, &guess->call);
 }
 
@@ -63,7 +66,9 @@ bool declare_guessed(Eval *eval, const Call *call) {
     Value title = role == ROLE_INERT ? value_undefined() : call_argument(eval, call, 0);
     if (title.kind != VALUE_STRING && (title.kind != VALUE_UNKNOWN || !title.unknown->text.len))
         return false;
-    Guess guess = {{collector->assignment.project->framework, .role = role}, *call};
+    Guess guess = {{collector->assignment.project->framework, .role = role},
+                   *call,
+                   eval_condition(eval).since == 0};
     Str text = eval_text(eval, title);
     bool has_placeholder = str_contains(text, S("%")) || str_contains(text, S("$"));
     if (has_placeholder && guess.declarer.framework->api->row_title) {

@@ -59,6 +59,12 @@ static bool is_test_function(Str name) {
     return false;
 }
 
+// Whether the method is called on the name that is mentioned before it.
+static bool is_called_on(const Source *source, Mention method, Mention name) {
+    Str between = str_trim(str_slice(source->text, name.start + name.length, method.start));
+    return str_is(between, ".") || str_is(between, "?.") || str_is(between, "!.");
+}
+
 // Regexes have a `test` method too, but are seldom given a literal or named like a context.
 static bool declares_subtest(const Source *source, size_t index) {
     static const char *const contexts[] = {"t", "ctx", "context", NULL};
@@ -67,9 +73,11 @@ static bool declares_subtest(const Source *source, size_t index) {
     for (const Framework *const *framework = frameworks; *framework; framework++) {
         const char *method = (*framework)->api ? (*framework)->api->subtest_method : NULL;
         if (!method || method[0] != name.ptr[0] || !str_is(name, method)) continue;
+        if (document_calls_regex(source->document, mentions[index])) return false;
         Str after = str_slice(source->text, mentions[index].start + name.len, source->text.len);
         return (after.len > 1 && after.ptr[1] && strchr("'\"`", after.ptr[1])) ||
-               (index > 0 && str_is_any(name_of(source, mentions[index - 1]), contexts));
+               (index > 0 && str_is_any(name_of(source, mentions[index - 1]), contexts) &&
+                is_called_on(source, mentions[index], mentions[index - 1]));
     }
     return false;
 }
@@ -142,13 +150,14 @@ bool source_mentions_tests(Source *source) {
 
 // From the start of its top-level statement up to the specifier.
 static Str import_statement(const Source *source, Str specifier) {
-    const Document *document = source->document;
+    // One statement may hold thousands of `require`s, and is read for each of them.
+    enum { LONGEST = 2048 };
     uint32_t offset = (uint32_t)(specifier.ptr - source->text.ptr);
-    uint32_t start = 0;
-    const Block *root = &document->prescan.root;
-    for (size_t i = 0; i < root->statements.count && root->statements.items[i] < offset; i++)
-        start = root->statements.items[i];
-    return str_slice(source->text, start, offset);
+    const Block *root = &source->document->prescan.root;
+    size_t before =
+        count_before(root->statements.items, root->statements.count, sizeof(uint32_t), offset);
+    uint32_t start = before ? root->statements.items[before - 1] : 0;
+    return str_slice(source->text, offset - start > LONGEST ? offset - LONGEST : start, offset);
 }
 
 static bool imports_test_function(const Source *source, Str specifier) {

@@ -117,7 +117,7 @@ typedef struct {
 } Findings;
 
 // `inputs` is as the `dependencies` of discover_tests.
-static Findings read_file(Worker *worker, Arena *out, Str path, StrList *inputs) {
+static Findings read_file(Worker *worker, Arena *out, Str path, Dependencies *inputs) {
     const Index *index = worker->scan->index;
     if (!worker->sources)
         worker->sources = sources_new(worker->scan->cache ? &worker->recorder.host
@@ -125,7 +125,8 @@ static Findings read_file(Worker *worker, Arena *out, Str path, StrList *inputs)
                                       index->mode);
     Arena *scratch = &worker->scratch;
     Source *source = source_read(worker->sources, scratch, path);
-    Findings found = {.imported = imported_framework(worker->sources, source, scratch, inputs)};
+    Findings found = {.imported = imported_framework(worker->sources, source, scratch,
+                                                     inputs ? &inputs->paths : NULL)};
     found.assignment = workspace_assign(worker->workspace, scratch, path, found.imported);
     found.discovery = discover_assigned(out, scratch, worker->sources, source, found.assignment,
                                         workspace_root(worker->workspace), inputs);
@@ -135,7 +136,7 @@ static Findings read_file(Worker *worker, Arena *out, Str path, StrList *inputs)
 static void add_to_cache(Worker *worker, Job *job) {
     Arena *scratch = &worker->scratch;
     Arena tree = {0}; // apart from `scratch`, whose size limits the evaluation
-    StrList inputs = {0};
+    Dependencies inputs = {0};
     Findings found = read_file(worker, &tree, job->path, &inputs);
     CacheEntry *entry = arena_new(worker->results, CacheEntry);
     entry->path = str_copy(worker->results, job->path);

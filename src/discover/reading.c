@@ -90,7 +90,8 @@ uint64_t assignment_digest(Arena *scratch, const Workspace *workspace, Assignmen
                   str_to_c(scratch, str_join(scratch, assignment.test_names, S(" "))),
                   str_to_c(scratch, str_join(scratch, assignment.suite_names, S(" "))));
     strbuf_format(&text, "\n%zu %.*s", assignment.title_value_width, STR_ARG(project->launch.cwd));
-    strbuf_format(&text, "\n%d %d", assignment.is_predicted, assignment.was_found);
+    strbuf_format(&text, "\n%d %d %d", assignment.is_predicted, assignment.was_found,
+                  assignment.is_source_file);
     add_problems(&text, assignment.problems);
     add_problems(&text, project->problems);
     uint64_t reader = assignment.syntax_reader ? assignment.syntax_reader->digest : 0;
@@ -125,9 +126,9 @@ static const TestFile *without_workspace(const FileReader *reader, Arena *out,
 Reading reading_make(FileReader *reader, Str path) {
     Arena *scratch = reader->scratch;
     Source *source = source_read(reader->sources, scratch, path);
-    StrList dependencies = {0};
-    Reading reading = {.imported =
-                           imported_framework(reader->sources, source, scratch, &dependencies)};
+    Dependencies dependencies = {0};
+    Reading reading = {
+        .imported = imported_framework(reader->sources, source, scratch, &dependencies.paths)};
     Assignment assignment = workspace_assign(reader->workspace, scratch, path, reading.imported);
     reading.assignment = assignment_digest(scratch, reader->workspace, assignment);
     const TestFile *file =
@@ -139,8 +140,9 @@ Reading reading_make(FileReader *reader, Str path) {
     else
         arena_free(&reading.arena);
     reading.observed = observed_digest(reader, path);
-    add_observed_inputs(reader, path, &dependencies);
-    reading.inputs = collect_inputs(reader, path, dependencies);
+    reach_paths(reader->sources, scratch, dependencies.reaches, &dependencies.paths);
+    add_observed_inputs(reader, path, &dependencies.paths);
+    reading.inputs = collect_inputs(reader, path, dependencies.paths);
     return reading;
 }
 

@@ -18,8 +18,14 @@ static void report_once(Eval *eval, Str message) {
     array_push(eval->arena, &eval->problems, (Error){ERROR_TOO_LARGE, message, where});
 }
 
+static size_t bytes_used(const Eval *eval) {
+    return eval->arena->used - eval->bytes_before;
+}
+
 bool is_over_budget(Eval *eval) {
-    if (eval->steps < eval->step_limit && eval->arena->used < SOFT_BYTES) return false;
+    if (eval->haste == HASTE_FAILED) return true;
+    if (eval->steps < eval->step_limit && bytes_used(eval) < SOFT_BYTES) return false;
+    eval_note_doubt(eval);
     report_once(eval, S("this takes too much work to evaluate; its result is left to a run"));
     return true;
 }
@@ -29,13 +35,15 @@ void eval_spend_budget(Eval *eval) {
 }
 
 void renew_budget(Eval *eval) {
+    eval->clock_at_progress = eval->clock;
     size_t further = FURTHER_STEPS >> eval->sources->budget_halvings;
     if (eval->step_limit == 0) eval->step_limit = FIRST_STEPS >> eval->sources->budget_halvings;
     if (eval->step_limit < eval->steps + further) eval->step_limit = eval->steps + further;
 }
 
 bool enter(Eval *eval) {
-    if (++eval->steps > HARD_STEPS || eval->arena->used > HARD_BYTES) {
+    if (eval->haste == HASTE_FAILED) return false;
+    if (++eval->steps > HARD_STEPS || bytes_used(eval) > HARD_BYTES) {
         report_once(eval, S("this takes too much work to evaluate; the rest is left to a run"));
         return false;
     }

@@ -86,6 +86,7 @@ Value call_unknown(Eval *eval, const Call *call) {
     bool is_offered = call->is_statement && eval->hooks.unknown_call;
     if (is_offered && eval->hooks.unknown_call(eval, call)) return eval_unknown(eval);
     eval->unknown_calls++;
+    if (call->is_statement && !call->is_new) note_lost_change(eval);
     if (call->is_statement && !eval->first_unknown_call.path.len)
         eval->first_unknown_call = eval_location(eval, eval_unknown(eval));
     bool iterates = is_iteration(eval->node);
@@ -122,7 +123,7 @@ static Value call_forced(Eval *eval, Value function, Call call) {
         return function.object->native->call(eval, &call);
     }
     eval->busy++;
-    Value result = call.is_new ? construct(eval, &call) : closure_call(eval, &call);
+    Value result = haste_call(eval, &call, call.is_new ? construct : closure_call);
     eval->busy--;
     return result;
 }

@@ -59,7 +59,7 @@ Value class_new(Eval *eval, Scope *scope, const Node *node, Str name) {
     Object *prototype = prototype_of(eval, function);
     for (const Node *part = node->first; part; part = part->next) {
         if (part->kind != NODE_HERITAGE || !part->first) continue;
-        closure->parent = evaluate_now(eval, scope, part->first);
+        closure->parent = haste_force_parent(eval, function, evaluate(eval, scope, part->first));
         bool is_known =
             value_is(closure->parent, OBJECT_FUNCTION) && closure->parent.object != function.object;
         function.object->is_open = prototype->is_open = !is_known;

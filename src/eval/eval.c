@@ -9,6 +9,14 @@ Eval *eval_new(Arena *arena, Sources *sources, EvalHooks hooks) {
     return eval;
 }
 
+Eval *eval_again(const Eval *earlier) {
+    Eval *eval = eval_new(earlier->arena, earlier->sources, earlier->hooks);
+    eval->bytes_before = eval->arena->used;
+    eval->dependencies = earlier->dependencies;
+    eval->reaches = earlier->reaches;
+    return eval;
+}
+
 Arena *eval_arena(Eval *eval) {
     return eval->arena;
 }
@@ -38,7 +46,7 @@ void depend_on(Eval *eval, Str path) {
     array_push(eval->arena, &eval->dependencies, paths);
 }
 
-StrList eval_dependencies(Eval *eval) {
+Dependencies eval_dependencies(Eval *eval) {
     StrList paths = {0};
     Map seen = {0};
     for (size_t i = 0; i < eval->dependencies.count; i++) {
@@ -48,7 +56,7 @@ StrList eval_dependencies(Eval *eval) {
                 array_push(eval->arena, &paths, group->items[j]);
         }
     }
-    return paths;
+    return (Dependencies){paths, eval->reaches};
 }
 
 ErrorList eval_problems(Eval *eval) {

@@ -2,7 +2,7 @@
 // It executes nothing of the project's: what would need the outside world is unknown.
 #pragma once
 
-#include "eval/sources.h"
+#include "eval/reach.h"
 #include "eval/value.h"
 
 typedef struct Call Call;
@@ -49,7 +49,12 @@ ModuleResult eval_module_text(Eval *eval, Str path, Str text);
 Str eval_resolve(Eval *eval, Str from, Str specifier);
 
 // Every file that was read, or looked for and missed.
-StrList eval_dependencies(Eval *eval);
+typedef struct {
+    StrList paths;
+    ReachList reaches; // further paths, which many evaluations share
+} Dependencies;
+
+Dependencies eval_dependencies(Eval *eval);
 // Syntax errors and exceeded limits, in any file that was evaluated.
 ErrorList eval_problems(Eval *eval);
 

@@ -24,7 +24,8 @@ typedef struct {
     ValueList stars;   // the modules of `export *`
     Array(Export) exports;
     bool is_loading;
-    bool is_searched; // a search through `stars` is under way, and may lead back here
+    ImportReach *reach; // NULL until it is needed
+    bool is_searched;   // a search through `stars` is under way, and may lead back here
 } Module;
 
 typedef struct Scope Scope;
@@ -89,6 +90,9 @@ typedef struct {
     Object *yields;
 } Activation;
 
+// See haste.c.
+typedef enum { HASTE_NONE, HASTE_ALLOWED, HASTE_SKIPPED, HASTE_FAILED } Haste;
+
 struct Eval {
     Arena *arena;
     Sources *sources;
@@ -96,10 +100,13 @@ struct Eval {
     Map modules;
     Array(Module *) module_list;
     Array(const StrList *) dependencies;
+    ReachList reaches;
     ErrorList problems;
     Object *globals;
     Map imports;
-    Map forgotten; // modules, by path
+    Map forgotten;         // modules, by path
+    ValueList put_off;     // imports for their effect that nothing has needed yet
+    bool has_plain_module; // one was loaded that they could change
 
     Source *source; // where the evaluation is
     const Node *node;
@@ -121,6 +128,14 @@ struct Eval {
     uint32_t depth;
     uint32_t busy; // loops and calls in progress
     bool has_spent_budget;
+    size_t bytes_before; // that the arena held of an earlier evaluation
+
+    Haste haste;
+    uint32_t declarations;
+    uint32_t clock_at_progress; // at the latest declaration, or statement outside loops and calls
+    bool is_in_plain_call;
+    uint32_t skipped_turns; // in progress
+    size_t plain_steps;     // taken in calls from test code into modules without tests
 };
 
 // budget.c
@@ -132,6 +147,26 @@ bool enter(Eval *eval);
 static inline void leave(Eval *eval) {
     eval->depth--;
 }
+
+// haste.c
+// A loop's count of its turns. The zero value starts it.
+typedef struct {
+    uint32_t declarations;
+    uint32_t idle_turns; // since the latest declaration
+    bool is_skipped;
+} Turns;
+
+// Asked before each turn: whether one turn for an unknown item must stand for all that are left.
+bool loop_gives_up(Eval *eval, Turns *turns);
+// As eval_under, for a loop's turn.
+void loop_take_turn(Eval *eval, const Turns *turns, Presence presence,
+                    void (*action)(Eval *, void *), void *context);
+// Notes a change to an unknown value, which in a skipped turn may be one that the code knows.
+void note_lost_change(Eval *eval);
+// What a class extends, unless that would load a library for a class that declares nothing.
+Value haste_force_parent(Eval *eval, Value class_value, Value parent);
+// Calls one of the project's functions, unless it is not worth the work.
+Value haste_call(Eval *eval, const Call *call, Value call_fully(Eval *, const Call *));
 
 // conditions.c
 void begin_condition(Eval *eval);
@@ -278,14 +313,16 @@ Value peek(Value value);
 // NULL unless the value comes from a file of the project.
 Source *source_of_lazy(Eval *eval, const Lazy *lazy);
 bool import_may_declare(Eval *eval, const Lazy *lazy, bool through_its_imports);
-// A function that may declare something, or an object that holds a declaring native.
-bool holds_declarer(Eval *eval, Value value);
+// Whether an argument is a function that may declare something, or holds a declaring native.
+bool is_given_declarer(Eval *eval, const Call *call);
 
 // modules.c
 Value import_module(Eval *eval, Str specifier, bool for_effect);
 // NULL unless it is a file of the project.
 Source *import_source(Eval *eval, const Source *from, Str specifier);
 Value load_import(Eval *eval, const Lazy *import);
+// Runs the imports that were put off, because something may now see their effects.
+void run_put_off_imports(Eval *eval);
 Value default_export(Eval *eval, Value exports);
 Value star_export(Eval *eval, Module *module, Str key);
 void execute_import(Eval *eval, Scope *scope, const Node *node);

@@ -47,7 +47,8 @@ static void run_deferred_calls(Eval *eval, Lazy *root) {
         eval_under(eval, effects.items[i].presence, take_effect, &effects.items[i]);
 }
 
-Value eval_force(Eval *eval, Value value) {
+// Kept apart, so that the usual value, which is not lazy, costs no more than a copy.
+__attribute__((noinline)) static Value force_lazy(Eval *eval, Value value) {
     if (peek(value).kind == VALUE_LAZY) run_deferred_calls(eval, value.lazy->root);
     value = present(peek(value));
     if (value.kind != VALUE_LAZY) return value;
@@ -66,6 +67,11 @@ Value eval_force(Eval *eval, Value value) {
     return lazy->result;
 }
 
+Value eval_force(Eval *eval, Value value) {
+    if (value.kind == VALUE_LAZY) return force_lazy(eval, value);
+    return value.presence == PRESENT ? value : present(value);
+}
+
 static bool walks_or_changes_a_list(const Lazy *callee) {
     static const char *const names[] = {"forEach", "push",  "unshift", "splice", "sort",
                                         "reverse", "shift", "pop",     NULL};
@@ -78,17 +84,6 @@ static Lazy *maker_of(const Lazy *callee) {
     return callee->kind == LAZY_CALL ? (Lazy *)callee : NULL;
 }
 
-// Whether the callee is an imported helper that is given a test function or the like.
-static bool is_given_declarer(Eval *eval, const Lazy *callee, const Call *call) {
-    if (maker_of(callee) && !is_iteration(eval->node)) return false;
-    for (size_t i = 0; i < call->arguments.count; i++) {
-        Value argument = peek(call->arguments.items[i]);
-        if (value_is(argument, OBJECT_NATIVE) && argument.object->native->enables) return true;
-        if (argument.kind == VALUE_OBJECT && holds_declarer(eval, argument)) return true;
-    }
-    return false;
-}
-
 static bool must_call_now(Eval *eval, const Lazy *callee, const Call *call) {
     if (!eval->hooks.may_declare || walks_or_changes_a_list(callee)) return true;
     if (!source_of_lazy(eval, callee)) return true;
@@ -96,7 +91,7 @@ static bool must_call_now(Eval *eval, const Lazy *callee, const Call *call) {
     for (size_t i = 0; i < call->arguments.count; i++)
         has_callback |= value_is_callable(peek(call->arguments.items[i]));
     return import_may_declare(eval, callee, call->is_statement || has_callback) ||
-           is_given_declarer(eval, callee, call);
+           ((!maker_of(callee) || is_iteration(eval->node)) && is_given_declarer(eval, call));
 }
 
 bool defer_call(Eval *eval, Value function, const Call *call, Value *result) {

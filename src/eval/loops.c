@@ -9,6 +9,7 @@ typedef struct {
     Flow flow;  // how the last turn ended
     Condition condition;
     unsigned maybe_left;
+    Turns turns;
 } Loop;
 
 static Binding binding_of(const Node *node) {
@@ -55,7 +56,7 @@ static void take_turn(Eval *eval, void *context) {
 static void take_turn_under(Eval *eval, Loop *loop, Presence presence) {
     Condition before = eval->condition;
     unsigned maybe_left = eval->activation->maybe_left;
-    eval_under(eval, presence, take_turn, loop);
+    loop_take_turn(eval, &loop->turns, presence, take_turn, loop);
     if (presence == PRESENT) return;
     note_maybe_left(eval, loop->flow);
     loop->flow = FLOW_NORMAL;
@@ -67,7 +68,7 @@ static void run_for_each(Eval *eval, Loop *loop) {
     ValueList items =
         str_is(loop->node->text, "in") ? eval_keys(eval, subject) : items_of(eval, subject);
     for (size_t i = 0; i < items.count && loop->flow == FLOW_NORMAL; i++) {
-        bool gives_up = is_over_budget(eval);
+        bool gives_up = loop_gives_up(eval, &loop->turns);
         loop->item = gives_up ? with_presence(eval_unknown(eval), PRESENT_MANY) : items.items[i];
         take_turn_under(eval, loop, loop->item.presence);
         if (gives_up) return;
@@ -90,7 +91,7 @@ static void run_while(Eval *eval, Loop *loop) {
         Truth truth = goes_on(eval, loop);
         if (truth == TRUTH_NO) return;
         eval->steps++;
-        if (truth == TRUTH_UNKNOWN || is_over_budget(eval)) {
+        if (truth == TRUTH_UNKNOWN || loop_gives_up(eval, &loop->turns)) {
             take_turn_under(eval, loop, PRESENT_MANY);
             return;
         }

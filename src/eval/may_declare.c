@@ -2,22 +2,6 @@
 // a wrong no leaves a test to be found by a run.
 #include "eval/interpreter.h"
 
-enum { HELPER_HOPS = 2 };
-
-static bool search_imports(Eval *eval, Source *source, int hops, StrList *seen) {
-    if (!source || !source->document) return false;
-    Sources *sources = eval->sources;
-    array_push(&sources->arena, seen, source->path);
-    if (eval->hooks.may_declare(source)) return true;
-    const StrList *imports = &source->document->prescan.imports;
-    for (size_t i = 0; hops > 0 && i < imports->count; i++) {
-        const Resolution *found = sources_resolve(sources, source->path, imports->items[i]);
-        array_append(&sources->arena, seen, found->tried);
-        if (search_imports(eval, sources_import(sources, found), hops - 1, seen)) return true;
-    }
-    return false;
-}
-
 Source *source_of_lazy(Eval *eval, const Lazy *lazy) {
     Lazy *root = lazy->root;
     if (!root->is_resolved) root->imported = import_source(eval, root->source, root->key);
@@ -29,19 +13,21 @@ bool import_may_declare(Eval *eval, const Lazy *lazy, bool through_its_imports) 
     Source *source = source_of_lazy(eval, lazy);
     if (!source) return false;
     if (!through_its_imports) return eval->hooks.may_declare(source);
-    if (source->reach.count == 0)
-        source->reaches_tests = search_imports(eval, source, HELPER_HOPS, &source->reach);
-    if (!lazy->root->is_searched) array_push(eval->arena, &eval->dependencies, &source->reach);
+    if (!source->document) return false;
+    ImportReach *reach = reach_of(eval->sources, source, eval->hooks.may_declare);
+    if (!lazy->root->is_searched) array_push(eval->arena, &eval->reaches, reach);
     lazy->root->is_searched = true;
-    return source->reaches_tests;
+    return reach->flags & REACHES_TESTS;
 }
 
 static bool may_declare(Eval *eval, Value value, bool looks_inside);
 
 static bool mention_may_declare(Eval *eval, const Closure *closure, Mention mention) {
     Str name = {closure->scope->module->source->text.ptr + mention.start, mention.length};
-    if (mention.is_method)
-        return eval->hooks.declaring_method && str_is(name, eval->hooks.declaring_method);
+    if (mention.is_method) {
+        return eval->hooks.declaring_method && str_is(name, eval->hooks.declaring_method) &&
+               !document_calls_regex(closure->scope->module->source->document, mention);
+    }
     const Property *variable = scope_find(closure->scope, name);
     if (!variable && !mention.is_called) return false;
     if (!variable) variable = properties_find(&eval->globals->properties, name);
@@ -72,8 +58,19 @@ static bool is_repeated(RecentMentions *recent, Str text, Mention mention) {
     return false;
 }
 
+// A library's own functions call each other by the thousand, so its imports answer for them.
+static bool is_library_function(Eval *eval, const Closure *closure) {
+    Module *module = closure->scope->module;
+    if (closure->scope->parent || module == eval->module_list.items[0]) return false;
+    if (!module->reach) {
+        module->reach = reach_of(eval->sources, module->source, eval->hooks.may_declare);
+        array_push(eval->arena, &eval->reaches, module->reach);
+    }
+    return !(module->reach->flags & REACHES_TESTS);
+}
+
 static bool closure_may_declare(Eval *eval, Closure *closure) {
-    if (closure->visited == eval->search) return false;
+    if (closure->visited == eval->search || is_library_function(eval, closure)) return false;
     closure->visited = eval->search;
     const Document *document = closure->scope->module->source->document;
     RecentMentions recent = {0};
@@ -117,7 +114,7 @@ bool eval_may_declare(Eval *eval, Value function) {
     return eval->hooks.may_declare && may_declare(eval, function, false);
 }
 
-bool holds_declarer(Eval *eval, Value value) {
+static bool holds_declarer(Eval *eval, Value value) {
     if (!value_is(value, OBJECT_PLAIN)) return eval_may_declare(eval, value);
     const Properties *members = &value.object->properties;
     for (size_t i = 0; i < members->list.count; i++) {
@@ -125,6 +122,15 @@ bool holds_declarer(Eval *eval, Value value) {
         if (value_is(member, OBJECT_NATIVE) &&
             (member.object->native->declares || member.object->native->enables))
             return true;
+    }
+    return false;
+}
+
+bool is_given_declarer(Eval *eval, const Call *call) {
+    for (size_t i = 0; i < call->arguments.count; i++) {
+        Value argument = peek(call->arguments.items[i]);
+        if (value_is(argument, OBJECT_NATIVE) && argument.object->native->enables) return true;
+        if (argument.kind == VALUE_OBJECT && holds_declarer(eval, argument)) return true;
     }
     return false;
 }

@@ -126,6 +126,10 @@ Value load_import(Eval *eval, const Lazy *import) {
     }
     if (!source || map_get(&eval->forgotten, source->path)) return eval_unknown(eval);
     depend_on(eval, source->path);
+    if (eval->hooks.may_declare && !eval->hooks.may_declare(source)) {
+        eval->has_plain_module = true;
+        run_put_off_imports(eval);
+    }
     Frame frame = {eval->frame, import->source, import->node};
     if (import->node) eval->frame = &frame;
     const Module *module = load_module(eval, source);
@@ -141,6 +145,38 @@ void eval_forget_module(Eval *eval, Value name) {
     if (source) map_put(eval->arena, &eval->forgotten, source->path, source);
 }
 
+void run_put_off_imports(Eval *eval) {
+    ValueList imports = eval->put_off;
+    if (imports.count == 0) return;
+    eval->put_off = (ValueList){0};
+    Condition condition = eval->condition;
+    eval->condition = (Condition){0};
+    for (size_t i = 0; i < imports.count; i++) eval_force(eval, imports.items[i]);
+    eval->condition = condition;
+}
+
+static bool has_own_globals(const Eval *eval) {
+    const Properties *globals = &eval->globals->properties;
+    for (size_t i = 0; i < globals->list.count; i++) {
+        const Property *global = globals->list.items[i];
+        if (!(global->flags & PROPERTY_HIDDEN) || str_is(global->key, "process")) return true;
+    }
+    return false;
+}
+
+// An import that leads to no test can only matter through a global or another module's state. It
+// waits until one of these is read, so a library that every test file loads costs them nothing.
+static bool put_off(Eval *eval, Source *source, Value exports) {
+    if (!eval->hooks.may_declare || eval->has_plain_module || eval->condition.since > 0 ||
+        eval->try_depth > 0 || has_own_globals(eval))
+        return false;
+    ImportReach *reach = reach_of(eval->sources, source, eval->hooks.may_declare);
+    array_push(eval->arena, &eval->reaches, reach);
+    if (reach->flags) return false;
+    array_push(eval->arena, &eval->put_off, exports);
+    return true;
+}
+
 Value import_module(Eval *eval, Str specifier, bool for_effect) {
     Value exports;
     if (eval->hooks.import && eval->hooks.import(eval, specifier, &exports)) return exports;
@@ -150,7 +186,8 @@ Value import_module(Eval *eval, Str specifier, bool for_effect) {
     Source *source = must_look ? import_source(eval, eval->source, specifier) : NULL;
     if (!source) eval->unknown_calls++;
     if (!source || !source->document) return exports;
-    if (for_effect || (eval->hooks.may_declare && eval->hooks.may_declare(source)))
+    if (for_effect ? !put_off(eval, source, exports)
+                   : eval->hooks.may_declare && eval->hooks.may_declare(source))
         eval_force(eval, exports);
     return exports;
 }

@@ -72,6 +72,15 @@ bool eval_may_declare(Eval *eval, Value function);
 // Makes the loops in progress give up, as when the budget is spent.
 void eval_spend_budget(Eval *eval);
 
+// Lets the evaluation skip costly work that declares nothing; see haste.c.
+void eval_allow_haste(Eval *eval);
+void eval_note_declaration(Eval *eval);
+// Notes that a declaration rests on something unknown, which skipped work might have told.
+void eval_note_doubt(Eval *eval);
+// False if haste has spoilt the result. Then evaluate once more, with eval_again.
+bool eval_finish(Eval *eval);
+Eval *eval_again(const Eval *earlier);
+
 // Makes a module unknown from now on. It is named by a specifier, or by an `import()` of it.
 void eval_forget_module(Eval *eval, Value name);
 ModuleResult eval_source(Eval *eval, Source *source);

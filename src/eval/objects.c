@@ -154,8 +154,10 @@ static void set_item(Eval *eval, Object *array, size_t index, Value value) {
 
 void eval_set(Eval *eval, Value base, Str key, Value value) {
     base = eval_force(eval, base);
+    if (base.kind == VALUE_UNKNOWN) note_lost_change(eval);
     if (base.kind != VALUE_OBJECT) return;
     Object *object = base.object;
+    if (object == eval->globals) run_put_off_imports(eval);
     Property *property = properties_find(&object->properties, key);
     if (object->kind == OBJECT_ARRAY && index_of_key(key) != SIZE_MAX) {
         set_item(eval, object, index_of_key(key), value);
@@ -177,6 +179,7 @@ void set_computed(Eval *eval, Value base, Value key, Value value) {
         return;
     }
     base = eval_force(eval, base);
+    if (!value_is(base, OBJECT_ARRAY)) note_lost_change(eval);
     if (value_is(base, OBJECT_ARRAY))
         list_forget(eval, base.object);
     else if (base.kind == VALUE_OBJECT)

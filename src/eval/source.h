@@ -3,10 +3,8 @@
 
 #include "base/json.h"
 #include "base/map.h"
-#include "eval/sources.h"
+#include "eval/reach.h"
 #include "syntax/document.h"
-
-typedef struct Source Source;
 
 struct Source {
     Str path;
@@ -14,11 +12,9 @@ struct Source {
     Error error;
     Document *document; // NULL for JSON, and on an error
     const Json *json;
-    // The paths tried for its imports and theirs, and whether one of these modules mentions tests.
-    StrList reach;
-    bool reaches_tests;
-    int8_t mentions_tests; // for discovery to remember: 1 yes, -1 no
-    uint32_t round;        // Sources.round when sources_get last returned it
+    ImportReach *reaches[HELPER_HOPS + 1]; // by the hops that are left
+    int8_t mentions_tests;                 // for discovery to remember: 1 yes, -1 no
+    uint32_t round;                        // Sources.round when sources_get last returned it
 };
 
 // What a specifier names, and every path that was tried on the way.
@@ -38,6 +34,11 @@ struct Sources {
     Map kinds;
     Map real_paths;
     Map resolutions;
+    size_t limit;             // of `arena`; see sources_trim
+    Arena lasting;            // for `dropped`
+    Map dropped;              // the paths of the files that the latest trim has dropped
+    size_t repeated;          // the bytes of such files that were read again
+    uint64_t visits;          // counts the calls of reach_paths
     unsigned budget_halvings; // of the steps that loops may take; for fuzzing
     uint32_t round;           // counts the calls of sources_trim
 };

@@ -4,11 +4,11 @@
 
 #include <stdlib.h>
 
-enum { CACHE_LIMIT = 12 << 20 };
+enum { FIRST_LIMIT = 12 << 20, LAST_LIMIT = 192 << 20 };
 
 Sources *sources_new(const Host *host, ParseMode mode) {
     Sources *sources = heap_alloc(sizeof(Sources));
-    *sources = (Sources){.host = host, .mode = mode, .parser = parser_new()};
+    *sources = (Sources){.host = host, .mode = mode, .parser = parser_new(), .limit = FIRST_LIMIT};
     return sources;
 }
 
@@ -17,12 +17,25 @@ void sources_delete(Sources *sources) {
     parser_delete(sources->parser);
     arena_free(&sources->arena);
     arena_free(&sources->scratch);
+    arena_free(&sources->lasting);
     free(sources);
 }
 
 void sources_trim(Sources *sources) {
     sources->round++;
-    if (sources->arena.used < CACHE_LIMIT) return;
+    if (sources->arena.used < sources->limit) return;
+    // Files that come back after a trim are a library that most tests use, and it does not fit.
+    if (sources->repeated > FIRST_LIMIT / 8 && sources->arena.used < LAST_LIMIT) {
+        sources->limit = 2 * sources->arena.used;
+        if (sources->limit > LAST_LIMIT) sources->limit = LAST_LIMIT;
+        return;
+    }
+    arena_reset(&sources->lasting);
+    sources->dropped = (Map){0};
+    sources->repeated = 0;
+    StrList paths = map_keys(&sources->arena, &sources->by_path);
+    for (size_t i = 0; i < paths.count; i++)
+        map_add(&sources->lasting, &sources->dropped, paths.items[i], 1);
     arena_reset(&sources->arena);
     sources->by_path = sources->kinds = sources->real_paths = sources->resolutions = (Map){0};
 }
@@ -58,7 +71,9 @@ static bool has_foreign_flaws(const Sources *sources, const Source *source) {
 Source *sources_get(Sources *sources, Str path) {
     Source *source = map_get(&sources->by_path, path);
     if (!source || has_foreign_flaws(sources, source)) {
+        bool is_back = !source && map_get(&sources->dropped, path);
         source = source_read(sources, &sources->arena, path);
+        if (is_back) sources->repeated += source->text.len;
         map_put(&sources->arena, &sources->by_path, source->path, source);
     }
     source->round = sources->round;

@@ -41,7 +41,7 @@ static const char *read_file(Search *search, Entry *file) {
 }
 
 // Gives "" for an import without reach.
-static const char *reach_of(Graph *graph, Layer *layer, const Targets *targets) {
+static const char *reach_of_targets(Graph *graph, Layer *layer, const Targets *targets) {
     Arena *arena = graph->packages.disk->arena;
     Str key = targets->installed.count ? targets->installed.items[0]->path : S("");
     const char *reach = targets->is_opaque ? NULL : map_get(&layer->package_reaches, key);
@@ -59,7 +59,7 @@ static const char *reach_of(Graph *graph, Layer *layer, const Targets *targets) 
 void installed_find_reach(Graph *graph, Vertex *vertex) {
     for (size_t i = 0; !vertex->reach.len && i < vertex->packages.count; i++) {
         PackageImport import = vertex->packages.items[i];
-        const char *reach = reach_of(graph, vertex->layer, import.targets);
+        const char *reach = reach_of_targets(graph, vertex->layer, import.targets);
         if (*reach)
             vertex->reach = str_format(graph->packages.disk->arena, "imports '%.*s', which %s",
                                        STR_ARG(import.specifier), reach);

@@ -252,8 +252,10 @@ static Choice search_all(Search *search, const Folder *folder) {
 
 static Str describe_patterns(Arena *out, PatternList patterns) {
     StrBuf text = {.arena = out};
-    for (size_t i = 0; i < patterns.count; i++)
-        strbuf_format(&text, "%s%.*s", i ? ", " : "", STR_ARG(patterns.items[i].text));
+    for (size_t i = 0; i < patterns.count; i++) {
+        if (i > 0) strbuf_add(&text, S(", "));
+        strbuf_add(&text, patterns.items[i].text);
+    }
     if (patterns.count) strbuf_format(&text, " (%.*s)", STR_ARG(patterns.items[0].origin));
     return patterns.count ? strbuf_str(&text) : S("an empty list");
 }

@@ -180,6 +180,7 @@ Assignment workspace_assign(Workspace *workspace, Arena *out, Str path, const Fr
         .title_value_width = choice.fit.set ? choice.fit.set->title_value_width : 0,
         .syntax_reader = choice.fit.set ? choice.fit.set->syntax_reader : NULL,
         .may_be_helper = choice.setup->sign == SIGN_IMPORT && !name_looks_like_test(path),
+        .is_source_file = choice.fit.set && choice.fit.set->required_text,
         .is_predicted = choice.is_test,
         .was_found = finder != NULL,
         .test_names = overrides_strings(out, choice.overrides, "testFunctions"),

@@ -44,11 +44,12 @@ typedef struct {
     const struct SyntaxReader *syntax_reader; // see FileSet
     StrList test_names; // further functions that the user's settings name as tests and suites
     StrList suite_names;
-    ErrorList problems; // of the file's sub-project, or of the config that left the file out
-    bool may_be_helper; // only its import and its folder speak for it, so it must declare a test
-    bool is_predicted;  // otherwise only a run has shown that it is a test
-    bool was_found;     // by its framework in a run, so it is a test even if jtr sees none in it
-    Str reason;         // for a file that is not a test: why not, in a sentence for the user
+    ErrorList problems;  // of the file's sub-project, or of the config that left the file out
+    bool may_be_helper;  // only its import and its folder speak for it, so it must declare a test
+    bool is_source_file; // only a text in it speaks for it; see FileSet.required_text
+    bool is_predicted;   // otherwise only a run has shown that it is a test
+    bool was_found;      // by its framework in a run, so it is a test even if jtr sees none in it
+    Str reason;          // for a file that is not a test: why not, in a sentence for the user
 } Assignment;
 
 // `imported` is the framework that the file imports, itself or through a helper, or NULL.

@@ -250,6 +250,12 @@ size_t document_first_mention(const Document *document, uint32_t offset) {
     return count_before(prescan->mentions.items, prescan->mentions.count, sizeof(Mention), offset);
 }
 
+bool document_calls_regex(const Document *document, Mention method) {
+    size_t at = method.start - 2;
+    while (byte_is_one_of(text_at(document->text, at), "dgimsuvy")) at--;
+    return text_at(document->text, at) == '/' && text_at(document->text, at - 1) != '*';
+}
+
 void node_bound_names(Arena *out, const Node *pattern, StrList *names) {
     if (!pattern) return;
     switch (pattern->kind) {

@@ -23,6 +23,8 @@ const Node *document_statements(Document *document, const Node *block);
 Lines *document_lines(Document *document);
 // The index of the first mention at or after an offset.
 size_t document_first_mention(const Document *document, uint32_t offset);
+// Whether a method is called on a regex literal.
+bool document_calls_regex(const Document *document, Mention method);
 // Adds the names that a pattern, a declaration or a list of parameters binds.
 void node_bound_names(Arena *out, const Node *pattern, StrList *names);
 // early_errors.c: `function` is not inside another function.

@@ -138,6 +138,63 @@ size_t skip_type_arguments(const Scanner *scanner, size_t at) {
     return 0;
 }
 
+// A template that is a type. Its holes may hold further ones.
+static size_t skip_template_type(const Scanner *scanner, size_t at) {
+    size_t end = skip_template_text(scanner->text, at + 1);
+    while (end && scanner->text.ptr[end - 1] == '{') {
+        end = skip_braces(scanner, end - 1, scanner->depth);
+        if (end) end = skip_template_text(scanner->text, end);
+    }
+    return end;
+}
+
+// The offset after one token of a type, or after a comment.
+static size_t skip_type_token(const Scanner *scanner, size_t at) {
+    Str text = scanner->text;
+    char byte = text.ptr[at];
+    if (is_word_byte(byte) && !wide_space_length(text, at)) return skip_word(text, at);
+    if (byte == '"' || byte == '\'') return skip_string(text, at);
+    if (byte == '`') return skip_template_type(scanner, at);
+    if (byte == '/') return skip_comment(text, at) == at ? 0 : skip_comment(text, at);
+    if (byte == '=' && text_at(text, at + 1) == '>') return at + 2;
+    return byte_is_one_of(byte, "*%^!@~\\") ? 0 : skip_blanks(text, at + 1);
+}
+
+size_t skip_annotation_text(const Scanner *scanner, size_t at) {
+    enum { DEEPEST = 64 };
+    static const char closers[128] = {['('] = ')', ['['] = ']', ['{'] = '}', ['<'] = '>'};
+    Str text = scanner->text;
+    char open[DEEPEST];
+    size_t depth = 0;
+    bool is_whole = false; // the type could end here
+    bool starts_line = false;
+    for (size_t end; at < text.len; at = end) {
+        char byte = text.ptr[at];
+        end = skip_type_token(scanner, at);
+        if (!scanner_may_read(scanner, (end ? end : skip_line(text, at)) - at) || !end) return 0;
+        if ((uint8_t)byte <= ' ' || byte == '/') {
+            starts_line |= byte == '\n' || (byte == '/' && memchr(text.ptr + at, '\n', end - at));
+            continue;
+        }
+        bool is_arrow = byte == '=' && text_at(text, at + 1) == '>';
+        if (depth == 0 && byte == '=' && !is_arrow) return is_whole ? at : 0;
+        // A declaration without a value ends here, and the next `=` is another statement's.
+        bool ends_with_line = is_whole && starts_line && !byte_is_one_of(byte, "|&?:=.");
+        if (depth == 0 && (ends_with_line || byte == ';' || byte == ',')) return 0;
+        bool is_closer = byte_is_one_of(byte, ")]}>");
+        if (is_closer && (depth == 0 || open[--depth] != byte)) return 0;
+        if ((uint8_t)byte < COUNT_OF(closers) && closers[(uint8_t)byte]) {
+            if (depth == DEEPEST) return 0;
+            open[depth++] = closers[(uint8_t)byte];
+        }
+        if (depth == 0 && is_word_byte(byte) && is_call(text, at, end)) return 0;
+        is_whole = is_closer || byte_is_one_of(byte, "\"'`") ||
+                   (is_word_byte(byte) && !str_is(str_slice(text, at, end), "extends"));
+        starts_line = false;
+    }
+    return 0;
+}
+
 // From a tag's `<` to after its `>`. `last` gets the first byte of the token before that.
 static size_t skip_jsx_tag(const Scanner *scanner, size_t at, size_t depth, char *last) {
     Str text = scanner->text;

@@ -79,7 +79,11 @@ static bool starts_statement(const Scanner *scanner, WordKind kind) {
     if (kind == WORD_INFIX || kind == WORD_CLAUSE || kind == WORD_FROM) return false;
     if (scanner->after == AFTER_STATEMENT) return true;
     if (!scanner->at_line_start || scanner->after == AFTER_HEADER) return false;
-    return scanner->after >= AFTER_VALUE || kind == WORD_STATEMENT || kind == WORD_CONTROL;
+    if (scanner->after >= AFTER_VALUE || kind == WORD_CONTROL) return true;
+    // A `const` after these signs marks a type parameter.
+    char before = text_at(scanner->text, scanner->token_end - 1);
+    return kind == WORD_STATEMENT &&
+           (scanner->dialect == DIALECT_JAVASCRIPT || (before != '<' && before != ','));
 }
 
 static void note_statement(Scanner *scanner, size_t start) {
@@ -88,12 +92,27 @@ static void note_statement(Scanner *scanner, size_t start) {
     top(scanner)->in_return_type = false;
 }
 
-// The grammars misread several kinds of type argument on a call, and no title depends on them.
-static void drop_type_arguments(Scanner *scanner) {
+static bool declares_type(Str before_name) {
+    return str_ends_with(before_name, S("class ")) || str_ends_with(before_name, S("interface "));
+}
+
+// The grammars misread several kinds of type argument on a call, and `in` and `out` on a type
+// parameter. No title depends on them.
+static void drop_type_arguments(Scanner *scanner, size_t name) {
     size_t end = scanner->tokens ? 0 : skip_type_arguments(scanner, scanner->at);
-    if (end == 0 || (text_at(scanner->text, end) != '(' && text_at(scanner->text, end) != '`'))
+    if (end == 0 || (!byte_is_one_of(text_at(scanner->text, end), "(`") &&
+                     !declares_type(str_slice(scanner->text, 0, name))))
         return;
     scanner_edit(scanner, scanner->at, end, "");
+    scanner->at = end;
+}
+
+// The grammars misread overloads without semicolons, and a variable's type can be longer than all
+// the code of its module.
+static void drop_annotation(Scanner *scanner) {
+    size_t end = scanner->prescan ? skip_annotation_text(scanner, scanner->at) : 0;
+    if (end == 0) return;
+    scanner_edit(scanner, scanner->at, end, " ");
     scanner->at = end;
 }
 
@@ -115,7 +134,7 @@ __attribute__((always_inline)) static inline void end_name(Scanner *scanner, siz
             scanner->arena, &scanner->prescan->mentions,
             (Mention){(uint32_t)start, (uint16_t)(scanner->at - start), is_member, is_called});
     }
-    if (next == '<' && scanner->dialect != DIALECT_JAVASCRIPT) drop_type_arguments(scanner);
+    if (next == '<' && scanner->dialect != DIALECT_JAVASCRIPT) drop_type_arguments(scanner, start);
 }
 
 // Drops the words of newer syntax that the grammars lack. Returns whether this was one.
@@ -153,8 +172,8 @@ static bool drop_import_type(Scanner *scanner, size_t start) {
 static After after_word(const Scanner *scanner, WordKind kind) {
     switch (kind) {
     case WORD_OPERATOR: return scanner->after == AFTER_CONTROL ? AFTER_CONTROL : AFTER_OPERATOR;
-    case WORD_INFIX:
-    case WORD_STATEMENT: return AFTER_OPERATOR;
+    case WORD_INFIX: return AFTER_OPERATOR;
+    case WORD_STATEMENT: return AFTER_DECLARER;
     case WORD_CONTROL: return AFTER_CONTROL;
     case WORD_SWITCH: return AFTER_SWITCH;
     case WORD_HEADER:
@@ -192,8 +211,12 @@ static void scan_word(Scanner *scanner) {
         return;
     if (kind == WORD_IMPORT && drop_import_type(scanner, start)) return;
     if (among_statements && starts_statement(scanner, kind)) note_statement(scanner, start);
+    bool is_declared = scanner->after == AFTER_DECLARER;
     scanner->after = kind == WORD_NAME ? AFTER_VALUE : after_word(scanner, kind);
     if (scanner->after >= AFTER_VALUE) end_name(scanner, start, is_member);
+    if (is_declared && text_at(scanner->text, scanner->at) == ':' &&
+        scanner->dialect != DIALECT_JAVASCRIPT)
+        drop_annotation(scanner);
 }
 
 // Ends a string that is never closed at the end of its line; or, if the line opens a block, at
@@ -255,25 +278,84 @@ static void scan_template(Scanner *scanner, size_t start) {
         continue_template(scanner);
 }
 
+// `at` is after the parenthesis of a `require` or an `import`.
+static bool is_one_string(Str text, size_t at) {
+    at = skip_blanks(text, at);
+    size_t end = text_at(text, at) == '"' || text_at(text, at) == '\'' ? skip_string(text, at) : 0;
+    return end && byte_is_one_of(text_at(text, skip_blanks(text, end)), "),");
+}
+
 static void scan_open_parenthesis(Scanner *scanner) {
     After before = scanner->after;
     After closed = before == AFTER_CONTROL ? AFTER_HEADER : AFTER_PARENTHESIS;
     bool imports = before == AFTER_REQUIRE || before == AFTER_IMPORT;
+    if (imports && scanner->prescan && !is_one_string(scanner->text, scanner->at))
+        scanner->prescan->has_computed_import = true;
     scanner->after = imports ? AFTER_IMPORT_CALL : AFTER_OPERATOR;
     bracket_open(scanner, ')', before == AFTER_SWITCH ? AFTER_SUBJECT : closed, false);
 }
 
+static bool follows_whole_type(const Scanner *scanner) {
+    Str before = str_slice(scanner->text, 0, scanner->token_end);
+    if (str_ends_with(before, S(" is")) || str_ends_with(before, S(" keyof")) ||
+        str_ends_with(before, S(" readonly")))
+        return false;
+    return scanner->after >= AFTER_VALUE || str_ends_with(before, S(">")) ||
+           str_ends_with(before, S("void"));
+}
+
+// Whether the brace that was just read opens an interface or an ambient namespace.
+static bool opens_only_types(const Scanner *scanner) {
+    enum { LONGEST_HEAD = 1024 };
+    static const char *const heads[] = {"interface ", "declare namespace ", "declare module ",
+                                        "declare global ", NULL};
+    const Block *block = top(scanner)->block;
+    if (!block || block->statements.count == 0) return false;
+    Str head = str_slice(scanner->text, array_last(&block->statements), scanner->at);
+    if (str_starts_with(head, S("export "))) head = str_skip(head, strlen("export "));
+    for (const char *const *known = heads; *known && head.len < LONGEST_HEAD; known++) {
+        if (str_starts_with(head, str_from(*known))) return !str_contains(head, S("}"));
+    }
+    return false;
+}
+
+// `): {…}` may also be a condition's second arm, but then no arrow follows it.
+static size_t skip_returned_object(const Scanner *scanner) {
+    if (!top(scanner)->in_return_type || text_at(scanner->text, scanner->token_end - 1) != ':')
+        return 0;
+    size_t end = skip_braces(scanner, scanner->at - 1, scanner->depth);
+    Str after = str_skip(scanner->text, end);
+    return str_starts_with(after, S(" =>")) ? end : 0;
+}
+
+// The braces of a type are shown empty, because the grammars misread overloads without semicolons.
+static bool drop_only_types(Scanner *scanner) {
+    if (!scanner->prescan || scanner->is_mending || scanner->dialect == DIALECT_JAVASCRIPT)
+        return false;
+    size_t end = opens_only_types(scanner) ? skip_braces(scanner, scanner->at - 1, scanner->depth)
+                                           : skip_returned_object(scanner);
+    if (end == 0) return false;
+    if (scanner->at < end - 1) scanner_edit(scanner, scanner->at, end - 1, "");
+    scanner->at = end;
+    scanner->after = AFTER_BRACE;
+    return true;
+}
+
 static void scan_open_brace(Scanner *scanner) {
+    if (drop_only_types(scanner)) return;
     After before = scanner->after;
-    bool ends_return_type =
-        top(scanner)->in_return_type &&
-        (before >= AFTER_VALUE || scanner->text.ptr[scanner->token_end - 1] == '>' ||
-         str_ends_with(str_slice(scanner->text, 0, scanner->token_end), S("void")));
+    bool ends_return_type = top(scanner)->in_return_type && follows_whole_type(scanner);
     bool holds_statements = before == AFTER_ARROW || before == AFTER_HEADER ||
                             before == AFTER_PARENTHESIS || ends_return_type;
     if (holds_statements) top(scanner)->in_return_type = false;
     scanner->after = AFTER_STATEMENT;
     bracket_open(scanner, '}', AFTER_BRACE, holds_statements);
+}
+
+static bool starts_generic_signature(const Scanner *scanner) {
+    bool has_types = scanner->prescan && scanner->dialect != DIALECT_JAVASCRIPT;
+    size_t end = has_types ? skip_type_arguments(scanner, scanner->at) : 0;
+    return end && text_at(scanner->text, end) == '(';
 }
 
 static void scan_less_than(Scanner *scanner) {
@@ -286,6 +368,8 @@ static void scan_less_than(Scanner *scanner) {
         scanner_edit(scanner, start, end, JSX_STAND_IN);
         scanner->at = end;
     } else if (text_at(scanner->text, scanner->at) == '<') {
+        // The grammars take the `<<` of `Mock<<T>(value: T) => T>` for a shift.
+        if (starts_generic_signature(scanner)) scanner_edit(scanner, start, start + 1, "< ");
         scanner->at++;
     }
     scanner->after = end ? AFTER_VALUE : AFTER_OPERATOR;
@@ -320,6 +404,8 @@ static void scan_equals(Scanner *scanner) {
 
 static void scan_dot(Scanner *scanner) {
     char next = text_at(scanner->text, scanner->at);
+    if (scanner->after == AFTER_IMPORT && scanner->prescan)
+        scanner->prescan->has_import_meta = true;
     scanner->after = next == '.' ? AFTER_OPERATOR : AFTER_DOT;
     if (next == '.' && text_at(scanner->text, scanner->at + 1) == '.') scanner->at += 2;
     if (!is_word_byte(next)) return;

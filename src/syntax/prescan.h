@@ -47,6 +47,8 @@ typedef struct {
     StrList imports;         // specifiers of import, export-from and require
     Array(Flaw) flaws;       // brackets and quotes that had to be mended, and exceeded limits
     bool is_mended;
+    bool has_computed_import; // a `require` or `import()` of anything but one string
+    bool has_import_meta;
 } Prescan;
 
 Dialect dialect_of(Str path);

@@ -15,6 +15,7 @@ typedef enum {
     AFTER_SWITCH,
     AFTER_IMPORT,
     AFTER_IMPORT_CALL,
+    AFTER_DECLARER, // `const`, `let`, `var`, `export`
     // From here on, a value has just ended.
     AFTER_VALUE,
     AFTER_FROM,
@@ -109,6 +110,8 @@ bool scanner_may_read(const Scanner *scanner, size_t bytes);
 // From inside a template to just after its next backtick or `${`.
 size_t skip_template_text(Str text, size_t at);
 size_t skip_type_arguments(const Scanner *scanner, size_t at);
+// From the colon after a variable's name to the `=` before its value.
+size_t skip_annotation_text(const Scanner *scanner, size_t at);
 size_t skip_jsx(const Scanner *scanner, size_t at, size_t depth);
 
 // prescan.c

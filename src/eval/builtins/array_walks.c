@@ -26,15 +26,16 @@ ValueList map_items(Eval *eval, Value list, Value callback, bool is_statement) {
     ValueList items = items_of(eval, list);
     ValueList results = {0};
     bool knows_index = list.kind != VALUE_OBJECT || !list.object->is_inexact;
+    Turns turns = {0};
     eval->busy++;
     for (size_t i = 0; i < items.count; i++) {
-        bool gives_up = is_over_budget(eval);
+        bool gives_up = loop_gives_up(eval, &turns);
         Value item = gives_up ? with_presence(eval_unknown(eval), PRESENT_MANY) : items.items[i];
         Value index =
             knows_index && item.presence == PRESENT ? value_number((double)i) : eval_unknown(eval);
         Turn turn = {callback, .call = {.arguments = callback_arguments(eval, list, item, index),
                                         .is_statement = is_statement}};
-        eval_under(eval, item.presence, take_turn, &turn);
+        loop_take_turn(eval, &turns, item.presence, take_turn, &turn);
         array_push(eval->arena, &results, with_presence(turn.result, item.presence));
         if (gives_up) break;
     }

@@ -186,6 +186,11 @@ Value global_value(Eval *eval, Str name) {
     if (str_is(name, "console")) return native_inert(eval);
     value = str_is(name, "process") ? process_new(eval) : native_from(eval, globals, name);
     if (value.kind == VALUE_UNDEFINED) value = opaque_global(eval, name);
+    // An import that was put off may define this global, or set a variable of the environment.
+    if (eval->put_off.count > 0 && (value.kind == VALUE_UNDEFINED || str_is(name, "process"))) {
+        run_put_off_imports(eval);
+        return get_property(eval, value_object(eval->globals), name);
+    }
     if (value.kind == VALUE_UNDEFINED) return eval_unknown(eval);
     // The value is stored, so that properties which the code adds to it are seen later.
     value.object->born = 0;
