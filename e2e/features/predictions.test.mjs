@@ -30,6 +30,22 @@ describe('a listing', sideBySide, () => {
     assert.deepEqual(files, ['b/a.test.js', 'config/a.test.js', 'src/a.test.js']);
   });
 
+  test('reports nothing in a source whose tests are only examples in comments', async () => {
+    await using project = await createProject({
+      'vitest.config.js': "export default { test: { includeSource: ['src/*.js'] } };",
+      'src/example.js': '/** ```js import.meta.vitest */\nregister(globalThis.app);',
+      'src/tested.js': "if (import.meta.vitest) import.meta.vitest.it('t', () => {});",
+    });
+    const { lines } = await project.jtr('list', '--json');
+    assert.deepEqual(
+      lines.map(({ file, tests, problems }) => [file, tests.length, problems]),
+      [
+        ['src/example.js', 0, undefined],
+        ['src/tested.js', 1, undefined],
+      ],
+    );
+  });
+
   test("knows Node's version in a config, and the methods of HTTP in a test", async () => {
     await using project = await createProject({
       'jest.config.js': `const [major] = process.versions.node.split('.');

@@ -335,6 +335,7 @@ static bool drop_only_types(Scanner *scanner) {
     size_t end = opens_only_types(scanner) ? skip_braces(scanner, scanner->at - 1, scanner->depth)
                                            : skip_returned_object(scanner);
     if (end == 0) return false;
+    while ((uint8_t)scanner->text.ptr[scanner->at] <= ' ') scanner->at++;
     if (scanner->at < end - 1) scanner_edit(scanner, scanner->at, end - 1, "");
     scanner->at = end;
     scanner->after = AFTER_BRACE;
