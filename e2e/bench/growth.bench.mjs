@@ -51,6 +51,10 @@ const SHAPES = {
   'one file of many variables': (size) => ({
     'all.test.js': lines(size, (n) => `const v${n} = 'case ${n}';\nit(v${n}, () => {});`),
   }),
+  'callbacks that share a long function': (size) => ({
+    'all.test.js': `function long() {${lines(size, (n) => `step${n}();`)}}
+      ${lines(size, (n) => `later(() => long());${it(n)}`)}`,
+  }),
   'one title many times': (size) => ({ 'all.test.js': lines(size, () => it(0)) }),
   'one line': (size) => ({
     'all.test.js': range(size)

@@ -121,6 +121,7 @@ Value value_join(Eval *eval, Value a, Value b) {
 }
 
 void property_store(Eval *eval, Property *property, Value value) {
+    note_new_value(eval, value);
     bool is_unset = property->flags & PROPERTY_UNSET;
     property->flags &= ~(uint32_t)(PROPERTY_UNSET | PROPERTY_GETTER);
     // `let run; if (x) run = it; else run = it.skip;` never leaves it undefined.

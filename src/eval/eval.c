@@ -1,7 +1,8 @@
 #include "eval/interpreter.h"
 
 Eval *eval_new(Arena *arena, Sources *sources, EvalHooks hooks) {
-    Eval *eval = arena_copy(arena, (Eval){.arena = arena, .sources = sources, .hooks = hooks});
+    Eval *eval =
+        arena_copy(arena, (Eval){.arena = arena, .sources = sources, .hooks = hooks, .search = 1});
     eval->activation = arena_new(arena, Activation);
     eval->globals = object_new(eval, OBJECT_PLAIN);
     eval->globals->is_open = true;

@@ -313,6 +313,10 @@ Value peek(Value value);
 // NULL unless the value comes from a file of the project.
 Source *source_of_lazy(Eval *eval, const Lazy *lazy);
 bool import_may_declare(Eval *eval, const Lazy *lazy, bool through_its_imports);
+// Makes the next search start afresh, if a variable or property gets a value that could declare.
+static inline void note_new_value(Eval *eval, Value value) {
+    eval->search += value.kind >= VALUE_OBJECT;
+}
 // Whether an argument is a function that may declare something, or holds a declaring native.
 bool is_given_declarer(Eval *eval, const Call *call);
 

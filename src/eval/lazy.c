@@ -61,6 +61,7 @@ __attribute__((noinline)) static Value force_lazy(Eval *eval, Value value) {
     lazy->is_forcing = true;
     lazy->result = eval_force(eval, compute(eval, lazy));
     lazy->is_done = true;
+    note_new_value(eval, lazy->result);
     eval->source = source;
     eval->node = node;
     leave(eval);

@@ -110,8 +110,10 @@ static bool may_declare(Eval *eval, Value value, bool looks_inside) {
 }
 
 bool eval_may_declare(Eval *eval, Value function) {
-    eval->search++;
-    return eval->hooks.may_declare && may_declare(eval, function, false);
+    // The functions that a search found harmless stay so for the next, until a value changes.
+    bool may = eval->hooks.may_declare && may_declare(eval, function, false);
+    eval->search += may;
+    return may;
 }
 
 static bool holds_declarer(Eval *eval, Value value) {

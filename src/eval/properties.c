@@ -12,6 +12,7 @@ Property *properties_find(const Properties *properties, Str key) {
 }
 
 Property *properties_define(Eval *eval, Properties *properties, Str key, Value value) {
+    note_new_value(eval, value);
     Property *property = properties_find(properties, key);
     if (!property) {
         property = arena_new(eval->arena, Property);
