@@ -77,6 +77,14 @@ describe('AVA', sideBySide, () => {
     assert.match(errorsOf(run), /stray/);
   });
 
+  test('only a whole run fails for having no test', async () => {
+    await using project = await create({
+      'test/a.js': file("if (process.env.ABSENT) test('rare', (t) => t.pass());"),
+    });
+    assert.match(errorsOf(await project.jtr('run', '--json')), /No tests found/);
+    assert.doesNotMatch(errorsOf(await project.jtr('run', '--json', 'test/a.js')), /AVA exited/);
+  });
+
   test('a file that does not exit fails the run, as it fails AVA', async () => {
     const text = file("test('leaks', (t) => { setInterval(() => {}, 1000); t.pass(); });");
     await using project = await create({ 'test/a.js': text }, { timeout: '3s' });

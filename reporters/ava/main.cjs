@@ -69,16 +69,12 @@ function follow(plan) {
     emit.call(status, event);
     report(event, plan);
   });
-  // In part of the project, the script's `--match` may well fit no test.
-  hooks.status.wrap(
-    status,
-    'suggestExitCode',
-    (suggest) =>
-      (/** @type {any} */ { matching }) =>
-        suggest.call(status, {
-          matching: matching && request.isWhole() && !request.isCollecting(),
-        }),
-  );
+  // A part of the project may well declare no test, or none that the script's `--match` fits.
+  if (request.mustFindFiles() && request.isWhole() && !request.isCollecting()) return;
+  hooks.status.wrap(status, 'suggestExitCode', (suggest) => () => {
+    status.stats.declaredTests ||= 1;
+    return suggest.call(status, { matching: false });
+  });
 }
 
 /** @param {any} options the Api's @param {string} folder AVA's */

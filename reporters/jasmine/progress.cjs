@@ -19,8 +19,11 @@ class Progress {
   #measured = coverage?.series
     ? require('../shared/process-calls.cjs').followProcess(paths[0])
     : undefined;
+  /** @type {Set<string | undefined>} the files in which a suite has failed */
+  #troubled = new Set();
   /** @type {unknown[]} */
   loadErrors = [];
+  #loadedFiles = 0;
   #env;
   #tree;
   #undo;
@@ -74,6 +77,7 @@ class Progress {
    */
   #load(file, load, onError) {
     this.#tree.loading = file;
+    this.#loadedFiles++;
     let loading;
     try {
       loading = load();
@@ -101,7 +105,9 @@ class Progress {
     if (done) open?.delete(done);
     if (open?.size !== 0) return;
     this.#open.delete(file);
-    send({ type: 'fileEnd', file });
+    // A module that several files import is listed in each, but declares its specs only once.
+    const unlisted = this.#loadedFiles > 1 && !this.#troubled.has(file);
+    send({ type: 'fileEnd', file, unlisted });
   }
 
   /** @param {{ file: string } | import('../shared/channel.cjs').TestPlace | undefined} place */
@@ -134,8 +140,10 @@ class Progress {
     const { file, titles } = entry?.place ?? {};
     // Nothing else shows a failure outside the specs, or that of a spec which no file declared.
     if (!entry || entry.isSuite) {
-      for (const failure of result.failedExpectations ?? [])
+      for (const failure of result.failedExpectations ?? []) {
+        this.#troubled.add(file);
         send({ type: 'error', file, titles, error: describeFailure(failure) });
+      }
     } else if (entry.isPicked) {
       this.#reportSpec(entry, result);
     }
