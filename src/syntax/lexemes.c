@@ -138,8 +138,7 @@ size_t skip_type_arguments(const Scanner *scanner, size_t at) {
     return 0;
 }
 
-// A template that is a type. Its holes may hold further ones.
-static size_t skip_template_type(const Scanner *scanner, size_t at) {
+size_t skip_template(const Scanner *scanner, size_t at) {
     size_t end = skip_template_text(scanner->text, at + 1);
     while (end && scanner->text.ptr[end - 1] == '{') {
         end = skip_braces(scanner, end - 1, scanner->depth);
@@ -154,7 +153,7 @@ static size_t skip_type_token(const Scanner *scanner, size_t at) {
     char byte = text.ptr[at];
     if (is_word_byte(byte) && !wide_space_length(text, at)) return skip_word(text, at);
     if (byte == '"' || byte == '\'') return skip_string(text, at);
-    if (byte == '`') return skip_template_type(scanner, at);
+    if (byte == '`') return skip_template(scanner, at);
     if (byte == '/') return skip_comment(text, at) == at ? 0 : skip_comment(text, at);
     if (byte == '=' && text_at(text, at + 1) == '>') return at + 2;
     return byte_is_one_of(byte, "*%^!@~\\") ? 0 : skip_blanks(text, at + 1);

@@ -263,11 +263,7 @@ static void continue_template(Scanner *scanner) {
 // A template that is never closed runs on to the next one's opening backtick, which has text
 // right after it.
 static bool template_runs_on(const Scanner *scanner) {
-    size_t end = skip_template_text(scanner->text, scanner->at);
-    while (end && scanner->text.ptr[end - 1] == '{') {
-        end = skip_braces(scanner, end - 1, scanner->depth);
-        if (end) end = skip_template_text(scanner->text, end);
-    }
+    size_t end = skip_template(scanner, scanner->at - 1);
     return end == 0 || is_word_byte(text_at(scanner->text, end));
 }
 

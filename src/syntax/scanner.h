@@ -109,6 +109,8 @@ bool scanner_may_read(const Scanner *scanner, size_t bytes);
 
 // From inside a template to just after its next backtick or `${`.
 size_t skip_template_text(Str text, size_t at);
+// A whole template, with the code in its holes.
+size_t skip_template(const Scanner *scanner, size_t at);
 size_t skip_type_arguments(const Scanner *scanner, size_t at);
 // From the colon after a variable's name to the `=` before its value.
 size_t skip_annotation_text(const Scanner *scanner, size_t at);
