@@ -1,5 +1,6 @@
 // `jtr run` beside `bun test`, which is fast enough to show all that jtr adds.
 import assert from 'node:assert/strict';
+import { closeSync, openSync } from 'node:fs';
 import { createProject } from '../lib/project.mjs';
 import { jtrPath } from '../lib/tools.mjs';
 import { printTiming, timeInterleaved } from './timing.mjs';
@@ -43,11 +44,14 @@ export default async function (expect) {
       { 'package.json': { scripts: { test: 'bun test' } }, ...files },
       { runtimes: ['bun'] },
     );
+    // Bun's report goes to stderr, and is written to a file as jtr's is.
+    const stderr = openSync(`${project.home}/stderr`, 'w');
     const commands = [
       ['bun', 'test', ...own],
       [jtrPath, 'run', ...picked],
-    ].map((argv) => ({ argv, cwd: project.root, env: project.env, stderr: 'ignore' }));
+    ].map((argv) => ({ argv, cwd: project.root, env: project.env, stderr }));
     const [direct, jtr] = timeInterleaved(commands, rounds);
+    closeSync(stderr);
     assert.match(jtr.stdout.replaceAll(',', ''), new RegExp(`\\b${tests} passed`));
     printTiming(`${name}, bun test`, { ...direct, megabytes: undefined });
     printTiming(`${name}, jtr run`, { ...jtr, megabytes: undefined });
