@@ -121,6 +121,8 @@ describe('a standby', sideBySide, () => {
       const cases = [
         ['process.env.OTHER = 1; globalThis.other = 1;', ',undefined,now,real', /has looks/],
         ["process.env.MOOD = 'glad';", 'glad,undefined,now,real', /anew: MOOD/],
+        ["process.env.MOOD = 'glad';", 'glad,undefined,now,real', /has looks/],
+        ['if (process.env.MOOD) throw 0;', ',undefined,now,real', /anew: MOOD/],
         ['globalThis.window = {};', ',object,now,real', /anew: window/],
         [
           'const { now } = Date; Date.now = function fake() { return now(); };',
@@ -193,6 +195,11 @@ describe('a standby', sideBySide, () => {
     await own.server.standby();
     project.write({ 'one.js': "globalThis.word = 'edited';", '0.test.js': "word += ' more';" });
     assert.equal((await seeWarm('word')).value, 'edited more');
+    project.write({ '0.test.js': "describe('other', () => { it('waits'); });" });
+    await seeWarm('word');
+    await own.server.standby();
+    project.write({ '0.test.js': "before(() => console.log('hook'));\nit('waits');" });
+    assert.match(JSON.stringify((await seeWarm('word')).events), /hook/);
     rmSync(project.path('0.test.js'));
     const other = { 'required.js': "module.exports = ['./two.js'];" };
     assert.equal(await seeAfter(other, /: required\.js changed/, 'word'), 'two');

@@ -110,5 +110,7 @@ hooks.run.wrap(
       return runAndReport.call(this, run, done);
     },
 );
-if (process.env.JTR_WARM_FOLDER)
-  require('../warm/standby.cjs').standBy(require('../record/mocha.cjs').state.shared);
+if (process.env.JTR_WARM_FOLDER) {
+  const { shared } = require('../record/mocha.cjs').state;
+  require('../warm/standby.cjs').standBy(shared, require('../shared/root-hooks.cjs').listAhead);
+}

@@ -1,7 +1,8 @@
 // Where all test files share one tree: which must be loaded although none of their tests is to run.
 const { execFileSync } = require('node:child_process');
-const { readFileSync } = require('node:fs');
+const { readFileSync, statSync } = require('node:fs');
 const { dirname, resolve, sep } = require('node:path');
+const { mayBeLater } = require('../warm/early-loads.cjs');
 
 const HOOK = /\b((before|after)(Each|All)?|setup|teardown|suiteSetup|suiteTeardown)\s*\(/;
 const HOOK_AT_MARGIN = new RegExp(`^[\\w.]*${HOOK.source}`, 'm');
@@ -26,6 +27,26 @@ function listTests(folders) {
   } catch {
     return new Map();
   }
+}
+
+/** @type {{ sinceMs: number, folder: string, tests: Map<string, any[]> } | undefined} */
+let earlyListing;
+
+/** For a standby, which has the time. */
+exports.listAhead = () => {
+  const [sinceMs, folder] = [Date.now(), process.cwd() + sep];
+  earlyListing = { sinceMs, folder, tests: listTests([folder]) };
+};
+
+/** The early listing, if it holds for all these files. @param {string[]} files */
+function earlyTestsOf(files) {
+  if (!earlyListing) return undefined;
+  const { sinceMs, folder, tests } = earlyListing;
+  /** @param {string} file */
+  const holds = (file) =>
+    file.startsWith(folder) &&
+    !mayBeLater(statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? Date.now(), sinceMs);
+  return files.every(holds) ? tests : undefined;
 }
 
 /** @param {string} text @param {any[]} tests */
@@ -67,7 +88,7 @@ function setUpFiles(files) {
   // Folders keep the command short.
   const all = [...new Set(files.map((file) => dirname(file) + sep))];
   const folders = all.filter((one) => !all.some((other) => other !== one && one.startsWith(other)));
-  const listed = listTests(folders);
+  const listed = earlyTestsOf(files) ?? listTests(folders);
   return new Set(
     files.filter((file) => {
       const tests = listed.get(file) ?? [];

@@ -1,11 +1,12 @@
 // Loads installed packages in a standby, and keeps them out of sight. The run gets one only when it
 // asks for it, and only if loading it then would give the same. Otherwise it loads its own.
-const { existsSync } = require('node:fs');
+const { existsSync, readFileSync } = require('node:fs');
 const Module = require('node:module');
+const { join } = require('node:path');
 const { packageOf, unobserved } = require('../record/calls.cjs');
 const { owner } = require('../record/owners.cjs');
 const { log } = require('./log.cjs');
-const { isLoaderFile } = require('./package-notes.cjs');
+const { isLoaderFile, noteVariable } = require('./package-notes.cjs');
 const { areSame, closureOf, loadOnTrial, outlineOf, Surroundings } = require('./package-trial.cjs');
 const { INSTALLED } = require('./standby-inputs.cjs');
 const { Environment } = require('./state.cjs');
@@ -25,6 +26,32 @@ const { cache } = require;
 const isHarmless = (name, isNew) =>
   (isNew && /^globalThis\.[^.]+$/.test(name)) || /^process\.std(out|err)\.write$/.test(name);
 
+/** @param {string} path of an installed module @param {string} name of a package */
+function dependsOn(path, name) {
+  const folder = /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(path)?.[0];
+  try {
+    const text = unobserved(() => readFileSync(join(String(folder), 'package.json'), 'utf8'));
+    return name in JSON.parse(text).dependencies;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * A plug-in may change its host in ways that cannot be seen. It is known by loading a module that
+ * the tests use too, without having that as a dependency of its own.
+ * @param {NodeJS.Module[]} modules the root first @param {Set<string>} wanted
+ */
+function hostOf(modules, wanted) {
+  for (const { filename, children } of modules) {
+    for (const child of children) {
+      const name = child !== modules[0] && wanted.has(child.filename) && packageOf(child.filename);
+      if (name && !dependsOn(filename, name)) return name;
+    }
+  }
+  return undefined;
+}
+
 class EarlyPackages {
   /** @type {Map<string, Package>} */
   #packages = new Map();
@@ -40,17 +67,14 @@ class EarlyPackages {
     return [...new Set(this.#trials.values())].map(({ uses }) => uses);
   }
 
-  /**
-   * A plug-in may change the package that it extends in ways that cannot be seen.
-   * @param {string} path @param {Set<string>} wanted @param {Set<string>} earlier
-   */
+  /** @param {string} path @param {Set<string>} wanted @param {Set<string>} earlier */
   #loadOne(path, wanted, earlier) {
     const trial = loadOnTrial(path, this.#surroundings);
     const root = cache[path];
     if (trial.flaw || !root) return trial.flaw;
     const modules = [...closureOf(root)].filter(({ filename }) => !earlier.has(filename));
-    const other = modules.find(({ filename }) => filename !== path && wanted.has(filename));
-    if (other) return `loaded ${packageOf(other.filename)}, which the tests use too`;
+    const host = hostOf(modules, wanted);
+    if (host) return `extended ${host}`;
     for (const module of modules) {
       if (this.#trials.has(module)) this.#outlines.set(module, outlineOf([module]));
       else this.#trials.set(module, trial);
@@ -65,7 +89,15 @@ class EarlyPackages {
    * process is spoilt.
    * @param {import('./package-notes.cjs').Notes} notes @param {() => boolean} isTimeUp
    */
-  load({ used, refused }, isTimeUp) {
+  load({ used, refused, variables }, isTimeUp) {
+    const given = this.#environment;
+    unobserved(() => {
+      for (const [name, value] of Object.entries(variables)) {
+        if (value === null) delete process.env[name];
+        else process.env[name] = value;
+      }
+    });
+    this.#environment = new Environment();
     const earlier = new Set(Object.keys(cache));
     const wanted = new Set(used);
     /** @type {Map<string, string>} */
@@ -80,20 +112,28 @@ class EarlyPackages {
       this.#surroundings = new Surroundings();
     }
     for (const path of Object.keys(cache)) if (!earlier.has(path)) delete cache[path];
+    given.restore();
     if (this.#packages.size > 0) this.#intercept();
     return refusals;
+  }
+
+  /** Runs the longest check of a hand-over, so that V8 has compiled it when the run needs it. */
+  rehearse() {
+    if (this.#packages.size > 0) unobserved(() => this.#surroundings.change(isHarmless));
   }
 
   /** What has changed of that which one load has looked at. @param {Trial} trial @param {string[]} variables */
   static #changeFor({ uses, missingGlobals }, variables) {
     const prefixes = [...uses.names('variablePrefixes')];
+    const read = variables.filter(
+      (name) =>
+        uses.has('variables', name) ||
+        uses.has('variableNames', '') ||
+        prefixes.some((prefix) => name.startsWith(prefix)),
+    );
+    for (const name of read) noteVariable(name);
     return (
-      variables.find(
-        (name) =>
-          uses.has('variables', name) ||
-          uses.has('variableNames', '') ||
-          prefixes.some((prefix) => name.startsWith(prefix)),
-      ) ??
+      read[0] ??
       [...missingGlobals].find((name) => name in globalThis)?.toString() ??
       [...uses.names('absent')].find((path) => !INSTALLED.test(path) && existsSync(path))
     );

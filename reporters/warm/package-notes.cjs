@@ -11,12 +11,30 @@ const { parse, stringify } = JSON;
 const { cache } = require;
 const MOST_PACKAGES = 100;
 
-/** @typedef {{ used: string[], refused: string[] }} Notes */
+const MAY_BE_SECRET = /KEY|SECRET|TOKEN|PASS|AUTH|CREDENTIAL|UR[IL]|DSN/i;
+
+/**
+ * @typedef {object} Notes
+ * @property {string[]} used
+ * @property {string[]} refused
+ * @property {Record<string, string | null>} variables as the tests set them before they load packages
+ */
+
+/** @type {Notes['variables']} */
+const setVariables = {};
+
+/** The next standby will load its packages with this variable as it is now. @param {string} name */
+function noteVariable(name) {
+  if (!MAY_BE_SECRET.test(name) && !(name in setVariables))
+    setVariables[name] = unobserved(() => process.env[name]) ?? null;
+}
 
 /** @param {string} folder @returns {Notes} */
 function readNotes(folder) {
   const path = join(folder, 'notes');
-  return existsSync(path) ? parse(readFileSync(path, 'utf8')) : { used: [], refused: [] };
+  return existsSync(path)
+    ? parse(readFileSync(path, 'utf8'))
+    : { used: [], refused: [], variables: {} };
 }
 
 /** @param {string} folder @param {Notes} notes */
@@ -24,8 +42,8 @@ const writeNotes = (folder, notes) => writeFileSync(join(folder, 'notes'), strin
 
 /** Longer notes make jtr start another standby. @param {string} folder @param {Map<string, string>} refusals */
 function refusePackages(folder, refusals) {
-  const { used, refused } = readNotes(folder);
-  writeNotes(folder, { used, refused: [...refused, ...refusals.keys()] });
+  const notes = readNotes(folder);
+  writeNotes(folder, { ...notes, refused: [...notes.refused, ...refusals.keys()] });
 }
 
 /** @param {string} path */
@@ -48,15 +66,16 @@ function askedModules(earlier) {
 /** @param {string} folder */
 function notePackagesAtExit(folder) {
   const earlier = new Set(Object.keys(cache));
-  const { used, refused } = readNotes(folder);
+  const { used, refused, variables } = readNotes(folder);
   process.on('exit', () => {
     try {
       const all = [...new Set([...askedModules(earlier), ...used])].slice(0, MOST_PACKAGES);
-      unobserved(() => writeNotes(folder, { used: all, refused }));
+      const notes = { used: all, refused, variables: { ...variables, ...setVariables } };
+      unobserved(() => writeNotes(folder, notes));
     } catch {
       // Whatever a test has done to the process, notes are no reason to fail its run.
     }
   });
 }
 
-module.exports = { isLoaderFile, notePackagesAtExit, readNotes, refusePackages };
+module.exports = { isLoaderFile, notePackagesAtExit, noteVariable, readNotes, refusePackages };

@@ -15,6 +15,7 @@ const { JTR_WARM_FOLDER: folder = '', JTR_WARM_SOCKET: socket } = process.env;
 const orderPath = join(folder, 'order.json');
 const PRELOAD_FLAG = /^(?:-r|--require|--import|--(?:experimental-)?loader)(?:=(.*))?$/;
 const POLL_MS = 10;
+const REHEARSALS = 8;
 
 /** @typedef {InstanceType<typeof Recording>} Uses */
 
@@ -85,9 +86,13 @@ function waitAsLeader(recorded, prepare) {
   const refusals = packages.load(readNotes(folder), () => link.isAsked);
   if (refusals.size > 0) {
     refusePackages(folder, refusals);
-    decline(`${[...refusals.values()][0]} as it loaded`);
+    decline(`the package ${[...refusals.values()][0]} when it was loaded ahead`);
   }
   const inputs = new EarlyInputs(folder, [checked(recorded), ...packages.uses]);
+  for (let round = 0; round < REHEARSALS && !link.isAsked; round++) {
+    inputs.changed();
+    packages.rehearse();
+  }
   link.awaitConnection();
   log('waits');
   if (!link.awaitOrder()) decline('jtr has gone');

@@ -25,6 +25,7 @@ struct Index {
     bool leaves_packed;
     TreeCache *cache;          // which results borrow from
     Observations observations; // loaded by the first scan
+    bool skips_observations;
 };
 
 Index *index_new(const Host *host, Workspace *workspace, ParseMode mode) {
@@ -47,6 +48,10 @@ void index_delete(Index *index) {
 
 void index_use_cache(Index *index, Str cache_folder) {
     if (index->mode == PARSE_ON_DEMAND) index->cache_folder = str_copy(&index->arena, cache_folder);
+}
+
+void index_skip_observations(Index *index) {
+    index->skips_observations = true;
 }
 
 void index_leave_packed(Index *index) {
@@ -263,7 +268,7 @@ static void do_jobs(Scan *scan, StrList paths) {
 }
 
 void index_load_observations(Index *index) {
-    if (index->observations.path.len > 0) return;
+    if (index->skips_observations || index->observations.path.len > 0) return;
     index->observations =
         observations_load(&index->arena, index->cache_folder, workspace_root(index->workspace));
     observed_files_add(&index->observations, index->host, index->workspace);

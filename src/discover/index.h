@@ -13,6 +13,8 @@ void index_delete(Index *index);
 // Lets the first scan of a folder or of many files use the cache in `cache_folder`, if that is not
 // empty, and every scan add what runs have observed. The index's host must show the real disk.
 void index_use_cache(Index *index, Str cache_folder);
+// For a scan in a workspace that is in use, which must not learn anything new.
+void index_skip_observations(Index *index);
 // Tells the workspace about the files that runs have found. Every scan begins with this.
 void index_load_observations(Index *index);
 // For a caller that needs one tree at a time: files may come packed, to be given to unpack_tree.

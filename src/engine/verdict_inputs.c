@@ -84,7 +84,8 @@ void verdict_inputs_trace(const VerdictStore *store, const Search *search, TestF
                           RunStamp run, int64_t trusted_until) {
     if (files.count == 0 || store->folder.len == 0) return;
     Tracer tracer = {store, run, trusted_until, {store->system, .root = store->root}};
-    impact_list_needs((ImpactQuery){search->host, search->workspace, files, .context = &tracer},
+    impact_list_needs((ImpactQuery){search->host, search->workspace, files, .context = &tracer,
+                                    .cache_folder = store->system->cache_folder},
                       take_needs);
     present_free(&tracer.present);
 }

@@ -15,6 +15,7 @@ typedef struct {
     Map settled;
     void *context;        // for impact_list_needs
     ImpactMemory *memory; // may be NULL
+    Str cache_folder;     // of test trees; may be empty
 } ImpactQuery;
 
 typedef struct {

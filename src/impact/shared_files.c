@@ -32,14 +32,16 @@ static EntryList matching_files(Disk *disk, FileSetList sets, Entry *cwd) {
     return matching;
 }
 
-static StrList shared_among(Disk *disk, Workspace *workspace, const char *hook_mark,
-                            EntryList files) {
+static StrList shared_among(Disk *disk, Workspace *workspace, Str cache_folder,
+                            const char *hook_mark, EntryList files) {
     Arena *arena = disk->arena;
     StrList paths = {0};
     for (size_t i = 0; i < files.count; i++) {
         if (entry_is_file(files.items[i])) array_push(arena, &paths, files.items[i]->path);
     }
     Index *index = index_new(disk->host, workspace, PARSE_ON_DEMAND);
+    index_use_cache(index, cache_folder);
+    index_skip_observations(index);
     TestFileList found = index_scan(index, paths).files;
     Map tests = {0};
     for (size_t i = 0; i < found.count; i++)
@@ -55,11 +57,12 @@ static StrList shared_among(Disk *disk, Workspace *workspace, const char *hook_m
     return shared;
 }
 
-StrList shared_files_of(Disk *disk, Workspace *workspace, const Project *project) {
+StrList shared_files_of(Disk *disk, Workspace *workspace, Str cache_folder,
+                        const Project *project) {
     FileLoading loading = workspace_project_loading(workspace, project);
     if (!loading.config->hook_mark) return (StrList){0};
     Entry *cwd = disk_find(disk, NULL, project->launch.cwd);
-    return shared_among(disk, workspace, loading.config->hook_mark,
+    return shared_among(disk, workspace, cache_folder, loading.config->hook_mark,
                         matching_files(disk, loading.sets, cwd));
 }
 
@@ -74,7 +77,8 @@ void shared_files_link(Decision *decision, Vertex *setup, const Loading *loading
         if (!entry_is_file(file) && file->change && file->change->purpose == PURPOSE_CODE)
             graph_link(&decision->graph, setup, VERTEX_MODULE, file);
     }
-    StrList shared = shared_among(disk, decision->query.workspace, loading->hook_mark, files);
+    StrList shared = shared_among(disk, decision->query.workspace, decision->query.cache_folder,
+                                  loading->hook_mark, files);
     for (size_t i = 0; i < shared.count; i++)
         graph_link(&decision->graph, setup, VERTEX_MODULE, disk_find(disk, NULL, shared.items[i]));
 }

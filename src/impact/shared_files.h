@@ -5,4 +5,4 @@
 #include "project/workspace.h"
 
 // Those that declare no test, or have hooks for all tests. None where files share no process.
-StrList shared_files_of(Disk *disk, Workspace *workspace, const Project *project);
+StrList shared_files_of(Disk *disk, Workspace *workspace, Str cache_folder, const Project *project);

@@ -245,7 +245,8 @@ static uint64_t answer_shared_files(Present *present, const Project *project) {
     if (digest) return *digest;
     digest = map_add(&present->arena, &present->shared_files, key, sizeof(uint64_t));
     Disk disk = {.arena = &present->scratch, .host = present->system->host, .root = present->root};
-    StrList paths = shared_files_of(&disk, present->workspace, project);
+    StrList paths =
+        shared_files_of(&disk, present->workspace, present->system->cache_folder, project);
     for (size_t i = 0; i < paths.count; i++) *digest = with_text(present, *digest, paths.items[i]);
     return *digest;
 }

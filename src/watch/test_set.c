@@ -73,6 +73,7 @@ Str test_set_root(TestSet *set) {
 static ImpactQuery query_for(TestSet *set, StrList changed) {
     ImpactQuery query = {.host = set->system->host,
                          .memory = &set->memory,
+                         .cache_folder = set->system->cache_folder,
                          .workspace = set->workspace,
                          .files = set->latest.files,
                          .changed = changed};
