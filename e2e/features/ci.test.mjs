@@ -131,7 +131,7 @@ describe('CI', sideBySide, () => {
     );
     assert.match(
       tagged(elements, 'failure')[0].text,
-      /Actual: 2\n +at .*api\/a\.test\.js:1:\d+\)?$/,
+      /equality\n\nExpected: 3\nReceived: 2\n +at .*api\/a\.test\.js:1:\d+\)?$/,
     );
     assert.match(tagged(elements, 'error')[0].message, /Cannot find module/);
     assert.deepEqual(
@@ -141,12 +141,39 @@ describe('CI', sideBySide, () => {
     assert.ok(Math.abs(Date.parse(`${elements[1].timestamp}Z`) - Date.now()) < 3_600_000);
   });
 
+  test('under Jenkins the report has only the attributes of its schema', async () => {
+    await using project = await createNodeProject({
+      'a.test.js': testFile("test('differs', () => require('assert').strictEqual(1, 2));"),
+    });
+    const attributesUnder = async (env) => {
+      await project.jtr('run', '--junit', 'r.xml', { env });
+      const elements = elementsOf(project.read('r.xml'));
+      assert.match(tagged(elements, 'failure')[0].text, /Expected: 2\nActual: 1/);
+      return elements.slice(0, 3).map(({ tag, text, ...rest }) => Object.keys(rest).join(' '));
+    };
+    assert.deepEqual(await attributesUnder({ JENKINS_HOME: project.root }), [
+      'name tests failures errors time',
+      'name tests failures errors time skipped timestamp',
+      'name classname time',
+    ]);
+    assert.equal((await attributesUnder({}))[2], 'name classname file line time');
+  });
+
+  test('failures past the ten that GitHub shows are counted in a notice', async () => {
+    await using project = await createNodeProject({
+      'a.test.js': testFile("for (let i = 0; i < 12; i++) test('n' + i, () => { throw i; });"),
+    });
+    const { stdout } = await project.jtr('run', { env: { GITHUB_ACTIONS: 'true' } });
+    assert.equal(stdout.match(/^::error /gm).length, 10);
+    assert.match(stdout, /\n::notice::GitHub shows only 10 of 12 failures.*\n$/);
+  });
+
   test('a run that is cut short leaves no green report', async () => {
     await using project = await createNodeProject({
       'a.test.js': testFile("test('waits', () => until('never'));"),
     });
     for (const [signal, message] of [
-      ['SIGTERM', /cancelled/],
+      ['SIGTERM', /still running/],
       ['SIGKILL', /stopped before/],
     ]) {
       const jtr = project.start('run', '--json', '--junit', 'r.xml');

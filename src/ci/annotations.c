@@ -6,8 +6,8 @@
 #include "os/random.h"
 #include "run/names.h"
 
-// GitHub keeps 50 annotations of a job, and 4,096 characters of each.
-enum { MOST_ANNOTATIONS = 50, MOST_MESSAGE_BYTES = 3000, MOST_TITLE_CELLS = 200 };
+// GitHub keeps 10 errors of a step, and 4,096 characters of each. It drops the rest silently.
+enum { MOST_ANNOTATIONS = 10, MOST_MESSAGE_BYTES = 3000, MOST_TITLE_CELLS = 200 };
 
 Annotations *annotations_new(Arena *arena, const Host *host, Str root) {
     if (!str_is(host->variable(host, arena, S("GITHUB_ACTIONS")), "true")) return NULL;
@@ -59,7 +59,6 @@ static void add_annotation(Annotations *annotations, Arena *scratch, const Event
     Str message = event_failure_text(scratch, event, annotations->folder, MOST_MESSAGE_BYTES);
     add_escaped(line, message.len ? message : str_from(status_name(event->status)), false);
     strbuf_add_byte(line, '\n');
-    annotations->count++;
 }
 
 static bool could_be_command(Str text) {
@@ -78,7 +77,7 @@ static bool could_show_command(const Event *event) {
 Str annotations_event(Annotations *annotations, Arena *scratch, const Event *event) {
     bool is_failure =
         event->kind == EVENT_RESULT && status_is_failure(event->status) && !event->is_from_subtests;
-    if ((is_failure || event->kind == EVENT_ERROR) && annotations->count < MOST_ANNOTATIONS)
+    if ((is_failure || event->kind == EVENT_ERROR) && annotations->count++ < MOST_ANNOTATIONS)
         add_annotation(annotations, scratch, event);
     if (annotations->token.len > 0 || !could_show_command(event)) return S("");
     annotations->token = random_token(annotations->lines.arena);
@@ -86,7 +85,12 @@ Str annotations_event(Annotations *annotations, Arena *scratch, const Event *eve
 }
 
 Str annotations_text(Arena *out, const Annotations *annotations) {
-    Str resume =
-        annotations->token.len ? str_format(out, "::%.*s::\n", STR_ARG(annotations->token)) : S("");
-    return str_concat(out, resume, strbuf_str(&annotations->lines));
+    StrBuf text = {.arena = out};
+    if (annotations->token.len) strbuf_format(&text, "::%.*s::\n", STR_ARG(annotations->token));
+    strbuf_add(&text, strbuf_str(&annotations->lines));
+    // Notices have a limit of their own.
+    if (annotations->count > MOST_ANNOTATIONS)
+        strbuf_format(&text, "::notice::GitHub shows only %d of %zu failures. See the log.\n",
+                      MOST_ANNOTATIONS, annotations->count);
+    return strbuf_str(&text);
 }

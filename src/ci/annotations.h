@@ -7,9 +7,9 @@
 
 typedef struct {
     StrBuf lines;
-    size_t count;
-    Str folder; // the checkout
-    Str token;  // set once commands are off
+    size_t count; // of failures, with or without an annotation
+    Str folder;   // the checkout
+    Str token;    // set once commands are off
 } Annotations;
 
 // NULL outside GitHub Actions.

@@ -41,6 +41,12 @@ static void add_stack(StrBuf *text, const Failure *failure, Str folder, size_t m
     if (text->len == before) add_frame(text, folder, (StackFrame){.where = failure->where});
 }
 
+// The messages of many matchers end with both values, which need not follow a second time.
+static bool ends_with_values(Arena *scratch, Str text, const Failure *failure) {
+    return str_ends_with(text, str_format(scratch, "\nExpected: %.*s\nReceived: %.*s",
+                                          STR_ARG(failure->expected), STR_ARG(failure->actual)));
+}
+
 Str event_failure_text(Arena *out, const Event *event, Str folder, size_t most_bytes) {
     StrBuf text = {.arena = out};
     add_part(&text, "", event->text, most_bytes);
@@ -49,8 +55,10 @@ Str event_failure_text(Arena *out, const Event *event, Str folder, size_t most_b
         if (!str_eq(failure->message, event->text))
             add_part(&text, i ? "\n" : "", failure->message, most_bytes / 2);
         add_part(&text, "Step: ", failure->step, most_bytes / 4);
-        add_part(&text, "Expected: ", failure->expected, most_bytes / 4);
-        add_part(&text, "Actual: ", failure->actual, most_bytes / 4);
+        if (!ends_with_values(out, strbuf_str(&text), failure)) {
+            add_part(&text, "Expected: ", failure->expected, most_bytes / 4);
+            add_part(&text, "Actual: ", failure->actual, most_bytes / 4);
+        }
         add_stack(&text, failure, folder, most_bytes);
         if (text.len >= most_bytes && i + 1 < event->failures.count)
             strbuf_add_c(&text, "\n… " CUT_ADVICE);

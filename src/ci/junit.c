@@ -34,6 +34,15 @@ typedef struct {
     bool is_cut;
 } TestOutput;
 
+// Jenkins's xUnit plugin refuses a report with an attribute that its schema lacks, while other
+// readers want each test's file.
+JunitReport *junit_new(Arena *arena, const Host *host, Str folder) {
+    bool is_jenkins = host->variable(host, arena, S("JENKINS_HOME")).len > 0 ||
+                      host->variable(host, arena, S("JENKINS_URL")).len > 0;
+    return arena_copy(
+        arena, (JunitReport){.arena = arena, .folder = folder, .keeps_to_schema = is_jenkins});
+}
+
 // What XML 1.0 cannot hold even as a reference becomes a visible escape.
 static void add_escaped(StrBuf *xml, Str text, bool is_attribute) {
     for (size_t at = 0; at < text.len;) {
@@ -156,7 +165,6 @@ static Suite *suite_of(JunitReport *report, Str file) {
 }
 
 static void add_case(JunitReport *report, Arena *scratch, const Event *event) {
-    bool has_file = path_is_absolute(event->path);
     Str file = file_of(report, scratch, event);
     bool is_test = event->kind == EVENT_RESULT;
     Suite *suite = suite_of(report, file);
@@ -166,8 +174,10 @@ static void add_case(JunitReport *report, Arena *scratch, const Event *event) {
     add_attribute(xml, "name",
                   unique_name(report->arena, suite, name.len ? name : S("(no title)")));
     add_attribute(xml, "classname", file);
-    if (has_file) add_attribute(xml, "file", file);
-    if (event->line) strbuf_format(xml, " line=\"%u\"", event->line);
+    if (!report->keeps_to_schema) {
+        if (path_is_absolute(event->path)) add_attribute(xml, "file", file);
+        if (event->line) strbuf_format(xml, " line=\"%u\"", event->line);
+    }
     add_time(xml, event->duration_ms);
     strbuf_add_c(xml, ">\n");
     Str text = event_failure_text(scratch, event, report->folder, MOST_FAILURE_BYTES);
@@ -194,11 +204,15 @@ void junit_event(JunitReport *report, Arena *scratch, const Event *event) {
     if (event->kind == EVENT_END) report->duration_ms = event->duration_ms;
 }
 
+static void add_skipped(StrBuf *xml, Counts counts) {
+    strbuf_format(xml, " skipped=\"%zu\"", counts.skipped);
+}
+
 static void open_element(StrBuf *xml, const char *start, Str name, Counts counts) {
     strbuf_add_c(xml, start);
     add_attribute(xml, "name", name);
-    strbuf_format(xml, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\"",
-                  counts.tests, counts.failures, counts.errors, counts.skipped);
+    strbuf_format(xml, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"", counts.tests,
+                  counts.failures, counts.errors);
     add_time(xml, counts.duration_ms);
 }
 
@@ -214,10 +228,12 @@ Str junit_text(Arena *out, const JunitReport *report) {
     }
     StrBuf xml = {.arena = out};
     open_element(&xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites", S("jtr"), all);
+    if (!report->keeps_to_schema) add_skipped(&xml, all);
     strbuf_add_c(&xml, ">\n");
     for (size_t i = 0; i < files.count; i++) {
         const Suite *suite = map_get(&report->suites, files.items[i]);
         open_element(&xml, "  <testsuite", files.items[i], suite->counts);
+        add_skipped(&xml, suite->counts);
         add_timestamp(&xml, suite->started_at);
         strbuf_add_c(&xml, ">\n");
         strbuf_add(&xml, strbuf_str(&suite->cases));

@@ -22,12 +22,12 @@ static Error write_junit(const CiRun *ci, const JunitReport *report) {
 static Error open_junit(CiRun *ci) {
     Arena *arena = ci->cli->arena;
     Str path = path_of(ci, ci->options->junit_path);
-    JunitReport unfinished = {.arena = arena, .folder = ci->root};
-    junit_event(&unfinished, arena,
+    JunitReport *unfinished = junit_new(arena, ci->cli->host, ci->root);
+    junit_event(unfinished, arena,
                 &(Event){.kind = EVENT_ERROR, .text = S("jtr was stopped before the run ended.")});
-    Error error = kind_of(ci, path) == FILE_OTHER ? (Error){0} : write_junit(ci, &unfinished);
+    Error error = kind_of(ci, path) == FILE_OTHER ? (Error){0} : write_junit(ci, unfinished);
     if (error.code) return error;
-    ci->junit = arena_copy(arena, (JunitReport){.arena = arena, .folder = ci->root});
+    ci->junit = junit_new(arena, ci->cli->host, ci->root);
     return error;
 }
 
