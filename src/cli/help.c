@@ -26,7 +26,7 @@ const char help_version[] = "jtr " JTR_VERSION "\n";
 const char help_overview[] =
     "jtr finds and runs JavaScript and TypeScript tests, with the framework that the\n"
     "project already has: Jest, Vitest, node:test, Bun, Deno, Playwright, Rstest,\n"
-    "Mocha, Jasmine or AVA.\n"
+    "Mocha, Jasmine, AVA or Angular's unit-test builder.\n"
     "\n"
     "Usage:\n"
     "  jtr COMMAND [TARGET...] [OPTIONS]\n"
