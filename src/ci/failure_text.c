@@ -43,8 +43,9 @@ static void add_stack(StrBuf *text, const Failure *failure, Str folder, size_t m
 
 // The messages of many matchers end with both values, which need not follow a second time.
 static bool ends_with_values(Arena *scratch, Str text, const Failure *failure) {
-    return str_ends_with(text, str_format(scratch, "\nExpected: %.*s\nReceived: %.*s",
-                                          STR_ARG(failure->expected), STR_ARG(failure->actual)));
+    Str expected = str_concat(scratch, S("\\nExpected: "), failure->expected);
+    Str actual = str_concat(scratch, S("\\nReceived: "), failure->actual);
+    return str_ends_with(text, str_concat(scratch, expected, actual));
 }
 
 Str event_failure_text(Arena *out, const Event *event, Str folder, size_t most_bytes) {
