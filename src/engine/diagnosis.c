@@ -221,7 +221,7 @@ static void narrow(Diagnosis *diagnosis) {
     finding->others = suspects_at(diagnosis, narrowing->kept);
     if (!finding->is_fewest && diagnosis->stage_runs < MOST_NARROWING_RUNS)
         run_with(diagnosis, suspects_at(diagnosis, narrowing_trial(narrowing)), on_narrowing_run);
-    else if (finding->others.items[0].id.len)
+    else if (diagnosis->suspects.items[0].id.len)
         try_sibling(diagnosis);
     else
         suspect_tests(diagnosis);
