@@ -8,6 +8,7 @@
 #include "discover/packing.h"
 #include "engine/related.h"
 #include "os/temporary.h"
+#include "plan/tags.h"
 
 enum { FLUSH_SIZE = 64 << 10 };
 
@@ -77,23 +78,37 @@ static TestFileList picked_files(Search *search) {
     return files;
 }
 
-static TestFileList related_files(Search *search, const RunRequest *request) {
+static void keep_related(Search *search, const RunRequest *request, Selection *selection) {
+    Arena *arena = search->arena;
+    RelatedTests related = related_narrow(search, request, selection);
+    ErrorList problems = related_check(arena, search->host, request, related.effect.impact.unknown);
+    array_append(arena, &search->errors, problems);
+    if (search->errors.count > 0) return;
+    array_append(arena, &search->notes, related.notes);
+    Str advice = changes_advice(arena, &related.effect, selection);
+    if (advice.len) array_push(arena, &search->notes, (Error){.message = advice});
+    if (selection->files.count == 0)
+        array_push(arena, &search->notes, (Error){.message = related.nothing});
+}
+
+static TestFileList selected_files(Search *search, const RunRequest *request) {
     Arena *arena = search->arena;
     TestFileList files = {0};
     if (search->errors.count > 0) return files;
-    SelectionResult selected = selection_new(
-        arena, (SelectionRequest){search->root, search->files, .picks = search->picks});
-    RelatedTests related = related_narrow(search, request, &selected.selection);
+    Exclusions exclusions = search_exclusions(search, request->scopes.items, (StrList){0});
+    SelectionResult selected = selection_without(
+        arena, (SelectionRequest){search->root, search->files, .picks = search->picks},
+        &exclusions);
     array_append(arena, &search->errors, selected.errors);
-    ErrorList problems = related_check(arena, search->host, request, related.effect.impact.unknown);
-    array_append(arena, &search->errors, problems);
-    if (search->errors.count > 0) return files;
-    for (size_t i = 0; i < selected.selection.files.count; i++)
+    StrList tags = workspace_choosing(search->workspace)->tags;
+    if (tags.count > 0) selection_keep_tagged(arena, &selected.selection, search->root, tags);
+    if (selected.selection.files.count + search->errors.count == 0)
+        array_push(arena, &search->errors,
+                   tags.count > 0 ? search_explain_no_tag(search)
+                                  : (Error){ERROR_ABSENT, .message = S("Every test is excluded.")});
+    if (request->related.count > 0) keep_related(search, request, &selected.selection);
+    for (size_t i = 0; search->errors.count == 0 && i < selected.selection.files.count; i++)
         array_push(arena, &files, picked_tree(arena, selected.selection.files.items[i]));
-    array_append(arena, &search->notes, related.notes);
-    Str advice = changes_advice(arena, &related.effect, &selected.selection);
-    if (advice.len) array_push(arena, &search->notes, (Error){.message = advice});
-    if (files.count == 0) array_push(arena, &search->notes, (Error){.message = related.nothing});
     return files;
 }
 
@@ -113,12 +128,13 @@ static void print_trees(Cli *cli, TestFileList files) {
 
 static ExitCode list(Cli *cli, const Options *options) {
     if (options_have(options, FLAG_VERIFY)) return command_verify(cli, options);
-    Search search = search_open(cli, options);
     RunRequest request = request_from_options(cli, options);
-    if (request.related.count == 0) index_leave_packed(search.index);
+    Search search = search_open_request(cli, options, &request);
+    bool needs_trees = options_have(options, FLAG_RELATED | FLAG_EXCLUDE) ||
+                       workspace_choosing(search.workspace)->tags.count > 0;
+    if (!needs_trees) index_leave_packed(search.index);
     search_scan(&search);
-    TestFileList files = options_have(options, FLAG_RELATED) ? related_files(&search, &request)
-                                                             : picked_files(&search);
+    TestFileList files = needs_trees ? selected_files(&search, &request) : picked_files(&search);
     (options_have(options, FLAG_JSON) ? json_print_files : print_trees)(cli, files);
     for (size_t i = 0; i < search.notes.count; i++) cli_print_note(cli, search.notes.items[i]);
     cli_print_errors(cli, search.errors);

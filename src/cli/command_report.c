@@ -78,7 +78,7 @@ static void show_coverage(Cli *cli, const Options *options, Search *search) {
     else if (options_have(options, FLAG_JSON))
         json_add_coverage(&cli->out.page.text, cli->arena, cli->cwd, picked);
     else
-        coverage_view_show(&cli->out.page, cli->arena, picked);
+        coverage_view_show(&cli->out.page, cli->arena, picked, false);
 }
 
 ExitCode command_report(Cli *cli, const Options *options) {

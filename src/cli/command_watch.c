@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/session.h"
 #include "cli/targets.h"
+#include "cli/watch_filter.h"
 #include "engine/watch_picks.h"
 #include "os/keys.h"
 
@@ -11,12 +12,14 @@ typedef struct {
     Arena notes_arena;
     StrList notes; // these wait for the run's end, as its progress is drawn over other text
     size_t shown_postponed;
+    WatchFilter filter;
     ExitCode code;
 } WatchCommand;
 
 static void show_hint(WatchCommand *command) {
     static const char *const hints[][2] = {
-        {"a", "all"}, {"f", "failed"}, {"u", "update snapshots"}, {"q", "quit"}};
+        {"a", "all"},   {"f", "failed"},           {"p", "path"},
+        {"t", "title"}, {"u", "update snapshots"}, {"q", "quit"}};
     Output *out = &command->session.cli->out;
     size_t postponed = command->shown_postponed;
     page_end_line(&out->page);
@@ -26,6 +29,7 @@ static void show_hint(WatchCommand *command) {
                     postponed == 1 ? "is" : "are", postponed == 1 ? "it" : "them");
         page_end_line(&out->page);
     }
+    watch_filter_add_status(&command->filter, &out->page);
     page_add(&out->page, STYLE_DIM, S("Waiting for changes."));
     for (size_t i = 0; keys_are_typed(command->keys) && i < COUNT_OF(hints); i++) {
         page_format(&out->page, STYLE_BOLD, "  %s", hints[i][0]);
@@ -35,8 +39,22 @@ static void show_hint(WatchCommand *command) {
     output_flush(out);
 }
 
+// Standard output may be JSON, and a run that is being stopped still draws there.
+static void show_prompt(WatchCommand *command) {
+    Output *err = &command->session.cli->err;
+    if (command->session.output || !keys_are_typed(command->keys)) return;
+    strbuf_add_c(&err->page.text, "\r\x1b[K");
+    watch_filter_add_prompt(&command->filter, &err->page);
+    if (!command->filter.is_typing) page_end_line(&err->page);
+    output_flush(err);
+}
+
 static void show_waiting(WatchCommand *command) {
     Session *session = &command->session;
+    if (command->filter.is_typing) {
+        show_prompt(command);
+        return;
+    }
     WatchStatus status = watch_status(session->engine.watch);
     if (status.is_running || status.due_files > status.postponed_files) return;
     bool has_changed = command->shown_postponed != status.postponed_files;
@@ -94,8 +112,48 @@ static void on_interrupt(void *context) {
     quit(context, EXIT_INTERRUPTED);
 }
 
+// A run of some of a file's tests leaves nothing in the store of coverage.
+static bool watches_whole_files(const RunRequest *request) {
+    const Scope *scope = request->scopes.items;
+    return !picks_have_ids(scope->picks) && !picks_have_ids(scope->excluded) &&
+           request->name_pattern.len == 0;
+}
+
+static void begin_filter(WatchCommand *command, FilterKind kind) {
+    Engine *engine = &command->session.engine;
+    if (!engine->watch) return;
+    watch_filter_begin(&command->filter, kind);
+    watch_pause(engine->watch, true);
+    engine_watch_cancel(engine);
+    show_prompt(command);
+}
+
+static void type_filter(WatchCommand *command, char key) {
+    Engine *engine = &command->session.engine;
+    bool has_ended = watch_filter_take_key(&command->filter, key);
+    show_prompt(command);
+    if (!has_ended) return;
+    ScopedArena scratch = {0};
+    RunRequest request;
+    Error error = watch_filter_apply(&command->filter, &scratch, &request);
+    if (error.code) {
+        on_notice(command, error.message);
+    } else {
+        request.reports_whole_coverage = watches_whole_files(&request);
+        engine_watch_update(engine, &request);
+        watch_ask(engine->watch, ORDER_ALL);
+    }
+    watch_pause(engine->watch, false);
+    if (error.code && !command->session.output) show_waiting(command);
+}
+
 static void on_key(void *context, char key) {
-    Watch *watch = ((WatchCommand *)context)->session.engine.watch;
+    WatchCommand *command = context;
+    Watch *watch = command->session.engine.watch;
+    if (watch && command->filter.is_typing && key != KEY_INTERRUPT && key != KEY_END_OF_INPUT) {
+        type_filter(command, key);
+        return;
+    }
     OrderKind kind = ORDER_NONE;
     switch (key) {
     case KEY_INTERRUPT: quit(context, EXIT_INTERRUPTED); break;
@@ -106,6 +164,8 @@ static void on_key(void *context, char key) {
     case 'a': kind = ORDER_ALL; break;
     case 'd': kind = ORDER_POSTPONED; break;
     case 'f': kind = ORDER_FAILED; break;
+    case 'p': begin_filter(command, FILTER_PATH); break;
+    case 't': begin_filter(command, FILTER_TITLE); break;
     case 'u': kind = ORDER_UPDATE_SNAPSHOTS; break;
     default: break;
     }
@@ -131,13 +191,6 @@ static EventSink on_run(void *context, EngineRun *run) {
     return (EventSink){context, on_event};
 }
 
-// A run of some of a file's tests leaves nothing in the store of coverage.
-static bool watches_whole_files(const RunRequest *request) {
-    const Scope *scope = request->scopes.items;
-    return !picks_have_ids(scope->picks) && !picks_have_ids(scope->excluded) &&
-           request->name_pattern.len == 0;
-}
-
 ExitCode command_watch(Cli *cli, const Options *options) {
     WatchCommand command = {.session = {cli, options, &command, .on_interrupt = on_interrupt}};
     Session *session = &command.session;
@@ -153,6 +206,8 @@ ExitCode command_watch(Cli *cli, const Options *options) {
 
     request.is_strict = false;
     request.reports_whole_coverage = watches_whole_files(&request);
+    command.filter = (WatchFilter){cli, .unfiltered = request};
+    command.filter.unfiltered.changed_only = false;
     Str lcov = options->lcov_path;
     warm_pool_switch(&session->engine.group.warm, true);
     command.keys = keys_open(&session->loop, on_key, &command);

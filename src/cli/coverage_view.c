@@ -119,7 +119,12 @@ static void add_row(Page *page, Arena *scratch, Layout layout, const FileCoverag
     page_end_line(page);
 }
 
-void coverage_view_show(Page *page, Arena *scratch, Coverage coverage) {
+static bool is_untouched(const FileCoverage *file) {
+    Share lines = file_coverage_totals(file).of[POINT_LINE];
+    return lines.total > 0 && lines.covered == 0;
+}
+
+void coverage_view_show(Page *page, Arena *scratch, Coverage coverage, bool hides_untouched) {
     static const char *const headings[] = {
         [POINT_LINE] = "Lines", [POINT_BRANCH] = "Branch", [POINT_FUNCTION] = "Funcs"};
     if (coverage.count == 0) return;
@@ -127,7 +132,8 @@ void coverage_view_show(Page *page, Arena *scratch, Coverage coverage) {
     size_t longest = all.len;
     for (size_t i = 0; i < coverage.count; i++) {
         size_t width = display_width(path_relative(scratch, page->cwd, coverage.items[i].path));
-        if (width > longest) longest = width;
+        if (width > longest && !(hides_untouched && is_untouched(&coverage.items[i])))
+            longest = width;
     }
     Layout layout = layout_for(page->width, longest);
     add_name(page, STYLE_BOLD, S("Coverage"), layout.name);
@@ -136,7 +142,17 @@ void coverage_view_show(Page *page, Arena *scratch, Coverage coverage) {
         page_format(page, STYLE_DIM, " %*s", PERCENT_WIDTH, headings[kind]);
     page_add(page, STYLE_DIM, S("  Uncovered"));
     page_end_line(page);
-    for (size_t i = 0; i < coverage.count; i++) add_row(page, scratch, layout, &coverage.items[i]);
+    size_t hidden = 0;
+    for (size_t i = 0; i < coverage.count; i++) {
+        if (hides_untouched && is_untouched(&coverage.items[i]))
+            hidden++;
+        else
+            add_row(page, scratch, layout, &coverage.items[i]);
+    }
+    if (hidden > 0) {
+        page_add_count(page, STYLE_DIM, hidden, "more file");
+        page_add_lines(page, STYLE_DIM, S(" that these tests did not touch"), 0);
+    }
     add_name(page, STYLE_BOLD, all, layout.name);
     add_figures(page, scratch, layout, coverage_totals(coverage));
     page_end_line(page);

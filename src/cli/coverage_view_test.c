@@ -12,7 +12,7 @@ static Str table(void **state, size_t width, const char *second_path) {
     };
     files[1].path = str_from(second_path);
     Page page = {.text = {.arena = *state}, .width = width, .cwd = S("/")};
-    coverage_view_show(&page, *state, (Coverage){files, 2, 2});
+    coverage_view_show(&page, *state, (Coverage){files, 2, 2}, false);
     return strbuf_str(&page.text);
 }
 

@@ -24,7 +24,8 @@ static Str command_of(Cli *cli, const Options *options, const Finding *finding) 
         array_push(arena, &flags, str_format(arena, "--repeat=%u", finding->runs * 2));
     if (options->timeout_seconds > 0)
         array_push(arena, &flags, str_format(arena, "--timeout=%g", options->timeout_seconds));
-    Rerun rerun = {finding->catalog, cli->host, cli->cwd, options->framework_args};
+    Rerun rerun = {finding->catalog, cli->host, cli->cwd, options->framework_args,
+                   options->choosing};
     return rerun_picks_command(arena, &rerun, picks, flags);
 }
 

@@ -1,9 +1,20 @@
 #include "cli/help.h"
 
-#define RUNNING_HELP                                                                               \
+#define CHOOSING_HELP                                                                              \
+    "      --script NAME             only what this script runs, with its steps and its "          \
+    "coverage\n"                                                                                   \
+    "      --project NAME            only this project of a config, or package; can be repeated\n" \
+    "      --framework NAME          only the tests of this framework; can be repeated\n"          \
+    "      --tag TAG                 only tests with this tag, or @TAG in a title; can be "        \
+    "repeated\n"
+
+#define EXCLUDING_HELP                                                                             \
     "      --exclude TARGET|GLOB     leave these tests out; can be repeated\n"                     \
-    "      --exclude-id ID           leave out the test or suite with this id; can be repeated\n"  \
-    "      --no-prepare              do not run pretest, builds and the script's other steps\n"
+    "      --exclude-id ID           leave out the test or suite with this id; can be repeated\n"
+
+#define RUNNING_HELP                                                                               \
+    CHOOSING_HELP EXCLUDING_HELP "      --no-prepare              do not run pretest, builds and " \
+                                 "the script's other steps\n"
 
 #define STOPPING_HELP                                                                              \
     "      --bail[=N]                stop after the first failure, or after N\n"                   \
@@ -19,6 +30,7 @@
     "  FOLDER       every test file in and below it; the default is the current folder\n"          \
     "  FILE         the tests of one file\n"                                                       \
     "  FILE:LINE    the innermost test, table row or suite around that line\n"                     \
+    "  PART         the test files with this in their paths, if no such path exists\n"             \
     "  Paths are never patterns.\n"
 
 const char help_version[] = "jtr " JTR_VERSION "\n";
@@ -58,15 +70,15 @@ const char help_list[] =
     "Usage:\n"
     "  jtr list [TARGET...] [OPTIONS]\n"
     "\n" TARGETS_HELP "\n"
-    "Options:\n"
-    "      --json        print one line of JSON for each file, with the tests' ids\n"
-    "      --related FILE[:LINE]  only the tests that jtr run picks for it; can be repeated\n"
-    "      --no-cache    neither read nor write the cache\n"
-    "      --collect     first ask the frameworks for their files and tests; this\n"
-    "                    loads configs and test files, but runs no test\n"
-    "      --verify      ask the frameworks which files they would run, and print any\n"
-    "                    difference; this runs their configs\n"
-    "  -h, --help        show this\n"
+    "Options:\n" CHOOSING_HELP EXCLUDING_HELP
+    "      --related FILE[:LINE]     only the tests that jtr run picks for it; can be repeated\n"
+    "      --no-cache                neither read nor write the cache\n"
+    "      --collect                 first ask the frameworks for their files and tests; this\n"
+    "                                loads configs and test files, but runs no test\n"
+    "      --verify                  ask the frameworks which files they would run, and print\n"
+    "                                any difference; this runs their configs\n"
+    "      --json                    print one line of JSON for each file, with the tests' ids\n"
+    "  -h, --help                    show this\n"
     "\n"
     "Marks:\n"
     "  skip, only, todo    as the source declares\n"
@@ -113,6 +125,7 @@ const char help_watch[] =
     "      --id ID                   watch the test or suite with this id; can be "
     "repeated\n" RUNNING_HELP
     "  -t, --test-name-pattern RE    only tests whose titles match a regular expression\n"
+    "      --changed[=REF]           start with the tests that git's changes can affect\n"
     "      --all                     run all targets after each save\n"
     "      --coverage                show the coverage of all runs so far after each one\n"
     "      --lcov FILE               the same, and write it to FILE\n"
@@ -126,6 +139,7 @@ const char help_watch[] =
     "  f           run the tests that failed\n"
     "  d           run the end-to-end tests that are due\n"
     "  u           update the snapshots of those, or of all if none failed\n"
+    "  p, t        filter by a part of the path, or by title; an empty one clears it\n"
     "  q           quit\n"
     "\n"
     "Exit codes:\n"
@@ -184,7 +198,8 @@ const char help_diagnose[] =
     "\n"
     "Options:\n"
     "      --id ID                   the test with this id\n"
-    "  -t, --test-name-pattern RE    the test whose titles match a regular expression\n"
+    "  -t, --test-name-pattern RE    the test whose titles match a regular "
+    "expression\n" CHOOSING_HELP
     "      --repeat N                run it alone up to N times; the default is 10\n"
     "      --timeout SECONDS         fail a test that runs longer\n"
     "      --no-prepare              do not run pretest, builds and the script's other steps\n"

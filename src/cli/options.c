@@ -48,6 +48,29 @@ static const char *store_jobs(Arena *out, Options *options, Str value) {
     return options->jobs ? NULL : "needs a number from 1 to 9999";
 }
 
+static const char *store_name(Arena *out, StrList *names, Str value) {
+    array_push(out, names, value);
+    return value.len && value.ptr[0] != '-' ? NULL : "needs a name";
+}
+
+static const char *store_script(Arena *out, Options *options, Str value) {
+    if (options->choosing.script.len) return "can be given only once";
+    options->choosing.script = value;
+    return store_name(out, &(StrList){0}, value);
+}
+
+static const char *store_project(Arena *out, Options *options, Str value) {
+    return store_name(out, &options->choosing.projects, value);
+}
+
+static const char *store_framework(Arena *out, Options *options, Str value) {
+    return store_name(out, &options->choosing.frameworks, value);
+}
+
+static const char *store_tag(Arena *out, Options *options, Str value) {
+    return store_name(out, &options->choosing.tags, value);
+}
+
 static const char *store_count(unsigned *count, Str value) {
     *count = number_up_to(value, MOST_ATTEMPTS);
     return *count ? NULL : "needs a number from 1 to 9999";
@@ -147,6 +170,10 @@ const Flag cli_flags[] = {
     {"id", 0, FLAG_ID, store_id},
     {"exclude", 0, FLAG_EXCLUDE, store_excluded},
     {"exclude-id", 0, FLAG_EXCLUDE, store_excluded_id},
+    {"script", 0, FLAG_CHOOSING, store_script},
+    {"project", 0, FLAG_CHOOSING, store_project},
+    {"framework", 0, FLAG_CHOOSING, store_framework},
+    {"tag", 0, FLAG_CHOOSING, store_tag},
     {"test-name-pattern", 't', FLAG_NAME_PATTERN, store_name_pattern},
     {"no-prepare", 0, FLAG_NO_PREPARE, NULL},
     {"failed", 0, FLAG_FAILED, NULL},

@@ -45,6 +45,7 @@ typedef uint64_t FlagId;
 #define FLAG_TIMEOUT (UINT64_C(1) << 33)
 #define FLAG_QUIET (UINT64_C(1) << 34)
 #define FLAG_NO_QUIET (UINT64_C(1) << 35)
+#define FLAG_CHOOSING (UINT64_C(1) << 36)
 
 typedef struct Options Options;
 
@@ -72,6 +73,7 @@ struct Options {
     Str changed_ref; // empty for HEAD
     unsigned jobs;
     unsigned port;
+    Choosing choosing;
     Control control;
     double timeout_seconds;
     Str lcov_path;

@@ -37,6 +37,11 @@ Str rerun_picks_command(Arena *out, const Rerun *rerun, PickList picks, StrList 
         array_push(out, &command.argv, target.len > 0 ? target : pick.id);
     }
     array_append(out, &command.argv, flags);
+    if (rerun->choosing.script.len)
+        array_push(out, &command.argv, str_concat(out, S("--script="), rerun->choosing.script));
+    for (size_t i = 0; i < rerun->choosing.projects.count; i++)
+        array_push(out, &command.argv,
+                   str_concat(out, S("--project="), rerun->choosing.projects.items[i]));
     if (rerun->framework_args.count > 0) array_push(out, &command.argv, S("--"));
     array_append(out, &command.argv, rerun->framework_args);
     StrBuf line = {.arena = out};

@@ -9,6 +9,7 @@ typedef struct {
     const Host *host;
     Str cwd;
     StrList framework_args;
+    Choosing choosing;
 } Rerun;
 
 // A line for the shell. Without an id it runs the file, and without a path, all that failed.

@@ -94,7 +94,8 @@ static void show_reason(RunOutput *output, const Event *event) {
 static void open_view(RunOutput *output) {
     Cli *cli = &output->cli;
     const RunPlan *plan = &output->run->plan;
-    output->rerun = (Rerun){&output->catalog, cli->host, cli->cwd, output->options->framework_args};
+    output->rerun = (Rerun){&output->catalog, cli->host, cli->cwd, output->options->framework_args,
+                            output->options->choosing};
     output->view = run_view_new(cli, plan->test_count, plan->catalog.files.count, &output->rerun,
                                 amount_of(cli, output->options));
 }
@@ -116,6 +117,17 @@ static void show_step(RunOutput *output, const Event *event) {
     page_end_line(page);
 }
 
+static bool is_part_of_suite(const RunOutput *output) {
+    const Options *options = output->options;
+    const Choosing *choosing = &options->choosing;
+    if (output->run->request.reports_whole_coverage) return false;
+    return options->targets.count + choosing->projects.count + choosing->frameworks.count +
+                   choosing->tags.count >
+               0 ||
+           has_flag(output, FLAG_ID | FLAG_NAME_PATTERN | FLAG_FAILED | FLAG_RELATED |
+                                FLAG_CHANGED | FLAG_SHARD | FLAG_EXCLUDE);
+}
+
 static void show_as_text(RunOutput *output, const Event *event) {
     if (event->kind == EVENT_PLANNED) add_heading(output);
     bool is_step = event->kind == EVENT_STEP_START || event->kind == EVENT_STEP_END;
@@ -131,7 +143,8 @@ static void show_as_text(RunOutput *output, const Event *event) {
         return;
     }
     if (event->kind == EVENT_MEASURED)
-        coverage_view_show(run_view_appendix(output->view), &output->arena, output->run->coverage);
+        coverage_view_show(run_view_appendix(output->view), &output->arena, output->run->coverage,
+                           is_part_of_suite(output) && !has_flag(output, FLAG_VERBOSE));
     if (output->run->is_cancelled) run_view_set_stopping(output->view, output->run->has_bailed);
     run_view_event(output->view, event, engine_elapsed_ms(output->run));
 }

@@ -3,6 +3,7 @@
 #include "base/glob.h"
 #include "base/json.h"
 #include "base/path.h"
+#include "engine/choosing.h"
 #include "os/files.h"
 
 typedef struct {
@@ -28,7 +29,8 @@ static const char *why_absent(Str path) {
         return "no such file or folder\nPaths are never patterns: name a folder, or let the shell "
                "expand the pattern.";
     if (!str_contains(path, S("/")) && !str_contains(path, S(".")))
-        return "no such file or folder\nTo pick tests by their titles, use jtr run -t PATTERN.";
+        return "no such file or folder, and no test file has this in its path\nTo pick tests by "
+               "their titles, use jtr run -t PATTERN.";
     return "no such file or folder";
 }
 
@@ -90,6 +92,22 @@ static Str read_settings(const Cli *cli, Str variable, RunRequest *request) {
     return S("");
 }
 
+// `cart:12` needs a part that only one file has.
+static bool add_files_with_part(const Cli *cli, const Options *options, Scope *scope, Str target) {
+    Scope everything = {cli->cwd, .settings = scope->settings};
+    (void)scope_choose(cli->arena, cli->system, &everything, options->choosing);
+    size_t colon = str_find_last(target, ':');
+    int64_t line =
+        colon == STR_NOT_FOUND ? 0 : str_to_count(str_skip(target, colon + 1), LAST_LINE);
+    Str part = str_slice(target, 0, line > 0 ? colon : target.len);
+    PickList picks = scope_files_with_part(cli->arena, cli->system, &everything, part);
+    if (line > 0 && picks.count != 1) return false;
+    if (line > 0) picks.items[0] = (Pick){picks.items[0].path, (uint32_t)line, .label = target};
+    array_append(cli->arena, &scope->picks, picks);
+    scope->settings = everything.settings;
+    return picks.count > 0;
+}
+
 static Scope scope_from_options(const Cli *cli, const Options *options, RunRequest *request) {
     Arena *arena = cli->arena;
     Scope scope = {.folder = cli->cwd};
@@ -98,8 +116,12 @@ static Scope scope_from_options(const Cli *cli, const Options *options, RunReque
     for (size_t i = 0; i < options->targets.count; i++) {
         Str target = options->targets.items[i];
         PickResult resolved = target_resolve(arena, cli->host, cli->cwd, target);
-        if (resolved.error.code == ERROR_ABSENT && options->targets.count == 1 &&
-            options_have(options, FLAG_CHANGED) && !options->changed_ref.len)
+        bool may_be_commit = options->targets.count == 1 && options_have(options, FLAG_CHANGED) &&
+                             !options->changed_ref.len;
+        if (resolved.error.code == ERROR_ABSENT && !may_be_commit &&
+            add_files_with_part(cli, options, &scope, target))
+            continue;
+        if (resolved.error.code == ERROR_ABSENT && may_be_commit)
             resolved.error.message = str_format(
                 arena,
                 "%.*s: no such file or folder\nTo compare with a commit, write --changed=%.*s.",
@@ -117,6 +139,10 @@ static Scope scope_from_options(const Cli *cli, const Options *options, RunReque
             add_pick(arena, request, &scope.excluded, resolved);
     }
     add_ids(cli, request, &scope.excluded, options->excluded_ids);
+    Error error = {0};
+    if (options->command->flags & FLAG_CHOOSING)
+        error = scope_choose(arena, cli->system, &scope, options->choosing);
+    if (error.code) array_push(arena, &request->errors, error);
     return scope;
 }
 
@@ -164,10 +190,14 @@ RunRequest request_from_options(Cli *cli, const Options *options) {
     return request;
 }
 
-Search search_open(Cli *cli, const Options *options) {
-    RunRequest request = request_from_options(cli, options);
-    Search search = search_new(cli->arena, cli->system, request.scopes.items);
-    search.errors = request.errors;
+Search search_open_request(Cli *cli, const Options *options, const RunRequest *request) {
+    Search search = search_new(cli->arena, cli->system, request->scopes.items);
+    search.errors = request->errors;
     if (options_have(options, FLAG_NO_CACHE)) index_use_cache(search.index, S(""));
     return search;
+}
+
+Search search_open(Cli *cli, const Options *options) {
+    RunRequest request = request_from_options(cli, options);
+    return search_open_request(cli, options, &request);
 }

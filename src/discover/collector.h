@@ -67,6 +67,10 @@ void declare_derived(Collector *collector);
 // guessed_tests.c
 bool declare_guessed(Eval *eval, const Call *call);
 
+// tags.c
+void tags_from_options(Collector *collector, const TestApi *api, TestNode *node, Value options);
+void tags_from_pragmas(Collector *collector);
+
 // places.c
 Range range_of(Source *source, const Node *node);
 // Makes a range reach to the end of a later one.

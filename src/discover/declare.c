@@ -20,6 +20,7 @@ typedef struct {
     TestMode mode;
     bool may_be_skipped;
     RowTitle row;
+    Value options;
 } Declaration;
 
 static void read_options(Declaration *declaration, Value options) {
@@ -81,6 +82,7 @@ static bool read_arguments(Declaration *declaration, const Call *call) {
         else if (is_better)
             declaration->body = argument;
     }
+    declaration->options = options;
     if (options.kind == VALUE_OBJECT && api->takes_options) read_options(declaration, options);
     if (declaration->body.kind == VALUE_UNDEFINED && options.kind == VALUE_OBJECT &&
         api->title_is_optional) {
@@ -261,6 +263,7 @@ static void add_node(Eval *eval, void *context) {
     if (node->is_dynamic || is_undecided || declarer->may_be_skipped ||
         (node->kind == KIND_SUITE && declaration->body.kind == VALUE_UNKNOWN))
         eval_note_doubt(eval);
+    tags_from_options(collector, declarer->framework->api, node, declaration->options);
     place_node(collector, node);
     follow_flat_suite(collector, declaration, node);
     array_push(collector->out, parent ? &parent->children : &collector->tests, node);
@@ -316,4 +319,5 @@ void collect(Collector *collector) {
     run_callbacks(collector, &suites);
     run_callbacks(collector, &collector->bodies);
     collector->suites = NULL;
+    tags_from_pragmas(collector);
 }

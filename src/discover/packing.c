@@ -9,6 +9,7 @@ enum {
     NODE_HAS_ROW = 1 << 4,
     NODE_HAS_CALLER = 1 << 5,
     NODE_ID_ENDS_WITH_TITLE = 1 << 6,
+    NODE_HAS_TAGS = 1 << 7,
 };
 
 void pack_range(StrBuf *out, Range range) {
@@ -42,7 +43,8 @@ static unsigned flags_of(const TestNode *node) {
     return (node->kind == KIND_SUITE ? NODE_IS_SUITE : 0) |
            (node->is_dynamic ? NODE_IS_DYNAMIC : 0) |
            (node->is_conditional ? NODE_IS_CONDITIONAL : 0) | (node->is_row ? NODE_IS_ROW : 0) |
-           (node->row.line ? NODE_HAS_ROW : 0) | (node->caller.line ? NODE_HAS_CALLER : 0) |
+           (node->tags.count ? NODE_HAS_TAGS : 0) | (node->row.line ? NODE_HAS_ROW : 0) |
+           (node->caller.line ? NODE_HAS_CALLER : 0) |
            (str_ends_with(node->id, node->title) ? NODE_ID_ENDS_WITH_TITLE : 0);
 }
 
@@ -67,6 +69,8 @@ static void pack_nodes(StrBuf *out, TreePlace *place, TestList nodes) {
         pack_number(out, node->title_pieces.count);
         for (size_t j = 0; j < node->title_pieces.count; j++)
             pack_text(out, node->title_pieces.items[j]);
+        if (flags & NODE_HAS_TAGS) pack_number(out, node->tags.count);
+        for (size_t j = 0; j < node->tags.count; j++) pack_text(out, node->tags.items[j]);
         pack_range(out, node->range);
         if (flags & NODE_HAS_ROW) pack_range(out, node->row);
         if (flags & NODE_HAS_CALLER) pack_range(out, node->caller);
@@ -88,6 +92,8 @@ static void unpack_node(Unpacker *in, Arena *out, TreePlace *place, TestNode *no
         flags & NODE_ID_ENDS_WITH_TITLE ? str_skip(node->id, unpack_number(in)) : unpack_text(in);
     for (size_t left = unpack_count(in); left > 0; left--)
         array_push(out, &node->title_pieces, unpack_text(in));
+    for (size_t left = flags & NODE_HAS_TAGS ? unpack_count(in) : 0; left > 0; left--)
+        array_push(out, &node->tags, unpack_text(in));
     unpack_range(in, &node->range);
     if (flags & NODE_HAS_ROW) unpack_range(in, &node->row);
     if (flags & NODE_HAS_CALLER) unpack_range(in, &node->caller);

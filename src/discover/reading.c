@@ -92,6 +92,7 @@ uint64_t assignment_digest(Arena *scratch, const Workspace *workspace, Assignmen
     strbuf_format(&text, "\n%zu %.*s", assignment.title_value_width, STR_ARG(project->launch.cwd));
     strbuf_format(&text, "\n%d %d %d", assignment.is_predicted, assignment.was_found,
                   assignment.is_source_file);
+    if (project->launch.script) strbuf_add(&text, project->launch.script->name);
     add_problems(&text, assignment.problems);
     add_problems(&text, project->problems);
     uint64_t reader = assignment.syntax_reader ? assignment.syntax_reader->digest : 0;

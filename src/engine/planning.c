@@ -1,10 +1,10 @@
 #include "engine/planning.h"
 
-#include "base/glob.h"
 #include "base/path.h"
 #include "engine/related.h"
 #include "engine/watch_order.h"
 #include "engine/watch_picks.h"
+#include "plan/tags.h"
 #include "project/searchers.h"
 
 typedef struct {
@@ -34,23 +34,6 @@ static void find_files(const Planner *planner, const Scope *scope, ScopePlan *pl
         watch_picks_scan(search, planner->order);
     else
         search_scan(search);
-}
-
-static Exclusions find_exclusions(Search *search, const Scope *scope, StrList postponed) {
-    Arena *arena = search->arena;
-    PickList excluded = search_ids_for_lines(search, scope->excluded);
-    for (size_t i = 0; i < postponed.count; i++)
-        array_push(arena, &excluded, (Pick){.path = postponed.items[i]});
-    Exclusions exclusions = exclusions_new(arena, excluded);
-    exclusions.folder = scope->folder;
-    for (size_t i = 0; i < scope->excluded_globs.count; i++) {
-        GlobResult compiled = glob_compile(arena, scope->excluded_globs.items[i], GLOB_DOT);
-        if (compiled.glob)
-            array_push(arena, &exclusions.globs, compiled.glob);
-        else
-            array_push(arena, &search->errors, compiled.error);
-    }
-    return exclusions;
 }
 
 static PickList without_rejected(const Search *search) {
@@ -210,12 +193,17 @@ static void plan_scope(Planner *planner, const Scope *scope) {
     find_files(planner, scope, plan);
     array_append(out, &planner->plan.notes, plan->search.notes);
     if (planner->order->kind == ORDER_FIRST) plan->postponed = watch_picks_postponed(&plan->search);
-    plan->exclusions = find_exclusions(&plan->search, scope, plan->postponed);
-    plan->is_open_ended = is_open_ended(planner);
+    plan->exclusions = search_exclusions(&plan->search, scope, plan->postponed);
+    StrList tags = workspace_choosing(plan->search.workspace)->tags;
+    plan->is_open_ended = is_open_ended(planner) && tags.count == 0;
     if (plan->is_open_ended)
         plan->found = found_files_new(
             (FoundFilesScope){&plan->search, request, scope, &plan->exclusions, &plan->selection});
     select_tests(request, plan);
+    if (tags.count > 0 && plan->selection.files.count > 0) {
+        selection_keep_tagged(out, &plan->selection, plan->search.root, tags);
+        planner->emptiness = search_explain_no_tag(&plan->search);
+    }
     size_t errors = planner->plan.errors.count;
     take_errors(planner, scope, plan);
     mark_named_files(planner, scope, plan);
@@ -303,11 +291,26 @@ static void finish_scripts(Planner *planner, TestFileList *files) {
         script_plan_show(planner->out, scripts, request->options.debug.is_on, &plan->terminal);
 }
 
+// A script that the user has named runs as it would by itself, thresholds and all.
+static bool chosen_script_measures(const Planner *planner, const ScopePlan *scope) {
+    const RunRequest *request = planner->request;
+    if (!workspace_choosing(scope->search.workspace)->script.len || planner->order->kind ||
+        !scope->is_open_ended || request->reuses_passes)
+        return false;
+    for (size_t i = 0; i < scope->selection.files.count; i++) {
+        const CoverageLaunch *coverage =
+            &scope->selection.files.items[i]->file->project->launch.coverage;
+        if (coverage->is_asked || coverage->wrapper.len) return true;
+    }
+    return false;
+}
+
 static void finish_scope(Planner *planner, ScopePlan *scope, TestFileList *files) {
     Arena *out = planner->out;
     RunPlan *plan = &planner->plan;
     Selection *selection = &scope->selection;
     PlanOptions options = planner->request->options;
+    options.coverage |= chosen_script_measures(planner, scope);
     if (planner->request->is_strict && plan->errors.count > 0) {
         selection->files.count = 0;
     } else {

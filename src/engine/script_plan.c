@@ -272,7 +272,7 @@ static bool is_for_this_shard(const Sorter *sorter, PlannedScript *script) {
 
 // A runner that starts no framework has only the one name.
 static bool may_fit_pattern(const Sorter *sorter, const PlannedScript *script) {
-    Str title = S("test");
+    Str title = script->script->name;
     return !script->script->is_standalone ||
            selection_name_fits(&sorter->scope->selection, sorter->out, (StrList){&title, 1, 1});
 }

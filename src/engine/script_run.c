@@ -221,7 +221,7 @@ static void report_problem(ScriptRun *script, Event error) {
 static void report_own_test(ScriptRun *script) {
     ActiveRun *run = script->run;
     Arena *arena = &run->arena;
-    Str title = S("test");
+    Str title = script->planned->script->name;
     Event result = {.kind = EVENT_RESULT,
                     .path = manifest_of(script),
                     .titles = {&title, 1, 1},

@@ -3,6 +3,8 @@
 #include "base/path.h"
 #include "discover/file.h"
 #include "eval/resolve.h"
+#include "os/text.h"
+#include "project/choice.h"
 #include "project/searchers.h"
 #include "tree/catalog.h"
 #include "tree/test_index.h"
@@ -30,6 +32,28 @@ static Map folders_with_files(const Search *search) {
     return folders;
 }
 
+static Str describe_choosing(const Search *search) {
+    const Choosing *choosing = workspace_choosing(search->workspace);
+    StrBuf text = {.arena = search->arena};
+    if (choosing->script.len)
+        strbuf_format(&text, " for the script \"%.*s\"", STR_ARG(choosing->script));
+    if (choosing->projects.count)
+        strbuf_format(&text, " for the project %s",
+                      str_join(search->arena, choosing->projects, S(" or ")).ptr);
+    if (choosing->frameworks.count)
+        strbuf_format(&text, " for the framework %s",
+                      str_join(search->arena, choosing->frameworks, S(" or ")).ptr);
+    return strbuf_str(&text);
+}
+
+Error search_explain_no_tag(const Search *search) {
+    Str tags = str_join(search->arena, workspace_choosing(search->workspace)->tags, S(" or "));
+    return (Error){
+        ERROR_ABSENT,
+        .message = str_format(
+            search->arena, "No test has the tag %s. `jtr list --json` shows the tags.", tags.ptr)};
+}
+
 // `jtr run packages/*` goes on although some package has no tests.
 static void drop_empty_folders(Search *search) {
     if (search->picks.count == 1 && search->files.count > 0) return;
@@ -44,7 +68,8 @@ static void drop_empty_folders(Search *search) {
             continue;
         }
         Error none = {.code = ERROR_ABSENT,
-                      .message = str_format(arena, "no test files in %.*s", STR_ARG(pick.label))};
+                      .message = str_format(arena, "no test files in %.*s%.*s", STR_ARG(pick.label),
+                                            STR_ARG(describe_choosing(search)))};
         array_push(arena, search->files.count > 0 ? &search->notes : &search->errors, none);
     }
     search->picks = kept;
@@ -81,6 +106,15 @@ bool search_shard_has_unpredicted(const Search *search, Shard shard, const Proje
     return shard_has_path(shard, path_relative(search->arena, search->root, path));
 }
 
+// Some frameworks run whatever they are given, and a source file would pass there.
+static bool is_plainly_source(const Search *search, const TestFile *file) {
+    static const char *const signs[] = {"assert", "expect", "test", "Test", NULL};
+    if (file->tests.count > 0 || !path_is_source(file->path) ||
+        path_looks_like_test(search->workspace, file->path))
+        return false;
+    return !str_contains_any(host_read_text(search->host, search->arena, file->path).text, signs);
+}
+
 static void offer_or_reject(Search *search, Error *rejection) {
     const Host *host = search->host;
     Str path = rejection->where.path;
@@ -88,11 +122,19 @@ static void offer_or_reject(Search *search, Error *rejection) {
         search->offers_files && host->kind_of(host, path) == FILE_REGULAR
             ? workspace_nearest(search->workspace, path, framework_imported_by(host, path))
             : NULL;
-    if (!project || !project->framework->runner || project->launch.problem.code) {
+    bool can_run = project && project->framework->runner && !project->launch.problem.code;
+    const TestFile *file = can_run ? search_read_unpredicted(search, project, path) : NULL;
+    if (search->offers_files && path_is_source(path) && !name_looks_like_test(path) &&
+        (!file || file->tests.count == 0))
+        rejection->message = str_format(
+            search->arena, "%.*s\nTo run the tests that it can affect: jtr run --related %.*s",
+            STR_ARG(rejection->message),
+            STR_ARG(path_relative(search->arena, search->start, path)));
+    if (!file || (is_plainly_source(search, file) && project->problems.count == 0)) {
         array_push(search->arena, &search->errors, *rejection);
         return;
     }
-    array_push(search->arena, &search->files, search_read_unpredicted(search, project, path));
+    array_push(search->arena, &search->files, file);
     map_put(search->arena, &search->doubts, path, rejection);
 }
 
@@ -136,6 +178,23 @@ PickList search_ids_for_lines(Search *search, PickList picks) {
             array_push(arena, &search->errors, no_test_at_line(arena, pick));
     }
     return result;
+}
+
+Exclusions search_exclusions(Search *search, const Scope *scope, StrList postponed) {
+    Arena *arena = search->arena;
+    PickList excluded = search_ids_for_lines(search, scope->excluded);
+    for (size_t i = 0; i < postponed.count; i++)
+        array_push(arena, &excluded, (Pick){.path = postponed.items[i]});
+    Exclusions exclusions = exclusions_new(arena, excluded);
+    exclusions.folder = scope->folder;
+    for (size_t i = 0; i < scope->excluded_globs.count; i++) {
+        GlobResult compiled = glob_compile(arena, scope->excluded_globs.items[i], GLOB_DOT);
+        if (compiled.glob)
+            array_push(arena, &exclusions.globs, compiled.glob);
+        else
+            array_push(arena, &search->errors, compiled.error);
+    }
+    return exclusions;
 }
 
 Str search_root_of(Arena *out, const System *system, Str folder) {

@@ -3,6 +3,7 @@
 
 #include "discover/index.h"
 #include "engine/request.h"
+#include "plan/exclusion.h"
 #include "recording/book.h"
 
 typedef struct {
@@ -37,6 +38,9 @@ bool search_shard_has_unpredicted(const Search *search, Shard shard, const Proje
 // The workspace's books. Each is read and checked once, until `search_close_shelf` or the end.
 Shelf *search_shelf(Search *search, const RunRequest *request);
 void search_close_shelf(Search *search);
+// After the scan. A bad glob or line adds an error.
+Exclusions search_exclusions(Search *search, const Scope *scope, StrList postponed);
+Error search_explain_no_tag(const Search *search);
 void search_close(Search *search);
 
 // The root of the workspace around a folder.

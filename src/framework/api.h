@@ -58,6 +58,8 @@ struct TestApi {
     bool module_is_test;    // the module itself, and its default export, is the test function
     bool has_members;       // its functions are also properties of each other: test.describe
     bool suites_run_later;  // a suite's callback runs after the code around it has ended
+    const char *tag_option; // the key of an object argument that holds tags
+    const char *tag_pragma; // in a comment, it is followed by a tag of all the file
     bool takes_options;     // an object argument may hold `skip`, `only` or `todo`
     bool title_is_optional; // without one, `name` in the options or the function names it
     bool needs_body;        // a call with no function declares nothing: test.skip(reason)

@@ -105,6 +105,7 @@ struct Detection {
     const char *const *other_subcommands;  // optional first words that run tests: "run", "watch"
     const char *const *unrelated_commands; // first words that do not: "bench", "init"
     const FlagGroup *flags;
+    const char *project_flag;     // runs only the config's project of that name
     const char *options_variable; // holds further flags, which the framework reads by itself
     bool forwards_arguments;      // `--` and the words after it are for the tests, and stay in
                                   // Launch.args

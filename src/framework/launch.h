@@ -50,6 +50,7 @@ typedef struct {
     Step step;
     Str bare_line;      // the line without its own steps
     Str origin;         // the whole script, in words
+    Str name;           // of one that `is_test`
     Str folder;         // whose setups it has
     size_t place;       // tells two equal lines of one script apart
     size_t start_count; // of the frameworks that it is predicted to start
@@ -72,6 +73,7 @@ typedef struct {
     StrList wrapper_args; // its flags
     Str tool;             // the one of Measuring.tools that is to measure, if any
     Str tool_entry;       // its entry file; empty when it is not installed
+    bool is_asked;        // by a flag of the script
 } CoverageLaunch;
 
 // The command is: runtime, runtime_args, entry, then the runner's arguments with `args` among them.

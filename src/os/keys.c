@@ -65,8 +65,7 @@ static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer) 
     for (ssize_t i = 0; i < count && keys->input; i++) {
         char key = buffer->base[i];
         if (key == KEY_ESCAPE) return;
-        // The line end after a key that a script sends is not another key.
-        if (!keys->are_typed && i > 0 && (key == '\n' || key == '\r')) continue;
+        if (!keys->are_typed && i > 0 && (key == '\n' || key == '\r')) key = KEY_LINE_END;
         if (key == KEY_SUSPEND && keys->are_typed)
             suspend(keys);
         else

@@ -4,7 +4,11 @@
 #include <stdbool.h>
 #include <uv.h>
 
-enum { KEY_INTERRUPT = 3, KEY_END_OF_INPUT = 4 };
+enum {
+    KEY_INTERRUPT = 3,
+    KEY_END_OF_INPUT = 4,
+    KEY_LINE_END = 30, // after other keys that a script sends, where it is not Enter
+};
 
 typedef struct Keys Keys;
 

@@ -5,6 +5,7 @@
 #include "framework/held.h"
 #include "os/platform.h"
 #include "project/choice.h"
+#include "project/choosing.h"
 
 struct Attachment {
     const Script *script;
@@ -191,7 +192,9 @@ bool attaching_holds_file(const Workspace *workspace, Str path) {
 const Project *workspace_script_test(Workspace *workspace, Str path) {
     if (!str_is(path_name(path), "package.json")) return NULL;
     Folder *folder = (Folder *)workspace_prepare(workspace, path_parent(path));
-    if (!folder->test_script || !folder->test_script->is_listed) return NULL;
+    if (!folder->test_script || !folder->test_script->is_listed ||
+        !choosing_keeps(workspace, &framework_script, folder))
+        return NULL;
     mutex_lock(workspace->lock);
     Overrides overrides = overrides_for(&workspace->scratch, folder, path);
     bool is_off = overrides_exclusion(overrides, path) || overrides_find(overrides, "command") ||

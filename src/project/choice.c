@@ -4,6 +4,7 @@
 #include "eval/resolve.h"
 #include "framework/api.h"
 #include "os/text.h"
+#include "project/choosing.h"
 #include "project/fixtures.h"
 #include "project/ignore_files.h"
 
@@ -55,7 +56,9 @@ static bool was_passed_over(const Search *search, const Framework *framework) {
 
 static bool is_eligible(const Search *search, const Setup *setup, bool as_host) {
     const Framework *framework = setup->start.framework;
-    if (strlist_contains(search->disabled, str_from(framework->name))) return false;
+    if (strlist_contains(search->disabled, str_from(framework->name)) ||
+        !choosing_admits(search->workspace, setup))
+        return false;
     // A config around one that left the file out is likely a shared base, unless a script runs it.
     if (was_passed_over(search, framework) &&
         (setup->owner->sign != SIGN_SCRIPT || setup->problems.count))

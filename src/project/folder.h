@@ -31,6 +31,7 @@ struct Folder {
     StrList key_names;    // its entries that are in Workspace.key_names
     const Json *manifest; // package.json
     bool is_prepared;     // see setups_prepare, after which the rest never changes
+    Str main_script;      // "test", unless another is chosen
     SetupList setups;
     StepList shared_steps; // of a "test" script that hands over to jtr or to other packages
     Environment shared_environment;  // likewise
@@ -70,6 +71,7 @@ struct Workspace {
     Map derived;  // setups that no folder lists: those assumed from an import, or changed by
                   // settings
     Map observed; // the name of a project for each file; see workspace_add_observed
+    Choosing choosing;
     StrList named_folders; // see workspace_name_folder
     ErrorList warnings;
     StepList finished_steps; // the script that has started jtr has run these

@@ -127,7 +127,7 @@ static void read_target(Target *target, Str file, StartList *starts) {
     if (!executor.len) executor = json_string(json_get(target->defaults, "executor"));
 
     Start start = start_new(workspace, NULL, target->root->path);
-    start.is_main = str_is(name, "test");
+    start.is_main = str_eq(name, target->project->main_script);
     start.file = file;
     start.origin = str_format(&workspace->arena, "the target \"%.*s\" in %.*s", STR_ARG(name),
                               STR_ARG(workspace_display(workspace, file)));
@@ -154,7 +154,7 @@ void nx_read_targets(Workspace *workspace, Folder *folder, StartList *starts) {
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < targets->count; i++) {
             Target target = {workspace, folder, root, &targets->items[i], NULL};
-            if (str_is(targets->items[i].key, "test") == (pass == 0))
+            if (str_eq(targets->items[i].key, folder->main_script) == (pass == 0))
                 read_target(&target, file, starts);
         }
     }

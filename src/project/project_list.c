@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "project/choice.h"
+#include "project/choosing.h"
 #include "project/fixtures.h"
 
 #include <stdlib.h>
@@ -55,7 +56,7 @@ static void launch_setups(Workspace *workspace, const Folder *folder) {
         Setup *setup = folder->setups.items[i];
         const Framework *framework = setup->start.framework;
         if (setup->owner == setup && setup->sign <= SIGN_CONFIG && !setup->has_file &&
-            framework->api &&
+            framework->api && choosing_has(workspace, setup) &&
             !is_turned_off(&workspace->scratch, overrides, folder->path, framework))
             setup_project(workspace, overrides_apply(workspace, overrides, setup));
     }

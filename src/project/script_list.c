@@ -9,10 +9,10 @@ static bool is_for_tests(Str name) {
     return name_list_find("test*", name, &name);
 }
 
-static int rank_of(Str name) {
+static int rank_of(Str name, Str main) {
     static const char *const special[] = {"watch",  "debug", "inspect", "cov",
                                           "update", ":ci",   ":ui"};
-    if (str_is(name, "test")) return RANK_MAIN;
+    if (str_eq(name, main)) return RANK_MAIN;
     for (size_t i = 0; i < COUNT_OF(special); i++) {
         if (str_contains(name, str_from(special[i]))) return RANK_SPECIAL;
     }
@@ -49,6 +49,7 @@ static void keep_test_script(const Reader *reader, Folder *folder, const Start *
     script->origin = context->origin;
     script->folder = folder->path;
     script->is_test = true;
+    script->name = folder->main_script;
     script->called_packages = reader->called_packages;
     folder->test_script = script;
     folder->test_steps = steps;
@@ -71,7 +72,7 @@ static bool is_placeholder(Workspace *workspace, const Start *context, Str scrip
 // Such a package often has a script that only says to run the tests from the root.
 static bool is_tested_from_above(const Folder *folder) {
     for (folder = folder->outer; folder; folder = folder->outer) {
-        if (package_script(folder, S("test")).len) return folder->runs_own_tests;
+        if (package_script(folder, folder->main_script).len) return folder->runs_own_tests;
     }
     return false;
 }
@@ -86,7 +87,7 @@ static void keep_left_out(Workspace *workspace, Folder *folder, StepList command
 // All of "test" runs in its shell. `launch_count` is 0 if jtr has seen no framework in it.
 static void read_test_script(Workspace *workspace, Folder *folder, Start context, StartList *starts,
                              size_t launch_count) {
-    Str name = S("test");
+    Str name = folder->main_script;
     Str text = package_script(folder, name);
     if (is_placeholder(workspace, &context, text)) return;
     Reader reader = {workspace, .starts = starts};
@@ -132,12 +133,12 @@ static void read_main_script(Reader *reader, Folder *folder, Start context) {
     Workspace *workspace = reader->workspace;
     StartList *starts = reader->starts;
     Reader fresh = *reader;
-    reader_run_named(reader, context, S("test"), (WordList){0}, true);
+    reader_run_named(reader, context, folder->main_script, (WordList){0}, true);
     if (reader->goes_on) {
         fresh.launch_count = reader_launches(reader);
         *reader = fresh;
         starts->count = 0;
-        reader_run_named(reader, context, S("test"), (WordList){0}, true);
+        reader_run_named(reader, context, folder->main_script, (WordList){0}, true);
     }
     if (!reader->hands_over && (starts->count == 0 || reader->needs_whole_shell)) {
         size_t launch_count = starts->count;
@@ -157,7 +158,7 @@ static void read_main_script(Reader *reader, Folder *folder, Start context) {
 static void read_script(Workspace *workspace, Folder *folder, Start context, const Json *script,
                         StartList *starts) {
     Str name = script->key;
-    Reader reader = {workspace, starts, .skips_steps = !is_for_tests(name)};
+    Reader reader = {workspace, starts, .skips_steps = !context.is_main && !is_for_tests(name)};
     const Host *host = workspace->host;
     if (reader.skips_steps)
         reader.skips_steps =
@@ -182,10 +183,10 @@ static void read_ranked(Workspace *workspace, Folder *folder, const Json *script
                         StartList *starts) {
     if (!scripts || scripts->kind != JSON_OBJECT) return;
     bool is_manifest = scripts == json_get(folder->manifest, "scripts");
-    for (int rank = RANK_MAIN; rank < RANK_COUNT; rank++) {
+    for (int rank = RANK_MAIN; rank < (workspace->choosing.script.len ? 1 : RANK_COUNT); rank++) {
         for (const Json *script = scripts->items; script < scripts->items + scripts->count;
              script++) {
-            if (rank_of(script->key) != rank) continue;
+            if (rank_of(script->key, folder->main_script) != rank) continue;
             Start context = start_new(workspace, NULL, folder->path);
             context.is_main = rank == RANK_MAIN;
             context.is_variant = rank == RANK_SPECIAL;

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "framework/runner.h"
 #include "project/choice.h"
+#include "project/choosing.h"
 #include "project/fixtures.h"
 
 #include <stdlib.h>
@@ -88,6 +89,13 @@ static bool would_set_up_in_vain(const Setup *setup, StrList folders) {
            !path_is_inside_any(setup->folder->path, folders);
 }
 
+// A framework fails if it is asked for a project that its config lacks.
+static bool is_chosen(const Workspace *workspace, const Setup *setup) {
+    return choosing_has(workspace, setup) &&
+           (setup->has_file || setup->problems.count ||
+            !choosing_passes_projects(workspace, setup->start.framework, setup->folder));
+}
+
 static void add_setups(Workspace *workspace, Arena *out, const Folder *folder, StrList folders,
                        StrList files, SetupList *setups) {
     Overrides overrides = overrides_for(out, folder, folder->path);
@@ -97,7 +105,8 @@ static void add_setups(Workspace *workspace, Arena *out, const Folder *folder, S
             !setup->start.framework->api || !settings_allow_search(workspace, overrides, setup))
             continue;
         setup = overrides_apply(workspace, overrides, setup);
-        if (!setup->skips_config && !would_set_up_in_vain(setup, folders) &&
+        if (!setup->skips_config && is_chosen(workspace, setup) &&
+            !would_set_up_in_vain(setup, folders) &&
             !is_duplicate(&workspace->scratch, setup, *setups, files))
             array_push(out, setups, setup);
     }
@@ -221,7 +230,7 @@ const Project *workspace_nearest(Workspace *workspace, Str path, const Framework
     Setup *setup =
         path_is_source(path) ? choice.setup : nearest_for_other_language(&scratch, folder, path);
     const Project *project = NULL;
-    if (setup && setup->start.framework->api) {
+    if (setup && setup->start.framework->api && choosing_has(workspace, setup)) {
         mutex_lock(workspace->lock);
         Setup *likeliest = prefer_uncertain(setup);
         if (likeliest != choice.setup)

@@ -18,6 +18,10 @@ typedef struct {
 static const Key keys[] = {
     {"$schema", TYPE_STRING, PLACE_TOP, false},
     {"overrides", TYPE_RULES, PLACE_TOP, false},
+    {"onlyScript", TYPE_STRING, PLACE_TOP, false},
+    {"onlyProjects", TYPE_STRINGS, PLACE_TOP, false},
+    {"onlyFrameworks", TYPE_STRINGS, PLACE_TOP, true},
+    {"onlyTags", TYPE_STRINGS, PLACE_TOP, false},
     {"files", TYPE_STRINGS, PLACE_OVERRIDE, false},
     {"frameworks", TYPE_STRINGS, PLACE_OVERRIDE, true},
     {"framework", TYPE_STRING, PLACE_ANY, true},
@@ -106,7 +110,8 @@ static bool check_frameworks(const Reader *reader, const Json *value) {
     for (const Framework *const *framework = frameworks; *framework; framework++)
         array_push(&reader->workspace->scratch, &known, str_from((*framework)->name));
     StrList names = settings_strings(&reader->workspace->scratch, value);
-    if (str_is(value->key, "disable")) array_push(&reader->workspace->scratch, &known, S("script"));
+    if (str_is(value->key, "disable") || str_is(value->key, "onlyFrameworks"))
+        array_push(&reader->workspace->scratch, &known, S("script"));
     for (size_t i = 0; i < names.count; i++) {
         if (strlist_contains(known, names.items[i])) continue;
         warn_unknown(reader, value, "framework", names.items[i], known);
@@ -252,4 +257,11 @@ void workspace_override(Workspace *workspace, Str folder_path, Str settings) {
     Folder *folder = folder_get(workspace, folder_path);
     FileResult file = {.text = str_copy(&workspace->arena, settings)};
     folder->editor_settings = parse_settings(workspace, folder, S("the editor's settings"), file);
+    if (folder->editor_settings->error.code) return;
+    Arena *arena = &workspace->arena;
+    const Json *values = folder->editor_settings->rules.items[0].values;
+    workspace->choosing = (Choosing){json_string(json_get(values, "onlyScript")),
+                                     settings_strings(arena, json_get(values, "onlyProjects")),
+                                     settings_strings(arena, json_get(values, "onlyFrameworks")),
+                                     settings_strings(arena, json_get(values, "onlyTags"))};
 }

@@ -1,5 +1,6 @@
 // Turns the signs in a folder into setups.
 #include "base/path.h"
+#include "project/choosing.h"
 #include "project/package.h"
 #include "project/settings.h"
 #include "project/setup.h"
@@ -97,6 +98,7 @@ static void read_loose_members(Workspace *workspace, Setup *setup) {
 }
 
 Setup *setup_new(Workspace *workspace, Folder *folder, Start start, Sign sign, bool skips_config) {
+    choosing_amend(workspace, folder, &start);
     Setup *setup = arena_new(&workspace->arena, Setup);
     *setup = (Setup){
         .sign = sign,
@@ -250,6 +252,7 @@ void setups_prepare(Workspace *workspace, Folder *folder) {
     if (folder->is_prepared) return;
     if (folder->outer) setups_prepare(workspace, folder->outer);
     folder->is_prepared = true;
+    folder->main_script = choosing_main_script(workspace, folder);
     if (!folder->is_listed) return;
     folder->settings = settings_read(workspace, folder);
     if (folder->key_names.count) add_scripts(workspace, folder);

@@ -153,6 +153,10 @@ static void add_option(Workspace *workspace, Start *start, FlagEffect effect, Op
     bool turns_off =
         effect == FLAG_DROP && str_is(option.value, "false") &&
         name_list_find("--coverage --coverage.enabled --collectCoverage", option.name, &(Str){0});
+    if (name_list_find(
+            "--coverage --coverage.enabled --collectCoverage --experimental-test-coverage",
+            option.name, &(Str){0}))
+        start->coverage.is_asked = !turns_off;
     if (effect != FLAG_KEEP && !turns_off) return;
     const Wrapper *wrapper = start->wrapper;
     if (wrapper && wrapper->variable && str_is(option.name, wrapper->variable_flag)) {

@@ -115,8 +115,8 @@ static void add_nx_step(Tasks *tasks) {
     array_push(arena, &step->env, (Variable){.name = S("NX_DAEMON"), .value = S("false")});
 }
 
-static Str task_of(const Start *start) {
-    if (start->is_main) return S("test");
+static Str task_of(const Folder *package, const Start *start) {
+    if (start->is_main) return package->main_script;
     VariableList implied = start->environment.implied;
     for (size_t i = 0; i < implied.count; i++) {
         if (str_is(implied.items[i].name, "npm_lifecycle_event")) return implied.items[i].value;
@@ -135,9 +135,9 @@ static bool test_script_names(const Folder *root, Str task) {
 
 TaskSteps task_runner_steps(Workspace *workspace, Folder *package, const Start *start) {
     const Host *host = workspace->host;
-    Tasks tasks = {workspace, package, .task = task_of(start)};
+    Tasks tasks = {workspace, package, .task = task_of(package, start)};
     // The tool that has started jtr has run them.
-    if (!str_starts_with(tasks.task, S("test")) || !is_plain(tasks.task) ||
+    if ((!start->is_main && !str_starts_with(tasks.task, S("test"))) || !is_plain(tasks.task) ||
         host->variable(host, &workspace->scratch, S("TURBO_HASH")).len ||
         host->variable(host, &workspace->scratch, S("NX_TASK_TARGET_PROJECT")).len)
         return (TaskSteps){0};

@@ -1,6 +1,7 @@
 #include "base/path.h"
 #include "project/attaching.h"
 #include "project/choice.h"
+#include "project/choosing.h"
 #include "project/fixtures.h"
 
 #include <stdlib.h>
@@ -175,6 +176,8 @@ Assignment workspace_assign(Workspace *workspace, Arena *out, Str path, const Fr
     if (!choice.is_test && !finder)
         return (Assignment){.reason = choice.reason,
                             .problems = choice.setup ? choice.setup->problems : (ErrorList){0}};
+    if (!choosing_has(workspace, choice.setup))
+        return (Assignment){.reason = S("it is not among the tests that were chosen")};
     Assignment assignment = {
         .version = choice.setup->version,
         .title_value_width = choice.fit.set ? choice.fit.set->title_value_width : 0,

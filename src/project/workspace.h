@@ -36,6 +36,16 @@ bool workspace_skips_folder(Workspace *workspace, Str path);
 // Whether the file could be a test, judging by its path alone. Called for every file of a walk.
 bool workspace_is_candidate(Workspace *workspace, Str path);
 
+// What the settings of workspace_override choose. A part that is empty narrows nothing.
+typedef struct {
+    Str script;       // it takes the place of "test", and no other script counts
+    StrList projects; // a framework's own, or packages by their names or folders
+    StrList frameworks;
+    StrList tags;
+} Choosing;
+
+const Choosing *workspace_choosing(const Workspace *workspace);
+
 // A field that can change a file's tree must also be added to assignment_digest.
 typedef struct {
     const Project *project;                   // NULL when the file is not a test that jtr runs

@@ -1,6 +1,7 @@
 #include "server/selection.h"
 
 #include "base/path.h"
+#include "engine/choosing.h"
 #include "os/text.h"
 #include "server/documents.h"
 #include "server/folders.h"
@@ -218,6 +219,18 @@ static void read_control(Request *request, const Json *selection, RunRequest *ru
         request_fail(request, RPC_INVALID_PARAMS, "\"retries\" and \"repeat\" exclude each other");
 }
 
+static void read_choosing(Request *request, const Json *selection, RunRequest *run) {
+    const Server *server = request->server;
+    Choosing choosing = {json_string(param_optional(request, selection, "script", JSON_STRING)),
+                         param_strings(request, selection, "projects"),
+                         param_strings(request, selection, "frameworks"),
+                         param_strings(request, selection, "tags")};
+    for (size_t i = 0; i < run->scopes.count; i++) {
+        Error error = scope_choose(request->arena, server->system, &run->scopes.items[i], choosing);
+        if (error.code) request_fail(request, RPC_INVALID_PARAMS, "%.*s", STR_ARG(error.message));
+    }
+}
+
 ClientSelection selection_read(Request *request, const Json *selection) {
     const Server *server = request->server;
     ClientSelection read = {0};
@@ -235,6 +248,7 @@ ClientSelection selection_read(Request *request, const Json *selection) {
     read_narrowing(request, selection, &read.request);
     read_control(request, selection, &read.request);
     read_scopes(request, selection, &read);
+    read_choosing(request, selection, &read.request);
     return read;
 }
 

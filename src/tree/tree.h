@@ -27,6 +27,7 @@ struct TestNode {
     Str title;
     // For a dynamic node, the known pieces of the title: any text may stand between two of them.
     StrList title_pieces;
+    StrList tags;        // beside those in its title; an empty one is not known
     bool is_dynamic;     // the title or the rows are unknown until a run
     bool is_conditional; // it, or a node around it, may not be declared at all
     bool is_observed;    // only a run has shown it; see TestFile.with_observed

@@ -12,6 +12,11 @@ void wire_node_members(const Wire *wire, const TestNode *node) {
     json_write_string(json, "title", node->title);
     wire->write_extent(wire, node);
     if (node->mode != MODE_NORMAL) json_write_string(json, "mode", str_from(mode_name(node->mode)));
+    StrList tags = {0};
+    for (size_t i = 0; i < node->tags.count; i++) {
+        if (node->tags.items[i].len) array_push(wire->scratch, &tags, node->tags.items[i]);
+    }
+    if (tags.count) json_write_strings(json, "tags", tags);
     if (node->is_dynamic) json_write_boolean(json, "dynamic", true);
     if (node->is_conditional) json_write_boolean(json, "conditional", true);
     if (node->is_observed) json_write_boolean(json, "observed", true);

@@ -60,6 +60,7 @@ const Detection jest_detection = {
     .entry = "bin/jest.js",
     .commands = (const char *const[]){"jest", NULL},
     .flags = flags,
+    .project_flag = "--selectProjects",
     .wrappers = wrappers,
     .executors = (const NxExecutor[]){{"@nx/jest:jest", "jestConfig", .runs_in_project = false},
                                       {"@nrwl/jest:jest", "jestConfig", .runs_in_project = false},

@@ -30,6 +30,7 @@ const Detection playwright_detection = {
     .commands = (const char *const[]){"playwright", NULL},
     .subcommand = "test",
     .flags = flags,
+    .project_flag = "--project",
     .executors =
         (const NxExecutor[]){{"@nx/playwright:playwright", "config", .runs_in_project = false},
                              {0}},

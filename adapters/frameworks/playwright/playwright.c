@@ -27,6 +27,7 @@ static const ApiModifier modifiers[] = {
 static const TestApi api = {
     .functions = functions,
     .modifiers = modifiers,
+    .tag_option = "tag",
     .module_is_test = true,
     .has_members = true,
     .needs_body = true,

@@ -25,6 +25,7 @@ const Detection rstest_detection = {
     .other_subcommands = (const char *const[]){"run", "watch", NULL},
     .unrelated_commands = (const char *const[]){"init", "list", "merge-reports", NULL},
     .flags = flags,
+    .project_flag = "--project",
     .config_names =
         (const char *const[]){"rstest.config.mts", "rstest.config.mjs", "rstest.config.ts",
                               "rstest.config.js", "rstest.config.cjs", "rstest.config.cts", NULL},

@@ -52,6 +52,7 @@ const Detection vitest_detection = {
     .unrelated_commands =
         (const char *const[]){"bench", "doctor", "init", "list", "related", "typecheck", NULL},
     .flags = flags,
+    .project_flag = "--project",
     .wrappers = wrappers,
     .executors = (const NxExecutor[]){{"@nx/vite:test", "configFile", .runs_in_project = true},
                                       {"@nx/vitest:test", "configFile", .runs_in_project = true},

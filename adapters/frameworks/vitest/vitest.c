@@ -31,6 +31,8 @@ const TestApi vitest_api = {
     .has_members = true,
     .suites_run_later = true,
     .takes_options = true,
+    .tag_option = "tags",
+    .tag_pragma = "@module-tag ",
     .mode_without_body = MODE_TODO,
 };
 

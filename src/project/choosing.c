@@ -1,0 +1,82 @@
+#include "project/choosing.h"
+
+#include "base/path.h"
+#include "framework/runner.h"
+#include "project/script_reader.h"
+
+// A script such as `pnpm -r unit` runs a script of another name in each package.
+static Str script_handed_over_to(const Folder *folder) {
+    for (const Folder *outer = folder->outer; outer; outer = outer->outer) {
+        for (size_t i = 0; i < outer->hand_overs.count; i++) {
+            WordList words = outer->hand_overs.items[i].words;
+            for (size_t j = words.count; j-- > 1;) {
+                if (package_script(folder, words.items[j].text).len) return words.items[j].text;
+            }
+        }
+    }
+    return S("");
+}
+
+Str choosing_main_script(const Workspace *workspace, const Folder *folder) {
+    Str name = workspace->choosing.script;
+    if (!name.len) return S("test");
+    Str other = package_script(folder, name).len ? S("") : script_handed_over_to(folder);
+    return other.len ? other : name;
+}
+
+bool choosing_admits(const Workspace *workspace, const Setup *setup) {
+    if (!workspace->choosing.script.len || setup->owner->start.is_main) return true;
+    // A script in which jtr sees no framework may start any.
+    const Folder *folder = setup->owner->folder;
+    while (folder && !folder->test_script) folder = folder->outer;
+    return folder && !folder->test_script->is_standalone;
+}
+
+static bool is_chosen_package(const Workspace *workspace, const Folder *folder) {
+    while (!folder->manifest && folder->outer) folder = folder->outer;
+    StrList names = workspace->choosing.projects;
+    return strlist_contains(names, json_string(json_get(folder->manifest, "name"))) ||
+           strlist_contains(names, path_name(folder->path));
+}
+
+bool choosing_passes_projects(const Workspace *workspace, const Framework *framework,
+                              const Folder *folder) {
+    return workspace->choosing.projects.count > 0 && framework->detection &&
+           framework->detection->project_flag && !is_chosen_package(workspace, folder);
+}
+
+bool choosing_keeps(const Workspace *workspace, const Framework *framework, const Folder *folder) {
+    const Choosing *choosing = &workspace->choosing;
+    return (!choosing->frameworks.count ||
+            strlist_contains(choosing->frameworks, str_from(framework->name))) &&
+           (!choosing->projects.count || is_chosen_package(workspace, folder) ||
+            choosing_passes_projects(workspace, framework, folder));
+}
+
+bool choosing_has(const Workspace *workspace, const Setup *setup) {
+    return choosing_admits(workspace, setup) &&
+           choosing_keeps(workspace, setup->start.framework, setup->owner->folder);
+}
+
+void choosing_amend(Workspace *workspace, const Folder *folder, Start *start) {
+    if (!choosing_passes_projects(workspace, start->framework, folder)) return;
+    Arena *arena = &workspace->arena;
+    const char *flag = start->framework->detection->project_flag;
+    OptionList kept = {0};
+    for (size_t i = 0; i < start->options.count; i++) {
+        if (!str_is(start->options.items[i].name, flag))
+            array_push(arena, &kept, start->options.items[i]);
+    }
+    start->options = kept;
+    start->args = arguments_without(arena, start->args, flag);
+    WordList words = {0};
+    StrList names = workspace->choosing.projects;
+    for (size_t i = 0; i < names.count; i++)
+        array_push(arena, &words,
+                   (Word){.text = str_format(arena, "%s=%.*s", flag, STR_ARG(names.items[i]))});
+    start_add_arguments(workspace, start, words);
+}
+
+const Choosing *workspace_choosing(const Workspace *workspace) {
+    return &workspace->choosing;
+}
