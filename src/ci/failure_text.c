@@ -43,8 +43,8 @@ static void add_stack(StrBuf *text, const Failure *failure, Str folder, size_t m
 
 // The messages of many matchers end with both values, which need not follow a second time.
 static bool ends_with_values(Arena *scratch, Str text, const Failure *failure) {
-    Str expected = str_concat(scratch, S("\\nExpected: "), failure->expected);
-    Str actual = str_concat(scratch, S("\\nReceived: "), failure->actual);
+    Str expected = str_concat(scratch, S("\nExpected: "), failure->expected);
+    Str actual = str_concat(scratch, S("\nReceived: "), failure->actual);
     return str_ends_with(text, str_concat(scratch, expected, actual));
 }
 
