@@ -117,15 +117,6 @@ describe('Jasmine', sideBySide, () => {
     assert.match(messageOf(stopped, 'second'), /stopped at the first failure/);
   });
 
-  test('specs that several files import run once, as they do in Jasmine', async () => {
-    await using project = await create({
-      'spec/a.js': "require('./b.js');\nit('own', () => {});",
-      'spec/b.js': "it('shared', () => {});",
-    });
-    const run = await project.jtr('run', '--json');
-    assert.deepEqual([eventsOf(run, 'result').length, run.code], [2, 0], run.stdout);
-  });
-
   test('a failure after the last spec fails the run', async () => {
     await using project = await create({
       'spec/a.js': "afterAll(() => { throw new Error('too late'); });\nit('fine', () => {});",

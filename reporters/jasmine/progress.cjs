@@ -19,11 +19,8 @@ class Progress {
   #measured = coverage?.series
     ? require('../shared/process-calls.cjs').followProcess(paths[0])
     : undefined;
-  /** @type {Set<string | undefined>} the files in which a suite has failed */
-  #troubled = new Set();
   /** @type {unknown[]} */
   loadErrors = [];
-  #loadedFiles = 0;
   #env;
   #tree;
   #undo;
@@ -47,10 +44,13 @@ class Progress {
   /** @param {string} file */
   #endLoading(file) {
     this.#tree.loading = undefined;
-    const added = this.#tree.adopt(file, false);
-    // A file can be both a helper and a spec file.
-    if (isRequested(file))
-      this.#open.set(file, new Set([...(this.#open.get(file) ?? []), ...added]));
+    /** A file can be both a helper and a spec file. @param {string} path */
+    const open = (path) => {
+      if (isRequested(path) && !this.#open.has(path)) this.#open.set(path, new Set());
+      return this.#open.get(path);
+    };
+    open(file);
+    for (const entry of this.#tree.adopt(file, false)) open(entry.place.file)?.add(entry);
   }
 
   /** @param {string} file @param {any} error */
@@ -77,7 +77,6 @@ class Progress {
    */
   #load(file, load, onError) {
     this.#tree.loading = file;
-    this.#loadedFiles++;
     let loading;
     try {
       loading = load();
@@ -105,9 +104,7 @@ class Progress {
     if (done) open?.delete(done);
     if (open?.size !== 0) return;
     this.#open.delete(file);
-    // A module that several files import is listed in each, but declares its specs only once.
-    const unlisted = this.#loadedFiles > 1 && !this.#troubled.has(file);
-    send({ type: 'fileEnd', file, unlisted });
+    send({ type: 'fileEnd', file, sharesModules: this.#tree.files.runsImportedTests });
   }
 
   /** @param {{ file: string } | import('../shared/channel.cjs').TestPlace | undefined} place */
@@ -140,10 +137,8 @@ class Progress {
     const { file, titles } = entry?.place ?? {};
     // Nothing else shows a failure outside the specs, or that of a spec which no file declared.
     if (!entry || entry.isSuite) {
-      for (const failure of result.failedExpectations ?? []) {
-        this.#troubled.add(file);
+      for (const failure of result.failedExpectations ?? [])
         send({ type: 'error', file, titles, error: describeFailure(failure) });
-      }
     } else if (entry.isPicked) {
       this.#reportSpec(entry, result);
     }

@@ -1,5 +1,6 @@
 // Follows what each file declares in Jasmine's one tree, and says which specs are to run.
 const { send } = require('../shared/channel.cjs');
+const { DeclaringFiles } = require('../shared/declaring-files.cjs');
 const { currentLine } = require('../shared/errors.cjs');
 const request = require('../shared/request.cjs');
 
@@ -20,8 +21,13 @@ const titleOf = (description) =>
 class Tree {
   /** @type {Map<string, Entry>} by Jasmine's id */
   entries = new Map();
-  /** @type {Map<string, number | undefined>} likewise */
-  #lines = new Map();
+  /** @type {Map<string, { file: string, line: number | undefined }>} likewise */
+  #origins = new Map();
+  /** @type {Map<string, InstanceType<typeof request.FileSelection>>} */
+  #selections = new Map();
+  /** @type {string | undefined} the file of the outermost suite that is being declared */
+  #declaring;
+  files = new DeclaringFiles();
   /** @type {string | undefined} */
   loading;
   /** @type {() => any} */
@@ -45,10 +51,17 @@ class Tree {
     if (!originals.it) return;
     for (const name of DECLARERS) {
       globals[name] = (/** @type {unknown[]} */ ...args) => {
-        // A focus in a file that is loaded only for its hooks must not shut out the picked specs.
-        const node = originals[this.#isUnpicked() ? name.replace(/^f/, '') : name](...args);
-        if (this.loading) this.#lines.set(node?.id, currentLine(this.loading));
-        return node;
+        const outer = this.#declaring;
+        const file = outer ?? (this.loading && this.files.ownerOfCall(this.loading));
+        this.#declaring = file;
+        try {
+          // A focus in a file that is loaded only for its hooks must not shut out the picked specs.
+          const node = originals[this.#isUnpicked(file) ? name.replace(/^f/, '') : name](...args);
+          if (file) this.#origins.set(node?.id, { file, line: currentLine(file) });
+          return node;
+        } finally {
+          this.#declaring = outer;
+        }
       };
     }
     // Jasmine takes the name of a spec's file from a fixed depth of the stack.
@@ -60,17 +73,27 @@ class Tree {
     });
   }
 
-  #isUnpicked(file = this.loading ?? '') {
+  #isUnpicked(file = '') {
     return this.#specFiles.has(file) && !request.isRequested(file);
   }
 
   /**
    * Takes in what was declared since the last call.
-   * @param {string} file @param {boolean} isBroken it threw, so none of its specs is to run
+   * @param {string} loaded @param {boolean} isBroken it threw, so none of its specs is to run
    * @returns {Entry[]}
    */
-  adopt(file, isBroken) {
-    const selection = request.isRequested(file) && new request.FileSelection(file);
+  adopt(loaded, isBroken) {
+    const nodes = [...this.#topSuite().children].filter(({ id }) => !this.entries.has(id));
+    return nodes.flatMap((node) =>
+      this.#adoptNode(node, this.#origins.get(node.id)?.file ?? loaded, isBroken),
+    );
+  }
+
+  /** @param {any} outermost @param {string} file @param {boolean} isBroken */
+  #adoptNode(outermost, file, isBroken) {
+    if (request.isRequested(file) && !this.#selections.has(file))
+      this.#selections.set(file, new request.FileSelection(file));
+    const selection = this.#selections.get(file);
     // Jasmine runs a helper's own specs along with any file.
     const runsUnasked = !this.#isUnpicked(file) && !request.isNarrowed() && !request.isCollecting();
     /** @type {Entry[]} */
@@ -80,9 +103,8 @@ class Tree {
       const { id, children } = node;
       const title = titleOf(node.description);
       const isSuite = Boolean(children);
-      const declared = selection
-        ? selection.declare({ parent, title, isSuite, line: this.#lines.get(id) })
-        : undefined;
+      const line = this.#origins.get(id)?.line;
+      const declared = selection?.declare({ parent, title, isSuite, line });
       const place = declared
         ? request.placeOf({ file }, declared)
         : { file, key: id, titles: [...above, title] };
@@ -92,7 +114,7 @@ class Tree {
       added.push(entry);
       for (const child of children ?? []) visit(child, place.titles, declared);
     };
-    for (const node of this.#topSuite().children) if (!this.entries.has(node.id)) visit(node, []);
+    visit(outermost, []);
     return added;
   }
 

@@ -49,12 +49,14 @@ const countIn = (root, lists) => lists.reduce((sum, name) => sum + root[name]?.l
 function checkpoint(mocha) {
   const root = mocha.suite;
   const lengths = new Map(ROOT_LISTS.map((name) => [name, root[name]?.length]));
-  return (lists = ROOT_LISTS) => {
+  /** @param {(node: any) => unknown} [stays] */
+  return (lists = ROOT_LISTS, stays = () => false) => {
     hooks.rootLists.check([...lengths.values()].every(Number.isInteger));
     // A suite whose callback threw stays open in the interface, and would adopt the next file.
     if (lists === ROOT_LISTS && root.suites.length !== lengths.get('suites'))
       mocha.ui(mocha.options.ui);
-    for (const name of lists) root[name].length = lengths.get(name);
+    for (const name of lists)
+      root[name].push(...root[name].splice(lengths.get(name)).filter(stays));
   };
 }
 
@@ -92,7 +94,7 @@ async function loadEach(mocha, progress, load) {
         filesFirst(mocha.options).includes(file);
       progress.endLoading(setsUp && !mocha.isWorker);
       // Such a file is loaded for its root hooks. An `only` in it must not shut out the picked tests.
-      if (!isRequested(file)) takeBack(TEST_LISTS);
+      if (!isRequested(file)) takeBack(TEST_LISTS, (node) => progress.tree.entryOf(node));
     } catch (error) {
       progress.failLoading(
         file,

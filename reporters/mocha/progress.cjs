@@ -101,7 +101,7 @@ class Progress {
   #endIfDone(file) {
     if (!file || this.tree.waiting.get(file)?.size !== 0) return;
     this.tree.waiting.delete(file);
-    send({ type: 'fileEnd', file });
+    send({ type: 'fileEnd', file, sharesModules: this.tree.files.runsImportedTests });
   }
 
   /** @param {string} file */

@@ -1,4 +1,5 @@
 // Follows what the files declare in Mocha's one tree, and leaves out what was not picked.
+const { DeclaringFiles } = require('../shared/declaring-files.cjs');
 const { lineInStack } = require('../shared/errors.cjs');
 const { FileSelection, isRequested, placeOf } = require('../shared/request.cjs');
 
@@ -25,6 +26,7 @@ class Tree {
   waiting = new Map();
   /** @type {string | undefined} */
   loading;
+  files = new DeclaringFiles();
 
   /** @param {any} root @param {boolean} runsFileless tests that no file declares are to run too */
   constructor(root, runsFileless = false) {
@@ -53,8 +55,9 @@ class Tree {
     const outer = this.entryOf(node.parent);
     const stack = new Error().stack;
     // With `delay`, or from a hook, tests are declared after their file has loaded.
-    const file =
-      this.loading ?? outer?.file ?? [...this.waiting.keys()].find((f) => lineInStack(stack, f));
+    const file = this.loading
+      ? this.#ownerWhileLoading(this.loading, node.parent)
+      : (outer?.file ?? [...this.waiting.keys()].find((f) => lineInStack(stack, f)));
     const selection = file && this.#selections.get(file);
     if (!selection) return undefined;
     const declared = selection.declare({
@@ -69,10 +72,23 @@ class Tree {
     return entry;
   }
 
+  /** @param {string} loading @param {any} parent */
+  #ownerWhileLoading(loading, parent) {
+    if (isRequested(loading)) return loading;
+    const file = parent.root ? this.files.ownerOfCall(loading) : this.entryOf(parent)?.file;
+    if (file) this.#open(file);
+    return file;
+  }
+
   /** @param {string} file */
   beginFile(file) {
     this.loading = file;
-    if (!isRequested(file)) return;
+    this.#open(file);
+  }
+
+  /** @param {string} file */
+  #open(file) {
+    if (!isRequested(file) || this.waiting.has(file)) return;
     this.#selections.set(file, new FileSelection(file));
     this.waiting.set(file, new Set());
   }

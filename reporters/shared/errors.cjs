@@ -110,14 +110,16 @@ function lineInStack(stack, file) {
   return Number(/:(\d+):\d+\)?$/.exec(frame ?? '')?.[1]) || undefined;
 }
 
-/** The line of a file from which the present call came, through any helpers. @param {string} file */
-function currentLine(file) {
+function callerStack() {
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = CALLER_DEPTH;
   const { stack } = new Error();
   Error.stackTraceLimit = stackTraceLimit;
-  return lineInStack(stack, file);
+  return String(stack);
 }
+
+/** The line of a file from which the present call came, through any helpers. @param {string} file */
+const currentLine = (file) => lineInStack(callerStack(), file);
 
 /** For an `exit` listener, whose stack still holds the call of process.exit. @param {number} code */
 function describeExit(code) {
@@ -127,6 +129,7 @@ function describeExit(code) {
 }
 
 module.exports = {
+  callerStack,
   clip,
   clipReport,
   currentLine,

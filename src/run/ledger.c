@@ -339,6 +339,8 @@ static void on_file_end(Ledger *ledger, Frame frame) {
     if (!frame.pass) return;
     if (json_is_true(json_get(frame.json, "unlisted")))
         verdicts_forget_listing(frame.pass->verdicts);
+    if (json_is_true(json_get(frame.json, "sharesModules")))
+        verdicts_share_modules(frame.pass->verdicts, ledger->invocation.files);
     const Json *error = json_get(frame.json, "error");
     Failure failure = error ? failure_of(ledger, frame, error) : (Failure){0};
     frame.pass->was_cut_short |= error || json_is_true(json_get(frame.json, "narrowed"));

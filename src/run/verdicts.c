@@ -20,6 +20,7 @@ struct Verdicts {
     Matcher *matcher;
     Array(Scope) scopes;
     Map error_messages;
+    FileSelectionList sharers; // see verdicts_share_modules
     size_t unpicked_runs;
     bool has_failure;
     bool has_error;
@@ -154,6 +155,10 @@ void verdicts_forget_listing(Verdicts *verdicts) {
     verdicts->ignores_listing = true;
 }
 
+void verdicts_share_modules(Verdicts *verdicts, FileSelectionList files) {
+    verdicts->sharers = files;
+}
+
 void verdicts_output(Verdicts *verdicts, Str key, Str text) {
     const MatchedTest *test = key.len ? matcher_find(verdicts->matcher, key) : NULL;
     Event event = event_about(verdicts, EVENT_OUTPUT, test && test->is_picked ? test : NULL);
@@ -230,6 +235,26 @@ static bool is_left_out(const TestNode *node, bool file_has_only) {
     return file_has_only && node->mode != MODE_ONLY;
 }
 
+static bool picks_declaration(const FileSelection *file, TestList nodes, const TestNode *wanted) {
+    for (size_t i = 0; i < nodes.count; i++) {
+        const TestNode *node = nodes.items[i];
+        if ((node->declared.line == wanted->declared.line && str_eq(node->title, wanted->title) &&
+             str_eq(node->declared.path, wanted->declared.path) && selection_covers(file, node)) ||
+            picks_declaration(file, node->children, wanted))
+            return true;
+    }
+    return false;
+}
+
+static bool runs_under_another_file(const Verdicts *verdicts, const TestNode *node) {
+    for (size_t i = 0; i < verdicts->sharers.count; i++) {
+        const FileSelection *other = verdicts->sharers.items[i];
+        if (other != verdicts->file && picks_declaration(other, other->file->tests, node))
+            return true;
+    }
+    return false;
+}
+
 static void settle_unseen(Verdicts *verdicts, Ending ending, Str cause) {
     TestList unseen = matcher_unseen(verdicts->matcher);
     bool went_well = ending == ENDING_NORMAL && !verdicts->has_error;
@@ -237,6 +262,7 @@ static void settle_unseen(Verdicts *verdicts, Ending ending, Str cause) {
     for (size_t i = 0; i < unseen.count; i++) {
         const TestNode *node = unseen.items[i];
         if (node_is_uncertain(node) || node_is_subtest(node)) continue;
+        if (went_well && runs_under_another_file(verdicts, node)) continue;
         MatchedTest test = {.id = node->id,
                             .titles = test_titles(&verdicts->arena, node),
                             .line = node->range.line};

@@ -26,6 +26,8 @@ void verdicts_omit(Verdicts *verdicts, ReportedTest reported);
 void verdicts_declare(Verdicts *verdicts, ReportedTest reported, bool is_suite);
 // The listed tests get no results unless they are reported: this project does not run them.
 void verdicts_forget_listing(Verdicts *verdicts);
+// A module that several of these files import is listed in each, but declares its tests only once.
+void verdicts_share_modules(Verdicts *verdicts, FileSelectionList files);
 // `key` is empty for output that belongs to no one test.
 void verdicts_output(Verdicts *verdicts, Str key, Str text);
 // An error outside any test. It is the cause for the tests inside `scope` that are never reported.
