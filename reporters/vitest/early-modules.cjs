@@ -29,7 +29,9 @@ const recent = [];
 /** @param {Source} source */
 const keyOf = ({ project, environment, url }) => `${project}\0${environment}\0${url}`;
 
-const recentSources = () => [...new Map(recent.flat().map((one) => [keyOf(one), one])).values()];
+/** @param {Source[]} sources */
+const distinct = (sources) => [...new Map(sources.map((one) => [keyOf(one), one])).values()];
+const recentSources = () => distinct(recent.flat());
 
 /** The holder and the name of the function that answers a worker's import. @param {any} project @returns {[any, string]} */
 const fetcherOf = (project) =>
@@ -58,8 +60,8 @@ class EarlyModules {
       !hasSetup;
   }
 
-  /** Call it at the end of a run. @param {any[]} specifications */
-  remember(specifications) {
+  /** Call it at the end of a run. @param {any[]} specifications @param {boolean} isSequel of the last */
+  remember(specifications, isSequel) {
     if (!this.isOn) return;
     /** @type {Source[]} */
     const sources = [];
@@ -88,7 +90,8 @@ class EarlyModules {
         }
       }
     }
-    if (sources.length > 0) recent.unshift(sources);
+    if (isSequel && recent.length > 0) recent[0] = distinct([...recent[0], ...sources]);
+    else if (sources.length > 0) recent.unshift(sources);
     recent.splice(MOST_RUNS);
   }
 

@@ -20,6 +20,7 @@ let last;
 /** @type {HeadStart | undefined} */
 let waiting;
 let isFirstWorker = false;
+let isSequel = false;
 /** Vitest's. */
 let version = 0;
 /** Packages that must not be loaded early. @type {Set<string>} */
@@ -157,18 +158,8 @@ class HeadStart {
   }
 }
 
-/** @param {any} worker the first of a run, which the pool is about to start */
-function takeOver(worker) {
-  const headStart = waiting;
-  waiting = undefined;
-  const standIn = headStart?.mayReplace(worker)
-    ? new StandInWorker(copyOf(worker), headStart)
-    : undefined;
-  if (standIn) {
-    for (const name of /** @type {const} */ (['on', 'off', 'send', 'stop']))
-      worker[name] = standIn[name].bind(standIn);
-  } else headStart?.discard();
-
+/** The next run is expected to begin like this worker's. @param {any} worker */
+function noteBeginning(worker) {
   /** @type {Beginning} */
   const beginning = { worker };
   last = beginning;
@@ -180,6 +171,20 @@ function takeOver(worker) {
     if (message.type === 'stop') send({ jtr: 'leave' });
     send(message);
   };
+}
+
+/** Returns whether the worker need not start. @param {any} worker the first of a run, which the pool is about to start */
+function takeOver(worker) {
+  const headStart = waiting;
+  waiting = undefined;
+  const standIn = headStart?.mayReplace(worker)
+    ? new StandInWorker(copyOf(worker), headStart)
+    : undefined;
+  if (standIn) {
+    for (const name of /** @type {const} */ (['on', 'off', 'send', 'stop']))
+      worker[name] = standIn[name].bind(standIn);
+  } else headStart?.discard();
+  if (!isSequel || !last) noteBeginning(worker);
   return Boolean(standIn);
 }
 
@@ -214,8 +219,9 @@ function giveHeadStart(vitest, packagesOf, mayStartEarly) {
 }
 
 module.exports = {
-  /** Call it when a run begins. */
-  expectWorker() {
+  /** Call it when a run begins. @param {boolean} followsAtOnce whether it only continues the last */
+  expectWorker(followsAtOnce) {
+    isSequel = followsAtOnce;
     isFirstWorker = true;
   },
   followPools,

@@ -42,12 +42,15 @@ const WORKER_OF_VERSION_3 = [
   'expect-type',
 ];
 const ANSWERS_FLAG = `--require=${join(__dirname, 'early-answers.cjs')}`;
+const SEQUEL_MS = 100;
 const DOMS = ['jsdom', 'happy-dom'];
 
 const dist = join(dirname(realpathSync(process.argv[1])), 'dist');
 let isConfiguring = true;
 /** Whether jtr has asked for a run that has not begun. */
 let isOrdered = true;
+/** Whether that run came on the heels of the last, as when a watch runs the likeliest failure first. */
+let isSequel = false;
 let startMs = Date.now();
 let starts = 0;
 /** The test environment, if all projects of the run have the same. */
@@ -158,7 +161,9 @@ async function startOver() {
  * @param {InstanceType<typeof EarlyModules>} early
  */
 async function awaitOrder(runner, vitest, early) {
+  const idleMs = Date.now();
   const order = runner.nextOrder().then(() => {
+    if (!isOrdered) isSequel = Date.now() - idleMs < SEQUEL_MS;
     isOrdered = true;
   });
   // An order may be there already.
@@ -211,12 +216,12 @@ if (resident) {
     await resident.nextRun();
     isOrdered = false;
     early.serve();
-    expectWorker();
+    expectWorker(isSequel);
     resident.beginTests();
     const earlier = modules.size;
     turn.begin = (specifications) => {
       noteFiles(specifications);
-      turn.end = () => early.remember(specifications);
+      turn.end = () => early.remember(specifications, isSequel);
     };
     process.once('beforeExit', async () => {
       checkGlobalSetup(vitest, earlier);
