@@ -171,6 +171,25 @@ describe('a standby', sideBySide, () => {
     assert.match(log, /has host/);
   });
 
+  test('hands a package over to an import too, with its names', async () => {
+    const source = (title) =>
+      `import whole, { word } from 'plain';\nit(\`${title} \${word} \${whole.word}\`, () => {});`;
+    await using own = await start(
+      { ...mocha, script: 'mocha a.test.mjs' },
+      {
+        'a.test.mjs': source('cold'),
+        ...installed('plain', "module.exports = require('./lib.js');"),
+        'node_modules/plain/lib.js': "exports.word = 'named';",
+      },
+    );
+    await own.server.again('a.test.mjs');
+    await own.server.standby();
+    own.project.write({ 'a.test.mjs': source('warm') });
+    const { verdicts, log } = await own.server.again('a.test.mjs');
+    assert.deepEqual(verdicts, ['passed warm named named']);
+    assert.match(log, /has plain/);
+  });
+
   test('records what a package that it handed over has used', async () => {
     await using own = await start(mocha, installed('looks', 'module.exports = process.env.MOOD;'));
     const lines = ["require('looks');", "'same'"];

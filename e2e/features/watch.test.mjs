@@ -315,6 +315,7 @@ describe('jtr watch', sideBySide, () => {
     assert.match(await hints(1), /1 passed.*a all {2}f failed {2}u update snapshots {2}q quit$/s);
     project.write({ 'jest.config.js': 'module.exports = { globals: { WORD: "two" } };' });
     assert.match(await hints(2), /Affected tests ──\na\.test\.js .*jest\.config\.js.*1 failed/s);
+    assert.match(await hints(2), /\nJest starts cold: jest\.config\.js changed\.\n/);
     terminal.type('u');
     assert.match(await hints(3), /Updating snapshots.*1 passed/s);
     assert.match(project.read('__snapshots__/a.test.js.snap'), /"two"/);

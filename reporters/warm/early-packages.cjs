@@ -161,7 +161,12 @@ class EarlyPackages {
     const early = this.#packages.get(path);
     if (!early) return false;
     this.#packages.delete(path);
-    const obstacle = unobserved(() => this.#obstacleTo(early));
+    let obstacle;
+    try {
+      obstacle = unobserved(() => this.#obstacleTo(early));
+    } catch {
+      obstacle = 'what jtr needs to check it';
+    }
     log(obstacle ? `loads ${packageOf(path)} anew: ${obstacle} changed` : `has ${packageOf(path)}`);
     if (obstacle) return false;
     const { exports, filename, paths, children } = early.root;

@@ -261,7 +261,8 @@ static void take_turn(uv_timer_t *timer) {
     const WatchObserver *observer = &watch->options.observer;
     uint64_t now = uv_now(timer->loop);
     WatchOrder order = {0};
-    if (watch->is_ready && !awaits_stragglers(watch, now)) order = policy_take_order(&watch->policy, &watch->scratch);
+    if (watch->is_ready && !awaits_stragglers(watch, now))
+        order = policy_take_order(&watch->policy, &watch->scratch);
     order.source_edits = watch->source_edits;
     update_span(watch);
     if (order.kind == ORDER_UPDATE_SNAPSHOTS) watch_expect_snapshots(watch);

@@ -17,7 +17,7 @@ t.contains(health(), 'OK ' .. vim.trim(vim.fn.system({ 'jtr', '--version' })))
 
 local help = vim.fn.readfile(vim.api.nvim_get_runtime_file('doc/jtr.txt', false)[1])
 local actions = vim.fn.getcompletion('Jtr ', 'cmdline')
-t.equal(#actions, 11)
+t.equal(#actions, 12)
 for _, action in ipairs(actions) do
   assert(vim.fn.match(help, '^:Jtr \\[\\?' .. action) >= 0, 'the help lacks ' .. action)
 end
