@@ -8,13 +8,15 @@ const MOST_COST = 1.05;
 const ROUNDS = { zod: 3, fastify: 5, 'comment-parser': 7, 'es6-shim': 15 };
 // Without recordings jtr does not trust this cache, so neither side gets it.
 const ARGUMENTS = { zod: ['--', '--fsModuleCache=false'] };
+// Its config names this folder, which Jest must find.
+const FILES = { 'comment-parser': { 'probes/package.json': {} } };
 
 export const parts = Object.keys(ROUNDS);
 
 export default async function (expect, chosen) {
   for (const name of chosen) {
     const root = join(benchFolder, 'recording', name);
-    await installSuite(name, root);
+    await installSuite(name, root, undefined, FILES[name]);
     const commands = ['1', '0'].map((JTR_RECORD) => ({
       cwd: root,
       argv: [jtrPath, 'run', ...(ARGUMENTS[name] ?? [])],
