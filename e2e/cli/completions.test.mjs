@@ -4,7 +4,16 @@ import { describe, test } from 'node:test';
 import { createProject, sideBySide } from '../lib/project.mjs';
 import { runtimePath } from '../lib/tools.mjs';
 
-const EXPECTED = { 'jtr ru': 'run', 'jtr run --sha': '--shard', 'jtr completions fi': 'fish' };
+const EXPECTED = {
+  'jtr ru': 'run',
+  'jtr run --sha': '--shard',
+  'jtr completions fi': 'fish',
+  'jtr dia': 'diagnose',
+  'jtr mc': 'mcp',
+  'jtr run --fail-o': '--fail-on-flaky',
+  'jtr diagnose --tim': '--timeout',
+  'jtr report --cov': '--coverage',
+};
 const WITH_PATHS = {
   ...EXPECTED,
   'jtr run car': 'cart.test.js',

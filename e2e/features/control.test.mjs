@@ -90,7 +90,7 @@ describe('control of a run', sideBySide, () => {
     );
     const strict = await project.jtr('run', 'a.test.js:2', '--retries=3', '--fail-on-flaky');
     assert.match(strict.stdout, /it is broken[\s\S]*1 failed · 1 flaky/);
-    assert.equal(strict.code, 1);
+    assert.deepEqual([strict.code, await failedOf(project)], [1, ['flaky']]);
   });
 
   test('a failure among repeats stays on record, and --bail ends them', async () => {
@@ -127,6 +127,91 @@ describe('control of a run', sideBySide, () => {
       run.stdout,
     );
     assert.deepEqual(project.takeRan(), ['built', 'steady', 'flaky', 'broken', 'flaky', 'broken']);
+  });
+
+  test('a script goes on after a test that a retry has mended', async () => {
+    await using project = await createFrameworkProject(mocha, {
+      'a.test.js': ["test('flaky', () => { if (ran('flaky') === 1) fail(); });"],
+      'b.test.js': ["test('later', () => { ran('later'); fail(); });"],
+    });
+    project.write({ 'all.sh': 'set -e\nmocha a.test.js\nmocha b.test.js\n' });
+    for (const script of [
+      'X=$(echo 1) mocha a.test.js && mocha b.test.js',
+      'mocha a.test.js && node -e 0 && X=$(echo 1) mocha b.test.js',
+      'sh all.sh',
+    ]) {
+      project.write({ 'package.json': { type: 'module', scripts: { test: script } } });
+      const run = await project.jtr('run', '--json', '--retries=1');
+      assert.deepEqual(statusesOf(run), { flaky: 'passed', later: 'failed' }, run.stdout);
+      assert.deepEqual(project.takeRan().sort(), ['flaky', 'flaky', 'later', 'later'], script);
+      assert.deepEqual(
+        [resultOf(run, 'flaky').flaky, await failedOf(project), run.code],
+        [true, ['later'], 1],
+      );
+    }
+  });
+
+  test('a pass under one command does not mend a failure under another', async () => {
+    await using project = await createFrameworkProject(mocha, {
+      'a.test.js': ["test('both', () => { if (process.env.BAD || ran('good') === 1) fail(); });"],
+    });
+    const scripts = { test: 'mocha a.test.js && BAD=1 mocha a.test.js' };
+    project.write({ 'package.json': { type: 'module', scripts } });
+    const run = await project.jtr('run', '--json', '-j1', '--retries=1');
+    assert.deepEqual([statusesOf(run), run.code], [{ both: 'failed' }, 1], run.stdout);
+  });
+
+  test('a retry reports the subtests that only it reaches, and timings are saved', async () => {
+    await using project = await createFrameworkProject(node, {
+      'a.test.js': [
+        "test('outer', async (t) => { if (ran('outer') === 1) fail(); await t.test('inner', () => {}); });",
+      ],
+      'b.test.js': ["test('other', () => {});"],
+    });
+    const run = await project.jtr('run', '--json', '--retries=1', '--save-timings=times.json');
+    assert.deepEqual(
+      [eventsOf(run, 'result').map(({ status }) => status), run.code],
+      [['passed', 'passed', 'passed'], 0],
+      run.stdout,
+    );
+    assert.deepEqual(Object.keys(JSON.parse(project.read('times.json')).files), [
+      'a.test.js',
+      'b.test.js',
+    ]);
+  });
+
+  test("Playwright's serial tests are retried together @full", async () => {
+    const playwright = everyFramework.find(({ name }) => name.startsWith('Playwright'));
+    await using project = await createFrameworkProject(playwright, {
+      'a.test.js': [
+        "test.describe.configure({ mode: 'serial' });",
+        "test('first', () => { ran('first'); });",
+        "test('flaky', () => { if (ran('flaky') === 1) fail(); });",
+        "test('last', () => { ran('last'); fail(); });",
+      ],
+    });
+    const run = await project.jtr('run', '--json', '--retries=1');
+    assert.deepEqual(statusesOf(run), { first: 'passed', flaky: 'passed', last: 'failed' });
+    assert.deepEqual(project.takeRan(), ['first', 'flaky', 'first', 'flaky', 'last']);
+  });
+
+  test('--bail stops the processes of other packages', async () => {
+    await using project = await createFrameworkProject(mocha, {
+      'a/a.test.js': [
+        "test('broken', async function () { this.timeout(0); while (!fs.existsSync('../b/ran.log')) await new Promise((go) => setTimeout(go, 20)); fail(); });",
+      ],
+      'b/b.test.js': [
+        "test('endless', function () { this.timeout(0); ran('endless'); return new Promise(() => setInterval(() => {}, 1000)); });",
+      ],
+    });
+    const inner = { type: 'module', scripts: { test: 'mocha "*.test.js"' } };
+    project.write({
+      'package.json': { workspaces: ['a', 'b'] },
+      'a/package.json': inner,
+      'b/package.json': inner,
+    });
+    const run = await project.jtr('run', '--json', '-j2', '--bail');
+    assert.deepEqual([statusesOf(run), run.code], [{ broken: 'failed', endless: 'cancelled' }, 1]);
   });
 
   test('a file that shared the process of a timeout gets one result for each test', async () => {
@@ -180,6 +265,25 @@ describe('control of a run', sideBySide, () => {
     running.child.kill('SIGINT');
     assert.match((await running.done).stdout, /idles \[cancelled\] \[was running\]/);
   });
+
+  for (const framework of [node, mocha]) {
+    test(`--timeout ends a hook that hangs under ${framework.name} @full`, async () => {
+      const head = framework === node ? "import { before, describe } from 'node:test';" : '';
+      const block = 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);';
+      await using project = await createFrameworkProject(framework, {
+        'a.test.js': [
+          `${head} describe('a', () => { before(() => { ${block} }); test('stuck', () => {}); });`,
+        ],
+        'b.test.js': [`${head} describe('b', () => { test('other', () => {}); });`],
+      });
+      const run = await project.jtr('run', '--json', '-j1', '--timeout=1');
+      assert.deepEqual(
+        [statusesOf(run), run.code],
+        [{ 'a > stuck': 'errored', 'b > other': 'passed' }, 1],
+      );
+      assert.match(eventsOf(run, 'error')[0].message, /^Timed out: no test began or ended/);
+    });
+  }
 
   test('refuses values that make no sense', async () => {
     await using project = await createProject({});

@@ -5,8 +5,8 @@ import { sideBySide } from '../lib/project.mjs';
 
 const [node, mocha] = everyFramework;
 
-async function diagnose(project, target) {
-  const { lines, code } = await project.jtr('diagnose', '--json', target);
+async function diagnose(project, ...args) {
+  const { lines, code } = await project.jtr('diagnose', '--json', ...args);
   const [{ finding, others, ...rest }] = lines;
   return { finding, others: others.map(({ file, titles }) => titles?.[0] ?? file), code, ...rest };
 }
@@ -78,6 +78,30 @@ describe('jtr diagnose', sideBySide, () => {
       [flaky.finding, flaky.runs, flaky.failedRuns, flaky.others],
       ['flaky', 10, 2, []],
     );
+  });
+
+  test('examines a test with subtests as one test', async () => {
+    await using project = await createFrameworkProject(node, {
+      'a.test.js': [
+        "let user; test('signs in', () => { user = 1; });",
+        "test('outer', async (t) => {",
+        "  await t.test('inner', () => { if (user) fail(); }); });",
+      ],
+    });
+    const { finding, others } = await diagnose(project, '--repeat=1', 'a.test.js:2');
+    assert.deepEqual([finding, others], ['failsAfter', ['signs in']]);
+  });
+
+  test('claims no pass for a test that it cannot pick, nor beside an error', async () => {
+    await using project = await createFrameworkProject(node, {
+      'a.test.js': ["test(String(ran('title')), () => { fail(); });"],
+      'b.test.js': ["test('fine', () => {}); test.after(() => { fail(); });"],
+    });
+    const lost = await project.jtr('diagnose', 'a.test.js');
+    assert.match(lost.stderr, /did not run when it was picked alone/);
+    const outside = await project.jtr('diagnose', 'b.test.js');
+    assert.match(outside.stderr, /error outside of tests:[\s\S]*it is broken/);
+    assert.deepEqual([lost.code, outside.code], [2, 2]);
   });
 
   test('says when a test does not fail, or is not there', async () => {

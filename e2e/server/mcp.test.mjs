@@ -82,7 +82,9 @@ describe('jtr mcp', sideBySide, () => {
     const [first, second] = project.read('pids').split(' ');
     assert.equal(second, first);
 
-    project.write(files);
+    // A test that changes a file which it names would make its own coverage stale.
+    const quiet = files['sum.test.js'].replace(/require\('node:fs'\).*?; /, '');
+    project.write({ ...files, 'sum.test.js': quiet });
     assert.equal((await agent.call('coverage')).isError, true);
     await agent.call('run', { coverage: true });
     assert.match(await agent.text('coverage', { sources: ['sum.js'] }), /sum\.js .* 5\n/);

@@ -131,6 +131,27 @@ describe('a failure', sideBySide, () => {
     assert.deepEqual(marksOf(server, 'a.test.js'), ['1 error']);
   });
 
+  test('links its attachments from its diagnostic', async () => {
+    const files = {
+      'package.json': { scripts: { test: 'playwright test' } },
+      'a.spec.js': `require('@playwright/test').test('bad', async ({}, info) => {
+        await info.attach('note', { body: 'only text', contentType: 'text/plain' });
+        await info.attach('shot', { body: Buffer.from('pixels'), contentType: 'image/png' });
+        throw new Error('no');
+      });`,
+    };
+    await using project = await createProject(files, { toolkit: 'current' });
+    await using server = await startServer(project);
+    await server.run({});
+    const [{ relatedInformation }] = server.diagnostics.get(server.uri('a.spec.js'));
+    const links = relatedInformation.map(({ message, location }) => [
+      message,
+      readFileSync(new URL(location.uri), 'utf8'),
+    ]);
+    assert.deepEqual(links[0], ['shot', 'pixels']);
+    assert.ok(!links.some(([name]) => name === 'note'));
+  });
+
   test("comes from a run in a repository inside the client's folder", async () => {
     const unlisted = "test(fs.readFileSync('title', 'utf8'), () => {});";
     await using project = await createNodeProject({

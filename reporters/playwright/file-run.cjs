@@ -83,6 +83,7 @@ class FileRun {
       ...place,
       durationMs: result?.duration,
       attachments: attachmentsOf(test),
+      serial: isSerial(test.parent) && test.expectedStatus !== 'skipped',
     };
     const outcome = test.outcome();
     if (!result) {

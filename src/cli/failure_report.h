@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/capture.h"
-#include "cli/rerun.h"
 #include "run/event.h"
+#include "wire/rerun.h"
 
 typedef struct FailureGroup FailureGroup;
 

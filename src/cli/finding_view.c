@@ -4,56 +4,12 @@
 #include "base/path.h"
 #include "cli/failure_view.h"
 #include "cli/quiet.h"
-#include "cli/rerun.h"
+#include "engine/finding.h"
 
-static Str command_of(Cli *cli, const Options *options, const Finding *finding) {
-    Arena *arena = cli->arena;
-    PickList picks = {0};
-    StrList flags = {0};
-    bool spans_files = false;
-    for (size_t i = 0; finding->kind == FINDING_AFTER && i < finding->others.count; i++) {
-        Suspect other = finding->others.items[i];
-        array_push(arena, &picks, (Pick){other.path, .id = other.id});
-        spans_files |= !str_eq(other.path, finding->test.path);
-    }
-    bool is_whole_file = finding->kind == FINDING_UNEXPLAINED;
-    array_push(arena, &picks,
-               (Pick){finding->test.path, .id = is_whole_file ? S("") : finding->test.id});
-    if (spans_files) array_push(arena, &flags, S("-j1"));
-    if (finding->kind == FINDING_FLAKY || finding->kind == FINDING_PASSES || is_whole_file)
-        array_push(arena, &flags, str_format(arena, "--repeat=%u", finding->runs * 2));
-    if (options->timeout_seconds > 0)
-        array_push(arena, &flags, str_format(arena, "--timeout=%g", options->timeout_seconds));
+static Str command_of(const Cli *cli, const Options *options, const Finding *finding) {
     Rerun rerun = {finding->catalog, cli->host, cli->cwd, options->framework_args,
                    options->choosing};
-    return rerun_picks_command(arena, &rerun, picks, flags);
-}
-
-static Str verdict_of(Arena *out, const Finding *finding) {
-    bool is_one = finding->others.count == 1;
-    bool are_files = finding->others.count > 0 && !finding->others.items[0].id.len;
-    const char *noun = are_files ? "file" : "test";
-    Str others = str_format(out, "%s %s%s", is_one ? "this" : "these", noun, is_one ? "" : "s");
-    switch (finding->kind) {
-    case FINDING_FAILS_ALONE:
-        return str_format(out, "It fails alone, in all of %u runs.", finding->runs);
-    case FINDING_FLAKY:
-        return str_format(out, "It is flaky: alone it failed in %u of %u runs.",
-                          finding->failed_runs, finding->runs);
-    case FINDING_AFTER: return str_format(out, "It passes alone, and fails after %s:", others.ptr);
-    case FINDING_WITHOUT:
-        return str_format(out, "It fails alone, and passes after %s:", others.ptr);
-    case FINDING_UNEXPLAINED:
-        return str_format(
-            out,
-            "It passed in all of %u runs alone. Among other tests it failed, but not every time.",
-            finding->runs);
-    default: break;
-    }
-    if (!finding->test.id.len) return str_format(out, "No test failed in %u runs.", finding->runs);
-    return str_format(
-        out, "It did not fail: not in %u runs alone, and not with the other tests of its project.",
-        finding->runs);
+    return finding_command(cli->arena, finding, &rerun);
 }
 
 static void add_name(Page *page, Arena *scratch, Suspect test) {
@@ -73,7 +29,7 @@ static void add_text(Cli *cli, const Options *options, const Finding *finding) {
     if (finding->failures.count > 0)
         failure_view_add(page, cli->arena, cli->host, finding->failures.items);
     quiet_cut(page, start, QUIET_ONE_FAILURE);
-    page_add_lines(page, STYLE_PLAIN, verdict_of(cli->arena, finding), 0);
+    page_add_lines(page, STYLE_PLAIN, finding_sentence(cli->arena, finding), 0);
     for (size_t i = 0; i < finding->others.count; i++) {
         page_spaces(page, 2);
         add_name(page, cli->arena, finding->others.items[i]);
@@ -120,10 +76,7 @@ static void add_json(Cli *cli, const Options *options, const Finding *finding) {
 ExitCode finding_show(Cli *cli, const Options *options, const Finding *finding) {
     if (finding->is_cancelled) return EXIT_INTERRUPTED;
     if (finding->kind == FINDING_NONE) {
-        cli_print_error(
-            cli, finding->errors.count > 0
-                     ? finding->errors.items[0]
-                     : (Error){.message = S("no test ran, as all that were picked are skipped")});
+        cli_print_error(cli, finding->errors.items[0]);
         return EXIT_CANNOT_RUN;
     }
     (options_have(options, FLAG_JSON) ? add_json : add_text)(cli, options, finding);

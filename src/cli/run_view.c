@@ -4,7 +4,9 @@
 #include "base/path.h"
 #include "cli/failure_report.h"
 #include "cli/failure_view.h"
+#include "cli/file_queue.h"
 #include "cli/progress.h"
+#include "cli/test_line.h"
 #include "cli/totals.h"
 #include "run/names.h"
 
@@ -13,22 +15,8 @@ enum {
     SMALL_RUN_FILES = 10,
     SMALL_FILE_TESTS = 300,
     MOST_FAILURES_UNDER_A_FILE = 5,
-    NOTABLE_DURATION_MS = 10,
-    WIDEST_TITLE = 1000,
     LONG_TEST_MS = 60000,
 };
-
-typedef struct {
-    Str path;
-    Str name; // relative to the current folder
-    RunTotals totals;
-    double duration_ms;
-    Page lines; // those of its tests that have not been shown yet
-    Capture output;
-    bool is_pending; // it has something to show
-    bool has_ended;
-    bool has_failed;
-} FileState;
 
 typedef struct {
     FileState *file;
@@ -45,20 +33,16 @@ struct RunView {
     Cli *cli;
     Arena *arena;
     Arena scratch;
-    bool shows_tests; // a line for each test, not for each file
-    bool is_quiet;    // neither
+    FileQueue queue;
     bool has_bailed;
     size_t file_count;
     Page page; // finished lines that wait for the next tick
     Page appendix;
-    bool has_shown_lines;
     bool has_cut;
     bool is_progress_drawn;
     Progress progress;
     Map files;
     Map tests;
-    Array(FileState *) pending;
-    FileState *current; // the one file whose tests are shown as they end, so that files do not mix
     Array(TestState *) running;
     Array(Capture *) captures;
     FailureReport failures;
@@ -71,12 +55,13 @@ RunView *run_view_new(Cli *cli, size_t tests, size_t files, const Rerun *rerun, 
     RunView *view =
         arena_copy(cli->arena, (RunView){.cli = cli,
                                          .arena = cli->arena,
-                                         .is_quiet = amount == AMOUNT_QUIET,
-                                         .shows_tests = amount == AMOUNT_ALL ||
-                                                        (is_small && amount == AMOUNT_USUAL),
                                          .page = page_like(cli->arena, &cli->out.page),
                                          .progress = {.expected = tests},
                                          .failures = {.arena = cli->arena, .rerun = rerun}});
+    view->queue =
+        (FileQueue){view->arena, &view->scratch, &view->page,
+                    .shows_tests = amount == AMOUNT_ALL || (is_small && amount == AMOUNT_USUAL),
+                    .is_quiet = amount == AMOUNT_QUIET};
     view->page.shows_all = amount == AMOUNT_ALL;
     view->page.has_cut = &view->has_cut;
     return view;
@@ -101,21 +86,6 @@ static FileState *file_of(RunView *view, Str path) {
     return file;
 }
 
-// A table's row can put a whole fixture in its title.
-static Str shown_title(Arena *out, const Page *page, Str title) {
-    Str head = display_head(title, page_limit(page, WIDEST_TITLE));
-    return head.len == title.len ? title : str_concat(out, head, S("…"));
-}
-
-static Str label_of(Arena *out, const Page *page, const Event *event) {
-    StrList shown = {0};
-    for (size_t i = 0; i < event->titles.count; i++)
-        array_push(out, &shown, shown_title(out, page, event->titles.items[i]));
-    Str titles = str_join(out, shown, S(" › "));
-    if (event->project.len == 0) return titles;
-    return str_concat(out, str_format(out, "[%.*s] ", STR_ARG(event->project)), titles);
-}
-
 static TestState *test_of(RunView *view, const Event *event) {
     Str key = str_concat(&view->scratch, event->project, event->id);
     TestState *test = map_get(&view->tests, key);
@@ -127,109 +97,8 @@ static TestState *test_of(RunView *view, const Event *event) {
         array_push(view->arena, &view->captures, &test->output);
     }
     if (test->label.len == 0)
-        test->label = str_copy(view->arena, label_of(&view->scratch, &view->page, event));
+        test->label = str_copy(view->arena, test_label(&view->scratch, &view->page, event));
     return test;
-}
-
-static void move_lines(RunView *view, FileState *file) {
-    strbuf_add(&view->page.text, strbuf_str(&file->lines.text));
-    file->lines.text.len = 0;
-}
-
-static void show_heading(RunView *view, FileState *file) {
-    if (view->has_shown_lines) page_end_line(&view->page);
-    view->has_shown_lines = true;
-    page_add(&view->page, STYLE_CYAN, file->name);
-    if (file->name.len > 0) page_end_line(&view->page);
-}
-
-static void show_file_line(RunView *view, FileState *file) {
-    Page *page = &view->page;
-    TestStatus verdict = totals_verdict(&file->totals);
-    page_add(page, status_style(verdict), status_mark(verdict));
-    page_spaces(page, 1);
-    page_add(page, verdict == STATUS_FAILED ? STYLE_BOLD : STYLE_PLAIN, file->name);
-    page_spaces(page, 2);
-    (void)totals_add(page, &file->totals, SIZE_MAX);
-    if (file->duration_ms >= NOTABLE_DURATION_MS) {
-        page_spaces(page, 2);
-        page_add_duration(page, file->duration_ms);
-    }
-    page_end_line(page);
-    view->has_shown_lines = true;
-}
-
-static void show_whole_file(RunView *view, FileState *file) {
-    bool has_results = totals_count(&file->totals) + file->totals.errors > 0;
-    if (view->shows_tests && file != view->current) show_heading(view, file);
-    if (!view->shows_tests && !view->is_quiet && has_results && file->path.len > 0)
-        show_file_line(view, file);
-    move_lines(view, file);
-    // The output of a file that failed is shown with the failure.
-    if (!file->has_failed) {
-        if (view->shows_tests || (file->path.len == 0 && !view->is_quiet))
-            capture_show(&file->output, &view->page, &view->scratch, 2);
-        capture_free(&file->output);
-    }
-    file->totals = (RunTotals){0};
-    file->duration_ms = 0;
-    file->is_pending = file->has_ended = false;
-}
-
-static void show_what_is_ready(RunView *view, bool is_run_over) {
-    FileState *current = view->current;
-    if (current) {
-        move_lines(view, current);
-        if (!current->has_ended && !is_run_over) return;
-        show_whole_file(view, current);
-        view->current = NULL;
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < view->pending.count; i++) {
-        FileState *file = view->pending.items[i];
-        if (file->is_pending && (file->has_ended || is_run_over)) show_whole_file(view, file);
-        if (file->is_pending) view->pending.items[kept++] = file;
-    }
-    view->pending.count = kept;
-    for (size_t i = 0; i < kept && view->shows_tests && !view->current; i++) {
-        if (view->pending.items[i]->lines.text.len == 0) continue;
-        view->current = view->pending.items[i];
-        show_heading(view, view->current);
-        move_lines(view, view->current);
-    }
-}
-
-static void mark_pending(RunView *view, FileState *file) {
-    if (!file->is_pending) array_push(view->arena, &view->pending, file);
-    file->is_pending = true;
-}
-
-static void add_test_line(Page *page, Arena *scratch, const TestState *test, const Event *event) {
-    TestStatus status = event->status;
-    for (size_t i = 0; i < event->titles.count; i++) {
-        Str title = event->titles.items[i];
-        if (!str_eq(title, shown_title(scratch, page, title))) page_note_cut(page);
-    }
-    size_t own_length =
-        event->titles.count > 0 ? shown_title(scratch, page, array_last(&event->titles)).len : 0;
-    size_t own_start = test->label.len > own_length ? test->label.len - own_length : 0;
-    Style style = status_is_failure(status) ? STYLE_RED : STYLE_DIM;
-    page_spaces(page, 2);
-    page_add(page, status_style(status), status_mark(status));
-    page_spaces(page, 1);
-    page_add(page, STYLE_DIM, str_slice(test->label, 0, own_start));
-    page_add(page, status == STATUS_PASSED ? STYLE_PLAIN : style, str_skip(test->label, own_start));
-    if (status != STATUS_PASSED && status != STATUS_FAILED)
-        page_format(page, status_style(status), " [%s]", status_name(status));
-    if (event->was_running) page_add(page, STYLE_YELLOW, S(" [was running]"));
-    if (event->is_flaky && event->runs < 2) page_add(page, STYLE_YELLOW, S(" [flaky]"));
-    if (event->is_stale) page_add(page, STYLE_YELLOW, S(" [stale]"));
-    if (event->is_cached) page_add(page, STYLE_CYAN, S(" [cached]"));
-    if (!event->is_cached && event->duration_ms >= NOTABLE_DURATION_MS) {
-        page_spaces(page, 2);
-        page_add_duration(page, event->duration_ms);
-    }
-    page_end_line(page);
 }
 
 static void stop_running(RunView *view, const TestState *test) {
@@ -256,7 +125,7 @@ static void on_output(RunView *view, const Event *event) {
     }
     FileState *file = test ? test->file : file_of(view, event->path);
     capture_add(&file->output, event->text);
-    mark_pending(view, file);
+    file_queue_add(&view->queue, file);
 }
 
 static void on_result(RunView *view, const Event *event) {
@@ -267,7 +136,7 @@ static void on_result(RunView *view, const Event *event) {
     if (event->failures.count > 0 &&
         strlist_contains(view->setup_errors, event->failures.items[0].message))
         return;
-    mark_pending(view, file);
+    file_queue_add(&view->queue, file);
     test->has_ended = true;
     if (!event->is_cached) file->duration_ms += event->duration_ms;
     file->totals.cached += event->is_cached;
@@ -276,9 +145,9 @@ static void on_result(RunView *view, const Event *event) {
     if (event->runs > 1 && event->failed_runs > 0)
         test->label = str_format(view->arena, "%.*s [failed in %u of %u runs]",
                                  STR_ARG(test->label), event->failed_runs, event->runs);
-    if (view->shows_tests ||
-        (!view->is_quiet && (is_named || event->is_flaky || event->was_running)))
-        add_test_line(&file->lines, &view->scratch, test, event);
+    if (view->queue.shows_tests ||
+        (!view->queue.is_quiet && (is_named || event->is_flaky || event->was_running)))
+        test_line_add(&file->lines, &view->scratch, test->label, event);
     bool is_explained =
         event->is_from_subtests && file->has_failed && capture_is_empty(&test->output);
     if (status_is_failure(event->status) && !is_explained) {
@@ -287,10 +156,10 @@ static void on_result(RunView *view, const Event *event) {
             {file->path, event->line, 0}, test->id, test->label, &test->output, &file->output};
         failure_report_add(&view->failures, &view->scratch, &view->page, event, failed);
     } else if (!test->has_failed) {
-        if ((event->is_flaky && !view->is_quiet) || view->page.shows_all)
+        if ((event->is_flaky && !view->queue.is_quiet) || view->page.shows_all)
             attachments_view_add(&file->lines, &view->scratch, view->cli->host, event->attachments,
                                  4);
-        if (view->shows_tests) capture_show(&test->output, &file->lines, &view->scratch, 4);
+        if (view->queue.shows_tests) capture_show(&test->output, &file->lines, &view->scratch, 4);
         capture_free(&test->output);
     }
 }
@@ -305,12 +174,12 @@ static void on_error(RunView *view, const Event *event) {
     file->has_failed = true;
     if (file->path.len > 0) {
         file->totals.errors++;
-        if (view->shows_tests)
+        if (view->queue.shows_tests)
             page_add_lines(&file->lines, STYLE_RED, S("  ✗ an error outside of tests"), 0);
-        mark_pending(view, file);
+        file_queue_add(&view->queue, file);
     }
     FailedTest failed = {.where = {.path = file->path},
-                         .label = label_of(view->arena, &view->page, event),
+                         .label = test_label(view->arena, &view->page, event),
                          .file_output = &file->output};
     failure_report_add(&view->failures, &view->scratch, &view->page, event, failed);
 }
@@ -319,7 +188,7 @@ static void add_note(RunView *view, Str path, Str text) {
     size_t start = view->page.text.len;
     page_add_note(&view->page, &view->scratch, (Error){.message = text, .where = {.path = path}});
     quiet_limit_remark(view->cli, &view->page, start);
-    view->has_shown_lines |= !view->is_quiet;
+    view->queue.has_shown_lines |= !view->queue.is_quiet;
 }
 
 // Without a progress display, nothing else would tell which test hangs.
@@ -382,18 +251,18 @@ static void write_out(RunView *view, bool with_progress, double now) {
 }
 
 static void on_end(RunView *view, const Event *event) {
-    show_what_is_ready(view, true);
-    if (view->has_shown_lines) page_end_line(&view->page);
-    failure_report_show(&view->failures, &view->page, &view->scratch, view->is_quiet);
+    file_queue_show(&view->queue, true);
+    if (view->queue.has_shown_lines) page_end_line(&view->page);
+    failure_report_show(&view->failures, &view->page, &view->scratch, view->queue.is_quiet);
     if (view->has_cut) {
         page_add_lines(&view->page, STYLE_DIM,
-                       view->is_quiet
+                       view->queue.is_quiet
                            ? S("Some text is cut; `jtr report FILE:LINE` shows all of one failure.")
                            : S("Some text is cut; --verbose shows all of it."),
                        0);
         page_end_line(&view->page);
     }
-    if (view->is_quiet) quiet_cut(&view->appendix, 0, QUIET_APPENDIX);
+    if (view->queue.is_quiet) quiet_cut(&view->appendix, 0, QUIET_APPENDIX);
     strbuf_add(&view->page.text, strbuf_str(&view->appendix.text));
     if (view->appendix.text.len > 0) page_end_line(&view->page);
     write_out(view, false, 0);
@@ -413,7 +282,7 @@ void run_view_event(RunView *view, const Event *event, double now) {
     case EVENT_RESULT: on_result(view, event); break;
     case EVENT_ERROR: on_error(view, event); break;
     case EVENT_COLD:
-        if (!view->is_quiet) page_add_lines(&view->page, STYLE_DIM, event->text, 0);
+        if (!view->queue.is_quiet) page_add_lines(&view->page, STYLE_DIM, event->text, 0);
         break;
     case EVENT_NOTICE: add_note(view, event->path, event->text); break;
     case EVENT_ATTEMPT: stop_running(view, test_of(view, event)); break;
@@ -426,7 +295,7 @@ void run_view_event(RunView *view, const Event *event, double now) {
     default: break;
     }
     view->progress.totals = event->totals;
-    show_what_is_ready(view, false);
+    file_queue_show(&view->queue, false);
     if (event->kind == EVENT_END || !view->cli->out.can_redraw) write_out(view, false, now);
     arena_reset(&view->scratch);
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/quiet.h"
-#include "cli/rerun.h"
 #include "run/event.h"
+#include "wire/rerun.h"
 
 typedef struct RunView RunView;
 

@@ -3,11 +3,17 @@
 
 #include "coverage/merge.h"
 #include "engine/attempts.h"
+#include "engine/pass.h"
 #include "engine/preparation.h"
 #include "engine/script_run.h"
 #include "run/tally.h"
 
-typedef struct Pass Pass;
+// What a run was doing when it turned to its further rounds.
+typedef struct {
+    RunRequest request;
+    size_t plan; // among the earlier plans
+    size_t next_script;
+} FirstRound;
 
 struct ActiveRun {
     Work work;
@@ -21,6 +27,7 @@ struct ActiveRun {
     int64_t started_at; // by files_now
     Tally tally;
     Attempts *attempts; // NULL if results go straight to the front end
+    FirstRound first_round;
     Array(Pass *) passes;
     size_t open_passes;
     Merger coverage;
@@ -41,3 +48,10 @@ ActiveRun *active_run_start_inner(ActiveRun *outer, const RunRequest *request,
                                   const WatchOrder *order, EventSink sink);
 // Tells the watch whether tests run that the user started, other than under a debugger.
 void engine_update_hold(Engine *engine);
+// Its passes or its script have ended: starts what comes next, or ends the run.
+void active_run_continue(ActiveRun *run);
+// NULL unless the present watch has started the run.
+Watch *active_run_watch(const ActiveRun *run);
+// Emits each as an error or a notice.
+void active_run_emit_all(ActiveRun *run, EventKind kind, ErrorList errors);
+void active_run_emit_notice(ActiveRun *run, Str path, Str text);

@@ -13,7 +13,14 @@ EventSink attempts_sink(Attempts *attempts);
 // An event as it is to be recorded: a pass after a failure is flaky, and after a bail no verdict
 // counts. Returns false for one that is to be dropped.
 bool attempts_amend(const Attempts *attempts, Event *event);
-// If a further round is due, changes the run's request into that round's.
-bool attempts_begin_round(Attempts *attempts);
+// The event, but a flaky pass is a failure if the request says so.
+Event attempts_judge(const Attempts *attempts, const Event *event);
+// If a further round is due, changes the run's request into that round's. Retries come before the
+// plan's remaining scripts, which may count on earlier tests having passed.
+bool attempts_begin_round(Attempts *attempts, bool has_scripts_left);
+// Gives each test so far its result. What runs next is in its first round.
+void attempts_end_rounds(Attempts *attempts);
+// Without the failures that a retry has mended. NULL if the run's own totals are right.
+const RunTotals *attempts_totals(const Attempts *attempts);
 // From 0.
 unsigned attempts_round(const Attempts *attempts);

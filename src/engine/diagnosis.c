@@ -1,5 +1,6 @@
 #include "engine/diagnosis.h"
 
+#include "base/path.h"
 #include "engine/narrowing.h"
 #include "run/failure.h"
 #include "run/names.h"
@@ -15,6 +16,7 @@ typedef struct {
     size_t results;
     bool has_failed;
     bool has_passed;
+    bool is_alone; // only that test was picked
 } Trial;
 
 typedef void Stage(Diagnosis *diagnosis);
@@ -23,6 +25,7 @@ struct Diagnosis {
     Arena arena;
     Engine *engine;
     RunRequest request;
+    size_t scope; // of the test
     DiagnosisListener listener;
     unsigned most_runs;
     EngineRun *run;
@@ -71,6 +74,19 @@ static void finish(Diagnosis *diagnosis, FindingKind kind) {
     free(diagnosis);
 }
 
+static void give_up(Diagnosis *diagnosis, Str reason) {
+    ErrorList *errors = &diagnosis->finding.errors;
+    errors->count = 0;
+    array_push(&diagnosis->arena, errors, (Error){ERROR_SETUP, .message = reason});
+    finish(diagnosis, FINDING_NONE);
+}
+
+// A run without the test must not count as one that it has passed.
+static bool is_lost(const Diagnosis *diagnosis) {
+    const Trial *trial = &diagnosis->trial;
+    return trial->is_alone && !trial->has_failed && !trial->has_passed;
+}
+
 static void on_event(void *context, const Event *event) {
     Diagnosis *diagnosis = context;
     Finding *finding = &diagnosis->finding;
@@ -80,8 +96,12 @@ static void on_event(void *context, const Event *event) {
                    error_copy(&diagnosis->arena,
                               (Error){ERROR_SETUP, event->text, .where = event->where}));
     if (event->kind != EVENT_END) return;
+    finding->is_cancelled = diagnosis->run->is_cancelled;
     if (finding->is_cancelled)
         finish(diagnosis, FINDING_NONE);
+    else if (is_lost(diagnosis))
+        give_up(diagnosis, S("The test did not run when it was picked alone. Its title may differ "
+                             "from run to run, or it may need an earlier test to declare it."));
     else
         diagnosis->on_end(diagnosis);
 }
@@ -96,7 +116,7 @@ static void start_trial(Diagnosis *diagnosis, const RunRequest *request, Stage *
 static RunRequest request_for(Diagnosis *diagnosis, SuspectList picked) {
     RunRequest request = {.options = diagnosis->request.options,
                           .skips_steps = diagnosis->request.skips_steps};
-    Scope asked = diagnosis->request.scopes.items[0];
+    Scope asked = diagnosis->request.scopes.items[diagnosis->scope];
     Scope scope = {asked.folder, .settings = asked.settings};
     for (size_t i = 0; i < picked.count; i++)
         array_push(&diagnosis->arena, &scope.picks,
@@ -110,6 +130,7 @@ static void run_with(Diagnosis *diagnosis, SuspectList others, Stage *on_end) {
     array_push(&diagnosis->arena, &others, diagnosis->finding.test);
     RunRequest request = request_for(diagnosis, others);
     start_trial(diagnosis, &request, on_end);
+    diagnosis->trial.is_alone = others.count == 1;
 }
 
 static void begin_stage(Diagnosis *diagnosis, Str text) {
@@ -292,6 +313,8 @@ static void on_project_planned(Diagnosis *diagnosis) {
 static void on_file_run(Diagnosis *diagnosis) {
     const CatalogFile *file =
         catalog_file(&diagnosis->run->plan.catalog, diagnosis->finding.test.path);
+    const Trial *trial = &diagnosis->trial;
+    if (trial->results == 1 && trial->others.count == 0) count_run_alone(diagnosis);
     if (differs(diagnosis)) {
         suspect_tests(diagnosis);
     } else if (diagnosis->fails_alone) {
@@ -321,16 +344,54 @@ static void on_run_alone(Diagnosis *diagnosis) {
     }
 }
 
+static bool is_within(Suspect inner, Suspect outer) {
+    bool is_same = str_eq(inner.path, outer.path) && inner.titles.count > outer.titles.count;
+    for (size_t i = 0; is_same && i < outer.titles.count; i++)
+        is_same = str_eq(inner.titles.items[i], outer.titles.items[i]);
+    return is_same || str_eq(inner.id, outer.id);
+}
+
+// One test has several results if it has subtests, or if several projects run it.
+static bool are_one_test(SuspectList tests) {
+    for (size_t i = 0; i < tests.count; i++) {
+        if (!is_within(tests.items[i], array_last(&tests))) return false;
+    }
+    return tests.count > 0;
+}
+
+// Of nested folders, the innermost has the file.
+static size_t scope_of_test(const Diagnosis *diagnosis) {
+    size_t best = 0;
+    size_t longest = 0;
+    for (size_t i = 0; i < diagnosis->request.scopes.count; i++) {
+        Str folder = diagnosis->request.scopes.items[i].folder;
+        if (folder.len < longest || !path_is_inside(diagnosis->finding.test.path, folder)) continue;
+        best = i;
+        longest = folder.len;
+    }
+    return best;
+}
+
 static void on_first_run(Diagnosis *diagnosis) {
     Finding *finding = &diagnosis->finding;
     const Trial *trial = &diagnosis->trial;
-    if (trial->results == 1 && !finding->test.id.len) finding->test = trial->others.items[0];
-    if (trial->results == 0) {
+    bool has_failure = finding->test.id.len > 0;
+    bool is_alone = has_failure ? trial->results == 1 : are_one_test(trial->others);
+    if (is_alone && !has_failure) finding->test = array_last(&trial->others);
+    diagnosis->scope = scope_of_test(diagnosis);
+    if (trial->results == 0 && finding->errors.count > 0) {
         finish(diagnosis, FINDING_NONE);
-    } else if (trial->results == 1) {
+    } else if (trial->results == 0) {
+        give_up(diagnosis, S("No test ran, as all that were picked are skipped."));
+    } else if (!has_failure && finding->errors.count > 0) {
+        give_up(diagnosis,
+                str_concat(&diagnosis->arena,
+                           S("No test failed, but there is an error outside of tests:\n"),
+                           finding->errors.items[0].message));
+    } else if (is_alone) {
         begin_stage(diagnosis, S("Running it alone"));
         on_run_alone(diagnosis);
-    } else if (finding->test.id.len) {
+    } else if (has_failure) {
         Str titles = str_join(&diagnosis->arena, finding->test.titles, S(" › "));
         begin_stage(diagnosis, str_format(&diagnosis->arena, "Running \"%s\" alone", titles.ptr));
         run_with(diagnosis, (SuspectList){0}, on_run_alone);
@@ -346,9 +407,12 @@ Diagnosis *diagnosis_start(Engine *engine, const RunRequest *request, DiagnosisL
     Diagnosis *diagnosis = heap_alloc(sizeof(Diagnosis));
     diagnosis->engine = engine;
     diagnosis->listener = listener;
+    diagnosis->finding.timeout_seconds = request->options.timeout_seconds;
     diagnosis->most_runs = request->control.repeats ? request->control.repeats : USUAL_RUNS;
     diagnosis->request = request_copy(&diagnosis->arena, request);
     diagnosis->request.control = (Control){0};
+    diagnosis->request.reuses_passes = false;
+    diagnosis->request.options.coverage = diagnosis->request.options.update_snapshots = false;
     // Files that take turns in one process have one order.
     diagnosis->request.options.jobs = 1;
     start_trial(diagnosis, &diagnosis->request, on_first_run);
@@ -356,6 +420,5 @@ Diagnosis *diagnosis_start(Engine *engine, const RunRequest *request, DiagnosisL
 }
 
 void diagnosis_cancel(Diagnosis *diagnosis) {
-    diagnosis->finding.is_cancelled = true;
     engine_cancel(diagnosis->run);
 }

@@ -400,7 +400,8 @@ static void on_prepared(void *context, bool is_ready) {
 
 // A step after a framework, such as a deployment, counts on its tests having passed.
 static bool is_barred(const ActiveRun *run, const PlannedScript *planned) {
-    return planned->script->follows_tests && has_failures(&run->tally.totals) &&
+    const RunTotals *retried = attempts_totals(run->attempts);
+    return planned->script->follows_tests && has_failures(retried ? retried : &run->tally.totals) &&
            (preparation_is_due(run, planned->steps) ||
             (planned->script->has_steps && !planned->skips_steps));
 }

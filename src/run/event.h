@@ -137,10 +137,12 @@ typedef struct {
     bool may_be_filtered; // it was skipped in a process with a name filter of its own
     unsigned runs;        // of a repeated test: how often it ran, and how often it failed
     unsigned failed_runs;
-    bool was_running;      // of a result without a verdict: the test had begun
-    bool is_flaky;         // passed on a retry
-    bool is_stale;         // it is from the record of verdicts, and what it rests on has changed
-    bool is_cached;        // an earlier run gave this result, for the same inputs
+    bool was_running; // of a result without a verdict: the test had begun
+    bool is_flaky;    // passed on a retry
+    bool is_final;    // it has had its retries
+    bool is_serial;   // it needs the file's earlier such tests; skipped, one of them has failed
+    bool is_stale;    // it is from the record of verdicts, and what it rests on has changed
+    bool is_cached;   // an earlier run gave this result, for the same inputs
     bool is_from_subtests; // it failed only because they did
     bool is_setup_error;   // no test is at fault: nothing could be started, or nothing matched
     double duration_ms;

@@ -16,6 +16,8 @@
 
 // After its last test, a framework that writes reports or tears down may be silent this long.
 enum { EXIT_GRACE_MS = 60000, COVERAGE_GRACE_MS = 600000 };
+// Loading a file and its hooks may take this much longer than a test.
+enum { HOOK_GRACE_SECONDS = 60 };
 enum { LONGEST_LINE = 16 << 20, TIMEOUT_CHECK_MS = 50 };
 
 struct Job {
@@ -31,6 +33,7 @@ struct Job {
     Lease *process;          // NULL once it has exited
     uv_timer_t deadline;     // for the tests that run, and after the last one for the exit
     uint64_t resumed_ns;     // a test is not to blame for a pause
+    uint64_t heard_ns;       // of the last frame, or of the end of a pause
     OutputStream streams[2]; // stdout, stderr
     StrBuf open_lines[2];    // for the reader: the parts so far of a long line
     void *reader_state;
@@ -53,10 +56,14 @@ static void check_timeout(uv_timer_t *timer) {
     Job *job = timer->data;
     double seconds = job->options.plan->options.timeout_seconds;
     uint64_t limit_ns = (uint64_t)(seconds * 1e9);
-    uint64_t now = uv_hrtime();
     channel_drain(job->channel);
-    if (now - job->resumed_ns < limit_ns || job->is_cancelled ||
-        !ledger_time_out(job->ledger, now - limit_ns, seconds))
+    uint64_t now = uv_hrtime();
+    if (now - job->resumed_ns < limit_ns || job->is_cancelled || ledger_has_ended(job->ledger))
+        return;
+    double most_silence = seconds + HOOK_GRACE_SECONDS;
+    bool is_stalled = (double)(now - job->heard_ns) / 1e9 > most_silence;
+    if (!ledger_time_out(job->ledger, now - limit_ns, seconds) &&
+        !(is_stalled && ledger_end_stalled_files(job->ledger, most_silence)))
         return;
     job->has_timed_out = true;
     uv_timer_stop(timer);
@@ -82,6 +89,7 @@ static bool is_stopping(const Job *job) {
 static void on_frame(void *context, Str json) {
     Job *job = context;
     if (is_stopping(job)) return;
+    job->heard_ns = uv_hrtime();
     ledger_add_frame(job->ledger, json);
     extend_deadline(job);
 }
@@ -170,7 +178,6 @@ static Str cannot_start(Job *job, Str problem) {
 static ProcessEnd describe_exit(Job *job, ProcessExit exit, Str explanation) {
     ProcessEnd end = {.is_cancelled = job->is_cancelled,
                       .never_started = exit.problem.len > 0,
-
                       .has_failed = exit.code != 0 || exit.signal.len > 0 || job->was_overdue};
     if (end.never_started) {
         end.how = cannot_start(job, exit.problem);
@@ -344,7 +351,7 @@ void job_cancel(Job *job) {
 
 void job_pause(Job *job, bool is_paused) {
     if (!job->process || job->is_cancelled) return;
-    if (job->is_paused) job->resumed_ns = uv_hrtime();
+    if (job->is_paused) job->resumed_ns = job->heard_ns = uv_hrtime();
     job->is_paused = is_paused;
     lease_pause(job->process, is_paused);
     channel_pause(job->channel, is_paused);

@@ -253,7 +253,9 @@ static void on_result(Ledger *ledger, Frame frame) {
     Outcome outcome = {.status = status_of(frame),
                        .duration_ms = json_number(json_get(frame.json, "durationMs"), 0),
                        .is_flaky = json_is_true(json_get(frame.json, "flaky")),
-                       .is_from_subtests = json_is_true(json_get(frame.json, "fromSubtests"))};
+                       .is_from_subtests = json_is_true(json_get(frame.json, "fromSubtests")),
+                       .is_serial = json_is_true(json_get(frame.json, "serial"))};
+    ledger->failed_tests += outcome.status == STATUS_FAILED && !outcome.is_from_subtests;
     if (!frame.entry) on_unasked_result(ledger, frame, outcome.status);
     ReportedTest reported = reported_test_of(ledger, frame);
     if (!frame.pass || reported.titles.count == 0) return;
@@ -432,4 +434,8 @@ bool ledger_has_ended(const Ledger *ledger) {
 
 bool ledger_lacks_hook(const Ledger *ledger) {
     return ledger->missing_hooks.count > 0;
+}
+
+size_t ledger_failed_tests(const Ledger *ledger) {
+    return ledger->failed_tests;
 }

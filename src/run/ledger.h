@@ -26,6 +26,9 @@ bool ledger_lacks_hook(const Ledger *ledger);
 // Fails the tests that have run since before that time, and ends their files. If there were any,
 // the process must be stopped, and ledger_close gives its other files to a new one.
 bool ledger_time_out(Ledger *ledger, uint64_t started_before_ns, double seconds);
+// The same for a process that has been silent for so long: ends the files that it has begun.
+bool ledger_end_stalled_files(Ledger *ledger, double seconds);
+// Of this process alone.
 size_t ledger_failed_tests(const Ledger *ledger);
 
 // How the process ended.

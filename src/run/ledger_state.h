@@ -41,6 +41,7 @@ struct Ledger {
     Array(Entry *) entries;
     Map by_path;
     StrList missing_hooks;
+    size_t failed_tests;
     size_t unasked_tests; // how many ran in files that were not requested
     Str unasked_path;     // the first of those files
     Measurements measurements;

@@ -46,6 +46,22 @@ bool ledger_time_out(Ledger *ledger, uint64_t started_before_ns, double seconds)
     return ledger->has_timed_out;
 }
 
-size_t ledger_failed_tests(const Ledger *ledger) {
-    return ledger->tally->totals.by_status[STATUS_FAILED];
+bool ledger_end_stalled_files(Ledger *ledger, double seconds) {
+    ScopedArena scratch = {0};
+    Failure failure = {
+        .message = str_format(&scratch,
+                              "Timed out: no test began or ended for %g s. A hook or the file's "
+                              "own code may hang.",
+                              seconds)};
+    for (size_t i = 0; i < ledger->entries.count; i++) {
+        Entry *entry = ledger->entries.items[i];
+        for (size_t j = 0; j < entry->passes.count; j++) {
+            Pass *pass = entry->passes.items[j];
+            if (!pass->verdicts) continue;
+            ledger->has_timed_out = true;
+            verdicts_error(pass->verdicts, (StrList){0}, failure);
+            ledger_close_pass(ledger, entry, pass, ENDING_BROKEN, failure.message);
+        }
+    }
+    return ledger->has_timed_out;
 }

@@ -54,6 +54,7 @@ static void emit_result(Verdicts *verdicts, const MatchedTest *test, Outcome out
     event.status = outcome.status;
     event.duration_ms = outcome.duration_ms;
     event.is_from_subtests = outcome.is_from_subtests;
+    event.is_serial = outcome.is_serial;
     event.is_flaky = outcome.is_flaky && outcome.status == STATUS_PASSED;
     if (outcome.status != STATUS_PASSED) event.failures = outcome.failures;
     event.may_be_filtered = verdicts->has_filter && outcome.status == STATUS_SKIPPED;

@@ -14,6 +14,7 @@ typedef struct {
     double duration_ms;
     bool is_flaky;
     bool is_from_subtests; // it failed only because they did
+    bool is_serial;
     FailureList failures;
     TestAttachmentList attachments;
 } Outcome;

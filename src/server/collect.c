@@ -45,6 +45,7 @@ void handle_collect(Request *request) {
     Server *server = request->server;
     RunRequest asked = selection_read(request, request->params).request;
     if (request->code) return;
+    asked.control = (Control){0};
     asked.options = (PlanOptions){.collect_only = true, .jobs = asked.options.jobs};
     Collection *collection = heap_alloc(sizeof(Collection));
     collection->server = server;

@@ -6,6 +6,7 @@
 #include "server/commands.h"
 #include "server/debug.h"
 #include "server/debug_sessions.h"
+#include "server/diagnose.h"
 #include "server/documents.h"
 #include "server/explain.h"
 #include "server/folders.h"
@@ -62,6 +63,7 @@ static const Method REQUESTS[] = {
     {"jtr/testsAt", handle_tests_at},
     {"jtr/collect", handle_collect},
     {"jtr/run", handle_run},
+    {"jtr/diagnose", handle_diagnose},
     {"jtr/verdicts", handle_verdicts},
     {"jtr/coverage", handle_coverage},
     {"jtr/coverageMarks", handle_coverage_marks},

@@ -73,7 +73,7 @@ static void write_failure(const Wire *wire, const Failure *failure) {
     json_close_object(json);
 }
 
-static void write_failures(const Wire *wire, FailureList failures) {
+void wire_failures(const Wire *wire, FailureList failures) {
     if (failures.count == 0) return;
     json_open_array(wire->json, "failures");
     for (size_t i = 0; i < failures.count; i++) write_failure(wire, &failures.items[i]);
@@ -171,6 +171,6 @@ void wire_event_content(const Wire *wire, const Event *event) {
     if (event->inspector.len)
         debug_attach_write(wire->json, event->inspector, event->debugger_type);
     write_command(wire->json, "install", event->install, event->folder);
-    write_failures(wire, event->failures);
+    wire_failures(wire, event->failures);
     write_attachments(wire, event->attachments);
 }

@@ -19,6 +19,9 @@ void wire_nodes(const Wire *wire, const char *key, TestList nodes);
 // The members of a node, without its children.
 void wire_node_members(const Wire *wire, const TestNode *node);
 
+// The member `failures`, if there are any.
+void wire_failures(const Wire *wire, FailureList failures);
+
 // Whether the event is part of the format.
 bool wire_has_event(const Event *event);
 void wire_event_members(const Wire *wire, const Event *event);

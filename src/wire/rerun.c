@@ -1,4 +1,4 @@
-#include "cli/rerun.h"
+#include "wire/rerun.h"
 
 #include "base/path.h"
 #include "tree/test_index.h"
