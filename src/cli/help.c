@@ -138,7 +138,7 @@ const char help_watch[] =
     "  a, Enter    run all targets\n"
     "  f           run the tests that failed\n"
     "  d           run the end-to-end tests that are due\n"
-    "  u           update the snapshots of those, or of all if none failed\n"
+    "  u           update the failed tests' snapshots, or all if none failed\n"
     "  p, t        filter by a part of the path, or by title; an empty one clears it\n"
     "  q           quit\n"
     "\n"
