@@ -87,6 +87,7 @@ clang_tidy() {
 
 layer_order() { run_program node .dev/layers.mjs "$@"; }
 framework_names() { run_program node .dev/framework-names.mjs "$@"; }
+markdown_links() { run_program node .dev/links.mjs "$@"; }
 
 c_files='\.[ch]$'
 biome_files='\.([cm]?[jt]s|json)$'
@@ -98,6 +99,7 @@ lint() {
     on_files '\.zig$' zig_fmt --check
     on_files '^(dev|\.ci/run)$|\.sh$' shell_check
     on_files '^\.github/workflows/|^docs/ci\.md$' action_lint
+    on_files '\.md$' markdown_links
     on_files '\.lua$' lua_format --check
     on_files '\.lua$' lua_lint
     on_files "$biome_files" biome
