@@ -312,7 +312,7 @@ describe('jtr watch', sideBySide, () => {
     const terminal = await startInTerminal(project, ['watch'], { rows: 200 });
     const hints = (count) =>
       terminal.waitForScreen(new RegExp(`(Waiting for changes.*){${count}}`, 's'));
-    assert.match(await hints(1), /1 passed.*a all {2}f failed {2}u update snapshots {2}q quit$/s);
+    assert.match(await hints(1), /1 passed.*a all {2}f failed.*u snapshots {2}q quit$/s);
     project.write({ 'jest.config.js': 'module.exports = { globals: { WORD: "two" } };' });
     assert.match(await hints(2), /Affected tests ──\na\.test\.js .*jest\.config\.js.*1 failed/s);
     assert.match(await hints(2), /\nJest starts cold: jest\.config\.js changed\.\n/);

@@ -17,9 +17,8 @@ typedef struct {
 } WatchCommand;
 
 static void show_hint(WatchCommand *command) {
-    static const char *const hints[][2] = {
-        {"a", "all"},   {"f", "failed"},           {"p", "path"},
-        {"t", "title"}, {"u", "update snapshots"}, {"q", "quit"}};
+    static const char *const hints[][2] = {{"a", "all"},   {"f", "failed"},    {"p", "path"},
+                                           {"t", "title"}, {"u", "snapshots"}, {"q", "quit"}};
     Output *out = &command->session.cli->out;
     size_t postponed = command->shown_postponed;
     page_end_line(&out->page);
