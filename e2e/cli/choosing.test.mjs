@@ -98,6 +98,34 @@ describe('choosing', sideBySide, () => {
     assert.equal(await chosen(project, 'packages/web/test/page.js'), 'page');
   });
 
+  test('--project starts no framework whose config names no project', async () => {
+    const packages = {
+      vitest: "import { test } from 'vitest';",
+      rstest: "import { test } from '@rstest/core';",
+      'playwright test': "import { test } from '@playwright/test';",
+      jest: '',
+    };
+    const files = { 'package.json': { workspaces: ['*'] } };
+    for (const [script, head] of Object.entries(packages)) {
+      const [name] = script.split(' ');
+      files[`${name}/package.json`] = { scripts: { test: script } };
+      files[`${name}/a.test.js`] = `${head} test('${name}', () => {});`;
+    }
+    await using project = await createProject(files, { toolkit: 'current' });
+    assert.equal(await chosen(project, '--project', 'jest'), 'jest');
+    assert.match(await refusal(project, '--project', 'jets'), /^error: .* for the project jets\n$/);
+
+    project.write({
+      'vitest/vitest.config.js':
+        "export default { test: { browser: { enabled: true, instances: [{ browser: 'firefox' }] } } };",
+    });
+    const inBrowser = await project.jtr('list', '--json', '--project', 'firefox');
+    assert.deepEqual(
+      leafTestsOf(inBrowser).map(({ title }) => title),
+      ['vitest'],
+    );
+  });
+
   test('an editor chooses in the same way', async () => {
     await using project = await createMonorepo();
     await using server = await startServer(project);

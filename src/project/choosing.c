@@ -53,9 +53,20 @@ bool choosing_keeps(const Workspace *workspace, const Framework *framework, cons
             choosing_passes_projects(workspace, framework, folder));
 }
 
+static bool may_have_named_project(const Setup *setup) {
+    for (size_t i = 0; i < setup->sets.count; i++) {
+        if (setup->sets.items[i]->name.len) return true;
+    }
+    return setup->members.count || setup->problems.count || setup->skips_config;
+}
+
+// A framework fails if it is asked for a project and its config names none.
 bool choosing_has(const Workspace *workspace, const Setup *setup) {
-    return choosing_admits(workspace, setup) &&
-           choosing_keeps(workspace, setup->start.framework, setup->owner->folder);
+    const Framework *framework = setup->start.framework;
+    const Folder *folder = setup->owner->folder;
+    return choosing_admits(workspace, setup) && choosing_keeps(workspace, framework, folder) &&
+           (!choosing_passes_projects(workspace, framework, folder) ||
+            may_have_named_project(setup));
 }
 
 void choosing_amend(Workspace *workspace, const Folder *folder, Start *start) {

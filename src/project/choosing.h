@@ -12,7 +12,7 @@ Str choosing_main_script(const Workspace *workspace, const Folder *folder);
 bool choosing_admits(const Workspace *workspace, const Setup *setup);
 // Whether the framework and the package are among those chosen.
 bool choosing_keeps(const Workspace *workspace, const Framework *framework, const Folder *folder);
-// Both of these.
+// Both of these, and whether its config can have the chosen projects.
 bool choosing_has(const Workspace *workspace, const Setup *setup);
 // Whether the framework is given the chosen projects, as its package is not one of them.
 bool choosing_passes_projects(const Workspace *workspace, const Framework *framework,

@@ -75,11 +75,23 @@ static void add_patterns(const Layers *layers, FileSet *set, Setting include, St
     }
 }
 
+// In a config without a name, each browser is a project that is called after it.
+static Str selected_browser(ConfigReader *reader, Value config) {
+    Value browser = config_get(reader, test_section(reader, config), "browser");
+    ValueList list = config_items(reader, config_get(reader, browser, "instances"), "instances");
+    for (size_t i = 0; i < list.count; i++) {
+        Str name = config_string(reader, list.items[i], "name");
+        if (!name.len) name = config_string(reader, list.items[i], "browser");
+        if (patterns_select_project(reader, name, false)) return name;
+    }
+    return S("");
+}
+
 static Str name_of(ConfigReader *reader, Value config) {
     Value name = config_get(reader, test_section(reader, config), "name");
     Str text = name.kind == VALUE_STRING ? name.string : config_string(reader, name, "label");
-    if (text.len || !reader->is_member || !config_option(reader, "--project").values.count)
-        return text;
+    if (text.len || !config_option(reader, "--project").values.count) return text;
+    if (!reader->is_member) return selected_browser(reader, config);
     Str manifest = path_child(reader->scratch, reader->folder, S("package.json"));
     text = config_string(reader, eval_module(reader->eval, manifest).main, "name");
     return text.len ? text : path_name(reader->folder);
