@@ -171,6 +171,22 @@ describe('a standby', sideBySide, () => {
     assert.match(log, /has host/);
   });
 
+  test('shows nothing of a package that the tests no longer load', async () => {
+    await using own = await start(mocha, {
+      ...installed('zone', "require('host').zone = 'set';"),
+      'node_modules/zone/package.json': { name: 'zone', dependencies: { host: '*' } },
+      ...installed('host', ''),
+      ...installed('types', "require('table').type = 'set';"),
+      ...installed('table', ''),
+      ...installed('reader', "exports.type = () => require('table').type; require('table');"),
+    });
+    const seen = "[require('host').zone, require('reader').type()]";
+    const loads = "require('zone'); require('types');";
+    assert.equal((await own.see(loads, seen)).value, 'set,set');
+    assert.equal((await own.seeWarm(loads, seen)).value, 'set,set');
+    assert.equal((await own.seeWarm(seen)).value, ',');
+  });
+
   test('hands a package over to an import too, with its names', async () => {
     const source = (title) =>
       `import whole, { word } from 'plain';\nit(\`${title} \${word} \${whole.word}\`, () => {});`;

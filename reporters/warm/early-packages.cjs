@@ -1,8 +1,7 @@
 // Loads installed packages in a standby, and keeps them out of sight. The run gets one only when it
 // asks for it, and only if loading it then would give the same. Otherwise it loads its own.
-const { existsSync, readFileSync } = require('node:fs');
+const { existsSync } = require('node:fs');
 const Module = require('node:module');
-const { join } = require('node:path');
 const { packageOf, unobserved } = require('../record/calls.cjs');
 const { owner } = require('../record/owners.cjs');
 const { log } = require('./log.cjs');
@@ -26,32 +25,6 @@ const { cache } = require;
 const isHarmless = (name, isNew) =>
   (isNew && /^globalThis\.[^.]+$/.test(name)) || /^process\.std(out|err)\.write$/.test(name);
 
-/** @param {string} path of an installed module @param {string} name of a package */
-function dependsOn(path, name) {
-  const folder = /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(path)?.[0];
-  try {
-    const text = unobserved(() => readFileSync(join(String(folder), 'package.json'), 'utf8'));
-    return name in JSON.parse(text).dependencies;
-  } catch {
-    return false;
-  }
-}
-
-/**
- * A plug-in may change its host in ways that cannot be seen. It is known by loading a module that
- * the tests use too, without having that as a dependency of its own.
- * @param {NodeJS.Module[]} modules the root first @param {Set<string>} wanted
- */
-function hostOf(modules, wanted) {
-  for (const { filename, children } of modules) {
-    for (const child of children) {
-      const name = child !== modules[0] && wanted.has(child.filename) && packageOf(child.filename);
-      if (name && !dependsOn(filename, name)) return name;
-    }
-  }
-  return undefined;
-}
-
 class EarlyPackages {
   /** @type {Map<string, Package>} */
   #packages = new Map();
@@ -59,6 +32,8 @@ class EarlyPackages {
   #trials = new Map();
   /** Of the modules that several packages share. @type {Map<NodeJS.Module, unknown[]>} */
   #outlines = new Map();
+  /** The package that has changed a dependency of its own. @type {Map<NodeJS.Module, NodeJS.Module>} */
+  #alterers = new Map();
   #surroundings = new Surroundings();
   #environment = new Environment();
   #isInLoader = false;
@@ -73,8 +48,10 @@ class EarlyPackages {
     const root = cache[path];
     if (trial.flaw || !root) return trial.flaw;
     const modules = [...closureOf(root)].filter(({ filename }) => !earlier.has(filename));
-    const host = hostOf(modules, wanted);
-    if (host) return `extended ${host}`;
+    // A plug-in may change its host in ways that cannot be seen.
+    const host = modules.find(({ filename }) => filename !== path && wanted.has(filename));
+    if (host) return `loaded ${packageOf(host.filename)}, which the tests use too`;
+    for (const module of trial.altered) this.#alterers.set(module, root);
     for (const module of modules) {
       if (this.#trials.has(module)) this.#outlines.set(module, outlineOf([module]));
       else this.#trials.set(module, trial);
@@ -145,6 +122,8 @@ class EarlyPackages {
       const present = module === root ? undefined : cache[module.filename];
       // Node's loader for imports enters a module before it loads it, with `loaded` false.
       if (present && present !== module && present.loaded !== false) return module.filename;
+      const alterer = this.#alterers.get(module) ?? root;
+      if (alterer !== root && cache[alterer.filename] !== alterer) return module.filename;
       const outline = present === module && this.#outlines.get(module);
       if (outline && !areSame(outline, outlineOf([module]))) return module.filename;
     }

@@ -4,7 +4,7 @@ const { createHook, executionAsyncId } = require('node:async_hooks');
 const { statSync } = require('node:fs');
 const Module = require('node:module');
 const { isModuleNamespaceObject } = require('node:util').types;
-const { observe, unobserved } = require('../record/calls.cjs');
+const { observe, packageOf, unobserved } = require('../record/calls.cjs');
 const { during } = require('../record/owners.cjs');
 const { Recording } = require('../record/recording.cjs');
 const { effectIn, INSTALLED } = require('./standby-inputs.cjs');
@@ -119,6 +119,21 @@ function noteLaterWork(note) {
   return () => hook.disable();
 }
 
+/** Outlines each package as it is before its user can change it. @param {Map<NodeJS.Module, unknown[]>} outlines */
+function outlineDependencies(outlines) {
+  const { load } = loader.prototype;
+  loader.prototype.load = new Proxy(load, {
+    apply(original, module, args) {
+      Reflect.apply(original, module, args);
+      if (packageOf(module.parent?.filename ?? '') !== packageOf(module.filename))
+        outlines.set(module, outlineOf([module]));
+    },
+  });
+  return () => {
+    loader.prototype.load = load;
+  };
+}
+
 const settingsOfProcess = () =>
   unobserved(() => [
     ...Object.entries(process.env).flat(),
@@ -149,7 +164,7 @@ const isImported = (uses, path) =>
 
 /**
  * @param {string} path @param {InstanceType<typeof Surroundings>} surroundings as they are now
- * @returns {{ flaw?: string, uses: InstanceType<typeof Recording>, missingGlobals: Set<string | symbol> }}
+ * @returns {{ flaw?: string, altered: NodeJS.Module[], uses: InstanceType<typeof Recording>, missingGlobals: Set<string | symbol> }}
  */
 function loadOnTrial(path, surroundings) {
   const trial = { uses: new Recording(), missingGlobals: new Set() };
@@ -164,6 +179,8 @@ function loadOnTrial(path, surroundings) {
       .filter(({ filename }) => INSTALLED.test(filename))
       .map((module) => [module, outlineOf([module])]),
   );
+  /** @type {Map<NodeJS.Module, unknown[]>} */
+  const fresh = new Map();
   const settings = settingsOfProcess();
   const undos = [
     ...[process.stdout, process.stderr].map((stream) =>
@@ -174,6 +191,7 @@ function loadOnTrial(path, surroundings) {
     }),
     noteMissingGlobals(trial.missingGlobals),
     noteLaterWork(note),
+    outlineDependencies(fresh),
   ];
   const compile = loader.prototype._compile;
   try {
@@ -194,7 +212,14 @@ function loadOnTrial(path, surroundings) {
   const change = surroundings.change();
   if (change) note(`changed ${change}`);
   const added = modules.filter((module) => !outlines.has(module));
-  return { ...trial, flaw: flaw ?? effectIn(trial.uses) ?? flawOfFiles(trial.uses, added) };
+  const altered = [...fresh].flatMap(([module, outline]) =>
+    areSame(outline, outlineOf([module])) ? [] : [module],
+  );
+  return {
+    ...trial,
+    altered,
+    flaw: flaw ?? effectIn(trial.uses) ?? flawOfFiles(trial.uses, added),
+  };
 }
 
 module.exports = { areSame, closureOf, loadOnTrial, outlineOf, Surroundings };
