@@ -53,7 +53,7 @@ UNIT_TEST(explains_mistakes) {
         {"run --faild", "jtr run has no option --faild\nDid you mean --failed?"},
         {"run --dry", "Did you mean --dry-run?"},
         {"run -json", "Did you mean --json?"},
-        {"run --bail=1", "To pass it to the framework: jtr run -- --bail"},
+        {"run --seed=1", "To pass it to the framework: jtr run -- --seed"},
         {"list --failed", "jtr list has no option --failed\nSee jtr list --help."},
         {"--json list", "Options go after the command."},
         {"run --json=1", "--json takes no value"},
