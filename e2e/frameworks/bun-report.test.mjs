@@ -77,6 +77,34 @@ describe("Bun's report", sideBySide, () => {
     assert.match(outputsOf(run, 'nests 1'), /\(pass\) next.*Ran 2 tests/s);
   });
 
+  test("takes no lookalike for a verdict, even one with a test's own name", async () => {
+    await using project = await bunProject({
+      'inner.js':
+        "test('same', () => {}); test('next', () => { throw 1; }); test('own', () => {});",
+      'broken.js': "throw new Error('of the child');",
+      'a.test.js': String.raw`${SHELL}
+        beforeAll(() => sh('bun test ./inner.js ./broken.js >/dev/null'));
+        test('same', () => { sh('bun test ./inner.js'); throw new Error('outer'); });
+        test('build', () => { sh('echo ✓ build'); console.log('built'); throw new Error('real'); });
+        test('lint', () => { console.write('(fail) lint\n(fail) last\n(skip) next\n'); });
+        test('quotes', () => { throw new Error('got\n(pass) quotes\nback'); });
+        test('next', () => {});
+        test('last', () => void sh('bun test ./broken.js'));`,
+    });
+    const run = await project.jtr('run', '--json');
+    assert.deepEqual(statusesById(run), {
+      same: 'failed',
+      build: 'failed',
+      lint: 'passed',
+      quotes: 'failed',
+      next: 'passed',
+      last: 'passed',
+    });
+    assert.deepEqual(eventsOf(run, 'error'), []);
+    assert.equal(outputsOf(run, 'build'), '✓ build\nbuilt\n');
+    assert.equal(resultOf(run, 'quotes').failures[0].message, 'got\n(pass) quotes\nback');
+  });
+
   test('tells twins apart when they overlap or run in any order', async () => {
     await using project = await bunProject({
       'a.test.js': `const { promise, resolve } = Promise.withResolvers();

@@ -133,6 +133,16 @@ NameMatch declarations_match(Declarations *declarations, Verdict verdict) {
     return best.test == whole.test ? (NameMatch){whole.test, false} : (NameMatch){NULL, true};
 }
 
+const Declared *declarations_sole(const Declarations *declarations, Verdict verdict) {
+    const Namesakes *named = map_get(&declarations->by_name, verdict.name);
+    const Namesakes *whole =
+        verdict.text.len > verdict.name.len ? map_get(&declarations->by_name, verdict.text) : NULL;
+    if (!named || whole || named->tests.count > 1 || str_ends_with(verdict.name, UNNAMED) ||
+        map_get(&declarations->by_start, verdict.text))
+        return NULL;
+    return named->tests.items[0]->verdict ? NULL : named->tests.items[0];
+}
+
 void declared_write(JsonWriter *json, const Declared *test) {
     json_write_strings(json, "titles", test->titles);
     if (test->twin < 0) return;

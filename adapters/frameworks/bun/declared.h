@@ -47,6 +47,8 @@ typedef struct {
 } NameMatch;
 
 NameMatch declarations_match(Declarations *declarations, Verdict verdict);
+// The test that the verdict names, if it has none yet and no other can be meant. Otherwise NULL.
+const Declared *declarations_sole(const Declarations *declarations, Verdict verdict);
 
 // The keys by which a frame names a test.
 void declared_write(JsonWriter *json, const Declared *test);

@@ -3,10 +3,11 @@
 #include "base/display.h"
 #include "base/regex.h"
 #include "frameworks/bun/errors.h"
+#include "frameworks/bun/lookalikes.h"
 #include "frameworks/bun/tracker.h"
 #include "frameworks/common/frame.h"
 
-enum { TAIL_BYTES = 8 << 10, LONGEST_ENDING = 64 << 20 };
+enum { TAIL_BYTES = 8 << 10, LONGEST_ENDING = 64 << 20, MOST_HELD_BYTES = 64 << 20 };
 
 // The first line of what Bun prints after the last test, and the line that shows it to be whole.
 #define ENDING                                                                                     \
@@ -32,7 +33,8 @@ typedef struct {
     StrBuf tail;
     Str exit;         // the report of a call of process.exit
     StrList left_out; // the files that the preload has emptied
-    const Regex *ending_start;
+    Lookalikes held;
+    unsigned held_depth; // as `depth`, after the held lines
 } Reader;
 
 static void add_line(Reader *reader, StrBuf *buffer, Str line) {
@@ -198,7 +200,7 @@ static void read_report(Reader *reader, Str text, Str line) {
     if (!reader->is_rereading) add_to_tail(reader, line);
     if (!reader->ending.len && read_fault(reader, line)) return;
     if (reader->ending.len ||
-        (!reader->is_rereading && regex_test(reader->ending_start, line) == REGEX_MATCH)) {
+        (!reader->is_rereading && regex_test(reader->held.ending, line) == REGEX_MATCH)) {
         add_line(reader, &reader->ending, text);
         if (reader->ending.len > LONGEST_ENDING) reread_ending(reader);
     } else if (!read_undeclared_verdict(reader, text, line)) {
@@ -269,18 +271,58 @@ static void read_signal(Reader *reader, Str before, Str signal) {
     obey(reader, letter, str_skip(signal, 1));
 }
 
-static void on_line(void *state, Str line, bool is_stderr) {
-    (void)is_stderr;
-    Reader *reader = state;
+static void read_foreign(Reader *reader, Str line) {
+    (void)tracker_take_note(&reader->tracker, S(""));
+    reread_ending(reader);
+    release_gap(reader);
+    pass_on(reader, str_concat(&reader->tracker.scratch, line, S("\n")));
+}
+
+static void read_line(Reader *reader, Str line, bool is_foreign) {
     Arena *scratch = &reader->tracker.scratch;
     size_t mark = str_find(line, reader->mark, 0);
     if (mark != STR_NOT_FOUND)
         read_signal(reader, str_slice(line, 0, mark), str_skip(line, mark + reader->mark.len));
     else if (reader->depth > 0)
         tracker_add_output(&reader->tracker, str_concat(scratch, line, S("\n")), reader->is_early);
+    else if (is_foreign && !reader->rules)
+        read_foreign(reader, line);
     else
         read_report(reader, line, display_without_colours(scratch, line));
     arena_reset(scratch);
+}
+
+static void release_held(Reader *reader, bool is_last) {
+    Lookalikes *held = &reader->held;
+    if (held->lines.count == 0) return;
+    lookalikes_mark(held, is_last);
+    for (size_t i = 0; i < held->lines.count; i++)
+        read_line(reader, held->lines.items[i].text, held->lines.items[i].is_foreign);
+    lookalikes_clear(held);
+}
+
+// Whether the signal shows that no test before it has more to print.
+static bool ends_holding(const Reader *reader, char letter) {
+    if (byte_is_one_of(letter, "FLDUX")) return true;
+    // Under a debugger, what is printed must show before the next stop.
+    if (reader->tracker.request->debug.is_on && byte_is_one_of(letter, "SC")) return true;
+    return byte_is_one_of(letter, "SE") && !reader->held.awaits_file_end;
+}
+
+static void on_line(void *state, Str line, bool is_stderr) {
+    (void)is_stderr;
+    Reader *reader = state;
+    size_t mark = str_find(line, reader->mark, 0);
+    Str signal = mark == STR_NOT_FOUND ? S("") : str_skip(line, mark + reader->mark.len);
+    char letter = signal.len ? signal.ptr[0] : '\0';
+    if (letter == 'O' || letter == 'E') reader->held_depth++;
+    if (letter == 'C' && reader->held_depth > 0) reader->held_depth--;
+    if ((letter && ends_holding(reader, letter)) || reader->held.arena.used > MOST_HELD_BYTES)
+        release_held(reader, letter == 'U' || letter == 'X');
+    bool may_be_report = !letter && reader->held_depth == 0 && reader->tracker.begun.count > 0;
+    Str plain = may_be_report ? display_without_colours(&reader->tracker.scratch, line) : S("");
+    if (!lookalikes_hold(&reader->held, line, plain)) read_line(reader, line, false);
+    arena_reset(&reader->tracker.scratch);
 }
 
 static void send_message(Reader *reader, const char *type, Str path, Str error) {
@@ -332,6 +374,8 @@ static void end_run(Reader *reader, Str ending, int64_t exit_code) {
 static Str close_reader(void *state, int64_t exit_code) {
     Reader *reader = state;
     Tracker *tracker = &reader->tracker;
+    release_held(reader, true);
+    arena_free(&reader->held.arena);
     (void)tracker_take_note(tracker, S(""));
     Str ending = display_without_colours(tracker->arena, strbuf_str(&reader->ending));
     Str tail = str_trim(strbuf_str(&reader->tail));
@@ -356,7 +400,9 @@ static void *open_reader(Arena *arena, const RunnerRequest *request, FrameSink s
     Reader *reader = arena_new(arena, Reader);
     *reader = (Reader){.tracker = {.arena = arena, .request = request, .sink = sink},
                        .mark = frame_mark(arena, request->reporting),
-                       .ending_start = regex_compile(arena, S(ENDING), S("")).regex};
+                       .held = {.declared = &reader->tracker.declared,
+                                .ending = regex_compile(arena, S(ENDING), S("")).regex,
+                                .summary = regex_compile(arena, S(SUMMARY), S("")).regex}};
     return reader;
 }
 
