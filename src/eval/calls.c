@@ -193,7 +193,7 @@ static ValueList evaluate_arguments(Eval *eval, Scope *scope, const Node *call) 
 
 static Value call_import(Eval *eval, const Call *call) {
     Value specifier = call_argument(eval, call, 0);
-    if (specifier.kind != VALUE_STRING) return call_unknown(eval, call);
+    if (specifier.kind != VALUE_STRING) return import_unknown(eval, call);
     return object_wrap(eval, OBJECT_PROMISE,
                        import_module(eval, specifier.string, call->is_statement));
 }

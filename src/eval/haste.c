@@ -49,6 +49,10 @@ void note_lost_change(Eval *eval) {
     if (eval->skipped_turns > 0) eval_note_doubt(eval);
 }
 
+void note_lost_choice(Eval *eval, Value holder) {
+    if (eval->haste == HASTE_SKIPPED && member_may_declare(eval, holder)) eval_note_doubt(eval);
+}
+
 static bool is_plain(const Eval *eval, Source *source) {
     return source && source != eval->module_list.items[0]->source &&
            !eval->hooks.may_declare(source);

@@ -163,6 +163,8 @@ void loop_take_turn(Eval *eval, const Turns *turns, Presence presence,
                     void (*action)(Eval *, void *), void *context);
 // Notes a change to an unknown value, which in a skipped turn may be one that the code knows.
 void note_lost_change(Eval *eval);
+// Notes that an unknown key, which skipped work might have told, picks a member of this value.
+void note_lost_choice(Eval *eval, Value holder);
 // What a class extends, unless that would load a library for a class that declares nothing.
 Value haste_force_parent(Eval *eval, Value class_value, Value parent);
 // Calls one of the project's functions, unless it is not worth the work.
@@ -317,6 +319,7 @@ bool import_may_declare(Eval *eval, const Lazy *lazy, bool through_its_imports);
 static inline void note_new_value(Eval *eval, Value value) {
     eval->search += value.kind >= VALUE_OBJECT;
 }
+bool member_may_declare(Eval *eval, Value holder);
 // Whether an argument is a function that may declare something, or holds a declaring native.
 bool is_given_declarer(Eval *eval, const Call *call);
 
@@ -327,6 +330,8 @@ Source *import_source(Eval *eval, const Source *from, Str specifier);
 Value load_import(Eval *eval, const Lazy *import);
 // Runs the imports that were put off, because something may now see their effects.
 void run_put_off_imports(Eval *eval);
+// A `require` or `import()` of an unknown name, which skipped work might have told.
+Value import_unknown(Eval *eval, const Call *call);
 Value default_export(Eval *eval, Value exports);
 Value star_export(Eval *eval, Module *module, Str key);
 void execute_import(Eval *eval, Scope *scope, const Node *node);

@@ -109,11 +109,19 @@ static bool may_declare(Eval *eval, Value value, bool looks_inside) {
     return may;
 }
 
-bool eval_may_declare(Eval *eval, Value function) {
+static bool search(Eval *eval, Value value, bool looks_inside) {
     // The functions that a search found harmless stay so for the next, until a value changes.
-    bool may = eval->hooks.may_declare && may_declare(eval, function, false);
+    bool may = eval->hooks.may_declare && may_declare(eval, value, looks_inside);
     eval->search += may;
     return may;
+}
+
+bool eval_may_declare(Eval *eval, Value function) {
+    return search(eval, function, false);
+}
+
+bool member_may_declare(Eval *eval, Value holder) {
+    return holder.kind == VALUE_OBJECT && search(eval, holder, true);
 }
 
 static bool holds_declarer(Eval *eval, Value value) {

@@ -129,6 +129,8 @@ Value load_import(Eval *eval, const Lazy *import) {
     if (eval->hooks.may_declare && !eval->hooks.may_declare(source)) {
         eval->has_plain_module = true;
         run_put_off_imports(eval);
+        // One of those may have mocked it.
+        if (map_get(&eval->forgotten, source->path)) return eval_unknown(eval);
     }
     Frame frame = {eval->frame, import->source, import->node};
     if (import->node) eval->frame = &frame;
@@ -175,6 +177,11 @@ static bool put_off(Eval *eval, Source *source, Value exports) {
     if (reach->flags) return false;
     array_push(eval->arena, &eval->put_off, exports);
     return true;
+}
+
+Value import_unknown(Eval *eval, const Call *call) {
+    eval_note_doubt(eval);
+    return call_unknown(eval, call);
 }
 
 Value import_module(Eval *eval, Str specifier, bool for_effect) {
@@ -312,7 +319,7 @@ void execute_export(Eval *eval, Scope *scope, const Node *node) {
 // `require` keeps the path that it resolves from as its data.
 static Value call_require(Eval *eval, const Call *call) {
     Value specifier = call_argument(eval, call, 0);
-    if (specifier.kind != VALUE_STRING) return call_unknown(eval, call);
+    if (specifier.kind != VALUE_STRING) return import_unknown(eval, call);
     const Str *from = call->callee->data;
     if (eval->source && !str_eq(*from, eval->source->path) &&
         str_starts_with(specifier.string, S("."))) {

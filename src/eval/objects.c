@@ -133,6 +133,7 @@ Value get_computed(Eval *eval, Value base, Value key) {
     Str text;
     if (key_text(eval, key, &text)) return get_property(eval, base, text);
     base = peek(base);
+    note_lost_choice(eval, base);
     // `it[flaky ? 'skip' : 'only']` is still a test function.
     if (value_is(base, OBJECT_NATIVE) && base.object->native->declares)
         return get_property(eval, base, text);
@@ -190,6 +191,7 @@ Truth has_property(Eval *eval, Value base, Value key, bool own_only) {
     Str text;
     base = eval_force(eval, base);
     if (base.kind != VALUE_OBJECT || !key_text(eval, key, &text)) return TRUTH_UNKNOWN;
+    if (base.object == eval->globals) run_put_off_imports(eval);
     for (const Object *holder = base.object; holder; holder = own_only ? NULL : holder->prototype) {
         const Property *property = properties_find(&holder->properties, text);
         if (property) return property->value.presence == PRESENT ? TRUTH_YES : TRUTH_UNKNOWN;
