@@ -10,9 +10,9 @@ const { follow } = require('../record/recorder.cjs');
 const { isWhole } = require('../shared/request.cjs');
 const { forgetInside, modules, noteModuleAfterwards } = require('../warm/inputs.cjs');
 const { log } = require('../warm/log.cjs');
+const { hasPreload } = require('../warm/node-flags.cjs');
 const { becomeResident } = require('../warm/resident.cjs');
 const { Environment } = require('../warm/state.cjs');
-const { hasPreload } = require('../warm/workers.cjs');
 const { EarlyModules } = require('./early-modules.cjs');
 const { searchEarly } = require('./early-search.cjs');
 const {

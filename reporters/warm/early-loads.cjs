@@ -5,6 +5,8 @@ const { basename, dirname, join } = require('node:path');
 // The coarsest clock of a file system. A file this young could change and keep its times.
 const TICK_MS = 2000;
 const FINE_TICK_MS = 20;
+// Package managers write these into node_modules.
+const INSTALL_MARKS = ['.package-lock.json', '.modules.yaml', '.yarn-state.yml', '.yarn-integrity'];
 
 /** @param {number} changedMs a file's @param {number} sinceMs */
 const mayBeLater = (changedMs, sinceMs) =>
@@ -53,4 +55,4 @@ function changedLoad(worker, startMs) {
   return undefined;
 }
 
-module.exports = { changedLoad, listOf, mayBeLater, TICK_MS, withSurroundings };
+module.exports = { changedLoad, INSTALL_MARKS, listOf, mayBeLater, TICK_MS, withSurroundings };

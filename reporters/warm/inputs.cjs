@@ -3,6 +3,7 @@
 const { basename, dirname, join } = require('node:path');
 const { observeAll, OWN_FOLDER } = require('../record/calls.cjs');
 const { observePromises, onFileUse } = require('../record/files.cjs');
+const { INSTALL_MARKS } = require('./early-loads.cjs');
 const { Sightings, stemOf } = require('./sightings.cjs');
 
 const WRITES = /^(write|append|createWrite|mk|rm|unlink|rename|symlink|l?(ch|utimes))/;
@@ -41,9 +42,8 @@ function noteModuleAfterwards(path, sinceMs) {
 
 /** Node reads these by itself, and package managers write them. @param {string} folder */
 function noteSurroundings(folder) {
-  const marks = ['.package-lock.json', '.modules.yaml', '.yarn-state.yml', '.yarn-integrity'];
   for (const name of ['package.json', 'tsconfig.json']) noteFile(join(folder, name));
-  for (const name of marks) noteFile(join(folder, 'node_modules', name));
+  for (const name of INSTALL_MARKS) noteFile(join(folder, 'node_modules', name));
   if (dirname(folder) !== folder) noteSurroundings(dirname(folder));
 }
 

@@ -1,19 +1,11 @@
 // What Node's flags have it load or read before a runner's entry.
 const { resolve } = require('node:path');
 const { noteModuleAfterwards } = require('./inputs.cjs');
+const { preloadsIn } = require('./node-flags.cjs');
 
-const FLAG =
-  /^(-r|--(?:require|import|(?:experimental-)?loader|env-file(?:-if-exists)?))(?:=(.*))?$/;
 // These only change how modules load, or set variables. Any other may do something for each run.
 const LASTING =
   /^(tsx|ts-node|jiti|esbuild-register|@(swc-node|swc|babel|oxc-node)\/\w+|tsconfig-paths|source-map-support|dotenv|reflect-metadata)($|\/)/;
-
-/** @param {string[]} words Node's flags @returns {[flag: string, value: string][]} */
-const preloadsIn = (words) =>
-  words.flatMap((word, at) => {
-    const [, flag, value = words[at + 1] ?? ''] = FLAG.exec(word) ?? [];
-    return flag ? [[flag, value]] : [];
-  });
 
 /**
  * Names a preload under which no runner can be kept, if there is one. Watches the files of variables.

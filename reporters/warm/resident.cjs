@@ -13,9 +13,10 @@ const hooks = require('./hooks.cjs');
 const { changedInput, recordInputs, seesImports } = require('./inputs.cjs');
 const { watchLeftovers } = require('./leftovers.cjs');
 const { log } = require('./log.cjs');
+const { hasPreload } = require('./node-flags.cjs');
 const { unfitPreload } = require('./preloads.cjs');
 const { State } = require('./state.cjs');
-const { hasPreload, watchWorkers } = require('./workers.cjs');
+const { watchWorkers } = require('./workers.cjs');
 
 const { JTR_WARM_SOCKET, JTR_WARM_FOLDER, JTR_WARM_MEGABYTES } = process.env;
 const MOST_BYTES = Number(JTR_WARM_MEGABYTES) * 2 ** 20 || Math.min(2 ** 31, totalmem() / 8);

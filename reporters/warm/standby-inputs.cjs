@@ -2,11 +2,10 @@
 const { existsSync, readFileSync, statSync, writeFileSync } = require('node:fs');
 const { dirname, join, resolve } = require('node:path');
 const { unobserved } = require('../record/calls.cjs');
-const { mayBeLater, withSurroundings } = require('./early-loads.cjs');
+const { INSTALL_MARKS, mayBeLater, withSurroundings } = require('./early-loads.cjs');
 
 // Node and its loaders read these out of sight, and an install changes the last.
 const SETTINGS = ['package.json', 'tsconfig.json', '.swcrc', 'node_modules'];
-const INSTALL_MARKS = ['.package-lock.json', '.modules.yaml', '.yarn-state.yml', '.yarn-integrity'];
 const INSTALLED = /[\\/]node_modules[\\/]/;
 
 /**

@@ -8,12 +8,12 @@ const { LOADERS } = require('../record/owners.cjs');
 const { Recording } = require('../record/recording.cjs');
 const { loadRequest } = require('../shared/request.cjs');
 const { log } = require('./log.cjs');
+const { preloadsIn } = require('./node-flags.cjs');
 const { notePackagesAtExit, readNotes, refusePackages } = require('./package-notes.cjs');
 const { EarlyInputs, effectIn, leaveInputs } = require('./standby-inputs.cjs');
 
 const { JTR_WARM_FOLDER: folder = '', JTR_WARM_SOCKET: socket } = process.env;
 const orderPath = join(folder, 'order.json');
-const PRELOAD_FLAG = /^(?:-r|--require|--import|--(?:experimental-)?loader)(?:=(.*))?$/;
 const POLL_MS = 10;
 const REHEARSALS = 8;
 
@@ -33,11 +33,10 @@ function decline(reason) {
 function preloads(kind = /./) {
   const options = unobserved(() => process.env.NODE_OPTIONS ?? '').match(/(?:[^\s"]|"[^"]*")+/g);
   const flags = [...(options ?? []), ...process.execArgv].map((word) => word.replaceAll('"', ''));
-  return flags.flatMap((flag, at) => {
-    const match = PRELOAD_FLAG.exec(flag);
-    const name = match && kind.test(flag) && (match[1] ?? flags[at + 1]);
-    return name && !/[\\/](mocha|node)[\\/]preload\.cjs$/.test(name) ? [name] : [];
-  });
+  return preloadsIn(flags)
+    .filter(([flag]) => kind.test(flag) && !flag.startsWith('--env-file'))
+    .map(([, name]) => name)
+    .filter((name) => !/[\\/](mocha|node)[\\/]preload\.cjs$/.test(name));
 }
 
 /** @param {string} name of a preload */

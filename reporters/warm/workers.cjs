@@ -14,10 +14,6 @@ const RIPE_MS = 1000;
 const PRELOAD = `--require=${join(__dirname, 'worker.cjs')}`;
 const WAITING = `--require=${join(__dirname, 'waiting.cjs')}`;
 
-/** Whether these flags make Node load or read something before its entry. @param {string[]} flags */
-const hasPreload = (flags) =>
-  flags.some((flag) => /^(-r$|--(require|import|(experimental-)?loader|env-file))/.test(flag));
-
 /** @param {any} options @param {string[]} [flags] */
 const withPreload = (options, flags = []) => ({
   ...options,
@@ -161,4 +157,4 @@ function watchWorkers(packages, spareFlags) {
   return spares;
 }
 
-module.exports = { hasPreload, startEarly, watchWorkers };
+module.exports = { startEarly, watchWorkers };
