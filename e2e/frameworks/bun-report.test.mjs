@@ -171,6 +171,19 @@ describe("Bun's report", sideBySide, () => {
     assert.equal(project.read('log'), '243');
   });
 
+  test('gives the verdicts before a hook that hangs', async () => {
+    for (const hook of ['beforeAll', 'beforeEach', 'afterAll']) {
+      await using project = await bunProject({
+        'a.test.js': `test('fine', () => {});
+          describe('s', () => { ${hook}(() => { for (;;); }); test('last', () => {}); });`,
+      });
+      const running = project.start('run', '--json');
+      await running.waitFor(hook === 'afterAll' ? /"last"\][^\n]*"passed"/ : /"status":"passed"/);
+      running.child.kill('SIGINT');
+      assert.equal(statusesOf(await running.done).fine, 'passed');
+    }
+  });
+
   test('shows which test hangs, and what it has printed', async () => {
     await using project = await bunProject({
       'a.test.js':

@@ -63,21 +63,24 @@ replaceStream('stderr', 2);
 for (const name of PRINTERS) Reflect.set(console, name, marked(Reflect.get(console, name)));
 
 /**
- * What is printed from a `beforeEach` hook on belongs to the test that comes next. A hook of jtr's
- * own would make every test slower.
- * @param {{ beforeEach: Function }} api
+ * These hooks show that the test before them is over, and what is printed from a `beforeEach` on
+ * belongs to the test that comes next. A hook of jtr's own would make every test slower.
+ * @param {Record<string, Function>} api
  */
-exports.markEarlyOutput = (api) => {
-  const register = api.beforeEach;
-  api.beforeEach = (/** @type {unknown} */ hook, /** @type {unknown[]} */ ...rest) => {
-    if (typeof hook !== 'function') return register(hook, ...rest);
-    /** @this {unknown} @param {unknown[]} args */
-    function early(...args) {
-      isEarly = true;
-      return /** @type {Function} */ (hook).apply(this, args);
-    }
-    return register(Object.defineProperty(early, 'length', { value: hook.length }), ...rest);
-  };
+exports.markHooks = (api) => {
+  for (const name of ['beforeAll', 'beforeEach', 'afterAll']) {
+    const register = api[name];
+    api[name] = (/** @type {unknown} */ hook, /** @type {unknown[]} */ ...rest) => {
+      if (typeof hook !== 'function') return register(hook, ...rest);
+      /** @this {unknown} @param {unknown[]} args */
+      function announced(...args) {
+        isEarly ||= name === 'beforeEach';
+        tell('hook');
+        return /** @type {Function} */ (hook).apply(this, args);
+      }
+      return register(Object.defineProperty(announced, 'length', { value: hook.length }), ...rest);
+    };
+  }
 };
 
 exports.endEarlyOutput = () => {

@@ -4,7 +4,7 @@ const isFirst = Object.keys(require.cache).length <= 1; // BUN_OPTIONS can name 
 const api = require(String('bun:test'));
 const { agent, isCollection, isMeasured, isUpdate } = require('./command.cjs');
 const { wrapDeclarations } = require('./declarations.cjs');
-const { markEarlyOutput } = require('./output.cjs');
+const { markHooks } = require('./output.cjs');
 const { tell } = require('./signals.cjs');
 
 const { stringify } = JSON;
@@ -17,7 +17,7 @@ if (isMeasured) require('./functions.cjs').outlineAfterTests(api.afterAll);
 // Bun runs the hooks of preloads even when no test is picked.
 if (isCollection) Object.assign(api, { beforeAll() {}, afterAll() {} });
 
-markEarlyOutput(api);
+markHooks(api);
 const isWrapped = wrapDeclarations();
 if (!isWrapped || process.env.JTR_SHOW_HOOKS) require('./hooks.cjs').declarations.check(isWrapped);
 // An earlier preload's import of bun:test has fixed what later imports get.

@@ -13,6 +13,8 @@ const LETTERS = {
   declared: 'D',
   /** The body of the test with this key begins. */
   start: 'S',
+  /** A hook begins that comes between two tests. */
+  hook: 'H',
   /** The body of a test that has a twin has ended as it should. */
   succeeded: 'Y',
   /** The body of a test that has a twin has ended as it should not. */

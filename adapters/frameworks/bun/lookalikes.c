@@ -17,7 +17,7 @@ static const Declared *subject_of(const Lookalikes *held, Str line) {
 bool lookalikes_hold(Lookalikes *held, Str text, Str plain) {
     const Declared *test = subject_of(held, plain);
     if (held->lines.count == 0 && !test && !is_heading(plain)) return false;
-    held->awaits_file_end |= test && test->body == BODY_UNSEEN && !test->is_idle;
+    held->names_later_test |= test && test->body == BODY_UNSEEN && !test->is_idle;
     HeldLine line = {str_copy(&held->arena, text), str_copy(&held->arena, plain), false};
     array_push(&held->arena, &held->lines, line);
     return true;

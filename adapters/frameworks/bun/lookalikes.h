@@ -1,5 +1,5 @@
 // Finds the lines that only look like Bun's report, as a child's or an error's message can. What
-// follows them gives them away, so lines are held from a doubtful one up to the next test's start.
+// follows them gives them away, so lines are held from a doubtful one up to the next test or hook.
 #pragma once
 
 #include "base/regex.h"
@@ -18,7 +18,7 @@ typedef struct {
     const Regex *summary;
     Arena arena;
     Array(HeldLine) lines;
-    bool awaits_file_end; // a verdict is about a test that may yet start
+    bool names_later_test; // a verdict is about a test that may yet start
 } Lookalikes;
 
 // Returns whether the line is held.

@@ -304,9 +304,13 @@ static void release_held(Reader *reader, bool is_last) {
 // Whether the signal shows that no test before it has more to print.
 static bool ends_holding(const Reader *reader, char letter) {
     if (byte_is_one_of(letter, "FLDUX")) return true;
+    const RunnerRequest *request = reader->tracker.request;
     // Under a debugger, what is printed must show before the next stop.
-    if (reader->tracker.request->debug.is_on && byte_is_one_of(letter, "SC")) return true;
-    return byte_is_one_of(letter, "SE") && !reader->held.awaits_file_end;
+    if (request->debug.is_on && letter == 'C') return true;
+    // A later test's own verdict is worth the wait, but meanwhile the running one seems to go on.
+    bool awaits_file_end = reader->held.names_later_test && reader->tracker.running.count > 0 &&
+                           !request->has_timeout && !request->debug.is_on;
+    return byte_is_one_of(letter, "SH") && !awaits_file_end;
 }
 
 static void on_line(void *state, Str line, bool is_stderr) {
