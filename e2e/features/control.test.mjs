@@ -195,6 +195,27 @@ describe('control of a run', sideBySide, () => {
     assert.deepEqual(project.takeRan(), ['first', 'flaky', 'first', 'flaky', 'last']);
   });
 
+  const limits = { lines: 100 };
+  const vitestConfig = { test: { coverage: { enabled: true, thresholds: limits } } };
+  for (const [name, config] of Object.entries({
+    Jest: { 'jest.config.json': { collectCoverage: true, coverageThreshold: { global: limits } } },
+    Vitest: { 'vitest.config.js': `export default ${JSON.stringify(vitestConfig)};` },
+  })) {
+    test(`a retry does not hide ${name}'s threshold for coverage @full`, async () => {
+      const framework = everyFramework.find((one) => one.name.startsWith(name));
+      await using project = await createFrameworkProject(framework, {
+        'a.test.js': [
+          framework.isCommonJs ? "require('./half.js');" : "import './half.js';",
+          "test('flaky', () => { if (ran('flaky') === 1) fail(); });",
+        ],
+      });
+      project.write({ ...config, 'half.js': 'globalThis.unused = () => {\n  return 0;\n};' });
+      const run = await project.jtr('run', '--json', '--retries=1');
+      assert.deepEqual([statusesOf(run), run.code], [{ flaky: 'passed' }, 1], run.stdout);
+      assert.match(eventsOf(run, 'error')[0].message, /does not meet .*threshold/);
+    });
+  }
+
   test('--bail stops the processes of other packages', async () => {
     await using project = await createFrameworkProject(mocha, {
       'a/a.test.js': [

@@ -42,6 +42,20 @@ describe('control in the protocol', sideBySide, () => {
       await assert.rejects(server.run(bad), { code: -32602 });
   });
 
+  test('a retry runs a test once, although two folders share its repository', async () => {
+    await using project = await createFrameworkProject(node, {
+      'a/a.test.js': ["test('steady', () => {});"],
+      'b/b.test.js': ["test('broken', () => { fail(); });"],
+    });
+    await using server = await startServer(project);
+    await server.changeFolders({ added: ['a', 'b'] });
+    const { events } = await server.run({ retries: 1 });
+    const starts = events.filter(
+      ({ event, titles }) => event === 'started' && titles[0] === 'broken',
+    );
+    assert.equal(starts.length, 2);
+  });
+
   test('jtr/diagnose names the other test and a command, or why it cannot', async () => {
     await using project = await createFrameworkProject(node, {
       'a.test.js': [

@@ -59,7 +59,10 @@ describe('jtr mcp', sideBySide, () => {
         /^✗ broken {2}a.test.js:2[\s\S]*it is broken[\s\S]*1 failed · 1 passed/,
       );
       assert.equal(run.isError, false);
-      assert.match(await agent.text('run', { failed: true }), /✗ 1 failed {2}\(/);
+      assert.match(
+        await agent.text('run', { failed: true, bail: 0, timeout: 0 }),
+        /✗ 1 failed {2}\(/,
+      );
       assert.match(await agent.text('report', { targets: ['a.test.js:2'] }), /it is broken/);
       assert.match(await agent.text('explain', { file: 'a.test.js' }), /node:test/);
       assert.match(await agent.text('diagnose', { target: 'a.test.js:2' }), /It fails alone/);

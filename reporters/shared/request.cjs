@@ -13,7 +13,7 @@ const cwd = process.cwd();
  * @typedef {string[][]} TitlePath each title's known pieces, with any text between two of them
  * @typedef {{ titles: TitlePath, suite: boolean, outerSuites?: number, twin?: number, within?: number[][] }} Pick
  * @typedef {{ path: string, declarations: number, isOpenEnded: boolean, namesTests?: boolean, picks?: Pick[], lines?: number[], parents?: TitlePath[], suites?: { titles: TitlePath, place?: number }[] }} FileRequest
- * @typedef {{ files: FileRequest[], folders?: string[], onlySearches?: boolean, isWhole?: boolean, mustFindFiles?: boolean, collectOnly?: boolean, pattern?: string, flags?: string, workers?: number, bail?: number, hasTimeout?: boolean, debugPort?: number, hasDebugger?: boolean, isUntested?: boolean, updatesSnapshots?: boolean, isFiltered?: boolean }} Request
+ * @typedef {{ files: FileRequest[], folders?: string[], onlySearches?: boolean, isWhole?: boolean, mustFindFiles?: boolean, collectOnly?: boolean, pattern?: string, flags?: string, workers?: number, bail?: number, hasTimeout?: boolean, mayRetry?: boolean, debugPort?: number, hasDebugger?: boolean, isUntested?: boolean, updatesSnapshots?: boolean, isFiltered?: boolean }} Request
  */
 
 /**
@@ -247,6 +247,8 @@ module.exports = {
   bailsAt: (failures) => failures >= (request.bail ?? Number.POSITIVE_INFINITY),
   /** Whether jtr limits the time of each test, and so must hear of its start at once. */
   hasTimeout: () => Boolean(request.hasTimeout),
+  /** Whether a retry may mend a failure, which therefore must hide no other fault. */
+  mayRetry: () => Boolean(request.mayRetry),
   keepRequestAt,
   /** The folder that jtr removes after this process. */
   privateFolder: () => dirname(requestPath),

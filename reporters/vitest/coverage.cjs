@@ -13,7 +13,7 @@ const {
   sendCalls,
   sendNotice,
 } = require('../shared/coverage.cjs');
-const { isWhole, paths } = require('../shared/request.cjs');
+const { isWhole, mayRetry, paths } = require('../shared/request.cjs');
 const { sendLeftCalls, writeSettings } = require('./calls-exchange.cjs');
 const hooks = require('./hooks.cjs');
 
@@ -156,8 +156,9 @@ function reportTotal(provider) {
 exports.isInstalled = isInstalled;
 
 /** Thresholds are meant for all of the tests. Call it once the files are chosen. @param {any} vitest */
-exports.limitThresholds = ({ coverageProvider }) => {
+exports.limitThresholds = ({ config, coverageProvider }) => {
   if (!isWhole() && coverageProvider?.options) coverageProvider.options.thresholds = undefined;
+  if (mayRetry() && coverageProvider?.options) config.coverage.reportOnFailure = true;
 };
 
 /** @param {any} vitest */

@@ -1,6 +1,5 @@
 #include "engine/attempts.h"
 
-#include "base/path.h"
 #include "project/attaching.h"
 #include "run/attachments.h"
 #include "run/failure.h"
@@ -300,21 +299,19 @@ EventSink attempts_sink(Attempts *attempts) {
 }
 
 static void pick_open_tests(const Attempts *attempts, RunRequest *request) {
-    const RunPlan *plan = &attempts->run->plan;
     RunRequest asked = *request;
     *request = (RunRequest){.control = asked.control,
                             .options = asked.options,
                             .inner = asked.inner,
                             .skips_steps = asked.skips_steps};
-    for (size_t i = 0; i < plan->scopes.count; i++) {
+    for (size_t i = 0; i < asked.scopes.count; i++) {
         Scope scope = {asked.scopes.items[i].folder, .settings = asked.scopes.items[i].settings};
         ScopedArena scratch = {0};
         Map serial_files = {0};
         for (size_t j = 0; j < attempts->in_order.count; j++) {
             const TestAttempts *test = attempts->in_order.items[j];
             const Event *result = &test->result;
-            if (!test->is_open || !path_is_inside(result->path, plan->scopes.items[i]->search.root))
-                continue;
+            if (!test->is_open || request_scope_of(&asked, result->path) != i) continue;
             if (!result->is_serial)
                 array_push(attempts->arena, &scope.picks, (Pick){result->path, .id = result->id});
             else if (map_add_key(&scratch, &serial_files, result->path))
@@ -345,6 +342,7 @@ bool attempts_begin_round(Attempts *attempts, bool has_scripts_left) {
     request->options.coverage = false;
     // What has failed changes with each round.
     if (!is_repeating(attempts) || request->failed_only) pick_open_tests(attempts, request);
+    request->is_further_run = true;
     return true;
 }
 

@@ -1,6 +1,5 @@
 #include "engine/diagnosis.h"
 
-#include "base/path.h"
 #include "engine/narrowing.h"
 #include "run/failure.h"
 #include "run/names.h"
@@ -25,7 +24,6 @@ struct Diagnosis {
     Arena arena;
     Engine *engine;
     RunRequest request;
-    size_t scope; // of the test
     DiagnosisListener listener;
     unsigned most_runs;
     EngineRun *run;
@@ -115,8 +113,10 @@ static void start_trial(Diagnosis *diagnosis, const RunRequest *request, Stage *
 
 static RunRequest request_for(Diagnosis *diagnosis, SuspectList picked) {
     RunRequest request = {.options = diagnosis->request.options,
-                          .skips_steps = diagnosis->request.skips_steps};
-    Scope asked = diagnosis->request.scopes.items[diagnosis->scope];
+                          .skips_steps = diagnosis->request.skips_steps,
+                          .is_further_run = true};
+    Scope asked = diagnosis->request.scopes
+                      .items[request_scope_of(&diagnosis->request, diagnosis->finding.test.path)];
     Scope scope = {asked.folder, .settings = asked.settings};
     for (size_t i = 0; i < picked.count; i++)
         array_push(&diagnosis->arena, &scope.picks,
@@ -359,26 +359,12 @@ static bool are_one_test(SuspectList tests) {
     return tests.count > 0;
 }
 
-// Of nested folders, the innermost has the file.
-static size_t scope_of_test(const Diagnosis *diagnosis) {
-    size_t best = 0;
-    size_t longest = 0;
-    for (size_t i = 0; i < diagnosis->request.scopes.count; i++) {
-        Str folder = diagnosis->request.scopes.items[i].folder;
-        if (folder.len < longest || !path_is_inside(diagnosis->finding.test.path, folder)) continue;
-        best = i;
-        longest = folder.len;
-    }
-    return best;
-}
-
 static void on_first_run(Diagnosis *diagnosis) {
     Finding *finding = &diagnosis->finding;
     const Trial *trial = &diagnosis->trial;
     bool has_failure = finding->test.id.len > 0;
     bool is_alone = has_failure ? trial->results == 1 : are_one_test(trial->others);
     if (is_alone && !has_failure) finding->test = array_last(&trial->others);
-    diagnosis->scope = scope_of_test(diagnosis);
     if (trial->results == 0 && finding->errors.count > 0) {
         finish(diagnosis, FINDING_NONE);
     } else if (trial->results == 0) {

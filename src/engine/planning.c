@@ -295,7 +295,7 @@ static void finish_scripts(Planner *planner, TestFileList *files) {
 static bool chosen_script_measures(const Planner *planner, const ScopePlan *scope) {
     const RunRequest *request = planner->request;
     if (!workspace_choosing(scope->search.workspace)->script.len || planner->order->kind ||
-        !scope->is_open_ended || request->reuses_passes)
+        !scope->is_open_ended || request->reuses_passes || request->is_further_run)
         return false;
     for (size_t i = 0; i < scope->selection.files.count; i++) {
         const CoverageLaunch *coverage =

@@ -1,5 +1,7 @@
 #include "engine/request.h"
 
+#include "base/path.h"
+
 static StrList copy_strings(Arena *out, StrList list) {
     StrList copy = {0};
     strlist_add_copies(out, &copy, list);
@@ -28,6 +30,7 @@ RunRequest request_copy(Arena *out, const RunRequest *request) {
                            copy_strings(out, scope.excluded_globs)});
     }
     copy.options.bail = request->control.retries ? 0 : request->control.bail;
+    copy.options.may_retry = request->control.retries > 0;
     copy.reuses_passes &= request->control.repeats < 2;
     copy.errors = errors_copy(out, request->errors);
     copy.name_pattern = str_copy(out, request->name_pattern);
@@ -36,6 +39,18 @@ RunRequest request_copy(Arena *out, const RunRequest *request) {
     copy.timings_paths = copy_strings(out, request->timings_paths);
     copy.options.extra_args = copy_strings(out, request->options.extra_args);
     return copy;
+}
+
+size_t request_scope_of(const RunRequest *request, Str path) {
+    size_t best = 0;
+    size_t longest = 0;
+    for (size_t i = 0; i < request->scopes.count; i++) {
+        Str folder = request->scopes.items[i].folder;
+        if (folder.len <= longest || !path_is_inside(path, folder)) continue;
+        best = i;
+        longest = folder.len;
+    }
+    return best;
 }
 
 ErrorList errors_copy(Arena *out, ErrorList errors) {

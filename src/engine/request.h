@@ -51,9 +51,12 @@ typedef struct {
     PlanOptions options;
     InnerRun inner;
     bool skips_steps;
-    bool only_plans;             // nothing runs, and the plan has commands that work without jtr
+    bool is_further_run; // of tests that have just run, so no script's own coverage is measured
+    bool only_plans;     // nothing runs, and the plan has commands that work without jtr
     bool reports_whole_coverage; // all that is stored, in place of what this run measured
 } RunRequest;
 
 RunRequest request_copy(Arena *out, const RunRequest *request);
+// The position of the scope with the innermost folder around the path, or else 0.
+size_t request_scope_of(const RunRequest *request, Str path);
 ErrorList errors_copy(Arena *out, ErrorList errors);

@@ -43,6 +43,7 @@ typedef struct {
     bool is_untested;
     bool coverage;      // it is possible, and `launch` has the script's flags for it
     unsigned workers;   // at most this many; 0 for the framework's own choice
+    bool may_retry;     // see PlanOptions
     bool has_timeout;   // jtr must hear of each start before the test can block its thread
     unsigned bail;      // as PlanOptions.bail
     bool has_bail_flag; // among `extra_args`, for `bail`

@@ -156,6 +156,8 @@ static void take_value(Arena *out, const Parameter *parameter, const Json *value
             value->number < LONGEST_WAIT_SECONDS ? value->number : LONGEST_WAIT_SECONDS;
         break;
     case TO_FLAG:
+        // Models like to fill in every argument, with 0 for "none".
+        if (value->kind == JSON_NUMBER && value->number == 0) break;
         if (value->kind != JSON_BOOLEAN)
             array_push(out, &call->words,
                        str_format(out, "%s=%.*s", parameter->flag, STR_ARG(text)));

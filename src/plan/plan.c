@@ -276,6 +276,7 @@ RunnerRequest plan_runner_request(Arena *out, const Plan *plan, const Invocation
                              .collect_only = plan->options.collect_only,
                              .workers = plan->options.jobs,
                              .has_timeout = plan->options.timeout_seconds > 0,
+                             .may_retry = plan->options.may_retry,
                              .bail = plan->options.bail,
                              .extra_args = plan->options.extra_args,
                              .debug = plan->options.debug};

@@ -11,6 +11,7 @@ typedef struct {
     bool collect_only; // no test runs, and the run sends EVENT_DECLARED for each one
     unsigned jobs;     // bounds processes and their workers together; 0 leaves it to the frameworks
     unsigned bail;     // a process may stop after this many failed tests; 0 for never
+    bool may_retry;    // a later run may mend a failure, which therefore must hide no other fault
     double timeout_seconds; // for each test; 0 for none
     StrList extra_args;     // for the framework, after jtr's own
     DebugMode debug;        // it implies one job

@@ -116,6 +116,7 @@ Str request_json(Arena *out, const Selection *selection, const Invocation *invoc
         invocation->project->framework->runner->debugging.debugger == DEBUGGER_NODE)
         json_write_boolean(&json, "hasDebugger", true);
     if (request->bail) json_write_number(&json, "bail", request->bail);
+    if (request->may_retry) json_write_boolean(&json, "mayRetry", true);
     if (request->has_timeout) json_write_boolean(&json, "hasTimeout", true);
     if (request->is_untested) json_write_boolean(&json, "isUntested", true);
     if (runner_updates_snapshots(invocation->project->framework->runner, request))

@@ -86,10 +86,27 @@ static bool may_run_nothing(const Ledger *ledger) {
     return ledger->found.count > 0 || !searcher || !searcher->is_required || !searcher->is_whole;
 }
 
+// A framework has one exit code for failed tests and for too little coverage.
+static void report_shortfall(Ledger *ledger, ProcessEnd end) {
+    static const char *const signs[] = {"not meet", "not met", "exceed", NULL};
+    if (!ledger->request || !ledger->request->may_retry || !end.has_failed ||
+        ledger->failed_tests == 0 || ledger->general_error.len)
+        return;
+    StrList lines = {0};
+    for (Str rest = display_without_colours(&ledger->scratch, end.last_output); rest.len > 0;) {
+        Str line = str_cut(&rest, '\n');
+        if (str_contains(line, S("threshold")) && str_contains_any(line, signs))
+            array_push(&ledger->scratch, &lines, line);
+    }
+    Event event = {.kind = EVENT_ERROR, .text = str_join(&ledger->scratch, lines, S("\n"))};
+    if (lines.count > 0) tally_emit(ledger->tally, event);
+}
+
 // Says what was wrong with the process as a whole. Returns the cause for the files it never began,
 // or nothing if it simply left them out.
 static Str report_process_end(Ledger *ledger, ProcessEnd end) {
     if (ledger->general_error.len && !ledger->has_begun) return ledger->general_error;
+    report_shortfall(ledger, end);
     bool found_nothing = ledger->has_searched && ledger->found.count == 0 && !ledger->has_begun;
     bool is_clean =
         (ledger->has_ended || found_nothing) && (!end.has_failed || ledger->has_failure);

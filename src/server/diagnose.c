@@ -16,6 +16,7 @@ typedef struct {
     Progress progress;
     Map uris;
     StrList framework_args;
+    Choosing choosing;
 } ServerDiagnosis;
 
 static void write_suspect(const Wire *wire, const char *key, Suspect suspect) {
@@ -30,8 +31,8 @@ static void write_suspect(const Wire *wire, const char *key, Suspect suspect) {
 static void write_command(ServerDiagnosis *asked, JsonWriter *json, const Finding *finding) {
     const ServerFolder *around = folders_around(asked->server, finding->test.path);
     Str folder = around ? around->path : path_parent(finding->test.path);
-    Rerun rerun = {finding->catalog, asked->server->system->host, folder,
-                   .framework_args = asked->framework_args};
+    Rerun rerun = {finding->catalog, asked->server->system->host, folder, asked->framework_args,
+                   asked->choosing};
     json_write_string(json, "command", finding_command(&asked->arena, finding, &rerun));
     json_write_string(json, "cwd", folder);
 }
@@ -90,6 +91,8 @@ void handle_diagnose(Request *request) {
     asked->server = server;
     asked->uris = selection_copy_uris(&asked->arena, &read.uris);
     strlist_add_copies(&asked->arena, &asked->framework_args, read.request.options.extra_args);
+    asked->choosing.script = str_copy(&asked->arena, read.choosing.script);
+    strlist_add_copies(&asked->arena, &asked->choosing.projects, read.choosing.projects);
     asked->request = request_defer(request, cancel, asked);
     progress_begin(server, &asked->progress,
                    (ProgressOptions){"Diagnosing a test",

@@ -219,7 +219,7 @@ static void read_control(Request *request, const Json *selection, RunRequest *ru
         request_fail(request, RPC_INVALID_PARAMS, "\"retries\" and \"repeat\" exclude each other");
 }
 
-static void read_choosing(Request *request, const Json *selection, RunRequest *run) {
+static Choosing read_choosing(Request *request, const Json *selection, RunRequest *run) {
     const Server *server = request->server;
     Choosing choosing = {json_string(param_optional(request, selection, "script", JSON_STRING)),
                          param_strings(request, selection, "projects"),
@@ -229,6 +229,7 @@ static void read_choosing(Request *request, const Json *selection, RunRequest *r
         Error error = scope_choose(request->arena, server->system, &run->scopes.items[i], choosing);
         if (error.code) request_fail(request, RPC_INVALID_PARAMS, "%.*s", STR_ARG(error.message));
     }
+    return choosing;
 }
 
 ClientSelection selection_read(Request *request, const Json *selection) {
@@ -248,7 +249,7 @@ ClientSelection selection_read(Request *request, const Json *selection) {
     read_narrowing(request, selection, &read.request);
     read_control(request, selection, &read.request);
     read_scopes(request, selection, &read);
-    read_choosing(request, selection, &read.request);
+    read.choosing = read_choosing(request, selection, &read.request);
     return read;
 }
 

@@ -5,7 +5,8 @@
 
 typedef struct {
     RunRequest request;
-    Map uris; // for Spelling
+    Choosing choosing; // it is also in the request's settings
+    Map uris;          // for Spelling
 } ClientSelection;
 
 // A mistake fails the request, as does a workspace that is not trusted. The result borrows from the
