@@ -34,7 +34,7 @@ describe('jtr run in a terminal', sideBySide, () => {
     const screen = await terminal.screen();
     assert.match(
       screen,
-      /✓ first.*\n {2}- waits \[cancelled\]\n\nInterrupted: 1 cancelled · 1 passed/,
+      /✓ first.*\n {2}- waits \[cancelled\] \[was running\]\n\nInterrupted: 1 cancelled · 1 passed/,
     );
     assert.doesNotMatch(screen, /\^C|Stopping/);
   });
