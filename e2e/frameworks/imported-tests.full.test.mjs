@@ -21,6 +21,28 @@ async function verdicts(project, ...targets) {
 }
 
 describe('tests that several files import', sideBySide, () => {
+  for (const [script, from, runtimes] of [
+    ['bun test', 'bun:test', ['bun']],
+    ['node --test --test-isolation=none', 'node:test'],
+    ['vitest run --no-isolate --maxWorkers=1', 'vitest'],
+  ]) {
+    test(`pass under ${script}`, async () => {
+      const file = (title, more = '') =>
+        `import { test } from '${from}'; ${more} test('${title}', () => {});`;
+      const files = {
+        'package.json': { type: 'module', scripts: { test: script } },
+        'a.test.js': file('first', "import './b.test.js';"),
+        'b.test.js': file('shared'),
+        'c.test.js': file('last', "import './b.test.js';"),
+      };
+      await using project = await createProject(files, { toolkit: 'current', runtimes });
+      assert.deepEqual(
+        [...new Set(await verdicts(project))],
+        ['passed first', 'passed last', 'passed shared'],
+      );
+    });
+  }
+
   for (const [toolkit, script] of [
     ['current', 'mocha'],
     ['jasmine-ava', 'jasmine'],
@@ -45,6 +67,11 @@ describe('tests that several files import', sideBySide, () => {
         't/c.js': importing('../shared.js'),
       }));
       assert.equal((await project.jtr('run', 't/b.js', 't/c.js')).code, 1);
+      project.write({
+        't/a.js': "require('./b.js');\nthrow new Error('broken');\nbeforeEach(() => {});",
+        't/b.js': SHARED,
+      });
+      assert.equal((await project.jtr('run', 't/b.js')).code, 1);
     });
   }
 });

@@ -45,12 +45,14 @@ const withSetUpFiles = ({ all, chosen }, options) =>
 /** @param {any} root @param {string[]} lists */
 const countIn = (root, lists) => lists.reduce((sum, name) => sum + root[name]?.length, 0);
 
-/** Returns a function that takes back what was declared since. @param {any} mocha */
-function checkpoint(mocha) {
+/**
+ * Returns a function that takes back what was declared since.
+ * @param {any} mocha @param {(node: any) => boolean} stays it belongs to an imported test file
+ */
+function checkpoint(mocha, stays) {
   const root = mocha.suite;
   const lengths = new Map(ROOT_LISTS.map((name) => [name, root[name]?.length]));
-  /** @param {(node: any) => unknown} [stays] */
-  return (lists = ROOT_LISTS, stays = () => false) => {
+  return (lists = ROOT_LISTS) => {
     hooks.rootLists.check([...lengths.values()].every(Number.isInteger));
     // A suite whose callback threw stays open in the interface, and would adopt the next file.
     if (lists === ROOT_LISTS && root.suites.length !== lengths.get('suites'))
@@ -79,7 +81,10 @@ async function loadEach(mocha, progress, load) {
   const { files } = mocha;
   mocha.lazyLoadFiles?.(true);
   for (const file of files) {
-    const takeBack = checkpoint(mocha);
+    const takeBack = checkpoint(
+      mocha,
+      (node) => (progress.tree.entryOf(node)?.file ?? file) !== file,
+    );
     const [hooksBefore, testsBefore] = [HOOK_LISTS, TEST_LISTS].map((lists) =>
       countIn(mocha.suite, lists),
     );
@@ -94,7 +99,7 @@ async function loadEach(mocha, progress, load) {
         filesFirst(mocha.options).includes(file);
       progress.endLoading(setsUp && !mocha.isWorker);
       // Such a file is loaded for its root hooks. An `only` in it must not shut out the picked tests.
-      if (!isRequested(file)) takeBack(TEST_LISTS, (node) => progress.tree.entryOf(node));
+      if (!isRequested(file)) takeBack(TEST_LISTS);
     } catch (error) {
       progress.failLoading(
         file,

@@ -46,7 +46,8 @@ module.exports = async function* report(events) {
   const exitedWell = new Set();
   /** @param {string} file @param {unknown} [error] */
   const end = (file, error) => {
-    send({ type: 'fileEnd', file, error: error && describeDeath(error, stderr.get(file)) });
+    const death = error && describeDeath(error, stderr.get(file));
+    send({ type: 'fileEnd', file, error: death, sharesModules: sharesProcess });
     coverage?.reportFile(file);
     stderr.delete(file);
     dead.delete(file);

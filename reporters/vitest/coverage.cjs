@@ -13,9 +13,10 @@ const {
   sendCalls,
   sendNotice,
 } = require('../shared/coverage.cjs');
-const { isWhole, mayRetry, paths } = require('../shared/request.cjs');
+const { isWhole, mayRetry } = require('../shared/request.cjs');
 const { sendLeftCalls, writeSettings } = require('./calls-exchange.cjs');
 const hooks = require('./hooks.cjs');
+const { sharesModules } = require('./isolation.cjs');
 
 const KEPT_CONVERSIONS = 4;
 const NODE_POOLS = ['forks', 'threads', 'vmForks', 'vmThreads'];
@@ -29,12 +30,6 @@ function isInstalled(name, root) {
       return false;
     }
   });
-}
-
-/** Whether test files can find modules that earlier ones loaded. @param {any} config */
-function sharesModules({ pool, isolate, poolOptions, browser }) {
-  if (paths.length === 1 || String(pool).startsWith('vm')) return false;
-  return (browser?.enabled ? browser.isolate : poolOptions?.[pool]?.isolate) === false || !isolate;
 }
 
 /** Whether a worker can tell the calls of each test. @param {any} config */

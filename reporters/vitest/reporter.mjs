@@ -20,6 +20,8 @@ const { attachmentsOf } = require('./evidence.cjs');
 const hooks = require('./hooks.cjs');
 /** @type {typeof import('./inputs.cjs')} */
 const { recordRun, sendInputs } = require('./inputs.cjs');
+/** @type {typeof import('./isolation.cjs')} */
+const { sharesModules } = require('./isolation.cjs');
 /** @type {typeof import('./legacy.cjs')} */
 const { modernize } = require('./legacy.cjs');
 /** @type {typeof import('./tasks.cjs')} */
@@ -134,7 +136,12 @@ class FileRun {
         send({ type: 'error', ...this.file, titles, error: describe(error, this.root) });
     }
     for (const test of module.children.allTests()) this.result(test, true);
-    send({ type: 'fileEnd', ...this.file, error: crash && describe(crash, this.root) });
+    send({
+      type: 'fileEnd',
+      ...this.file,
+      error: crash && describe(crash, this.root),
+      sharesModules: module.project && sharesModules(module.project.config),
+    });
     this.#declared.clear();
   }
 }

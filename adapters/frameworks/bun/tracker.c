@@ -271,6 +271,7 @@ void tracker_end_file(Tracker *tracker, bool has_run_all) {
         skip_filtered(tracker);
     JsonWriter json = open_frame(tracker, "fileEnd", NULL);
     json_write_boolean(&json, "unlisted", is_unlisted);
+    json_write_boolean(&json, "sharesModules", has_run_all);
     frame_send(tracker->sink, json);
 }
 
