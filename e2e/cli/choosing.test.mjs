@@ -41,7 +41,8 @@ const MONOREPO = {
     },
   },
   'packages/api/src/cors.test.js': named('cors'),
-  'packages/api/src/server.js': "require('node:fs').writeFileSync('started', '');",
+  'packages/api/src/server.js':
+    "require('node:fs').writeFileSync('started', /a/.test('latest') + '');",
   'packages/api/db/rows.js': named('rows'),
   'packages/web/package.json': {
     scripts: { test: 'mocha', 'test:unit': 'mocha test/cart.js', smoke: 'node smoke.js' },
@@ -62,6 +63,55 @@ describe('choosing', sideBySide, () => {
     assert.equal(existsSync(project.path('packages/api/reset')), true);
     assert.equal(await chosen(project, '--script', 'smoke'), 'smoke');
     assert.match(await refusal(project, '--script', 'none'), /for the script "none"/);
+  });
+
+  test('--script follows each script that a root hands over to, and no other word', async () => {
+    const scripts = {
+      both: 'npm run test:unit -w packages/web && npm run test:db -w api',
+      tasks: 'turbo run test:unit test:db smoke',
+      db: 'npm run db --workspaces --if-present',
+      none: 'npm run test:none -w smoke --if-present',
+    };
+    const api = MONOREPO['packages/api/package.json'];
+    await using project = await createMonorepo();
+    project.write({
+      'package.json': { workspaces: ['packages/*'], scripts },
+      'packages/api/package.json': {
+        ...api,
+        scripts: { ...api.scripts, predb: 'echo >> reset', 'test:db': 'node --test db/*.js' },
+      },
+    });
+    assert.equal(await chosen(project, '--script', 'both'), 'cart, rows');
+    assert.equal(await chosen(project, '--script', 'tasks'), 'cart, cors, rows');
+    assert.equal(await chosen(project, '--script', 'db'), 'rows');
+    assert.equal(project.read('packages/api/reset').match(/\n/g).length, 1);
+    assert.match(await refusal(project, '--script', 'none'), /no test files/);
+  });
+
+  test('--script fails if any of several scripts without a framework fails @full', async () => {
+    const scripts = { 'test:a': 'node -e "process.exit(1)"', 'test:b': 'node -e 0' };
+    await using project = await createProject({
+      'package.json': { workspaces: ['p'], scripts: { all: 'turbo run test:a test:b' } },
+      'p/package.json': { scripts },
+    });
+    assert.equal((await project.jtr('run', '--script', 'all')).code, 1);
+  });
+
+  test('--script applies a coverage gate that is a command of its own @full', async () => {
+    const scripts = {
+      strict: 'c8 mocha && c8 check-coverage --lines 100',
+      loose: 'c8 mocha',
+      postloose: 'c8 report --check-coverage --lines 10',
+    };
+    const files = {
+      'package.json': { scripts },
+      'half.js': 'exports.unused = () => {\n  return 1;\n};\n',
+      'test/a.js': "it('loads', () => { require('../half.js'); });",
+    };
+    await using project = await createProject(files, { toolkit: 'current' });
+    const strict = await project.jtr('run', '--script', 'strict');
+    assert.match(strict.stdout, /threshold/);
+    assert.deepEqual([strict.code, (await project.jtr('run', '--script', 'loose')).code], [1, 0]);
   });
 
   test("--script applies the script's coverage gate @full", async () => {
@@ -207,6 +257,26 @@ describe('choosing', sideBySide, () => {
     const source = 'packages/api/src/server.js';
     assert.ok((await refusal(project, source)).includes(`jtr run --related ${source}`));
     assert.equal(existsSync(project.path('packages/api/started')), false);
+  });
+});
+
+describe('a part of a path', () => {
+  test('does not allow the steps of another script', async () => {
+    await using project = await createNodeProject({
+      'package.json': {
+        scripts: {
+          test: 'node --test unit/*.js',
+          'test:db': 'echo > reset && node --test db/*.js',
+        },
+      },
+      'unit/user.js': named('unit'),
+      'db/user.js': named('db'),
+    });
+    const run = await project.jtr('run', '--json', 'user');
+    assert.deepEqual([statusesOf(run), run.code], [{ unit: 'passed' }, 0]);
+    assert.match(run.stdout + run.stderr, /Left out 1 test file/);
+    assert.notEqual((await project.jtr('run', 'db/us')).code, 0);
+    assert.equal(existsSync(project.path('reset')), false);
   });
 });
 

@@ -52,6 +52,13 @@ const FRAMEWORKS = {
   'Vitest 5': { ...vitest, toolkit: 'current' },
   'Vitest 4 in threads @full': { ...vitest, script: 'vitest --pool=threads', toolkit: 'middle' },
   'Vitest 3 @full': { ...vitest, toolkit: 'previous', node: 20 },
+  'Vite+ @full': {
+    script: 'vp test',
+    file: 'cart.test.ts',
+    files: { 'vite.config.mjs': 'export default { test: { testTimeout: 1 } };' },
+    head: "import { test } from 'vite-plus/test';",
+    toolkit: 'vite-plus',
+  },
   'Node 24': node,
   'Node 20 @full': { ...node, node: 20 },
   Mocha: {

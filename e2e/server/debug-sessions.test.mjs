@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { describe, test } from 'node:test';
 import { attach } from '../lib/debugger.mjs';
+import { createFrameworkProject, everyFramework } from '../lib/every-framework.mjs';
 import { createNodeProject, testFile } from '../lib/node-project.mjs';
 import { sideBySide } from '../lib/project.mjs';
 import { resultsOf, withScripts } from '../lib/scripted.mjs';
@@ -156,6 +157,17 @@ describe('a debug session', sideBySide, () => {
       assert.deepEqual([configuration.type, configuration.request], [type, 'attach']);
       using _debugger = await attach(configuration[key], { isWebKit: runtime === 'bun' });
       assert.deepEqual(verdictsOf((await session.done).events), ['passed runs']);
+    });
+  }
+
+  for (const framework of everyFramework.filter(({ toolkit }) => toolkit === 'jasmine-ava')) {
+    test(`reaches the tests of ${framework.name}`, async () => {
+      await using project = await createFrameworkProject(framework, {
+        'a.test.js': ["test('sees', () => { if (!globalThis.isDebugged) fail(); });"],
+      });
+      await using server = await startServer(project);
+      const { configurations, start } = await sessionsOf(project, server);
+      assert.deepEqual(verdictsOf((await start(configurations[0]).done).events), ['passed sees']);
     });
   }
 

@@ -1,6 +1,8 @@
 // Angular's unit-test builder, in the Angular CLI and in Nx. Each run is a build, so they are few.
 import assert from 'node:assert/strict';
+import { chmodSync } from 'node:fs';
 import { describe, test } from 'node:test';
+import { launchOptions } from '../lib/browser.mjs';
 import { attach } from '../lib/debugger.mjs';
 import { eventsOf, leafTestsOf, outputsOf, resultOf, statusesOf } from '../lib/output.mjs';
 import { createProject, sideBySide } from '../lib/project.mjs';
@@ -156,6 +158,38 @@ describe('the Angular CLI', sideBySide, () => {
     assert.deepEqual(files.at(-1).uncoveredLines, [3]);
   });
 
+  test('runs one test in a browser, with zone.js', async () => {
+    const app = projectOf('');
+    app.architect.build.options.polyfills = ['zone.js'];
+    const { executablePath, args } = JSON.parse(launchOptions);
+    await using project = await createWorkspace({
+      ...APP,
+      'package.json': manifestOf('ng test --browsers ChromiumHeadless'),
+      'angular.json': workspaceOf({ app }),
+      browser: `#!/bin/sh\nexec '${[executablePath, ...args].join("' '")}' "$@"`,
+      [PRICE]: `declare const Zone: any;
+it('twin', () => expect(1).toBe(2));
+it('twin', () => expect(navigator.userAgent + Zone.root.name).toMatch(/Chrome.*<root>/));`,
+    });
+    chmodSync(project.path('browser'), 0o755);
+    const env = { CHROME_BIN: project.path('browser') };
+    const run = await project.jtr('run', '--json', `${PRICE}:3`, CART, { env });
+    assert.equal(resultOf(run, 'twin').status, 'passed', run.stdout);
+    assert.equal(resultOf(run, 'is empty').failures[0].line, 16);
+    assert.deepEqual([eventsOf(run, 'error'), eventsOf(run, 'notice'), run.code], [[], [], 1]);
+  });
+
+  test("a run fails for the target's own coverage thresholds, as `ng test` does", async () => {
+    const options = { coverage: true, coverageThresholds: { lines: 100 }, exclude: ['cart/**'] };
+    await using project = await createWorkspace({
+      ...APP,
+      'angular.json': workspaceOf({ app: projectOf('', { options }) }),
+    });
+    const run = await project.jtr('run');
+    assert.match(run.stdout, /threshold/);
+    assert.equal(run.code, 1);
+  });
+
   test('a test file that does not compile costs no other file its verdicts', async () => {
     await using project = await createWorkspace({
       ...APP,
@@ -265,6 +299,7 @@ describe('a workspace of several projects', sideBySide, () => {
     assert.deepEqual(await listedUnder('ng test admin --include a.ts'), ['admin/src/a.spec.ts']);
     assert.equal((await listedUnder('ng run admin:test:ci')).length, 3);
     assert.equal((await listedUnder('')).length, 4);
+    assert.deepEqual(await listedFiles(project, '--project', 'shop'), ['shop/src/[id]/a.test.ts']);
   });
 
   test('a project without an affected test is not started', async () => {
@@ -330,7 +365,7 @@ describe('Nx', sideBySide, () => {
         },
       });
       Object.assign(project.env, { NX_DAEMON: 'false', NX_ISOLATE_PLUGINS: 'false' });
-      assert.deepEqual(await listedFiles(project), [`apps/shop/${CART}`]);
+      assert.deepEqual(await listedFiles(project, '--project', 'web-shop'), [`apps/shop/${CART}`]);
       if (executor === BUILDER) {
         await assertSameVerdicts(project, { framework: 'angular', command: 'nx test web-shop' });
       } else {

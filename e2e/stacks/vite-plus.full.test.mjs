@@ -62,6 +62,21 @@ describe('Vite+', sideBySide, () => {
     assert.deepEqual([alone.code, statusesOf(alone)], [0, { 'sum > is stored': 'passed' }]);
   });
 
+  test('measures coverage, with the thresholds of its config', async () => {
+    await using project = await createProject(
+      {
+        ...FILES,
+        'package.json': manifestOf({ test: 'vp test --coverage' }),
+        'vite.config.ts': `export default { test: { include: ['src/mocked.check.ts'],
+          coverage: { include: ['src/sum.ts'], thresholds: { lines: 50 } } } };`,
+      },
+      { toolkit: 'vite-plus' },
+    );
+    const run = await project.jtr('run', '--script', 'test');
+    assert.match(run.stdout, /threshold[\s\S]*sum\.ts/, run.stderr);
+    assert.equal(run.code, 1);
+  });
+
   test('its commands for checks and scripts are followed', async () => {
     const scripts = { test: 'vp check && vp run unit', unit: 'vp test run sum --reporter verbose' };
     await using project = await createProject(

@@ -83,7 +83,7 @@ PickList scope_files_with_part(Arena *out, const System *system, const Scope *sc
         const TestFile *file = search.files.items[i];
         if (file->project->framework != &framework_script &&
             has_part(path_relative(&scratch, scope->folder, file->path), part))
-            array_push(out, &picks, (Pick){.path = str_copy(out, file->path)});
+            array_push(out, &picks, (Pick){.path = str_copy(out, file->path), .is_matched = true});
     }
     search_close(&search);
     return picks;

@@ -69,16 +69,19 @@ static void select_tests(const RunRequest *request, ScopePlan *plan) {
 
 static void mark_named_files(Planner *planner, const Scope *scope, ScopePlan *plan) {
     Map named = {0};
+    Map in_full = {0};
     Map in_part = {0};
     for (size_t i = 0; i < scope->picks.count; i++) {
         Pick pick = scope->picks.items[i];
         map_add_key(planner->out, &named, pick.path);
+        if (!pick.is_matched) map_add_key(planner->out, &in_full, pick.path);
         if (pick.line || pick.id.len) map_add_key(planner->out, &in_part, pick.path);
     }
     for (size_t i = 0; i < plan->selection.files.count; i++) {
         FileSelection *file = (FileSelection *)plan->selection.files.items[i];
         const Error *doubt = map_get(&plan->search.doubts, file->file->path);
         file->is_named = map_get(&named, file->file->path) != NULL;
+        file->is_matched = file->is_named && !map_get(&in_full, file->file->path);
         file->names_tests = file->branches.count > 0 &&
                             (planner->request->failed_only || map_get(&in_part, file->file->path));
         if (doubt) file->doubt = doubt->message;

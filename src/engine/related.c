@@ -270,6 +270,7 @@ static const FileSelection *keep_ids(const Search *search, const FileSelection *
         search->root, {(const TestFile **)&file->file, 1, 1}, .picks = picks};
     FileSelection *part = (FileSelection *)selection_new(arena, wanted).selection.files.items[0];
     part->is_named = file->is_named;
+    part->is_matched = file->is_matched;
     part->names_tests = file->names_tests;
     part->doubt = file->doubt;
     return part;

@@ -14,7 +14,7 @@ static PickList copy_picks(Arena *out, PickList picks) {
         Pick pick = picks.items[i];
         array_push(out, &copy,
                    (Pick){str_copy(out, pick.path), pick.line, str_copy(out, pick.id),
-                          str_copy(out, pick.label)});
+                          str_copy(out, pick.label), pick.is_matched});
     }
     return copy;
 }

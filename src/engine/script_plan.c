@@ -16,8 +16,9 @@ typedef struct {
     const RunRequest *request;
     size_t index;
     ScopePlan *scope;
-    StrList folders; // that were picked
-    bool is_nested;  // this jtr was started by a step or a script of another
+    StrList folders;  // that were picked
+    StrList searched; // these, and the one in which a part of a path was looked for
+    bool is_nested;   // this jtr was started by a step or a script of another
     Array(LeftOut) left_out;
     StrList left_out_commands;
 } Sorter;
@@ -93,7 +94,8 @@ static PlannedScript *script_of(Sorter *sorter, const Launch *launch) {
 }
 
 static bool is_passed_over(const Sorter *sorter, const Launch *launch) {
-    return launch->passed_over_by.len && picks_folder(sorter, launch->passed_over_by) &&
+    return launch->passed_over_by.len &&
+           path_is_inside_any(launch->passed_over_by, sorter->searched) &&
            (launch->script || !sorter->request->skips_steps);
 }
 
@@ -102,11 +104,20 @@ static bool needs_name(const Sorter *sorter, const Launch *launch) {
            (launch->guarded_script.len && !sorter->request->skips_steps);
 }
 
+static bool allows_steps(const FileSelection *file) {
+    return file->is_named && !file->is_matched;
+}
+
+static Str main_script(const Sorter *sorter) {
+    Str chosen = workspace_choosing(sorter->scope->search.workspace)->script;
+    return chosen.len ? chosen : S("test");
+}
+
 static void leave_out(Sorter *sorter, const Launch *launch) {
     Str reason = launch->unasked;
     if (is_passed_over(sorter, launch))
         reason = str_format(
-            sorter->out, "\"test\" does not run the scripts of %.*s",
+            sorter->out, "\"%.*s\" does not run the scripts of %.*s", STR_ARG(main_script(sorter)),
             STR_ARG(path_relative(sorter->out, sorter->scope->search.root, launch->cwd)));
     else if (!reason.len)
         reason = str_format(sorter->out, "%.*s has steps that \"test\" does not run",
@@ -135,12 +146,13 @@ static bool belongs_to_inner_run(const InnerRun *inner, const Project *project, 
 // A file that is left out for its own script's steps still runs if a "test" around it runs it.
 static const FileSelection *prefer_outer_test(const Sorter *sorter, const FileSelection *file) {
     const Project *project = file->file->project;
-    if (file->is_named || sorter->request->inner.script || !needs_name(sorter, &project->launch))
+    if (allows_steps(file) || sorter->request->inner.script ||
+        !needs_name(sorter, &project->launch))
         return file;
     SearchingProjectList outer = workspace_outer_tests(sorter->scope->search.workspace, sorter->out,
                                                        project, file->file->path);
     for (size_t i = 0; i < outer.count; i++) {
-        if (picks_folder(sorter, outer.items[i].script) &&
+        if (path_is_inside_any(outer.items[i].script, sorter->searched) &&
             !needs_name(sorter, &outer.items[i].project->launch))
             return file_selection_for(sorter->out, file, outer.items[i].project, false);
     }
@@ -156,7 +168,7 @@ static bool sort_file(Sorter *sorter, const FileSelection *file) {
         return belongs_to_inner_run(&request->inner, project, file->doubt.len > 0);
     bool is_script = project->framework == &framework_script;
     if ((is_script ? is_passed_over(sorter, launch) : needs_name(sorter, launch)) &&
-        !file->is_named) {
+        !allows_steps(file)) {
         leave_out(sorter, launch);
         return false;
     }
@@ -317,6 +329,11 @@ static Sorter sorter_new(Arena *out, const RunRequest *request, size_t index, Sc
         if (search->host->kind_of(search->host, path) == FILE_FOLDER)
             array_push(out, &sorter.folders, path);
     }
+    array_append(out, &sorter.searched, sorter.folders);
+    for (size_t i = 0; i < asked->picks.count; i++) {
+        if (asked->picks.items[i].is_matched && !strlist_contains(sorter.searched, asked->folder))
+            array_push(out, &sorter.searched, asked->folder);
+    }
     return sorter;
 }
 
@@ -351,8 +368,8 @@ void script_plan_add(Arena *out, ScriptPlan *plan, const RunRequest *request, si
     }
     if (sorter.left_out_commands.count == 0) return;
     Str commands = str_join(out, sorter.left_out_commands, S("`, `"));
-    Str message =
-        str_format(out, "Left out what \"test\" runs after its tests: `%.*s`.", STR_ARG(commands));
+    Str message = str_format(out, "Left out what \"%.*s\" runs after its tests: `%.*s`.",
+                             STR_ARG(main_script(&sorter)), STR_ARG(commands));
     array_push(out, &plan->notes, (Error){.message = message});
 }
 

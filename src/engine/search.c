@@ -108,9 +108,11 @@ bool search_shard_has_unpredicted(const Search *search, Shard shard, const Proje
 
 // Some frameworks run whatever they are given, and a source file would pass there.
 static bool is_plainly_source(const Search *search, const TestFile *file) {
-    static const char *const signs[] = {"assert", "expect", "test", "Test", NULL};
+    static const char *const signs[] = {"\nassert", "\nawait assert", "expect(", "describe(",
+                                        "\ntest",   "\nit(",          NULL};
     if (file->tests.count > 0 || !path_is_source(file->path) ||
-        path_looks_like_test(search->workspace, file->path))
+        path_looks_like_test(search->workspace, file->path) ||
+        framework_imported_by(search->host, file->path))
         return false;
     return !str_contains_any(host_read_text(search->host, search->arena, file->path).text, signs);
 }

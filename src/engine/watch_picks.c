@@ -95,7 +95,8 @@ void watch_picks_scan(Search *search, const WatchOrder *order) {
 StrList watch_picks_postponed(const Search *search) {
     StrList targets = {0};
     for (size_t i = 0; i < search->picks.count; i++)
-        array_push(search->arena, &targets, search->picks.items[i].path);
+        array_push(search->arena, &targets,
+                   search->picks.items[i].is_matched ? search->start : search->picks.items[i].path);
     Map postponed = postponing_find(search->arena, search->files, targets);
     StrList paths = {0};
     for (size_t i = 0; i < search->files.count; i++) {

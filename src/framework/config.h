@@ -50,6 +50,7 @@ struct ConfigReader {
     PatternList members;
     // The names of what the command runs in turn. Each gets a start of its own; in `arena`.
     StrList parts;
+    Str project_name;    // by which the user can choose these tests; in `arena`
     Str refusal;         // why jtr cannot run these files, and the way out; in `arena`
     const void *details; // see Launch.details; in `arena`
     ErrorList problems;

@@ -8,10 +8,11 @@
 
 // A folder, a file, a line of a file, or one id. The picks of a selection add up.
 typedef struct {
-    Str path;      // real and absolute; scan it before selection_new
-    uint32_t line; // 0 for all of it
-    Str id;        // set by pick_from_id
-    Str label;     // how the user wrote it, for errors; the path when empty
+    Str path;        // real and absolute; scan it before selection_new
+    uint32_t line;   // 0 for all of it
+    Str id;          // set by pick_from_id
+    Str label;       // how the user wrote it, for errors; the path when empty
+    bool is_matched; // the user gave only a part of the path, which does not allow its steps
 } Pick;
 
 typedef Array(Pick) PickList;
@@ -44,6 +45,7 @@ typedef struct {
     // its title, in case the tree has the title wrong.
     Array(uint32_t) lines;
     bool is_named;    // by the user, so it is an error if the framework leaves it out
+    bool is_matched;  // it is named only by a part of its path
     bool names_tests; // the user picked its tests by line or id
     bool is_searched; // it runs only if its framework's own search finds it
     bool is_repeat;   // the script starts the framework again, and runs the file again

@@ -2,26 +2,14 @@
 
 #include "base/path.h"
 #include "framework/runner.h"
-#include "project/script_reader.h"
+#include "project/hand_overs.h"
 
-// A script such as `pnpm -r unit` runs a script of another name in each package.
-static Str script_handed_over_to(const Folder *folder) {
-    for (const Folder *outer = folder->outer; outer; outer = outer->outer) {
-        for (size_t i = 0; i < outer->hand_overs.count; i++) {
-            WordList words = outer->hand_overs.items[i].words;
-            for (size_t j = words.count; j-- > 1;) {
-                if (package_script(folder, words.items[j].text).len) return words.items[j].text;
-            }
-        }
-    }
-    return S("");
-}
-
-Str choosing_main_script(const Workspace *workspace, const Folder *folder) {
-    Str name = workspace->choosing.script;
-    if (!name.len) return S("test");
-    Str other = package_script(folder, name).len ? S("") : script_handed_over_to(folder);
-    return other.len ? other : name;
+StrList choosing_main_scripts(Workspace *workspace, const Folder *folder) {
+    static Str usual[] = {{"test", 4}};
+    if (!workspace->choosing.script.len) return (StrList){usual, 1, 1};
+    StrList names = {&workspace->choosing.script, 1, 1};
+    if (folder->key_names.count) hand_overs_add_scripts(workspace, folder, &names);
+    return names;
 }
 
 bool choosing_admits(const Workspace *workspace, const Setup *setup) {
@@ -33,9 +21,10 @@ bool choosing_admits(const Workspace *workspace, const Setup *setup) {
 }
 
 static bool is_chosen_package(const Workspace *workspace, const Folder *folder) {
-    while (!folder->manifest && folder->outer) folder = folder->outer;
+    while (!folder->manifest && !folder->project_name.len && folder->outer) folder = folder->outer;
     StrList names = workspace->choosing.projects;
-    return strlist_contains(names, json_string(json_get(folder->manifest, "name"))) ||
+    return strlist_contains(names, folder->project_name) ||
+           strlist_contains(names, json_string(json_get(folder->manifest, "name"))) ||
            strlist_contains(names, path_name(folder->path));
 }
 
@@ -45,11 +34,14 @@ bool choosing_passes_projects(const Workspace *workspace, const Framework *frame
            framework->detection->project_flag && !is_chosen_package(workspace, folder);
 }
 
+static bool is_chosen_framework(const Workspace *workspace, const Framework *framework) {
+    StrList names = workspace->choosing.frameworks;
+    return !names.count || strlist_contains(names, str_from(framework->name));
+}
+
 bool choosing_keeps(const Workspace *workspace, const Framework *framework, const Folder *folder) {
-    const Choosing *choosing = &workspace->choosing;
-    return (!choosing->frameworks.count ||
-            strlist_contains(choosing->frameworks, str_from(framework->name))) &&
-           (!choosing->projects.count || is_chosen_package(workspace, folder) ||
+    return is_chosen_framework(workspace, framework) &&
+           (!workspace->choosing.projects.count || is_chosen_package(workspace, folder) ||
             choosing_passes_projects(workspace, framework, folder));
 }
 
@@ -64,7 +56,10 @@ static bool may_have_named_project(const Setup *setup) {
 bool choosing_has(const Workspace *workspace, const Setup *setup) {
     const Framework *framework = setup->start.framework;
     const Folder *folder = setup->owner->folder;
-    return choosing_admits(workspace, setup) && choosing_keeps(workspace, framework, folder) &&
+    if (!choosing_admits(workspace, setup)) return false;
+    if (strlist_contains(workspace->choosing.projects, setup->project_name))
+        return is_chosen_framework(workspace, framework);
+    return choosing_keeps(workspace, framework, folder) &&
            (!choosing_passes_projects(workspace, framework, folder) ||
             may_have_named_project(setup));
 }

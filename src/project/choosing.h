@@ -4,10 +4,10 @@
 
 #include "project/setup.h"
 
-// These need no lock, but for the last.
+// These need no lock, but for the first and the last.
 
-// The script that stands for `npm test` in the folder.
-Str choosing_main_script(const Workspace *workspace, const Folder *folder);
+// The scripts that stand for `npm test` in the folder, if it has them.
+StrList choosing_main_scripts(Workspace *workspace, const Folder *folder);
 // Whether the chosen script may start it.
 bool choosing_admits(const Workspace *workspace, const Setup *setup);
 // Whether the framework and the package are among those chosen.

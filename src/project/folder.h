@@ -31,7 +31,8 @@ struct Folder {
     StrList key_names;    // its entries that are in Workspace.key_names
     const Json *manifest; // package.json
     bool is_prepared;     // see setups_prepare, after which the rest never changes
-    Str main_script;      // "test", unless another is chosen
+    StrList main_scripts; // "test", unless another is chosen
+    Str project_name;     // in Nx
     SetupList setups;
     StepList shared_steps; // of a "test" script that hands over to jtr or to other packages
     Environment shared_environment;  // likewise

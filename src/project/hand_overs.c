@@ -2,7 +2,7 @@
 
 #include "base/glob.h"
 #include "base/path.h"
-#include "project/start.h"
+#include "project/roles.h"
 
 // The flags with which a tool chooses packages. Each member is a list for name_list_find.
 typedef struct {
@@ -128,4 +128,20 @@ Str package_filtered_out_by(Workspace *workspace, const Folder *package) {
         if (root->hand_overs.count && !is_reached_from(workspace, root, package)) return root->path;
     }
     return S("");
+}
+
+void hand_overs_add_scripts(Workspace *workspace, const Folder *package, StrList *names) {
+    for (const Folder *root = package->outer; root; root = root->outer) {
+        for (size_t i = 0; i < root->hand_overs.count; i++) {
+            HandOver command = root->hand_overs.items[i];
+            if (str_is(command_name(words_at(command.words, 0)), "jtr") ||
+                !reaches(workspace, command, package))
+                continue;
+            StrList tasks = command_test_tasks(workspace, command.words);
+            for (size_t j = 0; j < tasks.count; j++) {
+                if (!strlist_contains(*names, tasks.items[j]))
+                    array_push(&workspace->arena, names, tasks.items[j]);
+            }
+        }
+    }
 }

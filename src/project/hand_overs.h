@@ -6,3 +6,5 @@
 // The package around `package` whose "test" hands over only to others; empty for none. A filter
 // that jtr cannot decide reaches every package. The caller holds the workspace's lock.
 Str package_filtered_out_by(Workspace *workspace, const Folder *package);
+// Adds the scripts that those around the package run in it, as `pnpm -r test:unit` does.
+void hand_overs_add_scripts(Workspace *workspace, const Folder *package, StrList *names);

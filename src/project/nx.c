@@ -127,7 +127,8 @@ static void read_target(Target *target, Str file, StartList *starts) {
     if (!executor.len) executor = json_string(json_get(target->defaults, "executor"));
 
     Start start = start_new(workspace, NULL, target->root->path);
-    start.is_main = str_eq(name, target->project->main_script);
+    start.is_main = strlist_contains(target->project->main_scripts, name);
+    start.task = name;
     start.file = file;
     start.origin = str_format(&workspace->arena, "the target \"%.*s\" in %.*s", STR_ARG(name),
                               STR_ARG(workspace_display(workspace, file)));
@@ -149,12 +150,14 @@ void nx_read_targets(Workspace *workspace, Folder *folder, StartList *starts) {
     const Folder *root = folder_nearest(workspace, folder, "nx.json");
     if (!root) return;
     Str file = path_child(&workspace->arena, folder->path, S("project.json"));
-    const Json *targets = json_get(workspace_json(workspace, file, JSON_WITH_COMMENTS), "targets");
+    const Json *project = workspace_json(workspace, file, JSON_WITH_COMMENTS);
+    folder->project_name = json_string(json_get(project, "name"));
+    const Json *targets = json_get(project, "targets");
     if (!targets || targets->kind != JSON_OBJECT) return;
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < targets->count; i++) {
             Target target = {workspace, folder, root, &targets->items[i], NULL};
-            if (str_eq(targets->items[i].key, folder->main_script) == (pass == 0))
+            if (strlist_contains(folder->main_scripts, targets->items[i].key) == (pass == 0))
                 read_target(&target, file, starts);
         }
     }

@@ -1,5 +1,6 @@
 // What can stand before a framework's command: variables, and programs that start another one.
 #include "base/path.h"
+#include "framework/runner.h"
 #include "project/package.h"
 #include "project/start.h"
 
@@ -251,4 +252,27 @@ bool start_take_prefix(Workspace *workspace, Start *start, WordList *words) {
     if (!take_node(workspace, &attempt, words)) return false;
     *start = attempt;
     return true;
+}
+
+bool starts_take_gate(Workspace *workspace, StartList starts, const Start *context,
+                      WordList words) {
+    Str tool = context->coverage.wrapper;
+    if (!tool.len || !is_named(words_at(words, 0), "check-coverage report")) return false;
+    const Prefix *prefix = prefixes;
+    while (!is_named(tool, prefix->commands)) prefix++;
+    Start gate = *context;
+    if (!str_is(words_at(words, 0), "report"))
+        start_add_flag(&gate, &gate.coverage.wrapper_args, (Option){.name = S("--check-coverage")});
+    words = words_skip(words, 1);
+    prefix->apply(workspace, &gate, take_options(workspace, prefix, &words));
+    if (!arguments_have(gate.coverage.wrapper_args, "--check-coverage --100")) return false;
+    bool is_taken = false;
+    for (size_t i = 0; i < starts.count; i++) {
+        CoverageLaunch *coverage = &starts.items[i].coverage;
+        if (!str_eq(coverage->wrapper, tool)) continue;
+        coverage->wrapper_args.capacity = coverage->wrapper_args.count;
+        array_append(&workspace->arena, &coverage->wrapper_args, gate.coverage.wrapper_args);
+        is_taken = true;
+    }
+    return is_taken;
 }

@@ -172,6 +172,7 @@ static void keep_results(Setup *setup, ConfigReader *reader) {
     setup->sets = reader->sets;
     setup->members = reader->members;
     setup->parts = reader->parts;
+    setup->project_name = reader->project_name;
     setup->refusal = reader->refusal;
     setup->details = reader->details;
     setup->problems = reader->problems;

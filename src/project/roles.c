@@ -197,11 +197,37 @@ bool command_is_later_test(WordList words) {
     return false;
 }
 
-// The package managers come here only with flags that send them to other packages.
-static Role role_across_packages(Workspace *workspace, Str cwd, WordList words) {
+// The words that may name a script or a task, as they do not say where to run it.
+static StrList task_words(Arena *out, WordList words) {
     static const char places[] =
         "--filter -F -w --workspace workspace --scope -C --prefix --cwd --dir "
         "-p --projects --exclude --ignore";
+    StrList tasks = {0};
+    for (size_t i = 1; i < words.count; i++) {
+        Str value = words.items[i].text;
+        Str flag = str_contains(value, S("=")) ? str_cut(&value, '=') : words.items[i - 1].text;
+        // pnpm's `-w` takes no value.
+        if (is_named(flag, places) && !str_is(value, "test")) continue;
+        while (value.len) array_push(out, &tasks, str_cut(&value, ','));
+    }
+    return tasks;
+}
+
+StrList command_test_tasks(Workspace *workspace, WordList words) {
+    StrList tasks = task_words(&workspace->scratch, words);
+    StrList tests = {0};
+    for (size_t i = 0; i < tasks.count; i++) {
+        Str task = str_is(tasks.items[i], "t") ? S("test") : tasks.items[i];
+        if (is_named(task, "test test:* test-*") || str_ends_with(task, S(":test")) ||
+            (task.len && str_eq(task, workspace->choosing.script)))
+            array_push(&workspace->scratch, &tests, task);
+    }
+    return tests;
+}
+
+// The package managers come here only with flags that send them to other packages.
+static Role role_across_packages(Workspace *workspace, Str cwd, WordList words) {
+    if (command_test_tasks(workspace, words).count) return ROLE_FAN_OUT;
     Role role = ROLE_WORK;
     bool does_work = has_word(words, "build*");
     Folder *place = folder_get(workspace, cwd);
@@ -211,20 +237,12 @@ static Role role_across_packages(Workspace *workspace, Str cwd, WordList words) 
         if (is_named(flag, "-C --prefix --cwd --dir"))
             place = folder_get(workspace, real_folder(workspace, cwd, value));
     }
-    for (size_t i = 1; i < words.count; i++) {
-        Str value = words.items[i].text;
-        Str flag = str_contains(value, S("=")) ? str_cut(&value, '=') : words.items[i - 1].text;
-        // pnpm's `-w` takes no value.
-        if (is_named(flag, places) && !str_is(value, "test")) continue;
-        while (value.len) {
-            Str task = str_cut(&value, ',');
-            if (is_named(task, "t test test:* test-*") || str_ends_with(task, S(":test")))
-                return ROLE_FAN_OUT;
-            if (!task_only_checks(workspace, place, task)) continue;
-            role = ROLE_CHECK;
-            does_work |=
-                !str_eq(place->path, cwd) && package_script_does_work(workspace, place, task);
-        }
+    StrList tasks = task_words(&workspace->scratch, words);
+    for (size_t i = 0; i < tasks.count; i++) {
+        if (!task_only_checks(workspace, place, tasks.items[i])) continue;
+        role = ROLE_CHECK;
+        does_work |=
+            !str_eq(place->path, cwd) && package_script_does_work(workspace, place, tasks.items[i]);
     }
     return does_work ? ROLE_WORK : role;
 }

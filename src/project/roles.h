@@ -13,6 +13,8 @@ typedef enum {
 } Role;
 
 Role role_of_command(Workspace *workspace, Str cwd, WordList words);
+// The scripts for tests that a command with ROLE_FAN_OUT runs. They are in the scratch arena.
+StrList command_test_tasks(Workspace *workspace, WordList words);
 // Whether it runs something that may change data in a substitution, a sourced file or a trap.
 bool command_hides_work(Workspace *workspace, const Start *context, WordList words);
 // Whether it is a test runner that jtr does not know, and that starts no framework.

@@ -339,6 +339,11 @@ void reader_run_command(Reader *reader, Start context, WordList words) {
         is_line |= str_is(words_at(words, 0), "cross-env-shell");
     } while (start_take_prefix(reader->workspace, &context, &words));
     if (!words.count || ++reader->commands > COMMAND_LIMIT) return;
+    if (reader->workspace->choosing.script.len &&
+        starts_take_gate(reader->workspace, *reader->starts, &context, words)) {
+        count_role(reader, &context, ROLE_CHECK);
+        return;
+    }
     Str name = command_name(words.items[0].text);
     Str found;
     bool is_shell = name_list_find("sh bash zsh", name, &found);

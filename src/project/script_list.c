@@ -9,10 +9,10 @@ static bool is_for_tests(Str name) {
     return name_list_find("test*", name, &name);
 }
 
-static int rank_of(Str name, Str main) {
+static int rank_of(Str name, StrList main) {
     static const char *const special[] = {"watch",  "debug", "inspect", "cov",
                                           "update", ":ci",   ":ui"};
-    if (str_eq(name, main)) return RANK_MAIN;
+    if (strlist_contains(main, name)) return RANK_MAIN;
     for (size_t i = 0; i < COUNT_OF(special); i++) {
         if (str_contains(name, str_from(special[i]))) return RANK_SPECIAL;
     }
@@ -49,7 +49,16 @@ static void keep_test_script(const Reader *reader, Folder *folder, const Start *
     script->origin = context->origin;
     script->folder = folder->path;
     script->is_test = true;
-    script->name = folder->main_script;
+    script->name = context->task;
+    // A package has one such test, so that of an earlier script becomes a step.
+    if (folder->test_script && folder->test_script->is_listed) {
+        Arena *arena = &reader->workspace->arena;
+        StepList own = steps;
+        steps = (StepList){0};
+        array_append(arena, &steps, folder->test_steps);
+        array_push(arena, &steps, folder->test_script->step);
+        array_append(arena, &steps, own);
+    }
     script->called_packages = reader->called_packages;
     folder->test_script = script;
     folder->test_steps = steps;
@@ -72,7 +81,8 @@ static bool is_placeholder(Workspace *workspace, const Start *context, Str scrip
 // Such a package often has a script that only says to run the tests from the root.
 static bool is_tested_from_above(const Folder *folder) {
     for (folder = folder->outer; folder; folder = folder->outer) {
-        if (package_script(folder, folder->main_script).len) return folder->runs_own_tests;
+        if (package_script(folder, folder->main_scripts.items[0]).len)
+            return folder->runs_own_tests;
     }
     return false;
 }
@@ -87,7 +97,7 @@ static void keep_left_out(Workspace *workspace, Folder *folder, StepList command
 // All of "test" runs in its shell. `launch_count` is 0 if jtr has seen no framework in it.
 static void read_test_script(Workspace *workspace, Folder *folder, Start context, StartList *starts,
                              size_t launch_count) {
-    Str name = folder->main_script;
+    Str name = context.task;
     Str text = package_script(folder, name);
     if (is_placeholder(workspace, &context, text)) return;
     Reader reader = {workspace, .starts = starts};
@@ -133,12 +143,12 @@ static void read_main_script(Reader *reader, Folder *folder, Start context) {
     Workspace *workspace = reader->workspace;
     StartList *starts = reader->starts;
     Reader fresh = *reader;
-    reader_run_named(reader, context, folder->main_script, (WordList){0}, true);
+    reader_run_named(reader, context, context.task, (WordList){0}, true);
     if (reader->goes_on) {
         fresh.launch_count = reader_launches(reader);
         *reader = fresh;
         starts->count = 0;
-        reader_run_named(reader, context, folder->main_script, (WordList){0}, true);
+        reader_run_named(reader, context, context.task, (WordList){0}, true);
     }
     if (!reader->hands_over && (starts->count == 0 || reader->needs_whole_shell)) {
         size_t launch_count = starts->count;
@@ -152,13 +162,15 @@ static void read_main_script(Reader *reader, Folder *folder, Start context) {
         keep_left_out(workspace, folder, reader->left_out, 0);
         keep_left_out(workspace, folder, reader->steps, used);
     }
-    folder->runs_own_tests = !reader->hands_over && (starts->count > 0 || folder->test_script);
+    folder->runs_own_tests |= !reader->hands_over && (starts->count > 0 || folder->test_script);
 }
 
 static void read_script(Workspace *workspace, Folder *folder, Start context, const Json *script,
                         StartList *starts) {
     Str name = script->key;
-    Reader reader = {workspace, starts, .skips_steps = !context.is_main && !is_for_tests(name)};
+    StartList own = {0}; // a main script counts its starts from none
+    Reader reader = {workspace, context.is_main ? &own : starts,
+                     .skips_steps = !context.is_main && !is_for_tests(name)};
     const Host *host = workspace->host;
     if (reader.skips_steps)
         reader.skips_steps =
@@ -175,6 +187,7 @@ static void read_script(Workspace *workspace, Folder *folder, Start context, con
                                 str_concat(&workspace->scratch, str_cut(&runner, '.'), S(" task")));
         reader_run_script(&reader, context, task_command(script), (WordList){0});
     }
+    array_append(&workspace->scratch, starts, own);
     array_append(&workspace->scratch, starts, reader.claims);
     keep_shared_steps(&reader, folder, &context, name);
 }
@@ -186,10 +199,11 @@ static void read_ranked(Workspace *workspace, Folder *folder, const Json *script
     for (int rank = RANK_MAIN; rank < (workspace->choosing.script.len ? 1 : RANK_COUNT); rank++) {
         for (const Json *script = scripts->items; script < scripts->items + scripts->count;
              script++) {
-            if (rank_of(script->key, folder->main_script) != rank) continue;
+            if (rank_of(script->key, folder->main_scripts) != rank) continue;
             Start context = start_new(workspace, NULL, folder->path);
             context.is_main = rank == RANK_MAIN;
             context.is_variant = rank == RANK_SPECIAL;
+            context.task = script->key;
             context.file = file;
             context.origin = str_format(&workspace->arena, "the %s \"%.*s\" in %.*s",
                                         is_manifest ? "script" : "task", STR_ARG(script->key),

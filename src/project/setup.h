@@ -18,6 +18,7 @@ struct Setup {
     Loading loading;
     PatternList members;
     StrList parts;
+    Str project_name;
     Str refusal;
     const void *details;
     StrList member_configs; // of the members that are part of `sets`

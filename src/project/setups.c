@@ -252,7 +252,7 @@ void setups_prepare(Workspace *workspace, Folder *folder) {
     if (folder->is_prepared) return;
     if (folder->outer) setups_prepare(workspace, folder->outer);
     folder->is_prepared = true;
-    folder->main_script = choosing_main_script(workspace, folder);
+    folder->main_scripts = choosing_main_scripts(workspace, folder);
     if (!folder->is_listed) return;
     folder->settings = settings_read(workspace, folder);
     if (folder->key_names.count) add_scripts(workspace, folder);

@@ -10,6 +10,7 @@ typedef struct {
     Str origin;        // in words: `the script "test" in package.json`; empty when there is none
     Str file;          // that holds the script
     bool is_main;      // the script is called "test", or that one runs it
+    Str task;          // the name of the script or target that was read
     bool is_lone_file; // see Detection.runs_one_file; it says nothing about other files
     Str cwd;
     Environment environment;
@@ -78,6 +79,9 @@ bool command_runs_scripts(WordList words);
 
 // prefix.c: takes one variable assignment or one program such as `cross-env` from the front.
 bool start_take_prefix(Workspace *workspace, Start *start, WordList *words);
+// Gives the thresholds of a command such as `c8 check-coverage` to the starts that its tool
+// measures. `words` come after the tool. False if the command is of another kind.
+bool starts_take_gate(Workspace *workspace, StartList starts, const Start *context, WordList words);
 
 // script_list.c: the starts of every script and task of a folder, the likeliest first.
 StartList scripts_read(Workspace *workspace, Folder *folder);

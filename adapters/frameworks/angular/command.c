@@ -4,6 +4,7 @@
 #include "framework/updating.h"
 #include "frameworks/common/coverage.h"
 #include "frameworks/common/flags.h"
+#include "frameworks/vitest/version.h"
 
 extern const Runner angular_runner, vitest_runner;
 
@@ -101,7 +102,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
 
 const Runner angular_runner = {
     .command = make_command,
-    .tested_version = {5, 1, 2},
+    .tested_version = VITEST_TESTED_VERSION,
     .update_flags = "--update|-u",
     .spares_filtered_since = {3, 2, 0},
     .filter_flags = "--filter",

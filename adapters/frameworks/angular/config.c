@@ -176,6 +176,8 @@ static Str refusal_of(ConfigReader *reader, const Target *target) {
 
 static void read_target(ConfigReader *reader, const Target *target) {
     Arena *arena = reader->arena;
+    Str name = target->name;
+    reader->project_name = str_copy(arena, str_cut(&name, ':'));
     add_files(reader, target);
     add_loading(reader, target);
     if (is_followed(reader, target))

@@ -3,6 +3,7 @@
 #include "framework/runner.h"
 #include "frameworks/common/coverage.h"
 #include "frameworks/common/flags.h"
+#include "version.h"
 
 #define SEARCH_FLAGS "--changed --lastFailed --sinceLastRun --shard"
 
@@ -122,7 +123,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
 
 const Runner vitest_runner = {
     .command = make_command,
-    .tested_version = {5, 1, 2},
+    .tested_version = VITEST_TESTED_VERSION,
     .records_inputs = true,
     .update_flags = "--update|-u",
     .update_takes_mode = true,
