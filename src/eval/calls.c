@@ -86,7 +86,7 @@ Value call_unknown(Eval *eval, const Call *call) {
     bool is_offered = call->is_statement && eval->hooks.unknown_call;
     if (is_offered && eval->hooks.unknown_call(eval, call)) return eval_unknown(eval);
     eval->unknown_calls++;
-    if (call->is_statement && !call->is_new) note_lost_change(eval);
+    lose_call(eval, call);
     if (call->is_statement && !eval->first_unknown_call.path.len)
         eval->first_unknown_call = eval_location(eval, eval_unknown(eval));
     bool iterates = is_iteration(eval->node);
@@ -120,7 +120,12 @@ static Value call_forced(Eval *eval, Value function, Call call) {
     if (function.object->kind == OBJECT_CHOICE) return call_either(eval, function.object, call);
     if (function.object->kind == OBJECT_NATIVE) {
         call.self = eval_force(eval, call.self);
-        return function.object->native->call(eval, &call);
+        Value result = function.object->native->call(eval, &call);
+        // The unknown may be one of a collection's items, as that of `map.get(key)` is.
+        if (result.kind == VALUE_UNKNOWN && call.self.kind == VALUE_OBJECT &&
+            call.self.object->kind != OBJECT_NATIVE && call.self.object->items.count > 0)
+            lose_call(eval, &call);
+        return result;
     }
     eval->busy++;
     Value result = haste_call(eval, &call, call.is_new ? construct : closure_call);

@@ -86,6 +86,7 @@ static void initialize_parent(Eval *eval, Object *class_object, Call call) {
         initialize(eval, call);
     } else if (parent.kind != VALUE_UNDEFINED) {
         call.self.object->is_open = true;
+        lose_call(eval, &call);
     }
     define_fields(eval, class_object, call.self, false);
 }

@@ -115,6 +115,8 @@ Value value_join(Eval *eval, Value a, Value b) {
         list_add(eval, choice.object, b);
         return choice;
     }
+    // A change to the result reaches neither of the two.
+    lose_values(eval, (ValueList){(Value[]){a, b}, 2, 2});
     if (a.kind == VALUE_OBJECT && b.kind == VALUE_OBJECT)
         return join_objects(eval, a.object, b.object);
     return unknown_from(eval, a.kind == VALUE_UNKNOWN ? a : b);
@@ -132,4 +134,5 @@ void property_store(Eval *eval, Property *property, Value value) {
         property->value =
             with_presence(value_join(eval, property->value, value), property->value.presence);
     }
+    if (property->flags & PROPERTY_LOST) lose_property(eval, property);
 }

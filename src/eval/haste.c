@@ -1,6 +1,6 @@
 // Keeps work that declares nothing small. A hasty evaluation takes long loops and costly calls for
-// unknown code. If every declaration is still exact, they did not matter; otherwise the caller
-// evaluates the file again without haste.
+// unknown code that changes all it can reach (losses.c). If every declaration is still exact, they
+// did not matter; otherwise the caller evaluates the file again without haste.
 #include "eval/interpreter.h"
 
 enum { MOST_IDLE_TURNS = 1000, MOST_PLAIN_STEPS = 10 * 1000, MOST_IDLE_BRANCHES = 5000 };
@@ -38,22 +38,7 @@ bool loop_gives_up(Eval *eval, Turns *turns) {
     return turns->is_skipped || is_over_budget(eval);
 }
 
-void loop_take_turn(Eval *eval, const Turns *turns, Presence presence,
-                    void (*action)(Eval *, void *), void *context) {
-    eval->skipped_turns += turns->is_skipped;
-    eval_under(eval, presence, action, context);
-    eval->skipped_turns -= turns->is_skipped;
-}
-
-void note_lost_change(Eval *eval) {
-    if (eval->skipped_turns > 0) eval_note_doubt(eval);
-}
-
-void note_lost_choice(Eval *eval, Value holder) {
-    if (eval->haste == HASTE_SKIPPED && member_may_declare(eval, holder)) eval_note_doubt(eval);
-}
-
-static bool is_plain(const Eval *eval, Source *source) {
+bool is_library(const Eval *eval, Source *source) {
     return source && source != eval->module_list.items[0]->source &&
            !eval->hooks.may_declare(source);
 }
@@ -64,19 +49,24 @@ Value haste_force_parent(Eval *eval, Value class_value, Value parent) {
                      parent.lazy->kind == LAZY_CALL && source_of_lazy(eval, parent.lazy) &&
                      !import_may_declare(eval, parent.lazy, false);
     if (is_costly && !is_given_declarer(eval, parent.lazy->call) &&
-        !eval_may_declare(eval, class_value) && skip(eval))
+        !eval_may_declare(eval, class_value) && skip(eval)) {
+        lose_value(eval, parent);
         return eval_unknown(eval);
+    }
     return eval_force(eval, parent);
 }
 
 // Code that runs on unknown input, such as a parser, takes both arms of every branch and gives an
-// unknown in the end. Haste or not, it gets only so many branches between two declarations.
+// unknown in the end. Haste or not, it gets only so many branches for one call from test code.
 static bool is_lost_in_branches(const Eval *eval) {
     return eval->condition.since > eval->clock_at_progress &&
            eval->clock - eval->clock_at_progress > MOST_IDLE_BRANCHES;
 }
 
 static Value call_as_unknown(Eval *eval, const Call *call) {
+    skip(eval);
+    lose_value(eval, value_object(call->callee));
+    lose_call(eval, call);
     for (size_t i = 0; i < call->arguments.count; i++)
         note_escape(eval, peek(call->arguments.items[i]));
     eval->unknown_calls++;
@@ -88,14 +78,16 @@ static bool cannot_declare(Eval *eval, const Call *call) {
 }
 
 Value haste_call(Eval *eval, const Call *call, Value call_fully(Eval *, const Call *)) {
-    if (!eval->hooks.may_declare || !is_plain(eval, call->callee->closure->scope->module->source))
+    if (!eval->hooks.may_declare || !is_library(eval, call->callee->closure->scope->module->source))
         return call_fully(eval, call);
+    if (eval->haste == HASTE_NONE && !is_library(eval, eval->source))
+        eval->clock_at_progress = eval->clock;
     if (is_lost_in_branches(eval) && cannot_declare(eval, call)) return call_as_unknown(eval, call);
-    // A call for its effect may fill a list of cases, and nothing would show that it was skipped.
+    // A call for its effect often fills a list of cases, so skipping it would seldom pay.
     if (eval->haste == HASTE_NONE || eval->is_in_plain_call || call->is_statement ||
-        is_plain(eval, eval->source))
+        is_library(eval, eval->source))
         return call_fully(eval, call);
-    if (eval->plain_steps > MOST_PLAIN_STEPS && cannot_declare(eval, call) && skip(eval))
+    if (eval->plain_steps > MOST_PLAIN_STEPS && cannot_declare(eval, call))
         return call_as_unknown(eval, call);
     size_t steps = eval->steps;
     eval->is_in_plain_call = true;

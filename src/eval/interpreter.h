@@ -10,6 +10,7 @@ enum {
     PROPERTY_GETTER = 1 << 1,
     PROPERTY_UNSET = 1 << 2, // a variable that has not been given a value
     PROPERTY_PARAMETER = 1 << 3,
+    PROPERTY_LOST = 1 << 4, // see losses.c
 };
 
 typedef struct {
@@ -34,8 +35,10 @@ struct Scope {
     Module *module;
     Properties variables;
     bool holds_vars;
-    const Call *call; // set in a function that has its own `this`
-    Object *exports;  // set in a TypeScript namespace
+    bool is_lost;       // all its variables are; see losses.c
+    bool has_lost_code; // those that the code names are
+    const Call *call;   // set in a function that has its own `this`
+    Object *exports;    // set in a TypeScript namespace
 };
 
 struct Closure {
@@ -63,6 +66,7 @@ struct Lazy {
     LazyKind kind;
     bool is_forcing;
     bool is_done;
+    bool is_lost; // see losses.c
     Value result; // until it is done, the other option of a LAZY_EITHER
     Value base;
     Str key; // or the specifier
@@ -92,6 +96,14 @@ typedef struct {
 
 // See haste.c.
 typedef enum { HASTE_NONE, HASTE_ALLOWED, HASTE_SKIPPED, HASTE_FAILED } Haste;
+
+// See losses.c.
+typedef struct {
+    ValueList due;
+    Value unknown; // takes the place of every lost value
+    Map names;     // that lost code mentions
+    bool has_libraries;
+} Losses;
 
 struct Eval {
     Arena *arena;
@@ -131,11 +143,11 @@ struct Eval {
     size_t bytes_before; // that the arena held of an earlier evaluation
 
     Haste haste;
+    Losses losses;
     uint32_t declarations;
     uint32_t clock_at_progress; // at the latest declaration, or statement outside loops and calls
     bool is_in_plain_call;
-    uint32_t skipped_turns; // in progress
-    size_t plain_steps;     // taken in calls from test code into modules without tests
+    size_t plain_steps; // taken in calls from test code into modules without tests
 };
 
 // budget.c
@@ -158,17 +170,24 @@ typedef struct {
 
 // Asked before each turn: whether one turn for an unknown item must stand for all that are left.
 bool loop_gives_up(Eval *eval, Turns *turns);
-// As eval_under, for a loop's turn.
-void loop_take_turn(Eval *eval, const Turns *turns, Presence presence,
-                    void (*action)(Eval *, void *), void *context);
-// Notes a change to an unknown value, which in a skipped turn may be one that the code knows.
-void note_lost_change(Eval *eval);
-// Notes that an unknown key, which skipped work might have told, picks a member of this value.
-void note_lost_choice(Eval *eval, Value holder);
+// Whether it is a module without tests.
+bool is_library(const Eval *eval, Source *source);
 // What a class extends, unless that would load a library for a class that declares nothing.
 Value haste_force_parent(Eval *eval, Value class_value, Value parent);
 // Calls one of the project's functions, unless it is not worth the work.
 Value haste_call(Eval *eval, const Call *call, Value call_fully(Eval *, const Call *));
+
+// losses.c
+// Each of these does nothing until work has been skipped. From then on, whatever the evaluation
+// loses sight of may be in the hands of that work.
+void lose_value(Eval *eval, Value value);
+void lose_values(Eval *eval, ValueList values);
+void lose_call(Eval *eval, const Call *call);
+void lose_code(Eval *eval, Scope *scope, const Node *node);
+void lose_property(Eval *eval, Property *property);
+// For a new variable or module, which code that was lost before may use.
+void lose_late_variable(Eval *eval, const Scope *scope, Property *variable);
+void lose_late_module(Eval *eval, const Module *module);
 
 // conditions.c
 void begin_condition(Eval *eval);
@@ -319,7 +338,8 @@ bool import_may_declare(Eval *eval, const Lazy *lazy, bool through_its_imports);
 static inline void note_new_value(Eval *eval, Value value) {
     eval->search += value.kind >= VALUE_OBJECT;
 }
-bool member_may_declare(Eval *eval, Value holder);
+bool code_may_declare(Eval *eval, Scope *scope, const Node *node);
+bool module_reaches_tests(Eval *eval, Module *module);
 // Whether an argument is a function that may declare something, or holds a declaring native.
 bool is_given_declarer(Eval *eval, const Call *call);
 

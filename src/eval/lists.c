@@ -5,6 +5,7 @@
 
 void list_add(Eval *eval, Object *list, Value item) {
     eval->steps++;
+    if (list->is_lost) lose_value(eval, item);
     if (list->items.count >= LONGEST_LIST) {
         if (list->items.count > LONGEST_LIST) return;
         item = with_presence(eval_unknown(eval), PRESENT_MANY);
@@ -16,6 +17,7 @@ void list_add(Eval *eval, Object *list, Value item) {
 }
 
 void list_forget(Eval *eval, Object *list) {
+    if (!list->is_lost) lose_values(eval, list->items);
     list->items = (ValueList){0};
     list->is_inexact = true;
     array_push(eval->arena, &list->items, with_presence(eval_unknown(eval), PRESENT_MANY));

@@ -56,7 +56,8 @@ static void take_turn(Eval *eval, void *context) {
 static void take_turn_under(Eval *eval, Loop *loop, Presence presence) {
     Condition before = eval->condition;
     unsigned maybe_left = eval->activation->maybe_left;
-    loop_take_turn(eval, &loop->turns, presence, take_turn, loop);
+    if (loop->turns.is_skipped) lose_code(eval, loop->scope, loop->node);
+    eval_under(eval, presence, take_turn, loop);
     if (presence == PRESENT) return;
     note_maybe_left(eval, loop->flow);
     loop->flow = FLOW_NORMAL;
@@ -69,6 +70,7 @@ static void run_for_each(Eval *eval, Loop *loop) {
         str_is(loop->node->text, "in") ? eval_keys(eval, subject) : items_of(eval, subject);
     for (size_t i = 0; i < items.count && loop->flow == FLOW_NORMAL; i++) {
         bool gives_up = loop_gives_up(eval, &loop->turns);
+        if (gives_up) lose_values(eval, items);
         loop->item = gives_up ? with_presence(eval_unknown(eval), PRESENT_MANY) : items.items[i];
         take_turn_under(eval, loop, loop->item.presence);
         if (gives_up) return;

@@ -58,15 +58,19 @@ static bool is_repeated(RecentMentions *recent, Str text, Mention mention) {
     return false;
 }
 
-// A library's own functions call each other by the thousand, so its imports answer for them.
-static bool is_library_function(Eval *eval, const Closure *closure) {
-    Module *module = closure->scope->module;
-    if (closure->scope->parent || module == eval->module_list.items[0]) return false;
+bool module_reaches_tests(Eval *eval, Module *module) {
     if (!module->reach) {
         module->reach = reach_of(eval->sources, module->source, eval->hooks.may_declare);
         array_push(eval->arena, &eval->reaches, module->reach);
     }
-    return !(module->reach->flags & REACHES_TESTS);
+    return module->reach->flags & REACHES_TESTS;
+}
+
+// A library's own functions call each other by the thousand, so its imports answer for them.
+static bool is_library_function(Eval *eval, const Closure *closure) {
+    Module *module = closure->scope->module;
+    if (closure->scope->parent || module == eval->module_list.items[0]) return false;
+    return !module_reaches_tests(eval, module);
 }
 
 static bool closure_may_declare(Eval *eval, Closure *closure) {
@@ -109,19 +113,16 @@ static bool may_declare(Eval *eval, Value value, bool looks_inside) {
     return may;
 }
 
-static bool search(Eval *eval, Value value, bool looks_inside) {
+bool eval_may_declare(Eval *eval, Value function) {
     // The functions that a search found harmless stay so for the next, until a value changes.
-    bool may = eval->hooks.may_declare && may_declare(eval, value, looks_inside);
+    bool may = eval->hooks.may_declare && may_declare(eval, function, false);
     eval->search += may;
     return may;
 }
 
-bool eval_may_declare(Eval *eval, Value function) {
-    return search(eval, function, false);
-}
-
-bool member_may_declare(Eval *eval, Value holder) {
-    return holder.kind == VALUE_OBJECT && search(eval, holder, true);
+bool code_may_declare(Eval *eval, Scope *scope, const Node *node) {
+    Closure closure = {.node = node, .scope = scope};
+    return eval_may_declare(eval, value_object(&(Object){OBJECT_FUNCTION, .closure = &closure}));
 }
 
 static bool holds_declarer(Eval *eval, Value value) {

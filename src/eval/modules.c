@@ -56,6 +56,7 @@ static Module *load_module(Eval *eval, Source *source) {
     object_define(eval, module->record, S("exports"), exports, 0);
     module->record->is_open = true;
     if (source->document) run_module(eval, module);
+    lose_late_module(eval, module);
     return module;
 }
 

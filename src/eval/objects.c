@@ -24,6 +24,7 @@ void object_define(Eval *eval, Object *object, Str key, Value value, uint32_t fl
     Property *property = properties_define(eval, &object->properties, key, value);
     property->flags = flags;
     property->born = object->born;
+    if (object->is_lost) lose_property(eval, property);
 }
 
 Value unknown_new(Eval *eval, Unknown unknown) {
@@ -76,8 +77,11 @@ bool key_text(Eval *eval, Value key, Str *text) {
     return !text_has_holes(*text);
 }
 
-static Value array_item(Eval *eval, const Object *array, size_t index) {
-    if (array->is_inexact) return eval_unknown(eval);
+static Value array_item(Eval *eval, Object *array, size_t index) {
+    if (array->is_inexact) {
+        lose_value(eval, value_object(array));
+        return eval_unknown(eval);
+    }
     return index < array->items.count ? array->items.items[index] : value_undefined();
 }
 
@@ -133,7 +137,7 @@ Value get_computed(Eval *eval, Value base, Value key) {
     Str text;
     if (key_text(eval, key, &text)) return get_property(eval, base, text);
     base = peek(base);
-    note_lost_choice(eval, base);
+    lose_value(eval, base);
     // `it[flaky ? 'skip' : 'only']` is still a test function.
     if (value_is(base, OBJECT_NATIVE) && base.object->native->declares)
         return get_property(eval, base, text);
@@ -155,7 +159,7 @@ static void set_item(Eval *eval, Object *array, size_t index, Value value) {
 
 void eval_set(Eval *eval, Value base, Str key, Value value) {
     base = eval_force(eval, base);
-    if (base.kind == VALUE_UNKNOWN) note_lost_change(eval);
+    if (base.kind != VALUE_OBJECT || base.object->is_lost) lose_value(eval, value);
     if (base.kind != VALUE_OBJECT) return;
     Object *object = base.object;
     if (object == eval->globals) run_put_off_imports(eval);
@@ -180,7 +184,8 @@ void set_computed(Eval *eval, Value base, Value key, Value value) {
         return;
     }
     base = eval_force(eval, base);
-    if (!value_is(base, OBJECT_ARRAY)) note_lost_change(eval);
+    lose_value(eval, base);
+    lose_value(eval, value);
     if (value_is(base, OBJECT_ARRAY))
         list_forget(eval, base.object);
     else if (base.kind == VALUE_OBJECT)

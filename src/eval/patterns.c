@@ -18,6 +18,7 @@ static void bind_name(Eval *eval, Scope *scope, Str name, Value value, Binding b
     } else {
         Property *variable = properties_define(eval, &scope->variables, name, present(value));
         if (binding == BIND_PARAMETER) variable->flags = PROPERTY_PARAMETER;
+        lose_late_variable(eval, scope, variable);
     }
 }
 
@@ -67,6 +68,7 @@ void bind_list(Eval *eval, Scope *scope, const Node *first, ValueList items, Bin
         }
         // Past an item that may be missing, no position is known.
         if (at < items.count) {
+            if (items.items[at].presence != PRESENT) lose_values(eval, items);
             value = items.items[at].presence == PRESENT ? items.items[at++]
                                                         : unknown_from(eval, items.items[at]);
         }
@@ -124,13 +126,15 @@ void declare_variables(Eval *eval, Scope *scope, const Node *declaration) {
         const Node *name = node_child(declarator, FIELD_NAME);
         const Node *value = node_child(declarator, FIELD_VALUE);
         if (!name) continue;
-        Properties *variables = &(binding == BIND_VAR ? function_scope(scope) : scope)->variables;
+        Scope *owner = binding == BIND_VAR ? function_scope(scope) : scope;
         if (value) {
             bind_pattern(eval, scope, name, evaluate_named(eval, scope, value, name->text),
                          binding);
-        } else if (binding == BIND_LET || !properties_find(variables, name->text)) {
-            properties_define(eval, variables, name->text, value_undefined())->flags =
-                PROPERTY_UNSET;
+        } else if (binding == BIND_LET || !properties_find(&owner->variables, name->text)) {
+            Property *variable =
+                properties_define(eval, &owner->variables, name->text, value_undefined());
+            variable->flags = PROPERTY_UNSET;
+            lose_late_variable(eval, owner, variable);
         }
     }
 }

@@ -92,6 +92,7 @@ struct Object {
     bool is_open;    // it may have more properties than those known
     bool is_bare;    // made by Object.create(null)
     bool is_inexact; // some item is not simply PRESENT
+    bool is_lost;    // skipped work may change it at any time
     uint32_t born;
     const Unknown *opened_by; // the unknown that was spread into it, if that is why it is open
     Properties properties;

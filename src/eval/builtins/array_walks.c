@@ -30,12 +30,16 @@ ValueList map_items(Eval *eval, Value list, Value callback, bool is_statement) {
     eval->busy++;
     for (size_t i = 0; i < items.count; i++) {
         bool gives_up = loop_gives_up(eval, &turns);
+        if (gives_up) {
+            lose_values(eval, items);
+            lose_value(eval, callback);
+        }
         Value item = gives_up ? with_presence(eval_unknown(eval), PRESENT_MANY) : items.items[i];
         Value index =
             knows_index && item.presence == PRESENT ? value_number((double)i) : eval_unknown(eval);
         Turn turn = {callback, .call = {.arguments = callback_arguments(eval, list, item, index),
                                         .is_statement = is_statement}};
-        loop_take_turn(eval, &turns, item.presence, take_turn, &turn);
+        eval_under(eval, item.presence, take_turn, &turn);
         array_push(eval->arena, &results, with_presence(turn.result, item.presence));
         if (gives_up) break;
     }

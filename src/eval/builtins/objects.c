@@ -31,6 +31,7 @@ static Value from_entries(Eval *eval, const Call *call) {
 
 static Value assign(Eval *eval, const Call *call) {
     Value target = call_argument(eval, call, 0);
+    if (target.kind != VALUE_OBJECT) lose_values(eval, call->arguments);
     for (size_t i = 1; target.kind == VALUE_OBJECT && i < call->arguments.count; i++)
         copy_properties(eval, target, call_argument(eval, call, i), (StrList){0});
     return target;

@@ -57,7 +57,12 @@ static Value call_bind(Eval *eval, const Call *call) {
     static const Native plain = NATIVE("bound", call_bound);
     static const Native declaring = {.name = "bound", .call = call_bound, .declares = true};
     Call *binding = arena_copy(eval->arena, *call);
-    return native_new(eval, eval_may_declare(eval, call->self) ? &declaring : &plain, binding);
+    Value bound =
+        native_new(eval, eval_may_declare(eval, call->self) ? &declaring : &plain, binding);
+    // Whoever gets the function gets what it is bound to.
+    array_push(eval->arena, &bound.object->items, call->self);
+    array_append(eval->arena, &bound.object->items, call->arguments);
+    return bound;
 }
 
 static Value call_call(Eval *eval, const Call *call) {
