@@ -59,7 +59,7 @@ for (const [name, command, head, toolkit = 'nyc'] of [
       assert.ok(errorsOf(run).includes(/ERROR: .*does not meet.*/.exec(own.stderr)[0]));
 
       const related = await project.jtr('run', '--json', '--related', 'lib/price.js:32');
-      assert.deepEqual(statusesOf(related), { gross: 'passed' });
+      assert.deepEqual(statusesOf(related), { gross: 'passed' }, related.stdout);
       assert.equal((await project.jtr('run', '--coverage', 'test/a.test.js')).code, 0);
       project.write({ 'package.json': manifest(40) });
       assert.equal((await project.jtr('run', '--coverage')).code, 0);

@@ -1,6 +1,7 @@
 // Which files Mocha loads, and loading them so that one that fails does not stop the others.
 const { resolve } = require('node:path');
 const { pathToFileURL } = require('node:url');
+const { during } = require('../record/owners.cjs');
 const { chooseAmong, realPath } = require('../shared/found-files.cjs');
 const { isRequested, mustFindFiles } = require('../shared/request.cjs');
 const rootHooks = require('../shared/root-hooks.cjs');
@@ -37,10 +38,13 @@ function askForFiles(found, placeholder) {
  * @param {{ all: string[], chosen: string[] }} files @param {any} options
  */
 const withSetUpFiles = ({ all, chosen }, options) =>
-  rootHooks.withSetUpFiles(all, [
-    ...filesFirst(options).filter((path) => all.includes(path)),
-    ...chosen,
-  ]);
+  // No test depends on the modules that jtr resolves to find those.
+  during(undefined, () =>
+    rootHooks.withSetUpFiles(all, [
+      ...filesFirst(options).filter((path) => all.includes(path)),
+      ...chosen,
+    ]),
+  );
 
 /** @param {any} root @param {string[]} lists */
 const countIn = (root, lists) => lists.reduce((sum, name) => sum + root[name]?.length, 0);
