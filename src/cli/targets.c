@@ -97,8 +97,8 @@ static bool add_files_with_part(const Cli *cli, const Options *options, Scope *s
     Scope everything = {cli->cwd, .settings = scope->settings};
     (void)scope_choose(cli->arena, cli->system, &everything, options->choosing);
     size_t colon = str_find_last(target, ':');
-    int64_t line =
-        colon == STR_NOT_FOUND ? 0 : str_to_count(str_skip(target, colon + 1), LAST_LINE);
+    bool has_colon = target.ptr && colon != STR_NOT_FOUND;
+    int64_t line = has_colon ? str_to_count(str_skip(target, colon + 1), LAST_LINE) : 0;
     Str part = str_slice(target, 0, line > 0 ? colon : target.len);
     PickList picks = scope_files_with_part(cli->arena, cli->system, &everything, part);
     if (line > 0 && picks.count != 1) return false;
