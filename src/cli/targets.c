@@ -34,6 +34,13 @@ static const char *why_absent(Str path) {
     return "no such file or folder";
 }
 
+// -1 unless the text ends with a colon and a number.
+static int64_t number_after_colon(Str text) {
+    size_t colon = str_find_last(text, ':');
+    if (!text.ptr || colon == STR_NOT_FOUND) return -1;
+    return str_to_count(str_skip(text, colon + 1), LAST_LINE);
+}
+
 // A folder, a file, `file:line` or `file:line:column`. A name that exists is taken as it is.
 static PickResult target_resolve(Arena *out, const Host *host, Str cwd, Str target) {
     if (target.len == 0) return refuse(out, ERROR_USAGE, S("''"), "a target cannot be empty");
@@ -43,10 +50,9 @@ static PickResult target_resolve(Arena *out, const Host *host, Str cwd, Str targ
     // grep and compilers end a location with a colon.
     Str path = str_slice(target, 0, target.len - str_ends_with(target, S(":")));
     for (int numbers = 0; numbers < 2 && pick.path.len == 0; numbers++) {
-        size_t colon = str_find_last(path, ':');
-        int64_t line = str_to_count(str_skip(path, colon + 1), LAST_LINE);
-        if (colon == STR_NOT_FOUND || line < 0) break;
-        path = str_slice(path, 0, colon);
+        int64_t line = number_after_colon(path);
+        if (line < 0) break;
+        path = str_slice(path, 0, str_find_last(path, ':'));
         pick.line = (uint32_t)line;
         pick.path = real_path_of(out, host, cwd, path);
     }
@@ -96,10 +102,8 @@ static Str read_settings(const Cli *cli, Str variable, RunRequest *request) {
 static bool add_files_with_part(const Cli *cli, const Options *options, Scope *scope, Str target) {
     Scope everything = {cli->cwd, .settings = scope->settings};
     (void)scope_choose(cli->arena, cli->system, &everything, options->choosing);
-    size_t colon = str_find_last(target, ':');
-    bool has_colon = target.ptr && colon != STR_NOT_FOUND;
-    int64_t line = has_colon ? str_to_count(str_skip(target, colon + 1), LAST_LINE) : 0;
-    Str part = str_slice(target, 0, line > 0 ? colon : target.len);
+    int64_t line = number_after_colon(target);
+    Str part = line > 0 ? str_slice(target, 0, str_find_last(target, ':')) : target;
     PickList picks = scope_files_with_part(cli->arena, cli->system, &everything, part);
     if (line > 0 && picks.count != 1) return false;
     if (line > 0) picks.items[0] = (Pick){picks.items[0].path, (uint32_t)line, .label = target};
@@ -150,9 +154,7 @@ static Scope scope_from_options(const Cli *cli, const Options *options, RunReque
 static PickResult resolve_related(const Cli *cli, Str typed) {
     Arena *arena = cli->arena;
     PickResult resolved = target_resolve(arena, cli->host, cli->cwd, typed);
-    size_t colon = str_find_last(typed, ':');
-    bool has_line =
-        colon != STR_NOT_FOUND && str_to_count(str_skip(typed, colon + 1), LAST_LINE) >= 0;
+    bool has_line = number_after_colon(typed) >= 0;
     if (resolved.error.code == ERROR_ABSENT && !has_line)
         resolved = (PickResult){.pick.path = path_resolve(arena, cli->cwd, typed)};
     resolved.pick.label = str_concat(arena, S("--related "), typed);
