@@ -15,6 +15,11 @@ const UNSTEADY = {
   ],
 };
 
+const failedOf = async (project) =>
+  eventsOf(await project.jtr('report', '--json'), 'result')
+    .filter(({ status }) => status === 'failed')
+    .map(({ titles }) => titles[0]);
+
 for (const framework of everyFramework) {
   describe(framework.name, sideBySide, () => {
     test('--bail stops at the first failure', async () => {
@@ -50,6 +55,15 @@ for (const framework of everyFramework) {
       assert.equal(repeated.code, 1);
     });
 
+    test('--fail-on-flaky fails a later pass, which --quiet and the report show', async () => {
+      await using project = await createFrameworkProject(framework, UNSTEADY);
+      const flags = ['--retries=1', '--fail-on-flaky', '--quiet', '--exclude', 'a.test.js:3'];
+      const run = await project.jtr('run', ...flags);
+      assert.match(run.stdout, /it is broken[\s\S]*1 failed · 1 passed · 1 flaky/);
+      assert.doesNotMatch(run.stdout, /✓ steady/);
+      assert.deepEqual([run.code, await failedOf(project)], [1, ['flaky']]);
+    });
+
     test('--timeout names a test that never yields, and the other files run', async () => {
       await using project = await createFrameworkProject(framework, {
         'a.test.js': [
@@ -74,15 +88,11 @@ for (const framework of everyFramework) {
   });
 }
 
-const failedOf = async (project) =>
-  eventsOf(await project.jtr('report', '--json'), 'result')
-    .filter(({ status }) => status === 'failed')
-    .map(({ titles }) => titles[0]);
-
 describe('control of a run', sideBySide, () => {
   test('a flaky test passes, unless --fail-on-flaky is given', async () => {
     await using project = await createFrameworkProject(mocha, UNSTEADY);
-    const run = await project.jtr('run', 'a.test.js:2', '--retries=3');
+    const run = await project.jtr('run', 'a.test.js:2', '--retries=3', '--junit=out.xml');
+    assert.match(project.read('out.xml'), /failures="0"[\s\S]*<flakyFailure type="flaky"/);
     assert.match(run.stdout, /✓ flaky \[flaky\][\s\S]*1 passed · 1 flaky/);
     assert.deepEqual(
       [run.code, project.takeRan(), await failedOf(project)],

@@ -185,6 +185,10 @@ static void add_case(JunitReport *report, Arena *scratch, const Event *event) {
         text = event->was_running ? S("It was still running when the run was stopped.")
                                   : S("It had not started when the run was stopped.");
     add_verdict(suite, is_test ? event->status : STATUS_ERRORED, text);
+    // The element is Maven Surefire's, whose schema demands a stack.
+    if (is_test && event->is_flaky && event->status == STATUS_PASSED)
+        strbuf_add_c(xml, "      <flakyFailure type=\"flaky\" message=\"It passed on a retry.\">"
+                          "<stackTrace/></flakyFailure>\n");
     if (is_test) {
         add_output(scratch, xml, "      ", map_get(&report->outputs, event->id),
                    attachment_lines(report, scratch, event->attachments));
