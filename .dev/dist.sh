@@ -53,7 +53,7 @@ dist_platform() {
     mkdir -p "$package/bin" "$work/$name"
     cp LICENSE "$package"
     binary_notices "$platform" >"$package/THIRD-PARTY-NOTICES.txt"
-    cp -R "$binary" "$package"/{LICENSE,THIRD-PARTY-NOTICES.txt} README.md docs "$work/completions" "$work/$name"
+    cp -R "$binary" "$package"/{LICENSE,THIRD-PARTY-NOTICES.txt} README.md CHANGELOG.md docs "$work/completions" "$work/$name"
     archive "$work/$name" "$dist_folder/$name.$format"
 
     cp "$binary" "$package/bin"

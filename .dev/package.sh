@@ -23,7 +23,8 @@ make_vsix() {
     mkdir -p "$stage/bin"
     cp "$2" "$stage/bin/$name"
     cp $extension/package.json LICENSE docs/jtr.schema.json "$stage"
-    cp docs/vscode.md "$stage/README.md"
+    # The other pages of the manual are not in the extension, so links to them become plain text.
+    sed -E 's/\[([^]]+)\]\([a-z-]+\.md[^)]*\)/\1/g' docs/vscode.md >"$stage/README.md"
     "$programs/esbuild" $extension/src/extension.ts --outfile="$stage/extension.js" --bundle \
         --metafile="$stage.json" --platform=node --target=node20 --external:vscode --log-level=warning
     {
