@@ -31,7 +31,8 @@ function compareListings(expect, small, large) {
     `  Filling the cache took ${filling.ms.toFixed(0)} ms and ${filling.megabytes.toFixed(0)} MB`,
   );
 
-  const lines = parseJsonLines(many.stdout);
+  // fastify's bundler folders have a `test` script and no test file.
+  const lines = parseJsonLines(many.stdout).filter(({ framework }) => framework !== 'script');
   const odd = new Set(lines.map(({ file }) => file)).symmetricDifference(new Set(large.testFiles));
   expect(odd.size === 0, `jtr listed ${lines.length} files, with ${odd.size} wrong or missing`);
   const fewTests = leafTestsOf({ lines: parseJsonLines(few.stdout) }).length;
