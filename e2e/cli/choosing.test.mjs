@@ -140,6 +140,9 @@ describe('choosing', sideBySide, () => {
     assert.equal(await chosen(project, '--framework', 'mocha', '--exclude', '**/page.*'), 'cart');
     assert.equal(await chosen(project, '--project', 'web'), 'cart, page');
     assert.equal(await chosen(project, '--project', '@shop/api', '--script', 'test'), 'cors');
+    const both = ['--script', 'test', '--project', '@shop/api', '--project'];
+    assert.equal(await chosen(project, ...both, 'web'), 'cart, cors, page');
+    assert.match(await refusal(project, ...both, 'wbe'), /no test files for the project wbe\n/);
     assert.match(await refusal(project, '--framework', 'moka'), /no framework "moka"\n.*mocha/);
 
     project.write({ 'jtr.json': { onlyScript: 'test:unit', onlyFrameworks: 'mocha' } });
@@ -210,7 +213,7 @@ describe('choosing', sideBySide, () => {
     },
   };
   for (const framework of everyFramework) {
-    test(`--tag, and --project where it has projects, under ${framework.name}`, async () => {
+    test(`each option chooses under ${framework.name}`, async () => {
       await using project = await createFrameworkProject(framework, {
         'a.test.js': [
           "test('a @slow', () => { ran('slow'); });",
@@ -220,6 +223,13 @@ describe('choosing', sideBySide, () => {
       });
       assert.equal(await chosen(project, '--tag', 'slow'), 'a @slow');
       assert.deepEqual(project.takeRan(), ['slow']);
+      assert.equal(await chosen(project, 'B.te'), 'b');
+      const [{ framework: name }] = (await project.jtr('list', '--json')).lines;
+      const { scripts, ...manifest } = JSON.parse(project.read('package.json'));
+      project.write({ 'package.json': { ...manifest, scripts: { unit: scripts.test } } });
+      const flags = ['--script', 'unit', '--framework', name, '--exclude', 'a.*'];
+      assert.equal(await chosen(project, ...flags), 'b');
+      assert.deepEqual(project.takeRan(), ['b', 'b']);
       const config = PROJECTS[framework.name.split(' ')[0]];
       if (!config) return;
       project.write(config);
@@ -310,6 +320,29 @@ describe('a watch', sideBySide, () => {
       'adds rounds',
     ]);
   });
+
+  for (const [name, args, keys] of [
+    ['a target', ['cart'], ''],
+    ['the filter', [], 'pcart\n'],
+  ]) {
+    test(`takes in a new file that has ${name} in its path, and no other`, async () => {
+      await using project = await createNodeProject(FILES);
+      const watch = project.start('watch', '--json', ...args, { stdio: 'pipe' });
+      await watch.waitFor(ends(1));
+      watch.child.stdin.write(keys);
+      const before = keys ? 2 : 1;
+      await watch.waitFor(ends(before));
+      project.write({ 'fee.test.js': named('charges'), 'mini-cart.test.js': named('opens') });
+      await watch.waitFor(ends(before + 1));
+      watch.child.stdin.write('a');
+      await watch.waitFor(ends(before + 2));
+      watch.child.stdin.write('q');
+      assert.deepEqual(runsOf((await watch.done).stdout).slice(before), [
+        'opens',
+        'adds opens removes',
+      ]);
+    });
+  }
 
   test('starts with what has changed, and then watches all', async () => {
     await using project = await createNodeProject(FILES);

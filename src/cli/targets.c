@@ -106,7 +106,10 @@ static bool add_files_with_part(const Cli *cli, const Options *options, Scope *s
     Str part = line > 0 ? str_slice(target, 0, str_find_last(target, ':')) : target;
     PickList picks = scope_files_with_part(cli->arena, cli->system, &everything, part);
     if (line > 0 && picks.count != 1) return false;
-    if (line > 0) picks.items[0] = (Pick){picks.items[0].path, (uint32_t)line, .label = target};
+    if (line > 0)
+        picks.items[0] = (Pick){picks.items[0].path, (uint32_t)line, .label = target};
+    else
+        array_push(cli->arena, &scope->parts, (PathPart){cli->cwd, part});
     array_append(cli->arena, &scope->picks, picks);
     scope->settings = everything.settings;
     return picks.count > 0;

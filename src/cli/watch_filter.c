@@ -52,6 +52,16 @@ static PickList picks_within(Arena *out, PickList watched, PickList files) {
     return kept;
 }
 
+static void narrow_to_part(Arena *out, const System *system, Scope *scope, Str text) {
+    scope->parts.count = 0;
+    for (size_t i = 0; i < scope->picks.count; i++) {
+        Str path = scope->picks.items[i].path;
+        if (system->host->kind_of(system->host, path) == FILE_FOLDER)
+            array_push(out, &scope->parts, (PathPart){path, text});
+    }
+    scope->picks = picks_within(out, scope->picks, scope_files_with_part(out, system, scope, text));
+}
+
 Error watch_filter_apply(WatchFilter *filter, Arena *out, RunRequest *request) {
     const System *system = filter->cli->system;
     Str texts[FILTER_COUNT] = {filter->texts[FILTER_PATH], filter->texts[FILTER_TITLE]};
@@ -59,9 +69,7 @@ Error watch_filter_apply(WatchFilter *filter, Arena *out, RunRequest *request) {
     *request = request_copy(out, &filter->unfiltered);
     Scope *scope = request->scopes.items;
     if (texts[FILTER_TITLE].len) request->name_pattern = texts[FILTER_TITLE];
-    if (texts[FILTER_PATH].len)
-        scope->picks = picks_within(out, scope->picks,
-                                    scope_files_with_part(out, system, scope, texts[FILTER_PATH]));
+    if (texts[FILTER_PATH].len) narrow_to_part(out, system, scope, texts[FILTER_PATH]);
     if (scope->picks.count == 0)
         return (Error){ERROR_ABSENT,
                        .message = str_format(out, "no watched test file has \"%.*s\" in its path",

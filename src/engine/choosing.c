@@ -55,7 +55,7 @@ static const Json *choosing_as_json(Arena *out, Choosing choosing) {
     return json_parse(out, strbuf_str(&text), JSON_STRICT).root;
 }
 
-Error scope_choose(Arena *out, const System *system, Scope *scope, Choosing choosing) {
+static Error apply_choosing(Arena *out, const System *system, Scope *scope, Choosing choosing) {
     const Host *host = system->host;
     const Json *defaults =
         has_only_folders(host, scope->picks) ? read_defaults(out, host, scope->folder) : NULL;
@@ -66,11 +66,36 @@ Error scope_choose(Arena *out, const System *system, Scope *scope, Choosing choo
     return check_frameworks(out, choosing.frameworks);
 }
 
-static bool has_part(Str text, Str part) {
-    for (size_t at = 0; at < text.len; at++) {
-        if (str_starts_in_any_case(str_skip(text, at), part)) return true;
+// A config that jtr cannot evaluate may have any project.
+static bool may_have_project(const System *system, Scope scope, Str name) {
+    ScopedArena scratch = {0};
+    scope.picks = (PickList){0};
+    (void)apply_choosing(&scratch, system, &scope, (Choosing){.projects = {&name, 1, 1}});
+    Search search = search_new(&scratch, system, &scope);
+    index_leave_packed(search.index);
+    search_scan(&search);
+    bool may_have = search.files.count > 0 || search.notes.count > 0;
+    search_close(&search);
+    return may_have;
+}
+
+// A misspelt name among several would otherwise leave its tests out in silence.
+static Error check_projects(Arena *out, const System *system, Scope scope, StrList names) {
+    for (size_t i = 0; names.count > 1 && i < names.count; i++) {
+        if (!may_have_project(system, scope, names.items[i]))
+            return (Error){ERROR_ABSENT, .message = str_format(
+                                             out,
+                                             "no test files for the project %.*s\nName a "
+                                             "package, or a project of a config, that has tests.",
+                                             STR_ARG(names.items[i]))};
     }
-    return false;
+    return (Error){0};
+}
+
+Error scope_choose(Arena *out, const System *system, Scope *scope, Choosing choosing) {
+    Scope unchosen = *scope;
+    Error error = apply_choosing(out, system, scope, choosing);
+    return error.code ? error : check_projects(out, system, unchosen, choosing.projects);
 }
 
 PickList scope_files_with_part(Arena *out, const System *system, const Scope *scope, Str part) {
@@ -82,7 +107,7 @@ PickList scope_files_with_part(Arena *out, const System *system, const Scope *sc
     for (size_t i = 0; i < search.files.count; i++) {
         const TestFile *file = search.files.items[i];
         if (file->project->framework != &framework_script &&
-            has_part(path_relative(&scratch, scope->folder, file->path), part))
+            path_has_part(file->path, scope->folder, part))
             array_push(out, &picks, (Pick){.path = str_copy(out, file->path), .is_matched = true});
     }
     search_close(&search);

@@ -27,7 +27,8 @@ RunRequest request_copy(Arena *out, const RunRequest *request) {
         array_push(out, &copy.scopes,
                    (Scope){str_copy(out, scope.folder), str_copy(out, scope.settings),
                            copy_picks(out, scope.picks), copy_picks(out, scope.excluded),
-                           copy_strings(out, scope.excluded_globs)});
+                           copy_strings(out, scope.excluded_globs),
+                           path_parts_copy(out, scope.parts)});
     }
     copy.options.bail = request->control.retries ? 0 : request->control.bail;
     copy.options.may_retry = request->control.retries > 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ci/shard.h"
+#include "plan/path_part.h"
 #include "plan/plan.h"
 #include "project/attaching.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     PickList picks; // with none, the folder; and for `failed_only`, its whole workspace
     PickList excluded;
     StrList excluded_globs; // relative to the folder
+    PathPartList parts;     // their files are among the picks, and a watch adds those that appear
 } Scope;
 
 // Set by the engine for a run that takes the place of a framework in a script.

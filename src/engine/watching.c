@@ -1,8 +1,26 @@
 // Turns the orders of a watch into runs.
+#include "base/path.h"
 #include "engine/active_run.h"
+
+static bool is_picked(const Scope *scope, Str path) {
+    for (size_t i = 0; i < scope->picks.count; i++) {
+        if (path_is_inside(path, scope->picks.items[i].path)) return true;
+    }
+    return false;
+}
+
+static void pick_new_matches(Arena *out, Scope *scope, DueList files) {
+    for (size_t i = 0; i < files.count; i++) {
+        Str path = files.items[i].path;
+        if (path_parts_match(scope->parts, scope->folder, path) && !is_picked(scope, path))
+            array_push(out, &scope->picks, (Pick){.path = str_copy(out, path), .is_matched = true});
+    }
+}
 
 static void start_run(void *context, const WatchOrder *order) {
     Engine *engine = context;
+    for (size_t i = 0; i < engine->watched.scopes.count; i++)
+        pick_new_matches(&engine->watch_arena, &engine->watched.scopes.items[i], order->files);
     RunRequest request = engine->watched;
     request.failed_only = order->kind == ORDER_FAILED;
     request.options.update_snapshots = order->kind == ORDER_UPDATE_SNAPSHOTS;
@@ -46,7 +64,7 @@ void engine_watch(Engine *engine, const RunRequest *request, WatchSettings setti
     WatchArea *areas = arena_new_array(arena, WatchArea, request->scopes.count);
     for (size_t i = 0; i < request->scopes.count; i++) {
         const Scope *scope = &request->scopes.items[i];
-        areas[i] = (WatchArea){scope->folder, .settings = scope->settings,
+        areas[i] = (WatchArea){scope->folder, .settings = scope->settings, .parts = scope->parts,
                                .skips_steps = request->skips_steps,
                                .extra_args = request->options.extra_args};
         for (size_t j = 0; j < scope->picks.count; j++)

@@ -53,6 +53,7 @@ TestSet *test_set_new(const System *system, WatchArea area) {
     set->area.skips_steps = area.skips_steps;
     set->area.settings = str_copy(arena, area.settings);
     strlist_add_copies(arena, &set->area.paths, area.paths);
+    set->area.parts = path_parts_copy(arena, area.parts);
     strlist_add_copies(arena, &set->area.extra_args, area.extra_args);
     return set;
 }
@@ -105,14 +106,26 @@ static void add_offered(const TestSet *set, Scan *scan, Str path) {
     if (nearest) add_file(scan, path, nearest);
 }
 
+static bool is_watched(const TestSet *set, Str path) {
+    return path_is_inside_any(path, set->area.paths) ||
+           path_parts_match(set->area.parts, set->area.folder, path);
+}
+
 static void scan(TestSet *set, Arena *out, StrList *gone) {
     open_workspace(set);
     Index *index = index_new(set->system->host, set->workspace, PARSE_ON_DEMAND);
     index_use_cache(index, set->system->cache_folder);
-    ScanResult found = index_scan(index, set->area.paths);
     Scan latest = {0};
-    for (size_t i = 0; i < found.files.count; i++)
-        add_file(&latest, found.files.items[i]->path, found.files.items[i]->project);
+    StrList paths = {0};
+    array_append(&latest.arena, &paths, set->area.paths);
+    for (size_t i = 0; i < set->area.parts.count; i++)
+        array_push(&latest.arena, &paths, set->area.parts.items[i].folder);
+    ScanResult found = index_scan(index, paths);
+    for (size_t i = 0; i < found.files.count; i++) {
+        const TestFile *file = found.files.items[i];
+        if (set->area.parts.count == 0 || is_watched(set, file->path))
+            add_file(&latest, file->path, file->project);
+    }
     for (size_t i = 0; i < found.rejected.count; i++)
         add_offered(set, &latest, found.rejected.items[i].where.path);
     index_delete(index);
@@ -131,7 +144,7 @@ static bool calls_for_scan(TestSet *set, const Change *change) {
     if (map_get(&set->latest.by_path, path)) return change->kind != CHANGE_EDITED;
     if (change->is_ignored) return false;
     if (change->kind != CHANGE_EDITED && name_is_setting(path)) return true;
-    return change->kind != CHANGE_DELETED && path_is_inside_any(path, set->area.paths) &&
+    return change->kind != CHANGE_DELETED && is_watched(set, path) &&
            workspace_is_candidate(set->workspace, path);
 }
 

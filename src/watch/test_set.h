@@ -3,13 +3,15 @@
 
 #include "impact/impact.h"
 #include "os/system.h"
+#include "plan/path_part.h"
 #include "watch/file_states.h"
 #include "watch/policy.h"
 
 typedef struct {
-    Str folder;    // real; as for workspace_new
-    Str settings;  // as for workspace_override
-    StrList paths; // the folders and files whose tests are watched
+    Str folder;         // real; as for workspace_new
+    Str settings;       // as for workspace_override
+    StrList paths;      // the folders and files whose tests are watched
+    PathPartList parts; // files that match are watched too
     bool skips_steps;
     StrList extra_args; // the user's, for the framework
 } WatchArea;
