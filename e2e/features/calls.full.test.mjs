@@ -67,7 +67,7 @@ describe("the report is the framework's own, and optimized code is seen", sideBy
         options,
       );
       assert.equal((await project.shell(`npm test -- ${flags}`)).code, 0);
-      const run = await project.jtr('run', '--json', '--lcov', 'jtr.info');
+      const run = await project.jtr('run', '--json', '--coverage', '--lcov', 'jtr.info');
       assert.deepEqual([run.code, eventsOf(run, 'notice')], [0, []]);
       assert.deepEqual(
         measured(project.read('jtr.info')),

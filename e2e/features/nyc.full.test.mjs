@@ -67,6 +67,37 @@ for (const [name, command, head, toolkit = 'nyc'] of [
   });
 }
 
+describe('--script and --lcov measure in one process, as the script does', sideBySide, () => {
+  for (const [tool, command, toolkit, head = ''] of [
+    ['nyc', 'mocha', 'nyc'],
+    ['c8', 'mocha', 'current'],
+    ['c8', 'jasmine test/*.js', 'jasmine-ava'],
+    ['c8', 'ava', 'jasmine-ava', "const it = (...args) => require('ava').default(...args);"],
+  ]) {
+    test(`with ${tool} ${command}`, async () => {
+      const logsProcess = `require('node:fs').appendFileSync('pids', process.pid + '\\n'); ${head}`;
+      const files = { ...SOURCES, ...testsWith(logsProcess) };
+      const script = `${tool} --all -x test -r json-summary --check-coverage --lines 99 ${command}`;
+      const manifest = { scripts: { test: script }, ava: { failWithoutAssertions: false } };
+      await using project = await createProject(
+        { ...files, 'package.json': manifest },
+        { toolkit },
+      );
+      const run = await project.jtr('run', '--json', '--script', 'test');
+      assert.deepEqual(statusesOf(run), { net: 'passed', gross: 'passed', table: 'passed' });
+      assert.equal(new Set(project.read('pids').trim().split('\n')).size, 1);
+      assert.match(errorsOf(run), /does not meet/);
+      const written = await project.jtr('run', '--json', '--lcov', 'out.info', 'test');
+      assert.equal(new Set(project.read('pids').trim().split('\n')).size, 2);
+      assert.deepEqual(totalsOf(written), totalsOf(run));
+
+      assert.equal((await project.shell('npm test')).code, run.code);
+      const { total } = JSON.parse(project.read('coverage/coverage-summary.json'));
+      assert.deepEqual(totalsOf(run)[0], [total.lines.covered, total.lines.total]);
+    });
+  }
+});
+
 test('an installed nyc measures Mocha where the script has no tool, also in TypeScript', async () => {
   await using project = await createProject(
     {

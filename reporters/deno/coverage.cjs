@@ -3,7 +3,7 @@ const { readFileSync, rmSync } = require('node:fs');
 const { join } = require('node:path');
 const { fileURLToPath } = require('node:url');
 const { isOwnFile, newPath, saveReport } = require('../shared/coverage.cjs');
-const { hostSeries, profilesIn, runConverter } = require('../shared/profiles.cjs');
+const { hostCommand, profilesIn, runConverter } = require('../shared/profiles.cjs');
 
 /** Deno writes one profile for each script. @param {string} folder */
 function removeOwnProfiles(folder) {
@@ -13,7 +13,7 @@ function removeOwnProfiles(folder) {
   }
 }
 
-hostSeries({}, async (folder, isWhole) => {
+hostCommand({}, async (folder, isWhole) => {
   if (!isWhole) removeOwnProfiles(folder);
   const report = newPath();
   try {

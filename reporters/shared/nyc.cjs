@@ -1,8 +1,8 @@
-// Has the project's nyc measure one process of a series, and report on all of them after the last.
+// Has the project's nyc measure one process, and report on it and on the series that it ends.
 const { readFileSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { isOwnFile, newFolder, newPath, request, saveIstanbul } = require('./coverage.cjs');
-const { hostSeries, profiles, profilesIn, runChecker } = require('./profiles.cjs');
+const { hostCommand, profiles, profilesIn, runChecker } = require('./profiles.cjs');
 const { isWhole } = require('./request.cjs');
 
 /** nyc with the script's flags. @param {string} counts the folder of its raw data @param {string} output */
@@ -42,7 +42,7 @@ async function reportTotal(counts) {
 
 exports.hostWithNyc = () => {
   const output = newPath();
-  hostSeries({}, async (counts, isTotal) => (isTotal ? reportTotal(counts) : reportIn(output)), [
+  hostCommand({}, async (counts, isTotal) => (isTotal ? reportTotal(counts) : reportIn(output)), [
     process.execPath,
     ...nyc(profiles, output),
     '--all=false',

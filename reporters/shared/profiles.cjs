@@ -54,32 +54,42 @@ const runChecker = (args) =>
     reportShortfall(error.message);
   });
 
+/** @typedef {(profiles: string, isTotal: boolean) => Promise<import('./coverage.cjs').Report | undefined>} Convert */
+
+/** Reports on this process's file, and after the last file on all. @param {string} series @param {Convert} convert */
+async function reportInSeries(series, convert) {
+  await deliver({ file: paths[0] }, async () => {
+    if (profilesIn(profiles).length === 0) return undefined;
+    try {
+      joinSums(profiles);
+      return await convert(profiles, false);
+    } finally {
+      addProfiles(profiles, series);
+    }
+  });
+  if (request?.isLast && profilesIn(series).length > 0)
+    await deliver(undefined, () => convert(series, true));
+}
+
+/** Reports on a process that has run all the files. @param {Convert} convert */
+async function reportAlone(convert) {
+  if (profilesIn(profiles).length > 0) await deliver(undefined, () => convert(profiles, true));
+}
+
 /**
- * Stands between jtr and one process of a series: runs the command in its own arguments, reports
- * on that file, and after the last file on all of them. It ends as the command did.
- * @param {Record<string, string>} env
- * @param {(profiles: string, isWhole: boolean) => Promise<import('./coverage.cjs').Report | undefined>} convert
+ * Stands between jtr and a framework: runs the command in its own arguments, reports on its
+ * coverage, and ends as the command did.
+ * @param {Record<string, string>} env @param {Convert} convert
  * @param {string[]} [wrapper] a program with its flags, which starts the command
  */
-function hostSeries(env, convert, wrapper = []) {
+function hostCommand(env, convert, wrapper = []) {
   const [command, ...args] = [...wrapper, ...process.argv.slice(2)];
   const child = spawn(command, args, { env: { ...process.env, ...env }, stdio: 'inherit' });
   child.on('exit', async (code, signal) => {
-    const series = request?.series;
-    await deliver({ file: paths[0] }, async () => {
-      if (profilesIn(profiles).length === 0) return undefined;
-      try {
-        joinSums(profiles);
-        return await convert(profiles, false);
-      } finally {
-        if (series) addProfiles(profiles, series);
-      }
-    });
-    if (series && request?.isLast && profilesIn(series).length > 0)
-      await deliver(undefined, () => convert(series, true));
+    await (request?.series ? reportInSeries(request.series, convert) : reportAlone(convert));
     if (signal) process.kill(process.pid, signal);
     process.exit(code ?? 1);
   });
 }
 
-module.exports = { addProfiles, hostSeries, profiles, profilesIn, runChecker, runConverter };
+module.exports = { addProfiles, hostCommand, profiles, profilesIn, runChecker, runConverter };

@@ -66,6 +66,7 @@ ExitCode run_request(Cli *cli, const Options *options, const RunRequest *request
 
 ExitCode command_run(Cli *cli, const Options *options) {
     RunRequest request = request_from_options(cli, options);
+    request.options.only_totals = !options_have(options, FLAG_COVERAGE);
     return run_request(cli, options, &request, NULL);
 }
 

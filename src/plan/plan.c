@@ -97,17 +97,20 @@ static Batch *add_batch(Planner *planner, Invocation invocation) {
     return batch;
 }
 
-static bool runs_in_series(const Planner *planner, const Project *project) {
-    const Measuring *measuring = &project->framework->runner->measuring;
-    return planner->options->coverage && measuring_needs_series(measuring, &project->launch) &&
-           measuring_is_possible(measuring, &project->launch) && !launch_is_held(&project->launch);
+bool plan_runs_in_series(const PlanOptions *options, const Project *project) {
+    const Runner *runner = project->framework->runner;
+    if (!options->coverage || !runner || launch_is_held(&project->launch)) return false;
+    const Measuring *measuring = &runner->measuring;
+    return measuring_needs_series(measuring, &project->launch) &&
+           measuring_is_possible(measuring, &project->launch) &&
+           !(options->only_totals && measuring->needs_tool);
 }
 
 // A framework that runs all it finds cannot give each predicted file a process of its own.
 static bool searches_apart(const Planner *planner, const Project *project) {
     const Runner *runner = project->framework->runner;
     return (planner->options->debug.is_on && runner->debugging.needs_process_per_file) ||
-           (runs_in_series(planner, project) && runner->finding == FINDS_AND_RUNS &&
+           (plan_runs_in_series(planner->options, project) && runner->finding == FINDS_AND_RUNS &&
             !runner->can_only_search);
 }
 
@@ -115,7 +118,8 @@ static void give_search(Planner *planner, Batch *batch, const Searcher *searcher
     Invocation *invocation = &batch->invocation;
     bool is_apart = searches_apart(planner, searcher->project);
     invocation->searcher = searcher;
-    invocation->only_searches = !is_apart && runs_in_series(planner, searcher->project);
+    invocation->only_searches =
+        !is_apart && plan_runs_in_series(planner->options, searcher->project);
     invocation->is_whole = !is_apart && searcher->is_whole;
     array_push(planner->out, &planner->searching, searcher);
 }

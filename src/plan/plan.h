@@ -8,6 +8,7 @@
 typedef struct {
     bool update_snapshots;
     bool coverage;     // the run sends EVENT_COVERAGE; debugging turns it off
+    bool only_totals;  // no file needs coverage of its own, so files may share a process
     bool collect_only; // no test runs, and the run sends EVENT_DECLARED for each one
     unsigned jobs;     // bounds processes and their workers together; 0 leaves it to the frameworks
     unsigned bail;     // a process may stop after this many failed tests; 0 for never
@@ -44,6 +45,8 @@ typedef struct {
 // Borrows the selection.
 Plan plan_new(Arena *out, const System *system, const Selection *selection, PlanOptions options);
 
+// Whether the project's files run one by one, each in a process, for their own coverage.
+bool plan_runs_in_series(const PlanOptions *options, const Project *project);
 // Whether the project's tests run with coverage.
 bool plan_measures(const Plan *plan, const Project *project);
 // Why they do not, although the plan asks for it; empty otherwise.

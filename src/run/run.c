@@ -71,11 +71,8 @@ static void add_task(Run *run, Invocation invocation, TaskSeries *series) {
 }
 
 static void add_invocation(Run *run, Invocation invocation) {
-    const Project *project = invocation.project;
     TaskSeries *series = NULL;
-    if (plan_measures(run->plan, project) && !invocation.searcher &&
-        !launch_is_held(&project->launch) &&
-        measuring_needs_series(&project->framework->runner->measuring, &project->launch)) {
+    if (!invocation.searcher && plan_runs_in_series(&run->plan->options, invocation.project)) {
         series = arena_new(&run->arena, TaskSeries);
         series->whole = invocation;
     }

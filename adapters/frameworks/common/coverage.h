@@ -17,7 +17,7 @@ void coverage_wrap_in_tool(Arena *out, const Launch *launch, Command *command);
 // The launch's runtime, such as `node`; or the one on PATH, if the user's own command hides it.
 Str coverage_runtime(const Launch *launch, Str name);
 
-// For a framework without coverage of its own, which c8 or nyc measures one file at a time. These
+// For a framework without coverage of its own, which c8 or nyc measures from outside. These
 // are the members of its Measuring, and what its command needs in a run with coverage.
 #define MEASURED_FROM_OUTSIDE                                                                      \
     .is_supported = true, .needs_process_per_file = true,                                          \
