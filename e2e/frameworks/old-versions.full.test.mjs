@@ -1,9 +1,11 @@
 // Versions that projects still have, and whose interfaces differ from today's; and borp.
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { named } from '../lib/node-project.mjs';
 import { eventsOf, resultOf, statusesOf } from '../lib/output.mjs';
 import { createProject, sideBySide } from '../lib/project.mjs';
+import { toolkitModules } from '../lib/tools.mjs';
 
 const SUITE = `describe('cart', () => {
   it('adds', () => {});
@@ -52,6 +54,33 @@ describe('old versions', sideBySide, () => {
   }
 
   for (const toolkit of ['older', 'oldest']) {
+    test(`the ${toolkit} Vitest checks types after its other tests`, async () => {
+      const checker = join(await toolkitModules('transformers'), '.bin/tsc');
+      const files = {
+        'package.json': {
+          type: 'module',
+          scripts: { test: 'vitest --run && vitest --run --typecheck.only' },
+        },
+        'vitest.config.js': `export default ${JSON.stringify({ test: { typecheck: { checker } } })};`,
+        'tsconfig.json': {
+          compilerOptions: { module: 'preserve', skipLibCheck: true, lib: ['es5'], types: [] },
+        },
+        'a.test.js': "import { it } from 'vitest';\nit('runs', () => {});\n",
+        'globals.d.ts': 'declare const test: any;\n',
+        'a.test-d.ts':
+          "test('fits', () => { 1 satisfies number; });\ntest.skip('waits', () => {});\n",
+      };
+      await using project = await createProject(files, { toolkit });
+      const good = await project.jtr('run', '--json');
+      assert.deepEqual(
+        [good.code, statusesOf(good)],
+        [0, { runs: 'passed', fits: 'passed', waits: 'skipped' }],
+      );
+      project.write({ 'a.test-d.ts': "test('clashes', () => {\n  const a: string = 1;\n});\n" });
+      const bad = await project.jtr('run', '--json', 'a.test-d.ts');
+      assert.deepEqual([bad.code, statusesOf(bad)], [1, { clashes: 'failed' }]);
+    });
+
     test(`the ${toolkit} Vitest runs, selects and measures`, async () => {
       const files = {
         'package.json': { type: 'module', scripts: { test: 'vitest' } },

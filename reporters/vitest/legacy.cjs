@@ -8,8 +8,13 @@ const { noteTransformErrors } = require('./transform-errors.cjs');
 const tasksUnder = (suite) =>
   suite.tasks.flatMap((/** @type {any} */ task) => [task, ...(task.tasks ? tasksUnder(task) : [])]);
 
-/** A state can be sent while hooks or retries may still change it. The duration comes last. @param {any} task */
-const isOver = ({ result }) => result?.duration !== undefined;
+/**
+ * A state can be sent while hooks or retries may still change it. The duration comes last.
+ * A type test has no duration, and gets its state once.
+ * @param {any} task
+ */
+const isOver = ({ result, meta }) =>
+  (meta?.typecheck ? result?.state : result?.duration) !== undefined;
 
 /** @param {any} task */
 function stateOf(task) {
@@ -60,9 +65,11 @@ function hooksFor(reporter, { state }) {
     else reporter.onTestCaseResult(asTest(task));
   }
   return {
-    /** @param {any[]} files */
+    /** The type checker does not name its files. @param {any[]} [files] */
     onCollected(files) {
-      for (const file of files) reporter.onTestModuleCollected(asModule(file));
+      const isChecked = (/** @type {any} */ file) => file.meta?.typecheck;
+      for (const file of files ?? state.getFiles().filter(isChecked))
+        reporter.onTestModuleCollected(asModule(file));
     },
     /** @param {[string][]} packs */
     onTaskUpdate(packs) {
