@@ -3,6 +3,7 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "project/roles.h"
+#include "project/script_names.h"
 
 // The flags with which a tool chooses packages. Each member is a list for name_list_find.
 typedef struct {
@@ -130,6 +131,17 @@ Str package_filtered_out_by(Workspace *workspace, const Folder *package) {
     return S("");
 }
 
+static void add_task(Workspace *workspace, const Folder *package, Str task, StrList *names) {
+    StrList scripts = {&task, 1, 1};
+    if (str_starts_with(task, S("/")))
+        scripts =
+            scripts_matching(&workspace->scratch, package, (NamePattern){task, NAMES_BY_REGEX});
+    for (size_t i = 0; i < scripts.count; i++) {
+        if (!strlist_contains(*names, scripts.items[i]))
+            array_push(&workspace->arena, names, scripts.items[i]);
+    }
+}
+
 void hand_overs_add_scripts(Workspace *workspace, const Folder *package, StrList *names) {
     for (const Folder *root = package->outer; root; root = root->outer) {
         for (size_t i = 0; i < root->hand_overs.count; i++) {
@@ -139,8 +151,7 @@ void hand_overs_add_scripts(Workspace *workspace, const Folder *package, StrList
                 continue;
             StrList tasks = command_test_tasks(workspace, command.words);
             for (size_t j = 0; j < tasks.count; j++) {
-                if (!strlist_contains(*names, tasks.items[j]))
-                    array_push(&workspace->arena, names, tasks.items[j]);
+                add_task(workspace, package, tasks.items[j], names);
             }
         }
     }

@@ -218,7 +218,8 @@ StrList command_test_tasks(Workspace *workspace, WordList words) {
     StrList tests = {0};
     for (size_t i = 0; i < tasks.count; i++) {
         Str task = str_is(tasks.items[i], "t") ? S("test") : tasks.items[i];
-        if (is_named(task, "test test:* test-*") || str_ends_with(task, S(":test")) ||
+        if (is_named(task, "test test:* test-* /^test* /test*") ||
+            str_ends_with(task, S(":test")) ||
             (task.len && str_eq(task, workspace->choosing.script)))
             array_push(&workspace->scratch, &tests, task);
     }

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "os/text.h"
 #include "project/manager.h"
+#include "project/script_names.h"
 #include "project/script_reader.h"
 
 const Json *folder_tasks(Workspace *workspace, Folder *folder, const Detection *detection,
@@ -129,22 +130,24 @@ bool reader_run_named(Reader *reader, Start context, Str name, WordList extra, b
     return true;
 }
 
-// Names may end with `*`, as in `run-s test:*`.
-static void run_matching(Reader *reader, Start context, Str line) {
+static void run_matching(Reader *reader, Start context, NamePattern pattern, WordList extra) {
+    const Folder *package = package_of(reader, &context);
+    StrList names = scripts_matching(&reader->workspace->scratch, package, pattern);
+    for (size_t i = 0; i < names.count; i++)
+        reader_run_named(reader, context, names.items[i], extra, true);
+}
+
+// A line is a name or a pattern with its arguments, as in `run-s 'test:* -- --ci'`.
+static void run_listed(Reader *reader, Start context, Str line, NameSyntax syntax) {
+    Str rest = line;
+    Str first = str_cut(&rest, ' ');
     WordList words;
     words_next_command(&reader->workspace->arena, &context.environment, &line, &words);
+    // A shell would end the word at the parenthesis of `a*(!b)`.
+    Str pattern = str_contains(first, S("(")) ? first : words_at(words, 0);
     WordList extra = words_skip(words, str_is(words_at(words, 1), "--") ? 2 : words.count);
     if (str_starts_with(words_at(extra, 0), S("{"))) extra = (WordList){0}; // a placeholder
-    Str pattern = words_at(words, 0);
-    Str prefix = pattern;
-    prefix = str_cut(&prefix, '*');
-    const Folder *package = package_of(reader, &context);
-    const Json *scripts = package ? json_get(package->manifest, "scripts") : NULL;
-    for (size_t i = 0; scripts && i < scripts->count; i++) {
-        Str name = scripts->items[i].key;
-        if (prefix.len < pattern.len ? str_starts_with(name, prefix) : str_eq(name, pattern))
-            reader_run_named(reader, context, name, extra, true);
-    }
+    run_matching(reader, context, (NamePattern){pattern, syntax}, extra);
 }
 
 static bool takes_value(Str flag) {
@@ -153,15 +156,20 @@ static bool takes_value(Str flag) {
                           flag, &flag);
 }
 
-static void run_each(Reader *reader, Start context, WordList words, bool are_commands) {
+static void run_each(Reader *reader, Start context, WordList words, NameSyntax syntax) {
+    if (syntax == NAMES_BY_REGEX) {
+        run_matching(reader, context, (NamePattern){words_at(words, 0), syntax},
+                     words_skip(words, 1));
+        return;
+    }
     for (size_t i = 1; i < words.count; i++) {
         Str text = words.items[i].text;
         Str name = text;
         Str manager = str_cut(&name, ':');
-        if (!are_commands) {
-            run_matching(reader, context, text);
+        if (syntax == NAMES_BY_PARTS) {
+            run_listed(reader, context, text, syntax);
         } else if (command_is_package_manager(manager)) {
-            run_matching(reader, context, name);
+            run_listed(reader, context, name, syntax);
         } else if (str_contains(text, S(" ")) ||
                    (!str_starts_with(text, S("-")) && !takes_value(words.items[i - 1].text))) {
             reader_run_script(reader, context, text, (WordList){0});
@@ -170,16 +178,16 @@ static void run_each(Reader *reader, Start context, WordList words, bool are_com
 }
 
 // Commands that run side by side need their own program, unless they only test and check.
-static void run_together(Reader *reader, Start context, WordList words, bool are_commands) {
+static void run_together(Reader *reader, Start context, WordList words, NameSyntax syntax) {
     Reader before = *reader;
     size_t starts = reader->starts->count;
-    run_each(reader, context, words, are_commands);
+    run_each(reader, context, words, syntax);
     if (reader->roles[ROLE_WORK] == before.roles[ROLE_WORK]) return;
     *reader = before;
     reader->starts->count = starts;
     reader->steps.capacity = reader->steps.count;
     context.needs_shell = reader->is_side_by_side = true;
-    run_each(reader, context, words, are_commands);
+    run_each(reader, context, words, syntax);
     reader->is_side_by_side = before.is_side_by_side;
     count_role(reader, &context,
                ROLE_WORK); // the others may never end, so they count as coming afterwards
@@ -225,6 +233,13 @@ static bool run_package_manager(Reader *reader, Start context, Str manager, Word
         extra = words_skip(extra, 1);
     if (str_is(words_at(extra, 0), "--")) extra = words_skip(extra, 1);
     if (reader_run_named(reader, context, name, extra, !str_is(manager, "node"))) return true;
+    if (str_is(manager, "pnpm") &&
+        scripts_matching(&reader->workspace->scratch, package_of(reader, &context),
+                         (NamePattern){name, NAMES_BY_REGEX})
+            .count) {
+        run_together(reader, context, words, NAMES_BY_REGEX);
+        return true;
+    }
     if (name_list_find("npm vp vpr", manager, &found) || !words.count ||
         name_list_find("workspace*", name, &found))
         return false;
@@ -370,9 +385,10 @@ void reader_run_command(Reader *reader, Start context, WordList words) {
                           role_of_command(reader->workspace, context.cwd, words));
     } else if (name_list_find("run-p concurrently conc", name, &found) ||
                (name_list_find("npm-run-all*", name, &found) && has_flag_for_parallel(words))) {
-        run_together(reader, context, words, str_starts_with(name, S("conc")));
+        run_together(reader, context, words,
+                     str_starts_with(name, S("conc")) ? NAMES_BY_WILDCARD : NAMES_BY_PARTS);
     } else if (name_list_find("run-s npm-run-all*", name, &found)) {
-        run_each(reader, context, words, false);
+        run_each(reader, context, words, NAMES_BY_PARTS);
     } else {
         run_other(reader, context, words);
     }

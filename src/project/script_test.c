@@ -99,6 +99,28 @@ WORKSPACE_TEST(follows_chains) {
                         "U=1 -i");
 }
 
+WORKSPACE_TEST(follows_patterns_of_script_names) {
+    static const char *const pairs[][2] = {
+        {"pnpm run '/^test:[a-z]+$/' --ci", "A=1 --ci"},
+        {"pnpm /:deep$/", "A=2"},
+        {"run-s test:*", "A=1"},
+        {"run-s test:**", "A=2"},
+        {"run-p *:unit", "A=1"},
+        {"concurrently npm:test:*", "A=2"},
+        {"concurrently 'npm:test:*(!deep)'", "A=1"},
+        {"concurrently npm:*:unit", "A=1"},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        Str manifest =
+            str_format(*state,
+                       "{\"scripts\":{\"test:unit:deep\":\"A=2 jest\",\"test:lint\":\"eslint\","
+                       "\"test:unit\":\"A=1 jest\",\"test\":\"%s\"}}",
+                       pairs[i][0]);
+        given(state, "package.json", str_to_c(*state, manifest));
+        assert_string_equal(launch_of(state, "a.test.js"), pairs[i][1]);
+    }
+}
+
 // The steps of a.test.js, and then in brackets the line that its shell is given.
 static const char *steps_by(void **state, const char *script) {
     (void)launch_by(state, script);
