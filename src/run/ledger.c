@@ -156,8 +156,9 @@ static void answer(Ledger *ledger, Str path, StrList chosen) {
     json_write_strings(&(JsonWriter){.out = &text}, NULL, chosen);
     const Reporting *reporting = ledger->request->reporting;
     Str request = request_json(scratch, ledger->selection, &ledger->invocation, ledger->request);
+    Str name = path_name(path_normalize(scratch, path));
     if (!cache_write(reporting->request, request) ||
-        !cache_write(path_child(scratch, reporting->folder, path_name(path)), strbuf_str(&text)))
+        !cache_write(path_child(scratch, reporting->folder, name), strbuf_str(&text)))
         ledger_add_fault(ledger, S("a list of files that jtr could not answer on a full disk"));
 }
 
