@@ -200,7 +200,7 @@ const expects = (value, word = 'old') =>
 const READ = (path) => `require('fs').readFileSync('${path}', 'utf8')`;
 
 describe('what a test file used', sideBySide, () => {
-  for (const node of [24, 20]) {
+  for (const node of [24, 22, 20]) {
     test(`is recorded in Mocha on Node ${node}`, () =>
       checkCases(
         MOCHA,
@@ -238,7 +238,7 @@ describe('what a test file used', sideBySide, () => {
     });
   }
 
-  for (const node of [24, 20]) {
+  for (const node of [24, 22, 20]) {
     test(`is not all that tsx compiled for Mocha, on Node ${node}`, () => {
       const file = (name) => `import { word } from './${name}.mjs'; ${expects('word')}`;
       const source = (word) => `export const word: string = '${word}';`;

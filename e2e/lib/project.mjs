@@ -108,7 +108,7 @@ class Project {
 /**
  * Lays out `files`, a `{ path: text }` object, in a new folder.
  * - `toolkit`: the folder of e2e/toolkits to install; by default nothing is installed.
- * - `node`: 24 or 20, first on PATH. `runtimes`: `bun` and `deno`, to put them on PATH too.
+ * - `node`: 24, 22 or 20, first on PATH. `runtimes`: `bun` and `deno`, to put them on PATH too.
  * - `folder`: the name of the project's folder.
  */
 export async function createProject(files, options = {}) {

@@ -330,9 +330,12 @@ function watchImports() {
         settings.loadedPath = outer?.url && guarded(() => pathOfUrl(String(outer.url)));
       }
     };
-  const names = prototype?.getOrCreateModuleJob
-    ? ['getOrCreateModuleJob', 'resolveSync']
-    : ['resolve', 'resolveSync', 'defaultResolve'];
+  const names = [
+    prototype?.getOrCreateModuleJob ? 'getOrCreateModuleJob' : 'resolve',
+    'resolveSync',
+  ];
+  // In the versions that have this method, `require` of an ES module calls neither of the others.
+  if (prototype?.defaultResolve) names.push('defaultResolve');
   return names.every((name) =>
     hooks.recordImports.wrap(prototype, name, (original) => wrap(original, name === names.at(-1))),
   );
