@@ -37,7 +37,7 @@ const failsWith =
   async (project) => {
     const run = await pickOne(project, ...args);
     assert.match(errorsOf(run), cause);
-    assert.match(errorsOf(run), /Update jtr, or use an earlier/);
+    assert.match(errorsOf(run), /Update jtr, or use a version that it was tested with/);
     assert.equal(run.code, 2);
     return run;
   };

@@ -55,13 +55,16 @@ const countIn = (root, lists) => lists.reduce((sum, name) => sum + root[name]?.l
  */
 function checkpoint(mocha, stays) {
   const root = mocha.suite;
-  const lengths = new Map(ROOT_LISTS.map((name) => [name, root[name]?.length]));
+  // Early versions keep `only` elsewhere.
+  const isEarly = !mocha.loadFilesAsync;
+  const known = ROOT_LISTS.filter((name) => !isEarly || root[name] || !name.startsWith('_only'));
+  const lengths = new Map(known.map((name) => [name, root[name]?.length]));
   return (lists = ROOT_LISTS) => {
     hooks.rootLists.check([...lengths.values()].every(Number.isInteger));
     // A suite whose callback threw stays open in the interface, and would adopt the next file.
     if (lists === ROOT_LISTS && root.suites.length !== lengths.get('suites'))
       mocha.ui(mocha.options.ui);
-    for (const name of lists)
+    for (const name of lists.filter((list) => lengths.has(list)))
       root[name].push(...root[name].splice(lengths.get(name)).filter(stays));
   };
 }

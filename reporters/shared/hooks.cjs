@@ -75,7 +75,7 @@ class Hook {
     if (restarts && !request().isUntested()) return { restart: true };
     const cause = `jtr cannot hook into ${internal} in this version of ${this.#framework}`;
     if (neededTo) {
-      const wayOut = `Update jtr, or use an earlier ${this.#framework}. \`jtr run --dry-run\` prints a command that needs no hook.`;
+      const wayOut = `Update jtr, or use a version that it was tested with. \`jtr run --dry-run\` prints a command that needs no hook.`;
       return { error: `${cause}, and needs it to ${neededTo}. ${wayOut}` };
     }
     if (guardsSnapshots && request().isNarrowedUpdate()) {

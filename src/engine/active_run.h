@@ -35,6 +35,7 @@ struct ActiveRun {
     RunPlan next_plan;            // the worker's
     Array(RunPlan) earlier_plans; // made before steps, which borrow from them
     size_t next_script;
+    Map barred_notes;          // a script may have the same line several times
     bool may_be_empty;         // a script has succeeded, and rightly ran no test
     ScriptRun *script;         // NULL unless one is running
     ActiveRun *outer;          // whose script this run serves; NULL for any other run

@@ -8,6 +8,7 @@
 typedef struct {
     Str reason;
     size_t files;
+    bool is_too_old;
 } LeftOut;
 
 typedef struct {
@@ -115,7 +116,7 @@ static Str main_script(const Sorter *sorter) {
 
 static void leave_out(Sorter *sorter, const Launch *launch) {
     Str reason = launch->unasked;
-    if (is_passed_over(sorter, launch))
+    if (is_passed_over(sorter, launch) && !launch->is_too_old)
         reason = str_format(
             sorter->out, "\"%.*s\" does not run the scripts of %.*s", STR_ARG(main_script(sorter)),
             STR_ARG(path_relative(sorter->out, sorter->scope->search.root, launch->cwd)));
@@ -125,7 +126,8 @@ static void leave_out(Sorter *sorter, const Launch *launch) {
     size_t at = 0;
     while (at < sorter->left_out.count && !str_eq(sorter->left_out.items[at].reason, reason)) at++;
     if (at == sorter->left_out.count)
-        array_push(sorter->out, &sorter->left_out, (LeftOut){.reason = reason});
+        array_push(sorter->out, &sorter->left_out,
+                   (LeftOut){reason, .is_too_old = launch->is_too_old});
     sorter->left_out.items[at].files++;
 }
 
@@ -364,6 +366,11 @@ void script_plan_add(Arena *out, ScriptPlan *plan, const RunRequest *request, si
         LeftOut left = sorter.left_out.items[i];
         Str message = str_format(out, "Left out %zu test file%s: %.*s. Name a file to run it.",
                                  left.files, left.files == 1 ? "" : "s", STR_ARG(left.reason));
+        if (left.is_too_old)
+            message = str_format(out,
+                                 "%.*s. Its tests run only inside the whole script \"%.*s\", which "
+                                 "is judged by its exit code.",
+                                 STR_ARG(left.reason), STR_ARG(main_script(&sorter)));
         array_push(out, &plan->notes, (Error){.message = message});
     }
     if (sorter.left_out_commands.count == 0) return;

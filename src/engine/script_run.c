@@ -412,7 +412,8 @@ void script_run_start(ActiveRun *run, const PlannedScript *planned,
         Str text = str_format(
             &run->arena, "Left out `%.*s` in %.*s and its steps, because tests before them failed.",
             STR_ARG(planned->script->step.line), STR_ARG(planned->script->origin));
-        tally_emit(&run->tally, (Event){.kind = EVENT_NOTICE, .text = text});
+        if (map_add_key(&run->arena, &run->barred_notes, text))
+            tally_emit(&run->tally, (Event){.kind = EVENT_NOTICE, .text = text});
         on_done(run);
         return;
     }

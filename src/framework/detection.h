@@ -97,6 +97,7 @@ struct Detection {
     const char *entry;         // the command's file, where the package cannot be read (Plug'n'Play)
     bool is_built_in;          // it is part of its runtime, so a Launch has no entry
     const Runtime *runtime;    // NULL for Node
+    int oldest_major;          // an earlier version counts as a runner that jtr does not know
 
     // What scripts call it. The first is the name in its package's `bin`.
     const char *const *commands;

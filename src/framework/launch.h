@@ -100,6 +100,7 @@ typedef struct Launch {
     // The script, in words, if its steps are such that they run only when its tests are named.
     Str guarded_script;
     Str unasked;        // any other reason why its tests run only when they are named
+    bool is_too_old;    // that reason is the framework's version, so naming them does not help
     Str passed_over_by; // a folder whose "test" script does not come to these steps or this script
     bool skips_steps;   // the user's settings turn preparation off
     bool is_observed;   // a running script has started the framework in this very way

@@ -63,6 +63,7 @@ static bool recognize(Workspace *workspace, const ObservedCommand *command, Star
                                                            path_resolve(arena, start->cwd, entry));
     }
     return start_recognize(workspace, start, words) && start->framework->runner &&
+           !start_is_too_old(workspace, start) &&
            !(start->wrapper && start->wrapper->start == WRAPPER_IN_SHELL);
 }
 

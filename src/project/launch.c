@@ -95,6 +95,12 @@ Version launch_version(Workspace *workspace, const Start *start, Str *origin) {
     return is_open ? (Version){0} : version_parse(range);
 }
 
+bool start_is_too_old(Workspace *workspace, const Start *start) {
+    int oldest = start->framework ? start->framework->detection->oldest_major : 0;
+    const Package *package = oldest ? find_framework(workspace, start) : NULL;
+    return package && version_is_below(package->version, oldest, 0);
+}
+
 static Error not_installed(Workspace *workspace, const Start *start, const char *label,
                            const char *package) {
     Folder *declaring = find_declaring(workspace, start, str_from(package));
@@ -378,6 +384,26 @@ static void add_shared_variables(Workspace *workspace, const Folder *folder,
     }
 }
 
+// Such files run only inside a script, which is then judged by its exit code.
+static void refuse_old_version(Workspace *workspace, const Setup *setup, Launch *launch) {
+    const Framework *framework = setup->start.framework;
+    const Folder *package = folder_nearest(workspace, setup->folder, "package.json");
+    Str cause = str_format(
+        &workspace->arena, "%s %d.%d is too old for jtr, which needs %d or later", framework->label,
+        setup->version.major, setup->version.minor, framework->detection->oldest_major);
+    launch->problem = (Error){
+        ERROR_SETUP,
+        .message = str_format(&workspace->arena,
+                              "%.*s. Update it, or run the whole package: a \"test\" script that "
+                              "starts it then counts as one test.",
+                              STR_ARG(cause))};
+    launch->script = NULL;
+    launch->steps.count = 0;
+    if (!package || !package->runs_own_tests) return;
+    launch->unasked = cause;
+    launch->is_too_old = true;
+}
+
 static Launch launch_of(Workspace *workspace, const Setup *setup) {
     Arena *arena = &workspace->arena;
     const Start *start = &setup->start;
@@ -409,6 +435,8 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
     launch_add_scripts(workspace, setup, &launch);
     if (setup->refusal.len && !start->custom_command.count)
         launch.problem = (Error){.code = ERROR_SETUP, .message = setup->refusal};
+    if (!start->custom_command.count && start_is_too_old(workspace, start))
+        refuse_old_version(workspace, setup, &launch);
     launch.env_steps = environment.steps;
     if (environment.steps.count) launch.shown = shown_launch(start, launch);
     return launch;

@@ -317,7 +317,7 @@ static void run_other(Reader *reader, Start context, WordList words) {
 }
 
 static void add_start(Reader *reader, Start start) {
-    if (!start.framework->api) {
+    if (!start.framework->api || start_is_too_old(reader->workspace, &start)) {
         array_push(&reader->workspace->scratch, &reader->claims, start);
         reader->other_runners++;
         reader->later_tests += is_at_later_test(reader, &start);

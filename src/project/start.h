@@ -72,6 +72,9 @@ Str real_folder(Workspace *workspace, Str cwd, Str name);
 // The name of the command in a word such as `./node_modules/.bin/tool` or `tool@2`.
 Str command_name(Str word);
 
+// launch.c: whether the installed framework is older than its Detection.oldest_major.
+bool start_is_too_old(Workspace *workspace, const Start *start);
+
 // script.c: npm and its like.
 bool command_is_package_manager(Str name);
 // script.c: the same, or another tool that runs the scripts of package.json.

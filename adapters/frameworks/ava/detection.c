@@ -141,6 +141,7 @@ static void read_config(ConfigReader *reader) {
 const Detection ava_detection = {
     .packages = (const char *const[]){"ava", NULL},
     .entry = "entrypoints/cli.js",
+    .oldest_major = 3,
     .commands = (const char *const[]){"ava", NULL},
     .unrelated_commands = (const char *const[]){"debug", "reset-cache", NULL},
     .flags = flags,

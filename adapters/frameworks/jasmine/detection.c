@@ -67,6 +67,7 @@ static void read_config(ConfigReader *reader) {
 const Detection jasmine_detection = {
     .packages = (const char *const[]){"jasmine", NULL},
     .entry = "bin/jasmine.js",
+    .oldest_major = 3,
     .commands = (const char *const[]){"jasmine", NULL},
     .unrelated_commands =
         (const char *const[]){"init", "examples", "help", "version", "enumerate", "-h", "-v", NULL},

@@ -58,6 +58,7 @@ static const Shim shims[] = {
 const Detection jest_detection = {
     .packages = (const char *const[]){"jest", "jest-cli", "ts-jest", NULL},
     .entry = "bin/jest.js",
+    .oldest_major = 24,
     .commands = (const char *const[]){"jest", NULL},
     .flags = flags,
     .project_flag = "--selectProjects",
