@@ -25,9 +25,10 @@ export const variants = [
   { name: 'Jest 29 @full', framework: 'jest', toolkit: 'previous', node: 20 },
   { name: 'Jest 30', framework: 'jest', toolkit: 'current', isNewest: true },
   { name: 'Vitest 3 @full', framework: 'vitest', toolkit: 'previous', node: 20 },
-  { name: 'Vitest 4 @full', framework: 'vitest', toolkit: 'middle' },
+  { name: 'Vitest 4 @full', framework: 'vitest', toolkit: 'middle', node: 22 },
   { name: 'Vitest 5', framework: 'vitest', toolkit: 'current', isNewest: true },
   { name: 'Node 20 @full', framework: 'node', node: 20 },
+  { name: 'Node 22 @full', framework: 'node', node: 22 },
   { name: 'Node 24', framework: 'node', isNewest: true },
 ];
 // `@full` in a test's name puts it in the slow tier.

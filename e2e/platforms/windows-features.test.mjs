@@ -80,6 +80,54 @@ describe('jtr watch on Windows', () => {
   }
 });
 
+describe('--cached on Windows', () => {
+  for (const name of Object.keys(FRAMEWORKS)) {
+    test(`${name} reuses a pass until a source changes`, async () => {
+      await using project = await createCart(name);
+      const reused = async () => {
+        const run = await project.jtr('run', '--json', '--cached');
+        const results = eventsOf(run, 'result').filter(({ cached }) => cached);
+        return [results.map(({ titles }) => titles[0]).sort(), run.code];
+      };
+      assert.deepEqual(await reused(), [[], 0]);
+      assert.deepEqual(await reused(), [['other', 'uses'], 0]);
+      editCart(project, 'return 1', 'return 3');
+      assert.deepEqual(await reused(), [['other'], 1]);
+    });
+  }
+});
+
+test('on Windows, steps run first and jtr attaches to what a program starts', async () => {
+  await using project = await createCart('mocha');
+  project.write({
+    'package.json': { scripts: { pretest: 'node build.js', test: 'node start.js' } },
+    'build.js': "require('node:fs').writeFileSync('built', '');",
+    'start.js': `require('node:fs').readFileSync('built');
+      const mocha = require.resolve('mocha/bin/mocha.js');
+      const { spawnSync } = require('node:child_process');
+      process.exit(spawnSync(process.execPath, [mocha], { stdio: 'inherit' }).status);`,
+  });
+  editCart(project, 'return 1', 'return 3');
+  const run = await project.jtr('run', '--json');
+  assert.deepEqual(
+    [statusesOf(run), run.code],
+    [{ uses: 'failed', other: 'passed' }, 1],
+    run.stdout + run.stderr,
+  );
+});
+
+test('on Windows, --retries mends, --timeout stops, and jtr report remembers', async () => {
+  await using project = await createCart('node');
+  const [, header] = FRAMEWORKS.node;
+  project.write({
+    'test/a.test.js': `${header} test('flaky', () => { require('node:fs').mkdirSync('once', { recursive: true }) && missing(); });`,
+    'test/b.test.js': `${header} test('spins', () => { for (;;); });`,
+  });
+  const run = await project.jtr('run', '--json', '--retries=1', '--timeout=5');
+  assert.deepEqual(statusesOf(run), { flaky: 'passed', spins: 'failed' }, run.stdout);
+  assert.match((await project.jtr('report')).stdout, /spins[\s\S]*Timed out/);
+});
+
 test('shards, timings, JUnit and annotations on Windows name files as on Linux', async () => {
   await using project = await createCart('node');
   editCart(project, 'return 1', 'return 3');
