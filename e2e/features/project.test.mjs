@@ -17,6 +17,25 @@ async function assertPasses(project, count, options = {}) {
   assert.equal(run.code, 0);
 }
 
+test('a file with the describe of another framework belongs to that of its tests', async () => {
+  const suite = (imports) =>
+    `import { describe } from 'node:test';\n${imports}\ndescribe('a', () => { it('b', () => {}); });`;
+  await using project = await createProject({
+    'package.json': scripts('vitest --globals'),
+    'global.test.js': suite(''),
+    'imported.test.js': suite("import { it } from 'vitest';"),
+    'own.test.js': suite("import { it } from 'node:test';"),
+  });
+  for (const [name, framework] of Object.entries({
+    global: 'vitest',
+    imported: 'vitest',
+    own: 'node',
+  })) {
+    const { lines } = await project.jtr('explain', '--json', `${name}.test.js`);
+    assert.equal(lines[0].framework, framework, name);
+  }
+});
+
 describe('jtr explain', sideBySide, () => {
   const files = {
     'package.json': scripts('dotenv -- cross-env TZ=UTC jest -c unit.json --watch'),

@@ -160,7 +160,7 @@ static Str import_statement(const Source *source, Str specifier) {
     return str_slice(source->text, offset - start > LONGEST ? offset - LONGEST : start, offset);
 }
 
-static bool imports_test_function(const Source *source, Str specifier) {
+static bool imports_name(const Source *source, Str specifier, bool (*fits)(Str name)) {
     const Document *document = source->document;
     Str statement = import_statement(source, specifier);
     if (statement.len == 0) return false;
@@ -169,9 +169,47 @@ static bool imports_test_function(const Source *source, Str specifier) {
     size_t end = document_first_mention(document, start + (uint32_t)statement.len);
     for (size_t i = document_first_mention(document, start); i < end; i++) {
         Mention mention = document->prescan.mentions.items[i];
-        if (!mention.is_called && is_test_function(name_of(source, mention))) return true;
+        if (!mention.is_called && fits(name_of(source, mention))) return true;
     }
     return false;
+}
+
+static bool imports_test_function(const Source *source, Str specifier) {
+    return imports_name(source, specifier, is_test_function);
+}
+
+static bool is_usual_test_name(Str name) {
+    return str_is(name, "it") || str_is(name, "test");
+}
+
+// Whether a title is given to an `it` or a `test` that the file neither imports nor declares.
+static bool calls_global_test(const Source *source) {
+    const Prescan *prescan = &source->document->prescan;
+    bool is_called = false;
+    for (size_t i = 0; i < prescan->mentions.count; i++) {
+        Mention mention = prescan->mentions.items[i];
+        if (mention.is_method || !is_usual_test_name(name_of(source, mention))) continue;
+        Str before = str_slice(source->text, 0, mention.start);
+        if (!mention.is_called || str_ends_with(before, S("function "))) return false;
+        Str after = str_skip(source->text, mention.start + mention.length);
+        if (text_at(after, 0) != '(') continue;
+        is_called |= byte_is_one_of(text_at(after, 1), "'\"`");
+    }
+    return is_called;
+}
+
+// Editors add the `describe` of the wrong framework. The file belongs to the one with its tests.
+static bool has_tests_of_another(const Source *source, const Framework *framework, Str specifier) {
+    if (!framework->api || !str_contains(import_statement(source, specifier), S("{")) ||
+        imports_name(source, specifier, is_usual_test_name))
+        return false;
+    const StrList *imports = &source->document->prescan.imports;
+    for (size_t i = 0; i < imports->count; i++) {
+        const Framework *other = framework_of_module(imports->items[i]);
+        if (other && imports_name(source, imports->items[i], is_usual_test_name))
+            return other != framework;
+    }
+    return !framework->api->has_globals && calls_global_test(source);
 }
 
 static bool imports_any_test_function(const Source *source) {
@@ -210,7 +248,7 @@ static const Framework *find_imported(ImportSearch *search, Source *source) {
     const Framework *lender = NULL;
     for (size_t i = 0; i < imports->count; i++) {
         const Framework *framework = framework_of_module(imports->items[i]);
-        if (!framework) continue;
+        if (!framework || has_tests_of_another(source, framework, imports->items[i])) continue;
         if (!only_borrows_from(source, framework, imports->items[i])) return framework;
         if (!lender && imports_any_test_function(source)) lender = framework;
     }
