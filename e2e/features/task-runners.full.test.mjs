@@ -72,6 +72,24 @@ describe('the builds before a test task', sideBySide, () => {
       assert.deepEqual(existing(project, 'app/built'), []);
     });
 
+    test(`run for a task of another name that "test" gives to ${tool}`, async () => {
+      await using project = await createMonorepo(tool);
+      const root = JSON.parse(project.read('package.json'));
+      const app = JSON.parse(project.read('app/package.json'));
+      const all = tool === 'nx' ? 'nx run-many --targets=lint,test:lib' : 'turbo run lint test:lib';
+      const tasks = { build: {}, lint: {}, 'test:lib': NEEDS };
+      project.write({
+        'package.json': { ...root, scripts: { test: 'npm run test:ci', 'test:ci': all } },
+        'app/package.json': { ...app, scripts: { 'test:lib': 'touch made && node --test' } },
+        [`${tool}.json`]: tool === 'nx' ? { targetDefaults: tasks } : { tasks },
+      });
+      const run = await project.jtr('run', '--json', 'app');
+      assert.deepEqual(
+        [resultsOf(run), existing(project, 'app/made')],
+        [['app: passed'], ['app/made']],
+      );
+    });
+
     test(`end the run when they fail under ${tool}`, async () => {
       await using project = await createMonorepo(tool);
       project.write({

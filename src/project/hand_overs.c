@@ -156,3 +156,9 @@ void hand_overs_add_scripts(Workspace *workspace, const Folder *package, StrList
         }
     }
 }
+
+bool hand_overs_run(Workspace *workspace, const Folder *package, Str script) {
+    StrList names = {0};
+    hand_overs_add_scripts(workspace, package, &names);
+    return strlist_contains(names, script);
+}

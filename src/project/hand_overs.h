@@ -8,3 +8,5 @@
 Str package_filtered_out_by(Workspace *workspace, const Folder *package);
 // Adds the scripts that those around the package run in it, as `pnpm -r test:unit` does.
 void hand_overs_add_scripts(Workspace *workspace, const Folder *package, StrList *names);
+// Whether the script of the package is among those.
+bool hand_overs_run(Workspace *workspace, const Folder *package, Str script);

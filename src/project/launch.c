@@ -340,14 +340,15 @@ static void add_scripts(Workspace *workspace, const Setup *setup, Launch *launch
         launch->wrapping = start->wrapping;
     if (launch->script) return;
     if (start->script) launch->script = completed(workspace, start->script);
-    if (!start->is_main && start->script && (start->script->hides_steps || start->has_hidden_work))
+    bool is_asked = start->is_main || hand_overs_run(workspace, setup->folder, start->task);
+    if (!is_asked && start->script && (start->script->hides_steps || start->has_hidden_work))
         launch->unasked = str_format(&workspace->arena, "%.*s has steps that \"test\" does not run",
                                      STR_ARG(start->origin));
     if (start->skips_steps) return;
     add_steps(workspace, start->steps, launch);
     bool has_own_steps = (start->steps.count && !start->has_usual_steps) ||
                          (start->script && start->script->has_steps);
-    if (!start->is_main && has_own_steps) launch->guarded_script = start->origin;
+    if (!is_asked && has_own_steps) launch->guarded_script = start->origin;
 }
 
 void launch_add_scripts(Workspace *workspace, const Setup *setup, Launch *launch) {

@@ -213,19 +213,35 @@ static bool run_task(Reader *reader, Start context, Str command, WordList words)
     return false;
 }
 
+// What follows the manager's own flags and its `run`.
+static WordList from_script_name(WordList words) {
+    Str found;
+    while (name_list_find("-* run run-script", words_at(words, 0), &found)) {
+        bool has_value = name_list_find("--reporter --loglevel", words_at(words, 0), &found);
+        words = words_skip(words, has_value ? 2 : 1);
+    }
+    return words;
+}
+
+// Only npm reads flags after the name of the script.
+static bool goes_to_other_packages(Str manager, WordList words) {
+    size_t own = words.count - (str_is(manager, "npm") ? 0 : from_script_name(words).count);
+    for (size_t i = 0; i < own && !str_is(words.items[i].text, "--"); i++) {
+        Str word = words.items[i].text;
+        if (name_list_find(
+                "-r --recursive -w* --workspace* --filter* -F --prefix* -C --cwd* --dir*", word,
+                &(Str){0}) ||
+            (str_is(manager, "pnpm") && str_is(word, "--parallel")))
+            return true;
+    }
+    return false;
+}
+
 // Calls that go to other packages are not followed, because each package has its own scripts.
 static bool run_package_manager(Reader *reader, Start context, Str manager, WordList words) {
+    if (goes_to_other_packages(manager, words)) return false;
     Str found;
-    for (size_t i = 0; i < words.count && !str_is(words.items[i].text, "--"); i++) {
-        bool is_own =
-            str_is(manager, "npm") || i == 0 || (i == 1 && str_is(words_at(words, 0), "run"));
-        if (is_own && name_list_find("-r --recursive -w* --workspace* --filter* -F --prefix* -C "
-                                     "--cwd* --dir*",
-                                     words.items[i].text, &found))
-            return false;
-    }
-    while (name_list_find("-* run run-script", words_at(words, 0), &found))
-        words = words_skip(words, 1);
+    words = from_script_name(words);
     Str name = str_is(words_at(words, 0), "t") ? S("test") : words_at(words, 0);
     WordList extra = words_skip(words, 1);
     while (str_is(manager, "npm") && str_starts_with(words_at(extra, 0), S("-")) &&

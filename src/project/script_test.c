@@ -94,6 +94,7 @@ WORKSPACE_TEST(follows_chains) {
     assert_string_equal(launch_by(state, "A=1 node --run unit"), "A=1 U=1 -i");
     assert_string_equal(launch_by(state, "A=1 run-s loop un*"), "A=1 U=1 -i");
     assert_string_equal(launch_by(state, "A=1 concurrently npm:unit 'tsc -w'"), "A=1 U=1 -i");
+    assert_string_equal(launch_by(state, "A=1 pnpm --reporter silent unit"), "A=1 U=1 -i");
     assert_string_equal(launch_by(state, "yarn jest --ci"), "--ci");
     assert_string_equal(launch_by(state, "A=1 pnpm -r unit; B=1 eslint jest; C=1 vitest bench"),
                         "U=1 -i");
@@ -142,6 +143,8 @@ WORKSPACE_TEST(sorts_steps_from_what_needs_a_shell) {
         {"a && b || c && jest", "a && b || c; "},
         {"(cd gen && make) && jest --clearCache && jest", "make; jest --clearCache; "},
         {"pnpm --filter test-utils build && jest", "pnpm --filter test-utils build; "},
+        {"pnpm --color -r run unit && jest", "pnpm --color -r run unit; "},
+        {"pnpm --parallel unit && jest", "pnpm --parallel unit; "},
         {"if test -d x; then a; b; fi && jest", "if test -d x; then a; b; fi; "},
         {"make && env-cmd jest && deploy", "make; [env-cmd jest]"},
         {"set X=1&& xo && make && jest; deploy", "[set X=1&& true && make && jest]"},

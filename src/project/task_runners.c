@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "base/path.h"
 #include "base/shell.h"
+#include "project/hand_overs.h"
 #include "project/member_scripts.h"
 #include "project/package.h"
 #include "project/roles.h"
@@ -124,11 +125,12 @@ static Str task_of(const Folder *package, const Start *start) {
     return S("");
 }
 
-static bool test_script_names(const Folder *root, Str task) {
-    Str rest = json_string(json_get(json_get(root->manifest, "scripts"), "test"));
+static bool test_script_names(const Tasks *tasks) {
+    if (hand_overs_run(tasks->workspace, tasks->package, tasks->task)) return true;
+    Str rest = json_string(json_get(json_get(tasks->root->manifest, "scripts"), "test"));
     while (rest.len > 0) {
         Str word = str_cut(&rest, ' ');
-        if (str_eq(str_skip(word, str_find_last(word, '=') + 1), task)) return true;
+        if (str_eq(str_skip(word, str_find_last(word, '=') + 1), tasks->task)) return true;
     }
     return false;
 }
@@ -146,8 +148,7 @@ TaskSteps task_runner_steps(Workspace *workspace, Folder *package, const Start *
         if (!tasks.steps.count && package_declared(tasks.root, S("turbo")).ptr)
             add_turbo_steps(&tasks);
         if (tasks.steps.count)
-            return (TaskSteps){tasks.steps,
-                               start->is_main || test_script_names(tasks.root, tasks.task)};
+            return (TaskSteps){tasks.steps, start->is_main || test_script_names(&tasks)};
     }
     return (TaskSteps){0};
 }
