@@ -86,3 +86,15 @@ describe('a root script that hands over to some of its packages', sideBySide, ()
     });
   }
 });
+
+test('a side script with unknown files leaves them to a "test" that is a program', async () => {
+  await using project = await withScripts(
+    { test: 'node run.js', 'test-find': 'find . -name "*.test.js" | xargs node --test' },
+    {
+      'run.js': "require('node:child_process').execSync('node --test a.test.js');",
+      'a.test.js': expecting('a', 'true'),
+    },
+  );
+  const run = await project.jtr('run', '--json');
+  assert.deepEqual([run.code, resultsOf(run)], [0, ['a: passed']]);
+});

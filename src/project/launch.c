@@ -315,9 +315,10 @@ static void defer_to_test_script(Workspace *workspace, const Setup *setup, Launc
     const Folder *package = folder_nearest(workspace, setup->folder, "package.json");
     Script *script = package ? package->test_script : NULL;
     bool is_own = !start->framework || start->script == script;
-    if (!script || launch->is_observed ||
-        (!is_own && (start->is_main || (setup->sign == SIGN_SCRIPT && !start->is_variant))))
-        return;
+    // The files of a script such as `find … | xargs runner` are only a guess.
+    bool is_guess = start->script && start->problems.count && !start->arguments.count;
+    bool has_own_files = setup->sign == SIGN_SCRIPT && !start->is_variant && !is_guess;
+    if (!script || launch->is_observed || (!is_own && (start->is_main || has_own_files))) return;
     if (is_own || !script->is_standalone) {
         launch->script = completed(workspace, script);
         if (!start->skips_steps) add_steps(workspace, package->test_steps, launch);
