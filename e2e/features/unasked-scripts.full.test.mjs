@@ -53,6 +53,18 @@ const withMembers = (script) =>
     ),
   });
 
+test('the script that the root hands over to stands for a missing "test"', async () => {
+  await using project = await withScripts(undefined, {
+    'package.json': { workspaces: ['a', 'b'], scripts: { test: 'npm run test:ci --workspaces' } },
+    'a/package.json': { scripts: { 'test:quick': 'node --test', 'test:ci': 'FULL=1 node --test' } },
+    'a/a.test.js': expecting('a', 'process.env.FULL'),
+    'b/package.json': { scripts: { 'test:ci': 'node check.js' } },
+    'b/check.js': 'process.exitCode = 1;',
+  });
+  const run = await project.jtr('run', '--json');
+  assert.deepEqual([run.code, resultsOf(run).sort()], [1, ['a: passed', 'test:ci: failed']]);
+});
+
 describe('a root script that hands over to some of its packages', sideBySide, () => {
   test('leaves out the others and their steps, until they are named', async () => {
     await using project = await withMembers('npm test -w @shop/a');
@@ -72,6 +84,8 @@ describe('a root script that hands over to some of its packages', sideBySide, ()
     'pnpm --filter b -F ./apps/* test': 'bc',
     "pnpm -r --filter '!@shop/b' test": 'ac',
     "pnpm --filter '{packages/**}' --filter='!./packages/a' run test": 'b',
+    'pnpm --color -F @shop/a run test': 'a',
+    'pnpm recursive --filter @shop/a test': 'a',
     'pnpm --filter @shop/a... test': 'abc',
     'pnpm --filter "$(cat chosen)" test': 'abc',
     'yarn workspace @shop/b test': 'b',

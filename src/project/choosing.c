@@ -4,9 +4,23 @@
 #include "framework/runner.h"
 #include "project/hand_overs.h"
 
-StrList choosing_main_scripts(Workspace *workspace, const Folder *folder) {
+// In a package without "test", the one script that the root's "test" runs there takes its place.
+static StrList usual_scripts(Workspace *workspace, const Folder *folder) {
     static Str usual[] = {{"test", 4}};
-    if (!workspace->choosing.script.len) return (StrList){usual, 1, 1};
+    StrList names = {usual, 1, 1};
+    const Json *scripts = json_get(folder->manifest, "scripts");
+    if (!scripts || json_get(scripts, "test")) return names;
+    StrList handed = {0};
+    hand_overs_add_scripts(workspace, folder, &handed);
+    for (size_t i = 0; i < handed.count; i++) {
+        if (json_get_str(scripts, handed.items[i]))
+            array_push(&workspace->arena, &names, handed.items[i]);
+    }
+    return names.count == 2 ? names : (StrList){usual, 1, 1};
+}
+
+StrList choosing_main_scripts(Workspace *workspace, const Folder *folder) {
+    if (!workspace->choosing.script.len) return usual_scripts(workspace, folder);
     StrList names = {&workspace->choosing.script, 1, 1};
     if (folder->key_names.count) hand_overs_add_scripts(workspace, folder, &names);
     return names;

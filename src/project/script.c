@@ -21,7 +21,7 @@ bool command_is_package_manager(Str name) {
 
 bool command_runs_scripts(WordList words) {
     Str name = command_name(words_at(words, 0));
-    return command_is_package_manager(name) || str_is(name, "vpr") ||
+    return command_is_package_manager(name) || name_list_find("vpr nr", name, &(Str){0}) ||
            (str_is(name, "vp") && str_is(words_at(words, 1), "run"));
 }
 
@@ -256,8 +256,8 @@ static bool run_package_manager(Reader *reader, Start context, Str manager, Word
         run_together(reader, context, words, NAMES_BY_REGEX);
         return true;
     }
-    if (name_list_find("npm vp vpr", manager, &found) || !words.count ||
-        name_list_find("workspace*", name, &found))
+    if (name_list_find("npm vp vpr nr", manager, &found) || !words.count ||
+        name_list_find("workspace* recursive", name, &found))
         return false;
     reader_run_command(reader, context, words);
     return true;

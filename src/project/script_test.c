@@ -95,6 +95,7 @@ WORKSPACE_TEST(follows_chains) {
     assert_string_equal(launch_by(state, "A=1 run-s loop un*"), "A=1 U=1 -i");
     assert_string_equal(launch_by(state, "A=1 concurrently npm:unit 'tsc -w'"), "A=1 U=1 -i");
     assert_string_equal(launch_by(state, "A=1 pnpm --reporter silent unit"), "A=1 U=1 -i");
+    assert_string_equal(launch_by(state, "A=1 nr unit --ci"), "A=1 U=1 -i --ci");
     assert_string_equal(launch_by(state, "yarn jest --ci"), "--ci");
     assert_string_equal(launch_by(state, "A=1 pnpm -r unit; B=1 eslint jest; C=1 vitest bench"),
                         "U=1 -i");
