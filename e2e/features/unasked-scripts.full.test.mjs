@@ -1,6 +1,6 @@
 // What `npm test` would not run stays out of a run until the user names it.
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { sideBySide } from '../lib/project.mjs';
 import { existing, expecting, resultsOf, withScripts } from '../lib/scripted.mjs';
@@ -99,6 +99,53 @@ describe('a root script that hands over to some of its packages', sideBySide, ()
       assert.equal(names.join(''), reached, stdout);
     });
   }
+});
+
+describe('an example that "test" does not reach', sideBySide, () => {
+  const withExample = (scripts, manifest) =>
+    withScripts(
+      { test: 'node --test a.test.js', ...scripts },
+      {
+        'a.test.js': expecting('a', 'true'),
+        'examples/b/package.json': manifest,
+        'examples/b/b.test.js': expecting('b', 'true'),
+      },
+    );
+  const prepared = { scripts: { pretest: 'touch ../../prepared', test: 'node --test' } };
+
+  for (const script of ['cd examples/b && npm test', 'npm --prefix examples/b run build']) {
+    test(`keeps its steps to itself beside the script \`${script}\``, async () => {
+      await using project = await withExample({ example: script }, prepared);
+      const run = await project.jtr('run', '--json');
+      assert.deepEqual([run.code, resultsOf(run)], [0, ['a: passed']]);
+      assert.deepEqual(existing(project, 'prepared'), []);
+      assert.match(run.stdout, /Left out 1 test file: .* does not run the scripts of examples\/b/);
+      assert.deepEqual(resultsOf(await project.jtr('run', '--json', 'examples/b')), ['b: passed']);
+      assert.deepEqual(existing(project, 'prepared'), ['prepared']);
+    });
+  }
+
+  test('runs once "test" goes there', async () => {
+    const test = 'node --test a.test.js && cd examples/b && npm test';
+    await using project = await withExample({ test }, prepared);
+    const run = await project.jtr('run', '--json');
+    assert.deepEqual([run.code, resultsOf(run).sort()], [0, ['a: passed', 'b: passed']]);
+    assert.deepEqual(existing(project, 'prepared'), ['prepared']);
+  });
+
+  test('need not be installed, until it is named', async () => {
+    const manifest = { scripts: { test: 'jest' }, devDependencies: { jest: '30' } };
+    await using project = await withExample({}, manifest);
+    writeFileSync(project.path('examples/b/b.test.js'), "test('b', () => {});");
+    for (const flags of [[], ['--no-prepare']]) {
+      const run = await project.jtr('run', '--json', ...flags);
+      assert.deepEqual([run.code, resultsOf(run)], [0, ['a: passed']]);
+      assert.match(run.stdout, /Left out 1 test file: .* does not run the scripts of examples\/b/);
+    }
+    const named = await project.jtr('run', 'examples/b');
+    assert.equal(named.code, 2);
+    assert.match(named.stdout + named.stderr, /Jest is not installed/);
+  });
 });
 
 test('a side script with unknown files leaves them to a "test" that is a program', async () => {

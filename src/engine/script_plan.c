@@ -97,7 +97,7 @@ static PlannedScript *script_of(Sorter *sorter, const Launch *launch) {
 static bool is_passed_over(const Sorter *sorter, const Launch *launch) {
     return launch->passed_over_by.len &&
            path_is_inside_any(launch->passed_over_by, sorter->searched) &&
-           (launch->script || !sorter->request->skips_steps);
+           (launch->script || launch->problem.code || !sorter->request->skips_steps);
 }
 
 static bool needs_name(const Sorter *sorter, const Launch *launch) {

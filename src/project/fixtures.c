@@ -120,16 +120,19 @@ static bool is_named_by_script(Workspace *workspace, const Folder *package, Str 
     return false;
 }
 
-static bool is_member(Workspace *workspace, const Folder *folder) {
+typedef enum { BY_ANY_SCRIPT, BY_TEST_SCRIPT } Reach;
+
+static bool is_member(Workspace *workspace, const Folder *folder, Reach reach) {
     for (const Folder *around = folder->outer; around; around = around->outer) {
         if (folder_has(workspace, around, "nx.json") &&
             folder_has(workspace, folder, "project.json"))
             return true;
         for (size_t i = 0; i < around->setups.count; i++) {
             const Setup *setup = around->setups.items[i];
-            if (patterns_match(setup->members, folder->path) ||
-                path_is_inside(setup->start.cwd, folder->path) ||
-                path_is_inside(setup->config, folder->path))
+            if (patterns_match(setup->members, folder->path)) return true;
+            if ((reach == BY_ANY_SCRIPT || setup->start.is_main) &&
+                (path_is_inside(setup->start.cwd, folder->path) ||
+                 path_is_inside(setup->config, folder->path)))
                 return true;
         }
         if (around->manifest && is_workspace_package(workspace, around, folder->path)) return true;
@@ -141,7 +144,7 @@ static bool is_reached(Workspace *workspace, const Folder *folder) {
     for (const Folder *around = folder->outer; around; around = around->outer) {
         if (around->manifest && is_named_by_script(workspace, around, folder->path)) return true;
     }
-    return is_member(workspace, folder);
+    return is_member(workspace, folder, BY_ANY_SCRIPT);
 }
 
 static bool is_named(Workspace *workspace, const Folder *owner, Str package, Str path) {
@@ -180,7 +183,7 @@ bool folder_is_fixture(Workspace *workspace, const Folder *parent, Str path) {
     bool is_project =
         folder->manifest || (folder->key_names.count > 0 &&
                              (str_contains(str_skip(path, package->path.len), S("fixture")) ||
-                              (package != owner && !is_member(workspace, package))));
+                              (package != owner && !is_member(workspace, package, BY_ANY_SCRIPT))));
     is_fixture = is_project && !is_named(workspace, owner, package->path, path) &&
                  !is_reached(workspace, folder);
     workspace_unlock(workspace);
@@ -189,7 +192,7 @@ bool folder_is_fixture(Workspace *workspace, const Folder *parent, Str path) {
 
 bool folder_is_member(Workspace *workspace, const Folder *folder) {
     mutex_lock(workspace->lock);
-    bool result = is_member(workspace, folder);
+    bool result = is_member(workspace, folder, BY_ANY_SCRIPT);
     workspace_unlock(workspace);
     return result;
 }
@@ -208,5 +211,8 @@ Str package_passed_over_by(Workspace *workspace, const Folder *package) {
     while (owner && !has_test_script(owner)) owner = owner->outer;
     // A program that jtr cannot read may go to any package.
     if (!owner || (owner->test_script && !owner->test_script->is_standalone)) return S("");
-    return is_reached(workspace, package) ? S("") : owner->path;
+    if (!owner->runs_own_tests) return is_reached(workspace, package) ? S("") : owner->path;
+    bool is_called =
+        owner->test_script && strlist_contains(owner->test_script->called_packages, package->path);
+    return is_called || is_member(workspace, package, BY_TEST_SCRIPT) ? S("") : owner->path;
 }

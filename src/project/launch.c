@@ -362,7 +362,9 @@ void launch_add_scripts(Workspace *workspace, const Setup *setup, Launch *launch
                      (setup->start.steps.count > 0 || script);
     if (script) does_work |= script->is_test || script->has_steps || setup->start.has_hidden_work;
     if (!package || launch->is_observed) return;
-    if (does_work) launch->passed_over_by = package_passed_over_by(workspace, package);
+    // Examples are seldom installed, and must not fail a run that "test" would pass.
+    if (does_work || launch->problem.code)
+        launch->passed_over_by = package_passed_over_by(workspace, package);
     if (!launch->passed_over_by.len)
         launch->passed_over_by = package_filtered_out_by(workspace, package);
 }
