@@ -222,7 +222,8 @@ const inOneWorker = [[MODULES_OF_A, [A]], [USES_OF_A, [A], [B]], ...isolated.sli
 describe('a run records the inputs of each file', sideBySide, () => {
   for (const [name, options, settings, expected = isolated] of [
     ['Vitest 1', { toolkit: 'oldest', node: 20 }, ''],
-    ['Vitest 2', { toolkit: 'older', node: 20 }, "pool: 'vmForks'", inOneWorker],
+    // Node 20 crashes in Vitest's vm pools if it collects garbage at the wrong moment.
+    ['Vitest 2', { toolkit: 'older' }, "pool: 'vmForks'", inOneWorker],
     ['Vitest 3', { toolkit: 'previous', node: 20 }, ''],
     ['Vitest 4', { toolkit: 'middle' }, "pool: 'threads', experimental: { fsModuleCache: true }"],
     ['Vitest 5', { toolkit: 'current' }, "pool: 'vmThreads', maxWorkers: 1", inOneWorker],
