@@ -4,7 +4,9 @@ import { vitestBrowser } from '../lib/browser.mjs';
 import { eventsOf, leafTestsOf, resultOf, statusesOf } from '../lib/output.mjs';
 import { createProject } from '../lib/project.mjs';
 import { assertSameVerdicts } from '../lib/stack.mjs';
+import { toolkitModules } from '../lib/tools.mjs';
 
+const packages = await toolkitModules('storybook');
 const FILES = {
   'package.json': { type: 'module', scripts: { test: 'vitest run' } },
   'vite.config.ts': `
@@ -13,7 +15,7 @@ const FILES = {
     import { playwright } from '@vitest/browser-playwright';
     const tags = { exclude: ['draft'], skip: ['later'] };
     // The toolkit's packages are linked from outside the project.
-    export default { plugins: [react()], server: { host: '127.0.0.1', fs: { strict: false } }, test: { projects: [
+    export default { plugins: [react()], server: { host: '127.0.0.1', fs: { allow: ['.', ${JSON.stringify(packages)}] } }, test: { projects: [
       { extends: true, test: { name: 'unit', include: ['src/*.test.ts'] } },
       { extends: true, plugins: [storybookTest({ tags })], test: { name: 'stories', browser: ${vitestBrowser} } },
     ] } };`,

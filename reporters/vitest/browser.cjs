@@ -9,6 +9,8 @@ const jtrUnpicked = (_context, file) => skipUnpicked(file).map(({ id }) => id);
 function answerBrowser({ browser }) {
   const commands = browser?.parent?.commands;
   if (commands) commands.jtrUnpicked = jtrUnpicked;
+  // Before Vitest 5 this is not the project's own server, and it too must serve the setup file.
+  browser?.vite?.config.server.fs.allow.push(__dirname);
 }
 
 /** @param {any} project */
