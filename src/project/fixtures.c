@@ -206,6 +206,15 @@ Str fixture_around(Workspace *workspace, Str path) {
     return S("");
 }
 
+bool package_is_example(const Workspace *workspace, const Folder *package) {
+    for (Str inside = str_skip(package->path, workspace->root.len); inside.len > 0;) {
+        if (name_list_find("example* sample* demo* template* starter* playground* bench*",
+                           str_cut(&inside, '/'), &(Str){0}))
+            return true;
+    }
+    return false;
+}
+
 Str package_passed_over_by(Workspace *workspace, const Folder *package) {
     const Folder *owner = package->outer;
     while (owner && !has_test_script(owner)) owner = owner->outer;

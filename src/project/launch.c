@@ -363,7 +363,7 @@ void launch_add_scripts(Workspace *workspace, const Setup *setup, Launch *launch
     if (script) does_work |= script->is_test || script->has_steps || setup->start.has_hidden_work;
     if (!package || launch->is_observed) return;
     // Examples are seldom installed, and must not fail a run that "test" would pass.
-    if (does_work || launch->problem.code)
+    if (does_work || (launch->problem.code && package_is_example(workspace, package)))
         launch->passed_over_by = package_passed_over_by(workspace, package);
     if (!launch->passed_over_by.len)
         launch->passed_over_by = package_filtered_out_by(workspace, package);
