@@ -13,7 +13,9 @@ static StrList ids_at_line(Request *request, const Json *target, Str uri) {
     const TestFile *file = documents_tests(request->server, request->arena, uri);
     TestList nodes = file ? tests_at_line(request->arena, file, line) : (TestList){0};
     StrList ids = {0};
-    for (size_t i = 0; i < nodes.count; i++) array_push(request->arena, &ids, nodes.items[i]->id);
+    // The next target's reading may free this tree.
+    for (size_t i = 0; i < nodes.count; i++)
+        array_push(request->arena, &ids, str_copy(request->arena, nodes.items[i]->id));
     return ids;
 }
 
