@@ -67,6 +67,10 @@ async function buildCTests(sources) {
 }
 
 function describeFailure({ cause, message }) {
+  if (cause?.suppressed)
+    return [cause.suppressed, cause.error]
+      .map((each) => describeFailure({ cause: each }))
+      .join('\n');
   if (!cause?.stack) return cause ? inspect(cause) : message;
   return cause.stack.replace(/\n +at .*node:(internal|async_hooks).*/g, '');
 }
