@@ -42,8 +42,9 @@ struct ActiveRun {
     Array(ActiveRun *) inners; // they last as long as this run, which shows their files
 };
 
-// The run has no sink yet.
-ActiveRun *active_run_start(Engine *engine, const RunRequest *request, const WatchOrder *order);
+// The sink is empty for a run of the watch, which gets one when it is planned.
+ActiveRun *active_run_start(Engine *engine, const RunRequest *request, const WatchOrder *order,
+                            EventSink sink);
 // A run that takes the place of a framework in a script of `outer`, which is the one to cancel it.
 ActiveRun *active_run_start_inner(ActiveRun *outer, const RunRequest *request,
                                   const WatchOrder *order, EventSink sink);

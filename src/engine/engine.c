@@ -281,8 +281,10 @@ ActiveRun *active_run_start_inner(ActiveRun *outer, const RunRequest *request,
     return run;
 }
 
-ActiveRun *active_run_start(Engine *engine, const RunRequest *request, const WatchOrder *order) {
+ActiveRun *active_run_start(Engine *engine, const RunRequest *request, const WatchOrder *order,
+                            EventSink sink) {
     ActiveRun *run = active_run_new(engine, request, order);
+    if (sink.on_event) connect_front_end(run, sink);
     run->next = engine->runs;
     engine->runs = run;
     engine_update_hold(engine);
@@ -291,9 +293,7 @@ ActiveRun *active_run_start(Engine *engine, const RunRequest *request, const Wat
 }
 
 EngineRun *engine_run(Engine *engine, const RunRequest *request, EventSink sink) {
-    ActiveRun *run = active_run_start(engine, request, &(WatchOrder){0});
-    connect_front_end(run, sink);
-    return &run->shared;
+    return &active_run_start(engine, request, &(WatchOrder){0}, sink)->shared;
 }
 
 void engine_cancel(EngineRun *run) {

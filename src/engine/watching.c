@@ -25,7 +25,7 @@ static void start_run(void *context, const WatchOrder *order) {
     request.failed_only = order->kind == ORDER_FAILED;
     request.options.update_snapshots = order->kind == ORDER_UPDATE_SNAPSHOTS;
     engine->watched.changed_only = false; // it is for the first run
-    engine->watch_run = active_run_start(engine, &request, order);
+    engine->watch_run = active_run_start(engine, &request, order, (EventSink){0});
 }
 
 void engine_watch_cancel(Engine *engine) {
