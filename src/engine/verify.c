@@ -6,13 +6,6 @@
 
 #include <stdlib.h>
 
-static bool is_picked(const Search *search, Str path) {
-    for (size_t i = 0; i < search->picks.count; i++) {
-        if (path_is_inside(path, search->picks.items[i].path)) return true;
-    }
-    return false;
-}
-
 static void add_problems(Arena *out, Comparison *comparison, ErrorList problems) {
     for (size_t i = 0; i < problems.count; i++) {
         Error problem = problems.items[i];
@@ -77,7 +70,7 @@ Comparison comparison_make(Search *search, Catalog *catalog, const FileAnswer *a
         Str path = path_normalize(arena, answer->files.items[i]);
         Str real = search->host->real_path(search->host, arena, path);
         if (!real.len || map_get(&named, real) ||
-            (!is_picked(search, path) && !is_picked(search, real)))
+            (!picks_cover(search->picks, path) && !picks_cover(search->picks, real)))
             continue;
         map_put(arena, &named, real, &answer->files.items[i]);
         comparison.file_count++;

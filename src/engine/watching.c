@@ -1,18 +1,10 @@
 // Turns the orders of a watch into runs.
-#include "base/path.h"
 #include "engine/active_run.h"
-
-static bool is_picked(const Scope *scope, Str path) {
-    for (size_t i = 0; i < scope->picks.count; i++) {
-        if (path_is_inside(path, scope->picks.items[i].path)) return true;
-    }
-    return false;
-}
 
 static void pick_new_matches(Arena *out, Scope *scope, DueList files) {
     for (size_t i = 0; i < files.count; i++) {
         Str path = files.items[i].path;
-        if (path_parts_match(scope->parts, scope->folder, path) && !is_picked(scope, path))
+        if (path_parts_match(scope->parts, scope->folder, path) && !picks_cover(scope->picks, path))
             array_push(out, &scope->picks, (Pick){.path = str_copy(out, path), .is_matched = true});
     }
 }

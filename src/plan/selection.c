@@ -28,6 +28,13 @@ bool pick_from_id(Arena *out, Str root, Str id, Pick *pick) {
     return true;
 }
 
+bool picks_cover(PickList picks, Str path) {
+    for (size_t i = 0; i < picks.count; i++) {
+        if (path_is_inside(path, picks.items[i].path)) return true;
+    }
+    return false;
+}
+
 bool picks_have_ids(PickList picks) {
     for (size_t i = 0; i < picks.count; i++) {
         if (picks.items[i].id.len > 0) return true;

@@ -20,6 +20,8 @@ typedef Array(Pick) PickList;
 // False if the text is not an id. `root` is the workspace's.
 bool pick_from_id(Arena *out, Str root, Str id, Pick *pick);
 bool picks_have_ids(PickList picks);
+// Whether a pick is the path, or a folder around it.
+bool picks_cover(PickList picks, Str path);
 Error no_test_at_line(Arena *out, Pick pick);
 
 // A picked test or suite, with all that is inside it.
