@@ -34,16 +34,31 @@ static void add_through_scripts(Search *search, const RunRequest *request, StrLi
     }
 }
 
+// What the changes are measured against.
+typedef struct {
+    const Search *search;
+    Str commit;
+} Base;
+
+static Map read_base(void *context, Arena *out, StrList paths) {
+    const Base *base = context;
+    return git_texts(out, base->search->system, base->search->root, base->commit, paths);
+}
+
 ChangeEffect changes_decide(Search *search, const RunRequest *request) {
     Arena *arena = search->arena;
-    ImpactQuery query = {search->host, search->workspace, .files = search->files};
+    Base base = {search, S("HEAD")};
+    ImpactQuery query = {search->host, search->workspace, .files = search->files,
+                         .history = {read_base, &base}};
     StrList added = {0};
     if (request->changed_only) {
         GitChanges changes =
             git_changes(arena, search->system, search->start, request->changed_since);
         if (changes.error.code) return (ChangeEffect){.error = changes.error};
         query.changed = changes.paths;
+        query.ignored = changes.ignored;
         added = changes.added;
+        if (changes.base.len) base.commit = changes.base;
     }
     for (size_t i = 0; i < request->related.count; i++)
         array_push(arena, &query.changed, request->related.items[i].path);

@@ -1,7 +1,13 @@
 #include "engine/git_changes.h"
 
 #include "base/path.h"
+#include "os/files.h"
 #include "os/process.h"
+
+#include <stdlib.h>
+
+// Windows takes a command of 32,000 characters.
+enum { MOST_PATH_BYTES = 20000 };
 
 typedef struct {
     StrBuf output[2]; // stdout, stderr
@@ -128,7 +134,28 @@ static bool add_submodule(Arena *out, const System *system, Str top, Str base, S
                 .code;
 }
 
+static void add_ignored(Arena *out, const System *system, Str top, GitChanges *changes) {
+    Answer answer = git(out, system, top, "ls-files", "-z", "--others", "--ignored", "--directory",
+                        "--exclude-standard", "--exclude=node_modules");
+    for (Str rest = strbuf_str(&answer.output[0]); rest.len;) {
+        Str path = path_resolve(out, top, str_cut(&rest, '\0'));
+        if (!str_is(path_name(path), "node_modules"))
+            array_push(out, &changes->ignored.paths, path);
+    }
+}
+
+// A commit's date has whole seconds, so the time of its own file is better while it has one.
+static int64_t time_of_commit(Arena *out, const System *system, Str top, Str commit) {
+    Str name = str_format(out, "objects/%.2s/%s", commit.ptr, commit.ptr + 2);
+    Answer place = git(out, system, top, "rev-parse", "--git-path", name.ptr);
+    FileFacts facts = file_facts(path_resolve(out, top, first_line(&place.output[0])));
+    if (facts.kind == FILE_REGULAR) return (int64_t)(facts.written_ms * 1e6);
+    Answer date = git(out, system, top, "rev-list", "--timestamp", "--max-count=1", commit.ptr);
+    return strtoll(str_to_c(out, first_line(&date.output[0])), NULL, 10) * 1000000000;
+}
+
 static Error add_paths(Arena *out, const System *system, Str top, Str base, GitChanges *changes) {
+    add_ignored(out, system, top, changes);
     Answer answers[] = {list_tracked(out, system, top, base),
                         git(out, system, top, "ls-files", "-z", "--others", "--exclude-standard",
                             "--exclude=node_modules")};
@@ -157,6 +184,52 @@ GitChanges git_changes(Arena *out, const System *system, Str cwd, Str ref) {
         system = &plain;
     if (!error.code) error = find_base(out, system, ref, &changes);
     if (!error.code) error = add_paths(out, system, changes.top, changes.base, &changes);
+    if (!error.code && changes.base.len && changes.ignored.paths.count)
+        changes.ignored.since = time_of_commit(out, system, changes.top, changes.base);
     changes.error = error;
     return changes;
+}
+
+// One search for every line spares a process for each file.
+Map git_texts(Arena *out, const System *system, Str cwd, Str commit, StrList paths) {
+    static const char *const start[] = {"--literal-pathspecs",
+                                        "-c",
+                                        "grep.lineNumber=false",
+                                        "-c",
+                                        "grep.column=false",
+                                        "-c",
+                                        "grep.fullName=false",
+                                        "grep",
+                                        "-z",
+                                        "--text",
+                                        "--no-color",
+                                        "--recurse-submodules",
+                                        "-e",
+                                        ""};
+    System plain = without_repository(out, system);
+    Map texts = {0};
+    for (size_t next = 0; next < paths.count;) {
+        Array(const char *) words = {0};
+        for (size_t i = 0; i < COUNT_OF(start); i++) array_push(out, &words, start[i]);
+        array_push(out, &words, str_to_c(out, commit));
+        array_push(out, &words, "--");
+        for (size_t bytes = 0; next < paths.count && bytes < MOST_PATH_BYTES; next++) {
+            array_push(out, &words, str_to_c(out, path_relative(out, cwd, paths.items[next])));
+            bytes += paths.items[next].len;
+        }
+        array_push(out, &words, NULL);
+        Answer answer = ask(out, &plain, cwd, words.items);
+        Str name = S("");
+        StrBuf *text = NULL;
+        for (Str rest = strbuf_str(&answer.output[0]); rest.len;) {
+            Str own = str_skip(str_cut(&rest, '\0'), commit.len + 1);
+            if (!text || !str_eq(own, name))
+                text = map_add(out, &texts, path_resolve(out, cwd, own), sizeof(StrBuf));
+            name = own;
+            text->arena = out;
+            strbuf_add(text, str_cut(&rest, '\n'));
+            strbuf_add_byte(text, '\n');
+        }
+    }
+    return texts;
 }

@@ -4,6 +4,7 @@
 #include "engine/verdict_inputs.h"
 #include "engine/verdict_log.h"
 #include "framework/held.h"
+#include "impact/bonds.h"
 #include "project/searchers.h"
 #include "recording/reuse.h"
 
@@ -23,6 +24,19 @@ static Str why_it_must_run(Arena *out, const ScopePlan *scope, const RunRequest 
     return project->launch.problem.code ? S("its framework cannot be started") : S("");
 }
 
+// A file's recording shows nothing of what another leaves in memory for it.
+static void add_bound_files(Arena *out, ScopePlan *scope) {
+    const Search *search = &scope->search;
+    Map *reasons = &scope->reused.reasons;
+    FileSelectionList files = scope->selection.files;
+    if (reasons->count == 0 || reasons->count == files.count) return;
+    ImpactQuery query = {search->host, .workspace = search->workspace};
+    for (size_t i = 0; i < files.count; i++) array_push(out, &query.files, files.items[i]->file);
+    AffectedList more = bonds_follow(out, impact_bonds(out, query), reasons, search->root);
+    for (size_t i = 0; i < more.count; i++)
+        map_put(out, reasons, more.items[i].file->path, &more.items[i].reason);
+}
+
 // A file that a script runs twice is reused only if both runs are.
 static void take_passes(Arena *out, Shelf *shelf, ScopePlan *scope, const RunRequest *request) {
     Reused *reused = &scope->reused;
@@ -35,6 +49,7 @@ static void take_passes(Arena *out, Shelf *shelf, ScopePlan *scope, const RunReq
             reuses[i] = book_reuse(shelf_book(shelf, file->project), out, file->path);
         if (reuses[i].reason.len) map_put(out, &reused->reasons, file->path, &reuses[i].reason);
     }
+    add_bound_files(out, scope);
     size_t kept = 0;
     for (size_t i = 0; i < files->count; i++) {
         if (map_get(&reused->reasons, files->items[i]->file->path)) {

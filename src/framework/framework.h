@@ -36,6 +36,9 @@ typedef struct Framework {
     const FileLister *lister; // NULL when it has no way to say which files it would run
     // Names with spaces between them. One such as "Runtime.spawn" counts only on that object.
     const char *calls[CALL_KIND_COUNT];
+    // A regex for the names of its plugins and other tools that use no file of a project, but for
+    // the module that they are given and what the import graph knows of.
+    const char *plain_tools;
 } Framework;
 
 static inline bool framework_stands_for(const Framework *framework, const Framework *other) {

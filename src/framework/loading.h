@@ -51,6 +51,8 @@ typedef struct Loading {
     bool is_prerequisite;       // its test files run before the others of the project
     bool has_own_resolver; // the framework finds imports, so the runtime's conditions need not hold
     bool has_plugins;      // which may find modules in ways of their own
+    bool runs_babel;       // with the project's config, if it has one
+    bool shares_process;   // a test file finds what another has left in memory
     bool is_partial;       // some of this could not be worked out
     const char *hidden_reach; // why its tests can run any source without importing it
     // A regex for the modules that a runtime or a plugin provides, and that use no project file.

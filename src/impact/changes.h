@@ -2,6 +2,7 @@
 #pragma once
 
 #include "impact/disk.h"
+#include "impact/references.h"
 
 typedef enum {
     PURPOSE_CODE,
@@ -16,15 +17,18 @@ struct Change {
     Entry *file;
     Str given; // the query's path
     Purpose purpose;
-    bool is_imported;   // some test's imports lead to it
-    bool is_referenced; // an import or any other reference leads to it
-    bool may_be_read;   // some test could have read it as data
+    bool is_imported;          // some test's imports lead to it
+    bool is_referenced;        // an import or any other reference leads to it
+    bool may_be_read;          // some test could have read it as data
+    const References *earlier; // see graph_earlier_references
 };
 
 typedef Array(Change *) ChangeList;
 
 // Marks the entries. A folder gives the files below it.
 ChangeList changes_new(Disk *disk, StrList paths);
+// The same for a file that git ignores; NULL if it is a by-product of tools.
+Change *change_of_ignored(Disk *disk, Entry *file);
 // Notes in a map that a change concerns a folder, unless an earlier one does.
 void change_note(Arena *out, Map *by_folder, const Entry *folder, Change *change);
 // The change that was noted for the nearest folder around `entry`; NULL if there is none.

@@ -28,6 +28,14 @@ typedef struct {
     Subject *subjects; // ends with one that has no `file`
 } Decision;
 
+// impact.c: builds the graph, and gives an empty pick for each file. See Graph for
+// `counts_earlier`.
+Affected *decision_open(Decision *decision, Arena *arena, ImpactQuery query, bool counts_earlier);
+void decision_close(Decision *decision);
+
+// ignored.c: call it once the graph is whole.
+void ignored_add_changes(Decision *decision);
+
 // rules.c
 Loading rules_combine(Disk *disk, FileLoading parts, const Launch *launch);
 
@@ -65,6 +73,10 @@ Vertex *setup_add(Decision *decision, const LoadContext *context, FileSetList se
 // shared_files.c: links those of `sets` that set up other test files.
 void shared_files_link(Decision *decision, Vertex *setup, const Loading *loading, FileSetList sets,
                        Entry *cwd);
+
+// tools.c: links the installed Babel plugins that a config's strings name. Those of the compiler's
+// own config may be short.
+void tools_link_named(Graph *graph, Vertex *setup, Entry *config, bool is_compilers);
 
 // settings.c
 void settings_pick(Decision *decision);

@@ -64,14 +64,7 @@ static References *read_references(Graph *graph, Arena *arena, const Entry *file
     // Of files without an extension, only scripts name others.
     bool is_other = !path_extension(file->name).len && !str_starts_with(read.text, S("#!"));
     References found = references_scan(&scratch, file->path, is_other ? S("") : read.text);
-    References *kept = arena_copy(arena, found);
-    kept->list = no_references.list;
-    kept->strings = no_references.strings;
-    for (size_t i = 0; i < found.list.count; i++) {
-        Reference one = found.list.items[i];
-        array_push(arena, &kept->list, (Reference){one.kind, str_copy(arena, one.text)});
-    }
-    return kept;
+    return references_copy(arena, &found);
 }
 
 static const References *cached_references(Graph *graph, const Entry *file) {
@@ -90,10 +83,17 @@ static bool may_refer(const Entry *file) {
 }
 
 const References *graph_references(Graph *graph, const Entry *file) {
-    if (!entry_is_file(file) || !may_refer(file)) return &no_references;
+    bool counts_earlier = graph->counts_earlier && file->change;
+    if (!(entry_is_file(file) || counts_earlier) || !may_refer(file)) return &no_references;
     const References *references = map_get(&graph->references, file->path);
     if (references) return references;
-    references = cached_references(graph, file);
+    references = entry_is_file(file) ? cached_references(graph, file) : &no_references;
+    const References *earlier = counts_earlier ? graph_earlier_references(graph, file) : NULL;
+    if (references && earlier) {
+        References *both = references_copy(arena_of(graph), references);
+        references_merge(arena_of(graph), both, earlier);
+        references = both;
+    }
     map_put(arena_of(graph), &graph->references, file->path, (void *)references);
     return references;
 }
@@ -207,6 +207,8 @@ static void link_import(Graph *graph, Vertex *user, Reference reference) {
         link_name(graph, user, targets);
     else
         graph_link_targets(graph, user, kind, targets);
+    if (kind == VERTEX_CONFIG && reference.kind == REFERENCE_IMPORT)
+        tools_link(graph, user, reference.text, targets);
     if (kind != VERTEX_MODULE) return;
     if (reference.kind == REFERENCE_MOCK || resolver->loading->mocks_automatically)
         link_file_mocks(graph, user, targets->files);
@@ -263,7 +265,6 @@ static Str reach_of(Graph *graph, const Vertex *vertex, const References *refere
                           references->computed_line);
     const char *reach = references_reach(references);
     if (reach) return str_from(reach);
-    if (references->resolves_imports) return S("decides where imports lead");
     // Nearly every config builds paths, and hands them only to its tools.
     return references->builds_paths && vertex->kind == VERTEX_MODULE ? S("builds paths") : S("");
 }

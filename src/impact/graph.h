@@ -2,12 +2,13 @@
 #pragma once
 
 #include "impact/changes.h"
+#include "impact/history.h"
 #include "impact/memory.h"
 #include "impact/resolver.h"
 
 typedef enum {
     VERTEX_MODULE,  // a file that is loaded
-    VERTEX_CONFIG,  // the same for a config, whose installed packages are the tools themselves
+    VERTEX_CONFIG,  // the same for a config, whose installed packages are tools
     VERTEX_TYPES,   // a file of which only the types are used
     VERTEX_TEXT,    // a file that is named
     VERTEX_PACKAGE, // all sources of a package, of which some program is built
@@ -52,6 +53,9 @@ typedef struct {
     Packages packages;
     ChangeList changes;
     ImpactMemory *memory; // may be NULL
+    History history;
+    bool has_read_history;
+    bool counts_earlier; // a changed module also has the references of its earlier text
     VertexList vertices;
     Map layers;
     Map references; // by path
@@ -69,8 +73,12 @@ Vertex *graph_vertex(Graph *graph, Layer *layer, VertexKind kind, Entry *entry);
 void graph_link(Graph *graph, Vertex *user, VertexKind kind, Entry *entry);
 void graph_link_all(Graph *graph, Vertex *user, VertexKind kind, EntryList entries);
 void graph_link_targets(Graph *graph, Vertex *user, VertexKind kind, const Targets *targets);
+// tools.c: adds a config's or a set-up's installed package, unless it is known to have no reach.
+void tools_link(Graph *graph, Vertex *user, Str specifier, const Targets *targets);
 // NULL if the file cannot be read.
 const References *graph_references(Graph *graph, const Entry *file);
+// earlier.c: NULL unless the file has changed, and what it said before is known.
+const References *graph_earlier_references(Graph *graph, const Entry *file);
 // Reads the vertices that have been added, and all that they need.
 void graph_expand(Graph *graph);
 

@@ -161,24 +161,30 @@ static void note_loaded_files(const Graph *graph) {
     }
 }
 
-// Builds the graph, and gives an empty pick for each file. The caller frees the packages' `ignore`.
-static Affected *open_decision(Decision *decision, Arena *arena, ImpactQuery query) {
+Affected *decision_open(Decision *decision, Arena *arena, ImpactQuery query, bool counts_earlier) {
     *decision =
         (Decision){arena, query, .disk = {arena, query.host, workspace_root(query.workspace), {0}}};
     decision->graph = (Graph){.packages = {&decision->disk, .ignore.host = query.host},
                               .memory = query.memory,
+                              .history = query.history,
+                              .counts_earlier = counts_earlier,
                               .changes = changes_new(&decision->disk, query.changed)};
     Affected *picks = arena_new_array(arena, Affected, query.files.count + 1);
     add_subjects(decision, picks);
     graph_expand(&decision->graph);
+    ignored_add_changes(decision);
     return picks;
 }
 
+void decision_close(Decision *decision) {
+    git_ignore_free(&decision->graph.packages.ignore);
+}
+
 Impact impact_of(Arena *out, ImpactQuery query) {
-    if (!query.changed.count) return (Impact){0};
+    if (!query.changed.count && !query.ignored.paths.count) return (Impact){0};
     ScopedArena arena = {0};
     Decision decision;
-    Affected *picks = open_decision(&decision, &arena, query);
+    Affected *picks = decision_open(&decision, &arena, query, false);
     if (query.memory) note_loaded_files(&decision.graph);
 
     pick_importers(&decision);
@@ -189,7 +195,7 @@ Impact impact_of(Arena *out, ImpactQuery query) {
     doubts_pick(&decision);
     pick_dependents(&decision);
     Impact impact = conclude(out, &decision, picks);
-    git_ignore_free(&decision.graph.packages.ignore);
+    decision_close(&decision);
     return impact;
 }
 
@@ -214,12 +220,12 @@ void impact_list_needs(ImpactQuery query,
     ScopedArena arena = {0};
     ScopedArena scratch = {0};
     Decision decision;
-    (void)open_decision(&decision, &arena, query);
+    (void)decision_open(&decision, &arena, query, false);
     for (const Subject *subject = decision.subjects; subject->file; arena_reset(&scratch)) {
         const TestFile *file = subject->file;
         StrList paths = {0};
         for (; subject->file == file; subject++) add_needs(&decision, &scratch, subject, &paths);
         take(query.context, file->path, paths);
     }
-    git_ignore_free(&decision.graph.packages.ignore);
+    decision_close(&decision);
 }

@@ -1,6 +1,7 @@
 // Which test files a change can affect. Starts no process, and may run on any thread.
 #pragma once
 
+#include "impact/history.h"
 #include "impact/memory.h"
 #include "tree/tree.h"
 
@@ -10,6 +11,8 @@ typedef struct {
     TestFileList files;   // the test files to choose from; only `path` and `project` are read
     // Absolute paths that were edited, created or deleted. A folder stands for all below it.
     StrList changed;
+    IgnoredPaths ignored;
+    History history; // may be zero
 
     // The paths of test files that something else decides, so that they need no unsure pick.
     Map settled;
@@ -28,9 +31,11 @@ typedef struct {
     bool is_forced; // its config asks for it, whatever it uses
 } Affected;
 
+typedef Array(Affected) AffectedList;
+
 typedef struct {
-    Array(Affected) affected; // in the order of `files`; empty if the change matters to no test
-    StrList unknown;          // the query's paths that neither exist nor are referred to
+    AffectedList affected; // in the order of `files`; empty if the change matters to no test
+    StrList unknown;       // the query's paths that neither exist nor are referred to
 } Impact;
 
 // Whether a path from the workspace's root, with its first slash, is named like data for tests.

@@ -327,13 +327,37 @@ WORKSPACE_TEST(picks_what_has_reach_for_any_change) {
 
 WORKSPACE_TEST(a_config_has_reach_if_it_opens_files) {
     given(state, SCRIPT("jest"), "jest.config.js",
-          "require('tool'); module.exports = { rootDir: __dirname }", "node_modules/tool/index.js",
-          "require('fs')", TEST("a.test.js", ""), "version.js", "");
+          "require('ts-jest'); require('pure'); module.exports = { rootDir: __dirname }",
+          "node_modules/ts-jest/index.js", "require('fs')", "node_modules/pure/index.js", "",
+          TEST("a.test.js", ""), "version.js", "");
     expect("version.js", "");
     given(state, SCRIPT("jest"), "jest.config.js",
           "module.exports = { globals: { V: require('fs').readFileSync(name) } }",
           TEST("a.test.js", ""), "version.js", "");
     expect("version.js", "a");
+}
+
+WORKSPACE_TEST(an_installed_tool_has_reach_unless_it_is_known) {
+    static const char *const cases[][4] = {
+        {"jest", "jest.config.js", "require('tool')", "a b"},
+        {"jest --setupFiles=tool", "other.txt", "", "a b"},
+        {"jest --setupFiles=pure", "other.txt", "", "a"},
+        {"jest", ".babelrc", "{\"plugins\":[\"@s/own\"]}", "a b"},
+        {"jest", ".babelrc", "{\"presets\":[\"@babel/preset-env\"]}", "a"},
+        {"vitest --globals", ".babelrc", "{\"plugins\":[\"@s/own\"]}", "a"},
+        {"vitest --globals", "vite.config.js", "f({ babel: ['@s/babel-plugin-own'] })", "a b"},
+        {"vitest --globals", "vite.config.js", "import '@vitejs/plugin-react'", "a"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Str manifest = str_format(*state, "{\"scripts\":{\"test\":\"%s\"}}", cases[i][0]);
+        given(state, "package.json", manifest.ptr, cases[i][1], cases[i][2],
+              TEST("a.test.js", "require('./a')"), TEST("b.test.js", ""), "a.js", "",
+              "node_modules/tool/index.js", "require('fs')", "node_modules/pure/index.js", "",
+              "node_modules/@s/babel-plugin-own/index.js", "",
+              "node_modules/@babel/preset-env/index.js", "require('fs')",
+              "node_modules/@vitejs/plugin-react/index.js", "require('fs')");
+        expect("a.js", cases[i][3]);
+    }
 }
 
 WORKSPACE_TEST(follows_style_sheets) {

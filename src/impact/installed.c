@@ -59,9 +59,13 @@ static const char *reach_of_targets(Graph *graph, Layer *layer, const Targets *t
 void installed_find_reach(Graph *graph, Vertex *vertex) {
     for (size_t i = 0; !vertex->reach.len && i < vertex->packages.count; i++) {
         PackageImport import = vertex->packages.items[i];
-        const char *reach = reach_of_targets(graph, vertex->layer, import.targets);
+        bool is_plugin =
+            vertex->kind != VERTEX_MODULE && str_contains(import.specifier, S("plugin"));
+        const char *reach = is_plugin ? "can add imports to a module"
+                                      : reach_of_targets(graph, vertex->layer, import.targets);
         if (*reach)
-            vertex->reach = str_format(graph->packages.disk->arena, "imports '%.*s', which %s",
+            vertex->reach = str_format(graph->packages.disk->arena, "%s '%.*s', which %s",
+                                       vertex->entry ? "imports" : "runs with",
                                        STR_ARG(import.specifier), reach);
     }
 }

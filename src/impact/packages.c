@@ -181,8 +181,12 @@ EntryList packages_dependencies(Packages *packages, Entry *folder) {
     return found;
 }
 
-Entry *packages_builder_of(Packages *packages, Entry *file, bool is_entry) {
+bool name_is_build_folder(Str name) {
     static const char *const outputs[] = {"dist", "build", "lib", "out", "es", "esm", "cjs", NULL};
+    return str_is_any(name, outputs);
+}
+
+Entry *packages_builder_of(Packages *packages, Entry *file, bool is_entry) {
     Disk *disk = packages->disk;
     // An output folder often has a package.json of its own, so the nearest does not decide.
     for (Entry *folder = file->parent; folder && disk_outer(disk, folder);
@@ -190,7 +194,7 @@ Entry *packages_builder_of(Packages *packages, Entry *file, bool is_entry) {
         Entry *package = folder->parent;
         if (!entry_is_file(disk_child(disk, package, S("package.json")))) continue;
         if (git_ignores(&packages->ignore, disk->root, folder->path, true)) return package;
-        if (is_entry && str_is_any(folder->name, outputs) &&
+        if (is_entry && name_is_build_folder(folder->name) &&
             entry_is_folder(disk_child(disk, package, S("src"))))
             return package;
     }

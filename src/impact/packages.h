@@ -45,3 +45,4 @@ EntryList packages_dependencies(Packages *packages, Entry *folder);
 // The package whose build writes this file; NULL if it seems to be a source. Unless `is_entry`,
 // which says that a manifest leads to it, only what git ignores counts.
 Entry *packages_builder_of(Packages *packages, Entry *file, bool is_entry);
+bool name_is_build_folder(Str name);

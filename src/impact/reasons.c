@@ -36,7 +36,7 @@ static Str name_of(const Decision *decision, const Vertex *vertex) {
 
 Route route_from(const Decision *decision, const Subject *subject, Vertex *first) {
     StrBuf words = {.arena = decision->arena};
-    if (first == subject->context->setup) {
+    if (first == subject->context->setup && first->toward) {
         first = first->toward;
         const char *role = first->kind == VERTEX_CONFIG  ? "its config is"
                            : first->kind == VERTEX_TYPES ? "it sees the global types of"

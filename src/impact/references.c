@@ -1,5 +1,6 @@
 #include "impact/references.h"
 
+#include "base/map.h"
 #include "base/path.h"
 #include "framework/framework.h"
 #include "impact/styles.h"
@@ -465,6 +466,34 @@ static void read_directives(Reader *reader) {
     }
 }
 
+static void find_leftovers(Reader *reader) {
+    References *found = &reader->found;
+    found->leftovers = leftovers_find(reader->out, &reader->tokens);
+    for (size_t i = 0; i < found->list.count; i++) {
+        Reference one = found->list.items[i];
+        if (one.kind != REFERENCE_MOCK) continue;
+        Str name = str_format(reader->out, "a mock of '%.*s'", STR_ARG(one.text));
+        array_push(reader->out, &found->leftovers, (Leftover){name, one.text, .is_mock = true});
+    }
+}
+
+// All that a script without imports and exports declares is global, for TypeScript.
+static bool is_global_script(const Reader *reader) {
+    static const char *const declarers[] = {"const",   "let",       "var",  "function",
+                                            "class",   "type",      "enum", "interface",
+                                            "declare", "namespace", NULL};
+    bool declares = false;
+    for (size_t at = 0; at < reader->tokens.list.count; at++) {
+        Str word = text_of(reader, at);
+        bool is_clause =
+            str_is(word, "export") || (str_is(word, "import") && !is(reader, at + 1, "("));
+        if (is_clause && !is(reader, at - 1, ".")) return false;
+        declares = declares || ((word.ptr == reader->text.ptr || word.ptr[-1] == '\n') &&
+                                str_is_any(word, declarers));
+    }
+    return declares;
+}
+
 References references_scan(Arena *out, Str path, Str text) {
     bool is_script = extension_is_script(path_extension(path));
     bool is_sheet = path_is_style_sheet(path);
@@ -480,6 +509,9 @@ References references_scan(Arena *out, Str path, Str text) {
         read_tokens(&reader);
         // A new name for `require` can be used above the line that gives it.
         if (reader.names.count > name_count) read_tokens(&reader);
+        find_leftovers(&reader);
+        reader.found.declares_globals |=
+            str_starts_with(path_extension(path), S(".ts")) && is_global_script(&reader);
         read_pragmas(&reader);
         read_directives(&reader);
         if (reader.tokens.is_unreliable || !is_script) read_hidden_names(&reader);
@@ -493,9 +525,34 @@ References references_scan(Arena *out, Str path, Str text) {
     return reader.found;
 }
 
+void references_merge(Arena *out, References *all, const References *more) {
+    ScopedArena scratch = {0};
+    Map known[REFERENCE_GLOB + 1] = {0};
+    for (size_t i = 0; i < all->list.count; i++)
+        map_add_key(&scratch, &known[all->list.items[i].kind], all->list.items[i].text);
+    for (size_t i = 0; i < more->list.count; i++) {
+        Reference one = more->list.items[i];
+        if (!map_get(&known[one.kind], one.text))
+            array_push(out, &all->list, (Reference){one.kind, str_copy(out, one.text)});
+    }
+    leftovers_merge(out, &all->leftovers, more->leftovers);
+    all->declares_globals |= more->declares_globals;
+}
+
+References *references_copy(Arena *out, const References *references) {
+    static const References none = {0};
+    References *copy = arena_copy(out, *references);
+    copy->list = none.list;
+    copy->strings = none.strings;
+    copy->leftovers = none.leftovers;
+    references_merge(out, copy, references);
+    return copy;
+}
+
 const char *references_reach(const References *references) {
     if (references->starts_processes) return "starts processes";
     if (references->starts_workers) return "starts workers";
     if (references->reads_files) return "works with files";
+    if (references->resolves_imports) return "decides where imports lead";
     return references->computed_line ? "imports a computed path" : NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "eval/resolve.h"
+#include "impact/leftovers.h"
 
 typedef enum {
     REFERENCE_IMPORT, // in any of its forms, `require` and re-exports too
@@ -19,7 +20,8 @@ typedef struct {
 
 typedef struct {
     Array(Reference) list;
-    StrList strings;        // all other short strings, and the paths that calls join from them
+    StrList strings; // all other short strings, and the paths that calls join from them
+    LeftoverList leftovers;
     uint32_t computed_line; // of the first import whose path is computed; 0 for none
     bool has_hoisted_call;  // a mock, or another call that takes effect wherever it stands
     bool may_have_jsx;
@@ -33,5 +35,9 @@ typedef struct {
 
 // The result borrows from `text`. Only the extension of `path` is used.
 References references_scan(Arena *out, Str path, Str text);
+// Without `strings`.
+References *references_copy(Arena *out, const References *references);
+// Adds copies of the references, leftovers and global types that `all` lacks.
+void references_merge(Arena *out, References *all, const References *more);
 // How the module can see files that it does not import, as a clause; NULL if it cannot.
 const char *references_reach(const References *references);

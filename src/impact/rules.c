@@ -27,6 +27,7 @@ static void add_part(Arena *out, Loading *all, const Loading *part) {
     all->is_prerequisite |= part->is_prerequisite;
     all->has_own_resolver |= part->has_own_resolver;
     all->has_plugins |= part->has_plugins;
+    all->runs_babel |= part->runs_babel;
     all->is_partial |= part->is_partial;
     if (part->hook_mark) all->hook_mark = part->hook_mark;
     if (part->hidden_reach) all->hidden_reach = part->hidden_reach;
@@ -148,6 +149,8 @@ Loading rules_combine(Disk *disk, FileLoading parts, const Launch *launch) {
     for (size_t i = 0; i < launch->env.count; i++)
         add_variable(out, &all, launch->env.items[i], launch->cwd);
     all.checks_types |= loads_type_checker(&all);
+    for (size_t i = 0; i < all.preloads.count; i++)
+        all.runs_babel |= str_contains(all.preloads.items[i].specifier, S("babel"));
     add_compiler_configs(disk, &all, disk_find(disk, NULL, launch->cwd));
     find_jsx_sources(disk, &all, launch);
     return all;

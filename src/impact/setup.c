@@ -44,12 +44,14 @@ static void link_configs(Graph *graph, Vertex *setup, const Loading *loading) {
         Entry *config = disk_find(disk, NULL, loading->configs.items[i]);
         if (entry_is_folder(config)) continue;
         graph_link(graph, setup, VERTEX_CONFIG, config);
+        tools_link_named(graph, setup, config, false);
         if (loading->is_partial) link_named_scripts(graph, setup, config);
     }
     for (size_t i = 0; i < loading->compiler_configs.count; i++) {
         Entry *config = disk_find(disk, NULL, loading->compiler_configs.items[i]);
         const Json *section = json_get(disk_json(disk, config), "babel");
         graph_link(graph, setup, VERTEX_CONFIG, config);
+        if (loading->runs_babel) tools_link_named(graph, setup, config, true);
         if (section)
             link_scripts_in(graph, setup, config->parent, section);
         else
@@ -63,8 +65,11 @@ static void link_preload(Graph *graph, Vertex *setup, Preload preload) {
     if (!entry_is_folder(folder)) return;
     graph_link_all(graph, setup, VERTEX_MODULE,
                    resolver_files_at(resolver, folder, preload.specifier));
-    graph_link_targets(graph, setup, VERTEX_MODULE,
-                       resolver_resolve(resolver, folder, preload.specifier));
+    const Targets *targets = resolver_resolve(resolver, folder, preload.specifier);
+    graph_link_targets(graph, setup, VERTEX_MODULE, targets);
+    // Any flag's value may be a preload, and one with a colon would pass for a URL.
+    if (targets->installed.count || !str_contains(preload.specifier, S(":")))
+        tools_link(graph, setup, preload.specifier, targets);
 }
 
 static void add_to_index(Arena *arena, Map *index, Str name, Entry *file) {
@@ -113,7 +118,9 @@ static void link_global_types(Graph *graph, Vertex *setup, Entry *folder) {
         Entry *file = files.items[i];
         if (!str_contains(path_extension(file->name), S("ts"))) continue;
         const References *references = graph_references(graph, file);
-        if (str_contains(file->name, S(".d.")) || !references || references->declares_globals)
+        const References *earlier = graph_earlier_references(graph, file);
+        if (str_contains(file->name, S(".d.")) || !references || references->declares_globals ||
+            (earlier && earlier->declares_globals))
             graph_link(graph, setup, VERTEX_TYPES, file);
     }
 }

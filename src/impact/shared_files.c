@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/regex.h"
 #include "discover/index.h"
+#include "impact/bonds.h"
 #include "impact/decision.h"
 #include "os/text.h"
 #include "project/loadings.h"
@@ -60,10 +61,29 @@ static StrList shared_among(Disk *disk, Workspace *workspace, Str cache_folder,
 StrList shared_files_of(Disk *disk, Workspace *workspace, Str cache_folder,
                         const Project *project) {
     FileLoading loading = workspace_project_loading(workspace, project);
-    if (!loading.config->hook_mark) return (StrList){0};
-    Entry *cwd = disk_find(disk, NULL, project->launch.cwd);
-    return shared_among(disk, workspace, cache_folder, loading.config->hook_mark,
-                        matching_files(disk, loading.sets, cwd));
+    bool shares = loading.config->shares_process;
+    for (size_t i = 0; i < loading.sets.count; i++)
+        shares |= loading.sets.items[i]->loading && loading.sets.items[i]->loading->shares_process;
+    StrList shared = {0};
+    if (!shares) return shared;
+    Arena *arena = disk->arena;
+    EntryList files =
+        matching_files(disk, loading.sets, disk_find(disk, NULL, project->launch.cwd));
+    if (loading.config->hook_mark)
+        shared = shared_among(disk, workspace, cache_folder, loading.config->hook_mark, files);
+    ImpactQuery query = {disk->host, workspace, .cache_folder = cache_folder};
+    for (size_t i = 0; i < files.count; i++)
+        array_push(arena, &query.files,
+                   arena_copy(arena, (TestFile){files.items[i]->path, .project = project}));
+    BondList bonds = impact_bonds(arena, query);
+    for (size_t i = 0; i < bonds.count; i++) {
+        const Bond *bond = &bonds.items[i];
+        for (size_t j = 0; j < bond->leavers.count; j++)
+            array_push(arena, &shared,
+                       str_format(arena, "%.*s %.*s %.*s", STR_ARG(bond->leavers.items[j]->path),
+                                  STR_ARG(bond->name), STR_ARG(bond->value)));
+    }
+    return shared;
 }
 
 void shared_files_link(Decision *decision, Vertex *setup, const Loading *loading, FileSetList sets,

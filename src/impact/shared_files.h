@@ -4,5 +4,6 @@
 #include "impact/disk.h"
 #include "project/workspace.h"
 
-// Those that declare no test, or have hooks for all tests. None where files share no process.
+// A line for each file that declares no test, has hooks for all tests, or leaves something in
+// memory for another. None where files share no process.
 StrList shared_files_of(Disk *disk, Workspace *workspace, Str cache_folder, const Project *project);

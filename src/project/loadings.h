@@ -16,6 +16,10 @@ typedef struct {
 
 typedef Array(FileLoading) FileLoadingList;
 
+static inline bool file_loading_shares_process(FileLoading loading) {
+    return loading.config->shares_process || (loading.own && loading.own->shares_process);
+}
+
 FileLoadingList workspace_loadings(Workspace *workspace, Arena *out, Str path,
                                    const Project *project);
 // That of the config which the project starts with.

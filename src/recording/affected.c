@@ -1,6 +1,7 @@
 #include "recording/affected.h"
 
 #include "base/path.h"
+#include "impact/bonds.h"
 #include "os/files.h"
 #include "recording/reuse.h"
 
@@ -176,6 +177,28 @@ static Affected decide(Judge *judge, const TestFile *file, const Affected *by_gr
     return pick;
 }
 
+// A recording shows nothing of what one file leaves in memory for another.
+static AffectedList with_bound_files(Judge *judge, AffectedList picks) {
+    ImpactQuery query = judge->query.query;
+    if (picks.count == query.files.count || (!picks.count && !query.changed.count)) return picks;
+    Map by_path = {0};
+    for (size_t i = 0; i < picks.count; i++)
+        map_put(judge->scratch, &by_path, picks.items[i].file->path, &picks.items[i]);
+    AffectedList more = bonds_follow(judge->out, impact_bonds(judge->out, query), &by_path,
+                                     judge->shelf->present.root);
+    if (!more.count) return picks;
+    for (size_t i = 0; i < more.count; i++)
+        map_put(judge->scratch, &by_path, more.items[i].file->path, &more.items[i]);
+    AffectedList all = {0};
+    for (size_t i = 0; i < query.files.count; i++) {
+        const Affected *pick = map_get(&by_path, query.files.items[i]->path);
+        if (!pick) continue;
+        array_push(judge->out, &all, *pick);
+        array_last(&all).file = query.files.items[i];
+    }
+    return all;
+}
+
 Impact recorded_impact_of(Arena *out, Shelf *shelf, RecordedQuery query) {
     ScopedArena scratch = {0};
     Judge judge = {out, &scratch, shelf, .query = query};
@@ -204,6 +227,7 @@ Impact recorded_impact_of(Arena *out, Shelf *shelf, RecordedQuery query) {
         array_push(out, &impact.affected, pick);
         map_add_key(&scratch, &used, pick.changed);
     }
+    impact.affected = with_bound_files(&judge, impact.affected);
     for (size_t i = 0; i < graph.unknown.count; i++) {
         if (!map_get(&used, graph.unknown.items[i]))
             array_push(out, &impact.unknown, graph.unknown.items[i]);

@@ -16,7 +16,7 @@ Str input_describe_change(Book *book, Arena *out, const Input *input) {
         return str_format(out, "an import of %.*s may find another file", STR_ARG(subject));
     case ASK_GLOBALS: return str_format(out, "%.*s may declare global types", STR_ARG(subject));
     case ASK_MATCHES: return str_format(out, "the matches of %.*s changed", STR_ARG(subject));
-    case ASK_SHARED_FILES: return S("another file has begun or ceased to set up all tests");
+    case ASK_SHARED_FILES: return S("what other files set up for it has changed");
     case ASK_PACKAGES: return S("the installed packages changed");
     case ASK_VARIABLE: return str_format(out, "the variable %.*s changed", STR_ARG(subject));
     case ASK_PREFIX: return str_format(out, "a variable %.*s* changed", STR_ARG(subject));

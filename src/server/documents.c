@@ -116,19 +116,19 @@ typedef struct {
     TextPosition start;
     TextPosition end;
     Str text;
-} Edit;
+} RangeEdit;
 
 // A change without a range replaces the whole text.
-static Edit read_edit(Request *request, const Json *change) {
+static RangeEdit read_edit(Request *request, const Json *change) {
     const Json *range = param_optional(request, change, "range", JSON_OBJECT);
-    Edit edit = {.end.line = UINT32_MAX, .text = param_string(request, change, "text")};
+    RangeEdit edit = {.end.line = UINT32_MAX, .text = param_string(request, change, "text")};
     if (!range) return edit;
     edit.start = param_position(request, range, "start");
     edit.end = param_position(request, range, "end");
     return edit;
 }
 
-static void apply_edit(OpenDocument *document, Edit edit, Encoding encoding) {
+static void apply_edit(OpenDocument *document, RangeEdit edit, Encoding encoding) {
     size_t start = text_offset(document->text, edit.start, encoding);
     size_t end = text_offset(document->text, edit.end, encoding);
     replace(document, start < end ? start : end, start < end ? end : start, edit.text);
@@ -138,7 +138,7 @@ void handle_did_change(Request *request) {
     Server *server = request->server;
     Str uri = param_document(request);
     const Json *changes = param_required(request, request->params, "contentChanges", JSON_ARRAY);
-    Array(Edit) edits = {0};
+    Array(RangeEdit) edits = {0};
     for (size_t i = 0; changes && i < changes->count; i++)
         array_push(request->arena, &edits, read_edit(request, &changes->items[i]));
     OpenDocument *document = document_at(server, request->arena, uri);

@@ -91,6 +91,7 @@ static void read_config(ConfigReader *reader) {
     loading_add_preloads(reader, &reader->loading, bunfig_strings(&bunfig, "test.preload"),
                          reader->cwd);
     loading_add_preloads(reader, &reader->loading, bunfig_strings(&bunfig, "preload"), reader->cwd);
+    reader->loading.shares_process = true;
     StrList roots = bunfig_strings(&bunfig, "test.root");
     Str root = path_resolve(reader->scratch, reader->cwd, roots.count ? roots.items[0] : S("."));
     Setting ignored = config_option(reader, "--path-ignore-patterns");

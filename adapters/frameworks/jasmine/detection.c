@@ -44,6 +44,7 @@ static void add_loading(ConfigReader *reader, Value config, Str spec_folder) {
                          reader->cwd);
     loading_add_preloads(reader, loading, loading_strings(reader, loading, config, "loader"),
                          reader->cwd);
+    loading->shares_process = true;
     loading->hook_mark = "^(before|after)(Each|All)\\s*\\(";
 }
 

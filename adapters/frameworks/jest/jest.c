@@ -56,4 +56,9 @@ const Framework framework_jest = {
     .calls[CALL_HOISTED] = "unmock deepUnmock enableAutomock disableAutomock",
     .calls[CALL_LOADS] = "requireActual",
     .calls[CALL_PRAGMA] = "@jest-environment",
+    .plain_tools =
+        "^(jest(-(config|circus|jasmine2|runner|expo|preset-angular|environment-(node|jsdom)))?|"
+        "(ts|babel|esbuild|vue)-jest|@(swc|nx|nrwl)/jest|@vue/vue[23]-jest|@happy-dom/"
+        "jest-environment|"
+        "svelte-jester|next/(jest(\\.js)?|babel)|react-native)(/|$)",
 };

@@ -152,7 +152,7 @@ Loading *jest_read_loading(ConfigReader *reader, Value config, Value preset, Str
                    str_concat(reader->arena, S("."), extensions.items[i]));
     loading->mocks_automatically |= config_last_option(reader, "--automock").len > 0;
     StrList resolvers = option(&jest, "resolver");
-    loading->has_own_resolver = true;
+    loading->has_own_resolver = loading->runs_babel = true;
     loading->has_plugins = resolvers.count > 0;
     if (resolvers.count && !str_contains(resolvers.items[0], S("node_modules")) &&
         (path_is_absolute(resolvers.items[0]) || str_starts_with(resolvers.items[0], S("."))))

@@ -216,6 +216,7 @@ static void add_loading(const Layers *layers) {
         Str flag = str_format(reader->scratch, "--%s", keys[i]);
         add_preloads(reader, config_variable_option(reader, flag.ptr).values);
     }
+    loading->shares_process = true;
     loading->hook_mark = "^((before|after)(Each)?|setup|teardown|suiteSetup|suiteTeardown)\\s*\\(";
     loading->checks_types = reader->wrapper && has_flag(reader, "--type-check");
 }

@@ -51,4 +51,5 @@ const Framework framework_mocha = {
     .detection = &mocha_detection,
     .runner = &mocha_runner,
     .lister = &mocha_lister,
+    .plain_tools = "^(mocha|ts-mocha)(/|$)",
 };

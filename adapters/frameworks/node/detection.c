@@ -80,6 +80,9 @@ static void add_argument(ConfigReader *reader, FileSet *set, Str argument) {
 
 static void read_config(ConfigReader *reader) {
     FileSet *set = config_new_set(reader);
+    reader->loading.shares_process =
+        str_is(config_last_option(reader, "--test-isolation"), "none") ||
+        str_is(config_last_option(reader, "--experimental-test-isolation"), "none");
     if (reader->wrapper && reader->wrapper->flags == borp_flags) {
         borp_add_files(reader, set);
         return;

@@ -51,4 +51,5 @@ const Framework framework_playwright = {
     .lister = &playwright_lister,
     .calls[CALL_READS] =
         "setInputFiles setFiles routeFromHAR addScriptTag addStyleTag electron.launch",
+    .plain_tools = "^(playwright(-core)?|@playwright/[^/]+|@nx/(playwright|devkit))(/|$)",
 };

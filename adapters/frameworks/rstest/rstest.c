@@ -51,4 +51,6 @@ const Framework framework_rstest = {
     .calls[CALL_LOADS] = "importActual requireActual",
     .calls[CALL_READS] = "toMatchFileSnapshot",
     .calls[CALL_PRAGMA] = "@rstest-environment",
+    .plain_tools =
+        "^(@rstest/[^/]+|@rsbuild/(core|plugin-(react|vue|svelte|solid|preact|sass|less)))(/|$)",
 };

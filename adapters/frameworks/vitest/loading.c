@@ -4,6 +4,10 @@
 
 enum { MOST_MERGES = 32 };
 
+static bool is_false(Value value) {
+    return value.kind == VALUE_BOOLEAN && !value.boolean;
+}
+
 static void add_test_section(ConfigReader *reader, Loading *loading, Value test, Str root) {
     static const char *const keys[] = {
         "setupFiles",          "globalSetup", "environment",        "runner",
@@ -15,6 +19,8 @@ static void add_test_section(ConfigReader *reader, Loading *loading, Value test,
     loading_add_triggers(reader, loading,
                          loading_strings(reader, loading, test, "forceRerunTriggers"), root);
     loading->has_plugins |= !value_is_nullish(loading_get(reader, loading, test, "execArgv"));
+    if (test.kind == VALUE_OBJECT)
+        loading->shares_process |= is_false(eval_get(reader->eval, test, S("isolate")));
     loading->moves_snapshots |=
         !value_is_nullish(loading_get(reader, loading, test, "resolveSnapshotPath"));
 }
@@ -90,6 +96,8 @@ static void add_nuxt(ConfigReader *reader, Loading *loading, Value config) {
 
 void vitest_add_loading(ConfigReader *reader, Loading *loading, Value config, Str root) {
     loading->has_own_resolver = true;
+    loading->shares_process |= config_last_option(reader, "--no-isolate").len ||
+                               str_is(config_last_option(reader, "--isolate"), "false");
     if (config.kind != VALUE_OBJECT) return;
     add_layer(reader, loading, config, root, &(int){MOST_MERGES});
     loading->imports_automatically |=

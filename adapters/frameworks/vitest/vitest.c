@@ -54,4 +54,11 @@ const Framework framework_vitest = {
     .calls[CALL_LOADS] = "importActual",
     .calls[CALL_READS] = "toMatchFileSnapshot",
     .calls[CALL_PRAGMA] = "@vitest-environment",
+    .plain_tools =
+        "^(vite(st|-plus|-tsconfig-paths)?|@vitest/[^/]+|@vitejs/"
+        "plugin-(react(-swc|-oxc)?|vue2?(-jsx)?)|"
+        "@sveltejs/(kit|vite-plugin-svelte|adapter-[^/]+)|@testing-library/svelte|@preact/"
+        "preset-vite|"
+        "vite-plugin-(solid|dts|svgr|vue-devtools)|unplugin-(swc|auto-import|vue-components)|"
+        "@rollup/plugin-(alias|replace)|@tailwindcss/vite|@nuxt/test-utils|@nx/vite)(/|$)",
 };
