@@ -29,10 +29,10 @@ static void add_bound_files(Arena *out, ScopePlan *scope) {
     const Search *search = &scope->search;
     Map *reasons = &scope->reused.reasons;
     FileSelectionList files = scope->selection.files;
-    if (reasons->count == 0 || reasons->count == files.count) return;
+    if (reasons->count == 0) return;
     ImpactQuery query = {search->host, .workspace = search->workspace};
     for (size_t i = 0; i < files.count; i++) array_push(out, &query.files, files.items[i]->file);
-    AffectedList more = bonds_follow(out, impact_bonds(out, query), reasons, search->root);
+    AffectedList more = bonds_follow(out, impact_bonds(out, query, reasons), reasons, search->root);
     for (size_t i = 0; i < more.count; i++)
         map_put(out, reasons, more.items[i].file->path, &more.items[i].reason);
 }

@@ -25,6 +25,14 @@ static bool is_module(const Vertex *vertex) {
     return vertex->kind == VERTEX_MODULE;
 }
 
+static Str project_key(const TestFile *file) {
+    return (Str){(const char *)&file->project, sizeof(const Project *)};
+}
+
+static bool is_capital(char byte) {
+    return byte >= 'A' && byte <= 'Z';
+}
+
 static Str module_key(Vertex *importer, Str specifier) {
     EntryList files =
         resolver_resolve(&importer->layer->resolver, importer->entry->parent, specifier)->files;
@@ -85,9 +93,15 @@ static void find_mentions(Binder *binder, Vertex *vertex) {
     if (!binder->words.count) return;
     ScopedArena scratch = {0};
     Str text = host_read_text(graph->packages.disk->host, &scratch, vertex->entry->path).text;
-    for (size_t at = 0, end; at < text.len; at = end + 1) {
-        end = skip_word(text, at);
-        if (end > at) note_mention(binder, &binder->words, str_slice(text, at, end), vertex);
+    Tokens tokens = prescan_tokens(&scratch, text, dialect_of(vertex->entry->path));
+    for (size_t at = 0; at < tokens.list.count; at++) {
+        Str word = tokens_text(&tokens, at);
+        // A variable's name may be handed to a function as a string; a member's hardly is.
+        if (!is_word_byte(word.ptr[0])) {
+            word = tokens_literal(&scratch, &tokens, at).value;
+            if (!tokens_is(&tokens, at - 1, "[") && !is_capital(text_at(word, 0))) continue;
+        }
+        note_mention(binder, &binder->words, word, vertex);
     }
 }
 
@@ -117,8 +131,7 @@ static void add_bonds(Binder *binder, Arena *out, const Group *group, BondList *
         if ((is_hook && !subject->context->loading.hook_mark) ||
             (!leaves && group->mentions && !subject_reached(binder->decision, subject)))
             continue;
-        Str key = {(const char *)&subject->file->project, sizeof(const Project *)};
-        Bond *bond = map_add(&scratch, &by_project, key, sizeof(Bond));
+        Bond *bond = map_add(&scratch, &by_project, project_key(subject->file), sizeof(Bond));
         if (!bond->source.len) {
             *bond = blank;
             array_push(&scratch, &found, bond);
@@ -134,11 +147,17 @@ static void add_bonds(Binder *binder, Arena *out, const Group *group, BondList *
     }
 }
 
-static TestFileList sharing_files(Arena *arena, ImpactQuery query) {
+static TestFileList sharing_files(Arena *arena, ImpactQuery query, const Map *running) {
     TestFileList files = {0};
+    Map open = {0};
+    for (size_t i = 0; i < query.files.count; i++) {
+        const TestFile *file = query.files.items[i];
+        if (!map_get(running, file->path)) map_add_key(arena, &open, project_key(file));
+    }
     ScopedArena scratch = {0};
     for (size_t i = 0; i < query.files.count; i++, arena_reset(&scratch)) {
         const TestFile *file = query.files.items[i];
+        if (!map_get(&open, project_key(file))) continue;
         FileLoadingList loadings =
             workspace_loadings(query.workspace, &scratch, file->path, file->project);
         bool shares = false;
@@ -159,10 +178,10 @@ static void add_deleted_files(Decision *decision) {
     graph_expand(graph);
 }
 
-BondList impact_bonds(Arena *out, ImpactQuery query) {
+BondList impact_bonds(Arena *out, ImpactQuery query, const Map *running) {
     ScopedArena arena = {0};
     BondList bonds = {0};
-    query.files = sharing_files(&arena, query);
+    query.files = sharing_files(&arena, query, running);
     if (!query.files.count) return bonds;
     Decision decision;
     (void)decision_open(&decision, &arena, query, true);

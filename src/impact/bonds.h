@@ -16,8 +16,8 @@ typedef struct {
 
 typedef Array(Bond) BondList;
 
-// The result is in `out`, and borrows the query's files.
-BondList impact_bonds(Arena *out, ImpactQuery query);
-// The further files that must run with those in `running`, a map by path. `root` is the
-// workspace's.
+// The result is in `out`, and borrows the query's files. A project whose files are all in
+// `running`, a map by path, is passed over.
+BondList impact_bonds(Arena *out, ImpactQuery query, const Map *running);
+// The further files that must run with those in `running`. `root` is the workspace's.
 AffectedList bonds_follow(Arena *out, BondList bonds, const Map *running, Str root);

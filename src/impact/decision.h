@@ -25,12 +25,12 @@ typedef struct {
     ImpactQuery query;
     Disk disk;
     Graph graph;
+    bool is_for_bonds; // each test file stands for itself, also one that sets up the others
     Subject *subjects; // ends with one that has no `file`
 } Decision;
 
-// impact.c: builds the graph, and gives an empty pick for each file. See Graph for
-// `counts_earlier`.
-Affected *decision_open(Decision *decision, Arena *arena, ImpactQuery query, bool counts_earlier);
+// impact.c: builds the graph, and gives an empty pick for each file.
+Affected *decision_open(Decision *decision, Arena *arena, ImpactQuery query, bool is_for_bonds);
 void decision_close(Decision *decision);
 
 // ignored.c: call it once the graph is whole.

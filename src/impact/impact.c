@@ -161,14 +161,15 @@ static void note_loaded_files(const Graph *graph) {
     }
 }
 
-Affected *decision_open(Decision *decision, Arena *arena, ImpactQuery query, bool counts_earlier) {
+Affected *decision_open(Decision *decision, Arena *arena, ImpactQuery query, bool is_for_bonds) {
     *decision =
         (Decision){arena, query, .disk = {arena, query.host, workspace_root(query.workspace), {0}}};
     decision->graph = (Graph){.packages = {&decision->disk, .ignore.host = query.host},
                               .memory = query.memory,
                               .history = query.history,
-                              .counts_earlier = counts_earlier,
+                              .counts_earlier = is_for_bonds,
                               .changes = changes_new(&decision->disk, query.changed)};
+    decision->is_for_bonds = is_for_bonds;
     Affected *picks = arena_new_array(arena, Affected, query.files.count + 1);
     add_subjects(decision, picks);
     graph_expand(&decision->graph);

@@ -179,6 +179,6 @@ Vertex *setup_add(Decision *decision, const LoadContext *context, FileSetList se
         index_mocks(graph, setup, disk_find(&decision->disk, NULL, loading->mock_roots.items[i]));
     if (loading->checks_types) link_global_types(graph, setup, cwd);
     if (loading->imports_automatically) index_automatic_imports(graph, context->layer, cwd);
-    shared_files_link(decision, setup, loading, sets, cwd);
+    if (!decision->is_for_bonds) shared_files_link(decision, setup, loading, sets, cwd);
     return setup;
 }

@@ -7,6 +7,7 @@
 #include "impact/decision.h"
 #include "os/text.h"
 #include "project/loadings.h"
+#include "syntax/scanner.h"
 
 static bool declares_tests(const TestFile *file) {
     for (size_t i = 0; file && i < file->tests.count; i++)
@@ -16,7 +17,12 @@ static bool declares_tests(const TestFile *file) {
 
 static bool has_root_hooks(const Host *host, const Regex *mark, Str path) {
     ScopedArena scratch = {0};
-    return regex_test(mark, host_read_text(host, &scratch, path).text) == REGEX_MATCH;
+    // Few lines start at the margin, and a search of the whole text would be slow.
+    for (Str rest = host_read_text(host, &scratch, path).text; rest.len;) {
+        Str line = str_cut(&rest, '\n');
+        if (is_word_byte(text_at(line, 0)) && regex_test(mark, line) == REGEX_MATCH) return true;
+    }
+    return false;
 }
 
 // Deleted files are among them.
@@ -75,7 +81,7 @@ StrList shared_files_of(Disk *disk, Workspace *workspace, Str cache_folder,
     for (size_t i = 0; i < files.count; i++)
         array_push(arena, &query.files,
                    arena_copy(arena, (TestFile){files.items[i]->path, .project = project}));
-    BondList bonds = impact_bonds(arena, query);
+    BondList bonds = impact_bonds(arena, query, &(Map){0});
     for (size_t i = 0; i < bonds.count; i++) {
         const Bond *bond = &bonds.items[i];
         for (size_t j = 0; j < bond->leavers.count; j++)

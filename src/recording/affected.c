@@ -180,12 +180,12 @@ static Affected decide(Judge *judge, const TestFile *file, const Affected *by_gr
 // A recording shows nothing of what one file leaves in memory for another.
 static AffectedList with_bound_files(Judge *judge, AffectedList picks) {
     ImpactQuery query = judge->query.query;
-    if (picks.count == query.files.count || (!picks.count && !query.changed.count)) return picks;
+    if (!picks.count && !query.changed.count) return picks;
     Map by_path = {0};
     for (size_t i = 0; i < picks.count; i++)
         map_put(judge->scratch, &by_path, picks.items[i].file->path, &picks.items[i]);
-    AffectedList more = bonds_follow(judge->out, impact_bonds(judge->out, query), &by_path,
-                                     judge->shelf->present.root);
+    AffectedList more = bonds_follow(judge->out, impact_bonds(judge->out, query, &by_path),
+                                     &by_path, judge->shelf->present.root);
     if (!more.count) return picks;
     for (size_t i = 0; i < more.count; i++)
         map_put(judge->scratch, &by_path, more.items[i].file->path, &more.items[i]);
