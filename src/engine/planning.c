@@ -289,7 +289,11 @@ static void finish_scripts(Planner *planner, TestFileList *files) {
     }
     planner->has_search |= scripts->scripts.count > 0;
     array_append(planner->out, &plan->notes, scripts->notes);
-    if (scripts->notes.count > 0) planner->emptiness.message = S("No test is left to run.");
+    if (scripts->notes.count > 0)
+        planner->emptiness.message = request->only_plans
+                                         ? S("No listed test is left to run.\nOnly a real run "
+                                             "finds the files that a build makes.")
+                                         : S("No test is left to run.");
     if (request->only_plans)
         script_plan_show(planner->out, scripts, request->options.debug.is_on, &plan->terminal);
 }
