@@ -151,6 +151,29 @@ const CASES = {
     },
     edit: THROUGH_A_GLOBAL.edit,
   },
+  "a global that another file sets, in Vitest's single fork": {
+    script: 'vitest run --globals',
+    toolkit: 'previous',
+    files: {
+      'vitest.config.mjs':
+        'class Plain { shard = (files) => files; sort = (files) => files.sort((a, b) => a.moduleId.localeCompare(b.moduleId)); }\n' +
+        'export default { test: { poolOptions: { forks: { singleFork: true } }, sequence: { sequencer: Plain } } };',
+      ...THROUGH_A_GLOBAL.files,
+    },
+    edit: THROUGH_A_GLOBAL.edit,
+  },
+  "a global that another file begins to set with a helper's function": {
+    ...MOCHA,
+    files: {
+      'test/helper.js': 'exports.logIn = () => { global.user = 1; };',
+      '0.test.js': spec("require('./test/helper.js');"),
+      'a.test.js': spec("require('./test/helper.js');"),
+      'b.test.js': spec("require('./test/helper.js');", '!global.user'),
+      'c.test.js': spec(''),
+    },
+    edit: { 'a.test.js': spec("require('./test/helper.js').logIn();") },
+    picks: ['0.test.js', 'a.test.js', 'b.test.js'],
+  },
   'a global that another file no longer sets': {
     ...MOCHA,
     ...THROUGH_A_GLOBAL,
@@ -201,7 +224,7 @@ const CASES = {
       'shop.js': 'exports.rate = 1;',
       'a.test.js': spec("const shop = require('./shop.js');"),
       'b.test.js': spec('', "require('./shop.js').rate === 1"),
-      'c.test.js': spec(''),
+      'c.test.js': spec('const other = { rate: 1 };'),
     },
     edit: { 'a.test.js': spec("const shop = require('./shop.js'); shop.rate = 2;") },
     picks: ['a.test.js', 'b.test.js'],
@@ -310,6 +333,87 @@ describe('a change that no import leads to', sideBySide, () => {
       `GIT_COMMITTER_DATE=2001-01-01T00:00:00Z git -c user.name=a -c user.email=a@example.com commit -q --amend --no-edit && git gc -q`,
     );
     assert.match((await project.jtr('run', '--changed')).stdout, /governed by \.env/);
+  });
+
+  test('an ignored file counts inside a submodule that git calls clean', async () => {
+    await using project = await create({
+      script: 'node --test',
+      files: { 'a.test.js': nodeSpec("require('./inner/cache.local.json');") },
+    });
+    project.write({
+      '.gitmodules': '[submodule "inner"]\n path = inner\n url = ./inner\n',
+      'inner/.gitignore': '*.local.json\n',
+    });
+    await project.shell(`(cd inner && git init -q && ${COMMIT}) && ${COMMIT}`);
+    project.write({ 'inner/cache.local.json': '{' });
+    assert.equal((await project.jtr('run', '--changed')).code, 1);
+  });
+
+  test('a new test file at an ignored path is not taken for one that was left out', async () => {
+    await using project = await create({
+      script: 'jest',
+      toolkit: 'current',
+      files: { '.gitignore': 'made\n', 'a.test.js': spec('') },
+    });
+    assert.equal((await project.jtr('run')).code, 0);
+    project.write({ 'made/b.test.js': spec('', 'false') });
+    for (const option of ['--changed', '--cached'])
+      assert.equal((await project.jtr('run', option)).code, 1, option);
+  });
+});
+
+describe('files that share a process', sideBySide, () => {
+  const POLLUTED = {
+    'a.test.js': spec("process.env.MODE = 'x';"),
+    'b.test.js': spec('', '!process.env.MODE'),
+  };
+
+  test('a pass that they earned apart is not reused', async () => {
+    await using project = await create({ ...MOCHA, ...THROUGH_A_GLOBAL });
+    await project.jtr('run');
+    assert.match((await project.jtr('run', '--cached')).stdout, /3 cached/);
+    project.write(THROUGH_A_GLOBAL.edit);
+    assert.equal((await project.jtr('run', 'a.test.js')).code, 0);
+    assertFailsInB(await project.jtr('run', '--cached', '--json'), THROUGH_A_GLOBAL.picks);
+
+    project.write(POLLUTED);
+    assert.equal((await project.jtr('run')).code, 1);
+    assert.equal((await project.jtr('run', 'b.test.js')).code, 0);
+    assertFailsInB(await project.jtr('run', '--cached', '--json'), THROUGH_A_GLOBAL.picks);
+  });
+
+  test('a watch does not run the one that failed by itself', async () => {
+    await using project = await create({ ...MOCHA, files: POLLUTED });
+    await using watch = startWatch(project);
+    assertFailsInB(await watch.nextRun());
+    project.write({ 'b.test.js': `${POLLUTED['b.test.js']}\n` });
+    assertFailsInB(await watch.nextRun(), THROUGH_A_GLOBAL.picks);
+  });
+
+  for (const stack of [MOCHA, BUN]) {
+    test(`coverage keeps them together: ${stack.script}`, async () => {
+      const other = { 'other.js': 'exports.one = 1;', 'c.test.js': spec("require('./other.js');") };
+      await using project = await create({
+        ...stack,
+        files: { ...THROUGH_A_GLOBAL.files, ...other },
+      });
+      const { code, stdout, stderr } = await project.jtr('run', '--coverage');
+      assert.match(stderr, /2 test files share a process .* a\.test\.js sets globalThis\.shop/);
+      assert.match(stdout, /other\.js.*100%.*rate\.js.*100%.*3 passed/s);
+      assert.equal(code, 0);
+    });
+  }
+
+  test('those of another package are not bound', async () => {
+    const files = { 'package.json': { workspaces: ['x', 'y'] } };
+    for (const name of ['x', 'y']) {
+      files[`${name}/package.json`] = { name, scripts: { test: MOCHA.script } };
+      files[`${name}/a.test.js`] = spec("process.env.NODE_ENV = 'test';");
+      files[`${name}/b.test.js`] = spec('');
+    }
+    await using project = await create({ ...MOCHA, files });
+    const run = await project.jtr('run', '--related', 'x/a.test.js', '--dry-run', '--json');
+    assert.deepEqual(filesOf(eventsOf(run, 'picked')), ['x/a.test.js', 'x/b.test.js']);
   });
 
   test('a watch knows what a file has ceased to leave', async () => {

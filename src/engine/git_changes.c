@@ -142,6 +142,17 @@ static void add_ignored(Arena *out, const System *system, Str top, GitChanges *c
         if (!str_is(path_name(path), "node_modules"))
             array_push(out, &changes->ignored.paths, path);
     }
+    if (!file_facts(path_child(out, top, S(".gitmodules"))).exists) return;
+    answer =
+        git(out, system, top, "config", "-z", "--file=.gitmodules", "--get-regexp", "\\.path$");
+    System plain = without_repository(out, system);
+    for (Str rest = strbuf_str(&answer.output[0]); rest.len;) {
+        (void)str_cut(&rest, '\n');
+        Str path = path_resolve(out, top, str_cut(&rest, '\0'));
+        if (path.len > top.len && path_is_inside(path, top) &&
+            file_facts(path_child(out, path, S(".git"))).exists)
+            add_ignored(out, &plain, path, changes);
+    }
 }
 
 // A commit's date has whole seconds, so the time of its own file is better while it has one.
@@ -155,7 +166,6 @@ static int64_t time_of_commit(Arena *out, const System *system, Str top, Str com
 }
 
 static Error add_paths(Arena *out, const System *system, Str top, Str base, GitChanges *changes) {
-    add_ignored(out, system, top, changes);
     Answer answers[] = {list_tracked(out, system, top, base),
                         git(out, system, top, "ls-files", "-z", "--others", "--exclude-standard",
                             "--exclude=node_modules")};
@@ -184,6 +194,7 @@ GitChanges git_changes(Arena *out, const System *system, Str cwd, Str ref) {
         system = &plain;
     if (!error.code) error = find_base(out, system, ref, &changes);
     if (!error.code) error = add_paths(out, system, changes.top, changes.base, &changes);
+    if (!error.code) add_ignored(out, system, changes.top, &changes);
     if (!error.code && changes.base.len && changes.ignored.paths.count)
         changes.ignored.since = time_of_commit(out, system, changes.top, changes.base);
     changes.error = error;

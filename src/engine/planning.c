@@ -4,6 +4,7 @@
 #include "engine/related.h"
 #include "engine/watch_order.h"
 #include "engine/watch_picks.h"
+#include "impact/bonds.h"
 #include "plan/tags.h"
 #include "project/searchers.h"
 
@@ -312,6 +313,30 @@ static bool chosen_script_measures(const Planner *planner, const ScopePlan *scop
     return false;
 }
 
+// A process for each file would change the verdicts of files that use one another's leftovers.
+static Map bound_in_series(Planner *planner, const ScopePlan *scope, const PlanOptions *options) {
+    Arena *out = planner->out;
+    ImpactQuery query = {scope->search.host, .workspace = scope->search.workspace};
+    for (size_t i = 0; i < scope->selection.files.count; i++) {
+        const TestFile *file = scope->selection.files.items[i]->file;
+        if (plan_runs_in_series(options, file->project)) array_push(out, &query.files, file);
+    }
+    BondList bonds = impact_bonds(out, query, &(Map){0});
+    Map paths = bonds_files(out, bonds);
+    for (size_t i = 0; i < bonds.count; i++) {
+        if (!bonds.items[i].needs_leaver) continue;
+        Str message = str_format(
+            out,
+            "%zu test files share a process and store no coverage of their own, because %.*s sets "
+            "%.*s and does not put it back.",
+            paths.count, STR_ARG(path_relative(out, scope->search.root, bonds.items[i].source)),
+            STR_ARG(bonds.items[i].name));
+        array_push(out, &planner->plan.notes, (Error){.message = message});
+        break;
+    }
+    return paths;
+}
+
 static void finish_scope(Planner *planner, ScopePlan *scope, TestFileList *files) {
     Arena *out = planner->out;
     RunPlan *plan = &planner->plan;
@@ -327,7 +352,10 @@ static void finish_scope(Planner *planner, ScopePlan *scope, TestFileList *files
     planner->has_search |= selection->search != NULL;
     selection->ids_may_be_gone = planner->request->failed_only || planner->order->kind;
     if (planner->order->kind)
-        options.leading_files = watch_order_files(out, selection, planner->order, &scope->verdicts);
+        options.leading_files = watch_order_files(out, scope->search.workspace, selection,
+                                                  planner->order, &scope->verdicts);
+    if (!planner->request->only_plans)
+        options.bound_files = bound_in_series(planner, scope, &options);
     scope->plan = plan_new(out, planner->system, selection, options);
     count_files(planner, scope, selection->files, files);
     if (!planner->request->only_plans)

@@ -66,10 +66,12 @@ static void take_passes(Arena *out, Shelf *shelf, ScopePlan *scope, const RunReq
     files->count = kept;
 }
 
-static bool is_left_out(const ScopePlan *scope, const FileSelection *file, const Map *found) {
+// A search stays on record when a file comes at a path that git ignores.
+static bool is_left_out(Shelf *shelf, const ScopePlan *scope, const FileSelection *file,
+                        const Map *found) {
     Str path = file->file->path;
-    return !map_get(found, path) && !file->is_named && !file->doubt.len &&
-           file_search_covers(&scope->found->search, path) &&
+    return !map_get(found, path) && !present_is_untracked(&shelf->present, path) &&
+           !file->is_named && !file->doubt.len && file_search_covers(&scope->found->search, path) &&
            !workspace_settings_include(scope->search.workspace, path);
 }
 
@@ -93,7 +95,7 @@ static bool is_needless(Arena *out, Shelf *shelf, ScopePlan *scope, const Projec
         if (files->items[i]->file->project != project)
             array_push(out, &kept, files->items[i]);
         else if (scope->found->search.searchers.count > 1 ||
-                 !is_left_out(scope, files->items[i], &found))
+                 !is_left_out(shelf, scope, files->items[i], &found))
             return false;
     }
     *files = kept;

@@ -2,7 +2,7 @@
 
 #include "engine/failed.h"
 #include "framework/runner.h"
-#include "project/workspace.h"
+#include "project/loadings.h"
 
 // A leading file costs a further start of its framework, which a short run would not make up for.
 // Recorded durations leave out the loading of a file, so that is estimated.
@@ -41,14 +41,30 @@ static Candidate candidate_of(const FileSelection *file, const WatchOrder *order
     return candidate;
 }
 
-size_t watch_order_files(Arena *out, Selection *selection, const WatchOrder *order,
-                         const VerdictStore *store) {
+// A verdict in a shared process can depend on the files before it, so those files stay together.
+static void level_risks(Workspace *workspace, Candidate *candidates, size_t count) {
+    ScopedArena scratch = {0};
+    Map highest = {0};
+    for (size_t i = 0; i < 2 * count; i++) {
+        Candidate *one = &candidates[i % count];
+        const Project *project = one->file->file->project;
+        if (!workspace_shares_process(workspace, project)) continue;
+        Str key = {(const char *)&project, sizeof(const Project *)};
+        uint32_t *risk = map_add(&scratch, &highest, key, sizeof(uint32_t));
+        if (one->risk > *risk) *risk = one->risk;
+        one->risk = *risk;
+    }
+}
+
+size_t watch_order_files(Arena *out, Workspace *workspace, Selection *selection,
+                         const WatchOrder *order, const VerdictStore *store) {
     if (selection->files.count < 2) return 0;
     Array(Candidate) candidates = {0};
     for (size_t i = 0; i < selection->files.count; i++) {
         array_push(out, &candidates, candidate_of(selection->files.items[i], order, store));
         array_last(&candidates).place = i;
     }
+    level_risks(workspace, candidates.items, candidates.count);
     array_sort(candidates, compare_candidates);
     size_t failed = 0;
     double rest_ms = 0;

@@ -9,7 +9,8 @@
 typedef struct {
     Leftover leftover;
     VertexList sources;
-    VertexList *mentions; // NULL if any code may depend on it
+    VertexList *mentions;  // of its word; NULL if it has none
+    VertexList *importers; // of its module; likewise
 } Group;
 
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
     Array(Group *) groups;
     Map by_key;
     Map words;   // a VertexList for each word that a leftover goes by
-    Map modules; // likewise for each mocked module: by a file's path, or by a package's name
+    Map modules; // likewise for each module: by a file's path, or by a package's name
 } Binder;
 
 static bool is_module(const Vertex *vertex) {
@@ -42,17 +43,19 @@ static Str module_key(Vertex *importer, Str specifier) {
 
 static void add_leftover(Binder *binder, Vertex *source, Leftover leftover) {
     Arena *arena = binder->arena;
-    Str word = leftover.is_mock ? module_key(source, leftover.word) : leftover.word;
+    Str module = leftover.module.len ? module_key(source, leftover.module) : S("");
     Str value = leftover.value.len ? leftover.value : source->entry->path;
     Str key = leftover.is_mock
-                  ? word
-                  : str_format(arena, "%.*s=%.*s", STR_ARG(leftover.name), STR_ARG(value));
+                  ? module
+                  : str_format(arena, "%.*s %.*s=%.*s %d", STR_ARG(module), STR_ARG(leftover.name),
+                               STR_ARG(value), leftover.is_at_load);
     Group *group = map_add(arena, &binder->by_key, key, sizeof(Group));
     if (!group->sources.count) {
         group->leftover = leftover;
-        if (word.len)
-            group->mentions = map_add(arena, leftover.is_mock ? &binder->modules : &binder->words,
-                                      word, sizeof(VertexList));
+        if (leftover.word.len)
+            group->mentions = map_add(arena, &binder->words, leftover.word, sizeof(VertexList));
+        if (module.len)
+            group->importers = map_add(arena, &binder->modules, module, sizeof(VertexList));
         array_push(arena, &binder->groups, group);
     }
     array_push(arena, &group->sources, source);
@@ -105,45 +108,98 @@ static void find_mentions(Binder *binder, Vertex *vertex) {
     }
 }
 
+// For each test file that needs one of the vertices, the nearest of them; by the file's path.
+static Map files_that_need(Decision *decision, Arena *out, VertexList starts) {
+    Map files = {0};
+    graph_walk(&decision->graph, out, starts, true);
+    for (const Subject *subject = decision->subjects; subject->file; subject++) {
+        Vertex *end = subject_reached(decision, subject);
+        while (end && end->toward) end = end->toward;
+        if (end) map_put(out, &files, subject->file->path, end);
+    }
+    return files;
+}
+
+// How the test files stand to a group. Each map is from files_that_need.
+typedef struct {
+    Map sources;
+    Map set_ups; // those whose set-up needs a source
+    Map changes; // to a source, or to what imports one
+    Map mentions;
+    Map importers;
+    Str deleted; // the path of such a change
+} Standing;
+
+static Standing standing_of(Decision *decision, Arena *out, const Group *group) {
+    Standing standing = {.sources = files_that_need(decision, out, group->sources)};
+    VertexList changed = {0};
+    VertexList users = graph_walk(&decision->graph, out, group->sources, true);
+    for (const Subject *subject = decision->subjects; subject->file; subject++) {
+        if (graph_has_visited(&decision->graph, subject->context->setup))
+            map_add_key(out, &standing.set_ups, subject->file->path);
+    }
+    for (size_t i = 0; i < users.count; i++) {
+        const Entry *file = users.items[i]->entry;
+        if (file && file->change) array_push(out, &changed, users.items[i]);
+        if (file && file->is_deleted) standing.deleted = file->path;
+    }
+    standing.changes = files_that_need(decision, out, changed);
+    if (group->importers) standing.importers = files_that_need(decision, out, *group->importers);
+    if (!group->mentions) return standing;
+    VertexList others = {0};
+    for (size_t i = 0; i < group->mentions->count; i++) {
+        if (group->sources.count > 1 || group->mentions->items[i] != group->sources.items[0])
+            array_push(out, &others, group->mentions->items[i]);
+    }
+    standing.mentions = files_that_need(decision, out, others);
+    return standing;
+}
+
+static void join_bond(Arena *out, Bond *bond, const Subject *subject, const Group *group,
+                      const Standing *standing) {
+    Str path = subject->file->path;
+    const Vertex *source = map_get(&standing->sources, path);
+    const Vertex *changed = map_get(&standing->changes, path);
+    // A file that imports a function may or may not call it, and so may be on either side.
+    bool is_sure = source && (group->leftover.is_at_load || source == subject->vertex ||
+                              map_get(&standing->set_ups, path));
+    if (source) {
+        array_push(out, &bond->leavers, subject->file);
+        if (!bond->source.len) bond->source = str_copy(out, source->entry->path);
+        if (changed) bond->changed = str_copy(out, changed->entry->path);
+        bond->needs_all_leavers |= !is_sure;
+    }
+    if (!is_sure && (group->mentions || !source) &&
+        (!group->mentions || map_get(&standing->mentions, path)) &&
+        (!group->importers || map_get(&standing->importers, path)))
+        array_push(out, &bond->users, subject->file);
+}
+
 // One bond for each project, as each has a process of its own.
-static void add_bonds(Binder *binder, Arena *out, const Group *group, BondList *bonds) {
+static void add_bonds(Decision *decision, Arena *out, const Group *group, BondList *bonds) {
     ScopedArena scratch = {0};
-    Graph *graph = &binder->decision->graph;
-    Leftover leftover = group->leftover;
-    bool is_hook = str_is(leftover.name, LEFTOVER_HOOK);
-    Bond blank = {str_copy(out, leftover.name), str_copy(out, leftover.value),
-                  str_copy(out, group->sources.items[0]->entry->path), .needs_leavers = !is_hook};
-    VertexList importers = graph_walk(graph, &scratch, group->sources, true);
-    for (size_t i = 0; i < importers.count && !blank.changed.len; i++) {
-        const Entry *file = importers.items[i]->entry;
-        if (file && file->change) blank.changed = str_copy(out, file->path);
-    }
-    Map leaving = {0};
-    for (const Subject *subject = binder->decision->subjects; subject->file; subject++) {
-        if (subject_reached(binder->decision, subject))
-            map_add_key(&scratch, &leaving, subject->file->path);
-    }
-    if (group->mentions) graph_walk(graph, &scratch, *group->mentions, true);
+    Standing standing = standing_of(decision, &scratch, group);
+    bool is_hook = str_is(group->leftover.name, LEFTOVER_HOOK);
     Map by_project = {0};
     Array(Bond *) found = {0};
-    for (const Subject *subject = binder->decision->subjects; subject->file; subject++) {
-        bool leaves = map_get(&leaving, subject->file->path) != NULL;
-        if ((is_hook && !subject->context->loading.hook_mark) ||
-            (!leaves && group->mentions && !subject_reached(binder->decision, subject)))
-            continue;
+    for (const Subject *subject = decision->subjects; subject->file; subject++) {
+        if (is_hook && !subject->context->loading.hook_mark) continue;
+        size_t known = by_project.count;
         Bond *bond = map_add(&scratch, &by_project, project_key(subject->file), sizeof(Bond));
-        if (!bond->source.len) {
-            *bond = blank;
-            array_push(&scratch, &found, bond);
-        }
-        array_push(out, leaves ? &bond->leavers : &bond->users, subject->file);
+        if (by_project.count > known) array_push(&scratch, &found, bond);
+        join_bond(out, bond, subject, group, &standing);
     }
     for (size_t i = 0; i < found.count; i++) {
-        Bond *bond = found.items[i];
-        if (!bond->users.count) continue;
+        Bond bond = *found.items[i];
+        if (!bond.users.count) continue;
         // A test file that is gone is no leaver any more.
-        bool is_near = path_is_inside(bond->changed, bond->users.items[0]->project->launch.cwd);
-        if (bond->leavers.count || (is_near && !leaving.count)) array_push(out, bonds, *bond);
+        if (standing.deleted.len &&
+            path_is_inside(standing.deleted, bond.users.items[0]->project->launch.cwd))
+            bond.changed = bond.source = str_copy(out, standing.deleted);
+        bond.name = str_copy(out, group->leftover.name);
+        bond.value = str_copy(out, group->leftover.value);
+        bond.needs_leaver = !is_hook;
+        if (bond.source.len) array_push(out, bonds, bond);
     }
 }
 
@@ -162,7 +218,8 @@ static TestFileList sharing_files(Arena *arena, ImpactQuery query, const Map *ru
             workspace_loadings(query.workspace, &scratch, file->path, file->project);
         bool shares = false;
         for (size_t j = 0; j < loadings.count; j++)
-            shares |= file_loading_shares_process(loadings.items[j]);
+            shares |= loadings.items[j].config->shares_process ||
+                      (loadings.items[j].own && loadings.items[j].own->shares_process);
         if (shares) array_push(arena, &files, file);
     }
     return files;
@@ -193,7 +250,7 @@ BondList impact_bonds(Arena *out, ImpactQuery query, const Map *running) {
         if (is_module(vertex)) find_mentions(&binder, vertex);
     }
     for (size_t i = 0; i < binder.groups.count; i++)
-        add_bonds(&binder, out, binder.groups.items[i], &bonds);
+        add_bonds(&decision, out, binder.groups.items[i], &bonds);
     decision_close(&decision);
     return bonds;
 }
@@ -231,15 +288,34 @@ AffectedList bonds_follow(Arena *out, BondList bonds, const Map *running, Str ro
             const Bond *bond = &bonds.items[i];
             const TestFile *user = first_among(bond->users, running);
             if (!user) user = first_among(bond->users, &paths);
-            if (!user || !bond->needs_leavers || !bond->leavers.count ||
-                first_among(bond->leavers, running) || first_among(bond->leavers, &paths))
-                continue;
-            Str reason = str_format(out, "it sets %.*s, which %.*s may use", STR_ARG(bond->name),
-                                    STR_ARG(path_relative(&scratch, root, user->path)));
-            map_add_key(&scratch, &paths, bond->leavers.items[0]->path);
-            array_push(out, &added,
-                       (Affected){bond->leavers.items[0], bond->source, .reason = reason});
+            if (!user || !bond->needs_leaver) continue;
+            bool has_one =
+                first_among(bond->leavers, running) || first_among(bond->leavers, &paths);
+            for (size_t j = 0; j < bond->leavers.count && (bond->needs_all_leavers || !has_one);
+                 j++) {
+                const TestFile *leaver = bond->leavers.items[j];
+                has_one = true;
+                if (map_get(running, leaver->path) || !map_add_key(&scratch, &paths, leaver->path))
+                    continue;
+                Str reason =
+                    str_format(out, "it %s %.*s, which %.*s may use",
+                               bond->needs_all_leavers ? "may set" : "sets", STR_ARG(bond->name),
+                               STR_ARG(path_relative(&scratch, root, user->path)));
+                array_push(out, &added, (Affected){leaver, bond->source, .reason = reason});
+            }
         }
     }
     return added;
+}
+
+Map bonds_files(Arena *out, BondList bonds) {
+    Map paths = {0};
+    for (size_t i = 0; i < bonds.count; i++) {
+        TestFileList lists[] = {bonds.items[i].leavers, bonds.items[i].users};
+        for (size_t j = 0; bonds.items[i].needs_leaver && j < COUNT_OF(lists); j++) {
+            for (size_t k = 0; k < lists[j].count; k++)
+                map_add_key(out, &paths, lists[j].items[k]->path);
+        }
+    }
+    return paths;
 }

@@ -10,8 +10,9 @@ typedef struct {
     Str source; // the path of a module that leaves it
     TestFileList leavers;
     TestFileList users;
-    Str changed;        // a path of the query that bears on what is left; may be empty
-    bool needs_leavers; // a run of the users alone would lack it
+    Str changed;            // a path of the query that bears on what is left; may be empty
+    bool needs_leaver;      // a run of the users alone would lack it
+    bool needs_all_leavers; // it is not known which of them leave it
 } Bond;
 
 typedef Array(Bond) BondList;
@@ -21,3 +22,5 @@ typedef Array(Bond) BondList;
 BondList impact_bonds(Arena *out, ImpactQuery query, const Map *running);
 // The further files that must run with those in `running`. `root` is the workspace's.
 AffectedList bonds_follow(Arena *out, BondList bonds, const Map *running, Str root);
+// The paths of the files that need another, or that another needs.
+Map bonds_files(Arena *out, BondList bonds);

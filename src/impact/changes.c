@@ -125,10 +125,9 @@ ChangeList changes_new(Disk *disk, StrList paths) {
 
 // Tests and tools write many ignored files, so only an env file counts without a link to it.
 Change *change_of_ignored(Disk *disk, Entry *file) {
-    static const char *const marks[] = {".lock", "-lock.", ".log", "cache", NULL};
-    if (is_temporary(file->name) ||
-        (!extension_is_script(path_extension(file->name)) && str_contains_any(file->name, marks)))
-        return NULL;
+    static const char *const endings[] = {".lock", ".lockb", "-lock.json", "-lock.yaml",
+                                          ".log",  "cache",  NULL};
+    if (is_temporary(file->name) || str_ends_with_any(file->name, endings)) return NULL;
     bool is_env = str_contains(file->name, S(".env")) && name_is_settings(file->name);
     file->change =
         arena_copy(disk->arena, (Change){file, file->path,

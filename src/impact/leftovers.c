@@ -5,6 +5,8 @@
 
 enum { LONGEST_CHAIN = 8, MOST_SEARCHES = 64 };
 
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 static const char *const GLOBAL_OBJECTS[] = {"globalThis", "global", "window", NULL};
 static const char *const BUILT_INS[] = {
     "process", "console", "Object", "Function", "Array",  "String",    "Number",   "BigInt",
@@ -18,23 +20,25 @@ static const char *const HOOKS[] = {"before",    "beforeEach",    "beforeAll", "
 static const char *const CLEAN_UPS[] = {"after",         "afterEach", "afterAll",       "teardown",
                                         "suiteTeardown", "finally",   "onTestFinished", NULL};
 
-typedef struct {
-    Arena *out;
-    const Tokens *tokens;
-    LeftoverList found;
-    Map restored; // words
-    Map imported; // names
-    bool knows_imports;
-    bool is_cleaning;
-    size_t searches;
-} Finder;
-
 // A name and its members. A computed member is empty.
 typedef struct {
     Str parts[LONGEST_CHAIN];
     size_t count;
+    Str module; // the specifier that the name was imported from
     size_t end; // the token after it
 } Chain;
+
+typedef struct {
+    Arena *out;
+    const Tokens *tokens;
+    LeftoverList found;
+    Map restored; // the words that a clean-up writes
+    Map aliases;  // a Chain for each name that stands for an import or a shared object
+    bool is_cleaning;
+    bool is_in_root_hook;
+    size_t calls; // how many of the open brackets may hold code that runs later
+    size_t searches;
+} Finder;
 
 static Str text_of(const Finder *finder, size_t at) {
     return tokens_text(finder->tokens, at);
@@ -48,47 +52,76 @@ static bool is_word(const Finder *finder, size_t at) {
     return is_word_byte(text_at(text_of(finder, at), 0));
 }
 
-static void find_imports(Finder *finder) {
-    finder->knows_imports = true;
-    for (size_t at = 0, start = 0; at < finder->tokens->list.count; at++) {
-        Str word = text_of(finder, at);
-        if (str_is_any(word, (const char *const[]){"import", "const", "let", "var", NULL}))
-            start = at;
-        bool ends_names = is(finder, start, "import")
-                              ? str_is(word, "from")
-                              : start < at && str_is(word, "=") && is(finder, at + 1, "require");
-        for (; ends_names && start < at; start++)
-            map_add_key(finder->out, &finder->imported, text_of(finder, start));
-        if (str_is(word, "=") || str_is(word, ";") || str_is(word, "(")) start = at + 1;
+static Str string_at(const Finder *finder, size_t at) {
+    return tokens_literal(finder->out, finder->tokens, at).value;
+}
+
+static Chain read_chain(const Finder *finder, size_t start) {
+    size_t at = start + 1;
+    const Chain *alias = map_get(&finder->aliases, text_of(finder, start));
+    Chain chain = alias ? *alias : (Chain){{text_of(finder, start)}, .count = 1};
+    if ((is(finder, start, "require") || is(finder, start, "import")) && is(finder, at, "(")) {
+        chain.module = string_at(finder, at + 1);
+        chain.parts[0] = str_format(finder->out, "'%.*s'", STR_ARG(chain.module));
+        at += 3;
     }
-}
-
-static bool is_imported(Finder *finder, Str name) {
-    if (str_is_any(name, (const char *const[]){"this", "exports", "module", NULL})) return false;
-    if (!finder->knows_imports) find_imports(finder);
-    return map_get(&finder->imported, name) != NULL;
-}
-
-static Chain read_chain(const Finder *finder, size_t at) {
-    Chain chain = {{text_of(finder, at++)}, .count = 1};
     while (chain.count < LONGEST_CHAIN - 1) {
-        if (is(finder, at, "as") && is(finder, at + 2, ")")) at += 3;
+        if (is(finder, at, "as") && is(finder, start - 1, "(") &&
+            tokens_closer(finder->tokens, start - 1) > at)
+            at = tokens_closer(finder->tokens, start - 1) + 1;
+        at += is(finder, at, ")") && is(finder, start - 1, ">") && at == start + 1;
         if (is(finder, at, ".") && is_word(finder, at + 1)) {
             chain.parts[chain.count++] = text_of(finder, at + 1);
             at += 2;
         } else if (is(finder, at, "[") && is(finder, at + 2, "]")) {
-            chain.parts[chain.count++] = tokens_literal(finder->out, finder->tokens, at + 1).value;
+            chain.parts[chain.count++] = string_at(finder, at + 1);
             at += 3;
         } else {
             break;
         }
     }
     chain.end = at;
+    // A runtime may have a name of its own for the variables.
+    if (str_is(chain.parts[1], "env") && !chain.module.len && text_at(chain.parts[0], 0) <= 'Z')
+        chain.parts[0] = S("process");
     return chain;
 }
 
-// The token after the `=` of an assignment that starts at `at`; 0 if there is none.
+static bool is_shared(const Chain *chain) {
+    return chain->module.len || str_is_any(chain->parts[0], GLOBAL_OBJECTS) ||
+           str_is_any(chain->parts[0], BUILT_INS);
+}
+
+static bool is_variables(const Chain *chain) {
+    return str_is(chain->parts[0], "process") && str_is(chain->parts[1], "env");
+}
+
+// Reads the names that follow `import`, or a declarer, if they stand for something shared.
+static void read_declaration(Finder *finder, size_t start) {
+    size_t at = start;
+    while (is_word(finder, at) ? !is(finder, at, "from")
+                               : byte_is_one_of(text_at(text_of(finder, at), 0), "{},:*"))
+        at++;
+    Chain value = {.module = is(finder, at, "from") ? string_at(finder, at + 1) : S("")};
+    if (is(finder, at, "=")) value = read_chain(finder, at + 1 + is(finder, at + 1, "await"));
+    if (!is_shared(&value) || is(finder, value.end, "(")) return;
+    bool is_pattern = is(finder, start, "{");
+    for (size_t i = start; i < (is_pattern || !value.count ? at : start + 1); i++) {
+        if (!is_word(finder, i)) continue;
+        Chain alias =
+            value.module.len ? (Chain){{text_of(finder, i)}, 1, .module = value.module} : value;
+        if (is_pattern && !value.module.len) alias.parts[alias.count++] = text_of(finder, i);
+        if (alias.count < LONGEST_CHAIN - 1)
+            map_put(finder->out, &finder->aliases, text_of(finder, i),
+                    arena_copy(finder->out, alias));
+    }
+}
+
+// The token after the `=` or `++` of an assignment that starts at `at`; 0 if there is none.
 static size_t find_value(const Finder *finder, size_t at) {
+    if (at >= finder->tokens->list.count) return 0;
+    Str rest = str_skip(finder->tokens->text, finder->tokens->list.items[at].start);
+    if (str_starts_with_any(rest, WORDS("++", "--"))) return at;
     while (text_of(finder, at).len == 1 && byte_is_one_of(text_of(finder, at).ptr[0], "?|&+-"))
         at++;
     if (!is(finder, at, "=")) return 0;
@@ -115,45 +148,72 @@ static bool is_saved(Finder *finder, size_t value, Str last) {
     return false;
 }
 
+static void forget(Finder *finder, Str word) {
+    size_t kept = 0;
+    for (size_t i = 0; i < finder->found.count; i++) {
+        if (!str_eq(finder->found.items[i].word, word))
+            finder->found.items[kept++] = finder->found.items[i];
+    }
+    finder->found.count = kept;
+}
+
 // `value` is 0 where it is not written out.
 static void note_write(Finder *finder, Chain chain, size_t value, bool is_deletion) {
-    bool is_global = str_is_any(chain.parts[0], GLOBAL_OBJECTS);
-    bool is_own = !is_global && !str_is_any(chain.parts[0], BUILT_INS);
-    if (chain.count < 2 || (is_own && !is_imported(finder, chain.parts[0]))) return;
+    if (chain.count < 2 || !is_shared(&chain)) return;
+    // An item of a list goes by the list's name.
+    bool is_item = chain.count > 2 && !chain.parts[chain.count - 1].len && !is_variables(&chain);
+    chain.count -= is_item;
     Str last = chain.parts[chain.count - 1];
-    Str word = is_global ? chain.parts[1] : last;
-    if (is_deletion || finder->is_cleaning || (value && is_saved(finder, value, last))) {
-        map_add_key(finder->out, &finder->restored, word);
-        return;
-    }
-    if (is_own && !word.len) return;
+    Str word = str_is_any(chain.parts[0], GLOBAL_OBJECTS) ? chain.parts[1] : last;
+    bool is_restored = is_deletion || (value && is_saved(finder, value, last));
+    // The saved object of all variables is the very one that was written to.
+    if (is_restored && is_variables(&chain) && chain.count == 2) return;
+    if (finder->is_cleaning) map_add_key(finder->out, &finder->restored, word);
+    if (is_restored && word.len && finder->found.count < MOST_SEARCHES) forget(finder, word);
+    if (finder->is_cleaning || is_restored) return;
     Str name = str_join(finder->out, (StrList){chain.parts, chain.count - !last.len, 0}, S("."));
-    Str literal = value && ends_value(finder, value + 1) ? text_of(finder, value) : S("");
+    Str literal =
+        value && !is_item && ends_value(finder, value + 1) ? text_of(finder, value) : S("");
     bool is_literal = byte_is_one_of(text_at(literal, 0), "'\"0123456789") ||
-                      str_is(literal, "true") || str_is(literal, "false");
-    array_push(
-        finder->out, &finder->found,
-        (Leftover){name, word, is_literal ? literal : S(""), .is_loose = is_own || !word.len});
+                      str_is_any(literal, WORDS("true", "false"));
+    array_push(finder->out, &finder->found,
+               (Leftover){name, word, chain.module, is_literal ? literal : S(""),
+                          .is_loose = chain.module.len || !word.len,
+                          .is_at_load = !finder->calls || finder->is_in_root_hook});
 }
 
 // Reads the arguments of Object.defineProperty or Object.assign.
 static void read_definition(Finder *finder, size_t open, bool has_name) {
     Chain chain = read_chain(finder, open + 1);
     if (!is(finder, chain.end, ",")) return;
-    chain.parts[chain.count++] =
-        has_name ? tokens_literal(finder->out, finder->tokens, chain.end + 1).value : S("");
+    chain.parts[chain.count++] = has_name ? string_at(finder, chain.end + 1) : S("");
     note_write(finder, chain, 0, false);
 }
 
 static void read_name(Finder *finder, size_t at) {
     Chain chain = read_chain(finder, at);
+    // To assign to an alias changes nothing that it stands for.
+    if (chain.end == at + 1) return;
     size_t value = find_value(finder, chain.end);
-    bool is_deletion = is(finder, at - 1, "delete") || is(finder, at - 2, "delete");
-    if (value || is_deletion) note_write(finder, chain, value, is_deletion && !value);
+    bool is_deletion = is(finder, at - 1 - is(finder, at - 1, "("), "delete");
+    if (value || is_deletion) note_write(finder, chain, value, is_deletion);
     if (chain.count != 2 || !str_is(chain.parts[0], "Object") || !is(finder, chain.end, "("))
         return;
     bool has_name = str_is(chain.parts[1], "defineProperty");
     if (has_name || str_is(chain.parts[1], "assign")) read_definition(finder, chain.end, has_name);
+}
+
+// Outside strict code, an assignment to a name that nothing declares makes a global.
+static void read_bare_assignment(Finder *finder, size_t at) {
+    Str name = text_of(finder, at);
+    bool starts_statement = at == 0 || name.ptr[-1] == '\n' || is(finder, at - 1, ";");
+    if (!starts_statement || is(finder, at - 1, ",") || !find_value(finder, at + 1) ||
+        str_is(name, "exports") || finder->searches++ >= MOST_SEARCHES)
+        return;
+    for (size_t i = 0; i < at; i++) {
+        if (str_eq(text_of(finder, i), name) && !is(finder, i - 1, ".")) return;
+    }
+    note_write(finder, (Chain){{S("global"), name}, .count = 2}, at + 2, false);
 }
 
 static LeftoverList without_restored(Finder *finder) {
@@ -161,8 +221,7 @@ static LeftoverList without_restored(Finder *finder) {
     for (size_t i = 0; i < finder->found.count; i++) {
         Leftover one = finder->found.items[i];
         bool is_variable = str_starts_with(one.name, S("process.env"));
-        bool is_hook = str_is(one.name, LEFTOVER_HOOK);
-        if ((!is_hook && map_get(&finder->restored, one.word)) ||
+        if ((!str_is(one.name, LEFTOVER_HOOK) && map_get(&finder->restored, one.word)) ||
             (is_variable && map_get(&finder->restored, S("env"))))
             continue;
         if (is_variable &&
@@ -173,44 +232,67 @@ static LeftoverList without_restored(Finder *finder) {
     return left;
 }
 
+static void read_word(Finder *finder, size_t at) {
+    Str word = text_of(finder, at);
+    char next = text_at(text_of(finder, at + 1), 0);
+    if (is(finder, at - 1, ".")) return;
+    if (next == '(' && !finder->calls && str_is_any(word, HOOKS) &&
+        !is(finder, at - 1, "function") && !is(finder, at + 2, ")"))
+        array_push(finder->out, &finder->found,
+                   (Leftover){S(LEFTOVER_HOOK), .is_loose = true, .is_at_load = true});
+    if (next == '=') {
+        if (is(finder, at - 1, ",")) read_declaration(finder, at);
+        if (!finder->calls) read_bare_assignment(finder, at);
+    } else if (next == '.' || next == '[' || next == ')' || is(finder, at + 1, "as") ||
+               str_is(word, "require")) {
+        read_name(finder, at);
+    } else if (str_is_any(word, WORDS("import", "const", "let", "var"))) {
+        read_declaration(finder, at + 1);
+    }
+}
+
 LeftoverList leftovers_find(Arena *out, const Tokens *tokens) {
+    static const char *const controls[] = {"if",    "for",  "while", "switch",
+                                           "catch", "else", "try",   NULL};
     Finder finder = {out, .tokens = tokens};
-    size_t depth = 0;
+    Array(bool) brackets = {0}; // whether each belongs to a statement that runs at once
     size_t cleaning_depth = 0;
+    bool has_closed_header = false;
     for (size_t at = 0; at < tokens->list.count; at++) {
         Str text = text_of(&finder, at);
-        char next = text_at(text_of(&finder, at + 1), 0);
-        if (text.len == 1 && !is_word_byte(text.ptr[0])) {
-            depth += text.ptr[0] == '(' || text.ptr[0] == '{';
-            if (text.ptr[0] != ')' && text.ptr[0] != '}') continue;
-            depth -= depth > 0;
-            finder.is_cleaning &= depth > cleaning_depth;
-        } else if (next == '(' || next == '{') {
-            if (depth == 0 && str_is_any(text, HOOKS) && !is(&finder, at - 1, ".") &&
-                !is(&finder, at - 1, "function") && !is(&finder, at + 2, ")"))
-                array_push(out, &finder.found, (Leftover){S(LEFTOVER_HOOK), .is_loose = true});
-            if (finder.is_cleaning || !str_is_any(text, CLEAN_UPS)) continue;
-            finder.is_cleaning = true;
-            cleaning_depth = depth;
-        } else if ((next == '.' || next == '[' || is(&finder, at + 1, "as")) &&
-                   is_word_byte(text.ptr[0]) && !is(&finder, at - 1, ".")) {
-            read_name(&finder, at);
+        if (is_word_byte(text.ptr[0])) read_word(&finder, at);
+        if (text.len > 1) continue;
+        if (text.ptr[0] == '(' || text.ptr[0] == '{') {
+            Str before = text_of(&finder, at - 1);
+            bool is_control =
+                str_is_any(before, controls) || (has_closed_header && str_is(before, ")"));
+            if (!finder.is_cleaning && str_is_any(before, CLEAN_UPS)) {
+                finder.is_cleaning = true;
+                cleaning_depth = brackets.count;
+            }
+            if (!finder.calls) finder.is_in_root_hook = str_is_any(before, HOOKS);
+            array_push(out, &brackets, is_control);
+            finder.calls += !is_control;
+        } else if ((text.ptr[0] == ')' || text.ptr[0] == '}') && brackets.count) {
+            has_closed_header = brackets.items[--brackets.count];
+            finder.calls -= !has_closed_header;
+            finder.is_cleaning &= brackets.count > cleaning_depth;
         }
     }
     return without_restored(&finder);
 }
 
 void leftovers_merge(Arena *out, LeftoverList *list, LeftoverList more) {
-    size_t known = list->count;
-    for (size_t i = 0; i < more.count; i++) {
-        Leftover one = more.items[i];
-        bool is_new = true;
-        for (size_t j = 0; is_new && j < known; j++)
-            is_new =
-                !str_eq(list->items[j].name, one.name) || !str_eq(list->items[j].value, one.value);
-        if (is_new)
-            array_push(out, list,
-                       (Leftover){str_copy(out, one.name), str_copy(out, one.word),
-                                  str_copy(out, one.value), one.is_loose, one.is_mock});
+    ScopedArena scratch = {0};
+    Map known = {0};
+    for (size_t i = 0, count = list->count; i < count + more.count; i++) {
+        Leftover one = i < count ? list->items[i] : more.items[i - count];
+        Str key = str_format(&scratch, "%.*s=%.*s", STR_ARG(one.name), STR_ARG(one.value));
+        if (!map_add_key(&scratch, &known, key) || i < count) continue;
+        one.name = str_copy(out, one.name);
+        one.word = str_copy(out, one.word);
+        one.module = str_copy(out, one.module);
+        one.value = str_copy(out, one.value);
+        array_push(out, list, one);
     }
 }

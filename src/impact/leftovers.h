@@ -8,13 +8,15 @@
 #define LEFTOVER_HOOK "a root hook"
 
 typedef struct {
-    Str name;  // as the module writes it: "process.env.MODE"
-    Str word;  // by which other code refers to it; empty if any code may depend on it
-    Str value; // the literal that is assigned, as it is written; otherwise empty
+    Str name;   // as the module writes it: "process.env.MODE"
+    Str word;   // by which other code refers to it; empty if it need not be named
+    Str module; // the specifier of the import that it belongs to; may be empty
+    Str value;  // the literal that is assigned, as it is written; otherwise empty
     // Its name is computed, or it belongs to an import. The code under test does that to fill its
     // own objects.
     bool is_loose;
-    bool is_mock; // `word` is the specifier of a module that has been replaced
+    bool is_at_load; // whoever imports the module gets it
+    bool is_mock;    // all of `module` has been replaced
 } Leftover;
 
 typedef Array(Leftover) LeftoverList;

@@ -473,7 +473,8 @@ static void find_leftovers(Reader *reader) {
         Reference one = found->list.items[i];
         if (one.kind != REFERENCE_MOCK) continue;
         Str name = str_format(reader->out, "a mock of '%.*s'", STR_ARG(one.text));
-        array_push(reader->out, &found->leftovers, (Leftover){name, one.text, .is_mock = true});
+        array_push(reader->out, &found->leftovers,
+                   (Leftover){name, .module = one.text, .is_at_load = true, .is_mock = true});
     }
 }
 

@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "base/regex.h"
 #include "discover/index.h"
-#include "impact/bonds.h"
 #include "impact/decision.h"
 #include "os/text.h"
 #include "project/loadings.h"
@@ -64,31 +63,27 @@ static StrList shared_among(Disk *disk, Workspace *workspace, Str cache_folder,
     return shared;
 }
 
-StrList shared_files_of(Disk *disk, Workspace *workspace, Str cache_folder,
-                        const Project *project) {
+SharedFiles shared_files_of(Arena *out, const Host *host, Workspace *workspace, Str cache_folder,
+                            const Project *project) {
+    SharedFiles shared = {0};
+    if (!workspace_shares_process(workspace, project)) return shared;
     FileLoading loading = workspace_project_loading(workspace, project);
-    bool shares = loading.config->shares_process;
-    for (size_t i = 0; i < loading.sets.count; i++)
-        shares |= loading.sets.items[i]->loading && loading.sets.items[i]->loading->shares_process;
-    StrList shared = {0};
-    if (!shares) return shared;
-    Arena *arena = disk->arena;
+    ScopedArena scratch = {0};
+    Disk *disk = &(Disk){.arena = &scratch, .host = host, .root = workspace_root(workspace)};
     EntryList files =
         matching_files(disk, loading.sets, disk_find(disk, NULL, project->launch.cwd));
     if (loading.config->hook_mark)
-        shared = shared_among(disk, workspace, cache_folder, loading.config->hook_mark, files);
-    ImpactQuery query = {disk->host, workspace, .cache_folder = cache_folder};
-    for (size_t i = 0; i < files.count; i++)
-        array_push(arena, &query.files,
-                   arena_copy(arena, (TestFile){files.items[i]->path, .project = project}));
-    BondList bonds = impact_bonds(arena, query, &(Map){0});
-    for (size_t i = 0; i < bonds.count; i++) {
-        const Bond *bond = &bonds.items[i];
-        for (size_t j = 0; j < bond->leavers.count; j++)
-            array_push(arena, &shared,
-                       str_format(arena, "%.*s %.*s %.*s", STR_ARG(bond->leavers.items[j]->path),
-                                  STR_ARG(bond->name), STR_ARG(bond->value)));
+        strlist_add_copies(
+            out, &shared.set_ups,
+            shared_among(disk, workspace, cache_folder, loading.config->hook_mark, files));
+    ImpactQuery query = {host, workspace, .cache_folder = cache_folder};
+    for (size_t i = 0; i < files.count; i++) {
+        if (strlist_contains(shared.set_ups, files.items[i]->path)) continue;
+        array_push(
+            out, &query.files,
+            arena_copy(out, (TestFile){str_copy(out, files.items[i]->path), .project = project}));
     }
+    shared.bonds = impact_bonds(out, query, &(Map){0});
     return shared;
 }
 

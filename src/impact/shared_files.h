@@ -1,9 +1,13 @@
 // Where one process loads all the files that a config matches, some of them set up the others.
 #pragma once
 
-#include "impact/disk.h"
-#include "project/workspace.h"
+#include "impact/bonds.h"
 
-// A line for each file that declares no test, has hooks for all tests, or leaves something in
-// memory for another. None where files share no process.
-StrList shared_files_of(Disk *disk, Workspace *workspace, Str cache_folder, const Project *project);
+typedef struct {
+    StrList set_ups; // the files that declare no test, or have hooks for all tests
+    BondList bonds;
+} SharedFiles;
+
+// Empty where files share no process.
+SharedFiles shared_files_of(Arena *out, const Host *host, Workspace *workspace, Str cache_folder,
+                            const Project *project);

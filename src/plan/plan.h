@@ -18,6 +18,7 @@ typedef struct {
     DebugMode debug;        // it implies one job
     // This many of the selection's files run to their end before any other starts.
     size_t leading_files;
+    Map bound_files; // the paths of those that share a process even in a series
 } PlanOptions;
 
 // Files of one project that share a process.

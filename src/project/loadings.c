@@ -32,3 +32,11 @@ FileLoadingList workspace_loadings(Workspace *workspace, Arena *out, Str path,
     if (!all.count) array_push(out, &all, loading);
     return fitting.count ? fitting : all;
 }
+
+bool workspace_shares_process(Workspace *workspace, const Project *project) {
+    FileLoading loading = workspace_project_loading(workspace, project);
+    bool shares = loading.config->shares_process;
+    for (size_t i = 0; i < loading.sets.count; i++)
+        shares |= loading.sets.items[i]->loading && loading.sets.items[i]->loading->shares_process;
+    return shares;
+}

@@ -16,11 +16,9 @@ typedef struct {
 
 typedef Array(FileLoading) FileLoadingList;
 
-static inline bool file_loading_shares_process(FileLoading loading) {
-    return loading.config->shares_process || (loading.own && loading.own->shares_process);
-}
-
 FileLoadingList workspace_loadings(Workspace *workspace, Arena *out, Str path,
                                    const Project *project);
 // That of the config which the project starts with.
 FileLoading workspace_project_loading(Workspace *workspace, const Project *project);
+// Whether some of the project's test files find what others have left in memory.
+bool workspace_shares_process(Workspace *workspace, const Project *project);

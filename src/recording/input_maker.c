@@ -359,7 +359,7 @@ MadeInputs inputs_of_process(InputMaker *maker, Book *book, const ProcessUsage *
 }
 
 MadeInputs inputs_of_file(InputMaker *maker, Book *book, const ProcessUsage *usage,
-                          const FileUsage *file, const InputSet *shared) {
+                          const FileUsage *file, FileUsageList leavers, const InputSet *shared) {
     ScopedArena scratch = {0};
     Making making = making_new(maker, book, &scratch, usage_gap(usage, file));
     for (size_t i = 0; i < shared->inputs.count; i++) shared->inputs.items[i]->mark = book->marks;
@@ -368,5 +368,10 @@ MadeInputs inputs_of_file(InputMaker *maker, Book *book, const ProcessUsage *usa
     add_created(&making, set_up, &making.prepared);
     add_module(&making, file->path);
     add_usage(&making, usage, &file->usage);
+    for (size_t i = 0; i < leavers.count; i++) {
+        if (!making.gap.len) making.gap = usage_gap(usage, leavers.items[i]);
+        add_module(&making, leavers.items[i]->path);
+        add_usage(&making, usage, &leavers.items[i]->usage);
+    }
     return (MadeInputs){making.set, making.gap};
 }

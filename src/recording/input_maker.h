@@ -30,6 +30,7 @@ typedef struct {
 
 // What all files of the process rest on.
 MadeInputs inputs_of_process(InputMaker *maker, Book *book, const ProcessUsage *usage);
-// What one file rests on besides `shared`.
+// What one file rests on besides `shared`. That includes the inputs of `leavers`, the files of its
+// process whose leftovers it may have used.
 MadeInputs inputs_of_file(InputMaker *maker, Book *book, const ProcessUsage *usage,
-                          const FileUsage *file, const InputSet *shared);
+                          const FileUsage *file, FileUsageList leavers, const InputSet *shared);

@@ -8,6 +8,8 @@
 
 // Several are kept for each file, so that going back to an earlier state finds its results.
 enum { MOST_RECORDINGS = 4 };
+// The inputs of more would take long to copy, so such a file is not reused.
+enum { MOST_LEAVERS = 16 };
 
 // The keeping of one process.
 typedef struct {
@@ -16,6 +18,7 @@ typedef struct {
     Book *book;
     const ProcessUsage *usage;
     MadeInputs shared;
+    Map whole;         // the paths of the files that ran whole
     bool may_skip_any; // a failure or an `.only` in one file may have skipped tests in another
 } Keeper;
 
@@ -93,6 +96,36 @@ static Str flaw_of(const Keeper *keeper, const TestFile *tree, const FileUsage *
     return S("");
 }
 
+static bool is_among(TestFileList files, Str path) {
+    for (size_t i = 0; i < files.count; i++) {
+        if (str_eq(files.items[i]->path, path)) return true;
+    }
+    return false;
+}
+
+// Adds the files whose leftovers this one may have used. False if some are not among them.
+static bool find_leavers(const Keeper *keeper, Arena *out, Str path, FileUsageList *leavers) {
+    if (keeper->maker->wants_own_files_only) return true;
+    BondList bonds = present_shared_files(keeper->book->present, keeper->usage->project)->bonds;
+    bool is_complete = true;
+    for (size_t i = 0; i < bonds.count; i++) {
+        const Bond *bond = &bonds.items[i];
+        if (!bond->needs_leaver || !is_among(bond->users, path)) continue;
+        size_t count = 0;
+        for (size_t j = 0; j < bond->leavers.count; j++) {
+            Str other = bond->leavers.items[j]->path;
+            FileUsage *usage = map_get(&keeper->usage->by_path, other);
+            if (!usage || !map_get(&keeper->whole, other)) continue;
+            count++;
+            if (!bond->value.len || bond->needs_all_leavers) array_push(out, leavers, usage);
+        }
+        is_complete &= count >= (bond->needs_all_leavers ? bond->leavers.count : 1);
+    }
+    if (leavers->count <= MOST_LEAVERS) return is_complete;
+    leavers->count = 0;
+    return false;
+}
+
 static void keep_file(const Keeper *keeper, const FileSelection *selected) {
     const FileUsage *file = map_get(&keeper->usage->by_path, selected->file->path);
     if (!file) return;
@@ -101,11 +134,17 @@ static void keep_file(const Keeper *keeper, const FileSelection *selected) {
     bool has_failed = file->has_failure || file->has_error || keeper->usage->has_error;
     if (has_failed) doubt_passes(book, list);
     if (keeper->usage->was_cancelled) return;
-    MadeInputs own = inputs_of_file(keeper->maker, book, keeper->usage, file, keeper->shared.set);
+    ScopedArena scratch = {0};
+    FileUsageList leavers = {0};
+    bool has_leavers = find_leavers(keeper, &scratch, file->path, &leavers);
+    MadeInputs own =
+        inputs_of_file(keeper->maker, book, keeper->usage, file, leavers, keeper->shared.set);
     Recording recording = {{own.set, keeper->shared.set},
                            .gap = own.gap.len ? own.gap : keeper->shared.gap,
                            .flaw = flaw_of(keeper, selected->file, file),
                            .has_failed = has_failed};
+    if (!has_leavers && !recording.flaw.len)
+        recording.flaw = S("may have depended on what other files leave in memory");
     keeper->run.on_inputs(keeper->run.context, book, file->path, &recording);
     if (!ran_whole(keeper, selected)) return;
     if (is_reusable(&recording)) recording.results = results_pack(book->arena, file->outcomes);
@@ -145,8 +184,12 @@ static void keep_process(Keeper keeper) {
     if (!keeper.usage->was_cancelled)
         keeper.shared = inputs_of_process(keeper.maker, keeper.book, keeper.usage);
     keeper.may_skip_any = keeper.usage->has_failure;
-    for (size_t i = 0; i < files.count; i++)
+    ScopedArena scratch = {0};
+    for (size_t i = 0; i < files.count; i++) {
         keeper.may_skip_any |= tests_have_only(files.items[i]->file->tests);
+        if (ran_whole(&keeper, files.items[i]))
+            map_add_key(&scratch, &keeper.whole, files.items[i]->file->path);
+    }
     for (size_t i = 0; i < files.count; i++) keep_file(&keeper, files.items[i]);
     if (!keeper.usage->was_cancelled) keep_search(&keeper);
 }

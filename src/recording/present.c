@@ -2,7 +2,6 @@
 
 #include "base/glob.h"
 #include "base/path.h"
-#include "impact/shared_files.h"
 #include "os/digest.h"
 #include "os/files.h"
 #include "os/stamp.h"
@@ -239,16 +238,28 @@ static uint64_t answer_matches(Present *present, Str pattern) {
     return digest;
 }
 
+const SharedFiles *present_shared_files(Present *present, const Project *project) {
+    Str key = {(const char *)&project, sizeof(const Project *)};
+    SharedFiles *shared = map_get(&present->shared_files, key);
+    if (shared) return shared;
+    shared = map_add(&present->arena, &present->shared_files, key, sizeof(SharedFiles));
+    *shared = shared_files_of(&present->arena, present->system->host, present->workspace,
+                              present->system->cache_folder, project);
+    return shared;
+}
+
 static uint64_t answer_shared_files(Present *present, const Project *project) {
-    Str key = str_format(&present->scratch, "%p", (const void *)project);
-    uint64_t *digest = map_get(&present->shared_files, key);
-    if (digest) return *digest;
-    digest = map_add(&present->arena, &present->shared_files, key, sizeof(uint64_t));
-    Disk disk = {.arena = &present->scratch, .host = present->system->host, .root = present->root};
-    StrList paths =
-        shared_files_of(&disk, present->workspace, present->system->cache_folder, project);
-    for (size_t i = 0; i < paths.count; i++) *digest = with_text(present, *digest, paths.items[i]);
-    return *digest;
+    const SharedFiles *shared = present_shared_files(present, project);
+    uint64_t digest = ANSWER_NOTHING;
+    for (size_t i = 0; i < shared->set_ups.count; i++)
+        digest = with_text(present, digest, shared->set_ups.items[i]);
+    for (size_t i = 0; i < shared->bonds.count; i++) {
+        const Bond *bond = &shared->bonds.items[i];
+        digest = with_text(present, with_text(present, digest, bond->name), bond->value);
+        for (size_t j = 0; j < bond->leavers.count; j++)
+            digest = with_text(present, digest, bond->leavers.items[j]->path);
+    }
+    return digest;
 }
 
 static uint64_t answer_variable(Present *present, const Launch *launch, Str name) {

@@ -4,6 +4,7 @@
 
 #include "base/regex.h"
 #include "discover/ignore.h"
+#include "impact/shared_files.h"
 #include "os/system.h"
 #include "project/workspace.h"
 #include "recording/question.h"
@@ -19,7 +20,7 @@ typedef struct {
     Map answers;      // by ask_key
     Map listings;     // by folder
     Map trees;        // by a project's folder
-    Map shared_files; // a digest, by a project's address
+    Map shared_files; // by a project's address
     GitIgnore ignore;
     const Regex *module_mark;
     const Regex *global_mark;
@@ -35,6 +36,8 @@ typedef struct {
 // For ASK_TEXT, `known` spares reading the file, and is updated.
 uint64_t present_answer(Present *present, const Project *project, Ask ask, Str subject,
                         StampedText *known);
+// What ASK_SHARED_FILES is about.
+const SharedFiles *present_shared_files(Present *present, const Project *project);
 // The paths that ASK_NAMESAKES finds.
 StrList present_namesakes(Present *present, Arena *out, Str subject);
 // Whether git cannot report a change to the path, because it ignores it or it is elsewhere.

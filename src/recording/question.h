@@ -16,7 +16,7 @@ typedef enum {
     // The rest depend on the project, and their subjects are not paths.
     ASK_NAMED,          // the project's files that a specifier ending in this name could find
     ASK_FILES,          // the paths of all the project's files
-    ASK_SHARED_FILES,   // which of its files set up all others
+    ASK_SHARED_FILES,   // which of its files set up others
     ASK_VARIABLE,       // its value
     ASK_PREFIX,         // the variables whose names start so
     ASK_VARIABLE_NAMES, // which variables there are

@@ -70,10 +70,29 @@ static void add_task(Run *run, Invocation invocation, TaskSeries *series) {
     array_push(&run->arena, &run->tasks, task);
 }
 
+static bool is_bound(const Run *run, const FileSelection *file) {
+    return map_get(&run->plan->options.bound_files, file->file->path) != NULL;
+}
+
+static FileSelectionList bound_last(Run *run, FileSelectionList files) {
+    FileSelectionList sorted = {0};
+    for (size_t i = 0; i < 2 * files.count; i++) {
+        const FileSelection *file = files.items[i % files.count];
+        if (is_bound(run, file) == (i >= files.count)) array_push(&run->arena, &sorted, file);
+    }
+    return sorted;
+}
+
+// How many of the files that are left in a series its next process runs.
+static size_t next_count(const Run *run, FileSelectionList files) {
+    return is_bound(run, files.items[0]) ? files.count : 1;
+}
+
 static void add_invocation(Run *run, Invocation invocation) {
     TaskSeries *series = NULL;
     if (!invocation.searcher && plan_runs_in_series(&run->plan->options, invocation.project)) {
         series = arena_new(&run->arena, TaskSeries);
+        invocation.files = bound_last(run, invocation.files);
         series->whole = invocation;
     }
     add_task(run, invocation, series);
@@ -83,7 +102,8 @@ static void add_invocation(Run *run, Invocation invocation) {
 static void continue_series(Run *run, const Task *task, size_t place) {
     if (!task->series) return;
     Invocation rest = task->invocation;
-    rest.files = (FileSelectionList){rest.files.items + 1, rest.files.count - 1, 0};
+    size_t done = next_count(run, rest.files);
+    rest.files = (FileSelectionList){rest.files.items + done, rest.files.count - done, 0};
     rest.waits = false;
     if (rest.files.count == 0) {
         temporary_folder_remove(task->series->folder);
@@ -147,8 +167,9 @@ static void note_missing_coverage(Run *run, const Project *project) {
 static void enter_series(Run *run, TaskSeries *series, JobOptions *options) {
     if (!series->folder.path.len) series->folder = temporary_folder_make(&run->arena);
     options->whole = &series->whole;
-    options->series = (Series){series->folder.path, options->invocation.files.count == 1};
-    options->invocation.files.count = 1;
+    size_t count = next_count(run, options->invocation.files);
+    options->series = (Series){series->folder.path, options->invocation.files.count == count};
+    options->invocation.files.count = count;
 }
 
 // False if the task has to wait.

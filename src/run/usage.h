@@ -52,6 +52,8 @@ typedef struct {
     bool has_error;   // an errored test, or an error outside its tests
 } FileUsage;
 
+typedef Array(FileUsage *) FileUsageList;
+
 // It lasts for its EVENT_USAGE, unless it is kept.
 struct ProcessUsage {
     Arena arena;
@@ -62,7 +64,7 @@ struct ProcessUsage {
     const Project *project;
     Str runtime; // the executable that really ran the tests
     Usage shared;
-    Array(FileUsage *) files;
+    FileUsageList files;
     Map by_path;
     Map parts; // the Usage of each child and thread, by its id
     bool was_cancelled;

@@ -4,8 +4,23 @@
 
 enum { MOST_MERGES = 32 };
 
-static bool is_false(Value value) {
-    return value.kind == VALUE_BOOLEAN && !value.boolean;
+static Value member(ConfigReader *reader, Value object, const char *key) {
+    return object.kind == VALUE_OBJECT ? eval_get(reader->eval, object, str_from(key))
+                                       : value_undefined();
+}
+
+// Before version 4 each pool has these options of its own.
+static bool shares_process(ConfigReader *reader, Value test) {
+    Value pools = member(reader, test, "poolOptions");
+    Value places[] = {test, member(reader, pools, "forks"), member(reader, pools, "threads")};
+    bool shares = false;
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        Value isolate = member(reader, places[i], "isolate");
+        shares |= (isolate.kind == VALUE_BOOLEAN && !isolate.boolean) ||
+                  value_truth(member(reader, places[i], i == 1 ? "singleFork" : "singleThread")) ==
+                      TRUTH_YES;
+    }
+    return shares;
 }
 
 static void add_test_section(ConfigReader *reader, Loading *loading, Value test, Str root) {
@@ -19,8 +34,7 @@ static void add_test_section(ConfigReader *reader, Loading *loading, Value test,
     loading_add_triggers(reader, loading,
                          loading_strings(reader, loading, test, "forceRerunTriggers"), root);
     loading->has_plugins |= !value_is_nullish(loading_get(reader, loading, test, "execArgv"));
-    if (test.kind == VALUE_OBJECT)
-        loading->shares_process |= is_false(eval_get(reader->eval, test, S("isolate")));
+    loading->shares_process |= shares_process(reader, test);
     loading->moves_snapshots |=
         !value_is_nullish(loading_get(reader, loading, test, "resolveSnapshotPath"));
 }
