@@ -1,3 +1,4 @@
+// Finds the bonds, on a graph of their own.
 #include "impact/bonds.h"
 
 #include "base/path.h"
@@ -253,69 +254,4 @@ BondList impact_bonds(Arena *out, ImpactQuery query, const Map *running) {
         add_bonds(&decision, out, binder.groups.items[i], &bonds);
     decision_close(&decision);
     return bonds;
-}
-
-static const TestFile *first_among(TestFileList files, const Map *paths) {
-    for (size_t i = 0; i < files.count; i++) {
-        if (map_get(paths, files.items[i]->path)) return files.items[i];
-    }
-    return NULL;
-}
-
-AffectedList bonds_follow(Arena *out, BondList bonds, const Map *running, Str root) {
-    AffectedList added = {0};
-    ScopedArena scratch = {0};
-    Map paths = {0};
-    for (size_t i = 0; i < bonds.count; i++) {
-        const Bond *bond = &bonds.items[i];
-        if (!bond->changed.len && (bond->value.len || !first_among(bond->leavers, running)))
-            continue;
-        Str reason =
-            str_format(out, "it shares a process with %.*s, which sets %.*s",
-                       STR_ARG(path_relative(&scratch, root, bond->source)), STR_ARG(bond->name));
-        for (size_t j = 0; j < bond->users.count; j++) {
-            const TestFile *user = bond->users.items[j];
-            if (!map_get(running, user->path) && map_add_key(&scratch, &paths, user->path))
-                array_push(out, &added,
-                           (Affected){user, bond->changed.len ? bond->changed : bond->source,
-                                      .reason = reason});
-        }
-    }
-    // A leaver that runs only for a user's sake may itself use what another leaves.
-    for (size_t before = SIZE_MAX; before != added.count;) {
-        before = added.count;
-        for (size_t i = 0; i < bonds.count; i++) {
-            const Bond *bond = &bonds.items[i];
-            const TestFile *user = first_among(bond->users, running);
-            if (!user) user = first_among(bond->users, &paths);
-            if (!user || !bond->needs_leaver) continue;
-            bool has_one =
-                first_among(bond->leavers, running) || first_among(bond->leavers, &paths);
-            for (size_t j = 0; j < bond->leavers.count && (bond->needs_all_leavers || !has_one);
-                 j++) {
-                const TestFile *leaver = bond->leavers.items[j];
-                has_one = true;
-                if (map_get(running, leaver->path) || !map_add_key(&scratch, &paths, leaver->path))
-                    continue;
-                Str reason =
-                    str_format(out, "it %s %.*s, which %.*s may use",
-                               bond->needs_all_leavers ? "may set" : "sets", STR_ARG(bond->name),
-                               STR_ARG(path_relative(&scratch, root, user->path)));
-                array_push(out, &added, (Affected){leaver, bond->source, .reason = reason});
-            }
-        }
-    }
-    return added;
-}
-
-Map bonds_files(Arena *out, BondList bonds) {
-    Map paths = {0};
-    for (size_t i = 0; i < bonds.count; i++) {
-        TestFileList lists[] = {bonds.items[i].leavers, bonds.items[i].users};
-        for (size_t j = 0; bonds.items[i].needs_leaver && j < COUNT_OF(lists); j++) {
-            for (size_t k = 0; k < lists[j].count; k++)
-                map_add_key(out, &paths, lists[j].items[k]->path);
-        }
-    }
-    return paths;
 }

@@ -3,7 +3,7 @@
 #include "base/map.h"
 #include "syntax/scanner.h"
 
-enum { LONGEST_CHAIN = 8, MOST_SEARCHES = 64 };
+enum { LONGEST_CHAIN = 8, MOST_SEARCHES = 64, LONGEST_DECLARATION = 512 };
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -99,8 +99,9 @@ static bool is_variables(const Chain *chain) {
 // Reads the names that follow `import`, or a declarer, if they stand for something shared.
 static void read_declaration(Finder *finder, size_t start) {
     size_t at = start;
-    while (is_word(finder, at) ? !is(finder, at, "from")
-                               : byte_is_one_of(text_at(text_of(finder, at), 0), "{},:*"))
+    while (at < start + LONGEST_DECLARATION &&
+           (is_word(finder, at) ? !is(finder, at, "from")
+                                : byte_is_one_of(text_at(text_of(finder, at), 0), "{},:*")))
         at++;
     Chain value = {.module = is(finder, at, "from") ? string_at(finder, at + 1) : S("")};
     if (is(finder, at, "=")) value = read_chain(finder, at + 1 + is(finder, at + 1, "await"));
