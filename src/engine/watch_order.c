@@ -45,14 +45,16 @@ static Candidate candidate_of(const FileSelection *file, const WatchOrder *order
 static void level_risks(Workspace *workspace, Candidate *candidates, size_t count) {
     ScopedArena scratch = {0};
     Map highest = {0};
-    for (size_t i = 0; i < 2 * count; i++) {
-        Candidate *one = &candidates[i % count];
-        const Project *project = one->file->file->project;
+    uint32_t **risks = arena_new_array(&scratch, uint32_t *, count);
+    for (size_t i = 0; i < count; i++) {
+        const Project *project = candidates[i].file->file->project;
         if (!workspace_shares_process(workspace, project)) continue;
         Str key = {(const char *)&project, sizeof(const Project *)};
-        uint32_t *risk = map_add(&scratch, &highest, key, sizeof(uint32_t));
-        if (one->risk > *risk) *risk = one->risk;
-        one->risk = *risk;
+        risks[i] = map_add(&scratch, &highest, key, sizeof(uint32_t));
+        if (candidates[i].risk > *risks[i]) *risks[i] = candidates[i].risk;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (risks[i]) candidates[i].risk = *risks[i];
     }
 }
 

@@ -76,9 +76,11 @@ static bool is_bound(const Run *run, const FileSelection *file) {
 
 static FileSelectionList bound_last(Run *run, FileSelectionList files) {
     FileSelectionList sorted = {0};
-    for (size_t i = 0; i < 2 * files.count; i++) {
-        const FileSelection *file = files.items[i % files.count];
-        if (is_bound(run, file) == (i >= files.count)) array_push(&run->arena, &sorted, file);
+    for (size_t i = 0; i < files.count; i++) {
+        if (!is_bound(run, files.items[i])) array_push(&run->arena, &sorted, files.items[i]);
+    }
+    for (size_t i = 0; i < files.count; i++) {
+        if (is_bound(run, files.items[i])) array_push(&run->arena, &sorted, files.items[i]);
     }
     return sorted;
 }
