@@ -7,7 +7,7 @@ const { isPart } = require('../record/part.cjs');
 const MOCHA = /[\\/](_?mocha(\.c?js)?|mocha[\\/]lib[\\/].*)$/;
 
 if (!isPart && isMainThread && process.env.JTR_CHANNEL && MOCHA.test(process.argv[1] ?? '')) {
-  require('./watch-mode.cjs').putOffWatchMode();
+  require('./late-modules.cjs').putOffModules();
   const shared = require('../record/mocha.cjs').recordMocha({ isPreloaded: true });
   if (process.env.JTR_WARM_SOCKET) {
     const { declineOtherPreloads, handOnInputs } = require('../warm/standby.cjs');
