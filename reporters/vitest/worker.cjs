@@ -1,5 +1,6 @@
 // Loaded first by each worker. It reports what the worker's test files use as they run. What went into
 // their modules is known only to the main process, so the worker just logs which ones it evaluates.
+const { flushCompileCache } = require('node:module');
 const { dirname, join, sep } = require('node:path');
 const { getEnvironmentData, setEnvironmentData } = require('node:worker_threads');
 
@@ -77,6 +78,8 @@ function record() {
     setOwner(recording);
     start({ ...options, packages: PACKAGES });
     recording.finish();
+    // Vitest kills its workers, so Node would never store their code. Later it would store the tests' too.
+    if (!current.file) flushCompileCache?.();
     current = place;
     recorder.keepCode();
   }
