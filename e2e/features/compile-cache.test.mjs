@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { chmodSync, globSync, readFileSync } from 'node:fs';
+import { chmodSync, globSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, test } from 'node:test';
 import { createProject, sideBySide } from '../lib/project.mjs';
@@ -48,4 +48,40 @@ describe("Node's compile cache", sideBySide, () => {
     const entries = globSync(join(project.env.JTR_CACHE_DIR, 'compiled/*/*/*'));
     assert.ok(entries.some((path) => readFileSync(path).includes('onlyInTheWorker')));
   });
+});
+
+describe("Jest's stored code", sideBySide, () => {
+  const helper = (word) => ({
+    'node_modules/jest-word/build/index.js': `exports.word = () => '${word}';`,
+  });
+  const files = {
+    'package.json': { scripts: { test: 'jest' }, jest: { globalSetup: './set-up.js' } },
+    'set-up.js': `module.exports = async () => {
+      process.env.WORD = require('jest-word/build').word();
+      await require('jest-word/build/late').load();
+    };`,
+    'a.test.js': `test('tells', () => {
+      require('fs').writeFileSync('seen', process.env.WORD + require('jest-word/build').word());
+    });`,
+  };
+
+  for (const toolkit of ['previous', 'current']) {
+    test(`is used again, unless it is damaged or the text has changed (${toolkit})`, async () => {
+      await using project = await createProject(files, { toolkit });
+      project.write({
+        ...helper('one'),
+        'node_modules/jest-word/build/late.js': "exports.load = () => import('node:os');",
+      });
+      assert.equal(await seenIn(project), 'oneone');
+      const [store] = globSync(join(project.env.JTR_CACHE_DIR, 'compiled/*/jest.*.code'));
+      const { ino } = statSync(store);
+      assert.equal(await seenIn(project), 'oneone');
+      assert.equal(statSync(store).ino, ino);
+
+      project.write(helper('two'));
+      assert.equal(await seenIn(project), 'twotwo');
+      writeFileSync(store, readFileSync(store).fill(7, 200_000, 300_000));
+      assert.equal(await seenIn(project), 'twotwo');
+    });
+  }
 });

@@ -2,6 +2,7 @@
 // anew, but V8 need not parse it again, nor compile again the functions that were called before.
 const vm = require('node:vm');
 const { isInstalled } = require('./import-inputs.cjs');
+const { isForRuntime } = require('./runtime-vm.cjs');
 
 const MAY_IMPORT = /\bimport\s*[(./]/;
 
@@ -62,18 +63,8 @@ const Script = new Proxy(vm.Script, {
   },
 });
 
-function stackHere() {
-  const { stackTraceLimit } = Error;
-  Error.stackTraceLimit = 30;
-  const { stack } = new Error('for its stack');
-  Error.stackTraceLimit = stackTraceLimit;
-  return String(stack);
-}
-
 module.exports = {
-  /** Jest's runtime loads node:vm in a getter for itself, and elsewhere for the tests. */
-  vmForRuntime: () =>
-    /^\s+at _(nodeV|v)m /m.test(stackHere()) ? { ...vm, compileFunction, Script } : vm,
+  vmForRuntime: () => (isForRuntime() ? { ...vm, compileFunction, Script } : vm),
   /** V8's coverage counts by script, and from the start of its text. It lasts until the run's end. */
   stopKeepingScripts() {
     isStopped = true;

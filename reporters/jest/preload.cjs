@@ -10,6 +10,7 @@ const { leaveNodeOptions } = require('../shared/node-options.cjs');
 const { amendConfigs } = require('./config.cjs');
 const hooks = require('./hooks.cjs');
 const inputs = require('./inputs.cjs');
+const { stopStoringCode, storeCode } = require('./stored-code.cjs');
 
 const CORE = /@jest[\\/]core[\\/]/;
 
@@ -21,6 +22,7 @@ const AMENDMENTS = {
     (result, argv, user) => {
       const amended = amendConfigs(result, argv, user);
       inputs.beginCrawl(result);
+      if (result.globalConfig.collectCoverage) stopStoringCode();
       return amended;
     },
   ],
@@ -60,6 +62,8 @@ Module.prototype.require = function (id) {
   };
   return Object.create(exported, { [name]: { value: amended, enumerable: true } });
 };
+
+if (isMainThread) storeCode();
 
 // Threads inherit this preload. Those of Jest begin to record in worker.cjs.
 if (!isMainThread) require('../record/part.cjs');

@@ -20,19 +20,22 @@ const scripts = new Map();
 let storePath = '';
 let isOutdated = false;
 
-/** V8 crashes on damaged code, so the file holds all of it twice. */
-function readStore() {
+/**
+ * V8 crashes on damaged code, so the file holds all of it twice.
+ * @param {string} file @returns {Map<string, Buffer>}
+ */
+function readStore(file) {
   try {
-    const bytes = readFileSync(storePath);
+    const bytes = readFileSync(file);
     const half = bytes.subarray(bytes.length / 2);
     if (half.compare(bytes, 0, half.length) !== 0) return new Map();
     let at = half.indexOf('\n') + 1;
     /** @type {[string, number][]} */
     const sizes = JSON.parse(half.toString('utf8', 0, at));
     return new Map(
-      sizes.map(([path, size]) => {
+      sizes.map(([key, size]) => {
         at += size;
-        return [path, half.subarray(at - size, at)];
+        return [key, half.subarray(at - size, at)];
       }),
     );
   } catch {
@@ -40,20 +43,24 @@ function readStore() {
   }
 }
 
-/** Happens at the exit. A process that may be killed calls it once its modules have been at work. */
-function keepCode() {
-  if (!isOutdated) return;
-  isOutdated = false;
+/** @param {string} file @param {Map<string, Buffer>} codes @param {Map<string, Script>} newer */
+function writeStore(file, codes, newer) {
   try {
-    for (const [path, script] of scripts) stored.set(path, script.createCachedData());
-    const sizes = [...stored].map(([path, code]) => [path, code.length]);
-    const half = [Buffer.from(`${JSON.stringify(sizes)}\n`), ...stored.values()];
-    const draft = `${storePath}.${process.pid}.${process.hrtime.bigint()}`;
+    for (const [key, script] of newer) codes.set(key, script.createCachedData());
+    const sizes = [...codes].map(([key, code]) => [key, code.length]);
+    const half = [Buffer.from(`${JSON.stringify(sizes)}\n`), ...codes.values()];
+    const draft = `${file}.${process.pid}.${process.hrtime.bigint()}`;
     writeFileSync(draft, Buffer.concat([...half, ...half]), { mode: 0o600 });
-    renameSync(draft, storePath);
+    renameSync(draft, file);
   } catch {
     // The next process compiles the modules again.
   }
+}
+
+/** Happens at the exit. A process that may be killed calls it once its modules have been at work. */
+function keepCode() {
+  if (isOutdated) writeStore(storePath, stored, scripts);
+  isOutdated = false;
 }
 
 /** @param {string} filename @returns {Function | undefined} */
@@ -103,10 +110,10 @@ function useCodeCache(filename) {
     return;
   if (!storePath) {
     storePath = `${filename}.${process.version}.${process.arch}.code`;
-    stored = readStore();
+    stored = readStore(storePath);
     process.on('exit', keepCode);
   }
   entry.require = /** @type {any} */ ((/** @type {string} */ request) => load(entry, request));
 }
 
-module.exports = { keepCode, useCodeCache };
+module.exports = { keepCode, readStore, useCodeCache, writeStore };
