@@ -124,7 +124,11 @@ exports.storeCode = () => {
   const isUnwanted = env.JTR_WARM_SOCKET || env.NODE_DISABLE_COMPILE_CACHE || env.NODE_V8_COVERAGE;
   if (!OWN_CACHE.test(folder) || isUnwanted || !hash || versions.bun || versions.deno) return;
   storePath = join(folder, `jest.${process.version}.${process.arch}.code`);
-  serveNode(Module.prototype);
+  // Without these private parts Node loads the modules itself, which is only slower.
+  const isKnown = ['_resolveFilename', '_resolveLookupPaths', '_cache'].every(
+    (name) => name in Module,
+  );
+  if (isKnown && '_compile' in Module.prototype) serveNode(Module.prototype);
   serveSandboxes();
   process.on('exit', save);
 };
