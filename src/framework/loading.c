@@ -53,8 +53,9 @@ void loading_keep(ConfigReader *reader, StrList *list, StrList values) {
 void loading_add_preloads(ConfigReader *reader, Loading *loading, StrList specifiers, Str folder) {
     Arena *arena = reader->arena;
     for (size_t i = 0; i < specifiers.count; i++) {
-        array_push(arena, &loading->preloads,
-                   (Preload){str_copy(arena, specifiers.items[i]), str_copy(arena, folder)});
+        array_push(
+            arena, &loading->preloads,
+            (Preload){str_copy(arena, specifiers.items[i]), .folder = str_copy(arena, folder)});
     }
 }
 

@@ -20,8 +20,9 @@ typedef struct {
 
 // A module that is loaded for every test file: a set-up file, a transformer, an environment.
 typedef struct {
-    Str specifier; // may be a path without its `./`
-    Str folder;    // that it is resolved from
+    Str specifier;      // may be a path without its `./`
+    Str folder;         // that it is resolved from
+    bool is_only_named; // by some flag or variable, which may not load it at all
 } Preload;
 
 // A change to a file that matches affects every test file.

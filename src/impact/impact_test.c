@@ -341,6 +341,8 @@ WORKSPACE_TEST(an_installed_tool_has_reach_unless_it_is_known) {
     static const char *const cases[][4] = {
         {"jest", "jest.config.js", "require('tool')", "a b"},
         {"jest --setupFiles=tool", "other.txt", "", "a b"},
+        {"TOOL=node_modules/tool/index.js jest", "other.txt", "", "a"},
+        {"NODE_OPTIONS='-r tool' jest", "other.txt", "", "a b"},
         {"jest --setupFiles=pure", "other.txt", "", "a"},
         {"jest", ".babelrc", "{\"plugins\":[\"@s/own\"]}", "a b"},
         {"jest", ".babelrc", "{\"presets\":[\"@babel/preset-env\"]}", "a"},

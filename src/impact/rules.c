@@ -43,7 +43,7 @@ static void add_option(Arena *out, Loading *all, Str flag, Str value, Str cwd) {
     bool is_loader = str_is_any(flag, loaders);
     all->has_plugins |= is_loader && !specifier_is_relative(value);
     if (is_loader || path_extension(value).len || str_starts_with(path_name(value), S(".env")))
-        array_push(out, &all->preloads, (Preload){value, cwd});
+        array_push(out, &all->preloads, (Preload){value, cwd, .is_only_named = !is_loader});
 }
 
 // Whichever flag names a file, the run depends on that file.

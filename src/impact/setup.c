@@ -67,9 +67,7 @@ static void link_preload(Graph *graph, Vertex *setup, Preload preload) {
                    resolver_files_at(resolver, folder, preload.specifier));
     const Targets *targets = resolver_resolve(resolver, folder, preload.specifier);
     graph_link_targets(graph, setup, VERTEX_MODULE, targets);
-    // Any flag's value may be a preload, and one with a colon would pass for a URL.
-    if (targets->installed.count || !str_contains(preload.specifier, S(":")))
-        tools_link(graph, setup, preload.specifier, targets);
+    if (!preload.is_only_named) tools_link(graph, setup, preload.specifier, targets);
 }
 
 static void add_to_index(Arena *arena, Map *index, Str name, Entry *file) {

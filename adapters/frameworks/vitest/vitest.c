@@ -60,5 +60,6 @@ const Framework framework_vitest = {
         "@sveltejs/(kit|vite-plugin-svelte|adapter-[^/]+)|@testing-library/svelte|@preact/"
         "preset-vite|"
         "vite-plugin-(solid|dts|svgr|vue-devtools)|unplugin-(swc|auto-import|vue-components)|"
-        "@rollup/plugin-(alias|replace)|@tailwindcss/vite|@nuxt/test-utils|@nx/vite)(/|$)",
+        "@rollup/plugin-(alias|replace)|@tailwindcss/vite|@nuxt/test-utils|@nx/vite|"
+        "@storybook/[^/]+)(/|$)",
 };
