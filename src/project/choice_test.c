@@ -63,6 +63,18 @@ WORKSPACE_TEST(scripts_share_out_the_files) {
     assert_string_equal(owner_of(state, "src/a.test.js"), "jest .");
 }
 
+WORKSPACE_TEST(a_bare_shortcut_adds_no_files_to_the_test_script) {
+    given(state, "package.json",
+          "{\"scripts\":{\"test\":\"jest src\",\"testone\":\"jest\",\"jest\":\"A=1 jest\","
+          "\"test:watch\":\"jest --watch\",\"db:watch\":\"jest --watch db/\"}}");
+    assert_string_equal(tests_among(state, "src/a.test.js db/a.test.js dist/a.test.js"),
+                        "src/a.test.js db/a.test.js");
+    given(state, "package.json", "{\"scripts\":{\"test\":\"jest src\",\"test:all\":\"jest\"}}");
+    assert_string_equal(owner_of(state, "db/a.test.js"), "jest .");
+    given(state, "package.json", "{\"scripts\":{\"test\":\"mocha src\",\"jest\":\"jest\"}}");
+    assert_string_equal(owner_of(state, "db/a.test.js"), "jest .");
+}
+
 WORKSPACE_TEST(a_config_that_a_script_names_runs_from_the_script) {
     given(state, "package.json", "{\"scripts\":{\"test\":\"jest -c test/jest.config.js\"}}",
           "test/jest.config.js", "module.exports = { rootDir: '..' }");

@@ -224,6 +224,37 @@ static bool has_only_main_steps(StartList starts, const Start *start) {
     return true;
 }
 
+static bool is_named_as_shortcut(const Start *start) {
+    static const char *const endings[] = {"watch", "debug",  "inspect", "dev", "tdd",
+                                          "one",   "single", "file",    NULL};
+    Str last = start->task;
+    for (Str rest = last; rest.len;) last = str_cut(&rest, ':');
+    if (str_starts_with(last, S("test"))) last = str_skip(last, strlen("test"));
+    if (str_starts_with(last, S("-"))) last = str_skip(last, 1);
+    return str_is(last, start->framework->name) || str_is_any(last, endings);
+}
+
+// A bare command beside `test` with paths is there to be given a file. On its own it would find
+// what those paths are meant to keep out, such as built copies and helpers.
+static bool is_shortcut(StartList starts, const Start *start) {
+    if (start->is_main || start->arguments.count || !is_named_as_shortcut(start)) return false;
+    for (size_t i = 0; i < starts.count; i++) {
+        const Start *usual = &starts.items[i];
+        if (usual->is_main && usual->arguments.count && usual->framework == start->framework &&
+            str_eq(usual->cwd, start->cwd) && str_eq(usual->config, start->config))
+            return true;
+    }
+    return false;
+}
+
+static StartList without_shortcuts(Arena *out, StartList starts) {
+    StartList kept = {0};
+    for (size_t i = 0; i < starts.count; i++) {
+        if (!is_shortcut(starts, &starts.items[i])) array_push(out, &kept, starts.items[i]);
+    }
+    return kept;
+}
+
 StartList scripts_read(Workspace *workspace, Folder *folder) {
     StartList starts = {0};
     if (folder->manifest)
@@ -235,6 +266,7 @@ StartList scripts_read(Workspace *workspace, Folder *folder) {
         const Json *tasks = folder_tasks(workspace, folder, (*framework)->detection, &file);
         read_ranked(workspace, folder, tasks, file, &starts);
     }
+    starts = without_shortcuts(&workspace->scratch, starts);
     nx_read_targets(workspace, folder, &starts);
     for (size_t i = 0; i < starts.count; i++) {
         Start *start = &starts.items[i];
