@@ -76,6 +76,15 @@ typedef struct {
     bool is_asked;        // by a flag of the script
 } CoverageLaunch;
 
+// When "test" would start the framework. Suites that it runs one after another may need that order,
+// or the same port.
+typedef struct {
+    Str script;   // the folder of that "test"; empty if it does not start this launch
+    size_t outer; // among its commands
+    size_t inner; // among those of the package that it hands over to
+    Str lone;     // that package, if "test" runs one package at a time
+} Turn;
+
 // The command is: runtime, runtime_args, entry, then the runner's arguments with `args` among them.
 typedef struct Launch {
     Version version; // of the framework; of the runtime, for one that is built into it
@@ -94,6 +103,7 @@ typedef struct Launch {
     VariableList implied; // added before `env`; see Variable.is_implied
     StrList path_folders; // put before PATH, as a package manager does for scripts
     CoverageLaunch coverage;
+    Turn turn;
     StepList steps;
     StepList left_out_commands; // of "test", after its last tests; each has only_for_folder
     const Script *script;       // NULL for a direct start; otherwise the rest is only a prediction

@@ -4,6 +4,7 @@
 #include "framework/updating.h"
 #include "os/program.h"
 #include "plan/filter.h"
+#include "plan/turns.h"
 
 typedef struct {
     Invocation invocation;
@@ -207,15 +208,21 @@ static Planner make_batches(Arena *out, const Plan *plan, bool for_terminal) {
     return planner;
 }
 
+static InvocationList invocations_of(const Planner *planner) {
+    InvocationList invocations = {0};
+    for (size_t i = 0; i < planner->batches.count; i++)
+        array_push(planner->out, &invocations, planner->batches.items[i]->invocation);
+    invocations_take_turns(invocations, planner->options);
+    return invocations;
+}
+
 Plan plan_new(Arena *out, const System *system, const Selection *selection, PlanOptions options) {
     if (options.debug.is_on) options.jobs = 1;
     if (options.debug.is_on || options.collect_only) options.coverage = false;
     Plan plan = {system, selection, .options = options};
     Planner planner = make_batches(out, &plan, false);
     plan.obstacles = planner.obstacles;
-    for (size_t i = 0; i < planner.batches.count; i++) {
-        array_push(out, &plan.invocations, planner.batches.items[i]->invocation);
-    }
+    plan.invocations = invocations_of(&planner);
     return plan;
 }
 
@@ -331,8 +338,9 @@ void terminal_plan_add(Arena *out, TerminalPlan *terminal, const Plan *plan) {
     for (size_t i = 0; i < planner.obstacles.count; i++)
         terminal_plan_add_problem(out, terminal, planner.obstacles.items[i]);
     add_notices(out, terminal, planner.notices);
-    for (size_t i = 0; i < planner.batches.count; i++) {
-        const Invocation *invocation = &planner.batches.items[i]->invocation;
+    InvocationList invocations = invocations_of(&planner);
+    for (size_t i = 0; i < invocations.count; i++) {
+        const Invocation *invocation = &invocations.items[i];
         if (invocation->problem.code) {
             terminal_plan_add_problem(out, terminal, invocation->problem);
             continue;

@@ -35,11 +35,13 @@ typedef struct {
     bool is_whole;      // see RunnerRequest.is_whole
 } Invocation;
 
+typedef Array(Invocation) InvocationList;
+
 typedef struct {
     const System *system;
     const Selection *selection;
     PlanOptions options;
-    Array(Invocation) invocations;
+    InvocationList invocations;
     ErrorList obstacles; // of the files that no framework gets: a FIFO would hang it
 } Plan;
 

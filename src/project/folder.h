@@ -19,6 +19,10 @@ typedef Array(Setup *) SetupList;
 typedef struct {
     Str cwd;
     WordList words;
+    Environment environment;
+    const Folder *home; // whose "test" has the command
+    StrList tasks;      // the names of those scripts, or pnpm's patterns for them
+    size_t turn;        // among the launches of "test"; those that run side by side share one
 } HandOver;
 
 typedef Array(HandOver) HandOverList;
@@ -53,6 +57,7 @@ struct Folder {
 struct Workspace {
     const Host *host;
     Str root;
+    Str start; // the folder that jtr was started in, or that an editor has opened
     Mutex *lock;
     Arena arena;
     Arena scratch; // emptied whenever the lock is released

@@ -2,6 +2,8 @@
 
 #include "base/glob.h"
 #include "base/path.h"
+#include "project/fixtures.h"
+#include "project/member_scripts.h"
 #include "project/roles.h"
 #include "project/script_names.h"
 
@@ -131,34 +133,133 @@ Str package_filtered_out_by(Workspace *workspace, const Folder *package) {
     return S("");
 }
 
-static void add_task(Workspace *workspace, const Folder *package, Str task, StrList *names) {
-    StrList scripts = {&task, 1, 1};
-    if (str_starts_with(task, S("/")))
-        scripts =
-            scripts_matching(&workspace->scratch, package, (NamePattern){task, NAMES_BY_REGEX});
-    for (size_t i = 0; i < scripts.count; i++) {
-        if (!strlist_contains(*names, scripts.items[i]))
-            array_push(&workspace->arena, names, scripts.items[i]);
+// The packages that the command may go to.
+static StrList places_of(Workspace *workspace, HandOver command) {
+    const FilterFlags *flags = flags_of(command_name(words_at(command.words, 0)));
+    Str entered = flags ? read_filter(workspace, flags, command).folder : command.cwd;
+    if (!entered.len) return (StrList){0};
+    Folder *root = folder_get(workspace, entered);
+    StrList places = root->manifest
+                         ? member_folders(workspace, root, folder_member_globs(workspace, root))
+                         : (StrList){0};
+    if (!str_eq(entered, command.cwd)) array_push(&workspace->scratch, &places, entered);
+    return places;
+}
+
+// A task that only builds in some package must stay a step, which runs it in all of them.
+static bool is_suite(Workspace *workspace, HandOver command, Str task) {
+    StrList places = places_of(workspace, command);
+    bool is_found = false;
+    for (size_t i = 0; i < places.count; i++) {
+        Folder *package = folder_get(workspace, places.items[i]);
+        if (!json_get_str(json_get(package->manifest, "scripts"), task) ||
+            !reaches(workspace, command, package))
+            continue;
+        if (!package_script_starts_framework(workspace, package, task)) return false;
+        is_found = true;
+    }
+    return is_found;
+}
+
+StrList hand_over_tasks(Workspace *workspace, HandOver command, bool reads_members) {
+    StrList tasks = command_test_tasks(workspace, command.words);
+    StrList words = command_task_words(&workspace->scratch, command.words);
+    for (size_t i = 0; reads_members && i < words.count && !str_is(words.items[i], "--"); i++) {
+        Str word = words.items[i];
+        if (!strlist_contains(tasks, word) &&
+            !name_list_find("-* run run-* workspace* foreach t build* lint*", word, &(Str){0}) &&
+            is_suite(workspace, command, word))
+            array_push(&workspace->scratch, &tasks, word);
+    }
+    for (size_t i = 0; i < tasks.count; i++)
+        tasks.items[i] = str_copy(&workspace->arena, tasks.items[i]);
+    StrList kept = {0};
+    array_append(&workspace->arena, &kept, tasks);
+    return kept;
+}
+
+static void add_scripts(Workspace *workspace, HandOver command, const Folder *package,
+                        StrList *names) {
+    for (size_t i = 0; i < command.tasks.count && reaches(workspace, command, package); i++) {
+        Str task = command.tasks.items[i];
+        StrList scripts = {&task, 1, 1};
+        if (str_starts_with(task, S("/")))
+            scripts =
+                scripts_matching(&workspace->scratch, package, (NamePattern){task, NAMES_BY_REGEX});
+        for (size_t j = 0; j < scripts.count; j++) {
+            if (!strlist_contains(*names, scripts.items[j]))
+                array_push(&workspace->arena, names, scripts.items[j]);
+        }
     }
 }
 
 void hand_overs_add_scripts(Workspace *workspace, const Folder *package, StrList *names) {
     for (const Folder *root = package->outer; root; root = root->outer) {
-        for (size_t i = 0; i < root->hand_overs.count; i++) {
-            HandOver command = root->hand_overs.items[i];
-            if (str_is(command_name(words_at(command.words, 0)), "jtr") ||
-                !reaches(workspace, command, package))
-                continue;
-            StrList tasks = command_test_tasks(workspace, command.words);
-            for (size_t j = 0; j < tasks.count; j++) {
-                add_task(workspace, package, tasks.items[j], names);
-            }
-        }
+        for (size_t i = 0; i < root->hand_overs.count; i++)
+            add_scripts(workspace, root->hand_overs.items[i], package, names);
     }
 }
 
+static bool has_filter_flag(WordList words) {
+    for (size_t i = 1; i < words.count; i++) {
+        if (name_list_find("--filter* -F --projects* -p --exclude* --scope*", words.items[i].text,
+                           &(Str){0}))
+            return true;
+    }
+    return false;
+}
+
+// Whether `reaches` is more than a guess for this command.
+static bool is_certain(Workspace *workspace, HandOver command) {
+    const FilterFlags *flags = flags_of(command_name(words_at(command.words, 0)));
+    return flags ? !read_filter(workspace, flags, command).is_open
+                 : !has_filter_flag(command.words);
+}
+
+CallerList hand_overs_calling(Workspace *workspace, const Folder *package, Str script) {
+    CallerList callers = {0};
+    for (const Folder *root = package->outer; root && !callers.count; root = root->outer) {
+        const HandOver *guess = NULL;
+        for (size_t i = 0; i < root->hand_overs.count; i++) {
+            const HandOver *command = &root->hand_overs.items[i];
+            StrList names = {0};
+            add_scripts(workspace, *command, package, &names);
+            if (!strlist_contains(names, script)) continue;
+            if (is_certain(workspace, *command))
+                array_push(&workspace->scratch, &callers, command);
+            else if (!guess)
+                guess = command;
+        }
+        if (guess && !callers.count) array_push(&workspace->scratch, &callers, guess);
+    }
+    return callers;
+}
+
 bool hand_overs_run(Workspace *workspace, const Folder *package, Str script) {
-    StrList names = {0};
-    hand_overs_add_scripts(workspace, package, &names);
-    return strlist_contains(names, script);
+    return hand_overs_calling(workspace, package, script).count > 0;
+}
+
+WordList hand_over_arguments(const HandOver *command) {
+    WordList words = command->words;
+    Str tool = command_name(words_at(words, 0));
+    // These tools pass on all that follows the script's name, and the others what follows `--`.
+    bool passes_rest = name_list_find("pnpm yarn bun", tool, &(Str){0});
+    for (size_t i = 1; i < words.count; i++) {
+        if (str_is(words.items[i].text, "--")) return words_skip(words, i + 1);
+        if (passes_rest && strlist_contains(command->tasks, words.items[i].text) &&
+            !name_list_find("--filter -F -C --dir --cwd workspace", words_at(words, i - 1),
+                            &(Str){0}))
+            return words_skip(words, i + 1 + str_is(words_at(words, i + 1), "--"));
+    }
+    return (WordList){0};
+}
+
+bool hand_over_takes_turns(const HandOver *command) {
+    Str tool = command_name(words_at(command->words, 0));
+    for (size_t i = 1; str_is(tool, "yarn") && i < command->words.count; i++) {
+        Str word = command->words.items[i].text;
+        bool is_short = str_starts_with(word, S("-")) && !str_starts_with(word, S("--"));
+        if (str_is(word, "--parallel") || (is_short && str_contains(word, S("p")))) return false;
+    }
+    return str_is(tool, "npm") || str_is(tool, "yarn");
 }

@@ -10,3 +10,15 @@ Str package_filtered_out_by(Workspace *workspace, const Folder *package);
 void hand_overs_add_scripts(Workspace *workspace, const Folder *package, StrList *names);
 // Whether the script of the package is among those.
 bool hand_overs_run(Workspace *workspace, const Folder *package, Str script);
+
+typedef Array(const HandOver *) CallerList;
+
+// The commands that run it, from the nearest package around that has any; in the scratch arena.
+CallerList hand_overs_calling(Workspace *workspace, const Folder *package, Str script);
+// The tasks of a command that run tests. With `reads_members`, also those that only their scripts
+// show to do so, such as `unit`.
+StrList hand_over_tasks(Workspace *workspace, HandOver command, bool reads_members);
+// What the tool appends to each script.
+WordList hand_over_arguments(const HandOver *command);
+// Whether the tool runs one package at a time.
+bool hand_over_takes_turns(const HandOver *command);

@@ -370,11 +370,13 @@ void launch_add_scripts(Workspace *workspace, const Setup *setup, Launch *launch
 }
 
 // A start's own variables win over those of a script that hands over to it.
-static void add_shared_variables(Workspace *workspace, const Folder *folder,
+static void add_shared_variables(Workspace *workspace, const Setup *setup,
                                  Environment *environment) {
-    for (; folder; folder = folder->outer) {
+    const HandOver *caller = setup->start.caller;
+    for (const Folder *folder = setup->folder; folder; folder = folder->outer) {
         Environment shared = folder->shared_environment;
-        if (!shared.added.count) continue;
+        // The start has had its own caller's from the beginning.
+        if (!shared.added.count || (caller && caller->home == folder)) continue;
         shared.steps.capacity = shared.steps.count;
         array_append(&workspace->arena, &shared.steps, environment->steps);
         environment->steps = shared.steps;
@@ -408,6 +410,14 @@ static void refuse_old_version(Workspace *workspace, const Setup *setup, Launch 
     launch->is_too_old = true;
 }
 
+static Turn turn_of(const Setup *setup) {
+    const Start *start = &setup->start;
+    const HandOver *caller = start->caller;
+    if (!caller) return (Turn){start->is_main ? setup->folder->path : S(""), .outer = start->turn};
+    return (Turn){caller->home->path, caller->turn, start->turn,
+                  hand_over_takes_turns(caller) ? setup->folder->path : S("")};
+}
+
 static Launch launch_of(Workspace *workspace, const Setup *setup) {
     Arena *arena = &workspace->arena;
     const Start *start = &setup->start;
@@ -415,6 +425,7 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
     bool is_wrapped = start->custom_command.count || (start->wrapper && start->wrapper->package);
     launch.is_wrapped = is_wrapped;
     launch.details = setup->details;
+    launch.turn = turn_of(setup);
     launch.wrapper = start->wrapper ? start->wrapper->command : NULL;
     launch.starts_cold = start->starts_cold;
     if (start->config.len || !(is_wrapped || str_is(path_name(setup->config), "package.json")))
@@ -426,7 +437,7 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
         array_push(arena, &launch.args, str_from(*arg));
 
     Environment environment = start->environment;
-    if (!start->observed_runtime.len) add_shared_variables(workspace, setup->folder, &environment);
+    if (!start->observed_runtime.len) add_shared_variables(workspace, setup, &environment);
     Folder *folder = folder_get(workspace, start->cwd);
     const Folder *pnp = folder_nearest(workspace, folder, ".pnp.cjs");
     if (pnp && !start->framework->detection->runtime) apply_pnp(workspace, &environment, pnp);

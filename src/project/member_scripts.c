@@ -13,14 +13,28 @@ static bool is_named_like_check(Str name) {
     return false;
 }
 
-bool package_script_does_work(Workspace *workspace, Folder *package, Str name) {
-    if (!package->manifest || strlist_contains(package->scripts_being_judged, name)) return false;
+typedef struct {
+    bool starts_framework;
+    bool works;
+} Doings;
+
+static Doings doings_of(Workspace *workspace, Folder *package, Str name) {
+    if (!package->manifest || strlist_contains(package->scripts_being_judged, name))
+        return (Doings){0};
     array_push(&workspace->arena, &package->scripts_being_judged, name);
     StartList starts = {0};
     Reader reader = {workspace, .starts = &starts};
     reader_run_named(&reader, start_new(workspace, NULL, package->path), name, (WordList){0}, true);
     package->scripts_being_judged.count--;
-    return starts.count > 0 || reader.roles[ROLE_WORK] > 0;
+    return (Doings){starts.count > 0, starts.count > 0 || reader.roles[ROLE_WORK] > 0};
+}
+
+bool package_script_does_work(Workspace *workspace, Folder *package, Str name) {
+    return doings_of(workspace, package, name).works;
+}
+
+bool package_script_starts_framework(Workspace *workspace, Folder *package, Str name) {
+    return doings_of(workspace, package, name).starts_framework;
 }
 
 // `**` stands for one or two levels here, which is as deep as workspaces go in practice.
@@ -38,12 +52,21 @@ static StrList member_manifests(Workspace *workspace, const Folder *root, StrLis
     return start_shell_arguments(workspace, scratch, &lister);
 }
 
-static bool a_member_does_work(Workspace *workspace, const Folder *root, StrList globs, Str task) {
+StrList member_folders(Workspace *workspace, const Folder *root, StrList globs) {
     StrList manifests = member_manifests(workspace, root, globs);
+    StrList folders = {0};
     for (size_t i = 0; i < manifests.count; i++) {
         Str path = path_resolve(&workspace->scratch, root->path, manifests.items[i]);
-        if (workspace->host->kind_of(workspace->host, path) == FILE_REGULAR &&
-            package_script_does_work(workspace, folder_get(workspace, path_parent(path)), task))
+        if (workspace->host->kind_of(workspace->host, path) == FILE_REGULAR)
+            array_push(&workspace->scratch, &folders, path_parent(path));
+    }
+    return folders;
+}
+
+static bool a_member_does_work(Workspace *workspace, const Folder *root, StrList globs, Str task) {
+    StrList folders = member_folders(workspace, root, globs);
+    for (size_t i = 0; i < folders.count; i++) {
+        if (package_script_does_work(workspace, folder_get(workspace, folders.items[i]), task))
             return true;
     }
     return false;

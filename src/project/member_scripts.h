@@ -8,3 +8,6 @@
 bool task_only_checks(Workspace *workspace, Folder *folder, Str task);
 // Whether the script of this name in the folder's package.json does more than check.
 bool package_script_does_work(Workspace *workspace, Folder *package, Str name);
+bool package_script_starts_framework(Workspace *workspace, Folder *package, Str name);
+// The paths of the packages that the globs of a workspace name, in the scratch arena.
+StrList member_folders(Workspace *workspace, const Folder *root, StrList globs);

@@ -17,6 +17,13 @@ static bool has_word(WordList words, const char *list) {
     return false;
 }
 
+static bool writes_file(WordList words) {
+    for (size_t i = 0; i < words.count; i++) {
+        if (words.items[i].writes_file) return true;
+    }
+    return false;
+}
+
 static bool config_emits_nothing(Workspace *workspace, Str path) {
     Arena *scratch = &workspace->scratch;
     if (workspace->host->kind_of(workspace->host, path) == FILE_FOLDER)
@@ -76,6 +83,7 @@ static bool only_checks(Workspace *workspace, Str cwd, Str name, WordList words)
 }
 
 static bool only_reads(WordList words) {
+    if (writes_file(words)) return false;
     while (is_named(words_at(words, 0), "if then elif else while do ! {") ||
            str_contains(words_at(words, 0), S("=")))
         words = words_skip(words, 1);
@@ -197,8 +205,12 @@ bool command_is_later_test(WordList words) {
     return false;
 }
 
-// The words that may name a script or a task, as they do not say where to run it.
-static StrList task_words(Arena *out, WordList words) {
+bool command_can_reach_packages(WordList words) {
+    return command_runs_scripts(words) ||
+           is_named(command_name(words_at(words, 0)), "lerna turbo nx rush moon lage wsrun");
+}
+
+StrList command_task_words(Arena *out, WordList words) {
     static const char places[] =
         "--filter -F -w --workspace workspace --scope -C --prefix --cwd --dir "
         "-p --projects --exclude --ignore";
@@ -214,7 +226,7 @@ static StrList task_words(Arena *out, WordList words) {
 }
 
 StrList command_test_tasks(Workspace *workspace, WordList words) {
-    StrList tasks = task_words(&workspace->scratch, words);
+    StrList tasks = command_task_words(&workspace->scratch, words);
     StrList tests = {0};
     for (size_t i = 0; i < tasks.count; i++) {
         Str task = str_is(tasks.items[i], "t") ? S("test") : tasks.items[i];
@@ -238,7 +250,7 @@ static Role role_across_packages(Workspace *workspace, Str cwd, WordList words) 
         if (is_named(flag, "-C --prefix --cwd --dir"))
             place = folder_get(workspace, real_folder(workspace, cwd, value));
     }
-    StrList tasks = task_words(&workspace->scratch, words);
+    StrList tasks = command_task_words(&workspace->scratch, words);
     for (size_t i = 0; i < tasks.count; i++) {
         if (!task_only_checks(workspace, place, tasks.items[i])) continue;
         role = ROLE_CHECK;
@@ -251,14 +263,14 @@ static Role role_across_packages(Workspace *workspace, Str cwd, WordList words) 
 Role role_of_command(Workspace *workspace, Str cwd, WordList words) {
     Str name = command_name(words_at(words, 0));
     if (str_is(name, "jtr")) return ROLE_JTR;
+    if (only_checks(workspace, cwd, name, words)) return ROLE_CHECK;
+    if (command_can_reach_packages(words)) return role_across_packages(workspace, cwd, words);
+    if (writes_file(words)) return ROLE_WORK;
     if (is_named(name, "echo printf true : fi done esac }")) return ROLE_NONE;
     if (is_named(name, "test [ [[ exit false for case")) return ROLE_CONDITION;
     // These list the files for a checker, as in `git ls-files | xargs eslint`.
     if ((str_is(name, "git") && str_is(words_at(words, 1), "ls-files")) ||
         (str_is(name, "find") && !has_word(words, "-delete -exec* -ok* -fprint*")))
         return ROLE_CONDITION;
-    if (only_checks(workspace, cwd, name, words)) return ROLE_CHECK;
-    if (command_runs_scripts(words) || is_named(name, "lerna turbo nx rush moon lage wsrun"))
-        return role_across_packages(workspace, cwd, words);
     return ROLE_WORK;
 }

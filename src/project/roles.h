@@ -13,7 +13,11 @@ typedef enum {
 } Role;
 
 Role role_of_command(Workspace *workspace, Str cwd, WordList words);
-// The scripts for tests that a command with ROLE_FAN_OUT runs. They are in the scratch arena.
+// Whether it is a package manager or a task runner.
+bool command_can_reach_packages(WordList words);
+// The words of such a command that may name a script or a task, as they do not say where to run it.
+StrList command_task_words(Arena *out, WordList words);
+// Those that are named like tests. They are in the scratch arena.
 StrList command_test_tasks(Workspace *workspace, WordList words);
 // Whether it runs something that may change data in a substitution, a sourced file or a trap.
 bool command_hides_work(Workspace *workspace, const Start *context, WordList words);

@@ -1,8 +1,9 @@
 // Follows scripts and tasks, through the ones that they call, to the frameworks that they start.
 #include "base/path.h"
 #include "os/text.h"
+#include "project/hand_overs.h"
 #include "project/manager.h"
-#include "project/script_names.h"
+#include "project/script_groups.h"
 #include "project/script_reader.h"
 
 const Json *folder_tasks(Workspace *workspace, Folder *folder, const Detection *detection,
@@ -29,7 +30,7 @@ Str task_command(const Json *task) {
     return json_string(task && task->kind == JSON_OBJECT ? json_get(task, "command") : task);
 }
 
-static Folder *package_of(Reader *reader, const Start *context) {
+Folder *reader_package(Reader *reader, const Start *context) {
     return folder_nearest(reader->workspace, folder_get(reader->workspace, context->cwd),
                           "package.json");
 }
@@ -66,7 +67,7 @@ void reader_run_hook(Reader *reader, Start context, Folder *package, Str prefix,
                           (WordList){0});
 }
 
-static void count_role(Reader *reader, const Start *context, Role role) {
+void reader_count_role(Reader *reader, const Start *context, Role role) {
     reader->goes_on |= (role == ROLE_WORK || role == ROLE_CONDITION) && reader_launches(reader) > 0;
     reader->roles[role]++;
     if (role != ROLE_FAN_OUT && role != ROLE_JTR) return;
@@ -78,9 +79,14 @@ static void count_role(Reader *reader, const Start *context, Role role) {
 }
 
 static void count_command(Reader *reader, const Start *context, WordList words, Role role) {
-    count_role(reader, context, role);
-    if (role == ROLE_FAN_OUT || role == ROLE_JTR)
-        array_push(&reader->workspace->arena, &reader->hand_overs, (HandOver){context->cwd, words});
+    HandOver command = {context->cwd, words, .environment = context->environment};
+    if ((role == ROLE_FAN_OUT || context->is_main) && command_can_reach_packages(words))
+        command.tasks = hand_over_tasks(reader->workspace, command, context->is_main);
+    if (command.tasks.count) role = ROLE_FAN_OUT;
+    reader_count_role(reader, context, role);
+    if (role != ROLE_FAN_OUT && role != ROLE_JTR) return;
+    command.turn = reader_take_turn(reader);
+    array_push(&reader->workspace->arena, &reader->hand_overs, command);
 }
 
 // Whether a command with the name of a test would run too late to be a step.
@@ -104,8 +110,23 @@ static bool note_inner_test(Reader *reader, const Start *context, const Folder *
     return true;
 }
 
+// A variable that Wireit calls external comes from outside, and may have a default.
+static void set_task_variables(Workspace *workspace, Environment *environment, const Json *all) {
+    for (size_t i = 0; all && all->kind == JSON_OBJECT && i < all->count; i++) {
+        const Json *value = &all->items[i];
+        Str name = value->key;
+        if (value->kind == JSON_OBJECT) {
+            bool is_set = environment_get(&workspace->scratch, environment, name).value.ptr;
+            value = is_set ? NULL : json_get(value, "default");
+        }
+        if (value)
+            environment_set(&workspace->arena, environment,
+                            (Variable){.name = name, .value = json_string(value)});
+    }
+}
+
 bool reader_run_named(Reader *reader, Start context, Str name, WordList extra, bool has_hooks) {
-    Folder *package = package_of(reader, &context);
+    Folder *package = reader_package(reader, &context);
     Str script = package ? package_script(package, name) : S("");
     if (!script.len) return false;
     size_t steps = reader->steps.count;
@@ -115,6 +136,7 @@ bool reader_run_named(Reader *reader, Start context, Str name, WordList extra, b
     if (str_is(script, "wireit")) {
         const Json *task = json_get_str(json_get(package->manifest, "wireit"), name);
         reader_run_dependencies(reader, inside, task, S("npm run"));
+        set_task_variables(reader->workspace, &inside.environment, json_get(task, "env"));
         script = task_command(task);
         reader->roles[ROLE_WORK] += reader->starts->count == starts && !script.len;
     }
@@ -128,69 +150,6 @@ bool reader_run_named(Reader *reader, Start context, Str name, WordList extra, b
         for (size_t i = steps; i < reader->steps.count; i++) reader->steps.items[i].is_suite = true;
     }
     return true;
-}
-
-static void run_matching(Reader *reader, Start context, NamePattern pattern, WordList extra) {
-    const Folder *package = package_of(reader, &context);
-    StrList names = scripts_matching(&reader->workspace->scratch, package, pattern);
-    for (size_t i = 0; i < names.count; i++)
-        reader_run_named(reader, context, names.items[i], extra, true);
-}
-
-// A line is a name or a pattern with its arguments, as in `run-s 'test:* -- --ci'`.
-static void run_listed(Reader *reader, Start context, Str line, NameSyntax syntax) {
-    Str rest = line;
-    Str first = str_cut(&rest, ' ');
-    WordList words;
-    words_next_command(&reader->workspace->arena, &context.environment, &line, &words);
-    // A shell would end the word at the parenthesis of `a*(!b)`.
-    Str pattern = str_contains(first, S("(")) ? first : words_at(words, 0);
-    WordList extra = words_skip(words, str_is(words_at(words, 1), "--") ? 2 : words.count);
-    if (str_starts_with(words_at(extra, 0), S("{"))) extra = (WordList){0}; // a placeholder
-    run_matching(reader, context, (NamePattern){pattern, syntax}, extra);
-}
-
-static bool takes_value(Str flag) {
-    return name_list_find("-n --names -c --prefix-colors -p --prefix -s --success -m "
-                          "--max-processes --hide --kill-signal --restart-tries",
-                          flag, &flag);
-}
-
-static void run_each(Reader *reader, Start context, WordList words, NameSyntax syntax) {
-    if (syntax == NAMES_BY_REGEX) {
-        run_matching(reader, context, (NamePattern){words_at(words, 0), syntax},
-                     words_skip(words, 1));
-        return;
-    }
-    for (size_t i = 1; i < words.count; i++) {
-        Str text = words.items[i].text;
-        Str name = text;
-        Str manager = str_cut(&name, ':');
-        if (syntax == NAMES_BY_PARTS) {
-            run_listed(reader, context, text, syntax);
-        } else if (command_is_package_manager(manager)) {
-            run_listed(reader, context, name, syntax);
-        } else if (str_contains(text, S(" ")) ||
-                   (!str_starts_with(text, S("-")) && !takes_value(words.items[i - 1].text))) {
-            reader_run_script(reader, context, text, (WordList){0});
-        }
-    }
-}
-
-// Commands that run side by side need their own program, unless they only test and check.
-static void run_together(Reader *reader, Start context, WordList words, NameSyntax syntax) {
-    Reader before = *reader;
-    size_t starts = reader->starts->count;
-    run_each(reader, context, words, syntax);
-    if (reader->roles[ROLE_WORK] == before.roles[ROLE_WORK]) return;
-    *reader = before;
-    reader->starts->count = starts;
-    reader->steps.capacity = reader->steps.count;
-    context.needs_shell = reader->is_side_by_side = true;
-    run_each(reader, context, words, syntax);
-    reader->is_side_by_side = before.is_side_by_side;
-    count_role(reader, &context,
-               ROLE_WORK); // the others may never end, so they count as coming afterwards
 }
 
 static bool run_task(Reader *reader, Start context, Str command, WordList words) {
@@ -250,10 +209,10 @@ static bool run_package_manager(Reader *reader, Start context, Str manager, Word
     if (str_is(words_at(extra, 0), "--")) extra = words_skip(extra, 1);
     if (reader_run_named(reader, context, name, extra, !str_is(manager, "node"))) return true;
     if (str_is(manager, "pnpm") &&
-        scripts_matching(&reader->workspace->scratch, package_of(reader, &context),
+        scripts_matching(&reader->workspace->scratch, reader_package(reader, &context),
                          (NamePattern){name, NAMES_BY_REGEX})
             .count) {
-        run_together(reader, context, words, NAMES_BY_REGEX);
+        reader_run_together(reader, context, words, NAMES_BY_REGEX);
         return true;
     }
     if (name_list_find("npm vp vpr nr", manager, &found) || !words.count ||
@@ -273,7 +232,7 @@ static void run_file(Reader *reader, Start context, WordList words) {
     context.wrapped = text.ptr;
     size_t starts = reader->starts->count;
     reader_run_script(reader, context, text, words_skip(words, 1));
-    if (reader->starts->count == starts) count_role(reader, &context, ROLE_WORK);
+    if (reader->starts->count == starts) reader_count_role(reader, &context, ROLE_WORK);
     if (reader->starts->count == starts && is_at_later_test(reader, &context) &&
         path_is_later_test(words_at(words, 0)))
         count_later_test(reader);
@@ -337,7 +296,7 @@ static void add_start(Reader *reader, Start start) {
         array_push(&reader->workspace->scratch, &reader->claims, start);
         reader->other_runners++;
         reader->later_tests += is_at_later_test(reader, &start);
-        count_role(reader, &start, ROLE_WORK);
+        reader_count_role(reader, &start, ROLE_WORK);
         return;
     }
     // A step between two frameworks must wait for the first, as a script in its shell does.
@@ -351,6 +310,7 @@ static void add_start(Reader *reader, Start start) {
     array_append(&reader->workspace->arena, &start.steps, reader->steps);
     reader->work_before_last_start = reader->roles[ROLE_WORK];
     reader->steps_before_last_launch = reader->steps.count;
+    start.turn = reader_take_turn(reader);
     array_push(&reader->workspace->scratch, reader->starts, start);
 }
 
@@ -372,7 +332,7 @@ void reader_run_command(Reader *reader, Start context, WordList words) {
     if (!words.count || ++reader->commands > COMMAND_LIMIT) return;
     if (reader->workspace->choosing.script.len &&
         starts_take_gate(reader->workspace, *reader->starts, &context, words)) {
-        count_role(reader, &context, ROLE_CHECK);
+        reader_count_role(reader, &context, ROLE_CHECK);
         return;
     }
     Str name = command_name(words.items[0].text);
@@ -401,10 +361,10 @@ void reader_run_command(Reader *reader, Start context, WordList words) {
                           role_of_command(reader->workspace, context.cwd, words));
     } else if (name_list_find("run-p concurrently conc", name, &found) ||
                (name_list_find("npm-run-all*", name, &found) && has_flag_for_parallel(words))) {
-        run_together(reader, context, words,
-                     str_starts_with(name, S("conc")) ? NAMES_BY_WILDCARD : NAMES_BY_PARTS);
+        reader_run_together(reader, context, words,
+                            str_starts_with(name, S("conc")) ? NAMES_BY_WILDCARD : NAMES_BY_PARTS);
     } else if (name_list_find("run-s npm-run-all*", name, &found)) {
-        run_each(reader, context, words, NAMES_BY_PARTS);
+        reader_run_each(reader, context, words, NAMES_BY_PARTS);
     } else {
         run_other(reader, context, words);
     }

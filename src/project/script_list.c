@@ -1,6 +1,7 @@
 // Reads all the scripts and tasks of a folder, and keeps what its "test" script means for the
 // others.
 #include "base/path.h"
+#include "project/hand_overs.h"
 #include "project/script_reader.h"
 
 enum { RANK_MAIN, RANK_UNIT, RANK_TEST, RANK_OTHER, RANK_SPECIAL, RANK_COUNT };
@@ -38,6 +39,8 @@ static void keep_shared_steps(const Reader *reader, Folder *folder, const Start 
     } else if (context->is_main) {
         folder->shared_steps = reader->steps_for_all;
         folder->hand_overs = reader->hand_overs;
+        for (size_t i = 0; i < folder->hand_overs.count; i++)
+            folder->hand_overs.items[i].home = folder;
         folder->shared_environment = reader->environment_for_all;
         for (size_t i = 0; !reader->roles[ROLE_JTR] && i < folder->shared_steps.count; i++)
             folder->shared_steps.items[i].only_for_folder = folder->path;
@@ -94,6 +97,16 @@ static void keep_left_out(Workspace *workspace, Folder *folder, StepList command
     }
 }
 
+// `npm test` inside a package has no filter of the script around it, and runs only once.
+static bool is_called_from_here(const Workspace *workspace, const HandOver *caller) {
+    return caller && path_is_inside(caller->home->path, workspace->start);
+}
+
+static WordList arguments_for(const Workspace *workspace, const Start *context) {
+    return is_called_from_here(workspace, context->caller) ? hand_over_arguments(context->caller)
+                                                           : (WordList){0};
+}
+
 // All of "test" runs in its shell. `launch_count` is 0 if jtr has seen no framework in it.
 static void read_test_script(Workspace *workspace, Folder *folder, Start context, StartList *starts,
                              size_t launch_count) {
@@ -105,8 +118,8 @@ static void read_test_script(Workspace *workspace, Folder *folder, Start context
     StepList steps = reader.steps;
     reader = (Reader){workspace, starts, .guesses = !launch_count, .launch_count = launch_count};
     size_t first = starts->count;
-    Script *script =
-        reader_whole_line(&reader, reader_enter_script(&reader, context, folder, name), text);
+    Script *script = reader_whole_line(&reader, reader_enter_script(&reader, context, folder, name),
+                                       text, arguments_for(workspace, &context));
     bool does_more = reader.roles[ROLE_WORK] > reader.compilers || launch_count > 0 ||
                      (script->only_decides && !is_tested_from_above(folder));
     if (reader.hands_over || (!does_more && starts->count == first)) {
@@ -143,12 +156,12 @@ static void read_main_script(Reader *reader, Folder *folder, Start context) {
     Workspace *workspace = reader->workspace;
     StartList *starts = reader->starts;
     Reader fresh = *reader;
-    reader_run_named(reader, context, context.task, (WordList){0}, true);
+    reader_run_named(reader, context, context.task, arguments_for(workspace, &context), true);
     if (reader->goes_on) {
         fresh.launch_count = reader_launches(reader);
         *reader = fresh;
         starts->count = 0;
-        reader_run_named(reader, context, context.task, (WordList){0}, true);
+        reader_run_named(reader, context, context.task, arguments_for(workspace, &context), true);
     }
     if (!reader->hands_over && (starts->count == 0 || reader->needs_whole_shell)) {
         size_t launch_count = starts->count;
@@ -170,7 +183,7 @@ static void read_script(Workspace *workspace, Folder *folder, Start context, con
     Str name = script->key;
     StartList own = {0}; // a main script counts its starts from none
     Reader reader = {workspace, context.is_main ? &own : starts,
-                     .skips_steps = !context.is_main && !is_for_tests(name)};
+                     .skips_steps = !context.is_main && !context.caller && !is_for_tests(name)};
     const Host *host = workspace->host;
     if (reader.skips_steps)
         reader.skips_steps =
@@ -180,7 +193,7 @@ static void read_script(Workspace *workspace, Folder *folder, Start context, con
         if (context.is_main && !is_running(workspace, context.file, name))
             read_main_script(&reader, folder, context);
         else
-            reader_run_named(&reader, context, name, (WordList){0}, true);
+            reader_run_named(&reader, context, name, arguments_for(workspace, &context), true);
     } else {
         Str runner = path_name(context.file);
         reader_run_dependencies(&reader, context, script,
@@ -208,7 +221,15 @@ static void read_ranked(Workspace *workspace, Folder *folder, const Json *script
             context.origin = str_format(&workspace->arena, "the %s \"%.*s\" in %.*s",
                                         is_manifest ? "script" : "task", STR_ARG(script->key),
                                         STR_ARG(workspace_display(workspace, file)));
-            read_script(workspace, folder, context, script, starts);
+            CallerList callers =
+                is_manifest ? hand_overs_calling(workspace, folder, script->key) : (CallerList){0};
+            if (!callers.count) read_script(workspace, folder, context, script, starts);
+            for (size_t i = 0; i < callers.count; i++) {
+                context.caller = callers.items[i];
+                context.environment = context.caller->environment;
+                read_script(workspace, folder, context, script, starts);
+                if (!is_called_from_here(workspace, context.caller)) break;
+            }
         }
     }
 }
@@ -237,11 +258,12 @@ static bool is_named_as_shortcut(const Start *start) {
 // A bare command beside `test` with paths is there to be given a file. On its own it would find
 // what those paths are meant to keep out, such as built copies and helpers.
 static bool is_shortcut(StartList starts, const Start *start) {
-    if (start->is_main || start->arguments.count || !is_named_as_shortcut(start)) return false;
+    if (start->is_main || start->caller || start->arguments.count) return false;
     for (size_t i = 0; i < starts.count; i++) {
         const Start *usual = &starts.items[i];
         if (usual->is_main && usual->arguments.count && usual->framework == start->framework &&
-            str_eq(usual->cwd, start->cwd) && str_eq(usual->config, start->config))
+            str_eq(usual->cwd, start->cwd) && str_eq(usual->config, start->config) &&
+            (is_named_as_shortcut(start) || str_eq(start_innermost_script(usual), start->task)))
             return true;
     }
     return false;

@@ -1,4 +1,5 @@
-// The state of reading one script, which script_list.c, script.c and sequence.c share.
+// The state of reading one script, which script_list.c, script.c, script_groups.c and sequence.c
+// share.
 #pragma once
 
 #include "project/roles.h"
@@ -42,6 +43,8 @@ typedef struct {
     bool goes_on;
     size_t launch_count; // 0 in the first reading
     size_t steps_before_last_launch;
+    size_t turn;            // of the next launch; see HandOver.turn
+    bool shares_turn;       // the launches that are being read start together
     bool is_side_by_side;   // the commands that are being read run together
     size_t later_tests;     // other runners that stopping the script at its last launch would miss
     bool needs_whole_shell; // one of those cannot be taken out of its line
@@ -56,6 +59,10 @@ static inline bool reader_is_past_launches(const Reader *reader) {
     return reader->launch_count > 0 && reader_launches(reader) >= reader->launch_count;
 }
 
+static inline size_t reader_take_turn(Reader *reader) {
+    return reader->shares_turn ? reader->turn : reader->turn++;
+}
+
 enum { DEPTH_LIMIT = 8, COMMAND_LIMIT = 512 };
 
 // script.c: the tasks in a file of the framework's own; NULL if it has none here.
@@ -63,6 +70,9 @@ const Json *folder_tasks(Workspace *workspace, Folder *folder, const Detection *
                          Str *file);
 Str task_command(const Json *task);
 Str package_script(const Folder *package, Str name);
+// script.c: the nearest package; NULL for none.
+Folder *reader_package(Reader *reader, const Start *context);
+void reader_count_role(Reader *reader, const Start *context, Role role);
 // script.c: follows the tasks that a task names as its dependencies. `runner` is what runs one.
 void reader_run_dependencies(Reader *reader, Start context, const Json *task, Str runner);
 // script.c: the context inside a script of the package.
@@ -86,4 +96,4 @@ void reader_run_script(Reader *reader, Start context, Str script, WordList extra
 // sequence.c: reads a script that is one test if it does more than check and hand over.
 void reader_run_test(Reader *reader, Start context, Str script, WordList extra);
 // sequence.c: the whole of a script as one line, for a script in which jtr sees no framework.
-Script *reader_whole_line(Reader *reader, Start context, Str script);
+Script *reader_whole_line(Reader *reader, Start context, Str script, WordList extra);

@@ -228,9 +228,9 @@ void reader_run_test(Reader *reader, Start context, Str script, WordList extra) 
         add_step(reader, &context, since, line.script.step.line, (WordList){0});
 }
 
-Script *reader_whole_line(Reader *reader, Start context, Str script) {
+Script *reader_whole_line(Reader *reader, Start context, Str script, WordList extra) {
     Script *whole = arena_new(&reader->workspace->arena, Script);
-    Line line = read_line(reader, context, script, (WordList){0});
+    Line line = read_line(reader, context, script, extra);
     *whole = line.script;
     whole->bare_line = whole->step.line;
     whole->only_decides = line.may_refuse && !reader->roles[ROLE_WORK] && !reader_launches(reader);

@@ -14,6 +14,14 @@ Start start_new(Workspace *workspace, const Framework *framework, Str cwd) {
                    .environment = environment_new(&workspace->arena, workspace->host)};
 }
 
+Str start_innermost_script(const Start *start) {
+    VariableList implied = start->environment.implied;
+    for (size_t i = 0; i < implied.count; i++) {
+        if (str_is(implied.items[i].name, "npm_lifecycle_event")) return implied.items[i].value;
+    }
+    return S("");
+}
+
 Str command_name(Str word) {
     Str name = path_name(word);
     name = str_cut(&name, '@');

@@ -12,6 +12,8 @@ typedef struct {
     bool is_main;      // the script is called "test", or that one runs it
     Str task;          // the name of the script or target that was read
     bool is_lone_file; // see Detection.runs_one_file; it says nothing about other files
+    const HandOver *caller; // the command of an outer "test" that runs this script; may be NULL
+    size_t turn;            // as in HandOver
     Str cwd;
     Environment environment;
     StrList runtime_args;
@@ -65,6 +67,8 @@ void start_add_step(Workspace *workspace, Start *start, Str cwd, Str line);
 void start_note(Workspace *workspace, Start *start, Str part, const char *remark);
 // Notes that a word depends on a command's output.
 void start_note_unknown(Workspace *workspace, Start *start, Word word);
+// The name of the script whose own text has the command; empty for none.
+Str start_innermost_script(const Start *start);
 // Whether both would run the same files in the same way.
 bool start_equals(const Start *a, const Start *b);
 // Where `cd name` leads from `cwd`.

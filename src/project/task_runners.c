@@ -118,11 +118,7 @@ static void add_nx_step(Tasks *tasks) {
 
 static Str task_of(const Folder *package, const Start *start) {
     if (start->is_main) return start->task.len ? start->task : package->main_scripts.items[0];
-    VariableList implied = start->environment.implied;
-    for (size_t i = 0; i < implied.count; i++) {
-        if (str_is(implied.items[i].name, "npm_lifecycle_event")) return implied.items[i].value;
-    }
-    return S("");
+    return start_innermost_script(start);
 }
 
 static bool test_script_names(const Tasks *tasks) {

@@ -112,6 +112,15 @@ static Word read_word(Arena *out, Lexer *lexer) {
     return word;
 }
 
+// Returns whether it writes a file.
+static bool read_redirection(Arena *out, Lexer *lexer) {
+    bool writes = is_at(lexer, ">") && !str_starts_with(lexer->rest, S(">&"));
+    skip_all(lexer, "<>&");
+    skip_all(lexer, " \t");
+    Str target = read_word(out, lexer).text;
+    return writes && !str_starts_with(target, S("/dev/")) && !str_is(target, "nul");
+}
+
 CommandKind words_next_command(Arena *out, const Environment *environment, Str *script,
                                WordList *words) {
     Lexer lexer = {environment, *script};
@@ -134,9 +143,7 @@ CommandKind words_next_command(Arena *out, const Environment *environment, Str *
         bool is_descriptor = is_at(&lexer, "<>") && word.text.len == 1;
         if (word.text.len && !is_descriptor) array_push(out, words, word);
         if (!is_at(&lexer, "<>")) continue;
-        skip_all(&lexer, "<>&");
-        skip_all(&lexer, " \t");
-        read_word(out, &lexer);
+        if (read_redirection(out, &lexer) && words->count) array_last(words).writes_file = true;
     }
     *script = lexer.rest;
     return COMMAND_SIMPLE;

@@ -7,6 +7,7 @@ typedef struct {
     Str text;
     bool is_pattern;    // it has a wildcard outside quotes, which the shell expands
     bool is_unknown;    // it holds the output of a command; `text` has that command's source
+    bool writes_file;   // the command's output goes to a file after it
     const char *source; // where it begins in its script; may be NULL
 } Word;
 

@@ -39,6 +39,7 @@ Workspace *workspace_new(const Host *host, Str start) {
         .patterns = {.arena = &workspace->arena},
     };
     workspace->root = str_copy(&workspace->arena, find_root(host, &workspace->scratch, start));
+    workspace->start = str_copy(&workspace->arena, start);
     folders_collect_key_names(workspace);
     workspace_name_folder(workspace, start);
     return workspace;
