@@ -242,8 +242,9 @@ bool hand_overs_run(Workspace *workspace, const Folder *package, Str script) {
 WordList hand_over_arguments(const HandOver *command) {
     WordList words = command->words;
     Str tool = command_name(words_at(words, 0));
-    // These tools pass on all that follows the script's name, and the others what follows `--`.
-    bool passes_rest = name_list_find("pnpm yarn bun", tool, &(Str){0});
+    // npm and the task runners pass on what follows `--`, and the others all after the script's
+    // name.
+    bool passes_rest = command_is_package_manager(tool) && !str_is(tool, "npm");
     for (size_t i = 1; i < words.count; i++) {
         if (str_is(words.items[i].text, "--")) return words_skip(words, i + 1);
         if (passes_rest && strlist_contains(command->tasks, words.items[i].text) &&
