@@ -139,10 +139,9 @@ exports.observe = () => {
   reportFatalEnds();
   if (sharesProcess) return;
   send({ type: 'file', file });
-  // All of a script with bare assertions is a test's body.
-  if (isCollecting() && isPlainScript()) {
-    const text = readFileSync(entryFile, 'utf8');
-    if (/['"](node:)?assert\b/.test(text) && !text.includes('node:test')) process.exit(0);
+  // All of a plain script is a test's body.
+  if (isCollecting() && listing().declarations === 0 && !listing().isOpenEnded) {
+    if (!require('./declaring.cjs').mayDeclareTests(entryFile)) process.exit(0);
   }
   watchForEnding();
 };
