@@ -285,6 +285,18 @@ const CHANGES = {
       refuses('a.test.js:2'),
     ],
     [
+      'spec',
+      'options.spec',
+      (project) =>
+        alterPackages(
+          project,
+          ['mocha'],
+          /(?<=this\.options = )options/g,
+          '{ ...options, spec: 0 }',
+        ),
+      refuses('a.test.js:2'),
+    ],
+    [
       'declarations',
       'the event for a test',
       (project) => alterPackages(project, ['mocha'], /(?<=ADD_TEST: ["'])test/g, 'added'),

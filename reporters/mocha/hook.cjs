@@ -5,6 +5,7 @@ const { send } = require('../shared/channel.cjs');
 const { waitForDebugger } = require('../shared/debugger.cjs');
 const { awaitEnding } = require('../shared/ending.cjs');
 const { isCollecting, isWhole, limitWorkers } = require('../shared/request.cjs');
+const { restoreDefaultSpec } = require('./default-spec.cjs');
 const { askForFiles, loadEach, withSetUpFiles } = require('./files.cjs');
 const hooks = require('./hooks.cjs');
 const { ignoreSearchOf } = require('./inputs.cjs');
@@ -27,6 +28,7 @@ let tieCalls;
 function loadRequested(mocha, load) {
   // Workers came with parallel runs, in version 8.
   hooks.files.check(Array.isArray(mocha.files) && (!mocha.parallelMode || 'isWorker' in mocha));
+  hooks.spec.check(!mocha.parallelMode || mocha.isWorker || Array.isArray(mocha.options.spec));
   if (!mocha.isWorker)
     mocha.files = withSetUpFiles(askForFiles(mocha.files, __filename), mocha.options);
   waitForDebugger();
@@ -100,6 +102,7 @@ function runAndReport(run, done) {
 }
 
 ignoreSearchOf(Mocha);
+restoreDefaultSpec(Mocha, __filename);
 if (loadFilesAsync) hooks.loading.wrap(Mocha.prototype, 'loadFilesAsync', () => loadRequestedAsync);
 hooks.run.wrap(
   Mocha.prototype,

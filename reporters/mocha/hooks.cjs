@@ -6,6 +6,7 @@ module.exports = declareHooks('Mocha', {
   run: { internal: 'Mocha.run', neededTo: 'report tests' },
   loading: { internal: 'Mocha.loadFilesAsync', neededTo: 'choose the test files' },
   files: { internal: 'Mocha.files and Mocha.isWorker', neededTo: 'choose the test files' },
+  spec: { internal: 'Mocha.options.spec', neededTo: 'search the default folder' },
   reporter: { internal: 'Mocha._reporter', neededTo: 'report tests' },
   declarations: { internal: "a suite's events", neededTo: 'select tests' },
   rootLists: {

@@ -1,6 +1,7 @@
 // Names the files that Mocha has found, and ends it before it loads them.
 const { resolve } = require('node:path');
 const { answer } = require('../shared/answer.cjs');
+const { restoreDefaultSpec } = require('./default-spec.cjs');
 const { findMocha } = require('./running.cjs');
 
 /** @this {{ files: string[] }} */
@@ -9,4 +10,6 @@ function answerAndExit() {
   process.exit(0);
 }
 
-Object.assign(findMocha().prototype, { loadFilesAsync: answerAndExit, run: answerAndExit });
+const Mocha = findMocha();
+restoreDefaultSpec(Mocha, __filename);
+Object.assign(Mocha.prototype, { loadFilesAsync: answerAndExit, run: answerAndExit });

@@ -82,6 +82,15 @@ static void report_no_files(ActiveRun *run) {
                         (ErrorList){&emptiness, 1, 1});
 }
 
+// A shard's predicted files may all be wrong, while the framework's own go to other shards.
+static bool found_others_files(const ActiveRun *run) {
+    for (size_t i = 0; !run->shared.request.name_pattern.len && i < run->passes.count; i++) {
+        const FoundFiles *found = pass_scope(run->passes.items[i])->found;
+        if (found && found->has_others_files) return true;
+    }
+    return false;
+}
+
 static void report_emptiness(ActiveRun *run) {
     const RunTotals *totals = &run->tally.totals;
     size_t reported = totals->errors;
@@ -91,7 +100,7 @@ static void report_emptiness(ActiveRun *run) {
         report_no_files(run);
         return;
     }
-    if (run->shared.plan.is_share) {
+    if (run->shared.plan.is_share || found_others_files(run)) {
         active_run_emit_notice(run, S(""),
                                S("This shard's files have none of the tests that were picked."));
         return;

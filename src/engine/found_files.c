@@ -25,7 +25,8 @@ static bool is_foreign(const FoundFiles *found, Str path) {
 static bool is_wanted(FoundFiles *found, const Searcher *searcher, Str path) {
     const Search *scan = found->scope.scan;
     const Project *project = searcher->project;
-    if (map_get(&found->scanned, path) || exclusions_have_path(found->scope.exclusions, path) ||
+    if (found->scope.only_confirms || map_get(&found->scanned, path) ||
+        exclusions_have_path(found->scope.exclusions, path) ||
         workspace_excludes(scan->workspace, path, project) ||
         (!searcher->script.len && is_foreign(found, path)))
         return false;
@@ -84,8 +85,9 @@ static StrList picked_folders(const Search *scan, const Scope *scope) {
 static bool is_narrowed(const FoundFiles *found) {
     const RunRequest *request = found->scope.request;
     const Exclusions *exclusions = found->scope.exclusions;
-    return request->name_pattern.len || request_names_changes(request) ||
-           request->shard.count > 1 || exclusions->tests.count > 0;
+    return found->scope.only_confirms || request->name_pattern.len ||
+           request_names_changes(request) || request->shard.count > 1 ||
+           exclusions->tests.count > 0;
 }
 
 static Searcher searcher_for(const FoundFiles *found, SearchingProject searching) {
@@ -98,11 +100,23 @@ static Searcher searcher_for(const FoundFiles *found, SearchingProject searching
     return searcher;
 }
 
+static bool needs_confirming(const Project *project) {
+    const Runner *runner = project->framework->runner;
+    return runner && runner->runs_any_file && project->problems.count > 0;
+}
+
+static bool has_file_to_confirm(const Search *scan) {
+    for (size_t i = 0; i < scan->files.count; i++) {
+        if (needs_confirming(scan->files.items[i]->project)) return true;
+    }
+    return false;
+}
+
 FoundFiles *found_files_new(FoundFilesScope scope) {
     Search *scan = scope.scan;
     Arena *arena = scan->arena;
     StrList folders = picked_folders(scan, scope.scope);
-    if (folders.count == 0) return NULL;
+    if (folders.count == 0 || (scope.only_confirms && !has_file_to_confirm(scan))) return NULL;
     FoundFiles *found = arena_new(arena, FoundFiles);
     *found = (FoundFiles){scope, .search = {folders, .context = found, .claim = claim}};
     StrList paths = {0};
@@ -146,6 +160,7 @@ static bool is_worth_starting(const FoundFiles *found, const Searcher *searcher,
     const RunRequest *request = found->scope.request;
     if (project->framework->runner->finding == FINDS_AND_RUNS && request->shard.number > 1)
         return false;
+    if (found->scope.only_confirms) return counts.selected > 0 && needs_confirming(project);
     if (counts.selected > 0) return true;
     if (project->framework->runner->finding == FINDS_AS_PREDICTED &&
         (counts.scanned > 0 || !searcher->is_whole))

@@ -12,6 +12,8 @@ typedef struct {
     const Scope *scope;
     const Exclusions *exclusions;
     Selection *selection; // it gains the files that are claimed
+    // The run is of certain files. A search adds none, and only leaves out those that are guesses.
+    bool only_confirms;
 } FoundFilesScope;
 
 typedef struct {

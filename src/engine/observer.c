@@ -58,12 +58,13 @@ void observer_add_file(Observer *observer, const FileSelection *file) {
     catalog_add(&observer->catalog, file->file);
 }
 
-Observer *observer_new(const Search *search, const Plan *plan, int64_t started_at) {
+Observer *observer_new(const Search *search, const Plan *plan, int64_t started_at,
+                       bool is_partial) {
     Observer *observer = heap_alloc(sizeof(Observer));
     *observer = (Observer){.search = search,
                            .selection = plan->selection,
                            .started_at = started_at,
-                           .learns_files = plan->options.extra_args.count == 0,
+                           .learns_files = plan->options.extra_args.count == 0 && !is_partial,
                            .catalog = catalog_new(&observer->arena, (TestFileList){0})};
     observer->scanned = catalog_new(&observer->arena, search->files);
     for (size_t i = 0; i < plan->selection->files.count; i++)

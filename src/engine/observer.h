@@ -9,7 +9,8 @@
 typedef struct Observer Observer;
 
 // `started_at` is files_now from before the search. The search and the plan must last until `done`.
-Observer *observer_new(const Search *search, const Plan *plan, int64_t started_at);
+// With `is_partial`, the search has not read all of its folders, so no file counts as unpredicted.
+Observer *observer_new(const Search *search, const Plan *plan, int64_t started_at, bool is_partial);
 // For a file that a framework has found since the plan was made.
 void observer_add_file(Observer *observer, const FileSelection *file);
 // Not to be called after a cancel, which ends files that have not declared all their tests.

@@ -180,7 +180,9 @@ static void start_pass(Pass model) {
     if (files.count == 0 && !model.plan->selection->search) return;
     Pass *pass = arena_new(&run->arena, Pass);
     *pass = model;
-    pass->observer = observer_new(search, pass->plan, run->started_at);
+    const FoundFiles *found = pass_scope(pass)->found;
+    pass->observer =
+        observer_new(search, pass->plan, run->started_at, found && found->scope.only_confirms);
     pass->log =
         verdict_log_new((LoggedRun){&pass_scope(pass)->verdicts, search, pass->plan->selection,
                                     run->shared.stamp, pass->plan->options});

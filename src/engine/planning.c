@@ -200,9 +200,10 @@ static void plan_scope(Planner *planner, const Scope *scope) {
     plan->exclusions = search_exclusions(&plan->search, scope, plan->postponed);
     StrList tags = workspace_choosing(plan->search.workspace)->tags;
     plan->is_open_ended = is_open_ended(planner) && tags.count == 0;
-    if (plan->is_open_ended)
-        plan->found = found_files_new(
-            (FoundFilesScope){&plan->search, request, scope, &plan->exclusions, &plan->selection});
+    bool only_confirms = order_names_files(planner->order->kind);
+    if (plan->is_open_ended || only_confirms)
+        plan->found = found_files_new((FoundFilesScope){
+            &plan->search, request, scope, &plan->exclusions, &plan->selection, only_confirms});
     select_tests(request, plan);
     if (tags.count > 0 && plan->selection.files.count > 0) {
         selection_keep_tagged(out, &plan->selection, plan->search.root, tags);

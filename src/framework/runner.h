@@ -137,6 +137,8 @@ struct Runner {
     bool records_inputs;
     // It loads much code of its own through Node's loaders.
     bool gains_from_compile_cache;
+    // Outside a search it runs any file that it is given, whatever its config says.
+    bool runs_any_file;
     // It starts the config's servers and global set-up even when it then finds no file.
     bool sets_up_before_search;
     // A file of reporters/ that Node loads first to keep the process for further runs; may be NULL.

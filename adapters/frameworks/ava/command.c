@@ -77,6 +77,7 @@ const Runner ava_runner = {
     .filter_flags = "--match|-m",
     .bail_flag = "--fail-fast",
     .finding = FINDS_AND_ASKS,
+    .runs_any_file = true,
     .selects_tests = true,
     .reads_file_list = true,
     .hides_output = true,

@@ -70,6 +70,7 @@ const Runner jasmine_runner = {
     .filter_flags = "--filter --filter-path",
     .bail_flag = "--fail-fast",
     .finding = FINDS_AND_ASKS,
+    .runs_any_file = true,
     .gains_from_compile_cache = true,
     .title_separator = title_separator,
     .selects_tests = true,

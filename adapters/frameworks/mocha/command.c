@@ -1,3 +1,4 @@
+#include "config.h"
 #include "framework/runner.h"
 #include "frameworks/common/coverage.h"
 #include "frameworks/common/flags.h"
@@ -13,7 +14,7 @@ static Str title_separator(Version version) {
 static void add_hook(Arena *out, const RunnerRequest *request, Command *command) {
     Str hook = runner_reporter(out, request, "mocha/hook.cjs");
     const Launch *launch = request->launch;
-    command_add_all(out, command, launch->arguments.count ? launch->arguments : launch->targets);
+    command_add_all(out, command, mocha_specs(launch, launch->arguments));
     command_add(out, command, hook);
     command_add_option(out, command, "--require", hook);
     Str preload = runner_require_option(out, runner_reporter(out, request, "mocha/preload.cjs"));
@@ -78,6 +79,7 @@ const Runner mocha_runner = {
     .filter_flags = "--grep --fgrep --invert",
     .bail_flag = "--bail",
     .finding = FINDS_AND_ASKS,
+    .runs_any_file = true,
     .gains_from_compile_cache = true,
     .title_separator = title_separator,
     .selects_tests = true,

@@ -242,7 +242,9 @@ void mocha_read_config(ConfigReader *reader) {
     Setting configured = configured_specs(&layers);
     if (!named.values.count && !configured.values.count)
         named = config_defaults(reader, (const char *const[]){"test", NULL});
-    strlist_add_copies(reader->arena, &reader->targets, named.values);
+    // What is unknown in a config may be a spec, which a printed command has to leave out.
+    if (!named.is_default || !reader->problems.count || version_is_below(reader->version, 6, 0))
+        strlist_add_copies(reader->arena, &reader->targets, named.values);
 
     add_specs(&layers, named);
     add_specs(&layers, configured);
@@ -258,4 +260,11 @@ void mocha_read_config(ConfigReader *reader) {
         config_add_paths(reader, &config_new_set(reader)->include, first, reader->cwd);
     StrList interfaces = list_of(&layers, "--ui").values;
     reader->exports_are_tests = interfaces.count && str_is(interfaces.items[0], "exports");
+}
+
+// Configs that are code came with version 6. From then on reporters/mocha/default-spec.cjs adds the
+// default folder, where it applies.
+StrList mocha_specs(const Launch *launch, StrList arguments) {
+    return !arguments.count && version_is_below(launch->version, 6, 0) ? launch->targets
+                                                                       : arguments;
 }
