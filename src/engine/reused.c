@@ -20,6 +20,8 @@ static Str why_it_must_run(Arena *out, const ScopePlan *scope, const RunRequest 
     if (request->options.coverage ||
         (request->inner.command && observed_is_measured(request->inner.command)))
         return S("coverage is measured");
+    if (project->launch.coverage.preloader.len)
+        return S("jtr does not record what nyc loads for the tests");
     if (request->options.update_snapshots) return S("snapshots are updated");
     return project->launch.problem.code ? S("its framework cannot be started") : S("");
 }

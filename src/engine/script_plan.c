@@ -22,6 +22,7 @@ typedef struct {
     bool is_nested;   // this jtr was started by a step or a script of another
     Array(LeftOut) left_out;
     StrList left_out_commands;
+    bool drops_thresholds;
 } Sorter;
 
 static bool picks_folder(const Sorter *sorter, Str folder) {
@@ -63,8 +64,25 @@ static void note_left_out_commands(Sorter *sorter, const Launch *launch) {
     }
 }
 
+// A script that is chosen by its name measures as it would by itself, unless passes are reused.
+static void note_thresholds(Sorter *sorter, const Launch *launch) {
+    const RunRequest *request = sorter->request;
+    const Scope *scope = &request->scopes.items[sorter->index];
+    Str folder = launch->coverage.thresholds_folder;
+    if (!folder.len || request->only_plans || request->options.collect_only) return;
+    bool is_measured =
+        request->options.coverage ||
+        arguments_have(request->options.extra_args, "--coverage --experimental-test-coverage") ||
+        (workspace_choosing(sorter->scope->search.workspace)->script.len &&
+         !request->reuses_passes);
+    bool is_part = request->shard.count > 1 || request_names_changes(request) ||
+                   scope->excluded.count + scope->excluded_globs.count > 0;
+    sorter->drops_thresholds |= !is_measured && !is_part && runs_whole_folder(sorter, folder);
+}
+
 static void add_steps(Sorter *sorter, StepList *list, const Launch *launch) {
     note_left_out_commands(sorter, launch);
+    note_thresholds(sorter, launch);
     for (size_t i = 0; !skips_steps(sorter) && i < launch->steps.count; i++) {
         const Step *step = &launch->steps.items[i];
         if ((!step->only_for_folder.len || picks_folder(sorter, step->only_for_folder)) &&
@@ -371,6 +389,12 @@ void script_plan_add(Arena *out, ScriptPlan *plan, const RunRequest *request, si
                                  "%.*s. Its tests run only inside the whole script \"%.*s\", which "
                                  "is judged by its exit code.",
                                  STR_ARG(left.reason), STR_ARG(main_script(&sorter)));
+        array_push(out, &plan->notes, (Error){.message = message});
+    }
+    if (sorter.drops_thresholds) {
+        Str message = str_format(
+            out, "The coverage thresholds of \"%.*s\" were not checked. `--coverage` checks them.",
+            STR_ARG(main_script(&sorter)));
         array_push(out, &plan->notes, (Error){.message = message});
     }
     if (sorter.left_out_commands.count == 0) return;

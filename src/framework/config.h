@@ -57,6 +57,7 @@ struct ConfigReader {
     StrList added_args;     // flags that the config calls for; in `arena`
     StrList targets;        // see Launch.targets
     bool exports_are_tests; // see Project.exports_are_tests
+    bool has_thresholds;    // for coverage, which the config does not turn on by itself
     bool has_own_section;   // see Detection.shared_config_names
 };
 

@@ -74,6 +74,10 @@ typedef struct {
     Str tool;             // the one of Measuring.tools that is to measure, if any
     Str tool_entry;       // its entry file; empty when it is not installed
     bool is_asked;        // by a flag of the script
+    // The wrapper's entry file, if that also loads modules for the tests. Every run then needs it.
+    Str preloader;
+    // The folder of a "test" script whose thresholds only a run with coverage checks; or empty.
+    Str thresholds_folder;
 } CoverageLaunch;
 
 // The command is: runtime, runtime_args, entry, then the runner's arguments with `args` among them.
@@ -111,7 +115,7 @@ typedef struct Launch {
     Str add_folder;      // where to run it
     const char *wrapper; // the script's Wrapper.command, or NULL
     bool is_wrapped;     // another program comes between the runtime and the framework
-    bool starts_cold;    // the user wants no warm runner
+    bool starts_cold;    // the user wants no warm runner, or its script allows none
     Error problem;       // why nothing can be started, and the way out
     // For commands that are shown: a copy with references (see base/shell.h) in place of the
     // values from env files. NULL if there are none.

@@ -247,6 +247,16 @@ static void add_coverage(Workspace *workspace, const Start *start, Launch *launc
         find_measuring_tool(workspace, folder, &framework->runner->measuring, &launch->coverage);
 }
 
+// The tool comes between jtr and the framework, so no process can be kept.
+static void add_preloader(Workspace *workspace, const Start *start, Launch *launch) {
+    Str tool = start->coverage.wrapper;
+    const Package *package = package_find(workspace, folder_get(workspace, start->cwd), tool);
+    if (!package || start->custom_command.count) return;
+    launch->coverage.preloader =
+        entry_of(workspace, package, str_to_c(&workspace->scratch, tool), "bin/nyc.js");
+    launch->starts_cold = true;
+}
+
 static void mask_all(const Secrets *secrets, StrList *list) {
     StrList masked = {0};
     for (size_t i = 0; i < list->count; i++)
@@ -434,6 +444,9 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
     add_entry(workspace, start, &launch, &environment);
     add_runtime(workspace, start, &launch);
     add_coverage(workspace, start, &launch);
+    if (setup->tool_preloads) add_preloader(workspace, start, &launch);
+    if (setup->drops_thresholds && start->is_main)
+        launch.coverage.thresholds_folder = setup->folder->path;
     launch.env = environment.added;
     launch.implied = manager_variables(workspace, start->cwd, environment.implied);
     launch_add_scripts(workspace, setup, &launch);

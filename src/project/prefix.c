@@ -88,7 +88,8 @@ static void apply_c8(Workspace *workspace, Start *start, OptionList options) {
     static const char kept[] =
         "--include|-n --exclude|-x --extension|-e --all --src --config|-c "
         "--exclude-after-remap --exclude-node-modules --allowExternal --omit-relative "
-        "--check-coverage --100 --per-file --lines --branches --functions --statements";
+        "--check-coverage --no-check-coverage --100 --per-file "
+        "--lines --branches --functions --statements";
     start->coverage.wrapper = S("c8");
     for (size_t i = 0; i < options.count; i++) {
         Option option = options.items[i];

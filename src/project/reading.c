@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "eval/resolve.h"
 #include "os/platform.h"
+#include "project/coverage_tools.h"
 #include "project/package.h"
 #include "project/setup.h"
 
@@ -165,6 +166,17 @@ static void hide_problems(const Start *start, ErrorList problems) {
     }
 }
 
+// Where the real shell runs the script, the real tool does all this.
+static void read_coverage(Setup *setup, ConfigReader *reader) {
+    const Start *start = &setup->start;
+    if (reader->is_member || start->observed_runtime.len) return;
+    ToolSettings tool = {0};
+    if (start->coverage.wrapper.len) tool = coverage_tool_read(reader, &start->coverage);
+    setup->tool_preloads = tool.may_preload;
+    setup->drops_thresholds = (start->coverage.is_asked && reader->has_thresholds) ||
+                              (tool.has_thresholds && !start->script);
+}
+
 static void keep_results(Setup *setup, ConfigReader *reader) {
     if (!setup->skips_config && !str_eq(setup->config, reader->config))
         setup->config = str_copy(reader->arena, reader->config);
@@ -228,6 +240,7 @@ void setup_read(Workspace *workspace, Setup *setup, Str folder) {
     setup->uses_secrets =
         context.uses_secrets || has_secret_words(start) || has_secret_words(&from_variable);
     if (setup->uses_secrets) hide_problems(start, reader.problems);
+    read_coverage(setup, &reader);
     keep_results(setup, &reader);
     arena_free(&scratch);
     sources_trim(workspace->sources);

@@ -27,10 +27,12 @@ struct Setup {
     StrList targets;
     bool exports_are_tests;
     bool has_own_section;
-    bool uses_secrets; // its patterns may hold values from env files, so they are not quoted
-    bool skips_config; // the user's settings turn config reading off
-    bool has_file;     // so its problems are shown with that file
-    Project *project;  // see setup_project
+    bool tool_preloads;    // see ToolSettings
+    bool drops_thresholds; // its script checks coverage, and a plain run does not
+    bool uses_secrets;     // its patterns may hold values from env files, so they are not quoted
+    bool skips_config;     // the user's settings turn config reading off
+    bool has_file;         // so its problems are shown with that file
+    Project *project;      // see setup_project
 };
 
 // These need the workspace's lock.

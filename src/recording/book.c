@@ -29,7 +29,7 @@ static uint64_t key_of(Shelf *shelf, const Project *project) {
     StrList lists[] = {{parts, COUNT_OF(parts), 0}, launch->runtime_args,
                        launch->entry_args,          launch->args,
                        launch->arguments,           shelf->extra_args};
-    uint64_t key = book_file_version();
+    uint64_t key = hash_combine(book_file_version(), launch->coverage.preloader.len > 0);
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         key = with_words(&scratch, shelf->present.root, key, lists[i]);
     return hash_combine(

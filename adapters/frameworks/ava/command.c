@@ -65,6 +65,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
         out, command,
         arguments_without_update(out, &ava_runner, flags_before_separator(out, request)));
     if (request->coverage) coverage_measure_from_outside(out, request, command);
+    coverage_keep_preloads(out, request, command);
     return made;
 }
 

@@ -88,6 +88,8 @@ static void read_config(ConfigReader *reader) {
     if (bunfig.error.code)
         config_problem(reader, bunfig.error.code, bunfig.error.where, bunfig.error.message);
     reader->has_own_section = bunfig.has_test;
+    reader->has_thresholds = map_get(&bunfig.places, S("test.coverageThreshold")) &&
+                             !map_get(&bunfig.places, S("test.coverage"));
     loading_add_preloads(reader, &reader->loading, bunfig_strings(&bunfig, "test.preload"),
                          reader->cwd);
     loading_add_preloads(reader, &reader->loading, bunfig_strings(&bunfig, "preload"), reader->cwd);

@@ -47,6 +47,36 @@ void coverage_wrap_in_tool(Arena *out, const Launch *launch, Command *command) {
     coverage_wrap(out, command, tool.argv);
 }
 
+void coverage_keep_preloads(Arena *out, const RunnerRequest *request, Command *command) {
+    static const char *const idle[] = {"--instrument=false", "--hook-require=false", "--all=false",
+                                       "--check-coverage=false", "--silent=true"};
+    const Launch *launch = request->launch;
+    if (!launch->coverage.preloader.len || (request->coverage && measuring_uses(launch, "nyc")))
+        return;
+    Command tool = {0};
+    command_add(out, &tool, coverage_runtime(launch, S("node")));
+    command_add(out, &tool, launch->coverage.preloader);
+    command_add_all(out, &tool, launch->coverage.wrapper_args);
+    for (size_t i = 0; i < COUNT_OF(idle); i++) command_add(out, &tool, str_from(idle[i]));
+    if (request->reporting) {
+        Str counts = path_child(out, request->reporting->folder, S("counts"));
+        command_add_option(out, &tool, "--temp-dir", counts);
+        command_add_option(out, &tool, "--temp-directory", counts);
+        // No recording would show what nyc and its modules have read.
+        array_push(out, &command->env, (Variable){.name = S("JTR_RECORD"), .value = S("0")});
+    }
+    coverage_wrap(out, command, tool.argv);
+}
+
+bool coverage_has_thresholds(ConfigReader *reader, Value section, const char *switch_key,
+                             const char *thresholds_key, const char *flags) {
+    Loading unused = {0};
+    bool has_some = loading_get(reader, &unused, section, thresholds_key).kind == VALUE_OBJECT;
+    for (size_t i = 0; flags && i < reader->options.count; i++)
+        has_some |= name_list_find(flags, reader->options.items[i].name, &(Str){0});
+    return has_some && value_truth(loading_get(reader, &unused, section, switch_key)) != TRUTH_YES;
+}
+
 void coverage_measure_from_outside(Arena *out, const RunnerRequest *request, Command *command) {
     if (request->reporting)
         coverage_wrap_in_host(out, request, command, "shared/coverage-host.cjs");

@@ -1,6 +1,7 @@
 // What the frameworks' commands have in common when they measure coverage.
 #pragma once
 
+#include "framework/config.h"
 #include "framework/runner.h"
 
 // For a framework with flags such as `--coverage.include`, which a plain `--coverage` clashes with.
@@ -14,8 +15,15 @@ void coverage_wrap_in_host(Arena *out, const RunnerRequest *request, Command *co
                            const char *host);
 // For a terminal: puts c8 or nyc, with the script's flags for it, before the command.
 void coverage_wrap_in_tool(Arena *out, const Launch *launch, Command *command);
+// Puts nyc before the command if it loads modules for the tests, and has it measure nothing. Does
+// nothing in a run that nyc measures.
+void coverage_keep_preloads(Arena *out, const RunnerRequest *request, Command *command);
 // The launch's runtime, such as `node`; or the one on PATH, if the user's own command hides it.
 Str coverage_runtime(const Launch *launch, Str name);
+// For ConfigReader.has_thresholds, from the part of a config that has both keys. `flags` give
+// thresholds too; they are as FlagGroup.names, or NULL.
+bool coverage_has_thresholds(ConfigReader *reader, Value section, const char *switch_key,
+                             const char *thresholds_key, const char *flags);
 
 // For a framework without coverage of its own, which c8 or nyc measures from outside. These
 // are the members of its Measuring, and what its command needs in a run with coverage.

@@ -59,6 +59,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
                            command_file_argument(out, command, launch->config));
     command_add_all(out, command, with_workers(out, request, flags_before_separator(out, request)));
     if (request->coverage) coverage_measure_from_outside(out, request, command);
+    coverage_keep_preloads(out, request, command);
     if (request->update_snapshots)
         array_push(out, &made.notices, S("Jasmine has no snapshots, so -u does nothing."));
     return made;

@@ -1,5 +1,6 @@
 #include "arguments.h"
 #include "framework/runner.h"
+#include "frameworks/common/coverage.h"
 #include "frameworks/common/flags.h"
 
 #define NO_COVERAGE_FLAGS "--no-coverage --coverage --collectCoverage"
@@ -70,6 +71,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
                            command_file_argument(out, command, request->launch->config));
     }
     command_add_all(out, command, flags_with_plain_update(out, &jest_runner, request, others));
+    coverage_keep_preloads(out, request, command);
     return made;
 }
 

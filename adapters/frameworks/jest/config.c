@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "base/path.h"
+#include "frameworks/common/coverage.h"
 #include "loading.h"
 
 enum { GLOB_FLAGS = GLOB_DOT | GLOB_PICOMATCH };
@@ -202,6 +203,8 @@ static Value load(ConfigReader *reader) {
 
 void jest_read_config(ConfigReader *reader) {
     Value config = load(reader);
+    reader->has_thresholds = coverage_has_thresholds(reader, config, "collectCoverage",
+                                                     "coverageThreshold", "--coverageThreshold");
     Str folder = reader->config.len ? path_parent(reader->config) : reader->folder;
     Str root = root_of(reader, config, folder);
     Str flag = config_last_option(reader, "--rootDir");

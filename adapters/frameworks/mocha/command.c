@@ -67,6 +67,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
     }
     command_add_all(out, command, others);
     if (request->coverage) coverage_measure_from_outside(out, request, command);
+    coverage_keep_preloads(out, request, command);
     if (request->update_snapshots)
         array_push(out, &made.notices, S("Mocha has no snapshots of its own, so -u does nothing."));
     return made;

@@ -229,6 +229,7 @@ static RunnerCommand node_command(Arena *out, const RunnerRequest *request) {
     add_concurrency(out, request, command, "--test-concurrency");
     if (request->coverage) add_coverage(out, request, command);
     add_update(out, request, &made);
+    coverage_keep_preloads(out, request, command);
     if (request->reporting && request->searches) {
         start_through_search(out, request, &made);
         return made;
@@ -258,6 +259,7 @@ static RunnerCommand command_with_borp(Arena *out, const RunnerRequest *request)
     made.command = borp_command(out, launch, flags->argv, starter);
     Command *command = &made.command;
     if (request->reporting && request->coverage) add_coverage(out, request, command);
+    coverage_keep_preloads(out, request, command);
     if (request->reporting) command_add_all(out, command, launch->arguments);
     for (size_t i = 0; !request->reporting && i < request->files.count; i++)
         command_add(out, command, command_file_argument(out, command, request->files.items[i]));

@@ -78,7 +78,17 @@ static void add_argument(ConfigReader *reader, FileSet *set, Str argument) {
     }
 }
 
+static bool has_thresholds(const ConfigReader *reader) {
+    static const char names[] = "--test-coverage-lines --test-coverage-branches "
+                                "--test-coverage-functions --check-coverage";
+    for (size_t i = 0; i < reader->options.count; i++) {
+        if (name_list_find(names, reader->options.items[i].name, &(Str){0})) return true;
+    }
+    return false;
+}
+
 static void read_config(ConfigReader *reader) {
+    reader->has_thresholds = has_thresholds(reader);
     FileSet *set = config_new_set(reader);
     reader->loading.shares_process =
         str_is(config_last_option(reader, "--test-isolation"), "none") ||

@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "base/path.h"
+#include "frameworks/common/coverage.h"
 #include "frameworks/common/patterns.h"
 
 enum { DEEPEST_BASE = 4 };
@@ -145,6 +146,9 @@ void rstest_read_config(ConfigReader *reader) {
     ValueList layers = {0};
     add_layers(reader, &layers, config, 0);
     Str root = flag.len ? folder : root_of(reader, layers, folder);
+    Value coverage = loading_get(reader, &(Loading){0}, config, "coverage");
+    reader->has_thresholds =
+        coverage_has_thresholds(reader, coverage, "enabled", "thresholds", NULL);
 
     ValueList projects = config_items(reader, config_get(reader, config, "projects"), "projects");
     if (!projects.count) add_project(reader, layers, root, reader->is_member);

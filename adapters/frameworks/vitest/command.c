@@ -118,6 +118,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
         command_add(out, command, S("--coverage.enabled=false"));
     // Last, because it takes what follows it for its value.
     if (request->update_snapshots) command_add(out, command, S("--update"));
+    coverage_keep_preloads(out, request, command);
     return made;
 }
 

@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "base/path.h"
+#include "frameworks/common/coverage.h"
 #include "frameworks/common/patterns.h"
 #include "loading.h"
 #include "storybook.h"
@@ -225,6 +226,9 @@ void vitest_read_config(ConfigReader *reader) {
     }
     Value config = config_load(reader, reader->config, config_environment(reader));
     reader->has_own_section = !value_is_nullish(test_section(reader, config));
+    Value coverage = loading_get(reader, &(Loading){0}, test_section(reader, config), "coverage");
+    reader->has_thresholds = coverage_has_thresholds(reader, coverage, "enabled", "thresholds",
+                                                     "--coverage.thresholds.*");
     Str root = flag.len ? folder : root_of(reader, config, folder);
 
     bool can_nest = !version_is_below(reader->version, 5, 0);
