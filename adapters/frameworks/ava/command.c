@@ -65,6 +65,7 @@ static RunnerCommand make_command(Arena *out, const RunnerRequest *request) {
         out, command,
         arguments_without_update(out, &ava_runner, flags_before_separator(out, request)));
     if (request->coverage) coverage_measure_from_outside(out, request, command);
+    coverage_keep_preloads(out, request, command);
     return made;
 }
 
@@ -77,6 +78,7 @@ const Runner ava_runner = {
     .filter_flags = "--match|-m",
     .bail_flag = "--fail-fast",
     .finding = FINDS_AND_ASKS,
+    .runs_any_file = true,
     .selects_tests = true,
     .reads_file_list = true,
     .hides_output = true,
