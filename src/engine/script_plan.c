@@ -19,7 +19,8 @@ typedef struct {
     ScopePlan *scope;
     StrList folders;  // that were picked
     StrList searched; // these, and the one in which a part of a path was looked for
-    bool is_nested;   // this jtr was started by a step or a script of another
+    Array(const Launch *) outer_tests; // see find_outer_tests
+    bool is_nested;                    // this jtr was started by a step or a script of another
     Array(LeftOut) left_out;
     StrList left_out_commands;
     bool drops_thresholds;
@@ -80,6 +81,13 @@ static void note_thresholds(Sorter *sorter, const Launch *launch) {
     sorter->drops_thresholds |= !is_measured && !is_part && runs_whole_folder(sorter, folder);
 }
 
+static bool is_inside_outer_test(const Sorter *sorter, const Step *step) {
+    for (size_t i = 0; i < sorter->outer_tests.count; i++) {
+        if (str_eq(sorter->outer_tests.items[i]->package, step->only_for_folder)) return true;
+    }
+    return false;
+}
+
 static void add_steps(Sorter *sorter, StepList *list, const Launch *launch) {
     note_left_out_commands(sorter, launch);
     note_thresholds(sorter, launch);
@@ -88,7 +96,7 @@ static void add_steps(Sorter *sorter, StepList *list, const Launch *launch) {
         if ((!step->only_for_folder.len || picks_folder(sorter, step->only_for_folder)) &&
             (!step->is_suite ||
              (runs_whole_folder(sorter, launch->cwd) && sorter->request->shard.number <= 1)) &&
-            !steps_contain(*list, step))
+            !is_inside_outer_test(sorter, step) && !steps_contain(*list, step))
             add_step(sorter->out, list, step);
     }
 }
@@ -107,6 +115,8 @@ static PlannedScript *script_of(Sorter *sorter, const Launch *launch) {
                        !request->failed_only && !request_names_changes(request) &&
 
                        scope->excluded.count + scope->excluded_globs.count == 0;
+    for (size_t i = 0; i < sorter->outer_tests.count; i++)
+        script->takes_packages |= sorter->outer_tests.items[i]->script == launch->script;
     add_steps(sorter, &script->steps, launch);
     array_push(sorter->out, &plan->scripts, script);
     return script;
@@ -179,6 +189,36 @@ static const FileSelection *prefer_outer_test(const Sorter *sorter, const FileSe
     return file;
 }
 
+bool script_may_enter(const Script *script, const Launch *launch) {
+    return script->is_test && !script->is_standalone && launch->package.len > script->folder.len &&
+           path_is_inside(launch->package, script->folder);
+}
+
+// A "test" that runs in its shell may go into the packages below it, with variables and arguments
+// that only it knows. A run of its folder therefore leaves their tests to it.
+static void find_outer_tests(Sorter *sorter) {
+    const RunRequest *request = sorter->request;
+    if (request->inner.script || sorter->is_nested || request->options.collect_only ||
+        (request->only_plans && (request->options.debug.is_on || request_names_changes(request) ||
+                                 request->name_pattern.len || request->failed_only)))
+        return;
+    for (size_t i = 0; i < sorter->folders.count; i++) {
+        Str manifest = path_child(sorter->out, sorter->folders.items[i], S("package.json"));
+        const Project *project = workspace_script_test(sorter->scope->search.workspace, manifest);
+        if (project && !project->launch.script->is_standalone &&
+            !exclusions_have_path(&sorter->scope->exclusions, manifest))
+            array_push(sorter->out, &sorter->outer_tests, &project->launch);
+    }
+}
+
+static const Launch *outer_test_of(const Sorter *sorter, const Launch *launch) {
+    for (size_t i = 0; i < sorter->outer_tests.count; i++) {
+        if (script_may_enter(sorter->outer_tests.items[i]->script, launch))
+            return sorter->outer_tests.items[i];
+    }
+    return NULL;
+}
+
 // True if the file stays in the selection.
 static bool sort_file(Sorter *sorter, const FileSelection *file) {
     const Project *project = file->file->project;
@@ -187,6 +227,12 @@ static bool sort_file(Sorter *sorter, const FileSelection *file) {
     if (request->inner.script)
         return belongs_to_inner_run(&request->inner, project, file->doubt.len > 0);
     bool is_script = project->framework == &framework_script;
+    const Launch *outer = file->is_named ? NULL : outer_test_of(sorter, launch);
+    if (outer) {
+        PlannedScript *script = script_of(sorter, outer);
+        if (!is_script) array_push(sorter->out, &script->files, file);
+        return false;
+    }
     if ((is_script ? is_passed_over(sorter, launch) : needs_name(sorter, launch)) &&
         !allows_steps(file)) {
         leave_out(sorter, launch);
@@ -215,7 +261,7 @@ static bool sort_file(Sorter *sorter, const FileSelection *file) {
 static bool sort_searcher(Sorter *sorter, const Searcher *searcher) {
     const Launch *launch = &searcher->project->launch;
     if (sorter->request->inner.script) return launch->is_observed;
-    if (needs_name(sorter, launch)) return false;
+    if (needs_name(sorter, launch) || outer_test_of(sorter, launch)) return false;
     if (attaches(sorter, launch)) {
         if (searcher->script.len) (void)script_of(sorter, launch);
         return false;
@@ -228,8 +274,9 @@ static bool has_predicted_files(const Sorter *sorter, const Script *script) {
     TestFileList files = sorter->scope->search.files;
     for (size_t i = 0; i < files.count; i++) {
         const TestFile *file = files.items[i];
-        if (!file->is_observed && file->project->launch.script == script &&
-            file->project->framework != &framework_script)
+        const Launch *launch = &file->project->launch;
+        if (!file->is_observed && file->project->framework != &framework_script &&
+            (launch->script == script || (script->hands_over && script_may_enter(script, launch))))
             return true;
     }
     return false;
@@ -240,6 +287,7 @@ static bool has_predicted_files(const Sorter *sorter, const Script *script) {
 static PlannedScript *try_test_script(Sorter *sorter, Str manifest, bool is_for_part) {
     const Project *project = workspace_script_test(sorter->scope->search.workspace, manifest);
     if (!project || is_passed_over(sorter, &project->launch) ||
+        outer_test_of(sorter, &project->launch) ||
         (is_for_part && project->launch.script->is_standalone) ||
         exclusions_have_path(&sorter->scope->exclusions, manifest))
         return NULL;
@@ -286,9 +334,11 @@ static void start_on_every_shard(Sorter *sorter) {
     TestFileList files = sorter->scope->search.files;
     for (size_t i = 0; i < files.count; i++) {
         const Project *project = files.items[i]->project;
-        if (project->framework != &framework_script && attaches(sorter, &project->launch) &&
-            !needs_name(sorter, &project->launch))
-            (void)script_of(sorter, &project->launch);
+        const Launch *launch = outer_test_of(sorter, &project->launch);
+        if (!launch) launch = &project->launch;
+        if (project->framework != &framework_script && attaches(sorter, launch) &&
+            !needs_name(sorter, launch))
+            (void)script_of(sorter, launch);
     }
 }
 
@@ -361,6 +411,7 @@ void script_plan_add(Arena *out, ScriptPlan *plan, const RunRequest *request, si
                      ScopePlan *scope) {
     Sorter sorter = sorter_new(out, request, index, scope);
     sorter.plan = plan;
+    find_outer_tests(&sorter);
     size_t first = plan->scripts.count;
     FileSelectionList *files = &scope->selection.files;
     size_t kept = 0;

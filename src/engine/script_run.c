@@ -130,7 +130,8 @@ static Scope inner_scope(const ScriptRun *script, Str lone_file, bool is_last) {
     bool has_other_shards = line->is_test && script->run->shared.request.shard.count > 1;
     for (size_t i = 0; has_other_shards && i < all.count; i++) {
         const Launch *launch = &all.items[i]->project->launch;
-        if (!launch->script && !launch->guarded_script.len && !launch->unasked.len)
+        if (!launch->script && !launch->guarded_script.len && !launch->unasked.len &&
+            !(script->planned->takes_packages && script_may_enter(line, launch)))
             array_push(arena, &scope.excluded, (Pick){.path = all.items[i]->path});
     }
     return scope;

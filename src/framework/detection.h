@@ -110,6 +110,7 @@ struct Detection {
     const char *options_variable; // holds further flags, which the framework reads by itself
     bool forwards_arguments;      // `--` and the words after it are for the tests, and stay in
                                   // Launch.args
+    bool ignores_after_dashes;    // it reads no word after `--`
     const Wrapper *wrappers;
     const NxExecutor *executors;
     // For a command that starts other runners too: whether it starts this one. May be NULL.

@@ -59,7 +59,8 @@ typedef struct {
     bool hides_steps;        // some are inside a file or a program, and so even in the bare line
     bool follows_tests;      // its steps come after another framework of the script
     bool is_listed;          // as a test of its own
-    bool is_test;            // it is all of a "test" script in which jtr sees no framework
+    bool is_test;            // it is all of a "test" script that jtr cannot take apart
+    bool hands_over;         // that script is seen to run the tests of other packages
     bool is_standalone;      // that script names a runner that starts none
     bool only_decides;       // it has nothing but conditions, as in `echo broken && exit 1`
     StrList called_packages; // the folders inside its own whose "test" it runs
@@ -85,6 +86,7 @@ typedef struct {
 typedef struct {
     Str script;   // the folder of that "test"; empty if it does not start this launch
     size_t outer; // among its commands
+    size_t place; // of the package among those of that command
     size_t inner; // among those of the package that it hands over to
     Str lone;     // that package, if "test" runs one package at a time
 } Turn;
@@ -103,6 +105,7 @@ typedef struct Launch {
     Str config;          // empty when there is none, or it is a key in package.json
     const void *details; // what the adapter's `read_config` has left for its runner
     Str cwd;
+    Str package;          // the folder of the nearest package.json; may be empty
     VariableList env;     // added to jtr's own environment
     VariableList implied; // added before `env`; see Variable.is_implied
     StrList path_folders; // put before PATH, as a package manager does for scripts

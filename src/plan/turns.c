@@ -5,7 +5,9 @@ static const Turn *turn_of(const Invocation *invocation) {
 }
 
 static bool comes_before(const Turn *a, const Turn *b) {
-    return a->outer != b->outer ? a->outer < b->outer : a->inner < b->inner;
+    if (a->outer != b->outer) return a->outer < b->outer;
+    if (a->place != b->place) return a->place < b->place;
+    return str_eq(a->lone, b->lone) ? a->inner < b->inner : str_compare(a->lone, b->lone) < 0;
 }
 
 // The sort is stable, so that the selection's order holds within a turn.

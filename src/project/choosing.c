@@ -4,19 +4,21 @@
 #include "framework/runner.h"
 #include "project/hand_overs.h"
 
-// In a package without "test", the one script that the root's "test" runs there takes its place.
+// The scripts that the root's "test" runs in a package take the place of its own "test". Further
+// down, that holds only for a package without "test", and for one such script.
 static StrList usual_scripts(Workspace *workspace, const Folder *folder) {
     static Str usual[] = {{"test", 4}};
-    StrList names = {usual, 1, 1};
     const Json *scripts = json_get(folder->manifest, "scripts");
-    if (!scripts || json_get(scripts, "test")) return names;
+    StrList names = {0};
     StrList handed = {0};
-    hand_overs_add_scripts(workspace, folder, &handed);
+    if (scripts) hand_overs_add_scripts(workspace, folder, &handed);
     for (size_t i = 0; i < handed.count; i++) {
         if (json_get_str(scripts, handed.items[i]))
             array_push(&workspace->arena, &names, handed.items[i]);
     }
-    return names.count == 2 ? names : (StrList){usual, 1, 1};
+    bool replaces = names.count > 0 && (hand_overs_start_here(workspace, folder) ||
+                                        (names.count == 1 && !json_get(scripts, "test")));
+    return replaces ? names : (StrList){usual, 1, 1};
 }
 
 StrList choosing_main_scripts(Workspace *workspace, const Folder *folder) {

@@ -20,9 +20,10 @@ typedef struct {
     Str cwd;
     WordList words;
     Environment environment;
-    const Folder *home; // whose "test" has the command
-    StrList tasks;      // the names of those scripts, or pnpm's patterns for them
-    size_t turn;        // among the launches of "test"; those that run side by side share one
+    const Folder *home;  // whose "test" has the command
+    StrList tasks;       // the names of those scripts, or pnpm's patterns for them
+    size_t turn;         // among the launches of "test"; those that run side by side share one
+    bool is_conditional; // only the shell can tell whether it runs
 } HandOver;
 
 typedef Array(HandOver) HandOverList;

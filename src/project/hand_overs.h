@@ -1,4 +1,4 @@
-// Tells which packages a "test" script reaches when it hands over, as in `npm test -w web`.
+// Tells what a "test" script runs in other packages when it hands over, as in `npm test -w web`.
 #pragma once
 
 #include "project/folder.h"
@@ -10,6 +10,8 @@ Str package_filtered_out_by(Workspace *workspace, const Folder *package);
 void hand_overs_add_scripts(Workspace *workspace, const Folder *package, StrList *names);
 // Whether the script of the package is among those.
 bool hand_overs_run(Workspace *workspace, const Folder *package, Str script);
+// Whether jtr was started at or above a package whose "test" hands over to this one's.
+bool hand_overs_start_here(const Workspace *workspace, const Folder *package);
 
 typedef Array(const HandOver *) CallerList;
 

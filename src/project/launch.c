@@ -9,6 +9,7 @@
 #include "project/hand_overs.h"
 #include "project/manager.h"
 #include "project/package.h"
+#include "project/package_filters.h"
 #include "project/setup.h"
 #include "project/task_runners.h"
 
@@ -329,7 +330,7 @@ static void defer_to_test_script(Workspace *workspace, const Setup *setup, Launc
     bool is_guess = start->script && start->problems.count && !start->arguments.count;
     bool has_own_files = setup->sign == SIGN_SCRIPT && !start->is_variant && !is_guess;
     if (!script || launch->is_observed || (!is_own && (start->is_main || has_own_files))) return;
-    if (is_own || !script->is_standalone) {
+    if (is_own || !(script->is_standalone || script->hands_over)) {
         launch->script = completed(workspace, script);
         if (!start->skips_steps) add_steps(workspace, package->test_steps, launch);
     } else if (setup->sign == SIGN_DEPENDENCY && !script->only_decides) {
@@ -372,6 +373,7 @@ void launch_add_scripts(Workspace *workspace, const Setup *setup, Launch *launch
                      (setup->start.steps.count > 0 || script);
     if (script) does_work |= script->is_test || script->has_steps || setup->start.has_hidden_work;
     if (!package || launch->is_observed) return;
+    launch->package = package->path;
     // Examples are seldom installed, and must not fail a run that "test" would pass.
     if (does_work || (launch->problem.code && package_is_example(workspace, package)))
         launch->passed_over_by = package_passed_over_by(workspace, package);
@@ -420,12 +422,15 @@ static void refuse_old_version(Workspace *workspace, const Setup *setup, Launch 
     launch->is_too_old = true;
 }
 
-static Turn turn_of(const Setup *setup) {
+static Turn turn_of(Workspace *workspace, const Setup *setup) {
     const Start *start = &setup->start;
     const HandOver *caller = start->caller;
     if (!caller) return (Turn){start->is_main ? setup->folder->path : S(""), .outer = start->turn};
-    return (Turn){caller->home->path, caller->turn, start->turn,
-                  hand_over_takes_turns(caller) ? setup->folder->path : S("")};
+    Turn turn = {caller->home->path, caller->turn, .inner = start->turn};
+    if (!hand_over_takes_turns(caller)) return turn;
+    turn.place = filter_place(workspace, *caller, setup->folder);
+    turn.lone = setup->folder->path;
+    return turn;
 }
 
 static Launch launch_of(Workspace *workspace, const Setup *setup) {
@@ -435,7 +440,7 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
     bool is_wrapped = start->custom_command.count || (start->wrapper && start->wrapper->package);
     launch.is_wrapped = is_wrapped;
     launch.details = setup->details;
-    launch.turn = turn_of(setup);
+    launch.turn = turn_of(workspace, setup);
     launch.wrapper = start->wrapper ? start->wrapper->command : NULL;
     launch.starts_cold = start->starts_cold;
     if (start->config.len || !(is_wrapped || str_is(path_name(setup->config), "package.json")))

@@ -59,7 +59,32 @@ static Str setting_of(Workspace *workspace, Folder *folder, const char *name) {
 
 bool manager_runs_hooks(Workspace *workspace, Folder *package) {
     return !folder_nearest(workspace, package, ".yarnrc.yml") &&
-           !str_is(setting_of(workspace, package, "ignore_scripts"), "true");
+           !str_is(setting_of(workspace, package, "ignore_scripts"), "true") &&
+           !(str_is(setting_of(workspace, package, "enable_pre_post_scripts"), "false") &&
+             str_is(manager_name(workspace, package), "pnpm"));
+}
+
+// npm takes the flags before `--` for itself, and pnpm passes on even the `--`.
+WordList manager_script_arguments(Str manager, WordList words) {
+    while (str_is(manager, "npm") && str_starts_with(words_at(words, 0), S("-")) &&
+           !str_is(words_at(words, 0), "--"))
+        words = words_skip(words, 1);
+    return words_skip(words, str_is(words_at(words, 0), "--") && !str_is(manager, "pnpm"));
+}
+
+// npm turns any flag into a variable for the script, and some also change what it runs.
+bool manager_has_settings(WordList words) {
+    if (!str_is(command_name(words_at(words, 0)), "npm")) return false;
+    for (size_t i = 1; i < words.count && !str_is(words.items[i].text, "--"); i++) {
+        Str word = words.items[i].text;
+        if (str_starts_with(word, S("-")) &&
+            !name_list_find(
+                "-w -ws --ws --workspace --workspaces --prefix -C --if-present -s "
+                "--silent -q --quiet --loglevel --color --no-color --foreground-scripts",
+                str_cut(&word, '='), &(Str){0}))
+            return true;
+    }
+    return false;
 }
 
 static void imply(Arena *out, VariableList *variables, Str name, Str value) {

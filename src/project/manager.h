@@ -6,6 +6,10 @@
 Str manager_name(Workspace *workspace, Folder *folder);
 // Whether it runs `preX` and `postX` around the script `X`.
 bool manager_runs_hooks(Workspace *workspace, Folder *package);
+// What the script gets of the words after its name.
+WordList manager_script_arguments(Str manager, WordList words);
+// Whether a command has flags whose effect only the real package manager knows.
+bool manager_has_settings(WordList words);
 // Adds the variables that come from package.json and .npmrc.
 void manager_enter_script(Workspace *workspace, Environment *environment, Folder *package, Str name,
                           Str text);

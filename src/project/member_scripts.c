@@ -14,7 +14,7 @@ static bool is_named_like_check(Str name) {
 }
 
 typedef struct {
-    bool starts_framework;
+    bool is_suite;
     bool works;
 } Doings;
 
@@ -26,15 +26,16 @@ static Doings doings_of(Workspace *workspace, Folder *package, Str name) {
     Reader reader = {workspace, .starts = &starts};
     reader_run_named(&reader, start_new(workspace, NULL, package->path), name, (WordList){0}, true);
     package->scripts_being_judged.count--;
-    return (Doings){starts.count > 0, starts.count > 0 || reader.roles[ROLE_WORK] > 0};
+    return (Doings){starts.count > 0 && reader.roles[ROLE_WORK] == reader.work_before_last_start,
+                    starts.count > 0 || reader.roles[ROLE_WORK] > 0};
 }
 
 bool package_script_does_work(Workspace *workspace, Folder *package, Str name) {
     return doings_of(workspace, package, name).works;
 }
 
-bool package_script_starts_framework(Workspace *workspace, Folder *package, Str name) {
-    return doings_of(workspace, package, name).starts_framework;
+bool package_script_is_suite(Workspace *workspace, Folder *package, Str name) {
+    return doings_of(workspace, package, name).is_suite;
 }
 
 // `**` stands for one or two levels here, which is as deep as workspaces go in practice.

@@ -8,6 +8,7 @@
 bool task_only_checks(Workspace *workspace, Folder *folder, Str task);
 // Whether the script of this name in the folder's package.json does more than check.
 bool package_script_does_work(Workspace *workspace, Folder *package, Str name);
-bool package_script_starts_framework(Workspace *workspace, Folder *package, Str name);
+// Whether it starts a framework, and does no work after that.
+bool package_script_is_suite(Workspace *workspace, Folder *package, Str name);
 // The paths of the packages that the globs of a workspace name, in the scratch arena.
 StrList member_folders(Workspace *workspace, const Folder *root, StrList globs);

@@ -83,8 +83,13 @@ static void count_command(Reader *reader, const Start *context, WordList words, 
     if ((role == ROLE_FAN_OUT || context->is_main) && command_can_reach_packages(words))
         command.tasks = hand_over_tasks(reader->workspace, command, context->is_main);
     if (command.tasks.count) role = ROLE_FAN_OUT;
+    bool follows_step =
+        reader_launches(reader) > 0 && reader->steps.count > reader->steps_before_last_launch;
     reader_count_role(reader, context, role);
     if (role != ROLE_FAN_OUT && role != ROLE_JTR) return;
+    reader->has_unclear_call |= context->needs_shell || follows_step;
+    reader->has_task_runner |= !command_is_package_manager(command_name(words_at(words, 0)));
+    command.is_conditional = context->needs_shell && reader->roles[ROLE_CONDITION] > 0;
     command.turn = reader_take_turn(reader);
     array_push(&reader->workspace->arena, &reader->hand_overs, command);
 }
@@ -100,12 +105,14 @@ static void count_later_test(Reader *reader) {
     reader->later_tests++;
 }
 
+static bool is_inner_package(const Start *context, const Folder *package) {
+    Str home = path_parent(context->file);
+    return context->is_main && !str_eq(package->path, home) && path_is_inside(package->path, home);
+}
+
 // The "test" of a package inside this one would otherwise run a second time, as its own test.
 static bool note_inner_test(Reader *reader, const Start *context, const Folder *package, Str name) {
-    Str home = path_parent(context->file);
-    if (!context->is_main || !str_is(name, "test") || str_eq(package->path, home) ||
-        !path_is_inside(package->path, home))
-        return false;
+    if (!str_is(name, "test") || !is_inner_package(context, package)) return false;
     array_push(&reader->workspace->arena, &reader->called_packages, package->path);
     return true;
 }
@@ -131,6 +138,9 @@ bool reader_run_named(Reader *reader, Start context, Str name, WordList extra, b
     if (!script.len) return false;
     size_t steps = reader->steps.count;
     size_t starts = reader->starts->count;
+    context.is_plain_inner_test |= str_is(name, "test") && is_inner_package(&context, package) &&
+                                   !extra.count && !context.environment.added.count &&
+                                   !context.needs_shell;
     if (has_hooks) reader_run_hook(reader, context, package, S("pre"), name);
     Start inside = reader_enter_script(reader, context, package, name);
     if (str_is(script, "wireit")) {
@@ -202,11 +212,7 @@ static bool run_package_manager(Reader *reader, Start context, Str manager, Word
     Str found;
     words = from_script_name(words);
     Str name = str_is(words_at(words, 0), "t") ? S("test") : words_at(words, 0);
-    WordList extra = words_skip(words, 1);
-    while (str_is(manager, "npm") && str_starts_with(words_at(extra, 0), S("-")) &&
-           !str_is(words_at(extra, 0), "--"))
-        extra = words_skip(extra, 1);
-    if (str_is(words_at(extra, 0), "--")) extra = words_skip(extra, 1);
+    WordList extra = manager_script_arguments(manager, words_skip(words, 1));
     if (reader_run_named(reader, context, name, extra, !str_is(manager, "node"))) return true;
     if (str_is(manager, "pnpm") &&
         scripts_matching(&reader->workspace->scratch, reader_package(reader, &context),
@@ -299,6 +305,11 @@ static void add_start(Reader *reader, Start start) {
         reader_count_role(reader, &start, ROLE_WORK);
         return;
     }
+    // The scripts of an inner package claim its files, and know nothing of this command.
+    const Folder *package = reader_package(reader, &start);
+    reader->has_unclear_call |= package && !start.is_plain_inner_test &&
+                                is_inner_package(&start, package) &&
+                                json_get(package->manifest, "scripts");
     // A step between two frameworks must wait for the first, as a script in its shell does.
     const Start *last = reader->starts->count ? &array_last(reader->starts) : NULL;
     start.needs_shell |= last && last->origin.ptr == start.origin.ptr && start.is_main &&
@@ -356,6 +367,7 @@ void reader_run_command(Reader *reader, Start context, WordList words) {
         return;
     } else if (command_runs_scripts(words) ||
                (str_is(name, "node") && str_is(words_at(words, 1), "--run"))) {
+        context.needs_shell |= manager_has_settings(words);
         if (!run_package_manager(reader, context, name, words_skip(words, 1)))
             count_command(reader, &context, words,
                           role_of_command(reader->workspace, context.cwd, words));

@@ -34,6 +34,12 @@ static void run_listed(Reader *reader, Start context, Str line, NameSyntax synta
     Str pattern = str_contains(first, S("(")) ? first : words_at(words, 0);
     WordList extra = words_skip(words, str_is(words_at(words, 1), "--") ? 2 : words.count);
     extra = fill_placeholders(&reader->workspace->arena, extra, given);
+    // The real tool must fill the other forms, such as `{1:-a}` and `--a={1}`.
+    for (size_t i = 0; i < extra.count; i++) {
+        Str inside = extra.items[i].text;
+        (void)str_cut(&inside, '{');
+        context.needs_shell |= inside.len > 0 && byte_is_one_of(inside.ptr[0], "123456789@*%");
+    }
     run_matching(reader, context, (NamePattern){pattern, syntax}, extra);
 }
 
@@ -86,9 +92,19 @@ static void read_together(Reader *reader, Start context, WordList words, NameSyn
                       ROLE_WORK); // the others may never end, so they count as coming afterwards
 }
 
+// In `npm-run-all a -p b c` only some scripts run together, so all take their own turn.
+static bool has_sequence(WordList words) {
+    if (!str_starts_with(command_name(words_at(words, 0)), S("npm-run-all"))) return false;
+    size_t groups = !str_starts_with(words_at(words, 1), S("-"));
+    for (size_t i = 1; i < words.count; i++)
+        groups += name_list_find("-p --parallel -s --serial --sequential", words.items[i].text,
+                                 &(Str){0});
+    return groups > 1;
+}
+
 void reader_run_together(Reader *reader, Start context, WordList words, NameSyntax syntax) {
     bool shared_turn = reader->shares_turn;
-    reader->shares_turn = true;
+    reader->shares_turn |= !has_sequence(words);
     read_together(reader, context, words, syntax);
     reader->shares_turn = shared_turn;
     (void)reader_take_turn(reader);

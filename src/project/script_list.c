@@ -107,7 +107,7 @@ static WordList arguments_for(const Workspace *workspace, const Start *context) 
                                                            : (WordList){0};
 }
 
-// All of "test" runs in its shell. `launch_count` is 0 if jtr has seen no framework in it.
+// All of "test" runs in its shell. `launch_count` is 0 if jtr has seen no tests in it.
 static void read_test_script(Workspace *workspace, Folder *folder, Start context, StartList *starts,
                              size_t launch_count) {
     Str name = context.task;
@@ -116,18 +116,21 @@ static void read_test_script(Workspace *workspace, Folder *folder, Start context
     Reader reader = {workspace, .starts = starts};
     reader_run_hook(&reader, context, folder, S("pre"), name);
     StepList steps = reader.steps;
-    reader = (Reader){workspace, starts, .guesses = !launch_count, .launch_count = launch_count};
+    reader = (Reader){workspace, starts, .guesses = !launch_count, .launch_count = launch_count,
+                      .keeps_hand_overs = launch_count > 0};
     size_t first = starts->count;
     Script *script = reader_whole_line(&reader, reader_enter_script(&reader, context, folder, name),
                                        text, arguments_for(workspace, &context));
     bool does_more = reader.roles[ROLE_WORK] > reader.compilers || launch_count > 0 ||
                      (script->only_decides && !is_tested_from_above(folder));
-    if (reader.hands_over || (!does_more && starts->count == first)) {
+    if ((reader.hands_over && !launch_count) || (!does_more && starts->count == first)) {
         starts->count = first;
         return;
     }
     script->is_listed = does_more;
+    script->hands_over = reader.hands_over;
     script->is_standalone =
+        !reader.hands_over &&
         (reader.other_runners > reader.called_packages.count || script->only_decides) &&
         starts->count == first;
     for (size_t i = first; i < starts->count; i++) starts->items[i].script = script;
@@ -163,8 +166,9 @@ static void read_main_script(Reader *reader, Folder *folder, Start context) {
         starts->count = 0;
         reader_run_named(reader, context, context.task, arguments_for(workspace, &context), true);
     }
-    if (!reader->hands_over && (starts->count == 0 || reader->needs_whole_shell)) {
-        size_t launch_count = starts->count;
+    if ((reader->has_unclear_call && !reader->has_task_runner) ||
+        (!reader->hands_over && (starts->count == 0 || reader->needs_whole_shell))) {
+        size_t launch_count = reader_launches(reader);
         starts->count = 0;
         read_test_script(workspace, folder, context, starts, launch_count);
     } else {

@@ -164,7 +164,8 @@ static Line read_line(Reader *reader, Start context, Str rest, WordList extra) {
         Progress since = progress_of(reader);
         bool is_state =
             reader_predict(reader, &context, &(Str){segment.text.ptr, segment.text.len}, arguments);
-        bool starts = has_started(reader, since);
+        bool starts = has_started(reader, since) ||
+                      (reader->keeps_hand_overs && has_met(reader, since, ROLE_FAN_OUT));
         bool is_step = !starts && does_work(reader, since, text);
         bool is_check = !starts && !is_step && !is_state && has_met(reader, since, ROLE_CHECK);
         bool runs_unknown = str_contains(text, S("$(")) || str_contains(text, S("`"));

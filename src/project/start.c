@@ -256,6 +256,8 @@ void start_add_arguments(Workspace *workspace, Start *start, WordList words) {
         if (str_is(word.text, "--") && start->framework->detection->forwards_arguments) {
             for (taken = 0; taken < words.count; taken++)
                 array_push(&workspace->arena, &start->args, words.items[taken].text);
+        } else if (str_is(word.text, "--") && start->framework->detection->ignores_after_dashes) {
+            taken = words.count;
         } else if (joined.count) {
             array_append(&workspace->arena, &joined, words_skip(words, 1));
             words = joined;

@@ -26,6 +26,7 @@ const Detection rstest_detection = {
     .unrelated_commands = (const char *const[]){"init", "list", "merge-reports", NULL},
     .flags = flags,
     .project_flag = "--project",
+    .ignores_after_dashes = true,
     .config_names =
         (const char *const[]){"rstest.config.mts", "rstest.config.mjs", "rstest.config.ts",
                               "rstest.config.js", "rstest.config.cjs", "rstest.config.cts", NULL},

@@ -53,6 +53,7 @@ const Detection vitest_detection = {
         (const char *const[]){"bench", "doctor", "init", "list", "related", "typecheck", NULL},
     .flags = flags,
     .project_flag = "--project",
+    .ignores_after_dashes = true,
     .wrappers = wrappers,
     .executors = (const NxExecutor[]){{"@nx/vite:test", "configFile", .runs_in_project = true},
                                       {"@nx/vitest:test", "configFile", .runs_in_project = true},

@@ -1,0 +1,166 @@
+#include "project/package_filters.h"
+
+#include "base/glob.h"
+#include "base/path.h"
+#include "project/fixtures.h"
+#include "project/member_scripts.h"
+
+// The flags with which a tool chooses packages. Each member is a list for name_list_find.
+typedef struct {
+    const char *selecting; // by name or by path
+    const char *excluding;
+    const char *entering; // a folder to run in
+    const char *widening; // beyond what the other flags say
+} FilterFlags;
+
+// NULL for a tool whose filters jtr does not read.
+static const FilterFlags *flags_of(HandOver command) {
+    static const FilterFlags npm = {"-w --workspace", "", "--prefix -C", ""};
+    static const FilterFlags yarn = {"workspace --include", "--exclude", "--cwd", "-R --recursive"};
+    static const FilterFlags lerna = {"--scope", "--ignore", "", "--include-*"};
+    static const FilterFlags like_pnpm = {"--filter -F --filter-prod", "", "--dir -C --cwd",
+                                          "-w --workspace-root"};
+    static const FilterFlags turbo = {"--filter -F", "", "--cwd", "--affected"};
+    static const FilterFlags nx = {"-p --projects test", "--exclude", "", "affected"};
+    Str tool = command_name(words_at(command.words, 0));
+    if (str_is(tool, "turbo")) return &turbo;
+    if (str_is(tool, "nx")) return &nx;
+    if (str_is(tool, "npm")) return &npm;
+    if (str_is(tool, "yarn")) return &yarn;
+    if (str_is(tool, "lerna")) return &lerna;
+    return command_is_package_manager(tool) ? &like_pnpm : NULL;
+}
+
+typedef struct {
+    Str folder;
+    StrList selected;
+    StrList excluded;
+    bool is_open;  // it may reach any package
+    bool is_of_nx; // which takes lists, as in `-p a,b` and `-p a b`, and has its own names
+} Filter;
+
+// pnpm's `a...` follows dependencies, its `[main]` asks git, and Nx's `tag:a` is no name.
+static bool is_plain_selector(Str selector) {
+    return !str_contains(selector, S("...")) && !str_contains(selector, S("[")) &&
+           !str_contains(selector, S(":")) &&
+           (!str_contains(selector, S("{")) || str_contains(selector, S(",")));
+}
+
+static void add_selector(Arena *out, Filter *filter, Str selector, bool excludes) {
+    if (str_starts_with(selector, S("!"))) {
+        selector = str_skip(selector, 1);
+        excludes = true;
+    }
+    if (str_starts_with(selector, S("{")) && str_ends_with(selector, S("}")) &&
+        !str_contains(selector, S(",")))
+        selector = str_slice(selector, 1, selector.len - 1);
+    if (is_plain_selector(selector))
+        array_push(out, excludes ? &filter->excluded : &filter->selected, selector);
+    else
+        filter->is_open |= !excludes;
+}
+
+static void add_lists(Arena *out, Filter *filter, Str list, WordList more, bool excludes) {
+    for (size_t i = 0; list.len && !str_starts_with(list, S("-")); list = words_at(more, i++)) {
+        while (list.len) add_selector(out, filter, str_cut(&list, ','), excludes);
+    }
+}
+
+static Filter read_filter(Workspace *workspace, const FilterFlags *flags, HandOver command) {
+    Arena *scratch = &workspace->scratch;
+    WordList words = command.words;
+    Filter filter = {.folder = command.cwd,
+                     .is_of_nx = str_is(command_name(words_at(words, 0)), "nx")};
+    for (size_t i = 1; i < words.count && !str_is(words.items[i].text, "--"); i++) {
+        Str value = words.items[i].text;
+        Str flag = str_cut(&value, '=');
+        WordList more = value.len ? (WordList){0} : words_skip(words, i + 2);
+        if (!value.len) value = words_at(words, i + 1);
+        Str found;
+        filter.is_open |=
+            words.items[i].is_unknown || name_list_find(flags->widening, flag, &found);
+        bool excludes = name_list_find(flags->excluding, flag, &found);
+        // In `nx test web` the target is followed by its project, but not in `-t test lint`.
+        bool chooses = excludes || (name_list_find(flags->selecting, flag, &found) &&
+                                    (i == 1 || !str_is(flag, "test")));
+        if (chooses && filter.is_of_nx)
+            add_lists(scratch, &filter, value, more, excludes);
+        else if (chooses)
+            add_selector(scratch, &filter, value, excludes);
+        if (name_list_find(flags->entering, flag, &found))
+            filter.folder = real_folder(workspace, command.cwd, value);
+    }
+    return filter;
+}
+
+static bool fits_glob(Arena *scratch, Str pattern, Str text) {
+    const Glob *glob = glob_compile(scratch, pattern, GLOB_DOT).glob;
+    return glob && glob_matches(glob, text);
+}
+
+// A name may lack its scope, and a path may be that of a folder of packages. Some tools accept
+// less, so an exclusion must be exact.
+static bool selects(Workspace *workspace, const Filter *filter, Str selector, const Folder *package,
+                    bool is_exact) {
+    Arena *scratch = &workspace->scratch;
+    Str name = json_string(json_get(package->manifest, "name"));
+    Str path = path_relative(scratch, filter->folder, package->path);
+    Str named = path_resolve(scratch, filter->folder, selector);
+    if (fits_glob(scratch, selector, name) ||
+        (filter->is_of_nx && fits_glob(scratch, selector, nx_project_name(workspace, package))) ||
+        (!is_exact && fits_glob(scratch, selector, path_name(name))))
+        return true;
+    if (is_exact && !str_contains(selector, S("/"))) return false;
+    return fits_glob(scratch, path_relative(scratch, filter->folder, named), path) ||
+           (!is_exact && path_is_inside(package->path, named));
+}
+
+static bool has_selector(Workspace *workspace, const Filter *filter, const Folder *package,
+                         bool excludes) {
+    StrList selectors = excludes ? filter->excluded : filter->selected;
+    for (size_t i = 0; i < selectors.count; i++) {
+        if (selects(workspace, filter, selectors.items[i], package, excludes)) return true;
+    }
+    return false;
+}
+
+FilterVerdict filter_verdict(Workspace *workspace, HandOver command, const Folder *package) {
+    const FilterFlags *flags = flags_of(command);
+    if (!flags) return FILTER_MAY_SELECT;
+    Filter filter = read_filter(workspace, flags, command);
+    if (filter.is_open || !filter.folder.len) return FILTER_MAY_SELECT;
+    if (has_selector(workspace, &filter, package, true)) return FILTER_MISSES;
+    bool is_selected = filter.selected.count ? has_selector(workspace, &filter, package, false)
+                                             : path_is_inside(package->path, filter.folder);
+    return is_selected ? FILTER_SELECTS : FILTER_MISSES;
+}
+
+bool filter_reaches(Workspace *workspace, HandOver command, const Folder *package) {
+    return name_list_find("turbo nx", command_name(words_at(command.words, 0)), &(Str){0}) ||
+           filter_verdict(workspace, command, package) != FILTER_MISSES;
+}
+
+StrList filter_candidates(Workspace *workspace, HandOver command) {
+    const FilterFlags *flags = flags_of(command);
+    Str entered = flags ? read_filter(workspace, flags, command).folder : command.cwd;
+    if (!entered.len) return (StrList){0};
+    Folder *root = folder_get(workspace, entered);
+    StrList places = root->manifest
+                         ? member_folders(workspace, root, folder_member_globs(workspace, root))
+                         : (StrList){0};
+    if (!str_eq(entered, command.cwd)) array_push(&workspace->scratch, &places, entered);
+    return places;
+}
+
+size_t filter_place(Workspace *workspace, HandOver command, const Folder *package) {
+    const FilterFlags *flags = flags_of(command);
+    if (!flags) return 0;
+    Filter filter = read_filter(workspace, flags, command);
+    StrList selectors =
+        filter.selected.count ? filter.selected : folder_member_globs(workspace, command.home);
+    size_t place = 0;
+    while (place < selectors.count &&
+           !selects(workspace, &filter, selectors.items[place], package, false))
+        place++;
+    return place;
+}
