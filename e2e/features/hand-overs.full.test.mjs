@@ -5,7 +5,7 @@ import { delimiter, join } from 'node:path';
 import { describe, test } from 'node:test';
 import { testFile } from '../lib/node-project.mjs';
 import { sideBySide } from '../lib/project.mjs';
-import { existing, resultsOf, withScripts } from '../lib/scripted.mjs';
+import { existing, expecting, resultsOf, withScripts } from '../lib/scripted.mjs';
 import { toolkitModules } from '../lib/tools.mjs';
 
 const NODE_TEST = { test: 'node --test' };
@@ -75,6 +75,8 @@ const CASES = {
   ],
   'variables after cd': ['cd a && V=bad npm test', [1, 'a:bad']],
   'arguments after cd': ['cd a && npm test -- --no-deprecation', [0, 'a:quiet']],
+  'two calls after cd': ['cd b && V=1 npm test && cd ../a && npm test', [0, 'b:1 a']],
+  'a framework after cd': ['cd a && V=bad node --test', [1, 'a:bad']],
   'another script after cd': [
     'cd a && npm run ci',
     [1, 'a:bad'],
@@ -155,6 +157,52 @@ describe('a root script that needs its shell', sideBySide, () => {
     await using project = await monorepo({ test: script }, options);
     const { stdout } = await project.jtr('run', '--dry-run');
     assert.deepEqual(await outcomeOf(project, project.shell(stdout)), [0, 'build a:1 b:1']);
+  });
+
+  test('reuses results', async () => {
+    await using project = await monorepo({ test: script }, options);
+    await outcomeOf(project, project.jtr('run', '--cached'));
+    assert.deepEqual(await outcomeOf(project, project.jtr('run', '--cached')), [0, 'build']);
+  });
+
+  test('leaves out its steps on request', async () => {
+    await using project = await monorepo({ test: script }, options);
+    assert.deepEqual(await outcomeOf(project, project.jtr('run', '--no-prepare')), [0, 'a:1 b:1']);
+  });
+
+  test('shows the failure of a package without a framework beside that of a test', async () => {
+    await using project = await monorepo(
+      { test: script },
+      { b: { test: 'node -e "throw 1"' }, files: { 'v.sh': 'export V=bad' } },
+    );
+    const run = await project.jtr('run', '--json');
+    assert.deepEqual([run.code, ...resultsOf(run)], [1, 'a: failed', 'test: failed']);
+  });
+
+  test("hides no failure behind a package's thresholds", async () => {
+    await using project = await monorepo(
+      { test: '. ./v.sh && npm test -w a && npm test -w b' },
+      {
+        a: { test: 'c8 --check-coverage --lines 100 --all node --test' },
+        toolkit: 'current',
+        files: { ...options.files, 'a/unused.js': 'f();', 'b/b.test.js': expecting('b', 'false') },
+      },
+    );
+    const run = await project.jtr('run', '--json', '-t', '^[ab]$');
+    assert.deepEqual([run.code, ...resultsOf(run).sort()], [1, 'a: passed', 'b: failed']);
+  });
+
+  test('measures the coverage that the rest of a script reads', async () => {
+    await using project = await monorepo(
+      { test: '. ./v.sh && npm test -w a' },
+      {
+        a: { test: 'jest --coverage', posttest: 'cp coverage/lcov.info ../lcov.info' },
+        toolkit: 'current',
+        files: { ...options.files, 'a/a.test.js': "test('a', () => {});" },
+      },
+    );
+    assert.equal((await project.jtr('run')).code, 0);
+    assert.deepEqual(existing(project, 'lcov.info'), ['lcov.info']);
   });
 
   test('does not ask for the steps of a suite behind a condition', async () => {

@@ -101,3 +101,18 @@ describe('the builds before a test task', sideBySide, () => {
     });
   }
 });
+
+test('a part of the tests does not become the cached result of a task behind a program', async () => {
+  await using project = await createMonorepo('turbo');
+  const manifest = JSON.parse(project.read('package.json'));
+  project.write({
+    'package.json': { ...manifest, scripts: { test: 'node run.js' } },
+    'turbo.json': { envMode: 'loose', tasks: { test: {} } },
+    'run.js': "require('node:child_process').execSync('turbo run test', { stdio: 'inherit' });",
+    'app/a.test.js': expecting('app', 'true'),
+  });
+  await project.jtr('run', '-t', 'app');
+  const run = await project.shell('npm test');
+  assert.match(run.stdout, /web:test: .*fail 1/);
+  assert.equal(run.code, 1);
+});

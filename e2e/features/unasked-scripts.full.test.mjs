@@ -79,7 +79,7 @@ describe('a root script that hands over to some of its packages', sideBySide, ()
   for (const [script, reached] of Object.entries({
     'npm run test --workspace=packages': 'ab',
     'npm run test:a && npm --prefix apps/c test': 'ac',
-    'npm test -w ./apps/c/ -- -w packages/a': 'c',
+    'npm test -w ./apps/c/ -- --workspace=packages/a': 'c',
     'npm test -w packages/a && npm test --workspaces': 'abc',
     'pnpm --filter b -F ./apps/* test': 'bc',
     "pnpm -r --filter '!@shop/b' test": 'ac',
@@ -87,7 +87,6 @@ describe('a root script that hands over to some of its packages', sideBySide, ()
     'pnpm --color -F @shop/a run test': 'a',
     'pnpm recursive --filter @shop/a test': 'a',
     'pnpm --filter @shop/a... test': 'abc',
-    'pnpm --filter "$(cat chosen)" test': 'abc',
     'yarn workspace @shop/b test': 'b',
     "yarn workspaces foreach -A --include '@shop/{a,c}' --exclude @shop/c run test": 'a',
     'lerna run test --scope @shop/c': 'c',

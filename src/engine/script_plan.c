@@ -1,6 +1,7 @@
 #include "engine/script_plan.h"
 
 #include "base/path.h"
+#include "engine/outer_tests.h"
 #include "engine/planning.h"
 #include "project/searchers.h"
 #include "run/step.h"
@@ -19,8 +20,8 @@ typedef struct {
     ScopePlan *scope;
     StrList folders;  // that were picked
     StrList searched; // these, and the one in which a part of a path was looked for
-    Array(const Launch *) outer_tests; // see find_outer_tests
-    bool is_nested;                    // this jtr was started by a step or a script of another
+    OuterTests outer_tests;
+    bool is_nested; // this jtr was started by a step or a script of another
     Array(LeftOut) left_out;
     StrList left_out_commands;
     bool drops_thresholds;
@@ -81,13 +82,6 @@ static void note_thresholds(Sorter *sorter, const Launch *launch) {
     sorter->drops_thresholds |= !is_measured && !is_part && runs_whole_folder(sorter, folder);
 }
 
-static bool is_inside_outer_test(const Sorter *sorter, const Step *step) {
-    for (size_t i = 0; i < sorter->outer_tests.count; i++) {
-        if (str_eq(sorter->outer_tests.items[i]->package, step->only_for_folder)) return true;
-    }
-    return false;
-}
-
 static void add_steps(Sorter *sorter, StepList *list, const Launch *launch) {
     note_left_out_commands(sorter, launch);
     note_thresholds(sorter, launch);
@@ -96,9 +90,19 @@ static void add_steps(Sorter *sorter, StepList *list, const Launch *launch) {
         if ((!step->only_for_folder.len || picks_folder(sorter, step->only_for_folder)) &&
             (!step->is_suite ||
              (runs_whole_folder(sorter, launch->cwd) && sorter->request->shard.number <= 1)) &&
-            !is_inside_outer_test(sorter, step) && !steps_contain(*list, step))
+            !outer_tests_have(sorter->outer_tests, step->only_for_folder) &&
+            !steps_contain(*list, step))
             add_step(sorter->out, list, step);
     }
+}
+
+// Whether no target or filter narrows the run of the folder, apart from a shard.
+static bool asks_for_all(const Sorter *sorter, Str folder) {
+    const RunRequest *request = sorter->request;
+    const Scope *scope = &request->scopes.items[sorter->index];
+    return picks_folder(sorter, folder) && !request->name_pattern.len && !request->failed_only &&
+           !request_names_changes(request) &&
+           scope->excluded.count + scope->excluded_globs.count == 0;
 }
 
 static PlannedScript *script_of(Sorter *sorter, const Launch *launch) {
@@ -106,17 +110,12 @@ static PlannedScript *script_of(Sorter *sorter, const Launch *launch) {
     for (size_t i = 0; i < plan->scripts.count; i++) {
         if (plan->scripts.items[i]->script == launch->script) return plan->scripts.items[i];
     }
-    const RunRequest *request = sorter->request;
-    const Scope *scope = &request->scopes.items[sorter->index];
     PlannedScript *script = arena_new(sorter->out, PlannedScript);
     *script = (PlannedScript){launch->script, skips_steps(sorter) || launch->skips_steps,
                               .scope = sorter->index};
-    script->is_whole = picks_folder(sorter, launch->script->folder) && !request->name_pattern.len &&
-                       !request->failed_only && !request_names_changes(request) &&
-
-                       scope->excluded.count + scope->excluded_globs.count == 0;
-    for (size_t i = 0; i < sorter->outer_tests.count; i++)
-        script->takes_packages |= sorter->outer_tests.items[i]->script == launch->script;
+    script->is_whole = asks_for_all(sorter, launch->script->folder);
+    script->takes_packages =
+        launch->script->is_test && outer_tests_have(sorter->outer_tests, launch->script->folder);
     add_steps(sorter, &script->steps, launch);
     array_push(sorter->out, &plan->scripts, script);
     return script;
@@ -189,34 +188,9 @@ static const FileSelection *prefer_outer_test(const Sorter *sorter, const FileSe
     return file;
 }
 
-bool script_may_enter(const Script *script, const Launch *launch) {
-    return script->is_test && !script->is_standalone && launch->package.len > script->folder.len &&
-           path_is_inside(launch->package, script->folder);
-}
-
-// A "test" that runs in its shell may go into the packages below it, with variables and arguments
-// that only it knows. A run of its folder therefore leaves their tests to it.
-static void find_outer_tests(Sorter *sorter) {
-    const RunRequest *request = sorter->request;
-    if (request->inner.script || sorter->is_nested || request->options.collect_only ||
-        (request->only_plans && (request->options.debug.is_on || request_names_changes(request) ||
-                                 request->name_pattern.len || request->failed_only)))
-        return;
-    for (size_t i = 0; i < sorter->folders.count; i++) {
-        Str manifest = path_child(sorter->out, sorter->folders.items[i], S("package.json"));
-        const Project *project = workspace_script_test(sorter->scope->search.workspace, manifest);
-        if (project && !project->launch.script->is_standalone &&
-            !exclusions_have_path(&sorter->scope->exclusions, manifest))
-            array_push(sorter->out, &sorter->outer_tests, &project->launch);
-    }
-}
-
-static const Launch *outer_test_of(const Sorter *sorter, const Launch *launch) {
-    for (size_t i = 0; i < sorter->outer_tests.count; i++) {
-        if (script_may_enter(sorter->outer_tests.items[i]->script, launch))
-            return sorter->outer_tests.items[i];
-    }
-    return NULL;
+// Where the packages run by their own scripts, the script that hands over to them adds nothing.
+static bool is_replaced_by_packages(const Sorter *sorter, const Launch *launch) {
+    return launch->script->hands_over && !outer_tests_have(sorter->outer_tests, launch->package);
 }
 
 // True if the file stays in the selection.
@@ -227,12 +201,14 @@ static bool sort_file(Sorter *sorter, const FileSelection *file) {
     if (request->inner.script)
         return belongs_to_inner_run(&request->inner, project, file->doubt.len > 0);
     bool is_script = project->framework == &framework_script;
-    const Launch *outer = file->is_named ? NULL : outer_test_of(sorter, launch);
+    const Launch *outer = file->is_named ? NULL : outer_test_of(sorter->outer_tests, launch);
     if (outer) {
         PlannedScript *script = script_of(sorter, outer);
         if (!is_script) array_push(sorter->out, &script->files, file);
+        script->has_script_tests |= is_script;
         return false;
     }
+    if (is_script && !file->is_named && is_replaced_by_packages(sorter, launch)) return false;
     if ((is_script ? is_passed_over(sorter, launch) : needs_name(sorter, launch)) &&
         !allows_steps(file)) {
         leave_out(sorter, launch);
@@ -261,7 +237,7 @@ static bool sort_file(Sorter *sorter, const FileSelection *file) {
 static bool sort_searcher(Sorter *sorter, const Searcher *searcher) {
     const Launch *launch = &searcher->project->launch;
     if (sorter->request->inner.script) return launch->is_observed;
-    if (needs_name(sorter, launch) || outer_test_of(sorter, launch)) return false;
+    if (needs_name(sorter, launch) || outer_test_of(sorter->outer_tests, launch)) return false;
     if (attaches(sorter, launch)) {
         if (searcher->script.len) (void)script_of(sorter, launch);
         return false;
@@ -287,7 +263,8 @@ static bool has_predicted_files(const Sorter *sorter, const Script *script) {
 static PlannedScript *try_test_script(Sorter *sorter, Str manifest, bool is_for_part) {
     const Project *project = workspace_script_test(sorter->scope->search.workspace, manifest);
     if (!project || is_passed_over(sorter, &project->launch) ||
-        outer_test_of(sorter, &project->launch) ||
+        outer_test_of(sorter->outer_tests, &project->launch) ||
+        is_replaced_by_packages(sorter, &project->launch) ||
         (is_for_part && project->launch.script->is_standalone) ||
         exclusions_have_path(&sorter->scope->exclusions, manifest))
         return NULL;
@@ -334,7 +311,7 @@ static void start_on_every_shard(Sorter *sorter) {
     TestFileList files = sorter->scope->search.files;
     for (size_t i = 0; i < files.count; i++) {
         const Project *project = files.items[i]->project;
-        const Launch *launch = outer_test_of(sorter, &project->launch);
+        const Launch *launch = outer_test_of(sorter->outer_tests, &project->launch);
         if (!launch) launch = &project->launch;
         if (project->framework != &framework_script && attaches(sorter, launch) &&
             !needs_name(sorter, launch))
@@ -411,7 +388,12 @@ void script_plan_add(Arena *out, ScriptPlan *plan, const RunRequest *request, si
                      ScopePlan *scope) {
     Sorter sorter = sorter_new(out, request, index, scope);
     sorter.plan = plan;
-    find_outer_tests(&sorter);
+    if (!sorter.is_nested && sorter.folders.count > 0) {
+        Str folder = sorter.folders.items[0];
+        bool is_part = !asks_for_all(&sorter, folder) || !runs_whole_folder(&sorter, folder) ||
+                       request->shard.count > 1 || request->reuses_passes;
+        sorter.outer_tests = outer_tests_find(out, request, scope, sorter.folders, is_part);
+    }
     size_t first = plan->scripts.count;
     FileSelectionList *files = &scope->selection.files;
     size_t kept = 0;

@@ -15,7 +15,8 @@ typedef struct {
     const FileSelection *test; // the script's own test, if that was picked
     bool is_whole;             // no target or filter narrows its run
     bool takes_packages;       // the tests of the packages inside its folder are left to it
-    bool is_unsharded;         // this shard runs all of it
+    bool has_script_tests; // some of those are scripts, which only its own exit code can tell of
+    bool is_unsharded;     // this shard runs all of it
 } PlannedScript;
 
 typedef struct {
@@ -24,8 +25,6 @@ typedef struct {
     ErrorList notes;
 } ScriptPlan;
 
-// Whether the launch is that of a package which the script may go into.
-bool script_may_enter(const Script *script, const Launch *launch);
 // Takes from the scope's selection, and from its search, all that must not be started directly.
 void script_plan_add(Arena *out, ScriptPlan *plan, const RunRequest *request, size_t index,
                      ScopePlan *scope);

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "engine/active_run.h"
 #include "engine/changes.h"
+#include "engine/outer_tests.h"
 #include "engine/problems.h"
 #include "engine/verdict_inputs.h"
 #include "engine/verdict_log.h"
@@ -28,10 +29,11 @@ struct ScriptRun {
     bool has_timed_out;
     Array(Capture) captures;
     size_t answered;
-    ActiveRun *inner; // NULL unless one is running
-    Map ran;          // the paths that inner runs have had
-    bool has_failed;  // in an inner run
-    bool was_stopped; // by jtr, because it had nothing more to run
+    Array(HeldCommand *) failed; // see answer
+    ActiveRun *inner;            // NULL unless one is running
+    Map ran;                     // the paths that inner runs have had
+    bool has_failed;             // in an inner run
+    bool was_stopped;            // by jtr, because it had nothing more to run
     bool has_run_last;
     StepEnd end;
 };
@@ -80,6 +82,19 @@ static bool has_failures(const RunTotals *totals) {
            0;
 }
 
+// A tool that runs packages side by side ends them all at the first failure. So it hears of none
+// while the tests of another package are waiting.
+static void answer(ScriptRun *script, HeldCommand *held, bool has_failed) {
+    if (has_failed)
+        array_push(&script->run->arena, &script->failed, held);
+    else
+        interception_answer(held, ANSWER_PASSED);
+    if (script->answered < script->captures.count) return;
+    for (size_t i = 0; i < script->failed.count; i++)
+        interception_answer(script->failed.items[i], ANSWER_FAILED);
+    script->failed.count = 0;
+}
+
 static void on_inner_event(void *context, const Event *event) {
     ScriptRun *script = context;
     ActiveRun *run = script->run;
@@ -101,7 +116,7 @@ static void on_inner_event(void *context, const Event *event) {
         if (script->was_stopped)
             process_stop(script->process);
         else
-            interception_answer(capture.held, has_failed ? ANSWER_FAILED : ANSWER_PASSED);
+            answer(script, capture.held, has_failed);
     }
     advance(script);
 }
@@ -137,6 +152,17 @@ static Scope inner_scope(const ScriptRun *script, Str lone_file, bool is_last) {
     return scope;
 }
 
+// The rest of a package's script runs too, and may read the report.
+static void keep_coverage_flags(Arena *out, const ObservedCommand *command, StrList *flags) {
+    flags->capacity = flags->count;
+    for (size_t i = 0; i < command->words.count && !observed_is_held(command); i++) {
+        Str word = command->words.items[i];
+        if (str_is(word, "--coverage") ||
+            (str_starts_with(word, S("--coverage")) && str_contains(word, S("="))))
+            array_push(out, flags, word);
+    }
+}
+
 static void start_inner(ScriptRun *script, Capture capture, bool is_last) {
     ActiveRun *run = script->run;
     const PlannedScript *planned = script->planned;
@@ -148,6 +174,9 @@ static void start_inner(ScriptRun *script, Capture capture, bool is_last) {
     request.is_strict = false;
     request.inner = (InnerRun){planned->script, capture.command,
                                is_last || planned->script->start_count == 1, is_last};
+    if (planned->takes_packages && planned->is_whole && capture.command &&
+        !request.options.coverage && !str_eq(capture.command->cwd, planned->script->folder))
+        keep_coverage_flags(&run->arena, capture.command, &request.options.extra_args);
     if (planned->is_unsharded) request.shard = (Shard){0};
     WatchOrder order = run->order;
     if (planned->test) request.failed_only = false;
@@ -165,7 +194,11 @@ static void on_command(void *context, HeldCommand *held, const ObservedCommand *
     ScriptRun *script = context;
     Recognition found =
         workspace_recognize(script->scope->search.workspace, &script->run->arena, command);
-    if (!found.is_known || (observed_is_held(command) && !may_hold_programs(script))) {
+    // A task runner would keep jtr's answer in its cache, as the verdict of the whole task.
+    bool would_mislead = environment_is_of_task(command->environment) &&
+                         !environment_is_of_task(script->run->engine->system->environment);
+    if (!found.is_known || would_mislead ||
+        (observed_is_held(command) && !may_hold_programs(script))) {
         interception_answer(held, ANSWER_GO_ON);
         return;
     }
@@ -187,9 +220,12 @@ static bool has_own_failure(const ScriptRun *script) {
     for (size_t i = 0; i < script->captures.count; i++)
         is_measured |= observed_is_measured(script->captures.items[i].command);
     const PlannedScript *planned = script->planned;
-    bool is_explained = script->has_failed && script->captures.count > 0;
-    return script->end.has_failed && !is_explained && !script->was_stopped &&
-           (!is_measured || planned->is_whole || names_own_test(script));
+    bool is_explained =
+        script->has_failed && script->captures.count > 0 && !planned->has_script_tests;
+    bool may_miss_thresholds = is_measured && !planned->is_whole && !names_own_test(script) &&
+                               !(planned->takes_packages &&
+                                 (planned->has_script_tests || count_missing(script, false) > 0));
+    return script->end.has_failed && !is_explained && !script->was_stopped && !may_miss_thresholds;
 }
 
 // A script whose frameworks' tests stand for it loses its own verdict, as it has no `result`.
@@ -338,7 +374,7 @@ static void on_time_limit(uv_timer_t *timer) {
 
 static void limit_time(ScriptRun *script) {
     double seconds = script->run->shared.request.options.timeout_seconds;
-    if (seconds <= 0 || !script->planned->test) return;
+    if (seconds <= 0 || !script->planned->test || script->planned->script->hands_over) return;
     script->time_limit = heap_alloc(sizeof(uv_timer_t));
     (void)uv_timer_init(script->run->engine->loop, script->time_limit);
     script->time_limit->data = script;
@@ -359,7 +395,8 @@ static void on_script_end(void *context, StepEnd end) {
     script->end.output = str_copy(&script->run->arena, end.output);
     // A wrapper that fails first, as one for a time limit does, has ended its framework too.
     if (script->inner && end.has_failed && !script->run->shared.is_cancelled) {
-        report_problem(script, (Event){.text = describe_end(script, " during its tests")});
+        if (!script->has_failed)
+            report_problem(script, (Event){.text = describe_end(script, " during its tests")});
         script->has_failed = script->has_run_last = true;
         engine_cancel(&script->inner->shared);
     }

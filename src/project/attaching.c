@@ -103,6 +103,11 @@ bool observed_is_measured(const ObservedCommand *command) {
            has_variable(command->environment, S("NYC_CONFIG"));
 }
 
+bool environment_is_of_task(StrList environment) {
+    return has_variable(environment, S("TURBO_HASH")) ||
+           has_variable(environment, S("NX_TASK_TARGET_PROJECT"));
+}
+
 bool observed_is_held(const ObservedCommand *command) {
     return has_variable(command->environment, S(HELD_PROGRAM_SOCKET));
 }
@@ -155,16 +160,17 @@ bool attaching_replace(Workspace *workspace, Start *start) {
 }
 
 // A program may start a framework in a package below it, whose own scripts claim the same files.
-static bool is_entered(const Attachment *attachment, const Folder *folder) {
-    return attachment->script->is_test && !observed_is_held(attachment->command) &&
-           folder->manifest && path_is_inside(folder->path, attachment->script->folder) &&
-           path_is_inside(attachment->command->cwd, folder->path);
+static Str home_of(Workspace *workspace, const Attachment *attachment) {
+    const Script *script = attachment->script;
+    if (!script->is_test || observed_is_held(attachment->command)) return script->folder;
+    const Folder *package =
+        folder_nearest(workspace, folder_get(workspace, attachment->command->cwd), "package.json");
+    return package && path_is_inside(package->path, script->folder) ? package->path
+                                                                    : script->folder;
 }
 
 void attaching_add(Workspace *workspace, const Folder *folder, StartList *starts) {
-    const Script *script = workspace->attachment ? workspace->attachment->script : NULL;
-    if (!script ||
-        !(str_eq(script->folder, folder->path) || is_entered(workspace->attachment, folder)))
+    if (!workspace->attachment || !str_eq(home_of(workspace, workspace->attachment), folder->path))
         return;
     for (size_t i = 0; i < starts->count; i++) {
         if (attaching_replace(workspace, &starts->items[i])) return;

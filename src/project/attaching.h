@@ -12,6 +12,8 @@ typedef struct {
 
 // Whether c8 or nyc is around it.
 bool observed_is_measured(const ObservedCommand *command);
+// Whether Turborepo or Nx has started the program that has these variables.
+bool environment_is_of_task(StrList environment);
 // Whether it stands for a program that runs the tests itself; see framework/held.h.
 bool observed_is_held(const ObservedCommand *command);
 

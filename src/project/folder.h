@@ -23,6 +23,7 @@ typedef struct {
     const Folder *home;  // whose "test" has the command
     StrList tasks;       // the names of those scripts, or pnpm's patterns for them
     size_t turn;         // among the launches of "test"; those that run side by side share one
+    bool has_entered;    // `cwd` is in another package than `home`
     bool is_conditional; // only the shell can tell whether it runs
 } HandOver;
 

@@ -148,7 +148,8 @@ StrList filter_candidates(Workspace *workspace, HandOver command) {
     StrList places = root->manifest
                          ? member_folders(workspace, root, folder_member_globs(workspace, root))
                          : (StrList){0};
-    if (!str_eq(entered, command.cwd)) array_push(&workspace->scratch, &places, entered);
+    if (command.has_entered || !str_eq(entered, command.cwd))
+        array_push(&workspace->scratch, &places, entered);
     return places;
 }
 

@@ -3,6 +3,7 @@
 #include "os/text.h"
 #include "project/hand_overs.h"
 #include "project/manager.h"
+#include "project/member_scripts.h"
 #include "project/script_groups.h"
 #include "project/script_reader.h"
 
@@ -78,8 +79,15 @@ void reader_count_role(Reader *reader, const Start *context, Role role) {
     reader->environment_for_all = context->environment;
 }
 
+static bool is_inner_package(const Start *context, const Folder *package) {
+    Str home = path_parent(context->file);
+    return context->is_main && !str_eq(package->path, home) && path_is_inside(package->path, home);
+}
+
 static void count_command(Reader *reader, const Start *context, WordList words, Role role) {
     HandOver command = {context->cwd, words, .environment = context->environment};
+    const Folder *package = reader_package(reader, context);
+    command.has_entered = package && is_inner_package(context, package);
     if ((role == ROLE_FAN_OUT || context->is_main) && command_can_reach_packages(words))
         command.tasks = hand_over_tasks(reader->workspace, command, context->is_main);
     if (command.tasks.count) role = ROLE_FAN_OUT;
@@ -87,9 +95,9 @@ static void count_command(Reader *reader, const Start *context, WordList words, 
         reader_launches(reader) > 0 && reader->steps.count > reader->steps_before_last_launch;
     reader_count_role(reader, context, role);
     if (role != ROLE_FAN_OUT && role != ROLE_JTR) return;
-    reader->has_unclear_call |= context->needs_shell || follows_step;
+    reader->has_unclear_call |= !context->is_predictable || follows_step;
     reader->has_task_runner |= !command_is_package_manager(command_name(words_at(words, 0)));
-    command.is_conditional = context->needs_shell && reader->roles[ROLE_CONDITION] > 0;
+    command.is_conditional = !context->is_predictable && reader->roles[ROLE_CONDITION] > 0;
     command.turn = reader_take_turn(reader);
     array_push(&reader->workspace->arena, &reader->hand_overs, command);
 }
@@ -103,11 +111,6 @@ static bool is_at_later_test(const Reader *reader, const Start *context) {
 static void count_later_test(Reader *reader) {
     reader->other_runners++;
     reader->later_tests++;
-}
-
-static bool is_inner_package(const Start *context, const Folder *package) {
-    Str home = path_parent(context->file);
-    return context->is_main && !str_eq(package->path, home) && path_is_inside(package->path, home);
 }
 
 // The "test" of a package inside this one would otherwise run a second time, as its own test.
@@ -138,9 +141,6 @@ bool reader_run_named(Reader *reader, Start context, Str name, WordList extra, b
     if (!script.len) return false;
     size_t steps = reader->steps.count;
     size_t starts = reader->starts->count;
-    context.is_plain_inner_test |= str_is(name, "test") && is_inner_package(&context, package) &&
-                                   !extra.count && !context.environment.added.count &&
-                                   !context.needs_shell;
     if (has_hooks) reader_run_hook(reader, context, package, S("pre"), name);
     Start inside = reader_enter_script(reader, context, package, name);
     if (str_is(script, "wireit")) {
@@ -212,11 +212,16 @@ static bool run_package_manager(Reader *reader, Start context, Str manager, Word
     Str found;
     words = from_script_name(words);
     Str name = str_is(words_at(words, 0), "t") ? S("test") : words_at(words, 0);
+    // `cd sub && npm test` hands over just as `npm --prefix sub test` does.
+    Folder *package = reader_package(reader, &context);
+    if (package && is_inner_package(&context, package) && command_is_package_manager(manager) &&
+        str_eq(package->path, context.cwd) &&
+        package_script_is_suite(reader->workspace, package, name))
+        return false;
     WordList extra = manager_script_arguments(manager, words_skip(words, 1));
     if (reader_run_named(reader, context, name, extra, !str_is(manager, "node"))) return true;
     if (str_is(manager, "pnpm") &&
-        scripts_matching(&reader->workspace->scratch, reader_package(reader, &context),
-                         (NamePattern){name, NAMES_BY_REGEX})
+        scripts_matching(&reader->workspace->scratch, package, (NamePattern){name, NAMES_BY_REGEX})
             .count) {
         reader_run_together(reader, context, words, NAMES_BY_REGEX);
         return true;
@@ -307,9 +312,8 @@ static void add_start(Reader *reader, Start start) {
     }
     // The scripts of an inner package claim its files, and know nothing of this command.
     const Folder *package = reader_package(reader, &start);
-    reader->has_unclear_call |= package && !start.is_plain_inner_test &&
-                                is_inner_package(&start, package) &&
-                                json_get(package->manifest, "scripts");
+    reader->has_unclear_call |=
+        package && is_inner_package(&start, package) && json_get(package->manifest, "scripts");
     // A step between two frameworks must wait for the first, as a script in its shell does.
     const Start *last = reader->starts->count ? &array_last(reader->starts) : NULL;
     start.needs_shell |= last && last->origin.ptr == start.origin.ptr && start.is_main &&
@@ -337,10 +341,12 @@ void reader_run_command(Reader *reader, Start context, WordList words) {
     context.has_hidden_work |= command_hides_work(reader->workspace, &context, words);
     reader->has_loop |= name_list_find("for while until xargs", words_at(words, 0), &(Str){0});
     bool is_line = false;
+    bool was_direct = !context.needs_shell;
     do {
         is_line |= str_is(words_at(words, 0), "cross-env-shell");
     } while (start_take_prefix(reader->workspace, &context, &words));
     if (!words.count || ++reader->commands > COMMAND_LIMIT) return;
+    context.is_predictable = was_direct && !context.is_inexact;
     if (reader->workspace->choosing.script.len &&
         starts_take_gate(reader->workspace, *reader->starts, &context, words)) {
         reader_count_role(reader, &context, ROLE_CHECK);
@@ -367,7 +373,10 @@ void reader_run_command(Reader *reader, Start context, WordList words) {
         return;
     } else if (command_runs_scripts(words) ||
                (str_is(name, "node") && str_is(words_at(words, 1), "--run"))) {
-        context.needs_shell |= manager_has_settings(words);
+        if (manager_has_settings(words)) {
+            context.needs_shell = true;
+            context.is_predictable = false;
+        }
         if (!run_package_manager(reader, context, name, words_skip(words, 1)))
             count_command(reader, &context, words,
                           role_of_command(reader->workspace, context.cwd, words));

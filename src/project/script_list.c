@@ -128,7 +128,7 @@ static void read_test_script(Workspace *workspace, Folder *folder, Start context
         return;
     }
     script->is_listed = does_more;
-    script->hands_over = reader.hands_over;
+    script->hands_over = reader.hands_over || reader.has_unclear_call;
     script->is_standalone =
         !reader.hands_over &&
         (reader.other_runners > reader.called_packages.count || script->only_decides) &&

@@ -154,7 +154,7 @@ WORKSPACE_TEST(sorts_steps_from_what_needs_a_shell) {
         {"xvfb-run npm run unit", "[xvfb-run npm run unit]"},
         {"npm run unit --db=pg", "[npm run unit --db=pg]"},
         {"npm run -s unit --if-present", ""},
-        {"run-s 'unit -- {1:-a}'", "[run-s 'unit -- {1:-a}']"},
+        {"run-s 'unit -- -t {1:-a}'", "[run-s 'unit -- -t {1:-a}']"},
         {"jest $(ls)", "[jest $(ls)]"},
     };
     for (size_t i = 0; i < COUNT_OF(pairs); i++)

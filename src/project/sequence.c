@@ -233,7 +233,7 @@ Script *reader_whole_line(Reader *reader, Start context, Str script, WordList ex
     Script *whole = arena_new(&reader->workspace->arena, Script);
     Line line = read_line(reader, context, script, extra);
     *whole = line.script;
-    whole->bare_line = whole->step.line;
+    if (!reader->hands_over || !whole->bare_line.len) whole->bare_line = whole->step.line;
     whole->only_decides = line.may_refuse && !reader->roles[ROLE_WORK] && !reader_launches(reader);
     for (size_t i = 0; i < line.rest.count; i++) leave_out(reader, line.rest.items[i]);
     return whole;

@@ -41,9 +41,9 @@ typedef struct {
     bool is_held;         // that was a program which runs the tests itself; see framework/held.h
     // These matter only while a script is read.
     bool needs_shell;
-    bool is_plain_inner_test; // it is inside a `cd sub && npm test` that passes nothing on
-    const char *wrapped;      // where, in the script, the command inside the last wrapper begins
-    Environment locals;       // the shell's own variables
+    bool is_predictable; // only a wrapper whose effect jtr knows could need the shell
+    const char *wrapped; // where, in the script, the command inside the last wrapper begins
+    Environment locals;  // the shell's own variables
 } Start;
 
 typedef Array(Start) StartList;
