@@ -116,6 +116,42 @@ describe('a run of the root does what npm does', sideBySide, () => {
   }
 });
 
+describe('a root with tests of its own beside a call', sideBySide, () => {
+  for (const call of ['cd a && V=1 npm test', 'V=1 npm test -w a']) {
+    test(`keeps to itself the variables of \`${call}\``, async () => {
+      await using project = await monorepo(
+        { test: `node --test root.test.js && ${call}` },
+        { files: { 'root.test.js': logging('root') } },
+      );
+      assert.deepEqual(await outcomeOf(project, project.jtr('run')), [0, 'root a:1']);
+    });
+  }
+
+  test("runs the packages that are its framework's projects", async () => {
+    await using project = await monorepo(
+      { test: 'jest && cd b && npm test' },
+      {
+        a: { test: 'jest' },
+        toolkit: 'current',
+        files: {
+          'jest.config.js': "module.exports = { projects: ['<rootDir>/a'] };",
+          'a/a.test.js': "test('a', () => expect(1).toBe(2));",
+        },
+      },
+    );
+    const run = await project.jtr('run', '--json');
+    assert.deepEqual([run.code, ...resultsOf(run).sort()], [1, 'a: failed', 'b: passed']);
+  });
+
+  test("runs a later script for the server's tests", async () => {
+    await using project = await monorepo(
+      { test: 'npm test -w b && npm run test:server', 'test:server': 'node run.js' },
+      { files: { 'run.js': PROGRAM } },
+    );
+    assert.deepEqual(await outcomeOf(project, project.jtr('run')), [1, 'b a:bad']);
+  });
+});
+
 describe('a root script that needs its shell', sideBySide, () => {
   const script = `${note('build')} && . ./v.sh && npm test --workspaces && touch deployed`;
   const options = { files: { 'v.sh': 'export V=1' } };
@@ -225,6 +261,17 @@ describe("a task runner's filter", sideBySide, () => {
       assert.deepEqual(await outcomeOf(project, project.jtr('run')), [0, 'a:1:quiet b']);
     });
   }
+});
+
+test("a task runner's task brings the tests that it depends on", async () => {
+  await using project = await monorepo(
+    { test: 'turbo run test:ci' },
+    {
+      a: { pretest: note('pre'), test: 'V=bad node --test', 'test:ci': 'echo done' },
+      files: { 'turbo.json': { tasks: { test: {}, 'test:ci': { dependsOn: ['test'] } } } },
+    },
+  );
+  assert.deepEqual(await outcomeOf(project, project.jtr('run', 'a')), [1, 'pre a:bad']);
 });
 
 describe('a call within one package', sideBySide, () => {

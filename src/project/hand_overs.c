@@ -6,6 +6,8 @@
 #include "project/package_filters.h"
 #include "project/roles.h"
 #include "project/script_names.h"
+#include "project/setup.h"
+#include "project/task_runners.h"
 
 // The script of a package that is reached may go on to the packages inside it.
 static bool is_reached_from(Workspace *workspace, const Folder *root, const Folder *package) {
@@ -17,9 +19,19 @@ static bool is_reached_from(Workspace *workspace, const Folder *root, const Fold
     return false;
 }
 
+static bool starts_sub_projects(const Folder *root) {
+    for (size_t i = 0; i < root->setups.count; i++) {
+        const Setup *setup = root->setups.items[i];
+        if (setup->start.is_main && setup->members.count) return true;
+    }
+    return false;
+}
+
 Str package_filtered_out_by(Workspace *workspace, const Folder *package) {
     for (const Folder *root = package->outer; root; root = root->outer) {
-        if (root->hand_overs.count && !is_reached_from(workspace, root, package)) return root->path;
+        if (root->hand_overs.count && !starts_sub_projects(root) &&
+            !is_reached_from(workspace, root, package))
+            return root->path;
     }
     return S("");
 }
@@ -49,6 +61,7 @@ StrList hand_over_tasks(Workspace *workspace, HandOver command, bool reads_membe
             is_suite(workspace, command, word))
             array_push(&workspace->scratch, &tasks, word);
     }
+    task_runner_add_needed_tests(workspace, command, &tasks);
     for (size_t i = 0; i < tasks.count; i++)
         tasks.items[i] = str_copy(&workspace->arena, tasks.items[i]);
     StrList kept = {0};

@@ -387,8 +387,10 @@ static void add_shared_variables(Workspace *workspace, const Setup *setup,
     const HandOver *caller = setup->start.caller;
     for (const Folder *folder = setup->folder; folder; folder = folder->outer) {
         Environment shared = folder->shared_environment;
-        // The start has had its own caller's from the beginning.
-        if (!shared.added.count || (caller && caller->home == folder)) continue;
+        // The start has had those of its own script or its caller from the beginning.
+        if (!shared.added.count || (caller && caller->home == folder) ||
+            (setup->start.is_main && setup->folder == folder))
+            continue;
         shared.steps.capacity = shared.steps.count;
         array_append(&workspace->arena, &shared.steps, environment->steps);
         environment->steps = shared.steps;

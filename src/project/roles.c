@@ -177,7 +177,7 @@ static bool says_tidying(Str name) {
 
 bool script_name_is_later_test(Str name) {
     return str_starts_with(name, S("test")) && !says_tidying(name) &&
-           !is_named(name, "test:post test:server test:serve");
+           !is_named(name, "test:post test:serve");
 }
 
 // A word of its own must say so: `latest.js` and `inspect.js` do not.

@@ -150,8 +150,10 @@ bool reader_run_named(Reader *reader, Start context, Str name, WordList extra, b
         script = task_command(task);
         reader->roles[ROLE_WORK] += reader->starts->count == starts && !script.len;
     }
+    // Beside a framework, this is the name of its server; after one, that of the server's tests.
+    bool may_serve = reader->is_side_by_side && str_is(name, "test:server");
     if (note_inner_test(reader, &context, package, name) ||
-        (is_at_later_test(reader, &context) && script_name_is_later_test(name)))
+        (is_at_later_test(reader, &context) && script_name_is_later_test(name) && !may_serve))
         reader_run_test(reader, inside, script, extra);
     else
         reader_run_script(reader, inside, script, extra);

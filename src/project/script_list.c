@@ -41,7 +41,8 @@ static void keep_shared_steps(const Reader *reader, Folder *folder, const Start 
         folder->hand_overs = reader->hand_overs;
         for (size_t i = 0; i < folder->hand_overs.count; i++)
             folder->hand_overs.items[i].home = folder;
-        folder->shared_environment = reader->environment_for_all;
+        if (!folder->hand_overs.items[0].has_entered)
+            folder->shared_environment = reader->environment_for_all;
         for (size_t i = 0; !reader->roles[ROLE_JTR] && i < folder->shared_steps.count; i++)
             folder->shared_steps.items[i].only_for_folder = folder->path;
     }

@@ -42,6 +42,15 @@ static const Json *turbo_needs(const Json *config, Str task) {
     return json_get(json_get_str(all ? all : json_get(config, "pipeline"), task), "dependsOn");
 }
 
+static bool is_test_task(Str name) {
+    return str_is(name, "test") || script_name_runs_tests(name);
+}
+
+static const Json *turbo_config(const Tasks *tasks) {
+    const Json *config = json_in(tasks, tasks->root, "turbo.json");
+    return config ? config : json_in(tasks, tasks->root, "turbo.jsonc");
+}
+
 static void add_turbo_needs(Tasks *tasks, const Json *needs, Str name) {
     Arena *scratch = &tasks->workspace->scratch;
     for (size_t i = 0; needs && needs->kind == JSON_ARRAY && i < needs->count; i++) {
@@ -50,7 +59,7 @@ static void add_turbo_needs(Tasks *tasks, const Json *needs, Str name) {
         need = str_skip(need, is_upstream);
         Str task = str_skip(need, str_find_last(need, '#') + 1);
         if (!is_plain(need) || task_only_checks(tasks->workspace, tasks->root, task) ||
-            script_name_runs_tests(task) || str_eq(task, tasks->task))
+            is_test_task(task) || str_eq(task, tasks->task))
             continue;
         Str filter = task.len < need.len ? S("")
                                          : str_format(scratch, " \"--filter=%.*s%s\"",
@@ -62,8 +71,7 @@ static void add_turbo_needs(Tasks *tasks, const Json *needs, Str name) {
 static void add_turbo_steps(Tasks *tasks) {
     Str name = json_string(json_get(tasks->package->manifest, "name"));
     if (!is_plain(name)) return;
-    const Json *config = json_in(tasks, tasks->root, "turbo.json");
-    if (!config) config = json_in(tasks, tasks->root, "turbo.jsonc");
+    const Json *config = turbo_config(tasks);
     Str own_task =
         str_format(&tasks->workspace->scratch, "%.*s#%.*s", STR_ARG(name), STR_ARG(tasks->task));
     const Json *inherited = turbo_needs(config, own_task);
@@ -147,4 +155,21 @@ TaskSteps task_runner_steps(Workspace *workspace, Folder *package, const Start *
             return (TaskSteps){tasks.steps, start->is_main || test_script_names(&tasks)};
     }
     return (TaskSteps){0};
+}
+
+void task_runner_add_needed_tests(Workspace *workspace, HandOver command, StrList *names) {
+    Str tool = command_name(words_at(command.words, 0));
+    if (!name_list_find("turbo nx", tool, &(Str){0})) return;
+    Tasks tasks = {workspace, .root = folder_get(workspace, command.cwd)};
+    const Json *defaults = json_get(json_in(&tasks, tasks.root, "nx.json"), "targetDefaults");
+    for (size_t i = 0; i < names->count; i++) {
+        const Json *needs = str_is(tool, "nx")
+                                ? json_get(json_get_str(defaults, names->items[i]), "dependsOn")
+                                : turbo_needs(turbo_config(&tasks), names->items[i]);
+        for (size_t j = 0; needs && needs->kind == JSON_ARRAY && j < needs->count; j++) {
+            Str need = json_string(&needs->items[j]);
+            if (is_test_task(need) && !strlist_contains(*names, need))
+                array_push(&workspace->scratch, names, need);
+        }
+    }
 }

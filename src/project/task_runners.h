@@ -9,3 +9,5 @@ typedef struct {
 } TaskSteps;
 
 TaskSteps task_runner_steps(Workspace *workspace, Folder *package, const Start *start);
+// Adds the tasks for tests that the command's tool runs before those named, in the scratch arena.
+void task_runner_add_needed_tests(Workspace *workspace, HandOver command, StrList *names);
