@@ -173,6 +173,9 @@ export class Workbench {
   clickLens(wanted) {
     return retry(async () => {
       const lenses = await this.lenses();
+      // An editor that loses the focus drops its request for lenses, and shows old ones as mere text.
+      if (lenses.length === 0)
+        await this.editor.getByRole('textbox').focus({ timeout: ATTEMPT_MS });
       expect(lenses).toContainEqual(wanted);
       const index = lenses.findIndex((l) => l.line === wanted.line && l.title === wanted.title);
       await this.#lensLinks.nth(index).click({ timeout: ATTEMPT_MS });
