@@ -58,6 +58,11 @@ const CASES = {
   ],
   'a loop': ['for v in 1 bad; do V=$v npm test -w a || exit 1; done', [1, 'a:1 a:bad']],
   'a substitution': ['npm test -w a -- $(echo --no-deprecation)', [0, 'a:quiet']],
+  'a filter from a substitution': [
+    'pnpm --filter "$(cat chosen)" test',
+    [0, 'b'],
+    { files: { chosen: 'b' } },
+  ],
   'a sourced file': [
     '. ./v.sh && npm test -w b',
     [1, 'b:bad'],

@@ -6,6 +6,7 @@
 #include "os/platform.h"
 #include "project/choice.h"
 #include "project/choosing.h"
+#include "project/task_runners.h"
 
 struct Attachment {
     const Script *script;
@@ -104,8 +105,10 @@ bool observed_is_measured(const ObservedCommand *command) {
 }
 
 bool environment_is_of_task(StrList environment) {
-    return has_variable(environment, S("TURBO_HASH")) ||
-           has_variable(environment, S("NX_TASK_TARGET_PROJECT"));
+    for (const char *const *name = task_variables; *name; name++) {
+        if (has_variable(environment, str_from(*name))) return true;
+    }
+    return false;
 }
 
 bool observed_is_held(const ObservedCommand *command) {

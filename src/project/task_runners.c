@@ -16,6 +16,8 @@ typedef struct {
     StepList steps;
 } Tasks;
 
+const char *const task_variables[] = {"TURBO_HASH", "NX_TASK_TARGET_PROJECT", NULL};
+
 static const Json *json_in(const Tasks *tasks, const Folder *folder, const char *name) {
     if (!folder_has(tasks->workspace, folder, name)) return NULL;
     return workspace_json(tasks->workspace, folder_file(tasks->workspace, folder, name),
@@ -139,13 +141,19 @@ static bool test_script_names(const Tasks *tasks) {
     return false;
 }
 
-TaskSteps task_runner_steps(Workspace *workspace, Folder *package, const Start *start) {
+static bool is_inside_task(Workspace *workspace) {
     const Host *host = workspace->host;
+    for (const char *const *name = task_variables; *name; name++) {
+        if (host->variable(host, &workspace->scratch, str_from(*name)).len) return true;
+    }
+    return false;
+}
+
+TaskSteps task_runner_steps(Workspace *workspace, Folder *package, const Start *start) {
     Tasks tasks = {workspace, package, .task = task_of(package, start)};
     // The tool that has started jtr has run them.
     if ((!start->is_main && !str_starts_with(tasks.task, S("test"))) || !is_plain(tasks.task) ||
-        host->variable(host, &workspace->scratch, S("TURBO_HASH")).len ||
-        host->variable(host, &workspace->scratch, S("NX_TASK_TARGET_PROJECT")).len)
+        is_inside_task(workspace))
         return (TaskSteps){0};
     for (tasks.root = package->outer; tasks.root; tasks.root = tasks.root->outer) {
         if (folder_has(workspace, tasks.root, "nx.json")) add_nx_step(&tasks);
