@@ -246,6 +246,22 @@ describe('a root script that needs its shell', sideBySide, () => {
     assert.deepEqual(existing(project, 'lcov.info'), ['lcov.info']);
   });
 
+  test('gives its variables to a part of the tests of a package that measures coverage', async () => {
+    await using project = await monorepo(
+      { test: '. ./v.sh && npm test -w a' },
+      {
+        a: { test: 'jest --coverage' },
+        toolkit: 'current',
+        files: {
+          ...options.files,
+          'a/a.test.js': "test('a', () => expect(process.env.V).toBeUndefined());",
+        },
+      },
+    );
+    const run = await project.jtr('run', '--json', '-t', '^a$');
+    assert.deepEqual([run.code, ...resultsOf(run)], [1, 'a: failed']);
+  });
+
   test('does not ask for the steps of a suite behind a condition', async () => {
     await using project = await monorepo(
       { test: 'npm test -w a && if [ -n "$NO" ]; then npm run test:live -w b; fi' },

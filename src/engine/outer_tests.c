@@ -7,15 +7,23 @@ bool script_may_enter(const Script *script, const Launch *launch) {
            path_is_inside(launch->package, script->folder);
 }
 
-// A part of a package's tests would miss its thresholds of coverage, and so end the script. Nor can
-// the script leave out a package that has no known framework.
+// A tool around the framework may have thresholds, and a later command may read the report.
+static bool needs_whole_coverage(const Launch *launch) {
+    for (size_t i = 0; launch->coverage.is_asked && i < launch->left_out_commands.count; i++) {
+        if (str_eq(launch->left_out_commands.items[i].only_for_folder, launch->package))
+            return true;
+    }
+    return launch->coverage.wrapper.len > 0;
+}
+
+// A part of the tests would fail a package that needs their whole coverage, and so end the script.
+// Nor can the script leave out a package that has no known framework.
 static bool can_run_part(const ScopePlan *scope, const Script *script) {
     TestFileList files = scope->search.files;
     for (size_t i = 0; i < files.count; i++) {
         const Project *project = files.items[i]->project;
-        const CoverageLaunch *coverage = &project->launch.coverage;
         if (script_may_enter(script, &project->launch) &&
-            (coverage->is_asked || coverage->wrapper.len ||
+            (needs_whole_coverage(&project->launch) ||
              (project->framework == &framework_script &&
               exclusions_have_path(&scope->exclusions, files.items[i]->path))))
             return false;
