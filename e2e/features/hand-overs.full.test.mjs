@@ -1,52 +1,11 @@
 // A root script that goes into other packages gives the verdict and the order of `npm test`.
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { describe, test } from 'node:test';
-import { testFile } from '../lib/node-project.mjs';
+import { logging, monorepo, NODE_TEST, note, outcomeOf } from '../lib/monorepo.mjs';
 import { sideBySide } from '../lib/project.mjs';
-import { existing, expecting, resultsOf, withScripts } from '../lib/scripted.mjs';
-import { toolkitModules } from '../lib/tools.mjs';
+import { resultsOf } from '../lib/scripted.mjs';
 
-const NODE_TEST = { test: 'node --test' };
-
-// The test writes its name and what it was given, and fails if V is "bad".
-const logging = (name) =>
-  testFile(`test('${name}', () => {
-    const { V, npm_config_db, LOG } = process.env;
-    const given = ['${name}', V, npm_config_db, process.noDeprecation && 'quiet'];
-    require('node:fs').appendFileSync(LOG, given.filter(Boolean).join(':') + ' ');
-    assert.notEqual(V, 'bad');
-  });`);
-
-async function monorepo(scripts, { a = NODE_TEST, b = NODE_TEST, workspaces, files, toolkit }) {
-  const project = await withScripts(
-    undefined,
-    {
-      'package.json': { workspaces: workspaces ?? ['a', 'b'], scripts },
-      'pnpm-workspace.yaml': 'packages: [a, b]',
-      'a/package.json': { name: 'a', scripts: a },
-      'b/package.json': { name: 'b', scripts: b },
-      'a/a.test.js': logging('a'),
-      'b/b.test.js': logging('b'),
-      log: '',
-      ...files,
-    },
-    { toolkit },
-  );
-  project.env.LOG = project.path('log');
-  project.env.PATH += delimiter + join(await toolkitModules('managers'), '.bin');
-  return project;
-}
-
-async function outcomeOf(project, running) {
-  const { code } = await running;
-  const log = project.read('log').trim();
-  project.write({ log: '' });
-  return [code, log];
-}
-
-const note = (word) => `printf '${word} ' >> "$LOG"`;
 const PROGRAM = `require('node:child_process').execSync('V=bad npm test -w a', { stdio: 'inherit' });`;
 
 const CASES = {
@@ -154,121 +113,6 @@ describe('a root with tests of its own beside a call', sideBySide, () => {
       { files: { 'run.js': PROGRAM } },
     );
     assert.deepEqual(await outcomeOf(project, project.jtr('run')), [1, 'b a:bad']);
-  });
-});
-
-describe('a root script that needs its shell', sideBySide, () => {
-  const script = `${note('build')} && . ./v.sh && npm test --workspaces && touch deployed`;
-  const options = { files: { 'v.sh': 'export V=1' } };
-
-  test('runs its steps once, shows the tests, and stops after them', async () => {
-    await using project = await monorepo({ pretest: note('pre'), test: script }, options);
-    const run = await project.jtr('run', '--json');
-    assert.deepEqual(resultsOf(run), ['a: passed', 'b: passed']);
-    assert.deepEqual(await outcomeOf(project, run), [0, 'pre build a:1 b:1']);
-    assert.deepEqual(existing(project, 'deployed'), []);
-  });
-
-  test('runs only the tests that a name picks', async () => {
-    await using project = await monorepo({ test: script }, options);
-    assert.deepEqual(await outcomeOf(project, project.jtr('run', '-t', 'b')), [0, 'build b:1']);
-  });
-
-  test('is not started for a package or a file that is named', async () => {
-    await using project = await monorepo({ test: script }, options);
-    for (const target of ['a', 'a/a.test.js'])
-      assert.deepEqual(await outcomeOf(project, project.jtr('run', target)), [0, 'a']);
-  });
-
-  test('gives each file to one shard', async () => {
-    await using project = await monorepo({ test: script }, options);
-    project.write({ 'a/c.test.js': logging('c') });
-    const results = [];
-    for (const shard of ['1/2', '2/2']) {
-      rmSync(project.env.JTR_CACHE_DIR, { recursive: true, force: true });
-      const run = await project.jtr('run', '--json', '--shard', shard);
-      assert.equal(run.code, 0, run.stdout);
-      assert.notDeepEqual(resultsOf(run), []);
-      results.push(...resultsOf(run));
-    }
-    assert.deepEqual(results.sort(), ['a: passed', 'b: passed', 'c: passed']);
-  });
-
-  test('is printed in place of the packages', async () => {
-    await using project = await monorepo({ test: script }, options);
-    const { stdout } = await project.jtr('run', '--dry-run');
-    assert.deepEqual(await outcomeOf(project, project.shell(stdout)), [0, 'build a:1 b:1']);
-  });
-
-  test('reuses results', async () => {
-    await using project = await monorepo({ test: script }, options);
-    await outcomeOf(project, project.jtr('run', '--cached'));
-    assert.deepEqual(await outcomeOf(project, project.jtr('run', '--cached')), [0, 'build']);
-  });
-
-  test('leaves out its steps on request', async () => {
-    await using project = await monorepo({ test: script }, options);
-    assert.deepEqual(await outcomeOf(project, project.jtr('run', '--no-prepare')), [0, 'a:1 b:1']);
-  });
-
-  test('shows the failure of a package without a framework beside that of a test', async () => {
-    await using project = await monorepo(
-      { test: script },
-      { b: { test: 'node -e "throw 1"' }, files: { 'v.sh': 'export V=bad' } },
-    );
-    const run = await project.jtr('run', '--json');
-    assert.deepEqual([run.code, ...resultsOf(run)], [1, 'a: failed', 'test: failed']);
-  });
-
-  test("hides no failure behind a package's thresholds", async () => {
-    await using project = await monorepo(
-      { test: '. ./v.sh && npm test -w a && npm test -w b' },
-      {
-        a: { test: 'c8 --check-coverage --lines 100 --all node --test' },
-        toolkit: 'current',
-        files: { ...options.files, 'a/unused.js': 'f();', 'b/b.test.js': expecting('b', 'false') },
-      },
-    );
-    const run = await project.jtr('run', '--json', '-t', '^[ab]$');
-    assert.deepEqual([run.code, ...resultsOf(run).sort()], [1, 'a: passed', 'b: failed']);
-  });
-
-  test('measures the coverage that the rest of a script reads', async () => {
-    await using project = await monorepo(
-      { test: '. ./v.sh && npm test -w a' },
-      {
-        a: { test: 'jest --coverage', posttest: 'cp coverage/lcov.info ../lcov.info' },
-        toolkit: 'current',
-        files: { ...options.files, 'a/a.test.js': "test('a', () => {});" },
-      },
-    );
-    assert.equal((await project.jtr('run')).code, 0);
-    assert.deepEqual(existing(project, 'lcov.info'), ['lcov.info']);
-  });
-
-  test('gives its variables to a part of the tests of a package that measures coverage', async () => {
-    await using project = await monorepo(
-      { test: '. ./v.sh && npm test -w a' },
-      {
-        a: { test: 'jest --coverage' },
-        toolkit: 'current',
-        files: {
-          ...options.files,
-          'a/a.test.js': "test('a', () => expect(process.env.V).toBeUndefined());",
-        },
-      },
-    );
-    const run = await project.jtr('run', '--json', '-t', '^a$');
-    assert.deepEqual([run.code, ...resultsOf(run)], [1, 'a: failed']);
-  });
-
-  test('does not ask for the steps of a suite behind a condition', async () => {
-    await using project = await monorepo(
-      { test: 'npm test -w a && if [ -n "$NO" ]; then npm run test:live -w b; fi' },
-      { b: { 'pretest:live': note('reset'), 'test:live': 'node --test' } },
-    );
-    await project.jtr('run', 'b');
-    assert.equal(project.read('log'), '');
   });
 });
 

@@ -102,6 +102,72 @@ describe('the builds before a test task', sideBySide, () => {
   }
 });
 
+const FILTERED = {
+  turbo: (name) => `turbo run test --filter=${name}`,
+  nx: (name) => `nx run ${name}:test`,
+};
+
+async function underScript(tool, script, files) {
+  const project = await createMonorepo(tool);
+  const manifest = JSON.parse(project.read('package.json'));
+  project.write({
+    'package.json': { ...manifest, scripts: { test: script } },
+    'v.sh': 'export V=1',
+    ...files,
+  });
+  return project;
+}
+
+describe('a task runner in a script that needs its shell', sideBySide, () => {
+  for (const tool of Object.keys(TOOLS)) {
+    test(`gives the variables of a sourced file to the tests and builds of ${tool}`, async () => {
+      await using project = await underScript(tool, `. ./v.sh && ${TOOLS[tool].script}`, {
+        'lib/package.json': {
+          name: 'lib',
+          main: 'built.js',
+          scripts: { build: 'echo "module.exports = $V + 1" > built.js' },
+        },
+        'turbo.json': { globalEnv: ['V'], tasks: { build: {}, lint: {}, test: NEEDS } },
+        'web/a.test.js': expecting('web', 'process.env.V === undefined'),
+      });
+      const run = await project.jtr('run', '--json');
+      assert.deepEqual([run.code, ...resultsOf(run).sort()], [1, 'app: passed', 'web: failed']);
+    });
+
+    test(`runs a step between two calls of ${tool}`, async () => {
+      const made = "require('node:fs').existsSync('../made')";
+      const script = `${FILTERED[tool]('app')} && touch made && ${FILTERED[tool]('web')}`;
+      await using project = await underScript(tool, script, {
+        'app/a.test.js': expecting('app', `!${made}`),
+        'web/a.test.js': expecting('web', made),
+      });
+      const run = await project.jtr('run', '--json');
+      assert.deepEqual([run.code, ...resultsOf(run)], [0, 'app: passed', 'web: passed']);
+    });
+
+    test(`runs the tests that those chosen for ${tool} depend on`, async () => {
+      const tasks = { test: { dependsOn: ['^test'] } };
+      await using project = await underScript(tool, `. ./v.sh && ${FILTERED[tool]('app')}`, {
+        [`${tool}.json`]: tool === 'nx' ? { targetDefaults: tasks } : { tasks },
+        'lib/package.json': { name: 'lib', main: 'source.js', scripts: { test: 'node --test' } },
+        'lib/a.test.js': expecting('lib', 'process.env.V === undefined'),
+      });
+      assert.ok(resultsOf(await project.jtr('run', '--json')).includes('lib: failed'));
+    });
+  }
+
+  test("gives them to a target of Nx's own", async () => {
+    await using project = await underScript('nx', '. ./v.sh && nx run-many -t test:own', {
+      'own/project.json': {
+        name: 'own',
+        targets: { 'test:own': { command: 'node --test', options: { cwd: 'own' } } },
+      },
+      'own/a.test.js': expecting('own', 'process.env.V === undefined'),
+    });
+    assert.deepEqual(resultsOf(await project.jtr('run', '--json')), ['own: failed']);
+  });
+});
+
 test('a part of the tests does not become the cached result of a task behind a program', async () => {
   await using project = await createMonorepo('turbo');
   const manifest = JSON.parse(project.read('package.json'));

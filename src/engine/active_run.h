@@ -35,23 +35,26 @@ struct ActiveRun {
     RunPlan next_plan;            // the worker's
     Array(RunPlan) earlier_plans; // made before steps, which borrow from them
     size_t next_script;
-    Map barred_notes;          // a script may have the same line several times
-    bool may_be_empty;         // a script has succeeded, and rightly ran no test
-    ScriptRun *script;         // NULL unless one is running
-    ActiveRun *outer;          // whose script this run serves; NULL for any other run
-    Array(ActiveRun *) inners; // they last as long as this run, which shows their files
+    Map barred_notes;  // a script may have the same line several times
+    bool may_be_empty; // a script has succeeded, and rightly ran no test
+    ScriptRun *script; // NULL unless one is running
+    ActiveRun *outer;  // whose script this run serves; NULL for any other run
+    Array(
+        ActiveRun *) inners; // at any depth; they last as long as this run, which shows their files
 };
 
 // The sink is empty for a run of the watch, which gets one when it is planned.
 ActiveRun *active_run_start(Engine *engine, const RunRequest *request, const WatchOrder *order,
                             EventSink sink);
-// A run that takes the place of a framework in a script of `outer`, which is the one to cancel it.
+// A run that takes the place of a command in a script of `outer`, which is the one to cancel it.
 ActiveRun *active_run_start_inner(ActiveRun *outer, const RunRequest *request,
                                   const WatchOrder *order, EventSink sink);
 // Tells the watch whether tests run that the user started, other than under a debugger.
 void engine_update_hold(Engine *engine);
 // Its passes or its script have ended: starts what comes next, or ends the run.
 void active_run_continue(ActiveRun *run);
+// The run that a front end knows.
+ActiveRun *active_run_outermost(const ActiveRun *run);
 // NULL unless the present watch has started the run.
 Watch *active_run_watch(const ActiveRun *run);
 // Emits each as an error or a notice.

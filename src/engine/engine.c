@@ -10,8 +10,13 @@ static ActiveRun *active_run_of(const EngineRun *run) {
     return (ActiveRun *)((char *)run - offsetof(ActiveRun, shared));
 }
 
+ActiveRun *active_run_outermost(const ActiveRun *run) {
+    while (run->outer) run = run->outer;
+    return (ActiveRun *)run;
+}
+
 Watch *active_run_watch(const ActiveRun *run) {
-    if (run->outer) run = run->outer;
+    run = active_run_outermost(run);
     return run->engine->watch_run == run ? run->engine->watch : NULL;
 }
 
@@ -67,6 +72,16 @@ static void end_run(ActiveRun *run) {
                    (Event){.kind = EVENT_END, .duration_ms = engine_elapsed_ms(&run->shared)});
     release_run(run);
     if (!engine->runs) engine->on_idle(engine->context);
+}
+
+static void end_inner_run(ActiveRun *run) {
+    array_append(&run->outer->arena, &run->outer->passes, run->passes);
+    run->outer->may_be_empty |= run->may_be_empty;
+    tally_emit(&run->tally, (Event){.kind = EVENT_END});
+}
+
+static void close_run(ActiveRun *run) {
+    preparation_close(run, run->outer ? end_inner_run : end_run);
 }
 
 // No file was predicted, and the frameworks have found none to run.
@@ -141,8 +156,7 @@ static bool may_go_on(const ActiveRun *run) {
 
 static bool begin_round(ActiveRun *run) {
     FirstRound present = {run->shared.request, run->earlier_plans.count, run->next_script};
-    bool has_scripts_left =
-        !run->outer && run->next_script < run->shared.plan.scripts.scripts.count;
+    bool has_scripts_left = run->next_script < run->shared.plan.scripts.scripts.count;
     if (!attempts_begin_round(run->attempts, has_scripts_left)) return false;
     if (attempts_round(run->attempts) == 1) run->first_round = present;
     run->next_script = 0;
@@ -166,7 +180,7 @@ static void end_rounds(ActiveRun *run) {
 
 static bool start_next_script(ActiveRun *run) {
     const ScriptPlan *scripts = &run->shared.plan.scripts;
-    if (!may_go_on(run) || run->outer || run->next_script >= scripts->scripts.count) return false;
+    if (!may_go_on(run) || run->next_script >= scripts->scripts.count) return false;
     script_run_start(run, scripts->scripts.items[run->next_script++], active_run_continue);
     return true;
 }
@@ -176,16 +190,11 @@ void active_run_continue(ActiveRun *run) {
     if ((may_go_on(run) && begin_round(run)) || start_next_script(run)) return;
     end_rounds(run);
     if (start_next_script(run)) return;
-    if (run->outer) {
-        array_append(&run->outer->arena, &run->outer->passes, run->passes);
-        tally_emit(&run->tally, (Event){.kind = EVENT_END});
-        return;
-    }
-    bool goes_on = may_go_on(run);
+    bool goes_on = may_go_on(run) && !run->outer;
     if (goes_on && run->passes.count + run->next_script > 0) report_emptiness(run);
     if (goes_on && run->passes.count > 0 && pass_plan(run->passes.items[0])->options.coverage)
         report_coverage(run);
-    preparation_close(run, end_run);
+    close_run(run);
 }
 
 static void connect_front_end(ActiveRun *run, EventSink sink) {
@@ -209,10 +218,10 @@ static void on_prepared(void *context, bool is_ready) {
     ActiveRun *run = context;
     if (!is_ready) {
         run->shared.plan.terminal = (TerminalPlan){0};
-        preparation_close(run, end_run);
+        close_run(run);
         return;
     }
-    plan_again(run, true);
+    plan_again(run, !run->outer);
 }
 
 // A debugger starts its configuration at once, so that too needs the steps. A terminal is shown
@@ -285,7 +294,8 @@ ActiveRun *active_run_start_inner(ActiveRun *outer, const RunRequest *request,
     run->outer = outer;
     run->shared.stamp = outer->shared.stamp;
     connect_front_end(run, sink);
-    array_push(&outer->arena, &outer->inners, run);
+    ActiveRun *whole = active_run_outermost(outer);
+    array_push(&whole->arena, &whole->inners, run);
     work_pool_submit(outer->engine->pool, &run->work, true);
     return run;
 }

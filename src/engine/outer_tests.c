@@ -2,62 +2,63 @@
 
 #include "base/path.h"
 
+typedef struct {
+    Arena *out;
+    const RunRequest *request;
+    const ScopePlan *scope;
+    StrList folders;
+    Map seen;
+    OuterTests tests;
+} Finder;
+
 bool script_may_enter(const Script *script, const Launch *launch) {
-    return script->is_test && !script->is_standalone && launch->package.len > script->folder.len &&
-           path_is_inside(launch->package, script->folder);
+    if (!script->is_test || script->is_standalone ||
+        !path_is_inside(launch->package, script->folder))
+        return false;
+    return launch->package.len > script->folder.len ||
+           (script->calls_jtr && launch->script != script);
 }
 
-// A tool around the framework may have thresholds, and a later command may read the report.
-static bool needs_whole_coverage(const Launch *launch) {
-    for (size_t i = 0; launch->coverage.is_asked && i < launch->left_out_commands.count; i++) {
-        if (str_eq(launch->left_out_commands.items[i].only_for_folder, launch->package))
-            return true;
-    }
-    return launch->coverage.wrapper.len > 0;
+// `--project` may name a package that a program never goes to.
+static bool takes_packages(const Finder *finder, const Launch *launch) {
+    const Script *script = launch->script;
+    if (finder->request->inner.script && !launch->is_called) return false;
+    if (script->calls_jtr) return !finder->request->only_plans;
+    return !script->is_standalone && path_is_inside_any(script->folder, finder->folders) &&
+           !(launch->passed_over_by.len &&
+             path_is_inside_any(launch->passed_over_by, finder->folders)) &&
+           (script->hands_over ||
+            !workspace_choosing(finder->scope->search.workspace)->projects.count);
 }
 
-// A part of the tests would fail a package that needs their whole coverage, and so end the script.
-// Nor can the script leave out a package that has no known framework.
-static bool can_run_part(const ScopePlan *scope, const Script *script) {
-    TestFileList files = scope->search.files;
-    for (size_t i = 0; i < files.count; i++) {
-        const Project *project = files.items[i]->project;
-        if (script_may_enter(script, &project->launch) &&
-            (needs_whole_coverage(&project->launch) ||
-             (project->framework == &framework_script &&
-              exclusions_have_path(&scope->exclusions, files.items[i]->path))))
-            return false;
-    }
-    return true;
-}
-
-// jtr does not attach to the tasks of these tools.
-static bool may_use_task_runner(Arena *scratch, const Host *host, const Script *script) {
-    static const char *const configs[] = {"turbo.json", "turbo.jsonc", "nx.json"};
-    for (size_t i = 0; !script->hands_over && i < COUNT_OF(configs); i++) {
-        Str path = path_child(scratch, script->folder, str_from(configs[i]));
-        if (host->kind_of(host, path) != FILE_ABSENT) return true;
-    }
-    return false;
+// Adds the scripts of the folder and of those around it, the outermost first.
+static void add_around(Finder *finder, Str folder) {
+    const Search *search = &finder->scope->search;
+    if (!folder.len || !path_is_inside(folder, search->root) ||
+        !map_add_key(finder->out, &finder->seen, folder))
+        return;
+    add_around(finder, path_parent(folder));
+    const Project *project = workspace_whole_script(search->workspace, folder);
+    if (project && takes_packages(finder, &project->launch) &&
+        !exclusions_have_path(&finder->scope->exclusions,
+                              path_child(finder->out, folder, S("package.json"))))
+        array_push(finder->out, &finder->tests, &project->launch);
 }
 
 // The printed line of a script cannot be narrowed.
 OuterTests outer_tests_find(Arena *out, const RunRequest *request, const ScopePlan *scope,
                             StrList folders, bool is_part) {
-    OuterTests tests = {0};
-    if (request->inner.script || request->options.collect_only || (request->only_plans && is_part))
-        return tests;
-    for (size_t i = 0; i < folders.count; i++) {
-        Str manifest = path_child(out, folders.items[i], S("package.json"));
-        const Project *project = workspace_script_test(scope->search.workspace, manifest);
-        const Script *script = project ? project->launch.script : NULL;
-        if (script && !script->is_standalone &&
-            !exclusions_have_path(&scope->exclusions, manifest) &&
-            !may_use_task_runner(out, scope->search.host, script) &&
-            (!is_part || can_run_part(scope, script)))
-            array_push(out, &tests, &project->launch);
-    }
-    return tests;
+    Finder finder = {out, request, scope, .folders = folders};
+    const Choosing *choosing = workspace_choosing(scope->search.workspace);
+    is_part |= choosing->projects.count + choosing->frameworks.count > 0;
+    if (request_replaces_framework(request) || request->options.collect_only ||
+        (request->only_plans && is_part))
+        return finder.tests;
+    for (size_t i = 0; i < folders.count; i++) add_around(&finder, folders.items[i]);
+    TestFileList files = scope->search.files;
+    for (size_t i = 0; i < files.count; i++)
+        add_around(&finder, files.items[i]->project->launch.package);
+    return finder.tests;
 }
 
 bool outer_tests_have(OuterTests tests, Str package) {
@@ -67,9 +68,11 @@ bool outer_tests_have(OuterTests tests, Str package) {
     return false;
 }
 
-const Launch *outer_test_of(OuterTests tests, const Launch *launch) {
+const Launch *outer_test_of(OuterTests tests, const Launch *launch, bool is_named) {
     for (size_t i = 0; i < tests.count; i++) {
-        if (script_may_enter(tests.items[i]->script, launch)) return tests.items[i];
+        const Script *script = tests.items[i]->script;
+        if ((!is_named || script->calls_jtr) && script_may_enter(script, launch))
+            return tests.items[i];
     }
     return NULL;
 }

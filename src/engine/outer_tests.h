@@ -6,11 +6,13 @@
 
 typedef Array(const Launch *) OuterTests;
 
-// Such scripts of the picked folders. `is_part` says that only some of their tests will run.
+// Such scripts in the picked folders, and those around them that call jtr. `is_part` says that
+// only some of their tests will run.
 OuterTests outer_tests_find(Arena *out, const RunRequest *request, const ScopePlan *scope,
                             StrList folders, bool is_part);
 bool outer_tests_have(OuterTests tests, Str package);
-// The one to which the launch is left; NULL for none.
-const Launch *outer_test_of(OuterTests tests, const Launch *launch);
-// Whether the launch is that of a package which the script may go into.
+// The outermost one, to which the launch is left; NULL for none. A named file is left only to a
+// script that calls jtr.
+const Launch *outer_test_of(OuterTests tests, const Launch *launch, bool is_named);
+// Whether the launch is one that the script may hand over to.
 bool script_may_enter(const Script *script, const Launch *launch);

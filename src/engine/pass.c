@@ -41,7 +41,7 @@ static void on_collected(void *context, const CollectedCoverage *result) {
     Pass *pass = context;
     ActiveRun *run = pass->owner;
     if (!run->shared.is_cancelled) active_run_emit_all(run, EVENT_NOTICE, result->problems);
-    ActiveRun *whole = run->outer ? run->outer : run;
+    ActiveRun *whole = active_run_outermost(run);
     size_t source = pass->scope + 1 + (whole->inners.count * whole->shared.plan.scopes.count);
     for (size_t i = 0; i < result->coverage.count; i++)
         merger_add(&whole->coverage, source, source, &result->coverage.items[i]);
@@ -120,7 +120,7 @@ static bool is_hidden(const Pass *pass, Str path, Str id) {
 static void take_event(Pass *pass, const Event *event) {
     ActiveRun *run = pass->owner;
     Event judged =
-        attempts_judge(run->outer && !run->attempts ? run->outer->attempts : run->attempts, event);
+        attempts_judge((run->attempts ? run : active_run_outermost(run))->attempts, event);
     if (!run->shared.is_cancelled || event->status != STATUS_CANCELLED)
         verdict_log_event(pass->log, &judged);
     if (event->kind == EVENT_RESULT && may_have_second_pass(pass))
@@ -143,14 +143,15 @@ static void on_event(void *context, const Event *event) {
     const ActiveRun *run = pass->owner;
     Event amended = *event;
     if (attempts_amend(run->attempts, &amended) &&
-        (!run->outer || attempts_amend(run->outer->attempts, &amended)))
+        (!run->outer || attempts_amend(active_run_outermost(run)->attempts, &amended)))
         take_event(pass, &amended);
 }
 
 static void queue_file(const Pass *pass, const FileSelection *file) {
     Arena *scratch = &pass->owner->scratch;
     Event event = {.kind = EVENT_QUEUED, .path = file->file->path};
-    if (pass->owner->outer) catalog_add(&pass->owner->outer->shared.plan.catalog, file->file);
+    if (pass->owner->outer)
+        catalog_add(&active_run_outermost(pass->owner)->shared.plan.catalog, file->file);
     TestList nodes = test_file_nodes(scratch, test_file_shown(file->file));
     for (size_t i = 0; i < nodes.count; i++) {
         const TestNode *node = nodes.items[i];

@@ -6,6 +6,7 @@
 #include "engine/watch_picks.h"
 #include "impact/bonds.h"
 #include "plan/tags.h"
+#include "project/held_call.h"
 #include "project/searchers.h"
 
 typedef struct {
@@ -186,9 +187,11 @@ static void plan_scope(Planner *planner, const Scope *scope) {
     array_push(out, &planner->plan.scopes, plan);
     plan->search = search_new(out, planner->system, scope);
     InnerRun inner = request->inner;
-    if (inner.command)
-        workspace_attach(plan->search.workspace, inner.script, inner.command,
-                         planner->system->environment);
+    StrList outer = planner->system->environment;
+    if (inner.is_call)
+        workspace_attach_call(plan->search.workspace, inner.script, inner.command, outer);
+    else if (inner.command)
+        workspace_attach(plan->search.workspace, inner.script, inner.command, outer);
     plan->verdicts = verdict_store_of(out, planner->system, plan->search.root);
     if (request->is_strict && planner->plan.errors.count > 0 &&
         (scope->picks.count == 0 || request->failed_only))
@@ -405,8 +408,11 @@ RunPlan run_plan_make(Arena *out, const System *system, const RunRequest *reques
     else if (files.count + plan->errors.count == 0)
         explain_emptiness(&planner);
 
-    // The outer run has already said all this.
-    if (request->inner.script) plan->errors.count = plan->notes.count = 0;
+    // The outer run has already said the rest.
+    if (request->inner.script) {
+        plan->errors.count = plan->notes.count = 0;
+        array_append(out, &plan->notes, plan->scripts.notes);
+    }
     array_append(out, &plan->errors, plan->terminal.problems);
     for (size_t i = 0; i < plan->terminal.notices.count; i++)
         array_push(out, &plan->notes, (Error){.message = plan->terminal.notices.items[i]});

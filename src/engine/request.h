@@ -16,12 +16,13 @@ typedef struct {
     PathPartList parts;     // their files are among the picks, and a watch adds those that appear
 } Scope;
 
-// Set by the engine for a run that takes the place of a framework in a script.
+// Set by the engine for a run that takes the place of a command in a script.
 typedef struct {
     const Script *script;           // NULL in any other run
     const ObservedCommand *command; // may be NULL in the last one
     bool takes_offers;              // a named file goes to the framework even if it does not match
     bool is_last;                   // the script has ended without running some named files
+    bool is_call;                   // the command is no framework's; see project/held_call.h
 } InnerRun;
 
 // What happens after a test's verdict. The zero value reports each one as it is.
@@ -57,6 +58,11 @@ typedef struct {
     bool only_plans;     // nothing runs, and the plan has commands that work without jtr
     bool reports_whole_coverage; // all that is stored, in place of what this run measured
 } RunRequest;
+
+// Such an inner run has no steps and no scripts.
+static inline bool request_replaces_framework(const RunRequest *request) {
+    return request->inner.script && !request->inner.is_call;
+}
 
 RunRequest request_copy(Arena *out, const RunRequest *request);
 // The position of the scope with the innermost folder around the path, or else 0.

@@ -167,22 +167,32 @@ static bool attaches(const Sorter *sorter, const Launch *launch) {
 
 static bool belongs_to_inner_run(const InnerRun *inner, const Project *project, bool is_offered) {
     const Launch *launch = &project->launch;
+    if (inner->is_call) return launch->is_called;
     if (project->framework == &framework_script || (is_offered && !inner->takes_offers))
         return false;
     return launch->is_observed || (inner->is_last && launch->script && launch->script->is_test);
 }
 
-// A file that is left out for its own script's steps still runs if a "test" around it runs it.
+static bool is_for_another_run(const Sorter *sorter, const Project *project) {
+    const InnerRun *inner = &sorter->request->inner;
+    return inner->script && !belongs_to_inner_run(inner, project, false);
+}
+
+static bool is_left_out(const Sorter *sorter, const Project *project) {
+    const InnerRun *inner = &sorter->request->inner;
+    if (is_for_another_run(sorter, project)) return inner->script->is_test;
+    return !request_replaces_framework(sorter->request) && needs_name(sorter, &project->launch);
+}
+
+// A file that its own script does not get to run still runs if a "test" around it runs it.
 static const FileSelection *prefer_outer_test(const Sorter *sorter, const FileSelection *file) {
     const Project *project = file->file->project;
-    if (allows_steps(file) || sorter->request->inner.script ||
-        !needs_name(sorter, &project->launch))
-        return file;
+    if (allows_steps(file) || !is_left_out(sorter, project)) return file;
     SearchingProjectList outer = workspace_outer_tests(sorter->scope->search.workspace, sorter->out,
                                                        project, file->file->path);
     for (size_t i = 0; i < outer.count; i++) {
         if (path_is_inside_any(outer.items[i].script, sorter->searched) &&
-            !needs_name(sorter, &outer.items[i].project->launch))
+            !is_left_out(sorter, outer.items[i].project))
             return file_selection_for(sorter->out, file, outer.items[i].project, false);
     }
     return file;
@@ -198,10 +208,11 @@ static bool sort_file(Sorter *sorter, const FileSelection *file) {
     const Project *project = file->file->project;
     const Launch *launch = &project->launch;
     const RunRequest *request = sorter->request;
-    if (request->inner.script)
+    if (request_replaces_framework(request))
         return belongs_to_inner_run(&request->inner, project, file->doubt.len > 0);
+    if (is_for_another_run(sorter, project)) return false;
     bool is_script = project->framework == &framework_script;
-    const Launch *outer = file->is_named ? NULL : outer_test_of(sorter->outer_tests, launch);
+    const Launch *outer = outer_test_of(sorter->outer_tests, launch, file->is_named);
     if (outer) {
         PlannedScript *script = script_of(sorter, outer);
         if (!is_script) array_push(sorter->out, &script->files, file);
@@ -236,8 +247,11 @@ static bool sort_file(Sorter *sorter, const FileSelection *file) {
 // Only "test" is worth its steps and its wrappers for files that nothing predicts.
 static bool sort_searcher(Sorter *sorter, const Searcher *searcher) {
     const Launch *launch = &searcher->project->launch;
-    if (sorter->request->inner.script) return launch->is_observed;
-    if (needs_name(sorter, launch) || outer_test_of(sorter->outer_tests, launch)) return false;
+    if (request_replaces_framework(sorter->request)) return launch->is_observed;
+    if (is_for_another_run(sorter, searcher->project)) return false;
+    const Launch *outer = outer_test_of(sorter->outer_tests, launch, false);
+    if (outer && outer->script->hands_over) (void)script_of(sorter, outer);
+    if (outer || needs_name(sorter, launch)) return false;
     if (attaches(sorter, launch)) {
         if (searcher->script.len) (void)script_of(sorter, launch);
         return false;
@@ -263,7 +277,8 @@ static bool has_predicted_files(const Sorter *sorter, const Script *script) {
 static PlannedScript *try_test_script(Sorter *sorter, Str manifest, bool is_for_part) {
     const Project *project = workspace_script_test(sorter->scope->search.workspace, manifest);
     if (!project || is_passed_over(sorter, &project->launch) ||
-        outer_test_of(sorter->outer_tests, &project->launch) ||
+        is_for_another_run(sorter, project) ||
+        outer_test_of(sorter->outer_tests, &project->launch, false) ||
         is_replaced_by_packages(sorter, &project->launch) ||
         (is_for_part && project->launch.script->is_standalone) ||
         exclusions_have_path(&sorter->scope->exclusions, manifest))
@@ -283,7 +298,7 @@ static Str manifest_around(Arena *out, const Search *search, Str folder) {
 static void try_test_scripts(Sorter *sorter) {
     const RunRequest *request = sorter->request;
     const Search *search = &sorter->scope->search;
-    if (!sorter->scope->is_open_ended || request->inner.script || sorter->is_nested ||
+    if (!sorter->scope->is_open_ended || request_replaces_framework(request) || sorter->is_nested ||
         request->options.collect_only ||
         (request_names_changes(request) && sorter->scope->effect.change_count == 0))
         return;
@@ -311,10 +326,10 @@ static void start_on_every_shard(Sorter *sorter) {
     TestFileList files = sorter->scope->search.files;
     for (size_t i = 0; i < files.count; i++) {
         const Project *project = files.items[i]->project;
-        const Launch *launch = outer_test_of(sorter->outer_tests, &project->launch);
+        const Launch *launch = outer_test_of(sorter->outer_tests, &project->launch, false);
         if (!launch) launch = &project->launch;
         if (project->framework != &framework_script && attaches(sorter, launch) &&
-            !needs_name(sorter, launch))
+            !needs_name(sorter, launch) && !is_for_another_run(sorter, project))
             (void)script_of(sorter, launch);
     }
 }
@@ -388,8 +403,8 @@ void script_plan_add(Arena *out, ScriptPlan *plan, const RunRequest *request, si
                      ScopePlan *scope) {
     Sorter sorter = sorter_new(out, request, index, scope);
     sorter.plan = plan;
-    if (!sorter.is_nested && sorter.folders.count > 0) {
-        Str folder = sorter.folders.items[0];
+    if (!sorter.is_nested) {
+        Str folder = sorter.folders.count ? sorter.folders.items[0] : S("");
         bool is_part = !asks_for_all(&sorter, folder) || !runs_whole_folder(&sorter, folder) ||
                        request->shard.count > 1 || request->reuses_passes;
         sorter.outer_tests = outer_tests_find(out, request, scope, sorter.folders, is_part);
@@ -410,7 +425,8 @@ void script_plan_add(Arena *out, ScriptPlan *plan, const RunRequest *request, si
     }
     search->searchers.count = kept;
     try_test_scripts(&sorter);
-    if (request->shard.count > 1 && !request->inner.script && !request_names_changes(request))
+    if (request->shard.count > 1 && !request_replaces_framework(request) &&
+        !request_names_changes(request))
         start_on_every_shard(&sorter);
     narrow_scripts(&sorter, first);
     for (size_t i = 0; i < sorter.left_out.count; i++) {

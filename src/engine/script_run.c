@@ -7,6 +7,7 @@
 #include "engine/problems.h"
 #include "engine/verdict_inputs.h"
 #include "engine/verdict_log.h"
+#include "project/held_call.h"
 #include "run/interception.h"
 #include "tree/id.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     HeldCommand *held;
     const ObservedCommand *command;
     Str lone_file;
+    bool is_call; // see project/held_call.h
 } Capture;
 
 struct ScriptRun {
@@ -152,6 +154,12 @@ static Scope inner_scope(const ScriptRun *script, Str lone_file, bool is_last) {
     return scope;
 }
 
+// Such a framework was started by a package's real script, since jtr could not hold the call.
+static bool is_in_other_package(const ScriptRun *script, Capture capture) {
+    return script->planned->takes_packages && capture.command && !capture.is_call &&
+           !str_eq(capture.command->cwd, script->planned->script->folder);
+}
+
 // The rest of a package's script runs too, and may read the report.
 static void keep_coverage_flags(Arena *out, const ObservedCommand *command, StrList *flags) {
     flags->capacity = flags->count;
@@ -172,10 +180,10 @@ static void start_inner(ScriptRun *script, Capture capture, bool is_last) {
     request.scopes.count = scope.picks.count > 0;
     request.errors.count = 0;
     request.is_strict = false;
-    request.inner = (InnerRun){planned->script, capture.command,
-                               is_last || planned->script->start_count == 1, is_last};
-    if (planned->takes_packages && planned->is_whole && capture.command &&
-        !request.options.coverage && !str_eq(capture.command->cwd, planned->script->folder))
+    request.inner =
+        (InnerRun){planned->script, capture.command, is_last || planned->script->start_count == 1,
+                   is_last, capture.is_call};
+    if (is_in_other_package(script, capture) && planned->is_whole && !request.options.coverage)
         keep_coverage_flags(&run->arena, capture.command, &request.options.extra_args);
     if (planned->is_unsharded) request.shard = (Shard){0};
     WatchOrder order = run->order;
@@ -192,17 +200,20 @@ static bool may_hold_programs(const ScriptRun *script) {
 
 static void on_command(void *context, HeldCommand *held, const ObservedCommand *command) {
     ScriptRun *script = context;
-    Recognition found =
-        workspace_recognize(script->scope->search.workspace, &script->run->arena, command);
+    Workspace *workspace = script->scope->search.workspace;
+    Recognition found = workspace_recognize(workspace, &script->run->arena, command);
+    bool is_call =
+        !found.is_known && workspace_can_hold_call(workspace, script->planned->script, command);
     // A task runner would keep jtr's answer in its cache, as the verdict of the whole task.
     bool would_mislead = environment_is_of_task(command->environment) &&
                          !environment_is_of_task(script->run->engine->system->environment);
-    if (!found.is_known || would_mislead ||
+    if (!(found.is_known || is_call) || would_mislead ||
         (observed_is_held(command) && !may_hold_programs(script))) {
         interception_answer(held, ANSWER_GO_ON);
         return;
     }
-    array_push(&script->run->arena, &script->captures, (Capture){held, command, found.lone_file});
+    array_push(&script->run->arena, &script->captures,
+               (Capture){held, command, found.lone_file, is_call});
     advance(script);
 }
 
@@ -217,11 +228,14 @@ static Str describe_end(const ScriptRun *script, const char *remark) {
 // A tool for coverage around the framework may have thresholds, which a part of the tests misses.
 static bool has_own_failure(const ScriptRun *script) {
     bool is_measured = false;
-    for (size_t i = 0; i < script->captures.count; i++)
-        is_measured |= observed_is_measured(script->captures.items[i].command);
+    bool may_hide_scripts = false;
     const PlannedScript *planned = script->planned;
-    bool is_explained =
-        script->has_failed && script->captures.count > 0 && !planned->has_script_tests;
+    for (size_t i = 0; i < script->captures.count; i++) {
+        Capture capture = script->captures.items[i];
+        is_measured |= observed_is_measured(capture.command);
+        may_hide_scripts |= planned->has_script_tests && is_in_other_package(script, capture);
+    }
+    bool is_explained = script->has_failed && script->captures.count > 0 && !may_hide_scripts;
     bool may_miss_thresholds = is_measured && !planned->is_whole && !names_own_test(script) &&
                                !(planned->takes_packages &&
                                  (planned->has_script_tests || count_missing(script, false) > 0));
@@ -358,7 +372,8 @@ static void advance(ScriptRun *script) {
         script->has_run_last = true;
         script->answered = script->captures.count;
         Capture last = script->captures.count ? array_last(&script->captures) : (Capture){0};
-        bool is_spent = last.lone_file.len || (last.command && observed_is_held(last.command));
+        bool is_spent =
+            last.lone_file.len || last.is_call || (last.command && observed_is_held(last.command));
         start_inner(script, is_spent ? (Capture){0} : last, true);
         return;
     }
@@ -459,6 +474,8 @@ void script_run_start(ActiveRun *run, const PlannedScript *planned,
     *script = (ScriptRun){run, planned, run->shared.plan.scopes.items[planned->scope],
                           .on_done = on_done};
     run->script = script;
+    if (run->outer && planned->test)
+        catalog_add(&active_run_outermost(run)->shared.plan.catalog, planned->test->file);
     preparation_start(run, script->scope->search.root, planned->steps, on_prepared, script);
 }
 

@@ -1,5 +1,5 @@
-// Runs a script in its real shell. Each framework that it starts is held, while an inner run with
-// the same command and environment takes its place, and then ends as that run did.
+// Runs a script in its real shell. Each framework that it starts, and each call of other packages,
+// is held while an inner run takes its place, and then ends as that run did.
 #pragma once
 
 #include "engine/engine.h"

@@ -61,6 +61,7 @@ typedef struct {
     bool is_listed;          // as a test of its own
     bool is_test;            // it is all of a "test" script that jtr cannot take apart
     bool hands_over;         // that script is seen to run the tests of other packages
+    bool calls_jtr;          // it hands over to jtr, and so to all tests in its folder
     bool is_standalone;      // that script names a runner that starts none
     bool only_decides;       // it has nothing but conditions, as in `echo broken && exit 1`
     StrList called_packages; // the folders inside its own whose "test" it runs
@@ -105,7 +106,7 @@ typedef struct Launch {
     Str config;          // empty when there is none, or it is a key in package.json
     const void *details; // what the adapter's `read_config` has left for its runner
     Str cwd;
-    Str package;          // the folder of the nearest package.json; may be empty
+    Str package;          // the folder of the nearest package or project of Nx; may be empty
     VariableList env;     // added to jtr's own environment
     VariableList implied; // added before `env`; see Variable.is_implied
     StrList path_folders; // put before PATH, as a package manager does for scripts
@@ -121,6 +122,7 @@ typedef struct Launch {
     Str passed_over_by; // a folder whose "test" script does not come to these steps or this script
     bool skips_steps;   // the user's settings turn preparation off
     bool is_observed;   // a running script has started the framework in this very way
+    bool is_called;     // a running script has called its package; see project/held_call.h
     // For a printed command: the start of a line of the script, which takes the command as "$@".
     Str wrapping;
     bool is_inexact;     // its script does more than the prediction knows
@@ -141,5 +143,5 @@ static inline bool launch_reads_unseen(const Launch *launch, bool skips_steps) {
     for (size_t i = 0; !skips_steps && i < launch->steps.count; i++) {
         if (launch->steps.items[i].is_of_script && !launch->steps.items[i].is_suite) return true;
     }
-    return launch->script != NULL || launch->is_observed;
+    return launch->script != NULL || launch->is_observed || launch->is_called;
 }

@@ -115,27 +115,31 @@ bool observed_is_held(const ObservedCommand *command) {
     return has_variable(command->environment, S(HELD_PROGRAM_SOCKET));
 }
 
-static void add_changed_variables(Arena *out, const Attachment *attachment, VariableList *added) {
-    StrList inner = attachment->command->environment;
-    for (size_t i = 0; i < attachment->outer.count; i++) {
-        Str rest = attachment->outer.items[i];
+VariableList observed_changes(Arena *out, const ObservedCommand *command, StrList outer) {
+    StrList inner = command->environment;
+    VariableList added = {0};
+    for (size_t i = 0; i < outer.count; i++) {
+        Str rest = outer.items[i];
         Str name = str_cut(&rest, '=');
         if (!has_variable(inner, name) && !str_is(name, "JTR_OWNERS"))
-            array_push(out, added, (Variable){.name = name});
+            array_push(out, &added, (Variable){.name = name});
     }
     for (size_t i = 0; i < inner.count; i++) {
-        if (strlist_contains(attachment->outer, inner.items[i])) continue;
+        if (strlist_contains(outer, inner.items[i])) continue;
         Str value = str_copy(out, inner.items[i]);
         Str name = str_cut(&value, '=');
-        array_push(out, added, (Variable){name, value, .is_secret = true});
+        array_push(out, &added, (Variable){name, value, .is_secret = true});
     }
+    return added;
 }
 
 static Start observed_start(Workspace *workspace) {
     const Attachment *attachment = workspace->attachment;
     Start start;
     (void)recognize(workspace, attachment->command, &start);
-    add_changed_variables(&workspace->arena, attachment, &start.environment.added);
+    VariableList changes =
+        observed_changes(&workspace->arena, attachment->command, attachment->outer);
+    array_append(&workspace->arena, &start.environment.added, changes);
     start.observed_runtime = str_copy(&workspace->arena, attachment->command->words.items[0]);
     // A tool for coverage around the framework gets its counts only when the process exits.
     start.is_held = observed_is_held(attachment->command);
@@ -199,13 +203,11 @@ bool attaching_holds_file(const Workspace *workspace, Str path) {
     return workspace->attachment && map_get(&workspace->attachment->held_files, path) != NULL;
 }
 
-const Project *workspace_script_test(Workspace *workspace, Str path) {
-    if (!str_is(path_name(path), "package.json")) return NULL;
-    Folder *folder = (Folder *)workspace_prepare(workspace, path_parent(path));
-    if (!folder->test_script || !folder->test_script->is_listed ||
-        !choosing_keeps(workspace, &framework_script, folder))
-        return NULL;
+const Project *workspace_whole_script(Workspace *workspace, Str package) {
+    Folder *folder = (Folder *)workspace_prepare(workspace, package);
+    if (!folder->test_script || !folder->test_script->is_listed) return NULL;
     mutex_lock(workspace->lock);
+    Str path = folder_file(workspace, folder, "package.json");
     Overrides overrides = overrides_for(&workspace->scratch, folder, path);
     bool is_off = overrides_exclusion(overrides, path) || overrides_find(overrides, "command") ||
                   strlist_contains(overrides_strings(&workspace->scratch, overrides, "disable"),
@@ -220,4 +222,12 @@ const Project *workspace_script_test(Workspace *workspace, Str path) {
     }
     workspace_unlock(workspace);
     return is_off ? NULL : folder->script_test;
+}
+
+const Project *workspace_script_test(Workspace *workspace, Str path) {
+    if (!str_is(path_name(path), "package.json")) return NULL;
+    const Folder *folder = workspace_prepare(workspace, path_parent(path));
+    return choosing_keeps(workspace, &framework_script, folder)
+               ? workspace_whole_script(workspace, folder->path)
+               : NULL;
 }

@@ -10,6 +10,8 @@ typedef struct {
     StrList environment; // NAME=value; never to be shown or stored
 } ObservedCommand;
 
+// How its variables differ from those of `outer`. One that it lacks has no value.
+VariableList observed_changes(Arena *out, const ObservedCommand *command, StrList outer);
 // Whether c8 or nyc is around it.
 bool observed_is_measured(const ObservedCommand *command);
 // Whether Turborepo or Nx has started the program that has these variables.
@@ -32,3 +34,5 @@ void workspace_attach(Workspace *workspace, const Script *script, const Observed
 extern const Framework framework_script;
 // The project of such a script, whose one test is in this package.json. NULL for any other file.
 const Project *workspace_script_test(Workspace *workspace, Str path);
+// The same by its folder, even if other frameworks or projects are chosen.
+const Project *workspace_whole_script(Workspace *workspace, Str package);

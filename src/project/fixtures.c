@@ -99,6 +99,13 @@ static bool is_workspace_package(Workspace *workspace, const Folder *root, Str p
     return patterns_match(patterns, path) != NULL;
 }
 
+bool package_is_in_workspace(Workspace *workspace, const Folder *package) {
+    for (const Folder *around = package->outer; around; around = around->outer) {
+        if (around->manifest && is_workspace_package(workspace, around, package->path)) return true;
+    }
+    return false;
+}
+
 // A script reaches a folder that it names, as in `cd web` or `--prefix=web`. Naming it in a flag
 // that ignores it does not count.
 static bool is_named_by_script(Workspace *workspace, const Folder *package, Str path) {
@@ -135,9 +142,8 @@ static bool is_member(Workspace *workspace, const Folder *folder, Reach reach) {
                  path_is_inside(setup->config, folder->path)))
                 return true;
         }
-        if (around->manifest && is_workspace_package(workspace, around, folder->path)) return true;
     }
-    return false;
+    return package_is_in_workspace(workspace, folder);
 }
 
 static bool is_reached(Workspace *workspace, const Folder *folder) {

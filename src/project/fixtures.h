@@ -14,6 +14,8 @@ bool folder_is_member(Workspace *workspace, const Folder *folder);
 // The patterns by which a package names the members of its workspace, in the scratch arena. The
 // caller holds the workspace's lock.
 StrList folder_member_globs(Workspace *workspace, const Folder *root);
+// Whether those of a package around it name it. The caller holds the workspace's lock.
+bool package_is_in_workspace(Workspace *workspace, const Folder *package);
 // Whether it lies in a folder with a name such as `examples`.
 bool package_is_example(const Workspace *workspace, const Folder *package);
 // The package around `package` whose "test" script starts frameworks of its own, if neither that

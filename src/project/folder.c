@@ -71,6 +71,13 @@ Folder *folder_get(Workspace *workspace, Str path) {
     return folder;
 }
 
+const Folder *folder_project(Workspace *workspace, const Folder *folder) {
+    while (folder && !folder_has(workspace, folder, "package.json") &&
+           !folder_has(workspace, folder, "project.json"))
+        folder = folder->outer;
+    return folder;
+}
+
 Str folder_file(Workspace *workspace, const Folder *folder, const char *name) {
     return path_child(&workspace->scratch, folder->path, str_from(name));
 }

@@ -13,6 +13,7 @@ typedef struct Folder Folder;
 typedef struct Setup Setup;
 typedef struct Settings Settings;
 typedef struct Attachment Attachment;
+typedef struct HeldCall HeldCall;
 typedef Array(Setup *) SetupList;
 
 // A command that runs the test scripts of other packages.
@@ -25,6 +26,9 @@ typedef struct {
     size_t turn;         // among the launches of "test"; those that run side by side share one
     bool has_entered;    // `cwd` is in another package than `home`
     bool is_conditional; // only the shell can tell whether it runs
+    bool is_called; // it is the held call, or one in a script that this starts; see held_call.h
+    bool is_exact;  // no package may run that the command would not go to
+    bool ignores_filter; // the tests of the packages that it selects need those of others
 } HandOver;
 
 typedef Array(HandOver) HandOverList;
@@ -45,6 +49,7 @@ struct Folder {
     HandOverList hand_overs;         // the commands of that script which do so
     VariableList *npm_settings;      // see manager.c; NULL until they are read
     Script *test_script;             // a "test" script in which jtr sees no framework
+    const HandOver *test_caller;     // that runs it; may be NULL
     StepList test_steps;             // that come before it
     StepList left_out_commands;      // of "test", which come after its last tests
     bool runs_own_tests;             // "test" has some, and hands over to no other package
@@ -84,6 +89,7 @@ struct Workspace {
     ErrorList warnings;
     StepList finished_steps; // the script that has started jtr has run these
     Attachment *attachment;  // see workspace_attach
+    HeldCall *held_call;     // see workspace_attach_call
     SetupList launched;      // those that have a Project
     SetupList with_problems; // scripts and configs with problems
 };
@@ -96,6 +102,8 @@ FolderResult folder_entries(Workspace *workspace, Str path);
 bool folder_has(Workspace *workspace, const Folder *folder, const char *name);
 // The folder itself or the nearest one above it that has that entry; NULL if none has.
 Folder *folder_nearest(Workspace *workspace, Folder *folder, const char *name);
+// The nearest that is a package or a project of Nx; NULL if none is.
+const Folder *folder_project(Workspace *workspace, const Folder *folder);
 // In the scratch arena.
 Str folder_file(Workspace *workspace, const Folder *folder, const char *name);
 

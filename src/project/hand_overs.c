@@ -127,7 +127,9 @@ bool hand_overs_run(Workspace *workspace, const Folder *package, Str script) {
 
 bool hand_overs_start_here(const Workspace *workspace, const Folder *package) {
     for (const Folder *root = package->outer; root; root = root->outer) {
-        if (root->hand_overs.count && path_is_inside(root->path, workspace->start)) return true;
+        if (root->hand_overs.count &&
+            (root->hand_overs.items[0].is_called || path_is_inside(root->path, workspace->start)))
+            return true;
     }
     return false;
 }

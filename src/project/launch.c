@@ -7,6 +7,7 @@
 #include "os/text.h"
 #include "project/fixtures.h"
 #include "project/hand_overs.h"
+#include "project/held_call.h"
 #include "project/manager.h"
 #include "project/package.h"
 #include "project/package_filters.h"
@@ -333,7 +334,7 @@ static void defer_to_test_script(Workspace *workspace, const Setup *setup, Launc
     if (is_own || !(script->is_standalone || script->hands_over)) {
         launch->script = completed(workspace, script);
         if (!start->skips_steps) add_steps(workspace, package->test_steps, launch);
-    } else if (setup->sign == SIGN_DEPENDENCY && !script->only_decides) {
+    } else if (setup->sign == SIGN_DEPENDENCY && !script->only_decides && !script->calls_jtr) {
         launch->unasked = str_format(&workspace->arena, "%.*s starts another runner than %s",
                                      STR_ARG(script->origin), start->framework->label);
     }
@@ -343,7 +344,10 @@ static void add_scripts(Workspace *workspace, const Setup *setup, Launch *launch
     const Start *start = &setup->start;
     launch->skips_steps = start->skips_steps;
     launch->is_observed = start->observed_runtime.len > 0;
-    if (!start->skips_steps) add_shared_steps(workspace, setup->folder, launch);
+    // The line of such a script has its own steps.
+    bool is_line = !start->framework && setup->folder->test_script->calls_jtr;
+    if (!start->skips_steps)
+        add_shared_steps(workspace, is_line ? setup->folder->outer : setup->folder, launch);
     if (!start->skips_steps && !launch->is_observed) add_task_steps(workspace, setup, launch);
     defer_to_test_script(workspace, setup, launch);
     launch->is_inexact = launch->script || (start->script && start->is_inexact);
@@ -373,12 +377,13 @@ void launch_add_scripts(Workspace *workspace, const Setup *setup, Launch *launch
                      (setup->start.steps.count > 0 || script);
     if (script) does_work |= script->is_test || script->has_steps || setup->start.has_hidden_work;
     if (!package || launch->is_observed) return;
-    launch->package = package->path;
+    launch->package = folder_project(workspace, setup->folder)->path;
     // Examples are seldom installed, and must not fail a run that "test" would pass.
     if (does_work || (launch->problem.code && package_is_example(workspace, package)))
         launch->passed_over_by = package_passed_over_by(workspace, package);
     if (!launch->passed_over_by.len)
         launch->passed_over_by = package_filtered_out_by(workspace, package);
+    held_call_mark(workspace, setup, launch);
 }
 
 // A start's own variables win over those of a script that hands over to it.

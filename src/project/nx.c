@@ -1,5 +1,6 @@
 // The targets of an Nx project, which take the place of scripts.
 #include "base/path.h"
+#include "project/hand_overs.h"
 #include "project/start.h"
 
 typedef struct {
@@ -69,6 +70,21 @@ Str nx_project_name(Workspace *workspace, const Folder *folder) {
     return path_name(folder->path);
 }
 
+WordList nx_spell_out(Arena *out, WordList words) {
+    Str target = words_at(words, 2);
+    Str project = str_cut(&target, ':');
+    if (!str_is(command_name(words_at(words, 0)), "nx") || !str_is(words_at(words, 1), "run") ||
+        !target.len)
+        return words;
+    Word start[] = {
+        words.items[0], {.text = S("-p")}, words.items[2], {.text = S("-t")}, {.text = target}};
+    start[2].text = project;
+    WordList spelled = {0};
+    for (size_t i = 0; i < COUNT_OF(start); i++) array_push(out, &spelled, start[i]);
+    array_append(out, &spelled, words_skip(words, 3));
+    return spelled;
+}
+
 // The options under the target's default configuration.
 static const Json *all_options(const Target *target) {
     Arena *arena = &target->workspace->arena;
@@ -129,6 +145,12 @@ static void read_target(Target *target, Str file, StartList *starts) {
     Start start = start_new(workspace, NULL, target->root->path);
     start.is_main = strlist_contains(target->project->main_scripts, name);
     start.task = name;
+    CallerList callers = hand_overs_calling(workspace, target->project, name);
+    if (callers.count &&
+        !command_is_package_manager(command_name(words_at(callers.items[0]->words, 0)))) {
+        start.caller = callers.items[0];
+        start.environment = start.caller->environment;
+    }
     start.file = file;
     start.origin = str_format(&workspace->arena, "the target \"%.*s\" in %.*s", STR_ARG(name),
                               STR_ARG(workspace_display(workspace, file)));

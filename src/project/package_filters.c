@@ -19,7 +19,7 @@ static const FilterFlags *flags_of(HandOver command) {
     static const FilterFlags yarn = {"workspace --include", "--exclude", "--cwd", "-R --recursive"};
     static const FilterFlags lerna = {"--scope", "--ignore", "", "--include-*"};
     static const FilterFlags like_pnpm = {"--filter -F --filter-prod", "", "--dir -C --cwd",
-                                          "-w --workspace-root"};
+                                          "-w --workspace-root --include-workspace-root"};
     static const FilterFlags turbo = {"--filter -F", "", "--cwd", "--affected"};
     static const FilterFlags nx = {"-p --projects test", "--exclude", "", "affected"};
     Str tool = command_name(words_at(command.words, 0));
@@ -124,11 +124,31 @@ static bool has_selector(Workspace *workspace, const Filter *filter, const Folde
     return false;
 }
 
+static bool stays_in_one_package(HandOver command) {
+    WordList words = command.words;
+    for (size_t i = 1; i < words.count && !str_is(words.items[i].text, "--"); i++) {
+        if (name_list_find("-r --recursive recursive --parallel -w* --ws --workspace* workspace* "
+                           "--filter* -F*",
+                           words.items[i].text, &(Str){0}))
+            return false;
+    }
+    return command_is_package_manager(command_name(words_at(words, 0)));
+}
+
+// A prediction also takes in the packages that lie inside those which the tool knows.
+static bool tool_knows(Workspace *workspace, HandOver command, const Filter *filter,
+                       const Folder *package) {
+    if (stays_in_one_package(command)) return str_eq(package->path, filter->folder);
+    return package != command.home &&
+           (package_is_in_workspace(workspace, package) ||
+            (filter->is_of_nx && folder_has(workspace, package, "project.json")));
+}
+
 FilterVerdict filter_verdict(Workspace *workspace, HandOver command, const Folder *package) {
     const FilterFlags *flags = flags_of(command);
-    if (!flags) return FILTER_MAY_SELECT;
-    Filter filter = read_filter(workspace, flags, command);
-    if (filter.is_open || !filter.folder.len) return FILTER_MAY_SELECT;
+    Filter filter = flags ? read_filter(workspace, flags, command) : (Filter){.is_open = true};
+    if (command.is_exact && !tool_knows(workspace, command, &filter, package)) return FILTER_MISSES;
+    if (filter.is_open || command.ignores_filter || !filter.folder.len) return FILTER_MAY_SELECT;
     if (has_selector(workspace, &filter, package, true)) return FILTER_MISSES;
     bool is_selected = filter.selected.count ? has_selector(workspace, &filter, package, false)
                                              : path_is_inside(package->path, filter.folder);

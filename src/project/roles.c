@@ -210,6 +210,10 @@ bool command_can_reach_packages(WordList words) {
            is_named(command_name(words_at(words, 0)), "lerna turbo nx rush moon lage wsrun");
 }
 
+bool command_executes_in_packages(WordList words) {
+    return has_word(words, "exec");
+}
+
 StrList command_task_words(Arena *out, WordList words) {
     static const char places[] =
         "--filter -F -w --workspace workspace --scope -C --prefix --cwd --dir "

@@ -3,6 +3,7 @@
 #include "os/folders.h"
 #include "os/program.h"
 #include "os/text.h"
+#include "project/held_call.h"
 #include "project/package.h"
 
 // Where a version manager keeps one folder for each version of Node.
@@ -59,7 +60,7 @@ static Str file_in(Workspace *workspace, Str folder, Str name) {
 }
 
 static Str find_on_path(Workspace *workspace, Str command) {
-    Str folders = workspace->host->variable(workspace->host, &workspace->scratch, S("PATH"));
+    Str folders = held_call_search_path(workspace);
     return str_copy(&workspace->arena,
                     program_on_path(&workspace->scratch, workspace->host, folders, command));
 }

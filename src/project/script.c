@@ -85,6 +85,7 @@ static bool is_inner_package(const Start *context, const Folder *package) {
 }
 
 static void count_command(Reader *reader, const Start *context, WordList words, Role role) {
+    words = nx_spell_out(&reader->workspace->arena, words);
     HandOver command = {context->cwd, words, .environment = context->environment};
     const Folder *package = reader_package(reader, context);
     command.has_entered = package && is_inner_package(context, package);
@@ -95,8 +96,9 @@ static void count_command(Reader *reader, const Start *context, WordList words, 
         reader_launches(reader) > 0 && reader->steps.count > reader->steps_before_last_launch;
     reader_count_role(reader, context, role);
     if (role != ROLE_FAN_OUT && role != ROLE_JTR) return;
-    reader->has_unclear_call |= !context->is_predictable || follows_step;
-    reader->has_task_runner |= !command_is_package_manager(command_name(words_at(words, 0)));
+    reader->has_unclear_call |=
+        !context->is_predictable || follows_step || command_executes_in_packages(words);
+    command.is_called = context->caller && context->caller->is_called;
     command.is_conditional = !context->is_predictable && reader->roles[ROLE_CONDITION] > 0;
     command.turn = reader_take_turn(reader);
     array_push(&reader->workspace->arena, &reader->hand_overs, command);

@@ -2,6 +2,7 @@
 // others.
 #include "base/path.h"
 #include "project/hand_overs.h"
+#include "project/held_call.h"
 #include "project/script_reader.h"
 
 enum { RANK_MAIN, RANK_UNIT, RANK_TEST, RANK_OTHER, RANK_SPECIAL, RANK_COUNT };
@@ -65,6 +66,7 @@ static void keep_test_script(const Reader *reader, Folder *folder, const Start *
     }
     script->called_packages = reader->called_packages;
     folder->test_script = script;
+    folder->test_caller = context->caller;
     folder->test_steps = steps;
 }
 
@@ -100,7 +102,7 @@ static void keep_left_out(Workspace *workspace, Folder *folder, StepList command
 
 // `npm test` inside a package has no filter of the script around it, and runs only once.
 static bool is_called_from_here(const Workspace *workspace, const HandOver *caller) {
-    return caller && path_is_inside(caller->home->path, workspace->start);
+    return caller && (caller->is_called || path_is_inside(caller->home->path, workspace->start));
 }
 
 static WordList arguments_for(const Workspace *workspace, const Start *context) {
@@ -130,6 +132,7 @@ static void read_test_script(Workspace *workspace, Folder *folder, Start context
     }
     script->is_listed = does_more;
     script->hands_over = reader.hands_over || reader.has_unclear_call;
+    script->calls_jtr = reader.roles[ROLE_JTR] > 0;
     script->is_standalone =
         !reader.hands_over &&
         (reader.other_runners > reader.called_packages.count || script->only_decides) &&
@@ -167,7 +170,7 @@ static void read_main_script(Reader *reader, Folder *folder, Start context) {
         starts->count = 0;
         reader_run_named(reader, context, context.task, arguments_for(workspace, &context), true);
     }
-    if ((reader->has_unclear_call && !reader->has_task_runner) ||
+    if (reader->has_unclear_call ||
         (!reader->hands_over && (starts->count == 0 || reader->needs_whole_shell))) {
         size_t launch_count = reader_launches(reader);
         starts->count = 0;
@@ -301,5 +304,6 @@ StartList scripts_read(Workspace *workspace, Folder *folder) {
         if (start->script) start->script->folder = folder->path;
     }
     attaching_add(workspace, folder, &starts);
+    held_call_replace(workspace, folder);
     return starts;
 }

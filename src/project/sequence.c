@@ -39,10 +39,12 @@ static Str with_arguments(Arena *out, Str text, WordList extra) {
     strbuf_add(&line, text);
     for (size_t i = 0; i < extra.count; i++) {
         strbuf_add_byte(&line, ' ');
-        if (extra.items[i].is_pattern)
-            strbuf_add(&line, extra.items[i].text);
+        Word word = extra.items[i];
+        if (word.variable.len) word.text = reference_to(out, word.variable);
+        if (word.is_pattern)
+            strbuf_add(&line, word.text);
         else
-            (platform_is_windows ? shell_cmd : shell_posix).add_word(&line, extra.items[i].text);
+            (platform_is_windows ? shell_cmd : shell_posix).add_word(&line, word.text);
     }
     return strbuf_str(&line);
 }
@@ -165,7 +167,8 @@ static Line read_line(Reader *reader, Start context, Str rest, WordList extra) {
         bool is_state =
             reader_predict(reader, &context, &(Str){segment.text.ptr, segment.text.len}, arguments);
         bool starts = has_started(reader, since) ||
-                      (reader->keeps_hand_overs && has_met(reader, since, ROLE_FAN_OUT));
+                      (reader->keeps_hand_overs &&
+                       (has_met(reader, since, ROLE_FAN_OUT) || has_met(reader, since, ROLE_JTR)));
         bool is_step = !starts && does_work(reader, since, text);
         bool is_check = !starts && !is_step && !is_state && has_met(reader, since, ROLE_CHECK);
         bool runs_unknown = str_contains(text, S("$(")) || str_contains(text, S("`"));

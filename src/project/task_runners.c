@@ -6,6 +6,7 @@
 #include "project/hand_overs.h"
 #include "project/member_scripts.h"
 #include "project/package.h"
+#include "project/package_filters.h"
 #include "project/roles.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     const Folder *package;
     Folder *root;
     Str task;
+    VariableList env; // that the root's script gives to the tool
     StepList steps;
 } Tasks;
 
@@ -36,6 +38,7 @@ static Step *add_step(Tasks *tasks, Str shared_line, Str word) {
                (Step){.line = line,
                       .shared_line = str_slice(line, 0, shared_line.len),
                       .cwd = tasks->root->path});
+    array_append(arena, &array_last(&tasks->steps).env, tasks->env);
     return &array_last(&tasks->steps);
 }
 
@@ -156,6 +159,8 @@ TaskSteps task_runner_steps(Workspace *workspace, Folder *package, const Start *
         is_inside_task(workspace))
         return (TaskSteps){0};
     for (tasks.root = package->outer; tasks.root; tasks.root = tasks.root->outer) {
+        tasks.env =
+            (start->caller ? start->caller->environment : tasks.root->shared_environment).added;
         if (folder_has(workspace, tasks.root, "nx.json")) add_nx_step(&tasks);
         if (!tasks.steps.count && package_declared(tasks.root, S("turbo")).ptr)
             add_turbo_steps(&tasks);
@@ -163,6 +168,39 @@ TaskSteps task_runner_steps(Workspace *workspace, Folder *package, const Start *
             return (TaskSteps){tasks.steps, start->is_main || test_script_names(&tasks)};
     }
     return (TaskSteps){0};
+}
+
+// `is_need` says that the value lies under a "dependsOn".
+static bool has_need_of_tests(const Json *value, bool is_need) {
+    if (!value) return false;
+    is_need |= str_is(value->key, "dependsOn");
+    if (is_need && value->kind == JSON_STRING) {
+        Str task = str_skip(value->string, str_find_last(value->string, '#') + 1);
+        task = str_skip(task, str_starts_with(task, S("^")));
+        return is_test_task(task) && (task.len < value->string.len || str_is(value->key, "target"));
+    }
+    for (size_t i = 0;
+         (value->kind == JSON_OBJECT || value->kind == JSON_ARRAY) && i < value->count; i++) {
+        if (has_need_of_tests(&value->items[i], is_need)) return true;
+    }
+    return false;
+}
+
+bool task_runner_needs_other_packages(Workspace *workspace, HandOver command) {
+    static const char *const configs[] = {"turbo.json", "turbo.jsonc", "nx.json", "project.json"};
+    if (!name_list_find("turbo nx", command_name(words_at(command.words, 0)), &(Str){0}))
+        return false;
+    StrList places = filter_candidates(workspace, command);
+    array_push(&workspace->scratch, &places, command.cwd);
+    for (size_t i = 0; i < places.count; i++) {
+        const Folder *folder = folder_get(workspace, places.items[i]);
+        bool has_need = has_need_of_tests(json_get(folder->manifest, "nx"), false);
+        for (size_t j = 0; j < COUNT_OF(configs); j++)
+            has_need |= has_need_of_tests(
+                json_in(&(Tasks){.workspace = workspace}, folder, configs[j]), false);
+        if (has_need) return true;
+    }
+    return false;
 }
 
 void task_runner_add_needed_tests(Workspace *workspace, HandOver command, StrList *names) {

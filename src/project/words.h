@@ -9,6 +9,7 @@ typedef struct {
     bool is_unknown;    // it holds the output of a command; `text` has that command's source
     bool writes_file;   // the command's output goes to a file after it
     const char *source; // where it begins in its script; may be NULL
+    Str variable;       // if given, it holds the text, and stands for it in a line for the shell
 } Word;
 
 typedef Array(Word) WordList;

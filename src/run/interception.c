@@ -8,7 +8,7 @@
 #include "os/platform.h"
 #include "os/program.h"
 #include "os/temporary.h"
-#include "project/attaching.h"
+#include "project/held_call.h"
 #include "run/reporters.h"
 #include "run/step.h"
 
@@ -168,6 +168,12 @@ static bool write_shims(Interception *interception, const Host *host, const Comm
         const char *name = detection->commands[0];
         if (has_program(arena, host, command, str_from(name)) &&
             !write_shim(arena, interception->folder.path, jtr, name))
+            return false;
+    }
+    // On Windows these tools are batch files, whose place a shim cannot take.
+    for (const char *const *name = native_callers; !platform_is_windows && *name; name++) {
+        if (has_program(arena, host, command, str_from(*name)) &&
+            !write_shim(arena, interception->folder.path, jtr, *name))
             return false;
     }
     return true;
