@@ -65,6 +65,41 @@ const CASES = {
     [0, 'a built b'],
     { a: { compile: `node --test && ${note('built')}` } },
   ],
+  'steps of packages that take turns': [
+    'npm test --workspaces',
+    [0, 'pre a pre b'],
+    { a: { ...NODE_TEST, pretest: note('pre') }, b: { ...NODE_TEST, pretest: note('pre') } },
+  ],
+  'a later package that alone has steps': [
+    'pnpm -F a test && pnpm -F b test',
+    [0, 'a pre b'],
+    { b: { test: `${note('pre')} && node --test` } },
+  ],
+  'a package without a framework before one that needs its steps': [
+    'npm test --workspaces',
+    [0, 'pre own b'],
+    { a: { pretest: note('pre'), test: 'sh own' }, files: { 'a/own': note('own') } },
+  ],
+  'a script that only prepares': [
+    'npm run test:setup --workspaces && npm test -w b',
+    [0, 'set set b'],
+    { a: { 'test:setup': note('set') }, b: { ...NODE_TEST, 'test:setup': note('set') } },
+  ],
+  'such a name after the tests': [
+    'npm test -w a && npm run test:db -w b',
+    [1, 'a'],
+    { b: { 'test:db': 'node -e "throw 1"' } },
+  ],
+  "a package that calls another's tests": [
+    'npm test -w a',
+    [1, 'a b:bad'],
+    { a: { test: 'node --test && V=bad npm --prefix ../b test' } },
+  ],
+  'a package that reads INIT_CWD': [
+    'npm test -w a',
+    [0, 'a:1'],
+    { a: { test: 'node --env-file=$INIT_CWD/vars --test' }, files: { vars: 'V=1' } },
+  ],
   'the order of its flags': ['npm test -w b -w a', [0, 'b a']],
   'the order of the workspaces': ['npm test --workspaces', [0, 'b a'], { workspaces: ['b', 'a'] }],
   'one package at a time': ['pnpm -r --workspace-concurrency=1 test', [0, 'a b']],
@@ -116,6 +151,62 @@ describe('a root with tests of its own beside a call', sideBySide, () => {
   });
 });
 
+describe('packages that take turns and have steps', sideBySide, () => {
+  const scripts = { test: `${note('root')} && npm test --workspaces` };
+  const options = {
+    a: { ...NODE_TEST, pretest: note('A') },
+    b: { ...NODE_TEST, pretest: note('B') },
+  };
+
+  for (const [flags, log] of [
+    [[], 'root A a B b'],
+    [['-t', '^b$'], 'root A B b'],
+    [['a/a.test.js', 'b/b.test.js'], 'A a B b'],
+    [['--repeat', '2'], 'root A a B b a b'],
+  ]) {
+    test(`run each step once, before its tests, in \`jtr run ${flags.join(' ')}\``, async () => {
+      await using project = await monorepo(scripts, options);
+      assert.deepEqual(await outcomeOf(project, project.jtr('run', ...flags)), [0, log]);
+    });
+  }
+
+  test('are shared out among shards', async () => {
+    await using project = await monorepo(scripts, options);
+    const results = [];
+    for (const shard of ['1/2', '2/2'])
+      results.push(resultsOf(await project.jtr('run', '--json', '--shard', shard)));
+    assert.deepEqual(results.sort(), [['a: passed'], ['b: passed']]);
+  });
+
+  test('find the files that a later step makes', async () => {
+    await using project = await monorepo(scripts, {
+      ...options,
+      b: { ...NODE_TEST, pretest: 'cp c.txt c.test.js' },
+      files: { 'b/c.txt': logging('c') },
+    });
+    const run = await project.jtr('run', '--json');
+    assert.deepEqual(resultsOf(run).sort(), ['a: passed', 'b: passed', 'c: passed']);
+  });
+
+  test('stop at a step that fails', async () => {
+    await using project = await monorepo(scripts, {
+      ...options,
+      b: { ...NODE_TEST, pretest: 'node -e "throw 1"' },
+    });
+    assert.deepEqual(await outcomeOf(project, project.jtr('run')), [1, 'root A a']);
+  });
+
+  test('stop at the first failure with --bail, and run again with --failed', async () => {
+    await using project = await monorepo({ test: 'V=bad npm test --workspaces' }, options);
+    assert.deepEqual(await outcomeOf(project, project.jtr('run', '--bail')), [1, 'A a:bad']);
+    await outcomeOf(project, project.jtr('run'));
+    assert.deepEqual(await outcomeOf(project, project.jtr('run', '--failed')), [
+      1,
+      'A a:bad B b:bad',
+    ]);
+  });
+});
+
 describe("a task runner's filter", sideBySide, () => {
   for (const script of [
     'V=1 turbo run test --filter=a -- --no-deprecation && turbo run test --filter b',
@@ -127,6 +218,20 @@ describe("a task runner's filter", sideBySide, () => {
     });
   }
 });
+
+for (const script of [
+  'turbo run test --filter=!b',
+  'turbo run a#test',
+  'nx run-many -t test --exclude b',
+]) {
+  test(`\`${script}\` leaves out the other package and its steps`, async () => {
+    await using project = await monorepo(
+      { test: script },
+      { b: { ...NODE_TEST, pretest: note('reset') } },
+    );
+    assert.deepEqual(await outcomeOf(project, project.jtr('run')), [0, 'a']);
+  });
+}
 
 test("a task runner's task brings the tests that it depends on", async () => {
   await using project = await monorepo(

@@ -196,6 +196,26 @@ describe('the variables of a sourced file reach', sideBySide, () => {
     assert.deepEqual(await outcomeOf(project, project.shell('npm test -- b')), [1, 'build b:bad']);
   });
 
+  test("a package's test file that lies outside it", async () => {
+    await using project = await monorepo(
+      { test: '. ./v.sh && npm test -w a' },
+      {
+        a: { test: 'node --test ../test/c.test.js' },
+        files: { ...BAD, 'a/a.test.js': '', 'test/c.test.js': logging('c') },
+      },
+    );
+    assert.deepEqual(await outcomeOf(project, project.jtr('run')), [1, 'c:bad']);
+  });
+
+  test('the script that a call of jtr chooses', async () => {
+    await using project = await monorepo(
+      { test: '. ./v.sh && jtr run --script test:more' },
+      { a: { 'test:more': 'node --test' }, files: BAD },
+    );
+    await project.shell(`ln -s "${jtrPath}" "${project.home}/bin/jtr"`);
+    assert.deepEqual(await outcomeOf(project, project.jtr('run')), [1, 'a:bad']);
+  });
+
   test('the choice of Node', async () => {
     await using project = await monorepo(
       { test: '. ./v.sh && pnpm --filter a test' },
@@ -246,6 +266,52 @@ describe('a call that jtr holds', sideBySide, () => {
     );
     assert.deepEqual(await outcomeOf(project, project.jtr('run')), [0, 'a:1 b:1']);
   });
+
+  test('runs a failed test again in each call', async () => {
+    await using project = await monorepo(
+      { test: 'for v in 1 bad; do V=$v npm test -w a || exit 1; done' },
+      {},
+    );
+    await outcomeOf(project, project.jtr('run'));
+    assert.deepEqual(await outcomeOf(project, project.jtr('run', '--failed')), [1, 'a:1 a:bad']);
+  });
+
+  test('is no error if a change affects none of its tests', async () => {
+    await using project = await monorepo(
+      { test: ALL },
+      { files: { ...GOOD, '.gitignore': 'log' } },
+    );
+    await project.shell(
+      'git init && git add -A && git -c user.name=a -c user.email=a@example.test commit -m a',
+    );
+    await outcomeOf(project, project.jtr('run'));
+    const run = await project.jtr('run', '--changed');
+    assert.equal(run.code, 0, run.stdout + run.stderr);
+  });
+
+  for (const [name, call, options] of [
+    ['a package lacks the script', 'npm test --workspaces', { b: {} }],
+    [
+      'a name also fits a package in a scope',
+      'npm test -w a',
+      { files: { 'b/package.json': { name: '@x/a', scripts: NODE_TEST } } },
+    ],
+    [
+      'a variable turns hooks off',
+      'npm_config_ignore_scripts=true npm test -w a',
+      { a: { ...NODE_TEST, pretest: note('pre') } },
+    ],
+  ]) {
+    test(`goes ahead if ${name}`, async () => {
+      await using project = await monorepo(
+        { test: `. ./v.sh && ${call}` },
+        { ...options, files: { ...GOOD, ...options.files } },
+      );
+      const expected = await outcomeOf(project, project.shell('npm test'));
+      assert.equal(expected[1], 'a:1');
+      assert.deepEqual(await outcomeOf(project, project.jtr('run')), expected);
+    });
+  }
 
   test('retries a test before the script goes on', async () => {
     const flaky = expecting(

@@ -168,6 +168,51 @@ describe('a task runner in a script that needs its shell', sideBySide, () => {
   });
 });
 
+describe('a task that jtr does not start itself', sideBySide, () => {
+  const failing = 'node -e "throw `it is broken`"';
+  const app = {
+    'app/package.json': { name: 'app', scripts: { test: 'node --test', e2e: failing } },
+  };
+  const CASES = [
+    ['turbo', 'turbo run e2e test', { ...app, 'turbo.json': { tasks: { e2e: {}, test: {} } } }],
+    ['nx', '. ./v.sh && nx run-many -t test,e2e -p app', app],
+    [
+      'nx',
+      'nx run-many -t test',
+      {
+        'own/project.json': { name: 'own', targets: { test: { command: failing } } },
+        'own/a.js': '',
+      },
+    ],
+    [
+      'turbo',
+      'npm run all',
+      { 'turbo.json': { tasks: { '//#test:root': {}, test: { dependsOn: ['//#test:root'] } } } },
+    ],
+  ];
+  for (const [tool, script, files] of CASES) {
+    test(`fails a whole run of \`${script}\``, async () => {
+      await using project = await underScript(tool, script, files);
+      const root = JSON.parse(project.read('package.json'));
+      Object.assign(root.scripts, { all: 'turbo run test', 'test:root': failing });
+      project.write({ 'package.json': root });
+      const run = await project.jtr('run');
+      assert.match(run.stdout + run.stderr, /it is broken/);
+      assert.equal(run.code, 1);
+    });
+  }
+
+  test('that only describes the tests is a step', async () => {
+    await using project = await underScript(
+      'turbo',
+      'turbo run test --dry=json > plan && turbo run test',
+      {},
+    );
+    assert.equal(resultsOf(await project.jtr('run', '--json')).length, 2);
+    assert.match(project.read('plan'), /app#test/);
+  });
+});
+
 test('a part of the tests does not become the cached result of a task behind a program', async () => {
   await using project = await createMonorepo('turbo');
   const manifest = JSON.parse(project.read('package.json'));

@@ -38,7 +38,8 @@ struct ActiveRun {
     Map barred_notes;  // a script may have the same line several times
     bool may_be_empty; // a script has succeeded, and rightly ran no test
     ScriptRun *script; // NULL unless one is running
-    ActiveRun *outer;  // whose script this run serves; NULL for any other run
+    ActiveRun *leg;    // likewise
+    ActiveRun *outer;  // whose script or leg this run serves; NULL for any other run
     Array(
         ActiveRun *) inners; // at any depth; they last as long as this run, which shows their files
 };
@@ -46,7 +47,7 @@ struct ActiveRun {
 // The sink is empty for a run of the watch, which gets one when it is planned.
 ActiveRun *active_run_start(Engine *engine, const RunRequest *request, const WatchOrder *order,
                             EventSink sink);
-// A run that takes the place of a command in a script of `outer`, which is the one to cancel it.
+// A run that serves a script or a leg of `outer`, which is the one to cancel it.
 ActiveRun *active_run_start_inner(ActiveRun *outer, const RunRequest *request,
                                   const WatchOrder *order, EventSink sink);
 // Tells the watch whether tests run that the user started, other than under a debugger.

@@ -43,7 +43,7 @@ Attempts *attempts_new(Arena *arena, EngineRun *run, EventSink front_end) {
     bool is_needed = control.bail || control.retries || control.repeats > 1 ||
                      control.fails_on_flaky || request->options.timeout_seconds > 0;
     // A script goes on by the verdict of an inner run, so the retries must come before that.
-    if (request->inner.script) {
+    if (request->inner.outer) {
         const ObservedCommand *command = request->inner.command;
         is_needed = control.retries && !(command && observed_is_held(command));
         control.bail = 0;

@@ -1,6 +1,7 @@
 // The life of a run, from its request to its last event.
 #include "coverage/state.h"
 #include "engine/active_run.h"
+#include "engine/leg_run.h"
 #include "impact/bodies.h"
 #include "os/files.h"
 
@@ -181,7 +182,11 @@ static void end_rounds(ActiveRun *run) {
 static bool start_next_script(ActiveRun *run) {
     const ScriptPlan *scripts = &run->shared.plan.scripts;
     if (!may_go_on(run) || run->next_script >= scripts->scripts.count) return false;
-    script_run_start(run, scripts->scripts.items[run->next_script++], active_run_continue);
+    const PlannedScript *next = scripts->scripts.items[run->next_script++];
+    if (next->leg)
+        leg_run_start(run, next);
+    else
+        script_run_start(run, next, active_run_continue);
     return true;
 }
 
@@ -192,8 +197,10 @@ void active_run_continue(ActiveRun *run) {
     if (start_next_script(run)) return;
     bool goes_on = may_go_on(run) && !run->outer;
     if (goes_on && run->passes.count + run->next_script > 0) report_emptiness(run);
-    if (goes_on && run->passes.count > 0 && pass_plan(run->passes.items[0])->options.coverage)
-        report_coverage(run);
+    bool is_measured = false;
+    for (size_t i = 0; i < run->passes.count; i++)
+        is_measured |= pass_plan(run->passes.items[i])->options.coverage;
+    if (goes_on && is_measured) report_coverage(run);
     close_run(run);
 }
 
@@ -320,6 +327,7 @@ void engine_cancel(EngineRun *run) {
     run->is_cancelled = true;
     if (active_run_watch(active) && !active->outer) watch_run_cancelled(active_run_watch(active));
     preparation_cancel(&active->preparation);
+    if (active->leg) engine_cancel(&active->leg->shared);
     if (active->script) script_run_cancel(active->script);
     for (size_t i = 0; i < active->passes.count; i++) pass_cancel(active->passes.items[i]);
 }

@@ -76,3 +76,14 @@ const Launch *outer_test_of(OuterTests tests, const Launch *launch, bool is_name
     }
     return NULL;
 }
+
+bool launch_is_stray(const Script *script, const Launch *launch) {
+    return script->hands_over && !launch->script && str_eq(launch->package, script->folder);
+}
+
+const Launch *outer_test_of_stray(OuterTests tests, const Launch *launch) {
+    for (size_t i = 0; i < tests.count; i++) {
+        if (launch_is_stray(tests.items[i]->script, launch)) return tests.items[i];
+    }
+    return NULL;
+}

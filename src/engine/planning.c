@@ -22,9 +22,35 @@ typedef struct {
     bool has_advised;
 } Planner;
 
+// The record no longer tells what had failed, as an earlier inner run may have passed the same
+// test.
+static void scan_outer_failures(Search *search, const Scope *scope, const ScopePlan *outer) {
+    search->picks = (PickList){0};
+    for (size_t i = 0; i < outer->search.picks.count; i++) {
+        Pick pick = outer->search.picks.items[i];
+        if (!scope->picks.count || picks_cover(scope->picks, pick.path))
+            array_push(search->arena, &search->picks, pick);
+    }
+    if (search->picks.count > 0) search_scan(search);
+}
+
+// False if no pick is left.
+static bool narrow_to_leg(Search *search, const Leg *leg) {
+    Pick whole = {.path = search->start, .label = search->start};
+    search->picks = leg_picks(search->arena, leg,
+                              search->picks.count ? search->picks : (PickList){&whole, 1, 1});
+    return search->picks.count > 0;
+}
+
 static void find_files(const Planner *planner, const Scope *scope, ScopePlan *plan) {
     Search *search = &plan->search;
     OrderKind kind = planner->order->kind;
+    const Leg *leg = planner->request->inner.leg;
+    if (planner->request->failed_only && planner->request->inner.outer) {
+        scan_outer_failures(search, scope, planner->request->inner.outer);
+        return;
+    }
+    if (leg && !narrow_to_leg(search, leg)) return;
     if (planner->request->failed_only || kind == ORDER_UPDATE_SNAPSHOTS) {
         // A printed command gets no second pass, so it cannot rest on a title that may change.
         failed_scan(search, &plan->verdicts, !planner->request->only_plans);
@@ -133,10 +159,8 @@ static void keep_affected(Planner *planner, ScopePlan *plan) {
 
 // All the predicted files that the targets name are split, because what narrows them can differ
 // between machines. So can what earlier runs have found, which therefore goes by its path alone.
-static void keep_share(Planner *planner, ScopePlan *plan) {
+static Map own_share(Planner *planner, const Search *search) {
     Arena *out = planner->out;
-    const Search *search = &plan->search;
-    Selection *selection = &plan->selection;
     StrList paths = {0};
     Shard shard = planner->request->shard;
     Map share = {0};
@@ -150,6 +174,31 @@ static void keep_share(Planner *planner, ScopePlan *plan) {
     paths = shard_share(out, shard, paths, &planner->timings);
     for (size_t i = 0; i < paths.count; i++)
         map_add_key(out, &share, path_resolve(out, search->root, paths.items[i]));
+    return share;
+}
+
+// A leg sees only a part of the files, so it keeps the outer run's split.
+static Map leg_share(Planner *planner, const Search *search, const ScopePlan *outer) {
+    Map known = {0};
+    Map share = {0};
+    for (size_t i = 0; i < outer->search.files.count; i++)
+        map_add_key(planner->out, &known, outer->search.files.items[i]->path);
+    for (size_t i = 0; i < search->files.count; i++) {
+        const TestFile *file = search->files.items[i];
+        if (map_get(&known, file->path)
+                ? map_get(&outer->share, file->path) != NULL
+                : search_shard_has_unpredicted(search, planner->request->shard, file->project,
+                                               file->path))
+            map_add_key(planner->out, &share, file->path);
+    }
+    return share;
+}
+
+static void keep_share(Planner *planner, ScopePlan *plan) {
+    Selection *selection = &plan->selection;
+    const InnerRun *inner = &planner->request->inner;
+    Map share = inner->leg ? leg_share(planner, &plan->search, inner->outer)
+                           : own_share(planner, &plan->search);
     size_t file_count = selection->files.count;
     // A mistyped pattern must not pass on every shard, so it has to fit a listed test.
     bool is_known = !selection->name_regex || selection_count(selection) > 0;
@@ -199,7 +248,8 @@ static void plan_scope(Planner *planner, const Scope *scope) {
     plan->search.offers_files = true;
     find_files(planner, scope, plan);
     array_append(out, &planner->plan.notes, plan->search.notes);
-    if (planner->order->kind == ORDER_FIRST) plan->postponed = watch_picks_postponed(&plan->search);
+    if (planner->order->kind == ORDER_FIRST)
+        plan->postponed = inner.leg ? inner.outer->postponed : watch_picks_postponed(&plan->search);
     plan->exclusions = search_exclusions(&plan->search, scope, plan->postponed);
     StrList tags = workspace_choosing(plan->search.workspace)->tags;
     plan->is_open_ended = is_open_ended(planner) && tags.count == 0;
@@ -409,9 +459,9 @@ RunPlan run_plan_make(Arena *out, const System *system, const RunRequest *reques
         explain_emptiness(&planner);
 
     // The outer run has already said the rest.
-    if (request->inner.script) {
+    if (request->inner.outer) {
         plan->errors.count = plan->notes.count = 0;
-        array_append(out, &plan->notes, plan->scripts.notes);
+        if (!request->inner.leg) array_append(out, &plan->notes, plan->scripts.notes);
     }
     array_append(out, &plan->errors, plan->terminal.problems);
     for (size_t i = 0; i < plan->terminal.notices.count; i++)

@@ -19,6 +19,7 @@ struct ScopePlan {
     Reused reused;       // the files that were taken from it
     FoundFiles *found;   // NULL unless frameworks may add files to it
     Map share;           // the paths of this shard
+    const Leg *legs;     // the first; NULL if it is not split
     bool is_open_ended;  // it may have files that nothing predicts
     Plan plan;
 };

@@ -16,13 +16,16 @@ typedef struct {
     PathPartList parts;     // their files are among the picks, and a watch adds those that appear
 } Scope;
 
-// Set by the engine for a run that takes the place of a command in a script.
+// Set by the engine for a run that is a leg, or takes the place of a command in a script.
 typedef struct {
-    const Script *script;           // NULL in any other run
+    const Script *script;           // NULL without such a command
     const ObservedCommand *command; // may be NULL in the last one
     bool takes_offers;              // a named file goes to the framework even if it does not match
     bool is_last;                   // the script has ended without running some named files
     bool is_call;                   // the command is no framework's; see project/held_call.h
+    bool takes_strays;     // it has the root's tests that no call has run; see outer_test_of_stray
+    const struct Leg *leg; // if given, the run has only this one; see engine/legs.h
+    const struct ScopePlan *outer; // NULL in any other run
 } InnerRun;
 
 // What happens after a test's verdict. The zero value reports each one as it is.

@@ -21,7 +21,8 @@ typedef struct {
     StrList folders;  // that were picked
     StrList searched; // these, and the one in which a part of a path was looked for
     OuterTests outer_tests;
-    bool is_nested; // this jtr was started by a step or a script of another
+    Array(PlannedScript *) legs; // those that have something to run
+    bool is_nested;              // this jtr was started by a step or a script of another
     Array(LeftOut) left_out;
     StrList left_out_commands;
     bool drops_thresholds;
@@ -96,6 +97,22 @@ static void add_steps(Sorter *sorter, StepList *list, const Launch *launch) {
     }
 }
 
+static void add_other_targets(Sorter *sorter) {
+    const RunRequest *request = sorter->request;
+    if (skips_steps(sorter) || request_replaces_framework(request) || request->shard.number > 1)
+        return;
+    Workspace *workspace = sorter->scope->search.workspace;
+    const Choosing *choosing = workspace_choosing(workspace);
+    if (choosing->projects.count + choosing->frameworks.count > 0) return;
+    StepList targets = workspace_other_targets(workspace, sorter->out);
+    for (size_t i = 0; i < targets.count; i++) {
+        const Step *step = &targets.items[i];
+        if (runs_whole_folder(sorter, step->only_for_folder) &&
+            !outer_test_of(sorter->outer_tests, &(Launch){.package = step->only_for_folder}, false))
+            array_push(sorter->out, &sorter->plan->steps, *step);
+    }
+}
+
 // Whether no target or filter narrows the run of the folder, apart from a shard.
 static bool asks_for_all(const Sorter *sorter, Str folder) {
     const RunRequest *request = sorter->request;
@@ -105,8 +122,34 @@ static bool asks_for_all(const Sorter *sorter, Str folder) {
            scope->excluded.count + scope->excluded_globs.count == 0;
 }
 
+// The launch that decides when this one runs.
+static const Launch *leader_of(const Sorter *sorter, const Launch *launch) {
+    const Launch *outer = outer_test_of(sorter->outer_tests, launch, false);
+    return outer ? outer : launch;
+}
+
+// NULL unless the run is split.
+static PlannedScript *planned_leg(Sorter *sorter, const Launch *launch) {
+    if (!sorter->scope->legs) return NULL;
+    Leg *leg = leg_of(sorter->scope->legs, leader_of(sorter, launch));
+    leg_add_path(sorter->out, leg,
+                 launch->package.len ? launch->package : sorter->scope->search.root);
+    for (size_t i = 0; i < sorter->legs.count; i++) {
+        if (sorter->legs.items[i]->leg == leg) return sorter->legs.items[i];
+    }
+    array_push(sorter->out, &sorter->legs,
+               arena_copy(sorter->out, (PlannedScript){.scope = sorter->index, .leg = leg}));
+    return array_last(&sorter->legs);
+}
+
+// In a run that is split, this is the script's leg, whose inner run plans the script.
 static PlannedScript *script_of(Sorter *sorter, const Launch *launch) {
     ScriptPlan *plan = sorter->plan;
+    PlannedScript *leg = planned_leg(sorter, launch);
+    if (leg) {
+        add_steps(sorter, &(StepList){0}, launch);
+        return leg;
+    }
     for (size_t i = 0; i < plan->scripts.count; i++) {
         if (plan->scripts.items[i]->script == launch->script) return plan->scripts.items[i];
     }
@@ -167,6 +210,7 @@ static bool attaches(const Sorter *sorter, const Launch *launch) {
 
 static bool belongs_to_inner_run(const InnerRun *inner, const Project *project, bool is_offered) {
     const Launch *launch = &project->launch;
+    if (inner->takes_strays) return launch_is_stray(inner->script, launch);
     if (inner->is_call) return launch->is_called;
     if (project->framework == &framework_script || (is_offered && !inner->takes_offers))
         return false;
@@ -175,12 +219,17 @@ static bool belongs_to_inner_run(const InnerRun *inner, const Project *project, 
 
 static bool is_for_another_run(const Sorter *sorter, const Project *project) {
     const InnerRun *inner = &sorter->request->inner;
-    return inner->script && !belongs_to_inner_run(inner, project, false);
+    if (inner->leg && leg_of(inner->outer->legs, leader_of(sorter, &project->launch)) != inner->leg)
+        return true;
+    return inner->script && !belongs_to_inner_run(inner, project, false) &&
+           !outer_test_of(sorter->outer_tests, &project->launch, false) &&
+           !outer_test_of_stray(sorter->outer_tests, &project->launch);
 }
 
 static bool is_left_out(const Sorter *sorter, const Project *project) {
     const InnerRun *inner = &sorter->request->inner;
-    if (is_for_another_run(sorter, project)) return inner->script->is_test;
+    if (inner->script && !belongs_to_inner_run(inner, project, false))
+        return inner->script->is_test;
     return !request_replaces_framework(sorter->request) && needs_name(sorter, &project->launch);
 }
 
@@ -201,6 +250,22 @@ static const FileSelection *prefer_outer_test(const Sorter *sorter, const FileSe
 // Where the packages run by their own scripts, the script that hands over to them adds nothing.
 static bool is_replaced_by_packages(const Sorter *sorter, const Launch *launch) {
     return launch->script->hands_over && !outer_tests_have(sorter->outer_tests, launch->package);
+}
+
+// Adds the steps of a direct start. Returns its leg, or NULL if the run is not split.
+static PlannedScript *plan_direct_start(Sorter *sorter, const Launch *launch) {
+    PlannedScript *leg = planned_leg(sorter, launch);
+    add_steps(sorter, leg ? &leg->steps : &sorter->plan->steps, launch);
+    return leg;
+}
+
+// The script that must end first; NULL for none.
+static PlannedScript *script_before_stray(Sorter *sorter, const Launch *launch) {
+    const Launch *outer =
+        sorter->request->only_plans ? NULL : outer_test_of_stray(sorter->outer_tests, launch);
+    PlannedScript *script = outer ? script_of(sorter, outer) : NULL;
+    if (script) script->has_strays = true;
+    return script;
 }
 
 // True if the file stays in the selection.
@@ -235,13 +300,12 @@ static bool sort_file(Sorter *sorter, const FileSelection *file) {
         !request->options.debug.is_on && picks_folder(sorter, launch->script->folder) &&
         !request_names_changes(request) && !request->name_pattern.len && !request->failed_only)
         return false;
-    if (!attaches(sorter, launch)) {
-        add_steps(sorter, &sorter->plan->steps, launch);
-        return true;
-    }
-    PlannedScript *script = script_of(sorter, launch);
-    array_push(sorter->out, &script->files, file);
-    return false;
+    PlannedScript *script = file->is_named ? NULL : script_before_stray(sorter, launch);
+    if (!script)
+        script = attaches(sorter, launch) ? script_of(sorter, launch)
+                                          : plan_direct_start(sorter, launch);
+    if (script) array_push(sorter->out, &script->files, file);
+    return !script;
 }
 
 // Only "test" is worth its steps and its wrappers for files that nothing predicts.
@@ -256,8 +320,7 @@ static bool sort_searcher(Sorter *sorter, const Searcher *searcher) {
         if (searcher->script.len) (void)script_of(sorter, launch);
         return false;
     }
-    add_steps(sorter, &sorter->plan->steps, launch);
-    return true;
+    return !script_before_stray(sorter, launch) && !plan_direct_start(sorter, launch);
 }
 
 static bool has_predicted_files(const Sorter *sorter, const Script *script) {
@@ -399,6 +462,37 @@ static Sorter sorter_new(Arena *out, const RunRequest *request, size_t index, Sc
     return sorter;
 }
 
+// The legs do not depend on what is selected, so that all shards have the same.
+static const Leg *find_legs(const Sorter *sorter, const FileSearch *search) {
+    const RunRequest *request = sorter->request;
+    if (request->only_plans || skips_steps(sorter) || request->options.jobs > 1 ||
+        request->inner.leg || request_replaces_framework(request))
+        return NULL;
+    TestFileList files = sorter->scope->search.files;
+    LaunchList launches = {0};
+    const Project *last = NULL;
+    for (size_t i = 0; i < files.count + search->searchers.count; i++) {
+        const Project *project = i < files.count ? files.items[i]->project
+                                                 : search->searchers.items[i - files.count].project;
+        if (project != last && !is_for_another_run(sorter, project))
+            array_push(sorter->out, &launches, leader_of(sorter, &project->launch));
+        last = project;
+    }
+    return legs_find(sorter->out, launches);
+}
+
+static void add_legs(Sorter *sorter) {
+    for (const Leg *leg = sorter->scope->legs; leg; leg = leg->next) {
+        for (size_t i = 0; i < sorter->legs.count; i++) {
+            PlannedScript *planned = sorter->legs.items[i];
+            if (planned->leg != leg) continue;
+            for (size_t j = 0; j < planned->files.count; j++)
+                leg_add_path(sorter->out, (Leg *)leg, planned->files.items[j]->file->path);
+            array_push(sorter->out, &sorter->plan->scripts, planned);
+        }
+    }
+}
+
 void script_plan_add(Arena *out, ScriptPlan *plan, const RunRequest *request, size_t index,
                      ScopePlan *scope) {
     Sorter sorter = sorter_new(out, request, index, scope);
@@ -409,6 +503,8 @@ void script_plan_add(Arena *out, ScriptPlan *plan, const RunRequest *request, si
                        request->shard.count > 1 || request->reuses_passes;
         sorter.outer_tests = outer_tests_find(out, request, scope, sorter.folders, is_part);
     }
+    FileSearch *search = scope->found ? &scope->found->search : &(FileSearch){0};
+    scope->legs = find_legs(&sorter, search);
     size_t first = plan->scripts.count;
     FileSelectionList *files = &scope->selection.files;
     size_t kept = 0;
@@ -417,7 +513,6 @@ void script_plan_add(Arena *out, ScriptPlan *plan, const RunRequest *request, si
         if (sort_file(&sorter, file)) files->items[kept++] = file;
     }
     files->count = kept;
-    FileSearch *search = scope->found ? &scope->found->search : &(FileSearch){0};
     kept = 0;
     for (size_t i = 0; i < search->searchers.count; i++) {
         if (sort_searcher(&sorter, &search->searchers.items[i]))
@@ -425,10 +520,12 @@ void script_plan_add(Arena *out, ScriptPlan *plan, const RunRequest *request, si
     }
     search->searchers.count = kept;
     try_test_scripts(&sorter);
+    add_other_targets(&sorter);
     if (request->shard.count > 1 && !request_replaces_framework(request) &&
         !request_names_changes(request))
         start_on_every_shard(&sorter);
     narrow_scripts(&sorter, first);
+    add_legs(&sorter);
     for (size_t i = 0; i < sorter.left_out.count; i++) {
         LeftOut left = sorter.left_out.items[i];
         Str message = str_format(out, "Left out %zu test file%s: %.*s. Name a file to run it.",

@@ -1,11 +1,12 @@
 // Sorts the files of a plan by what their scripts need: steps first, the real shell, or a name.
 #pragma once
 
+#include "engine/legs.h"
 #include "engine/request.h"
 
 typedef struct ScopePlan ScopePlan;
 
-// A script that is started in its shell, after the tests that need none.
+// A script that is started in its shell, after the tests that need none; or a leg.
 typedef struct {
     const Script *script;
     bool skips_steps;
@@ -16,6 +17,8 @@ typedef struct {
     bool is_whole;             // no target or filter narrows its run
     bool takes_packages;       // the tests of the packages inside its folder are left to it
     bool has_script_tests; // some of those are scripts, which only its own exit code can tell of
+    bool has_strays;       // see outer_test_of_stray
+    const Leg *leg;        // in place of the script
     bool is_unsharded;     // this shard runs all of it
 } PlannedScript;
 

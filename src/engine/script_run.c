@@ -37,6 +37,7 @@ struct ScriptRun {
     bool has_failed;             // in an inner run
     bool was_stopped;            // by jtr, because it had nothing more to run
     bool has_run_last;
+    bool has_run_strays;
     StepEnd end;
 };
 
@@ -144,7 +145,12 @@ static Scope inner_scope(const ScriptRun *script, Str lone_file, bool is_last) {
     for (size_t i = 0; line->is_test && i < direct.count; i++)
         array_push(arena, &scope.excluded, (Pick){.path = direct.items[i]->file->path});
     TestFileList all = script->scope->search.files;
-    bool has_other_shards = line->is_test && script->run->shared.request.shard.count > 1;
+    for (size_t i = 0; script->has_run_strays && i < all.count; i++) {
+        if (map_get(&script->ran, all.items[i]->path))
+            array_push(arena, &scope.excluded, (Pick){.path = all.items[i]->path});
+    }
+    bool has_other_shards =
+        line->is_test && !script->has_run_strays && script->run->shared.request.shard.count > 1;
     for (size_t i = 0; has_other_shards && i < all.count; i++) {
         const Launch *launch = &all.items[i]->project->launch;
         if (!launch->script && !launch->guarded_script.len && !launch->unasked.len &&
@@ -180,9 +186,13 @@ static void start_inner(ScriptRun *script, Capture capture, bool is_last) {
     request.scopes.count = scope.picks.count > 0;
     request.errors.count = 0;
     request.is_strict = false;
-    request.inner =
-        (InnerRun){planned->script, capture.command, is_last || planned->script->start_count == 1,
-                   is_last, capture.is_call};
+    request.inner = (InnerRun){planned->script,
+                               capture.command,
+                               is_last || planned->script->start_count == 1,
+                               is_last,
+                               capture.is_call,
+                               script->has_run_strays,
+                               .outer = script->scope};
     if (is_in_other_package(script, capture) && planned->is_whole && !request.options.coverage)
         keep_coverage_flags(&run->arena, capture.command, &request.options.extra_args);
     if (planned->is_unsharded) request.shard = (Shard){0};
@@ -319,7 +329,11 @@ static void report_missing_files(ScriptRun *script) {
     ActiveRun *run = script->run;
     const PlannedScript *planned = script->planned;
     size_t missing = count_missing(script, false);
-    if (missing == 0 || run->shared.request.shard.count > 1) return;
+    // Only an inner run has the variables that tell which files a change affects.
+    if (missing == 0 || run->shared.request.shard.count > 1 ||
+        (request_names_changes(&run->shared.request) && !script->end.has_failed &&
+         count_missing(script, true) == 0))
+        return;
     Str message = str_format(&run->arena, "Left out %zu test file%s, which %.*s did not run.",
                              missing, missing == 1 ? "" : "s", STR_ARG(planned->script->origin));
     bool is_error = count_missing(script, true) > 0 && !script->has_failed;
@@ -331,8 +345,8 @@ static void report_missing_files(ScriptRun *script) {
 // A "test" script is tried for any change, which may then reach none of the files that it has.
 static void report_no_effect(ScriptRun *script) {
     ActiveRun *run = script->run;
-    if (!request_names_changes(&run->shared.request) || script->captures.count == 0 ||
-        script->planned->files.count > 0 || script->ran.count > 0)
+    if (!request_names_changes(&run->shared.request) || script->ran.count > 0 ||
+        script->end.has_failed || script->captures.count + script->planned->files.count == 0)
         return;
     run->may_be_empty = true;
     Str text = str_format(&run->arena, "None of the tests of %.*s is affected.",
@@ -375,6 +389,13 @@ static void advance(ScriptRun *script) {
         bool is_spent =
             last.lone_file.len || last.is_call || (last.command && observed_is_held(last.command));
         start_inner(script, is_spent ? (Capture){0} : last, true);
+        return;
+    }
+    if (goes_on && script->planned->has_strays && !script->has_run_strays) {
+        script->has_run_strays = true;
+        script->answered = script->captures.count;
+        Capture last = script->captures.count ? array_last(&script->captures) : (Capture){0};
+        start_inner(script, last.is_call ? last : (Capture){0}, false);
         return;
     }
     finish(script);

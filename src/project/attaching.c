@@ -166,14 +166,14 @@ bool attaching_replace(Workspace *workspace, Start *start) {
     return true;
 }
 
-// A program may start a framework in a package below it, whose own scripts claim the same files.
+// A program may start a framework in another package, whose own scripts claim the same files.
 static Str home_of(Workspace *workspace, const Attachment *attachment) {
     const Script *script = attachment->script;
     if (!script->is_test || observed_is_held(attachment->command)) return script->folder;
     const Folder *package =
         folder_nearest(workspace, folder_get(workspace, attachment->command->cwd), "package.json");
-    return package && path_is_inside(package->path, script->folder) ? package->path
-                                                                    : script->folder;
+    return package && !path_is_inside(script->folder, package->path) ? package->path
+                                                                     : script->folder;
 }
 
 void attaching_add(Workspace *workspace, const Folder *folder, StartList *starts) {

@@ -23,6 +23,7 @@ typedef struct {
     Environment environment;
     const Folder *home;  // whose "test" has the command
     StrList tasks;       // the names of those scripts, or pnpm's patterns for them
+    StepList steps;      // of a held call: its tasks that are no tests
     size_t turn;         // among the launches of "test"; those that run side by side share one
     bool has_entered;    // `cwd` is in another package than `home`
     bool is_conditional; // only the shell can tell whether it runs
@@ -87,6 +88,7 @@ struct Workspace {
     Choosing choosing;
     StrList named_folders; // see workspace_name_folder
     ErrorList warnings;
+    StepList other_targets;  // see workspace_other_targets
     StepList finished_steps; // the script that has started jtr has run these
     Attachment *attachment;  // see workspace_attach
     HeldCall *held_call;     // see workspace_attach_call

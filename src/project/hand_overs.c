@@ -36,29 +36,28 @@ Str package_filtered_out_by(Workspace *workspace, const Folder *package) {
     return S("");
 }
 
-// A task that prepares in some package must stay a step, which runs it in all of them.
-static bool is_suite(Workspace *workspace, HandOver command, Str task) {
-    StrList places = filter_candidates(workspace, command);
-    bool is_found = false;
-    for (size_t i = 0; i < places.count; i++) {
-        Folder *package = folder_get(workspace, places.items[i]);
-        if (!json_get_str(json_get(package->manifest, "scripts"), task) ||
-            !filter_reaches(workspace, command, package))
-            continue;
-        if (!package_script_is_suite(workspace, package, task)) return false;
-        is_found = true;
-    }
-    return is_found;
+static bool only_prepares(Workspace *workspace, HandOver command, Str task) {
+    if (!str_starts_with(task, S("test:")) || script_name_runs_tests(task) ||
+        str_eq(task, workspace->choosing.script))
+        return false;
+    Doings doings = members_doings(workspace, command, task);
+    return doings.exists && !doings.runs_tests;
 }
 
+// A task that prepares in some package must stay a step, which runs it in all of them.
 StrList hand_over_tasks(Workspace *workspace, HandOver command, bool reads_members) {
-    StrList tasks = command_test_tasks(workspace, command.words);
+    StrList named = command_test_tasks(workspace, command.words);
+    StrList tasks = {0};
+    for (size_t i = 0; i < named.count; i++) {
+        if (!reads_members || !only_prepares(workspace, command, named.items[i]))
+            array_push(&workspace->scratch, &tasks, named.items[i]);
+    }
     StrList words = command_task_words(&workspace->scratch, command.words);
     for (size_t i = 0; reads_members && i < words.count && !str_is(words.items[i], "--"); i++) {
         Str word = words.items[i];
         if (!strlist_contains(tasks, word) &&
             !name_list_find("-* run run-* workspace* foreach t build* lint*", word, &(Str){0}) &&
-            is_suite(workspace, command, word))
+            members_doings(workspace, command, word).is_suite)
             array_push(&workspace->scratch, &tasks, word);
     }
     task_runner_add_needed_tests(workspace, command, &tasks);

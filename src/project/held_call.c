@@ -9,7 +9,6 @@
 #include "project/package_filters.h"
 #include "project/script_names.h"
 #include "project/script_reader.h"
-#include "project/task_runners.h"
 
 struct HeldCall {
     const Script *script;
@@ -53,8 +52,7 @@ static HandOver read_call(Workspace *workspace, const Script *script,
     Arena *arena = &workspace->arena;
     WordList words = words_of(arena, command);
     if (!command_can_reach_packages(words) &&
-        !(script->calls_jtr && str_is(words_at(words, 0), "jtr") &&
-          name_list_find("run watch debug", words_at(words, 1), &(Str){0})))
+        !(script->calls_jtr && str_is(words_at(words, 0), "jtr") && jtr_command_runs_all(words)))
         return (HandOver){0};
     Start context = start_new(workspace, NULL, str_copy(arena, command->cwd));
     context.is_main = true;
@@ -66,9 +64,9 @@ static HandOver read_call(Workspace *workspace, const Script *script,
         return (HandOver){0};
     HandOver call = reader.hand_overs.items[0];
     call.home = folder_get(workspace, script->folder);
+    call.steps = reader.steps;
     call.is_called = true;
     call.is_exact = !is_to_jtr(&call);
-    call.ignores_filter = task_runner_needs_other_packages(workspace, call);
     return call;
 }
 
@@ -91,12 +89,18 @@ static bool is_nx_target(const Workspace *workspace, Str task) {
 // A folder that the search for tests has passed by, such as a fixture, would seem to have none.
 static bool knows_task(Workspace *workspace, const HandOver *call, Str task) {
     bool is_manager = command_is_package_manager(words_at(call->words, 0));
+    bool needs_script = str_is(words_at(call->words, 0), "npm");
+    for (size_t i = 0; i < call->words.count; i++)
+        needs_script &= !str_is(call->words.items[i].text, "--if-present");
     bool is_found = is_to_nx(call) && is_nx_target(workspace, task);
     StrList places = filter_candidates(workspace, *call);
     for (size_t i = 0; i < places.count; i++) {
         const Folder *package = folder_get(workspace, places.items[i]);
         FilterVerdict verdict = filter_verdict(workspace, *call, package);
-        if (verdict == FILTER_MISSES || !has_script(workspace, package, task)) continue;
+        if (verdict == FILTER_MISSES) continue;
+        bool is_present = has_script(workspace, package, task);
+        if (!is_present && needs_script) return false;
+        if (!is_present) continue;
         if ((verdict == FILTER_MAY_SELECT && is_manager) || package == call->home ||
             !path_is_inside(package->path, call->home->path) ||
             (!package->is_prepared && !package_is_in_workspace(workspace, package)))
@@ -108,7 +112,9 @@ static bool knows_task(Workspace *workspace, const HandOver *call, Str task) {
 
 bool workspace_can_hold_call(Workspace *workspace, const Script *script,
                              const ObservedCommand *command) {
-    if (!script->is_test || script->is_standalone || !path_is_inside(command->cwd, script->folder))
+    if (!script->is_test || script->is_standalone ||
+        !path_is_inside(command->cwd, script->folder) ||
+        strlist_contains(command->environment, S("npm_config_ignore_scripts=true")))
         return false;
     mutex_lock(workspace->lock);
     HandOver call = read_call(workspace, script, command);
@@ -163,6 +169,11 @@ void held_call_replace(Workspace *workspace, Folder *folder) {
     held->hand_over = read_call(workspace, held->script, held->command);
     add_variables(workspace, held);
     hide_arguments(workspace, &held->hand_over);
+    folder->shared_steps = held->hand_over.steps;
+    for (size_t i = 0; i < folder->shared_steps.count; i++) {
+        folder->shared_steps.items[i].env = held->hand_over.environment.added;
+        folder->shared_steps.items[i].only_for_folder = folder->path;
+    }
     folder->hand_overs = (HandOverList){&held->hand_over, 1, 1};
     folder->shared_environment = held->hand_over.environment;
     if (is_to_jtr(&held->hand_over)) folder->test_script = NULL;
@@ -176,12 +187,10 @@ static bool is_inferred_target(Workspace *workspace, const HandOver *call, const
            filter_verdict(workspace, *call, project) != FILTER_MISSES;
 }
 
-void held_call_mark(Workspace *workspace, const Setup *setup, Launch *launch) {
+void held_call_mark(Workspace *workspace, const Setup *setup, const HandOver *caller,
+                    Launch *launch) {
     const HandOver *call = workspace->held_call ? &workspace->held_call->hand_over : NULL;
     if (!call || !call->home || !path_is_inside(setup->folder->path, call->home->path)) return;
-    const Folder *package = folder_nearest(workspace, setup->folder, "package.json");
-    bool is_of_script = launch->script && launch->script == package->test_script;
-    const HandOver *caller = is_of_script ? package->test_caller : setup->start.caller;
     launch->is_called = (caller && caller->is_called) || is_to_jtr(call) ||
                         is_inferred_target(workspace, call, setup);
     if (caller == call) launch->passed_over_by = S("");

@@ -19,7 +19,9 @@ void workspace_attach_call(Workspace *workspace, const Script *script,
 
 // Puts the call in place of what the folder's "test" was predicted to give to other packages.
 void held_call_replace(Workspace *workspace, Folder *folder);
-// Tells the launch whether the call starts it.
-void held_call_mark(Workspace *workspace, const Setup *setup, Launch *launch);
+// Tells the launch whether the call starts it. `caller` is the command that runs its script, or
+// NULL.
+void held_call_mark(Workspace *workspace, const Setup *setup, const HandOver *caller,
+                    Launch *launch);
 // The PATH of the call, or else jtr's own; in the scratch arena.
 Str held_call_search_path(Workspace *workspace);

@@ -367,12 +367,27 @@ static void add_scripts(Workspace *workspace, const Setup *setup, Launch *launch
     if (!is_asked && has_own_steps) launch->guarded_script = start->origin;
 }
 
+static Turn turn_of(Workspace *workspace, const Setup *setup, const HandOver *caller) {
+    const Start *start = &setup->start;
+    if (!caller) return (Turn){start->is_main ? setup->folder->path : S(""), .outer = start->turn};
+    Turn turn = {caller->home->path, caller->turn, .inner = start->turn};
+    if (!hand_over_takes_turns(caller)) return turn;
+    const Folder *project = folder_project(workspace, setup->folder);
+    turn.place = filter_place(workspace, *caller, project);
+    turn.lone = project->path;
+    return turn;
+}
+
 void launch_add_scripts(Workspace *workspace, const Setup *setup, Launch *launch) {
     add_scripts(workspace, setup, launch);
     for (const Folder *folder = setup->folder; folder; folder = folder->outer)
         array_append(&workspace->arena, &launch->left_out_commands, folder->left_out_commands);
     const Script *script = launch->script;
     const Folder *package = folder_nearest(workspace, setup->folder, "package.json");
+    const HandOver *caller = script && package && script == package->test_script
+                                 ? package->test_caller
+                                 : setup->start.caller;
+    launch->turn = turn_of(workspace, setup, caller);
     bool does_work = launch->steps.count > 0 && !setup->start.skips_steps &&
                      (setup->start.steps.count > 0 || script);
     if (script) does_work |= script->is_test || script->has_steps || setup->start.has_hidden_work;
@@ -383,7 +398,7 @@ void launch_add_scripts(Workspace *workspace, const Setup *setup, Launch *launch
         launch->passed_over_by = package_passed_over_by(workspace, package);
     if (!launch->passed_over_by.len)
         launch->passed_over_by = package_filtered_out_by(workspace, package);
-    held_call_mark(workspace, setup, launch);
+    held_call_mark(workspace, setup, caller, launch);
 }
 
 // A start's own variables win over those of a script that hands over to it.
@@ -429,17 +444,6 @@ static void refuse_old_version(Workspace *workspace, const Setup *setup, Launch 
     launch->is_too_old = true;
 }
 
-static Turn turn_of(Workspace *workspace, const Setup *setup) {
-    const Start *start = &setup->start;
-    const HandOver *caller = start->caller;
-    if (!caller) return (Turn){start->is_main ? setup->folder->path : S(""), .outer = start->turn};
-    Turn turn = {caller->home->path, caller->turn, .inner = start->turn};
-    if (!hand_over_takes_turns(caller)) return turn;
-    turn.place = filter_place(workspace, *caller, setup->folder);
-    turn.lone = setup->folder->path;
-    return turn;
-}
-
 static Launch launch_of(Workspace *workspace, const Setup *setup) {
     Arena *arena = &workspace->arena;
     const Start *start = &setup->start;
@@ -447,7 +451,6 @@ static Launch launch_of(Workspace *workspace, const Setup *setup) {
     bool is_wrapped = start->custom_command.count || (start->wrapper && start->wrapper->package);
     launch.is_wrapped = is_wrapped;
     launch.details = setup->details;
-    launch.turn = turn_of(workspace, setup);
     launch.wrapper = start->wrapper ? start->wrapper->command : NULL;
     launch.starts_cold = start->starts_cold;
     if (start->config.len || !(is_wrapped || str_is(path_name(setup->config), "package.json")))

@@ -119,15 +119,16 @@ static Str expand_braces(Arena *out, const Environment *environment, Str text) {
 }
 
 void manager_enter_script(Workspace *workspace, Environment *environment, Folder *package, Str name,
-                          Str text) {
+                          Str start) {
     static const char *const keys[] = {"name", "version", "config", "engines"};
     Arena *out = &workspace->arena;
     VariableList variables = {0};
     imply(out, &variables, S("npm_lifecycle_event"), name);
-    imply(out, &variables, S("npm_lifecycle_script"), text);
+    imply(out, &variables, S("npm_lifecycle_script"),
+          json_string(json_get_str(json_get(package->manifest, "scripts"), name)));
     imply(out, &variables, S("npm_package_json"), folder_file(workspace, package, "package.json"));
     imply(out, &variables, S("npm_command"), str_is(name, "test") ? name : S("run"));
-    imply(out, &variables, S("INIT_CWD"), package->path);
+    imply(out, &variables, S("INIT_CWD"), start);
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         imply_json(out, &variables, str_format(out, "npm_package_%s", keys[i]),
                    json_get(package->manifest, keys[i]));

@@ -10,9 +10,10 @@ bool manager_runs_hooks(Workspace *workspace, Folder *package);
 WordList manager_script_arguments(Str manager, WordList words);
 // Whether a command has flags whose effect only the real package manager knows.
 bool manager_has_settings(WordList words);
-// Adds the variables that come from package.json and .npmrc.
+// Adds the variables that come from package.json and .npmrc. `start` is where the manager was
+// started.
 void manager_enter_script(Workspace *workspace, Environment *environment, Folder *package, Str name,
-                          Str text);
+                          Str start);
 // `implied` with the variables that depend on the installed programs, and PWD.
 VariableList manager_variables(Workspace *workspace, Str cwd, VariableList implied);
 StrList manager_path_folders(Workspace *workspace, Str cwd);

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "project/fixtures.h"
+#include "project/package_filters.h"
 #include "project/script_reader.h"
 
 static bool is_named_like_check(Str name) {
@@ -13,11 +14,6 @@ static bool is_named_like_check(Str name) {
     return false;
 }
 
-typedef struct {
-    bool is_suite;
-    bool works;
-} Doings;
-
 static Doings doings_of(Workspace *workspace, Folder *package, Str name) {
     if (!package->manifest || strlist_contains(package->scripts_being_judged, name))
         return (Doings){0};
@@ -27,7 +23,24 @@ static Doings doings_of(Workspace *workspace, Folder *package, Str name) {
     reader_run_named(&reader, start_new(workspace, NULL, package->path), name, (WordList){0}, true);
     package->scripts_being_judged.count--;
     return (Doings){starts.count > 0 && reader.roles[ROLE_WORK] == reader.work_before_last_start,
-                    starts.count > 0 || reader.roles[ROLE_WORK] > 0};
+                    starts.count > 0 || reader.roles[ROLE_WORK] > 0,
+                    reader_launches(&reader) + reader.other_runners > 0, true};
+}
+
+Doings members_doings(Workspace *workspace, HandOver command, Str task) {
+    StrList places = filter_candidates(workspace, command);
+    Doings all = {.is_suite = true};
+    for (size_t i = 0; i < places.count; i++) {
+        Folder *package = folder_get(workspace, places.items[i]);
+        if (!json_get_str(json_get(package->manifest, "scripts"), task) ||
+            !filter_reaches(workspace, command, package))
+            continue;
+        Doings own = doings_of(workspace, package, task);
+        all = (Doings){all.is_suite && own.is_suite, all.works || own.works,
+                       all.runs_tests || own.runs_tests, true};
+    }
+    all.is_suite &= all.exists;
+    return all;
 }
 
 bool package_script_does_work(Workspace *workspace, Folder *package, Str name) {

@@ -1,6 +1,9 @@
 // The targets of an Nx project, which take the place of scripts.
 #include "base/path.h"
+#include "base/shell.h"
 #include "project/hand_overs.h"
+#include "project/manager.h"
+#include "project/member_scripts.h"
 #include "project/start.h"
 
 typedef struct {
@@ -70,21 +73,6 @@ Str nx_project_name(Workspace *workspace, const Folder *folder) {
     return path_name(folder->path);
 }
 
-WordList nx_spell_out(Arena *out, WordList words) {
-    Str target = words_at(words, 2);
-    Str project = str_cut(&target, ':');
-    if (!str_is(command_name(words_at(words, 0)), "nx") || !str_is(words_at(words, 1), "run") ||
-        !target.len)
-        return words;
-    Word start[] = {
-        words.items[0], {.text = S("-p")}, words.items[2], {.text = S("-t")}, {.text = target}};
-    start[2].text = project;
-    WordList spelled = {0};
-    for (size_t i = 0; i < COUNT_OF(start); i++) array_push(out, &spelled, start[i]);
-    array_append(out, &spelled, words_skip(words, 3));
-    return spelled;
-}
-
 // The options under the target's default configuration.
 static const Json *all_options(const Target *target) {
     Arena *arena = &target->workspace->arena;
@@ -130,6 +118,33 @@ static bool use_executor(const Target *target, Str name, Start *start) {
     return false;
 }
 
+// Nx itself runs a target of tests that has no known framework, as a step of a whole run.
+static void keep_other_target(const Target *target, const Start *start) {
+    Workspace *workspace = target->workspace;
+    Str name = nx_project_name(workspace, target->project);
+    if (!start->caller || (workspace->held_call && !start->caller->is_called) ||
+        json_get_str(json_get(target->project->manifest, "scripts"), start->task) ||
+        !shell_word_has_only(name, "@/.-") || !shell_word_has_only(start->task, ":.-") ||
+        task_only_checks(workspace, (Folder *)target->root, start->task))
+        return;
+    Step step = {
+        str_format(&workspace->arena, "nx run %.*s:%.*s", STR_ARG(name), STR_ARG(start->task)),
+        .cwd = target->root->path, .env = start->caller->environment.added,
+        .only_for_folder = target->project->path};
+    step.env.capacity = step.env.count;
+    array_push(&workspace->arena, &step.env, (Variable){S("NX_DAEMON"), .value = S("false")});
+    array_push(&workspace->arena, &workspace->other_targets,
+               manager_complete_step(workspace, step));
+}
+
+StepList workspace_other_targets(Workspace *workspace, Arena *out) {
+    StepList steps = {0};
+    mutex_lock(workspace->lock);
+    array_append(out, &steps, workspace->other_targets);
+    mutex_unlock(workspace->lock);
+    return steps;
+}
+
 static void read_target(Target *target, Str file, StartList *starts) {
     Workspace *workspace = target->workspace;
     Str name = target->target->key;
@@ -161,10 +176,12 @@ static void read_target(Target *target, Str file, StartList *starts) {
     }
     Str command = fill_tokens(target, json_string(json_get(target->target, "command")));
     if (!command.len) command = option_of(target, "command");
-    if (!command.len) return;
+    if (!command.len && (!executor.len || str_is(executor, "nx:noop"))) return;
+    size_t count = starts->count;
     load_env_files(target, &start);
     start.cwd = path_resolve(&workspace->arena, start.cwd, option_of(target, "cwd"));
     script_interpret(workspace, start, command, starts);
+    if (starts->count == count) keep_other_target(target, &start);
 }
 
 void nx_read_targets(Workspace *workspace, Folder *folder, StartList *starts) {

@@ -16,7 +16,8 @@ typedef struct {
 // NULL for a tool whose filters jtr does not read.
 static const FilterFlags *flags_of(HandOver command) {
     static const FilterFlags npm = {"-w --workspace", "", "--prefix -C", ""};
-    static const FilterFlags yarn = {"workspace --include", "--exclude", "--cwd", "-R --recursive"};
+    static const FilterFlags yarn = {"workspace --include", "--exclude", "--cwd",
+                                     "-R --recursive --since --from --no-private"};
     static const FilterFlags lerna = {"--scope", "--ignore", "", "--include-*"};
     static const FilterFlags like_pnpm = {"--filter -F --filter-prod", "", "--dir -C --cwd",
                                           "-w --workspace-root --include-workspace-root"};
@@ -35,6 +36,7 @@ typedef struct {
     Str folder;
     StrList selected;
     StrList excluded;
+    StrList flags; // that choose the same packages again
     bool is_open;  // it may reach any package
     bool is_of_nx; // which takes lists, as in `-p a,b` and `-p a b`, and has its own names
 } Filter;
@@ -62,6 +64,8 @@ static void add_selector(Arena *out, Filter *filter, Str selector, bool excludes
 
 static void add_lists(Arena *out, Filter *filter, Str list, WordList more, bool excludes) {
     for (size_t i = 0; list.len && !str_starts_with(list, S("-")); list = words_at(more, i++)) {
+        Str flag = excludes ? S("--exclude=") : S("--projects=");
+        array_push(out, &filter->flags, str_concat(out, flag, list));
         while (list.len) add_selector(out, filter, str_cut(&list, ','), excludes);
     }
 }
@@ -83,6 +87,9 @@ static Filter read_filter(Workspace *workspace, const FilterFlags *flags, HandOv
         // In `nx test web` the target is followed by its project, but not in `-t test lint`.
         bool chooses = excludes || (name_list_find(flags->selecting, flag, &found) &&
                                     (i == 1 || !str_is(flag, "test")));
+        if (str_is(flag, "--affected")) array_push(scratch, &filter.flags, flag);
+        if (chooses && !filter.is_of_nx)
+            array_push(scratch, &filter.flags, str_concat(scratch, S("--filter="), value));
         if (chooses && filter.is_of_nx)
             add_lists(scratch, &filter, value, more, excludes);
         else if (chooses)
@@ -115,11 +122,10 @@ static bool selects(Workspace *workspace, const Filter *filter, Str selector, co
            (!is_exact && path_is_inside(package->path, named));
 }
 
-static bool has_selector(Workspace *workspace, const Filter *filter, const Folder *package,
-                         bool excludes) {
-    StrList selectors = excludes ? filter->excluded : filter->selected;
+static bool has_selector(Workspace *workspace, const Filter *filter, StrList selectors,
+                         const Folder *package, bool is_exact) {
     for (size_t i = 0; i < selectors.count; i++) {
-        if (selects(workspace, filter, selectors.items[i], package, excludes)) return true;
+        if (selects(workspace, filter, selectors.items[i], package, is_exact)) return true;
     }
     return false;
 }
@@ -148,21 +154,32 @@ FilterVerdict filter_verdict(Workspace *workspace, HandOver command, const Folde
     const FilterFlags *flags = flags_of(command);
     Filter filter = flags ? read_filter(workspace, flags, command) : (Filter){.is_open = true};
     if (command.is_exact && !tool_knows(workspace, command, &filter, package)) return FILTER_MISSES;
-    if (filter.is_open || command.ignores_filter || !filter.folder.len) return FILTER_MAY_SELECT;
-    if (has_selector(workspace, &filter, package, true)) return FILTER_MISSES;
-    bool is_selected = filter.selected.count ? has_selector(workspace, &filter, package, false)
-                                             : path_is_inside(package->path, filter.folder);
-    return is_selected ? FILTER_SELECTS : FILTER_MISSES;
+    if (filter.is_open || !filter.folder.len) return FILTER_MAY_SELECT;
+    FilterVerdict missed = command.ignores_filter ? FILTER_MAY_SELECT : FILTER_MISSES;
+    if (has_selector(workspace, &filter, filter.excluded, package, true)) return missed;
+    if (!filter.selected.count)
+        return path_is_inside(package->path, filter.folder) ? FILTER_SELECTS : FILTER_MISSES;
+    if (!has_selector(workspace, &filter, filter.selected, package, false)) return missed;
+    return !command.is_exact || has_selector(workspace, &filter, filter.selected, package, true)
+               ? FILTER_SELECTS
+               : FILTER_MAY_SELECT;
+}
+
+StrList filter_flags(Workspace *workspace, HandOver command) {
+    return read_filter(workspace, flags_of(command), command).flags;
+}
+
+Str filter_folder(Workspace *workspace, HandOver command) {
+    const FilterFlags *flags = flags_of(command);
+    return flags ? read_filter(workspace, flags, command).folder : command.cwd;
 }
 
 bool filter_reaches(Workspace *workspace, HandOver command, const Folder *package) {
-    return name_list_find("turbo nx", command_name(words_at(command.words, 0)), &(Str){0}) ||
-           filter_verdict(workspace, command, package) != FILTER_MISSES;
+    return filter_verdict(workspace, command, package) != FILTER_MISSES;
 }
 
 StrList filter_candidates(Workspace *workspace, HandOver command) {
-    const FilterFlags *flags = flags_of(command);
-    Str entered = flags ? read_filter(workspace, flags, command).folder : command.cwd;
+    Str entered = filter_folder(workspace, command);
     if (!entered.len) return (StrList){0};
     Folder *root = folder_get(workspace, entered);
     StrList places = root->manifest

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "os/text.h"
 #include "project/member_scripts.h"
+#include "project/task_calls.h"
 
 enum { MOST_EXTENDED_CONFIGS = 8, MOST_NESTED_SHELLS = 4, MOST_HIDDEN_COMMANDS = 512 };
 
@@ -214,11 +215,27 @@ bool command_executes_in_packages(WordList words) {
     return has_word(words, "exec");
 }
 
+bool jtr_command_runs_all(WordList words) {
+    for (size_t i = 2; i < words.count; i++) {
+        Str word = words.items[i].text;
+        if (is_named(word,
+                     "-- --script* --project* --framework* --tag* --exclude* -t* --related*") ||
+            (!str_starts_with(word, S("-")) &&
+             !is_named(words_at(words, i - 1), "--junit --lcov -j --jobs --retries --timeout")))
+            return false;
+    }
+    return is_named(words_at(words, 1), "run watch");
+}
+
 StrList command_task_words(Arena *out, WordList words) {
     static const char places[] =
         "--filter -F -w --workspace workspace --scope -C --prefix --cwd --dir "
         "-p --projects --exclude --ignore";
     StrList tasks = {0};
+    // Such a command only describes its tasks.
+    if (command_is_task_runner(words) && (has_word(words, "--dry --dry=* --dry-run* --graph*") ||
+                                          is_named(words_at(words, 1), "show graph ls query")))
+        return tasks;
     for (size_t i = 1; i < words.count; i++) {
         Str value = words.items[i].text;
         Str flag = str_contains(value, S("=")) ? str_cut(&value, '=') : words.items[i - 1].text;

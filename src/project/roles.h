@@ -17,6 +17,8 @@ Role role_of_command(Workspace *workspace, Str cwd, WordList words);
 bool command_can_reach_packages(WordList words);
 // Whether such a command starts a program there, as `pnpm -r exec` does, and no script.
 bool command_executes_in_packages(WordList words);
+// Whether a command of jtr's runs tests, and has no target or flag that chooses among them.
+bool jtr_command_runs_all(WordList words);
 // The words of such a command that may name a script or a task, as they do not say where to run it.
 StrList command_task_words(Arena *out, WordList words);
 // Those that are named like tests. They are in the scratch arena.

@@ -4,8 +4,10 @@
 #include "project/hand_overs.h"
 #include "project/manager.h"
 #include "project/member_scripts.h"
+#include "project/package_filters.h"
 #include "project/script_groups.h"
 #include "project/script_reader.h"
+#include "project/task_calls.h"
 
 const Json *folder_tasks(Workspace *workspace, Folder *folder, const Detection *detection,
                          Str *file) {
@@ -54,9 +56,12 @@ void reader_run_dependencies(Reader *reader, Start context, const Json *task, St
 }
 
 Start reader_enter_script(Reader *reader, Start context, Folder *package, Str name) {
+    // A task runner starts the package manager in each package.
+    bool is_called = context.caller && reader->depth == 0 &&
+                     command_is_package_manager(command_name(words_at(context.caller->words, 0)));
     context.cwd = package->path;
     manager_enter_script(reader->workspace, &context.environment, package, name,
-                         package_script(package, name));
+                         is_called ? context.caller->cwd : package->path);
     return context;
 }
 
@@ -84,26 +89,6 @@ static bool is_inner_package(const Start *context, const Folder *package) {
     return context->is_main && !str_eq(package->path, home) && path_is_inside(package->path, home);
 }
 
-static void count_command(Reader *reader, const Start *context, WordList words, Role role) {
-    words = nx_spell_out(&reader->workspace->arena, words);
-    HandOver command = {context->cwd, words, .environment = context->environment};
-    const Folder *package = reader_package(reader, context);
-    command.has_entered = package && is_inner_package(context, package);
-    if ((role == ROLE_FAN_OUT || context->is_main) && command_can_reach_packages(words))
-        command.tasks = hand_over_tasks(reader->workspace, command, context->is_main);
-    if (command.tasks.count) role = ROLE_FAN_OUT;
-    bool follows_step =
-        reader_launches(reader) > 0 && reader->steps.count > reader->steps_before_last_launch;
-    reader_count_role(reader, context, role);
-    if (role != ROLE_FAN_OUT && role != ROLE_JTR) return;
-    reader->has_unclear_call |=
-        !context->is_predictable || follows_step || command_executes_in_packages(words);
-    command.is_called = context->caller && context->caller->is_called;
-    command.is_conditional = !context->is_predictable && reader->roles[ROLE_CONDITION] > 0;
-    command.turn = reader_take_turn(reader);
-    array_push(&reader->workspace->arena, &reader->hand_overs, command);
-}
-
 // Whether a command with the name of a test would run too late to be a step.
 static bool is_at_later_test(const Reader *reader, const Start *context) {
     return context->is_main && reader->launch_count > 0 &&
@@ -113,6 +98,53 @@ static bool is_at_later_test(const Reader *reader, const Start *context) {
 static void count_later_test(Reader *reader) {
     reader->other_runners++;
     reader->later_tests++;
+}
+
+// Only the packages inside a script's own can take its place.
+static bool goes_sideways(Workspace *workspace, const Start *context, HandOver command) {
+    Str home = path_parent(context->file);
+    Str folder = filter_folder(workspace, command);
+    return context->is_main && folder.len && !path_is_inside(folder, home) &&
+           !path_is_inside(home, folder);
+}
+
+static void add_other_tasks(Reader *reader, const Start *context, HandOver command) {
+    Str line = task_call_rest(reader->workspace, command);
+    if (line.len)
+        array_push(&reader->workspace->arena, &reader->steps,
+                   (Step){line, .cwd = context->cwd, .env = context->environment.added,
+                          .implied = context->environment.implied, .is_suite = true});
+}
+
+static void count_command(Reader *reader, const Start *context, WordList words, Role role) {
+    Workspace *workspace = reader->workspace;
+    words = task_call_spell_out(&workspace->arena, words);
+    HandOver command = {context->cwd, words, .environment = context->environment};
+    const Folder *package = reader_package(reader, context);
+    command.has_entered = package && is_inner_package(context, package);
+    if ((role == ROLE_FAN_OUT || context->is_main) && command_can_reach_packages(words)) {
+        command.ignores_filter = task_call_needs_other_packages(workspace, command);
+        if (!goes_sideways(workspace, context, command))
+            command.tasks = hand_over_tasks(workspace, command, context->is_main);
+        // The real tool runs what is named like tests and has none for jtr to start.
+        if (!command.tasks.count && command_test_tasks(workspace, words).count) {
+            role = ROLE_WORK;
+            if (is_at_later_test(reader, context)) count_later_test(reader);
+        }
+    }
+    if (command.tasks.count) role = ROLE_FAN_OUT;
+    if (command.tasks.count && context->is_main) add_other_tasks(reader, context, command);
+    bool follows_step =
+        reader_launches(reader) > 0 && reader->steps.count > reader->steps_before_last_launch;
+    reader_count_role(reader, context, role);
+    if (role != ROLE_FAN_OUT && role != ROLE_JTR) return;
+    reader->has_unclear_call |=
+        !context->is_predictable || follows_step || command_executes_in_packages(words);
+    reader->calls_jtr |= role == ROLE_JTR && jtr_command_runs_all(words);
+    command.is_called = context->caller && context->caller->is_called;
+    command.is_conditional = !context->is_predictable && reader->roles[ROLE_CONDITION] > 0;
+    command.turn = reader_take_turn(reader);
+    array_push(&workspace->arena, &reader->hand_overs, command);
 }
 
 // The "test" of a package inside this one would otherwise run a second time, as its own test.

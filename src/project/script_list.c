@@ -132,7 +132,7 @@ static void read_test_script(Workspace *workspace, Folder *folder, Start context
     }
     script->is_listed = does_more;
     script->hands_over = reader.hands_over || reader.has_unclear_call;
-    script->calls_jtr = reader.roles[ROLE_JTR] > 0;
+    script->calls_jtr = reader.calls_jtr;
     script->is_standalone =
         !reader.hands_over &&
         (reader.other_runners > reader.called_packages.count || script->only_decides) &&

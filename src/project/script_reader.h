@@ -39,6 +39,7 @@ typedef struct {
     HandOverList hand_overs;         // all such commands
     StrList called_packages;         // the other folders whose "test" it runs
     bool has_unclear_call; // only the real script can tell what it gives to another package
+    bool calls_jtr;        // for all tests
     bool keeps_hand_overs; // they stay in the line that the real shell is given
     // A launch is a start or a hand-over. A script that goes on after one is read a second time,
     // when it is known which launch is the last.

@@ -104,7 +104,5 @@ void attaching_add(Workspace *workspace, const Folder *folder, StartList *starts
 
 // nx.c: what Nx calls the project in the folder.
 Str nx_project_name(Workspace *workspace, const Folder *folder);
-// nx.c: `nx run web:test` as `nx -p web -t test`. Any other command stays as it is.
-WordList nx_spell_out(Arena *out, WordList words);
 // nx.c: adds the starts of the targets in the folder's project.json.
 void nx_read_targets(Workspace *workspace, Folder *folder, StartList *starts);

@@ -6,8 +6,8 @@
 #include "project/hand_overs.h"
 #include "project/member_scripts.h"
 #include "project/package.h"
-#include "project/package_filters.h"
 #include "project/roles.h"
+#include "project/task_calls.h"
 
 typedef struct {
     Workspace *workspace;
@@ -63,13 +63,14 @@ static void add_turbo_needs(Tasks *tasks, const Json *needs, Str name) {
         bool is_upstream = str_starts_with(need, S("^"));
         need = str_skip(need, is_upstream);
         Str task = str_skip(need, str_find_last(need, '#') + 1);
+        bool is_test = is_test_task(task) || str_eq(task, tasks->task);
         if (!is_plain(need) || task_only_checks(tasks->workspace, tasks->root, task) ||
-            is_test_task(task) || str_eq(task, tasks->task))
+            (is_test && !str_starts_with(need, S("//#"))))
             continue;
         Str filter = task.len < need.len ? S("")
                                          : str_format(scratch, " \"--filter=%.*s%s\"",
                                                       STR_ARG(name), is_upstream ? "^..." : "");
-        add_step(tasks, str_concat(scratch, S("turbo run "), need), filter);
+        add_step(tasks, str_concat(scratch, S("turbo run "), need), filter)->is_suite = is_test;
     }
 }
 
@@ -170,42 +171,9 @@ TaskSteps task_runner_steps(Workspace *workspace, Folder *package, const Start *
     return (TaskSteps){0};
 }
 
-// `is_need` says that the value lies under a "dependsOn".
-static bool has_need_of_tests(const Json *value, bool is_need) {
-    if (!value) return false;
-    is_need |= str_is(value->key, "dependsOn");
-    if (is_need && value->kind == JSON_STRING) {
-        Str task = str_skip(value->string, str_find_last(value->string, '#') + 1);
-        task = str_skip(task, str_starts_with(task, S("^")));
-        return is_test_task(task) && (task.len < value->string.len || str_is(value->key, "target"));
-    }
-    for (size_t i = 0;
-         (value->kind == JSON_OBJECT || value->kind == JSON_ARRAY) && i < value->count; i++) {
-        if (has_need_of_tests(&value->items[i], is_need)) return true;
-    }
-    return false;
-}
-
-bool task_runner_needs_other_packages(Workspace *workspace, HandOver command) {
-    static const char *const configs[] = {"turbo.json", "turbo.jsonc", "nx.json", "project.json"};
-    if (!name_list_find("turbo nx", command_name(words_at(command.words, 0)), &(Str){0}))
-        return false;
-    StrList places = filter_candidates(workspace, command);
-    array_push(&workspace->scratch, &places, command.cwd);
-    for (size_t i = 0; i < places.count; i++) {
-        const Folder *folder = folder_get(workspace, places.items[i]);
-        bool has_need = has_need_of_tests(json_get(folder->manifest, "nx"), false);
-        for (size_t j = 0; j < COUNT_OF(configs); j++)
-            has_need |= has_need_of_tests(
-                json_in(&(Tasks){.workspace = workspace}, folder, configs[j]), false);
-        if (has_need) return true;
-    }
-    return false;
-}
-
 void task_runner_add_needed_tests(Workspace *workspace, HandOver command, StrList *names) {
     Str tool = command_name(words_at(command.words, 0));
-    if (!name_list_find("turbo nx", tool, &(Str){0})) return;
+    if (!command_is_task_runner(command.words)) return;
     Tasks tasks = {workspace, .root = folder_get(workspace, command.cwd)};
     const Json *defaults = json_get(json_in(&tasks, tasks.root, "nx.json"), "targetDefaults");
     for (size_t i = 0; i < names->count; i++) {

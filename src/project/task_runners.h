@@ -12,7 +12,5 @@ typedef struct {
 extern const char *const task_variables[];
 
 TaskSteps task_runner_steps(Workspace *workspace, Folder *package, const Start *start);
-// Whether the command's tool puts the tests of other packages before those that it selects.
-bool task_runner_needs_other_packages(Workspace *workspace, HandOver command);
 // Adds the tasks for tests that the command's tool runs before those named, in the scratch arena.
 void task_runner_add_needed_tests(Workspace *workspace, HandOver command, StrList *names);

@@ -65,6 +65,10 @@ typedef struct {
 // `imported` is the framework that the file imports, itself or through a helper, or NULL.
 Assignment workspace_assign(Workspace *workspace, Arena *out, Str path, const Framework *imported);
 
+// The targets of Nx that a "test" script runs and that start no known framework, among the folders
+// read so far. Each step is only for the folder of its project.
+StepList workspace_other_targets(Workspace *workspace, Arena *out);
+
 // Broken manifests and mistakes in settings, among the files read so far.
 ErrorList workspace_warnings(Workspace *workspace, Arena *out);
 // After a walk of `folder`: the problems of configs in it that got no file, perhaps because of
