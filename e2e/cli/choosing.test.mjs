@@ -82,7 +82,8 @@ describe('choosing', sideBySide, () => {
       },
     });
     assert.equal(await chosen(project, '--script', 'both'), 'cart, rows');
-    assert.equal(await chosen(project, '--script', 'tasks'), 'cart, cors, rows');
+    // The third task is a step, which would need Turborepo.
+    assert.equal(await chosen(project, '--script', 'tasks', '--no-prepare'), 'cart, cors, rows');
     assert.equal(await chosen(project, '--script', 'db'), 'rows');
     assert.equal(project.read('packages/api/reset').match(/\n/g).length, 1);
     assert.match(await refusal(project, '--script', 'none'), /no test files/);

@@ -1,46 +1,12 @@
 #include "engine/script_plan.h"
 
-#include "base/path.h"
-#include "engine/outer_tests.h"
-#include "engine/planning.h"
+#include "engine/script_sorter.h"
 #include "project/searchers.h"
 #include "run/step.h"
-
-typedef struct {
-    Str reason;
-    size_t files;
-    bool is_too_old;
-} LeftOut;
-
-typedef struct {
-    Arena *out;
-    ScriptPlan *plan;
-    const RunRequest *request;
-    size_t index;
-    ScopePlan *scope;
-    StrList folders;  // that were picked
-    StrList searched; // these, and the one in which a part of a path was looked for
-    OuterTests outer_tests;
-    Array(PlannedScript *) legs; // those that have something to run
-    bool is_nested;              // this jtr was started by a step or a script of another
-    Array(LeftOut) left_out;
-    StrList left_out_commands;
-    bool drops_thresholds;
-} Sorter;
-
-static bool picks_folder(const Sorter *sorter, Str folder) {
-    return path_is_inside_any(folder, sorter->folders);
-}
 
 static bool skips_steps(const Sorter *sorter) {
     return sorter->request->skips_steps || sorter->request->options.collect_only ||
            sorter->is_nested;
-}
-
-static bool runs_whole_folder(const Sorter *sorter, Str folder) {
-    const RunRequest *request = sorter->request;
-    return picks_folder(sorter, folder) && !request->name_pattern.len &&
-           (sorter->scope->is_open_ended || (request->only_plans && !request->options.debug.is_on));
 }
 
 // One start of a task runner serves all packages.
@@ -57,35 +23,8 @@ static void add_step(Arena *out, StepList *list, const Step *step) {
     array_push(out, list, *step);
 }
 
-static void note_left_out_commands(Sorter *sorter, const Launch *launch) {
-    if (sorter->request->only_plans || sorter->request->options.collect_only) return;
-    for (size_t i = 0; i < launch->left_out_commands.count; i++) {
-        const Step *command = &launch->left_out_commands.items[i];
-        if (runs_whole_folder(sorter, command->only_for_folder) &&
-            !strlist_contains(sorter->left_out_commands, command->line))
-            array_push(sorter->out, &sorter->left_out_commands, command->line);
-    }
-}
-
-// A script that is chosen by its name measures as it would by itself, unless passes are reused.
-static void note_thresholds(Sorter *sorter, const Launch *launch) {
-    const RunRequest *request = sorter->request;
-    const Scope *scope = &request->scopes.items[sorter->index];
-    Str folder = launch->coverage.thresholds_folder;
-    if (!folder.len || request->only_plans || request->options.collect_only) return;
-    bool is_measured =
-        request->options.coverage ||
-        arguments_have(request->options.extra_args, "--coverage --experimental-test-coverage") ||
-        (workspace_choosing(sorter->scope->search.workspace)->script.len &&
-         !request->reuses_passes);
-    bool is_part = request->shard.count > 1 || request_names_changes(request) ||
-                   scope->excluded.count + scope->excluded_globs.count > 0;
-    sorter->drops_thresholds |= !is_measured && !is_part && runs_whole_folder(sorter, folder);
-}
-
 static void add_steps(Sorter *sorter, StepList *list, const Launch *launch) {
-    note_left_out_commands(sorter, launch);
-    note_thresholds(sorter, launch);
+    script_notes_add(sorter, launch);
     for (size_t i = 0; !skips_steps(sorter) && i < launch->steps.count; i++) {
         const Step *step = &launch->steps.items[i];
         if ((!step->only_for_folder.len || picks_folder(sorter, step->only_for_folder)) &&
@@ -147,7 +86,7 @@ static PlannedScript *script_of(Sorter *sorter, const Launch *launch) {
     ScriptPlan *plan = sorter->plan;
     PlannedScript *leg = planned_leg(sorter, launch);
     if (leg) {
-        add_steps(sorter, &(StepList){0}, launch);
+        script_notes_add(sorter, launch);
         return leg;
     }
     for (size_t i = 0; i < plan->scripts.count; i++) {
@@ -164,12 +103,6 @@ static PlannedScript *script_of(Sorter *sorter, const Launch *launch) {
     return script;
 }
 
-static bool is_passed_over(const Sorter *sorter, const Launch *launch) {
-    return launch->passed_over_by.len &&
-           path_is_inside_any(launch->passed_over_by, sorter->searched) &&
-           (launch->script || launch->problem.code || !sorter->request->skips_steps);
-}
-
 static bool needs_name(const Sorter *sorter, const Launch *launch) {
     return launch->unasked.len || is_passed_over(sorter, launch) ||
            (launch->guarded_script.len && !sorter->request->skips_steps);
@@ -177,28 +110,6 @@ static bool needs_name(const Sorter *sorter, const Launch *launch) {
 
 static bool allows_steps(const FileSelection *file) {
     return file->is_named && !file->is_matched;
-}
-
-static Str main_script(const Sorter *sorter) {
-    Str chosen = workspace_choosing(sorter->scope->search.workspace)->script;
-    return chosen.len ? chosen : S("test");
-}
-
-static void leave_out(Sorter *sorter, const Launch *launch) {
-    Str reason = launch->unasked;
-    if (is_passed_over(sorter, launch) && !launch->is_too_old)
-        reason = str_format(
-            sorter->out, "\"%.*s\" does not run the scripts of %.*s", STR_ARG(main_script(sorter)),
-            STR_ARG(path_relative(sorter->out, sorter->scope->search.root, launch->cwd)));
-    else if (!reason.len)
-        reason = str_format(sorter->out, "%.*s has steps that \"test\" does not run",
-                            STR_ARG(launch->guarded_script));
-    size_t at = 0;
-    while (at < sorter->left_out.count && !str_eq(sorter->left_out.items[at].reason, reason)) at++;
-    if (at == sorter->left_out.count)
-        array_push(sorter->out, &sorter->left_out,
-                   (LeftOut){reason, .is_too_old = launch->is_too_old});
-    sorter->left_out.items[at].files++;
 }
 
 // A printed command cannot attach, so it is made from the prediction.
@@ -287,7 +198,7 @@ static bool sort_file(Sorter *sorter, const FileSelection *file) {
     if (is_script && !file->is_named && is_replaced_by_packages(sorter, launch)) return false;
     if ((is_script ? is_passed_over(sorter, launch) : needs_name(sorter, launch)) &&
         !allows_steps(file)) {
-        leave_out(sorter, launch);
+        script_notes_leave_out(sorter, launch);
         return false;
     }
     if (is_script) {
@@ -526,28 +437,7 @@ void script_plan_add(Arena *out, ScriptPlan *plan, const RunRequest *request, si
         start_on_every_shard(&sorter);
     narrow_scripts(&sorter, first);
     add_legs(&sorter);
-    for (size_t i = 0; i < sorter.left_out.count; i++) {
-        LeftOut left = sorter.left_out.items[i];
-        Str message = str_format(out, "Left out %zu test file%s: %.*s. Name a file to run it.",
-                                 left.files, left.files == 1 ? "" : "s", STR_ARG(left.reason));
-        if (left.is_too_old)
-            message = str_format(out,
-                                 "%.*s. Its tests run only inside the whole script \"%.*s\", which "
-                                 "is judged by its exit code.",
-                                 STR_ARG(left.reason), STR_ARG(main_script(&sorter)));
-        array_push(out, &plan->notes, (Error){.message = message});
-    }
-    if (sorter.drops_thresholds) {
-        Str message = str_format(
-            out, "The coverage thresholds of \"%.*s\" were not checked. `--coverage` checks them.",
-            STR_ARG(main_script(&sorter)));
-        array_push(out, &plan->notes, (Error){.message = message});
-    }
-    if (sorter.left_out_commands.count == 0) return;
-    Str commands = str_join(out, sorter.left_out_commands, S("`, `"));
-    Str message = str_format(out, "Left out what \"%.*s\" runs after its tests: `%.*s`.",
-                             STR_ARG(main_script(&sorter)), STR_ARG(commands));
-    array_push(out, &plan->notes, (Error){.message = message});
+    script_notes_finish(&sorter);
 }
 
 static void show_step(Arena *out, StepList *shown, const Step *step, TerminalPlan *terminal) {

@@ -1,67 +1,15 @@
 #include "engine/script_run.h"
 
-#include "base/path.h"
-#include "engine/active_run.h"
-#include "engine/changes.h"
 #include "engine/outer_tests.h"
-#include "engine/problems.h"
-#include "engine/verdict_inputs.h"
-#include "engine/verdict_log.h"
+#include "engine/script_state.h"
 #include "project/held_call.h"
-#include "run/interception.h"
-#include "tree/id.h"
 
 #include <stdlib.h>
 
-typedef struct {
-    HeldCommand *held;
-    const ObservedCommand *command;
-    Str lone_file;
-    bool is_call; // see project/held_call.h
-} Capture;
-
-struct ScriptRun {
-    ActiveRun *run;
-    const PlannedScript *planned;
-    const ScopePlan *scope;
-    void (*on_done)(ActiveRun *run);
-    Interception *interception;
-    Process *process;       // NULL unless the script is running
-    uv_timer_t *time_limit; // NULL unless it is running as one test, and that is limited
-    bool has_timed_out;
-    Array(Capture) captures;
-    size_t answered;
-    Array(HeldCommand *) failed; // see answer
-    ActiveRun *inner;            // NULL unless one is running
-    Map ran;                     // the paths that inner runs have had
-    bool has_failed;             // in an inner run
-    bool was_stopped;            // by jtr, because it had nothing more to run
-    bool has_run_last;
-    bool has_run_strays;
-    StepEnd end;
-};
-
 static void advance(ScriptRun *script);
-
-static Str manifest_of(const ScriptRun *script) {
-    return path_child(&script->run->arena, script->planned->script->folder, S("package.json"));
-}
 
 static const Scope *asked_scope(const ScriptRun *script) {
     return &script->run->shared.request.scopes.items[script->planned->scope];
-}
-
-static bool names_own_test(const ScriptRun *script) {
-    return script->planned->test && script->planned->test->is_named;
-}
-
-static size_t count_missing(const ScriptRun *script, bool only_named) {
-    size_t count = 0;
-    for (size_t i = 0; i < script->planned->files.count; i++) {
-        const FileSelection *file = script->planned->files.items[i];
-        count += (file->is_named || !only_named) && !map_get(&script->ran, file->file->path);
-    }
-    return count;
 }
 
 static bool picks_only_files(const ScriptRun *script) {
@@ -160,12 +108,6 @@ static Scope inner_scope(const ScriptRun *script, Str lone_file, bool is_last) {
     return scope;
 }
 
-// Such a framework was started by a package's real script, since jtr could not hold the call.
-static bool is_in_other_package(const ScriptRun *script, Capture capture) {
-    return script->planned->takes_packages && capture.command && !capture.is_call &&
-           !str_eq(capture.command->cwd, script->planned->script->folder);
-}
-
 // The rest of a package's script runs too, and may read the report.
 static void keep_coverage_flags(Arena *out, const ObservedCommand *command, StrList *flags) {
     flags->capacity = flags->count;
@@ -227,146 +169,9 @@ static void on_command(void *context, HeldCommand *held, const ObservedCommand *
     advance(script);
 }
 
-static Str describe_end(const ScriptRun *script, const char *remark) {
-    StepEnd end = script->end;
-    return str_format(&script->run->arena, "`%.*s` in %.*s %.*s%s.%s%.*s",
-                      STR_ARG(script->planned->script->step.line),
-                      STR_ARG(script->planned->script->origin), STR_ARG(end.how), remark,
-                      end.output.len ? "\n" : "", STR_ARG(end.output));
-}
-
-// A tool for coverage around the framework may have thresholds, which a part of the tests misses.
-static bool has_own_failure(const ScriptRun *script) {
-    bool is_measured = false;
-    bool may_hide_scripts = false;
-    const PlannedScript *planned = script->planned;
-    for (size_t i = 0; i < script->captures.count; i++) {
-        Capture capture = script->captures.items[i];
-        is_measured |= observed_is_measured(capture.command);
-        may_hide_scripts |= planned->has_script_tests && is_in_other_package(script, capture);
-    }
-    bool is_explained = script->has_failed && script->captures.count > 0 && !may_hide_scripts;
-    bool may_miss_thresholds = is_measured && !planned->is_whole && !names_own_test(script) &&
-                               !(planned->takes_packages &&
-                                 (planned->has_script_tests || count_missing(script, false) > 0));
-    return script->end.has_failed && !is_explained && !script->was_stopped && !may_miss_thresholds;
-}
-
-// A script whose frameworks' tests stand for it loses its own verdict, as it has no `result`.
-static void record_result(ScriptRun *script, const Event *result) {
-    const FileSelection *test = script->planned->test;
-    if (!test) return;
-    const EngineRun *run = &script->run->shared;
-    Selection selection = {.files = {&test, 1, 1}};
-    VerdictLog *log = verdict_log_new((LoggedRun){&script->scope->verdicts, &script->scope->search,
-                                                  &selection, .run = run->stamp});
-    if (result) verdict_log_event(log, result);
-    verdict_log_add_basis(log, test->file->path, BASIS_PART,
-                          verdict_inputs_of_script(&script->run->arena, &script->scope->verdicts,
-                                                   test->file->path,
-                                                   script->planned->script->step.line, run->stamp));
-    verdict_log_close(log, !run->is_cancelled);
-}
-
-static void report_problem(ScriptRun *script, Event error) {
-    const Script *line = script->planned->script;
-    problem_record(&script->scope->verdicts, script->run->shared.stamp, line->folder,
-                   (Error){.message = error.text},
-                   step_command(&script->run->arena, &line->step).env);
-    error.kind = EVENT_ERROR;
-    tally_emit(&script->run->tally, error);
-}
-
-// The tests of the frameworks that it has started stand for the script, unless they do not explain
-// its failure.
-static void report_own_test(ScriptRun *script) {
-    ActiveRun *run = script->run;
-    Arena *arena = &run->arena;
-    Str title = script->planned->script->name;
-    Event result = {.kind = EVENT_RESULT,
-                    .path = manifest_of(script),
-                    .titles = {&title, 1, 1},
-                    .duration_ms = script->end.duration_ms};
-    result.id = test_id_format(
-        arena, (TestId){path_relative(arena, script->scope->search.root, result.path),
-                        .titles = result.titles});
-    if (script->planned->test)
-        result.line = script->planned->test->file->tests.items[0]->range.line;
-    bool is_own = script->captures.count == 0 || has_own_failure(script);
-    if (run->shared.is_cancelled) {
-        result.status = STATUS_CANCELLED;
-    } else if (has_own_failure(script) || (script->has_failed && names_own_test(script))) {
-        result.status = STATUS_FAILED;
-        Str message = str_format(arena, "`%.*s` %.*s.", STR_ARG(script->planned->script->step.line),
-                                 STR_ARG(script->end.how));
-        array_push(arena, &result.failures,
-                   (Failure){message, .where = {result.path, .line = result.line}});
-    }
-    record_result(script, is_own || names_own_test(script) ? &result : NULL);
-    if (!is_own && !names_own_test(script)) return;
-    if (!selection_name_fits(&script->scope->selection, arena, result.titles)) {
-        Str text = str_format(
-            arena, "All of %.*s ran, but it started no framework whose tests could match the name.",
-            STR_ARG(script->planned->script->origin));
-        tally_emit(&run->tally, (Event){.kind = EVENT_NOTICE, .text = text});
-        return;
-    }
-    Event event = result;
-    event.kind = EVENT_QUEUED;
-    event.ids = (StrList){&result.id, 1, 1};
-    event.failures = (FailureList){0};
-    tally_emit(&run->tally, event);
-    event.kind = EVENT_STARTED;
-    tally_emit(&run->tally, event);
-    if (script->end.output.len)
-        tally_emit(&run->tally, (Event){EVENT_OUTPUT, result.id, result.path,
-                                        .text = str_concat(arena, script->end.output, S("\n"))});
-    tally_emit(&run->tally, result);
-    tally_emit(&run->tally, (Event){.kind = EVENT_FILE_END, .path = result.path});
-}
-
-static void report_missing_files(ScriptRun *script) {
-    ActiveRun *run = script->run;
-    const PlannedScript *planned = script->planned;
-    size_t missing = count_missing(script, false);
-    // Only an inner run has the variables that tell which files a change affects.
-    if (missing == 0 || run->shared.request.shard.count > 1 ||
-        (request_names_changes(&run->shared.request) && !script->end.has_failed &&
-         count_missing(script, true) == 0))
-        return;
-    Str message = str_format(&run->arena, "Left out %zu test file%s, which %.*s did not run.",
-                             missing, missing == 1 ? "" : "s", STR_ARG(planned->script->origin));
-    bool is_error = count_missing(script, true) > 0 && !script->has_failed;
-    tally_emit(&run->tally, (Event){.kind = is_error ? EVENT_ERROR : EVENT_NOTICE,
-                                    .text = message,
-                                    .is_setup_error = is_error});
-}
-
-// A "test" script is tried for any change, which may then reach none of the files that it has.
-static void report_no_effect(ScriptRun *script) {
-    ActiveRun *run = script->run;
-    if (!request_names_changes(&run->shared.request) || script->ran.count > 0 ||
-        script->end.has_failed || script->captures.count + script->planned->files.count == 0)
-        return;
-    run->may_be_empty = true;
-    Str text = str_format(&run->arena, "None of the tests of %.*s is affected.",
-                          STR_ARG(script->planned->script->origin));
-    tally_emit(&run->tally, (Event){.kind = EVENT_NOTICE, .text = text});
-}
-
 static void finish(ScriptRun *script) {
     ActiveRun *run = script->run;
-    bool is_test = script->planned->script->is_test;
-    if (is_test) report_own_test(script);
-    if (!run->shared.is_cancelled && !is_test && has_own_failure(script)) {
-        Str text =
-            describe_end(script, script->captures.count ? "" : " before it started its tests");
-        report_problem(script, (Event){.text = text});
-    } else if (!run->shared.is_cancelled) {
-        report_missing_files(script);
-        run->may_be_empty |= script->planned->is_whole && script->captures.count == 0;
-        report_no_effect(script);
-    }
+    script_report_end(script);
     interception_close(script->interception);
     run->script = NULL;
     script->on_done(run);
@@ -432,7 +237,8 @@ static void on_script_end(void *context, StepEnd end) {
     // A wrapper that fails first, as one for a time limit does, has ended its framework too.
     if (script->inner && end.has_failed && !script->run->shared.is_cancelled) {
         if (!script->has_failed)
-            report_problem(script, (Event){.text = describe_end(script, " during its tests")});
+            script_report_problem(
+                script, (Event){.text = script_describe_end(script, " during its tests")});
         script->has_failed = script->has_run_last = true;
         engine_cancel(&script->inner->shared);
     }
@@ -455,7 +261,8 @@ static void on_prepared(void *context, bool is_ready) {
         opened = interception_open(&run->arena, run->engine->loop, system, &command,
                                    (InterceptionListener){script, on_command});
     if (opened.error.code)
-        report_problem(script, (Event){.text = opened.error.message, .is_setup_error = true});
+        script_report_problem(script,
+                              (Event){.text = opened.error.message, .is_setup_error = true});
     if (!is_ready) run->next_script = run->shared.plan.scripts.scripts.count;
     if (!opened.interception) {
         run->script = NULL;
