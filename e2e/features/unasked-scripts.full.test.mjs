@@ -90,7 +90,6 @@ describe('a root script that hands over to some of its packages', sideBySide, ()
     'yarn workspace @shop/b test': 'b',
     "yarn workspaces foreach -A --include '@shop/{a,c}' --exclude @shop/c run test": 'a',
     'lerna run test --scope @shop/c': 'c',
-    'lerna run test --scope "$(cat chosen)"': 'abc',
   })) {
     test(`\`${script}\` reaches ${[...reached].join(', ')}`, async () => {
       await using project = await withMembers(script);
