@@ -80,6 +80,26 @@ const CASES = {
     [0, 'pre own b'],
     { a: { pretest: note('pre'), test: 'sh own' }, files: { 'a/own': note('own') } },
   ],
+  'a package that has only steps': [
+    'npm test --workspaces',
+    [0, 'built b'],
+    { a: { pretest: note('built'), test: 'echo none' }, files: { 'a/a.test.js': '' } },
+  ],
+  'an unknown runner beside a package with steps': [
+    'cd a && cd ../b && npm test && cd ../a && npm test',
+    [0, 'pre b own'],
+    {
+      workspaces: [],
+      a: { test: 'sh own' },
+      b: { ...NODE_TEST, pretest: note('pre') },
+      files: { 'a/own': note('own'), 'pnpm-workspace.yaml': '' },
+    },
+  ],
+  "a package that only calls another's tests": [
+    'npm test -w a',
+    [1, 'b:bad'],
+    { a: { test: 'cd ../b && V=bad npm test' } },
+  ],
   'a script that only prepares': [
     'npm run test:setup --workspaces && npm test -w b',
     [0, 'set set b'],
@@ -178,6 +198,48 @@ describe('packages that take turns and have steps', sideBySide, () => {
     assert.deepEqual(results.sort(), [['a: passed'], ['b: passed']]);
   });
 
+  test('give each file that they build to one shard, whether it was there before or not', async () => {
+    const built = { test: 'node --test out/*.js', pretest: 'mkdir -p out && cp src/* out' };
+    const names = ['a/src/a1', 'a/src/a2', 'a/src/a3', 'b/src/b1', 'b/src/b2'];
+    const files = Object.fromEntries(names.map((name) => [`${name}.js`, logging(name.slice(-2))]));
+    await using project = await monorepo(scripts, { a: built, b: built, files });
+    for (const name of ['a/a.test.js', 'b/b.test.js']) rmSync(project.path(name));
+    const results = [];
+    for (const shard of ['1/2', '2/2'])
+      results.push(...resultsOf(await project.jtr('run', '--json', '--shard', shard)));
+    assert.deepEqual(
+      results.sort(),
+      names.map((name) => `${name.slice(-2)}: passed`),
+    );
+  });
+
+  test('save their timings', async () => {
+    await using project = await monorepo(scripts, options);
+    await project.jtr('run', '--save-timings', 'times.json');
+    assert.deepEqual(Object.keys(JSON.parse(project.read('times.json')).files), [
+      'a/a.test.js',
+      'b/b.test.js',
+    ]);
+  });
+
+  test('load no file without the name', async () => {
+    await using project = await monorepo(scripts, {
+      ...options,
+      files: { 'b/b.test.js': `${logging('b')}; require('./none');` },
+    });
+    assert.deepEqual(await outcomeOf(project, project.jtr('run', '-t', '^a$')), [0, 'root A a B']);
+  });
+
+  test('follow the dependencies under pnpm', async () => {
+    await using project = await monorepo({ test: 'pnpm -r test' }, options);
+    project.write({
+      'a/package.json': { name: 'a', scripts: options.a, dependencies: { b: 'workspace:*' } },
+    });
+    await project.shell('mkdir a/node_modules && ln -s ../../b a/node_modules/b');
+    for (const start of [() => project.shell('npm test'), () => project.jtr('run')])
+      assert.deepEqual(await outcomeOf(project, start()), [0, 'B b A a']);
+  });
+
   test('find the files that a later step makes', async () => {
     await using project = await monorepo(scripts, {
       ...options,
@@ -193,7 +255,8 @@ describe('packages that take turns and have steps', sideBySide, () => {
       ...options,
       b: { ...NODE_TEST, pretest: 'node -e "throw 1"' },
     });
-    assert.deepEqual(await outcomeOf(project, project.jtr('run')), [1, 'root A a']);
+    for (const flags of [[], ['--repeat', '2']])
+      assert.deepEqual(await outcomeOf(project, project.jtr('run', ...flags)), [1, 'root A a']);
   });
 
   test('stop at the first failure with --bail, and run again with --failed', async () => {
@@ -232,6 +295,22 @@ for (const script of [
     assert.deepEqual(await outcomeOf(project, project.jtr('run')), [0, 'a']);
   });
 }
+
+test('an exclusion that Nx partly takes back leaves no package out', async () => {
+  await using project = await monorepo({ test: "nx run-many -t test --exclude='*,!tag:x'" }, {});
+  assert.deepEqual(resultsOf(await project.jtr('run', '--json')).sort(), [
+    'a: passed',
+    'b: passed',
+  ]);
+});
+
+test("one package's task is no filter for the others", async () => {
+  await using project = await monorepo({ test: 'turbo run test a#test:more' }, {});
+  assert.deepEqual(resultsOf(await project.jtr('run', '--json', '--no-prepare')).sort(), [
+    'a: passed',
+    'b: passed',
+  ]);
+});
 
 test("a task runner's task brings the tests that it depends on", async () => {
   await using project = await monorepo(

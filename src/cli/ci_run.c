@@ -82,6 +82,8 @@ bool ci_run_close(CiRun *ci, const RunPlan *plan) {
     if (ci->saves_timings) {
         for (size_t i = 0; i < plan->scopes.count; i++)
             stopwatch_save(&ci->stopwatch, &plan->scopes.items[i]->selection, &ci->saved);
+        for (size_t i = 0; i < plan->inner_scopes.count; i++)
+            stopwatch_save(&ci->stopwatch, &plan->inner_scopes.items[i]->selection, &ci->saved);
         Str path = path_of(ci, ci->options->save_timings_path);
         is_written &= succeeded(ci, file_write(arena, path, timings_text(arena, &ci->saved)));
     }

@@ -77,6 +77,8 @@ static void end_run(ActiveRun *run) {
 
 static void end_inner_run(ActiveRun *run) {
     array_append(&run->outer->arena, &run->outer->passes, run->passes);
+    ActiveRun *whole = active_run_outermost(run);
+    array_append(&whole->arena, &whole->shared.plan.inner_scopes, run->shared.plan.scopes);
     run->outer->may_be_empty |= run->may_be_empty;
     tally_emit(&run->tally, (Event){.kind = EVENT_END});
 }
@@ -158,7 +160,8 @@ static bool may_go_on(const ActiveRun *run) {
 static bool begin_round(ActiveRun *run) {
     FirstRound present = {run->shared.request, run->earlier_plans.count, run->next_script};
     bool has_scripts_left = run->next_script < run->shared.plan.scripts.scripts.count;
-    if (!attempts_begin_round(run->attempts, has_scripts_left)) return false;
+    if (run->preparation.has_failed || !attempts_begin_round(run->attempts, has_scripts_left))
+        return false;
     if (attempts_round(run->attempts) == 1) run->first_round = present;
     run->next_script = 0;
     // Under one stamp a failure outlasts a pass, which is right for repeats alone.

@@ -63,7 +63,7 @@ Leg *legs_find(Arena *out, LaunchList launches) {
             is_closed |= has_own && launches.items[i]->script;
         }
         if (!opens) continue;
-        Leg *leg = arena_copy(out, (Leg){.first = *turn});
+        Leg *leg = arena_copy(out, (Leg){*turn, .number = last ? last->number + 1 : 0});
         if (last) last->next = leg;
         if (!first) first = leg;
         last = leg;

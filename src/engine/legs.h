@@ -7,6 +7,7 @@
 typedef struct Leg Leg;
 struct Leg {
     Turn first;
+    unsigned number; // from 0
     const Leg *next; // NULL for the last, which also has all that the script does not start
     StrList paths;   // the folders and files in which its tests lie
 };

@@ -79,7 +79,8 @@ static PickList without_rejected(const Search *search) {
 static void select_tests(const RunRequest *request, ScopePlan *plan) {
     Search *search = &plan->search;
     SelectionRequest wanted = {search->root, search->files, without_rejected(search),
-                               request->name_pattern};
+                               request->name_pattern,
+                               request->inner.outer && request->inner.outer->selection.knows_name};
     if (wanted.picks.count > 0) {
         SelectionResult selected = selection_without(search->arena, wanted, &plan->exclusions);
         plan->selection = selected.selection;
@@ -159,46 +160,31 @@ static void keep_affected(Planner *planner, ScopePlan *plan) {
 
 // All the predicted files that the targets name are split, because what narrows them can differ
 // between machines. So can what earlier runs have found, which therefore goes by its path alone.
-static Map own_share(Planner *planner, const Search *search) {
+// A leg splits its own files after its steps, and each begins with another shard.
+static Map find_share(Planner *planner, const Search *search) {
     Arena *out = planner->out;
     StrList paths = {0};
     Shard shard = planner->request->shard;
+    const InnerRun *inner = &planner->request->inner;
     Map share = {0};
     for (size_t i = 0; i < search->files.count; i++) {
         const TestFile *file = search->files.items[i];
-        if (!file->is_observed)
+        if (!file->is_observed &&
+            (!inner->leg || leg_of(inner->outer->legs, &file->project->launch) == inner->leg))
             array_push(out, &paths, path_relative(out, search->root, file->path));
         else if (search_shard_has_unpredicted(search, shard, file->project, file->path))
             map_add_key(out, &share, file->path);
     }
+    if (inner->leg) shard.number = 1 + ((shard.number - 1 + inner->leg->number) % shard.count);
     paths = shard_share(out, shard, paths, &planner->timings);
     for (size_t i = 0; i < paths.count; i++)
         map_add_key(out, &share, path_resolve(out, search->root, paths.items[i]));
     return share;
 }
 
-// A leg sees only a part of the files, so it keeps the outer run's split.
-static Map leg_share(Planner *planner, const Search *search, const ScopePlan *outer) {
-    Map known = {0};
-    Map share = {0};
-    for (size_t i = 0; i < outer->search.files.count; i++)
-        map_add_key(planner->out, &known, outer->search.files.items[i]->path);
-    for (size_t i = 0; i < search->files.count; i++) {
-        const TestFile *file = search->files.items[i];
-        if (map_get(&known, file->path)
-                ? map_get(&outer->share, file->path) != NULL
-                : search_shard_has_unpredicted(search, planner->request->shard, file->project,
-                                               file->path))
-            map_add_key(planner->out, &share, file->path);
-    }
-    return share;
-}
-
 static void keep_share(Planner *planner, ScopePlan *plan) {
     Selection *selection = &plan->selection;
-    const InnerRun *inner = &planner->request->inner;
-    Map share = inner->leg ? leg_share(planner, &plan->search, inner->outer)
-                           : own_share(planner, &plan->search);
+    Map share = find_share(planner, &plan->search);
     size_t file_count = selection->files.count;
     // A mistyped pattern must not pass on every shard, so it has to fit a listed test.
     bool is_known = !selection->name_regex || selection_count(selection) > 0;
@@ -472,7 +458,8 @@ RunPlan run_plan_make(Arena *out, const System *system, const RunRequest *reques
 Selection run_plan_widen(const ScopePlan *plan, const RunRequest *request, const Scope *scope,
                          const Map *paths) {
     const Search *search = &plan->search;
-    SelectionRequest wanted = {search->root, search->files, scope->picks, request->name_pattern};
+    SelectionRequest wanted = {search->root, search->files, scope->picks,
+                               .name_pattern = request->name_pattern};
     Selection selection = selection_without(search->arena, wanted, &plan->exclusions).selection;
     selection_keep_files(&selection, paths);
     selection.ids_may_be_gone = true;

@@ -27,10 +27,11 @@ struct ScopePlan {
 typedef struct {
     Array(ScopePlan *) scopes;
     ScriptPlan scripts;
-    Catalog catalog;   // of the files that will run
-    size_t test_count; // as selection_count gives it
-    DueList picked;    // the files that a change affects, or that have no pass to reuse
-    bool is_share;     // other machines run the rest, so finding no test here is no error
+    Array(ScopePlan *) inner_scopes; // of the inner runs that have ended
+    Catalog catalog;                 // of the files that will run
+    size_t test_count;               // as selection_count gives it
+    DueList picked; // the files that a change affects, or that have no pass to reuse
+    bool is_share;  // other machines run the rest, so finding no test here is no error
     // Why no file is picked, if none is; a notice if it has no code. While frameworks may still
     // find some, it is not among the two lists below.
     Error emptiness;

@@ -80,6 +80,7 @@ static void on_step_end(void *context, StepEnd end) {
                                     .duration_ms = end.duration_ms});
     if (stops && !is_cancelled) report_failure(run, step, end);
     if (stops) {
+        preparation->has_failed = true;
         preparation->on_done(preparation->context, false);
         return;
     }

@@ -14,6 +14,7 @@ typedef struct {
     StepList done;
     Array(StartedStep *) started;
     void (*on_closed)(ActiveRun *run);
+    bool has_failed;
     void *context;
     void (*on_done)(void *context, bool is_ready);
 } Preparation;

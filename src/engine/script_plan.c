@@ -295,13 +295,17 @@ static void try_test_scripts(Sorter *sorter) {
     }
 }
 
-// An inner run splits the files that its framework really has, so every shard must start it.
+// An inner run splits the files that it really has, so every shard must start it.
 static void start_on_every_shard(Sorter *sorter) {
     TestFileList files = sorter->scope->search.files;
     for (size_t i = 0; i < files.count; i++) {
         const Project *project = files.items[i]->project;
         const Launch *launch = outer_test_of(sorter->outer_tests, &project->launch, false);
         if (!launch) launch = &project->launch;
+        if (sorter->scope->legs && !is_for_another_run(sorter, project)) {
+            PlannedScript *leg = planned_leg(sorter, &project->launch);
+            leg_add_path(sorter->out, (Leg *)leg->leg, files.items[i]->path);
+        }
         if (project->framework != &framework_script && attaches(sorter, launch) &&
             !needs_name(sorter, launch) && !is_for_another_run(sorter, project))
             (void)script_of(sorter, launch);
@@ -373,6 +377,20 @@ static Sorter sorter_new(Arena *out, const RunRequest *request, size_t index, Sc
     return sorter;
 }
 
+static void find_preparers(Sorter *sorter) {
+    const ScopePlan *scope = sorter->scope;
+    if (sorter->request->inner.leg || request_replaces_framework(sorter->request) ||
+        sorter->request->failed_only || (!scope->selection.files.count && !scope->found))
+        return;
+    ProjectPointers all = workspace_preparers(scope->search.workspace, sorter->out);
+    for (size_t i = 0; i < all.count; i++) {
+        const Launch *launch = &all.items[i]->launch;
+        if (picks_folder(sorter, launch->package) && !is_for_another_run(sorter, all.items[i]) &&
+            leader_of(sorter, launch) == launch)
+            array_push(sorter->out, &sorter->preparers, all.items[i]);
+    }
+}
+
 // The legs do not depend on what is selected, so that all shards have the same.
 static const Leg *find_legs(const Sorter *sorter, const FileSearch *search) {
     const RunRequest *request = sorter->request;
@@ -389,6 +407,8 @@ static const Leg *find_legs(const Sorter *sorter, const FileSearch *search) {
             array_push(sorter->out, &launches, leader_of(sorter, &project->launch));
         last = project;
     }
+    for (size_t i = 0; i < sorter->preparers.count; i++)
+        array_push(sorter->out, &launches, &sorter->preparers.items[i]->launch);
     return legs_find(sorter->out, launches);
 }
 
@@ -415,7 +435,10 @@ void script_plan_add(Arena *out, ScriptPlan *plan, const RunRequest *request, si
         sorter.outer_tests = outer_tests_find(out, request, scope, sorter.folders, is_part);
     }
     FileSearch *search = scope->found ? &scope->found->search : &(FileSearch){0};
+    find_preparers(&sorter);
     scope->legs = find_legs(&sorter, search);
+    for (size_t i = 0; i < sorter.preparers.count; i++)
+        (void)plan_direct_start(&sorter, &sorter.preparers.items[i]->launch);
     size_t first = plan->scripts.count;
     FileSelectionList *files = &scope->selection.files;
     size_t kept = 0;
@@ -433,7 +456,7 @@ void script_plan_add(Arena *out, ScriptPlan *plan, const RunRequest *request, si
     try_test_scripts(&sorter);
     add_other_targets(&sorter);
     if (request->shard.count > 1 && !request_replaces_framework(request) &&
-        !request_names_changes(request))
+        (!request_names_changes(request) || scope->legs))
         start_on_every_shard(&sorter);
     narrow_scripts(&sorter, first);
     add_legs(&sorter);

@@ -19,6 +19,7 @@ typedef struct {
     StrList folders;  // that were picked
     StrList searched; // these, and the one in which a part of a path was looked for
     OuterTests outer_tests;
+    ProjectPointers preparers;   // those whose steps this run has
     Array(PlannedScript *) legs; // those that have something to run
     bool is_nested;              // this jtr was started by a step or a script of another
     Array(LeftOut) left_out;

@@ -32,9 +32,10 @@ ErrorList watch_picks_prepare(Arena *out, const System *system, Scope *scope, St
     scope->excluded = search_ids_for_lines(&search, scope->excluded);
     if (scope->picks.count == 0)
         array_push(out, &scope->picks, (Pick){.path = scope->folder, .label = scope->folder});
-    ErrorList mistakes = selection_new(out, (SelectionRequest){search.root, search.files,
-                                                               search.picks, name_pattern})
-                             .errors;
+    ErrorList mistakes =
+        selection_new(out, (SelectionRequest){search.root, search.files, search.picks,
+                                              .name_pattern = name_pattern})
+            .errors;
     if (search.errors.count == 0 && mistakes.count > 0 &&
         (search.picks.count > 0 || mistakes.items[0].code == ERROR_USAGE))
         search.errors = mistakes;

@@ -250,7 +250,7 @@ static TestCount count_tests(const Selection *selection, const FileSelection *fi
 
 // Loading a file costs far more than reading its tree. But a pattern that fits no listed test may
 // be meant for one that no tree shows, so then every file stays.
-static void drop_files_without_the_name(Arena *out, Selection *selection) {
+static void drop_files_without_the_name(Arena *out, Selection *selection, bool knows_name) {
     FileSelectionList kept = {0};
     size_t fitting = 0;
     for (size_t i = 0; i < selection->files.count; i++) {
@@ -258,7 +258,8 @@ static void drop_files_without_the_name(Arena *out, Selection *selection) {
         fitting += found.fitting;
         if (found.fitting || found.has_unknown) array_push(out, &kept, selection->files.items[i]);
     }
-    if (fitting > 0) selection->files = kept;
+    selection->knows_name = knows_name || fitting > 0;
+    if (selection->knows_name) selection->files = kept;
 }
 
 SelectionResult selection_new(Arena *out, SelectionRequest request) {
@@ -284,7 +285,7 @@ SelectionResult selection_new(Arena *out, SelectionRequest request) {
         if (!picks->is_whole && picks->nodes.count == 0 && picks->unknown.count == 0) continue;
         array_push(out, &selection.files, select_file(out, request.root, picks));
     }
-    if (selection.name_regex) drop_files_without_the_name(out, &selection);
+    if (selection.name_regex) drop_files_without_the_name(out, &selection, request.knows_name);
     return (SelectionResult){selection, picker.errors};
 }
 

@@ -65,6 +65,7 @@ typedef struct {
     const Regex *name_regex;
     bool ids_may_be_gone;     // an id that the run does not find is then no error
     const FileSearch *search; // NULL unless frameworks may add files
+    bool knows_name; // the name pattern fits a listed test, here or in the run around this one
 } Selection;
 
 typedef struct {
@@ -74,6 +75,7 @@ typedef struct {
     // A JavaScript regex, searched for in a test's titles joined by " " and joined by " > ".
     // Case matters, unless it is written as /pattern/i.
     Str name_pattern;
+    bool knows_name; // see Selection.knows_name
 } SelectionRequest;
 
 typedef struct {

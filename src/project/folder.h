@@ -53,6 +53,7 @@ struct Folder {
     const HandOver *test_caller;     // that runs it; may be NULL
     StepList test_steps;             // that come before it
     StepList left_out_commands;      // of "test", which come after its last tests
+    size_t depth;                    // see package_depth; 0 until it is known
     bool runs_own_tests;             // "test" has some, and hands over to no other package
     StrList scripts_being_judged;    // see member_scripts.c; scripts may call each other in circles
     StrList judged_tasks;            // likewise, for the root of a workspace
@@ -78,6 +79,8 @@ struct Workspace {
     Map documents;                // JSON files, by path
     Array(Arena) manifest_arenas; // those that no thread is reading into
     Map packages;                 // installed packages, by the folder that they are linked from
+    Map link_names;               // the dependencies that package_depth has looked for
+    Map links;                    // the workspace's own packages among them
     Map runtimes;
     Map program_variables; // see manager.c
     Map ignore_rules;      // see ignore_files_match
@@ -88,12 +91,13 @@ struct Workspace {
     Choosing choosing;
     StrList named_folders; // see workspace_name_folder
     ErrorList warnings;
-    StepList other_targets;  // see workspace_other_targets
-    StepList finished_steps; // the script that has started jtr has run these
-    Attachment *attachment;  // see workspace_attach
-    HeldCall *held_call;     // see workspace_attach_call
-    SetupList launched;      // those that have a Project
-    SetupList with_problems; // scripts and configs with problems
+    Array(Folder *) preparers; // see workspace_preparers
+    StepList other_targets;    // see workspace_other_targets
+    StepList finished_steps;   // the script that has started jtr has run these
+    Attachment *attachment;    // see workspace_attach
+    HeldCall *held_call;       // see workspace_attach_call
+    SetupList launched;        // those that have a Project
+    SetupList with_problems;   // scripts and configs with problems
 };
 
 void folders_collect_key_names(Workspace *workspace);

@@ -176,3 +176,52 @@ bool hand_over_takes_turns(const HandOver *command) {
     }
     return str_is(tool, "npm") || str_is(tool, "yarn");
 }
+
+bool hand_over_follows_dependencies(const HandOver *command) {
+    Str tool = command_name(words_at(command->words, 0));
+    bool is_yarn = str_is(tool, "yarn");
+    for (size_t i = 1; i < command->words.count && !str_is(command->words.items[i].text, "--");
+         i++) {
+        Str flag = command->words.items[i].text;
+        bool is_short = str_starts_with(flag, S("-")) && !str_starts_with(flag, S("--"));
+        if (is_yarn &&
+            (str_starts_with(flag, S("--topological")) || (is_short && str_contains(flag, S("t")))))
+            return true;
+        if (!is_yarn && name_list_find("--parallel --no-sort", flag, &(Str){0})) return false;
+    }
+    return name_list_find("pnpm lerna bun", tool, &(Str){0});
+}
+
+// Only a link can lead to another package of the workspace, and most dependencies are none.
+static Folder *linked_package(Workspace *workspace, Folder *package, Str name) {
+    const Host *host = workspace->host;
+    for (Folder *folder = package; folder; folder = folder->outer) {
+        if (!folder_has(workspace, folder, "node_modules")) continue;
+        Str link =
+            path_resolve(&workspace->scratch, folder_file(workspace, folder, "node_modules"), name);
+        Str real = host->real_path(host, &workspace->scratch, link);
+        if (!real.len) continue;
+        bool is_own = path_is_inside(real, workspace->root) &&
+                      !str_contains(str_skip(real, workspace->root.len), S("/node_modules/"));
+        return is_own ? folder_get(workspace, real) : NULL;
+    }
+    return NULL;
+}
+
+size_t package_depth(Workspace *workspace, Folder *package) {
+    static const char *const kinds[] = {"dependencies", "devDependencies", "peerDependencies"};
+    if (package->depth) return package->depth;
+    size_t depth = package->depth = 1; // packages may depend on each other in circles
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        const Json *all = json_get(package->manifest, kinds[i]);
+        for (size_t j = 0; all && all->kind == JSON_OBJECT && j < all->count; j++) {
+            Str name = all->items[j].key;
+            if (map_add_key(&workspace->arena, &workspace->link_names, name))
+                map_put(&workspace->arena, &workspace->links, name,
+                        linked_package(workspace, package, name));
+            Folder *other = map_get(&workspace->links, name);
+            if (other && package_depth(workspace, other) >= depth) depth = other->depth + 1;
+        }
+    }
+    return package->depth = depth;
+}

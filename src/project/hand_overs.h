@@ -22,5 +22,9 @@ CallerList hand_overs_calling(Workspace *workspace, const Folder *package, Str s
 StrList hand_over_tasks(Workspace *workspace, HandOver command, bool reads_members);
 // What the tool appends to each script.
 WordList hand_over_arguments(const HandOver *command);
+// Whether the tool runs a package after those that it depends on.
+bool hand_over_follows_dependencies(const HandOver *command);
+// From 1, and greater than that of each package of the workspace that this one depends on.
+size_t package_depth(Workspace *workspace, Folder *package);
 // Whether the tool runs one package at a time.
 bool hand_over_takes_turns(const HandOver *command);

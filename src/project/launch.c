@@ -5,6 +5,7 @@
 #include "framework/runner.h"
 #include "os/program.h"
 #include "os/text.h"
+#include "project/choice.h"
 #include "project/fixtures.h"
 #include "project/hand_overs.h"
 #include "project/held_call.h"
@@ -371,10 +372,13 @@ static Turn turn_of(Workspace *workspace, const Setup *setup, const HandOver *ca
     const Start *start = &setup->start;
     if (!caller) return (Turn){start->is_main ? setup->folder->path : S(""), .outer = start->turn};
     Turn turn = {caller->home->path, caller->turn, .inner = start->turn};
-    if (!hand_over_takes_turns(caller)) return turn;
-    const Folder *project = folder_project(workspace, setup->folder);
-    turn.place = filter_place(workspace, *caller, project);
-    turn.lone = project->path;
+    Folder *project = (Folder *)folder_project(workspace, setup->folder);
+    bool takes_turns = hand_over_takes_turns(caller);
+    if (takes_turns) turn.lone = project->path;
+    if (hand_over_follows_dependencies(caller))
+        turn.place = package_depth(workspace, project);
+    else if (takes_turns)
+        turn.place = filter_place(workspace, *caller, project);
     return turn;
 }
 
@@ -394,7 +398,9 @@ void launch_add_scripts(Workspace *workspace, const Setup *setup, Launch *launch
     if (!package || launch->is_observed) return;
     launch->package = folder_project(workspace, setup->folder)->path;
     // Examples are seldom installed, and must not fail a run that "test" would pass.
-    if (does_work || (launch->problem.code && package_is_example(workspace, package)))
+    bool is_entered = caller && str_eq(caller->cwd, package->path);
+    if (!is_entered &&
+        (does_work || (launch->problem.code && package_is_example(workspace, package))))
         launch->passed_over_by = package_passed_over_by(workspace, package);
     if (!launch->passed_over_by.len)
         launch->passed_over_by = package_filtered_out_by(workspace, package);
@@ -442,6 +448,28 @@ static void refuse_old_version(Workspace *workspace, const Setup *setup, Launch 
     if (!package || !package->runs_own_tests) return;
     launch->unasked = cause;
     launch->is_too_old = true;
+}
+
+ProjectPointers workspace_preparers(Workspace *workspace, Arena *out) {
+    ProjectPointers projects = {0};
+    mutex_lock(workspace->lock);
+    for (size_t i = 0; i < workspace->preparers.count; i++) {
+        Folder *folder = workspace->preparers.items[i];
+        const Rule *prepare = overrides_find(overrides_for(out, folder, folder->path), "prepare");
+        if (folder->test_script || !package_is_in_workspace(workspace, folder) ||
+            (prepare && !json_is_true(json_get(prepare->values, "prepare"))))
+            continue;
+        Launch launch = {.cwd = folder->path,
+                         .package = folder->path,
+                         .is_called = folder->test_caller->is_called,
+                         .turn =
+                             turn_of(workspace, &(Setup){.folder = folder}, folder->test_caller)};
+        add_shared_steps(workspace, folder, &launch);
+        add_steps(workspace, folder->test_steps, &launch);
+        array_push(out, &projects, arena_copy(out, (Project){&framework_script, .launch = launch}));
+    }
+    workspace_unlock(workspace);
+    return projects;
 }
 
 static Launch launch_of(Workspace *workspace, const Setup *setup) {

@@ -50,6 +50,7 @@ static bool is_plain_selector(Str selector) {
 
 static void add_selector(Arena *out, Filter *filter, Str selector, bool excludes) {
     if (str_starts_with(selector, S("!"))) {
+        filter->is_open |= excludes; // it takes back a part of an exclusion
         selector = str_skip(selector, 1);
         excludes = true;
     }

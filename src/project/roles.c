@@ -252,7 +252,7 @@ StrList command_test_tasks(Workspace *workspace, WordList words) {
     for (size_t i = 0; i < tasks.count; i++) {
         Str task = str_is(tasks.items[i], "t") ? S("test") : tasks.items[i];
         if (is_named(task, "test test:* test-* /^test* /test*") ||
-            str_ends_with(task, S(":test")) ||
+            (str_ends_with(task, S(":test")) && !str_contains(task, S("#"))) ||
             (task.len && str_eq(task, workspace->choosing.script)))
             array_push(&workspace->scratch, &tests, task);
     }

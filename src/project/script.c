@@ -101,9 +101,8 @@ static void count_later_test(Reader *reader) {
 }
 
 // Only the packages inside a script's own can take its place.
-static bool goes_sideways(Workspace *workspace, const Start *context, HandOver command) {
+static bool goes_sideways(const Start *context, Str folder) {
     Str home = path_parent(context->file);
-    Str folder = filter_folder(workspace, command);
     return context->is_main && folder.len && !path_is_inside(folder, home) &&
            !path_is_inside(home, folder);
 }
@@ -124,7 +123,7 @@ static void count_command(Reader *reader, const Start *context, WordList words, 
     command.has_entered = package && is_inner_package(context, package);
     if ((role == ROLE_FAN_OUT || context->is_main) && command_can_reach_packages(words)) {
         command.ignores_filter = task_call_needs_other_packages(workspace, command);
-        if (!goes_sideways(workspace, context, command))
+        if (!goes_sideways(context, filter_folder(workspace, command)))
             command.tasks = hand_over_tasks(workspace, command, context->is_main);
         // The real tool runs what is named like tests and has none for jtr to start.
         if (!command.tasks.count && command_test_tasks(workspace, words).count) {
@@ -253,6 +252,9 @@ static bool run_package_manager(Reader *reader, Start context, Str manager, Word
     if (package && is_inner_package(&context, package) && command_is_package_manager(manager) &&
         str_eq(package->path, context.cwd) &&
         package_script_is_suite(reader->workspace, package, name))
+        return false;
+    if (goes_sideways(&context, context.cwd) && command_is_package_manager(manager) &&
+        (str_is(name, "test") || script_name_runs_tests(name)))
         return false;
     WordList extra = manager_script_arguments(manager, words_skip(words, 1));
     if (reader_run_named(reader, context, name, extra, !str_is(manager, "node"))) return true;

@@ -110,6 +110,15 @@ static WordList arguments_for(const Workspace *workspace, const Start *context) 
                                                            : (WordList){0};
 }
 
+// A called script without tests may still build what the tests of later packages need.
+static void keep_preparer(Workspace *workspace, Folder *folder, const Start *context,
+                          StepList steps) {
+    if (!steps.count || folder->test_script) return;
+    if (!folder->test_steps.count) array_push(&workspace->arena, &workspace->preparers, folder);
+    array_append(&workspace->arena, &folder->test_steps, steps);
+    folder->test_caller = context->caller;
+}
+
 // All of "test" runs in its shell. `launch_count` is 0 if jtr has seen no tests in it.
 static void read_test_script(Workspace *workspace, Folder *folder, Start context, StartList *starts,
                              size_t launch_count) {
@@ -128,6 +137,9 @@ static void read_test_script(Workspace *workspace, Folder *folder, Start context
                      (script->only_decides && !is_tested_from_above(folder));
     if ((reader.hands_over && !launch_count) || (!does_more && starts->count == first)) {
         starts->count = first;
+        if (reader.hands_over || !context.caller) return;
+        if (reader.compilers) array_push(&workspace->arena, &steps, script->step);
+        keep_preparer(workspace, folder, &context, steps);
         return;
     }
     script->is_listed = does_more;

@@ -14,9 +14,22 @@ bool command_is_task_runner(WordList words) {
     return is_of_nx(words) || str_is(command_name(words_at(words, 0)), "turbo");
 }
 
+// A filter applies to all tasks of a command.
+static bool has_one_task(WordList words) {
+    Str first = {0};
+    for (size_t i = 1; i < words.count && !str_is(words.items[i].text, "--"); i++) {
+        Str task = words.items[i].text;
+        if (str_starts_with(task, S("-")) || str_is(task, "run")) continue;
+        str_cut(&task, '#');
+        if (!task.len || (first.len && !str_eq(first, task))) return false;
+        first = task;
+    }
+    return true;
+}
+
 WordList task_call_spell_out(Arena *out, WordList words) {
-    if (!command_is_task_runner(words)) return words;
     bool is_nx = is_of_nx(words);
+    if (!command_is_task_runner(words) || (!is_nx && !has_one_task(words))) return words;
     WordList spelled = {0};
     size_t i = 0;
     for (; i < words.count && !str_is(words.items[i].text, "--"); i++) {
@@ -88,7 +101,7 @@ Str task_call_rest(Workspace *workspace, HandOver command) {
     for (size_t i = 0; i < words.count && !str_is(words.items[i], "--"); i++) {
         Str task = words.items[i];
         if (!str_starts_with(task, S("-")) && !strlist_contains(command.tasks, task) &&
-            members_doings(workspace, command, task).works)
+            (str_contains(task, S("#")) || members_doings(workspace, command, task).works))
             array_push(scratch, &line, task);
     }
     if (line.count == count) return S("");

@@ -13,6 +13,8 @@ typedef struct {
     bool exports_are_tests; // a file's exported functions are its tests, and its objects suites
 } Project;
 
+typedef Array(const Project *) ProjectPointers;
+
 // Safe to use from several threads. It reads manifests and configs when a path first needs them.
 typedef struct Workspace Workspace;
 
@@ -65,6 +67,9 @@ typedef struct {
 // `imported` is the framework that the file imports, itself or through a helper, or NULL.
 Assignment workspace_assign(Workspace *workspace, Arena *out, Str path, const Framework *imported);
 
+// The packages, among those read so far, whose called script has steps and no tests. Each stands as
+// a project without files.
+ProjectPointers workspace_preparers(Workspace *workspace, Arena *out);
 // The targets of Nx that a "test" script runs and that start no known framework, among the folders
 // read so far. Each step is only for the folder of its project.
 StepList workspace_other_targets(Workspace *workspace, Arena *out);
