@@ -55,6 +55,7 @@ struct Folder {
     StepList left_out_commands;      // of "test", which come after its last tests
     size_t depth;                    // see package_depth; 0 until it is known
     bool runs_own_tests;             // "test" has some, and hands over to no other package
+    const StrList *members;          // see member_folders; NULL until they are listed
     StrList scripts_being_judged;    // see member_scripts.c; scripts may call each other in circles
     StrList judged_tasks;            // likewise, for the root of a workspace
     StrList working_tasks;           // those of them that do more than check

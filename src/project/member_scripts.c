@@ -66,19 +66,22 @@ static StrList member_manifests(Workspace *workspace, const Folder *root, StrLis
     return start_shell_arguments(workspace, scratch, &lister);
 }
 
-StrList member_folders(Workspace *workspace, const Folder *root, StrList globs) {
-    StrList manifests = member_manifests(workspace, root, globs);
+StrList member_folders(Workspace *workspace, Folder *root) {
+    if (root->members) return *root->members;
+    StrList manifests = member_manifests(workspace, root, folder_member_globs(workspace, root));
     StrList folders = {0};
     for (size_t i = 0; i < manifests.count; i++) {
-        Str path = path_resolve(&workspace->scratch, root->path, manifests.items[i]);
+        Str path = path_resolve(&workspace->arena, root->path, manifests.items[i]);
         if (workspace->host->kind_of(workspace->host, path) == FILE_REGULAR)
-            array_push(&workspace->scratch, &folders, path_parent(path));
+            array_push(&workspace->arena, &folders, path_parent(path));
     }
+    folders.capacity = folders.count; // a caller may push onto its copy
+    root->members = arena_copy(&workspace->arena, folders);
     return folders;
 }
 
-static bool a_member_does_work(Workspace *workspace, const Folder *root, StrList globs, Str task) {
-    StrList folders = member_folders(workspace, root, globs);
+static bool a_member_does_work(Workspace *workspace, Folder *root, Str task) {
+    StrList folders = member_folders(workspace, root);
     for (size_t i = 0; i < folders.count; i++) {
         if (package_script_does_work(workspace, folder_get(workspace, folders.items[i]), task))
             return true;
@@ -95,7 +98,7 @@ bool task_only_checks(Workspace *workspace, Folder *folder, Str task) {
         if (!globs.count) continue;
         task = str_copy(&workspace->arena, task);
         array_push(&workspace->arena, &root->judged_tasks, task);
-        if (!a_member_does_work(workspace, root, globs, task)) break;
+        if (!a_member_does_work(workspace, root, task)) break;
         array_push(&workspace->arena, &root->working_tasks, task);
         return false;
     }

@@ -19,5 +19,5 @@ bool task_only_checks(Workspace *workspace, Folder *folder, Str task);
 bool package_script_does_work(Workspace *workspace, Folder *package, Str name);
 // Whether it starts a framework, and does no work after that.
 bool package_script_is_suite(Workspace *workspace, Folder *package, Str name);
-// The paths of the packages that the globs of a workspace name, in the scratch arena.
-StrList member_folders(Workspace *workspace, const Folder *root, StrList globs);
+// The paths of the packages that the workspace of this root names.
+StrList member_folders(Workspace *workspace, Folder *root);

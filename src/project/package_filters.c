@@ -183,9 +183,7 @@ StrList filter_candidates(Workspace *workspace, HandOver command) {
     Str entered = filter_folder(workspace, command);
     if (!entered.len) return (StrList){0};
     Folder *root = folder_get(workspace, entered);
-    StrList places = root->manifest
-                         ? member_folders(workspace, root, folder_member_globs(workspace, root))
-                         : (StrList){0};
+    StrList places = root->manifest ? member_folders(workspace, root) : (StrList){0};
     if (command.has_entered || !str_eq(entered, command.cwd))
         array_push(&workspace->scratch, &places, entered);
     return places;
