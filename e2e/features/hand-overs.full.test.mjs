@@ -236,7 +236,11 @@ describe('packages that take turns and have steps', sideBySide, () => {
       'a/package.json': { name: 'a', scripts: options.a, dependencies: { b: 'workspace:*' } },
     });
     await project.shell('mkdir a/node_modules && ln -s ../../b a/node_modules/b');
-    for (const start of [() => project.shell('npm test'), () => project.jtr('run')])
+    for (const start of [
+      () => project.shell('npm test'),
+      () => project.jtr('run'),
+      () => project.jtr('run', '-j', '2'),
+    ])
       assert.deepEqual(await outcomeOf(project, start()), [0, 'B b A a']);
   });
 

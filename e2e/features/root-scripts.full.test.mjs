@@ -207,6 +207,15 @@ describe('the variables of a sourced file reach', sideBySide, () => {
     assert.deepEqual(await outcomeOf(project, project.jtr('run')), [1, 'c:bad']);
   });
 
+  test('a call of jtr after a framework, which runs once', async () => {
+    await using project = await monorepo(
+      { test: '. ./v.sh && node --test root.test.js && jtr run' },
+      { b: {}, files: { ...GOOD, 'b/b.test.js': '', 'root.test.js': logging('root') } },
+    );
+    await project.shell(`ln -s "${jtrPath}" "${project.home}/bin/jtr"`);
+    assert.deepEqual(await outcomeOf(project, project.jtr('run')), [0, 'root:1 a:1']);
+  });
+
   test('the script that a call of jtr chooses', async () => {
     await using project = await monorepo(
       { test: '. ./v.sh && jtr run --script test:more' },

@@ -3,6 +3,7 @@ import { symlinkSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { createProject, sideBySide } from '../lib/project.mjs';
 import { existing, expecting, resultsOf, stepsOf } from '../lib/scripted.mjs';
+import { toolkitModules } from '../lib/tools.mjs';
 
 const NEEDS = { dependsOn: ['^build', 'lint'] };
 const TOOLS = {
@@ -155,6 +156,17 @@ describe('a task runner in a script that needs its shell', sideBySide, () => {
       assert.ok(resultsOf(await project.jtr('run', '--json')).includes('lib: failed'));
     });
   }
+
+  test("gives a program's variables to a project that has only a config", async () => {
+    await using project = await underScript('nx', 'node run.js', {
+      'run.js': "require('node:child_process').execSync('V=1 nx run-many -t test -p own');",
+      'own/project.json': { name: 'own' },
+      'own/jest.config.js': 'module.exports = {};',
+      'own/a.test.js': "test('own', () => expect(process.env.V).toBeUndefined());",
+    });
+    symlinkSync(await toolkitModules('current'), project.path('own/node_modules'));
+    assert.deepEqual(resultsOf(await project.jtr('run', '--json')), ['own: failed']);
+  });
 
   test("gives them to a target of Nx's own", async () => {
     await using project = await underScript('nx', '. ./v.sh && nx run-many -t test:own', {

@@ -394,8 +394,8 @@ static void find_preparers(Sorter *sorter) {
 // The legs do not depend on what is selected, so that all shards have the same.
 static const Leg *find_legs(const Sorter *sorter, const FileSearch *search) {
     const RunRequest *request = sorter->request;
-    if (request->only_plans || skips_steps(sorter) || request->options.jobs > 1 ||
-        request->inner.leg || request_replaces_framework(request))
+    if (request->only_plans || skips_steps(sorter) || request->inner.leg ||
+        request_replaces_framework(request))
         return NULL;
     TestFileList files = sorter->scope->search.files;
     LaunchList launches = {0};
@@ -409,6 +409,10 @@ static const Leg *find_legs(const Sorter *sorter, const FileSearch *search) {
     }
     for (size_t i = 0; i < sorter->preparers.count; i++)
         array_push(sorter->out, &launches, &sorter->preparers.items[i]->launch);
+    // Whoever asks for several jobs wants side by side the packages that would take turns.
+    for (size_t i = 0; request->options.jobs > 1 && i < launches.count; i++) {
+        if (launches.items[i]->turn.lone.len) return NULL;
+    }
     return legs_find(sorter->out, launches);
 }
 

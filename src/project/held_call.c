@@ -176,6 +176,7 @@ void held_call_replace(Workspace *workspace, Folder *folder) {
     }
     folder->hand_overs = (HandOverList){&held->hand_over, 1, 1};
     folder->shared_environment = held->hand_over.environment;
+    if (folder->test_script) folder->test_script->hands_over = true;
     if (is_to_jtr(&held->hand_over)) folder->test_script = NULL;
 }
 
@@ -191,6 +192,10 @@ void held_call_mark(Workspace *workspace, const Setup *setup, const HandOver *ca
                     Launch *launch) {
     const HandOver *call = workspace->held_call ? &workspace->held_call->hand_over : NULL;
     if (!call || !call->home || !path_is_inside(setup->folder->path, call->home->path)) return;
+    // The script that made the call must not be started again.
+    if (launch->script && launch->script->is_test &&
+        str_eq(launch->script->folder, call->home->path))
+        return;
     launch->is_called = (caller && caller->is_called) || is_to_jtr(call) ||
                         is_inferred_target(workspace, call, setup);
     if (caller == call) launch->passed_over_by = S("");
