@@ -82,8 +82,12 @@ describe('choosing', sideBySide, () => {
       },
     });
     assert.equal(await chosen(project, '--script', 'both'), 'cart, rows');
-    // The third task is a step, which would need Turborepo.
-    assert.equal(await chosen(project, '--script', 'tasks', '--no-prepare'), 'cart, cors, rows');
+    const tasks = leafTestsOf(await project.jtr('list', '--json', '--script', 'tasks'));
+    assert.deepEqual(tasks.map(({ title }) => title).sort(), ['cart', 'cors', 'rows']);
+    assert.match(
+      (await project.jtr('run', '--dry-run', '--script', 'tasks')).stdout,
+      /turbo run smoke/,
+    );
     assert.equal(await chosen(project, '--script', 'db'), 'rows');
     assert.equal(project.read('packages/api/reset').match(/\n/g).length, 1);
     assert.match(await refusal(project, '--script', 'none'), /no test files/);

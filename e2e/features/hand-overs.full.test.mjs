@@ -171,6 +171,27 @@ describe('a root with tests of its own beside a call', sideBySide, () => {
   });
 });
 
+describe('a called package without test files', sideBySide, () => {
+  for (const [script, code] of [
+    ['jest', 2],
+    ['jest --passWithNoTests', 0],
+    ['vitest run', 1],
+    ['mocha', 2],
+    ['node --test', 0],
+  ]) {
+    test(`ends as its \`${script}\` does`, async () => {
+      await using project = await monorepo(
+        { test: 'npm test --workspaces' },
+        { b: { test: script }, files: { 'b/index.js': '' }, toolkit: 'current' },
+      );
+      rmSync(project.path('b/b.test.js'));
+      assert.equal((await project.shell('npm test')).code, code && 1);
+      assert.deepEqual(await outcomeOf(project, project.jtr('run')), [code, 'a a']);
+      assert.equal((await project.jtr('run', '-t', 'a')).code, 0);
+    });
+  }
+});
+
 describe('packages that take turns and have steps', sideBySide, () => {
   const scripts = { test: `${note('root')} && npm test --workspaces` };
   const options = {

@@ -97,6 +97,8 @@ static Searcher searcher_for(const FoundFiles *found, SearchingProject searching
     searcher.is_whole = !is_narrowed(found) && file_search_covers(&found->search, home);
     for (size_t i = 0; searching.script.len && i < found->search.folders.count; i++)
         searcher.is_required |= path_is_inside(found->search.folders.items[i], home);
+    searcher.is_required |=
+        searching.caller.len && path_is_inside_any(searching.caller, found->search.folders);
     return searcher;
 }
 

@@ -189,7 +189,8 @@ bool hand_over_follows_dependencies(const HandOver *command) {
             return true;
         if (!is_yarn && name_list_find("--parallel --no-sort", flag, &(Str){0})) return false;
     }
-    return name_list_find("pnpm lerna bun", tool, &(Str){0});
+    return str_is(tool, "lerna") ||
+           (command_is_package_manager(tool) && !is_yarn && !str_is(tool, "npm"));
 }
 
 // Only a link can lead to another package of the workspace, and most dependencies are none.

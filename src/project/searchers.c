@@ -5,6 +5,7 @@
 #include "project/choice.h"
 #include "project/choosing.h"
 #include "project/fixtures.h"
+#include "project/package_filters.h"
 
 #include <stdlib.h>
 
@@ -112,9 +113,18 @@ static void add_setups(Workspace *workspace, Arena *out, const Folder *folder, S
     }
 }
 
+static Str sure_caller(Workspace *workspace, const Setup *setup) {
+    if (!setup->start.caller) return S("");
+    HandOver command = *setup->start.caller;
+    command.is_exact = true;
+    return filter_verdict(workspace, command, setup->folder) == FILTER_SELECTS ? command.home->path
+                                                                               : S("");
+}
+
 static SearchingProject searching_project(Workspace *workspace, Setup *setup) {
     return (SearchingProject){setup_project(workspace, setup),
-                              setup->start.is_main ? setup->folder->path : S("")};
+                              setup->start.is_main ? setup->folder->path : S(""),
+                              sure_caller(workspace, setup)};
 }
 
 bool workspace_walk_misses(Workspace *workspace, StrList folders, Str folder) {

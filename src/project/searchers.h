@@ -6,6 +6,7 @@
 typedef struct {
     const Project *project;
     Str script; // the folder of the "test" script that starts it, or empty
+    Str caller; // the folder of a "test" around it that surely calls its script; or empty
 } SearchingProject;
 
 typedef Array(SearchingProject) SearchingProjectList;
