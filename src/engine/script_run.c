@@ -185,12 +185,12 @@ static void advance(ScriptRun *script) {
             start_inner(script, script->captures.items[script->answered], false);
         return;
     }
+    script->answered = script->captures.count;
+    Capture last = script->captures.count ? array_last(&script->captures) : (Capture){0};
     // A named file that the script did not run is offered to its framework after all.
     if (goes_on && script->planned->script->is_test && !script->has_run_last &&
         count_missing(script, true) > 0) {
         script->has_run_last = true;
-        script->answered = script->captures.count;
-        Capture last = script->captures.count ? array_last(&script->captures) : (Capture){0};
         bool is_spent =
             last.lone_file.len || last.is_call || (last.command && observed_is_held(last.command));
         start_inner(script, is_spent ? (Capture){0} : last, true);
@@ -198,8 +198,6 @@ static void advance(ScriptRun *script) {
     }
     if (goes_on && script->planned->has_strays && !script->has_run_strays) {
         script->has_run_strays = true;
-        script->answered = script->captures.count;
-        Capture last = script->captures.count ? array_last(&script->captures) : (Capture){0};
         start_inner(script, last.is_call ? last : (Capture){0}, false);
         return;
     }

@@ -213,9 +213,8 @@ const Project *workspace_whole_script(Workspace *workspace, Str package) {
                   strlist_contains(overrides_strings(&workspace->scratch, overrides, "disable"),
                                    str_from(framework_script.name));
     if (!is_off && !folder->script_test) {
-        const Rule *prepare = overrides_find(overrides, "prepare");
         Setup setup = {.folder = folder, .start = start_new(workspace, NULL, folder->path)};
-        setup.start.skips_steps = prepare && !json_is_true(json_get(prepare->values, "prepare"));
+        setup.start.skips_steps = overrides_skip_steps(overrides);
         folder->script_test = arena_new(&workspace->arena, Project);
         *folder->script_test = (Project){&framework_script, .launch = {.cwd = folder->path}};
         launch_add_scripts(workspace, &setup, &folder->script_test->launch);

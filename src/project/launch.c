@@ -455,9 +455,8 @@ ProjectPointers workspace_preparers(Workspace *workspace, Arena *out) {
     mutex_lock(workspace->lock);
     for (size_t i = 0; i < workspace->preparers.count; i++) {
         Folder *folder = workspace->preparers.items[i];
-        const Rule *prepare = overrides_find(overrides_for(out, folder, folder->path), "prepare");
         if (folder->test_script || !package_is_in_workspace(workspace, folder) ||
-            (prepare && !json_is_true(json_get(prepare->values, "prepare"))))
+            overrides_skip_steps(overrides_for(out, folder, folder->path)))
             continue;
         Launch launch = {.cwd = folder->path,
                          .package = folder->path,

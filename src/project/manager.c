@@ -4,6 +4,7 @@
 #include "os/platform.h"
 #include "os/text.h"
 #include "project/package.h"
+#include "project/script_reader.h"
 
 // A lock file's name starts with that of its package manager.
 Str manager_name(Workspace *workspace, Folder *folder) {
@@ -124,8 +125,7 @@ void manager_enter_script(Workspace *workspace, Environment *environment, Folder
     Arena *out = &workspace->arena;
     VariableList variables = {0};
     imply(out, &variables, S("npm_lifecycle_event"), name);
-    imply(out, &variables, S("npm_lifecycle_script"),
-          json_string(json_get_str(json_get(package->manifest, "scripts"), name)));
+    imply(out, &variables, S("npm_lifecycle_script"), package_script(package, name));
     imply(out, &variables, S("npm_package_json"), folder_file(workspace, package, "package.json"));
     imply(out, &variables, S("npm_command"), str_is(name, "test") ? name : S("run"));
     imply(out, &variables, S("INIT_CWD"), start);

@@ -62,6 +62,11 @@ static Str string_of(const Rule *rule, const char *key) {
     return rule ? json_string(json_get(rule->values, key)) : S("");
 }
 
+bool overrides_skip_steps(Overrides overrides) {
+    const Rule *prepare = overrides_find(overrides, "prepare");
+    return prepare && !json_is_true(json_get(prepare->values, "prepare"));
+}
+
 const Framework *overrides_framework(Overrides overrides) {
     Str name = string_of(overrides_find(overrides, "framework"), "framework");
     const Framework *const *framework = frameworks;
@@ -155,8 +160,7 @@ static Setup *derive(Workspace *workspace, Overrides overrides, const Setup *bas
     add_arguments(workspace, overrides, &start);
     const Rule *warm = overrides_find(overrides, "warm");
     start.starts_cold |= warm && !json_is_true(json_get(warm->values, "warm"));
-    const Rule *prepare = overrides_find(overrides, "prepare");
-    start.skips_steps = prepare && !json_is_true(json_get(prepare->values, "prepare"));
+    start.skips_steps = overrides_skip_steps(overrides);
 
     bool skips_config = reads && !json_is_true(json_get(reads->values, "readConfig"));
     Setup *setup = setup_new(workspace, base->folder, start, base->sign, skips_config);

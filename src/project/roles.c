@@ -168,6 +168,10 @@ bool script_name_runs_tests(Str name) {
     return str_starts_with(name, S("test:")) && !str_contains_any(name, preparing);
 }
 
+bool script_name_is_test(Str name) {
+    return str_is(name, "test") || script_name_runs_tests(name);
+}
+
 static bool says_tidying(Str name) {
     static const char *const signs[] = {"after",   "clean",   "clear",  "cov",    "deploy",
                                         "down",    "drop",    "kill",   "merge",  "mock",

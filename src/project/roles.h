@@ -29,6 +29,8 @@ bool command_hides_work(Workspace *workspace, const Start *context, WordList wor
 bool command_is_other_runner(WordList words);
 // Whether a script's name says that it runs tests, as `test:wpt` does and `test:setup` does not.
 bool script_name_runs_tests(Str name);
+// The same, or "test" itself.
+bool script_name_is_test(Str name);
 // Nothing prepares after the last framework, so there a name need only tell tests from tidying up.
 bool script_name_is_later_test(Str name);
 bool path_is_later_test(Str path);

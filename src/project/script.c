@@ -254,7 +254,7 @@ static bool run_package_manager(Reader *reader, Start context, Str manager, Word
         package_script_is_suite(reader->workspace, package, name))
         return false;
     if (goes_sideways(&context, context.cwd) && command_is_package_manager(manager) &&
-        (str_is(name, "test") || script_name_runs_tests(name)))
+        script_name_is_test(name))
         return false;
     WordList extra = manager_script_arguments(manager, words_skip(words, 1));
     if (reader_run_named(reader, context, name, extra, !str_is(manager, "node"))) return true;

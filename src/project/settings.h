@@ -42,5 +42,7 @@ StrList overrides_strings(Arena *out, Overrides overrides, const char *key);
 const Pattern *overrides_exclusion(Overrides overrides, Str path);
 // The framework that the rules ask for, or NULL.
 const Framework *overrides_framework(Overrides overrides);
+// Whether they turn preparation off.
+bool overrides_skip_steps(Overrides overrides);
 // The setup as the rules change it. Needs the workspace's lock.
 Setup *overrides_apply(Workspace *workspace, Overrides overrides, Setup *setup);

@@ -56,8 +56,7 @@ static bool has_need_of_tests(const Json *value, bool is_need) {
     if (is_need && value->kind == JSON_STRING) {
         Str task = str_skip(value->string, str_find_last(value->string, '#') + 1);
         task = str_skip(task, str_starts_with(task, S("^")));
-        return (str_is(task, "test") || script_name_runs_tests(task)) &&
-               !str_starts_with(value->string, S("//#")) &&
+        return script_name_is_test(task) && !str_starts_with(value->string, S("//#")) &&
                (task.len < value->string.len || str_is(value->key, "target"));
     }
     bool has_items = value->kind == JSON_OBJECT || value->kind == JSON_ARRAY;

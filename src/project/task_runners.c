@@ -47,10 +47,6 @@ static const Json *turbo_needs(const Json *config, Str task) {
     return json_get(json_get_str(all ? all : json_get(config, "pipeline"), task), "dependsOn");
 }
 
-static bool is_test_task(Str name) {
-    return str_is(name, "test") || script_name_runs_tests(name);
-}
-
 static const Json *turbo_config(const Tasks *tasks) {
     const Json *config = json_in(tasks, tasks->root, "turbo.json");
     return config ? config : json_in(tasks, tasks->root, "turbo.jsonc");
@@ -63,7 +59,7 @@ static void add_turbo_needs(Tasks *tasks, const Json *needs, Str name) {
         bool is_upstream = str_starts_with(need, S("^"));
         need = str_skip(need, is_upstream);
         Str task = str_skip(need, str_find_last(need, '#') + 1);
-        bool is_test = is_test_task(task) || str_eq(task, tasks->task);
+        bool is_test = script_name_is_test(task) || str_eq(task, tasks->task);
         if (!is_plain(need) || task_only_checks(tasks->workspace, tasks->root, task) ||
             (is_test && !str_starts_with(need, S("//#"))))
             continue;
@@ -182,7 +178,7 @@ void task_runner_add_needed_tests(Workspace *workspace, HandOver command, StrLis
                                 : turbo_needs(turbo_config(&tasks), names->items[i]);
         for (size_t j = 0; needs && needs->kind == JSON_ARRAY && j < needs->count; j++) {
             Str need = json_string(&needs->items[j]);
-            if (is_test_task(need) && !strlist_contains(*names, need))
+            if (script_name_is_test(need) && !strlist_contains(*names, need))
                 array_push(&workspace->scratch, names, need);
         }
     }
